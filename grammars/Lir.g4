@@ -1,0 +1,97 @@
+// The text form of the IR. docs/ir.md explains it.
+grammar Lir;
+
+file: 'lir' version=NUMBER 'model' name halts='halts'? declaration* EOF;
+
+declaration
+  : sourceFile | note | outline | enumeration | classDeclaration | object | agent | group | initially | fair
+  | predicate | ruleDeclaration | monitor | query;
+
+sourceFile: 'source' STRING '=' STRING;
+note: 'note' STRING;
+outline: 'outline' '{' element* '}';
+element: kind=name label=name ('named' STRING)? PLACE? ('(' attribute (',' attribute)* ')')? ('{' element* '}')?;
+attribute: name '=' STRING;
+origin: PLACE? ('in' name)?;
+
+enumeration: 'enum' name '{' names '}';
+classDeclaration: 'class' name origin members;
+object
+  : 'object' own=name origin members
+  | 'object' own=name ':' owner=name ('(' initializers ')')? ('at' first=name)? origin;
+members: '{' (location | field)* '}';
+location: isFinal='final'? 'location' own=name ('in' within=name)?;
+field: 'field' name ':' sort ('=' (any='any' | initial=sum))? ('defined' 'when' defined=expr)? origin;
+sort
+  : basic=('bool' | 'integer' | 'decimal' | 'string')
+  | low=bound '..' high=bound
+  | isRef='ref'? name;
+bound: '-'? NUMBER;
+initializers: initializer (',' initializer)*;
+initializer: name ':=' expr;
+
+agent: 'agent' name origin ('observes' observation (',' observation)*)?;
+observation: isLocation='location' target=name | target=name ('.' member=name)?;
+group: 'group' name '{' names '}';
+initially: 'initially' expr;
+fair: 'fair' expr;
+predicate: 'predicate' name origin '=' expr;
+
+ruleDeclaration
+  : 'rule' own=name parameters? ('by' by=name)? origin
+    '{' ('approximate' STRING)? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
+parameters: '(' parameter (',' parameter)* ')';
+parameter: own=name ':' sort ('by' by=name)? ('approximate' STRING)?;
+move: path ':' ('*' | from=name) '->' to=name;
+effect
+  : path ':=' expr                                                                    # assignEffect
+  | 'new' creation                                                                    # newEffect
+  | 'delete' path                                                                     # deleteEffect
+  | 'forall' own=name ':' owner=name ('where' expr)? block                            # forallEffect
+  | 'choose' '{' choice+ '}'                                                          # chooseEffect
+  | 'call' creation 'from' path '{' (resumption (',' resumption)*)? '}'               # callEffect
+  | 'return' name 'from' path                                                         # returnEffect;
+creation: own=name ':' owner=name ('(' initializers ')')?;
+choice: 'when' expr block;
+block: '{' (effect (',' effect)*)? '}';
+resumption: exit=name '->' to=name;
+event: name ('(' expr (',' expr)* ')')?;
+
+monitor
+  : 'monitor' name parameters? origin '{' 'states' states=names
+    kind=('never' | 'accept' | 'exclude' | 'reach') marked=names ('while' expr)? edge* '}';
+edge: from=name '->' to=name ('on' trigger=name ('(' pattern (',' pattern)* ')')?)? ('when' expr)?;
+pattern: '_' | sum;
+query: 'query' own=name origin '=' (deadlock='deadlock_free' | 'monitor' watcher=name | expr);
+
+expr: 'if' condition=expr 'then' then=expr 'else' otherwise=expr | disjunction ('->' consequence=expr)?;
+disjunction: conjunction ('or' conjunction)*;
+conjunction: unary ('and' unary)*;
+unary
+  : prefix=('not' | 'AX' | 'EX' | 'AF' | 'EF' | 'AG' | 'EG') unary
+  | '<' coalition=name '>' (prefix=('X' | 'F' | 'G') unary | until)
+  | prefix=('A' | 'E') until
+  | comparison;
+until: '(' expr 'U' expr ')';
+comparison: sum (op=('=' | '!=' | '<' | '<=' | '>' | '>=') sum | 'at' name)?;
+sum: product (ops+=('+' | '-') product)*;
+product: factor (ops+=('*' | '/' | 'mod') factor)*;
+factor: '-' factor | path;
+path: primary ('.' name)*;
+primary
+  : literal=(NUMBER | STRING | 'true' | 'false' | 'null')                             # literalPrimary
+  | '(' expr ')'                                                                      # groupPrimary
+  | op=('exists' | 'forall' | 'count') '(' own=name ':' owner=name ('|' expr)? ')'    # quantifierPrimary
+  | op=('K' | 'GK' | 'DK' | 'GCK') '(' name ',' expr ')'                              # knowledgePrimary
+  | own=name ('::' member=name | '(' expr (',' expr)* ')')?                           # namePrimary;
+
+names: name (',' name)*;
+name: IDENTIFIER | QUOTED;
+
+IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;
+QUOTED: '`' (~[`\\\r\n] | '\\' .)* '`';
+STRING: '"' (~["\\\r\n] | '\\' .)* '"';
+NUMBER: [0-9]+ ('.' [0-9]+)?;
+PLACE: '@' [A-Za-z0-9_.\-]+ ':' [0-9]+ ':' [0-9]+;
+COMMENT: '//' ~[\r\n]* -> channel(HIDDEN);
+SPACE: [ \t\r\n]+ -> skip;

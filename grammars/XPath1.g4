@@ -1,0 +1,41 @@
+// XPath 1.0 (W3C Recommendation, 16 November 1999), with `*` and the operator names told apart by position.
+grammar XPath1;
+
+main: expr EOF;
+
+expr: conjunction ('or' conjunction)*;
+conjunction: equality ('and' equality)*;
+equality: relation (ops+=('=' | '!=') relation)*;
+relation: sum (ops+=('<' | '<=' | '>' | '>=') sum)*;
+sum: product (ops+=('+' | '-') product)*;
+product: unary (ops+=('*' | 'div' | 'mod') unary)*;
+unary: signs+='-'* path ('|' path)*;
+
+path
+  : primary predicate* (separators+=('/' | '//') step)*
+  | root=('/' | '//')? step (separators+=('/' | '//') step)*
+  | root='/';
+step: (axis=ncName '::' | attribute='@')? nodeTest predicate* | dots=('.' | '..');
+nodeTest: kind=('text' | 'node' | 'comment' | 'processing-instruction') '(' LITERAL? ')' | any=('*' | PREFIXED_STAR) | qName;
+predicate: '[' expr ']';
+
+primary
+  : VARIABLE
+  | LITERAL
+  | NUMBER
+  | '(' group=expr ')'
+  | function=(NCNAME | PREFIXED_NAME) '(' (arguments+=expr (',' arguments+=expr)*)? ')';
+
+qName: PREFIXED_NAME | ncName;
+ncName: NCNAME | 'or' | 'and' | 'div' | 'mod' | 'text' | 'node' | 'comment' | 'processing-instruction';
+
+VARIABLE: '$' NAME (':' NAME)?;
+NUMBER: [0-9]+ ('.' [0-9]*)? | '.' [0-9]+;
+LITERAL: '"' ~'"'* '"' | '\'' ~'\''* '\'';
+PREFIXED_STAR: NAME ':*';
+PREFIXED_NAME: NAME ':' NAME;
+NCNAME: NAME;
+SPACE: [ \t\r\n]+ -> skip;
+
+fragment NAME: START (START | [0-9.\-\u00B7])*;
+fragment START: [A-Za-z_\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFFFD\u{10000}-\u{EFFFF}];

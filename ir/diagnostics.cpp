@@ -1,0 +1,61 @@
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <limits>
+
+namespace lowerc::ir {
+
+Error::Error(std::string code, Place place, std::string message)
+    : diagnostic_(std::make_shared<Diagnostic>(
+          Diagnostic{Severity::Error, std::move(code), std::move(place), std::move(message)})) {}
+
+void Warnings::add(std::string code, Place place, std::string message) {
+  for (const Diagnostic& known : all_) {
+    const bool samePlace = known.place.line == place.line && known.place.column == place.column;
+    if (samePlace && known.message == message && known.place.str() == place.str()) {
+      return;
+    }
+  }
+  all_.push_back({Severity::Warning, std::move(code), std::move(place), std::move(message)});
+}
+
+std::string inQuotes(const std::string& name) {
+  return "'" + name + "'";
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) {
+      text += separator;
+    }
+    text += part;
+  }
+  return text;
+}
+
+std::string unknownNameMessage(const std::string& kind, const std::string& name,
+                               const std::vector<std::string>& known) {
+  constexpr std::size_t comparedBytes = 200;
+  const std::string wanted = llvm::StringRef(name).take_front(comparedBytes).lower();
+  const std::string* nearest = nullptr;
+  unsigned least = std::numeric_limits<unsigned>::max();
+  for (const std::string& candidate : known) {
+    const unsigned distance =
+        llvm::StringRef(wanted).edit_distance(llvm::StringRef(candidate).take_front(comparedBytes).lower());
+    if (distance < least) {
+      least = distance;
+      nearest = &candidate;
+    }
+  }
+  const std::string message = "unknown " + kind + " " + inQuotes(name);
+  if (nearest == nullptr) {
+    return message;
+  }
+  const bool likelyTypo = least <= wanted.size() / 2;
+  return likelyTypo ? message + "; did you mean " + inQuotes(*nearest) + "?"
+                    : message + "; the nearest is " + inQuotes(*nearest);
+}
+
+} // namespace lowerc::ir

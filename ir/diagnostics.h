@@ -1,0 +1,89 @@
+#pragma once
+
+#include "ir/source.h"
+
+#include <exception>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lowerc::ir {
+
+/// Stable diagnostic codes. BPEL's static rules use the standard's own numbers instead.
+namespace code {
+inline constexpr const char* approximation = "approximation";
+inline constexpr const char* badCommandLine = "bad-command-line";
+inline constexpr const char* badEncoding = "bad-encoding";
+inline constexpr const char* duplicateName = "duplicate-name";
+inline constexpr const char* formatVersion = "format-version";
+inline constexpr const char* ignoredExtension = "ignored-extension";
+inline constexpr const char* internal = "internal-error";
+inline constexpr const char* invalidDocument = "invalid-document";
+inline constexpr const char* invalidModel = "invalid-model";
+inline constexpr const char* limit = "limit-exceeded";
+inline constexpr const char* malformedXml = "malformed-xml";
+inline constexpr const char* missingImport = "missing-import";
+inline constexpr const char* noInitialState = "no-initial-state";
+inline constexpr const char* omittedProperty = "omitted-property";
+inline constexpr const char* outOfRange = "out-of-range";
+inline constexpr const char* sortMismatch = "sort-mismatch";
+inline constexpr const char* syntax = "syntax-error";
+inline constexpr const char* unknownName = "unknown-name";
+inline constexpr const char* unknownType = "unknown-type";
+inline constexpr const char* unknownVariable = "unknown-variable";
+inline constexpr const char* unreadableFile = "unreadable-file";
+inline constexpr const char* unsupported = "unsupported";
+inline constexpr const char* unwritableFile = "unwritable-file";
+inline constexpr const char* vacuous = "vacuous";
+} // namespace code
+
+enum class Severity { Error, Warning };
+
+struct Diagnostic {
+  Severity severity;
+  std::string code;
+  Place place;
+  std::string message;
+};
+
+/// Ends the work on an input that cannot be read or is not supported.
+class Error : public std::exception {
+public:
+  Error(std::string code, Place place, std::string message);
+
+  const Diagnostic& diagnostic() const { return *diagnostic_; }
+  const char* what() const noexcept override { return diagnostic_->message.c_str(); }
+
+private:
+  std::shared_ptr<const Diagnostic> diagnostic_;
+};
+
+/// Collects warnings in order, each once.
+class Warnings {
+public:
+  void add(std::string code, Place place, std::string message);
+  const std::vector<Diagnostic>& all() const { return all_; }
+
+private:
+  std::vector<Diagnostic> all_;
+};
+
+/// Runs `work`, and gives `place` to any error that has none: values and expressions do not know where they stand.
+template <class Work>
+auto locatedAt(const Place& place, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.diagnostic().place) {
+      throw;
+    }
+    throw Error(error.diagnostic().code, place, error.diagnostic().message);
+  }
+}
+
+std::string inQuotes(const std::string& name);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// "unknown KIND 'name'", with the nearest of `known`.
+std::string unknownNameMessage(const std::string& kind, const std::string& name, const std::vector<std::string>& known);
+
+} // namespace lowerc::ir

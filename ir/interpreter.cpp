@@ -1,0 +1,350 @@
+#include "ir/interpreter.h"
+
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+namespace lowerc::ir {
+namespace {
+
+Instance freshInstance(const Model& model, Id owner) {
+  Instance instance{owner};
+  for (const Id field : model.classes[owner].fields) {
+    instance.fields[field] = model.fields[field].initial;
+  }
+  return instance;
+}
+
+/// Works out one step. Everything is read in `before_` and written to `after_`, which makes effects simultaneous.
+class Firing {
+public:
+  Firing(const Model& model, const State& before, const Step& step)
+      : model_(model), rule_(model.rules[step.rule]), step_(step), before_(before), after_(before) {}
+
+  std::optional<Outcome> run() {
+    if (!bindArguments() || !value(rule_.guard).truth() || !moveObjects() || !performAll(rule_.effects)) {
+      return std::nullopt;
+    }
+    Outcome outcome{step_};
+    for (const Event& event : rule_.events) {
+      outcome.events.push_back({event.name});
+      for (const Expr& argument : event.arguments) {
+        outcome.events.back().arguments.push_back(value(argument));
+      }
+    }
+    removeDeleted();
+    outcome.state = std::move(after_);
+    return outcome;
+  }
+
+private:
+  Value value(const Expr& expr) const { return evaluate(model_, before_, expr, bindings_); }
+
+  bool bindArguments() {
+    for (std::size_t index = 0; index < rule_.parameters.size(); ++index) {
+      const Sort& sort = rule_.parameters[index].sort;
+      if (index >= step_.arguments.size() || !step_.arguments[index].fits(sort)) {
+        return false;
+      }
+      if (sort.is(Sort::Kind::Ref)) {
+        const auto object = before_.objects.find(step_.arguments[index].object());
+        if (object == before_.objects.end() || object->second.owner != sort.id) {
+          return false;
+        }
+      }
+    }
+    bindings_ = bindAll(rule_.parameters, step_.arguments);
+    return true;
+  }
+
+  bool isSuspended(Id object) const {
+    return std::any_of(before_.objects.begin(), before_.objects.end(),
+                       [&](const auto& entry) { return entry.second.caller == object; });
+  }
+
+  bool moveObjects() {
+    std::set<Id> moved;
+    for (const Move& move : rule_.moves) {
+      const Id object = value(move.object).object();
+      if (object == none || !moved.insert(object).second || isSuspended(object) ||
+          (move.from != none && before_.objects.at(object).location != move.from)) {
+        return false;
+      }
+      after_.objects.at(object).location = move.to;
+    }
+    return true;
+  }
+
+  bool performAll(const std::vector<Effect>& effects) {
+    return std::all_of(effects.begin(), effects.end(), [&](const Effect& effect) { return perform(effect); });
+  }
+
+  bool perform(const Effect& effect) {
+    switch (effect.kind) {
+    case Effect::Kind::Assign:
+      return assign(effect);
+    case Effect::Kind::New:
+    case Effect::Kind::Call:
+      return create(effect);
+    case Effect::Kind::Delete:
+      deleted_.insert(value(effect.object).object());
+      return true;
+    case Effect::Kind::ForAll:
+      return forAll(effect);
+    case Effect::Kind::Choose:
+      return choose(effect);
+    case Effect::Kind::Case:
+      return value(effect.value).truth() && performAll(effect.body);
+    case Effect::Kind::Return:
+      break;
+    }
+    return resumeCaller(effect);
+  }
+
+  bool assign(const Effect& effect) {
+    const Id object = value(effect.object).object();
+    if (object == none) {
+      return true;
+    }
+    Value& field = after_.objects.at(object).fields.at(effect.field);
+    field = value(effect.value);
+    return field.fits(model_.fields[effect.field].sort);
+  }
+
+  bool create(const Effect& effect) {
+    Instance made = freshInstance(model_, effect.owner);
+    if (effect.kind == Effect::Kind::Call) {
+      made.caller = value(effect.object).object();
+      made.exits = effect.exits;
+    }
+    bindings_.emplace_back(effect.name, ObjectRef{after_.nextObject});
+    after_.objects.emplace(after_.nextObject++, std::move(made));
+    return performAll(effect.body);
+  }
+
+  bool forAll(const Effect& effect) {
+    bool possible = true;
+    for (const auto& [id, object] : before_.objects) {
+      if (object.owner == effect.owner) {
+        bindings_.emplace_back(effect.name, ObjectRef{id});
+        possible = possible && (!value(effect.value).truth() || performAll(effect.body));
+        bindings_.pop_back();
+      }
+    }
+    return possible;
+  }
+
+  bool choose(const Effect& effect) {
+    const Id choice = nextChoice_ < step_.choices.size() ? step_.choices[nextChoice_] : none;
+    ++nextChoice_;
+    if (choice != none) {
+      return choice < countOf(effect.body) && perform(effect.body[choice]);
+    }
+    return std::none_of(effect.body.begin(), effect.body.end(),
+                        [&](const Effect& option) { return value(option.value).truth(); });
+  }
+
+  /// Impossible through an exit that the caller does not list.
+  bool resumeCaller(const Effect& effect) {
+    const Id frame = value(effect.object).object();
+    const Instance& instance = before_.objects.at(frame);
+    deleted_.insert(frame);
+    for (const auto& [exit, location] : instance.exits) {
+      if (exit == effect.name) {
+        after_.objects.at(instance.caller).location = location;
+        return true;
+      }
+    }
+    return instance.caller == none;
+  }
+
+  void removeDeleted() {
+    deleted_.erase(none);
+    // A frame is younger than its caller, so one sweep takes the whole stack of a deleted object.
+    for (const auto& [id, object] : after_.objects) {
+      if (deleted_.contains(object.caller)) {
+        deleted_.insert(id);
+      }
+    }
+    std::erase_if(after_.objects, [&](const auto& entry) { return deleted_.contains(entry.first); });
+    for (auto& [id, object] : after_.objects) {
+      for (auto& [field, held] : object.fields) {
+        if (held.isRef() && !after_.objects.contains(held.object())) {
+          held = ObjectRef{};
+        }
+      }
+    }
+  }
+
+  const Model& model_;
+  const Rule& rule_;
+  const Step& step_;
+  const State& before_;
+  State after_;
+  Bindings bindings_;
+  std::set<Id> deleted_;
+  std::size_t nextChoice_ = 0;
+};
+
+std::vector<std::vector<Id>> choicesOf(const Rule& rule) {
+  std::vector<std::vector<Id>> choices;
+  for (const Effect& effect : rule.effects) {
+    if (effect.kind == Effect::Kind::Choose) {
+      choices.emplace_back();
+      for (Id option = none; option < countOf(effect.body); ++option) {
+        choices.back().push_back(option);
+      }
+    }
+  }
+  return choices;
+}
+
+bool hasUnboundedParameter(const Rule& rule) {
+  return std::any_of(rule.parameters.begin(), rule.parameters.end(),
+                     [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });
+}
+
+} // namespace
+
+Interpreter::Interpreter(const Model& model, std::vector<Value> samples)
+    : model_(model), samples_(std::move(samples)) {}
+
+std::optional<State> Interpreter::start(const std::vector<std::pair<Cell, Value>>& values) const {
+  State state;
+  for (const Object& object : model_.objects) {
+    Instance instance = freshInstance(model_, object.owner);
+    instance.location = object.location;
+    for (const auto& [field, value] : object.values) {
+      instance.fields[field] = value;
+    }
+    state.objects.emplace(state.nextObject++, std::move(instance));
+  }
+  for (const auto& [cell, value] : values) {
+    if (model_.initialValue(cell) || !value.fits(model_.fields[cell.field].sort)) {
+      return std::nullopt;
+    }
+    state.objects.at(cell.object).fields.at(cell.field) = value;
+  }
+  return evaluate(model_, state, model_.initially).truth() ? std::optional(state) : std::nullopt;
+}
+
+std::vector<State> Interpreter::initialStates() const {
+  std::vector<std::vector<std::pair<Cell, Value>>> options;
+  for (Id object = 0; object < countOf(model_.objects); ++object) {
+    for (const Cell& cell : model_.cellsOf(object)) {
+      if (cell.field == none || model_.initialValue(cell)) {
+        continue;
+      }
+      const Sort& sort = model_.fields[cell.field].sort;
+      options.emplace_back();
+      for (const Value& value : sort.isUnbounded() ? domain(sort, {}) : model_.valuesOf(sort)) {
+        options.back().emplace_back(cell, value);
+      }
+      if (sort.is(Sort::Kind::Ref)) {
+        options.back().emplace_back(cell, ObjectRef{});
+      }
+    }
+  }
+  std::vector<State> states;
+  forEachCombination(options, [&](const auto& values) {
+    if (std::optional<State> state = start(values)) {
+      states.push_back(std::move(*state));
+    }
+    return true;
+  });
+  return states;
+}
+
+std::optional<Outcome> Interpreter::fire(const State& state, const Step& step) const {
+  return Firing(model_, state, step).run();
+}
+
+std::vector<Value> Interpreter::domain(const Sort& sort, const State& state) const {
+  std::vector<Value> values;
+  if (sort.isUnbounded()) {
+    std::copy_if(samples_.begin(), samples_.end(), std::back_inserter(values),
+                 [&](const Value& value) { return value.fits(sort); });
+  } else if (sort.is(Sort::Kind::Ref)) {
+    for (const auto& [id, object] : state.objects) {
+      if (object.owner == sort.id) {
+        values.emplace_back(ObjectRef{id});
+      }
+    }
+  } else {
+    values = model_.valuesOf(sort);
+  }
+  return values;
+}
+
+/// False if a move or conjunct that no parameter affects rules the rule out.
+bool Interpreter::mightFire(const State& state, const Rule& rule) const {
+  std::vector<Expr> conditions;
+  for (const Move& move : rule.moves) {
+    if (move.from != none) {
+      conditions.push_back(Expr::at(move.object, move.from));
+    }
+  }
+  const std::vector<Expr> conjuncts = rule.guard.conjuncts();
+  conditions.insert(conditions.end(), conjuncts.begin(), conjuncts.end());
+  const auto isParameter = [&](const Expr& node) {
+    return node.is(Op::Variable) && rule.findParameter(node.name()) != none;
+  };
+  return std::all_of(conditions.begin(), conditions.end(), [&](const Expr& condition) {
+    return condition.contains(isParameter) || evaluate(model_, state, condition).truth();
+  });
+}
+
+void Interpreter::addSuccessors(const State& state, Id rule, std::vector<Outcome>& outcomes, std::size_t most) const {
+  if (!mightFire(state, model_.rules[rule])) {
+    return;
+  }
+  std::vector<std::vector<Value>> domains;
+  for (const Parameter& parameter : model_.rules[rule].parameters) {
+    domains.push_back(domain(parameter.sort, state));
+  }
+  const std::vector<std::vector<Id>> cases = choicesOf(model_.rules[rule]);
+  forEachCombination(domains, [&](const std::vector<Value>& arguments) {
+    forEachCombination(cases, [&](const std::vector<Id>& choices) {
+      if (std::optional<Outcome> outcome = fire(state, {rule, arguments, choices})) {
+        outcomes.push_back(std::move(*outcome));
+      }
+      return outcomes.size() < most;
+    });
+    return outcomes.size() < most;
+  });
+}
+
+std::vector<Outcome> Interpreter::successors(const State& state) const {
+  std::vector<Outcome> outcomes;
+  for (Id rule = 0; rule < countOf(model_.rules); ++rule) {
+    addSuccessors(state, rule, outcomes, std::numeric_limits<std::size_t>::max());
+  }
+  return outcomes;
+}
+
+bool Interpreter::isStuck(const State& state) const {
+  std::vector<Outcome> outcomes;
+  for (Id rule = 0; rule < countOf(model_.rules) && outcomes.empty(); ++rule) {
+    if (hasUnboundedParameter(model_.rules[rule]) && mightFire(state, model_.rules[rule])) {
+      return false;
+    }
+    addSuccessors(state, rule, outcomes, 1);
+  }
+  return outcomes.empty();
+}
+
+bool Interpreter::isFinal(const State& state) const {
+  return std::all_of(state.objects.begin(), state.objects.end(), [&](const auto& entry) {
+    const std::vector<Location>& locations = model_.classes[entry.second.owner].locations;
+    return locations.empty() || locations[entry.second.location].final;
+  });
+}
+
+Id Interpreter::agentOf(const Step& step) const {
+  const Rule& rule = model_.rules[step.rule];
+  return rule.agentParameter == none ? rule.agent : model_.agentOf(step.arguments[rule.agentParameter].object());
+}
+
+} // namespace lowerc::ir

@@ -1,0 +1,51 @@
+// The reference interpreter. It is small and slow on purpose: it defines what a model means, every counterexample
+// is replayed on it, and passes and engines are tested against it.
+#pragma once
+
+#include "ir/state.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lowerc::ir {
+
+/// An event as it happened.
+struct Occurrence {
+  std::string name;
+  std::vector<Value> arguments;
+};
+
+struct Outcome {
+  Step step;
+  State state;
+  std::vector<Occurrence> events;
+};
+
+class Interpreter {
+public:
+  /// A parameter or starting value of an unbounded sort ranges over the `samples` that fit it.
+  explicit Interpreter(const Model& model, std::vector<Value> samples = {});
+
+  /// The state in which arbitrary fields have these values, if the initial condition allows it.
+  std::optional<State> start(const std::vector<std::pair<Cell, Value>>& values) const;
+  std::vector<State> initialStates() const;
+  /// Nothing if the step is not possible.
+  std::optional<Outcome> fire(const State& state, const Step& step) const;
+  std::vector<Outcome> successors(const State& state) const;
+  /// Whether certainly no step is possible. False also where that rests on values beyond the samples.
+  bool isStuck(const State& state) const;
+  /// Whether every object that has locations is at a final one.
+  bool isFinal(const State& state) const;
+  Id agentOf(const Step& step) const;
+
+private:
+  std::vector<Value> domain(const Sort& sort, const State& state) const;
+  bool mightFire(const State& state, const Rule& rule) const;
+  void addSuccessors(const State& state, Id rule, std::vector<Outcome>& outcomes, std::size_t most) const;
+
+  const Model& model_;
+  std::vector<Value> samples_;
+};
+
+} // namespace lowerc::ir

@@ -1,0 +1,117 @@
+#include "ir/model.h"
+
+#include "ir/diagnostics.h"
+#include "ir/limits.h"
+
+#include <map>
+
+namespace lowerc::ir {
+
+std::string Rule::approximation() const {
+  for (const Parameter& parameter : parameters) {
+    if (!parameter.approximate.empty()) {
+      return parameter.approximate;
+    }
+  }
+  return approximate;
+}
+
+Id Rule::findParameter(const std::string& wanted) const {
+  return findNamed(parameters, wanted);
+}
+
+std::vector<Id> Model::objectsOf(Id owner) const {
+  std::vector<Id> found;
+  for (Id object = 0; object < countOf(objects); ++object) {
+    if (objects[object].owner == owner) {
+      found.push_back(object);
+    }
+  }
+  return found;
+}
+
+std::vector<Cell> Model::cellsOf(Id object) const {
+  const Class& owner = classes[objects[object].owner];
+  std::vector<Cell> cells;
+  if (!owner.locations.empty()) {
+    cells.push_back({object, none});
+  }
+  for (const Id field : owner.fields) {
+    cells.push_back({object, field});
+  }
+  return cells;
+}
+
+std::optional<Value> Model::initialValue(const Cell& cell) const {
+  for (const auto& [field, value] : objects[cell.object].values) {
+    if (field == cell.field) {
+      return value;
+    }
+  }
+  const Field& field = fields[cell.field];
+  return field.arbitrary ? std::nullopt : std::optional(field.initial);
+}
+
+std::vector<Value> Model::valuesOf(const Sort& sort) const {
+  std::vector<Value> values;
+  if (sort.is(Sort::Kind::Bool)) {
+    values = {Value(false), Value(true)};
+  } else if (sort.is(Sort::Kind::Enum)) {
+    for (int index = 0; index < countOf(enumerations[sort.id].members); ++index) {
+      values.emplace_back(EnumMember{sort.id, index});
+    }
+  } else if (sort.is(Sort::Kind::Ref)) {
+    for (const Id object : objectsOf(sort.id)) {
+      values.emplace_back(ObjectRef{object});
+    }
+  } else if (sort.is(Sort::Kind::Range) && static_cast<std::size_t>(sort.high - sort.low) < limits::groundRules) {
+    for (std::int64_t number = sort.low; number <= sort.high; ++number) {
+      values.emplace_back(Number(number));
+    }
+  } else {
+    throw Error(code::limit, {}, "a choice has more than " + std::to_string(limits::groundRules) + " values");
+  }
+  return values;
+}
+
+Id Model::agentOf(Id object) const {
+  const Id agent = object < countOf(objects) ? findNamed(agents, objects[object].name) : none;
+  return agent == none ? environment : agent;
+}
+
+std::string Model::pathOf(Id element) const {
+  std::string path;
+  for (; element != none; element = outline[element].parent) {
+    path.insert(0, outline[element].name + (path.empty() ? "" : "/"));
+  }
+  return path;
+}
+
+bool Model::isWithin(Id element, Id ancestor) const {
+  while (element != none && element != ancestor) {
+    element = outline[element].parent;
+  }
+  return element != none;
+}
+
+std::string Model::sourceName(const std::string& object, Id field) const {
+  const Id element = fields[field].origin.element;
+  const bool standsAlone = element != none && (outline[element].kind == "variable" || outline[element].kind == "link");
+  return standsAlone ? fields[field].name : object + "." + fields[field].name;
+}
+
+Expr Model::expandPredicates(const Expr& expr) const {
+  std::map<Id, Expr> expanded;
+  const std::function<Expr(const Expr&)> expand = [&](const Expr& node) {
+    if (!node.is(Op::Predicate)) {
+      return node;
+    }
+    if (!expanded.contains(node.id())) {
+      expanded.emplace(node.id(), predicates[node.id()].body.rewrite(expand));
+    }
+    return expanded.at(node.id());
+  };
+  return expr.rewrite(expand);
+}
+
+} // namespace lowerc::ir

@@ -1,0 +1,291 @@
+// The one IR: objects, guarded rules and monitors. docs/ir.md gives its text form, and the reference interpreter
+// its meaning.
+#pragma once
+
+#include "ir/expr.h"
+#include "ir/source.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace lowerc::ir {
+
+/// Where an entity came from: its place, and its element of the outline if it has one.
+struct Origin {
+  Place place;
+  Id element = none;
+};
+
+/// A source element. The outline lets reports speak in source terms, and never affects a verdict.
+struct Element {
+  std::string kind;
+  std::string name;
+  /// Unique in the model, where names need not be.
+  std::string label;
+  Place place;
+  /// Precedes this element in the outline.
+  Id parent = none;
+  std::vector<std::pair<std::string, std::string>> attributes;
+};
+
+struct Enumeration {
+  std::string name;
+  std::vector<std::string> members;
+};
+
+struct Location {
+  std::string name;
+  bool final = false;
+  Id element = none;
+};
+
+struct Class {
+  std::string name;
+  /// New objects start at the first.
+  std::vector<Location> locations;
+  std::vector<Id> fields;
+  Origin origin;
+};
+
+struct Field {
+  std::string name;
+  Id owner = none;
+  Sort sort;
+  Value initial;
+  /// Static objects start with any value that the initial condition allows.
+  bool arbitrary = false;
+  /// When the source's datum exists. For reports and property files only: the field always has a value.
+  Expr definedWhen;
+  Origin origin;
+};
+
+/// An object that exists from the start.
+struct Object {
+  std::string name;
+  Id owner = none;
+  Id location = 0;
+  /// Fields that do not start as their class says.
+  std::vector<std::pair<Id, Value>> values;
+  Origin origin;
+};
+
+/// A field of a static object or, where `field` is `none`, its location.
+struct Cell {
+  Id object = none;
+  Id field = none;
+  auto operator<=>(const Cell& other) const = default;
+};
+
+struct Agent {
+  std::string name;
+  std::vector<Cell> observes;
+  Origin origin;
+};
+
+/// The first agent of every model. It schedules the others and observes everything.
+inline constexpr Id environment = 0;
+
+struct Group {
+  std::string name;
+  std::vector<Id> agents;
+};
+
+struct Predicate {
+  std::string name;
+  /// May use earlier predicates.
+  Expr body;
+  Origin origin;
+};
+
+struct Parameter {
+  std::string name;
+  /// A reference ranges over the live objects of its class.
+  Sort sort;
+  /// The agent that picks the value, where it is not the rule's.
+  Id chooser = none;
+  /// Why this stands for a value that is not known exactly; empty if it is a real choice.
+  std::string approximate;
+
+  Expr expr() const { return Expr::variable(name, sort); }
+};
+
+struct Move {
+  Expr object;
+  /// `none` matches any location.
+  Id from = none;
+  Id to = none;
+};
+
+struct Effect {
+  enum class Kind {
+    Assign, ///< `object.field := value`
+    New,    ///< Makes an object of `owner`, called `name`, with the assignments in `body`.
+    Delete, ///< Deletes `object`, and nulls references to it.
+    ForAll, ///< Does `body` for each object `name` of `owner` for which `value` holds.
+    Choose, ///< Does one of the cases in `body` that hold, or nothing if none does.
+    Case,   ///< Within a choice: does `body` if `value` holds.
+    Call,   ///< As `New`, and suspends `object` until the new frame returns through one of `exits`.
+    Return, ///< Deletes the frame `object`, and resumes its caller through the exit `name`.
+  };
+
+  Kind kind = Kind::Assign;
+  Expr object;
+  Id field = none;
+  Expr value;
+  std::string name;
+  Id owner = none;
+  std::vector<Effect> body;
+  /// The caller's location for each exit.
+  std::vector<std::pair<std::string, Id>> exits;
+
+  /// `target` is a field read.
+  static Effect assign(const Expr& target, Expr value) {
+    return {Kind::Assign, target[0], target.id(), std::move(value)};
+  }
+  bool creates() const { return kind == Kind::New || kind == Kind::Call; }
+};
+
+struct Event {
+  std::string name;
+  std::vector<Expr> arguments;
+};
+
+struct Rule {
+  std::string name;
+  std::vector<Parameter> parameters;
+  Id agent = environment;
+  /// If set, the agent is instead the one named as the object that this parameter stands for.
+  Id agentParameter = none;
+  std::vector<Move> moves;
+  Expr guard;
+  /// Simultaneous: they all read the state before the step.
+  std::vector<Effect> effects;
+  std::vector<Event> events;
+  /// Why the rule may allow steps that the source does not; empty if it is exact.
+  std::string approximate;
+  Origin origin;
+  /// The source line, shown as a comment.
+  std::string excerpt;
+
+  /// The reason why the rule or one of its parameters is approximate, or nothing.
+  std::string approximation() const;
+  Id findParameter(const std::string& wanted) const;
+};
+
+/// An automaton that watches a run and never writes the model.
+struct Monitor {
+  enum class Kind {
+    Never,  ///< A property: no run enters a marked state.
+    Accept, ///< A property: every run that ends does so in a marked state.
+    Assume, ///< Runs that enter a marked state are not considered.
+    Goal,   ///< Some run enters a marked state.
+  };
+  struct Edge {
+    Id from = none;
+    Id to = none;
+    /// Empty for an edge that watches states rather than events.
+    std::string event;
+    /// Parameters and constants; nothing matches anything.
+    std::vector<std::optional<Expr>> arguments;
+    /// Read after the step.
+    Expr guard;
+  };
+
+  std::string name;
+  Kind kind = Kind::Never;
+  std::vector<Parameter> parameters;
+  /// The first is the start.
+  std::vector<std::string> states;
+  std::vector<Id> marked;
+  /// A marked state counts only while this holds.
+  Expr condition;
+  std::vector<Edge> edges;
+  Origin origin;
+};
+
+struct Query {
+  enum class Kind { DeadlockFree, Monitor, Formula };
+
+  std::string name;
+  Kind kind = Kind::Formula;
+  Id monitor = none;
+  Expr formula;
+  Origin origin;
+};
+
+struct Model {
+  std::string name;
+  /// Whether a state without steps ends the run, rather than repeat for ever.
+  bool haltsWhenStuck = false;
+  /// What the front end took for granted, for reports to repeat.
+  std::vector<std::string> notes;
+  std::vector<Element> outline;
+  std::vector<Enumeration> enumerations;
+  std::vector<Class> classes;
+  std::vector<Field> fields;
+  std::vector<Object> objects;
+  std::vector<Agent> agents = {Agent{"Environment"}};
+  std::vector<Group> groups;
+  Expr initially;
+  std::vector<Expr> fairness;
+  std::vector<Predicate> predicates;
+  std::vector<Rule> rules;
+  std::vector<Monitor> monitors;
+  std::vector<Query> queries;
+
+  Expr objectExpr(Id object) const { return Expr::object(object, objects[object].owner); }
+  Expr read(const Cell& cell) const {
+    return Expr::field(objectExpr(cell.object), cell.field, fields[cell.field].sort);
+  }
+  std::vector<Id> objectsOf(Id owner) const;
+  /// The location, if the class has any, and the fields.
+  std::vector<Cell> cellsOf(Id object) const;
+  /// Nothing where the value is arbitrary.
+  std::optional<Value> initialValue(const Cell& cell) const;
+  /// Every value of a bool, enumeration or range, or the static objects of a class.
+  std::vector<Value> valuesOf(const Sort& sort) const;
+  /// The agent that has the object's name, or else the environment.
+  Id agentOf(Id object) const;
+  /// The names from the outline's root down to `element`, with slashes between them.
+  std::string pathOf(Id element) const;
+  bool isWithin(Id element, Id ancestor) const;
+  /// What a user calls a field of the object named `object`.
+  std::string sourceName(const std::string& object, Id field) const;
+  /// `expr` with predicates replaced by their bodies.
+  Expr expandPredicates(const Expr& expr) const;
+};
+
+template <class List>
+Id countOf(const List& list) {
+  return static_cast<Id>(list.size());
+}
+
+template <class Entity>
+Id append(std::vector<Entity>& list, Entity entity) {
+  list.push_back(std::move(entity));
+  return countOf(list) - 1;
+}
+
+template <class Entity>
+Id findNamed(const std::vector<Entity>& list, const std::string& name) {
+  for (Id id = 0; id < countOf(list); ++id) {
+    if (list[id].name == name) {
+      return id;
+    }
+  }
+  return none;
+}
+
+template <class Entity>
+std::vector<std::string> namesOf(const std::vector<Entity>& list) {
+  std::vector<std::string> names;
+  names.reserve(list.size());
+  for (const Entity& entity : list) {
+    names.push_back(entity.name);
+  }
+  return names;
+}
+
+} // namespace lowerc::ir

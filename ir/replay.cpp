@@ -1,0 +1,174 @@
+#include "ir/replay.h"
+
+#include "ir/monitor_run.h"
+
+#include <algorithm>
+
+namespace lowerc::ir {
+namespace {
+
+/// Works out at which positions of a run a formula is certainly true, or certainly false.
+class Evidence {
+public:
+  Evidence(const Model& model, const Run& run) : model_(model), run_(run), last_(run.steps.size()) {
+    const State& end = run.stateAfter(last_);
+    if (Interpreter(model).isStuck(end)) {
+      afterLast_ = model.haltsWhenStuck ? std::nullopt : std::optional(last_);
+    } else if (run.loopStart && *run.loopStart < last_ && run.stateAfter(*run.loopStart) == end) {
+      afterLast_ = *run.loopStart + 1;
+    }
+  }
+
+  using Positions = std::vector<bool>;
+
+  Positions shows(const Expr& formula, bool truth) const {
+    if (!formula.isModal()) {
+      return where([&](std::size_t at) { return evaluate(model_, run_.stateAfter(at), formula).truth() == truth; });
+    }
+    switch (formula.op()) {
+    case Op::Not:
+      return shows(formula[0], !truth);
+    case Op::Implies:
+      return combine(shows(formula[0], !truth), shows(formula[1], truth), !truth);
+    case Op::And:
+    case Op::Or:
+      return connective(formula, truth);
+    default:
+      break;
+    }
+    // What is false is not known.
+    if (isEpistemic(formula.op()) && !truth) {
+      return shows(formula[0], false);
+    }
+    const bool existential = formula.is(Op::EX) || formula.is(Op::EF) || formula.is(Op::EG) || formula.is(Op::EU);
+    return formula.op() <= Op::EU && existential == truth ? alongRun(formula, truth) : Positions(last_ + 1, false);
+  }
+
+private:
+  template <class Test>
+  Positions where(const Test& test) const {
+    Positions positions(last_ + 1);
+    for (std::size_t at = 0; at <= last_; ++at) {
+      positions[at] = test(at);
+    }
+    return positions;
+  }
+
+  Positions combine(const Positions& left, const Positions& right, bool needsBoth) const {
+    return where([&](std::size_t at) { return needsBoth ? left[at] && right[at] : left[at] || right[at]; });
+  }
+
+  Positions connective(const Expr& formula, bool truth) const {
+    const bool needsAll = formula.is(Op::And) == truth;
+    Positions result(last_ + 1, needsAll);
+    for (const Expr& operand : formula.operands()) {
+      result = combine(result, shows(operand, truth), needsAll);
+    }
+    return result;
+  }
+
+  bool next(const Positions& positions, std::size_t at) const {
+    return at < last_ ? positions[at + 1] : afterLast_ && positions[*afterLast_];
+  }
+
+  /// `hold` until `goal`; if `endless`, also `hold` for ever. Two sweeps settle a loop.
+  Positions until(const Positions& hold, const Positions& goal, bool endless) const {
+    Positions result(last_ + 1, endless);
+    for (int sweep = 0; sweep < 2; ++sweep) {
+      for (std::size_t at = last_ + 1; at-- > 0;) {
+        result[at] = goal[at] || (hold[at] && next(result, at));
+      }
+    }
+    return result;
+  }
+
+  Positions alongRun(const Expr& formula, bool truth) const {
+    const Positions first = shows(formula[0], truth);
+    switch (formula.op()) {
+    case Op::AX:
+    case Op::EX:
+      return where([&](std::size_t at) { return next(first, at); });
+    case Op::AG:
+    case Op::EF:
+      return until(Positions(last_ + 1, true), first, false);
+    case Op::AF:
+    case Op::EG:
+      return until(first, Positions(last_ + 1, false), true);
+    case Op::EU:
+      return until(first, shows(formula[1], true), false);
+    default: {
+      const Positions missed = shows(formula[1], false);
+      return until(missed, combine(first, missed, true), true);
+    }
+    }
+  }
+
+  const Model& model_;
+  const Run& run_;
+  std::size_t last_;
+  std::optional<std::size_t> afterLast_;
+};
+
+bool endsMarked(const Model& model, const Run& run, const Monitor& monitor) {
+  MonitorRun instance(model, monitor, run.monitorArguments, run.initial);
+  for (const Outcome& step : run.steps) {
+    instance.advance(step.events, step.state);
+  }
+  return instance.isMarked(run.stateAfter(run.steps.size()));
+}
+
+bool breaksAssumption(const Model& model, const Run& run, const Monitor& monitor) {
+  // One instance cannot vouch for every choice of parameters.
+  if (!monitor.parameters.empty()) {
+    return true;
+  }
+  MonitorRun instance(model, monitor, {}, run.initial);
+  bool broken = instance.isMarked(run.initial);
+  for (const Outcome& step : run.steps) {
+    instance.advance(step.events, step.state);
+    broken = broken || instance.isMarked(step.state);
+  }
+  return broken;
+}
+
+} // namespace
+
+std::optional<Run> replay(const Model& model, const Trace& trace) {
+  const Interpreter interpreter(model);
+  const std::optional<State> initial = interpreter.start(trace.start);
+  if (!initial) {
+    return std::nullopt;
+  }
+  Run run{*initial, {}, trace.loopStart, trace.monitorArguments};
+  for (const Step& step : trace.steps) {
+    std::optional<Outcome> outcome = interpreter.fire(run.stateAfter(run.steps.size()), step);
+    if (!outcome) {
+      return std::nullopt;
+    }
+    run.steps.push_back(std::move(*outcome));
+  }
+  return run;
+}
+
+bool refutes(const Model& model, const Run& run, const Query& query) {
+  for (const Monitor& monitor : model.monitors) {
+    if (monitor.kind == Monitor::Kind::Assume && breaksAssumption(model, run, monitor)) {
+      return false;
+    }
+  }
+  if (query.kind == Query::Kind::Formula) {
+    return model.fairness.empty() && Evidence(model, run).shows(query.formula, false).front();
+  }
+  const Interpreter interpreter(model);
+  const State& end = run.stateAfter(run.steps.size());
+  if (query.kind == Query::Kind::DeadlockFree) {
+    return interpreter.isStuck(end) && !interpreter.isFinal(end);
+  }
+  const Monitor& monitor = model.monitors[query.monitor];
+  if (monitor.kind == Monitor::Kind::Accept) {
+    return interpreter.isStuck(end) && !endsMarked(model, run, monitor);
+  }
+  return monitor.kind == Monitor::Kind::Never && endsMarked(model, run, monitor);
+}
+
+} // namespace lowerc::ir

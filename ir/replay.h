@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ir/interpreter.h"
+
+#include <optional>
+#include <vector>
+
+namespace lowerc::ir {
+
+/// A trace as the reference interpreter executed it.
+struct Run {
+  State initial;
+  std::vector<Outcome> steps;
+  std::optional<std::size_t> loopStart;
+  std::vector<Value> monitorArguments;
+
+  /// The state after `count` steps.
+  const State& stateAfter(std::size_t count) const { return count == 0 ? initial : steps[count - 1].state; }
+};
+
+/// Nothing if the start or a step is impossible.
+std::optional<Run> replay(const Model& model, const Trace& trace);
+
+/// Whether this one run proves that the query is violated, whatever else the model can do.
+bool refutes(const Model& model, const Run& run, const Query& query);
+
+} // namespace lowerc::ir
