@@ -1,0 +1,269 @@
+// Abstract interpretation over sets of values, after Cousot and Cousot. A first round ignores control. If some set
+// keeps growing, a second round keeps sets for each location, so that a loop's condition bounds its counter; there a
+// write also reaches every location that may be concurrent with it.
+#include "passes/data/value_analysis.h"
+
+#include "ir/walk.h"
+#include "passes/data/control_net.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+using Facts = std::vector<ValueSet>;
+using Writes = std::vector<std::pair<Id, ValueSet>>;
+
+class Solver {
+public:
+  /// A set that grows more than `patience` times becomes any value.
+  Solver(const Model& model, ControlNet net, std::size_t patience)
+      : model_(model), net_(std::move(net)), patience_(patience), slotOf_(model.fields.size(), none),
+        readers_(net_.placeCount) {
+    for (Id id = 0; id < countOf(model.fields); ++id) {
+      if (model.fields[id].sort.isUnbounded()) {
+        slotOf_[id] = append(anywhere_, startingValues(id));
+        perPlace_.push_back(model.objectsOf(model.fields[id].owner).size() == 1);
+      }
+    }
+    growth_.resize(anywhere_.size());
+    globalReaders_.resize(anywhere_.size());
+    facts_.assign(net_.placeCount, Facts(anywhere_.size()));
+    reached_.resize(net_.placeCount);
+    for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+      subscribe(rule);
+    }
+    for (const Id place : net_.initial) {
+      arrive(place, anywhere_);
+    }
+  }
+
+  std::vector<ValueSet> run() {
+    while (!pending_.empty()) {
+      fire(pending_.extract(pending_.begin()).value());
+    }
+    std::vector<ValueSet> values;
+    values.reserve(slotOf_.size());
+    for (const Id slot : slotOf_) {
+      values.push_back(slot == none ? ValueSet::any() : anywhere_[slot]);
+    }
+    return values;
+  }
+
+  bool gaveUp() const { return gaveUp_; }
+
+private:
+  ValueSet startingValues(Id field) const {
+    ValueSet values({model_.fields[field].initial});
+    for (const Id object : model_.objectsOf(model_.fields[field].owner)) {
+      const std::optional<Value> initial = model_.initialValue({object, field});
+      values.add(initial ? ValueSet({*initial}) : ValueSet::any());
+    }
+    return values;
+  }
+
+  bool hasPlace(Id rule, const Expr& read) const {
+    return !net_.transitions[rule].inputs.empty() && perPlace_[slotOf_[read.id()]] && read[0].isConstant();
+  }
+
+  void subscribe(Id rule) {
+    pending_.insert(rule);
+    for (const Id place : net_.transitions[rule].inputs) {
+      readers_[place].push_back(rule);
+    }
+    const bool passesAllOn = net_.transitions[rule].inputs.empty() && !net_.transitions[rule].outputs.empty();
+    for (std::size_t slot = 0; passesAllOn && slot < anywhere_.size(); ++slot) {
+      globalReaders_[slot].push_back(rule);
+    }
+    forEachRuleExpr(model_.rules[rule], [&](const Expr& expr) {
+      for (const Expr& cell : dataCellsIn(expr)) {
+        if (cell.is(Op::Field) && !hasPlace(rule, cell)) {
+          globalReaders_[slotOf_[cell.id()]].push_back(rule);
+        }
+      }
+    });
+  }
+
+  bool grow(ValueSet& set, const ValueSet& more) {
+    constexpr std::size_t mostWork = 20'000'000;
+    if (!set.add(more)) {
+      return false;
+    }
+    if (!set.isAny() && (work_ += set.values().size()) > mostWork) {
+      set = ValueSet::any();
+    }
+    return true;
+  }
+
+  void arrive(Id place, const Facts& facts) {
+    bool changed = !reached_[place];
+    reached_[place] = true;
+    for (std::size_t slot = 0; slot < facts.size(); ++slot) {
+      changed = grow(facts_[place][slot], facts[slot]) || changed;
+    }
+    if (changed) {
+      pending_.insert(readers_[place].begin(), readers_[place].end());
+    }
+  }
+
+  CellValues lookup(Id rule, const Facts& facts) const {
+    return [this, rule, &facts](const Expr& cell) {
+      if (cell.is(Op::Variable)) {
+        return listedValues(model_.rules[rule], cell);
+      }
+      return (hasPlace(rule, cell) ? facts : anywhere_)[slotOf_[cell.id()]];
+    };
+  }
+
+  /// The values of `expr` when `cell` is `value`.
+  ValueSet given(const Expr& expr, const CellValues& others, const Expr& cell, const Value& value) const {
+    const ValueSet only({value});
+    return possibleValues(model_, expr, [&](const Expr& read) { return read == cell ? only : others(read); });
+  }
+
+  /// Keeps the values for which the guard may hold. Returns false if it cannot.
+  bool assumeGuard(Id rule, Facts& facts) const {
+    const Expr& guard = model_.rules[rule].guard;
+    const CellValues values = lookup(rule, facts);
+    for (const Expr& cell : dataCellsIn(guard)) {
+      if (cell.is(Op::Field) && hasPlace(rule, cell) && !values(cell).isAny()) {
+        std::vector<Value> kept = values(cell).values();
+        std::erase_if(kept, [&](const Value& value) { return !given(guard, values, cell, value).mayBe(Value(true)); });
+        facts[slotOf_[cell.id()]] = ValueSet(std::move(kept));
+      }
+    }
+    return possibleValues(model_, guard, values).mayBe(Value(true));
+  }
+
+  /// Takes a conditional's first cell one value at a time, so that `if n < 3 then n + 1 else 0` stays bounded.
+  ValueSet assignedValues(const Expr& value, const CellValues& values) const {
+    const std::vector<Expr> cells = dataCellsIn(value);
+    const bool conditional = value.contains([](const Expr& node) { return node.is(Op::IfThenElse); });
+    const ValueSet first = cells.empty() || !conditional ? ValueSet::any() : values(cells.front());
+    if (first.isAny()) {
+      return possibleValues(model_, value, values);
+    }
+    std::vector<Value> all;
+    for (const Value& each : first.values()) {
+      const ValueSet part = given(value, values, cells.front(), each);
+      if (part.isAny()) {
+        return part;
+      }
+      all.insert(all.end(), part.values().begin(), part.values().end());
+    }
+    return ValueSet(std::move(all));
+  }
+
+  std::optional<Facts> factsBefore(Id rule) const {
+    const std::vector<Id>& inputs = net_.transitions[rule].inputs;
+    Facts facts = inputs.empty() ? anywhere_ : facts_[inputs.front()];
+    for (const Id place : inputs) {
+      if (!reached_[place]) {
+        return std::nullopt;
+      }
+      for (std::size_t slot = 0; slot < facts.size(); ++slot) {
+        facts[slot] = facts[slot].intersection(facts_[place][slot]);
+      }
+    }
+    return assumeGuard(rule, facts) ? std::optional(std::move(facts)) : std::nullopt;
+  }
+
+  void fire(Id id) {
+    const std::optional<Facts> before = factsBefore(id);
+    if (!before) {
+      return;
+    }
+    const Rule& rule = model_.rules[id];
+    Writes writes;
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::Assign && slotOf_[effect.field] != none) {
+        writes.emplace_back(slotOf_[effect.field], assignedValues(effect.value, lookup(id, *before)));
+      }
+    });
+    Facts after = *before;
+    for (const Effect& effect : rule.effects) {
+      if (effect.kind == Effect::Kind::Assign && slotOf_[effect.field] != none && effect.object.isConstant()) {
+        after[slotOf_[effect.field]] = ValueSet();
+      }
+    }
+    for (const auto& [slot, values] : writes) {
+      after[slot].add(values);
+      publish(id, slot, values);
+    }
+    for (const Id place : net_.transitions[id].outputs) {
+      arrive(place, after);
+    }
+  }
+
+  void publish(Id rule, Id slot, const ValueSet& values) {
+    if (grow(anywhere_[slot], values)) {
+      if (++growth_[slot] > patience_) {
+        anywhere_[slot] = ValueSet::any();
+        gaveUp_ = true;
+      }
+      pending_.insert(globalReaders_[slot].begin(), globalReaders_[slot].end());
+    }
+    for (const unsigned place : net_.transitions[rule].concurrent.set_bits()) {
+      if (grow(facts_[place][slot], values)) {
+        pending_.insert(readers_[place].begin(), readers_[place].end());
+      }
+    }
+  }
+
+  const Model& model_;
+  ControlNet net_;
+  std::size_t patience_;
+  /// Where each field's set lies in `Facts`.
+  std::vector<Id> slotOf_;
+  /// Whether the field is one cell, which a write replaces.
+  std::vector<bool> perPlace_;
+  Facts anywhere_;
+  std::vector<Facts> facts_;
+  std::vector<bool> reached_;
+  std::vector<std::vector<Id>> readers_;
+  std::vector<std::vector<Id>> globalReaders_;
+  std::vector<std::size_t> growth_;
+  /// In source order, which settles a loop before what follows it.
+  std::set<Id> pending_;
+  std::size_t work_ = 0;
+  bool gaveUp_ = false;
+};
+
+} // namespace
+
+ValueSet listedValues(const Rule& rule, const Expr& parameter) {
+  for (const Expr& conjunct : rule.guard.conjuncts()) {
+    std::vector<Value> listed;
+    const std::vector<Expr> options = conjunct.is(Op::Or) ? conjunct.operands() : std::vector{conjunct};
+    for (const Expr& option : options) {
+      if (option.is(Op::Equal) && option[0] == parameter && option[1].isConstant()) {
+        listed.push_back(option[1].value());
+      }
+    }
+    if (listed.size() == options.size()) {
+      std::erase_if(listed, [&](const Value& value) { return !value.fits(parameter.sort()); });
+      return ValueSet(std::move(listed));
+    }
+  }
+  return ValueSet::any();
+}
+
+std::vector<ValueSet> analyseValues(const Model& model) {
+  constexpr std::size_t patienceWithoutControl = 32;
+  constexpr Id mostPlaces = 20'000;
+  Solver coarse(model, {.transitions = std::vector<ControlNet::Transition>(model.rules.size())},
+                patienceWithoutControl);
+  std::vector<ValueSet> values = coarse.run();
+  ControlNet net = controlNetOf(model);
+  if (!coarse.gaveUp() || net.placeCount > mostPlaces) {
+    return values;
+  }
+  findConcurrency(model, net);
+  return Solver(model, std::move(net), ValueSet::capacity).run();
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,147 @@
+#include "passes/data/value_set.h"
+
+#include "ir/diagnostics.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+ValueSet truths(bool mayBeFalse, bool mayBeTrue) {
+  static const std::array<ValueSet, 4> sets = {ValueSet(), ValueSet({Value(false)}), ValueSet({Value(true)}),
+                                               ValueSet({Value(false), Value(true)})};
+  return sets[(mayBeFalse ? 1 : 0) + (mayBeTrue ? 2 : 0)];
+}
+
+ValueSet anyOfSort(const Model& model, const Expr& expr) {
+  Sort sort = expr.is(Op::Count) ? Sort::range(0, countOf(model.objectsOf(expr.id()))) : expr.sort();
+  if (sort.is(Sort::Kind::Bool)) {
+    return truths(true, true);
+  }
+  const bool small = sort.is(Sort::Kind::Range) && static_cast<std::size_t>(sort.high - sort.low) < ValueSet::capacity;
+  return small ? ValueSet(model.valuesOf(sort)) : ValueSet::any();
+}
+
+ValueSet connective(const Model& model, const Expr& expr, const CellValues& cellValues) {
+  const bool deciding = expr.is(Op::Or);
+  bool mayDecide = false;
+  bool mayNot = true;
+  for (const Expr& operand : expr.operands()) {
+    const ValueSet values = possibleValues(model, operand, cellValues);
+    mayDecide = mayDecide || values.mayBe(Value(deciding));
+    mayNot = mayNot && values.mayBe(Value(!deciding));
+  }
+  return deciding ? truths(mayNot, mayDecide) : truths(mayDecide, mayNot);
+}
+
+ValueSet function(const Model& model, const Expr& expr, const CellValues& cellValues) {
+  constexpr std::size_t mostCombinations = 20'000;
+  std::vector<std::vector<Value>> operands;
+  std::size_t combinations = 1;
+  for (const Expr& operand : expr.operands()) {
+    const ValueSet values = possibleValues(model, operand, cellValues);
+    if (values.isAny() || (combinations *= values.values().size()) > mostCombinations) {
+      return anyOfSort(model, expr);
+    }
+    operands.push_back(values.values());
+  }
+  std::vector<Value> results;
+  try {
+    forEachCombination(operands, [&](const std::vector<Value>& values) {
+      results.push_back(applyFunction(expr.op(), values));
+      return true;
+    });
+  } catch (const Error&) {
+    return anyOfSort(model, expr); // A number outgrew exact arithmetic.
+  }
+  return ValueSet(std::move(results));
+}
+
+} // namespace
+
+ValueSet::ValueSet(std::vector<Value> values) {
+  constexpr std::size_t longestString = 4096;
+  if (!std::is_sorted(values.begin(), values.end())) {
+    std::sort(values.begin(), values.end());
+  }
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  const auto tooLong = [](const Value& value) { return value.isString() && value.string().size() > longestString; };
+  if (values.size() <= capacity && std::none_of(values.begin(), values.end(), tooLong)) {
+    values_ = std::make_shared<const std::vector<Value>>(std::move(values));
+  }
+}
+
+bool ValueSet::mayBe(const Value& value) const {
+  return isAny() || std::binary_search(values_->begin(), values_->end(), value);
+}
+
+bool ValueSet::add(const ValueSet& other) {
+  if (isAny() || values_ == other.values_) {
+    return false;
+  }
+  if (!other.isAny() && std::includes(values_->begin(), values_->end(), other.values_->begin(), other.values_->end())) {
+    return false;
+  }
+  if (other.isAny() || std::includes(other.values_->begin(), other.values_->end(), values_->begin(), values_->end())) {
+    *this = other;
+    return true;
+  }
+  std::vector<Value> both;
+  std::set_union(values_->begin(), values_->end(), other.values_->begin(), other.values_->end(),
+                 std::back_inserter(both));
+  *this = ValueSet(std::move(both));
+  return true;
+}
+
+ValueSet ValueSet::intersection(const ValueSet& other) const {
+  if (isAny() || other.isAny() || values_ == other.values_) {
+    return isAny() ? other : *this;
+  }
+  std::vector<Value> common;
+  std::set_intersection(values_->begin(), values_->end(), other.values_->begin(), other.values_->end(),
+                        std::back_inserter(common));
+  return ValueSet(std::move(common));
+}
+
+bool isDataCell(const Expr& expr) {
+  return (expr.is(Op::Field) || expr.is(Op::Variable)) && expr.sort().isUnbounded();
+}
+
+std::vector<Expr> dataCellsIn(const Expr& expr) {
+  std::vector<Expr> cells;
+  expr.visit([&](const Expr& node) {
+    if (isDataCell(node) && std::find(cells.begin(), cells.end(), node) == cells.end()) {
+      cells.push_back(node);
+    }
+  });
+  return cells;
+}
+
+ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues) {
+  if (expr.isConstant()) {
+    return ValueSet({expr.value()});
+  }
+  if (isDataCell(expr)) {
+    return cellValues(expr);
+  }
+  if (expr.is(Op::And) || expr.is(Op::Or)) {
+    return connective(model, expr, cellValues);
+  }
+  if (!expr.is(Op::IfThenElse)) {
+    return isFunction(expr.op()) ? function(model, expr, cellValues) : anyOfSort(model, expr);
+  }
+  const ValueSet condition = possibleValues(model, expr[0], cellValues);
+  ValueSet result;
+  for (const bool truth : {true, false}) {
+    if (condition.mayBe(Value(truth))) {
+      result.add(possibleValues(model, expr[truth ? 1 : 2], cellValues));
+    }
+  }
+  return result;
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ir/state.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace lowerc::passes {
+
+/// A model made from another, and the way back for its traces. Queries keep their order and names.
+struct Transformed {
+  ir::Model model;
+  std::function<ir::Trace(const ir::Trace&)> lift = [](const ir::Trace& trace) { return trace; };
+
+  /// Continues with a transformation of `model`.
+  void then(Transformed next);
+};
+
+/// A pass reads the model's queries, and keeps what they depend on. Wherever it is not exact for them it may only add
+/// runs, and must mark the rule or parameter as approximate. It throws an `unsupported` error if it cannot do that.
+struct Pass {
+  const char* name;
+  const char* summary;
+  Transformed (*run)(const ir::Model&);
+};
+
+const std::vector<Pass>& allPasses();
+/// Throws an error that suggests the nearest name.
+const Pass& passNamed(const std::string& name);
+
+/// The passes that make the model finite and, if `optimise`, small.
+std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise);
+
+using PassObserver = std::function<void(const Pass&, const ir::Model&)>;
+
+/// Runs the passes in order, and verifies each one's result.
+Transformed runPasses(const ir::Model& model, const std::vector<Pass>& passes, const PassObserver& observer = {});
+
+} // namespace lowerc::passes

@@ -1,0 +1,180 @@
+#include "passes/relevance.h"
+
+#include "ir/state.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+/// A value that meets the parameter's constraint, looked for near the constants in it.
+std::optional<Value> findStandIn(const Model& model, const Rule& rule, Id index) {
+  const Parameter& parameter = rule.parameters[index];
+  const Expr constraint = constraintOn(rule, index);
+  std::vector<Value> candidates = {Value::defaultOf(parameter.sort), Value(true), std::string("0")};
+  constraint.visit([&](const Expr& node) {
+    if (node.isConstant()) {
+      candidates.push_back(node.value());
+    }
+    if (node.isConstant() && node.value().isNumber()) {
+      for (const int offset : {0, 1, -1}) {
+        const Number near = node.value().number() + offset;
+        candidates.insert(candidates.end(), {near, near.str()});
+      }
+    }
+  });
+  for (const Value& value : candidates) {
+    if (!value.isRef() && value.fits(parameter.sort) &&
+        evaluate(model, {}, constraint, {{parameter.name, value}}).truth()) {
+      return value;
+    }
+  }
+  return std::nullopt;
+}
+
+bool mayBeOutOfRange(const Sort& target, const Expr& value) {
+  if (!target.is(Sort::Kind::Range)) {
+    return false;
+  }
+  return value.isConstant() ? !value.value().fits(target) : value.sort() != target;
+}
+
+} // namespace
+
+Id constrainedParameter(const Rule& rule, const Expr& conjunct) {
+  std::set<Id> read;
+  const bool readsState = conjunct.contains([&](const Expr& node) {
+    if (node.is(Op::Variable)) {
+      read.insert(rule.findParameter(node.name()));
+    }
+    return !node.isConstant() && !node.is(Op::Variable) && !isFunction(node.op());
+  });
+  return !readsState && read.size() == 1 ? *read.begin() : none;
+}
+
+Expr constraintOn(const Rule& rule, Id parameter) {
+  std::vector<Expr> conjuncts = rule.guard.conjuncts();
+  std::erase_if(conjuncts, [&](const Expr& conjunct) { return constrainedParameter(rule, conjunct) != parameter; });
+  return allOf(conjuncts);
+}
+
+std::vector<Id> fieldsKnownOf(const Model& model) {
+  std::set<Id> knowers;
+  forEachSpecificationExpr(model, [&](const Expr& expr, const Place& /*place*/) {
+    expr.visit([&](const Expr& node) {
+      if (node.is(Op::Knows)) {
+        knowers.insert(node.id());
+      } else if (isEpistemic(node.op())) {
+        knowers.insert(model.groups[node.id()].agents.begin(), model.groups[node.id()].agents.end());
+      }
+    });
+  });
+  std::vector<Id> fields(knowers.contains(environment) ? model.fields.size() : 0);
+  std::iota(fields.begin(), fields.end(), 0);
+  for (const Id agent : knowers) {
+    for (const Cell& cell : model.agents[agent].observes) {
+      if (cell.field != none) {
+        fields.push_back(cell.field);
+      }
+    }
+  }
+  return fields;
+}
+
+bool isWatched(const Model& model, const Event& event) {
+  return std::any_of(model.monitors.begin(), model.monitors.end(), [&](const Monitor& monitor) {
+    return std::any_of(monitor.edges.begin(), monitor.edges.end(),
+                       [&](const Monitor::Edge& edge) { return edge.event == event.name; });
+  });
+}
+
+Relevance::Relevance(const Model& model) : model_(model), fields_(model.fields.size()), standIns_(model.rules.size()) {
+  std::vector<std::vector<std::pair<Id, Expr>>> assignments(model.fields.size());
+  for (Id id = 0; id < countOf(model.rules); ++id) {
+    for (Id parameter = 0; parameter < countOf(model.rules[id].parameters); ++parameter) {
+      standIns_[id].push_back(findStandIn(model, model.rules[id], parameter));
+    }
+    needWhatDecides(id);
+    forEachEffect(model.rules[id].effects, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::Assign) {
+        assignments[effect.field].emplace_back(id, effect.object);
+        assignments[effect.field].emplace_back(id, effect.value);
+      }
+    });
+  }
+  forEachSpecificationExpr(model, [&](const Expr& expr, const Place& /*place*/) { need(expr, none); });
+  for (const Id field : fieldsKnownOf(model)) {
+    need(field);
+  }
+  while (!pending_.empty()) {
+    const Id field = pending_.back();
+    pending_.pop_back();
+    for (const auto& [rule, expr] : assignments[field]) {
+      need(expr, rule);
+    }
+  }
+}
+
+void Relevance::needWhatDecides(Id id) {
+  const Rule& rule = model_.rules[id];
+  for (const Expr& conjunct : rule.guard.conjuncts()) {
+    if (constrainedParameter(rule, conjunct) == none) {
+      need(conjunct, id);
+    }
+  }
+  for (const Move& move : rule.moves) {
+    need(move.object, id);
+  }
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    if (effect.kind != Effect::Kind::Assign) {
+      need(effect.object, id);
+      need(effect.value, id);
+    } else if (mayBeOutOfRange(model_.fields[effect.field].sort, effect.value)) {
+      need(effect.field);
+    }
+  });
+  for (const Event& event : rule.events) {
+    for (const Expr& argument : event.arguments) {
+      if (!argument.isConstant() && isWatched(model_, event)) {
+        need(argument, id);
+      }
+    }
+  }
+}
+
+void Relevance::need(Id field) {
+  if (!fields_[field]) {
+    fields_[field] = true;
+    pending_.push_back(field);
+  }
+}
+
+void Relevance::need(const Expr& expr, Id rule) {
+  expr.visit([&](const Expr& node) {
+    if (node.is(Op::Field)) {
+      need(node.id());
+    } else if (node.is(Op::Variable) && rule != none) {
+      if (const Id parameter = model_.rules[rule].findParameter(node.name()); parameter != none) {
+        standIns_[rule][parameter].reset();
+      }
+    }
+  });
+}
+
+std::string Relevance::approximationOf(Id rule) const {
+  const std::vector<Parameter>& parameters = model_.rules[rule].parameters;
+  for (Id index = 0; index < countOf(parameters); ++index) {
+    if (ofParameter(rule, index) && !parameters[index].approximate.empty()) {
+      return parameters[index].approximate;
+    }
+  }
+  return model_.rules[rule].approximate;
+}
+
+} // namespace lowerc::passes
