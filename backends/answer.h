@@ -1,0 +1,49 @@
+// What an engine is given and gives back. An answer is about the model that the engine saw; the driver decides what
+// it means for the source.
+#pragma once
+
+#include "ir/state.h"
+
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lowerc::backends {
+
+enum class Verdict { Holds, Violated, Unknown };
+
+struct Resources {
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::size_t memoryBytes = std::numeric_limits<std::size_t>::max();
+  unsigned threads = 1;
+};
+
+/// A run whose end `agents` cannot tell from the end of the run before it.
+struct Lookalike {
+  std::vector<ir::Id> agents;
+  ir::Trace trace;
+};
+
+struct Answer {
+  Verdict verdict = Verdict::Unknown;
+  /// Why the verdict is unknown.
+  std::string reason;
+  std::optional<ir::Trace> trace;
+  std::vector<Lookalike> lookalikes;
+  /// For a conjunction of `EF p`: the position of each that no state satisfies.
+  std::vector<std::size_t> unreached;
+  /// An approximate rule that fired during the search, or `none`.
+  ir::Id approximateRule = ir::none;
+};
+
+struct Statistics {
+  std::uint64_t states = 0;
+  std::uint64_t transitions = 0;
+  /// Whether every reachable state was explored.
+  bool complete = false;
+};
+
+} // namespace lowerc::backends

@@ -1,0 +1,178 @@
+// Lists a model as the BSTS of the MCWS translator: a tuple (S, A, V, R, s0, F) whose transitions are
+// (n, s, vB, vL, vC, p, a, s'). Variables, links and port types are found through the outline.
+#include "backends/bsts/emitter.h"
+
+#include "ir/diagnostics.h"
+#include "ir/expr_printer.h"
+#include "ir/walk.h"
+
+#include <map>
+#include <set>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+std::string braced(const std::vector<std::string>& parts) {
+  return "{" + oneLine(join(parts, ", ")) + "}";
+}
+
+std::string orDash(const std::vector<std::string>& parts) {
+  return parts.empty() ? "-" : braced(parts);
+}
+
+class Listing {
+public:
+  explicit Listing(const Model& model) : model_(model), print_(model, ExprPrinter::Names::Source) {}
+
+  std::string run() {
+    std::map<Id, std::vector<const Rule*>> rulesOf;
+    for (const Rule& rule : model_.rules) {
+      rulesOf[rule.moves.empty() ? none : rule.moves.front().object.sort().id].push_back(&rule);
+    }
+    text_ = "BSTS " + oneLine(model_.name) + "\n" +
+            "A transition is (n, s, vB, vL, vC, p, a, s'): its name, source state, variables, links, condition,\n"
+            "port type, action and target state. The actions are r (input), o (output) and i (internal).\n";
+    bool first = true;
+    for (Id owner = 0; owner < countOf(model_.classes); ++owner) {
+      if (!model_.classes[owner].locations.empty()) {
+        system(model_.classes[owner], rulesOf[owner], std::exchange(first, false));
+      }
+    }
+    if (!rulesOf[none].empty()) {
+      text_ += "\nTransitions without a state of their own\n";
+      for (const Rule* rule : rulesOf[none]) {
+        text_ += transition(*rule);
+      }
+    }
+    return text_;
+  }
+
+private:
+  void system(const Class& owner, const std::vector<const Rule*>& rules, bool isMain) {
+    std::vector<std::string> finals;
+    for (const Location& location : owner.locations) {
+      if (location.final) {
+        finals.push_back(location.name);
+      }
+    }
+    variables_.clear();
+    actions_.clear();
+    std::string transitions;
+    for (const Rule* rule : rules) {
+      transitions += transition(*rule);
+    }
+    text_ += (isMain ? "\nMain system " : "\nSubsystem ") + oneLine(owner.name) + "\n";
+    text_ += "  S  = " + braced(namesOf(owner.locations)) + "\n";
+    text_ += "  A  = " + braced({actions_.begin(), actions_.end()}) + "\n";
+    text_ += "  V  = " + braced({variables_.begin(), variables_.end()}) + "\n";
+    text_ += "  s0 = " + oneLine(owner.locations.front().name) + "\n";
+    text_ += "  F  = " + braced(finals) + "\n";
+    text_ += "  R  =\n" + transitions;
+  }
+
+  bool isLink(Id field) const {
+    const Id element = model_.fields[field].origin.element;
+    return element != none && model_.outline[element].kind == "link";
+  }
+
+  /// A field's source variable, the field itself in a model without outline, or else nothing.
+  std::string variableOf(Id id) const {
+    const Field& field = model_.fields[id];
+    if (field.origin.element == none) {
+      return model_.outline.empty() ? field.name : "";
+    }
+    const Element& element = model_.outline[field.origin.element];
+    return element.kind == "variable" ? element.name : "";
+  }
+
+  std::string attribute(const Rule& rule, const std::string& key) const {
+    if (rule.origin.element != none) {
+      for (const auto& [name, value] : model_.outline[rule.origin.element].attributes) {
+        if (name == key) {
+          return value;
+        }
+      }
+    }
+    return "";
+  }
+
+  static std::string actionOf(const Rule& rule) {
+    static const std::map<std::string, std::string> directions = {{"receive", "r"}, {"response", "r"}, {"invoke", "o"},
+                                                                  {"reply", "o"},   {"send", "o"},     {"answer", "o"}};
+    const auto found = rule.events.empty() ? directions.end() : directions.find(rule.events.front().name);
+    return found == directions.end() ? "i" : found->second;
+  }
+
+  std::string stateName(const Move& move, Id location) const {
+    return location == none ? "*" : model_.classes[move.object.sort().id].locations[location].name;
+  }
+
+  std::vector<std::string> linkChanges(const Rule& rule) const {
+    std::vector<std::string> links;
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::Assign && isLink(effect.field)) {
+        links.push_back(model_.fields[effect.field].name + " := " + print_(effect.value));
+      }
+    });
+    return links;
+  }
+
+  std::vector<std::string> variablesOf(const Rule& rule, bool communicates) const {
+    std::set<std::string> used;
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      used.insert(effect.kind == Effect::Kind::Assign ? variableOf(effect.field) : "");
+    });
+    forEachRuleExpr(rule, [&](const Expr& expr) {
+      expr.visit([&](const Expr& node) { used.insert(node.is(Op::Field) ? variableOf(node.id()) : ""); });
+    });
+    // A message whose content nothing names has no field, but the outline knows its variable.
+    if (communicates) {
+      used.insert(attribute(rule, "variable"));
+      used.insert(attribute(rule, actionOf(rule) == "o" ? "inputVariable" : "outputVariable"));
+    }
+    used.erase("");
+    return {used.begin(), used.end()};
+  }
+
+  std::string transition(const Rule& rule) {
+    const std::string action = actionOf(rule);
+    const std::vector<std::string> variables = variablesOf(rule, action != "i");
+    const std::string port = action == "i" ? "" : attribute(rule, "portType");
+    actions_.insert(action);
+    variables_.insert(variables.begin(), variables.end());
+    const Move* own = rule.moves.empty() ? nullptr : &rule.moves.front();
+    const std::vector<std::string> columns = {rule.name,
+                                              own != nullptr ? stateName(*own, own->from) : "-",
+                                              orDash(variables),
+                                              orDash(linkChanges(rule)),
+                                              rule.guard.isTrue() ? "-" : print_(rule.guard),
+                                              port.empty() ? "-" : port,
+                                              action,
+                                              own != nullptr ? stateName(*own, own->to) : "-"};
+    std::string text = "    (" + oneLine(join(columns, ", ")) + ")\n";
+    for (std::size_t index = 1; index < rule.moves.size(); ++index) {
+      const Move& move = rule.moves[index];
+      text += "        with " +
+              oneLine(print_(move.object) + ": " + stateName(move, move.from) + " -> " + stateName(move, move.to)) +
+              "\n";
+    }
+    return text;
+  }
+
+  const Model& model_;
+  ExprPrinter print_;
+  std::set<std::string> variables_;
+  std::set<std::string> actions_;
+  std::string text_;
+};
+
+} // namespace
+
+std::string emitBsts(const Model& model) {
+  return Listing(model).run();
+}
+
+} // namespace lowerc::backends

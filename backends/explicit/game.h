@@ -1,0 +1,36 @@
+#pragma once
+
+#include "backends/explicit/graph.h"
+
+#include <vector>
+
+namespace lowerc::backends {
+
+/// What a coalition can enforce on a graph, with perfect information.
+class Game {
+public:
+  Game(const FlatModel& flat, const Graph& graph, const std::vector<ir::Id>& coalition);
+
+  NodeSet next(const NodeSet& target);
+  NodeSet until(const NodeSet& hold, NodeSet goal);
+  NodeSet always(const NodeSet& hold);
+
+private:
+  /// Who decides what about a transition. Transitions with one option differ only in what the coalition cannot pick.
+  struct Choice {
+    ir::Id agent;
+    ir::Id rule;
+    ir::Id option;
+    auto operator<=>(const Choice& other) const = default;
+  };
+
+  template <class Wins>
+  bool canForce(Node node, const Wins& wins);
+
+  const Graph& graph_;
+  std::vector<bool> inCoalition_;
+  std::vector<Choice> choices_;
+  std::vector<std::pair<Choice, bool>> outcomes_;
+};
+
+} // namespace lowerc::backends

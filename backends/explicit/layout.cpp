@@ -1,0 +1,65 @@
+#include "backends/explicit/layout.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+std::int64_t codeOf(const Value& value) {
+  if (value.isBool()) {
+    return value.truth() ? 1 : 0;
+  }
+  if (value.isNumber()) {
+    return value.number().toInt64().value_or(0);
+  }
+  return value.isMember() ? value.member().index : value.object() + 1;
+}
+
+Layout::Layout(const FlatModel& flat) : flat_(flat) {
+  constexpr int wordBits = 64;
+  std::vector<int> used = {0};
+  for (Id id = 0; id < countOf(flat.variables()); ++id) {
+    const Sort& sort = flat.variables()[id].sort;
+    std::int64_t high = sort.high;
+    if (!sort.is(Sort::Kind::Range)) {
+      for (const Value& value : flat.grounding.valuesOf(id)) {
+        high = std::max(high, codeOf(value));
+      }
+    }
+    const int bits = static_cast<int>(std::bit_width(static_cast<Word>(high - sort.low)));
+    const auto hasRoom = [&](int taken) { return taken + bits <= wordBits; };
+    const auto word = static_cast<std::size_t>(std::find_if(used.begin(), used.end(), hasRoom) - used.begin());
+    used.resize(std::max(used.size(), word + 1));
+    slots_.push_back({static_cast<std::uint32_t>(word), static_cast<std::uint32_t>(bits == 0 ? 0 : used[word]),
+                      (Word{1} << bits) - 1, sort.low});
+    used[word] += bits;
+  }
+  words_ = used.size();
+}
+
+Value Layout::valueOf(Id variable, const Word* state) const {
+  const Sort& sort = flat_.variables()[variable].sort;
+  const std::int64_t code = static_cast<std::int64_t>(slots_[variable].load(state)) + sort.low;
+  switch (sort.kind) {
+  case Sort::Kind::Bool:
+    return Value(code != 0);
+  case Sort::Kind::Enum:
+    return EnumMember{sort.id, static_cast<int>(code)};
+  case Sort::Kind::Ref:
+    return ObjectRef{static_cast<Id>(code - 1)};
+  default:
+    return Number(code);
+  }
+}
+
+std::vector<Word> Layout::maskOf(const std::vector<Id>& variables) const {
+  std::vector<Word> mask(words_);
+  for (const Id variable : variables) {
+    mask[slots_[variable].word] |= slots_[variable].mask << slots_[variable].shift;
+  }
+  return mask;
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "backends/answer.h"
+#include "backends/explicit/state_store.h"
+#include "backends/explicit/stepper.h"
+
+#include <array>
+#include <set>
+#include <span>
+#include <vector>
+
+namespace lowerc::backends {
+
+/// Breadth-first search of a flat model, which looks out for states that satisfy given conditions.
+class Search {
+public:
+  Search(const FlatModel& flat, const Resources& resources);
+
+  /// Asks for a nearest state that satisfies the flat `condition`. Returns the number to ask `found` with.
+  std::size_t watch(const ir::Expr& condition, bool onlyIfStuck);
+  /// Explores until nothing is left or, unless `whole`, every watch has found a state. Throws `OutOfBudget`.
+  void run(bool whole);
+
+  /// `noState` if there is none so far.
+  StateId found(std::size_t watch) const { return watches_[watch].found; }
+  const std::vector<StateId>& initialStates() const { return initial_; }
+  Statistics statistics() const { return {store_.size(), transitions_, complete_}; }
+  /// An approximate rule that has fired, or `none`.
+  ir::Id approximateRule() const { return approximateRule_; }
+  /// The rules that an assignment out of range has stopped.
+  const std::set<ir::Id>& overflowingRules() const { return overflowingRules_; }
+
+  const StateStore& store() const { return store_; }
+  Stepper& stepper() { return stepper_; }
+  const Stepper& stepper() const { return stepper_; }
+  const Resources& resources() const { return resources_; }
+
+  /// A shortest path from an initial state.
+  std::vector<StateId> pathTo(StateId state) const;
+  ir::Trace traceOf(const std::vector<StateId>& path) const;
+
+private:
+  struct Watch {
+    Program::Entry condition;
+    bool onlyIfStuck;
+    StateId found = noState;
+  };
+  /// Successors bound for one shard: the tag and parent in one word, then the state.
+  struct Outbox {
+    std::vector<Word> words;
+    std::size_t used = 0;
+  };
+  /// What one task produces from its part of the frontier.
+  struct Harvest {
+    std::array<Outbox, StateStore::shardCount> outboxes;
+    std::vector<std::pair<std::size_t, StateId>> sightings;
+    std::vector<std::size_t> open;
+    std::vector<Word> scratch;
+    std::set<ir::Id> overflowingRules;
+    std::uint64_t transitions = 0;
+    ir::Id approximateRule = ir::none;
+  };
+
+  void addInitialStates();
+  std::vector<StateId> takeFrontier();
+  void runBatch(std::span<const StateId> states);
+  void expand(std::span<const StateId> states, Harvest& harvest) const;
+  void look(StateId id, bool stuck, Harvest& harvest) const;
+  void deliver(unsigned shard, std::size_t harvests);
+  void record(const Harvest& harvest);
+
+  const Resources& resources_;
+  Stepper stepper_;
+  StateStore store_;
+  /// For each transition, its rule if that is approximate.
+  std::vector<ir::Id> approximateRules_;
+  std::size_t statesPerTask_;
+  std::vector<Harvest> harvests_;
+  std::vector<Watch> watches_;
+  std::vector<std::size_t> open_;
+  std::array<std::size_t, StateStore::shardCount> queued_{};
+  std::vector<StateId> initial_;
+  std::set<ir::Id> overflowingRules_;
+  std::uint64_t transitions_ = 0;
+  ir::Id approximateRule_ = ir::none;
+  bool complete_ = false;
+};
+
+} // namespace lowerc::backends

@@ -1,0 +1,213 @@
+#include "backends/flat/flat_model.h"
+
+#include "ir/diagnostics.h"
+#include "ir/limits.h"
+#include "ir/walk.h"
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+/// Makes the transitions of one rule.
+class RuleExpansion {
+public:
+  RuleExpansion(FlatModel& flat, Id rule)
+      : flat_(flat), grounding_(flat.grounding), id_(rule), rule_(flat.model().rules[rule]) {}
+
+  void run() {
+    std::vector<std::vector<Value>> domains;
+    std::vector<std::vector<Id>> cases;
+    for (const Parameter& parameter : rule_.parameters) {
+      domains.push_back(flat_.model().valuesOf(parameter.sort));
+      countInstances(domains.back().size());
+    }
+    for (const Effect& effect : rule_.effects) {
+      if (effect.kind == Effect::Kind::Choose) {
+        cases.emplace_back();
+        for (Id option = none; option < countOf(effect.body); ++option) {
+          cases.back().push_back(option);
+        }
+        countInstances(cases.back().size());
+      }
+    }
+    forEachCombination(domains, [&](const std::vector<Value>& arguments) {
+      forEachCombination(cases, [&](const std::vector<Id>& choices) {
+        instantiate({id_, arguments, choices});
+        return true;
+      });
+      return true;
+    });
+  }
+
+private:
+  void countInstances(std::size_t factor) {
+    instances_ *= factor;
+    if (flat_.transitions.size() + instances_ > limits::groundRules) {
+      throw Error(code::limit, rule_.origin.place,
+                  "with the choices of rule " + inQuotes(rule_.name) + " the model has more than " +
+                      std::to_string(limits::groundRules) + " transitions");
+    }
+  }
+
+  Expr ground(const Expr& expr) const { return grounding_.ground(expr, bound_); }
+
+  void instantiate(const Step& step) {
+    for (std::size_t index = 0; index < step.arguments.size(); ++index) {
+      bound_[rule_.parameters[index].name] = Expr::constant(step.arguments[index], rule_.parameters[index].sort);
+    }
+    made_ = {.step = step, .agent = rule_.agent, .guard = ground(rule_.guard)};
+    if (made_.guard.isFalse()) {
+      return;
+    }
+    if (rule_.agentParameter != none) {
+      made_.agent = flat_.model().agentOf(step.arguments[rule_.agentParameter].object());
+    }
+    moves();
+    nextChoice_ = 0;
+    effects(rule_.effects, Expr());
+    for (const Event& event : rule_.events) {
+      made_.events.push_back({event.name});
+      for (const Expr& argument : event.arguments) {
+        made_.events.back().arguments.push_back(ground(argument));
+      }
+    }
+    std::erase_if(made_.assignments,
+                  [&](const auto& entry) { return entry.second == grounding_.variableExpr(entry.first); });
+    if (!made_.guard.isFalse()) {
+      flat_.transitions.push_back(std::move(made_));
+    }
+  }
+
+  void moves() {
+    std::vector<Expr> conditions;
+    std::vector<Expr> movers;
+    for (const Move& move : rule_.moves) {
+      const Expr object = ground(move.object);
+      conditions.push_back(move.from == none ? !equal(object, Expr::object(none, none))
+                                             : ground(Expr::at(move.object, move.from)));
+      for (const Expr& other : movers) {
+        if (other.sort() == object.sort()) {
+          conditions.push_back(!equal(other, object));
+        }
+      }
+      movers.push_back(object);
+      write(object, none, Expr(), grounding_.locationConstant(move.object.sort().id, move.to));
+    }
+    conditions.push_back(made_.guard);
+    made_.guard = allOf(conditions);
+  }
+
+  void write(const Expr& reference, Id field, const Expr& when, const Expr& value) {
+    for (const auto& [object, condition] : grounding_.denotations(reference)) {
+      const Id variable = grounding_.variableOf({object, field});
+      const auto entry = made_.assignments.try_emplace(variable, grounding_.variableExpr(variable)).first;
+      entry->second = ifThenElse(when && condition, value, entry->second);
+      if (const Sort& sort = flat_.variables()[variable].sort; sort.is(Sort::Kind::Range)) {
+        made_.inRange = made_.inRange && (!(when && condition) || fits(value, sort));
+      }
+    }
+  }
+
+  static Expr fits(const Expr& value, const Sort& sort) {
+    const Interval bounds = intervalOf(value);
+    return (bounds.low >= sort.low ? Expr() : Expr::apply(Op::GreaterEqual, {value, Expr::number(sort.low)})) &&
+           (bounds.high <= sort.high ? Expr() : Expr::apply(Op::LessEqual, {value, Expr::number(sort.high)}));
+  }
+
+  void effects(const std::vector<Effect>& list, const Expr& when) {
+    for (const Effect& effect : list) {
+      if (effect.kind == Effect::Kind::Assign) {
+        write(ground(effect.object), effect.field, when, ground(effect.value));
+      } else if (effect.kind == Effect::Kind::Choose) {
+        choose(effect);
+      } else {
+        for (const Id object : flat_.model().objectsOf(effect.owner)) {
+          bound_[effect.name] = flat_.model().objectExpr(object);
+          effects(effect.body, when && ground(effect.value));
+        }
+      }
+    }
+  }
+
+  void choose(const Effect& effect) {
+    const Id choice = made_.step.choices[nextChoice_++];
+    if (choice != none) {
+      made_.guard = made_.guard && ground(effect.body[choice].value);
+      effects(effect.body[choice].body, Expr());
+      return;
+    }
+    for (const Effect& option : effect.body) {
+      made_.guard = made_.guard && !ground(option.value);
+    }
+  }
+
+  FlatModel& flat_;
+  const Grounding& grounding_;
+  Id id_;
+  const Rule& rule_;
+  std::size_t instances_ = 1;
+  Substitution bound_;
+  Transition made_;
+  std::size_t nextChoice_ = 0;
+};
+
+Expr allFinal(const Grounding& grounding) {
+  const Model& model = grounding.model();
+  std::vector<Expr> conditions;
+  for (Id object = 0; object < countOf(model.objects); ++object) {
+    const std::vector<Location>& locations = model.classes[model.objects[object].owner].locations;
+    std::vector<Expr> finals;
+    for (Id location = 0; location < countOf(locations); ++location) {
+      if (locations[location].final) {
+        finals.push_back(Expr::at(model.objectExpr(object), location));
+      }
+    }
+    if (finals.size() < locations.size()) {
+      conditions.push_back(grounding.ground(anyOf(finals)));
+    }
+  }
+  return allOf(conditions);
+}
+
+} // namespace
+
+std::string obstacleToFlattening(const Model& model, const Features& features) {
+  if (const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData})) {
+    return use->explain();
+  }
+  for (const Monitor& monitor : model.monitors) {
+    if (monitor.kind == Monitor::Kind::Assume && !monitor.parameters.empty()) {
+      return "the assumption " + inQuotes(monitor.name) + " (" + monitor.origin.place.str() + ") has parameters";
+    }
+  }
+  return "";
+}
+
+FlatModel flatten(const Model& model, const std::vector<Id>& monitors) {
+  FlatModel flat{Grounding(model)};
+  flat.initially = flat.grounding.ground(model.initially);
+  flat.final = allFinal(flat.grounding);
+  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+    locatedAt(model.rules[rule].origin.place, [&] { RuleExpansion(flat, rule).run(); });
+  }
+  for (const Id monitor : monitors) {
+    if (!flat.monitors.contains(monitor)) {
+      flat.monitors[monitor] = attachMonitor(flat, model.monitors[monitor]);
+    }
+  }
+  for (const Monitor& monitor : model.monitors) {
+    if (monitor.kind == Monitor::Kind::Assume) {
+      flat.excluded = flat.excluded || attachMonitor(flat, monitor).marked;
+    }
+  }
+  if (!flat.excluded.isFalse()) {
+    for (Transition& transition : flat.transitions) {
+      transition.guard = transition.guard && !flat.excluded;
+    }
+  }
+  return flat;
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,53 @@
+// A finite model as variables and parameterless transitions. The explicit engine and the ISPL emitter start here.
+#pragma once
+
+#include "backends/flat/grounding.h"
+#include "ir/features.h"
+
+#include <map>
+#include <vector>
+
+namespace lowerc::backends {
+
+/// One rule with its parameters and choices fixed.
+struct Transition {
+  ir::Step step;
+  ir::Id agent = ir::environment;
+  /// Includes the locations that objects move from.
+  ir::Expr guard;
+  /// Whether every assigned value fits its variable. If not, there is no step.
+  ir::Expr inRange;
+  std::map<ir::Id, ir::Expr> assignments;
+  std::vector<ir::Event> events;
+};
+
+/// A monitor as further variables, one for each state that it may be in.
+struct FlatMonitor {
+  ir::Expr marked;
+  std::vector<ir::Id> parameters;
+};
+
+struct FlatModel {
+  Grounding grounding;
+  ir::Expr initially;
+  std::vector<Transition> transitions;
+  /// Every object is at a final location.
+  ir::Expr final;
+  /// The run has broken an assumption. No transition leaves such a state.
+  ir::Expr excluded = ir::Expr::boolean(false);
+  std::map<ir::Id, FlatMonitor> monitors;
+
+  const ir::Model& model() const { return grounding.model(); }
+  const std::vector<Variable>& variables() const { return grounding.variables(); }
+};
+
+/// The first thing that keeps the model from being flattened, in words; empty if there is none.
+std::string obstacleToFlattening(const ir::Model& model, const ir::Features& features);
+
+/// Flattens the model together with `monitors` and all assumptions. Throws if it needs too many transitions.
+FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& monitors);
+
+/// Adds variables that follow the monitor by the subset construction, which leaves the branching as it was.
+FlatMonitor attachMonitor(FlatModel& flat, const ir::Monitor& monitor);
+
+} // namespace lowerc::backends

@@ -1,0 +1,127 @@
+// Compiles a monitor into a flat model by the subset construction of Rabin and Scott, done symbolically: a bit for
+// each state that the monitor may be in, updated by every transition that it notices.
+#include "backends/flat/flat_model.h"
+#include "ir/diagnostics.h"
+
+#include <algorithm>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+class MonitorCompiler {
+public:
+  MonitorCompiler(FlatModel& flat, const Monitor& monitor) : flat_(flat), monitor_(monitor) {}
+
+  FlatMonitor run() {
+    FlatMonitor result;
+    for (const Parameter& parameter : monitor_.parameters) {
+      const Expr variable = flat_.grounding.addVariable({monitor_.name + "." + parameter.name, parameter.sort});
+      bound_[parameter.name] = variable;
+      result.parameters.push_back(variable.id());
+    }
+    for (const Monitor::Edge& edge : monitor_.edges) {
+      guards_.push_back(flat_.grounding.ground(edge.guard, bound_));
+    }
+    const std::vector<Expr> bits = addBits();
+    for (Transition& transition : flat_.transitions) {
+      update(transition, bits);
+    }
+    std::vector<Expr> marked;
+    marked.reserve(monitor_.marked.size());
+    for (const Id state : monitor_.marked) {
+      marked.push_back(bits[state]);
+    }
+    result.marked = anyOf(marked) && flat_.grounding.ground(monitor_.condition, bound_);
+    return result;
+  }
+
+private:
+  std::vector<Expr> addBits() {
+    std::vector<Expr> start(monitor_.states.size(), Expr::boolean(false));
+    start.front() = Expr();
+    start = follow(start, nullptr, {});
+    std::vector<Expr> bits;
+    for (std::size_t state = 0; state < start.size(); ++state) {
+      const std::optional<Value> initial =
+          start[state].isConstant() ? std::optional(start[state].value()) : std::nullopt;
+      bits.push_back(
+          flat_.grounding.addVariable({monitor_.name + "." + monitor_.states[state], Sort::boolean(), initial}));
+      flat_.initially = flat_.initially && (initial ? Expr() : equal(bits.back(), start[state]));
+    }
+    return bits;
+  }
+
+  void update(Transition& transition, const std::vector<Expr>& bits) const {
+    std::vector<Expr> current = bits;
+    for (const Event& event : transition.events) {
+      current = follow(current, &event, transition.assignments);
+    }
+    current = follow(current, nullptr, transition.assignments);
+    for (std::size_t state = 0; state < bits.size(); ++state) {
+      if (current[state] != bits[state]) {
+        transition.assignments[bits[state].id()] = current[state];
+      }
+    }
+  }
+
+  Expr matches(const Monitor::Edge& edge, const Event* event) const {
+    if (event == nullptr || edge.event.empty()) {
+      return Expr::boolean(event == nullptr && edge.event.empty());
+    }
+    Expr match = Expr::boolean(edge.event == event->name && edge.arguments.size() <= event->arguments.size());
+    for (std::size_t index = 0; !match.isFalse() && index < edge.arguments.size(); ++index) {
+      if (const std::optional<Expr>& pattern = edge.arguments[index]) {
+        const Expr& argument = event->arguments[index];
+        const Expr wanted = flat_.grounding.ground(*pattern, bound_);
+        match = match &&
+                (wanted.sort().comparableWith(argument.sort()) ? equal(wanted, argument) : bothNull(wanted, argument));
+      }
+    }
+    return match;
+  }
+
+  /// The only way for values of different sorts to be equal.
+  static Expr bothNull(const Expr& left, const Expr& right) {
+    if (!left.sort().is(Sort::Kind::Ref) || !right.sort().is(Sort::Kind::Ref)) {
+      return Expr::boolean(false);
+    }
+    return equal(left, Expr::object(none, none)) && equal(right, Expr::object(none, none));
+  }
+
+  std::vector<Expr> follow(const std::vector<Expr>& current, const Event* event,
+                           const std::map<Id, Expr>& after) const {
+    std::vector<std::vector<Expr>> entering(current.size());
+    std::vector<std::vector<Expr>> leaving(current.size());
+    bool noticed = false;
+    for (std::size_t index = 0; index < guards_.size(); ++index) {
+      const Monitor::Edge& edge = monitor_.edges[index];
+      if (const Expr match = matches(edge, event); !match.isFalse()) {
+        const Expr taken = match && substitute(guards_[index], after);
+        entering[edge.to].push_back(current[edge.from] && taken);
+        leaving[edge.from].push_back(taken);
+        noticed = true;
+      }
+    }
+    std::vector<Expr> next = current;
+    for (std::size_t state = 0; noticed && state < current.size(); ++state) {
+      next[state] = anyOf(entering[state]) || (current[state] && !anyOf(leaving[state]));
+    }
+    return next;
+  }
+
+  FlatModel& flat_;
+  const Monitor& monitor_;
+  Substitution bound_;
+  std::vector<Expr> guards_;
+};
+
+} // namespace
+
+FlatMonitor attachMonitor(FlatModel& flat, const Monitor& monitor) {
+  return locatedAt(monitor.origin.place, [&] { return MonitorCompiler(flat, monitor).run(); });
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,216 @@
+#include "backends/flat/grounding.h"
+
+#include "ir/diagnostics.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+/// A sum as a balanced tree, so that counting many objects stays shallow.
+Expr sumOf(const std::vector<Expr>& terms, std::size_t begin, std::size_t end) {
+  if (end - begin <= 1) {
+    return begin == end ? Expr::number(0) : terms[begin];
+  }
+  const std::size_t middle = (begin + end) / 2;
+  return Expr::apply(Op::Add, {sumOf(terms, begin, middle), sumOf(terms, middle, end)});
+}
+
+/// Decides a comparison that the ranges of its variables settle.
+Expr settleByRange(const Expr& node) {
+  if (!isComparison(node.op()) || !node[0].sort().isNumeric()) {
+    return node;
+  }
+  const Interval left = intervalOf(node[0]);
+  const Interval right = intervalOf(node[1]);
+  const Value atLeast = applyFunction(node.op(), {left.low, right.high});
+  const Value atMost = applyFunction(node.op(), {left.high, right.low});
+  const bool disjoint = left.high < right.low || right.high < left.low;
+  const bool settled = isEquality(node.op()) ? disjoint : atLeast == atMost;
+  return settled ? Expr::constant(atLeast) : node;
+}
+
+Interval intervalOfOperation(const Expr& expr) {
+  const Interval first = intervalOf(expr[expr.is(Op::IfThenElse) ? 1 : 0]);
+  const Interval last = expr.is(Op::Negate) ? first : intervalOf(expr.operands().back());
+  switch (expr.op()) {
+  case Op::IfThenElse:
+    return {std::min(first.low, last.low), std::max(first.high, last.high)};
+  case Op::Negate:
+    return {-first.high, -first.low};
+  case Op::Add:
+    return {first.low + last.low, first.high + last.high};
+  case Op::Subtract:
+    return {first.low - last.high, first.high - last.low};
+  case Op::Multiply: {
+    const auto corners = {first.low * last.low, first.low * last.high, first.high * last.low, first.high * last.high};
+    return {std::min(corners), std::max(corners)};
+  }
+  default: {
+    const Number most = std::max({last.low.abs(), last.high.abs(), Number(1)}) - 1;
+    return {first.low < 0 ? -most : 0, first.high > 0 ? most : 0};
+  }
+  }
+}
+
+} // namespace
+
+Interval intervalOf(const Expr& expr) {
+  if (expr.isConstant()) {
+    return {expr.value().number(), expr.value().number()};
+  }
+  if (expr.is(Op::Variable)) {
+    return {expr.sort().low, expr.sort().high};
+  }
+  const Interval result = intervalOfOperation(expr);
+  if (!result.low.toInt64() || !result.high.toInt64()) {
+    throw Error(code::limit, {}, "a computation on ranges may need more than 64 bits");
+  }
+  return result;
+}
+
+Expr substitute(const Expr& expr, const std::map<Id, Expr>& values) {
+  if (expr.is(Op::Variable)) {
+    const auto found = values.find(expr.id());
+    return found == values.end() ? expr : found->second;
+  }
+  return settleByRange(expr.mapOperands([&](const Expr& operand) { return substitute(operand, values); }));
+}
+
+Grounding::Grounding(const Model& model) : model_(&model) {
+  std::set<Id> assigned;
+  for (const Rule& rule : model.rules) {
+    forEachEffect(rule.effects, [&](const Effect& effect) { assigned.insert(effect.field); });
+  }
+  for (Id id = 0; id < countOf(model.objects); ++id) {
+    const Object& object = model.objects[id];
+    for (const Cell& cell : model.cellsOf(id)) {
+      if (cell.field == none) {
+        const Expr start = locationConstant(object.owner, object.location);
+        variableOf_[cell] = addVariable({"at", start.sort(), start.value(), cell}).id();
+      } else if (assigned.contains(cell.field) || !model.initialValue(cell)) {
+        const Field& field = model.fields[cell.field];
+        variableOf_[cell] = addVariable({field.name, field.sort, model.initialValue(cell), cell}).id();
+      }
+    }
+  }
+}
+
+Expr Grounding::addVariable(Variable variable) {
+  return variableExpr(append(variables_, std::move(variable)));
+}
+
+Id Grounding::variableOf(const Cell& cell) const {
+  const auto found = variableOf_.find(cell);
+  return found == variableOf_.end() ? none : found->second;
+}
+
+std::vector<Id> Grounding::observedBy(Id agent) const {
+  const std::set<Cell> observed(model_->agents[agent].observes.begin(), model_->agents[agent].observes.end());
+  std::vector<Id> seen;
+  for (const auto& [cell, variable] : variableOf_) {
+    if (agent == environment || observed.contains(cell)) {
+      seen.push_back(variable);
+    }
+  }
+  return seen;
+}
+
+Expr Grounding::locationConstant(Id owner, Id location) const {
+  return Expr::constant(EnumMember{countOf(model_->enumerations) + owner, location});
+}
+
+std::vector<std::pair<Id, Expr>> Grounding::denotations(const Expr& reference) const {
+  if (reference.isConstant()) {
+    if (reference.value().object() == none) {
+      return {};
+    }
+    return {{reference.value().object(), Expr()}};
+  }
+  std::vector<std::pair<Id, Expr>> found;
+  for (const Id object : model_->objectsOf(reference.sort().id)) {
+    found.emplace_back(object, equal(reference, model_->objectExpr(object)));
+  }
+  return found;
+}
+
+Expr Grounding::read(const Expr& reference, const Expr& access) const {
+  const bool isLocation = access.is(Op::At);
+  Expr result = isLocation ? Expr::boolean(false) : Expr::constant(model_->fields[access.id()].initial, access.sort());
+  for (const auto& [object, condition] : denotations(reference)) {
+    const Cell cell{object, isLocation ? none : access.id()};
+    const Id variable = variableOf(cell);
+    Expr value = variable != none ? variableExpr(variable)
+                                  : Expr::constant(model_->initialValue(cell).value_or(Value()), access.sort());
+    if (isLocation) {
+      value = equal(value, locationConstant(model_->objects[object].owner, access.id()));
+    }
+    result = ifThenElse(condition, value, result);
+  }
+  return result;
+}
+
+Expr Grounding::unroll(const Expr& quantifier, Substitution bound) const {
+  std::vector<Expr> parts;
+  for (const Id object : model_->objectsOf(quantifier.id())) {
+    bound[quantifier.name()] = model_->objectExpr(object);
+    const Expr part = ground(quantifier[0], bound);
+    parts.push_back(quantifier.is(Op::Count) ? ifThenElse(part, Expr::number(1), Expr::number(0)) : part);
+  }
+  if (quantifier.is(Op::Count)) {
+    return sumOf(parts, 0, parts.size());
+  }
+  return quantifier.is(Op::Exists) ? anyOf(parts) : allOf(parts);
+}
+
+Expr Grounding::ground(const Expr& expr, const Substitution& bound) const {
+  switch (expr.op()) {
+  case Op::Variable:
+    return bound.at(expr.name());
+  case Op::Predicate:
+    return ground(model_->expandPredicates(expr));
+  case Op::Field:
+  case Op::At:
+    return read(ground(expr[0], bound), expr);
+  case Op::Implies:
+    return !ground(expr[0], bound) || ground(expr[1], bound);
+  default:
+    if (isQuantifier(expr.op())) {
+      return unroll(expr, bound);
+    }
+    return settleByRange(expr.mapOperands([&](const Expr& operand) { return ground(operand, bound); }));
+  }
+}
+
+std::vector<Value> Grounding::valuesOf(Id variable) const {
+  const Sort& sort = variables_[variable].sort;
+  const Id owner = sort.id - countOf(model_->enumerations);
+  std::vector<Value> values;
+  if (sort.is(Sort::Kind::Enum) && owner >= 0) {
+    for (Id location = 0; location < countOf(model_->classes[owner].locations); ++location) {
+      values.emplace_back(EnumMember{sort.id, location});
+    }
+    return values;
+  }
+  values = model_->valuesOf(sort);
+  if (sort.is(Sort::Kind::Ref)) {
+    values.emplace_back(ObjectRef{});
+  }
+  return values;
+}
+
+std::string Grounding::label(const Value& value) const {
+  if (value.isRef()) {
+    return value.object() == none ? "null" : model_->objects[value.object()].name;
+  }
+  const auto [enumeration, index] = value.member();
+  const Id owner = enumeration - countOf(model_->enumerations);
+  return owner >= 0 ? model_->classes[owner].locations[index].name : model_->enumerations[enumeration].members[index];
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ir/state.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lowerc::backends {
+
+/// A variable of a flat model: a cell of a static object, or part of a monitor.
+struct Variable {
+  std::string name;
+  /// Locations count as enumerations, numbered after the model's own.
+  ir::Sort sort;
+  /// Nothing where the initial condition decides.
+  std::optional<ir::Value> initial;
+  /// Its object is `none` for part of a monitor.
+  ir::Cell cell;
+};
+
+/// Variables, parameters and quantified objects, as the flat expressions that they stand for.
+using Substitution = std::map<std::string, ir::Expr>;
+
+/// Turns expressions of a finite model with static objects into flat ones, whose only leaves are constants and
+/// numbered variables. A field that no rule assigns needs no variable.
+class Grounding {
+public:
+  explicit Grounding(const ir::Model& model);
+
+  const ir::Model& model() const { return *model_; }
+  const std::vector<Variable>& variables() const { return variables_; }
+  ir::Expr addVariable(Variable variable);
+  ir::Expr variableExpr(ir::Id variable) const { return ir::Expr::variable("", variables_[variable].sort, variable); }
+  /// `none` for a cell that never changes.
+  ir::Id variableOf(const ir::Cell& cell) const;
+  /// The variables that the agent sees. No agent sees a monitor.
+  std::vector<ir::Id> observedBy(ir::Id agent) const;
+  ir::Expr locationConstant(ir::Id owner, ir::Id location) const;
+
+  ir::Expr ground(const ir::Expr& expr, const Substitution& bound = {}) const;
+  /// The objects that a flat reference may denote, each with the condition under which it does.
+  std::vector<std::pair<ir::Id, ir::Expr>> denotations(const ir::Expr& reference) const;
+
+  /// Every value that the variable can hold.
+  std::vector<ir::Value> valuesOf(ir::Id variable) const;
+  /// The source's word for an enumeration member, location or object.
+  std::string label(const ir::Value& value) const;
+
+private:
+  ir::Expr read(const ir::Expr& reference, const ir::Expr& access) const;
+  ir::Expr unroll(const ir::Expr& quantifier, Substitution bound) const;
+
+  const ir::Model* model_;
+  std::vector<Variable> variables_;
+  std::map<ir::Cell, ir::Id> variableOf_;
+};
+
+/// Bounds of a flat integer expression, from the ranges of its variables.
+struct Interval {
+  ir::Number low;
+  ir::Number high;
+};
+Interval intervalOf(const ir::Expr& expr);
+
+/// Replaces variables of a flat expression.
+ir::Expr substitute(const ir::Expr& expr, const std::map<ir::Id, ir::Expr>& values);
+
+} // namespace lowerc::backends

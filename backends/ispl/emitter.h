@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ir/diagnostics.h"
+#include "ir/model.h"
+
+#include <string>
+
+namespace lowerc::backends {
+
+/// A finite model as input for MCMAS 1.3.0, with a formula for each query that ISPL can state and a warning for each
+/// that it cannot. Throws an `Error` that names the feature if the model is not finite.
+std::string emitIspl(const ir::Model& model, ir::Warnings& warnings);
+
+} // namespace lowerc::backends

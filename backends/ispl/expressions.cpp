@@ -1,0 +1,160 @@
+#include "backends/ispl/expressions.h"
+
+#include "ir/diagnostics.h"
+
+#include <optional>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+std::optional<Expr> firstWith(const Expr& expr, Op op) {
+  std::optional<Expr> found;
+  expr.contains([&](const Expr& node) {
+    found = node.is(op) ? std::optional(node) : std::nullopt;
+    return node.is(op);
+  });
+  return found;
+}
+
+/// `expr` with every conditional on `condition` decided.
+Expr assuming(const Expr& expr, const Expr& condition, bool truth) {
+  if (expr.is(Op::IfThenElse) && expr[0] == condition) {
+    return assuming(expr[truth ? 1 : 2], condition, truth);
+  }
+  return expr.mapOperands([&](const Expr& operand) { return assuming(operand, condition, truth); });
+}
+
+/// Shannon's expansion: `expr` for each value of `variable`, with the condition that it has that value.
+std::vector<std::pair<Expr, Expr>> expand(const Grounding& grounding, const Expr& expr, const Expr& variable) {
+  std::vector<std::pair<Expr, Expr>> parts;
+  for (const Value& value : grounding.valuesOf(variable.id())) {
+    const Expr constant = Expr::constant(value, variable.sort());
+    parts.emplace_back(equal(variable, constant), substitute(expr, {{variable.id(), constant}}));
+  }
+  return parts;
+}
+
+/// Cases in which the first thing that ISPL lacks is gone; nothing if it lacks nothing here.
+std::vector<std::pair<Expr, Expr>> split(const Grounding& grounding, const Expr& expr) {
+  if (const std::optional<Expr> conditional = firstWith(expr, Op::IfThenElse)) {
+    const Expr& test = (*conditional)[0];
+    return {{test, substitute(assuming(expr, test, true), {})}, {!test, substitute(assuming(expr, test, false), {})}};
+  }
+  const std::optional<Expr> remainder = firstWith(expr, Op::Modulo);
+  const std::optional<Expr> variable = remainder ? firstWith(*remainder, Op::Variable) : std::nullopt;
+  return variable ? expand(grounding, expr, *variable) : std::vector<std::pair<Expr, Expr>>();
+}
+
+template <class Change>
+Expr anyCase(const std::vector<std::pair<Expr, Expr>>& cases, const Change& change) {
+  std::vector<Expr> alternatives;
+  alternatives.reserve(cases.size());
+  for (const auto& [when, then] : cases) {
+    alternatives.push_back(change(when) && change(then));
+  }
+  return anyOf(alternatives);
+}
+
+} // namespace
+
+Expr IsplExpressions::simplified(const Expr& expr) const {
+  const auto again = [&](const Expr& part) { return simplified(part); };
+  if (expr.is(Op::IfThenElse)) {
+    return anyCase({{expr[0], expr[1]}, {!expr[0], expr[2]}}, again);
+  }
+  if (!isComparison(expr.op())) {
+    return expr.mapOperands(again);
+  }
+  if (expr[0].sort().is(Sort::Kind::Bool)) {
+    const Expr other = expr.is(Op::Equal) ? expr[1] : !expr[1];
+    return anyCase({{expr[0], other}, {!expr[0], !other}}, again);
+  }
+  const std::vector<std::pair<Expr, Expr>> parts = split(grounding_, expr);
+  return parts.empty() ? substitute(expr, {}) : anyCase(parts, again);
+}
+
+Expr IsplExpressions::withEqualitiesOnly(const Expr& expr) const {
+  const auto again = [&](const Expr& part) { return withEqualitiesOnly(part); };
+  const Expr simple = simplified(expr);
+  if (simple.is(Op::Not) && !simple[0].is(Op::Variable)) {
+    // Push the negation inwards, since negating an equality later would give `<>` again.
+    std::vector<Expr> negated;
+    for (const Expr& part : simple[0].operands()) {
+      negated.push_back(!part);
+    }
+    return again(simple[0].is(Op::And) ? anyOf(negated) : allOf(negated));
+  }
+  if (!isComparison(simple.op())) {
+    return simple.mapOperands(again);
+  }
+  const bool isPlain = simple.is(Op::Equal) && simple[0].is(Op::Variable) && simple[1].isConstant();
+  const std::optional<Expr> variable = isPlain ? std::nullopt : firstWith(simple, Op::Variable);
+  return variable ? anyCase(expand(grounding_, simple, *variable), again) : simple;
+}
+
+std::vector<std::pair<Expr, Expr>> IsplExpressions::cases(const Expr& value) const {
+  if (value.sort().is(Sort::Kind::Bool) && !value.operands().empty()) {
+    return {{value, Expr::boolean(true)}, {!value, Expr::boolean(false)}};
+  }
+  const std::vector<std::pair<Expr, Expr>> parts = split(grounding_, value);
+  if (parts.empty()) {
+    return {{Expr(), value}};
+  }
+  std::vector<std::pair<Expr, Expr>> result;
+  for (const auto& [when, part] : parts) {
+    for (const auto& [also, plainValue] : cases(part)) {
+      result.emplace_back(when && also, plainValue);
+    }
+  }
+  return result;
+}
+
+std::string IsplExpressions::operand(const Expr& expr) const {
+  const bool negative = expr.isConstant() && expr.value().number() < 0;
+  return expr.operands().empty() && !negative ? term(expr) : "(" + term(expr) + ")";
+}
+
+std::string IsplExpressions::term(const Expr& expr) const {
+  if (expr.operands().empty()) {
+    return expr.isConstant() ? names_.value(expr.value()) : variableName_(expr.id());
+  }
+  if (expr.is(Op::Negate)) {
+    return "0 - " + operand(expr[0]);
+  }
+  return operand(expr[0]) + " " + std::string(spelling(expr.op())) + " " + operand(expr[1]);
+}
+
+std::string IsplExpressions::plain(const Expr& expr, bool bracketDisjunction) const {
+  if (expr.isConstant()) {
+    const std::string always = anchor_ + " = " + anchor_;
+    return expr.isTrue() ? always : "!(" + always + ")";
+  }
+  if (expr.is(Op::Variable)) {
+    return term(expr) + " = true";
+  }
+  if (expr.is(Op::Not)) {
+    return expr[0].is(Op::Variable) ? term(expr[0]) + " = false" : "!(" + plain(expr[0], false) + ")";
+  }
+  if (isComparison(expr.op())) {
+    return term(expr[0]) + " " + std::string(expr.is(Op::NotEqual) ? "<>" : spelling(expr.op())) + " " + term(expr[1]);
+  }
+  std::vector<std::string> parts;
+  for (const Expr& part : expr.operands()) {
+    parts.push_back(part.is(Op::And) ? "(" + plain(part, false) + ")" : plain(part, true));
+  }
+  const std::string text = join(parts, expr.is(Op::And) ? " and " : " or ");
+  return expr.is(Op::Or) && bracketDisjunction ? "(" + text + ")" : text;
+}
+
+std::string IsplExpressions::condition(const Expr& expr) const {
+  return plain(simplified(expr), false);
+}
+
+std::string IsplExpressions::conjunct(const Expr& expr) const {
+  return plain(simplified(expr), true);
+}
+
+} // namespace lowerc::backends

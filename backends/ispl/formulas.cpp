@@ -1,0 +1,147 @@
+#include "backends/ispl/formulas.h"
+
+#include "ir/diagnostics.h"
+
+#include <algorithm>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+bool asksWhatEnvironmentKnows(const Model& model, const Expr& formula) {
+  return formula.contains([&](const Expr& node) {
+    if (!isEpistemic(node.op())) {
+      return false;
+    }
+    const std::vector<Id> knowers = node.is(Op::Knows) ? std::vector{node.id()} : model.groups[node.id()].agents;
+    return std::find(knowers.begin(), knowers.end(), environment) != knowers.end();
+  });
+}
+
+/// Whether the formula is written with connectives in ISPL, rather than as one atom.
+bool staysApart(const Expr& expr) {
+  const auto isPredicate = [](const Expr& node) { return node.is(Op::Predicate); };
+  return expr.isModal() || (isConnective(expr.op()) && expr.contains(isPredicate));
+}
+
+} // namespace
+
+Secrecy secrecyNeeded(const Model& model) {
+  std::vector<Expr> formulas = model.fairness;
+  for (const Query& query : model.queries) {
+    formulas.push_back(query.formula);
+  }
+  Secrecy secrecy = Secrecy::None;
+  for (const Expr& formula : formulas) {
+    if (asksKnowledge(formula)) {
+      secrecy = std::max(secrecy, asksWhatEnvironmentKnows(model, formula) ? Secrecy::Scheduler : Secrecy::Agents);
+    }
+  }
+  return secrecy;
+}
+
+IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names, std::vector<std::string> agents,
+                           std::vector<std::string> groups)
+    : flat_(flat), names_(names), features_(flat.model()), agents_(std::move(agents)), groups_(std::move(groups)) {}
+
+std::string IsplFormulas::obstacle(const Query& query, const Ownership& ownership) const {
+  const Model& model = flat_.model();
+  const auto isArbitrary = [](const Variable& variable) { return !variable.initial; };
+  const auto isMonitor = [](const Variable& variable) { return variable.cell.object == none; };
+  const std::vector<Variable>& variables = flat_.variables();
+  if (query.kind == Query::Kind::Monitor && model.monitors[query.monitor].kind == Monitor::Kind::Goal &&
+      (!model.initially.isTrue() || std::any_of(variables.begin(), variables.end(), isArbitrary))) {
+    return "a goal needs one run from any initial state, and ISPL asks about all of them";
+  }
+  const bool isInvariant = query.formula.is(Op::AG) && !query.formula[0].isModal();
+  if (query.kind == Query::Kind::Formula && !isInvariant && !flat_.excluded.isFalse()) {
+    return "the model has an assumption, under which only AG p keeps its meaning";
+  }
+  if (asksKnowledge(query.formula) && !ownership.keepsKnowledge) {
+    return "an agent's actions would depend on something that it does not observe";
+  }
+  if (asksWhatEnvironmentKnows(model, query.formula) && std::any_of(variables.begin(), variables.end(), isMonitor)) {
+    return "Environment would see the monitors; emit this property alone";
+  }
+  if (query.formula.contains([](const Expr& node) { return isStrategic(node.op()); })) {
+    if (const Features::Use* use = features_.firstOf({Feature::Choices, Feature::SharedChoices})) {
+      return use->explain() + ", which ISPL would give to the rule's agent";
+    }
+    return model.haltsWhenStuck ? "ISPL lets a coalition win in a state that halts" : "";
+  }
+  return "";
+}
+
+std::string IsplFormulas::atom(const std::string& wanted, const Expr& condition) {
+  atoms_.push_back({names_.declare(wanted), condition});
+  return atoms_.back().name;
+}
+
+std::string IsplFormulas::stuck() {
+  if (stuck_.empty()) {
+    std::vector<Expr> disabled = {!flat_.excluded};
+    for (const Transition& transition : flat_.transitions) {
+      disabled.push_back(!(transition.guard && transition.inRange));
+    }
+    stuck_ = atom("stuck", allOf(disabled));
+  }
+  return stuck_;
+}
+
+std::string IsplFormulas::query(const Query& query) {
+  if (query.kind == Query::Kind::DeadlockFree) {
+    const std::string premise = stuck();
+    return "AG (" + premise + " -> " + atom("all_final", flat_.final) + ")";
+  }
+  if (query.kind == Query::Kind::Formula && flat_.excluded.isFalse()) {
+    return formula(query.formula, query.name);
+  }
+  if (query.kind == Query::Kind::Formula) {
+    return "AG " + atom(query.name, flat_.excluded || flat_.grounding.ground(query.formula[0]));
+  }
+  const Monitor& monitor = flat_.model().monitors[query.monitor];
+  const Expr marked = flat_.monitors.at(query.monitor).marked && !flat_.excluded;
+  if (monitor.kind == Monitor::Kind::Accept) {
+    const std::string premise = stuck();
+    return "AG (" + premise + " -> " + atom(monitor.name + " accepts", marked) + ")";
+  }
+  return monitor.kind == Monitor::Kind::Goal ? "EF " + atom(monitor.name + " reached", marked)
+                                             : "AG !" + atom(monitor.name + " broken", marked);
+}
+
+std::string IsplFormulas::operand(const Expr& expr, const std::string& context) {
+  const bool bare = !staysApart(expr) || isEpistemic(expr.op());
+  return bare ? formula(expr, context) : "(" + formula(expr, context) + ")";
+}
+
+std::string IsplFormulas::formula(const Expr& expr, const std::string& context) {
+  if (!staysApart(expr)) {
+    const auto [entry, isNew] = known_.try_emplace(expr);
+    if (isNew) {
+      const bool named = expr.is(Op::Predicate);
+      entry->second =
+          atom(named ? flat_.model().predicates[expr.id()].name : context + " atom", flat_.grounding.ground(expr));
+    }
+    return entry->second;
+  }
+  std::vector<std::string> parts;
+  for (const Expr& part : expr.operands()) {
+    parts.push_back(isEpistemic(expr.op()) ? formula(part, context) : operand(part, context));
+  }
+  const std::string word(spelling(expr.op()));
+  if (isConnective(expr.op())) {
+    return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + word + " ");
+  }
+  if (isEpistemic(expr.op())) {
+    return word + "(" + (expr.is(Op::Knows) ? agents_ : groups_)[expr.id()] + ", " + parts[0] + ")";
+  }
+  const std::string coalition = isStrategic(expr.op()) ? "<" + groups_[expr.id()] + ">" : "";
+  if (parts.size() == 2) {
+    return (coalition.empty() ? word : coalition) + "(" + join(parts, " U ") + ")";
+  }
+  return coalition + word + " " + parts[0];
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "backends/ispl/names.h"
+#include "backends/ispl/ownership.h"
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace lowerc::backends {
+
+/// Turns queries into ISPL formulas, and gathers the atoms that they need.
+class IsplFormulas {
+public:
+  struct Atom {
+    std::string name;
+    ir::Expr condition;
+  };
+
+  /// `agents` and `groups` are their ISPL names.
+  IsplFormulas(const FlatModel& flat, IsplNames& names, std::vector<std::string> agents,
+               std::vector<std::string> groups);
+
+  /// Why MCMAS would give the query another meaning; empty if it would not.
+  std::string obstacle(const ir::Query& query, const Ownership& ownership) const;
+  std::string query(const ir::Query& query);
+  /// Atoms without a name of their own are called after `context`.
+  std::string formula(const ir::Expr& expr, const std::string& context);
+  const std::vector<Atom>& atoms() const { return atoms_; }
+
+private:
+  std::string atom(const std::string& wanted, const ir::Expr& condition);
+  std::string operand(const ir::Expr& expr, const std::string& context);
+  std::string stuck();
+
+  const FlatModel& flat_;
+  IsplNames& names_;
+  ir::Features features_;
+  std::vector<std::string> agents_;
+  std::vector<std::string> groups_;
+  std::vector<Atom> atoms_;
+  std::unordered_map<ir::Expr, std::string, ir::ExprHash> known_;
+  std::string stuck_;
+};
+
+/// How much of the agents' ignorance the model's queries depend on.
+Secrecy secrecyNeeded(const ir::Model& model);
+
+} // namespace lowerc::backends
