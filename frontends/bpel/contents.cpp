@@ -1,0 +1,221 @@
+#include "frontends/bpel/contents.h"
+
+#include "frontends/bpel/schema_input.h"
+
+namespace lowerc::bpel {
+
+using namespace ir;
+using Kind = Content::Kind;
+
+namespace {
+
+/// The parts of a message, or a variable that stands for the only one.
+std::vector<Piece*> partsOf(const Store& store) {
+  if (store.message == nullptr) {
+    return {store.root};
+  }
+  std::vector<Piece*> parts;
+  parts.reserve(store.message->parts.size());
+  for (const xml::Part& part : store.message->parts) {
+    parts.push_back(&store.part(part));
+  }
+  return parts;
+}
+
+/// The elements of a literal that `tracked` has no piece for, as one string.
+std::string untrackedContent(const xml::Node& literal, const std::map<Step, Piece*>& tracked) {
+  std::string text;
+  std::map<xml::QName, int> counts;
+  for (const std::unique_ptr<xml::Node>& child : literal.children) {
+    if (!tracked.contains({Step::Kind::Element, child->name, ++counts[child->name]})) {
+      text += "<" + child->name.local + ">" + xml::trimmed(child->text.value) + untrackedContent(*child, {}) + "</>";
+    }
+  }
+  return text;
+}
+
+Content belowLiteral(const Piece& target, const xml::Node& literal, const Step& step) {
+  if (step.kind == Step::Kind::Rest) {
+    return {.kind = Kind::Text, .text = Expr::string(untrackedContent(literal, target.children))};
+  }
+  for (const xml::Attribute& attribute : literal.attributes) {
+    if (step.kind == Step::Kind::Attribute && attribute.name == step.name) {
+      return {.kind = Kind::Text, .text = textConstant(attribute.value)};
+    }
+  }
+  int position = 0;
+  for (const std::unique_ptr<xml::Node>& child : literal.children) {
+    if (step.kind == Step::Kind::Element && child->name == step.name && ++position == step.position) {
+      return {.kind = Kind::Literal, .literal = child.get()};
+    }
+  }
+  return {};
+}
+
+} // namespace
+
+void Contents::replace(Piece& target, const Content& content, const Expr& when) {
+  if (content.source != nullptr) {
+    pieces_.noteCopy(target, *content.source, content.kind == Kind::Copy);
+  }
+  fill(target, content, Expr());
+  commit(when);
+  transaction_.noteWrite(target, when.isTrue());
+}
+
+void Contents::commit(const Expr& when) {
+  for (const auto& [field, value] : std::exchange(pending_, {})) {
+    transaction_.write(field, ifThenElse(when, value, transaction_.read(field)));
+  }
+}
+
+void Contents::clear(Store& store) {
+  fill(*store.root, {}, Expr::boolean(false));
+  commit();
+}
+
+void Contents::chooseMessage(Store& record) {
+  transaction_.write(pieces_.bit(*record.root), Expr());
+  for (Piece* part : partsOf(record)) {
+    replace(*part, {.kind = Kind::Input, .type = part->declared});
+  }
+}
+
+void Contents::copyMessage(Store& to, Store& from) {
+  if (!to.isVariable) {
+    transaction_.write(pieces_.bit(*to.root), Expr());
+  }
+  const std::vector<Piece*> sources = partsOf(from);
+  const std::vector<Piece*> targets = partsOf(to);
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    replace(*targets[index], {Kind::Copy, sources[index]});
+  }
+}
+
+void Contents::copyPartialMessage(Store& to, Store& from, const Place& place) {
+  std::vector<Expr> initialised;
+  for (const xml::Part& part : from.message->parts) {
+    Piece& source = from.part(part);
+    Piece& target = to.part(part);
+    initialised.push_back(transaction_.isInitialised(source));
+    // With one part, the copy fails rather than pass on that it is not initialised.
+    const Expr present = from.message->parts.size() == 1 ? Expr() : initialised.back();
+    if (!present.isTrue()) {
+      pieces_.learn(target.mayBeUnset);
+    }
+    pieces_.noteCopy(target, source, true);
+    fill(target, {Kind::Copy, &source}, present);
+    transaction_.noteRead(source);
+    transaction_.noteWrite(target, present.isTrue());
+  }
+  transaction_.failIf(initialised.empty() ? Expr::boolean(false) : !anyOf(initialised), "uninitializedVariable",
+                      from.root->name, place);
+  commit();
+}
+
+void Contents::requireWhole(Store& variable, const Place& place) {
+  for (Piece* part : partsOf(variable)) {
+    transaction_.requireInitialised(*part, place);
+  }
+}
+
+void Contents::fill(Piece& target, const Content& content, const Expr& present) {
+  if (!present.isFalse()) {
+    pieces_.learnShape(target.mayExist);
+  }
+  const bool bringsElements = (content.kind == Kind::Copy && content.source->mayBeComplex()) ||
+                              (content.kind == Kind::Literal && !content.literal->children.empty()) ||
+                              (content.kind == Kind::Input && content.type->hasElements());
+  if (bringsElements) {
+    pieces_.learn(target.hasElements);
+  }
+  if (target.hasBit()) {
+    pending_.emplace_back(pieces_.bit(target), present);
+  }
+  if (target.needsText) {
+    fillText(target, content, present);
+  }
+  fillChildren(target, content, present);
+}
+
+Expr Contents::textOf(Piece& target, const Content& content) {
+  switch (content.kind) {
+  case Kind::Copy:
+  case Kind::TextOf:
+    return transaction_.text(*content.source);
+  case Kind::Literal:
+    return textConstant(content.literal->text.value);
+  case Kind::Input:
+    return chooseText(transaction_, target, *content.type);
+  case Kind::Unknown:
+    return transaction_.unknown(Sort::string(), content.place, content.why);
+  default:
+    return content.text;
+  }
+}
+
+void Contents::fillText(Piece& target, const Content& content, const Expr& present) {
+  std::optional<Expr> text;
+  if (!present.isFalse() && (content.source == nullptr || content.source->kind != TextKind::None)) {
+    text = textOf(target, content);
+    pieces_.widen(target, kindOf(text->sort()));
+  }
+  if (target.kind == TextKind::None) {
+    return;
+  }
+  const Expr field = pieces_.text(target);
+  // Missing data has the default value, so that equal documents are equal states.
+  const Expr blank = Expr::constant(Value::defaultOf(field.sort()));
+  Expr value = text.value_or(blank);
+  value = field.sort().is(Sort::Kind::String) ? asString(value) : value;
+  // The sort is too narrow only in a round that has just widened it, and is discarded.
+  value = field.sort().accepts(value.sort()) ? value : blank;
+  pending_.emplace_back(field, content.kind == Kind::Copy ? value : ifThenElse(present, value, blank));
+}
+
+std::pair<Content, Expr> Contents::below(const Piece& target, const Content& content, const Step& step) {
+  Content inner;
+  if (content.kind == Kind::Copy && content.source->depth < Pieces::deepestCopy) {
+    Piece& source = pieces_.child(*content.source, step);
+    return {{Kind::Copy, &source}, transaction_.existsInParent(source)};
+  }
+  if (content.kind == Kind::Copy) {
+    inner = {.kind = Kind::Unknown,
+             .why = "what is copied from more than " + std::to_string(Pieces::deepestCopy) +
+                    " levels down is taken as unknown",
+             .place = target.store->origin.place};
+  } else if (content.kind == Kind::Unknown) {
+    inner = content;
+  } else if (content.kind == Kind::Literal) {
+    inner = belowLiteral(target, *content.literal, step);
+  }
+  return {inner, inner.kind == Kind::Unknown ? transaction_.unknown(Sort::boolean(), inner.place, inner.why)
+                                             : Expr::boolean(inner.kind != Kind::Absent)};
+}
+
+void Contents::fillChildren(Piece& target, const Content& content, const Expr& present) {
+  std::map<Step, Offer> offers;
+  if (content.kind == Kind::Input && !target.children.empty()) {
+    offers = chooseChildren(transaction_, schemas_, target, *content.type);
+  }
+  for (const auto& [step, child] : std::map(target.children)) {
+    if (child->isAttribute && (content.kind == Kind::Text || content.kind == Kind::TextOf)) {
+      if (target.isUnit) {
+        pieces_.learn(child->mayLack);
+      }
+      continue;
+    }
+    auto [inner, there] = below(target, content, step);
+    if (const auto offer = offers.find(step); offer != offers.end() && offer->second.type != nullptr) {
+      inner = {.kind = Kind::Input, .type = offer->second.type};
+      there = offer->second.present;
+    }
+    if (!present.isFalse() && !there.isTrue()) {
+      pieces_.learn(child->mayLack);
+    }
+    const Expr childPresent = present && there;
+    fill(*child, childPresent.isFalse() ? Content() : inner, childPresent);
+  }
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "frontends/bpel/control.h"
+
+namespace lowerc::bpel {
+
+/// Links, their conditions, and dead-path elimination. A link is unset, true, false, or dead if its source was skipped.
+class Links {
+public:
+  Links(Round& round, Control& control) : round_(round), control_(control) {}
+
+  /// Declares a flow's links. In a loop, `start` unsets them.
+  void declare(const Activity& flow, const Context& context, Transaction& start);
+  /// Waits for the incoming links, then goes to `run` or else skips to `skipped` or faults.
+  /// Returns what is initialised where the activity runs.
+  Initialised join(const Site& site, const Activity& activity, Initialised before, const Point& run,
+                   const Point& skipped);
+  /// Evaluates the outgoing links of an activity that has completed.
+  void evaluate(const Site& site, const Activity& activity, const Initialised& before, const Point& to);
+  /// Marks as dead the links that leave an activity which will not run.
+  void kill(const Activity& activity, Transaction& transaction) const;
+  /// The same for one that may have run in part.
+  void killUnset(const Activity& activity, Transaction& transaction) const;
+  /// The links from within `activity` whose flow lies outside it.
+  static std::vector<const Link*> leaving(const Activity& activity);
+
+private:
+  Round& round_;
+  Control& control_;
+  /// What is initialised whenever a link is true.
+  std::map<const Link*, Initialised> initialisedAt_;
+};
+
+} // namespace lowerc::bpel

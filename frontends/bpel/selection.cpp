@@ -1,0 +1,74 @@
+#include "frontends/bpel/selection.h"
+
+#include <algorithm>
+
+namespace lowerc::bpel {
+namespace {
+
+using xml::XPath;
+using xml::XPathStep;
+
+/// 0 without predicates, the position if that is the only one, and else nothing.
+std::optional<int> positionOf(const XPathStep& step) {
+  if (step.predicates.empty()) {
+    return 0;
+  }
+  const XPath& predicate = step.predicates.front();
+  const std::int64_t position = predicate.number.toInt64().value_or(0);
+  const bool isPosition = step.predicates.size() == 1 && predicate.kind == XPath::Kind::Number && position >= 1 &&
+                          position <= highestPosition;
+  return isPosition ? std::optional(static_cast<int>(position)) : std::nullopt;
+}
+
+bool leadsDown(const XPathStep& step) {
+  return step.axis == "child" || step.axis == "attribute" || step.axis == "self" || step.axis.starts_with("descendant");
+}
+
+Selection take(Pieces& pieces, Selection from, const XPathStep& step) {
+  const std::optional<int> position = positionOf(step);
+  if (step.axis == "self" && step.test == "node" && position == 0) {
+    return from;
+  }
+  if (from.isAmbiguous(pieces)) {
+    return {from.piece->parent};
+  }
+  if (from.isText || !position) {
+    return {from.piece};
+  }
+  if (step.axis == "child" && step.test == "text" && *position <= 1 && !from.piece->mayBeComplex()) {
+    return {from.piece, true, true};
+  }
+  if (step.axis == "attribute" && step.test == "name" && *position <= 1) {
+    return {&pieces.child(*from.piece, {Step::Kind::Attribute, step.name}), true};
+  }
+  if (step.axis == "child" && step.test == "name") {
+    return {&pieces.child(*from.piece, {Step::Kind::Element, step.name, std::max(*position, 1)}), true, false,
+            *position == 0};
+  }
+  return {from.piece};
+}
+
+} // namespace
+
+Piece& Selection::match(Pieces& pieces, int position) const {
+  return pieces.child(*piece->parent, {Step::Kind::Element, piece->element, position});
+}
+
+Selection follow(Pieces& pieces, Selection start, const std::vector<XPathStep>& steps, bool fromRoot) {
+  if (start.piece == nullptr) {
+    return {};
+  }
+  if (!std::all_of(steps.begin(), steps.end(), leadsDown)) {
+    return {&start.piece->unit()};
+  }
+  if (fromRoot && (steps.empty() || steps.front().axis != "child" || positionOf(steps.front()) != 0 ||
+                   steps.front().test != "name" || steps.front().name != start.piece->element)) {
+    return {start.piece};
+  }
+  for (std::size_t index = fromRoot ? 1 : 0; index < steps.size() && start.exact; ++index) {
+    start = take(pieces, start, steps[index]);
+  }
+  return start;
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ir/model.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace lowerc::props {
+
+/// A `.props` file. It is parsed before the model is made, so that the model can have fields for what it names.
+class PropertyFile {
+public:
+  /// Throws a located `ir::Error`, as `addTo` does.
+  explicit PropertyFile(const ir::Source& source);
+  PropertyFile(PropertyFile&& other) noexcept;
+  PropertyFile& operator=(PropertyFile&& other) noexcept;
+  ~PropertyFile();
+
+  /// The names in it that stand for data, given the `predicates` of all files.
+  std::vector<std::string> valueNames(const std::vector<std::string>& predicates) const;
+  std::vector<std::string> predicateNames() const;
+  bool asksKnowledge() const;
+
+  /// Adds its predicates, groups and properties.
+  void addTo(ir::Model& model) const;
+
+private:
+  struct Parsed;
+  std::unique_ptr<Parsed> parsed_;
+};
+
+} // namespace lowerc::props

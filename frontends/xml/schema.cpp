@@ -1,0 +1,241 @@
+#include "frontends/xml/schema.h"
+
+#include "ir/limits.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+
+namespace lowerc::xml {
+
+using ir::inQuotes;
+
+namespace {
+
+int occurrences(const Node& node, const std::string& attribute) {
+  const std::string written = node[attribute];
+  int count = 1;
+  if (written == "unbounded") {
+    return unbounded;
+  }
+  if (!written.empty() && (llvm::StringRef(written).getAsInteger(10, count) || count < 0)) {
+    throw ir::Error(ir::code::invalidDocument, node.find(attribute)->place,
+                    inQuotes(written) + " is not a number of occurrences");
+  }
+  return count;
+}
+
+bool isTrue(const std::string& written) {
+  return written == "true" || written == "1";
+}
+
+bool isParticle(const Node& node) {
+  static const std::set<std::string> kinds = {"sequence", "choice", "all", "group", "element", "any"};
+  return kinds.contains(node.name.local);
+}
+
+Particle anyElements() {
+  return {Particle::Kind::Any, 0, unbounded};
+}
+
+} // namespace
+
+template <class Read>
+void Schemas::enter(const Node& definition, const Read& read) {
+  if (open_.size() > ir::limits::nesting || !open_.insert(&definition).second) {
+    throw ir::Error(ir::code::invalidDocument, definition.place,
+                    "this definition depends on itself, or on too long a chain of others");
+  }
+  read();
+  open_.erase(&definition);
+}
+
+const Node* Schemas::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
+  const QName name = user.qualified(attribute);
+  const Node* found = library_.find(kind, name);
+  // A schema without a namespace takes that of the schema that includes it, and so do its references.
+  if (found == nullptr && name.space.empty() && isSchemaNamespace(user.name.space)) {
+    found = library_.find(kind, {library_.targetNamespaceOf(user), name.local});
+  }
+  if (found == nullptr) {
+    library_.warnings().add(ir::code::unknownType, user.require(attribute).place,
+                            "no schema defines the " + kind + " " + inQuotes(name.str()) + ", so it may hold anything");
+  }
+  return found;
+}
+
+const Type& Schemas::typeNamed(const Node& user, const std::string& attribute) {
+  const QName name = user.qualified(attribute);
+  if (isSchemaNamespace(name.space)) {
+    if (const std::optional<SimpleType> builtIn = builtInType(name.local)) {
+      return builtIns_.try_emplace(name.local, Type{.simple = true, .text = builtIn}).first->second;
+    }
+    if (name.local == "anyType") {
+      return opaque_;
+    }
+  }
+  const Node* definition = lookUp("type", user, attribute);
+  return definition != nullptr ? typeOfDefinition(*definition) : opaque_;
+}
+
+const Type& Schemas::elementNamed(const Node& user, const std::string& attribute) {
+  return typeOfDeclaration(lookUp("element", user, attribute));
+}
+
+const Type& Schemas::typeOfDeclaration(const Node* declaration) {
+  if (declaration == nullptr) {
+    return opaque_;
+  }
+  if (!types_.contains(declaration)) {
+    const Node* inner = declaration->first(declaration->first("complexType") != nullptr ? "complexType" : "simpleType");
+    Type type = declaration->name.local == "attribute" ? Type{.simple = true, .text = SimpleType()} : opaque_;
+    if (declaration->find("type") != nullptr) {
+      type = typeNamed(*declaration, "type");
+      if (library_.hasVariants(declaration->qualified("type"))) {
+        type.content.parts.push_back(anyElements());
+        type.anyAttribute = true;
+      }
+    } else if (inner != nullptr) {
+      type = typeOfDefinition(*inner);
+    }
+    if (const Attribute* fixed = declaration->find("fixed"); fixed != nullptr && type.text) {
+      type.text->enumeration = {fixed->value};
+    }
+    type.nillable = isTrue((*declaration)["nillable"]);
+    type.content.least = type.nillable ? 0 : 1;
+    types_.emplace(declaration, std::move(type));
+  }
+  return types_.at(declaration);
+}
+
+const Type& Schemas::typeOfDefinition(const Node& definition) {
+  if (!types_.contains(&definition)) {
+    enter(definition, [&] {
+      types_.emplace(&definition,
+                     definition.name.local == "simpleType" ? readSimpleType(definition) : readComplexType(definition));
+    });
+  }
+  return types_.at(&definition);
+}
+
+Type Schemas::baseOf(const Node& derivation) {
+  if (derivation.find("base") != nullptr) {
+    return typeNamed(derivation, "base");
+  }
+  const Node* inner = derivation.first("simpleType");
+  return inner != nullptr ? typeOfDefinition(*inner) : opaque_;
+}
+
+Type Schemas::readSimpleType(const Node& definition) {
+  const Node* restriction = definition.first("restriction");
+  if (restriction == nullptr) {
+    return {.simple = true, .text = SimpleType{.unchecked = "a list or union type"}};
+  }
+  SimpleType type = baseOf(*restriction).text.value_or(SimpleType{.unchecked = "a type that is not known"});
+  restrict(type, *restriction);
+  return {.simple = true, .text = type};
+}
+
+Type Schemas::readComplexType(const Node& definition) {
+  const Node* wrapper =
+      definition.first(definition.first("simpleContent") != nullptr ? "simpleContent" : "complexContent");
+  const bool extends = wrapper != nullptr && wrapper->first("extension") != nullptr;
+  const Node* derivation = wrapper != nullptr ? wrapper->first(extends ? "extension" : "restriction") : nullptr;
+  Type type = derivation != nullptr ? baseOf(*derivation) : Type();
+  if (derivation != nullptr && !extends) {
+    // A restriction spells out all its elements again, and inherits only attributes and text.
+    type.content = {};
+    type.opaque = type.opaque && wrapper->name.local == "simpleContent";
+    if (type.text) {
+      restrict(*type.text, *derivation);
+    }
+  }
+  type.simple = false;
+  type.mixed = type.mixed || isTrue(definition["mixed"]) || (wrapper != nullptr && isTrue((*wrapper)["mixed"]));
+  addContent(derivation != nullptr ? *derivation : definition, type);
+  return type;
+}
+
+void Schemas::addContent(const Node& holder, Type& type) {
+  for (const std::unique_ptr<Node>& child : holder.children) {
+    if (isParticle(*child)) {
+      Particle particle = readParticle(*child);
+      if (!particle.parts.empty() || particle.kind != Particle::Kind::Sequence) {
+        type.content.parts.push_back(std::move(particle));
+      }
+    } else if (child->name.local == "attribute") {
+      addAttribute(*child, type);
+    } else if (child->name.local == "anyAttribute") {
+      type.anyAttribute = true;
+    } else if (child->name.local == "attributeGroup") {
+      const Node* group = lookUp("attributeGroup", *child, "ref");
+      type.anyAttribute = type.anyAttribute || group == nullptr;
+      if (group != nullptr) {
+        enter(*group, [&] { addContent(*group, type); });
+      }
+    }
+  }
+}
+
+QName Schemas::nameOf(const Node& declaration, const std::string& formDefault) const {
+  const Node* schema = &declaration;
+  while (schema->name.local != "schema" && schema->parent != nullptr) {
+    schema = schema->parent;
+  }
+  const std::string form = declaration.find("form") != nullptr ? declaration["form"] : (*schema)[formDefault];
+  const bool qualified = declaration.parent == schema || form == "qualified";
+  return {qualified ? library_.targetNamespaceOf(declaration) : "", declaration["name"]};
+}
+
+void Schemas::addAttribute(const Node& use, Type& type) {
+  const Node* declaration = use.find("ref") != nullptr ? lookUp("attribute", use, "ref") : &use;
+  const QName name = declaration != nullptr ? nameOf(*declaration, "attributeFormDefault") : use.qualified("ref");
+  std::erase_if(type.attributes, [&](const AttributeUse& inherited) { return inherited.name == name; });
+  if (use["use"] != "prohibited") {
+    type.attributes.push_back({name, &typeOfDeclaration(declaration), use["use"] == "required"});
+  }
+}
+
+Particle Schemas::readElement(const Node& node, Particle particle) {
+  particle.kind = Particle::Kind::Element;
+  particle.declaration = node.find("ref") != nullptr ? lookUp("element", node, "ref") : &node;
+  particle.name =
+      particle.declaration != nullptr ? nameOf(*particle.declaration, "elementFormDefault") : node.qualified("ref");
+  if (node.find("ref") == nullptr || !library_.hasVariants(particle.name)) {
+    return particle;
+  }
+  Particle either{Particle::Kind::Choice, std::exchange(particle.least, 1), std::exchange(particle.most, 1)};
+  either.parts = {particle, {Particle::Kind::Any}};
+  return either;
+}
+
+Particle Schemas::readParticle(const Node& node) {
+  constexpr std::size_t mostParticles = 1'000'000;
+  if (++particles_ > mostParticles) {
+    throw ir::Error(ir::code::limit, node.place,
+                    "the schemas expand to more than " + std::to_string(mostParticles) + " particles");
+  }
+  Particle particle{Particle::Kind::Sequence, occurrences(node, "minOccurs"), occurrences(node, "maxOccurs")};
+  const std::string& kind = node.name.local;
+  if (kind == "element") {
+    return readElement(node, particle);
+  }
+  const Node* holder = kind == "group" ? lookUp("group", node, "ref") : &node;
+  if (holder == nullptr) {
+    return anyElements();
+  }
+  if (kind == "any" || kind == "choice") {
+    particle.kind = kind == "any" ? Particle::Kind::Any : Particle::Kind::Choice;
+    particle.matchesSiblings = kind == "any" && node["namespace"] != "##other";
+  }
+  enter(*holder, [&] {
+    for (const std::unique_ptr<Node>& child : holder->children) {
+      if (isParticle(*child)) {
+        particle.parts.push_back(readParticle(*child));
+      }
+    }
+  });
+  return particle;
+}
+
+} // namespace lowerc::xml
