@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+lowerc_layer(lowerc_driver SEES frontends passes backends tools SOURCES ${sources}
+             LINKS lowerc_frontends lowerc_passes lowerc_backends lowerc_ir CLI11::CLI11)
+target_compile_definitions(lowerc_driver PRIVATE LOWERC_VERSION="${PROJECT_VERSION}")
+
+add_executable(lowerc main.cpp)
+target_include_directories(lowerc PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(lowerc PRIVATE ${LOWERC_WARNINGS})
+target_link_libraries(lowerc PRIVATE lowerc_driver)

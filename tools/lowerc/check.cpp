@@ -1,0 +1,117 @@
+#include "tools/lowerc/check.h"
+
+#include "backends/explicit/engine.h"
+#include "ir/features.h"
+#include "passes/abstract_data.h"
+#include "passes/select.h"
+#include "passes/slice.h"
+#include "tools/lowerc/judge.h"
+#include "tools/lowerc/vacuity.h"
+
+#include <set>
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Verdict;
+
+namespace {
+
+class Checker {
+public:
+  Checker(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings)
+      : model_(model), options_(options), pipeline_(pipeline), warnings_(warnings), results_(model.queries.size()) {}
+
+  /// Knowledge keeps all data alive, so the queries that ask about it are checked apart from the rest.
+  std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
+    std::vector<Id> plain;
+    std::vector<Id> epistemic;
+    for (Id id = 0; id < countOf(model_.queries); ++id) {
+      (asksKnowledge(model_.queries[id].formula) ? epistemic : plain).push_back(id);
+    }
+    if (!plain.empty() || epistemic.empty()) {
+      decide(plain, statistics);
+    }
+    if (!epistemic.empty()) {
+      decide(epistemic, statistics);
+    }
+    return std::move(results_);
+  }
+
+private:
+  void decide(const std::vector<Id>& queries, std::optional<backends::Statistics>& statistics) {
+    const Prepared prepared = pipeline_.prepare(model_, queries);
+    for (const auto& [query, refusal] : prepared.refused) {
+      results_[query] = {.property = model_.queries[query].name,
+                         .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message};
+    }
+    if (!prepared.transformed || (prepared.queries.empty() && !queries.empty())) {
+      return;
+    }
+    const bool countStates = options_.level == 0 || queries.empty();
+    const backends::ExplicitReport report =
+        backends::checkExplicitly(prepared.transformed->model, {options_.resources, countStates}, warnings_);
+    if (!statistics || report.statistics.states > statistics->states) {
+      statistics = report.statistics;
+    }
+    const Judge judge(prepared.selected, *prepared.transformed, Judge::Runs::All);
+    std::vector<Id> inDoubt;
+    for (Id index = 0; index < countOf(prepared.queries); ++index) {
+      const Id query = prepared.queries[index];
+      results_[query] = judge.judge(index, report.answers[index]);
+      if (results_[query].verdict == Verdict::Unknown && report.answers[index].verdict != Verdict::Unknown) {
+        inDoubt.push_back(query);
+      }
+    }
+    if (!inDoubt.empty()) {
+      searchRealRuns(inDoubt);
+    }
+  }
+
+  /// Where approximations left doubt, looks among the runs that need none.
+  void searchRealRuns(const std::vector<Id>& queries) {
+    const Model selected = passes::selectQueries(model_, queries);
+    passes::Transformed real = passes::slice(selected);
+    try {
+      real.then(passes::sampleData(real.model));
+    } catch (const Error&) {
+      return; // Too many samples; the doubt stands.
+    }
+    real.model = passes::withoutApproximateRules(std::move(real.model));
+    Warnings repeated;
+    const backends::ExplicitReport report = backends::checkExplicitly(real.model, {options_.resources}, repeated);
+    const Judge judge(selected, real, Judge::Runs::Some);
+    for (Id index = 0; index < countOf(queries); ++index) {
+      if (Result result = judge.judge(index, report.answers[index]); result.verdict != Verdict::Unknown) {
+        results_[queries[index]] = std::move(result);
+      }
+    }
+  }
+
+  const Model& model_;
+  const Options& options_;
+  const Pipeline& pipeline_;
+  Warnings& warnings_;
+  std::vector<Result> results_;
+};
+
+} // namespace
+
+void check(Model model, const Options& options, const Pipeline& pipeline, Warnings& warnings, Report& report) {
+  const std::size_t asked = model.queries.size();
+  const std::vector<VacuityProbe> probes = addVacuityProbes(model);
+  report.results = Checker(model, options, pipeline, warnings).run(report.statistics);
+  std::set<Id> warned;
+  for (const VacuityProbe& probe : probes) {
+    const bool bothHold = report.results[probe.subject].verdict == Verdict::Holds &&
+                          report.results[probe.probe].verdict == Verdict::Holds;
+    if (bothHold && warned.insert(probe.subject).second) {
+      const Query& query = model.queries[probe.subject];
+      warnings.add(code::vacuous, query.origin.place, inQuotes(query.name) + " holds vacuously: " + probe.finding);
+    }
+  }
+  report.results.resize(asked);
+  report.notes = model.notes;
+}
+
+} // namespace lowerc::driver

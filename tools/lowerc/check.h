@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tools/lowerc/pipeline.h"
+#include "tools/lowerc/report.h"
+
+namespace lowerc::driver {
+
+/// Gives `report` a result for each query of the model, and statistics.
+void check(ir::Model model, const Options& options, const Pipeline& pipeline, ir::Warnings& warnings, Report& report);
+
+} // namespace lowerc::driver

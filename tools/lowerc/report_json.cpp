@@ -1,0 +1,158 @@
+#include "tools/lowerc/report.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+constexpr int schemaVersion = 1;
+
+/// File names are the only text that need not be UTF-8.
+std::string valid(const std::string& text) {
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
+
+class JsonWriter {
+public:
+  explicit JsonWriter(llvm::raw_ostream& stream) : json_(stream, 2) {}
+
+  void write(const Report& report) {
+    json_.object([&] {
+      json_.attribute("schema", schemaVersion);
+      list("results", report.results, [&](const Result& each) { result(each); });
+      list("diagnostics", report.diagnostics, [&](const Diagnostic& each) { diagnostic(each); });
+      strings("notes", report.notes);
+      json_.attributeObject("stats", [&] {
+        if (report.statistics) {
+          json_.attribute("states", std::to_string(report.statistics->states));
+          json_.attribute("transitions", std::to_string(report.statistics->transitions));
+          json_.attribute("complete", report.statistics->complete);
+        }
+      });
+      if (report.output) {
+        json_.attribute("output", valid(*report.output));
+      }
+    });
+  }
+
+private:
+  template <class Item, class Write>
+  void list(const char* key, const std::vector<Item>& items, const Write& write) {
+    json_.attributeArray(key, [&] {
+      for (const Item& item : items) {
+        json_.object([&] { write(item); });
+      }
+    });
+  }
+
+  void strings(const char* key, const std::vector<std::string>& items) {
+    json_.attribute(key, llvm::json::Array(items));
+  }
+
+  void place(const Place& where) {
+    if (where) {
+      json_.attribute("file", valid(where.file->name()));
+    }
+    if (where.line > 0) {
+      json_.attribute("line", where.line);
+      json_.attribute("column", where.column);
+    }
+  }
+
+  void value(const Shown& shown) {
+    const auto* number = std::get_if<Number>(&shown.value);
+    if (number != nullptr && number->isDecimal()) {
+      json_.rawValue(number->str());
+    } else if (number != nullptr) {
+      json_.value(number->str());
+    } else if (const auto* truth = std::get_if<bool>(&shown.value)) {
+      json_.value(*truth);
+    } else if (const auto* string = std::get_if<std::string>(&shown.value)) {
+      json_.value(*string);
+    } else {
+      json_.value(nullptr);
+    }
+  }
+
+  void values(const char* key, const NamedValues& named) {
+    json_.attributeObject(key, [&] {
+      for (const auto& [name, each] : named) {
+        json_.attributeBegin(name);
+        value(each);
+        json_.attributeEnd();
+      }
+    });
+  }
+
+  void step(const SourceStep& each) {
+    json_.attribute("event", each.event);
+    json_.attributeArray("args", [&] {
+      for (const Shown& argument : each.arguments) {
+        value(argument);
+      }
+    });
+    json_.attribute("agent", each.agent);
+    place(each.place);
+    json_.attribute("path", each.path);
+    values("choices", each.choices);
+    values("changes", each.changes);
+  }
+
+  void trace(const SourceTrace& run) {
+    if (!run.start.empty()) {
+      values("start", run.start);
+    }
+    list("trace", run.steps, [&](const SourceStep& each) { step(each); });
+    if (run.loopStart) {
+      json_.attribute("loop_start", static_cast<std::int64_t>(*run.loopStart));
+    }
+  }
+
+  void result(const Result& each) {
+    json_.attribute("property", each.property);
+    json_.attribute("verdict", wordFor(each.verdict));
+    json_.attribute("engine", each.engine);
+    if (!each.reason.empty()) {
+      json_.attribute("reason", valid(each.reason));
+    }
+    if (each.trace) {
+      trace(*each.trace);
+    }
+    if (!each.lookalikes.empty()) {
+      list("lookalikes", each.lookalikes, [&](const Result::Lookalike& lookalike) {
+        strings("agents", lookalike.agents);
+        trace(lookalike.trace);
+      });
+    }
+    if (!each.unreached.empty()) {
+      list("unreached", each.unreached, [&](const Result::Unreached& goal) {
+        json_.attribute("goal", goal.what);
+        place(goal.place);
+        json_.attribute("path", goal.path);
+      });
+    }
+  }
+
+  void diagnostic(const Diagnostic& each) {
+    json_.attribute("severity", wordFor(each.severity));
+    json_.attribute("code", each.code);
+    place(each.place);
+    json_.attribute("message", valid(each.message));
+  }
+
+  llvm::json::OStream json_;
+};
+
+} // namespace
+
+std::string formatJson(const Report& report) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  JsonWriter(stream).write(report);
+  return stream.str() + "\n";
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,119 @@
+#include "tools/lowerc/source_trace.h"
+
+#include <algorithm>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+class Describer {
+public:
+  explicit Describer(const Model& model) : model_(model) {}
+
+  SourceTrace run(const Run& run, const Query& query) const {
+    SourceTrace trace{.loopStart = run.loopStart};
+    for (const auto& [id, object] : run.initial.objects) {
+      for (const auto& [field, value] : object.fields) {
+        if (!model_.initialValue({id, field})) {
+          trace.start.emplace_back(model_.sourceName(nameOf(id), field), shown(value));
+        }
+      }
+    }
+    for (std::size_t index = 0; index < run.monitorArguments.size(); ++index) {
+      trace.start.emplace_back(model_.monitors[query.monitor].parameters[index].name,
+                               shown(run.monitorArguments[index]));
+    }
+    for (std::size_t index = 0; index < run.steps.size(); ++index) {
+      trace.steps.push_back(step(run.stateAfter(index), run.steps[index]));
+    }
+    return trace;
+  }
+
+private:
+  std::string nameOf(Id object) const {
+    return object < countOf(model_.objects) ? model_.objects[object].name : "#" + std::to_string(object);
+  }
+
+  Shown shown(const Value& value) const {
+    if (value.isBool()) {
+      return {value.truth()};
+    }
+    if (value.isNumber()) {
+      return {value.number()};
+    }
+    if (value.isString()) {
+      return {value.string()};
+    }
+    if (value.isMember()) {
+      return {model_.enumerations[value.member().enumeration].members[value.member().index], true};
+    }
+    return {value.object() == none ? "null" : nameOf(value.object()), true};
+  }
+
+  SourceStep step(const State& before, const Outcome& outcome) const {
+    const Rule& rule = model_.rules[outcome.step.rule];
+    SourceStep described{.event = outcome.events.empty() ? rule.name : outcome.events.front().name,
+                         .agent = model_.agents[Interpreter(model_).agentOf(outcome.step)].name,
+                         .place = rule.origin.place,
+                         .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element)};
+    for (const Value& argument : outcome.events.empty() ? outcome.step.arguments : outcome.events.front().arguments) {
+      described.arguments.push_back(shown(argument));
+    }
+    for (std::size_t index = 0; index < rule.parameters.size(); ++index) {
+      described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
+    }
+    for (const auto& [id, object] : outcome.state.objects) {
+      addChanges(id, before, outcome.state, described.changes);
+    }
+    dropImpliedPresence(described.changes);
+    return described;
+  }
+
+  std::optional<Value> valueIn(const State& state, Id object, Id field) const {
+    const bool defined =
+        state.objects.contains(object) && evaluate(model_, state, model_.fields[field].definedWhen).truth();
+    return defined ? std::optional(state.objects.at(object).fields.at(field)) : std::nullopt;
+  }
+
+  /// In a model with an outline, what stands outside the outline is machinery, and is not shown.
+  void addChanges(Id object, const State& before, const State& after, NamedValues& changes) const {
+    const Instance& instance = after.objects.at(object);
+    const Class& owner = model_.classes[instance.owner];
+    if (model_.outline.empty() && !owner.locations.empty() &&
+        (!before.objects.contains(object) || before.objects.at(object).location != instance.location)) {
+      changes.emplace_back(nameOf(object), Shown{owner.locations[instance.location].name, true});
+    }
+    for (const Id field : owner.fields) {
+      if (!model_.outline.empty() && model_.fields[field].origin.element == none) {
+        continue;
+      }
+      if (const std::optional<Value> now = valueIn(after, object, field); now != valueIn(before, object, field)) {
+        changes.emplace_back(model_.sourceName(nameOf(object), field), now ? shown(*now) : Shown());
+      }
+    }
+  }
+
+  /// That `x?` has changed goes without saying once `x`, or something in it, has.
+  static void dropImpliedPresence(NamedValues& changes) {
+    const NamedValues all = changes;
+    std::erase_if(changes, [&](const auto& change) {
+      const std::string stem = change.first.substr(0, change.first.size() - 1);
+      const auto isWithin = [&](const auto& other) {
+        return other.first == stem || other.first.starts_with(stem + ".") || other.first.starts_with(stem + "/");
+      };
+      return change.first.ends_with('?') && std::any_of(all.begin(), all.end(), isWithin);
+    });
+  }
+
+  const Model& model_;
+};
+
+} // namespace
+
+SourceTrace describe(const Model& model, const Run& run, const Query& query) {
+  return Describer(model).run(run, query);
+}
+
+} // namespace lowerc::driver
