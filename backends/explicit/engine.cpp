@@ -21,7 +21,7 @@ bool isPlain(const Expr& formula, Op op) {
 class Exploration {
 public:
   Exploration(const Model& model, const std::vector<Id>& queries, const Resources& resources)
-      : model_(model), flat_(flatten(model, monitorsOf(model, queries))), search_(flat_, resources) {
+      : model_(model), flat_(flatten(model, queries)), search_(flat_, resources) {
     for (const Id query : queries) {
       plans_.push_back(plan(query));
     }
@@ -83,16 +83,6 @@ private:
     Method method;
     std::vector<std::size_t> watches;
   };
-
-  static std::vector<Id> monitorsOf(const Model& model, const std::vector<Id>& queries) {
-    std::vector<Id> monitors;
-    for (const Id query : queries) {
-      if (model.queries[query].kind == Query::Kind::Monitor) {
-        monitors.push_back(model.queries[query].monitor);
-      }
-    }
-    return monitors;
-  }
 
   std::size_t watch(const Expr& condition, bool onlyIfStuck = false) {
     return search_.watch(condition && !flat_.excluded, onlyIfStuck);

@@ -145,17 +145,22 @@ void Search::look(StateId id, bool stuck, Harvest& harvest) const {
 
 void Search::deliver(unsigned shard, std::size_t harvests) {
   const std::size_t stride = store_.words() + 1;
-  const auto prefetch = [&](const Outbox& outbox) {
-    for (std::size_t offset = 0; offset < outbox.used; offset += stride) {
-      store_.prefetch(shard, StateStore::tagOf(outbox.words[offset]));
-    }
-  };
+  const std::size_t lead = 8 * stride;
   for (std::size_t task = 0; task < harvests; ++task) {
     const Outbox& outbox = harvests_[task].outboxes[shard];
-    prefetch(outbox);
-    for (std::size_t offset = 0; offset < outbox.used; offset += stride) {
-      const Word header = outbox.words[offset];
-      store_.insert(shard, StateStore::tagOf(header), &outbox.words[offset + 1], static_cast<StateId>(header));
+    const auto tagAt = [&](std::size_t offset) { return StateStore::tagOf(outbox.words[offset]); };
+    // Three cursors move in step: the first fetches table entries, the second states, and the last inserts.
+    for (std::size_t offset = 0; outbox.used > 0 && offset < outbox.used + 2 * lead; offset += stride) {
+      if (offset < outbox.used) {
+        store_.prefetch(shard, tagAt(offset));
+      }
+      if (offset >= lead && offset - lead < outbox.used) {
+        store_.prefetchMatch(shard, tagAt(offset - lead));
+      }
+      if (offset >= 2 * lead) {
+        const Word* letter = &outbox.words[offset - 2 * lead];
+        store_.insert(shard, StateStore::tagOf(*letter), letter + 1, static_cast<StateId>(*letter));
+      }
     }
   }
 }

@@ -44,6 +44,18 @@ public:
     const std::vector<Word>& table = shards_[shard].table;
     __builtin_prefetch(&table[tag & (table.size() - 1)]);
   }
+  /// Once the entry has been fetched, fetches the state that it probably has to be compared with.
+  void prefetchMatch(unsigned shard, std::uint32_t tag) const {
+    const Shard& owner = shards_[shard];
+    const std::size_t mask = owner.table.size() - 1;
+    std::size_t index = tag & mask;
+    while (owner.table[index] != 0 && tagOf(owner.table[index]) != tag) {
+      index = (index + 1) & mask;
+    }
+    if (const auto position = static_cast<std::uint32_t>(owner.table[index]); position != 0) {
+      __builtin_prefetch(&owner.states[(position - 1) * words_]);
+    }
+  }
   /// The id of a state that is there.
   StateId find(const Word* state) const;
 

@@ -30,17 +30,15 @@ public:
   InitialStates(const FlatModel& flat, const Layout& layout) : flat_(flat), layout_(layout), state_(layout.words()) {}
 
   void run(const std::function<bool(const Word*)>& see) {
-    std::map<Id, Expr> fixed;
     for (Id id = 0; id < countOf(flat_.variables()); ++id) {
       const Variable& variable = flat_.variables()[id];
       if (variable.initial) {
         layout_[id].store(state_.data(), codeOf(*variable.initial));
-        fixed[id] = Expr::constant(*variable.initial, variable.sort);
       } else {
         arbitrary_.emplace_back(id, flat_.grounding.valuesOf(id));
       }
     }
-    choose(0, substitute(flat_.initially, fixed), see);
+    choose(0, substitute(flat_.initially, flat_.grounding.initialValues()), see);
   }
 
 private:

@@ -185,15 +185,15 @@ std::string obstacleToFlattening(const Model& model, const Features& features) {
   return "";
 }
 
-FlatModel flatten(const Model& model, const std::vector<Id>& monitors) {
+FlatModel flatten(const Model& model, const std::vector<Id>& queries) {
   FlatModel flat{Grounding(model)};
   flat.initially = flat.grounding.ground(model.initially);
   flat.final = allFinal(flat.grounding);
   for (Id rule = 0; rule < countOf(model.rules); ++rule) {
     locatedAt(model.rules[rule].origin.place, [&] { RuleExpansion(flat, rule).run(); });
   }
-  for (const Id monitor : monitors) {
-    if (!flat.monitors.contains(monitor)) {
+  for (const Id query : queries) {
+    if (const Id monitor = model.queries[query].monitor; monitor != none && !flat.monitors.contains(monitor)) {
       flat.monitors[monitor] = attachMonitor(flat, model.monitors[monitor]);
     }
   }

@@ -19,6 +19,8 @@ struct Transition {
   ir::Expr inRange;
   std::map<ir::Id, ir::Expr> assignments;
   std::vector<ir::Event> events;
+
+  ir::Expr isPossible() const { return guard && inRange; }
 };
 
 /// A monitor as further variables, one for each state that it may be in.
@@ -44,8 +46,9 @@ struct FlatModel {
 /// The first thing that keeps the model from being flattened, in words; empty if there is none.
 std::string obstacleToFlattening(const ir::Model& model, const ir::Features& features);
 
-/// Flattens the model together with `monitors` and all assumptions. Throws if it needs too many transitions.
-FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& monitors);
+/// Flattens the model together with the monitors of `queries` and all assumptions. Throws if it needs too many
+/// transitions.
+FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& queries);
 
 /// Adds variables that follow the monitor by the subset construction, which leaves the branching as it was.
 FlatMonitor attachMonitor(FlatModel& flat, const ir::Monitor& monitor);

@@ -25,7 +25,63 @@ public:
     for (const Monitor::Edge& edge : monitor_.edges) {
       guards_.push_back(flat_.grounding.ground(edge.guard, bound_));
     }
-    const std::vector<Expr> bits = addBits();
+    result.marked = (isLatch() ? addLatch() : addSubsets()) && flat_.grounding.ground(monitor_.condition, bound_);
+    return result;
+  }
+
+private:
+  bool isMarked(Id state) const {
+    return std::find(monitor_.marked.begin(), monitor_.marked.end(), state) != monitor_.marked.end();
+  }
+
+  /// Whether it only waits in its start for something that marks it for good.
+  bool isLatch() const {
+    const auto marksStart = [&](const Monitor::Edge& edge) { return edge.from == 0 && isMarked(edge.to); };
+    return !isMarked(0) && std::all_of(monitor_.edges.begin(), monitor_.edges.end(), marksStart);
+  }
+
+  Expr addBit(const std::string& name, const Expr& start) {
+    const std::optional<Value> initial = start.isConstant() ? std::optional(start.value()) : std::nullopt;
+    Expr bit = flat_.grounding.addVariable({monitor_.name + "." + name, Sort::boolean(), initial});
+    flat_.initially = flat_.initially && (initial ? Expr() : equal(bit, start));
+    return bit;
+  }
+
+  /// That some edge is taken on `event`, or on the state if it is null.
+  Expr triggered(const Event* event, const std::map<Id, Expr>& after) const {
+    std::vector<Expr> taken;
+    for (std::size_t index = 0; index < guards_.size(); ++index) {
+      if (const Expr match = matches(monitor_.edges[index], event); !match.isFalse()) {
+        taken.push_back(match && substitute(guards_[index], after));
+      }
+    }
+    return anyOf(taken);
+  }
+
+  Expr addLatch() {
+    const Expr byState = triggered(nullptr, {});
+    Expr bit = addBit(monitor_.states[monitor_.marked.front()], substitute(byState, flat_.grounding.initialValues()));
+    for (Transition& transition : flat_.transitions) {
+      // A condition that the step leaves alone has set the bit already.
+      const Expr byNewState = triggered(nullptr, transition.assignments);
+      std::vector<Expr> causes = {bit, byNewState == byState ? Expr::boolean(false) : byNewState};
+      for (const Event& event : transition.events) {
+        causes.push_back(triggered(&event, transition.assignments));
+      }
+      if (const Expr next = anyOf(causes); next != bit) {
+        transition.assignments[bit.id()] = next;
+      }
+    }
+    return bit;
+  }
+
+  Expr addSubsets() {
+    std::vector<Expr> bits(monitor_.states.size(), Expr::boolean(false));
+    bits.front() = Expr();
+    bits = follow(bits, nullptr, flat_.grounding.initialValues());
+    for (std::size_t state = 0; state < bits.size(); ++state) {
+      bits[state] = addBit(monitor_.states[state], bits[state]);
+    }
     for (Transition& transition : flat_.transitions) {
       update(transition, bits);
     }
@@ -34,24 +90,7 @@ public:
     for (const Id state : monitor_.marked) {
       marked.push_back(bits[state]);
     }
-    result.marked = anyOf(marked) && flat_.grounding.ground(monitor_.condition, bound_);
-    return result;
-  }
-
-private:
-  std::vector<Expr> addBits() {
-    std::vector<Expr> start(monitor_.states.size(), Expr::boolean(false));
-    start.front() = Expr();
-    start = follow(start, nullptr, {});
-    std::vector<Expr> bits;
-    for (std::size_t state = 0; state < start.size(); ++state) {
-      const std::optional<Value> initial =
-          start[state].isConstant() ? std::optional(start[state].value()) : std::nullopt;
-      bits.push_back(
-          flat_.grounding.addVariable({monitor_.name + "." + monitor_.states[state], Sort::boolean(), initial}));
-      flat_.initially = flat_.initially && (initial ? Expr() : equal(bits.back(), start[state]));
-    }
-    return bits;
+    return anyOf(marked);
   }
 
   void update(Transition& transition, const std::vector<Expr>& bits) const {

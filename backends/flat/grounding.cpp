@@ -110,6 +110,16 @@ Id Grounding::variableOf(const Cell& cell) const {
   return found == variableOf_.end() ? none : found->second;
 }
 
+std::map<Id, Expr> Grounding::initialValues() const {
+  std::map<Id, Expr> values;
+  for (Id id = 0; id < countOf(variables_); ++id) {
+    if (const Variable& variable = variables_[id]; variable.initial) {
+      values[id] = Expr::constant(*variable.initial, variable.sort);
+    }
+  }
+  return values;
+}
+
 std::vector<Id> Grounding::observedBy(Id agent) const {
   const std::set<Cell> observed(model_->agents[agent].observes.begin(), model_->agents[agent].observes.end());
   std::vector<Id> seen;

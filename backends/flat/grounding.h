@@ -35,6 +35,8 @@ public:
   ir::Expr variableExpr(ir::Id variable) const { return ir::Expr::variable("", variables_[variable].sort, variable); }
   /// `none` for a cell that never changes.
   ir::Id variableOf(const ir::Cell& cell) const;
+  /// The variables that start with a fixed value.
+  std::map<ir::Id, ir::Expr> initialValues() const;
   /// The variables that the agent sees. No agent sees a monitor.
   std::vector<ir::Id> observedBy(ir::Id agent) const;
   ir::Expr locationConstant(ir::Id owner, ir::Id location) const;

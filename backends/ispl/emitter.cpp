@@ -1,15 +1,14 @@
-// ISPL moves all agents at once, and the IR one at a time. Here each agent's actions are its transitions, or `idle`
-// when it has none; Environment's action names an agent; and the first agent from there, in cyclic order, that is not
-// idle moves. That adds no idle steps, so no fairness is needed. Evolution uses single-assignment semantics, whose
-// size is the sum of the cases of a step's assignments rather than their product.
+// ISPL moves all agents at once, and the IR one at a time. Here Environment holds the state, of which each agent sees
+// what it observes in the IR. An agent's actions are its transitions, or `idle` when it has none. Environment's actions
+// are its own transitions and a turn for each agent that can move, and only the action whose turn it is has an effect.
+// That adds no idle steps, so no fairness is needed.
 #include "backends/ispl/emitter.h"
 
-#include "backends/ispl/expressions.h"
+#include "backends/ispl/evolution.h"
 #include "backends/ispl/formulas.h"
 
-#include <llvm/ADT/MapVector.h>
-
-#include <algorithm>
+#include <numeric>
+#include <set>
 
 namespace lowerc::backends {
 
@@ -17,151 +16,50 @@ using namespace ir;
 
 namespace {
 
-/// Lists by key, in the order in which keys first came.
-template <class Key>
-using Grouped = llvm::MapVector<Key, std::vector<std::string>, std::map<Key, unsigned>>;
-
-/// Breaks `text` at spaces so that it fits a page.
-std::string wrapped(const std::string& indent, std::string_view text) {
-  constexpr std::size_t width = 116;
-  std::string result;
-  for (std::string margin = indent;; margin = indent + "    ") {
-    std::size_t cut = std::string_view::npos;
-    for (const std::string_view joint : {" and ", " or ", " "}) {
-      const std::size_t found = text.rfind(joint, width - margin.size());
-      const bool good = found != std::string_view::npos && (found > width / 3 || joint == " ");
-      cut = cut == std::string_view::npos && good ? found : cut;
-    }
-    cut = margin.size() + text.size() <= width ? std::string_view::npos
-                                               : std::min(cut, text.find(' ', width - margin.size()));
-    result += margin + std::string(text.substr(0, cut)) + "\n";
-    if (cut == std::string_view::npos) {
-      return result;
-    }
-    text.remove_prefix(cut + 1);
-  }
-}
-
-std::vector<Id> queriedMonitors(const Model& model) {
-  std::vector<Id> monitors;
-  for (const Query& query : model.queries) {
-    if (query.kind == Query::Kind::Monitor) {
-      monitors.push_back(query.monitor);
-    }
-  }
-  return monitors;
+FlatModel flattenWhole(const Model& model) {
+  std::vector<Id> queries(model.queries.size());
+  std::iota(queries.begin(), queries.end(), 0);
+  FlatModel flat = flatten(model, queries);
+  std::erase_if(flat.transitions, [](const Transition& transition) { return transition.isPossible().isFalse(); });
+  return flat;
 }
 
 class Emitter {
 public:
   Emitter(const Model& model, Warnings& warnings)
-      : model_(model), warnings_(warnings), flat_(flatten(model, queriedMonitors(model))),
-        ownership_(assignOwners(flat_, secrecyNeeded(model))), transitionsOf_(model.agents.size()),
-        writersOf_(flat_.variables().size()) {
+      : model_(model), warnings_(warnings), flat_(flattenWhole(model)), names_(flat_),
+        transitionsOf_(model.agents.size()) {
     for (Id id = 0; id < countOf(flat_.transitions); ++id) {
-      if (const Transition& transition = flat_.transitions[id]; !(transition.guard && transition.inRange).isFalse()) {
-        transitionsOf_[transition.agent].push_back(id);
-        for (const auto& assignment : transition.assignments) {
-          writersOf_[assignment.first].push_back(id);
-        }
-      }
+      transitionsOf_[flat_.transitions[id].agent].push_back(id);
     }
-    for (Id agent = 0; agent < countOf(model.agents); ++agent) {
-      if (!transitionsOf_[agent].empty()) {
-        movers_.push_back(agent);
-      }
-    }
-    nameEverything();
   }
 
   std::string run() {
     header();
-    line("Semantics = SingleAssignment;");
-    block(none);
-    for (Id agent = 0; agent < countOf(model_.agents); ++agent) {
-      if (isEmitted(agent)) {
-        block(agent);
-      }
+    environmentBlock();
+    for (Id agent = environment + 1; agent < countOf(model_.agents); ++agent) {
+      agentBlock(names_.agent(agent), transitionsOf_[agent], visibleTo(agent));
+    }
+    if (model_.agents.size() == 1) {
+      agentBlock(names_.declare("Bystander"), {}, {});
     }
     specification();
-    return std::move(text_);
+    return text_.str();
   }
 
 private:
-  void line(const std::string& text) { text_ += text + "\n"; }
-  void statement(const std::string& indent, const std::string& text) { text_ += wrapped(indent, text + ";"); }
-
-  /// The IR's environment needs an agent only to propose its own rules, or because ISPL wants one agent.
-  bool isEmitted(Id agent) const {
-    return agent != environment || !transitionsOf_[agent].empty() || model_.agents.size() == 1;
-  }
-
-  std::string agentName(Id agent) const { return agent == none ? "Environment" : agentNames_[agent]; }
-
-  std::string actionWords(const Transition& transition) const {
-    std::string words = model_.rules[transition.step.rule].name;
-    const std::vector<Parameter>& parameters = model_.rules[transition.step.rule].parameters;
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-      const Value& argument = transition.step.arguments[index];
-      const Sort& sort = parameters[index].sort;
-      if (argument.isBool() || argument.isNumber()) {
-        words += " " + names_.value(argument);
-      } else if (argument.isRef() || model_.enumerations[sort.id].members.size() > 1) {
-        words += " " + flat_.grounding.label(argument);
-      }
-    }
-    return words;
-  }
-
-  void nameEverything() {
-    for (Id agent = 0; agent < countOf(model_.agents); ++agent) {
-      agentNames_.push_back(agent == environment ? "" : names_.declare(model_.agents[agent].name));
-    }
-    agentNames_[environment] = names_.declare("System");
-    for (Id id = 0; id < countOf(flat_.variables()); ++id) {
-      const Variable& variable = flat_.variables()[id];
-      const auto [object, field] = variable.cell;
-      if (object == none) {
-        variableNames_.push_back(names_.declare(variable.name));
-      } else {
-        const std::string& owner = model_.objects[object].name;
-        const std::string name = field == none ? owner + " at" : model_.sourceName(owner, field);
-        variableNames_.push_back(names_.declare(name.ends_with('?') ? name + " present" : name));
-      }
-    }
-    anchor_ = names_.declare("alive");
-    for (Id id = 0; id < countOf(flat_.variables()); ++id) {
-      if (const Sort& sort = flat_.variables()[id].sort; sort.is(Sort::Kind::Enum) || sort.is(Sort::Kind::Ref)) {
-        names_.nameValues(flat_.grounding, id);
-      }
-    }
-    for (const Transition& transition : flat_.transitions) {
-      actionNames_.push_back(names_.action(actionWords(transition)));
-    }
-  }
-
-  /// For the block of `agent`, or for the sections that follow the agents if there is none.
-  IsplExpressions expressionsFor(std::optional<Id> agent) const {
-    const auto qualified = [this, agent](Id variable) {
-      const Id owner = ownership_.owners[variable];
-      return (agent == owner ? "" : agentName(owner) + ".") + variableNames_[variable];
-    };
-    return {flat_.grounding, names_, qualified, agent ? anchor_ : "Environment." + anchor_};
-  }
-
   void header() {
-    line("-- " + oneLine(model_.name) + ", translated by lowerc for MCMAS 1.3.0.");
-    line("-- One agent moves at a time: the first, counting round from the one that Environment names, that is not "
-         "idle.");
+    text_.comment(0, model_.name + ", translated by lowerc for MCMAS 1.3.0.");
+    text_.comment(0, "Environment holds the state and gives one agent the turn; each agent sees only its Lobsvars.");
     for (const std::string& note : model_.notes) {
-      text_ += "-- " + oneLine(note) + "\n";
+      text_.comment(0, note);
     }
     std::set<std::string> reasons;
     for (const Transition& transition : flat_.transitions) {
       const Rule& rule = model_.rules[transition.step.rule];
       const std::string why = rule.approximation();
       if (!why.empty() && reasons.insert(rule.origin.place.str() + why).second) {
-        line("-- approximate: " + oneLine(rule.origin.place.str() + ": " + why));
+        text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + why);
         warnings_.add(code::approximation, rule.origin.place, "the ISPL allows more runs than the source: " + why);
       }
     }
@@ -179,223 +77,192 @@ private:
     return "{" + join(values, ", ") + "}";
   }
 
-  void block(Id agent) {
-    line("\nAgent " + agentName(agent));
-    if (agent != none && !ownership_.visible[agent].empty()) {
-      std::vector<std::string> visible;
-      for (const Id variable : ownership_.visible[agent]) {
-        visible.push_back(variableNames_[variable]);
-      }
-      statement("  ", "Lobsvars = {" + join(visible, ", ") + "}");
-    }
-    line("  Vars:");
-    statement("    ", anchor_ + " : 0..0");
-    for (Id variable = 0; variable < countOf(variableNames_); ++variable) {
-      if (ownership_.owners[variable] == agent) {
-        statement("    ", variableNames_[variable] + " : " + typeOf(variable));
-      }
-    }
-    line("  end Vars");
-    protocol(agent);
-    evolution(agent);
-    line("end Agent");
-  }
-
-  void protocol(Id agent) {
+  std::vector<std::string> actionsOf(const std::vector<Id>& transitions) const {
     std::vector<std::string> actions;
-    if (agent == none) {
-      std::transform(movers_.begin(), movers_.end(), std::back_inserter(actions),
-                     [&](Id each) { return turnOf(each); });
-    } else {
-      const std::vector<Id>& own = transitionsOf_[agent];
-      std::transform(own.begin(), own.end(), std::back_inserter(actions), [&](Id each) { return actionNames_[each]; });
+    actions.reserve(transitions.size() + 1);
+    for (const Id id : transitions) {
+      actions.push_back(names_.action(id));
     }
-    const bool schedules = agent == none && !actions.empty();
-    const std::string fallback = schedules ? join(actions, ", ") : "idle";
-    statement("  ", "Actions = {" + join(actions, ", ") + (schedules ? "}" : actions.empty() ? "idle}" : ", idle}"));
-    line("  Protocol:");
-    if (agent != none) {
-      protocolLines(agent);
-    }
-    statement("    ", "Other : {" + fallback + "}");
-    line("  end Protocol");
+    return actions;
   }
 
-  void protocolLines(Id agent) {
-    const IsplExpressions expressions = expressionsFor(agent);
-    Grouped<std::pair<Id, std::string>> lines;
-    for (const Id id : transitionsOf_[agent]) {
-      const Transition& transition = flat_.transitions[id];
-      lines[{transition.step.rule, expressions.condition(transition.guard && transition.inRange)}].push_back(
-          actionNames_[id]);
-    }
+  /// One line for each run of transitions that have the same source and condition.
+  void protocolLines(const std::vector<Id>& transitions, const IsplExpressions& expressions) {
     std::string lastComment;
-    for (const auto& [key, actions] : lines) {
-      const Rule& rule = model_.rules[key.first];
-      const std::string place = rule.origin.place.str();
-      const std::string comment = oneLine(place.substr(place.find_last_of('/') + 1) + " " + rule.excerpt);
-      if (std::exchange(lastComment, comment) != comment) {
-        line("    -- " + comment.substr(0, comment.find_last_not_of(' ') + 1));
+    std::vector<Id> alike;
+    for (std::size_t index = 0; index < transitions.size(); ++index) {
+      const Transition& current = flat_.transitions[transitions[index]];
+      const Transition* next = index + 1 < transitions.size() ? &flat_.transitions[transitions[index + 1]] : nullptr;
+      alike.push_back(transitions[index]);
+      if (next != nullptr && next->step.rule == current.step.rule && next->isPossible() == current.isPossible()) {
+        continue;
       }
-      statement("    ", key.second + " : {" + join(actions, ", ") + "}");
+      if (const std::string comment = sourceComment(model_.rules[current.step.rule]);
+          std::exchange(lastComment, comment) != comment) {
+        text_.comment(2, comment);
+      }
+      text_.statement(2, expressions.condition(current.isPossible()) + " : {" +
+                             join(actionsOf(std::exchange(alike, {})), ", ") + "}");
     }
   }
 
-  std::string turnOf(Id agent) const { return "turn_" + agentNames_[agent]; }
-
-  /// `actor`'s action, as the block of `viewer` writes it.
-  std::string actionOf(Id actor, Id viewer) const { return actor == viewer ? "Action" : agentName(actor) + ".Action"; }
-
-  /// That it is `agent` whose action counts.
-  std::string hasTurn(Id agent, Id viewer) const {
-    const auto position = static_cast<std::size_t>(std::find(movers_.begin(), movers_.end(), agent) - movers_.begin());
-    std::string text;
-    for (std::size_t back = 0; back < movers_.size(); ++back) {
-      const Id earlier = movers_[(position + movers_.size() - back) % movers_.size()];
-      text += back == 0 ? "(" : " or " + actionOf(earlier, viewer) + " = idle and (";
-      text += actionOf(none, viewer) + " = " + turnOf(earlier);
+  Expr canMove(Id agent) const {
+    std::vector<Expr> guards;
+    for (const Id id : transitionsOf_[agent]) {
+      guards.push_back(flat_.transitions[id].isPossible());
     }
-    return text + std::string(movers_.size(), ')');
+    return anyOf(guards);
   }
 
-  void evolution(Id agent) {
-    line("  Evolution:");
-    const std::size_t before = text_.size();
-    const IsplExpressions expressions = expressionsFor(agent);
-    for (Id variable = 0; variable < countOf(variableNames_); ++variable) {
-      if (ownership_.owners[variable] == agent) {
-        updates(variable, expressions);
-      }
+  void environmentProtocol() {
+    const IsplExpressions expressions(flat_.grounding, names_, "", names_.anchor());
+    std::vector<std::string> actions = actionsOf(transitionsOf_[environment]);
+    for (Id agent = environment + 1; agent < countOf(model_.agents); ++agent) {
+      actions.push_back(names_.turn(agent));
     }
-    if (agent == none && model_.haltsWhenStuck) {
-      std::vector<std::string> idle = {anchor_ + " = 0"};
-      for (const Id mover : movers_) {
-        idle.push_back(actionOf(mover, none) + " = idle");
-      }
-      line("    -- A value out of range leaves a stuck state without a successor.");
-      statement("    ", anchor_ + " = " + anchor_ + " + 1 if " + join(idle, " and "));
-    } else if (text_.size() == before) {
-      statement("    ", anchor_ + " = 0 if " + anchor_ + " = 0");
+    actions.emplace_back("idle");
+    text_.statement(1, "Actions = {" + join(actions, ", ") + "}");
+    text_.line("  Protocol:");
+    protocolLines(transitionsOf_[environment], expressions);
+    for (Id agent = environment + 1; agent < countOf(model_.agents); ++agent) {
+      text_.comment(2, "Whenever " + model_.agents[agent].name + " can move:");
+      text_.statement(2, expressions.condition(canMove(agent)) + " : {" + names_.turn(agent) + "}");
     }
-    line("  end Evolution");
+    text_.comment(2, model_.haltsWhenStuck ? "A stuck state has no successor." : "A stuck state repeats for ever.");
+    text_.statement(2, (model_.haltsWhenStuck ? expressions.condition(Expr::boolean(false)) : "Other") + " : {idle}");
+    text_.line("  end Protocol");
   }
 
-  void updates(Id variable, const IsplExpressions& expressions) {
-    const Id owner = ownership_.owners[variable];
-    const Sort& sort = flat_.variables()[variable].sort;
-    Grouped<std::tuple<std::string, Id, std::string>> lines;
-    for (const Id id : writersOf_[variable]) {
-      const Transition& transition = flat_.transitions[id];
-      for (const auto& [when, value] : expressions.cases(transition.assignments.at(variable))) {
-        // The protocol allows no action whose value is out of range.
-        const bool fits = !value.isConstant() || value.value().fits(sort);
-        if (fits && !when.isFalse() && value != flat_.grounding.variableExpr(variable)) {
-          const std::string condition = when.isTrue() ? "" : " and " + expressions.conjunct(when);
-          lines[{expressions.term(value), transition.agent, condition}].push_back(actionOf(transition.agent, owner) +
-                                                                                  " = " + actionNames_[id]);
+  void environmentBlock() {
+    const IsplEvolution evolution(flat_, names_);
+    if (evolution.isSingleAssignment()) {
+      text_.statement(0, "Semantics = SingleAssignment");
+    }
+    text_.line("\nAgent Environment\n  Vars:");
+    text_.statement(2, names_.anchor() + " : boolean");
+    for (Id variable = 0; variable < countOf(flat_.variables()); ++variable) {
+      text_.statement(2, names_.variable(variable) + " : " + typeOf(variable));
+    }
+    text_.line("  end Vars");
+    environmentProtocol();
+    text_.line("  Evolution:");
+    evolution.write(text_);
+    text_.line("  end Evolution\nend Agent");
+  }
+
+  /// What the agent observes, and whatever else its protocol has to read.
+  std::set<Id> visibleTo(Id agent) {
+    const std::vector<Id> observed = flat_.grounding.observedBy(agent);
+    std::set<Id> visible(observed.begin(), observed.end());
+    for (const Id id : transitionsOf_[agent]) {
+      flat_.transitions[id].isPossible().visit([&](const Expr& node) {
+        if (node.is(Op::Variable)) {
+          visible.insert(node.id());
         }
-      }
+      });
     }
-    for (const auto& [key, actions] : lines) {
-      const auto& [value, actor, condition] = key;
-      std::string text = variableNames_[variable] + " = " + value + " if ";
-      text += actions.size() == 1 ? actions.front() : "(" + join(actions, " or ") + ")";
-      text_ += wrapped("    ", text + condition + (movers_.size() == 1 ? ";" : ""));
-      if (movers_.size() > 1) {
-        statement("        ", "and " + hasTurn(actor, owner));
-      }
+    keepsKnowledge_ = keepsKnowledge_ && visible.size() == observed.size();
+    return visible;
+  }
+
+  void agentBlock(const std::string& name, const std::vector<Id>& transitions, const std::set<Id>& visible) {
+    text_.line("\nAgent " + name);
+    emitted_.push_back(name);
+    std::vector<std::string> seen;
+    seen.reserve(visible.size());
+    for (const Id variable : visible) {
+      seen.push_back(names_.variable(variable));
     }
+    if (!seen.empty()) {
+      text_.statement(1, "Lobsvars = {" + join(seen, ", ") + "}");
+    }
+    text_.line("  Vars:\n    " + names_.anchor() + " : boolean;\n  end Vars");
+    std::vector<std::string> actions = actionsOf(transitions);
+    actions.emplace_back("idle");
+    text_.statement(1, "Actions = {" + join(actions, ", ") + "}");
+    text_.line("  Protocol:");
+    protocolLines(transitions, {flat_.grounding, names_, "Environment.", names_.anchor()});
+    text_.line("    Other : {idle};\n  end Protocol\n  Evolution:");
+    text_.statement(2, names_.anchor() + " = true if Action = idle");
+    text_.line("  end Evolution\nend Agent");
   }
 
   void initialStates(const IsplExpressions& expressions) {
     std::vector<std::string> parts;
-    std::map<Id, Expr> fixed;
-    for (Id id = 0; id < countOf(variableNames_); ++id) {
-      if (const Variable& variable = flat_.variables()[id]; variable.initial) {
-        fixed[id] = Expr::constant(*variable.initial, variable.sort);
-        parts.push_back(expressions.term(flat_.grounding.variableExpr(id)) + " = " + names_.value(*variable.initial));
-      }
+    for (const std::string& agent : emitted_) {
+      parts.push_back(agent + "." + names_.anchor() + " = true");
     }
-    parts.push_back("Environment." + anchor_ + " = 0");
+    const std::map<Id, Expr> fixed = flat_.grounding.initialValues();
+    for (const auto& [variable, value] : fixed) {
+      parts.push_back(expressions.term(flat_.grounding.variableExpr(variable)) + " = " + expressions.term(value));
+    }
     if (const Expr rest = expressions.withEqualitiesOnly(substitute(flat_.initially, fixed)); !rest.isTrue()) {
       parts.push_back(expressions.conjunct(rest));
     }
-    line("\nInitStates");
-    statement("  ", join(parts, " and "));
-    line("end InitStates");
+    text_.line("\nInitStates");
+    text_.statement(1, join(parts, " and "));
+    text_.line("end InitStates");
   }
 
-  void groups(const std::vector<std::string>& names) {
-    line("\nGroups");
-    for (std::size_t index = 0; index < names.size(); ++index) {
-      std::set<std::string> members;
-      for (const Id agent : model_.groups[index].agents) {
-        members.insert(agentName(agent == environment ? none : agent));
-        if (isEmitted(agent)) {
-          members.insert(agentName(agent));
-        }
+  void groups() {
+    text_.line("\nGroups");
+    for (Id group = 0; group < countOf(model_.groups); ++group) {
+      std::vector<std::string> members;
+      for (const Id agent : std::set(model_.groups[group].agents.begin(), model_.groups[group].agents.end())) {
+        members.push_back(names_.agent(agent));
       }
-      statement("  ", names[index] + " = {" + join({members.begin(), members.end()}, ", ") + "}");
+      text_.statement(1, names_.group(group) + " = {" + join(members, ", ") + "}");
     }
-    line("end Groups");
+    text_.line("end Groups");
   }
 
-  std::string formulaLines(IsplFormulas& formulas) {
-    std::string lines;
+  IsplText formulaLines(IsplFormulas& formulas) {
+    IsplText lines;
     for (const Query& query : model_.queries) {
-      if (const std::string obstacle = formulas.obstacle(query, ownership_); !obstacle.empty()) {
+      if (const std::string obstacle = formulas.obstacle(query, keepsKnowledge_); !obstacle.empty()) {
         warnings_.add(code::omittedProperty, query.origin.place,
                       "ISPL cannot state " + inQuotes(query.name) + ": " + obstacle);
       } else {
-        lines += "  -- property: " + oneLine(query.name) + "\n" + wrapped("  ", formulas.query(query) + ";");
+        lines.comment(1, "property: " + query.name);
+        lines.statement(1, formulas.query(query));
       }
     }
-    return !lines.empty() ? lines
-                          : "  -- There is no property, but MCMAS needs a formula.\n  " +
-                                formulas.formula(Expr(), "trivial") + ";\n";
+    if (lines.str().empty()) {
+      lines.comment(1, "There is no property, but MCMAS needs a formula.");
+      lines.statement(1, formulas.formula(Expr(), "trivial"));
+    }
+    return lines;
   }
 
   void specification() {
-    std::vector<std::string> groupNames;
-    groupNames.reserve(model_.groups.size());
-    for (const Group& group : model_.groups) {
-      groupNames.push_back(names_.declare(group.name));
-    }
-    std::vector<std::string> knowers = agentNames_;
-    knowers[environment] = agentName(none);
-    IsplFormulas formulas(flat_, names_, knowers, groupNames);
-    const std::string queries = formulaLines(formulas);
-    std::string fairness;
+    IsplFormulas formulas(flat_, names_);
+    const IsplText queries = formulaLines(formulas);
+    IsplText fairness;
     for (const Expr& condition : model_.fairness) {
-      fairness += wrapped("  ", formulas.formula(condition, "fair") + ";");
+      fairness.statement(1, formulas.formula(condition, "fair"));
     }
-    const IsplExpressions expressions = expressionsFor(std::nullopt);
-    line("\nEvaluation");
+    const IsplExpressions expressions(flat_.grounding, names_, "Environment.", "Environment." + names_.anchor());
+    text_.line("\nEvaluation");
     for (const IsplFormulas::Atom& atom : formulas.atoms()) {
-      statement("  ", atom.name + " if " + expressions.condition(atom.condition));
+      text_.statement(1, atom.name + " if " + expressions.condition(atom.condition));
     }
-    line("end Evaluation");
+    text_.line("end Evaluation");
     initialStates(expressions);
-    groups(groupNames);
-    text_ += fairness.empty() ? "" : "\nFairness\n" + fairness + "end Fairness\n";
-    line("\nFormulae\n" + queries + "end Formulae");
+    groups();
+    if (!model_.fairness.empty()) {
+      text_.line("\nFairness\n" + fairness.str() + "end Fairness");
+    }
+    text_.line("\nFormulae\n" + queries.str() + "end Formulae");
   }
 
   const Model& model_;
   Warnings& warnings_;
   FlatModel flat_;
-  Ownership ownership_;
-  std::vector<std::vector<Id>> transitionsOf_;
-  std::vector<std::vector<Id>> writersOf_;
-  /// The agents that have transitions.
-  std::vector<Id> movers_;
   IsplNames names_;
-  std::vector<std::string> agentNames_;
-  std::vector<std::string> variableNames_;
-  std::vector<std::string> actionNames_;
-  /// A constant variable of every agent, since ISPL needs one even to say "always".
-  std::string anchor_;
-  std::string text_;
+  std::vector<std::vector<Id>> transitionsOf_;
+  std::vector<std::string> emitted_ = {"Environment"};
+  bool keepsKnowledge_ = true;
+  IsplText text_;
 };
 
 } // namespace

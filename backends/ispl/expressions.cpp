@@ -72,6 +72,10 @@ Expr IsplExpressions::simplified(const Expr& expr) const {
     const Expr other = expr.is(Op::Equal) ? expr[1] : !expr[1];
     return anyCase({{expr[0], other}, {!expr[0], !other}}, again);
   }
+  // MCMAS mistakes a qualified variable for a value where it expects a member of an enumeration.
+  if (expr[0].is(Op::Variable) && expr[1].is(Op::Variable) && !expr[0].sort().isNumeric() && !prefix_.empty()) {
+    return anyCase(expand(grounding_, expr, expr[0]), again);
+  }
   const std::vector<std::pair<Expr, Expr>> parts = split(grounding_, expr);
   return parts.empty() ? substitute(expr, {}) : anyCase(parts, again);
 }
@@ -119,7 +123,7 @@ std::string IsplExpressions::operand(const Expr& expr) const {
 
 std::string IsplExpressions::term(const Expr& expr) const {
   if (expr.operands().empty()) {
-    return expr.isConstant() ? names_.value(expr.value()) : variableName_(expr.id());
+    return expr.isConstant() ? names_.value(expr.value()) : prefix_ + names_.variable(expr.id());
   }
   if (expr.is(Op::Negate)) {
     return "0 - " + operand(expr[0]);

@@ -2,7 +2,6 @@
 
 #include "backends/ispl/names.h"
 
-#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,10 +11,9 @@ namespace lowerc::backends {
 /// Writes flat expressions in ISPL, which has no bare conditions, no conditional values and no remainder.
 class IsplExpressions {
 public:
-  /// `variableName` qualifies names as the block at hand needs; `anchor` is any variable that the block can read.
-  IsplExpressions(const Grounding& grounding, const IsplNames& names, std::function<std::string(ir::Id)> variableName,
-                  std::string anchor)
-      : grounding_(grounding), names_(names), variableName_(std::move(variableName)), anchor_(std::move(anchor)) {}
+  /// `prefix` goes before the names of variables, which are all Environment's; `anchor` is one that can be read.
+  IsplExpressions(const Grounding& grounding, const IsplNames& names, std::string prefix, std::string anchor)
+      : grounding_(grounding), names_(names), prefix_(std::move(prefix)), anchor_(std::move(anchor)) {}
 
   std::string condition(const ir::Expr& expr) const;
   /// In brackets if it is a disjunction.
@@ -34,7 +32,7 @@ private:
 
   const Grounding& grounding_;
   const IsplNames& names_;
-  std::function<std::string(ir::Id)> variableName_;
+  std::string prefix_;
   std::string anchor_;
 };
 

@@ -28,25 +28,7 @@ bool staysApart(const Expr& expr) {
 
 } // namespace
 
-Secrecy secrecyNeeded(const Model& model) {
-  std::vector<Expr> formulas = model.fairness;
-  for (const Query& query : model.queries) {
-    formulas.push_back(query.formula);
-  }
-  Secrecy secrecy = Secrecy::None;
-  for (const Expr& formula : formulas) {
-    if (asksKnowledge(formula)) {
-      secrecy = std::max(secrecy, asksWhatEnvironmentKnows(model, formula) ? Secrecy::Scheduler : Secrecy::Agents);
-    }
-  }
-  return secrecy;
-}
-
-IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names, std::vector<std::string> agents,
-                           std::vector<std::string> groups)
-    : flat_(flat), names_(names), features_(flat.model()), agents_(std::move(agents)), groups_(std::move(groups)) {}
-
-std::string IsplFormulas::obstacle(const Query& query, const Ownership& ownership) const {
+std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) const {
   const Model& model = flat_.model();
   const auto isArbitrary = [](const Variable& variable) { return !variable.initial; };
   const auto isMonitor = [](const Variable& variable) { return variable.cell.object == none; };
@@ -59,7 +41,7 @@ std::string IsplFormulas::obstacle(const Query& query, const Ownership& ownershi
   if (query.kind == Query::Kind::Formula && !isInvariant && !flat_.excluded.isFalse()) {
     return "the model has an assumption, under which only AG p keeps its meaning";
   }
-  if (asksKnowledge(query.formula) && !ownership.keepsKnowledge) {
+  if (asksKnowledge(query.formula) && !keepsKnowledge) {
     return "an agent's actions would depend on something that it does not observe";
   }
   if (asksWhatEnvironmentKnows(model, query.formula) && std::any_of(variables.begin(), variables.end(), isMonitor)) {
@@ -83,7 +65,7 @@ std::string IsplFormulas::stuck() {
   if (stuck_.empty()) {
     std::vector<Expr> disabled = {!flat_.excluded};
     for (const Transition& transition : flat_.transitions) {
-      disabled.push_back(!(transition.guard && transition.inRange));
+      disabled.push_back(!transition.isPossible());
     }
     stuck_ = atom("stuck", allOf(disabled));
   }
@@ -135,9 +117,10 @@ std::string IsplFormulas::formula(const Expr& expr, const std::string& context) 
     return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + word + " ");
   }
   if (isEpistemic(expr.op())) {
-    return word + "(" + (expr.is(Op::Knows) ? agents_ : groups_)[expr.id()] + ", " + parts[0] + ")";
+    return word + "(" + (expr.is(Op::Knows) ? names_.agent(expr.id()) : names_.group(expr.id())) + ", " + parts[0] +
+           ")";
   }
-  const std::string coalition = isStrategic(expr.op()) ? "<" + groups_[expr.id()] + ">" : "";
+  const std::string coalition = isStrategic(expr.op()) ? "<" + names_.group(expr.id()) + ">" : "";
   if (parts.size() == 2) {
     return (coalition.empty() ? word : coalition) + "(" + join(parts, " U ") + ")";
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "backends/ispl/names.h"
-#include "backends/ispl/ownership.h"
 
 #include <string>
 #include <unordered_map>
@@ -17,12 +16,11 @@ public:
     ir::Expr condition;
   };
 
-  /// `agents` and `groups` are their ISPL names.
-  IsplFormulas(const FlatModel& flat, IsplNames& names, std::vector<std::string> agents,
-               std::vector<std::string> groups);
+  IsplFormulas(const FlatModel& flat, IsplNames& names) : flat_(flat), names_(names), features_(flat.model()) {}
 
-  /// Why MCMAS would give the query another meaning; empty if it would not.
-  std::string obstacle(const ir::Query& query, const Ownership& ownership) const;
+  /// Why MCMAS would give the query another meaning; empty if it would not. `keepsKnowledge` is whether
+  /// the agents see no more than they observe in the IR.
+  std::string obstacle(const ir::Query& query, bool keepsKnowledge) const;
   std::string query(const ir::Query& query);
   /// Atoms without a name of their own are called after `context`.
   std::string formula(const ir::Expr& expr, const std::string& context);
@@ -36,14 +34,9 @@ private:
   const FlatModel& flat_;
   IsplNames& names_;
   ir::Features features_;
-  std::vector<std::string> agents_;
-  std::vector<std::string> groups_;
   std::vector<Atom> atoms_;
   std::unordered_map<ir::Expr, std::string, ir::ExprHash> known_;
   std::string stuck_;
 };
-
-/// How much of the agents' ignorance the model's queries depend on.
-Secrecy secrecyNeeded(const ir::Model& model);
 
 } // namespace lowerc::backends

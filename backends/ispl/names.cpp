@@ -80,6 +80,35 @@ std::string transliterate(wchar_t character) {
   return combiningAccent ? "" : "u" + llvm::utohexstr(character);
 }
 
+std::string wordsFor(const Grounding& grounding, const Value& value) {
+  if (value.isBool()) {
+    return value.truth() ? "true" : "false";
+  }
+  const std::string label = value.isNumber() ? value.number().str() : grounding.label(value);
+  if (label.size() > 1 && label.front() == '-' && llvm::isDigit(label[1])) {
+    return "minus" + label.substr(1);
+  }
+  return label.empty() ? "blank" : label;
+}
+
+std::string wordsFor(const Model& model, const Variable& variable) {
+  const auto [object, field] = variable.cell;
+  if (object == none) {
+    return variable.name;
+  }
+  const std::string& owner = model.objects[object].name;
+  const std::string name = field == none ? owner + " at" : model.sourceName(owner, field);
+  return name.ends_with('?') ? name + " present" : name;
+}
+
+std::string wordsFor(const Grounding& grounding, const Transition& transition) {
+  std::string words = grounding.model().rules[transition.step.rule].name;
+  for (const Value& argument : transition.step.arguments) {
+    words += " " + wordsFor(grounding, argument);
+  }
+  return words;
+}
+
 } // namespace
 
 std::string cleanIdentifier(const std::string& name) {
@@ -102,21 +131,41 @@ std::string cleanIdentifier(const std::string& name) {
   return std::find(reserved.begin(), reserved.end(), clean) != reserved.end() ? clean + "_" : clean;
 }
 
-IsplNames::IsplNames() {
-  actions_.reserve("idle");
+IsplNames::IsplNames(const FlatModel& flat) {
+  const Model& model = flat.model();
+  UniqueNames actions("_");
+  actions.reserve("idle");
+  for (const Agent& each : model.agents) {
+    agents_.push_back(agents_.empty() ? each.name : declare(each.name));
+    turns_.push_back(actions.take("turn_" + agents_.back()));
+  }
+  for (const Group& each : model.groups) {
+    groups_.push_back(declare(each.name));
+  }
+  for (const Variable& each : flat.variables()) {
+    variables_.push_back(declare(wordsFor(model, each)));
+  }
+  anchor_ = declare("alive");
+  // Objects come before members, since all references share one null and so need names that no type has used.
+  for (const Sort::Kind kind : {Sort::Kind::Ref, Sort::Kind::Enum}) {
+    for (Id id = 0; id < countOf(variables_); ++id) {
+      if (flat.variables()[id].sort.is(kind)) {
+        nameValues(flat.grounding, id);
+      }
+    }
+  }
+  for (const Transition& each : flat.transitions) {
+    actions_.push_back(actions.take(cleanIdentifier(wordsFor(flat.grounding, each))));
+  }
 }
 
 void IsplNames::nameValues(const Grounding& grounding, Id variable) {
   UniqueNames local("_");
-  const std::vector<Value> values = grounding.valuesOf(variable);
-  for (const Value& value : values) {
+  for (const Value& value : grounding.valuesOf(variable)) {
     if (values_.contains(value)) {
       continue;
     }
-    const std::string label = grounding.label(value);
-    const bool negative = label.size() > 1 && label.front() == '-' && llvm::isDigit(label[1]);
-    const std::string wanted = cleanIdentifier(negative ? "minus" + label.substr(1) : label);
-    // References of all classes share null, so objects and null are named once for the whole file.
+    const std::string wanted = cleanIdentifier(wordsFor(grounding, value));
     std::string name = value.isRef() ? declared_.take(wanted) : local.take(wanted);
     while (!value.isRef() && declared_.isTaken(name)) {
       name = local.take(wanted);

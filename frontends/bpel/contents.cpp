@@ -159,6 +159,10 @@ void Contents::fillText(Piece& target, const Content& content, const Expr& prese
   if (!present.isFalse() && (content.source == nullptr || content.source->kind != TextKind::None)) {
     text = textOf(target, content);
     pieces_.widen(target, kindOf(text->sort()));
+    const bool isBlank = !text->isConstant() || text->value() == Value::defaultOf(text->sort());
+    if (content.source == nullptr && content.kind != Kind::Input && isBlank) {
+      pieces_.learn(target.mayBeBlank);
+    }
   }
   if (target.kind == TextKind::None) {
     return;

@@ -190,6 +190,10 @@ void Pieces::mirror(Piece& to, Piece& from, bool deep) {
     widen(to, from.kind);
     widen(from, to.kind);
   }
+  if (to.needsText && (to.mayBeBlank || from.mayBeBlank || to.isTested || from.isTested)) {
+    learn(to.mayBeBlank);
+    learn(from.mayBeBlank);
+  }
   if (to.isTested) {
     learn(from.isTested);
   }

@@ -62,6 +62,8 @@ struct Piece {
   bool needsText = false;
   /// An expression reads its text, or text that is copied from it.
   bool isTested = false;
+  /// Its text, or text that it is copied to or from, is tested or may be the default of its sort.
+  bool mayBeBlank = false;
   /// A copy can make it uninitialised again.
   bool mayBeUnset = false;
   TextKind kind = TextKind::None;

@@ -190,6 +190,16 @@ Expr isValid(const Expr& value, const xml::SimpleType& type) {
   return type.base == Base::Float && type.bounds.empty() ? valid || equal(value, Expr::string("NaN")) : valid;
 }
 
+/// More than any process can hold at once.
+bool hasManyValues(const xml::SimpleType& type) {
+  const auto isNear = [](const std::pair<Op, Number>& bound) {
+    const bool isUpper = bound.first == Op::Less || bound.first == Op::LessEqual;
+    return isUpper ? bound.second < INT16_MAX : bound.second > 1;
+  };
+  return type.enumeration.empty() && type.base != Base::Boolean &&
+         std::none_of(type.bounds.begin(), type.bounds.end(), isNear);
+}
+
 } // namespace
 
 std::map<Step, Offer> chooseChildren(Transaction& transaction, xml::Schemas& schemas, const Piece& piece,
@@ -216,6 +226,13 @@ Expr chooseText(Transaction& transaction, Piece& piece, const xml::Type& type) {
           : "";
   Expr value = transaction.choose(nameInMessage(piece), sort, approximate, piece.store->origin.place);
   transaction.assume(type.nillable ? isValid(value, text) || equal(value, Expr::string("")) : isValid(value, text));
+  if (!hasManyValues(text)) {
+    transaction.pieces().learn(piece.mayBeBlank);
+  } else if (!piece.mayBeBlank && !piece.isTested) {
+    // Here the default is no different from any other value, but abstract-data cannot know that only missing data
+    // holds it, and would try it for every such piece.
+    transaction.assume(!equal(value, Expr::constant(Value::defaultOf(sort))));
+  }
   return value;
 }
 

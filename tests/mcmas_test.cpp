@@ -1,0 +1,81 @@
+// Emitted ISPL against MCMAS 1.3.0, if `mcmas` is on the PATH.
+#include "ir/diagnostics.h"
+#include "tests/support/processes.h"
+#include "tests/support/random_model.h"
+
+#include <llvm/Support/Program.h>
+
+#include <sstream>
+
+namespace lowerc::test {
+namespace {
+
+std::string mcmasPath() {
+  const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName("mcmas");
+  return found ? *found : "";
+}
+
+/// The text after `marker` on each line that has it.
+std::vector<std::string> linesAfter(const std::string& text, const std::string& marker) {
+  std::vector<std::string> found;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (contains(line, marker)) {
+      found.push_back(line.substr(line.find(marker) + marker.size()));
+    }
+  }
+  return found;
+}
+
+/// Returns how many properties were compared.
+std::size_t requireSameVerdicts(std::vector<std::string> files) {
+  const Scratch scratch;
+  files.insert(files.begin(), "check");
+  const Checked checked(files);
+  files.front() = "--emit=ispl";
+  const Output emitted = runLowerc(files);
+  REQUIRE(emitted.status == 0);
+  const std::string input = scratch.write("model.ispl", emitted.out);
+  const std::string output = scratch.path("output");
+  // The default way to check strategies crashes on until.
+  llvm::sys::ExecuteAndWait(mcmasPath(), {"mcmas", "-atlk", "1", input}, llvm::None, {llvm::None, {output}, {output}});
+  const std::vector<std::string> properties = linesAfter(emitted.out, "-- property: ");
+  const std::vector<std::string> answers = linesAfter(ir::readBytes(output), ", is ");
+  INFO(ir::readBytes(output));
+  REQUIRE(answers.size() == properties.size());
+  for (std::size_t index = 0; index < answers.size(); ++index) {
+    INFO(properties[index]);
+    REQUIRE(checked.verdict(properties[index]) == (answers[index].starts_with("TRUE") ? "holds" : "violated"));
+  }
+  return answers.size();
+}
+
+TEST_SUITE("mcmas" * doctest::skip(mcmasPath().empty())) {
+
+  TEST_CASE("MCMAS gives the loan example's verdicts") {
+    CHECK(requireSameVerdicts({projectPath("examples/loan-approval/loan.bpel"),
+                               projectPath("examples/loan-approval/loan.props")}) == 13);
+  }
+
+  TEST_CASE("MCMAS takes any source names") {
+    CHECK(requireSameVerdicts({projectPath("tests/models/awkward-names.lir")}) == 3);
+  }
+
+  TEST_CASE("MCMAS takes a step with many conditional assignments") {
+    const Scratch scratch;
+    CHECK(requireSameVerdicts({scratch.write("m.lir", manyConditionalAssignments())}) == 2);
+  }
+
+  TEST_CASE("MCMAS agrees on random models") {
+    for (int seed = 0; seed < randomRounds(20); ++seed) {
+      const Scratch scratch;
+      const std::string text = seed % 3 == 2 ? randomDataModel(seed / 3, false) : randomFiniteModel(seed);
+      INFO("seed ", seed, "\n", text);
+      CHECK(requireSameVerdicts({scratch.write("m.lir", text)}) > 0);
+    }
+  }
+
+} // TEST_SUITE
+
+} // namespace
+} // namespace lowerc::test

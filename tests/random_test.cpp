@@ -1,0 +1,64 @@
+// Seeded comparisons of the passes and the explicit engine with the reference interpreter.
+#include "ir/printer.h"
+#include "tests/support/oracle.h"
+#include "tests/support/program.h"
+#include "tests/support/random_model.h"
+
+namespace lowerc::test {
+namespace {
+
+void requireOracleVerdicts(const Checked& checked, const Oracle& oracle) {
+  INFO(checked.text());
+  REQUIRE(checked.verdicts() == oracle.verdicts);
+  for (std::size_t index = 0; index < oracle.shortest.size(); ++index) {
+    if (const std::optional<std::size_t>& length = oracle.shortest[index]) {
+      REQUIRE(checked["results." + std::to_string(index) + ".trace"] == std::to_string(*length));
+    }
+  }
+}
+
+TEST_CASE("random models print, read and print the same") {
+  for (int seed = 0; seed < randomRounds(40); ++seed) {
+    const std::string printed =
+        ir::print(parseLir(seed % 2 == 0 ? randomFiniteModel(seed) : randomDataModel(seed, true)));
+    INFO(printed);
+    REQUIRE(ir::print(parseLir(printed)) == printed);
+  }
+}
+
+TEST_CASE("the explicit engine agrees with the interpreter, with and without passes") {
+  for (int seed = 0; seed < randomRounds(30); ++seed) {
+    const std::string text = randomFiniteModel(seed);
+    INFO("seed ", seed, "\n", text);
+    const Oracle oracle = consultOracle(parseLir(text));
+    const Checked unoptimised = checkLir(text, {"-O0"});
+    requireOracleVerdicts(unoptimised, oracle);
+    REQUIRE(unoptimised["stats.states"] == std::to_string(oracle.states));
+    requireOracleVerdicts(checkLir(ir::print(parseLir(text))), oracle);
+  }
+}
+
+TEST_CASE("abstract-data is exact for copying, equality, constants and counting") {
+  for (int seed = 0; seed < randomRounds(30); ++seed) {
+    const std::string text = randomDataModel(seed, false);
+    INFO("seed ", seed, "\n", text);
+    requireOracleVerdicts(checkLir(text), consultOracle(parseLir(text), randomDataSamples()));
+  }
+}
+
+TEST_CASE("beyond that, no state that a real run reaches is ever ruled out") {
+  constexpr std::size_t invariant = 1;
+  constexpr std::size_t goal = 2;
+  for (int seed = 0; seed < randomRounds(15); ++seed) {
+    const std::string text = randomDataModel(seed, true);
+    INFO("seed ", seed, "\n", text);
+    const Oracle sampled = consultOracle(parseLir(text), randomDataSamples());
+    const std::vector<std::string> verdicts = checkLir(text).verdicts();
+    REQUIRE(verdicts.size() == sampled.verdicts.size());
+    REQUIRE_FALSE((verdicts[invariant] == "holds" && sampled.verdicts[invariant] == "violated"));
+    REQUIRE_FALSE((verdicts[goal] == "violated" && sampled.verdicts[goal] == "holds"));
+  }
+}
+
+} // namespace
+} // namespace lowerc::test

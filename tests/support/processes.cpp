@@ -1,0 +1,60 @@
+#include "tests/support/processes.h"
+
+#include "ir/source.h"
+
+namespace lowerc::test {
+
+std::string shopProcess(const std::string& activities, const std::string& handlers) {
+  return R"(<process name="shop" targetNamespace="urn:p" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"
+    xmlns:t="urn:shop" xmlns:xsd="http://www.w3.org/2001/XMLSchema" suppressJoinFailure="yes"
+    xmlns:bpel="http://docs.oasis-open.org/wsbpel/2.0/process/executable">
+  <import location="shop.wsdl" importType="http://schemas.xmlsoap.org/wsdl/"/>
+  <partnerLinks>
+    <partnerLink name="client" partnerLinkType="t:ClientLink" myRole="shop"/>
+    <partnerLink name="bank" partnerLinkType="t:BankLink" partnerRole="bank"/>
+  </partnerLinks>
+  <variables>
+    <variable name="order" messageType="t:Order"/> <variable name="copy" messageType="t:Order"/>
+    <variable name="receipt" messageType="t:Text"/>
+    <variable name="answer" messageType="t:Text"/>
+    <variable name="n" type="xsd:int"/> <variable name="s" type="xsd:string"/>
+  </variables>
+  )" + (handlers.empty() ? "" : "<faultHandlers>" + handlers + "</faultHandlers>") +
+         R"(
+  <sequence name="main">
+    <receive name="Take" partnerLink="client" operation="buy" variable="order" createInstance="yes"/>
+    <assign name="Prepare"><copy><from>'ok'</from><to>$receipt.text</to></copy></assign>
+)" + activities +
+         R"(
+    <reply name="Answer" partnerLink="client" operation="buy" variable="receipt"/>
+  </sequence>
+</process>
+)";
+}
+
+Checked checkProcess(const std::string& process, const std::string& properties) {
+  const Scratch scratch;
+  scratch.write("shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
+  return Checked({"check", scratch.write("shop.bpel", process), scratch.write("shop.props", properties)});
+}
+
+std::string assign(const std::string& from, const std::string& to) {
+  return "<assign><copy><from>" + from + "</from><to>" + to + "</to></copy></assign>";
+}
+
+std::string when(const std::string& condition, const std::string& activity) {
+  return "<if><condition>" + replaceAll(condition, "<", "&lt;") + "</condition>" + activity + "</if>";
+}
+
+std::string manyConditionalAssignments() {
+  std::string fields;
+  std::string effects;
+  for (const std::string index : {"1", "2", "3", "4", "5", "6"}) {
+    fields += replaceAll(" field in#: bool = any field out#: 0..1", "#", index);
+    effects += replaceAll(" do o.out# := if o.in# then 1 else 0", "#", index);
+  }
+  return "lir 1 model wide object o {" + fields + " } rule copy {" + effects +
+         " } query copied = AX (o.in3 -> o.out3 = 1) query never_set = AG o.out6 = 0";
+}
+
+} // namespace lowerc::test
