@@ -74,6 +74,23 @@ std::vector<Value> Model::valuesOf(const Sort& sort) const {
   return values;
 }
 
+Expr Model::allFinal() const {
+  std::vector<Expr> conditions;
+  for (Id object = 0; object < countOf(objects); ++object) {
+    const std::vector<Location>& locations = classes[objects[object].owner].locations;
+    std::vector<Expr> finals;
+    for (Id location = 0; location < countOf(locations); ++location) {
+      if (locations[location].final) {
+        finals.push_back(Expr::at(objectExpr(object), location));
+      }
+    }
+    if (finals.size() < locations.size()) {
+      conditions.push_back(anyOf(finals));
+    }
+  }
+  return allOf(conditions);
+}
+
 Id Model::agentOf(Id object) const {
   const Id agent = object < countOf(objects) ? findNamed(agents, objects[object].name) : none;
   return agent == none ? environment : agent;

@@ -246,6 +246,8 @@ struct Model {
   std::optional<Value> initialValue(const Cell& cell) const;
   /// Every value of a bool, enumeration or range, or the static objects of a class.
   std::vector<Value> valuesOf(const Sort& sort) const;
+  /// That every static object with locations is at a final one.
+  Expr allFinal() const;
   /// The agent that has the object's name, or else the environment.
   Id agentOf(Id object) const;
   /// The names from the outline's root down to `element`, with slashes between them.

@@ -11,9 +11,6 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-namespace {
-
-/// A value that meets the parameter's constraint, looked for near the constants in it.
 std::optional<Value> findStandIn(const Model& model, const Rule& rule, Id index) {
   const Parameter& parameter = rule.parameters[index];
   const Expr constraint = constraintOn(rule, index);
@@ -44,8 +41,6 @@ bool mayBeOutOfRange(const Sort& target, const Expr& value) {
   }
   return value.isConstant() ? !value.value().fits(target) : value.sort() != target;
 }
-
-} // namespace
 
 Id constrainedParameter(const Rule& rule, const Expr& conjunct) {
   std::set<Id> read;
@@ -124,7 +119,9 @@ Relevance::Relevance(const Model& model) : model_(model), fields_(model.fields.s
 void Relevance::needWhatDecides(Id id) {
   const Rule& rule = model_.rules[id];
   for (const Expr& conjunct : rule.guard.conjuncts()) {
-    if (constrainedParameter(rule, conjunct) == none) {
+    // A real choice can be made to meet its constraint, but an unknown value may not.
+    if (const Id only = constrainedParameter(rule, conjunct);
+        only == none || !rule.parameters[only].approximate.empty()) {
       need(conjunct, id);
     }
   }

@@ -34,6 +34,9 @@ private:
 ir::Id constrainedParameter(const ir::Rule& rule, const ir::Expr& conjunct);
 /// Everything that the guard says about this parameter alone.
 ir::Expr constraintOn(const ir::Rule& rule, ir::Id parameter);
+/// A value that meets the parameter's constraint, looked for near the constants in it.
+std::optional<ir::Value> findStandIn(const ir::Model& model, const ir::Rule& rule, ir::Id index);
+bool mayBeOutOfRange(const ir::Sort& target, const ir::Expr& value);
 /// The fields seen by the agents whose knowledge is asked about.
 std::vector<ir::Id> fieldsKnownOf(const ir::Model& model);
 bool isWatched(const ir::Model& model, const ir::Event& event);

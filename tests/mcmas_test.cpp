@@ -39,7 +39,7 @@ std::size_t requireSameVerdicts(std::vector<std::string> files) {
   const std::string output = scratch.path("output");
   // The default way to check strategies crashes on until.
   llvm::sys::ExecuteAndWait(mcmasPath(), {"mcmas", "-atlk", "1", input}, llvm::None, {llvm::None, {output}, {output}});
-  const std::vector<std::string> properties = linesAfter(emitted.out, "-- property: ");
+  const std::vector<std::string> properties = linesAfter(emitted.out, "  -- property: ");
   const std::vector<std::string> answers = linesAfter(ir::readBytes(output), ", is ");
   INFO(ir::readBytes(output));
   REQUIRE(answers.size() == properties.size());

@@ -153,24 +153,6 @@ private:
   std::size_t nextChoice_ = 0;
 };
 
-Expr allFinal(const Grounding& grounding) {
-  const Model& model = grounding.model();
-  std::vector<Expr> conditions;
-  for (Id object = 0; object < countOf(model.objects); ++object) {
-    const std::vector<Location>& locations = model.classes[model.objects[object].owner].locations;
-    std::vector<Expr> finals;
-    for (Id location = 0; location < countOf(locations); ++location) {
-      if (locations[location].final) {
-        finals.push_back(Expr::at(model.objectExpr(object), location));
-      }
-    }
-    if (finals.size() < locations.size()) {
-      conditions.push_back(grounding.ground(anyOf(finals)));
-    }
-  }
-  return allOf(conditions);
-}
-
 } // namespace
 
 std::string obstacleToFlattening(const Model& model, const Features& features) {
@@ -188,7 +170,7 @@ std::string obstacleToFlattening(const Model& model, const Features& features) {
 FlatModel flatten(const Model& model, const std::vector<Id>& queries) {
   FlatModel flat{Grounding(model)};
   flat.initially = flat.grounding.ground(model.initially);
-  flat.final = allFinal(flat.grounding);
+  flat.final = flat.grounding.ground(model.allFinal());
   for (Id rule = 0; rule < countOf(model.rules); ++rule) {
     locatedAt(model.rules[rule].origin.place, [&] { RuleExpansion(flat, rule).run(); });
   }

@@ -49,10 +49,10 @@ public:
 
 private:
   void header() {
-    text_.comment(0, model_.name + ", translated by lowerc for MCMAS 1.3.0.");
+    text_.comment(0, "The model " + model_.name + ", translated by lowerc for MCMAS 1.3.0.");
     text_.comment(0, "Environment holds the state and gives one agent the turn; each agent sees only its Lobsvars.");
     for (const std::string& note : model_.notes) {
-      text_.comment(0, note);
+      text_.comment(0, "Note: " + note);
     }
     std::set<std::string> reasons;
     for (const Transition& transition : flat_.transitions) {

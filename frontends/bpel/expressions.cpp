@@ -136,8 +136,17 @@ Result Evaluator::path(const XPath& expr, bool isTarget) {
     if (!isTarget) {
       transaction_.requireInitialised(*start.piece, head->place, reached_);
     }
+    if (start.piece->isSimple() && !expr.steps.empty()) {
+      const Expr fails = transaction_.unknown(
+          Sort::boolean(), expr.place, "engines differ on whether a path may start from a value of a simple type");
+      transaction_.failIf(reached_ && fails, "subLanguageExecutionFault", "a path from a simple value", expr.place);
+    }
   } else if (head != nullptr) {
-    start = evaluate(*head).nodes;
+    const Result base = evaluate(*head);
+    requireNodes(base, expr.place);
+    start = base.nodes;
+  } else {
+    requireContext(expr.place);
   }
   const std::string why = "this path goes beyond names, positions and attributes of single elements, so what it "
                           "selects is taken as unknown";
@@ -154,6 +163,18 @@ Result Evaluator::path(const XPath& expr, bool isTarget) {
   }
   const Selection nodes = follow(transaction_.pieces(), start, expr.steps, head == nullptr && expr.text == "/");
   return {.type = Type::Nodes, .nodes = nodes, .place = expr.place, .why = why};
+}
+
+void Evaluator::requireContext(const Place& place) {
+  if (context_ == nullptr) {
+    transaction_.failIf(reached_, "subLanguageExecutionFault", "an expression has no context node", place);
+  }
+}
+
+void Evaluator::requireNodes(const Result& result, const Place& place) {
+  if (result.type != Type::Nodes && !result.mayBeElement) {
+    transaction_.failIf(reached_, "subLanguageExecutionFault", "nodes are needed", place);
+  }
 }
 
 Result Evaluator::connective(const XPath& expr) {
@@ -201,6 +222,9 @@ Result Evaluator::call(const XPath& expr) {
   if (name == "true" || name == "false") {
     return boolean(Expr::boolean(name == "true"));
   }
+  if (arguments.empty() && givesScalar(name)) {
+    requireContext(expr.place);
+  }
   if (arity == arities().end() || arguments.empty()) {
     return unknown(expr.place, "the result of the function " + inQuotes(name), !givesScalar(name));
   }
@@ -230,10 +254,9 @@ Result Evaluator::callOnStrings(const XPath& expr, const std::vector<Result>& ar
 }
 
 Result Evaluator::count(const Result& argument, const Place& place) {
+  requireNodes(argument, place);
   if (argument.type != Type::Nodes || isUnknown(argument) || argument.nodes.isAmbiguous(transaction_.pieces())) {
-    const Expr size = transaction_.unknown(Sort::integer(), place, "this number of nodes is taken as unknown");
-    transaction_.assume(Expr::apply(Op::GreaterEqual, {size, Expr::number(0)}));
-    return number(size);
+    return number(transaction_.unknown(Sort::integer(), place, "this number of nodes is taken as unknown"));
   }
   return number(ifThenElse(exists(argument.nodes), Expr::number(1), Expr::number(0)));
 }

@@ -52,6 +52,9 @@ private:
   ir::Expr compare(ir::Op op, const Result& left, const Result& right);
   ir::Expr compareNodes(ir::Op op, const Result& nodes, const Result& other);
 
+  void requireContext(const ir::Place& place);
+  void requireNodes(const Result& result, const ir::Place& place);
+
   ir::Expr toBoolean(const Result& result);
   Result toNumber(const Result& result);
 

@@ -66,12 +66,14 @@ Initialised Links::join(const Site& site, const Activity& activity, Initialised 
   const bool implied = !activity.joinCondition && taken.size() == 1;
   control_.step(site, "joins", transaction, implied ? condition : allOf(settled) && condition,
                 event("join", {site.label}), run);
+  control_.failures(site, transaction, allOf(settled));
   if (activity.suppressesJoinFailure) {
     kill(activity, transaction);
     control_.step(site, "is skipped", transaction, allOf(settled) && !condition, event("skipped", {site.label}),
                   skipped);
   } else {
-    control_.raise(site, transaction, allOf(settled) && !condition, {{bpelNamespace, "joinFailure"}});
+    control_.raise(site, transaction, allOf(settled) && transaction.succeeds() && !condition,
+                   {{bpelNamespace, "joinFailure"}});
   }
   if (!activity.joinCondition) {
     before |= onEveryLink;

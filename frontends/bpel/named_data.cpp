@@ -75,7 +75,6 @@ private:
     }
     if (!isMessage && holdsText(type) && !piece.mayBeComplex()) {
       pieces_.learnShape(piece.needsText);
-      pieces_.learn(piece.isTested);
     }
     pieces_.learnShape(piece.isNamed);
   }
@@ -89,6 +88,7 @@ private:
   bool descend(Piece& piece, const xml::Type* type, llvm::StringRef rest) {
     if (rest.empty()) {
       expose(piece, type);
+      pieces_.learn(piece.isTested);
       return true;
     }
     for (auto [step, below] : childrenOf(piece, type)) {

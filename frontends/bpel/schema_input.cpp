@@ -39,7 +39,7 @@ public:
 private:
   Expr guessPresence(const std::string& name) {
     return transaction_.choose(name + "?", Sort::boolean(),
-                               "the schema leaves open what " + inQuotes(piece_.name) +
+                               "the schema leaves open what " + inQuotes(piece_.store->qualifier + piece_.name) +
                                    " holds, so any named piece of it may be there or not",
                                piece_.store->origin.place);
   }
@@ -220,10 +220,10 @@ Expr chooseText(Transaction& transaction, Piece& piece, const xml::Type& type) {
   const xml::SimpleType text =
       type.opaque ? xml::SimpleType{.unchecked = "a type that is not known"} : type.text.value_or(xml::SimpleType());
   // Where the text is only passed on, one valid text is as good as another.
-  const std::string approximate =
-      piece.isTested && !text.unchecked.empty()
-          ? inQuotes(piece.name) + " is restricted by " + text.unchecked + ", which is not applied"
-          : "";
+  const std::string approximate = piece.isTested && !text.unchecked.empty()
+                                      ? inQuotes(piece.store->qualifier + piece.name) + " is restricted by " +
+                                            text.unchecked + ", which is not applied"
+                                      : "";
   Expr value = transaction.choose(nameInMessage(piece), sort, approximate, piece.store->origin.place);
   transaction.assume(type.nillable ? isValid(value, text) || equal(value, Expr::string("")) : isValid(value, text));
   if (!hasManyValues(text)) {

@@ -5,6 +5,7 @@
 
 #include "ir/walk.h"
 #include "passes/data/control_net.h"
+#include "passes/relevance.h"
 
 #include <algorithm>
 #include <set>
@@ -233,6 +234,27 @@ private:
   bool gaveUp_ = false;
 };
 
+/// How far a loop that ends by itself can plausibly count. Waiting longer for one that input ends only wastes time.
+std::size_t longestLoop(const Model& model) {
+  constexpr std::int64_t slack = 64;
+  Number largest = 0;
+  const auto note = [&](const Value& value) {
+    const Value number = value.isString() && value.string().size() < 20 ? applyFunction(Op::ToNumber, {value}) : value;
+    largest = number.isNumber() ? std::max(largest, number.number().abs().floor()) : largest;
+  };
+  for (Rule rule : model.rules) {
+    std::vector<Expr> conjuncts = rule.guard.conjuncts();
+    std::erase_if(conjuncts, [&](const Expr& conjunct) { return constrainedParameter(rule, conjunct) != none; });
+    rule.guard = allOf(conjuncts);
+    forEachRuleExpr(rule, [&](const Expr& expr) { expr.visit([&](const Expr& node) { note(node.value()); }); });
+  }
+  for (const Field& field : model.fields) {
+    note(field.initial);
+  }
+  const std::int64_t bounded = std::min(largest, Number(slack)).toInt64().value_or(slack);
+  return std::min<std::size_t>(bounded * bounded + slack, ValueSet::capacity);
+}
+
 } // namespace
 
 ValueSet listedValues(const Rule& rule, const Expr& parameter) {
@@ -263,7 +285,7 @@ std::vector<ValueSet> analyseValues(const Model& model) {
     return values;
   }
   findConcurrency(model, net);
-  return Solver(model, std::move(net), ValueSet::capacity).run();
+  return Solver(model, std::move(net), longestLoop(model)).run();
 }
 
 } // namespace lowerc::passes

@@ -3,6 +3,7 @@
 #include "backends/explicit/engine.h"
 #include "ir/features.h"
 #include "passes/abstract_data.h"
+#include "passes/progress.h"
 #include "passes/select.h"
 #include "passes/slice.h"
 #include "tools/lowerc/judge.h"
@@ -63,9 +64,30 @@ private:
         inDoubt.push_back(query);
       }
     }
+    std::erase_if(inDoubt, [&](Id query) {
+      return model_.queries[query].kind == Query::Kind::DeadlockFree && provesProgress(query);
+    });
     if (!inDoubt.empty()) {
       searchRealRuns(inDoubt);
     }
+  }
+
+  /// Added runs can hide a deadlock, but not break an invariant that rules one out.
+  bool provesProgress(Id query) {
+    Model restated = passes::selectQueries(model_, {query});
+    restated.queries.front().kind = Query::Kind::Formula;
+    restated.queries.front().formula = Expr::apply(Op::AG, {passes::certainProgress(restated)});
+    const Prepared prepared = pipeline_.prepare(restated, {0});
+    if (!prepared.transformed || prepared.queries.empty()) {
+      return false;
+    }
+    Warnings repeated;
+    const backends::Answer answer =
+        backends::checkExplicitly(prepared.transformed->model, {options_.resources}, repeated).answers.front();
+    if (answer.verdict == Verdict::Holds) {
+      results_[query] = {model_.queries[query].name, Verdict::Holds};
+    }
+    return answer.verdict == Verdict::Holds;
   }
 
   /// Where approximations left doubt, looks among the runs that need none.

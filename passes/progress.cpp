@@ -1,0 +1,112 @@
+// Rules that leave the same locations often cover all cases between them, as the two sides of a condition do. This
+// finds when they do by Shannon expansion over the tests that a finite model may have to guess.
+#include "passes/progress.h"
+
+#include "ir/features.h"
+#include "ir/walk.h"
+#include "passes/relevance.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+bool isUncertain(const Expr& node) {
+  return node.is(Op::Variable) || needsUnboundedData(node);
+}
+
+std::optional<Expr> firstUncertainTest(const Expr& condition) {
+  if (!isConnective(condition.op())) {
+    return condition.contains(isUncertain) ? std::optional(condition) : std::nullopt;
+  }
+  for (const Expr& operand : condition.operands()) {
+    if (std::optional<Expr> test = firstUncertainTest(operand)) {
+      return test;
+    }
+  }
+  return std::nullopt;
+}
+
+Expr given(const Expr& condition, const Expr& test, bool truth) {
+  if (isConnective(condition.op())) {
+    return condition.mapOperands([&](const Expr& operand) { return given(operand, test, truth); });
+  }
+  return condition == test ? Expr::boolean(truth) : condition == !test ? Expr::boolean(!truth) : condition;
+}
+
+/// That `condition` holds however its uncertain tests come out; false once the budget is spent.
+Expr inEveryCase(const Expr& condition, int& budget) {
+  const std::optional<Expr> test = firstUncertainTest(condition);
+  if (!test) {
+    return condition;
+  }
+  if (--budget < 0) {
+    return Expr::boolean(false);
+  }
+  const Expr ifTrue = inEveryCase(given(condition, *test, true), budget);
+  return ifTrue && inEveryCase(given(condition, *test, false), budget);
+}
+
+/// A condition that is enough for the rule to fire. Approximate parameters are named by their reasons too, since only
+/// those that agree in both stand for one value.
+Expr sufficientGuard(const Model& model, const Rule& rule) {
+  bool mayFail = !rule.approximate.empty();
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    mayFail = mayFail || effect.kind != Effect::Kind::Assign ||
+              mayBeOutOfRange(model.fields[effect.field].sort, effect.value);
+  });
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    mayFail = mayFail || !findStandIn(model, rule, index);
+  }
+  std::vector<Expr> conjuncts = rule.guard.conjuncts();
+  std::erase_if(conjuncts, [&](const Expr& conjunct) {
+    // A real choice can be made to meet its constraint.
+    const Id index = constrainedParameter(rule, conjunct);
+    return index != none && rule.parameters[index].approximate.empty();
+  });
+  const Expr guard = model.expandPredicates(allOf(conjuncts)).rewrite([&](const Expr& node) {
+    const Id index = node.is(Op::Variable) ? rule.findParameter(node.name()) : none;
+    if (index == none) {
+      return node;
+    }
+    const std::string& reason = rule.parameters[index].approximate;
+    return Expr::variable(node.name() + "\n" + (reason.empty() ? rule.name : reason), node.sort());
+  });
+  return mayFail ? Expr::boolean(false) : guard;
+}
+
+} // namespace
+
+Expr certainProgress(const Model& model) {
+  constexpr int casesPerLocation = 1000;
+  std::vector<std::pair<Expr, std::vector<Expr>>> groups;
+  std::unordered_map<Expr, std::size_t, ExprHash> groupOf;
+  for (const Rule& rule : model.rules) {
+    const auto isStatic = [](const Move& move) {
+      return move.object.isConstant() && move.object.value().object() != none;
+    };
+    if (!std::all_of(rule.moves.begin(), rule.moves.end(), isStatic)) {
+      continue;
+    }
+    Expr there;
+    for (const Move& move : rule.moves) {
+      there = there && (move.from == none ? Expr() : Expr::at(move.object, move.from));
+    }
+    if (groupOf.emplace(there, groups.size()).second) {
+      groups.emplace_back(there, std::vector<Expr>());
+    }
+    groups[groupOf.at(there)].second.push_back(sufficientGuard(model, rule));
+  }
+  std::vector<Expr> ways = {model.allFinal()};
+  for (const auto& [there, guards] : groups) {
+    int budget = casesPerLocation;
+    ways.push_back(there && inEveryCase(anyOf(guards), budget));
+  }
+  return anyOf(ways);
+}
+
+} // namespace lowerc::passes

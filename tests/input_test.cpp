@@ -1,0 +1,174 @@
+// Files as people save them, and files that are wrong.
+#include "ir/source.h"
+#include "tests/support/processes.h"
+
+namespace lowerc::test {
+namespace {
+
+/// The code, line and column of the error with which a check is refused.
+std::string refusal(const Checked& checked) {
+  const std::string last = "diagnostics." + std::to_string(std::stoi(checked["diagnostics"]) - 1) + ".";
+  return checked.status() != 2 ? "accepted"
+                               : checked[last + "code"] + " " + checked[last + "line"] + ":" + checked[last + "column"];
+}
+
+std::string repeated(const std::string& text, int count) {
+  std::string result;
+  for (int index = 0; index < count; ++index) {
+    result += text;
+  }
+  return result;
+}
+
+std::string shopWsdl() {
+  return ir::readBytes(projectPath("tests/models/shop.wsdl"));
+}
+
+TEST_CASE("an error shows its place, the source line, a caret and a code") {
+  const Scratch scratch;
+  scratch.write("shop.wsdl", shopWsdl());
+  const std::string file =
+      scratch.write("p.bpel", shopProcess("\t<if name='é'><condition>1 &lt; $ordr.body</condition><empty/></if>"));
+  const Output output = runLowerc({"check", file});
+  CHECK(output.status == 2);
+  CHECK(output.out.empty());
+  CHECK(output.err == file + ":19:33: error: unknown variable 'ordr'; did you mean 'order'? [unknown-variable]\n"
+                             "   <if name='é'><condition>1 &lt; $ordr.body</condition><empty/></if>\n"
+                             "                                  ^\n");
+}
+
+TEST_CASE("malformed XML is refused where it goes wrong") {
+  CHECK(refusal(checkProcess("<a>\n  <b></a>")) == "malformed-xml 2:8");
+  CHECK(refusal(checkProcess("<a>\n  <b>\n")) == "malformed-xml 2:6");
+  CHECK(refusal(checkProcess("")) == "malformed-xml 1:1");
+  CHECK(refusal(checkProcess("<a/><b/>")) == "malformed-xml 1:5");
+  CHECK(refusal(checkProcess("<a/> trailing")) == "malformed-xml 1:6");
+  CHECK(refusal(checkProcess("<a x='1' x='2'/>")) == "malformed-xml 1:10");
+  CHECK(refusal(checkProcess("<p:a/>")) == "malformed-xml 1:1");
+  CHECK(refusal(checkProcess("<a>x & y</a>")) == "malformed-xml 1:6");
+  CHECK(refusal(checkProcess("<!DOCTYPE a [<!ENTITY e SYSTEM 'other.xml'>]><a>&e;</a>")) == "malformed-xml 1:49");
+  CHECK(refusal(checkProcess("<a>\xE9</a>")) == "bad-encoding 1:4");
+}
+
+TEST_CASE("nothing in a process is skipped in silence") {
+  const std::map<std::string, std::string> expected = {
+      {"<forEach/>", "unsupported 19:1"},
+      {"<scope isolated='yes'><empty/></scope>", "unsupported 19:8"},
+      {"<receive partnerLink='client' operation='confirm'><correlations/></receive>", "unsupported 19:51"},
+      {"<x:exec xmlns:x='urn:vendor'/>", "unsupported 19:1"},
+      {assign("bpel:getVariableProperty('a', 'b')", "$s"), "unsupported 19:21"},
+      {"<if><condition expressionLanguage='urn:other'>1</condition><empty/></if>", "unsupported 19:16"},
+      {"<emtpy/>", "invalid-document 19:1"},
+      {"<empty nmae='x'/>", "invalid-document 19:8"},
+      {"<empty>text</empty>", "invalid-document 19:8"},
+      {"<while><condition>1</condition><empty/><empty/></while>", "invalid-document 19:40"},
+      {"<while><empty/></while>", "invalid-document 19:1"},
+      {when("1 +"), "syntax-error 19:19"},
+      {when("$order.bdy"), "unknown-name 19:16"},
+      {"<receive partnerLink='client' operation='confrim'/>", "unknown-name 19:31"},
+      {"<receive partnerLink='client' operation='confirm' variable='order'/>", "SA00058 19:51"},
+      {"<flow><links><link name='a'/></links><empty/></flow>", "SA00066 19:14"},
+      {"<empty><targets><target linkName='a'/></targets></empty>", "SA00065 19:25"}};
+  for (const auto& each : expected) {
+    INFO(each.first);
+    CHECK(refusal(checkShop(each.first)) == each.second);
+  }
+  CHECK(checkShop("<empty xmlns:x='urn:vendor' x:colour='red'><documentation>Why</documentation></empty>").codes() ==
+        "ignored-extension");
+}
+
+TEST_CASE("input past a limit is refused") {
+  CHECK(contains(refusal(checkShop(repeated("<sequence>", 600) + "<empty/>" + repeated("</sequence>", 600))),
+                 "limit-exceeded"));
+  CHECK(contains(refusal(checkShop(when(repeated("(", 5000) + "1" + repeated(")", 5000)))), "limit-exceeded"));
+  CHECK(contains(refusal(checkShop(when("1" + repeated(" + 1", 5000)))), "limit-exceeded"));
+  CHECK(contains(refusal(checkShop(when(repeated("9", 60) + " > 1"))), "limit-exceeded"));
+  CHECK(contains(refusal(checkShop("", "property p: " + repeated("AG ", 20000) + "true")), "limit-exceeded"));
+}
+
+TEST_CASE("a process gives the same verdicts however it was saved") {
+  const std::string process = shopProcess("<empty name='Café'/>" + when("$order.body/t:amount < 3", "<exit/>"));
+  const std::string properties = "property p: AF completed(Café)";
+  const std::string latin = replaceAll(process, "é", "\xE9");
+  std::string wide = "\xFF\xFE";
+  for (const char byte : latin) {
+    wide += {byte, '\0'};
+  }
+  for (const std::string& saved :
+       {"\xEF\xBB\xBF" + process, replaceAll(process, "\n", "\r\n"), wide,
+        "<?xml version='1.0' encoding='windows-1252'?>" + latin,
+        replaceAll(process, "&lt; 3", "<![CDATA[<]]><!-- three --> &#51;"), "<!DOCTYPE process>" + process}) {
+    CHECK(checkProcess(saved, properties).failures() == "no-missing-reply");
+  }
+  CHECK(checkProcess(process, "\xEF\xBB\xBF# comment\r\n" + properties + ";\r\n").failures() == "no-missing-reply");
+}
+
+TEST_CASE("definitions come through imports, cyclic ones too, or else from the folder") {
+  const Scratch scratch;
+  const std::string import = "<import location='../first.wsdl'/>";
+  scratch.write("my wsdl/shop.wsdl", replaceAll(shopWsdl(), "<types>", import + "<types>"));
+  scratch.write(
+      "first.wsdl",
+      "<definitions xmlns='http://schemas.xmlsoap.org/wsdl/'><import location='my%20wsdl\\shop.wsdl'/></definitions>");
+  CHECK(Checked({"check", scratch.write("a/P.BPEL", replaceAll(shopProcess(""), "shop.wsdl", "../first.wsdl"))})
+            .failures()
+            .empty());
+  const Checked byFolder({"check", scratch.write("my wsdl/p.bpel", replaceAll(shopProcess(""), "shop.wsdl",
+                                                                              "http://example.invalid/x.wsdl"))});
+  CHECK(byFolder.status() == 0);
+  CHECK(byFolder.codes() == "missing-import");
+  CHECK(Checked({"check", scratch.write("b/p.bpel", shopProcess(""))}).codes() == "missing-import unknown-name");
+}
+
+TEST_CASE("an unknown name in a property gets its place and the nearest match") {
+  const std::map<std::string, std::string> expected = {
+      {"predicate large = true\nproperty p: AG larg", "2:16 unknown name 'larg'; did you mean 'large'?"},
+      {"property p: $order.body/amont > 1", "1:13 unknown name 'order.body/amont'; did you mean 'order.body/amount'?"},
+      {"property p: clint.received.buy.text = 'ok'",
+       "1:13 unknown name 'clint.received.buy.text'; did you mean 'client.received.buy.text'?"},
+      {"property p: completed(Anwser)", "1:23 unknown activity 'Anwser'; did you mean 'Answer'?"},
+      {"property p: K(bnk, true)", "1:15 unknown agent 'bnk'; did you mean 'bank'?"},
+      {"group pair = {bank, client}\nproperty p: <piar> F true", "2:14 unknown group 'piar'; did you mean 'pair'?"},
+      {"predicate p = q\npredicate q = p",
+       "1:11 the predicate 'p' depends on itself, or on too long a chain of others"},
+      {"property p: AG (true", "1:21 unexpected end of text; expected ')'"}};
+  for (const auto& each : expected) {
+    const Checked checked = checkShop("", each.first);
+    CHECK(checked.status() == 2);
+    CHECK(checked["diagnostics.0.line"] + ":" + checked["diagnostics.0.column"] + " " +
+              checked["diagnostics.0.message"] ==
+          each.second);
+  }
+}
+
+TEST_CASE("activities of one name are told apart by their paths") {
+  const std::string twins =
+      "<sequence name='Early'><empty name='Step'/></sequence><sequence name='Late'><empty name='Step'/></sequence>";
+  CHECK(checkShop(twins, "property p: EF at(Step)").codes() == "duplicate-name");
+  CHECK(checkShop(twins, "property p: AG (started(Late/Step) -> completed(Early/Step))").failures().empty());
+}
+
+TEST_CASE("a bad command line is status 2, with JSON if that is asked for") {
+  const std::string loan = projectPath("examples/loan-approval/loan.bpel");
+  CHECK(Checked({"check", "--bogus", loan}).codes() == "bad-command-line");
+  CHECK(Checked({loan}).codes() == "bad-command-line");
+  CHECK(Checked({"check", loan, "--passes=slise"})["diagnostics.0.message"] ==
+        "unknown pass 'slise'; did you mean 'slice'?");
+  CHECK(Checked({"check", loan, "--property", "deadlock_free"}).codes() == "unknown-name");
+  CHECK(Checked({"--emit=promela", loan}).codes() == "unsupported");
+  CHECK(Checked({"check", "missing.bpel"}).codes() == "unreadable-file");
+  CHECK(runLowerc({}).status == 2);
+  CHECK(contains(runLowerc({"--help"}).out, "lowerc check loan.bpel"));
+}
+
+TEST_CASE("-o writes the output, but never over an input") {
+  const Scratch scratch;
+  const std::string model = scratch.write("m.lir", "lir 1 model m");
+  CHECK(runLowerc({"--emit=ir", model, "-o", scratch.path("out.lir")}).out.empty());
+  CHECK(ir::readBytes(scratch.path("out.lir")) == "lir 1\nmodel m\n");
+  CHECK(runLowerc({"--emit=ir", model, "-o", model}).status == 2);
+  CHECK(ir::readBytes(model) == "lir 1 model m");
+}
+
+} // namespace
+} // namespace lowerc::test

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds everything, and runs every test. Arguments go to CMake.
+source "$(dirname "$0")/common.sh"
+
+build build all -DLOWERC_TESTS=ON "$@"
+ctest --test-dir build --output-on-failure --parallel "$(nproc)"
