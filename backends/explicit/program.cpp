@@ -108,10 +108,9 @@ void Program::emitTest(Op op, const Slot& slot, std::int64_t constant) {
 }
 
 std::int64_t Program::run(Entry entry, const Word* state) const {
-  std::array<std::int64_t, limits::expressionDepth> stack; // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<std::int64_t, limits::expressionDepth> stack;
   std::int64_t* top = stack.data();
   std::int64_t value = 0;
-  // NOLINTBEGIN(clang-analyzer-*): the compiler above pairs every pop with a push.
   for (const Instruction* next = &code_[entry];; ++next) {
     switch (next->code) {
     case Code::Return:
@@ -173,7 +172,6 @@ std::int64_t Program::run(Entry entry, const Word* state) const {
       break;
     }
   }
-  // NOLINTEND(clang-analyzer-*)
 }
 
 } // namespace lowerc::backends
