@@ -11,13 +11,9 @@ Error::Error(std::string code, Place place, std::string message)
           Diagnostic{Severity::Error, std::move(code), std::move(place), std::move(message)})) {}
 
 void Warnings::add(std::string code, Place place, std::string message) {
-  for (const Diagnostic& known : all_) {
-    const bool samePlace = known.place.line == place.line && known.place.column == place.column;
-    if (samePlace && known.message == message && known.place.str() == place.str()) {
-      return;
-    }
+  if (seen_.insert(place.str() + "\n" + message).second) {
+    all_.push_back({Severity::Warning, std::move(code), std::move(place), std::move(message)});
   }
-  all_.push_back({Severity::Warning, std::move(code), std::move(place), std::move(message)});
 }
 
 std::string inQuotes(const std::string& name) {

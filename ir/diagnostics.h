@@ -3,6 +3,7 @@
 #include "ir/source.h"
 
 #include <exception>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,7 @@ inline constexpr const char* approximation = "approximation";
 inline constexpr const char* badCommandLine = "bad-command-line";
 inline constexpr const char* badEncoding = "bad-encoding";
 inline constexpr const char* duplicateName = "duplicate-name";
+inline constexpr const char* emptyFile = "empty-file";
 inline constexpr const char* formatVersion = "format-version";
 inline constexpr const char* ignoredExtension = "ignored-extension";
 inline constexpr const char* internal = "internal-error";
@@ -66,6 +68,7 @@ public:
 
 private:
   std::vector<Diagnostic> all_;
+  std::set<std::string> seen_;
 };
 
 /// Runs `work`, and gives `place` to any error that has none: values and expressions do not know where they stand.

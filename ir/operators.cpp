@@ -1,6 +1,7 @@
 #include "ir/operators.h"
 
 #include "ir/diagnostics.h"
+#include "ir/limits.h"
 
 #include <algorithm>
 #include <array>
@@ -60,6 +61,13 @@ private:
   Op op_;
   const std::vector<Sort>& operands_;
 };
+
+std::string concatenated(const std::string& left, const std::string& right) {
+  if (left.size() + right.size() > limits::stringBytes) {
+    throw Error(code::limit, {}, "a string grows beyond " + std::to_string(limits::stringBytes) + " bytes");
+  }
+  return left + right;
+}
 
 bool isCanonicalInteger(const std::string& text) {
   const std::optional<Number> number = Number::parse(text);
@@ -198,7 +206,7 @@ Value applyFunction(Op op, const std::vector<Value>& operands) {
   case Op::Modulo:
     return first.number() % last.number();
   case Op::Concat:
-    return first.string() + last.string();
+    return concatenated(first.string(), last.string());
   case Op::Length:
     return Number(static_cast<std::int64_t>(characterCount(first.string())));
   case Op::Contains:

@@ -84,6 +84,13 @@ TEST_CASE("input past a limit is refused") {
   CHECK(contains(refusal(checkShop(when("1" + repeated(" + 1", 5000)))), "limit-exceeded"));
   CHECK(contains(refusal(checkShop(when(repeated("9", 60) + " > 1"))), "limit-exceeded"));
   CHECK(contains(refusal(checkShop("", "property p: " + repeated("AG ", 20000) + "true")), "limit-exceeded"));
+  const std::string doubling = repeated("<copy><from>concat($s, $s)</from><to>$s</to></copy>", 40);
+  CHECK(contains(refusal(checkShop("<assign><copy><from>'a'</from><to>$s</to></copy>" + doubling + "</assign>")),
+                 "limit-exceeded"));
+}
+
+TEST_CASE("a property file that declares nothing gets a warning") {
+  CHECK(checkShop("", "# property p: false").codes() == "empty-file");
 }
 
 TEST_CASE("a process gives the same verdicts however it was saved") {

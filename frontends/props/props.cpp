@@ -261,6 +261,10 @@ bool PropertyFile::asksKnowledge() const {
   return asks;
 }
 
+bool PropertyFile::isEmpty() const {
+  return parsed_->file->children.size() == 1;
+}
+
 void PropertyFile::addTo(Model& model) const {
   Resolver(parsed_->parse, model).run(parsed_->file);
 }

@@ -21,6 +21,7 @@ public:
   std::vector<std::string> valueNames(const std::vector<std::string>& predicates) const;
   std::vector<std::string> predicateNames() const;
   bool asksKnowledge() const;
+  bool isEmpty() const;
 
   /// Adds its predicates, groups and properties.
   void addTo(ir::Model& model) const;

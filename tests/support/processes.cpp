@@ -35,7 +35,11 @@ std::string shopProcess(const std::string& activities, const std::string& handle
 Checked checkProcess(const std::string& process, const std::string& properties) {
   const Scratch scratch;
   scratch.write("shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
-  return Checked({"check", scratch.write("shop.bpel", process), scratch.write("shop.props", properties)});
+  std::vector<std::string> arguments = {"check", scratch.write("shop.bpel", process)};
+  if (!properties.empty()) {
+    arguments.push_back(scratch.write("shop.props", properties));
+  }
+  return Checked(arguments);
 }
 
 std::string assign(const std::string& from, const std::string& to) {

@@ -27,14 +27,16 @@ std::string extensionOf(const std::string& path) {
   return llvm::StringRef(std::filesystem::path(path).extension().string()).lower();
 }
 
-Inputs sortFiles(const Options& options) {
+Inputs sortFiles(const Options& options, Warnings& warnings) {
   static const std::set<std::string> reserved = {".ljx",   ".jul",  ".sess", ".wscl",  ".clix",
                                                  ".usage", ".ispl", ".spec", ".policy"};
   Inputs inputs;
   for (const std::string& path : options.files) {
     const std::string extension = extensionOf(path);
     if (extension == ".props") {
-      inputs.properties.emplace_back(decodeSource(path, readBytes(path)));
+      if (inputs.properties.emplace_back(decodeSource(path, readBytes(path))).isEmpty()) {
+        warnings.add(code::emptyFile, wholeFile(path), "the file declares nothing");
+      }
     } else if (extension == ".wsdl" || extension == ".xsd") {
       inputs.definitions.push_back(path);
     } else if (reserved.contains(extension) && options.language.empty()) {
@@ -89,7 +91,7 @@ Model keepOnly(const Model& model, const std::vector<std::string>& properties) {
 } // namespace
 
 Model loadModel(const Options& options, Warnings& warnings) {
-  const Inputs inputs = sortFiles(options);
+  const Inputs inputs = sortFiles(options, warnings);
   const bool isLir = options.language.empty() ? extensionOf(inputs.model) == ".lir" : options.language == "lir";
   Model model = isLir ? readLir(inputs) : lowerBpel(inputs, warnings);
   for (const props::PropertyFile& file : inputs.properties) {
