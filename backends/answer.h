@@ -4,6 +4,7 @@
 
 #include "ir/state.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <limits>
@@ -13,7 +14,7 @@
 
 namespace lowerc::backends {
 
-enum class Verdict { Holds, Violated, Unknown };
+enum class Verdict { Holds, Violated, Bounded, Unknown };
 
 struct Resources {
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
@@ -27,16 +28,41 @@ struct Lookalike {
   ir::Trace trace;
 };
 
+/// A run that ends by taking this edge of a monitor that lists offences.
+struct Finding {
+  ir::Id edge;
+  ir::Trace trace;
+};
+
 struct Answer {
   Verdict verdict = Verdict::Unknown;
   /// Why the verdict is unknown.
   std::string reason;
   std::optional<ir::Trace> trace;
   std::vector<Lookalike> lookalikes;
-  /// For a conjunction of `EF p`: the position of each that no state satisfies.
+  /// For a monitor that lists offences: one for each edge and each rule that can make it match, the shortest first.
+  std::vector<Finding> findings;
+  /// Whether the search ended before it could tell that there are no further sites.
+  bool mayHaveMore = false;
+  /// For a conjunction of `EF p`: the position of each that no state of the search satisfies.
   std::vector<std::size_t> unreached;
   /// An approximate rule that fired during the search, or `none`.
   ir::Id approximateRule = ir::none;
+  /// A rule that marks a bound which was reached, or `none`.
+  ir::Id boundRule = ir::none;
+
+  /// Makes this a violation if there are findings.
+  void setFindings(std::vector<Finding> all) {
+    const auto isShorter = [](const Finding& left, const Finding& right) {
+      return left.trace.steps.size() < right.trace.steps.size();
+    };
+    findings = std::move(all);
+    std::stable_sort(findings.begin(), findings.end(), isShorter);
+    if (!findings.empty()) {
+      verdict = Verdict::Violated;
+      trace = findings.front().trace;
+    }
+  }
 };
 
 struct Statistics {

@@ -39,7 +39,8 @@ predicate: 'predicate' name origin '=' expr;
 
 ruleDeclaration
   : 'rule' own=name parameters? ('by' by=name)? origin
-    '{' ('approximate' STRING)? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
+    '{' ('approximate' STRING)? boundMark? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
+boundMark: 'bound' STRING;
 parameters: '(' parameter (',' parameter)* ')';
 parameter: own=name ':' sort ('by' by=name)? ('approximate' STRING)?;
 move: path ':' ('*' | from=name) '->' to=name;

@@ -1,12 +1,13 @@
 // XPath 1.0 (W3C Recommendation, 16 November 1999), with `*` and the operator names told apart by position.
+// From XPath 2.0 it takes conditionals and value comparisons.
 grammar XPath1;
 
 main: expr EOF;
 
-expr: conjunction ('or' conjunction)*;
+expr: 'if' '(' cases+=expr ')' 'then' cases+=expr 'else' cases+=expr | conjunction ('or' conjunction)*;
 conjunction: equality ('and' equality)*;
-equality: relation (ops+=('=' | '!=') relation)*;
-relation: sum (ops+=('<' | '<=' | '>' | '>=') sum)*;
+equality: relation (ops+=('=' | '!=' | 'eq' | 'ne') relation)*;
+relation: sum (ops+=('<' | '<=' | '>' | '>=' | 'lt' | 'le' | 'gt' | 'ge') sum)*;
 sum: product (ops+=('+' | '-') product)*;
 product: unary (ops+=('*' | 'div' | 'mod') unary)*;
 unary: signs+='-'* path ('|' path)*;
@@ -27,7 +28,9 @@ primary
   | function=(NCNAME | PREFIXED_NAME) '(' (arguments+=expr (',' arguments+=expr)*)? ')';
 
 qName: PREFIXED_NAME | ncName;
-ncName: NCNAME | 'or' | 'and' | 'div' | 'mod' | 'text' | 'node' | 'comment' | 'processing-instruction';
+ncName
+  : NCNAME | 'or' | 'and' | 'div' | 'mod' | 'text' | 'node' | 'comment' | 'processing-instruction'
+  | 'if' | 'then' | 'else' | 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge';
 
 VARIABLE: '$' NAME (':' NAME)?;
 NUMBER: [0-9]+ ('.' [0-9]*)? | '.' [0-9]+;

@@ -69,7 +69,7 @@ private:
     }
     std::vector<std::string> names;
     for (const auto type : expected.toList()) {
-      std::string name = type < 0 ? "the end" : parser_.getVocabulary().getDisplayName(type);
+      const std::string name = type < 0 ? "the end" : parser_.getVocabulary().getDisplayName(type);
       if (name != "QUOTED") {
         names.push_back(name == "IDENTIFIER" ? "a name" : name);
       }

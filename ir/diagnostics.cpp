@@ -7,8 +7,14 @@
 namespace lowerc::ir {
 
 Error::Error(std::string code, Place place, std::string message)
-    : diagnostic_(std::make_shared<Diagnostic>(
-          Diagnostic{Severity::Error, std::move(code), std::move(place), std::move(message)})) {}
+    : Error(std::vector<Diagnostic>{{Severity::Error, std::move(code), std::move(place), std::move(message)}}) {}
+
+Error::Error(std::vector<Diagnostic> diagnostics) {
+  for (Diagnostic& diagnostic : diagnostics) {
+    diagnostic.severity = Severity::Error;
+  }
+  diagnostics_ = std::make_shared<const std::vector<Diagnostic>>(std::move(diagnostics));
+}
 
 void Warnings::add(std::string code, Place place, std::string message) {
   if (seen_.insert(place.str() + "\n" + message).second) {
@@ -45,7 +51,7 @@ std::string unknownNameMessage(const std::string& kind, const std::string& name,
       nearest = &candidate;
     }
   }
-  const std::string message = "unknown " + kind + " " + inQuotes(name);
+  std::string message = "unknown " + kind + " " + inQuotes(name);
   if (nearest == nullptr) {
     return message;
   }

@@ -52,12 +52,16 @@ struct Diagnostic {
 class Error : public std::exception {
 public:
   Error(std::string code, Place place, std::string message);
+  /// Several reasons at once, of which there must be at least one. All become errors.
+  explicit Error(std::vector<Diagnostic> diagnostics);
 
-  const Diagnostic& diagnostic() const { return *diagnostic_; }
-  const char* what() const noexcept override { return diagnostic_->message.c_str(); }
+  /// The first reason.
+  const Diagnostic& diagnostic() const { return diagnostics_->front(); }
+  const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
+  const char* what() const noexcept override { return diagnostic().message.c_str(); }
 
 private:
-  std::shared_ptr<const Diagnostic> diagnostic_;
+  std::shared_ptr<const std::vector<Diagnostic>> diagnostics_;
 };
 
 /// Collects warnings in order, each once.

@@ -2,6 +2,8 @@
 
 #include "ir/spelling.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::ir {
@@ -98,7 +100,7 @@ Expr ExprReader::expr(Lir::ExprContext* context) {
   if (context->condition != nullptr) {
     return apply(context, Op::IfThenElse, {expr(context->condition), expr(context->then), expr(context->otherwise)});
   }
-  Expr first = disjunction(context->disjunction());
+  const Expr first = disjunction(context->disjunction());
   return context->consequence == nullptr ? first : apply(context, Op::Implies, {first, expr(context->consequence)});
 }
 
@@ -234,11 +236,11 @@ Expr ExprReader::named(Lir::NamePrimaryContext* context) {
 Expr ExprReader::term(Lir::NameContext* context) const {
   const std::string wanted = name(context);
   std::vector<std::string> known;
-  for (auto variable = scope_.rbegin(); variable != scope_.rend(); ++variable) {
-    if (variable->name() == wanted) {
-      return *variable;
+  for (const Expr& variable : llvm::reverse(scope_)) {
+    if (variable.name() == wanted) {
+      return variable;
     }
-    known.push_back(variable->name());
+    known.push_back(variable.name());
   }
   if (const Id object = findNamed(model_.objects, wanted); object != none) {
     return model_.objectExpr(object);

@@ -32,7 +32,7 @@ bool asksKnowledge(const Expr& formula) {
 bool needsUnboundedData(const Expr& node) {
   if (node.sort().is(Sort::Kind::Integer)) {
     const bool hugeConstant = node.isConstant() && node.value().number().abs() > INT32_MAX;
-    return hugeConstant || node.is(Op::Field) || node.is(Op::Variable) || node.is(Op::Length);
+    return hugeConstant || node.is(Op::Field) || node.is(Op::Variable) || isNamedFunction(node.op());
   }
   return node.sort().isUnbounded();
 }

@@ -278,7 +278,6 @@ std::vector<Value> Interpreter::domain(const Sort& sort, const State& state) con
   return values;
 }
 
-/// False if a move or conjunct that no parameter affects rules the rule out.
 bool Interpreter::mightFire(const State& state, const Rule& rule) const {
   std::vector<Expr> conditions;
   for (const Move& move : rule.moves) {

@@ -37,11 +37,12 @@ public:
   bool isStuck(const State& state) const;
   /// Whether every object that has locations is at a final one.
   bool isFinal(const State& state) const;
+  /// False if a move or conjunct that no parameter affects rules the rule out.
+  bool mightFire(const State& state, const Rule& rule) const;
   Id agentOf(const Step& step) const;
 
 private:
   std::vector<Value> domain(const Sort& sort, const State& state) const;
-  bool mightFire(const State& state, const Rule& rule) const;
   void addSuccessors(const State& state, Id rule, std::vector<Outcome>& outcomes, std::size_t most) const;
 
   const Model& model_;

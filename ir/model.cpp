@@ -117,6 +117,22 @@ std::string Model::sourceName(const std::string& object, Id field) const {
   return standsAlone ? fields[field].name : object + "." + fields[field].name;
 }
 
+bool Monitor::isMarked(Id state) const {
+  return std::find(marked.begin(), marked.end(), state) != marked.end();
+}
+
+bool Monitor::isLatch() const {
+  const auto marksStart = [&](const Edge& edge) { return edge.from == 0 && isMarked(edge.to); };
+  return !isMarked(0) && std::all_of(edges.begin(), edges.end(), marksStart);
+}
+
+const Origin& Model::siteOf(const Monitor& monitor, const Monitor::Edge& edge, Id rule) const {
+  if (!edge.event.empty()) {
+    return rules[rule].origin;
+  }
+  return edge.guard.is(Op::Predicate) ? predicates[edge.guard.id()].origin : monitor.origin;
+}
+
 Expr Model::expandPredicates(const Expr& expr) const {
   std::map<Id, Expr> expanded;
   const std::function<Expr(const Expr&)> expand = [&](const Expr& node) {

@@ -165,6 +165,8 @@ struct Rule {
   std::vector<Event> events;
   /// Why the rule may allow steps that the source does not; empty if it is exact.
   std::string approximate;
+  /// Set for a rule that does nothing but say where the model stops short of its source: which bound that is.
+  std::string bound;
   Origin origin;
   /// The source line, shown as a comment.
   std::string excerpt;
@@ -203,6 +205,12 @@ struct Monitor {
   Expr condition;
   std::vector<Edge> edges;
   Origin origin;
+
+  bool isMarked(Id state) const;
+  /// Whether it only waits in its start for something that marks it for good.
+  bool isLatch() const;
+  /// Whether it forbids single events and states, so that one offence has no bearing on the next.
+  bool listsOffences() const { return kind == Kind::Never && isLatch() && parameters.empty() && condition.isTrue(); }
 };
 
 struct Query {
@@ -255,6 +263,8 @@ struct Model {
   bool isWithin(Id element, Id ancestor) const;
   /// What a user calls a field of the object named `object`.
   std::string sourceName(const std::string& object, Id field) const;
+  /// Where an offence by this edge lies: at the rule that emits its event, or else at the predicate that it tests.
+  const Origin& siteOf(const Monitor& monitor, const Monitor::Edge& edge, Id rule) const;
   /// `expr` with predicates replaced by their bodies.
   Expr expandPredicates(const Expr& expr) const;
 };

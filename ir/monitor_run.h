@@ -18,11 +18,12 @@ public:
   /// Whether it is in a marked state, and the monitor's condition holds in `state`.
   bool isMarked(const State& state) const;
   const std::set<Id>& states() const { return states_; }
+  /// Whether the edge matches `event` or, if that is null, the state.
+  bool matches(const Monitor::Edge& edge, const Occurrence* event, const State& state) const;
 
 private:
   /// Follows the edges for `event`, or those that watch states if it is null.
   void follow(const Occurrence* event, const State& state);
-  bool matches(const Monitor::Edge& edge, const Occurrence* event, const State& state) const;
 
   const Model* model_;
   const Monitor* monitor_;

@@ -1,7 +1,7 @@
 #include "ir/operators.h"
 
 #include "ir/diagnostics.h"
-#include "ir/limits.h"
+#include "ir/strings.h"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ using Kind = Sort::Kind;
 constexpr std::array<std::string_view, static_cast<int>(Op::CanUntil) + 1> spellings = {
     "",          "",          "",           ".",      "at",     "not",    "and",      "or",          "->",
     "if",        "=",         "!=",         "<",      "<=",     ">",      ">=",       "-",           "+",
-    "-",         "*",         "/",          "mod",    "concat", "length", "contains", "starts_with", "to_string",
+    "-",         "*",         "/",          "mod",    "concat", "length", "contains", "starts_with", "substring", "substring_before", "substring_after", "normalize_space", "translate", "matches", "floor", "to_string",
     "to_number", "is_number", "is_integer", "exists", "forall", "count",  "AX",       "EX",          "AF",
     "EF",        "AG",        "EG",         "A",      "E",      "K",      "GK",       "DK",          "GCK",
     "X",         "F",         "G",          "U"};
@@ -43,7 +43,7 @@ public:
   }
 
   Sort onStrings(std::size_t count, Sort result) const {
-    require(operands_.size() == count && all(Kind::String), count == 1 ? "one string" : "two strings");
+    require(operands_.size() == count && all(Kind::String), count == 1 ? "one string" : std::to_string(count) + " strings");
     return result;
   }
 
@@ -61,13 +61,6 @@ private:
   Op op_;
   const std::vector<Sort>& operands_;
 };
-
-std::string concatenated(const std::string& left, const std::string& right) {
-  if (left.size() + right.size() > limits::stringBytes) {
-    throw Error(code::limit, {}, "a string grows beyond " + std::to_string(limits::stringBytes) + " bytes");
-  }
-  return left + right;
-}
 
 bool isCanonicalInteger(const std::string& text) {
   const std::optional<Number> number = Number::parse(text);
@@ -146,15 +139,26 @@ Sort resultSort(Op op, const std::vector<Sort>& operands) {
     check.numeric();
     return Sort::decimal();
   case Op::Concat:
+  case Op::SubstringBefore:
+  case Op::SubstringAfter:
     return check.onStrings(2, Sort::string());
+  case Op::Substring:
+    check.require(operands.size() == 3 && operands[0].is(Kind::String) && operands[1].isNumeric() &&
+                      operands[2].isNumeric(), "a string and two numbers");
+    return Sort::string();
+  case Op::NormalizeSpace:
+  case Op::Translate:
+    return check.onStrings(op == Op::Translate ? 3 : 1, Sort::string());
   case Op::Length:
     return check.onStrings(1, Sort::integer());
   case Op::Contains:
   case Op::StartsWith:
+  case Op::Matches:
     return check.onStrings(2, Sort::boolean());
+  case Op::Floor:
   case Op::ToString:
     check.require(operands.size() == 1 && operands[0].isNumeric(), "one number");
-    return Sort::string();
+    return op == Op::Floor ? Sort::integer() : Sort::string();
   case Op::ToNumber:
     return check.onStrings(1, Sort::decimal());
   case Op::IsNumber:
@@ -213,6 +217,20 @@ Value applyFunction(Op op, const std::vector<Value>& operands) {
     return Value(first.string().find(last.string()) != std::string::npos);
   case Op::StartsWith:
     return Value(first.string().starts_with(last.string()));
+  case Op::Substring:
+    return substring(first.string(), operands[1].number(), last.number());
+  case Op::SubstringBefore:
+    return splitAt(first.string(), last.string()).first;
+  case Op::SubstringAfter:
+    return splitAt(first.string(), last.string()).second;
+  case Op::NormalizeSpace:
+    return normalizeSpace(first.string());
+  case Op::Translate:
+    return translate(first.string(), operands[1].string(), last.string());
+  case Op::Matches:
+    return Value(matches(first.string(), last.string()));
+  case Op::Floor:
+    return first.number().floor();
   case Op::ToString:
     return first.number().str();
   case Op::ToNumber:

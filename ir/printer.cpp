@@ -285,15 +285,20 @@ private:
     }
   }
 
+  void printMark(const std::string& keyword, const std::string& why) {
+    if (!why.empty()) {
+      line("  " + keyword + " " + spellString(why));
+    }
+  }
+
   void rule(const Rule& rule) {
     gap();
     if (!rule.excerpt.empty()) {
       line("//> " + oneLine(rule.excerpt));
     }
     line("rule " + spellName(rule.name) + parameters(rule.parameters) + chooser(rule) + origin(rule.origin) + " {");
-    if (!rule.approximate.empty()) {
-      line("  approximate " + spellString(rule.approximate));
-    }
+    printMark("approximate", rule.approximate);
+    printMark("bound", rule.bound);
     for (const Move& move : rule.moves) {
       const Id owner = move.object.sort().id;
       line("  " + target(move.object) + ": " + locationName(owner, move.from) + " -> " + locationName(owner, move.to));

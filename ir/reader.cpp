@@ -270,6 +270,7 @@ private:
     Rule read{.name = names_.name(context->own),
               .parameters = parameters(context->parameters()),
               .approximate = reason(context->STRING()),
+              .bound = context->boundMark() != nullptr ? reason(context->boundMark()->STRING()) : "",
               .origin = origin(context->origin()),
               .excerpt = excerptBefore(context)};
     if (context->by != nullptr) {

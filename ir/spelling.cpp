@@ -16,7 +16,7 @@ const llvm::StringSet<>& keywords() {
                                           "EF",      "EG",        "EX",      "F",           "G",        "GCK",
                                           "GK",      "K",         "U",       "X",           "_",        "accept",
                                           "agent",   "and",       "any",     "approximate", "at",       "bool",
-                                          "by",      "call",      "choose",  "class",       "count",    "deadlock_free",
+                                          "bound", "by",      "call",      "choose",  "class",       "count",    "deadlock_free",
                                           "decimal", "defined",   "delete",  "do",          "else",     "emit",
                                           "enum",    "exclude",   "exists",  "fair",        "false",    "field",
                                           "final",   "forall",    "from",    "group",       "halts",    "if",

@@ -2,6 +2,8 @@
 
 #include "ir/diagnostics.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::ir {
 namespace {
 
@@ -40,9 +42,9 @@ private:
   }
 
   Value variable(const std::string& name) const {
-    for (auto binding = bindings_.rbegin(); binding != bindings_.rend(); ++binding) {
-      if (binding->first == name) {
-        return binding->second;
+    for (const auto& [bound, value] : llvm::reverse(bindings_)) {
+      if (bound == name) {
+        return value;
       }
     }
     throw Error(code::internal, {}, "the variable " + inQuotes(name) + " has no value");

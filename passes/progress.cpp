@@ -55,20 +55,24 @@ Expr inEveryCase(const Expr& condition, int& budget) {
 /// those that agree in both stand for one value.
 Expr sufficientGuard(const Model& model, const Rule& rule) {
   bool mayFail = !rule.approximate.empty();
+  std::vector<Expr> conjuncts = rule.guard.conjuncts();
+  std::vector<Expr> inRange;
   forEachEffect(rule.effects, [&](const Effect& effect) {
-    mayFail = mayFail || effect.kind != Effect::Kind::Assign ||
-              mayBeOutOfRange(model.fields[effect.field].sort, effect.value);
+    mayFail = mayFail || effect.kind != Effect::Kind::Assign;
+    if (const Sort sort = mayFail ? Sort() : model.fields[effect.field].sort; mayBeOutOfRange(sort, effect.value)) {
+      inRange.push_back(Expr::apply(Op::GreaterEqual, {effect.value, Expr::number(sort.low)}));
+      inRange.push_back(Expr::apply(Op::LessEqual, {effect.value, Expr::number(sort.high)}));
+    }
   });
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
     mayFail = mayFail || !findStandIn(model, rule, index);
   }
-  std::vector<Expr> conjuncts = rule.guard.conjuncts();
   std::erase_if(conjuncts, [&](const Expr& conjunct) {
     // A real choice can be made to meet its constraint.
     const Id index = constrainedParameter(rule, conjunct);
     return index != none && rule.parameters[index].approximate.empty();
   });
-  const Expr guard = model.expandPredicates(allOf(conjuncts)).rewrite([&](const Expr& node) {
+  const Expr guard = model.expandPredicates(allOf(conjuncts) && allOf(inRange)).rewrite([&](const Expr& node) {
     const Id index = node.is(Op::Variable) ? rule.findParameter(node.name()) : none;
     if (index == none) {
       return node;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/model.h"
+#include "ir/parameters.h"
 
 #include <optional>
 #include <vector>
@@ -30,12 +30,6 @@ private:
   std::vector<ir::Id> pending_;
 };
 
-/// The parameter that is all that `conjunct` reads, or `none`. Such a conjunct only states the parameter's type.
-ir::Id constrainedParameter(const ir::Rule& rule, const ir::Expr& conjunct);
-/// Everything that the guard says about this parameter alone.
-ir::Expr constraintOn(const ir::Rule& rule, ir::Id parameter);
-/// A value that meets the parameter's constraint, looked for near the constants in it.
-std::optional<ir::Value> findStandIn(const ir::Model& model, const ir::Rule& rule, ir::Id index);
 bool mayBeOutOfRange(const ir::Sort& target, const ir::Expr& value);
 /// The fields seen by the agents whose knowledge is asked about.
 std::vector<ir::Id> fieldsKnownOf(const ir::Model& model);

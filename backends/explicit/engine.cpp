@@ -17,11 +17,27 @@ bool isPlain(const Expr& formula, Op op) {
   return formula.is(op) && !formula[0].isModal();
 }
 
+/// Whether the query's offences can be told from single steps and states, with no variables for its monitor.
+bool listsOffences(const Model& model, const Query& query) {
+  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  return query.kind == Query::Kind::Monitor && model.monitors[query.monitor].listsOffences() &&
+         std::none_of(model.monitors.begin(), model.monitors.end(), isAssumption);
+}
+
+FlatModel flattenFor(const Model& model, std::vector<Id> queries) {
+  std::erase_if(queries, [&](Id query) { return listsOffences(model, model.queries[query]); });
+  return flatten(model, queries);
+}
+
 /// One search, and the queries that it answers.
 class Exploration {
 public:
   Exploration(const Model& model, const std::vector<Id>& queries, const Resources& resources)
-      : model_(model), flat_(flatten(model, queries)), search_(flat_, resources) {
+      : model_(model), flat_(flattenFor(model, queries)), search_(flat_, resources) {
+    for (const auto& [rule, condition] : flat_.bounds) {
+      bounds_.emplace_back(rule, watch(condition));
+      atBound_ = atBound_ || condition;
+    }
     for (const Id query : queries) {
       plans_.push_back(plan(query));
     }
@@ -29,10 +45,11 @@ public:
 
   /// Answers that were settled before the budget ran out stay.
   void run(bool whole, std::vector<Answer>& answers) {
-    const auto needsGraph = [](const Plan& each) { return each.method == Method::Graph; };
     std::string failure;
     try {
-      search_.run(whole || std::any_of(plans_.begin(), plans_.end(), needsGraph));
+      search_.run([&] {
+        return !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
+      });
     } catch (const OutOfBudget& limit) {
       failure = limit.what();
     } catch (const std::bad_alloc&) {
@@ -41,6 +58,7 @@ public:
     for (const Plan& each : plans_) {
       Answer& answer = answers[each.query];
       answer.approximateRule = search_.approximateRule();
+      answer.boundRule = reachedBound();
       try {
         decide(each, answer);
       } catch (const OutOfBudget& limit) {
@@ -77,12 +95,49 @@ public:
   }
 
 private:
-  enum class Method { Avoid, Reach, Graph };
+  enum class Method { Avoid, List, Reach, Graph };
   struct Plan {
     Id query;
     Method method;
     std::vector<std::size_t> watches;
+    /// For a list of offences: the monitor's edge and the rule, if any, that each watch is about.
+    std::vector<std::pair<Id, Id>> sites;
   };
+
+  bool hasFound(std::size_t watch) const { return search_.found(watch) != noState; }
+
+  Id reachedBound() const {
+    const auto isReached = [&](const auto& bound) { return hasFound(bound.second); };
+    const auto reached = std::find_if(bounds_.begin(), bounds_.end(), isReached);
+    return reached == bounds_.end() ? none : reached->first;
+  }
+
+  /// That no rule can offend says nothing about the rules that a larger bound would add.
+  bool knowsAboutBounds() const { return bounds_.empty() || reachedBound() != none || search_.statistics().complete; }
+
+  bool isSettled(const Plan& plan) const {
+    if (plan.method == Method::List && plan.watches.empty()) {
+      return knowsAboutBounds();
+    }
+    // Once the verdict is in, further sites are worth a few seconds at most.
+    constexpr std::uint64_t statesForFurtherSites = 2'000'000;
+    const auto found = [&](std::size_t watch) { return hasFound(watch); };
+    if (plan.method == Method::List && search_.statistics().states > statesForFurtherSites) {
+      return std::any_of(plan.watches.begin(), plan.watches.end(), found);
+    }
+    return plan.method != Method::Graph && std::all_of(plan.watches.begin(), plan.watches.end(), found);
+  }
+
+  Plan planList(Id query) {
+    Plan list{query, Method::List};
+    for (const Offence& offence : offencesOf(flat_, model_.monitors[model_.queries[query].monitor])) {
+      list.watches.push_back(offence.transition == none ? watch(offence.condition)
+                                                        : search_.watchFiring(offence.condition, offence.transition));
+      list.sites.emplace_back(offence.edge,
+                              offence.transition == none ? none : flat_.transitions[offence.transition].step.rule);
+    }
+    return list;
+  }
 
   std::size_t watch(const Expr& condition, bool onlyIfStuck = false) {
     return search_.watch(condition && !flat_.excluded, onlyIfStuck);
@@ -96,12 +151,15 @@ private:
   Plan plan(Id id) {
     const Query& query = model_.queries[id];
     if (query.kind == Query::Kind::DeadlockFree) {
-      return {id, Method::Avoid, {watch(!flat_.final, true)}};
+      return {id, Method::Avoid, {watch(!flat_.final && !atBound_, true)}};
+    }
+    if (listsOffences(model_, query)) {
+      return planList(id);
     }
     if (query.kind == Query::Kind::Monitor) {
       const Monitor::Kind kind = model_.monitors[query.monitor].kind;
       const Expr& marked = flat_.monitors.at(query.monitor).marked;
-      const std::size_t sought = kind == Monitor::Kind::Accept ? watch(!marked, true) : watch(marked);
+      const std::size_t sought = kind == Monitor::Kind::Accept ? watch(!marked && !atBound_, true) : watch(marked);
       return {id, kind == Monitor::Kind::Goal ? Method::Reach : Method::Avoid, {sought}};
     }
     if (isPlain(query.formula, Op::AG)) {
@@ -123,6 +181,8 @@ private:
     const Query& query = model_.queries[plan.query];
     if (plan.method == Method::Avoid) {
       decideAvoidance(query, search_.found(plan.watches.front()), answer);
+    } else if (plan.method == Method::List) {
+      decideList(plan, answer);
     } else if (plan.method == Method::Reach) {
       decideReachability(query, plan.watches, answer);
     } else if (!flat_.excluded.isFalse()) {
@@ -131,6 +191,27 @@ private:
     } else if (search_.statistics().complete) {
       decideFormula(query.formula, answer);
     }
+  }
+
+  void decideList(const Plan& plan, Answer& answer) const {
+    std::map<std::pair<Id, Id>, std::pair<std::size_t, std::size_t>> nearest;
+    for (std::size_t index = 0; index < plan.watches.size(); ++index) {
+      if (const std::size_t watch = plan.watches[index]; hasFound(watch)) {
+        const std::pair candidate(search_.pathTo(search_.found(watch)).size(), watch);
+        auto& best = nearest.try_emplace(plan.sites[index], candidate).first->second;
+        best = std::min(best, candidate);
+      }
+    }
+    std::vector<Finding> findings;
+    findings.reserve(nearest.size());
+    for (const auto& [site, best] : nearest) {
+      findings.push_back({site.first, search_.traceTo(best.second)});
+    }
+    const auto isOpen = [&](const auto& site) { return !nearest.contains(site); };
+    answer.mayHaveMore = !knowsAboutBounds() ||
+                         (!search_.statistics().complete && std::any_of(plan.sites.begin(), plan.sites.end(), isOpen));
+    answer.verdict = answer.mayHaveMore ? Verdict::Unknown : Verdict::Holds;
+    answer.setFindings(std::move(findings));
   }
 
   void decideAvoidance(const Query& query, StateId found, Answer& answer) const {
@@ -180,6 +261,9 @@ private:
   const Model& model_;
   FlatModel flat_;
   Search search_;
+  /// The rule of each bound, and its watch.
+  std::vector<std::pair<Id, std::size_t>> bounds_;
+  Expr atBound_ = Expr::boolean(false);
   std::vector<Plan> plans_;
   std::unique_ptr<Graph> graph_;
   std::unique_ptr<Labelling> labelling_;

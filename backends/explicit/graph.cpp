@@ -2,6 +2,8 @@
 
 #include "backends/explicit/budget.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <bit>
 #include <numeric>
 
@@ -112,12 +114,12 @@ NodeSet Graph::cyclicNodes(const NodeSet& region) const {
   NodeSet cyclic(size());
   unseen = region;
   std::vector<Node> pending;
-  for (auto root = finished.rbegin(); root != finished.rend(); ++root) {
-    if (!unseen.test(*root)) {
+  for (const auto root : llvm::reverse(finished)) {
+    if (!unseen.test(root)) {
       continue;
     }
     // The root stays unseen until the search comes back to it, which it does exactly if there is a cycle.
-    for (pending.push_back(*root); !pending.empty();) {
+    for (pending.push_back(root); !pending.empty();) {
       const Node node = pending.back();
       pending.pop_back();
       for (const Node source : predecessors(node)) {
@@ -128,7 +130,7 @@ NodeSet Graph::cyclicNodes(const NodeSet& region) const {
         }
       }
     }
-    unseen.reset(*root);
+    unseen.reset(root);
   }
   return cyclic;
 }

@@ -27,7 +27,7 @@ Search::Search(const FlatModel& flat, const Resources& resources)
       statesPerTask_(statesPerTask(flat, store_.words())), harvests_(tasksPerBatch) {
   for (const Transition& transition : flat.transitions) {
     const bool exact = flat.model().rules[transition.step.rule].approximation().empty();
-    approximateRules_.push_back(exact ? none : transition.step.rule);
+    interests_.push_back({exact ? none : transition.step.rule});
   }
 }
 
@@ -35,6 +35,12 @@ std::size_t Search::watch(const Expr& condition, bool onlyIfStuck) {
   open_.push_back(watches_.size());
   watches_.push_back({stepper_.program().compile(condition), onlyIfStuck});
   return open_.back();
+}
+
+std::size_t Search::watchFiring(const Expr& condition, Id transition) {
+  interests_[transition].watches.push_back(watches_.size());
+  watches_.push_back({stepper_.program().compile(condition), false, transition});
+  return watches_.size() - 1;
 }
 
 void Search::addInitialStates() {
@@ -60,12 +66,12 @@ std::vector<StateId> Search::takeFrontier() {
   return frontier;
 }
 
-void Search::run(bool whole) {
+void Search::run(const std::function<bool()>& hasEnough) {
   addInitialStates();
   initial_ = takeFrontier();
   for (std::vector<StateId> frontier = initial_; !frontier.empty(); frontier = takeFrontier()) {
     for (std::span<const StateId> rest = frontier; !rest.empty();) {
-      if (!whole && open_.empty()) {
+      if (hasEnough()) {
         return;
       }
       checkBudget(resources_, store_.bytes());
@@ -117,7 +123,11 @@ void Search::expand(std::span<const StateId> states, Harvest& harvest) const {
       copyWords(next, words, &outbox.words[outbox.used + 1]);
       outbox.used += words + 1;
       ++transitions;
-      approximateRule = std::max(approximateRule, approximateRules_[transition]);
+      const Interest& interest = interests_[transition];
+      approximateRule = std::max(approximateRule, interest.approximateRule);
+      if (!interest.watches.empty()) {
+        notice(id, interest, harvest);
+      }
     };
     const auto overflow = [&](std::uint32_t transition) {
       harvest.overflowingRules.insert(stepper_.flat().transitions[transition].step.rule);
@@ -128,6 +138,14 @@ void Search::expand(std::span<const StateId> states, Harvest& harvest) const {
   }
   harvest.transitions = transitions;
   harvest.approximateRule = approximateRule;
+}
+
+void Search::notice(StateId id, const Interest& interest, Harvest& harvest) const {
+  for (const std::size_t watch : interest.watches) {
+    if (watches_[watch].found == noState && stepper_.program().test(watches_[watch].condition, store_[id])) {
+      harvest.sightings.emplace_back(watch, id);
+    }
+  }
 }
 
 void Search::look(StateId id, bool stuck, Harvest& harvest) const {
@@ -185,6 +203,14 @@ std::vector<StateId> Search::pathTo(StateId state) const {
   return path;
 }
 
+Trace Search::traceTo(std::size_t watch) const {
+  Trace trace = traceOf(pathTo(found(watch)));
+  if (const Id transition = watches_[watch].transition; transition != none) {
+    trace.steps.push_back(stepper_.flat().transitions[transition].step);
+  }
+  return trace;
+}
+
 Trace Search::traceOf(const std::vector<StateId>& path) const {
   const FlatModel& flat = stepper_.flat();
   Trace trace;
@@ -200,7 +226,7 @@ Trace Search::traceOf(const std::vector<StateId>& path) const {
     std::set<std::pair<bool, std::uint32_t>> between;
     stepper_.forEachSuccessor(store_[path[index - 1]], next.data(), [&](std::uint32_t transition) {
       if (sameWords(next.data(), store_[path[index]], next.size())) {
-        between.emplace(approximateRules_[transition] != none, transition);
+        between.emplace(interests_[transition].approximateRule != none, transition);
       }
     });
     trace.steps.push_back(flat.transitions[between.begin()->second].step);

@@ -18,8 +18,10 @@ public:
 
   /// Asks for a nearest state that satisfies the flat `condition`. Returns the number to ask `found` with.
   std::size_t watch(const ir::Expr& condition, bool onlyIfStuck);
-  /// Explores until nothing is left or, unless `whole`, every watch has found a state. Throws `OutOfBudget`.
-  void run(bool whole);
+  /// The same for a state from which `transition` is taken.
+  std::size_t watchFiring(const ir::Expr& condition, ir::Id transition);
+  /// Explores until nothing is left, or it `hasEnough`. Throws `OutOfBudget`.
+  void run(const std::function<bool()>& hasEnough);
 
   /// `noState` if there is none so far.
   StateId found(std::size_t watch) const { return watches_[watch].found; }
@@ -38,12 +40,21 @@ public:
   /// A shortest path from an initial state.
   std::vector<StateId> pathTo(StateId state) const;
   ir::Trace traceOf(const std::vector<StateId>& path) const;
+  /// A shortest run to what the watch has found.
+  ir::Trace traceTo(std::size_t watch) const;
 
 private:
   struct Watch {
     Program::Entry condition;
     bool onlyIfStuck;
+    ir::Id transition = ir::none;
     StateId found = noState;
+  };
+  /// What is to be noted when a transition is taken.
+  struct Interest {
+    /// Its rule, if that is approximate.
+    ir::Id approximateRule = ir::none;
+    std::vector<std::size_t> watches;
   };
   /// Successors bound for one shard: the tag and parent in one word, then the state.
   struct Outbox {
@@ -65,6 +76,7 @@ private:
   std::vector<StateId> takeFrontier();
   void runBatch(std::span<const StateId> states);
   void expand(std::span<const StateId> states, Harvest& harvest) const;
+  void notice(StateId id, const Interest& interest, Harvest& harvest) const;
   void look(StateId id, bool stuck, Harvest& harvest) const;
   void deliver(unsigned shard, std::size_t harvests);
   void record(const Harvest& harvest);
@@ -72,8 +84,7 @@ private:
   const Resources& resources_;
   Stepper stepper_;
   StateStore store_;
-  /// For each transition, its rule if that is approximate.
-  std::vector<ir::Id> approximateRules_;
+  std::vector<Interest> interests_;
   std::size_t statesPerTask_;
   std::vector<Harvest> harvests_;
   std::vector<Watch> watches_;

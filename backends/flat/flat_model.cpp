@@ -75,7 +75,9 @@ private:
     }
     std::erase_if(made_.assignments,
                   [&](const auto& entry) { return entry.second == grounding_.variableExpr(entry.first); });
-    if (!made_.guard.isFalse()) {
+    if (!made_.guard.isFalse() && !rule_.bound.empty()) {
+      flat_.bounds.emplace_back(id_, made_.guard);
+    } else if (!made_.guard.isFalse()) {
       flat_.transitions.push_back(std::move(made_));
     }
   }

@@ -29,6 +29,14 @@ struct FlatMonitor {
   std::vector<ir::Id> parameters;
 };
 
+/// One way to offend a monitor that lists offences: by a transition, or with `none` by being in a state.
+struct Offence {
+  ir::Id edge;
+  ir::Id transition;
+  /// Read before the transition.
+  ir::Expr condition;
+};
+
 struct FlatModel {
   Grounding grounding;
   ir::Expr initially;
@@ -38,6 +46,8 @@ struct FlatModel {
   /// The run has broken an assumption. No transition leaves such a state.
   ir::Expr excluded = ir::Expr::boolean(false);
   std::map<ir::Id, FlatMonitor> monitors;
+  /// The rules that mark a bound, which are no transitions, and when each is reached.
+  std::vector<std::pair<ir::Id, ir::Expr>> bounds;
 
   const ir::Model& model() const { return grounding.model(); }
   const std::vector<Variable>& variables() const { return grounding.variables(); }
@@ -52,5 +62,8 @@ FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& queries);
 
 /// Adds variables that follow the monitor by the subset construction, which leaves the branching as it was.
 FlatMonitor attachMonitor(FlatModel& flat, const ir::Monitor& monitor);
+
+/// For a monitor that lists offences, which then needs no variables.
+std::vector<Offence> offencesOf(FlatModel& flat, const ir::Monitor& monitor);
 
 } // namespace lowerc::backends

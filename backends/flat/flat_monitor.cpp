@@ -3,8 +3,6 @@
 #include "backends/flat/flat_model.h"
 #include "ir/diagnostics.h"
 
-#include <algorithm>
-
 namespace lowerc::backends {
 
 using namespace ir;
@@ -25,21 +23,33 @@ public:
     for (const Monitor::Edge& edge : monitor_.edges) {
       guards_.push_back(flat_.grounding.ground(edge.guard, bound_));
     }
-    result.marked = (isLatch() ? addLatch() : addSubsets()) && flat_.grounding.ground(monitor_.condition, bound_);
+    result.marked = (monitor_.isLatch() ? addLatch() : addSubsets()) && flat_.grounding.ground(monitor_.condition, bound_);
     return result;
   }
 
+  std::vector<Offence> offences() const {
+    std::vector<Offence> found;
+    for (Id index = 0; index < countOf(monitor_.edges); ++index) {
+      const Monitor::Edge& edge = monitor_.edges[index];
+      const Expr guard = flat_.grounding.ground(edge.guard);
+      if (edge.event.empty()) {
+        found.push_back({index, none, guard});
+        continue;
+      }
+      for (Id id = 0; id < countOf(flat_.transitions); ++id) {
+        const Transition& transition = flat_.transitions[id];
+        for (const Event& event : transition.events) {
+          if (const Expr match = matches(edge, &event); !match.isFalse()) {
+            found.push_back({index, id,
+                             match && substitute(guard, transition.assignments)});
+          }
+        }
+      }
+    }
+    return found;
+  }
+
 private:
-  bool isMarked(Id state) const {
-    return std::find(monitor_.marked.begin(), monitor_.marked.end(), state) != monitor_.marked.end();
-  }
-
-  /// Whether it only waits in its start for something that marks it for good.
-  bool isLatch() const {
-    const auto marksStart = [&](const Monitor::Edge& edge) { return edge.from == 0 && isMarked(edge.to); };
-    return !isMarked(0) && std::all_of(monitor_.edges.begin(), monitor_.edges.end(), marksStart);
-  }
-
   Expr addBit(const std::string& name, const Expr& start) {
     const std::optional<Value> initial = start.isConstant() ? std::optional(start.value()) : std::nullopt;
     Expr bit = flat_.grounding.addVariable({monitor_.name + "." + name, Sort::boolean(), initial});
@@ -161,6 +171,10 @@ private:
 
 FlatMonitor attachMonitor(FlatModel& flat, const Monitor& monitor) {
   return locatedAt(monitor.origin.place, [&] { return MonitorCompiler(flat, monitor).run(); });
+}
+
+std::vector<Offence> offencesOf(FlatModel& flat, const Monitor& monitor) {
+  return locatedAt(monitor.origin.place, [&] { return MonitorCompiler(flat, monitor).offences(); });
 }
 
 } // namespace lowerc::backends

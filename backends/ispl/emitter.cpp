@@ -63,6 +63,12 @@ private:
         warnings_.add(code::approximation, rule.origin.place, "the ISPL allows more runs than the source: " + why);
       }
     }
+    for (const auto& [id, condition] : flat_.bounds) {
+      if (const Rule& rule = model_.rules[id]; reasons.insert(rule.origin.place.str() + rule.bound).second) {
+        text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + rule.bound);
+        warnings_.add(code::approximation, rule.origin.place, "the ISPL has fewer runs than the source: " + rule.bound);
+      }
+    }
   }
 
   std::string typeOf(Id variable) const {
@@ -189,6 +195,7 @@ private:
 
   void initialStates(const IsplExpressions& expressions) {
     std::vector<std::string> parts;
+    parts.reserve(emitted_.size());
     for (const std::string& agent : emitted_) {
       parts.push_back(agent + "." + names_.anchor() + " = true");
     }

@@ -1,11 +1,13 @@
 #include "frontends/bpel/frontend.h"
 
-#include "frontends/bpel/activities.h"
-#include "frontends/bpel/named_data.h"
-#include "frontends/bpel/reader.h"
+#include "frontends/bpel/control/built_in_properties.h"
+#include "frontends/bpel/control/open_partners.h"
+#include "frontends/bpel/control/queues.h"
+#include "frontends/bpel/data/named_data.h"
+#include "frontends/bpel/source/reader.h"
 
 #include <algorithm>
-#include <filesystem>
+#include <deque>
 
 namespace lowerc::bpel {
 
@@ -13,57 +15,145 @@ using namespace ir;
 
 namespace {
 
-std::vector<std::string> notesOn(const Process& process) {
-  std::vector<std::string> notes = {"The process is started once."};
-  if (!process.partnerLinks.empty()) {
-    notes.emplace_back("Partners send any valid message that the process can take, and answer every invoke with any "
-                       "response or declared fault.");
+class Composition {
+public:
+  Composition(const std::vector<std::string>& paths, const Options& options, Warnings& warnings) : options_(options) {
+    Findings findings(warnings);
+    for (const std::string& path : paths) {
+      processes_.push_back(
+          &documents_.emplace_back(path, options.definitionFiles, options.searchFolders, findings).process());
+    }
+    if (!findings.fatal().empty()) {
+      throw Error(findings.fatal());
+    }
+    requireDistinctNames();
   }
-  return notes;
-}
 
-void trackForProperties(const Process& process, const Options& options, Pieces& pieces, xml::Schemas& schemas) {
-  if (options.asksKnowledge) {
-    trackWholeMessages(pieces, schemas);
-  }
-  for (const std::string& name : options.namedData) {
-    if (std::none_of(process.links.begin(), process.links.end(), [&](const Link& link) { return link.name == name; })) {
-      trackName(pieces, schemas, name);
+  Model lower(Warnings& warnings) {
+    const Wiring wiring(processes_, options_.connections);
+    for (Pieces pieces;;) {
+      Model model{.name = name(), .notes = notes(wiring)};
+      Builder builder(model);
+      Warnings approximations;
+      Round round{options_, wiring,         pieces,
+                  builder,  approximations, processes_.size() > 1 || options_.bounds.instances > 1};
+      pieces.beginRound(builder);
+      locatedAt(processes_.front()->root->place, [&] { lowerRound(round); });
+      if (pieces.endRound()) {
+        for (const Diagnostic& warning : approximations.all()) {
+          warnings.add(warning.code, warning.place, warning.message);
+        }
+        return model;
+      }
     }
   }
-}
+
+private:
+  void requireDistinctNames() const {
+    std::set<std::string> names;
+    for (const Process* process : processes_) {
+      if (!names.insert(process->name.local).second) {
+        throw Error(code::duplicateName, process->root->place,
+                    "another of the given processes is named " + inQuotes(process->name.local) +
+                        "; for several instances of one, use --bound instances=N");
+      }
+    }
+  }
+
+  std::string name() const {
+    std::vector<std::string> names;
+    names.reserve(processes_.size());
+    for (const Process* process : processes_) {
+      names.push_back(process->root->name);
+    }
+    return join(names, " and ");
+  }
+
+  std::vector<std::string> notes(const Wiring& wiring) const {
+    const int instances = options_.bounds.instances;
+    std::vector<std::string> notes = wiring.notes();
+    notes.insert(notes.begin(), std::string(processes_.size() > 1 ? "Each" : "The") + " process is started " +
+                                    (instances == 1 ? "once." : "up to " + std::to_string(instances) + " times."));
+    const auto hasPartners = [](const Process* process) { return !process->partnerLinks.empty(); };
+    if (std::any_of(processes_.begin(), processes_.end(), hasPartners)) {
+      const std::string partners = processes_.size() > 1 ? "Partners that are not given" : "Partners";
+      notes.push_back(partners + " send any valid message that the process can take, and answer every invoke with any "
+                                 "response or declared fault.");
+      if (options_.hasUnreliablePartners) {
+        notes.emplace_back("Any invoke of such a partner may also raise an undeclared fault, and any callback may "
+                           "never come.");
+      }
+    }
+    return notes;
+  }
+
+  /// All instances get their names before any partner does.
+  std::vector<Instance> addInstances(Round& round) {
+    std::vector<Instance> instances;
+    for (Document& document : documents_) {
+      const Activity& root = *document.process().root;
+      const Origin origin = round.outline.of(root, none);
+      for (int copy = 0; copy < options_.bounds.instances; ++copy) {
+        const Id object = round.builder.addSingleton(root.name, origin);
+        const std::string name = round.model().objects[object].name;
+        instances.push_back({round, document.process(), document.schemas(), origin, object,
+                             round.builder.addAgent(name, origin),
+                             processes_.size() > 1 || copy > 0 ? name + "." : ""});
+      }
+    }
+    return instances;
+  }
+
+  void lowerRound(Round& round) {
+    std::deque<Lowering> instances;
+    std::vector<const Partners*> partners;
+    for (Instance& instance : addInstances(round)) {
+      Lowering& lowering = instances.emplace_back(std::move(instance));
+      lowerProcess(lowering);
+      addOpenPartners(lowering.partners);
+      partners.push_back(&lowering.partners);
+    }
+    addQueues(round, partners);
+    for (Lowering& lowering : instances) {
+      lowering.threads.observe();
+      lowering.partners.observe();
+    }
+    addBuiltInProperties(round, instances);
+    trackForProperties(round.pieces, instances);
+  }
+
+  void trackForProperties(Pieces& pieces, const std::deque<Lowering>& instances) const {
+    SchemasOfObjects schemas;
+    std::set<std::string> links;
+    for (const Lowering& lowering : instances) {
+      const Instance& instance = lowering.instance;
+      schemas[instance.object] = &instance.schemas;
+      for (const PartnerLink& link : instance.process.partnerLinks) {
+        schemas[lowering.partners[&link].object] = &instance.schemas;
+      }
+      for (const Link& link : instance.process.links) {
+        links.insert(instance.prefix + link.name);
+      }
+    }
+    if (options_.asksKnowledge) {
+      trackWholeMessages(pieces, schemas);
+    }
+    for (const std::string& name : options_.namedData) {
+      if (!links.contains(name)) {
+        trackName(pieces, schemas, name);
+      }
+    }
+  }
+
+  const Options& options_;
+  std::deque<Document> documents_;
+  std::vector<const Process*> processes_;
+};
 
 } // namespace
 
-Model lowerProcess(const xml::Node& document, const Options& options, Warnings& warnings) {
-  xml::Library library(std::filesystem::path(document.place.file->name()).parent_path().string(), warnings);
-  for (const std::string& path : options.definitionFiles) {
-    library.addFile(path);
-  }
-  xml::Schemas schemas(library);
-  xml::Wsdl wsdl(library, schemas);
-  const Process process = readProcess(document, library, schemas, wsdl);
-  const Activity& root = *process.root;
-  for (Pieces pieces;;) {
-    Model model{.name = root.name, .notes = notesOn(process)};
-    Builder builder(model);
-    Warnings approximations;
-    Round round{process, schemas,        pieces,
-                builder, approximations, {root.place, builder.addElement("process", root.name, root.place, none)}};
-    round.object = builder.addSingleton(root.name, round.origin);
-    round.agent = builder.addAgent(root.name, round.origin);
-    pieces.beginRound(builder);
-    locatedAt(root.place, [&] {
-      lowerActivities(round);
-      trackForProperties(process, options, pieces, schemas);
-    });
-    if (pieces.endRound()) {
-      for (const Diagnostic& warning : approximations.all()) {
-        warnings.add(warning.code, warning.place, warning.message);
-      }
-      return model;
-    }
-  }
+Model lowerProcesses(const std::vector<std::string>& paths, const Options& options, Warnings& warnings) {
+  return Composition(paths, options, warnings).lower(warnings);
 }
 
 } // namespace lowerc::bpel

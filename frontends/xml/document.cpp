@@ -2,7 +2,7 @@
 
 #include "ir/limits.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <pugixml.hpp>
 
@@ -99,7 +99,7 @@ private:
 
   void append(Text& text, llvm::StringRef raw, bool hasReferences) const {
     while (!raw.empty()) {
-      const std::size_t offset = offsetOf(raw.data());
+      const std::size_t offset = offsetOf(raw.begin());
       text.anchors.emplace_back(text.value.size(), offset);
       const llvm::StringRef plain =
           raw.take_until([&](char byte) { return byte == '\r' || (byte == '&' && hasReferences); });
@@ -128,12 +128,12 @@ private:
       if (const std::size_t bracket = std::string_view(each.value()).find('<'); bracket != std::string::npos) {
         fail(offsetOf(each.value()) + bracket, "write &lt; for < in an attribute");
       }
-      Text value;
+      Text value{"", source_, {{0, offsetOf(each.value())}}};
       append(value, each.value(), true);
       if (llvm::StringRef name = each.name(); name == "xmlns" || name.consume_front("xmlns:")) {
-        node.prefixes.emplace_back(each.name() == std::string_view("xmlns") ? "" : name, value.value);
+        node.prefixes.emplace_back(each.name() == std::string_view("xmlns") ? "" : name, trimmed(value.value));
       } else {
-        node.attributes.push_back({{"", name.str()}, value.value, source_->placeAt(offsetOf(each.name()))});
+        node.attributes.push_back({{"", name.str()}, value.value, source_->placeAt(offsetOf(each.name())), value.anchors});
       }
     }
     for (Attribute& attribute : node.attributes) {
@@ -179,6 +179,12 @@ std::string trimmed(const std::string& text) {
   return llvm::StringRef(text).trim(" \t\r\n").str();
 }
 
+std::vector<std::string> words(const std::string& text) {
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::SplitString(text, parts);
+  return {parts.begin(), parts.end()};
+}
+
 const Attribute* Node::find(const std::string& attribute) const {
   for (const Attribute& each : attributes) {
     if (each.name.local == attribute && each.name.space.empty()) {
@@ -202,27 +208,37 @@ const Attribute& Node::require(const std::string& attribute) const {
 
 QName Node::qualified(const std::string& attribute) const {
   const Attribute* found = find(attribute);
-  return found != nullptr ? resolve(trimmed(found->value), found->place, true) : QName();
+  return found != nullptr ? nameIn(trimmed(found->value)) : QName();
+}
+
+QName Node::nameIn(const std::string& written) const {
+  const std::size_t afterColon = written.find(':') + 1;
+  return lookUp(written, true).value_or(QName{written.substr(0, afterColon), written.substr(afterColon)});
 }
 
 QName Node::resolve(const std::string& written, const ir::Place& where, bool useDefault) const {
+  if (std::optional<QName> found = lookUp(written, useDefault)) {
+    return *found;
+  }
+  throw Error(ir::code::malformedXml, where,
+              "the prefix " + inQuotes(written.substr(0, written.find(':'))) + " is not declared");
+}
+
+std::optional<QName> Node::lookUp(const std::string& written, bool useDefault) const {
   const std::size_t colon = written.find(':');
   const std::string prefix = colon == std::string::npos ? "" : written.substr(0, colon);
   const std::string local = written.substr(colon + 1);
   if (prefix == "xml") {
-    return {"http://www.w3.org/XML/1998/namespace", local};
+    return QName{"http://www.w3.org/XML/1998/namespace", local};
   }
   for (const Node* node = this; node != nullptr && (useDefault || !prefix.empty()); node = node->parent) {
     for (const auto& [declared, space] : node->prefixes) {
       if (declared == prefix) {
-        return {space, local};
+        return QName{space, local};
       }
     }
   }
-  if (!prefix.empty()) {
-    throw Error(ir::code::malformedXml, where, "the prefix " + inQuotes(prefix) + " is not declared");
-  }
-  return {"", local};
+  return prefix.empty() ? std::optional(QName{"", local}) : std::nullopt;
 }
 
 std::vector<const Node*> Node::all(const std::string& local) const {
@@ -238,6 +254,19 @@ std::vector<const Node*> Node::all(const std::string& local) const {
 const Node* Node::first(const std::string& local) const {
   const std::vector<const Node*> found = all(local);
   return found.empty() ? nullptr : found.front();
+}
+
+std::vector<const Node*> Node::listed(const std::string& list, const std::string& item) const {
+  std::vector<const Node*> items;
+  for (const Node* holder : all(list)) {
+    const std::vector<const Node*> held = holder->all(item);
+    items.insert(items.end(), held.begin(), held.end());
+  }
+  return items;
+}
+
+std::string Node::inherited(const std::string& attribute) const {
+  return find(attribute) != nullptr || parent == nullptr ? (*this)[attribute] : parent->inherited(attribute);
 }
 
 std::unique_ptr<Node> parseDocument(const std::string& name, const std::string& bytes) {

@@ -3,6 +3,7 @@
 #include "ir/diagnostics.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,6 +35,10 @@ struct Attribute {
   QName name;
   std::string value;
   ir::Place place;
+  /// As in `Text`.
+  std::vector<std::pair<std::size_t, std::size_t>> anchors;
+
+  Text text() const { return {value, place.file, anchors}; }
 };
 
 /// An element, with namespaces resolved.
@@ -54,16 +59,36 @@ struct Node {
   const Attribute& require(const std::string& attribute) const;
   /// The attribute's value as a qualified name; empty if it is not there.
   QName qualified(const std::string& attribute) const;
+  /// A qualified name in a value. A prefix that is not declared stands for itself, so the name is defined nowhere.
+  QName nameIn(const std::string& written) const;
   /// Resolves `prefix:local`. Without a prefix it is in the default namespace if `useDefault`, else in none.
   QName resolve(const std::string& written, const ir::Place& where, bool useDefault) const;
   /// The children of this name in its own namespace.
   std::vector<const Node*> all(const std::string& local) const;
   const Node* first(const std::string& local) const;
+  /// The `item`s in the child `list`.
+  std::vector<const Node*> listed(const std::string& list, const std::string& item) const;
+  /// The attribute of this element or of the nearest one around it that has it, or empty.
+  std::string inherited(const std::string& attribute) const;
+
+private:
+  std::optional<QName> lookUp(const std::string& written, bool useDefault) const;
 };
+
+/// Calls `see` on the element and on all that are in it.
+template <class See>
+void forEachElement(const Node& node, const See& see) {
+  see(node);
+  for (const std::unique_ptr<Node>& child : node.children) {
+    forEachElement(*child, see);
+  }
+}
 
 /// Throws a located `ir::Error` unless the bytes are well-formed XML. Never loads anything else.
 std::unique_ptr<Node> parseDocument(const std::string& name, const std::string& bytes);
 
 std::string trimmed(const std::string& text);
+/// The items of a list with white space between them.
+std::vector<std::string> words(const std::string& text);
 
 } // namespace lowerc::xml

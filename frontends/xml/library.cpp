@@ -14,7 +14,7 @@ namespace {
 
 /// A location as a relative path: editors write backslashes, and URIs escape spaces.
 std::string pathOfLocation(llvm::StringRef location) {
-  location.consume_front("file://") || location.consume_front("file:");
+  location.consume_front("file://") || location.consume_front("file:") || location.consume_front("oramds:");
   std::string path;
   while (!location.empty()) {
     std::string byte;
@@ -35,60 +35,100 @@ bool isSchemaNamespace(const std::string& space) {
          bare == "http://www.w3.org/1999/XMLSchema";
 }
 
+Library::Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings)
+    : document_(document), searchFolders_(std::move(searchFolders)), warnings_(warnings) {}
+
+void Library::warn(const std::string& code, const ir::Place& place, const std::string& message) {
+  if (searchedFolder_) {
+    heldBack_.push_back({ir::Severity::Warning, code, place, message});
+  } else {
+    warnings_.add(code, place, message);
+  }
+}
+
+void Library::release(const std::function<bool(const ir::Place&)>& matters) {
+  for (const ir::Diagnostic& each : heldBack_) {
+    if (matters(each.place)) {
+      warnings_.add(each.code, each.place, each.message);
+    }
+  }
+}
+
 void Library::addFile(const std::string& path) {
   load(path, "");
 }
 
-void Library::addImport(const Node& importer, const std::string& attribute, const std::string& includedInto) {
+const Node* Library::addImport(const Node& importer, const std::string& attribute, const std::string& includedInto) {
   const std::string location = importer[attribute];
   if (location.empty()) {
-    return;
+    return nullptr;
   }
-  const fs::path path =
-      (fs::path(importer.place.file->name()).parent_path() / pathOfLocation(location)).lexically_normal();
-  if (std::error_code problem; fs::is_regular_file(path, problem)) {
-    load(path.string(), includedInto);
-  } else {
-    const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
-    warnings_.add(ir::code::missingImport, importer.find(attribute)->place,
-                  inQuotes(location) + (remote ? " is not fetched" : " is not there") +
-                      "; what it defines is looked for in the process's folder");
+  const fs::path written = pathOfLocation(location);
+  std::vector<fs::path> candidates = {fs::path(importer.place.file->name()).parent_path() / written};
+  for (const std::string& folder : searchFolders_) {
+    candidates.push_back(folder / written.relative_path());
+    candidates.push_back(folder / written.filename());
   }
+  for (const fs::path& path : candidates) {
+    if (std::error_code problem; fs::is_regular_file(path.lexically_normal(), problem)) {
+      return load(path.lexically_normal().string(), includedInto);
+    }
+  }
+  const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
+  warn(ir::code::missingImport, importer.find(attribute)->place,
+                inQuotes(location) + (remote ? " is not fetched" : " is not there") +
+                    "; what it defines is looked for in the process's folder and those given with -I");
+  return nullptr;
 }
 
-void Library::load(const std::string& path, const std::string& includedInto) {
+const Node* Library::load(const std::string& path, const std::string& includedInto) {
   std::error_code problem;
-  if (!loaded_.emplace(fs::weakly_canonical(path, problem).string(), includedInto).second) {
-    return;
+  const auto [entry, isNew] = loaded_.try_emplace({fs::weakly_canonical(path, problem).string(), includedInto});
+  if (!isNew) {
+    return entry->second;
   }
   const Node& root = *documents_.emplace_back(parseDocument(path, ir::readBytes(path)));
+  entry->second = &root;
+  if (!searchedFolder_) {
+    importedRoots_.push_back(&root);
+  }
   if (root.name == QName{wsdlNamespace, "definitions"}) {
     addDefinitions(root);
   } else if (isSchemaNamespace(root.name.space) && root.name.local == "schema") {
     addSchema(root, includedInto);
   } else {
-    throw ir::Error(ir::code::unsupported, root.place,
-                    inQuotes(root.name.str()) + " starts neither a WSDL 1.1 document nor a schema");
+    warn(ir::code::missingImport, root.place,
+                  inQuotes(root.name.str()) + " starts neither a WSDL 1.1 document nor a schema; the file is not used");
   }
+  return &root;
 }
 
-void Library::loadFolder() {
-  searchedFolder_ = true;
+void Library::loadFolders() {
+  if (std::exchange(searchedFolder_, true)) {
+    return;
+  }
   std::vector<fs::path> paths;
   std::error_code problem;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.empty() ? "." : folder_, problem)) {
-    const std::string extension = llvm::StringRef(entry.path().extension().string()).lower();
-    if ((extension == ".wsdl" || extension == ".xsd") && entry.is_regular_file(problem)) {
-      paths.push_back(entry.path().lexically_normal());
+  std::vector<std::string> folders = searchFolders_;
+  folders.insert(folders.begin(), document_.parent_path().string());
+  const auto isEarlier = [&](const fs::path& left, const fs::path& right) {
+    return std::pair(!isNamedAfterDocument(left), left) < std::pair(!isNamedAfterDocument(right), right);
+  };
+  for (const std::string& folder : folders) {
+    const auto earlier = static_cast<std::ptrdiff_t>(paths.size());
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, problem)) {
+      const std::string extension = llvm::StringRef(entry.path().extension().string()).lower();
+      if ((extension == ".wsdl" || extension == ".xsd") && entry.is_regular_file(problem)) {
+        paths.push_back(entry.path().lexically_normal());
+      }
     }
+    std::sort(paths.begin() + earlier, paths.end(), isEarlier);
   }
-  std::sort(paths.begin(), paths.end());
   for (const fs::path& path : paths) {
     try {
       load(path.string(), "");
     } catch (const ir::Error& error) {
-      // The file may have nothing to do with this process.
-      warnings_.add(error.diagnostic().code, error.diagnostic().place,
+      warn(error.diagnostic().code, error.diagnostic().place,
                     error.diagnostic().message + "; the file is not used");
     }
   }
@@ -100,8 +140,13 @@ void Library::define(const std::string& kind, const Node& node) {
   if (!searchedFolder_) {
     imported_.insert(key);
   }
-  const bool equalStanding = searchedFolder_ != imported_.contains(key);
-  if (!isNew && equalStanding && entry->second->place.str() != node.place.str()) {
+  const ir::Place& first = entry->second->place;
+  if (isNew || first.str() == node.place.str()) {
+    return;
+  }
+  if (!searchedFolder_) {
+    clashes_.emplace_back(entry->second, &node);
+  } else if (!imported_.contains(key) && !isNamedAfterDocument(first.file->name())) {
     rivals_.emplace(key, &node);
   }
 }
@@ -112,8 +157,10 @@ void Library::addDefinitions(const Node& root) {
     const std::string& kind = child->name.local;
     if (kind == "import") {
       addImport(*child, "location");
-    } else if (kind == "message" || kind == "portType" || kind == "partnerLinkType") {
+    } else if (kind == "message" || kind == "portType" || kind == "partnerLinkType" || kind == "property") {
       define(kind, *child);
+    } else if (kind == "propertyAlias") {
+      propertyAliases_.push_back(child.get());
     } else if (kind == "types") {
       for (const std::unique_ptr<Node>& schema : child->children) {
         if (schema->name.local == "schema") {
@@ -135,7 +182,7 @@ void Library::addSchema(const Node& schema, const std::string& includedInto) {
     if (kind == "import" || kind == "include") {
       addImport(*child, "schemaLocation", kind == "include" ? targetNamespaces_[&schema] : "");
     } else if (kind == "redefine" || kind == "override") {
-      warnings_.add(ir::code::unknownType, child->place, "<" + kind + "> is not read, so what it defines is opaque");
+      warn(ir::code::unknownType, child->place, "<" + kind + "> is not read, so what it defines is opaque");
     } else if (child->find("name") != nullptr) {
       define(kind == "complexType" || kind == "simpleType" ? "type" : kind, *child);
     }
@@ -160,33 +207,50 @@ std::string Library::targetNamespaceOf(const Node& node) const {
 
 const Node* Library::find(const std::string& kind, const QName& name) {
   const Key key(kind, name);
-  if (!definitions_.contains(key) && !searchedFolder_) {
-    loadFolder();
+  if (!definitions_.contains(key)) {
+    loadFolders();
   }
   const auto found = definitions_.find(key);
-  if (const auto rival = rivals_.find(key); rival != rivals_.end()) {
-    warnings_.add(ir::code::duplicateName, rival->second->place,
-                  "the " + kind + " " + inQuotes(name.local) + " is defined here and at " + found->second->place.str() +
-                      ", which is used");
+  if (found == definitions_.end()) {
+    return nullptr;
   }
-  return found == definitions_.end() ? nullptr : found->second;
+  const ir::Place& place = found->second->place;
+  release([&](const ir::Place& subject) { return subject.file == place.file; });
+  if (const auto rival = rivals_.find(key);
+      rival != rivals_.end() && rivalFiles_.emplace(place.file, rival->second->place.file).second) {
+    warnings_.add(ir::code::duplicateName, rival->second->place,
+                  "the " + kind + " " + inQuotes(name.local) + " is defined here and at " + place.str() +
+                      "; where both files define a name, that one is used");
+  }
+  return found->second;
 }
 
-const Node& Library::require(const std::string& kind, const Node& user, const std::string& attribute) {
-  const ir::Place& place = user.require(attribute).place;
-  const QName name = user.qualified(attribute);
+const Node* Library::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
+  return lookUp(kind, user.qualified(attribute), user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
+}
+
+const Node* Library::lookUp(const std::string& kind, const QName& name, const ir::Place& place) {
   if (const Node* found = find(kind, name)) {
-    return *found;
+    const auto isSameFile = [&](const auto& use) { return use.second->place.file == found->place.file; };
+    if (!imported_.contains({kind, name}) && std::none_of(unimportedUses_.begin(), unimportedUses_.end(), isSameFile)) {
+      unimportedUses_.emplace_back(place, found);
+    }
+    return found;
   }
-  std::vector<std::string> known;
+  // A file that could not be read may be the one that defines it.
+  release([&](const ir::Place& subject) {
+    const auto isIt = [&](const auto& root) { return root->place.file == subject.file; };
+    return std::none_of(documents_.begin(), documents_.end(), isIt);
+  });
+  std::string message = "nothing defines the " + kind + " " + inQuotes(name.str()) + ", so it is opaque";
   for (const auto& [key, node] : definitions_) {
-    if (key.first == kind) {
-      known.push_back(key.second.str());
+    if (key.first == kind && llvm::StringRef(key.second.local).edit_distance(name.local, true, 1) <= 1) {
+      message += "; did you mean " + inQuotes(key.second.str()) + "?";
+      break;
     }
   }
-  const std::string message = ir::unknownNameMessage(kind, name.str(), known);
-  throw ir::Error(ir::code::unknownName, place,
-                  known.empty() ? message + "; no WSDL that was found defines one" : message);
+  warnings_.add(ir::code::unknownType, place, message);
+  return nullptr;
 }
 
 } // namespace lowerc::xml

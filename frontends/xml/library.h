@@ -2,6 +2,8 @@
 
 #include "frontends/xml/document.h"
 
+#include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -19,17 +21,29 @@ bool isSchemaNamespace(const std::string& space);
 /// are read.
 class Library {
 public:
-  /// What the imports lack is looked for in the WSDL and XSD files of `folder`.
-  Library(std::string folder, ir::Warnings& warnings) : folder_(std::move(folder)), warnings_(warnings) {}
+  /// What the imports lack is looked for in the WSDL and XSD files beside `document`, first in those that are named
+  /// after it, and then in `searchFolders`.
+  Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings);
 
   void addFile(const std::string& path);
-  /// Follows the location in `attribute` of `importer`. A file that is not there is a warning.
-  void addImport(const Node& importer, const std::string& attribute, const std::string& includedInto = "");
+  /// Follows the location in `attribute` of `importer`. A file that is not there is a warning, and gives null.
+  const Node* addImport(const Node& importer, const std::string& attribute, const std::string& includedInto = "");
+  /// Reads the folders, if that has not happened yet.
+  void loadFolders();
 
   /// `kind` is the defining element's name, or `type` for simple and complex types alike.
   const Node* find(const std::string& kind, const QName& name);
-  /// Throws an error, at the attribute, that suggests the nearest name.
-  const Node& require(const std::string& kind, const Node& user, const std::string& attribute);
+  /// The same for a name that `user` writes at `place`, with a warning if it is defined nowhere.
+  const Node* lookUp(const std::string& kind, const QName& name, const ir::Place& place);
+  const Node* lookUp(const std::string& kind, const Node& user, const std::string& attribute);
+
+  /// The root elements of the files that imports, or the command line, lead to.
+  const std::vector<const Node*>& imported() const { return importedRoots_; }
+  /// Where a definition was first used whose file nothing imports, for each such file.
+  const std::vector<std::pair<ir::Place, const Node*>>& unimportedUses() const { return unimportedUses_; }
+  /// Pairs of imported definitions that have one name.
+  const std::vector<std::pair<const Node*, const Node*>>& clashes() const { return clashes_; }
+  const std::vector<const Node*>& propertyAliases() const { return propertyAliases_; }
 
   /// The namespace that the definitions in and under `node` belong to.
   std::string targetNamespaceOf(const Node& node) const;
@@ -40,21 +54,33 @@ public:
 private:
   using Key = std::pair<std::string, QName>;
 
-  void load(const std::string& path, const std::string& includedInto);
-  void loadFolder();
+  const Node* load(const std::string& path, const std::string& includedInto);
   void addDefinitions(const Node& root);
   void addSchema(const Node& schema, const std::string& includedInto);
   void noteVariants(const Node& node);
   void define(const std::string& kind, const Node& node);
 
-  std::string folder_;
+  void warn(const std::string& code, const ir::Place& place, const std::string& message);
+  /// Gives the warnings that were held back about the files for which `matters` holds.
+  void release(const std::function<bool(const ir::Place&)>& matters);
+  bool isNamedAfterDocument(const std::filesystem::path& path) const { return path.stem() == document_.stem(); }
+
+  std::filesystem::path document_;
+  std::vector<std::string> searchFolders_;
   ir::Warnings& warnings_;
   bool searchedFolder_ = false;
-  std::set<std::pair<std::string, std::string>> loaded_;
+  /// About files that nothing imports, which may have nothing to do with the document.
+  std::vector<ir::Diagnostic> heldBack_;
+  std::map<std::pair<std::string, std::string>, const Node*> loaded_;
+  std::vector<const Node*> importedRoots_;
+  std::vector<std::pair<ir::Place, const Node*>> unimportedUses_;
+  std::vector<std::pair<const Node*, const Node*>> clashes_;
+  std::vector<const Node*> propertyAliases_;
   std::vector<std::unique_ptr<Node>> documents_;
   std::map<Key, const Node*> definitions_;
   /// A second file of the folder that defines the same name.
   std::map<Key, const Node*> rivals_;
+  std::set<std::pair<ir::Source, ir::Source>> rivalFiles_;
   std::set<Key> imported_;
   std::map<const Node*, std::string> targetNamespaces_;
   std::set<QName> varied_;

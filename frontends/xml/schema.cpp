@@ -52,23 +52,24 @@ void Schemas::enter(const Node& definition, const Read& read) {
 
 const Node* Schemas::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
   const QName name = user.qualified(attribute);
-  const Node* found = library_.find(kind, name);
   // A schema without a namespace takes that of the schema that includes it, and so do its references.
-  if (found == nullptr && name.space.empty() && isSchemaNamespace(user.name.space)) {
-    found = library_.find(kind, {library_.targetNamespaceOf(user), name.local});
+  if (name.space.empty() && isSchemaNamespace(user.name.space) && library_.find(kind, name) == nullptr) {
+    if (const Node* found = library_.find(kind, {library_.targetNamespaceOf(user), name.local})) {
+      return found;
+    }
   }
-  if (found == nullptr) {
-    library_.warnings().add(ir::code::unknownType, user.require(attribute).place,
-                            "no schema defines the " + kind + " " + inQuotes(name.str()) + ", so it may hold anything");
-  }
-  return found;
+  return library_.lookUp(kind, user, attribute);
+}
+
+const Type& Schemas::builtIn(const std::string& name) {
+  return builtIns_.try_emplace(name, Type{.simple = true, .text = builtInType(name)}).first->second;
 }
 
 const Type& Schemas::typeNamed(const Node& user, const std::string& attribute) {
   const QName name = user.qualified(attribute);
   if (isSchemaNamespace(name.space)) {
-    if (const std::optional<SimpleType> builtIn = builtInType(name.local)) {
-      return builtIns_.try_emplace(name.local, Type{.simple = true, .text = builtIn}).first->second;
+    if (builtInType(name.local)) {
+      return builtIn(name.local);
     }
     if (name.local == "anyType") {
       return opaque_;

@@ -85,6 +85,7 @@ public:
   const Type& elementNamed(const Node& user, const std::string& attribute);
   /// The type of an element or attribute declaration; opaque for none.
   const Type& typeOfDeclaration(const Node* declaration);
+  const Type& builtIn(const std::string& name);
   const Type& opaque() const { return opaque_; }
 
 private:

@@ -1,71 +1,99 @@
 #include "frontends/xml/wsdl.h"
 
-#include <algorithm>
-
 namespace lowerc::xml {
 namespace {
 
-/// The child of `parent` whose name `attribute` of `user` gives.
-const Node& childNamed(const Node& parent, const std::string& kind, const Node& user, const std::string& attribute) {
-  const ir::Place& place = user.require(attribute).place;
-  std::vector<std::string> names;
+const Node* childNamed(const Node& parent, const std::string& kind, const std::string& name) {
   for (const Node* child : parent.all(kind)) {
-    names.push_back((*child)["name"]);
+    if ((*child)["name"] == name) {
+      return child;
+    }
   }
-  const auto count = std::count(names.begin(), names.end(), user[attribute]);
-  if (count == 0) {
-    throw ir::Error(ir::code::unknownName, place, ir::unknownNameMessage(kind, user[attribute], names));
-  }
-  if (count > 1) {
-    throw ir::Error(ir::code::duplicateName, place,
-                    ir::inQuotes(parent["name"]) + " has more than one " + kind + " of this name");
-  }
-  return *parent.all(kind)[std::find(names.begin(), names.end(), user[attribute]) - names.begin()];
+  return nullptr;
 }
 
 } // namespace
 
-const Message& Wsdl::message(const Node& user, const std::string& attribute) {
-  const Node& definition = library_.require("message", user, attribute);
-  if (!messages_.contains(&definition)) {
-    Message message{user.qualified(attribute)};
-    for (const Node* part : definition.all("part")) {
-      const QName element = part->qualified("element");
-      const bool typed = element.empty() && !part->require("type").value.empty();
-      message.parts.push_back({trimmed(part->require("name").value), element,
-                               typed ? &schemas_.typeNamed(*part, "type") : &schemas_.elementNamed(*part, "element")});
+const Part* Message::find(const std::string& part) const {
+  for (const Part& each : parts) {
+    if (each.name == part) {
+      return &each;
     }
-    messages_.emplace(&definition, std::move(message));
   }
-  return messages_.at(&definition);
+  return nullptr;
 }
 
-const Node& Wsdl::portTypeOfRole(const Node& partnerLink, const std::string& attribute) {
-  const Node& role =
-      childNamed(library_.require("partnerLinkType", partnerLink, "partnerLinkType"), "role", partnerLink, attribute);
-  // BPEL4WS 1.1 gives the port type in a child, and such WSDL files live on.
-  const Node* child = role.first("portType");
-  return child != nullptr ? library_.require("portType", *child, "name")
-                          : library_.require("portType", role, "portType");
-}
-
-const Operation& Wsdl::operation(const Node& portType, const Node& user) {
-  const Node& definition = childNamed(portType, "operation", user, "operation");
-  if (!operations_.contains(&definition)) {
-    const Node* input = definition.first("input");
-    const Node* output = definition.first("output");
-    if (input == nullptr) {
-      throw ir::Error("SA00001", definition.place, "BPEL cannot use an operation that has no input");
+const Message& Wsdl::message(const Node& user, const std::string& attribute) {
+  const QName name = user.qualified(attribute);
+  const Node* definition = library_.lookUp("message", user, attribute);
+  if (definition == nullptr) {
+    return opaqueMessage(name);
+  }
+  if (!messages_.contains(name)) {
+    Message message{name};
+    for (const Node* part : definition->all("part")) {
+      const QName element = part->qualified("element");
+      message.parts.push_back(
+          {trimmed(part->require("name").value), element,
+           element.empty() ? &schemas_.typeNamed(*part, "type") : &schemas_.elementNamed(*part, "element")});
     }
-    Operation operation{definition["name"], portType["name"], &message(*input, "message")};
+    messages_.emplace(name, std::move(message));
+  }
+  return messages_.at(name);
+}
+
+const Message& Wsdl::opaqueMessage(const QName& name) {
+  return messages_.try_emplace(name, Message{.name = name, .opaque = true}).first->second;
+}
+
+const Part* Wsdl::part(const Message& message, const std::string& name) {
+  if (message.opaque && message.find(name) == nullptr) {
+    messages_.at(message.name).parts.push_back({name, {}, &schemas_.opaque()});
+  }
+  return message.find(name);
+}
+
+void Wsdl::closeOpaqueMessages() {
+  for (const auto& [name, message] : messages_) {
+    if (message.parts.empty()) {
+      part(message, "content");
+    }
+  }
+}
+
+const Node* Wsdl::portTypeOfRole(const Node& partnerLink, const std::string& attribute) {
+  const Node* type = library_.lookUp("partnerLinkType", partnerLink, "partnerLinkType");
+  const Node* role = type != nullptr ? childNamed(*type, "role", partnerLink[attribute]) : nullptr;
+  if (role == nullptr) {
+    if (type != nullptr) {
+      library_.warnings().add(ir::code::unknownType, partnerLink.find(attribute)->place,
+                              ir::inQuotes((*type)["name"]) + " has no role " + ir::inQuotes(partnerLink[attribute]) +
+                                  ", so its operations are opaque");
+    }
+    return nullptr;
+  }
+  // BPEL4WS 1.1 gives the port type in a child, and such WSDL files live on.
+  const Node* child = role->first("portType");
+  return child != nullptr ? library_.lookUp("portType", *child, "name")
+                          : library_.lookUp("portType", *role, "portType");
+}
+
+const Operation* Wsdl::operation(const Node& portType, const std::string& name) {
+  const Node* definition = childNamed(portType, "operation", name);
+  if (definition == nullptr || definition->first("input") == nullptr) {
+    return nullptr;
+  }
+  if (!operations_.contains(definition)) {
+    const Node* output = definition->first("output");
+    Operation operation{name, portType["name"], &message(*definition->first("input"), "message")};
     operation.output = output != nullptr ? &message(*output, "message") : nullptr;
-    for (const Node* fault : definition.all("fault")) {
+    for (const Node* fault : definition->all("fault")) {
       operation.faults.push_back(
           {{library_.targetNamespaceOf(portType), trimmed(fault->require("name").value)}, &message(*fault, "message")});
     }
-    operations_.emplace(&definition, std::move(operation));
+    operations_.emplace(definition, std::move(operation));
   }
-  return operations_.at(&definition);
+  return &operations_.at(definition);
 }
 
 } // namespace lowerc::xml

@@ -2,6 +2,7 @@
 
 #include "frontends/xml/schema.h"
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,7 +18,11 @@ struct Part {
 
 struct Message {
   QName name;
-  std::vector<Part> parts;
+  std::deque<Part> parts;
+  /// Nothing defines it, so its parts are those that have been asked for.
+  bool opaque = false;
+
+  const Part* find(const std::string& part) const;
 };
 
 struct Operation {
@@ -32,24 +37,33 @@ struct Operation {
   /// Null for a one-way operation.
   const Message* output = nullptr;
   std::vector<Fault> faults;
+  /// Nothing defines it, so it is what its uses suggest.
+  bool opaque = false;
 };
 
-/// Reads WSDL 1.1 definitions as they are asked for, so that a mistake in an unused one does no harm.
+/// Reads WSDL 1.1 definitions as they are asked for, so that a mistake in an unused one does no harm. One that cannot
+/// be found is a warning.
 class Wsdl {
 public:
   Wsdl(Library& library, Schemas& schemas) : library_(library), schemas_(schemas) {}
 
   /// The message that `attribute` of `user` names.
   const Message& message(const Node& user, const std::string& attribute);
-  /// The port type of the role that `attribute` of the partner link names.
-  const Node& portTypeOfRole(const Node& partnerLink, const std::string& attribute);
-  /// The operation of `portType` that `user` names.
-  const Operation& operation(const Node& portType, const Node& user);
+  const Message& opaqueMessage(const QName& name);
+  /// Null if the message is defined, and has no such part.
+  const Part* part(const Message& message, const std::string& name);
+  /// Gives a part to each opaque message of which none was asked for.
+  void closeOpaqueMessages();
+
+  /// The port type of the role that `attribute` of the partner link names, or null.
+  const Node* portTypeOfRole(const Node& partnerLink, const std::string& attribute);
+  /// Null if the port type has no such operation that starts with an input.
+  const Operation* operation(const Node& portType, const std::string& name);
 
 private:
   Library& library_;
   Schemas& schemas_;
-  std::map<const Node*, Message> messages_;
+  std::map<QName, Message> messages_;
   std::map<const Node*, Operation> operations_;
 };
 

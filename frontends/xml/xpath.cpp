@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace lowerc::xml {
 namespace {
@@ -20,9 +21,8 @@ constexpr std::array axes = {
 
 class TreeBuilder {
 public:
-  explicit TreeBuilder(const Node& holder)
-      : holder_(holder),
-        parse_(holder.text.value, [&holder](std::size_t offset) { return holder.text.placeAt(offset); }) {}
+  TreeBuilder(const Node& holder, const Text& text)
+      : holder_(holder), parse_(text.value, [&text](std::size_t offset) { return text.placeAt(offset); }) {}
 
   XPath run() { return build(parse_.parser().main()->expr()); }
 
@@ -50,9 +50,11 @@ private:
 
   template <class Context>
   XPath chain(const std::vector<Context*>& parts, const std::vector<antlr4::Token*>& operators) {
+    static const std::map<std::string, std::string> symbols = {{"eq", "="},  {"ne", "!="}, {"lt", "<"}, {"le", "<="}, {"gt", ">"},  {"ge", ">="}};
     XPath result = build(parts.front());
     for (std::size_t index = 1; index < parts.size(); ++index) {
-      XPath joined = operation(operators[index - 1]->getText(), parts.front());
+      const std::string word = operators[index - 1]->getText();
+      XPath joined = operation(symbols.contains(word) ? symbols.at(word) : word, parts.front());
       joined.operands.push_back(std::move(result));
       joined.operands.push_back(build(parts[index]));
       result = std::move(joined);
@@ -60,7 +62,7 @@ private:
     return result;
   }
 
-  XPath build(Grammar::ExprContext* context) { return list("or", context->conjunction()); }
+  XPath build(Grammar::ExprContext* context) { return context->cases.empty() ? list("or", context->conjunction()) : list("if", context->cases); }
   XPath build(Grammar::ConjunctionContext* context) { return list("and", context->equality()); }
   XPath build(Grammar::EqualityContext* context) { return chain(context->relation(), context->ops); }
   XPath build(Grammar::RelationContext* context) { return chain(context->sum(), context->ops); }
@@ -141,7 +143,8 @@ private:
     if (context->function != nullptr) {
       result.kind = XPath::Kind::Call;
       result.text = token;
-      result.function = holder_.resolve(token, result.place, false);
+      // Engines know the prefixes of their own functions, so files often leave them undeclared.
+      result.function = token.find(':') == std::string::npos ? QName{"", token} : holder_.nameIn(token);
       for (Grammar::ExprContext* argument : context->arguments) {
         result.operands.push_back(build(argument));
       }
@@ -164,11 +167,8 @@ private:
 
 } // namespace
 
-XPath parseXPath(const Node& holder) {
-  if (holder.text.isBlank()) {
-    throw ir::Error(ir::code::syntax, holder.place, "<" + holder.name.local + "> holds no expression");
-  }
-  return TreeBuilder(holder).run();
+XPath parseXPath(const Node& holder, const Text& text) {
+  return TreeBuilder(holder, text).run();
 }
 
 } // namespace lowerc::xml

@@ -26,7 +26,7 @@ struct XPath {
     Number,
     Variable,
     Call,
-    Operator, ///< `text` is the operator; `and`, `or` and `|` take any number of operands, and `-` may take one.
+    Operator, ///< `text` is the operator; `and`, `or` and `|` take any number of operands, `if` three, and `-` one or two.
     Path,     ///< `steps` from the operand; without one, from the root if `text` is "/" and else from the context.
   };
 
@@ -40,18 +40,19 @@ struct XPath {
   std::vector<XPathStep> steps;
 };
 
-/// Parses the text of `holder`, whose namespaces apply. Throws a located `ir::Error`.
-XPath parseXPath(const Node& holder);
+/// The namespaces of `holder` apply. Throws a located `ir::Error`, which is `malformed-xml` for a step whose prefix is
+/// not declared.
+XPath parseXPath(const Node& holder, const Text& text);
 
 /// Calls `see` on the expression and on everything in it, predicates included.
-template <class See>
-void forEachPart(const XPath& expr, const See& see) {
+template <class Tree, class See>
+void forEachPart(Tree& expr, const See& see) {
   see(expr);
-  for (const XPath& operand : expr.operands) {
+  for (Tree& operand : expr.operands) {
     forEachPart(operand, see);
   }
-  for (const XPathStep& step : expr.steps) {
-    for (const XPath& predicate : step.predicates) {
+  for (auto& step : expr.steps) {
+    for (Tree& predicate : step.predicates) {
       forEachPart(predicate, see);
     }
   }

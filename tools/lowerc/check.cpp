@@ -1,5 +1,6 @@
 #include "tools/lowerc/check.h"
 
+#include "backends/concrete/search.h"
 #include "backends/explicit/engine.h"
 #include "ir/features.h"
 #include "passes/abstract_data.h"
@@ -32,6 +33,7 @@ public:
     }
     if (!plain.empty() || epistemic.empty()) {
       decide(plain, statistics);
+      searchBoundaryInputs(plain);
     }
     if (!epistemic.empty()) {
       decide(epistemic, statistics);
@@ -40,11 +42,16 @@ public:
   }
 
 private:
+  bool isInDoubt(Id query) const {
+    return results_[query].verdict == Verdict::Unknown || !results_[query].suspects.empty();
+  }
+
   void decide(const std::vector<Id>& queries, std::optional<backends::Statistics>& statistics) {
     const Prepared prepared = pipeline_.prepare(model_, queries);
     for (const auto& [query, refusal] : prepared.refused) {
       results_[query] = {.property = model_.queries[query].name,
-                         .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message};
+                         .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
+                         .mayHaveMore = true};
     }
     if (!prepared.transformed || (prepared.queries.empty() && !queries.empty())) {
       return;
@@ -60,7 +67,11 @@ private:
     for (Id index = 0; index < countOf(prepared.queries); ++index) {
       const Id query = prepared.queries[index];
       results_[query] = judge.judge(index, report.answers[index]);
-      if (results_[query].verdict == Verdict::Unknown && report.answers[index].verdict != Verdict::Unknown) {
+      const backends::Answer& answer = report.answers[index];
+      if (results_[query].verdict == Verdict::Bounded && answer.approximateRule != none) {
+        mayBeWithinBounds_.insert(query);
+      }
+      if (isInDoubt(query) && answer.verdict != Verdict::Unknown) {
         inDoubt.push_back(query);
       }
     }
@@ -85,7 +96,10 @@ private:
     const backends::Answer answer =
         backends::checkExplicitly(prepared.transformed->model, {options_.resources}, repeated).answers.front();
     if (answer.verdict == Verdict::Holds) {
-      results_[query] = {model_.queries[query].name, Verdict::Holds};
+      const std::string& name = model_.queries[query].name;
+      results_[query] = answer.boundRule == none
+                            ? Result{name, Verdict::Holds}
+                            : boundedResult(name, prepared.transformed->model.rules[answer.boundRule]);
     }
     return answer.verdict == Verdict::Holds;
   }
@@ -104,9 +118,29 @@ private:
     const backends::ExplicitReport report = backends::checkExplicitly(real.model, {options_.resources}, repeated);
     const Judge judge(selected, real, Judge::Runs::Some);
     for (Id index = 0; index < countOf(queries); ++index) {
-      if (Result result = judge.judge(index, report.answers[index]); result.verdict != Verdict::Unknown) {
-        results_[queries[index]] = std::move(result);
-      }
+      absorb(results_[queries[index]], judge.judge(index, report.answers[index]));
+    }
+  }
+
+  /// The last resort, which needs no abstraction and so follows arithmetic on input.
+  void searchBoundaryInputs(std::vector<Id> queries) {
+    std::erase_if(queries, [&](Id query) { return !isInDoubt(query) && !mayBeWithinBounds_.contains(query); });
+    if (queries.empty()) {
+      return;
+    }
+    const Model selected = passes::selectQueries(model_, queries);
+    const passes::Transformed sliced = passes::slice(selected);
+    backends::ConcreteReport report;
+    try {
+      report = backends::searchConcretely(sliced.model, options_.resources);
+    } catch (const Error&) {
+      return; // A value has outgrown exact arithmetic; the doubt stands.
+    }
+    const Judge judge(selected, sliced, report.exhaustive ? Judge::Runs::All : Judge::Runs::Some);
+    for (Id index = 0; index < countOf(queries); ++index) {
+      Result further = judge.judge(index, report.answers[index]);
+      further.engine = "concrete";
+      absorb(results_[queries[index]], std::move(further));
     }
   }
 
@@ -115,6 +149,8 @@ private:
   const Pipeline& pipeline_;
   Warnings& warnings_;
   std::vector<Result> results_;
+  /// Bounded queries whose bound may have been reached only through an approximation.
+  std::set<Id> mayBeWithinBounds_;
 };
 
 } // namespace

@@ -5,6 +5,8 @@
 #include "ir/printer.h"
 #include "tools/lowerc/check.h"
 #include "tools/lowerc/inputs.h"
+#include "tools/lowerc/lint.h"
+#include "tools/lowerc/run.h"
 
 #include <llvm/Support/thread.h>
 
@@ -66,7 +68,11 @@ Status statusOf(const Report& report) {
     return std::any_of(report.results.begin(), report.results.end(),
                        [&](const Result& result) { return result.verdict == verdict; });
   };
-  return has(Verdict::Violated) ? Status::Violated : has(Verdict::Unknown) ? Status::Undecided : Status::Success;
+  const auto isError = [](const Diagnostic& each) { return each.severity == Severity::Error; };
+  if (has(Verdict::Violated) || std::any_of(report.diagnostics.begin(), report.diagnostics.end(), isError)) {
+    return Status::Violated;
+  }
+  return has(Verdict::Unknown) || has(Verdict::Bounded) ? Status::Undecided : Status::Success;
 }
 
 class Invocation {
@@ -78,11 +84,11 @@ public:
     try {
       return work();
     } catch (const Error& error) {
-      return fail(error.diagnostic());
+      return fail(error.diagnostics());
     } catch (const std::bad_alloc&) {
-      return fail({Severity::Error, code::limit, {}, "memory ran out"});
+      return fail({{Severity::Error, code::limit, {}, "memory ran out"}});
     } catch (const std::exception& error) {
-      return fail({Severity::Error, code::internal, {}, error.what()});
+      return fail({{Severity::Error, code::internal, {}, error.what()}});
     }
   }
 
@@ -93,31 +99,68 @@ private:
       out_ << options.message;
       return Status::Success;
     }
-    const Pipeline pipeline(options, err_);
-    Model model = loadModel(options, warnings_);
-    Report report;
-    if (options.emit.empty()) {
-      check(std::move(model), options, pipeline, warnings_, report);
-    } else if (options.output.empty()) {
-      report.output = translate(model, options, pipeline, warnings_);
-    } else {
-      writeFile(options, translate(model, options, pipeline, warnings_));
+    switch (options.command) {
+    case Command::Lint:
+      return lintFiles(options);
+    case Command::Run:
+      return runModel(options);
+    case Command::Emit:
+      return emit(options);
+    default:
+      return checkModel(options);
     }
-    report.diagnostics = warnings_.all();
-    const std::string text = json_                  ? formatJson(report)
-                             : options.emit.empty() ? formatResults(report)
-                                                    : report.output.value_or("");
-    const bool toFile = options.emit.empty() && !options.output.empty();
-    if (toFile) {
-      writeFile(options, text);
-    }
-    show(report, toFile ? "" : text);
-    return out_.flush() ? statusOf(report) : Status::BadInput;
   }
 
-  Status fail(const Diagnostic& error) {
+  Status checkModel(const Options& options) {
+    const Pipeline pipeline(options, err_);
+    Report report;
+    check(loadModel(options, warnings_), options, pipeline, warnings_, report);
+    report.diagnostics = warnings_.all();
+    return deliver(options, report, json_ ? formatJson(report) : formatResults(report), statusOf(report));
+  }
+
+  Status runModel(const Options& options) {
+    const Report report = simulate(options, warnings_);
+    return deliver(options, report, json_ ? formatJson(report) : formatRun(report), statusOf(report));
+  }
+
+  Status emit(const Options& options) {
+    const Pipeline pipeline(options, err_);
+    Report report{.output = translate(loadModel(options, warnings_), options, pipeline, warnings_)};
+    if (!options.output.empty()) {
+      writeFile(options, *report.output);
+      report.output.reset();
+    }
+    report.diagnostics = warnings_.all();
+    show(report, json_ ? formatJson(report) : report.output.value_or(""));
+    return out_.flush() ? Status::Success : Status::BadInput;
+  }
+
+  Status lintFiles(const Options& options) {
+    Report report;
+    const Status status = lint(options, report) ? statusOf(report) : Status::BadInput;
+    if (json_) {
+      return deliver(options, report, formatJson(report), status);
+    }
+    // The diagnostics are what was asked for, so they are the output.
+    std::string text;
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      text += formatDiagnostic(diagnostic);
+    }
+    return deliver(options, {}, text, status);
+  }
+
+  Status deliver(const Options& options, const Report& report, const std::string& text, Status status) {
+    if (!options.output.empty()) {
+      writeFile(options, text);
+    }
+    show(report, options.output.empty() ? text : "");
+    return out_.flush() ? status : Status::BadInput;
+  }
+
+  Status fail(const std::vector<Diagnostic>& errors) {
     Report report{.diagnostics = warnings_.all()};
-    report.diagnostics.push_back(error);
+    report.diagnostics.insert(report.diagnostics.end(), errors.begin(), errors.end());
     show(report, json_ ? formatJson(report) : "");
     return Status::BadInput;
   }

@@ -18,45 +18,40 @@ using namespace ir;
 namespace {
 
 struct Inputs {
-  std::string model;
+  std::vector<std::string> models;
   std::vector<std::string> definitions;
   std::vector<props::PropertyFile> properties;
 };
 
-std::string extensionOf(const std::string& path) {
-  return llvm::StringRef(std::filesystem::path(path).extension().string()).lower();
-}
-
 Inputs sortFiles(const Options& options, Warnings& warnings) {
-  static const std::set<std::string> reserved = {".ljx",   ".jul",  ".sess", ".wscl",  ".clix",
-                                                 ".usage", ".ispl", ".spec", ".policy"};
   Inputs inputs;
   for (const std::string& path : options.files) {
-    const std::string extension = extensionOf(path);
-    if (extension == ".props") {
+    if (extensionOf(path) == ".props") {
       if (inputs.properties.emplace_back(decodeSource(path, readBytes(path))).isEmpty()) {
         warnings.add(code::emptyFile, wholeFile(path), "the file declares nothing");
       }
-    } else if (extension == ".wsdl" || extension == ".xsd") {
+    } else if (extensionOf(path) == ".scenario") {
+      throw Error(code::badCommandLine, wholeFile(path), "a scenario belongs to 'lowerc run'");
+    } else if (holdsDefinitions(path)) {
       inputs.definitions.push_back(path);
-    } else if (reserved.contains(extension) && options.language.empty()) {
-      throw Error(code::unsupported, wholeFile(path), extension + " files are not supported yet");
-    } else if (!inputs.model.empty()) {
-      throw Error(code::unsupported, wholeFile(path),
-                  "composing several models is not supported yet, and " + inQuotes(inputs.model) + " is one");
     } else {
-      inputs.model = path;
+      refuseLaterLanguages(path, options);
+      if (!inputs.models.empty() && (isLir(path, options) || isLir(inputs.models.front(), options))) {
+        throw Error(code::unsupported, wholeFile(path),
+                    "only processes can be composed, and " + inQuotes(inputs.models.front()) + " is a model already");
+      }
+      inputs.models.push_back(path);
     }
   }
-  if (inputs.model.empty()) {
+  if (inputs.models.empty()) {
     throw Error(inputs.definitions.empty() ? code::badCommandLine : code::unsupported, {},
                 "no model is given; name a .bpel or .lir file");
   }
   return inputs;
 }
 
-Model lowerBpel(const Inputs& inputs, Warnings& warnings) {
-  bpel::Options options{inputs.definitions};
+Model lowerBpel(const Inputs& inputs, bpel::Options options, Warnings& warnings) {
+  options.definitionFiles.insert(options.definitionFiles.end(), inputs.definitions.begin(), inputs.definitions.end());
   std::vector<std::string> predicates;
   for (const props::PropertyFile& file : inputs.properties) {
     const std::vector<std::string> names = file.predicateNames();
@@ -67,14 +62,21 @@ Model lowerBpel(const Inputs& inputs, Warnings& warnings) {
     options.namedData.insert(options.namedData.end(), names.begin(), names.end());
     options.asksKnowledge = options.asksKnowledge || file.asksKnowledge();
   }
-  return bpel::lowerProcess(*xml::parseDocument(inputs.model, readBytes(inputs.model)), options, warnings);
+  return bpel::lowerProcesses(inputs.models, options, warnings);
 }
 
-Model readLir(const Inputs& inputs) {
+Model readLir(const Inputs& inputs, const Options& options) {
+  const std::string& path = inputs.models.front();
   if (!inputs.definitions.empty()) {
     throw Error(code::badCommandLine, wholeFile(inputs.definitions.front()), "a .lir model has no use for WSDL or XSD");
   }
-  return readModel(decodeSource(inputs.model, readBytes(inputs.model)));
+  const bpel::Options& given = options.bpel;
+  if (!options.givenBounds.empty() || !given.connections.empty() || !given.searchFolders.empty() ||
+      given.hasUnreliablePartners) {
+    throw Error(code::badCommandLine, wholeFile(path),
+                "a .lir model is already lowered, so -I, --bound, --connect and --partners cannot change it");
+  }
+  return readModel(decodeSource(path, readBytes(path)));
 }
 
 Model keepOnly(const Model& model, const std::vector<std::string>& properties) {
@@ -90,10 +92,30 @@ Model keepOnly(const Model& model, const std::vector<std::string>& properties) {
 
 } // namespace
 
+std::string extensionOf(const std::string& path) {
+  return llvm::StringRef(std::filesystem::path(path).extension().string()).lower();
+}
+
+bool holdsDefinitions(const std::string& path) {
+  return extensionOf(path) == ".wsdl" || extensionOf(path) == ".xsd";
+}
+
+bool isLir(const std::string& path, const Options& options) {
+  return options.language.empty() ? extensionOf(path) == ".lir" : options.language == "lir";
+}
+
+void refuseLaterLanguages(const std::string& path, const Options& options) {
+  static const std::set<std::string> reserved = {".ljx",   ".jul",  ".sess", ".wscl",  ".clix",
+                                                 ".usage", ".ispl", ".spec", ".policy"};
+  if (reserved.contains(extensionOf(path)) && options.language.empty()) {
+    throw Error(code::unsupported, wholeFile(path), extensionOf(path) + " files are not supported yet");
+  }
+}
+
 Model loadModel(const Options& options, Warnings& warnings) {
   const Inputs inputs = sortFiles(options, warnings);
-  const bool isLir = options.language.empty() ? extensionOf(inputs.model) == ".lir" : options.language == "lir";
-  Model model = isLir ? readLir(inputs) : lowerBpel(inputs, warnings);
+  Model model =
+      isLir(inputs.models.front(), options) ? readLir(inputs, options) : lowerBpel(inputs, options.bpel, warnings);
   for (const props::PropertyFile& file : inputs.properties) {
     file.addTo(model);
   }

@@ -9,4 +9,12 @@ namespace lowerc::driver {
 /// Reads the files of the command line into one verified model, with only the properties that are asked for.
 ir::Model loadModel(const Options& options, ir::Warnings& warnings);
 
+/// In lower case, with its dot.
+std::string extensionOf(const std::string& path);
+/// Whether it is a WSDL or XSD file.
+bool holdsDefinitions(const std::string& path);
+bool isLir(const std::string& path, const Options& options);
+/// Throws for a file in a language that lowerc does not read yet.
+void refuseLaterLanguages(const std::string& path, const Options& options);
+
 } // namespace lowerc::driver

@@ -2,8 +2,10 @@
 
 #include "ir/expr_printer.h"
 #include "ir/features.h"
+#include "ir/monitor_run.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lowerc::driver {
 
@@ -38,7 +40,86 @@ bool onlyForbids(const Model& model, const Query& query, bool positive) {
   return query.kind == Query::Kind::Formula && onlyForbids(query.formula, positive);
 }
 
+bool endsInOffence(const Model& model, const Run& run, const Monitor& monitor, const Monitor::Edge& edge) {
+  const State& end = run.stateAfter(run.steps.size());
+  const MonitorRun instance(model, monitor, {}, end);
+  if (edge.event.empty()) {
+    return instance.matches(edge, nullptr, end);
+  }
+  const std::vector<Occurrence>& events = run.steps.back().events;
+  return std::any_of(events.begin(), events.end(),
+                     [&](const Occurrence& event) { return instance.matches(edge, &event, end); });
+}
+
+std::string keyOf(const Incident& offence, const std::optional<Incident>& cause) {
+  return offence.key() + "\n" + (cause ? cause->key() : "");
+}
+
+/// Puts the findings in order, and drops the suspects that one of them confirms.
+void tidyFindings(Result& result) {
+  std::stable_sort(result.findings.begin(), result.findings.end(), [](const auto& left, const auto& right) {
+    return left.trace.steps.size() < right.trace.steps.size();
+  });
+  std::set<std::string> seen;
+  for (const Result::Finding& finding : result.findings) {
+    seen.insert(finding.offence.key());
+  }
+  std::erase_if(result.suspects, [&](const Result::Suspect& each) { return !seen.insert(each.offence.key()).second; });
+  if (!result.findings.empty()) {
+    result.verdict = Verdict::Violated;
+    result.reason.clear();
+    result.trace = result.findings.front().trace;
+  }
+}
+
+void absorbFindings(Result& known, Result further) {
+  std::set<std::string> seen;
+  for (const Result::Finding& finding : known.findings) {
+    seen.insert(keyOf(finding.offence, finding.cause));
+  }
+  known.engine = known.findings.empty() ? further.engine : known.engine;
+  for (Result::Finding& finding : further.findings) {
+    if (!seen.contains(keyOf(finding.offence, finding.cause))) {
+      known.findings.push_back(std::move(finding));
+    }
+  }
+  if (!further.mayHaveMore) {
+    known.suspects = std::move(further.suspects);
+    known.mayHaveMore = false;
+  }
+  tidyFindings(known);
+}
+
+/// A goal is reached if either search has reached it.
+void absorbGoals(Result& known, Result further) {
+  if (known.unreached.empty()) {
+    known.unreached = std::move(further.unreached);
+    return;
+  }
+  std::erase_if(known.unreached, [&](const Result::Unreached& goal) {
+    const auto isIt = [&](const Result::Unreached& other) { return other.what == goal.what; };
+    return std::none_of(further.unreached.begin(), further.unreached.end(), isIt);
+  });
+  if (known.unreached.empty()) {
+    known = {known.property, Verdict::Holds, further.engine};
+  }
+}
+
 } // namespace
+
+Result boundedResult(const std::string& property, const Rule& bound) {
+  return {.property = property, .verdict = Verdict::Bounded, .reason = "at " + bound.origin.place.str() + ", " + bound.bound};
+}
+
+void absorb(Result& known, Result further) {
+  if (!further.findings.empty()) {
+    absorbFindings(known, std::move(further));
+  } else if (further.verdict != Verdict::Unknown && known.verdict != Verdict::Violated) {
+    known = std::move(further);
+  } else if (further.verdict == Verdict::Unknown && !further.unreached.empty()) {
+    absorbGoals(known, std::move(further));
+  }
+}
 
 bool Judge::provesHolds(const Query& query) const {
   if (runs_ == Runs::All) {
@@ -53,8 +134,7 @@ bool Judge::provesViolation(const Query& query) const {
   return onlyForbids(original_, query, runs_ == Runs::Some);
 }
 
-std::optional<Run> Judge::realRun(const Trace& trace) const {
-  const Trace lifted = transformed_.lift(trace);
+std::optional<Run> Judge::realRun(const Trace& lifted) const {
   const auto isExact = [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); };
   try {
     return std::all_of(lifted.steps.begin(), lifted.steps.end(), isExact) ? replay(original_, lifted) : std::nullopt;
@@ -63,65 +143,122 @@ std::optional<Run> Judge::realRun(const Trace& trace) const {
   }
 }
 
-std::string Judge::doubt(const Answer& answer) const {
+std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answer& answer) const {
   Id culprit = answer.approximateRule;
   const std::vector<Rule>& rules = transformed_.model.rules;
-  for (const Step& step : answer.trace ? answer.trace->steps : std::vector<Step>()) {
+  for (const Step& step : trace ? trace->steps : std::vector<Step>()) {
     culprit = rules[step.rule].approximation().empty() ? culprit : step.rule;
   }
-  if (culprit == none) {
-    return "the engine's trace could not be replayed on the model as written";
-  }
+  return culprit == none ? "the engine's trace could not be replayed on the model as written"
+                         : "at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation();
+}
+
+std::string Judge::doubt(const Answer& answer) const {
   const std::string finding =
       answer.verdict == Verdict::Holds ? "it holds in an approximation, which proves nothing for this kind of property"
       : answer.trace                   ? "only a trace that may be spurious was found"
                                        : "it fails in an approximation, which proves nothing for this kind of property";
-  return finding + "; at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation();
+  return finding + "; " + approximationIn(answer.trace, answer);
 }
 
-void Judge::addUnreached(const Query& query, const Answer& answer, Result& result) const {
+std::vector<Result::Unreached> Judge::unreached(const Query& query, const Answer& answer) const {
   const ExprPrinter print(original_, ExprPrinter::Names::Source);
   const std::vector<Expr> goals = query.formula.conjuncts();
-  const std::vector<Expr> transformedGoals =
-      transformed_.model.queries[findNamed(transformed_.model.queries, query.name)].formula.conjuncts();
+  const Query& transformed = transformed_.model.queries[findNamed(transformed_.model.queries, query.name)];
   // A pass may have merged goals, and then positions no longer match.
-  for (std::size_t index = 0; goals.size() == transformedGoals.size() && index < goals.size(); ++index) {
-    if (std::find(answer.unreached.begin(), answer.unreached.end(), index) != answer.unreached.end()) {
-      const Expr& goal = goals[index][0];
-      const Origin& origin = goal.is(Op::Predicate) ? original_.predicates[goal.id()].origin : query.origin;
-      result.unreached.push_back({print(goal), origin.place, original_.pathOf(origin.element)});
+  if (goals.size() != transformed.formula.conjuncts().size()) {
+    return {};
+  }
+  std::vector<Result::Unreached> missed;
+  for (const std::size_t index : answer.unreached) {
+    const Expr& goal = goals[index][0];
+    const Origin& origin = goal.is(Op::Predicate) ? original_.predicates[goal.id()].origin : query.origin;
+    missed.push_back({print(goal), origin.place, original_.pathOf(origin.element)});
+    for (Id element = origin.element; element != none; element = original_.outline[element].parent) {
+      missed.back().lineage.push_back(element);
     }
   }
+  return missed;
 }
 
-Result Judge::judge(Id id, const Answer& answer) const {
-  const Query& query = original_.queries[id];
-  Result result{.property = query.name, .verdict = answer.verdict, .reason = answer.reason};
-  if (answer.verdict == Verdict::Unknown) {
-    return result;
+Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
+  Result result{.property = query.name,
+                .reason = doubt(answer),
+                .mayHaveMore = answer.mayHaveMore || answer.boundRule != none || runs_ == Runs::Some};
+  const Monitor& monitor = original_.monitors[query.monitor];
+  std::set<std::string> confirmed;
+  for (const backends::Finding& finding : answer.findings) {
+    const Trace lifted = transformed_.lift(finding.trace);
+    for (const Incident& offence : offencesAtEnd(original_, monitor, monitor.edges[finding.edge], lifted)) {
+      const std::optional<Incident> cause = causeOf(original_, offence, lifted);
+      if (confirmed.contains(keyOf(offence, cause))) {
+        continue;
+      }
+      const std::optional<Run> run = realRun(lifted);
+      if (!run || !endsInOffence(original_, *run, monitor, monitor.edges[finding.edge])) {
+        result.suspects.push_back({offence, approximationIn(finding.trace, answer)});
+        continue;
+      }
+      confirmed.insert(keyOf(offence, cause));
+      result.findings.push_back({offence, cause, describe(original_, *run, query)});
+      if (offence.event.empty()) {
+        result.findings.back().trace.standing = standingIn(original_, run->stateAfter(run->steps.size()));
+      }
+    }
   }
-  const bool exact = runs_ == Runs::All && answer.approximateRule == none;
-  const std::optional<Run> run = answer.trace ? realRun(*answer.trace) : std::nullopt;
-  bool earned = exact || provesHolds(query);
-  if (answer.verdict == Verdict::Violated) {
-    const bool byRun = run && refutes(original_, *run, query);
-    earned = byRun || ((exact || provesViolation(query)) && (run || !answer.trace));
-  }
-  if (!earned) {
-    return {.property = query.name, .reason = doubt(answer)};
-  }
+  tidyFindings(result);
+  return result;
+}
+
+void Judge::addEvidence(const Query& query, const Answer& answer, const std::optional<Run>& run, Result& result) const {
   if (run) {
     result.trace = describe(original_, *run, query);
+    if (query.kind == Query::Kind::DeadlockFree) {
+      result.trace->standing = standingIn(original_, run->stateAfter(run->steps.size()));
+    }
   }
   for (const backends::Lookalike& lookalike : answer.lookalikes) {
-    if (const std::optional<Run> other = exact ? realRun(lookalike.trace) : std::nullopt) {
+    const bool isExact = runs_ == Runs::All && answer.approximateRule == none;
+    if (const std::optional<Run> other = isExact ? realRun(transformed_.lift(lookalike.trace)) : std::nullopt) {
       result.lookalikes.push_back({{}, describe(original_, *other, query)});
       for (const Id agent : lookalike.agents) {
         result.lookalikes.back().agents.push_back(original_.agents[agent].name);
       }
     }
   }
-  addUnreached(query, answer, result);
+}
+
+Result Judge::judge(Id id, const Answer& answer) const {
+  const Query& query = original_.queries[id];
+  if (!answer.findings.empty()) {
+    return judgeFindings(query, answer);
+  }
+  const bool isViolated = answer.verdict == Verdict::Violated;
+  const bool exact = runs_ == Runs::All && answer.approximateRule == none;
+  const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace)) : std::nullopt;
+  const bool byRun = isViolated && run && refutes(original_, *run, query);
+  const bool earned = isViolated ? byRun || ((exact || provesViolation(query)) && (run || !answer.trace))
+                                 : answer.verdict == Verdict::Holds && (exact || provesHolds(query));
+  if (!earned) {
+    Result open{.property = query.name,
+                .reason = answer.verdict == Verdict::Unknown ? answer.reason : doubt(answer),
+                .mayHaveMore = true};
+    if (runs_ == Runs::Some && provesHolds(query)) {
+      open.unreached = unreached(query, answer);
+    }
+    return open;
+  }
+  // The runs beyond a bound could break what holds, or reach what was not reached, but take no run away.
+  // An engine counts no state as a deadlock in which a bound is reached.
+  const bool outlastsBound =
+      byRun || onlyForbids(original_, query, isViolated) || (isViolated && query.kind == Query::Kind::DeadlockFree);
+  const bool isBounded = runs_ == Runs::All && answer.boundRule != none && !outlastsBound;
+  Result result = isBounded ? boundedResult(query.name, transformed_.model.rules[answer.boundRule])
+                            : Result{query.name, answer.verdict};
+  if (!isBounded) {
+    addEvidence(query, answer, run, result);
+  }
+  result.unreached = unreached(query, answer);
   return result;
 }
 

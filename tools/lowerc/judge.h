@@ -10,7 +10,7 @@ namespace lowerc::driver {
 class Judge {
 public:
   enum class Runs {
-    All,  ///< The transformed model has every real run, and more where an approximate rule fires.
+    All,  ///< The transformed model has every real run up to its bounds, and more where an approximate rule fires.
     Some, ///< It has only real runs, but perhaps not all.
   };
 
@@ -22,15 +22,26 @@ public:
 private:
   bool provesHolds(const ir::Query& query) const;
   bool provesViolation(const ir::Query& query) const;
-  /// A run of the model as written that rests on nothing approximate, if the trace is one.
-  std::optional<ir::Run> realRun(const ir::Trace& trace) const;
+  /// A run of the model as written that rests on nothing approximate, if the lifted trace is one.
+  std::optional<ir::Run> realRun(const ir::Trace& lifted) const;
   std::string doubt(const backends::Answer& answer) const;
-  void addUnreached(const ir::Query& query, const backends::Answer& answer, Result& result) const;
+  /// The approximation that the trace, or else the search, has met.
+  std::string approximationIn(const std::optional<ir::Trace>& trace, const backends::Answer& answer) const;
+  std::vector<Result::Unreached> unreached(const ir::Query& query, const backends::Answer& answer) const;
+  Result judgeFindings(const ir::Query& query, const backends::Answer& answer) const;
+  void addEvidence(const ir::Query& query, const backends::Answer& answer, const std::optional<ir::Run>& run,
+                   Result& result) const;
 
   const ir::Model& original_;
   const passes::Transformed& transformed_;
   passes::Relevance relevance_;
   Runs runs_;
 };
+
+/// The result for a property of which nothing is refuted, in a model whose rule `bound` can fire.
+Result boundedResult(const std::string& property, const ir::Rule& bound);
+
+/// Adds what a further search has shown to what was known.
+void absorb(Result& known, Result further);
 
 } // namespace lowerc::driver

@@ -3,10 +3,13 @@
 #include "ir/diagnostics.h"
 
 #include <CLI/CLI.hpp>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Threading.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
 
 namespace lowerc::driver {
 
@@ -17,16 +20,21 @@ namespace {
 constexpr const char* usage = R"(Translates and verifies service and process models.
 
   lowerc check FILE...                  verify the built-in properties and those given
+  lowerc lint FILE...                   apply the static rules to each file, or each process under a folder
+  lowerc run FILE...                    simulate, by a scenario or at random
   lowerc --emit=KIND FILE... [-o OUT]   translate
 
-The files form one model: a .bpel process or a .lir model, and any .props files.)";
+Except for lint, the files form one model: .bpel processes or a .lir model, and any .props files.)";
 
 constexpr const char* examples = R"(Examples:
   lowerc check loan.bpel loan.props
+  lowerc check shop.bpel bank.bpel --bound queue=2 --partners=unreliable
+  lowerc lint processes/
   lowerc --emit=ispl loan.bpel loan.props -o loan.ispl
   lowerc --emit=ir --print-after-all loan.bpel
 
-Exit status: 0 all hold, 1 one is violated, 2 bad input, 3 none is violated but one is undecided.)";
+Exit status: 0 all hold, 1 one is violated, lint found an error or a run broke its scenario, 2 bad input,
+3 none is violated but one is bounded or unknown.)";
 
 /// Checks a word against those that work, and those that the command line keeps for later.
 void requireOneOf(const std::string& what, const std::string& word, const std::vector<std::string>& available,
@@ -44,18 +52,119 @@ std::size_t defaultMemory() {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 4 * 3;
 }
 
+template <class Entry>
+std::vector<std::string> keysOf(const std::map<std::string, Entry>& table) {
+  std::vector<std::string> keys;
+  keys.reserve(table.size());
+  for (const auto& [key, entry] : table) {
+    keys.push_back(key);
+  }
+  return keys;
+}
+
 void takeCommand(Options& options) {
+  static const std::map<std::string, Command> commands = {
+      {"check", Command::Check}, {"lint", Command::Lint}, {"run", Command::Run}};
   const bool hasCommand = !options.files.empty() && options.files.front().find_first_of("./") == std::string::npos;
-  if (options.emit.empty() ? !hasCommand : hasCommand && options.files.front() == "check") {
+  if (options.emit.empty() ? !hasCommand : hasCommand && commands.contains(options.files.front())) {
     throw Error(ir::code::badCommandLine, {},
-                "give either 'check' or --emit=KIND, and then the files; see lowerc --help");
+                "give one of 'check', 'lint', 'run' and --emit=KIND, and then the files; see lowerc --help");
   }
   if (options.emit.empty()) {
-    requireOneOf("command", options.files.front(), {"check"}, {"lint", "run"});
+    requireOneOf("command", options.files.front(), keysOf(commands), {});
+    options.command = commands.at(options.files.front());
     options.files.erase(options.files.begin());
   } else {
     requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts"},
                  {"tfg", "bpa", "promela", "alloy", "ocl", "dot"});
+    options.command = Command::Emit;
+  }
+}
+
+void takeBound(const std::string& setting, Options& options) {
+  struct Bound {
+    int bpel::Bounds::* value;
+    /// Each unit is a copy of some part of the model.
+    int most;
+  };
+  static const std::map<std::string, Bound> bounds = {{"instances", {&bpel::Bounds::instances, 16}},
+                                                      {"queue", {&bpel::Bounds::queue, 64}},
+                                                      {"handlers", {&bpel::Bounds::handlers, 16}},
+                                                      {"branches", {&bpel::Bounds::branches, 64}},
+                                                      {"compensations", {&bpel::Bounds::compensations, 64}}};
+  const auto [written, number] = llvm::StringRef(setting).split('=');
+  const std::string name = written.str();
+  requireOneOf("bound", name, keysOf(bounds), {"depth", "path", "history"});
+  const Bound& bound = bounds.at(name);
+  int value = 0;
+  if (number.getAsInteger(10, value) || value < 1 || value > bound.most) {
+    throw Error(ir::code::badCommandLine, {},
+                "write --bound " + name + "=N, with N from 1 to " + std::to_string(bound.most));
+  }
+  options.bpel.bounds.*bound.value = value;
+  options.givenBounds.insert(name);
+}
+
+/// CLI11 would take -1 as the largest number.
+std::uint64_t wholeNumber(const std::string& option, const std::string& written) {
+  std::uint64_t value = 0;
+  if (llvm::StringRef(written).getAsInteger(10, value)) {
+    throw Error(ir::code::badCommandLine, {}, option + " takes a whole number, not " + ir::inQuotes(written));
+  }
+  return value;
+}
+
+void addModelOptions(CLI::App& app, Options& options) {
+  const auto addRepeatable = [&](const std::string& name, const std::string& type, const std::string& help,
+                                 const std::function<void(const std::string&)>& take) {
+    app.add_option(name, CLI::callback_t(), help)->type_name(type)->take_all()->each(take);
+  };
+  addRepeatable("-I", "DIR", "Also look here for WSDL and XSD files; repeatable", [&](const std::string& folder) {
+    if (std::error_code problem; !std::filesystem::is_directory(folder, problem)) {
+      throw Error(ir::code::badCommandLine, {}, "-I takes a folder, and " + ir::inQuotes(folder) + " is none");
+    }
+    options.bpel.searchFolders.push_back(folder);
+  });
+  addRepeatable("--bound", "NAME=N", "instances (1), queue (4), handlers (2), branches (3) or compensations (3)",
+                [&](const std::string& setting) { takeBound(setting, options); });
+  addRepeatable("--connect", "A.LINK=B.LINK", "Join these partner links of two processes; repeatable",
+                [&](const std::string& connection) { options.bpel.connections.push_back(connection); });
+  app.add_option_function<std::string>(
+      "--partners",
+      [&](const std::string& kind) {
+        requireOneOf("kind of partners", kind, {"reliable", "unreliable"}, {});
+        options.bpel.hasUnreliablePartners = kind == "unreliable";
+      },
+      "reliable (default), or unreliable: they may also fail in undeclared ways, or never call back");
+}
+
+void addRunOptions(CLI::App& app, Options& options) {
+  app.add_option_function<std::string>(
+         "--seed", [&](const std::string& seed) { options.seed = wholeNumber("--seed", seed); },
+         "For run: the seed of its random choices")
+      ->type_name("N");
+  app.add_option_function<std::string>(
+         "--steps", [&](const std::string& steps) { options.steps = wholeNumber("--steps", steps); },
+         "For run: the most steps to take")
+      ->type_name("N");
+}
+
+/// An option that would have no effect is more likely a mistake than not.
+void refuseIdleOptions(const CLI::App& app, Command command) {
+  const auto refuse = [&](const std::vector<std::string>& names, const std::string& why) {
+    for (const std::string& name : names) {
+      if (app.count(name) > 0) {
+        throw Error(ir::code::badCommandLine, {}, name + why);
+      }
+    }
+  };
+  if (command != Command::Run) {
+    refuse({"--seed", "--steps"}, " belongs to 'lowerc run'");
+  }
+  if (command == Command::Lint) {
+    refuse({"--bound", "--connect", "--partners", "--property", "--passes"}, " means nothing to 'lowerc lint'");
+  } else if (app.count("--each") > 0) {
+    throw Error(ir::code::unsupported, {}, "--each is not supported yet, except by lint");
   }
 }
 
@@ -94,6 +203,9 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.add_option("--threads", options.resources.threads, "By default, all cores")->check(CLI::Range(1, 1024));
   app.add_option("--from", options.language, "Read the model as bpel or lir, whatever its extension")
       ->type_name("LANGUAGE");
+  app.add_flag("--each")->description("Every file is a model of its own, as always for lint");
+  addModelOptions(app, options);
+  addRunOptions(app, options);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
@@ -105,7 +217,9 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   }
 
   takeCommand(options);
+  refuseIdleOptions(app, options.command);
   requireOneOf("format", format, {"text", "json"}, {"sarif", "html"});
+  options.json = format == "json";
   requireOneOf("engine", engine, {"auto", "explicit"}, {"symbolic", "flavers", "cover", "bpa", "smt"});
   if (!options.language.empty()) {
     requireOneOf("language", options.language, {"bpel", "lir"}, {});

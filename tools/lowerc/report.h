@@ -2,6 +2,7 @@
 
 #include "backends/answer.h"
 #include "ir/diagnostics.h"
+#include "tools/lowerc/incident.h"
 #include "tools/lowerc/source_trace.h"
 
 #include <optional>
@@ -20,16 +21,35 @@ struct Result {
     std::string what;
     ir::Place place;
     std::string path;
+    /// Its element of the outline, and then those around it.
+    std::vector<ir::Id> lineage;
+  };
+  /// A site that violates the property.
+  struct Finding {
+    Incident offence;
+    std::optional<Incident> cause;
+    SourceTrace trace;
+  };
+  /// A site that only an approximation reaches.
+  struct Suspect {
+    Incident offence;
+    std::string reason;
   };
 
   std::string property;
   backends::Verdict verdict = backends::Verdict::Unknown;
   std::string engine = "explicit";
-  /// Why it is unknown.
+  /// Why it is unknown or bounded.
   std::string reason;
   std::optional<SourceTrace> trace;
   std::vector<Lookalike> lookalikes;
+  /// Unless the verdict is `violated`, the goals that were not seen to be reached.
   std::vector<Unreached> unreached;
+  /// The shortest first; its trace is also `trace`.
+  std::vector<Finding> findings;
+  std::vector<Suspect> suspects;
+  /// Whether sites may lie beyond a bound, or in states that were not explored.
+  bool mayHaveMore = false;
 };
 
 struct Report {
@@ -43,9 +63,16 @@ struct Report {
 };
 
 inline const char* wordFor(backends::Verdict verdict) {
-  return verdict == backends::Verdict::Holds      ? "holds"
-         : verdict == backends::Verdict::Violated ? "violated"
-                                                  : "unknown";
+  switch (verdict) {
+  case backends::Verdict::Holds:
+    return "holds";
+  case backends::Verdict::Violated:
+    return "violated";
+  case backends::Verdict::Bounded:
+    return "bounded";
+  default:
+    return "unknown";
+  }
 }
 
 inline const char* wordFor(ir::Severity severity) {
@@ -54,6 +81,10 @@ inline const char* wordFor(ir::Severity severity) {
 
 /// The place, the message, the code, and the source line with a caret.
 std::string formatDiagnostic(const ir::Diagnostic& diagnostic);
+/// The file's name without its folder, the line and the column.
+std::string shortPlace(const ir::Place& place);
+/// The steps that it shares with the trace just `above` it are not written again.
+std::string formatTrace(const SourceTrace& trace, const SourceTrace* above = nullptr);
 std::string formatResults(const Report& report);
 std::string formatJson(const Report& report);
 

@@ -109,6 +109,41 @@ private:
     if (run.loopStart) {
       json_.attribute("loop_start", static_cast<std::int64_t>(*run.loopStart));
     }
+    if (!run.standing.empty()) {
+      list("standing", run.standing, [&](const Standing& each) {
+        place(each.place);
+        json_.attribute("path", each.path);
+      });
+    }
+  }
+
+  void incident(const Incident& each) {
+    json_.attribute("message", each.inWords());
+    if (!each.event.empty()) {
+      json_.attribute("event", each.event);
+      strings("args", each.arguments);
+    }
+    place(each.place);
+    json_.attribute("path", each.path);
+  }
+
+  void sites(const Result& each) {
+    if (!each.findings.empty()) {
+      list("findings", each.findings, [&](const Result::Finding& finding) {
+        incident(finding.offence);
+        if (finding.cause) {
+          json_.attributeObject("cause", [&] { incident(*finding.cause); });
+        }
+        trace(finding.trace);
+      });
+      json_.attribute("may_have_more", each.mayHaveMore);
+    }
+    if (!each.suspects.empty()) {
+      list("suspects", each.suspects, [&](const Result::Suspect& suspect) {
+        incident(suspect.offence);
+        json_.attribute("reason", valid(suspect.reason));
+      });
+    }
   }
 
   void result(const Result& each) {
@@ -121,6 +156,7 @@ private:
     if (each.trace) {
       trace(*each.trace);
     }
+    sites(each);
     if (!each.lookalikes.empty()) {
       list("lookalikes", each.lookalikes, [&](const Result::Lookalike& lookalike) {
         strings("agents", lookalike.agents);

@@ -1,10 +1,11 @@
-#include "ir/spelling.h"
+#include "tools/lowerc/causes.h"
 #include "tools/lowerc/report.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Unicode.h>
 
 #include <algorithm>
+#include <map>
 
 namespace lowerc::driver {
 
@@ -31,95 +32,126 @@ std::string sourceLineWithCaret(const Place& place) {
          std::string(width >= 0 ? width : characterCount(before), ' ') + "^\n";
 }
 
-std::string text(const Shown& shown, bool quoteStrings) {
-  if (const auto* truth = std::get_if<bool>(&shown.value)) {
-    return *truth ? "true" : "false";
-  }
-  if (const auto* number = std::get_if<Number>(&shown.value)) {
-    return number->str();
-  }
-  const auto* string = std::get_if<std::string>(&shown.value);
-  return string == nullptr ? "(nothing)" : quoteStrings && !shown.isName ? spellString(*string) : oneLine(*string);
+using Finding = Result::Finding;
+
+std::string where(const Incident& incident) {
+  return " at " + shortPlace(incident.place) + (incident.path.empty() ? "" : ", in " + oneLine(incident.path));
 }
 
-std::string valueLine(const std::string& name, const Shown& value) {
-  const bool* present = name.ends_with('?') ? std::get_if<bool>(&value.value) : nullptr;
-  if (present != nullptr) {
-    return oneLine(name.substr(0, name.size() - 1)) + (*present ? " is there" : " is not there");
+/// Lists only the outermost of goals that lie within one another.
+std::string unreachedLines(const Result& result) {
+  std::map<Id, std::size_t> within;
+  for (const Result::Unreached& goal : result.unreached) {
+    within.emplace(goal.lineage.empty() ? none : goal.lineage.front(), 0);
   }
-  return oneLine(name) + " = " + text(value, true);
-}
-
-std::string shortPlace(const Place& place) {
-  const std::string full = oneLine(place.str());
-  return full.substr(full.find_last_of('/') + 1);
-}
-
-std::string stepLines(const SourceStep& step, std::size_t number) {
-  constexpr std::size_t numberWidth = 5;
-  constexpr std::size_t placeColumn = 64;
-  std::vector<std::string> arguments;
-  arguments.reserve(step.arguments.size());
-  for (const Shown& argument : step.arguments) {
-    arguments.push_back(text(argument, false));
-  }
-  std::string line = std::to_string(number) + ". ";
-  line.insert(0, numberWidth + 1 - std::min(numberWidth, line.size() - 1), ' ');
-  line += (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + oneLine(step.event);
-  line += arguments.empty() ? "" : "(" + join(arguments, ", ") + ")";
-  line +=
-      std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place) + "\n";
-  const std::string indent(numberWidth + 4, ' ');
-  for (const auto& [name, value] : step.choices) {
-    // Leaving an element out changes no field, yet may be the whole point.
-    if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {
-      line += indent + valueLine(name, value) + "\n";
+  std::vector<const Result::Unreached*> outermost;
+  for (const Result::Unreached& goal : result.unreached) {
+    const auto top = std::find_if(goal.lineage.rbegin(), goal.lineage.rend(), [&](Id id) { return within.contains(id); });
+    if (goal.lineage.empty() || *top == goal.lineage.front()) {
+      outermost.push_back(&goal);
+    } else {
+      ++within[*top];
     }
   }
-  for (const auto& [name, value] : step.changes) {
-    line += indent + valueLine(name, value) + "\n";
-  }
-  return line;
-}
-
-std::string traceLines(const SourceTrace& trace) {
+  const char* lead = result.verdict == Verdict::Violated  ? "  In no run: "
+                     : result.verdict == Verdict::Bounded ? "  In no run within the bound: "
+                                                          : "  In no run that is certainly real: ";
   std::string lines;
-  for (const auto& [name, value] : trace.start) {
-    lines += "  with " + valueLine(name, value) + "\n";
-  }
-  for (std::size_t index = 0; index < trace.steps.size(); ++index) {
-    lines += stepLines(trace.steps[index], index + 1);
-  }
-  if (trace.loopStart) {
-    lines += *trace.loopStart == trace.steps.size()
-                 ? "  Nothing more can happen.\n"
-                 : "  The steps from " + std::to_string(*trace.loopStart + 1) + " on repeat for ever.\n";
-  } else if (trace.steps.empty()) {
-    lines += "  The initial state shows it.\n";
+  for (const Result::Unreached* goal : outermost) {
+    const std::size_t inner = goal->lineage.empty() ? 0 : within.at(goal->lineage.front());
+    lines += lead + oneLine(goal->what) + (inner > 0 ? ", nor the " + std::to_string(inner) + " within it" : "") +
+             (goal->place ? "  (" + shortPlace(goal->place) + ")\n" : "\n");
   }
   return lines;
 }
 
-std::string details(const Result& result) {
-  const std::string name = oneLine(result.property);
-  if (result.verdict == Verdict::Unknown) {
-    return "\n" + name + " is unknown: " + oneLine(result.reason) + "\n";
+class ResultWriter {
+public:
+  explicit ResultWriter(const std::vector<Result>& results) : causes_(results) {}
+
+  std::string summary(const Result& result) const {
+    constexpr std::size_t verdictWidth = 10;
+    const std::string verdict = wordFor(result.verdict);
+    const auto isConsequence = [&](const Finding& finding) { return causes_.isConsequence(finding); };
+    std::string remark = result.findings.size() > 1 ? std::to_string(result.findings.size()) + " findings" : "";
+    if (!result.findings.empty() && std::all_of(result.findings.begin(), result.findings.end(), isConsequence)) {
+      remark += (remark.empty() ? "" : ", ") + std::string("as a consequence");
+    }
+    return verdict + std::string(verdictWidth - verdict.size(), ' ') + oneLine(result.property) +
+           (remark.empty() ? "\n" : "  (" + remark + ")\n");
   }
-  if (result.verdict == Verdict::Holds) {
-    return "";
+
+  std::string details(const Result& result) {
+    const std::string opening = "\n" + oneLine(result.property) + " is " + wordFor(result.verdict);
+    if (result.verdict == Verdict::Holds) {
+      return "";
+    }
+    if (result.verdict != Verdict::Violated) {
+      const char* lead = result.verdict == Verdict::Bounded ? ": nothing refutes it, but " : ": ";
+      return opening + lead + oneLine(result.reason) + "\n" + unreachedLines(result) + suspectLines(result);
+    }
+    if (!result.findings.empty()) {
+      return findingLines(result, opening);
+    }
+    above_ = result.trace ? nullptr : above_;
+    std::string lines =
+        opening + (result.trace || !result.unreached.empty() ? ":\n" : "; no single run can show it.\n");
+    lines += result.trace ? formatTrace(*result.trace) : "";
+    for (const Result::Lookalike& lookalike : result.lookalikes) {
+      lines += "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as:\n" +
+               formatTrace(lookalike.trace);
+    }
+    return lines + unreachedLines(result);
   }
-  std::string lines = "\n" + name + " is violated" +
-                      (result.trace || !result.unreached.empty() ? ":\n" : "; no single run can show it.\n");
-  lines += result.trace ? traceLines(*result.trace) : "";
-  for (const Result::Lookalike& lookalike : result.lookalikes) {
-    lines += "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as:\n" +
-             traceLines(lookalike.trace);
+
+private:
+  static std::string suspectLines(const Result& result) {
+    std::string lines;
+    for (const Result::Suspect& suspect : result.suspects) {
+      lines += "  Perhaps" + where(suspect.offence) + ": " + oneLine(suspect.offence.inWords()) + "\n";
+      if (!result.reason.ends_with(suspect.reason)) {
+        lines += "    That rests on an approximation: " + oneLine(suspect.reason) + "\n";
+      }
+    }
+    return lines;
   }
-  for (const Result::Unreached& goal : result.unreached) {
-    lines += "  In no run: " + oneLine(goal.what) + (goal.place ? "  (" + shortPlace(goal.place) + ")\n" : "\n");
+
+  std::string consequenceLines(const Finding& root) const {
+    std::string lines;
+    for (const auto& [result, finding] : causes_.consequencesOf(root)) {
+      const Incident& offence = finding->offence;
+      const std::string what = offence.isSameFault(root.offence)
+                                   ? "nothing handles it"
+                                   : oneLine(offence.inWords()) + "  (" + shortPlace(offence.place) + ")";
+      lines += "    " + oneLine(result->property) + ": " + what + "\n";
+    }
+    return lines.empty() ? "" : "  As a consequence:\n" + lines;
   }
-  return lines;
-}
+
+  std::string findingLines(const Result& result, const std::string& opening) {
+    std::string lines;
+    for (const Finding& finding : result.findings) {
+      if (causes_.isConsequence(finding)) {
+        continue;
+      }
+      lines += opening + where(finding.offence) + ":\n  " + oneLine(finding.offence.inWords()) + "\n";
+      if (finding.cause && !finding.cause->isSameFault(finding.offence)) {
+        lines += "  after " + oneLine(finding.cause->inWords()) + " at " + shortPlace(finding.cause->place) + "\n";
+      }
+      lines += formatTrace(finding.trace, std::exchange(above_, &finding.trace)) + consequenceLines(finding);
+    }
+    if (!result.suspects.empty()) {
+      lines += "\n" + oneLine(result.property) + " may be violated elsewhere too:\n" + suspectLines(result);
+    }
+    if (result.mayHaveMore) {
+      lines += "\nThe search for " + oneLine(result.property) + " did not cover every run, so there may be more sites.\n";
+    }
+    return lines;
+  }
+
+  Causes causes_;
+  const SourceTrace* above_ = nullptr;
+};
 
 } // namespace
 
@@ -131,14 +163,13 @@ std::string formatDiagnostic(const Diagnostic& diagnostic) {
 }
 
 std::string formatResults(const Report& report) {
-  constexpr std::size_t verdictWidth = 10;
+  ResultWriter writer(report.results);
   std::string lines = report.results.empty() ? "The model has no properties.\n" : "";
   for (const Result& result : report.results) {
-    const std::string verdict = wordFor(result.verdict);
-    lines += verdict + std::string(verdictWidth - verdict.size(), ' ') + oneLine(result.property) + "\n";
+    lines += writer.summary(result);
   }
   for (const Result& result : report.results) {
-    lines += details(result);
+    lines += writer.details(result);
   }
   lines += "\n";
   for (const std::string& note : report.notes) {

@@ -1,6 +1,7 @@
 #include "tools/lowerc/source_trace.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lowerc::driver {
 
@@ -31,6 +32,25 @@ public:
     return trace;
   }
 
+  SourceStep step(const State& before, const Outcome& outcome) const {
+    const Rule& rule = model_.rules[outcome.step.rule];
+    SourceStep described{.event = outcome.events.empty() ? rule.name : outcome.events.front().name,
+                         .agent = model_.agents[Interpreter(model_).agentOf(outcome.step)].name,
+                         .place = rule.origin.place,
+                         .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element)};
+    for (const Value& argument : outcome.events.empty() ? outcome.step.arguments : outcome.events.front().arguments) {
+      described.arguments.push_back(shown(argument));
+    }
+    for (std::size_t index = 0; index < rule.parameters.size(); ++index) {
+      described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
+    }
+    for (const auto& [id, object] : outcome.state.objects) {
+      addChanges(id, before, outcome.state, described.changes);
+    }
+    dropImpliedPresence(described.changes);
+    return described;
+  }
+
 private:
   std::string nameOf(Id object) const {
     return object < countOf(model_.objects) ? model_.objects[object].name : "#" + std::to_string(object);
@@ -50,25 +70,6 @@ private:
       return {model_.enumerations[value.member().enumeration].members[value.member().index], true};
     }
     return {value.object() == none ? "null" : nameOf(value.object()), true};
-  }
-
-  SourceStep step(const State& before, const Outcome& outcome) const {
-    const Rule& rule = model_.rules[outcome.step.rule];
-    SourceStep described{.event = outcome.events.empty() ? rule.name : outcome.events.front().name,
-                         .agent = model_.agents[Interpreter(model_).agentOf(outcome.step)].name,
-                         .place = rule.origin.place,
-                         .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element)};
-    for (const Value& argument : outcome.events.empty() ? outcome.step.arguments : outcome.events.front().arguments) {
-      described.arguments.push_back(shown(argument));
-    }
-    for (std::size_t index = 0; index < rule.parameters.size(); ++index) {
-      described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
-    }
-    for (const auto& [id, object] : outcome.state.objects) {
-      addChanges(id, before, outcome.state, described.changes);
-    }
-    dropImpliedPresence(described.changes);
-    return described;
   }
 
   std::optional<Value> valueIn(const State& state, Id object, Id field) const {
@@ -114,6 +115,29 @@ private:
 
 SourceTrace describe(const Model& model, const Run& run, const Query& query) {
   return Describer(model).run(run, query);
+}
+
+SourceStep describe(const Model& model, const State& before, const Outcome& outcome) {
+  return Describer(model).step(before, outcome);
+}
+
+std::vector<Standing> standingIn(const Model& model, const State& state) {
+  std::set<Id> elements;
+  for (const auto& [id, object] : state.objects) {
+    const std::vector<Location>& locations = model.classes[object.owner].locations;
+    if (!locations.empty() && !locations[object.location].final && locations[object.location].element != none) {
+      elements.insert(locations[object.location].element);
+    }
+  }
+  std::vector<Standing> standing;
+  for (const Id element : elements) {
+    // One that stands at a structured element only waits for those within it.
+    const auto isWithin = [&](Id other) { return other != element && model.isWithin(other, element); };
+    if (std::none_of(elements.begin(), elements.end(), isWithin)) {
+      standing.push_back({model.pathOf(element), model.outline[element].place});
+    }
+  }
+  return standing;
 }
 
 } // namespace lowerc::driver

@@ -29,13 +29,23 @@ struct SourceStep {
   NamedValues changes;
 };
 
+/// The element of the outline at which an object that has not ended stands.
+struct Standing {
+  std::string path;
+  ir::Place place;
+};
+
 struct SourceTrace {
   /// The values of arbitrary fields, and of a monitor's parameters.
   NamedValues start;
   std::vector<SourceStep> steps;
   std::optional<std::size_t> loopStart;
+  /// At the end of the run, where the last state is what it shows.
+  std::vector<Standing> standing;
 };
 
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
+SourceStep describe(const ir::Model& model, const ir::State& before, const ir::Outcome& outcome);
+std::vector<Standing> standingIn(const ir::Model& model, const ir::State& state);
 
 } // namespace lowerc::driver

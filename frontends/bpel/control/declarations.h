@@ -1,0 +1,55 @@
+#pragma once
+
+#include "frontends/bpel/control/round.h"
+#include "frontends/bpel/control/site.h"
+
+namespace lowerc::bpel {
+
+/// Gives fields to what scopes declare: variables, correlation sets, message exchanges and partner links.
+class Declarations {
+public:
+  /// A request that can be open on a message exchange.
+  struct Request {
+    OpenRequest fields;
+    std::string operation;
+    /// Of the first activity that takes it.
+    ir::Origin origin;
+  };
+
+  explicit Declarations(Instance& instance);
+
+  Store& declare(const Variable& variable, const Context& context);
+  /// Returns whether the scope's entry has something to do, which is then in `entry`.
+  bool declare(const Activity& scope, const Context& context, Transaction& entry);
+  /// The fields of the scope's own data that its compensation handler may use.
+  std::vector<ir::Expr> lastingFields(const Activity& scope) const;
+  /// The address that an invoke on the link goes to, if the process assigns one.
+  std::optional<ir::Expr> assignedAddress(const PartnerLink& link);
+
+  /// Whether the activity, or one in it, declares a message exchange on which a request can be open.
+  bool holdsRequests(const Activity& activity) const { return holdersOfRequests_.contains(&activity); }
+  std::size_t requestCount() const { return requests_.size(); }
+  void noteTaking(const OpenRequest& request, const ir::Origin& origin);
+  /// Fails the transaction for each request from the `first` on that is still open, and gives up on them all.
+  void requireReplies(std::size_t first, Transaction& transaction) const;
+  /// Adds a step that reports each request which is open when the instance has ended.
+  void reportUnanswered(const ir::Expr& hasEnded) const;
+
+private:
+  /// The same for the same copy of a declaration in every round.
+  std::string nameOfCopy(const void* declaration);
+  void declareRequests(const Activity& scope);
+  ir::Expr addressOf(const PartnerLink& link);
+
+  Instance& instance_;
+  Round& round_;
+  std::map<const void*, std::string> names_;
+  std::map<const void*, int> copies_;
+  std::map<const Activity*, std::vector<const PartnerLink*>> linksOf_;
+  std::map<std::pair<const PartnerLink*, int>, ir::Expr> addresses_;
+  std::set<const Activity*> holdersOfRequests_;
+  std::vector<Request> requests_;
+  std::map<ir::Id, std::size_t> untaken_;
+};
+
+} // namespace lowerc::bpel

@@ -1,0 +1,258 @@
+#include "frontends/bpel/control/faults.h"
+
+#include "frontends/bpel/data/contents.h"
+
+namespace lowerc::bpel {
+
+using namespace ir;
+
+namespace {
+
+/// How well a handler fits a fault, by the order of WS-BPEL 2.0 section 12.5: lower is better, and 0 not at all.
+int rank(const Branch& handler, const Fault& fault) {
+  if (handler.role != Role::FaultHandler) {
+    return 0;
+  }
+  if (handler.kind == "catchAll") {
+    return 6;
+  }
+  const bool named = !handler.faultName.empty();
+  if (named && handler.faultName != fault.name) {
+    return 0;
+  }
+  const Variable* variable = handler.faultVariable;
+  if (variable == nullptr) {
+    return 3;
+  }
+  if (fault.data == nullptr) {
+    return 0;
+  }
+  const xml::Message* message = fault.data->message;
+  const bool hasElement = !variable->element.empty();
+  const bool isUntyped = variable->message == nullptr && !hasElement && variable->type->opaque;
+  const bool isItsType =
+      message != nullptr ? variable->message == message : hasElement && variable->element == fault.data->root->element;
+  if (isItsType || isUntyped) {
+    return named ? 1 : 4;
+  }
+  const bool isItsPart =
+      message != nullptr && message->parts.size() == 1 && hasElement && variable->element == message->parts[0].element;
+  return !isItsPart ? 0 : named ? 2 : 5;
+}
+
+bool canCauseExit(const Fault& fault) {
+  return fault.name.space == bpelNamespace && fault.name.local != "joinFailure";
+}
+
+Event eventOf(const std::string& what, const Fault& fault) {
+  return event(what, {(fault.name.space == bpelNamespace ? "bpel:" : "") + fault.name.local, fault.explanation});
+}
+
+bool staysOnThread(const Site& site, const Catcher& catcher) {
+  return catcher.site.context.thread == site.context.thread && !site.context.isSupervising;
+}
+
+} // namespace
+
+Faults::Faults(Instance& instance, Threads& threads)
+    : instance_(instance), round_(instance.round), threads_(threads),
+      numberSort_(round_.countSort(instance.name() + " raisings")) {
+  addCatcher({{instance.object, instance.origin.element}, instance.origin, instance.process.root->name});
+}
+
+Catcher& Faults::addCatcher(const Site& site, bool isTransparent) {
+  const std::string key = instance_.name() + " catcher " + std::to_string(catchers_.size());
+  return catchers_.emplace_back(Catcher{site.at(none).shielded(), key, isTransparent});
+}
+
+Expr Faults::fieldOf(Catcher& catcher) {
+  if (!catcher.field) {
+    catcher.field = instance_.addField(catcher.site.label + " fault", numberSort_, catcher.site.origin.place);
+  }
+  return *catcher.field;
+}
+
+Site Faults::landingOf(Catcher& catcher) {
+  if (catcher.landing == none) {
+    catcher.landing = threads_.addLocation(catcher.site, "faulting");
+  }
+  return catcher.site.at(catcher.landing);
+}
+
+Expr Faults::isSignalled(Catcher& catcher) {
+  return round_.pieces.measure(catcher.key) > 0 ? !isBlank(fieldOf(catcher)) : Expr::boolean(false);
+}
+
+Catcher& Faults::targetOf(const Site& site, Transaction& transaction) {
+  Catcher* target = site.context.catcher;
+  for (; target->isTransparent && staysOnThread(site, *target); target = target->site.context.catcher) {
+    for (const Expr& field : target->resets) {
+      transaction.write(field, blankOf(field));
+    }
+  }
+  return *target;
+}
+
+void Faults::deliver(const Site& site, const std::string& verb, Transaction transaction, Rule rule, Catcher& target,
+                     const Expr& number) {
+  const Expr field = fieldOf(target);
+  if (staysOnThread(site, target)) {
+    transaction.write(field, number);
+    threads_.addRule(site, verb, transaction, std::move(rule), landingOf(target).from.location);
+    return;
+  }
+  round_.pieces.measureAtLeast(target.key, 1);
+  // A handler that was left to finish may fault when its scope's own scope already has.
+  transaction.write(field, site.context.isShielded ? ifThenElse(isBlank(field), number, field) : number);
+  const Id to = site.context.isSupervising ? site.from.location : threads_.terminated(site.context);
+  threads_.addRule(site, verb, transaction, std::move(rule), to);
+}
+
+void Faults::leaveProcess(const Site& site, const std::string& verb, const Transaction& transaction, Rule rule,
+                          const Fault& fault) {
+  rule.events.push_back(eventOf("unhandled", fault));
+  if (round_.options.showsFaultData && fault.data != nullptr && !fault.data->parts().empty()) {
+    rule.events.push_back({"carries", {asString(transaction.text(*fault.data->parts().front()))}});
+  }
+  rule.events.push_back(threads_.ending());
+  threads_.addRule(site, verb, transaction, std::move(rule), threads_.faultedLocation());
+}
+
+void Faults::raise(const Site& site, Transaction transaction, const Expr& guard, const Fault& fault) {
+  if (guard.isFalse()) {
+    return;
+  }
+  const std::string verb = "raises " + fault.name.local;
+  Rule rule{.guard = guard, .events = {eventOf("fault", fault)}};
+  if (site.context.exitsOnStandardFault && canCauseExit(fault)) {
+    rule.events.push_back(eventOf("unhandled", fault));
+    threads_.exit(site, verb, std::move(transaction), std::move(rule));
+    return;
+  }
+  rule.events.insert(rule.events.end(), site.from.events.begin(), site.from.events.end());
+  Catcher& target = targetOf(site, transaction);
+  if (&target == &outside() && staysOnThread(site, target)) {
+    leaveProcess(site, verb, transaction, std::move(rule), fault);
+    return;
+  }
+  Raising& raising = raisings_.emplace_back(Raising{fault, site.origin, site.label});
+  if (const Store* data = fault.data) {
+    // Handlers see the data as it was when it was thrown.
+    const std::string name = recordNames_.take(data->qualifier + data->root->name + " thrown");
+    raising.fault.data = &round_.pieces.recordLike(*data, name, instance_.object, {site.origin.place});
+    Contents(transaction, instance_.schemas).copyMessage(*raising.fault.data, *fault.data);
+  }
+  const Id number = countOf(raisings_);
+  round_.pieces.measureAtLeast(instance_.name() + " raisings", number);
+  target.arriving.set(number);
+  deliver(site, verb, std::move(transaction), std::move(rule), target, Expr::number(number));
+}
+
+void Faults::failures(const Site& site, const Transaction& transaction, const Expr& guard) {
+  Expr reached = guard;
+  for (const Transaction::Failure& failure : transaction.failures()) {
+    Site there = site;
+    there.origin.place = failure.place;
+    raise(there, transaction.rolledBack(), reached && failure.condition,
+          Fault::standard(failure.fault, failure.detail));
+    reached = reached && !failure.condition;
+  }
+}
+
+void Faults::attempt(const Site& site, const std::string& verb, const Transaction& transaction, const Event& happening,
+                     const Point& to) {
+  threads_.step(site, verb, transaction, {}, happening, to);
+  failures(site, transaction);
+}
+
+void Faults::forward(const Site& site, Transaction transaction, const Expr& guard, const Expr& field,
+                     const Raisings& raisings, std::vector<Move> others) {
+  if (raisings.empty()) {
+    return;
+  }
+  Rule rule{.moves = std::move(others), .guard = guard, .events = {event("rethrow", {site.label})}};
+  rule.events.insert(rule.events.end(), site.from.events.begin(), site.from.events.end());
+  Catcher& target = targetOf(site, transaction);
+  target.arriving |= raisings;
+  deliver(site, "passes its fault on", std::move(transaction), std::move(rule), target, field);
+}
+
+void Faults::forwardAll(Catcher& catcher) {
+  if (catcher.arriving.empty()) {
+    return;
+  }
+  Transaction transaction = round_.begin();
+  transaction.write(fieldOf(catcher), Expr::number(0));
+  for (const Expr& field : catcher.resets) {
+    transaction.write(field, blankOf(field));
+  }
+  forward(landingOf(catcher), transaction, {}, fieldOf(catcher), catcher.arriving);
+}
+
+Faults::Dispatch Faults::dispatch(const Catcher& catcher, const Activity& scope) const {
+  Dispatch sorted;
+  for (const unsigned number : catcher.arriving) {
+    const Fault& fault = raisings_[number - 1].fault;
+    const Branch* best = nullptr;
+    for (const Branch& candidate : scope.branches) {
+      const int fit = rank(candidate, fault);
+      best = fit != 0 && (best == nullptr || fit < rank(*best, fault)) ? &candidate : best;
+    }
+    if (scope.exitsOnStandardFault && canCauseExit(fault)) {
+      sorted.exiting.set(number);
+    } else {
+      (best != nullptr ? sorted.handled[best] : sorted.rest).set(number);
+    }
+  }
+  return sorted;
+}
+
+Expr Faults::isAmong(Catcher& catcher, const Raisings& some) {
+  if (some == catcher.arriving) {
+    return {};
+  }
+  std::vector<std::pair<unsigned, unsigned>> runs;
+  bool continues = false;
+  for (const unsigned number : catcher.arriving) {
+    if (some.test(number) && continues) {
+      runs.back().second = number;
+    } else if (some.test(number)) {
+      runs.emplace_back(number, number);
+    }
+    continues = some.test(number);
+  }
+  const Expr field = fieldOf(catcher);
+  std::vector<Expr> cases;
+  cases.reserve(runs.size());
+  for (const auto& [first, last] : runs) {
+    cases.push_back(first == last ? equal(field, Expr::number(first))
+                                  : atMost(Expr::number(first), field) && atMost(field, Expr::number(last)));
+  }
+  return anyOf(cases);
+}
+
+Site Faults::reporting(Catcher& catcher, unsigned raising) {
+  Site site = landingOf(catcher).awaiting(equal(fieldOf(catcher), Expr::number(raising)));
+  site.origin = raisings_[raising - 1].origin;
+  site.label = raisings_[raising - 1].label;
+  return site;
+}
+
+void Faults::exitOn(Catcher& catcher, const Raisings& some) {
+  for (const unsigned number : some) {
+    const Fault& fault = raisings_[number - 1].fault;
+    threads_.exit(reporting(catcher, number), "ends in " + fault.name.local, round_.begin(),
+                  {.events = {eventOf("unhandled", fault)}});
+  }
+}
+
+void Faults::finish() {
+  for (const unsigned number : outside().arriving) {
+    const Fault& fault = raisings_[number - 1].fault;
+    Transaction transaction = round_.begin();
+    transaction.write(fieldOf(outside()), Expr::number(0));
+    leaveProcess(reporting(outside(), number), "ends in " + fault.name.local, transaction, {}, fault);
+  }
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,94 @@
+#include "frontends/bpel/control/links.h"
+
+#include "frontends/bpel/data/expressions.h"
+
+namespace lowerc::bpel {
+
+using namespace ir;
+using Status = Variables::Status;
+
+void Links::declare(const Activity& flow, const Context& context, Transaction& start) {
+  Variables& variables = instance_.variables;
+  for (const Link* link : flow.links) {
+    variables.linkSort = round_.enumeration("Link", {"unset", "true", "false", "dead"});
+    variables.links[link] = round_.builder.addField(instance_.object, instance_.prefix + link->name, variables.linkSort,
+                                                    round_.outline.of(*link, "link", context.element));
+    isolation_.declare(*link);
+    if (context.inLoop) {
+      start.write(variables.links[link], variables.status(Status::Unset));
+    }
+  }
+}
+
+void Links::kill(const Activity& activity, Transaction& transaction) const {
+  for (const Link* link : activity.leaving) {
+    transaction.write(instance_.variables.links.at(link), instance_.variables.status(Status::Dead));
+  }
+}
+
+void Links::killUnset(const Activity& activity, Transaction& transaction) const {
+  for (const Link* link : activity.leaving) {
+    const Expr& field = instance_.variables.links.at(link);
+    transaction.write(field, ifThenElse(isBlank(field), instance_.variables.status(Status::Dead), field));
+  }
+}
+
+Transaction Links::choosing(const Branch* taken, const Activity& activity, Transaction transaction) const {
+  for (const Branch& branch : activity.branches) {
+    if (&branch != taken) {
+      kill(*branch.body, transaction);
+    }
+  }
+  return transaction;
+}
+
+Expr Links::areSettled(const std::vector<const Link*>& links) const {
+  std::vector<Expr> settled;
+  settled.reserve(links.size());
+  for (const Link* link : links) {
+    settled.push_back(!isBlank(instance_.variables.links.at(link)) && !isolation_.hides(*link));
+  }
+  return allOf(settled);
+}
+
+Initialised Links::join(const Site& site, const Activity& activity, Initialised before, const Point& run,
+                        const Point& skipped) {
+  const Variables& variables = instance_.variables;
+  std::vector<Expr> taken;
+  Initialised onEveryLink = initialisedAt_[activity.targets.front()];
+  for (const Link* link : activity.targets) {
+    taken.push_back(equal(variables.links.at(link), variables.status(Status::True)));
+    onEveryLink &= initialisedAt_[link];
+  }
+  const Site settled = site.awaiting(areSettled(activity.targets));
+  Transaction transaction = round_.begin();
+  const Expr condition =
+      activity.joinCondition ? Evaluator(transaction, variables, *activity.joinCondition).condition() : anyOf(taken);
+  threads_.step(settled, "joins", transaction, condition, event("join", {site.label}), run);
+  faults_.failures(settled, transaction);
+  if (activity.suppressesJoinFailure) {
+    kill(activity, transaction);
+    threads_.step(settled, "is skipped", transaction, !condition, event("skipped", {site.label}), skipped);
+  } else {
+    faults_.raise(settled, transaction, transaction.succeeds() && !condition,
+                  Fault::standard("joinFailure", "the join condition of " + site.label + " is false"));
+  }
+  if (!activity.joinCondition) {
+    before |= onEveryLink;
+  }
+  return before;
+}
+
+void Links::evaluate(const Site& site, const Activity& activity, const Initialised& before, const Point& to) {
+  const Variables& variables = instance_.variables;
+  Transaction transaction = round_.begin(before);
+  for (const Activity::Source& source : activity.sources) {
+    const Expr condition = source.condition ? Evaluator(transaction, variables, *source.condition).condition() : Expr();
+    transaction.write(variables.links.at(source.link),
+                      ifThenElse(condition, variables.status(Status::True), variables.status(Status::False)));
+    initialisedAt_[source.link] = before;
+  }
+  faults_.attempt(site, "sets links", transaction, event("links", {site.label}), to);
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,233 @@
+#include "frontends/bpel/control/messaging.h"
+
+#include "frontends/bpel/control/open_partners.h"
+#include "frontends/bpel/data/contents.h"
+
+namespace lowerc::bpel {
+
+using namespace ir;
+using State = Channel::State;
+
+namespace {
+
+Fault faultOf(const Exchange& exchange, const Answer& answer, Store* data) {
+  const std::string source = "from the partner " + exchange.partnerLink->name;
+  return {answer.fault, source + (answer.isDeclared ? "" : ", which does not declare it"), data};
+}
+
+} // namespace
+
+void Messaging::open(Channel& channel, const Exchange& exchange, const Site& waiting, Transaction& transaction) const {
+  const Context& context = waiting.context;
+  const bool isConcurrent = context.thread != instance_.object || context.isSupervising;
+  const bool hasRivals = instance_.process.inboundSites.at(exchange.port()) > 1;
+  if ((isConcurrent && (hasRivals || partners_.canBeAmbiguous(exchange.port()))) ||
+      transaction.read(channel.field) != channel.field) {
+    transaction.failIf(!equal(transaction.read(channel.field), channel.state(State::Closed)), "conflictingReceive",
+                       "another activity already waits for " + exchange.operation->name, waiting.origin.place);
+  }
+  transaction.write(channel.field, channel.state(State::Open));
+  channel.listeners.push_back(round_.at(context.thread, waiting.from.location) && !context.stop);
+  channel.hasCompany = channel.hasCompany || isConcurrent;
+  channel.createsInstance = channel.createsInstance || exchange.createsInstance;
+}
+
+Site Messaging::listen(const Site& site, const std::vector<const Exchange*>& exchanges, Transaction transaction) {
+  Site waiting = site.at(threads_.addLocation(site, "waiting"));
+  const Expr isWaiting = round_.at(site.context.thread, waiting.from.location);
+  for (const Exchange* exchange : exchanges) {
+    Channel& channel = partners_.channel(*exchange);
+    open(channel, *exchange, waiting, transaction);
+    threads_.releaseAt(waiting, channel.field);
+    if (!exchange->createsInstance) {
+      channel.callbacks.push_back(isWaiting);
+    }
+    for (const Exchange* other : exchanges) {
+      if (const Channel& rival = partners_.channel(*other); &rival != &channel) {
+        channel.rivals.emplace_back(isWaiting, &rival);
+        channel.hasCompany = true;
+      }
+    }
+  }
+  faults_.attempt(site, "waits", transaction, event("await", {site.label}), waiting.from);
+  return waiting;
+}
+
+Transaction Messaging::closing(const std::vector<const Exchange*>& exchanges, Transaction transaction) {
+  for (const Exchange* exchange : exchanges) {
+    const Channel& channel = partners_.channel(*exchange);
+    transaction.writeRegardless(channel.field, channel.state(State::Closed));
+  }
+  return transaction;
+}
+
+Expr Messaging::hasMessage(const Channel& channel, const Exchange& exchange) const {
+  return channel.is(State::Full) ||
+         (Expr::boolean(partners_.canBeAmbiguous(exchange.port())) && channel.is(State::Ambiguous));
+}
+
+void Messaging::store(Transaction& transaction, const Transfer& transfer, Store& record, bool isKnownToMatch,
+                      const Place& place) {
+  Correlations(transfer, instance_.variables).apply(transaction, instance_.schemas, record, isKnownToMatch);
+  Contents contents(transaction, instance_.schemas);
+  if (transfer.variable != nullptr) {
+    contents.copyMessage(instance_.variables[transfer.variable], record);
+  }
+  for (const auto& [part, variable] : transfer.parts) {
+    Piece& target = *instance_.variables[variable].root;
+    contents.replace(target, contentOf(transaction, record.part(*part), target.isSimple(), place));
+  }
+}
+
+Initialised Messaging::take(const Site& waiting, const Channel& channel, const Exchange& exchange,
+                            Transaction transaction, const Point& to) {
+  const std::string& operation = exchange.operation->name;
+  const Place& place = waiting.origin.place;
+  if (partners_.canBeAmbiguous(exchange.port())) {
+    transaction.failIf(channel.is(State::Ambiguous), "ambiguousReceive",
+                       "another activity can take this " + operation + " too", place);
+  }
+  if (exchange.createsInstance && instance_.creation) {
+    transaction.writeRegardless(*instance_.creation, Expr());
+  }
+  if (exchange.operation->output != nullptr) {
+    const OpenRequest& request = instance_.variables.requests.at({exchange.messageExchange, exchange.port()});
+    if (waiting.context.inLoop || instance_.process.inboundSites.at(exchange.port()) > 1) {
+      transaction.failIf(request.isOpen, "conflictingRequest", "an earlier " + operation + " is still unanswered",
+                         place);
+    }
+    transaction.writeRegardless(request.isOpen, Expr());
+    if (request.caller && channel.caller) {
+      transaction.writeRegardless(*request.caller, ifThenElse(request.isOpen, *request.caller, *channel.caller));
+      transaction.writeRegardless(*channel.caller, Expr::number(0));
+    }
+    declarations_.noteTaking(request, waiting.origin);
+  }
+  store(transaction, exchange.received, *channel.message, true, place);
+  faults_.attempt(waiting.awaiting(hasMessage(channel, exchange)), "takes " + operation, transaction,
+                  event("receive", {operation}), to);
+  return transaction.initialised();
+}
+
+Initialised Messaging::receive(const Site& site, const Exchange& exchange, const Initialised& before, const Point& to) {
+  const Site waiting = listen(site, {&exchange}, round_.begin());
+  return take(waiting, partners_.channel(exchange), exchange, closing({&exchange}, round_.begin(before)), to);
+}
+
+void Messaging::send(Transaction& transaction, const Transfer& transfer, Store& record, const Place& place) {
+  Contents contents(transaction, instance_.schemas);
+  if (transfer.variable != nullptr) {
+    contents.requireWhole(instance_.variables[transfer.variable], place);
+    contents.copyMessage(record, instance_.variables[transfer.variable]);
+  } else if (transfer.parts.size() < record.parts().size()) {
+    contents.chooseMessage(record);
+  }
+  transaction.write(round_.pieces.bit(*record.root), Expr());
+  for (const auto& [part, variable] : transfer.parts) {
+    Piece& source = *instance_.variables[variable].root;
+    Piece& target = record.part(*part);
+    transaction.requireInitialised(source, place);
+    contents.replace(target, contentOf(transaction, source, target.isSimple(), place));
+  }
+  Correlations(transfer, instance_.variables).apply(transaction, instance_.schemas, record, false);
+}
+
+Event Messaging::partnerEvent(const Exchange& exchange) const {
+  return event("partner", {round_.model().objects[partners_[exchange.partnerLink].object].name});
+}
+
+Initialised Messaging::reply(const Site& site, const Activity& activity, const Initialised& before, const Point& to) {
+  const Exchange& exchange = activity.exchange;
+  const xml::Operation& operation = *exchange.operation;
+  const Inbound& port = partners_.inbound(exchange.port());
+  const OpenRequest& request = instance_.variables.requests.at({exchange.messageExchange, exchange.port()});
+  std::size_t index = 0;
+  for (std::size_t fault = 0; fault < operation.faults.size(); ++fault) {
+    index = operation.faults[fault].name == activity.faultName ? fault + 1 : index;
+  }
+  Transaction transaction = round_.begin(before);
+  send(transaction, exchange.sent, *port.replies[index], activity.place);
+  partners_.clearOthers(transaction, port.replies, index);
+  transaction.failIf(!request.isOpen, "missingRequest", "no " + operation.name + " waits for this reply",
+                     activity.place);
+  transaction.write(request.isOpen, Expr::boolean(false));
+  Site ready = site;
+  if (port.posted && request.caller) {
+    ready = site.awaiting(isBlank(*port.posted));
+    transaction.write(*port.posted, *request.caller);
+    transaction.write(*request.caller, Expr::number(0));
+  }
+  transaction.emit(partnerEvent(exchange));
+  const Event replying =
+      index == 0 ? event("reply", {operation.name}) : event("reply", {operation.name, activity.faultName.local});
+  faults_.attempt(ready, "", transaction, replying, to);
+  return transaction.initialised();
+}
+
+Initialised Messaging::invoke(const Site& site, const Exchange& exchange, const Initialised& before, const Point& to) {
+  const xml::Operation& operation = *exchange.operation;
+  Outbound& port = partners_.outbound(exchange.port());
+  Transaction asking = round_.begin(before);
+  send(asking, exchange.sent, *port.request, site.origin.place);
+  asking.emit(partnerEvent(exchange));
+  if (const std::optional<Expr> address = declarations_.assignedAddress(*exchange.partnerLink)) {
+    asking.emit({"address", {*address}});
+    if (port.posted) {
+      round_.warnings.add(code::approximation, site.origin.place,
+                          "whatever address is assigned, this goes to " +
+                              round_.wiring.nameOf(*round_.wiring.targetOf(*exchange.partnerLink)));
+    }
+  }
+  Line* line = operation.output != nullptr ? &partners_.line(port, site.context.thread) : nullptr;
+  Site ready = site;
+  if (port.posted) {
+    ready = site.awaiting(isBlank(*port.posted));
+    asking.write(*port.posted, Expr::number(line != nullptr ? line->number : 1));
+  }
+  if (line == nullptr) {
+    faults_.attempt(ready, "", asking, event("invoke", {operation.name}), to);
+    addLostMessage(site, exchange, asking);
+    return asking.initialised();
+  }
+  const Site waiting = site.at(threads_.addLocation(site, "waiting"));
+  asking.write(line->channel, line->asked());
+  asking.emit(event("line", {line->name}));
+  faults_.attempt(ready, "", asking, event("invoke", {operation.name}), waiting.from);
+  threads_.releaseAt(waiting, line->channel);
+  return awaitAnswer(waiting, exchange, *line, asking.initialised(), to);
+}
+
+/// A one-way invoke has no line on which a partner could answer, so the environment decides that it fails.
+void Messaging::addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking) {
+  std::vector<Rule>& rules = round_.model().rules;
+  for (const Answer& fault : partners_.undeclaredFaults(exchange.port())) {
+    const std::size_t index = rules.size();
+    Transaction failing = asking.rolledBack();
+    failing.emit(answerEvent(*exchange.operation, fault));
+    faults_.raise(site, failing, asking.succeeds(), faultOf(exchange, fault, nullptr));
+    if (index < rules.size()) {
+      rules[index].agent = environment;
+    }
+  }
+}
+
+Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange, Line& line, const Initialised& before,
+                                   const Point& to) {
+  const Outbound& port = partners_.outbound(exchange.port());
+  if (const Correlations correlations(exchange.received, instance_.variables); !correlations.empty()) {
+    line.correlated.emplace_back(round_.at(waiting.context.thread, waiting.from.location), correlations);
+  }
+  Transaction taking = round_.begin(before);
+  taking.writeRegardless(line.channel, blankOf(line.channel));
+  const Transaction faulting = taking;
+  store(taking, exchange.received, *line.records.front(), !port.posted, waiting.origin.place);
+  faults_.attempt(waiting.awaiting(equal(line.channel, line.answered(0))), "is answered", taking,
+                  event("response", {exchange.operation->name}), to);
+  for (std::size_t index = 1; index < port.answers.size(); ++index) {
+    faults_.raise(waiting.awaiting(equal(line.channel, line.answered(index))), faulting, {},
+                  faultOf(exchange, port.answers[index], line.records[index]));
+  }
+  return taking.initialised();
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,172 @@
+#include "frontends/bpel/control/wiring.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <filesystem>
+
+namespace lowerc::bpel {
+
+using namespace ir;
+
+namespace {
+
+/// A service and its port.
+using Endpoint = std::pair<xml::QName, std::string>;
+
+/// What Apache ODE's deployment descriptor says of one process.
+struct Deployment {
+  std::map<const PartnerLink*, Endpoint> provides;
+  std::map<const PartnerLink*, Endpoint> invokes;
+
+  void read(const Process& process) {
+    const std::filesystem::path own = process.root->place.file->name();
+    const std::string path = (own.parent_path() / "deploy.xml").string();
+    if (std::error_code problem; !std::filesystem::exists(path, problem)) {
+      return;
+    }
+    const std::unique_ptr<xml::Node> root = xml::parseDocument(path, readBytes(path));
+    for (const xml::Node* entry : root->all("process")) {
+      if (entry->qualified("name").local == process.name.local) {
+        readEndpoints(entry->all("provide"), process, provides);
+        readEndpoints(entry->all("invoke"), process, invokes);
+      }
+    }
+  }
+
+  static void readEndpoints(const std::vector<const xml::Node*>& entries, const Process& process,
+                            std::map<const PartnerLink*, Endpoint>& endpoints) {
+    for (const xml::Node* entry : entries) {
+      const xml::Node* service = entry->first("service");
+      for (const PartnerLink& link : process.partnerLinks) {
+        if (service != nullptr && link.name == (*entry)["partnerLink"]) {
+          endpoints[&link] = {service->qualified("name"), (*service)["port"]};
+        }
+      }
+    }
+  }
+};
+
+} // namespace
+
+Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<std::string>& connections) {
+  for (const Process* process : processes) {
+    for (const PartnerLink& link : process->partnerLinks) {
+      links_.push_back(&link);
+      owners_[&link] = process;
+    }
+  }
+  for (const std::string& connection : connections) {
+    followOption(connection);
+  }
+  if (processes.size() > 1) {
+    followDeployment(processes);
+  }
+  for (const PartnerLink* link : links_) {
+    if (!link->partnerRole.empty() && !targets_.contains(link) && !reserved_.contains(link)) {
+      followType(*link);
+    }
+  }
+}
+
+const PartnerLink* Wiring::targetOf(const PartnerLink& link) const {
+  const auto found = targets_.find(&link);
+  return found != targets_.end() ? found->second : nullptr;
+}
+
+std::vector<std::string> Wiring::notes() const {
+  std::vector<std::string> notes;
+  for (const PartnerLink* link : links_) {
+    if (const PartnerLink* target = targetOf(*link)) {
+      notes.push_back("What is invoked on " + nameOf(*link) + " goes to " + nameOf(*target) + ".");
+    }
+  }
+  return notes;
+}
+
+void Wiring::connect(const PartnerLink& from, const PartnerLink& to) {
+  targets_[&from] = &to;
+  provided_.insert(&to);
+}
+
+const PartnerLink& Wiring::named(const std::string& name) const {
+  std::vector<std::string> known;
+  for (const PartnerLink* link : links_) {
+    known.push_back(nameOf(*link));
+    if (known.back() == name) {
+      return *link;
+    }
+  }
+  throw Error(code::badCommandLine, {}, "--connect: " + unknownNameMessage("partner link", name, known));
+}
+
+void Wiring::followOption(const std::string& connection) {
+  const auto [first, second] = llvm::StringRef(connection).split('=');
+  if (second.empty()) {
+    throw Error(code::badCommandLine, {}, "write --connect PROCESS.LINK=PROCESS.LINK");
+  }
+  const PartnerLink* left = &named(first.trim().str());
+  const PartnerLink* right = &named(second.trim().str());
+  bool isJoined = false;
+  for (const auto& [from, to] : {std::pair(left, right), std::pair(right, left)}) {
+    if (from->partnerRole.empty() || to->myRole.empty()) {
+      continue;
+    }
+    if (const PartnerLink* earlier = targetOf(*from); earlier != nullptr && earlier != to) {
+      throw Error(code::badCommandLine, {},
+                  "--connect: " + nameOf(*from) + " cannot lead to both " + nameOf(*earlier) + " and " + nameOf(*to));
+    }
+    connect(*from, *to);
+    isJoined = true;
+  }
+  if (!isJoined) {
+    throw Error(code::badCommandLine, {},
+                "--connect: neither of " + nameOf(*left) + " and " + nameOf(*right) +
+                    " has a role that the other calls");
+  }
+  reserved_.insert({left, right});
+}
+
+void Wiring::followDeployment(const std::vector<const Process*>& processes) {
+  Deployment deployment;
+  for (const Process* process : processes) {
+    deployment.read(*process);
+  }
+  for (const PartnerLink* link : links_) {
+    if (!deployment.invokes.contains(link) || reserved_.contains(link)) {
+      continue;
+    }
+    targets_[link] = nullptr;
+    for (const PartnerLink* other : links_) {
+      const auto provided = deployment.provides.find(other);
+      if (provided != deployment.provides.end() && provided->second == deployment.invokes.at(link) &&
+          owners_.at(other) != owners_.at(link) && targets_.at(link) == nullptr) {
+        connect(*link, *other);
+      }
+    }
+  }
+}
+
+void Wiring::followType(const PartnerLink& link) {
+  std::vector<const PartnerLink*> candidates;
+  for (const PartnerLink* other : links_) {
+    if (owners_.at(other) != owners_.at(&link) && !reserved_.contains(other) && !link.type.empty() &&
+        other->type == link.type && other->myRole == link.partnerRole) {
+      candidates.push_back(other);
+    }
+  }
+  // A callback goes to the link that is known to call this one.
+  const auto isNoCaller = [&](const PartnerLink* other) { return targetOf(*other) != &link; };
+  if (!std::all_of(candidates.begin(), candidates.end(), isNoCaller)) {
+    std::erase_if(candidates, isNoCaller);
+  }
+  if (candidates.size() > 1) {
+    throw Error("ambiguous-partner", link.place,
+                nameOf(link) + " could lead to " + nameOf(*candidates[0]) + " or " + nameOf(*candidates[1]) +
+                    "; choose with --connect " + nameOf(link) + "=" + nameOf(*candidates[0]));
+  }
+  if (!candidates.empty()) {
+    connect(link, *candidates.front());
+  }
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "frontends/bpel/source/syntax.h"
+
+#include <map>
+#include <set>
+
+namespace lowerc::bpel {
+
+/// Which partner links of the given processes lead to which others.
+class Wiring {
+public:
+  /// Follows `connections`, then each `deploy.xml` beside a process, then the partner link types. Throws an
+  /// `ir::Error` where those leave a choice.
+  Wiring(const std::vector<const Process*>& processes, const std::vector<std::string>& connections);
+
+  /// The link that takes what is invoked on this one, or null if that is a partner which is not given.
+  const PartnerLink* targetOf(const PartnerLink& link) const;
+  /// Whether its messages come from a given process.
+  bool isProvided(const PartnerLink& link) const { return provided_.contains(&link); }
+  /// `PROCESS.LINK`.
+  std::string nameOf(const PartnerLink& link) const { return owners_.at(&link)->name.local + "." + link.name; }
+  /// A sentence for each connection.
+  std::vector<std::string> notes() const;
+
+private:
+  void connect(const PartnerLink& from, const PartnerLink& to);
+  const PartnerLink& named(const std::string& name) const;
+  void followOption(const std::string& connection);
+  void followDeployment(const std::vector<const Process*>& processes);
+  void followType(const PartnerLink& link);
+
+  std::vector<const PartnerLink*> links_;
+  std::map<const PartnerLink*, const Process*> owners_;
+  /// Null where a deployment says that the partner is none of the given processes.
+  std::map<const PartnerLink*, const PartnerLink*> targets_;
+  std::set<const PartnerLink*> provided_;
+  /// Those that the command line connects take part in nothing else.
+  std::set<const PartnerLink*> reserved_;
+};
+
+} // namespace lowerc::bpel

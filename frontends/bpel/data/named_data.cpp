@@ -1,0 +1,142 @@
+#include "frontends/bpel/data/named_data.h"
+
+#include "frontends/bpel/data/schema_input.h"
+#include "frontends/bpel/data/selection.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+
+namespace lowerc::bpel {
+namespace {
+
+bool holdsText(const xml::Type* type) {
+  return type == nullptr || type->opaque || type->text || type->mixed;
+}
+
+/// Whether some content cannot be told from the first of each declared element.
+bool hasOpenContent(const xml::Particle& particle) {
+  return particle.most > 1 || particle.kind == xml::Particle::Kind::Any ||
+         std::any_of(particle.parts.begin(), particle.parts.end(), hasOpenContent);
+}
+
+class Tracker {
+public:
+  Tracker(Pieces& pieces, xml::Schemas& schemas) : pieces_(pieces), schemas_(schemas) {}
+
+  bool find(Store& store, llvm::StringRef wanted) {
+    return wanted.consume_front(store.qualifier + store.root->name) &&
+           descend(*store.root, store.root->declared, wanted);
+  }
+
+  void suggest(Store& store) {
+    expose(*store.root, store.root->declared);
+    exposeChildren(*store.root, store.root->declared);
+  }
+
+  void whole(Piece& piece, const xml::Type& type) {
+    constexpr int deepest = 8;
+    if (holdsText(&type)) {
+      pieces_.learnShape(piece.needsText);
+    }
+    const bool cut = piece.depth >= deepest || std::count(path_.begin(), path_.end(), &type) > 0;
+    if (hasOpenContent(type.content) || type.anyAttribute || (cut && type.hasElements())) {
+      pieces_.learnShape(pieces_.child(piece, {Step::Kind::Rest}).needsText);
+    }
+    path_.push_back(&type);
+    for (const auto& [step, below] : cut ? Children() : declaredChildren(schemas_, type)) {
+      whole(pieces_.child(piece, step), *below);
+    }
+    path_.pop_back();
+  }
+
+private:
+  using Children = std::vector<std::pair<Step, const xml::Type*>>;
+
+  /// What the schema declares below the piece, and what the process has put there.
+  Children childrenOf(const Piece& piece, const xml::Type* type) const {
+    Children children = type != nullptr ? declaredChildren(schemas_, *type) : Children();
+    for (const auto& [step, child] : piece.children) {
+      if (step.kind == Step::Kind::Part || (child->mayExist && step.kind != Step::Kind::Rest && step.position == 1)) {
+        children.emplace_back(step, child->declared);
+      }
+    }
+    return children;
+  }
+
+  void expose(Piece& piece, const xml::Type* type) {
+    const bool isMessage = piece.parent == nullptr && piece.store->message != nullptr;
+    if (isMessage && piece.store->isVariable) {
+      return;
+    }
+    if (!isMessage && holdsText(type) && !piece.mayBeComplex()) {
+      pieces_.learnShape(piece.needsText);
+    }
+    pieces_.learnShape(piece.isNamed);
+  }
+
+  void exposeChildren(Piece& piece, const xml::Type* type) {
+    for (const auto& [step, below] : childrenOf(piece, type)) {
+      expose(pieces_.child(piece, step), below);
+    }
+  }
+
+  bool descend(Piece& piece, const xml::Type* type, llvm::StringRef rest) {
+    if (rest.empty()) {
+      expose(piece, type);
+      pieces_.learn(piece.isTested);
+      return true;
+    }
+    for (auto [step, below] : childrenOf(piece, type)) {
+      llvm::StringRef after = rest;
+      const char* separator = step.kind == Step::Kind::Part ? "." : step.kind == Step::Kind::Element ? "/" : "/@";
+      if (!after.consume_front(separator + step.name.local)) {
+        continue;
+      }
+      if (after.consume_front("[") && (after.consumeInteger(10, step.position) || !after.consume_front("]") ||
+                                       step.position < 2 || step.position > highestPosition)) {
+        continue;
+      }
+      if ((after.empty() || after.startswith("/")) && descend(pieces_.child(piece, step), below, after)) {
+        return true;
+      }
+    }
+    if (rest.startswith("/") || rest.startswith(".")) {
+      exposeChildren(piece, type);
+    }
+    return false;
+  }
+
+  Pieces& pieces_;
+  xml::Schemas& schemas_;
+  std::vector<const xml::Type*> path_;
+};
+
+template <class See>
+void forEachStore(Pieces& pieces, const SchemasOfObjects& schemas, const See& see) {
+  for (auto& [name, store] : pieces.stores()) {
+    if (const auto found = schemas.find(store.object); found != schemas.end()) {
+      see(Tracker(pieces, *found->second), store);
+    }
+  }
+}
+
+} // namespace
+
+void trackName(Pieces& pieces, const SchemasOfObjects& schemas, const std::string& name) {
+  bool found = false;
+  forEachStore(pieces, schemas, [&](Tracker tracker, Store& store) { found = tracker.find(store, name) || found; });
+  if (!found) {
+    forEachStore(pieces, schemas, [](Tracker tracker, Store& store) { tracker.suggest(store); });
+  }
+}
+
+void trackWholeMessages(Pieces& pieces, const SchemasOfObjects& schemas) {
+  forEachStore(pieces, schemas, [](Tracker tracker, Store& store) {
+    for (Piece* part : store.isSeenByPartner ? store.parts() : std::vector<Piece*>()) {
+      tracker.whole(*part, *part->declared);
+    }
+  });
+}
+
+} // namespace lowerc::bpel

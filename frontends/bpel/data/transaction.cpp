@@ -1,0 +1,171 @@
+#include "frontends/bpel/data/transaction.h"
+
+#include "ir/walk.h"
+
+#include <set>
+
+namespace lowerc::bpel {
+
+using namespace ir;
+
+Expr Transaction::read(const Expr& field) const {
+  const auto found = written_.find(field.id());
+  return found == written_.end() ? field : found->second.second;
+}
+
+void Transaction::write(const Expr& field, const Expr& value) {
+  written_[field.id()] = {field, value};
+}
+
+void Transaction::writeRegardless(const Expr& field, const Expr& value) {
+  write(field, value);
+  lasting_.emplace_back(field, value);
+}
+
+void Transaction::keepWrites() {
+  for (const auto& [id, assignment] : written_) {
+    lasting_.push_back(assignment);
+  }
+}
+
+void Transaction::approximate(const std::string& why, const Place& place) {
+  warnings_->add(code::approximation, place, why);
+  draft_.approximate = why;
+}
+
+Expr Transaction::choose(const std::string& name, const Sort& sort, const std::string& approximate,
+                         const Place& place) {
+  if (!approximate.empty()) {
+    warnings_->add(code::approximation, place, approximate);
+  }
+  return addParameter(draft_, {name, sort, none, approximate});
+}
+
+void Transaction::failIf(const Expr& condition, const std::string& fault, const std::string& detail,
+                         const Place& place) {
+  if (!condition.isFalse()) {
+    failures_.push_back({condition, fault, detail, place});
+  }
+}
+
+Expr Transaction::isInitialised(Piece& unit) const {
+  return initialised_.test(unit.id) && !unit.mayBeUnset ? Expr() : read(pieces_->bit(unit));
+}
+
+void Transaction::requireInitialised(Piece& unit, const Place& place, const Expr& when) {
+  noteRead(unit);
+  failIf(when && !isInitialised(unit), "uninitializedVariable", unit.name + " has no value yet", place);
+  if (when.isTrue()) {
+    initialised_.set(unit.id);
+  }
+}
+
+void Transaction::noteWrite(Piece& piece, bool initialises) {
+  if (piece.store->isVariable) {
+    writes_.set(piece.unit().id);
+  }
+  if (initialises && piece.isUnit) {
+    initialised_.set(piece.id);
+  }
+}
+
+Expr Transaction::existsInParent(Piece& piece) const {
+  return piece.mayExist && piece.mayLack ? read(pieces_->bit(piece)) : Expr::boolean(piece.mayExist);
+}
+
+Expr Transaction::exists(Piece& piece) const {
+  if (piece.isUnit || piece.parent == nullptr) {
+    return {};
+  }
+  // A bit is set only while the parent is there.
+  return piece.mayExist && !piece.mayLack ? exists(*piece.parent) : existsInParent(piece);
+}
+
+Expr Transaction::text(Piece& piece) const {
+  pieces_->learnShape(piece.needsText);
+  // A piece that never gets text is never there; a number as its text widens nothing that it is copied to.
+  return piece.kind == TextKind::None ? Expr::number(0) : read(pieces_->text(piece));
+}
+
+Expr Transaction::testedText(Piece& piece, const Place& place) {
+  if (piece.mayBeComplex()) {
+    return unknown(Sort::string(), place,
+                   "the string value of " + inQuotes(piece.name) + ", which may hold elements, is taken as unknown");
+  }
+  pieces_->learn(piece.isTested);
+  return text(piece);
+}
+
+Expr Transaction::succeeds() const {
+  std::vector<Expr> conditions;
+  conditions.reserve(failures_.size());
+  for (const Failure& failure : failures_) {
+    conditions.push_back(!failure.condition);
+  }
+  return allOf(conditions);
+}
+
+void Transaction::fill(Rule& rule) const {
+  for (const auto& [id, assignment] : written_) {
+    if (assignment.first != assignment.second) {
+      rule.effects.push_back(Effect::assign(assignment.first, assignment.second));
+    }
+  }
+  rule.guard = rule.guard && allOf(assumptions_);
+  rule.events.insert(rule.events.end(), draft_.events.begin(), draft_.events.end());
+  rule.approximate = draft_.approximate;
+  if (draft_.parameters.empty()) {
+    return;
+  }
+  std::set<std::string> used;
+  forEachRuleExpr(rule, [&](const Expr& expr) {
+    expr.visit([&](const Expr& node) {
+      if (node.is(Op::Variable)) {
+        used.insert(node.name());
+      }
+    });
+  });
+  std::copy_if(draft_.parameters.begin(), draft_.parameters.end(), std::back_inserter(rule.parameters),
+               [&](const Parameter& parameter) { return used.contains(parameter.name); });
+}
+
+Transaction Transaction::rolledBack() const {
+  Transaction undone(*pieces_, *warnings_);
+  undone.draft_.parameters = draft_.parameters;
+  undone.draft_.approximate = draft_.approximate;
+  for (const auto& [field, value] : lasting_) {
+    undone.write(field, value);
+  }
+  return undone;
+}
+
+Expr asString(const Expr& text) {
+  if (text.sort().is(Sort::Kind::Bool)) {
+    return ifThenElse(text, Expr::string("true"), Expr::string("false"));
+  }
+  return text.sort().isNumeric() ? Expr::apply(Op::ToString, {text}) : text;
+}
+
+Expr sameText(const Expr& left, const Expr& right) {
+  if (left.sort().comparableWith(right.sort())) {
+    return equal(left, right);
+  }
+  if (left.isConstant() || right.isConstant()) {
+    const Expr& other = left.isConstant() ? right : left;
+    const Expr spelled = asString(left.isConstant() ? left : right);
+    const Expr constant = other.sort().is(Sort::Kind::String) ? spelled : textConstant(spelled.value().string());
+    return constant.sort().comparableWith(other.sort()) ? equal(other, constant) : Expr::boolean(false);
+  }
+  return equal(asString(left), asString(right));
+}
+
+Expr textConstant(const std::string& text) {
+  constexpr std::size_t longestNumeral = 30;
+  if (text == "true" || text == "false") {
+    return Expr::boolean(text == "true");
+  }
+  const std::optional<Number> number = text.size() <= longestNumeral ? Number::parse(text) : std::nullopt;
+  return number && number->str() == text ? Expr::number(*number) : Expr::string(text);
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "frontends/bpel/data/pieces.h"
+
+#include <llvm/ADT/SparseBitVector.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace lowerc::bpel {
+
+/// The pieces that are certainly initialised at some point of a process.
+using Initialised = llvm::SparseBitVector<>;
+
+/// One atomic step in the making. Writes take effect in order, as the copies of an assign do, and end up as one set of
+/// simultaneous assignments; checks that may fail are kept in order too, and a failure undoes everything.
+class Transaction {
+public:
+  struct Failure {
+    /// Given that no earlier check failed.
+    ir::Expr condition;
+    /// A standard fault's local name.
+    std::string fault;
+    std::string detail;
+    ir::Place place;
+  };
+
+  Transaction(Pieces& pieces, ir::Warnings& warnings, Initialised initialised = {})
+      : pieces_(&pieces), warnings_(&warnings), initialised_(std::move(initialised)) {}
+
+  Pieces& pieces() const { return *pieces_; }
+
+  ir::Expr read(const ir::Expr& field) const;
+  void write(const ir::Expr& field, const ir::Expr& value);
+  /// A write that a failure does not undo.
+  void writeRegardless(const ir::Expr& field, const ir::Expr& value);
+  /// Makes all writes so far such ones.
+  void keepWrites();
+  void emit(ir::Event event) { draft_.events.push_back(std::move(event)); }
+  /// Says that the step may happen where the source's does not.
+  void approximate(const std::string& why, const ir::Place& place);
+  /// A value that the rule's agent picks; `approximate` says why, if more is allowed than the source does.
+  ir::Expr choose(const std::string& name, const ir::Sort& sort, const std::string& approximate = "",
+                  const ir::Place& place = {});
+  /// A value that is not worked out or, without a reason, one that the source leaves open.
+  ir::Expr unknown(const ir::Sort& sort, const ir::Place& place, const std::string& why) {
+    return choose(why.empty() ? "opaque" : "unknown", sort, why, place);
+  }
+  void assume(const ir::Expr& condition) { assumptions_.push_back(condition); }
+  void failIf(const ir::Expr& condition, const std::string& fault, const std::string& detail, const ir::Place& place);
+
+  /// Reads a unit, which fails if `when` holds and it is not initialised.
+  void requireInitialised(Piece& unit, const ir::Place& place, const ir::Expr& when = {});
+  ir::Expr isInitialised(Piece& unit) const;
+  void noteRead(Piece& piece) { reads_.set(piece.unit().id); }
+  void noteWrite(Piece& piece, bool initialises);
+  /// Says that the step need not really make all its reads and writes.
+  void doubtAccesses(const std::string& why) { doubt_ = why; }
+  const std::string& doubtAboutAccesses() const { return doubt_; }
+  /// Whether the piece is there, given that its parent is.
+  ir::Expr existsInParent(Piece& piece) const;
+  /// Whether the piece is there, given that its unit is initialised.
+  ir::Expr exists(Piece& piece) const;
+  /// The string value for an expression, in the piece's own sort; unknown where elements may contribute to it.
+  ir::Expr testedText(Piece& piece, const ir::Place& place);
+  ir::Expr text(Piece& piece) const;
+
+  const std::vector<Failure>& failures() const { return failures_; }
+  ir::Expr succeeds() const;
+  /// Gives `rule` the assignments, and the parameters that it uses with what is assumed of them.
+  void fill(ir::Rule& rule) const;
+  /// The same choices with nothing written, for the step that a failure takes.
+  Transaction rolledBack() const;
+
+  const Initialised& initialised() const { return initialised_; }
+  const llvm::SparseBitVector<>& reads() const { return reads_; }
+  const llvm::SparseBitVector<>& writes() const { return writes_; }
+
+private:
+  Pieces* pieces_;
+  ir::Warnings* warnings_;
+  Initialised initialised_;
+  /// Holds the parameters and events.
+  ir::Rule draft_;
+  std::vector<ir::Expr> assumptions_;
+  /// By field: the field and its new value.
+  std::map<ir::Id, std::pair<ir::Expr, ir::Expr>> written_;
+  std::vector<std::pair<ir::Expr, ir::Expr>> lasting_;
+  std::vector<Failure> failures_;
+  llvm::SparseBitVector<> reads_;
+  llvm::SparseBitVector<> writes_;
+  std::string doubt_;
+};
+
+/// Text in any of its sorts as a string.
+ir::Expr asString(const ir::Expr& text);
+ir::Expr sameText(const ir::Expr& left, const ir::Expr& right);
+/// Written text in the least sort that gives the same spelling back.
+ir::Expr textConstant(const std::string& text);
+
+} // namespace lowerc::bpel

@@ -1,0 +1,70 @@
+#include "frontends/bpel/lint.h"
+
+#include "frontends/bpel/source/reader.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace lowerc::bpel {
+
+using ir::Diagnostic;
+using ir::Severity;
+
+namespace {
+
+std::string fileOf(const Diagnostic& diagnostic) {
+  return diagnostic.place ? diagnostic.place.file->name() : "";
+}
+
+/// A name that the process uses and nothing defines breaks SA00010, unless a file that was not found may define it.
+void reportUndefinedNames(const std::string& path, std::vector<Diagnostic>& diagnostics) {
+  const auto isMissingImport = [](const Diagnostic& each) { return each.code == ir::code::missingImport; };
+  if (std::any_of(diagnostics.begin(), diagnostics.end(), isMissingImport)) {
+    return;
+  }
+  for (Diagnostic& each : diagnostics) {
+    if (each.code == ir::code::unknownType && fileOf(each) == path) {
+      each.code = "SA00010";
+    }
+  }
+}
+
+/// The process comes before the files that it imports.
+void sortByPlace(const std::string& path, std::vector<Diagnostic>& diagnostics) {
+  const auto key = [&](const Diagnostic& each) {
+    return std::tuple(fileOf(each) != path, fileOf(each), each.place.line, each.place.column);
+  };
+  std::stable_sort(diagnostics.begin(), diagnostics.end(),
+                   [&](const Diagnostic& left, const Diagnostic& right) { return key(left) < key(right); });
+}
+
+} // namespace
+
+LintReport lint(const std::string& path, const Options& options) {
+  ir::Warnings warnings;
+  Findings findings(warnings);
+  std::vector<Diagnostic> errors;
+  bool hasImports = false;
+  try {
+    const Document document(path, options.definitionFiles, options.searchFolders, findings);
+    hasImports = document.process().dialect.isStandard();
+  } catch (const ir::Error& error) {
+    errors = error.diagnostics();
+  }
+  LintReport report{warnings.all(), errors.empty()};
+  if (hasImports) {
+    reportUndefinedNames(path, report.diagnostics);
+  }
+  for (Diagnostic& each : report.diagnostics) {
+    each.severity = each.code.starts_with("SA") ? Severity::Error : Severity::Warning;
+  }
+  errors.insert(errors.end(), findings.fatal().begin(), findings.fatal().end());
+  for (Diagnostic& each : errors) {
+    each.severity = Severity::Error;
+    report.diagnostics.push_back(std::move(each));
+  }
+  sortByPlace(path, report.diagnostics);
+  return report;
+}
+
+} // namespace lowerc::bpel

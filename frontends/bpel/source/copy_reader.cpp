@@ -1,0 +1,188 @@
+#include "frontends/bpel/source/copy_reader.h"
+
+#include "frontends/bpel/source/expression_reader.h"
+#include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/vocabulary.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lowerc::bpel {
+
+using ir::inQuotes;
+using xml::Node;
+using xml::XPath;
+
+namespace {
+
+/// Whether the spec has all that one of the standard's variants needs, and nothing that it does not allow.
+bool isOneVariant(const Node& spec) {
+  static const std::vector<std::pair<std::string, std::set<std::string>>> variants = {
+      {"variable", {"variable", "part", "query"}}, {"variable", {"variable", "property"}},
+      {"variable", {"variable", "header", "query"}},        {"partnerLink", {"partnerLink", "endpointReference"}},
+      {"TEXT", {"TEXT", "expressionLanguage"}},    {"literal", {"literal"}},
+      {"opaque", {"opaque"}}};
+  std::set<std::string> given;
+  for (const xml::Attribute& attribute : spec.attributes) {
+    given.insert(attribute.name.space.empty() ? attribute.name.local : "documentation");
+  }
+  for (const std::unique_ptr<Node>& child : spec.children) {
+    given.insert(child->name.space == bpelNamespace ? child->name.local : "documentation");
+  }
+  given.insert(spec.text.isBlank() ? "documentation" : "TEXT");
+  given.erase("documentation");
+  return std::any_of(variants.begin(), variants.end(), [&](const auto& variant) {
+    return given.contains(variant.first) &&
+           std::includes(variant.second.begin(), variant.second.end(), given.begin(), given.end());
+  });
+}
+
+void checkForm(Reading& reading, const Node& spec) {
+  if (isOneVariant(spec)) {
+    return;
+  }
+  const std::array sources = {spec.first("literal") != nullptr, spec.find("variable") != nullptr,
+                              spec.find("partnerLink") != nullptr, !spec.text.isBlank()};
+  const std::string message =
+      "<" + spec.name.local + "> takes one of a variable, a property, a partner link, an expression and a literal, "
+                              "and nothing that belongs to another";
+  const bool selects = spec.find("part") != nullptr || spec.first("query") != nullptr;
+  const bool isClear = std::count(sources.begin(), sources.end(), true) == 1 &&
+                       (spec.find("property") == nullptr || !selects) &&
+                       (sources[1] || (!selects && spec.find("property") == nullptr));
+  isClear ? reading.findings.flaw("SA00032", spec.place, message)
+          : reading.findings.fatal("SA00032", spec.place, message);
+}
+
+const PartnerLink* readEndpoint(Reading& reading, const Node& spec) {
+  const PartnerLink& link = reading.names.partnerLink(spec);
+  const bool isSource = spec.name.local == "from";
+  const bool isMine = isSource && spec["endpointReference"] == "myRole";
+  if (isSource && !isMine && spec["endpointReference"] != "partnerRole") {
+    reading.findings.flaw("SA00032", spec.place, "'endpointReference' must be myRole or partnerRole");
+  }
+  if ((isMine ? link.myRole : link.partnerRole).empty()) {
+    reading.findings.flaw(isMine ? "SA00035" : isSource ? "SA00036" : "SA00037", spec.place,
+                          "the partner link " + inQuotes(link.name) + " has no " + (isMine ? "myRole" : "partnerRole"));
+  }
+  return &link;
+}
+
+void readVariable(Reading& reading, const Node& spec, const Variable& named, Operand& read) {
+  const Node* query = spec.first("query");
+  if (const xml::Attribute* property = spec.find("property")) {
+    read.expression = selectProperty(reading, named, spec.qualified("property"), property->place);
+    read.reference.variable = read.expression->variables.empty() ? &named : nullptr;
+    return;
+  }
+  read.isHeader = spec.find("header") != nullptr;
+  read.reference =
+      referenceTo(reading, named, spec["part"], spec.find("part") != nullptr ? spec.find("part")->place : spec.place);
+  if (query != nullptr && read.reference.isMessage() && !read.isHeader) {
+    reading.findings.fatal("SA00032", query->place, "a query into a message needs the attribute 'part'");
+  } else if (query != nullptr && !query->text.isBlank()) {
+    read.expression = readExpression(reading, query, query->place);
+  }
+}
+
+const Variable* targetOf(const Operand& to) {
+  if (to.reference.variable != nullptr || !to.expression) {
+    return to.reference.variable;
+  }
+  const XPath* head = &to.expression->tree;
+  while (!head->operands.empty() && (head->kind == XPath::Kind::Path || head->text.starts_with('#'))) {
+    head = head->operands.data();
+  }
+  return head->kind == XPath::Kind::Variable ? to.expression->variables.at(head->text).variable : nullptr;
+}
+
+/// A constant selects no node, which the standard makes a fault. What anything else would write is anyone's guess.
+void refuseTarget(Reading& reading, Operand& to) {
+  const XPath tree = to.expression.value_or(Expression()).tree;
+  const std::string message = "the target of a copy must start with a variable";
+  if (tree.kind == XPath::Kind::Literal || tree.kind == XPath::Kind::Number) {
+    reading.findings.flaw("SA00033", to.place, message);
+    to.expression = failure("selectionFailure", "the target is a constant", to.place);
+  } else if (tree.text != call::opaque) {
+    reading.findings.fatal("SA00033", to.place, message);
+  }
+}
+
+void checkTypes(Reading& reading, const Copy& copy) {
+  const auto messageOf = [](const Operand& operand) {
+    return operand.reference.isMessage() && !operand.expression ? operand.reference.variable->message : nullptr;
+  };
+  const xml::Message* from = messageOf(copy.from);
+  const xml::Message* to = messageOf(copy.to);
+  const bool isOpen = copy.from.expression && copy.from.expression->tree.text.starts_with('#');
+  if (from != to && !copy.from.isHeader && !copy.to.isHeader && !isOpen) {
+    reading.findings.flaw("SA00043", copy.from.place, "a message can only be copied to a variable of its type");
+  }
+  if (copy.keepsName && (from != nullptr || copy.from.partnerLink != nullptr || copy.to.partnerLink != nullptr ||
+                         (copy.from.literal != nullptr && copy.from.literal->children.empty()))) {
+    reading.findings.flaw("SA00042", copy.from.place, "keepSrcElementName needs an element on both sides");
+  }
+}
+
+Copy readCopy(Reading& reading, const Node& node, const Node& from, const Node& to) {
+  const auto isOn = [&](const char* name) {
+    // Oracle writes these in a namespace of its own.
+    return std::any_of(node.attributes.begin(), node.attributes.end(),
+                       [&](const xml::Attribute& each) { return each.name.local == name && isYes(each.value); });
+  };
+  Copy copy{readOperand(reading, from),  readOperand(reading, to),
+            isOn("ignoreMissingFromData"), isOn("ignoreUninitializedFromVariable"),
+            isOn("insertMissingToData"), isOn("keepSrcElementName")};
+  if (copy.to.partnerLink == nullptr && targetOf(copy.to) == nullptr && copy.to.expression) {
+    refuseTarget(reading, copy.to);
+  }
+  checkTypes(reading, copy);
+  return copy;
+}
+
+} // namespace
+
+Operand readOperand(Reading& reading, const Node& spec) {
+  checkForm(reading, spec);
+  Operand read{spec.place, spec.first("literal")};
+  if (read.literal != nullptr) {
+    if (read.literal->children.size() > (read.literal->text.isBlank() ? 1 : 0)) {
+      reading.findings.fatal("SA00038", read.literal->place, "a literal holds either text or one element");
+    }
+  } else if (spec.find("partnerLink") != nullptr) {
+    read.partnerLink = readEndpoint(reading, spec);
+  } else if (const Variable* named = reading.names.variable(spec, "variable")) {
+    readVariable(reading, spec, *named, read);
+  } else {
+    read.expression = readExpression(reading, isOpaque(spec, "variable") ? nullptr : &spec, spec.place);
+    const XPath& tree = read.expression->tree;
+    if (tree.kind == XPath::Kind::Variable && read.expression->variables.at(tree.text).isMessage()) {
+      return {.place = spec.place, .reference = read.expression->variables.at(tree.text)};
+    }
+  }
+  return read;
+}
+
+void readAssign(Reading& reading, const Node& node, Activity& assign) {
+  for (const std::unique_ptr<Node>& child : node.children) {
+    if (child->name == xml::QName{bpelNamespace, "extensionAssignOperation"}) {
+      assign.copies.push_back({.from = {child->place}, .extension = readExtension(reading, *child)});
+    } else if (child->name == xml::QName{bpelNamespace, "copy"}) {
+      const Node* from = reading.requiredChild(*child, "from");
+      const Node* to = reading.requiredChild(*child, "to");
+      if (from != nullptr && to != nullptr) {
+        assign.copies.push_back(readCopy(reading, *child, *from, *to));
+      }
+    }
+  }
+  if (assign.copies.empty() && node.first("copy") == nullptr && !reading.dialect().isAbstract) {
+    reading.findings.flaw(ir::code::invalidDocument, node.place, "<assign> needs a <copy>");
+  }
+  for (const Copy& copy : assign.copies) {
+    if (const Variable* target = targetOf(copy.to); target != nullptr && isYes(node["validate"])) {
+      assign.validated.push_back(target);
+    }
+  }
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,409 @@
+#include "frontends/bpel/source/expression_reader.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace lowerc::bpel {
+
+using ir::inQuotes;
+using xml::Node;
+using xml::XPath;
+
+namespace {
+
+XPath special(const char* name, const ir::Place& place, const xml::QName& detail = {}) {
+  return {.kind = XPath::Kind::Call, .place = place, .text = name, .function = detail};
+}
+
+XPath unknownValue(const ir::Place& place, const std::string& what) {
+  return special(call::unknown, place, {"", what});
+}
+
+XPath wrapped(XPath wrapper, XPath operand) {
+  wrapper.operands.push_back(std::move(operand));
+  return wrapper;
+}
+
+/// An expression that could not be parsed still reads the variables that it names.
+XPath unparsed(Reading& reading, const Node& holder, const std::string& language) {
+  XPath tree = unknownValue(holder.place, "this expression in " + language);
+  const llvm::Regex variable("\\$([^][[:space:]/(){},=<>!+*|'\"]+)");
+  llvm::SmallVector<llvm::StringRef> match;
+  for (llvm::StringRef rest = holder.text.value; variable.match(rest, &match);
+       rest = rest.drop_front(match[0].end() - rest.begin())) {
+    const auto [name, part] = match[1].split('.');
+    const Variable* named = reading.names.findVariable(name.str());
+    if (named != nullptr && (named->message != nullptr) != part.empty()) {
+      tree.operands.push_back({.kind = XPath::Kind::Variable, .place = holder.place, .text = match[1].str()});
+    }
+  }
+  return tree;
+}
+
+/// ODE's parser stops at a quotation mark that opens nothing, and its samples have spread that habit.
+std::optional<XPath> withoutStrayQuote(Reading& reading, const Node& holder) {
+  xml::Text text = holder.text;
+  const std::size_t last = text.value.find_last_not_of(" \t\r\n");
+  if (last == 0 || (text.value[last] != '"' && text.value[last] != '\'')) {
+    return std::nullopt;
+  }
+  text.value.resize(last);
+  try {
+    XPath tree = xml::parseXPath(holder, text);
+    reading.findings.flaw(ir::code::syntax, text.placeAt(last), "this quotation mark opens nothing, and is ignored");
+    return tree;
+  } catch (const ir::Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Most engines take XPath 2.0 without being told, so its syntax counts as well as its name.
+bool isLaterLanguage(llvm::StringRef language, const std::string& text) {
+  static const llvm::Regex syntax("(for|let|some|every)[[:space:]]+\\$|"
+                                  "[[:space:]]((cast|castable|treat) as|instance of|idiv|to|is|union|intersect|except)"
+                                  "[[:space:](]|\\*:|\\(:|\\|\\||/[[:space:]]*\\(|/[-[:alnum:]:]+\\(|[0-9][eE][-+]?[0-9]|"
+                                  "(^|[=,(])[[:space:]]*\\((\\)|[^()]*,)|[^,([:space:]]''|^[[:space:]]*<[[:alpha:]]");
+  return language.contains("xpath2") || language.contains_insensitive("xquery") || syntax.match(text);
+}
+
+XPath parse(Reading& reading, const Node& holder) {
+  if (holder["opaque"] == "yes") {
+    return special(call::opaque, holder.place);
+  }
+  if (holder.text.isBlank()) {
+    return special(call::fail, holder.place, {"the expression is empty", "subLanguageExecutionFault"});
+  }
+  const std::string language = holder.inherited(holder.name.local == "query" ? "queryLanguage" : "expressionLanguage");
+  const llvm::StringRef name(language);
+  if (!name.empty() && !name.contains_insensitive("xpath") && !name.contains_insensitive("xquery")) {
+    return unparsed(reading, holder, inQuotes(language));
+  }
+  try {
+    return xml::parseXPath(holder, holder.text);
+  } catch (const ir::Error& error) {
+    const ir::Diagnostic& problem = error.diagnostic();
+    if (problem.code == ir::code::limit) {
+      throw;
+    }
+    if (std::optional<XPath> tree = withoutStrayQuote(reading, holder)) {
+      return *tree;
+    }
+    if (problem.code == ir::code::malformedXml) {
+      reading.findings.flaw(ir::code::unknownName, problem.place, problem.message);
+      return unparsed(reading, holder, "an unknown namespace");
+    }
+    if (!isLaterLanguage(name, holder.text.value)) {
+      reading.findings.fatal(problem.code, problem.place, problem.message);
+    }
+    return unparsed(reading, holder, "XPath 2.0 or XQuery");
+  }
+}
+
+/// The path that `query` takes from the variable `head`.
+XPath pathFrom(XPath head, const std::optional<XPath>& query) {
+  if (!query) {
+    return head;
+  }
+  if (query->kind != XPath::Kind::Path || !query->operands.empty()) {
+    XPath unknown = unknownValue(head.place, "a query that is no plain path");
+    return wrapped(std::move(unknown), std::move(head));
+  }
+  XPath path = *query;
+  path.place = head.place;
+  return wrapped(std::move(path), std::move(head));
+}
+
+/// Also in the namespace of an older dialect, or with the customary prefix left undeclared.
+bool isBpelCall(const XPath& part) {
+  const std::string& space = part.function.space;
+  const bool isOlder = space.starts_with("http://schemas.xmlsoap.org/ws/") && space.ends_with("/business-process/");
+  return part.kind == XPath::Kind::Call &&
+         (space.starts_with("http://docs.oasis-open.org/wsbpel/2.0/process/") || isOlder || space == "bpel:" ||
+          space == "bpws:");
+}
+
+class Resolver {
+public:
+  Resolver(Reading& reading, const Node& holder, Expression& expression)
+      : reading_(reading), holder_(holder), expression_(expression) {}
+
+  void resolve(XPath& part) {
+    if (isBpelCall(part)) {
+      part = function(part);
+    }
+    if (part.kind == XPath::Kind::Path) {
+      partAsStep(part);
+    }
+    if (part.kind == XPath::Kind::Variable && !expression_.variables.contains(part.text)) {
+      variable(part);
+    }
+  }
+
+private:
+  /// The draft of 2004 saw a message as an element with a child for each part.
+  void partAsStep(XPath& path) {
+    if (path.operands.empty() || path.operands[0].kind != XPath::Kind::Variable || path.steps.empty()) {
+      return;
+    }
+    const Variable* named = reading_.names.findVariable(path.operands[0].text);
+    const xml::XPathStep& step = path.steps.front();
+    if (named != nullptr && named->message != nullptr && step.axis == "child" && step.predicates.empty() &&
+        step.test == "name" && reading_.wsdl.part(*named->message, step.name.local) != nullptr) {
+      if (reading_.dialect().isStandard()) {
+        reading_.findings.flaw(ir::code::invalidDocument, path.place,
+                               "this is read as $" + named->name + "." + step.name.local);
+      }
+      path.operands[0].text += "." + step.name.local;
+      path.steps.erase(path.steps.begin());
+    }
+  }
+
+  void variable(XPath& part) {
+    if (part.text.find(':') != std::string::npos) {
+      part = unknownValue(part.place, "the engine's variable " + inQuotes(part.text));
+      return;
+    }
+    const auto [name, partName] = llvm::StringRef(part.text).split('.');
+    const Variable& named = reading_.names.variable(name.str(), part.place);
+    expression_.variables[part.text] = referenceTo(reading_, named, partName.str(), part.place);
+  }
+
+  static bool isLiteral(const XPath& operand) { return operand.kind == XPath::Kind::Literal; }
+
+  XPath function(const XPath& written) {
+    const std::string& name = written.function.local;
+    const std::vector<XPath>& arguments = written.operands;
+    const bool allLiterals = !arguments.empty() && std::all_of(arguments.begin(), arguments.end(), isLiteral);
+    if (name == "doXslTransform") {
+      return transform(written);
+    }
+    if (name == "getVariableData" && allLiterals && arguments.size() <= 3) {
+      return variableData(written);
+    }
+    if (name == "getVariableProperty" && allLiterals && arguments.size() == 2) {
+      Expression selected = selectProperty(reading_, reading_.names.variable(arguments[0].text, arguments[0].place),
+                                           holder_.nameIn(arguments[1].text), written.place);
+      expression_.variables.merge(selected.variables);
+      return wrapped(special(call::single, written.place), std::move(selected.tree));
+    }
+    if (name == "getVariableProperty") {
+      reading_.findings.flaw("SA00030", written.place, "getVariableProperty takes two quoted strings");
+    }
+    XPath unknown = unknownValue(written.place, "the result of the function " + inQuotes(written.text));
+    unknown.operands = arguments;
+    return unknown;
+  }
+
+  XPath variableData(const XPath& written) {
+    const std::vector<XPath>& arguments = written.operands;
+    const bool secondIsQuery = arguments.size() == 2 && arguments[1].text.starts_with('/');
+    const std::string part = arguments.size() < 2 || secondIsQuery ? "" : arguments[1].text;
+    XPath head{XPath::Kind::Variable, arguments[0].place, arguments[0].text + (part.empty() ? "" : "." + part)};
+    if (arguments.size() < 3 && !secondIsQuery) {
+      return head;
+    }
+    const ir::Place& place = arguments.back().place;
+    const xml::Text text{arguments.back().text, place.file, {{0, place.file->offsetOf(place.line, place.column) + 1}}};
+    try {
+      return wrapped(special(call::single, written.place), pathFrom(head, xml::parseXPath(holder_, text)));
+    } catch (const ir::Error& error) {
+      reading_.findings.flaw(ir::code::syntax, error.diagnostic().place, error.diagnostic().message);
+      return wrapped(unknownValue(written.place, "a query that is not XPath 1.0"), std::move(head));
+    }
+  }
+
+  XPath transform(const XPath& written) {
+    const std::vector<XPath>& arguments = written.operands;
+    Findings& findings = reading_.findings;
+    if (arguments.size() < 2 || arguments.size() % 2 != 0) {
+      findings.fatal("SA00040", written.place, "doXslTransform takes a stylesheet, a source and pairs of parameters");
+      return unknownValue(written.place, "a transformation");
+    }
+    for (std::size_t index = 0; index < arguments.size(); index += 2) {
+      if (!isLiteral(arguments[index])) {
+        findings.flaw(index == 0 ? "SA00039" : "SA00041", arguments[index].place, "this must be a quoted string");
+      }
+    }
+    const std::string& sheet = arguments[0].text;
+    const std::filesystem::path folder = std::filesystem::path(written.place.file->name()).parent_path();
+    std::error_code problem;
+    if (isLiteral(arguments[0]) && sheet.find(':') == std::string::npos && !exists(folder / sheet, problem)) {
+      return special(call::fail, written.place, {inQuotes(sheet) + " is not there", "xsltStylesheetNotFound"});
+    }
+    XPath result = special(call::transform, written.place);
+    result.operands.assign(arguments.begin() + 1, arguments.end());
+    return result;
+  }
+
+  Reading& reading_;
+  const Node& holder_;
+  Expression& expression_;
+};
+
+void checkArity(XPath& part, Findings& findings) {
+  static const std::map<std::string, std::pair<std::size_t, std::size_t>> arities = {
+      {"true", {0, 0}}, {"false", {0, 0}}, {"not", {1, 1}}, {"boolean", {1, 1}}, {"number", {0, 1}}, {"string", {0, 1}},
+      {"count", {1, 1}}, {"string-length", {0, 1}}, {"contains", {2, 2}}, {"starts-with", {2, 2}},
+      {"concat", {2, SIZE_MAX}}, {"substring", {2, 3}}, {"substring-before", {2, 2}}, {"substring-after", {2, 2}},
+      {"normalize-space", {0, 1}}, {"translate", {3, 3}}, {"floor", {1, 1}}, {"ceiling", {1, 1}}, {"round", {1, 1}},
+      {"sum", {1, 1}}};
+  const auto arity = part.kind == XPath::Kind::Call ? arities.find(part.text) : arities.end();
+  const std::size_t given = part.operands.size();
+  if (arity != arities.end() && (given < arity->second.first || given > arity->second.second)) {
+    findings.flaw(ir::code::syntax, part.place,
+                  "in XPath 1.0, " + inQuotes(part.text) + " does not take " + std::to_string(given) + " arguments");
+    part.function = {"", "the result of this " + inQuotes(part.text)};
+    part.text = call::unknown;
+  }
+}
+
+bool describes(const Node& alias, const Variable& holder) {
+  if (holder.message != nullptr) {
+    return alias.qualified("messageType") == holder.message->name;
+  }
+  const xml::QName& name = holder.element.empty() ? holder.typeName : holder.element;
+  return !name.empty() && alias.qualified(holder.element.empty() ? "type" : "element") == name;
+}
+
+std::optional<Alias> readAlias(Reading& reading, const Node& node, const Variable& holder) {
+  Alias alias{holder.message != nullptr ? reading.wsdl.part(*holder.message, node["part"]) : nullptr};
+  if (holder.message != nullptr && alias.part == nullptr) {
+    reading.findings.flaw("SA00020", node.place,
+                          "the alias names no part of " + inQuotes(holder.message->name.local) +
+                              ", so the property's value is taken as unknown");
+    return std::nullopt;
+  }
+  const Node* query = node.first("query");
+  const xml::Attribute* older = node.find("query");
+  const xml::Text text = query != nullptr ? query->text : older != nullptr ? older->text() : xml::Text();
+  try {
+    alias.query = text.isBlank() ? std::nullopt : std::optional(xml::parseXPath(query != nullptr ? *query : node, text));
+  } catch (const ir::Error& error) {
+    reading.findings.flaw(ir::code::syntax, error.diagnostic().place, error.diagnostic().message);
+    return std::nullopt;
+  }
+  bool namesVariable = false;
+  XPath tree = alias.query.value_or(XPath());
+  xml::forEachPart(tree, [&](const XPath& part) { namesVariable = namesVariable || part.kind == XPath::Kind::Variable; });
+  if (namesVariable) {
+    reading.findings.flaw("SA00029", node.place, "the query of a property alias cannot use variables");
+    return std::nullopt;
+  }
+  return alias;
+}
+
+} // namespace
+
+Reference referenceTo(Reading& reading, const Variable& variable, const std::string& part, const ir::Place& place) {
+  if (part.empty() || variable.name.empty()) {
+    return {&variable};
+  }
+  if (variable.message == nullptr) {
+    reading.findings.fatal("SA00034", place,
+                           "the variable " + inQuotes(variable.name) + " is no message, so it has no parts");
+    return {&variable};
+  }
+  const xml::Part* found = reading.wsdl.part(*variable.message, part);
+  if (found == nullptr) {
+    std::vector<std::string> known;
+    for (const xml::Part& each : variable.message->parts) {
+      known.push_back(each.name);
+    }
+    reading.findings.fatal(ir::code::unknownName, place,
+                           "in " + inQuotes(variable.name) + ": " + ir::unknownNameMessage("part", part, known));
+  }
+  return {&variable, found};
+}
+
+Expression failure(const std::string& fault, const std::string& why, const ir::Place& place) {
+  return {special(call::fail, place, {why, fault})};
+}
+
+Expression readExpression(Reading& reading, const Node* holder, const ir::Place& place) {
+  if (holder == nullptr) {
+    return {special(call::opaque, place)};
+  }
+  Expression read{parse(reading, *holder)};
+  Resolver resolver(reading, *holder, read);
+  xml::forEachPart(read.tree, [&](XPath& part) {
+    if (part.function.space.starts_with("http://www.w3.org/") && part.function.space.ends_with("xpath-functions")) {
+      part.text = part.function.local;
+    }
+    checkArity(part, reading.findings);
+    resolver.resolve(part);
+  });
+  const bool isOperand = holder->name.local == "from" || holder->name.local == "to";
+  xml::forEachPart(read.tree, [&](const XPath& part) {
+    if (part.kind == XPath::Kind::Variable && read.variables.at(part.text).isMessage() &&
+        (!isOperand || &part != &read.tree)) {
+      reading.findings.flaw(ir::code::invalidDocument, part.place,
+                            "XPath sees a message only by its parts, as in $" +
+                                read.variables.at(part.text).variable->name +
+                                ".part; this value is taken as unknown");
+    }
+  });
+  return read;
+}
+
+Expression readJoinCondition(Reading& reading, const Node& holder, const std::vector<const Link*>& incoming) {
+  Expression read{parse(reading, holder)};
+  xml::forEachPart(read.tree, [&](XPath& part) {
+    if (part.kind == XPath::Kind::Call && part.function.local == "getLinkStatus" && part.operands.size() == 1) {
+      part = {XPath::Kind::Variable, part.place, std::string(part.operands.front().text)};
+    }
+    if (isBpelCall(part)) {
+      reading.findings.fatal("SA00028", part.place, "a join condition can only ask about links");
+    }
+    checkArity(part, reading.findings);
+    if (part.kind != XPath::Kind::Variable) {
+      return;
+    }
+    std::vector<std::string> known;
+    for (const Link* link : incoming) {
+      known.push_back(link->name);
+      read.links[link->name] = link;
+    }
+    if (!read.links.contains(part.text)) {
+      reading.findings.fatal("SA00073", part.place, ir::unknownNameMessage("incoming link", part.text, known));
+    }
+  });
+  return read;
+}
+
+std::optional<Alias> findAlias(Reading& reading, const xml::QName& property, const Variable& holder,
+                               const ir::Place& place) {
+  const bool isDefined = reading.library.lookUp("property", property, place) != nullptr;
+  for (const bool inFolders : {false, true}) {
+    if (inFolders) {
+      reading.library.loadFolders();
+    }
+    for (const Node* alias : reading.library.propertyAliases()) {
+      if (alias->qualified("propertyName") == property && describes(*alias, holder)) {
+        return readAlias(reading, *alias, holder);
+      }
+    }
+  }
+  if (isDefined && (holder.message == nullptr || !holder.message->opaque)) {
+    reading.findings.flaw("SA00021", place,
+                          "no alias says where the property " + inQuotes(property.local) + " lies in " +
+                              inQuotes(holder.message != nullptr ? holder.message->name.local : holder.name) +
+                              ", so its value is taken as unknown");
+  }
+  return std::nullopt;
+}
+
+Expression selectProperty(Reading& reading, const Variable& variable, const xml::QName& property,
+                          const ir::Place& place) {
+  const std::optional<Alias> alias = findAlias(reading, property, variable, place);
+  if (!alias) {
+    return {unknownValue(place, "the property " + inQuotes(property.local))};
+  }
+  const std::string name = variable.name + (alias->part != nullptr ? "." + alias->part->name : "");
+  return {pathFrom({XPath::Kind::Variable, place, name}, alias->query), {{name, {&variable, alias->part}}}};
+}
+
+} // namespace lowerc::bpel

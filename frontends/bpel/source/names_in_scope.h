@@ -1,0 +1,68 @@
+#pragma once
+
+#include "frontends/bpel/source/findings.h"
+#include "frontends/bpel/source/syntax.h"
+
+#include <vector>
+
+namespace lowerc::bpel {
+
+/// What can be named at some point of a process. A name that is not declared is reported, and a stand-in takes its
+/// place, so that reading goes on.
+class NamesInScope {
+public:
+  /// The declarations of one scope, flow or handler.
+  struct Level {
+    Activity* owner = nullptr;
+    bool isCompensationHandler = false;
+    std::vector<Variable*> variables;
+    std::vector<const PartnerLink*> partnerLinks;
+    std::vector<const CorrelationSet*> correlationSets;
+    std::vector<MessageExchange*> messageExchanges;
+    std::vector<Link*> links;
+    /// Whether requests that name no message exchange belong to this scope.
+    bool hasDefaultExchange = false;
+  };
+
+  NamesInScope(Process& process, xml::Schemas& schemas, Findings& findings)
+      : process_(process), schemas_(schemas), findings_(findings) {}
+
+  Level& open(Activity* owner) { return levels_.emplace_back(Level{owner}); }
+  void close() { levels_.pop_back(); }
+  Level& innermost() { return levels_.back(); }
+
+  /// `code` names the rule against a second variable of this name.
+  Variable& declare(Variable variable, const char* code);
+  /// Null, and no finding, if there is none.
+  const Variable* findVariable(const std::string& name);
+  const Variable& variable(const std::string& name, const ir::Place& place);
+  /// Null if the attribute is not there, or is opaque.
+  const Variable* variable(const xml::Node& user, const std::string& attribute);
+  const PartnerLink& partnerLink(const xml::Node& user);
+  /// These are null after a finding.
+  const CorrelationSet* correlationSet(const xml::Node& user);
+  Link* link(const xml::Node& user);
+  MessageExchange& messageExchange(const xml::Node& user, const PartnerLink& link);
+
+  /// Notes a variable that only an event's own scope can see, to explain a use elsewhere.
+  void noteEventVariable(const std::string& name) { eventVariables_.insert(name); }
+
+private:
+  template <class Entity>
+  Entity* find(std::vector<Entity*> Level::* list, const std::string& name) const;
+  template <class Entity>
+  std::string unknown(std::vector<Entity*> Level::* list, const std::string& kind, const std::string& name) const;
+
+  Process& process_;
+  xml::Schemas& schemas_;
+  Findings& findings_;
+  std::deque<Level> levels_;
+  std::set<std::string> eventVariables_;
+};
+
+/// Whether an abstract process leaves the attribute open.
+inline bool isOpaque(const xml::Node& node, const std::string& attribute) {
+  return node[attribute] == "##opaque";
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,340 @@
+// A BPEL process of any dialect, with every name resolved.
+#pragma once
+
+#include "frontends/xml/wsdl.h"
+#include "frontends/xml/xpath.h"
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace lowerc::bpel {
+
+inline constexpr const char* bpelNamespace = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
+
+struct Dialect {
+  enum class Version { Standard, Draft2004, Bpel4ws };
+
+  Version version = Version::Standard;
+  bool isAbstract = false;
+  /// The namespace that the file writes its elements, faults and functions in.
+  std::string space = bpelNamespace;
+
+  bool isStandard() const { return version == Version::Standard; }
+};
+
+struct Variable {
+  std::string name;
+  ir::Place place;
+  /// Either a message, or a type with the element, if any, that has it.
+  const xml::Message* message = nullptr;
+  const xml::Type* type = nullptr;
+  xml::QName element;
+  xml::QName typeName;
+  /// It lives in a database, as ODE allows, so what it holds is never known.
+  bool isExternal = false;
+  /// A compensation handler uses it after its scope has completed.
+  bool outlivesScope = false;
+};
+
+/// A whole variable, or one part of a message variable.
+struct Reference {
+  const Variable* variable = nullptr;
+  const xml::Part* part = nullptr;
+
+  bool isMessage() const { return variable != nullptr && variable->message != nullptr && part == nullptr; }
+};
+
+struct Activity;
+
+struct PartnerLink {
+  std::string name;
+  ir::Place place;
+  const Activity* scope = nullptr;
+  xml::QName type;
+  std::string myRole;
+  std::string partnerRole;
+  /// Null where there is no such role, or its definition is missing.
+  const xml::Node* myPortType = nullptr;
+  const xml::Node* partnerPortType = nullptr;
+};
+
+struct CorrelationSet {
+  std::string name;
+  ir::Place place;
+  std::vector<xml::QName> properties;
+  /// A part for each property.
+  xml::Message values;
+};
+
+/// An operation on a partner link.
+using Port = std::pair<const PartnerLink*, const xml::Operation*>;
+
+/// Pairs replies with requests. Without a name, it is the default of its scope.
+struct MessageExchange {
+  std::string name;
+  ir::Place place;
+  std::vector<Port> ports;
+};
+
+struct Link {
+  std::string name;
+  ir::Place place;
+  const Activity* flow = nullptr;
+  const Activity* source = nullptr;
+  const Activity* target = nullptr;
+};
+
+/// Calls that only the reader makes. No XPath function has such a name.
+namespace call {
+/// The operand, which must be exactly one node.
+inline constexpr const char* single = "#single";
+/// A value that is not worked out, after the operands are read. `function.local` says what it is.
+inline constexpr const char* unknown = "#unknown";
+/// A value that an abstract process leaves open.
+inline constexpr const char* opaque = "#opaque";
+/// Raises the standard fault `function.local`, because of `function.space`.
+inline constexpr const char* fail = "#fail";
+inline constexpr const char* transform = "#transform";
+} // namespace call
+
+struct Expression {
+  xml::XPath tree;
+  std::map<std::string, Reference> variables;
+  /// In a join condition, variables are links.
+  std::map<std::string, const Link*> links;
+};
+
+/// A from-spec or to-spec: a literal, a partner link, a variable with an optional query, or an expression alone.
+struct Operand {
+  ir::Place place;
+  const xml::Node* literal = nullptr;
+  Reference reference;
+  std::optional<Expression> expression;
+  const PartnerLink* partnerLink = nullptr;
+  /// A header of the message in `reference`, as ODE allows.
+  bool isHeader = false;
+};
+
+/// A vendor's activity, operation or attribute, of which only what it names is known.
+struct Extension {
+  std::string name;
+  ir::Place place;
+  std::vector<const Variable*> variables;
+  std::vector<xml::QName> faults;
+};
+
+struct Copy {
+  Operand from;
+  Operand to;
+  bool ignoresMissingData = false;
+  bool ignoresUninitialised = false;
+  bool insertsMissingData = false;
+  bool keepsName = false;
+  /// Stands in place of all the above.
+  std::optional<Extension> extension;
+};
+
+/// Where a property lies in a message part or variable.
+struct Alias {
+  const xml::Part* part = nullptr;
+  std::optional<xml::XPath> query;
+};
+
+struct Correlation {
+  enum class Initiate { No, Yes, Join };
+
+  const CorrelationSet* set = nullptr;
+  Initiate initiate = Initiate::No;
+  ir::Place place;
+  /// For each property of the set; nothing where no alias is known.
+  std::vector<std::optional<Alias>> aliases;
+};
+
+/// Where one message comes from or goes to.
+struct Transfer {
+  const Variable* variable = nullptr;
+  std::vector<std::pair<const xml::Part*, const Variable*>> parts;
+  std::vector<Correlation> correlations;
+};
+
+/// The use of an operation by one activity or event.
+struct Exchange {
+  const PartnerLink* partnerLink = nullptr;
+  const xml::Operation* operation = nullptr;
+  const MessageExchange* messageExchange = nullptr;
+  Transfer sent;
+  Transfer received;
+  bool createsInstance = false;
+
+  Port port() const { return {partnerLink, operation}; }
+};
+
+/// A duration, a deadline, an interval, or an interval with one of the others.
+struct Alarm {
+  std::optional<Expression> time;
+  bool isDeadline = false;
+  std::optional<Expression> interval;
+};
+
+/// What an activity is to the one around it.
+enum class Role { Body, FaultHandler, CompensationHandler, TerminationHandler, EventHandler };
+
+/// A case of an `if`, an event of a `pick`, a handler, or the body of a loop.
+struct Branch {
+  std::string kind;
+  ir::Place place;
+  Role role = Role::Body;
+  std::optional<Expression> condition;
+  Alarm alarm;
+  /// Of an `onMessage`. That of an `onEvent` belongs to its scope.
+  Exchange exchange;
+  xml::QName faultName;
+  const Variable* faultVariable = nullptr;
+  /// False where the fault's data goes to a variable of an enclosing scope, as in BPEL4WS 1.1.
+  bool declaresVariable = true;
+  std::unique_ptr<Activity> body;
+};
+
+struct ForEach {
+  Expression first;
+  Expression last;
+  std::optional<Expression> branches;
+  bool countsOnlySuccess = false;
+  bool isParallel = false;
+  const Variable* counter = nullptr;
+};
+
+struct Activity {
+  enum class Kind {
+    Receive,
+    Reply,
+    Invoke,
+    Assign,
+    Validate,
+    Empty,
+    Extension,
+    Exit,
+    Throw,
+    Rethrow,
+    Compensate,
+    Wait,
+    Sequence,
+    If,
+    Pick,
+    While,
+    RepeatUntil,
+    ForEach,
+    Flow,
+    Scope
+  };
+  struct Source {
+    const Link* link;
+    std::optional<Expression> condition;
+  };
+
+  Kind kind = Kind::Empty;
+  /// The element's name.
+  std::string word;
+  /// Its own name or, for want of one, its kind and operation.
+  std::string name;
+  ir::Place place;
+  const Activity* parent = nullptr;
+  Role role = Role::Body;
+  bool isNamed = false;
+
+  std::vector<const Link*> targets;
+  std::optional<Expression> joinCondition;
+  bool suppressesJoinFailure = false;
+  std::vector<Source> sources;
+  /// The links from it, or from within it, whose flow lies outside it; and the same for links that come in.
+  std::vector<const Link*> leaving;
+  std::vector<const Link*> entering;
+
+  Exchange exchange;
+  /// Of a `reply` or `throw`.
+  xml::QName faultName;
+  const Variable* faultVariable = nullptr;
+  /// Of an `assign`; for a scope, the variables' initial values.
+  std::vector<Copy> copies;
+  std::vector<const Variable*> validated;
+  /// Of a `wait`.
+  Alarm alarm;
+  std::optional<ForEach> forEach;
+  /// Of a `compensateScope`.
+  std::string target;
+  /// They take effect after the activity itself.
+  std::vector<Extension> extensions;
+  /// Of a sequence or flow; for a scope or `forEach`, its one activity.
+  std::vector<std::unique_ptr<Activity>> children;
+  std::vector<Branch> branches;
+
+  std::vector<const Link*> links;
+  std::vector<const Variable*> variables;
+  std::vector<const CorrelationSet*> correlationSets;
+  std::vector<MessageExchange*> messageExchanges;
+  bool exitsOnStandardFault = false;
+  bool isIsolated = false;
+  /// For an isolated scope: the variables from outside that it uses.
+  std::vector<const Variable*> shared;
+  bool holdsStartActivity = false;
+  /// Whether it is, or has in its body, a scope with a compensation handler.
+  bool holdsCompensation = false;
+
+  /// An invoke is one if it has handlers.
+  bool isScope() const { return kind == Kind::Scope || (kind == Kind::Invoke && !branches.empty()); }
+  const Branch* handler(Role which) const {
+    for (const Branch& branch : branches) {
+      if (branch.role == which) {
+        return &branch;
+      }
+    }
+    return nullptr;
+  }
+};
+
+struct Process {
+  Dialect dialect;
+  xml::QName name;
+  std::deque<PartnerLink> partnerLinks;
+  std::deque<Variable> variables;
+  std::deque<CorrelationSet> correlationSets;
+  std::deque<MessageExchange> messageExchanges;
+  std::deque<Link> links;
+  /// Those that no WSDL defines.
+  std::deque<xml::Operation> opaqueOperations;
+  /// The process as its outermost scope.
+  std::unique_ptr<Activity> root;
+  /// How many receives and events each operation has.
+  std::map<Port, int> inboundSites;
+};
+
+/// Calls `see` on each activity directly under `activity`, handlers included.
+template <class See>
+void forEachChild(const Activity& activity, const See& see) {
+  for (const std::unique_ptr<Activity>& child : activity.children) {
+    see(*child);
+  }
+  for (const Branch& branch : activity.branches) {
+    if (branch.body) {
+      see(*branch.body);
+    }
+  }
+}
+
+/// Calls `see` on the activity and on all that are in it.
+template <class See>
+void forEachActivity(const Activity& activity, const See& see) {
+  see(activity);
+  forEachChild(activity, [&](const Activity& child) { forEachActivity(child, see); });
+}
+
+inline bool encloses(const Activity* outer, const Activity* inner) {
+  return inner != nullptr && (inner == outer || encloses(outer, inner->parent));
+}
+
+} // namespace lowerc::bpel
