@@ -1,0 +1,361 @@
+#include "backends/simulation/simulator.h"
+
+#include "backends/simulation/calendar.h"
+#include "backends/simulation/solver.h"
+#include "backends/simulation/start.h"
+#include "ir/diagnostics.h"
+#include "ir/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+/// Steps after which a rule that is passed over comes first, so that a busy loop starves no other branch.
+constexpr std::size_t patience = 200;
+/// For steps that the guard allows and an effect does not.
+constexpr int mostGuesses = 64;
+
+bool emits(const Rule& rule, const std::string& event) {
+  return findNamed(rule.events, event) != none;
+}
+
+std::vector<Expr> conditionsOf(const Rule& rule) {
+  std::vector<Expr> conditions;
+  for (const Move& move : rule.moves) {
+    if (move.from != none) {
+      conditions.push_back(Expr::at(move.object, move.from));
+    }
+  }
+  conditions.push_back(rule.guard);
+  return conditions;
+}
+
+bool creates(const Rule& rule) {
+  bool found = false;
+  forEachEffect(rule.effects, [&](const Effect& effect) { found = found || effect.creates(); });
+  return found;
+}
+
+/// Doubts are followed only through plain assignments. One that reaches any other effect puts the step in doubt.
+Doubt doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
+  const bool makesObjects = creates(rule);
+  Doubt found;
+  const auto consider = [&](const Expr& expr) { found = found ? found : estimator.doubtWithin(expr); };
+  for (const Effect& effect : rule.effects) {
+    consider(effect.object);
+    if (effect.kind != Effect::Kind::Assign || makesObjects) {
+      consider(effect.value);
+    }
+    forEachEffect(effect.body, [&](const Effect& inner) {
+      consider(inner.object);
+      consider(inner.value);
+    });
+  }
+  return found;
+}
+
+Doubt boundOf(const Rule& rule) {
+  return std::make_shared<const Reason>(Reason{"a bound is reached: " + rule.bound, rule.origin.place, true});
+}
+
+} // namespace
+
+const Happening* TakenStep::find(const std::string& name) const {
+  const Id index = findNamed(events, name);
+  return index == none ? nullptr : &events[index];
+}
+
+Simulator::Simulator(const Model& model, const Settings& settings)
+    : model_(model), settings_(settings), interpreter_(model), random_(settings.seed.value_or(0)),
+      state_(chooseStart(model, random_)), now_(settings.start) {
+  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+    rules_[roleOf(model.rules[rule])].push_back(rule);
+  }
+}
+
+Simulator::Role Simulator::roleOf(const Rule& rule) {
+  if (!rule.bound.empty()) {
+    return Role::Bound;
+  }
+  if (emits(rule, "send") || emits(rule, "answer") || emits(rule, "silence")) {
+    return Role::Partner;
+  }
+  return emits(rule, "due") ? Role::Alarm : Role::Own;
+}
+
+bool Simulator::mayFire(Id id) const {
+  const Rule& rule = model_.rules[id];
+  for (const Move& move : rule.moves) {
+    const auto object =
+        move.object.isConstant() ? state_.objects.find(move.object.value().object()) : state_.objects.end();
+    if (object != state_.objects.end() && move.from != none && object->second.location != move.from) {
+      return false;
+    }
+  }
+  static const Doubt isOpen = doubtBecause("", {});
+  Estimator open = estimator();
+  for (const Parameter& parameter : rule.parameters) {
+    open.bind(parameter.name, {Value::defaultOf(parameter.sort), isOpen});
+  }
+  return !open.isCertainlyFalse(rule.guard);
+}
+
+std::vector<Id> Simulator::rulesThatMayFire(Role role) const {
+  std::vector<Id> found;
+  if (const auto listed = rules_.find(role); listed != rules_.end()) {
+    std::copy_if(listed->second.begin(), listed->second.end(), std::back_inserter(found),
+                 [&](Id rule) { return mayFire(rule); });
+  }
+  return found;
+}
+
+Doubt Simulator::doubtOf(const Rule& rule, const Parameter& parameter) const {
+  if (!parameter.approximate.empty()) {
+    return doubtBecause(parameter.approximate, rule.origin.place);
+  }
+  return samples_.empty() ? doubtBecause("the process leaves a value open", rule.origin.place) : nullptr;
+}
+
+Doubt Simulator::doubtAbout(Id id) const {
+  const Rule& rule = model_.rules[id];
+  if (!rule.approximate.empty()) {
+    return doubtBecause(rule.approximate, rule.origin.place);
+  }
+  Estimator open = estimator();
+  for (const Parameter& parameter : rule.parameters) {
+    open.bind(parameter.name, {Value::defaultOf(parameter.sort), doubtOf(rule, parameter)});
+  }
+  // A real choice may decide either way which of the doubts matter.
+  const auto isChosen = [&](const Parameter& parameter) { return !doubtOf(rule, parameter); };
+  const bool hasChoices = std::any_of(rule.parameters.begin(), rule.parameters.end(), isChosen);
+  const Expr test = allOf(conditionsOf(rule));
+  if (Doubt found = hasChoices ? open.doubtWithin(test) : open.doubt(test)) {
+    return found;
+  }
+  const Estimate* timer = timerOf(id);
+  return timer != nullptr && timer->doubt ? timer->doubt : doubtAboutEffects(rule, open);
+}
+
+std::optional<Choice> Simulator::guess(Id id) {
+  const Rule& rule = model_.rules[id];
+  const std::vector<Expr> conditions = conditionsOf(rule);
+  Choice choice{{id}};
+  std::vector<std::vector<Value>> candidates;
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    choice.doubts.push_back(doubtOf(rule, rule.parameters[index]));
+    candidates.push_back(candidatesFor(model_, state_, rule, index, conditions));
+  }
+  for (int attempt = 0; attempt < mostGuesses; ++attempt) {
+    std::vector<std::vector<Value>> ordered = candidates;
+    for (Id index = 0; index < countOf(ordered); ++index) {
+      llvm::shuffle(ordered[index].begin(), ordered[index].end(), random_);
+      if (!samples_.empty() && !samples_[id].arguments.empty() && rule.parameters[index].sort.isUnbounded()) {
+        const std::vector<std::vector<Value>>& samples = samples_[id].arguments;
+        ordered[index].insert(ordered[index].begin(), samples[random_() % samples.size()][index]);
+      }
+    }
+    const std::optional<std::vector<Value>> arguments = solve(model_, state_, rule, conditions, ordered);
+    if (!arguments) {
+      break;
+    }
+    choice.step = {id, *arguments};
+    for (const Effect& effect : rule.effects) {
+      if (effect.kind == Effect::Kind::Choose) {
+        choice.step.choices.push_back(static_cast<Id>(random_() % (effect.body.size() + 1)) + none);
+      }
+    }
+    if (interpreter_.fire(state_, choice.step)) {
+      return choice;
+    }
+  }
+  return std::nullopt;
+}
+
+void Simulator::take(const Choice& choice) {
+  const Rule& rule = model_.rules[choice.step.rule];
+  if (!rule.bound.empty()) {
+    throw Undecided(boundOf(rule));
+  }
+  if (++steps_ > settings_.mostSteps) {
+    throw Undecided(
+        doubtBecause("the run is longer than " + std::to_string(settings_.mostSteps) + " steps (--steps)", {}));
+  }
+  if (std::chrono::steady_clock::now() > settings_.deadline) {
+    throw Undecided(doubtBecause("the time limit is reached", {}));
+  }
+  std::optional<Outcome> outcome = interpreter_.fire(state_, choice.step);
+  if (!outcome) {
+    throw Error(code::invalidModel, rule.origin.place, "the guard allows this step, but its effects do not");
+  }
+  TakenStep taken{std::exchange(state_, outcome->state), std::move(*outcome), choice.doubts};
+  const FieldDoubts doubtsBefore = doubts_;
+  Estimator before(model_, taken.before, doubtsBefore);
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    before.bind(rule.parameters[index].name, {choice.step.arguments[index], choice.doubts[index]});
+  }
+  const bool makesObjects = creates(rule);
+  for (Id index = 0; index < countOf(rule.events); ++index) {
+    Happening& happening = taken.events.emplace_back(Happening{rule.events[index].name});
+    for (const auto& [expr, value] : llvm::zip(rule.events[index].arguments, taken.outcome.events[index].arguments)) {
+      happening.arguments.push_back({value, makesObjects ? before.doubtWithin(expr) : before.doubt(expr)});
+    }
+  }
+  if (!makesObjects) {
+    spreadDoubts(rule, before);
+  }
+  setTimers(taken);
+  readySince_.erase(choice.step.rule);
+  for (const Watcher& watcher : watchers_) {
+    watcher(taken);
+  }
+}
+
+void Simulator::spreadDoubts(const Rule& rule, const Estimator& before) {
+  for (const Effect& effect : rule.effects) {
+    if (effect.kind != Effect::Kind::Assign) {
+      continue;
+    }
+    const Cell cell{before.value(effect.object).object(), effect.field};
+    if (Doubt doubt = before.doubt(effect.value)) {
+      doubts_[cell] = std::move(doubt);
+    } else {
+      doubts_.erase(cell);
+    }
+  }
+}
+
+void Simulator::setTimers(const TakenStep& taken) {
+  for (const Happening& event : taken.events) {
+    if (event.name != "timer" || event.arguments.size() != 2 || !event.arguments[1].value.isString()) {
+      continue;
+    }
+    const auto& [text, doubt] = event.arguments[1];
+    const std::optional<Number> due = dueTime(now_, text.string());
+    const Place& place = model_.rules[taken.outcome.step.rule].origin.place;
+    timers_[event.arguments[0].value] = {
+        due.value_or(now_),
+        doubt || due ? doubt : doubtBecause("the clock cannot show " + inQuotes(text.string()), place)};
+  }
+}
+
+const Estimate* Simulator::timerOf(Id id) const {
+  const Rule& rule = model_.rules[id];
+  const Id event = findNamed(rule.events, "due");
+  if (event == none || rule.events[event].arguments.empty() || !rule.events[event].arguments[0].isConstant()) {
+    return nullptr;
+  }
+  const auto timer = timers_.find(rule.events[event].arguments[0].value());
+  return timer == timers_.end() ? nullptr : &timer->second;
+}
+
+Number Simulator::dueTimeOf(Id rule) const {
+  const Estimate* timer = timerOf(rule);
+  return timer == nullptr || timer->doubt ? now_ : std::max(now_, timer->value.number());
+}
+
+std::optional<Number> Simulator::nextAlarm() const {
+  std::optional<Number> next;
+  for (const Role role : {Role::Alarm, Role::Bound}) {
+    for (const Id rule : rulesThatMayFire(role)) {
+      if (const Number due = dueTimeOf(rule); due > now_) {
+        next = std::min(next.value_or(due), due);
+      }
+    }
+  }
+  return next;
+}
+
+std::vector<Id> Simulator::rulesDue(Role role, const Number& time) const {
+  std::vector<Id> rules = rulesThatMayFire(role);
+  std::erase_if(rules, [&](Id rule) { return dueTimeOf(rule) > time; });
+  return rules;
+}
+
+void Simulator::schedule(std::vector<Id>& rules) {
+  if (settings_.seed) {
+    llvm::shuffle(rules.begin(), rules.end(), random_);
+    return;
+  }
+  std::erase_if(readySince_, [&](const auto& entry) { return !llvm::is_contained(rules, entry.first); });
+  for (const Id rule : rules) {
+    readySince_.try_emplace(rule, steps_);
+  }
+  std::stable_partition(rules.begin(), rules.end(), [&](Id rule) { return steps_ - readySince_[rule] > patience; });
+}
+
+std::vector<Id> Simulator::readyRules() const {
+  std::vector<Id> rules = rulesThatMayFire(Role::Own);
+  llvm::append_range(rules, rulesDue(Role::Alarm, now_));
+  return rules;
+}
+
+bool Simulator::takeCertainStep() {
+  std::vector<Id> rules = readyRules();
+  schedule(rules);
+  for (const Id rule : rules) {
+    if (const std::optional<Choice> choice = doubtAbout(rule) ? std::nullopt : guess(rule)) {
+      take(*choice);
+      return true;
+    }
+  }
+  return false;
+}
+
+Doubt Simulator::doubtAboutRest() const {
+  for (const Id rule : readyRules()) {
+    if (Doubt doubt = doubtAbout(rule)) {
+      return doubt;
+    }
+  }
+  const std::vector<Id> bounds = rulesDue(Role::Bound, now_);
+  return bounds.empty() ? nullptr : boundOf(model_.rules[bounds.front()]);
+}
+
+bool Simulator::takeAnyOf(std::vector<Id> rules, Doubt& firstDoubt) {
+  llvm::shuffle(rules.begin(), rules.end(), random_);
+  for (const Id rule : rules) {
+    if (const std::optional<Choice> choice = guess(rule)) {
+      firstDoubt = firstDoubt ? firstDoubt : doubtAbout(rule);
+      advanceTo(dueTimeOf(rule));
+      take(*choice);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Simulator::takeRandomStep(Doubt& firstDoubt) {
+  std::vector<Id> rules = rulesThatMayFire(Role::Partner);
+  std::vector<Id> ready = readyRules();
+  if (!ready.empty()) {
+    llvm::append_range(ready, rules);
+    if (takeAnyOf(ready, firstDoubt)) {
+      return true;
+    }
+  }
+  // Time passes only while the process is at rest.
+  const Number next = nextAlarm().value_or(now_);
+  llvm::append_range(rules, rulesDue(Role::Alarm, next));
+  llvm::append_range(rules, rulesDue(Role::Bound, next));
+  return takeAnyOf(rules, firstDoubt);
+}
+
+void Simulator::runAtRandom() {
+  samples_ = boundarySamples(model_);
+  Doubt doubt;
+  while (takeRandomStep(doubt)) {
+  }
+  doubt = doubt ? doubt : doubtAboutRest();
+  if (doubt || !interpreter_.isStuck(state_)) {
+    throw Undecided(doubt ? doubt
+                          : doubtBecause("a further step may be possible, but no values were found for it", {}));
+  }
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,157 @@
+#include "backends/simulation/solver.h"
+
+#include "backends/simulation/doubts.h"
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/IntEqClasses.h>
+
+#include <algorithm>
+#include <set>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::size_t mostTries = 200'000;
+constexpr std::int64_t widestListedRange = 256;
+
+class Solver {
+public:
+  Solver(const Model& model, const State& state, const Rule& rule, const std::vector<std::vector<Value>>& candidates)
+      : rule_(rule), candidates_(candidates), estimator_(model, state, noDoubts_), groups_(rule.parameters.size()),
+        conditionsOn_(rule.parameters.size()), arguments_(rule.parameters.size()) {
+    for (Id parameter = 0; parameter < countOf(rule.parameters); ++parameter) {
+      open(parameter);
+    }
+  }
+
+  std::optional<std::vector<Value>> run(const std::vector<Expr>& conditions) {
+    for (const Expr& condition : allOf(conditions).conjuncts()) {
+      if (estimator_.isCertainlyFalse(condition)) {
+        return std::nullopt;
+      }
+      const std::vector<Id> read = parametersIn(rule_, condition);
+      for (const Id parameter : read) {
+        groups_.join(read.front(), parameter);
+        conditionsOn_[parameter].push_back(condition);
+      }
+    }
+    std::map<unsigned, std::vector<Id>> members;
+    for (Id parameter = 0; parameter < countOf(rule_.parameters); ++parameter) {
+      members[groups_.findLeader(parameter)].push_back(parameter);
+    }
+    const auto isSolved = [&](const auto& group) { return assign(group.second, 0); };
+    return std::all_of(members.begin(), members.end(), isSolved) ? std::optional(arguments_) : std::nullopt;
+  }
+
+private:
+  /// A parameter that has no value yet is in doubt, so conditions fail as soon as the others decide them.
+  void open(Id parameter) {
+    estimator_.bind(rule_.parameters[parameter].name, {Value::defaultOf(rule_.parameters[parameter].sort), isOpen_});
+  }
+
+  bool assign(const std::vector<Id>& group, std::size_t position) {
+    if (position == group.size()) {
+      return true;
+    }
+    const Id parameter = group[position];
+    const std::vector<Expr>& conditions = conditionsOn_[parameter];
+    const auto fails = [&](const Expr& condition) { return estimator_.isCertainlyFalse(condition); };
+    for (const Value& value : candidates_[parameter]) {
+      if (++tries_ > mostTries) {
+        throw Error(code::limit, rule_.origin.place, "no values were found for this step in reasonable time");
+      }
+      arguments_[parameter] = value;
+      estimator_.bind(rule_.parameters[parameter].name, {value});
+      if (std::none_of(conditions.begin(), conditions.end(), fails) && assign(group, position + 1)) {
+        return true;
+      }
+    }
+    open(parameter);
+    return false;
+  }
+
+  const Rule& rule_;
+  const std::vector<std::vector<Value>>& candidates_;
+  const FieldDoubts noDoubts_;
+  const Doubt isOpen_ = doubtBecause("", {});
+  Estimator estimator_;
+  llvm::IntEqClasses groups_;
+  std::vector<std::vector<Expr>> conditionsOn_;
+  std::vector<Value> arguments_;
+  std::size_t tries_ = 0;
+};
+
+std::vector<Value> liveObjects(const State& state, Id owner) {
+  std::vector<Value> values;
+  for (const auto& [id, object] : state.objects) {
+    if (object.owner == owner) {
+      values.emplace_back(ObjectRef{id});
+    }
+  }
+  return values;
+}
+
+/// The constants of `condition`, and the values of the fields that it reads of named objects.
+void addMentioned(const Model& model, const State& state, const Expr& condition, std::vector<Value>& values) {
+  condition.visit([&](const Expr& node) {
+    if (node.isConstant() || (node.is(Op::Field) && node[0].isConstant())) {
+      values.push_back(evaluate(model, state, node));
+    }
+  });
+}
+
+} // namespace
+
+std::vector<Id> parametersIn(const Rule& rule, const Expr& expr) {
+  std::set<Id> read;
+  expr.visit([&](const Expr& node) {
+    if (node.is(Op::Variable)) {
+      read.insert(rule.findParameter(node.name()));
+    }
+  });
+  read.erase(none);
+  return {read.begin(), read.end()};
+}
+
+std::optional<std::vector<Value>> solve(const Model& model, const State& state, const Rule& rule,
+                                        const std::vector<Expr>& conditions,
+                                        const std::vector<std::vector<Value>>& candidates) {
+  return Solver(model, state, rule, candidates).run(conditions);
+}
+
+std::vector<Value> candidatesFor(const Model& model, const State& state, const Rule& rule, Id parameter,
+                                 const std::vector<Expr>& conditions) {
+  const Sort& sort = rule.parameters[parameter].sort;
+  if (sort.is(Sort::Kind::Ref)) {
+    return liveObjects(state, sort.id);
+  }
+  if (!sort.isUnbounded() && sort.high - sort.low < widestListedRange) {
+    return model.valuesOf(sort);
+  }
+  std::vector<Value> mentioned = {Value::defaultOf(sort), Number(0), Number(sort.high)};
+  for (const Expr& condition : allOf(conditions).conjuncts()) {
+    const std::vector<Id> read = parametersIn(rule, condition);
+    if (std::count(read.begin(), read.end(), parameter) > 0) {
+      addMentioned(model, state, condition, mentioned);
+    }
+  }
+  std::vector<Value> values;
+  const auto add = [&](const Value& value) {
+    if (value.fits(sort) && std::count(values.begin(), values.end(), value) == 0) {
+      values.push_back(value);
+    }
+  };
+  for (const Value& value : mentioned) {
+    add(value);
+    for (const int offset : value.isNumber() ? std::vector{0, 1, -1} : std::vector<int>()) {
+      add(value.number() + offset);
+      add((value.number() + offset).str());
+    }
+  }
+  return values;
+}
+
+} // namespace lowerc::backends

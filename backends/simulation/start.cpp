@@ -1,0 +1,86 @@
+// Arbitrary fields are solved for like the parameters of a rule whose guard is the initial condition.
+#include "backends/simulation/start.h"
+
+#include "backends/simulation/solver.h"
+#include "ir/diagnostics.h"
+#include "ir/interpreter.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+constexpr int mostAttempts = 1000;
+
+/// The conjuncts of the initial condition that read only fields of named objects, with parameters for those.
+std::vector<Expr> conditionsOn(const Model& model, const std::map<Cell, Expr>& values) {
+  std::vector<Expr> conditions = model.expandPredicates(model.initially).conjuncts();
+  for (Expr& condition : conditions) {
+    condition = condition.rewrite([&](const Expr& node) {
+      const bool isNamed = node.is(Op::Field) && node[0].isConstant();
+      const auto found = isNamed ? values.find({node[0].value().object(), node.id()}) : values.end();
+      return found == values.end() ? node : found->second;
+    });
+  }
+  const auto readsState = [](const Expr& node) {
+    return node.is(Op::Field) || node.is(Op::At) || isQuantifier(node.op());
+  };
+  std::erase_if(conditions, [&](const Expr& condition) { return condition.contains(readsState); });
+  return conditions;
+}
+
+std::vector<Value> startingValues(const Model& model, const Rule& rule, Id index, const std::vector<Expr>& conditions) {
+  const Sort& sort = rule.parameters[index].sort;
+  if (!sort.is(Sort::Kind::Ref)) {
+    return candidatesFor(model, {}, rule, index, conditions);
+  }
+  std::vector<Value> values = model.valuesOf(sort);
+  values.emplace_back(ObjectRef{});
+  return values;
+}
+
+} // namespace
+
+State chooseStart(const Model& model, std::mt19937_64& random) {
+  Rule starting;
+  std::vector<std::pair<Cell, Value>> arbitrary;
+  std::map<Cell, Expr> values;
+  for (Id object = 0; object < countOf(model.objects); ++object) {
+    for (const Id field : model.classes[model.objects[object].owner].fields) {
+      const Cell cell{object, field};
+      if (const std::optional<Value> fixed = model.initialValue(cell)) {
+        values[cell] = Expr::constant(*fixed, model.fields[field].sort);
+      } else {
+        starting.parameters.push_back({std::to_string(arbitrary.size()), model.fields[field].sort});
+        arbitrary.emplace_back().first = cell;
+        values[cell] = starting.parameters.back().expr();
+      }
+    }
+  }
+  const std::vector<Expr> conditions = conditionsOn(model, values);
+  std::vector<std::vector<Value>> candidates(arbitrary.size());
+  for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+    for (Id index = 0; index < countOf(arbitrary); ++index) {
+      candidates[index] = startingValues(model, starting, index, conditions);
+      llvm::shuffle(candidates[index].begin(), candidates[index].end(), random);
+    }
+    const std::optional<std::vector<Value>> solution = solve(model, {}, starting, conditions, candidates);
+    if (!solution) {
+      break;
+    }
+    for (Id index = 0; index < countOf(arbitrary); ++index) {
+      arbitrary[index].second = (*solution)[index];
+    }
+    if (std::optional<State> state = Interpreter(model).start(arbitrary)) {
+      return std::move(*state);
+    }
+  }
+  throw Error(code::noInitialState, {}, "no state was found that meets the initial condition");
+}
+
+} // namespace lowerc::backends

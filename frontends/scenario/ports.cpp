@@ -1,0 +1,207 @@
+#include "frontends/scenario/ports.h"
+
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+#include <set>
+
+namespace lowerc::scenario {
+
+using namespace ir;
+using Kind = Statement::Kind;
+
+namespace {
+
+/// The partner that the process's rule names, or else the one whose rule it is.
+Id partnerOf(const Model& model, const Rule& rule) {
+  const std::string named = eventText(rule, "partner");
+  return findNamed(model.objects, named.empty() ? model.agents[rule.agent].name : named);
+}
+
+/// The operation's name in the fields that the rule writes: one that a link has in both roles is numbered in one.
+std::string nameInFields(const Model& model, const Rule& rule, const std::string& operation) {
+  const std::string numbered = operation + "#2";
+  const auto writesNumbered = [&](const Effect& effect) {
+    const std::string name = effect.kind == Effect::Kind::Assign ? model.fields[effect.field].name : "";
+    return name.starts_with("sent." + numbered) || name.starts_with("received." + numbered);
+  };
+  return std::any_of(rule.effects.begin(), rule.effects.end(), writesNumbered) ? numbered : operation;
+}
+
+template <class Entry>
+std::vector<std::string> namesIn(const std::map<std::string, Entry>& table) {
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : table) {
+    if (!name.empty()) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
+} // namespace
+
+struct Ports::Mention {
+  const Record* record;
+  Name path;
+  bool needsText;
+};
+
+std::string eventText(const Rule& rule, const std::string& name, std::size_t index) {
+  const Id event = findNamed(rule.events, name);
+  if (event == none || index >= rule.events[event].arguments.size()) {
+    return "";
+  }
+  const Expr& argument = rule.events[event].arguments[index];
+  return argument.isConstant() && argument.value().isString() ? argument.value().string() : "";
+}
+
+Ports::Ports(const Model& model) : model_(model) {
+  for (const std::string event : {"send", "invoke", "answer", "reply"}) {
+    for (Id id = 0; id < countOf(model.rules); ++id) {
+      const Rule& rule = model.rules[id];
+      const std::string operation = eventText(rule, event);
+      if (operation.empty() || partnerOf(model, rule) == none) {
+        continue;
+      }
+      Port& port = open(rule, operation, event == "send" || event == "reply");
+      if (event == "send" || event == "answer") {
+        port.rules.push_back(id);
+      }
+      if (event == "answer" || event == "reply") {
+        const std::string fault = eventText(rule, event, 1);
+        const std::string name = (port.isInbound ? "received." : "sent.") + nameInFields(model, rule, operation);
+        port.responses.try_emplace(fault, recordAt(port.partner, fault.empty() ? name : name + "." + fault));
+      }
+    }
+  }
+}
+
+Port& Ports::open(const Rule& rule, const std::string& operation, bool isInbound) {
+  if (const Port* known = find(rule, operation, isInbound)) {
+    return ports_[known - ports_.data()];
+  }
+  const Id partner = partnerOf(model_, rule);
+  const std::string name = nameInFields(model_, rule, operation);
+  const std::string response = (isInbound ? "received." : "sent.") + name;
+  Port port{model_.objects[partner].name + "." + operation, partner, operation, isInbound,
+            recordAt(partner, (isInbound ? "sent." : "received.") + name)};
+  const auto isResponse = [&](Id field) { return model_.fields[field].name == response + "?"; };
+  const std::vector<Id>& fields = model_.classes[model_.objects[partner].owner].fields;
+  if (std::any_of(fields.begin(), fields.end(), isResponse)) {
+    port.responses[""] = recordAt(partner, response);
+  }
+  return ports_.emplace_back(std::move(port));
+}
+
+Record Ports::recordAt(Id partner, const std::string& name) const {
+  Record record{model_.objects[partner].name + "." + name + "."};
+  for (const Id field : model_.classes[model_.objects[partner].owner].fields) {
+    llvm::StringRef path = model_.fields[field].name;
+    if (!path.consume_front(name + ".")) {
+      continue;
+    }
+    if (path.consume_back("?")) {
+      record.pieces[path.str()].isThere = model_.read({partner, field});
+    } else {
+      Piece& piece = record.pieces.try_emplace(path.str(), Piece{model_.fields[field].definedWhen}).first->second;
+      piece.text = model_.read({partner, field});
+    }
+  }
+  return record;
+}
+
+const Port* Ports::find(const Rule& rule, const std::string& operation, bool isInbound) const {
+  const Id partner = partnerOf(model_, rule);
+  const auto found = std::find_if(ports_.begin(), ports_.end(), [&](const Port& port) {
+    return port.partner == partner && port.operation == operation && port.isInbound == isInbound;
+  });
+  return found == ports_.end() ? nullptr : &*found;
+}
+
+const Port& Ports::named(const Name& name, bool isInbound) const {
+  std::vector<std::string> known;
+  for (const Port& port : ports_) {
+    if (port.isInbound != isInbound) {
+      continue;
+    }
+    if (port.name == name.text) {
+      return port;
+    }
+    known.push_back(port.name);
+  }
+  if (findNamed(ports_, name.text) != none) {
+    throw Error(code::unknownName, name.place,
+                isInbound ? "the process invokes " + inQuotes(name.text) + "; use 'expect invoke' and 'answer'"
+                          : "the process receives " + inQuotes(name.text) + "; use 'send' and 'expect reply'");
+  }
+  throw Error(code::unknownName, name.place, unknownNameMessage("operation", name.text, known));
+}
+
+const Record& Ports::response(const Port& port, const Message& message) {
+  if (port.responses.empty()) {
+    throw Error(code::unknownName, message.port.place, inQuotes(port.name) + " is one-way, and has no response");
+  }
+  const auto found = port.responses.find(message.fault.text);
+  if (found == port.responses.end()) {
+    const std::string hint = port.isInbound ? " (these are the faults that the process replies with)"
+                                            : " (a fault that is not declared needs --partners=unreliable)";
+    throw Error(code::unknownName, message.fault.place,
+                unknownNameMessage("fault", message.fault.text, namesIn(port.responses)) + hint);
+  }
+  return found->second;
+}
+
+std::vector<Ports::Mention> Ports::mentionsIn(const Scenario& scenario) const {
+  std::vector<Mention> mentions;
+  const auto add = [&](const Message& message, bool isInbound, bool isResponse) {
+    const Port& port = named(message.port, isInbound);
+    const Record& record = isResponse ? response(port, message) : port.request;
+    for (const Datum& datum : message.data) {
+      const bool isEcho = datum.kind == Datum::Kind::Echoed;
+      mentions.push_back({&record, datum.path, isEcho || datum.kind == Datum::Kind::Compared});
+      if (isEcho) {
+        mentions.push_back({&port.request, datum.echo, true});
+      }
+    }
+  };
+  for (const StandingAnswer& standing : scenario.standingAnswers) {
+    add(standing.call, false, false);
+    add(standing.answer, false, true);
+  }
+  for (const Statement& statement : scenario.statements) {
+    const Kind kind = statement.kind;
+    if (!statement.message.port.text.empty()) {
+      add(statement.message, kind == Kind::Send || kind == Kind::ExpectReply,
+          kind == Kind::Answer || kind == Kind::ExpectReply);
+    }
+  }
+  return mentions;
+}
+
+std::vector<std::string> Ports::dataNamedBy(const Scenario& scenario) const {
+  std::set<std::string> names;
+  for (const Mention& mention : mentionsIn(scenario)) {
+    names.insert(mention.record->prefix + mention.path.text);
+  }
+  return {names.begin(), names.end()};
+}
+
+void Ports::requireData(const Scenario& scenario) const {
+  for (const auto& [record, path, needsText] : mentionsIn(scenario)) {
+    const auto piece = record->pieces.find(path.text);
+    if (piece == record->pieces.end()) {
+      throw Error(code::unknownName, path.place,
+                  unknownNameMessage("part or element", path.text, namesIn(record->pieces)));
+    }
+    if (needsText && !piece->second.text) {
+      throw Error(code::sortMismatch, path.place,
+                  inQuotes(path.text) + " holds elements, not text; name one of them, as in " +
+                      inQuotes(path.text + "/NAME"));
+    }
+  }
+}
+
+} // namespace lowerc::scenario
