@@ -1,0 +1,121 @@
+#include "tools/lowerc/incident.h"
+
+#include "ir/diagnostics.h"
+#include "ir/expr_printer.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <functional>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+std::string textOf(const Model& model, const Expr& expr) {
+  const bool isString = expr.isConstant() && expr.value().isString();
+  return isString ? expr.value().string() : ExprPrinter(model, ExprPrinter::Names::Source)(expr);
+}
+
+Incident incidentOf(const Model& model, const Rule& rule, const Event& event) {
+  Incident incident{.event = event.name,
+                    .place = rule.origin.place,
+                    .path = rule.origin.element == none ? rule.name : model.pathOf(rule.origin.element)};
+  for (const Expr& argument : event.arguments) {
+    incident.arguments.push_back(argument.isConstant() ? textOf(model, argument) : "_");
+  }
+  return incident;
+}
+
+bool mayMatch(const Monitor::Edge& edge, const Event& event) {
+  if (edge.event != event.name || edge.arguments.size() > event.arguments.size()) {
+    return false;
+  }
+  for (std::size_t index = 0; index < edge.arguments.size(); ++index) {
+    const std::optional<Expr>& pattern = edge.arguments[index];
+    const Expr& argument = event.arguments[index];
+    if (pattern && pattern->isConstant() && argument.isConstant() && pattern->value() != argument.value()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Incident> lastIncident(const Model& model, const Trace& trace,
+                                     const std::function<bool(const Incident&)>& isWanted) {
+  for (const Step& step : llvm::reverse(trace.steps)) {
+    const Rule& rule = model.rules[step.rule];
+    for (const Event& event : llvm::reverse(rule.events)) {
+      if (event.name != "fault" && event.name != "unhandled" && event.name != "exit") {
+        continue;
+      }
+      if (Incident incident = incidentOf(model, rule, event); isWanted(incident)) {
+        return incident;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+bool isFault(const Incident& incident) {
+  return (incident.event == "fault" || incident.event == "unhandled") && !incident.arguments.empty();
+}
+
+} // namespace
+
+std::string Incident::key() const {
+  return place.str() + "\n" + event + "\n" + join(arguments, "\n");
+}
+
+std::string Incident::inWords() const {
+  if (isFault(*this)) {
+    const std::string explanation = arguments.size() > 1 ? " (" + arguments[1] + ")" : "";
+    return (event == "fault" ? arguments[0] + " is raised" : "nothing handles " + arguments[0]) + explanation;
+  }
+  if (event == "unanswered" && !arguments.empty()) {
+    return "the request " + inQuotes(arguments[0]) + " is never answered";
+  }
+  if (event == "exit") {
+    return "the process exits";
+  }
+  return event.empty() || arguments.empty() ? event + join(arguments, "") : event + "(" + join(arguments, ", ") + ")";
+}
+
+bool Incident::isSameFault(const Incident& other) const {
+  return isFault(*this) && isFault(other) && arguments[0] == other.arguments[0] && place.str() == other.place.str();
+}
+
+std::vector<Incident> offencesAtEnd(const Model& model, const Monitor& monitor, const Monitor::Edge& edge,
+                                    const Trace& trace) {
+  if (edge.event.empty()) {
+    const Origin& site = model.siteOf(monitor, edge, none);
+    return {{"", {textOf(model, edge.guard)}, site.place, model.pathOf(site.element)}};
+  }
+  std::vector<Incident> offences;
+  const Rule& rule = model.rules[trace.steps.back().rule];
+  for (const Event& event : rule.events) {
+    if (mayMatch(edge, event)) {
+      offences.push_back(incidentOf(model, rule, event));
+    }
+  }
+  return offences;
+}
+
+std::optional<Incident> causeOf(const Model& model, const Incident& offence, const Trace& trace) {
+  if (offence.event == "unhandled") {
+    return lastIncident(model, trace,
+                        [&](const Incident& each) { return each.event == "fault" && each.isSameFault(offence); });
+  }
+  const bool lacksReply =
+      offence.event == "unanswered" || (isFault(offence) && offence.arguments[0] == "bpel:missingReply");
+  if (!lacksReply) {
+    return std::nullopt;
+  }
+  // What ended the process comes before any fault that a handler has dealt with since.
+  const std::optional<Incident> end = lastIncident(
+      model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
+  return end ? end : lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,36 @@
+// What a finding is about, and what led to it. The meaning of the front ends' events is known here and nowhere else
+// in the driver.
+#pragma once
+
+#include "ir/state.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lowerc::driver {
+
+/// An event of a rule, or a condition on a state, at its place in the source.
+struct Incident {
+  /// Empty for a condition, whose text is then the one argument.
+  std::string event;
+  /// `_` stands for one that differs from run to run.
+  std::vector<std::string> arguments;
+  ir::Place place;
+  std::string path;
+
+  /// Equal for incidents that a reader would take for the same.
+  std::string key() const;
+  /// A clause that says what happened.
+  std::string inWords() const;
+  /// Whether this is the raising or the escape of the fault that `other` is about.
+  bool isSameFault(const Incident& other) const;
+};
+
+/// What makes `edge` of the monitor match at the end of the trace.
+std::vector<Incident> offencesAtEnd(const ir::Model& model, const ir::Monitor& monitor, const ir::Monitor::Edge& edge,
+                                    const ir::Trace& trace);
+/// The fault or exit earlier in the trace that the offence follows from, if it is of a kind that has one.
+std::optional<Incident> causeOf(const ir::Model& model, const Incident& offence, const ir::Trace& trace);
+
+} // namespace lowerc::driver

@@ -1,0 +1,101 @@
+#include "ir/spelling.h"
+#include "tools/lowerc/report.h"
+
+#include <algorithm>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+std::string text(const Shown& shown, bool quoteStrings) {
+  if (const auto* truth = std::get_if<bool>(&shown.value)) {
+    return *truth ? "true" : "false";
+  }
+  if (const auto* number = std::get_if<Number>(&shown.value)) {
+    return number->str();
+  }
+  const auto* string = std::get_if<std::string>(&shown.value);
+  return string == nullptr ? "(nothing)" : quoteStrings && !shown.isName ? spellString(*string) : oneLine(*string);
+}
+
+std::string valueLine(const std::string& name, const Shown& value) {
+  const bool* present = name.ends_with('?') ? std::get_if<bool>(&value.value) : nullptr;
+  if (present != nullptr) {
+    return oneLine(name.substr(0, name.size() - 1)) + (*present ? " is there" : " is not there");
+  }
+  return oneLine(name) + " = " + text(value, true);
+}
+
+std::string stepLines(const SourceStep& step, std::size_t number) {
+  constexpr std::size_t numberWidth = 5;
+  constexpr std::size_t placeColumn = 64;
+  std::vector<std::string> arguments;
+  arguments.reserve(step.arguments.size());
+  for (const Shown& argument : step.arguments) {
+    arguments.push_back(text(argument, false));
+  }
+  std::string line = std::to_string(number) + ". ";
+  line.insert(0, numberWidth + 1 - std::min(numberWidth, line.size() - 1), ' ');
+  line += (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + oneLine(step.event);
+  line += arguments.empty() ? "" : "(" + join(arguments, ", ") + ")";
+  line +=
+      std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place) + "\n";
+  const std::string indent(numberWidth + 4, ' ');
+  for (const auto& [name, value] : step.choices) {
+    // Leaving an element out changes no field, yet may be the whole point.
+    if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {
+      line += indent + valueLine(name, value) + "\n";
+    }
+  }
+  for (const auto& [name, value] : step.changes) {
+    line += indent + valueLine(name, value) + "\n";
+  }
+  return line;
+}
+
+/// How many steps to leave out because they stand above. The last one is always shown.
+std::size_t sharedSteps(const SourceTrace& trace, const SourceTrace& above) {
+  constexpr std::size_t fewestWorthEliding = 4;
+  std::size_t count = 0;
+  while (count + 1 < trace.steps.size() && count < above.steps.size() &&
+         stepLines(trace.steps[count], count) == stepLines(above.steps[count], count)) {
+    ++count;
+  }
+  return count < fewestWorthEliding ? 0 : count;
+}
+
+} // namespace
+
+std::string shortPlace(const Place& place) {
+  const std::string full = oneLine(place.str());
+  return full.substr(full.find_last_of('/') + 1);
+}
+
+std::string formatTrace(const SourceTrace& trace, const SourceTrace* above) {
+  std::string lines;
+  for (const auto& [name, value] : trace.start) {
+    lines += "  with " + valueLine(name, value) + "\n";
+  }
+  const std::size_t shared = above != nullptr ? sharedSteps(trace, *above) : 0;
+  if (shared > 0) {
+    lines += "       (steps 1 to " + std::to_string(shared) + " as above)\n";
+  }
+  for (std::size_t index = shared; index < trace.steps.size(); ++index) {
+    lines += stepLines(trace.steps[index], index + 1);
+  }
+  if (trace.loopStart) {
+    lines += *trace.loopStart == trace.steps.size()
+                 ? "  Nothing more can happen.\n"
+                 : "  The steps from " + std::to_string(*trace.loopStart + 1) + " on repeat for ever.\n";
+  } else if (trace.steps.empty()) {
+    lines += "  The initial state shows it.\n";
+  }
+  for (const Standing& each : trace.standing) {
+    lines += "  It stands at " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
+  }
+  return lines;
+}
+
+} // namespace lowerc::driver
