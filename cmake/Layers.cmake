@@ -1,3 +1,13 @@
+# Under LOWERC_UNITY, the sources of one folder are compiled as one, so their file-local names must differ.
+function(lowerc_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LOWERC_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder ${folder} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 # A library of one layer. It sees the headers of its own layer, `ir` and `grammars` through links in an include folder
 # of its own, so that including another layer does not compile.
 function(lowerc_layer target)
@@ -8,6 +18,7 @@ function(lowerc_layer target)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${view}/${layer} SYMBOLIC)
   endforeach()
   add_library(${target} STATIC ${arg_SOURCES})
+  lowerc_group_by_folder(${target} ${arg_SOURCES})
   target_include_directories(${target} PRIVATE ${view})
   target_compile_options(${target} PRIVATE ${LOWERC_WARNINGS})
   target_link_libraries(${target} PUBLIC llvm_support PRIVATE ${arg_LINKS})
