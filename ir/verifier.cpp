@@ -263,8 +263,10 @@ private:
     require(has(model_.agents, rule.agent), "its agent does not exist");
     require(rule.agentParameter == none || rule.parameters[rule.agentParameter].sort.is(Sort::Kind::Ref),
             "only a parameter that is an object can be its agent");
-    require(rule.bound.empty() || (rule.moves.empty() && rule.effects.empty() && rule.events.empty()),
-            "a rule that marks a bound has only a guard");
+    const bool onlyWaits =
+        std::all_of(rule.events.begin(), rule.events.end(), [](const Event& event) { return event.name == "due"; });
+    require(rule.bound.empty() || (rule.moves.empty() && rule.effects.empty() && onlyWaits),
+            "a rule that marks a bound has only a guard, and no event but 'due'");
     std::unordered_set<Expr, ExprHash> moved;
     for (const Move& move : rule.moves) {
       const std::vector<Location>& locations = model_.classes[classOf(move.object)].locations;

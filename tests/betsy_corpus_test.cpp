@@ -31,8 +31,17 @@ const std::map<std::string, Shortfall>& shortfalls() {
       // These get the undeclared fault and expect the declared one, which contradicts Invoke-Catch-UndeclaredFault.
       {"basic/Invoke-Sync-Fault.bpel", {mismatch, "undeclared"}},
       {"scopes/Scope-FaultHandlers-Invoke.bpel", {mismatch, "undeclared"}},
+      // The standard raises conflictingReceive as soon as two receives are enabled. These expect the instance to live
+      // until a message comes.
+      {"basic/Receive-ConflictingReceiveFault.bpel", {mismatch, "bpel:conflictingReceive"}},
+      {"basic/ReceiveReply-ConflictingRequestFault.bpel", {mismatch, "bpel:conflictingReceive"}},
   };
   return listed;
+}
+
+/// These reply from a handler of the invoke, and then go on to read the response that never came. Betsy does not look.
+bool failsAfterItsReply(const std::string& file) {
+  return file.starts_with("basic/Invoke-Catch");
 }
 
 std::vector<std::string> split(llvm::StringRef text, llvm::StringRef separator) {
@@ -98,6 +107,9 @@ public:
     for (const std::string& step : case_.steps) {
       addStep(step);
     }
+    if (failsAfterItsReply(case_.file)) {
+      add("expect fault bpel:uninitializedVariable");
+    }
     return text_;
   }
 
@@ -160,8 +172,7 @@ private:
     if (words[0] == "int" || words[0] == "string" || words[0] == "atleast") {
       add("expect reply " + port + "(outputPart " + (words[0] == "atleast" ? ">= " : "= ") + words[1] + ")");
     } else if (words[0] == "nofault") {
-      // Betsy's first call in this case only opens the exchange whose conflict it then expects.
-      add(case_.has("conflictingRequest") ? "expect no end" : "expect reply " + port);
+      add("expect reply " + port);
     } else if (words[0] == "exit") {
       add("expect exit");
       add("expect no reply " + port);

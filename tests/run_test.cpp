@@ -208,6 +208,24 @@ TEST_CASE("alarms fire when the virtual clock reaches them") {
          buy + replyIs("'ok12'"));
 }
 
+TEST_CASE("a repeating alarm reaches the bound on handlers only when one more is due") {
+  const auto ticking = [](const std::string& work) {
+    return "<scope><eventHandlers><onAlarm><repeatEvery>'PT10S'</repeatEvery><scope><sequence>" + waitFor(work) +
+           answers("concat($receipt.text, '.')") + "</sequence></scope></onAlarm></eventHandlers>" + waitFor("PT45S") +
+           "</scope>";
+  };
+  passes(ticking("PT15S"), buy + replyIs("'ok....'"));
+  stops(3, ticking("PT25S"), buy + replyIs("'ok....'"), "--bound handlers=2");
+  passes(ticking("PT25S"), buy + replyIs("'ok....'"), {"--bound", "handlers=3"});
+}
+
+TEST_CASE("further instances have links of their own") {
+  passes(answers("$order.body/t:amount"),
+         std::string(buy) + "send shop#2.client.buy(body/amount = 8)\nexpect reply shop#2.client.buy(text = 8)\n" +
+             replyIs("7") + "expect end\nexpect end",
+         {"--bound", "instances=2"});
+}
+
 TEST_CASE("durations are added as XML Schema says") {
   const auto sum = [](const char* moment, const char* duration) {
     return backends::dueTime(backends::readMoment(moment).value_or(0), duration);
@@ -235,7 +253,9 @@ TEST_CASE("what rests on an unknown value is undecided, whichever value is expec
   stops(3, guessed + answers("$s") + invoke("ask"),
         "whenever bank.ask answer (text = $text)\n" + std::string(buy) + replyIs("''"), "mystery");
   stops(3, when("$order.body/t:limit > 3"), buy, "the scenario gives no value for 'body/limit'");
-  CHECK(contains(play(shopProcess(guessed + answers("$s")), buy).out, "receipt.text = (unknown)"));
+  CHECK(contains(play(shopProcess(guessed + answers("$s")), buy + replyIs("1")).out, "receipt.text = (unknown)"));
+  stops(3, "<throw faultName='t:oops' faultVariable='order'/>", std::string(buy) + "expect fault oops carrying ''",
+        "may hold elements");
 }
 
 TEST_CASE("an unknown value that decides nothing does no harm") {
@@ -243,7 +263,7 @@ TEST_CASE("an unknown value that decides nothing does no harm") {
   passes(guessed + answers("$s") + answers("'known'"), buy + replyIs("'known'"));
   passes(guessed + when("$order.body/t:amount = 7 or $s = 'x'", answers("'taken'")), buy + replyIs("'taken'"));
   stops(1, guessed + answers("$s") + invoke("log") + answers("1"),
-        std::string(buy) + "expect invoke bank.log(text = 'x')\n" + replyIs("2"), "text is \"1\"");
+        std::string(buy) + "expect invoke bank.log(text = 'x')\n" + replyIs("2"), "text is 1");
 }
 
 TEST_CASE("a run that does not end is undecided, and a busy branch starves no other") {
@@ -281,7 +301,7 @@ TEST_CASE("any model runs at random") {
   expectOutcome(runLir(object + "rule r { o: a -> b when o.n = 1 }"), 0, "stuck");
   expectOutcome(runLir(object + "rule r(v: integer) { o: a -> b when v * v = 1369 }"), 3, "no values were found");
   expectOutcome(runLir(object + "rule r { approximate \"a guess\" o: a -> b }"), 3, "a guess");
-  expectOutcome(runLir(object + "rule r { bound \"no more room\" o: a -> b }"), 3, "no more room");
+  expectOutcome(runLir(object + "rule r { bound \"no more room\" }"), 3, "no more room");
   expectOutcome(runLir(object + "rule r { do o.n := o.n + 1 }"), 3, "longer than 1000 steps");
   expectOutcome(runLir("object o { location a final location b field x: 0..999 = any field y: integer = any } "
                        "initially o.x = 731 and o.y = -42 rule r { o: a -> b when o.x + o.y = 689 }"),

@@ -115,7 +115,8 @@ Model loadModelFor(const Scenario& scenario, Options options, Warnings& warnings
   Warnings repeated;
   const Model plain = loadModel(options, repeated);
   options.bpel.namedData = scenario::Ports(plain).dataNamedBy(scenario);
-  options.bpel.showsFaultData = true;
+  options.bpel.showsFaultData = llvm::any_of(
+      scenario.statements, [](const scenario::Statement& each) { return each.faultData || each.carriesNothing; });
   return loadModel(options, warnings);
 }
 

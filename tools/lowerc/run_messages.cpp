@@ -3,6 +3,7 @@
 #include "backends/simulation/solver.h"
 #include "ir/diagnostics.h"
 #include "ir/spelling.h"
+#include "ir/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -28,7 +29,9 @@ std::string textOf(const Value& value) {
 }
 
 std::string shown(const Value& value) {
-  return value.isString() ? spellString(value.string()) : textOf(value);
+  const std::string text = textOf(value);
+  const bool isNumeral = matches(text, "-?[0-9]+(\\.[0-9]+)?");
+  return value.isString() && !isNumeral ? spellString(text) : text;
 }
 
 std::optional<Value> converted(const Value& value, const Sort& sort) {

@@ -73,7 +73,8 @@ private:
 
   /// Calls `lowerCopy` with the idle site of each of the handler's threads. `isDue` says that an event has come.
   template <class LowerCopy>
-  void replicate(const Branch& handler, bool repeats, const Expr& isDue, const LowerCopy& lowerCopy) {
+  void replicate(const Branch& handler, bool repeats, const Expr& isDue, const std::vector<Event>& timers,
+                 const LowerCopy& lowerCopy) {
     const int copies = repeats ? round_.options.bounds.handlers : 1;
     const Site own = siteOf(lowering_, handler, listening_);
     const Expr isListening = round_.at(listening_.context.thread, listening_.from.location);
@@ -89,7 +90,7 @@ private:
     }
     if (repeats) {
       threads_.bound(own, areBusy && isDue,
-                     boundMessage("more instances of this handler run at once", "handlers", copies));
+                     boundMessage("more instances of this handler run at once", "handlers", copies), timers);
     }
   }
 
@@ -105,7 +106,7 @@ private:
       taking.origin.place = handler.place;
       return messaging.take(taking, channel, exchange, std::move(transaction), to);
     }};
-    replicate(handler, true, arrivals_.back(),
+    replicate(handler, true, arrivals_.back(), {},
               [&](const Site& idle) { lower(lowering_, *handler.body, idle, before_, {Threads::idle}, use); });
   }
 
@@ -122,7 +123,7 @@ private:
     } else {
       firing.write(isSet, Expr::boolean(false));
     }
-    replicate(handler, interval.has_value(), isSet, [&](const Site& idle) {
+    replicate(handler, interval.has_value(), isSet, {due}, [&](const Site& idle) {
       const Point start = threads_.startOf(*handler.body, idle.context);
       threads_.step(idle, "times out", firing, {}, event("alarm", {site_.label}), start);
       lower(lowering_, *handler.body, idle.at(start.location), before_, {Threads::idle});

@@ -108,11 +108,11 @@ void Faults::deliver(const Site& site, const std::string& verb, Transaction tran
   threads_.addRule(site, verb, transaction, std::move(rule), to);
 }
 
-void Faults::leaveProcess(const Site& site, const std::string& verb, const Transaction& transaction, Rule rule,
+void Faults::leaveProcess(const Site& site, const std::string& verb, Transaction transaction, Rule rule,
                           const Fault& fault) {
   rule.events.push_back(eventOf("unhandled", fault));
-  if (round_.options.showsFaultData && fault.data != nullptr && !fault.data->parts().empty()) {
-    rule.events.push_back({"carries", {asString(transaction.text(*fault.data->parts().front()))}});
+  if (round_.options.showsFaultData && fault.data != nullptr) {
+    rule.events.push_back({"carries", {transaction.wholeText(*fault.data, site.origin.place)}});
   }
   rule.events.push_back(threads_.ending());
   threads_.addRule(site, verb, transaction, std::move(rule), threads_.faultedLocation());

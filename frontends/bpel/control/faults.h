@@ -96,7 +96,7 @@ private:
   static Catcher& targetOf(const Site& site, Transaction& transaction);
   void deliver(const Site& site, const std::string& verb, Transaction transaction, ir::Rule rule, Catcher& target,
                const ir::Expr& number);
-  void leaveProcess(const Site& site, const std::string& verb, const Transaction& transaction, ir::Rule rule,
+  void leaveProcess(const Site& site, const std::string& verb, Transaction transaction, ir::Rule rule,
                     const Fault& fault);
   /// The site that reports a raising from the catcher's landing.
   Site reporting(Catcher& catcher, unsigned raising);

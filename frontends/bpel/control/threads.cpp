@@ -128,13 +128,14 @@ void Threads::step(const Site& site, const std::string& verb, const Transaction&
   addRule(site, verb, transaction, std::move(rule), to.location);
 }
 
-void Threads::bound(const Site& site, const Expr& guard, const std::string& why) {
+void Threads::bound(const Site& site, const Expr& guard, const std::string& why, std::vector<Event> due) {
   const Expr isReached = isReady(site) && guard;
   if (!isReached.isFalse()) {
     ways_.push_back(isReached);
     rules_.push_back(round_.model().rules.size());
     round_.builder.addRule({.name = instance_.prefix + site.label + " reaches a bound",
                             .guard = isReached,
+                            .events = std::move(due),
                             .bound = why,
                             .origin = site.origin});
   }

@@ -57,8 +57,8 @@ public:
             const ir::Event& happening, const Point& to, std::vector<ir::Move> others = {});
   /// Completes `rule`, which has its guard, events and the moves of other threads.
   void addRule(const Site& site, const std::string& verb, const Transaction& transaction, ir::Rule rule, ir::Id to);
-  /// Says that the model stops short of the process where `guard` holds.
-  void bound(const Site& site, const ir::Expr& guard, const std::string& why);
+  /// Says that the model stops short of the process where `guard` holds, and the timers are `due`.
+  void bound(const Site& site, const ir::Expr& guard, const std::string& why, std::vector<ir::Event> due = {});
   /// Ends the instance at once.
   void exit(const Site& site, const std::string& verb, Transaction transaction, ir::Rule rule);
   ir::Move move(ir::Id thread, ir::Id from, ir::Id to) const { return {round_.model().objectExpr(thread), from, to}; }

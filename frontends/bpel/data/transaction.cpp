@@ -96,6 +96,14 @@ Expr Transaction::testedText(Piece& piece, const Place& place) {
   return text(piece);
 }
 
+Expr Transaction::wholeText(Store& store, const Place& place) {
+  const std::vector<Piece*> parts = store.parts();
+  if (parts.size() > 1) {
+    return unknown(Sort::string(), place, "the text of a message with several parts is taken as unknown");
+  }
+  return parts.empty() ? Expr::string("") : asString(testedText(*parts.front(), place));
+}
+
 Expr Transaction::succeeds() const {
   std::vector<Expr> conditions;
   conditions.reserve(failures_.size());

@@ -65,6 +65,8 @@ public:
   /// The string value for an expression, in the piece's own sort; unknown where elements may contribute to it.
   ir::Expr testedText(Piece& piece, const ir::Place& place);
   ir::Expr text(Piece& piece) const;
+  /// All that the store holds, as a string; unknown where that is more than one text.
+  ir::Expr wholeText(Store& store, const ir::Place& place);
 
   const std::vector<Failure>& failures() const { return failures_; }
   ir::Expr succeeds() const;
