@@ -11,13 +11,62 @@ namespace {
 
 using Kind = Sort::Kind;
 
-constexpr std::array<std::string_view, static_cast<int>(Op::CanUntil) + 1> spellings = {
-    "",          "",          "",           ".",      "at",     "not",    "and",      "or",          "->",
-    "if",        "=",         "!=",         "<",      "<=",     ">",      ">=",       "-",           "+",
-    "-",         "*",         "/",          "mod",    "concat", "length", "contains", "starts_with", "substring", "substring_before", "substring_after", "normalize_space", "translate", "matches", "floor", "to_string",
-    "to_number", "is_number", "is_integer", "exists", "forall", "count",  "AX",       "EX",          "AF",
-    "EF",        "AG",        "EG",         "A",      "E",      "K",      "GK",       "DK",          "GCK",
-    "X",         "F",         "G",          "U"};
+constexpr std::array<std::string_view, static_cast<int>(Op::CanUntil) + 1> spellings = {"",
+                                                                                        "",
+                                                                                        "",
+                                                                                        ".",
+                                                                                        "at",
+                                                                                        "not",
+                                                                                        "and",
+                                                                                        "or",
+                                                                                        "->",
+                                                                                        "if",
+                                                                                        "=",
+                                                                                        "!=",
+                                                                                        "<",
+                                                                                        "<=",
+                                                                                        ">",
+                                                                                        ">=",
+                                                                                        "-",
+                                                                                        "+",
+                                                                                        "-",
+                                                                                        "*",
+                                                                                        "/",
+                                                                                        "mod",
+                                                                                        "concat",
+                                                                                        "length",
+                                                                                        "contains",
+                                                                                        "starts_with",
+                                                                                        "substring",
+                                                                                        "substring_before",
+                                                                                        "substring_after",
+                                                                                        "normalize_space",
+                                                                                        "translate",
+                                                                                        "matches",
+                                                                                        "floor",
+                                                                                        "to_string",
+                                                                                        "to_number",
+                                                                                        "is_number",
+                                                                                        "is_integer",
+                                                                                        "exists",
+                                                                                        "forall",
+                                                                                        "count",
+                                                                                        "AX",
+                                                                                        "EX",
+                                                                                        "AF",
+                                                                                        "EF",
+                                                                                        "AG",
+                                                                                        "EG",
+                                                                                        "A",
+                                                                                        "E",
+                                                                                        "K",
+                                                                                        "GK",
+                                                                                        "DK",
+                                                                                        "GCK",
+                                                                                        "X",
+                                                                                        "F",
+                                                                                        "G",
+                                                                                        "U"};
 
 class SortCheck {
 public:
@@ -43,7 +92,8 @@ public:
   }
 
   Sort onStrings(std::size_t count, Sort result) const {
-    require(operands_.size() == count && all(Kind::String), count == 1 ? "one string" : std::to_string(count) + " strings");
+    require(operands_.size() == count && all(Kind::String),
+            count == 1 ? "one string" : std::to_string(count) + " strings");
     return result;
   }
 
@@ -144,7 +194,8 @@ Sort resultSort(Op op, const std::vector<Sort>& operands) {
     return check.onStrings(2, Sort::string());
   case Op::Substring:
     check.require(operands.size() == 3 && operands[0].is(Kind::String) && operands[1].isNumeric() &&
-                      operands[2].isNumeric(), "a string and two numbers");
+                      operands[2].isNumeric(),
+                  "a string and two numbers");
     return Sort::string();
   case Op::NormalizeSpace:
   case Op::Translate:

@@ -10,9 +10,10 @@ namespace {
 /// Works out at which positions of a run a formula is certainly true, or certainly false.
 class Evidence {
 public:
-  Evidence(const Model& model, const Run& run) : model_(model), run_(run), last_(run.steps.size()) {
+  Evidence(const Model& model, const Run& run)
+      : model_(model), run_(run), last_(run.steps.size()), isStuck_(Interpreter(model).isStuck(run.stateAfter(last_))) {
     const State& end = run.stateAfter(last_);
-    if (Interpreter(model).isStuck(end)) {
+    if (isStuck_) {
       afterLast_ = model.haltsWhenStuck ? std::nullopt : std::optional(last_);
     } else if (run.loopStart && *run.loopStart < last_ && run.stateAfter(*run.loopStart) == end) {
       afterLast_ = *run.loopStart + 1;
@@ -39,6 +40,12 @@ public:
     // What is false is not known.
     if (isEpistemic(formula.op()) && !truth) {
       return shows(formula[0], false);
+    }
+    // From a stuck state, the one run is all the runs there are.
+    if (formula.is(truth ? Op::AG : Op::EF)) {
+      Positions positions(last_ + 1, false);
+      positions.back() = isStuck_ && shows(formula[0], truth).back();
+      return positions;
     }
     const bool existential = formula.is(Op::EX) || formula.is(Op::EF) || formula.is(Op::EG) || formula.is(Op::EU);
     return formula.op() <= Op::EU && existential == truth ? alongRun(formula, truth) : Positions(last_ + 1, false);
@@ -106,6 +113,7 @@ private:
   const Model& model_;
   const Run& run_;
   std::size_t last_;
+  bool isStuck_;
   std::optional<std::size_t> afterLast_;
 };
 

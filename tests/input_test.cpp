@@ -50,31 +50,41 @@ TEST_CASE("malformed XML is refused where it goes wrong") {
   CHECK(refusal(checkProcess("<a>\xE9</a>")) == "bad-encoding 1:4");
 }
 
-TEST_CASE("nothing in a process is skipped in silence") {
+TEST_CASE("what has no meaning is refused where it stands") {
   const std::map<std::string, std::string> expected = {
-      {"<forEach/>", "unsupported 19:1"},
-      {"<scope isolated='yes'><empty/></scope>", "unsupported 19:8"},
-      {"<receive partnerLink='client' operation='confirm'><correlations/></receive>", "unsupported 19:51"},
-      {"<x:exec xmlns:x='urn:vendor'/>", "unsupported 19:1"},
-      {assign("bpel:getVariableProperty('a', 'b')", "$s"), "unsupported 19:21"},
-      {"<if><condition expressionLanguage='urn:other'>1</condition><empty/></if>", "unsupported 19:16"},
+      {"<forEach/>", "invalid-document 19:1"},
+      {assign("bpel:getVariableProperty('a', 'b')", "$s"), "unknown-variable 19:46"},
       {"<emtpy/>", "invalid-document 19:1"},
-      {"<empty nmae='x'/>", "invalid-document 19:8"},
-      {"<empty>text</empty>", "invalid-document 19:8"},
       {"<while><condition>1</condition><empty/><empty/></while>", "invalid-document 19:40"},
       {"<while><empty/></while>", "invalid-document 19:1"},
       {when("1 +"), "syntax-error 19:19"},
       {when("$order.bdy"), "unknown-name 19:16"},
-      {"<receive partnerLink='client' operation='confrim'/>", "unknown-name 19:31"},
-      {"<receive partnerLink='client' operation='confirm' variable='order'/>", "SA00058 19:51"},
       {"<flow><links><link name='a'/></links><empty/></flow>", "SA00066 19:14"},
       {"<empty><targets><target linkName='a'/></targets></empty>", "SA00065 19:25"}};
   for (const auto& each : expected) {
     INFO(each.first);
     CHECK(refusal(checkShop(each.first)) == each.second);
   }
-  CHECK(checkShop("<empty xmlns:x='urn:vendor' x:colour='red'><documentation>Why</documentation></empty>").codes() ==
-        "ignored-extension");
+}
+
+TEST_CASE("a check goes on past anything else, but never in silence") {
+  const std::map<std::string, std::string> expected = {
+      {"<x:exec xmlns:x='urn:vendor'/>", "approximation 19:1"},
+      {"<if><condition expressionLanguage='urn:other'>1</condition><empty/></if>", "approximation 19:5"},
+      {"<empty nmae='x'/>", "invalid-document 19:8"},
+      {"<empty>text</empty>", "invalid-document 19:8"},
+      {"<empty xmlns:x='urn:vendor' x:colour='red'><documentation>Why</documentation></empty>",
+       "ignored-extension 19:29"},
+      {"<receive partnerLink='client' operation='confrim'/>", "SA00010 19:31"},
+      {"<receive partnerLink='client' operation='confirm' variable='order'/>", "SA00058 19:51"}};
+  for (const auto& each : expected) {
+    const Checked checked = checkShop(each.first);
+    INFO(each.first);
+    CHECK(checked["results"] == "8");
+    CHECK(checked["diagnostics.0.severity"] == "warning");
+    CHECK(checked["diagnostics.0.code"] + " " + checked["diagnostics.0.line"] + ":" + checked["diagnostics.0.column"] ==
+          each.second);
+  }
 }
 
 TEST_CASE("input past a limit is refused") {
@@ -124,7 +134,40 @@ TEST_CASE("definitions come through imports, cyclic ones too, or else from the f
                                                                               "http://example.invalid/x.wsdl"))});
   CHECK(byFolder.status() == 0);
   CHECK(byFolder.codes() == "missing-import");
-  CHECK(Checked({"check", scratch.write("b/p.bpel", shopProcess(""))}).codes() == "missing-import unknown-name");
+  const std::string alone = scratch.write("b/p.bpel", shopProcess(""));
+  CHECK(Checked({"check", alone}).codes().starts_with("missing-import unknown-type"));
+  CHECK(Checked({"check", alone, "-I", scratch.path("my wsdl")}).codes().empty());
+}
+
+TEST_CASE("an Oracle process is read with its extensions, and its faults are found") {
+  const Scratch scratch;
+  scratch.write("mds/apps/shop.wsdl", shopWsdl());
+  const std::string process = R"x(<process name="shop" targetNamespace="urn:p" xmlns:t="urn:shop"
+      xmlns="http://schemas.xmlsoap.org/ws/2003/03/business-process/" xmlns:bpelx="http://schemas.oracle.com/bpel/extension"
+      xmlns:bpws="http://schemas.xmlsoap.org/ws/2003/03/business-process/" xmlns:xsd="http://www.w3.org/2001/XMLSchema">
+    <import namespace="urn:shop" location="oramds:/apps/shop.wsdl" importType="http://schemas.xmlsoap.org/wsdl/"/>
+    <partnerLinks><partnerLink name="client" partnerLinkType="t:ClientLink" myRole="shop"/></partnerLinks>
+    <variables><variable name="order" messageType="t:Order"/><variable name="receipt" messageType="t:Text"/>
+      <variable name="id" type="xsd:string"/></variables>
+    <sequence>
+      <receive partnerLink="client" operation="buy" variable="order" createInstance="yes"/>
+      <assign><bpelx:annotation><bpelx:pattern>transformation</bpelx:pattern></bpelx:annotation>
+        <copy><from expression="ora:getInstanceId()"/><to variable="id"/></copy></assign>
+      <bpelx:checkpoint name="Save"/>
+      <assign name="Note" bpelx:skipCondition="bpws:getVariableData('order', 'body', '/t:order/t:amount') > 9"><copy IGNORE>
+        <from variable="order" part="body" query="/t:order/t:note"/><to variable="id"/></copy></assign>
+      <assign><copy><from expression="concat('order ', bpws:getVariableData('id'))"/><to variable="receipt" part="text"/></copy></assign>
+      <reply partnerLink="client" operation="buy" variable="receipt"/>
+    </sequence></process>)x";
+  const auto check = [&](const std::string& ignore) {
+    return Checked(
+        {"check", scratch.write("p.bpel", replaceAll(process, "IGNORE", ignore)), "-I", scratch.path("mds")});
+  };
+  const Checked careless = check("");
+  CHECK(careless.verdict("no-selection-failure") == "violated");
+  CHECK(careless.of("no-selection-failure", "findings.0.line") == "14");
+  CHECK_FALSE(contains(careless.codes(), "missing-import"));
+  CHECK(check("bpelx:ignoreMissingFromData='yes'").failures().empty());
 }
 
 TEST_CASE("an unknown name in a property gets its place and the nearest match") {
@@ -164,6 +207,11 @@ TEST_CASE("a bad command line is status 2, with JSON if that is asked for") {
   CHECK(Checked({"check", loan, "--property", "deadlock_free"}).codes() == "unknown-name");
   CHECK(Checked({"--emit=promela", loan}).codes() == "unsupported");
   CHECK(Checked({"check", "missing.bpel"}).codes() == "unreadable-file");
+  for (const char* option :
+       {"--bound=queue=0", "--bound=qeue=2", "--bound=queue", "--partners=flaky", "--seed=1", "-Inowhere"}) {
+    CHECK(Checked({"check", loan, option}).codes() == "bad-command-line");
+  }
+  CHECK(Checked({"lint", loan, "--bound=queue=2"}).codes() == "bad-command-line");
   CHECK(runLowerc({}).status == 2);
   CHECK(contains(runLowerc({"--help"}).out, "lowerc check loan.bpel"));
 }

@@ -146,15 +146,15 @@ TEST_CASE("the rules on imports") {
 
 TEST_CASE("the rules on start activities") {
   const std::string joining = correlations("set='c' initiate='#'");
-  requireRules("START", {{"SA00015", "<receive TELL variable='in' createInstance='#'/>", "no", "yes"},
-                         {"SA00056", "#", "<exit/>START", "START<exit/>"},
-                         {"SA00057",
-                          "<flow><receive TELL variable='in' createInstance='yes'>" + joining +
-                              "</receive><receive ASK variable='in' createInstance='yes'>" + joining +
-                              "</receive></flow>",
-                          "yes", "join"},
-                         {"SA00062", "<pick createInstance='yes'><onMessage TELL variable='in'><empty/></onMessage>#</pick>",
-                          "<onAlarm><for>'PT1S'</for><empty/></onAlarm>", ""}});
+  requireRules("START",
+               {{"SA00015", "<receive TELL variable='in' createInstance='#'/>", "no", "yes"},
+                {"SA00056", "#", "<exit/>START", "START<exit/>"},
+                {"SA00057",
+                 "<flow><receive TELL variable='in' createInstance='yes'>" + joining +
+                     "</receive><receive ASK variable='in' createInstance='yes'>" + joining + "</receive></flow>",
+                 "yes", "join"},
+                {"SA00062", "<pick createInstance='yes'><onMessage TELL variable='in'><empty/></onMessage>#</pick>",
+                 "<onAlarm><for>'PT1S'</for><empty/></onAlarm>", ""}});
 }
 
 TEST_CASE("the rules on declarations") {
@@ -196,15 +196,17 @@ TEST_CASE("the rules on copies and expressions") {
        {"SA00039", copy("<from>bpel:doXslTransform(#, $in.a)</from>"), "$n", "'sheet.xsl'"},
        {"SA00040", copy("<from>bpel:doXslTransform('sheet.xsl', $in.a, 'p'#)</from>"), "", ", 1"},
        {"SA00041", copy("<from>bpel:doXslTransform('sheet.xsl', $in.a, #, 1)</from>"), "$n", "'p'"},
-       {"SA00042", "<assign><copy keepSrcElementName='yes'><from><literal>#</literal></from><to>$in.a</to></copy></assign>",
-        "1", "<t:item/>"},
+       {"SA00042",
+        "<assign><copy keepSrcElementName='yes'><from><literal>#</literal></from><to>$in.a</to></copy></assign>", "1",
+        "<t:item/>"},
        {"SA00043", copy("<from variable='#'/>", "<to variable='in'/>"), "out", "in"}});
 }
 
 TEST_CASE("the rules on messages") {
   const std::string call = "<invoke CALL inputVariable='in' outputVariable='out'>#</invoke>";
   const std::string exchange = "<messageExchange name='m'/>";
-  const std::string paired = "<sequence><receive ASK variable='in' messageExchange='m'/><reply ASK variable='out' #/></sequence>";
+  const std::string paired =
+      "<sequence><receive ASK variable='in' messageExchange='m'/><reply ASK variable='out' #/></sequence>";
   requireRules(
       "BODY",
       {{"SA00005", "<receive TELL variable='in' portType='#'/>", "t:Spare", "t:Port"},
@@ -220,7 +222,8 @@ TEST_CASE("the rules on messages") {
        {"SA00055", "<receive TELL #>FROM_A</receive>", "variable='in'", ""},
        {"SA00058", "<reply ASK variable='#'/>", "in", "out"},
        {"SA00059", "<reply ASK #><toParts>TO_BTO_C</toParts></reply>", "variable='out'", ""},
-       {"SA00061", scopeWith("messageExchanges", exchange, "<receive ASK variable='in' messageExchange='#'/>"), "z", "m"},
+       {"SA00061", scopeWith("messageExchanges", exchange, "<receive ASK variable='in' messageExchange='#'/>"), "z",
+        "m"},
        {"SA00061", scopeWith("messageExchanges", exchange, paired), "", "messageExchange='m'"},
        {"SA00063", "<pick><onMessage TELL #>FROM_A<empty/></onMessage></pick>", "variable='in'", ""}});
 }
@@ -234,50 +237,53 @@ TEST_CASE("the rules on links") {
   const std::string second = "<empty><sources>" + source + "</sources></empty>";
   const std::string awaited = "<empty><targets>" + target + "</targets></empty>";
   const std::string handler = scopeWith("faultHandlers", "<catchAll>#</catchAll>");
-  requireRules(
-      "BODY",
-      {{"SA00028", joined, "bpel:getVariableProperty('in', 't:id')", "$k"},
-       {"SA00064", "<flow><links><link name='k'/>#</links>SOURCE TARGET</flow>", "<link name='k'/>", ""},
-       {"SA00065", "<flow>#SOURCE TARGET</flow>", "", "LINKS"},
-       {"SA00066", "<flow>LINKS SOURCE #</flow>", "", "TARGET"},
-       {"SA00066", "<flow>LINKS SOURCE TARGET #</flow>", "SOURCE", ""},
-       {"SA00067", twoLinks + "<empty><sources><source linkName='k'/>" + source + "</sources></empty>#</flow>",
-        "<empty><targets><target linkName='k'/>" + target + "</targets></empty>", "TARGET" + awaited},
-       {"SA00068", "<flow>LINKS<empty><sources><source linkName='k'/>#</sources></empty>TARGET</flow>",
-        "<source linkName='k'/>", ""},
-       {"SA00069", "<flow>LINKS SOURCE<empty><targets><target linkName='k'/>#</targets></empty></flow>",
-        "<target linkName='k'/>", ""},
-       {"SA00070", "<flow>LINKS SOURCE<#><condition>$n</condition>TARGET</#></flow>", "while", "if"},
-       {"SA00071", "<flow>LINKS#</flow>", "SOURCE" + replaceAll(handler, "#", "TARGET"),
-        "TARGET" + replaceAll(handler, "#", "SOURCE")},
-       {"SA00072", "<flow>LINKS<sequence>#</sequence></flow>", "TARGET SOURCE", "SOURCE TARGET"},
-       {"SA00073", joined, "$j", "$k"},
-       {"SA00082", twoLinks + "<#><flow>SOURCE" + awaited + "</flow></#><#><flow>TARGET" + second + "</flow></#></flow>",
-        "scope", "sequence"}});
+  requireRules("BODY",
+               {{"SA00028", joined, "bpel:getVariableProperty('in', 't:id')", "$k"},
+                {"SA00064", "<flow><links><link name='k'/>#</links>SOURCE TARGET</flow>", "<link name='k'/>", ""},
+                {"SA00065", "<flow>#SOURCE TARGET</flow>", "", "LINKS"},
+                {"SA00066", "<flow>LINKS SOURCE #</flow>", "", "TARGET"},
+                {"SA00066", "<flow>LINKS SOURCE TARGET #</flow>", "SOURCE", ""},
+                {"SA00067", twoLinks + "<empty><sources><source linkName='k'/>" + source + "</sources></empty>#</flow>",
+                 "<empty><targets><target linkName='k'/>" + target + "</targets></empty>", "TARGET" + awaited},
+                {"SA00068", "<flow>LINKS<empty><sources><source linkName='k'/>#</sources></empty>TARGET</flow>",
+                 "<source linkName='k'/>", ""},
+                {"SA00069", "<flow>LINKS SOURCE<empty><targets><target linkName='k'/>#</targets></empty></flow>",
+                 "<target linkName='k'/>", ""},
+                {"SA00070", "<flow>LINKS SOURCE<#><condition>$n</condition>TARGET</#></flow>", "while", "if"},
+                {"SA00071", "<flow>LINKS#</flow>", "SOURCE" + replaceAll(handler, "#", "TARGET"),
+                 "TARGET" + replaceAll(handler, "#", "SOURCE")},
+                {"SA00072", "<flow>LINKS<sequence>#</sequence></flow>", "TARGET SOURCE", "SOURCE TARGET"},
+                {"SA00073", joined, "$j", "$k"},
+                {"SA00082",
+                 twoLinks + "<#><flow>SOURCE" + awaited + "</flow></#><#><flow>TARGET" + second + "</flow></#></flow>",
+                 "scope", "sequence"}});
 }
 
 TEST_CASE("the rules on scopes and their handlers") {
-  const std::string catchAll = scopeWith("faultHandlers", "<catchAll>#</catchAll>", "<scope name='s'>UNDO<empty/></scope>");
+  const std::string catchAll =
+      scopeWith("faultHandlers", "<catchAll>#</catchAll>", "<scope name='s'>UNDO<empty/></scope>");
   const auto inHandler = [&](const std::string& activity) { return replaceAll(catchAll, "#", activity); };
   const std::string catchOne = "<catch faultName='t:one'><empty/></catch>";
-  requireRules(
-      "BODY",
-      {{"SA00003", "<scope exitOnStandardFault='yes'><faultHandlers><catch faultName='bpel:#'><empty/></catch>"
-                   "</faultHandlers><empty/></scope>",
-        "selectionFailure", "joinFailure"},
-       {"SA00006", "#", "<rethrow/>", inHandler("<rethrow/>")},
-       {"SA00007", "#", "<compensateScope target='s'/>", inHandler("<compensateScope target='s'/>")},
-       {"SA00008", "#", "<compensate/>", inHandler("<compensate/>")},
-       {"SA00077", inHandler("<compensateScope target='#'/>"), "z", "s"},
-       {"SA00078",
-        scopeWith("faultHandlers", "<catchAll><compensateScope target='s'/></catchAll>", "<scope name='s'>#<empty/></scope>"),
-        "", "UNDO"},
-       {"SA00079", inHandler("<scope>#<empty/></scope>"), "UNDO", ""},
-       {"SA00080", scopeWith("faultHandlers", "#"), "", catchOne},
-       {"SA00081", scopeWith("faultHandlers", "<catch faultVariable='f' #><empty/></catch>"), "", "faultElement='t:item'"},
-       {"SA00091", "<scope isolated='yes'><scope isolated='#'><empty/></scope></scope>", "yes", "no"},
-       {"SA00092", "<scope name='s'><empty/></scope><scope name='#'><empty/></scope>", "s", "z"},
-       {"SA00093", scopeWith("faultHandlers", catchOne + "<catch faultName='#'><empty/></catch>"), "t:one", "t:two"}});
+  requireRules("BODY", {{"SA00003",
+                         "<scope exitOnStandardFault='yes'><faultHandlers><catch faultName='bpel:#'><empty/></catch>"
+                         "</faultHandlers><empty/></scope>",
+                         "selectionFailure", "joinFailure"},
+                        {"SA00006", "#", "<rethrow/>", inHandler("<rethrow/>")},
+                        {"SA00007", "#", "<compensateScope target='s'/>", inHandler("<compensateScope target='s'/>")},
+                        {"SA00008", "#", "<compensate/>", inHandler("<compensate/>")},
+                        {"SA00077", inHandler("<compensateScope target='#'/>"), "z", "s"},
+                        {"SA00078",
+                         scopeWith("faultHandlers", "<catchAll><compensateScope target='s'/></catchAll>",
+                                   "<scope name='s'>#<empty/></scope>"),
+                         "", "UNDO"},
+                        {"SA00079", inHandler("<scope>#<empty/></scope>"), "UNDO", ""},
+                        {"SA00080", scopeWith("faultHandlers", "#"), "", catchOne},
+                        {"SA00081", scopeWith("faultHandlers", "<catch faultVariable='f' #><empty/></catch>"), "",
+                         "faultElement='t:item'"},
+                        {"SA00091", "<scope isolated='yes'><scope isolated='#'><empty/></scope></scope>", "yes", "no"},
+                        {"SA00092", "<scope name='s'><empty/></scope><scope name='#'><empty/></scope>", "s", "z"},
+                        {"SA00093", scopeWith("faultHandlers", catchOne + "<catch faultName='#'><empty/></catch>"),
+                         "t:one", "t:two"}});
 }
 
 TEST_CASE("the rules on event handlers") {
@@ -289,15 +295,16 @@ TEST_CASE("the rules on event handlers") {
        {"SA00086", onEvent("EVENT", scopeWith("variables", "<variable name='#' type='xsd:int'/>")), "e", "f"},
        {"SA00087", onEvent("TELL variable='e' #"), "messageType='t:Out'", "element='t:item'"},
        {"SA00088", onEvent("EVENT", correlations("set='#'") + "SCOPE"), "z", "c"},
-       {"SA00089", onEvent("EVENT messageExchange='#'", scopeWith("messageExchanges", "<messageExchange name='m'/>")), "z",
-        "m"},
+       {"SA00089", onEvent("EVENT messageExchange='#'", scopeWith("messageExchanges", "<messageExchange name='m'/>")),
+        "z", "m"},
        {"SA00090", onEvent("TELL variable='e' #"), "", "messageType='t:In'"},
        {"SA00095", onEvent("EVENT") + copy("<from>$#.a</from>"), "e", "in"}});
 }
 
 TEST_CASE("an alias cannot use variables") {
   const Scratch scratch;
-  scratch.write("t.wsdl", expanded(replaceAll(definitions, "part=\"a\"/>", "part='a'><v:query>$n</v:query></v:propertyAlias>")));
+  scratch.write("t.wsdl",
+                expanded(replaceAll(definitions, "part=\"a\"/>", "part='a'><v:query>$n</v:query></v:propertyAlias>")));
   const std::string user = replaceAll(process, "BODY", copy("<from variable='in' property='t:id'/>"));
   CHECK(Checked({"lint", scratch.write("p.bpel", expanded(user))}).codes() == "SA00029");
 }
@@ -326,17 +333,20 @@ TEST_CASE("what engines take is read with a warning, and what has no meaning is 
     CHECK(checked.codes() == each.second);
   }
   for (const char* broken : {"1 +", "concat($n, ", "$n ==  1", "concat('a', 'b'))"}) {
-    CHECK(errorsOf(lintWith("BODY", copy("<from>" + std::string(broken) + "</from>"))) == std::set<std::string>{"syntax-error"});
+    CHECK(errorsOf(lintWith("BODY", copy("<from>" + std::string(broken) + "</from>"))) ==
+          std::set<std::string>{"syntax-error"});
   }
   CHECK(errorsOf(lintWith("BODY", "<scope><empty/><exit/></scope>")) == std::set<std::string>{"invalid-document"});
 }
 
 TEST_CASE("a copy of a definition that agrees is a warning, once for the two files") {
   const Scratch scratch;
-  const std::string agreeing = replaceAll(definitions, "<v:propertyAlias propertyName=\"t:id\" messageType=\"t:In\" part=\"a\"/>", "");
+  const std::string agreeing =
+      replaceAll(definitions, "<v:propertyAlias propertyName=\"t:id\" messageType=\"t:In\" part=\"a\"/>", "");
   scratch.write("t.wsdl", expanded(definitions));
   scratch.write("u.wsdl", expanded(agreeing));
-  const std::string import = "<import namespace='urn:t' location='u.wsdl' importType='http://schemas.xmlsoap.org/wsdl/'/>";
+  const std::string import =
+      "<import namespace='urn:t' location='u.wsdl' importType='http://schemas.xmlsoap.org/wsdl/'/>";
   const Checked checked({"lint", scratch.write("p.bpel", expanded(replaceAll(process, "IMPORTS", import)))});
   CHECK(checked.status() == 0);
   CHECK(checked.codes() == "duplicate-name");
@@ -345,10 +355,12 @@ TEST_CASE("a copy of a definition that agrees is a warning, once for the two fil
 TEST_CASE("without imports, the WSDL named after the process comes first, and strangers in the folder say nothing") {
   const Scratch scratch;
   scratch.write("a.wsdl", expanded(replaceAll(definitions, "\"tell\"", "\"other\"")));
-  scratch.write("b.wsdl", "<definitions xmlns='http://schemas.xmlsoap.org/wsdl/'><import location='gone'/></definitions>");
+  scratch.write("b.wsdl",
+                "<definitions xmlns='http://schemas.xmlsoap.org/wsdl/'><import location='gone'/></definitions>");
   scratch.write("c.wsdl", "<broken");
   scratch.write("p.wsdl", expanded(definitions));
-  const std::string older = R"(<process name="p" xmlns="http://schemas.xmlsoap.org/ws/2003/03/business-process/" xmlns:t="urn:t">
+  const std::string older =
+      R"(<process name="p" xmlns="http://schemas.xmlsoap.org/ws/2003/03/business-process/" xmlns:t="urn:t">
     <partnerLinks><partnerLink name="me" partnerLinkType="t:Link" myRole="r"/></partnerLinks>
     <variables><variable name="in" messageType="t:In"/></variables>START</process>)";
   CHECK(Checked({"lint", scratch.write("p.bpel", expanded(older))}).codes().empty());
@@ -360,7 +372,8 @@ TEST_CASE("without imports, the WSDL named after the process comes first, and st
 TEST_CASE("lint takes folders, goes on past a file that cannot be read, and writes text") {
   const Scratch scratch;
   scratch.write("all/t.wsdl", expanded(definitions));
-  const std::string file = scratch.write("all/b.bpel", expanded(replaceAll(process, "START BODY", "START\n<rethrow/>")));
+  const std::string file =
+      scratch.write("all/b.bpel", expanded(replaceAll(process, "START BODY", "START\n<rethrow/>")));
   const Output output = runLowerc({"lint", scratch.path("all")});
   CHECK(output.status == 1);
   CHECK(output.out == file + ":14:1: error: <rethrow> can only stand in a fault handler [SA00006]\n"

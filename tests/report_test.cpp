@@ -18,7 +18,8 @@ std::string sites(const Checked& checked, const std::string& property, const std
   return messages;
 }
 
-constexpr const char* forbidsBad = " monitor m { states fine, seen never seen fine -> seen on bad } query q = monitor m ";
+constexpr const char* forbidsBad =
+    " monitor m { states fine, seen never seen fine -> seen on bad } query q = monitor m ";
 
 constexpr const char* counter = R"(object o { location a field n: 0..3 } rule step { when o.n < 2 do o.n := o.n + 1 }
   rule full { bound "raise --bound queue=2" when o.n = LIMIT } )";
@@ -78,16 +79,49 @@ TEST_CASE("a site that rests on an approximation is a suspect, and no violation"
 }
 
 TEST_CASE("boundary inputs settle what the abstraction has to guess") {
-  const std::string model = R"(object o { location a location b location c location d field m: integer field n: integer }
+  const std::string model =
+      R"(object o { location a location b location c location d field m: integer field n: integer }
     rule take(v: integer) { o: a -> b do o.m := v } rule add { o: b -> c do o.n := o.m + o.m + 1 }
     rule hit { o: c -> d when o.n = WANTED and o.m > 499 emit bad } query goal = EF o at d )" +
-                            std::string(forbidsBad);
+      std::string(forbidsBad);
   const Checked odd = checkLir(replaceAll(model, "WANTED", "1001"));
   CHECK(odd.failures() == "q");
   CHECK(odd.of("q", "trace.0.choices.v") == "500");
   const Checked even = checkLir(replaceAll(model, "WANTED", "1000"));
   CHECK(even.failures() == "goal? q?");
   CHECK(even.of("goal", "unreached.0.goal") == "o at d");
+}
+
+TEST_CASE("a pattern gives boundary inputs too") {
+  const Checked checked = checkLir(R"(object o { location a location b location c field s: string }
+    rule take(v: string) { o: a -> b do o.s := v }
+    rule hit { o: b -> c when matches(o.s, "[[:space:]]*[A-Z]{2,}-(x|y)[^]0-9]+\\.(z)?") emit bad })" +
+                                   std::string(forbidsBad));
+  CHECK(checked.of("q", "trace.0.choices.v") == "AA-xa.");
+}
+
+TEST_CASE("an unknown value casts doubt only on the findings that it decides") {
+  const std::string model = std::string(forbidsBad) + R"(
+    object o { location a location b location c location d field x: 0..1 field y: 0..1 field known: bool }
+    rule guess(v: 0..1 approximate "it is not computed") { o: a -> b do o.x := v }
+    rule copy { o: b -> c do o.y := o.x do o.x := 1 }
+    rule decided { o: c -> d when o.y = 1 emit bad("copied") }
+    rule overwritten { o: c -> d when o.x = 1 emit bad("overwritten") }
+    rule regardless { o: c -> d when o.y = 1 or not o.known emit bad("regardless") }
+    rule carried { o: c -> d emit bad("carried", o.y) })";
+  const Checked checked = checkLir(model);
+  CHECK(sites(checked, "q") == "bad(overwritten)|bad(regardless)");
+  CHECK(sites(checked, "q", "suspects") == "bad(copied)|bad(carried, _)");
+}
+
+TEST_CASE("a goal that is lost is shown by a run that halts, which no bound elsewhere can undo") {
+  const std::string model = R"(object o { location a location b location c location d location e }
+    rule away { o: a -> b } rule on_ { o: b -> c } rule home { o: a -> d } rule round { o: d -> a }
+    rule full { bound "why" when o at d } query q = AG EF o at a )";
+  const Checked checked = checkLir(model);
+  CHECK(checked.events("q") == "away on_");
+  CHECK(checked.of("q", "loop_start") == "2");
+  CHECK(checkLir(model + "rule more { bound \"why\" when o at c }").verdict("q") == "bounded");
 }
 
 TEST_CASE("a concrete search that meets every run is a proof") {
@@ -109,10 +143,12 @@ monitor u { states fine, seen never seen fine -> seen on unhandled } query handl
 TEST_CASE("the text puts consequences under their cause, and keeps what has another") {
   const std::string text = textOf(faults);
   INFO(text);
-  CHECK(text.starts_with("violated  replies  (2 findings)\nviolated  selects\nviolated  handles  (as a consequence)\n"));
+  CHECK(
+      text.starts_with("violated  replies  (2 findings)\nviolated  selects\nviolated  handles  (as a consequence)\n"));
   CHECK(contains(text, "replies is violated at m.lir:6:1, in forget:\n  the request 'buy' is never answered\n"
                        "  after declined is raised (from the partner) at m.lir:4:1\n"));
-  CHECK(contains(text, "selects is violated at m.lir:3:1, in copy:\n  bpel:selectionFailure is raised (a standard fault)\n"));
+  CHECK(contains(text,
+                 "selects is violated at m.lir:3:1, in copy:\n  bpel:selectionFailure is raised (a standard fault)\n"));
   CHECK(contains(text, "  As a consequence:\n    handles: nothing handles it\n"
                        "    replies: the request 'buy' is never answered  (m.lir:5:1)\n"));
   CHECK_FALSE(contains(text, "handles is violated"));
@@ -130,7 +166,7 @@ TEST_CASE("a deadlock says where each object stands, and dead goals are listed f
     predicate `later starts` in later = o at b predicate `inner starts` in inner = o at c
     query d = deadlock_free query live = EF `later starts` and EF `inner starts`)");
   INFO(text);
-  CHECK(contains(text, "  It stands at all/wait"));
+  CHECK(contains(text, "  Control is then at:\n    all/wait"));
   CHECK(contains(text, "  In no run: later starts, nor the 1 within it"));
   CHECK_FALSE(contains(text, "inner starts"));
 }

@@ -2,6 +2,7 @@
 // a parameter takes the constants of its family, their neighbours, and a few small values.
 #include "backends/concrete/samples.h"
 
+#include "backends/concrete/patterns.h"
 #include "ir/parameters.h"
 #include "ir/state.h"
 #include "ir/walk.h"
@@ -81,15 +82,21 @@ private:
 
   void relate(const Expr& expr, Id rule, Id cell) {
     std::vector<Value> constants;
+    std::set<Value> patterns;
     expr.visit([&](const Expr& node) {
       const Id parameter = node.is(Op::Variable) && rule != none ? model_.rules[rule].findParameter(node.name()) : none;
       const Id other = node.is(Op::Field) ? node.id() : parameter != none ? firstParameter_[rule] + parameter : none;
-      if (node.isConstant() && node.sort().isUnbounded()) {
+      if (node.is(Op::Matches) && node[1].isConstant()) {
+        patterns.insert(node[1].value());
+        constants.emplace_back(exampleOf(node[1].value().string(), false));
+        constants.emplace_back(exampleOf(node[1].value().string(), true));
+      } else if (node.isConstant() && node.sort().isUnbounded()) {
         constants.push_back(node.value());
       } else if (other != none && node.sort().isUnbounded()) {
         cell = static_cast<Id>(families_.join(cell == none ? other : cell, other));
       }
     });
+    std::erase_if(constants, [&](const Value& constant) { return patterns.contains(constant); });
     for (const Value& constant : cell == none ? std::vector<Value>() : constants) {
       sightings_.emplace(cell, constant);
     }

@@ -3,8 +3,8 @@
 #include "backends/concrete/search.h"
 
 #include "backends/concrete/samples.h"
-#include "ir/features.h"
 #include "ir/diagnostics.h"
+#include "ir/features.h"
 #include "ir/monitor_run.h"
 
 #include <deque>

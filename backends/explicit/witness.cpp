@@ -54,6 +54,9 @@ public:
     if (!shown && runs_.size() == 1 && runs_.front().nodes.size() == 1) {
       return;
     }
+    if (isGoalLost_ && runs_.size() == 1 && !runs_.front().loopStart) {
+      runUntilStuck();
+    }
     answer.trace = traceOf(runs_.front());
     for (std::size_t index = 1; index < runs_.size(); ++index) {
       answer.lookalikes.push_back({runs_[index].agents, traceOf(runs_[index])});
@@ -202,6 +205,7 @@ private:
   bool follow(const Claim& current) {
     switch (current.kind) {
     case Claim::Kind::Evident:
+      isGoalLost_ = current.formula.is(Op::EF);
       return !current.formula.isModal();
     case Claim::Kind::Either: {
       const auto cheaper = [&](const Claim& left, const Claim& right) {
@@ -232,6 +236,25 @@ private:
       stepToCheapest(current.cost);
     }
     return follow(current.parts[0]);
+  }
+
+  /// A goal that is out of reach stays so, and a run that then comes to a halt shows it.
+  void runUntilStuck() {
+    Claim halt{.cost = std::vector(graph_.size(), impossible),
+               .region = NodeSet(graph_.size(), true),
+               .cyclic = NodeSet(graph_.size())};
+    for (Node node = 0; node < graph_.size(); ++node) {
+      const std::span<const Graph::Edge> edges = graph_.successors(node);
+      halt.cyclic[node] = edges.empty() || edges.front().transition == Graph::idling;
+    }
+    spreadCosts(halt);
+    if (halt.cost[here()] == impossible) {
+      return;
+    }
+    while (halt.cost[here()] > 0) {
+      stepToCheapest(halt.cost);
+    }
+    runs_.back().loopStart = runs_.back().nodes.size() - 1;
   }
 
   void closeLoop(const NodeSet& region) {
@@ -269,6 +292,8 @@ private:
   const Graph& graph_;
   Labelling& labelling_;
   std::vector<Path> runs_;
+  /// Whether the run has come to a state that is only said, not shown, to have no way to a goal.
+  bool isGoalLost_ = false;
 };
 
 } // namespace

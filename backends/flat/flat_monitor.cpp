@@ -21,9 +21,11 @@ public:
       result.parameters.push_back(variable.id());
     }
     for (const Monitor::Edge& edge : monitor_.edges) {
+      edgesOn_[edge.event].push_back(guards_.size());
       guards_.push_back(flat_.grounding.ground(edge.guard, bound_));
     }
-    result.marked = (monitor_.isLatch() ? addLatch() : addSubsets()) && flat_.grounding.ground(monitor_.condition, bound_);
+    result.marked =
+        (monitor_.isLatch() ? addLatch() : addSubsets()) && flat_.grounding.ground(monitor_.condition, bound_);
     return result;
   }
 
@@ -40,8 +42,7 @@ public:
         const Transition& transition = flat_.transitions[id];
         for (const Event& event : transition.events) {
           if (const Expr match = matches(edge, &event); !match.isFalse()) {
-            found.push_back({index, id,
-                             match && substitute(guard, transition.assignments)});
+            found.push_back({index, id, match && substitute(guard, transition.assignments)});
           }
         }
       }
@@ -58,9 +59,9 @@ private:
   }
 
   /// That some edge is taken on `event`, or on the state if it is null.
-  Expr triggered(const Event* event, const std::map<Id, Expr>& after) const {
+  Expr triggered(const Event* event, const std::map<Id, Expr>& after) {
     std::vector<Expr> taken;
-    for (std::size_t index = 0; index < guards_.size(); ++index) {
+    for (const std::size_t index : edgesOn_[event != nullptr ? event->name : ""]) {
       if (const Expr match = matches(monitor_.edges[index], event); !match.isFalse()) {
         taken.push_back(match && substitute(guards_[index], after));
       }
@@ -69,12 +70,16 @@ private:
   }
 
   Expr addLatch() {
+    // Where it only counts whether the monitor is ever marked, a state that marks it need not be remembered.
+    const bool remembersStates = monitor_.kind == Monitor::Kind::Accept || !monitor_.condition.isTrue();
     const Expr byState = triggered(nullptr, {});
-    Expr bit = addBit(monitor_.states[monitor_.marked.front()], substitute(byState, flat_.grounding.initialValues()));
+    const Expr remembered = remembersStates ? byState : Expr::boolean(false);
+    const Expr bit =
+        addBit(monitor_.states[monitor_.marked.front()], substitute(remembered, flat_.grounding.initialValues()));
     for (Transition& transition : flat_.transitions) {
       // A condition that the step leaves alone has set the bit already.
-      const Expr byNewState = triggered(nullptr, transition.assignments);
-      std::vector<Expr> causes = {bit, byNewState == byState ? Expr::boolean(false) : byNewState};
+      const Expr byNewState = remembersStates ? triggered(nullptr, transition.assignments) : remembered;
+      std::vector<Expr> causes = {bit, byNewState == remembered ? Expr::boolean(false) : byNewState};
       for (const Event& event : transition.events) {
         causes.push_back(triggered(&event, transition.assignments));
       }
@@ -82,7 +87,7 @@ private:
         transition.assignments[bit.id()] = next;
       }
     }
-    return bit;
+    return remembersStates ? bit : bit || byState;
   }
 
   Expr addSubsets() {
@@ -165,6 +170,8 @@ private:
   const Monitor& monitor_;
   Substitution bound_;
   std::vector<Expr> guards_;
+  /// By their event.
+  std::map<std::string, std::vector<std::size_t>> edgesOn_;
 };
 
 } // namespace

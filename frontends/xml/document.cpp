@@ -133,7 +133,8 @@ private:
       if (llvm::StringRef name = each.name(); name == "xmlns" || name.consume_front("xmlns:")) {
         node.prefixes.emplace_back(each.name() == std::string_view("xmlns") ? "" : name, trimmed(value.value));
       } else {
-        node.attributes.push_back({{"", name.str()}, value.value, source_->placeAt(offsetOf(each.name())), value.anchors});
+        node.attributes.push_back(
+            {{"", name.str()}, value.value, source_->placeAt(offsetOf(each.name())), value.anchors});
       }
     }
     for (Attribute& attribute : node.attributes) {

@@ -61,6 +61,7 @@ void Library::addFile(const std::string& path) {
 const Node* Library::addImport(const Node& importer, const std::string& attribute, const std::string& includedInto) {
   const std::string location = importer[attribute];
   if (location.empty()) {
+    noteUnfollowed(importer);
     return nullptr;
   }
   const fs::path written = pathOfLocation(location);
@@ -74,11 +75,18 @@ const Node* Library::addImport(const Node& importer, const std::string& attribut
       return load(path.lexically_normal().string(), includedInto);
     }
   }
+  noteUnfollowed(importer);
   const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
   warn(ir::code::missingImport, importer.find(attribute)->place,
-                inQuotes(location) + (remote ? " is not fetched" : " is not there") +
-                    "; what it defines is looked for in the process's folder and those given with -I");
+       inQuotes(location) + (remote ? " is not fetched" : " is not there") +
+           "; what it defines is looked for in the process's folder and those given with -I");
   return nullptr;
+}
+
+void Library::noteUnfollowed(const Node& importer) {
+  if (!searchedFolder_) {
+    unfollowed_.insert(importer["namespace"]);
+  }
 }
 
 const Node* Library::load(const std::string& path, const std::string& includedInto) {
@@ -98,7 +106,7 @@ const Node* Library::load(const std::string& path, const std::string& includedIn
     addSchema(root, includedInto);
   } else {
     warn(ir::code::missingImport, root.place,
-                  inQuotes(root.name.str()) + " starts neither a WSDL 1.1 document nor a schema; the file is not used");
+         inQuotes(root.name.str()) + " starts neither a WSDL 1.1 document nor a schema; the file is not used");
   }
   return &root;
 }
@@ -128,8 +136,7 @@ void Library::loadFolders() {
     try {
       load(path.string(), "");
     } catch (const ir::Error& error) {
-      warn(error.diagnostic().code, error.diagnostic().place,
-                    error.diagnostic().message + "; the file is not used");
+      warn(error.diagnostic().code, error.diagnostic().place, error.diagnostic().message + "; the file is not used");
     }
   }
 }
@@ -226,13 +233,16 @@ const Node* Library::find(const std::string& kind, const QName& name) {
 }
 
 const Node* Library::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
-  return lookUp(kind, user.qualified(attribute), user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
+  return lookUp(kind, user.qualified(attribute),
+                user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
 }
 
 const Node* Library::lookUp(const std::string& kind, const QName& name, const ir::Place& place) {
   if (const Node* found = find(kind, name)) {
     const auto isSameFile = [&](const auto& use) { return use.second->place.file == found->place.file; };
-    if (!imported_.contains({kind, name}) && std::none_of(unimportedUses_.begin(), unimportedUses_.end(), isSameFile)) {
+    const bool mayBeImported =
+        imported_.contains({kind, name}) || unfollowed_.contains(name.space) || unfollowed_.contains("");
+    if (!mayBeImported && std::none_of(unimportedUses_.begin(), unimportedUses_.end(), isSameFile)) {
       unimportedUses_.emplace_back(place, found);
     }
     return found;

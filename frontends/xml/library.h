@@ -55,6 +55,7 @@ private:
   using Key = std::pair<std::string, QName>;
 
   const Node* load(const std::string& path, const std::string& includedInto);
+  void noteUnfollowed(const Node& importer);
   void addDefinitions(const Node& root);
   void addSchema(const Node& schema, const std::string& includedInto);
   void noteVariants(const Node& node);
@@ -82,6 +83,8 @@ private:
   std::map<Key, const Node*> rivals_;
   std::set<std::pair<ir::Source, ir::Source>> rivalFiles_;
   std::set<Key> imported_;
+  /// The namespaces of the imports that led to no file.
+  std::set<std::string> unfollowed_;
   std::map<const Node*, std::string> targetNamespaces_;
   std::set<QName> varied_;
 };

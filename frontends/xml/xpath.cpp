@@ -50,7 +50,8 @@ private:
 
   template <class Context>
   XPath chain(const std::vector<Context*>& parts, const std::vector<antlr4::Token*>& operators) {
-    static const std::map<std::string, std::string> symbols = {{"eq", "="},  {"ne", "!="}, {"lt", "<"}, {"le", "<="}, {"gt", ">"},  {"ge", ">="}};
+    static const std::map<std::string, std::string> symbols = {{"eq", "="},  {"ne", "!="}, {"lt", "<"},
+                                                               {"le", "<="}, {"gt", ">"},  {"ge", ">="}};
     XPath result = build(parts.front());
     for (std::size_t index = 1; index < parts.size(); ++index) {
       const std::string word = operators[index - 1]->getText();
@@ -62,7 +63,9 @@ private:
     return result;
   }
 
-  XPath build(Grammar::ExprContext* context) { return context->cases.empty() ? list("or", context->conjunction()) : list("if", context->cases); }
+  XPath build(Grammar::ExprContext* context) {
+    return context->cases.empty() ? list("or", context->conjunction()) : list("if", context->cases);
+  }
   XPath build(Grammar::ConjunctionContext* context) { return list("and", context->equality()); }
   XPath build(Grammar::EqualityContext* context) { return chain(context->relation(), context->ops); }
   XPath build(Grammar::RelationContext* context) { return chain(context->sum(), context->ops); }

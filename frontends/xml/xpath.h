@@ -26,7 +26,8 @@ struct XPath {
     Number,
     Variable,
     Call,
-    Operator, ///< `text` is the operator; `and`, `or` and `|` take any number of operands, `if` three, and `-` one or two.
+    Operator, ///< `text` is the operator; `and`, `or` and `|` take any number of operands, `if` three, and `-` one or
+              ///< two.
     Path,     ///< `steps` from the operand; without one, from the root if `text` is "/" and else from the context.
   };
 

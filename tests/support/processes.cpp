@@ -8,7 +8,7 @@ std::string shopProcess(const std::string& activities, const std::string& handle
   return R"(<process name="shop" targetNamespace="urn:p" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"
     xmlns:t="urn:shop" xmlns:xsd="http://www.w3.org/2001/XMLSchema" suppressJoinFailure="yes"
     xmlns:bpel="http://docs.oasis-open.org/wsbpel/2.0/process/executable">
-  <import location="shop.wsdl" importType="http://schemas.xmlsoap.org/wsdl/"/>
+  <import namespace="urn:shop" location="shop.wsdl" importType="http://schemas.xmlsoap.org/wsdl/"/>
   <partnerLinks>
     <partnerLink name="client" partnerLinkType="t:ClientLink" myRole="shop"/>
     <partnerLink name="bank" partnerLinkType="t:BankLink" partnerRole="bank"/>

@@ -18,6 +18,12 @@ std::string textOf(const Model& model, const Expr& expr) {
   return isString ? expr.value().string() : ExprPrinter(model, ExprPrinter::Names::Source)(expr);
 }
 
+/// A front end's predicates of one name differ by `#2`, `#3` and so on, which says nothing beside a place.
+std::string withoutSerial(const std::string& name) {
+  const std::size_t mark = name.find_last_not_of("0123456789");
+  return mark != std::string::npos && name[mark] == '#' ? name.substr(0, mark) : name;
+}
+
 Incident incidentOf(const Model& model, const Rule& rule, const Event& event) {
   Incident incident{.event = event.name,
                     .place = rule.origin.place,
@@ -90,7 +96,7 @@ std::vector<Incident> offencesAtEnd(const Model& model, const Monitor& monitor, 
                                     const Trace& trace) {
   if (edge.event.empty()) {
     const Origin& site = model.siteOf(monitor, edge, none);
-    return {{"", {textOf(model, edge.guard)}, site.place, model.pathOf(site.element)}};
+    return {{"", {withoutSerial(textOf(model, edge.guard))}, site.place, model.pathOf(site.element)}};
   }
   std::vector<Incident> offences;
   const Rule& rule = model.rules[trace.steps.back().rule];

@@ -3,6 +3,7 @@
 #include "ir/expr_printer.h"
 #include "ir/features.h"
 #include "ir/monitor_run.h"
+#include "tools/lowerc/guesses.h"
 
 #include <algorithm>
 #include <set>
@@ -108,7 +109,9 @@ void absorbGoals(Result& known, Result further) {
 } // namespace
 
 Result boundedResult(const std::string& property, const Rule& bound) {
-  return {.property = property, .verdict = Verdict::Bounded, .reason = "at " + bound.origin.place.str() + ", " + bound.bound};
+  return {.property = property,
+          .verdict = Verdict::Bounded,
+          .reason = "at " + bound.origin.place.str() + ", " + bound.bound};
 }
 
 void absorb(Result& known, Result further) {
@@ -134,12 +137,27 @@ bool Judge::provesViolation(const Query& query) const {
   return onlyForbids(original_, query, runs_ == Runs::Some);
 }
 
+bool Judge::isExact(const Trace& lifted) const {
+  return std::all_of(lifted.steps.begin(), lifted.steps.end(),
+                     [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); });
+}
+
 std::optional<Run> Judge::realRun(const Trace& lifted) const {
-  const auto isExact = [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); };
   try {
-    return std::all_of(lifted.steps.begin(), lifted.steps.end(), isExact) ? replay(original_, lifted) : std::nullopt;
+    return isExact(lifted) ? replay(original_, lifted) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt; // Data that was sliced away has outgrown exact arithmetic.
+  }
+}
+
+std::optional<Run> Judge::offendingRun(const Trace& lifted, const Monitor& monitor, const Monitor::Edge& edge) const {
+  try {
+    std::optional<Run> run = replay(original_, lifted);
+    const bool isReal = run && endsInOffence(original_, *run, monitor, edge) &&
+                        (isExact(lifted) || Guesses(original_, *run).leaveCertain(edge));
+    return isReal ? std::move(run) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
   }
 }
 
@@ -194,8 +212,8 @@ Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
       if (confirmed.contains(keyOf(offence, cause))) {
         continue;
       }
-      const std::optional<Run> run = realRun(lifted);
-      if (!run || !endsInOffence(original_, *run, monitor, monitor.edges[finding.edge])) {
+      const std::optional<Run> run = offendingRun(lifted, monitor, monitor.edges[finding.edge]);
+      if (!run) {
         result.suspects.push_back({offence, approximationIn(finding.trace, answer)});
         continue;
       }
@@ -213,13 +231,15 @@ Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
 void Judge::addEvidence(const Query& query, const Answer& answer, const std::optional<Run>& run, Result& result) const {
   if (run) {
     result.trace = describe(original_, *run, query);
-    if (query.kind == Query::Kind::DeadlockFree) {
+    const bool isAboutProgress = query.kind == Query::Kind::DeadlockFree ||
+                                 query.formula.contains([](const Expr& part) { return part.is(Op::EF); });
+    if (isAboutProgress) {
       result.trace->standing = standingIn(original_, run->stateAfter(run->steps.size()));
     }
   }
   for (const backends::Lookalike& lookalike : answer.lookalikes) {
-    const bool isExact = runs_ == Runs::All && answer.approximateRule == none;
-    if (const std::optional<Run> other = isExact ? realRun(transformed_.lift(lookalike.trace)) : std::nullopt) {
+    const bool exact = runs_ == Runs::All && answer.approximateRule == none;
+    if (const std::optional<Run> other = exact ? realRun(transformed_.lift(lookalike.trace)) : std::nullopt) {
       result.lookalikes.push_back({{}, describe(original_, *other, query)});
       for (const Id agent : lookalike.agents) {
         result.lookalikes.back().agents.push_back(original_.agents[agent].name);

@@ -24,6 +24,10 @@ private:
   bool provesViolation(const ir::Query& query) const;
   /// A run of the model as written that rests on nothing approximate, if the lifted trace is one.
   std::optional<ir::Run> realRun(const ir::Trace& lifted) const;
+  /// The same for a trace that ends in an offence. It may pass approximations that have no bearing on it.
+  std::optional<ir::Run> offendingRun(const ir::Trace& lifted, const ir::Monitor& monitor,
+                                      const ir::Monitor::Edge& edge) const;
+  bool isExact(const ir::Trace& lifted) const;
   std::string doubt(const backends::Answer& answer) const;
   /// The approximation that the trace, or else the search, has met.
   std::string approximationIn(const std::optional<ir::Trace>& trace, const backends::Answer& answer) const;

@@ -46,7 +46,8 @@ std::string unreachedLines(const Result& result) {
   }
   std::vector<const Result::Unreached*> outermost;
   for (const Result::Unreached& goal : result.unreached) {
-    const auto top = std::find_if(goal.lineage.rbegin(), goal.lineage.rend(), [&](Id id) { return within.contains(id); });
+    const auto top =
+        std::find_if(goal.lineage.rbegin(), goal.lineage.rend(), [&](Id id) { return within.contains(id); });
     if (goal.lineage.empty() || *top == goal.lineage.front()) {
       outermost.push_back(&goal);
     } else {
@@ -67,7 +68,7 @@ std::string unreachedLines(const Result& result) {
 
 class ResultWriter {
 public:
-  explicit ResultWriter(const std::vector<Result>& results) : causes_(results) {}
+  explicit ResultWriter(const std::vector<Result>& results) : results_(results), causes_(results) {}
 
   std::string summary(const Result& result) const {
     constexpr std::size_t verdictWidth = 10;
@@ -76,6 +77,9 @@ public:
     std::string remark = result.findings.size() > 1 ? std::to_string(result.findings.size()) + " findings" : "";
     if (!result.findings.empty() && std::all_of(result.findings.begin(), result.findings.end(), isConsequence)) {
       remark += (remark.empty() ? "" : ", ") + std::string("as a consequence");
+    }
+    if (!result.findings.empty() && (result.mayHaveMore || !result.suspects.empty())) {
+      remark += (remark.empty() ? "" : ", ") + std::string("there may be more sites");
     }
     return verdict + std::string(verdictWidth - verdict.size(), ' ') + oneLine(result.property) +
            (remark.empty() ? "\n" : "  (" + remark + ")\n");
@@ -87,8 +91,7 @@ public:
       return "";
     }
     if (result.verdict != Verdict::Violated) {
-      const char* lead = result.verdict == Verdict::Bounded ? ": nothing refutes it, but " : ": ";
-      return opening + lead + oneLine(result.reason) + "\n" + unreachedLines(result) + suspectLines(result);
+      return openLines(result);
     }
     if (!result.findings.empty()) {
       return findingLines(result, opening);
@@ -105,12 +108,35 @@ public:
   }
 
 private:
+  /// Properties that are open for one reason are explained together, at the first of them.
+  std::string openLines(const Result& result) const {
+    std::vector<std::string> names;
+    std::string lines;
+    for (const Result& other : results_) {
+      if (other.verdict != result.verdict || other.reason != result.reason) {
+        continue;
+      }
+      if (&other < &result) {
+        return "";
+      }
+      names.push_back(oneLine(other.property));
+      lines += unreachedLines(other) + suspectLines(other);
+    }
+    const std::string last = names.back();
+    names.pop_back();
+    const std::string subject = names.empty() ? last + " is " : join(names, ", ") + " and " + last + " are ";
+    const char* lead = result.verdict == Verdict::Bounded ? ":\n  no violation was found, but " : ":\n  ";
+    return "\n" + subject + wordFor(result.verdict) + lead + oneLine(result.reason) + "\n" + lines;
+  }
+
   static std::string suspectLines(const Result& result) {
     std::string lines;
+    std::string said = result.reason;
     for (const Result::Suspect& suspect : result.suspects) {
-      lines += "  Perhaps" + where(suspect.offence) + ": " + oneLine(suspect.offence.inWords()) + "\n";
-      if (!result.reason.ends_with(suspect.reason)) {
-        lines += "    That rests on an approximation: " + oneLine(suspect.reason) + "\n";
+      lines += "  Perhaps at " + shortPlace(suspect.offence.place) + ": " + oneLine(suspect.offence.inWords()) + "\n";
+      if (!said.ends_with(suspect.reason)) {
+        lines += "    Not certain: " + oneLine(suspect.reason) + "\n";
+        said = suspect.reason;
       }
     }
     return lines;
@@ -143,12 +169,10 @@ private:
     if (!result.suspects.empty()) {
       lines += "\n" + oneLine(result.property) + " may be violated elsewhere too:\n" + suspectLines(result);
     }
-    if (result.mayHaveMore) {
-      lines += "\nThe search for " + oneLine(result.property) + " did not cover every run, so there may be more sites.\n";
-    }
     return lines;
   }
 
+  const std::vector<Result>& results_;
   Causes causes_;
   const SourceTrace* above_ = nullptr;
 };

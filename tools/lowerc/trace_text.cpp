@@ -36,6 +36,12 @@ std::string stepLines(const SourceStep& step, std::size_t number) {
   for (const Shown& argument : step.arguments) {
     arguments.push_back(text(argument, false));
   }
+  // A fault's second argument is a sentence, which would push the place out of its column.
+  std::string explanation;
+  if ((step.event == "fault" || step.event == "unhandled") && arguments.size() == 2) {
+    explanation = arguments.back();
+    arguments.pop_back();
+  }
   std::string line = std::to_string(number) + ". ";
   line.insert(0, numberWidth + 1 - std::min(numberWidth, line.size() - 1), ' ');
   line += (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + oneLine(step.event);
@@ -43,6 +49,7 @@ std::string stepLines(const SourceStep& step, std::size_t number) {
   line +=
       std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place) + "\n";
   const std::string indent(numberWidth + 4, ' ');
+  line += explanation.empty() ? "" : indent + explanation + "\n";
   for (const auto& [name, value] : step.choices) {
     // Leaving an element out changes no field, yet may be the whole point.
     if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {
@@ -57,7 +64,7 @@ std::string stepLines(const SourceStep& step, std::size_t number) {
 
 /// How many steps to leave out because they stand above. The last one is always shown.
 std::size_t sharedSteps(const SourceTrace& trace, const SourceTrace& above) {
-  constexpr std::size_t fewestWorthEliding = 4;
+  constexpr std::size_t fewestWorthEliding = 3;
   std::size_t count = 0;
   while (count + 1 < trace.steps.size() && count < above.steps.size() &&
          stepLines(trace.steps[count], count) == stepLines(above.steps[count], count)) {
@@ -92,8 +99,9 @@ std::string formatTrace(const SourceTrace& trace, const SourceTrace* above) {
   } else if (trace.steps.empty()) {
     lines += "  The initial state shows it.\n";
   }
+  lines += trace.standing.empty() ? "" : "  Control is then at:\n";
   for (const Standing& each : trace.standing) {
-    lines += "  It stands at " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
+    lines += "    " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
   }
   return lines;
 }

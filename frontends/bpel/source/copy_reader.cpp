@@ -18,9 +18,12 @@ namespace {
 /// Whether the spec has all that one of the standard's variants needs, and nothing that it does not allow.
 bool isOneVariant(const Node& spec) {
   static const std::vector<std::pair<std::string, std::set<std::string>>> variants = {
-      {"variable", {"variable", "part", "query"}}, {"variable", {"variable", "property"}},
-      {"variable", {"variable", "header", "query"}},        {"partnerLink", {"partnerLink", "endpointReference"}},
-      {"TEXT", {"TEXT", "expressionLanguage"}},    {"literal", {"literal"}},
+      {"variable", {"variable", "part", "query"}},
+      {"variable", {"variable", "property"}},
+      {"variable", {"variable", "header", "query"}},
+      {"partnerLink", {"partnerLink", "endpointReference"}},
+      {"TEXT", {"TEXT", "expressionLanguage"}},
+      {"literal", {"literal"}},
       {"opaque", {"opaque"}}};
   std::set<std::string> given;
   for (const xml::Attribute& attribute : spec.attributes) {
@@ -43,8 +46,8 @@ void checkForm(Reading& reading, const Node& spec) {
   }
   const std::array sources = {spec.first("literal") != nullptr, spec.find("variable") != nullptr,
                               spec.find("partnerLink") != nullptr, !spec.text.isBlank()};
-  const std::string message =
-      "<" + spec.name.local + "> takes one of a variable, a property, a partner link, an expression and a literal, "
+  const std::string message = "<" + spec.name.local +
+                              "> takes one of a variable, a property, a partner link, an expression and a literal, "
                               "and nothing that belongs to another";
   const bool selects = spec.find("part") != nullptr || spec.first("query") != nullptr;
   const bool isClear = std::count(sources.begin(), sources.end(), true) == 1 &&
@@ -62,7 +65,10 @@ const PartnerLink* readEndpoint(Reading& reading, const Node& spec) {
     reading.findings.flaw("SA00032", spec.place, "'endpointReference' must be myRole or partnerRole");
   }
   if ((isMine ? link.myRole : link.partnerRole).empty()) {
-    reading.findings.flaw(isMine ? "SA00035" : isSource ? "SA00036" : "SA00037", spec.place,
+    reading.findings.flaw(isMine     ? "SA00035"
+                          : isSource ? "SA00036"
+                                     : "SA00037",
+                          spec.place,
                           "the partner link " + inQuotes(link.name) + " has no " + (isMine ? "myRole" : "partnerRole"));
   }
   return &link;
@@ -130,9 +136,9 @@ Copy readCopy(Reading& reading, const Node& node, const Node& from, const Node& 
     return std::any_of(node.attributes.begin(), node.attributes.end(),
                        [&](const xml::Attribute& each) { return each.name.local == name && isYes(each.value); });
   };
-  Copy copy{readOperand(reading, from),  readOperand(reading, to),
+  Copy copy{readOperand(reading, from),    readOperand(reading, to),
             isOn("ignoreMissingFromData"), isOn("ignoreUninitializedFromVariable"),
-            isOn("insertMissingToData"), isOn("keepSrcElementName")};
+            isOn("insertMissingToData"),   isOn("keepSrcElementName")};
   if (copy.to.partnerLink == nullptr && targetOf(copy.to) == nullptr && copy.to.expression) {
     refuseTarget(reading, copy.to);
   }

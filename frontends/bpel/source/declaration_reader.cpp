@@ -92,7 +92,8 @@ Variable readType(Reading& reading, const Node& node, Variable variable, const T
     variable.type = &reading.schemas.elementNamed(node, attributes.element);
   } else {
     variable.typeName = node.qualified(attributes.type);
-    variable.type = isGiven(attributes.type) ? &reading.schemas.typeNamed(node, attributes.type) : &reading.schemas.opaque();
+    variable.type =
+        isGiven(attributes.type) ? &reading.schemas.typeNamed(node, attributes.type) : &reading.schemas.opaque();
   }
   variable.isExternal = std::any_of(node.attributes.begin(), node.attributes.end(), [](const xml::Attribute& each) {
     return each.name.space == "http://ode.apache.org/externalVariables";
@@ -187,7 +188,8 @@ void declareFaultVariable(Reading& reading, const Node& node, Branch& handler) {
 void declareLinks(Reading& reading, const Node& node, Activity& flow) {
   std::set<std::string> taken;
   for (const Node* each : node.listed("links", "link")) {
-    Link& link = reading.process.links.emplace_back(Link{declaredName(reading, *each, taken, "SA00064"), each->place, &flow});
+    Link& link =
+        reading.process.links.emplace_back(Link{declaredName(reading, *each, taken, "SA00064"), each->place, &flow});
     reading.names.innermost().links.push_back(&link);
     flow.links.push_back(&link);
   }

@@ -12,13 +12,15 @@ namespace {
 /// Whether two definitions say the same, whatever their layout.
 bool isSame(const Node& left, const Node& right) {
   const auto sameAttribute = [&](const xml::Attribute& first, const xml::Attribute& second) {
-    return first.name == second.name && (first.value == second.value || left.nameIn(first.value) == right.nameIn(second.value));
+    return first.name == second.name &&
+           (first.value == second.value || left.nameIn(first.value) == right.nameIn(second.value));
   };
   const auto sameChild = [](const auto& first, const auto& second) { return isSame(*first, *second); };
   return left.name == right.name &&
          std::is_permutation(left.attributes.begin(), left.attributes.end(), right.attributes.begin(),
                              right.attributes.end(), sameAttribute) &&
-         std::equal(left.children.begin(), left.children.end(), right.children.begin(), right.children.end(), sameChild);
+         std::equal(left.children.begin(), left.children.end(), right.children.begin(), right.children.end(),
+                    sameChild);
 }
 
 void checkPortType(const Node& portType, Findings& findings) {
@@ -85,7 +87,8 @@ void checkDefinitions(xml::Library& library, const Dialect& dialect, Findings& f
   for (const auto& [first, second] : library.clashes()) {
     const std::string name = inQuotes((*second)["name"]);
     if (!isSame(*first, *second)) {
-      findings.flaw("SA00014", second->place, name + " is defined otherwise at " + first->place.str() + ", which is used");
+      findings.flaw("SA00014", second->place,
+                    name + " is defined otherwise at " + first->place.str() + ", which is used");
     } else if (copies.emplace(first->place.file, second->place.file).second) {
       findings.flaw(ir::code::duplicateName, second->place, name + " repeats the definition at " + first->place.str());
     }

@@ -63,10 +63,11 @@ std::optional<XPath> withoutStrayQuote(Reading& reading, const Node& holder) {
 
 /// Most engines take XPath 2.0 without being told, so its syntax counts as well as its name.
 bool isLaterLanguage(llvm::StringRef language, const std::string& text) {
-  static const llvm::Regex syntax("(for|let|some|every)[[:space:]]+\\$|"
-                                  "[[:space:]]((cast|castable|treat) as|instance of|idiv|to|is|union|intersect|except)"
-                                  "[[:space:](]|\\*:|\\(:|\\|\\||/[[:space:]]*\\(|/[-[:alnum:]:]+\\(|[0-9][eE][-+]?[0-9]|"
-                                  "(^|[=,(])[[:space:]]*\\((\\)|[^()]*,)|[^,([:space:]]''|^[[:space:]]*<[[:alpha:]]");
+  static const llvm::Regex syntax(
+      "(for|let|some|every)[[:space:]]+\\$|"
+      "[[:space:]]((cast|castable|treat) as|instance of|idiv|to|is|union|intersect|except)"
+      "[[:space:](]|\\*:|\\(:|\\|\\||/[[:space:]]*\\(|/[-[:alnum:]:]+\\(|[0-9][eE][-+]?[0-9]|"
+      "(^|[=,(])[[:space:]]*\\((\\)|[^()]*,)|[^,([:space:]]''|^[[:space:]]*<[[:alpha:]]");
   return language.contains("xpath2") || language.contains_insensitive("xquery") || syntax.match(text);
 }
 
@@ -121,9 +122,8 @@ XPath pathFrom(XPath head, const std::optional<XPath>& query) {
 bool isBpelCall(const XPath& part) {
   const std::string& space = part.function.space;
   const bool isOlder = space.starts_with("http://schemas.xmlsoap.org/ws/") && space.ends_with("/business-process/");
-  return part.kind == XPath::Kind::Call &&
-         (space.starts_with("http://docs.oasis-open.org/wsbpel/2.0/process/") || isOlder || space == "bpel:" ||
-          space == "bpws:");
+  return part.kind == XPath::Kind::Call && (space.starts_with("http://docs.oasis-open.org/wsbpel/2.0/process/") ||
+                                            isOlder || space == "bpel:" || space == "bpws:");
 }
 
 class Resolver {
@@ -245,12 +245,26 @@ private:
 };
 
 void checkArity(XPath& part, Findings& findings) {
-  static const std::map<std::string, std::pair<std::size_t, std::size_t>> arities = {
-      {"true", {0, 0}}, {"false", {0, 0}}, {"not", {1, 1}}, {"boolean", {1, 1}}, {"number", {0, 1}}, {"string", {0, 1}},
-      {"count", {1, 1}}, {"string-length", {0, 1}}, {"contains", {2, 2}}, {"starts-with", {2, 2}},
-      {"concat", {2, SIZE_MAX}}, {"substring", {2, 3}}, {"substring-before", {2, 2}}, {"substring-after", {2, 2}},
-      {"normalize-space", {0, 1}}, {"translate", {3, 3}}, {"floor", {1, 1}}, {"ceiling", {1, 1}}, {"round", {1, 1}},
-      {"sum", {1, 1}}};
+  static const std::map<std::string, std::pair<std::size_t, std::size_t>> arities = {{"true", {0, 0}},
+                                                                                     {"false", {0, 0}},
+                                                                                     {"not", {1, 1}},
+                                                                                     {"boolean", {1, 1}},
+                                                                                     {"number", {0, 1}},
+                                                                                     {"string", {0, 1}},
+                                                                                     {"count", {1, 1}},
+                                                                                     {"string-length", {0, 1}},
+                                                                                     {"contains", {2, 2}},
+                                                                                     {"starts-with", {2, 2}},
+                                                                                     {"concat", {2, SIZE_MAX}},
+                                                                                     {"substring", {2, 3}},
+                                                                                     {"substring-before", {2, 2}},
+                                                                                     {"substring-after", {2, 2}},
+                                                                                     {"normalize-space", {0, 1}},
+                                                                                     {"translate", {3, 3}},
+                                                                                     {"floor", {1, 1}},
+                                                                                     {"ceiling", {1, 1}},
+                                                                                     {"round", {1, 1}},
+                                                                                     {"sum", {1, 1}}};
   const auto arity = part.kind == XPath::Kind::Call ? arities.find(part.text) : arities.end();
   const std::size_t given = part.operands.size();
   if (arity != arities.end() && (given < arity->second.first || given > arity->second.second)) {
@@ -281,14 +295,16 @@ std::optional<Alias> readAlias(Reading& reading, const Node& node, const Variabl
   const xml::Attribute* older = node.find("query");
   const xml::Text text = query != nullptr ? query->text : older != nullptr ? older->text() : xml::Text();
   try {
-    alias.query = text.isBlank() ? std::nullopt : std::optional(xml::parseXPath(query != nullptr ? *query : node, text));
+    alias.query =
+        text.isBlank() ? std::nullopt : std::optional(xml::parseXPath(query != nullptr ? *query : node, text));
   } catch (const ir::Error& error) {
     reading.findings.flaw(ir::code::syntax, error.diagnostic().place, error.diagnostic().message);
     return std::nullopt;
   }
   bool namesVariable = false;
   XPath tree = alias.query.value_or(XPath());
-  xml::forEachPart(tree, [&](const XPath& part) { namesVariable = namesVariable || part.kind == XPath::Kind::Variable; });
+  xml::forEachPart(tree,
+                   [&](const XPath& part) { namesVariable = namesVariable || part.kind == XPath::Kind::Variable; });
   if (namesVariable) {
     reading.findings.flaw("SA00029", node.place, "the query of a property alias cannot use variables");
     return std::nullopt;
@@ -342,8 +358,7 @@ Expression readExpression(Reading& reading, const Node* holder, const ir::Place&
         (!isOperand || &part != &read.tree)) {
       reading.findings.flaw(ir::code::invalidDocument, part.place,
                             "XPath sees a message only by its parts, as in $" +
-                                read.variables.at(part.text).variable->name +
-                                ".part; this value is taken as unknown");
+                                read.variables.at(part.text).variable->name + ".part; this value is taken as unknown");
     }
   });
   return read;

@@ -32,7 +32,8 @@ public:
       extension_.faults.push_back(reading_.faultName(node));
     }
     // An operation that names its target only reads what it copies from, and an assertion writes nothing.
-    if (isActivity(node) || node.name.local == "from" || llvm::StringRef(node.name.local).endswith_insensitive("assert")) {
+    if (isActivity(node) || node.name.local == "from" ||
+        llvm::StringRef(node.name.local).endswith_insensitive("assert")) {
       return;
     }
     text(node.text.value);

@@ -20,14 +20,29 @@ using Kind = Activity::Kind;
 namespace {
 
 Kind kindOf(const std::string& word) {
-  static const std::map<std::string, Kind> kinds = {
-      {"receive", Kind::Receive}, {"reply", Kind::Reply}, {"invoke", Kind::Invoke}, {"assign", Kind::Assign},
-      {"validate", Kind::Validate}, {"empty", Kind::Empty}, {"opaqueActivity", Kind::Empty},
-      {"extensionActivity", Kind::Extension}, {"exit", Kind::Exit}, {"throw", Kind::Throw}, {"rethrow", Kind::Rethrow},
-      {"compensate", Kind::Compensate}, {"compensateScope", Kind::Compensate}, {"wait", Kind::Wait},
-      {"sequence", Kind::Sequence}, {"if", Kind::If}, {"pick", Kind::Pick}, {"while", Kind::While},
-      {"repeatUntil", Kind::RepeatUntil}, {"forEach", Kind::ForEach}, {"flow", Kind::Flow}, {"scope", Kind::Scope},
-      {"process", Kind::Scope}};
+  static const std::map<std::string, Kind> kinds = {{"receive", Kind::Receive},
+                                                    {"reply", Kind::Reply},
+                                                    {"invoke", Kind::Invoke},
+                                                    {"assign", Kind::Assign},
+                                                    {"validate", Kind::Validate},
+                                                    {"empty", Kind::Empty},
+                                                    {"opaqueActivity", Kind::Empty},
+                                                    {"extensionActivity", Kind::Extension},
+                                                    {"exit", Kind::Exit},
+                                                    {"throw", Kind::Throw},
+                                                    {"rethrow", Kind::Rethrow},
+                                                    {"compensate", Kind::Compensate},
+                                                    {"compensateScope", Kind::Compensate},
+                                                    {"wait", Kind::Wait},
+                                                    {"sequence", Kind::Sequence},
+                                                    {"if", Kind::If},
+                                                    {"pick", Kind::Pick},
+                                                    {"while", Kind::While},
+                                                    {"repeatUntil", Kind::RepeatUntil},
+                                                    {"forEach", Kind::ForEach},
+                                                    {"flow", Kind::Flow},
+                                                    {"scope", Kind::Scope},
+                                                    {"process", Kind::Scope}};
   return kinds.at(word);
 }
 
@@ -91,8 +106,10 @@ private:
     }
     const Activity* earlier = std::exchange(link->*side, &read);
     if (earlier != nullptr) {
-      findings_.fatal(earlier != &read ? "SA00066" : side == &Link::source ? "SA00068" : "SA00069", end.place,
-                      "the link " + inQuotes(link->name) + " already has a " + end.name.local);
+      findings_.fatal(earlier != &read        ? "SA00066"
+                      : side == &Link::source ? "SA00068"
+                                              : "SA00069",
+                      end.place, "the link " + inQuotes(link->name) + " already has a " + end.name.local);
     }
     return earlier == &read ? nullptr : link;
   }
@@ -256,8 +273,8 @@ private:
     const xml::QName forced{bpelNamespace, "forcedTermination"};
     for (const char* kind : {"catch", "catchAll"}) {
       for (const Node* node : holder.all(kind)) {
-        Branch handler{.kind = kind, .place = node->place, .role = Role::FaultHandler,
-                       .faultName = reading_.faultName(*node)};
+        Branch handler{
+            .kind = kind, .place = node->place, .role = Role::FaultHandler, .faultName = reading_.faultName(*node)};
         // Before 2.0, termination was a fault.
         if (handler.faultName == forced && !reading_.dialect().isStandard()) {
           handler.role = Role::TerminationHandler;
@@ -353,8 +370,8 @@ private:
 
 Document::Document(const std::string& path, const std::vector<std::string>& definitionFiles,
                    const std::vector<std::string>& searchFolders, Findings& findings)
-    : root_(xml::parseDocument(path, ir::readBytes(path))),
-      library_(path, searchFolders, findings.warnings()), schemas_(library_), wsdl_(library_, schemas_) {
+    : root_(xml::parseDocument(path, ir::readBytes(path))), library_(path, searchFolders, findings.warnings()),
+      schemas_(library_), wsdl_(library_, schemas_) {
   process_.dialect = normalise(*root_, findings.warnings());
   process_.name = {(*root_)["targetNamespace"], (*root_)["name"]};
   checkVocabulary(*root_, findings);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ir/replay.h"
+
+#include <set>
+#include <string>
+
+namespace lowerc::driver {
+
+/// Follows the values of approximate parameters through one run, which is real as long as none of them decides a step.
+class Guesses {
+public:
+  Guesses(const ir::Model& model, const ir::Run& run);
+
+  /// Whether every step is possible, and the edge of a monitor without parameters matches at the end, whatever those
+  /// values really are.
+  bool leaveCertain(const ir::Monitor::Edge& edge) const;
+
+private:
+  struct Context {
+    const ir::State& state;
+    /// Null outside a step.
+    const ir::Rule* rule = nullptr;
+    ir::Bindings bindings;
+  };
+
+  /// Returns whether the step is certainly possible.
+  bool follow(const ir::State& before, const ir::Step& step);
+  bool isGuessed(const ir::Expr& expr, const Context& context) const;
+  bool hasGuessedCase(const ir::Expr& expr, const Context& context) const;
+
+  const ir::Model& model_;
+  const ir::Run& run_;
+  std::set<ir::Cell> guessed_;
+  /// The events of the latest step that carry a guess.
+  std::set<std::string> guessedEvents_;
+  bool isReal_ = true;
+};
+
+} // namespace lowerc::driver
