@@ -96,6 +96,81 @@ TEST_CASE("replies are compared by value") {
   stops(1, "", std::string(buy) + "expect no reply client.buy", "instead, the process replies");
 }
 
+TEST_CASE("typed variables take every spelling of XML Schema") {
+  const auto run = [](const std::string& type, const std::string& activities, const std::string& expected) {
+    INFO(type, activities);
+    const std::string process = replaceAll(shopProcess(activities), "xsd:int", "xsd:" + type);
+    expectOutcome(play(process, buy + expected), 0, "keeps to the scenario");
+  };
+  run("int", assign("'+7'", "$n") + answers("$n + 1"), replyIs("8"));
+  run("float", assign("'-1.5E+2'", "$n") + answers("$n + 1"), replyIs("-149"));
+  run("boolean", assign("1", "$n") + answers("$n"), replyIs("'true'"));
+  run("boolean", assign("' true '", "$n") + answers("string($n)"), replyIs("'true'"));
+
+  const auto validating = [](const std::string& text) {
+    return assign("concat(substring-before($order.body/t:amount, 7), '" + text + "')", "$n") +
+           "<validate variables='n'/>";
+  };
+  using Texts = std::vector<std::pair<std::string, std::string>>;
+  for (const auto& [type, text] : Texts{{"int", "007"},
+                                        {"int", " +7 "},
+                                        {"decimal", "+.5"},
+                                        {"double", "1E3"},
+                                        {"double", "-INF"},
+                                        {"boolean", " 1"}}) {
+    run(type, validating(text), "expect end");
+  }
+  for (const auto& [type, text] : Texts{{"int", "7.0"},
+                                        {"int", "+3000000000"},
+                                        {"int", "1+1"},
+                                        {"decimal", "1E3"},
+                                        {"double", "x"},
+                                        {"boolean", "2"}}) {
+    run(type, validating(text), "expect fault bpel:invalidVariables");
+  }
+}
+
+TEST_CASE("XPath's functions give the values of its standard") {
+  const std::string order = "send client.buy(body/amount = 7, body/price = -2.5, body/note = ' héllo  w ')\n";
+  const std::vector<std::pair<std::string, std::string>> values = {
+      {"substring('12345', 1.5, 2.6)", "234"},
+      {"substring(#note, 3)", "éllo  w "},
+      {"substring-before(#note, 'l')", " hé"},
+      {"normalize-space(#note)", "héllo w"},
+      {"translate(#note, 'lé ', 'L')", "hLLow"},
+      {"concat(round(#price), floor(#price), ceiling(#price))", "-2-3-2"},
+      {"round(#amount div 2)", "4"},
+      {"-#amount mod 4", "-3"},
+      {"number(#note)", "NaN"},
+      {"#note != 1 and #amount != '07'", "true"}};
+  for (const auto& [expression, value] : values) {
+    passes(answers(replaceAll(expression, "#", "$order.body/t:")), order + replyIs("'" + value + "'"));
+  }
+}
+
+TEST_CASE("a message with other correlation values is not taken") {
+  const std::string correlation = "<correlations><correlation set='c' initiate='#'/></correlations>";
+  const std::string wsdl = replaceAll(ir::readBytes(projectPath("tests/models/shop.wsdl")), "</definitions>", R"(
+    <v:property xmlns:v="http://docs.oasis-open.org/wsbpel/2.0/varprop" name="key" type="xsd:string"/>
+    <v:propertyAlias xmlns:v="http://docs.oasis-open.org/wsbpel/2.0/varprop" propertyName="t:key" messageType="t:Text"
+        part="text"/></definitions>)");
+  const Scratch scratch;
+  scratch.write("shop.wsdl", wsdl);
+  const std::string process = scratch.write(
+      "shop.bpel", shopProcess("<scope><correlationSets><correlationSet name='c' properties='t:key'/></correlationSets>"
+                               "<sequence><invoke partnerLink='bank' operation='log' inputVariable='receipt'>" +
+                               replaceAll(correlation, "#", "yes") +
+                               "</invoke><receive partnerLink='client' operation='confirm' variable='receipt'>" +
+                               replaceAll(correlation, "#", "no") + "</receive></sequence></scope>"));
+  const auto confirming = [&](const std::string& data) {
+    const std::string scenario = std::string(buy) + "send client.confirm" + data + "\n" + replyIs("'ok'");
+    return runLowerc({"run", process, scratch.write("shop.scenario", scenario)});
+  };
+  expectOutcome(confirming("(text = 'ok')"), 0, "keeps to");
+  expectOutcome(confirming(""), 0, "keeps to");
+  expectOutcome(confirming("(text = 'other')"), 1, "wants one with text = \"ok\"");
+}
+
 TEST_CASE("a mismatch is an error at its line, and later expectations are not decided") {
   const Output output = play(shopProcess(""), buy + replyIs("1") + "expect end");
   CHECK(contains(output.err, "shop.scenario:2:1: error: instead, text is \"ok\""));

@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/expressions.h"
+#include "frontends/bpel/data/spellings.h"
 
 namespace lowerc::bpel {
 
@@ -93,8 +94,8 @@ private:
     Expr address = Expr::string("");
     if (copy_.from.literal != nullptr) {
       const std::optional<std::string> written = addressIn(*copy_.from.literal);
-      transaction_.failIf(Expr::boolean(!written), "unsupportedReference", "this is no known kind of endpoint reference",
-                          copy_.from.place);
+      transaction_.failIf(Expr::boolean(!written), "unsupportedReference",
+                          "this is no known kind of endpoint reference", copy_.from.place);
       address = Expr::string(written.value_or(""));
     } else if (copy_.from.partnerLink != nullptr) {
       address = transaction_.read(variables_.addressOf(*copy_.from.partnerLink));
@@ -121,8 +122,11 @@ private:
       return;
     }
     const bool takesText = target.nodes.isText || piece.isSimple();
-    contents_.replace(piece, copy_.from.literal != nullptr ? literal(piece, takesText) : content(source, piece, takesText),
-                      happens_);
+    Content written = copy_.from.literal != nullptr ? literal(piece, takesText) : content(source, piece, takesText);
+    if (written.kind == Kind::Text && piece.isSimple() && piece.declared != nullptr && piece.declared->text) {
+      written.text = respelled(written.text, *piece.declared->text);
+    }
+    contents_.replace(piece, written, happens_);
   }
 
   /// Something within the piece changes.
@@ -145,7 +149,8 @@ private:
     if (isKnown && !isAnonymous && (target.isUnit || name.empty())) {
       mismatch("the source's name is not " + inQuotes(target.element.local));
     } else {
-      blur(target.isUnit ? target : *target.parent, "an element that may be renamed is taken as unknown", copy_.to.place);
+      blur(target.isUnit ? target : *target.parent, "an element that may be renamed is taken as unknown",
+           copy_.to.place);
     }
     return false;
   }
@@ -185,7 +190,8 @@ private:
       contents_.create(*nodes.piece, happens_);
     }
     if (!nodes.exact) {
-      fail(transaction_.unknown(Sort::boolean(), result.place, result.why), "the path selects no node, or several", operand);
+      fail(transaction_.unknown(Sort::boolean(), result.place, result.why), "the path selects no node, or several",
+           operand);
       if (copy_.ignoresMissingData && !isTarget) {
         happens_ = happens_ && transaction_.unknown(Sort::boolean(), result.place, result.why);
       }
@@ -261,7 +267,8 @@ void performExtension(const Extension& extension, Transaction& transaction, cons
   const std::string why = inQuotes(extension.name) + " is not understood; it may write any variable that it names";
   for (const Variable* variable : extension.variables) {
     Contents(transaction, schemas)
-        .scramble(variables[variable], why, extension.place, transaction.unknown(Sort::boolean(), extension.place, why));
+        .scramble(variables[variable], why, extension.place,
+                  transaction.unknown(Sort::boolean(), extension.place, why));
     transaction.doubtAccesses(why);
   }
 }

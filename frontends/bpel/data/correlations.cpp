@@ -115,10 +115,10 @@ void Correlations::apply(Transaction& transaction, xml::Schemas& schemas, Store&
     std::vector<Content> contents;
     for (std::size_t index = 0; index < values.size(); ++index) {
       Piece* holder = holderOf(transaction.pieces(), message, correlation->aliases[index]);
-      contents.push_back(holder != nullptr ? Content{Content::Kind::TextOf, holder}
-                                           : Content{.kind = Content::Kind::Unknown,
-                                                     .why = unknownProperty,
-                                                     .place = correlation->place});
+      contents.push_back(
+          holder != nullptr
+              ? Content{Content::Kind::TextOf, holder}
+              : Content{.kind = Content::Kind::Unknown, .why = unknownProperty, .place = correlation->place});
       if (holder != nullptr) {
         transaction.failIf(!transaction.exists(*holder), "selectionFailure", describeMissing(*holder),
                            correlation->place);

@@ -14,11 +14,20 @@ Expr isEmpty(const Expr& text) {
   return text.sort().is(Sort::Kind::String) ? equal(text, Expr::string("")) : Expr::boolean(false);
 }
 
+bool holdsBoolean(const Piece& piece) {
+  return piece.isSimple() && piece.declared->text && piece.declared->text->base == xml::SimpleType::Base::Boolean;
+}
+
 } // namespace
 
 Result Evaluator::operand(bool isTarget) {
   const XPath& tree = expression_.tree;
-  const bool selects = tree.kind == XPath::Kind::Variable || tree.kind == XPath::Kind::Path;
+  const auto named = expression_.variables.find(tree.text);
+  const bool isVariable = tree.kind == XPath::Kind::Variable;
+  // Such a variable is a truth value to XPath, however its text is spelled.
+  const bool isTruth = isVariable && named != expression_.variables.end() && !named->second.isMessage() &&
+                       holdsBoolean(variables_[named->second]);
+  const bool selects = (isVariable && (isTarget || !isTruth)) || tree.kind == XPath::Kind::Path;
   return locatedAt(tree.place, [&] { return selects ? path(tree, isTarget) : evaluate(tree); });
 }
 
@@ -106,7 +115,8 @@ Result Evaluator::path(const XPath& expr, bool isTarget) {
       });
     }
   }
-  const Selection nodes = follow(transaction_.pieces(), start, expr.steps, expr.kind == XPath::Kind::Path && expr.text == "/");
+  const Selection nodes =
+      follow(transaction_.pieces(), start, expr.steps, expr.kind == XPath::Kind::Path && expr.text == "/");
   return {.type = Type::Nodes, .nodes = nodes, .place = expr.place, .why = why};
 }
 
@@ -219,7 +229,8 @@ Expr Evaluator::compareNodes(Op op, const Result& nodes, const Result& other) {
     return transaction_.unknown(Sort::boolean(), nodes.place,
                                 "a comparison with repeated elements is taken as unknown");
   }
-  return exists(nodes.nodes) && compare(op, Result::string(transaction_.testedText(*nodes.nodes.piece, nodes.place)), other);
+  return exists(nodes.nodes) &&
+         compare(op, Result::string(transaction_.testedText(*nodes.nodes.piece, nodes.place)), other);
 }
 
 Expr Evaluator::compare(Op op, const Result& left, const Result& right) {
@@ -271,7 +282,8 @@ Result Evaluator::toNumber(const Result& result) {
     return Result::number(value, transaction_.unknown(Sort::boolean(), result.place, result.why));
   }
   if (result.type == Type::Number || result.type == Type::Boolean) {
-    return result.type == Type::Number ? result : Result::number(ifThenElse(result.value, Expr::number(1), Expr::number(0)));
+    return result.type == Type::Number ? result
+                                       : Result::number(ifThenElse(result.value, Expr::number(1), Expr::number(0)));
   }
   const bool isNodes = result.type == Type::Nodes;
   const Expr there = isNodes ? transaction_.exists(*result.nodes.piece) : Expr();

@@ -38,7 +38,8 @@ public:
   /// `context` is the piece that a query starts from. It is evaluated only if `reached` holds.
   Evaluator(Transaction& transaction, const Variables& variables, const Expression& expression,
             Piece* context = nullptr, ir::Expr reached = {})
-      : transaction_(transaction), variables_(variables), expression_(expression), context_(context), reached_(std::move(reached)) {}
+      : transaction_(transaction), variables_(variables), expression_(expression), context_(context),
+        reached_(std::move(reached)) {}
 
   ir::Expr condition() { return toBoolean(evaluate(expression_.tree)); }
   ir::Expr text() { return toText(evaluate(expression_.tree)); }

@@ -163,9 +163,9 @@ std::optional<Result> Evaluator::callOnStrings(const XPath& expr, const std::vec
     }
   }
   const Expr value = function->second == Op::Concat ? texts.front() : Expr::apply(function->second, texts);
-  return value.sort().isNumeric()             ? Result::number(value)
+  return value.sort().isNumeric()            ? Result::number(value)
          : value.sort().is(Sort::Kind::Bool) ? Result::boolean(value)
-                                              : Result::string(value);
+                                             : Result::string(value);
 }
 
 Result Evaluator::substring(const std::vector<Result>& arguments) {

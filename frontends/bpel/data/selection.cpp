@@ -26,7 +26,8 @@ bool leadsDown(const XPathStep& step) {
 
 /// A part or variable that is declared by its type goes by its own name.
 bool names(const XPathStep& step, const Piece& root) {
-  const bool isItsName = root.element.empty() ? ("." + root.name).ends_with("." + step.name.local) : step.name == root.element;
+  const bool isItsName =
+      root.element.empty() ? ("." + root.name).ends_with("." + step.name.local) : step.name == root.element;
   return step.axis == "child" && positionOf(step) == 0 && (step.test == "*" || (step.test == "name" && isItsName));
 }
 
