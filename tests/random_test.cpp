@@ -1,4 +1,5 @@
 // Seeded comparisons of the passes and the explicit engine with the reference interpreter.
+#include "backends/concrete/search.h"
 #include "ir/printer.h"
 #include "tests/support/oracle.h"
 #include "tests/support/program.h"
@@ -36,6 +37,53 @@ TEST_CASE("the explicit engine agrees with the interpreter, with and without pas
     REQUIRE(unoptimised["stats.states"] == std::to_string(oracle.states));
     requireOracleVerdicts(checkLir(ir::print(parseLir(text))), oracle);
   }
+}
+
+TEST_CASE("whatever the concrete search decides, the interpreter confirms") {
+  int decided = 0;
+  for (int seed = 0; seed < randomRounds(40); ++seed) {
+    const bool isFinite = seed % 2 == 0;
+    const std::string text = isFinite ? randomFiniteModel(seed) : randomDataModel(seed, false);
+    INFO("seed ", seed, "\n", text);
+    const ir::Model model = parseLir(text);
+    const Oracle oracle = isFinite ? consultOracle(model) : consultOracle(model, randomDataSamples());
+    const backends::ConcreteReport report = backends::searchConcretely(model, {});
+    for (std::size_t index = 0; index < report.answers.size(); ++index) {
+      if (const backends::Verdict verdict = report.answers[index].verdict; verdict != backends::Verdict::Unknown) {
+        REQUIRE((verdict == backends::Verdict::Holds ? "holds" : "violated") == oracle.verdicts[index]);
+        ++decided;
+      }
+    }
+  }
+  CHECK(decided > 10);
+}
+
+/// Leaves out the steps of a rule, and says so.
+void turnIntoBound(ir::Rule& rule) {
+  ir::Expr guard = rule.guard;
+  for (const ir::Move& move : rule.moves) {
+    guard = guard && (move.from == ir::none ? ir::Expr() : ir::Expr::at(move.object, move.from));
+  }
+  rule = {.name = rule.name, .parameters = rule.parameters, .guard = guard, .bound = "a rule is left out"};
+}
+
+TEST_CASE("a verdict within a bound is the verdict without it") {
+  std::map<std::string, int> seen;
+  for (int seed = 0; seed < randomRounds(30); ++seed) {
+    ir::Model model = parseLir(randomFiniteModel(seed));
+    const Oracle oracle = consultOracle(model);
+    turnIntoBound(model.rules[seed % model.rules.size()]);
+    const std::string text = ir::print(model);
+    INFO("seed ", seed, "\n", text);
+    const std::vector<std::string> verdicts = checkLir(text).verdicts();
+    REQUIRE(verdicts.size() == oracle.verdicts.size());
+    for (std::size_t index = 0; index < verdicts.size(); ++index) {
+      INFO("query ", index);
+      REQUIRE((verdicts[index] == "bounded" || verdicts[index] == oracle.verdicts[index]));
+      ++seen[verdicts[index]];
+    }
+  }
+  CHECK(seen.size() == 3);
 }
 
 TEST_CASE("abstract-data is exact for copying, equality, constants and counting") {
