@@ -50,7 +50,7 @@ std::vector<std::string> split(llvm::StringRef text, llvm::StringRef separator) 
   return {parts.begin(), parts.end()};
 }
 
-struct Case {
+struct BetsyCase {
   std::string file;
   std::vector<std::string> steps;
 
@@ -60,8 +60,8 @@ struct Case {
   }
 };
 
-std::vector<Case> allCases() {
-  std::vector<Case> cases;
+std::vector<BetsyCase> allCases() {
+  std::vector<BetsyCase> cases;
   for (const std::string& line : split(ir::readBytes(sharedPath("corpus/bpel/betsy/expected.tsv")), "\n")) {
     const std::vector<std::string> cells = split(line, "\t");
     if (cells.front() != "file") {
@@ -72,7 +72,7 @@ std::vector<Case> allCases() {
 }
 
 /// The integer that a call sends also names its instance.
-std::vector<std::string> instancesOf(const Case& each) {
+std::vector<std::string> instancesOf(const BetsyCase& each) {
   std::vector<std::string> sent;
   for (const std::string& step : each.steps) {
     if ((step.starts_with("sync") || step.starts_with("async")) && !llvm::is_contained(sent, split(step, " ")[1])) {
@@ -82,11 +82,11 @@ std::vector<std::string> instancesOf(const Case& each) {
   return sent;
 }
 
-bool needsUndeclaredFault(const Case& each) {
+bool needsUndeclaredFault(const BetsyCase& each) {
   return each.has("sync -5");
 }
 
-ir::Model lower(const Case& each) {
+ir::Model lower(const BetsyCase& each) {
   ir::Warnings warnings;
   return bpel::lowerProcesses({each.path()}, {.hasUnreliablePartners = needsUndeclaredFault(each)}, warnings);
 }
@@ -95,7 +95,7 @@ ir::Model lower(const Case& each) {
 /// gives a part of.
 class ScenarioWriter {
 public:
-  explicit ScenarioWriter(const Case& each) : case_(each), model_(lower(each)), ports_(model_) {}
+  explicit ScenarioWriter(const BetsyCase& each) : case_(each), model_(lower(each)), ports_(model_) {}
 
   std::string run() {
     add("clock \"2020-01-01T00:00:00Z\"");
@@ -194,7 +194,7 @@ private:
     return "";
   }
 
-  const Case& case_;
+  const BetsyCase& case_;
   ir::Model model_;
   scenario::Ports ports_;
   std::string text_;
@@ -202,7 +202,7 @@ private:
 };
 
 /// The built-in properties that the case's expected result violates.
-std::set<std::string> violatedBy(const Case& each) {
+std::set<std::string> violatedBy(const BetsyCase& each) {
   static const std::map<std::string, std::string> byFault = {{"missingReply", "no-missing-reply"},
                                                              {"conflictingReceive", "no-conflicting-receive"},
                                                              {"ambiguousReceive", "no-conflicting-receive"},
@@ -228,9 +228,9 @@ std::set<std::string> violatedBy(const Case& each) {
 TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
 
   TEST_CASE("each case gives betsy's result, or falls short as it is listed") {
-    const std::vector<Case> cases = allCases();
+    const std::vector<BetsyCase> cases = allCases();
     int passed = 0;
-    for (const Case& each : cases) {
+    for (const BetsyCase& each : cases) {
       const Scratch scratch;
       const std::string text = ScenarioWriter(each).run();
       const Output output = runLowerc({"run", each.path(), scratch.write("case.scenario", text), "--bound",
@@ -251,7 +251,7 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
 
   TEST_CASE("no built-in property holds that a case shows violated") {
     int compared = 0;
-    for (const Case& each : allCases()) {
+    for (const BetsyCase& each : allCases()) {
       for (const std::string& property : violatedBy(each)) {
         const Checked checked({"check", each.path(), "--property", property,
                                needsUndeclaredFault(each) ? "--partners=unreliable" : "--partners=reliable"});

@@ -74,7 +74,7 @@ public:
   void advanceTo(const ir::Number& time) { now_ = std::max(now_, time); }
 
   /// False if the rule cannot fire whatever its arguments, and whatever is in doubt.
-  bool mayFire(ir::Id rule) const;
+  bool mayFire(ir::Id id) const;
   /// Throws `Undecided` at a limit.
   void take(const Choice& choice);
   /// Takes one step that needs no partner and no time, and that the source certainly allows.
@@ -100,7 +100,7 @@ private:
   /// Why it is not certain whether the source can take this rule now.
   Doubt doubtAbout(ir::Id id) const;
   Doubt doubtOf(const ir::Rule& rule, const ir::Parameter& parameter) const;
-  const Estimate* timerOf(ir::Id rule) const;
+  const Estimate* timerOf(ir::Id id) const;
   ir::Number dueTimeOf(ir::Id rule) const;
   void schedule(std::vector<ir::Id>& rules);
   void spreadDoubts(const ir::Rule& rule, const Estimator& before);

@@ -45,7 +45,7 @@ std::optional<Value> converted(const Value& value, const Sort& sort) {
   return result.fits(sort) ? std::optional(result) : std::nullopt;
 }
 
-Comparison compare(const SeenPiece& piece, const Datum& datum) {
+Comparison comparePiece(const SeenPiece& piece, const Datum& datum) {
   const std::string& path = datum.path.text;
   if (piece.isThere.doubt) {
     return {"", piece.isThere.doubt};
@@ -54,7 +54,7 @@ Comparison compare(const SeenPiece& piece, const Datum& datum) {
     return {path + (datum.kind == Datum::Kind::Absent ? " is present" : " is absent")};
   }
   const bool isCompared = datum.kind == Datum::Kind::Compared && piece.text;
-  return isCompared ? driver::compare(path, *piece.text, datum.comparison, datum.value) : Comparison();
+  return isCompared ? compare(path, *piece.text, datum.comparison, datum.value) : Comparison();
 }
 
 /// Finds the arguments with which a partner's rule leaves the given message in its record.
@@ -245,7 +245,7 @@ Comparison compare(const std::string& what, const Estimate& seen, Op op, const V
 Comparison compare(const Content& content, const std::vector<Datum>& pattern) {
   Comparison all;
   for (const Datum& datum : pattern) {
-    all.add(compare(content.at(datum.path.text), datum));
+    all.add(comparePiece(content.at(datum.path.text), datum));
   }
   return all;
 }
