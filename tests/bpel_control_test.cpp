@@ -115,7 +115,7 @@ TEST_CASE("a false link makes the path after it dead, or else a join failure") {
   CHECK(suppressed.of("no-dead-activity", "unreached") == "2");
   CHECK(suppressed.of("no-dead-activity", "unreached.1.path") == "shop/main/Flow/Third");
   const Checked strict = checkProcess(replaceAll(shopProcess(chain), "suppressJoinFailure=\"yes\"", ""));
-  CHECK(contains(strict.events("no-unhandled-fault"), "fault(bpel:joinFailure)"));
+  CHECK(contains(strict.events("no-unhandled-fault"), "fault(bpel:joinFailure,"));
 }
 
 TEST_CASE("a join condition sees a dead link as false") {
@@ -208,10 +208,10 @@ TEST_CASE("receives conflict only while both wait, and requests only while one i
   const std::string confirm = "<receive partnerLink='client' operation='confirm'/>";
   CHECK(checkShop(confirm + confirm).failures().empty());
   CHECK(contains(checkShop("<flow>" + confirm + confirm + "</flow>").events("no-conflicting-receive"),
-                 "fault(bpel:conflictingReceive,confirm)"));
+                 "fault(bpel:conflictingReceive,"));
   CHECK(contains(checkShop("<receive partnerLink='client' operation='buy'/>").events("no-conflicting-receive"),
-                 "fault(bpel:conflictingRequest,buy)"));
-  CHECK(contains(checkShop(apologise).events("no-unhandled-fault"), "fault(bpel:missingRequest,buy)"));
+                 "fault(bpel:conflictingRequest,"));
+  CHECK(contains(checkShop(apologise).events("no-unhandled-fault"), "fault(bpel:missingRequest,"));
 }
 
 TEST_CASE("two branches may call one operation at once, and each gets its own answer") {

@@ -93,7 +93,7 @@ TEST_CASE("tests between inputs are settled by real values where some will do") 
 }
 
 TEST_CASE("reading what was never written is a fault, unless and or or stops first") {
-  CHECK(contains(checkShop(when("$n = 1")).events("no-uninitialized-read"), "fault(bpel:uninitializedVariable,n)"));
+  CHECK(contains(checkShop(when("$n = 1")).events("no-uninitialized-read"), "a standard fault: n has no value yet"));
   CHECK(checkShop(when("true() or $n = 1")).verdict("no-uninitialized-read") == "holds");
   CHECK(checkShop(when("$order.body/t:note", assign("1", "$n")) + when("$order.body/t:note and $n = 1"))
             .failures()
@@ -109,16 +109,16 @@ TEST_CASE("an expression has no context node") {
 TEST_CASE("a copy must select exactly one node on each side") {
   const auto failure = [](const std::string& activities) {
     const std::string events = checkShop(activities).events("no-selection-failure");
-    return events.substr(events.rfind(' ') + 1);
+    return events.empty() ? events : events.substr(events.rfind(": ") + 2);
   };
   CHECK(failure(assign("$order.body/t:amount", "$s")).empty());
-  CHECK(failure(assign("$order.body/t:note", "$s")) == "fault(bpel:selectionFailure,order.body/note)");
-  CHECK(failure(assign("$order.body/t:item", "$s")) == "fault(bpel:selectionFailure,order.body/item[2])");
+  CHECK(failure(assign("$order.body/t:note", "$s")) == "order.body/note is missing from the message Order)");
+  CHECK(failure(assign("$order.body/t:item", "$s")) == "there is more than one order.body/item)");
   CHECK(failure(assign("$order.body/t:item[1]", "$s")).empty());
-  CHECK(failure(assign("1", "$copy.body/t:amount")) == "fault(bpel:selectionFailure,copy.body/amount)");
+  CHECK(failure(assign("1", "$copy.body/t:amount")) == "copy.body/amount is missing from the message Order)");
   CHECK(failure(literalOrder("<t:amount/>") + assign("1", "$copy.body/t:amount")).empty());
   CHECK(failure(literalOrder("<t:amount/>") + assign("1", "$copy.body") + assign("1", "$copy.body/t:amount")) ==
-        "fault(bpel:selectionFailure,copy.body/amount)");
+        "copy.body/amount is missing from the message Order)");
   CHECK(failure("<assign><copy ignoreMissingFromData='yes'><from>$order.body/t:note</from><to>$s</to></copy></assign>")
             .empty());
 }

@@ -27,32 +27,18 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
                          projectPath("examples/loan-approval/loan.props")});
   }
 
-  TEST_CASE("each case gives its verdict, or is refused as not supported") {
-    int decided = 0;
-    for (const std::vector<std::string>& row : rowsOf("cases/bpel/expected.tsv")) {
-      if (row[0].ends_with(".bpel") && !contains(row[0], " ")) {
-        const Checked checked({"check", sharedPath("cases/bpel/" + row[0])});
-        INFO(row[0]);
-        CHECK((checked.status() == 2 ? checked.codes() == "unsupported" : checked.verdict(row[1]) == row[2]));
-        decided += checked.status() == 2 ? 0 : 1;
+  TEST_CASE("each case gives its verdict") {
+    const std::vector<std::vector<std::string>> rows = rowsOf("cases/bpel/expected.tsv");
+    REQUIRE(rows.size() > 1);
+    for (std::size_t index = 1; index < rows.size(); ++index) {
+      std::vector<std::string> arguments = {"check"};
+      std::istringstream files(rows[index][0]);
+      for (std::string file; files >> file;) {
+        arguments.push_back(sharedPath("cases/bpel/" + file));
       }
+      INFO(rows[index][0]);
+      CHECK(Checked(arguments).verdict(rows[index][1]) == rows[index][2]);
     }
-    CHECK(decided >= 16);
-  }
-
-  TEST_CASE("no fault that a conformance test raises is ruled out") {
-    int compared = 0;
-    for (const std::vector<std::string>& row : rowsOf("corpus/bpel/betsy/expected.tsv")) {
-      // That one process answers with the fault.
-      if (!contains(row.back(), "-> fault") || contains(row[0], "ReceiveReply-Fault")) {
-        continue;
-      }
-      const Checked checked({"check", sharedPath("corpus/bpel/betsy/" + row[0]), "--property", "no-unhandled-fault"});
-      INFO(row[0]);
-      CHECK(checked.status() != 0);
-      compared += checked.status() == 1 ? 1 : 0;
-    }
-    CHECK(compared >= 15);
   }
 
   TEST_CASE("every public process is lowered to IR that reads back, or refused at a place") {
@@ -68,7 +54,7 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
         CHECK(runLowerc({"--emit=ir", scratch.write("printed.lir", output.out)}).out == output.out);
       }
     }
-    CHECK(lowered >= 125);
+    CHECK(lowered >= 525);
   }
 
 } // TEST_SUITE

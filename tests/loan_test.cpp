@@ -87,7 +87,7 @@ TEST_CASE("its ISPL has a formula for each result, in order, and is not approxim
 TEST_CASE("its BSTS has the paper's transitions") {
   const std::string listing = runLowerc({"--emit=bsts", example("loan.bpel")}).out;
   CHECK(contains(listing, "Main system loan\n"));
-  CHECK(contains(listing, "(Assess, Assess, {request}, -, loan.raised = nothing, RiskOffice, o, Assess waiting)"));
+  CHECK(contains(listing, "(Assess, Assess, {request}, -, loan.loan fault = 0, RiskOffice, o, Assess waiting)"));
   CHECK(contains(listing, ", RiskOffice, r, Assess completed)"));
   CHECK(contains(listing, "(Assess is skipped, Assess joining, -, {isSafe := dead, isRisky := dead}, "));
 }

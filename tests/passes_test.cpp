@@ -34,7 +34,7 @@ TEST_CASE("--print-after-all shows each pass's work, and leaves the output alone
 }
 
 TEST_CASE("an engine refuses data that no pass has made finite, and names the pass") {
-  CHECK(contains(checkLir("object o { field n: integer } query q = AG o.n = 0", {"--passes=slice"}).of("q", "reason"),
+  CHECK(contains(checkLir("object o { field n: integer } query q = AF o.n = 0", {"--passes=slice"}).of("q", "reason"),
                  "abstract-data"));
 }
 

@@ -17,12 +17,14 @@ Fault faultOf(const Exchange& exchange, const Answer& answer, Store* data) {
 
 } // namespace
 
+bool Messaging::hasSeveralTakers(const Exchange& exchange) const {
+  return instance_.process.inboundSites.at(exchange.port()) > 1 || partners_.canBeAmbiguous(exchange.port());
+}
+
 void Messaging::open(Channel& channel, const Exchange& exchange, const Site& waiting, Transaction& transaction) const {
   const Context& context = waiting.context;
   const bool isConcurrent = context.thread != instance_.object || context.isSupervising;
-  const bool hasRivals = instance_.process.inboundSites.at(exchange.port()) > 1;
-  if ((isConcurrent && (hasRivals || partners_.canBeAmbiguous(exchange.port()))) ||
-      transaction.read(channel.field) != channel.field) {
+  if ((isConcurrent && hasSeveralTakers(exchange)) || transaction.read(channel.field) != channel.field) {
     transaction.failIf(!equal(transaction.read(channel.field), channel.state(State::Closed)), "conflictingReceive",
                        "another activity already waits for " + exchange.operation->name, waiting.origin.place);
   }
@@ -92,7 +94,7 @@ Initialised Messaging::take(const Site& waiting, const Channel& channel, const E
   }
   if (exchange.operation->output != nullptr) {
     const OpenRequest& request = instance_.variables.requests.at({exchange.messageExchange, exchange.port()});
-    if (waiting.context.inLoop || instance_.process.inboundSites.at(exchange.port()) > 1) {
+    if (waiting.context.inLoop || hasSeveralTakers(exchange)) {
       transaction.failIf(request.isOpen, "conflictingRequest", "an earlier " + operation + " is still unanswered",
                          place);
     }

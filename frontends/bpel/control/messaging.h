@@ -29,6 +29,8 @@ public:
   Initialised invoke(const Site& site, const Exchange& exchange, const Initialised& before, const Point& to);
 
 private:
+  /// Whether more than one activity, or more than one copy of one, takes this operation.
+  bool hasSeveralTakers(const Exchange& exchange) const;
   /// Fills a partner's record from the variables, and applies the correlations.
   void send(Transaction& transaction, const Transfer& transfer, Store& record, const ir::Place& place);
   void store(Transaction& transaction, const Transfer& transfer, Store& record, bool isKnownToMatch,

@@ -90,6 +90,7 @@ private:
         return;
       }
       std::vector<Expr> others;
+      others.reserve(threads.size());
       for (const auto& [thread, contention] : threads) {
         others.push_back(Expr::boolean(thread != access.thread) && contention.accesses);
       }

@@ -19,6 +19,12 @@ Expr Threads::hasEnded() const {
 }
 
 Context Threads::addThread(const std::string& name, const Place& place, Context outer) {
+  constexpr std::size_t mostThreads = 20'000;
+  if (threads_.size() >= mostThreads) {
+    throw Error(code::limit, place,
+                "the process needs more than " + std::to_string(mostThreads) +
+                    " threads; where event handlers or parallel forEach nest, try --bound handlers=1 or branches=1");
+  }
   outer.thread = round_.builder.addSingleton(instance_.prefix + name, {place, outer.element});
   round_.builder.addLocation(outer.thread, "idle", none, true);
   threads_[outer.thread] = {};
@@ -143,7 +149,7 @@ void Threads::bound(const Site& site, const Expr& guard, const std::string& why,
 
 void Threads::noteAccesses(const Site& site, const Transaction& transaction) {
   const Id thread = site.context.thread;
-  if (thread == instance_.object || site.context.isSupervising) {
+  if (thread == instance_.object) {
     return;
   }
   const Expr ready = isReady(site);
