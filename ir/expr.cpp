@@ -3,45 +3,57 @@
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
 #include <optional>
-#include <unordered_set>
+#include <span>
 
 namespace lowerc::ir {
 
+/// What a walk reads comes first, to share a cache line.
 struct Expr::Node {
   Op op = Op::Constant;
-  Sort sort;
-  Value value;
-  std::string name;
   Id id = none;
   std::vector<Expr> operands;
+  Sort sort;
   std::size_t hash = 0;
   std::size_t size = 1;
   int depth = 1;
   bool modal = false;
+  Value value;
+  std::string name;
 };
 
 namespace {
 
+/// Compares the expressions that are pointed to.
+struct SameExpr : llvm::DenseMapInfo<const Expr*> {
+  static unsigned getHashValue(const Expr* expr) { return static_cast<unsigned>(expr->hash()); }
+  static bool isEqual(const Expr* left, const Expr* right) {
+    const auto isReal = [](const Expr* key) { return key != getEmptyKey() && key != getTombstoneKey(); };
+    return left == right || (isReal(left) && isReal(right) && *left == *right);
+  }
+};
+
 /// The operands of an `and` or `or` without nesting, neutral elements or repeats; nothing if they decide it.
 std::optional<std::vector<Expr>> essentialOperands(Op op, const std::vector<Expr>& operands) {
-  const Value deciding(op == Op::Or);
   std::vector<Expr> kept;
-  std::unordered_set<Expr, ExprHash> seen;
+  kept.reserve(operands.size());
+  llvm::SmallDenseSet<const Expr*, 16, SameExpr> seen;
   for (const Expr& operand : operands) {
-    if (operand.isConstant() && operand.value() == deciding) {
+    if (op == Op::Or ? operand.isTrue() : operand.isFalse()) {
       return std::nullopt;
     }
-    for (const Expr& part : operand.is(op) ? operand.operands() : std::vector{operand}) {
-      if (!part.isConstant() && seen.insert(part).second) {
+    for (const Expr& part : operand.is(op) ? std::span(operand.operands()) : std::span(&operand, 1)) {
+      if (!part.isConstant() && seen.insert(&part).second) {
         kept.push_back(part);
       }
     }
   }
-  const auto contradicted = [&](const Expr& part) { return part.is(Op::Not) && seen.contains(part[0]); };
+  const auto contradicted = [&](const Expr& part) { return part.is(Op::Not) && seen.contains(&part[0]); };
   if (std::any_of(kept.begin(), kept.end(), contradicted)) {
     return std::nullopt;
   }
@@ -158,7 +170,7 @@ Expr Expr::constant(Value value, Sort sort) {
 }
 
 Expr Expr::variable(std::string name, Sort sort, Id id) {
-  return Expr(Node{.op = Op::Variable, .sort = sort, .name = std::move(name), .id = id});
+  return Expr(Node{.op = Op::Variable, .id = id, .sort = sort, .name = std::move(name)});
 }
 
 Expr Expr::predicate(Id predicate) {
@@ -166,7 +178,7 @@ Expr Expr::predicate(Id predicate) {
 }
 
 Expr Expr::field(Expr object, Id field, Sort sort) {
-  return Expr(Node{.op = Op::Field, .sort = sort, .id = field, .operands = {std::move(object)}});
+  return Expr(Node{.op = Op::Field, .id = field, .operands = {std::move(object)}, .sort = sort});
 }
 
 Expr Expr::at(Expr object, Id location) {
@@ -175,7 +187,7 @@ Expr Expr::at(Expr object, Id location) {
 
 Expr Expr::quantifier(Op op, std::string variable, Id owner, Expr body) {
   const Sort sort = resultSort(op, {body.sort()});
-  return Expr(Node{.op = op, .sort = sort, .name = std::move(variable), .id = owner, .operands = {std::move(body)}});
+  return Expr(Node{.op = op, .id = owner, .operands = {std::move(body)}, .sort = sort, .name = std::move(variable)});
 }
 
 Expr Expr::apply(Op op, std::vector<Expr> operands, Id id) {
@@ -194,7 +206,7 @@ Expr Expr::apply(Op op, std::vector<Expr> operands, Id id) {
       return *simpler;
     }
   }
-  return Expr(Node{.op = op, .sort = sort, .id = id, .operands = std::move(operands)});
+  return Expr(Node{.op = op, .id = id, .operands = std::move(operands), .sort = sort});
 }
 
 Op Expr::op() const {
@@ -236,8 +248,7 @@ bool Expr::operator==(const Expr& other) const {
 }
 
 Expr Expr::mapOperands(const std::function<Expr(const Expr&)>& change) const {
-  std::vector<Expr> changed;
-  changed.reserve(operands().size());
+  llvm::SmallVector<Expr, 4> changed;
   bool same = true;
   for (const Expr& operand : operands()) {
     changed.push_back(change(operand));
@@ -252,7 +263,8 @@ Expr Expr::mapOperands(const std::function<Expr(const Expr&)>& change) const {
   if (is(Op::At)) {
     return at(changed[0], id());
   }
-  return isQuantifier(op()) ? quantifier(op(), name(), id(), changed[0]) : apply(op(), std::move(changed), id());
+  return isQuantifier(op()) ? quantifier(op(), name(), id(), changed[0])
+                            : apply(op(), {changed.begin(), changed.end()}, id());
 }
 
 Expr Expr::rewrite(const std::function<Expr(const Expr&)>& change) const {

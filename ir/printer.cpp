@@ -115,7 +115,9 @@ private:
         line(text);
       } else {
         line(text + " {");
-        elements(id, indent + "  ");
+        // Indenting without end would make the text quadratic in the depth.
+        constexpr std::size_t deepestIndent = 40;
+        elements(id, indent.size() < deepestIndent ? indent + "  " : indent);
         line(indent + "}");
       }
     }

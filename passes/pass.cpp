@@ -46,9 +46,9 @@ std::vector<Pass> defaultPipeline(const Model& model, bool optimise) {
 }
 
 Transformed runPasses(const Model& model, const std::vector<Pass>& passes, const PassObserver& observer) {
-  Transformed result{model};
+  Transformed result{passes.empty() ? model : Model()};
   for (const Pass& pass : passes) {
-    result.then(pass.run(result.model));
+    result.then(pass.run(&pass == passes.data() ? model : result.model));
     if (observer) {
       observer(pass, result.model);
     }

@@ -94,7 +94,8 @@ private:
     if (!set.add(more)) {
       return false;
     }
-    if (!set.isAny() && (work_ += set.values().size()) > mostWork) {
+    work_ += set.isAny() ? 0 : set.values().size();
+    if (work_ > mostWork) {
       set = ValueSet::any();
     }
     return true;
@@ -237,22 +238,30 @@ private:
 /// How far a loop that ends by itself can plausibly count. Waiting longer for one that input ends only wastes time.
 std::size_t longestLoop(const Model& model) {
   constexpr std::int64_t slack = 64;
-  Number largest = 0;
+  std::int64_t largest = 0;
   const auto note = [&](const Value& value) {
     const Value number = value.isString() && value.string().size() < 20 ? applyFunction(Op::ToNumber, {value}) : value;
-    largest = number.isNumber() ? std::max(largest, number.number().abs().floor()) : largest;
+    const std::int64_t size = number.isNumber() ? number.number().abs().floor().toInt64().value_or(0) : 0;
+    // No set can count up to a larger one.
+    largest = size <= static_cast<std::int64_t>(ValueSet::capacity) ? std::max(largest, size) : largest;
   };
-  for (Rule rule : model.rules) {
-    std::vector<Expr> conjuncts = rule.guard.conjuncts();
-    std::erase_if(conjuncts, [&](const Expr& conjunct) { return constrainedParameter(rule, conjunct) != none; });
-    rule.guard = allOf(conjuncts);
-    forEachRuleExpr(rule, [&](const Expr& expr) { expr.visit([&](const Expr& node) { note(node.value()); }); });
+  const auto noteAll = [&](const Expr& expr) { expr.visit([&](const Expr& node) { note(node.value()); }); };
+  for (const Rule& rule : model.rules) {
+    for (const Expr& conjunct : rule.guard.conjuncts()) {
+      if (constrainedParameter(rule, conjunct) == none && conjunct.contains(isDataCell)) {
+        noteAll(conjunct);
+      }
+    }
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.isUnbounded()) {
+        noteAll(effect.value);
+      }
+    });
   }
   for (const Field& field : model.fields) {
     note(field.initial);
   }
-  const std::int64_t bounded = std::min(largest, Number(slack)).toInt64().value_or(slack);
-  return std::min<std::size_t>(bounded * bounded + slack, ValueSet::capacity);
+  return std::min<std::size_t>(largest * largest + slack, ValueSet::capacity);
 }
 
 } // namespace

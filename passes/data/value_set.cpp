@@ -18,7 +18,7 @@ ValueSet truths(bool mayBeFalse, bool mayBeTrue) {
 }
 
 ValueSet anyOfSort(const Model& model, const Expr& expr) {
-  Sort sort = expr.is(Op::Count) ? Sort::range(0, countOf(model.objectsOf(expr.id()))) : expr.sort();
+  const Sort sort = expr.is(Op::Count) ? Sort::range(0, countOf(model.objectsOf(expr.id()))) : expr.sort();
   if (sort.is(Sort::Kind::Bool)) {
     return truths(true, true);
   }
@@ -44,7 +44,8 @@ ValueSet function(const Model& model, const Expr& expr, const CellValues& cellVa
   std::size_t combinations = 1;
   for (const Expr& operand : expr.operands()) {
     const ValueSet values = possibleValues(model, operand, cellValues);
-    if (values.isAny() || (combinations *= values.values().size()) > mostCombinations) {
+    combinations *= values.isAny() ? mostCombinations + 1 : values.values().size();
+    if (values.isAny() || combinations > mostCombinations) {
       return anyOfSort(model, expr);
     }
     operands.push_back(values.values());
