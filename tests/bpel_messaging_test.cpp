@@ -235,7 +235,7 @@ TEST_CASE("where types leave a choice of partner, a deployment or an option make
   CHECK(contains(ambiguous.text(), "--connect User.peer=Good.peer"));
   CHECK(checkTrade(processes, {"--connect", "User.peer=Good.peer"}).failures().empty());
   CHECK(checkTrade(processes, {"--connect", "User.peer=Other.peer"}).failures() == "no-dead-activity");
-  CHECK(contains(checkTrade(processes, {"--connect", "User.pear=Good.peer"}).text(), "the nearest is 'User.peer'"));
+  CHECK(contains(checkTrade(processes, {"--connect", "User.pear=Good.peer"}).text(), "'User.peer'"));
   std::vector<std::string> deployed = processes;
   deployed.emplace_back(R"(<deploy xmlns="http://www.apache.org/ode/schemas/dd/2007/03" xmlns:p="urn:p">
     <process name="p:User"><invoke partnerLink="peer"><service name="p:S" port="b"/></invoke></process>

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Times the translation of BPEL to ISPL. Usage: bench-bpel.sh [CORPUS]
-# CORPUS is a folder whose valid.txt lists processes. BPEL2oWFN takes turns with lowerc on them if it is on the PATH.
-# Fails if a target is missed.
+# CORPUS is a folder whose valid.txt lists processes. Fails if a target is missed.
 source "$(dirname "$0")/common.sh"
 
 corpus=${1:-../shared/corpus/bpel}
@@ -34,33 +33,21 @@ require() {
 
 # The median time and the count of those that succeeded.
 summary() {
-  awk '$3 == 0' "$scratch/$1" | sort -n | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)], NR }'
+  awk '$3 == 0' "$scratch/times" | sort -n | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)], NR }'
 }
 
 corpus_figures() {
   local file largest median count milliseconds kilobytes status
-  local peer=(bpel2owfn --mode=petrinet --format=lola --output="$scratch/net" --input)
   while read -r file; do
-    measure 3 "${lowerc[@]}" "$corpus/$file" >>"$scratch/lowerc"
-    if command -v bpel2owfn >/dev/null; then
-      measure 3 "${peer[@]}" "$corpus/$file" >>"$scratch/bpel2owfn"
-    fi
-  done <"$corpus/valid.txt"
-  if [[ -e "$scratch/bpel2owfn" ]]; then
-    read -r median count < <(summary bpel2owfn)
-    echo "BPEL2oWFN: $count processes end with status 0, median $median ms"
-  fi
-  read -r median count < <(summary lowerc)
-  echo "lowerc: $count processes end with status 0, median $median ms"
+    measure 3 "${lowerc[@]}" "$corpus/$file"
+  done <"$corpus/valid.txt" >"$scratch/times"
+  read -r median count < <(summary)
+  echo "$count processes translate, median $median ms"
   require "a median under 50 ms" "$median < 50"
 
   largest=$(cd "$corpus" && xargs -d '\n' ls -S <valid.txt | sed -n 1p)
-  if command -v bpel2owfn >/dev/null; then
-    read -r milliseconds kilobytes status < <(measure 5 "${peer[@]}" "$corpus/$largest")
-    echo "BPEL2oWFN, largest process: $milliseconds ms, $((kilobytes / 1024)) MB, status $status"
-  fi
   read -r milliseconds kilobytes status < <(measure 5 "${lowerc[@]}" "$corpus/$largest")
-  echo "lowerc, largest process ($largest): $milliseconds ms, $((kilobytes / 1024)) MB, status $status"
+  echo "the largest, $largest: $milliseconds ms, $((kilobytes / 1024)) MB"
   require "the largest under 0.5 s and 200 MB" "$status == 0 && $milliseconds < 500 && $kilobytes < 200 * 1024"
 }
 

@@ -192,7 +192,9 @@ private:
         after[slotOf_[effect.field]] = ValueSet();
       }
     }
-    for (const auto& [slot, values] : writes) {
+    for (auto& [slot, values] : writes) {
+      // Following a set further at single places would only count it up to its capacity.
+      values = growth_[slot] > patience_ ? ValueSet::any() : values;
       after[slot].add(values);
       publish(id, slot, values);
     }
