@@ -32,7 +32,8 @@ std::string substring(const std::string& text, const Number& first, const Number
   std::string kept;
   std::int64_t position = 0;
   for (const std::string_view character : charactersOf(text)) {
-    if (++position >= first && position < end) {
+    ++position;
+    if (position >= first && position < end) {
       kept += character;
     }
   }

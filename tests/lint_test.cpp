@@ -342,7 +342,7 @@ TEST_CASE("what engines take is read with a warning, and what has no meaning is 
 TEST_CASE("a copy of a definition that agrees is a warning, once for the two files") {
   const Scratch scratch;
   const std::string agreeing =
-      replaceAll(definitions, "<v:propertyAlias propertyName=\"t:id\" messageType=\"t:In\" part=\"a\"/>", "");
+      replaceAll(definitions, R"(<v:propertyAlias propertyName="t:id" messageType="t:In" part="a"/>)", "");
   scratch.write("t.wsdl", expanded(definitions));
   scratch.write("u.wsdl", expanded(agreeing));
   const std::string import =

@@ -154,6 +154,20 @@ TEST_CASE("the text puts consequences under their cause, and keeps what has anot
   CHECK_FALSE(contains(text, "handles is violated"));
 }
 
+TEST_CASE("one cause of a missing reply does not hide another") {
+  const Checked checked = checkLir(R"(object o { location a location b location c location ended location done }
+    rule fail { o: a -> ended emit unhandled("f", "thrown on purpose") }
+    rule onward { o: a -> b } rule quit { o: b -> ended emit exit("Quit") }
+    rule further { o: b -> c } rule finish { o: c -> ended }
+    rule owes { o: ended -> done emit unanswered("buy") }
+    monitor r { states fine, seen never seen fine -> seen on unanswered } query q = monitor r)");
+  CHECK(checked.of("q", "findings") == "3");
+  CHECK(checked.of("q", "findings.0.cause.event") == "unhandled");
+  CHECK(checked.of("q", "findings.1.cause.event") == "exit");
+  CHECK(checked.of("q", "findings.2.cause.event").empty());
+  CHECK(checked.of("q", "may_have_more") == "false");
+}
+
 TEST_CASE("a consequence stands by itself when its cause is not asked about") {
   const Checked checked = checkLir(faults, {"--property", "replies"});
   CHECK(checked.of("replies", "findings") == "2");

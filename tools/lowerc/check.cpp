@@ -8,6 +8,7 @@
 #include "passes/select.h"
 #include "passes/slice.h"
 #include "tools/lowerc/judge.h"
+#include "tools/lowerc/merging.h"
 #include "tools/lowerc/vacuity.h"
 
 #include <set>
@@ -18,6 +19,18 @@ using namespace ir;
 using backends::Verdict;
 
 namespace {
+
+/// Adds the rules that cause the result's findings, where the site does not tell the cause. Returns whether one is new.
+bool addCauses(const Result& result, const Model& model, std::set<Id>& rules) {
+  const std::size_t before = rules.size();
+  for (const Result::Finding& finding : result.findings) {
+    if (finding.cause && !finding.cause->isSameFault(finding.offence)) {
+      const std::vector<Id> causes = rulesOf(model, *finding.cause);
+      rules.insert(causes.begin(), causes.end());
+    }
+  }
+  return rules.size() > before;
+}
 
 class Checker {
 public:
@@ -80,6 +93,31 @@ private:
     });
     if (!inDoubt.empty()) {
       searchRealRuns(inDoubt);
+    }
+    for (Id index = 0; index < countOf(prepared.queries); ++index) {
+      searchOtherCauses(prepared.selected, *prepared.transformed, index, report.statistics.states,
+                        results_[prepared.queries[index]]);
+    }
+  }
+
+  /// One site can have many causes, and a search shows only the nearest. So it is repeated without those already known.
+  void searchOtherCauses(const Model& selected, const passes::Transformed& transformed, Id index, std::uint64_t states,
+                         Result& result) const {
+    constexpr std::uint64_t mostSearches = 16;
+    constexpr std::uint64_t mostStates = 1'000'000;
+    std::set<Id> removed;
+    for (std::uint64_t searches = 1; addCauses(result, selected, removed); ++searches) {
+      if (searches > mostSearches || searches * states > mostStates) {
+        result.mayHaveMore = true;
+        return;
+      }
+      passes::Transformed rest{passes::selectQueries(transformed.model, {index}), transformed.lift};
+      for (const Id rule : removed) {
+        rest.model.rules[rule].guard = Expr::boolean(false);
+      }
+      Warnings repeated;
+      const backends::ExplicitReport report = backends::checkExplicitly(rest.model, {options_.resources}, repeated);
+      absorb(result, Judge(selected, rest, Judge::Runs::Some).judge(index, report.answers.front()));
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
 #include <functional>
 
 namespace lowerc::driver {
@@ -122,6 +123,19 @@ std::optional<Incident> causeOf(const Model& model, const Incident& offence, con
   const std::optional<Incident> end = lastIncident(
       model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
   return end ? end : lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+}
+
+std::vector<Id> rulesOf(const Model& model, const Incident& incident) {
+  std::vector<Id> rules;
+  for (Id id = 0; id < countOf(model.rules); ++id) {
+    const auto isIt = [&](const Event& event) {
+      return event.name == incident.event && incidentOf(model, model.rules[id], event).key() == incident.key();
+    };
+    if (std::any_of(model.rules[id].events.begin(), model.rules[id].events.end(), isIt)) {
+      rules.push_back(id);
+    }
+  }
+  return rules;
 }
 
 } // namespace lowerc::driver

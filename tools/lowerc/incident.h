@@ -33,4 +33,7 @@ std::vector<Incident> offencesAtEnd(const ir::Model& model, const ir::Monitor& m
 /// The fault or exit earlier in the trace that the offence follows from, if it is of a kind that has one.
 std::optional<Incident> causeOf(const ir::Model& model, const Incident& offence, const ir::Trace& trace);
 
+/// The rules that emit the incident's event at its place.
+std::vector<ir::Id> rulesOf(const ir::Model& model, const Incident& incident);
+
 } // namespace lowerc::driver

@@ -17,7 +17,7 @@ public:
   Judge(const ir::Model& original, const passes::Transformed& transformed, Runs runs)
       : original_(original), transformed_(transformed), relevance_(original), runs_(runs) {}
 
-  Result judge(ir::Id query, const backends::Answer& answer) const;
+  Result judge(ir::Id id, const backends::Answer& answer) const;
 
 private:
   bool provesHolds(const ir::Query& query) const;
@@ -44,8 +44,5 @@ private:
 
 /// The result for a property of which nothing is refuted, in a model whose rule `bound` can fire.
 Result boundedResult(const std::string& property, const ir::Rule& bound);
-
-/// Adds what a further search has shown to what was known.
-void absorb(Result& known, Result further);
 
 } // namespace lowerc::driver

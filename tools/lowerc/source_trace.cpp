@@ -130,11 +130,11 @@ std::vector<Standing> standingIn(const Model& model, const State& state) {
     }
   }
   std::vector<Standing> standing;
-  for (const Id element : elements) {
+  for (const Id outer : elements) {
     // One that stands at a structured element only waits for those within it.
-    const auto isWithin = [&](Id other) { return other != element && model.isWithin(other, element); };
+    const auto isWithin = [&](Id inner) { return inner != outer && model.isWithin(inner, outer); };
     if (std::none_of(elements.begin(), elements.end(), isWithin)) {
-      standing.push_back({model.pathOf(element), model.outline[element].place});
+      standing.push_back({model.pathOf(outer), model.outline[outer].place});
     }
   }
   return standing;

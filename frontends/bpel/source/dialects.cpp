@@ -154,7 +154,7 @@ private:
     }
   }
 
-  void rename(Node& node) const {
+  static void rename(Node& node) {
     static const std::map<std::string, std::string> names = {{"terminate", "exit"},       {"switch", "if"},
                                                              {"case", "elseif"},          {"otherwise", "else"},
                                                              {"containers", "variables"}, {"container", "variable"}};

@@ -326,6 +326,7 @@ Reference referenceTo(Reading& reading, const Variable& variable, const std::str
   const xml::Part* found = reading.wsdl.part(*variable.message, part);
   if (found == nullptr) {
     std::vector<std::string> known;
+    known.reserve(variable.message->parts.size());
     for (const xml::Part& each : variable.message->parts) {
       known.push_back(each.name);
     }
