@@ -242,6 +242,8 @@ TEST_CASE("where types leave a choice of partner, a deployment or an option make
     <process name="p:Good"><provide partnerLink="peer"><service name="p:S" port="a"/></provide></process>
     <process name="p:Other"><provide partnerLink="peer"><service name="p:S" port="b"/></provide></process></deploy>)");
   CHECK(checkTrade(deployed).failures() == "no-dead-activity");
+  deployed.back() = replaceAll(deployed.back(), "port=\"a\"", "port=\"b\"");
+  CHECK(contains(checkTrade(deployed).codes(), "ambiguous-partner"));
 }
 
 } // namespace

@@ -35,12 +35,18 @@ std::string spell(const std::string& value) {
 }
 
 TEST_CASE("random scopes, faults and compensation run in exactly the ways that the standard allows") {
-  for (int seed = 0; seed < randomRounds(150); ++seed) {
+  int compared = 0;
+  int branching = 0;
+  for (int seed = 0; compared < randomRounds(150); ++seed) {
     const Term term = randomScopes(seed);
     INFO("seed ", seed, "\n", bpelOf(term));
-    const std::set<std::string> allowed = waysByTheStandard(term);
-    REQUIRE(runsOf(bpelOf(term)) == ir::join({allowed.begin(), allowed.end()}, " "));
+    if (const std::set<std::string> allowed = waysByTheStandard(term); !allowed.empty()) {
+      REQUIRE(runsOf(bpelOf(term)) == ir::join({allowed.begin(), allowed.end()}, " "));
+      ++compared;
+      branching += allowed.size() > 1 ? 1 : 0;
+    }
   }
+  CHECK(branching * 3 > compared);
 }
 
 TEST_CASE("compensation undoes what completed, the latest first, and only once") {

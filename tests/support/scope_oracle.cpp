@@ -184,6 +184,10 @@ std::set<std::string> waysByTheStandard(const Term& term) {
   std::set<std::string> ways;
   std::set<std::string> seen;
   for (std::vector<std::pair<Task, std::string>> pending = {{{&process}, ""}}; !pending.empty();) {
+    constexpr std::size_t mostStates = 5000;
+    if (seen.size() > mostStates) {
+      return {};
+    }
     const auto [task, word] = pending.back();
     pending.pop_back();
     for (int number = 0;; ++number) {

@@ -24,7 +24,7 @@ struct Term {
 
 Term randomScopes(unsigned seed);
 std::string bpelOf(const Term& term);
-/// In the form that `waysOf` gives.
+/// In the form that `waysOf` gives; none if there are too many to list quickly.
 std::set<std::string> waysByTheStandard(const Term& term);
 
 } // namespace lowerc::test

@@ -3,7 +3,6 @@
 #include "frontends/bpel/control/compensation.h"
 #include "frontends/bpel/control/groups.h"
 #include "frontends/bpel/control/lowering.h"
-#include "frontends/bpel/data/alarms.h"
 #include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/copy.h"
 #include "frontends/bpel/data/expressions.h"
@@ -323,12 +322,6 @@ private:
   const Activity& activity_;
 };
 
-bool hasEarlyEventHandlers(const Activity& activity) {
-  bool found = activity.holdsStartActivity && activity.handler(Role::EventHandler) != nullptr;
-  forEachChild(activity, [&](const Activity& child) { found = found || hasEarlyEventHandlers(child); });
-  return found;
-}
-
 } // namespace
 
 Initialised lower(Lowering& lowering, const Activity& activity, const Site& from, const Initialised& before,
@@ -338,47 +331,6 @@ Initialised lower(Lowering& lowering, const Activity& activity, const Site& from
   site.context.element = site.origin.element;
   site.label = lowering.round.outline.label(site.origin);
   return locatedAt(activity.place, [&] { return ActivityLowering(lowering, activity).run(site, before, to, use); });
-}
-
-Site siteOf(Lowering& lowering, const Branch& branch, Site site) {
-  site.origin = lowering.round.outline.of(branch, site.context.element);
-  site.context.element = site.origin.element;
-  return site;
-}
-
-Event setAlarm(Lowering& lowering, const Alarm& alarm, const std::string& name, Transaction& transaction) {
-  const Expression time = alarm.time.value_or(alarm.interval.value_or(Expression()));
-  const Expr timer = Expr::string(lowering.round.timers.take(name));
-  const bool isDeadline = alarm.time && alarm.isDeadline;
-  transaction.emit({"timer", {timer, evaluateTime(time, isDeadline, transaction, lowering.instance.variables)}});
-  return {"due", {timer}};
-}
-
-Expr remember(Lowering& lowering, const Site& site, const std::string& name, const Expr& value,
-              Transaction& transaction) {
-  if (value.isConstant()) {
-    return value;
-  }
-  const Sort sort = value.sort().isWhole() ? Sort::integer() : value.sort();
-  Expr field = lowering.instance.addField(site.label + " " + name, sort, site.origin.place);
-  transaction.write(field, value);
-  return field;
-}
-
-void lowerProcess(Lowering& lowering) {
-  Instance& instance = lowering.instance;
-  Threads& threads = lowering.threads;
-  const Activity& root = *instance.process.root;
-  if (root.holdsStartActivity && (lowering.round.isComposed || hasEarlyEventHandlers(root))) {
-    instance.creation = instance.addField("created", Sort::boolean(), root.place);
-  }
-  const Context context{instance.object, instance.origin.element, &lowering.faults.outside()};
-  lowerScope(lowering, root, {context, instance.origin, root.name, {threads.startLocation()}}, {},
-             {threads.doneLocation(), {threads.ending()}}, {});
-  lowering.faults.finish();
-  lowering.isolation.finish();
-  lowering.declarations.reportUnanswered(threads.hasEnded());
-  threads.finish();
 }
 
 } // namespace lowerc::bpel

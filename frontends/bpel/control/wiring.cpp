@@ -10,6 +10,8 @@ using namespace ir;
 
 namespace {
 
+constexpr const char* ambiguousPartner = "ambiguous-partner";
+
 /// A service and its port.
 using Endpoint = std::pair<xml::QName, std::string>;
 
@@ -135,14 +137,16 @@ void Wiring::followDeployment(const std::vector<const Process*>& processes) {
     if (!deployment.invokes.contains(link) || reserved_.contains(link)) {
       continue;
     }
-    targets_[link] = nullptr;
+    std::vector<const PartnerLink*> providers;
     for (const PartnerLink* other : links_) {
       const auto provided = deployment.provides.find(other);
       if (provided != deployment.provides.end() && provided->second == deployment.invokes.at(link) &&
-          owners_.at(other) != owners_.at(link) && targets_.at(link) == nullptr) {
-        connect(*link, *other);
+          owners_.at(other) != owners_.at(link)) {
+        providers.push_back(other);
       }
     }
+    targets_[link] = nullptr;
+    connectToOnly(*link, providers);
   }
 }
 
@@ -159,8 +163,12 @@ void Wiring::followType(const PartnerLink& link) {
   if (!std::all_of(candidates.begin(), candidates.end(), isNoCaller)) {
     std::erase_if(candidates, isNoCaller);
   }
+  connectToOnly(link, candidates);
+}
+
+void Wiring::connectToOnly(const PartnerLink& link, const std::vector<const PartnerLink*>& candidates) {
   if (candidates.size() > 1) {
-    throw Error("ambiguous-partner", link.place,
+    throw Error(ambiguousPartner, link.place,
                 nameOf(link) + " could lead to " + nameOf(*candidates[0]) + " or " + nameOf(*candidates[1]) +
                     "; choose with --connect " + nameOf(link) + "=" + nameOf(*candidates[0]));
   }

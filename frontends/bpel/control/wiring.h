@@ -25,6 +25,7 @@ public:
 
 private:
   void connect(const PartnerLink& from, const PartnerLink& to);
+  void connectToOnly(const PartnerLink& link, const std::vector<const PartnerLink*>& candidates);
   const PartnerLink& named(const std::string& name) const;
   void followOption(const std::string& connection);
   void followDeployment(const std::vector<const Process*>& processes);
