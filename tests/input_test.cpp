@@ -170,6 +170,48 @@ TEST_CASE("an Oracle process is read with its extensions, and its faults are fou
   CHECK(check("bpelx:ignoreMissingFromData='yes'").failures().empty());
 }
 
+std::string withOracle(const std::string& declarations, const std::string& activities) {
+  const std::string process = replaceAll(shopProcess(activities), "<variables>", declarations + "<variables>");
+  return replaceAll(process, "<process ", "<process xmlns:bpelx='http://schemas.oracle.com/bpel/extension' ");
+}
+
+TEST_CASE("a call runs its inline subprocess") {
+  const auto subprocess = [](const std::string& body) {
+    return "<bpelx:inlineSubProcess name='Sub'><variables><variable name='p' type='xsd:int'/></variables>" + body +
+           "</bpelx:inlineSubProcess>";
+  };
+  const auto call = [](const std::string& parameter) {
+    return "<extensionActivity><bpelx:call name='Call' target='Sub'><bpelx:param name='p' " + parameter +
+           "</bpelx:param></bpelx:call></extensionActivity>";
+  };
+  const std::string setsN = subprocess(assign("$p + 1", "$n"));
+  const std::string readsN = assign("$n", "$s");
+  const Checked byValue = checkProcess(withOracle(setsN, call("copyByValue='yes'>4") + readsN),
+                                       "property p: AG (completed(Answer) -> $n = 5)");
+  CHECK(byValue.failures().empty());
+  CHECK(byValue.codes().empty());
+  const std::string byReference = assign("1", "$n") + call("copyByValue='no' variable='n'>");
+  CHECK(checkProcess(withOracle(subprocess("<exit/>"), byReference)).verdict("no-missing-reply") == "unknown");
+  CHECK(checkProcess(withOracle(setsN, byReference)).verdict("no-dead-activity") != "violated");
+  const std::string again = call("copyByValue='yes'>1");
+  CHECK(checkProcess(withOracle(subprocess(again), again)).codes() == "limit-exceeded");
+}
+
+TEST_CASE("a business event is a one-way message") {
+  const Checked checked = checkProcess(withOracle("", "<receive bpelx:eventName='t:Restocked' variable='n'/>"
+                                                      "<invoke bpelx:eventName='t:Sold' inputVariable='s'/>"));
+  CHECK(checked.verdict("deadlock-free") == "holds");
+  CHECK(contains(checked.events("no-uninitialized-read"), "receive(Restocked)"));
+}
+
+TEST_CASE("definitions are also looked for beside the files that are imported") {
+  const Scratch scratch;
+  scratch.write("WSDLs/shop.wsdl", shopWsdl());
+  scratch.write("WSDLs/own.wsdl", "<definitions xmlns='http://schemas.xmlsoap.org/wsdl/' targetNamespace='urn:shop'/>");
+  const std::string process = replaceAll(shopProcess(""), "shop.wsdl", "../WSDLs/own.wsdl");
+  CHECK(Checked({"check", scratch.write("BPEL/p.bpel", process)}).codes() == "SA00010");
+}
+
 TEST_CASE("an unknown name in a property gets its place and the nearest match") {
   const std::map<std::string, std::string> expected = {
       {"predicate large = true\nproperty p: AG larg", "2:16 unknown name 'larg'; did you mean 'large'?"},

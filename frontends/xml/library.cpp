@@ -79,7 +79,7 @@ const Node* Library::addImport(const Node& importer, const std::string& attribut
   const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
   warn(ir::code::missingImport, importer.find(attribute)->place,
        inQuotes(location) + (remote ? " is not fetched" : " is not there") +
-           "; what it defines is looked for in the process's folder and those given with -I");
+           "; what it defines is looked for beside the process and its imports, and in the folders given with -I");
   return nullptr;
 }
 
@@ -119,6 +119,12 @@ void Library::loadFolders() {
   std::error_code problem;
   std::vector<std::string> folders = searchFolders_;
   folders.insert(folders.begin(), document_.parent_path().string());
+  for (const Node* root : importedRoots_) {
+    const std::string folder = fs::path(root->place.file->name()).parent_path().string();
+    if (std::find(folders.begin(), folders.end(), folder) == folders.end()) {
+      folders.push_back(folder);
+    }
+  }
   const auto isEarlier = [&](const fs::path& left, const fs::path& right) {
     return std::pair(!isNamedAfterDocument(left), left) < std::pair(!isNamedAfterDocument(right), right);
   };

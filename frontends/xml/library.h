@@ -22,7 +22,7 @@ bool isSchemaNamespace(const std::string& space);
 class Library {
 public:
   /// What the imports lack is looked for in the WSDL and XSD files beside `document`, first in those that are named
-  /// after it, and then in `searchFolders`.
+  /// after it, then in `searchFolders`, and then beside the files that were imported.
   Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings);
 
   void addFile(const std::string& path);

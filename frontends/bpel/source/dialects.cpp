@@ -2,6 +2,8 @@
 #include "frontends/bpel/source/dialects.h"
 
 #include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/oracle_forms.h"
+#include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
 
 #include <algorithm>
@@ -10,51 +12,8 @@ namespace lowerc::bpel {
 
 using xml::Node;
 using Version = Dialect::Version;
-using Owned = std::unique_ptr<Node>;
 
 namespace {
-
-Owned makeElement(const std::string& name, const ir::Place& place) {
-  auto node = std::make_unique<Node>();
-  node->name = {bpelNamespace, name};
-  node->place = place;
-  return node;
-}
-
-Node& adopt(Node& parent, Owned child) {
-  child->parent = &parent;
-  return *parent.children.emplace_back(std::move(child));
-}
-
-/// Puts a new element in the place of `child`, with `child` in it.
-Node& wrap(Owned& child, const std::string& name) {
-  Owned wrapper = makeElement(name, child->place);
-  wrapper->parent = child->parent;
-  adopt(*wrapper, std::move(child));
-  child = std::move(wrapper);
-  return *child;
-}
-
-bool is(const Node& node, const std::string& name) {
-  return node.name.space == bpelNamespace && node.name.local == name;
-}
-
-xml::Attribute* attributeOf(Node& node, const std::string& name, bool isForeign = false) {
-  const auto found = std::find_if(node.attributes.begin(), node.attributes.end(), [&](const xml::Attribute& each) {
-    return each.name.local == name && each.name.space.empty() != isForeign;
-  });
-  return found == node.attributes.end() ? nullptr : &*found;
-}
-
-std::optional<xml::Attribute> takeAttribute(Node& node, const std::string& name, bool isForeign = false) {
-  const xml::Attribute* found = attributeOf(node, name, isForeign);
-  if (found == nullptr) {
-    return std::nullopt;
-  }
-  xml::Attribute taken = *found;
-  node.attributes.erase(node.attributes.begin() + (found - node.attributes.data()));
-  return taken;
-}
 
 void renameAttribute(Node& node, const std::string& from, const std::string& to) {
   if (xml::Attribute* found = attributeOf(node, from)) {
@@ -307,6 +266,8 @@ Dialect normalise(Node& document, ir::Warnings& warnings) {
   dialect.space = document.name.space;
   dialect.isAbstract = dialect.isAbstract || document["abstractProcess"] == "yes";
   Normaliser(dialect, warnings).visit(document);
+  inlineSubprocesses(document);
+  declareBusinessEvents(document, warnings);
   return dialect;
 }
 
