@@ -95,6 +95,15 @@ TEST_CASE("a counter in one branch of a flow is exact too") {
             .empty());
 }
 
+TEST_CASE("what branches compute from constants in one variable is exact, in every order") {
+  const std::string append = "<flow>" + assign("concat($s, 'a')", "$s") + assign("concat($s, 'b')", "$s") + "</flow>";
+  const std::string add = "<flow>" + assign("$n + 1", "$n") + assign("$n * 2", "$n") + "</flow>";
+  CHECK(checkShop(assign("'-'", "$s") + assign("1", "$n") + append + add, R"(
+    property texts: AF ($s = '-ab' or $s = '-ba') and EF $s = '-ab' and EF $s = '-ba'
+    property numbers: AG (started(Answer) -> $n = 3 or $n = 4) and EF AG $n = 3 and EF AG $n = 4)")
+            .failures() == "no-data-race");
+}
+
 TEST_CASE("branches interleave, and links order them") {
   CHECK(checkShop(flow(empty("First", source("a")) + empty("Second", target("a") + source("b")) +
                        empty("Third", target("b")) + empty("Free")),

@@ -1,10 +1,12 @@
 // Abstract interpretation over sets of values, after Cousot and Cousot. A first round ignores control. If some set
 // keeps growing, a second round keeps sets for each location, so that a loop's condition bounds its counter; there a
-// write also reaches every location that may be concurrent with it.
+// write also reaches every location that may be concurrent with it. Branches that compute on one field keep each other
+// growing in both, so a third round applies the steps that are in no loop only as often as they can fire in all.
 #include "passes/data/value_analysis.h"
 
 #include "ir/walk.h"
 #include "passes/data/control_net.h"
+#include "passes/data/firing_bounds.h"
 #include "passes/relevance.h"
 
 #include <algorithm>
@@ -43,9 +45,17 @@ public:
     }
   }
 
-  std::vector<ValueSet> run() {
-    while (!pending_.empty()) {
-      fire(pending_.extract(pending_.begin()).value());
+  /// No run fires the rules in `scarce` more than `waves` times together.
+  std::vector<ValueSet> run(const std::set<Id>& scarce = {}, std::int64_t waves = 0) {
+    for (std::int64_t wave = 0; wave <= waves; ++wave) {
+      for (const Id rule : wave == 0 ? std::set<Id>() : scarce) {
+        fire(rule);
+      }
+      while (!pending_.empty()) {
+        if (const Id rule = pending_.extract(pending_.begin()).value(); !scarce.contains(rule)) {
+          fire(rule);
+        }
+      }
     }
     std::vector<ValueSet> values;
     values.reserve(slotOf_.size());
@@ -207,8 +217,10 @@ private:
     if (grow(anywhere_[slot], values)) {
       if (++growth_[slot] > patience_) {
         anywhere_[slot] = ValueSet::any();
-        gaveUp_ = true;
       }
+      // A set that has grown a few times and is now any value has more likely outgrown its capacity than met input.
+      constexpr std::size_t fewGrowths = 4;
+      gaveUp_ = gaveUp_ || (anywhere_[slot].isAny() && growth_[slot] > fewGrowths);
       pending_.insert(globalReaders_[slot].begin(), globalReaders_[slot].end());
     }
     for (const unsigned place : net_.transitions[rule].concurrent.set_bits()) {
@@ -266,6 +278,43 @@ std::size_t longestLoop(const Model& model) {
   return std::min<std::size_t>(largest * largest + slack, ValueSet::capacity);
 }
 
+bool computes(const Model& model, const Rule& rule) {
+  const auto isComputation = [](const Expr& node) {
+    return isFunction(node.op()) && !node.is(Op::IfThenElse) && node.sort().isUnbounded();
+  };
+  bool found = false;
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    found = found || (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.isUnbounded() &&
+                      effect.value.contains(isComputation));
+  });
+  return found;
+}
+
+ControlNet withoutControl(const Model& model) {
+  return {.transitions = std::vector<ControlNet::Transition>(model.rules.size())};
+}
+
+void narrowByFirings(const Model& model, std::vector<ValueSet>& values) {
+  constexpr std::int64_t mostWaves = 32;
+  const std::vector<std::int64_t> bounds = firingBounds(model);
+  std::set<Id> scarce;
+  std::int64_t waves = 0;
+  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+    if (bounds[rule] <= mostWaves && computes(model, model.rules[rule])) {
+      scarce.insert(rule);
+      waves += bounds[rule];
+    }
+  }
+  if (scarce.empty() || waves > mostWaves) {
+    return;
+  }
+  const std::vector<ValueSet> counted =
+      Solver(model, withoutControl(model), (waves + 1) * (waves + 1)).run(scarce, waves);
+  for (std::size_t field = 0; field < values.size(); ++field) {
+    values[field] = values[field].intersection(counted[field]);
+  }
+}
+
 } // namespace
 
 ValueSet listedValues(const Rule& rule, const Expr& parameter) {
@@ -288,15 +337,19 @@ ValueSet listedValues(const Rule& rule, const Expr& parameter) {
 std::vector<ValueSet> analyseValues(const Model& model) {
   constexpr std::size_t patienceWithoutControl = 32;
   constexpr Id mostPlaces = 20'000;
-  Solver coarse(model, {.transitions = std::vector<ControlNet::Transition>(model.rules.size())},
-                patienceWithoutControl);
+  Solver coarse(model, withoutControl(model), patienceWithoutControl);
   std::vector<ValueSet> values = coarse.run();
   ControlNet net = controlNetOf(model);
   if (!coarse.gaveUp() || net.placeCount > mostPlaces) {
     return values;
   }
   findConcurrency(model, net);
-  return Solver(model, std::move(net), longestLoop(model)).run();
+  Solver located(model, std::move(net), longestLoop(model));
+  values = located.run();
+  if (located.gaveUp()) {
+    narrowByFirings(model, values);
+  }
+  return values;
 }
 
 } // namespace lowerc::passes
