@@ -83,6 +83,9 @@ std::string Incident::inWords() const {
   if (event == "unanswered" && !arguments.empty()) {
     return "the request " + inQuotes(arguments[0]) + " is never answered";
   }
+  if (event == "race" && !arguments.empty()) {
+    return "a race on " + inQuotes(arguments[0]);
+  }
   if (event == "exit") {
     return "the process exits";
   }

@@ -133,8 +133,8 @@ private:
     Node& scope = isPlain ? activity : adopt(*call, makeElement("scope", call->place));
     scope.name.local = "scope";
     scope.prefixes.insert(scope.prefixes.begin(), definition.prefixes.begin(), definition.prefixes.end());
-    const Owned gone = isPlain ? std::move(call) : nullptr;
-    const Node& written = isPlain ? *gone : *call;
+    const Node& written = *call;
+    const Owned gone = isPlain ? std::exchange(call, nullptr) : nullptr;
     std::erase(activity.children, nullptr);
     for (const Owned& child : definition.children) {
       adopt(scope, copyOf(*child));
