@@ -75,6 +75,12 @@ TEST_CASE("a termination handler runs only if its scope is cut short, and its ow
   CHECK(runsOf(catching(marks("h"), element("flow", scope + "<throw faultName='t:g'/>"))) == "abh ath h th");
 }
 
+TEST_CASE("what is beside a faulting scope runs on until the handlers within that have finished") {
+  const std::string inner = element("scope", element("terminationHandler", marks("t")) + marks("b"));
+  CHECK(runsOf(element("flow", element("scope", element("flow", inner + fail)) + marks("a"))) ==
+        "!f a!f ab!f at!f b!f ba!f t!f ta!f");
+}
+
 TEST_CASE("rethrow passes on the data as it was thrown") {
   const std::string variable = "<variables><variable name='d' element='t:detail'/></variables>";
   const std::string catchData = "catch faultName='t:f' faultVariable='e' faultElement='t:detail'";

@@ -16,6 +16,12 @@ bool rethrows(const Activity& handler) {
   return found;
 }
 
+bool holdsHandlers(const Activity& activity) {
+  bool found = activity.role != Role::Body;
+  forEachChild(activity, [&](const Activity& child) { found = found || holdsHandlers(child); });
+  return found;
+}
+
 class ScopeLowering {
 public:
   ScopeLowering(Lowering& lowering, const Activity& scope, const Site& site, const ScopeUse& use)
@@ -66,6 +72,19 @@ private:
            std::any_of(scope_.branches.begin(), scope_.branches.end(), hasLinks);
   }
 
+  /// Whether a fault must come to this scope, rather than go straight to the next one.
+  bool stopsFaults() const {
+    const Context& outside = site_.context;
+    if (scope_.handler(Role::FaultHandler) != nullptr || scope_.handler(Role::EventHandler) != nullptr ||
+        ledger_ != nullptr || region_.terminating != none ||
+        scope_.exitsOnStandardFault != outside.exitsOnStandardFault) {
+      return true;
+    }
+    // The threads beside this scope run on while handlers within it finish.
+    const bool hasCompany = outside.catcher->site.context.thread != outside.thread;
+    return hasCompany && !scope_.children.empty() && holdsHandlers(*scope_.children.front());
+  }
+
   /// Works out the surroundings of the scope's activity and of its handlers.
   void prepare() {
     Context& handlers = handling_.context;
@@ -84,9 +103,7 @@ private:
       region_.terminating = threads_.addLocation(handling_, "terminating");
       inside_.region = &region_;
     }
-    const bool catches = scope_.handler(Role::FaultHandler) != nullptr || scope_.handler(Role::EventHandler) != nullptr;
-    if (catches || ledger_ != nullptr || region_.terminating != none ||
-        scope_.exitsOnStandardFault != site_.context.exitsOnStandardFault) {
+    if (stopsFaults()) {
       catcher_ = inside_.catcher = &faults_.addCatcher(handling_);
     }
   }
