@@ -83,8 +83,18 @@ TEST_CASE("an unknown activity may write the variables that it names, and no oth
 TEST_CASE("Oracle's skipCondition skips, and its assertion may throw") {
   CHECK(checkOracle(assign("0", "$n") + "<throw faultName='t:f' bpelx:skipCondition='$n = 0'/>").failures() ==
         "no-dead-activity");
+  CHECK(checkOracle(assign("0", "$n") + "<empty bpelx:skipCondition='$n = 1'/>").failures().empty());
   CHECK(checkOracle("<extensionActivity><bpelx:assert faultName='t:f' expression='$n > 0'/></extensionActivity>")
             .verdict("no-unhandled-fault") == "unknown");
+}
+
+TEST_CASE("an activity of a subprocess is alive if any call starts it") {
+  const std::string subprocess = element("bpelx:inlineSubProcess name='Sub'", when("$n = 2"));
+  const auto callWith = [](const std::string& value) {
+    return assign(value, "$n") + "<extensionActivity><bpelx:call target='Sub'/></extensionActivity>";
+  };
+  CHECK(checkOracle(callWith("1") + callWith("2"), subprocess).failures().empty());
+  CHECK(checkOracle(callWith("1") + callWith("3"), subprocess).failures() == "no-dead-activity");
 }
 
 TEST_CASE("without its WSDL a process still has its control checked, but no partner is taken to be faultless") {

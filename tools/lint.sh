@@ -24,4 +24,5 @@ files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTDIR --source-path=tools
 # libstdc++ 12's own stable_sort uses a function that it deprecates.
 units "$@" | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
-  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations
+  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \
+  --extra-arg=-include --extra-arg="$PWD/tools/tidy-prelude.h"

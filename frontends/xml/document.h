@@ -51,6 +51,8 @@ struct Node {
   /// All the text that stands directly in it.
   Text text;
   std::vector<std::pair<std::string, std::string>> prefixes;
+  /// A reader has put it in, where the file has nothing.
+  bool isImplied = false;
 
   /// An attribute in no namespace.
   const Attribute* find(const std::string& attribute) const;

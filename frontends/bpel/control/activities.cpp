@@ -51,7 +51,7 @@ private:
       location.element = site.origin.element;
     }
     site.from.events.push_back(event("started", {site.label}));
-    if (!site.context.inHandler) {
+    if (!site.context.inHandler && !activity_.isImplied) {
       lowering_.starts[site.origin.element].push_back(threads_.isReady(site));
     }
   }

@@ -35,10 +35,14 @@ std::vector<Monitor::Edge> onRaces(std::deque<Lowering>& instances) {
 }
 
 Expr allStart(Round& round, const std::deque<Lowering>& instances) {
+  // A subprocess has an element for each call, and is alive if one of them starts.
+  std::map<std::pair<std::string, std::string>, Id> firstElements;
   std::map<Id, std::vector<Expr>> starts;
   for (const Lowering& each : instances) {
-    for (const auto& [element, conditions] : each.starts) {
-      starts[element].insert(starts[element].end(), conditions.begin(), conditions.end());
+    for (const auto& [id, conditions] : each.starts) {
+      const Element& element = round.model().outline[id];
+      std::vector<Expr>& all = starts[firstElements.try_emplace({element.place.str(), element.kind}, id).first->second];
+      all.insert(all.end(), conditions.begin(), conditions.end());
     }
   }
   std::vector<Expr> goals;

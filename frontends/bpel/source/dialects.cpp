@@ -231,7 +231,9 @@ private:
     wrap(child, "else");
     Node& choice = wrap(child, "if");
     adopt(choice, makeElement("condition", taken->place)).text = taken->text();
-    adopt(choice, makeElement("empty", taken->place)).attributes.push_back({{"", "name"}, "skip", taken->place});
+    Node& skip = adopt(choice, makeElement("empty", taken->place));
+    skip.attributes.push_back({{"", "name"}, "skip", taken->place});
+    skip.isImplied = true;
     choice.prefixes = skipped.prefixes;
     for (Owned& part : skipped.children) {
       if (is(*part, "sources") || is(*part, "targets")) {

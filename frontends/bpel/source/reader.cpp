@@ -75,8 +75,8 @@ public:
     const std::string& word = node.name.local;
     const bool isNamed = !node["name"].empty() && !isOpaque(node, "name");
     const std::string fallback = node["operation"].empty() ? word : word + "." + node["operation"];
-    auto read = std::make_unique<Activity>(
-        Activity{kindOf(word), word, isNamed ? node["name"] : fallback, node.place, parent, role, isNamed});
+    auto read = std::make_unique<Activity>(Activity{kindOf(word), word, isNamed ? node["name"] : fallback, node.place,
+                                                    parent, role, isNamed, node.isImplied});
     read->exitsOnStandardFault = isYes(node.inherited("exitOnStandardFault"));
     read->isIsolated = parent != nullptr && isYes(node["isolated"]);
     linkEnds(node, *read);
@@ -206,7 +206,8 @@ private:
         findings_.flaw(ir::code::invalidDocument, node.place,
                        "<" + node.name.local + "> needs an activity; it is taken as empty");
       }
-      found.push_back(std::make_unique<Activity>(Activity{Kind::Empty, "empty", "empty", node.place, &parent, role}));
+      found.push_back(
+          std::make_unique<Activity>(Activity{Kind::Empty, "empty", "empty", node.place, &parent, role, false, true}));
     }
     return found;
   }

@@ -246,6 +246,8 @@ struct Activity {
   const Activity* parent = nullptr;
   Role role = Role::Body;
   bool isNamed = false;
+  /// It stands for nothing that the file has written as an activity.
+  bool isImplied = false;
 
   std::vector<const Link*> targets;
   std::optional<Expression> joinCondition;

@@ -16,8 +16,8 @@ Owned makeElement(const std::string& name, const ir::Place& place) {
 }
 
 Owned copyOf(const Node& node) {
-  auto copy =
-      std::make_unique<Node>(Node{node.name, node.place, nullptr, node.attributes, {}, node.text, node.prefixes});
+  auto copy = std::make_unique<Node>(
+      Node{node.name, node.place, nullptr, node.attributes, {}, node.text, node.prefixes, node.isImplied});
   for (const Owned& child : node.children) {
     adopt(*copy, copyOf(*child));
   }
