@@ -8,6 +8,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 
@@ -25,6 +26,11 @@ struct Expr::Node {
   bool modal = false;
   Value value;
   std::string name;
+
+  bool operator==(const Node& other) const {
+    return hash == other.hash && op == other.op && id == other.id && sort == other.sort && name == other.name &&
+           value == other.value && operands == other.operands;
+  }
 };
 
 namespace {
@@ -140,7 +146,13 @@ Expr::Expr(Node node) {
   if (node.size > limits::expressionSize) {
     throw Error(code::limit, {}, "an expression has more than " + std::to_string(limits::expressionSize) + " parts");
   }
-  node_ = std::make_shared<const Node>(std::move(node));
+  // Sharing the expressions that keep recurring makes a large model fit the processor's cache.
+  thread_local std::array<std::shared_ptr<const Node>, 4096> recent;
+  std::shared_ptr<const Node>& known = recent[node.hash % recent.size()];
+  if (known == nullptr || !(*known == node)) {
+    known = std::make_shared<const Node>(std::move(node));
+  }
+  node_ = known;
 }
 
 Expr::Expr() : Expr(boolean(true)) {}
@@ -242,9 +254,7 @@ std::size_t Expr::hash() const {
 }
 
 bool Expr::operator==(const Expr& other) const {
-  return node_ == other.node_ ||
-         (hash() == other.hash() && op() == other.op() && id() == other.id() && sort() == other.sort() &&
-          name() == other.name() && value() == other.value() && operands() == other.operands());
+  return node_ == other.node_ || *node_ == *other.node_;
 }
 
 Expr Expr::mapOperands(const std::function<Expr(const Expr&)>& change) const {

@@ -125,18 +125,10 @@ private:
         formerIds.push_back(id);
       }
     }
-    std::vector<Expr> reads(before_.fields.size());
     const auto renumber = [&](Expr& expr, const Place& /*place*/) {
       expr = expr.rewrite([&](const Expr& node) {
-        if (!node.is(Op::Field) || newIds[node.id()] == node.id()) {
-          return node;
-        }
-        // Sharing the reads of a field keeps a large model in the cache.
-        Expr& read = reads[node.id()];
-        if (!read.is(Op::Field) || read[0] != node[0]) {
-          read = Expr::field(node[0], newIds[node.id()], node.sort());
-        }
-        return read;
+        const bool moves = node.is(Op::Field) && newIds[node.id()] != node.id();
+        return moves ? Expr::field(node[0], newIds[node.id()], node.sort()) : node;
       });
     };
     const auto renumberList = [&](auto& list, const auto& fieldOf) {

@@ -208,6 +208,14 @@ TEST_CASE("the IR grows linearly with the width of a flow and the depth of scope
     }
     return size(body);
   };
+  const auto chained = [&](int count) {
+    std::string body = work;
+    for (int index = 0; index < count; ++index) {
+      body = catching(marks("h"), "\n" + work + "\n" + body) + "\n";
+    }
+    return size(body);
+  };
+  CHECK(chained(200) < 12 * chained(20));
   CHECK(wide(100) < 11 * wide(10));
   CHECK(deep(100) < 12 * deep(10));
 }

@@ -105,14 +105,25 @@ $(units "$1" "$2")
 EOF
 }
 
-# growth SHAPE COUNT: compares that many units with ten times as many.
+# growth SHAPE COUNT: compares that many units with ten times as many. The two take turns for equally long, and their
+# means count, since the fastest of many short runs would gain more from a quiet moment than a long run can.
 growth() {
-  local shape=$1 count=$2 size milliseconds kilobytes status figures=()
-  for size in "$count" "$((count * 10))"; do
-    process "$shape" "$size" >"$scratch/p.bpel"
-    read -r milliseconds kilobytes status < <(measure 5 "${lowerc[@]}" "$scratch/p.bpel")
-    require "$shape of $size translates" "$status == 0"
-    figures+=("$milliseconds" "$kilobytes" "$("${lowerc[0]}" --emit=ir "$scratch/p.bpel" | wc -c)")
+  local shape=$1 count=$2 size run milliseconds kilobytes status figures=()
+  process "$shape" "$count" >"$scratch/small.bpel"
+  process "$shape" "$((count * 10))" >"$scratch/large.bpel"
+  rm -f "$scratch"/*.times
+  for ((run = 1; run <= 88; ++run)); do
+    size=small
+    ((run % 11 != 0)) || size=large
+    measure 1 "${lowerc[@]}" "$scratch/$size.bpel" >>"$scratch/$size.times"
+  done
+  for size in small large; do
+    read -r milliseconds kilobytes status < <(
+      awk '{ time += $1; memory += $2; status += $3 } END { print time / NR, int(memory / NR), status }' \
+        "$scratch/$size.times"
+    )
+    require "the $size $shape translates" "$status == 0"
+    figures+=("$milliseconds" "$kilobytes" "$("${lowerc[0]}" --emit=ir "$scratch/$size.bpel" | wc -c)")
   done
   echo "$shape $count ${figures[*]}" | awk '{
     printf "%-8s %3d to %4d units: %4.0f to %4.0f ms (%.1fx), %d to %d MB (%.1fx), IR %.1fx\n",

@@ -132,6 +132,9 @@ ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& 
   if (expr.is(Op::And) || expr.is(Op::Or)) {
     return connective(model, expr, cellValues);
   }
+  if (isComparison(expr.op()) && expr[0].is(Op::Field) && expr[1].isConstant() && !isDataCell(expr[0])) {
+    return truths(true, true); // Trying each value of a wide range would tell no more.
+  }
   if (!expr.is(Op::IfThenElse)) {
     return isFunction(expr.op()) ? function(model, expr, cellValues) : anyOfSort(model, expr);
   }

@@ -30,7 +30,10 @@ public:
       site = site.at(run.location);
     }
     noteStart(site);
-    Point end = activity_.sources.empty() ? to : Point{threads_.addLocation(site, "completed")};
+    // Each way out of the last activity repeats the events of all that end with it, so a long list gets its own step.
+    constexpr std::size_t mostRepeated = 8;
+    const bool hasLastStep = !activity_.sources.empty() || to.events.size() >= mostRepeated;
+    Point end = hasLastStep ? Point{threads_.addLocation(site, "completed")} : to;
     end.events.insert(end.events.begin(), event("completed", {site.label}));
     const bool isExtended = !activity_.extensions.empty() && activity_.kind != Kind::Extension;
     const Point own = isExtended ? Point{threads_.addLocation(site, "extended")} : end;
@@ -40,6 +43,8 @@ public:
     }
     if (!activity_.sources.empty()) {
       links_.evaluate(site.at(end.location), activity_, after, to);
+    } else if (hasLastStep) {
+      threads_.step(site.at(end.location), "ends", round_.begin(), {}, event("end", {site.label}), to);
     }
     return activity_.targets.empty() || !activity_.suppressesJoinFailure ? after : before;
   }

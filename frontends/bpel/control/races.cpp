@@ -50,18 +50,40 @@ Expr someRace(const std::map<Id, Contention>& threads) {
   return listed.empty() ? Expr::boolean(false) : contentionAmong(listed).races;
 }
 
+/// Takes out of the accesses what they all require, which the formula then says once, and returns it.
+Expr hoistCommon(std::vector<Access>& accesses) {
+  std::vector<Expr> common = accesses.front().isReady.conjuncts();
+  const auto isIn = [](const std::vector<Expr>& list, const Expr& each) {
+    return std::find(list.begin(), list.end(), each) != list.end();
+  };
+  for (const Access& access : accesses) {
+    const std::vector<Expr> own = access.isReady.conjuncts();
+    std::erase_if(common, [&](const Expr& each) { return !isIn(own, each); });
+  }
+  for (Access& access : accesses) {
+    std::vector<Expr> own = access.isReady.conjuncts();
+    std::erase_if(own, [&](const Expr& each) { return isIn(common, each); });
+    access.isReady = allOf(own);
+  }
+  return allOf(common);
+}
+
 class RaceFinder {
 public:
-  RaceFinder(Instance& instance, const Threads& threads) : round_(instance.round), isCalm_(!threads.isExiting()) {}
+  RaceFinder(Instance& instance, const Threads& threads) : round_(instance.round), threads_(threads) {}
 
-  void examine(const std::string& name, const std::vector<Access>& all) {
+  void examine(const std::string& name, std::vector<Access> all) {
+    if (std::none_of(all.begin(), all.end(), [](const Access& access) { return access.writes; })) {
+      return;
+    }
+    required_ = hoistCommon(all) && !threads_.isExiting();
     const auto isSure = [](const Access& access) { return access.doubt.empty(); };
     std::vector<Access> sure;
     std::copy_if(all.begin(), all.end(), std::back_inserter(sure), isSure);
     addSureRaces(name, sure);
     if (const auto doubted = std::find_if_not(all.begin(), all.end(), isSure); doubted != all.end()) {
       round_.builder.addRule({.name = "possible race on " + name,
-                              .guard = someRace(byThread(all)) && !someRace(byThread(sure)) && isCalm_,
+                              .guard = someRace(byThread(all)) && !someRace(byThread(sure)) && required_,
                               .events = {event("race", {name})},
                               .approximate = doubted->doubt,
                               .origin = doubted->origin});
@@ -73,7 +95,7 @@ public:
 private:
   void add(const std::string& name, const Expr& condition, const Origin& origin) {
     if (!condition.isFalse()) {
-      races_.push_back(round_.builder.addPredicate("a race on " + inQuotes(name), condition && isCalm_, origin));
+      races_.push_back(round_.builder.addPredicate("a race on " + inQuotes(name), condition && required_, origin));
     }
   }
 
@@ -99,7 +121,9 @@ private:
   }
 
   Round& round_;
-  Expr isCalm_;
+  const Threads& threads_;
+  /// What every race on the current variable requires.
+  Expr required_;
   std::vector<Expr> races_;
 };
 
