@@ -147,7 +147,7 @@ Expr::Expr(Node node) {
     throw Error(code::limit, {}, "an expression has more than " + std::to_string(limits::expressionSize) + " parts");
   }
   // Sharing the expressions that keep recurring makes a large model fit the processor's cache.
-  thread_local std::array<std::shared_ptr<const Node>, 4096> recent;
+  static thread_local std::array<std::shared_ptr<const Node>, 4096> recent;
   std::shared_ptr<const Node>& known = recent[node.hash % recent.size()];
   if (known == nullptr || !(*known == node)) {
     known = std::make_shared<const Node>(std::move(node));

@@ -22,7 +22,7 @@ public:
 private:
   void need(ir::Id field);
   void need(const ir::Expr& expr, ir::Id rule);
-  void needWhatDecides(ir::Id rule);
+  void needWhatDecides(ir::Id id);
 
   const ir::Model& model_;
   std::vector<bool> fields_;

@@ -14,9 +14,9 @@ std::string oldProcess(const std::string& activities) {
 }
 
 Checked checkOracle(const std::string& activities, const std::string& declarations = "") {
-  std::string process = replaceAll(shopProcess(activities), "xmlns:t=",
-                                   "xmlns:bpelx='http://schemas.oracle.com/bpel/extension' "
-                                   "xmlns:ora='http://schemas.oracle.com/xpath/extension' xmlns:t=");
+  const std::string process = replaceAll(shopProcess(activities), "xmlns:t=",
+                                         "xmlns:bpelx='http://schemas.oracle.com/bpel/extension' "
+                                         "xmlns:ora='http://schemas.oracle.com/xpath/extension' xmlns:t=");
   return checkProcess(replaceAll(process, "<partnerLinks>", declarations + "<partnerLinks>"));
 }
 

@@ -99,7 +99,7 @@ private:
   }
 
   const std::vector<Value>& valuesOf(Id cell) {
-    const auto input =
+    const std::vector<Value>* input =
         domainOf_[cell] == nullptr || cells_[cell].rule == none ? nullptr : &domainOf_[cell]->inputs.at(cell);
     if (input != nullptr) {
       return *input;
