@@ -55,7 +55,7 @@ TEST_CASE("whatever the concrete search decides, the interpreter confirms") {
       }
     }
   }
-  CHECK(decided > 10);
+  CHECK(decided > randomRounds(40) / 4);
 }
 
 /// Leaves out the steps of a rule, and says so.
