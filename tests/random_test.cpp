@@ -40,8 +40,9 @@ TEST_CASE("the explicit engine agrees with the interpreter, with and without pas
 }
 
 TEST_CASE("whatever the concrete search decides, the interpreter confirms") {
+  const int rounds = randomRounds(40);
   int decided = 0;
-  for (int seed = 0; seed < randomRounds(40); ++seed) {
+  for (int seed = 0; seed < rounds; ++seed) {
     const bool isFinite = seed % 2 == 0;
     const std::string text = isFinite ? randomFiniteModel(seed) : randomDataModel(seed, false);
     INFO("seed ", seed, "\n", text);
@@ -55,7 +56,7 @@ TEST_CASE("whatever the concrete search decides, the interpreter confirms") {
       }
     }
   }
-  CHECK(decided > randomRounds(40) / 4);
+  CHECK(decided > rounds / 4);
 }
 
 /// Leaves out the steps of a rule, and says so.

@@ -74,7 +74,7 @@ std::string projectPath(const std::string& relative);
 /// A path in the shared material beside the checkout.
 std::string sharedPath(const std::string& relative);
 bool hasShared();
-/// `usual`, or more if LOWERC_RANDOM_ROUNDS asks for a longer hunt.
+/// LOWERC_RANDOM_ROUNDS if it is set, for a longer hunt or a quicker run, and else `usual`.
 int randomRounds(int usual);
 
 } // namespace lowerc::test
