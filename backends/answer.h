@@ -35,6 +35,13 @@ struct Finding {
 };
 
 struct Answer {
+  /// The largest graph of a dataflow analysis, and the feasibility constraints that it needed.
+  struct Dataflow {
+    std::size_t nodes = 0;
+    std::size_t edges = 0;
+    std::vector<std::string> constraints;
+  };
+
   Verdict verdict = Verdict::Unknown;
   /// Why the verdict is unknown.
   std::string reason;
@@ -50,6 +57,7 @@ struct Answer {
   ir::Id approximateRule = ir::none;
   /// A rule that marks a bound which was reached, or `none`.
   ir::Id boundRule = ir::none;
+  std::optional<Dataflow> dataflow;
 
   /// Makes this a violation if there are findings.
   void setFindings(std::vector<Finding> all) {

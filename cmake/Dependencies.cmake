@@ -3,6 +3,9 @@ find_package(pugixml REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(mimalloc REQUIRED)
 
+# libzip's own CMake package insists on its command-line tools.
+find_library(LIBZIP_LIBRARY zip REQUIRED)
+
 find_program(ANTLR4 antlr4 REQUIRED)
 find_path(ANTLR4_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
 find_library(ANTLR4_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime REQUIRED)

@@ -56,11 +56,12 @@ creation: own=name ':' owner=name ('(' initializers ')')?;
 choice: 'when' expr block;
 block: '{' (effect (',' effect)*)? '}';
 resumption: exit=name '->' to=name;
-event: name ('(' expr (',' expr)* ')')?;
+event: name ('(' arguments+=expr (',' arguments+=expr)* ')')? ('if' condition=expr)?;
 
 monitor
   : 'monitor' name parameters? origin '{' 'states' states=names
-    kind=('never' | 'accept' | 'exclude' | 'reach') marked=names ('while' expr)? edge* '}';
+    kind=('never' | 'accept' | 'exclude' | 'reach') marked=names ('while' expr)? ('never' offending=names)?
+    edge* '}';
 edge: from=name '->' to=name ('on' trigger=name ('(' pattern (',' pattern)* ')')?)? ('when' expr)?;
 pattern: '_' | sum;
 query: 'query' own=name origin '=' (deadlock='deadlock_free' | 'monitor' watcher=name | expr);

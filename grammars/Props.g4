@@ -1,11 +1,39 @@
 // Property files. docs/properties.md explains them.
 grammar Props;
 
-file: ((predicate | group | property) ';'?)* EOF;
+file: ((predicate | group | eventName | property | quantified) ';'?)* EOF;
 
 predicate: 'predicate' name '=' formula;
 group: 'group' own=name '=' '{' members+=name (',' members+=name)* '}';
-property: 'property' name (':' | '=') formula;
+eventName: 'event' name parameters? '=' events;
+property
+  : kind=('property' | 'assume') name parameters? ('where' restriction=comparisons)? (':' | '=')
+    (automaton | quantified | pattern | formula);
+parameters: '(' name (',' name)* ')';
+comparisons: term ops+=('=' | '!=') term ('and' term ops+=('=' | '!=') term)*;
+
+events: event ('or' event)*;
+event: name ('(' term (',' term)* ')')? narrowing*;
+narrowing: how=('by' | 'with') (name | STRING);
+
+automaton: 'automaton' '{' 'start' first=name ';'? (marking ';'?)+ (edge ';'?)* '}';
+marking: kind=('accepting' | 'offending') name (',' name)*;
+edge: from+=name (',' from+=name)* '->' to=name ('on' events ('when' formula)? | 'when' formula);
+
+pattern
+  : (kind=('never' | 'eventually') events | events kind='precedes' events | events kind='responds' 'to' events) scope?;
+scope
+  : 'before' closing=events
+  | 'after' opening=events (isOpenEnded='until' closing=events)?
+  | 'between' opening=events 'and' closing=events;
+
+quantified
+  : ('for' 'events' '{' letter (',' letter)* '}')? 'show' quantifier=('all' | 'no') 'executions' 'satisfy' regular;
+regular: sequence ('|' sequence)*;
+sequence: repetition (';' repetition)*;
+repetition: atom (repeats+=('*' | '+' | '?') | '^' repeats+=NUMBER)*;
+atom: letter | anything='.' | '[' complement='-'? letter (',' letter)* ']' | '(' regular ')';
+letter: '{' events '}';
 
 formula: disjunction ('->' formula)?;
 disjunction: conjunction ('or' conjunction)*;
@@ -16,11 +44,15 @@ unary
   | prefix=('A' | 'E') until
   | prefix=('K' | 'GK' | 'DK' | 'GCK') '(' knower=name ',' formula ')'
   | '(' formula ')'
-  | test=name '(' subject=name ')'
+  | test=name '(' (subject=name | quoted=STRING) ')' narrowing*
   | term (op=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') term)?;
 until: '(' formula 'U' formula ')';
 term: truth=('true' | 'false') | NUMBER | STRING | name;
-name: IDENTIFIER | QUOTED;
+// Only the words of formulas and of their three declarations are reserved.
+name
+  : IDENTIFIER | QUOTED | 'accepting' | 'after' | 'all' | 'assume' | 'automaton' | 'before' | 'between' | 'by' | 'event'
+  | 'events' | 'eventually' | 'executions' | 'for' | 'never' | 'no' | 'offending' | 'on' | 'precedes' | 'responds'
+  | 'satisfy' | 'show' | 'start' | 'to' | 'until' | 'when' | 'where' | 'with';
 
 IDENTIFIER: '$'? LETTER (PART | ('-' | '.' | '/' | '/@') PART | '[' [0-9]+ ']')*;
 QUOTED: '`' ~[`\r\n]* '`';

@@ -64,17 +64,28 @@ private:
   std::string expectation(const antlr4::Token* token) {
     constexpr std::size_t longestList = 8;
     const antlr4::misc::IntervalSet expected = parser_.getExpectedTokens();
-    if (token != parser_.getCurrentToken() || expected.size() > longestList || expected.contains(token->getType())) {
+    if (token != parser_.getCurrentToken() || expected.contains(token->getType())) {
       return "";
     }
+    const antlr4::misc::IntervalSet asNames = wordsThatAreNames();
+    const bool takesName = !asNames.isEmpty() && asNames.subtract(expected).isEmpty();
     std::vector<std::string> names;
     for (const auto type : expected.toList()) {
       const std::string name = type < 0 ? "the end" : parser_.getVocabulary().getDisplayName(type);
-      if (name != "QUOTED") {
+      if (name == "IDENTIFIER" || (name != "QUOTED" && !(takesName && asNames.contains(type)))) {
         names.push_back(name == "IDENTIFIER" ? "a name" : name);
       }
     }
-    return "; expected " + ir::join(names, " or ");
+    return names.size() > longestList ? "" : "; expected " + ir::join(names, " or ");
+  }
+
+  /// The tokens of the rule `name`, which may include keywords that are not reserved.
+  antlr4::misc::IntervalSet wordsThatAreNames() {
+    const std::vector<std::string>& rules = parser_.getRuleNames();
+    const auto rule = std::find(rules.begin(), rules.end(), "name");
+    const antlr4::atn::ATN& network = parser_.getATN();
+    return rule == rules.end() ? antlr4::misc::IntervalSet()
+                               : network.nextTokens(network.ruleToStartState[rule - rules.begin()]);
   }
 
   void enterEveryRule(antlr4::ParserRuleContext* context) override {

@@ -19,6 +19,12 @@ Builder::Builder(Model& model) : model_(model) {
   for (const Element& element : model.outline) {
     labels_.reserve(element.label);
   }
+  for (Id owner = 0; owner < countOf(model.classes); ++owner) {
+    reserveAll(locations_[owner], model.classes[owner].locations);
+  }
+  for (const Field& field : model.fields) {
+    fields_[field.owner].reserve(field.name);
+  }
   reserveAll(types_, model.enumerations);
   reserveAll(types_, model.classes);
   reserveAll(terms_, model.objects);
@@ -44,6 +50,14 @@ Expr Builder::addMember(const Sort& enumeration, const std::string& name) {
   return Expr::constant(EnumMember{enumeration.id, index});
 }
 
+Id Builder::addClass(const std::string& name, const Origin& origin) {
+  return append(model_.classes, {.name = types_.take(name), .origin = origin});
+}
+
+Id Builder::addObject(const std::string& name, Id owner, const Origin& origin) {
+  return append(model_.objects, {.name = terms_.take(name), .owner = owner, .origin = origin});
+}
+
 Id Builder::addSingleton(const std::string& name, const Origin& origin) {
   // The class and the object share a name, so it must be free for both.
   std::string unique = terms_.take(name);
@@ -55,19 +69,26 @@ Id Builder::addSingleton(const std::string& name, const Origin& origin) {
 }
 
 Id Builder::addLocation(Id object, const std::string& name, Id element, bool final) {
-  const Id owner = model_.objects[object].owner;
+  return addLocationTo(model_.objects[object].owner, name, element, final);
+}
+
+Id Builder::addLocationTo(Id owner, const std::string& name, Id element, bool final) {
   return append(model_.classes[owner].locations, {locations_[owner].take(name), final, element});
 }
 
 Expr Builder::addField(Id object, const std::string& name, const Sort& sort, const Origin& origin) {
-  const Id owner = model_.objects[object].owner;
+  return addFieldTo(model_.objectExpr(object), name, sort, origin);
+}
+
+Expr Builder::addFieldTo(const Expr& object, const std::string& name, const Sort& sort, const Origin& origin) {
+  const Id owner = object.sort().id;
   const Id field = append(model_.fields, {.name = fields_[owner].take(name),
                                           .owner = owner,
                                           .sort = sort,
                                           .initial = Value::defaultOf(sort),
                                           .origin = origin});
   model_.classes[owner].fields.push_back(field);
-  return model_.read({object, field});
+  return Expr::field(object, field, sort);
 }
 
 Id Builder::addAgent(const std::string& name, const Origin& origin) {
@@ -91,6 +112,22 @@ void Builder::addRule(Rule rule) {
   rule.name = rules_.take(rule.name);
   rule.excerpt = rule.origin.place.excerpt();
   model_.rules.push_back(std::move(rule));
+}
+
+Expr pendingValue(const Rule& rule, const Expr& field) {
+  for (const Effect& effect : rule.effects) {
+    if (effect.kind == Effect::Kind::Assign && effect.field == field.id() && effect.object == field[0]) {
+      return effect.value;
+    }
+  }
+  return field;
+}
+
+void assign(Rule& rule, const Expr& field, Expr value) {
+  std::erase_if(rule.effects, [&](const Effect& effect) {
+    return effect.kind == Effect::Kind::Assign && effect.field == field.id() && effect.object == field[0];
+  });
+  rule.effects.push_back(Effect::assign(field, std::move(value)));
 }
 
 Expr addParameter(Rule& rule, Parameter parameter) {

@@ -34,11 +34,16 @@ public:
   Sort addEnumeration(const std::string& name, const std::vector<std::string>& members);
   /// Adds a member to an enumeration that `addEnumeration` made.
   Expr addMember(const Sort& enumeration, const std::string& name);
+  Id addClass(const std::string& name, const Origin& origin);
+  Id addObject(const std::string& name, Id owner, const Origin& origin);
   /// An object with a class of its own.
   Id addSingleton(const std::string& name, const Origin& origin);
   Id addLocation(Id object, const std::string& name, Id element = none, bool final = false);
   /// Returns a read of the new field, which starts at its sort's default.
   Expr addField(Id object, const std::string& name, const Sort& sort, const Origin& origin);
+  /// The same two for every object of a class. `object` is any expression of that class.
+  Id addLocationTo(Id owner, const std::string& name, Id element = none, bool final = false);
+  Expr addFieldTo(const Expr& object, const std::string& name, const Sort& sort, const Origin& origin);
   Id addAgent(const std::string& name, const Origin& origin);
   /// Lets the agent see the location and the fields that the object has by now.
   void observeWhole(Id agent, Id object);
@@ -57,6 +62,11 @@ private:
   std::unordered_map<Id, UniqueNames> locations_;
   std::unordered_map<Id, UniqueNames> fields_;
 };
+
+/// The value that `field` has once the rule's assignments so far are done, in terms of the state before it.
+Expr pendingValue(const Rule& rule, const Expr& field);
+/// Assigns, in place of any assignment that the rule already has to that field.
+void assign(Rule& rule, const Expr& field, Expr value);
 
 /// Adds a parameter under a name that the rule does not use yet, and returns a read of it.
 Expr addParameter(Rule& rule, Parameter parameter);

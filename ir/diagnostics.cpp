@@ -22,6 +22,14 @@ void Warnings::add(std::string code, Place place, std::string message) {
   }
 }
 
+void sortByPlace(const std::string& first, std::vector<Diagnostic>& diagnostics) {
+  const auto key = [&](const Diagnostic& each) {
+    return std::tuple(each.file() != first, each.file(), each.place.line, each.place.column);
+  };
+  std::stable_sort(diagnostics.begin(), diagnostics.end(),
+                   [&](const Diagnostic& left, const Diagnostic& right) { return key(left) < key(right); });
+}
+
 std::string inQuotes(const std::string& name) {
   return "'" + name + "'";
 }

@@ -12,7 +12,9 @@ namespace lowerc::ir {
 
 /// Stable diagnostic codes. BPEL's static rules use the standard's own numbers instead.
 namespace code {
+inline constexpr const char* ambiguousRoot = "ambiguous-root";
 inline constexpr const char* approximation = "approximation";
+inline constexpr const char* badBinding = "bad-binding";
 inline constexpr const char* badCommandLine = "bad-command-line";
 inline constexpr const char* badEncoding = "bad-encoding";
 inline constexpr const char* duplicateName = "duplicate-name";
@@ -26,13 +28,17 @@ inline constexpr const char* limit = "limit-exceeded";
 inline constexpr const char* malformedXml = "malformed-xml";
 inline constexpr const char* missingImport = "missing-import";
 inline constexpr const char* noInitialState = "no-initial-state";
+inline constexpr const char* noRunLeft = "no-run-left";
 inline constexpr const char* omittedProperty = "omitted-property";
 inline constexpr const char* outOfRange = "out-of-range";
 inline constexpr const char* sortMismatch = "sort-mismatch";
 inline constexpr const char* syntax = "syntax-error";
+inline constexpr const char* undeclaredException = "undeclared-exception";
+inline constexpr const char* unhandledException = "unhandled-exception";
 inline constexpr const char* unknownName = "unknown-name";
 inline constexpr const char* unknownType = "unknown-type";
 inline constexpr const char* unknownVariable = "unknown-variable";
+inline constexpr const char* unreachableHandler = "unreachable-handler";
 inline constexpr const char* unreadableFile = "unreadable-file";
 inline constexpr const char* unsupported = "unsupported";
 inline constexpr const char* unwritableFile = "unwritable-file";
@@ -46,7 +52,12 @@ struct Diagnostic {
   std::string code;
   Place place;
   std::string message;
+
+  std::string file() const { return place ? place.file->name() : ""; }
 };
+
+/// Those in the file `first` come before all others.
+void sortByPlace(const std::string& first, std::vector<Diagnostic>& diagnostics);
 
 /// Ends the work on an input that cannot be read or is not supported.
 class Error : public std::exception {
@@ -73,6 +84,14 @@ public:
 private:
   std::vector<Diagnostic> all_;
   std::set<std::string> seen_;
+};
+
+/// What `lint` has found in one model.
+struct LintReport {
+  /// In the order of their places. Broken static rules, and whatever leaves the model no meaning, are errors.
+  std::vector<Diagnostic> diagnostics;
+  /// False if reading could not go on, so that rules may have gone unchecked.
+  bool wasRead = true;
 };
 
 /// Runs `work`, and gives `place` to any error that has none: values and expressions do not know where they stand.

@@ -47,6 +47,8 @@ public:
   bool isFalse() const { return isConstant() && value() == Value(false); }
   /// Whether a modality occurs in it.
   bool isModal() const;
+  /// Whether it is this modality over a condition on one state.
+  bool isPlain(Op modality) const { return is(modality) && !(*this)[0].isModal(); }
   std::size_t hash() const;
   bool operator==(const Expr& other) const;
 

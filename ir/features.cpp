@@ -118,6 +118,7 @@ void Features::scanRule(const Rule& rule) {
   }
   scanExpr(rule.guard);
   for (const Event& event : rule.events) {
+    scanExpr(event.condition);
     for (const Expr& argument : event.arguments) {
       // A constant argument is only a label.
       if (!argument.isConstant()) {

@@ -28,8 +28,12 @@ public:
       return std::nullopt;
     }
     Outcome outcome{step_};
-    for (const Event& event : rule_.events) {
-      outcome.events.push_back({event.name});
+    for (Id index = 0; index < countOf(rule_.events); ++index) {
+      const Event& event = rule_.events[index];
+      if (!value(event.condition).truth()) {
+        continue;
+      }
+      outcome.events.push_back({event.name, {}, index});
       for (const Expr& argument : event.arguments) {
         outcome.events.back().arguments.push_back(value(argument));
       }

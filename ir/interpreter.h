@@ -14,6 +14,8 @@ namespace lowerc::ir {
 struct Occurrence {
   std::string name;
   std::vector<Value> arguments;
+  /// Its position among the rule's events.
+  Id index = none;
 };
 
 struct Outcome {

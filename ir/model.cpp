@@ -117,13 +117,27 @@ std::string Model::sourceName(const std::string& object, Id field) const {
   return standsAlone ? fields[field].name : object + "." + fields[field].name;
 }
 
+bool Monitor::Edge::mayMatch(const Event& candidate) const {
+  if (event != candidate.name || arguments.size() > candidate.arguments.size()) {
+    return false;
+  }
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const std::optional<Expr>& pattern = arguments[index];
+    const Expr& argument = candidate.arguments[index];
+    if (pattern && pattern->isConstant() && argument.isConstant() && pattern->value() != argument.value()) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool Monitor::isMarked(Id state) const {
   return std::find(marked.begin(), marked.end(), state) != marked.end();
 }
 
 bool Monitor::isLatch() const {
   const auto marksStart = [&](const Edge& edge) { return edge.from == 0 && isMarked(edge.to); };
-  return !isMarked(0) && std::all_of(edges.begin(), edges.end(), marksStart);
+  return !isMarked(0) && offending.empty() && std::all_of(edges.begin(), edges.end(), marksStart);
 }
 
 const Origin& Model::siteOf(const Monitor& monitor, const Monitor::Edge& edge, Id rule) const {

@@ -150,6 +150,8 @@ struct Effect {
 struct Event {
   std::string name;
   std::vector<Expr> arguments;
+  /// It happens only if this holds before the step.
+  Expr condition;
 };
 
 struct Rule {
@@ -193,6 +195,9 @@ struct Monitor {
     std::vector<std::optional<Expr>> arguments;
     /// Read after the step.
     Expr guard;
+
+    /// False if the names, the number of arguments or two constants differ.
+    bool mayMatch(const Event& candidate) const;
   };
 
   std::string name;
@@ -205,6 +210,8 @@ struct Monitor {
   Expr condition;
   std::vector<Edge> edges;
   Origin origin;
+  /// For `Accept`: states that no run may enter, whether it ends or not.
+  std::vector<Id> offending;
 
   bool isMarked(Id state) const;
   /// Whether it only waits in its start for something that marks it for good.

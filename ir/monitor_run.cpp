@@ -18,9 +18,11 @@ void MonitorRun::advance(const std::vector<Occurrence>& events, const State& aft
 }
 
 bool MonitorRun::isMarked(const State& state) const {
-  const std::vector<Id>& marked = monitor_->marked;
-  return std::any_of(marked.begin(), marked.end(), [&](Id id) { return states_.contains(id); }) &&
-         evaluate(*model_, state, monitor_->condition, bindings_).truth();
+  return isInOneOf(monitor_->marked) && evaluate(*model_, state, monitor_->condition, bindings_).truth();
+}
+
+bool MonitorRun::isInOneOf(const std::vector<Id>& listed) const {
+  return std::any_of(listed.begin(), listed.end(), [&](Id id) { return states_.contains(id); });
 }
 
 void MonitorRun::follow(const Occurrence* event, const State& state) {

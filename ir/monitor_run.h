@@ -17,11 +17,13 @@ public:
   void advance(const std::vector<Occurrence>& events, const State& after);
   /// Whether it is in a marked state, and the monitor's condition holds in `state`.
   bool isMarked(const State& state) const;
+  bool isOffending() const { return isInOneOf(monitor_->offending); }
   const std::set<Id>& states() const { return states_; }
   /// Whether the edge matches `event` or, if that is null, the state.
   bool matches(const Monitor::Edge& edge, const Occurrence* event, const State& state) const;
 
 private:
+  bool isInOneOf(const std::vector<Id>& listed) const;
   /// Follows the edges for `event`, or those that watch states if it is null.
   void follow(const Occurrence* event, const State& state);
 

@@ -313,7 +313,8 @@ private:
     for (const Event& event : rule.events) {
       std::vector<std::string> arguments;
       std::transform(event.arguments.begin(), event.arguments.end(), std::back_inserter(arguments), std::cref(expr_));
-      events.push_back(spellName(event.name) + bracketed(arguments));
+      events.push_back(spellName(event.name) + bracketed(arguments) +
+                       (event.condition.isTrue() ? "" : " if " + expr_(event.condition)));
     }
     if (!events.empty()) {
       wrapped("  emit ", events, ", ", ",\n    ");
@@ -379,16 +380,19 @@ private:
     constexpr std::array<const char*, 4> kinds = {"never", "accept", "exclude", "reach"};
     std::vector<std::string> states;
     std::transform(monitor.states.begin(), monitor.states.end(), std::back_inserter(states), spellName);
-    std::vector<std::string> marked;
-    marked.reserve(monitor.marked.size());
-    for (const Id state : monitor.marked) {
-      marked.push_back(states[state]);
-    }
+    const auto listed = [&](const std::vector<Id>& ids) {
+      std::vector<std::string> names;
+      std::transform(ids.begin(), ids.end(), std::back_inserter(names), [&](Id state) { return states[state]; });
+      return join(names, ", ");
+    };
     gap();
     line("monitor " + spellName(monitor.name) + parameters(monitor.parameters) + origin(monitor.origin) + " {");
     line("  states " + join(states, ", "));
-    line(std::string("  ") + kinds[static_cast<int>(monitor.kind)] + " " + join(marked, ", ") +
+    line(std::string("  ") + kinds[static_cast<int>(monitor.kind)] + " " + listed(monitor.marked) +
          (monitor.condition.isTrue() ? "" : " while " + expr_(monitor.condition)));
+    if (!monitor.offending.empty()) {
+      line("  never " + listed(monitor.offending));
+    }
     for (const Monitor::Edge& edge : monitor.edges) {
       std::vector<std::string> patterns;
       patterns.reserve(edge.arguments.size());

@@ -291,8 +291,11 @@ private:
     read.effects = effects(context->effect());
     for (Lir::EventContext* event : context->event()) {
       read.events.push_back({names_.name(event->name())});
-      for (Lir::ExprContext* argument : event->expr()) {
+      for (Lir::ExprContext* argument : event->arguments) {
         read.events.back().arguments.push_back(names_.expr(argument));
+      }
+      if (event->condition != nullptr) {
+        read.events.back().condition = names_.expr(event->condition);
       }
     }
     model_.rules.push_back(std::move(read));
@@ -389,6 +392,11 @@ private:
                  .origin = origin(context->origin())};
     for (Lir::NameContext* state : context->marked->name()) {
       read.marked.push_back(names_.find(read.states, state, "state"));
+    }
+    if (context->offending != nullptr) {
+      for (Lir::NameContext* state : context->offending->name()) {
+        read.offending.push_back(names_.find(read.states, state, "state"));
+      }
     }
     for (Lir::EdgeContext* edge : context->edge()) {
       read.edges.push_back({names_.find(read.states, edge->from, "state"),

@@ -1,6 +1,7 @@
 #include "ir/replay.h"
 
 #include "ir/monitor_run.h"
+#include "ir/walk.h"
 
 #include <algorithm>
 
@@ -117,29 +118,82 @@ private:
   std::optional<std::size_t> afterLast_;
 };
 
-bool endsMarked(const Model& model, const Run& run, const Monitor& monitor) {
+MonitorRun followed(const Model& model, const Run& run, const Monitor& monitor) {
   MonitorRun instance(model, monitor, run.monitorArguments, run.initial);
   for (const Outcome& step : run.steps) {
     instance.advance(step.events, step.state);
   }
-  return instance.isMarked(run.stateAfter(run.steps.size()));
+  return instance;
+}
+
+/// The values of a parameter that the run can tell apart: those that it mentions to the monitor, and some others.
+std::vector<Value> valuesToTry(const Model& model, const Run& run, const Monitor& monitor, const Parameter& parameter) {
+  const Sort& sort = parameter.sort;
+  if (!sort.isUnbounded() && !sort.is(Sort::Kind::Ref)) {
+    return model.valuesOf(sort);
+  }
+  std::set<Value> values;
+  const auto add = [&](const Value& value) {
+    if (value.fits(sort)) {
+      values.insert(value);
+    }
+  };
+  for (const Monitor::Edge& edge : monitor.edges) {
+    edge.guard.visit([&](const Expr& node) { add(node.isConstant() ? node.value() : Value()); });
+    const auto position = std::find(edge.arguments.begin(), edge.arguments.end(), parameter.expr());
+    for (std::size_t at = 0; position != edge.arguments.end() && at < run.steps.size(); ++at) {
+      for (const Occurrence& event : run.steps[at].events) {
+        if (edge.mayMatch(model.rules[run.steps[at].step.rule].events[event.index])) {
+          add(event.arguments[position - edge.arguments.begin()]);
+        }
+      }
+    }
+  }
+  for (const Value& known : sort.is(Sort::Kind::Ref) ? model.valuesOf(sort) : std::vector<Value>()) {
+    add(known);
+  }
+  return {values.begin(), values.end()};
 }
 
 bool breaksAssumption(const Model& model, const Run& run, const Monitor& monitor) {
-  // One instance cannot vouch for every choice of parameters.
-  if (!monitor.parameters.empty()) {
-    return true;
+  std::map<Sort::Kind, std::set<Value>> pooled;
+  for (const Parameter& parameter : monitor.parameters) {
+    // No finite set of numbers can vouch for all of them.
+    if (parameter.sort.isUnbounded() && parameter.sort.isNumeric()) {
+      return true;
+    }
+    std::set<Value>& pool = pooled[parameter.sort.kind];
+    const std::vector<Value> mentioned = valuesToTry(model, run, monitor, parameter);
+    pool.insert(mentioned.begin(), mentioned.end());
+    pool.insert(unmentioned(parameter.sort, run.stateAfter(run.steps.size()).nextObject + countOf(pool)));
   }
-  MonitorRun instance(model, monitor, {}, run.initial);
-  bool broken = instance.isMarked(run.initial);
-  for (const Outcome& step : run.steps) {
-    instance.advance(step.events, step.state);
-    broken = broken || instance.isMarked(step.state);
+  std::vector<std::vector<Value>> domains;
+  for (const Parameter& parameter : monitor.parameters) {
+    const std::set<Value>& pool = pooled[parameter.sort.kind];
+    std::copy_if(pool.begin(), pool.end(), std::back_inserter(domains.emplace_back()),
+                 [&](const Value& value) { return value.fits(parameter.sort); });
   }
+  bool broken = false;
+  forEachCombination(domains, [&](const std::vector<Value>& arguments) {
+    MonitorRun instance(model, monitor, arguments, run.initial);
+    broken = instance.isMarked(run.initial);
+    for (const Outcome& step : run.steps) {
+      instance.advance(step.events, step.state);
+      broken = broken || instance.isMarked(step.state);
+    }
+    return !broken;
+  });
   return broken;
 }
 
 } // namespace
+
+Value unmentioned(const Sort& sort, Id serial) {
+  if (sort.is(Sort::Kind::Ref)) {
+    return ObjectRef{serial};
+  }
+  return sort.is(Sort::Kind::String) ? "(other name " + std::to_string(serial) + ")" : Value::defaultOf(sort);
+}
 
 std::optional<Run> replay(const Model& model, const Trace& trace) {
   const Interpreter interpreter(model);
@@ -173,10 +227,11 @@ bool refutes(const Model& model, const Run& run, const Query& query) {
     return interpreter.isStuck(end) && !interpreter.isFinal(end);
   }
   const Monitor& monitor = model.monitors[query.monitor];
+  const MonitorRun instance = followed(model, run, monitor);
   if (monitor.kind == Monitor::Kind::Accept) {
-    return interpreter.isStuck(end) && !endsMarked(model, run, monitor);
+    return instance.isOffending() || (interpreter.isStuck(end) && !instance.isMarked(end));
   }
-  return monitor.kind == Monitor::Kind::Never && endsMarked(model, run, monitor);
+  return monitor.kind == Monitor::Kind::Never && instance.isMarked(end);
 }
 
 } // namespace lowerc::ir

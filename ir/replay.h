@@ -18,6 +18,9 @@ struct Run {
   const State& stateAfter(std::size_t count) const { return count == 0 ? initial : steps[count - 1].state; }
 };
 
+/// A string that no model mentions, or an object that a run with fewer than `serial` objects has not made.
+Value unmentioned(const Sort& sort, Id serial);
+
 /// Nothing if the start or a step is impossible.
 std::optional<Run> replay(const Model& model, const Trace& trace);
 

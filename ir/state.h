@@ -44,7 +44,8 @@ struct Trace {
   std::vector<Step> steps;
   /// If the run is endless, the step at which its loop begins; the number of steps if it is stuck.
   std::optional<std::size_t> loopStart;
-  /// The parameters of the monitor that the run is about.
+  /// The monitor that the run is about, if it has parameters, and their values.
+  Id monitor = none;
   std::vector<Value> monitorArguments;
 };
 

@@ -277,6 +277,9 @@ private:
     effects(rule.effects, rule, Context::Rule);
     for (const Event& event : rule.events) {
       std::for_each(event.arguments.begin(), event.arguments.end(), [&](const Expr& argument) { expr(argument); });
+      stateCondition(event.condition);
+      require(!model_.expandPredicates(event.condition).contains(needsUnboundedData),
+              "the condition of an event can read only finite data");
     }
   }
 
@@ -343,6 +346,8 @@ private:
               "its parameters are neither chosen nor approximate");
     }
     require(!monitor.states.empty() && !monitor.marked.empty(), "it needs a state, and a marked one");
+    require(monitor.offending.empty() || monitor.kind == Monitor::Kind::Accept,
+            "only accepting states can be followed by offending ones");
     distinct(monitor.states, "state", place_);
     stateCondition(monitor.condition);
     for (const Monitor::Edge& edge : monitor.edges) {

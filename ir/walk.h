@@ -28,6 +28,7 @@ void forEachRuleExpr(RuleType& rule, const See& see) {
     for (auto& argument : event.arguments) {
       see(argument);
     }
+    see(event.condition);
   }
 }
 

@@ -4,7 +4,14 @@
 #include "ir/features.h"
 #include "ir/verifier.h"
 #include "passes/abstract_data.h"
+#include "passes/bind_monitors.h"
+#include "passes/forget_objects.h"
+#include "passes/frames/call_graph.h"
 #include "passes/slice.h"
+#include "passes/static_frames.h"
+#include "passes/tail_calls.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::passes {
 
@@ -15,17 +22,19 @@ void Transformed::then(Transformed next) {
   lift = [outer = std::move(lift), inner = std::move(next.lift)](const Trace& trace) { return outer(inner(trace)); };
 }
 
-const std::vector<Pass>& allPasses() {
-  static const std::vector<Pass> passes = {
+Pass passNamed(const std::string& name, int depth) {
+  const std::vector<Pass> passes = {
       {"slice", "drops the fields and parameters that reach no guard or query; exact", slice},
       {"abstract-data", "makes numbers and strings finite; exact unless it marks a rule as approximate", abstractData},
-  };
-  return passes;
-}
-
-const Pass& passNamed(const std::string& name) {
+      {"bind-monitors", "guesses the parameters of monitors; exact", bindMonitors},
+      {"forget-objects", "makes one object of the fresh names that nothing tells apart; exact", forgetObjects},
+      {"tail-calls", "turns recursion into a loop where no query sees what follows the call; exact", tailCalls},
+      {"inline", "makes frames static where nothing recurses; exact", inlineCalls},
+      {"forget-stack", "makes frames static, and lets a recursive return resume any caller; adds runs", forgetStack},
+      {"bound", "makes frames static up to a depth; exact unless that is reached",
+       [depth](const Model& model) { return boundStack(model, depth); }}};
   std::vector<std::string> names;
-  for (const Pass& pass : allPasses()) {
+  for (const Pass& pass : passes) {
     if (pass.name == name) {
       return pass;
     }
@@ -34,9 +43,41 @@ const Pass& passNamed(const std::string& name) {
   throw Error(code::badCommandLine, {}, unknownNameMessage("pass", name, names));
 }
 
-std::vector<Pass> defaultPipeline(const Model& model, bool optimise) {
+std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth) {
+  const Features features(model);
+  const auto needsBinding = [](const Monitor& monitor) {
+    return llvm::any_of(monitor.parameters, [&](const Parameter& parameter) {
+      return monitor.kind == Monitor::Kind::Assume || parameter.sort.is(Sort::Kind::String) ||
+             parameter.sort.is(Sort::Kind::Ref);
+    });
+  };
   std::vector<Pass> passes;
-  if (optimise) {
+  if (llvm::any_of(model.monitors, needsBinding)) {
+    passes.push_back(passNamed("bind-monitors"));
+  }
+  if (features.use(Feature::DynamicObjects) != nullptr) {
+    passes.push_back(passNamed("forget-objects"));
+  }
+  if (features.firstOf({Feature::DynamicObjects, Feature::Calls}) != nullptr) {
+    // What only carried forgotten names would otherwise hide tail calls, and be guessed at each return.
+    passes.push_back(passNamed("slice"));
+  }
+  if (features.use(Feature::Calls) == nullptr) {
+    return passes;
+  }
+  const CallGraph graph(model);
+  if (llvm::none_of(graph.classes(), [&](Id owner) { return graph.isRecursive(owner); })) {
+    passes.push_back(passNamed("inline"));
+    return passes;
+  }
+  passes.push_back(passNamed("tail-calls"));
+  passes.push_back(depth ? passNamed("bound", *depth) : passNamed("forget-stack"));
+  return passes;
+}
+
+std::vector<Pass> defaultPipeline(const Model& model, bool optimise, std::optional<int> depth) {
+  std::vector<Pass> passes = structuralPasses(model, depth);
+  if (optimise && llvm::none_of(passes, [](const Pass& pass) { return pass.name == std::string("slice"); })) {
     passes.push_back(passNamed("slice"));
   }
   if (Features(model).use(Feature::UnboundedData) != nullptr) {

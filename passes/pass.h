@@ -3,6 +3,7 @@
 #include "ir/state.h"
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,15 +23,20 @@ struct Transformed {
 struct Pass {
   const char* name;
   const char* summary;
-  Transformed (*run)(const ir::Model&);
+  std::function<Transformed(const ir::Model&)> run;
 };
 
-const std::vector<Pass>& allPasses();
-/// Throws an error that suggests the nearest name.
-const Pass& passNamed(const std::string& name);
+/// The frames of one class that the pass `bound` allows, unless it is told otherwise.
+inline constexpr int usualDepth = 6;
 
-/// The passes that make the model finite and, if `optimise`, small.
-std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise);
+/// Throws an error that suggests the nearest name.
+Pass passNamed(const std::string& name, int depth = usualDepth);
+
+/// The passes that leave only static objects, and monitors whose parameters are finite. They forget the stack of a
+/// recursion, unless a `depth` is given for it.
+std::vector<Pass> structuralPasses(const ir::Model& model, std::optional<int> depth);
+/// Those, and the passes that make the data finite and, if `optimise`, the model small.
+std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, std::optional<int> depth = {});
 
 using PassObserver = std::function<void(const Pass&, const ir::Model&)>;
 

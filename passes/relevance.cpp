@@ -43,7 +43,7 @@ std::vector<Id> fieldsKnownOf(const Model& model) {
 bool isWatched(const Model& model, const Event& event) {
   return std::any_of(model.monitors.begin(), model.monitors.end(), [&](const Monitor& monitor) {
     return std::any_of(monitor.edges.begin(), monitor.edges.end(),
-                       [&](const Monitor::Edge& edge) { return edge.event == event.name; });
+                       [&](const Monitor::Edge& edge) { return edge.mayMatch(event); });
   });
 }
 
@@ -95,8 +95,9 @@ void Relevance::needWhatDecides(Id id) {
     }
   });
   for (const Event& event : rule.events) {
-    for (const Expr& argument : event.arguments) {
-      if (!argument.isConstant() && isWatched(model_, event)) {
+    if (isWatched(model_, event)) {
+      need(event.condition, id);
+      for (const Expr& argument : event.arguments) {
         need(argument, id);
       }
     }

@@ -83,6 +83,8 @@ private:
     const Rule& original = before_.rules[id];
     Rule& rule = after_.rules[id];
     sliceEffects(rule.effects);
+    std::erase_if(rule.events,
+                  [&](const Event& event) { return !event.condition.isTrue() && !isWatched(before_, event); });
     for (Event& event : rule.events) {
       const auto isComputed = [](const Expr& argument) { return !argument.isConstant(); };
       const auto firstComputed = std::find_if(event.arguments.begin(), event.arguments.end(), isComputed);

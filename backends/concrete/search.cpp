@@ -24,10 +24,6 @@ constexpr std::size_t mostBytes = std::size_t{512} << 20U;
 constexpr std::size_t bytesPerCell = 100;
 constexpr std::size_t bytesPerNode = 200;
 
-bool isPlain(const Expr& formula, Op op) {
-  return formula.is(op) && !formula[0].isModal();
-}
-
 class ConcreteSearch {
 public:
   ConcreteSearch(const Model& model, const Resources& resources)
@@ -70,7 +66,7 @@ private:
   static bool isGoals(const Query& query) {
     const std::vector<Expr> goals = query.formula.conjuncts();
     return query.kind == Query::Kind::Formula &&
-           std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return isPlain(goal, Op::EF); });
+           std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
   }
 
   bool isList(const Query& query) const {
@@ -78,7 +74,7 @@ private:
   }
 
   bool isSafety(const Query& query) const {
-    return isList(query) || isPlain(query.formula, Op::AG) || query.kind == Query::Kind::DeadlockFree;
+    return isList(query) || query.formula.isPlain(Op::AG) || query.kind == Query::Kind::DeadlockFree;
   }
 
   bool hasOpenQuery() const {
@@ -152,7 +148,7 @@ private:
       const Query& query = model_.queries[id];
       if (isList(query)) {
         noteOffences(id, node, state, nullptr);
-      } else if (isPlain(query.formula, Op::AG) && !evaluate(model_, state, query.formula[0]).truth()) {
+      } else if (query.formula.isPlain(Op::AG) && !evaluate(model_, state, query.formula[0]).truth()) {
         violate(id, node);
       }
       const std::vector<Expr> goals = openGoals_[id].empty() ? std::vector<Expr>() : query.formula.conjuncts();

@@ -1,6 +1,6 @@
 #include "backends/explicit/engine.h"
 
-#include "backends/explicit/budget.h"
+#include "backends/budget.h"
 #include "backends/explicit/labelling.h"
 #include "backends/explicit/witness.h"
 
@@ -12,10 +12,6 @@ namespace lowerc::backends {
 using namespace ir;
 
 namespace {
-
-bool isPlain(const Expr& formula, Op op) {
-  return formula.is(op) && !formula[0].isModal();
-}
 
 /// Whether the query's offences can be told from single steps and states, with no variables for its monitor.
 bool listsOffences(const Model& model, const Query& query) {
@@ -32,8 +28,9 @@ FlatModel flattenFor(const Model& model, std::vector<Id> queries) {
 /// One search, and the queries that it answers.
 class Exploration {
 public:
-  Exploration(const Model& model, const std::vector<Id>& queries, const Resources& resources)
-      : model_(model), flat_(flattenFor(model, queries)), search_(flat_, resources) {
+  Exploration(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options)
+      : model_(model), mostStates_(options.mostStates), flat_(flattenFor(model, queries)),
+        search_(flat_, options.resources) {
     for (const auto& [rule, condition] : flat_.bounds) {
       bounds_.emplace_back(rule, watch(condition));
       atBound_ = atBound_ || condition;
@@ -48,7 +45,10 @@ public:
     std::string failure;
     try {
       search_.run([&] {
-        return !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
+        const bool isDone =
+            !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
+        hasGivenUp_ = !isDone && search_.statistics().states > mostStates_;
+        return isDone || hasGivenUp_;
       });
     } catch (const OutOfBudget& limit) {
       failure = limit.what();
@@ -68,6 +68,18 @@ public:
         answer.reason = failure + " after " + std::to_string(search_.statistics().states) + " states";
       }
     }
+  }
+
+  bool hasGivenUp() const { return hasGivenUp_; }
+
+  bool excludesEveryRun() {
+    const std::size_t end = watch(Expr(), true);
+    search_.run([&] { return hasFound(end) || search_.statistics().states > mostStates_; });
+    if (hasFound(end) || !search_.statistics().complete) {
+      return false;
+    }
+    const Graph graph(search_);
+    return Labelling(search_, graph).canStay(!flat_.excluded).none();
   }
 
   Statistics statistics(bool withoutMonitors) const {
@@ -122,7 +134,8 @@ private:
     // Once the verdict is in, further sites are worth a few seconds at most.
     constexpr std::uint64_t statesForFurtherSites = 2'000'000;
     const auto found = [&](std::size_t watch) { return hasFound(watch); };
-    if (plan.method == Method::List && search_.statistics().states > statesForFurtherSites) {
+    if (plan.method == Method::Avoid ||
+        (plan.method == Method::List && search_.statistics().states > statesForFurtherSites)) {
       return std::any_of(plan.watches.begin(), plan.watches.end(), found);
     }
     return plan.method != Method::Graph && std::all_of(plan.watches.begin(), plan.watches.end(), found);
@@ -158,16 +171,18 @@ private:
     }
     if (query.kind == Query::Kind::Monitor) {
       const Monitor::Kind kind = model_.monitors[query.monitor].kind;
-      const Expr& marked = flat_.monitors.at(query.monitor).marked;
-      const std::size_t sought = kind == Monitor::Kind::Accept ? watch(!marked && !atBound_, true) : watch(marked);
-      return {id, kind == Monitor::Kind::Goal ? Method::Reach : Method::Avoid, {sought}};
+      const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
+      if (kind == Monitor::Kind::Accept) {
+        return {id, Method::Avoid, {watch(monitor.offending), watch(!monitor.marked && !atBound_, true)}};
+      }
+      return {id, kind == Monitor::Kind::Goal ? Method::Reach : Method::Avoid, {watch(monitor.marked)}};
     }
-    if (isPlain(query.formula, Op::AG)) {
+    if (query.formula.isPlain(Op::AG)) {
       return {id, Method::Avoid, {watch(!flat_.grounding.ground(query.formula[0]))}};
     }
     const std::vector<Expr> goals = query.formula.conjuncts();
     if (!hasOneInitialState() ||
-        !std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return isPlain(goal, Op::EF); })) {
+        !std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return goal.isPlain(Op::EF); })) {
       return {id, Method::Graph};
     }
     Plan reach{id, Method::Reach};
@@ -180,7 +195,8 @@ private:
   void decide(const Plan& plan, Answer& answer) {
     const Query& query = model_.queries[plan.query];
     if (plan.method == Method::Avoid) {
-      decideAvoidance(query, search_.found(plan.watches.front()), answer);
+      const std::size_t first = hasFound(plan.watches.front()) ? plan.watches.front() : plan.watches.back();
+      decideAvoidance(query, search_.found(first), answer);
     } else if (plan.method == Method::List) {
       decideList(plan, answer);
     } else if (plan.method == Method::Reach) {
@@ -221,6 +237,7 @@ private:
     }
     Trace trace = search_.traceOf(search_.pathTo(found));
     if (query.kind == Query::Kind::Monitor) {
+      trace.monitor = query.monitor;
       for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
         trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, search_.store()[found]));
       }
@@ -259,6 +276,8 @@ private:
   }
 
   const Model& model_;
+  std::uint64_t mostStates_;
+  bool hasGivenUp_ = false;
   FlatModel flat_;
   Search search_;
   /// The rule of each bound, and its watch.
@@ -299,9 +318,10 @@ ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& option
     std::string failure = "the explicit engine cannot take this model: " + obstacle;
     try {
       if (obstacle.empty()) {
-        Exploration exploration(model, queries, options.resources);
+        Exploration exploration(model, queries, options);
         exploration.run(first && options.countStates, report.answers);
         exploration.warn(warnings);
+        report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
         report.statistics = first ? exploration.statistics(options.countStates) : report.statistics;
       }
     } catch (const Error& limit) {
@@ -317,6 +337,14 @@ ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& option
     first = false;
   }
   return report;
+}
+
+bool excludesEveryRun(const Model& model, const ExplicitOptions& options) try {
+  return obstacleToFlattening(model, Features(model)).empty() && Exploration(model, {}, options).excludesEveryRun();
+} catch (const OutOfBudget&) {
+  return false;
+} catch (const Error&) {
+  return false;
 }
 
 } // namespace lowerc::backends

@@ -12,15 +12,22 @@ struct ExplicitOptions {
   Resources resources;
   /// Explore every state even when all answers are known, and count the model's own, without its monitors'.
   bool countStates = false;
+  /// A search gives up soon after it has stored this many.
+  std::uint64_t mostStates = std::numeric_limits<std::uint64_t>::max();
 };
 
 struct ExplicitReport {
   /// One for each query of the model.
   std::vector<Answer> answers;
   Statistics statistics;
+  /// Whether a search has given up for the sake of `mostStates`.
+  bool hasGivenUp = false;
 };
 
 /// Answers the queries of a finite model by enumerating its states. What it cannot take is unknown, with the reason.
 ExplicitReport checkExplicitly(const ir::Model& model, const ExplicitOptions& options, ir::Warnings& warnings);
+
+/// Whether the assumptions certainly cut every run short, the endless ones too.
+bool excludesEveryRun(const ir::Model& model, const ExplicitOptions& options);
 
 } // namespace lowerc::backends

@@ -1,6 +1,6 @@
 #include "backends/explicit/graph.h"
 
-#include "backends/explicit/budget.h"
+#include "backends/budget.h"
 
 #include <llvm/ADT/STLExtras.h>
 

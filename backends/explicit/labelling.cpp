@@ -2,7 +2,7 @@
 // states of an interpreted system as Fagin, Halpern, Moses and Vardi define it.
 #include "backends/explicit/labelling.h"
 
-#include "backends/explicit/budget.h"
+#include "backends/budget.h"
 #include "backends/explicit/game.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -50,7 +50,7 @@ NodeSet Labelling::where(const Expr& formula, bool truth) {
 
 NodeSet Labelling::compute(const Expr& formula) {
   if (!formula.isModal()) {
-    return atom(formula);
+    return atom(search_.stepper().flat().grounding.ground(formula));
   }
   if (isConnective(formula.op())) {
     return connective(formula);
@@ -63,7 +63,7 @@ NodeSet Labelling::compute(const Expr& formula) {
 
 NodeSet Labelling::atom(const Expr& condition) {
   Program& program = search_.stepper().program();
-  const Program::Entry entry = program.compile(search_.stepper().flat().grounding.ground(condition));
+  const Program::Entry entry = program.compile(condition);
   NodeSet result(graph_.size());
   for (Node node = 0; node < graph_.size(); ++node) {
     result[node] = program.test(entry, search_.store()[graph_.numbering().idOf(node)]);

@@ -15,6 +15,8 @@ public:
 
   const NodeSet& operator()(const ir::Expr& formula);
   NodeSet where(const ir::Expr& formula, bool truth);
+  /// The nodes from which a run can keep a flat condition for ever.
+  NodeSet canStay(const ir::Expr& condition) { return existsAlways(atom(condition)); }
   /// For each node, the first node that the agents, pooling what they see, cannot tell from it.
   const std::vector<Node>& lookalikes(const std::vector<ir::Id>& agents);
   /// The sets of agents whose pooled knowledge an epistemic operator consults.

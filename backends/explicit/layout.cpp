@@ -7,16 +7,6 @@ namespace lowerc::backends {
 
 using namespace ir;
 
-std::int64_t codeOf(const Value& value) {
-  if (value.isBool()) {
-    return value.truth() ? 1 : 0;
-  }
-  if (value.isNumber()) {
-    return value.number().toInt64().value_or(0);
-  }
-  return value.isMember() ? value.member().index : value.object() + 1;
-}
-
 Layout::Layout(const FlatModel& flat) : flat_(flat) {
   constexpr int wordBits = 64;
   std::vector<int> used = {0};

@@ -40,9 +40,6 @@ inline bool sameWords(const Word* left, const Word* right, std::size_t count) {
   return difference == 0;
 }
 
-/// Every finite value as an integer.
-std::int64_t codeOf(const ir::Value& value);
-
 /// Packs each variable into as few bits as it needs, none across two words.
 class Layout {
 public:

@@ -4,7 +4,7 @@
 // lets table entries be fetched ahead.
 #include "backends/explicit/search.h"
 
-#include "backends/explicit/budget.h"
+#include "backends/budget.h"
 
 namespace lowerc::backends {
 

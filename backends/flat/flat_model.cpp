@@ -68,7 +68,7 @@ private:
     nextChoice_ = 0;
     effects(rule_.effects, Expr());
     for (const Event& event : rule_.events) {
-      made_.events.push_back({event.name});
+      made_.events.push_back({event.name, {}, ground(event.condition)});
       for (const Expr& argument : event.arguments) {
         made_.events.back().arguments.push_back(ground(argument));
       }
@@ -169,23 +169,32 @@ std::string obstacleToFlattening(const Model& model, const Features& features) {
   return "";
 }
 
-FlatModel flatten(const Model& model, const std::vector<Id>& queries) {
+FlatModel flattenRules(const Model& model) {
   FlatModel flat{Grounding(model)};
   flat.initially = flat.grounding.ground(model.initially);
   flat.final = flat.grounding.ground(model.allFinal());
   for (Id rule = 0; rule < countOf(model.rules); ++rule) {
     locatedAt(model.rules[rule].origin.place, [&] { RuleExpansion(flat, rule).run(); });
   }
+  return flat;
+}
+
+void attachAssumptions(FlatModel& flat) {
+  for (const Monitor& monitor : flat.model().monitors) {
+    if (monitor.kind == Monitor::Kind::Assume) {
+      flat.excluded = flat.excluded || attachMonitor(flat, monitor).marked;
+    }
+  }
+}
+
+FlatModel flatten(const Model& model, const std::vector<Id>& queries) {
+  FlatModel flat = flattenRules(model);
   for (const Id query : queries) {
     if (const Id monitor = model.queries[query].monitor; monitor != none && !flat.monitors.contains(monitor)) {
       flat.monitors[monitor] = attachMonitor(flat, model.monitors[monitor]);
     }
   }
-  for (const Monitor& monitor : model.monitors) {
-    if (monitor.kind == Monitor::Kind::Assume) {
-      flat.excluded = flat.excluded || attachMonitor(flat, monitor).marked;
-    }
-  }
+  attachAssumptions(flat);
   if (!flat.excluded.isFalse()) {
     for (Transition& transition : flat.transitions) {
       transition.guard = transition.guard && !flat.excluded;

@@ -26,6 +26,7 @@ struct Transition {
 /// A monitor as further variables, one for each state that it may be in.
 struct FlatMonitor {
   ir::Expr marked;
+  ir::Expr offending = ir::Expr::boolean(false);
   std::vector<ir::Id> parameters;
 };
 
@@ -59,6 +60,11 @@ std::string obstacleToFlattening(const ir::Model& model, const ir::Features& fea
 /// Flattens the model together with the monitors of `queries` and all assumptions. Throws if it needs too many
 /// transitions.
 FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& queries);
+
+/// The same without any monitor.
+FlatModel flattenRules(const ir::Model& model);
+/// Sets `excluded`, but leaves the transitions out of such states in place.
+void attachAssumptions(FlatModel& flat);
 
 /// Adds variables that follow the monitor by the subset construction, which leaves the branching as it was.
 FlatMonitor attachMonitor(FlatModel& flat, const ir::Monitor& monitor);

@@ -24,8 +24,14 @@ public:
       edgesOn_[edge.event].push_back(guards_.size());
       guards_.push_back(flat_.grounding.ground(edge.guard, bound_));
     }
-    result.marked =
-        (monitor_.isLatch() ? addLatch() : addSubsets()) && flat_.grounding.ground(monitor_.condition, bound_);
+    if (monitor_.isLatch()) {
+      result.marked = addLatch();
+    } else {
+      const std::vector<Expr> bits = addSubsets();
+      result.marked = isInOneOf(monitor_.marked, bits);
+      result.offending = isInOneOf(monitor_.offending, bits);
+    }
+    result.marked = result.marked && flat_.grounding.ground(monitor_.condition, bound_);
     return result;
   }
 
@@ -90,7 +96,7 @@ private:
     return remembersStates ? bit : bit || byState;
   }
 
-  Expr addSubsets() {
+  std::vector<Expr> addSubsets() {
     std::vector<Expr> bits(monitor_.states.size(), Expr::boolean(false));
     bits.front() = Expr();
     bits = follow(bits, nullptr, flat_.grounding.initialValues());
@@ -100,12 +106,16 @@ private:
     for (Transition& transition : flat_.transitions) {
       update(transition, bits);
     }
-    std::vector<Expr> marked;
-    marked.reserve(monitor_.marked.size());
-    for (const Id state : monitor_.marked) {
-      marked.push_back(bits[state]);
+    return bits;
+  }
+
+  static Expr isInOneOf(const std::vector<Id>& states, const std::vector<Expr>& bits) {
+    std::vector<Expr> listed;
+    listed.reserve(states.size());
+    for (const Id state : states) {
+      listed.push_back(bits[state]);
     }
-    return anyOf(marked);
+    return anyOf(listed);
   }
 
   void update(Transition& transition, const std::vector<Expr>& bits) const {
@@ -125,7 +135,7 @@ private:
     if (event == nullptr || edge.event.empty()) {
       return Expr::boolean(event == nullptr && edge.event.empty());
     }
-    Expr match = Expr::boolean(edge.event == event->name && edge.arguments.size() <= event->arguments.size());
+    Expr match = edge.mayMatch(*event) ? event->condition : Expr::boolean(false);
     for (std::size_t index = 0; !match.isFalse() && index < edge.arguments.size(); ++index) {
       if (const std::optional<Expr>& pattern = edge.arguments[index]) {
         const Expr& argument = event->arguments[index];

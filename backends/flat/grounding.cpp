@@ -60,6 +60,16 @@ Interval intervalOfOperation(const Expr& expr) {
 
 } // namespace
 
+std::int64_t codeOf(const Value& value) {
+  if (value.isBool()) {
+    return value.truth() ? 1 : 0;
+  }
+  if (value.isNumber()) {
+    return value.number().toInt64().value_or(0);
+  }
+  return value.isMember() ? value.member().index : value.object() + 1;
+}
+
 Interval intervalOf(const Expr& expr) {
   if (expr.isConstant()) {
     return {expr.value().number(), expr.value().number()};

@@ -59,6 +59,9 @@ private:
   std::map<ir::Cell, ir::Id> variableOf_;
 };
 
+/// Every finite value as an integer.
+std::int64_t codeOf(const ir::Value& value);
+
 /// Bounds of a flat integer expression, from the ranges of its variables.
 struct Interval {
   ir::Number low;

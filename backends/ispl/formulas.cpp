@@ -37,7 +37,7 @@ std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) cons
       (!model.initially.isTrue() || std::any_of(variables.begin(), variables.end(), isArbitrary))) {
     return "a goal needs one run from any initial state, and ISPL asks about all of them";
   }
-  const bool isInvariant = query.formula.is(Op::AG) && !query.formula[0].isModal();
+  const bool isInvariant = query.formula.isPlain(Op::AG);
   if (query.kind == Query::Kind::Formula && !isInvariant && !flat_.excluded.isFalse()) {
     return "the model has an assumption, under which only AG p keeps its meaning";
   }
@@ -87,7 +87,9 @@ std::string IsplFormulas::query(const Query& query) {
   const Expr marked = flat_.monitors.at(query.monitor).marked && !flat_.excluded;
   if (monitor.kind == Monitor::Kind::Accept) {
     const std::string premise = stuck();
-    return "AG (" + premise + " -> " + atom(monitor.name + " accepts", marked) + ")";
+    const std::string accepts = "AG (" + premise + " -> " + atom(monitor.name + " accepts", marked) + ")";
+    const Expr offending = flat_.monitors.at(query.monitor).offending && !flat_.excluded;
+    return accepts + (offending.isFalse() ? "" : " and AG !" + atom(monitor.name + " broken", offending));
   }
   return monitor.kind == Monitor::Kind::Goal ? "EF " + atom(monitor.name + " reached", marked)
                                              : "AG !" + atom(monitor.name + " broken", marked);

@@ -200,9 +200,9 @@ void Simulator::take(const Choice& choice) {
     before.bind(rule.parameters[index].name, {choice.step.arguments[index], choice.doubts[index]});
   }
   const bool makesObjects = creates(rule);
-  for (Id index = 0; index < countOf(rule.events); ++index) {
-    Happening& happening = taken.events.emplace_back(Happening{rule.events[index].name});
-    for (const auto& [expr, value] : llvm::zip(rule.events[index].arguments, taken.outcome.events[index].arguments)) {
+  for (const Occurrence& event : taken.outcome.events) {
+    Happening& happening = taken.events.emplace_back(Happening{event.name});
+    for (const auto& [expr, value] : llvm::zip(rule.events[event.index].arguments, event.arguments)) {
       happening.arguments.push_back({value, makesObjects ? before.doubtWithin(expr) : before.doubt(expr)});
     }
   }

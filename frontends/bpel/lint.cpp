@@ -8,13 +8,10 @@
 namespace lowerc::bpel {
 
 using ir::Diagnostic;
+using ir::LintReport;
 using ir::Severity;
 
 namespace {
-
-std::string fileOf(const Diagnostic& diagnostic) {
-  return diagnostic.place ? diagnostic.place.file->name() : "";
-}
 
 /// A name that the process uses and nothing defines breaks SA00010, unless a file that was not found may define it.
 void reportUndefinedNames(const std::string& path, std::vector<Diagnostic>& diagnostics) {
@@ -23,19 +20,10 @@ void reportUndefinedNames(const std::string& path, std::vector<Diagnostic>& diag
     return;
   }
   for (Diagnostic& each : diagnostics) {
-    if (each.code == ir::code::unknownType && fileOf(each) == path) {
+    if (each.code == ir::code::unknownType && each.file() == path) {
       each.code = "SA00010";
     }
   }
-}
-
-/// The process comes before the files that it imports.
-void sortByPlace(const std::string& path, std::vector<Diagnostic>& diagnostics) {
-  const auto key = [&](const Diagnostic& each) {
-    return std::tuple(fileOf(each) != path, fileOf(each), each.place.line, each.place.column);
-  };
-  std::stable_sort(diagnostics.begin(), diagnostics.end(),
-                   [&](const Diagnostic& left, const Diagnostic& right) { return key(left) < key(right); });
 }
 
 } // namespace
@@ -63,7 +51,7 @@ LintReport lint(const std::string& path, const Options& options) {
     each.severity = Severity::Error;
     report.diagnostics.push_back(std::move(each));
   }
-  sortByPlace(path, report.diagnostics);
+  ir::sortByPlace(path, report.diagnostics);
   return report;
 }
 

@@ -1,41 +1,37 @@
 #include "frontends/props/props.h"
 
+#include "frontends/props/monitors.h"
 #include "frontends/props/terms.h"
-#include "grammars/parse.h"
 
-#include <PropsLexer.h>
-#include <PropsParser.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
 
 namespace lowerc::props {
 
 using namespace ir;
-using Grammar = grammars::PropsParser;
-using Parse = grammars::Parse<grammars::PropsLexer, Grammar>;
 
 namespace {
 
-std::string nameOf(Grammar::NameContext* context) {
-  const std::string text = context->getText();
-  const std::string name = context->QUOTED() != nullptr ? text.substr(1, text.size() - 2) : text;
-  return name.starts_with('$') ? name.substr(1) : name;
+std::string subjectOf(Grammar::UnaryContext* test) {
+  return test->subject != nullptr ? nameOf(test->subject) : unquoted(test->quoted->getText());
 }
 
-template <class Context, class See>
-void forEachNode(antlr4::tree::ParseTree* tree, const See& see) {
-  if (auto* context = dynamic_cast<Context*>(tree)) {
-    see(context);
+std::vector<std::string> parametersAround(const Parse& parse, antlr4::tree::ParseTree* node) {
+  for (; node != nullptr; node = node->parent) {
+    if (auto* property = dynamic_cast<Grammar::PropertyContext*>(node)) {
+      return parameterNames(parse, property->parameters());
+    }
   }
-  for (antlr4::tree::ParseTree* child : tree->children) {
-    forEachNode<Context>(child, see);
-  }
+  return {};
 }
 
 class Resolver {
 public:
-  Resolver(const Parse& parse, Model& model) : parse_(parse), model_(model), terms_(model) {}
+  Resolver(const Parse& parse, Model& model, NamedEvents& named)
+      : parse_(parse), model_(model), terms_(model), named_(named) {}
 
   void run(Grammar::FileContext* file) {
     for (Grammar::GroupContext* each : file->group()) {
@@ -49,16 +45,91 @@ public:
     for (Grammar::PredicateContext* each : file->predicate()) {
       predicate(each);
     }
-    for (Grammar::PropertyContext* each : file->property()) {
-      if (findNamed(model_.queries, nameOf(each->name())) != none) {
-        refuseRepeat("property", each->name());
+    for (Grammar::EventNameContext* each : file->eventName()) {
+      eventName(each);
+    }
+    for (antlr4::tree::ParseTree* each : file->children) {
+      if (auto* named = dynamic_cast<Grammar::PropertyContext*>(each)) {
+        property(named);
+      } else if (auto* bare = dynamic_cast<Grammar::QuantifiedContext*>(each)) {
+        const std::string stem = std::filesystem::path(parse_.place(bare).file->name()).stem().string();
+        addMonitor(readMonitor(scope(), bare, bareNames_.take(stem)));
       }
-      const Expr body = formula(each->formula());
-      model_.queries.push_back({nameOf(each->name()), Query::Kind::Formula, none, body, {parse_.place(each)}});
     }
   }
 
 private:
+  MonitorScope scope() {
+    const auto condition = [this](antlr4::ParserRuleContext* context, const std::vector<Parameter>& parameters) {
+      parameters_ = parameters;
+      auto* restriction = dynamic_cast<Grammar::ComparisonsContext*>(context);
+      Expr read =
+          restriction != nullptr ? comparisons(restriction) : formula(dynamic_cast<Grammar::FormulaContext*>(context));
+      parameters_.clear();
+      if (read.isModal()) {
+        throw Error(code::sortMismatch, parse_.place(context),
+                    "a guard is about one state, so it can have no temporal operator");
+      }
+      return read;
+    };
+    return {parse_, model_, terms_.events(), named_, condition};
+  }
+
+  void eventName(Grammar::EventNameContext* context) {
+    NamedEvent declared{parameterNames(parse_, context->parameters())};
+    declared.events = writtenEvents(parse_, context->events(), declared.parameters, named_);
+    for (const WrittenEvent& each : declared.events) {
+      terms_.events().select(each);
+    }
+    if (!named_.emplace(nameOf(context->name()), std::move(declared)).second) {
+      refuseRepeat("event", context->name());
+    }
+  }
+
+  void property(Grammar::PropertyContext* context) {
+    const std::string name = nameOf(context->name());
+    const bool isAssumed = context->kind->getText() == "assume";
+    const Origin origin{parse_.place(context)};
+    if (findNamed(model_.queries, name) != none) {
+      refuseRepeat(isAssumed ? "assumption" : "property", context->name());
+    }
+    if (context->formula() == nullptr) {
+      Monitor monitor = readMonitor(scope(), context);
+      if (isAssumed && monitor.kind == Monitor::Kind::Accept) {
+        throw Error(code::unsupported, origin.place,
+                    "an assumption can only rule out what has happened so far, but this one also says how a run must "
+                    "end; let it accept every beginning of what it accepts");
+      }
+      monitor.kind = isAssumed ? Monitor::Kind::Assume : monitor.kind;
+      addMonitor(std::move(monitor));
+      return;
+    }
+    if (context->parameters() != nullptr || context->restriction != nullptr) {
+      throw Error(code::syntax, parse_.place(context->name()),
+                  "only automata, expressions and patterns have parameters");
+    }
+    const Expr body = formula(context->formula());
+    if (!isAssumed) {
+      model_.queries.push_back({name, Query::Kind::Formula, none, body, origin});
+    } else if (body.isPlain(Op::AG)) {
+      addMonitor({name, Monitor::Kind::Assume, {}, {"kept", "broken"}, {1}, {}, {{0, 1, "", {}, !body[0]}}, origin});
+    } else {
+      throw Error(code::unsupported, origin.place,
+                  "the only formula that can be assumed is AG with a condition on one state");
+    }
+  }
+
+  void addMonitor(Monitor monitor) {
+    if (findNamed(model_.queries, monitor.name) != none || findNamed(model_.monitors, monitor.name) != none) {
+      throw Error(code::duplicateName, monitor.origin.place,
+                  inQuotes(monitor.name) + " needs a name that is not taken");
+    }
+    if (monitor.kind != Monitor::Kind::Assume) {
+      model_.queries.push_back({monitor.name, Query::Kind::Monitor, countOf(model_.monitors), {}, monitor.origin});
+    }
+    model_.monitors.push_back(std::move(monitor));
+  }
+
   [[noreturn]] void refuseRepeat(const std::string& kind, Grammar::NameContext* name) const {
     throw Error(code::duplicateName, parse_.place(name),
                 "the " + kind + " " + inQuotes(nameOf(name)) + " needs a name that is not taken");
@@ -141,11 +212,15 @@ private:
 
   Expr unary(Grammar::UnaryContext* context) {
     if (context->test != nullptr) {
-      return locatedAt(parse_.place(context->subject),
-                       [&] { return terms_.test(nameOf(context->test), nameOf(context->subject)); });
+      const Place place = context->subject != nullptr ? parse_.place(context->subject) : parse_.place(context->quoted);
+      WrittenEvent written{
+          nameOf(context->test), place, {{WrittenEvent::Argument::Kind::Constant, subjectOf(context), place}}};
+      narrow(parse_, context->narrowing(), written);
+      return locatedAt(place, [&] { return terms_.test(written); });
     }
     if (context->term(0) != nullptr) {
-      return context->op != nullptr ? comparison(context) : condition(context->term(0));
+      return context->op != nullptr ? comparison(context->term(0), context->op, context->term(1))
+                                    : condition(context->term(0));
     }
     if (context->prefix == nullptr && context->coalition == nullptr) {
       return formula(context->formula());
@@ -166,6 +241,10 @@ private:
   Term term(Grammar::TermContext* context) const {
     const std::string text = context->getText();
     return locatedAt(parse_.place(context), [&]() -> Term {
+      if (const Id parameter = context->name() != nullptr ? findNamed(parameters_, nameOf(context->name())) : none;
+          parameter != none) {
+        return {parameters_[parameter].expr()};
+      }
       if (context->name() != nullptr) {
         std::vector<std::string> predicates;
         std::transform(declared_.begin(), declared_.end(), std::back_inserter(predicates),
@@ -180,11 +259,19 @@ private:
     });
   }
 
-  Expr comparison(Grammar::UnaryContext* context) const {
-    const Op op = operatorSpelled(context->op->getText(), Op::Equal, Op::GreaterEqual).value_or(Op::NotEqual);
-    const Term left = term(context->term(0));
-    const Term right = term(context->term(1));
-    return locatedAt(parse_.place(context->op), [&] { return compare(model_, op, left, right); });
+  Expr comparison(Grammar::TermContext* first, const antlr4::Token* sign, Grammar::TermContext* second) const {
+    const Op op = operatorSpelled(sign->getText(), Op::Equal, Op::GreaterEqual).value_or(Op::NotEqual);
+    const Term left = term(first);
+    const Term right = term(second);
+    return locatedAt(parse_.place(sign), [&] { return compare(model_, op, left, right); });
+  }
+
+  Expr comparisons(Grammar::ComparisonsContext* context) const {
+    Expr all;
+    for (std::size_t index = 0; index < context->ops.size(); ++index) {
+      all = all && comparison(context->term(2 * index), context->ops[index], context->term(2 * index + 1));
+    }
+    return all;
   }
 
   /// A predicate, a truth value, or that a message or element is there.
@@ -210,6 +297,10 @@ private:
   const Parse& parse_;
   Model& model_;
   Terms terms_;
+  NamedEvents& named_;
+  UniqueNames bareNames_;
+  /// Those of the monitor whose guard is being read.
+  std::vector<Parameter> parameters_;
   std::map<std::string, Grammar::PredicateContext*> declared_;
   std::map<std::string, Expr> resolved_;
   std::set<std::string> open_;
@@ -232,13 +323,14 @@ PropertyFile::~PropertyFile() = default;
 std::vector<std::string> PropertyFile::valueNames(const std::vector<std::string>& predicates) const {
   std::vector<std::string> names;
   forEachNode<Grammar::UnaryContext>(parsed_->file, [&](Grammar::UnaryContext* context) {
+    const std::vector<std::string> parameters = parametersAround(parsed_->parse, context);
     if (context->test != nullptr && nameOf(context->test) == "present") {
-      names.push_back(nameOf(context->subject));
+      names.push_back(subjectOf(context));
     }
     for (Grammar::TermContext* term : context->term()) {
       const bool isPredicate = context->op == nullptr &&
                                std::find(predicates.begin(), predicates.end(), term->getText()) != predicates.end();
-      if (term->name() != nullptr && !isPredicate) {
+      if (term->name() != nullptr && !isPredicate && !llvm::is_contained(parameters, nameOf(term->name()))) {
         names.push_back(nameOf(term->name()));
       }
     }
@@ -265,8 +357,8 @@ bool PropertyFile::isEmpty() const {
   return parsed_->file->children.size() == 1;
 }
 
-void PropertyFile::addTo(Model& model) const {
-  Resolver(parsed_->parse, model).run(parsed_->file);
+void PropertyFile::addTo(Model& model, NamedEvents& named) const {
+  Resolver(parsed_->parse, model, named).run(parsed_->file);
 }
 
 } // namespace lowerc::props

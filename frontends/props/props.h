@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/model.h"
+#include "frontends/props/events.h"
 
 #include <memory>
 #include <string>
@@ -23,8 +23,9 @@ public:
   bool asksKnowledge() const;
   bool isEmpty() const;
 
-  /// Adds its predicates, groups and properties.
-  void addTo(ir::Model& model) const;
+  /// Adds its predicates, groups, properties and assumptions. `named` has the events of earlier files, and gains its
+  /// own.
+  void addTo(ir::Model& model, NamedEvents& named) const;
 
 private:
   struct Parsed;

@@ -1,20 +1,14 @@
 #include "frontends/props/terms.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
-#include <set>
 
 namespace lowerc::props {
 
 using namespace ir;
 
 namespace {
-
-/// The event's first argument, if it is written text.
-const std::string* labelOf(const Event& event) {
-  const bool hasLabel =
-      !event.arguments.empty() && event.arguments[0].isConstant() && event.arguments[0].value().isString();
-  return hasLabel ? &event.arguments[0].value().string() : nullptr;
-}
 
 /// `constant` in the sort of the value that it is compared with, where its spelling allows.
 Expr adapted(const Model& model, const Expr& constant, const Sort& sort) {
@@ -41,7 +35,7 @@ Expr adapted(const Model& model, const Expr& constant, const Sort& sort) {
 
 } // namespace
 
-Terms::Terms(Model& model) : model_(model), builder_(model) {
+Terms::Terms(Model& model) : model_(model), builder_(model), events_(model) {
   for (Id object = 0; object < countOf(model.objects); ++object) {
     for (const Id field : model.classes[model.objects[object].owner].fields) {
       cells_.emplace(model.sourceName(model.objects[object].name, field), Cell{object, field});
@@ -66,50 +60,28 @@ Term Terms::data(const std::string& name, std::vector<std::string> others) const
   throw Error(code::unknownName, {}, unknownNameMessage("name", name, known));
 }
 
-Expr Terms::test(const std::string& test, const std::string& subject) {
-  if (test == "present") {
-    return data(subject).defined;
+Expr Terms::test(const WrittenEvent& written) {
+  const std::string& subject = written.arguments.front().text;
+  if (written.name != "present" && written.name != "at") {
+    return happened(written);
   }
-  return test == "at" ? at(subject) : happened(test, subject);
-}
-
-Id Terms::element(const std::string& subject, const std::vector<bool>& eligible) const {
-  std::vector<Id> matches;
-  for (Id id = 0; id < countOf(model_.outline); ++id) {
-    if (eligible[id] && ("/" + model_.pathOf(id)).ends_with("/" + subject)) {
-      matches.push_back(id);
-    } else if (eligible[id] && model_.outline[id].label == subject) {
-      return id;
+  for (const WrittenEvent::Argument* narrowing : {&written.agent, &written.exception}) {
+    if (narrowing->kind == WrittenEvent::Argument::Kind::Constant) {
+      throw Error(code::syntax, narrowing->place,
+                  "only an event can be narrowed, and " + inQuotes(written.name) + " is none");
     }
   }
-  if (matches.size() > 1) {
-    std::vector<std::string> paths;
-    paths.reserve(matches.size());
-    for (const Id id : matches) {
-      paths.push_back(model_.pathOf(id) + " (line " + std::to_string(model_.outline[id].place.line) + ")");
-    }
-    throw Error(code::duplicateName, {},
-                inQuotes(subject) + " could be " + join(paths, " or ") +
-                    "; give more of its path, or a name of its own");
-  }
-  return matches.empty() ? none : matches.front();
-}
-
-std::vector<bool> Terms::activities() const {
-  std::vector<bool> found(model_.outline.size());
-  for (const Class& owner : model_.classes) {
-    for (const Location& location : owner.locations) {
-      for (Id id = location.element; id != none && !found[id]; id = model_.outline[id].parent) {
-        found[id] = true;
-      }
-    }
-  }
-  return found;
+  return written.name == "at" ? at(subject) : data(subject).defined;
 }
 
 Expr Terms::at(const std::string& subject) const {
-  const std::vector<bool> eligible = activities();
-  const Id activity = element(subject, eligible);
+  std::vector<Id> activities = events_.elementsCalled(subject, events_.activities());
+  if (!events_.namesSites() && !activities.empty()) {
+    activities = {events_.elementCalled(subject, events_.activities())};
+  }
+  const auto isMeant = [&](Id element) {
+    return llvm::any_of(activities, [&](Id activity) { return model_.isWithin(element, activity); });
+  };
   std::vector<Expr> places;
   std::vector<std::string> known;
   for (Id object = 0; object < countOf(model_.objects); ++object) {
@@ -117,71 +89,52 @@ Expr Terms::at(const std::string& subject) const {
     for (Id id = 0; id < countOf(locations); ++id) {
       const Id within = locations[id].element;
       const std::string name = model_.objects[object].name + "." + locations[id].name;
-      if (activity != none ? model_.isWithin(within, activity) : name == subject) {
+      if (activities.empty() ? name == subject : isMeant(within)) {
         places.push_back(Expr::at(model_.objectExpr(object), id));
       }
       known.push_back(within != none ? model_.outline[within].name : name);
     }
   }
-  if (places.empty()) {
-    throw Error(code::unknownName, {}, unknownNameMessage("activity", subject, known));
+  for (Id owner = 0; owner < countOf(model_.classes); ++owner) {
+    const Class& frames = model_.classes[owner];
+    // A frame that is wholly within the activity has a caller that waits within it.
+    for (Id id = 0; id < countOf(frames.locations) && !isMeant(frames.origin.element); ++id) {
+      if (isMeant(frames.locations[id].element) && model_.objectsOf(owner).empty()) {
+        places.push_back(
+            Expr::quantifier(Op::Exists, "frame", owner, Expr::at(Expr::variable("frame", Sort::ref(owner)), id)));
+      }
+    }
+  }
+  if (places.empty() && activities.empty()) {
+    throw Error(code::unknownName, {}, unknownNameMessage(events_.namesSites() ? "step" : "activity", subject, known));
   }
   return anyOf(places);
 }
 
-Expr Terms::happened(const std::string& event, const std::string& subject) {
-  std::set<std::string> events = {"at", "present", "started", "completed", "skipped"};
-  std::set<std::string> labels;
-  for (const Rule& rule : model_.rules) {
-    for (const Event& each : rule.events) {
-      events.insert(each.name);
-      if (each.name == event && labelOf(each) != nullptr) {
-        labels.insert(*labelOf(each));
-      }
-    }
-  }
-  if (!events.contains(event)) {
-    throw Error(code::unknownName, {}, unknownNameMessage("test or event", event, {events.begin(), events.end()}));
-  }
-  // An activity is a fair subject of its life cycle even if it can never, say, complete.
-  const bool isLifeCycle = event == "started" || event == "completed" || event == "skipped";
-  std::vector<bool> eligible = activities();
-  std::vector<std::string> known(labels.begin(), labels.end());
-  for (Id id = 0; id < countOf(model_.outline); ++id) {
-    eligible[id] = eligible[id] && (isLifeCycle || labels.contains(model_.outline[id].label));
-    if (eligible[id]) {
-      known.push_back(model_.outline[id].name);
-    }
-  }
-  if (const Id activity = element(subject, eligible); activity != none) {
-    return historyFlag(event, model_.outline[activity].label);
-  }
-  if (!labels.contains(subject)) {
-    throw Error(code::unknownName, {},
-                unknownNameMessage(isLifeCycle ? "activity" : "subject of " + inQuotes(event), subject, known));
-  }
-  return historyFlag(event, subject);
-}
-
 /// A field that no agent observes, set by every rule with the event.
-Expr Terms::historyFlag(const std::string& event, const std::string& argument) {
-  const auto [entry, isNew] = flags_.try_emplace({event, argument});
+Expr Terms::happened(const WrittenEvent& written) {
+  const Events::Selection selection = events_.select(written);
+  std::string name = written.name + "(" + selection.written.arguments.front().text + ")";
+  name += written.agent.text.empty() ? "" : " by " + written.agent.text;
+  name += written.exception.text.empty() ? "" : " with " + written.exception.text;
+  const auto [entry, isNew] = flags_.try_emplace(name);
   if (!isNew) {
     return entry->second;
   }
   if (history_ == none) {
     history_ = builder_.addSingleton("history", {});
   }
-  entry->second = builder_.addField(history_, event + "(" + argument + ")", Sort::boolean(), {});
-  const auto matches = [&](const Event& each) {
-    return each.name == event && labelOf(each) != nullptr && *labelOf(each) == argument;
-  };
+  const Expr flag = entry->second = builder_.addField(history_, name, Sort::boolean(), {});
   for (Rule& rule : model_.rules) {
-    if (std::any_of(rule.events.begin(), rule.events.end(), matches)) {
-      rule.effects.push_back(Effect::assign(entry->second, Expr()));
+    Expr happens = Expr::boolean(false);
+    for (const Event& event : rule.events) {
+      happens = happens || events_.isSelected(selection, rule, event);
+    }
+    if (!happens.isFalse() && rule.bound.empty()) {
+      rule.effects.push_back(Effect::assign(flag, happens || flag));
     }
   }
-  return entry->second;
+  return flag;
 }
 
 Expr compare(const Model& model, Op op, const Term& left, const Term& right) {

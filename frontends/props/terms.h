@@ -1,7 +1,7 @@
 #pragma once
 
+#include "frontends/props/events.h"
 #include "ir/builder.h"
-#include "ir/diagnostics.h"
 
 #include <map>
 #include <optional>
@@ -22,26 +22,23 @@ public:
   explicit Terms(ir::Model& model);
 
   ir::Builder& builder() { return builder_; }
+  const Events& events() const { return events_; }
 
   /// A field, or the presence bit of something that has no value of its own. `others` are further suggestions.
   Term data(const std::string& name, std::vector<std::string> others = {}) const;
   /// `test(subject)`: `present` of data, `at` of an activity, or that an event has happened.
-  ir::Expr test(const std::string& test, const std::string& subject);
+  ir::Expr test(const WrittenEvent& written);
 
 private:
   ir::Expr at(const std::string& subject) const;
-  ir::Expr happened(const std::string& event, const std::string& subject);
-  /// The element with this name or end of path, among those for which `eligible` is set; `none` if there is none.
-  ir::Id element(const std::string& subject, const std::vector<bool>& eligible) const;
-  ir::Expr historyFlag(const std::string& event, const std::string& argument);
-  /// The elements that have locations, or hold one that has.
-  std::vector<bool> activities() const;
+  ir::Expr happened(const WrittenEvent& written);
 
   ir::Model& model_;
   ir::Builder builder_;
+  Events events_;
   std::map<std::string, ir::Cell> cells_;
   ir::Id history_ = ir::none;
-  std::map<std::pair<std::string, std::string>, ir::Expr> flags_;
+  std::map<std::string, ir::Expr> flags_;
 };
 
 /// Compares two terms; false unless both exist. Text compares with a number as the number that it spells.

@@ -159,6 +159,7 @@ private:
     for (Event& event : rule.events) {
       std::transform(event.arguments.begin(), event.arguments.end(), event.arguments.begin(),
                      [&](const Expr& argument) { return encode(argument); });
+      event.condition = encode(event.condition);
     }
     for (Parameter& parameter : rule.parameters) {
       if (parameter.sort.isUnbounded()) {

@@ -7,9 +7,13 @@
 #include "passes/progress.h"
 #include "passes/select.h"
 #include "passes/slice.h"
+#include "passes/static_frames.h"
+#include "tools/lowerc/engines.h"
 #include "tools/lowerc/judge.h"
 #include "tools/lowerc/merging.h"
 #include "tools/lowerc/vacuity.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <set>
 
@@ -37,56 +41,63 @@ public:
   Checker(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings)
       : model_(model), options_(options), pipeline_(pipeline), warnings_(warnings), results_(model.queries.size()) {}
 
-  /// Knowledge keeps all data alive, so the queries that ask about it are checked apart from the rest.
   std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
-    std::vector<Id> plain;
-    std::vector<Id> epistemic;
-    for (Id id = 0; id < countOf(model_.queries); ++id) {
-      (asksKnowledge(model_.queries[id].formula) ? epistemic : plain).push_back(id);
-    }
-    if (!plain.empty() || epistemic.empty()) {
-      decide(plain, statistics);
-      searchBoundaryInputs(plain);
-    }
-    if (!epistemic.empty()) {
-      decide(epistemic, statistics);
+    for (const std::vector<Id>& queries : groups()) {
+      decide(pipeline_, queries, statistics);
+      if (options_.engine != Engine::Flavers &&
+          (queries.empty() || !asksKnowledge(model_.queries[queries.front()].formula))) {
+        searchBoundaryInputs(queries);
+      }
     }
     return std::move(results_);
   }
 
 private:
+  /// What the passes make of a model depends on the queries, so those that would spoil it for others are kept apart:
+  /// knowledge keeps all data alive, a parameter adds a guess, and whatever sees past a call keeps it from being a
+  /// jump.
+  std::vector<std::vector<Id>> groups() const {
+    const bool hasCalls = Features(model_).use(Feature::Calls) != nullptr;
+    std::vector<std::vector<Id>> all(2);
+    for (Id id = 0; id < countOf(model_.queries); ++id) {
+      const Query& query = model_.queries[id];
+      if (hasCalls || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
+        all.push_back({id});
+      } else {
+        all[asksKnowledge(query.formula) ? 1 : 0].push_back(id);
+      }
+    }
+    std::erase_if(all, [](const std::vector<Id>& queries) { return queries.empty(); });
+    return all.empty() ? std::vector<std::vector<Id>>(1) : all;
+  }
+
   bool isInDoubt(Id query) const {
     return results_[query].verdict == Verdict::Unknown || !results_[query].suspects.empty();
   }
 
-  void decide(const std::vector<Id>& queries, std::optional<backends::Statistics>& statistics) {
-    const Prepared prepared = pipeline_.prepare(model_, queries);
+  void decide(const Pipeline& pipeline, const std::vector<Id>& queries,
+              std::optional<backends::Statistics>& statistics) {
+    const Prepared prepared = pipeline.prepare(model_, queries);
     for (const auto& [query, refusal] : prepared.refused) {
       results_[query] = {.property = model_.queries[query].name,
+                         .engine = options_.engine == Engine::Flavers ? "flavers" : "explicit",
                          .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
                          .mayHaveMore = true};
     }
     if (!prepared.transformed || (prepared.queries.empty() && !queries.empty())) {
+      cutRecursion(pipeline, queries, statistics);
       return;
     }
-    const bool countStates = options_.level == 0 || queries.empty();
-    const backends::ExplicitReport report =
-        backends::checkExplicitly(prepared.transformed->model, {options_.resources, countStates}, warnings_);
-    if (!statistics || report.statistics.states > statistics->states) {
+    const Model& finite = prepared.transformed->model;
+    const EngineReport report = runEngines(finite, options_, options_.level == 0 || queries.empty(), warnings_);
+    if (report.statistics && (!statistics || report.statistics->states > statistics->states)) {
       statistics = report.statistics;
     }
-    const Judge judge(prepared.selected, *prepared.transformed, Judge::Runs::All);
-    std::vector<Id> inDoubt;
-    for (Id index = 0; index < countOf(prepared.queries); ++index) {
-      const Id query = prepared.queries[index];
-      results_[query] = judge.judge(index, report.answers[index]);
-      const backends::Answer& answer = report.answers[index];
-      if (results_[query].verdict == Verdict::Bounded && answer.approximateRule != none) {
-        mayBeWithinBounds_.insert(query);
-      }
-      if (isInDoubt(query) && answer.verdict != Verdict::Unknown) {
-        inDoubt.push_back(query);
-      }
+    std::vector<Id> inDoubt = judgeAll(prepared, *prepared.transformed, report);
+    if (llvm::any_of(finite.rules, passes::isForgetfulReturn) || !prepared.refused.empty()) {
+      std::vector<Id> again = inDoubt;
+      llvm::append_range(again, llvm::make_first_range(prepared.refused));
+      inDoubt.resize(cutRecursion(pipeline, again, statistics) ? 0 : inDoubt.size());
     }
     std::erase_if(inDoubt, [&](Id query) {
       return model_.queries[query].kind == Query::Kind::DeadlockFree && provesProgress(query);
@@ -94,10 +105,47 @@ private:
     if (!inDoubt.empty()) {
       searchRealRuns(inDoubt);
     }
-    for (Id index = 0; index < countOf(prepared.queries); ++index) {
-      searchOtherCauses(prepared.selected, *prepared.transformed, index, report.statistics.states,
+    for (Id index = 0; report.statistics && index < countOf(prepared.queries); ++index) {
+      searchOtherCauses(prepared.selected, *prepared.transformed, index, report.statistics->states,
                         results_[prepared.queries[index]]);
     }
+  }
+
+  /// Returns the queries that the engine has decided, but only for an approximation.
+  std::vector<Id> judgeAll(const Prepared& prepared, const passes::Transformed& transformed,
+                           const EngineReport& report) {
+    const Judge judge(prepared.selected, transformed, Judge::Runs::All);
+    std::vector<Id> inDoubt;
+    for (Id index = 0; index < countOf(prepared.queries); ++index) {
+      const Id query = prepared.queries[index];
+      const backends::Answer& answer = report.answers[index].answer;
+      results_[query] = report.answers[index].sign(judge.judge(index, answer));
+      if (results_[query].verdict == Verdict::Bounded && answer.approximateRule != none) {
+        mayBeWithinBounds_.insert(query);
+      }
+      if (isInDoubt(query) && answer.verdict != Verdict::Unknown) {
+        inDoubt.push_back(query);
+      }
+    }
+    return inDoubt;
+  }
+
+  /// Where the stack cannot be forgotten, or forgetting it has left doubt, keeps it up to a depth. Returns whether it
+  /// has.
+  bool cutRecursion(const Pipeline& pipeline, const std::vector<Id>& queries,
+                    std::optional<backends::Statistics>& statistics) {
+    if (&pipeline != &pipeline_ || options_.passes || queries.empty() ||
+        Features(model_).use(Feature::Calls) == nullptr) {
+      return false;
+    }
+    const std::vector<Result> known = results_;
+    decide(pipeline_.bounded(), queries, statistics);
+    for (const Id query : queries) {
+      results_[query] = known[query].verdict == Verdict::Violated && results_[query].verdict != Verdict::Violated
+                            ? known[query]
+                            : results_[query];
+    }
+    return true;
   }
 
   /// One site can have many causes, and a search shows only the nearest. So it is repeated without those already known.
@@ -122,8 +170,9 @@ private:
   }
 
   /// Added runs can hide a deadlock, but not break an invariant that rules one out.
-  bool provesProgress(Id query) {
-    Model restated = passes::selectQueries(model_, {query});
+  bool provesProgress(Id query) try {
+    const Model selected = passes::selectQueries(model_, {query});
+    Model restated = passes::runPasses(selected, passes::structuralPasses(selected, std::nullopt)).model;
     restated.queries.front().kind = Query::Kind::Formula;
     restated.queries.front().formula = Expr::apply(Op::AG, {passes::certainProgress(restated)});
     const Prepared prepared = pipeline_.prepare(restated, {0});
@@ -131,32 +180,35 @@ private:
       return false;
     }
     Warnings repeated;
-    const backends::Answer answer =
-        backends::checkExplicitly(prepared.transformed->model, {options_.resources}, repeated).answers.front();
-    if (answer.verdict == Verdict::Holds) {
+    const EngineAnswer found = runEngines(prepared.transformed->model, options_, false, repeated).answers.front();
+    if (found.answer.verdict == Verdict::Holds) {
       const std::string& name = model_.queries[query].name;
-      results_[query] = answer.boundRule == none
-                            ? Result{name, Verdict::Holds}
-                            : boundedResult(name, prepared.transformed->model.rules[answer.boundRule]);
+      const Id bound = found.answer.boundRule;
+      results_[query] = found.sign(bound == none ? Result{name, Verdict::Holds}
+                                                 : boundedResult(name, prepared.transformed->model.rules[bound]));
     }
-    return answer.verdict == Verdict::Holds;
+    return found.answer.verdict == Verdict::Holds;
+  } catch (const Error&) {
+    return false; // The stack cannot be forgotten; the doubt stands.
   }
 
   /// Where approximations left doubt, looks among the runs that need none.
   void searchRealRuns(const std::vector<Id>& queries) {
     const Model selected = passes::selectQueries(model_, queries);
-    passes::Transformed real = passes::slice(selected);
+    passes::Transformed real;
     try {
+      real = passes::runPasses(selected, passes::structuralPasses(selected, pipeline_.depth()));
+      real.then(passes::slice(real.model));
       real.then(passes::sampleData(real.model));
     } catch (const Error&) {
       return; // Too many samples; the doubt stands.
     }
     real.model = passes::withoutApproximateRules(std::move(real.model));
     Warnings repeated;
-    const backends::ExplicitReport report = backends::checkExplicitly(real.model, {options_.resources}, repeated);
+    const EngineReport report = runEngines(real.model, options_, false, repeated);
     const Judge judge(selected, real, Judge::Runs::Some);
     for (Id index = 0; index < countOf(queries); ++index) {
-      absorb(results_[queries[index]], judge.judge(index, report.answers[index]));
+      absorb(results_[queries[index]], report.answers[index].sign(judge.judge(index, report.answers[index].answer)));
     }
   }
 
@@ -191,6 +243,50 @@ private:
   std::set<Id> mayBeWithinBounds_;
 };
 
+/// Whether a run ends, as the verdict on the claim that none does.
+Verdict noRunEnds(const Model& model, const Options& options, const Pipeline& pipeline) {
+  Model probed = passes::selectQueries(model, {});
+  std::string name = "no run ends";
+  while (findNamed(probed.monitors, name) != none) {
+    name += "'";
+  }
+  const Id monitor = append(probed.monitors, {name, Monitor::Kind::Accept, {}, {"running", "endless"}, {1}});
+  probed.queries.push_back({name, Query::Kind::Monitor, monitor});
+  Warnings repeated;
+  std::optional<backends::Statistics> statistics;
+  return Checker(probed, options, pipeline, repeated).run(statistics).front().verdict;
+}
+
+/// Whatever is proved under assumptions that leave no run is worthless.
+void probeAssumptions(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings,
+                      Report& report) {
+  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  std::vector<std::string> names;
+  llvm::for_each(llvm::make_filter_range(model.monitors, isAssumed),
+                 [&](const Monitor& each) { names.push_back(inQuotes(each.name)); });
+  if (names.empty()) {
+    return;
+  }
+  report.notes.push_back("Only runs that keep to " + join(names, " and ") + " are considered.");
+  const Verdict verdict = noRunEnds(model, options, pipeline);
+  if (verdict == Verdict::Violated) {
+    return;
+  }
+  const Place& place = llvm::find_if(model.monitors, isAssumed)->origin.place;
+  const std::string subject = names.size() == 1 ? "the assumption " + names.front() + " excludes"
+                                                : "the assumptions " + join(names, " and ") + " exclude";
+  const Prepared prepared = pipeline.prepare(model, {});
+  Model unassumed = passes::selectQueries(model, {});
+  unassumed.monitors.clear();
+  if (prepared.transformed &&
+      backends::excludesEveryRun(prepared.transformed->model, {options.resources, false, quickStates})) {
+    warnings.add(code::noRunLeft, place, subject + " every run, so a property is judged only on how runs begin");
+  } else if (verdict != Verdict::Unknown && noRunEnds(unassumed, options, pipeline) == Verdict::Violated) {
+    warnings.add(code::noRunLeft, place,
+                 subject + " every run that ends" + (verdict == Verdict::Bounded ? " within the bounds" : ""));
+  }
+}
+
 } // namespace
 
 void check(Model model, const Options& options, const Pipeline& pipeline, Warnings& warnings, Report& report) {
@@ -208,6 +304,7 @@ void check(Model model, const Options& options, const Pipeline& pipeline, Warnin
   }
   report.results.resize(asked);
   report.notes = model.notes;
+  probeAssumptions(model, options, pipeline, warnings, report);
 }
 
 } // namespace lowerc::driver

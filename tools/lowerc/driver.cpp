@@ -1,6 +1,7 @@
 #include "tools/lowerc/driver.h"
 
 #include "backends/bsts/emitter.h"
+#include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
 #include "ir/printer.h"
 #include "tools/lowerc/check.h"
@@ -24,24 +25,51 @@ namespace {
 
 enum class Status { Success = 0, Violated = 1, BadInput = 2, Undecided = 3 };
 
-std::string ispl(const Model& model, const Pipeline& pipeline, Warnings& warnings) {
-  std::vector<Id> queries(model.queries.size());
-  std::iota(queries.begin(), queries.end(), 0);
-  const Prepared prepared = pipeline.prepare(model, queries);
+/// The model made finite for the queries. `refusal` says what it means that one is left out.
+Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline& pipeline, const std::string& refusal,
+             Warnings& warnings) {
+  Prepared prepared = pipeline.prepare(model, queries);
   if (!prepared.transformed) {
     const Diagnostic failure = prepared.failure.value_or(Diagnostic());
     throw Error(failure.code, failure.place, failure.message);
   }
-  for (const auto& [query, refusal] : prepared.refused) {
-    warnings.add(code::omittedProperty, refusal.place,
-                 "ISPL cannot state " + ir::inQuotes(model.queries[query].name) + ": " + refusal.message);
+  for (const auto& [query, why] : prepared.refused) {
+    warnings.add(code::omittedProperty, why.place,
+                 refusal + ir::inQuotes(model.queries[query].name) + ": " + why.message);
   }
-  return backends::emitIspl(prepared.transformed->model, warnings);
+  return std::move(prepared.transformed->model);
+}
+
+std::string ispl(const Model& model, const Pipeline& pipeline, Warnings& warnings) {
+  std::vector<Id> queries(model.queries.size());
+  std::iota(queries.begin(), queries.end(), 0);
+  return backends::emitIspl(finite(model, queries, pipeline, "ISPL cannot state ", warnings), warnings);
+}
+
+/// A graph for each monitor that the user has asked about, or else the whole one.
+std::string traceFlowGraphs(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
+  const auto graphFor = [&](const std::vector<Id>& queries) {
+    return backends::emitTraceFlowGraph(finite(model, queries, pipeline, "there is no graph for ", warnings),
+                                        options.emit == "dot" ? backends::GraphStyle::Dot : backends::GraphStyle::Text,
+                                        options.resources);
+  };
+  std::vector<std::string> graphs;
+  for (Id id = 0; id < countOf(model.queries); ++id) {
+    const Place& place = model.queries[id].origin.place;
+    if (model.queries[id].monitor != none &&
+        (!options.properties.empty() || (place && holdsProperties(place.file->name())))) {
+      graphs.push_back(graphFor({id}));
+    }
+  }
+  return graphs.empty() ? graphFor({}) : join(graphs, "\n");
 }
 
 std::string translate(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
   if (options.emit == "ispl") {
     return ispl(model, pipeline, warnings);
+  }
+  if (options.emit == "tfg" || options.emit == "dot") {
+    return traceFlowGraphs(model, options, pipeline, warnings);
   }
   // These two are for reading, so they show what the front end made unless passes are asked for by name or level.
   const bool showsPasses = options.passes || options.level == 2;

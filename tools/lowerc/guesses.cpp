@@ -47,7 +47,7 @@ bool Guesses::follow(const State& before, const Step& step) {
   guessedEvents_.clear();
   for (const Event& event : rule.events) {
     const auto isOpen = [&](const Expr& argument) { return isGuessed(argument, context); };
-    if (std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
+    if (isOpen(event.condition) || std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
       guessedEvents_.insert(event.name);
     }
   }

@@ -2,6 +2,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/expr_printer.h"
+#include "ir/sites.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -29,24 +30,20 @@ Incident incidentOf(const Model& model, const Rule& rule, const Event& event) {
   Incident incident{.event = event.name,
                     .place = rule.origin.place,
                     .path = rule.origin.element == none ? rule.name : model.pathOf(rule.origin.element)};
+  const Sites sites(model);
+  if (const Id site = sites.of(event); site != none && site != rule.origin.element) {
+    incident.place = model.outline[site].place;
+    incident.path = model.pathOf(site);
+  }
   for (const Expr& argument : event.arguments) {
-    incident.arguments.push_back(argument.isConstant() ? textOf(model, argument) : "_");
-  }
-  return incident;
-}
-
-bool mayMatch(const Monitor::Edge& edge, const Event& event) {
-  if (edge.event != event.name || edge.arguments.size() > event.arguments.size()) {
-    return false;
-  }
-  for (std::size_t index = 0; index < edge.arguments.size(); ++index) {
-    const std::optional<Expr>& pattern = edge.arguments[index];
-    const Expr& argument = event.arguments[index];
-    if (pattern && pattern->isConstant() && argument.isConstant() && pattern->value() != argument.value()) {
-      return false;
+    if (!sites.areNamed()) {
+      incident.arguments.push_back(argument.isConstant() ? textOf(model, argument) : "_");
+    } else if (argument.isConstant() && sites.isShown(argument.value())) {
+      const std::string text = textOf(model, argument);
+      incident.arguments.push_back(argument.value().isMember() ? text.substr(text.find("::") + 2) : text);
     }
   }
-  return true;
+  return incident;
 }
 
 std::optional<Incident> lastIncident(const Model& model, const Trace& trace,
@@ -105,7 +102,7 @@ std::vector<Incident> offencesAtEnd(const Model& model, const Monitor& monitor, 
   std::vector<Incident> offences;
   const Rule& rule = model.rules[trace.steps.back().rule];
   for (const Event& event : rule.events) {
-    if (mayMatch(edge, event)) {
+    if (edge.mayMatch(event)) {
       offences.push_back(incidentOf(model, rule, event));
     }
   }

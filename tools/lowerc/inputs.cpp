@@ -1,7 +1,10 @@
 #include "tools/lowerc/inputs.h"
 
 #include "frontends/bpel/frontend.h"
+#include "frontends/littlejil/frontend.h"
+#include "frontends/props/policy.h"
 #include "frontends/props/props.h"
+#include "frontends/xml/document.h"
 #include "ir/reader.h"
 #include "ir/verifier.h"
 #include "passes/select.h"
@@ -18,15 +21,21 @@ using namespace ir;
 namespace {
 
 struct Inputs {
+  Language language = Language::Bpel;
   std::vector<std::string> models;
   std::vector<std::string> definitions;
   std::vector<props::PropertyFile> properties;
+  /// The property files and policies, in the order given. A policy has its text, and the others have none.
+  std::vector<Source> specifications;
 };
 
 Inputs sortFiles(const Options& options, Warnings& warnings) {
   Inputs inputs;
   for (const std::string& path : options.files) {
-    if (extensionOf(path) == ".props") {
+    if (extensionOf(path) == ".policy") {
+      inputs.specifications.push_back(decodeSource(path, readBytes(path)));
+    } else if (extensionOf(path) == ".props") {
+      inputs.specifications.emplace_back();
       if (inputs.properties.emplace_back(decodeSource(path, readBytes(path))).isEmpty()) {
         warnings.add(code::emptyFile, wholeFile(path), "the file declares nothing");
       }
@@ -35,17 +44,19 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
     } else if (holdsDefinitions(path)) {
       inputs.definitions.push_back(path);
     } else {
-      refuseLaterLanguages(path, options);
-      if (!inputs.models.empty() && (isLir(path, options) || isLir(inputs.models.front(), options))) {
+      const Language language = languageOf(path, options);
+      if (!inputs.models.empty() && (language == Language::Lir || language != inputs.language)) {
         throw Error(code::unsupported, wholeFile(path),
-                    "only processes can be composed, and " + inQuotes(inputs.models.front()) + " is a model already");
+                    "only processes of one language can be composed, and " + inQuotes(inputs.models.front()) +
+                        " is a model already");
       }
+      inputs.language = language;
       inputs.models.push_back(path);
     }
   }
   if (inputs.models.empty()) {
     throw Error(inputs.definitions.empty() ? code::badCommandLine : code::unsupported, {},
-                "no model is given; name a .bpel or .lir file");
+                "no model is given; name a .bpel, .ljx, .jul or .lir file");
   }
   return inputs;
 }
@@ -65,18 +76,49 @@ Model lowerBpel(const Inputs& inputs, bpel::Options options, Warnings& warnings)
   return bpel::lowerProcesses(inputs.models, options, warnings);
 }
 
-Model readLir(const Inputs& inputs, const Options& options) {
-  const std::string& path = inputs.models.front();
-  if (!inputs.definitions.empty()) {
-    throw Error(code::badCommandLine, wholeFile(inputs.definitions.front()), "a .lir model has no use for WSDL or XSD");
+/// An option that would have no effect is more likely a mistake than not.
+void refuseForeignOptions(const Inputs& inputs, const Options& options) {
+  static const std::map<Language, std::set<std::string>> bounds = {
+      {Language::Bpel, {"instances", "queue", "handlers", "branches", "compensations"}},
+      {Language::LittleJil, {"instances", "queue", "handlers", "depth"}},
+      {Language::Lir, {"depth"}}};
+  const std::string model = inputs.language == Language::Lir         ? "a .lir model is already lowered, so "
+                            : inputs.language == Language::LittleJil ? "this is Little-JIL, so "
+                                                                     : "this is BPEL, so ";
+  const auto refuse = [&](bool isGiven, const std::string& option) {
+    if (isGiven) {
+      throw Error(code::badCommandLine, wholeFile(inputs.models.front()), model + option + " cannot change it");
+    }
+  };
+  for (const auto& [name, value] : options.givenBounds) {
+    refuse(!bounds.at(inputs.language).contains(name), "--bound " + name);
   }
-  const bpel::Options& given = options.bpel;
-  if (!options.givenBounds.empty() || !given.connections.empty() || !given.searchFolders.empty() ||
-      given.hasUnreliablePartners) {
-    throw Error(code::badCommandLine, wholeFile(path),
-                "a .lir model is already lowered, so -I, --bound, --connect and --partners cannot change it");
+  refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");
+  if (inputs.language != Language::Bpel) {
+    refuse(!inputs.definitions.empty(), "WSDL or XSD");
+    refuse(!options.bpel.searchFolders.empty(), "-I");
+    refuse(!options.bpel.connections.empty(), "--connect");
+    refuse(options.bpel.hasUnreliablePartners, "--partners");
   }
-  return readModel(decodeSource(path, readBytes(path)));
+}
+
+Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warnings) {
+  refuseForeignOptions(inputs, options);
+  switch (inputs.language) {
+  case Language::Lir:
+    return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
+  case Language::LittleJil:
+    return jil::lowerProcess(inputs.models, options.jil, warnings);
+  default:
+    return lowerBpel(inputs, options.bpel, warnings);
+  }
+}
+
+/// What is wrong with a file that has no root element is for its reader to say.
+bool startsAsLittleJil(const std::string& path) try {
+  return xml::parseDocument(path, readBytes(path))->name.local == "littlejil";
+} catch (const Error&) {
+  return false;
 }
 
 Model keepOnly(const Model& model, const std::vector<std::string>& properties) {
@@ -100,24 +142,41 @@ bool holdsDefinitions(const std::string& path) {
   return extensionOf(path) == ".wsdl" || extensionOf(path) == ".xsd";
 }
 
-bool isLir(const std::string& path, const Options& options) {
-  return options.language.empty() ? extensionOf(path) == ".lir" : options.language == "lir";
+bool holdsProperties(const std::string& path) {
+  return extensionOf(path) == ".props" || extensionOf(path) == ".policy";
 }
 
-void refuseLaterLanguages(const std::string& path, const Options& options) {
-  static const std::set<std::string> reserved = {".ljx",   ".jul",  ".sess", ".wscl",  ".clix",
-                                                 ".usage", ".ispl", ".spec", ".policy"};
-  if (reserved.contains(extensionOf(path)) && options.language.empty()) {
-    throw Error(code::unsupported, wholeFile(path), extensionOf(path) + " files are not supported yet");
+Language languageOf(const std::string& path, const Options& options) {
+  static const std::map<std::string, Language> known = {
+      {".bpel", Language::Bpel}, {".ljx", Language::LittleJil}, {".jul", Language::LittleJil}, {".lir", Language::Lir}};
+  static const std::set<std::string> reserved = {".sess", ".wscl", ".clix", ".usage", ".ispl", ".spec"};
+  const std::string extension = extensionOf(path);
+  if (options.language) {
+    return *options.language;
   }
+  if (reserved.contains(extension)) {
+    throw Error(code::unsupported, wholeFile(path), extension + " files are not supported yet");
+  }
+  if (known.contains(extension)) {
+    return known.at(extension);
+  }
+  // A pipe can be read only once.
+  std::error_code problem;
+  return std::filesystem::is_regular_file(path, problem) && startsAsLittleJil(path) ? Language::LittleJil
+                                                                                    : Language::Bpel;
 }
 
 Model loadModel(const Options& options, Warnings& warnings) {
   const Inputs inputs = sortFiles(options, warnings);
-  Model model =
-      isLir(inputs.models.front(), options) ? readLir(inputs, options) : lowerBpel(inputs, options.bpel, warnings);
-  for (const props::PropertyFile& file : inputs.properties) {
-    file.addTo(model);
+  Model model = lowerModel(inputs, options, warnings);
+  props::NamedEvents named;
+  auto properties = inputs.properties.begin();
+  for (const Source& policy : inputs.specifications) {
+    if (policy != nullptr) {
+      props::addPolicies(policy, model, warnings);
+    } else {
+      (properties++)->addTo(model, named);
+    }
   }
   verify(model);
   return options.properties.empty() ? model : keepOnly(model, options.properties);

@@ -13,8 +13,9 @@ ir::Model loadModel(const Options& options, ir::Warnings& warnings);
 std::string extensionOf(const std::string& path);
 /// Whether it is a WSDL or XSD file.
 bool holdsDefinitions(const std::string& path);
-bool isLir(const std::string& path, const Options& options);
-/// Throws for a file in a language that lowerc does not read yet.
-void refuseLaterLanguages(const std::string& path, const Options& options);
+/// Whether it is a `.props` or `.policy` file.
+bool holdsProperties(const std::string& path);
+/// By `--from`, the extension, or else the root element. Throws for a language that lowerc does not read yet.
+Language languageOf(const std::string& path, const Options& options);
 
 } // namespace lowerc::driver

@@ -3,6 +3,7 @@
 #include "ir/expr_printer.h"
 #include "ir/features.h"
 #include "ir/monitor_run.h"
+#include "passes/static_frames.h"
 #include "tools/lowerc/guesses.h"
 #include "tools/lowerc/merging.h"
 
@@ -63,7 +64,14 @@ Result boundedResult(const std::string& property, const Rule& bound) {
 
 bool Judge::provesHolds(const Query& query) const {
   if (runs_ == Runs::All) {
-    return onlyForbids(original_, query, true);
+    // Where a run ends survives too, if all that was added is further ways for a call to return.
+    const bool isAboutEnds = query.kind == Query::Kind::DeadlockFree ||
+                             (query.monitor != none && original_.monitors[query.monitor].kind == Monitor::Kind::Accept);
+    const auto keepsEnds = [](const Rule& rule) {
+      return rule.approximation().empty() || passes::isForgetfulReturn(rule);
+    };
+    const std::vector<Rule>& rules = transformed_.model.rules;
+    return onlyForbids(original_, query, true) || (isAboutEnds && std::all_of(rules.begin(), rules.end(), keepsEnds));
   }
   // A formula must hold in the initial states that were left out, too.
   return onlyForbids(original_, query, false) &&

@@ -1,6 +1,7 @@
 #include "tools/lowerc/lint.h"
 
 #include "frontends/bpel/lint.h"
+#include "frontends/littlejil/frontend.h"
 #include "tools/lowerc/inputs.h"
 
 #include <algorithm>
@@ -18,20 +19,22 @@ std::vector<std::string> processesUnder(const std::string& folder) {
   std::error_code problem;
   for (fs::recursive_directory_iterator entry(folder, problem); !problem && entry != end(entry);
        entry.increment(problem)) {
-    if (extensionOf(entry->path().string()) == ".bpel") {
+    if (const std::string extension = extensionOf(entry->path().string());
+        extension == ".bpel" || extension == ".ljx" || extension == ".jul") {
       paths.push_back(entry->path().string());
     }
   }
   if (problem || paths.empty()) {
     throw Error(code::unreadableFile, wholeFile(folder),
-                problem ? "cannot read the folder: " + problem.message() : "there is no .bpel file under this folder");
+                problem ? "cannot read the folder: " + problem.message()
+                        : "there is no .bpel, .ljx or .jul file under this folder");
   }
   std::sort(paths.begin(), paths.end());
   return paths;
 }
 
 /// The static checks of a model in the IR are those of its reader and verifier.
-bpel::LintReport lintLir(const std::string& path, Options options) {
+LintReport lintLir(const std::string& path, Options options) {
   options.files = {path};
   Warnings warnings;
   try {
@@ -51,21 +54,23 @@ bool lint(const Options& options, Report& report) {
     if (std::error_code problem; fs::is_directory(path, problem)) {
       const std::vector<std::string> found = processesUnder(path);
       models.insert(models.end(), found.begin(), found.end());
-    } else if (extensionOf(path) == ".props") {
+    } else if (holdsProperties(path)) {
       throw Error(code::badCommandLine, wholeFile(path), "properties need their model; give both to 'check'");
     } else {
       (holdsDefinitions(path) ? forProcesses.definitionFiles : models).push_back(path);
-      refuseLaterLanguages(path, options);
     }
   }
   if (models.empty()) {
-    throw Error(code::badCommandLine, {}, "no model is given; name a .bpel or .lir file, or a folder");
+    throw Error(code::badCommandLine, {}, "no model is given; name a .bpel, .ljx, .jul or .lir file, or a folder");
   }
   bool allWereRead = true;
   // Processes that share a WSDL file would each repeat what is wrong with it.
   std::set<std::string> seen;
   for (const std::string& path : models) {
-    bpel::LintReport found = isLir(path, options) ? lintLir(path, options) : bpel::lint(path, forProcesses);
+    const Language language = languageOf(path, options);
+    LintReport found = language == Language::Lir         ? lintLir(path, options)
+                       : language == Language::LittleJil ? jil::lint(path, options.jil)
+                                                         : bpel::lint(path, forProcesses);
     allWereRead = allWereRead && found.wasRead;
     for (Diagnostic& each : found.diagnostics) {
       if (seen.insert(each.place.str() + each.code + each.message).second) {

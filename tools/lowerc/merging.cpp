@@ -38,7 +38,7 @@ void absorbGoals(Result& known, Result further) {
     return std::none_of(further.unreached.begin(), further.unreached.end(), isIt);
   });
   if (known.unreached.empty()) {
-    known = {known.property, Verdict::Holds, further.engine};
+    known = {known.property, Verdict::Holds, further.engine, further.whyEngine};
   }
 }
 

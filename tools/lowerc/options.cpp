@@ -24,11 +24,13 @@ constexpr const char* usage = R"(Translates and verifies service and process mod
   lowerc run FILE...                    simulate, by a scenario or at random
   lowerc --emit=KIND FILE... [-o OUT]   translate
 
-Except for lint, the files form one model: .bpel processes or a .lir model, and any .props files.)";
+Except for lint, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, or a .lir model,
+and any .props and .policy files.)";
 
 constexpr const char* examples = R"(Examples:
   lowerc check loan.bpel loan.props
   lowerc check shop.bpel bank.bpel --bound queue=2 --partners=unreliable
+  lowerc check auction.ljx auction.props --engine=flavers --bound depth=3
   lowerc lint processes/
   lowerc --emit=ispl loan.bpel loan.props -o loan.ispl
   lowerc --emit=ir --print-after-all loan.bpel
@@ -75,34 +77,46 @@ void takeCommand(Options& options) {
     options.command = commands.at(options.files.front());
     options.files.erase(options.files.begin());
   } else {
-    requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts"},
-                 {"tfg", "bpa", "promela", "alloy", "ocl", "dot"});
+    requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts", "tfg", "dot"},
+                 {"bpa", "promela", "alloy", "ocl"});
     options.command = Command::Emit;
   }
 }
 
 void takeBound(const std::string& setting, Options& options) {
-  struct Bound {
-    int bpel::Bounds::* value;
-    /// Each unit is a copy of some part of the model.
-    int most;
-  };
-  static const std::map<std::string, Bound> bounds = {{"instances", {&bpel::Bounds::instances, 16}},
-                                                      {"queue", {&bpel::Bounds::queue, 64}},
-                                                      {"handlers", {&bpel::Bounds::handlers, 16}},
-                                                      {"branches", {&bpel::Bounds::branches, 64}},
-                                                      {"compensations", {&bpel::Bounds::compensations, 64}}};
+  // Each unit is a copy of some part of the model.
+  static const std::map<std::string, int> most = {{"instances", 16}, {"queue", 64},         {"handlers", 16},
+                                                  {"branches", 64},  {"compensations", 64}, {"depth", 64}};
   const auto [written, number] = llvm::StringRef(setting).split('=');
   const std::string name = written.str();
-  requireOneOf("bound", name, keysOf(bounds), {"depth", "path", "history"});
-  const Bound& bound = bounds.at(name);
+  requireOneOf("bound", name, keysOf(most), {"path", "history"});
   int value = 0;
-  if (number.getAsInteger(10, value) || value < 1 || value > bound.most) {
+  if (number.getAsInteger(10, value) || value < 1 || value > most.at(name)) {
     throw Error(ir::code::badCommandLine, {},
-                "write --bound " + name + "=N, with N from 1 to " + std::to_string(bound.most));
+                "write --bound " + name + "=N, with N from 1 to " + std::to_string(most.at(name)));
   }
-  options.bpel.bounds.*bound.value = value;
-  options.givenBounds.insert(name);
+  options.givenBounds[name] = value;
+}
+
+void applyBounds(Options& options) {
+  const auto apply = [&](const std::string& name, auto&... settings) {
+    if (const auto given = options.givenBounds.find(name); given != options.givenBounds.end()) {
+      ((settings = given->second), ...);
+    }
+  };
+  apply("instances", options.bpel.bounds.instances, options.jil.instances);
+  apply("queue", options.bpel.bounds.queue, options.jil.queue);
+  apply("handlers", options.bpel.bounds.handlers, options.jil.handlers);
+  apply("branches", options.bpel.bounds.branches);
+  apply("compensations", options.bpel.bounds.compensations);
+  apply("depth", options.jil.depth);
+}
+
+template <class Meaning>
+Meaning choose(const std::string& what, const std::string& word, const std::map<std::string, Meaning>& available,
+               const std::vector<std::string>& reserved) {
+  requireOneOf(what, word, keysOf(available), reserved);
+  return available.at(word);
 }
 
 /// CLI11 would take -1 as the largest number.
@@ -125,10 +139,12 @@ void addModelOptions(CLI::App& app, Options& options) {
     }
     options.bpel.searchFolders.push_back(folder);
   });
-  addRepeatable("--bound", "NAME=N", "instances (1), queue (4), handlers (2), branches (3) or compensations (3)",
+  addRepeatable("--bound", "NAME=N", "instances, queue, handlers, branches, compensations or depth; repeatable",
                 [&](const std::string& setting) { takeBound(setting, options); });
   addRepeatable("--connect", "A.LINK=B.LINK", "Join these partner links of two processes; repeatable",
                 [&](const std::string& connection) { options.bpel.connections.push_back(connection); });
+  app.add_option("--root", options.jil.root, "The Little-JIL step to run; by default the first export")
+      ->type_name("STEP");
   app.add_option_function<std::string>(
       "--partners",
       [&](const std::string& kind) {
@@ -174,6 +190,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   Options options;
   std::string format = "text";
   std::string engine = "auto";
+  std::string language;
   std::vector<std::string> passes;
   double seconds = 0;
   std::size_t megabytes = 0;
@@ -183,16 +200,18 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.footer(examples);
   app.set_version_flag("--version", "lowerc " LOWERC_VERSION);
   app.add_option("files", options.files, "The command, then the files");
-  app.add_option("--emit", options.emit, "Translate to ir, ispl or bsts")->type_name("KIND");
+  app.add_option("--emit", options.emit, "Translate to ir, ispl, bsts, tfg, or dot to draw the tfg")->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
-  app.add_option("--engine", engine, "auto (default) or explicit");
+  app.add_option("--engine", engine, "auto (default), explicit or flavers");
+  const CLI::Option* noRefinement =
+      app.add_flag("--no-refine")->description("For flavers: add no constraints, so that a spurious path is unknown");
   app.add_option("--property", options.properties, "Only this property; repeatable")
       ->allow_extra_args(false)
       ->type_name("NAME");
   app.add_option("-O", options.level, "2 (default) optimises; 0 runs only the passes that are needed")
       ->check(CLI::IsMember({0, 2}));
-  const CLI::Option* passList = app.add_option("--passes", passes, "Run exactly these: slice, abstract-data")
+  const CLI::Option* passList = app.add_option("--passes", passes, "Run exactly these, such as slice,abstract-data")
                                     ->delimiter(',')
                                     ->allow_extra_args(false);
   app.add_flag("--print-after-all", options.printAfterAll, "Print the IR to standard error after each pass");
@@ -201,7 +220,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.add_option("--memory-limit", megabytes, "The same for megabytes; by default 3/4 of the machine's")
       ->check(CLI::Range(1, 1 << 30));
   app.add_option("--threads", options.resources.threads, "By default, all cores")->check(CLI::Range(1, 1024));
-  app.add_option("--from", options.language, "Read the model as bpel or lir, whatever its extension")
+  app.add_option("--from", language, "Read the model as bpel, littlejil or lir, whatever its extension")
       ->type_name("LANGUAGE");
   app.add_flag("--each")->description("Every file is a model of its own, as always for lint");
   addModelOptions(app, options);
@@ -220,10 +239,22 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   refuseIdleOptions(app, options.command);
   requireOneOf("format", format, {"text", "json"}, {"sarif", "html"});
   options.json = format == "json";
-  requireOneOf("engine", engine, {"auto", "explicit"}, {"symbolic", "flavers", "cover", "bpa", "smt"});
-  if (!options.language.empty()) {
-    requireOneOf("language", options.language, {"bpel", "lir"}, {});
+  options.engine = choose<Engine>(
+      "engine", engine, {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"flavers", Engine::Flavers}},
+      {"symbolic", "cover", "bpa", "smt"});
+  options.refines = noRefinement->count() == 0;
+  if (!options.refines && options.engine != Engine::Flavers) {
+    throw Error(ir::code::badCommandLine, {}, "--no-refine belongs to --engine=flavers");
   }
+  if (!language.empty()) {
+    options.language = choose<Language>("language", language,
+                                        {{"bpel", Language::Bpel},
+                                         {"littlejil", Language::LittleJil},
+                                         {"ljx", Language::LittleJil},
+                                         {"lir", Language::Lir}},
+                                        {});
+  }
+  applyBounds(options);
   if (passList->count() > 0) {
     std::erase(passes, "");
     options.passes = passes;

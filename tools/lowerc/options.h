@@ -2,16 +2,19 @@
 
 #include "backends/answer.h"
 #include "frontends/bpel/options.h"
+#include "frontends/littlejil/options.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 namespace lowerc::driver {
 
 enum class Command { Check, Emit, Lint, Run };
+enum class Engine { Auto, Explicit, Flavers };
+enum class Language { Bpel, LittleJil, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -21,16 +24,20 @@ struct Options {
   std::string emit;
   std::vector<std::string> files;
   std::string output;
-  std::string language;
+  std::optional<Language> language;
   std::vector<std::string> properties;
   std::optional<int> level;
   std::optional<std::vector<std::string>> passes;
   bool printAfterAll = false;
   bool json = false;
+  Engine engine = Engine::Auto;
+  /// Whether the flavers engine adds constraints by itself.
+  bool refines = true;
   backends::Resources resources;
   bpel::Options bpel;
-  /// The names of the bounds that the command line sets.
-  std::set<std::string> givenBounds;
+  jil::Options jil;
+  /// The bounds that the command line sets.
+  std::map<std::string, int> givenBounds;
   /// For `run`: the seed of its random choices, and the most steps to take.
   std::optional<std::uint64_t> seed;
   std::optional<std::size_t> steps;

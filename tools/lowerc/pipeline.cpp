@@ -9,12 +9,25 @@ using namespace ir;
 
 Pipeline::Pipeline(const Options& options, std::ostream& log) : options_(options), log_(log) {
   for (const std::string& name : options.passes.value_or(std::vector<std::string>())) {
-    chosen_.push_back(passes::passNamed(name));
+    chosen_.push_back(passes::passNamed(name, depth()));
   }
 }
 
+Pipeline Pipeline::bounded() const {
+  Pipeline other = *this;
+  other.cutsRecursion_ = true;
+  return other;
+}
+
+int Pipeline::depth() const {
+  const auto given = options_.givenBounds.find("depth");
+  return given != options_.givenBounds.end() ? given->second : passes::usualDepth;
+}
+
 std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
-  return options_.passes ? chosen_ : passes::defaultPipeline(model, options_.level != 0);
+  return options_.passes ? chosen_
+                         : passes::defaultPipeline(model, options_.level != 0,
+                                                   cutsRecursion_ ? std::optional(depth()) : std::nullopt);
 }
 
 passes::Transformed Pipeline::run(const Model& model) const {

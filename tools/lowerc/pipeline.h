@@ -30,6 +30,11 @@ public:
   /// `--print-after-all` writes to `log`.
   Pipeline(const Options& options, std::ostream& log);
 
+  /// The same passes, except that recursion is cut at a depth, and its stack is not forgotten.
+  Pipeline bounded() const;
+  /// That depth.
+  int depth() const;
+
   passes::Transformed run(const ir::Model& model) const;
   Prepared prepare(const ir::Model& model, const std::vector<ir::Id>& queries) const;
 
@@ -40,6 +45,7 @@ private:
   const Options& options_;
   std::ostream& log_;
   std::vector<passes::Pass> chosen_;
+  bool cutsRecursion_ = false;
 };
 
 } // namespace lowerc::driver

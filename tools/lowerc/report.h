@@ -39,6 +39,9 @@ struct Result {
   std::string property;
   backends::Verdict verdict = backends::Verdict::Unknown;
   std::string engine = "explicit";
+  /// Why that engine was picked, where it was not the first choice.
+  std::string whyEngine;
+  std::optional<backends::Answer::Dataflow> dataflow;
   /// Why it is unknown or bounded.
   std::string reason;
   std::optional<SourceTrace> trace;

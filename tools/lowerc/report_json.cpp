@@ -150,6 +150,16 @@ private:
     json_.attribute("property", each.property);
     json_.attribute("verdict", wordFor(each.verdict));
     json_.attribute("engine", each.engine);
+    if (!each.whyEngine.empty()) {
+      json_.attribute("why_engine", each.whyEngine);
+    }
+    if (each.dataflow) {
+      json_.attributeObject("graph", [&] {
+        json_.attribute("nodes", static_cast<std::int64_t>(each.dataflow->nodes));
+        json_.attribute("edges", static_cast<std::int64_t>(each.dataflow->edges));
+      });
+      strings("constraints", each.dataflow->constraints);
+    }
     if (!each.reason.empty()) {
       json_.attribute("reason", valid(each.reason));
     }

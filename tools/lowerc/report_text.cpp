@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace lowerc::driver {
 
@@ -62,6 +63,23 @@ std::string unreachedLines(const Result& result) {
     const std::size_t inner = goal->lineage.empty() ? 0 : within.at(goal->lineage.front());
     lines += lead + oneLine(goal->what) + (inner > 0 ? ", nor the " + std::to_string(inner) + " within it" : "") +
              (goal->place ? "  (" + shortPlace(goal->place) + ")\n" : "\n");
+  }
+  return lines;
+}
+
+/// How the flavers engine has come to a verdict that no run shows.
+std::string dataflowLines(const Result& result) {
+  if (!result.dataflow || result.verdict == Verdict::Unknown || result.trace) {
+    return "";
+  }
+  const backends::Answer::Dataflow& dataflow = *result.dataflow;
+  const std::string graph = dataflow.nodes == 0 ? ""
+                                                : " on " + std::to_string(dataflow.nodes) + " nodes and " +
+                                                      std::to_string(dataflow.edges) + " edges";
+  std::string lines = oneLine(result.property) + ": by flavers" + graph +
+                      (dataflow.constraints.empty() ? ", with no constraint.\n" : ", with constraints for:\n");
+  for (const std::string& constraint : dataflow.constraints) {
+    lines += "    " + oneLine(constraint) + "\n";
   }
   return lines;
 }
@@ -196,6 +214,13 @@ std::string formatResults(const Report& report) {
     lines += writer.details(result);
   }
   lines += "\n";
+  std::set<std::string> said;
+  for (const Result& result : report.results) {
+    if (!result.whyEngine.empty() && said.insert(result.whyEngine).second) {
+      lines += "The " + result.engine + " engine was picked, since " + result.whyEngine + ".\n";
+    }
+    lines += dataflowLines(result);
+  }
   for (const std::string& note : report.notes) {
     lines += oneLine(note) + "\n";
   }

@@ -29,7 +29,7 @@ std::optional<Scenario> takeScenario(Options& options) {
   }
   std::optional<Scenario> found;
   for (const std::string& path : std::exchange(options.files, {})) {
-    if (extensionOf(path) == ".props") {
+    if (holdsProperties(path)) {
       throw Error(code::badCommandLine, wholeFile(path), "'lowerc run' checks no properties; use 'lowerc check'");
     }
     if (extensionOf(path) != ".scenario") {

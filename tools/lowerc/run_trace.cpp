@@ -26,8 +26,7 @@ std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
   return names;
 }
 
-SourceStep describeStep(const backends::Simulator& simulator, const backends::TakenStep& taken) {
-  SourceStep step = describe(simulator.model(), taken.before, taken.outcome);
+SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, const backends::TakenStep& taken) {
   const std::set<std::string> doubted = namesInDoubt(simulator);
   for (auto& [name, value] : step.changes) {
     value = doubted.contains(name) ? unknown() : value;
@@ -36,8 +35,9 @@ SourceStep describeStep(const backends::Simulator& simulator, const backends::Ta
     step.choices[index].second = taken.doubts[index] ? unknown() : step.choices[index].second;
   }
   const backends::Happening* shown = taken.find(step.event);
-  for (std::size_t index = 0; shown != nullptr && index < step.arguments.size(); ++index) {
-    step.arguments[index] = shown->arguments.at(index).doubt ? unknown() : step.arguments[index];
+  for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
+       ++index) {
+    step.arguments[index] = shown->arguments[index].doubt ? unknown() : step.arguments[index];
   }
   return step;
 }
@@ -47,12 +47,13 @@ SourceStep describeStep(const backends::Simulator& simulator, const backends::Ta
 void recordTrace(backends::Simulator& simulator, SourceTrace& trace) {
   trace = describe(simulator.model(), Run{simulator.state()}, Query());
   simulator.watch([&, start = simulator.now(), last = simulator.now()](const backends::TakenStep& taken) mutable {
-    const SourceStep step = describeStep(simulator, taken);
-    if (std::exchange(last, simulator.now()) != simulator.now()) {
-      trace.steps.push_back(
-          {.event = "clock", .arguments = {{last - start}}, .agent = "Environment", .place = step.place});
+    for (const SourceStep& step : describe(simulator.model(), taken.before, taken.outcome)) {
+      if (std::exchange(last, simulator.now()) != simulator.now()) {
+        trace.steps.push_back(
+            {.event = "clock", .arguments = {{last - start}}, .agent = "Environment", .place = step.place});
+      }
+      trace.steps.push_back(withDoubts(step, simulator, taken));
     }
-    trace.steps.push_back(step);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "tools/lowerc/source_trace.h"
 
+#include "ir/sites.h"
+
 #include <algorithm>
 #include <set>
 
@@ -11,7 +13,7 @@ namespace {
 
 class Describer {
 public:
-  explicit Describer(const Model& model) : model_(model) {}
+  explicit Describer(const Model& model) : model_(model), sites_(model) {}
 
   SourceTrace run(const Run& run, const Query& query) const {
     SourceTrace trace{.loopStart = run.loopStart};
@@ -27,9 +29,45 @@ public:
                                shown(run.monitorArguments[index]));
     }
     for (std::size_t index = 0; index < run.steps.size(); ++index) {
-      trace.steps.push_back(step(run.stateAfter(index), run.steps[index]));
+      trace.loopStart = run.loopStart == index ? trace.steps.size() : trace.loopStart;
+      for (SourceStep& each : steps(run.stateAfter(index), run.steps[index])) {
+        trace.steps.push_back(std::move(each));
+      }
     }
+    trace.loopStart = run.loopStart == run.steps.size() ? trace.steps.size() : trace.loopStart;
     return trace;
+  }
+
+  std::vector<SourceStep> steps(const State& before, const Outcome& outcome) const {
+    SourceStep whole = step(before, outcome);
+    std::vector<SourceStep> events;
+    for (const Occurrence& event : outcome.events) {
+      if (const Id site = sites_.of(model_.rules[outcome.step.rule].events[event.index]); site != none) {
+        events.push_back(eventAt(site, event, whole));
+      }
+    }
+    if (events.empty()) {
+      const bool isMachinery = sites_.areNamed() && outcome.events.empty() && whole.changes.empty();
+      return isMachinery ? events : std::vector{whole};
+    }
+    events.front().choices = std::move(whole.choices);
+    events.front().changes = std::move(whole.changes);
+    return events;
+  }
+
+private:
+  SourceStep eventAt(Id site, const Occurrence& event, const SourceStep& whole) const {
+    const bool isRulesOwn = model_.pathOf(site) == whole.path;
+    SourceStep described{.event = event.name,
+                         .agent = isRulesOwn ? whole.agent : model_.agents[environment].name,
+                         .place = isRulesOwn ? whole.place : model_.outline[site].place,
+                         .path = model_.pathOf(site)};
+    for (const Value& argument : event.arguments) {
+      if (sites_.isShown(argument)) {
+        described.arguments.push_back(shown(argument));
+      }
+    }
+    return described;
   }
 
   SourceStep step(const State& before, const Outcome& outcome) const {
@@ -51,9 +89,9 @@ public:
     return described;
   }
 
-private:
   std::string nameOf(Id object) const {
-    return object < countOf(model_.objects) ? model_.objects[object].name : "#" + std::to_string(object);
+    const Id number = sites_.areNamed() ? object - countOf(model_.objects) + 1 : object;
+    return object < countOf(model_.objects) ? model_.objects[object].name : "#" + std::to_string(number);
   }
 
   Shown shown(const Value& value) const {
@@ -109,6 +147,7 @@ private:
   }
 
   const Model& model_;
+  Sites sites_;
 };
 
 } // namespace
@@ -117,8 +156,8 @@ SourceTrace describe(const Model& model, const Run& run, const Query& query) {
   return Describer(model).run(run, query);
 }
 
-SourceStep describe(const Model& model, const State& before, const Outcome& outcome) {
-  return Describer(model).step(before, outcome);
+std::vector<SourceStep> describe(const Model& model, const State& before, const Outcome& outcome) {
+  return Describer(model).steps(before, outcome);
 }
 
 std::vector<Standing> standingIn(const Model& model, const State& state) {

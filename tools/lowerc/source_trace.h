@@ -45,7 +45,8 @@ struct SourceTrace {
 };
 
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
-SourceStep describe(const ir::Model& model, const ir::State& before, const ir::Outcome& outcome);
+/// One step; or, where events name their sites, one for each event, and none for a step that has nothing to show.
+std::vector<SourceStep> describe(const ir::Model& model, const ir::State& before, const ir::Outcome& outcome);
 std::vector<Standing> standingIn(const ir::Model& model, const ir::State& state);
 
 } // namespace lowerc::driver

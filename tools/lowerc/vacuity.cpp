@@ -40,7 +40,11 @@ std::vector<Variant> strengthenings(const Model& model, const Expr& formula, boo
   return variants;
 }
 
-bool hasStateBetween(const Monitor& monitor) {
+/// Whether the monitor would have something to say if it left its start.
+bool waitsForTrigger(const Monitor& monitor) {
+  if (monitor.kind != Monitor::Kind::Never) {
+    return monitor.kind == Monitor::Kind::Accept && monitor.states.size() > monitor.offending.size() + 1;
+  }
   for (Id state = 1; state < countOf(monitor.states); ++state) {
     if (std::find(monitor.marked.begin(), monitor.marked.end(), state) == monitor.marked.end()) {
       return true;
@@ -67,10 +71,11 @@ std::vector<VacuityProbe> addVacuityProbes(Model& model) {
       probes.push_back({id, append(model.queries, probe),
                         "it holds whatever follows " + inQuotes(print(variant.implication[0]) + " ->")});
     }
-    if (probe.kind == Query::Kind::Monitor && model.monitors[probe.monitor].kind == Monitor::Kind::Never &&
-        hasStateBetween(model.monitors[probe.monitor])) {
+    if (probe.kind == Query::Kind::Monitor && waitsForTrigger(model.monitors[probe.monitor])) {
       Monitor stirs = model.monitors[probe.monitor];
       probe.name = stirs.name = names.take(name);
+      stirs.kind = Monitor::Kind::Never;
+      stirs.offending.clear();
       stirs.condition = {};
       stirs.marked.resize(stirs.states.size() - 1);
       std::iota(stirs.marked.begin(), stirs.marked.end(), 1);

@@ -1,0 +1,126 @@
+// The relaxed planning graph of Hoffmann and Nebel's FF.
+#include "backends/flavers/spread.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::flavers {
+
+using namespace ir;
+
+Spread::Spread(const Net& net, FactSet start, const std::vector<bool>& allowed)
+    : net_(net), facts_(std::move(start)), levels_(facts_.size(), 0), achievers_(facts_.size(), none) {
+  std::vector<Id> tried;
+  for (Id action = 0; action < countOf(allowed); ++action) {
+    if (allowed[action]) {
+      tried.push_back(action);
+    }
+  }
+  std::vector<int> queuedAt(allowed.size(), 0);
+  std::vector<Fact> added;
+  for (int level = 1; !tried.empty(); ++level) {
+    advance(tried, level, added);
+    tried.clear();
+    for (const Fact fact : added) {
+      facts_.set(fact);
+      for (const Id action : llvm::concat<const Id>(net.waitingFor(fact), net.reading(net.variableOf(fact)))) {
+        if (allowed[action] && std::exchange(queuedAt[action], level) != level) {
+          tried.push_back(action);
+        }
+      }
+    }
+    added.clear();
+  }
+}
+
+void Spread::advance(const std::vector<Id>& tried, int level, std::vector<Fact>& added) {
+  for (const Id id : tried) {
+    const Action& action = net_.actions()[id];
+    if (!net_.mayFire(action, view())) {
+      continue;
+    }
+    for (const Update& update : action.updates) {
+      for (const Fact fact : net_.outcomes(update, view())) {
+        if (!facts_.test(fact) && achievers_[fact] == none) {
+          levels_[fact] = level;
+          achievers_[fact] = id;
+          added.push_back(fact);
+        }
+      }
+    }
+  }
+}
+
+std::optional<Spread::Support> Spread::supportFor(const Term& term, std::int64_t value) const {
+  if (term.op == Op::Not) {
+    return supportFor(term.operands.front(), 1 - value);
+  }
+  std::optional<Support> best;
+  const auto offer = [&](const std::optional<Support>& support) {
+    best = support && (!best || support->level < best->level) ? support : best;
+  };
+  if (term.op == (value != 0 ? Op::Or : Op::And)) {
+    llvm::for_each(term.operands, [&](const Term& operand) { offer(supportFor(operand, value)); });
+    return best;
+  }
+  if (term.op == Op::And || term.op == Op::Or) {
+    Support all;
+    for (const Term& operand : term.operands) {
+      const std::optional<Support> part = supportFor(operand, value);
+      if (!part) {
+        return std::nullopt;
+      }
+      all.level += part->level;
+      llvm::append_range(all.facts, part->facts);
+    }
+    return all;
+  }
+  const bool isListed = net_.forEachValuation(term.reads, view(), [&](const Valuation& values) {
+    Support support;
+    for (const Id variable : term.reads) {
+      support.level += levels_[support.facts.emplace_back(values[variable])];
+    }
+    offer(net_.evaluate(term, values) == value ? std::optional(support) : std::nullopt);
+  });
+  return isListed ? best : Support();
+}
+
+void Spread::addNeeds(const Action& action, std::vector<Fact>& needs) const {
+  for (const Requirement& requirement : action.requirements) {
+    const auto isEarlier = [&](Fact left, Fact right) {
+      return std::pair(!facts_.test(left), levels_[left]) < std::pair(!facts_.test(right), levels_[right]);
+    };
+    needs.push_back(*std::min_element(requirement.facts.begin(), requirement.facts.end(), isEarlier));
+  }
+  for (const Term& test : action.tests) {
+    llvm::append_range(needs, supportFor(test, 1).value_or(Support()).facts);
+  }
+}
+
+std::vector<Id> Spread::planFor(const Action& goal) const {
+  std::vector<Fact> needs;
+  addNeeds(goal, needs);
+  FactSet met(facts_.size());
+  std::vector<std::pair<int, Id>> steps;
+  while (!needs.empty()) {
+    const Fact fact = needs.back();
+    needs.pop_back();
+    if (achievers_[fact] == none || met.test(fact)) {
+      continue;
+    }
+    met.set(fact);
+    steps.emplace_back(levels_[fact], achievers_[fact]);
+    const Action& action = net_.actions()[achievers_[fact]];
+    addNeeds(action, needs);
+    for (const Update& update : action.updates) {
+      if (update.variable == net_.variableOf(fact) && !update.value.reads.empty()) {
+        llvm::append_range(needs, supportFor(update.value, net_.codeOf(fact)).value_or(Support()).facts);
+      }
+    }
+  }
+  llvm::sort(steps);
+  steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+  const auto actions = llvm::make_second_range(steps);
+  return {actions.begin(), actions.end()};
+}
+
+} // namespace lowerc::backends::flavers

@@ -1,0 +1,28 @@
+// The policy automata of LocUsT. docs/properties.md explains them.
+grammar Policy;
+
+file: policy* EOF;
+
+policy
+  : NAME_KEY own=name STATES_KEY states=names START_KEY first=name FINAL_KEY offending=names TRANS_KEY edge*;
+names: name (','? name)*;
+edge: from=name '--' event=name ('(' (argument (',' argument)*)? ')')? '-->' to=name ('when' guard)?;
+argument: name | STRING;
+
+guard: conjunction (('or' | '||') conjunction)*;
+conjunction: test (('and' | '&&') test)*;
+test: negation=('not' | '!') test | '(' guard ')' | argument op=('=' | '==' | '!=') argument;
+name: IDENTIFIER;
+
+NAME_KEY: 'name' COLON;
+STATES_KEY: 'states' COLON;
+START_KEY: 'start' COLON;
+FINAL_KEY: 'final' COLON;
+TRANS_KEY: 'trans' COLON;
+IDENTIFIER: PART (PART | [.\-] PART)*;
+STRING: '"' (~["\\\r\n] | '\\' ~[\r\n])* '"';
+COMMENT: '#' ~[\r\n]* -> skip;
+SPACE: [ \t\r\n\f\u00A0\u3000]+ -> skip;
+
+fragment COLON: [ \t]* ':';
+fragment PART: [A-Za-z0-9_'\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFEFE\u{10000}-\u{EFFFF}];

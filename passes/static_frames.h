@@ -1,0 +1,19 @@
+// Three ways to make frames static. They differ only in what they do about recursion.
+#pragma once
+
+#include "passes/pass.h"
+
+namespace lowerc::passes {
+
+/// One object for each class of frames. Throws if a call is recursive.
+Transformed inlineCalls(const ir::Model& model);
+/// `depth` objects for each recursive class, and a bound where they run out.
+Transformed boundStack(const ir::Model& model, int depth);
+/// One object for each class, which holds only its topmost frame. A return may resume any caller.
+Transformed forgetStack(const ir::Model& model);
+
+/// Whether the rule is a return that `forgetStack` has made up. Such a rule adds runs, but moves no state that is
+/// stuck.
+bool isForgetfulReturn(const ir::Rule& rule);
+
+} // namespace lowerc::passes
