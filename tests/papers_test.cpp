@@ -160,8 +160,14 @@ TEST_CASE("a parallel step: an exception retracts the sibling and leaves by its 
   CHECK(consultOracle(script.model()).verdicts == std::vector<std::string>{"holds", "holds", "violated"});
 }
 
-TEST_CASE("the explicit engine names the feature that it cannot take") {
+TEST_CASE("passes make the recursive usage finite, and its violation replays") {
   const Checked checked({"check", projectPath("tests/papers/recursive-usage.lir")});
+  CHECK(checked.verdict("phi") == "violated");
+  CHECK(contains(checked.events("phi"), "send(" + checked.of("phi", "start.x") + ")"));
+}
+
+TEST_CASE("the explicit engine names the feature that it cannot take") {
+  const Checked checked({"check", projectPath("tests/papers/recursive-usage.lir"), "--passes=slice"});
   CHECK(checked.status() == 3);
   CHECK(contains(checked.of("phi", "reason"), "recursive-usage.lir:30:1) uses calls"));
 }

@@ -59,6 +59,27 @@ TEST_CASE("whatever the concrete search decides, the interpreter confirms") {
   CHECK(decided > rounds / 4);
 }
 
+TEST_CASE("the flavers engine agrees with the interpreter on all that it takes") {
+  const int rounds = randomRounds(30);
+  int decided = 0;
+  for (int seed = 0; seed < rounds; ++seed) {
+    const std::string text = randomFiniteModel(seed) + "query ends = deadlock_free";
+    INFO("seed ", seed, "\n", text);
+    const ir::Model model = parseLir(text);
+    const Oracle oracle = consultOracle(model);
+    const Checked checked = checkLir(ir::print(model), {"--engine=flavers"});
+    INFO(checked.text());
+    for (std::size_t index = 0; index < model.queries.size(); ++index) {
+      const std::string& name = model.queries[index].name;
+      if (!contains(checked.of(name, "reason"), "the flavers engine takes")) {
+        REQUIRE(checked.verdict(name) == oracle.verdicts[index]);
+        ++decided;
+      }
+    }
+  }
+  CHECK(decided >= 3 * rounds);
+}
+
 /// Leaves out the steps of a rule, and says so.
 void turnIntoBound(ir::Rule& rule) {
   ir::Expr guard = rule.guard;

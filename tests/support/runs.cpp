@@ -9,7 +9,8 @@ namespace {
 
 std::string wordOf(const ir::Outcome& outcome) {
   std::string word;
-  for (const auto& [name, arguments] : outcome.events) {
+  for (const ir::Occurrence& event : outcome.events) {
+    const auto& [name, arguments] = std::tie(event.name, event.arguments);
     const std::string subject = arguments.empty() || !arguments[0].isString() ? "" : arguments[0].string();
     if (name == "empty" && subject.substr(0, subject.find('#')).size() == 1) {
       word += subject.front();

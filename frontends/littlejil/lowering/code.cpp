@@ -123,7 +123,7 @@ Id Code::location(Id& known, const Activation& of, const std::string& name) {
 }
 
 Expr Code::holderFor(const Activation& of) const {
-  return of.site.spansCall ? of.carrier.self : model_.objectExpr(of.carrier.thread->object);
+  return of.site.spansCall || of.body().isProcedure ? of.carrier.self : model_.objectExpr(of.carrier.thread->object);
 }
 
 Expr Code::field(const Activation& of, const std::string& name, const Sort& sort) {
