@@ -48,11 +48,12 @@ unary
   | term (op=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') term)?;
 until: '(' formula 'U' formula ')';
 term: truth=('true' | 'false') | NUMBER | STRING | name;
-// Only the words of formulas and of their three declarations are reserved.
+// The words of automata are not reserved, nor is any single letter.
 name
   : IDENTIFIER | QUOTED | 'accepting' | 'after' | 'all' | 'assume' | 'automaton' | 'before' | 'between' | 'by' | 'event'
   | 'events' | 'eventually' | 'executions' | 'for' | 'never' | 'no' | 'offending' | 'on' | 'precedes' | 'responds'
-  | 'satisfy' | 'show' | 'start' | 'to' | 'until' | 'when' | 'where' | 'with';
+  | 'satisfy' | 'show' | 'start' | 'to' | 'until' | 'when' | 'where' | 'with'
+  | 'A' | 'E' | 'F' | 'G' | 'K' | 'U' | 'X';
 
 IDENTIFIER: '$'? LETTER (PART | ('-' | '.' | '/' | '/@') PART | '[' [0-9]+ ']')*;
 QUOTED: '`' ~[`\r\n]* '`';

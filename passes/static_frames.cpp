@@ -6,7 +6,7 @@
 #include "ir/builder.h"
 #include "ir/diagnostics.h"
 #include "ir/walk.h"
-#include "passes/frames/call_graph.h"
+#include "passes/frames/saved_frames.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -94,6 +94,8 @@ private:
   struct Summary {
     Expr entry;
     Expr isDeeper;
+    /// Where they can be counted; `isDeeper` then follows from the counts.
+    std::optional<SavedFrames> saved;
   };
 
   bool forgets(Id owner) const { return depth_ == 0 && graph_.isRecursive(owner); }
@@ -131,8 +133,9 @@ private:
       frames.site = count > 1 ? addField(owner, "call", numbers) : none;
     } else if (graph_.cycleOf(owner) == owner) {
       const Id stack = builder_.addSingleton(original.name + " stack", original.origin);
+      const std::optional<SavedFrames> saved = SavedFrames::make(before_, graph_, owner, builder_, stack);
       summaries_[owner] = {count > 1 ? builder_.addField(stack, "entry", numbers, {}) : Expr::number(0),
-                           builder_.addField(stack, "is deeper", Sort::boolean(), {})};
+                           saved ? saved->hasAny() : builder_.addField(stack, "is deeper", Sort::boolean(), {}), saved};
     }
   }
 
@@ -205,6 +208,9 @@ private:
 
   void rewriteCall(const CallSite& site) {
     Rule rule = after_.rules[site.rule];
+    if (const Summary* summary = forgets(site) ? &summaries_.at(graph_.cycleOf(site.callee())) : nullptr) {
+      summary->saved ? summary->saved->push(rule, site) : assign(rule, summary->isDeeper, Expr());
+    }
     const auto position = rule.effects.begin() + (site.call - before_.rules[site.rule].effects.data());
     const Effect call = *position;
     const Frames& frames = frames_.at(site.callee());
@@ -220,9 +226,6 @@ private:
                                     !isUnused(after_.objectExpr(frames.objects[copy - 1])));
       }
       noteCaller(rule, site, callee);
-    }
-    if (forgets(site)) {
-      assign(rule, summaries_.at(graph_.cycleOf(site.callee())).isDeeper, Expr());
     }
     after_.rules[site.rule] = std::move(rule);
   }
@@ -276,10 +279,13 @@ private:
     record_.origins.resize(after_.rules.size(), FramesRecord::Origin(record_.origins[origin]));
   }
 
-  Expr callerOf(const CallSite& site, const Expr& frame) const {
+  /// One of several copies is a parameter, so that each way to fire the rule moves known objects.
+  Expr callerOf(Rule& rule, const CallSite& site, const Expr& frame) const {
     const std::map<Id, Id>& callers = frames_.at(site.callee()).callers;
     if (callers.contains(site.caller())) {
-      return read(frame, callers.at(site.caller()));
+      Expr caller = addParameter(rule, {"caller", Sort::ref(site.caller())});
+      rule.guard = rule.guard && equal(read(frame, callers.at(site.caller())), caller);
+      return caller;
     }
     return site.call->object.isConstant() ? site.call->object
                                           : after_.objectExpr(after_.objectsOf(site.caller()).front());
@@ -296,22 +302,19 @@ private:
       if (site.callee() != owner || site.resumption(leaves.name) == none) {
         continue;
       }
-      Rule rule = general;
-      if (forgets(site)) {
-        resumeForgotten(rule, site, leaves);
-      } else {
-        resume(rule, site, leaves);
-      }
-      if (std::exchange(isFirst, false)) {
-        after_.rules[id] = std::move(rule);
-      } else {
-        add(std::move(rule), id);
+      for (Rule& rule :
+           forgets(site) ? resumeForgotten(general, site, leaves) : std::vector{resume(general, site, leaves)}) {
+        if (std::exchange(isFirst, false)) {
+          after_.rules[id] = std::move(rule);
+        } else {
+          add(std::move(rule), id);
+        }
       }
     }
   }
 
-  void resume(Rule& rule, const CallSite& site, const Effect& leaves) const {
-    const Expr caller = callerOf(site, leaves.object);
+  Rule resume(Rule rule, const CallSite& site, const Effect& leaves) const {
+    const Expr caller = callerOf(rule, site, leaves.object);
     rule.moves.push_back({caller, site.waiting, site.resumption(leaves.name)});
     setSuspended(rule, caller, false);
     if (const std::optional<Expr> field = siteField(leaves.object)) {
@@ -321,16 +324,28 @@ private:
     if (forgets(site.callee())) {
       rule.guard = rule.guard && !summaries_.at(graph_.cycleOf(site.callee())).isDeeper;
     }
+    return rule;
   }
 
-  void resumeForgotten(Rule& rule, const CallSite& site, const Effect& leaves) {
+  std::vector<Rule> resumeForgotten(Rule rule, const CallSite& site, const Effect& leaves) {
     const Summary& summary = summaries_.at(graph_.cycleOf(site.callee()));
     const Id resumption = site.resumption(leaves.name);
-    const Expr caller = site.caller() == site.callee() ? leaves.object : callerOf(site, leaves.object);
+    const Expr caller = site.caller() == site.callee() ? leaves.object : callerOf(rule, site, leaves.object);
     if (site.caller() == site.callee()) {
       moveOf(rule, caller).to = resumption;
     } else {
       rule.moves.push_back({caller, frames_.at(site.caller()).unused, resumption});
+    }
+    const auto listsExit = [&](const CallSite& each) {
+      return each.callee() != site.callee() || each.resumption(leaves.name) != none;
+    };
+    if (rule.approximate.empty()) {
+      rule.approximate = llvm::all_of(graph_.sites(), listsExit)
+                             ? forgottenStack
+                             : "the stack is forgotten, and not every caller takes this exit";
+    }
+    if (summary.saved) {
+      return summary.saved->pops(rule, site, caller);
     }
     // The caller can be the bottom frame only if the cycle was entered at its class.
     std::vector<Expr> mayBeBottom;
@@ -351,14 +366,7 @@ private:
           field.sort.is(Sort::Kind::Ref) ? addParameter(rule, {"is null", Sort::boolean()}) : Expr::boolean(false);
       assign(rule, read(caller, id), isNull.isFalse() ? guess : ifThenElse(isNull, Expr::object(none, none), guess));
     }
-    const auto listsExit = [&](const CallSite& each) {
-      return each.callee() != site.callee() || each.resumption(leaves.name) != none;
-    };
-    if (rule.approximate.empty()) {
-      rule.approximate = llvm::all_of(graph_.sites(), listsExit)
-                             ? forgottenStack
-                             : "the stack is forgotten, and not every caller takes this exit";
-    }
+    return {rule};
   }
 
   /// An agent sees the frames that it moves, and whether an object that it sees is suspended.

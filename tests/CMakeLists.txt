@@ -8,7 +8,7 @@ lowerc_group_by_folder(lowerc_tests ${sources})
 target_include_directories(lowerc_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(lowerc_tests PRIVATE ${LOWERC_WARNINGS})
 target_compile_definitions(lowerc_tests PRIVATE LOWERC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(lowerc_tests PRIVATE lowerc_driver doctest::doctest)
+target_link_libraries(lowerc_tests PRIVATE lowerc_driver doctest::doctest ${LIBZIP_LIBRARY})
 
 # Each file is one test. One whose cases all lack the shared corpus, or MCMAS, is reported as skipped.
 file(GLOB suites CONFIGURE_DEPENDS *_test.cpp)

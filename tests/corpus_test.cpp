@@ -20,6 +20,21 @@ std::vector<std::vector<std::string>> rowsOf(const std::string& table) {
   return rows;
 }
 
+void requireCaseVerdicts(const std::string& language, const std::string& engine) {
+  const std::string folder = "cases/" + language + "/";
+  const std::vector<std::vector<std::string>> rows = rowsOf(folder + "expected.tsv");
+  REQUIRE(rows.size() > 1);
+  for (std::size_t index = 1; index < rows.size(); ++index) {
+    std::vector<std::string> arguments = {"check", "--engine", engine};
+    std::istringstream files(rows[index][0]);
+    for (std::string file; files >> file;) {
+      arguments.push_back(sharedPath(folder + file));
+    }
+    INFO(rows[index][0], " ", engine);
+    CHECK(Checked(arguments).verdict(rows[index][1]) == rows[index][2]);
+  }
+}
+
 TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
 
   TEST_CASE("the standard's own loan approval gives the example's verdicts") {
@@ -28,16 +43,35 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
   }
 
   TEST_CASE("each case gives its verdict") {
-    const std::vector<std::vector<std::string>> rows = rowsOf("cases/bpel/expected.tsv");
+    requireCaseVerdicts("bpel", "auto");
+    requireCaseVerdicts("little-jil", "explicit");
+    requireCaseVerdicts("little-jil", "flavers");
+  }
+
+  TEST_CASE("every public Little-JIL module is lowered to IR that reads back, and cannot deadlock") {
+    const std::vector<std::vector<std::string>> rows = rowsOf("corpus/little-jil/expected.tsv");
     REQUIRE(rows.size() > 1);
     for (std::size_t index = 1; index < rows.size(); ++index) {
-      std::vector<std::string> arguments = {"check"};
-      std::istringstream files(rows[index][0]);
-      for (std::string file; files >> file;) {
-        arguments.push_back(sharedPath("cases/bpel/" + file));
-      }
+      const Scratch scratch;
+      const std::string printed = runLowerc({"--emit=ir", sharedPath("corpus/little-jil/" + rows[index][0])}).out;
+      const std::string stored = scratch.write("printed.lir", printed);
       INFO(rows[index][0]);
-      CHECK(Checked(arguments).verdict(rows[index][1]) == rows[index][2]);
+      CHECK(runLowerc({"--emit=ir", stored}).out == printed);
+      CHECK(Checked({"check", stored}).verdict("deadlock-free") ==
+            (contains(printed, "transitionTo") ? "bounded" : "holds"));
+    }
+  }
+
+  TEST_CASE("the retrying handlers of a real process need no bound") {
+    const Scratch scratch;
+    const std::string properties = scratch.write("p.props", R"(
+      property compiled: completed(Compile) precedes completed(`Handle Unit Tests Failure`)
+      property answered(i): completed(`Handle Comp`, i) responds to started(`Handle Comp`, i)
+      property once: never started(`Handle Comp`) after started(`Handle Comp`))");
+    for (const char* engine : {"--engine=explicit", "--engine=flavers"}) {
+      CHECK(Checked({"check", sharedPath("corpus/little-jil/editor/MethodRefactoring.ljx"), properties,
+                     "--root=Separate Query from Modifier", engine})
+                .failures() == "once");
     }
   }
 

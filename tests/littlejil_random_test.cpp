@@ -19,7 +19,8 @@ std::string wordsOf(const ir::Model& model, const ir::Outcome& outcome, std::map
     const int number = numbers.try_emplace(event.arguments[1].object(), numbers.size() + 1).first->second;
     std::set<std::string> exceptions;
     for (std::size_t index = 3; index < event.arguments.size(); ++index) {
-      exceptions.insert(model.enumerations[event.arguments[index].member().enumeration].members[event.arguments[index].member().index]);
+      exceptions.insert(model.enumerations[event.arguments[index].member().enumeration]
+                            .members[event.arguments[index].member().index]);
     }
     words += event.name + "(" + event.arguments[0].string() + "#" + std::to_string(number);
     for (const std::string& each : exceptions) {
@@ -66,7 +67,8 @@ int requireSameWalk(const JilProcess& process, const ir::Model& model, std::mt19
     std::vector<std::pair<std::string, LoweredState>> steps;
     for (const ir::Outcome& outcome : interpreter.successors(state.first)) {
       LoweredState next(outcome.state, state.second);
-      const std::string words = model.rules[outcome.step.rule].bound.empty() ? wordsOf(model, outcome, next.second) : "bound";
+      const std::string words =
+          model.rules[outcome.step.rule].bound.empty() ? wordsOf(model, outcome, next.second) : "bound";
       steps.emplace_back(words, std::move(next));
     }
     REQUIRE((!steps.empty() || interpreter.isFinal(state.first)));
@@ -140,7 +142,9 @@ bool refutesForSome(const ir::Model& model, ir::Run run, const ir::Query& query)
   std::set<ir::Value> instances = {ir::unmentioned(ir::Sort::ref(0), INT32_MAX)};
   for (const ir::Outcome& step : run.steps) {
     for (const ir::Occurrence& event : step.events) {
-      const auto isAboutIt = [&](const ir::Monitor::Edge& edge) { return edge.arguments[0] == ir::Expr::constant(event.arguments[0]); };
+      const auto isAboutIt = [&](const ir::Monitor::Edge& edge) {
+        return edge.arguments[0] == ir::Expr::constant(event.arguments[0]);
+      };
       if (std::any_of(monitor.edges.begin(), monitor.edges.end(), isAboutIt)) {
         instances.insert(event.arguments[1]);
       }
@@ -162,7 +166,8 @@ TEST_CASE("on random orderings the engines agree, and no run refutes what they p
     const JilProcess process = randomProcess(seed);
     const std::string properties = randomOrderings(process, seed);
     INFO("seed ", seed, "\n", ljxOf(process), properties);
-    const std::vector<std::string> files = {scratch.write("m.ljx", ljxOf(process)), scratch.write("m.props", properties)};
+    const std::vector<std::string> files = {scratch.write("m.ljx", ljxOf(process)),
+                                            scratch.write("m.props", properties)};
     const std::optional<ir::Model> model = lowered(files);
     if (!model || model->objects.size() > 7) {
       continue;
@@ -177,14 +182,17 @@ TEST_CASE("on random orderings the engines agree, and no run refutes what they p
       INFO(query.name);
       const std::set<std::string> verdicts = {enumerated.verdict(query.name), analysed.verdict(query.name)};
       // A trace through a forgotten stack may replay for one engine, where the other has to cut the recursion.
-      REQUIRE((verdicts.size() == 1 || verdicts.contains("unknown") || verdicts == std::set<std::string>{"bounded", "violated"}));
+      REQUIRE((verdicts.size() == 1 || verdicts.contains("unknown") ||
+               verdicts == std::set<std::string>{"bounded", "violated"}));
       ++seen[verdicts.size() == 1 ? *verdicts.begin() : "differ"];
-      for (std::size_t index = 0; query.monitor != ir::none && verdicts.contains("holds") && index < runs.size(); ++index) {
+      for (std::size_t index = 0; query.monitor != ir::none && verdicts.contains("holds") && index < runs.size();
+           ++index) {
         REQUIRE_FALSE(refutesForSome(*model, runs[index], query));
       }
     }
   }
-  INFO(seen["holds"], " hold, ", seen["violated"], " violated, ", seen["bounded"], " bounded, ", seen["unknown"], " unknown, ", seen["differ"], " differ");
+  INFO(seen["holds"], " hold, ", seen["violated"], " violated, ", seen["bounded"], " bounded, ", seen["unknown"],
+       " unknown, ", seen["differ"], " differ");
   CHECK(seen["unknown"] + seen["differ"] <= (seen["holds"] + seen["violated"]) / 10);
   CHECK(seen["holds"] * seen["violated"] > 0);
 }

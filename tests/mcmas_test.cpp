@@ -2,6 +2,7 @@
 #include "ir/diagnostics.h"
 #include "tests/support/processes.h"
 #include "tests/support/random_model.h"
+#include "tests/support/steps.h"
 
 #include <llvm/Support/Program.h>
 
@@ -55,6 +56,18 @@ TEST_SUITE("mcmas" * doctest::skip(mcmasPath().empty())) {
   TEST_CASE("MCMAS gives the loan example's verdicts") {
     CHECK(requireSameVerdicts({projectPath("examples/loan-approval/loan.bpel"),
                                projectPath("examples/loan-approval/loan.props")}) == 13);
+  }
+
+  TEST_CASE("MCMAS agrees on Little-JIL with exceptions, instances and a tail call") {
+    const Scratch scratch;
+    const std::string both = step("parallel", "Both", leaf("A", throws("E")) + leaf("B"));
+    const std::string main = step("sequential", "Main", both + handler("E", "continue", reference("Main")));
+    CHECK(requireSameVerdicts(
+              {scratch.write("m.ljx", module(main)),
+               scratch.write(
+                   "p.props",
+                   "property p: never retracted(B) property q(i): posted(A, i) precedes started(A, i) "
+                   "property r: show all executions satisfy ({started(A)}; {terminated(A)})*; {started(A)}")}) == 5);
   }
 
   TEST_CASE("MCMAS takes any source names") {

@@ -21,7 +21,7 @@ TEST_CASE("passes give the expected text") {
       ++cases;
     }
   }
-  CHECK(cases >= 4);
+  CHECK(cases >= 10);
 }
 
 TEST_CASE("--print-after-all shows each pass's work, and leaves the output alone") {

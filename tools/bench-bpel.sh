@@ -1,35 +1,10 @@
 #!/usr/bin/env bash
 # Times the translation of BPEL to ISPL. Usage: bench-bpel.sh [CORPUS]
 # CORPUS is a folder whose valid.txt lists processes. Fails if a target is missed.
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/measure.sh"
 
 corpus=${1:-../shared/corpus/bpel}
-install_packages time
-build build lowerc >/dev/null
 lowerc=("$PWD/build/bin/lowerc" --emit=ispl)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-missed=0
-
-# measure ROUNDS COMMAND...: prints the milliseconds of the fastest round, its kilobytes and its exit status.
-measure() {
-  local rounds=$1 round start status
-  shift
-  for ((round = 0; round < rounds; ++round)); do
-    start=${EPOCHREALTIME/./}
-    status=0
-    /usr/bin/time --quiet --output="$scratch/memory" --format=%M timeout 60 "$@" &>/dev/null || status=$?
-    echo "$((${EPOCHREALTIME/./} - start)) $(<"$scratch/memory") $status"
-  done | sort -n | awk 'NR == 1 { printf "%.1f %d %d\n", $1 / 1000, $2, $3 }'
-}
-
-# require TARGET CONDITION
-require() {
-  if ! awk "BEGIN { exit !($2) }"; then
-    echo "  missed: $1"
-    missed=1
-  fi
-}
 
 # The median time and the count of those that succeeded.
 summary() {

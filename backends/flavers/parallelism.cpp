@@ -76,8 +76,12 @@ std::optional<FactSet> Parallelism::before(const Action& action) const {
     const bool readsMonitor = !test.reads.empty() && test.reads.back() >= net_.modelVariables();
     return readsMonitor || net_.mayBe(test, true, {nullptr, &facts});
   };
-  const auto isMet = [&](const Requirement& each) { return llvm::any_of(each.facts, [&](Fact fact) { return facts.test(fact); }); };
-  return llvm::all_of(action.requirements, isMet) && llvm::all_of(action.tests, mayHold) ? std::optional(std::move(facts)) : std::nullopt;
+  const auto isMet = [&](const Requirement& each) {
+    return llvm::any_of(each.facts, [&](Fact fact) { return facts.test(fact); });
+  };
+  return llvm::all_of(action.requirements, isMet) && llvm::all_of(action.tests, mayHold)
+             ? std::optional(std::move(facts))
+             : std::nullopt;
 }
 
 FactSet Parallelism::after(const Action& action, FactSet before) const {

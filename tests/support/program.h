@@ -74,6 +74,14 @@ std::string projectPath(const std::string& relative);
 /// A path in the shared material beside the checkout.
 std::string sharedPath(const std::string& relative);
 bool hasShared();
+/// Under the sanitizers, which are too slow for a search of many states.
+constexpr bool isSanitized() {
+#ifdef __SANITIZE_ADDRESS__
+  return true;
+#else
+  return false;
+#endif
+}
 /// LOWERC_RANDOM_ROUNDS if it is set, for a longer hunt or a quicker run, and else `usual`.
 int randomRounds(int usual);
 

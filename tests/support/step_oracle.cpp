@@ -72,7 +72,12 @@ private:
       names += "," + each;
     }
     say(move, "terminated", self_, names);
-    move.after = {.step = self_.step, .id = self_.id, .link = self_.link, .number = self_.number, .phase = Phase::Terminated, .leaving = exceptions};
+    move.after = {.step = self_.step,
+                  .id = self_.id,
+                  .link = self_.link,
+                  .number = self_.number,
+                  .phase = Phase::Terminated,
+                  .leaving = exceptions};
     moves_.push_back(std::move(move));
   }
 
@@ -98,10 +103,12 @@ private:
   }
 
   /// Calls `see` with each move of one child, already put in its place.
-  void moveChild(std::vector<StepInstance> StepInstance::* list, std::size_t index, const std::function<void(Transition, const StepInstance&)>& see) const {
+  void moveChild(std::vector<StepInstance> StepInstance::* list, std::size_t index,
+                 const std::function<void(Transition, const StepInstance&)>& see) const {
     const StepInstance& child = (self_.*list)[index];
     const JilStep::Link& link = step_.links[child.link];
-    for (const Transition& inner : Mover(process_, child, posted_, link.role == "sub" && child.number >= link.lower).run()) {
+    for (const Transition& inner :
+         Mover(process_, child, posted_, link.role == "sub" && child.number >= link.lower).run()) {
       Transition move{inner.events, self_, inner.posted};
       (move.after.*list)[index] = inner.after;
       see(std::move(move), inner.after);
@@ -232,7 +239,8 @@ private:
     const StepInstance& child = self_.children[index];
     const JilStep::Link& link = step_.links[child.link];
     const bool isLast = index + 1 == self_.children.size() || self_.children[index + 1].link != child.link;
-    if (self_.isHalted || !isLast || child.number + 1 >= link.upper || child.phase == Phase::Posted || child.phase == Phase::OptedOut) {
+    if (self_.isHalted || !isLast || child.number + 1 >= link.upper || child.phase == Phase::Posted ||
+        child.phase == Phase::OptedOut) {
       return false;
     }
     Transition move = begin();
@@ -287,7 +295,8 @@ private:
         continue;
       }
       isHandled = true;
-      step_.links[link].step < 0 ? earn(move.after, step_.links[link]) : move.after.handlers.push_back(post(move, link, 0));
+      step_.links[link].step < 0 ? earn(move.after, step_.links[link])
+                                 : move.after.handlers.push_back(post(move, link, 0));
       moves_.push_back(move);
     }
     if (!isHandled) {
@@ -352,7 +361,8 @@ private:
 
 std::strong_ordering StepInstance::operator<=>(const StepInstance& other) const {
   const auto key = [](const StepInstance& of) {
-    return std::tie(of.step, of.id, of.link, of.number, of.phase, of.next, of.made, of.declined, of.isHalted, of.raised, of.leaving, of.continuations);
+    return std::tie(of.step, of.id, of.link, of.number, of.phase, of.next, of.made, of.declined, of.isHalted, of.raised,
+                    of.leaving, of.continuations);
   };
   const auto compare = [](const std::vector<StepInstance>& left, const std::vector<StepInstance>& right) {
     return std::lexicographical_compare_three_way(left.begin(), left.end(), right.begin(), right.end());

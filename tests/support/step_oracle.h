@@ -8,7 +8,19 @@
 namespace lowerc::test {
 
 struct StepInstance {
-  enum class Phase { Posted, Starting, Working, Handling, Done, Completing, Failing, Completed, Terminated, Retracted, OptedOut };
+  enum class Phase {
+    Posted,
+    Starting,
+    Working,
+    Handling,
+    Done,
+    Completing,
+    Failing,
+    Completed,
+    Terminated,
+    Retracted,
+    OptedOut
+  };
 
   int step = 0;
   int id = 0;

@@ -94,7 +94,8 @@ std::string randomOrderings(const JilProcess& process, unsigned seed) {
   }
   const auto event = [&](const std::string& name, const std::string& instance) {
     return dice.oneOf({"posted", "starting", "started", "started", "completing", "completed", "completed", "terminated",
-                       "retracted", "optedout"}) + "(" + name + instance + ")";
+                       "retracted", "optedout"}) +
+           "(" + name + instance + ")";
   };
   const auto any = [&] { return event(dice.oneOf(names), ""); };
   const auto scope = [&] {
@@ -112,12 +113,14 @@ std::string randomOrderings(const JilProcess& process, unsigned seed) {
   const std::string one = dice.oneOf(names);
   text += "property own(i): " + event(one, ", i") + dice.oneOf({" precedes ", " responds to "});
   text += event(one, ", i") + "\n";
-  text += "property apart(i, j) where i != j: never started(" + one + ", j) after started(" + one + ", i) until " + event(one, ", i") + "\n";
+  text += "property apart(i, j) where i != j: never started(" + one + ", j) after started(" + one + ", i) until " +
+          event(one, ", i") + "\n";
   if (dice.oneIn(3)) {
     text += "assume plain: never " + any() + " after ";
     text += any() + "\n";
   } else if (const JilStep& last = process.back(); dice.oneIn(2) && last.links.empty()) {
-    text += "assume lock(i): never posted(" + one + ") after started(" + last.name + ", i) until completed(" + last.name + ", i)\n";
+    text += "assume lock(i): never posted(" + one + ") after started(" + last.name + ", i) until completed(" +
+            last.name + ", i)\n";
   }
   return text;
 }
@@ -139,7 +142,8 @@ std::string reference(const std::string& name) {
 }
 
 std::string object(const std::string& type, const std::string& fields) {
-  return "<external-object encoding='odesc'><aggregate type='" + type + "'>" + fields + "</aggregate></external-object>";
+  return "<external-object encoding='odesc'><aggregate type='" + type + "'>" + fields +
+         "</aggregate></external-object>";
 }
 
 std::string declare(const std::string& kind, const std::string& name, const std::string& value) {
@@ -160,7 +164,8 @@ std::string substep(const std::string& inside) {
 
 std::string repeated(int lower, int upper, const std::string& inside, const std::string& control) {
   return connector("<substep-connector><cardinality lower-bound='" + std::to_string(lower) + "' upper-bound='" +
-                       std::to_string(upper) + "'>" + control + "</cardinality></substep-connector>", inside);
+                       std::to_string(upper) + "'>" + control + "</cardinality></substep-connector>",
+                   inside);
 }
 
 std::string guarded(const std::string& predicate, const std::string& inside) {
@@ -172,13 +177,16 @@ std::string requisite(const std::string& when, const std::string& inside) {
 }
 
 std::string handler(const std::string& type, const std::string& continuation, const std::string& inside) {
-  return connector("<handler-connector continuation-action='" + continuation + "'>" + (type.starts_with('<') ? type : object(type)) + "</handler-connector>", inside);
+  return connector("<handler-connector continuation-action='" + continuation + "'>" +
+                       (type.starts_with('<') ? type : object(type)) + "</handler-connector>",
+                   inside);
 }
 
 std::string bound(const std::string& inChild, const std::string& kind, const std::string& other) {
-  const std::string how = kind == "constant"       ? "<constant-binding>" + other + "</constant-binding>"
-                          : kind.starts_with("co") ? "<scope-binding kind='" + kind + "' name-in-parent='" + other + "'/>"
-                                                   : "<channel-binding kind='" + kind + "' channel-name='" + other + "'/>";
+  const std::string how = kind == "constant" ? "<constant-binding>" + other + "</constant-binding>"
+                          : kind.starts_with("co")
+                              ? "<scope-binding kind='" + kind + "' name-in-parent='" + other + "'/>"
+                              : "<channel-binding kind='" + kind + "' channel-name='" + other + "'/>";
   return "<binding name-in-child='" + inChild + "'>" + how + "</binding>";
 }
 

@@ -57,6 +57,7 @@ std::string bound(const std::string& inChild, const std::string& kind, const std
 std::string module(const std::string& inside);
 
 /// Checks a module against a `.props` file.
-Checked checkSteps(const std::string& steps, const std::string& properties, const std::vector<std::string>& options = {});
+Checked checkSteps(const std::string& steps, const std::string& properties,
+                   const std::vector<std::string>& options = {});
 
 } // namespace lowerc::test

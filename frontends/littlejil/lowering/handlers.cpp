@@ -97,8 +97,7 @@ private:
   /// that no handler has rethrown, since none took it or a handler failed.
   Expr flag(Continuation continuation) {
     const auto [entry, isNew] = flags_.try_emplace(continuation);
-    return entry->second =
-               isNew ? code_.threadField(bag_.object, "continuation", Sort::boolean()) : entry->second;
+    return entry->second = isNew ? code_.threadField(bag_.object, "continuation", Sort::boolean()) : entry->second;
   }
 
   Expr flagIfAny(Continuation continuation) const {

@@ -171,8 +171,8 @@ void runAsProcedure(Code& code, Activation& step, Id starting) {
   Procedure procedure{inner.instance, inner.parameters};
   for (const Declaration& each : step.step().declarations) {
     if (inner.parameters.contains(&each) && isCopiedOut(code, step.body(), each)) {
-      procedure.results[&each] = code.threadField(step.carrier.thread->object, each.name + " returned",
-                                                         inner.parameters.at(&each).sort());
+      procedure.results[&each] =
+          code.threadField(step.carrier.thread->object, each.name + " returned", inner.parameters.at(&each).sort());
     }
   }
   inner.procedure = &procedure;

@@ -304,7 +304,8 @@ private:
       }
     }
     if (made.kind == Leaf && made.has(Connector::Role::Substep)) {
-      warnings_.add(code::invalidDocument, node.place, "the leaf " + inQuotes(made.name) + " has substeps, so it is taken to be sequential");
+      warnings_.add(code::invalidDocument, node.place,
+                    "the leaf " + inQuotes(made.name) + " has substeps, so it is taken to be sequential");
       made.kind = Sequential;
     }
     return made;
