@@ -16,6 +16,7 @@ Constraints::Constraints(const Net& net, const Parallelism& parallelism, const s
   for (const Action& action : net.actions()) {
     llvm::for_each(action.notices, [&](const Update& notice) { llvm::for_each(notice.value.reads, track); });
   }
+  trackSources(chosen);
   for (Id variable = 0; variable < net.variables(); ++variable) {
     if (tracks_[variable] || variable >= net.modelVariables() || !net.flat().variables()[variable].initial) {
       track(tracked_.emplace_back(variable));
@@ -33,6 +34,18 @@ Constraints::Constraints(const Net& net, const Parallelism& parallelism, const s
     matters_[id] = !action.notices.empty() || touched.size() > 1 || mayExclude;
     if (!matters_[id] && !touched.empty() && parallelism.mayFire(id)) {
       addSilentMoves(action, *touched.begin(), parallelism.before(action).value_or(FactSet()));
+    }
+  }
+}
+
+/// What a monitor reads is only as well known as what that is computed from.
+void Constraints::trackSources(const std::set<Id>& chosen) {
+  const std::vector<bool> watched = tracks_;
+  for (const Action& action : net_.actions()) {
+    for (const Update& update : action.updates) {
+      if (watched[update.variable] && !chosen.contains(update.variable)) {
+        llvm::for_each(update.value.reads, [&](Id variable) { tracks_[variable] = true; });
+      }
     }
   }
 }

@@ -24,7 +24,7 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-/// The analyses of one query, which share the constraints that they come to need.
+/// The analyses of one query.
 class Analysis {
 public:
   Analysis(const FlatModel& bare, const Parallelism& parallelism, Id monitor, const FlaversOptions& options)
@@ -35,36 +35,39 @@ public:
   const Answer::Dataflow& summary() const { return summary_; }
 
   /// A run to the condition, or nothing if there is none. Throws `Inconclusive` and `OutOfBudget`.
-  std::optional<Replayed> reach(const Action& sought) {
-    std::vector<Id> chosen;
-    while (true) {
-      const std::uint64_t before = effort_.spent();
-      const Round round = analyse(sought, chosen, effort_);
-      if (!round.path) {
-        record(round.graph, needed(sought, chosen, effort_.spent() - before));
-        return std::nullopt;
-      }
-      Replayed replayed = replayPath(net_, round.graph, round.constraints, watched_.setting, *round.path, effort_);
-      if (replayed.run || replayed.culprit == none || !options_.refines) {
-        record(round.graph, chosen);
-      }
-      if (replayed.run) {
-        return replayed;
-      }
-      if (replayed.culprit == none) {
-        throw Inconclusive("inconclusive: a path of the trace flow graph could not be replayed");
-      }
-      if (!options_.refines) {
-        throw Inconclusive(
-            "inconclusive: a path of the trace flow graph does not replay; refinement would add a constraint for " +
-            net_.describe(replayed.culprit));
-      }
-      chosen.push_back(replayed.culprit);
-    }
+  std::optional<Replayed> reach(const Expr& condition) {
+    return condition.isFalse() ? std::nullopt : reach(net_.actionFor(condition), watched_.setting, effort_);
   }
 
-  std::optional<Replayed> reach(const Expr& condition) {
-    return condition.isFalse() ? std::nullopt : reach(net_.actionFor(condition));
+  /// The same for a monitor's offence. Where that is costly, each action that can commit it gets an analysis of its own,
+  /// which needs the constraints of its own surroundings only. So the paper checks each bidder separately.
+  std::optional<Replayed> reachOffence(const Expr& offence) {
+    constexpr std::uint64_t cheap = 60'000;
+    Setting setting = watched_.setting;
+    setting.fenced = net_.compile(offence);
+    std::vector<Id> gates;
+    for (Id id = 0; id < countOf(net_.actions()); ++id) {
+      const auto bearsOnIt = [&](const Update& notice) { return llvm::is_contained(setting.fenced.reads, notice.variable); };
+      if (parallelism_.mayFire(id) && llvm::any_of(net_.actions()[id].notices, bearsOnIt)) {
+        gates.push_back(id);
+      }
+    }
+    if (gates.size() < 2 || setting.fenced.reads.front() < net_.modelVariables()) {
+      return reach(offence);
+    }
+    const Action sought = net_.actionFor(offence);
+    try {
+      Effort attempt(options_.resources, cheap);
+      return reach(sought, watched_.setting, attempt);
+    } catch (const OutOfBudget&) {
+      effort_.spend(cheap);
+    }
+    std::optional<Replayed> run;
+    for (std::size_t index = 0; !run && index < gates.size(); ++index) {
+      setting.gate = gates[index];
+      run = reach(sought, setting, effort_);
+    }
+    return run;
   }
 
   /// The same for a state in which the run stops. `condition` is about the model, and `verdict` about the monitor.
@@ -73,7 +76,7 @@ public:
     if (sought) {
       sought->tests.push_back(net_.compile(verdict));
     }
-    return sought ? reach(*sought) : std::nullopt;
+    return sought ? reach(*sought, watched_.setting, effort_) : std::nullopt;
   }
 
   /// Calls `see` with each state of the run.
@@ -108,28 +111,56 @@ private:
     std::optional<Path> path;
   };
 
-  Round analyse(const Action& sought, const std::vector<Id>& chosen, Effort& effort) const {
+  std::optional<Replayed> reach(const Action& sought, const Setting& setting, Effort& effort) {
+    std::vector<Id> chosen;
+    while (true) {
+      const std::uint64_t before = effort.spent();
+      const Round round = analyse(sought, setting, chosen, effort);
+      if (!round.path) {
+        record(round.graph, needed(sought, setting, chosen, effort.spent() - before));
+        return std::nullopt;
+      }
+      Replayed replayed = replayPath(net_, round.graph, round.constraints, setting, *round.path, effort);
+      if (replayed.run || replayed.culprit == none || !options_.refines) {
+        record(round.graph, chosen);
+      }
+      if (replayed.run) {
+        return replayed;
+      }
+      if (replayed.culprit == none) {
+        throw Inconclusive("inconclusive: a path of the trace flow graph could not be replayed");
+      }
+      if (!options_.refines) {
+        throw Inconclusive(
+            "inconclusive: a path of the trace flow graph does not replay; refinement would add a constraint for " +
+            net_.describe(replayed.culprit));
+      }
+      chosen.push_back(replayed.culprit);
+    }
+  }
+
+  Round analyse(const Action& sought, const Setting& setting, const std::vector<Id>& chosen, Effort& effort) const {
     constexpr std::size_t actionsPerUnit = 8;
-    Round round{Constraints(net_, parallelism_, {chosen.begin(), chosen.end()}, watched_.setting.excluded)};
+    Round round{Constraints(net_, parallelism_, {chosen.begin(), chosen.end()}, setting.excluded)};
     const std::vector<bool>& matters = round.constraints.matters();
     effort.spend((llvm::count(matters, true) + 1) * matters.size() / actionsPerUnit);
     round.graph = buildGraph(net_, parallelism_, matters, &sought, options_.resources);
     if (round.graph.nodes.back().action == &sought) {
-      round.path = propagate(net_, round.graph, round.constraints, watched_.setting, effort);
+      round.path = propagate(net_, round.graph, round.constraints, setting, effort);
     }
     return round;
   }
 
   /// A later constraint can make an earlier one needless. Each is tried away, while that is cheap.
-  std::vector<Id> needed(const Action& sought, std::vector<Id> chosen, std::uint64_t costOfProof) const {
-    constexpr std::uint64_t affordable = 300'000;
+  std::vector<Id> needed(const Action& sought, const Setting& setting, std::vector<Id> chosen, std::uint64_t costOfProof) const {
+    constexpr std::uint64_t affordable = 100'000;
     Effort effort(options_.resources, costOfProof < affordable ? affordable : 0);
     try {
       // The last one is what made the proof go through.
       for (const Id candidate : std::vector(chosen.begin(), chosen.end() - (chosen.empty() ? 0 : 1))) {
         std::vector<Id> fewer;
         std::remove_copy(chosen.begin(), chosen.end(), std::back_inserter(fewer), candidate);
-        if (!analyse(sought, fewer, effort).path) {
+        if (!analyse(sought, setting, fewer, effort).path) {
           chosen = std::move(fewer);
         }
       }
@@ -209,9 +240,9 @@ private:
     }
     const FlatMonitor& monitor = analysis.watched().property;
     if (model_.monitors[query.monitor].kind == Monitor::Kind::Never) {
-      return analysis.reach(monitor.marked);
+      return analysis.reachOffence(monitor.marked);
     }
-    std::optional<Replayed> run = analysis.reach(monitor.offending);
+    std::optional<Replayed> run = analysis.reachOffence(monitor.offending);
     run = run ? run : analysis.reachEnd(bare_.final, !monitor.marked);
     return run ? run : analysis.reachEnd(!bare_.final, !monitor.marked);
   }

@@ -31,7 +31,7 @@ public:
   Replayed run(const Path& path) {
     Valuation start = net_.start();
     llvm::for_each(constraints_.tracked(), [&](Id variable) { start[variable] = path.start[variable]; });
-    Id culprit = none;
+    Id culprit = soleObjector(path, start);
     // The second attempt keeps only what the monitors notice, and lets other tasks do whatever they do not notice.
     for (const bool isLiteral : {true, false}) {
       Progress progress{start};
@@ -39,7 +39,7 @@ public:
       if (!missed) {
         return {std::move(progress.actions), std::move(start)};
       }
-      culprit = isLiteral ? blame(*missed, progress.state) : culprit;
+      culprit = isLiteral && culprit == none ? blame(*missed, progress.state) : culprit;
     }
     return {.culprit = culprit};
   }
@@ -47,6 +47,59 @@ public:
 private:
   bool monitorsAgree(const Valuation& left, const Valuation& right) const {
     return std::equal(left.begin() + net_.modelVariables(), left.end(), right.begin() + net_.modelVariables());
+  }
+
+  /// Adds what the variable can become by the action, from the `values` that allow it, to `next`.
+  void advance(const Action& action, Id variable, const std::set<Fact>& values, std::set<Fact>& next) const {
+    const auto update = llvm::find_if(action.updates, [&](const Update& each) { return each.variable == variable; });
+    Valuation known(net_.variables(), none);
+    for (const Fact value : values) {
+      known[variable] = value;
+      if (net_.mayFire(action, {&known})) {
+        const std::vector<Fact> outcomes = update != action.updates.end() ? net_.outcomes(*update, {&known}) : std::vector{value};
+        next.insert(outcomes.begin(), outcomes.end());
+      }
+    }
+  }
+
+  /// Whether the variable, whatever is done that no monitor notices, cannot go along with what the monitors do notice.
+  bool objects(Id variable, Fact start, const Path& path) const {
+    std::map<Fact, std::set<Fact>> moves;
+    for (const Action& action : net_.actions()) {
+      const auto own = llvm::find_if(action.requirements, [&](const Requirement& each) { return each.variable == variable; });
+      if (action.notices.empty() && action.writes(variable)) {
+        for (const Fact from : own != action.requirements.end() ? own->facts : net_.possibleFacts(variable, {})) {
+          advance(action, variable, {from}, moves[from]);
+        }
+      }
+    }
+    std::set<Fact> values = {start};
+    for (const Path::Stop& stop : path.stops) {
+      for (std::vector<Fact> open(values.begin(), values.end()); !open.empty();) {
+        const Fact from = open.back();
+        open.pop_back();
+        llvm::copy_if(moves[from], std::back_inserter(open), [&](Fact to) { return values.insert(to).second; });
+      }
+      if (stop.id == none || !stop.action->notices.empty()) {
+        advance(*stop.action, variable, std::exchange(values, {}), values);
+      }
+    }
+    return values.empty();
+  }
+
+  /// One whose constraint excludes every path with the same noticed stops, or `none`. That is a better reason than the
+  /// first hitch in a replay, which is often an accident of the path. The later stops are the nearer to the offence.
+  Id soleObjector(const Path& path, const Valuation& start) const {
+    std::set<Id> tried;
+    for (const Path::Stop& stop : llvm::reverse(path.stops)) {
+      for (const Requirement& requirement : stop.action->requirements) {
+        const Id variable = requirement.variable;
+        if (!constraints_.tracks(variable) && tried.insert(variable).second && objects(variable, start[variable], path)) {
+          return variable;
+        }
+      }
+    }
+    return none;
   }
 
   Action goalAt(const Path::Stop& stop, bool isLiteral) const {

@@ -261,7 +261,8 @@ private:
   void write(Id node, std::size_t index, llvm::function_ref<void()> see) {
     const std::vector<Update>& updates = transfers_[node].action.updates;
     if (index == updates.size()) {
-      if (net_.evaluate(setting_.excluded, next_) == 0) {
+      const Id id = graph_.nodes[node].id;
+      if (net_.evaluate(setting_.excluded, next_) == 0 && (id == none || id == setting_.gate || net_.evaluate(setting_.fenced, next_) == 0)) {
         see();
       }
       return;

@@ -24,6 +24,9 @@ struct Path {
 struct Setting {
   Term initially;
   Term excluded;
+  /// A condition on the monitors that only the action `gate` may bring about.
+  Term fenced;
+  ir::Id gate = ir::none;
 };
 
 /// Counts work, so that where the analysis gives up does not depend on the machine.
