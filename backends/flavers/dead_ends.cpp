@@ -85,6 +85,8 @@ private:
         }
         if (open.size() == 1 && escape.action->tests.empty()) {
           close(*escape.action, open.front(), facts);
+        } else if (escape.action->tests.size() == 1) {
+          closeByTest(*escape.action, open, facts);
         }
       }
     }
@@ -97,6 +99,21 @@ private:
       if (requirement.variable == variable) {
         llvm::for_each(requirement.facts, [&](Fact fact) { facts.reset(fact); });
       }
+    }
+  }
+
+  /// Where only its test is in doubt, removes each fact that would pass that test by itself.
+  void closeByTest(const Action& action, const std::vector<Id>& open, FactSet& facts) const {
+    if (!net_.mayFire(action, {nullptr, &facts}) || !openVariables({action.requirements}, facts).empty()) {
+      return;
+    }
+    Valuation values(net_.variables(), none);
+    for (const Id variable : open) {
+      for (const Fact fact : net_.possibleFacts(variable, {nullptr, &facts})) {
+        values[variable] = fact;
+        facts[fact] = net_.mayBe(action.tests.front(), false, {&values, &facts});
+      }
+      values[variable] = none;
     }
   }
 

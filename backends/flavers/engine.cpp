@@ -39,15 +39,17 @@ public:
     return condition.isFalse() ? std::nullopt : reach(net_.actionFor(condition), watched_.setting, effort_);
   }
 
-  /// The same for a monitor's offence. Where that is costly, each action that can commit it gets an analysis of its own,
-  /// which needs the constraints of its own surroundings only. So the paper checks each bidder separately.
+  /// The same for a monitor's offence. Where that is costly, each action that can commit it gets an analysis of its
+  /// own, which needs the constraints of its own surroundings only. So the paper checks each bidder separately.
   std::optional<Replayed> reachOffence(const Expr& offence) {
     constexpr std::uint64_t cheap = 60'000;
     Setting setting = watched_.setting;
     setting.fenced = net_.compile(offence);
     std::vector<Id> gates;
     for (Id id = 0; id < countOf(net_.actions()); ++id) {
-      const auto bearsOnIt = [&](const Update& notice) { return llvm::is_contained(setting.fenced.reads, notice.variable); };
+      const auto bearsOnIt = [&](const Update& notice) {
+        return llvm::is_contained(setting.fenced.reads, notice.variable);
+      };
       if (parallelism_.mayFire(id) && llvm::any_of(net_.actions()[id].notices, bearsOnIt)) {
         gates.push_back(id);
       }
@@ -152,7 +154,8 @@ private:
   }
 
   /// A later constraint can make an earlier one needless. Each is tried away, while that is cheap.
-  std::vector<Id> needed(const Action& sought, const Setting& setting, std::vector<Id> chosen, std::uint64_t costOfProof) const {
+  std::vector<Id> needed(const Action& sought, const Setting& setting, std::vector<Id> chosen,
+                         std::uint64_t costOfProof) const {
     constexpr std::uint64_t affordable = 100'000;
     Effort effort(options_.resources, costOfProof < affordable ? affordable : 0);
     try {
@@ -307,16 +310,17 @@ std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& opt
   const Features features(model);
   const Features::Use* fairness = features.use(Feature::Fairness);
   const std::string obstacle = fairness != nullptr ? fairness->explain() : obstacleToFlattening(model, features);
+  FlaversOptions limited = options;
   std::optional<FlaversEngine> engine;
   std::string failure = obstacle.empty() ? "" : "the flavers engine cannot take this model: " + obstacle;
-  for (const auto& [query, answer] : llvm::zip(model.queries, answers)) {
+  const auto attempt = [&](const Query& query, Answer& answer) {
     answer.reason = !suitsFlavers(model, query)
                         ? "the flavers engine takes monitors, deadlock freedom, AG p and, from one "
                           "initial state, EF p; try --engine=explicit"
                         : failure;
     try {
       if (answer.reason.empty()) {
-        answer = (engine ? *engine : engine.emplace(model, options)).answer(query);
+        answer = (engine ? *engine : engine.emplace(model, limited)).answer(query);
       }
     } catch (const std::bad_alloc&) {
       answer.reason = "memory ran out";
@@ -324,6 +328,16 @@ std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& opt
       answer.reason = limit.what();
     }
     failure = !engine && suitsFlavers(model, query) ? answer.reason : failure;
+  };
+  // The easy queries come first, so that a hard one cannot use up their time.
+  constexpr std::uint64_t easy = 3'000'000;
+  for (const std::uint64_t work : std::set{std::min(easy, options.mostWork), options.mostWork}) {
+    limited.mostWork = work;
+    for (const auto& [query, answer] : llvm::zip(model.queries, answers)) {
+      if (answer.reason == (work <= easy ? "" : Effort::exhausted)) {
+        attempt(query, answer);
+      }
+    }
   }
   return answers;
 }

@@ -56,7 +56,8 @@ private:
     for (const Fact value : values) {
       known[variable] = value;
       if (net_.mayFire(action, {&known})) {
-        const std::vector<Fact> outcomes = update != action.updates.end() ? net_.outcomes(*update, {&known}) : std::vector{value};
+        const std::vector<Fact> outcomes =
+            update != action.updates.end() ? net_.outcomes(*update, {&known}) : std::vector{value};
         next.insert(outcomes.begin(), outcomes.end());
       }
     }
@@ -66,7 +67,8 @@ private:
   bool objects(Id variable, Fact start, const Path& path) const {
     std::map<Fact, std::set<Fact>> moves;
     for (const Action& action : net_.actions()) {
-      const auto own = llvm::find_if(action.requirements, [&](const Requirement& each) { return each.variable == variable; });
+      const auto own =
+          llvm::find_if(action.requirements, [&](const Requirement& each) { return each.variable == variable; });
       if (action.notices.empty() && action.writes(variable)) {
         for (const Fact from : own != action.requirements.end() ? own->facts : net_.possibleFacts(variable, {})) {
           advance(action, variable, {from}, moves[from]);
@@ -94,7 +96,8 @@ private:
     for (const Path::Stop& stop : llvm::reverse(path.stops)) {
       for (const Requirement& requirement : stop.action->requirements) {
         const Id variable = requirement.variable;
-        if (!constraints_.tracks(variable) && tried.insert(variable).second && objects(variable, start[variable], path)) {
+        if (!constraints_.tracks(variable) && tried.insert(variable).second &&
+            objects(variable, start[variable], path)) {
           return variable;
         }
       }

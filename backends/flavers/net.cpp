@@ -54,7 +54,10 @@ void Net::addAction(const Transition& transition) {
   const Id id = countOf(actions_);
   Action& action = actions_.emplace_back(actionFor(transition.isPossible()));
   for (const auto& [variable, value] : transition.assignments) {
-    (variable < modelVariables_ ? action.updates : action.notices).push_back({variable, compile(value)});
+    const Fact fixed = value.isConstant() ? factOf(variable, backends::codeOf(value.value())) : none;
+    (variable < modelVariables_ ? action.updates : action.notices).push_back({variable, compile(value), fixed});
+    const bool resets = value.isConstant() && value.value() == flat_.variables()[variable].initial;
+    action.setsVariables = action.setsVariables || (variable < modelVariables_ && !isTask(variable) && !resets);
   }
   for (const Requirement& requirement : action.requirements) {
     llvm::for_each(requirement.facts, [&](Fact fact) { requiring_[fact].push_back(id); });

@@ -31,6 +31,8 @@ struct Requirement {
 struct Update {
   ir::Id variable;
   Term value;
+  /// The fact that it brings about, if that is always the same.
+  Fact fixed = ir::none;
 };
 
 /// A transition, or a condition that is sought.
@@ -41,6 +43,8 @@ struct Action {
   /// Of the model's variables, and of the monitors'.
   std::vector<Update> updates;
   std::vector<Update> notices;
+  /// Whether it may give a variable that is no task anything but its starting value.
+  bool setsVariables = false;
 
   bool writes(ir::Id variable) const;
 };

@@ -262,7 +262,8 @@ private:
     const std::vector<Update>& updates = transfers_[node].action.updates;
     if (index == updates.size()) {
       const Id id = graph_.nodes[node].id;
-      if (net_.evaluate(setting_.excluded, next_) == 0 && (id == none || id == setting_.gate || net_.evaluate(setting_.fenced, next_) == 0)) {
+      if (net_.evaluate(setting_.excluded, next_) == 0 &&
+          (id == none || id == setting_.gate || net_.evaluate(setting_.fenced, next_) == 0)) {
         see();
       }
       return;
@@ -325,7 +326,7 @@ private:
 void Effort::spend(std::uint64_t amount, std::size_t bytesInUse) {
   spent_ += amount;
   if (spent_ > limit_) {
-    throw OutOfBudget("the flavers engine has used the work that it was given");
+    throw OutOfBudget(exhausted);
   }
   checkBudget(resources_, bytesInUse);
 }

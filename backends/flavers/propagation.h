@@ -32,6 +32,8 @@ struct Setting {
 /// Counts work, so that where the analysis gives up does not depend on the machine.
 class Effort {
 public:
+  static constexpr const char* exhausted = "the flavers engine has used the work that it was given";
+
   Effort(const Resources& resources, std::uint64_t limit) : resources_(resources), limit_(limit) {}
 
   const Resources& resources() const { return resources_; }

@@ -9,24 +9,30 @@ using namespace ir;
 
 Spread::Spread(const Net& net, FactSet start, const std::vector<bool>& allowed)
     : net_(net), facts_(std::move(start)), levels_(facts_.size(), 0), achievers_(facts_.size(), none) {
+  // Actions that set variables wait until the others have done all that they can. A plan then has few side effects,
+  // which are what it cannot see the harm of.
   std::vector<Id> tried;
-  for (Id action = 0; action < countOf(allowed); ++action) {
-    if (allowed[action]) {
-      tried.push_back(action);
+  std::vector<Id> deferred;
+  std::vector<bool> isQueued(allowed.size());
+  const auto queue = [&](Id action) {
+    if (allowed[action] && !isQueued[action]) {
+      isQueued[action] = true;
+      (net.actions()[action].setsVariables ? deferred : tried).push_back(action);
     }
+  };
+  for (Id action = 0; action < countOf(allowed); ++action) {
+    queue(action);
   }
-  std::vector<int> queuedAt(allowed.size(), 0);
   std::vector<Fact> added;
-  for (int level = 1; !tried.empty(); ++level) {
-    advance(tried, level, added);
-    tried.clear();
+  for (int level = 1; !tried.empty() || !deferred.empty(); ++level) {
+    std::vector<Id>& round = tried.empty() ? deferred : tried;
+    advance(round, level, added);
+    llvm::for_each(round, [&](Id action) { isQueued[action] = false; });
+    round.clear();
     for (const Fact fact : added) {
       facts_.set(fact);
-      for (const Id action : llvm::concat<const Id>(net.waitingFor(fact), net.reading(net.variableOf(fact)))) {
-        if (allowed[action] && std::exchange(queuedAt[action], level) != level) {
-          tried.push_back(action);
-        }
-      }
+      llvm::for_each(net.waitingFor(fact), queue);
+      llvm::for_each(net.reading(net.variableOf(fact)), queue);
     }
     added.clear();
   }
@@ -38,13 +44,18 @@ void Spread::advance(const std::vector<Id>& tried, int level, std::vector<Fact>&
     if (!net_.mayFire(action, view())) {
       continue;
     }
+    const auto add = [&](Fact fact) {
+      if (!facts_.test(fact) && achievers_[fact] == none) {
+        levels_[fact] = level;
+        achievers_[fact] = id;
+        added.push_back(fact);
+      }
+    };
     for (const Update& update : action.updates) {
-      for (const Fact fact : net_.outcomes(update, view())) {
-        if (!facts_.test(fact) && achievers_[fact] == none) {
-          levels_[fact] = level;
-          achievers_[fact] = id;
-          added.push_back(fact);
-        }
+      if (update.fixed != none) {
+        add(update.fixed);
+      } else {
+        llvm::for_each(net_.outcomes(update, view()), add);
       }
     }
   }

@@ -1,5 +1,6 @@
 // Enumeration gives the shortest traces and every site, and is at once on most models, so `auto` starts with it. Where
-// the states are many, dataflow analysis gets a fixed amount of work, and enumeration takes up what is then left.
+// the states are many, it takes turns with dataflow analysis, each with a larger share, and has the last word. The
+// shares are counted in work, not time, so that the results do not depend on the machine.
 #include "tools/lowerc/engines.h"
 
 #include "backends/explicit/engine.h"
@@ -43,8 +44,9 @@ Model asking(Model model, const std::vector<Id>& queries) {
   return model;
 }
 
-void tryDataflow(const Model& model, const Options& options, EngineReport& report) {
-  constexpr std::uint64_t mostWork = 3'000'000;
+void tryDataflow(const Model& model, const Options& options, std::uint64_t states, EngineReport& report) {
+  constexpr std::uint64_t workPerState = 15;
+  const std::uint64_t mostWork = states * workPerState;
   const std::vector<Id> open =
       queriesWhere(report, [](const Answer& each) { return each.verdict == Verdict::Unknown; });
   std::vector<Answer> answers = backends::checkByFlavers(asking(model, open), {options.resources, true, mostWork});
@@ -59,9 +61,29 @@ void tryDataflow(const Model& model, const Options& options, EngineReport& repor
         !isProof && (answers[index].approximateRule != none || (monitor != nullptr && monitor->listsOffences()));
     if (answers[index].verdict != Verdict::Unknown) {
       report.answers[open[index]] = {std::move(answers[index]), "flavers",
-                                     "the model has more than " + std::to_string(quickStates) + " states"};
+                                     "the model has more than " + std::to_string(states) + " states"};
     }
   }
+}
+
+/// Returns whether it has given up on a query.
+bool enumerateRest(const Model& model, const backends::ExplicitOptions& limits, EngineReport& report,
+                   Warnings& warnings) {
+  const std::vector<Id> open =
+      queriesWhere(report, [](const Answer& each) { return each.verdict == Verdict::Unknown || each.mayHaveMore; });
+  if (open.empty()) {
+    return false;
+  }
+  bool hasGivenUp = false;
+  EngineReport rest = enumerate(asking(model, open), limits, hasGivenUp, warnings);
+  report.statistics = rest.statistics;
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    if (rest.answers[index].answer.verdict != Verdict::Unknown ||
+        report.answers[open[index]].answer.verdict == Verdict::Unknown) {
+      report.answers[open[index]] = std::move(rest.answers[index]);
+    }
+  }
+  return hasGivenUp;
 }
 
 } // namespace
@@ -89,19 +111,11 @@ EngineReport runEngines(const Model& model, const Options& options, bool countSt
   if (!hasGivenUp) {
     return report;
   }
-  tryDataflow(model, options, report);
-  const std::vector<Id> open =
-      queriesWhere(report, [](const Answer& each) { return each.verdict == Verdict::Unknown || each.mayHaveMore; });
-  if (open.empty()) {
-    return report;
-  }
-  limits.mostStates = unlimited;
-  EngineReport rest = enumerate(asking(model, open), limits, hasGivenUp, warnings);
-  report.statistics = rest.statistics;
-  for (std::size_t index = 0; index < open.size(); ++index) {
-    if (rest.answers[index].answer.verdict != Verdict::Unknown ||
-        report.answers[open[index]].answer.verdict == Verdict::Unknown) {
-      report.answers[open[index]] = std::move(rest.answers[index]);
+  constexpr std::uint64_t growth = 10;
+  for (const std::uint64_t mostStates : {quickStates * growth, unlimited}) {
+    tryDataflow(model, options, std::exchange(limits.mostStates, mostStates), report);
+    if (!enumerateRest(model, limits, report, warnings)) {
+      break;
     }
   }
   return report;

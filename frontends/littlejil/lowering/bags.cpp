@@ -30,32 +30,42 @@ Expr isEmpty(Code& code, const Thrown& exceptions, Bag& bag) {
   return allOf(conditions);
 }
 
-std::map<Outcome, Id> sortOut(Code& code, const Activation& step, Id from, const Thrown& exceptions,
-                              const Expr& guard) {
+std::map<Outcome, Id> sortOut(Code& code, const Activation& step, Id from, const Thrown& exceptions) {
   Bag& bag = step.carrier.thread->bag;
   std::map<Outcome, Id> exits;
-  const auto leave = [&](Outcome outcome, const Expr& condition) {
+  const auto leave = [&](Id source, Outcome outcome, const Expr& guard) {
     const std::string name = "holds " + code.nameOf(outcome);
-    Rule rule = code.rule(step, name, from, code.location(exits.try_emplace(outcome, none).first->second, step, name));
-    rule.guard = guard && condition;
+    Rule rule =
+        code.rule(step, name, source, code.location(exits.try_emplace(outcome, none).first->second, step, name));
+    rule.guard = guard;
     if (outcome != severalExceptions) {
       reset(rule, code.countIn(bag, outcome));
     }
     code.add(std::move(rule), step.carrier);
   };
-  // Each case starts from the first exception that is there, so that no two overlap.
+  // The cases go by the first exception that is there.
   Thrown earlier;
   Thrown later = exceptions;
   for (const Id exception : llvm::make_first_range(exceptions.most)) {
     const Expr count = code.countIn(bag, exception);
     later.most.erase(exception);
-    const Expr isFirst = isEmpty(code, earlier, bag) && compared(count, Op::Greater, 0);
-    const Expr isAlone = (count.sort().high > 1 ? compared(count, Op::Equal, 1) : Expr()) && isEmpty(code, later, bag);
-    leave(exception, exceptions.several ? isFirst && isAlone : compared(count, Op::Greater, 0));
+    const Expr isFirst =
+        isEmpty(code, earlier, bag) && (exceptions.most.size() == 1 ? Expr() : compared(count, Op::Greater, 0));
+    const Expr isAlone =
+        (count.sort().high > 1 ? compared(count, Op::LessEqual, 1) : Expr()) && isEmpty(code, later, bag);
     if (exceptions.several && !isAlone.isTrue()) {
-      leave(severalExceptions, isFirst && !isAlone);
+      const Id found = code.location(step, "first " + code.nameOf(exception));
+      code.jump(step, "sorts its exceptions", from, found, isFirst);
+      leave(found, exception, isAlone);
+      leave(found, severalExceptions, !isAlone);
+    } else {
+      leave(from, exception, isFirst);
     }
     earlier.most.emplace(exception, 1);
+  }
+  if (exceptions.most.size() > 1) {
+    // The bag is never empty here. With this case, a dataflow analysis need not find that out to see no deadlock.
+    code.jump(step, "has no exception", from, from, isEmpty(code, exceptions, bag));
   }
   return exits;
 }

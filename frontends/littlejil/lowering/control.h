@@ -30,9 +30,8 @@ void collect(Code& code, ir::Rule& rule, const Activation& step, Outcome outcome
 /// Makes `rule` move the `exceptions` of one bag into another.
 void pour(Code& code, ir::Rule& rule, const Thrown& exceptions, Bag& from, Bag& to);
 ir::Expr isEmpty(Code& code, const Thrown& exceptions, Bag& bag);
-/// Leaves `from`, if `guard` holds and the thread's bag has some of the `exceptions`, for a location for each outcome.
-std::map<Outcome, ir::Id> sortOut(Code& code, const Activation& step, ir::Id from, const Thrown& exceptions,
-                                  const ir::Expr& guard = {});
+/// Leaves `from`, where the thread's bag has some of the `exceptions`, for a location for each outcome.
+std::map<Outcome, ir::Id> sortOut(Code& code, const Activation& step, ir::Id from, const Thrown& exceptions);
 
 /// Whether the predicate or the control parameter asks for one more instance. `isDue` if the lower bound does.
 ir::Expr asksForInstance(Code& code, ir::Rule& rule, const Activation& step, const Connector& connector,

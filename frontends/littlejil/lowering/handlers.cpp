@@ -210,16 +210,22 @@ private:
       }
       return rule;
     };
+    // The first also takes the case that none is earned, which never comes, so that plainly one applies.
+    Expr noneIsEarned =
+        !flagIfAny(Continuation::Continue) && !flagIfAny(Continuation::Complete) && !flagIfAny(Continuation::Restart);
+    const auto isEarned = [&](Continuation continuation) {
+      return flag(continuation) || (std::exchange(noneIsEarned, Expr::boolean(false)) && noneIsLeft);
+    };
     if (flags_.contains(Continuation::Continue)) {
-      code_.add(leave("continues", resume, noneIsLeft && flag(Continuation::Continue)), step_.carrier);
+      code_.add(leave("continues", resume, noneIsLeft && isEarned(Continuation::Continue)), step_.carrier);
     }
     if (flags_.contains(Continuation::Complete)) {
-      code_.add(leave("is completed", doneLocation(code_, step_), noneIsLeft && flag(Continuation::Complete)),
+      code_.add(leave("is completed", doneLocation(code_, step_), noneIsLeft && isEarned(Continuation::Complete)),
                 step_.carrier);
     }
     if (flags_.contains(Continuation::Restart)) {
       Rule restart = leave("is restarted", restartLocation(code_, step_),
-                           flag(Continuation::Restart) && !flagIfAny(Continuation::Rethrow));
+                           isEarned(Continuation::Restart) && (noneIsLeft || !flagIfAny(Continuation::Rethrow)));
       for (const Id exception : llvm::make_first_range(escaping_.most)) {
         reset(restart, code_.countIn(bag_, exception));
       }
@@ -227,7 +233,7 @@ private:
     }
     if (!escaping_.most.empty()) {
       const Id failing = code_.location(step_, "failing");
-      code_.add(leave("fails", failing, !noneIsLeft), step_.carrier);
+      code_.add(leave("fails", failing, !noneIsLeft || noneIsEarned), step_.carrier);
       escaping_.several = step_.site.thrown.several;
       for (const auto& [outcome, location] : sortOut(code_, step_, failing, escaping_)) {
         step_.endings.push_back({location, outcome});

@@ -202,7 +202,9 @@ private:
       code_.add(std::move(repost), step_.carrier);
     }
     std::vector<Raise> raises;
-    addRaises(sortOut(code_, step_, waiting_, raised_, allOf(allRest)), resume, raises);
+    const Id halted = code_.location(step_, "halted");
+    code_.jump(step_, "comes to rest", waiting_, halted, allOf(allRest));
+    addRaises(sortOut(code_, step_, halted, raised_), resume, raises);
 
     // The handlers' ways out are made afresh, so that each can pass through the release of the threads.
     const Id done = std::exchange(step_.done, none);
