@@ -135,6 +135,13 @@ bool Monitor::isMarked(Id state) const {
   return std::find(marked.begin(), marked.end(), state) != marked.end();
 }
 
+void Monitor::keepOffences() {
+  const std::vector<Id>& offences = kind == Kind::Accept ? offending : marked;
+  std::erase_if(edges, [&](const Edge& edge) {
+    return std::find(offences.begin(), offences.end(), edge.from) != offences.end();
+  });
+}
+
 bool Monitor::isLatch() const {
   const auto marksStart = [&](const Edge& edge) { return edge.from == 0 && isMarked(edge.to); };
   return !isMarked(0) && offending.empty() && std::all_of(edges.begin(), edges.end(), marksStart);

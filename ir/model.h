@@ -214,6 +214,8 @@ struct Monitor {
   std::vector<Id> offending;
 
   bool isMarked(Id state) const;
+  /// Removes the edges that leave an offence. One step can have several events, and is judged only after the last.
+  void keepOffences();
   /// Whether it only waits in its start for something that marks it for good.
   bool isLatch() const;
   /// Whether it forbids single events and states, so that one offence has no bearing on the next.

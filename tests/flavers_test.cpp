@@ -84,7 +84,7 @@ TEST_CASE("without refinement, a path that does not replay is inconclusive") {
 }
 
 TEST_CASE("a variable constraint is added where a path ignores a value") {
-  const Checked checked = checkSteps(step("sequential", "Main", repeated(2, 2, leaf("A"))),
+  const Checked checked = checkSteps(step("sequential", "Main", counted(2, 2, leaf("A"))),
                                      "property p: show all executions satisfy {started(A)}^2", {"--engine=flavers"});
   CHECK(checked.failures().empty());
   CHECK(contains(checked.text(), "variable Main.Main count of A"));

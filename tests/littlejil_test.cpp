@@ -82,7 +82,7 @@ TEST_CASE("a module is known by its root element, and other mistakes are located
   CHECK(Checked({"check", scratch.write("temp.xml", module(leaf("A")))}).verdicts().size() == 2);
   CHECK(contains(checkSteps(step("sequentail", "A"), "").text(), "did you mean 'sequential'?"));
   CHECK(checkSteps(step("sequential", "A", "<conector/>"), "")["diagnostics.0.line"] == "2");
-  CHECK(checkSteps(step("sequential", "A", repeated(2, 1, leaf("B"))), "").status() == 2);
+  CHECK(checkSteps(step("sequential", "A", counted(2, 1, leaf("B"))), "").status() == 2);
   CHECK(checkSteps("", "").codes() == "invalid-document");
   CHECK(checkSteps(leaf("A"), "", {"--bound=branches=2"}).codes() == "bad-command-line");
 }
@@ -90,8 +90,8 @@ TEST_CASE("a module is known by its root element, and other mistakes are located
 TEST_CASE("names that the IR uses itself stay the user's") {
   std::string inside;
   for (const char* name : {"i", "frame", "callee", "Site", "Instance", "Environment", "a&quot;`b\\", "注文"}) {
-    inside += repeated(
-        0, 1, step("sequential", name, declare("resource", "agent", object(name)) + repeated(0, 1, reference(name))));
+    inside += counted(
+        0, 1, step("sequential", name, declare("resource", "agent", object(name)) + counted(0, 1, reference(name))));
   }
   const Scratch scratch;
   const Output printed =
@@ -167,7 +167,7 @@ TEST_CASE("a recursion returns its out-parameters") {
 }
 
 TEST_CASE("a control parameter repeats a substep with no opting out") {
-  const std::string each = repeated(0, JilStep::unbounded, leaf("A"), "<control-parameter parameter-name='list'/>");
+  const std::string each = counted(0, JilStep::unbounded, leaf("A"), "<control-parameter parameter-name='list'/>");
   const std::string properties = "property some: eventually started(A) property declined: never optedout(A) "
                                  "property once: never posted(A) after posted(A)";
   CHECK(failuresOf(step("sequential", "Main", declare("in-parameter", "list") + each), properties) == "some once");
@@ -298,13 +298,12 @@ TEST_CASE("sequential recursion needs no bound") {
                                "property once(i): never completed(Fix, i) after completed(Fix, i) "
                                "property all(i): completed(Fix, i) responds to started(Fix, i) "
                                "property shallow: show all executions satisfy {completed(Fix)}?^4") == "shallow");
-  const std::string mutual =
-      step("sequential", "P",
-           leaf("A") +
-               repeated(0, 1,
-                        step("sequential", "Q",
-                             repeated(0, 1, reference("Q")) + repeated(0, 1, reference("P")) + leaf("C"))) +
-               leaf("B"));
+  const std::string mutual = step(
+      "sequential", "P",
+      leaf("A") +
+          counted(0, 1,
+                  step("sequential", "Q", counted(0, 1, reference("Q")) + counted(0, 1, reference("P")) + leaf("C"))) +
+          leaf("B"));
   CHECK(failuresOf(mutual, "property p: started(A) precedes started(B) property q: completed(B) responds to started(C) "
                            "property r: never started(A) after started(C)") == "r");
 }
@@ -320,13 +319,13 @@ TEST_CASE("what needs the order of the stack is checked to a depth") {
 
 TEST_CASE("recursion and unbounded cardinality under a parallel step take a bound") {
   const std::string three = "property few: show all executions satisfy {started(A)}?^2";
-  const std::string recursive = step("parallel", "Main", leaf("A") + repeated(0, 1, reference("Main")));
+  const std::string recursive = step("parallel", "Main", leaf("A") + counted(0, 1, reference("Main")));
   CHECK(checkSteps(recursive, three).verdict("few") == "bounded");
   CHECK(checkSteps(recursive, three, {"--bound=depth=3"}).verdict("few") == "violated");
-  const std::string many = step("parallel", "Main", repeated(0, JilStep::unbounded, leaf("A")));
+  const std::string many = step("parallel", "Main", counted(0, JilStep::unbounded, leaf("A")));
   CHECK(checkSteps(many, three, {"--bound=instances=2"}).verdict("few") == "bounded");
   CHECK(checkSteps(many, three).verdict("few") == "violated");
-  CHECK(failuresOf(step("parallel", "Main", repeated(0, 2, leaf("A"))), three).empty());
+  CHECK(failuresOf(step("parallel", "Main", counted(0, 2, leaf("A"))), three).empty());
 }
 
 TEST_CASE("a process too large to unroll is refused") {
@@ -336,7 +335,7 @@ TEST_CASE("a process too large to unroll is refused") {
     steps.insert(0, step("sequential", "S" + std::to_string(level), below + below));
   }
   CHECK(checkSteps(steps, "", {"--root=S0"}).codes() == "limit-exceeded");
-  CHECK(checkSteps(step("parallel", "Main", repeated(2'000'000'000, 2'000'000'000, leaf("A"))), "").codes() ==
+  CHECK(checkSteps(step("parallel", "Main", counted(2'000'000'000, 2'000'000'000, leaf("A"))), "").codes() ==
         "limit-exceeded");
 }
 

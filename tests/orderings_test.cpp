@@ -171,7 +171,7 @@ TEST_CASE("the words of automata are not reserved") {
 }
 
 TEST_CASE("an assumption takes runs away, for every value of its parameters") {
-  const std::string steps = step("parallel", "Main", repeated(3, 3, leaf("Use")));
+  const std::string steps = step("parallel", "Main", counted(3, 3, leaf("Use")));
   const std::string apart =
       "(i, j) where i != j: never started(Use, j) after started(Use, i) until completed(Use, i)\n";
   const std::string properties =
@@ -195,7 +195,7 @@ TEST_CASE("assumptions that leave no run get a warning") {
   CHECK(checkText(endlessModel, "p.props", "assume s: AG o.n = 0").codes() == "no-run-left");
   CHECK(checkText(endlessModel, "p.props", "assume s: AG o.n != 2").codes().empty());
   CHECK(contains(
-      checkSteps(step("sequential", "Main", repeated(0, JilStep::unbounded, leaf("A"))), "assume s: never optedout(A)")
+      checkSteps(step("sequential", "Main", counted(0, JilStep::unbounded, leaf("A"))), "assume s: never optedout(A)")
           .text(),
       "every run that ends"));
 }
@@ -210,7 +210,7 @@ std::string policy(const std::string& edges) {
 }
 
 TEST_CASE("a policy's variables range over steps and instances") {
-  const std::string steps = step("sequential", "Main", leaf("A \"x\"") + repeated(2, 2, leaf("B")));
+  const std::string steps = step("sequential", "Main", leaf("A \"x\"") + counted(2, 2, leaf("B")));
   const auto check = [&](const std::string& edges) { return checkSteps(steps, policy(edges)); };
   const Checked twice = check("q0 -- started(s) --> q1\nq1 -- started(s) --> q2");
   CHECK(twice.of("p", "start.s") == "B");
@@ -221,6 +221,13 @@ TEST_CASE("a policy's variables range over steps and instances") {
   CHECK(check("q0 -- started(\"B\", _, _, _, _) --> q2").verdict("p") == "holds");
   CHECK(check("q0 -- started(\"B\", i) --> q2 when i != unseen").verdict("p") == "violated");
   CHECK(check("q0 -- started(x) --> q1 q1 -- started(_, x) --> q2").codes() == "sort-mismatch");
+}
+
+TEST_CASE("an offence counts even if the next event of the same step would undo it") {
+  const std::string steps = step("parallel", "Main", leaf("A") + leaf("B"));
+  CHECK(checkSteps(steps, policy(R"(q0 -- posted("A") --> q2 q2 -- posted("B") --> q0)")).verdict("p") == "violated");
+  CHECK(checkSteps(steps, "property p: automaton { start s offending t s -> t on posted(A) t -> s on posted(B) }")
+            .failures() == "p");
 }
 
 TEST_CASE("what a policy names and the model lacks is a warning, and its own mistakes are errors") {

@@ -87,6 +87,7 @@ public:
     }
     monitor_.kind = accepting.empty() ? Monitor::Kind::Never : Monitor::Kind::Accept;
     monitor_.marked = accepting.empty() ? std::exchange(monitor_.offending, {}) : accepting;
+    monitor_.keepOffences();
   }
 
   void read(Grammar::PatternContext* context) {

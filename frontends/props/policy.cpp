@@ -46,6 +46,7 @@ public:
         monitor_.edges.push_back({from, to, pattern.name, std::move(pattern.arguments), condition});
       }
     }
+    monitor_.keepOffences();
     return std::move(monitor_);
   }
 

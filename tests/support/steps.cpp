@@ -74,7 +74,7 @@ std::string declarationOf(const JilProcess& process, const JilStep& own) {
                               : link.declares ? declarationOf(process, process[link.step])
                                               : reference(process[link.step].name);
     inside += link.isHandler()     ? handler(link.exception, link.role, child)
-              : link.role == "sub" ? repeated(link.lower, link.upper, child)
+              : link.role == "sub" ? counted(link.lower, link.upper, child)
                                    : requisite(link.role, child);
   }
   return step(own.kind, own.name, inside);
@@ -162,14 +162,14 @@ std::string substep(const std::string& inside) {
   return connector("<substep-connector/>", inside);
 }
 
-std::string repeated(int lower, int upper, const std::string& inside, const std::string& control) {
+std::string counted(int lower, int upper, const std::string& inside, const std::string& control) {
   return connector("<substep-connector><cardinality lower-bound='" + std::to_string(lower) + "' upper-bound='" +
                        std::to_string(upper) + "'>" + control + "</cardinality></substep-connector>",
                    inside);
 }
 
 std::string guarded(const std::string& predicate, const std::string& inside) {
-  return repeated(1, 1, inside, "<predicate-expression expression='" + predicate + "'/>");
+  return counted(1, 1, inside, "<predicate-expression expression='" + predicate + "'/>");
 }
 
 std::string requisite(const std::string& when, const std::string& inside) {

@@ -49,7 +49,7 @@ std::string declare(const std::string& kind, const std::string& name, const std:
 std::string throws(const std::string& type);
 std::string connector(const std::string& role, const std::string& inside);
 std::string substep(const std::string& inside);
-std::string repeated(int lower, int upper, const std::string& inside, const std::string& control = "");
+std::string counted(int lower, int upper, const std::string& inside, const std::string& control = "");
 std::string guarded(const std::string& predicate, const std::string& inside);
 std::string requisite(const std::string& when, const std::string& inside);
 std::string handler(const std::string& type, const std::string& continuation, const std::string& inside = "");
