@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Shared by the benchmarks beside it. Sourcing it builds lowerc, and makes a scratch folder.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
