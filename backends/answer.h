@@ -46,6 +46,8 @@ struct Answer {
   /// Why the verdict is unknown.
   std::string reason;
   std::optional<ir::Trace> trace;
+  /// If the trace is only the beginning of a run that is too long to replay: how many of that run's steps have events.
+  std::optional<std::uint64_t> fullLength;
   std::vector<Lookalike> lookalikes;
   /// For a monitor that lists offences: one for each edge and each rule that can make it match, the shortest first.
   std::vector<Finding> findings;

@@ -11,6 +11,16 @@
 
 namespace lowerc::grammars {
 
+/// The text of a quoted name in LocUsT's languages, whose only escapes are `\"` and `\\`.
+inline std::string withoutQuotes(const std::string& token) {
+  std::string name;
+  for (std::size_t at = 1; at + 1 < token.size(); ++at) {
+    const bool isEscape = token[at] == '\\' && (token[at + 1] == '"' || token[at + 1] == '\\');
+    name += token[isEscape ? ++at : at];
+  }
+  return name;
+}
+
 /// Parses `text` and owns the tree. The first syntax error, or too deep a nesting, throws an `ir::Error`.
 template <class Lexer, class Parser>
 class Parse : antlr4::BaseErrorListener, antlr4::tree::ParseTreeListener {
@@ -37,6 +47,8 @@ public:
   explicit Parse(const ir::Source& source)
       : Parse(source->text(), [source](std::size_t offset) { return source->placeAt(offset); }) {}
 
+  /// How many rules of the grammar may be within one another.
+  void allowDepth(int rules) { deepest_ = rules; }
   Parser& parser() { return parser_; }
   antlr4::CommonTokenStream& tokens() { return tokens_; }
   ir::Place place(const antlr4::Token* token) const { return placeOfCharacter(token->getStartIndex()); }
@@ -89,9 +101,7 @@ private:
   }
 
   void enterEveryRule(antlr4::ParserRuleContext* context) override {
-    // A pair of brackets passes through every level of precedence.
-    constexpr int rulesPerBracket = 10;
-    if (++depth_ > ir::limits::expressionDepth * rulesPerBracket) {
+    if (++depth_ > deepest_) {
       throw ir::Error(ir::code::limit, place(context), "the text is nested too deeply");
     }
   }
@@ -103,6 +113,8 @@ private:
   /// The byte offset of each character; empty for ASCII.
   std::vector<std::size_t> offsets_;
   int depth_ = 0;
+  /// A pair of brackets passes through every level of precedence.
+  int deepest_ = ir::limits::expressionDepth * 10;
   antlr4::ANTLRInputStream input_;
   Lexer lexer_;
   antlr4::CommonTokenStream tokens_;

@@ -27,6 +27,7 @@ inline constexpr const char* invalidModel = "invalid-model";
 inline constexpr const char* limit = "limit-exceeded";
 inline constexpr const char* malformedXml = "malformed-xml";
 inline constexpr const char* missingImport = "missing-import";
+inline constexpr const char* missingNew = "missing-new";
 inline constexpr const char* noInitialState = "no-initial-state";
 inline constexpr const char* noRunLeft = "no-run-left";
 inline constexpr const char* omittedProperty = "omitted-property";

@@ -25,6 +25,11 @@ constexpr std::array<const char*, static_cast<int>(Feature::Strategies) + 1> des
 
 } // namespace
 
+bool isSingleThreaded(const Model& model) {
+  const auto moves = [&](const Object& object) { return !model.classes[object.owner].locations.empty(); };
+  return std::count_if(model.objects.begin(), model.objects.end(), moves) <= 1;
+}
+
 bool asksKnowledge(const Expr& formula) {
   return formula.isModal() && formula.contains([](const Expr& node) { return isEpistemic(node.op()); });
 }

@@ -13,6 +13,8 @@ inline constexpr const char* siteEnumeration = "Site";
 inline constexpr const char* agentAttribute = "agent";
 /// The kind of an element that the source has but the model does not use.
 inline constexpr const char* unusedKind = "unused";
+/// The kind of an element that puts a policy, by its name, in force for as long as a frame that belongs to it is live.
+inline constexpr const char* framingKind = "framing";
 
 class Sites {
 public:

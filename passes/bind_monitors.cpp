@@ -95,7 +95,7 @@ private:
     std::vector<Witness>& witnesses = witnesses_[sort.id];
     if (index == countOf(witnesses)) {
       guessed_ = guessed_ == none ? builder_.addSingleton("witnesses", {}) : guessed_;
-      const Id object = builder_.addObject("witness " + std::to_string(index + 1), sort.id, {});
+      const Id object = builder_.addObject("witness" + std::to_string(index + 1), sort.id, {});
       witnesses.push_back({object, builder_.addField(guessed_, after_.objects[object].name, Sort::boolean(), {})});
     }
     return ObjectRef{witnesses[index].object};
@@ -180,7 +180,8 @@ private:
         }
       }
       for (const Witness& witness : options.empty() ? std::vector<Witness>() : witnesses) {
-        const Expr pick = addParameter(rule, {after_.objects[witness.object].name, Sort::range(0, countOf(options))});
+        const Expr pick =
+            addParameter(rule, {after_.objects[witness.object].name + " is", Sort::range(0, countOf(options))});
         for (Id option = 0; option < countOf(options); ++option) {
           const std::string& name = made[options[option]];
           const Expr standIn = ifThenElse(equal(pick, Expr::number(option + 1)) && !witness.isTaken,

@@ -56,7 +56,7 @@ Transformed forgetObjects(const Model& model) {
   Builder builder(after);
   std::map<Id, Expr> others;
   for (const Id owner : forgettableClasses(model, fresh)) {
-    others[owner] = after.objectExpr(builder.addObject("other " + model.classes[owner].name, owner, {}));
+    others[owner] = after.objectExpr(builder.addObject("other", owner, {}));
   }
   const bool tellsNullApart = watchesNull(model);
   for (Id id = 0; id < countOf(after.rules); ++id) {
@@ -86,14 +86,7 @@ Transformed forgetObjects(const Model& model) {
       });
     });
   }
-  auto lift = [start = ObjectIds(countOf(model.objects), countOf(after.objects)), there = creationsOf(model),
-               here = creationsOf(after)](Trace trace) {
-    ObjectIds ids = start;
-    for (Step& step : trace.steps) {
-      ids.follow(step, there[step.rule], here[step.rule]);
-    }
-    return trace;
-  };
+  Lift lift = renumbering(model, after);
   return {std::move(after), std::move(lift)};
 }
 

@@ -7,6 +7,7 @@
 #include "passes/bind_monitors.h"
 #include "passes/forget_objects.h"
 #include "passes/frames/call_graph.h"
+#include "passes/regularise.h"
 #include "passes/slice.h"
 #include "passes/static_frames.h"
 #include "passes/tail_calls.h"
@@ -28,6 +29,7 @@ Pass passNamed(const std::string& name, int depth) {
       {"abstract-data", "makes numbers and strings finite; exact unless it marks a rule as approximate", abstractData},
       {"bind-monitors", "guesses the parameters of monitors; exact", bindMonitors},
       {"forget-objects", "makes one object of the fresh names that nothing tells apart; exact", forgetObjects},
+      {"regularise", "keeps a flag for whether a frame of some classes is on the stack; exact", regularise},
       {"tail-calls", "turns recursion into a loop where no query sees what follows the call; exact", tailCalls},
       {"inline", "makes frames static where nothing recurses; exact", inlineCalls},
       {"forget-stack", "makes frames static, and lets a recursive return resume any caller; adds runs", forgetStack},
@@ -43,8 +45,10 @@ Pass passNamed(const std::string& name, int depth) {
   throw Error(code::badCommandLine, {}, unknownNameMessage("pass", name, names));
 }
 
-std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth) {
-  const Features features(model);
+namespace {
+
+/// The passes that every engine needs, however it deals with calls.
+std::vector<Pass> passesOnNames(const Model& model, const Features& features) {
   const auto needsBinding = [](const Monitor& monitor) {
     return llvm::any_of(monitor.parameters, [&](const Parameter& parameter) {
       return monitor.kind == Monitor::Kind::Assume || parameter.sort.is(Sort::Kind::String) ||
@@ -58,6 +62,27 @@ std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth)
   if (features.use(Feature::DynamicObjects) != nullptr) {
     passes.push_back(passNamed("forget-objects"));
   }
+  if (features.use(Feature::Calls) != nullptr && asksForFrames(model)) {
+    passes.push_back(passNamed("regularise"));
+  }
+  return passes;
+}
+
+} // namespace
+
+std::vector<Pass> passesKeepingStack(const Model& model) {
+  const Features features(model);
+  std::vector<Pass> passes = passesOnNames(model, features);
+  if (features.use(Feature::UnboundedData) != nullptr) {
+    passes.push_back(passNamed("slice"));
+    passes.push_back(passNamed("abstract-data"));
+  }
+  return passes;
+}
+
+std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth) {
+  const Features features(model);
+  std::vector<Pass> passes = passesOnNames(model, features);
   if (features.firstOf({Feature::DynamicObjects, Feature::Calls}) != nullptr) {
     // What only carried forgotten names would otherwise hide tail calls, and be guessed at each return.
     passes.push_back(passNamed("slice"));

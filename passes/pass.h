@@ -9,10 +9,13 @@
 
 namespace lowerc::passes {
 
+/// Turns a trace of a transformed model into one of the model that it was made from.
+using Lift = std::function<ir::Trace(const ir::Trace&)>;
+
 /// A model made from another, and the way back for its traces. Queries keep their order and names.
 struct Transformed {
   ir::Model model;
-  std::function<ir::Trace(const ir::Trace&)> lift = [](const ir::Trace& trace) { return trace; };
+  Lift lift = [](const ir::Trace& trace) { return trace; };
 
   /// Continues with a transformation of `model`.
   void then(Transformed next);
@@ -35,7 +38,9 @@ Pass passNamed(const std::string& name, int depth = usualDepth);
 /// The passes that leave only static objects, and monitors whose parameters are finite. They forget the stack of a
 /// recursion, unless a `depth` is given for it.
 std::vector<Pass> structuralPasses(const ir::Model& model, std::optional<int> depth);
-/// Those, and the passes that make the data finite and, if `optimise`, the model small.
+/// The same for an engine that takes calls, with the passes that make the data finite.
+std::vector<Pass> passesKeepingStack(const ir::Model& model);
+/// The first of these, and the passes that make the data finite and, if `optimise`, the model small.
 std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, std::optional<int> depth = {});
 
 using PassObserver = std::function<void(const Pass&, const ir::Model&)>;

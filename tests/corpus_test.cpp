@@ -46,6 +46,7 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
     requireCaseVerdicts("bpel", "auto");
     requireCaseVerdicts("little-jil", "explicit");
     requireCaseVerdicts("little-jil", "flavers");
+    requireCaseVerdicts("usage", "bpa");
   }
 
   TEST_CASE("every public Little-JIL module is lowered to IR that reads back, and cannot deadlock") {

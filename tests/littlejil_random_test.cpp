@@ -1,5 +1,6 @@
 // Seeded comparisons on random Little-JIL: the lowering with a naive interpreter of the language, and the passes and
-// both engines with the reference interpreter.
+// the engines with the reference interpreter.
+#include "ir/features.h"
 #include "ir/monitor_run.h"
 #include "ir/replay.h"
 #include "ir/walk.h"
@@ -194,6 +195,39 @@ TEST_CASE("on random orderings the engines agree, and no run refutes what they p
   INFO(seen["holds"], " hold, ", seen["violated"], " violated, ", seen["bounded"], " bounded, ", seen["unknown"],
        " unknown, ", seen["differ"], " differ");
   CHECK(seen["unknown"] + seen["differ"] <= (seen["holds"] + seen["violated"]) / 10);
+  CHECK(seen["holds"] * seen["violated"] > 0);
+}
+
+TEST_CASE("on sequential processes, summaries agree with enumeration") {
+  std::map<std::string, int> seen;
+  for (int seed = 0; seed < randomRounds(12); ++seed) {
+    const Scratch scratch;
+    JilProcess process = randomProcess(seed);
+    for (JilStep& each : process) {
+      each.kind = each.kind == "parallel" ? "sequential" : each.kind;
+    }
+    const std::string properties = randomOrderings(process, seed);
+    INFO("seed ", seed, "\n", ljxOf(process), properties);
+    const std::vector<std::string> files = {scratch.write("m.ljx", ljxOf(process)),
+                                            scratch.write("m.props", properties)};
+    const std::optional<ir::Model> model = lowered(files);
+    if (!model || !ir::isSingleThreaded(*model)) {
+      continue;
+    }
+    const Checked enumerated({"check", files[0], files[1], "--engine=explicit", "--memory-limit=30"});
+    const Checked summarised({"check", files[0], files[1], "--engine=bpa", "--memory-limit=200"});
+    INFO(enumerated.text(), summarised.text());
+    REQUIRE_FALSE(contains(summarised.text(), "replayed"));
+    for (const ir::Query& query : model->queries) {
+      INFO(query.name);
+      const std::string expected = enumerated.verdict(query.name);
+      const std::string verdict = summarised.verdict(query.name);
+      REQUIRE((verdict == expected || verdict == "unknown" || expected == "unknown" || expected == "bounded"));
+      ++seen[verdict];
+    }
+  }
+  INFO(seen["holds"], " hold, ", seen["violated"], " violated, ", seen["unknown"], " unknown");
+  CHECK(seen["unknown"] <= (seen["holds"] + seen["violated"]) / 10);
   CHECK(seen["holds"] * seen["violated"] > 0);
 }
 

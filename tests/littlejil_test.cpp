@@ -308,11 +308,12 @@ TEST_CASE("sequential recursion needs no bound") {
                            "property r: never started(A) after started(C)") == "r");
 }
 
-TEST_CASE("what needs the order of the stack is checked to a depth") {
+TEST_CASE("what needs the order of the stack is proved by summaries, and else checked to a depth") {
   const std::string nested = "property nested(i, j): automaton { start a offending bad "
                              "a -> b on started(Fix, i) b -> c on started(Fix, j) b -> d on completed(Fix, i) "
                              "c -> d on completed(Fix, j) c -> bad on completed(Fix, i) }";
-  const Checked checked = checkSteps(retrying(), nested, {"--bound=depth=3"});
+  CHECK(checkSteps(retrying(), nested).verdict("nested") == "holds");
+  const Checked checked = checkSteps(retrying(), nested, {"--bound=depth=3", "--engine=explicit"});
   CHECK(checked.failures() == "nested?");
   CHECK(contains(checked.of("nested", "reason"), "'Fix' would be nested more than 3 deep"));
 }

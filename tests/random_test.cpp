@@ -59,7 +59,7 @@ TEST_CASE("whatever the concrete search decides, the interpreter confirms") {
   CHECK(decided > rounds / 4);
 }
 
-TEST_CASE("the flavers engine agrees with the interpreter on all that it takes") {
+void requireAgreementWhereTaken(const std::string& engine) {
   const int rounds = randomRounds(30);
   int decided = 0;
   for (int seed = 0; seed < rounds; ++seed) {
@@ -67,17 +67,25 @@ TEST_CASE("the flavers engine agrees with the interpreter on all that it takes")
     INFO("seed ", seed, "\n", text);
     const ir::Model model = parseLir(text);
     const Oracle oracle = consultOracle(model);
-    const Checked checked = checkLir(ir::print(model), {"--engine=flavers"});
+    const Checked checked = checkLir(ir::print(model), {"--engine", engine});
     INFO(checked.text());
     for (std::size_t index = 0; index < model.queries.size(); ++index) {
       const std::string& name = model.queries[index].name;
-      if (!contains(checked.of(name, "reason"), "the flavers engine takes")) {
+      if (!contains(checked.of(name, "reason"), "the " + engine + " engine takes")) {
         REQUIRE(checked.verdict(name) == oracle.verdicts[index]);
         ++decided;
       }
     }
   }
   CHECK(decided >= 3 * rounds);
+}
+
+TEST_CASE("the flavers engine agrees with the interpreter on all that it takes") {
+  requireAgreementWhereTaken("flavers");
+}
+
+TEST_CASE("the bpa engine agrees with the interpreter on all that it takes") {
+  requireAgreementWhereTaken("bpa");
 }
 
 /// Leaves out the steps of a rule, and says so.

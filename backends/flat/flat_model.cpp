@@ -161,6 +161,10 @@ std::string obstacleToFlattening(const Model& model, const Features& features) {
   if (const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData})) {
     return use->explain();
   }
+  return obstacleInAssumptions(model);
+}
+
+std::string obstacleInAssumptions(const Model& model) {
   for (const Monitor& monitor : model.monitors) {
     if (monitor.kind == Monitor::Kind::Assume && !monitor.parameters.empty()) {
       return "the assumption " + inQuotes(monitor.name) + " (" + monitor.origin.place.str() + ") has parameters";

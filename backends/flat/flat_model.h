@@ -28,6 +28,8 @@ struct FlatMonitor {
   ir::Expr marked;
   ir::Expr offending = ir::Expr::boolean(false);
   std::vector<ir::Id> parameters;
+  /// The variable of each state; none for a monitor that needs only one bit.
+  std::vector<ir::Id> states;
 };
 
 /// One way to offend a monitor that lists offences: by a transition, or with `none` by being in a state.
@@ -56,6 +58,7 @@ struct FlatModel {
 
 /// The first thing that keeps the model from being flattened, in words; empty if there is none.
 std::string obstacleToFlattening(const ir::Model& model, const ir::Features& features);
+std::string obstacleInAssumptions(const ir::Model& model);
 
 /// Flattens the model together with the monitors of `queries` and all assumptions. Throws if it needs too many
 /// transitions.

@@ -29,6 +29,7 @@ public:
     } else {
       const std::vector<Expr> bits = addSubsets();
       result.marked = isInOneOf(monitor_.marked, bits);
+      std::transform(bits.begin(), bits.end(), std::back_inserter(result.states), std::mem_fn(&Expr::id));
       result.offending = isInOneOf(monitor_.offending, bits);
     }
     result.marked = result.marked && flat_.grounding.ground(monitor_.condition, bound_);

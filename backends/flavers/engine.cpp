@@ -4,6 +4,7 @@
 #include "backends/flavers/engine.h"
 
 #include "backends/budget.h"
+#include "backends/flat/reachability.h"
 #include "backends/flavers/dead_ends.h"
 #include "backends/flavers/feasibility.h"
 #include "backends/flavers/watched_net.h"
@@ -209,9 +210,7 @@ public:
     Answer answer{.approximateRule = approximateRule_};
     Analysis analysis(bare_, parallelism_, query.monitor, options_);
     try {
-      const bool isGoal = query.kind == Query::Kind::Formula
-                              ? !query.formula.isPlain(Op::AG)
-                              : query.monitor != none && model_.monitors[query.monitor].kind == Monitor::Kind::Goal;
+      const bool isGoal = seeksGoals(model_, query);
       if (isGoal) {
         reachGoals(query, analysis, answer);
       } else if (const std::optional<Replayed> run = findViolation(query, analysis)) {
@@ -298,13 +297,6 @@ private:
 
 } // namespace
 
-bool suitsFlavers(const Model& model, const Query& query) {
-  const bool hasOneStart = model.initially.isTrue() && llvm::none_of(model.fields, std::mem_fn(&Field::arbitrary));
-  return query.kind != Query::Kind::Formula || query.formula.isPlain(Op::AG) ||
-         (hasOneStart &&
-          llvm::all_of(query.formula.conjuncts(), [](const Expr& goal) { return goal.isPlain(Op::EF); }));
-}
-
 std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& options) {
   std::vector<Answer> answers(model.queries.size());
   const Features features(model);
@@ -314,10 +306,7 @@ std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& opt
   std::optional<FlaversEngine> engine;
   std::string failure = obstacle.empty() ? "" : "the flavers engine cannot take this model: " + obstacle;
   const auto attempt = [&](const Query& query, Answer& answer) {
-    answer.reason = !suitsFlavers(model, query)
-                        ? "the flavers engine takes monitors, deadlock freedom, AG p and, from one "
-                          "initial state, EF p; try --engine=explicit"
-                        : failure;
+    answer.reason = isAboutReachability(model, query) ? failure : std::string("the flavers engine") + takesReachability;
     try {
       if (answer.reason.empty()) {
         answer = (engine ? *engine : engine.emplace(model, limited)).answer(query);
@@ -327,7 +316,7 @@ std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& opt
     } catch (const std::exception& limit) {
       answer.reason = limit.what();
     }
-    failure = !engine && suitsFlavers(model, query) ? answer.reason : failure;
+    failure = !engine && isAboutReachability(model, query) ? answer.reason : failure;
   };
   // The easy queries come first, so that a hard one cannot use up their time.
   constexpr std::uint64_t easy = 3'000'000;

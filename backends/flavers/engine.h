@@ -13,10 +13,6 @@ struct FlaversOptions {
   std::uint64_t mostWork = std::numeric_limits<std::uint64_t>::max();
 };
 
-/// Whether the query is of a kind that the engine takes: a monitor, deadlock freedom, `AG p`, or a conjunction of `EF
-/// p`.
-bool suitsFlavers(const ir::Model& model, const ir::Query& query);
-
 /// Answers the queries of a finite model by dataflow analysis. What it cannot take is unknown, with the reason.
 std::vector<Answer> checkByFlavers(const ir::Model& model, const FlaversOptions& options);
 

@@ -2,6 +2,7 @@
 
 #include "frontends/props/events.h"
 #include "grammars/parse.h"
+#include "ir/builder.h"
 
 #include <PolicyLexer.h>
 #include <PolicyParser.h>
@@ -15,10 +16,43 @@ using PolicyParse = grammars::Parse<grammars::PolicyLexer, PolicyGrammar>;
 
 namespace {
 
+/// Its objects are nothing but names, so there may as well be more of them than the model mentions.
+bool isResource(const Model& model, const Sort& sort) {
+  return sort.is(Sort::Kind::Ref) && !model.outline.empty() && model.classes[sort.id].fields.empty() &&
+         model.classes[sort.id].locations.empty();
+}
+
+/// Where no rule makes any, the resources that a run never mentions have to be there from the start.
+void addOtherResources(const Monitor& monitor, Model& model) {
+  for (const Parameter& parameter : monitor.parameters) {
+    const auto makesOne = [&](const Rule& rule) {
+      return llvm::any_of(rule.effects,
+                          [&](const Effect& effect) { return effect.creates() && effect.owner == parameter.sort.id; });
+    };
+    if (isResource(model, parameter.sort) && llvm::none_of(model.rules, makesOne)) {
+      Builder(model).addObject("(another resource)", parameter.sort.id, monitor.origin);
+    }
+  }
+}
+
+/// By policy, that one of its framings is open.
+std::map<std::string, Expr> framingsOf(const Model& model) {
+  std::map<std::string, std::vector<Expr>> each;
+  for (Id owner = 0; owner < countOf(model.classes); ++owner) {
+    if (const Id element = model.classes[owner].origin.element;
+        element != none && model.outline[element].kind == framingKind) {
+      each[model.outline[element].name].push_back(Expr::quantifier(Op::Exists, "framing", owner, Expr()));
+    }
+  }
+  std::map<std::string, Expr> framings;
+  llvm::for_each(each, [&](const auto& entry) { framings[entry.first] = anyOf(entry.second); });
+  return framings;
+}
+
 class PolicyReader {
 public:
-  PolicyReader(const PolicyParse& parse, const Events& events, Warnings& warnings)
-      : parse_(parse), events_(events), warnings_(warnings) {}
+  PolicyReader(const PolicyParse& parse, Model& model, const Events& events, Warnings& warnings)
+      : parse_(parse), model_(model), events_(events), warnings_(warnings) {}
 
   Monitor run(PolicyGrammar::PolicyContext* policy) {
     monitor_ = {.name = policy->own->getText(), .origin = {parse_.place(policy->own)}};
@@ -46,7 +80,6 @@ public:
         monitor_.edges.push_back({from, to, pattern.name, std::move(pattern.arguments), condition});
       }
     }
-    monitor_.keepOffences();
     return std::move(monitor_);
   }
 
@@ -82,12 +115,7 @@ private:
     if (context->STRING() == nullptr) {
       return {text == "_" ? Anything : Variable, text, parse_.place(context)};
     }
-    std::string name;
-    for (std::size_t at = 1; at + 1 < text.size(); ++at) {
-      const bool isEscape = text[at] == '\\' && (text[at + 1] == '"' || text[at + 1] == '\\');
-      name += text[isEscape ? ++at : at];
-    }
-    return {Constant, name, parse_.place(context)};
+    return {Constant, grammars::withoutQuotes(text), parse_.place(context)};
   }
 
   /// A variable that no event binds can be anything, so it takes the sort of what it is compared with.
@@ -114,6 +142,9 @@ private:
       return Expr::boolean(left.text == right.text);
     }
     const Expr first = variable(left, right);
+    if (right.kind == Constant && isResource(model_, first.sort()) && findNamed(model_.objects, right.text) == none) {
+      Builder(model_).addObject(right.text, first.sort().id, {right.place});
+    }
     const std::optional<Expr> second =
         right.kind == Constant ? events_.constantOf(right.text, first.sort()) : variable(right, left);
     return second && second->sort().comparableWith(first.sort()) ? equal(first, *second) : Expr::boolean(false);
@@ -138,6 +169,7 @@ private:
   }
 
   const PolicyParse& parse_;
+  Model& model_;
   const Events& events_;
   Warnings& warnings_;
   Monitor monitor_;
@@ -145,21 +177,48 @@ private:
 
 } // namespace
 
-void addPolicies(const Source& source, Model& model, Warnings& warnings) {
+void Policies::add(const Source& source, Model& model, Warnings& warnings) {
   PolicyParse parse(source);
   const std::vector<PolicyGrammar::PolicyContext*> policies = parse.parser().file()->policy();
   if (policies.empty()) {
     warnings.add(code::emptyFile, wholeFile(source->name()), "the file declares nothing");
   }
   const Events events(model);
+  const std::map<std::string, Expr> framings = ignoresFramings_ ? std::map<std::string, Expr>() : framingsOf(model);
   for (PolicyGrammar::PolicyContext* policy : policies) {
-    Monitor monitor = locatedAt(parse.place(policy), [&] { return PolicyReader(parse, events, warnings).run(policy); });
-    if (findNamed(model.queries, monitor.name) != none || findNamed(model.monitors, monitor.name) != none) {
+    const bool isFramed = framings.empty() || framings.contains(policy->own->getText());
+    Warnings unheard;
+    Monitor monitor = locatedAt(parse.place(policy), [&] {
+      return PolicyReader(parse, model, events, isFramed ? warnings : unheard).run(policy);
+    });
+    if (findNamed(model.queries, monitor.name) != none || findNamed(model.monitors, monitor.name) != none ||
+        llvm::is_contained(names_, monitor.name)) {
       throw Error(code::duplicateName, monitor.origin.place,
                   "the policy " + inQuotes(monitor.name) + " needs a name that is not taken");
     }
+    names_.push_back(monitor.name);
+    if (!isFramed) {
+      model.notes.push_back("The policy " + inQuotes(monitor.name) + " is not framed, so it is not checked.");
+      continue;
+    }
+    if (framings.empty()) {
+      monitor.keepOffences();
+    } else {
+      monitor.condition = framings.at(monitor.name);
+    }
+    addOtherResources(monitor, model);
     model.queries.push_back({monitor.name, Query::Kind::Monitor, countOf(model.monitors), {}, monitor.origin});
     model.monitors.push_back(std::move(monitor));
+  }
+}
+
+void Policies::requireFramed(const Model& model) const {
+  for (const Element& element : ignoresFramings_ ? std::vector<Element>() : model.outline) {
+    if (element.kind == framingKind && findNamed(model.monitors, element.name) == none) {
+      throw Error(code::unknownName, element.place,
+                  unknownNameMessage("policy", element.name, names_) +
+                      (names_.empty() ? "; name its .policy file too" : ""));
+    }
   }
 }
 

@@ -5,7 +5,20 @@
 
 namespace lowerc::props {
 
-/// Adds each policy of a `.policy` file as a monitor and a query. Throws a located `ir::Error`.
-void addPolicies(const ir::Source& source, ir::Model& model, ir::Warnings& warnings);
+/// The `.policy` files of one model. A model with framings is checked against the policies that it frames, and any
+/// other against each over its whole run. Both functions throw a located `ir::Error`.
+class Policies {
+public:
+  explicit Policies(bool ignoresFramings) : ignoresFramings_(ignoresFramings) {}
+
+  /// Adds a monitor and a query for each policy of the file that is to be checked.
+  void add(const ir::Source& source, ir::Model& model, ir::Warnings& warnings);
+  /// That each framing's policy has been given.
+  void requireFramed(const ir::Model& model) const;
+
+private:
+  bool ignoresFramings_;
+  std::vector<std::string> names_;
+};
 
 } // namespace lowerc::props

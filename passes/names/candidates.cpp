@@ -49,7 +49,7 @@ std::optional<Candidates> candidatesFor(const Model& model, const FreshNames& fr
   bool canBeListed = isOnlyEquated(monitor.condition, sort);
   std::set<Value> named;
   const auto addConstant = [&](const Expr& node) {
-    if (node.isConstant() && node.sort().is(Sort::Kind::String)) {
+    if (node.isConstant() && node.sort() == sort && node.value() != Value(ObjectRef{})) {
       named.insert(node.value());
     }
   };
@@ -58,11 +58,16 @@ std::optional<Candidates> candidatesFor(const Model& model, const FreshNames& fr
     canBeListed = canBeListed && isOnlyEquated(edge.guard, sort);
     edge.guard.visit(addConstant);
   }
-  forEachWatchedArgument(model, monitor, sort, [&](const Expr& argument, Id /*rule*/) {
+  bool mayBeAnyStatic = false;
+  forEachWatchedArgument(model, monitor, sort, [&](const Expr& argument, Id rule) {
     canBeListed = canBeListed && (argument.isConstant() || fresh.isFresh(sort));
     addConstant(argument);
+    mayBeAnyStatic = mayBeAnyStatic || argument.is(Op::IfThenElse) ||
+                     (fresh.isFresh(sort) && llvm::any_of(fresh.familiesOf(argument, rule),
+                                                          [&](Id family) { return fresh.mayBeStatic(family); }));
   });
-  Candidates candidates{fresh.isFresh(sort) ? model.valuesOf(sort) : std::vector(named.begin(), named.end())};
+  Candidates candidates{fresh.isFresh(sort) && mayBeAnyStatic ? model.valuesOf(sort)
+                                                              : std::vector(named.begin(), named.end())};
   for (const Parameter* earlier = monitor.parameters.data(); earlier != &parameter; ++earlier) {
     candidates.rank += earlier->sort == sort ? 1 : 0;
   }

@@ -149,6 +149,17 @@ std::vector<std::vector<std::string>> creationsOf(const Model& model) {
   return creations;
 }
 
+Lift renumbering(const Model& there, const Model& here) {
+  return [start = ObjectIds(countOf(there.objects), countOf(here.objects)), madeThere = creationsOf(there),
+          madeHere = creationsOf(here)](Trace trace) {
+    ObjectIds ids = start;
+    for (Step& step : trace.steps) {
+      ids.follow(step, madeThere[step.rule], madeHere[step.rule]);
+    }
+    return trace;
+  };
+}
+
 Expr withVariable(const Expr& expr, const std::string& name, const Expr& value) {
   if (expr.is(Op::Variable) || (isQuantifier(expr.op()) && expr.name() == name)) {
     return expr.is(Op::Variable) && expr.name() == name ? value : expr;

@@ -1,7 +1,9 @@
 #include "tools/lowerc/check.h"
 
+#include "backends/bpa/engine.h"
 #include "backends/concrete/search.h"
 #include "backends/explicit/engine.h"
+#include "backends/flat/reachability.h"
 #include "ir/features.h"
 #include "passes/abstract_data.h"
 #include "passes/progress.h"
@@ -13,6 +15,7 @@
 #include "tools/lowerc/merging.h"
 #include "tools/lowerc/vacuity.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -39,10 +42,12 @@ bool addCauses(const Result& result, const Model& model, std::set<Id>& rules) {
 class Checker {
 public:
   Checker(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings)
-      : model_(model), options_(options), pipeline_(pipeline), warnings_(warnings), results_(model.queries.size()) {}
+      : model_(model), options_(options), pipeline_(pipeline), warnings_(warnings), results_(model.queries.size()),
+        hasCalls_(Features(model).use(Feature::Calls) != nullptr) {}
 
   std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
-    for (const std::vector<Id>& queries : groups()) {
+    decideByBpa();
+    for (const std::vector<Id>& queries : options_.engine == Engine::Bpa ? std::vector<std::vector<Id>>() : groups()) {
       decide(pipeline_, queries, statistics);
       if (options_.engine != Engine::Flavers &&
           (queries.empty() || !asksKnowledge(model_.queries[queries.front()].formula))) {
@@ -57,18 +62,57 @@ private:
   /// knowledge keeps all data alive, a parameter adds a guess, and whatever sees past a call keeps it from being a
   /// jump.
   std::vector<std::vector<Id>> groups() const {
-    const bool hasCalls = Features(model_).use(Feature::Calls) != nullptr;
     std::vector<std::vector<Id>> all(2);
     for (Id id = 0; id < countOf(model_.queries); ++id) {
       const Query& query = model_.queries[id];
-      if (hasCalls || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
+      if (results_[id].verdict != Verdict::Unknown) {
+        continue;
+      }
+      if (hasCalls_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
         all.push_back({id});
       } else {
         all[asksKnowledge(query.formula) ? 1 : 0].push_back(id);
       }
     }
     std::erase_if(all, [](const std::vector<Id>& queries) { return queries.empty(); });
-    return all.empty() ? std::vector<std::vector<Id>>(1) : all;
+    return model_.queries.empty() ? std::vector<std::vector<Id>>(1) : all;
+  }
+
+  /// With one thread and calls, summaries decide at any depth what the other engines could only approximate.
+  void decideByBpa() {
+    const bool suits = options_.engine == Engine::Auto && hasCalls_ && !options_.passes && isSingleThreaded(model_);
+    // A few queries share the passes. Each adds guesses and flags that the others must carry.
+    constexpr std::size_t mostTogether = 4;
+    std::vector<Id> queries;
+    for (Id id = 0; id < countOf(model_.queries); ++id) {
+      if (options_.engine == Engine::Bpa || (suits && backends::isAboutReachability(model_, model_.queries[id]))) {
+        queries.push_back(id);
+      }
+    }
+    for (llvm::ArrayRef<Id> rest = queries; !rest.empty();
+         rest = rest.drop_front(std::min(mostTogether, rest.size()))) {
+      const Prepared prepared = pipeline_.keepingStack().prepare(model_, rest.take_front(mostTogether));
+      noteRefusals(prepared);
+      if (!prepared.transformed) {
+        continue;
+      }
+      EngineReport report;
+      for (backends::Answer& answer : backends::checkByBpa(prepared.transformed->model, options_.resources)) {
+        report.answers.push_back({std::move(answer), "bpa", suits ? "the model has one thread, and calls" : ""});
+      }
+      judgeAll(prepared, *prepared.transformed, report);
+    }
+  }
+
+  void noteRefusals(const Prepared& prepared) {
+    for (const auto& [query, refusal] : prepared.refused) {
+      results_[query] = {.property = model_.queries[query].name,
+                         .engine = options_.engine == Engine::Flavers ? "flavers"
+                                   : options_.engine == Engine::Bpa   ? "bpa"
+                                                                      : "explicit",
+                         .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
+                         .mayHaveMore = true};
+    }
   }
 
   bool isInDoubt(Id query) const {
@@ -78,12 +122,7 @@ private:
   void decide(const Pipeline& pipeline, const std::vector<Id>& queries,
               std::optional<backends::Statistics>& statistics) {
     const Prepared prepared = pipeline.prepare(model_, queries);
-    for (const auto& [query, refusal] : prepared.refused) {
-      results_[query] = {.property = model_.queries[query].name,
-                         .engine = options_.engine == Engine::Flavers ? "flavers" : "explicit",
-                         .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
-                         .mayHaveMore = true};
-    }
+    noteRefusals(prepared);
     if (!prepared.transformed || (prepared.queries.empty() && !queries.empty())) {
       cutRecursion(pipeline, queries, statistics);
       return;
@@ -134,8 +173,7 @@ private:
   /// has.
   bool cutRecursion(const Pipeline& pipeline, const std::vector<Id>& queries,
                     std::optional<backends::Statistics>& statistics) {
-    if (&pipeline != &pipeline_ || options_.passes || queries.empty() ||
-        Features(model_).use(Feature::Calls) == nullptr) {
+    if (&pipeline != &pipeline_ || options_.passes || queries.empty() || !hasCalls_) {
       return false;
     }
     const std::vector<Result> known = results_;
@@ -239,6 +277,7 @@ private:
   const Pipeline& pipeline_;
   Warnings& warnings_;
   std::vector<Result> results_;
+  bool hasCalls_;
   /// Bounded queries whose bound may have been reached only through an approximation.
   std::set<Id> mayBeWithinBounds_;
 };

@@ -1,10 +1,12 @@
 #include "tools/lowerc/driver.h"
 
+#include "backends/bpa/engine.h"
 #include "backends/bsts/emitter.h"
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
 #include "ir/printer.h"
 #include "tools/lowerc/check.h"
+#include "tools/lowerc/each.h"
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/lint.h"
 #include "tools/lowerc/run.h"
@@ -40,10 +42,14 @@ Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline&
   return std::move(prepared.transformed->model);
 }
 
-std::string ispl(const Model& model, const Pipeline& pipeline, Warnings& warnings) {
+std::vector<Id> allQueries(const Model& model) {
   std::vector<Id> queries(model.queries.size());
   std::iota(queries.begin(), queries.end(), 0);
-  return backends::emitIspl(finite(model, queries, pipeline, "ISPL cannot state ", warnings), warnings);
+  return queries;
+}
+
+std::string ispl(const Model& model, const Pipeline& pipeline, Warnings& warnings) {
+  return backends::emitIspl(finite(model, allQueries(model), pipeline, "ISPL cannot state ", warnings), warnings);
 }
 
 /// A graph for each monitor that the user has asked about, or else the whole one.
@@ -67,6 +73,10 @@ std::string traceFlowGraphs(const Model& model, const Options& options, const Pi
 std::string translate(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
   if (options.emit == "ispl") {
     return ispl(model, pipeline, warnings);
+  }
+  if (options.emit == "bpa") {
+    return backends::emitBpa(
+        finite(model, allQueries(model), pipeline.keepingStack(), "the equations have no witnesses for ", warnings));
   }
   if (options.emit == "tfg" || options.emit == "dot") {
     return traceFlowGraphs(model, options, pipeline, warnings);
@@ -135,7 +145,7 @@ private:
     case Command::Emit:
       return emit(options);
     default:
-      return checkModel(options);
+      return options.each || options.command == Command::Match ? checkModels(options) : checkModel(options);
     }
   }
 
@@ -145,6 +155,18 @@ private:
     check(loadModel(options, warnings_), options, pipeline, warnings_, report);
     report.diagnostics = warnings_.all();
     return deliver(options, report, json_ ? formatJson(report) : formatResults(report), statusOf(report));
+  }
+
+  Status checkModels(const Options& options) {
+    const Report report = checkEach(options, err_);
+    const auto isError = [](const Diagnostic& each) { return each.severity == Severity::Error; };
+    Status status = report.matches && !report.matches->empty() ? Status::Success : statusOf(report);
+    status = std::any_of(report.diagnostics.begin(), report.diagnostics.end(), isError) ? Status::BadInput : status;
+    return deliver(options, report,
+                   json_            ? formatJson(report)
+                   : report.matches ? formatMatches(report)
+                                    : formatEach(report),
+                   status);
   }
 
   Status runModel(const Options& options) {
@@ -211,7 +233,7 @@ private:
 
 int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
   // Readers and passes recurse as deeply as the limits allow, whatever the caller's own stack.
-  constexpr unsigned stackBytes = 256U << 20U;
+  constexpr unsigned stackBytes = 1024U << 20U;
   Status status = Status::BadInput;
   llvm::thread(llvm::Optional<unsigned>(stackBytes), [&] { status = Invocation(arguments, out, err).run(); }).join();
   return static_cast<int>(status);

@@ -4,6 +4,7 @@
 #include "frontends/littlejil/frontend.h"
 #include "frontends/props/policy.h"
 #include "frontends/props/props.h"
+#include "frontends/usage/frontend.h"
 #include "frontends/xml/document.h"
 #include "ir/reader.h"
 #include "ir/verifier.h"
@@ -45,7 +46,8 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
       inputs.definitions.push_back(path);
     } else {
       const Language language = languageOf(path, options);
-      if (!inputs.models.empty() && (language == Language::Lir || language != inputs.language)) {
+      if (!inputs.models.empty() &&
+          (language == Language::Lir || language == Language::Usage || language != inputs.language)) {
         throw Error(code::unsupported, wholeFile(path),
                     "only processes of one language can be composed, and " + inQuotes(inputs.models.front()) +
                         " is a model already");
@@ -56,7 +58,7 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
   }
   if (inputs.models.empty()) {
     throw Error(inputs.definitions.empty() ? code::badCommandLine : code::unsupported, {},
-                "no model is given; name a .bpel, .ljx, .jul or .lir file");
+                "no model is given; name a .bpel, .ljx, .jul, .usage or .lir file");
   }
   return inputs;
 }
@@ -81,9 +83,11 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
   static const std::map<Language, std::set<std::string>> bounds = {
       {Language::Bpel, {"instances", "queue", "handlers", "branches", "compensations"}},
       {Language::LittleJil, {"instances", "queue", "handlers", "depth"}},
+      {Language::Usage, {"depth"}},
       {Language::Lir, {"depth"}}};
   const std::string model = inputs.language == Language::Lir         ? "a .lir model is already lowered, so "
                             : inputs.language == Language::LittleJil ? "this is Little-JIL, so "
+                            : inputs.language == Language::Usage     ? "this is a usage, so "
                                                                      : "this is BPEL, so ";
   const auto refuse = [&](bool isGiven, const std::string& option) {
     if (isGiven) {
@@ -107,6 +111,8 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
   switch (inputs.language) {
   case Language::Lir:
     return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
+  case Language::Usage:
+    return usage::lowerUsage(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
   case Language::LittleJil:
     return jil::lowerProcess(inputs.models, options.jil, warnings);
   default:
@@ -146,10 +152,32 @@ bool holdsProperties(const std::string& path) {
   return extensionOf(path) == ".props" || extensionOf(path) == ".policy";
 }
 
+std::vector<std::string> modelsUnder(const std::string& folder) {
+  static const std::set<std::string> extensions = {".bpel", ".ljx", ".jul", ".usage"};
+  std::vector<std::string> paths;
+  std::error_code problem;
+  for (std::filesystem::recursive_directory_iterator entry(folder, problem); !problem && entry != end(entry);
+       entry.increment(problem)) {
+    if (extensions.contains(extensionOf(entry->path().string()))) {
+      paths.push_back(entry->path().string());
+    }
+  }
+  if (problem || paths.empty()) {
+    throw Error(code::unreadableFile, wholeFile(folder),
+                problem ? "cannot read the folder: " + problem.message()
+                        : "there is no .bpel, .ljx, .jul or .usage file under this folder");
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
 Language languageOf(const std::string& path, const Options& options) {
-  static const std::map<std::string, Language> known = {
-      {".bpel", Language::Bpel}, {".ljx", Language::LittleJil}, {".jul", Language::LittleJil}, {".lir", Language::Lir}};
-  static const std::set<std::string> reserved = {".sess", ".wscl", ".clix", ".usage", ".ispl", ".spec"};
+  static const std::map<std::string, Language> known = {{".bpel", Language::Bpel},
+                                                        {".ljx", Language::LittleJil},
+                                                        {".jul", Language::LittleJil},
+                                                        {".usage", Language::Usage},
+                                                        {".lir", Language::Lir}};
+  static const std::set<std::string> reserved = {".sess", ".wscl", ".clix", ".ispl", ".spec"};
   const std::string extension = extensionOf(path);
   if (options.language) {
     return *options.language;
@@ -169,14 +197,21 @@ Language languageOf(const std::string& path, const Options& options) {
 Model loadModel(const Options& options, Warnings& warnings) {
   const Inputs inputs = sortFiles(options, warnings);
   Model model = lowerModel(inputs, options, warnings);
+  if (options.command == Command::Match) {
+    model.queries.clear();
+  }
+  props::Policies policies(options.command == Command::Match);
   props::NamedEvents named;
   auto properties = inputs.properties.begin();
   for (const Source& policy : inputs.specifications) {
     if (policy != nullptr) {
-      props::addPolicies(policy, model, warnings);
+      policies.add(policy, model, warnings);
     } else {
       (properties++)->addTo(model, named);
     }
+  }
+  if (options.command == Command::Check || !inputs.specifications.empty()) {
+    policies.requireFramed(model);
   }
   verify(model);
   return options.properties.empty() ? model : keepOnly(model, options.properties);

@@ -15,6 +15,8 @@ std::string extensionOf(const std::string& path);
 bool holdsDefinitions(const std::string& path);
 /// Whether it is a `.props` or `.policy` file.
 bool holdsProperties(const std::string& path);
+/// The files of models in the folder and those within it, in order. Throws if there is none.
+std::vector<std::string> modelsUnder(const std::string& folder);
 /// By `--from`, the extension, or else the root element. Throws for a language that lowerc does not read yet.
 Language languageOf(const std::string& path, const Options& options);
 

@@ -5,6 +5,7 @@
 #include "ir/monitor_run.h"
 #include "passes/static_frames.h"
 #include "tools/lowerc/guesses.h"
+#include "tools/lowerc/long_runs.h"
 #include "tools/lowerc/merging.h"
 
 #include <algorithm>
@@ -193,10 +194,28 @@ void Judge::addEvidence(const Query& query, const Answer& answer, const std::opt
   }
 }
 
+/// A run too long to replay shows a violation only if the model is exact. Its beginning is still replayed.
+Result Judge::judgeLongRun(const Query& query, const Answer& answer, const Trace& lifted) const {
+  Result result{.property = query.name, .verdict = Verdict::Violated};
+  if (!answer.fullLength && isExact(lifted)) {
+    result.trace = replayOffence(original_, query, lifted);
+  } else if (const std::optional<Run> run =
+                 answer.fullLength && answer.approximateRule == none ? realRun(lifted) : std::nullopt) {
+    result.trace = describe(original_, *run, query);
+    result.trace->gap = {result.trace->steps.size(), answer.fullLength.value_or(0) - result.trace->steps.size(), true};
+    result.trace->monitorPath.clear();
+    result.trace->framings.clear();
+  }
+  return result.trace ? result : Result{.property = query.name, .reason = doubt(answer), .mayHaveMore = true};
+}
+
 Result Judge::judge(Id id, const Answer& answer) const {
   const Query& query = original_.queries[id];
   if (!answer.findings.empty()) {
     return judgeFindings(query, answer);
+  }
+  if (answer.trace && (answer.fullLength || isLongOffence(original_, query, *answer.trace))) {
+    return judgeLongRun(query, answer, transformed_.lift(*answer.trace));
   }
   const bool isViolated = answer.verdict == Verdict::Violated;
   const bool exact = runs_ == Runs::All && answer.approximateRule == none;

@@ -33,6 +33,7 @@ private:
   std::string approximationIn(const std::optional<ir::Trace>& trace, const backends::Answer& answer) const;
   std::vector<Result::Unreached> unreached(const ir::Query& query, const backends::Answer& answer) const;
   Result judgeFindings(const ir::Query& query, const backends::Answer& answer) const;
+  Result judgeLongRun(const ir::Query& query, const backends::Answer& answer, const ir::Trace& lifted) const;
   void addEvidence(const ir::Query& query, const backends::Answer& answer, const std::optional<ir::Run>& run,
                    Result& result) const;
 

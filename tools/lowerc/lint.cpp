@@ -14,27 +14,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::vector<std::string> processesUnder(const std::string& folder) {
-  std::vector<std::string> paths;
-  std::error_code problem;
-  for (fs::recursive_directory_iterator entry(folder, problem); !problem && entry != end(entry);
-       entry.increment(problem)) {
-    if (const std::string extension = extensionOf(entry->path().string());
-        extension == ".bpel" || extension == ".ljx" || extension == ".jul") {
-      paths.push_back(entry->path().string());
-    }
-  }
-  if (problem || paths.empty()) {
-    throw Error(code::unreadableFile, wholeFile(folder),
-                problem ? "cannot read the folder: " + problem.message()
-                        : "there is no .bpel, .ljx or .jul file under this folder");
-  }
-  std::sort(paths.begin(), paths.end());
-  return paths;
-}
-
-/// The static checks of a model in the IR are those of its reader and verifier.
-LintReport lintLir(const std::string& path, Options options) {
+/// The static checks of a usage, or a model in the IR, are those of its reader and verifier.
+LintReport lintByReading(const std::string& path, Options options) {
   options.files = {path};
   Warnings warnings;
   try {
@@ -52,7 +33,7 @@ bool lint(const Options& options, Report& report) {
   bpel::Options forProcesses = options.bpel;
   for (const std::string& path : options.files) {
     if (std::error_code problem; fs::is_directory(path, problem)) {
-      const std::vector<std::string> found = processesUnder(path);
+      const std::vector<std::string> found = modelsUnder(path);
       models.insert(models.end(), found.begin(), found.end());
     } else if (holdsProperties(path)) {
       throw Error(code::badCommandLine, wholeFile(path), "properties need their model; give both to 'check'");
@@ -61,16 +42,16 @@ bool lint(const Options& options, Report& report) {
     }
   }
   if (models.empty()) {
-    throw Error(code::badCommandLine, {}, "no model is given; name a .bpel, .ljx, .jul or .lir file, or a folder");
+    throw Error(code::badCommandLine, {}, "no model is given; name some files, or a folder");
   }
   bool allWereRead = true;
   // Processes that share a WSDL file would each repeat what is wrong with it.
   std::set<std::string> seen;
   for (const std::string& path : models) {
     const Language language = languageOf(path, options);
-    LintReport found = language == Language::Lir         ? lintLir(path, options)
-                       : language == Language::LittleJil ? jil::lint(path, options.jil)
-                                                         : bpel::lint(path, forProcesses);
+    LintReport found = language == Language::Lir || language == Language::Usage ? lintByReading(path, options)
+                       : language == Language::LittleJil                        ? jil::lint(path, options.jil)
+                                                                                : bpel::lint(path, forProcesses);
     allWereRead = allWereRead && found.wasRead;
     for (Diagnostic& each : found.diagnostics) {
       if (seen.insert(each.place.str() + each.code + each.message).second) {

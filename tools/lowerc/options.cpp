@@ -21,11 +21,12 @@ constexpr const char* usage = R"(Translates and verifies service and process mod
 
   lowerc check FILE...                  verify the built-in properties and those given
   lowerc lint FILE...                   apply the static rules to each file, or each process under a folder
+  lowerc match FOLDER POLICY...         list the services that respect a contract
   lowerc run FILE...                    simulate, by a scenario or at random
   lowerc --emit=KIND FILE... [-o OUT]   translate
 
-Except for lint, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, or a .lir model,
-and any .props and .policy files.)";
+Except for lint and match, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, a .usage or a .lir
+model, and any .props and .policy files.)";
 
 constexpr const char* examples = R"(Examples:
   lowerc check loan.bpel loan.props
@@ -66,19 +67,19 @@ std::vector<std::string> keysOf(const std::map<std::string, Entry>& table) {
 
 void takeCommand(Options& options) {
   static const std::map<std::string, Command> commands = {
-      {"check", Command::Check}, {"lint", Command::Lint}, {"run", Command::Run}};
+      {"check", Command::Check}, {"lint", Command::Lint}, {"match", Command::Match}, {"run", Command::Run}};
   const bool hasCommand = !options.files.empty() && options.files.front().find_first_of("./") == std::string::npos;
   if (options.emit.empty() ? !hasCommand : hasCommand && commands.contains(options.files.front())) {
     throw Error(ir::code::badCommandLine, {},
-                "give one of 'check', 'lint', 'run' and --emit=KIND, and then the files; see lowerc --help");
+                "give one of 'check', 'lint', 'match', 'run' and --emit=KIND, and then the files; see lowerc --help");
   }
   if (options.emit.empty()) {
     requireOneOf("command", options.files.front(), keysOf(commands), {});
     options.command = commands.at(options.files.front());
     options.files.erase(options.files.begin());
   } else {
-    requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts", "tfg", "dot"},
-                 {"bpa", "promela", "alloy", "ocl"});
+    requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts", "tfg", "dot", "bpa"},
+                 {"promela", "alloy", "ocl"});
     options.command = Command::Emit;
   }
 }
@@ -179,8 +180,8 @@ void refuseIdleOptions(const CLI::App& app, Command command) {
   }
   if (command == Command::Lint) {
     refuse({"--bound", "--connect", "--partners", "--property", "--passes"}, " means nothing to 'lowerc lint'");
-  } else if (app.count("--each") > 0) {
-    throw Error(ir::code::unsupported, {}, "--each is not supported yet, except by lint");
+  } else if (command == Command::Emit || command == Command::Run) {
+    refuse({"--each"}, " belongs to 'lowerc check'");
   }
 }
 
@@ -200,10 +201,11 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.footer(examples);
   app.set_version_flag("--version", "lowerc " LOWERC_VERSION);
   app.add_option("files", options.files, "The command, then the files");
-  app.add_option("--emit", options.emit, "Translate to ir, ispl, bsts, tfg, or dot to draw the tfg")->type_name("KIND");
+  app.add_option("--emit", options.emit, "Translate to ir, ispl, bsts, bpa, tfg, or dot to draw the tfg")
+      ->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
-  app.add_option("--engine", engine, "auto (default), explicit or flavers");
+  app.add_option("--engine", engine, "auto (default), explicit, flavers or bpa");
   const CLI::Option* noRefinement =
       app.add_flag("--no-refine")->description("For flavers: add no constraints, so that a spurious path is unknown");
   app.add_option("--property", options.properties, "Only this property; repeatable")
@@ -220,7 +222,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.add_option("--memory-limit", megabytes, "The same for megabytes; by default 3/4 of the machine's")
       ->check(CLI::Range(1, 1 << 30));
   app.add_option("--threads", options.resources.threads, "By default, all cores")->check(CLI::Range(1, 1024));
-  app.add_option("--from", language, "Read the model as bpel, littlejil or lir, whatever its extension")
+  app.add_option("--from", language, "Read the model as bpel, littlejil, usage or lir, whatever its extension")
       ->type_name("LANGUAGE");
   app.add_flag("--each")->description("Every file is a model of its own, as always for lint");
   addModelOptions(app, options);
@@ -236,12 +238,14 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   }
 
   takeCommand(options);
+  options.each = app.count("--each") > 0;
   refuseIdleOptions(app, options.command);
   requireOneOf("format", format, {"text", "json"}, {"sarif", "html"});
   options.json = format == "json";
   options.engine = choose<Engine>(
-      "engine", engine, {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"flavers", Engine::Flavers}},
-      {"symbolic", "cover", "bpa", "smt"});
+      "engine", engine,
+      {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"flavers", Engine::Flavers}, {"bpa", Engine::Bpa}},
+      {"symbolic", "cover", "smt"});
   options.refines = noRefinement->count() == 0;
   if (!options.refines && options.engine != Engine::Flavers) {
     throw Error(ir::code::badCommandLine, {}, "--no-refine belongs to --engine=flavers");
@@ -251,6 +255,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                         {{"bpel", Language::Bpel},
                                          {"littlejil", Language::LittleJil},
                                          {"ljx", Language::LittleJil},
+                                         {"usage", Language::Usage},
                                          {"lir", Language::Lir}},
                                         {});
   }

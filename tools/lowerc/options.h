@@ -12,9 +12,9 @@
 
 namespace lowerc::driver {
 
-enum class Command { Check, Emit, Lint, Run };
-enum class Engine { Auto, Explicit, Flavers };
-enum class Language { Bpel, LittleJil, Lir };
+enum class Command { Check, Emit, Lint, Match, Run };
+enum class Engine { Auto, Explicit, Flavers, Bpa };
+enum class Language { Bpel, LittleJil, Usage, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -30,6 +30,8 @@ struct Options {
   std::optional<std::vector<std::string>> passes;
   bool printAfterAll = false;
   bool json = false;
+  /// Whether every file is a model of its own.
+  bool each = false;
   Engine engine = Engine::Auto;
   /// Whether the flavers engine adds constraints by itself.
   bool refines = true;

@@ -15,7 +15,13 @@ Pipeline::Pipeline(const Options& options, std::ostream& log) : options_(options
 
 Pipeline Pipeline::bounded() const {
   Pipeline other = *this;
-  other.cutsRecursion_ = true;
+  other.stack_ = Stack::Cut;
+  return other;
+}
+
+Pipeline Pipeline::keepingStack() const {
+  Pipeline other = *this;
+  other.stack_ = Stack::Kept;
   return other;
 }
 
@@ -25,9 +31,11 @@ int Pipeline::depth() const {
 }
 
 std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
-  return options_.passes ? chosen_
-                         : passes::defaultPipeline(model, options_.level != 0,
-                                                   cutsRecursion_ ? std::optional(depth()) : std::nullopt);
+  if (options_.passes || stack_ == Stack::Kept) {
+    return options_.passes ? chosen_ : passes::passesKeepingStack(model);
+  }
+  return passes::defaultPipeline(model, options_.level != 0,
+                                 stack_ == Stack::Cut ? std::optional(depth()) : std::nullopt);
 }
 
 passes::Transformed Pipeline::run(const Model& model) const {

@@ -32,7 +32,9 @@ public:
 
   /// The same passes, except that recursion is cut at a depth, and its stack is not forgotten.
   Pipeline bounded() const;
-  /// That depth.
+  /// The passes for an engine that takes calls.
+  Pipeline keepingStack() const;
+  /// The depth at which recursion is cut.
   int depth() const;
 
   passes::Transformed run(const ir::Model& model) const;
@@ -45,7 +47,7 @@ private:
   const Options& options_;
   std::ostream& log_;
   std::vector<passes::Pass> chosen_;
-  bool cutsRecursion_ = false;
+  enum class Stack { Forgotten, Cut, Kept } stack_ = Stack::Forgotten;
 };
 
 } // namespace lowerc::driver

@@ -53,6 +53,8 @@ struct Result {
   std::vector<Suspect> suspects;
   /// Whether sites may lie beyond a bound, or in states that were not explored.
   bool mayHaveMore = false;
+  /// The model's file, where several are checked.
+  std::string model;
 };
 
 struct Report {
@@ -63,6 +65,9 @@ struct Report {
   std::optional<backends::Statistics> statistics;
   /// A translation.
   std::optional<std::string> output;
+  /// Where several models are checked: their files and, for a contract, those that respect it.
+  std::vector<std::string> models;
+  std::optional<std::vector<std::string>> matches;
 };
 
 inline const char* wordFor(backends::Verdict verdict) {

@@ -25,6 +25,13 @@ public:
       list("results", report.results, [&](const Result& each) { result(each); });
       list("diagnostics", report.diagnostics, [&](const Diagnostic& each) { diagnostic(each); });
       strings("notes", report.notes);
+      if (report.matches) {
+        json_.attributeArray("matches", [&] {
+          for (const std::string& model : *report.matches) {
+            json_.value(valid(model));
+          }
+        });
+      }
       json_.attributeObject("stats", [&] {
         if (report.statistics) {
           json_.attribute("states", std::to_string(report.statistics->states));
@@ -101,6 +108,15 @@ private:
     values("changes", each.changes);
   }
 
+  void places(const char* key, const std::vector<Standing>& all) {
+    if (!all.empty()) {
+      list(key, all, [&](const Standing& each) {
+        place(each.place);
+        json_.attribute("path", each.path);
+      });
+    }
+  }
+
   void trace(const SourceTrace& run) {
     if (!run.start.empty()) {
       values("start", run.start);
@@ -109,12 +125,20 @@ private:
     if (run.loopStart) {
       json_.attribute("loop_start", static_cast<std::int64_t>(*run.loopStart));
     }
-    if (!run.standing.empty()) {
-      list("standing", run.standing, [&](const Standing& each) {
-        place(each.place);
-        json_.attribute("path", each.path);
+    if (run.gap) {
+      json_.attributeObject("omitted", [&] {
+        json_.attribute("after", static_cast<std::int64_t>(run.gap->from));
+        json_.attribute("steps", std::to_string(run.gap->count));
       });
     }
+    if (!run.monitorPath.empty()) {
+      list("monitor_path", run.monitorPath, [&](const SourceTrace::Visit& each) {
+        json_.attribute("state", each.state);
+        json_.attribute("step", static_cast<std::int64_t>(each.step));
+      });
+    }
+    places("standing", run.standing);
+    places("framings", run.framings);
   }
 
   void incident(const Incident& each) {
@@ -147,6 +171,9 @@ private:
   }
 
   void result(const Result& each) {
+    if (!each.model.empty()) {
+      json_.attribute("model", valid(each.model));
+    }
     json_.attribute("property", each.property);
     json_.attribute("verdict", wordFor(each.verdict));
     json_.attribute("engine", each.engine);

@@ -46,15 +46,17 @@ SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, con
 
 void recordTrace(backends::Simulator& simulator, SourceTrace& trace) {
   trace = describe(simulator.model(), Run{simulator.state()}, Query());
-  simulator.watch([&, start = simulator.now(), last = simulator.now()](const backends::TakenStep& taken) mutable {
-    for (const SourceStep& step : describe(simulator.model(), taken.before, taken.outcome)) {
-      if (std::exchange(last, simulator.now()) != simulator.now()) {
-        trace.steps.push_back(
-            {.event = "clock", .arguments = {{last - start}}, .agent = "Environment", .place = step.place});
-      }
-      trace.steps.push_back(withDoubts(step, simulator, taken));
-    }
-  });
+  const auto writer = std::make_shared<TraceWriter>(simulator.model(), simulator.state(), none, std::vector<Value>());
+  simulator.watch(
+      [&, writer, start = simulator.now(), last = simulator.now()](const backends::TakenStep& taken) mutable {
+        for (const SourceStep& step : writer->describe(taken.before, taken.outcome)) {
+          if (std::exchange(last, simulator.now()) != simulator.now()) {
+            trace.steps.push_back(
+                {.event = "clock", .arguments = {{last - start}}, .agent = "Environment", .place = step.place});
+          }
+          trace.steps.push_back(withDoubts(step, simulator, taken));
+        }
+      });
 }
 
 } // namespace lowerc::driver

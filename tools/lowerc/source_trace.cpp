@@ -1,44 +1,78 @@
 #include "tools/lowerc/source_trace.h"
 
 #include "ir/sites.h"
+#include "tools/lowerc/monitor_path.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
+#include <unordered_map>
 
 namespace lowerc::driver {
 
 using namespace ir;
 
-namespace {
-
-class Describer {
+class TraceWriter::Describer {
 public:
-  explicit Describer(const Model& model) : model_(model), sites_(model) {}
-
-  SourceTrace run(const Run& run, const Query& query) const {
-    SourceTrace trace{.loopStart = run.loopStart};
-    for (const auto& [id, object] : run.initial.objects) {
+  Describer(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
+      : model_(model), sites_(model), monitor_(monitor), arguments_(std::move(arguments)) {
+    const auto makesObjects = [](const Rule& rule) {
+      return llvm::any_of(rule.effects, std::mem_fn(&Effect::creates));
+    };
+    hidesMachinery_ = !model.outline.empty() && llvm::any_of(model.rules, makesObjects);
+    for (const auto& [id, object] : initial.objects) {
       for (const auto& [field, value] : object.fields) {
         if (!model_.initialValue({id, field})) {
-          trace.start.emplace_back(model_.sourceName(nameOf(id), field), shown(value));
+          trace_.start.emplace_back(model_.sourceName(nameOf(id), field), shown(value));
         }
       }
     }
-    for (std::size_t index = 0; index < run.monitorArguments.size(); ++index) {
-      trace.start.emplace_back(model_.monitors[query.monitor].parameters[index].name,
-                               shown(run.monitorArguments[index]));
+    if (monitor != none && !model.monitors[monitor].listsOffences()) {
+      path_.emplace(model, model.monitors[monitor], arguments_, initial);
     }
-    for (std::size_t index = 0; index < run.steps.size(); ++index) {
-      trace.loopStart = run.loopStart == index ? trace.steps.size() : trace.loopStart;
-      for (SourceStep& each : steps(run.stateAfter(index), run.steps[index])) {
-        trace.steps.push_back(std::move(each));
-      }
-    }
-    trace.loopStart = run.loopStart == run.steps.size() ? trace.steps.size() : trace.loopStart;
-    return trace;
   }
 
-  std::vector<SourceStep> steps(const State& before, const Outcome& outcome) const {
+  std::uint64_t length() const { return length_; }
+
+  void add(const State& before, const Outcome& outcome) {
+    constexpr std::size_t longest = 10'000;
+    constexpr std::size_t keptAtEachEnd = 1000;
+    std::vector<SourceStep> added = steps(before, outcome);
+    for (std::size_t index = 0; path_ && index <= outcome.events.size(); ++index) {
+      path_->follow(index < outcome.events.size() ? &outcome.events[index] : nullptr, outcome.state,
+                    length_ + std::min(index + 1, added.size()));
+    }
+    length_ += added.size();
+    std::move(added.begin(), added.end(), std::back_inserter(trace_.steps));
+    // Only the runs of models that make objects can be that much longer than their text.
+    if (hidesMachinery_ && trace_.steps.size() > longest) {
+      trace_.steps.erase(trace_.steps.begin() + keptAtEachEnd, trace_.steps.end() - keptAtEachEnd);
+      trace_.gap = {keptAtEachEnd, length_ - trace_.steps.size()};
+    }
+  }
+
+  SourceTrace finish(const State& end) {
+    for (std::size_t index = 0; index < arguments_.size(); ++index) {
+      trace_.start.emplace_back(model_.monitors[monitor_].parameters[index].name, shown(arguments_[index]));
+    }
+    std::set<Id> framing;
+    if (path_) {
+      trace_.monitorPath = path_->toOffence();
+      model_.monitors[monitor_].condition.visit(
+          [&](const Expr& node) { framing.insert(node.is(Op::Exists) ? node.id() : none); });
+    }
+    for (const Instance& object : llvm::make_second_range(end.objects)) {
+      if (const Class& owner = model_.classes[object.owner]; framing.contains(object.owner) && object.caller != none) {
+        trace_.framings.push_back(
+            {owner.origin.element != none ? model_.outline[owner.origin.element].name : owner.name,
+             owner.origin.place});
+      }
+    }
+    return std::move(trace_);
+  }
+
+  std::vector<SourceStep> steps(const State& before, const Outcome& outcome) {
+    nameNewObjects(before, outcome);
     SourceStep whole = step(before, outcome);
     std::vector<SourceStep> events;
     for (const Occurrence& event : outcome.events) {
@@ -47,7 +81,7 @@ public:
       }
     }
     if (events.empty()) {
-      const bool isMachinery = sites_.areNamed() && outcome.events.empty() && whole.changes.empty();
+      const bool isMachinery = hidesMachinery_ && outcome.events.empty() && whole.changes.empty();
       return isMachinery ? events : std::vector{whole};
     }
     events.front().choices = std::move(whole.choices);
@@ -56,6 +90,18 @@ public:
   }
 
 private:
+  /// After its `new`, with a count for each name.
+  void nameNewObjects(const State& before, const Outcome& outcome) {
+    Id object = before.nextObject;
+    for (const Effect& effect : model_.rules[outcome.step.rule].effects) {
+      if (effect.kind == Effect::Kind::New && hidesMachinery_) {
+        const std::string name = sites_.areNamed() ? "" : effect.name;
+        names_[object] = name + "#" + std::to_string(++counts_[name]);
+      }
+      object += effect.creates() ? 1 : 0;
+    }
+  }
+
   SourceStep eventAt(Id site, const Occurrence& event, const SourceStep& whole) const {
     const bool isRulesOwn = model_.pathOf(site) == whole.path;
     SourceStep described{.event = event.name,
@@ -80,7 +126,9 @@ private:
       described.arguments.push_back(shown(argument));
     }
     for (std::size_t index = 0; index < rule.parameters.size(); ++index) {
-      described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
+      if (!hidesMachinery_ || !outcome.step.arguments[index].isRef()) {
+        described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
+      }
     }
     for (const auto& [id, object] : outcome.state.objects) {
       addChanges(id, before, outcome.state, described.changes);
@@ -90,8 +138,11 @@ private:
   }
 
   std::string nameOf(Id object) const {
-    const Id number = sites_.areNamed() ? object - countOf(model_.objects) + 1 : object;
-    return object < countOf(model_.objects) ? model_.objects[object].name : "#" + std::to_string(number);
+    if (object < countOf(model_.objects)) {
+      return model_.objects[object].name;
+    }
+    const auto named = names_.find(object);
+    return named != names_.end() ? named->second : (hidesMachinery_ ? "(unmentioned) #" : "#") + std::to_string(object);
   }
 
   Shown shown(const Value& value) const {
@@ -148,16 +199,50 @@ private:
 
   const Model& model_;
   Sites sites_;
+  Id monitor_;
+  std::vector<Value> arguments_;
+  /// Whether steps that only make frames and names are left out.
+  bool hidesMachinery_ = false;
+  std::unordered_map<Id, std::string> names_;
+  std::unordered_map<std::string, std::uint64_t> counts_;
+  std::optional<MonitorPath> path_;
+  std::uint64_t length_ = 0;
+  SourceTrace trace_;
 };
 
-} // namespace
+TraceWriter::TraceWriter(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
+    : describer_(std::make_unique<Describer>(model, initial, monitor, std::move(arguments))) {}
 
-SourceTrace describe(const Model& model, const Run& run, const Query& query) {
-  return Describer(model).run(run, query);
+TraceWriter::~TraceWriter() = default;
+
+std::vector<SourceStep> TraceWriter::describe(const State& before, const Outcome& outcome) {
+  return describer_->steps(before, outcome);
 }
 
-std::vector<SourceStep> describe(const Model& model, const State& before, const Outcome& outcome) {
-  return Describer(model).steps(before, outcome);
+void TraceWriter::add(const State& before, const Outcome& outcome) {
+  describer_->add(before, outcome);
+}
+
+std::uint64_t TraceWriter::length() const {
+  return describer_->length();
+}
+
+SourceTrace TraceWriter::finish(const State& end) {
+  return describer_->finish(end);
+}
+
+SourceTrace describe(const Model& model, const Run& run, const Query& query) {
+  TraceWriter writer(model, run.initial, query.monitor, run.monitorArguments);
+  std::optional<std::size_t> loopStart;
+  for (std::size_t index = 0; index <= run.steps.size(); ++index) {
+    loopStart = run.loopStart == index ? writer.length() : loopStart;
+    if (index < run.steps.size()) {
+      writer.add(run.stateAfter(index), run.steps[index]);
+    }
+  }
+  SourceTrace trace = writer.finish(run.stateAfter(run.steps.size()));
+  trace.loopStart = loopStart;
+  return trace;
 }
 
 std::vector<Standing> standingIn(const Model& model, const State& state) {

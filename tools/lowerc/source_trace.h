@@ -2,6 +2,7 @@
 
 #include "ir/replay.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -36,17 +37,52 @@ struct Standing {
 };
 
 struct SourceTrace {
+  /// A state of the monitor, and the number of the step at which it enters it.
+  struct Visit {
+    std::string state;
+    std::uint64_t step;
+  };
+  /// Steps that are left out of `steps`, after the first `from`.
+  struct Gap {
+    std::size_t from;
+    std::uint64_t count;
+    /// Whether the run is too long to be replayed, so that nothing follows the gap.
+    bool isToEnd = false;
+  };
+
   /// The values of arbitrary fields, and of a monitor's parameters.
   NamedValues start;
   std::vector<SourceStep> steps;
   std::optional<std::size_t> loopStart;
   /// At the end of the run, where the last state is what it shows.
   std::vector<Standing> standing;
+  std::optional<Gap> gap;
+  std::vector<Visit> monitorPath;
+  /// The frames that put the monitor in force at the end, the outermost first.
+  std::vector<Standing> framings;
+};
+
+/// Puts a run into the source's terms, step by step. Of a very long one it keeps the beginning and the end.
+class TraceWriter {
+public:
+  /// `monitor` may be `none`.
+  TraceWriter(const ir::Model& model, const ir::State& initial, ir::Id monitor, std::vector<ir::Value> arguments);
+  TraceWriter(const TraceWriter&) = delete;
+  TraceWriter& operator=(const TraceWriter&) = delete;
+  ~TraceWriter();
+
+  /// One step; or, where events name their sites, one for each event; or none, for a step that is only machinery.
+  std::vector<SourceStep> describe(const ir::State& before, const ir::Outcome& outcome);
+  void add(const ir::State& before, const ir::Outcome& outcome);
+  std::uint64_t length() const;
+  SourceTrace finish(const ir::State& end);
+
+private:
+  class Describer;
+  std::unique_ptr<Describer> describer_;
 };
 
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
-/// One step; or, where events name their sites, one for each event, and none for a step that has nothing to show.
-std::vector<SourceStep> describe(const ir::Model& model, const ir::State& before, const ir::Outcome& outcome);
 std::vector<Standing> standingIn(const ir::Model& model, const ir::State& state);
 
 } // namespace lowerc::driver

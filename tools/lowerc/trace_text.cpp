@@ -28,7 +28,7 @@ std::string valueLine(const std::string& name, const Shown& value) {
   return oneLine(name) + " = " + text(value, true);
 }
 
-std::string stepLines(const SourceStep& step, std::size_t number) {
+std::string stepLines(const SourceStep& step, std::uint64_t number) {
   constexpr std::size_t numberWidth = 5;
   constexpr std::size_t placeColumn = 64;
   std::vector<std::string> arguments;
@@ -73,6 +73,45 @@ std::size_t sharedSteps(const SourceTrace& trace, const SourceTrace& above) {
   return count < fewestWorthEliding ? 0 : count;
 }
 
+/// Of a long trace, the first steps and the last.
+std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
+  constexpr std::size_t longest = 300;
+  constexpr std::size_t atEachEnd = 30;
+  const std::size_t count = trace.steps.size();
+  const std::size_t resumed = trace.gap && trace.gap->isToEnd ? count
+                              : count - first > longest       ? count - atEachEnd
+                                                              : first;
+  const std::size_t paused = std::min(first + atEachEnd, resumed);
+  const std::uint64_t missing = trace.gap ? trace.gap->count : 0;
+  std::string lines;
+  for (std::size_t index = first; index < paused; ++index) {
+    lines += stepLines(trace.steps[index], index + 1);
+  }
+  if (trace.gap && trace.gap->isToEnd) {
+    const bool isCounted = missing + count < std::numeric_limits<std::uint64_t>::max();
+    return lines + "       (the shortest such run has " + (isCounted ? "" : "at least ") +
+           std::to_string(missing + count) + " steps, too many to replay)\n";
+  }
+  lines += resumed > first ? "       (" + std::to_string(resumed - paused + missing) + " more steps)\n" : "";
+  for (std::size_t index = resumed; index < count; ++index) {
+    lines += stepLines(trace.steps[index], index + 1 + missing);
+  }
+  return lines;
+}
+
+std::string pathLine(const std::vector<SourceTrace::Visit>& path) {
+  constexpr std::size_t shown = 12;
+  if (path.size() < 2) {
+    return "";
+  }
+  const std::size_t first = path.size() > shown ? path.size() - shown + 1 : 1;
+  std::string line = "  Its automaton goes " + oneLine(path.front().state) + (first > 1 ? " -> ..." : "");
+  for (std::size_t index = first; index < path.size(); ++index) {
+    line += " -> " + oneLine(path[index].state) + " (step " + std::to_string(path[index].step) + ")";
+  }
+  return line + ".\n";
+}
+
 } // namespace
 
 std::string shortPlace(const Place& place) {
@@ -89,15 +128,20 @@ std::string formatTrace(const SourceTrace& trace, const SourceTrace* above) {
   if (shared > 0) {
     lines += "       (steps 1 to " + std::to_string(shared) + " as above)\n";
   }
-  for (std::size_t index = shared; index < trace.steps.size(); ++index) {
-    lines += stepLines(trace.steps[index], index + 1);
-  }
+  lines += stepsFrom(shared, trace);
   if (trace.loopStart) {
     lines += *trace.loopStart == trace.steps.size()
                  ? "  Nothing more can happen.\n"
                  : "  The steps from " + std::to_string(*trace.loopStart + 1) + " on repeat for ever.\n";
   } else if (trace.steps.empty()) {
     lines += "  The initial state shows it.\n";
+  }
+  lines += pathLine(trace.monitorPath);
+  constexpr std::size_t framingsShown = 3;
+  for (std::size_t index = 0; index < std::min(framingsShown, trace.framings.size()); ++index) {
+    const Standing& framing = trace.framings[trace.framings.size() - 1 - index];
+    lines += (index == 0 ? "  The framing " : "  So is ") + oneLine(framing.path) + "[...] at " +
+             shortPlace(framing.place) + (index == 0 ? " is open.\n" : ".\n");
   }
   lines += trace.standing.empty() ? "" : "  Control is then at:\n";
   for (const Standing& each : trace.standing) {

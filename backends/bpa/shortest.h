@@ -1,0 +1,28 @@
+#pragma once
+
+#include "backends/bpa/summaries.h"
+
+namespace lowerc::backends::bpa {
+
+/// Counts stop at their largest value.
+struct Length {
+  /// Steps that have events, and all steps.
+  std::uint64_t visible = 0;
+  std::uint64_t steps = 0;
+
+  Length operator+(const Length& other) const;
+  auto operator<=>(const Length& other) const = default;
+};
+
+struct ShortestRun {
+  Length length;
+  /// If it is too long to be replayed, only its beginning.
+  ir::Trace trace;
+};
+
+/// A run with the fewest visible steps to one of the targets, for one of the instances, which must have such a run.
+/// Throws `OutOfBudget`.
+ShortestRun shortestRun(Stores& stores, const std::vector<Target>& targets, const Instances& instances,
+                        const Resources& resources);
+
+} // namespace lowerc::backends::bpa

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ir/model.h"
+
+namespace lowerc::usage {
+
+/// Throws a located `ir::Error`.
+ir::Model lowerUsage(const ir::Source& source);
+
+} // namespace lowerc::usage
