@@ -212,7 +212,7 @@ private:
       summary->saved ? summary->saved->push(rule, site) : assign(rule, summary->isDeeper, Expr());
     }
     const auto position = rule.effects.begin() + (site.call - before_.rules[site.rule].effects.data());
-    const Effect call = *position;
+    const Effect call = *position; // NOLINT(performance-unnecessary-copy-initialization): it is erased below.
     const Frames& frames = frames_.at(site.callee());
     if (forgets(site) && site.caller() == site.callee()) {
       replaceCallByJump(after_, rule, call);

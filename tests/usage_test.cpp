@@ -53,6 +53,12 @@ TEST_CASE("each execution of a nu makes another resource") {
         "new(n#1) stop new(n#2) read(n#2)");
 }
 
+TEST_CASE("names keep their spelling, also those that the lowering uses itself") {
+  CHECK(
+      checkUsage("file[nu frame. nu callee. new(frame) . new(callee) . open(other) . read(witness1)]").events("file") ==
+      "new(frame#1) new(callee#1) open(other) read(witness1)");
+}
+
 TEST_CASE("a policy counts only while it is framed, and remembers what came before") {
   CHECK(checkUsage("file[open(a)] . read(b)").verdict("file") == "holds");
   CHECK(checkUsage("read(b) . file[0]").verdict("file") == "violated");

@@ -32,8 +32,9 @@ public:
     std::string text = "# " + oneLine(model_.name) +
                        " in Basic Process Algebra. The first process is the whole; 0 ends, and stop is stuck.\n";
     nameOf(at(pushdown_.start(), {}, none));
-    for (std::size_t next = 0; next < processes_.size(); ++next) {
-      const Process process = processes_[next];
+    // Writing an equation may name more processes.
+    for (std::size_t next = 0; next < processes_.size();) {
+      const Process process = processes_[next++];
       std::vector<std::string> alternatives;
       for (const Summand& summand : summandsOf(process)) {
         if (const std::string written = write(summand); !llvm::is_contained(alternatives, written)) {

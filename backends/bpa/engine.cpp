@@ -29,6 +29,7 @@ public:
 
   Answer run() {
     std::vector<std::vector<Value>> domains;
+    domains.reserve(machine_.property.parameters.size());
     for (const Id parameter : machine_.property.parameters) {
       domains.push_back(machine_.flat.grounding.valuesOf(parameter));
     }

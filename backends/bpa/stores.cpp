@@ -116,7 +116,8 @@ const std::vector<Stores::Writes>& Stores::writesOf(Id transition, const Store& 
       if (const Instances rest = writes.instances & ~setting; rest.any()) {
         cases.emplace_back(Writes{writes.values, rest}).values.emplace_back(variable, numberOf(Expr::boolean(false)));
       }
-      if ((writes.instances &= setting).any()) {
+      writes.instances &= setting;
+      if (writes.instances.any()) {
         cases.emplace_back(std::move(writes))
             .values.emplace_back(variable, numberOf(value.isConstant() ? value : Expr()));
       }

@@ -133,10 +133,13 @@ private:
       fewest = fewest.empty() || open.size() < fewest.size() ? open : fewest;
     }
     fewest = fewest.empty() ? openVariables(sought_, facts) : fewest;
-    return fewest.empty() || --splits < 0 ||
-           llvm::any_of(
-               net_.possibleFacts(fewest.front(), {nullptr, &facts}),
-               [&](Fact fact) { return mayBeStuck(assuming(facts, fact), escapes, splits); });
+    if (fewest.empty()) {
+      return true;
+    }
+    --splits;
+    return splits < 0 || llvm::any_of(
+                             net_.possibleFacts(fewest.front(), {nullptr, &facts}),
+                             [&](Fact fact) { return mayBeStuck(assuming(facts, fact), escapes, splits); });
   }
 
   /// Tries each fact that an escape depends on by itself, until none more can be ruled out.

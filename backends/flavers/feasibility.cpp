@@ -124,7 +124,7 @@ private:
       if (!isLiteral && stop.id != none && monitorsAgree(progress.state, stop.after)) {
         continue;
       }
-      const Action goal = goalAt(stop, isLiteral);
+      Action goal = goalAt(stop, isLiteral);
       std::optional<Progress> leg = search(goal, progress.state, isLiteral ? graph_.hidden : unnoticed(progress.state));
       if (leg && stop.id != none) {
         leg->state = net_.fire(goal, leg->state);

@@ -202,8 +202,7 @@ private:
   void leave(Id node, Id cause) {
     packed_.clear();
     llvm::for_each(constraints_.tracked(), [&](Id variable) { packed_.push_back(next_[variable]); });
-    const llvm::StringRef key(static_cast<const char*>(static_cast<const void*>(packed_.data())),
-                              packed_.size() * sizeof(Packed));
+    const llvm::StringRef key(reinterpret_cast<const char*>(packed_.data()), packed_.size() * sizeof(Packed));
     const auto [entry, isNew] = ids_.try_emplace(key, countOf(tuples_));
     const Id tuple = entry->second;
     if (isNew) {

@@ -33,7 +33,7 @@ LintReport lint(const std::string& path, const Options& options) {
     for (const Step* root :
          options.root.empty() ? names.possibleRoots() : std::vector{&names.chooseRoot(options.root)}) {
       Tree tree = expand(*root, names);
-      const Exceptions exceptions(tree);
+      const Throws exceptions(tree);
       checks.check(tree, exceptions);
     }
     report.diagnostics = checks.findings();

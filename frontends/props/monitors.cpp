@@ -140,7 +140,7 @@ private:
   }
 
   /// Where the events that have the parameter never happen, any other events tell what it stands for.
-  Sort sortOf(const std::string& parameter, std::vector<Events::Selection> uses) const {
+  Sort sortOf(const std::string& parameter, const std::vector<Events::Selection>& uses) const {
     if (const std::optional<Sort> sort = scope_.events.sortOf(parameter, uses)) {
       return *sort;
     }

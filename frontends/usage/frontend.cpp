@@ -61,6 +61,9 @@ public:
   UsageLowering(const Usage& usage, const std::string& name)
       : usage_(usage), terms_(usage.terms), needed_(namesNeeded(terms_)) {
     model_.name = name;
+    while (llvm::any_of(terms_, [&](const Term& term) { return term.name == selfName_; })) {
+      selfName_ += "'";
+    }
     model_.rules.reserve(terms_.size());
   }
 
@@ -72,7 +75,7 @@ public:
     }
     const Id main = builder_.addSingleton("usage", {whole.place});
     const Id start = builder_.addLocation(main, "start");
-    Frame outside{model_.objectExpr(main)};
+    const Frame outside{model_.objectExpr(main)};
     open(none, "main", whole);
     call(outside, none, whole.place, start, builder_.addLocation(main, "ended", none, true));
     while (!waiting_.empty()) {
@@ -97,7 +100,7 @@ private:
 
   void open(Id owner, const std::string& name, const Origin& origin) {
     Frame& frame = frames_[owner];
-    frame.self = Expr::variable("frame", Sort::ref(builder_.addClass(name, origin)));
+    frame.self = Expr::variable(selfName_, Sort::ref(builder_.addClass(name, origin)));
     frame.origin = origin;
     for (const Id each : owner == none ? std::set<Id>() : needed_.at(owner)) {
       frame.parameters[each] = builder_.addFieldTo(frame.self, terms_[each].name, resources_, {terms_[each].place});
@@ -197,9 +200,8 @@ private:
     frame.fields.emplace(nu, field);
     const Id to = location(frame);
     Rule rule = ruleFor(frame, "nu", term.place, from, to);
-    const std::string name = term.name == frame.self.name() ? term.name + "'" : term.name;
-    rule.effects = {{.kind = Effect::Kind::New, .name = name, .owner = resources_.id},
-                    Effect::assign(field, Expr::variable(name, resources_))};
+    rule.effects = {{.kind = Effect::Kind::New, .name = term.name, .owner = resources_.id},
+                    Effect::assign(field, Expr::variable(term.name, resources_))};
     builder_.addRule(std::move(rule));
     return to;
   }
@@ -226,6 +228,8 @@ private:
   Model model_;
   Builder builder_{model_};
   Sort resources_;
+  /// What a rule calls its frame. It must not hide a fresh name.
+  std::string selfName_ = "frame";
   /// By their term; the whole usage's is under `none`.
   std::map<Id, Frame> frames_;
   std::vector<Id> waiting_;

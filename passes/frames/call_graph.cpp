@@ -162,12 +162,30 @@ std::optional<Place> CallGraph::lookIntoStack(Id owner) const {
   return found;
 }
 
+namespace {
+
+struct Flow {
+  Id from;
+  std::vector<Id> to;
+  std::set<Id> written;
+};
+
+void spreadBackwards(const std::vector<Flow>& flows, std::vector<std::set<Id>>& live) {
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const Flow& flow : llvm::reverse(flows)) {
+      std::set<Id> needed;
+      llvm::for_each(flow.to, [&](Id to) { needed.insert(live[to].begin(), live[to].end()); });
+      std::erase_if(needed, [&](Id field) { return flow.written.contains(field); });
+      for (Id at = std::max(flow.from, 0); at < (flow.from == none ? countOf(live) : flow.from + 1); ++at) {
+        changed = llvm::count_if(needed, [&](Id field) { return live[at].insert(field).second; }) > 0 || changed;
+      }
+    }
+  }
+}
+
+} // namespace
+
 std::vector<std::set<Id>> liveFields(const Model& model, Id owner) {
-  struct Flow {
-    Id from;
-    std::vector<Id> to;
-    std::set<Id> written;
-  };
   std::vector<std::set<Id>> live(model.classes[owner].locations.size());
   std::vector<Flow> flows;
   const auto noteReads = [&](const Expr& expr, Id from) {
@@ -192,16 +210,7 @@ std::vector<std::set<Id>> liveFields(const Model& model, Id owner) {
       flow.written.insert(effect.kind == Effect::Kind::Assign && effect.object == move->object ? effect.field : none);
     }
   }
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (const Flow& flow : llvm::reverse(flows)) {
-      std::set<Id> needed;
-      llvm::for_each(flow.to, [&](Id to) { needed.insert(live[to].begin(), live[to].end()); });
-      std::erase_if(needed, [&](Id field) { return flow.written.contains(field); });
-      for (Id at = std::max(flow.from, 0); at < (flow.from == none ? countOf(live) : flow.from + 1); ++at) {
-        changed = llvm::count_if(needed, [&](Id field) { return live[at].insert(field).second; }) > 0 || changed;
-      }
-    }
-  }
+  spreadBackwards(flows, live);
   return live;
 }
 

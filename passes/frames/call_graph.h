@@ -40,7 +40,7 @@ public:
   std::optional<ir::Place> lookIntoStack(ir::Id owner) const;
 
 private:
-  void addSites(ir::Id rule);
+  void addSites(ir::Id id);
   void checkUses() const;
   void checkStacks() const;
 

@@ -227,6 +227,7 @@ void expandAssumptions(Model& model, const FreshNames& fresh) {
       continue;
     }
     std::vector<std::vector<Value>> domains;
+    domains.reserve(general.parameters.size());
     for (const Parameter& parameter : general.parameters) {
       domains.push_back(valuesToAssume(model, fresh, general, parameter));
     }

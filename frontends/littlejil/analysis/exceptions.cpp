@@ -73,7 +73,7 @@ bool covers(const Descriptor& wanted, const Descriptor& actual) {
          std::includes(actual.fields.begin(), actual.fields.end(), wanted.fields.begin(), wanted.fields.end());
 }
 
-Exceptions::Exceptions(Tree& tree) {
+Throws::Throws(Tree& tree) {
   for (const Site& site : tree) {
     if (site.recursesTo == nullptr) {
       findFailures(site);
@@ -94,7 +94,7 @@ Exceptions::Exceptions(Tree& tree) {
   }
 }
 
-int Exceptions::mostAtOnce(Id exception, int bound) const {
+int Throws::mostAtOnce(Id exception, int bound) const {
   int most = 1;
   if (const auto counts = handledAtOnce_.find(exception); counts != handledAtOnce_.end()) {
     for (const int count : counts->second) {
@@ -104,7 +104,7 @@ int Exceptions::mostAtOnce(Id exception, int bound) const {
   return most;
 }
 
-Id Exceptions::idOf(const Descriptor& exception) {
+Id Throws::idOf(const Descriptor& exception) {
   const Descriptor canonical{canonicalType(exception).empty() ? "Exception" : canonicalType(exception),
                              exception.fields};
   const auto found = llvm::find(all_, canonical);
@@ -112,8 +112,8 @@ Id Exceptions::idOf(const Descriptor& exception) {
 }
 
 /// Where a handler asks for more than the declaration says, the exception may or may not be what it asks for.
-void Exceptions::addWithVariants(const Descriptor& declared, const std::vector<const Connector*>& around,
-                                 const Failure& how, std::vector<Failure>& failures) {
+void Throws::addWithVariants(const Descriptor& declared, const std::vector<const Connector*>& around,
+                             const Failure& how, std::vector<Failure>& failures) {
   std::vector<Descriptor> variants = {declared};
   for (const Connector* handler : around) {
     Descriptor variant{distance(declared, handler->subject) ? handler->subject.type : declared.type, declared.fields};
@@ -131,7 +131,7 @@ void Exceptions::addWithVariants(const Descriptor& declared, const std::vector<c
   }
 }
 
-void Exceptions::findFailures(const Site& site) {
+void Throws::findFailures(const Site& site) {
   using enum Failure::Moment;
   const Step& step = *site.step;
   std::vector<Failure>& failures = failures_[&site];
@@ -174,7 +174,7 @@ void Exceptions::findFailures(const Site& site) {
   }
 }
 
-std::vector<const Connector*> Exceptions::handlersOf(const Step& step, Id exception) const {
+std::vector<const Connector*> Throws::handlersOf(const Step& step, Id exception) const {
   std::map<std::pair<int, bool>, std::vector<const Connector*>> byCloseness;
   for (const Connector& each : step.connectors) {
     if (each.role == Connector::Role::Handler && covers(each.subject, all_[exception])) {
@@ -184,24 +184,24 @@ std::vector<const Connector*> Exceptions::handlersOf(const Step& step, Id except
   return byCloseness.empty() ? std::vector<const Connector*>() : byCloseness.begin()->second;
 }
 
-bool Exceptions::declares(const Step& step, Id exception) const {
+bool Throws::declares(const Step& step, Id exception) const {
   return llvm::any_of(step.declarations, [&](const Declaration& each) {
     return each.kind == Declaration::Kind::Exception && distance(each.object, all_[exception]);
   });
 }
 
-bool Exceptions::mayContinueAfter(const Site& substep) const {
+bool Throws::mayContinueAfter(const Site& substep) const {
   const auto continues = [](const Connector* handler) { return handler->continuation == Continuation::Continue; };
   return llvm::any_of(substep.thrown.most, [&](const auto& entry) {
     return llvm::any_of(handlersOf(*substep.parent->step, entry.first), continues);
   });
 }
 
-bool Exceptions::mayBePassedOver(const Site& substep) const {
+bool Throws::mayBePassedOver(const Site& substep) const {
   return substep.connector->lower == 0 || substep.connector->predicate || mayContinueAfter(substep);
 }
 
-Id Exceptions::exhaustionOf(const Site& site) const {
+Id Throws::exhaustionOf(const Site& site) const {
   const bool triesSubsteps = site.step->kind == Step::Kind::Choice || site.step->kind == Step::Kind::Try;
   const auto mayFail = [&](const Site* child) {
     return child == nullptr || child->connector->role != Connector::Role::Substep || mayBePassedOver(*child);
@@ -209,7 +209,7 @@ Id Exceptions::exhaustionOf(const Site& site) const {
   return triesSubsteps && llvm::all_of(site.body().children, mayFail) ? noMoreAlternatives_ : none;
 }
 
-Thrown Exceptions::raisedIn(const Site& site) const {
+Thrown Throws::raisedIn(const Site& site) const {
   Thrown raised;
   Thrown byReactions;
   bool isReached = true;
@@ -231,7 +231,7 @@ Thrown Exceptions::raisedIn(const Site& site) const {
   return raised;
 }
 
-Thrown Exceptions::escaping(const Site& site) const {
+Thrown Throws::escaping(const Site& site) const {
   Thrown escaped;
   for (const auto& [exception, count] : site.raised.most) {
     const std::vector<const Connector*> handlers = handlersOf(*site.step, exception);
@@ -249,7 +249,7 @@ Thrown Exceptions::escaping(const Site& site) const {
   return escaped;
 }
 
-bool Exceptions::update(Site& site) const {
+bool Throws::update(Site& site) const {
   const Thrown before = site.thrown;
   if (site.recursesTo != nullptr) {
     site.thrown = site.recursesTo->thrown;

@@ -19,10 +19,10 @@ struct Failure {
   std::string approximate;
 };
 
-class Exceptions {
+class Throws {
 public:
   /// Fills in what each site raises and throws.
-  explicit Exceptions(Tree& tree);
+  explicit Throws(Tree& tree);
 
   const std::vector<Descriptor>& all() const { return all_; }
   const std::vector<Failure>& failuresOf(const Site& site) const { return failures_.at(&site.body()); }

@@ -65,6 +65,7 @@ bool StepNames::isImported(const std::string& name) const {
   return llvm::any_of(program_.imports, [&](const Mention& each) { return each.name == name; });
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): every step is owned by the program.
 const Step& StepNames::resolve(const Step& written) const {
   if (written.kind != Step::Kind::Reference) {
     return written;
@@ -82,6 +83,7 @@ const Step& StepNames::resolve(const Step& written) const {
   }
   return written;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 std::vector<const Step*> StepNames::possibleRoots() const {
   std::vector<const Step*> roots;

@@ -25,7 +25,7 @@ std::string missingIn(const Step& step, const std::string& name) {
 }
 
 /// The step in which the exception that leaves `site` arises.
-const Site& originOf(const Site& site, Id exception, const Exceptions& exceptions) {
+const Site& originOf(const Site& site, Id exception, const Throws& exceptions) {
   for (const Site* child : site.children) {
     if (child == nullptr || child->recursesTo != nullptr || !child->thrown.most.contains(exception)) {
       continue;
@@ -36,7 +36,7 @@ const Site& originOf(const Site& site, Id exception, const Exceptions& exception
       return originOf(*child, exception, exceptions);
     }
   }
-  return site;
+  return site; // NOLINT(bugprone-return-const-ref-from-parameter): every site is owned by the tree.
 }
 
 } // namespace
@@ -47,7 +47,7 @@ void StaticChecks::add(Severity severity, const char* code, const Place& place, 
   }
 }
 
-void StaticChecks::check(const Tree& tree, const Exceptions& exceptions) {
+void StaticChecks::check(const Tree& tree, const Throws& exceptions) {
   for (const Site& site : tree) {
     if (checked_.insert(site.step).second) {
       checkDeclarations(*site.step);
@@ -146,7 +146,7 @@ void StaticChecks::checkBinding(const Site& site, const Binding& binding) {
   }
 }
 
-void StaticChecks::checkExceptions(const Site& site, const Exceptions& exceptions) {
+void StaticChecks::checkExceptions(const Site& site, const Throws& exceptions) {
   for (const Id exception : llvm::make_first_range(site.raised.most)) {
     const std::vector<const Connector*> handlers = exceptions.handlersOf(*site.step, exception);
     reached_.insert(handlers.begin(), handlers.end());

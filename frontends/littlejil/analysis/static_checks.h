@@ -7,7 +7,7 @@ namespace lowerc::jil {
 /// The mistakes in the trees of one program. None of them keeps a process from having a meaning.
 class StaticChecks {
 public:
-  void check(const Tree& tree, const Exceptions& exceptions);
+  void check(const Tree& tree, const Throws& exceptions);
   /// Each once. A handler counts as unreachable only if it is so in every tree.
   std::vector<ir::Diagnostic> findings() const;
 
@@ -16,7 +16,7 @@ private:
   void checkDeclarations(const Step& step);
   void checkBindings(const Site& site);
   void checkBinding(const Site& site, const Binding& binding);
-  void checkExceptions(const Site& site, const Exceptions& exceptions);
+  void checkExceptions(const Site& site, const Throws& exceptions);
 
   std::vector<ir::Diagnostic> findings_;
   std::set<std::string> seen_;

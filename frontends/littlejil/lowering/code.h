@@ -97,7 +97,7 @@ public:
        ir::Warnings& warnings);
 
   const Tree& tree() const { return tree_; }
-  const Exceptions& exceptions() const { return exceptions_; }
+  const Throws& exceptions() const { return exceptions_; }
   const DataSorts& sorts() const { return sorts_; }
   const Options& options() const { return options_; }
   ir::Warnings& warnings() { return warnings_; }
@@ -150,7 +150,7 @@ private:
   ir::Expr holderFor(const Activation& of) const;
 
   Tree tree_;
-  Exceptions exceptions_;
+  Throws exceptions_;
   DataSorts sorts_;
   const Options& options_;
   ir::Warnings& warnings_;
