@@ -6,6 +6,9 @@
 #include "ir/limits.h"
 #include "ir/walk.h"
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
 #include <set>
 #include <unordered_set>
@@ -65,7 +68,7 @@ private:
   }
 
   static void distinct(const std::vector<std::string>& names, const std::string& kind, const Place& place) {
-    std::unordered_set<std::string_view> seen;
+    llvm::DenseSet<llvm::StringRef> seen;
     for (const std::string& name : names) {
       if (!seen.insert(name).second) {
         throw Error(code::duplicateName, place, "there are two of the " + kind + " " + inQuotes(name));
@@ -75,7 +78,8 @@ private:
 
   template <class Entity>
   static void distinct(const std::vector<Entity>& list, const std::string& kind,
-                       std::unordered_set<std::string>& seen) {
+                       llvm::DenseSet<llvm::StringRef>& seen) {
+    seen.reserve(seen.size() + list.size());
     for (const Entity& entity : list) {
       if (!seen.insert(entity.name).second) {
         throw Error(code::duplicateName, entity.origin.place,
@@ -86,13 +90,13 @@ private:
 
   template <class Entity>
   static void distinct(const std::vector<Entity>& list, const std::string& kind) {
-    std::unordered_set<std::string> seen;
+    llvm::DenseSet<llvm::StringRef> seen;
     distinct(list, kind, seen);
   }
 
   void names() {
     distinct(namesOf(model_.enumerations), "enumeration", {});
-    std::unordered_set<std::string> sorts;
+    llvm::DenseSet<llvm::StringRef> sorts;
     for (const Enumeration& enumeration : model_.enumerations) {
       enter("enumeration " + inQuotes(enumeration.name), {});
       require(!enumeration.members.empty(), "it has no member");
@@ -109,7 +113,7 @@ private:
       }
       distinct(fields, "field", owner.origin.place);
     }
-    std::unordered_set<std::string> terms;
+    llvm::DenseSet<llvm::StringRef> terms;
     distinct(model_.objects, "object", terms);
     distinct(model_.predicates, "predicate", terms);
     distinct(model_.agents, "agent");
@@ -120,7 +124,7 @@ private:
   }
 
   void outline() {
-    std::unordered_set<std::string_view> labels;
+    llvm::DenseSet<llvm::StringRef> labels;
     for (Id id = 0; id < countOf(model_.outline); ++id) {
       const Element& element = model_.outline[id];
       enter("outline element " + inQuotes(element.label), {element.place});
