@@ -225,7 +225,9 @@ private:
 
   void unpack(Id tuple, Valuation& values) {
     packed_.resize(constraints_.tracked().size());
-    std::memcpy(packed_.data(), tuples_[tuple], packed_.size() * sizeof(Packed));
+    if (!packed_.empty()) {
+      std::memcpy(packed_.data(), tuples_[tuple], packed_.size() * sizeof(Packed));
+    }
     for (const auto& [variable, fact] : llvm::zip(constraints_.tracked(), packed_)) {
       values[variable] = fact;
     }
