@@ -15,6 +15,7 @@ namespace code {
 inline constexpr const char* ambiguousRoot = "ambiguous-root";
 inline constexpr const char* approximation = "approximation";
 inline constexpr const char* badBinding = "bad-binding";
+inline constexpr const char* badCertificate = "bad-certificate";
 inline constexpr const char* badCommandLine = "bad-command-line";
 inline constexpr const char* badEncoding = "bad-encoding";
 inline constexpr const char* duplicateName = "duplicate-name";

@@ -3,6 +3,8 @@
 #include "ir/diagnostics.h"
 #include "ir/walk.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <array>
 
 namespace lowerc::ir {
@@ -28,6 +30,15 @@ constexpr std::array<const char*, static_cast<int>(Feature::Strategies) + 1> des
 bool isSingleThreaded(const Model& model) {
   const auto moves = [&](const Object& object) { return !model.classes[object.owner].locations.empty(); };
   return std::count_if(model.objects.begin(), model.objects.end(), moves) <= 1;
+}
+
+bool isCounterSystem(const Model& model) {
+  const auto isCounter = [](const Field& field) { return field.sort.is(Sort::Kind::Integer); };
+  const auto isPlain = [](const Rule& rule) {
+    const auto assigns = [](const Effect& effect) { return effect.kind == Effect::Kind::Assign; };
+    return rule.parameters.empty() && rule.moves.empty() && llvm::all_of(rule.effects, assigns);
+  };
+  return !model.fields.empty() && llvm::all_of(model.fields, isCounter) && llvm::all_of(model.rules, isPlain);
 }
 
 bool asksKnowledge(const Expr& formula) {

@@ -57,6 +57,8 @@ private:
 
 /// Whether at most one static object has locations, so that control is in one place.
 bool isSingleThreaded(const Model& model);
+/// Whether the state is nothing but unbounded integers of static objects, and no rule has a parameter.
+bool isCounterSystem(const Model& model);
 /// Whether the formula asks what an agent or group knows.
 bool asksKnowledge(const Expr& formula);
 /// Whether the node itself computes with strings, fractions or integers that no range bounds.

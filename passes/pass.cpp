@@ -80,6 +80,10 @@ std::vector<Pass> passesKeepingStack(const Model& model) {
   return passes;
 }
 
+std::vector<Pass> passesKeepingObjects(const Model& model) {
+  return isCounterSystem(model) ? std::vector<Pass>() : defaultPipeline(model, true);
+}
+
 std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth) {
   const Features features(model);
   std::vector<Pass> passes = passesOnNames(model, features);

@@ -40,6 +40,8 @@ Pass passNamed(const std::string& name, int depth = usualDepth);
 std::vector<Pass> structuralPasses(const ir::Model& model, std::optional<int> depth);
 /// The same for an engine that takes calls, with the passes that make the data finite.
 std::vector<Pass> passesKeepingStack(const ir::Model& model);
+/// The passes for an engine that takes counters and objects without limit, but no monitors.
+std::vector<Pass> passesKeepingObjects(const ir::Model& model);
 /// The first of these, and the passes that make the data finite and, if `optimise`, the model small.
 std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, std::optional<int> depth = {});
 

@@ -1,6 +1,5 @@
 #include "tools/lowerc/check.h"
 
-#include "backends/bpa/engine.h"
 #include "backends/concrete/search.h"
 #include "backends/explicit/engine.h"
 #include "backends/flat/reachability.h"
@@ -10,6 +9,8 @@
 #include "passes/select.h"
 #include "passes/slice.h"
 #include "passes/static_frames.h"
+#include "tools/lowerc/assumptions.h"
+#include "tools/lowerc/coverage.h"
 #include "tools/lowerc/engines.h"
 #include "tools/lowerc/judge.h"
 #include "tools/lowerc/merging.h"
@@ -47,11 +48,23 @@ public:
 
   std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
     decideByBpa();
-    for (const std::vector<Id>& queries : options_.engine == Engine::Bpa ? std::vector<std::vector<Id>>() : groups()) {
+    decideForAnyNumber();
+    if (options_.engine == Engine::Bpa || options_.engine == Engine::Cover) {
+      return std::move(results_);
+    }
+    const std::vector<Result> unbounded = results_;
+    for (const std::vector<Id>& queries : groups()) {
       decide(pipeline_, queries, statistics);
       if (options_.engine != Engine::Flavers &&
           (queries.empty() || !asksKnowledge(model_.queries[queries.front()].formula))) {
         searchBoundaryInputs(queries);
+      }
+    }
+    // Where cover has left a query open, its reason says more than that a finite part of the model shows nothing.
+    for (std::size_t query = 0; query < results_.size(); ++query) {
+      const Verdict verdict = results_[query].verdict;
+      if (!unbounded[query].method.empty() && verdict != Verdict::Holds && verdict != Verdict::Violated) {
+        results_[query] = unbounded[query];
       }
     }
     return std::move(results_);
@@ -65,7 +78,7 @@ private:
     std::vector<std::vector<Id>> all(2);
     for (Id id = 0; id < countOf(model_.queries); ++id) {
       const Query& query = model_.queries[id];
-      if (results_[id].verdict != Verdict::Unknown) {
+      if (results_[id].verdict != Verdict::Unknown || (!results_[id].method.empty() && isOutOfTime())) {
         continue;
       }
       if (hasCalls_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
@@ -76,6 +89,16 @@ private:
     }
     std::erase_if(all, [](const std::vector<Id>& queries) { return queries.empty(); });
     return model_.queries.empty() ? std::vector<std::vector<Id>>(1) : all;
+  }
+
+  bool isOutOfTime() const { return std::chrono::steady_clock::now() > options_.resources.deadline; }
+
+  void decideForAnyNumber() {
+    const std::string why = options_.engine == Engine::Auto && !options_.passes ? whyCover(model_) : "";
+    for (Id query = 0; (options_.engine == Engine::Cover || !why.empty()) && query < countOf(results_); ++query) {
+      results_[query] = decideByCover(model_, query, options_, pipeline_, warnings_);
+      results_[query].whyEngine = why;
+    }
   }
 
   /// With one thread and calls, summaries decide at any depth what the other engines could only approximate.
@@ -91,27 +114,20 @@ private:
     }
     for (llvm::ArrayRef<Id> rest = queries; !rest.empty();
          rest = rest.drop_front(std::min(mostTogether, rest.size()))) {
-      const Prepared prepared = pipeline_.keepingStack().prepare(model_, rest.take_front(mostTogether));
+      const Prepared prepared =
+          pipeline_.keeping(Pipeline::Keeps::Stack).prepare(model_, rest.take_front(mostTogether));
       noteRefusals(prepared);
-      if (!prepared.transformed) {
-        continue;
+      if (prepared.transformed) {
+        const char* why = suits ? "the model has one thread, and calls" : "";
+        judgeAll(prepared, *prepared.transformed, runBpa(prepared.transformed->model, options_, why));
       }
-      EngineReport report;
-      for (backends::Answer& answer : backends::checkByBpa(prepared.transformed->model, options_.resources)) {
-        report.answers.push_back({std::move(answer), "bpa", suits ? "the model has one thread, and calls" : ""});
-      }
-      judgeAll(prepared, *prepared.transformed, report);
     }
   }
 
   void noteRefusals(const Prepared& prepared) {
     for (const auto& [query, refusal] : prepared.refused) {
-      results_[query] = {.property = model_.queries[query].name,
-                         .engine = options_.engine == Engine::Flavers ? "flavers"
-                                   : options_.engine == Engine::Bpa   ? "bpa"
-                                                                      : "explicit",
-                         .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
-                         .mayHaveMore = true};
+      results_[query] = refusedResult(model_.queries[query].name, refusal);
+      results_[query].engine = nameOf(options_.engine == Engine::Auto ? Engine::Explicit : options_.engine);
     }
   }
 
@@ -136,7 +152,9 @@ private:
     if (llvm::any_of(finite.rules, passes::isForgetfulReturn) || !prepared.refused.empty()) {
       std::vector<Id> again = inDoubt;
       llvm::append_range(again, llvm::make_first_range(prepared.refused));
-      inDoubt.resize(cutRecursion(pipeline, again, statistics) ? 0 : inDoubt.size());
+      if (cutRecursion(pipeline, again, statistics)) {
+        inDoubt.clear();
+      }
     }
     std::erase_if(inDoubt, [&](Id query) {
       return model_.queries[query].kind == Query::Kind::DeadlockFree && provesProgress(query);
@@ -173,15 +191,20 @@ private:
   /// has.
   bool cutRecursion(const Pipeline& pipeline, const std::vector<Id>& queries,
                     std::optional<backends::Statistics>& statistics) {
-    if (&pipeline != &pipeline_ || options_.passes || queries.empty() || !hasCalls_) {
+    if (pipeline.keeps() == Pipeline::Keeps::StackToDepth || options_.passes || queries.empty() || !hasCalls_) {
       return false;
     }
-    const std::vector<Result> known = results_;
-    decide(pipeline_.bounded(), queries, statistics);
+    std::map<Id, Result> violated;
     for (const Id query : queries) {
-      results_[query] = known[query].verdict == Verdict::Violated && results_[query].verdict != Verdict::Violated
-                            ? known[query]
-                            : results_[query];
+      if (results_[query].verdict == Verdict::Violated) {
+        violated.emplace(query, results_[query]);
+      }
+    }
+    decide(pipeline.keeping(Pipeline::Keeps::StackToDepth), queries, statistics);
+    for (auto& [query, known] : violated) {
+      if (results_[query].verdict != Verdict::Violated) {
+        results_[query] = std::move(known);
+      }
     }
     return true;
   }
@@ -282,56 +305,17 @@ private:
   std::set<Id> mayBeWithinBounds_;
 };
 
-/// Whether a run ends, as the verdict on the claim that none does.
-Verdict noRunEnds(const Model& model, const Options& options, const Pipeline& pipeline) {
-  Model probed = passes::selectQueries(model, {});
-  std::string name = "no run ends";
-  while (findNamed(probed.monitors, name) != none) {
-    name += "'";
-  }
-  const Id monitor = append(probed.monitors, {name, Monitor::Kind::Accept, {}, {"running", "endless"}, {1}});
-  probed.queries.push_back({name, Query::Kind::Monitor, monitor});
-  Warnings repeated;
-  std::optional<backends::Statistics> statistics;
-  return Checker(probed, options, pipeline, repeated).run(statistics).front().verdict;
-}
-
-/// Whatever is proved under assumptions that leave no run is worthless.
-void probeAssumptions(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings,
-                      Report& report) {
-  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  std::vector<std::string> names;
-  llvm::for_each(llvm::make_filter_range(model.monitors, isAssumed),
-                 [&](const Monitor& each) { names.push_back(inQuotes(each.name)); });
-  if (names.empty()) {
-    return;
-  }
-  report.notes.push_back("Only runs that keep to " + join(names, " and ") + " are considered.");
-  const Verdict verdict = noRunEnds(model, options, pipeline);
-  if (verdict == Verdict::Violated) {
-    return;
-  }
-  const Place& place = llvm::find_if(model.monitors, isAssumed)->origin.place;
-  const std::string subject = names.size() == 1 ? "the assumption " + names.front() + " excludes"
-                                                : "the assumptions " + join(names, " and ") + " exclude";
-  const Prepared prepared = pipeline.prepare(model, {});
-  Model unassumed = passes::selectQueries(model, {});
-  unassumed.monitors.clear();
-  if (prepared.transformed &&
-      backends::excludesEveryRun(prepared.transformed->model, {options.resources, false, quickStates})) {
-    warnings.add(code::noRunLeft, place, subject + " every run, so a property is judged only on how runs begin");
-  } else if (verdict != Verdict::Unknown && noRunEnds(unassumed, options, pipeline) == Verdict::Violated) {
-    warnings.add(code::noRunLeft, place,
-                 subject + " every run that ends" + (verdict == Verdict::Bounded ? " within the bounds" : ""));
-  }
-}
-
 } // namespace
+
+std::vector<Result> decideQueries(const Model& model, const Options& options, const Pipeline& pipeline,
+                                  Warnings& warnings, std::optional<backends::Statistics>& statistics) {
+  return Checker(model, options, pipeline, warnings).run(statistics);
+}
 
 void check(Model model, const Options& options, const Pipeline& pipeline, Warnings& warnings, Report& report) {
   const std::size_t asked = model.queries.size();
   const std::vector<VacuityProbe> probes = addVacuityProbes(model);
-  report.results = Checker(model, options, pipeline, warnings).run(report.statistics);
+  report.results = decideQueries(model, options, pipeline, warnings, report.statistics);
   std::set<Id> warned;
   for (const VacuityProbe& probe : probes) {
     const bool bothHold = report.results[probe.subject].verdict == Verdict::Holds &&

@@ -5,6 +5,7 @@
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
 #include "ir/printer.h"
+#include "tools/lowerc/certificates.h"
 #include "tools/lowerc/check.h"
 #include "tools/lowerc/each.h"
 #include "tools/lowerc/inputs.h"
@@ -30,16 +31,13 @@ enum class Status { Success = 0, Violated = 1, BadInput = 2, Undecided = 3 };
 /// The model made finite for the queries. `refusal` says what it means that one is left out.
 Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline& pipeline, const std::string& refusal,
              Warnings& warnings) {
-  Prepared prepared = pipeline.prepare(model, queries);
-  if (!prepared.transformed) {
-    const Diagnostic failure = prepared.failure.value_or(Diagnostic());
-    throw Error(failure.code, failure.place, failure.message);
-  }
+  const Prepared prepared = pipeline.prepare(model, queries);
+  Model made = prepared.made().model;
   for (const auto& [query, why] : prepared.refused) {
     warnings.add(code::omittedProperty, why.place,
                  refusal + ir::inQuotes(model.queries[query].name) + ": " + why.message);
   }
-  return std::move(prepared.transformed->model);
+  return made;
 }
 
 std::vector<Id> allQueries(const Model& model) {
@@ -75,8 +73,8 @@ std::string translate(const Model& model, const Options& options, const Pipeline
     return ispl(model, pipeline, warnings);
   }
   if (options.emit == "bpa") {
-    return backends::emitBpa(
-        finite(model, allQueries(model), pipeline.keepingStack(), "the equations have no witnesses for ", warnings));
+    return backends::emitBpa(finite(model, allQueries(model), pipeline.keeping(Pipeline::Keeps::Stack),
+                                    "the equations have no witnesses for ", warnings));
   }
   if (options.emit == "tfg" || options.emit == "dot") {
     return traceFlowGraphs(model, options, pipeline, warnings);
@@ -88,15 +86,15 @@ std::string translate(const Model& model, const Options& options, const Pipeline
   return options.emit == "ir" ? print(shown) : backends::emitBsts(shown);
 }
 
-void writeFile(const Options& options, const std::string& text) {
+void writeFile(const Options& options, const std::string& path, const std::string& text) {
   for (const std::string& input : options.files) {
-    if (std::error_code problem; std::filesystem::equivalent(input, options.output, problem)) {
-      throw Error(code::unwritableFile, wholeFile(options.output), "this is one of the inputs, and is not overwritten");
+    if (std::error_code problem; std::filesystem::equivalent(input, path, problem)) {
+      throw Error(code::unwritableFile, wholeFile(path), "this is one of the inputs, and is not overwritten");
     }
   }
-  std::ofstream file(options.output, std::ios::binary);
+  std::ofstream file(path, std::ios::binary);
   if (!(file << text).flush()) {
-    throw Error(code::unwritableFile, wholeFile(options.output),
+    throw Error(code::unwritableFile, wholeFile(path),
                 "cannot write the file: " + std::generic_category().message(errno));
   }
 }
@@ -152,7 +150,14 @@ private:
   Status checkModel(const Options& options) {
     const Pipeline pipeline(options, err_);
     Report report;
-    check(loadModel(options, warnings_), options, pipeline, warnings_, report);
+    if (options.command == Command::Certify) {
+      report.results = certify(loadModel(options, warnings_), options, pipeline);
+    } else {
+      check(loadModel(options, warnings_), options, pipeline, warnings_, report);
+    }
+    if (options.command == Command::Check && !options.certificate.empty()) {
+      writeFile(options, options.certificate, formatCertificate(report.results, warnings_));
+    }
     report.diagnostics = warnings_.all();
     return deliver(options, report, json_ ? formatJson(report) : formatResults(report), statusOf(report));
   }
@@ -178,7 +183,7 @@ private:
     const Pipeline pipeline(options, err_);
     Report report{.output = translate(loadModel(options, warnings_), options, pipeline, warnings_)};
     if (!options.output.empty()) {
-      writeFile(options, *report.output);
+      writeFile(options, options.output, *report.output);
       report.output.reset();
     }
     report.diagnostics = warnings_.all();
@@ -202,7 +207,7 @@ private:
 
   Status deliver(const Options& options, const Report& report, const std::string& text, Status status) {
     if (!options.output.empty()) {
-      writeFile(options, text);
+      writeFile(options, options.output, text);
     }
     show(report, options.output.empty() ? text : "");
     return out_.flush() ? status : Status::BadInput;

@@ -3,6 +3,7 @@
 // shares are counted in work, not time, so that the results do not depend on the machine.
 #include "tools/lowerc/engines.h"
 
+#include "backends/bpa/engine.h"
 #include "backends/explicit/engine.h"
 #include "backends/flavers/engine.h"
 
@@ -93,6 +94,14 @@ Result EngineAnswer::sign(Result result) const {
   result.whyEngine = why;
   result.dataflow = answer.dataflow;
   return result;
+}
+
+EngineReport runBpa(const Model& model, const Options& options, const std::string& why) {
+  EngineReport report;
+  for (Answer& answer : backends::checkByBpa(model, options.resources)) {
+    report.answers.push_back({std::move(answer), nameOf(Engine::Bpa), why});
+  }
+  return report;
 }
 
 EngineReport runEngines(const Model& model, const Options& options, bool countStates, Warnings& warnings) {

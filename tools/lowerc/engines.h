@@ -25,6 +25,9 @@ struct EngineReport {
 /// Answers the queries of a finite model with the engine that the options name, or with the one that suits each.
 EngineReport runEngines(const ir::Model& model, const Options& options, bool countStates, ir::Warnings& warnings);
 
+/// Answers the queries of a finite model that may have calls.
+EngineReport runBpa(const ir::Model& model, const Options& options, const std::string& why);
+
 /// The states that `auto` lets the explicit engine store before it tries another.
 inline constexpr std::uint64_t quickStates = 200'000;
 

@@ -9,6 +9,7 @@
 #include "ir/reader.h"
 #include "ir/verifier.h"
 #include "passes/select.h"
+#include "tools/lowerc/pending.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -46,8 +47,7 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
       inputs.definitions.push_back(path);
     } else {
       const Language language = languageOf(path, options);
-      if (!inputs.models.empty() &&
-          (language == Language::Lir || language == Language::Usage || language != inputs.language)) {
+      if (!inputs.models.empty() && (!hasManyFiles(language) || language != inputs.language)) {
         throw Error(code::unsupported, wholeFile(path),
                     "only processes of one language can be composed, and " + inQuotes(inputs.models.front()) +
                         " is a model already");
@@ -58,7 +58,7 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
   }
   if (inputs.models.empty()) {
     throw Error(inputs.definitions.empty() ? code::badCommandLine : code::unsupported, {},
-                "no model is given; name a .bpel, .ljx, .jul, .usage or .lir file");
+                "no model is given; name a .bpel, .ljx, .jul, .sess, .spec, .usage or .lir file");
   }
   return inputs;
 }
@@ -80,22 +80,25 @@ Model lowerBpel(const Inputs& inputs, bpel::Options options, Warnings& warnings)
 
 /// An option that would have no effect is more likely a mistake than not.
 void refuseForeignOptions(const Inputs& inputs, const Options& options) {
-  static const std::map<Language, std::set<std::string>> bounds = {
-      {Language::Bpel, {"instances", "queue", "handlers", "branches", "compensations"}},
-      {Language::LittleJil, {"instances", "queue", "handlers", "depth"}},
-      {Language::Usage, {"depth"}},
-      {Language::Lir, {"depth"}}};
-  const std::string model = inputs.language == Language::Lir         ? "a .lir model is already lowered, so "
-                            : inputs.language == Language::LittleJil ? "this is Little-JIL, so "
-                            : inputs.language == Language::Usage     ? "this is a usage, so "
-                                                                     : "this is BPEL, so ";
+  struct Takes {
+    const char* what;
+    std::set<std::string> bounds;
+  };
+  static const std::map<Language, Takes> languages = {
+      {Language::Bpel, {"this is BPEL", {"instances", "queue", "handlers", "branches", "compensations"}}},
+      {Language::LittleJil, {"this is Little-JIL", {"instances", "queue", "handlers", "depth"}}},
+      {Language::Usage, {"this is a usage", {"depth"}}},
+      {Language::Net, {"this is a net", {}}},
+      {Language::Lir, {"a .lir model is already lowered", {"depth"}}}};
+  const Takes& takes = languages.at(inputs.language);
+  const std::string model = std::string(takes.what) + ", so ";
   const auto refuse = [&](bool isGiven, const std::string& option) {
     if (isGiven) {
       throw Error(code::badCommandLine, wholeFile(inputs.models.front()), model + option + " cannot change it");
     }
   };
   for (const auto& [name, value] : options.givenBounds) {
-    refuse(!bounds.at(inputs.language).contains(name), "--bound " + name);
+    refuse(!takes.bounds.contains(name), "--bound " + name);
   }
   refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");
   if (inputs.language != Language::Bpel) {
@@ -113,6 +116,8 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
     return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
   case Language::Usage:
     return usage::lowerUsage(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
+  case Language::Net:
+    return spec::lowerNet(decodeSource(inputs.models.front(), readBytes(inputs.models.front())), warnings);
   case Language::LittleJil:
     return jil::lowerProcess(inputs.models, options.jil, warnings);
   default:
@@ -144,6 +149,10 @@ std::string extensionOf(const std::string& path) {
   return llvm::StringRef(std::filesystem::path(path).extension().string()).lower();
 }
 
+bool hasManyFiles(Language language) {
+  return language == Language::Bpel || language == Language::LittleJil;
+}
+
 bool holdsDefinitions(const std::string& path) {
   return extensionOf(path) == ".wsdl" || extensionOf(path) == ".xsd";
 }
@@ -153,7 +162,7 @@ bool holdsProperties(const std::string& path) {
 }
 
 std::vector<std::string> modelsUnder(const std::string& folder) {
-  static const std::set<std::string> extensions = {".bpel", ".ljx", ".jul", ".usage"};
+  static const std::set<std::string> extensions = {".bpel", ".ljx", ".jul", ".sess", ".spec", ".usage"};
   std::vector<std::string> paths;
   std::error_code problem;
   for (std::filesystem::recursive_directory_iterator entry(folder, problem); !problem && entry != end(entry);
@@ -165,19 +174,17 @@ std::vector<std::string> modelsUnder(const std::string& folder) {
   if (problem || paths.empty()) {
     throw Error(code::unreadableFile, wholeFile(folder),
                 problem ? "cannot read the folder: " + problem.message()
-                        : "there is no .bpel, .ljx, .jul or .usage file under this folder");
+                        : "there is no .bpel, .ljx, .jul, .sess, .spec or .usage file under this folder");
   }
   std::sort(paths.begin(), paths.end());
   return paths;
 }
 
 Language languageOf(const std::string& path, const Options& options) {
-  static const std::map<std::string, Language> known = {{".bpel", Language::Bpel},
-                                                        {".ljx", Language::LittleJil},
-                                                        {".jul", Language::LittleJil},
-                                                        {".usage", Language::Usage},
-                                                        {".lir", Language::Lir}};
-  static const std::set<std::string> reserved = {".sess", ".wscl", ".clix", ".ispl", ".spec"};
+  static const std::map<std::string, Language> known = {{".bpel", Language::Bpel},     {".ljx", Language::LittleJil},
+                                                        {".jul", Language::LittleJil}, {".usage", Language::Usage},
+                                                        {".spec", Language::Net},      {".lir", Language::Lir}};
+  static const std::set<std::string> reserved = {".sess", ".wscl", ".clix", ".ispl"};
   const std::string extension = extensionOf(path);
   if (options.language) {
     return *options.language;

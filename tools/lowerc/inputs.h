@@ -11,6 +11,8 @@ ir::Model loadModel(const Options& options, ir::Warnings& warnings);
 
 /// In lower case, with its dot.
 std::string extensionOf(const std::string& path);
+/// Whether several files of the language can form one model.
+bool hasManyFiles(Language language);
 /// Whether it is a WSDL or XSD file.
 bool holdsDefinitions(const std::string& path);
 /// Whether it is a `.props` or `.policy` file.

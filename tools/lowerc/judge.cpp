@@ -44,6 +44,13 @@ bool onlyForbids(const Model& model, const Query& query, bool positive) {
   return query.kind == Query::Kind::Formula && onlyForbids(query.formula, positive);
 }
 
+/// Whether a trace that does not refute the query on the interpreter can only be an engine's mistake.
+bool needsRefutation(const Model& model, const Query& query) {
+  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  return query.formula.isPlain(Op::AG) && model.fairness.empty() &&
+         std::none_of(model.monitors.begin(), model.monitors.end(), isAssumed);
+}
+
 bool endsInOffence(const Model& model, const Run& run, const Monitor& monitor, const Monitor::Edge& edge) {
   const State& end = run.stateAfter(run.steps.size());
   const MonitorRun instance(model, monitor, {}, end);
@@ -61,6 +68,12 @@ Result boundedResult(const std::string& property, const Rule& bound) {
   return {.property = property,
           .verdict = Verdict::Bounded,
           .reason = "at " + bound.origin.place.str() + ", " + bound.bound};
+}
+
+Result refusedResult(const std::string& property, const Diagnostic& refusal) {
+  return {.property = property,
+          .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
+          .mayHaveMore = true};
 }
 
 bool Judge::provesHolds(const Query& query) const {
@@ -221,8 +234,9 @@ Result Judge::judge(Id id, const Answer& answer) const {
   const bool exact = runs_ == Runs::All && answer.approximateRule == none;
   const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace)) : std::nullopt;
   const bool byRun = isViolated && run && refutes(original_, *run, query);
-  const bool earned = isViolated ? byRun || ((exact || provesViolation(query)) && (run || !answer.trace))
-                                 : answer.verdict == Verdict::Holds && (exact || provesHolds(query));
+  const bool byChain =
+      (exact || provesViolation(query)) && (!answer.trace || (run && !needsRefutation(original_, query)));
+  const bool earned = isViolated ? byRun || byChain : answer.verdict == Verdict::Holds && (exact || provesHolds(query));
   if (!earned) {
     Result open{.property = query.name,
                 .reason = answer.verdict == Verdict::Unknown ? answer.reason : doubt(answer),

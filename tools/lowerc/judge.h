@@ -46,4 +46,7 @@ private:
 /// The result for a property of which nothing is refuted, in a model whose rule `bound` can fire.
 Result boundedResult(const std::string& property, const ir::Rule& bound);
 
+/// The result for a property that a pass or an engine cannot take.
+Result refusedResult(const std::string& property, const ir::Diagnostic& refusal);
+
 } // namespace lowerc::driver

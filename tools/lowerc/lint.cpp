@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The static checks of a usage, or a model in the IR, are those of its reader and verifier.
+/// The static checks of a model in a text file are those of its reader and verifier.
 LintReport lintByReading(const std::string& path, Options options) {
   options.files = {path};
   Warnings warnings;
@@ -49,9 +49,9 @@ bool lint(const Options& options, Report& report) {
   std::set<std::string> seen;
   for (const std::string& path : models) {
     const Language language = languageOf(path, options);
-    LintReport found = language == Language::Lir || language == Language::Usage ? lintByReading(path, options)
-                       : language == Language::LittleJil                        ? jil::lint(path, options.jil)
-                                                                                : bpel::lint(path, forProcesses);
+    LintReport found = !hasManyFiles(language)           ? lintByReading(path, options)
+                       : language == Language::LittleJil ? jil::lint(path, options.jil)
+                                                         : bpel::lint(path, forProcesses);
     allWereRead = allWereRead && found.wasRead;
     for (Diagnostic& each : found.diagnostics) {
       if (seen.insert(each.place.str() + each.code + each.message).second) {

@@ -20,13 +20,14 @@ namespace {
 constexpr const char* usage = R"(Translates and verifies service and process models.
 
   lowerc check FILE...                  verify the built-in properties and those given
+  lowerc certify FILE...                check the proofs that check has written with --certificate
   lowerc lint FILE...                   apply the static rules to each file, or each process under a folder
   lowerc match FOLDER POLICY...         list the services that respect a contract
   lowerc run FILE...                    simulate, by a scenario or at random
   lowerc --emit=KIND FILE... [-o OUT]   translate
 
-Except for lint and match, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, a .usage or a .lir
-model, and any .props and .policy files.)";
+Except for lint and match, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, a .sess, .spec,
+.usage or .lir model, and any .props and .policy files.)";
 
 constexpr const char* examples = R"(Examples:
   lowerc check loan.bpel loan.props
@@ -38,6 +39,15 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 all hold, 1 one is violated, lint found an error or a run broke its scenario, 2 bad input,
 3 none is violated but one is bounded or unknown.)";
+
+const std::map<std::string, Engine>& engines() {
+  static const std::map<std::string, Engine> named = {{"auto", Engine::Auto},
+                                                      {"explicit", Engine::Explicit},
+                                                      {"flavers", Engine::Flavers},
+                                                      {"bpa", Engine::Bpa},
+                                                      {"cover", Engine::Cover}};
+  return named;
+}
 
 /// Checks a word against those that work, and those that the command line keeps for later.
 void requireOneOf(const std::string& what, const std::string& word, const std::vector<std::string>& available,
@@ -66,12 +76,16 @@ std::vector<std::string> keysOf(const std::map<std::string, Entry>& table) {
 }
 
 void takeCommand(Options& options) {
-  static const std::map<std::string, Command> commands = {
-      {"check", Command::Check}, {"lint", Command::Lint}, {"match", Command::Match}, {"run", Command::Run}};
+  static const std::map<std::string, Command> commands = {{"certify", Command::Certify},
+                                                          {"check", Command::Check},
+                                                          {"lint", Command::Lint},
+                                                          {"match", Command::Match},
+                                                          {"run", Command::Run}};
   const bool hasCommand = !options.files.empty() && options.files.front().find_first_of("./") == std::string::npos;
   if (options.emit.empty() ? !hasCommand : hasCommand && commands.contains(options.files.front())) {
     throw Error(ir::code::badCommandLine, {},
-                "give one of 'check', 'lint', 'match', 'run' and --emit=KIND, and then the files; see lowerc --help");
+                "give one of 'check', 'certify', 'lint', 'match', 'run' and --emit=KIND, and then the files; see "
+                "lowerc --help");
   }
   if (options.emit.empty()) {
     requireOneOf("command", options.files.front(), keysOf(commands), {});
@@ -87,10 +101,11 @@ void takeCommand(Options& options) {
 void takeBound(const std::string& setting, Options& options) {
   // Each unit is a copy of some part of the model.
   static const std::map<std::string, int> most = {{"instances", 16}, {"queue", 64},         {"handlers", 16},
-                                                  {"branches", 64},  {"compensations", 64}, {"depth", 64}};
+                                                  {"branches", 64},  {"compensations", 64}, {"depth", 64},
+                                                  {"path", 32}};
   const auto [written, number] = llvm::StringRef(setting).split('=');
   const std::string name = written.str();
-  requireOneOf("bound", name, keysOf(most), {"path", "history"});
+  requireOneOf("bound", name, keysOf(most), {"history"});
   int value = 0;
   if (number.getAsInteger(10, value) || value < 1 || value > most.at(name)) {
     throw Error(ir::code::badCommandLine, {},
@@ -111,6 +126,7 @@ void applyBounds(Options& options) {
   apply("branches", options.bpel.bounds.branches);
   apply("compensations", options.bpel.bounds.compensations);
   apply("depth", options.jil.depth);
+  apply("path", options.longestPath);
 }
 
 template <class Meaning>
@@ -140,7 +156,7 @@ void addModelOptions(CLI::App& app, Options& options) {
     }
     options.bpel.searchFolders.push_back(folder);
   });
-  addRepeatable("--bound", "NAME=N", "instances, queue, handlers, branches, compensations or depth; repeatable",
+  addRepeatable("--bound", "NAME=N", "instances, queue, handlers, branches, compensations, depth or path; repeatable",
                 [&](const std::string& setting) { takeBound(setting, options); });
   addRepeatable("--connect", "A.LINK=B.LINK", "Join these partner links of two processes; repeatable",
                 [&](const std::string& connection) { options.bpel.connections.push_back(connection); });
@@ -178,6 +194,14 @@ void refuseIdleOptions(const CLI::App& app, Command command) {
   if (command != Command::Run) {
     refuse({"--seed", "--steps"}, " belongs to 'lowerc run'");
   }
+  if (command == Command::Certify) {
+    refuse({"--each", "--engine"}, " belongs to 'lowerc check'");
+    if (app.count("--certificate") == 0) {
+      throw Error(ir::code::badCommandLine, {}, "name the proofs to check with --certificate FILE");
+    }
+  } else if (command != Command::Check || app.count("--each") > 0) {
+    refuse({"--certificate"}, " belongs to 'lowerc check' of one model, and to 'lowerc certify'");
+  }
   if (command == Command::Lint) {
     refuse({"--bound", "--connect", "--partners", "--property", "--passes"}, " means nothing to 'lowerc lint'");
   } else if (command == Command::Emit || command == Command::Run) {
@@ -186,6 +210,11 @@ void refuseIdleOptions(const CLI::App& app, Command command) {
 }
 
 } // namespace
+
+std::string nameOf(Engine engine) {
+  const auto isIt = [&](const auto& entry) { return entry.second == engine; };
+  return std::find_if(engines().begin(), engines().end(), isIt)->first;
+}
 
 Options parseOptions(const std::vector<std::string>& arguments) {
   Options options;
@@ -205,7 +234,10 @@ Options parseOptions(const std::vector<std::string>& arguments) {
       ->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
-  app.add_option("--engine", engine, "auto (default), explicit, flavers or bpa");
+  app.add_option("--engine", engine, "auto (default), explicit, flavers, bpa or cover");
+  app.add_option("--certificate", options.certificate,
+                 "The proofs of the cover engine: check writes, certify reads them")
+      ->type_name("FILE");
   const CLI::Option* noRefinement =
       app.add_flag("--no-refine")->description("For flavers: add no constraints, so that a spurious path is unknown");
   app.add_option("--property", options.properties, "Only this property; repeatable")
@@ -222,7 +254,8 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.add_option("--memory-limit", megabytes, "The same for megabytes; by default 3/4 of the machine's")
       ->check(CLI::Range(1, 1 << 30));
   app.add_option("--threads", options.resources.threads, "By default, all cores")->check(CLI::Range(1, 1024));
-  app.add_option("--from", language, "Read the model as bpel, littlejil, usage or lir, whatever its extension")
+  app.add_option("--from", language,
+                 "Read the model as bpel, littlejil, sess, spec, usage or lir, whatever its extension")
       ->type_name("LANGUAGE");
   app.add_flag("--each")->description("Every file is a model of its own, as always for lint");
   addModelOptions(app, options);
@@ -242,10 +275,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   refuseIdleOptions(app, options.command);
   requireOneOf("format", format, {"text", "json"}, {"sarif", "html"});
   options.json = format == "json";
-  options.engine = choose<Engine>(
-      "engine", engine,
-      {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"flavers", Engine::Flavers}, {"bpa", Engine::Bpa}},
-      {"symbolic", "cover", "smt"});
+  options.engine = choose("engine", engine, engines(), {"symbolic", "smt"});
   options.refines = noRefinement->count() == 0;
   if (!options.refines && options.engine != Engine::Flavers) {
     throw Error(ir::code::badCommandLine, {}, "--no-refine belongs to --engine=flavers");
@@ -256,6 +286,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                          {"littlejil", Language::LittleJil},
                                          {"ljx", Language::LittleJil},
                                          {"usage", Language::Usage},
+                                         {"spec", Language::Net},
                                          {"lir", Language::Lir}},
                                         {});
   }

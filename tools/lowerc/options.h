@@ -12,9 +12,9 @@
 
 namespace lowerc::driver {
 
-enum class Command { Check, Emit, Lint, Match, Run };
-enum class Engine { Auto, Explicit, Flavers, Bpa };
-enum class Language { Bpel, LittleJil, Usage, Lir };
+enum class Command { Certify, Check, Emit, Lint, Match, Run };
+enum class Engine { Auto, Explicit, Flavers, Bpa, Cover };
+enum class Language { Bpel, LittleJil, Usage, Net, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -35,6 +35,10 @@ struct Options {
   Engine engine = Engine::Auto;
   /// Whether the flavers engine adds constraints by itself.
   bool refines = true;
+  /// The file of proofs that `check` writes and `certify` reads.
+  std::string certificate;
+  /// The most objects on a path of one of the cover engine's patterns.
+  int longestPath = 8;
   backends::Resources resources;
   bpel::Options bpel;
   jil::Options jil;
@@ -44,6 +48,8 @@ struct Options {
   std::optional<std::uint64_t> seed;
   std::optional<std::size_t> steps;
 };
+
+std::string nameOf(Engine engine);
 
 /// Throws an `ir::Error` for a bad command line.
 Options parseOptions(const std::vector<std::string>& arguments);

@@ -7,21 +7,22 @@ namespace lowerc::driver {
 
 using namespace ir;
 
+const passes::Transformed& Prepared::made() const {
+  if (!transformed) {
+    throw Error({failure.value_or(Diagnostic())});
+  }
+  return *transformed;
+}
+
 Pipeline::Pipeline(const Options& options, std::ostream& log) : options_(options), log_(log) {
   for (const std::string& name : options.passes.value_or(std::vector<std::string>())) {
     chosen_.push_back(passes::passNamed(name, depth()));
   }
 }
 
-Pipeline Pipeline::bounded() const {
+Pipeline Pipeline::keeping(Keeps keeps) const {
   Pipeline other = *this;
-  other.stack_ = Stack::Cut;
-  return other;
-}
-
-Pipeline Pipeline::keepingStack() const {
-  Pipeline other = *this;
-  other.stack_ = Stack::Kept;
+  other.keeps_ = keeps;
   return other;
 }
 
@@ -31,11 +32,18 @@ int Pipeline::depth() const {
 }
 
 std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
-  if (options_.passes || stack_ == Stack::Kept) {
-    return options_.passes ? chosen_ : passes::passesKeepingStack(model);
+  if (options_.passes) {
+    return chosen_;
   }
-  return passes::defaultPipeline(model, options_.level != 0,
-                                 stack_ == Stack::Cut ? std::optional(depth()) : std::nullopt);
+  switch (keeps_) {
+  case Keeps::Stack:
+    return passes::passesKeepingStack(model);
+  case Keeps::Objects:
+    return passes::passesKeepingObjects(model);
+  default:
+    return passes::defaultPipeline(model, options_.level != 0,
+                                   keeps_ == Keeps::StackToDepth ? std::optional(depth()) : std::nullopt);
+  }
 }
 
 passes::Transformed Pipeline::run(const Model& model) const {

@@ -22,18 +22,27 @@ struct Prepared {
   std::map<ir::Id, ir::Diagnostic> refused;
   /// Why there is no transformed model.
   std::optional<ir::Diagnostic> failure;
+
+  /// The transformed model. Throws the failure if there is none.
+  const passes::Transformed& made() const;
 };
 
 /// Chooses and runs the passes that the options ask for.
 class Pipeline {
 public:
+  /// What the passes leave for the engine to deal with.
+  enum class Keeps {
+    Nothing,      ///< The model is finite, and a recursion has lost its stack.
+    StackToDepth, ///< The same, but recursion is cut at a depth.
+    Stack,        ///< Calls.
+    Objects,      ///< Counters, and objects without limit.
+  };
+
   /// `--print-after-all` writes to `log`.
   Pipeline(const Options& options, std::ostream& log);
 
-  /// The same passes, except that recursion is cut at a depth, and its stack is not forgotten.
-  Pipeline bounded() const;
-  /// The passes for an engine that takes calls.
-  Pipeline keepingStack() const;
+  Pipeline keeping(Keeps keeps) const;
+  Keeps keeps() const { return keeps_; }
   /// The depth at which recursion is cut.
   int depth() const;
 
@@ -47,7 +56,7 @@ private:
   const Options& options_;
   std::ostream& log_;
   std::vector<passes::Pass> chosen_;
-  enum class Stack { Forgotten, Cut, Kept } stack_ = Stack::Forgotten;
+  Keeps keeps_ = Keeps::Nothing;
 };
 
 } // namespace lowerc::driver

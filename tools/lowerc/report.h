@@ -9,6 +9,10 @@
 #include <string>
 #include <vector>
 
+namespace llvm::json {
+class Object;
+} // namespace llvm::json
+
 namespace lowerc::driver {
 
 /// What is known about one property of the model as written.
@@ -55,6 +59,9 @@ struct Result {
   bool mayHaveMore = false;
   /// The model's file, where several are checked.
   std::string model;
+  /// How the cover engine has gone about it, and the proof that it has written.
+  std::string method;
+  std::shared_ptr<const llvm::json::Object> proof;
 };
 
 struct Report {

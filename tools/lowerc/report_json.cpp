@@ -177,6 +177,9 @@ private:
     json_.attribute("property", each.property);
     json_.attribute("verdict", wordFor(each.verdict));
     json_.attribute("engine", each.engine);
+    if (!each.method.empty()) {
+      json_.attribute("method", each.method);
+    }
     if (!each.whyEngine.empty()) {
       json_.attribute("why_engine", each.whyEngine);
     }

@@ -220,6 +220,9 @@ std::string formatResults(const Report& report) {
       lines += "The " + result.engine + " engine was picked, since " + result.whyEngine + ".\n";
     }
     lines += dataflowLines(result);
+    if (!result.method.empty() && result.verdict == Verdict::Holds) {
+      lines += oneLine(result.property) + ": by " + oneLine(result.method) + ".\n";
+    }
   }
   for (const std::string& note : report.notes) {
     lines += oneLine(note) + "\n";
