@@ -1,0 +1,24 @@
+#include "backends/cover/counters/checker.h"
+
+#include "backends/budget.h"
+#include "backends/cover/counters/checked_net.h"
+#include "backends/cover/counters/translation.h"
+#include "ir/diagnostics.h"
+
+namespace lowerc::backends {
+
+void checkCounterCertificate(const ir::Model& model, const ir::Expr& target,
+                             const llvm::json::Object& certificate) try {
+  using namespace counters::checking;
+  const counters::Net net = counters::translateToNet(model, target, {});
+  const LiveNet live(model, net, listIn(certificate, "empty"));
+  if (certificate.get("reachable") != nullptr) {
+    checkReachable(live, listIn(certificate, "reachable"));
+  } else {
+    checkBasis(live, certificate);
+  }
+} catch (const OutOfBudget& reason) {
+  throw ir::Error(ir::code::limit, {}, reason.what());
+}
+
+} // namespace lowerc::backends

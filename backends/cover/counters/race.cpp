@@ -1,0 +1,111 @@
+#include "backends/budget.h"
+#include "backends/cover/counters/search.h"
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <mutex>
+
+namespace lowerc::backends::counters {
+
+namespace {
+
+/// Threads take turns at the search that has done the least. Once one has concluded, the others go on only until they
+/// have done as much.
+class Race {
+public:
+  Race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources) : resources_(resources) {
+    resources_.memoryBytes /= searches.size();
+    for (std::unique_ptr<Search>& search : searches) {
+      lanes_.emplace_back().search = std::move(search);
+    }
+  }
+
+  RaceResult run() {
+    // Most nets are done before a thread could be started.
+    constexpr std::uint64_t workAlone = 1'000'000;
+    drive(workAlone);
+    if (nextLane(noLimit) != nullptr) {
+      parallelFor(lanes_.size(), resources_.threads, [&](std::size_t /*index*/) { drive(noLimit); });
+    }
+    std::vector<std::string> reasons;
+    for (Lane& lane : lanes_) {
+      if (lane.hasAnswer() && lane.work == winningWork_) {
+        return std::move(lane.result);
+      }
+      const auto* gaveUp = std::get_if<GaveUp>(&lane.result.conclusion);
+      if (gaveUp != nullptr && !gaveUp->reason.empty() && !llvm::is_contained(reasons, gaveUp->reason)) {
+        reasons.push_back(gaveUp->reason);
+      }
+    }
+    return {GaveUp{ir::join(reasons, "; ")}};
+  }
+
+private:
+  static constexpr std::uint64_t noLimit = std::numeric_limits<std::uint64_t>::max();
+
+  struct Lane {
+    /// Null once it has ended.
+    std::unique_ptr<Search> search;
+    std::uint64_t work = 0;
+    bool isTaken = false;
+    RaceResult result;
+
+    bool hasAnswer() const { return !std::holds_alternative<GaveUp>(result.conclusion); }
+  };
+
+  Lane* nextLane(std::uint64_t limit) {
+    Lane* next = nullptr;
+    for (Lane& lane : lanes_) {
+      const bool isReady = !lane.isTaken && lane.search != nullptr && lane.work <= std::min(limit, winningWork_);
+      if (isReady && (next == nullptr || lane.work < next->work)) {
+        next = &lane;
+      }
+    }
+    return next;
+  }
+
+  /// The limits are checked at points that the search's own work fixes.
+  void takeTurn(Lane& lane) const {
+    constexpr std::uint64_t workPerTurn = 200'000;
+    std::optional<Conclusion> conclusion;
+    try {
+      checkBudget(resources_, lane.search->bytes());
+      while (!conclusion && lane.search->work() < lane.work + workPerTurn) {
+        conclusion = lane.search->step();
+      }
+    } catch (const OutOfBudget& reason) {
+      conclusion = GaveUp{reason.what()};
+    }
+    lane.work = lane.search->work();
+    if (conclusion) {
+      lane.result = {std::move(*conclusion), lane.search->method()};
+      lane.search.reset();
+    }
+  }
+
+  void drive(std::uint64_t limit) {
+    std::unique_lock lock(mutex_);
+    while (Lane* lane = nextLane(limit)) {
+      lane->isTaken = true;
+      lock.unlock();
+      takeTurn(*lane);
+      lock.lock();
+      lane->isTaken = false;
+      winningWork_ = lane->hasAnswer() ? std::min(winningWork_, lane->work) : winningWork_;
+    }
+  }
+
+  Resources resources_;
+  std::vector<Lane> lanes_;
+  std::mutex mutex_;
+  std::uint64_t winningWork_ = noLimit;
+};
+
+} // namespace
+
+RaceResult race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources) {
+  return Race(std::move(searches), resources).run();
+}
+
+} // namespace lowerc::backends::counters

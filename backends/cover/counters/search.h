@@ -1,0 +1,61 @@
+// What the searches of a net have in common. Each advances in short steps and counts its work, so that a race between
+// them has the same winner on every run.
+#pragma once
+
+#include "backends/cover/counters/invariants.h"
+
+#include <memory>
+#include <variant>
+
+namespace lowerc::backends::counters {
+
+/// A run to a target. Where its start has `omega`, every number that is large enough will do.
+struct Path {
+  ir::Id start = ir::none;
+  Vector marking;
+  std::vector<ir::Id> transitions;
+};
+
+/// No reachable marking covers a vector of the basis or breaks an invariant, and every target does one or the other.
+struct BackwardProof {
+  std::vector<Vector> basis;
+  std::vector<Invariant> invariants;
+};
+
+/// Markings that stand for all that are reachable. None is in a target.
+struct ForwardProof {
+  std::vector<Vector> markings;
+};
+
+struct GaveUp {
+  std::string reason;
+};
+
+using Conclusion = std::variant<GaveUp, Path, BackwardProof, ForwardProof>;
+
+class Search {
+public:
+  Search() = default;
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+  virtual ~Search() = default;
+
+  /// Nothing while there is more to do. May throw `OutOfBudget`.
+  virtual std::optional<Conclusion> step() = 0;
+  /// In units of about a nanosecond.
+  virtual std::uint64_t work() const = 0;
+  virtual std::size_t bytes() const = 0;
+  /// What it has done, in a phrase for reports.
+  virtual std::string method() const = 0;
+};
+
+struct RaceResult {
+  Conclusion conclusion;
+  std::string method;
+};
+
+/// The conclusion of the search that needs the least work, whatever the number of threads. If all give up, the reason
+/// has theirs.
+RaceResult race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources);
+
+} // namespace lowerc::backends::counters
