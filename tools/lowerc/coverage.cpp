@@ -1,9 +1,10 @@
 #include "tools/lowerc/coverage.h"
 
+#include "backends/cover/counters/checker.h"
+#include "backends/cover/counters/engine.h"
 #include "backends/flat/reachability.h"
 #include "ir/features.h"
 #include "tools/lowerc/judge.h"
-#include "tools/lowerc/pending.h"
 
 #include <llvm/ADT/STLExtras.h>
 

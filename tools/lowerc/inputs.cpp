@@ -4,12 +4,12 @@
 #include "frontends/littlejil/frontend.h"
 #include "frontends/props/policy.h"
 #include "frontends/props/props.h"
+#include "frontends/spec/frontend.h"
 #include "frontends/usage/frontend.h"
 #include "frontends/xml/document.h"
 #include "ir/reader.h"
 #include "ir/verifier.h"
 #include "passes/select.h"
-#include "tools/lowerc/pending.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -117,7 +117,7 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
   case Language::Usage:
     return usage::lowerUsage(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
   case Language::Net:
-    return spec::lowerNet(decodeSource(inputs.models.front(), readBytes(inputs.models.front())), warnings);
+    return spec::lowerNet(spec::decodeNet(inputs.models.front(), readBytes(inputs.models.front())), warnings);
   case Language::LittleJil:
     return jil::lowerProcess(inputs.models, options.jil, warnings);
   default:
