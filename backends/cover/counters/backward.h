@@ -1,9 +1,10 @@
 #pragma once
 
+#include "backends/cover/counters/pairs.h"
 #include "backends/cover/counters/search.h"
 
 namespace lowerc::backends::counters {
 
-std::unique_ptr<Search> backwardSearch(const Net& net, const StateEquation& equation);
+std::unique_ptr<Search> backwardSearch(const Net& net, const StateEquation& equation, const Pairs& pairs);
 
 } // namespace lowerc::backends::counters

@@ -18,44 +18,6 @@ Cases onlyCase(Case whole) {
   return cases;
 }
 
-void addWhereAtLeast(Case whole, const Vector& weights, Count bound, Cases& parts) {
-  std::vector<Vector> lows;
-  raiseSum(whole.box.low, weights, bound, lows);
-  whole.box.low.clear();
-  for (Vector& low : lows) {
-    if (respects(low, whole.box.high)) {
-      parts.emplace_back(whole).box.low = std::move(low);
-    }
-  }
-}
-
-/// Shares out `slack`, by which the sum may exceed its least value, in every way among the places from `next` on.
-void addWhereWithin(Case whole, const Vector& weights, std::size_t next, Count slack, Cases& parts) {
-  for (; next < weights.size(); ++next) {
-    const auto [place, weight] = weights[next];
-    const Count low = countAt(whole.box.low, place);
-    const Tokens* high = entryOf(whole.box.high, place);
-    const Count most = std::min(slack / weight, high != nullptr ? high->count - low : omega);
-    const bool isLast = next + 1 == weights.size();
-    for (Count share = most; share > 0 && !isLast; --share) {
-      setCount(whole.box.high, place, low + share);
-      addWhereWithin(whole, weights, next + 1, slack - share * weight, parts);
-    }
-    setCount(whole.box.high, place, isLast ? low + most : low);
-  }
-  if (parts.size() >= limits::groundRules) {
-    throw OutOfBudget("a sum of counters can keep its bound in more than " + std::to_string(limits::groundRules) +
-                      " ways");
-  }
-  parts.push_back(std::move(whole));
-}
-
-void addWhereAtMost(Case whole, const Vector& weights, Count bound, Cases& parts) {
-  if (const Count slack = plus(bound, -weightedSum(weights, whole.box.low)); slack >= 0) {
-    addWhereWithin(std::move(whole), weights, 0, slack, parts);
-  }
-}
-
 } // namespace
 
 void CaseSplitter::checkSize(std::size_t cases) {
@@ -71,19 +33,23 @@ void CaseSplitter::checkSize(std::size_t cases) {
 
 void CaseSplitter::addWhere(Case whole, const Comparison& comparison, Cases& parts) {
   const auto& [weights, op, bound] = comparison;
+  Box box = std::exchange(whole.box, {});
+  std::vector<Box> boxes;
   if (op == Op::Equal) {
-    Cases reaching;
-    addWhereAtLeast(std::move(whole), weights, bound, reaching);
-    for (Case& each : reaching) {
-      addWhereAtMost(std::move(each), weights, bound, parts);
+    addWithSumAtLeast(std::move(box), weights, bound, boxes);
+    for (Box& reaching : std::exchange(boxes, {})) {
+      addWithSumAtMost(std::move(reaching), weights, bound, boxes);
     }
   } else if (op == Op::NotEqual) {
-    addWhereAtMost(whole, weights, plus(bound, -1), parts);
-    addWhereAtLeast(std::move(whole), weights, plus(bound, 1), parts);
+    addWithSumAtMost(box, weights, plus(bound, -1), boxes);
+    addWithSumAtLeast(std::move(box), weights, plus(bound, 1), boxes);
   } else if (op == Op::Less || op == Op::LessEqual) {
-    addWhereAtMost(std::move(whole), weights, plus(bound, op == Op::Less ? -1 : 0), parts);
+    addWithSumAtMost(std::move(box), weights, plus(bound, op == Op::Less ? -1 : 0), boxes);
   } else {
-    addWhereAtLeast(std::move(whole), weights, plus(bound, op == Op::Greater ? 1 : 0), parts);
+    addWithSumAtLeast(std::move(box), weights, plus(bound, op == Op::Greater ? 1 : 0), boxes);
+  }
+  for (Box& each : boxes) {
+    parts.emplace_back(whole).box = std::move(each);
   }
 }
 

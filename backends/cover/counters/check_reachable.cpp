@@ -18,7 +18,7 @@ public:
   void run(const llvm::json::Array& listed) {
     findExactPlaces();
     for (const llvm::json::Value& marking : listed) {
-      markings_.insert(net_.read(&marking, true));
+      markings_.insert(net_.readVector(&marking));
     }
     for (const Condition& start : net_.starts) {
       checkStart(start);
@@ -34,7 +34,7 @@ public:
         reject(net_.show(marking) + " is in the target");
       }
       for (const Action& action : net_.actions) {
-        if (meets(action.guard) && !markings_.contains(after(marking, action))) {
+        if (meets(action.guard) && !markings_.contains(action.after(marking))) {
           reject(action.name + " leads from " + net_.show(marking) + " to a marking that is not listed");
         }
       }
@@ -73,20 +73,6 @@ private:
         }
       }
     }
-  }
-
-  static Amounts withoutZeros(Amounts amounts) {
-    std::erase_if(amounts, [](const auto& entry) { return entry.second == 0; });
-    return amounts;
-  }
-
-  static Amounts after(const Amounts& before, const Action& action) {
-    const auto isAny = [&](const auto& source) { return amountAt(before, source.first) == anyNumber(); };
-    Amounts next = before;
-    for (const auto& [place, sum] : action.updates) {
-      next[place] = llvm::any_of(sum.weights, isAny) ? anyNumber() : dot(before, sum.weights) + sum.constant;
-    }
-    return withoutZeros(std::move(next));
   }
 
   const LiveNet& net_;

@@ -24,6 +24,10 @@ struct Condition {
   Amounts low;
   /// A place that is missing has no bound.
   Amounts high;
+
+  /// Whether the place may have more than its lower bound.
+  bool allowsMore(ir::Id place) const;
+  auto operator<=>(const Condition& other) const = default;
 };
 
 struct Action {
@@ -31,6 +35,8 @@ struct Action {
   /// The new value of each place that changes.
   std::map<ir::Id, Sum> updates;
   std::string name;
+
+  Amounts after(const Amounts& before) const;
 };
 
 [[noreturn]] void reject(const std::string& why);
@@ -39,19 +45,24 @@ inline ir::Number anyNumber() {
   return omega;
 }
 ir::Number amountAt(const Amounts& amounts, ir::Id place);
+Amounts withoutZeros(Amounts amounts);
 /// Takes time by the size of `amounts`.
 ir::Number dot(const Amounts& weights, const Amounts& amounts);
 bool covers(const Amounts& larger, const Amounts& smaller);
 bool staysWithin(const Amounts& amounts, const Amounts& high);
-const llvm::json::Array& listIn(const llvm::json::Object& certificate, const std::string& key);
+const llvm::json::Array& asList(const llvm::json::Value* value, const std::string& what);
 
-/// The net without the places that the certificate calls empty, once that is confirmed.
+/// The net without what the certificate's empty and exclusive places make impossible, once those are confirmed.
 class LiveNet {
 public:
-  LiveNet(const ir::Model& model, const Net& net, const llvm::json::Array& empty);
+  LiveNet(const ir::Model& model, const Net& net, const llvm::json::Object& certificate);
 
-  Amounts read(const llvm::json::Value* value, bool allowsAny = false) const;
+  /// Whether these tokens include one in an empty place, or two in exclusive ones.
+  bool excludes(const Amounts& amounts) const;
+  Condition readBox(const llvm::json::Value* value) const;
+  Amounts readVector(const llvm::json::Value* value) const;
   std::string show(const Amounts& amounts) const;
+  ir::Id placeCount() const { return ir::countOf(net_.places); }
 
   /// In a start, a place that `high` lacks has zero.
   std::vector<Condition> starts;
@@ -59,13 +70,14 @@ public:
   std::vector<Action> actions;
 
 private:
-  ir::Id placeNamed(llvm::StringRef name) const;
-  bool hasEmptyPlace(const Vector& vector) const;
-  void addAction(const Transition& transition, const std::string& name);
+  ir::Id placeNamed(const llvm::json::Value& name) const;
+  void readExclusions(const llvm::json::Object& certificate);
+  void checkKeepsExclusions(const Action& action) const;
 
   const Net& net_;
   llvm::StringMap<ir::Id> places_;
   std::set<ir::Id> empty_;
+  std::vector<std::set<ir::Id>> apart_;
 };
 
 void checkBasis(const LiveNet& net, const llvm::json::Object& certificate);

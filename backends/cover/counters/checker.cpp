@@ -11,9 +11,9 @@ void checkCounterCertificate(const ir::Model& model, const ir::Expr& target,
                              const llvm::json::Object& certificate) try {
   using namespace counters::checking;
   const counters::Net net = counters::translateToNet(model, target, {});
-  const LiveNet live(model, net, listIn(certificate, "empty"));
+  const LiveNet live(model, net, certificate);
   if (certificate.get("reachable") != nullptr) {
-    checkReachable(live, listIn(certificate, "reachable"));
+    checkReachable(live, asList(certificate.get("reachable"), "'reachable'"));
   } else {
     checkBasis(live, certificate);
   }

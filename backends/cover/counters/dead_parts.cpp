@@ -15,7 +15,7 @@ public:
   explicit MarkablePlaces(const Net& net)
       : net_(net), isMarkable_(net.places.size()), waiting_(net.places.size()), flowsInto_(net.places.size()) {}
 
-  std::vector<bool> run() {
+  llvm::BitVector run() {
     for (Id id = 0; id < countOf(net_.transitions); ++id) {
       const Vector& needs = net_.transitions[id].guard.low;
       missing_.push_back(needs.size());
@@ -71,7 +71,7 @@ private:
   }
 
   const Net& net_;
-  std::vector<bool> isMarkable_;
+  llvm::BitVector isMarkable_;
   std::vector<std::vector<Id>> waiting_;
   std::vector<std::vector<Id>> flowsInto_;
   std::vector<std::size_t> missing_;
@@ -87,10 +87,7 @@ void renumber(std::vector<Entry>& entries, const std::vector<Id>& newPlace) {
   std::erase_if(entries, [](const Entry& entry) { return entry.place == none; });
 }
 
-} // namespace
-
-std::vector<std::string> removeDeadParts(Net& net) {
-  const std::vector<bool> isMarkable = MarkablePlaces(net).run();
+std::vector<std::string> keepPlaces(Net& net, const llvm::BitVector& isMarkable) {
   std::vector<std::string> removed;
   std::vector<NetPlace> kept;
   std::vector<Id> newPlace(net.places.size(), none);
@@ -125,6 +122,33 @@ std::vector<std::string> removeDeadParts(Net& net) {
     }
   }
   return removed;
+}
+
+llvm::BitVector restricted(const llvm::BitVector& bits, const llvm::BitVector& kept) {
+  llvm::BitVector rest;
+  for (const unsigned place : kept.set_bits()) {
+    rest.push_back(bits.test(place));
+  }
+  return rest;
+}
+
+} // namespace
+
+std::vector<std::string> removeDeadParts(Net& net) {
+  return keepPlaces(net, MarkablePlaces(net).run());
+}
+
+std::vector<std::string> removeDeadParts(Net& net, Pairs& pairs) {
+  if (pairs.beside.empty()) {
+    return {};
+  }
+  std::erase_if(net.targets, [&](const Box& target) { return pairs.excludes(target.low); });
+  std::erase_if(net.transitions, [&](const Transition& transition) { return pairs.excludes(transition.guard.low); });
+  const Pairs before = std::exchange(pairs, {restricted(pairs.markable, pairs.markable)});
+  for (const unsigned place : before.markable.set_bits()) {
+    pairs.beside.push_back(restricted(before.beside[place], before.markable));
+  }
+  return keepPlaces(net, before.markable);
 }
 
 } // namespace lowerc::backends::counters

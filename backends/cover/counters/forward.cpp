@@ -91,7 +91,7 @@ public:
   }
 
   std::string method() const override {
-    return "a forward search over " + std::to_string(store_.size()) + " markings, guided by " + guide_->name();
+    return "a forward search over " + counted(store_.size(), "marking") + ", guided by " + guide_->name();
   }
 
 private:

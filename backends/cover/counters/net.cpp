@@ -21,23 +21,66 @@ auto firstFrom(List& list, Id place) {
   return llvm::partition_point(list, [&](const auto& entry) { return entry.place < place; });
 }
 
-/// Each level of the recursion raises one more place, so that its depth does not grow with the number of places.
-void spreadDeficit(const Vector& base, llvm::ArrayRef<Tokens> weights, Count deficit, std::vector<Vector>& raised) {
+void addPart(Box part, std::vector<Box>& parts) {
+  // Many parts of many places each would take gigabytes.
+  constexpr std::size_t mostEntries = 4 * ir::limits::groundRules;
+  if (parts.size() * (1 + part.low.size() + part.high.size()) > mostEntries) {
+    throw OutOfBudget("a bound on a sum of counters can be met in too many ways");
+  }
+  parts.push_back(std::move(part));
+}
+
+/// The room between a place's bounds.
+Count roomAt(const Box& box, Id place) {
+  const Tokens* high = entryOf(box.high, place);
+  return high != nullptr ? high->count - countAt(box.low, place) : omega;
+}
+
+bool canMakeUp(const Box& box, llvm::ArrayRef<Tokens> weights, Count deficit) {
+  for (const auto& [place, weight] : weights) {
+    if (roomAt(box, place) > (deficit - 1) / weight) {
+      return true;
+    }
+    deficit -= roomAt(box, place) * weight;
+  }
+  return false;
+}
+
+/// Shares out `deficit`, by which the sum is too small, in every way. Each level of the recursion raises one more
+/// place, so that its depth does not grow with the number of places.
+void shareDeficit(const Box& box, llvm::ArrayRef<Tokens> weights, Count deficit, std::vector<Box>& parts) {
   for (; !weights.empty(); weights = weights.drop_front()) {
     const auto [place, weight] = weights.front();
-    const Count enough = (deficit - 1) / weight + 1;
-    Vector next = base;
-    setCount(next, place, plus(countAt(base, place), enough));
-    if (raised.size() >= ir::limits::groundRules) {
-      throw OutOfBudget("a sum of counters can reach its bound in more than " +
-                        std::to_string(ir::limits::groundRules) + " ways");
-    }
-    raised.push_back(next);
-    for (Count added = enough - 1; added > 0 && weights.size() > 1; --added) {
-      setCount(next, place, countAt(base, place) + added);
-      spreadDeficit(next, weights.drop_front(), deficit - added * weight, raised);
+    for (Count share = std::min((deficit - 1) / weight + 1, roomAt(box, place)); share > 0; --share) {
+      const Count rest = deficit - times(share, weight);
+      if (rest > 0 && !canMakeUp(box, weights.drop_front(), rest)) {
+        break;
+      }
+      Box part = box;
+      setCount(part.low, place, plus(countAt(box.low, place), share));
+      if (rest > 0) {
+        shareDeficit(part, weights.drop_front(), rest, parts);
+      } else {
+        addPart(std::move(part), parts);
+      }
     }
   }
+}
+
+/// Shares out `slack`, by which the sum may exceed its least value, in every way.
+void shareSlack(Box box, llvm::ArrayRef<Tokens> weights, Count slack, std::vector<Box>& parts) {
+  for (; !weights.empty(); weights = weights.drop_front()) {
+    const auto [place, weight] = weights.front();
+    const Count low = countAt(box.low, place);
+    const Count most = std::min(slack / weight, roomAt(box, place));
+    const bool isLast = weights.size() == 1;
+    for (Count share = most; share > 0 && !isLast; --share) {
+      setCount(box.high, place, low + share);
+      shareSlack(box, weights.drop_front(), slack - share * weight, parts);
+    }
+    setCount(box.high, place, isLast ? low + most : low);
+  }
+  addPart(std::move(box), parts);
 }
 
 } // namespace
@@ -94,6 +137,12 @@ Vector combined(const Vector& left, Count factor, const Vector& right) {
   return sum;
 }
 
+void raiseTo(Vector& vector, const Vector& least) {
+  for (const auto& [place, count] : least) {
+    setCount(vector, place, std::max(count, countAt(vector, place)));
+  }
+}
+
 Count weightedSum(const Vector& weights, const Vector& marking) {
   Count sum = 0;
   for (const auto& [place, weight] : weights) {
@@ -115,12 +164,18 @@ const Transfer* transferTo(const Transition& transition, Id place) {
   return found != transition.transfers.end() && found->place == place ? &*found : nullptr;
 }
 
-void raiseSum(const Vector& base, const Vector& weights, Count wanted, std::vector<Vector>& raised) {
-  const Count deficit = plus(wanted, -weightedSum(weights, base));
+void addWithSumAtLeast(Box box, const Vector& weights, Count bound, std::vector<Box>& parts) {
+  const Count deficit = plus(bound, -weightedSum(weights, box.low));
   if (deficit <= 0) {
-    raised.push_back(base);
+    parts.push_back(std::move(box));
   } else {
-    spreadDeficit(base, weights, deficit, raised);
+    shareDeficit(box, weights, deficit, parts);
+  }
+}
+
+void addWithSumAtMost(Box box, const Vector& weights, Count bound, std::vector<Box>& parts) {
+  if (const Count slack = plus(bound, -weightedSum(weights, box.low)); slack >= 0) {
+    shareSlack(std::move(box), weights, slack, parts);
   }
 }
 

@@ -80,14 +80,17 @@ Count countAt(const Vector& vector, ir::Id place);
 void setCount(Vector& vector, ir::Id place, Count count);
 /// `left + factor * right`, without zeros.
 Vector combined(const Vector& left, Count factor, const Vector& right);
+/// Makes `vector` at least `least` in every place.
+void raiseTo(Vector& vector, const Vector& least);
 Count weightedSum(const Vector& weights, const Vector& marking);
 bool isAtMost(const Vector& smaller, const Vector& larger);
 /// Whether `marking` exceeds none of a box's upper bounds.
 bool respects(const Vector& marking, const Vector& high);
 const Transfer* transferTo(const Transition& transition, ir::Id place);
 
-/// Adds to `raised` the vectors from `base` up that first make the weighted sum reach `wanted`. They include all
-/// minimal ones. Throws `OutOfBudget` if there are too many.
-void raiseSum(const Vector& base, const Vector& weights, Count wanted, std::vector<Vector>& raised);
+/// Adds to `parts` boxes that together are the part of `box` in which the weighted sum is at least, or at most,
+/// `bound`. They throw `OutOfBudget` if there are too many.
+void addWithSumAtLeast(Box box, const Vector& weights, Count bound, std::vector<Box>& parts);
+void addWithSumAtMost(Box box, const Vector& weights, Count bound, std::vector<Box>& parts);
 
 } // namespace lowerc::backends::counters

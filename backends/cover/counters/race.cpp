@@ -21,29 +21,29 @@ public:
     }
   }
 
-  RaceResult run() {
+  RaceResult run(std::uint64_t mostWork) {
     // Most nets are done before a thread could be started.
     constexpr std::uint64_t workAlone = 1'000'000;
-    drive(workAlone);
-    if (nextLane(noLimit) != nullptr) {
-      parallelFor(lanes_.size(), resources_.threads, [&](std::size_t /*index*/) { drive(noLimit); });
+    drive(std::min(workAlone, mostWork));
+    if (nextLane(mostWork) != nullptr) {
+      parallelFor(lanes_.size(), resources_.threads, [&](std::size_t /*index*/) { drive(mostWork); });
     }
     std::vector<std::string> reasons;
+    std::string doubt;
     for (Lane& lane : lanes_) {
       if (lane.hasAnswer() && lane.work == winningWork_) {
         return std::move(lane.result);
       }
+      doubt += lane.search != nullptr ? lane.search->doubt() : lane.result.doubt;
       const auto* gaveUp = std::get_if<GaveUp>(&lane.result.conclusion);
       if (gaveUp != nullptr && !gaveUp->reason.empty() && !llvm::is_contained(reasons, gaveUp->reason)) {
         reasons.push_back(gaveUp->reason);
       }
     }
-    return {GaveUp{ir::join(reasons, "; ")}};
+    return {GaveUp{ir::join(reasons, "; ")}, "", doubt};
   }
 
 private:
-  static constexpr std::uint64_t noLimit = std::numeric_limits<std::uint64_t>::max();
-
   struct Lane {
     /// Null once it has ended.
     std::unique_ptr<Search> search;
@@ -57,7 +57,7 @@ private:
   Lane* nextLane(std::uint64_t limit) {
     Lane* next = nullptr;
     for (Lane& lane : lanes_) {
-      const bool isReady = !lane.isTaken && lane.search != nullptr && lane.work <= std::min(limit, winningWork_);
+      const bool isReady = !lane.isTaken && lane.search != nullptr && lane.work < std::min(limit, winningWork_);
       if (isReady && (next == nullptr || lane.work < next->work)) {
         next = &lane;
       }
@@ -77,9 +77,10 @@ private:
     } catch (const OutOfBudget& reason) {
       conclusion = GaveUp{reason.what()};
     }
-    lane.work = lane.search->work();
+    // A turn always counts, so that a search which has only drawn level with the winner cannot tie with it.
+    lane.work = std::max(lane.work + 1, lane.search->work());
     if (conclusion) {
-      lane.result = {std::move(*conclusion), lane.search->method()};
+      lane.result = {std::move(*conclusion), lane.search->method(), lane.search->doubt()};
       lane.search.reset();
     }
   }
@@ -99,13 +100,13 @@ private:
   Resources resources_;
   std::vector<Lane> lanes_;
   std::mutex mutex_;
-  std::uint64_t winningWork_ = noLimit;
+  std::uint64_t winningWork_ = std::numeric_limits<std::uint64_t>::max();
 };
 
 } // namespace
 
-RaceResult race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources) {
-  return Race(std::move(searches), resources).run();
+RaceResult race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources, std::uint64_t mostWork) {
+  return Race(std::move(searches), resources).run(mostWork);
 }
 
 } // namespace lowerc::backends::counters

@@ -16,9 +16,9 @@ struct Path {
   std::vector<ir::Id> transitions;
 };
 
-/// No reachable marking covers a vector of the basis or breaks an invariant, and every target does one or the other.
+/// No reachable marking is in a box of the basis or breaks an invariant, and every target does one or the other.
 struct BackwardProof {
-  std::vector<Vector> basis;
+  std::vector<Box> basis;
   std::vector<Invariant> invariants;
 };
 
@@ -47,15 +47,22 @@ public:
   virtual std::size_t bytes() const = 0;
   /// What it has done, in a phrase for reports.
   virtual std::string method() const = 0;
+  /// Why it may never end, if it has met something outside coverability.
+  virtual std::string doubt() const { return ""; }
 };
+
+inline std::string counted(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
 
 struct RaceResult {
   Conclusion conclusion;
   std::string method;
+  std::string doubt;
 };
 
-/// The conclusion of the search that needs the least work, whatever the number of threads. If all give up, the reason
-/// has theirs.
-RaceResult race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources);
+/// The conclusion of the search that needs the least work, whatever the number of threads. If none has one within
+/// `mostWork`, the reason has those of the searches that gave up.
+RaceResult race(std::vector<std::unique_ptr<Search>> searches, const Resources& resources, std::uint64_t mostWork);
 
 } // namespace lowerc::backends::counters
