@@ -161,8 +161,14 @@ void LiveNet::checkKeepsExclusions(const Action& action) const {
   std::set<Id> moved;
   std::set<Id> relevant = {ir::none};
   for (const auto& [place, sum] : action.updates) {
-    llvm::copy(llvm::make_first_range(sum.weights), std::inserter(moved, moved.end()));
-    if (sum.constant > 0 || sum.weights.size() > sum.weights.count(place) || amountAt(sum.weights, place) > 1) {
+    bool gains = sum.constant > 0;
+    for (const auto& [source, weight] : sum.weights) {
+      if (source != place || weight > 1) {
+        moved.insert(source);
+        gains = true;
+      }
+    }
+    if (gains) {
       relevant.insert(apart_[place].begin(), apart_[place].end());
     }
   }

@@ -4,43 +4,38 @@
 
 #include <llvm/ADT/BitVector.h>
 
+#include <map>
+
 namespace lowerc::backends::counters {
 
 using namespace ir;
 
 namespace {
 
-class NoveltyGuide : public Guide {
+/// The pairs of places that have been marked together. One token and several count as different things.
+class SeenPairs {
 public:
-  explicit NoveltyGuide(const Net& net) : net_(net), seenWith_(2 * net.places.size()) {}
+  explicit SeenPairs(std::size_t places) : seenWith_(2 * places) {}
 
-  bool study(const Vector& /*marking*/) override { return true; }
-
-  float rank(const Vector& marking, Id transition, int depth) override {
-    constexpr float penalty = 1e6;
-    // Any other pair was in the marking before.
-    bool isNovel = transition == none;
-    const auto note = [&](Id place) { isNovel = notePairs(place, marking) || isNovel; };
-    if (transition != none) {
-      for (const Tokens& shift : net_.transitions[transition].shifts) {
-        if (shift.count > 0) {
-          note(shift.place);
-        }
-      }
-      for (const Transfer& transfer : net_.transitions[transition].transfers) {
-        note(transfer.place);
+  /// Notes the pairs with `tokens`, and says whether one is new.
+  bool note(const Tokens& tokens, const Vector& marking) {
+    const Id fact = factOf(tokens);
+    llvm::BitVector& seen = companions(fact);
+    bool isNovel = false;
+    for (const Tokens& each : marking) {
+      if (const Id other = factOf(each); !seen.test(other)) {
+        seen.set(other);
+        companions(other).set(fact);
+        isNovel = true;
       }
     }
-    return static_cast<float>(depth) + (isNovel ? 0 : penalty);
+    return isNovel;
   }
 
-  std::uint64_t work() const override { return work_; }
-  std::size_t bytes() const override { return bytes_; }
-  std::string name() const override { return "novelty"; }
+  std::size_t bytes() const { return bytes_ + seenWith_.size() * sizeof(llvm::BitVector); }
 
 private:
-  /// One token and several count as different things.
-  static Id factOf(Id place, Count count) { return 2 * place + (count > 1 ? 1 : 0); }
+  static Id factOf(const Tokens& tokens) { return 2 * tokens.place + (tokens.count > 1 ? 1 : 0); }
 
   llvm::BitVector& companions(Id fact) {
     if (seenWith_[fact].empty()) {
@@ -50,29 +45,74 @@ private:
     return seenWith_[fact];
   }
 
-  bool notePairs(Id place, const Vector& marking) {
-    const Count count = countAt(marking, place);
-    if (count == 0) {
-      return false;
-    }
-    const Id fact = factOf(place, count);
-    llvm::BitVector& seen = companions(fact);
-    bool isNovel = false;
-    for (const Tokens& tokens : marking) {
-      if (const Id other = factOf(tokens.place, tokens.count); !seen.test(other)) {
-        seen.set(other);
-        companions(other).set(fact);
-        isNovel = true;
+  std::vector<llvm::BitVector> seenWith_;
+  std::size_t bytes_ = 0;
+};
+
+class NoveltyGuide : public Guide {
+public:
+  explicit NoveltyGuide(const Net& net) : net_(net), wanted_(net.places.size()) {
+    for (const Box& target : net.targets) {
+      for (const auto& [place, count] : target.low) {
+        wanted_[place] = std::max(wanted_[place], count);
       }
     }
-    work_ += 10 + 2 * marking.size();
-    return isNovel;
+  }
+
+  bool study(const Vector& marking) override {
+    studiedProgress_ = progressOf(marking);
+    return true;
+  }
+
+  float rank(const Vector& marking, Id transition, int depth) override {
+    const Count progress = progressOf(marking);
+    SeenPairs& seen = seenAt_.try_emplace(progress, net_.places.size()).first->second;
+    // A pair of places that the transition leaves alone was noted with the marking before.
+    const bool isAllNew = transition == none || progress != studiedProgress_;
+    bool isNovel = false;
+    for (const Tokens& tokens : marking) {
+      if (isAllNew || changes(net_.transitions[transition], tokens.place)) {
+        isNovel = seen.note(tokens, marking) || isNovel;
+        work_ += 2 * marking.size();
+      }
+    }
+    work_ += 20 + 6 * marking.size();
+    constexpr Count farApart = 100'000;
+    return static_cast<float>(depth - (isNovel ? (progress + 1) * farApart : 0));
+  }
+
+  std::uint64_t work() const override { return work_; }
+
+  std::size_t bytes() const override {
+    std::size_t total = 0;
+    for (const auto& [progress, seen] : seenAt_) {
+      total += seen.bytes();
+    }
+    return total;
+  }
+
+  std::string name() const override { return "novelty"; }
+
+private:
+  static bool changes(const Transition& transition, Id place) {
+    return entryOf(transition.shifts, place) != nullptr || transferTo(transition, place) != nullptr;
+  }
+
+  /// How many of the tokens that targets want are there.
+  Count progressOf(const Vector& marking) const {
+    constexpr Count most = 32;
+    Count progress = 0;
+    for (const auto& [place, count] : marking) {
+      progress += std::min({count, wanted_[place], most - progress});
+    }
+    return progress;
   }
 
   const Net& net_;
-  std::vector<llvm::BitVector> seenWith_;
+  std::vector<Count> wanted_;
+  std::map<Count, SeenPairs> seenAt_;
+  Count studiedProgress_ = 0;
   std::uint64_t work_ = 0;
-  std::size_t bytes_ = 0;
 };
 
 /// The extra row owes one token, which a column pays by taking away the tokens of a target.
