@@ -41,6 +41,7 @@ inline constexpr const char* unknownName = "unknown-name";
 inline constexpr const char* unknownType = "unknown-type";
 inline constexpr const char* unknownVariable = "unknown-variable";
 inline constexpr const char* unreachableHandler = "unreachable-handler";
+inline constexpr const char* unreachableState = "unreachable-state";
 inline constexpr const char* unreadableFile = "unreadable-file";
 inline constexpr const char* unsupported = "unsupported";
 inline constexpr const char* unwritableFile = "unwritable-file";

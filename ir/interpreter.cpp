@@ -192,19 +192,6 @@ private:
   std::size_t nextChoice_ = 0;
 };
 
-std::vector<std::vector<Id>> choicesOf(const Rule& rule) {
-  std::vector<std::vector<Id>> choices;
-  for (const Effect& effect : rule.effects) {
-    if (effect.kind == Effect::Kind::Choose) {
-      choices.emplace_back();
-      for (Id option = none; option < countOf(effect.body); ++option) {
-        choices.back().push_back(option);
-      }
-    }
-  }
-  return choices;
-}
-
 bool hasUnboundedParameter(const Rule& rule) {
   return std::any_of(rule.parameters.begin(), rule.parameters.end(),
                      [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });

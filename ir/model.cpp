@@ -117,6 +117,19 @@ std::string Model::sourceName(const std::string& object, Id field) const {
   return standsAlone ? fields[field].name : object + "." + fields[field].name;
 }
 
+std::vector<std::vector<Id>> choicesOf(const Rule& rule) {
+  std::vector<std::vector<Id>> choices;
+  for (const Effect& effect : rule.effects) {
+    if (effect.kind == Effect::Kind::Choose) {
+      choices.emplace_back();
+      for (Id option = none; option < countOf(effect.body); ++option) {
+        choices.back().push_back(option);
+      }
+    }
+  }
+  return choices;
+}
+
 bool Monitor::Edge::mayMatch(const Event& candidate) const {
   if (event != candidate.name || arguments.size() > candidate.arguments.size()) {
     return false;

@@ -178,6 +178,9 @@ struct Rule {
   Id findParameter(const std::string& wanted) const;
 };
 
+/// For each `choose` of the rule, what a step can give for it: `none`, or a case.
+std::vector<std::vector<Id>> choicesOf(const Rule& rule);
+
 /// An automaton that watches a run and never writes the model.
 struct Monitor {
   enum class Kind {

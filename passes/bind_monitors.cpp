@@ -1,6 +1,6 @@
 // A monitor has an instance for each value of its parameters, and one that offends is enough. So its parameters are
 // guessed: named values at the start, and a fresh name as it is made, which a static witness then stands in for. This
-// is the instantiation of Bartoletti, Degano, Ferrari and Zunino's LocUsT.
+// is the instantiation of Bartoletti, Degano, Ferrari and Zunino's LocUsT. An object with state gets a tag instead.
 #include "passes/bind_monitors.h"
 
 #include "ir/builder.h"
@@ -8,6 +8,8 @@
 #include "ir/walk.h"
 #include "passes/names/assumptions.h"
 #include "passes/names/candidates.h"
+#include "passes/objects/population.h"
+#include "passes/objects/tags.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -209,7 +211,12 @@ private:
 } // namespace
 
 Transformed bindMonitors(const Model& model) {
-  return MonitorBinder(model).run();
+  if (Population(model).classes.empty()) {
+    return MonitorBinder(model).run();
+  }
+  Transformed tagged = tagObjects(model);
+  tagged.then(MonitorBinder(tagged.model).run());
+  return tagged;
 }
 
 } // namespace lowerc::passes

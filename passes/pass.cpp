@@ -5,8 +5,12 @@
 #include "ir/verifier.h"
 #include "passes/abstract_data.h"
 #include "passes/bind_monitors.h"
+#include "passes/bound_objects.h"
+#include "passes/count_objects.h"
+#include "passes/embed_monitors.h"
 #include "passes/forget_objects.h"
 #include "passes/frames/call_graph.h"
+#include "passes/objects/population.h"
 #include "passes/regularise.h"
 #include "passes/slice.h"
 #include "passes/static_frames.h"
@@ -23,7 +27,7 @@ void Transformed::then(Transformed next) {
   lift = [outer = std::move(lift), inner = std::move(next.lift)](const Trace& trace) { return outer(inner(trace)); };
 }
 
-Pass passNamed(const std::string& name, int depth) {
+Pass passNamed(const std::string& name, const Bounds& bounds) {
   const std::vector<Pass> passes = {
       {"slice", "drops the fields and parameters that reach no guard or query; exact", slice},
       {"abstract-data", "makes numbers and strings finite; exact unless it marks a rule as approximate", abstractData},
@@ -34,7 +38,11 @@ Pass passNamed(const std::string& name, int depth) {
       {"inline", "makes frames static where nothing recurses; exact", inlineCalls},
       {"forget-stack", "makes frames static, and lets a recursive return resume any caller; adds runs", forgetStack},
       {"bound", "makes frames static up to a depth; exact unless that is reached",
-       [depth](const Model& model) { return boundStack(model, depth); }}};
+       [bounds](const Model& model) { return boundStack(model, bounds.depth); }},
+      {"bound-objects", "makes objects static up to a number; exact unless that is reached",
+       [bounds](const Model& model) { return boundObjects(model, bounds.instances); }},
+      {"count-objects", "keeps only how many objects are in each state, where that is exact", countObjects},
+      {"embed-monitors", "makes monitors part of the model; exact for what can be reached", embedMonitors}};
   std::vector<std::string> names;
   for (const Pass& pass : passes) {
     if (pass.name == name) {
@@ -81,12 +89,26 @@ std::vector<Pass> passesKeepingStack(const Model& model) {
 }
 
 std::vector<Pass> passesKeepingObjects(const Model& model) {
-  return isCounterSystem(model) ? std::vector<Pass>() : defaultPipeline(model, true);
+  const bool isPopulated = !Population(model).classes.empty();
+  std::vector<Pass> passes;
+  if (!isCounterSystem(model)) {
+    passes = isPopulated ? passesOnNames(model, Features(model)) : defaultPipeline(model, true);
+  }
+  if (!model.monitors.empty()) {
+    passes.push_back(passNamed("embed-monitors"));
+  }
+  if (isPopulated) {
+    passes.push_back(passNamed("count-objects"));
+  }
+  return passes;
 }
 
-std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth) {
+std::vector<Pass> structuralPasses(const Model& model, const Bounds& bounds) {
   const Features features(model);
   std::vector<Pass> passes = passesOnNames(model, features);
+  if (!Population(model).classes.empty()) {
+    passes.push_back(passNamed("bound-objects", bounds));
+  }
   if (features.firstOf({Feature::DynamicObjects, Feature::Calls}) != nullptr) {
     // What only carried forgotten names would otherwise hide tail calls, and be guessed at each return.
     passes.push_back(passNamed("slice"));
@@ -100,12 +122,12 @@ std::vector<Pass> structuralPasses(const Model& model, std::optional<int> depth)
     return passes;
   }
   passes.push_back(passNamed("tail-calls"));
-  passes.push_back(depth ? passNamed("bound", *depth) : passNamed("forget-stack"));
+  passes.push_back(passNamed(bounds.cutsRecursion ? "bound" : "forget-stack", bounds));
   return passes;
 }
 
-std::vector<Pass> defaultPipeline(const Model& model, bool optimise, std::optional<int> depth) {
-  std::vector<Pass> passes = structuralPasses(model, depth);
+std::vector<Pass> defaultPipeline(const Model& model, bool optimise, const Bounds& bounds) {
+  std::vector<Pass> passes = structuralPasses(model, bounds);
   if (optimise && llvm::none_of(passes, [](const Pass& pass) { return pass.name == std::string("slice"); })) {
     passes.push_back(passNamed("slice"));
   }

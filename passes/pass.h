@@ -3,7 +3,6 @@
 #include "ir/state.h"
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,21 +28,26 @@ struct Pass {
   std::function<Transformed(const ir::Model&)> run;
 };
 
-/// The frames of one class that the pass `bound` allows, unless it is told otherwise.
-inline constexpr int usualDepth = 6;
+struct Bounds {
+  /// The frames of one class that the pass `bound` allows.
+  int depth = 6;
+  /// The objects of one class that the pass `bound-objects` allows at once, besides the static ones.
+  int instances = 2;
+  /// Whether a pipeline cuts a recursion at that depth, rather than forget its stack.
+  bool cutsRecursion = false;
+};
 
 /// Throws an error that suggests the nearest name.
-Pass passNamed(const std::string& name, int depth = usualDepth);
+Pass passNamed(const std::string& name, const Bounds& bounds = {});
 
-/// The passes that leave only static objects, and monitors whose parameters are finite. They forget the stack of a
-/// recursion, unless a `depth` is given for it.
-std::vector<Pass> structuralPasses(const ir::Model& model, std::optional<int> depth);
+/// The passes that leave only static objects, and monitors whose parameters are finite.
+std::vector<Pass> structuralPasses(const ir::Model& model, const Bounds& bounds);
 /// The same for an engine that takes calls, with the passes that make the data finite.
 std::vector<Pass> passesKeepingStack(const ir::Model& model);
 /// The passes for an engine that takes counters and objects without limit, but no monitors.
 std::vector<Pass> passesKeepingObjects(const ir::Model& model);
 /// The first of these, and the passes that make the data finite and, if `optimise`, the model small.
-std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, std::optional<int> depth = {});
+std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, const Bounds& bounds = {});
 
 using PassObserver = std::function<void(const Pass&, const ir::Model&)>;
 

@@ -14,7 +14,7 @@ TEST_CASE("passes give the expected text") {
   int cases = 0;
   for (const auto& entry : std::filesystem::directory_iterator(projectPath("tests/passes"))) {
     if (std::filesystem::path path = entry.path(); path.extension() == ".lir") {
-      const passes::Pass pass = passes::passNamed(path.stem().stem().string(), 2);
+      const passes::Pass pass = passes::passNamed(path.stem().stem().string(), {.depth = 2});
       const std::string printed = ir::print(passes::runPasses(parseLir(ir::readBytes(path.string())), {pass}).model);
       CHECK(std::regex_replace(printed, std::regex(" @m.lir:\\d+:\\d+|source .*\n"), "") ==
             ir::readBytes(path.replace_extension(".expected").string()));

@@ -18,19 +18,13 @@ public:
 
   void run() {
     std::vector<std::vector<Value>> domains;
-    std::vector<std::vector<Id>> cases;
+    const std::vector<std::vector<Id>> cases = choicesOf(rule_);
     for (const Parameter& parameter : rule_.parameters) {
       domains.push_back(flat_.model().valuesOf(parameter.sort));
       countInstances(domains.back().size());
     }
-    for (const Effect& effect : rule_.effects) {
-      if (effect.kind == Effect::Kind::Choose) {
-        cases.emplace_back();
-        for (Id option = none; option < countOf(effect.body); ++option) {
-          cases.back().push_back(option);
-        }
-        countInstances(cases.back().size());
-      }
+    for (const std::vector<Id>& options : cases) {
+      countInstances(options.size());
     }
     forEachCombination(domains, [&](const std::vector<Value>& arguments) {
       forEachCombination(cases, [&](const std::vector<Id>& choices) {

@@ -1,6 +1,7 @@
 #include "backends/flavers/emitter.h"
 
 #include "backends/budget.h"
+#include "backends/dot/diagram.h"
 #include "backends/flavers/watched_net.h"
 #include "ir/diagnostics.h"
 #include "ir/sites.h"
@@ -14,17 +15,6 @@ using namespace ir;
 using namespace flavers;
 
 namespace {
-
-std::string dotString(const std::string& text) {
-  std::string quoted = "\"";
-  for (const char character : text) {
-    quoted += character == '\n'                       ? "\\n"
-              : character == '"' || character == '\\' ? std::string{'\\', character}
-              : character == '&'                      ? "&amp;"
-                                                      : std::string{character};
-  }
-  return quoted + "\"";
-}
 
 class GraphWriter {
 public:

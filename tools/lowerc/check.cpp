@@ -5,6 +5,7 @@
 #include "backends/flat/reachability.h"
 #include "ir/features.h"
 #include "passes/abstract_data.h"
+#include "passes/objects/population.h"
 #include "passes/progress.h"
 #include "passes/select.h"
 #include "passes/slice.h"
@@ -44,7 +45,8 @@ class Checker {
 public:
   Checker(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings)
       : model_(model), options_(options), pipeline_(pipeline), warnings_(warnings), results_(model.queries.size()),
-        hasCalls_(Features(model).use(Feature::Calls) != nullptr) {}
+        hasCalls_(Features(model).use(Feature::Calls) != nullptr),
+        isPopulated_(!passes::Population(model).classes.empty()) {}
 
   std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
     decideByBpa();
@@ -72,8 +74,8 @@ public:
 
 private:
   /// What the passes make of a model depends on the queries, so those that would spoil it for others are kept apart:
-  /// knowledge keeps all data alive, a parameter adds a guess, and whatever sees past a call keeps it from being a
-  /// jump.
+  /// knowledge keeps all data alive, a parameter adds a guess, whatever sees past a call keeps it from being a
+  /// jump, and a pool of objects has an end of its own for deadlocks.
   std::vector<std::vector<Id>> groups() const {
     std::vector<std::vector<Id>> all(2);
     for (Id id = 0; id < countOf(model_.queries); ++id) {
@@ -81,7 +83,7 @@ private:
       if (results_[id].verdict != Verdict::Unknown || (!results_[id].method.empty() && isOutOfTime())) {
         continue;
       }
-      if (hasCalls_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
+      if (hasCalls_ || isPopulated_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
         all.push_back({id});
       } else {
         all[asksKnowledge(query.formula) ? 1 : 0].push_back(id);
@@ -233,7 +235,7 @@ private:
   /// Added runs can hide a deadlock, but not break an invariant that rules one out.
   bool provesProgress(Id query) try {
     const Model selected = passes::selectQueries(model_, {query});
-    Model restated = passes::runPasses(selected, passes::structuralPasses(selected, std::nullopt)).model;
+    Model restated = passes::runPasses(selected, passes::structuralPasses(selected, pipeline_.bounds())).model;
     restated.queries.front().kind = Query::Kind::Formula;
     restated.queries.front().formula = Expr::apply(Op::AG, {passes::certainProgress(restated)});
     const Prepared prepared = pipeline_.prepare(restated, {0});
@@ -258,7 +260,8 @@ private:
     const Model selected = passes::selectQueries(model_, queries);
     passes::Transformed real;
     try {
-      real = passes::runPasses(selected, passes::structuralPasses(selected, pipeline_.depth()));
+      real = passes::runPasses(
+          selected, passes::structuralPasses(selected, pipeline_.keeping(Pipeline::Keeps::StackToDepth).bounds()));
       real.then(passes::slice(real.model));
       real.then(passes::sampleData(real.model));
     } catch (const Error&) {
@@ -301,6 +304,7 @@ private:
   Warnings& warnings_;
   std::vector<Result> results_;
   bool hasCalls_;
+  bool isPopulated_;
   /// Bounded queries whose bound may have been reached only through an approximation.
   std::set<Id> mayBeWithinBounds_;
 };

@@ -2,8 +2,12 @@
 
 #include "backends/cover/counters/checker.h"
 #include "backends/cover/counters/engine.h"
+#include "backends/cover/graphs/engine.h"
+#include "backends/cover/induction/checker.h"
 #include "backends/flat/reachability.h"
 #include "ir/features.h"
+#include "ir/walk.h"
+#include "passes/objects/population.h"
 #include "tools/lowerc/judge.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -36,10 +40,19 @@ Prepared prepareForCover(const Model& model, Id query, const Pipeline& pipeline)
   return prepared;
 }
 
+bool makesOrDeletes(const Rule& rule) {
+  bool found = false;
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    found = found || effect.creates() || effect.kind == Effect::Kind::Delete;
+  });
+  return found;
+}
+
 /// The model of a single query, and what has to be asked about it.
 class Questions {
 public:
-  Questions(const Model& model, const Options& options) : model_(model), options_(options) {
+  Questions(const Model& model, const Options& options)
+      : model_(model), options_(options), hasGraphs_(llvm::any_of(model.rules, makesOrDeletes)) {
     if (!model.monitors.empty()) {
       throw Error(code::unsupported, model.monitors.front().origin.place,
                   "cover takes a monitor only after the pass embed-monitors");
@@ -58,7 +71,11 @@ public:
     if (!formula().isPlain(Op::AG)) {
       throw Error(code::badCertificate, {}, "only what forbids something has a proof of this kind");
     }
-    backends::checkCounterCertificate(model_, violation() || anyBound(), proof);
+    if (hasGraphs_) {
+      backends::checkPatternCertificate(model_, violation() || anyBound(), proof, options_.resources);
+    } else {
+      backends::checkCounterCertificate(model_, violation() || anyBound(), proof);
+    }
   }
 
 private:
@@ -68,7 +85,7 @@ private:
   Coverage ask(const Expr& target, Warnings& warnings) const {
     const backends::CoverQuestion question{model_, target, options_.resources, options_.longestPath,
                                            !options_.certificate.empty()};
-    return backends::coverCounters(question, warnings);
+    return hasGraphs_ ? backends::coverGraphs(question) : backends::coverCounters(question, warnings);
   }
 
   /// A bound with parameters is taken to be reached.
@@ -132,11 +149,15 @@ private:
 
   const Model& model_;
   const Options& options_;
+  bool hasGraphs_;
 };
 
 } // namespace
 
 std::string whyCover(const Model& model) {
+  if (!passes::Population(model).classes.empty()) {
+    return "objects come and go without limit";
+  }
   return isCounterSystem(model) ? "the model is a system of counters" : "";
 }
 

@@ -5,8 +5,10 @@
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
 #include "ir/printer.h"
+#include "passes/objects/population.h"
 #include "tools/lowerc/certificates.h"
 #include "tools/lowerc/check.h"
+#include "tools/lowerc/drawing.h"
 #include "tools/lowerc/each.h"
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/lint.h"
@@ -75,6 +77,9 @@ std::string translate(const Model& model, const Options& options, const Pipeline
   if (options.emit == "bpa") {
     return backends::emitBpa(finite(model, allQueries(model), pipeline.keeping(Pipeline::Keeps::Stack),
                                     "the equations have no witnesses for ", warnings));
+  }
+  if (options.emit == "dot" && !passes::Population(model).classes.empty()) {
+    return drawConfigurations(model, options, pipeline, warnings);
   }
   if (options.emit == "tfg" || options.emit == "dot") {
     return traceFlowGraphs(model, options, pipeline, warnings);

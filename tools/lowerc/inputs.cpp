@@ -4,6 +4,7 @@
 #include "frontends/littlejil/frontend.h"
 #include "frontends/props/policy.h"
 #include "frontends/props/props.h"
+#include "frontends/session/frontend.h"
 #include "frontends/spec/frontend.h"
 #include "frontends/usage/frontend.h"
 #include "frontends/xml/document.h"
@@ -88,8 +89,9 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
       {Language::Bpel, {"this is BPEL", {"instances", "queue", "handlers", "branches", "compensations"}}},
       {Language::LittleJil, {"this is Little-JIL", {"instances", "queue", "handlers", "depth"}}},
       {Language::Usage, {"this is a usage", {"depth"}}},
+      {Language::Sessions, {"this is a session system", {"instances", "path"}}},
       {Language::Net, {"this is a net", {}}},
-      {Language::Lir, {"a .lir model is already lowered", {"depth"}}}};
+      {Language::Lir, {"a .lir model is already lowered", {"depth", "instances", "path"}}}};
   const Takes& takes = languages.at(inputs.language);
   const std::string model = std::string(takes.what) + ", so ";
   const auto refuse = [&](bool isGiven, const std::string& option) {
@@ -114,6 +116,8 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
   switch (inputs.language) {
   case Language::Lir:
     return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
+  case Language::Sessions:
+    return session::lowerSystem(decodeSource(inputs.models.front(), readBytes(inputs.models.front())), warnings);
   case Language::Usage:
     return usage::lowerUsage(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
   case Language::Net:
@@ -183,8 +187,9 @@ std::vector<std::string> modelsUnder(const std::string& folder) {
 Language languageOf(const std::string& path, const Options& options) {
   static const std::map<std::string, Language> known = {{".bpel", Language::Bpel},     {".ljx", Language::LittleJil},
                                                         {".jul", Language::LittleJil}, {".usage", Language::Usage},
-                                                        {".spec", Language::Net},      {".lir", Language::Lir}};
-  static const std::set<std::string> reserved = {".sess", ".wscl", ".clix", ".ispl"};
+                                                        {".sess", Language::Sessions}, {".spec", Language::Net},
+                                                        {".lir", Language::Lir}};
+  static const std::set<std::string> reserved = {".wscl", ".clix", ".ispl"};
   const std::string extension = extensionOf(path);
   if (options.language) {
     return *options.language;

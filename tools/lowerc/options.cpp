@@ -120,12 +120,12 @@ void applyBounds(Options& options) {
       ((settings = given->second), ...);
     }
   };
-  apply("instances", options.bpel.bounds.instances, options.jil.instances);
+  apply("instances", options.bpel.bounds.instances, options.jil.instances, options.bounds.instances);
   apply("queue", options.bpel.bounds.queue, options.jil.queue);
   apply("handlers", options.bpel.bounds.handlers, options.jil.handlers);
   apply("branches", options.bpel.bounds.branches);
   apply("compensations", options.bpel.bounds.compensations);
-  apply("depth", options.jil.depth);
+  apply("depth", options.jil.depth, options.bounds.depth);
   apply("path", options.longestPath);
 }
 
@@ -230,7 +230,8 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.footer(examples);
   app.set_version_flag("--version", "lowerc " LOWERC_VERSION);
   app.add_option("files", options.files, "The command, then the files");
-  app.add_option("--emit", options.emit, "Translate to ir, ispl, bsts, bpa, tfg, or dot to draw the tfg")
+  app.add_option("--emit", options.emit,
+                 "Translate to ir, ispl, bsts, bpa, tfg, or dot to draw the tfg or configurations")
       ->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
@@ -286,6 +287,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                          {"littlejil", Language::LittleJil},
                                          {"ljx", Language::LittleJil},
                                          {"usage", Language::Usage},
+                                         {"sess", Language::Sessions},
                                          {"spec", Language::Net},
                                          {"lir", Language::Lir}},
                                         {});

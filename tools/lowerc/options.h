@@ -3,6 +3,7 @@
 #include "backends/answer.h"
 #include "frontends/bpel/options.h"
 #include "frontends/littlejil/options.h"
+#include "passes/pass.h"
 
 #include <cstdint>
 #include <map>
@@ -14,7 +15,7 @@ namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
 enum class Engine { Auto, Explicit, Flavers, Bpa, Cover };
-enum class Language { Bpel, LittleJil, Usage, Net, Lir };
+enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -40,6 +41,7 @@ struct Options {
   /// The most objects on a path of one of the cover engine's patterns.
   int longestPath = 8;
   backends::Resources resources;
+  passes::Bounds bounds;
   bpel::Options bpel;
   jil::Options jil;
   /// The bounds that the command line sets.

@@ -16,7 +16,7 @@ const passes::Transformed& Prepared::made() const {
 
 Pipeline::Pipeline(const Options& options, std::ostream& log) : options_(options), log_(log) {
   for (const std::string& name : options.passes.value_or(std::vector<std::string>())) {
-    chosen_.push_back(passes::passNamed(name, depth()));
+    chosen_.push_back(passes::passNamed(name, bounds()));
   }
 }
 
@@ -26,9 +26,10 @@ Pipeline Pipeline::keeping(Keeps keeps) const {
   return other;
 }
 
-int Pipeline::depth() const {
-  const auto given = options_.givenBounds.find("depth");
-  return given != options_.givenBounds.end() ? given->second : passes::usualDepth;
+passes::Bounds Pipeline::bounds() const {
+  passes::Bounds bounds = options_.bounds;
+  bounds.cutsRecursion = keeps_ == Keeps::StackToDepth;
+  return bounds;
 }
 
 std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
@@ -41,8 +42,7 @@ std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
   case Keeps::Objects:
     return passes::passesKeepingObjects(model);
   default:
-    return passes::defaultPipeline(model, options_.level != 0,
-                                   keeps_ == Keeps::StackToDepth ? std::optional(depth()) : std::nullopt);
+    return passes::defaultPipeline(model, options_.level != 0, bounds());
   }
 }
 

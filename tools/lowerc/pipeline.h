@@ -43,8 +43,7 @@ public:
 
   Pipeline keeping(Keeps keeps) const;
   Keeps keeps() const { return keeps_; }
-  /// The depth at which recursion is cut.
-  int depth() const;
+  passes::Bounds bounds() const;
 
   passes::Transformed run(const ir::Model& model) const;
   Prepared prepare(const ir::Model& model, const std::vector<ir::Id>& queries) const;

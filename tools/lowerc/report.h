@@ -98,6 +98,7 @@ inline const char* wordFor(ir::Severity severity) {
 std::string formatDiagnostic(const ir::Diagnostic& diagnostic);
 /// The file's name without its folder, the line and the column.
 std::string shortPlace(const ir::Place& place);
+std::string valueLine(const std::string& name, const Shown& value);
 /// The steps that it shares with the trace just `above` it are not written again.
 std::string formatTrace(const SourceTrace& trace, const SourceTrace* above = nullptr);
 std::string formatResults(const Report& report);

@@ -117,6 +117,20 @@ private:
     }
   }
 
+  void resident(const Resident& each) {
+    json_.attribute("name", each.name);
+    json_.attribute("class", each.kind);
+    if (!each.state.empty()) {
+      json_.attribute("state", each.state);
+    }
+    values("values", each.values);
+    json_.attributeObject("references", [&] {
+      for (const auto& [name, target] : each.references) {
+        json_.attribute(name, target);
+      }
+    });
+  }
+
   void trace(const SourceTrace& run) {
     if (!run.start.empty()) {
       values("start", run.start);
@@ -136,6 +150,9 @@ private:
         json_.attribute("state", each.state);
         json_.attribute("step", static_cast<std::int64_t>(each.step));
       });
+    }
+    if (!run.configuration.empty()) {
+      list("configuration", run.configuration, [&](const Resident& each) { resident(each); });
     }
     places("standing", run.standing);
     places("framings", run.framings);

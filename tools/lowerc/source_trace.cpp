@@ -1,6 +1,7 @@
 #include "tools/lowerc/source_trace.h"
 
 #include "ir/sites.h"
+#include "passes/objects/population.h"
 #include "tools/lowerc/monitor_path.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,7 +16,8 @@ using namespace ir;
 class TraceWriter::Describer {
 public:
   Describer(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
-      : model_(model), sites_(model), monitor_(monitor), arguments_(std::move(arguments)) {
+      : model_(model), sites_(model), monitor_(monitor), arguments_(std::move(arguments)),
+        isPopulated_(!passes::Population(model).classes.empty()) {
     const auto makesObjects = [](const Rule& rule) {
       return llvm::any_of(rule.effects, std::mem_fn(&Effect::creates));
     };
@@ -68,6 +70,9 @@ public:
              owner.origin.place});
       }
     }
+    for (const auto& [id, object] : isPopulated_ ? end.objects : std::map<Id, Instance>()) {
+      trace_.configuration.push_back(resident(id, object));
+    }
     return std::move(trace_);
   }
 
@@ -90,6 +95,21 @@ public:
   }
 
 private:
+  bool isShown(Id field) const { return model_.outline.empty() || model_.fields[field].origin.element != none; }
+
+  Resident resident(Id id, const Instance& object) const {
+    const Class& owner = model_.classes[object.owner];
+    Resident described{nameOf(id), owner.name, owner.locations.empty() ? "" : owner.locations[object.location].name};
+    for (const auto& [field, value] : object.fields) {
+      if (isShown(field) && value.isRef() && value.object() != none) {
+        described.references.emplace_back(model_.fields[field].name, nameOf(value.object()));
+      } else if (isShown(field) && value != Value::defaultOf(model_.fields[field].sort)) {
+        described.values.emplace_back(model_.fields[field].name, shown(value));
+      }
+    }
+    return described;
+  }
+
   /// After its `new`, with a count for each name.
   void nameNewObjects(const State& before, const Outcome& outcome) {
     Id object = before.nextObject;
@@ -133,6 +153,11 @@ private:
     for (const auto& [id, object] : outcome.state.objects) {
       addChanges(id, before, outcome.state, described.changes);
     }
+    for (const Id id : llvm::make_first_range(before.objects)) {
+      if (isPopulated_ && !model_.outline.empty() && !outcome.state.objects.contains(id)) {
+        described.changes.emplace_back(nameOf(id), Shown());
+      }
+    }
     dropImpliedPresence(described.changes);
     return described;
   }
@@ -171,12 +196,15 @@ private:
   void addChanges(Id object, const State& before, const State& after, NamedValues& changes) const {
     const Instance& instance = after.objects.at(object);
     const Class& owner = model_.classes[instance.owner];
-    if (model_.outline.empty() && !owner.locations.empty() &&
-        (!before.objects.contains(object) || before.objects.at(object).location != instance.location)) {
+    const bool hasMoved = before.objects.contains(object) ? before.objects.at(object).location != instance.location
+                                                          : model_.outline.empty();
+    if ((model_.outline.empty() || isPopulated_) && !owner.locations.empty() && hasMoved) {
       changes.emplace_back(nameOf(object), Shown{owner.locations[instance.location].name, true});
     }
     for (const Id field : owner.fields) {
-      if (!model_.outline.empty() && model_.fields[field].origin.element == none) {
+      const bool isPlainStart = isPopulated_ && !model_.outline.empty() && !before.objects.contains(object) &&
+                                instance.fields.at(field) == model_.fields[field].initial;
+      if (!isShown(field) || isPlainStart) {
         continue;
       }
       if (const std::optional<Value> now = valueIn(after, object, field); now != valueIn(before, object, field)) {
@@ -201,6 +229,7 @@ private:
   Sites sites_;
   Id monitor_;
   std::vector<Value> arguments_;
+  bool isPopulated_;
   /// Whether steps that only make frames and names are left out.
   bool hidesMachinery_ = false;
   std::unordered_map<Id, std::string> names_;

@@ -36,6 +36,17 @@ struct Standing {
   ir::Place place;
 };
 
+/// An object of a model whose objects come and go. What has its starting value is left out.
+struct Resident {
+  std::string name;
+  /// Its class and location.
+  std::string kind;
+  std::string state;
+  NamedValues values;
+  /// The name of each reference, and of the object that it points to.
+  std::vector<std::pair<std::string, std::string>> references;
+};
+
 struct SourceTrace {
   /// A state of the monitor, and the number of the step at which it enters it.
   struct Visit {
@@ -60,6 +71,8 @@ struct SourceTrace {
   std::vector<Visit> monitorPath;
   /// The frames that put the monitor in force at the end, the outermost first.
   std::vector<Standing> framings;
+  /// At the end of the run, if objects come and go.
+  std::vector<Resident> configuration;
 };
 
 /// Puts a run into the source's terms, step by step. Of a very long one it keeps the beginning and the end.

@@ -20,14 +20,6 @@ std::string text(const Shown& shown, bool quoteStrings) {
   return string == nullptr ? "(nothing)" : quoteStrings && !shown.isName ? spellString(*string) : oneLine(*string);
 }
 
-std::string valueLine(const std::string& name, const Shown& value) {
-  const bool* present = name.ends_with('?') ? std::get_if<bool>(&value.value) : nullptr;
-  if (present != nullptr) {
-    return oneLine(name.substr(0, name.size() - 1)) + (*present ? " is there" : " is not there");
-  }
-  return oneLine(name) + " = " + text(value, true);
-}
-
 std::string stepLines(const SourceStep& step, std::uint64_t number) {
   constexpr std::size_t numberWidth = 5;
   constexpr std::size_t placeColumn = 64;
@@ -99,6 +91,22 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   return lines;
 }
 
+std::string configurationLines(const std::vector<Resident>& configuration) {
+  std::string lines = configuration.empty() ? "" : "  The configuration is then:\n";
+  for (const Resident& object : configuration) {
+    std::vector<std::string> parts;
+    for (const auto& [name, target] : object.references) {
+      parts.push_back(oneLine(name + " = " + target));
+    }
+    for (const auto& [name, value] : object.values) {
+      parts.push_back(valueLine(name, value));
+    }
+    lines += "    " + oneLine(object.name + (object.state.empty() ? "" : " at " + object.state)) +
+             (parts.empty() ? "" : ": " + join(parts, ", ")) + "\n";
+  }
+  return lines;
+}
+
 std::string pathLine(const std::vector<SourceTrace::Visit>& path) {
   constexpr std::size_t shown = 12;
   if (path.size() < 2) {
@@ -113,6 +121,14 @@ std::string pathLine(const std::vector<SourceTrace::Visit>& path) {
 }
 
 } // namespace
+
+std::string valueLine(const std::string& name, const Shown& value) {
+  const bool* present = name.ends_with('?') ? std::get_if<bool>(&value.value) : nullptr;
+  if (present != nullptr) {
+    return oneLine(name.substr(0, name.size() - 1)) + (*present ? " is there" : " is not there");
+  }
+  return oneLine(name) + " = " + text(value, true);
+}
 
 std::string shortPlace(const Place& place) {
   const std::string full = oneLine(place.str());
@@ -136,7 +152,7 @@ std::string formatTrace(const SourceTrace& trace, const SourceTrace* above) {
   } else if (trace.steps.empty()) {
     lines += "  The initial state shows it.\n";
   }
-  lines += pathLine(trace.monitorPath);
+  lines += pathLine(trace.monitorPath) + configurationLines(trace.configuration);
   constexpr std::size_t framingsShown = 3;
   for (std::size_t index = 0; index < std::min(framingsShown, trace.framings.size()); ++index) {
     const Standing& framing = trace.framings[trace.framings.size() - 1 - index];

@@ -1,0 +1,33 @@
+#include "passes/objects/population.h"
+
+#include "ir/walk.h"
+#include "passes/names/fresh_names.h"
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+Population::Population(const Model& model) {
+  bool hasCalls = false;
+  for (const Rule& rule : model.rules) {
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      hasCalls = hasCalls || effect.kind == Effect::Kind::Call;
+      if (effect.kind == Effect::Kind::New) {
+        made.insert(effect.owner);
+      } else if (effect.kind == Effect::Kind::Delete) {
+        deleted.insert(effect.object.sort().id);
+      }
+    });
+  }
+  if (hasCalls || (made.empty() && deleted.empty())) {
+    made.clear();
+    deleted.clear();
+    return;
+  }
+  const FreshNames fresh(model);
+  std::erase_if(made, [&](Id owner) { return fresh.classes().contains(owner); });
+  classes = made;
+  classes.insert(deleted.begin(), deleted.end());
+}
+
+} // namespace lowerc::passes
