@@ -24,8 +24,8 @@ public:
   virtual std::string name() const = 0;
 };
 
-/// Breadth first, except that a marking goes before all others if it is the first with so many of the targets' tokens to
-/// mark some two places together.
+/// Breadth first, except that a marking goes before all others if it is the first with so many of the targets' tokens
+/// to mark some two places together.
 std::unique_ptr<Guide> noveltyGuide(const Net& net);
 /// Nearest first, by the number of steps that the state equation needs to cover a target.
 std::unique_ptr<Guide> distanceGuide(const Net& net, const StateEquation& equation);
