@@ -31,6 +31,7 @@ inline constexpr const char* missingImport = "missing-import";
 inline constexpr const char* missingNew = "missing-new";
 inline constexpr const char* noInitialState = "no-initial-state";
 inline constexpr const char* noRunLeft = "no-run-left";
+inline constexpr const char* notInductive = "not-inductive";
 inline constexpr const char* omittedProperty = "omitted-property";
 inline constexpr const char* outOfRange = "out-of-range";
 inline constexpr const char* sortMismatch = "sort-mismatch";

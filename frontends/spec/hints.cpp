@@ -13,8 +13,6 @@ using namespace ir;
 
 namespace {
 
-constexpr const char* notInductive = "not-inductive";
-
 /// For each counter, the hints that weigh it, with the weight.
 using HintWeights = std::vector<std::vector<std::pair<Id, std::int64_t>>>;
 
@@ -63,7 +61,7 @@ void checkHints(const Net& net, const Source& source, Warnings& warnings) {
     }
   }
   for (const auto& [hint, rule] : firstBreaker) {
-    warnings.add(notInductive, source->placeAt(net.hints[hint].front().offset),
+    warnings.add(code::notInductive, source->placeAt(net.hints[hint].front().offset),
                  "this invariant is not inductive: rule " + std::to_string(rule + 1) + " (line " +
                      std::to_string(source->placeAt(net.rules[rule].offset).line) +
                      ") can change its sum; no verdict rests on it");

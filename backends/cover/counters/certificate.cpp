@@ -50,8 +50,8 @@ json::Object certificateOf(const Net& net, const std::vector<std::string>& remov
   certificate["exclusive"] = exclusionsOf(net, pairs);
   json::Array vectors;
   if (const auto* forward = std::get_if<ForwardProof>(&proof)) {
-    for (const Vector& marking : forward->markings) {
-      vectors.push_back(written(net, {marking}));
+    for (ir::Id id = 0; id < forward->markings.size(); ++id) {
+      vectors.push_back(written(net, {forward->markings.at(id)}));
     }
     certificate["reachable"] = std::move(vectors);
     return certificate;

@@ -64,6 +64,7 @@ private:
   Coverage coverageOf(RaceResult result) const {
     Coverage coverage{.method = std::move(result.method)};
     if (const auto* gaveUp = std::get_if<GaveUp>(&result.conclusion)) {
+      coverage.method = "searching backwards and forwards";
       coverage.answer.reason = gaveUp->reason + (result.doubt.empty() ? "" : "; " + result.doubt);
     } else if (auto* path = std::get_if<Path>(&result.conclusion)) {
       coverage.answer.verdict = Verdict::Violated;
@@ -91,7 +92,7 @@ private:
 Coverage coverCounters(const CoverQuestion& question, ir::Warnings& warnings, const CounterPlan& plan) try {
   return counters::NetDecision(question, plan).run(warnings);
 } catch (const OutOfBudget& reason) {
-  return {{.reason = reason.what()}};
+  return {{.reason = reason.what()}, "turning the model into a net"};
 }
 
 } // namespace lowerc::backends

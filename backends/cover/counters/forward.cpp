@@ -3,7 +3,6 @@
 #include "backends/cover/counters/forward.h"
 
 #include "backends/cover/counters/marking.h"
-#include "backends/cover/counters/marking_store.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -64,7 +63,7 @@ public:
         return tryStart();
       }
       if (queue_.empty()) {
-        return proof();
+        return ForwardProof{std::move(store_)};
       }
       current_ = queue_.top().second;
       queue_.pop();
@@ -91,7 +90,7 @@ public:
   }
 
   std::string method() const override {
-    return "a forward search over " + counted(store_.size(), "marking") + ", guided by " + guide_->name();
+    return "a forward search over " + counted(nodes_.size(), "marking") + ", guided by " + guide_->name();
   }
 
 private:
@@ -149,14 +148,6 @@ private:
       transitions.push_back(nodes_[id].via);
     }
     return {nodes_[id].via, store_.at(id), {transitions.rbegin(), transitions.rend()}};
-  }
-
-  ForwardProof proof() const {
-    ForwardProof made;
-    for (Id id = 0; id < store_.size(); ++id) {
-      made.markings.push_back(store_.at(id));
-    }
-    return made;
   }
 
   const Net& net_;

@@ -67,11 +67,13 @@ public:
   float rank(const Vector& marking, Id transition, int depth) override {
     const Count progress = progressOf(marking);
     SeenPairs& seen = seenAt_.try_emplace(progress, net_.places.size()).first->second;
-    // A pair of places that the transition leaves alone was noted with the marking before.
-    const bool isAllNew = transition == none || progress != studiedProgress_;
+    // A pair of places that the transition leaves alone was noted with the marking before. A wide marking has too
+    // many to note them all.
+    constexpr std::size_t widest = 500;
+    const bool isAllNew = (transition == none || progress != studiedProgress_) && marking.size() <= widest;
     bool isNovel = false;
     for (const Tokens& tokens : marking) {
-      if (isAllNew || changes(net_.transitions[transition], tokens.place)) {
+      if (isAllNew || (transition != none && changes(net_.transitions[transition], tokens.place))) {
         isNovel = seen.note(tokens, marking) || isNovel;
         work_ += 2 * marking.size();
       }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cover/counters/invariants.h"
+#include "backends/cover/counters/marking_store.h"
 
 #include <memory>
 #include <variant>
@@ -24,7 +25,7 @@ struct BackwardProof {
 
 /// Markings that stand for all that are reachable. None is in a target.
 struct ForwardProof {
-  std::vector<Vector> markings;
+  MarkingStore markings;
 };
 
 struct GaveUp {

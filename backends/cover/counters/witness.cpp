@@ -21,7 +21,7 @@ public:
   Path run() {
     replaceOmega();
     dropSteps();
-    lowerStart();
+    lowerStart(Vector(path_.marking));
     return std::move(path_);
   }
 
@@ -39,7 +39,7 @@ private:
         fire(net_.transitions[id], marking, next);
         marking.swap(next);
         fired.push_back(id);
-        work_ += 2 * marking.size();
+        work_ += 2 * marking.size() + 50 * net_.transitions[id].transfers.size();
       }
     }
     return targets_.holding(marking).empty() ? std::nullopt : std::optional(std::move(fired));
@@ -47,6 +47,7 @@ private:
 
   /// Takes this start if the path, or a part of it, works from there.
   bool adoptStart(Vector marking) {
+    work_ += 4 * marking.size();
     std::erase_if(marking, [](const Tokens& tokens) { return tokens.count == 0; });
     std::optional<std::vector<Id>> fired = attempt(marking, path_.transitions);
     if (fired) {
@@ -60,7 +61,7 @@ private:
     for (Count extra = 0;; extra = plus(times(extra, 2), 1)) {
       Vector marking = path_.marking;
       for (auto& [place, count] : marking) {
-        count = count == omega ? plus(countAt(net_.starts[path_.start].least, place), extra) : count;
+        count = count == omega ? plus(leastAt(place), extra) : count;
       }
       if (adoptStart(std::move(marking))) {
         return;
@@ -81,20 +82,35 @@ private:
     }
   }
 
-  void lowerStart() {
-    for (const Tokens& tokens : Vector(path_.marking)) {
-      Count low = countAt(net_.starts[path_.start].least, tokens.place);
-      for (Count high = tokens.count; low < high && canAffordMore();) {
-        const Count middle = low + (high - low) / 2;
-        Vector marking = path_.marking;
-        setCount(marking, tokens.place, middle);
-        work_ += 4 * marking.size();
-        if (adoptStart(std::move(marking))) {
-          high = middle;
-        } else {
-          low = middle + 1;
-        }
-      }
+  Count leastAt(Id place) const { return countAt(net_.starts[path_.start].least, place); }
+
+  /// Tries all these places at their least, then each half of them, since most play no part.
+  void lowerStart(llvm::ArrayRef<Tokens> places) {
+    if (!canAffordMore() ||
+        llvm::all_of(places, [&](const Tokens& each) { return each.count == leastAt(each.place); })) {
+      return;
+    }
+    Vector marking = path_.marking;
+    for (const Tokens& tokens : places) {
+      setCount(marking, tokens.place, leastAt(tokens.place));
+    }
+    if (adoptStart(std::move(marking))) {
+      return;
+    }
+    if (places.size() == 1) {
+      bisectStart(places.front().place, places.front().count);
+    } else {
+      lowerStart(places.take_front(places.size() / 2));
+      lowerStart(places.drop_front(places.size() / 2));
+    }
+  }
+
+  void bisectStart(Id place, Count enough) {
+    for (Count tooFew = leastAt(place); tooFew + 1 < enough && canAffordMore();) {
+      const Count middle = tooFew + (enough - tooFew) / 2;
+      Vector marking = path_.marking;
+      setCount(marking, place, middle);
+      (adoptStart(std::move(marking)) ? enough : tooFew) = middle;
     }
   }
 
