@@ -68,7 +68,7 @@ private:
 
   static Comparison comparisonOf(ir::Op op, const Term& left, const Term& right);
   static std::optional<bool> truthIn(const Box& box, const Comparison& comparison);
-  void addWhere(Case whole, const Comparison& comparison, Cases& parts);
+  static void addWhere(Case whole, const Comparison& comparison, Cases& parts);
   void addWhere(Case whole, const ir::Expr& condition, bool truth, Cases& parts);
   void addWhereJoined(Case whole, const ir::Expr& condition, bool truth, Cases& parts);
   /// Calls `see` with each operand of a connective or instance of a quantifier, and whether it counts as it stands or

@@ -43,7 +43,8 @@ std::vector<Count> wholeWeights(llvm::ArrayRef<double> weights) {
   }
   std::vector<Count> whole;
   for (const double weight : weights) {
-    if (!(weight * scale < largestWeight && scale < largestWeight)) {
+    const bool fits = weight * scale < largestWeight && scale < largestWeight;
+    if (!fits) {
       return {};
     }
     whole.push_back(weight > 0 ? std::llround(weight * scale) : 0);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace lowerc::backends::counters {
@@ -22,8 +23,7 @@ Simplex::Simplex(Id rows, std::vector<SparseColumn> columns, std::vector<double>
       entry.value = -entry.value;
     }
     // Costs that differ a little break the ties on which the method could stall.
-    constexpr double goldenRatio = 1.618033988749895;
-    costs_[variable] += 1e-3 * std::fmod(variable * goldenRatio, 1);
+    costs_[variable] += 1e-3 * std::fmod(variable * std::numbers::phi, 1);
   }
   for (Id row = 0; row < rows; ++row) {
     columns_.push_back({{row, 1}});
