@@ -126,7 +126,7 @@ TEST_CASE("ISPL says where it is approximate, and what it leaves out") {
   CHECK_FALSE(contains(output.out, "-- property: ordered"));
   CHECK(contains(output.err, "[approximation]"));
   CHECK(contains(output.err, "ISPL cannot state 'ordered'"));
-  CHECK(runLowerc({"--emit=ispl", projectPath("tests/papers/session-kill.lir")}).status == 2);
+  CHECK(contains(runLowerc({"--emit=ispl", projectPath("tests/papers/session-kill.lir")}).out, "-- approximate: "));
 }
 
 TEST_CASE("ISPL names are legal and distinct, and its size follows the model's") {

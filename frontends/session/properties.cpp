@@ -87,23 +87,25 @@ public:
 
   /// The node of each name in `shared` is the monitor's parameter of that name.
   Expr condition(const std::vector<std::string>& shared) const {
+    const auto renamed = [&](const Expr& node) {
+      const bool isShared = node.is(Op::Variable) && llvm::is_contained(shared, node.name());
+      return isShared ? Expr::variable("the " + node.name(), node.sort()) : node;
+    };
     std::vector<Expr> objects;
     std::vector<Expr> conditions;
     for (const std::string& name : nodes_.names()) {
-      const Expr object = scope_[name].value;
-      if (llvm::is_contained(shared, name)) {
-        conditions.push_back(equal(object, Expr::variable(parameterName(name), object.sort())));
-      }
+      const Expr object = renamed(scope_[name].value);
+      conditions.push_back(equal(object, scope_[name].value));
       for (const Expr& other : objects) {
         conditions.push_back(other.sort() == object.sort() ? !equal(other, object) : Expr());
       }
       objects.push_back(object);
     }
-    llvm::append_range(conditions, conditions_);
+    for (const Expr& condition : conditions_) {
+      conditions.push_back(condition.rewrite(renamed));
+    }
     return someFit(objects, conditions);
   }
-
-  static std::string parameterName(const std::string& node) { return "the " + node; }
 
 private:
   Type typeOf(const Shape::Node& node) const {
@@ -231,7 +233,7 @@ Monitor wallOf(System& system, const ShapeLowering& first, const Shape& written,
                          {.from = 1, .to = 2, .guard = later.condition(shared)}},
                .origin = {name.place}};
   for (const std::string& node : shared) {
-    wall.parameters.push_back({ShapeLowering::parameterName(node), system.sortOf(first.typeOfNode(node))});
+    wall.parameters.push_back({node, system.sortOf(first.typeOfNode(node))});
   }
   return wall;
 }

@@ -132,7 +132,7 @@ private:
       return tags.at(object.name());
     }
     const bool isTagged = object.sort().is(Sort::Kind::Ref) && record_.ranges.contains(object.sort().id);
-    return isTagged ? tagField(object) : Expr::number(-1);
+    return isTagged ? throughNull(tagField(object)) : Expr::number(-1);
   }
 
   static bool mayBeParameter(const Expr& object, const Tags& tags) {
@@ -157,28 +157,37 @@ private:
                        {tagOf(comparingTags(expr[0], tags), tags), tagOf(comparingTags(expr[1], tags), tags)});
   }
 
-  static Expr replacing(const Expr& expr, const Expr& variable, const Expr& value) {
-    if (expr == variable || (isQuantifier(expr.op()) && expr.name() == variable.name())) {
-      return expr == variable ? value : expr;
+  /// What the expression gives if the variable stands for no object.
+  Expr withAbsent(const Expr& expr, const Expr& variable) const {
+    if (isQuantifier(expr.op()) && expr.name() == variable.name()) {
+      return expr;
     }
-    const Expr result = expr.mapOperands([&](const Expr& operand) { return replacing(operand, variable, value); });
-    return result.is(Op::At) && result[0] == Expr::object(none, variable.sort().id) ? Expr::boolean(false) : result;
+    const Expr null = Expr::object(none, variable.sort().id);
+    const Expr result =
+        expr == variable ? null : expr.mapOperands([&](const Expr& operand) { return withAbsent(operand, variable); });
+    return throughNull(result);
+  }
+
+  /// `.lir` cannot say of which class a null is, and so cannot read through it.
+  Expr throughNull(const Expr& read) const {
+    if ((!read.is(Op::Field) && !read.is(Op::At)) || !read[0].isConstant() || read[0].value().object() != none) {
+      return read;
+    }
+    return read.is(Op::At) ? Expr::boolean(false) : Expr::constant(after_.fields[read.id()].initial, read.sort());
   }
 
   /// Where it reads a parameter's state, it reads that of the tag's bearer, or through null if there is none.
   Expr rewriteCondition(const Expr& written, const Monitor& original, const Tags& tags) const {
     Expr condition = comparingTags(written, tags);
     for (const Parameter& parameter : original.parameters) {
-      const Expr absent = tags.contains(parameter.name)
-                              ? replacing(condition, parameter.expr(), Expr::object(none, parameter.sort.id))
-                              : condition;
+      const Expr absent = tags.contains(parameter.name) ? withAbsent(condition, parameter.expr()) : condition;
       if (absent != condition) {
         const Expr bearer = Expr::variable("bearer of " + parameter.name, parameter.sort);
         const auto someBearer = [&](const Expr& body) {
           const Expr bears = equal(tagField(bearer), tags.at(parameter.name));
           return Expr::quantifier(Op::Exists, bearer.name(), parameter.sort.id, bears && body);
         };
-        condition = someBearer(replacing(condition, parameter.expr(), bearer)) || (!someBearer({}) && absent);
+        condition = someBearer(withVariable(condition, parameter.name, bearer)) || (!someBearer({}) && absent);
       }
     }
     return condition;

@@ -155,7 +155,7 @@ private:
     }
     for (const Id id : llvm::make_first_range(before.objects)) {
       if (isPopulated_ && !model_.outline.empty() && !outcome.state.objects.contains(id)) {
-        described.changes.emplace_back(nameOf(id), Shown());
+        described.changes.emplace_back(nameOf(id), Shown{.isName = true});
       }
     }
     dropImpliedPresence(described.changes);

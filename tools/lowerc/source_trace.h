@@ -11,6 +11,7 @@
 namespace lowerc::driver {
 
 /// A value for a report. The empty alternative is data that is not there; members and objects go by their names.
+/// An object that has been deleted is an empty name.
 struct Shown {
   std::variant<std::monostate, bool, ir::Number, std::string> value;
   bool isName = false;

@@ -127,6 +127,9 @@ std::string valueLine(const std::string& name, const Shown& value) {
   if (present != nullptr) {
     return oneLine(name.substr(0, name.size() - 1)) + (*present ? " is there" : " is not there");
   }
+  if (value.isName && std::holds_alternative<std::monostate>(value.value)) {
+    return oneLine(name) + " is gone";
+  }
   return oneLine(name) + " = " + text(value, true);
 }
 
