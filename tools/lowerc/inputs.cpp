@@ -91,7 +91,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
       {Language::Usage, {"this is a usage", {"depth"}}},
       {Language::Sessions, {"this is a session system", {"instances", "path"}}},
       {Language::Net, {"this is a net", {}}},
-      {Language::Lir, {"a .lir model is already lowered", {"depth", "instances", "path"}}}};
+      {Language::Lir, {"a .lir model is already lowered", {"depth", "instances", "path", "history"}}}};
   const Takes& takes = languages.at(inputs.language);
   const std::string model = std::string(takes.what) + ", so ";
   const auto refuse = [&](bool isGiven, const std::string& option) {
@@ -100,7 +100,8 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     }
   };
   for (const auto& [name, value] : options.givenBounds) {
-    refuse(!takes.bounds.contains(name), "--bound " + name);
+    const bool isForEngine = name == "history" && options.engine == Engine::Smt;
+    refuse(!takes.bounds.contains(name) && !isForEngine, "--bound " + name);
   }
   refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");
   if (inputs.language != Language::Bpel) {

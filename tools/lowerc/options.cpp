@@ -41,11 +41,9 @@ Exit status: 0 all hold, 1 one is violated, lint found an error or a run broke i
 3 none is violated but one is bounded or unknown.)";
 
 const std::map<std::string, Engine>& engines() {
-  static const std::map<std::string, Engine> named = {{"auto", Engine::Auto},
-                                                      {"explicit", Engine::Explicit},
-                                                      {"flavers", Engine::Flavers},
-                                                      {"bpa", Engine::Bpa},
-                                                      {"cover", Engine::Cover}};
+  static const std::map<std::string, Engine> named = {{"auto", Engine::Auto},       {"explicit", Engine::Explicit},
+                                                      {"flavers", Engine::Flavers}, {"bpa", Engine::Bpa},
+                                                      {"cover", Engine::Cover},     {"smt", Engine::Smt}};
   return named;
 }
 
@@ -102,10 +100,10 @@ void takeBound(const std::string& setting, Options& options) {
   // Each unit is a copy of some part of the model.
   static const std::map<std::string, int> most = {{"instances", 16}, {"queue", 64},         {"handlers", 16},
                                                   {"branches", 64},  {"compensations", 64}, {"depth", 64},
-                                                  {"path", 32}};
+                                                  {"path", 32},      {"history", 200}};
   const auto [written, number] = llvm::StringRef(setting).split('=');
   const std::string name = written.str();
-  requireOneOf("bound", name, keysOf(most), {"history"});
+  requireOneOf("bound", name, keysOf(most), {});
   int value = 0;
   if (number.getAsInteger(10, value) || value < 1 || value > most.at(name)) {
     throw Error(ir::code::badCommandLine, {},
@@ -126,6 +124,7 @@ void applyBounds(Options& options) {
   apply("branches", options.bpel.bounds.branches);
   apply("compensations", options.bpel.bounds.compensations);
   apply("depth", options.jil.depth, options.bounds.depth);
+  apply("history", options.history);
   apply("path", options.longestPath);
 }
 
@@ -156,7 +155,8 @@ void addModelOptions(CLI::App& app, Options& options) {
     }
     options.bpel.searchFolders.push_back(folder);
   });
-  addRepeatable("--bound", "NAME=N", "instances, queue, handlers, branches, compensations, depth or path; repeatable",
+  addRepeatable("--bound", "NAME=N",
+                "instances, queue, handlers, branches, compensations, depth, path or history; repeatable",
                 [&](const std::string& setting) { takeBound(setting, options); });
   addRepeatable("--connect", "A.LINK=B.LINK", "Join these partner links of two processes; repeatable",
                 [&](const std::string& connection) { options.bpel.connections.push_back(connection); });
@@ -235,7 +235,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
       ->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
-  app.add_option("--engine", engine, "auto (default), explicit, flavers, bpa or cover");
+  app.add_option("--engine", engine, "auto (default), explicit, flavers, bpa, cover or smt");
   app.add_option("--certificate", options.certificate,
                  "The proofs of the cover engine: check writes, certify reads them")
       ->type_name("FILE");
@@ -276,7 +276,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   refuseIdleOptions(app, options.command);
   requireOneOf("format", format, {"text", "json"}, {"sarif", "html"});
   options.json = format == "json";
-  options.engine = choose("engine", engine, engines(), {"symbolic", "smt"});
+  options.engine = choose("engine", engine, engines(), {"symbolic"});
   options.refines = noRefinement->count() == 0;
   if (!options.refines && options.engine != Engine::Flavers) {
     throw Error(ir::code::badCommandLine, {}, "--no-refine belongs to --engine=flavers");

@@ -14,7 +14,7 @@
 namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
-enum class Engine { Auto, Explicit, Flavers, Bpa, Cover };
+enum class Engine { Auto, Explicit, Flavers, Bpa, Cover, Smt };
 enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Lir };
 
 struct Options {
@@ -40,6 +40,8 @@ struct Options {
   std::string certificate;
   /// The most objects on a path of one of the cover engine's patterns.
   int longestPath = 8;
+  /// The most steps of a run that the smt engine looks for.
+  int history = 12;
   backends::Resources resources;
   passes::Bounds bounds;
   bpel::Options bpel;

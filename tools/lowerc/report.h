@@ -28,6 +28,12 @@ struct Result {
     /// Its element of the outline, and then those around it.
     std::vector<ir::Id> lineage;
   };
+  struct Conflict {
+    std::string goal;
+    std::vector<Standing> constraints;
+    /// False if there were too many smaller sets to try, and it is known only that none of these can be left out.
+    bool isSmallest = true;
+  };
   /// A site that violates the property.
   struct Finding {
     Incident offence;
@@ -59,7 +65,11 @@ struct Result {
   bool mayHaveMore = false;
   /// The model's file, where several are checked.
   std::string model;
-  /// How the cover engine has gone about it, and the proof that it has written.
+  /// Where they are asked for: each goal that is reached, and a run to it.
+  std::vector<std::pair<std::string, SourceTrace>> witnesses;
+  /// A smallest set of the model's constraints that keeps a goal out of reach.
+  std::optional<Conflict> conflict;
+  /// How the cover or smt engine has gone about it, and the proof that cover has written.
   std::string method;
   std::shared_ptr<const llvm::json::Object> proof;
 };

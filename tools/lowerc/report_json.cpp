@@ -194,6 +194,13 @@ private:
     json_.attribute("property", each.property);
     json_.attribute("verdict", wordFor(each.verdict));
     json_.attribute("engine", each.engine);
+    if (const std::optional<Result::Conflict>& conflict = each.conflict) {
+      json_.attributeObject("conflict", [&] {
+        json_.attribute("goal", conflict->goal);
+        places("rules", conflict->constraints);
+        json_.attribute("is_smallest", conflict->isSmallest);
+      });
+    }
     if (!each.method.empty()) {
       json_.attribute("method", each.method);
     }

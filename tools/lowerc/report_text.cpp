@@ -67,6 +67,22 @@ std::string unreachedLines(const Result& result) {
   return lines;
 }
 
+std::string conflictLines(const Result& result) {
+  if (!result.conflict) {
+    return "";
+  }
+  const auto& [goal, constraints, isSmallest] = *result.conflict;
+  std::string lines = constraints.size() == 1
+                          ? "  This rule alone excludes that " + oneLine(goal)
+                          : "  These " + std::to_string(constraints.size()) + " rules conflict, and exclude that " +
+                                oneLine(goal) + (isSmallest ? "; no fewer do" : "; each of them is needed");
+  lines += ":\n";
+  for (const Standing& each : constraints) {
+    lines += "    " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
+  }
+  return lines;
+}
+
 /// How the flavers engine has come to a verdict that no run shows.
 std::string dataflowLines(const Result& result) {
   if (!result.dataflow || result.verdict == Verdict::Unknown || result.trace) {
@@ -122,7 +138,7 @@ public:
       lines += "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as:\n" +
                formatTrace(lookalike.trace);
     }
-    return lines + unreachedLines(result);
+    return lines + unreachedLines(result) + conflictLines(result);
   }
 
 private:
