@@ -130,7 +130,7 @@ TEST_CASE("each search of random counters beside finite cells agrees with the in
 
 TEST_CASE("no proof for a net with a rule blocked is accepted for an unsafe net") {
   int rejected = 0;
-  for (int seed = 0; seed < randomRounds(isSanitized() ? 10 : 150); ++seed) {
+  for (int seed = 0; seed < std::max(10, randomRounds(isSanitized() ? 10 : 150)); ++seed) {
     const RandomNet net = randomNet(seed);
     INFO("seed ", seed, "\n", net.text);
     const ir::Model model = modelOfNet(net.text);

@@ -130,6 +130,7 @@ private:
       addTransfer(rule);
     }
     std::vector<std::string> updates;
+    updates.reserve(rule.updates.size());
     for (const auto& [counter, value] : rule.updates) {
       updates.push_back(nameOf(counter) + "' = " + written(value));
     }
@@ -228,10 +229,8 @@ public:
     for (int count = 3 + dice_.below(4); count > 0; --count) {
       text += "rule r" + std::to_string(count) + rule();
     }
-    std::vector<std::string> target;
-    for (int count = 0; count < 3; ++count) {
-      target.push_back(condition({"a", "b"}, 1, true));
-    }
+    std::vector<std::string> target(3);
+    std::generate(target.begin(), target.end(), [&] { return condition({"a", "b"}, 1, true); });
     return text + "query safe = AG not (" + ir::join(target, " and ") + ")\n";
   }
 
@@ -296,7 +295,7 @@ private:
   }
 
   std::string effect(const Nodes& nodes) {
-    const std::string first = assignment(nodes);
+    std::string first = assignment(nodes);
     if (dice_.oneIn(8)) {
       const std::string test = finiteTest({"k"});
       return "forall k: Node where " + test + " { " + dice_.anyOf({"k.load := 0", "k.flag := true"}) + " }";
