@@ -43,7 +43,7 @@ struct Answer {
   };
 
   Verdict verdict = Verdict::Unknown;
-  /// Why the verdict is unknown.
+  /// Why the verdict is unknown or bounded.
   std::string reason;
   std::optional<ir::Trace> trace;
   /// If the trace is only the beginning of a run that is too long to replay: how many of that run's steps have events.
@@ -60,6 +60,8 @@ struct Answer {
   /// A rule that marks a bound which was reached, or `none`.
   ir::Id boundRule = ir::none;
   std::optional<Dataflow> dataflow;
+  /// How the smt engine has gone about it, in a phrase for reports.
+  std::string method;
 
   /// Makes this a violation if there are findings.
   void setFindings(std::vector<Finding> all) {

@@ -339,7 +339,7 @@ private:
 } // namespace
 
 Transformed boundObjects(const Model& model, int instances) {
-  return ObjectBounder(model, instances).run();
+  return Population(model).classes.empty() ? Transformed{model} : ObjectBounder(model, instances).run();
 }
 
 } // namespace lowerc::passes

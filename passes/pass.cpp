@@ -14,6 +14,7 @@
 #include "passes/regularise.h"
 #include "passes/slice.h"
 #include "passes/static_frames.h"
+#include "passes/summarise_histories.h"
 #include "passes/tail_calls.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -41,6 +42,8 @@ Pass passNamed(const std::string& name, const Bounds& bounds) {
        [bounds](const Model& model) { return boundStack(model, bounds.depth); }},
       {"bound-objects", "makes objects static up to a number; exact unless that is reached",
        [bounds](const Model& model) { return boundObjects(model, bounds.instances); }},
+      {"summarise-histories", "keeps only what quantifiers ask of a history, where that is little; exact",
+       summariseHistories},
       {"count-objects", "keeps only how many objects are in each state, where that is exact", countObjects},
       {"embed-monitors", "makes monitors part of the model; exact for what can be reached", embedMonitors}};
   std::vector<std::string> names;
@@ -106,7 +109,8 @@ std::vector<Pass> passesKeepingObjects(const Model& model) {
 std::vector<Pass> structuralPasses(const Model& model, const Bounds& bounds) {
   const Features features(model);
   std::vector<Pass> passes = passesOnNames(model, features);
-  if (!Population(model).classes.empty()) {
+  if (const Population population(model); !population.classes.empty()) {
+    passes.insert(passes.begin(), population.areHistories ? 1 : 0, passNamed("summarise-histories"));
     passes.push_back(passNamed("bound-objects", bounds));
   }
   if (features.firstOf({Feature::DynamicObjects, Feature::Calls}) != nullptr) {
@@ -123,6 +127,15 @@ std::vector<Pass> structuralPasses(const Model& model, const Bounds& bounds) {
   }
   passes.push_back(passNamed("tail-calls"));
   passes.push_back(passNamed(bounds.cutsRecursion ? "bound" : "forget-stack", bounds));
+  return passes;
+}
+
+std::vector<Pass> passesKeepingData(const Model& model, const Bounds& bounds) {
+  if (Population(model).areHistories) {
+    return {};
+  }
+  std::vector<Pass> passes = structuralPasses(model, bounds);
+  passes.push_back(passNamed("slice"));
   return passes;
 }
 

@@ -46,6 +46,8 @@ std::vector<Pass> structuralPasses(const ir::Model& model, const Bounds& bounds)
 std::vector<Pass> passesKeepingStack(const ir::Model& model);
 /// The passes for an engine that takes counters and objects without limit, but no monitors.
 std::vector<Pass> passesKeepingObjects(const ir::Model& model);
+/// The passes for an engine that takes histories and unbounded data.
+std::vector<Pass> passesKeepingData(const ir::Model& model, const Bounds& bounds);
 /// The first of these, and the passes that make the data finite and, if `optimise`, the model small.
 std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, const Bounds& bounds = {});
 

@@ -43,21 +43,10 @@ private:
       return inner;
     }
     if (rest_.front() == '[') {
-      return memberOf(bracket());
+      return memberOf(take(bracketLength(rest_)));
     }
     rest_.consume_front("\\");
     return take(1);
-  }
-
-  std::string bracket() {
-    // A closing bracket is a member where it comes first, and ends only the class in [:alpha:].
-    std::size_t end = rest_.startswith("[^") ? 2 : 1;
-    for (const std::size_t first = end; end < rest_.size() && (end == first || rest_[end] != ']'); ++end) {
-      if (rest_.substr(end).startswith("[:")) {
-        end = std::min(rest_.find(":]", end), rest_.size()) + 1;
-      }
-    }
-    return take(end + 1);
   }
 
   static std::string memberOf(const std::string& set) {
@@ -96,6 +85,17 @@ private:
 };
 
 } // namespace
+
+std::size_t bracketLength(llvm::StringRef pattern) {
+  // A closing bracket is a member where it comes first, and ends only the class in [:alpha:].
+  std::size_t end = pattern.startswith("[^") ? 2 : 1;
+  for (const std::size_t first = end; end < pattern.size() && (end == first || pattern[end] != ']'); ++end) {
+    if (pattern.substr(end).startswith("[:")) {
+      end = std::min(pattern.find(":]", end), pattern.size()) + 1;
+    }
+  }
+  return end + 1;
+}
 
 std::string exampleOf(std::string_view pattern, bool optionalParts) {
   return ExampleMaker(pattern, optionalParts).alternatives(0);

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 #include <string_view>
 
 namespace lowerc::backends {
+
+/// The length of the bracket expression with which a POSIX regular expression starts.
+std::size_t bracketLength(llvm::StringRef pattern);
 
 /// A string that is likely to match the POSIX extended regular expression: always the first alternative, and each
 /// repetition as seldom as it may be. With `optionalParts`, what stands before `?` is there.

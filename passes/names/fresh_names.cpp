@@ -160,11 +160,4 @@ Lift renumbering(const Model& there, const Model& here) {
   };
 }
 
-Expr withVariable(const Expr& expr, const std::string& name, const Expr& value) {
-  if (expr.is(Op::Variable) || (isQuantifier(expr.op()) && expr.name() == name)) {
-    return expr.is(Op::Variable) && expr.name() == name ? value : expr;
-  }
-  return expr.mapOperands([&](const Expr& operand) { return withVariable(operand, name, value); });
-}
-
 } // namespace lowerc::passes

@@ -1,6 +1,7 @@
 // Objects that are nothing but an identity, such as a step instance or the resource of a `nu`.
 #pragma once
 
+#include "ir/variables.h"
 #include "passes/pass.h"
 
 #include <map>
@@ -56,8 +57,5 @@ std::vector<std::vector<std::string>> creationsOf(const ir::Model& model);
 
 /// The way back for the traces of a model that differs from `there` only as `ObjectIds` allows.
 Lift renumbering(const ir::Model& there, const ir::Model& here);
-
-/// `expr` with each variable of that name replaced.
-ir::Expr withVariable(const ir::Expr& expr, const std::string& name, const ir::Expr& value);
 
 } // namespace lowerc::passes

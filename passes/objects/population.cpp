@@ -1,5 +1,6 @@
 #include "passes/objects/population.h"
 
+#include "ir/histories.h"
 #include "ir/walk.h"
 #include "passes/names/fresh_names.h"
 
@@ -28,6 +29,10 @@ Population::Population(const Model& model) {
   std::erase_if(made, [&](Id owner) { return fresh.classes().contains(owner); });
   classes = made;
   classes.insert(deleted.begin(), deleted.end());
+  if (!classes.empty()) {
+    const std::set<Id> histories = historyClasses(model);
+    areHistories = std::includes(histories.begin(), histories.end(), classes.begin(), classes.end());
+  }
 }
 
 } // namespace lowerc::passes

@@ -15,6 +15,8 @@ struct Population {
   /// Those of them of which objects are made, and deleted.
   std::set<ir::Id> made;
   std::set<ir::Id> deleted;
+  /// Whether there are some, and all are histories.
+  bool areHistories = false;
 
   bool has(const ir::Sort& sort) const { return sort.is(ir::Sort::Kind::Ref) && classes.contains(sort.id); }
 };

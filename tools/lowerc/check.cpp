@@ -13,8 +13,10 @@
 #include "tools/lowerc/assumptions.h"
 #include "tools/lowerc/coverage.h"
 #include "tools/lowerc/engines.h"
+#include "tools/lowerc/explanations.h"
 #include "tools/lowerc/judge.h"
 #include "tools/lowerc/merging.h"
+#include "tools/lowerc/solving.h"
 #include "tools/lowerc/vacuity.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -51,7 +53,7 @@ public:
   std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
     decideByBpa();
     decideForAnyNumber();
-    if (options_.engine == Engine::Bpa || options_.engine == Engine::Cover) {
+    if (options_.engine == Engine::Bpa || options_.engine == Engine::Cover || options_.engine == Engine::Smt) {
       return std::move(results_);
     }
     const std::vector<Result> unbounded = results_;
@@ -62,7 +64,8 @@ public:
         searchBoundaryInputs(queries);
       }
     }
-    // Where cover has left a query open, its reason says more than that a finite part of the model shows nothing.
+    // Where cover or smt has left a query open, its reason says more than that a finite part of the model shows
+    // nothing.
     for (std::size_t query = 0; query < results_.size(); ++query) {
       const Verdict verdict = results_[query].verdict;
       if (!unbounded[query].method.empty() && verdict != Verdict::Holds && verdict != Verdict::Violated) {
@@ -80,7 +83,9 @@ private:
     std::vector<std::vector<Id>> all(2);
     for (Id id = 0; id < countOf(model_.queries); ++id) {
       const Query& query = model_.queries[id];
-      if (results_[id].verdict != Verdict::Unknown || (!results_[id].method.empty() && isOutOfTime())) {
+      const bool isOpen =
+          results_[id].verdict == Verdict::Unknown || (results_[id].verdict == Verdict::Bounded && mayBeFinite_);
+      if (!isOpen || (!results_[id].method.empty() && isOutOfTime())) {
         continue;
       }
       if (hasCalls_ || isPopulated_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
@@ -96,11 +101,20 @@ private:
   bool isOutOfTime() const { return std::chrono::steady_clock::now() > options_.resources.deadline; }
 
   void decideForAnyNumber() {
-    const std::string why = options_.engine == Engine::Auto && !options_.passes ? whyCover(model_) : "";
-    for (Id query = 0; (options_.engine == Engine::Cover || !why.empty()) && query < countOf(results_); ++query) {
-      results_[query] = decideByCover(model_, query, options_, pipeline_, warnings_);
-      results_[query].whyEngine = why;
+    const bool isFree = options_.engine == Engine::Auto && !options_.passes;
+    const std::string forCover = isFree ? whyCover(model_) : "";
+    const std::string forSmt = isFree ? whySmt(model_) : "";
+    const std::vector<Id> queries = allQueries(model_);
+    if (options_.engine == Engine::Smt || !forSmt.empty()) {
+      results_ = decideBySmt(model_, queries, options_, pipeline_);
+      mayBeFinite_ = isFree && canSummarise(model_);
+    } else if (options_.engine == Engine::Cover || !forCover.empty()) {
+      llvm::transform(queries, results_.begin(),
+                      [&](Id query) { return decideByCover(model_, query, options_, pipeline_, warnings_); });
+    } else {
+      return;
     }
+    llvm::for_each(results_, [&](Result& result) { result.whyEngine = forCover + forSmt; });
   }
 
   /// With one thread and calls, summaries decide at any depth what the other engines could only approximate.
@@ -163,6 +177,10 @@ private:
     });
     if (!inDoubt.empty()) {
       searchRealRuns(inDoubt);
+    }
+    for (const Id query : options_.engine == Engine::Auto && !options_.passes ? inDoubt : std::vector<Id>()) {
+      const Id index = static_cast<Id>(llvm::find(prepared.queries, query) - prepared.queries.begin());
+      solveDoubt(prepared, index, report.answers[index].answer);
     }
     for (Id index = 0; report.statistics && index < countOf(prepared.queries); ++index) {
       searchOtherCauses(prepared.selected, *prepared.transformed, index, report.statistics->states,
@@ -276,6 +294,17 @@ private:
     }
   }
 
+  /// Solves for values that make an abstract trace real or, if there are none, tries induction on the real data.
+  void solveDoubt(const Prepared& prepared, Id index, const backends::Answer& answer) {
+    Result& result = results_[prepared.queries[index]];
+    if (isInDoubt(prepared.queries[index]) && answer.trace) {
+      absorb(result, withSolvedValues(prepared, index, answer, options_));
+    }
+    if (result.verdict == Verdict::Unknown && !isPopulated_) {
+      result = provedOnRealData(model_, prepared.queries[index], options_, pipeline_).value_or(result);
+    }
+  }
+
   /// The last resort, which needs no abstraction and so follows arithmetic on input.
   void searchBoundaryInputs(std::vector<Id> queries) {
     std::erase_if(queries, [&](Id query) { return !isInDoubt(query) && !mayBeWithinBounds_.contains(query); });
@@ -305,6 +334,8 @@ private:
   std::vector<Result> results_;
   bool hasCalls_;
   bool isPopulated_;
+  /// Whether enumeration may decide what smt has searched only up to its bound.
+  bool mayBeFinite_ = false;
   /// Bounded queries whose bound may have been reached only through an approximation.
   std::set<Id> mayBeWithinBounds_;
 };
@@ -330,6 +361,7 @@ void check(Model model, const Options& options, const Pipeline& pipeline, Warnin
     }
   }
   report.results.resize(asked);
+  explainConflicts(model, options, pipeline, report.results);
   report.notes = model.notes;
   probeAssumptions(model, options, pipeline, warnings, report);
 }

@@ -155,7 +155,7 @@ private:
 } // namespace
 
 std::string whyCover(const Model& model) {
-  if (!passes::Population(model).classes.empty()) {
+  if (const passes::Population population(model); !population.classes.empty() && !population.areHistories) {
     return "objects come and go without limit";
   }
   return isCounterSystem(model) ? "the model is a system of counters" : "";
@@ -168,11 +168,7 @@ Result decideByCover(const Model& model, Id query, const Options& options, const
     const Prepared prepared = prepareForCover(model, query, pipeline);
     const passes::Transformed& transformed = prepared.made();
     Coverage found = Questions(transformed.model, options).answer(warnings);
-    if (found.answer.verdict == Verdict::Bounded) {
-      result = {.property = result.property, .verdict = Verdict::Bounded, .reason = found.answer.reason};
-    } else {
-      result = Judge(prepared.selected, transformed, Judge::Runs::All).judge(0, found.answer);
-    }
+    result = Judge(prepared.selected, transformed, Judge::Runs::All).judge(0, found.answer);
     result.method = std::move(found.method);
     if (result.verdict == Verdict::Holds && !found.certificate.empty()) {
       result.proof = std::make_shared<const llvm::json::Object>(std::move(found.certificate));

@@ -19,7 +19,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <numeric>
 
 namespace lowerc::driver {
 
@@ -40,12 +39,6 @@ Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline&
                  refusal + ir::inQuotes(model.queries[query].name) + ": " + why.message);
   }
   return made;
-}
-
-std::vector<Id> allQueries(const Model& model) {
-  std::vector<Id> queries(model.queries.size());
-  std::iota(queries.begin(), queries.end(), 0);
-  return queries;
 }
 
 std::string ispl(const Model& model, const Pipeline& pipeline, Warnings& warnings) {

@@ -93,6 +93,7 @@ Result EngineAnswer::sign(Result result) const {
   result.engine = engine;
   result.whyEngine = why;
   result.dataflow = answer.dataflow;
+  result.method = answer.method;
   return result;
 }
 

@@ -230,6 +230,12 @@ Result Judge::judge(Id id, const Answer& answer) const {
   if (answer.trace && (answer.fullLength || isLongOffence(original_, query, *answer.trace))) {
     return judgeLongRun(query, answer, transformed_.lift(*answer.trace));
   }
+  if (answer.verdict == Verdict::Bounded) {
+    return {.property = query.name,
+            .verdict = Verdict::Bounded,
+            .reason = answer.reason,
+            .unreached = unreached(query, answer)};
+  }
   const bool isViolated = answer.verdict == Verdict::Violated;
   const bool exact = runs_ == Runs::All && answer.approximateRule == none;
   const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace)) : std::nullopt;

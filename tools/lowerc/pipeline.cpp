@@ -3,6 +3,8 @@
 #include "ir/printer.h"
 #include "passes/select.h"
 
+#include <numeric>
+
 namespace lowerc::driver {
 
 using namespace ir;
@@ -12,6 +14,12 @@ const passes::Transformed& Prepared::made() const {
     throw Error({failure.value_or(Diagnostic())});
   }
   return *transformed;
+}
+
+std::vector<Id> allQueries(const Model& model) {
+  std::vector<Id> queries(model.queries.size());
+  std::iota(queries.begin(), queries.end(), 0);
+  return queries;
 }
 
 Pipeline::Pipeline(const Options& options, std::ostream& log) : options_(options), log_(log) {
@@ -41,6 +49,8 @@ std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
     return passes::passesKeepingStack(model);
   case Keeps::Objects:
     return passes::passesKeepingObjects(model);
+  case Keeps::Data:
+    return passes::passesKeepingData(model, bounds());
   default:
     return passes::defaultPipeline(model, options_.level != 0, bounds());
   }

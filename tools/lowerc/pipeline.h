@@ -27,6 +27,8 @@ struct Prepared {
   const passes::Transformed& made() const;
 };
 
+std::vector<ir::Id> allQueries(const ir::Model& model);
+
 /// Chooses and runs the passes that the options ask for.
 class Pipeline {
 public:
@@ -36,6 +38,7 @@ public:
     StackToDepth, ///< The same, but recursion is cut at a depth.
     Stack,        ///< Calls.
     Objects,      ///< Counters, and objects without limit.
+    Data,         ///< Histories, and numbers and strings as they are.
   };
 
   /// `--print-after-all` writes to `log`.

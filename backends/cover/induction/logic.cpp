@@ -1,4 +1,5 @@
 #include "backends/cover/induction/worlds.h"
+#include "backends/smt/arithmetic.h"
 #include "ir/diagnostics.h"
 #include "ir/walk.h"
 
@@ -138,44 +139,11 @@ z3::expr Logic::applied(const Expr& expr, const World& world, const Variables& v
   for (const Expr& operand : expr.operands()) {
     operands.push_back(translateAs(objects, operand, world, variables));
   }
-  switch (expr.op()) {
-  case Op::Not:
-    return !operands[0];
-  case Op::And:
-    return z3::mk_and(operands);
-  case Op::Or:
-    return z3::mk_or(operands);
-  case Op::Implies:
-    return z3::implies(operands[0], operands[1]);
-  case Op::IfThenElse:
-    return z3::ite(operands[0], operands[1], operands[2]);
-  case Op::Equal:
-    return operands[0] == operands[1];
-  case Op::NotEqual:
-    return operands[0] != operands[1];
-  case Op::Less:
-    return operands[0] < operands[1];
-  case Op::LessEqual:
-    return operands[0] <= operands[1];
-  case Op::Greater:
-    return operands[0] > operands[1];
-  case Op::GreaterEqual:
-    return operands[0] >= operands[1];
-  case Op::Negate:
-    return -operands[0];
-  case Op::Add:
-    return operands[0] + operands[1];
-  case Op::Subtract:
-    return operands[0] - operands[1];
-  case Op::Multiply:
-    return operands[0] * operands[1];
-  case Op::Modulo: {
-    const z3::expr rest = z3::mod(z3::abs(operands[0]), z3::abs(operands[1]));
-    return z3::ite(operands[1] == 0, context_.int_val(0), z3::ite(operands[0] < 0, -rest, rest));
-  }
-  default:
+  const std::optional<z3::expr> result = expr.is(Op::Divide) ? std::nullopt : smt::applyOperator(expr.op(), operands);
+  if (!result) {
     throw Error(code::unsupported, {}, "the checker takes no " + inQuotes(std::string(spelling(expr.op()))));
   }
+  return *result;
 }
 
 z3::expr Logic::translateAs(const Sort& sort, const Expr& expr, const World& world, const Variables& variables) {

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ir/operators.h"
+
+#include <z3++.h>
+
+#include <optional>
+
+namespace lowerc::backends::smt {
+
+/// A connective, comparison or function of numbers, with the IR's meaning; nothing for any other operator.
+std::optional<z3::expr> applyOperator(ir::Op op, const z3::expr_vector& operands);
+
+z3::expr asReal(const z3::expr& number);
+z3::expr numeral(z3::context& context, const ir::Number& number);
+/// Nothing if it is irrational, or too large for the IR.
+std::optional<ir::Number> numberOf(const z3::expr& numeral);
+
+} // namespace lowerc::backends::smt

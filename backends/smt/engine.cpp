@@ -1,0 +1,279 @@
+// Short runs are looked for first, which settles most goals and teaches which steps keep a state from being stuck. What
+// is left is tried by induction, and what that does not exclude is looked for among the longer runs.
+#include "backends/smt/engine.h"
+
+#include "backends/budget.h"
+#include "backends/flat/reachability.h"
+#include "backends/smt/induction.h"
+#include "backends/smt/unrolling.h"
+#include "ir/diagnostics.h"
+#include "ir/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends {
+
+using namespace ir;
+using namespace smt;
+
+namespace {
+
+/// With predicates written out, and with the values of the fields that never change.
+Model simplifiedForSmt(Model model) {
+  std::set<Id> assigned;
+  for (const Rule& rule : model.rules) {
+    forEachEffect(rule.effects, [&](const Effect& effect) { assigned.insert(effect.field); });
+  }
+  const auto folded = [&](const Expr& node) {
+    const bool isFixed =
+        node.is(Op::Field) && node[0].isConstant() && node[0].value().object() != none && !assigned.contains(node.id());
+    const std::optional<Value> value =
+        isFixed ? model.initialValue({node[0].value().object(), node.id()}) : std::nullopt;
+    return value ? Expr::constant(*value, node.sort()) : node;
+  };
+  // A query keeps its goals apart, even if they come to the same.
+  const std::vector<Query> queries = std::exchange(model.queries, {});
+  forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = model.expandPredicates(expr).rewrite(folded); });
+  model.queries = queries;
+  return model;
+}
+
+/// Whether strings are only copied, compared, tested and read as numbers.
+bool hasPlainStrings(const Model& model) {
+  const std::function<bool(const Expr&)> isPlain = [&](const Expr& expr) {
+    if (const Expr* text = testedString(expr)) {
+      return isPlain(*text);
+    }
+    const bool isStringFunction = isNamedFunction(expr.op()) && !expr.is(Op::Floor) && !expr.is(Op::ToNumber);
+    return !isStringFunction && llvm::all_of(expr.operands(), isPlain);
+  };
+  bool arePlain = true;
+  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) { arePlain = arePlain && isPlain(expr); });
+  return arePlain;
+}
+
+/// What violates the query or, if it seeks goals, each of those.
+std::vector<Target> targetsOf(const Model& model, const Query& query) {
+  if (query.kind == Query::Kind::DeadlockFree) {
+    return {{Target::Kind::Deadlock}};
+  }
+  if (query.kind == Query::Kind::Monitor) {
+    const bool isAboutEnds = model.monitors[query.monitor].kind == Monitor::Kind::Accept;
+    return {{isAboutEnds ? Target::Kind::BadEnd : Target::Kind::Marked, {}, query.monitor}};
+  }
+  std::vector<Target> targets;
+  for (const Expr& part : query.formula.conjuncts()) {
+    targets.push_back({Target::Kind::Condition, model.expandPredicates(part.is(Op::AG) ? !part[0] : part[0])});
+  }
+  return targets;
+}
+
+class SmtChecker {
+public:
+  SmtChecker(const Model& model, const SmtOptions& options)
+      : model_(simplifiedForSmt(model)), options_(options), progress_(model_),
+        exactRules_(
+            rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty() && rule.approximation().empty(); })) {
+    const std::vector<Id> approximate =
+        rulesWhere(model_, [](const Rule& rule) { return !rule.approximation().empty(); });
+    const std::vector<Id> bounds = rulesWhere(model_, [](const Rule& rule) { return !rule.bound.empty(); });
+    approximateRule_ = approximate.empty() ? none : approximate.front();
+    boundRule_ = bounds.empty() ? none : bounds.front();
+  }
+
+  std::vector<Answer> run() {
+    std::vector<std::vector<std::size_t>> asked;
+    for (const Query& query : model_.queries) {
+      asked.emplace_back();
+      for (const Target& target : takes(query) ? targetsOf(model_, query) : std::vector<Target>()) {
+        const auto isSame = [&](const Question& other) {
+          return other.target.kind == target.kind && other.target.condition == target.condition &&
+                 other.target.monitor == target.monitor;
+        };
+        asked.back().push_back(llvm::find_if(questions_, isSame) - questions_.begin());
+        questions_.resize(std::max(questions_.size(), asked.back().back() + 1), {target});
+      }
+    }
+    settleAll();
+    std::vector<Answer> answers;
+    for (const auto& [query, own] : llvm::zip(model_.queries, asked)) {
+      answers.push_back(takes(query) ? answerTo(query, own)
+                                     : Answer{Verdict::Unknown, std::string("smt") + takesReachability});
+    }
+    return answers;
+  }
+
+private:
+  struct Question {
+    Target target;
+    std::optional<Trace> run;
+    bool isExcluded = false;
+    /// No run of fewer steps reaches it.
+    int searched = 0;
+    /// Whether Z3 could not tell if one of that many does.
+    bool isUndecided = false;
+    /// How much was known of progress when induction last failed.
+    std::optional<std::size_t> triedWith;
+
+    bool isOpen() const { return !run && !isExcluded; }
+  };
+
+  bool takes(const Query& query) const { return isAboutReachability(model_, query) && model_.fairness.empty(); }
+
+  void settleAll() try {
+    constexpr int shortRuns = 4;
+    for (const int length : {std::min(shortRuns, options_.history), options_.history / 2, options_.history}) {
+      search(length);
+      for (Question& question : questions_) {
+        const std::size_t known = question.target.isAboutEnds() ? progress_.conditions().size() : 0;
+        if (question.isOpen() && std::exchange(question.triedWith, known) != known) {
+          question.isExcluded = canExclude(question.target);
+        }
+      }
+    }
+    const bool needsBounds = boundRule_ != none && llvm::any_of(questions_, std::mem_fn(&Question::isExcluded));
+    boundRule_ = needsBounds && canExclude({Target::Kind::Bound}) ? none : boundRule_;
+  } catch (const OutOfBudget& limit) {
+    failure_ = limit.what();
+  } catch (const Error& error) {
+    failure_ =
+        (error.diagnostic().place ? "at " + error.diagnostic().place.str() + ", " : "") + error.diagnostic().message;
+  }
+
+  bool canExclude(const Target& target) {
+    return excludes(context_, model_, spellings_, target, progress_, options_.resources, options_.proofChecks);
+  }
+
+  void search(int most) {
+    if (!runs_) {
+      runs_ = std::make_unique<Unrolling>(context_, model_, hasPlainStrings(model_) ? &spellings_ : nullptr, progress_,
+                                          options_.resources);
+    }
+    for (int length = 0; length <= most; ++length) {
+      std::vector<Question*> open;
+      for (Question& question : questions_) {
+        open.resize(open.size() + (question.isOpen() && !question.isUndecided && question.searched == length ? 1 : 0),
+                    &question);
+      }
+      while (!open.empty() && static_cast<int>(runs_->length()) < length) {
+        runs_->extend(exactRules_);
+      }
+      searchAt(*runs_, open, length);
+    }
+  }
+
+  /// Asks about all at once, and about each by itself only if that fails.
+  static void searchAt(Unrolling& runs, std::vector<Question*> open, int length) {
+    try {
+      while (!open.empty()) {
+        std::vector<Target> targets;
+        llvm::transform(open, std::back_inserter(targets), std::mem_fn(&Question::target));
+        auto found = runs.reach(targets, length);
+        if (!found) {
+          break;
+        }
+        open[found->second]->run = std::move(found->first);
+        open.erase(open.begin() + static_cast<std::ptrdiff_t>(found->second));
+      }
+      llvm::for_each(open, [&](Question* question) { question->searched = length + 1; });
+    } catch (const Undecided&) {
+      for (Question* question : open) {
+        if (open.size() == 1) {
+          question->isUndecided = true;
+        } else {
+          searchAt(runs, {question}, length);
+        }
+      }
+    }
+  }
+
+  Answer openAnswer(const Question& question) const {
+    const std::string steps = std::to_string(options_.history);
+    if (!failure_.empty() || question.isUndecided) {
+      return {Verdict::Unknown, !failure_.empty() ? failure_
+                                                  : "Z3 could neither find nor exclude a run of " +
+                                                        std::to_string(question.searched) + " steps"};
+    }
+    if (approximateRule_ != none) {
+      const Rule& rule = model_.rules[approximateRule_];
+      return {Verdict::Unknown, "there is no proof, and no run that is certainly real; at " + rule.origin.place.str() +
+                                    ", " + rule.approximation()};
+    }
+    return {Verdict::Bounded, "only runs of up to " + steps +
+                                  " steps were searched, and induction found no proof; raise --bound history=" + steps};
+  }
+
+  Answer answerTo(const Query& query, const std::vector<std::size_t>& own) const {
+    const bool isGoal = seeksGoals(model_, query);
+    Answer answer{isGoal ? Verdict::Holds : Verdict::Violated};
+    answer.method = own.size() == 1 ? "a run that Z3 has found" : "runs that Z3 has found";
+    const auto positionsWhere = [&](const auto& test) {
+      std::vector<std::size_t> positions;
+      for (std::size_t index = 0; index < own.size(); ++index) {
+        positions.resize(positions.size() + (test(questions_[own[index]]) ? 1 : 0), index);
+      }
+      return positions;
+    };
+    std::vector<std::size_t> missed = positionsWhere(std::mem_fn(&Question::isExcluded));
+    if (!missed.empty()) {
+      answer = {.verdict = isGoal ? Verdict::Violated : Verdict::Holds,
+                .approximateRule = approximateRule_,
+                .boundRule = boundRule_};
+      answer.method = "induction, for runs of any length";
+    } else if (missed = positionsWhere(std::mem_fn(&Question::isOpen)); !missed.empty()) {
+      answer = openAnswer(questions_[own[missed.front()]]);
+      answer.method = "a search of short runs, and induction";
+    } else if (own.size() == 1) {
+      answer.trace = questions_[own.front()].run;
+    }
+    answer.unreached = isGoal && query.kind == Query::Kind::Formula ? missed : std::vector<std::size_t>();
+    return answer;
+  }
+
+  Model model_;
+  const SmtOptions& options_;
+  z3::context context_;
+  Spellings spellings_;
+  Progress progress_;
+  std::vector<Id> exactRules_;
+  Id approximateRule_ = none;
+  Id boundRule_ = none;
+  std::vector<Question> questions_;
+  std::unique_ptr<Unrolling> runs_;
+  /// Why the work has ended early.
+  std::string failure_;
+};
+
+} // namespace
+
+std::vector<Answer> checkBySmt(const Model& model, const SmtOptions& options) {
+  return SmtChecker(model, options).run();
+}
+
+std::optional<Trace> solveTrace(const Model& written, const Query& query, const Trace& trace,
+                                const Resources& resources) {
+  const Model model = simplifiedForSmt(written);
+  if (!isAboutReachability(model, query) || seeksGoals(model, query)) {
+    return std::nullopt;
+  }
+  z3::context context;
+  Spellings spellings;
+  Progress progress(model);
+  for (Spellings* strings : {&spellings, static_cast<Spellings*>(nullptr)}) {
+    try {
+      Unrolling run(context, model, strings, progress, resources);
+      llvm::for_each(trace.steps, [&](const Step& step) { run.extend({step.rule}); });
+      const auto found = run.reach(targetsOf(model, query), run.length());
+      return found ? std::optional(found->first) : std::nullopt;
+    } catch (const Undecided&) {
+      continue; // The strings have to be spelled out.
+    } catch (const OutOfBudget&) {
+      break;
+    } catch (const Error&) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace lowerc::backends

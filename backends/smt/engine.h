@@ -1,0 +1,23 @@
+#pragma once
+
+#include "backends/answer.h"
+
+namespace lowerc::backends {
+
+struct SmtOptions {
+  Resources resources;
+  /// The most steps of a run that is looked for.
+  int history = 0;
+  /// The most questions to Z3 for one proof.
+  std::size_t proofChecks = 5000;
+};
+
+/// Answers the queries of a model with static objects, histories that only grow, and data of any sort. What it can
+/// neither prove nor refute within the bound is `Bounded`.
+std::vector<Answer> checkBySmt(const ir::Model& model, const SmtOptions& options);
+
+/// Values with which the rules of the trace, in that order, violate the query; nothing if it finds none.
+std::optional<ir::Trace> solveTrace(const ir::Model& model, const ir::Query& query, const ir::Trace& trace,
+                                    const Resources& resources);
+
+} // namespace lowerc::backends

@@ -1,0 +1,225 @@
+// Bradley's IC3 over a fixed set of predicates, the implicit abstraction of Cimatti, Griggio, Mover and Tonetta. Frame
+// k holds of all that k steps can reach. A combination of predicates that leads to the target is shown unreachable from
+// the frame before, and widened as far as that stays so. Once two frames are equal, they are an invariant.
+#include "backends/smt/induction.h"
+
+#include "backends/smt/predicates.h"
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::smt {
+
+using namespace ir;
+
+namespace {
+
+class Induction {
+public:
+  Induction(Terms& terms, const Target& target, const Progress& progress, std::size_t mostChecks)
+      : terms_(terms), machine_(terms), model_(terms.model()), mostChecks_(mostChecks), now_(machine_.any()),
+        next_(machine_.step(now_, rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty(); }))),
+        steps_(terms.named(next_.canFire && machine_.isAllowed(next_.state))) {
+    terms.add(machine_.isAllowed(now_));
+    frames_.push_back({terms.named(machine_.isInitial(now_))});
+    addPredicate([&](const Situation& state) { return isIn(machine_, state, target, progress); }, false);
+    const Vocabulary vocabulary = vocabularyFor(model_, target, progress);
+    for (const Cell& cell : vocabulary.cells) {
+      addCell(cell);
+    }
+    for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
+      const bool matters = monitor == target.monitor || model_.monitors[monitor].kind == Monitor::Kind::Assume;
+      for (std::size_t index = 0; matters && index < model_.monitors[monitor].states.size(); ++index) {
+        addPredicate([&](const Situation& state) { return state.monitors[monitor][index]; }, true);
+      }
+    }
+    const Scope witnesses = target.monitor != none ? machine_.parametersOf(target.monitor) : Scope();
+    for (const Expr& condition : vocabulary.conditions) {
+      addPredicate([&](const Situation& state) { return terms.translate(condition, state, witnesses); }, true);
+    }
+  }
+
+  bool run() {
+    const Cube target = {{0, true}};
+    if (isInitial(target)) {
+      return false;
+    }
+    for (addFrame(); block(target, frames_.size() - 1);) {
+      addFrame();
+      if (propagate()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+private:
+  struct Predicate {
+    z3::expr now;
+    z3::expr next;
+    /// False for one value of a cell: that it has another goes without saying.
+    bool isToldIfFalse;
+  };
+  using Cube = std::vector<std::pair<std::size_t, bool>>;
+  /// What is known not to be reached in so many steps, but not in more. The first frame is the start.
+  struct Frame {
+    z3::expr isUsed;
+    std::vector<Cube> blocked;
+  };
+
+  void addPredicate(const std::function<z3::expr(const Situation&)>& of, bool isToldIfFalse) {
+    const auto named = [&](const Situation& state) {
+      z3::expr name = terms_.fresh(Sort::boolean());
+      terms_.add(name == of(state));
+      return name;
+    };
+    predicates_.push_back({named(now_), named(next_.state), isToldIfFalse});
+  }
+
+  void addCell(const Cell& cell) {
+    const Sort sort = sortOf(model_, cell);
+    std::vector<Value> values = model_.valuesOf(sort);
+    values.resize(values.size() + (sort.is(Sort::Kind::Ref) ? 1 : 0), ObjectRef{});
+    for (const Value& value : values) {
+      addPredicate([&](const Situation& state) { return state.cells.at(cell) == terms_.constant(value, sort); }, false);
+    }
+  }
+
+  void addFrame() { frames_.push_back({terms_.fresh(Sort::boolean())}); }
+
+  z3::expr literal(const std::pair<std::size_t, bool>& part, bool isNext) const {
+    const z3::expr& predicate = isNext ? predicates_[part.first].next : predicates_[part.first].now;
+    return part.second ? predicate : !predicate;
+  }
+
+  z3::expr isOutside(const Cube& cube) {
+    z3::expr_vector ways(terms_.context());
+    llvm::for_each(cube, [&](const auto& part) { ways.push_back(!literal(part, false)); });
+    return z3::mk_or(ways);
+  }
+
+  bool ask(std::vector<z3::expr> assumptions, const Cube& cube, bool isNext) {
+    if (terms_.checks() > mostChecks_) {
+      throw Undecided();
+    }
+    llvm::for_each(cube, [&](const auto& part) { assumptions.push_back(literal(part, isNext)); });
+    return terms_.canBe(assumptions);
+  }
+
+  bool isInitial(const Cube& cube) { return ask({frames_.front().isUsed}, cube, false); }
+
+  /// Whether a step leads into the cube from outside it, and from within the frame.
+  bool isEntered(const Cube& cube, std::size_t frame) {
+    const z3::expr isAsked = terms_.fresh(Sort::boolean());
+    terms_.add(z3::implies(isAsked, isOutside(cube)));
+    std::vector<z3::expr> assumptions = {steps_, isAsked};
+    for (std::size_t index = frame; index < (frame == 0 ? 1 : frames_.size()); ++index) {
+      assumptions.push_back(frames_[index].isUsed);
+    }
+    const bool found = ask(assumptions, cube, true);
+    blamed_ = found ? Cube() : blamedIn(cube, true);
+    terms_.add(!isAsked);
+    return found;
+  }
+
+  Cube blamedIn(Cube cube, bool isNext) const {
+    std::set<unsigned> culprits;
+    for (const z3::expr& culprit : terms_.culprits()) {
+      culprits.insert(culprit.id());
+    }
+    std::erase_if(cube, [&](const auto& part) { return !culprits.contains(literal(part, isNext).id()); });
+    return cube;
+  }
+
+  /// What Z3 has blamed of a cube that is not entered, with enough of the rest to keep the start outside.
+  Cube shrunk(const Cube& cube) {
+    Cube blamed = blamed_;
+    if (isInitial(blamed) && !isInitial(cube)) {
+      llvm::copy_if(blamedIn(cube, false), std::back_inserter(blamed),
+                    [&](const auto& part) { return !llvm::is_contained(blamed, part); });
+    }
+    return blamed;
+  }
+
+  /// The later predicates are about data, which is tried first since it tends to be incidental.
+  Cube widened(const Cube& whole, std::size_t frame) {
+    Cube cube = shrunk(whole);
+    std::sort(cube.rbegin(), cube.rend());
+    for (const auto& part : Cube(cube)) {
+      Cube wider = cube;
+      if (std::erase(wider, part) > 0 && !wider.empty() && !isInitial(wider) && !isEntered(wider, frame - 1)) {
+        cube = shrunk(wider);
+      }
+    }
+    return cube;
+  }
+
+  void addBlocked(const Cube& cube, std::size_t frame) {
+    frames_[frame].blocked.push_back(cube);
+    terms_.add(z3::implies(frames_[frame].isUsed, isOutside(cube)));
+  }
+
+  /// Returns false if the predicates cannot tell it from what is reached.
+  bool block(const Cube& cube, std::size_t frame) {
+    while (isEntered(cube, frame - 1)) {
+      Cube before;
+      for (std::size_t index = 1; index < predicates_.size(); ++index) {
+        if (const bool holds = terms_.holds(predicates_[index].now); holds || predicates_[index].isToldIfFalse) {
+          before.emplace_back(index, holds);
+        }
+      }
+      if (frame == 1 || isInitial(before) || !block(before, frame - 1)) {
+        return false;
+      }
+    }
+    const Cube wide = widened(cube, frame);
+    while (frame + 1 < frames_.size() && !isEntered(wide, frame)) {
+      ++frame;
+    }
+    addBlocked(wide, frame);
+    return true;
+  }
+
+  /// Moves on what holds a step longer. Returns whether a frame has become equal to the next.
+  bool propagate() {
+    for (std::size_t frame = 1; frame + 1 < frames_.size(); ++frame) {
+      for (const Cube& cube : std::exchange(frames_[frame].blocked, {})) {
+        if (isEntered(cube, frame)) {
+          frames_[frame].blocked.push_back(cube);
+        } else {
+          addBlocked(cube, frame + 1);
+        }
+      }
+      if (frames_[frame].blocked.empty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Terms& terms_;
+  Machine machine_;
+  const Model& model_;
+  std::size_t mostChecks_;
+  Situation now_;
+  Successor next_;
+  z3::expr steps_;
+  /// The first is the target.
+  std::vector<Predicate> predicates_;
+  std::vector<Frame> frames_;
+  Cube blamed_;
+};
+
+} // namespace
+
+bool excludes(z3::context& context, const Model& model, Spellings& spellings, const Target& target,
+              const Progress& progress, const Resources& resources, std::size_t mostChecks) try {
+  Terms terms(context, model, &spellings, resources);
+  return Induction(terms, target, progress, mostChecks).run();
+} catch (const Undecided&) {
+  return false;
+} catch (const Error&) {
+  return false; // Objects of the unknown past are compared.
+}
+
+} // namespace lowerc::backends::smt

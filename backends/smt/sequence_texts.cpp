@@ -1,0 +1,151 @@
+#include "backends/smt/arithmetic.h"
+#include "backends/smt/texts.h"
+
+namespace lowerc::backends::smt {
+
+using namespace ir;
+
+namespace {
+
+class SequenceTexts : public Texts {
+public:
+  explicit SequenceTexts(z3::context& context) : context_(context) {}
+
+  z3::sort sort() override { return context_.string_sort(); }
+
+  z3::expr constant(const std::string& text) override {
+    return {context_, Z3_mk_lstring(context_, static_cast<unsigned>(text.size()), text.data())};
+  }
+
+  z3::expr test(const Expr& condition, const z3::expr& text, const z3::expr& /*matters*/) override {
+    z3::expr_vector operands(context_);
+    operands.push_back(isComparison(condition.op()) ? text.length() : text);
+    if (isComparison(condition.op())) {
+      operands.push_back(numeral(context_, condition[1].value().number()));
+      return applyOperator(condition.op(), operands).value_or(text);
+    }
+    if (condition.operands().size() > 1) {
+      operands.push_back(constant(condition[1].value().string()));
+    }
+    const bool isPlain = condition.is(Op::Contains) || condition.is(Op::StartsWith);
+    const std::optional<Regular> language = isPlain ? std::nullopt : languageOf(condition);
+    return language ? z3::in_re(text, expressionFor(*language)) : apply(condition, operands);
+  }
+
+  z3::expr apply(const Expr& call, const z3::expr_vector& operands) override {
+    const z3::expr first = operands[0];
+    const z3::expr last = operands.back();
+    const z3::expr zero = context_.int_val(0);
+    switch (call.op()) {
+    case Op::Concat:
+      return z3::concat(first, last);
+    case Op::Length:
+      return first.length();
+    case Op::Contains:
+      return first.contains(last);
+    case Op::StartsWith:
+      return z3::prefixof(last, first);
+    case Op::Substring: {
+      const z3::expr from = z3::max(ceilingOf(operands[1]), context_.int_val(1));
+      return first.extract(from - 1, ceilingOf(last) - from);
+    }
+    case Op::SubstringBefore:
+      return first.extract(zero, z3::indexof(first, last, zero));
+    case Op::SubstringAfter:
+      return z3::ite(first.contains(last),
+                     first.extract(z3::indexof(first, last, zero) + last.length(), first.length()), constant(""));
+    case Op::ToString:
+      return first.is_int() ? z3::ite(first < 0, z3::concat(constant("-"), (-first).itos()), first.itos())
+                            : uninterpreted(call, operands, sort());
+    case Op::ToNumber:
+      return numberIn(first, uninterpreted(call, operands, sort()));
+    case Op::NormalizeSpace:
+      // A solution with blanks may not replay, but most need none.
+      return first;
+    default:
+      return uninterpreted(call, operands, sort());
+    }
+  }
+
+  bool accepts(const z3::model& /*solution*/) override { return true; }
+
+  std::string valueOf(const z3::model& solution, const z3::expr& text, const std::string& /*hint*/) override {
+    const z3::expr value = solution.eval(text, true);
+    std::string bytes;
+    const int length = solution.eval(value.length(), true).get_numeral_int();
+    for (int index = 0; index < length; ++index) {
+      const z3::expr character = solution.eval(value.at(context_.int_val(index)), true);
+      unsigned byte = 0;
+      while (byte < lastByte && !z3::eq(character, constant(std::string(1, static_cast<char>(byte))))) {
+        ++byte;
+      }
+      bytes += readable(byte);
+    }
+    return bytes;
+  }
+
+private:
+  static constexpr unsigned lastByte = 255;
+
+  /// Z3 fills what is free with control characters. The replay shows whether letters do as well.
+  static char readable(unsigned byte) {
+    const bool isControl = byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+    return static_cast<char>(isControl ? 'z' - byte % 26 : byte);
+  }
+
+  z3::expr ceilingOf(const z3::expr& number) {
+    z3::expr_vector negated(context_);
+    negated.push_back(-number);
+    return -applyOperator(Op::Floor, negated).value_or(number);
+  }
+
+  /// Exact for whole numbers.
+  z3::expr numberIn(const z3::expr& text, const z3::expr& otherwise) {
+    const z3::expr rest = text.extract(context_.int_val(1), text.length()).stoi();
+    const z3::expr isNegative = z3::prefixof(constant("-"), text) && rest >= 0;
+    return z3::ite(text.stoi() >= 0, asReal(text.stoi()), z3::ite(isNegative, asReal(-rest), otherwise));
+  }
+
+  z3::expr oneOf(const ByteSet& bytes) {
+    z3::expr choice = z3::re_empty(z3::to_re(constant("")).get_sort());
+    const auto character = [&](std::size_t byte) { return constant(std::string(1, static_cast<char>(byte))); };
+    for (std::size_t first = 0; first < bytes.size(); ++first) {
+      std::size_t end = first;
+      while (end < bytes.size() && bytes[end]) {
+        ++end;
+      }
+      choice = end > first ? choice + z3::range(character(first), character(end - 1)) : choice;
+      first = end;
+    }
+    return choice;
+  }
+
+  z3::expr expressionFor(const Regular& language) {
+    if (language.kind == Regular::Kind::Bytes) {
+      return oneOf(language.bytes);
+    }
+    z3::expr whole = language.kind == Regular::Kind::Choice ? oneOf({}) : z3::to_re(constant(""));
+    for (const Regular& part : language.parts) {
+      z3::expr next = expressionFor(part);
+      if (language.kind != Regular::Kind::Repeat) {
+        whole = language.kind == Regular::Kind::Choice ? whole + next : z3::concat(whole, next);
+      } else if (language.most == Regular::unbounded) {
+        whole = language.least == 0 ? z3::star(next)
+                                    : z3::concat(next.loop(language.least, language.least), z3::star(next));
+      } else if (language.most > 0) {
+        whole = next.loop(language.least, language.most);
+      }
+    }
+    return whole;
+  }
+
+  z3::context& context_;
+};
+
+} // namespace
+
+std::unique_ptr<Texts> sequenceTexts(z3::context& context) {
+  return std::make_unique<SequenceTexts>(context);
+}
+
+} // namespace lowerc::backends::smt

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/smt/machine.h"
+
+namespace lowerc::backends::smt {
+
+/// States that a run is sought to, or shown not to reach.
+struct Target {
+  enum class Kind {
+    Condition, ///< The condition holds.
+    Marked,    ///< The monitor is in a marked state.
+    Deadlock,  ///< Nothing can happen, and the model has not ended.
+    BadEnd,    ///< The monitor has offended, or nothing can happen and it does not accept.
+    Bound,     ///< A rule that marks a bound can fire.
+  };
+
+  Kind kind = Kind::Condition;
+  ir::Expr condition;
+  ir::Id monitor = ir::none;
+
+  bool isAboutEnds() const { return kind == Kind::Deadlock || kind == Kind::BadEnd; }
+};
+
+/// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
+class Progress {
+public:
+  explicit Progress(const ir::Model& model);
+
+  const std::vector<ir::Expr>& conditions() const { return conditions_; }
+  /// Adds a condition that holds in the state and covers states like it. Returns whether it is new.
+  bool learn(const ir::State& state, const ir::Step& step);
+
+private:
+  const ir::Model& model_;
+  std::vector<ir::Expr> conditions_;
+};
+
+/// For a target about ends, this allows all the states that `progress` does not yet know to have a step.
+z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const Progress& progress);
+
+std::vector<ir::Id> rulesWhere(const ir::Model& model, const std::function<bool(const ir::Rule&)>& test);
+
+} // namespace lowerc::backends::smt

@@ -1,0 +1,222 @@
+// No formula has a quantifier. One over a history is spelled out for the objects that a run has made; an unknown past
+// adds an unknown function of what the quantifier's body takes from outside, so that equal questions get equal answers.
+#include "backends/smt/terms.h"
+
+#include "backends/budget.h"
+#include "backends/smt/arithmetic.h"
+#include "ir/diagnostics.h"
+#include "ir/histories.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::smt {
+
+using namespace ir;
+
+Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, const Resources& resources)
+    : context_(context), model_(model), resources_(resources), histories_(historyClasses(model)),
+      texts_(spellings != nullptr ? symbolicTexts(context, *spellings) : sequenceTexts(context)),
+      solver_(context, z3::solver::simple()), solution_(context) {
+  // Effort, unlike time, gives the same result on every machine.
+  constexpr unsigned mostEffort = 5'000'000;
+  solver_.set("rlimit", mostEffort);
+  if (resources.deadline != Resources().deadline) {
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(resources.deadline - std::chrono::steady_clock::now());
+    solver_.set("timeout", static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 1, INT32_MAX)));
+  }
+}
+
+z3::sort Terms::sortOf(const Sort& sort) {
+  return sort.is(Sort::Kind::Bool)      ? context_.bool_sort()
+         : sort.is(Sort::Kind::String)  ? texts_->sort()
+         : sort.is(Sort::Kind::Decimal) ? context_.real_sort()
+                                        : context_.int_sort();
+}
+
+z3::expr Terms::fresh(const Sort& sort) {
+  z3::expr unknown = context_.constant(context_.int_symbol(++unknowns_), sortOf(sort));
+  add(fits(unknown, sort));
+  return unknown;
+}
+
+z3::expr Terms::named(const z3::expr& term) {
+  if (term.is_const()) {
+    return term;
+  }
+  z3::expr unknown = context_.constant(context_.int_symbol(++unknowns_), term.get_sort());
+  add(unknown == term);
+  return unknown;
+}
+
+z3::expr Terms::constant(const Value& value, const Sort& sort) {
+  if (value.isNumber()) {
+    const z3::expr number = numeral(context_, value.number());
+    return sort.is(Sort::Kind::Decimal) ? asReal(number).simplify() : number;
+  }
+  return value.isBool()     ? truth(value.truth())
+         : value.isString() ? texts_->constant(value.string())
+                            : context_.int_val(value.isMember() ? value.member().index : value.object());
+}
+
+z3::expr Terms::fits(const z3::expr& value, const Sort& sort) {
+  if (sort.is(Sort::Kind::Enum)) {
+    return value >= 0 && value < countOf(model_.enumerations[sort.id].members);
+  }
+  if (sort.is(Sort::Kind::Range)) {
+    return value >= context_.int_val(sort.low) && value <= context_.int_val(sort.high);
+  }
+  z3::expr isObject = sort.is(Sort::Kind::Ref) ? value == none : truth(true);
+  for (const Id object : sort.is(Sort::Kind::Ref) ? model_.objectsOf(sort.id) : std::vector<Id>()) {
+    isObject = isObject || value == object;
+  }
+  return isObject;
+}
+
+z3::expr Terms::read(const Expr& access, const Situation& state, const Scope& scope) {
+  const bool isLocation = access.is(Op::At);
+  z3::expr result = isLocation ? truth(false) : constant(model_.fields[access.id()].initial, access.sort());
+  if (isHistory(access[0].sort().id) && access[0].is(Op::Variable)) {
+    const Record* record = scope.records.at(access[0].name());
+    return record != nullptr ? record->fields.at(access.id()) : result;
+  }
+  const auto readOf = [&](Id object) {
+    return isLocation ? state.cells.at({object, none}) == access.id() : state.cells.at({object, access.id()});
+  };
+  if (access[0].isConstant() && access[0].value().object() != none) {
+    return readOf(access[0].value().object());
+  }
+  const z3::expr reference = translate(access[0], state, scope);
+  for (const Id object : model_.objectsOf(access[0].sort().id)) {
+    result = z3::ite(reference == object, readOf(object), result);
+  }
+  return result;
+}
+
+z3::expr Terms::countInPast(const Expr& count, const Situation& state, const Scope& scope) {
+  const QuantifierShape split = shapeOf(count);
+  z3::expr_vector arguments(context_);
+  z3::sort_vector domain(context_);
+  for (const Expr& hole : split.holes) {
+    arguments.push_back(translate(hole, state, scope));
+    domain.push_back(arguments.back().get_sort());
+  }
+  // What a body says of another history changes as that grows.
+  const auto hasGrown = [&](const Expr& node) {
+    return isQuantifier(node.op()) &&
+           llvm::any_of(state.records, [&](const Record& record) { return record.owner == node.id(); });
+  };
+  const Id shape = shapes_.try_emplace(split.shape, countOf(shapes_)).first->second;
+  const std::string name = "past" + std::to_string(shape) + (split.shape[0].contains(hasGrown) ? "later" : "");
+  z3::expr number = z3::abs(context_.function(name.c_str(), domain, context_.int_sort())(arguments));
+  for (const Expr& wider : widerCounts(count)) {
+    number = z3::min(number, countInPast(wider, state, scope));
+  }
+  return number;
+}
+
+z3::expr Terms::quantified(const Expr& expr, const Situation& state, const Scope& scope) {
+  const Expr body = expr.is(Op::Forall) ? !expr[0] : expr[0];
+  z3::expr_vector matches(context_);
+  Scope inner = scope;
+  for (const Record& record : state.records) {
+    if (record.owner == expr.id()) {
+      inner.records[expr.name()] = &record;
+      matches.push_back(record.isThere && translate(body, state, inner));
+    }
+  }
+  for (const Id object : model_.objectsOf(expr.id())) {
+    inner.values.insert_or_assign(expr.name(), context_.int_val(object));
+    matches.push_back(translate(body, state, inner));
+  }
+  z3::expr count = context_.int_val(0);
+  if (state.hasNoPast && isHistory(expr.id())) {
+    count = z3::ite(*state.hasNoPast, count,
+                    countInPast(Expr::quantifier(Op::Count, expr.name(), expr.id(), body), state, scope));
+  }
+  if (!expr.is(Op::Count)) {
+    const z3::expr isSome = count > 0 || z3::mk_or(matches);
+    return expr.is(Op::Exists) ? isSome : !isSome;
+  }
+  for (const z3::expr& match : matches) {
+    count = count + z3::ite(match, context_.int_val(1), context_.int_val(0));
+  }
+  return count;
+}
+
+z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope& scope) {
+  if (expr.sort().is(Sort::Kind::Ref) && isHistory(expr.sort().id)) {
+    throw Error(code::unsupported, {},
+                "smt can compare the objects of a history only with one another, and read their fields");
+  }
+  if (expr.isConstant()) {
+    return constant(expr.value(), expr.sort());
+  }
+  if (expr.is(Op::Variable) || expr.is(Op::Predicate)) {
+    return expr.is(Op::Variable) ? scope.values.at(expr.name())
+                                 : translate(model_.predicates[expr.id()].body, state, {.matters = scope.matters});
+  }
+  if (expr.is(Op::Field) || expr.is(Op::At) || isQuantifier(expr.op())) {
+    return isQuantifier(expr.op()) ? quantified(expr, state, scope) : read(expr, state, scope);
+  }
+  if (const Expr* text = testedString(expr)) {
+    return texts_->test(expr, translate(*text, state, scope), scope.matters.value_or(truth(true)));
+  }
+  const auto isRecord = [&](const Expr& side) {
+    return side.is(Op::Variable) && side.sort().is(Sort::Kind::Ref) && isHistory(side.sort().id);
+  };
+  if (isEquality(expr.op()) && llvm::all_of(expr.operands(), isRecord)) {
+    return truth((scope.records.at(expr[0].name()) == scope.records.at(expr[1].name())) == expr.is(Op::Equal));
+  }
+  z3::expr_vector operands(context_);
+  for (const Expr& operand : expr.operands()) {
+    operands.push_back(translate(operand, state, scope));
+  }
+  const std::optional<z3::expr> result = applyOperator(expr.op(), operands);
+  return result ? *result : texts_->apply(expr, operands);
+}
+
+z3::expr Terms::translateAs(const Sort& sort, const Expr& expr, const Situation& state, const Scope& scope) {
+  const z3::expr value = translate(expr, state, scope);
+  return sort.is(Sort::Kind::Decimal) ? asReal(value) : value;
+}
+
+bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
+  constexpr int mostRounds = 200;
+  z3::expr_vector assumed(context_);
+  llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
+  for (int round = 0; round < mostRounds; ++round) {
+    for (; factsAdded_ < texts_->facts.size(); ++factsAdded_) {
+      add(texts_->facts[factsAdded_]);
+    }
+    ++checks_;
+    const z3::check_result result = solver_.check(assumed);
+    checkBudget(resources_, Z3_get_estimated_alloc_size());
+    if (result == z3::unknown) {
+      break;
+    }
+    if (result == z3::unsat || texts_->accepts(solution_ = solver_.get_model())) {
+      return result == z3::sat;
+    }
+  }
+  throw Undecided();
+}
+
+Value Terms::valueOf(const z3::expr& term, const Sort& sort, const std::string& name) {
+  if (sort.is(Sort::Kind::Bool)) {
+    return Value(holds(term));
+  }
+  if (sort.is(Sort::Kind::String)) {
+    return texts_->valueOf(solution_, term, name);
+  }
+  const std::optional<Number> number = numberOf(solution_.eval(term, true));
+  if (!number) {
+    throw Undecided();
+  }
+  const int code = static_cast<int>(number->toInt64().value_or(0));
+  return sort.is(Sort::Kind::Enum)  ? Value(EnumMember{sort.id, code})
+         : sort.is(Sort::Kind::Ref) ? Value(ObjectRef{code})
+                                    : Value(*number);
+}
+
+} // namespace lowerc::backends::smt

@@ -1,0 +1,88 @@
+// States and expressions as terms of Z3.
+#pragma once
+
+#include "backends/answer.h"
+#include "backends/smt/texts.h"
+
+#include <set>
+
+namespace lowerc::backends::smt {
+
+/// An object of a history that may have been made.
+struct Record {
+  ir::Id owner;
+  z3::expr isThere;
+  std::map<ir::Id, z3::expr> fields;
+};
+
+struct Situation {
+  std::map<ir::Cell, z3::expr> cells;
+  std::vector<Record> records;
+  /// If set, the histories also have a past of which nothing is known, unless this says that it is empty.
+  std::optional<z3::expr> hasNoPast;
+  /// For each monitor, whether it is in each of its states.
+  std::vector<std::vector<z3::expr>> monitors;
+};
+
+struct Scope {
+  std::map<std::string, z3::expr> values;
+  /// Null for the object that a step is making.
+  std::map<std::string, const Record*> records;
+  /// The condition under which the expression matters, if it does not always.
+  std::optional<z3::expr> matters;
+};
+
+/// Thrown when Z3 can neither find a solution nor exclude one.
+struct Undecided : std::exception {};
+
+/// One solver, with all that is said to it.
+class Terms {
+public:
+  /// Without `spellings`, strings are sequences.
+  Terms(z3::context& context, const ir::Model& model, Spellings* spellings, const Resources& resources);
+
+  z3::context& context() { return context_; }
+  const ir::Model& model() const { return model_; }
+  bool isHistory(ir::Id owner) const { return histories_.contains(owner); }
+
+  z3::expr truth(bool value) { return context_.bool_val(value); }
+  /// A new unknown, which is asserted to be of that sort.
+  z3::expr fresh(const ir::Sort& sort);
+  /// A new unknown that is asserted to equal the term.
+  z3::expr named(const z3::expr& term);
+  z3::expr constant(const ir::Value& value, const ir::Sort& sort);
+  z3::expr fits(const z3::expr& value, const ir::Sort& sort);
+  z3::expr translate(const ir::Expr& expr, const Situation& state, const Scope& scope = {});
+  /// The same as a value for a field or parameter of that sort.
+  z3::expr translateAs(const ir::Sort& sort, const ir::Expr& expr, const Situation& state, const Scope& scope);
+
+  void add(const z3::expr& fact) { solver_.add(fact); }
+  /// Throws `Undecided` or `OutOfBudget`.
+  bool canBe(const std::vector<z3::expr>& assumptions);
+  /// After `canBe` has said no: those of its assumptions that were to blame.
+  z3::expr_vector culprits() const { return solver_.unsat_core(); }
+  std::size_t checks() const { return checks_; }
+  /// These two read the solution of the last `canBe` that said yes.
+  bool holds(const z3::expr& condition) const { return solution_.eval(condition, true).is_true(); }
+  ir::Value valueOf(const z3::expr& term, const ir::Sort& sort, const std::string& name);
+
+private:
+  z3::sort sortOf(const ir::Sort& sort);
+  z3::expr read(const ir::Expr& access, const Situation& state, const Scope& scope);
+  z3::expr quantified(const ir::Expr& expr, const Situation& state, const Scope& scope);
+  z3::expr countInPast(const ir::Expr& count, const Situation& state, const Scope& scope);
+
+  z3::context& context_;
+  const ir::Model& model_;
+  const Resources& resources_;
+  std::set<ir::Id> histories_;
+  std::unique_ptr<Texts> texts_;
+  z3::solver solver_;
+  z3::model solution_;
+  std::size_t factsAdded_ = 0;
+  std::size_t checks_ = 0;
+  int unknowns_ = 0;
+  std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> shapes_;
+};
+
+} // namespace lowerc::backends::smt

@@ -1,0 +1,140 @@
+// Bounded model checking, after Biere, Cimatti, Clarke and Zhu, in one incremental solver.
+#include "backends/smt/unrolling.h"
+
+#include "ir/diagnostics.h"
+#include "ir/monitor_run.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::smt {
+
+using namespace ir;
+
+Unrolling::Unrolling(z3::context& context, const Model& model, Spellings* spellings, Progress& progress,
+                     const Resources& resources)
+    : model_(model), spellings_(spellings), progress_(progress), resources_(resources),
+      terms_(context, model, spellings, resources), machine_(terms_), start_(machine_.start()),
+      lasts_{terms_.fresh(Sort::boolean())} {
+  terms_.add(terms_.translate(model.initially, start_) && machine_.isAllowed(start_));
+}
+
+void Unrolling::extend(const std::vector<Id>& rules) {
+  steps_.push_back(machine_.step(stateAfter(length()), rules));
+  const z3::expr lasts = terms_.fresh(Sort::boolean());
+  terms_.add(z3::implies(lasts, lasts_.back() && steps_.back().canFire && machine_.isAllowed(steps_.back().state)));
+  lasts_.push_back(lasts);
+}
+
+/// A decimal has to be a numeral, and not a third, so more and more places are tried.
+bool Unrolling::solve(std::vector<z3::expr> assumptions, std::size_t length) {
+  if (!terms_.canBe(assumptions)) {
+    return false;
+  }
+  std::vector<z3::expr> decimals;
+  bool areNumerals = true;
+  for (const Successor& step : llvm::make_range(steps_.begin(), steps_.begin() + static_cast<std::ptrdiff_t>(length))) {
+    for (const Firing& firing : step.firings) {
+      for (const z3::expr& argument : llvm::make_filter_range(firing.arguments, std::mem_fn(&z3::expr::is_real))) {
+        decimals.push_back(argument);
+        areNumerals = areNumerals && (!terms_.holds(firing.isTaken) ||
+                                      terms_.valueOf(argument, Sort::decimal(), "").number().isDecimal());
+      }
+    }
+  }
+  if (areNumerals) {
+    return true;
+  }
+  assumptions.push_back(terms_.truth(true));
+  for (const std::int64_t scale : {100LL, 1'000'000LL, 1'000'000'000'000'000'000LL}) {
+    z3::expr areShort = terms_.truth(true);
+    llvm::for_each(decimals, [&](const z3::expr& each) {
+      areShort = areShort && z3::is_int(each * terms_.context().real_val(scale));
+    });
+    assumptions.back() = terms_.named(areShort);
+    if (terms_.canBe(assumptions)) {
+      return true;
+    }
+  }
+  throw Undecided();
+}
+
+Trace Unrolling::traceOf(std::size_t length, Id monitor) {
+  Trace trace;
+  for (const auto& [cell, value] : start_.cells) {
+    if (cell.field != none && !model_.initialValue(cell)) {
+      trace.start.emplace_back(cell,
+                               terms_.valueOf(value, model_.fields[cell.field].sort, model_.fields[cell.field].name));
+    }
+  }
+  for (std::size_t index = 0; index < length; ++index) {
+    const auto isTaken = [&](const Firing& firing) { return terms_.holds(firing.isTaken); };
+    trace.steps.push_back(machine_.stepOf(*llvm::find_if(steps_[index].firings, isTaken)));
+  }
+  for (const Parameter& parameter : monitor != none ? model_.monitors[monitor].parameters : std::vector<Parameter>()) {
+    trace.monitor = monitor;
+    trace.monitorArguments.push_back(
+        terms_.valueOf(machine_.parametersOf(monitor).values.at(parameter.name), parameter.sort, parameter.name));
+  }
+  return trace;
+}
+
+/// Every rule that can fire is learned from, since only one of them may be enabled for a reason that lasts.
+std::optional<bool> Unrolling::isStuck(const State& state) {
+  const Interpreter interpreter(model_);
+  Terms terms(terms_.context(), model_, spellings_, resources_);
+  Machine machine(terms);
+  const Situation here = machine.of(state);
+  bool hasStep = false;
+  bool hasLearned = false;
+  for (const Id rule : rulesWhere(model_, [&](const Rule& each) { return interpreter.mightFire(state, each); })) {
+    const Successor next = machine.step(here, {rule});
+    if (terms.canBe({terms.named(next.canFire)})) {
+      hasStep = true;
+      hasLearned = progress_.learn(state, machine.stepOf(next.firings.front())) || hasLearned;
+    }
+  }
+  return hasLearned ? std::nullopt : std::optional(!hasStep);
+}
+
+std::optional<bool> Unrolling::confirms(const Trace& trace, const Target& target) try {
+  const std::optional<Run> run = replay(model_, trace);
+  if (!run) {
+    return false;
+  }
+  const State& end = run->stateAfter(run->steps.size());
+  if (target.monitor == none) {
+    return target.kind == Target::Kind::Deadlock ? isStuck(end) : evaluate(model_, end, target.condition).truth();
+  }
+  MonitorRun instance(model_, model_.monitors[target.monitor], run->monitorArguments, run->initial);
+  llvm::for_each(run->steps, [&](const Outcome& step) { instance.advance(step.events, step.state); });
+  if (target.kind == Target::Kind::Marked || instance.isOffending()) {
+    return instance.isOffending() || instance.isMarked(end);
+  }
+  return instance.isMarked(end) ? false : isStuck(end);
+} catch (const Error&) {
+  return false; // A value has outgrown exact arithmetic.
+}
+
+std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<Target>& targets, std::size_t length) {
+  constexpr int mostLessons = 64;
+  for (int lesson = 0; lesson < mostLessons; ++lesson) {
+    z3::expr_vector ways(terms_.context());
+    for (const Target& target : targets) {
+      ways.push_back(terms_.named(isIn(machine_, stateAfter(length), target, progress_)));
+    }
+    if (!solve({lasts_[length], terms_.named(z3::mk_or(ways))}, length)) {
+      return std::nullopt;
+    }
+    std::size_t reached = 0;
+    while (!terms_.holds(ways[static_cast<int>(reached)])) {
+      ++reached;
+    }
+    Trace trace = traceOf(length, targets[reached].monitor);
+    if (const std::optional<bool> isReal = confirms(trace, targets[reached])) {
+      return *isReal ? std::pair(std::move(trace), reached) : throw Undecided();
+    }
+  }
+  throw Undecided();
+}
+
+} // namespace lowerc::backends::smt

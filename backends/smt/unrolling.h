@@ -1,0 +1,44 @@
+#pragma once
+
+#include "backends/smt/target.h"
+#include "ir/replay.h"
+
+#include <deque>
+
+namespace lowerc::backends::smt {
+
+/// The runs of a model, one step longer at a time.
+class Unrolling {
+public:
+  /// Without `spellings`, strings are sequences.
+  Unrolling(z3::context& context, const ir::Model& model, Spellings* spellings, Progress& progress,
+            const Resources& resources);
+
+  std::size_t length() const { return steps_.size(); }
+  /// Adds a step by one of these rules.
+  void extend(const std::vector<ir::Id>& rules);
+  /// A run of exactly that length into one of the targets, and which; the reference interpreter has confirmed it.
+  /// Throws `Undecided` where it can neither give nor exclude one.
+  std::optional<std::pair<ir::Trace, std::size_t>> reach(const std::vector<Target>& targets, std::size_t length);
+
+private:
+  const Situation& stateAfter(std::size_t length) const { return length == 0 ? start_ : steps_[length - 1].state; }
+  bool solve(std::vector<z3::expr> assumptions, std::size_t length);
+  ir::Trace traceOf(std::size_t length, ir::Id monitor);
+  /// Nothing if the run's last state only seemed stuck, which is then known better.
+  std::optional<bool> confirms(const ir::Trace& trace, const Target& target);
+  std::optional<bool> isStuck(const ir::State& state);
+
+  const ir::Model& model_;
+  Spellings* spellings_;
+  Progress& progress_;
+  const Resources& resources_;
+  Terms terms_;
+  Machine machine_;
+  Situation start_;
+  std::deque<Successor> steps_;
+  /// For each length, an unknown that makes the run at least so long.
+  std::vector<z3::expr> lasts_;
+};
+
+} // namespace lowerc::backends::smt
