@@ -1,9 +1,11 @@
 #include "tools/lowerc/driver.h"
 
+#include "backends/alloy/emitter.h"
 #include "backends/bpa/engine.h"
 #include "backends/bsts/emitter.h"
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
+#include "backends/ocl/emitter.h"
 #include "ir/printer.h"
 #include "passes/objects/population.h"
 #include "tools/lowerc/certificates.h"
@@ -66,6 +68,12 @@ std::string traceFlowGraphs(const Model& model, const Options& options, const Pi
 std::string translate(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
   if (options.emit == "ispl") {
     return ispl(model, pipeline, warnings);
+  }
+  if (options.emit == "alloy") {
+    return backends::emitAlloy(model, options.history, warnings);
+  }
+  if (options.emit == "ocl") {
+    return backends::emitOcl(model, warnings);
   }
   if (options.emit == "bpa") {
     return backends::emitBpa(finite(model, allQueries(model), pipeline.keeping(Pipeline::Keeps::Stack),

@@ -100,7 +100,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     }
   };
   for (const auto& [name, value] : options.givenBounds) {
-    const bool isForEngine = name == "history" && options.engine == Engine::Smt;
+    const bool isForEngine = name == "history" && (options.engine == Engine::Smt || options.emit == "alloy");
     refuse(!takes.bounds.contains(name) && !isForEngine, "--bound " + name);
   }
   refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");

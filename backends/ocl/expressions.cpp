@@ -1,0 +1,232 @@
+#include "backends/ocl/expressions.h"
+
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace lowerc::backends::ocl {
+
+using namespace ir;
+
+namespace {
+
+std::string earlier(const std::string& name) {
+  return name + ".allInstances()->select(position < self.position)";
+}
+
+bool isOneTerm(const Expr& expr) {
+  if (expr.isConstant()) {
+    return !expr.value().isNumber() || (expr.value().number() >= 0 && expr.value().number().isDecimal());
+  }
+  return !isFunction(expr.op()) || expr.is(Op::IfThenElse) ||
+         (isNamedFunction(expr.op()) && !expr.is(Op::Contains) && !expr.is(Op::StartsWith));
+}
+
+} // namespace
+
+std::string stringLiteral(const std::string& text) {
+  std::string literal = "'";
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const char next = at + 1 < text.size() ? text[at + 1] : '\'';
+    const bool opensMarkup = llvm::StringRef("*/\"-_[]^{}=.").contains(text[at]) && next == text[at];
+    const bool marksComment = byte == '/' && (at == 0 || next == '\'');
+    if (byte < ' ' || byte == 0x7F || llvm::StringRef("'\\<&%~").contains(text[at]) || opensMarkup || marksComment) {
+      literal += "\\x" + llvm::toHex(llvm::StringRef(&text[at], 1));
+    } else {
+      literal += text[at];
+    }
+  }
+  return literal + "'";
+}
+
+Expressions::Expressions(Diagram& diagram, Id rule, std::string self)
+    : diagram_(diagram), model_(diagram.model), rule_(rule), self_(std::move(self)) {}
+
+Expr Expressions::fold(const Expr& expr) const {
+  return model_.expandPredicates(expr).rewrite([&](const Expr& node) {
+    if (!node.is(Op::Field) || !node[0].isConstant()) {
+      return node;
+    }
+    const Cell cell{node[0].value().object(), node.id()};
+    const std::optional<Value> value =
+        cell.object == none ? model_.fields[cell.field].initial : model_.initialValue(cell);
+    return value && !diagram_.writers.contains(cell) ? Expr::constant(*value, node.sort()) : node;
+  });
+}
+
+std::string Expressions::operator()(const Expr& expr) {
+  switch (expr.op()) {
+  case Op::Constant:
+    return constant(expr.value());
+  case Op::Variable:
+    return variable(expr.name());
+  case Op::Field:
+    return read(expr);
+  case Op::At:
+    refuse("a guard that asks for a location");
+  case Op::IfThenElse: {
+    const std::string condition = (*this)(expr[0]);
+    return "if " + condition + " then " + (*this)(expr[1]) + " else " + (*this)(expr[2]) + " endif";
+  }
+  default:
+    return isQuantifier(expr.op()) ? quantifier(expr) : isConnective(expr.op()) ? connective(expr) : function(expr);
+  }
+}
+
+std::string Expressions::operand(const Expr& expr) {
+  return isOneTerm(expr) ? (*this)(expr) : "(" + (*this)(expr) + ")";
+}
+
+std::string Expressions::constant(const Value& value) {
+  if (value.isBool()) {
+    return value.truth() ? "true" : "false";
+  }
+  if (value.isMember()) {
+    return diagram_.typeOf(Sort::enumeration(value.member().enumeration)) + "::" + diagram_.member(value.member());
+  }
+  if (value.isRef() && value.object() != none) {
+    refuse("a reference to the static object " + inQuotes(model_.objects[value.object()].name));
+  }
+  return value.isRef() ? "null" : value.isNumber() ? value.number().str() : stringLiteral(value.string());
+}
+
+std::string Expressions::variable(const std::string& name) const {
+  for (const auto& [bound, written] : llvm::reverse(quantified_)) {
+    if (bound == name) {
+      return written;
+    }
+  }
+  if (model_.rules[rule_].findParameter(name) != none) {
+    return self_ + "." + diagram_.argumentsOf.at(rule_).at(name);
+  }
+  if (messageOf(model_, model_.rules[rule_])->name == name) {
+    return self_;
+  }
+  refuse("a reference to " + inQuotes(name) + ", which is made beside the message");
+}
+
+std::string Expressions::read(const Expr& field) {
+  const Expr& object = field[0];
+  if (object.isConstant()) {
+    return "self." + define({object.value().object(), field.id()});
+  }
+  const std::string owner = operand(object);
+  std::string direct = owner + "." + diagram_.attributeOf.at(field.id());
+  if (!object.is(Op::Variable)) {
+    return "if " + owner + " = null then " + constant(model_.fields[field.id()].initial) + " else " + direct + " endif";
+  }
+  // Before the step, what it makes has no values yet.
+  const bool isBound = llvm::any_of(quantified_, [&](const auto& entry) { return entry.first == object.name(); });
+  return isBound || model_.rules[rule_].findParameter(object.name()) != none
+             ? direct
+             : constant(model_.fields[field.id()].initial);
+}
+
+/// A diagram has no state, but a field that each message of one type sets is a fact about the latest of them.
+std::string Expressions::define(const Cell& cell) {
+  const Field& field = model_.fields[cell.field];
+  const std::string obstacle =
+      "the field " + inQuotes(field.name) + ", which is no copy from the latest message of one type";
+  const std::optional<Value> initial = model_.initialValue(cell);
+  if (!initial || !diagram_.classOfRule.contains(diagram_.writers.at(cell).begin()->first)) {
+    refuse(obstacle);
+  }
+  const std::map<Id, Expr>& writers = diagram_.writers.at(cell);
+  const DiagramClass& source = diagram_.classes[diagram_.classOfRule.at(writers.begin()->first)];
+  std::set<std::string> values;
+  for (const Id rule : source.rules) {
+    const auto readsState = [](const Expr& node) { return node.is(Op::Field) || isQuantifier(node.op()); };
+    if (!writers.contains(rule) || fold(writers.at(rule)).contains(readsState)) {
+      refuse(obstacle);
+    }
+    values.insert(Expressions(diagram_, rule, "sent->last()")(fold(writers.at(rule))));
+  }
+  if (values.size() > 1 || writers.size() > source.rules.size()) {
+    refuse(obstacle);
+  }
+  const std::string name = diagram_.definitionName(cell);
+  definitions_[name] = "def: " + name + " : " + diagram_.typeOf(field.sort) + " = let sent = " + earlier(source.name) +
+                       "->sortedBy(position) in if sent->isEmpty() then " + constant(*initial) + " else " +
+                       *values.begin() + " endif";
+  return name;
+}
+
+std::string Expressions::quantifier(const Expr& expr) {
+  const std::string history = earlier(diagram_.typeOf(Sort::ref(expr.id())));
+  if (expr[0].isTrue() && !expr.is(Op::Forall)) {
+    return history + (expr.is(Op::Count) ? "->size()" : "->notEmpty()");
+  }
+  // OCL lets no variable hide another.
+  std::string name = identifier(expr.name());
+  while (llvm::any_of(quantified_, [&](const auto& entry) { return entry.second == name; })) {
+    name += "1";
+  }
+  quantified_.emplace_back(expr.name(), name);
+  const std::string body = "(" + name + " | " + (*this)(expr[0]) + ")";
+  quantified_.pop_back();
+  if (expr.is(Op::Count)) {
+    return history + "->select" + body + "->size()";
+  }
+  return history + (expr.is(Op::Exists) ? "->exists" : "->forAll") + body;
+}
+
+std::string Expressions::connective(const Expr& expr) {
+  if (expr.is(Op::Not)) {
+    return "not " + operand(expr[0]);
+  }
+  std::vector<std::string> parts;
+  for (const Expr& each : expr.operands()) {
+    parts.push_back(isConnective(each.op()) && !each.is(Op::Not) ? operand(each) : (*this)(each));
+  }
+  return join(parts, expr.is(Op::And) ? " and " : expr.is(Op::Or) ? " or " : " implies ");
+}
+
+std::string Expressions::function(const Expr& expr) {
+  std::vector<std::string> operands;
+  for (const Expr& each : expr.operands()) {
+    operands.push_back(operand(each));
+  }
+  const std::string& first = operands.front();
+  const std::string& last = operands.back();
+  const bool lastIsDefault = expr.operands().back().isConstant() &&
+                             expr.operands().back().value() == Value::defaultOf(expr.operands().back().sort());
+  const bool lastIsSafe = expr.operands().back().isConstant() && !lastIsDefault;
+  const auto call = [&](const std::string& name) {
+    return first + "." + name + "(" + join({operands.begin() + 1, operands.end()}, ", ") + ")";
+  };
+  switch (expr.op()) {
+  case Op::NotEqual:
+    return first + " <> " + last;
+  case Op::Negate:
+    return "-" + first;
+  case Op::Divide:
+  case Op::Modulo: {
+    const std::string result = expr.is(Op::Divide) ? first + " / " + last : call("mod");
+    return lastIsSafe ? result : "if " + last + " = 0 then 0 else " + result + " endif";
+  }
+  case Op::Contains:
+  case Op::StartsWith: {
+    const std::string found = call("indexOf") + (expr.is(Op::Contains) ? " > 0" : " = 1");
+    return lastIsSafe ? found : "(" + last + " = '' or " + found + ")";
+  }
+  case Op::Length:
+    return call("size");
+  case Op::Concat: {
+    std::string joined = first;
+    for (const std::string& next : llvm::drop_begin(operands)) {
+      joined += ".concat(" + next + ")";
+    }
+    return joined;
+  }
+  case Op::Substring:
+    // OCL's own substring counts otherwise.
+    return call("substring_between");
+  default:
+    const std::string word(spelling(expr.op()));
+    return isNamedFunction(expr.op()) ? call(word) : join(operands, " " + word + " ");
+  }
+}
+
+} // namespace lowerc::backends::ocl
