@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
 
 namespace lowerc::backends::ocl {
 
@@ -27,12 +28,15 @@ bool isOneTerm(const Expr& expr) {
 
 std::string stringLiteral(const std::string& text) {
   std::string literal = "'";
+  // A pattern can speak of single bytes.
+  const unsigned char highest = llvm::json::isUTF8(text) ? 0xFF : 0x7F;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
     const char next = at + 1 < text.size() ? text[at + 1] : '\'';
     const bool opensMarkup = llvm::StringRef("*/\"-_[]^{}=.").contains(text[at]) && next == text[at];
     const bool marksComment = byte == '/' && (at == 0 || next == '\'');
-    if (byte < ' ' || byte == 0x7F || llvm::StringRef("'\\<&%~").contains(text[at]) || opensMarkup || marksComment) {
+    const bool isUnprintable = byte < ' ' || byte == 0x7F || byte > highest;
+    if (isUnprintable || llvm::StringRef("'\\<&%~").contains(text[at]) || opensMarkup || marksComment) {
       literal += "\\x" + llvm::toHex(llvm::StringRef(&text[at], 1));
     } else {
       literal += text[at];
