@@ -1,6 +1,7 @@
 #include "backends/alloy/commands.h"
 
 #include "backends/alloy/normaliser.h"
+#include "backends/in_range.h"
 #include "ir/features.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -107,6 +107,7 @@ void Domains::write(Text& text, Warnings& warnings) {
   text.line("one sig Null {}");
   for (Id id = 0; id < countOf(machine_.model.enumerations); ++id) {
     std::vector<std::string> members;
+    members.reserve(machine_.model.enumerations[id].members.size());
     for (Id index = 0; index < countOf(machine_.model.enumerations[id].members); ++index) {
       members.push_back(names_.member({id, index}));
     }

@@ -178,6 +178,7 @@ private:
     const Watcher& watcher = machine_.watchers[id];
     const std::string name = names_.watcher(id);
     std::vector<std::string> states;
+    states.reserve(watcher.monitor->states.size());
     for (Id state = 0; state < countOf(watcher.monitor->states); ++state) {
       states.push_back(names_.mode(id, state));
     }

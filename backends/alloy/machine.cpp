@@ -3,6 +3,7 @@
 #include "backends/alloy/commands.h"
 #include "backends/alloy/normaliser.h"
 #include "backends/alloy/string_kinds.h"
+#include "backends/in_range.h"
 #include "ir/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -101,7 +102,8 @@ private:
       action_.updates[{effect.object.value().object(), effect.field}] = assigned(effect);
       return;
     case Effect::Kind::New:
-      return create(effect);
+      create(effect);
+      return;
     case Effect::Kind::Delete:
       refuse("'delete', since its histories only grow");
     case Effect::Kind::ForAll:

@@ -24,14 +24,6 @@ void refuse(const std::string& feature) {
   throw Error(code::unsupported, {}, "the Alloy encoding has no form for " + feature);
 }
 
-Expr inRange(const Expr& value, const Sort& sort) {
-  if (!sort.is(Sort::Kind::Range)) {
-    return {};
-  }
-  return Expr::apply(Op::GreaterEqual, {value, Expr::number(sort.low)}) &&
-         Expr::apply(Op::LessEqual, {value, Expr::number(sort.high)});
-}
-
 Expr Normaliser::declare(const std::string& name, const Sort& sort) {
   if (sort.is(Sort::Kind::Ref)) {
     requireHistory(sort.id);

@@ -7,9 +7,6 @@ namespace lowerc::backends::alloy {
 /// Throws an `Error`, which its caller locates.
 [[noreturn]] void refuse(const std::string& feature);
 
-/// That `value` is in the sort, where that is a range.
-ir::Expr inRange(const ir::Expr& value, const ir::Sort& sort);
-
 /// Brings the expressions of one rule, monitor or query into the machine's form.
 class Normaliser {
 public:

@@ -129,9 +129,9 @@ void Runs::writeSignatures(const std::vector<std::string>& moreFields, Text& tex
   for (const Id object : movers()) {
     const std::string cell = names_.cell({object, none});
     const std::string type = names_.partOf(cell, "Location");
-    std::vector<std::string> locations;
-    for (Id id = 0; id < countOf(model_.classes[model_.objects[object].owner].locations); ++id) {
-      locations.push_back(names_.location(object, id));
+    std::vector<std::string> locations(model_.classes[model_.objects[object].owner].locations.size());
+    for (Id id = 0; id < countOf(locations); ++id) {
+      locations[id] = names_.location(object, id);
     }
     text.line("abstract sig " + type + " {}");
     text.line("one sig " + join(locations, ", ") + " extends " + type + " {}");

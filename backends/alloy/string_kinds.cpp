@@ -164,6 +164,7 @@ private:
       return;
     }
     std::vector<bool> outcome;
+    outcome.reserve(automata_.size() + 2 * lengthLimits_.size());
     for (std::size_t index = 0; index < automata_.size(); ++index) {
       outcome.push_back(automata_[index].accepts(joint.states[index]));
     }

@@ -1,6 +1,6 @@
 #include "backends/ocl/emitter.h"
 
-#include "backends/alloy/normaliser.h"
+#include "backends/in_range.h"
 #include "backends/ocl/expressions.h"
 #include "ir/walk.h"
 
@@ -116,7 +116,7 @@ private:
     Expressions ocl(diagram_, id);
     Expr guard = rule.guard;
     for (const Parameter& parameter : rule.parameters) {
-      guard = alloy::inRange(parameter.expr(), parameter.sort) && guard;
+      guard = inRange(parameter.expr(), parameter.sort) && guard;
       if (parameter.sort.is(Sort::Kind::Ref)) {
         add(identifier(parameter.name + " is earlier"), ocl(parameter.expr()) + ".position < self.position", id);
       }
@@ -145,7 +145,7 @@ private:
     Expr condition;
     forEachEffect(rule.effects, [&](const Effect& effect) {
       if (effect.kind == Effect::Kind::Assign) {
-        condition = condition && alloy::inRange(effect.value, model_.fields[effect.field].sort);
+        condition = condition && inRange(effect.value, model_.fields[effect.field].sort);
       }
     });
     return condition;

@@ -117,7 +117,7 @@ std::string Expressions::read(const Expr& field) {
     return "self." + define({object.value().object(), field.id()});
   }
   const std::string owner = operand(object);
-  std::string direct = owner + "." + diagram_.attributeOf.at(field.id());
+  const std::string direct = owner + "." + diagram_.attributeOf.at(field.id());
   if (!object.is(Op::Variable)) {
     return "if " + owner + " = null then " + constant(model_.fields[field.id()].initial) + " else " + direct + " endif";
   }
