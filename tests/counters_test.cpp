@@ -70,23 +70,36 @@ Verdict commonVerdict(const ir::Model& model) {
   return verdicts.empty() ? Verdict::Unknown : *verdicts.begin();
 }
 
-bool interpreterReachesTarget(const ir::Model& model) {
-  constexpr std::size_t mostStates = 60;
+/// Breadth first.
+std::vector<ir::State> someStatesOf(const ir::Model& model) {
+  constexpr std::size_t mostExpanded = 60;
   const ir::Interpreter interpreter(model, {ir::Number(0), ir::Number(1), ir::Number(2)});
-  const ir::Expr target = forbiddenIn(model);
   std::vector<ir::State> queue = interpreter.initialStates();
   std::set<ir::State> seen(queue.begin(), queue.end());
-  for (std::size_t next = 0; next < std::min(queue.size(), mostStates); ++next) {
-    if (ir::evaluate(model, queue[next], target).truth()) {
-      return true;
-    }
+  for (std::size_t next = 0; next < std::min(queue.size(), mostExpanded); ++next) {
     for (ir::Outcome& outcome : interpreter.successors(queue[next])) {
       if (seen.insert(outcome.state).second) {
         queue.push_back(std::move(outcome.state));
       }
     }
   }
-  return false;
+  return queue;
+}
+
+/// That the finite cells are as in the state, and the counters no smaller.
+ir::Expr coversState(const ir::Model& model, const ir::State& state) {
+  std::vector<ir::Expr> conditions;
+  for (const auto& [id, object] : state.objects) {
+    if (!model.classes[object.owner].locations.empty()) {
+      conditions.push_back(ir::Expr::at(model.objectExpr(id), object.location));
+    }
+    for (const auto& [field, value] : object.fields) {
+      const ir::Sort& sort = model.fields[field].sort;
+      const ir::Op op = sort.isUnbounded() ? ir::Op::GreaterEqual : ir::Op::Equal;
+      conditions.push_back(ir::Expr::apply(op, {model.read({id, field}), ir::Expr::constant(value, sort)}));
+    }
+  }
+  return ir::allOf(conditions);
 }
 
 std::string whyNotCounters(const std::string& declarations) {
@@ -115,15 +128,22 @@ TEST_CASE("each search of random nets agrees with a naive one") {
 }
 
 TEST_CASE("each search of random counters beside finite cells agrees with the interpreter") {
-  const int rounds = randomRounds(isSanitized() ? 3 : 100);
+  const int rounds = randomRounds(isSanitized() ? 3 : 80);
   int decided = 0;
   for (int seed = 0; seed < rounds; ++seed) {
     const std::string text = randomCounterModel(seed);
     INFO("seed ", seed, "\n", text);
-    const ir::Model model = parseLir(text);
+    ir::Model model = parseLir(text);
+    const std::vector<ir::State> states = someStatesOf(model);
+    const auto isForbidden = [&](const ir::State& state) {
+      return ir::evaluate(model, state, forbiddenIn(model)).truth();
+    };
     const Verdict verdict = commonVerdict(model);
-    REQUIRE((verdict != Verdict::Holds || !interpreterReachesTarget(model)));
+    REQUIRE((verdict != Verdict::Holds || std::none_of(states.begin(), states.end(), isForbidden)));
     decided += verdict == Verdict::Unknown ? 0 : 1;
+    // A random target is seldom far from the start.
+    model.queries.front().formula = ir::Expr::apply(ir::Op::AG, {!coversState(model, states.back())});
+    REQUIRE(commonVerdict(model) != Verdict::Holds);
   }
   CHECK(decided >= rounds * 3 / 4);
 }
