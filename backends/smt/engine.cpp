@@ -91,7 +91,7 @@ public:
                  other.target.monitor == target.monitor;
         };
         asked.back().push_back(llvm::find_if(questions_, isSame) - questions_.begin());
-        questions_.resize(std::max(questions_.size(), asked.back().back() + 1), {target});
+        questions_.resize(std::max(questions_.size(), asked.back().back() + 1), {target, seeksGoals(model_, query)});
       }
     }
     settleAll();
@@ -106,6 +106,8 @@ public:
 private:
   struct Question {
     Target target;
+    /// A goal is more likely to be reached than not, so induction waits longer.
+    bool isGoal = false;
     std::optional<Trace> run;
     bool isExcluded = false;
     /// No run of fewer steps reaches it.
@@ -124,12 +126,16 @@ private:
     constexpr int shortRuns = 4;
     for (const int length : {std::min(shortRuns, options_.history), options_.history / 2, options_.history}) {
       search(length);
+      std::vector<Question*> due;
       for (Question& question : questions_) {
         const std::size_t known = question.target.isAboutEnds() ? progress_.conditions().size() : 0;
-        if (question.isOpen() && std::exchange(question.triedWith, known) != known) {
-          question.isExcluded = canExclude(question.target);
+        const bool isDue = !question.isGoal || length >= options_.history / 2;
+        if (question.isOpen() && isDue && std::exchange(question.triedWith, known) != known) {
+          due.push_back(&question);
         }
       }
+      parallelFor(due.size(), options_.resources.threads,
+                  [&](std::size_t index) { due[index]->isExcluded = canExclude(due[index]->target); });
     }
     const bool needsBounds = boundRule_ != none && llvm::any_of(questions_, std::mem_fn(&Question::isExcluded));
     boundRule_ = needsBounds && canExclude({Target::Kind::Bound}) ? none : boundRule_;
@@ -140,8 +146,8 @@ private:
         (error.diagnostic().place ? "at " + error.diagnostic().place.str() + ", " : "") + error.diagnostic().message;
   }
 
-  bool canExclude(const Target& target) {
-    return excludes(context_, model_, spellings_, target, progress_, options_.resources, options_.proofChecks);
+  bool canExclude(const Target& target) const {
+    return excludes(model_, target, progress_, options_.resources, options_.proofChecks);
   }
 
   void search(int most) {

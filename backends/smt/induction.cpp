@@ -1,10 +1,14 @@
 // Bradley's IC3 over a fixed set of predicates, the implicit abstraction of Cimatti, Griggio, Mover and Tonetta. Frame
 // k holds of all that k steps can reach. A combination of predicates that leads to the target is shown unreachable from
 // the frame before, and widened as far as that stays so. Once two frames are equal, they are an invariant.
+//
+// It is given a start by Flanagan and Leino's Houdini: of the claims that a monitor's state implies a predicate, those
+// that keep one another true. Finding these frame by frame takes as many frames as the longest way to such a state.
 #include "backends/smt/induction.h"
 
 #include "backends/smt/predicates.h"
 #include "ir/diagnostics.h"
+#include "ir/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -30,6 +34,7 @@ public:
     for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
       const bool matters = monitor == target.monitor || model_.monitors[monitor].kind == Monitor::Kind::Assume;
       for (std::size_t index = 0; matters && index < model_.monitors[monitor].states.size(); ++index) {
+        monitorStates_.push_back(predicates_.size());
         addPredicate([&](const Situation& state) { return state.monitors[monitor][index]; }, true);
       }
     }
@@ -41,9 +46,10 @@ public:
 
   bool run() {
     const Cube target = {{0, true}};
-    if (isInitial(target)) {
+    if (isInitial(target, true)) {
       return false;
     }
+    assumeWhatStatesImply();
     for (addFrame(); block(target, frames_.size() - 1);) {
       addFrame();
       if (propagate()) {
@@ -78,7 +84,10 @@ private:
 
   void addCell(const Cell& cell) {
     const Sort sort = sortOf(model_, cell);
-    std::vector<Value> values = model_.valuesOf(sort);
+    std::vector<Value> values = cell.field != none ? model_.valuesOf(sort) : std::vector<Value>();
+    for (int location = 0; cell.field == none && location < terms_.membersOf(sort); ++location) {
+      values.emplace_back(EnumMember{none, location});
+    }
     values.resize(values.size() + (sort.is(Sort::Kind::Ref) ? 1 : 0), ObjectRef{});
     for (const Value& value : values) {
       addPredicate([&](const Situation& state) { return state.cells.at(cell) == terms_.constant(value, sort); }, false);
@@ -98,25 +107,25 @@ private:
     return z3::mk_or(ways);
   }
 
-  bool ask(std::vector<z3::expr> assumptions, const Cube& cube, bool isNext) {
+  bool ask(std::vector<z3::expr> assumptions, const Cube& cube, bool isNext, bool needsSolution = false) {
     if (terms_.checks() > mostChecks_) {
       throw Undecided();
     }
     llvm::for_each(cube, [&](const auto& part) { assumptions.push_back(literal(part, isNext)); });
-    return terms_.canBe(assumptions);
+    return needsSolution ? terms_.canBe(assumptions) : terms_.mayBe(assumptions);
   }
 
-  bool isInitial(const Cube& cube) { return ask({frames_.front().isUsed}, cube, false); }
+  bool isInitial(const Cube& cube, bool isExact = false) { return ask({frames_.front().isUsed}, cube, false, isExact); }
 
   /// Whether a step leads into the cube from outside it, and from within the frame.
-  bool isEntered(const Cube& cube, std::size_t frame) {
+  bool isEntered(const Cube& cube, std::size_t frame, bool needsSolution = false) {
     const z3::expr isAsked = terms_.fresh(Sort::boolean());
     terms_.add(z3::implies(isAsked, isOutside(cube)));
     std::vector<z3::expr> assumptions = {steps_, isAsked};
     for (std::size_t index = frame; index < (frame == 0 ? 1 : frames_.size()); ++index) {
       assumptions.push_back(frames_[index].isUsed);
     }
-    const bool found = ask(assumptions, cube, true);
+    const bool found = ask(assumptions, cube, true, needsSolution);
     blamed_ = found ? Cube() : blamedIn(cube, true);
     terms_.add(!isAsked);
     return found;
@@ -154,23 +163,99 @@ private:
     return cube;
   }
 
+  /// Drops the cubes that can be at the start or, with `byStep`, be entered from outside all of them.
+  void dropReached(std::vector<Cube>& cubes, bool byStep) {
+    struct Claim {
+      Cube cube;
+      z3::expr isAssumed;
+      z3::expr isBroken;
+    };
+    std::vector<Claim> claims;
+    z3::expr_vector someBroken(terms_.context());
+    for (Cube& cube : std::exchange(cubes, {})) {
+      const Claim& claim =
+          claims.emplace_back(Claim{std::move(cube), terms_.fresh(Sort::boolean()), terms_.fresh(Sort::boolean())});
+      terms_.add(!claim.isAssumed || isOutside(claim.cube));
+      llvm::for_each(claim.cube, [&](const auto& part) { terms_.add(!claim.isBroken || literal(part, byStep)); });
+      someBroken.push_back(claim.isBroken);
+    }
+    const z3::expr isAsked = terms_.named(z3::mk_or(someBroken));
+    while (!claims.empty()) {
+      std::vector<z3::expr> assumptions = {isAsked, byStep ? steps_ : frames_.front().isUsed};
+      for (std::size_t index = 0; byStep && index < claims.size(); ++index) {
+        assumptions.push_back(claims[index].isAssumed);
+      }
+      if (!ask(assumptions, {}, false, true)) {
+        break;
+      }
+      std::vector<bool> values;
+      for (const Predicate& predicate : predicates_) {
+        values.push_back(terms_.holds(byStep ? predicate.next : predicate.now));
+      }
+      std::erase_if(claims, [&](const Claim& claim) {
+        const bool isReached =
+            llvm::all_of(claim.cube, [&](const auto& part) { return values[part.first] == part.second; });
+        if (isReached) {
+          terms_.add(!claim.isAssumed && !claim.isBroken);
+        }
+        return isReached;
+      });
+    }
+    for (const Claim& claim : claims) {
+      terms_.add(!claim.isAssumed && !claim.isBroken);
+      cubes.push_back(claim.cube);
+    }
+  }
+
+  void assumeWhatStatesImply() {
+    constexpr std::size_t mostClaims = 2000;
+    std::vector<Cube> cubes;
+    for (const std::size_t state : monitorStates_) {
+      for (std::size_t other = 1; other < predicates_.size() && cubes.size() < mostClaims; ++other) {
+        cubes.push_back({{state, true}, {other, true}});
+        if (other != state && predicates_[other].isToldIfFalse) {
+          cubes.push_back({{state, true}, {other, false}});
+        }
+      }
+    }
+    dropReached(cubes, false);
+    dropReached(cubes, true);
+    llvm::for_each(cubes, [&](const Cube& cube) { terms_.add(isOutside(cube)); });
+  }
+
+  static bool isWithin(const Cube& narrow, const Cube& wide) {
+    return llvm::all_of(wide, [&](const auto& part) { return llvm::is_contained(narrow, part); });
+  }
+
+  bool isBlocked(const Cube& cube, std::size_t frame) const {
+    return llvm::any_of(llvm::drop_begin(frames_, frame), [&](const Frame& later) {
+      return llvm::any_of(later.blocked, [&](const Cube& known) { return isWithin(cube, known); });
+    });
+  }
+
   void addBlocked(const Cube& cube, std::size_t frame) {
+    for (std::size_t earlier = 1; earlier <= frame; ++earlier) {
+      std::erase_if(frames_[earlier].blocked, [&](const Cube& known) { return isWithin(known, cube); });
+    }
     frames_[frame].blocked.push_back(cube);
     terms_.add(z3::implies(frames_[frame].isUsed, isOutside(cube)));
   }
 
   /// Returns false if the predicates cannot tell it from what is reached.
   bool block(const Cube& cube, std::size_t frame) {
-    while (isEntered(cube, frame - 1)) {
+    while (!isBlocked(cube, frame) && isEntered(cube, frame - 1, true)) {
       Cube before;
       for (std::size_t index = 1; index < predicates_.size(); ++index) {
         if (const bool holds = terms_.holds(predicates_[index].now); holds || predicates_[index].isToldIfFalse) {
           before.emplace_back(index, holds);
         }
       }
-      if (frame == 1 || isInitial(before) || !block(before, frame - 1)) {
+      if (frame == 1 || isInitial(before, true) || !block(before, frame - 1)) {
         return false;
       }
+    }
+    if (isBlocked(cube, frame)) {
+      return true;
     }
     const Cube wide = widened(cube, frame);
     while (frame + 1 < frames_.size() && !isEntered(wide, frame)) {
@@ -183,13 +268,12 @@ private:
   /// Moves on what holds a step longer. Returns whether a frame has become equal to the next.
   bool propagate() {
     for (std::size_t frame = 1; frame + 1 < frames_.size(); ++frame) {
-      for (const Cube& cube : std::exchange(frames_[frame].blocked, {})) {
-        if (isEntered(cube, frame)) {
-          frames_[frame].blocked.push_back(cube);
-        } else {
+      for (const Cube& cube : std::vector(frames_[frame].blocked)) {
+        if (!isBlocked(cube, frame + 1) && !isEntered(cube, frame)) {
           addBlocked(cube, frame + 1);
         }
       }
+      std::erase_if(frames_[frame].blocked, [&](const Cube& cube) { return isBlocked(cube, frame + 1); });
       if (frames_[frame].blocked.empty()) {
         return true;
       }
@@ -206,15 +290,42 @@ private:
   z3::expr steps_;
   /// The first is the target.
   std::vector<Predicate> predicates_;
+  std::vector<std::size_t> monitorStates_;
   std::vector<Frame> frames_;
   Cube blamed_;
 };
 
+/// Other monitors stand still, and what nothing reads is not written.
+Model bearingOn(Model model, const Target& target) {
+  std::set<Id> read;
+  const auto note = [&](const Expr& expr) {
+    expr.visit([&](const Expr& node) { read.insert(node.is(Op::Field) ? node.id() : none); });
+  };
+  note(target.condition);
+  for (Id id = 0; id < countOf(model.monitors); ++id) {
+    if (Monitor& monitor = model.monitors[id]; id != target.monitor && monitor.kind != Monitor::Kind::Assume) {
+      monitor.edges.clear();
+    }
+    forEachMonitorExpr(model.monitors[id], note);
+  }
+  llvm::for_each(model.rules, [&](const Rule& rule) { forEachRuleExpr(rule, note); });
+  for (Rule& rule : model.rules) {
+    std::erase_if(rule.effects, [&](const Effect& effect) {
+      return effect.kind == Effect::Kind::Assign && !read.contains(effect.field) &&
+             !model.fields[effect.field].sort.is(Sort::Kind::Range);
+    });
+  }
+  return model;
+}
+
 } // namespace
 
-bool excludes(z3::context& context, const Model& model, Spellings& spellings, const Target& target,
-              const Progress& progress, const Resources& resources, std::size_t mostChecks) try {
-  Terms terms(context, model, &spellings, resources);
+bool excludes(const Model& model, const Target& target, const Progress& progress, const Resources& resources,
+              std::size_t mostChecks) try {
+  const Model relevant = bearingOn(model, target);
+  z3::context context;
+  Spellings spellings;
+  Terms terms(context, relevant, &spellings, resources);
   return Induction(terms, target, progress, mostChecks).run();
 } catch (const Undecided&) {
   return false;

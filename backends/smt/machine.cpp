@@ -10,6 +10,10 @@ using namespace ir;
 
 namespace {
 
+Sort locationsOf(const Model& model, Id owner) {
+  return {Sort::Kind::Enum, none, 0, countOf(model.classes[owner].locations) - 1};
+}
+
 /// Adds one rule to a step. Rules exclude one another, so each can write over what the others have.
 class FiringEncoder {
 public:
@@ -33,7 +37,8 @@ public:
       movers.push_back(terms_.translate(move.object, before_, scope));
       needs_.push_back(move.from == none ? movers.back() != none
                                          : terms_.translate(Expr::at(move.object, move.from), before_, scope));
-      write(move.object, none, terms_.context().int_val(move.to), firing_.isTaken, scope);
+      write(move.object, none, terms_.constant(EnumMember{none, move.to}, locationsOf(model_, move.object.sort().id)),
+            firing_.isTaken, scope);
     }
     if (movers.size() > 1) {
       needs_.push_back(z3::distinct(movers));
@@ -132,8 +137,7 @@ private:
 } // namespace
 
 Sort sortOf(const Model& model, const Cell& cell) {
-  return cell.field != none ? model.fields[cell.field].sort
-                            : Sort::range(0, countOf(model.classes[model.objects[cell.object].owner].locations) - 1);
+  return cell.field != none ? model.fields[cell.field].sort : locationsOf(model, model.objects[cell.object].owner);
 }
 
 Machine::Machine(Terms& terms) : terms_(terms), model_(terms.model()) {
@@ -164,7 +168,7 @@ Situation Machine::withCells(const std::function<z3::expr(const Cell&, const Sor
 Situation Machine::start() {
   Situation state = withCells([&](const Cell& cell, const Sort& sort) {
     const std::optional<Value> value =
-        cell.field == none ? Number(model_.objects[cell.object].location) : model_.initialValue(cell);
+        cell.field == none ? EnumMember{none, model_.objects[cell.object].location} : model_.initialValue(cell);
     return value ? terms_.constant(*value, sort) : terms_.fresh(sort);
   });
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
@@ -187,7 +191,7 @@ Situation Machine::any() {
 Situation Machine::of(const State& concrete) {
   Situation state = withCells([&](const Cell& cell, const Sort& sort) {
     const Instance& object = concrete.objects.at(cell.object);
-    return terms_.constant(cell.field == none ? Number(object.location) : object.fields.at(cell.field), sort);
+    return terms_.constant(cell.field == none ? EnumMember{none, object.location} : object.fields.at(cell.field), sort);
   });
   for (const Instance& object : llvm::drop_begin(llvm::make_second_range(concrete.objects), model_.objects.size())) {
     state.records.push_back({object.owner, terms_.truth(true)});
@@ -293,7 +297,7 @@ Machine::States Machine::readEvents(Id monitor, const Situation& before, const S
 
 Successor Machine::step(const Situation& before, const std::vector<Id>& rules) {
   Successor next{before, {}, terms_.truth(!rules.empty())};
-  const z3::expr taken = terms_.fresh(Sort::range(0, std::max(countOf(rules) - 1, 0)));
+  const z3::expr taken = terms_.fresh({Sort::Kind::Enum, none, 0, std::max(countOf(rules) - 1, 0)});
   std::vector<Scope> scopes(rules.size());
   z3::expr_vector needs(terms_.context());
   for (Id index = 0; index < countOf(rules); ++index) {

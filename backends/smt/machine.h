@@ -57,7 +57,7 @@ private:
   std::vector<Scope> parameters_;
 };
 
-/// The sort of a cell; that of a location is a range.
+/// The sort of a cell; that of a location is an enumeration without an id.
 ir::Sort sortOf(const ir::Model& model, const ir::Cell& cell);
 
 } // namespace lowerc::backends::smt

@@ -9,6 +9,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <bit>
+
 namespace lowerc::backends::smt {
 
 using namespace ir;
@@ -20,6 +22,9 @@ Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, con
   // Effort, unlike time, gives the same result on every machine.
   constexpr unsigned mostEffort = 5'000'000;
   solver_.set("rlimit", mostEffort);
+  // The older solver for arithmetic is quicker on many small questions, and a library leaves signals alone.
+  solver_.set("arith.solver", 2U);
+  solver_.set("ctrl_c", false);
   if (resources.deadline != Resources().deadline) {
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(resources.deadline - std::chrono::steady_clock::now());
@@ -28,10 +33,19 @@ Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, con
 }
 
 z3::sort Terms::sortOf(const Sort& sort) {
+  // What is only ever equal or not is kept out of the arithmetic.
+  if (sort.is(Sort::Kind::Enum)) {
+    return context_.bv_sort(std::bit_width(static_cast<unsigned>(membersOf(sort))));
+  }
   return sort.is(Sort::Kind::Bool)      ? context_.bool_sort()
          : sort.is(Sort::Kind::String)  ? texts_->sort()
          : sort.is(Sort::Kind::Decimal) ? context_.real_sort()
                                         : context_.int_sort();
+}
+
+int Terms::membersOf(const Sort& enumeration) const {
+  return enumeration.id == none ? static_cast<int>(enumeration.high) + 1
+                                : countOf(model_.enumerations[enumeration.id].members);
 }
 
 z3::expr Terms::fresh(const Sort& sort) {
@@ -54,14 +68,17 @@ z3::expr Terms::constant(const Value& value, const Sort& sort) {
     const z3::expr number = numeral(context_, value.number());
     return sort.is(Sort::Kind::Decimal) ? asReal(number).simplify() : number;
   }
+  if (value.isMember()) {
+    return context_.num_val(value.member().index, sortOf(sort));
+  }
   return value.isBool()     ? truth(value.truth())
          : value.isString() ? texts_->constant(value.string())
-                            : context_.int_val(value.isMember() ? value.member().index : value.object());
+                            : context_.int_val(value.object());
 }
 
 z3::expr Terms::fits(const z3::expr& value, const Sort& sort) {
   if (sort.is(Sort::Kind::Enum)) {
-    return value >= 0 && value < countOf(model_.enumerations[sort.id].members);
+    return z3::ult(value, membersOf(sort));
   }
   if (sort.is(Sort::Kind::Range)) {
     return value >= context_.int_val(sort.low) && value <= context_.int_val(sort.high);
@@ -181,22 +198,27 @@ z3::expr Terms::translateAs(const Sort& sort, const Expr& expr, const Situation&
   return sort.is(Sort::Kind::Decimal) ? asReal(value) : value;
 }
 
-bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
-  constexpr int mostRounds = 200;
+bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
+  for (; factsAdded_ < texts_->facts.size(); ++factsAdded_) {
+    add(texts_->facts[factsAdded_]);
+  }
   z3::expr_vector assumed(context_);
   llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
+  ++checks_;
+  const z3::check_result result = solver_.check(assumed);
+  checkBudget(resources_, Z3_get_estimated_alloc_size());
+  return result == z3::unknown ? throw Undecided() : result == z3::sat;
+}
+
+bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
+  constexpr int mostRounds = 200;
   for (int round = 0; round < mostRounds; ++round) {
-    for (; factsAdded_ < texts_->facts.size(); ++factsAdded_) {
-      add(texts_->facts[factsAdded_]);
+    if (!mayBe(assumptions)) {
+      return false;
     }
-    ++checks_;
-    const z3::check_result result = solver_.check(assumed);
-    checkBudget(resources_, Z3_get_estimated_alloc_size());
-    if (result == z3::unknown) {
-      break;
-    }
-    if (result == z3::unsat || texts_->accepts(solution_ = solver_.get_model())) {
-      return result == z3::sat;
+    solution_ = solver_.get_model();
+    if (texts_->accepts(solution_)) {
+      return true;
     }
   }
   throw Undecided();

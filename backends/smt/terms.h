@@ -45,6 +45,8 @@ public:
   const ir::Model& model() const { return model_; }
   bool isHistory(ir::Id owner) const { return histories_.contains(owner); }
 
+  /// An enumeration without an id has the members up to its `high`.
+  int membersOf(const ir::Sort& enumeration) const;
   z3::expr truth(bool value) { return context_.bool_val(value); }
   /// A new unknown, which is asserted to be of that sort.
   z3::expr fresh(const ir::Sort& sort);
@@ -59,7 +61,9 @@ public:
   void add(const z3::expr& fact) { solver_.add(fact); }
   /// Throws `Undecided` or `OutOfBudget`.
   bool canBe(const std::vector<z3::expr>& assumptions);
-  /// After `canBe` has said no: those of its assumptions that were to blame.
+  /// Quicker, but it may say yes where no strings would do, and gives no solution.
+  bool mayBe(const std::vector<z3::expr>& assumptions);
+  /// After either has said no: those of its assumptions that were to blame.
   z3::expr_vector culprits() const { return solver_.unsat_core(); }
   std::size_t checks() const { return checks_; }
   /// These two read the solution of the last `canBe` that said yes.
