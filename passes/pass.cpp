@@ -58,6 +58,18 @@ Pass passNamed(const std::string& name, const Bounds& bounds) {
 
 namespace {
 
+/// Whether there are integer fields, no other unbounded data, and only static objects.
+bool hasOnlyCounters(const Model& model) {
+  const auto isCounter = [](const Field& field) { return field.sort.is(Sort::Kind::Integer); };
+  const auto suitsField = [&](const Field& field) { return isCounter(field) || !field.sort.isUnbounded(); };
+  const auto suitsRule = [](const Rule& rule) {
+    return llvm::none_of(rule.parameters, [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });
+  };
+  return llvm::any_of(model.fields, isCounter) && llvm::all_of(model.fields, suitsField) &&
+         llvm::all_of(model.rules, suitsRule) &&
+         Features(model).firstOf({Feature::DynamicObjects, Feature::Calls}) == nullptr;
+}
+
 /// The passes that every engine needs, however it deals with calls.
 std::vector<Pass> passesOnNames(const Model& model, const Features& features) {
   const auto needsBinding = [](const Monitor& monitor) {
@@ -95,7 +107,8 @@ std::vector<Pass> passesKeepingObjects(const Model& model) {
   const bool isPopulated = !Population(model).classes.empty();
   std::vector<Pass> passes;
   if (!isCounterSystem(model)) {
-    passes = isPopulated ? passesOnNames(model, Features(model)) : defaultPipeline(model, true);
+    passes =
+        isPopulated || hasOnlyCounters(model) ? passesOnNames(model, Features(model)) : defaultPipeline(model, true);
   }
   if (!model.monitors.empty()) {
     passes.push_back(passNamed("embed-monitors"));

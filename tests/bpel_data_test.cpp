@@ -88,7 +88,7 @@ TEST_CASE("an unknown value that reaches no condition costs nothing") {
 TEST_CASE("tests between inputs are settled by real values where some will do") {
   CHECK(howOften("#amount < #limit") == "sometimes");
   CHECK(howOften("#amount mod 2 = 0") == "sometimes");
-  CHECK(howOften("#amount < #limit and #limit < #amount") == "unknown");
+  CHECK(howOften("#amount < #limit and #limit < #amount") == "never");
   CHECK(checkShop(when("$order.body/t:amount < $order.body/t:limit")).failures().empty());
 }
 

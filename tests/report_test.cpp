@@ -84,10 +84,11 @@ TEST_CASE("boundary inputs settle what the abstraction has to guess") {
     rule take(v: integer) { o: a -> b do o.m := v } rule add { o: b -> c do o.n := o.m + o.m + 1 }
     rule hit { o: c -> d when o.n = WANTED and o.m > 499 emit bad } query goal = EF o at d )" +
       std::string(forbidsBad);
-  const Checked odd = checkLir(replaceAll(model, "WANTED", "1001"));
+  const Checked odd = checkLir(replaceAll(model, "WANTED", "1001"), {"--engine=explicit"});
   CHECK(odd.failures() == "q");
   CHECK(odd.of("q", "trace.0.choices.v") == "500");
-  const Checked even = checkLir(replaceAll(model, "WANTED", "1000"));
+  const Checked even = checkLir(replaceAll(model, "WANTED", "1000"), {"--engine=explicit"});
+  CHECK(checkLir(replaceAll(model, "WANTED", "1000")).failures() == "goal");
   CHECK(even.failures() == "goal? q?");
   CHECK(even.of("goal", "unreached.0.goal") == "o at d");
 }

@@ -76,6 +76,10 @@ TEST_CASE("a state is stuck only if no value lets a rule fire") {
   const Checked many = solve(replaceAll(tickets, "SEATS", R"(matches(seat, "[A-Z]"))"));
   CHECK(many.verdict("once") == "holds");
   CHECK(many.verdict("stuck") == "bounded");
+  CHECK(solve(replaceAll(tickets, "SEATS", R"(matches(seat, "[A-C][0-9]+"))")).verdict("stuck") == "holds");
+  CHECK(
+      solve(replaceAll(tickets, "SEATS", R"(matches(seat, "[A-C][0-9]+") and length(seat) < 900)")).verdict("stuck") ==
+      "bounded");
 }
 
 TEST_CASE("a violation beyond the bound is bounded, and enumeration finds it where the history is finite data") {

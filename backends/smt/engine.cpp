@@ -71,7 +71,7 @@ std::vector<Target> targetsOf(const Model& model, const Query& query) {
 class SmtChecker {
 public:
   SmtChecker(const Model& model, const SmtOptions& options)
-      : model_(simplifiedForSmt(model)), options_(options), progress_(model_),
+      : model_(simplifiedForSmt(model)), options_(options), progress_(model_, spellings_, options.history),
         exactRules_(
             rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty() && rule.approximation().empty(); })) {
     const std::vector<Id> approximate =
@@ -128,7 +128,7 @@ private:
       search(length);
       std::vector<Question*> due;
       for (Question& question : questions_) {
-        const std::size_t known = question.target.isAboutEnds() ? progress_.conditions().size() : 0;
+        const std::size_t known = question.target.isAboutEnds() ? progress_.always().size() : 0;
         const bool isDue = !question.isGoal || length >= options_.history / 2;
         if (question.isOpen() && isDue && std::exchange(question.triedWith, known) != known) {
           due.push_back(&question);
@@ -147,7 +147,7 @@ private:
   }
 
   bool canExclude(const Target& target) const {
-    return excludes(model_, target, progress_, options_.resources, options_.proofChecks);
+    return excludes(model_, target, progress_.always(), options_.resources, options_.proofChecks);
   }
 
   void search(int most) {
@@ -264,7 +264,7 @@ std::optional<Trace> solveTrace(const Model& written, const Query& query, const 
   }
   z3::context context;
   Spellings spellings;
-  Progress progress(model);
+  Progress progress(model, spellings, trace.steps.size());
   for (Spellings* strings : {&spellings, static_cast<Spellings*>(nullptr)}) {
     try {
       Unrolling run(context, model, strings, progress, resources);

@@ -20,7 +20,7 @@ namespace {
 
 class Induction {
 public:
-  Induction(Terms& terms, const Target& target, const Progress& progress, std::size_t mostChecks)
+  Induction(Terms& terms, const Target& target, const std::vector<Expr>& progress, std::size_t mostChecks)
       : terms_(terms), machine_(terms), model_(terms.model()), mostChecks_(mostChecks), now_(machine_.any()),
         next_(machine_.step(now_, rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty(); }))),
         steps_(terms.named(next_.canFire && machine_.isAllowed(next_.state))) {
@@ -320,7 +320,7 @@ Model bearingOn(Model model, const Target& target) {
 
 } // namespace
 
-bool excludes(const Model& model, const Target& target, const Progress& progress, const Resources& resources,
+bool excludes(const Model& model, const Target& target, const std::vector<Expr>& progress, const Resources& resources,
               std::size_t mostChecks) try {
   const Model relevant = bearingOn(model, target);
   z3::context context;

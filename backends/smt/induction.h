@@ -5,7 +5,7 @@
 namespace lowerc::backends::smt {
 
 /// Whether it finds an inductive invariant that excludes the target, with at most so many questions to Z3.
-bool excludes(const ir::Model& model, const Target& target, const Progress& progress, const Resources& resources,
-              std::size_t mostChecks);
+bool excludes(const ir::Model& model, const Target& target, const std::vector<ir::Expr>& progress,
+              const Resources& resources, std::size_t mostChecks);
 
 } // namespace lowerc::backends::smt

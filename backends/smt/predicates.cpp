@@ -27,7 +27,7 @@ public:
     }
   }
 
-  Vocabulary run(const Progress& progress) {
+  Vocabulary run(const std::vector<Expr>& progress) {
     for (const Rule& rule : model_.rules) {
       stored_.clear();
       forEachEffect(rule.effects, [&](const Effect& effect) {
@@ -47,7 +47,7 @@ public:
         forEachMonitorExpr(model_.monitors[id], [&](const Expr& expr) { scan(expr); });
       }
     }
-    for (const Expr& condition : target_.isAboutEnds() ? progress.conditions() : std::vector<Expr>()) {
+    for (const Expr& condition : target_.isAboutEnds() ? progress : std::vector<Expr>()) {
       scan(condition);
     }
     return finish();
@@ -167,7 +167,7 @@ private:
 
 } // namespace
 
-Vocabulary vocabularyFor(const Model& model, const Target& target, const Progress& progress) {
+Vocabulary vocabularyFor(const Model& model, const Target& target, const std::vector<Expr>& progress) {
   return VocabularyBuilder(model, target).run(progress);
 }
 

@@ -11,6 +11,6 @@ struct Vocabulary {
   std::vector<ir::Cell> cells;
 };
 
-Vocabulary vocabularyFor(const ir::Model& model, const Target& target, const Progress& progress);
+Vocabulary vocabularyFor(const ir::Model& model, const Target& target, const std::vector<ir::Expr>& progress);
 
 } // namespace lowerc::backends::smt

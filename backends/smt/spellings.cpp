@@ -3,6 +3,7 @@
 #include "backends/smt/spellings.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <array>
 #include <set>
@@ -65,7 +66,12 @@ public:
   }
   bool isDead(int state) const { return !comparison_ && sets_[state].empty(); }
 
-  /// It starts in state 0.
+  int run(const std::string& text) {
+    int state = 0;
+    llvm::for_each(text, [&](char byte) { state = step(state, byte); });
+    return state;
+  }
+
   int step(int state, unsigned char byte) {
     if (comparison_) {
       return state + (byteSets_.front()[byte] || Number(state) > length_ ? 0 : 1);
@@ -183,9 +189,7 @@ Id Spellings::numberOf(const Expr& test) {
 
 bool Spellings::passes(Id test, const std::string& text) const {
   if (Automaton* automaton = automata_[test].get()) {
-    int state = 0;
-    llvm::for_each(text, [&](char byte) { state = automaton->step(state, byte); });
-    return automaton->accepts(state);
+    return automaton->accepts(automaton->run(text));
   }
   return tests_[test]
       .rewrite([&](const Expr& node) { return node == testSubject() ? Expr::string(text) : node; })
@@ -206,6 +210,21 @@ const Spellings::Found& Spellings::find(const Demands& demands, std::size_t coun
     found.strings.push_back(*next);
   }
   return found;
+}
+
+/// Tries to repeat the last letter of a short one for ever.
+bool Spellings::isEndless(const Demands& demands) {
+  constexpr std::size_t repeats = 300;
+  const std::vector<std::string>& known = find(demands, 2).strings;
+  if (known.size() < 2 || !llvm::isASCII(known[1].back())) {
+    return false;
+  }
+  const char letter = known[1].back();
+  return llvm::all_of(demands, [&](const auto& demand) {
+    Automaton* automaton = automata_[demand.first].get();
+    const int state = automaton != nullptr ? automaton->run(known[1] + std::string(repeats, letter)) : none;
+    return state != none && automaton->step(state, letter) == state && automaton->accepts(state) == demand.second;
+  });
 }
 
 /// One that has not been found yet. If there is certainly none, the list becomes complete.

@@ -31,6 +31,9 @@ public:
   /// The shortest strings, at least `count` of them if it can. Those for a test that it cannot read may be wrong.
   const Found& find(const Demands& demands, std::size_t count);
 
+  /// True only if infinitely many strings meet the demands.
+  bool isEndless(const Demands& demands);
+
 private:
   class Automaton;
 

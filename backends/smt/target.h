@@ -21,22 +21,8 @@ struct Target {
   bool isAboutEnds() const { return kind == Kind::Deadlock || kind == Kind::BadEnd; }
 };
 
-/// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
-class Progress {
-public:
-  explicit Progress(const ir::Model& model);
-
-  const std::vector<ir::Expr>& conditions() const { return conditions_; }
-  /// Adds a condition that holds in the state and covers states like it. Returns whether it is new.
-  bool learn(const ir::State& state, const ir::Step& step);
-
-private:
-  const ir::Model& model_;
-  std::vector<ir::Expr> conditions_;
-};
-
-/// For a target about ends, this allows all the states that `progress` does not yet know to have a step.
-z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const Progress& progress);
+/// For a target about ends, this allows all the states in which none of the conditions of `progress` holds.
+z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const std::vector<ir::Expr>& progress);
 
 std::vector<ir::Id> rulesWhere(const ir::Model& model, const std::function<bool(const ir::Rule&)>& test);
 

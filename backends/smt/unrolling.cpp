@@ -120,7 +120,7 @@ std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<
   for (int lesson = 0; lesson < mostLessons; ++lesson) {
     z3::expr_vector ways(terms_.context());
     for (const Target& target : targets) {
-      ways.push_back(terms_.named(isIn(machine_, stateAfter(length), target, progress_)));
+      ways.push_back(terms_.named(isIn(machine_, stateAfter(length), target, progress_.inShortRuns())));
     }
     if (!solve({lasts_[length], terms_.named(z3::mk_or(ways))}, length)) {
       return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/smt/progress.h"
 #include "backends/smt/target.h"
 #include "ir/replay.h"
 

@@ -7,7 +7,7 @@ namespace lowerc::test {
 std::string randomHistoryModel(unsigned seed) {
   const Grammar grammar = {
       {"L", {"l0", "l1", "l0", "l1", "l2"}},
-      {"H", {"A", "B"}},
+      {"H", {"Ask", "Bid"}},
       {"S", {"s", "o.last", "\"a\"", "s"}},
       {"ABOUT",
        {"x.s = {S}", "true", "x.s != {S}", "x.n < n", "x.n = 1", "x.s = s and x.n >= n",
@@ -25,12 +25,13 @@ std::string randomHistoryModel(unsigned seed) {
       {"EVENT", {"e", "f"}},
       {"STATE",
        {"o at {L}", "o.flag", "o.sum >= 2", "o.last = \"b\"", "count(x: {H} | true) > 1",
-        "exists(x: {H} | x.s = o.last)", "exists(x: A | exists(y: B | x.s = y.s))", "not exists(x: {H} | x.n = 2)"}}};
-  return Expander(grammar, seed).expand(R"(class A { field s: string field n: integer }
-class B { field s: string field n: integer }
+        "exists(x: {H} | x.s = o.last)", "exists(x: Ask | exists(y: Bid | x.s = y.s))",
+        "not exists(x: {H} | x.n = 2)"}}};
+  return Expander(grammar, seed).expand(R"(class Ask { field s: string field n: integer }
+class Bid { field s: string field n: integer }
 object o { location l0 location l1 final location l2 field last: string field sum: integer field flag: bool }
-rule first(s: string, n: integer) { o: l0 -> l1 when {VALID} when {GUARD} do new m: A(s := s, n := n) {EFFECT} emit e(s) }
-rule second(s: string, n: integer) { o: l1 -> {L} when {VALID} when {GUARD} do new m: B(s := s, n := n) {EFFECT} emit f(s) }
+rule first(s: string, n: integer) { o: l0 -> l1 when {VALID} when {GUARD} do new m: Ask(s := s, n := n) {EFFECT} emit e(s) }
+rule second(s: string, n: integer) { o: l1 -> {L} when {VALID} when {GUARD} do new m: Bid(s := s, n := n) {EFFECT} emit f(s) }
 {RULE}
 {RULE}
 monitor watch(u: string) { states a, b, c never c a -> b on {EVENT}(u) b -> c on {EVENT}(u) }

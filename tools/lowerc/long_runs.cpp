@@ -28,8 +28,12 @@ void dropLostNames(const Model& model, const passes::FreshNames& fresh, State& s
 
 bool isLongOffence(const Model& model, const Query& query, const Trace& trace) {
   constexpr std::size_t longestKept = 1000;
-  return trace.steps.size() > longestKept && query.monitor != none &&
-         model.monitors[query.monitor].kind == Monitor::Kind::Never &&
+  constexpr std::size_t mostValuesKept = 2'000'000;
+  const bool isLong = query.monitor != none ? trace.steps.size() > longestKept &&
+                                                  model.monitors[query.monitor].kind == Monitor::Kind::Never
+                                            : trace.steps.size() * model.fields.size() > mostValuesKept &&
+                                                  query.formula.isPlain(Op::AG) && model.fairness.empty();
+  return isLong &&
          llvm::none_of(model.monitors, [](const Monitor& each) { return each.kind == Monitor::Kind::Assume; });
 }
 
@@ -40,14 +44,19 @@ std::optional<SourceTrace> replayOffence(const Model& model, const Query& query,
   if (!state) {
     return std::nullopt;
   }
-  MonitorRun instance(model, model.monitors[query.monitor], trace.monitorArguments, *state);
+  std::optional<MonitorRun> instance;
+  if (query.monitor != none) {
+    instance.emplace(model, model.monitors[query.monitor], trace.monitorArguments, *state);
+  }
   TraceWriter writer(model, *state, query.monitor, trace.monitorArguments);
   for (const Step& step : trace.steps) {
     std::optional<Outcome> outcome = interpreter.fire(*state, step);
     if (!outcome) {
       return std::nullopt;
     }
-    instance.advance(outcome->events, outcome->state);
+    if (instance) {
+      instance->advance(outcome->events, outcome->state);
+    }
     writer.add(*state, *outcome);
     const bool hasMade = outcome->state.nextObject != state->nextObject;
     state = std::move(outcome->state);
@@ -55,7 +64,8 @@ std::optional<SourceTrace> replayOffence(const Model& model, const Query& query,
       dropLostNames(model, fresh, *state);
     }
   }
-  return instance.isMarked(*state) ? std::optional(writer.finish(*state)) : std::nullopt;
+  const bool offends = instance ? instance->isMarked(*state) : !evaluate(model, *state, query.formula[0]).truth();
+  return offends ? std::optional(writer.finish(*state)) : std::nullopt;
 }
 
 } // namespace lowerc::driver

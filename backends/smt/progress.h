@@ -1,0 +1,31 @@
+#pragma once
+
+#include "backends/smt/spellings.h"
+#include "ir/state.h"
+
+namespace lowerc::backends::smt {
+
+/// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
+class Progress {
+public:
+  Progress(const ir::Model& model, Spellings& spellings, std::size_t longestRun);
+
+  /// Those that are right in every state.
+  const std::vector<ir::Expr>& always() const { return always_; }
+  /// With those that are right only as long as a run is too short to have used up a sort's values.
+  const std::vector<ir::Expr>& inShortRuns() const { return inShortRuns_; }
+  /// Adds conditions that hold in the state and cover states like it. Returns whether one is new.
+  bool learn(const ir::State& state, const ir::Step& step);
+
+private:
+  bool add(const ir::Expr& condition, bool isAlwaysRight);
+
+  const ir::Model& model_;
+  Spellings& spellings_;
+  /// The most objects that a short run can make.
+  std::size_t mostObjects_ = 0;
+  std::vector<ir::Expr> always_;
+  std::vector<ir::Expr> inShortRuns_;
+};
+
+} // namespace lowerc::backends::smt
