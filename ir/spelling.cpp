@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 
@@ -111,12 +112,14 @@ std::string spellName(const std::string& name) {
 
 std::string spellString(const std::string& text, char quote) {
   std::string spelled(1, quote);
+  // A pattern may list single bytes of characters.
+  const bool isText = llvm::json::isUTF8(text);
   for (const char character : text) {
     if (character == quote || character == '\\') {
       spelled += {'\\', character};
     } else if (const std::size_t index = escapedControls.find(character); index != std::string_view::npos) {
       spelled += {'\\', escapeLetters[index]};
-    } else if (llvm::isASCII(character) && !llvm::isPrint(character)) {
+    } else if ((llvm::isASCII(character) || !isText) && !llvm::isPrint(character)) {
       spelled += "\\x" + llvm::toHex(llvm::StringRef(&character, 1));
     } else {
       spelled += character;
@@ -137,7 +140,7 @@ std::string unquote(std::string_view token) {
       text += character;
     } else if (const std::size_t index = escapeLetters.find(character); index != std::string_view::npos) {
       text += escapedControls[index];
-    } else if (character == 'x' && rest.size() >= 2 && !rest.take_front(2).getAsInteger(16, byte) && byte < 0x80) {
+    } else if (character == 'x' && rest.size() >= 2 && !rest.take_front(2).getAsInteger(16, byte)) {
       text += static_cast<char>(byte);
       rest = rest.drop_front(2);
     } else {

@@ -212,6 +212,17 @@ void Policies::add(const Source& source, Model& model, Warnings& warnings) {
   }
 }
 
+std::vector<std::pair<std::string, std::size_t>> eventUsesOfPolicies(const Source& source) {
+  PolicyParse parse(source);
+  std::vector<std::pair<std::string, std::size_t>> uses;
+  for (PolicyGrammar::PolicyContext* policy : parse.parser().file()->policy()) {
+    for (PolicyGrammar::EdgeContext* edge : policy->edge()) {
+      uses.emplace_back(edge->event->getText(), edge->argument().size());
+    }
+  }
+  return uses;
+}
+
 void Policies::requireFramed(const Model& model) const {
   for (const Element& element : ignoresFramings_ ? std::vector<Element>() : model.outline) {
     if (element.kind == framingKind && findNamed(model.monitors, element.name) == none) {

@@ -21,4 +21,7 @@ private:
   std::vector<std::string> names_;
 };
 
+/// The name of the event of each edge in a `.policy` file, with the number of its arguments.
+std::vector<std::pair<std::string, std::size_t>> eventUsesOfPolicies(const ir::Source& source);
+
 } // namespace lowerc::props

@@ -346,6 +346,19 @@ std::vector<std::string> PropertyFile::predicateNames() const {
   return names;
 }
 
+std::vector<std::pair<std::string, std::size_t>> PropertyFile::eventUses() const {
+  std::vector<std::pair<std::string, std::size_t>> uses;
+  forEachNode<Grammar::EventContext>(parsed_->file, [&](Grammar::EventContext* event) {
+    uses.emplace_back(nameOf(event->name()), event->term().size());
+  });
+  forEachNode<Grammar::UnaryContext>(parsed_->file, [&](Grammar::UnaryContext* context) {
+    if (context->test != nullptr) {
+      uses.emplace_back(nameOf(context->test), 1);
+    }
+  });
+  return uses;
+}
+
 bool PropertyFile::asksKnowledge() const {
   bool asks = false;
   forEachNode<Grammar::UnaryContext>(

@@ -20,6 +20,8 @@ public:
   /// The names in it that stand for data, given the `predicates` of all files.
   std::vector<std::string> valueNames(const std::vector<std::string>& predicates) const;
   std::vector<std::string> predicateNames() const;
+  /// The name of each event that it mentions, with the number of arguments that it is given there.
+  std::vector<std::pair<std::string, std::size_t>> eventUses() const;
   bool asksKnowledge() const;
   bool isEmpty() const;
 

@@ -35,6 +35,11 @@ bool isSchemaNamespace(const std::string& space) {
          bare == "http://www.w3.org/1999/XMLSchema";
 }
 
+bool startsWsdl2(const Node& root) {
+  const llvm::StringRef space = root.name.space;
+  return root.name.local == "description" && space.startswith("http://www.w3.org/") && space.endswith("/wsdl");
+}
+
 Library::Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings)
     : document_(document), searchFolders_(std::move(searchFolders)), warnings_(warnings) {}
 
@@ -54,8 +59,8 @@ void Library::release(const std::function<bool(const ir::Place&)>& matters) {
   }
 }
 
-void Library::addFile(const std::string& path) {
-  load(path, "");
+const Node& Library::addFile(const std::string& path) {
+  return *load(path, "");
 }
 
 const Node* Library::addImport(const Node& importer, const std::string& attribute, const std::string& includedInto) {
@@ -79,7 +84,8 @@ const Node* Library::addImport(const Node& importer, const std::string& attribut
   const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
   warn(ir::code::missingImport, importer.find(attribute)->place,
        inQuotes(location) + (remote ? " is not fetched" : " is not there") +
-           "; what it defines is looked for beside the process and its imports, and in the folders given with -I");
+           "; what it defines is looked for beside the " + (admitsWsdl2_ ? "WSDL file" : "process") +
+           " and its imports, and in the folders given with -I");
   return nullptr;
 }
 
@@ -100,7 +106,7 @@ const Node* Library::load(const std::string& path, const std::string& includedIn
   if (!searchedFolder_) {
     importedRoots_.push_back(&root);
   }
-  if (root.name == QName{wsdlNamespace, "definitions"}) {
+  if (root.name == QName{wsdlNamespace, "definitions"} || (admitsWsdl2_ && startsWsdl2(root))) {
     addDefinitions(root);
   } else if (isSchemaNamespace(root.name.space) && root.name.local == "schema") {
     addSchema(root, includedInto);
@@ -168,8 +174,10 @@ void Library::addDefinitions(const Node& root) {
   targetNamespaces_[&root] = root["targetNamespace"];
   for (const std::unique_ptr<Node>& child : root.children) {
     const std::string& kind = child->name.local;
-    if (kind == "import") {
+    if (kind == "import" || (kind == "include" && startsWsdl2(root))) {
       addImport(*child, "location");
+    } else if (kind == "interface" && startsWsdl2(root)) {
+      define(kind, *child);
     } else if (kind == "message" || kind == "portType" || kind == "partnerLinkType" || kind == "property") {
       define(kind, *child);
     } else if (kind == "propertyAlias") {
@@ -202,7 +210,27 @@ void Library::addSchema(const Node& schema, const std::string& includedInto) {
   }
 }
 
+std::vector<const Node*> Library::variantsOf(const std::string& kind, const QName& name) const {
+  std::vector<const Node*> found;
+  for (const auto& [base, variant] : llvm::make_range(variants_.equal_range({kind, name}))) {
+    const auto used = definitions_.find({kind, {targetNamespaceOf(*variant), (*variant)["name"]}});
+    if (used != definitions_.end() && used->second == variant) {
+      found.push_back(variant);
+    }
+  }
+  return found;
+}
+
 void Library::noteVariants(const Node& node) {
+  const auto baseIn = [&](const std::string& attribute) {
+    const QName name = node.qualified(attribute);
+    return name.space.empty() ? QName{targetNamespaceOf(node), name.local} : name;
+  };
+  if (node.find("base") != nullptr && node.parent != nullptr && node.parent->name.local.ends_with("Content")) {
+    variants_.emplace(Key("type", baseIn("base")), node.parent->parent);
+  } else if (node.find("substitutionGroup") != nullptr) {
+    variants_.emplace(Key("element", baseIn("substitutionGroup")), &node);
+  }
   if (node.name.local == "extension" && node.parent->name.local == "complexContent") {
     varied_.insert(node.qualified("base"));
   } else if (node.find("substitutionGroup") != nullptr) {

@@ -13,6 +13,10 @@
 namespace lowerc::xml {
 
 inline constexpr const char* wsdlNamespace = "http://schemas.xmlsoap.org/wsdl/";
+inline constexpr const char* soapEncodingNamespace = "http://schemas.xmlsoap.org/soap/encoding/";
+
+/// Also in the namespaces of its drafts.
+bool startsWsdl2(const Node& root);
 
 /// Also with the slash that the BPEL standard's own examples add, and as in the drafts of 1999 and 2000.
 bool isSchemaNamespace(const std::string& space);
@@ -25,7 +29,10 @@ public:
   /// after it, then in `searchFolders`, and then beside the files that were imported.
   Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings);
 
-  void addFile(const std::string& path);
+  /// From now on WSDL 2.0 files are read too, which a BPEL process cannot use.
+  void admitWsdl2() { admitsWsdl2_ = true; }
+  /// Returns its root element.
+  const Node& addFile(const std::string& path);
   /// Follows the location in `attribute` of `importer`. A file that is not there is a warning, and gives null.
   const Node* addImport(const Node& importer, const std::string& attribute, const std::string& includedInto = "");
   /// Reads the folders, if that has not happened yet.
@@ -49,6 +56,8 @@ public:
   std::string targetNamespaceOf(const Node& node) const;
   /// Whether some type extends the type, or some element may stand in for the element, of this name.
   bool hasVariants(const QName& name) const { return varied_.contains(name); }
+  /// The types that are derived from this one in one step or, for the kind `element`, that may stand in for it.
+  std::vector<const Node*> variantsOf(const std::string& kind, const QName& name) const;
   ir::Warnings& warnings() { return warnings_; }
 
 private:
@@ -70,6 +79,7 @@ private:
   std::vector<std::string> searchFolders_;
   ir::Warnings& warnings_;
   bool searchedFolder_ = false;
+  bool admitsWsdl2_ = false;
   /// About files that nothing imports, which may have nothing to do with the document.
   std::vector<ir::Diagnostic> heldBack_;
   std::map<std::pair<std::string, std::string>, const Node*> loaded_;
@@ -87,6 +97,7 @@ private:
   std::set<std::string> unfollowed_;
   std::map<const Node*, std::string> targetNamespaces_;
   std::set<QName> varied_;
+  std::multimap<Key, const Node*> variants_;
 };
 
 } // namespace lowerc::xml

@@ -62,11 +62,15 @@ const Node* Schemas::lookUp(const std::string& kind, const Node& user, const std
 }
 
 const Type& Schemas::builtIn(const std::string& name) {
-  return builtIns_.try_emplace(name, Type{.simple = true, .text = builtInType(name)}).first->second;
+  return builtIns_.try_emplace(name, Type{.simple = true, .text = builtInType(name), .name = {"", name}}).first->second;
 }
 
 const Type& Schemas::typeNamed(const Node& user, const std::string& attribute) {
   const QName name = user.qualified(attribute);
+  if (isExact_ && name.space == soapEncodingNamespace) {
+    const std::string plain = name.local == "base64" ? "base64Binary" : name.local;
+    return builtInType(plain) ? builtIn(plain) : opaque_;
+  }
   if (isSchemaNamespace(name.space)) {
     if (builtInType(name.local)) {
       return builtIn(name.local);
@@ -92,18 +96,20 @@ const Type& Schemas::typeOfDeclaration(const Node* declaration) {
     Type type = declaration->name.local == "attribute" ? Type{.simple = true, .text = SimpleType()} : opaque_;
     if (declaration->find("type") != nullptr) {
       type = typeNamed(*declaration, "type");
-      if (library_.hasVariants(declaration->qualified("type"))) {
+      if (!isExact_ && library_.hasVariants(declaration->qualified("type"))) {
         type.content.parts.push_back(anyElements());
         type.anyAttribute = true;
       }
     } else if (inner != nullptr) {
       type = typeOfDefinition(*inner);
+    } else if (isExact_ && declaration->find("substitutionGroup") != nullptr) {
+      enter(*declaration, [&] { type = elementNamed(*declaration, "substitutionGroup"); });
     }
     if (const Attribute* fixed = declaration->find("fixed"); fixed != nullptr && type.text) {
       type.text->enumeration = {fixed->value};
     }
     type.nillable = isTrue((*declaration)["nillable"]);
-    type.content.least = type.nillable ? 0 : 1;
+    type.content.least = type.nillable && !isExact_ ? 0 : 1;
     types_.emplace(declaration, std::move(type));
   }
   return types_.at(declaration);
@@ -112,11 +118,42 @@ const Type& Schemas::typeOfDeclaration(const Node* declaration) {
 const Type& Schemas::typeOfDefinition(const Node& definition) {
   if (!types_.contains(&definition)) {
     enter(definition, [&] {
-      types_.emplace(&definition,
-                     definition.name.local == "simpleType" ? readSimpleType(definition) : readComplexType(definition));
+      Type type = definition.name.local == "simpleType" ? readSimpleType(definition) : readComplexType(definition);
+      type.name = {library_.targetNamespaceOf(definition), definition["name"]};
+      type.definition = &definition;
+      type.isAbstract = isTrue(definition["abstract"]);
+      types_.emplace(&definition, std::move(type));
     });
   }
   return types_.at(&definition);
+}
+
+std::vector<const Type*> Schemas::variantsOf(const Type& type) {
+  std::vector<const Type*> variants = {&type};
+  for (std::size_t next = 0; next < variants.size() && !type.name.empty() && !type.simple; ++next) {
+    for (const Node* derived : library_.variantsOf("type", variants[next]->name)) {
+      variants.push_back(&typeOfDefinition(*derived));
+    }
+  }
+  std::erase_if(variants, [](const Type* each) { return each->isAbstract; });
+  return variants;
+}
+
+std::vector<SimpleType> Schemas::readMembers(const Node& variety) {
+  std::vector<SimpleType> members;
+  for (const std::string& written : words(variety["memberTypes"] + " " + variety["itemType"])) {
+    const QName name = variety.nameIn(written);
+    const bool isBuiltIn = isSchemaNamespace(name.space) && builtInType(name.local);
+    const Node* definition = isBuiltIn ? nullptr : library_.lookUp("type", name, variety.place);
+    const Type& named = isBuiltIn               ? builtIn(name.local)
+                        : definition != nullptr ? typeOfDefinition(*definition)
+                                                : opaque_;
+    members.push_back(named.text.value_or(SimpleType()));
+  }
+  for (const Node* inner : variety.all("simpleType")) {
+    members.push_back(typeOfDefinition(*inner).text.value_or(SimpleType()));
+  }
+  return members;
 }
 
 Type Schemas::baseOf(const Node& derivation) {
@@ -130,7 +167,11 @@ Type Schemas::baseOf(const Node& derivation) {
 Type Schemas::readSimpleType(const Node& definition) {
   const Node* restriction = definition.first("restriction");
   if (restriction == nullptr) {
-    return {.simple = true, .text = SimpleType{.unchecked = "a list or union type"}};
+    SimpleType type{.unchecked = "a list or union type", .isList = definition.first("list") != nullptr};
+    if (const Node* variety = definition.first(type.isList ? "list" : "union"); variety != nullptr && isExact_) {
+      type.members = readMembers(*variety);
+    }
+    return {.simple = true, .text = type};
   }
   SimpleType type = baseOf(*restriction).text.value_or(SimpleType{.unchecked = "a type that is not known"});
   restrict(type, *restriction);
@@ -143,6 +184,9 @@ Type Schemas::readComplexType(const Node& definition) {
   const bool extends = wrapper != nullptr && wrapper->first("extension") != nullptr;
   const Node* derivation = wrapper != nullptr ? wrapper->first(extends ? "extension" : "restriction") : nullptr;
   Type type = derivation != nullptr ? baseOf(*derivation) : Type();
+  if (isExact_ && derivation != nullptr && derivation->qualified("base").space == soapEncodingNamespace && !type.text) {
+    return opaque_; // An encoded array, whose items go by any name.
+  }
   if (derivation != nullptr && !extends) {
     // A restriction spells out all its elements again, and inherits only attributes and text.
     type.content = {};
@@ -206,8 +250,24 @@ Particle Schemas::readElement(const Node& node, Particle particle) {
     return particle;
   }
   Particle either{Particle::Kind::Choice, std::exchange(particle.least, 1), std::exchange(particle.most, 1)};
-  either.parts = {particle, {Particle::Kind::Any}};
+  if (isExact_ && particle.declaration != nullptr) {
+    addSubstitutes(*particle.declaration, either);
+  } else {
+    either.parts = {particle, {Particle::Kind::Any}};
+  }
   return either;
+}
+
+void Schemas::addSubstitutes(const Node& declaration, Particle& choice) {
+  const QName name = nameOf(declaration, "elementFormDefault");
+  if (!isTrue(declaration["abstract"])) {
+    choice.parts.push_back({.kind = Particle::Kind::Element, .name = name, .declaration = &declaration});
+  }
+  enter(declaration, [&] {
+    for (const Node* substitute : library_.variantsOf("element", name)) {
+      addSubstitutes(*substitute, choice);
+    }
+  });
 }
 
 Particle Schemas::readParticle(const Node& node) {
@@ -228,7 +288,9 @@ Particle Schemas::readParticle(const Node& node) {
   if (kind == "any" || kind == "choice") {
     particle.kind = kind == "any" ? Particle::Kind::Any : Particle::Kind::Choice;
     particle.matchesSiblings = kind == "any" && node["namespace"] != "##other";
+    particle.wildcard = kind == "any" ? &node : nullptr;
   }
+  particle.isUnordered = kind == "all";
   enter(*holder, [&] {
     for (const std::unique_ptr<Node>& child : holder->children) {
       if (isParticle(*child)) {

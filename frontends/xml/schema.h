@@ -21,9 +21,18 @@ struct SimpleType {
   std::vector<std::string> enumeration;
   /// What else restricts the values, such as a pattern or the form of a date; empty if nothing does.
   std::string unchecked;
+  /// The built-in type that it restricts; empty for a list, a union and a type that is not known.
+  std::string builtIn;
+  /// The elements that hold its facets, from the base type on.
+  std::vector<const Node*> restrictions;
+  /// Under `Reading::Exact`: the members of a union, or the item type of a list.
+  std::vector<SimpleType> members;
+  bool isList = false;
 };
 
 inline constexpr int unbounded = std::numeric_limits<int>::max();
+
+struct Type;
 
 struct Particle {
   enum class Kind { Sequence, Choice, Element, Any };
@@ -37,9 +46,13 @@ struct Particle {
   std::vector<Particle> parts;
   /// For a wildcard: whether it may also match the names that are declared beside it.
   bool matchesSiblings = false;
+  /// For a sequence: whether it is an `all`.
+  bool isUnordered = false;
+  /// For a wildcard: its element, if it has one.
+  const Node* wildcard = nullptr;
+  /// For an element that no schema declares, such as a part of a message.
+  const Type* type = nullptr;
 };
-
-struct Type;
 
 struct AttributeUse {
   QName name;
@@ -59,6 +72,11 @@ struct Type {
   std::optional<SimpleType> text;
   Particle content;
   std::vector<AttributeUse> attributes;
+  /// Empty if it is anonymous.
+  QName name;
+  /// Null if it is built in, or not known.
+  const Node* definition = nullptr;
+  bool isAbstract = false;
 
   bool hasElements() const { return !content.parts.empty(); }
 };
@@ -77,7 +95,12 @@ void forEachLeaf(const Particle& particle, const See& see) {
 /// Reads XSD definitions as they are asked for. One that cannot be found is a warning, and opaque.
 class Schemas {
 public:
-  explicit Schemas(Library& library) : library_(library) {}
+  /// `Loose` puts wildcards where derived types and substitution groups may add elements. `Exact` lists the members
+  /// of a group as a choice, and leaves derived types to `variantsOf` and nil elements to `Type::nillable`.
+  enum class Reading { Loose, Exact };
+
+  explicit Schemas(Library& library, Reading reading = Reading::Loose)
+      : library_(library), isExact_(reading == Reading::Exact) {}
 
   /// The type that `attribute` of `user` names.
   const Type& typeNamed(const Node& user, const std::string& attribute);
@@ -85,6 +108,8 @@ public:
   const Type& elementNamed(const Node& user, const std::string& attribute);
   /// The type of an element or attribute declaration; opaque for none.
   const Type& typeOfDeclaration(const Node* declaration);
+  /// The type and all that are derived from it, except for the abstract ones.
+  std::vector<const Type*> variantsOf(const Type& type);
   const Type& builtIn(const std::string& name);
   const Type& opaque() const { return opaque_; }
 
@@ -92,6 +117,8 @@ private:
   const Node* lookUp(const std::string& kind, const Node& user, const std::string& attribute);
   const Type& typeOfDefinition(const Node& definition);
   Type readSimpleType(const Node& definition);
+  std::vector<SimpleType> readMembers(const Node& variety);
+  void addSubstitutes(const Node& declaration, Particle& choice);
   Type readComplexType(const Node& definition);
   Type baseOf(const Node& derivation);
   void addContent(const Node& holder, Type& type);
@@ -104,6 +131,7 @@ private:
   void enter(const Node& definition, const Read& read);
 
   Library& library_;
+  bool isExact_;
   Type opaque_{.opaque = true};
   std::map<const Node*, Type> types_;
   std::map<std::string, Type> builtIns_;

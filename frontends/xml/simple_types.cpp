@@ -65,7 +65,7 @@ std::optional<SimpleType> builtInType(const std::string& name) {
                                                   "base64Binary",
                                                   "hexBinary"};
   if (const auto integer = integerTypes().find(name); integer != integerTypes().end()) {
-    SimpleType type{Base::Integer, integer->second.isXPathNumber};
+    SimpleType type{.base = Base::Integer, .isXPathNumber = integer->second.isXPathNumber, .builtIn = name};
     for (const auto& [op, bound] :
          {std::pair(Op::GreaterEqual, integer->second.least), {Op::LessEqual, integer->second.most}}) {
       if (const std::optional<Number> number = Number::parse(bound)) {
@@ -75,9 +75,10 @@ std::optional<SimpleType> builtInType(const std::string& name) {
     return type;
   }
   if (plain.contains(name)) {
-    return SimpleType{plain.at(name), name == "float"};
+    return SimpleType{.base = plain.at(name), .isXPathNumber = name == "float", .builtIn = name};
   }
-  return formatted.contains(name) ? std::optional(SimpleType{.unchecked = "the form of xsd:" + name}) : std::nullopt;
+  return formatted.contains(name) ? std::optional(SimpleType{.unchecked = "the form of xsd:" + name, .builtIn = name})
+                                  : std::nullopt;
 }
 
 void restrict(SimpleType& type, const Node& restriction) {
@@ -86,6 +87,7 @@ void restrict(SimpleType& type, const Node& restriction) {
                                                    {"maxInclusive", Op::LessEqual},
                                                    {"maxExclusive", Op::Less}};
   std::vector<std::string> enumeration;
+  type.restrictions.push_back(&restriction);
   for (const std::unique_ptr<Node>& facet : restriction.children) {
     const std::string& kind = facet->name.local;
     const Attribute* value = facet->find("value");

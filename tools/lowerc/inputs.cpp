@@ -12,6 +12,7 @@
 #include "ir/verifier.h"
 #include "passes/select.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <filesystem>
@@ -57,23 +58,48 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
       inputs.models.push_back(path);
     }
   }
-  if (inputs.models.empty()) {
-    throw Error(inputs.definitions.empty() ? code::badCommandLine : code::unsupported, {},
-                "no model is given; name a .bpel, .ljx, .jul, .sess, .spec, .usage or .lir file");
+  if (inputs.models.empty() && inputs.definitions.empty()) {
+    throw Error(code::badCommandLine, {},
+                "no model is given; name a .bpel, .ljx, .jul, .sess, .spec, .usage, .wsdl, .wscl or .lir file");
+  }
+  if (inputs.models.empty() || inputs.language == Language::Conversation) {
+    inputs.language = Language::Conversation;
+    inputs.models.insert(inputs.models.begin(), inputs.definitions.begin(), inputs.definitions.end());
+    inputs.definitions.clear();
   }
   return inputs;
 }
 
-Model lowerBpel(const Inputs& inputs, bpel::Options options, Warnings& warnings) {
-  options.definitionFiles.insert(options.definitionFiles.end(), inputs.definitions.begin(), inputs.definitions.end());
+std::vector<std::string> dataNamedBy(const Inputs& inputs) {
   std::vector<std::string> predicates;
+  std::vector<std::string> names;
   for (const props::PropertyFile& file : inputs.properties) {
-    const std::vector<std::string> names = file.predicateNames();
-    predicates.insert(predicates.end(), names.begin(), names.end());
+    llvm::append_range(predicates, file.predicateNames());
   }
   for (const props::PropertyFile& file : inputs.properties) {
-    const std::vector<std::string> names = file.valueNames(predicates);
-    options.namedData.insert(options.namedData.end(), names.begin(), names.end());
+    llvm::append_range(names, file.valueNames(predicates));
+  }
+  return names;
+}
+
+conversation::Options optionsOfConversation(const Inputs& inputs, const Options& given) {
+  conversation::Options options = given.conversation;
+  options.searchFolders = given.bpel.searchFolders;
+  options.namedData = dataNamedBy(inputs);
+  auto properties = inputs.properties.begin();
+  for (const Source& policy : inputs.specifications) {
+    for (const auto& [event, count] :
+         policy != nullptr ? props::eventUsesOfPolicies(policy) : (properties++)->eventUses()) {
+      options.eventArities[event] = std::max(options.eventArities[event], count);
+    }
+  }
+  return options;
+}
+
+Model lowerBpel(const Inputs& inputs, bpel::Options options, Warnings& warnings) {
+  options.definitionFiles.insert(options.definitionFiles.end(), inputs.definitions.begin(), inputs.definitions.end());
+  llvm::append_range(options.namedData, dataNamedBy(inputs));
+  for (const props::PropertyFile& file : inputs.properties) {
     options.asksKnowledge = options.asksKnowledge || file.asksKnowledge();
   }
   return bpel::lowerProcesses(inputs.models, options, warnings);
@@ -91,6 +117,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
       {Language::Usage, {"this is a usage", {"depth"}}},
       {Language::Sessions, {"this is a session system", {"instances", "path"}}},
       {Language::Net, {"this is a net", {}}},
+      {Language::Conversation, {"this is a conversation", {"history", "repeats"}}},
       {Language::Lir, {"a .lir model is already lowered", {"depth", "instances", "path", "history"}}}};
   const Takes& takes = languages.at(inputs.language);
   const std::string model = std::string(takes.what) + ", so ";
@@ -104,16 +131,18 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     refuse(!takes.bounds.contains(name) && !isForEngine, "--bound " + name);
   }
   refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");
+  if (inputs.language != Language::Conversation && !options.messages.empty()) {
+    throw Error(code::badCommandLine, wholeFile(inputs.models.front()), model + "it has no XML for --messages");
+  }
   if (inputs.language != Language::Bpel) {
     refuse(!inputs.definitions.empty(), "WSDL or XSD");
-    refuse(!options.bpel.searchFolders.empty(), "-I");
+    refuse(!options.bpel.searchFolders.empty() && inputs.language != Language::Conversation, "-I");
     refuse(!options.bpel.connections.empty(), "--connect");
     refuse(options.bpel.hasUnreliablePartners, "--partners");
   }
 }
 
 Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warnings) {
-  refuseForeignOptions(inputs, options);
   switch (inputs.language) {
   case Language::Lir:
     return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
@@ -131,10 +160,13 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
 }
 
 /// What is wrong with a file that has no root element is for its reader to say.
-bool startsAsLittleJil(const std::string& path) try {
-  return xml::parseDocument(path, readBytes(path))->name.local == "littlejil";
+Language languageOfRoot(const std::string& path) try {
+  const std::string root = xml::parseDocument(path, readBytes(path))->name.local;
+  return root == "littlejil"                          ? Language::LittleJil
+         : conversation::startsConversationFile(root) ? Language::Conversation
+                                                      : Language::Bpel;
 } catch (const Error&) {
-  return false;
+  return Language::Bpel;
 }
 
 Model keepOnly(const Model& model, const std::vector<std::string>& properties) {
@@ -155,7 +187,7 @@ std::string extensionOf(const std::string& path) {
 }
 
 bool hasManyFiles(Language language) {
-  return language == Language::Bpel || language == Language::LittleJil;
+  return language == Language::Bpel || language == Language::LittleJil || language == Language::Conversation;
 }
 
 bool holdsDefinitions(const std::string& path) {
@@ -186,11 +218,11 @@ std::vector<std::string> modelsUnder(const std::string& folder) {
 }
 
 Language languageOf(const std::string& path, const Options& options) {
-  static const std::map<std::string, Language> known = {{".bpel", Language::Bpel},     {".ljx", Language::LittleJil},
-                                                        {".jul", Language::LittleJil}, {".usage", Language::Usage},
-                                                        {".sess", Language::Sessions}, {".spec", Language::Net},
-                                                        {".lir", Language::Lir}};
-  static const std::set<std::string> reserved = {".wscl", ".clix", ".ispl"};
+  static const std::map<std::string, Language> known = {
+      {".bpel", Language::Bpel},   {".ljx", Language::LittleJil},     {".jul", Language::LittleJil},
+      {".usage", Language::Usage}, {".sess", Language::Sessions},     {".spec", Language::Net},
+      {".lir", Language::Lir},     {".wscl", Language::Conversation}, {".clix", Language::Conversation}};
+  static const std::set<std::string> reserved = {".ispl"};
   const std::string extension = extensionOf(path);
   if (options.language) {
     return *options.language;
@@ -203,13 +235,26 @@ Language languageOf(const std::string& path, const Options& options) {
   }
   // A pipe can be read only once.
   std::error_code problem;
-  return std::filesystem::is_regular_file(path, problem) && startsAsLittleJil(path) ? Language::LittleJil
-                                                                                    : Language::Bpel;
+  return std::filesystem::is_regular_file(path, problem) ? languageOfRoot(path) : Language::Bpel;
 }
 
 Model loadModel(const Options& options, Warnings& warnings) {
+  return loadInputs(options, warnings).model;
+}
+
+Loaded loadInputs(const Options& options, Warnings& warnings,
+                  const std::optional<std::vector<std::string>>& recording) {
   const Inputs inputs = sortFiles(options, warnings);
-  Model model = lowerModel(inputs, options, warnings);
+  refuseForeignOptions(inputs, options);
+  std::shared_ptr<const conversation::Conversation> source;
+  if (inputs.language == Language::Conversation) {
+    source = std::make_shared<conversation::Conversation>(inputs.models, optionsOfConversation(inputs, options),
+                                                          warnings, recording);
+  } else if (recording) {
+    throw Error(code::badCommandLine, wholeFile(inputs.models.front()),
+                "only a conversation can be run on a folder of messages");
+  }
+  Model model = source != nullptr ? source->model() : lowerModel(inputs, options, warnings);
   if (options.command == Command::Match) {
     model.queries.clear();
   }
@@ -227,7 +272,7 @@ Model loadModel(const Options& options, Warnings& warnings) {
     policies.requireFramed(model);
   }
   verify(model);
-  return options.properties.empty() ? model : keepOnly(model, options.properties);
+  return {options.properties.empty() ? std::move(model) : keepOnly(model, options.properties), source};
 }
 
 } // namespace lowerc::driver

@@ -1,12 +1,22 @@
 #pragma once
 
+#include "frontends/conversation/frontend.h"
 #include "ir/diagnostics.h"
 #include "ir/model.h"
 #include "tools/lowerc/options.h"
 
 namespace lowerc::driver {
 
+struct Loaded {
+  ir::Model model;
+  /// Null for a model of another language.
+  std::shared_ptr<const conversation::Conversation> conversation;
+};
+
 /// Reads the files of the command line into one verified model, with only the properties that are asked for.
+/// A `recording` is the files of a conversation's messages.
+Loaded loadInputs(const Options& options, ir::Warnings& warnings,
+                  const std::optional<std::vector<std::string>>& recording = std::nullopt);
 ir::Model loadModel(const Options& options, ir::Warnings& warnings);
 
 /// In lower case, with its dot.

@@ -23,11 +23,11 @@ constexpr const char* usage = R"(Translates and verifies service and process mod
   lowerc certify FILE...                check the proofs that check has written with --certificate
   lowerc lint FILE...                   apply the static rules to each file, or each process under a folder
   lowerc match FOLDER POLICY...         list the services that respect a contract
-  lowerc run FILE...                    simulate, by a scenario or at random
+  lowerc run FILE...                    simulate, by a scenario or at random; or check a folder of recorded messages
   lowerc --emit=KIND FILE... [-o OUT]   translate
 
-Except for lint and match, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, a .sess, .spec,
-.usage or .lir model, and any .props and .policy files.)";
+Except for lint and match, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, the .wsdl, .wscl
+and .clix files of a conversation, a .sess, .spec, .usage or .lir model, and any .props and .policy files.)";
 
 constexpr const char* examples = R"(Examples:
   lowerc check loan.bpel loan.props
@@ -100,7 +100,7 @@ void takeBound(const std::string& setting, Options& options) {
   // Each unit is a copy of some part of the model.
   static const std::map<std::string, int> most = {{"instances", 16}, {"queue", 64},         {"handlers", 16},
                                                   {"branches", 64},  {"compensations", 64}, {"depth", 64},
-                                                  {"path", 32},      {"history", 200}};
+                                                  {"path", 32},      {"history", 200},      {"repeats", 64}};
   const auto [written, number] = llvm::StringRef(setting).split('=');
   const std::string name = written.str();
   requireOneOf("bound", name, keysOf(most), {});
@@ -125,6 +125,7 @@ void applyBounds(Options& options) {
   apply("compensations", options.bpel.bounds.compensations);
   apply("depth", options.jil.depth, options.bounds.depth);
   apply("history", options.history);
+  apply("repeats", options.conversation.repeats);
   apply("path", options.longestPath);
 }
 
@@ -156,7 +157,7 @@ void addModelOptions(CLI::App& app, Options& options) {
     options.bpel.searchFolders.push_back(folder);
   });
   addRepeatable("--bound", "NAME=N",
-                "instances, queue, handlers, branches, compensations, depth, path or history; repeatable",
+                "instances, queue, handlers, branches, compensations, depth, path, history or repeats; repeatable",
                 [&](const std::string& setting) { takeBound(setting, options); });
   addRepeatable("--connect", "A.LINK=B.LINK", "Join these partner links of two processes; repeatable",
                 [&](const std::string& connection) { options.bpel.connections.push_back(connection); });
@@ -202,6 +203,9 @@ void refuseIdleOptions(const CLI::App& app, Command command) {
   } else if (command != Command::Check || app.count("--each") > 0) {
     refuse({"--certificate"}, " belongs to 'lowerc check' of one model, and to 'lowerc certify'");
   }
+  if (command != Command::Check || app.count("--each") > 0) {
+    refuse({"--messages"}, " belongs to 'lowerc check' of one model");
+  }
   if (command == Command::Lint) {
     refuse({"--bound", "--connect", "--partners", "--property", "--passes"}, " means nothing to 'lowerc lint'");
   } else if (command == Command::Emit || command == Command::Run) {
@@ -239,6 +243,8 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.add_option("--certificate", options.certificate,
                  "The proofs of the cover engine: check writes, certify reads them")
       ->type_name("FILE");
+  app.add_option("--messages", options.messages, "Write the XML messages of a conversation's runs into this folder")
+      ->type_name("DIR");
   const CLI::Option* noRefinement =
       app.add_flag("--no-refine")->description("For flavers: add no constraints, so that a spurious path is unknown");
   app.add_option("--property", options.properties, "Only this property; repeatable")
@@ -256,7 +262,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
       ->check(CLI::Range(1, 1 << 30));
   app.add_option("--threads", options.resources.threads, "By default, all cores")->check(CLI::Range(1, 1024));
   app.add_option("--from", language,
-                 "Read the model as bpel, littlejil, sess, spec, usage or lir, whatever its extension")
+                 "Read the model as bpel, littlejil, sess, spec, usage, conversation or lir, whatever its extension")
       ->type_name("LANGUAGE");
   app.add_flag("--each")->description("Every file is a model of its own, as always for lint");
   addModelOptions(app, options);
@@ -289,6 +295,8 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                          {"usage", Language::Usage},
                                          {"sess", Language::Sessions},
                                          {"spec", Language::Net},
+                                         {"conversation", Language::Conversation},
+                                         {"wsdl", Language::Conversation},
                                          {"lir", Language::Lir}},
                                         {});
   }

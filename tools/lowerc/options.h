@@ -2,6 +2,7 @@
 
 #include "backends/answer.h"
 #include "frontends/bpel/options.h"
+#include "frontends/conversation/options.h"
 #include "frontends/littlejil/options.h"
 #include "passes/pass.h"
 
@@ -15,7 +16,7 @@ namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
 enum class Engine { Auto, Explicit, Flavers, Bpa, Cover, Smt };
-enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Lir };
+enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Conversation, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -46,6 +47,9 @@ struct Options {
   passes::Bounds bounds;
   bpel::Options bpel;
   jil::Options jil;
+  conversation::Options conversation;
+  /// The folder into which `check` writes the messages of a conversation's runs.
+  std::string messages;
   /// The bounds that the command line sets.
   std::map<std::string, int> givenBounds;
   /// For `run`: the seed of its random choices, and the most steps to take.

@@ -1,0 +1,141 @@
+#include "frontends/conversation/schema/lexical.h"
+
+#include "ir/strings.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+#include <chrono>
+
+namespace lowerc::conversation {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::int64_t secondsPerDay = 86'400;
+
+using Captures = llvm::SmallVector<llvm::StringRef>;
+
+Number numberIn(llvm::StringRef numeral) {
+  numeral.consume_front("+");
+  return Number::parse(numeral.str()).value_or(0);
+}
+
+int smallNumberIn(llvm::StringRef numeral) {
+  return static_cast<int>(numberIn(numeral).toInt64().value_or(0));
+}
+
+std::optional<Value> parseNumber(Domain domain, const std::string& text) {
+  static const llvm::Regex form(R"(^([-+]?([0-9]+|[0-9]+\.[0-9]*|\.[0-9]+))([eE]([-+]?[0-9]{1,3}))?$)");
+  Captures found;
+  if (!form.match(text, &found) || (domain != Domain::Float && !found[3].empty()) ||
+      (domain == Domain::Integer && found[1].contains('.'))) {
+    return std::nullopt;
+  }
+  Number number = numberIn(found[1]);
+  const int exponent = smallNumberIn(found[4]);
+  for (int round = 0; round < std::abs(exponent); ++round) {
+    number = exponent > 0 ? number * 10 : number / 10;
+  }
+  return number;
+}
+
+std::optional<Value> parseMoment(Domain domain, const std::string& text) {
+  static const llvm::Regex form(
+      R"(^(([0-9]{4})-([0-9]{2})-([0-9]{2}))?(T?)(([0-9]{2}):([0-5][0-9]):([0-5][0-9](\.[0-9]+)?))?)"
+      R"((Z|([-+])(0[0-9]|1[0-4]):([0-5][0-9]))?$)");
+  Captures found;
+  if (!form.match(text, &found) || found[1].empty() != (domain == Domain::Time) ||
+      found[6].empty() != (domain == Domain::Date) || found[5].empty() == (domain == Domain::DateTime)) {
+    return std::nullopt;
+  }
+  const std::chrono::year_month_day date{std::chrono::year(smallNumberIn(found[2])),
+                                         std::chrono::month(smallNumberIn(found[3])),
+                                         std::chrono::day(smallNumberIn(found[4]))};
+  const Number clock = numberIn(found[7]) * 3600 + numberIn(found[8]) * 60 + numberIn(found[9]);
+  if ((domain != Domain::Time && (!date.ok() || found[2] == "0000")) || clock > secondsPerDay) {
+    return std::nullopt;
+  }
+  const Number zone = (numberIn(found[13]) * 3600 + numberIn(found[14]) * 60) * (found[12] == "-" ? -1 : 1);
+  if (domain == Domain::Time) {
+    return (clock - zone + secondsPerDay) % secondsPerDay;
+  }
+  const Number days = std::chrono::sys_days(date).time_since_epoch().count();
+  return domain == Domain::Date ? days : days * secondsPerDay + clock - zone;
+}
+
+std::string numeralOf(const Number& number) {
+  constexpr std::int64_t precision = 1'000'000'000'000;
+  return (number.isDecimal() ? number : (number * precision).floor() / precision).str();
+}
+
+std::string padded(const Number& number, std::size_t digits) {
+  return std::string(digits - std::min(digits, number.floor().str().size()), '0') + numeralOf(number);
+}
+
+std::string spellDate(const Number& days) {
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days.toInt64().value_or(0)))};
+  return padded(static_cast<int>(date.year()), 4) + "-" + padded(static_cast<unsigned>(date.month()), 2) + "-" +
+         padded(static_cast<unsigned>(date.day()), 2);
+}
+
+std::string spellTime(const Number& seconds) {
+  return padded((seconds / 3600).floor(), 2) + ":" + padded((seconds / 60).floor() % 60, 2) + ":" +
+         padded(seconds % 60, 2) + "Z";
+}
+
+} // namespace
+
+Domain domainOf(const xml::SimpleType& type) {
+  using Base = xml::SimpleType::Base;
+  static const std::map<Base, Domain> bases = {{Base::String, Domain::Text},
+                                               {Base::Boolean, Domain::Truth},
+                                               {Base::Integer, Domain::Integer},
+                                               {Base::Decimal, Domain::Decimal},
+                                               {Base::Float, Domain::Float}};
+  static const std::map<std::string, Domain> moments = {
+      {"date", Domain::Date}, {"dateTime", Domain::DateTime}, {"time", Domain::Time}};
+  return moments.contains(type.builtIn) ? moments.at(type.builtIn) : bases.at(type.base);
+}
+
+std::string normalized(const xml::SimpleType& type, const std::string& text) {
+  const bool isString =
+      type.builtIn == "string" || type.builtIn == "anySimpleType" || (type.builtIn.empty() && !type.isList);
+  std::string treatment = isString ? "preserve" : type.builtIn == "normalizedString" ? "replace" : "collapse";
+  for (const xml::Node* restriction : type.restrictions) {
+    if (const xml::Node* facet = restriction->first("whiteSpace")) {
+      treatment = (*facet)["value"];
+    }
+  }
+  return treatment == "preserve"  ? text
+         : treatment == "replace" ? translate(text, "\t\n\r", "   ")
+                                  : normalizeSpace(text);
+}
+
+std::optional<Value> parseValue(Domain domain, const std::string& text) {
+  if (domain == Domain::Text) {
+    return Value(text);
+  }
+  const std::string word = xml::trimmed(text);
+  if (domain != Domain::Truth) {
+    return isMoment(domain) ? parseMoment(domain, word) : parseNumber(domain, word);
+  }
+  const bool isTrue = word == "true" || word == "1";
+  return isTrue || word == "false" || word == "0" ? std::optional(Value(isTrue)) : std::nullopt;
+}
+
+std::string spellValue(Domain domain, const Value& value) {
+  if (!value.isNumber()) {
+    return value.isString() ? value.string() : value.truth() ? "true" : "false";
+  }
+  const Number& number = value.number();
+  if (domain == Domain::DateTime) {
+    const Number days = (number / secondsPerDay).floor();
+    return spellDate(days) + "T" + spellTime(number - days * secondsPerDay);
+  }
+  return domain == Domain::Date ? spellDate(number) : domain == Domain::Time ? spellTime(number) : numeralOf(number);
+}
+
+} // namespace lowerc::conversation

@@ -1,0 +1,23 @@
+// The values of XML Schema's simple types, and how they are written.
+#pragma once
+
+#include "frontends/xml/schema.h"
+
+namespace lowerc::conversation {
+
+/// A date is a number of days since 1970, a dateTime one of seconds since then, and a time one since midnight.
+enum class Domain { Text, Truth, Integer, Decimal, Float, Date, DateTime, Time };
+
+Domain domainOf(const xml::SimpleType& type);
+inline bool isMoment(Domain domain) {
+  return domain >= Domain::Date;
+}
+
+/// With the white space that the type keeps.
+std::string normalized(const xml::SimpleType& type, const std::string& text);
+/// Nothing if the text spells no value of the domain, or one that is no exact number, such as `INF`.
+std::optional<ir::Value> parseValue(Domain domain, const std::string& text);
+/// A number without a finite numeral is cut short.
+std::string spellValue(Domain domain, const ir::Value& value);
+
+} // namespace lowerc::conversation
