@@ -229,6 +229,19 @@ private:
   std::map<Id, Fate> others_;
 };
 
+/// Distinct objects in the wanted states; `none` where there are too few.
+std::vector<Id> objectsIn(const State& state, const std::vector<Instance>& states, const std::vector<Id>& wanted) {
+  std::vector<Id> picked;
+  for (const Id needed : wanted) {
+    const auto fits = [&](const auto& entry) {
+      return entry.second == states[needed] && !llvm::is_contained(picked, entry.first);
+    };
+    const auto found = llvm::find_if(state.objects, fits);
+    picked.push_back(found == state.objects.end() ? none : found->first);
+  }
+  return picked;
+}
+
 /// Picks objects in the states that each step needs, by running the model as it was.
 Trace liftCounted(const Model& model, const std::vector<Instance>& states, const std::vector<CountedStep>& steps,
                   const Population& population, const Trace& trace) {
@@ -236,22 +249,17 @@ Trace liftCounted(const Model& model, const std::vector<Instance>& states, const
   Trace lifted{trace.start};
   std::optional<State> state = interpreter.start(trace.start);
   for (const Step& each : trace.steps) {
-    const CountedStep& wanted = steps[each.rule];
-    std::vector<Id> picked;
-    for (const Id needed : state ? wanted.states : std::vector<Id>()) {
-      const auto fits = [&](const auto& entry) {
-        return entry.second == states[needed] && !llvm::is_contained(picked, entry.first);
-      };
-      const auto found = llvm::find_if(state->objects, fits);
-      picked.push_back(found == state->objects.end() ? none : found->first);
+    Step& step = lifted.steps.emplace_back(Step{steps[each.rule].rule, steps[each.rule].arguments});
+    if (!state) {
+      continue;
     }
-    Step& step = lifted.steps.emplace_back(Step{wanted.rule, wanted.arguments});
-    for (std::size_t index = 0; state && index < step.arguments.size(); ++index) {
+    const std::vector<Id> picked = objectsIn(*state, states, steps[each.rule].states);
+    for (std::size_t index = 0; index < step.arguments.size(); ++index) {
       if (population.has(model.rules[step.rule].parameters[index].sort)) {
         step.arguments[index] = ObjectRef{picked[step.arguments[index].object()]};
       }
     }
-    std::optional<Outcome> outcome = state ? interpreter.fire(*state, step) : std::nullopt;
+    std::optional<Outcome> outcome = interpreter.fire(*state, step);
     state = outcome ? std::optional(std::move(outcome->state)) : std::nullopt;
   }
   return lifted;

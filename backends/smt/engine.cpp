@@ -158,8 +158,9 @@ private:
     for (int length = 0; length <= most; ++length) {
       std::vector<Question*> open;
       for (Question& question : questions_) {
-        open.resize(open.size() + (question.isOpen() && !question.isUndecided && question.searched == length ? 1 : 0),
-                    &question);
+        if (question.isOpen() && !question.isUndecided && question.searched == length) {
+          open.push_back(&question);
+        }
       }
       while (!open.empty() && static_cast<int>(runs_->length()) < length) {
         runs_->extend(exactRules_);

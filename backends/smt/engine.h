@@ -17,7 +17,7 @@ struct SmtOptions {
 std::vector<Answer> checkBySmt(const ir::Model& model, const SmtOptions& options);
 
 /// Values with which the rules of the trace, in that order, violate the query; nothing if it finds none.
-std::optional<ir::Trace> solveTrace(const ir::Model& model, const ir::Query& query, const ir::Trace& trace,
+std::optional<ir::Trace> solveTrace(const ir::Model& written, const ir::Query& query, const ir::Trace& trace,
                                     const Resources& resources);
 
 } // namespace lowerc::backends

@@ -189,6 +189,7 @@ private:
         break;
       }
       std::vector<bool> values;
+      values.reserve(predicates_.size());
       for (const Predicate& predicate : predicates_) {
         values.push_back(terms_.holds(byStep ? predicate.next : predicate.now));
       }

@@ -30,7 +30,7 @@ public:
   /// Everything is unknown.
   Situation any();
   /// The monitors are at their start.
-  Situation of(const ir::State& state);
+  Situation of(const ir::State& concrete);
   z3::expr isInitial(const Situation& state);
   z3::expr isAllowed(const Situation& state);
   Successor step(const Situation& before, const std::vector<ir::Id>& rules);

@@ -54,7 +54,7 @@ public:
   }
 
 private:
-  bool hasFewValues(const Sort& sort) const {
+  static bool hasFewValues(const Sort& sort) {
     return !sort.isUnbounded() && (!sort.is(Sort::Kind::Range) || Number(sort.high) - sort.low < mostValues);
   }
 
@@ -138,11 +138,11 @@ private:
         }
       }
     }
-    for (const Expr& left : data.size() <= mostCompared ? data : witnesses_) {
-      for (const Expr& right : data) {
-        const Op op = left.sort().isNumeric() ? Op::LessEqual : Op::Equal;
-        if (left.sort().comparableWith(right.sort()) && (op != Op::Equal || !known_.contains(equal(right, left)))) {
-          add(Expr::apply(op, {left, right}));
+    for (const Expr& one : data.size() <= mostCompared ? data : witnesses_) {
+      for (const Expr& other : data) {
+        const Op op = one.sort().isNumeric() ? Op::LessEqual : Op::Equal;
+        if (one.sort().comparableWith(other.sort()) && (op != Op::Equal || !known_.contains(equal(other, one)))) {
+          add(Expr::apply(op, {one, other}));
         }
       }
     }

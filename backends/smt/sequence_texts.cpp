@@ -61,7 +61,7 @@ public:
       return numberIn(first, uninterpreted(call, operands, sort()));
     case Op::NormalizeSpace:
       // A solution with blanks may not replay, but most need none.
-      return first;
+      return operands[0];
     default:
       return uninterpreted(call, operands, sort());
     }

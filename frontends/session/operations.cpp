@@ -75,7 +75,7 @@ const RequestKind& Operations::requestsOf(const Site& site) const {
 }
 
 /// In a constraint, `self` is whoever plays the role that it was entered with.
-Scope Operations::constraintScope(const Site& site, const Scope& roles) const {
+Scope Operations::constraintScope(const Site& site, const Scope& roles) {
   Scope scope = roles;
   Typed self = roles[site.operation->role.text];
   self.type.archetypes = {site.archetype};

@@ -27,7 +27,7 @@ private:
   void declareFlag(Site& site);
   void declareRequests(const std::tuple<ir::Id, std::string, ir::Id>& key, const std::vector<Site*>& sites);
   const RequestKind& requestsOf(const Site& site) const;
-  Scope constraintScope(const Site& site, const Scope& roles) const;
+  static Scope constraintScope(const Site& site, const Scope& roles);
   void spawn(const Site& site, const ir::Expr& self, ir::Rule& rule) const;
   void kill(const Site& site, const ir::Expr& self, ir::Rule& rule) const;
   void ask(const Site& site, const ir::Expr& self, ir::Rule& rule) const;

@@ -120,6 +120,7 @@ private:
     const Expr object = Expr::variable(name.text, system_.sortOf(type));
     scope_.bind(name.text, {.value = object, .type = type, .isOpen = true});
     std::vector<Expr> kinds;
+    kinds.reserve(type.archetypes.size());
     for (const Id archetype : type.archetypes) {
       kinds.push_back(system_.isOf(object, archetype));
     }

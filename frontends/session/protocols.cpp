@@ -23,6 +23,7 @@ public:
 
   void run() {
     std::vector<const Arrow*> arrows;
+    arrows.reserve(written_.actions.size());
     for (const Action& action : written_.actions) {
       arrows.push_back(&action.arrow);
     }

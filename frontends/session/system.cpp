@@ -58,6 +58,7 @@ Sort System::sortOf(const Type& type) const {
 
 std::string System::describe(const Type& type) const {
   std::vector<std::string> names;
+  names.reserve(type.archetypes.size());
   for (const Id archetype : type.archetypes) {
     names.push_back(archetypes[archetype].name);
   }

@@ -91,10 +91,25 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   return lines;
 }
 
+/// Of a long list, the zeros are left out.
+std::string startLines(const NamedValues& start) {
+  constexpr std::size_t longest = 30;
+  std::string lines;
+  std::size_t zeros = 0;
+  for (const auto& [name, value] : start) {
+    const auto* number = std::get_if<Number>(&value.value);
+    const bool isLeftOut = start.size() > longest && number != nullptr && *number == 0;
+    zeros += isLeftOut ? 1 : 0;
+    lines += isLeftOut ? "" : "  with " + valueLine(name, value) + "\n";
+  }
+  return zeros == 0 ? lines : lines + "  with 0 for the other " + std::to_string(zeros) + " open values\n";
+}
+
 std::string configurationLines(const std::vector<Resident>& configuration) {
   std::string lines = configuration.empty() ? "" : "  The configuration is then:\n";
   for (const Resident& object : configuration) {
     std::vector<std::string> parts;
+    parts.reserve(object.references.size() + object.values.size());
     for (const auto& [name, target] : object.references) {
       parts.push_back(oneLine(name + " = " + target));
     }
@@ -139,10 +154,7 @@ std::string shortPlace(const Place& place) {
 }
 
 std::string formatTrace(const SourceTrace& trace, const SourceTrace* above) {
-  std::string lines;
-  for (const auto& [name, value] : trace.start) {
-    lines += "  with " + valueLine(name, value) + "\n";
-  }
+  std::string lines = startLines(trace.start);
   const std::size_t shared = above != nullptr ? sharedSteps(trace, *above) : 0;
   if (shared > 0) {
     lines += "       (steps 1 to " + std::to_string(shared) + " as above)\n";

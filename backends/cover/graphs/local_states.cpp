@@ -109,9 +109,11 @@ bool LocalStates::tightenIdentities(Pattern& pattern) const {
     }
     for (std::size_t index = 0; index < kind.attributes.size(); ++index) {
       const Id target = kind.attributes[index].target;
-      if (target != none && schema_.kind(target).madeBit == 0 &&
-          std::popcount(pattern.nodesOf(target)) == countOf(schema_.attributes(target)[identity].values) &&
-          (pattern.cell(node, index) &= pattern.nodesOf(target) | nullBit) == 0) {
+      const bool hasAll =
+          target != none && schema_.kind(target).madeBit == 0 &&
+          std::popcount(pattern.nodesOf(target)) == countOf(schema_.attributes(target)[identity].values);
+      pattern.cell(node, index) &= hasAll ? pattern.nodesOf(target) | nullBit : anything;
+      if (pattern.cell(node, index) == 0) {
         return false;
       }
     }

@@ -3,6 +3,8 @@
 #include "ir/diagnostics.h"
 #include "ir/expr_printer.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <bit>
 
 namespace lowerc::backends::graphs {
@@ -35,6 +37,7 @@ Listed listed(const Schema& schema, const Pattern& pattern, Id node, std::size_t
 std::string wordsFor(const Model& model, Id owner, std::size_t index, const Attribute& attribute, const Listed& list) {
   const ExprPrinter print(model, ExprPrinter::Names::Source);
   std::vector<std::string> words;
+  words.reserve(list.members.size());
   for (const Id member : list.members) {
     words.push_back(index == location ? model.classes[owner].locations[member].name
                                       : print.value(attribute.values[member]));
@@ -57,6 +60,25 @@ void drawReference(const std::string& name, Id node, const Listed& list, Diagram
   }
 }
 
+Expr conditionOn(const Schema& schema, const Pattern& pattern, const std::vector<Expr>& nodes, Id node,
+                 std::size_t index) {
+  const Attribute& attribute = schema.attributes(pattern.classOf(node))[index];
+  const Expr cell = attribute.field == none
+                        ? nodes[node]
+                        : Expr::field(nodes[node], attribute.field, schema.model().fields[attribute.field].sort);
+  const auto has = [&](Id member) {
+    if (attribute.isReference()) {
+      return equal(cell, member == none ? Expr::object(none, none) : nodes[member]);
+    }
+    return index == location ? Expr::at(cell, member)
+                             : equal(cell, Expr::constant(attribute.values[member], cell.sort()));
+  };
+  const Listed list = listed(schema, pattern, node, index);
+  std::vector<Expr> cases;
+  llvm::transform(list.members, std::back_inserter(cases), has);
+  return list.isNegated ? !anyOf(cases) : anyOf(cases);
+}
+
 } // namespace
 
 Expr conditionOf(const Schema& schema, const Pattern& pattern) {
@@ -70,26 +92,13 @@ Expr conditionOf(const Schema& schema, const Pattern& pattern) {
     nodes.push_back(variable);
   }
   for (Id node = 0; node < pattern.size(); ++node) {
-    const std::vector<Attribute>& attributes = schema.attributes(pattern.classOf(node));
-    for (std::size_t index = 0; index < attributes.size(); ++index) {
-      const Attribute& attribute = attributes[index];
-      const Expr cell = attribute.field == none
-                            ? nodes[node]
-                            : Expr::field(nodes[node], attribute.field, schema.model().fields[attribute.field].sort);
-      const Listed list = listed(schema, pattern, node, index);
-      std::vector<Expr> cases;
-      for (const Id member : list.members) {
-        cases.push_back(index == location ? Expr::at(cell, member)
-                        : !attribute.isReference()
-                            ? equal(cell, Expr::constant(attribute.values[member], cell.sort()))
-                            : equal(cell, member == none ? Expr::object(none, none) : nodes[member]));
-      }
-      conditions.push_back(list.isNegated ? !anyOf(cases) : anyOf(cases));
+    for (std::size_t index = 0; index < schema.attributes(pattern.classOf(node)).size(); ++index) {
+      conditions.push_back(conditionOn(schema, pattern, nodes, node, index));
     }
   }
   Expr condition = allOf(conditions);
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    condition = Expr::quantifier(Op::Exists, node->name(), node->sort().id, condition);
+  for (const Expr& node : llvm::reverse(nodes)) {
+    condition = Expr::quantifier(Op::Exists, node.name(), node.sort().id, condition);
   }
   return condition;
 }

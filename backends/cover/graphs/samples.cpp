@@ -120,10 +120,12 @@ void Samples::wander(Id sample, int tries) {
       continue;
     }
     const std::optional<Pattern> pattern = patternOf(schema_, outcome->state);
-    const Id known = pattern ? find(*pattern) : none;
-    sample = known != none && samples_[known].pattern.size() == pattern->size()
-                 ? known
-                 : add(std::move(outcome->state), sample, outcome->step);
+    if (!pattern) {
+      return;
+    }
+    const Id known = find(*pattern);
+    const bool isKnown = known != none && samples_[known].pattern.size() == pattern->size();
+    sample = isKnown ? known : add(std::move(outcome->state), sample, outcome->step);
   }
 }
 
