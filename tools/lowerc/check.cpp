@@ -362,6 +362,9 @@ void check(Model model, const Options& options, const Pipeline& pipeline, Warnin
   }
   report.results.resize(asked);
   explainConflicts(model, options, pipeline, report.results);
+  if (!options.messages.empty()) {
+    addWitnesses(model, options, pipeline, report.results);
+  }
   report.notes = model.notes;
   probeAssumptions(model, options, pipeline, warnings, report);
 }
