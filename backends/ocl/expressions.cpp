@@ -128,32 +128,63 @@ std::string Expressions::read(const Expr& field) {
              : constant(model_.fields[field.id()].initial);
 }
 
-/// A diagram has no state, but a field that each message of one type sets is a fact about the latest of them.
+/// The OCL, about the message `self`, for a value that the rule computes. Nothing if it depends on more than that.
+std::optional<std::string> Expressions::ofMessage(Id rule, const Expr& value, const std::string& self) const {
+  if (const Effect* message = messageOf(model_, model_.rules[rule]); message != nullptr && !value.isConstant()) {
+    for (const Effect& assignment : message->body) {
+      if (assignment.value == value) {
+        return self + "." + diagram_.attributeOf.at(assignment.field);
+      }
+    }
+  }
+  const auto readsState = [](const Expr& node) { return node.is(Op::Field) || isQuantifier(node.op()); };
+  return fold(value).contains(readsState) ? std::nullopt
+                                          : std::optional(Expressions(diagram_, rule, self)(fold(value)));
+}
+
+/// For each class that writes the cell, what all its rules agree to assign or, if `adds`, to add. Empty if they do not.
+std::map<Id, std::string> Expressions::contributions(const Cell& cell, bool adds) const {
+  const std::map<Id, Expr>& writers = diagram_.writers.at(cell);
+  const auto writes = [&](Id rule) { return writers.contains(rule); };
+  std::map<Id, std::string> found;
+  for (const auto& [rule, value] : writers) {
+    const auto source = diagram_.classOfRule.find(rule);
+    const bool isSum = value.is(Op::Add) && value[0] == model_.read(cell);
+    if (source == diagram_.classOfRule.end() || isSum != adds ||
+        !llvm::all_of(diagram_.classes[source->second].rules, writes)) {
+      return {};
+    }
+    const std::optional<std::string> text = ofMessage(rule, adds ? value[1] : value, adds ? "sent" : "sent->last()");
+    if (!text || found.try_emplace(source->second, *text).first->second != *text) {
+      return {};
+    }
+  }
+  return found;
+}
+
+/// A diagram has no state, but a sum over messages, or a copy from the latest of one type, can be derived from them.
 std::string Expressions::define(const Cell& cell) {
   const Field& field = model_.fields[cell.field];
-  const std::string obstacle =
-      "the field " + inQuotes(field.name) + ", which is no copy from the latest message of one type";
+  const std::string obstacle = "the field " + inQuotes(field.name) +
+                               ", which is neither a sum over messages nor a copy from the latest of one type";
   const std::optional<Value> initial = model_.initialValue(cell);
-  if (!initial || !diagram_.classOfRule.contains(diagram_.writers.at(cell).begin()->first)) {
+  if (!initial) {
     refuse(obstacle);
   }
-  const std::map<Id, Expr>& writers = diagram_.writers.at(cell);
-  const DiagramClass& source = diagram_.classes[diagram_.classOfRule.at(writers.begin()->first)];
-  std::set<std::string> values;
-  for (const Id rule : source.rules) {
-    const auto readsState = [](const Expr& node) { return node.is(Op::Field) || isQuantifier(node.op()); };
-    if (!writers.contains(rule) || fold(writers.at(rule)).contains(readsState)) {
-      refuse(obstacle);
+  std::string body = constant(*initial);
+  if (const std::map<Id, std::string> addends = contributions(cell, true); !addends.empty()) {
+    for (const auto& [source, addend] : addends) {
+      body += " + " + earlier(diagram_.classes[source].name) +
+              (addend == "1" ? "->size()" : "->collect(sent | " + addend + ")->sum()");
     }
-    values.insert(Expressions(diagram_, rule, "sent->last()")(fold(writers.at(rule))));
-  }
-  if (values.size() > 1 || writers.size() > source.rules.size()) {
+  } else if (const std::map<Id, std::string> copies = contributions(cell, false); copies.size() == 1) {
+    body = "let sent = " + earlier(diagram_.classes[copies.begin()->first].name) +
+           "->sortedBy(position) in if sent->isEmpty() then " + body + " else " + copies.begin()->second + " endif";
+  } else {
     refuse(obstacle);
   }
   const std::string name = diagram_.definitionName(cell);
-  definitions_[name] = "def: " + name + " : " + diagram_.typeOf(field.sort) + " = let sent = " + earlier(source.name) +
-                       "->sortedBy(position) in if sent->isEmpty() then " + constant(*initial) + " else " +
-                       *values.begin() + " endif";
+  definitions_[name] = "def: " + name + " : " + diagram_.typeOf(field.sort) + " = " + body;
   return name;
 }
 

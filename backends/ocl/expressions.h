@@ -23,6 +23,8 @@ private:
   std::string constant(const ir::Value& value);
   std::string variable(const std::string& name) const;
   std::string read(const ir::Expr& field);
+  std::optional<std::string> ofMessage(ir::Id rule, const ir::Expr& value, const std::string& self) const;
+  std::map<ir::Id, std::string> contributions(const ir::Cell& cell, bool adds) const;
   std::string define(const ir::Cell& cell);
   std::string quantifier(const ir::Expr& expr);
   std::string connective(const ir::Expr& expr);
