@@ -2,6 +2,9 @@
 
 #include "frontends/conversation/automaton/lowering.h"
 #include "frontends/conversation/documents/stability.h"
+#include "frontends/conversation/messages/playback.h"
+#include "frontends/conversation/messages/renderer.h"
+#include "frontends/conversation/messages/validator.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -97,19 +100,60 @@ struct Conversation::Loaded {
   Service service;
   Protocol protocol;
   RuleSet rules;
+  std::vector<RecordedMessage> recording;
   std::unique_ptr<Automaton> automaton;
+  std::unique_ptr<Renderer> renderer;
 };
 
 Conversation::Conversation(const std::vector<std::string>& files, const Options& options, Warnings& warnings,
-                           const std::optional<std::vector<std::string>>& /*recording*/)
+                           const std::optional<std::vector<std::string>>& recording)
     : loaded_(std::make_unique<Loaded>(files, options, warnings)) {
-  loaded_->automaton = lowerProtocol(loaded_->protocol, loaded_->rules, loaded_->contents, options, nullptr, warnings);
+  for (const std::string& path : recording.value_or(std::vector<std::string>())) {
+    loaded_->recording.emplace_back(path);
+  }
+  const Recorded recorded = [&](const Document& document) {
+    std::vector<const xml::Node*> elements;
+    for (const RecordedMessage& message : loaded_->recording) {
+      if (const xml::Node* element = message.as(document)) {
+        elements.push_back(element);
+      }
+    }
+    return elements;
+  };
+  loaded_->automaton = lowerProtocol(loaded_->protocol, loaded_->rules, loaded_->contents, options,
+                                     recording ? recorded : nullptr, warnings);
+  loaded_->renderer = std::make_unique<Renderer>(*loaded_->automaton->histories);
 }
 
 Conversation::~Conversation() = default;
 
 const Model& Conversation::model() const {
   return loaded_->automaton->model;
+}
+
+std::string Conversation::render(const Step& step, Warnings& warnings) const {
+  const std::vector<RuleSource>& sources = loaded_->automaton->sources;
+  if (step.rule == none || step.rule >= countOf(sources) || sources[step.rule].exchange == nullptr) {
+    return "";
+  }
+  const Document& document = *sources[step.rule].exchange->document;
+  const MessageType& type = *document.type;
+  std::string text;
+  try {
+    text = loaded_->renderer->render(document, bindAll(model().rules[step.rule].parameters, step.arguments), warnings);
+    const Validation validation = validate(*xml::parseDocument(type.name, text), *type.type, false, loaded_->contents);
+    if (validation.error) {
+      warnings.add(code::approximation, type.place,
+                   "a " + type.name + " that is shown is not valid: " + validation.error->message);
+    }
+  } catch (const Error& error) {
+    warnings.add(error.diagnostic().code, type.place, inQuotes(type.name) + " cannot be written out: " + error.what());
+  }
+  return text;
+}
+
+Playback Conversation::play() const {
+  return playRecording(loaded_->recording, *loaded_->automaton);
 }
 
 bool startsConversationFile(const std::string& rootName) {

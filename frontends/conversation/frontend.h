@@ -9,12 +9,6 @@
 
 namespace lowerc::conversation {
 
-/// A message as a document of its own.
-struct XmlMessage {
-  std::string type;
-  std::string text;
-};
-
 /// What has become of a recorded conversation.
 struct Playback {
   /// As far as the messages are allowed.
@@ -40,8 +34,10 @@ public:
   ~Conversation();
 
   const ir::Model& model() const;
-  /// What a step of the model sends, if anything. Parts that the model leaves out are filled in.
-  std::optional<XmlMessage> render(const ir::Step& step) const;
+  /// The XML that a step of the model sends, with the parts that the model leaves out filled in; empty if it sends
+  /// nothing. Where that fails, or gives a message that is not valid, there is a warning.
+  std::string render(const ir::Step& step, ir::Warnings& warnings) const;
+  /// Only with a recording.
   Playback play() const;
 
 private:

@@ -14,6 +14,7 @@
 #include "tools/lowerc/each.h"
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/lint.h"
+#include "tools/lowerc/messages.h"
 #include "tools/lowerc/run.h"
 
 #include <llvm/Support/thread.h>
@@ -159,7 +160,9 @@ private:
     if (options.command == Command::Certify) {
       report.results = certify(loadModel(options, warnings_), options, pipeline);
     } else {
-      check(loadModel(options, warnings_), options, pipeline, warnings_, report);
+      const Loaded loaded = loadInputs(options, warnings_);
+      check(loaded.model, options, pipeline, warnings_, report);
+      addMessages(loaded, options, report.results, warnings_);
     }
     if (options.command == Command::Check && !options.certificate.empty()) {
       writeFile(options, options.certificate, formatCertificate(report.results, warnings_));

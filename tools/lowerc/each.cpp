@@ -2,6 +2,7 @@
 
 #include "tools/lowerc/check.h"
 #include "tools/lowerc/inputs.h"
+#include "tools/lowerc/messages.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -21,7 +22,9 @@ std::vector<std::string> checkOne(const std::string& path, const Options& option
   Warnings warnings;
   Report own;
   try {
-    check(loadModel(options, warnings), options, Pipeline(options, log), warnings, own);
+    const Loaded loaded = loadInputs(options, warnings);
+    check(loaded.model, options, Pipeline(options, log), warnings, own);
+    addMessages(loaded, options, own.results, warnings);
   } catch (const Error& error) {
     if (error.diagnostic().place && holdsProperties(error.diagnostic().file()) &&
         error.diagnostic().code != code::unknownName) {
@@ -70,8 +73,14 @@ Report checkEach(const Options& options, std::ostream& log) {
     if (std::error_code problem; std::filesystem::is_directory(path, problem)) {
       llvm::append_range(models, modelsUnder(path));
     } else {
-      (holdsProperties(path) || holdsDefinitions(path) ? shared.files : models).push_back(path);
+      (holdsProperties(path) || holdsDefinitions(path) || extensionOf(path) == ".clix" ? shared.files : models)
+          .push_back(path);
     }
+  }
+  if (models.empty()) {
+    const auto isWsdl = [](const std::string& path) { return extensionOf(path) == ".wsdl"; };
+    llvm::copy_if(shared.files, std::back_inserter(models), isWsdl);
+    std::erase_if(shared.files, isWsdl);
   }
   if (models.empty() || (options.command == Command::Match && llvm::none_of(shared.files, holdsProperties))) {
     throw Error(code::badCommandLine, {},

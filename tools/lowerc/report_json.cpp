@@ -106,6 +106,9 @@ private:
     json_.attribute("path", each.path);
     values("choices", each.choices);
     values("changes", each.changes);
+    if (!each.message.empty()) {
+      json_.attribute("message", each.message);
+    }
   }
 
   void places(const char* key, const std::vector<Standing>& all) {

@@ -2,10 +2,14 @@
 
 #include "backends/simulation/calendar.h"
 #include "tools/lowerc/inputs.h"
+#include "tools/lowerc/messages.h"
 #include "tools/lowerc/run_player.h"
+#include "tools/lowerc/run_recording.h"
 #include "tools/lowerc/run_trace.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <filesystem>
 
 namespace lowerc::driver {
 
@@ -38,6 +42,18 @@ std::optional<Scenario> takeScenario(Options& options) {
       throw Error(code::badCommandLine, wholeFile(path), "a run has only one scenario");
     } else {
       found = scenario::readScenario(decodeSource(path, readBytes(path)));
+    }
+  }
+  return found;
+}
+
+std::optional<std::string> takeFolder(Options& options) {
+  std::optional<std::string> found;
+  for (const std::string& path : std::exchange(options.files, {})) {
+    if (std::error_code problem; !std::filesystem::is_directory(path, problem)) {
+      options.files.push_back(path);
+    } else if (std::exchange(found, path)) {
+      throw Error(code::badCommandLine, wholeFile(path), "a run has only one folder of messages");
     }
   }
   return found;
@@ -92,7 +108,8 @@ void fold(const Result& part, Result& whole) {
 }
 
 Report runAtRandom(const Options& options, Warnings& warnings) {
-  const Model model = loadModel(options, warnings);
+  const Loaded loaded = loadInputs(options, warnings);
+  const Model& model = loaded.model;
   const std::uint64_t seed = options.seed.value_or(0);
   Simulator simulator(model, {seed, options.steps.value_or(randomSteps), options.resources.deadline, startOf({})});
   Report report;
@@ -107,6 +124,9 @@ Report runAtRandom(const Options& options, Warnings& warnings) {
   attempt(run, work, report);
   report.notes.push_back("Its seed is " + std::to_string(seed) + ".");
   report.results.push_back(std::move(run));
+  if (loaded.conversation != nullptr) {
+    renderMessages(*loaded.conversation, report.results, warnings);
+  }
   return report;
 }
 
@@ -167,7 +187,13 @@ Report runScenario(const Scenario& scenario, const Options& options, Warnings& w
 Report simulate(const Options& options, Warnings& warnings) {
   Options ofModel = options;
   const std::optional<Scenario> scenario = takeScenario(ofModel);
-  Report report = scenario ? runScenario(*scenario, ofModel, warnings) : runAtRandom(ofModel, warnings);
+  const std::optional<std::string> recording = takeFolder(ofModel);
+  if (scenario && recording) {
+    throw Error(code::badCommandLine, wholeFile(*recording), "a run follows a scenario or a recording, not both");
+  }
+  Report report = scenario    ? runScenario(*scenario, ofModel, warnings)
+                  : recording ? checkRecording(*recording, ofModel, warnings)
+                              : runAtRandom(ofModel, warnings);
   report.diagnostics.insert(report.diagnostics.begin(), warnings.all().begin(), warnings.all().end());
   return report;
 }
@@ -185,7 +211,10 @@ std::string formatRun(const Report& report) {
     }
   }
   if (run.verdict != Verdict::Holds) {
-    text += run.verdict == Verdict::Violated ? "The run breaks the scenario: " : "The run is undecided: ";
+    text += run.verdict == Verdict::Violated
+                ? (run.method == recordingMethod ? "The recording breaks the conversation: "
+                                                 : "The run breaks the scenario: ")
+                : "The run is undecided: ";
     text += oneLine(run.reason) + "\n";
   }
   for (const std::string& note : report.notes) {

@@ -141,7 +141,8 @@ private:
     SourceStep described{.event = outcome.events.empty() ? rule.name : outcome.events.front().name,
                          .agent = model_.agents[Interpreter(model_).agentOf(outcome.step)].name,
                          .place = rule.origin.place,
-                         .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element)};
+                         .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element),
+                         .fired = outcome.step};
     for (const Value& argument : outcome.events.empty() ? outcome.step.arguments : outcome.events.front().arguments) {
       described.arguments.push_back(shown(argument));
     }

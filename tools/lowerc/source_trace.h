@@ -29,6 +29,10 @@ struct SourceStep {
   std::string path;
   NamedValues choices;
   NamedValues changes;
+  /// The step of the model that it shows.
+  ir::Step fired;
+  /// The XML that it sends, in a conversation.
+  std::string message;
 };
 
 /// The element of the outline at which an object that has not ended stands.

@@ -1,6 +1,8 @@
 #include "ir/spelling.h"
 #include "tools/lowerc/report.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::driver {
@@ -42,6 +44,12 @@ std::string stepLines(const SourceStep& step, std::uint64_t number) {
       std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place) + "\n";
   const std::string indent(numberWidth + 4, ' ');
   line += explanation.empty() ? "" : indent + explanation + "\n";
+  if (!step.message.empty()) {
+    for (const llvm::StringRef each : llvm::split(llvm::StringRef(step.message).rtrim('\n'), '\n')) {
+      line += indent + oneLine(each) + "\n";
+    }
+    return line;
+  }
   for (const auto& [name, value] : step.choices) {
     // Leaving an element out changes no field, yet may be the whole point.
     if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {

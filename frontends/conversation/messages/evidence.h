@@ -1,0 +1,12 @@
+#pragma once
+
+#include "frontends/conversation/automaton/parts.h"
+#include "ir/state.h"
+
+namespace lowerc::conversation {
+
+/// The values that make a guard false, in words: those of the message, and those of the history.
+std::vector<std::string> evidenceAgainst(const ir::Expr& guard, const ir::State& state, const ir::Bindings& arguments,
+                                         const History* sent, Histories& histories);
+
+} // namespace lowerc::conversation

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontends/xml/schema.h"
+
+namespace lowerc::conversation {
+
+/// A text that is valid for the type, if one is found, and else the nearest that was tried.
+std::string exampleText(const xml::SimpleType& type);
+
+} // namespace lowerc::conversation

@@ -1,0 +1,90 @@
+#include "frontends/conversation/messages/markup.h"
+
+#include <llvm/Support/JSON.h>
+
+#include <map>
+
+namespace lowerc::conversation {
+
+namespace {
+
+std::string escaped(const std::string& text, bool isInAttribute) {
+  static const std::map<char, std::string> references = {{'<', "&lt;"},  {'>', "&gt;"},   {'&', "&amp;"},
+                                                         {'\t', "&#9;"}, {'\n', "&#10;"}, {'\r', "&#13;"}};
+  std::string written;
+  for (const char each : llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text)) {
+    if (references.contains(each)) {
+      written += references.at(each);
+    } else if (each == '"' && isInAttribute) {
+      written += "&quot;";
+    } else {
+      written += static_cast<unsigned char>(each) < ' ' ? "\uFFFD" : std::string(1, each);
+    }
+  }
+  return written;
+}
+
+bool usesNoNamespace(const Markup& element) {
+  return element.name.space.empty() || (!element.type.empty() && element.type.space.empty()) ||
+         std::any_of(element.children.begin(), element.children.end(), usesNoNamespace);
+}
+
+class MarkupWriter {
+public:
+  explicit MarkupWriter(const Markup& root) : default_(usesNoNamespace(root) ? "" : root.name.space) {
+    declarations_ = default_.empty() ? "" : " xmlns=\"" + escaped(default_, true) + "\"";
+  }
+
+  std::string element(const Markup& markup, std::size_t depth) {
+    const std::string indent(2 * depth, ' ');
+    const std::string name = spelled(markup.name, true);
+    std::string attributes;
+    if (!markup.type.empty()) {
+      attributes = attribute({instanceNamespace, "type"}, spelled(markup.type, true));
+    }
+    for (const auto& [key, value] : markup.attributes) {
+      attributes += attribute(key, value);
+    }
+    std::string content = markup.children.empty() ? escaped(markup.text, false) : "\n";
+    for (const Markup& child : markup.children) {
+      content += element(child, depth + 1);
+    }
+    const std::string start = indent + "<" + name + (depth == 0 ? declarations_ : "") + attributes;
+    return content.empty() ? start + "/>\n"
+                           : start + ">" + content + (markup.children.empty() ? "" : indent) + "</" + name + ">\n";
+  }
+
+private:
+  std::string attribute(const xml::QName& name, const std::string& value) {
+    return " " + spelled(name, false) + "=\"" + escaped(value, true) + "\"";
+  }
+
+  std::string spelled(const xml::QName& name, bool mayUseDefault) {
+    if (name.space.empty() || (mayUseDefault && name.space == default_)) {
+      return name.local;
+    }
+    if (!prefixes_.contains(name.space)) {
+      const std::string prefix = name.space == instanceNamespace ? "xsi" : "ns" + std::to_string(++numbered_);
+      prefixes_[name.space] = prefix;
+      declarations_ += " xmlns:" + prefix + "=\"" + escaped(name.space, true) + "\"";
+    }
+    return prefixes_.at(name.space) + ":" + name.local;
+  }
+
+  std::string default_;
+  std::string declarations_;
+  std::map<std::string, std::string> prefixes_ = {{"http://www.w3.org/XML/1998/namespace", "xml"}};
+  int numbered_ = 0;
+};
+
+} // namespace
+
+bool isXmlText(const std::string& text) {
+  return escaped(text, false).find("\uFFFD") == std::string::npos || text.find("\uFFFD") != std::string::npos;
+}
+
+std::string writeMarkup(const Markup& root) {
+  return MarkupWriter(root).element(root, 0);
+}
+
+} // namespace lowerc::conversation

@@ -1,0 +1,30 @@
+// The messages of a recorded conversation, with or without SOAP envelopes.
+#pragma once
+
+#include "frontends/conversation/automaton/parts.h"
+
+namespace lowerc::conversation {
+
+class RecordedMessage {
+public:
+  /// Throws a located `ir::Error` unless the file is XML.
+  explicit RecordedMessage(const std::string& path);
+
+  /// The element that would be this document; null if its name does not fit.
+  const xml::Node* as(const Document& document) const;
+  /// Whether that element is the envelope's own, and only holds the parts.
+  bool isHolder(const xml::Node& element) const { return &element == holder_; }
+  /// The element by which it goes in reports.
+  const xml::Node& payload() const;
+
+private:
+  std::unique_ptr<xml::Node> root_;
+  /// The body of the envelope, or the detail of its fault.
+  const xml::Node* holder_ = nullptr;
+  bool isFault_ = false;
+};
+
+/// The parameters of the rule that sends this valid message, by name.
+std::map<std::string, ir::Value> argumentsOf(const xml::Node& element, const History& history, const ir::Model& model);
+
+} // namespace lowerc::conversation

@@ -1,0 +1,250 @@
+#include "frontends/conversation/messages/validator.h"
+
+#include "frontends/conversation/messages/markup.h"
+#include "frontends/conversation/schema/facets.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::conversation {
+
+using namespace ir;
+using xml::Node;
+using xml::Particle;
+
+namespace {
+
+constexpr const char* invalidMessage = "invalid-message";
+
+bool admitsNamespace(const Particle& wildcard, const std::string& space) {
+  if (wildcard.wildcard == nullptr || wildcard.wildcard->find("namespace") == nullptr) {
+    return true;
+  }
+  const std::string own = wildcard.wildcard->inherited("targetNamespace");
+  return llvm::any_of(xml::words((*wildcard.wildcard)["namespace"]), [&](const std::string& word) {
+    return word == "##any" || word == space || (word == "##other" && space != own && !space.empty()) ||
+           (word == "##local" && space.empty()) || (word == "##targetNamespace" && space == own);
+  });
+}
+
+/// Follows a content model through the children of one element, along all ways at once.
+class ContentMatcher {
+public:
+  using Positions = std::set<std::size_t>;
+
+  explicit ContentMatcher(const Node& parent) : children_(parent.children), declared_(children_.size()) {}
+
+  Positions after(const Particle& particle, Positions starts) {
+    for (int round = 0; round < particle.least && !starts.empty(); ++round) {
+      if (std::exchange(starts, afterOne(particle, starts)) == starts) {
+        break;
+      }
+    }
+    Positions ends = starts;
+    for (int round = particle.least; round < particle.most && !starts.empty(); ++round) {
+      starts = afterOne(particle, starts);
+      std::erase_if(starts, [&](std::size_t position) { return !ends.insert(position).second; });
+    }
+    return ends;
+  }
+
+  /// How many children some way has got through, and the names that could come next there.
+  std::size_t furthest() const { return furthest_; }
+  const std::vector<std::string>& expected() const { return expected_; }
+  /// Null for a child that only a wildcard takes.
+  const Particle* leafOf(std::size_t child) const { return declared_[child]; }
+
+private:
+  bool takes(const Particle& leaf, std::size_t position) {
+    const bool isElement = leaf.kind == Particle::Kind::Element;
+    const Node* child = position < children_.size() ? children_[position].get() : nullptr;
+    if (child != nullptr && (isElement ? child->name == leaf.name : admitsNamespace(leaf, child->name.space))) {
+      declared_[position] = isElement ? &leaf : declared_[position];
+      if (position >= furthest_) {
+        furthest_ = position + 1;
+        expected_.clear();
+      }
+      return true;
+    }
+    const bool differsInNamespace = child != nullptr && child->name.local == leaf.name.local;
+    const std::string name =
+        inQuotes(differsInNamespace ? "{" + leaf.name.space + "}" + leaf.name.local : leaf.name.local);
+    if (position == furthest_ && isElement && !llvm::is_contained(expected_, name)) {
+      expected_.push_back(name);
+    }
+    return false;
+  }
+
+  std::optional<std::size_t> afterAll(const Particle& all, std::size_t position) {
+    std::map<const Particle*, int> counts;
+    for (bool hasMoved = true; std::exchange(hasMoved, false);) {
+      for (const Particle& part : all.parts) {
+        const auto takesNext = [&](const Particle& leaf) { return takes(leaf, position); };
+        if (counts[&part] < part.most && (part.parts.empty() ? takesNext(part) : llvm::any_of(part.parts, takesNext))) {
+          ++counts[&part];
+          ++position;
+          hasMoved = true;
+        }
+      }
+    }
+    const bool isComplete = llvm::all_of(all.parts, [&](const Particle& part) { return counts[&part] >= part.least; });
+    return isComplete ? std::optional(position) : std::nullopt;
+  }
+
+  Positions afterOne(const Particle& particle, const Positions& starts) {
+    Positions ends;
+    if (particle.kind == Particle::Kind::Choice) {
+      llvm::for_each(particle.parts, [&](const Particle& part) { ends.merge(after(part, starts)); });
+    } else if (particle.kind == Particle::Kind::Sequence && !particle.isUnordered) {
+      ends = starts;
+      llvm::for_each(particle.parts, [&](const Particle& part) { ends = after(part, ends); });
+    } else {
+      for (const std::size_t start : starts) {
+        const std::optional<std::size_t> end = particle.isUnordered     ? afterAll(particle, start)
+                                               : takes(particle, start) ? std::optional(start + 1)
+                                                                        : std::nullopt;
+        if (end) {
+          ends.insert(*end);
+        }
+      }
+    }
+    return ends;
+  }
+
+  const std::vector<std::unique_ptr<Node>>& children_;
+  std::vector<const Particle*> declared_;
+  std::size_t furthest_ = 0;
+  std::vector<std::string> expected_;
+};
+
+class Validator {
+public:
+  explicit Validator(Contents& contents) : contents_(contents) {}
+
+  Validation result;
+
+  void element(const Node& node, const xml::Type& declared, const Node* declaration) {
+    const xml::Type& type = variantOf(node, declared);
+    if (type.opaque) {
+      return;
+    }
+    attributes(node, type);
+    if (isNil(node)) {
+      if (!declared.nillable || !node.children.empty() || !node.text.value.empty()) {
+        fail(node.place,
+             inQuotes(node.name.local) + (declared.nillable ? " is nil but has content" : " cannot be nil"));
+      }
+      return;
+    }
+    children(node, type);
+    if (type.text) {
+      text(node.name.local, textOrDefault(node, declaration), *type.text, node.place);
+    } else if (!type.mixed && !node.text.isBlank()) {
+      fail(node.place, inQuotes(node.name.local) + " cannot hold text");
+    }
+  }
+
+  void children(const Node& node, const xml::Type& type) {
+    ContentMatcher matcher(node);
+    const bool fits = matcher.after(type.content, {0}).contains(node.children.size());
+    for (std::size_t index = 0; index < matcher.furthest(); ++index) {
+      if (const Particle* leaf = matcher.leafOf(index)) {
+        element(*node.children[index], contents_.typeOf(*leaf), leaf->declaration);
+      }
+    }
+    const std::string expected = join(matcher.expected(), " or ");
+    if (!fits && matcher.furthest() == node.children.size()) {
+      fail(node.place, inQuotes(node.name.local) + " lacks " + (expected.empty() ? "an element" : expected));
+    } else if (!fits) {
+      const Node& child = *node.children[matcher.furthest()];
+      fail(child.place,
+           inQuotes(child.name.local) + " cannot stand here" + (expected.empty() ? "" : ", but " + expected + " can"));
+    }
+  }
+
+private:
+  void fail(const Place& place, const std::string& message) {
+    if (!result.error) {
+      result.error = {Severity::Error, invalidMessage, place, message};
+    }
+  }
+
+  const xml::Type& variantOf(const Node& node, const xml::Type& declared) {
+    const xml::Attribute* written = attributeCalled(node, {instanceNamespace, "@type"});
+    const xml::QName name = written != nullptr ? node.nameIn(xml::trimmed(written->value)) : declared.name;
+    for (const xml::Type* variant : contents_.variantsOf(declared)) {
+      if (variant->name == name) {
+        return *variant;
+      }
+    }
+    if (!declared.simple && !declared.opaque) {
+      fail(node.place,
+           inQuotes(node.name.local) + (written == nullptr ? " has an abstract type, and needs xsi:type"
+                                                           : " cannot be of the type " + inQuotes(name.str())));
+    }
+    return declared;
+  }
+
+  void attributes(const Node& node, const xml::Type& type) {
+    for (const xml::Attribute& attribute : node.attributes) {
+      const auto use =
+          llvm::find_if(type.attributes, [&](const xml::AttributeUse& each) { return each.name == attribute.name; });
+      if (use != type.attributes.end()) {
+        text("@" + attribute.name.local, attribute.value, use->type->text.value_or(xml::SimpleType()), attribute.place);
+      } else if (attribute.name.local == "href" && attribute.value.starts_with('#') && !type.anyAttribute) {
+        throw Error(code::unsupported, attribute.place, "the references of SOAP's encoding are not followed");
+      } else if (!type.anyAttribute && attribute.name.space != instanceNamespace &&
+                 attribute.name.local != "encodingStyle") {
+        fail(attribute.place, inQuotes(node.name.local) + " has no attribute " + inQuotes(attribute.name.str()));
+      }
+    }
+    for (const xml::AttributeUse& use : type.attributes) {
+      if (use.required && attributeCalled(node, {use.name.space, "@" + use.name.local}) == nullptr) {
+        fail(node.place, inQuotes(node.name.local) + " lacks the attribute " + inQuotes(use.name.local));
+      }
+    }
+  }
+
+  void text(const std::string& name, const std::string& value, const xml::SimpleType& type, const Place& place) {
+    for (const Facet& facet : locatedAt(place, [&] { return doubtsAbout(type, value); })) {
+      const std::string subject = name + " = " + inQuotes(value);
+      if (facet.possible.isFalse()) {
+        fail(place, subject + " does not meet " + facet.name);
+      } else if (!result.doubt) {
+        result.doubt = {Severity::Warning, code::approximation, place,
+                        "it is not known whether " + subject + " meets " + facet.name};
+      }
+    }
+  }
+
+  Contents& contents_;
+};
+
+} // namespace
+
+bool isNil(const Node& element) {
+  const xml::Attribute* nil = attributeCalled(element, {instanceNamespace, "@nil"});
+  return nil != nullptr && parseValue(Domain::Truth, nil->value) == Value(true);
+}
+
+const xml::Attribute* attributeCalled(const Node& element, const xml::QName& name) {
+  const xml::QName plain{name.space, name.local.substr(1)};
+  const auto found = llvm::find_if(element.attributes, [&](const xml::Attribute& each) { return each.name == plain; });
+  return found != element.attributes.end() ? &*found : nullptr;
+}
+
+std::string textOrDefault(const Node& element, const Node* declaration) {
+  const bool isDefaulted = element.text.value.empty() && declaration != nullptr;
+  return isDefaulted ? (*declaration)["default"] + (*declaration)["fixed"] : element.text.value;
+}
+
+Validation validate(const Node& element, const xml::Type& type, bool isHolder, Contents& contents) {
+  Validator validator(contents);
+  if (!isHolder) {
+    validator.element(element, type, nullptr);
+  } else if (!type.opaque) {
+    validator.children(element, type);
+  }
+  return validator.result;
+}
+
+} // namespace lowerc::conversation
