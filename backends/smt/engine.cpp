@@ -106,7 +106,6 @@ public:
 private:
   struct Question {
     Target target;
-    /// A goal is more likely to be reached than not, so induction waits longer.
     bool isGoal = false;
     std::optional<Trace> run;
     bool isExcluded = false;
@@ -114,8 +113,8 @@ private:
     int searched = 0;
     /// Whether Z3 could not tell if one of that many does.
     bool isUndecided = false;
-    /// How much was known of progress when induction last failed.
-    std::optional<std::size_t> triedWith;
+    /// Whether induction has had its turn.
+    bool wasTried = false;
 
     bool isOpen() const { return !run && !isExcluded; }
   };
@@ -124,13 +123,14 @@ private:
 
   void settleAll() try {
     constexpr int shortRuns = 4;
-    for (const int length : {std::min(shortRuns, options_.history), options_.history / 2, options_.history}) {
+    for (const int length : {std::min(shortRuns, options_.history), options_.history}) {
       search(length);
       std::vector<Question*> due;
       for (Question& question : questions_) {
-        const std::size_t known = question.target.isAboutEnds() ? progress_.always().size() : 0;
-        const bool isDue = !question.isGoal || length >= options_.history / 2;
-        if (question.isOpen() && isDue && std::exchange(question.triedWith, known) != known) {
+        // A goal is more likely to be reached than not, and each length may teach more about progress.
+        const bool mayGoEarly = !question.isGoal && !question.target.isAboutEnds();
+        if (question.isOpen() && (mayGoEarly || length == options_.history) &&
+            !std::exchange(question.wasTried, true)) {
           due.push_back(&question);
         }
       }

@@ -2,8 +2,9 @@
 // k holds of all that k steps can reach. A combination of predicates that leads to the target is shown unreachable from
 // the frame before, and widened as far as that stays so. Once two frames are equal, they are an invariant.
 //
-// It is given a start by Flanagan and Leino's Houdini: of the claims that a monitor's state implies a predicate, those
-// that keep one another true. Finding these frame by frame takes as many frames as the longest way to such a state.
+// It is given a start by Flanagan and Leino's Houdini: of the claims that a state or location implies a predicate,
+// those that keep one another true. Finding these frame by frame takes as many frames as the longest way to such a
+// state.
 #include "backends/smt/induction.h"
 
 #include "backends/smt/predicates.h"
@@ -29,12 +30,17 @@ public:
     addPredicate([&](const Situation& state) { return isIn(machine_, state, target, progress); }, false);
     const Vocabulary vocabulary = vocabularyFor(model_, target, progress);
     for (const Cell& cell : vocabulary.cells) {
+      const std::size_t first = predicates_.size();
       addCell(cell);
+      for (std::size_t value = first; target.monitor == none && cell.field == none && value < predicates_.size();
+           ++value) {
+        places_.push_back(value);
+      }
     }
     for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
       const bool matters = monitor == target.monitor || model_.monitors[monitor].kind == Monitor::Kind::Assume;
       for (std::size_t index = 0; matters && index < model_.monitors[monitor].states.size(); ++index) {
-        monitorStates_.push_back(predicates_.size());
+        places_.push_back(predicates_.size());
         addPredicate([&](const Situation& state) { return state.monitors[monitor][index]; }, true);
       }
     }
@@ -211,10 +217,11 @@ private:
   void assumeWhatStatesImply() {
     constexpr std::size_t mostClaims = 2000;
     std::vector<Cube> cubes;
-    for (const std::size_t state : monitorStates_) {
+    for (const std::size_t state : places_) {
+      cubes.push_back({{state, true}});
       for (std::size_t other = 1; other < predicates_.size() && cubes.size() < mostClaims; ++other) {
-        cubes.push_back({{state, true}, {other, true}});
         if (other != state && predicates_[other].isToldIfFalse) {
+          cubes.push_back({{state, true}, {other, true}});
           cubes.push_back({{state, true}, {other, false}});
         }
       }
@@ -291,7 +298,8 @@ private:
   z3::expr steps_;
   /// The first is the target.
   std::vector<Predicate> predicates_;
-  std::vector<std::size_t> monitorStates_;
+  /// The predicates for the states of the monitors or, if the target has none, for the locations too.
+  std::vector<std::size_t> places_;
   std::vector<Frame> frames_;
   Cube blamed_;
 };

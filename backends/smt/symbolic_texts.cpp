@@ -18,18 +18,21 @@ class SymbolicTexts : public Texts {
 public:
   SymbolicTexts(z3::context& context, Spellings& spellings) : context_(context), spellings_(spellings) {}
 
-  z3::sort sort() override { return context_.int_sort(); }
+  z3::sort sort() override { return sort_; }
 
   z3::expr constant(const std::string& text) override {
     const auto [entry, isNew] = numbers_.try_emplace(text, countOf(constants_));
     if (isNew) {
       constants_.push_back(text);
+      // Their numbers keep the constants apart.
+      facts.push_back(context_.function("serial", sort_, context_.int_sort())(symbolFor(entry->second)) ==
+                      entry->second);
       llvm::for_each(tests_, [&](Id test) { noteOutcome(test, entry->second); });
       if (readsNumbers_) {
         noteNumber(entry->second);
       }
     }
-    return context_.int_val(entry->second);
+    return symbolFor(entry->second);
   }
 
   z3::expr test(const Expr& condition, const z3::expr& text, const z3::expr& matters) override {
@@ -57,6 +60,10 @@ public:
 
   bool accepts(const z3::model& solution) override {
     groups_.clear();
+    constantsBySymbol_.clear();
+    for (Id known = 0; known < countOf(constants_); ++known) {
+      constantsBySymbol_[symbolOf(solution, symbolFor(known))] = known;
+    }
     for (const Subject& subject : llvm::make_second_range(subjects_)) {
       addToGroup(solution, subject);
     }
@@ -127,20 +134,20 @@ private:
   }
   z3::expr numberIn(const z3::expr& text) { return context_.function("number", sort(), context_.real_sort())(text); }
   void noteOutcome(Id test, Id known) {
-    facts.push_back(passes(test, context_.int_val(known)) ==
-                    context_.bool_val(spellings_.passes(test, constants_[known])));
+    facts.push_back(passes(test, symbolFor(known)) == context_.bool_val(spellings_.passes(test, constants_[known])));
   }
   void noteNumber(Id known) {
     const Number number = applyFunction(Op::ToNumber, {constants_[known]}).number();
-    facts.push_back(numberIn(context_.int_val(known)) == asReal(numeral(context_, number)));
+    facts.push_back(numberIn(symbolFor(known)) == asReal(numeral(context_, number)));
   }
 
+  z3::expr symbolFor(Id constant) { return context_.constant(("text" + std::to_string(constant)).c_str(), sort_); }
   static std::string symbolOf(const z3::model& solution, const z3::expr& text) {
-    return solution.eval(text, true).get_decimal_string(0);
+    return solution.eval(text, true).decl().name().str();
   }
-  Id constantOf(llvm::StringRef symbol) const {
-    Id number = none;
-    return !symbol.getAsInteger(10, number) && number >= 0 && number < countOf(constants_) ? number : none;
+  Id constantOf(const std::string& symbol) const {
+    const auto found = constantsBySymbol_.find(symbol);
+    return found != constantsBySymbol_.end() ? found->second : none;
   }
 
   void addToGroup(const z3::model& solution, const Subject& subject) {
@@ -182,11 +189,14 @@ private:
 
   z3::context& context_;
   Spellings& spellings_;
+  z3::sort sort_ = context_.uninterpreted_sort("Text");
   std::vector<std::string> constants_;
   std::map<std::string, Id> numbers_;
   std::set<Id> tests_;
   bool readsNumbers_ = false;
   std::map<unsigned, Subject> subjects_;
+  /// These three are of the last solution.
+  std::map<std::string, Id> constantsBySymbol_;
   std::map<std::string, Group> groups_;
   std::set<std::string> taken_;
 };

@@ -24,6 +24,7 @@ Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, con
   solver_.set("rlimit", mostEffort);
   // The older solver for arithmetic is quicker on many small questions, and a library leaves signals alone.
   solver_.set("arith.solver", 2U);
+  solver_.set("arith.propagate_eqs", false);
   solver_.set("ctrl_c", false);
   if (resources.deadline != Resources().deadline) {
     const auto left =

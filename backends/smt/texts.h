@@ -29,7 +29,7 @@ public:
   std::vector<z3::expr> facts;
 };
 
-/// Strings are numbers that can only be equal or not, and tests are unknown predicates, which automata are asked about
+/// Strings are symbols that can only be equal or not, and tests are unknown predicates, which automata are asked about
 /// afterwards. That is fast, and exact if nothing else is done with strings.
 std::unique_ptr<Texts> symbolicTexts(z3::context& context, Spellings& spellings);
 /// Z3's theory of sequences, with a byte for a character. It is for finding runs, never for a proof.
