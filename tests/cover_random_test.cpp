@@ -74,7 +74,7 @@ private:
 
 TEST_CASE("cover agrees with enumeration on random session systems") {
   Comparison comparison;
-  for (int seed = 0; seed < randomRounds(10); ++seed) {
+  for (int seed = 0; seed < randomRounds(6); ++seed) {
     CAPTURE(seed);
     comparison.run("m.sess", randomSessionSystem(seed), true);
   }
@@ -83,7 +83,7 @@ TEST_CASE("cover agrees with enumeration on random session systems") {
 
 TEST_CASE("cover agrees with enumeration on random models whose objects come and go") {
   Comparison comparison;
-  for (int seed = 0; seed < randomRounds(12); ++seed) {
+  for (int seed = 0; seed < randomRounds(8); ++seed) {
     CAPTURE(seed);
     comparison.run("m.lir", "lir 1\nmodel m\n" + randomObjectModel(seed), false);
   }

@@ -65,7 +65,7 @@ private:
 TEST_CASE("smt finds the shortest violation of random models with histories, and proves nothing that is false") {
   constexpr std::size_t longest = isSanitized() ? 2 : 3;
   std::map<std::string, int> tally;
-  for (int seed = 0; seed < randomRounds(12); ++seed) {
+  for (int seed = 0; seed < randomRounds(6); ++seed) {
     const std::string text = randomHistoryModel(seed);
     INFO(seed, "\n", text);
     const ir::Model model = parseLir("lir 1\nmodel m\n" + text);

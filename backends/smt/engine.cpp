@@ -113,8 +113,8 @@ private:
     int searched = 0;
     /// Whether Z3 could not tell if one of that many does.
     bool isUndecided = false;
-    /// Whether induction has had its turn.
-    bool wasTried = false;
+    /// How much was known of progress when induction last failed.
+    std::optional<std::size_t> triedWith;
 
     bool isOpen() const { return !run && !isExcluded; }
   };
@@ -123,14 +123,17 @@ private:
 
   void settleAll() try {
     constexpr int shortRuns = 4;
+    if (llvm::any_of(questions_, [](const Question& question) { return question.target.isAboutEnds(); })) {
+      suggestProgress();
+    }
     for (const int length : {std::min(shortRuns, options_.history), options_.history}) {
       search(length);
       std::vector<Question*> due;
       for (Question& question : questions_) {
-        // A goal is more likely to be reached than not, and each length may teach more about progress.
-        const bool mayGoEarly = !question.isGoal && !question.target.isAboutEnds();
-        if (question.isOpen() && (mayGoEarly || length == options_.history) &&
-            !std::exchange(question.wasTried, true)) {
+        // A goal is more likely to be reached than not, and the longer runs may teach more about progress.
+        const std::size_t known = question.target.isAboutEnds() ? progress_.always().size() : 0;
+        const bool isDue = question.isOpen() && (!question.isGoal || length == options_.history);
+        if (isDue && std::exchange(question.triedWith, known) != known) {
           due.push_back(&question);
         }
       }
@@ -144,6 +147,23 @@ private:
   } catch (const Error& error) {
     failure_ =
         (error.diagnostic().place ? "at " + error.diagnostic().place.str() + ", " : "") + error.diagnostic().message;
+  }
+
+  /// Some arguments with which each rule can fire in some state.
+  void suggestProgress() try {
+    Terms terms(context_, model_, &spellings_, options_.resources);
+    Machine machine(terms);
+    const Situation state = machine.any();
+    for (const Id rule : rulesWhere(model_, [](const Rule& each) { return !each.parameters.empty(); })) {
+      const Successor next = machine.step(state, {rule});
+      if (terms.canBe({terms.named(next.canFire)})) {
+        progress_.suggest(machine.stepOf(next.firings.front()));
+      }
+    }
+  } catch (const Undecided&) {
+    return; // The search will teach the rest.
+  } catch (const Error&) {
+    return; // The search will say what is wrong.
   }
 
   bool canExclude(const Target& target) const {
@@ -254,6 +274,8 @@ private:
 } // namespace
 
 std::vector<Answer> checkBySmt(const Model& model, const SmtOptions& options) {
+  // Solutions are read once and thrown away. Z3 has no way to say so but for the whole process.
+  z3::set_param("model.compact", false);
   return SmtChecker(model, options).run();
 }
 

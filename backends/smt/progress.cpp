@@ -210,6 +210,22 @@ bool Progress::add(const Expr& condition, bool isAlwaysRight) {
   return true;
 }
 
+void Progress::suggest(const Step& step) {
+  const Rule& rule = model_.rules[step.rule];
+  for (const bool takesFields : {false, true}) {
+    Expr condition = enablingOf(model_, rule);
+    for (const auto& [parameter, value] : llvm::zip(rule.parameters, step.arguments)) {
+      Expr term = Expr::constant(value, parameter.sort);
+      for (const Expr& partner : takesFields ? partnersOf(condition, parameter.expr()) : std::vector<Expr>()) {
+        const bool isCell = partner.is(Op::Field) && partner[0].isConstant() && !partner.sort().is(Sort::Kind::Ref);
+        term = isCell && partner.sort() == parameter.sort ? partner : term;
+      }
+      condition = withVariable(condition, parameter.name, term);
+    }
+    add(condition, true);
+  }
+}
+
 bool Progress::learn(const State& state, const Step& step) {
   const Rule& rule = model_.rules[step.rule];
   bool isNew = false;

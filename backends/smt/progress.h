@@ -16,6 +16,8 @@ public:
   const std::vector<ir::Expr>& inShortRuns() const { return inShortRuns_; }
   /// Adds conditions that hold in the state and cover states like it. Returns whether one is new.
   bool learn(const ir::State& state, const ir::Step& step);
+  /// Adds the plainest conditions for a rule: with these arguments, and with the fields that they are equated with.
+  void suggest(const ir::Step& step);
 
 private:
   bool add(const ir::Expr& condition, bool isAlwaysRight);

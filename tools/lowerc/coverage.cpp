@@ -7,7 +7,6 @@
 #include "backends/flat/reachability.h"
 #include "ir/features.h"
 #include "ir/walk.h"
-#include "passes/objects/population.h"
 #include "tools/lowerc/judge.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -155,7 +154,7 @@ private:
 } // namespace
 
 std::string whyCover(const Model& model) {
-  if (const passes::Population population(model); !population.classes.empty() && !population.areHistories) {
+  if (hasConfigurations(model)) {
     return "objects come and go without limit";
   }
   return isCounterSystem(model) ? "the model is a system of counters" : "";

@@ -7,7 +7,6 @@
 #include "backends/ispl/emitter.h"
 #include "backends/ocl/emitter.h"
 #include "ir/printer.h"
-#include "passes/objects/population.h"
 #include "tools/lowerc/certificates.h"
 #include "tools/lowerc/check.h"
 #include "tools/lowerc/drawing.h"
@@ -80,7 +79,7 @@ std::string translate(const Model& model, const Options& options, const Pipeline
     return backends::emitBpa(finite(model, allQueries(model), pipeline.keeping(Pipeline::Keeps::Stack),
                                     "the equations have no witnesses for ", warnings));
   }
-  if (options.emit == "dot" && !passes::Population(model).classes.empty()) {
+  if (options.emit == "dot" && hasConfigurations(model)) {
     return drawConfigurations(model, options, pipeline, warnings);
   }
   if (options.emit == "tfg" || options.emit == "dot") {

@@ -13,11 +13,16 @@ namespace lowerc::driver {
 
 using namespace ir;
 
+bool hasConfigurations(const Model& model) {
+  const passes::Population population(model);
+  return !population.classes.empty() && !population.areHistories;
+}
+
 class TraceWriter::Describer {
 public:
   Describer(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
       : model_(model), sites_(model), monitor_(monitor), arguments_(std::move(arguments)),
-        isPopulated_(!passes::Population(model).classes.empty()) {
+        isPopulated_(hasConfigurations(model)) {
     const auto makesObjects = [](const Rule& rule) {
       return llvm::any_of(rule.effects, std::mem_fn(&Effect::creates));
     };

@@ -100,6 +100,9 @@ private:
   std::unique_ptr<Describer> describer_;
 };
 
+/// Whether objects come and go, and are more than the record of what has happened.
+bool hasConfigurations(const ir::Model& model);
+
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
 std::vector<Standing> standingIn(const ir::Model& model, const ir::State& state);
 
