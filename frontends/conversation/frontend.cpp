@@ -144,7 +144,7 @@ std::string Conversation::render(const Step& step, Warnings& warnings) const {
     const Validation validation = validate(*xml::parseDocument(type.name, text), *type.type, false, loaded_->contents);
     if (validation.error) {
       warnings.add(code::approximation, type.place,
-                   "a " + type.name + " that is shown is not valid: " + validation.error->message);
+                   "one " + type.name + " that is shown is not valid: " + validation.error->message);
     }
   } catch (const Error& error) {
     warnings.add(error.diagnostic().code, type.place, inQuotes(type.name) + " cannot be written out: " + error.what());

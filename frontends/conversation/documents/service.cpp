@@ -101,9 +101,11 @@ private:
   }
 
   const MessageType& typeOfMessage(const Node& use, const Node* bound, bool isRpc) {
-    use.require("message");
-    const QName name = use.qualified("message");
-    const Node* message = library_.lookUp("message", use, "message");
+    const Place& place = use.require("message").place;
+    QName name = use.qualified("message");
+    // Some tools leave out the prefix, although the default namespace is WSDL's own.
+    name.space = name.space == use.name.space ? library_.targetNamespaceOf(use) : name.space;
+    const Node* message = library_.lookUp("message", name, place);
     const std::vector<const Node*> parts = message != nullptr ? bodyParts(*message, bound) : std::vector<const Node*>();
     const bool isElement = !isRpc && parts.size() == 1 && parts.front()->find("element") != nullptr;
     const MessageType*& known = messages_[{name, isElement}];

@@ -3,6 +3,7 @@
 #include "ir/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace lowerc::conversation {
 
@@ -95,7 +96,7 @@ private:
       bindings_.emplace_back(expr.name(), ObjectRef{id});
       const bool decides = object.owner == expr.id() && valueOf(expr[0]).truth() == expr.is(Op::Exists);
       if (decides) {
-        add("message " + std::to_string(id - countOf(model_.objects) + 1) + " is a " + type);
+        add("message " + std::to_string(id - countOf(model_.objects) + 1) + " is of the type " + type);
         explain(expr[0]);
       }
       bindings_.pop_back();
@@ -122,6 +123,13 @@ std::vector<std::string> evidenceAgainst(const Expr& guard, const State& state, 
   constexpr std::size_t mostFacts = 12;
   Evidence evidence(state, arguments, sent, histories);
   evidence.explain(guard);
+  const std::vector<std::string> all = evidence.facts;
+  // That a part is there goes without saying where something is said about it.
+  std::erase_if(evidence.facts, [&](llvm::StringRef fact) {
+    return fact.consume_back(" is there") && llvm::any_of(all, [&](llvm::StringRef other) {
+             return other.consume_front(fact) && (other.startswith("/") || other.startswith(" ="));
+           });
+  });
   if (evidence.facts.size() > mostFacts) {
     evidence.facts.resize(mostFacts);
     evidence.facts.emplace_back("...");

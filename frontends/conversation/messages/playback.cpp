@@ -110,7 +110,7 @@ private:
                           (facts.empty() ? "" : ", since " + facts));
       }
     }
-    const std::string what = sent != nullptr ? ", a " + sent->type->name + ","
+    const std::string what = sent != nullptr ? ", of the type " + sent->type->name + ","
                                              : ", by the step " + inQuotes(model_.rules[step.rule].name) + ",";
     return {Severity::Error, brokenRule, place_, subject_ + what + " breaks " + join(reasons, "; and ")};
   }

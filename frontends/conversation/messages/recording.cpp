@@ -29,7 +29,7 @@ public:
       throw Error(code::unsupported, node.place,
                   "a rule reads the value of " + inQuotes(node.name.local) + ", which holds elements");
     }
-    if (!isNil(node)) {
+    if (!isNil(node) || part.content == nullptr) {
       text(part, textOrDefault(node, part.family != nullptr ? part.family->declaration : nullptr), node.place);
     }
     for (const Family& family : part.families) {
@@ -59,7 +59,8 @@ private:
     const xml::SimpleType type = part.textType();
     std::optional<Value> value = parseValue(domainOf(type), normalized(type, written));
     if (!value) {
-      throw Error(code::unsupported, place, "a rule reads " + inQuotes(written) + ", which is no exact number");
+      throw Error(code::unsupported, place,
+                  "a rule reads " + inQuotes(written) + ", which is beyond the numbers and dates that a model has");
     }
     if (const Sort& sort = part.value->sort; sort.is(Sort::Kind::Enum)) {
       const std::vector<std::string>& members = model_.enumerations[sort.id].members;

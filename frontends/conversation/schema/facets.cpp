@@ -269,8 +269,12 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
     const std::optional<Value> bound = locatedAt(place, [&] { return parseValue(domain, text); });
     if (bound && bound->isNumber()) {
       bounds.emplace_back(op, bound->number());
-    } else if (!text.ends_with("INF")) {
+    } else if (!isBeyondModel(domain, text)) {
       throw Error(code::invalidDocument, place, inQuotes(text) + " is no value of xsd:" + type.builtIn);
+    } else if (text.starts_with('-') != (op == Op::Greater || op == Op::GreaterEqual) ||
+               text.find("e-") != std::string::npos || text.find("E-") != std::string::npos) {
+      // A far bound on its own side excludes none of the values that the model has.
+      throw Error(code::limit, place, "the bound " + inQuotes(text) + " has too many digits");
     }
   };
   if (isMoment(domain)) {
@@ -296,13 +300,14 @@ std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text) 
   if (type.builtIn == "base64Binary") {
     std::erase(plain, ' ');
   }
-  const std::optional<Value> value = parseValue(domainOf(type), plain);
+  const Domain domain = domainOf(type);
+  const std::optional<Value> value = parseValue(domain, plain);
   if (!value) {
-    const bool isSpecial = domainOf(type) == Domain::Float && (plain == "INF" || plain == "-INF" || plain == "NaN");
-    if (isSpecial && type.restrictions.empty()) {
+    const bool mayBeValid = isBeyondModel(domain, plain);
+    if (mayBeValid && !isMoment(domain) && type.restrictions.empty() && type.bounds.empty()) {
       return {};
     }
-    return {{"the form of xsd:" + type.builtIn, Expr::boolean(false), Expr::boolean(isSpecial)}};
+    return {{"the form of xsd:" + type.builtIn, Expr::boolean(false), Expr::boolean(mayBeValid)}};
   }
   std::vector<Facet> doubts = facetsOf(type, Expr::constant(*value), plain);
   std::erase_if(doubts, [](const Facet& each) { return each.sure.isTrue(); });

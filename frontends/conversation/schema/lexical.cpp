@@ -27,11 +27,15 @@ int smallNumberIn(llvm::StringRef numeral) {
   return static_cast<int>(numberIn(numeral).toInt64().value_or(0));
 }
 
-std::optional<Value> parseNumber(Domain domain, const std::string& text) {
+bool isNumeral(Domain domain, const std::string& text, Captures& found) {
   static const llvm::Regex form(R"(^([-+]?([0-9]+|[0-9]+\.[0-9]*|\.[0-9]+))([eE]([-+]?[0-9]{1,3}))?$)");
+  return form.match(text, &found) && (domain == Domain::Float || found[3].empty()) &&
+         (domain != Domain::Integer || !found[1].contains('.'));
+}
+
+std::optional<Value> parseNumber(Domain domain, const std::string& text) try {
   Captures found;
-  if (!form.match(text, &found) || (domain != Domain::Float && !found[3].empty()) ||
-      (domain == Domain::Integer && found[1].contains('.'))) {
+  if (!isNumeral(domain, text, found)) {
     return std::nullopt;
   }
   Number number = numberIn(found[1]);
@@ -40,6 +44,8 @@ std::optional<Value> parseNumber(Domain domain, const std::string& text) {
     number = exponent > 0 ? number * 10 : number / 10;
   }
   return number;
+} catch (const Error&) {
+  return std::nullopt; // It has more digits than a number holds.
 }
 
 std::optional<Value> parseMoment(Domain domain, const std::string& text) {
@@ -124,6 +130,16 @@ std::optional<Value> parseValue(Domain domain, const std::string& text) {
   }
   const bool isTrue = word == "true" || word == "1";
   return isTrue || word == "false" || word == "0" ? std::optional(Value(isTrue)) : std::nullopt;
+}
+
+bool isBeyondModel(Domain domain, const std::string& text) {
+  static const llvm::Regex farYear("^(-[0-9]{4,}|[0-9]{5,})-");
+  if (isMoment(domain) || domain == Domain::Truth) {
+    return domain != Domain::Truth && farYear.match(text);
+  }
+  Captures found;
+  return isNumeral(domain, text, found) ||
+         (domain == Domain::Float && (text == "INF" || text == "-INF" || text == "NaN"));
 }
 
 std::string spellValue(Domain domain, const Value& value) {

@@ -17,6 +17,8 @@ inline bool isMoment(Domain domain) {
 std::string normalized(const xml::SimpleType& type, const std::string& text);
 /// Nothing if the text spells no value of the domain, or one that is no exact number, such as `INF`.
 std::optional<ir::Value> parseValue(Domain domain, const std::string& text);
+/// Whether a text that `parseValue` refuses may be a value all the same: a huge or infinite number, or a far year.
+bool isBeyondModel(Domain domain, const std::string& text);
 /// A number without a finite numeral is cut short.
 std::string spellValue(Domain domain, const ir::Value& value);
 
