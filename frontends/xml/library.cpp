@@ -176,9 +176,8 @@ void Library::addDefinitions(const Node& root) {
     const std::string& kind = child->name.local;
     if (kind == "import" || (kind == "include" && startsWsdl2(root))) {
       addImport(*child, "location");
-    } else if (kind == "interface" && startsWsdl2(root)) {
-      define(kind, *child);
-    } else if (kind == "message" || kind == "portType" || kind == "partnerLinkType" || kind == "property") {
+    } else if (kind == "message" || kind == "portType" || kind == "partnerLinkType" || kind == "property" ||
+               (kind == "interface" && startsWsdl2(root))) {
       define(kind, *child);
     } else if (kind == "propertyAlias") {
       propertyAliases_.push_back(child.get());

@@ -46,8 +46,8 @@ public:
   }
 
 private:
-  Histories& histories() { return *automaton_.histories; }
-  History* historyOf(const Exchange* exchange) {
+  Histories& histories() const { return *automaton_.histories; }
+  History* historyOf(const Exchange* exchange) const {
     return exchange != nullptr ? &histories().of(*exchange->document->type) : nullptr;
   }
   Expr isAt(Id stage) const { return Expr::at(model_.objectExpr(automaton_.conversation), stage); }
@@ -217,6 +217,7 @@ private:
     }
     for (const History& history : histories().all()) {
       std::vector<Expr> places;
+      places.reserve(graph_.edges.size());
       for (const Edge& edge : graph_.edges) {
         places.push_back(historyOf(edge.exchange) == &history ? isAt(edge.from) : Expr::boolean(false));
       }
@@ -246,6 +247,7 @@ private:
       }
     }
     std::vector<Expr> transitions;
+    transitions.reserve(transitions_.size());
     for (const auto& [member, origin] : transitions_) {
       transitions.push_back(
           addGoal(model_.outline[origin.element].name + " fires", equal(lastTransition_, member), origin));

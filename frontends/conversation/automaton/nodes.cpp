@@ -158,14 +158,14 @@ bool NodeOrder::precedesWithin(const Part& left, const Part& right) {
     return (*one)->index < (*other)->index;
   }
   const xml::Particle& content = histories_.contents().ofAnyVariant(*(*one)->parent()->type);
-  const xml::QName& first = (*one)->family->name;
-  const xml::QName& second = (*other)->family->name;
-  if (!alwaysPrecedes(content, first, second) && !alwaysPrecedes(content, second, first)) {
+  const xml::QName& oneName = (*one)->family->name;
+  const xml::QName& otherName = (*other)->family->name;
+  if (!alwaysPrecedes(content, oneName, otherName) && !alwaysPrecedes(content, otherName, oneName)) {
     throw Error(code::unsupported, {},
-                "this depends on the order of " + inQuotes(first.local) + " and " + inQuotes(second.local) +
+                "this depends on the order of " + inQuotes(oneName.local) + " and " + inQuotes(otherName.local) +
                     ", which the schema leaves open");
   }
-  return alwaysPrecedes(content, first, second);
+  return alwaysPrecedes(content, oneName, otherName);
 }
 
 Expr NodeOrder::precedes(const Member& left, const Member& right) {
@@ -177,7 +177,7 @@ Expr NodeOrder::precedes(const Member& left, const Member& right) {
   if (isLeftSent != (right.holder.kind == Holder::Kind::Sent)) {
     return Expr::boolean(!isLeftSent);
   }
-  const Expr within = Expr::boolean(!together.isFalse() && precedesWithin(*left.part, *right.part));
+  Expr within = Expr::boolean(!together.isFalse() && precedesWithin(*left.part, *right.part));
   if (together.isTrue()) {
     return within;
   }

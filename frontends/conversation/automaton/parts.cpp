@@ -88,7 +88,7 @@ void Histories::addSlot(Family& family, const xml::Type& type) {
                 "the rules mention more than " + std::to_string(mostSlots) +
                     " parts of messages; lower --bound repeats, or write paths without //");
   }
-  Part& parent = *family.parent;
+  const Part& parent = *family.parent;
   const int index = countOf(family.slots);
   const std::string name = family.name.local + (family.occurs.most > 1 ? "[" + std::to_string(index + 1) + "]" : "");
   Part& slot = family.slots.emplace_back(Part{parent.history, &family, index, below(parent, name), &type});

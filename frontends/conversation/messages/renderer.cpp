@@ -32,9 +32,9 @@ Markup fillerFor(const Particle& wildcard) {
 /// A pattern may ask for leading zeros.
 std::string spelledFor(const xml::SimpleType& type, const Value& value) {
   constexpr std::size_t mostZeros = 32;
-  const std::string plain = spellValue(domainOf(type), value);
+  std::string plain = spellValue(domainOf(type), value);
   for (std::size_t zeros = 0; value.isNumber() && zeros < mostZeros; ++zeros) {
-    if (const std::string padded = std::string(zeros, '0') + plain; doubtsAbout(type, padded).empty()) {
+    if (std::string padded = std::string(zeros, '0') + plain; doubtsAbout(type, padded).empty()) {
       return padded;
     }
   }
@@ -60,7 +60,7 @@ std::optional<Renderer::Layout> Renderer::layoutOf(const xml::Type& type, const 
     }
     return contents_.typeOf(leaf).nillable || fitsIn(contents_.typeOf(leaf), depth - 1);
   };
-  std::vector<const xml::Type*> variants = contents_.variantsOf(type);
+  const std::vector<const xml::Type*> variants = contents_.variantsOf(type);
   for (const xml::Type* variant : variants.empty() ? std::vector{&type} : variants) {
     if (std::optional<Children> children = arrange(contents_.of(*variant), counts, isUsable)) {
       return Layout{variant, std::move(*children)};

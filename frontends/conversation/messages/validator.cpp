@@ -123,7 +123,7 @@ public:
   Validation result;
 
   void element(const Node& node, const xml::Type& declared, const Node* declaration) {
-    const xml::Type& type = variantOf(node, declared);
+    const xml::Type& type = *variantOf(node, declared);
     if (type.opaque) {
       return;
     }
@@ -168,12 +168,12 @@ private:
     }
   }
 
-  const xml::Type& variantOf(const Node& node, const xml::Type& declared) {
+  const xml::Type* variantOf(const Node& node, const xml::Type& declared) {
     const xml::Attribute* written = attributeCalled(node, {instanceNamespace, "@type"});
     const xml::QName name = written != nullptr ? node.nameIn(xml::trimmed(written->value)) : declared.name;
     for (const xml::Type* variant : contents_.variantsOf(declared)) {
       if (variant->name == name) {
-        return *variant;
+        return variant;
       }
     }
     if (!declared.simple && !declared.opaque) {
@@ -181,7 +181,7 @@ private:
            inQuotes(node.name.local) + (written == nullptr ? " has an abstract type, and needs xsi:type"
                                                            : " cannot be of the type " + inQuotes(name.str())));
     }
-    return declared;
+    return &declared;
   }
 
   void attributes(const Node& node, const xml::Type& type) {

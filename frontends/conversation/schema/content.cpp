@@ -175,7 +175,7 @@ const Particle& Contents::ofAnyVariant(const xml::Type& type) {
   if (!united_.contains(&type)) {
     Particle choice{Particle::Kind::Choice};
     llvm::for_each(variantsOf(type), [&](const xml::Type* each) { choice.parts.push_back(of(*each)); });
-    united_.emplace(&type, choice.parts.empty() ? of(type) : std::move(choice));
+    united_.emplace(&type, choice.parts.empty() ? of(type) : choice);
   }
   return united_.at(&type);
 }

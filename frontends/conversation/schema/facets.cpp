@@ -116,7 +116,7 @@ private:
 
   /// In the type's own unit.
   std::optional<Expr> length() const {
-    const Expr characters = Expr::apply(Op::Length, {value_});
+    Expr characters = Expr::apply(Op::Length, {value_});
     if (type_.builtIn == "hexBinary") {
       return Expr::apply(Op::Divide, {characters, Expr::number(2)});
     }

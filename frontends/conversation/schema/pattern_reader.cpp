@@ -94,7 +94,7 @@ public:
   PatternReader(const std::string& text, Place place) : place_(std::move(place)) {
     const auto* next = reinterpret_cast<const llvm::UTF8*>(text.data());
     const llvm::UTF8* end = next + text.size();
-    for (llvm::UTF32 character = 0; next != end; text_ += character) {
+    for (llvm::UTF32 character = 0; next != end; text_ += static_cast<char32_t>(character)) {
       require(llvm::convertUTF8Sequence(&next, end, &character, llvm::strictConversion) == llvm::conversionOK);
     }
   }
