@@ -1,24 +1,34 @@
-# Under LOWERC_UNITY, the sources of one folder are compiled as one, so their file-local names must differ.
+# Under LOWERC_UNITY, the sources of a folder are compiled as one, and so are those of the folders that an entry of
+# TOGETHER joins with `+`. File-local names must differ within such a group, unless their namespaces do. Most of the time
+# of the compiler and of clang-tidy goes into the libraries' headers, which each group reads once.
 function(lowerc_group_by_folder target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;TOGETHER")
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${LOWERC_UNITY} UNITY_BUILD_MODE GROUP)
-  foreach(source ${ARGN})
+  foreach(source ${arg_SOURCES})
     get_filename_component(folder ${source} DIRECTORY)
     get_filename_component(folder ${folder} NAME)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    set(group ${folder})
+    foreach(entry ${arg_TOGETHER})
+      string(REPLACE "+" ";" folders ${entry})
+      if(folder IN_LIST folders)
+        string(REPLACE "+" "_" group ${entry})
+      endif()
+    endforeach()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
 
 # A library of one layer. It sees the headers of its own layer, `ir` and `grammars` through links in an include folder
 # of its own, so that including another layer does not compile.
 function(lowerc_layer target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SEES;SOURCES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SEES;SOURCES;TOGETHER;LINKS")
   set(view ${PROJECT_BINARY_DIR}/include/${target})
   file(MAKE_DIRECTORY ${view})
   foreach(layer ir grammars ${arg_SEES})
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${view}/${layer} SYMBOLIC)
   endforeach()
   add_library(${target} STATIC ${arg_SOURCES})
-  lowerc_group_by_folder(${target} ${arg_SOURCES})
+  lowerc_group_by_folder(${target} SOURCES ${arg_SOURCES} TOGETHER ${arg_TOGETHER})
   target_include_directories(${target} PRIVATE ${view})
   target_compile_options(${target} PRIVATE ${LOWERC_WARNINGS})
   target_link_libraries(${target} PUBLIC llvm_support PRIVATE ${arg_LINKS})

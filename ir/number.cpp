@@ -78,6 +78,11 @@ std::optional<Number> Number::parse(std::string_view text) {
 }
 
 bool Number::isDecimal() const {
+  // Beyond that, working out the digits would overflow.
+  constexpr Wide largestDenominator = (Wide(1) << 126U) / 5 - 1;
+  if (denominator_ > largestDenominator) {
+    return false;
+  }
   Wide rest = denominator_;
   for (const int factor : {2, 5}) {
     while (rest % factor == 0) {

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(lowerc_tests ${sources})
 # doctest's own implementation must come before any other use of its header.
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-lowerc_group_by_folder(lowerc_tests ${sources})
+lowerc_group_by_folder(lowerc_tests SOURCES ${sources})
 target_include_directories(lowerc_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(lowerc_tests PRIVATE ${LOWERC_WARNINGS})
 target_compile_definitions(lowerc_tests PRIVATE LOWERC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

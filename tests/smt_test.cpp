@@ -28,6 +28,15 @@ TEST_CASE("smt computes with numbers as the interpreter does") {
   CHECK(solutionOf("decimal", "v * 3 = 1") == "unknown");
 }
 
+TEST_CASE("ever closer decimals end in a verdict") {
+  const Checked checked = checkLir(R"(class Sent { field v: decimal } object c { location open }
+    rule send(v: decimal) { when v < 0.5 and forall(o: Sent | o.v < v) do new m: Sent(v := v) emit sent(v) }
+    query three = EF count(o: Sent | true) = 3 query live = deadlock_free)",
+                                   {"--engine=smt", "--bound", "history=4"});
+  CHECK(checked.verdict("three") == "holds");
+  CHECK(checked.verdict("live") != "violated");
+}
+
 TEST_CASE("smt finds strings, and shows that there are none") {
   CHECK(
       solutionOf("string",

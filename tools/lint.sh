@@ -9,7 +9,7 @@ files() {
   git ls-files --cached --others --exclude-standard "$@"
 }
 
-# Most of clang-tidy's time goes into the libraries' headers, so it takes each folder as the one file that is compiled.
+# Most of clang-tidy's time goes into the libraries' headers, so it takes each group of folders as one file.
 # The largest come first, to keep all cores busy.
 units() {
   local wanted="${*:-.}" unit

@@ -53,7 +53,15 @@ std::string whySmt(const Model& model) {
 
 std::vector<Result> decideBySmt(const Model& model, const std::vector<Id>& queries, const Options& options,
                                 const Pipeline& pipeline) {
-  return runSmt(model, queries, {options.resources, options.history}, pipeline);
+  if (!hasConfigurations(model)) {
+    return runSmt(model, queries, {options.resources, options.history}, pipeline);
+  }
+  // A pool of objects is made for one query at a time.
+  std::vector<Result> results;
+  for (const Id query : queries) {
+    llvm::append_range(results, runSmt(model, {query}, {options.resources, options.history}, pipeline));
+  }
+  return results;
 }
 
 Result withSolvedValues(const Prepared& prepared, Id index, const backends::Answer& answer, const Options& options) {
