@@ -91,6 +91,12 @@ TEST_CASE("a state is stuck only if no value lets a rule fire") {
       "bounded");
 }
 
+TEST_CASE("a step that sequences do not follow makes no deadlock") {
+  const Checked checked = solve(R"(object o { location a final location b }
+    rule r(v: string) { o: a -> b when normalize_space(v) != v } query stuck = deadlock_free)");
+  CHECK(checked.verdict("stuck") != "violated");
+}
+
 TEST_CASE("a violation beyond the bound is bounded, and enumeration finds it where the history is finite data") {
   const std::string model = R"(class M { field n: integer } rule send(n: integer) { when n > 0 do new m: M(n := n) }
     query q = AG count(m: M | m.n > 100) < 20)";

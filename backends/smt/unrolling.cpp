@@ -79,9 +79,9 @@ Trace Unrolling::traceOf(std::size_t length, Id monitor) {
 }
 
 /// Every rule that can fire is learned from, since only one of them may be enabled for a reason that lasts.
-std::optional<bool> Unrolling::isStuck(const State& state) {
+std::optional<bool> Unrolling::isStuck(const State& state, Spellings* spellings) {
   const Interpreter interpreter(model_);
-  Terms terms(terms_.context(), model_, spellings_, resources_);
+  Terms terms(terms_.context(), model_, spellings, resources_);
   Machine machine(terms);
   const Situation here = machine.of(state);
   bool hasStep = false;
@@ -93,6 +93,11 @@ std::optional<bool> Unrolling::isStuck(const State& state) {
       hasLearned = progress_.learn(state, machine.stepOf(next.firings.front())) || hasLearned;
     }
   }
+  if (!hasStep && spellings == nullptr) {
+    // Sequences can miss a step, and symbols cannot.
+    Spellings own;
+    return isStuck(state, &own).value_or(false);
+  }
   return hasLearned ? std::nullopt : std::optional(!hasStep);
 }
 
@@ -103,14 +108,15 @@ std::optional<bool> Unrolling::confirms(const Trace& trace, const Target& target
   }
   const State& end = run->stateAfter(run->steps.size());
   if (target.monitor == none) {
-    return target.kind == Target::Kind::Deadlock ? isStuck(end) : evaluate(model_, end, target.condition).truth();
+    return target.kind == Target::Kind::Deadlock ? isStuck(end, spellings_)
+                                                 : evaluate(model_, end, target.condition).truth();
   }
   MonitorRun instance(model_, model_.monitors[target.monitor], run->monitorArguments, run->initial);
   llvm::for_each(run->steps, [&](const Outcome& step) { instance.advance(step.events, step.state); });
   if (target.kind == Target::Kind::Marked || instance.isOffending()) {
     return instance.isOffending() || instance.isMarked(end);
   }
-  return instance.isMarked(end) ? false : isStuck(end);
+  return instance.isMarked(end) ? false : isStuck(end, spellings_);
 } catch (const Error&) {
   return false; // A value has outgrown exact arithmetic.
 }

@@ -28,7 +28,7 @@ private:
   ir::Trace traceOf(std::size_t length, ir::Id monitor);
   /// Nothing if the run's last state only seemed stuck, which is then known better.
   std::optional<bool> confirms(const ir::Trace& trace, const Target& target);
-  std::optional<bool> isStuck(const ir::State& state);
+  std::optional<bool> isStuck(const ir::State& state, Spellings* spellings);
 
   const ir::Model& model_;
   Spellings* spellings_;

@@ -46,6 +46,8 @@ SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, con
 
 void recordTrace(backends::Simulator& simulator, SourceTrace& trace) {
   trace = describe(simulator.model(), Run{simulator.state()}, Query());
+  // That of the start would be shown as the end's.
+  trace.configuration.clear();
   const auto writer = std::make_shared<TraceWriter>(simulator.model(), simulator.state(), none, std::vector<Value>());
   simulator.watch(
       [&, writer, start = simulator.now(), last = simulator.now()](const backends::TakenStep& taken) mutable {
