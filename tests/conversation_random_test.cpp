@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include <random>
+#include <set>
 
 namespace lowerc::test {
 namespace {
@@ -59,7 +60,7 @@ private:
     const std::string own =
         oneOf({"//A", "/B", "/*", "(//A | //B[n > 0])", "(//item/..)", "//B[s]", "//A[item/@t = 'x']"});
     if (!messages.empty() && messages.back() != "$message" && below(2) == 0) {
-      const std::string other = messages.back();
+      const std::string& other = messages.back();
       return oneOf({other + "/preceding-sibling::A", other + "/following-sibling::*",
                     other + "/preceding-sibling::*[1]", own + "[n = " + other + "/n]", "(" + other + " | //A)",
                     other + "/../B"});
