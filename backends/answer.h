@@ -34,6 +34,22 @@ struct Finding {
   ir::Trace trace;
 };
 
+/// What a group does to make a formula true. For each decision of an agent, the first row that fits applies.
+struct Strategy {
+  /// Names with their values.
+  using Terms = std::vector<std::pair<std::string, std::string>>;
+  struct Row {
+    std::string agent;
+    std::string move;
+    Terms when;
+  };
+
+  std::string formula;
+  std::vector<Row> rows;
+  /// False if there are too many rows to list.
+  bool isWhole = true;
+};
+
 struct Answer {
   /// The largest graph of a dataflow analysis, and the feasibility constraints that it needed.
   struct Dataflow {
@@ -49,6 +65,9 @@ struct Answer {
   /// If the trace is only the beginning of a run that is too long to replay: how many of that run's steps have events.
   std::optional<std::uint64_t> fullLength;
   std::vector<Lookalike> lookalikes;
+  /// For a formula that holds: a run that it says there is, and the strategies that it says there are.
+  std::optional<ir::Trace> witness;
+  std::vector<Strategy> strategies;
   /// For a monitor that lists offences: one for each edge and each rule that can make it match, the shortest first.
   std::vector<Finding> findings;
   /// Whether the search ended before it could tell that there are no further sites.
@@ -78,10 +97,16 @@ struct Answer {
 };
 
 struct Statistics {
+  /// The largest value stands for any number beyond it too.
   std::uint64_t states = 0;
-  std::uint64_t transitions = 0;
+  /// Nothing if states were handled as sets.
+  std::optional<std::uint64_t> transitions;
   /// Whether every reachable state was explored.
   bool complete = false;
+  /// The number of states, if they were handled as sets.
+  std::string digits;
+
+  std::string exactStates() const { return digits.empty() ? std::to_string(states) : digits; }
 };
 
 } // namespace lowerc::backends

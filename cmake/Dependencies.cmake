@@ -6,6 +6,7 @@ find_package(mimalloc REQUIRED)
 # libzip's own CMake package insists on its command-line tools.
 find_library(LIBZIP_LIBRARY zip REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
+find_library(BUDDY_LIBRARY NAMES libbdd.a bdd REQUIRED)
 
 find_program(ANTLR4 antlr4 REQUIRED)
 find_path(ANTLR4_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)

@@ -32,13 +32,13 @@ initializer: name ':=' expr;
 
 agent: 'agent' name origin ('observes' observation (',' observation)*)?;
 observation: isLocation='location' target=name | target=name ('.' member=name)?;
-group: 'group' name '{' names '}';
+group: 'group' name '{' names? '}' isUniform='uniform'?;
 initially: 'initially' expr;
 fair: 'fair' expr;
 predicate: 'predicate' name origin '=' expr;
 
 ruleDeclaration
-  : 'rule' own=name parameters? ('by' by=name)? origin
+  : 'rule' own=name parameters? ('by' by=name)? halts='halts'? origin
     '{' ('approximate' STRING)? boundMark? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
 boundMark: 'bound' STRING;
 parameters: '(' parameter (',' parameter)* ')';
@@ -70,9 +70,10 @@ expr: 'if' condition=expr 'then' then=expr 'else' otherwise=expr | disjunction (
 disjunction: conjunction ('or' conjunction)*;
 conjunction: unary ('and' unary)*;
 unary
-  : prefix=('not' | 'AX' | 'EX' | 'AF' | 'EF' | 'AG' | 'EG') unary
+  : prefix=('not' | 'AX' | 'EX' | 'AF' | 'EF' | 'AG' | 'EG' | 'X' | 'F' | 'G') unary
   | '<' coalition=name '>' (prefix=('X' | 'F' | 'G') unary | until)
-  | prefix=('A' | 'E') until
+  | prefix=('A' | 'E') (until | '[' run=expr ']')
+  | 'fair' '(' judged=expr '|' expr (',' expr)* ')'
   | comparison;
 until: '(' expr 'U' expr ')';
 comparison: sum (op=('=' | '!=' | '<' | '<=' | '>' | '>=') sum | 'at' name)?;
@@ -82,13 +83,13 @@ factor: '-' factor | path;
 path: primary ('.' name)*;
 primary
   : literal=(NUMBER | STRING | 'true' | 'false' | 'null')                             # literalPrimary
-  | '(' expr ')'                                                                      # groupPrimary
+  | '(' expr ('U' expr)? ')'                                                          # groupPrimary
   | op=('exists' | 'forall' | 'count') '(' own=name ':' owner=name ('|' expr)? ')'    # quantifierPrimary
   | op=('K' | 'GK' | 'DK' | 'GCK') '(' name ',' expr ')'                              # knowledgePrimary
   | own=name ('::' member=name | '(' expr (',' expr)* ')')?                           # namePrimary;
 
 names: name (',' name)*;
-name: IDENTIFIER | QUOTED;
+name: IDENTIFIER | QUOTED | 'uniform';
 
 IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;
 QUOTED: '`' (~[`\\\r\n] | '\\' .)* '`';

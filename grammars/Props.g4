@@ -1,10 +1,11 @@
 // Property files. docs/properties.md explains them.
 grammar Props;
 
-file: ((predicate | group | eventName | property | quantified) ';'?)* EOF;
+file: ((predicate | group | eventName | property | quantified | fair) ';'?)* EOF;
 
 predicate: 'predicate' name '=' formula;
 group: 'group' own=name '=' '{' members+=name (',' members+=name)* '}';
+fair: 'fair' formula;
 eventName: 'event' name parameters? '=' events;
 property
   : kind=('property' | 'assume') name parameters? ('where' restriction=comparisons)? (':' | '=')
@@ -43,15 +44,16 @@ unary
   | '<' coalition=name '>' (prefix=('X' | 'F' | 'G') unary | until)
   | prefix=('A' | 'E') until
   | prefix=('K' | 'GK' | 'DK' | 'GCK') '(' knower=name ',' formula ')'
-  | '(' formula ')'
+  | '(' formula (isUntil='U' formula)? ')'
   | test=name '(' (subject=name | quoted=STRING) ')' narrowing*
-  | term (op=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') term)?;
+  | term (op=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') term)?
+  | linear=('X' | 'F' | 'G' | 'A' | 'E') unary;
 until: '(' formula 'U' formula ')';
 term: truth=('true' | 'false') | NUMBER | STRING | name;
 // The words of automata are not reserved, nor is any single letter.
 name
   : IDENTIFIER | QUOTED | 'accepting' | 'after' | 'all' | 'assume' | 'automaton' | 'before' | 'between' | 'by' | 'event'
-  | 'events' | 'eventually' | 'executions' | 'for' | 'never' | 'no' | 'offending' | 'on' | 'precedes' | 'responds'
+  | 'events' | 'eventually' | 'executions' | 'fair' | 'for' | 'never' | 'no' | 'offending' | 'on' | 'precedes' | 'responds'
   | 'satisfy' | 'show' | 'start' | 'to' | 'until' | 'when' | 'where' | 'with'
   | 'A' | 'E' | 'F' | 'G' | 'K' | 'U' | 'X';
 

@@ -64,6 +64,7 @@ private:
     if (token == nullptr) {
       const std::size_t start = lexer_.tokenStartCharIndex;
       const std::string character = input_.getText(antlr4::misc::Interval(start, start));
+      ir::refuseUndecoded(character, placeOfCharacter(start));
       const bool opensText = character == "\"" || character == "'" || character == "`";
       throw ir::Error(ir::code::syntax, placeOfCharacter(start),
                       opensText ? "this quotation is not closed" : "unexpected character " + ir::inQuotes(character));

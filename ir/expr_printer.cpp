@@ -85,7 +85,7 @@ ExprPrinter::Level ExprPrinter::levelOf(const Expr& expr) {
   case Op::Constant:
     return expr.value().isNumber() && !expr.value().number().isDecimal() ? Level::Product : Level::Path;
   default:
-    if (isModality(expr.op()) && !isEpistemic(expr.op())) {
+    if (isModality(expr.op()) && !isEpistemic(expr.op()) && !expr.is(Op::Until)) {
       return Level::Unary;
     }
     return isComparison(expr.op()) ? Level::Comparison : Level::Path;
@@ -115,6 +115,16 @@ std::string ExprPrinter::modality(const Expr& expr) const {
   if (isEpistemic(expr.op())) {
     const std::string& knower = expr.is(Op::Knows) ? model_.agents[expr.id()].name : model_.groups[expr.id()].name;
     return word + "(" + name(knower) + ", " + (*this)(expr[0]) + ")";
+  }
+  if (isPathQuantifier(expr.op())) {
+    return word + "[" + (*this)(expr[0]) + "]";
+  }
+  if (expr.is(Op::Fairly)) {
+    const std::string judged = (*this)(expr[0]);
+    return word + "(" + judged + " |" + list(expr, ", ", Level::Implication).substr(judged.size() + 1) + ")";
+  }
+  if (expr.is(Op::Until)) {
+    return "(" + list(expr, " U ", Level::Implication) + ")";
   }
   const std::string coalition = isStrategic(expr.op()) ? "<" + name(model_.groups[expr.id()].name) + "> " : "";
   if (expr.operands().size() == 2) {

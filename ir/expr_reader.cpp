@@ -104,6 +104,15 @@ Expr ExprReader::expr(Lir::ExprContext* context) {
   return context->consequence == nullptr ? first : apply(context, Op::Implies, {first, expr(context->consequence)});
 }
 
+std::vector<Expr> ExprReader::list(const std::vector<Lir::ExprContext*>& contexts) {
+  std::vector<Expr> read;
+  read.reserve(contexts.size());
+  for (Lir::ExprContext* each : contexts) {
+    read.push_back(expr(each));
+  }
+  return read;
+}
+
 Expr ExprReader::disjunction(Lir::DisjunctionContext* context) {
   std::vector<Expr> alternatives;
   for (Lir::ConjunctionContext* conjunction : context->conjunction()) {
@@ -120,11 +129,18 @@ Expr ExprReader::unary(Lir::UnaryContext* context) {
   if (context->comparison() != nullptr) {
     return comparison(context->comparison());
   }
+  if (context->run != nullptr) {
+    return apply(context, spelled(context->prefix, Op::AllPaths, Op::SomePath), {expr(context->run)});
+  }
+  if (context->judged != nullptr) {
+    return apply(context, Op::Fairly, list(context->expr()));
+  }
   Lir::UntilContext* until = context->until();
   const std::vector<Expr> operands =
       until != nullptr ? std::vector{expr(until->expr(0)), expr(until->expr(1))} : std::vector{unary(context->unary())};
   if (context->coalition == nullptr) {
-    return apply(context, spelled(context->prefix, Op::AX, Op::EU), operands);
+    const std::optional<Op> linear = operatorSpelled(context->prefix->getText(), Op::Next, Op::Always);
+    return apply(context, linear.value_or(spelled(context->prefix, Op::AX, Op::EU)), operands);
   }
   const Op op = until != nullptr ? Op::CanUntil : spelled(context->prefix, Op::CanNext, Op::CanAlways);
   return apply(context, op, operands, find(model_.groups, context->coalition, "group"));
@@ -181,7 +197,8 @@ Expr ExprReader::primary(Lir::PrimaryContext* context) {
     return locatedAt(parse_.place(context), [&] { return literal(constant->literal); });
   }
   if (auto* group = dynamic_cast<Lir::GroupPrimaryContext*>(context)) {
-    return expr(group->expr());
+    const std::vector<Expr> parts = list(group->expr());
+    return parts.size() == 1 ? parts.front() : apply(context, Op::Until, parts);
   }
   if (auto* knowledge = dynamic_cast<Lir::KnowledgePrimaryContext*>(context)) {
     const Op op = spelled(knowledge->op, Op::Knows, Op::CommonKnowledge);
@@ -218,10 +235,7 @@ Expr ExprReader::named(Lir::NamePrimaryContext* context) {
     return Expr::constant(
         EnumMember{enumeration, find(model_.enumerations[enumeration].members, context->member, "member")});
   }
-  std::vector<Expr> arguments;
-  for (Lir::ExprContext* argument : context->expr()) {
-    arguments.push_back(expr(argument));
-  }
+  const std::vector<Expr> arguments = list(context->expr());
   if (arguments.empty()) {
     return term(context->own);
   }

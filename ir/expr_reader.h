@@ -48,6 +48,7 @@ public:
 
 private:
   Expr apply(antlr4::ParserRuleContext* context, Op op, std::vector<Expr> operands, Id id = none) const;
+  std::vector<Expr> list(const std::vector<Lir::ExprContext*>& contexts);
   Expr disjunction(Lir::DisjunctionContext* context);
   Expr unary(Lir::UnaryContext* context);
   Expr comparison(Lir::ComparisonContext* context);

@@ -10,7 +10,7 @@
 namespace lowerc::ir {
 namespace {
 
-constexpr std::array<const char*, static_cast<int>(Feature::Strategies) + 1> descriptions = {
+constexpr std::array<const char*, static_cast<int>(Feature::PathFormulas) + 1> descriptions = {
     "unbounded numbers or strings",
     "objects that are made or deleted during a run",
     "calls",
@@ -23,7 +23,9 @@ constexpr std::array<const char*, static_cast<int>(Feature::Strategies) + 1> des
     "monitor parameters",
     "fairness conditions",
     "knowledge",
-    "strategies"};
+    "strategies",
+    "uniform strategies",
+    "LTL or CTL*"};
 
 } // namespace
 
@@ -43,6 +45,11 @@ bool isCounterSystem(const Model& model) {
 
 bool asksKnowledge(const Expr& formula) {
   return formula.isModal() && formula.contains([](const Expr& node) { return isEpistemic(node.op()); });
+}
+
+bool asksUniformStrategy(const Model& model, const Expr& formula) {
+  const auto isUniform = [&](const Expr& node) { return isStrategic(node.op()) && model.groups[node.id()].isUniform; };
+  return formula.isModal() && formula.contains(isUniform);
 }
 
 bool needsUnboundedData(const Expr& node) {
@@ -84,6 +91,7 @@ Features::Features(const Model& model) {
   for (const Query& query : model.queries) {
     enter("query", query);
     scanExpr(query.formula);
+    note(Feature::UniformStrategies, asksUniformStrategy(model, query.formula));
   }
   kind_ = "model";
   name_ = &model.name;
@@ -162,6 +170,8 @@ void Features::scanExpr(const Expr& expr) {
     note(Feature::Quantifiers, isQuantifier(node.op()));
     note(Feature::Knowledge, isEpistemic(node.op()));
     note(Feature::Strategies, isStrategic(node.op()));
+    note(Feature::PathFormulas, isPathQuantifier(node.op()));
+    note(Feature::Fairness, node.is(Op::Fairly));
   });
 }
 

@@ -23,6 +23,8 @@ enum class Feature {
   Fairness,
   Knowledge,
   Strategies,
+  UniformStrategies,
+  PathFormulas,
 };
 
 /// Which features a model uses, and where each first occurs. Engines and passes refuse by these.
@@ -61,6 +63,7 @@ bool isSingleThreaded(const Model& model);
 bool isCounterSystem(const Model& model);
 /// Whether the formula asks what an agent or group knows.
 bool asksKnowledge(const Expr& formula);
+bool asksUniformStrategy(const Model& model, const Expr& formula);
 /// Whether the node itself computes with strings, fractions or integers that no range bounds.
 bool needsUnboundedData(const Expr& node);
 

@@ -3,7 +3,6 @@
 #include "ir/walk.h"
 
 #include <algorithm>
-#include <limits>
 #include <set>
 
 namespace lowerc::ir {
@@ -286,43 +285,90 @@ bool Interpreter::mightFire(const State& state, const Rule& rule) const {
   });
 }
 
-void Interpreter::addSuccessors(const State& state, Id rule, std::vector<Outcome>& outcomes, std::size_t most) const {
+std::vector<std::vector<Value>> Interpreter::allowedArguments(const State& state, const Rule& rule) const {
+  std::vector<std::vector<Value>> domains;
+  domains.reserve(rule.parameters.size());
+  for (const Parameter& parameter : rule.parameters) {
+    domains.push_back(domain(parameter.sort, state));
+  }
+  for (const Expr& conjunct : rule.guard.conjuncts()) {
+    std::set<std::string> read;
+    conjunct.visit([&](const Expr& node) {
+      if (node.is(Op::Variable)) {
+        read.insert(node.name());
+      }
+    });
+    if (const Id only = read.size() == 1 ? rule.findParameter(*read.begin()) : none; only != none) {
+      std::erase_if(domains[only], [&](const Value& value) {
+        return !evaluate(model_, state, conjunct, {{rule.parameters[only].name, value}}).truth();
+      });
+    }
+  }
+  return domains;
+}
+
+std::vector<std::vector<Id>> Interpreter::allowedCases(const State& state, const Rule& rule,
+                                                       const std::vector<Value>& arguments) const {
+  std::vector<std::vector<Id>> cases = choicesOf(rule);
+  // A case could name an object that the step makes.
+  if (cases.empty() || std::any_of(rule.effects.begin(), rule.effects.end(), std::mem_fn(&Effect::creates))) {
+    return cases;
+  }
+  const Bindings bindings = bindAll(rule.parameters, arguments);
+  auto options = cases.begin();
+  for (const Effect& effect : rule.effects) {
+    if (effect.kind == Effect::Kind::Choose) {
+      std::erase_if(*options, [&](Id option) {
+        return option == none || !evaluate(model_, state, effect.body[option].value, bindings).truth();
+      });
+      options->resize(std::max<std::size_t>(options->size(), 1), none);
+      ++options;
+    }
+  }
+  return cases;
+}
+
+void Interpreter::forEachCandidate(const State& state, Id rule, const std::function<bool(const Step&)>& see) const {
   if (!mightFire(state, model_.rules[rule])) {
     return;
   }
-  std::vector<std::vector<Value>> domains;
-  for (const Parameter& parameter : model_.rules[rule].parameters) {
-    domains.push_back(domain(parameter.sort, state));
-  }
-  const std::vector<std::vector<Id>> cases = choicesOf(model_.rules[rule]);
-  forEachCombination(domains, [&](const std::vector<Value>& arguments) {
-    forEachCombination(cases, [&](const std::vector<Id>& choices) {
-      if (std::optional<Outcome> outcome = fire(state, {rule, arguments, choices})) {
-        outcomes.push_back(std::move(*outcome));
-      }
-      return outcomes.size() < most;
+  bool goesOn = true;
+  forEachCombination(allowedArguments(state, model_.rules[rule]), [&](const std::vector<Value>& arguments) {
+    forEachCombination(allowedCases(state, model_.rules[rule], arguments), [&](const std::vector<Id>& choices) {
+      goesOn = see({rule, arguments, choices});
+      return goesOn;
     });
-    return outcomes.size() < most;
+    return goesOn;
   });
 }
 
 std::vector<Outcome> Interpreter::successors(const State& state) const {
   std::vector<Outcome> outcomes;
   for (Id rule = 0; rule < countOf(model_.rules); ++rule) {
-    addSuccessors(state, rule, outcomes, std::numeric_limits<std::size_t>::max());
+    forEachCandidate(state, rule, [&](const Step& step) {
+      if (std::optional<Outcome> outcome = fire(state, step)) {
+        outcomes.push_back(std::move(*outcome));
+      }
+      return true;
+    });
   }
   return outcomes;
 }
 
 bool Interpreter::isStuck(const State& state) const {
-  std::vector<Outcome> outcomes;
-  for (Id rule = 0; rule < countOf(model_.rules) && outcomes.empty(); ++rule) {
+  constexpr std::size_t mostJointActions = 1000;
+  bool mayMove = false;
+  for (Id rule = 0; rule < countOf(model_.rules) && !mayMove; ++rule) {
     if (hasUnboundedParameter(model_.rules[rule]) && mightFire(state, model_.rules[rule])) {
       return false;
     }
-    addSuccessors(state, rule, outcomes, 1);
+    std::size_t tried = 0;
+    forEachCandidate(state, rule, [&](const Step& step) {
+      mayMove = (model_.rules[rule].mayHalt && ++tried > mostJointActions) || fire(state, step);
+      return !mayMove;
+    });
   }
-  return outcomes.empty();
+  return !mayMove;
 }
 
 bool Interpreter::isFinal(const State& state) const {

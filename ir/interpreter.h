@@ -35,17 +35,24 @@ public:
   /// Nothing if the step is not possible.
   std::optional<Outcome> fire(const State& state, const Step& step) const;
   std::vector<Outcome> successors(const State& state) const;
-  /// Whether certainly no step is possible. False also where that rests on values beyond the samples.
+  /// Whether certainly no step is possible. False also where that rests on values beyond the samples, or on too many
+  /// joint actions.
   bool isStuck(const State& state) const;
   /// Whether every object that has locations is at a final one.
   bool isFinal(const State& state) const;
   /// False if a move or conjunct that no parameter affects rules the rule out.
   bool mightFire(const State& state, const Rule& rule) const;
+  /// For each parameter, the values with which the conjuncts of the guard that read no other parameter hold.
+  std::vector<std::vector<Value>> allowedArguments(const State& state, const Rule& rule) const;
+  /// For each `choose`, what a step with these arguments may give for it.
+  std::vector<std::vector<Id>> allowedCases(const State& state, const Rule& rule,
+                                            const std::vector<Value>& arguments) const;
   Id agentOf(const Step& step) const;
 
 private:
   std::vector<Value> domain(const Sort& sort, const State& state) const;
-  void addSuccessors(const State& state, Id rule, std::vector<Outcome>& outcomes, std::size_t most) const;
+  /// Calls `see` with each step that may be possible, until it returns false.
+  void forEachCandidate(const State& state, Id rule, const std::function<bool(const Step&)>& see) const;
 
   const Model& model_;
   std::vector<Value> samples_;

@@ -2,8 +2,10 @@
 
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
+#include "ir/walk.h"
 
 #include <map>
+#include <span>
 
 namespace lowerc::ir {
 
@@ -115,6 +117,21 @@ std::string Model::sourceName(const std::string& object, Id field) const {
   const Id element = fields[field].origin.element;
   const bool standsAlone = element != none && (outline[element].kind == "variable" || outline[element].kind == "link");
   return standsAlone ? fields[field].name : object + "." + fields[field].name;
+}
+
+bool hasSeparateChoices(const Rule& rule) {
+  std::map<Id, const Effect*> writers;
+  bool areSeparate = true;
+  for (const Effect& outer : rule.effects) {
+    const Effect* writer = outer.kind == Effect::Kind::Choose ? &outer : nullptr;
+    const std::span alone(&outer, 1);
+    forEachEffect(alone, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::Assign && writers.try_emplace(effect.field, writer).first->second != writer) {
+        areSeparate = false;
+      }
+    });
+  }
+  return areSeparate;
 }
 
 std::vector<std::vector<Id>> choicesOf(const Rule& rule) {

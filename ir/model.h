@@ -82,14 +82,18 @@ struct Agent {
   std::string name;
   std::vector<Cell> observes;
   Origin origin;
+  /// Only the environment can.
+  bool observesAll = false;
 };
 
-/// The first agent of every model. It schedules the others and observes everything.
+/// The first agent of every model. It schedules the others.
 inline constexpr Id environment = 0;
 
 struct Group {
   std::string name;
   std::vector<Id> agents;
+  /// Whether a member's strategy must choose alike in states that look alike to it.
+  bool isUniform = false;
 };
 
 struct Predicate {
@@ -172,6 +176,8 @@ struct Rule {
   Origin origin;
   /// The source line, shown as a comment.
   std::string excerpt;
+  /// Whether it can be proposed although an assignment is out of range, so that the run halts.
+  bool mayHalt = false;
 
   /// The reason why the rule or one of its parameters is approximate, or nothing.
   std::string approximation() const;
@@ -180,6 +186,8 @@ struct Rule {
 
 /// For each `choose` of the rule, what a step can give for it: `none`, or a case.
 std::vector<std::vector<Id>> choicesOf(const Rule& rule);
+/// Whether no field that a `choose` assigns is assigned by another effect of the rule too.
+bool hasSeparateChoices(const Rule& rule);
 
 /// An automaton that watches a run and never writes the model.
 struct Monitor {
@@ -233,6 +241,8 @@ struct Query {
   Id monitor = none;
   Expr formula;
   Origin origin;
+  /// Asked only in order to judge another query, so it needs no trace.
+  bool isProbe = false;
 };
 
 struct Model {
@@ -246,9 +256,10 @@ struct Model {
   std::vector<Class> classes;
   std::vector<Field> fields;
   std::vector<Object> objects;
-  std::vector<Agent> agents = {Agent{"Environment"}};
+  std::vector<Agent> agents = {Agent{.name = "Environment", .observesAll = true}};
   std::vector<Group> groups;
   Expr initially;
+  /// For every query that is a formula.
   std::vector<Expr> fairness;
   std::vector<Predicate> predicates;
   std::vector<Rule> rules;

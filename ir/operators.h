@@ -69,6 +69,15 @@ enum class Op {
   CanEventually,
   CanAlways,
   CanUntil,
+  // CTL*: quantifiers over endless runs, and what can be said of one run.
+  AllPaths,
+  SomePath,
+  Next,
+  Eventually,
+  Always,
+  Until,
+  // A whole formula, and then the fairness conditions under which it is judged.
+  Fairly,
 };
 
 inline bool isFunction(Op op) {
@@ -97,7 +106,20 @@ inline bool isEpistemic(Op op) {
   return op >= Op::Knows && op <= Op::CommonKnowledge;
 }
 inline bool isStrategic(Op op) {
-  return op >= Op::CanNext;
+  return op >= Op::CanNext && op <= Op::CanUntil;
+}
+inline bool isBranching(Op op) {
+  return op >= Op::AX && op <= Op::EU;
+}
+inline bool isPathQuantifier(Op op) {
+  return op == Op::AllPaths || op == Op::SomePath;
+}
+inline bool isLinear(Op op) {
+  return op >= Op::Next && op <= Op::Until;
+}
+/// Whether one run can show that it is true.
+inline bool isExistential(Op op) {
+  return op == Op::EX || op == Op::EF || op == Op::EG || op == Op::EU || op == Op::SomePath;
 }
 
 /// How `.lir` and `.props` write the operator.

@@ -217,8 +217,10 @@ private:
 
   void agents() {
     gap();
-    for (Id id = environment + 1; id < countOf(model_.agents); ++id) {
-      const Agent& agent = model_.agents[id];
+    for (const Agent& agent : model_.agents) {
+      if (agent.observesAll) {
+        continue;
+      }
       line("agent " + spellName(agent.name) + origin(agent.origin));
       if (!agent.observes.empty()) {
         wrapped("  observes ", observations(agent), ", ", ",\n    ");
@@ -230,7 +232,7 @@ private:
       for (const Id agent : group.agents) {
         names.push_back(spellName(model_.agents[agent].name));
       }
-      line("group " + spellName(group.name) + " { " + join(names, ", ") + " }");
+      line("group " + spellName(group.name) + " { " + join(names, ", ") + (group.isUniform ? " } uniform" : " }"));
     }
   }
 
@@ -298,7 +300,8 @@ private:
     if (!rule.excerpt.empty()) {
       line("//> " + oneLine(rule.excerpt));
     }
-    line("rule " + spellName(rule.name) + parameters(rule.parameters) + chooser(rule) + origin(rule.origin) + " {");
+    line("rule " + spellName(rule.name) + parameters(rule.parameters) + chooser(rule) + (rule.mayHalt ? " halts" : "") +
+         origin(rule.origin) + " {");
     printMark("approximate", rule.approximate);
     printMark("bound", rule.bound);
     for (const Move& move : rule.moves) {

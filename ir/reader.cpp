@@ -219,12 +219,16 @@ private:
         read.observes.insert(read.observes.end(), cells.begin(), cells.end());
       }
     }
-    model_.agents.push_back(std::move(read));
+    if (Agent& first = model_.agents[environment]; read.name == first.name && first.observesAll) {
+      first = std::move(read);
+    } else {
+      model_.agents.push_back(std::move(read));
+    }
   }
 
   void group(Lir::GroupContext* context) {
-    Group read{names_.name(context->name())};
-    for (Lir::NameContext* member : context->names()->name()) {
+    Group read{.name = names_.name(context->name()), .isUniform = context->isUniform != nullptr};
+    for (auto* member : context->names() != nullptr ? context->names()->name() : std::vector<Lir::NameContext*>()) {
       read.agents.push_back(names_.find(model_.agents, member, "agent"));
     }
     model_.groups.push_back(std::move(read));
@@ -272,7 +276,8 @@ private:
               .approximate = reason(context->STRING()),
               .bound = context->boundMark() != nullptr ? reason(context->boundMark()->STRING()) : "",
               .origin = origin(context->origin()),
-              .excerpt = excerptBefore(context)};
+              .excerpt = excerptBefore(context),
+              .mayHalt = context->halts != nullptr};
     if (context->by != nullptr) {
       read.agentParameter = read.findParameter(names_.name(context->by));
       read.agent = read.agentParameter == none ? names_.find(model_.agents, context->by, "agent") : environment;

@@ -1,5 +1,6 @@
 #include "ir/replay.h"
 
+#include "ir/formulas.h"
 #include "ir/monitor_run.h"
 #include "ir/walk.h"
 
@@ -35,8 +36,14 @@ public:
     case Op::And:
     case Op::Or:
       return connective(formula, truth);
+    case Op::AllPaths:
+    case Op::SomePath:
+      return afterLast_ && formula.is(Op::SomePath) == truth ? shows(formula[0], truth) : nowhere();
     default:
       break;
+    }
+    if (isLinear(formula.op())) {
+      return alongRun(formula, truth);
     }
     // What is false is not known.
     if (isEpistemic(formula.op()) && !truth) {
@@ -48,11 +55,20 @@ public:
       positions.back() = isStuck_ && shows(formula[0], truth).back();
       return positions;
     }
-    const bool existential = formula.is(Op::EX) || formula.is(Op::EF) || formula.is(Op::EG) || formula.is(Op::EU);
-    return formula.op() <= Op::EU && existential == truth ? alongRun(formula, truth) : Positions(last_ + 1, false);
+    return isBranching(formula.op()) && isExistential(formula.op()) == truth ? alongRun(formula, truth) : nowhere();
+  }
+
+  /// Whether the run is endless, and certainly meets the condition again and again.
+  bool isFairTo(const Expr& condition) const {
+    const Positions met = shows(condition, true);
+    return afterLast_ && std::find(met.begin() + *afterLast_, met.end(), true) != met.end();
   }
 
 private:
+  Positions nowhere() const {
+    return where([](std::size_t /*at*/) { return false; });
+  }
+
   template <class Test>
   Positions where(const Test& test) const {
     Positions positions(last_ + 1);
@@ -92,23 +108,16 @@ private:
 
   Positions alongRun(const Expr& formula, bool truth) const {
     const Positions first = shows(formula[0], truth);
-    switch (formula.op()) {
-    case Op::AX:
-    case Op::EX:
+    const Op op = formula.op();
+    if (op == Op::AX || op == Op::EX || op == Op::Next) {
       return where([&](std::size_t at) { return next(first, at); });
-    case Op::AG:
-    case Op::EF:
-      return until(Positions(last_ + 1, true), first, false);
-    case Op::AF:
-    case Op::EG:
-      return until(first, Positions(last_ + 1, false), true);
-    case Op::EU:
-      return until(first, shows(formula[1], true), false);
-    default: {
-      const Positions missed = shows(formula[1], false);
-      return until(missed, combine(first, missed, true), true);
     }
+    if (formula.operands().size() == 2) {
+      const Positions second = shows(formula[1], truth);
+      return truth ? until(first, second, false) : until(second, combine(first, second, true), true);
     }
+    const bool isAboutAllTimes = (op == Op::AG || op == Op::EG || op == Op::Always) == truth;
+    return isAboutAllTimes ? until(first, nowhere(), true) : until(Positions(last_ + 1, true), first, false);
   }
 
   const Model& model_;
@@ -219,7 +228,10 @@ bool refutes(const Model& model, const Run& run, const Query& query) {
     }
   }
   if (query.kind == Query::Kind::Formula) {
-    return model.fairness.empty() && Evidence(model, run).shows(query.formula, false).front();
+    const Evidence evidence(model, run);
+    const auto [formula, conditions] = fairFormulaOf(model, query);
+    const auto isMet = [&](const Expr& condition) { return evidence.isFairTo(condition); };
+    return std::all_of(conditions.begin(), conditions.end(), isMet) && evidence.shows(formula, false).front();
   }
   const Interpreter interpreter(model);
   const State& end = run.stateAfter(run.steps.size());

@@ -4,6 +4,7 @@
 #include "ir/limits.h"
 
 #include <iconv.h>
+#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -134,6 +135,16 @@ Source decodeSource(const std::string& name, std::string bytes, const std::strin
                 "the file is not valid " + encoding + " from here on; save it as UTF-8");
   }
   return source;
+}
+
+Source decodeLeniently(const std::string& name, const std::string& bytes) {
+  return decodeSource(name, llvm::json::isUTF8(bytes) ? bytes : llvm::json::fixUTF8(bytes));
+}
+
+void refuseUndecoded(std::string_view text, const Place& place) {
+  if (text.starts_with("\uFFFD")) {
+    throw Error(code::badEncoding, place, "the file is not valid UTF-8 here; save it as UTF-8");
+  }
 }
 
 std::string_view firstCharacters(std::string_view text, std::size_t count) {

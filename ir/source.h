@@ -51,6 +51,10 @@ Place wholeFile(const std::string& name);
 std::string readBytes(const std::string& path);
 /// Decodes `bytes` and drops a byte-order mark.
 Source decodeSource(const std::string& name, std::string bytes, const std::string& encoding = "UTF-8");
+/// For a language in which only comments can be other than ASCII: what is not UTF-8 becomes U+FFFD.
+Source decodeLeniently(const std::string& name, const std::string& bytes);
+/// Throws if `text` starts with that character.
+void refuseUndecoded(std::string_view text, const Place& place);
 /// The first `count` characters of `text`.
 std::string_view firstCharacters(std::string_view text, std::size_t count);
 std::size_t characterCount(std::string_view text);

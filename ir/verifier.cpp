@@ -192,10 +192,6 @@ private:
                 "it observes something that the object does not have");
       }
     }
-    for (const Group& group : model_.groups) {
-      enter("group " + inQuotes(group.name), {});
-      require(!group.agents.empty(), "it has no agent");
-    }
   }
 
   Id classOf(const Expr& object) {
@@ -215,7 +211,9 @@ private:
     if (node.is(Op::Variable)) {
       const auto bound =
           std::find_if(scope_.rbegin(), scope_.rend(), [&](const Expr& each) { return each.name() == node.name(); });
-      require(bound != scope_.rend() && *bound == node, "the variable " + inQuotes(node.name()) + " is not bound");
+      if (bound == scope_.rend() || *bound != node) {
+        require(false, "the variable " + inQuotes(node.name()) + " is not bound");
+      }
     } else if (node.is(Op::Predicate)) {
       require(has(model_.predicates, node.id()), "a predicate does not exist");
     } else if (node.is(Op::Field)) {
@@ -238,17 +236,21 @@ private:
     expr(condition);
   }
 
-  void formula(const Expr& node) {
+  void formula(const Expr& node, bool isAboutRun = false) {
     if (!node.isModal() || !(isModality(node.op()) || isConnective(node.op()))) {
       stateCondition(node);
       return;
     }
+    require(!node.is(Op::Fairly), "only a whole query can have fairness conditions");
+    require(isAboutRun || !isLinear(node.op()), "X, F, G and U need A[...] or E[...] around them");
     if (isEpistemic(node.op()) || isStrategic(node.op())) {
       require(node.is(Op::Knows) ? has(model_.agents, node.id()) : has(model_.groups, node.id()),
               "an agent or group does not exist");
+      require(node.is(Op::Knows) || node.is(Op::DistributedKnowledge) || !model_.groups[node.id()].agents.empty(),
+              "only DK can speak of a group that has no agent");
     }
     for (const Expr& operand : node.operands()) {
-      formula(operand);
+      formula(operand, isPathQuantifier(node.op()) || isLinear(node.op()) || (isAboutRun && isConnective(node.op())));
     }
   }
 
@@ -271,6 +273,10 @@ private:
         std::all_of(rule.events.begin(), rule.events.end(), [](const Event& event) { return event.name == "due"; });
     require(rule.bound.empty() || (rule.moves.empty() && rule.effects.empty() && onlyWaits),
             "a rule that marks a bound has only a guard, and no event but 'due'");
+    const auto isObject = [](const Parameter& parameter) { return parameter.sort.is(Sort::Kind::Ref); };
+    require(!rule.mayHalt || (model_.haltsWhenStuck && rule.bound.empty() && hasSeparateChoices(rule) &&
+                              std::none_of(rule.parameters.begin(), rule.parameters.end(), isObject)),
+            "a rule that halts needs a model that halts, no object as a parameter, and choices that share no field");
     std::unordered_set<Expr, ExprHash> moved;
     for (const Move& move : rule.moves) {
       const std::vector<Location>& locations = model_.classes[classOf(move.object)].locations;
@@ -369,7 +375,9 @@ private:
 
   void query(const Query& query) {
     enter("query " + inQuotes(query.name), query.origin);
-    formula(query.formula);
+    for (const Expr& part : query.formula.is(Op::Fairly) ? query.formula.operands() : std::vector{query.formula}) {
+      formula(part);
+    }
     if (query.kind == Query::Kind::Monitor) {
       require(has(model_.monitors, query.monitor), "its monitor does not exist");
       require(model_.monitors[query.monitor].kind != Monitor::Kind::Assume, "an assumption is not a property");

@@ -23,12 +23,13 @@ std::vector<Id> fieldsKnownOf(const Model& model) {
     expr.visit([&](const Expr& node) {
       if (node.is(Op::Knows)) {
         knowers.insert(node.id());
-      } else if (isEpistemic(node.op())) {
+      } else if (isEpistemic(node.op()) || (isStrategic(node.op()) && model.groups[node.id()].isUniform)) {
         knowers.insert(model.groups[node.id()].agents.begin(), model.groups[node.id()].agents.end());
       }
     });
   });
-  std::vector<Id> fields(knowers.contains(environment) ? model.fields.size() : 0);
+  std::vector<Id> fields(knowers.contains(environment) && model.agents[environment].observesAll ? model.fields.size()
+                                                                                                : 0);
   std::iota(fields.begin(), fields.end(), 0);
   for (const Id agent : knowers) {
     for (const Cell& cell : model.agents[agent].observes) {

@@ -29,7 +29,8 @@ using ExitMap = std::map<std::string, std::string>;
 /// Whether a query could tell that steps which change nothing it reads are missing.
 bool countsSteps(const Model& model) {
   const auto isExact = [](const Expr& node) {
-    return node.is(Op::AX) || node.is(Op::EX) || isEpistemic(node.op()) || isStrategic(node.op());
+    return node.is(Op::AX) || node.is(Op::EX) || node.is(Op::Next) || node.is(Op::Fairly) || isEpistemic(node.op()) ||
+           isStrategic(node.op());
   };
   const auto readsStates = [](const Monitor& monitor) {
     return !monitor.isLatch() &&

@@ -1,7 +1,13 @@
 // Public processes, and cases with known verdicts, from the shared material beside the checkout.
 #include "ir/source.h"
 #include "tests/support/loan.h"
+#include "tests/support/round_trip.h"
+#include "tests/support/systems.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
 #include <sstream>
 
 namespace lowerc::test {
@@ -47,6 +53,35 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
     requireCaseVerdicts("little-jil", "explicit");
     requireCaseVerdicts("little-jil", "flavers");
     requireCaseVerdicts("usage", "bpa");
+  }
+
+  TEST_CASE("every public ISPL model has MCMAS's verdicts, and its exact number of states") {
+    const std::vector<std::vector<std::string>> rows = rowsOf("corpus/ispl/expected.tsv");
+    REQUIRE(rows.size() > 1);
+    for (std::size_t index = 1; index < rows.size(); ++index) {
+      for (const char* engine : {"--engine=auto", "--engine=symbolic"}) {
+        const Checked checked({"check", sharedPath("corpus/ispl/" + rows[index][0]), engine});
+        INFO(rows[index][0], " ", engine);
+        CHECK(lettersOf(checked) == rows[index][2]);
+        CHECK(checked["stats.states"] == rows[index][4]);
+      }
+    }
+  }
+
+  TEST_CASE("each BPEL and Little-JIL case keeps its verdicts through ISPL") {
+    for (const std::string folder : {"cases/bpel/", "cases/little-jil/"}) {
+      std::set<std::string> models;
+      llvm::for_each(llvm::drop_begin(rowsOf(folder + "expected.tsv")),
+                     [&](const auto& row) { models.insert(row[0]); });
+      for (const std::string& model : models) {
+        std::vector<std::string> files;
+        for (const llvm::StringRef file : llvm::split(model, ' ')) {
+          files.push_back(sharedPath(folder + file.str()));
+        }
+        INFO(model);
+        CHECK(requireRoundTrip(files) > 0);
+      }
+    }
   }
 
   TEST_CASE("every public Little-JIL module is lowered to IR that reads back, and cannot deadlock") {

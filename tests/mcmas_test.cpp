@@ -1,12 +1,12 @@
-// Emitted ISPL against MCMAS 1.3.0, if `mcmas` is on the PATH.
+// The ISPL that lowerc writes and reads, against MCMAS 1.3.0, if `mcmas` is on the PATH.
 #include "ir/diagnostics.h"
 #include "tests/support/processes.h"
+#include "tests/support/random_ispl.h"
 #include "tests/support/random_model.h"
+#include "tests/support/round_trip.h"
 #include "tests/support/steps.h"
 
 #include <llvm/Support/Program.h>
-
-#include <sstream>
 
 namespace lowerc::test {
 namespace {
@@ -16,37 +16,33 @@ std::string mcmasPath() {
   return found ? *found : "";
 }
 
-/// The text after `marker` on each line that has it.
-std::vector<std::string> linesAfter(const std::string& text, const std::string& marker) {
-  std::vector<std::string> found;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (contains(line, marker)) {
-      found.push_back(line.substr(line.find(marker) + marker.size()));
-    }
+/// As `holds` and `violated`; nothing if it refuses the model.
+std::vector<std::string> verdictsOfMcmas(const std::string& text) {
+  const Scratch scratch;
+  const std::string input = scratch.write("model.ispl", text);
+  const std::string output = scratch.path("output");
+  // The default way to check strategies crashes on until.
+  llvm::sys::ExecuteAndWait(mcmasPath(), {"mcmas", "-atlk", "1", input}, llvm::None, {llvm::None, {output}, {output}});
+  std::vector<std::string> verdicts = linesAfter(ir::readBytes(output), ", is ");
+  for (std::string& verdict : verdicts) {
+    verdict = verdict.starts_with("TRUE") ? "holds" : "violated";
   }
-  return found;
+  return verdicts;
 }
 
 /// Returns how many properties were compared.
 std::size_t requireSameVerdicts(std::vector<std::string> files) {
-  const Scratch scratch;
   files.insert(files.begin(), "check");
   const Checked checked(files);
   files.front() = "--emit=ispl";
   const Output emitted = runLowerc(files);
   REQUIRE(emitted.status == 0);
-  const std::string input = scratch.write("model.ispl", emitted.out);
-  const std::string output = scratch.path("output");
-  // The default way to check strategies crashes on until.
-  llvm::sys::ExecuteAndWait(mcmasPath(), {"mcmas", "-atlk", "1", input}, llvm::None, {llvm::None, {output}, {output}});
   const std::vector<std::string> properties = linesAfter(emitted.out, "  -- property: ");
-  const std::vector<std::string> answers = linesAfter(ir::readBytes(output), ", is ");
-  INFO(ir::readBytes(output));
+  const std::vector<std::string> answers = verdictsOfMcmas(emitted.out);
   REQUIRE(answers.size() == properties.size());
   for (std::size_t index = 0; index < answers.size(); ++index) {
     INFO(properties[index]);
-    REQUIRE(checked.verdict(properties[index]) == (answers[index].starts_with("TRUE") ? "holds" : "violated"));
+    REQUIRE(checked.verdict(properties[index]) == answers[index]);
   }
   return answers.size();
 }
@@ -82,10 +78,26 @@ TEST_SUITE("mcmas" * doctest::skip(mcmasPath().empty())) {
   TEST_CASE("MCMAS agrees on random models") {
     for (int seed = 0; seed < randomRounds(20); ++seed) {
       const Scratch scratch;
-      const std::string text = seed % 3 == 2 ? randomDataModel(seed / 3, false) : randomFiniteModel(seed);
+      const std::string text =
+          seed % 3 == 2 ? randomDataModel(seed / 3, false) : randomFiniteModel(seed) + randomQueriesOverRuns(seed);
       INFO("seed ", seed, "\n", text);
       CHECK(requireSameVerdicts({scratch.write("m.lir", text)}) > 0);
     }
+  }
+
+  TEST_CASE("MCMAS agrees on random interpreted systems") {
+    const int rounds = randomRounds(40);
+    int compared = 0;
+    for (int seed = 0; seed < rounds; ++seed) {
+      const Scratch scratch;
+      const std::string text = randomIspl(seed, static_cast<Logics>(seed / 2 % 4));
+      INFO("seed ", seed, "\n", text);
+      if (const std::vector<std::string> verdicts = verdictsOfMcmas(text); !verdicts.empty()) {
+        REQUIRE(Checked({"check", scratch.write("m.ispl", text)}).verdicts() == verdicts);
+        ++compared;
+      }
+    }
+    CHECK(compared > rounds / 2);
   }
 
 } // TEST_SUITE

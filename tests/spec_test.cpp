@@ -152,12 +152,9 @@ TEST_CASE("a net that is cut short anywhere before its target ends is refused") 
 
 TEST_CASE("a net reads the same however it was saved") {
   const std::string net = netWith("x >= 1 -> # note\n x' = x - 1, y' = y + 1;", "x = 1, y = 0", "y >= 1");
-  std::string wide = "\xFF\xFE";
-  for (const char character : net) {
-    wide += {character, '\0'};
-  }
+  CHECK(checkNet("\xFF\xFE" + net).codes() == "bad-encoding");
   for (const std::string& saved : {"\xEF\xBB\xBF" + net, replaceAll(net, "\n", "\r\n"), replaceAll(net, "\n", "\r"),
-                                   replaceAll(net, "note", "caf\xE9"), replaceAll(net, "note", "caf\xC3\xA9"), wide}) {
+                                   replaceAll(net, "note", "caf\xE9"), replaceAll(net, "note", "caf\xC3\xA9")}) {
     CHECK(checkNet(saved)["results.0.trace.0.line"] == "3");
   }
 }

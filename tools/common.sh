@@ -28,7 +28,7 @@ build() {
   local folder=$1 target=$2
   shift 2
   install_packages g++ cmake ninja-build ccache antlr4 libantlr4-runtime-dev libpugixml-dev llvm-14-dev \
-    libncurses-dev libcli11-dev libmimalloc-dev libzip-dev libz3-dev doctest-dev
+    libncurses-dev libcli11-dev libmimalloc-dev libzip-dev libz3-dev libbdd-dev doctest-dev
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING "$@"
   # Lets checkouts in different folders share compiled objects.
   CCACHE_BASEDIR=$PWD cmake --build "$folder" --target "$target" --parallel "$(nproc)"

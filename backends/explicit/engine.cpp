@@ -3,6 +3,8 @@
 #include "backends/budget.h"
 #include "backends/explicit/labelling.h"
 #include "backends/explicit/witness.h"
+#include "backends/flat/searches.h"
+#include "ir/formulas.h"
 
 #include <algorithm>
 #include <memory>
@@ -13,30 +15,27 @@ using namespace ir;
 
 namespace {
 
-/// Whether the query's offences can be told from single steps and states, with no variables for its monitor.
-bool listsOffences(const Model& model, const Query& query) {
-  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  return query.kind == Query::Kind::Monitor && model.monitors[query.monitor].listsOffences() &&
-         std::none_of(model.monitors.begin(), model.monitors.end(), isAssumption);
-}
-
-FlatModel flattenFor(const Model& model, std::vector<Id> queries) {
-  std::erase_if(queries, [&](Id query) { return listsOffences(model, model.queries[query]); });
-  return flatten(model, queries);
+FlatModel flattenFor(const Model& model, std::vector<Id> queries, bool areListed) {
+  std::erase_if(queries, [&](Id query) { return areListed && listsOffences(model, model.queries[query]); });
+  return flatten(model, queries, Opening::Joint);
 }
 
 /// One search, and the queries that it answers.
 class Exploration {
 public:
   Exploration(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options)
-      : model_(model), mostStates_(options.mostStates), flat_(flattenFor(model, queries)),
-        search_(flat_, options.resources) {
+      : model_(model), mostStates_(options.mostStates), isJoint_(hasJointRules(model)),
+        flat_(flattenFor(model, queries, !isJoint_)),
+        search_(flat_, options.resources, isJoint_ ? mostStates_ : SIZE_MAX) {
     for (const auto& [rule, condition] : flat_.bounds) {
       bounds_.emplace_back(rule, watch(condition));
       atBound_ = atBound_ || condition;
     }
     for (const Id query : queries) {
       plans_.push_back(plan(query));
+    }
+    if (model.haltsWhenStuck) {
+      halt_ = watch(haltsEarly(flat_) && !atBound_, true);
     }
   }
 
@@ -47,7 +46,11 @@ public:
       search_.run([&] {
         const bool isDone =
             !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
-        hasGivenUp_ = !isDone && search_.statistics().states > mostStates_;
+        // Joint actions can be many more than the states that they lead to.
+        constexpr std::uint64_t actionsPerState = 20;
+        const Statistics done = search_.statistics();
+        const std::uint64_t work = isJoint_ ? done.transitions.value_or(0) / actionsPerState : 0;
+        hasGivenUp_ = !isDone && std::max(done.states, work) > mostStates_;
         return isDone || hasGivenUp_;
       });
     } catch (const OutOfBudget& limit) {
@@ -84,7 +87,7 @@ public:
 
   Statistics statistics(bool withoutMonitors) const {
     Statistics counted = search_.statistics();
-    const std::vector<Id> own = flat_.grounding.observedBy(environment);
+    const std::vector<Id> own = flat_.grounding.ownVariables();
     if (withoutMonitors && counted.complete && own.size() < flat_.variables().size()) {
       const std::vector<Node> first = Numbering(search_.store()).partition(search_.stepper().layout().maskOf(own));
       counted.states = 0;
@@ -96,13 +99,14 @@ public:
   }
 
   void warn(Warnings& warnings) const {
-    for (const Id id : search_.overflowingRules()) {
-      warnings.add(code::outOfRange, model_.rules[id].origin.place,
-                   "rule " + inQuotes(model_.rules[id].name) +
-                       " can assign a value out of range, and then gives no step");
+    for (const auto& [rule, variable] : search_.overflows()) {
+      warnOfOverflow(flat_, rule, variable, warnings);
+    }
+    if (halt_ && hasFound(*halt_)) {
+      warnOfDeadlock(model_, search_.traceTo(*halt_), warnings);
     }
     if (search_.statistics().complete && search_.initialStates().empty()) {
-      warnings.add(code::noInitialState, {}, "no state meets the initial condition, so the model has no run");
+      warnOfNoStart(warnings);
     }
   }
 
@@ -166,7 +170,7 @@ private:
     if (query.kind == Query::Kind::DeadlockFree) {
       return {id, Method::Avoid, {watch(!flat_.final && !atBound_, true)}};
     }
-    if (listsOffences(model_, query)) {
+    if (!isJoint_ && listsOffences(model_, query)) {
       return planList(id);
     }
     if (query.kind == Query::Kind::Monitor) {
@@ -205,7 +209,7 @@ private:
       answer.reason =
           "the model has an assumption, under which the explicit engine decides only AG p, EF p, deadlock and monitors";
     } else if (search_.statistics().complete) {
-      decideFormula(query.formula, answer);
+      decideFormula(query, answer);
     }
   }
 
@@ -250,6 +254,9 @@ private:
     const auto missed = [&](std::size_t each) { return search_.found(each) == noState; };
     if (std::none_of(watches.begin(), watches.end(), missed)) {
       answer.verdict = Verdict::Holds;
+      if (wantsWitness(query)) {
+        answer.witness = search_.traceTo(watches.front());
+      }
     } else if (search_.statistics().complete) {
       answer.verdict = Verdict::Violated;
       for (std::size_t index = 0; query.kind == Query::Kind::Formula && index < watches.size(); ++index) {
@@ -260,26 +267,29 @@ private:
     }
   }
 
-  void decideFormula(const Expr& formula, Answer& answer) {
+  void decideFormula(const Query& query, Answer& answer) {
     if (!graph_) {
       graph_ = std::make_unique<Graph>(search_);
       labelling_ = std::make_unique<Labelling>(search_, *graph_);
     }
-    const NodeSet& truth = (*labelling_)(formula);
+    const NodeSet& truth = (*labelling_)(query.formula);
     const auto holds = [&](StateId state) { return truth.test(graph_->numbering().nodeOf(state)); };
-    if (std::all_of(search_.initialStates().begin(), search_.initialStates().end(), holds)) {
-      answer.verdict = Verdict::Holds;
-      return;
+    const std::vector<StateId>& initial = search_.initialStates();
+    const bool isTrue = std::all_of(initial.begin(), initial.end(), holds);
+    if (isTrue ? wantsWitness(query) && !initial.empty() : !query.isProbe) {
+      explain(query.formula, isTrue, search_, *graph_, *labelling_, answer);
     }
-    explainViolation(formula, search_, *graph_, *labelling_, answer);
-    answer.verdict = Verdict::Violated;
+    answer.verdict = isTrue ? Verdict::Holds : Verdict::Violated;
   }
 
   const Model& model_;
   std::uint64_t mostStates_;
   bool hasGivenUp_ = false;
+  bool isJoint_;
   FlatModel flat_;
   Search search_;
+  /// The watch for a state that halts.
+  std::optional<std::size_t> halt_;
   /// The rule of each bound, and its watch.
   std::vector<std::pair<Id, std::size_t>> bounds_;
   Expr atBound_ = Expr::boolean(false);
@@ -288,33 +298,34 @@ private:
   std::unique_ptr<Labelling> labelling_;
 };
 
-/// Monitors multiply one another's states, so only the smallest share the first search.
-std::vector<std::vector<Id>> splitIntoSearches(const Model& model) {
-  std::vector<std::vector<Id>> searches(1);
-  for (Id id = 0; id < countOf(model.queries); ++id) {
-    const Query& query = model.queries[id];
-    const Monitor* monitor = query.kind == Query::Kind::Monitor ? &model.monitors[query.monitor] : nullptr;
-    if (monitor != nullptr && (monitor->states.size() > 2 || !monitor->parameters.empty())) {
-      searches.push_back({id});
-    } else {
-      searches.front().push_back(id);
-    }
-  }
-  if (searches.size() > 1 && searches.front().empty()) {
-    searches.erase(searches.begin());
-  }
-  return searches;
-}
-
 } // namespace
 
+std::string obstacleToEnumeration(const Model& model, const Query& query) {
+  const auto isOverRuns = [](const Expr& node) { return isPathQuantifier(node.op()); };
+  if (query.kind != Query::Kind::Formula) {
+    return "";
+  }
+  return !fairFormulaOf(model, query).conditions.empty() ? "fairness conditions"
+         : query.formula.contains(isOverRuns)            ? "LTL or CTL*"
+         : asksUniformStrategy(model, query.formula)     ? "uniform strategies"
+                                                         : "";
+}
+
 ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& options, Warnings& warnings) {
-  const Features features(model);
-  const Features::Use* fairness = features.use(Feature::Fairness);
-  const std::string obstacle = fairness != nullptr ? fairness->explain() : obstacleToFlattening(model, features);
+  const std::string obstacle = obstacleToFlattening(model, Features(model));
   ExplicitReport report{std::vector<Answer>(model.queries.size())};
   bool first = true;
-  for (const std::vector<Id>& queries : splitIntoSearches(model)) {
+  for (std::vector<Id> queries : splitIntoSearches(model)) {
+    const std::size_t refused = std::erase_if(queries, [&](Id id) {
+      const Query& query = model.queries[id];
+      if (const std::string feature = obstacleToEnumeration(model, query); !feature.empty()) {
+        report.answers[id].reason = "the explicit engine does not take " + feature + "; try --engine=symbolic";
+      }
+      return !report.answers[id].reason.empty();
+    });
+    if (refused > 0 && queries.empty() && !options.countStates) {
+      continue;
+    }
     std::string failure = "the explicit engine cannot take this model: " + obstacle;
     try {
       if (obstacle.empty()) {

@@ -24,6 +24,9 @@ struct ExplicitReport {
   bool hasGivenUp = false;
 };
 
+/// What the query uses that enumeration does not take, in words; empty if there is nothing.
+std::string obstacleToEnumeration(const ir::Model& model, const ir::Query& query);
+
 /// Answers the queries of a finite model by enumerating its states. What it cannot take is unknown, with the reason.
 ExplicitReport checkExplicitly(const ir::Model& model, const ExplicitOptions& options, ir::Warnings& warnings);
 

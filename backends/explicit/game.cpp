@@ -2,8 +2,10 @@
 // the environment picks a proposal, and whatever the coalition does not choose goes against it.
 #include "backends/explicit/game.h"
 
+#include "backends/budget.h"
+
 #include <algorithm>
-#include <map>
+#include <set>
 
 namespace lowerc::backends {
 
@@ -27,22 +29,46 @@ bool quantifyRuns(bool some, std::span<const Item> items, const Key& key, const 
 
 } // namespace
 
-Game::Game(const FlatModel& flat, const Graph& graph, const std::vector<Id>& coalition)
-    : graph_(graph), inCoalition_(flat.model().agents.size()) {
+Game::Game(const Search& search, const Graph& graph, const std::vector<Id>& coalition)
+    : flat_(search.stepper().flat()), graph_(graph), inCoalition_(flat_.model().agents.size()) {
   for (const Id agent : coalition) {
     inCoalition_[agent] = true;
   }
-  std::map<std::vector<Value>, Id> options;
-  for (const Transition& transition : flat.transitions) {
-    const std::vector<Parameter>& parameters = flat.model().rules[transition.step.rule].parameters;
-    std::vector<Value> chosen;
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-      if (inCoalition_[parameters[index].chooser != none ? parameters[index].chooser : transition.agent]) {
-        chosen.push_back(transition.step.arguments[index]);
-      }
+  for (const Transition& transition : flat_.transitions) {
+    choices_.push_back(choiceOf(transition.step, transition.agent));
+  }
+  if (!search.stepper().joint().empty()) {
+    addJointActions(search);
+  }
+}
+
+Game::Choice Game::choiceOf(const Step& step, Id agent) {
+  const std::vector<Parameter>& parameters = flat_.model().rules[step.rule].parameters;
+  std::vector<Value> chosen;
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    if (inCoalition_[parameters[index].chooser != none ? parameters[index].chooser : agent]) {
+      chosen.push_back(step.arguments[index]);
     }
-    const Id option = options.try_emplace(chosen, countOf(options)).first->second;
-    choices_.push_back({transition.agent, transition.step.rule, option});
+  }
+  return {agent, step.rule, options_.try_emplace(chosen, countOf(options_)).first->second};
+}
+
+void Game::addJointActions(const Search& search) {
+  joint_.resize(graph_.size());
+  std::vector<Word> next(search.store().words());
+  for (Node node = 0; node < graph_.size(); ++node) {
+    checkBudget(search.resources());
+    std::set<Result> results;
+    for (const JointStepper& joint : search.stepper().joint()) {
+      const Transition& open = flat_.transitions[joint.transition()];
+      joint.forEachFiring(search.store()[graph_.numbering().idOf(node)], next.data(), [&](const auto& firing) {
+        if (firing.hasStep || flat_.model().rules[open.step.rule].mayHalt) {
+          results.emplace(choiceOf(joint.stepOf(firing), open.agent),
+                          firing.hasStep ? graph_.numbering().nodeOf(search.store().find(next.data())) : noState);
+        }
+      });
+    }
+    joint_[node].assign(results.begin(), results.end());
   }
 }
 
@@ -53,7 +79,12 @@ bool Game::canForce(Node node, const Wins& wins) {
     if (edge.transition == Graph::idling) {
       return wins(node);
     }
-    outcomes_.emplace_back(choices_[edge.transition], wins(edge.target));
+    if (!flat_.transitions[edge.transition].isOpen) {
+      outcomes_.emplace_back(choices_[edge.transition], wins(edge.target));
+    }
+  }
+  for (const auto& [choice, target] : joint_.empty() ? std::span<const Result>() : joint_[node]) {
+    outcomes_.emplace_back(choice, target == noState || wins(target));
   }
   std::sort(outcomes_.begin(), outcomes_.end());
   using Outcome = std::pair<Choice, bool>;
@@ -80,6 +111,10 @@ NodeSet Game::next(const NodeSet& target) {
 }
 
 NodeSet Game::until(const NodeSet& hold, NodeSet goal) {
+  // Halting wins, and is on no edge to the goal.
+  NodeSet halting = joint_.empty() ? NodeSet() : next(NodeSet(graph_.size()));
+  halting &= hold;
+  goal |= halting;
   const auto wins = [&](Node successor) { return goal.test(successor); };
   graph_.spreadBackwards(goal, [&](Node source) { return hold.test(source) && canForce(source, wins); });
   return goal;

@@ -43,8 +43,8 @@ Graph::Graph(const Search& search) : numbering_(search.store()) {
   // Edges both ways and a second copy while they are gathered; for nodes, room for labels and witnesses too.
   constexpr std::size_t bytesPerEdge = 2 * sizeof(Edge) + sizeof(Node);
   constexpr std::size_t bytesPerNode = 64;
-  checkBudget(search.resources(),
-              search.store().bytes() + search.statistics().transitions * bytesPerEdge + size() * bytesPerNode);
+  checkBudget(search.resources(), search.store().bytes() + search.statistics().transitions.value_or(0) * bytesPerEdge +
+                                      size() * bytesPerNode);
   addEdges(search);
   addReverseEdges();
 }

@@ -4,6 +4,7 @@
 
 #include "backends/budget.h"
 #include "backends/explicit/game.h"
+#include "ir/formulas.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -138,19 +139,7 @@ NodeSet Labelling::existsAlways(NodeSet hold) const {
 }
 
 std::vector<std::vector<Id>> Labelling::viewpoints(const Expr& formula) const {
-  if (formula.is(Op::Knows)) {
-    return {{formula.id()}};
-  }
-  const std::vector<Id>& members = search_.stepper().flat().model().groups[formula.id()].agents;
-  if (formula.is(Op::DistributedKnowledge)) {
-    return {members};
-  }
-  std::vector<std::vector<Id>> each;
-  each.reserve(members.size());
-  for (const Id member : members) {
-    each.push_back({member});
-  }
-  return each;
+  return viewpointsOf(search_.stepper().flat().model(), formula);
 }
 
 const std::vector<Node>& Labelling::lookalikes(const std::vector<Id>& agents) {
@@ -166,11 +155,15 @@ const std::vector<Node>& Labelling::lookalikes(const std::vector<Id>& agents) {
   return entry->second;
 }
 
+NodeSet Labelling::lookingLike(const NodeSet& nodes, const std::vector<Id>& agents) {
+  const std::vector<Node>& first = lookalikes(agents);
+  return complement(wholeClasses(complement(nodes), [&](Node node) { return first[node]; }));
+}
+
 NodeSet Labelling::known(const Expr& formula) {
   NodeSet result(graph_.size(), true);
   for (const std::vector<Id>& agents : viewpoints(formula)) {
-    const std::vector<Node>& first = lookalikes(agents);
-    result &= wholeClasses((*this)(formula[0]), [&](Node node) { return first[node]; });
+    result.reset(lookingLike(where(formula[0], false), agents));
   }
   return result;
 }
@@ -189,7 +182,7 @@ NodeSet Labelling::commonlyKnown(const Expr& formula) {
 
 NodeSet Labelling::enforceable(const Expr& formula) {
   const FlatModel& flat = search_.stepper().flat();
-  Game game(flat, graph_, flat.model().groups[formula.id()].agents);
+  Game game(search_, graph_, flat.model().groups[formula.id()].agents);
   const NodeSet& first = (*this)(formula[0]);
   switch (formula.op()) {
   case Op::CanNext:

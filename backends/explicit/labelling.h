@@ -21,6 +21,7 @@ public:
   const std::vector<Node>& lookalikes(const std::vector<ir::Id>& agents);
   /// The sets of agents whose pooled knowledge an epistemic operator consults.
   std::vector<std::vector<ir::Id>> viewpoints(const ir::Expr& formula) const;
+  NodeSet lookingLike(const NodeSet& nodes, const std::vector<ir::Id>& agents);
 
 private:
   NodeSet compute(const ir::Expr& formula);

@@ -12,12 +12,7 @@ Layout::Layout(const FlatModel& flat) : flat_(flat) {
   std::vector<int> used = {0};
   for (Id id = 0; id < countOf(flat.variables()); ++id) {
     const Sort& sort = flat.variables()[id].sort;
-    std::int64_t high = sort.high;
-    if (!sort.is(Sort::Kind::Range)) {
-      for (const Value& value : flat.grounding.valuesOf(id)) {
-        high = std::max(high, codeOf(value));
-      }
-    }
+    const std::int64_t high = flat.grounding.highestCode(sort);
     const int bits = static_cast<int>(std::bit_width(static_cast<Word>(high - sort.low)));
     const auto hasRoom = [&](int taken) { return taken + bits <= wordBits; };
     const auto word = static_cast<std::size_t>(std::find_if(used.begin(), used.end(), hasRoom) - used.begin());
@@ -32,16 +27,16 @@ Layout::Layout(const FlatModel& flat) : flat_(flat) {
 Value Layout::valueOf(Id variable, const Word* state) const {
   const Sort& sort = flat_.variables()[variable].sort;
   const std::int64_t code = static_cast<std::int64_t>(slots_[variable].load(state)) + sort.low;
-  switch (sort.kind) {
-  case Sort::Kind::Bool:
-    return Value(code != 0);
-  case Sort::Kind::Enum:
-    return EnumMember{sort.id, static_cast<int>(code)};
-  case Sort::Kind::Ref:
-    return ObjectRef{static_cast<Id>(code - 1)};
-  default:
-    return Number(code);
+  return valueOfCode(code, sort);
+}
+
+Slot Layout::slotOf(const Expr& variable) const {
+  if (isInput(variable)) {
+    return {static_cast<std::uint32_t>(2 * words_ + variable.id()), 0, ~Word{0}, 0};
   }
+  Slot slot = slots_[variable.id()];
+  slot.word += isAfterStep(variable) ? words_ : 0;
+  return slot;
 }
 
 std::vector<Word> Layout::maskOf(const std::vector<Id>& variables) const {

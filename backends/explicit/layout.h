@@ -47,6 +47,8 @@ public:
 
   std::size_t words() const { return words_; }
   const Slot& operator[](ir::Id variable) const { return slots_[variable]; }
+  /// For an open transition, the state is followed by the next one, and then by a word for each input.
+  Slot slotOf(const ir::Expr& variable) const;
   ir::Value valueOf(ir::Id variable, const Word* state) const;
   /// The bits of these variables.
   std::vector<Word> maskOf(const std::vector<ir::Id>& variables) const;

@@ -10,6 +10,19 @@ namespace lowerc::backends {
 
 using namespace ir;
 
+std::optional<std::pair<Expr, std::int64_t>> asEquality(const Expr& condition) {
+  if (condition.is(Op::Variable)) {
+    return std::pair(condition, 1);
+  }
+  if (condition.is(Op::Not) && condition[0].is(Op::Variable)) {
+    return std::pair(condition[0], 0);
+  }
+  if (condition.is(Op::Equal) && condition[0].is(Op::Variable) && condition[1].isConstant()) {
+    return std::pair(condition[0], codeOf(condition[1].value()));
+  }
+  return std::nullopt;
+}
+
 Program::Program(const Layout& layout) : layout_(layout) {
   add(Code::Constant, 1);
   add(Code::Return);
@@ -40,7 +53,7 @@ void Program::emit(const Expr& expr) {
     add(Code::Constant, codeOf(expr.value()));
     break;
   case Op::Variable:
-    code_.push_back({Code::Load, layout_[expr.id()]});
+    code_.push_back({Code::Load, layout_.slotOf(expr)});
     break;
   case Op::Not:
   case Op::Negate:
@@ -84,7 +97,7 @@ void Program::emitConditional(const Expr& expr) {
 
 void Program::emitBinary(const Expr& expr) {
   if (isComparison(expr.op()) && expr[0].is(Op::Variable) && expr[1].isConstant()) {
-    emitTest(expr.op(), layout_[expr[0].id()], codeOf(expr[1].value()));
+    emitTest(expr.op(), layout_.slotOf(expr[0]), codeOf(expr[1].value()));
     return;
   }
   static const std::map<Op, Code> codes = {{Op::Add, Code::Add},           {Op::Subtract, Code::Subtract},

@@ -60,4 +60,7 @@ private:
   std::vector<Instruction> code_;
 };
 
+/// The variable and its code, if the condition only fixes one variable's value.
+std::optional<std::pair<ir::Expr, std::int64_t>> asEquality(const ir::Expr& condition);
+
 } // namespace lowerc::backends

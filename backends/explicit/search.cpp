@@ -17,13 +17,16 @@ constexpr std::size_t tasksPerBatch = 64;
 /// Fewer states where each may have many long successors, to bound the outboxes.
 std::size_t statesPerTask(const FlatModel& flat, std::size_t words) {
   constexpr std::size_t outboxWords = std::size_t{1} << 20U;
+  if (std::any_of(flat.transitions.begin(), flat.transitions.end(), std::mem_fn(&Transition::isOpen))) {
+    return 16;
+  }
   return std::clamp<std::size_t>(outboxWords / ((flat.transitions.size() + 1) * (words + 1)), 4, 1024);
 }
 
 } // namespace
 
-Search::Search(const FlatModel& flat, const Resources& resources)
-    : resources_(resources), stepper_(flat), store_(stepper_.layout().words()),
+Search::Search(const FlatModel& flat, const Resources& resources, std::uint64_t widest)
+    : resources_(resources), widest_(widest), stepper_(flat, widest), store_(stepper_.layout().words()),
       statesPerTask_(statesPerTask(flat, store_.words())), harvests_(tasksPerBatch) {
   for (const Transition& transition : flat.transitions) {
     const bool exact = flat.model().rules[transition.step.rule].approximation().empty();
@@ -51,6 +54,9 @@ void Search::addInitialStates() {
     store_.insert(StateStore::shardOf(hash), StateStore::tagOf(hash), state, noState);
     if (++count % statesBetweenChecks == 0) {
       checkBudget(resources_, store_.bytes());
+    }
+    if (count > widest_) {
+      throw OutOfBudget("there were still further initial states");
     }
     return true;
   });
@@ -129,8 +135,8 @@ void Search::expand(std::span<const StateId> states, Harvest& harvest) const {
         notice(id, interest, harvest);
       }
     };
-    const auto overflow = [&](std::uint32_t transition) {
-      harvest.overflowingRules.insert(stepper_.flat().transitions[transition].step.rule);
+    const auto overflow = [&](std::uint32_t transition, Id variable) {
+      harvest.overflows.emplace(stepper_.flat().transitions[transition].step.rule, variable);
     };
     const std::uint64_t before = transitions;
     stepper_.forEachSuccessor(store_[id], next, post, overflow);
@@ -186,7 +192,7 @@ void Search::deliver(unsigned shard, std::size_t harvests) {
 void Search::record(const Harvest& harvest) {
   transitions_ += harvest.transitions;
   approximateRule_ = approximateRule_ != none ? approximateRule_ : harvest.approximateRule;
-  overflowingRules_.insert(harvest.overflowingRules.begin(), harvest.overflowingRules.end());
+  overflows_.insert(harvest.overflows.begin(), harvest.overflows.end());
   for (const auto& [watch, state] : harvest.sightings) {
     if (watches_[watch].found == noState) {
       watches_[watch].found = state;
@@ -220,18 +226,31 @@ Trace Search::traceOf(const std::vector<StateId>& path) const {
       trace.start.emplace_back(variable.cell, stepper_.layout().valueOf(id, store_[path.front()]));
     }
   }
-  std::vector<Word> next(store_.words());
   for (std::size_t index = 1; index < path.size(); ++index) {
-    // Of several transitions between two states, an exact one makes the better evidence.
-    std::set<std::pair<bool, std::uint32_t>> between;
-    stepper_.forEachSuccessor(store_[path[index - 1]], next.data(), [&](std::uint32_t transition) {
-      if (sameWords(next.data(), store_[path[index]], next.size())) {
-        between.emplace(interests_[transition].approximateRule != none, transition);
-      }
-    });
-    trace.steps.push_back(flat.transitions[between.begin()->second].step);
+    trace.steps.push_back(stepBetween(store_[path[index - 1]], store_[path[index]]));
   }
   return trace;
+}
+
+Step Search::stepBetween(const Word* state, const Word* wanted) const {
+  std::vector<Word> next(store_.words());
+  // Of several transitions between two states, an exact one makes the better evidence.
+  std::set<std::pair<bool, std::uint32_t>> between;
+  stepper_.forEachSuccessor(state, next.data(), [&](std::uint32_t transition) {
+    if (sameWords(next.data(), wanted, next.size())) {
+      between.emplace(interests_[transition].approximateRule != none, transition);
+    }
+  });
+  const std::uint32_t best = between.begin()->second;
+  std::optional<Step> step;
+  for (const JointStepper& joint : stepper_.joint()) {
+    joint.forEachFiring(state, next.data(), [&](const JointStepper::Firing& firing) {
+      if (!step && joint.transition() == best && firing.hasStep && sameWords(next.data(), wanted, next.size())) {
+        step = joint.stepOf(firing);
+      }
+    });
+  }
+  return step.value_or(stepper_.flat().transitions[best].step);
 }
 
 } // namespace lowerc::backends

@@ -14,7 +14,8 @@ namespace lowerc::backends {
 /// Breadth-first search of a flat model, which looks out for states that satisfy given conditions.
 class Search {
 public:
-  Search(const FlatModel& flat, const Resources& resources);
+  /// It gives up on a state with more than `widest` joint actions, and on more initial states than that.
+  Search(const FlatModel& flat, const Resources& resources, std::uint64_t widest);
 
   /// Asks for a nearest state that satisfies the flat `condition`. Returns the number to ask `found` with.
   std::size_t watch(const ir::Expr& condition, bool onlyIfStuck);
@@ -29,8 +30,9 @@ public:
   Statistics statistics() const { return {store_.size(), transitions_, complete_}; }
   /// An approximate rule that has fired, or `none`.
   ir::Id approximateRule() const { return approximateRule_; }
-  /// The rules that an assignment out of range has stopped.
-  const std::set<ir::Id>& overflowingRules() const { return overflowingRules_; }
+  /// The rules that an assignment out of range has stopped, each with the variable or `none`.
+  using Overflows = std::set<std::pair<ir::Id, ir::Id>>;
+  const Overflows& overflows() const { return overflows_; }
 
   const StateStore& store() const { return store_; }
   Stepper& stepper() { return stepper_; }
@@ -67,7 +69,7 @@ private:
     std::vector<std::pair<std::size_t, StateId>> sightings;
     std::vector<std::size_t> open;
     std::vector<Word> scratch;
-    std::set<ir::Id> overflowingRules;
+    Overflows overflows;
     std::uint64_t transitions = 0;
     ir::Id approximateRule = ir::none;
   };
@@ -80,8 +82,10 @@ private:
   void look(StateId id, bool stuck, Harvest& harvest) const;
   void deliver(unsigned shard, std::size_t harvests);
   void record(const Harvest& harvest);
+  ir::Step stepBetween(const Word* state, const Word* wanted) const;
 
   const Resources& resources_;
+  std::uint64_t widest_;
   Stepper stepper_;
   StateStore store_;
   std::vector<Interest> interests_;
@@ -91,7 +95,7 @@ private:
   std::vector<std::size_t> open_;
   std::array<std::size_t, StateStore::shardCount> queued_{};
   std::vector<StateId> initial_;
-  std::set<ir::Id> overflowingRules_;
+  Overflows overflows_;
   std::uint64_t transitions_ = 0;
   ir::Id approximateRule_ = ir::none;
   bool complete_ = false;

@@ -10,20 +10,6 @@ namespace {
 
 constexpr Word widestIndex = 0xFFFF;
 
-/// The variable and code, if the condition only fixes one variable's value.
-std::optional<std::pair<Id, std::int64_t>> asEquality(const Expr& condition) {
-  if (condition.is(Op::Variable)) {
-    return std::pair(condition.id(), 1);
-  }
-  if (condition.is(Op::Not) && condition[0].is(Op::Variable)) {
-    return std::pair(condition[0].id(), 0);
-  }
-  if (condition.is(Op::Equal) && condition[0].is(Op::Variable) && condition[1].isConstant()) {
-    return std::pair(condition[0].id(), codeOf(condition[1].value()));
-  }
-  return std::nullopt;
-}
-
 /// Assigns the arbitrary variables one at a time, and abandons a branch once the initial condition is false.
 class InitialStates {
 public:
@@ -65,9 +51,13 @@ private:
 
 } // namespace
 
-Stepper::Stepper(const FlatModel& flat) : flat_(flat), layout_(flat), program_(layout_) {
+Stepper::Stepper(const FlatModel& flat, std::uint64_t widest) : flat_(flat), layout_(flat), program_(layout_) {
   std::map<Id, std::map<Word, std::vector<Compiled>>> filed;
   for (std::uint32_t id = 0; id < flat.transitions.size(); ++id) {
+    if (flat.transitions[id].isOpen) {
+      joint_.emplace_back(flat, id, layout_, program_, widest);
+      continue;
+    }
     Compiled compiled{id};
     const auto [variable, code] = compile(flat.transitions[id], compiled);
     filed[variable][variable == none ? 0 : code - layout_[variable].low].push_back(std::move(compiled));
@@ -103,9 +93,9 @@ std::pair<Id, std::int64_t> Stepper::compile(const Transition& transition, Compi
   std::vector<Expr> rest;
   for (const Expr& conjunct : transition.guard.conjuncts()) {
     const auto equality = asEquality(conjunct);
-    const bool fitsSlot =
-        equality && static_cast<Word>(equality->second - layout_[equality->first].low) <= layout_[equality->first].mask;
-    if (!fitsSlot || !equalities.insert(*equality).second) {
+    const Slot slot = equality ? layout_.slotOf(equality->first) : Slot();
+    if (!equality || static_cast<Word>(equality->second - slot.low) > slot.mask ||
+        !equalities.emplace(equality->first.id(), equality->second).second) {
       rest.push_back(conjunct);
     }
   }

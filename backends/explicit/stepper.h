@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/explicit/program.h"
+#include "backends/explicit/joint_stepper.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -13,18 +13,21 @@ namespace lowerc::backends {
 /// guard, usually a location; other equalities are tested, and constants assigned, a word at a time.
 class Stepper {
 public:
-  explicit Stepper(const FlatModel& flat);
+  /// A state with more than `widest` joint actions throws `OutOfBudget`.
+  Stepper(const FlatModel& flat, std::uint64_t widest);
 
   const FlatModel& flat() const { return flat_; }
   const Layout& layout() const { return layout_; }
   Program& program() { return program_; }
   const Program& program() const { return program_; }
 
+  const std::vector<JointStepper>& joint() const { return joint_; }
+
   /// Calls `see` with each initial state, until it returns false.
   void forEachInitial(const std::function<bool(const Word*)>& see) const;
 
-  /// Calls `see(transition)` with each successor in `next`, and `overflow(transition)` for each transition that only
-  /// a value out of range prevents.
+  /// Calls `see(transition)` with each successor in `next`, and `overflow(transition, variable)` for each
+  /// transition that only a value out of range prevents. The variable may be `none`.
   template <class See, class Overflow>
   void forEachSuccessor(const Word* state, Word* next, const See& see, const Overflow& overflow) const {
     for (const Index& index : indexes_) {
@@ -38,15 +41,24 @@ public:
           apply(transition, state, next);
           see(transition.id);
         } else {
-          overflow(transition.id);
+          overflow(transition.id, ir::none);
         }
       }
+    }
+    for (const JointStepper& each : joint_) {
+      each.forEachFiring(state, next, [&](const JointStepper::Firing& firing) {
+        if (firing.hasStep) {
+          see(each.transition());
+        } else {
+          overflow(each.transition(), firing.overflowing);
+        }
+      });
     }
   }
 
   template <class See>
   void forEachSuccessor(const Word* state, Word* next, const See& see) const {
-    forEachSuccessor(state, next, see, [](std::uint32_t /*transition*/) {});
+    forEachSuccessor(state, next, see, [](std::uint32_t /*transition*/, ir::Id /*variable*/) {});
   }
 
 private:
@@ -101,6 +113,7 @@ private:
   Program program_;
   std::vector<Compiled> transitions_;
   std::vector<Index> indexes_;
+  std::vector<JointStepper> joint_;
 };
 
 } // namespace lowerc::backends

@@ -3,6 +3,8 @@
 // that is shortest as a whole, rather than stage by stage. A loop is the shortest one at the end of a shortest stem.
 #include "backends/explicit/witness.h"
 
+#include "ir/formulas.h"
+
 #include <algorithm>
 #include <queue>
 
@@ -42,8 +44,8 @@ public:
   Explainer(const Search& search, const Graph& graph, Labelling& labelling)
       : search_(search), graph_(graph), labelling_(labelling) {}
 
-  void explain(const Expr& formula, Answer& answer) {
-    const Claim root = claim(formula, false);
+  void explain(const Expr& formula, bool truth, Answer& answer) {
+    const Claim root = claim(formula, truth);
     Node start = noState;
     for (const StateId id : search_.initialStates()) {
       const Node node = graph_.numbering().nodeOf(id);
@@ -57,8 +59,8 @@ public:
     if (isGoalLost_ && runs_.size() == 1 && !runs_.front().loopStart) {
       runUntilStuck();
     }
-    answer.trace = traceOf(runs_.front());
-    for (std::size_t index = 1; index < runs_.size(); ++index) {
+    (truth ? answer.witness : answer.trace) = traceOf(runs_.front());
+    for (std::size_t index = 1; !truth && index < runs_.size(); ++index) {
       answer.lookalikes.push_back({runs_[index].agents, traceOf(runs_[index])});
     }
   }
@@ -100,12 +102,11 @@ private:
       return connective(formula, truth);
     }
     const Op op = formula.op();
-    const bool existential = op == Op::EX || op == Op::EF || op == Op::EG || op == Op::EU;
-    if (isModality(op) && op <= Op::EU && existential == truth) {
+    if (isBranching(op) && isExistential(op) == truth) {
       return temporal(formula, truth);
     }
     Claim made{.formula = formula, .cost = onlyWhere(labelling_.where(formula, truth), std::vector(graph_.size(), 0U))};
-    if (isEpistemic(op) && op != Op::CommonKnowledge && !truth) {
+    if (isEpistemic(op) && !truth) {
       made.kind = Claim::Kind::Ignorance;
       made.parts.push_back(claim(formula[0], false));
     }
@@ -115,8 +116,7 @@ private:
   Claim connective(const Expr& formula, bool truth) {
     std::vector<Claim> parts;
     for (const Expr& operand : formula.operands()) {
-      const bool negated = formula.is(Op::Not) || (formula.is(Op::Implies) && parts.empty());
-      parts.push_back(claim(operand, truth != negated));
+      parts.push_back(claim(operand, truth != flipsOperand(formula, parts.size())));
     }
     if (formula.is(Op::And) == truth) {
       return allOfClaims(std::move(parts), labelling_.where(formula, truth));
@@ -222,7 +222,7 @@ private:
       break;
     }
     if (current.parts[0].cost[here()] == impossible) {
-      startLookalike(current);
+      followLookalikes(current);
     }
     return follow(current.parts[0]);
   }
@@ -268,12 +268,27 @@ private:
     } while (here() != start);
   }
 
-  void startLookalike(const Claim& ignorance) {
+  /// Common knowledge may take a chain of them, each nearer to a state in which the fact is false.
+  void followLookalikes(const Claim& ignorance) {
+    const std::vector<std::vector<Id>> viewpoints = labelling_.viewpoints(ignorance.formula);
+    std::vector<NodeSet> nearer;
+    for (NodeSet near = labelling_.where(ignorance.formula[0], false); !near.test(here());) {
+      nearer.push_back(near);
+      for (const std::vector<Id>& agents : viewpoints) {
+        near |= labelling_.lookingLike(nearer.back(), agents);
+      }
+    }
+    for (; !nearer.empty(); nearer.pop_back()) {
+      startLookalike(viewpoints, nearer.back());
+    }
+  }
+
+  void startLookalike(const std::vector<std::vector<Id>>& viewpoints, const NodeSet& wanted) {
     Path best;
-    for (const std::vector<Id>& agents : labelling_.viewpoints(ignorance.formula)) {
+    for (const std::vector<Id>& agents : viewpoints) {
       const std::vector<Node>& first = labelling_.lookalikes(agents);
-      for (Node node = 0; node < graph_.size(); ++node) {
-        if (first[node] != first[here()] || ignorance.parts[0].cost[node] == impossible) {
+      for (const Node node : wanted.set_bits()) {
+        if (first[node] != first[here()]) {
           continue;
         }
         const std::vector<StateId> path = search_.pathTo(graph_.numbering().idOf(node));
@@ -298,9 +313,9 @@ private:
 
 } // namespace
 
-void explainViolation(const Expr& formula, const Search& search, const Graph& graph, Labelling& labelling,
-                      Answer& answer) {
-  Explainer(search, graph, labelling).explain(formula, answer);
+void explain(const Expr& formula, bool truth, const Search& search, const Graph& graph, Labelling& labelling,
+             Answer& answer) {
+  Explainer(search, graph, labelling).explain(formula, truth, answer);
 }
 
 } // namespace lowerc::backends

@@ -5,9 +5,9 @@
 
 namespace lowerc::backends {
 
-/// Gives a violated `formula` the shortest run that shows as much of the violation as one run can, if there is any
-/// such run, and for knowledge the runs that look the same.
-void explainViolation(const ir::Expr& formula, const Search& search, const Graph& graph, Labelling& labelling,
-                      Answer& answer);
+/// Gives a formula that is false the shortest run that shows as much of that as one run can, if there is any such run,
+/// and for knowledge the runs that look the same. One that is true gets such a run as its witness.
+void explain(const ir::Expr& formula, bool truth, const Search& search, const Graph& graph, Labelling& labelling,
+             Answer& answer);
 
 } // namespace lowerc::backends

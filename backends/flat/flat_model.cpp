@@ -13,14 +13,14 @@ namespace {
 /// Makes the transitions of one rule.
 class RuleExpansion {
 public:
-  RuleExpansion(FlatModel& flat, Id rule)
-      : flat_(flat), grounding_(flat.grounding), id_(rule), rule_(flat.model().rules[rule]) {}
+  RuleExpansion(FlatModel& flat, Id rule, bool isOpen)
+      : flat_(flat), grounding_(flat.grounding), id_(rule), rule_(flat.model().rules[rule]), isOpen_(isOpen) {}
 
   void run() {
     std::vector<std::vector<Value>> domains;
-    const std::vector<std::vector<Id>> cases = choicesOf(rule_);
+    const std::vector<std::vector<Id>> cases = isOpen_ ? std::vector<std::vector<Id>>() : choicesOf(rule_);
     for (const Parameter& parameter : rule_.parameters) {
-      domains.push_back(flat_.model().valuesOf(parameter.sort));
+      domains.push_back(isLeftOpen(parameter) ? std::vector<Value>(1) : flat_.model().valuesOf(parameter.sort));
       countInstances(domains.back().size());
     }
     for (const std::vector<Id>& options : cases) {
@@ -36,6 +36,8 @@ public:
   }
 
 private:
+  bool isLeftOpen(const Parameter& parameter) const { return isOpen_ && !parameter.sort.is(Sort::Kind::Ref); }
+
   void countInstances(std::size_t factor) {
     instances_ *= factor;
     if (flat_.transitions.size() + instances_ > limits::groundRules) {
@@ -48,10 +50,16 @@ private:
   Expr ground(const Expr& expr) const { return grounding_.ground(expr, bound_); }
 
   void instantiate(const Step& step) {
-    for (std::size_t index = 0; index < step.arguments.size(); ++index) {
-      bound_[rule_.parameters[index].name] = Expr::constant(step.arguments[index], rule_.parameters[index].sort);
+    made_ = {.step = step, .agent = rule_.agent, .isOpen = isOpen_};
+    for (Id index = 0; index < countOf(step.arguments); ++index) {
+      const Parameter& parameter = rule_.parameters[index];
+      if (isLeftOpen(parameter)) {
+        made_.inputs.push_back({index, flat_.grounding.addInput(parameter.sort)});
+      }
+      bound_[parameter.name] =
+          isLeftOpen(parameter) ? made_.inputs.back().variable : Expr::constant(step.arguments[index], parameter.sort);
     }
-    made_ = {.step = step, .agent = rule_.agent, .guard = ground(rule_.guard)};
+    made_.guard = ground(rule_.guard);
     if (made_.guard.isFalse()) {
       return;
     }
@@ -98,10 +106,12 @@ private:
   void write(const Expr& reference, Id field, const Expr& when, const Expr& value) {
     for (const auto& [object, condition] : grounding_.denotations(reference)) {
       const Id variable = grounding_.variableOf({object, field});
-      const auto entry = made_.assignments.try_emplace(variable, grounding_.variableExpr(variable)).first;
+      std::map<Id, Expr>& assignments = case_ != nullptr ? case_->assignments : made_.assignments;
+      const auto entry = assignments.try_emplace(variable, grounding_.variableExpr(variable)).first;
       entry->second = ifThenElse(when && condition, value, entry->second);
       if (const Sort& sort = flat_.variables()[variable].sort; sort.is(Sort::Kind::Range)) {
-        made_.inRange = made_.inRange && (!(when && condition) || fits(value, sort));
+        Expr& inRange = case_ != nullptr ? case_->fits[variable] : made_.inRange;
+        inRange = inRange && (!(when && condition) || fits(value, sort));
       }
     }
   }
@@ -116,6 +126,8 @@ private:
     for (const Effect& effect : list) {
       if (effect.kind == Effect::Kind::Assign) {
         write(ground(effect.object), effect.field, when, ground(effect.value));
+      } else if (effect.kind == Effect::Kind::Choose && isOpen_) {
+        leaveOpen(effect);
       } else if (effect.kind == Effect::Kind::Choose) {
         choose(effect);
       } else {
@@ -125,6 +137,19 @@ private:
         }
       }
     }
+  }
+
+  void leaveOpen(const Effect& choice) {
+    std::vector<Case>& cases = made_.choices.emplace_back();
+    for (const Effect& option : choice.body) {
+      case_ = &cases.emplace_back(Case{ground(option.value)});
+      effects(option.body, Expr());
+      std::erase_if(case_->fits, [](const auto& entry) { return entry.second.isTrue(); });
+      for (const auto& [variable, value] : case_->assignments) {
+        made_.assignments.emplace(variable, grounding_.afterStep(variable));
+      }
+    }
+    case_ = nullptr;
   }
 
   void choose(const Effect& effect) {
@@ -143,6 +168,9 @@ private:
   const Grounding& grounding_;
   Id id_;
   const Rule& rule_;
+  bool isOpen_;
+  /// The one whose effects are being read, if any.
+  Case* case_ = nullptr;
   std::size_t instances_ = 1;
   Substitution bound_;
   Transition made_;
@@ -167,12 +195,42 @@ std::string obstacleInAssumptions(const Model& model) {
   return "";
 }
 
-FlatModel flattenRules(const Model& model) {
+bool staysOpen(const Model& model, const Rule& rule, Opening opening) {
+  constexpr double fewCombinations = 64;
+  if (opening == Opening::Never || !rule.bound.empty() || rule.mayHalt) {
+    return opening != Opening::Never && rule.mayHalt;
+  }
+  double combinations = 1;
+  bool isShared = false;
+  for (const Parameter& parameter : rule.parameters) {
+    const Sort& sort = parameter.sort;
+    const double range = static_cast<double>(sort.high) - static_cast<double>(sort.low) + 1;
+    combinations *= sort.is(Sort::Kind::Enum)   ? countOf(model.enumerations[sort.id].members)
+                    : sort.is(Sort::Kind::Bool) ? 2
+                                                : range;
+    isShared = isShared || parameter.chooser != none;
+  }
+  const std::vector<std::vector<Id>> choices = choicesOf(rule);
+  for (const std::vector<Id>& cases : choices) {
+    combinations *= countOf(cases);
+  }
+  const bool areMany = combinations > fewCombinations;
+  return (opening == Opening::Wide ? areMany || isShared : areMany && (isShared || !choices.empty())) &&
+         hasSeparateChoices(rule);
+}
+
+bool hasJointRules(const Model& model) {
+  const auto isJoint = [&](const Rule& rule) { return staysOpen(model, rule, Opening::Joint); };
+  return std::any_of(model.rules.begin(), model.rules.end(), isJoint);
+}
+
+FlatModel flattenRules(const Model& model, Opening opening) {
   FlatModel flat{Grounding(model)};
   flat.initially = flat.grounding.ground(model.initially);
   flat.final = flat.grounding.ground(model.allFinal());
   for (Id rule = 0; rule < countOf(model.rules); ++rule) {
-    locatedAt(model.rules[rule].origin.place, [&] { RuleExpansion(flat, rule).run(); });
+    locatedAt(model.rules[rule].origin.place,
+              [&] { RuleExpansion(flat, rule, staysOpen(model, model.rules[rule], opening)).run(); });
   }
   return flat;
 }
@@ -185,8 +243,8 @@ void attachAssumptions(FlatModel& flat) {
   }
 }
 
-FlatModel flatten(const Model& model, const std::vector<Id>& queries) {
-  FlatModel flat = flattenRules(model);
+FlatModel flatten(const Model& model, const std::vector<Id>& queries, Opening opening) {
+  FlatModel flat = flattenRules(model, opening);
   for (const Id query : queries) {
     if (const Id monitor = model.queries[query].monitor; monitor != none && !flat.monitors.contains(monitor)) {
       flat.monitors[monitor] = attachMonitor(flat, model.monitors[monitor]);

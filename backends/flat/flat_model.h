@@ -1,4 +1,4 @@
-// A finite model as variables and parameterless transitions. The explicit engine and the ISPL emitter start here.
+// A finite model as variables and transitions. The engines for finite models and the ISPL emitter start here.
 #pragma once
 
 #include "backends/flat/grounding.h"
@@ -9,16 +9,33 @@
 
 namespace lowerc::backends {
 
-/// One rule with its parameters and choices fixed.
+/// One case of a choice that is left open.
+struct Case {
+  ir::Expr when;
+  std::map<ir::Id, ir::Expr> assignments;
+  /// For each variable that may be assigned a value out of range: that it is not.
+  std::map<ir::Id, ir::Expr> fits;
+};
+
+/// One rule with its parameters and choices fixed or, if it is open, with only its objects fixed.
 struct Transition {
+  struct Input {
+    ir::Id parameter;
+    ir::Expr variable;
+  };
+
   ir::Step step;
   ir::Id agent = ir::environment;
   /// Includes the locations that objects move from.
   ir::Expr guard;
   /// Whether every assigned value fits its variable. If not, there is no step.
   ir::Expr inRange;
+  /// A variable that a choice may assign has its own value after the step here.
   std::map<ir::Id, ir::Expr> assignments;
   std::vector<ir::Event> events;
+  bool isOpen = false;
+  std::vector<Input> inputs;
+  std::vector<std::vector<Case>> choices;
 
   ir::Expr isPossible() const { return guard && inRange; }
 };
@@ -60,12 +77,21 @@ struct FlatModel {
 std::string obstacleToFlattening(const ir::Model& model, const ir::Features& features);
 std::string obstacleInAssumptions(const ir::Model& model);
 
+/// Which rules stay open, rather than give a transition for each combination of their parameters and choices.
+enum class Opening {
+  Never,
+  Joint, ///< Those with many combinations that are not all one agent's to choose, and those that may halt.
+  Wide,  ///< Those with many combinations, or with any that is not their agent's to choose.
+};
+bool staysOpen(const ir::Model& model, const ir::Rule& rule, Opening opening);
+bool hasJointRules(const ir::Model& model);
+
 /// Flattens the model together with the monitors of `queries` and all assumptions. Throws if it needs too many
 /// transitions.
-FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& queries);
+FlatModel flatten(const ir::Model& model, const std::vector<ir::Id>& queries, Opening opening = Opening::Never);
 
 /// The same without any monitor.
-FlatModel flattenRules(const ir::Model& model);
+FlatModel flattenRules(const ir::Model& model, Opening opening = Opening::Never);
 /// Sets `excluded`, but leaves the transitions out of such states in place.
 void attachAssumptions(FlatModel& flat);
 

@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace lowerc::backends {
@@ -70,6 +71,19 @@ std::int64_t codeOf(const Value& value) {
   return value.isMember() ? value.member().index : value.object() + 1;
 }
 
+Value valueOfCode(std::int64_t code, const Sort& sort) {
+  switch (sort.kind) {
+  case Sort::Kind::Bool:
+    return Value(code != 0);
+  case Sort::Kind::Enum:
+    return EnumMember{sort.id, static_cast<int>(code)};
+  case Sort::Kind::Ref:
+    return ObjectRef{static_cast<Id>(code - 1)};
+  default:
+    return Number(code);
+  }
+}
+
 Interval intervalOf(const Expr& expr) {
   if (expr.isConstant()) {
     return {expr.value().number(), expr.value().number()};
@@ -86,7 +100,7 @@ Interval intervalOf(const Expr& expr) {
 
 Expr substitute(const Expr& expr, const std::map<Id, Expr>& values) {
   if (expr.is(Op::Variable)) {
-    const auto found = values.find(expr.id());
+    const auto found = expr.name().empty() ? values.find(expr.id()) : values.end();
     return found == values.end() ? expr : found->second;
   }
   return settleByRange(expr.mapOperands([&](const Expr& operand) { return substitute(operand, values); }));
@@ -134,11 +148,17 @@ std::vector<Id> Grounding::observedBy(Id agent) const {
   const std::set<Cell> observed(model_->agents[agent].observes.begin(), model_->agents[agent].observes.end());
   std::vector<Id> seen;
   for (const auto& [cell, variable] : variableOf_) {
-    if (agent == environment || observed.contains(cell)) {
+    if (model_->agents[agent].observesAll || observed.contains(cell)) {
       seen.push_back(variable);
     }
   }
   return seen;
+}
+
+std::vector<Id> Grounding::ownVariables() const {
+  std::vector<Id> own(variableOf_.size());
+  std::iota(own.begin(), own.end(), 0);
+  return own;
 }
 
 Expr Grounding::locationConstant(Id owner, Id location) const {
@@ -224,7 +244,28 @@ std::vector<Value> Grounding::valuesOf(Id variable) const {
   return values;
 }
 
+std::int64_t Grounding::highestCode(const Sort& sort) const {
+  if (sort.is(Sort::Kind::Enum)) {
+    const Id owner = sort.id - countOf(model_->enumerations);
+    return (owner >= 0 ? countOf(model_->classes[owner].locations) : countOf(model_->enumerations[sort.id].members)) -
+           1;
+  }
+  if (sort.is(Sort::Kind::Ref)) {
+    const std::vector<Id> objects = model_->objectsOf(sort.id);
+    return objects.empty() ? 0 : objects.back() + 1;
+  }
+  return sort.is(Sort::Kind::Bool) ? 1 : sort.high;
+}
+
+std::string Grounding::nameOf(Id variable) const {
+  const auto [object, field] = variables_[variable].cell;
+  return field == none ? model_->objects[object].name : model_->sourceName(model_->objects[object].name, field);
+}
+
 std::string Grounding::label(const Value& value) const {
+  if (value.isBool() || value.isNumber()) {
+    return value.isNumber() ? value.number().str() : value.truth() ? "true" : "false";
+  }
   if (value.isRef()) {
     return value.object() == none ? "null" : model_->objects[value.object()].name;
   }

@@ -20,6 +20,14 @@ struct Variable {
   ir::Cell cell;
 };
 
+/// In an open transition: whether a flat variable is one of its parameters, or a variable's value after the step.
+inline bool isInput(const ir::Expr& variable) {
+  return variable.is(ir::Op::Variable) && variable.name() == "?";
+}
+inline bool isAfterStep(const ir::Expr& variable) {
+  return variable.is(ir::Op::Variable) && variable.name() == "'";
+}
+
 /// Variables, parameters and quantified objects, as the flat expressions that they stand for.
 using Substitution = std::map<std::string, ir::Expr>;
 
@@ -33,12 +41,17 @@ public:
   const std::vector<Variable>& variables() const { return variables_; }
   ir::Expr addVariable(Variable variable);
   ir::Expr variableExpr(ir::Id variable) const { return ir::Expr::variable("", variables_[variable].sort, variable); }
+  ir::Expr afterStep(ir::Id variable) const { return ir::Expr::variable("'", variables_[variable].sort, variable); }
+  const std::vector<ir::Sort>& inputs() const { return inputs_; }
+  ir::Expr addInput(const ir::Sort& sort) { return ir::Expr::variable("?", sort, ir::append(inputs_, sort)); }
   /// `none` for a cell that never changes.
   ir::Id variableOf(const ir::Cell& cell) const;
   /// The variables that start with a fixed value.
   std::map<ir::Id, ir::Expr> initialValues() const;
   /// The variables that the agent sees. No agent sees a monitor.
   std::vector<ir::Id> observedBy(ir::Id agent) const;
+  /// Those that are no part of a monitor.
+  std::vector<ir::Id> ownVariables() const;
   ir::Expr locationConstant(ir::Id owner, ir::Id location) const;
 
   ir::Expr ground(const ir::Expr& expr, const Substitution& bound = {}) const;
@@ -47,8 +60,12 @@ public:
 
   /// Every value that the variable can hold.
   std::vector<ir::Value> valuesOf(ir::Id variable) const;
-  /// The source's word for an enumeration member, location or object.
+  /// The largest code of a value of the sort.
+  std::int64_t highestCode(const ir::Sort& sort) const;
+  /// The source's word for a value.
   std::string label(const ir::Value& value) const;
+  /// What a user calls one of the model's own variables.
+  std::string nameOf(ir::Id variable) const;
 
 private:
   ir::Expr read(const ir::Expr& reference, const ir::Expr& access) const;
@@ -56,11 +73,13 @@ private:
 
   const ir::Model* model_;
   std::vector<Variable> variables_;
+  std::vector<ir::Sort> inputs_;
   std::map<ir::Cell, ir::Id> variableOf_;
 };
 
 /// Every finite value as an integer.
 std::int64_t codeOf(const ir::Value& value);
+ir::Value valueOfCode(std::int64_t code, const ir::Sort& sort);
 
 /// Bounds of a flat integer expression, from the ranges of its variables.
 struct Interval {

@@ -9,15 +9,16 @@ namespace lowerc::backends {
 
 /// Follows an engine's name.
 inline constexpr const char* takesReachability =
-    " takes monitors, deadlock freedom, AG p and, from one initial state, EF p; try --engine=explicit";
+    " takes monitors, deadlock freedom and, without fairness, AG p and EF p from one initial state; try --engine=auto";
 
 inline bool isAboutReachability(const ir::Model& model, const ir::Query& query) {
   const std::vector<ir::Expr> goals = query.formula.conjuncts();
   const bool hasOneStart = model.initially.isTrue() &&
                            std::none_of(model.fields.begin(), model.fields.end(), std::mem_fn(&ir::Field::arbitrary));
-  return query.kind != ir::Query::Kind::Formula || query.formula.isPlain(ir::Op::AG) ||
-         (hasOneStart &&
-          std::all_of(goals.begin(), goals.end(), [](const ir::Expr& goal) { return goal.isPlain(ir::Op::EF); }));
+  const auto isGoal = [](const ir::Expr& goal) { return goal.isPlain(ir::Op::EF); };
+  const bool isPlain =
+      query.formula.isPlain(ir::Op::AG) || (hasOneStart && std::all_of(goals.begin(), goals.end(), isGoal));
+  return query.kind != ir::Query::Kind::Formula || (isPlain && model.fairness.empty());
 }
 
 /// Whether such a query holds if its conditions are reached, rather than if they are not.

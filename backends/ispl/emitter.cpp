@@ -218,7 +218,9 @@ private:
       for (const Id agent : std::set(model_.groups[group].agents.begin(), model_.groups[group].agents.end())) {
         members.push_back(names_.agent(agent));
       }
-      text_.statement(1, names_.group(group) + " = {" + join(members, ", ") + "}");
+      if (!members.empty()) {
+        text_.statement(1, names_.group(group) + " = {" + join(members, ", ") + "}");
+      }
     }
     text_.line("end Groups");
   }
@@ -245,7 +247,7 @@ private:
     IsplFormulas formulas(flat_, names_);
     const IsplText queries = formulaLines(formulas);
     IsplText fairness;
-    for (const Expr& condition : model_.fairness) {
+    for (const Expr& condition : formulas.fairness()) {
       fairness.statement(1, formulas.formula(condition, "fair"));
     }
     const IsplExpressions expressions(flat_.grounding, names_, "Environment.", "Environment." + names_.anchor());
@@ -256,7 +258,7 @@ private:
     text_.line("end Evaluation");
     initialStates(expressions);
     groups();
-    if (!model_.fairness.empty()) {
+    if (!formulas.fairness().empty()) {
       text_.line("\nFairness\n" + fairness.str() + "end Fairness");
     }
     text_.line("\nFormulae\n" + queries.str() + "end Formulae");

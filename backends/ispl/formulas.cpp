@@ -1,5 +1,6 @@
 #include "backends/ispl/formulas.h"
 
+#include "backends/ispl/fairness.h"
 #include "ir/diagnostics.h"
 
 #include <algorithm>
@@ -26,7 +27,57 @@ bool staysApart(const Expr& expr) {
   return expr.isModal() || (isConnective(expr.op()) && expr.contains(isPredicate));
 }
 
+bool has(const Expr& formula, bool (*test)(Op)) {
+  return formula.contains([&](const Expr& node) { return test(node.op()); });
+}
+
+bool isAboutEveryState(const Model& model, const Expr& node) {
+  return node.is(Op::DistributedKnowledge) && model.groups[node.id()].agents.empty();
+}
+
 } // namespace
+
+IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names)
+    : flat_(flat), names_(names), features_(flat.model()), fairness_(commonFairness(flat.model())) {
+  const auto isCtl = [](const Expr& condition) {
+    return !has(condition, isPathQuantifier) && !has(condition, isStrategic);
+  };
+  if (!std::all_of(fairness_.begin(), fairness_.end(), isCtl)) {
+    fairness_.clear();
+  }
+}
+
+Expr IsplFormulas::restated(const Query& query) const {
+  const FairFormula fair = fairFormulaOf(flat_.model(), query);
+  const Expr formula = fair.conditions == fairness_ ? fair.formula : withFairnessSpelledOut(fair);
+  if (!has(formula, isPathQuantifier)) {
+    return formula;
+  }
+  return formula.rewrite([](const Expr& node) { return isBranching(node.op()) ? asQuantifierOverRuns(node) : node; });
+}
+
+std::string IsplFormulas::obstacleInLogic(const Query& query) const {
+  const Model& model = flat_.model();
+  const auto [formula, conditions] = fairFormulaOf(model, query);
+  if (asksUniformStrategy(model, formula)) {
+    return "it is about uniform strategies, which only an option of MCMAS asks for";
+  }
+  const Expr whole = restated(query);
+  if (!has(whole, isPathQuantifier)) {
+    return "";
+  }
+  const bool isSpelledOut = conditions != fairness_;
+  const auto isBeyond = [&](const Expr& node) {
+    return isStrategic(node.op()) || isAboutEveryState(model, node) || (isSpelledOut && node.is(Op::CommonKnowledge));
+  };
+  if (whole.contains(isBeyond)) {
+    return isSpelledOut ? "it has fairness conditions that other properties lack; emit it alone"
+                        : "CTL* has no strategies, and no O";
+  }
+  const bool seesHalts =
+      conditions.empty() ? has(formula, isBranching) : isSpelledOut && has(allOf(conditions), isBranching);
+  return model.haltsWhenStuck && seesHalts ? "it has operators of CTL, which see runs that halt, and of CTL*" : "";
+}
 
 std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) const {
   const Model& model = flat_.model();
@@ -37,12 +88,18 @@ std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) cons
       (!model.initially.isTrue() || std::any_of(variables.begin(), variables.end(), isArbitrary))) {
     return "a goal needs one run from any initial state, and ISPL asks about all of them";
   }
-  const bool isInvariant = query.formula.isPlain(Op::AG);
+  if (std::string problem = query.kind == Query::Kind::Formula ? obstacleInLogic(query) : ""; !problem.empty()) {
+    return problem;
+  }
+  const bool isInvariant = query.formula.isPlain(Op::AG) && model.fairness.empty();
   if (query.kind == Query::Kind::Formula && !isInvariant && !flat_.excluded.isFalse()) {
     return "the model has an assumption, under which only AG p keeps its meaning";
   }
   if (asksKnowledge(query.formula) && !keepsKnowledge) {
     return "an agent's actions would depend on something that it does not observe";
+  }
+  if (asksWhatEnvironmentKnows(model, query.formula) && !model.agents[environment].observesAll) {
+    return "Environment would see everything";
   }
   if (asksWhatEnvironmentKnows(model, query.formula) && std::any_of(variables.begin(), variables.end(), isMonitor)) {
     return "Environment would see the monitors; emit this property alone";
@@ -78,7 +135,9 @@ std::string IsplFormulas::query(const Query& query) {
     return "AG (" + premise + " -> " + atom("all_final", flat_.final) + ")";
   }
   if (query.kind == Query::Kind::Formula && flat_.excluded.isFalse()) {
-    return formula(query.formula, query.name);
+    const Expr whole = restated(query);
+    return isLtl(whole) ? "LTL " + formula(whole[0], query.name)
+                        : (has(whole, isPathQuantifier) ? "CTL* " : "") + formula(whole, query.name);
   }
   if (query.kind == Query::Kind::Formula) {
     return "AG " + atom(query.name, flat_.excluded || flat_.grounding.ground(query.formula[0]));
@@ -114,9 +173,16 @@ std::string IsplFormulas::formula(const Expr& expr, const std::string& context) 
   for (const Expr& part : expr.operands()) {
     parts.push_back(isEpistemic(expr.op()) ? formula(part, context) : operand(part, context));
   }
+  if (isConnective(expr.op()) || expr.is(Op::Until)) {
+    return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + std::string(spelling(expr.op())) + " ");
+  }
+  return modality(expr, parts);
+}
+
+std::string IsplFormulas::modality(const Expr& expr, const std::vector<std::string>& parts) const {
   const std::string word(spelling(expr.op()));
-  if (isConnective(expr.op())) {
-    return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + word + " ");
+  if (isAboutEveryState(flat_.model(), expr)) {
+    return "O(Environment, " + parts[0] + ")";
   }
   if (isEpistemic(expr.op())) {
     return word + "(" + (expr.is(Op::Knows) ? names_.agent(expr.id()) : names_.group(expr.id())) + ", " + parts[0] +

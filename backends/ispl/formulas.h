@@ -16,7 +16,7 @@ public:
     ir::Expr condition;
   };
 
-  IsplFormulas(const FlatModel& flat, IsplNames& names) : flat_(flat), names_(names), features_(flat.model()) {}
+  IsplFormulas(const FlatModel& flat, IsplNames& names);
 
   /// Why MCMAS would give the query another meaning; empty if it would not. `keepsKnowledge` is whether
   /// the agents see no more than they observe in the IR.
@@ -25,15 +25,22 @@ public:
   /// Atoms without a name of their own are called after `context`.
   std::string formula(const ir::Expr& expr, const std::string& context);
   const std::vector<Atom>& atoms() const { return atoms_; }
+  /// What the block `Fairness` is to have.
+  const std::vector<ir::Expr>& fairness() const { return fairness_; }
 
 private:
   std::string atom(const std::string& wanted, const ir::Expr& condition);
   std::string operand(const ir::Expr& expr, const std::string& context);
+  std::string modality(const ir::Expr& expr, const std::vector<std::string>& parts) const;
   std::string stuck();
+  /// The query's formula in one logic, and with the fairness that the file's block lacks.
+  ir::Expr restated(const ir::Query& query) const;
+  std::string obstacleInLogic(const ir::Query& query) const;
 
   const FlatModel& flat_;
   IsplNames& names_;
   ir::Features features_;
+  std::vector<ir::Expr> fairness_;
   std::vector<Atom> atoms_;
   std::unordered_map<ir::Expr, std::string, ir::ExprHash> known_;
   std::string stuck_;

@@ -165,10 +165,8 @@ std::optional<Choice> Simulator::guess(Id id) {
       break;
     }
     choice.step = {id, *arguments};
-    for (const Effect& effect : rule.effects) {
-      if (effect.kind == Effect::Kind::Choose) {
-        choice.step.choices.push_back(static_cast<Id>(random_() % (effect.body.size() + 1)) + none);
-      }
+    for (const std::vector<Id>& cases : interpreter_.allowedCases(state_, rule, *arguments)) {
+      choice.step.choices.push_back(cases[random_() % cases.size()]);
     }
     if (interpreter_.fire(state_, choice.step)) {
       return choice;

@@ -2,6 +2,7 @@
 
 #include "frontends/props/monitors.h"
 #include "frontends/props/terms.h"
+#include "ir/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -48,6 +49,10 @@ public:
     for (Grammar::EventNameContext* each : file->eventName()) {
       eventName(each);
     }
+    for (Grammar::FairContext* each : file->fair()) {
+      fairness_.push_back(aboutState(formula(each->formula())));
+    }
+    const std::size_t earlier = model_.queries.size();
     for (antlr4::tree::ParseTree* each : file->children) {
       if (auto* named = dynamic_cast<Grammar::PropertyContext*>(each)) {
         property(named);
@@ -55,6 +60,11 @@ public:
         const std::string stem = std::filesystem::path(parse_.place(bare).file->name()).stem().string();
         addMonitor(readMonitor(scope(), bare, bareNames_.take(stem)));
       }
+    }
+    const auto isFormula = [](const Query& query) { return query.kind == Query::Kind::Formula; };
+    if (!fairness_.empty() && llvm::none_of(llvm::drop_begin(model_.queries, earlier), isFormula)) {
+      throw Error(code::invalidModel, parse_.place(file->fair(0)),
+                  "a fairness condition applies to the formulas of its own file, and this one has none");
     }
   }
 
@@ -108,9 +118,12 @@ private:
       throw Error(code::syntax, parse_.place(context->name()),
                   "only automata, expressions and patterns have parameters");
     }
-    const Expr body = formula(context->formula());
+    const Expr body = aboutState(formula(context->formula()));
     if (!isAssumed) {
-      model_.queries.push_back({name, Query::Kind::Formula, none, body, origin});
+      std::vector<Expr> parts = fairness_;
+      parts.insert(parts.begin(), body);
+      model_.queries.push_back(
+          {name, Query::Kind::Formula, none, fairness_.empty() ? body : apply(context, Op::Fairly, parts), origin});
     } else if (body.isPlain(Op::AG)) {
       addMonitor({name, Monitor::Kind::Assume, {}, {"kept", "broken"}, {1}, {}, {{0, 1, "", {}, !body[0]}}, origin});
     } else {
@@ -210,7 +223,38 @@ private:
                                          : apply(context, Op::Implies, {premise, formula(context->formula())});
   }
 
+  /// An operator of CTL over a formula about a run is one of CTL*, and knowledge is about all runs.
+  Expr modality(Grammar::UnaryContext* context, Op op, std::vector<Expr> operands, Id subject) const {
+    if (op == Op::Not || llvm::none_of(operands, isPathFormula)) {
+      return apply(context, op, std::move(operands), subject);
+    }
+    if (isStrategic(op)) {
+      throw Error(code::unsupported, parse_.place(context),
+                  "the goal of a strategy is about states; put A or E before each X, F, G or U within it");
+    }
+    if (isEpistemic(op)) {
+      return apply(context, op, {aboutState(operands.front())}, subject);
+    }
+    return asQuantifierOverRuns(apply(context, op, std::move(operands)));
+  }
+
+  /// The operator, if what looks like an event, such as `F(done)`, is none.
+  std::optional<Op> operatorBefore(Grammar::UnaryContext* test) const {
+    const std::string name = test->test->getText();
+    const auto emitsIt = [&](const Rule& rule) { return findNamed(rule.events, name) != none; };
+    const bool isPlain = test->subject != nullptr && test->narrowing().empty();
+    const std::optional<Op> op = isPlain ? operatorSpelled(name, Op::AllPaths, Op::Always) : std::nullopt;
+    return op && llvm::none_of(model_.rules, emitsIt) ? op : std::nullopt;
+  }
+
   Expr unary(Grammar::UnaryContext* context) {
+    if (context->linear != nullptr) {
+      const Op op = operatorSpelled(context->linear->getText(), Op::AllPaths, Op::Always).value_or(Op::Next);
+      return apply(context, op, {unary(context->unary())});
+    }
+    if (const std::optional<Op> op = context->test != nullptr ? operatorBefore(context) : std::nullopt) {
+      return apply(context, *op, {condition(context->subject)});
+    }
     if (context->test != nullptr) {
       const Place place = context->subject != nullptr ? parse_.place(context->subject) : parse_.place(context->quoted);
       WrittenEvent written{
@@ -223,7 +267,8 @@ private:
                                     : condition(context->term(0));
     }
     if (context->prefix == nullptr && context->coalition == nullptr) {
-      return formula(context->formula());
+      const Expr first = formula(context->formula(0));
+      return context->isUntil == nullptr ? first : apply(context, Op::Until, {first, formula(context->formula(1))});
     }
     const std::string word = context->prefix != nullptr ? context->prefix->getText() : "U";
     const Op op = operatorSpelled(word, Op::AX, Op::CanUntil).value_or(Op::Not);
@@ -233,23 +278,25 @@ private:
                                 : groupNamed(isEpistemic(op) ? context->knower : context->coalition);
     }
     if (Grammar::UntilContext* until = context->until()) {
-      return apply(context, op, {formula(until->formula(0)), formula(until->formula(1))}, subject);
+      return modality(context, op, {formula(until->formula(0)), formula(until->formula(1))}, subject);
     }
-    return apply(context, op, {isEpistemic(op) ? formula(context->formula()) : unary(context->unary())}, subject);
+    return modality(context, op, {isEpistemic(op) ? formula(context->formula(0)) : unary(context->unary())}, subject);
+  }
+
+  Term term(Grammar::NameContext* context) const {
+    if (const Id parameter = findNamed(parameters_, nameOf(context)); parameter != none) {
+      return {parameters_[parameter].expr()};
+    }
+    const auto predicates = llvm::make_first_range(declared_);
+    return locatedAt(parse_.place(context),
+                     [&] { return terms_.data(nameOf(context), {predicates.begin(), predicates.end()}); });
   }
 
   Term term(Grammar::TermContext* context) const {
     const std::string text = context->getText();
     return locatedAt(parse_.place(context), [&]() -> Term {
-      if (const Id parameter = context->name() != nullptr ? findNamed(parameters_, nameOf(context->name())) : none;
-          parameter != none) {
-        return {parameters_[parameter].expr()};
-      }
       if (context->name() != nullptr) {
-        std::vector<std::string> predicates;
-        std::transform(declared_.begin(), declared_.end(), std::back_inserter(predicates),
-                       [](const auto& entry) { return entry.first; });
-        return terms_.data(nameOf(context->name()), predicates);
+        return term(context->name());
       }
       if (context->NUMBER() != nullptr) {
         return {Expr::number(Number::parse(text).value_or(0))};
@@ -274,10 +321,10 @@ private:
     return all;
   }
 
-  /// A predicate, a truth value, or that a message or element is there.
-  Expr condition(Grammar::TermContext* context) {
-    if (context->name() != nullptr && !context->getText().starts_with('$')) {
-      const std::string name = nameOf(context->name());
+  /// A predicate, or that a message or element is there.
+  Expr condition(Grammar::NameContext* context) {
+    if (!context->getText().starts_with('$')) {
+      const std::string name = nameOf(context);
       if (const auto own = declared_.find(name); own != declared_.end()) {
         return predicate(own->second);
       }
@@ -285,7 +332,14 @@ private:
         return Expr::predicate(earlier);
       }
     }
-    const Term read = term(context);
+    return truthOf(term(context), context);
+  }
+
+  Expr condition(Grammar::TermContext* context) {
+    return context->name() != nullptr ? condition(context->name()) : truthOf(term(context), context);
+  }
+
+  Expr truthOf(const Term& read, antlr4::ParserRuleContext* context) const {
     if (!read.value.sort().is(Sort::Kind::Bool)) {
       throw Error(code::sortMismatch, parse_.place(context),
                   inQuotes(context->getText()) + " is not a condition; compare it with a value" +
@@ -299,6 +353,7 @@ private:
   Terms terms_;
   NamedEvents& named_;
   UniqueNames bareNames_;
+  std::vector<Expr> fairness_;
   /// Those of the monitor whose guard is being read.
   std::vector<Parameter> parameters_;
   std::map<std::string, Grammar::PredicateContext*> declared_;
@@ -324,7 +379,10 @@ std::vector<std::string> PropertyFile::valueNames(const std::vector<std::string>
   std::vector<std::string> names;
   forEachNode<Grammar::UnaryContext>(parsed_->file, [&](Grammar::UnaryContext* context) {
     const std::vector<std::string> parameters = parametersAround(parsed_->parse, context);
-    if (context->test != nullptr && nameOf(context->test) == "present") {
+    const bool mayBeOperand = context->subject != nullptr &&
+                              !llvm::is_contained(predicates, context->subject->getText()) &&
+                              operatorSpelled(context->test->getText(), Op::AllPaths, Op::Always);
+    if (mayBeOperand || (context->test != nullptr && nameOf(context->test) == "present")) {
       names.push_back(subjectOf(context));
     }
     for (Grammar::TermContext* term : context->term()) {

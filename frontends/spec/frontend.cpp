@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include <filesystem>
 
@@ -153,14 +152,6 @@ private:
 };
 
 } // namespace
-
-Source decodeNet(const std::string& name, const std::string& bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    return decodeSource(name, bytes, "UTF-16");
-  }
-  const auto* begin = reinterpret_cast<const llvm::UTF8*>(bytes.data());
-  return decodeSource(name, bytes, llvm::isLegalUTF8String(&begin, begin + bytes.size()) != 0 ? "UTF-8" : "ISO-8859-1");
-}
 
 Model lowerNet(const Source& source, Warnings& warnings) {
   const Net net = readNet(source);

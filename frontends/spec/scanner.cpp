@@ -57,6 +57,9 @@ Token Scanner::next() {
   if (rest.empty()) {
     return take(Token::Kind::End, 0);
   }
+  if (!llvm::isASCII(rest.front())) {
+    ir::refuseUndecoded(rest, file_.placeAt(offset_));
+  }
   if (continuesName(rest.front())) {
     const std::string_view word(rest.begin(), std::find_if_not(rest.begin(), rest.end(), continuesName));
     if (!llvm::isDigit(word.front())) {

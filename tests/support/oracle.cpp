@@ -1,7 +1,11 @@
 #include "tests/support/oracle.h"
 
+#include "ir/formulas.h"
 #include "ir/monitor_run.h"
 #include "ir/walk.h"
+#include "tests/support/run_oracle.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <deque>
@@ -30,10 +34,11 @@ public:
         edges.push_back({number(outcome.state, depths_[from] + 1), outcome.step, outcome.events});
       }
       edges_.push_back(edges);
+      proposals_.push_back(proposalsThatMayHalt(states_[from]));
     }
   }
 
-  Oracle run() const {
+  Oracle run() {
     Oracle oracle{.states = states_.size()};
     for (const Query& query : model_.queries) {
       std::optional<std::size_t> shortest;
@@ -48,10 +53,11 @@ public:
             nearest(where([&](std::size_t at) { return edges_[at].empty() && !interpreter_.isFinal(states_[at]); }));
         holds = !shortest;
       } else {
-        const Truths truths = label(query.formula);
-        holds = std::all_of(initial_.begin(), initial_.end(), [&](std::size_t at) { return truths[at]; });
-        shortest =
-            query.formula.is(Op::AG) && !query.formula[0].isModal() ? nearest(label(!query.formula[0])) : std::nullopt;
+        const auto [formula, fairness] = fairFormulaOf(model_, query);
+        assume(fairness);
+        const Truths truths = label(formula);
+        holds = std::all_of(initial_.begin(), initial_.end(), [&](std::size_t at) { return truths[at] || !fair_[at]; });
+        shortest = formula.isPlain(Op::AG) && fairness.empty() ? nearest(label(!formula[0])) : std::nullopt;
       }
       oracle.verdicts.emplace_back(holds ? "holds" : "violated");
       oracle.shortest.push_back(shortest);
@@ -74,6 +80,22 @@ private:
       depths_.push_back(depth);
     }
     return entry->second;
+  }
+
+  std::vector<Step> proposalsThatMayHalt(const State& state) const {
+    std::vector<Step> steps;
+    for (Id id = 0; id < countOf(model_.rules); ++id) {
+      const Rule& rule = model_.rules[id];
+      if (rule.mayHalt && interpreter_.mightFire(state, rule)) {
+        forEachCombination(interpreter_.allowedArguments(state, rule), [&](const std::vector<Value>& arguments) {
+          if (evaluate(model_, state, rule.guard, bindAll(rule.parameters, arguments)).truth()) {
+            steps.push_back({id, arguments});
+          }
+          return true;
+        });
+      }
+    }
+    return steps;
   }
 
   Truths where(const Test& test) const {
@@ -127,6 +149,24 @@ private:
     return std::nullopt;
   }
 
+  void assume(const std::vector<Expr>& fairness) {
+    conditions_.clear();
+    fair_.assign(states_.size(), true);
+    std::vector<Truths> conditions;
+    llvm::transform(fairness, std::back_inserter(conditions), [&](const Expr& each) { return label(each); });
+    conditions_ = conditions;
+    fair_ = fairness.empty() ? fair_ : someRun(Expr());
+  }
+
+  Truths someRun(const Expr& formula) const {
+    std::vector<std::vector<std::size_t>> successors(states_.size());
+    for (std::size_t at = 0; at < states_.size(); ++at) {
+      llvm::transform(edges_[at], std::back_inserter(successors[at]), std::mem_fn(&Edge::target));
+      successors[at].resize(std::max<std::size_t>(successors[at].size(), model_.haltsWhenStuck ? 0 : 1), at);
+    }
+    return startsFairRun(successors, conditions_, formula, [&](const Expr& part) { return label(part); });
+  }
+
   bool someNext(std::size_t at, const Truths& target, bool wanted) const {
     if (edges_[at].empty()) {
       return !model_.haltsWhenStuck && target[at] == wanted;
@@ -138,15 +178,17 @@ private:
   bool canForce(std::size_t at, const Truths& target, const std::set<Id>& coalition) const {
     // By agent, rule, and the values that the coalition picks: whether every outcome is good.
     std::map<Id, std::map<Id, std::map<std::vector<Value>, bool>>> outcomes;
-    for (const Edge& edge : edges_[at]) {
-      const Id agent = interpreter_.agentOf(edge.step);
+    const auto note = [&](const Step& step, bool isGood) {
+      const Id agent = interpreter_.agentOf(step);
       std::vector<Value> picked;
-      for (std::size_t index = 0; index < edge.step.arguments.size(); ++index) {
-        const Id chooser = model_.rules[edge.step.rule].parameters[index].chooser;
-        picked.push_back(coalition.contains(chooser == none ? agent : chooser) ? edge.step.arguments[index] : Value());
+      for (std::size_t index = 0; index < step.arguments.size(); ++index) {
+        const Id chooser = model_.rules[step.rule].parameters[index].chooser;
+        picked.push_back(coalition.contains(chooser == none ? agent : chooser) ? step.arguments[index] : Value());
       }
-      outcomes[agent][edge.step.rule].try_emplace(picked, true).first->second &= target[edge.target];
-    }
+      outcomes[agent][step.rule].try_emplace(picked, true).first->second &= isGood;
+    };
+    llvm::for_each(edges_[at], [&](const Edge& edge) { note(edge.step, target[edge.target]); });
+    llvm::for_each(proposals_[at], [&](const Step& step) { note(step, true); });
     std::set<bool> proposals;
     for (const auto& [agent, rules] : outcomes) {
       std::set<bool> wins;
@@ -163,18 +205,20 @@ private:
 
   bool lookAlike(std::size_t first, std::size_t second, Id agent) const {
     const std::vector<Cell>& cells = model_.agents[agent].observes;
-    return agent == environment ? first == second : std::all_of(cells.begin(), cells.end(), [&](const Cell& cell) {
-      const Instance& left = states_[first].objects.at(cell.object);
-      const Instance& right = states_[second].objects.at(cell.object);
-      return cell.field == none ? left.location == right.location
-                                : left.fields.at(cell.field) == right.fields.at(cell.field);
-    });
+    return model_.agents[agent].observesAll ? first == second
+                                            : std::all_of(cells.begin(), cells.end(), [&](const Cell& cell) {
+                                                const Instance& left = states_[first].objects.at(cell.object);
+                                                const Instance& right = states_[second].objects.at(cell.object);
+                                                return cell.field == none
+                                                           ? left.location == right.location
+                                                           : left.fields.at(cell.field) == right.fields.at(cell.field);
+                                              });
   }
 
   Truths known(const Truths& fact, const std::vector<Id>& agents, bool pooled) const {
     std::vector<std::size_t> falsifiers;
     for (std::size_t at = 0; at < states_.size(); ++at) {
-      if (!fact[at]) {
+      if (!fact[at] && fair_[at]) {
         falsifiers.push_back(at);
       }
     }
@@ -232,6 +276,13 @@ private:
     if (!formula.isModal()) {
       return where([&](std::size_t at) { return evaluate(model_, states_[at], formula).truth(); });
     }
+    if (isBranching(formula.op()) && !conditions_.empty()) {
+      return label(asQuantifierOverRuns(formula));
+    }
+    if (isPathQuantifier(formula.op())) {
+      const Truths found = someRun(formula.is(Op::SomePath) ? formula[0] : !formula[0]);
+      return where([&](std::size_t at) { return found[at] == formula.is(Op::SomePath); });
+    }
     std::vector<Truths> parts;
     for (const Expr& operand : formula.operands()) {
       parts.push_back(label(operand));
@@ -256,6 +307,10 @@ private:
   std::vector<std::size_t> depths_;
   std::vector<std::size_t> initial_;
   std::vector<std::vector<Edge>> edges_;
+  std::vector<std::vector<Step>> proposals_;
+  /// Of the query at hand: its fairness conditions, and the states in which a fair run starts.
+  std::vector<Truths> conditions_;
+  Truths fair_;
 };
 
 } // namespace

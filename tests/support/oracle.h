@@ -16,7 +16,7 @@ struct Oracle {
   std::size_t states = 0;
 };
 
-/// Unbounded parameters range over `samples`.
+/// Unbounded parameters range over `samples`. Strategies are taken to be perfect, and without fairness.
 Oracle consultOracle(const ir::Model& model, const std::vector<ir::Value>& samples = {});
 
 } // namespace lowerc::test

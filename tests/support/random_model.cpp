@@ -80,6 +80,27 @@ query latch = monitor latch
 {QUERIES})");
 }
 
+std::string randomQueriesOverRuns(unsigned seed) {
+  const Grammar grammar = {
+      {"ATOM",
+       {"(a at l1)", "(b at l0)", "s.flag", "(s.n > 0)", "(a.x = b.x)", "(s.colour = Colour::red)", "(b at l2)"}},
+      {"STATE", {"{ATOM}", "not {ATOM}", "A[{RUN}]", "E[{RUN}]", "K(a, {STATE})", "EF {ATOM}"}},
+      {"RUN",
+       {"F {ATOM}", "G {ATOM}", "G {LTL}", "X {STATE}", "({STATE} U {LTL})", "({LTL} or F {STATE})", "not {RUN}"}},
+      {"LTL", {"{ATOM}", "F {ATOM}", "G {LTL}", "X {ATOM}", "({ATOM} U {ATOM})", "({ATOM} -> {LTL})", "not {LTL}"}},
+      {"CTL",
+       {"AF {ATOM}", "EG {ATOM}", "AG ({ATOM} -> AF {ATOM})", "A({ATOM} U {ATOM})", "EX K(b, {ATOM})", "AG {ATOM}"}},
+      {"FAIR", {"{ATOM}", "not {ATOM}", "{ATOM}, not {ATOM}"}}};
+  return Expander(grammar, seed).expand(R"(
+query run# = A[{LTL}]
+query run# = A[G {LTL}]
+query run# = E[{RUN}]
+query run# = A[{RUN}]
+query run# = fair({CTL} | {FAIR})
+query run# = fair(A[F {LTL}] | {FAIR})
+)");
+}
+
 std::string randomDataModel(unsigned seed, bool beyondExact) {
   const bool strings = seed % 3 == 0 && !beyondExact;
   Grammar grammar = withFormulas({

@@ -2,8 +2,10 @@
 
 #include "backends/concrete/search.h"
 #include "backends/explicit/engine.h"
+#include "backends/flat/flat_model.h"
 #include "backends/flat/reachability.h"
 #include "ir/features.h"
+#include "ir/formulas.h"
 #include "passes/abstract_data.h"
 #include "passes/objects/population.h"
 #include "passes/progress.h"
@@ -48,7 +50,8 @@ public:
   Checker(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings)
       : model_(model), options_(options), pipeline_(pipeline), warnings_(warnings), results_(model.queries.size()),
         hasCalls_(Features(model).use(Feature::Calls) != nullptr),
-        isPopulated_(!passes::Population(model).classes.empty()) {}
+        isPopulated_(!passes::Population(model).classes.empty()),
+        maySlice_(options.level != 0 || options.passes || Features(model).use(Feature::UnboundedData) != nullptr) {}
 
   std::vector<Result> run(std::optional<backends::Statistics>& statistics) {
     decideByBpa();
@@ -59,8 +62,7 @@ public:
     const std::vector<Result> unbounded = results_;
     for (const std::vector<Id>& queries : groups()) {
       decide(pipeline_, queries, statistics);
-      if (options_.engine != Engine::Flavers &&
-          (queries.empty() || !asksKnowledge(model_.queries[queries.front()].formula))) {
+      if (options_.engine != Engine::Flavers && !backends::hasJointRules(model_)) {
         searchBoundaryInputs(queries);
       }
     }
@@ -91,11 +93,15 @@ private:
       if (hasCalls_ || isPopulated_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
         all.push_back({id});
       } else {
-        all[asksKnowledge(query.formula) ? 1 : 0].push_back(id);
+        all[maySlice_ && needsViews(query) ? 1 : 0].push_back(id);
       }
     }
     std::erase_if(all, [](const std::vector<Id>& queries) { return queries.empty(); });
     return model_.queries.empty() ? std::vector<std::vector<Id>>(1) : all;
+  }
+
+  bool needsViews(const Query& query) const {
+    return asksKnowledge(query.formula) || asksUniformStrategy(model_, query.formula);
   }
 
   bool isOutOfTime() const { return std::chrono::steady_clock::now() > options_.resources.deadline; }
@@ -307,7 +313,11 @@ private:
 
   /// The last resort, which needs no abstraction and so follows arithmetic on input.
   void searchBoundaryInputs(std::vector<Id> queries) {
-    std::erase_if(queries, [&](Id query) { return !isInDoubt(query) && !mayBeWithinBounds_.contains(query); });
+    std::erase_if(queries, [&](Id id) {
+      const Query& query = model_.queries[id];
+      const bool isFair = query.kind == Query::Kind::Formula && !fairFormulaOf(model_, query).conditions.empty();
+      return isFair || needsViews(query) || (!isInDoubt(id) && !mayBeWithinBounds_.contains(id));
+    });
     if (queries.empty()) {
       return;
     }
@@ -334,6 +344,7 @@ private:
   std::vector<Result> results_;
   bool hasCalls_;
   bool isPopulated_;
+  bool maySlice_;
   /// Whether enumeration may decide what smt has searched only up to its bound.
   bool mayBeFinite_ = false;
   /// Bounded queries whose bound may have been reached only through an approximation.

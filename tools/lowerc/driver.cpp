@@ -149,7 +149,8 @@ private:
     case Command::Emit:
       return emit(options);
     default:
-      return options.each || options.command == Command::Match ? checkModels(options) : checkModel(options);
+      return options.each || options.command == Command::Match ? checkModels(options)
+                                                               : checkModel(withDefaultsOfLanguage(options));
     }
   }
 

@@ -23,7 +23,8 @@ std::vector<std::string> checkOne(const std::string& path, const Options& option
   Report own;
   try {
     const Loaded loaded = loadInputs(options, warnings);
-    check(loaded.model, options, Pipeline(options, log), warnings, own);
+    const Options settled = withDefaultsOfLanguage(options);
+    check(loaded.model, settled, Pipeline(settled, log), warnings, own);
     addMessages(loaded, options, own.results, warnings);
   } catch (const Error& error) {
     if (error.diagnostic().place && holdsProperties(error.diagnostic().file()) &&

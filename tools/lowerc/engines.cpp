@@ -1,11 +1,17 @@
 // Enumeration gives the shortest traces and every site, and is at once on most models, so `auto` starts with it. Where
-// the states are many, it takes turns with dataflow analysis, each with a larger share, and has the last word. The
+// the states are many, it takes turns with dataflow analysis and with decision diagrams, each with a larger share. The
 // shares are counted in work, not time, so that the results do not depend on the machine.
 #include "tools/lowerc/engines.h"
 
 #include "backends/bpa/engine.h"
 #include "backends/explicit/engine.h"
+#include "backends/flat/flat_model.h"
 #include "backends/flavers/engine.h"
+#include "backends/symbolic/engine.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
 
 namespace lowerc::driver {
 
@@ -87,6 +93,123 @@ bool enumerateRest(const Model& model, const backends::ExplicitOptions& limits, 
   return hasGivenUp;
 }
 
+EngineReport decideBySets(const Model& model, const Options& options, const std::string& why,
+                          std::function<bool(std::uint64_t)> goesOn, Warnings& warnings) {
+  backends::SymbolicReport found =
+      backends::checkSymbolically(model, {options.resources, options.showsStrategies, std::move(goesOn)}, warnings);
+  EngineReport report{{}, found.statistics};
+  for (Answer& answer : found.answers) {
+    report.answers.push_back({std::move(answer), nameOf(Engine::Symbolic), why});
+  }
+  return report;
+}
+
+/// Why only the symbolic engine will do for the query; empty if enumeration would too.
+std::string whyOnlySets(const Model& model, const Query& query, const Options& options) {
+  if (const std::string feature = backends::obstacleToEnumeration(model, query); !feature.empty()) {
+    return "only it takes " + feature;
+  }
+  const bool asksStrategy = query.formula.contains([](const Expr& node) { return isStrategic(node.op()); });
+  return options.showsStrategies && asksStrategy ? "only it shows strategies" : "";
+}
+
+/// Gives the symbolic engine the queries that are open, and those that are for it alone. With `mostNodes`, it gives up
+/// after making that many, and leaves the second kind aside.
+void trySets(const Model& model, const Options& options, std::optional<std::uint64_t> mostNodes, EngineReport& report,
+             Warnings& warnings) {
+  std::vector<Id> open;
+  for (Id id = 0; id < countOf(model.queries); ++id) {
+    const Answer& answer = report.answers[id].answer;
+    if (whyOnlySets(model, model.queries[id], options).empty()
+            ? answer.verdict == Verdict::Unknown || (mostNodes && answer.mayHaveMore)
+            : !mostNodes) {
+      open.push_back(id);
+    }
+  }
+  if (open.empty()) {
+    return;
+  }
+  const auto goesOn = [&](std::uint64_t nodes) { return nodes <= mostNodes.value_or(nodes); };
+  EngineReport found =
+      decideBySets(asking(model, open), options, "the states are too many to enumerate", goesOn, warnings);
+  report.statistics = report.statistics && report.statistics->transitions > 0U ? report.statistics : found.statistics;
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    const std::string why = whyOnlySets(model, model.queries[open[index]], options);
+    if (found.answers[index].answer.verdict != Verdict::Unknown || !why.empty()) {
+      report.answers[open[index]] = std::move(found.answers[index]);
+      report.answers[open[index]].why = why.empty() ? report.answers[open[index]].why : why;
+    }
+  }
+}
+
+/// A rough measure of how many initial states there may be, in bits.
+double openBitsAtStart(const Model& model) {
+  double bits = 0;
+  for (const Field& field : llvm::make_filter_range(model.fields, std::mem_fn(&Field::arbitrary))) {
+    const double values = field.sort.is(Sort::Kind::Enum) ? countOf(model.enumerations[field.sort.id].members)
+                                                          : static_cast<double>(field.sort.high - field.sort.low) + 1;
+    bits += std::log2(std::max(values, 2.0)) * countOf(model.objectsOf(field.owner));
+  }
+  return bits;
+}
+
+/// Where agents act at once, states multiply too fast for enumeration to get more than short turns: one at first, and
+/// a longer one whenever the diagrams have taken several times as much work again.
+EngineReport decideJointly(const Model& model, const Options& options, bool countStates, Warnings& warnings) {
+  constexpr double mostOpenBits = 16;
+  constexpr std::uint64_t firstStates = 30'000;
+  constexpr std::uint64_t nodesPerState = 100;
+  constexpr std::uint64_t growth = 8;
+  std::string why = openBitsAtStart(model) > mostOpenBits ? "the model leaves much of its start open" : "";
+  for (const Query& query : model.queries) {
+    why = why.empty() ? whyOnlySets(model, query, options) : why;
+  }
+  backends::ExplicitOptions limits{options.resources, countStates, firstStates};
+  std::optional<EngineReport> enumerated;
+  const auto tryEnumerating = [&] {
+    bool hasGivenUp = false;
+    Warnings own;
+    EngineReport report = enumerate(model, limits, hasGivenUp, own);
+    limits.mostStates *= growth;
+    const auto isOpen = [](const EngineAnswer& each) { return each.answer.verdict == Verdict::Unknown; };
+    if (llvm::none_of(report.answers, isOpen) &&
+        (!countStates || report.statistics.value_or(backends::Statistics()).complete)) {
+      llvm::for_each(own.all(), [&](const Diagnostic& each) { warnings.add(each.code, each.place, each.message); });
+      enumerated = std::move(report);
+    }
+    return enumerated.has_value();
+  };
+  const auto goesOn = [&](std::uint64_t nodes) {
+    return !enumerated && (!why.empty() || nodes < limits.mostStates * nodesPerState || !tryEnumerating());
+  };
+  if (why.empty() && tryEnumerating()) {
+    return std::move(enumerated).value_or(EngineReport());
+  }
+  EngineReport report =
+      decideBySets(model, options, why.empty() ? "the states are too many to enumerate" : why, goesOn, warnings);
+  return std::move(enumerated).value_or(std::move(report));
+}
+
+EngineReport decideInterleaved(const Model& model, const Options& options, bool countStates, Warnings& warnings) {
+  constexpr std::uint64_t growth = 10;
+  constexpr std::uint64_t mostNodes = 20'000'000;
+  backends::ExplicitOptions limits{options.resources, countStates};
+  const std::uint64_t unlimited = std::exchange(limits.mostStates, countStates ? limits.mostStates : quickStates);
+  bool hasGivenUp = false;
+  EngineReport report = enumerate(model, limits, hasGivenUp, warnings);
+  for (const std::uint64_t mostStates : {quickStates * growth, unlimited}) {
+    if (hasGivenUp) {
+      tryDataflow(model, options, std::exchange(limits.mostStates, mostStates), report);
+      if (mostStates == unlimited) {
+        trySets(model, options, mostNodes, report, warnings);
+      }
+      hasGivenUp = enumerateRest(model, limits, report, warnings);
+    }
+  }
+  trySets(model, options, std::nullopt, report, warnings);
+  return report;
+}
+
 } // namespace
 
 Result EngineAnswer::sign(Result result) const {
@@ -113,22 +236,15 @@ EngineReport runEngines(const Model& model, const Options& options, bool countSt
     }
     return report;
   }
-  backends::ExplicitOptions limits{options.resources, countStates};
-  const std::uint64_t unlimited = limits.mostStates;
-  limits.mostStates = options.engine == Engine::Auto && !countStates ? quickStates : unlimited;
-  bool hasGivenUp = false;
-  EngineReport report = enumerate(model, limits, hasGivenUp, warnings);
-  if (!hasGivenUp) {
-    return report;
+  if (options.engine == Engine::Symbolic) {
+    return decideBySets(model, options, "", nullptr, warnings);
   }
-  constexpr std::uint64_t growth = 10;
-  for (const std::uint64_t mostStates : {quickStates * growth, unlimited}) {
-    tryDataflow(model, options, std::exchange(limits.mostStates, mostStates), report);
-    if (!enumerateRest(model, limits, report, warnings)) {
-      break;
-    }
+  if (options.engine != Engine::Auto) {
+    bool hasGivenUp = false;
+    return enumerate(model, {options.resources, countStates}, hasGivenUp, warnings);
   }
-  return report;
+  return backends::hasJointRules(model) ? decideJointly(model, options, countStates, warnings)
+                                        : decideInterleaved(model, options, countStates, warnings);
 }
 
 } // namespace lowerc::driver

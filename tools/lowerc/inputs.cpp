@@ -1,6 +1,7 @@
 #include "tools/lowerc/inputs.h"
 
 #include "frontends/bpel/frontend.h"
+#include "frontends/ispl/frontend.h"
 #include "frontends/littlejil/frontend.h"
 #include "frontends/props/policy.h"
 #include "frontends/props/props.h"
@@ -60,7 +61,7 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
   }
   if (inputs.models.empty() && inputs.definitions.empty()) {
     throw Error(code::badCommandLine, {},
-                "no model is given; name a .bpel, .ljx, .jul, .sess, .spec, .usage, .wsdl, .wscl or .lir file");
+                "no model is given; name a .bpel, .ispl, .ljx, .jul, .sess, .spec, .usage, .wsdl, .wscl or .lir file");
   }
   if (inputs.models.empty() || inputs.language == Language::Conversation) {
     inputs.language = Language::Conversation;
@@ -96,7 +97,9 @@ conversation::Options optionsOfConversation(const Inputs& inputs, const Options&
   return options;
 }
 
-Model lowerBpel(const Inputs& inputs, bpel::Options options, Warnings& warnings) {
+Model lowerBpel(const Inputs& inputs, const Options& given, Warnings& warnings) {
+  bpel::Options options = given.bpel;
+  options.asksKnowledge = given.hasUniformStrategies;
   options.definitionFiles.insert(options.definitionFiles.end(), inputs.definitions.begin(), inputs.definitions.end());
   llvm::append_range(options.namedData, dataNamedBy(inputs));
   for (const props::PropertyFile& file : inputs.properties) {
@@ -117,6 +120,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
       {Language::Usage, {"this is a usage", {"depth"}}},
       {Language::Sessions, {"this is a session system", {"instances", "path"}}},
       {Language::Net, {"this is a net", {}}},
+      {Language::Ispl, {"this is ISPL", {}}},
       {Language::Conversation, {"this is a conversation", {"history", "repeats"}}},
       {Language::Lir, {"a .lir model is already lowered", {"depth", "instances", "path", "history"}}}};
   const Takes& takes = languages.at(inputs.language);
@@ -151,11 +155,13 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
   case Language::Usage:
     return usage::lowerUsage(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
   case Language::Net:
-    return spec::lowerNet(spec::decodeNet(inputs.models.front(), readBytes(inputs.models.front())), warnings);
+    return spec::lowerNet(decodeLeniently(inputs.models.front(), readBytes(inputs.models.front())), warnings);
+  case Language::Ispl:
+    return ispl::lowerSystem(decodeLeniently(inputs.models.front(), readBytes(inputs.models.front())), warnings);
   case Language::LittleJil:
     return jil::lowerProcess(inputs.models, options.jil, warnings);
   default:
-    return lowerBpel(inputs, options.bpel, warnings);
+    return lowerBpel(inputs, options, warnings);
   }
 }
 
@@ -199,7 +205,7 @@ bool holdsProperties(const std::string& path) {
 }
 
 std::vector<std::string> modelsUnder(const std::string& folder) {
-  static const std::set<std::string> extensions = {".bpel", ".ljx", ".jul", ".sess", ".spec", ".usage"};
+  static const std::set<std::string> extensions = {".bpel", ".ispl", ".ljx", ".jul", ".sess", ".spec", ".usage"};
   std::vector<std::string> paths;
   std::error_code problem;
   for (std::filesystem::recursive_directory_iterator entry(folder, problem); !problem && entry != end(entry);
@@ -211,7 +217,7 @@ std::vector<std::string> modelsUnder(const std::string& folder) {
   if (problem || paths.empty()) {
     throw Error(code::unreadableFile, wholeFile(folder),
                 problem ? "cannot read the folder: " + problem.message()
-                        : "there is no .bpel, .ljx, .jul, .sess, .spec or .usage file under this folder");
+                        : "there is no .bpel, .ispl, .ljx, .jul, .sess, .spec or .usage file under this folder");
   }
   std::sort(paths.begin(), paths.end());
   return paths;
@@ -221,14 +227,11 @@ Language languageOf(const std::string& path, const Options& options) {
   static const std::map<std::string, Language> known = {
       {".bpel", Language::Bpel},   {".ljx", Language::LittleJil},     {".jul", Language::LittleJil},
       {".usage", Language::Usage}, {".sess", Language::Sessions},     {".spec", Language::Net},
-      {".lir", Language::Lir},     {".wscl", Language::Conversation}, {".clix", Language::Conversation}};
-  static const std::set<std::string> reserved = {".ispl"};
+      {".lir", Language::Lir},     {".wscl", Language::Conversation}, {".clix", Language::Conversation},
+      {".ispl", Language::Ispl}};
   const std::string extension = extensionOf(path);
   if (options.language) {
     return *options.language;
-  }
-  if (reserved.contains(extension)) {
-    throw Error(code::unsupported, wholeFile(path), extension + " files are not supported yet");
   }
   if (known.contains(extension)) {
     return known.at(extension);
@@ -236,6 +239,14 @@ Language languageOf(const std::string& path, const Options& options) {
   // A pipe can be read only once.
   std::error_code problem;
   return std::filesystem::is_regular_file(path, problem) ? languageOfRoot(path) : Language::Bpel;
+}
+
+Options withDefaultsOfLanguage(Options options) {
+  const auto isIspl = [](const std::string& path) { return extensionOf(path) == ".ispl"; };
+  if (options.language ? options.language == Language::Ispl : llvm::any_of(options.files, isIspl)) {
+    options.level = 0;
+  }
+  return options;
 }
 
 Model loadModel(const Options& options, Warnings& warnings) {
@@ -270,6 +281,9 @@ Loaded loadInputs(const Options& options, Warnings& warnings,
   }
   if (options.command == Command::Check || !inputs.specifications.empty()) {
     policies.requireFramed(model);
+  }
+  for (Group& group : model.groups) {
+    group.isUniform = group.isUniform || options.hasUniformStrategies;
   }
   verify(model);
   return {options.properties.empty() ? std::move(model) : keepOnly(model, options.properties), source};

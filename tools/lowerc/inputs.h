@@ -31,5 +31,7 @@ bool holdsProperties(const std::string& path);
 std::vector<std::string> modelsUnder(const std::string& folder);
 /// By `--from`, the extension, or else the root element. Throws for a language that lowerc does not read yet.
 Language languageOf(const std::string& path, const Options& options);
+/// An ISPL file is always checked whole, as MCMAS does, so that its states are counted.
+Options withDefaultsOfLanguage(Options options);
 
 } // namespace lowerc::driver

@@ -2,6 +2,7 @@
 
 #include "ir/expr_printer.h"
 #include "ir/features.h"
+#include "ir/formulas.h"
 #include "ir/monitor_run.h"
 #include "passes/static_frames.h"
 #include "tools/lowerc/guesses.h"
@@ -29,8 +30,7 @@ bool onlyForbids(const Expr& formula, bool positive) {
     return false;
   }
   for (std::size_t index = 0; index < formula.operands().size(); ++index) {
-    const bool flips = formula.is(Op::Not) || (formula.is(Op::Implies) && index == 0);
-    if (!onlyForbids(formula[index], positive != flips)) {
+    if (!onlyForbids(formula[index], positive != flipsOperand(formula, index))) {
       return false;
     }
   }
@@ -41,13 +41,15 @@ bool onlyForbids(const Model& model, const Query& query, bool positive) {
   if (query.kind == Query::Kind::Monitor) {
     return model.monitors[query.monitor].kind == (positive ? Monitor::Kind::Never : Monitor::Kind::Goal);
   }
-  return query.kind == Query::Kind::Formula && onlyForbids(query.formula, positive);
+  return query.kind == Query::Kind::Formula && model.fairness.empty() && onlyForbids(query.formula, positive);
 }
 
 /// Whether a trace that does not refute the query on the interpreter can only be an engine's mistake.
 bool needsRefutation(const Model& model, const Query& query) {
   const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  return query.formula.isPlain(Op::AG) && model.fairness.empty() &&
+  const auto [formula, fairness] = fairFormulaOf(model, query);
+  const bool isPlainlyFair = std::none_of(fairness.begin(), fairness.end(), std::mem_fn(&Expr::isModal));
+  return (isLtl(formula) ? isPlainlyFair : formula.isPlain(Op::AG) && fairness.empty()) &&
          std::none_of(model.monitors.begin(), model.monitors.end(), isAssumed);
 }
 
@@ -196,6 +198,10 @@ void Judge::addEvidence(const Query& query, const Answer& answer, const std::opt
       result.trace->standing = standingIn(original_, run->stateAfter(run->steps.size()));
     }
   }
+  if (const std::optional<Run> shown = answer.witness ? realRun(transformed_.lift(*answer.witness)) : std::nullopt) {
+    result.witness = describe(original_, *shown, query);
+  }
+  result.strategies = answer.strategies;
   for (const backends::Lookalike& lookalike : answer.lookalikes) {
     const bool exact = runs_ == Runs::All && answer.approximateRule == none;
     if (const std::optional<Run> other = exact ? realRun(transformed_.lift(lookalike.trace)) : std::nullopt) {

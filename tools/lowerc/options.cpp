@@ -27,12 +27,13 @@ constexpr const char* usage = R"(Translates and verifies service and process mod
   lowerc --emit=KIND FILE... [-o OUT]   translate
 
 Except for lint and match, the files form one model: .bpel processes, Little-JIL .ljx and .jul files, the .wsdl, .wscl
-and .clix files of a conversation, a .sess, .spec, .usage or .lir model, and any .props and .policy files.)";
+and .clix files of a conversation, an .ispl, .sess, .spec, .usage or .lir model, and any .props and .policy files.)";
 
 constexpr const char* examples = R"(Examples:
   lowerc check loan.bpel loan.props
   lowerc check shop.bpel bank.bpel --bound queue=2 --partners=unreliable
   lowerc check auction.ljx auction.props --engine=flavers --bound depth=3
+  lowerc check game.ispl --strategies=uniform --show-strategies
   lowerc lint processes/
   lowerc --emit=ispl loan.bpel loan.props -o loan.ispl
   lowerc --emit=ir --print-after-all loan.bpel
@@ -41,9 +42,9 @@ Exit status: 0 all hold, 1 one is violated, lint found an error or a run broke i
 3 none is violated but one is bounded or unknown.)";
 
 const std::map<std::string, Engine>& engines() {
-  static const std::map<std::string, Engine> named = {{"auto", Engine::Auto},       {"explicit", Engine::Explicit},
-                                                      {"flavers", Engine::Flavers}, {"bpa", Engine::Bpa},
-                                                      {"cover", Engine::Cover},     {"smt", Engine::Smt}};
+  static const std::map<std::string, Engine> named = {
+      {"auto", Engine::Auto},   {"explicit", Engine::Explicit}, {"flavers", Engine::Flavers},  {"bpa", Engine::Bpa},
+      {"cover", Engine::Cover}, {"smt", Engine::Smt},           {"symbolic", Engine::Symbolic}};
   return named;
 }
 
@@ -206,8 +207,12 @@ void refuseIdleOptions(const CLI::App& app, Command command) {
   if (command != Command::Check || app.count("--each") > 0) {
     refuse({"--messages"}, " belongs to 'lowerc check' of one model");
   }
+  if (command != Command::Check) {
+    refuse({"--show-strategies"}, " belongs to 'lowerc check'");
+  }
   if (command == Command::Lint) {
-    refuse({"--bound", "--connect", "--partners", "--property", "--passes"}, " means nothing to 'lowerc lint'");
+    refuse({"--strategies", "--bound", "--connect", "--partners", "--property", "--passes"},
+           " means nothing to 'lowerc lint'");
   } else if (command == Command::Emit || command == Command::Run) {
     refuse({"--each"}, " belongs to 'lowerc check'");
   }
@@ -225,6 +230,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   std::string format = "text";
   std::string engine = "auto";
   std::string language;
+  std::string strategies = "perfect";
   std::vector<std::string> passes;
   double seconds = 0;
   std::size_t megabytes = 0;
@@ -239,7 +245,9 @@ Options parseOptions(const std::vector<std::string>& arguments) {
       ->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
-  app.add_option("--engine", engine, "auto (default), explicit, flavers, bpa, cover or smt");
+  app.add_option("--engine", engine, "auto (default), explicit, symbolic, flavers, bpa, cover or smt");
+  app.add_option("--strategies", strategies, "perfect (default), or uniform: agents choose by what they see");
+  app.add_flag("--show-strategies", options.showsStrategies, "Print the strategies that true formulas claim");
   app.add_option("--certificate", options.certificate,
                  "The proofs of the cover engine: check writes, certify reads them")
       ->type_name("FILE");
@@ -261,8 +269,9 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.add_option("--memory-limit", megabytes, "The same for megabytes; by default 3/4 of the machine's")
       ->check(CLI::Range(1, 1 << 30));
   app.add_option("--threads", options.resources.threads, "By default, all cores")->check(CLI::Range(1, 1024));
-  app.add_option("--from", language,
-                 "Read the model as bpel, littlejil, sess, spec, usage, conversation or lir, whatever its extension")
+  app.add_option(
+         "--from", language,
+         "Read the model as bpel, littlejil, sess, spec, usage, conversation, ispl or lir, whatever its extension")
       ->type_name("LANGUAGE");
   app.add_flag("--each")->description("Every file is a model of its own, as always for lint");
   addModelOptions(app, options);
@@ -282,10 +291,15 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   refuseIdleOptions(app, options.command);
   requireOneOf("format", format, {"text", "json"}, {"sarif", "html"});
   options.json = format == "json";
-  options.engine = choose("engine", engine, engines(), {"symbolic"});
+  options.engine = choose("engine", engine, engines(), {});
   options.refines = noRefinement->count() == 0;
   if (!options.refines && options.engine != Engine::Flavers) {
     throw Error(ir::code::badCommandLine, {}, "--no-refine belongs to --engine=flavers");
+  }
+  requireOneOf("kind of strategies", strategies, {"perfect", "uniform"}, {});
+  options.hasUniformStrategies = strategies == "uniform";
+  if (options.showsStrategies && options.engine != Engine::Auto && options.engine != Engine::Symbolic) {
+    throw Error(ir::code::badCommandLine, {}, "--show-strategies needs the symbolic engine, or auto");
   }
   if (!language.empty()) {
     options.language = choose<Language>("language", language,
@@ -297,6 +311,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                          {"spec", Language::Net},
                                          {"conversation", Language::Conversation},
                                          {"wsdl", Language::Conversation},
+                                         {"ispl", Language::Ispl},
                                          {"lir", Language::Lir}},
                                         {});
   }

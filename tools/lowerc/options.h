@@ -15,8 +15,8 @@
 namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
-enum class Engine { Auto, Explicit, Flavers, Bpa, Cover, Smt };
-enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Conversation, Lir };
+enum class Engine { Auto, Explicit, Symbolic, Flavers, Bpa, Cover, Smt };
+enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Conversation, Ispl, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -37,6 +37,8 @@ struct Options {
   Engine engine = Engine::Auto;
   /// Whether the flavers engine adds constraints by itself.
   bool refines = true;
+  bool hasUniformStrategies = false;
+  bool showsStrategies = false;
   /// The file of proofs that `check` writes and `certify` reads.
   std::string certificate;
   /// The most objects on a path of one of the cover engine's patterns.

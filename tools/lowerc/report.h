@@ -56,6 +56,9 @@ struct Result {
   std::string reason;
   std::optional<SourceTrace> trace;
   std::vector<Lookalike> lookalikes;
+  /// For a formula that holds: a run that it says there is, and the strategies that it says there are.
+  std::optional<SourceTrace> witness;
+  std::vector<backends::Strategy> strategies;
   /// Unless the verdict is `violated`, the goals that were not seen to be reached.
   std::vector<Unreached> unreached;
   /// The shortest first; its trace is also `trace`.

@@ -34,8 +34,10 @@ public:
       }
       json_.attributeObject("stats", [&] {
         if (report.statistics) {
-          json_.attribute("states", std::to_string(report.statistics->states));
-          json_.attribute("transitions", std::to_string(report.statistics->transitions));
+          json_.attribute("states", report.statistics->exactStates());
+          if (const std::optional<std::uint64_t>& transitions = report.statistics->transitions) {
+            json_.attribute("transitions", std::to_string(*transitions));
+          }
           json_.attribute("complete", report.statistics->complete);
         }
       });
@@ -105,6 +107,9 @@ private:
     place(each.place);
     json_.attribute("path", each.path);
     values("choices", each.choices);
+    if (!each.actions.empty()) {
+      values("actions", each.actions);
+    }
     values("changes", each.changes);
     if (!each.message.empty()) {
       json_.attribute("message", each.message);
@@ -190,6 +195,20 @@ private:
     }
   }
 
+  void strategy(const backends::Strategy& each) {
+    json_.attribute("formula", each.formula);
+    json_.attribute("is_whole", each.isWhole);
+    list("rows", each.rows, [&](const backends::Strategy::Row& row) {
+      json_.attribute("agent", row.agent);
+      json_.attribute("move", row.move);
+      json_.attributeObject("when", [&] {
+        for (const auto& [name, value] : row.when) {
+          json_.attribute(name, value);
+        }
+      });
+    });
+  }
+
   void result(const Result& each) {
     if (!each.model.empty()) {
       json_.attribute("model", valid(each.model));
@@ -222,6 +241,12 @@ private:
     }
     if (each.trace) {
       trace(*each.trace);
+    }
+    if (const std::optional<SourceTrace>& witness = each.witness) {
+      json_.attributeObject("witness", [&] { trace(*witness); });
+    }
+    if (!each.strategies.empty()) {
+      list("strategies", each.strategies, [&](const backends::Strategy& one) { strategy(one); });
     }
     sites(each);
     if (!each.lookalikes.empty()) {

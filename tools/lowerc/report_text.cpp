@@ -100,6 +100,26 @@ std::string dataflowLines(const Result& result) {
   return lines;
 }
 
+std::string strategyLines(const std::string& opening, const std::vector<backends::Strategy>& strategies) {
+  std::string lines;
+  for (const backends::Strategy& strategy : strategies) {
+    lines +=
+        opening + " has this strategy for " + oneLine(strategy.formula) +
+        (strategy.rows.empty() ? ": there is nothing to choose.\n" : "; an agent takes its first line that fits:\n");
+    for (const backends::Strategy::Row& row : strategy.rows) {
+      std::vector<std::string> terms;
+      terms.reserve(row.when.size());
+      for (const auto& [name, value] : row.when) {
+        terms.push_back(name + " = " + value);
+      }
+      lines +=
+          "    " + oneLine(row.agent + ": " + row.move + (terms.empty() ? "" : " if " + join(terms, " and "))) + "\n";
+    }
+    lines += strategy.isWhole ? "" : "    (there are too many further lines to list)\n";
+  }
+  return lines;
+}
+
 class ResultWriter {
 public:
   explicit ResultWriter(const std::vector<Result>& results) : results_(results), causes_(results) {}
@@ -122,7 +142,9 @@ public:
   std::string details(const Result& result) {
     const std::string opening = "\n" + oneLine(result.property) + " is " + wordFor(result.verdict);
     if (result.verdict == Verdict::Holds) {
-      return "";
+      const std::string name = "\n" + oneLine(result.property);
+      return (result.witness ? name + " holds, with this witness:\n" + formatTrace(*result.witness) : "") +
+             strategyLines(name, result.strategies);
     }
     if (result.verdict != Verdict::Violated) {
       return openLines(result);
@@ -135,8 +157,10 @@ public:
         opening + (result.trace || !result.unreached.empty() ? ":\n" : "; no single run can show it.\n");
     lines += result.trace ? formatTrace(*result.trace) : "";
     for (const Result::Lookalike& lookalike : result.lookalikes) {
-      lines += "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as:\n" +
-               formatTrace(lookalike.trace);
+      lines += lookalike.agents.empty()
+                   ? "  It fails at the end of this run:\n"
+                   : "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as:\n";
+      lines += formatTrace(lookalike.trace);
     }
     return lines + unreachedLines(result) + conflictLines(result);
   }
@@ -244,8 +268,8 @@ std::string formatResults(const Report& report) {
     lines += oneLine(note) + "\n";
   }
   if (report.statistics) {
-    lines += (report.statistics->complete ? "Explored all " : "Explored ") + std::to_string(report.statistics->states) +
-             " states.\n";
+    lines +=
+        (report.statistics->complete ? "Explored all " : "Explored ") + report.statistics->exactStates() + " states.\n";
   }
   return lines;
 }

@@ -156,6 +156,11 @@ private:
         described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
       }
     }
+    for (std::size_t index = 0; rule.mayHalt && index < rule.parameters.size(); ++index) {
+      const Id chooser = rule.parameters[index].chooser;
+      described.actions.emplace_back(chooser == none ? described.agent : model_.agents[chooser].name,
+                                     shown(outcome.step.arguments[index]));
+    }
     for (const auto& [id, object] : outcome.state.objects) {
       addChanges(id, before, outcome.state, described.changes);
     }

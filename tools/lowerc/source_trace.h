@@ -28,6 +28,8 @@ struct SourceStep {
   /// The way down the outline to the element; the rule's name if it has none.
   std::string path;
   NamedValues choices;
+  /// If agents act at once: what each does.
+  NamedValues actions;
   NamedValues changes;
   /// The step of the model that it shows.
   ir::Step fired;

@@ -22,7 +22,35 @@ std::string text(const Shown& shown, bool quoteStrings) {
   return string == nullptr ? "(nothing)" : quoteStrings && !shown.isName ? spellString(*string) : oneLine(*string);
 }
 
-std::string stepLines(const SourceStep& step, std::uint64_t number) {
+/// Of many agents, only those are named that act otherwise than in the step before.
+std::string jointAction(const SourceStep& step, const SourceStep* before, const std::string& indent) {
+  constexpr std::size_t fewAgents = 8;
+  constexpr std::size_t lineWidth = 100;
+  const bool abridges =
+      before != nullptr && before->actions.size() == step.actions.size() && step.actions.size() > fewAgents;
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < step.actions.size(); ++index) {
+    const auto& [agent, action] = step.actions[index];
+    if (!abridges || action.value != before->actions[index].second.value) {
+      parts.push_back(oneLine(agent) + ": " + text(action, false));
+    }
+  }
+  if (parts.size() < step.actions.size()) {
+    parts.emplace_back(parts.empty() ? "all as before" : "the others as before");
+  }
+  std::vector<std::string> lines;
+  for (const std::string& part : parts) {
+    if (lines.empty() || lines.back().size() + part.size() > lineWidth) {
+      lines.push_back(part);
+    } else {
+      lines.back() += ", " + part;
+    }
+  }
+  return join(lines, ",\n" + indent);
+}
+
+/// `before` is the step that is shown just above, or null.
+std::string stepLines(const SourceStep& step, std::uint64_t number, const SourceStep* before = nullptr) {
   constexpr std::size_t numberWidth = 5;
   constexpr std::size_t placeColumn = 64;
   std::vector<std::string> arguments;
@@ -38,10 +66,14 @@ std::string stepLines(const SourceStep& step, std::uint64_t number) {
   }
   std::string line = std::to_string(number) + ". ";
   line.insert(0, numberWidth + 1 - std::min(numberWidth, line.size() - 1), ' ');
-  line += (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + oneLine(step.event);
-  line += arguments.empty() ? "" : "(" + join(arguments, ", ") + ")";
-  line +=
-      std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place) + "\n";
+  if (step.actions.empty()) {
+    line += (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + oneLine(step.event);
+    line += arguments.empty() ? "" : "(" + join(arguments, ", ") + ")";
+    line += std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place);
+  } else {
+    line += jointAction(step, before, std::string(line.size(), ' '));
+  }
+  line += "\n";
   const std::string indent(numberWidth + 4, ' ');
   line += explanation.empty() ? "" : indent + explanation + "\n";
   if (!step.message.empty()) {
@@ -85,7 +117,7 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   const std::uint64_t missing = trace.gap ? trace.gap->count : 0;
   std::string lines;
   for (std::size_t index = first; index < paused; ++index) {
-    lines += stepLines(trace.steps[index], index + 1);
+    lines += stepLines(trace.steps[index], index + 1, index > first ? &trace.steps[index - 1] : nullptr);
   }
   if (trace.gap && trace.gap->isToEnd) {
     const bool isCounted = missing + count < std::numeric_limits<std::uint64_t>::max();
@@ -94,7 +126,7 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   }
   lines += resumed > first ? "       (" + std::to_string(resumed - paused + missing) + " more steps)\n" : "";
   for (std::size_t index = resumed; index < count; ++index) {
-    lines += stepLines(trace.steps[index], index + 1 + missing);
+    lines += stepLines(trace.steps[index], index + 1 + missing, index > resumed ? &trace.steps[index - 1] : nullptr);
   }
   return lines;
 }

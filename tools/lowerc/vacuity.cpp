@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/diagnostics.h"
 #include "ir/expr_printer.h"
+#include "ir/formulas.h"
 
 #include <algorithm>
 #include <numeric>
@@ -28,10 +29,9 @@ std::vector<Variant> strengthenings(const Model& model, const Expr& formula, boo
   if (formula.is(Op::Implies) && positive && !formula[1].isFalse()) {
     variants.push_back({!formula[0], formula});
   }
-  for (std::size_t index = 0;
-       (isConnective(formula.op()) || isModality(formula.op())) && index < formula.operands().size(); ++index) {
-    const bool flips = formula.is(Op::Not) || (formula.is(Op::Implies) && index == 0);
-    for (const Variant& inner : strengthenings(model, formula[index], positive != flips)) {
+  const std::size_t count = formula.is(Op::Fairly) ? 1 : formula.operands().size();
+  for (std::size_t index = 0; (isConnective(formula.op()) || isModality(formula.op())) && index < count; ++index) {
+    for (const Variant& inner : strengthenings(model, formula[index], positive != flipsOperand(formula, index))) {
       std::vector<Expr> operands = formula.operands();
       operands[index] = inner.formula;
       variants.push_back({Expr::apply(formula.op(), operands, formula.id()), inner.implication});
@@ -64,6 +64,7 @@ std::vector<VacuityProbe> addVacuityProbes(Model& model) {
   std::vector<VacuityProbe> probes;
   for (Id id = 0, count = countOf(model.queries); id < count; ++id) {
     Query probe = model.queries[id];
+    probe.isProbe = true;
     const std::string name = probe.name + " vacuity";
     for (const Variant& variant : strengthenings(model, model.queries[id].formula, true)) {
       probe.name = names.take(name);

@@ -1,0 +1,113 @@
+#include "backends/flat/searches.h"
+
+#include "ir/expr_printer.h"
+#include "ir/formulas.h"
+#include "ir/replay.h"
+
+#include <algorithm>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+std::string valuesIn(const Model& model, const State& state, const std::vector<Cell>& cells) {
+  constexpr std::size_t mostShown = 12;
+  const ExprPrinter print(model, ExprPrinter::Names::Source);
+  std::vector<std::string> parts;
+  for (const Cell& cell : cells) {
+    if (cell.field != none && parts.size() < mostShown) {
+      parts.push_back(print(model.read(cell)) + " = " + print.value(evaluate(model, state, model.read(cell))));
+    }
+  }
+  return parts.empty() ? "" : ", where " + join(parts, ", ") + (cells.size() > mostShown ? ", ..." : "");
+}
+
+} // namespace
+
+bool listsOffences(const Model& model, const Query& query) {
+  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  return query.kind == Query::Kind::Monitor && model.monitors[query.monitor].listsOffences() &&
+         std::none_of(model.monitors.begin(), model.monitors.end(), isAssumption);
+}
+
+std::vector<std::vector<Id>> splitIntoSearches(const Model& model) {
+  std::vector<std::vector<Id>> searches(1);
+  for (Id id = 0; id < countOf(model.queries); ++id) {
+    const Query& query = model.queries[id];
+    const Monitor* monitor = query.kind == Query::Kind::Monitor ? &model.monitors[query.monitor] : nullptr;
+    if (monitor != nullptr && (monitor->states.size() > 2 || !monitor->parameters.empty())) {
+      searches.push_back({id});
+    } else {
+      searches.front().push_back(id);
+    }
+  }
+  if (searches.size() > 1 && searches.front().empty()) {
+    searches.erase(searches.begin());
+  }
+  return searches;
+}
+
+bool wantsWitness(const Query& query) {
+  // A built-in property belongs to an element, and holds too often for that.
+  return !query.isProbe && query.origin.element == none && claimsSomeRun(query.formula);
+}
+
+void warnOfOverflow(const FlatModel& flat, Id rule, Id variable, Warnings& warnings) {
+  const Model& model = flat.model();
+  if (variable == none) {
+    warnings.add(code::outOfRange, model.rules[rule].origin.place,
+                 "rule " + inQuotes(model.rules[rule].name) +
+                     " can assign a value out of range, and then gives no step");
+    return;
+  }
+  const Field& field = model.fields[flat.variables()[variable].cell.field];
+  warnings.add(code::outOfRange, field.origin.place,
+               inQuotes(flat.grounding.nameOf(variable)) + " can be assigned what is no whole number within " +
+                   ExprPrinter(model).sort(field.sort) + ", and then there is no step");
+}
+
+void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) {
+  const std::optional<Run> run = replay(model, trace);
+  if (!run) {
+    throw Error(code::internal, {}, "the run to a state without steps could not be replayed");
+  }
+  const State& end = run->stateAfter(run->steps.size());
+  std::vector<Cell> cells;
+  for (Id object = 0; object < countOf(model.objects); ++object) {
+    const std::vector<Cell> own = model.cellsOf(object);
+    cells.insert(cells.end(), own.begin(), own.end());
+  }
+  Place place;
+  std::string what = "there is no step";
+  if (model.rules.size() == 1 && model.rules.front().mayHalt) {
+    const Rule& rule = model.rules.front();
+    const std::vector<std::vector<Value>> allowed = Interpreter(model).allowedArguments(end, rule);
+    const auto empty = std::find_if(allowed.begin(), allowed.end(), std::mem_fn(&std::vector<Value>::empty));
+    if (empty != allowed.end()) {
+      const Id chooser = rule.parameters[empty - allowed.begin()].chooser;
+      const Agent& agent = model.agents[chooser == none ? rule.agent : chooser];
+      place = agent.origin.place;
+      what = inQuotes(agent.name) + " has no allowed action";
+      cells = agent.observesAll ? cells : agent.observes;
+    }
+  }
+  const std::size_t length = trace.steps.size();
+  const std::string when =
+      length == 0 ? "at the start" : "after " + std::to_string(length) + (length == 1 ? " step" : " steps");
+  warnings.add(code::deadlock, place,
+               "a run can halt: " + when + " " + what + valuesIn(model, end, cells) +
+                   "; AX and AF hold of anything there, and LTL and fairness ignore such runs");
+}
+
+void warnOfNoStart(Warnings& warnings) {
+  warnings.add(code::noInitialState, {}, "no state meets the initial condition, so the model has no run");
+}
+
+Expr haltsEarly(const FlatModel& flat) {
+  // Where nothing has a location, nothing says that the model has ended.
+  return Expr::boolean(flat.model().haltsWhenStuck) && (flat.final.isTrue() ? Expr() : !flat.final);
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backends/flat/flat_model.h"
+
+namespace lowerc::backends::symbolic {
+
+/// The variables of a flat model are numbered first, and then its inputs.
+ir::Id numberOf(const FlatModel& flat, const ir::Expr& variable);
+int bitsOf(const FlatModel& flat, ir::Id number);
+
+/// All variables and inputs in a good order. Those that share a block have their bits interleaved.
+std::vector<std::vector<ir::Id>> orderVariables(const FlatModel& flat);
+
+} // namespace lowerc::backends::symbolic

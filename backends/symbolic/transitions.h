@@ -1,0 +1,37 @@
+#pragma once
+
+#include "backends/symbolic/relation.h"
+#include "backends/symbolic/translator.h"
+
+namespace lowerc::backends::symbolic {
+
+/// One transition of a flat model as constraints on the state, its inputs and the next state.
+class Constraints {
+public:
+  Constraints(const Encoding& encoding, Translator& translate, const Transition& transition);
+
+  const Transition& transition() const { return *transition_; }
+  /// For one that is not open.
+  Change change() const { return {conjunction(all_), written_}; }
+  /// Its steps that satisfy `extra` too. Sets may speak of the inputs that are `kept`.
+  Relation relation(const std::vector<ir::Expr>& kept = {}, const bdd& extra = bddtrue) const;
+  /// Where the guard and `extra` hold, for some values of the inputs that are not `kept`.
+  bdd allowed(const std::vector<ir::Expr>& kept, const bdd& extra = bddtrue) const;
+  /// A step that fits what the point has of both states, and satisfies `extra`.
+  std::optional<ir::Step> stepAt(const Point& point, const bdd& extra = bddtrue) const;
+
+private:
+  Relation relationOf(std::vector<bdd> constraints, const std::vector<ir::Id>& written,
+                      const std::vector<ir::Expr>& kept, const bdd& extra) const;
+  ir::Id caseAt(const Point& point, std::size_t choice) const;
+
+  const Encoding* encoding_;
+  const Transition* transition_;
+  /// The guard's come first.
+  std::vector<bdd> all_;
+  std::size_t guards_;
+  std::vector<ir::Id> written_;
+  std::vector<std::vector<Change>> cases_;
+};
+
+} // namespace lowerc::backends::symbolic

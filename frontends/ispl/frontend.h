@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/diagnostics.h"
+#include "ir/model.h"
+
+namespace lowerc::ispl {
+
+/// Lowers an interpreted system to one rule, for which each agent chooses an action. Throws an `ir::Error`.
+ir::Model lowerSystem(const ir::Source& source, ir::Warnings& warnings);
+
+} // namespace lowerc::ispl

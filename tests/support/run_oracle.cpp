@@ -1,0 +1,148 @@
+// The graph of atoms of Lichtenstein and Pnueli: a node is a state with a truth value for each temporal part of the
+// formula, and a run is one that ends in a strongly connected component which keeps all its promises.
+#include "tests/support/run_oracle.h"
+
+#include "ir/formulas.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <unordered_map>
+
+namespace lowerc::test {
+
+using namespace ir;
+
+namespace {
+
+class Atoms {
+public:
+  Atoms(const std::vector<std::vector<std::size_t>>& successors, const Expr& formula,
+        const std::function<std::vector<bool>(const Expr&)>& label) {
+    collect(formula, label);
+    guesses_ = std::size_t{1} << parts_.size();
+    edges_.resize(successors.size() * guesses_);
+    sources_.resize(edges_.size());
+    for (std::size_t node = 0; node < edges_.size(); ++node) {
+      for (const Expr& part : parts_) {
+        operands_.emplace_back(holds(part[0], node), holds(part.operands().back(), node));
+      }
+    }
+    for (std::size_t node = 0; node < edges_.size(); ++node) {
+      for (const std::size_t state : successors[node / guesses_]) {
+        for (std::size_t next = state * guesses_; next < (state + 1) * guesses_; ++next) {
+          if (follows(node, next)) {
+            edges_[node].push_back(next);
+            sources_[next].push_back(node);
+          }
+        }
+      }
+    }
+  }
+
+  std::vector<bool> solve(const Expr& formula, const std::vector<std::vector<bool>>& conditions) const {
+    std::vector<std::size_t> finished;
+    std::vector<bool> seen(edges_.size());
+    for (std::size_t node = 0; node < edges_.size(); ++node) {
+      search(node, edges_, seen, finished);
+    }
+    std::vector<bool> leadsThere(edges_.size());
+    seen.assign(edges_.size(), false);
+    for (const std::size_t root : llvm::reverse(finished)) {
+      std::vector<std::size_t> component;
+      search(root, sources_, seen, component);
+      if (!component.empty() && isFair(component, conditions)) {
+        search(root, sources_, leadsThere, component);
+      }
+    }
+    std::vector<bool> starts(edges_.size() / guesses_);
+    for (std::size_t node = 0; node < edges_.size(); ++node) {
+      starts[node / guesses_] = starts[node / guesses_] || (leadsThere[node] && holds(formula, node));
+    }
+    return starts;
+  }
+
+private:
+  void collect(const Expr& formula, const std::function<std::vector<bool>(const Expr&)>& label) {
+    if (!isPathFormula(formula)) {
+      labels_.emplace(formula, label(formula));
+      return;
+    }
+    llvm::for_each(formula.operands(), [&](const Expr& operand) { collect(operand, label); });
+    if (isLinear(formula.op()) && !llvm::is_contained(parts_, formula)) {
+      parts_.push_back(formula);
+    }
+  }
+
+  static bool isGuessed(std::size_t part, std::size_t node) { return (node >> part) % 2 == 1; }
+
+  bool holds(const Expr& formula, std::size_t node) const {
+    if (const auto found = labels_.find(formula); found != labels_.end()) {
+      return found->second[node / guesses_];
+    }
+    if (isLinear(formula.op())) {
+      return isGuessed(llvm::find(parts_, formula) - parts_.begin(), node);
+    }
+    std::vector<Value> values;
+    llvm::for_each(formula.operands(), [&](const Expr& operand) { values.emplace_back(holds(operand, node)); });
+    return applyFunction(formula.op(), values).truth();
+  }
+
+  bool follows(std::size_t node, std::size_t next) const {
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+      const auto [first, last] = operands_[node * parts_.size() + part];
+      const bool later = isGuessed(part, next);
+      const Op op = parts_[part].op();
+      const bool now = op == Op::Next     ? operands_[next * parts_.size() + part].first
+                       : op == Op::Always ? first && later
+                                          : last || ((op == Op::Eventually || first) && later);
+      if (now != isGuessed(part, node)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool isFair(const std::vector<std::size_t>& component, const std::vector<std::vector<bool>>& conditions) const {
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+      const bool promises = !parts_[part].is(Op::Always);
+      const auto isKept = [&](std::size_t node) {
+        return isGuessed(part, node) != promises || operands_[node * parts_.size() + part].second == promises;
+      };
+      if (!parts_[part].is(Op::Next) && llvm::none_of(component, isKept)) {
+        return false;
+      }
+    }
+    const auto isMet = [&](const std::vector<bool>& condition) {
+      return llvm::any_of(component, [&](std::size_t node) { return condition[node / guesses_]; });
+    };
+    return (component.size() > 1 || llvm::is_contained(edges_[component[0]], component[0])) &&
+           llvm::all_of(conditions, isMet);
+  }
+
+  static void search(std::size_t node, const std::vector<std::vector<std::size_t>>& edges, std::vector<bool>& seen,
+                     std::vector<std::size_t>& finished) {
+    if (!seen[node]) {
+      seen[node] = true;
+      llvm::for_each(edges[node], [&](std::size_t next) { search(next, edges, seen, finished); });
+      finished.push_back(node);
+    }
+  }
+
+  std::vector<Expr> parts_;
+  std::unordered_map<Expr, std::vector<bool>, ExprHash> labels_;
+  std::size_t guesses_ = 1;
+  /// For each node and part: whether its first and its last operand hold.
+  std::vector<std::pair<bool, bool>> operands_;
+  std::vector<std::vector<std::size_t>> edges_;
+  std::vector<std::vector<std::size_t>> sources_;
+};
+
+} // namespace
+
+std::vector<bool> startsFairRun(const std::vector<std::vector<std::size_t>>& successors,
+                                const std::vector<std::vector<bool>>& conditions, const Expr& formula,
+                                const std::function<std::vector<bool>(const Expr&)>& label) {
+  return Atoms(successors, formula, label).solve(formula, conditions);
+}
+
+} // namespace lowerc::test
