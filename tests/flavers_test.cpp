@@ -100,7 +100,7 @@ TEST_CASE("auto turns to flavers where there are too many states, and says so" *
 
 TEST_CASE("flavers says what it does not take") {
   CHECK(contains(checkSteps(leaf("A"), "property p: AF completed(A)", {"--engine=flavers"}).of("p", "reason"),
-                 "--engine=explicit"));
+                 "--engine=auto"));
 }
 
 TEST_CASE("the trace flow graph is printed whole, or for each property, and can be drawn") {

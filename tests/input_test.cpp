@@ -223,7 +223,7 @@ TEST_CASE("an unknown name in a property gets its place and the nearest match") 
       {"group pair = {bank, client}\nproperty p: <piar> F true", "2:14 unknown group 'piar'; did you mean 'pair'?"},
       {"predicate p = q\npredicate q = p",
        "1:11 the predicate 'p' depends on itself, or on too long a chain of others"},
-      {"property p: AG (true", "1:21 unexpected end of text; expected ')'"}};
+      {"property p: AG (true", "1:21 unexpected end of text; expected ')' or 'U'"}};
   for (const auto& each : expected) {
     const Checked checked = checkShop("", each.first);
     CHECK(checked.status() == 2);

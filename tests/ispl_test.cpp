@@ -41,8 +41,10 @@ TEST_CASE("a run that halts satisfies AF, is seen by AG and is ignored by LTL") 
                       .formulas = "AF r; AG p; LTL G p; EX EX q; AX AX r; EG !r; <g>X q; AX <g>X q;"};
   CHECK(lettersFor(system) == "TFTFTFTF");
   for (const char* engine : {"--engine=explicit", "--engine=symbolic"}) {
-    CHECK(
-        contains(checkIspl(system.text(), {engine}).text(), "after 1 step 'Ag' has no allowed action, where Ag.x = 1"));
+    CHECK(contains(checkIspl(system.text(), {engine}).text(),
+                   "after 1 step some agent has no allowed action, since Ag.x < 1 is false, where Ag.x = 1"));
+    CHECK(contains(checkIspl(System{.protocol = "x = 0 : {go}; x = 3 : {stay};"}.text(), {engine}).text(),
+                   "after 1 step 'Ag' has no allowed action, where Ag.x = 1"));
   }
 }
 

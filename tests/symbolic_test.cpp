@@ -142,9 +142,9 @@ TEST_CASE("a property file has LTL, CTL* and fairness for any model") {
 
 TEST_CASE("the words that formulas and the IR have gained are still names") {
   const Scratch scratch;
-  const std::string model = scratch.write("m.lir", R"(lir 1 model m object uniform { field on: bool }
-    rule r { do uniform.on := true emit `F`("x") })");
-  CHECK(lettersOf(Checked({"check", model, scratch.write("p.props", R"(predicate fair = uniform.on predicate G = fair
+  const std::string model = scratch.write("m.lir", R"(lir 1 model m object uniform { field lit: bool }
+    rule r { do uniform.lit := true emit `F`("x") })");
+  CHECK(lettersOf(Checked({"check", model, scratch.write("p.props", R"(predicate fair = uniform.lit predicate G = fair
     property p: AF G property q: AF F(x))")})) == "TT");
 }
 

@@ -24,6 +24,17 @@ std::string valuesIn(const Model& model, const State& state, const std::vector<C
   return parts.empty() ? "" : ", where " + join(parts, ", ") + (cells.size() > mostShown ? ", ..." : "");
 }
 
+/// A conjunct of the guard that is false whatever the parameters are.
+std::optional<Expr> unmetCondition(const Model& model, const State& state, const Expr& guard) {
+  for (const Expr& conjunct : guard.conjuncts()) {
+    const bool readsParameter = conjunct.contains([](const Expr& node) { return node.is(Op::Variable); });
+    if (!readsParameter && !evaluate(model, state, conjunct).truth()) {
+      return conjunct;
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 bool listsOffences(const Model& model, const Query& query) {
@@ -69,6 +80,10 @@ void warnOfOverflow(const FlatModel& flat, Id rule, Id variable, Warnings& warni
 }
 
 void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) {
+  const auto isSame = [](const Diagnostic& each) { return each.code == code::deadlock; };
+  if (std::any_of(warnings.all().begin(), warnings.all().end(), isSame)) {
+    return;
+  }
   const std::optional<Run> run = replay(model, trace);
   if (!run) {
     throw Error(code::internal, {}, "the run to a state without steps could not be replayed");
@@ -91,6 +106,9 @@ void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) 
       place = agent.origin.place;
       what = inQuotes(agent.name) + " has no allowed action";
       cells = agent.observesAll ? cells : agent.observes;
+    } else if (const std::optional<Expr> unmet = unmetCondition(model, end, rule.guard)) {
+      what = "some agent has no allowed action, since " + ExprPrinter(model, ExprPrinter::Names::Source)(*unmet) +
+             " is false";
     }
   }
   const std::size_t length = trace.steps.size();

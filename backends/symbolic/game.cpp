@@ -14,7 +14,9 @@ public:
   Solver(const Game& game, const Moves& allowed, Moves* winning) : game_(game), allowed_(allowed), winning_(winning) {}
 
   bdd run(const Objective& objective) {
-    const bdd unfair = game_.fairness_.empty() ? bddfalse : reach(game_.universe_, bddfalse);
+    // On the way to a goal, the states in which the run can be made unfair are found anyway.
+    const bool needsUnfair = !game_.fairness_.empty() && objective.op != Op::CanEventually;
+    const bdd unfair = needsUnfair ? reach(game_.universe_, bddfalse) : bddfalse;
     switch (objective.op) {
     case Op::CanNext: {
       const Force step = game_.force(objective.first | unfair, allowed_);
@@ -124,8 +126,7 @@ void Game::addOption(const std::vector<const Constraints*>& transitions, Id rule
     option.legal |= mayHalt ? each->allowed(kept) : option.outcomes.back().preimage(bddtrue);
   }
   for (const Change& cluster : clustersOf(machine_.encoding(), std::move(changes))) {
-    option.legal |= option.outcomes.emplace_back(machine_.encoding(), std::vector{cluster.steps}, cluster.written)
-                        .preimage(bddtrue);
+    option.legal |= option.outcomes.emplace_back(machine_.encoding(), cluster).preimage(bddtrue);
   }
   option.inputSet = setOf(bits);
   option.legal &= universe_;

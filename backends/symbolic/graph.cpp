@@ -22,14 +22,28 @@ bdd Graph::until(const bdd& hold, const bdd& goal) const {
   return found;
 }
 
-/// Removes the states without a successor, until there are none.
-bdd Graph::endless(bdd states) const {
+/// Removes the states without a successor until there are none, and those without a predecessor where they are far
+/// simpler. In that case it clears `isAll`.
+bdd Graph::core(bdd states, bool& isAll) const {
   constexpr int smallShare = 8;
+  constexpr int roundsBeforeLookingAhead = 2;
   const int size = bdd_nodecount(states);
-  for (bdd lost = states - predecessors(states, states); !isEmpty(lost);) {
+  const auto isSmall = [](const bdd& set, int whole) { return bdd_nodecount(set) * smallShare < whole; };
+  bdd lost = states - predecessors(states, states);
+  for (int round = 0; !isEmpty(lost); ++round) {
     Package::pause();
+    if (round == roundsBeforeLookingAhead && !isSmall(lost, size)) {
+      const int harder = bdd_nodecount(lost);
+      for (bdd first = states - successors(states); !isEmpty(first) && isSmall(first, harder); isAll = false) {
+        Package::pause();
+        states -= first;
+        const bdd atRisk = successors(first) & states;
+        first = atRisk - successors(predecessors(atRisk, states));
+      }
+      lost &= states;
+    }
     states -= lost;
-    if (bdd_nodecount(lost) * smallShare < size) {
+    if (isSmall(lost, size)) {
       const bdd atRisk = predecessors(lost, states);
       lost = atRisk - predecessors(successors(atRisk) & states, atRisk);
     } else {
@@ -40,14 +54,15 @@ bdd Graph::endless(bdd states) const {
 }
 
 bdd Graph::always(const bdd& hold, const std::vector<bdd>& conditions) const {
-  bdd region = endless(hold);
+  bool isAll = true;
+  bdd region = core(hold, isAll);
   for (std::size_t index = 0, settled = 0; settled < conditions.size(); index = (index + 1) % conditions.size()) {
     const bdd reaching = until(region, region & conditions[index]);
     const bool isKept = same(reaching, region);
     settled = isKept ? settled + 1 : 0;
-    region = isKept ? region : endless(reaching);
+    region = isKept ? region : core(reaching, isAll);
   }
-  return region;
+  return isAll ? region : until(hold, region);
 }
 
 Path Graph::pathThrough(const std::vector<bdd>& layers, std::size_t count, const bdd& to) const {

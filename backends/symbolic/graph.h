@@ -39,7 +39,8 @@ protected:
   Path pathThrough(const std::vector<bdd>& layers, std::size_t count, const bdd& to) const;
 
 private:
-  bdd endless(bdd states) const;
+  /// Some of the states with an endless path within the set, and all that are on a cycle.
+  bdd core(bdd states, bool& isAll) const;
 };
 
 /// Continues a path with one that starts in its last state.

@@ -1,5 +1,6 @@
 #include "backends/symbolic/machine.h"
 
+#include "backends/symbolic/guidance.h"
 #include "backends/symbolic/saturation.h"
 #include "ir/diagnostics.h"
 
@@ -26,10 +27,19 @@ Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(enc
   }
   translate_.forget();
   addRelations();
-  explore();
+  reachable_ = explore();
+  confine();
+  const bdd excluded = where(flat().excluded);
+  reachable_ -= excluded;
+  initial_ -= excluded;
+  stuck_ = reachable_;
+  for (const Relation& relation : relations_) {
+    stuck_ -= relation.preimage(bddtrue);
+  }
+  idling_ = flat().model().haltsWhenStuck ? bddfalse : stuck_;
 }
 
-/// Transitions that start at the same variable share a relation.
+/// The open transitions come first. Others that start at the same variable share a relation.
 void Machine::addRelations() {
   std::map<int, std::vector<Change>> byLevel;
   for (const Constraints& each : transitions_) {
@@ -42,23 +52,40 @@ void Machine::addRelations() {
   }
   for (std::vector<Change>& changes : llvm::make_second_range(byLevel)) {
     for (const Change& cluster : clustersOf(encoding_, std::move(changes))) {
-      relations_.emplace_back(encoding_, std::vector{cluster.steps}, cluster.written);
+      relations_.emplace_back(encoding_, cluster);
     }
   }
 }
 
-void Machine::explore() {
+bdd Machine::explore() {
+  constexpr int largeLayer = 20'000;
   layers_ = {layered_ = initial_};
-  while (relations_.size() == 1 && addLayer()) {
+  if (relations_.size() != 1) {
+    return saturate(relations_, initial_);
   }
-  const bdd excluded = where(flat().excluded);
-  reachable_ = (relations_.size() == 1 ? layered_ : saturate(relations_, initial_)) - excluded;
-  initial_ -= excluded;
-  stuck_ = reachable_;
-  for (const Relation& relation : relations_) {
-    stuck_ -= relation.preimage(bddtrue);
+  const std::optional<Expr> guide =
+      transitions_.size() == 1 ? guideOf(encoding_, transitions_.front().transition()) : std::nullopt;
+  while (addLayer()) {
+    if (guide && bdd_nodecount(layers_.back()) > largeLayer) {
+      return closeWithGuidance(encoding_, transitions_.front(), *guide, initial_);
+    }
   }
-  idling_ = flat().model().haltsWhenStuck ? bddfalse : stuck_;
+  return layered_;
+}
+
+/// Much of a relation that is too large for one diagram may be about states that are never reached.
+void Machine::confine() {
+  constexpr int smallSet = 20'000;
+  if (bdd_nodecount(reachable_) > smallSet) {
+    return;
+  }
+  auto relation = relations_.begin();
+  for (Constraints& each : transitions_) {
+    if (each.transition().isOpen) {
+      *relation = relation->isPartitioned() && each.confine(reachable_) ? each.relation() : *relation;
+      ++relation;
+    }
+  }
 }
 
 bool Machine::addLayer() const {

@@ -40,7 +40,8 @@ public:
 
 private:
   void addRelations();
-  void explore();
+  bdd explore();
+  void confine();
   /// Returns false if there is no further layer.
   bool addLayer() const;
   ir::Step stepBetween(const bdd& source, const bdd& target) const;

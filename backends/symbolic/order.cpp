@@ -136,12 +136,14 @@ Tie addDifferences(std::set<Tie>& ties) {
   return alike > shared.size() ? shared : Tie();
 }
 
-/// Those with many more neighbours than is usual.
+/// Those with many more neighbours than is usual, and those that are in most of many narrow ties.
 Tie hubsOf(const std::set<Tie>& ties, std::size_t count) {
   std::vector<Tie> neighbours(count);
+  std::vector<std::size_t> uses(count);
   for (const Tie& tie : ties) {
     for (const Id variable : tie.size() <= narrowTie ? tie : Tie()) {
       neighbours[variable].insert(tie.begin(), tie.end());
+      ++uses[variable];
     }
   }
   std::vector<std::size_t> degrees;
@@ -149,7 +151,8 @@ Tie hubsOf(const std::set<Tie>& ties, std::size_t count) {
   llvm::sort(degrees);
   Tie hubs;
   for (Id variable = 0; variable < countOf(neighbours); ++variable) {
-    if (neighbours[variable].size() > std::max(narrowTie, 3 * degrees[count / 2])) {
+    if (neighbours[variable].size() > std::max(narrowTie, 3 * degrees[count / 2]) ||
+        uses[variable] > std::max(narrowTie, ties.size() / 3)) {
       hubs.insert(variable);
     }
   }

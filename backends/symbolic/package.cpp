@@ -114,7 +114,7 @@ std::optional<bdd> Package::within(std::uint64_t nodes, const std::function<bdd(
 /// far is of the same order as that.
 bool Package::wantsReordering() {
   constexpr std::uint64_t fewNodes = 50'000;
-  constexpr std::uint64_t patience = 8;
+  constexpr std::uint64_t patience = 2;
   const std::uint64_t live = running->live_;
   return live > std::max(fewNodes, 2 * running->liveWhenOrdered_) &&
          (nodesMade() - running->madeWhenOrdered_) * patience > live * bdd_varnum() * running->reluctance_;
@@ -122,6 +122,9 @@ bool Package::wantsReordering() {
 
 void Package::pause() {
   checkBudget(running->resources_);
+  if (wantsReordering()) {
+    bdd_gbc(); // The last count was taken within an operation, whose parts may be gone by now.
+  }
   if (wantsReordering()) {
     running->reorder();
   }

@@ -69,25 +69,32 @@ struct Constraint {
   std::vector<int> support;
 };
 
-std::vector<Constraint> clustered(const std::vector<bdd>& parts, const std::vector<int>& hidden) {
+std::vector<Constraint> inOrderOfVariables(const std::vector<bdd>& parts) {
   std::vector<Constraint> constraints;
+  for (const bdd& part : llvm::make_filter_range(parts, std::not_fn(isFull))) {
+    constraints.push_back({part, supportOf(part)});
+  }
+  llvm::stable_sort(constraints, [](const Constraint& left, const Constraint& right) {
+    return std::lexicographical_compare(left.support.rbegin(), left.support.rend(), right.support.rbegin(),
+                                        right.support.rend());
+  });
+  return constraints;
+}
+
+std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, const std::vector<int>& hidden) {
+  std::vector<std::vector<Constraint>> sorted;
+  llvm::transform(stages, std::back_inserter(sorted), inOrderOfVariables);
   // For each hidden bit, how many constraints have it.
   std::map<int, int> uses;
   llvm::for_each(hidden, [&](int bit) { uses.emplace(bit, 0); });
-  for (const bdd& part : llvm::make_filter_range(parts, std::not_fn(isFull))) {
-    constraints.push_back({part, supportOf(part)});
-    for (const int bit : constraints.back().support) {
-      if (const auto found = uses.find(bit); found != uses.end()) {
-        ++found->second;
+  for (const std::vector<Constraint>& stage : sorted) {
+    for (const Constraint& constraint : stage) {
+      for (const int bit : llvm::make_filter_range(constraint.support, [&](int each) { return uses.contains(each); })) {
+        ++uses[bit];
       }
     }
   }
-  const auto isHigher = [](const Constraint& left, const Constraint& right) {
-    return std::lexicographical_compare(left.support.rbegin(), left.support.rend(), right.support.rbegin(),
-                                        right.support.rend());
-  };
-  llvm::stable_sort(constraints, isHigher);
-  return mergeNeighbours(constraints, [&](const Constraint& left, const Constraint& right) {
+  const auto merge = [&](const Constraint& left, const Constraint& right) {
     const auto usesIn = [&](int bit) {
       const auto has = [&](const Constraint& each) {
         return std::binary_search(each.support.begin(), each.support.end(), bit);
@@ -107,7 +114,12 @@ std::vector<Constraint> clustered(const std::vector<bdd>& parts, const std::vect
       }
     }
     return both ? std::optional(Constraint{*both, support}) : std::nullopt;
-  });
+  };
+  std::vector<Constraint> clusters;
+  for (std::vector<Constraint>& stage : sorted) {
+    llvm::append_range(clusters, mergeNeighbours(std::move(stage), merge));
+  }
+  return mergeNeighbours(std::move(clusters), merge);
 }
 
 } // namespace
@@ -129,15 +141,15 @@ std::vector<Change> clustersOf(const Encoding& encoding, std::vector<Change> cha
   });
 }
 
-Relation::Relation(const Encoding& encoding, std::vector<bdd> constraints, const std::vector<Id>& written,
-                   const std::vector<int>& hidden, const std::vector<int>& kept)
+Relation::Relation(const Encoding& encoding, const std::vector<std::vector<bdd>>& stages,
+                   const std::vector<Id>& written, const std::vector<int>& hidden, const std::vector<int>& kept)
     : encoding_(&encoding), support_(encoding.bits(written)), forwards_(encoding.forwards(support_)) {
   std::set<int> forwards(support_.begin(), support_.end());
   std::set<int> backwards(hidden.begin(), hidden.end());
   llvm::for_each(support_, [&](int bit) { backwards.insert(bit + 1); });
   forwards.insert(hidden.begin(), hidden.end());
   forwards.insert(kept.begin(), kept.end());
-  std::vector<Constraint> parts = clustered(std::exchange(constraints, {}), hidden);
+  std::vector<Constraint> parts = clustered(stages, hidden);
   parts.resize(std::max<std::size_t>(parts.size(), 1), {bddtrue});
   clusters_.resize(parts.size());
   for (std::size_t index = parts.size(); index-- > 0;) {

@@ -19,13 +19,17 @@ std::vector<Change> clustersOf(const Encoding& encoding, std::vector<Change> cha
 /// Steps that satisfy each of several constraints, whose conjunction may be too large to build.
 class Relation {
 public:
-  /// The `hidden` bits of inputs take any values. Sets may speak of the `kept` ones.
-  Relation(const Encoding& encoding, std::vector<bdd> constraints, const std::vector<ir::Id>& written,
+  /// The `hidden` bits of inputs take any values. Sets may speak of the `kept` ones. The stages of constraints are
+  /// applied in order.
+  Relation(const Encoding& encoding, const std::vector<std::vector<bdd>>& stages, const std::vector<ir::Id>& written,
            const std::vector<int>& hidden = {}, const std::vector<int>& kept = {});
+
+  Relation(const Encoding& encoding, const Change& change) : Relation(encoding, {{change.steps}}, change.written) {}
 
   bdd image(const bdd& sources) const;
   /// With the kept inputs that lead there.
   bdd preimage(const bdd& targets) const;
+  bool isPartitioned() const { return clusters_.size() > 1; }
   /// The level of the first variable that it reads or writes.
   int topLevel() const;
 

@@ -8,6 +8,36 @@ namespace lowerc::backends::symbolic {
 
 using namespace ir;
 
+namespace {
+
+/// The conjunction of all, unless it grows large. Small constraints are gathered first, to touch the set less often.
+std::optional<bdd> narrowed(bdd set, const std::vector<bdd>& constraints) {
+  constexpr int smallConstraint = 3000;
+  constexpr int mostNodes = 400'000;
+  for (std::size_t index = 0; index < constraints.size();) {
+    const std::optional<bdd> narrower = Package::within(2 * mostNodes, [&] {
+      bdd gathered = constraints[index++];
+      for (; index < constraints.size() && bdd_nodecount(gathered) < smallConstraint; ++index) {
+        gathered &= constraints[index];
+      }
+      return set & gathered;
+    });
+    if (!narrower || bdd_nodecount(*narrower) > mostNodes) {
+      return std::nullopt;
+    }
+    set = *narrower;
+  }
+  return set;
+}
+
+/// A small set that agrees with it within `care`, by the restriction of Coudert and Madre.
+bdd simplest(const bdd& set, const bdd& care) {
+  const bdd restricted = bdd_simplify(set, care);
+  return bdd_nodecount(restricted) < bdd_nodecount(set) ? restricted : set;
+}
+
+} // namespace
+
 Constraints::Constraints(const Encoding& encoding, Translator& translate, const Transition& transition)
     : encoding_(&encoding), transition_(&transition) {
   llvm::transform(transition.guard.conjuncts(), std::back_inserter(all_), std::ref(translate));
@@ -40,12 +70,12 @@ Constraints::Constraints(const Encoding& encoding, Translator& translate, const 
     all_.push_back(unionOf(encoding, std::move(all)).steps);
   }
   if (!transition.isOpen) {
-    all_ = {conjunction({all_.begin(), all_.begin() + static_cast<std::ptrdiff_t>(guards_)}), conjunction(all_)};
+    all_ = {conjunction(guards()), conjunction(all_)};
     guards_ = 1;
   }
 }
 
-Relation Constraints::relationOf(std::vector<bdd> constraints, const std::vector<Id>& written,
+Relation Constraints::relationOf(std::vector<std::vector<bdd>> stages, const std::vector<Id>& written,
                                  const std::vector<Expr>& kept, const bdd& extra) const {
   std::vector<int> hiddenBits;
   std::vector<int> keptBits;
@@ -53,17 +83,28 @@ Relation Constraints::relationOf(std::vector<bdd> constraints, const std::vector
     llvm::append_range(llvm::is_contained(kept, input.variable) ? keptBits : hiddenBits,
                        encoding_->bits(input.variable));
   }
-  constraints.push_back(extra);
-  return {*encoding_, std::move(constraints), written, hiddenBits, keptBits};
+  stages.front().push_back(extra);
+  return {*encoding_, stages, written, hiddenBits, keptBits};
 }
 
 Relation Constraints::relation(const std::vector<Expr>& kept, const bdd& extra) const {
-  return relationOf(all_, written_, kept, extra);
+  // The guard goes first, since it leaves few of the inputs' values.
+  return relationOf({guards(), updates()}, written_, kept, extra);
 }
 
 bdd Constraints::allowed(const std::vector<Expr>& kept, const bdd& extra) const {
-  return relationOf({all_.begin(), all_.begin() + static_cast<std::ptrdiff_t>(guards_)}, {}, kept, extra)
-      .preimage(bddtrue);
+  return relationOf({guards()}, {}, kept, extra).preimage(bddtrue);
+}
+
+bool Constraints::confine(const bdd& states) {
+  const std::optional<bdd> guard = narrowed(states, guards());
+  const std::optional<bdd> steps = guard ? narrowed(*guard, updates()) : std::nullopt;
+  if (!guard || !steps) {
+    return false;
+  }
+  all_ = {simplest(*guard, states), simplest(*steps, states)};
+  guards_ = 1;
+  return true;
 }
 
 std::optional<Step> Constraints::stepAt(const Point& point, const bdd& extra) const {

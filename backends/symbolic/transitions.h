@@ -17,11 +17,15 @@ public:
   Relation relation(const std::vector<ir::Expr>& kept = {}, const bdd& extra = bddtrue) const;
   /// Where the guard and `extra` hold, for some values of the inputs that are not `kept`.
   bdd allowed(const std::vector<ir::Expr>& kept, const bdd& extra = bddtrue) const;
+  /// From now on it needs to be right only from these states. Returns whether that has let it become one diagram.
+  bool confine(const bdd& states);
   /// A step that fits what the point has of both states, and satisfies `extra`.
   std::optional<ir::Step> stepAt(const Point& point, const bdd& extra = bddtrue) const;
 
 private:
-  Relation relationOf(std::vector<bdd> constraints, const std::vector<ir::Id>& written,
+  std::vector<bdd> guards() const { return {all_.begin(), all_.begin() + static_cast<std::ptrdiff_t>(guards_)}; }
+  std::vector<bdd> updates() const { return {all_.begin() + static_cast<std::ptrdiff_t>(guards_), all_.end()}; }
+  Relation relationOf(std::vector<std::vector<bdd>> stages, const std::vector<ir::Id>& written,
                       const std::vector<ir::Expr>& kept, const bdd& extra) const;
   ir::Id caseAt(const Point& point, std::size_t choice) const;
 

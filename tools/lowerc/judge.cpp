@@ -45,7 +45,11 @@ bool onlyForbids(const Model& model, const Query& query, bool positive) {
 }
 
 /// Whether a trace that does not refute the query on the interpreter can only be an engine's mistake.
-bool needsRefutation(const Model& model, const Query& query) {
+bool needsRefutation(const Model& model, const Query& query, const Run& run) {
+  // Data that was sliced away may differ from one round of a loop to the next.
+  if (run.loopStart && run.stateAfter(*run.loopStart) != run.stateAfter(run.steps.size())) {
+    return false;
+  }
   const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
   const auto [formula, fairness] = fairFormulaOf(model, query);
   const bool isPlainlyFair = std::none_of(fairness.begin(), fairness.end(), std::mem_fn(&Expr::isModal));
@@ -247,7 +251,7 @@ Result Judge::judge(Id id, const Answer& answer) const {
   const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace)) : std::nullopt;
   const bool byRun = isViolated && run && refutes(original_, *run, query);
   const bool byChain =
-      (exact || provesViolation(query)) && (!answer.trace || (run && !needsRefutation(original_, query)));
+      (exact || provesViolation(query)) && (!answer.trace || (run && !needsRefutation(original_, query, *run)));
   const bool earned = isViolated ? byRun || byChain : answer.verdict == Verdict::Holds && (exact || provesHolds(query));
   if (!earned) {
     Result open{.property = query.name,

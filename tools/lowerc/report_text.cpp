@@ -157,10 +157,13 @@ public:
         opening + (result.trace || !result.unreached.empty() ? ":\n" : "; no single run can show it.\n");
     lines += result.trace ? formatTrace(*result.trace) : "";
     for (const Result::Lookalike& lookalike : result.lookalikes) {
-      lines += lookalike.agents.empty()
-                   ? "  It fails at the end of this run:\n"
-                   : "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as:\n";
-      lines += formatTrace(lookalike.trace);
+      const SourceTrace& other = lookalike.trace;
+      const std::string lead = lookalike.agents.empty()
+                                   ? "  It fails at the end of this run"
+                                   : "  To " + oneLine(join(lookalike.agents, " and ")) + ", that looks the same as";
+      const bool isAtStart = other.steps.empty() && other.start.empty() && !other.loopStart;
+      lines +=
+          isAtStart && !lookalike.agents.empty() ? lead + " the initial state.\n" : lead + ":\n" + formatTrace(other);
     }
     return lines + unreachedLines(result) + conflictLines(result);
   }
