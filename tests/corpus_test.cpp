@@ -98,6 +98,11 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
     }
   }
 
+  TEST_CASE("a question that Z3 throws on leaves the other verdicts standing") {
+    CHECK(Checked({"check", sharedPath("corpus/bpel/ode/axis2-war/TestHttpBindingExt_GET/http-binding-ext-GET.bpel")})
+              .verdict("deadlock-free") == "holds");
+  }
+
   TEST_CASE("the retrying handlers of a real process need no bound") {
     const Scratch scratch;
     const std::string properties = scratch.write("p.props", R"(

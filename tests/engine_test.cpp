@@ -130,6 +130,17 @@ TEST_CASE("ISPL says where it is approximate, and what it leaves out") {
   CHECK(contains(runLowerc({"--emit=ispl", projectPath("tests/papers/session-kill.lir")}).out, "-- approximate: "));
 }
 
+TEST_CASE("ISPL is not called approximate for a bound that no run reaches") {
+  const auto isMarked = [](const std::string& limit) {
+    const Scratch scratch;
+    const std::string model = R"(lir 1 model m object o { field n: 0..3 } query q = AG o.n < 3
+      rule up { when o.n < 2 do o.n := o.n + 1 } rule full { bound "no more" when o.n = )";
+    return contains(runLowerc({"--emit=ispl", scratch.write("m.lir", model + limit + " }")}).out, "-- approximate: ");
+  };
+  CHECK(isMarked("2"));
+  CHECK_FALSE(isMarked("3"));
+}
+
 TEST_CASE("ISPL names are legal and distinct, and its size follows the model's") {
   const std::string awkward = runLowerc({"--emit=ispl", projectPath("tests/models/awkward-names.lir")}).out;
   CHECK(contains(awkward, "A_at : {Other_, pret_a_partir, u6CE8u6587};"));

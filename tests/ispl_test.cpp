@@ -52,12 +52,36 @@ TEST_CASE("a value out of range gives no step, and wins for the coalition that b
   const System system{.protocol = "Other : {stay, go};",
                       .evolution = "x = x - 1 if Action = go;",
                       .formulas = "EF q; <g>X q; <g>F q; AG p;"};
-  CHECK(lettersFor(system) == "FTTT");
+  CHECK(lettersFor(system) == "FTFT");
   for (const char* engine : {"--engine=explicit", "--engine=symbolic"}) {
     const Checked checked = checkIspl(system.text(), {engine});
     CHECK(checked.codes() == "out-of-range");
     CHECK(contains(checked["diagnostics.0.message"], "'Ag.x' can be assigned"));
   }
+}
+
+TEST_CASE("A and E ask for an endless run only if their operand speaks of time") {
+  const System system{.protocol = "x < 1 : {go};",
+                      .formulas = "LTL !p; LTL !p and X p; LTL K(Ag, !p); LTL !p and K(Ag, X p); CTL* E(p);"
+                                  "CTL* A(!p and A(X p));"};
+  CHECK(lettersOf(checkIspl(system.text())) == "FTFFTT");
+}
+
+TEST_CASE("a move that overflows wins a goal, unless that holds nowhere") {
+  CHECK(lettersFor({.protocol = "Other : {stay, go};",
+                    .evolution =
+                        "y = y - 1 if Action = go; x = 1 if x = 0 and Action = stay; x = 2 if x = 0 and Action = stay;",
+                    .atoms = "q if Ag.x = 1; s if Ag.y = 1;",
+                    .formulas = "<g>F s; <g>(!s U s); <g>F q;"}) == "FFT");
+}
+
+TEST_CASE("a way to make the run unfair wins X and F, but not G") {
+  const System system{.protocol = "Other : {stay, go};",
+                      .evolution = "x = 1 if x = 0; x = 2 if x = 1 and Action = go;",
+                      .atoms = "p if Ag.x = 0; r if Ag.x = 2; s if Ag.x = 3;",
+                      .fairness = "r;",
+                      .formulas = "<g>G p; <g>G !r; <g>X s; <g>F s; <g>(s U s);"};
+  CHECK(lettersOf(checkIspl(system.text())) == "FTTTT");
 }
 
 TEST_CASE("with no initial state, or no fair run, everything holds and a warning says so") {

@@ -75,6 +75,12 @@ public:
 
   bool hasGivenUp() const { return hasGivenUp_; }
 
+  bool isExactWhereReached() {
+    const auto isInexact = [&] { return search_.approximateRule() != none || reachedBound() != none; };
+    search_.run([&] { return isInexact() || search_.statistics().states > mostStates_; });
+    return search_.statistics().complete && !isInexact();
+  }
+
   bool excludesEveryRun() {
     const std::size_t end = watch(Expr(), true);
     search_.run([&] { return hasFound(end) || search_.statistics().states > mostStates_; });
@@ -298,6 +304,15 @@ private:
   std::unique_ptr<Labelling> labelling_;
 };
 
+/// False if the model cannot be explored that far.
+bool isSeenTo(bool (Exploration::*question)(), const Model& model, const ExplicitOptions& options) try {
+  return obstacleToFlattening(model, Features(model)).empty() && (Exploration(model, {}, options).*question)();
+} catch (const OutOfBudget&) {
+  return false;
+} catch (const Error&) {
+  return false;
+}
+
 } // namespace
 
 std::string obstacleToEnumeration(const Model& model, const Query& query) {
@@ -350,12 +365,14 @@ ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& option
   return report;
 }
 
-bool excludesEveryRun(const Model& model, const ExplicitOptions& options) try {
-  return obstacleToFlattening(model, Features(model)).empty() && Exploration(model, {}, options).excludesEveryRun();
-} catch (const OutOfBudget&) {
-  return false;
-} catch (const Error&) {
-  return false;
+bool isExactWhereReached(const Model& model, const ExplicitOptions& options) {
+  const auto isExact = [](const Rule& rule) { return rule.approximation().empty() && rule.bound.empty(); };
+  return std::all_of(model.rules.begin(), model.rules.end(), isExact) ||
+         isSeenTo(&Exploration::isExactWhereReached, model, options);
+}
+
+bool excludesEveryRun(const Model& model, const ExplicitOptions& options) {
+  return isSeenTo(&Exploration::excludesEveryRun, model, options);
 }
 
 } // namespace lowerc::backends

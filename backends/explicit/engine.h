@@ -30,6 +30,9 @@ std::string obstacleToEnumeration(const ir::Model& model, const ir::Query& query
 /// Answers the queries of a finite model by enumerating its states. What it cannot take is unknown, with the reason.
 ExplicitReport checkExplicitly(const ir::Model& model, const ExplicitOptions& options, ir::Warnings& warnings);
 
+/// Whether it is certain that no approximate rule can fire, and no bound be reached.
+bool isExactWhereReached(const ir::Model& model, const ExplicitOptions& options);
+
 /// Whether the assumptions certainly cut every run short, the endless ones too.
 bool excludesEveryRun(const ir::Model& model, const ExplicitOptions& options);
 

@@ -111,8 +111,8 @@ NodeSet Game::next(const NodeSet& target) {
 }
 
 NodeSet Game::until(const NodeSet& hold, NodeSet goal) {
-  // Halting wins, and is on no edge to the goal.
-  NodeSet halting = joint_.empty() ? NodeSet() : next(NodeSet(graph_.size()));
+  // Halting wins, if the goal holds anywhere, and is on no edge to it.
+  NodeSet halting = joint_.empty() || goal.none() ? NodeSet() : next(NodeSet(graph_.size()));
   halting &= hold;
   goal |= halting;
   const auto wins = [&](Node successor) { return goal.test(successor); };

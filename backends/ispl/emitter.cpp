@@ -34,8 +34,11 @@ public:
     }
   }
 
-  std::string run() {
+  std::string run(bool isExact) {
     header();
+    if (!isExact) {
+      noteApproximations();
+    }
     environmentBlock();
     for (Id agent = environment + 1; agent < countOf(model_.agents); ++agent) {
       agentBlock(names_.agent(agent), transitionsOf_[agent], visibleTo(agent));
@@ -54,6 +57,9 @@ private:
     for (const std::string& note : model_.notes) {
       text_.comment(0, "Note: " + note);
     }
+  }
+
+  void noteApproximations() {
     std::set<std::string> reasons;
     for (const Transition& transition : flat_.transitions) {
       const Rule& rule = model_.rules[transition.step.rule];
@@ -276,14 +282,14 @@ private:
 
 } // namespace
 
-std::string emitIspl(const Model& model, Warnings& warnings) {
+std::string emitIspl(const Model& model, bool outOfReach, Warnings& warnings) {
   const Features features(model);
   if (const std::string obstacle = obstacleToFlattening(model, features); !obstacle.empty()) {
     const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData});
     throw Error(code::unsupported, use != nullptr ? use->place : Place(),
                 "ISPL cannot express this model: " + obstacle);
   }
-  return Emitter(model, warnings).run();
+  return Emitter(model, warnings).run(outOfReach);
 }
 
 } // namespace lowerc::backends

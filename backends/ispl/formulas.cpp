@@ -74,6 +74,10 @@ std::string IsplFormulas::obstacleInLogic(const Query& query) const {
     return isSpelledOut ? "it has fairness conditions that other properties lack; emit it alone"
                         : "CTL* has no strategies, and no O";
   }
+  const auto isTimeless = [](const Expr& node) { return isPathQuantifier(node.op()) && !isPathFormula(node[0]); };
+  if (model.haltsWhenStuck && whole.contains(isTimeless)) {
+    return "MCMAS would take A or E before a condition on a state to say nothing";
+  }
   const bool seesHalts =
       conditions.empty() ? has(formula, isBranching) : isSpelledOut && has(allOf(conditions), isBranching);
   return model.haltsWhenStuck && seesHalts ? "it has operators of CTL, which see runs that halt, and of CTL*" : "";

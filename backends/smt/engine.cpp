@@ -171,10 +171,6 @@ private:
   }
 
   void search(int most) {
-    if (!runs_) {
-      runs_ = std::make_unique<Unrolling>(context_, model_, hasPlainStrings(model_) ? &spellings_ : nullptr, progress_,
-                                          options_.resources);
-    }
     for (int length = 0; length <= most; ++length) {
       std::vector<Question*> open;
       for (Question& question : questions_) {
@@ -182,10 +178,18 @@ private:
           open.push_back(&question);
         }
       }
+      if (!runs_) {
+        runs_ = std::make_unique<Unrolling>(context_, model_, hasPlainStrings(model_) ? &spellings_ : nullptr,
+                                            progress_, options_.resources);
+      }
       while (!open.empty() && static_cast<int>(runs_->length()) < length) {
         runs_->extend(exactRules_);
       }
       searchAt(*runs_, open, length);
+      // A solver keeps what it has tried for a question that it failed on, which would spoil the others.
+      if (llvm::any_of(open, std::mem_fn(&Question::isUndecided))) {
+        runs_.reset();
+      }
     }
   }
 

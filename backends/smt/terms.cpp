@@ -206,7 +206,12 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
   z3::expr_vector assumed(context_);
   llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
   ++checks_;
-  const z3::check_result result = solver_.check(assumed);
+  z3::check_result result = z3::unknown;
+  try {
+    result = solver_.check(assumed);
+  } catch (const z3::exception&) {
+    result = z3::unknown; // It throws on some mixtures of strings and arithmetic.
+  }
   checkBudget(resources_, Z3_get_estimated_alloc_size());
   return result == z3::unknown ? throw Undecided() : result == z3::sat;
 }

@@ -25,57 +25,31 @@ void Unrolling::extend(const std::vector<Id>& rules) {
   lasts_.push_back(lasts);
 }
 
-std::vector<z3::expr> Unrolling::decimalsIn(std::size_t length, bool onlyEndless) {
-  std::vector<z3::expr> decimals;
-  for (const Successor& step : llvm::make_range(steps_.begin(), steps_.begin() + static_cast<std::ptrdiff_t>(length))) {
-    for (const Firing& firing : step.firings) {
-      llvm::copy_if(firing.arguments, std::back_inserter(decimals), [&](const z3::expr& argument) {
-        return argument.is_real() &&
-               (!onlyEndless || (terms_.holds(firing.isTaken) && !numberIn(argument).isDecimal()));
-      });
-    }
-  }
-  return decimals;
-}
-
-Number Unrolling::numberIn(const z3::expr& decimal) {
-  return terms_.valueOf(decimal, Sort::decimal(), "").number();
-}
-
-bool Unrolling::roundDecimals(std::vector<z3::expr> assumptions, std::size_t length) {
-  for (std::vector<z3::expr> endless; !(endless = decimalsIn(length, true)).empty();) {
-    const Number found = numberIn(endless.front());
-    std::vector<Number> near;
-    for (const Number scale : {10LL, 1000LL, 1'000'000'000LL}) {
-      near.push_back((found * scale).floor() / scale);
-      near.push_back(near.back() + Number(1) / scale);
-    }
-    assumptions.push_back(terms_.truth(true));
-    const auto fits = [&](const Number& value) {
-      assumptions.back() = terms_.named(endless.front() == terms_.constant(Value(value), Sort::decimal()));
-      return terms_.canBe(assumptions);
-    };
-    if (llvm::none_of(near, fits)) {
-      return false;
-    }
-  }
-  return true;
-}
-
-/// A decimal has to be a numeral, and not a third. Where rounding does not do, more and more places are tried.
+/// A decimal has to be a numeral, and not a third, so more and more places are tried.
 bool Unrolling::solve(std::vector<z3::expr> assumptions, std::size_t length) {
   if (!terms_.canBe(assumptions)) {
     return false;
   }
-  if (roundDecimals(assumptions, length)) {
+  std::vector<z3::expr> decimals;
+  bool areNumerals = true;
+  for (const Successor& step : llvm::make_range(steps_.begin(), steps_.begin() + static_cast<std::ptrdiff_t>(length))) {
+    for (const Firing& firing : step.firings) {
+      for (const z3::expr& argument : llvm::make_filter_range(firing.arguments, std::mem_fn(&z3::expr::is_real))) {
+        decimals.push_back(argument);
+        areNumerals = areNumerals && (!terms_.holds(firing.isTaken) ||
+                                      terms_.valueOf(argument, Sort::decimal(), "").number().isDecimal());
+      }
+    }
+  }
+  if (areNumerals) {
     return true;
   }
   assumptions.push_back(terms_.truth(true));
   for (const std::int64_t scale : {100LL, 1'000'000LL, 1'000'000'000'000'000'000LL}) {
     z3::expr areShort = terms_.truth(true);
-    for (const z3::expr& each : decimalsIn(length, false)) {
+    llvm::for_each(decimals, [&](const z3::expr& each) {
       areShort = areShort && z3::is_int(each * terms_.context().real_val(scale));
-    }
+    });
     assumptions.back() = terms_.named(areShort);
     if (terms_.canBe(assumptions)) {
       return true;

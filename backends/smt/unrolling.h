@@ -24,11 +24,6 @@ public:
 
 private:
   const Situation& stateAfter(std::size_t length) const { return length == 0 ? start_ : steps_[length - 1].state; }
-  /// The arguments that are decimals, or only those that the last solution gives no numeral.
-  std::vector<z3::expr> decimalsIn(std::size_t length, bool onlyEndless);
-  ir::Number numberIn(const z3::expr& decimal);
-  /// Fixes one such argument after the other to a numeral nearby. Returns whether a solution is left.
-  bool roundDecimals(std::vector<z3::expr> assumptions, std::size_t length);
   bool solve(std::vector<z3::expr> assumptions, std::size_t length);
   ir::Trace traceOf(std::size_t length, ir::Id monitor);
   /// Nothing if the run's last state only seemed stuck, which is then known better.

@@ -1,5 +1,6 @@
 // The fixpoints of Alur, Henzinger and Kupferman's ATL over the IR's game. Under fairness only the fair outcomes of a
-// strategy count, as Busard, Pecheur, Qu and Raimondi have it, so making a run unfair is one more way to win.
+// strategy count, as Busard, Pecheur, Qu and Raimondi have it, so making a run unfair is one more way to win. As in
+// MCMAS, it is none for G.
 #include "backends/symbolic/game.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,28 +15,27 @@ public:
   Solver(const Game& game, const Moves& allowed, Moves* winning) : game_(game), allowed_(allowed), winning_(winning) {}
 
   bdd run(const Objective& objective) {
-    // On the way to a goal, the states in which the run can be made unfair are found anyway.
-    const bool needsUnfair = !game_.fairness_.empty() && objective.op != Op::CanEventually;
-    const bdd unfair = needsUnfair ? reach(game_.universe_, bddfalse) : bddfalse;
-    switch (objective.op) {
-    case Op::CanNext: {
-      const Force step = game_.force(objective.first | unfair, allowed_);
-      record(step, step.states - unfair);
+    const bool isFair = !game_.fairness_.empty();
+    const auto unfair = [&] { return isFair ? reach(game_.universe_, bddfalse) : bddfalse; };
+    if (objective.op == Op::CanAlways) {
+      return avoid(objective.first, bddfalse);
+    }
+    if (objective.op == Op::CanNext) {
+      const bdd escapes = unfair();
+      const Force step = game_.force(objective.first | escapes, allowed_);
+      record(step, step.states - escapes);
       return step.states;
     }
-    case Op::CanAlways: {
-      bdd kept = objective.first | unfair;
-      Force step;
-      for (bdd before = !kept; !same(before, kept); kept &= step.states | unfair) {
-        step = game_.force(before = kept, allowed_);
-      }
-      record(step, kept - unfair);
-      return kept;
+    // A move without an outcome wins, but as in MCMAS not a goal that holds nowhere.
+    if (!isFair && isEmpty(objective.last)) {
+      return bddfalse;
     }
-    default:
-      forget(objective.last);
-      return reach(objective.op == Op::CanUntil ? objective.first : game_.universe_, objective.last | unfair);
+    if (objective.op == Op::CanEventually) {
+      return reach(game_.universe_, objective.last);
     }
+    const bdd escapes = unfair();
+    forget(objective.last);
+    return reach(objective.first, objective.last | escapes);
   }
 
 private:

@@ -6,6 +6,20 @@ namespace lowerc::ispl {
 
 using namespace ir;
 
+namespace {
+
+bool speaksOfTime(const Expr& formula) {
+  return formula.isModal() && !isEpistemic(formula.op()) &&
+         (isLinear(formula.op()) || llvm::any_of(formula.operands(), speaksOfTime));
+}
+
+/// MCMAS asks for an endless run only if the operand of A or E speaks of time.
+Expr prefixed(Op op, const Expr& operand) {
+  return isPathQuantifier(op) && !speaksOfTime(operand) ? operand : Expr::apply(op, {operand});
+}
+
+} // namespace
+
 std::optional<Formulas::Level> Formulas::Cursor::level() const {
   static const std::map<std::string, Level> levels = {
       {"->", Level::Implication}, {"or", Level::Or}, {"and", Level::And}, {"U", Level::Until}};
@@ -31,7 +45,7 @@ Expr Formulas::stateFormula(Grammar::FormulaContext* context) {
   if (read.isAboutRun && logic_ == Logic::CtlStar) {
     system_.refuse(code::syntax, context, "this speaks of a run, so it needs A or E in front");
   }
-  return logic_ == Logic::Ltl ? Expr::apply(Op::AllPaths, {read.formula}) : read.formula;
+  return logic_ == Logic::Ltl ? prefixed(Op::AllPaths, read.formula) : read.formula;
 }
 
 Formulas::Part Formulas::whole(Grammar::FormulaContext* context) {
@@ -83,7 +97,7 @@ Formulas::Part Formulas::unary(Cursor& cursor) {
   const std::optional<Op> op = operatorSpelled(word, logic_ == Logic::Ltl ? Op::Next : Op::AllPaths, Op::Always);
   require(op.has_value(), prefix->op,
           logic_ == Logic::Ltl ? "cannot stand in LTL" : "cannot stand in CTL*, which writes 'A G' for 'AG'");
-  return {Expr::apply(op.value_or(Op::Next), {operandOf(prefix->op, cursor).formula}), op >= Op::Next};
+  return {prefixed(op.value_or(Op::Next), operandOf(prefix->op, cursor).formula), op >= Op::Next};
 }
 
 /// In CTL*, an operand that is about a state takes in whatever follows it, unless it starts with a negation.

@@ -266,6 +266,9 @@ private:
     }
     const bool always = isOneOf({Op::AG, Op::EG, Op::CanAlways});
     const bool eventually = isOneOf({Op::AF, Op::EF, Op::CanEventually});
+    if (isOneOf({Op::CanEventually, Op::CanUntil}) && std::find(last.begin(), last.end(), true) == last.end()) {
+      return last;
+    }
     return fixpoint(always, [&](const Truths& so) {
       return where(
           [&](std::size_t at) { return (!always && last[at]) || ((eventually || first[at]) && next(at, so)); });

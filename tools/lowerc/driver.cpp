@@ -3,6 +3,7 @@
 #include "backends/alloy/emitter.h"
 #include "backends/bpa/engine.h"
 #include "backends/bsts/emitter.h"
+#include "backends/explicit/engine.h"
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
 #include "backends/ocl/emitter.h"
@@ -43,8 +44,10 @@ Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline&
   return made;
 }
 
-std::string ispl(const Model& model, const Pipeline& pipeline, Warnings& warnings) {
-  return backends::emitIspl(finite(model, allQueries(model), pipeline, "ISPL cannot state ", warnings), warnings);
+std::string ispl(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
+  constexpr std::uint64_t quickLook = 20'000;
+  const Model made = finite(model, allQueries(model), pipeline, "ISPL cannot state ", warnings);
+  return backends::emitIspl(made, backends::isExactWhereReached(made, {options.resources, false, quickLook}), warnings);
 }
 
 /// A graph for each monitor that the user has asked about, or else the whole one.
@@ -67,7 +70,7 @@ std::string traceFlowGraphs(const Model& model, const Options& options, const Pi
 
 std::string translate(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
   if (options.emit == "ispl") {
-    return ispl(model, pipeline, warnings);
+    return ispl(model, options, pipeline, warnings);
   }
   if (options.emit == "alloy") {
     return backends::emitAlloy(model, options.history, warnings);
