@@ -28,8 +28,8 @@ void Transformed::then(Transformed next) {
   lift = [outer = std::move(lift), inner = std::move(next.lift)](const Trace& trace) { return outer(inner(trace)); };
 }
 
-Pass passNamed(const std::string& name, const Bounds& bounds) {
-  const std::vector<Pass> passes = {
+std::vector<Pass> allPasses(const Bounds& bounds) {
+  return {
       {"slice", "drops the fields and parameters that reach no guard or query; exact", slice},
       {"abstract-data", "makes numbers and strings finite; exact unless it marks a rule as approximate", abstractData},
       {"bind-monitors", "guesses the parameters of monitors; exact", bindMonitors},
@@ -46,8 +46,11 @@ Pass passNamed(const std::string& name, const Bounds& bounds) {
        summariseHistories},
       {"count-objects", "keeps only how many objects are in each state, where that is exact", countObjects},
       {"embed-monitors", "makes monitors part of the model; exact for what can be reached", embedMonitors}};
+}
+
+Pass passNamed(const std::string& name, const Bounds& bounds) {
   std::vector<std::string> names;
-  for (const Pass& pass : passes) {
+  for (const Pass& pass : allPasses(bounds)) {
     if (pass.name == name) {
       return pass;
     }

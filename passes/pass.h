@@ -37,6 +37,7 @@ struct Bounds {
   bool cutsRecursion = false;
 };
 
+std::vector<Pass> allPasses(const Bounds& bounds = {});
 /// Throws an error that suggests the nearest name.
 Pass passNamed(const std::string& name, const Bounds& bounds = {});
 
