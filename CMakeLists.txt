@@ -4,6 +4,7 @@ project(lowerc VERSION 0.1.0 LANGUAGES CXX)
 option(LOWERC_TESTS "Build the tests" ON)
 option(LOWERC_WERROR "Treat warnings as errors" OFF)
 option(LOWERC_UNITY "Compile each folder as one file: much faster from scratch, slower after a small change" ON)
+set(LOWERC_APART "" CACHE STRING "A regular expression for sources to compile on their own, such as those being edited")
 option(LOWERC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Toolchain.cmake)
