@@ -14,12 +14,16 @@
 
 namespace lowerc::backends {
 
+class Cluster;
+
 enum class Verdict { Holds, Violated, Bounded, Unknown };
 
 struct Resources {
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::size_t memoryBytes = std::numeric_limits<std::size_t>::max();
   unsigned threads = 1;
+  /// Further processes that can take a share of a search, or null.
+  Cluster* cluster = nullptr;
 };
 
 /// A run whose end `agents` cannot tell from the end of the run before it.
@@ -105,6 +109,8 @@ struct Statistics {
   bool complete = false;
   /// The number of states, if they were handled as sets.
   std::string digits;
+  /// How many states each process has stored, if they were shared out.
+  std::vector<std::uint64_t> statesPerRank;
 
   std::string exactStates() const { return digits.empty() ? std::to_string(states) : digits; }
 };

@@ -49,7 +49,13 @@ std::size_t Search::watchFiring(const Expr& condition, Id transition) {
 void Search::addInitialStates() {
   constexpr std::size_t statesBetweenChecks = 4096;
   std::size_t count = 0;
-  stepper_.forEachInitial([&](const Word* state) {
+  const auto reducer = reduction_ != nullptr && reduction_->permutes() ? reduction_->worker() : nullptr;
+  stepper_.forEachInitial([&](const Word* initial) {
+    std::vector<Word> words(initial, initial + store_.words());
+    Word* state = words.data();
+    if (reducer) {
+      reducer->canonicalise(state);
+    }
     const Word hash = hashOf(state, store_.words());
     store_.insert(StateStore::shardOf(hash), StateStore::tagOf(hash), state, noState);
     if (++count % statesBetweenChecks == 0) {
@@ -118,6 +124,10 @@ void Search::expand(std::span<const StateId> states, Harvest& harvest) const {
   Word* next = &harvest.scratch[padding];
   std::uint64_t transitions = 0;
   Id approximateRule = none;
+  if (reduction_ != nullptr && !harvest.reducer) {
+    harvest.reducer = reduction_->worker();
+  }
+  std::vector<std::uint32_t> enabled;
   for (const StateId id : states) {
     const auto post = [&](std::uint32_t transition) {
       const Word hash = hashOf(next, words);
@@ -139,7 +149,22 @@ void Search::expand(std::span<const StateId> states, Harvest& harvest) const {
       harvest.overflows.emplace(stepper_.flat().transitions[transition].step.rule, variable);
     };
     const std::uint64_t before = transitions;
-    stepper_.forEachSuccessor(store_[id], next, post, overflow);
+    if (reduction_ == nullptr) {
+      stepper_.forEachSuccessor(store_[id], next, post, overflow);
+    } else {
+      enabled.clear();
+      stepper_.forEachSuccessor(store_[id], next, [&](std::uint32_t each) { enabled.push_back(each); }, overflow);
+      if (reduction_->selects() && !enabled.empty()) {
+        harvest.reducer->select(store_[id], enabled);
+      }
+      for (const std::uint32_t transition : enabled) {
+        stepper_.fire(transition, store_[id], next);
+        if (reduction_->permutes()) {
+          harvest.reducer->canonicalise(next);
+        }
+        post(transition);
+      }
+    }
     look(id, transitions == before, harvest);
   }
   harvest.transitions = transitions;
@@ -217,17 +242,47 @@ Trace Search::traceTo(std::size_t watch) const {
   return trace;
 }
 
+std::vector<std::vector<Word>> Search::realRunOf(const std::vector<StateId>& path) const {
+  const std::size_t words = store_.words();
+  const auto reducer = reduction_ != nullptr && reduction_->permutes() ? reduction_->worker() : nullptr;
+  std::vector<std::vector<Word>> run;
+  std::vector<Word> next(words);
+  for (const StateId id : path) {
+    const std::vector<Word> wanted(store_[id], store_[id] + words);
+    std::vector<Word> real = reducer ? std::vector<Word>() : wanted;
+    const auto consider = [&](const Word* candidate) {
+      std::vector<Word> representative(candidate, candidate + words);
+      reducer->canonicalise(representative.data());
+      if (real.empty() && representative == wanted) {
+        real.assign(candidate, candidate + words);
+      }
+      return real.empty();
+    };
+    if (reducer && run.empty()) {
+      stepper_.forEachInitial(consider);
+    } else if (reducer) {
+      stepper_.forEachSuccessor(run.back().data(), next.data(), [&](std::uint32_t) { consider(next.data()); });
+    }
+    if (real.empty()) {
+      throw std::logic_error("no run leads through the orbits of a path");
+    }
+    run.push_back(std::move(real));
+  }
+  return run;
+}
+
 Trace Search::traceOf(const std::vector<StateId>& path) const {
+  const std::vector<std::vector<Word>> run = realRunOf(path);
   const FlatModel& flat = stepper_.flat();
   Trace trace;
   for (Id id = 0; id < countOf(flat.variables()); ++id) {
     const Variable& variable = flat.variables()[id];
     if (!variable.initial && variable.cell.object != none) {
-      trace.start.emplace_back(variable.cell, stepper_.layout().valueOf(id, store_[path.front()]));
+      trace.start.emplace_back(variable.cell, stepper_.layout().valueOf(id, run.front().data()));
     }
   }
   for (std::size_t index = 1; index < path.size(); ++index) {
-    trace.steps.push_back(stepBetween(store_[path[index - 1]], store_[path[index]]));
+    trace.steps.push_back(stepBetween(run[index - 1].data(), run[index].data()));
   }
   return trace;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/answer.h"
+#include "backends/explicit/reduction.h"
 #include "backends/explicit/state_store.h"
 #include "backends/explicit/stepper.h"
 
@@ -21,6 +22,8 @@ public:
   std::size_t watch(const ir::Expr& condition, bool onlyIfStuck);
   /// The same for a state from which `transition` is taken.
   std::size_t watchFiring(const ir::Expr& condition, ir::Id transition);
+  /// To be called before `run`. The reduction, which may be null, must last as long as the search is used.
+  void reduceBy(const Reduction* reduction) { reduction_ = reduction; }
   /// Explores until nothing is left, or it `hasEnough`. Throws `OutOfBudget`.
   void run(const std::function<bool()>& hasEnough);
 
@@ -41,7 +44,10 @@ public:
 
   /// A shortest path from an initial state.
   std::vector<StateId> pathTo(StateId state) const;
+  /// Under a symmetry, the path is one of representatives, and this is a real run through their orbits.
   ir::Trace traceOf(const std::vector<StateId>& path) const;
+  /// The state in which that run ends.
+  std::vector<Word> realEndOf(const std::vector<StateId>& path) const { return realRunOf(path).back(); }
   /// A shortest run to what the watch has found.
   ir::Trace traceTo(std::size_t watch) const;
 
@@ -69,6 +75,7 @@ private:
     std::vector<std::pair<std::size_t, StateId>> sightings;
     std::vector<std::size_t> open;
     std::vector<Word> scratch;
+    std::unique_ptr<Reduction::Worker> reducer;
     Overflows overflows;
     std::uint64_t transitions = 0;
     ir::Id approximateRule = ir::none;
@@ -82,10 +89,12 @@ private:
   void look(StateId id, bool stuck, Harvest& harvest) const;
   void deliver(unsigned shard, std::size_t harvests);
   void record(const Harvest& harvest);
+  std::vector<std::vector<Word>> realRunOf(const std::vector<StateId>& path) const;
   ir::Step stepBetween(const Word* state, const Word* wanted) const;
 
   const Resources& resources_;
   std::uint64_t widest_;
+  const Reduction* reduction_ = nullptr;
   Stepper stepper_;
   StateStore store_;
   std::vector<Interest> interests_;

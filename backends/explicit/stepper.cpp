@@ -72,6 +72,10 @@ Stepper::Stepper(const FlatModel& flat, std::uint64_t widest) : flat_(flat), lay
     }
     indexes_.push_back(std::move(index));
   }
+  positions_.resize(flat.transitions.size());
+  for (std::uint32_t position = 0; position < transitions_.size(); ++position) {
+    positions_[transitions_[position].id] = position;
+  }
 }
 
 void Stepper::forEachInitial(const std::function<bool(const Word*)>& see) const {

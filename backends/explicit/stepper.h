@@ -61,6 +61,11 @@ public:
     forEachSuccessor(state, next, see, [](std::uint32_t /*transition*/, ir::Id /*variable*/) {});
   }
 
+  /// The successor by a transition that has one, and is not open.
+  void fire(std::uint32_t transition, const Word* state, Word* next) const {
+    apply(transitions_[positions_[transition]], state, next);
+  }
+
 private:
   struct Pattern {
     std::uint32_t word;
@@ -112,6 +117,7 @@ private:
   Layout layout_;
   Program program_;
   std::vector<Compiled> transitions_;
+  std::vector<std::uint32_t> positions_;
   std::vector<Index> indexes_;
   std::vector<JointStepper> joint_;
 };
