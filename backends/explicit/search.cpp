@@ -242,37 +242,18 @@ Trace Search::traceTo(std::size_t watch) const {
   return trace;
 }
 
-std::vector<std::vector<Word>> Search::realRunOf(const std::vector<StateId>& path) const {
-  const std::size_t words = store_.words();
-  const auto reducer = reduction_ != nullptr && reduction_->permutes() ? reduction_->worker() : nullptr;
-  std::vector<std::vector<Word>> run;
-  std::vector<Word> next(words);
+StateRun Search::runAlong(const std::vector<StateId>& path) const {
+  StateRun run;
   for (const StateId id : path) {
-    const std::vector<Word> wanted(store_[id], store_[id] + words);
-    std::vector<Word> real = reducer ? std::vector<Word>() : wanted;
-    const auto consider = [&](const Word* candidate) {
-      std::vector<Word> representative(candidate, candidate + words);
-      reducer->canonicalise(representative.data());
-      if (real.empty() && representative == wanted) {
-        real.assign(candidate, candidate + words);
-      }
-      return real.empty();
-    };
-    if (reducer && run.empty()) {
-      stepper_.forEachInitial(consider);
-    } else if (reducer) {
-      stepper_.forEachSuccessor(run.back().data(), next.data(), [&](std::uint32_t) { consider(next.data()); });
-    }
-    if (real.empty()) {
-      throw std::logic_error("no run leads through the orbits of a path");
-    }
-    run.push_back(std::move(real));
+    run.emplace_back(store_[id], store_[id] + store_.words());
+  }
+  if (reduction_ != nullptr) {
+    reduction_->unwind(run);
   }
   return run;
 }
 
-Trace Search::traceOf(const std::vector<StateId>& path) const {
-  const std::vector<std::vector<Word>> run = realRunOf(path);
+Trace Search::traceThrough(const StateRun& run) const {
   const FlatModel& flat = stepper_.flat();
   Trace trace;
   for (Id id = 0; id < countOf(flat.variables()); ++id) {
@@ -281,7 +262,7 @@ Trace Search::traceOf(const std::vector<StateId>& path) const {
       trace.start.emplace_back(variable.cell, stepper_.layout().valueOf(id, run.front().data()));
     }
   }
-  for (std::size_t index = 1; index < path.size(); ++index) {
+  for (std::size_t index = 1; index < run.size(); ++index) {
     trace.steps.push_back(stepBetween(run[index - 1].data(), run[index].data()));
   }
   return trace;

@@ -44,10 +44,11 @@ public:
 
   /// A shortest path from an initial state.
   std::vector<StateId> pathTo(StateId state) const;
-  /// Under a symmetry, the path is one of representatives, and this is a real run through their orbits.
-  ir::Trace traceOf(const std::vector<StateId>& path) const;
-  /// The state in which that run ends.
-  std::vector<Word> realEndOf(const std::vector<StateId>& path) const { return realRunOf(path).back(); }
+  /// The real states on a path, which under a symmetry is one of representatives.
+  StateRun runAlong(const std::vector<StateId>& path) const;
+  /// The steps between the states of any run, stored or not.
+  ir::Trace traceThrough(const StateRun& run) const;
+  ir::Trace traceOf(const std::vector<StateId>& path) const { return traceThrough(runAlong(path)); }
   /// A shortest run to what the watch has found.
   ir::Trace traceTo(std::size_t watch) const;
 
@@ -89,7 +90,6 @@ private:
   void look(StateId id, bool stuck, Harvest& harvest) const;
   void deliver(unsigned shard, std::size_t harvests);
   void record(const Harvest& harvest);
-  std::vector<std::vector<Word>> realRunOf(const std::vector<StateId>& path) const;
   ir::Step stepBetween(const Word* state, const Word* wanted) const;
 
   const Resources& resources_;
