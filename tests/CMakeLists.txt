@@ -1,19 +1,36 @@
 find_package(doctest REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-add_executable(lowerc_tests ${sources})
-# doctest's own implementation must come before any other use of its header.
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-lowerc_group_by_folder(lowerc_tests SOURCES ${sources})
-target_include_directories(lowerc_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_options(lowerc_tests PRIVATE ${LOWERC_WARNINGS})
-target_compile_definitions(lowerc_tests PRIVATE LOWERC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(lowerc_tests PRIVATE lowerc_driver doctest::doctest ${LIBZIP_LIBRARY})
+function(lowerc_test_code target)
+  # doctest's own implementation must come before any other use of its header.
+  list(FILTER ARGN EXCLUDE REGEX "/main\\.cpp$")
+  lowerc_group_by_folder(${target} SOURCES ${ARGN} TOGETHER tests+differential)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE ${LOWERC_WARNINGS})
+  target_compile_definitions(${target} PRIVATE LOWERC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE lowerc_driver doctest::doctest ${LIBZIP_LIBRARY})
+endfunction()
 
-# Each file is one test. One whose cases all lack the shared corpus, or MCMAS, is reported as skipped.
-file(GLOB suites CONFIGURE_DEPENDS *_test.cpp)
-foreach(suite ${suites})
-  get_filename_component(name ${suite} NAME_WE)
-  add_test(NAME ${name} COMMAND lowerc_tests --source-file=*/${name}.cpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
-endforeach()
+# Each file is one test. One whose cases all lack the shared corpus, or a peer, is reported as skipped.
+function(lowerc_test_program target)
+  add_executable(${target} ${ARGN})
+  lowerc_test_code(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE lowerc_test_support)
+  list(FILTER ARGN INCLUDE REGEX "_test\\.cpp$")
+  foreach(suite ${ARGN})
+    get_filename_component(name ${suite} NAME_WE)
+    add_test(NAME ${name} COMMAND ${target} --source-file=*/${name}.cpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  endforeach()
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(lowerc_test_support OBJECT ${support})
+lowerc_test_code(lowerc_test_support ${support})
+
+# The tests that compare back ends are a program of their own, which is quick to build for a long hunt.
+file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp differential_test.cpp promela_test.cpp support_table_test.cpp)
+lowerc_test_program(lowerc_differential ${comparisons})
+
+file(GLOB suites CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM suites ${comparisons})
+lowerc_test_program(lowerc_tests ${suites})

@@ -1,6 +1,7 @@
 // The cover engine against enumeration at small bounds, against its own other half, and against the checker of its
 // proofs.
 #include "tests/support/program.h"
+#include "tests/support/random_model.h"
 #include "tests/support/random_sessions.h"
 
 #include <algorithm>
@@ -85,7 +86,7 @@ TEST_CASE("cover agrees with enumeration on random models whose objects come and
   Comparison comparison;
   for (int seed = 0; seed < randomRounds(8); ++seed) {
     CAPTURE(seed);
-    comparison.run("m.lir", "lir 1\nmodel m\n" + randomObjectModel(seed), false);
+    comparison.run("m.lir", randomModel(Family::Objects, seed), false);
   }
   comparison.requireBothVerdicts();
 }

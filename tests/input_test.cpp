@@ -247,7 +247,7 @@ TEST_CASE("a bad command line is status 2, with JSON if that is asked for") {
   CHECK(Checked({"check", loan, "--passes=slise"})["diagnostics.0.message"] ==
         "unknown pass 'slise'; did you mean 'slice'?");
   CHECK(Checked({"check", loan, "--property", "deadlock_free"}).codes() == "unknown-name");
-  CHECK(Checked({"--emit=promela", loan}).codes() == "unsupported");
+  CHECK(Checked({"--emit=promella", loan}).codes() == "bad-command-line");
   CHECK(Checked({"check", "missing.bpel"}).codes() == "unreadable-file");
   for (const char* option :
        {"--bound=queue=0", "--bound=qeue=2", "--bound=queue", "--partners=flaky", "--seed=1", "-Inowhere"}) {

@@ -78,8 +78,7 @@ TEST_SUITE("mcmas" * doctest::skip(mcmasPath().empty())) {
   TEST_CASE("MCMAS agrees on random models") {
     for (int seed = 0; seed < randomRounds(20); ++seed) {
       const Scratch scratch;
-      const std::string text =
-          seed % 3 == 2 ? randomDataModel(seed / 3, false) : randomFiniteModel(seed) + randomQueriesOverRuns(seed);
+      const std::string text = randomModel(seed % 3 == 2 ? Family::Data : Family::Agents, seed);
       INFO("seed ", seed, "\n", text);
       CHECK(requireSameVerdicts({scratch.write("m.lir", text)}) > 0);
     }

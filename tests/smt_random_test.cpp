@@ -1,7 +1,7 @@
 // The smt engine, and the engines that take summarised histories, against every short run of the reference interpreter.
 #include "ir/replay.h"
 #include "tests/support/program.h"
-#include "tests/support/random_histories.h"
+#include "tests/support/random_model.h"
 
 #include <algorithm>
 
@@ -66,9 +66,9 @@ TEST_CASE("smt finds the shortest violation of random models with histories, and
   constexpr std::size_t longest = isSanitized() ? 2 : 3;
   std::map<std::string, int> tally;
   for (int seed = 0; seed < randomRounds(6); ++seed) {
-    const std::string text = randomHistoryModel(seed);
+    const std::string text = randomModel(Family::Histories, seed);
     INFO(seed, "\n", text);
-    const ir::Model model = parseLir("lir 1\nmodel m\n" + text);
+    const ir::Model model = parseLir(text);
     const std::map<std::string, std::size_t> lengths = ShortRuns(model, longest).lengths;
     // With a low bound, induction is tried on what a longer search refutes.
     const Checked proved = checkLir(text, {"--engine=smt", "--bound", "history=1"});

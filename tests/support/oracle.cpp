@@ -23,46 +23,31 @@ using Truths = std::vector<bool>;
 
 class Enumeration {
 public:
-  Enumeration(const Model& model, const std::vector<Value>& samples) : model_(model), interpreter_(model, samples) {
+  Enumeration(const Model& model, const OracleOptions& options)
+      : model_(model), options_(options), interpreter_(model, options.samples) {
     for (const State& state : interpreter_.initialStates()) {
-      initial_.push_back(number(state, 0));
-    }
-    while (edges_.size() < states_.size()) {
-      const std::size_t from = edges_.size();
-      std::vector<Edge> edges;
-      for (const Outcome& outcome : interpreter_.successors(states_[from])) {
-        edges.push_back({number(outcome.state, depths_[from] + 1), outcome.step, outcome.events});
+      if (const std::optional<std::size_t> at = number(state, assumptionsAt(state), 0)) {
+        initial_.push_back(*at);
       }
-      edges_.push_back(edges);
-      proposals_.push_back(proposalsThatMayHalt(states_[from]));
     }
+    for (std::size_t steps = 0; edges_.size() < states_.size() && steps < options.mostSteps;) {
+      expand(edges_.size());
+      steps += edges_.back().size();
+    }
+    oracle_.states = states_.size();
+    oracle_.isComplete = edges_.size() == states_.size() && options.doSamplesSuffice;
+    edges_.resize(states_.size());
+    isStuck_.resize(states_.size());
   }
 
   Oracle run() {
-    Oracle oracle{.states = states_.size()};
     for (const Query& query : model_.queries) {
-      std::optional<std::size_t> shortest;
-      bool holds = true;
-      if (query.kind == Query::Kind::Monitor) {
-        const Monitor& monitor = model_.monitors[query.monitor];
-        shortest = nearestSighting(monitor);
-        holds = shortest.has_value() == (monitor.kind == Monitor::Kind::Goal);
-        shortest = holds ? std::nullopt : shortest;
-      } else if (query.kind == Query::Kind::DeadlockFree) {
-        shortest =
-            nearest(where([&](std::size_t at) { return edges_[at].empty() && !interpreter_.isFinal(states_[at]); }));
-        holds = !shortest;
-      } else {
-        const auto [formula, fairness] = fairFormulaOf(model_, query);
-        assume(fairness);
-        const Truths truths = label(formula);
-        holds = std::all_of(initial_.begin(), initial_.end(), [&](std::size_t at) { return truths[at] || !fair_[at]; });
-        shortest = formula.isPlain(Op::AG) && fairness.empty() ? nearest(label(!formula[0])) : std::nullopt;
-      }
-      oracle.verdicts.emplace_back(holds ? "holds" : "violated");
-      oracle.shortest.push_back(shortest);
+      oracle_.shortest.emplace_back();
+      oracle_.offenders.emplace_back();
+      const std::optional<bool> holds = query.kind == Query::Kind::Formula ? decideFormula(query) : decideEvent(query);
+      oracle_.verdicts.emplace_back(!holds ? "" : *holds ? "holds" : "violated");
     }
-    return oracle;
+    return oracle_;
   }
 
 private:
@@ -73,13 +58,114 @@ private:
   };
   using Test = std::function<bool(std::size_t)>;
 
-  std::size_t number(const State& state, std::size_t depth) {
-    const auto [entry, isNew] = numbers_.try_emplace(state, states_.size());
+  std::vector<MonitorRun> assumptionsAt(const State& start) const {
+    std::vector<MonitorRun> instances;
+    for (const Monitor& monitor : model_.monitors) {
+      if (monitor.kind == Monitor::Kind::Assume) {
+        forEachCombination(domainsOf(monitor), [&](const std::vector<Value>& arguments) {
+          instances.emplace_back(model_, monitor, arguments, start);
+          return true;
+        });
+      }
+    }
+    return instances;
+  }
+
+  /// Nothing if the run has broken an assumption.
+  std::optional<std::size_t> number(const State& state, const std::vector<MonitorRun>& assumptions, std::size_t depth) {
+    std::vector<std::set<Id>> progress;
+    for (const MonitorRun& instance : assumptions) {
+      if (instance.isMarked(state)) {
+        excludesRuns_ = true;
+        return std::nullopt;
+      }
+      progress.push_back(instance.states());
+    }
+    const auto [entry, isNew] = numbers_.try_emplace({state, progress}, states_.size());
     if (isNew) {
       states_.push_back(state);
+      assumptions_.push_back(assumptions);
       depths_.push_back(depth);
     }
     return entry->second;
+  }
+
+  void expand(std::size_t from) {
+    const std::vector<Outcome> outcomes = interpreter_.successors(states_[from]);
+    edges_.emplace_back();
+    isStuck_.push_back(outcomes.empty() && (options_.doSamplesSuffice || interpreter_.isStuck(states_[from])));
+    proposals_.push_back(proposalsThatMayHalt(states_[from]));
+    for (const Outcome& outcome : outcomes) {
+      const Rule& rule = model_.rules[outcome.step.rule];
+      oracle_.reachesBound = oracle_.reachesBound || !rule.bound.empty();
+      oracle_.takesApproximateStep = oracle_.takesApproximateStep || !rule.approximation().empty();
+      std::vector<MonitorRun> assumptions = assumptions_[from];
+      llvm::for_each(assumptions, [&](MonitorRun& instance) { instance.advance(outcome.events, outcome.state); });
+      if (const std::optional<std::size_t> target = number(outcome.state, assumptions, depths_[from] + 1)) {
+        edges_[from].push_back({*target, outcome.step, outcome.events});
+      }
+    }
+  }
+
+  /// Whether what the distance was measured to never happens, if that is known.
+  std::optional<bool> isAvoided(const std::optional<std::size_t>& distance) {
+    oracle_.shortest.back() = distance;
+    return distance || oracle_.isComplete ? std::optional(!distance) : std::nullopt;
+  }
+
+  std::optional<bool> isMet(bool wasSeen) const {
+    return wasSeen || oracle_.isComplete ? std::optional(wasSeen) : std::nullopt;
+  }
+
+  std::optional<bool> decideEvent(const Query& query) {
+    if (query.kind == Query::Kind::DeadlockFree) {
+      return isAvoided(
+          nearest(where([&](std::size_t at) { return isStuck_[at] && !interpreter_.isFinal(states_[at]); })));
+    }
+    const Monitor& monitor = model_.monitors[query.monitor];
+    if (monitor.listsOffences()) {
+      oracle_.offenders.back() = offendersOf(monitor);
+    }
+    const std::optional<std::size_t> distance = nearestSighting(monitor);
+    return monitor.kind == Monitor::Kind::Goal ? isMet(distance.has_value()) : isAvoided(distance);
+  }
+
+  std::optional<bool> decideFormula(const Query& query) {
+    const auto [formula, fairness] = fairFormulaOf(model_, query);
+    if (formula.isPlain(Op::AG) && fairness.empty()) {
+      return isAvoided(nearest(label(!formula[0])));
+    }
+    const std::vector<Expr> goals = formula.conjuncts();
+    const bool hasOneStart = model_.initially.isTrue() && llvm::none_of(model_.fields, std::mem_fn(&Field::arbitrary));
+    const auto isGoal = [](const Expr& goal) { return goal.isPlain(Op::EF); };
+    if (hasOneStart && fairness.empty() && llvm::all_of(goals, isGoal)) {
+      return isMet(llvm::all_of(goals, [&](const Expr& goal) { return nearest(label(goal[0])).has_value(); }));
+    }
+    if (!oracle_.isComplete || (excludesRuns_ && !isLtl(formula) && !formula.isPlain(Op::AG))) {
+      return std::nullopt;
+    }
+    assume(fairness);
+    const Truths truths = label(formula);
+    return llvm::all_of(initial_, [&](std::size_t at) { return truths[at] || !fair_[at]; });
+  }
+
+  std::set<Id> offendersOf(const Monitor& monitor) const {
+    std::set<Id> rules;
+    for (std::size_t at = 0; at < states_.size(); ++at) {
+      const MonitorRun instance(model_, monitor, {}, states_[at]);
+      for (const Edge& edge : edges_[at]) {
+        const auto offends = [&](const Occurrence& event) {
+          const auto sees = [&](const Monitor::Edge& each) {
+            return instance.matches(each, &event, states_[edge.target]);
+          };
+          return llvm::any_of(monitor.edges, sees);
+        };
+        if (llvm::any_of(edge.events, offends)) {
+          rules.insert(edge.step.rule);
+        }
+      }
+    }
+    return rules;
   }
 
   std::vector<Step> proposalsThatMayHalt(const State& state) const {
@@ -111,16 +197,48 @@ private:
     return first == truths.end() ? std::nullopt : std::optional(depths_[first - truths.begin()]);
   }
 
-  std::optional<std::size_t> nearestSighting(const Monitor& monitor) const {
-    std::vector<std::vector<Value>> domains;
-    for (const Parameter& parameter : monitor.parameters) {
-      domains.push_back(model_.valuesOf(parameter.sort));
-      if (parameter.sort.is(Sort::Kind::Ref)) {
-        domains.back().emplace_back(ObjectRef{});
+  /// For a reference: the objects that have been seen so far, and null.
+  std::set<Value> valuesOf(const Sort& sort) const {
+    std::set<Value> values;
+    const auto fits = [&](const Value& value) { return value.fits(sort); };
+    llvm::copy_if(sort.isUnbounded() ? options_.samples : model_.valuesOf(sort), std::inserter(values, values.end()),
+                  fits);
+    if (!sort.is(Sort::Kind::Ref)) {
+      return values;
+    }
+    values.emplace(ObjectRef{});
+    for (const State& state : states_) {
+      for (const auto& [id, object] : state.objects) {
+        values.emplace(ObjectRef{object.owner == sort.id ? id : none});
       }
     }
+    return values;
+  }
+
+  std::vector<std::vector<Value>> domainsOf(const Monitor& monitor) const {
+    std::vector<std::vector<Value>> domains;
+    for (const Parameter& parameter : monitor.parameters) {
+      const std::set<Value> values = valuesOf(parameter.sort);
+      domains.emplace_back(values.begin(), values.end());
+    }
+    return domains;
+  }
+
+  /// Runs give the same ids to objects of different classes.
+  bool mayStandFor(const Monitor& monitor, const std::vector<Value>& arguments, std::size_t at) const {
+    const std::map<Id, Instance>& objects = states_[at].objects;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      const auto found = objects.find(arguments[index].isRef() ? arguments[index].object() : none);
+      if (found != objects.end() && found->second.owner != monitor.parameters[index].sort.id) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  std::optional<std::size_t> nearestSighting(const Monitor& monitor) const {
     std::optional<std::size_t> best;
-    forEachCombination(domains, [&](const std::vector<Value>& arguments) {
+    forEachCombination(domainsOf(monitor), [&](const std::vector<Value>& arguments) {
       const std::optional<std::size_t> found = nearestSighting(monitor, arguments);
       best = found && (!best || *found < *best) ? found : best;
       return true;
@@ -137,10 +255,14 @@ private:
     for (; !queue.empty(); queue.pop_front()) {
       const auto& [at, instance, depth] = queue.front();
       const bool marked = instance.isMarked(states_[at]);
-      if (monitor.kind == Monitor::Kind::Accept ? edges_[at].empty() && !marked : marked) {
+      if (monitor.kind == Monitor::Kind::Accept ? instance.isOffending() || (isStuck_[at] && !marked) : marked) {
         return depth;
       }
-      for (const Edge& edge : seen.emplace(at, instance.states()).second ? edges_[at] : std::vector<Edge>()) {
+      if (!seen.emplace(at, instance.states()).second) {
+        continue;
+      }
+      const auto isOfThisInstance = [&](const Edge& edge) { return mayStandFor(monitor, arguments, edge.target); };
+      for (const Edge& edge : llvm::make_filter_range(edges_[at], isOfThisInstance)) {
         MonitorRun next = instance;
         next.advance(edge.events, states_[edge.target]);
         queue.emplace_back(edge.target, next, depth + 1);
@@ -162,13 +284,15 @@ private:
     std::vector<std::vector<std::size_t>> successors(states_.size());
     for (std::size_t at = 0; at < states_.size(); ++at) {
       llvm::transform(edges_[at], std::back_inserter(successors[at]), std::mem_fn(&Edge::target));
-      successors[at].resize(std::max<std::size_t>(successors[at].size(), model_.haltsWhenStuck ? 0 : 1), at);
+      if (isStuck_[at] && !model_.haltsWhenStuck) {
+        successors[at].push_back(at);
+      }
     }
     return startsFairRun(successors, conditions_, formula, [&](const Expr& part) { return label(part); });
   }
 
   bool someNext(std::size_t at, const Truths& target, bool wanted) const {
-    if (edges_[at].empty()) {
+    if (isStuck_[at]) {
       return !model_.haltsWhenStuck && target[at] == wanted;
     }
     return std::any_of(edges_[at].begin(), edges_[at].end(),
@@ -205,7 +329,7 @@ private:
 
   bool lookAlike(std::size_t first, std::size_t second, Id agent) const {
     const std::vector<Cell>& cells = model_.agents[agent].observes;
-    return model_.agents[agent].observesAll ? first == second
+    return model_.agents[agent].observesAll ? states_[first] == states_[second]
                                             : std::all_of(cells.begin(), cells.end(), [&](const Cell& cell) {
                                                 const Instance& left = states_[first].objects.at(cell.object);
                                                 const Instance& right = states_[second].objects.at(cell.object);
@@ -304,9 +428,15 @@ private:
   }
 
   const Model& model_;
+  const OracleOptions& options_;
   Interpreter interpreter_;
-  std::map<State, std::size_t> numbers_;
+  Oracle oracle_;
+  /// A node is a state, and where each instance of an assumption stands.
+  std::map<std::pair<State, std::vector<std::set<Id>>>, std::size_t> numbers_;
   std::vector<State> states_;
+  std::vector<std::vector<MonitorRun>> assumptions_;
+  bool excludesRuns_ = false;
+  Truths isStuck_;
   std::vector<std::size_t> depths_;
   std::vector<std::size_t> initial_;
   std::vector<std::vector<Edge>> edges_;
@@ -318,8 +448,8 @@ private:
 
 } // namespace
 
-Oracle consultOracle(const Model& model, const std::vector<Value>& samples) {
-  return Enumeration(model, samples).run();
+Oracle consultOracle(const Model& model, const OracleOptions& options) {
+  return Enumeration(model, options).run();
 }
 
 } // namespace lowerc::test

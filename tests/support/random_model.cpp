@@ -1,109 +1,16 @@
 #include "tests/support/random_model.h"
 
-#include "tests/support/expander.h"
+#include "tests/support/random_queries.h"
+#include "tests/support/random_threads.h"
+
+#include <array>
 
 namespace lowerc::test {
 namespace {
 
-Grammar withFormulas(Grammar grammar) {
-  grammar["F"] = {"{ATOM}",  "not {ATOM}", "({F} and {F})", "({F} or {F})", "({F} -> {F})",
-                  "not {M}", "{M}",        "{M}",           "{M}"};
-  grammar["M"] = {"EF {ATOM}",   "AG {ATOM}",   "AX {F}",       "EX {F}",           "AF {F}",
-                  "EF {F}",      "AG {F}",      "EG {F}",       "A({F} U {F})",     "E({F} U {F})",
-                  "K(a, {F})",   "K(b, {F})",   "GK({G}, {F})", "DK({G}, {F})",     "GCK({G}, {F})",
-                  "<{G}> X {F}", "<{G}> F {F}", "<{G}> G {F}",  "<{G}> ({F} U {F})"};
-  grammar["G"] = {"ga", "gab", "gae"};
-  grammar["QUERIES"] = {R"(group ga { a }
-group gab { a, b }
-group gae { a, Environment }
-query deadlock = deadlock_free
-query q# = AG ({ATOM} or {ATOM})
-query q# = EF ({ATOM} and {ATOM})
-query q# = AG ({ATOM} -> {M})
-query q# = EF ({ATOM} and {M})
-query q# = {M}
-query q# = {M}
-query q# = {F}
-)"};
-  return grammar;
-}
-
-} // namespace
-
-std::string randomFiniteModel(unsigned seed) {
-  const Grammar grammar = withFormulas({
-      {"HALTS", {"", "", "", " halts"}},
-      {"ANY", {"", "", " = any"}},
-      {"INITIALLY", {"", "", "initially s.n != 1 or s.flag\n"}},
-      {"L", {"l0", "l1", "l2"}},
-      {"COLOUR", {"Colour::red", "Colour::green", "Colour::blue", "s.colour", "s.shade"}},
-      {"CMP", {"=", "!=", "<", "<=", ">", ">="}},
-      {"SHARED",
-       {"s.flag", "s.n {CMP} {SMALL}", "s.colour = {COLOUR}", "not {SHARED}", "({SHARED} or {SHARED})", "s.boss != b"}},
-      {"SMALL", {"0", "1", "-1", "2", "s.n + 1", "s.n * s.n mod 3", "(if s.flag then 1 else -s.n)"}},
-      {"INT", {"{SMALL}", "a.x", "b.x", "s.boss.x", "a.x - {SMALL}", "count(w: W | w.x > 0)"}},
-      {"ATOM",
-       {"(a at {L})", "(b at {L})", "({SHARED})", "({INT} {CMP} {INT})", "exists(w: W | w at {L} and w != s.boss)",
-        "(s.flag = (a.x = 0))"}},
-      {"EFFECT",
-       {"", "do s.flag := {ATOM}", "do s.n := {INT}", "do s.colour := {COLOUR} do s.shade := s.colour",
-        "do w.x := {INT}", "do w.x := v do s.flag := not s.flag", "do s.boss := w",
-        "do s.boss.x := v do s.boss := null", "do forall o: W where o != w { o.x := {SMALL} }",
-        "do s.n := v - 1 do s.colour := if {ATOM} then {COLOUR} else {COLOUR}"}},
-      {"CHOICE",
-       {"", "", "", "", "", "", "", "", "do choose { when {SHARED} { b.x := 0 } when {SHARED} { b.x := 1 } }"}},
-      {"CHOOSER", {"", "", "", "", "", "", "", "", "", "", "", " by b"}},
-      {"GUARD", {"", "when {SHARED}", "when w.x {CMP} v", "when w = a", "when w = b and {SHARED}"}},
-      {"BY", {" by w", " by w", ""}},
-      {"EVENT", {"", "emit tick(w)", "emit tock(v, w)", "emit tick(s.boss), tock(s.n)"}},
-      {"RULE", {"rule r#(w: W, v: 0..1{CHOOSER}){BY} { w: {L} -> {L} {GUARD} {EFFECT} {CHOICE} {EVENT} }\n"}},
-      {"S", {"m0", "m1", "m2"}},
-      {"TRIGGER", {"on tick(z)", "on tick", "on tock(1)", "on tock(_, z) when {ATOM}", "when {ATOM}", "on tick(a)"}},
-      {"KIND", {"never", "never", "accept", "reach"}},
-      {"WHILE", {"", "", "while {ATOM}"}},
-  });
-  return Expander(grammar, seed).expand(R"(lir 1
-model random{HALTS}
-enum Colour { red, green, blue }
-class W { location l0 final location l1 location l2 field x: 0..2 }
-object a: W
-object b: W(x := 1)
-object s { field flag: bool{ANY} field n: -1..1{ANY} field colour: Colour field shade: Colour field boss: ref W }
-{INITIALLY}agent a observes a, s
-agent b observes b, s
-rule start(w: W) by w { w: l0 -> {L} }
-{RULE}{RULE}{RULE}{RULE}{RULE}
-monitor watch(z: W) { states m0, m1, m2 {KIND} m2 {WHILE} m0 -> m1 {TRIGGER} m1 -> m2 {TRIGGER} {S} -> {S} {TRIGGER} }
-monitor latch { states m0, m1 {KIND} m1 m0 -> m1 on tock(1) m0 -> m1 when {ATOM} and {ATOM} }
-query watch = monitor watch
-query latch = monitor latch
-{QUERIES})");
-}
-
-std::string randomQueriesOverRuns(unsigned seed) {
-  const Grammar grammar = {
-      {"ATOM",
-       {"(a at l1)", "(b at l0)", "s.flag", "(s.n > 0)", "(a.x = b.x)", "(s.colour = Colour::red)", "(b at l2)"}},
-      {"STATE", {"{ATOM}", "not {ATOM}", "A[{RUN}]", "E[{RUN}]", "K(a, {STATE})", "EF {ATOM}"}},
-      {"RUN",
-       {"F {ATOM}", "G {ATOM}", "G {LTL}", "X {STATE}", "({STATE} U {LTL})", "({LTL} or F {STATE})", "not {RUN}"}},
-      {"LTL", {"{ATOM}", "F {ATOM}", "G {LTL}", "X {ATOM}", "({ATOM} U {ATOM})", "({ATOM} -> {LTL})", "not {LTL}"}},
-      {"CTL",
-       {"AF {ATOM}", "EG {ATOM}", "AG ({ATOM} -> AF {ATOM})", "A({ATOM} U {ATOM})", "EX K(b, {ATOM})", "AG {ATOM}"}},
-      {"FAIR", {"{ATOM}", "not {ATOM}", "{ATOM}, not {ATOM}"}}};
-  return Expander(grammar, seed).expand(R"(
-query run# = A[{LTL}]
-query run# = A[G {LTL}]
-query run# = E[{RUN}]
-query run# = A[{RUN}]
-query run# = fair({CTL} | {FAIR})
-query run# = fair(A[F {LTL}] | {FAIR})
-)");
-}
-
-std::string randomDataModel(unsigned seed, bool beyondExact) {
-  const bool strings = seed % 3 == 0 && !beyondExact;
-  Grammar grammar = withFormulas({
+std::string dataModel(unsigned seed, bool beyondExact) {
+  const bool strings = seed % 5 < 2 && !beyondExact;
+  Grammar grammar = withQueries({
       {"SORT", {strings ? "string" : "integer"}},
       {"CONSTANT", strings ? std::vector<std::string>{"\"\"", "\"yes\""} : std::vector<std::string>{"0", "3"}},
       {"CMP",
@@ -119,6 +26,7 @@ std::string randomDataModel(unsigned seed, bool beyondExact) {
         "when d.i < 2 do d.i := d.i + 1"}},
       {"MOVE", {"l0 -> l1", "l1 -> l2", "l2 -> l3", "l1 -> l3", "{L} -> {L}"}},
       {"BY", {"", " by b"}},
+      {"NOTE", {beyondExact ? "" : "note \"" + std::string(samplesSuffice) + "\"\n"}},
       {"RULE", {"rule r#(v: {SORT}){BY} { d: {MOVE} {GUARD} {EFFECT} }\n"}},
   });
   if (beyondExact) {
@@ -126,20 +34,133 @@ std::string randomDataModel(unsigned seed, bool beyondExact) {
   }
   return Expander(grammar, seed).expand(R"(lir 1
 model data
-object d { location l0 location l1 location l2 final location l3 field x: {SORT} field y: {SORT} field i: integer }
+{NOTE}object d { location l0 location l1 location l2 final location l3 field x: {SORT} field y: {SORT} field i: integer }
 agent a observes d.x
 agent b observes d
 rule first(v: {SORT}) { d: l0 -> l1 do {DATA} := v }
 {RULE}{RULE}{RULE}{RULE}
-{QUERIES})");
+{GROUPS}query deadlock = deadlock_free
+query q# = {INVARIANT}
+query q# = {GOAL}
+query q# = {BRANCHING}
+query q# = {EPISTEMIC}
+query q# = {STRATEGIC}
+)");
 }
 
-std::vector<ir::Value> randomDataSamples() {
+std::string objectsModel(unsigned seed) {
+  const Grammar grammar = {
+      {"O", {"p", "q", "p", "p.next", "hub.head", "first"}},
+      {"REF", {"p", "q", "null", "{O}.next", "hub.head", "(if p.b then p else q.next)"}},
+      {"L", {"l0", "l1"}},
+      {"ATOM",
+       {"{O}.b", "not {O}.b", "{O} at {L}", "{O}.next = {REF}", "{O}.next != {REF}", "{O}.n < {O}.n", "{O}.n = 1",
+        "hub.lit", "exists(z: C | z.next = p and z.b)"}},
+      {"GUARD", {"true", "{ATOM}", "{ATOM}", "{ATOM} or {ATOM}", "{ATOM} and {ATOM}", "forall(z: C | z.next != p)"}},
+      {"EFFECT",
+       {"p.b := not q.b", "q.next := {REF}", "q.n := q.n + 1", "hub.head := {REF}", "hub.lit := {ATOM}", "delete {O}",
+        "new m#: C(next := {REF})", "forall z: C where z.next = p { z.b := true }",
+        "forall z: C where z.b { delete z }", "choose { when p.b { p.n := 2 } when hub.lit { p.next := q } }"}},
+      {"RULE",
+       {"rule r#(p: C, q: C) { p: {L} -> {L} when {GUARD} do {EFFECT} emit {EVENT}(p, q.next) }",
+        "rule r#(p: C, q: C) { when {GUARD} do {EFFECT} do new m#: D(b := p.b) emit {EVENT}(q, p) }",
+        "rule r#(d: D) { when d.b do delete d do hub.lit := not hub.lit }"}},
+      {"BACK", {"", "b -> a {EDGE}"}},
+      {"EVENT", {"e", "f"}},
+      {"ON", {"false", "any"}},
+      {"TARGET", {"{ATOM} and {ATOM}", "p != q and {ATOM} and {ATOM}", "{ATOM} and {ATOM} and {ATOM}"}},
+      {"EDGE",
+       {"on {EVENT}(u)", "on {EVENT}(u, v)", "on {EVENT}(_, v) when u != v", "when u.b", "when u at l1 and u.next = v",
+        "when not v at l0"}}};
+  return Expander(grammar, seed).expand(R"(lir 1
+model objects
+class C { location l0 location l1 field b: bool field n: 0..2 field next: ref C }
+class D { field b: bool }
+object first: C
+object hub { field head: ref C field lit: bool = {ON} }
+rule make { do new m: C emit e(m, m) }
+{RULE}
+{RULE}
+{RULE}
+monitor watch(u: C, v: C) { states a, b, c never c a -> b {EDGE} b -> c {EDGE} {BACK} }
+query q# = AG not exists(p: C | exists(q: C | {TARGET}))
+query q# = AG not exists(p: C | exists(q: C | {TARGET}))
+query watch = monitor watch
+)");
+}
+
+std::string historiesModel(unsigned seed) {
+  const Grammar grammar = {
+      {"L", {"l0", "l1", "l0", "l1", "l2"}},
+      {"H", {"Ask", "Bid"}},
+      {"S", {"s", "o.last", "\"a\"", "s"}},
+      {"ABOUT",
+       {"x.s = {S}", "true", "x.s != {S}", "x.n < n", "x.n = 1", "x.s = s and x.n >= n",
+        "exists(y: {H} | y.s = x.s and y.n > x.n)"}},
+      {"ATOM",
+       {"exists(x: {H} | {ABOUT})", "not exists(x: {H} | {ABOUT})", "count(x: {H} | {ABOUT}) < 2",
+        "forall(x: {H} | {ABOUT})", "s = o.last", "s != o.last", "n > o.sum", "n * 2 != 2", "length(s) = 1",
+        "starts_with(s, \"a\")", "not contains(o.last, \"b\")", "o.flag"}},
+      {"GUARD", {"true", "{ATOM}", "{ATOM}", "{ATOM} and {ATOM}", "{ATOM} or {ATOM}"}},
+      {"EFFECT", {"", "do o.last := s", "do o.sum := n", "do o.sum := o.sum + n", "do o.flag := not o.flag"}},
+      {"VALID", {"matches(s, \"a|b|ab\") and n >= 0 and n <= 1", "matches(s, \"[ab]\") and n >= 1 and n <= 2"}},
+      {"RULE",
+       {"rule r#(s: string, n: integer) { o: {L} -> {L} when {VALID} when {GUARD} do new m: {H}(s := s, n := n) "
+        "{EFFECT} emit {EVENT}(s) }"}},
+      {"EVENT", {"e", "f"}},
+      {"STATE",
+       {"o at {L}", "o.flag", "o.sum >= 2", "o.last = \"b\"", "count(x: {H} | true) > 1",
+        "exists(x: {H} | x.s = o.last)", "exists(x: Ask | exists(y: Bid | x.s = y.s))",
+        "not exists(x: {H} | x.n = 2)"}}};
+  return Expander(grammar, seed).expand(R"(lir 1
+model histories
+class Ask { field s: string field n: integer }
+class Bid { field s: string field n: integer }
+object o { location l0 location l1 final location l2 field last: string field sum: integer field flag: bool }
+rule first(s: string, n: integer) { o: l0 -> l1 when {VALID} when {GUARD} do new m: Ask(s := s, n := n) {EFFECT} emit e(s) }
+rule second(s: string, n: integer) { o: l1 -> {L} when {VALID} when {GUARD} do new m: Bid(s := s, n := n) {EFFECT} emit f(s) }
+{RULE}
+{RULE}
+monitor watch(u: string) { states a, b, c never c a -> b on {EVENT}(u) b -> c on {EVENT}(u) }
+monitor ends { states a, b accept a a -> b on {EVENT} b -> a on f }
+query q# = AG not ({STATE} and {STATE})
+query q# = AG not ({STATE} and {STATE} and {STATE})
+query stuck = deadlock_free
+query watch = monitor watch
+query ends = monitor ends
+)");
+}
+
+} // namespace
+
+std::string randomModel(Family family, unsigned seed) {
+  switch (family) {
+  case Family::Data:
+  case Family::DataBeyondExact:
+    return dataModel(seed, family == Family::DataBeyondExact);
+  case Family::Objects:
+    return objectsModel(seed);
+  case Family::Histories:
+    return historiesModel(seed);
+  default:
+    return threadsModel(family, seed);
+  }
+}
+
+std::string randomModel(unsigned seed) {
+  using enum Family;
+  constexpr std::array turns = {Threads, Agents,  Threads, Data,    Threads, Frames,          Threads, Threads,
+                                Agents,  Threads, Objects, Threads, Frames,  Threads,         Data,    Threads,
+                                Threads, Frames,  Threads, Threads, Threads, DataBeyondExact, Threads, Histories};
+  return randomModel(turns.at(seed % turns.size()), seed);
+}
+
+std::vector<ir::Value> randomSamples() {
   std::vector<ir::Value> samples;
   for (int number = -3; number <= 6; ++number) {
     samples.emplace_back(ir::Number(number));
   }
-  for (const char* text : {"", "yes", "s1", "s2", "s3"}) {
+  for (const char* text : {"", "yes", "a", "b", "ab"}) {
     samples.emplace_back(std::string(text));
   }
   return samples;

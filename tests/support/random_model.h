@@ -1,3 +1,4 @@
+// The seeded generator of random IR models.
 #pragma once
 
 #include "ir/value.h"
@@ -7,15 +8,31 @@
 
 namespace lowerc::test {
 
-/// A small finite model in `.lir`, with agents, references, choices, monitors and queries of every kind.
-std::string randomFiniteModel(unsigned seed);
-/// For such a model: LTL, CTL* and formulas under fairness.
-std::string randomQueriesOverRuns(unsigned seed);
+enum class Family {
+  /// Static threads, interchangeable or nearly so, with all that an optimisation can remove or get wrong.
+  Threads,
+  /// Threads that are agents, with formulas of every logic. They are finite and exact, and assume nothing.
+  Agents,
+  /// Threads beside a few calls or new objects.
+  Frames,
+  /// Integers or strings that are copied, compared and counted.
+  Data,
+  /// The same, where inputs are also ordered against one another.
+  DataBeyondExact,
+  /// Any number of objects that come and go, and refer to one another.
+  Objects,
+  /// Histories of strings and numbers. Guards keep them to a few values, so that the interpreter can list every step.
+  Histories,
+};
 
-/// A small model that copies, compares and counts integers or strings. With `beyondExact` it also orders its inputs
-/// against one another.
-std::string randomDataModel(unsigned seed, bool beyondExact);
-/// Enough values for the reference interpreter to see all that such a model can do.
-std::vector<ir::Value> randomDataSamples();
+/// A small model in `.lir`, with its queries.
+std::string randomModel(Family family, unsigned seed);
+/// The same, of the family whose turn it is.
+std::string randomModel(unsigned seed);
+
+/// Values for the reference interpreter to give unbounded parameters.
+std::vector<ir::Value> randomSamples();
+/// The note of a model that can do nothing which those values do not show.
+inline constexpr const char* samplesSuffice = "the samples show every run";
 
 } // namespace lowerc::test

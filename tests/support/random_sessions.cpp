@@ -71,44 +71,4 @@ wall w# { {WALL} }
 )");
 }
 
-std::string randomObjectModel(unsigned seed) {
-  const Grammar grammar = {
-      {"O", {"p", "q", "p", "p.next", "hub.head", "first"}},
-      {"REF", {"p", "q", "null", "{O}.next", "hub.head", "(if p.b then p else q.next)"}},
-      {"L", {"l0", "l1"}},
-      {"ATOM",
-       {"{O}.b", "not {O}.b", "{O} at {L}", "{O}.next = {REF}", "{O}.next != {REF}", "{O}.n < {O}.n", "{O}.n = 1",
-        "hub.lit", "exists(z: C | z.next = p and z.b)"}},
-      {"GUARD", {"true", "{ATOM}", "{ATOM}", "{ATOM} or {ATOM}", "{ATOM} and {ATOM}", "forall(z: C | z.next != p)"}},
-      {"EFFECT",
-       {"p.b := not q.b", "q.next := {REF}", "q.n := q.n + 1", "hub.head := {REF}", "hub.lit := {ATOM}", "delete {O}",
-        "new m#: C(next := {REF})", "forall z: C where z.next = p { z.b := true }",
-        "forall z: C where z.b { delete z }", "choose { when p.b { p.n := 2 } when hub.lit { p.next := q } }"}},
-      {"RULE",
-       {"rule r#(p: C, q: C) { p: {L} -> {L} when {GUARD} do {EFFECT} emit {EVENT}(p, q.next) }",
-        "rule r#(p: C, q: C) { when {GUARD} do {EFFECT} do new m#: D(b := p.b) emit {EVENT}(q, p) }",
-        "rule r#(d: D) { when d.b do delete d do hub.lit := not hub.lit }"}},
-      {"BACK", {"", "b -> a {EDGE}"}},
-      {"EVENT", {"e", "f"}},
-      {"ON", {"false", "any"}},
-      {"TARGET", {"{ATOM} and {ATOM}", "p != q and {ATOM} and {ATOM}", "{ATOM} and {ATOM} and {ATOM}"}},
-      {"EDGE",
-       {"on {EVENT}(u)", "on {EVENT}(u, v)", "on {EVENT}(_, v) when u != v", "when u.b", "when u at l1 and u.next = v",
-        "when not v at l0"}}};
-  return Expander(grammar, seed)
-      .expand(R"(class C { location l0 location l1 field b: bool field n: 0..2 field next: ref C }
-class D { field b: bool }
-object first: C
-object hub { field head: ref C field lit: bool = {ON} }
-rule make { do new m: C emit e(m, m) }
-{RULE}
-{RULE}
-{RULE}
-monitor watch(u: C, v: C) { states a, b, c never c a -> b {EDGE} b -> c {EDGE} {BACK} }
-query q# = AG not exists(p: C | exists(q: C | {TARGET}))
-query q# = AG not exists(p: C | exists(q: C | {TARGET}))
-query watch = monitor watch
-)");
-}
-
 } // namespace lowerc::test

@@ -1,0 +1,133 @@
+#include "tests/differential/subject.h"
+
+#include "ir/features.h"
+#include "ir/formulas.h"
+#include "ir/printer.h"
+#include "tests/support/random_model.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::test {
+
+using namespace ir;
+
+namespace {
+
+/// The interpreter is slow, and beyond this the unoptimised engines take its place.
+constexpr std::size_t mostInterpretedSteps = 2500;
+
+std::string otherVerdict(const std::string& verdict) {
+  return verdict == "holds" ? "violated" : "holds";
+}
+
+bool hasAssumption(const Model& model) {
+  return llvm::any_of(model.monitors, [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; });
+}
+
+bool takesUnboundedInput(const Model& model) {
+  const auto isUnbounded = [](const Parameter& parameter) { return parameter.sort.isUnbounded(); };
+  return llvm::any_of(model.rules, [&](const Rule& rule) { return llvm::any_of(rule.parameters, isUnbounded); });
+}
+
+Oracle interpret(const Model& model) {
+  const bool doSamplesSuffice = !takesUnboundedInput(model) || llvm::is_contained(model.notes, samplesSuffice);
+  return consultOracle(model, {randomSamples(), doSamplesSuffice, mostInterpretedSteps});
+}
+
+/// Another source that the model may stand for: no approximate rule is real, and each unknown value is the first.
+Model sparestSource(Model model) {
+  for (Rule& rule : model.rules) {
+    rule.guard = rule.guard && Expr::boolean(rule.approximate.empty());
+    for (const Parameter& parameter : rule.parameters) {
+      if (!parameter.approximate.empty()) {
+        rule.guard = rule.guard && equal(parameter.expr(), Expr::constant(Value::defaultOf(parameter.sort)));
+      }
+    }
+  }
+  return model;
+}
+
+/// The verdict that only all runs together can give; empty if the query is not about what can be reached.
+std::string verdictOfAllRuns(const Model& model, const Query& query) {
+  if (query.kind != Query::Kind::Formula) {
+    return query.monitor != none && model.monitors[query.monitor].kind == Monitor::Kind::Goal ? "violated" : "holds";
+  }
+  const auto [formula, fairness] = fairFormulaOf(model, query);
+  return !fairness.empty() ? "" : formula.isPlain(Op::AG) ? "holds" : formula.isPlain(Op::EF) ? "violated" : "";
+}
+
+} // namespace
+
+Subject::Subject(std::string text)
+    : text_(std::move(text)), model_(parseLir(text_)), path_(scratch_.write("m.lir", text_)),
+      isStatic_(Features(model_).firstOf({Feature::Calls, Feature::DynamicObjects}) == nullptr) {
+  const Oracle oracle = interpret(model_);
+  learnFrom(oracle, "the interpreter");
+  if (llvm::any_of(model_.rules, [](const Rule& rule) { return !rule.approximation().empty(); })) {
+    learnFrom(interpret(sparestSource(model_)), "the interpreter, without the approximate steps,");
+  }
+  learnAboutDoubts(oracle);
+  if (!isStatic_) {
+    return;
+  }
+  if (!oracle.isComplete && !takesUnboundedInput(model_)) {
+    learnFromUnoptimisedCheck();
+  }
+  if (oracle.isComplete && Features(model_).use(Feature::UnboundedData) == nullptr && !hasAssumption(model_)) {
+    states_ = oracle.states;
+  }
+}
+
+bool Subject::hasMarkedRules() const {
+  return llvm::any_of(model_.rules,
+                      [](const Rule& rule) { return !rule.approximation().empty() || !rule.bound.empty(); });
+}
+
+void Subject::learnFrom(const Oracle& oracle, const std::string& who) {
+  for (Id id = 0; id < countOf(model_.queries); ++id) {
+    Expectation& expected = expectations_[model_.queries[id].name];
+    if (const std::string& verdict = oracle.verdicts[id]; !verdict.empty()) {
+      expected.wrong.emplace(otherVerdict(verdict), who + " says " + verdict);
+    }
+  }
+}
+
+void Subject::learnAboutDoubts(const Oracle& oracle) {
+  for (Id id = 0; id < countOf(model_.queries); ++id) {
+    const Query& query = model_.queries[id];
+    Expectation& expected = expectations_[query.name];
+    const std::string ofAllRuns = verdictOfAllRuns(model_, query);
+    if (oracle.reachesBound && !ofAllRuns.empty()) {
+      expected.wrong.emplace(ofAllRuns, "a bound is reached");
+    }
+    if (!oracle.isComplete || !isStatic_ || oracle.verdicts[id].empty() || oracle.takesApproximateStep) {
+      continue;
+    }
+    expected.isDecidable = !oracle.reachesBound || (ofAllRuns == "holds" && oracle.verdicts[id] == "violated");
+    expected.shortest = oracle.shortest[id];
+    if (!oracle.offenders[id].empty() && !hasAssumption(model_)) {
+      std::set<int>& lines = expected.offendingLines.emplace();
+      llvm::for_each(oracle.offenders[id], [&](Id rule) { lines.insert(model_.rules[rule].origin.place.line); });
+    }
+  }
+}
+
+void Subject::learnFromUnoptimisedCheck() {
+  const Checked checked({"check", path_, "-O0", "--threads=1", "--time-limit=10"});
+  for (auto& [query, expected] : expectations_) {
+    if (const std::string verdict = checked.verdict(query); verdict == "holds" || verdict == "violated") {
+      expected.wrong.emplace(otherVerdict(verdict), "-O0 says " + verdict);
+      expected.isDecidable = !hasMarkedRules();
+    }
+  }
+}
+
+std::string plainText(Model model) {
+  const auto forget = [](auto&... lists) { (llvm::for_each(lists, [](auto& each) { each.origin.place = {}; }), ...); };
+  forget(model.classes, model.fields, model.objects, model.agents, model.predicates, model.rules, model.monitors,
+         model.queries);
+  llvm::for_each(model.rules, [](Rule& rule) { rule.excerpt.clear(); });
+  return print(model);
+}
+
+} // namespace lowerc::test

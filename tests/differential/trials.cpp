@@ -1,0 +1,250 @@
+#include "tests/differential/trials.h"
+
+#include "backends/concrete/search.h"
+#include "ir/diagnostics.h"
+#include "ir/printer.h"
+#include "passes/pass.h"
+#include "passes/select.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <random>
+
+namespace lowerc::test {
+
+using namespace ir;
+
+namespace {
+
+using Passes = std::vector<passes::Pass>;
+
+/// Nothing if a pass does not take the model. One that breaks it is left for the trial to find.
+std::optional<Model> after(const Model& model, const Passes& list) {
+  try {
+    return passes::runPasses(model, list).model;
+  } catch (const Error& error) {
+    return error.diagnostic().code == code::internal ? std::optional(Model()) : std::nullopt;
+  }
+}
+
+Passes thoseThatChange(const Model& model) {
+  const std::string before = print(model);
+  Passes busy;
+  llvm::copy_if(passes::allPasses(), std::back_inserter(busy), [&](const passes::Pass& pass) {
+    const std::optional<Model> changed = after(model, {pass});
+    return changed && print(*changed) != before;
+  });
+  return busy;
+}
+
+/// Adds a trial of the passes, followed by those that the engines then need.
+void addPassTrial(const Model& selected, Passes list, std::vector<Trial>& trials) {
+  const std::optional<Model> changed = after(selected, list);
+  const Passes needed = changed ? passes::defaultPipeline(*changed, false) : Passes();
+  if (!changed || !after(*changed, needed)) {
+    return;
+  }
+  llvm::append_range(list, needed);
+  trials.push_back({"check", "--passes=" + join(namesOf(list), ","), "--property", selected.queries.front().name});
+}
+
+/// Leaves out the steps of a rule, and says so.
+void turnIntoBound(Rule& rule) {
+  Expr guard = rule.guard;
+  for (const Move& move : rule.moves) {
+    guard = guard && (move.from == none ? Expr() : Expr::at(move.object, move.from));
+  }
+  rule = {.name = rule.name, .parameters = rule.parameters, .guard = guard, .bound = "a rule is left out"};
+}
+
+/// Holds one trial's answers against what is expected.
+class Review {
+public:
+  Review(const Trial& trial, const Subject& subject) : trial_(trial), subject_(subject) {}
+
+  Findings run() {
+    if (trial_.front() == "concrete") {
+      searchConcretely();
+    } else if (trial_.front() == "cut") {
+      cut();
+    } else {
+      check();
+    }
+    return findings_;
+  }
+
+private:
+  bool has(const std::string& word) const { return llvm::is_contained(trial_, word); }
+
+  void complain(const std::string& complaint) {
+    findings_.complaint = findings_.complaint.empty() ? complaint : findings_.complaint;
+  }
+
+  void noteVerdict(const std::string& query, const std::string& verdict) {
+    ++findings_.verdicts[verdict];
+    const std::map<std::string, std::string>& wrong = subject_.expectation(query).wrong;
+    if (const auto why = wrong.find(verdict); why != wrong.end()) {
+      complain("wrong verdict: " + query + " " + verdict + ", but " + why->second);
+    }
+  }
+
+  void searchConcretely() {
+    if (llvm::any_of(subject_.model().rules, [](const Rule& rule) { return !rule.bound.empty(); })) {
+      return; // What a bound means for an answer is the driver's to say.
+    }
+    const backends::ConcreteReport report = backends::searchConcretely(subject_.model(), {});
+    for (Id id = 0; id < countOf(report.answers); ++id) {
+      if (const backends::Verdict verdict = report.answers[id].verdict; verdict != backends::Verdict::Unknown) {
+        noteVerdict(subject_.model().queries[id].name, verdict == backends::Verdict::Holds ? "holds" : "violated");
+      }
+    }
+  }
+
+  void cut() {
+    Model model = subject_.model();
+    const Id rule = findNamed(model.rules, trial_.at(1));
+    if (rule == none || subject_.hasMarkedRules()) {
+      return;
+    }
+    turnIntoBound(model.rules[rule]);
+    const Checked checked = checkLir(plainText(model), {"--threads=1", "--time-limit=5"});
+    for (const Query& query : checked.status() == 2 ? std::vector<Query>() : model.queries) {
+      noteVerdict(query.name, checked.verdict(query.name));
+    }
+  }
+
+  void check() {
+    Trial arguments = trial_;
+    llvm::append_range(arguments, Trial{subject_.path(), "--time-limit=5", has("-O0") ? "--threads=2" : "--threads=1"});
+    const Checked checked(arguments);
+    if (contains(checked.codes(), code::internal)) {
+      complain("internal error: " + checked.text());
+    } else if (checked.status() == 2 && !contains(checked.codes(), code::unknownName)) {
+      complain("refusal: " + checked.text());
+    }
+    for (int index = 0; index < std::stoi(checked["results"]); ++index) {
+      const std::string query = checked["results." + std::to_string(index) + ".property"];
+      noteVerdict(query, checked.verdict(query));
+      reviewDoubt(query, checked);
+      reviewEvidence(query, checked);
+    }
+    const std::optional<std::size_t> states = subject_.states();
+    const std::string counted = checked["stats.states"];
+    if (has("-O0") && states && !counted.empty() && counted != std::to_string(*states)) {
+      complain("wrong count: " + counted + " states, but the interpreter has " + std::to_string(*states));
+    }
+  }
+
+  void reviewDoubt(const std::string& query, const Checked& checked) {
+    const std::string verdict = checked.verdict(query);
+    const std::string reason = checked.of(query, "reason");
+    if (verdict == "holds" || verdict == "violated") {
+      return;
+    }
+    const auto isGiven = [&](const char* words) { return contains(reason, words); };
+    const bool isRefused = llvm::any_of(std::array{" take", "decides only", "time limit"}, isGiven);
+    const bool isIncomplete = has("--engine=cover") || has("--engine=smt");
+    const bool seesLessThanStates = has("--engine=flavers") || has("--engine=bpa");
+    const bool mustDecide =
+        subject_.expectation(query).isDecidable && !isIncomplete && !(seesLessThanStates && subject_.hasMarkedRules());
+    if ((mustDecide && !isRefused) || isGiven("could not be replayed")) {
+      complain("no verdict: " + query + " is " + verdict + ": " + reason);
+    }
+  }
+
+  void reviewEvidence(const std::string& query, const Checked& checked) {
+    const Expectation& expected = subject_.expectation(query);
+    const std::string length = checked.of(query, "trace");
+    if (has("-O0") && expected.shortest && !length.empty() && length != std::to_string(*expected.shortest)) {
+      complain("long trace: " + query + " has " + length + " steps, where " + std::to_string(*expected.shortest) +
+               " would do");
+    }
+    if (!expected.offendingLines || checked.of(query, "may_have_more") != "false") {
+      return;
+    }
+    std::set<int> lines;
+    for (int index = 0; index < std::stoi(checked.of(query, "findings")); ++index) {
+      const std::string finding = "findings." + std::to_string(index);
+      if (!checked.of(query, finding + ".event").empty()) {
+        lines.insert(std::stoi(checked.of(query, finding + ".line")));
+      }
+    }
+    if (lines != *expected.offendingLines) {
+      complain("wrong findings: " + query + " lists " + std::to_string(lines.size()) + " rules, and the interpreter " +
+               std::to_string(expected.offendingLines->size()));
+    }
+  }
+
+  const Trial& trial_;
+  const Subject& subject_;
+  Findings findings_;
+};
+
+} // namespace
+
+std::set<std::string> busyPasses(const Model& model) {
+  std::set<std::string> names;
+  for (Id query = 0; query < countOf(model.queries); ++query) {
+    const Model selected = passes::selectQueries(model, {query});
+    for (const Model& input :
+         {selected, after(selected, passes::defaultPipeline(selected, false)).value_or(selected)}) {
+      llvm::for_each(thoseThatChange(input), [&](const passes::Pass& pass) { names.emplace(pass.name); });
+    }
+  }
+  return names;
+}
+
+std::vector<Trial> passTrials(const Subject& subject, unsigned seed) {
+  constexpr std::size_t longestMixture = 6;
+  std::mt19937 random(seed);
+  std::vector<Trial> trials;
+  for (Id query = 0; query < countOf(subject.model().queries); ++query) {
+    const Model selected = passes::selectQueries(subject.model(), {query});
+    // Most passes are meant for what the needed ones leave.
+    const Passes needed = random() % 2 == 0 ? passes::defaultPipeline(selected, false) : Passes();
+    const Passes busy = thoseThatChange(after(selected, needed).value_or(selected));
+    Passes mixture = needed;
+    for (const passes::Pass& pass : busy) {
+      Passes alone = needed;
+      alone.push_back(pass);
+      addPassTrial(selected, alone, trials);
+      if (mixture.size() < longestMixture) {
+        mixture.push_back(busy[random() % busy.size()]);
+      }
+    }
+    if (busy.size() > 1) {
+      addPassTrial(selected, mixture, trials);
+    }
+  }
+  return trials;
+}
+
+std::vector<Trial> levelTrials(const Subject& subject, unsigned seed) {
+  const Model& model = subject.model();
+  std::vector<Trial> trials = {{"check", "-O0"}, {"check", "-O2"}};
+  for (const Query& query : model.queries) {
+    trials.push_back({"check", "-O2", "--property", query.name});
+  }
+  if (!model.rules.empty()) {
+    trials.push_back({"cut", model.rules[seed % model.rules.size()].name});
+  }
+  return trials;
+}
+
+std::vector<Trial> engineTrials(const Subject& /*subject*/, unsigned seed) {
+  return {{"check", "--engine=explicit", "-O0"},
+          {"check", "--engine=symbolic", seed / 2 % 3 == 0 ? "-O2" : "-O0"},
+          {"check", "--engine=flavers"},
+          {"check", "--engine=bpa"},
+          {"concrete"}};
+}
+
+std::vector<Trial> solverTrials(const Subject& /*subject*/, unsigned /*seed*/) {
+  return {{"check", "--engine=cover", "--bound", "path=4"}, {"check", "--engine=smt", "--bound", "history=4"}};
+}
+
+Findings carryOut(const Trial& trial, const Subject& subject) {
+  return Review(trial, subject).run();
+}
+
+} // namespace lowerc::test

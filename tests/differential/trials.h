@@ -1,0 +1,37 @@
+// The ways to check a model, and what is wrong with their answers.
+#pragma once
+
+#include "tests/differential/subject.h"
+
+#include <array>
+
+namespace lowerc::test {
+
+/// One way to check a model, as words:
+///   check OPTION...   lowerc with these options
+///   cut RULE          the same with none, after turning the rule into a bound
+///   concrete          the search with real values
+using Trial = std::vector<std::string>;
+inline constexpr std::array trialWords = {"check", "cut", "concrete"};
+
+/// Each pass on each query that it does something for, alone and in a random order with others.
+std::vector<Trial> passTrials(const Subject& subject, unsigned seed);
+/// `-O0`, and `-O2` for all queries together and for each by itself.
+std::vector<Trial> levelTrials(const Subject& subject, unsigned seed);
+/// Each engine that takes little time, and each that takes more.
+std::vector<Trial> engineTrials(const Subject& subject, unsigned seed);
+std::vector<Trial> solverTrials(const Subject& subject, unsigned seed);
+
+/// The passes that change the model for one of its queries.
+std::set<std::string> busyPasses(const ir::Model& model);
+
+struct Findings {
+  /// The first thing that is wrong; empty if there is none.
+  std::string complaint;
+  /// How often each verdict was given.
+  std::map<std::string, int> verdicts;
+};
+
+Findings carryOut(const Trial& trial, const Subject& subject);
+
+} // namespace lowerc::test
