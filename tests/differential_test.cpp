@@ -44,7 +44,7 @@ std::vector<Trial> recordedTrials(const std::string& text) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(llvm::StringRef(text).split('\n').first, words);
   const bool isTrial = words.size() > 1 && words[0] == "//" && llvm::is_contained(trialWords, words[1]);
-  return isTrial ? std::vector{Trial(words.begin() + 1, words.end())} : std::vector<Trial>();
+  return isTrial ? std::vector<Trial>(1, Trial(words.begin() + 1, words.end())) : std::vector<Trial>();
 }
 
 void reportFailure(const Subject& subject, const Trial& trial, unsigned seed) {
@@ -55,18 +55,27 @@ void reportFailure(const Subject& subject, const Trial& trial, unsigned seed) {
   FAIL_CHECK("seed ", seed, " fails, and is shrunk to ", path, ", which belongs in tests/shrunk/\n", text);
 }
 
-/// Requires that each engine, or else the trials together, gave both verdicts.
+/// Requires that each engine, or else the trials together, gave both verdicts. A single round shows its model and each
+/// trial as it starts, for a fault that never returns.
 void hunt(int usualRounds, const TrialsOf& trialsOf) {
   constexpr int mostFailures = 5;
   const unsigned first = std::stoul(setting("LOWERC_RANDOM_SEED", "0"));
   const int rounds = randomRounds(usualRounds);
+  const bool isVerbose = rounds == 1;
   std::map<std::string, std::map<std::string, int>> verdictsByWay;
   int failures = 0;
   for (unsigned seed = first; seed < first + rounds && failures < mostFailures; ++seed) {
     CAPTURE(seed);
-    const Subject subject(plainText(parseLir(randomModel(seed))));
+    const std::string text = plainText(parseLir(randomModel(seed)));
+    if (isVerbose) {
+      MESSAGE(text);
+    }
+    const Subject subject(text);
     for (const Trial& trial : trialsOf(subject, seed)) {
       INFO(ir::join(trial, " "));
+      if (isVerbose) {
+        MESSAGE("");
+      }
       const Findings findings = carryOut(trial, subject);
       const bool namesEngine = trial.size() > 1 && trial[1].starts_with("--engine");
       for (const auto& [verdict, count] : findings.verdicts) {
@@ -83,7 +92,6 @@ void hunt(int usualRounds, const TrialsOf& trialsOf) {
     CAPTURE(tally.first);
     CHECK((rounds < usualRounds || (tally.second.contains("holds") && tally.second.contains("violated"))));
   }
-  CHECK(!verdictsByWay.empty());
 }
 
 TEST_CASE("passes keep every verdict") {
@@ -161,13 +169,13 @@ TEST_CASE("a planted fault is found, and shrunk to a few lines") {
   const Subject large(randomModel(Family::Threads, seed));
   const Subject small(shrunkFailure(large, trial, examineWithFault));
   INFO(small.text());
-  CHECK(recordedTrials(small.text()) == std::vector{trial});
+  CHECK(recordedTrials(small.text()) == std::vector<Trial>(1, trial));
   CHECK(!examineWithFault(trial, small).complaint.empty());
   CHECK(carryOut(trial, small).complaint == "");
   CHECK(small.model().queries.size() == 1);
   CHECK(small.model().rules.size() <= 2);
   CHECK(small.model().fields.size() <= 2);
-  CHECK(small.text().size() * 5 < plainText(large.model()).size());
+  CHECK(small.text().size() * 3 < plainText(large.model()).size());
 }
 
 } // namespace

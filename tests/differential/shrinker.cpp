@@ -138,9 +138,10 @@ public:
   }
 
 private:
-  /// Among texts of one length, that with the earlier locations is the smaller.
-  bool isProgress(const std::string& text) const {
-    return text.size() != text_.size() ? text.size() < text_.size() : text < text_;
+  /// Words count first, so that `true` is less than `a.t`. Among equals, earlier locations are less.
+  static auto sizeOf(const std::string& text) {
+    const auto isBreak = [](char each) { return each == ' ' || each == '.' || each == '\n'; };
+    return std::tuple(llvm::count_if(text, isBreak), text.size(), text);
   }
 
   bool adopt(const std::string& candidate) {
@@ -150,7 +151,7 @@ private:
     try {
       Model model = parseLir(candidate);
       std::string text = plainText(model);
-      if (!isProgress(text) || !fails_(text)) {
+      if (sizeOf(text) >= sizeOf(text_) || !fails_(text)) {
         return false;
       }
       model_ = std::move(model);

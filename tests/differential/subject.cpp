@@ -13,9 +13,6 @@ using namespace ir;
 
 namespace {
 
-/// The interpreter is slow, and beyond this the unoptimised engines take its place.
-constexpr std::size_t mostInterpretedSteps = 2500;
-
 std::string otherVerdict(const std::string& verdict) {
   return verdict == "holds" ? "violated" : "holds";
 }
@@ -29,9 +26,13 @@ bool takesUnboundedInput(const Model& model) {
   return llvm::any_of(model.rules, [&](const Rule& rule) { return llvm::any_of(rule.parameters, isUnbounded); });
 }
 
+/// The interpreter is slow, so it stops early, and the unoptimised engines then take its place.
 Oracle interpret(const Model& model) {
   const bool doSamplesSuffice = !takesUnboundedInput(model) || llvm::is_contained(model.notes, samplesSuffice);
-  return consultOracle(model, {randomSamples(), doSamplesSuffice, mostInterpretedSteps});
+  // It follows each instance of a monitor through all steps by itself.
+  const auto hasManyInstances = [](const Monitor& monitor) { return monitor.parameters.size() > 1; };
+  const std::size_t mostSteps = llvm::any_of(model.monitors, hasManyInstances) ? 100 : doSamplesSuffice ? 2500 : 300;
+  return consultOracle(model, {randomSamples(), doSamplesSuffice, mostSteps});
 }
 
 /// Another source that the model may stand for: no approximate rule is real, and each unknown value is the first.
@@ -113,7 +114,7 @@ void Subject::learnAboutDoubts(const Oracle& oracle) {
 }
 
 void Subject::learnFromUnoptimisedCheck() {
-  const Checked checked({"check", path_, "-O0", "--threads=1", "--time-limit=10"});
+  const Checked checked({"check", path_, "-O0", "--threads=1", "--time-limit=2"});
   for (auto& [query, expected] : expectations_) {
     if (const std::string verdict = checked.verdict(query); verdict == "holds" || verdict == "violated") {
       expected.wrong.emplace(otherVerdict(verdict), "-O0 says " + verdict);

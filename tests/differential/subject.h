@@ -28,6 +28,8 @@ public:
   const Expectation& expectation(const std::string& query) const { return expectations_.at(query); }
   /// The number of states, if it is certain and an engine would count the same ones.
   std::optional<std::size_t> states() const { return states_; }
+  /// Whether it neither makes objects nor calls.
+  bool isStatic() const { return isStatic_; }
   /// Whether a rule is approximate or marks a bound, be it reached or not.
   bool hasMarkedRules() const;
 

@@ -107,7 +107,7 @@ private:
       return;
     }
     turnIntoBound(model.rules[rule]);
-    const Checked checked = checkLir(plainText(model), {"--threads=1", "--time-limit=5"});
+    const Checked checked = checkLir(plainText(model), {"--threads=1", "--time-limit=2"});
     for (const Query& query : checked.status() == 2 ? std::vector<Query>() : model.queries) {
       noteVerdict(query.name, checked.verdict(query.name));
     }
@@ -115,7 +115,7 @@ private:
 
   void check() {
     Trial arguments = trial_;
-    llvm::append_range(arguments, Trial{subject_.path(), "--time-limit=5", has("-O0") ? "--threads=2" : "--threads=1"});
+    llvm::append_range(arguments, Trial{subject_.path(), "--time-limit=2", has("-O0") ? "--threads=2" : "--threads=1"});
     const Checked checked(arguments);
     if (contains(checked.codes(), code::internal)) {
       complain("internal error: " + checked.text());
@@ -225,7 +225,10 @@ std::vector<Trial> levelTrials(const Subject& subject, unsigned seed) {
   for (const Query& query : model.queries) {
     trials.push_back({"check", "-O2", "--property", query.name});
   }
-  if (!model.rules.empty()) {
+  if (!subject.isStatic()) {
+    // `auto` would start with the solvers, which are slow, and have trials of their own.
+    llvm::for_each(trials, [](Trial& trial) { trial.emplace_back("--engine=explicit"); });
+  } else if (!model.rules.empty()) {
     trials.push_back({"cut", model.rules[seed % model.rules.size()].name});
   }
   return trials;

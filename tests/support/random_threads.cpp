@@ -17,7 +17,7 @@ namespace {
 class ThreadsWriter {
 public:
   ThreadsWriter(Family family, unsigned seed) : family_(family), random_(seed) {
-    threads_.resize(oneIn(3) ? 3 : 2);
+    threads_.resize(family != Family::Frames && oneIn(family == Family::Agents ? 5 : 3) ? 3 : 2);
     locations_ = 3 + below(threads_.size() == 3 ? 2 : 3);
     spelling_ = static_cast<Spelling>(below(4));
     identity_ = static_cast<Identity>(below(hasOneClass() ? 3 : 2));
@@ -185,7 +185,7 @@ private:
       atoms.push_back(some(1, {"exists(f: Job | true)", "exists(f: Job | f at j1)", "(m.made = 2)"}).front());
     }
     predicate_ = expand(atoms.back());
-    atoms.back() = "named";
+    atoms.back() = "watched";
     grammar_["ATOM"] = atoms;
     grammar_ = withQueries(grammar_);
   }
@@ -268,7 +268,7 @@ private:
     text_ += "  field owner: " + identitySort() + perhaps(12, " = any") + " field k: 0..3 = 1 field log: 0..2 }\n";
     text_ += startOfN.empty() ? "" : perhaps(2, "initially s.n != 1 or s.flag\n");
     text_ += startOfT_.empty() ? "" : perhaps(2, "initially not " + over("forall", "$w.t") + "\n");
-    text_ += "predicate named = " + predicate_ + "\n";
+    text_ += "predicate watched = " + predicate_ + "\n";
     text_ += hasAgents_ ? expand("{GROUPS}") : "";
   }
 
