@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(lowerc VERSION 0.1.0 LANGUAGES CXX)
 
 option(LOWERC_TESTS "Build the tests" ON)
+option(LOWERC_MPI "Build the module for mpirun, if Open MPI is installed" ON)
 option(LOWERC_WERROR "Treat warnings as errors" OFF)
 option(LOWERC_UNITY "Compile each folder as one file: much faster from scratch, slower after a small change" ON)
 set(LOWERC_APART "" CACHE STRING "A regular expression for sources to compile on their own, such as those being edited")

@@ -1,4 +1,17 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cluster/mpi/")
 lowerc_layer(lowerc_backends SEES backends SOURCES ${sources}
              TOGETHER explicit+flat+concrete+simulation+dot+ispl flavers+graphs+ocl+bsts bpa+alloy smt+induction
              LINKS lowerc_ir ${Z3_LIBRARY} ${BUDDY_LIBRARY})
+
+# The program loads this from its own folder, and only under mpirun.
+if(MPI_CXX_FOUND)
+  add_library(lowerc_mpi MODULE cluster/mpi/module.cpp)
+  set_target_properties(lowerc_mpi PROPERTIES PREFIX "" OUTPUT_NAME lowerc-mpi
+                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  target_include_directories(lowerc_mpi PRIVATE ${PROJECT_BINARY_DIR}/include/lowerc_backends)
+  target_compile_options(lowerc_mpi PRIVATE ${LOWERC_WARNINGS})
+  target_link_libraries(lowerc_mpi PRIVATE MPI::MPI_CXX)
+else()
+  file(REMOVE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/lowerc-mpi.so)
+endif()

@@ -3,6 +3,11 @@ find_package(pugixml REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(mimalloc REQUIRED)
 
+if(LOWERC_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+
 # libzip's own CMake package insists on its command-line tools.
 find_library(LIBZIP_LIBRARY zip REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)

@@ -1,6 +1,7 @@
 #include "backends/explicit/engine.h"
 
 #include "backends/budget.h"
+#include "backends/cluster/jobs.h"
 #include "backends/explicit/labelling.h"
 #include "backends/explicit/witness.h"
 #include "backends/flat/searches.h"
@@ -38,6 +39,16 @@ public:
       halt_ = watch(haltsEarly(flat_) && !atBound_, true);
     }
   }
+
+  /// The graph is made on one machine, so a search for it is not shared.
+  void shareOut(const std::vector<Id>& queries, const ExplicitOptions& options) {
+    const auto needsGraph = [](const Plan& each) { return each.method == Method::Graph; };
+    if (options.resources.cluster != nullptr && std::none_of(plans_.begin(), plans_.end(), needsGraph)) {
+      search_.shareOut(*options.resources.cluster, describeJob(model_, queries, options));
+    }
+  }
+
+  void follow(Cluster& cluster) { search_.follow(cluster); }
 
   /// Answers that were settled before the budget ran out stay.
   void run(bool whole, std::vector<Answer>& answers) {
@@ -95,11 +106,7 @@ public:
     Statistics counted = search_.statistics();
     const std::vector<Id> own = flat_.grounding.ownVariables();
     if (withoutMonitors && counted.complete && own.size() < flat_.variables().size()) {
-      const std::vector<Node> first = Numbering(search_.store()).partition(search_.stepper().layout().maskOf(own));
-      counted.states = 0;
-      for (Node node = 0; node < first.size(); ++node) {
-        counted.states += first[node] == node ? 1 : 0;
-      }
+      counted.states = search_.countOwnStates();
     }
     return counted;
   }
@@ -249,7 +256,7 @@ private:
     if (query.kind == Query::Kind::Monitor) {
       trace.monitor = query.monitor;
       for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
-        trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, search_.store()[found]));
+        trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, search_.stateOf(found).data()));
       }
     }
     answer.verdict = Verdict::Violated;
@@ -345,6 +352,7 @@ ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& option
     try {
       if (obstacle.empty()) {
         Exploration exploration(model, queries, options);
+        exploration.shareOut(queries, options);
         exploration.run(first && options.countStates, report.answers);
         exploration.warn(warnings);
         report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
@@ -363,6 +371,10 @@ ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& option
     first = false;
   }
   return report;
+}
+
+void serveExplorations(Cluster& cluster) {
+  serveJobs(cluster, [&](const Job& job) { Exploration(job.model, job.queries, job.options).follow(cluster); });
 }
 
 bool isExactWhereReached(const Model& model, const ExplicitOptions& options) {

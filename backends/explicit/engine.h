@@ -30,6 +30,9 @@ std::string obstacleToEnumeration(const ir::Model& model, const ir::Query& query
 /// Answers the queries of a finite model by enumerating its states. What it cannot take is unknown, with the reason.
 ExplicitReport checkExplicitly(const ir::Model& model, const ExplicitOptions& options, ir::Warnings& warnings);
 
+/// On a rank other than the leader: takes a share of the leader's searches, until it is dismissed.
+void serveExplorations(Cluster& cluster);
+
 /// Whether it is certain that no approximate rule can fire, and no bound be reached.
 bool isExactWhereReached(const ir::Model& model, const ExplicitOptions& options);
 

@@ -56,15 +56,18 @@ Game::Choice Game::choiceOf(const Step& step, Id agent) {
 void Game::addJointActions(const Search& search) {
   joint_.resize(graph_.size());
   std::vector<Word> next(search.store().words());
+  StateStore::Unfolded unfolded;
   for (Node node = 0; node < graph_.size(); ++node) {
     checkBudget(search.resources());
+    const Word* state = search.store().load(graph_.numbering().idOf(node), unfolded);
     std::set<Result> results;
     for (const JointStepper& joint : search.stepper().joint()) {
       const Transition& open = flat_.transitions[joint.transition()];
-      joint.forEachFiring(search.store()[graph_.numbering().idOf(node)], next.data(), [&](const auto& firing) {
+      joint.forEachFiring(state, next.data(), [&](const auto& firing) {
         if (firing.hasStep || flat_.model().rules[open.step.rule].mayHalt) {
           results.emplace(choiceOf(joint.stepOf(firing), open.agent),
-                          firing.hasStep ? graph_.numbering().nodeOf(search.store().find(next.data())) : noState);
+                          firing.hasStep ? graph_.numbering().nodeOf(search.store().find(next.data(), &unfolded))
+                                         : noState);
         }
       });
     }

@@ -24,12 +24,13 @@ std::vector<Node> Numbering::partition(const std::vector<Word>& mask) const {
   std::vector<Node> first(size());
   std::vector<Word> view(mask.size());
   std::vector<Word> otherView(mask.size());
+  StateStore::Unfolded unfolded;
   const auto look = [&](Node node, std::vector<Word>& into) {
-    std::transform(mask.begin(), mask.end(), store_[ids_[node]], into.begin(), std::bit_and<>());
+    std::transform(mask.begin(), mask.end(), store_.load(ids_[node], unfolded), into.begin(), std::bit_and<>());
     return into.data();
   };
   for (Node node = 0; node < size(); ++node) {
-    std::size_t index = hashOf(look(node, view), view.size()) & (table.size() - 1);
+    std::size_t index = hashOf(look(node, view), mask) & (table.size() - 1);
     while (table[index] != noState && !sameWords(look(table[index], otherView), view.data(), view.size())) {
       index = (index + 1) & (table.size() - 1);
     }
@@ -59,10 +60,12 @@ void Graph::addEdges(const Search& search) {
     checkBudget(search.resources());
     std::vector<Edge> part;
     std::vector<Word> next(store.words());
+    StateStore::Unfolded unfolded;
     for (Node node = task * nodesPerTask; node < std::min<std::size_t>(size(), (task + 1) * nodesPerTask); ++node) {
       const std::size_t before = part.size();
-      search.stepper().forEachSuccessor(store[numbering_.idOf(node)], next.data(), [&](std::uint32_t transition) {
-        part.push_back({numbering_.nodeOf(store.find(next.data())), transition});
+      const Word* state = store.load(numbering_.idOf(node), unfolded);
+      search.stepper().forEachSuccessor(state, next.data(), [&](std::uint32_t transition) {
+        part.push_back({numbering_.nodeOf(store.find(next.data(), &unfolded)), transition});
       });
       if (loops && part.size() == before) {
         part.push_back({node, idling});

@@ -66,8 +66,9 @@ NodeSet Labelling::atom(const Expr& condition) {
   Program& program = search_.stepper().program();
   const Program::Entry entry = program.compile(condition);
   NodeSet result(graph_.size());
+  StateStore::Unfolded unfolded;
   for (Node node = 0; node < graph_.size(); ++node) {
-    result[node] = program.test(entry, search_.store()[graph_.numbering().idOf(node)]);
+    result[node] = program.test(entry, search_.store().load(graph_.numbering().idOf(node), unfolded));
   }
   return result;
 }

@@ -1,27 +1,45 @@
 #include "backends/explicit/layout.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace lowerc::backends {
 
 using namespace ir;
 
 Layout::Layout(const FlatModel& flat) : flat_(flat) {
-  constexpr int wordBits = 64;
-  std::vector<int> used = {0};
-  for (Id id = 0; id < countOf(flat.variables()); ++id) {
-    const Sort& sort = flat.variables()[id].sort;
-    const std::int64_t high = flat.grounding.highestCode(sort);
-    const int bits = static_cast<int>(std::bit_width(static_cast<Word>(high - sort.low)));
-    const auto hasRoom = [&](int taken) { return taken + bits <= wordBits; };
-    const auto word = static_cast<std::size_t>(std::find_if(used.begin(), used.end(), hasRoom) - used.begin());
-    used.resize(std::max(used.size(), word + 1));
-    slots_.push_back({static_cast<std::uint32_t>(word), static_cast<std::uint32_t>(bits == 0 ? 0 : used[word]),
-                      (Word{1} << bits) - 1, sort.low});
-    used[word] += bits;
+  constexpr unsigned wordBits = 64;
+  std::size_t totalBits = 0;
+  for (const Variable& variable : flat.variables()) {
+    const auto span = static_cast<Word>(flat.grounding.highestCode(variable.sort) - variable.sort.low);
+    slots_.push_back({0, 0, (Word{1} << std::bit_width(span)) - 1, variable.sort.low});
+    totalBits += slots_.back().bits();
+  }
+  std::vector<unsigned> used(std::max<std::size_t>(1, (totalBits + wordBits - 1) / wordBits));
+  Id lastObject = none;
+  std::size_t objects = 0;
+  for (Id id = 0; id < countOf(slots_); ++id) {
+    Slot& slot = slots_[id];
+    if (slot.mask == 0) {
+      continue;
+    }
+    const Id object = flat.variables()[id].cell.object;
+    objects += std::exchange(lastObject, object) == object ? 0 : 1;
+    const std::size_t first = used.size() <= 2 ? 0 : objects % 4 * used.size() / 4;
+    std::size_t tried = 0;
+    while (tried < used.size() && used[(first + tried) % used.size()] + slot.bits() > wordBits) {
+      ++tried;
+    }
+    slot.word = tried < used.size() ? (first + tried) % used.size() : used.size();
+    used.resize(std::max<std::size_t>(used.size(), slot.word + 1));
+    slot.shift = used[slot.word];
+    used[slot.word] += slot.bits();
   }
   words_ = used.size();
+}
+
+Word Layout::spanOf(const Expr& variable) const {
+  return static_cast<Word>(flat_.grounding.highestCode(variable.sort())) - static_cast<Word>(variable.sort().low);
 }
 
 Value Layout::valueOf(Id variable, const Word* state) const {

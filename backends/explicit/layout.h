@@ -3,6 +3,7 @@
 #include "backends/flat/flat_model.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Slot {
   Word mask = 0;
   std::int64_t low = 0;
 
+  unsigned bits() const { return std::bit_width(mask); }
   Word load(const Word* state) const { return (state[word] >> shift) & mask; }
   Word place(std::int64_t code) const { return static_cast<Word>(code - low) << shift; }
   void store(Word* state, std::int64_t code) const { state[word] = (state[word] & ~(mask << shift)) | place(code); }
@@ -40,7 +42,8 @@ inline bool sameWords(const Word* left, const Word* right, std::size_t count) {
   return difference == 0;
 }
 
-/// Packs each variable into as few bits as it needs, none across two words.
+/// Packs each variable into as few bits as it needs, none across two words. In a long state, objects that follow one
+/// another lie in different quarters: they tend to run side by side, and `StateTree` stores each quarter apart.
 class Layout {
 public:
   explicit Layout(const FlatModel& flat);
@@ -49,6 +52,8 @@ public:
   const Slot& operator[](ir::Id variable) const { return slots_[variable]; }
   /// For an open transition, the state is followed by the next one, and then by a word for each input.
   Slot slotOf(const ir::Expr& variable) const;
+  /// How many values a variable has, less one.
+  Word spanOf(const ir::Expr& variable) const;
   ir::Value valueOf(ir::Id variable, const Word* state) const;
   /// The bits of these variables.
   std::vector<Word> maskOf(const std::vector<ir::Id>& variables) const;

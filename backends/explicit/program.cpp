@@ -2,6 +2,8 @@
 
 #include "ir/limits.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <array>
 #include <limits>
 #include <map>
@@ -24,18 +26,71 @@ std::optional<std::pair<Expr, std::int64_t>> asEquality(const Expr& condition) {
 }
 
 Program::Program(const Layout& layout) : layout_(layout) {
-  add(Code::Constant, 1);
-  add(Code::Return);
+  compile(Expr());
 }
 
 Program::Entry Program::compile(const Expr& expr) {
-  if (expr.isTrue()) {
-    return always;
+  if (const auto known = entries_.find(expr); known != entries_.end()) {
+    return known->second;
   }
-  const auto entry = static_cast<Entry>(code_.size());
+  Routine routine{static_cast<std::uint32_t>(code_.size())};
+  if (std::vector<Expr> variables; fitsTable(expr, variables)) {
+    routine = tabulate(expr, variables);
+  } else {
+    emit(expr);
+    add(Code::Return);
+  }
+  routines_.push_back(routine);
+  return entries_[expr] = routines_.size() - 1;
+}
+
+bool Program::fitsTable(const Expr& expr, std::vector<Expr>& variables) const {
+  constexpr unsigned mostBits = 8;
+  // Tables that do not stay in the cache are slower than code.
+  constexpr std::size_t mostEntries = std::size_t{1} << 17U;
+  if (tables_.size() > mostEntries) {
+    return false;
+  }
+  if (!expr.is(Op::Variable)) {
+    return llvm::all_of(expr.operands(), [&](const Expr& operand) { return fitsTable(operand, variables); });
+  }
+  if (llvm::is_contained(variables, expr)) {
+    return true;
+  }
+  const unsigned bitsSoFar = variables.empty() ? 0 : layout_.slotOf(variables.front()).bits();
+  variables.push_back(expr);
+  return variables.size() <= 2 && bitsSoFar + layout_.slotOf(expr).bits() <= mostBits;
+}
+
+Program::Routine Program::tabulate(const Expr& expr, const std::vector<Expr>& variables) {
+  std::array<Slot, 2> slots;
+  std::array<Word, 2> spans{};
+  for (std::size_t index = 0; index < variables.size(); ++index) {
+    slots[index] = layout_.slotOf(variables[index]);
+    spans[index] = layout_.spanOf(variables[index]);
+  }
+  const auto bitsOf = [](const Slot& slot) {
+    return Bits{slot.word, static_cast<std::uint8_t>(slot.shift), static_cast<std::uint8_t>(slot.mask)};
+  };
+  const Routine table{static_cast<std::uint32_t>(tables_.size()), true, static_cast<std::uint8_t>(slots[0].bits()),
+                      bitsOf(slots[0]), bitsOf(slots[1])};
+  tables_.resize(tables_.size() + ((slots[1].mask + 1) << table.columnBits));
+
+  const std::size_t start = code_.size();
+  isTabulating_ = true;
   emit(expr);
+  isTabulating_ = false;
   add(Code::Return);
-  return entry;
+  std::vector<Word> state(2 * layout_.words());
+  for (Word row = 0; row <= spans[1]; ++row) {
+    for (Word column = 0; column <= spans[0]; ++column) {
+      slots[0].store(state.data(), slots[0].low + static_cast<std::int64_t>(column));
+      slots[1].store(state.data(), slots[1].low + static_cast<std::int64_t>(row));
+      tables_[table.start + (row << table.columnBits) + column] = interpret(start, state.data());
+    }
+  }
+  code_.resize(start);
+  return table;
 }
 
 std::size_t Program::add(Code code, std::int64_t operand) {
@@ -48,6 +103,12 @@ void Program::landHere(std::size_t jump) {
 }
 
 void Program::emit(const Expr& expr) {
+  const auto isCompound = [](const Expr& operand) { return !operand.operands().empty(); };
+  if (std::vector<Expr> variables;
+      !isTabulating_ && llvm::any_of(expr.operands(), isCompound) && fitsTable(expr, variables)) {
+    add(Code::LookUp, compile(expr));
+    return;
+  }
   switch (expr.op()) {
   case Op::Constant:
     add(Code::Constant, codeOf(expr.value()));
@@ -120,11 +181,11 @@ void Program::emitTest(Op op, const Slot& slot, std::int64_t constant) {
       {negated ? Code::Outside : Code::Within, from, isEquality(op) ? 0 : std::numeric_limits<std::int64_t>::max()});
 }
 
-std::int64_t Program::run(Entry entry, const Word* state) const {
+std::int64_t Program::interpret(std::uint32_t start, const Word* state) const {
   std::array<std::int64_t, limits::expressionDepth> stack;
   std::int64_t* top = stack.data();
   std::int64_t value = 0;
-  for (const Instruction* next = &code_[entry];; ++next) {
+  for (const Instruction* next = &code_[start];; ++next) {
     switch (next->code) {
     case Code::Return:
       return value;
@@ -133,6 +194,9 @@ std::int64_t Program::run(Entry entry, const Word* state) const {
       break;
     case Code::Load:
       value = static_cast<std::int64_t>(next->slot.load(state)) + next->slot.low;
+      break;
+    case Code::LookUp:
+      value = lookUp(routines_[next->operand], state);
       break;
     case Code::Within:
       value = static_cast<std::int64_t>(next->slot.load(state) - next->slot.low <= static_cast<Word>(next->operand));

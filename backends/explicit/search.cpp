@@ -1,10 +1,11 @@
-// Level-synchronous breadth-first search. Each batch of the frontier takes two phases: tasks expand their states into
-// an outbox for each shard, then each shard takes its mail in task order. Batches and tasks are cut without regard to
-// the number of threads, so ids, parents and traces are the same for any number. Probing one shard at a time also
-// lets table entries be fetched ahead.
+// Level-synchronous breadth-first search. A level is taken in batches, each with the next few states of every shard.
+// They are cut without regard to the number of threads or ranks, so ids, counts and traces are the same for any number.
 #include "backends/explicit/search.h"
 
 #include "backends/budget.h"
+#include "backends/cluster/team.h"
+
+#include <numeric>
 
 namespace lowerc::backends {
 
@@ -12,222 +13,100 @@ using namespace ir;
 
 namespace {
 
-constexpr std::size_t tasksPerBatch = 64;
-
-/// Fewer states where each may have many long successors, to bound the outboxes.
-std::size_t statesPerTask(const FlatModel& flat, std::size_t words) {
-  constexpr std::size_t outboxWords = std::size_t{1} << 20U;
-  if (std::any_of(flat.transitions.begin(), flat.transitions.end(), std::mem_fn(&Transition::isOpen))) {
+/// Fewer where each may have many long successors, to bound those that wait to be stored.
+std::uint32_t statesPerShardAndBatch(const Stepper& stepper) {
+  constexpr std::size_t wordsPerShard = std::size_t{1} << 20U;
+  if (!stepper.joint().empty()) {
     return 16;
   }
-  return std::clamp<std::size_t>(outboxWords / ((flat.transitions.size() + 1) * (words + 1)), 4, 1024);
+  const std::size_t wordsPerState = (stepper.mostEnabled() + 1) * (stepper.layout().words() + 2);
+  return std::clamp<std::size_t>(wordsPerShard / wordsPerState, 1, 2048);
 }
 
 } // namespace
 
 Search::Search(const FlatModel& flat, const Resources& resources, std::uint64_t widest)
-    : resources_(resources), widest_(widest), stepper_(flat, widest), store_(stepper_.layout().words()),
-      statesPerTask_(statesPerTask(flat, store_.words())), harvests_(tasksPerBatch) {
-  for (const Transition& transition : flat.transitions) {
-    const bool exact = flat.model().rules[transition.step.rule].approximation().empty();
-    interests_.push_back({exact ? none : transition.step.rule});
-  }
-}
+    : resources_(resources), stepper_(flat, widest), explorer_(stepper_, resources, widest) {}
+
+Search::~Search() = default;
 
 std::size_t Search::watch(const Expr& condition, bool onlyIfStuck) {
-  open_.push_back(watches_.size());
-  watches_.push_back({stepper_.program().compile(condition), onlyIfStuck});
-  return open_.back();
+  found_.push_back(noState);
+  return explorer_.watch(condition, onlyIfStuck, none);
 }
 
 std::size_t Search::watchFiring(const Expr& condition, Id transition) {
-  interests_[transition].watches.push_back(watches_.size());
-  watches_.push_back({stepper_.program().compile(condition), false, transition});
-  return watches_.size() - 1;
+  found_.push_back(noState);
+  return explorer_.watch(condition, false, transition);
 }
 
-void Search::addInitialStates() {
-  constexpr std::size_t statesBetweenChecks = 4096;
-  std::size_t count = 0;
-  const auto reducer = reduction_ != nullptr && reduction_->permutes() ? reduction_->worker() : nullptr;
-  stepper_.forEachInitial([&](const Word* initial) {
-    std::vector<Word> words(initial, initial + store_.words());
-    Word* state = words.data();
-    if (reducer) {
-      reducer->canonicalise(state);
-    }
-    const Word hash = hashOf(state, store_.words());
-    store_.insert(StateStore::shardOf(hash), StateStore::tagOf(hash), state, noState);
-    if (++count % statesBetweenChecks == 0) {
-      checkBudget(resources_, store_.bytes());
-    }
-    if (count > widest_) {
-      throw OutOfBudget("there were still further initial states");
-    }
-    return true;
-  });
+void Search::shareOut(Cluster& cluster, const Message& job) {
+  team_ = Team::gather(cluster, job, explorer_);
 }
 
-std::vector<StateId> Search::takeFrontier() {
-  std::vector<StateId> frontier;
-  for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
-    for (; queued_[shard] < store_.sizeOf(shard); ++queued_[shard]) {
-      frontier.push_back(StateStore::idOf(shard, queued_[shard]));
-    }
-  }
-  return frontier;
+void Search::follow(Cluster& cluster) {
+  Team::join(cluster, explorer_);
 }
 
 void Search::run(const std::function<bool()>& hasEnough) {
-  addInitialStates();
-  initial_ = takeFrontier();
-  for (std::vector<StateId> frontier = initial_; !frontier.empty(); frontier = takeFrontier()) {
-    for (std::span<const StateId> rest = frontier; !rest.empty();) {
+  const std::uint32_t most = statesPerShardAndBatch(stepper_);
+  record(team_ ? team_->start() : explorer_.start());
+  for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
+    for (std::size_t position = 0; position < sizes_[shard]; ++position) {
+      initial_.push_back(StateStore::idOf(shard, position));
+    }
+  }
+  for (ShardCounts levelEnd = sizes_; batch_.end != levelEnd; levelEnd = sizes_) {
+    while (batch_.end != levelEnd) {
       if (hasEnough()) {
         return;
       }
-      checkBudget(resources_, store_.bytes());
-      const std::size_t count = std::min(rest.size(), statesPerTask_ * tasksPerBatch);
-      runBatch(rest.first(count));
-      rest = rest.subspan(count);
+      checkBudget(resources_, bytes_);
+      batch_.begin = batch_.end;
+      for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
+        batch_.end[shard] = std::min(batch_.begin[shard] + most, levelEnd[shard]);
+      }
+      record(team_ ? team_->run(batch_) : explorer_.run(batch_));
     }
   }
   complete_ = true;
-  harvests_.clear();
+  explorer_.dropScratch();
 }
 
-void Search::runBatch(std::span<const StateId> states) {
-  const std::size_t tasks = (states.size() + statesPerTask_ - 1) / statesPerTask_;
-  // Starting a thread costs about as much as expanding a few hundred states.
-  const unsigned threads = std::min<std::size_t>(resources_.threads, 1 + states.size() / 256);
-  parallelFor(tasks, threads, [&](std::size_t task) {
-    const std::span<const StateId> rest = states.subspan(task * statesPerTask_);
-    expand(rest.first(std::min(rest.size(), statesPerTask_)), harvests_[task]);
-  });
-  parallelFor(StateStore::shardCount, threads, [&](std::size_t shard) { deliver(shard, tasks); });
-  for (std::size_t task = 0; task < tasks; ++task) {
-    record(harvests_[task]);
-  }
-  std::erase_if(open_, [&](std::size_t watch) { return watches_[watch].found != noState; });
-}
-
-void Search::expand(std::span<const StateId> states, Harvest& harvest) const {
-  // Room around the scratch state keeps it off the cache lines that other threads write.
-  constexpr std::size_t padding = 16;
-  const std::size_t words = store_.words();
-  harvest.scratch.resize(words + 2 * padding);
-  harvest.open = open_;
-  harvest.sightings.clear();
-  for (Outbox& outbox : harvest.outboxes) {
-    outbox.used = 0;
-  }
-  Word* next = &harvest.scratch[padding];
-  std::uint64_t transitions = 0;
-  Id approximateRule = none;
-  if (reduction_ != nullptr && !harvest.reducer) {
-    harvest.reducer = reduction_->worker();
-  }
-  std::vector<std::uint32_t> enabled;
-  for (const StateId id : states) {
-    const auto post = [&](std::uint32_t transition) {
-      const Word hash = hashOf(next, words);
-      Outbox& outbox = harvest.outboxes[StateStore::shardOf(hash)];
-      if (outbox.used + words + 1 > outbox.words.size()) {
-        outbox.words.resize(2 * (outbox.used + words + 1));
-      }
-      outbox.words[outbox.used] = (Word{StateStore::tagOf(hash)} << 32U) | id;
-      copyWords(next, words, &outbox.words[outbox.used + 1]);
-      outbox.used += words + 1;
-      ++transitions;
-      const Interest& interest = interests_[transition];
-      approximateRule = std::max(approximateRule, interest.approximateRule);
-      if (!interest.watches.empty()) {
-        notice(id, interest, harvest);
-      }
-    };
-    const auto overflow = [&](std::uint32_t transition, Id variable) {
-      harvest.overflows.emplace(stepper_.flat().transitions[transition].step.rule, variable);
-    };
-    const std::uint64_t before = transitions;
-    if (reduction_ == nullptr) {
-      stepper_.forEachSuccessor(store_[id], next, post, overflow);
-    } else {
-      enabled.clear();
-      stepper_.forEachSuccessor(store_[id], next, [&](std::uint32_t each) { enabled.push_back(each); }, overflow);
-      if (reduction_->selects() && !enabled.empty()) {
-        harvest.reducer->select(store_[id], enabled);
-      }
-      for (const std::uint32_t transition : enabled) {
-        stepper_.fire(transition, store_[id], next);
-        if (reduction_->permutes()) {
-          harvest.reducer->canonicalise(next);
-        }
-        post(transition);
-      }
-    }
-    look(id, transitions == before, harvest);
-  }
-  harvest.transitions = transitions;
-  harvest.approximateRule = approximateRule;
-}
-
-void Search::notice(StateId id, const Interest& interest, Harvest& harvest) const {
-  for (const std::size_t watch : interest.watches) {
-    if (watches_[watch].found == noState && stepper_.program().test(watches_[watch].condition, store_[id])) {
-      harvest.sightings.emplace_back(watch, id);
+void Search::record(const Tally& tally) {
+  sizes_ = tally.sizes;
+  bytes_ = tally.bytes;
+  transitions_ += tally.transitions;
+  approximateRule_ = approximateRule_ != none ? approximateRule_ : tally.approximateRule;
+  overflows_.insert(tally.overflows.begin(), tally.overflows.end());
+  batch_.found.clear();
+  for (const auto& [watch, state] : tally.sightings) {
+    if (found_[watch] == noState) {
+      found_[watch] = state;
+      batch_.found.push_back(watch);
     }
   }
 }
 
-void Search::look(StateId id, bool stuck, Harvest& harvest) const {
-  for (std::size_t index = 0; index < harvest.open.size();) {
-    const Watch& watch = watches_[harvest.open[index]];
-    if ((stuck || !watch.onlyIfStuck) && stepper_.program().test(watch.condition, store_[id])) {
-      harvest.sightings.emplace_back(harvest.open[index], id);
-      harvest.open[index] = harvest.open.back();
-      harvest.open.pop_back();
-    } else {
-      ++index;
-    }
+Statistics Search::statistics() const {
+  if (!team_) {
+    return {store().size(), transitions_, complete_};
   }
+  const std::vector<std::uint64_t>& shares = team_->statesPerRank();
+  return {std::accumulate(shares.begin(), shares.end(), std::uint64_t{0}), transitions_, complete_, "", shares};
 }
 
-void Search::deliver(unsigned shard, std::size_t harvests) {
-  const std::size_t stride = store_.words() + 1;
-  const std::size_t lead = 8 * stride;
-  for (std::size_t task = 0; task < harvests; ++task) {
-    const Outbox& outbox = harvests_[task].outboxes[shard];
-    const auto tagAt = [&](std::size_t offset) { return StateStore::tagOf(outbox.words[offset]); };
-    // Three cursors move in step: the first fetches table entries, the second states, and the last inserts.
-    for (std::size_t offset = 0; outbox.used > 0 && offset < outbox.used + 2 * lead; offset += stride) {
-      if (offset < outbox.used) {
-        store_.prefetch(shard, tagAt(offset));
-      }
-      if (offset >= lead && offset - lead < outbox.used) {
-        store_.prefetchMatch(shard, tagAt(offset - lead));
-      }
-      if (offset >= 2 * lead) {
-        const Word* letter = &outbox.words[offset - 2 * lead];
-        store_.insert(shard, StateStore::tagOf(*letter), letter + 1, static_cast<StateId>(*letter));
-      }
-    }
-  }
+std::uint64_t Search::countOwnStates() const {
+  return team_ ? team_->countOwn() : store().countOwn(resources_.threads);
 }
 
-void Search::record(const Harvest& harvest) {
-  transitions_ += harvest.transitions;
-  approximateRule_ = approximateRule_ != none ? approximateRule_ : harvest.approximateRule;
-  overflows_.insert(harvest.overflows.begin(), harvest.overflows.end());
-  for (const auto& [watch, state] : harvest.sightings) {
-    if (watches_[watch].found == noState) {
-      watches_[watch].found = state;
-    }
-  }
+std::vector<Word> Search::stateOf(StateId state) const {
+  return team_ ? team_->fetch(state).words : store()[state];
 }
 
 std::vector<StateId> Search::pathTo(StateId state) const {
   std::vector<StateId> path;
-  for (; state != noState; state = store_.parentOf(state)) {
+  for (; state != noState; state = team_ ? team_->fetch(state).parent : store().parentOf(state)) {
     path.push_back(state);
   }
   std::reverse(path.begin(), path.end());
@@ -236,7 +115,7 @@ std::vector<StateId> Search::pathTo(StateId state) const {
 
 Trace Search::traceTo(std::size_t watch) const {
   Trace trace = traceOf(pathTo(found(watch)));
-  if (const Id transition = watches_[watch].transition; transition != none) {
+  if (const Id transition = explorer_.transitionOf(watch); transition != none) {
     trace.steps.push_back(stepper_.flat().transitions[transition].step);
   }
   return trace;
@@ -244,11 +123,12 @@ Trace Search::traceTo(std::size_t watch) const {
 
 StateRun Search::runAlong(const std::vector<StateId>& path) const {
   StateRun run;
+  run.reserve(path.size());
   for (const StateId id : path) {
-    run.emplace_back(store_[id], store_[id] + store_.words());
+    run.push_back(stateOf(id));
   }
-  if (reduction_ != nullptr) {
-    reduction_->unwind(run);
+  if (const Reduction* reduction = explorer_.reduction(); reduction != nullptr) {
+    reduction->unwind(run);
   }
   return run;
 }
@@ -269,12 +149,12 @@ Trace Search::traceThrough(const StateRun& run) const {
 }
 
 Step Search::stepBetween(const Word* state, const Word* wanted) const {
-  std::vector<Word> next(store_.words());
+  std::vector<Word> next(store().words());
   // Of several transitions between two states, an exact one makes the better evidence.
   std::set<std::pair<bool, std::uint32_t>> between;
   stepper_.forEachSuccessor(state, next.data(), [&](std::uint32_t transition) {
     if (sameWords(next.data(), wanted, next.size())) {
-      between.emplace(interests_[transition].approximateRule != none, transition);
+      between.emplace(explorer_.isApproximate(transition), transition);
     }
   });
   const std::uint32_t best = between.begin()->second;

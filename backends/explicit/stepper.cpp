@@ -1,5 +1,7 @@
 #include "backends/explicit/stepper.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <map>
 
 namespace lowerc::backends {
@@ -7,8 +9,6 @@ namespace lowerc::backends {
 using namespace ir;
 
 namespace {
-
-constexpr Word widestIndex = 0xFFFF;
 
 /// Assigns the arbitrary variables one at a time, and abandons a branch once the initial condition is false.
 class InitialStates {
@@ -49,32 +49,53 @@ private:
   std::vector<std::pair<Id, std::vector<Value>>> arbitrary_;
 };
 
+/// The variable and code that best tell when the guard may hold; the variable is `none` if there is none.
+std::pair<Id, std::int64_t> filingOf(const Expr& guard, const FlatModel& flat, const Layout& layout) {
+  // Locations come first, since few objects have them and each is tested by many transitions.
+  const auto merit = [&](Id variable) {
+    return std::pair(flat.variables()[variable].cell.field == none, layout[variable].mask);
+  };
+  std::pair<Id, std::int64_t> best(none, 0);
+  for (const Expr& conjunct : guard.conjuncts()) {
+    const auto equality = asEquality(conjunct);
+    if (equality && (best.first == none || merit(equality->first.id()) > merit(best.first))) {
+      best = {equality->first.id(), equality->second};
+    }
+  }
+  return best;
+}
+
 } // namespace
 
 Stepper::Stepper(const FlatModel& flat, std::uint64_t widest) : flat_(flat), layout_(flat), program_(layout_) {
-  std::map<Id, std::map<Word, std::vector<Compiled>>> filed;
+  std::map<Id, std::map<std::int64_t, std::vector<std::uint32_t>>> filed;
   for (std::uint32_t id = 0; id < flat.transitions.size(); ++id) {
-    if (flat.transitions[id].isOpen) {
+    const Transition& transition = flat.transitions[id];
+    if (transition.isOpen) {
       joint_.emplace_back(flat, id, layout_, program_, widest);
+      effects_.emplace_back();
       continue;
     }
-    Compiled compiled{id};
-    const auto [variable, code] = compile(flat.transitions[id], compiled);
-    filed[variable][variable == none ? 0 : code - layout_[variable].low].push_back(std::move(compiled));
+    effects_.push_back(compile(transition));
+    const auto [variable, code] = filingOf(transition.guard, flat, layout_);
+    filed[variable][code].push_back(id);
   }
-  for (auto& [variable, byValue] : filed) {
-    Index index{variable == none ? Slot() : layout_[variable]};
-    for (Word value = 0; value <= index.slot.mask + 1; ++value) {
-      index.starts.push_back(transitions_.size());
-      if (const auto found = byValue.find(value); found != byValue.end() && value <= index.slot.mask) {
-        std::move(found->second.begin(), found->second.end(), std::back_inserter(transitions_));
+  // Guards that read the same variables stand together, which is what the sieve is fast on.
+  std::vector<Expr> guards;
+  for (const auto& [variable, byCode] : filed) {
+    std::size_t most = 0;
+    for (const auto& [code, ids] : byCode) {
+      most = std::max(most, ids.size());
+      for (const std::uint32_t id : ids) {
+        guards.push_back(flat.transitions[id].guard);
+        guarded_.push_back({id, program_.compile(flat.transitions[id].inRange)});
       }
     }
-    indexes_.push_back(std::move(index));
+    mostEnabled_ += most;
   }
-  positions_.resize(flat.transitions.size());
-  for (std::uint32_t position = 0; position < transitions_.size(); ++position) {
-    positions_[transitions_[position].id] = position;
+  guards_ = Sieve(guards, layout_, program_);
+  if (layout_.words() <= Key::words) {
+    llvm::transform(effects_, std::back_inserter(shortEffects_), shortened);
   }
 }
 
@@ -82,51 +103,38 @@ void Stepper::forEachInitial(const std::function<bool(const Word*)>& see) const 
   InitialStates(flat_, layout_).run(see);
 }
 
-void Stepper::merge(std::vector<Pattern>& patterns, const Slot& slot, std::int64_t code) {
-  auto pattern =
-      std::find_if(patterns.begin(), patterns.end(), [&](const Pattern& each) { return each.word == slot.word; });
-  if (pattern == patterns.end()) {
-    pattern = patterns.insert(pattern, {slot.word, 0, 0});
+Stepper::Effect Stepper::compile(const Transition& transition) {
+  Effect effect;
+  for (const auto& [variable, value] : transition.assignments) {
+    const Slot& slot = layout_[variable];
+    if (!value.isConstant()) {
+      effect.computed.push_back({slot, program_.compile(value)});
+      continue;
+    }
+    auto pattern = llvm::find_if(effect.constants, [&](const Pattern& each) { return each.word == slot.word; });
+    if (pattern == effect.constants.end()) {
+      pattern = effect.constants.insert(pattern, {slot.word, 0, 0});
+    }
+    pattern->mask |= slot.mask << slot.shift;
+    pattern->bits |= slot.place(codeOf(value.value()));
   }
-  pattern->mask |= slot.mask << slot.shift;
-  pattern->bits |= slot.place(code);
+  return effect;
 }
 
-std::pair<Id, std::int64_t> Stepper::compile(const Transition& transition, Compiled& compiled) {
-  std::map<Id, std::int64_t> equalities;
-  std::vector<Expr> rest;
-  for (const Expr& conjunct : transition.guard.conjuncts()) {
-    const auto equality = asEquality(conjunct);
-    const Slot slot = equality ? layout_.slotOf(equality->first) : Slot();
-    if (!equality || static_cast<Word>(equality->second - slot.low) > slot.mask ||
-        !equalities.emplace(equality->first.id(), equality->second).second) {
-      rest.push_back(conjunct);
-    }
+Stepper::ShortEffect Stepper::shortened(const Effect& effect) {
+  std::array<Word, Key::words> assigned{};
+  std::array<Word, Key::words> set{};
+  for (const Pattern& constant : effect.constants) {
+    assigned[constant.word] = constant.mask;
+    set[constant.word] = constant.bits;
   }
-  // Locations come first, since few objects have them and each is tested by many transitions.
-  const auto merit = [&](Id variable) {
-    return std::pair(flat_.variables()[variable].cell.field == none, layout_[variable].mask);
-  };
-  std::pair<Id, std::int64_t> key(none, 0);
-  for (const auto& [variable, code] : equalities) {
-    if (layout_[variable].mask <= widestIndex && (key.first == none || merit(variable) > merit(key.first))) {
-      key = {variable, code};
-    }
+  for (const Computed& computed : effect.computed) {
+    assigned[computed.slot.word] |= computed.slot.mask << computed.slot.shift;
   }
-  equalities.erase(key.first);
-  for (const auto& [variable, code] : equalities) {
-    merge(compiled.tests, layout_[variable], code);
-  }
-  compiled.guard = program_.compile(allOf(rest));
-  compiled.inRange = program_.compile(transition.inRange);
-  for (const auto& [variable, value] : transition.assignments) {
-    if (value.isConstant()) {
-      merge(compiled.constants, layout_[variable], codeOf(value.value()));
-    } else {
-      compiled.computed.push_back({layout_[variable], program_.compile(value)});
-    }
-  }
-  return key;
+  ShortEffect made{
+      .kept = {~assigned[0], ~assigned[1]}, .set = {set[0], set[1]}, .hasMore = effect.computed.size() > 1};
+  made.first = effect.computed.empty() ? made.first : effect.computed.front();
+  return made;
 }
 
 } // namespace lowerc::backends

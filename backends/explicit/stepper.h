@@ -1,6 +1,8 @@
 #pragma once
 
 #include "backends/explicit/joint_stepper.h"
+#include "backends/explicit/key.h"
+#include "backends/explicit/sieve.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -9,12 +11,14 @@
 
 namespace lowerc::backends {
 
-/// Computes the successors of packed states without allocating. Transitions are indexed by one equality of their
-/// guard, usually a location; other equalities are tested, and constants assigned, a word at a time.
+/// Computes the successors of packed states without allocating. A sieve finds the guards that hold, and constants are
+/// assigned a word at a time.
 class Stepper {
 public:
   /// A state with more than `widest` joint actions throws `OutOfBudget`.
   Stepper(const FlatModel& flat, std::uint64_t widest);
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
 
   const FlatModel& flat() const { return flat_; }
   const Layout& layout() const { return layout_; }
@@ -22,6 +26,8 @@ public:
   const Program& program() const { return program_; }
 
   const std::vector<JointStepper>& joint() const { return joint_; }
+  /// No state enables more transitions than this, apart from the open ones.
+  std::size_t mostEnabled() const { return mostEnabled_; }
 
   /// Calls `see` with each initial state, until it returns false.
   void forEachInitial(const std::function<bool(const Word*)>& see) const;
@@ -30,21 +36,59 @@ public:
   /// transition that only a value out of range prevents. The variable may be `none`.
   template <class See, class Overflow>
   void forEachSuccessor(const Word* state, Word* next, const See& see, const Overflow& overflow) const {
-    for (const Index& index : indexes_) {
-      const std::uint32_t* range = &index.starts[index.slot.load(state)];
-      for (std::uint32_t position = range[0]; position < range[1]; ++position) {
-        const Compiled& transition = transitions_[position];
-        if (!isEnabled(transition, state)) {
-          continue;
-        }
-        if (program_.test(transition.inRange, state)) {
-          apply(transition, state, next);
-          see(transition.id);
-        } else {
-          overflow(transition.id, ir::none);
-        }
-      }
+    const auto take = [&](std::uint32_t transition) {
+      fire(transition, state, next);
+      see(transition);
+    };
+    guards_.forEachTrue(state, [&](std::size_t guard) { offer(guarded_[guard], state, take, overflow); });
+    forEachJointSuccessor(state, next, see, overflow);
+  }
+
+  template <class See>
+  void forEachSuccessor(const Word* state, Word* next, const See& see) const {
+    forEachSuccessor(state, next, see, [](std::uint32_t /*transition*/, ir::Id /*variable*/) {});
+  }
+
+  /// For `forEachEnabled`, over a series of states.
+  Sieve::Memory memory() const { return Sieve::Memory(guards_); }
+  /// Calls `see` with each transition that has a successor and is not open, without making that successor.
+  template <class See, class Overflow>
+  void forEachEnabled(const Word* state, Sieve::Memory& memory, const See& see, const Overflow& overflow) const {
+    guards_.forEachTrue(state, memory, [&](std::size_t guard) { offer(guarded_[guard], state, see, overflow); });
+  }
+
+  /// The successor by a transition that has one, and is not open.
+  void fire(std::uint32_t transition, const Word* state, Word* next) const {
+    const Effect& effect = effects_[transition];
+    copyWords(state, layout_.words(), next);
+    for (const Pattern& constant : effect.constants) {
+      next[constant.word] = (next[constant.word] & ~constant.mask) | constant.bits;
     }
+    for (const Computed& computed : effect.computed) {
+      computed.slot.store(next, program_.run(computed.value, state));
+    }
+  }
+
+  /// The same for a state that is short enough to be its own key. The result stays in registers.
+  Key fireShort(std::uint32_t transition, const Word* state, Key same) const {
+    const ShortEffect& effect = shortEffects_[transition];
+    Key next{(same.low & effect.kept.low) | effect.set.low, (same.high & effect.kept.high) | effect.set.high};
+    const auto assign = [&](const Computed& computed) {
+      const Word bits = computed.slot.place(program_.run(computed.value, state));
+      const Word isHigh = -Word{computed.slot.word};
+      next.low |= bits & ~isHigh;
+      next.high |= bits & isHigh;
+    };
+    assign(effect.first);
+    if (effect.hasMore) {
+      std::for_each(effects_[transition].computed.begin() + 1, effects_[transition].computed.end(), assign);
+    }
+    return next;
+  }
+
+  /// As `forEachSuccessor`, for the open transitions alone.
+  template <class See, class Overflow>
+  void forEachJointSuccessor(const Word* state, Word* next, const See& see, const Overflow& overflow) const {
     for (const JointStepper& each : joint_) {
       each.forEachFiring(state, next, [&](const JointStepper::Firing& firing) {
         if (firing.hasStep) {
@@ -54,16 +98,6 @@ public:
         }
       });
     }
-  }
-
-  template <class See>
-  void forEachSuccessor(const Word* state, Word* next, const See& see) const {
-    forEachSuccessor(state, next, see, [](std::uint32_t /*transition*/, ir::Id /*variable*/) {});
-  }
-
-  /// The successor by a transition that has one, and is not open.
-  void fire(std::uint32_t transition, const Word* state, Word* next) const {
-    apply(transitions_[positions_[transition]], state, next);
   }
 
 private:
@@ -76,50 +110,44 @@ private:
     Slot slot;
     Program::Entry value;
   };
-  struct Compiled {
-    std::uint32_t id = 0;
-    Program::Entry guard = Program::always;
-    Program::Entry inRange = Program::always;
-    std::vector<Pattern> tests;
+  struct Effect {
     std::vector<Pattern> constants;
     std::vector<Computed> computed;
   };
-  /// The transitions that need each value of one variable.
-  struct Index {
-    Slot slot;
-    std::vector<std::uint32_t> starts;
+  struct ShortEffect {
+    Key kept;
+    Key set;
+    /// Without a computed value this sets no bit, which is cheaper than to ask.
+    Computed first = {{.low = 1}, Program::always};
+    bool hasMore = false;
+  };
+  struct Guarded {
+    std::uint32_t transition;
+    Program::Entry inRange;
   };
 
-  bool isEnabled(const Compiled& transition, const Word* state) const {
-    for (const Pattern& test : transition.tests) {
-      if ((state[test.word] & test.mask) != test.bits) {
-        return false;
-      }
-    }
-    return program_.test(transition.guard, state);
-  }
-
-  void apply(const Compiled& transition, const Word* state, Word* next) const {
-    copyWords(state, layout_.words(), next);
-    for (const Pattern& constant : transition.constants) {
-      next[constant.word] = (next[constant.word] & ~constant.mask) | constant.bits;
-    }
-    for (const Computed& computed : transition.computed) {
-      computed.slot.store(next, program_.run(computed.value, state));
+  template <class See, class Overflow>
+  void offer(const Guarded& guarded, const Word* state, const See& see, const Overflow& overflow) const {
+    if (program_.test(guarded.inRange, state)) {
+      see(guarded.transition);
+    } else {
+      overflow(guarded.transition, ir::none);
     }
   }
 
-  static void merge(std::vector<Pattern>& patterns, const Slot& slot, std::int64_t code);
-  /// Returns the variable and code that the transition is filed under; the variable is `none` if there is none.
-  std::pair<ir::Id, std::int64_t> compile(const Transition& transition, Compiled& compiled);
+  Effect compile(const Transition& transition);
+  static ShortEffect shortened(const Effect& effect);
 
   const FlatModel& flat_;
   Layout layout_;
   Program program_;
-  std::vector<Compiled> transitions_;
-  std::vector<std::uint32_t> positions_;
-  std::vector<Index> indexes_;
+  Sieve guards_;
+  /// In the order of the guards.
+  std::vector<Guarded> guarded_;
+  std::vector<Effect> effects_;
+  std::vector<ShortEffect> shortEffects_;
   std::vector<JointStepper> joint_;
+  std::size_t mostEnabled_ = 0;
 };
 
 } // namespace lowerc::backends

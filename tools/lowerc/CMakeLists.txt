@@ -7,8 +7,12 @@ target_compile_definitions(lowerc_driver PRIVATE LOWERC_VERSION="${PROJECT_VERSI
 add_executable(lowerc main.cpp)
 target_include_directories(lowerc PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(lowerc PRIVATE ${LOWERC_WARNINGS})
+target_compile_definitions(lowerc PRIVATE LOWERC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lowerc PRIVATE lowerc_driver)
 # Models are made of small allocations, which it keeps closer together. The sanitizers bring their own allocator.
 if(NOT LOWERC_SANITIZE)
   target_link_libraries(lowerc PRIVATE mimalloc)
+endif()
+if(TARGET lowerc_mpi)
+  add_dependencies(lowerc lowerc_mpi)
 endif()

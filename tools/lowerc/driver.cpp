@@ -3,6 +3,7 @@
 #include "backends/alloy/emitter.h"
 #include "backends/bpa/engine.h"
 #include "backends/bsts/emitter.h"
+#include "backends/cluster/jobs.h"
 #include "backends/explicit/engine.h"
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
@@ -122,8 +123,9 @@ Status statusOf(const Report& report) {
 
 class Invocation {
 public:
-  Invocation(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err)
-      : arguments_(arguments), json_(wantsJson(arguments)), out_(out), err_(err) {}
+  Invocation(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
+             backends::Cluster* cluster)
+      : arguments_(arguments), json_(wantsJson(arguments)), out_(out), err_(err), cluster_(cluster) {}
 
   Status run() {
     try {
@@ -139,7 +141,8 @@ public:
 
 private:
   Status work() {
-    const Options options = parseOptions(arguments_);
+    Options options = parseOptions(arguments_);
+    options.resources.cluster = cluster_;
     if (!options.message.empty()) {
       out_ << options.message;
       return Status::Success;
@@ -243,16 +246,26 @@ private:
   bool json_;
   std::ostream& out_;
   std::ostream& err_;
+  backends::Cluster* cluster_;
   Warnings warnings_;
 };
 
 } // namespace
 
-int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err, backends::Cluster* cluster) {
   // Readers and passes recurse as deeply as the limits allow, whatever the caller's own stack.
   constexpr unsigned stackBytes = 1024U << 20U;
-  Status status = Status::BadInput;
-  llvm::thread(llvm::Optional<unsigned>(stackBytes), [&] { status = Invocation(arguments, out, err).run(); }).join();
+  Status status = Status::Success;
+  llvm::thread(llvm::Optional<unsigned>(stackBytes), [&] {
+    if (cluster != nullptr && cluster->rank() != backends::Cluster::leader) {
+      backends::serveExplorations(*cluster);
+      return;
+    }
+    status = Invocation(arguments, out, err, cluster).run();
+    if (cluster != nullptr) {
+      backends::dismiss(*cluster);
+    }
+  }).join();
   return static_cast<int>(status);
 }
 

@@ -4,9 +4,14 @@
 #include <string>
 #include <vector>
 
+namespace lowerc::backends {
+class Cluster;
+}
+
 namespace lowerc::driver {
 
-/// The whole program. Returns its exit status.
-int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err);
+/// The whole program. Returns its exit status. With a `cluster`, all its ranks must call this, and the first reports.
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
+        backends::Cluster* cluster = nullptr);
 
 } // namespace lowerc::driver

@@ -1,7 +1,47 @@
+#include "backends/cluster/launcher.h"
 #include "tools/lowerc/driver.h"
+#include "tools/lowerc/options.h"
+#include "tools/lowerc/report.h"
 
 #include <iostream>
+#include <sstream>
+
+namespace lowerc::driver {
+namespace {
+
+constexpr int badInput = 2;
+
+int runAsRank(unsigned rank, const char* program, const std::vector<std::string>& arguments) try {
+  std::unique_ptr<backends::Cluster> cluster = backends::joinCluster(program);
+  // Only the leader reads its arguments, and what the others were asked is not to be dropped.
+  if (!backends::isUnanimous(*cluster, LOWERC_VERSION + ir::join(arguments, std::string(1, '\0')))) {
+    if (rank != backends::Cluster::leader) {
+      return 0;
+    }
+    throw ir::Error(ir::code::badCommandLine, {},
+                    "under mpirun, all ranks need the same arguments and release of lowerc");
+  }
+  // A run that loses a rank has no report.
+  std::ostringstream report;
+  const int status = run(arguments, report, std::cerr, cluster.get());
+  cluster.reset();
+  return (std::cout << report.view()).flush() ? status : badInput;
+} catch (const ir::Error& error) {
+  if (rank == backends::Cluster::leader && wantsJson(arguments)) {
+    std::cout << formatJson({.diagnostics = error.diagnostics()});
+  } else {
+    std::cerr << formatDiagnostic(error.diagnostic());
+  }
+  return badInput;
+}
+
+} // namespace
+} // namespace lowerc::driver
 
 int main(int argc, char** argv) {
-  return lowerc::driver::run({argv + 1, argv + argc}, std::cout, std::cerr);
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (const std::optional<unsigned> rank = lowerc::backends::launchedRank()) {
+    return lowerc::driver::runAsRank(*rank, argv[0], arguments);
+  }
+  return lowerc::driver::run(arguments, std::cout, std::cerr);
 }

@@ -114,6 +114,8 @@ std::string shortPlace(const ir::Place& place);
 std::string valueLine(const std::string& name, const Shown& value);
 /// The steps that it shares with the trace just `above` it are not written again.
 std::string formatTrace(const SourceTrace& trace, const SourceTrace* above = nullptr);
+/// The states that each rank has stored, in digits.
+std::vector<std::string> sharesOf(const backends::Statistics& statistics);
 std::string formatResults(const Report& report);
 std::string formatJson(const Report& report);
 

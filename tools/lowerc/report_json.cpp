@@ -39,6 +39,9 @@ public:
             json_.attribute("transitions", std::to_string(*transitions));
           }
           json_.attribute("complete", report.statistics->complete);
+          if (!report.statistics->statesPerRank.empty()) {
+            strings("states_per_rank", sharesOf(*report.statistics));
+          }
         }
       });
       if (report.output) {

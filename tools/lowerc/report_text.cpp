@@ -247,6 +247,15 @@ std::string formatDiagnostic(const Diagnostic& diagnostic) {
          (place && place.line > 0 ? sourceLineWithCaret(place) : "");
 }
 
+std::vector<std::string> sharesOf(const backends::Statistics& statistics) {
+  std::vector<std::string> shares;
+  shares.reserve(statistics.statesPerRank.size());
+  for (const std::uint64_t share : statistics.statesPerRank) {
+    shares.push_back(std::to_string(share));
+  }
+  return shares;
+}
+
 std::string formatResults(const Report& report) {
   ResultWriter writer(report.results);
   std::string lines = report.results.empty() ? "The model has no properties.\n" : "";
@@ -273,6 +282,8 @@ std::string formatResults(const Report& report) {
   if (report.statistics) {
     lines +=
         (report.statistics->complete ? "Explored all " : "Explored ") + report.statistics->exactStates() + " states.\n";
+    const std::vector<std::string> shares = sharesOf(*report.statistics);
+    lines += shares.empty() ? "" : "The ranks stored " + ir::join(shares, " + ") + " states.\n";
   }
   return lines;
 }

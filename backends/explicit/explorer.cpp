@@ -1,0 +1,328 @@
+// A batch takes two phases. Tasks expand its states into an outbox for each shard, and then each shard takes its mail
+// in the order of the states that sent it. That order is the same however the batch is cut among tasks and ranks.
+#include "backends/explicit/explorer.h"
+
+#include "backends/budget.h"
+#include "backends/explicit/digest.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+std::vector<Word> maskOfAll(const Stepper& stepper) {
+  std::vector<Id> variables(stepper.flat().variables().size());
+  std::iota(variables.begin(), variables.end(), 0);
+  return stepper.layout().maskOf(variables);
+}
+
+unsigned threadsFor(std::size_t states, const Resources& resources) {
+  // Starting a thread costs about as much as expanding a few hundred states.
+  return std::min<std::size_t>(resources.threads, 1 + states / 512);
+}
+
+/// The `index`th of `count` parts, cut at multiples of `unit`.
+template <class Item>
+std::span<const Item> partOf(const std::vector<Item>& items, std::size_t index, std::size_t count, std::size_t unit) {
+  const auto cut = [&](std::size_t at) { return items.size() / unit * at / count * unit; };
+  return std::span(items).subspan(cut(index), cut(index + 1) - cut(index));
+}
+
+} // namespace
+
+void Tally::add(const Tally& later) {
+  std::transform(sizes.begin(), sizes.end(), later.sizes.begin(), sizes.begin(), std::plus<>());
+  bytes = std::max(bytes, later.bytes);
+  transitions += later.transitions;
+  approximateRule = std::max(approximateRule, later.approximateRule);
+  overflows.insert(later.overflows.begin(), later.overflows.end());
+  llvm::append_range(sightings, later.sightings);
+}
+
+/// One task. Its thread makes it, which keeps its memory off the cache lines that other threads write.
+class Explorer::Expansion {
+public:
+  Expansion(const Explorer& explorer, Harvest& harvest)
+      : explorer_(explorer), stepper_(explorer.stepper_), store_(explorer.store_), harvest_(harvest),
+        guards_(stepper_.memory()), lookout_(explorer.lookout_), isOpen_(explorer.watches_.size()),
+        next_(store_.words()), selects_(explorer.reduction_ != nullptr && explorer.reduction_->selects()),
+        permutes_(explorer.reduction_ != nullptr && explorer.reduction_->permutes()),
+        isPlain_(!selects_ && !permutes_ && store_.words() <= Key::words && explorer.ranks_ == 1) {
+    llvm::transform(explorer.watches_, isOpen_.begin(), std::mem_fn(&Watch::isOpen));
+    if ((selects_ || permutes_) && !harvest.reducer) {
+      harvest.reducer = explorer.reduction_->worker();
+    }
+  }
+
+  [[gnu::flatten]] void expand(StateId id) {
+    id_ = id;
+    const Word* state = store_.load(id, unfolded_);
+    const auto overflow = [&](std::uint32_t transition, Id variable) {
+      harvest_.tally.overflows.emplace(stepper_.flat().transitions[transition].step.rule, variable);
+    };
+    const std::uint64_t before = harvest_.tally.transitions;
+    if (isPlain_) {
+      const Key same = Key::of(state, store_.words());
+      const auto take = [&](std::uint32_t transition) {
+        const Key next = stepper_.fireShort(transition, state, same);
+        harvest_.outboxes[store_.shardFor(next)].add({next, id});
+        note(transition);
+      };
+      stepper_.forEachEnabled(state, guards_, take, overflow);
+    } else {
+      enabled_.clear();
+      stepper_.forEachEnabled(state, guards_, [&](std::uint32_t each) { enabled_.push_back(each); }, overflow);
+      takeEnabled(state);
+    }
+    stepper_.forEachJointSuccessor(state, next_.data(), [&](std::uint32_t each) { post(each); }, overflow);
+    explorer_.alternatives_.forEachTrue(state, lookout_, [&](std::size_t alternative) {
+      lookout_.ignore(alternative);
+      sight(explorer_.watchOf_[alternative]);
+    });
+    if (harvest_.tally.transitions == before) {
+      test(explorer_.stuckWatches_);
+    }
+  }
+
+private:
+  void takeEnabled(const Word* state) {
+    if (selects_ && !enabled_.empty()) {
+      harvest_.reducer->select(state, enabled_);
+    }
+    for (const std::uint32_t transition : enabled_) {
+      stepper_.fire(transition, state, next_.data());
+      if (permutes_) {
+        harvest_.reducer->canonicalise(next_.data());
+      }
+      post(transition);
+    }
+  }
+
+  void post(std::uint32_t transition) {
+    const unsigned shard = store_.shardFor(next_.data());
+    if (const unsigned rank = explorer_.rankOf(shard); rank == explorer_.rank_) {
+      harvest_.outboxes[shard].add({store_.keyOf(next_.data(), &unfolded_), id_});
+    } else {
+      Message& parcel = harvest_.parcels[rank];
+      parcel.push_back(id_);
+      llvm::for_each(next_, [&](Word word) { parcel.push_back(word); });
+    }
+    note(transition);
+  }
+
+  void note(std::uint32_t transition) {
+    const Interest& interest = explorer_.interests_[transition];
+    ++harvest_.tally.transitions;
+    harvest_.tally.approximateRule = std::max(harvest_.tally.approximateRule, interest.approximateRule);
+    if (!interest.watches.empty()) {
+      test(interest.watches);
+    }
+  }
+
+  [[gnu::noinline]] void test(const std::vector<std::size_t>& watches) {
+    for (const std::size_t watch : watches) {
+      if (isOpen_[watch] && stepper_.program().test(explorer_.watches_[watch].test, unfolded_.words.data())) {
+        sight(watch);
+      }
+    }
+  }
+
+  void sight(std::size_t watch) {
+    isOpen_[watch] = false;
+    harvest_.tally.sightings.emplace_back(watch, id_);
+  }
+
+  const Explorer& explorer_;
+  const Stepper& stepper_;
+  const StateStore& store_;
+  Harvest& harvest_;
+  Sieve::Memory guards_;
+  Sieve::Memory lookout_;
+  std::vector<bool> isOpen_;
+  StateId id_ = noState;
+  StateStore::Unfolded unfolded_;
+  std::vector<std::uint32_t> enabled_;
+  std::vector<Word> next_;
+  bool selects_;
+  bool permutes_;
+  /// Whether successors are keys as they are made.
+  bool isPlain_;
+};
+
+Explorer::Explorer(Stepper& stepper, const Resources& resources, std::uint64_t mostInitial)
+    : stepper_(stepper), resources_(resources), mostInitial_(mostInitial),
+      store_(maskOfAll(stepper), stepper.layout().maskOf(stepper.flat().grounding.ownVariables())) {
+  const FlatModel& flat = stepper.flat();
+  for (const Transition& transition : flat.transitions) {
+    const bool exact = flat.model().rules[transition.step.rule].approximation().empty();
+    interests_.push_back({exact ? none : transition.step.rule});
+  }
+}
+
+std::size_t Explorer::watch(const Expr& condition, bool onlyIfStuck, Id transition) {
+  watches_.push_back({condition, onlyIfStuck, transition});
+  return watches_.size() - 1;
+}
+
+void Explorer::takeShare(unsigned rank, unsigned ranks) {
+  rank_ = rank;
+  ranks_ = ranks;
+}
+
+Word Explorer::digest() const {
+  Digest digest(stepper_.flat());
+  for (const Watch& watch : watches_) {
+    digest.add(watch.condition);
+    digest.add(watch.onlyIfStuck ? 1 : 0);
+    digest.add(watch.transition);
+  }
+  for (const Interest& interest : interests_) {
+    digest.add(interest.approximateRule);
+  }
+  digest.add(reduction_ != nullptr && reduction_->selects() ? 1 : 0);
+  digest.add(reduction_ != nullptr && reduction_->permutes() ? 1 : 0);
+  return digest.value();
+}
+
+void Explorer::compileWatches() {
+  std::vector<Expr> alternatives;
+  for (std::size_t index = 0; index < watches_.size(); ++index) {
+    Watch& watch = watches_[index];
+    if (watch.onlyIfStuck || watch.transition != none) {
+      watch.test = stepper_.program().compile(watch.condition);
+      (watch.onlyIfStuck ? stuckWatches_ : interests_[watch.transition].watches).push_back(index);
+    } else {
+      llvm::append_range(alternatives, operandsUnder(Op::Or, watch.condition));
+      watchOf_.resize(alternatives.size(), index);
+    }
+  }
+  alternatives_ = Sieve(alternatives, stepper_.layout(), stepper_.program());
+  lookout_ = Sieve::Memory(alternatives_);
+}
+
+void Explorer::addInitialStates() {
+  constexpr std::size_t statesBetweenChecks = 4096;
+  std::size_t count = 0;
+  const auto reducer = reduction_ != nullptr && reduction_->permutes() ? reduction_->worker() : nullptr;
+  std::vector<Word> state;
+  stepper_.forEachInitial([&](const Word* initial) {
+    state.assign(initial, initial + store_.words());
+    if (reducer) {
+      reducer->canonicalise(state.data());
+    }
+    if (const unsigned shard = store_.shardFor(state.data()); rankOf(shard) == rank_) {
+      const Letter letter(store_.keyOf(state.data()), noState);
+      store_.insert(shard, {&letter, 1});
+    }
+    if (++count % statesBetweenChecks == 0) {
+      checkBudget(resources_, store_.bytes());
+    }
+    if (count > mostInitial_) {
+      throw OutOfBudget("there were still further initial states");
+    }
+    return true;
+  });
+}
+
+Tally Explorer::start() {
+  compileWatches();
+  addInitialStates();
+  Tally tally;
+  takeStock(tally);
+  return tally;
+}
+
+Tally Explorer::run(const Batch& batch) {
+  return deliver(expand(batch));
+}
+
+void Explorer::provide(std::size_t harvests) {
+  while (harvests_.size() < harvests) {
+    harvests_.emplace_back().parcels.resize(ranks_);
+  }
+}
+
+std::vector<Message> Explorer::expand(const Batch& batch) {
+  for (const std::size_t watch : batch.found) {
+    watches_[watch].isOpen = false;
+    const auto [first, end] = std::equal_range(watchOf_.begin(), watchOf_.end(), watch);
+    for (auto alternative = first; alternative != end; ++alternative) {
+      lookout_.ignore(alternative - watchOf_.begin());
+    }
+  }
+  states_.clear();
+  for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
+    for (std::size_t position = batch.begin[shard]; position < batch.end[shard] && rankOf(shard) == rank_; ++position) {
+      states_.push_back(StateStore::idOf(shard, position));
+    }
+  }
+  constexpr unsigned tasksPerThread = 4;
+  const unsigned threads = threadsFor(states_.size(), resources_);
+  tasks_ = threads == 1 ? 1 : threads * tasksPerThread;
+  provide(tasks_);
+  parallelFor(tasks_, threads, [&](std::size_t task) {
+    Expansion expansion(*this, harvests_[task]);
+    for (const StateId id : partOf(states_, task, tasks_, 1)) {
+      expansion.expand(id);
+    }
+  });
+  std::vector<Message> parcels(ranks_);
+  for (unsigned rank = 0; rank < ranks_; ++rank) {
+    for (std::size_t task = 0; task < tasks_; ++task) {
+      llvm::append_range(parcels[rank], harvests_[task].parcels[rank]);
+      harvests_[task].parcels[rank].clear();
+    }
+  }
+  return parcels;
+}
+
+void Explorer::unpack(std::span<const Word> parcel, Harvest& harvest) const {
+  for (; !parcel.empty(); parcel = parcel.subspan(1 + store_.words())) {
+    const Word* state = &parcel[1];
+    harvest.outboxes[store_.shardFor(state)].add({store_.keyOf(state), static_cast<StateId>(parcel[0])});
+  }
+}
+
+Tally Explorer::deliver(const std::vector<Message>& parcels) {
+  const unsigned threads = threadsFor(states_.size(), resources_);
+  // The harvests of the ranks before this one, its own, and those of the ranks after it.
+  const std::size_t partsEach = (threads + ranks_ - 1) / ranks_;
+  const std::size_t parts = ranks_ == 1 ? 0 : ranks_ * partsEach;
+  provide(tasks_ + parts);
+  parallelFor(parts, threads, [&](std::size_t part) {
+    unpack(partOf(parcels[part / partsEach], part % partsEach, partsEach, 1 + store_.words()),
+           harvests_[tasks_ + part]);
+  });
+  std::vector<std::size_t> order(tasks_ + parts);
+  std::iota(order.begin(), order.end(), 0);
+  std::rotate(order.begin(), order.begin() + tasks_, order.begin() + tasks_ + rank_ * partsEach);
+
+  store_.tidy();
+  parallelFor(StateStore::shardCount, threads, [&](std::size_t shard) {
+    for (const std::size_t harvest : order) {
+      if (const std::span<const Letter> letters = harvests_[harvest].outboxes[shard].take(); !letters.empty()) {
+        store_.insert(shard, letters);
+      }
+    }
+  });
+  Tally tally;
+  for (std::size_t task = 0; task < tasks_; ++task) {
+    tally.add(std::exchange(harvests_[task].tally, {}));
+  }
+  takeStock(tally);
+  return tally;
+}
+
+void Explorer::takeStock(Tally& tally) const {
+  for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
+    tally.sizes[shard] = store_.sizeOf(shard);
+  }
+  tally.bytes = store_.bytes();
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "backends/explicit/key.h"
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace lowerc::backends {
+
+/// Numbers keys as they come. Any threads may use it at once, and only a new key takes a lock.
+class KeyTable {
+public:
+  KeyTable();
+
+  std::uint32_t numberOf(const Key& key);
+  const Key& operator[](std::uint32_t number) const { return current_.load(std::memory_order_acquire)->keys[number]; }
+
+  // These three are for when no other thread is at work.
+  std::size_t size() const { return current_.load()->keys.size(); }
+  std::size_t bytes() const;
+  /// Frees what the table has outgrown.
+  void tidy();
+
+private:
+  /// A larger one takes the place of one that is full, while other threads may still be reading that.
+  struct Generation {
+    explicit Generation(std::size_t capacity);
+    /// The entry that has the key, or the empty one where it belongs, with its content.
+    std::pair<std::size_t, std::uint32_t> probe(const Key& key) const;
+    void add(const Key& key);
+
+    /// Open addressing. An entry is a number plus one.
+    std::vector<std::atomic<std::uint32_t>> entries;
+    /// They never move.
+    std::vector<Key> keys;
+  };
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Generation>> generations_;
+  std::atomic<Generation*> current_;
+};
+
+/// Gives each state of some length a key of its own, and turns keys back into states.
+class StateTree {
+public:
+  /// A state, with the keys of its parts.
+  struct Unfolded {
+    std::vector<Word> words;
+    std::vector<Key> keys;
+  };
+
+  /// No state has other bits than `used`.
+  explicit StateTree(const std::vector<Word>& used);
+
+  void unfold(const Key& key, Unfolded& state) const {
+    state.words.resize(words_);
+    if (isShort()) {
+      state.words.back() = key.high;
+      state.words.front() = key.low;
+    } else {
+      state.keys.resize(nodes_.size());
+      unfold(0, key, state);
+    }
+  }
+  /// It is quick where the state differs little from `near`, which may be null. Any threads may call it at once.
+  Key keyOf(const Word* state, const Unfolded* near) const {
+    return isShort() ? Key::of(state, words_) : fold(0, state, near);
+  }
+
+  // These three are for when no other thread is at work.
+  /// No key so far has a lane with more bits than this one's.
+  Key widest() const;
+  std::size_t bytes() const;
+  void tidy();
+
+private:
+  struct Node {
+    std::size_t first = 0;
+    std::size_t words = 0;
+    /// The first of its four, unless it is a leaf.
+    std::size_t children = 0;
+    /// Null for the root, and where there are no words.
+    std::unique_ptr<KeyTable> table;
+  };
+
+  bool isShort() const { return words_ <= Key::words; }
+  void unfold(std::size_t index, const Key& key, Unfolded& state) const;
+  Key fold(std::size_t index, const Word* state, const Unfolded* near) const;
+
+  std::size_t words_;
+  Key usedIfShort_;
+  /// The root comes first.
+  std::vector<Node> nodes_;
+};
+
+} // namespace lowerc::backends
