@@ -3,9 +3,14 @@
 #include "backends/budget.h"
 #include "backends/cluster/jobs.h"
 #include "backends/explicit/labelling.h"
+#include "backends/explicit/lookout.h"
 #include "backends/explicit/witness.h"
+#include "backends/flat/reachability.h"
 #include "backends/flat/searches.h"
+#include "backends/reduction/reducer.h"
 #include "ir/formulas.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <memory>
@@ -21,13 +26,24 @@ FlatModel flattenFor(const Model& model, std::vector<Id> queries, bool areListed
   return flatten(model, queries, Opening::Joint);
 }
 
+bool areGoals(const Expr& formula) {
+  return llvm::all_of(formula.conjuncts(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
+}
+
+/// Whether the query says that some goals stay within reach, whatever happens.
+bool asksRecovery(const Model& model, const Query& query) {
+  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  return query.kind == Query::Kind::Formula && query.formula.is(Op::AG) && areGoals(query.formula[0]) &&
+         llvm::none_of(model.monitors, isAssumption);
+}
+
 /// One search, and the queries that it answers.
 class Exploration {
 public:
   Exploration(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options)
-      : model_(model), mostStates_(options.mostStates), isJoint_(hasJointRules(model)),
-        flat_(flattenFor(model, queries, !isJoint_)),
-        search_(flat_, options.resources, isJoint_ ? mostStates_ : SIZE_MAX) {
+      : model_(model), options_(options), isJoint_(hasJointRules(model)), flat_(flattenFor(model, queries, !isJoint_)),
+        search_(flat_, options.resources, isJoint_ ? options_.mostStates : SIZE_MAX),
+        lookout_(search_, options_.reduces) {
     for (const auto& [rule, condition] : flat_.bounds) {
       bounds_.emplace_back(rule, watch(condition));
       atBound_ = atBound_ || condition;
@@ -40,20 +56,18 @@ public:
     }
   }
 
-  /// The graph is made on one machine, so a search for it is not shared.
-  void shareOut(const std::vector<Id>& queries, const ExplicitOptions& options) {
-    const auto needsGraph = [](const Plan& each) { return each.method == Method::Graph; };
-    if (options.resources.cluster != nullptr && std::none_of(plans_.begin(), plans_.end(), needsGraph)) {
-      search_.shareOut(*options.resources.cluster, describeJob(model_, queries, options));
-    }
+  void follow(Cluster& cluster) {
+    lookout_.prepare();
+    search_.follow(cluster);
   }
-
-  void follow(Cluster& cluster) { search_.follow(cluster); }
 
   /// Answers that were settled before the budget ran out stay.
   void run(bool whole, std::vector<Answer>& answers) {
     std::string failure;
     try {
+      lookout_.prepare();
+      shareOut();
+      const std::uint64_t weight = lookout_.reducer() != nullptr ? lookout_.reducer()->weight() : 1;
       search_.run([&] {
         const bool isDone =
             !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
@@ -61,7 +75,7 @@ public:
         constexpr std::uint64_t actionsPerState = 20;
         const Statistics done = search_.statistics();
         const std::uint64_t work = isJoint_ ? done.transitions.value_or(0) / actionsPerState : 0;
-        hasGivenUp_ = !isDone && std::max(done.states, work) > mostStates_;
+        hasGivenUp_ = !isDone && std::max(done.states * weight, work) > options_.mostStates;
         return isDone || hasGivenUp_;
       });
     } catch (const OutOfBudget& limit) {
@@ -78,23 +92,25 @@ public:
       } catch (const OutOfBudget& limit) {
         failure = limit.what();
       }
-      if (answer.verdict == Verdict::Unknown && answer.reason.empty()) {
+      if (answer.verdict == Verdict::Unknown && answer.reason.empty() && !llvm::is_contained(deferred_, each.query)) {
         answer.reason = failure + " after " + std::to_string(search_.statistics().states) + " states";
       }
     }
   }
 
   bool hasGivenUp() const { return hasGivenUp_; }
+  /// The queries that the reduced graph has left to the whole one.
+  const std::vector<Id>& deferred() const { return deferred_; }
 
   bool isExactWhereReached() {
     const auto isInexact = [&] { return search_.approximateRule() != none || reachedBound() != none; };
-    search_.run([&] { return isInexact() || search_.statistics().states > mostStates_; });
+    search_.run([&] { return isInexact() || search_.statistics().states > options_.mostStates; });
     return search_.statistics().complete && !isInexact();
   }
 
   bool excludesEveryRun() {
     const std::size_t end = watch(Expr(), true);
-    search_.run([&] { return hasFound(end) || search_.statistics().states > mostStates_; });
+    search_.run([&] { return hasFound(end) || search_.statistics().states > options_.mostStates; });
     if (hasFound(end) || !search_.statistics().complete) {
       return false;
     }
@@ -116,7 +132,7 @@ public:
       warnOfOverflow(flat_, rule, variable, warnings);
     }
     if (halt_ && hasFound(*halt_)) {
-      warnOfDeadlock(model_, search_.traceTo(*halt_), warnings);
+      warnOfDeadlock(model_, lookout_.nearest({*halt_}).trace, warnings);
     }
     if (search_.statistics().complete && search_.initialStates().empty()) {
       warnOfNoStart(warnings);
@@ -124,7 +140,7 @@ public:
   }
 
 private:
-  enum class Method { Avoid, List, Reach, Graph };
+  enum class Method { Avoid, List, Reach, Recover, Graph };
   struct Plan {
     Id query;
     Method method;
@@ -133,7 +149,21 @@ private:
     std::vector<std::pair<Id, Id>> sites;
   };
 
-  bool hasFound(std::size_t watch) const { return search_.found(watch) != noState; }
+  /// The graph is made on one machine, so a search for it is not shared.
+  void shareOut() {
+    std::vector<Id> queries;
+    for (const Plan& each : plans_) {
+      if (each.method == Method::Graph || (each.method == Method::Recover && lookout_.reducer() == nullptr)) {
+        return;
+      }
+      queries.push_back(each.query);
+    }
+    if (options_.resources.cluster != nullptr) {
+      search_.shareOut(*options_.resources.cluster, describeJob(model_, queries, options_));
+    }
+  }
+
+  bool hasFound(std::size_t watch) const { return lookout_.hasFound(watch); }
 
   Id reachedBound() const {
     const auto isReached = [&](const auto& bound) { return hasFound(bound.second); };
@@ -162,7 +192,7 @@ private:
     Plan list{query, Method::List};
     for (const Offence& offence : offencesOf(flat_, model_.monitors[model_.queries[query].monitor])) {
       list.watches.push_back(offence.transition == none ? watch(offence.condition)
-                                                        : search_.watchFiring(offence.condition, offence.transition));
+                                                        : lookout_.watchFiring(offence.condition, offence.transition));
       list.sites.emplace_back(offence.edge,
                               offence.transition == none ? none : flat_.transitions[offence.transition].step.rule);
     }
@@ -170,7 +200,7 @@ private:
   }
 
   std::size_t watch(const Expr& condition, bool onlyIfStuck = false) {
-    return search_.watch(condition && !flat_.excluded, onlyIfStuck);
+    return lookout_.watch(condition && !flat_.excluded, onlyIfStuck);
   }
 
   bool hasOneInitialState() const {
@@ -197,23 +227,31 @@ private:
     if (query.formula.isPlain(Op::AG)) {
       return {id, Method::Avoid, {watch(!flat_.grounding.ground(query.formula[0]))}};
     }
-    const std::vector<Expr> goals = query.formula.conjuncts();
-    if (!hasOneInitialState() ||
-        !std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return goal.isPlain(Op::EF); })) {
+    if (options_.reduces && asksRecovery(model_, query)) {
+      return {id, Method::Recover, {watch(!allOf(goalsOf(query.formula[0])), true)}};
+    }
+    if (!hasOneInitialState() || !areGoals(query.formula)) {
       return {id, Method::Graph};
     }
     Plan reach{id, Method::Reach};
-    for (const Expr& goal : goals) {
-      reach.watches.push_back(watch(flat_.grounding.ground(goal[0])));
+    for (const Expr& goal : goalsOf(query.formula)) {
+      reach.watches.push_back(watch(goal));
     }
     return reach;
   }
 
+  std::vector<Expr> goalsOf(const Expr& formula) const {
+    std::vector<Expr> goals;
+    for (const Expr& goal : formula.conjuncts()) {
+      goals.push_back(flat_.grounding.ground(goal[0]));
+    }
+    return goals;
+  }
+
   void decide(const Plan& plan, Answer& answer) {
     const Query& query = model_.queries[plan.query];
-    if (plan.method == Method::Avoid) {
-      const std::size_t first = hasFound(plan.watches.front()) ? plan.watches.front() : plan.watches.back();
-      decideAvoidance(query, search_.found(first), answer);
+    if (plan.method == Method::Avoid || (plan.method == Method::Recover && hasFound(plan.watches.front()))) {
+      decideAvoidance(query, hasFound(plan.watches.front()) ? plan.watches.front() : plan.watches.back(), answer);
     } else if (plan.method == Method::List) {
       decideList(plan, answer);
     } else if (plan.method == Method::Reach) {
@@ -221,42 +259,46 @@ private:
     } else if (!flat_.excluded.isFalse()) {
       answer.reason =
           "the model has an assumption, under which the explicit engine decides only AG p, EF p, deadlock and monitors";
-    } else if (search_.statistics().complete) {
+    } else if (search_.statistics().complete && lookout_.reducer() == nullptr) {
       decideFormula(query, answer);
+    } else if (search_.statistics().complete) {
+      if (plan.method == Method::Recover && lookout_.reducer()->provesRecovery(goalsOf(query.formula[0]))) {
+        answer.verdict = Verdict::Holds;
+      } else {
+        deferred_.push_back(plan.query);
+      }
     }
   }
 
   void decideList(const Plan& plan, Answer& answer) const {
-    std::map<std::pair<Id, Id>, std::pair<std::size_t, std::size_t>> nearest;
+    std::map<std::pair<Id, Id>, std::vector<std::size_t>> found;
     for (std::size_t index = 0; index < plan.watches.size(); ++index) {
-      if (const std::size_t watch = plan.watches[index]; hasFound(watch)) {
-        const std::pair candidate(search_.pathTo(search_.found(watch)).size(), watch);
-        auto& best = nearest.try_emplace(plan.sites[index], candidate).first->second;
-        best = std::min(best, candidate);
+      if (hasFound(plan.watches[index])) {
+        found[plan.sites[index]].push_back(plan.watches[index]);
       }
     }
     std::vector<Finding> findings;
-    findings.reserve(nearest.size());
-    for (const auto& [site, best] : nearest) {
-      findings.push_back({site.first, search_.traceTo(best.second)});
+    findings.reserve(found.size());
+    for (const auto& [site, watches] : found) {
+      findings.push_back({site.first, lookout_.nearest(watches).trace});
     }
-    const auto isOpen = [&](const auto& site) { return !nearest.contains(site); };
+    const auto isOpen = [&](const auto& site) { return !found.contains(site); };
     answer.mayHaveMore = !knowsAboutBounds() ||
                          (!search_.statistics().complete && std::any_of(plan.sites.begin(), plan.sites.end(), isOpen));
     answer.verdict = answer.mayHaveMore ? Verdict::Unknown : Verdict::Holds;
     answer.setFindings(std::move(findings));
   }
 
-  void decideAvoidance(const Query& query, StateId found, Answer& answer) const {
-    if (found == noState) {
+  void decideAvoidance(const Query& query, std::size_t watch, Answer& answer) const {
+    if (!hasFound(watch)) {
       answer.verdict = search_.statistics().complete ? Verdict::Holds : Verdict::Unknown;
       return;
     }
-    Trace trace = search_.traceOf(search_.pathTo(found));
+    auto [trace, state] = lookout_.nearest({watch});
     if (query.kind == Query::Kind::Monitor) {
       trace.monitor = query.monitor;
       for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
-        trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, search_.stateOf(found).data()));
+        trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, state.data()));
       }
     }
     answer.verdict = Verdict::Violated;
@@ -264,11 +306,11 @@ private:
   }
 
   void decideReachability(const Query& query, const std::vector<std::size_t>& watches, Answer& answer) const {
-    const auto missed = [&](std::size_t each) { return search_.found(each) == noState; };
+    const auto missed = [&](std::size_t each) { return !hasFound(each); };
     if (std::none_of(watches.begin(), watches.end(), missed)) {
       answer.verdict = Verdict::Holds;
       if (wantsWitness(query)) {
-        answer.witness = search_.traceTo(watches.front());
+        answer.witness = lookout_.nearest({watches.front()}).trace;
       }
     } else if (search_.statistics().complete) {
       answer.verdict = Verdict::Violated;
@@ -296,17 +338,19 @@ private:
   }
 
   const Model& model_;
-  std::uint64_t mostStates_;
+  const ExplicitOptions& options_;
   bool hasGivenUp_ = false;
   bool isJoint_;
   FlatModel flat_;
   Search search_;
+  Lookout lookout_;
   /// The watch for a state that halts.
   std::optional<std::size_t> halt_;
   /// The rule of each bound, and its watch.
   std::vector<std::pair<Id, std::size_t>> bounds_;
   Expr atBound_ = Expr::boolean(false);
   std::vector<Plan> plans_;
+  std::vector<Id> deferred_;
   std::unique_ptr<Graph> graph_;
   std::unique_ptr<Labelling> labelling_;
 };
@@ -318,6 +362,51 @@ bool isSeenTo(bool (Exploration::*question)(), const Model& model, const Explici
   return false;
 } catch (const Error&) {
   return false;
+}
+
+/// Returns the queries that need a search without reduction.
+std::vector<Id> explore(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options,
+                        bool isCounted, ExplicitReport& report, Warnings& warnings) {
+  std::string failure;
+  try {
+    Exploration exploration(model, queries, options);
+    exploration.run(isCounted && options.countStates, report.answers);
+    exploration.warn(warnings);
+    report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
+    if (isCounted) {
+      const Statistics counted = exploration.statistics(options.countStates);
+      report.statistics = counted.states >= report.statistics.states ? counted : report.statistics;
+    }
+    return exploration.deferred();
+  } catch (const Error& limit) {
+    failure = limit.what();
+  } catch (const std::bad_alloc&) {
+    failure = "memory ran out";
+  }
+  for (const Id query : queries) {
+    if (Answer& answer = report.answers[query]; answer.verdict == Verdict::Unknown && answer.reason.empty()) {
+      answer.reason = failure;
+    }
+  }
+  return {};
+}
+
+void exploreReducedFirst(const Model& model, std::vector<Id> queries, ExplicitOptions options, bool isCounted,
+                         ExplicitReport& report, Warnings& warnings) {
+  std::vector<Id> reducible;
+  if (options.reduces && !options.countStates && !hasJointRules(model)) {
+    llvm::copy_if(queries, std::back_inserter(reducible), [&](Id id) {
+      return isAboutReachability(model, model.queries[id]) || asksRecovery(model, model.queries[id]);
+    });
+  }
+  if (!reducible.empty()) {
+    std::erase_if(queries, [&](Id id) { return llvm::is_contained(reducible, id); });
+    llvm::append_range(queries, explore(model, reducible, options, isCounted, report, warnings));
+  }
+  if (reducible.empty() || !queries.empty()) {
+    options.reduces = false;
+    explore(model, queries, options, isCounted, report, warnings);
+  }
 }
 
 } // namespace
@@ -348,25 +437,11 @@ ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& option
     if (refused > 0 && queries.empty() && !options.countStates) {
       continue;
     }
-    std::string failure = "the explicit engine cannot take this model: " + obstacle;
-    try {
-      if (obstacle.empty()) {
-        Exploration exploration(model, queries, options);
-        exploration.shareOut(queries, options);
-        exploration.run(first && options.countStates, report.answers);
-        exploration.warn(warnings);
-        report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
-        report.statistics = first ? exploration.statistics(options.countStates) : report.statistics;
-      }
-    } catch (const Error& limit) {
-      failure = limit.what();
-    } catch (const std::bad_alloc&) {
-      failure = "memory ran out";
+    if (obstacle.empty()) {
+      exploreReducedFirst(model, queries, options, first, report, warnings);
     }
-    for (const Id query : queries) {
-      if (Answer& answer = report.answers[query]; answer.verdict == Verdict::Unknown && answer.reason.empty()) {
-        answer.reason = failure;
-      }
+    for (const Id query : obstacle.empty() ? std::vector<Id>() : queries) {
+      report.answers[query].reason = "the explicit engine cannot take this model: " + obstacle;
     }
     first = false;
   }

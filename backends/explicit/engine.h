@@ -14,6 +14,8 @@ struct ExplicitOptions {
   bool countStates = false;
   /// A search gives up soon after it has stored this many.
   std::uint64_t mostStates = std::numeric_limits<std::uint64_t>::max();
+  /// Leave out interleavings and symmetric states, for the queries that allow it.
+  bool reduces = false;
 };
 
 struct ExplicitReport {

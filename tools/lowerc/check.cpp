@@ -251,7 +251,8 @@ private:
         rest.model.rules[rule].guard = Expr::boolean(false);
       }
       Warnings repeated;
-      const backends::ExplicitReport report = backends::checkExplicitly(rest.model, {options_.resources}, repeated);
+      const backends::ExplicitReport report =
+          backends::checkExplicitly(rest.model, explicitOptions(options_, false), repeated);
       absorb(result, Judge(selected, rest, Judge::Runs::Some).judge(index, report.answers.front()));
     }
   }

@@ -193,7 +193,7 @@ EngineReport decideJointly(const Model& model, const Options& options, bool coun
 EngineReport decideInterleaved(const Model& model, const Options& options, bool countStates, Warnings& warnings) {
   constexpr std::uint64_t growth = 10;
   constexpr std::uint64_t mostNodes = 20'000'000;
-  backends::ExplicitOptions limits{options.resources, countStates};
+  backends::ExplicitOptions limits = explicitOptions(options, countStates);
   const std::uint64_t unlimited = std::exchange(limits.mostStates, countStates ? limits.mostStates : quickStates);
   bool hasGivenUp = false;
   EngineReport report = enumerate(model, limits, hasGivenUp, warnings);
@@ -220,6 +220,10 @@ Result EngineAnswer::sign(Result result) const {
   return result;
 }
 
+backends::ExplicitOptions explicitOptions(const Options& options, bool countStates) {
+  return {.resources = options.resources, .countStates = countStates, .reduces = options.level != 0};
+}
+
 EngineReport runBpa(const Model& model, const Options& options, const std::string& why) {
   EngineReport report;
   for (Answer& answer : backends::checkByBpa(model, options.resources)) {
@@ -241,7 +245,7 @@ EngineReport runEngines(const Model& model, const Options& options, bool countSt
   }
   if (options.engine != Engine::Auto) {
     bool hasGivenUp = false;
-    return enumerate(model, {options.resources, countStates}, hasGivenUp, warnings);
+    return enumerate(model, explicitOptions(options, countStates), hasGivenUp, warnings);
   }
   return backends::hasJointRules(model) ? decideJointly(model, options, countStates, warnings)
                                         : decideInterleaved(model, options, countStates, warnings);

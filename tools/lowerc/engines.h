@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/explicit/engine.h"
 #include "ir/diagnostics.h"
 #include "tools/lowerc/options.h"
 #include "tools/lowerc/report.h"
@@ -24,6 +25,8 @@ struct EngineReport {
 
 /// Answers the queries of a finite model with the engine that the options name, or with the one that suits each.
 EngineReport runEngines(const ir::Model& model, const Options& options, bool countStates, ir::Warnings& warnings);
+
+backends::ExplicitOptions explicitOptions(const Options& options, bool countStates);
 
 /// Answers the queries of a finite model that may have calls.
 EngineReport runBpa(const ir::Model& model, const Options& options, const std::string& why);

@@ -1,0 +1,143 @@
+// Two actions accord, in Valmari's sense, if wherever both are enabled they can follow one another in either order,
+// with the same result. That is decided from values rather than from which variables they touch, by trying all that
+// matter.
+#include "backends/reduction/conflicts.h"
+
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::reduction {
+
+using namespace ir;
+
+namespace {
+
+Codes commonCodes(const Codes& left, const Codes& right) {
+  Codes common;
+  std::set_intersection(left.begin(), left.end(), right.begin(), right.end(), std::back_inserter(common));
+  return common;
+}
+
+bool excludeOneAnother(const Action& left, const Action& right) {
+  return llvm::any_of(left.needs, [&](const auto& need) {
+    const auto other = right.needs.find(need.first);
+    return other != right.needs.end() && commonCodes(need.second, other->second).empty();
+  });
+}
+
+/// Two actions, in the states that enable both.
+class Encounter {
+public:
+  Encounter(const System& system, const Action& left, const Action& right)
+      : system_(system), left_(left), right_(right), needs_(left.needs) {
+    for (const auto& [variable, codes] : right.needs) {
+      needs_[variable] = commonCodes(codes, system.domains.of(variable, needs_));
+    }
+  }
+
+  bool isInAccord() const try {
+    return cannotHappen() || (keepsEnabled(left_, right_) && keepsEnabled(right_, left_) &&
+                              ignoresOrder(left_, right_) && ignoresOrder(right_, left_));
+  } catch (const Error&) {
+    return false; // The two in a row make too large an expression.
+  }
+
+private:
+  /// Whether `test` holds of the values of two expressions. False if there are too many cases to tell.
+  bool isAlways(const Expr& first, const Expr& second,
+                llvm::function_ref<bool(std::int64_t, std::int64_t)> test) const {
+    constexpr std::size_t mostCases = 1024;
+    const std::vector<Id> variables = variablesOf({first, second});
+    return system_.domains.haveAtMost(mostCases, variables, needs_) &&
+           system_.domains.all(variables, needs_, [&](const std::vector<std::int64_t>& valuation) {
+             return test(codeIn(first, valuation), codeIn(second, valuation));
+           });
+  }
+
+  Expr here(const Expr& expr) const { return system_.domains.specialise(expr, needs_); }
+
+  bool cannotHappen() const {
+    const auto isFalse = [&](const Expr& condition) { return here(condition).isFalse(); };
+    return llvm::any_of(left_.conditions, isFalse) || llvm::any_of(right_.conditions, isFalse);
+  }
+
+  bool keepsEnabled(const Action& first, const Action& second) const {
+    const auto keepsNeed = [&](const auto& need) {
+      const auto assigned = first.assignments.find(need.first);
+      const auto fits = [&](std::int64_t code, std::int64_t) {
+        return std::binary_search(need.second.begin(), need.second.end(), code);
+      };
+      return assigned == first.assignments.end() || isAlways(here(assigned->second), Expr(), fits);
+    };
+    const auto keepsCondition = [&](const Expr& condition) {
+      const Expr before = here(condition);
+      const Expr after = here(substitute(condition, first.assignments));
+      return after.isTrue() || before == after || isAlways(before, after, std::less_equal<>());
+    };
+    return llvm::all_of(second.needs, keepsNeed) && llvm::all_of(second.conditions, keepsCondition);
+  }
+
+  /// For the variables that `one` assigns.
+  bool ignoresOrder(const Action& one, const Action& other) const {
+    return other.assignments.empty() || llvm::all_of(one.assignments, [&](const auto& assignment) {
+             const auto rival = other.assignments.find(assignment.first);
+             const Expr ifLast = here(substitute(assignment.second, other.assignments));
+             const Expr ifFirst = here(rival == other.assignments.end() ? assignment.second
+                                                                        : substitute(rival->second, one.assignments));
+             return ifLast == ifFirst || isAlways(ifLast, ifFirst, std::equal_to<>());
+           });
+  }
+
+  const System& system_;
+  const Action& left_;
+  const Action& right_;
+  Confinement needs_;
+};
+
+} // namespace
+
+Conflicts::Conflicts(const System& system)
+    : system_(system), readers_(system.domains.size()), writers_(system.domains.size()),
+      entries_(system.transitions()) {
+  for (Id id = 0; id < countOf(system.actions); ++id) {
+    const Action& action = system.actions[id];
+    std::vector<Expr> read = action.conditions;
+    for (const auto& [variable, value] : action.assignments) {
+      read.push_back(value);
+      writers_[variable].push_back(id);
+    }
+    reads_.push_back(variablesOf(read));
+    llvm::append_range(reads_.back(), llvm::make_first_range(action.needs));
+    for (const Id variable : reads_.back()) {
+      readers_[variable].push_back(id);
+    }
+  }
+}
+
+const std::vector<Id>& Conflicts::of(Id transition) const {
+  Entry& entry = entries_[transition];
+  std::call_once(entry.isKnown, [&] { entry.rivals = find(transition); });
+  return entry.rivals;
+}
+
+std::vector<Id> Conflicts::find(Id transition) const {
+  const Action& action = system_.actions[transition];
+  std::vector<Id> rivals;
+  for (const Id variable : reads_[transition]) {
+    llvm::append_range(rivals, writers_[variable]);
+  }
+  for (const Id variable : llvm::make_first_range(action.assignments)) {
+    llvm::append_range(rivals, writers_[variable]);
+    llvm::append_range(rivals, readers_[variable]);
+  }
+  llvm::sort(rivals);
+  rivals.erase(std::unique(rivals.begin(), rivals.end()), rivals.end());
+  std::erase_if(rivals, [&](Id id) {
+    const Action& other = system_.actions[id];
+    return id == transition || excludeOneAnother(action, other) || Encounter(system_, action, other).isInAccord();
+  });
+  return rivals;
+}
+
+} // namespace lowerc::backends::reduction

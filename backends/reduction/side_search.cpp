@@ -1,0 +1,79 @@
+#include "backends/reduction/side_search.h"
+
+#include "backends/budget.h"
+
+namespace lowerc::backends::reduction {
+
+SideSearch::SideSearch(const Stepper& stepper, const Resources& resources, Select select, Canonicalise canonicalise)
+    : stepper_(stepper), resources_(resources), select_(std::move(select)), canonicalise_(std::move(canonicalise)) {}
+
+SideSearch::Visit& SideSearch::visit(std::vector<Word>& state, std::uint32_t depth) {
+  if (canonicalise_) {
+    canonicalise_(state.data());
+  }
+  if (const auto known = indexes_.find(state); known != indexes_.end()) {
+    return states_[known->second];
+  }
+  const llvm::ArrayRef<Word> words = llvm::ArrayRef<Word>(state).copy(memory_);
+  indexes_.try_emplace(words, size());
+  return states_.emplace_back(Visit{words, depth});
+}
+
+bool SideSearch::run(std::uint64_t mostStates, const std::function<bool(Index)>& goesOn) {
+  constexpr Index statesBetweenChecks = 256;
+  std::vector<Word> next(stepper_.layout().words());
+  std::uint64_t starts = 0;
+  stepper_.forEachInitial([&](const Word* initial) {
+    std::copy_n(initial, next.size(), next.begin());
+    visit(next, 0);
+    return ++starts <= mostStates;
+  });
+  std::vector<std::uint32_t> enabled;
+  for (Index state = 0; state < size(); ++state) {
+    if (std::max<std::uint64_t>(starts, size()) > mostStates || !goesOn(state)) {
+      return false;
+    }
+    if (state % statesBetweenChecks == statesBetweenChecks - 1) {
+      checkBudget(resources_, memory_.getTotalMemory() + indexes_.getMemorySize() + states_.capacity() * sizeof(Visit));
+    }
+    const Word* words = (*this)[state];
+    enabled.clear();
+    stepper_.forEachSuccessor(words, next.data(), [&](std::uint32_t transition) { enabled.push_back(transition); });
+    select_(words, enabled);
+    for (const std::uint32_t transition : enabled) {
+      stepper_.fire(transition, words, next.data());
+      visit(next, states_[state].depth + 1).predecessors.push_back(state);
+    }
+  }
+  return true;
+}
+
+StateRun SideSearch::runTo(Index state) const {
+  StateRun run = {states_[state].words.vec()};
+  while (states_[state].depth > 0) {
+    state = states_[state].predecessors.front();
+    run.push_back(states_[state].words.vec());
+  }
+  std::reverse(run.begin(), run.end());
+  return run;
+}
+
+bool SideSearch::canAllReach(const std::function<bool(const Word*)>& test) const {
+  std::vector<bool> canReach(size());
+  std::vector<Index> queue;
+  for (Index state = 0; state < size(); ++state) {
+    canReach[state] = test((*this)[state]);
+    queue.insert(queue.end(), canReach[state] ? 1 : 0, state);
+  }
+  for (std::size_t index = 0; index < queue.size(); ++index) {
+    for (const Index source : states_[queue[index]].predecessors) {
+      if (!canReach[source]) {
+        canReach[source] = true;
+        queue.push_back(source);
+      }
+    }
+  }
+  return queue.size() == size();
+}
+
+} // namespace lowerc::backends::reduction

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "backends/answer.h"
+#include "backends/explicit/reduction.h"
+#include "backends/explicit/stepper.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/Allocator.h>
+
+namespace lowerc::backends::reduction {
+
+/// A small breadth-first search on one thread, which keeps its edges and whose caller picks the steps.
+class SideSearch {
+public:
+  using Index = std::uint32_t;
+  using Select = std::function<void(const Word*, std::vector<std::uint32_t>&)>;
+  using Canonicalise = std::function<void(Word*)>;
+
+  SideSearch(const Stepper& stepper, const Resources& resources, Select select, Canonicalise canonicalise = nullptr);
+
+  /// Expands one state after another while `goesOn` says so of it, and while there are at most `mostStates`. Returns
+  /// whether it has expanded all. Throws `OutOfBudget`.
+  bool run(std::uint64_t mostStates, const std::function<bool(Index)>& goesOn);
+
+  Index size() const { return states_.size(); }
+  const Word* operator[](Index state) const { return states_[state].words.data(); }
+  std::size_t depthOf(Index state) const { return states_[state].depth; }
+  StateRun runTo(Index state) const;
+  /// Whether every state has a path to one that passes the test.
+  bool canAllReach(const std::function<bool(const Word*)>& test) const;
+
+private:
+  struct Visit {
+    llvm::ArrayRef<Word> words;
+    std::uint32_t depth = 0;
+    /// The first is the one that it was found from, unless it is initial.
+    llvm::SmallVector<Index, 2> predecessors;
+  };
+
+  Visit& visit(std::vector<Word>& state, std::uint32_t depth);
+
+  const Stepper& stepper_;
+  const Resources& resources_;
+  Select select_;
+  Canonicalise canonicalise_;
+  llvm::BumpPtrAllocator memory_;
+  llvm::DenseMap<llvm::ArrayRef<Word>, Index> indexes_;
+  std::vector<Visit> states_;
+};
+
+} // namespace lowerc::backends::reduction
