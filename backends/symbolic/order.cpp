@@ -1,6 +1,7 @@
 // Orders variables so that those of one constraint lie close together. What nearly everything depends on goes to the
 // top. The rest is laid out in several ways, each improved by the FORCE heuristic of Aloul, Markov and Sakallah, and
-// the one whose constraints span least is taken.
+// the one whose constraints span least is taken. Monitors go to the bottom where rules interleave: saturation starts a
+// rule at its topmost variable, and an assumption is read by them all.
 #include "backends/symbolic/order.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -159,6 +160,15 @@ Tie hubsOf(const std::set<Tie>& ties, std::size_t count) {
   return hubs;
 }
 
+std::set<Tie> without(const std::set<Tie>& ties, const Tie& leftOut) {
+  std::set<Tie> rest;
+  for (Tie tie : ties) {
+    std::erase_if(tie, [&](Id variable) { return leftOut.contains(variable); });
+    rest.insert(std::move(tie));
+  }
+  return rest;
+}
+
 class Arrangement {
 public:
   using Order = std::vector<Id>;
@@ -289,13 +299,24 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
     llvm::for_each(block, [&](Id number) { widths.back() += bitsOf(flat, number); });
   }
   std::set<Tie> ties = dependencies.tiesOfBlocks();
+  const bool isInterleaved = llvm::none_of(flat.transitions, std::mem_fn(&Transition::isOpen));
+  Tie bottom;
+  for (Id block = 0; isInterleaved && block < countOf(blocks); ++block) {
+    if (llvm::all_of(blocks[block], [&](Id number) { return flat.variables()[number].cell.object == none; })) {
+      bottom.insert(block);
+    }
+  }
+  ties = without(ties, bottom);
   Tie top = addDifferences(ties);
   top.merge(hubsOf(ties, blocks.size()));
-  const std::vector<Id> rest = Arrangement(ties, top, widths).best();
+  Tie placed = top;
+  placed.insert(bottom.begin(), bottom.end());
+  const std::vector<Id> rest = Arrangement(ties, placed, widths).best();
   std::vector<std::vector<Id>> order;
   order.reserve(blocks.size());
   llvm::for_each(top, [&](Id block) { order.push_back(blocks[block]); });
   llvm::for_each(rest, [&](Id block) { order.push_back(blocks[block]); });
+  llvm::for_each(bottom, [&](Id block) { order.push_back(blocks[block]); });
   return order;
 }
 

@@ -192,17 +192,16 @@ EngineReport decideJointly(const Model& model, const Options& options, bool coun
 
 EngineReport decideInterleaved(const Model& model, const Options& options, bool countStates, Warnings& warnings) {
   constexpr std::uint64_t growth = 10;
-  constexpr std::uint64_t mostNodes = 20'000'000;
+  constexpr std::uint64_t nodesPerState = 10;
   backends::ExplicitOptions limits = explicitOptions(options, countStates);
   const std::uint64_t unlimited = std::exchange(limits.mostStates, countStates ? limits.mostStates : quickStates);
   bool hasGivenUp = false;
   EngineReport report = enumerate(model, limits, hasGivenUp, warnings);
   for (const std::uint64_t mostStates : {quickStates * growth, unlimited}) {
     if (hasGivenUp) {
-      tryDataflow(model, options, std::exchange(limits.mostStates, mostStates), report);
-      if (mostStates == unlimited) {
-        trySets(model, options, mostNodes, report, warnings);
-      }
+      const std::uint64_t share = std::exchange(limits.mostStates, mostStates);
+      tryDataflow(model, options, share, report);
+      trySets(model, options, share * nodesPerState, report, warnings);
       hasGivenUp = enumerateRest(model, limits, report, warnings);
     }
   }
