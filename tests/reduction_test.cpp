@@ -124,21 +124,21 @@ TEST_CASE("a thread that loops on its own hides nothing of the others") {
 
 TEST_CASE("interchangeable objects are sorted, however they are named in data") {
   const std::string workers =
-      "class W { final location out location in field count: 0..2 }" + objectsOfClass("W", 5) + R"(
+      "class W { final location out location inside field uses: 0..2 }" + objectsOfClass("W", 5) + R"(
     object lock { field owner: ref W }
-    rule enter(w: W) { w: out -> in when lock.owner = null do lock.owner := w do w.count := (w.count + 1) mod 3 }
-    rule leave(w: W) { w: in -> out when lock.owner = w do lock.owner := null }
-    query alone = AG count(w: W | w at in) <= 1 )";
+    rule enter(w: W) { w: out -> inside when lock.owner = null do lock.owner := w do w.uses := (w.uses + 1) mod 3 }
+    rule leave(w: W) { w: inside -> out when lock.owner = w do lock.owner := null }
+    query alone = AG count(w: W | w at inside) <= 1 )";
   // The multisets of five counts with nobody in, and of four beside the count of the one who is.
   CHECK(reducedStatesOf(workers) == 21 + 3 * 15);
   // A query about one object leaves the other four to exchange, and its trace is about that one.
-  const std::string singled = workers + "query never_twice = AG o3.count < 2";
+  const std::string singled = workers + "query never_twice = AG o3.uses < 2";
   CHECK(reducedStatesOf(singled) == 2 * 3 * 15 + 3 * 3 * 10);
   CHECK(checkLir(singled).of("never_twice", "trace") == "3");
   // Queries that are one another's images keep the whole symmetry.
   std::string each = workers;
   for (int index = 0; index < 5; ++index) {
-    each += replaceAll("query q$ = AG o$.count < 2 ", "$", std::to_string(index));
+    each += replaceAll("query q$ = AG o$.uses < 2 ", "$", std::to_string(index));
   }
   CHECK(reducedStatesOf(each) == 21 + 3 * 15);
   CHECK(checkLir(each).failures() == "q0 q1 q2 q3 q4");
