@@ -91,10 +91,10 @@ TEST_CASE("a variable constraint is added where a path ignores a value") {
 }
 
 TEST_CASE("auto turns to flavers where there are too many states, and says so" * doctest::skip(isSanitized())) {
-  const Checked checked = checkSteps(wideProcess(25), joined);
-  CHECK(checked.failures().empty());
+  const Checked checked({"check", projectPath("examples/auction/corrected.ljx"), "--bound", "depth=12"});
+  CHECK(checked.verdict("deadlock-free") == "bounded");
   CHECK(checked.of("deadlock-free", "engine") == "flavers");
-  CHECK(contains(checked.of("p", "why_engine"), "more than 200000 states"));
+  CHECK(contains(checked.of("deadlock-free", "why_engine"), "too many"));
   CHECK(checkSteps(leaf("A"), "").of("deadlock-free", "engine") == "explicit");
 }
 

@@ -228,7 +228,8 @@ private:
       return {id, Method::Avoid, {watch(!flat_.grounding.ground(query.formula[0]))}};
     }
     if (options_.reduces && asksRecovery(model_, query)) {
-      return {id, Method::Recover, {watch(!allOf(goalsOf(query.formula[0])), true)}};
+      const Expr isLost = !allOf(goalsOf(query.formula[0]));
+      return {id, Method::Recover, {watch(isLost && !atBound_, true), watch(isLost, true)}};
     }
     if (!hasOneInitialState() || !areGoals(query.formula)) {
       return {id, Method::Graph};
@@ -250,7 +251,7 @@ private:
 
   void decide(const Plan& plan, Answer& answer) {
     const Query& query = model_.queries[plan.query];
-    if (plan.method == Method::Avoid || (plan.method == Method::Recover && hasFound(plan.watches.front()))) {
+    if (plan.method == Method::Avoid || (plan.method == Method::Recover && hasFound(plan.watches.back()))) {
       decideAvoidance(query, hasFound(plan.watches.front()) ? plan.watches.front() : plan.watches.back(), answer);
     } else if (plan.method == Method::List) {
       decideList(plan, answer);
@@ -295,6 +296,9 @@ private:
       return;
     }
     auto [trace, state] = lookout_.nearest({watch});
+    if (asksRecovery(model_, query)) {
+      trace.loopStart = trace.steps.size();
+    }
     if (query.kind == Query::Kind::Monitor) {
       trace.monitor = query.monitor;
       for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {

@@ -261,6 +261,7 @@ private:
   bool provesProgress(Id query) try {
     const Model selected = passes::selectQueries(model_, {query});
     Model restated = passes::runPasses(selected, passes::structuralPasses(selected, pipeline_.bounds())).model;
+    restated.fairness.clear(); // It binds formulas, but not deadlock freedom.
     restated.queries.front().kind = Query::Kind::Formula;
     restated.queries.front().formula = Expr::apply(Op::AG, {passes::certainProgress(restated)});
     const Prepared prepared = pipeline_.prepare(restated, {0});

@@ -21,6 +21,8 @@ using backends::Verdict;
 
 namespace {
 
+constexpr const char* tooManyStates = "the states are too many to enumerate";
+
 EngineReport enumerate(const Model& model, const backends::ExplicitOptions& options, bool& hasGivenUp,
                        Warnings& warnings) {
   backends::ExplicitReport found = backends::checkExplicitly(model, options, warnings);
@@ -67,8 +69,7 @@ void tryDataflow(const Model& model, const Options& options, std::uint64_t state
     answers[index].mayHaveMore =
         !isProof && (answers[index].approximateRule != none || (monitor != nullptr && monitor->listsOffences()));
     if (answers[index].verdict != Verdict::Unknown) {
-      report.answers[open[index]] = {std::move(answers[index]), "flavers",
-                                     "the model has more than " + std::to_string(states) + " states"};
+      report.answers[open[index]] = {std::move(answers[index]), "flavers", tooManyStates};
     }
   }
 }
@@ -130,8 +131,7 @@ void trySets(const Model& model, const Options& options, std::optional<std::uint
     return;
   }
   const auto goesOn = [&](std::uint64_t nodes) { return nodes <= mostNodes.value_or(nodes); };
-  EngineReport found =
-      decideBySets(asking(model, open), options, "the states are too many to enumerate", goesOn, warnings);
+  EngineReport found = decideBySets(asking(model, open), options, tooManyStates, goesOn, warnings);
   report.statistics = report.statistics && report.statistics->transitions > 0U ? report.statistics : found.statistics;
   for (std::size_t index = 0; index < open.size(); ++index) {
     const std::string why = whyOnlySets(model, model.queries[open[index]], options);
@@ -185,8 +185,7 @@ EngineReport decideJointly(const Model& model, const Options& options, bool coun
   if (why.empty() && tryEnumerating()) {
     return std::move(enumerated).value_or(EngineReport());
   }
-  EngineReport report =
-      decideBySets(model, options, why.empty() ? "the states are too many to enumerate" : why, goesOn, warnings);
+  EngineReport report = decideBySets(model, options, why.empty() ? tooManyStates : why, goesOn, warnings);
   return std::move(enumerated).value_or(std::move(report));
 }
 
