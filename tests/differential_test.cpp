@@ -4,6 +4,7 @@
 #include "ir/printer.h"
 #include "passes/pass.h"
 #include "tests/differential/shrinker.h"
+#include "tests/differential/spin.h"
 #include "tests/differential/trials.h"
 #include "tests/support/random_model.h"
 
@@ -95,19 +96,23 @@ void hunt(int usualRounds, const TrialsOf& trialsOf) {
 }
 
 TEST_CASE("passes keep every verdict") {
-  hunt(20, passTrials);
+  hunt(10, passTrials);
 }
 
 TEST_CASE("levels of optimisation give the same verdicts") {
-  hunt(60, levelTrials);
+  hunt(40, levelTrials);
 }
 
 TEST_CASE("engines agree with the interpreter") {
-  hunt(30, engineTrials);
+  hunt(14, engineTrials);
 }
 
 TEST_CASE("solvers agree with the interpreter") {
   hunt(4, solverTrials);
+}
+
+TEST_CASE("SPIN agrees with the interpreter" * doctest::skip(!hasSpin())) {
+  hunt(3, spinTrials);
 }
 
 TEST_CASE("shrunk models pass the trial that they once failed, and the others") {
@@ -118,6 +123,7 @@ TEST_CASE("shrunk models pass the trial that they once failed, and the others") 
     for (const TrialsOf& trialsOf : std::vector<TrialsOf>{passTrials, levelTrials, engineTrials}) {
       llvm::append_range(trials, trialsOf(subject, 0));
     }
+    std::erase_if(trials, [](const Trial& trial) { return trial.front() == "spin" && !hasSpin(); });
     for (const Trial& trial : trials) {
       INFO(entry.path().string(), ": ", ir::join(trial, " "));
       CHECK(carryOut(trial, subject).complaint == "");

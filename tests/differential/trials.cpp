@@ -5,6 +5,7 @@
 #include "ir/printer.h"
 #include "passes/pass.h"
 #include "passes/select.h"
+#include "tests/differential/spin.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -67,6 +68,8 @@ public:
       searchConcretely();
     } else if (trial_.front() == "cut") {
       cut();
+    } else if (trial_.front() == "spin") {
+      askSpin();
     } else {
       check();
     }
@@ -113,6 +116,40 @@ private:
     }
   }
 
+  void askSpin() {
+    Trial arguments = trial_;
+    arguments.front() = "--emit=promela";
+    arguments.push_back(subject_.path());
+    const Output emitted = runLowerc(arguments);
+    if (emitted.status != 0) {
+      complain(subject_.states() || contains(emitted.err, code::internal) ? "refusal: " + emitted.err : "");
+      return;
+    }
+    const bool isCounting = has("-O0") && subject_.states() && subject_.model().monitors.empty() &&
+                            !contains(emitted.out, "bool v_started;") && !contains(emitted.out, "bool v_blocked;");
+    const Spin spin(emitted.out, isCounting);
+    complain(spin.failure());
+    if (!spin.failure().empty()) {
+      return;
+    }
+    const bool reachesBound = spin.reachesBound();
+    for (const std::string& property : spin.approximates() ? std::vector<std::string>() : spin.properties()) {
+      if (const Spin::Opinion opinion = spin.opinionOf(property); opinion.isByRuns || !reachesBound) {
+        noteVerdict(property, opinion.verdict);
+      }
+    }
+    if (const std::optional<std::size_t> states = isCounting ? spin.states() : std::nullopt) {
+      reviewCount(std::to_string(*states));
+    }
+  }
+
+  void reviewCount(const std::string& counted) {
+    const std::optional<std::size_t> states = subject_.states();
+    if (has("-O0") && states && !counted.empty() && counted != std::to_string(*states)) {
+      complain("wrong count: " + counted + " states, but the interpreter has " + std::to_string(*states));
+    }
+  }
+
   void check() {
     Trial arguments = trial_;
     llvm::append_range(arguments, Trial{subject_.path(), "--time-limit=2", has("-O0") ? "--threads=2" : "--threads=1"});
@@ -128,11 +165,7 @@ private:
       reviewDoubt(query, checked);
       reviewEvidence(query, checked);
     }
-    const std::optional<std::size_t> states = subject_.states();
-    const std::string counted = checked["stats.states"];
-    if (has("-O0") && states && !counted.empty() && counted != std::to_string(*states)) {
-      complain("wrong count: " + counted + " states, but the interpreter has " + std::to_string(*states));
-    }
+    reviewCount(checked["stats.states"]);
   }
 
   void reviewDoubt(const std::string& query, const Checked& checked) {
@@ -244,6 +277,10 @@ std::vector<Trial> engineTrials(const Subject& /*subject*/, unsigned seed) {
 
 std::vector<Trial> solverTrials(const Subject& /*subject*/, unsigned /*seed*/) {
   return {{"check", "--engine=cover", "--bound", "path=4"}, {"check", "--engine=smt", "--bound", "history=4"}};
+}
+
+std::vector<Trial> spinTrials(const Subject& /*subject*/, unsigned seed) {
+  return {{"spin", seed / 2 % 3 == 0 ? "-O2" : "-O0"}};
 }
 
 Findings carryOut(const Trial& trial, const Subject& subject) {

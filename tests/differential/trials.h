@@ -11,8 +11,9 @@ namespace lowerc::test {
 ///   check OPTION...   lowerc with these options
 ///   cut RULE          the same with none, after turning the rule into a bound
 ///   concrete          the search with real values
+///   spin OPTION...    SPIN, on the Promela that lowerc emits with these options
 using Trial = std::vector<std::string>;
-inline constexpr std::array trialWords = {"check", "cut", "concrete"};
+inline constexpr std::array trialWords = {"check", "cut", "concrete", "spin"};
 
 /// Each pass on each query that it does something for, alone and in a random order with others.
 std::vector<Trial> passTrials(const Subject& subject, unsigned seed);
@@ -21,6 +22,7 @@ std::vector<Trial> levelTrials(const Subject& subject, unsigned seed);
 /// Each engine that takes little time, and each that takes more.
 std::vector<Trial> engineTrials(const Subject& subject, unsigned seed);
 std::vector<Trial> solverTrials(const Subject& subject, unsigned seed);
+std::vector<Trial> spinTrials(const Subject& subject, unsigned seed);
 
 /// The passes that change the model for one of its queries.
 std::set<std::string> busyPasses(const ir::Model& model);

@@ -16,6 +16,7 @@
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/lint.h"
 #include "tools/lowerc/messages.h"
+#include "tools/lowerc/promela.h"
 #include "tools/lowerc/run.h"
 
 #include <llvm/Support/thread.h>
@@ -72,6 +73,9 @@ std::string traceFlowGraphs(const Model& model, const Options& options, const Pi
 std::string translate(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
   if (options.emit == "ispl") {
     return ispl(model, options, pipeline, warnings);
+  }
+  if (options.emit == "promela") {
+    return toPromela(model, options, pipeline, warnings);
   }
   if (options.emit == "alloy") {
     return backends::emitAlloy(model, options.history, warnings);

@@ -91,8 +91,8 @@ void takeCommand(Options& options) {
     options.command = commands.at(options.files.front());
     options.files.erase(options.files.begin());
   } else {
-    requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts", "tfg", "dot", "bpa", "alloy", "ocl"},
-                 {"promela"});
+    requireOneOf("kind of output", options.emit, {"ir", "ispl", "bsts", "tfg", "dot", "bpa", "alloy", "ocl", "promela"},
+                 {});
     options.command = Command::Emit;
   }
 }
@@ -241,7 +241,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
   app.set_version_flag("--version", "lowerc " LOWERC_VERSION);
   app.add_option("files", options.files, "The command, then the files");
   app.add_option("--emit", options.emit,
-                 "Translate to ir, ispl, bsts, bpa, alloy, ocl, tfg, or dot to draw the tfg or configurations")
+                 "Translate to ir, ispl, promela, bsts, bpa, alloy, ocl, tfg, or dot to draw the tfg or configurations")
       ->type_name("KIND");
   app.add_option("-o", options.output, "Write to this file rather than to standard output")->type_name("OUT");
   app.add_option("--format", format, "text (default) or json");
