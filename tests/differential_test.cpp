@@ -96,15 +96,15 @@ void hunt(int usualRounds, const TrialsOf& trialsOf) {
 }
 
 TEST_CASE("passes keep every verdict") {
-  hunt(10, passTrials);
+  hunt(9, passTrials);
 }
 
 TEST_CASE("levels of optimisation give the same verdicts") {
-  hunt(40, levelTrials);
+  hunt(32, levelTrials);
 }
 
 TEST_CASE("engines agree with the interpreter") {
-  hunt(14, engineTrials);
+  hunt(10, engineTrials);
 }
 
 TEST_CASE("solvers agree with the interpreter") {

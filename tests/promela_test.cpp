@@ -117,7 +117,7 @@ TEST_SUITE("spin" * doctest::skip(!hasSpin())) {
     const std::string text = R"(object o { field n: 0..3 }
       rule joint(u: 0..60, v: 0..60) halts { when u = v + 59 and o.n < 3
         do choose { when u = 59 { o.n := o.n + 1 } when u = 60 and o.n = 1 { o.n := 0 } when o.n = 0 { o.n := 9 } } }
-      query a_next = AG (o.n = 2 -> AX AX false)
+      query a_next = AG (o.n = 0 -> AX o.n = 1) and AG (o.n = 3 -> AX false)
       query b_next = AG (o.n = 1 -> AX o.n = 2)
       query c_until = A(o.n < 3 U o.n = 3)
       query d_endless = A[G o.n < 3]

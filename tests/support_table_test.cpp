@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <cstdlib>
