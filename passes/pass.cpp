@@ -11,6 +11,7 @@
 #include "passes/forget_objects.h"
 #include "passes/frames/call_graph.h"
 #include "passes/objects/population.h"
+#include "passes/optimise/optimise.h"
 #include "passes/regularise.h"
 #include "passes/slice.h"
 #include "passes/static_frames.h"
@@ -25,8 +26,29 @@ using namespace ir;
 
 void Transformed::then(Transformed next) {
   model = std::move(next.model);
-  lift = [outer = std::move(lift), inner = std::move(next.lift)](const Trace& trace) { return outer(inner(trace)); };
+  lift = [outer = std::move(lift), inner = std::move(next.lift)](const Trace& trace, const Aim& aim) {
+    return outer(inner(trace, aim), aim);
+  };
 }
+
+namespace {
+
+Pass optimisation(const char* name, const char* summary, Transformed (*run)(const Model&)) {
+  const auto wherePossible = [run](const Model& model) -> Transformed {
+    try {
+      return isOptimisable(model) ? run(model) : Transformed{model};
+    } catch (const Error& error) {
+      // A number or an expression that outgrows its limit here need not do so in any run.
+      if (error.diagnostic().code != code::limit) {
+        throw;
+      }
+      return {model};
+    }
+  };
+  return {name, summary, wherePossible, true};
+}
+
+} // namespace
 
 std::vector<Pass> allPasses(const Bounds& bounds) {
   return {
@@ -45,7 +67,14 @@ std::vector<Pass> allPasses(const Bounds& bounds) {
       {"summarise-histories", "keeps only what quantifiers ask of a history, where that is little; exact",
        summariseHistories},
       {"count-objects", "keeps only how many objects are in each state, where that is exact", countObjects},
-      {"embed-monitors", "makes monitors part of the model; exact for what can be reached", embedMonitors}};
+      {"embed-monitors", "makes monitors part of the model; exact for what can be reached", embedMonitors},
+      optimisation("slice-control", "drops the events and rules that bear on no query; exact", sliceControl),
+      optimisation("fold", "replaces what has one value by that value; exact", fold),
+      optimisation("prune", "removes the rules and locations that are never reached; exact", prune),
+      optimisation("fuse", "joins steps that nothing notices to those that follow them; exact", fuse),
+      optimisation("merge", "makes one of locations, and of rules, that do the same; exact", merge),
+      optimisation("reset-dead", "resets the fields that will be written before they are read; exact", resetDead),
+      optimisation("narrow", "shrinks ranges to what can be assigned; exact", narrow)};
 }
 
 Pass passNamed(const std::string& name, const Bounds& bounds) {
@@ -162,6 +191,17 @@ std::vector<Pass> defaultPipeline(const Model& model, bool optimise, const Bound
   }
   if (Features(model).use(Feature::UnboundedData) != nullptr) {
     passes.push_back(passNamed("abstract-data"));
+  }
+  return passes;
+}
+
+std::vector<Pass> optimisingPasses() {
+  std::vector<Pass> passes;
+  // Fusing leaves tests that are always true, and without those there is more to fuse.
+  for (const char* name : {"slice-control", "fold", "prune", "slice", "fuse", "fold", "prune", "slice", "merge", "fuse",
+                           "reset-dead", "slice", "narrow"}) {
+    passes.push_back(passNamed(name));
+    passes.back().isOptional = true;
   }
   return passes;
 }

@@ -8,13 +8,40 @@
 
 namespace lowerc::passes {
 
-/// Turns a trace of a transformed model into one of the model that it was made from.
-using Lift = std::function<ir::Trace(const ir::Trace&)>;
+/// What a trace is to show: a query by its name and, for a finding, the edge of its monitor.
+struct Aim {
+  std::string query;
+  ir::Id edge = ir::none;
+};
+
+/// Turns a trace of a transformed model into one of the model that it was made from. Where one state stands for
+/// several, the aim says at which of them the trace ends. A model with one query needs none.
+class Lift {
+public:
+  Lift() = default;
+  /// From a function of a trace, or of a trace and an aim.
+  template <class Function>
+    requires(!std::is_same_v<Function, Lift>)
+  Lift(Function function) { // NOLINT(google-explicit-constructor)
+    if constexpr (std::is_invocable_v<Function, const ir::Trace&>) {
+      function_ = [inner = std::move(function)](const ir::Trace& trace, const Aim& /*aim*/) { return inner(trace); };
+    } else {
+      function_ = std::move(function);
+    }
+  }
+
+  ir::Trace operator()(const ir::Trace& trace, const Aim& aim = {}) const {
+    return function_ ? function_(trace, aim) : trace;
+  }
+
+private:
+  std::function<ir::Trace(const ir::Trace&, const Aim&)> function_;
+};
 
 /// A model made from another, and the way back for its traces. Queries keep their order and names.
 struct Transformed {
   ir::Model model;
-  Lift lift = [](const ir::Trace& trace) { return trace; };
+  Lift lift = {};
 
   /// Continues with a transformation of `model`.
   void then(Transformed next);
@@ -26,6 +53,8 @@ struct Pass {
   const char* name;
   const char* summary;
   std::function<Transformed(const ir::Model&)> run;
+  /// Whether it only makes the model smaller. It may then be left out, and need not keep rules at their positions.
+  bool isOptional = false;
 };
 
 struct Bounds {
@@ -49,8 +78,11 @@ std::vector<Pass> passesKeepingStack(const ir::Model& model);
 std::vector<Pass> passesKeepingObjects(const ir::Model& model);
 /// The passes for an engine that takes histories and unbounded data.
 std::vector<Pass> passesKeepingData(const ir::Model& model, const Bounds& bounds);
-/// The first of these, and the passes that make the data finite and, if `optimise`, the model small.
+/// The first of these, and the passes that make the data finite and, if `optimise`, drop what of it does not matter.
+/// Every step of the source stays a step.
 std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, const Bounds& bounds = {});
+/// What follows those for an engine that enumerates states, or sets of them.
+std::vector<Pass> optimisingPasses();
 
 using PassObserver = std::function<void(const Pass&, const ir::Model&)>;
 

@@ -189,8 +189,7 @@ private:
       solveDoubt(prepared, index, report.answers[index].answer);
     }
     for (Id index = 0; report.statistics && index < countOf(prepared.queries); ++index) {
-      searchOtherCauses(prepared.selected, *prepared.transformed, index, report.statistics->states,
-                        results_[prepared.queries[index]]);
+      searchOtherCauses(pipeline, prepared, index, report.statistics->states);
     }
   }
 
@@ -236,10 +235,13 @@ private:
   }
 
   /// One site can have many causes, and a search shows only the nearest. So it is repeated without those already known.
-  void searchOtherCauses(const Model& selected, const passes::Transformed& transformed, Id index, std::uint64_t states,
-                         Result& result) const {
+  void searchOtherCauses(const Pipeline& pipeline, const Prepared& prepared, Id index, std::uint64_t states) {
     constexpr std::uint64_t mostSearches = 16;
     constexpr std::uint64_t mostStates = 1'000'000;
+    const Model& selected = prepared.selected;
+    // Optimised rules no longer tell causes apart.
+    const passes::Transformed& transformed = prepared.unoptimised ? *prepared.unoptimised : prepared.made();
+    Result& result = results_[prepared.queries[index]];
     std::set<Id> removed;
     for (std::uint64_t searches = 1; addCauses(result, selected, removed); ++searches) {
       if (searches > mostSearches || searches * states > mostStates) {
@@ -250,6 +252,7 @@ private:
       for (const Id rule : removed) {
         rest.model.rules[rule].guard = Expr::boolean(false);
       }
+      rest.then(pipeline.optimiseAgain(selected, rest.model));
       Warnings repeated;
       const backends::ExplicitReport report =
           backends::checkExplicitly(rest.model, explicitOptions(options_, false), repeated);

@@ -95,7 +95,8 @@ std::string translate(const Model& model, const Options& options, const Pipeline
   }
   // These two are for reading, so they show what the front end made unless passes are asked for by name or level.
   const bool showsPasses = options.passes || options.level == 2;
-  const Model transformed = showsPasses || options.printAfterAll ? pipeline.run(model).model : Model();
+  const Model transformed =
+      showsPasses || options.printAfterAll || options.passStatistics ? pipeline.run(model).model : Model();
   const Model& shown = showsPasses ? transformed : model;
   return options.emit == "ir" ? print(shown) : backends::emitBsts(shown);
 }
@@ -110,6 +111,12 @@ void writeFile(const Options& options, const std::string& path, const std::strin
   if (!(file << text).flush()) {
     throw Error(code::unwritableFile, wholeFile(path),
                 "cannot write the file: " + std::generic_category().message(errno));
+  }
+}
+
+void addPassStatistics(const Options& options, Report& report) {
+  if (options.passStatistics) {
+    report.passes = *options.passStatistics;
   }
 }
 
@@ -178,11 +185,13 @@ private:
       writeFile(options, options.certificate, formatCertificate(report.results, warnings_));
     }
     report.diagnostics = warnings_.all();
+    addPassStatistics(options, report);
     return deliver(options, report, json_ ? formatJson(report) : formatResults(report), statusOf(report));
   }
 
   Status checkModels(const Options& options) {
-    const Report report = checkEach(options, err_);
+    Report report = checkEach(options, err_);
+    addPassStatistics(options, report);
     const auto isError = [](const Diagnostic& each) { return each.severity == Severity::Error; };
     Status status = report.matches && !report.matches->empty() ? Status::Success : statusOf(report);
     status = std::any_of(report.diagnostics.begin(), report.diagnostics.end(), isError) ? Status::BadInput : status;
@@ -206,6 +215,7 @@ private:
       report.output.reset();
     }
     report.diagnostics = warnings_.all();
+    addPassStatistics(options, report);
     show(report, json_ ? formatJson(report) : report.output.value_or(""));
     return out_.flush() ? Status::Success : Status::BadInput;
   }
@@ -244,6 +254,9 @@ private:
       err_ << formatDiagnostic(diagnostic);
     }
     out_ << text;
+    if (report.passes && !json_) {
+      err_ << formatPassStatistics(*report.passes);
+    }
   }
 
   const std::vector<std::string>& arguments_;

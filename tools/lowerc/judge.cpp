@@ -170,8 +170,17 @@ Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
                 .mayHaveMore = answer.mayHaveMore || answer.boundRule != none || runs_ == Runs::Some};
   const Monitor& monitor = original_.monitors[query.monitor];
   std::set<std::string> confirmed;
+  std::vector<std::pair<Trace, const backends::Finding*>> traces;
+  traces.reserve(answer.findings.size());
   for (const backends::Finding& finding : answer.findings) {
-    const Trace lifted = transformed_.lift(finding.trace);
+    traces.emplace_back(transformed_.lift(finding.trace, {query.name, finding.edge}), &finding);
+  }
+  // One step of the engine's can be several of the source.
+  std::stable_sort(traces.begin(), traces.end(), [](const auto& left, const auto& right) {
+    return left.first.steps.size() < right.first.steps.size();
+  });
+  for (const auto& [lifted, found] : traces) {
+    const backends::Finding& finding = *found;
     for (const Incident& offence : offencesAtEnd(original_, monitor, monitor.edges[finding.edge], lifted)) {
       const std::optional<Incident> cause = causeOf(original_, offence, lifted);
       if (confirmed.contains(keyOf(offence, cause))) {
@@ -202,7 +211,8 @@ void Judge::addEvidence(const Query& query, const Answer& answer, const std::opt
       result.trace->standing = standingIn(original_, run->stateAfter(run->steps.size()));
     }
   }
-  if (const std::optional<Run> shown = answer.witness ? realRun(transformed_.lift(*answer.witness)) : std::nullopt) {
+  if (const std::optional<Run> shown =
+          answer.witness ? realRun(transformed_.lift(*answer.witness, {query.name})) : std::nullopt) {
     result.witness = describe(original_, *shown, query);
   }
   result.strategies = answer.strategies;
@@ -238,7 +248,7 @@ Result Judge::judge(Id id, const Answer& answer) const {
     return judgeFindings(query, answer);
   }
   if (answer.trace && (answer.fullLength || isLongOffence(original_, query, *answer.trace))) {
-    return judgeLongRun(query, answer, transformed_.lift(*answer.trace));
+    return judgeLongRun(query, answer, transformed_.lift(*answer.trace, {query.name}));
   }
   if (answer.verdict == Verdict::Bounded) {
     return {.property = query.name,
@@ -248,7 +258,7 @@ Result Judge::judge(Id id, const Answer& answer) const {
   }
   const bool isViolated = answer.verdict == Verdict::Violated;
   const bool exact = runs_ == Runs::All && answer.approximateRule == none;
-  const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace)) : std::nullopt;
+  const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace, {query.name})) : std::nullopt;
   const bool byRun = isViolated && run && refutes(original_, *run, query);
   const bool byChain =
       (exact || provesViolation(query)) && (!answer.trace || (run && !needsRefutation(original_, query, *run)));

@@ -210,6 +210,9 @@ void refuseIdleOptions(const CLI::App& app, Command command) {
   if (command != Command::Check) {
     refuse({"--show-strategies"}, " belongs to 'lowerc check'");
   }
+  if (command == Command::Lint || command == Command::Run) {
+    refuse({"--stats"}, " belongs to the commands that run passes");
+  }
   if (command == Command::Lint) {
     refuse({"--strategies", "--bound", "--connect", "--partners", "--property", "--passes"},
            " means nothing to 'lowerc lint'");
@@ -264,6 +267,9 @@ Options parseOptions(const std::vector<std::string>& arguments) {
                                     ->delimiter(',')
                                     ->allow_extra_args(false);
   app.add_flag("--print-after-all", options.printAfterAll, "Print the IR to standard error after each pass");
+  app.add_flag_callback(
+      "--stats", [&] { options.passStatistics = std::make_shared<std::vector<PassStatistics>>(); },
+      "Show what each pass has removed, and how long it took");
   app.add_option("--time-limit", seconds, "Seconds after which open properties are unknown")
       ->check(CLI::Range(0.001, 1e9));
   app.add_option("--memory-limit", megabytes, "The same for megabytes; by default 3/4 of the machine's")

@@ -5,9 +5,11 @@
 #include "frontends/conversation/options.h"
 #include "frontends/littlejil/options.h"
 #include "passes/pass.h"
+#include "tools/lowerc/pass_statistics.h"
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +33,8 @@ struct Options {
   std::optional<int> level;
   std::optional<std::vector<std::string>> passes;
   bool printAfterAll = false;
+  /// With `--stats`, where every pipeline of the command notes its work; else null.
+  std::shared_ptr<std::vector<PassStatistics>> passStatistics;
   bool json = false;
   /// Whether every file is a model of its own.
   bool each = false;

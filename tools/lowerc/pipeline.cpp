@@ -3,11 +3,21 @@
 #include "ir/printer.h"
 #include "passes/select.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <numeric>
 
 namespace lowerc::driver {
 
 using namespace ir;
+
+namespace {
+
+llvm::ArrayRef<passes::Pass> fromFirstOptional(llvm::ArrayRef<passes::Pass> all) {
+  return all.drop_until(std::mem_fn(&passes::Pass::isOptional));
+}
+
+} // namespace
 
 const passes::Transformed& Prepared::made() const {
   if (!transformed) {
@@ -52,22 +62,64 @@ std::vector<passes::Pass> Pipeline::passesFor(const Model& model) const {
   case Keeps::Data:
     return passes::passesKeepingData(model, bounds());
   default:
-    return passes::defaultPipeline(model, options_.level != 0, bounds());
+    break;
   }
+  std::vector<passes::Pass> passes = passes::defaultPipeline(model, options_.level != 0, bounds());
+  if (optimises(model)) {
+    llvm::append_range(passes, passes::optimisingPasses());
+  }
+  return passes;
+}
+
+/// Translations and flow graphs are read beside the source, so they keep its steps. Without a query, the states are
+/// what is asked for.
+bool Pipeline::optimises(const Model& model) const {
+  const bool searches = options_.command == Command::Emit ? options_.emit == "ir" : options_.engine != Engine::Flavers;
+  return searches && options_.level != 0 && !model.queries.empty() && !model.haltsWhenStuck;
+}
+
+passes::Transformed Pipeline::runEach(const Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const {
+  using Clock = std::chrono::steady_clock;
+  const bool isMeasured = isSeen && options_.passStatistics;
+  std::optional<passes::Transformed> result;
+  for (const passes::Pass& pass : passes) {
+    if (options_.command != Command::Emit && Clock::now() > options_.resources.deadline) {
+      if (pass.isOptional) {
+        continue;
+      }
+      throw Error(code::limit, {}, "the time limit was reached before the pass " + std::string(pass.name));
+    }
+    const Model& input = result ? result->model : model;
+    const passes::Size before = isMeasured ? passes::sizeOf(input) : passes::Size();
+    const Clock::time_point start = Clock::now();
+    passes::Transformed next = passes::runPasses(input, {pass}, [&](const passes::Pass& /*pass*/, const Model& made) {
+      if (isMeasured) {
+        const std::chrono::duration<double> taken = Clock::now() - start;
+        addRun(*options_.passStatistics, pass.name, taken.count(), before, passes::sizeOf(made));
+      }
+      if (isSeen && options_.printAfterAll) {
+        log_ << "// ---- after " << pass.name << ", which " << pass.summary << "\n" << print(made) << "\n";
+      }
+    });
+    (result ? *result : result.emplace()).then(std::move(next));
+  }
+  return result ? std::move(*result) : passes::Transformed{model};
 }
 
 passes::Transformed Pipeline::run(const Model& model) const {
-  return passes::runPasses(model, passesFor(model), [&](const passes::Pass& pass, const Model& result) {
-    if (options_.printAfterAll) {
-      log_ << "// ---- after " << pass.name << ", which " << pass.summary << "\n" << print(result) << "\n";
-    }
-  });
+  return runEach(model, passesFor(model), true);
+}
+
+passes::Transformed Pipeline::optimiseAgain(const Model& selected, const Model& variant) const {
+  return runEach(variant, fromFirstOptional(passesFor(selected)), false);
 }
 
 std::optional<Diagnostic> Pipeline::refusal(const Model& model, const std::vector<Id>& queries) const {
   try {
     const Model selected = passes::selectQueries(model, queries);
-    passes::runPasses(selected, passesFor(selected));
+    std::vector<passes::Pass> needed = passesFor(selected);
+    std::erase_if(needed, std::mem_fn(&passes::Pass::isOptional));
+    runEach(selected, needed, false);
     return std::nullopt;
   } catch (const Error& error) {
     return error.diagnostic();
@@ -78,7 +130,15 @@ Prepared Pipeline::prepare(const Model& model, const std::vector<Id>& queries) c
   Prepared prepared{queries, passes::selectQueries(model, queries)};
   std::optional<Diagnostic> failure;
   try {
-    prepared.transformed = run(prepared.selected);
+    const std::vector<passes::Pass> all = passesFor(prepared.selected);
+    const llvm::ArrayRef<passes::Pass> rest = fromFirstOptional(all);
+    passes::Transformed made = runEach(prepared.selected, llvm::makeArrayRef(all).drop_back(rest.size()), true);
+    if (!rest.empty()) {
+      passes::Transformed optimised{{}, made.lift};
+      optimised.then(runEach(made.model, rest, true));
+      prepared.unoptimised = std::exchange(made, std::move(optimised));
+    }
+    prepared.transformed = std::move(made);
     return prepared;
   } catch (const Error& error) {
     if (error.diagnostic().code == code::internal) {

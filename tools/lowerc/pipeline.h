@@ -4,6 +4,8 @@
 #include "passes/pass.h"
 #include "tools/lowerc/options.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <map>
 #include <optional>
 #include <ostream>
@@ -18,6 +20,9 @@ struct Prepared {
   ir::Model selected;
   /// Nothing if the passes cannot take the model for any query.
   std::optional<passes::Transformed> transformed;
+  /// The same before the optional passes, if there are any. Its rules are at the positions that they have in
+  /// `selected`.
+  std::optional<passes::Transformed> unoptimised;
   /// The queries that the passes cannot take, and why.
   std::map<ir::Id, ir::Diagnostic> refused;
   /// Why there is no transformed model.
@@ -50,8 +55,13 @@ public:
 
   passes::Transformed run(const ir::Model& model) const;
   Prepared prepare(const ir::Model& model, const std::vector<ir::Id>& queries) const;
+  /// Runs the optional passes again, unseen, on a variant of a prepared model as it was before them.
+  passes::Transformed optimiseAgain(const ir::Model& selected, const ir::Model& variant) const;
 
 private:
+  bool optimises(const ir::Model& model) const;
+  /// Past the time limit, a check leaves out the optional passes and gives up at any other.
+  passes::Transformed runEach(const ir::Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const;
   std::vector<passes::Pass> passesFor(const ir::Model& model) const;
   std::optional<ir::Diagnostic> refusal(const ir::Model& model, const std::vector<ir::Id>& queries) const;
 

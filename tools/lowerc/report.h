@@ -3,6 +3,7 @@
 #include "backends/answer.h"
 #include "ir/diagnostics.h"
 #include "tools/lowerc/incident.h"
+#include "tools/lowerc/pass_statistics.h"
 #include "tools/lowerc/source_trace.h"
 
 #include <optional>
@@ -83,6 +84,8 @@ struct Report {
   /// What the model takes for granted.
   std::vector<std::string> notes;
   std::optional<backends::Statistics> statistics;
+  /// Where they are asked for.
+  std::optional<std::vector<PassStatistics>> passes;
   /// A translation.
   std::optional<std::string> output;
   /// Where several models are checked: their files and, for a contract, those that respect it.

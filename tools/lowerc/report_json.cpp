@@ -43,6 +43,9 @@ public:
             strings("states_per_rank", sharesOf(*report.statistics));
           }
         }
+        if (report.passes) {
+          list("passes", *report.passes, [&](const PassStatistics& each) { pass(each); });
+        }
       });
       if (report.output) {
         json_.attribute("output", valid(*report.output));
@@ -56,6 +59,17 @@ private:
     json_.attributeArray(key, [&] {
       for (const Item& item : items) {
         json_.object([&] { write(item); });
+      }
+    });
+  }
+
+  void pass(const PassStatistics& each) {
+    json_.attribute("name", each.name);
+    json_.attribute("runs", each.runs);
+    json_.attribute("microseconds", static_cast<std::int64_t>(each.seconds * 1e6));
+    json_.attributeObject("removed", [&] {
+      for (const auto& [what, count] : each.removed) {
+        json_.attribute(what, count);
       }
     });
   }

@@ -66,8 +66,8 @@ std::vector<Result> decideBySmt(const Model& model, const std::vector<Id>& queri
 
 Result withSolvedValues(const Prepared& prepared, Id index, const backends::Answer& answer, const Options& options) {
   const passes::Transformed& abstract = prepared.made();
-  const auto solved = [&](const Trace& trace) {
-    const Trace lifted = abstract.lift(trace);
+  const auto solved = [&](const Trace& trace, const passes::Aim& aim) {
+    const Trace lifted = abstract.lift(trace, aim);
     return backends::solveTrace(prepared.selected, prepared.selected.queries[index], lifted, options.resources)
         .value_or(lifted);
   };

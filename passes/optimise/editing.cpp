@@ -1,0 +1,94 @@
+#include "passes/optimise/editing.h"
+
+#include "ir/builder.h"
+#include "ir/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+Expr mapStateConditions(const Expr& formula, const ExprChange& change) {
+  return formula.isModal()
+             ? formula.mapOperands([&](const Expr& operand) { return mapStateConditions(operand, change); })
+             : change(formula);
+}
+
+void changeFormula(Model& model, Query& query, const ExprChange& change) {
+  const Expr changed = mapStateConditions(query.formula, change);
+  if (!query.formula.isModal() || changed.conjuncts().size() == query.formula.conjuncts().size()) {
+    query.formula = changed;
+    return;
+  }
+  UniqueNames names;
+  for (const auto& list : {namesOf(model.objects), namesOf(model.predicates)}) {
+    llvm::for_each(list, [&](const std::string& name) { names.reserve(name); });
+  }
+  query.formula = mapStateConditions(query.formula, [&](const Expr& condition) {
+    return Expr::predicate(append(model.predicates, {names.take(query.name), change(condition), query.origin}));
+  });
+}
+
+void rewriteNodes(Model& model, const ExprChange& change) {
+  const auto rewritten = [&](const Expr& expr) { return expr.isConstant() ? expr : expr.rewrite(change); };
+  std::vector<Query> queries = std::exchange(model.queries, {});
+  forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = rewritten(expr); });
+  for (Field& field : model.fields) {
+    field.definedWhen = rewritten(field.definedWhen);
+  }
+  for (Query& query : queries) {
+    changeFormula(model, query, rewritten);
+  }
+  model.queries = std::move(queries);
+}
+
+void keepLocations(Model& model, const std::vector<std::vector<bool>>& kept) {
+  if (llvm::none_of(kept, [](const std::vector<bool>& each) { return llvm::is_contained(each, false); })) {
+    return;
+  }
+  std::vector<std::vector<Id>> newIds(model.classes.size());
+  for (Id owner = 0; owner < countOf(model.classes); ++owner) {
+    std::vector<Location> all = std::exchange(model.classes[owner].locations, {});
+    for (Id id = 0; id < countOf(all); ++id) {
+      newIds[owner].push_back(kept[owner][id] ? append(model.classes[owner].locations, std::move(all[id])) : none);
+    }
+  }
+  for (Object& object : model.objects) {
+    object.location = newIds[object.owner].empty() ? 0 : newIds[object.owner][object.location];
+  }
+  for (Rule& rule : model.rules) {
+    for (Move& move : rule.moves) {
+      const std::vector<Id>& ids = newIds[move.object.sort().id];
+      move.from = move.from == none ? none : ids[move.from];
+      move.to = ids[move.to];
+    }
+  }
+  rewriteNodes(model, [&](const Expr& node) {
+    if (!node.is(Op::At)) {
+      return node;
+    }
+    const Id id = newIds[node[0].sort().id][node.id()];
+    return id == none ? Expr::boolean(false) : Expr::at(node[0], id);
+  });
+}
+
+Transformed keepRules(Model model, const std::vector<bool>& kept) {
+  std::vector<Rule> all = std::exchange(model.rules, {});
+  std::vector<Id> formerIds;
+  for (Id id = 0; id < countOf(all); ++id) {
+    if (kept[id]) {
+      model.rules.push_back(std::move(all[id]));
+      formerIds.push_back(id);
+    }
+  }
+  const auto lift = [formerIds = std::move(formerIds)](Trace trace) {
+    for (Step& step : trace.steps) {
+      step.rule = formerIds[step.rule];
+    }
+    return trace;
+  };
+  return {std::move(model), lift};
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,22 @@
+// Changes to a model that several passes make.
+#pragma once
+
+#include "passes/pass.h"
+
+namespace lowerc::passes {
+
+using ExprChange = std::function<ir::Expr(const ir::Expr&)>;
+
+/// Passes each largest part without a modality through `change`.
+ir::Expr mapStateConditions(const ir::Expr& formula, const ExprChange& change);
+/// The same for a query. Goals that would become one are told apart by new predicates, since reports count them.
+void changeFormula(ir::Model& model, ir::Query& query, const ExprChange& change);
+/// Passes every node of every expression through `change`.
+void rewriteNodes(ir::Model& model, const ExprChange& change);
+
+/// No rule may move to or from a location that goes, and no object start there.
+void keepLocations(ir::Model& model, const std::vector<std::vector<bool>>& kept);
+/// The model with only these rules, and the way back.
+Transformed keepRules(ir::Model model, const std::vector<bool>& kept);
+
+} // namespace lowerc::passes

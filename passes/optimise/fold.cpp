@@ -1,0 +1,208 @@
+// Constant folding and propagation, conditional as Wegman and Zadeck's, with the facts about pairs in place of a flow
+// graph. Each test is decided given the locations of its rule and the tests before it.
+#include "ir/variables.h"
+#include "ir/walk.h"
+#include "passes/optimise/editing.h"
+#include "passes/optimise/facts.h"
+#include "passes/optimise/optimise.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <unordered_set>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+/// Whether no object moves twice and no field is assigned twice, as the verifier requires.
+bool hasDistinctTargets(const Rule& rule) {
+  std::unordered_set<Expr, ExprHash> targets;
+  bool areDistinct = llvm::all_of(rule.moves, [&](const Move& move) { return targets.insert(move.object).second; });
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    const bool assigns = effect.kind == Effect::Kind::Assign;
+    areDistinct = areDistinct && (!assigns || targets.insert(Expr::field(effect.object, effect.field, {})).second);
+  });
+  return areDistinct;
+}
+
+/// Replaces the parameters that have one object to stand for. Returns each with its position.
+std::vector<std::pair<Id, Value>> bindSoleObjects(const Model& model, const std::vector<Id>& soleObjects, Rule& rule) {
+  std::vector<std::pair<Id, Value>> bound;
+  const auto objectFor = [&](const Parameter& parameter) {
+    const bool isFree =
+        parameter.sort.is(Sort::Kind::Ref) && parameter.approximate.empty() && parameter.chooser == none;
+    return isFree ? soleObjects[parameter.sort.id] : none;
+  };
+  if (llvm::all_of(rule.parameters, [&](const Parameter& parameter) { return objectFor(parameter) == none; })) {
+    return bound;
+  }
+  Rule changed = rule;
+  changed.parameters.clear();
+  changed.agentParameter = none;
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    const Parameter& parameter = rule.parameters[index];
+    const Id object = objectFor(parameter);
+    if (object == none) {
+      const Id position = append(changed.parameters, parameter);
+      changed.agentParameter = index == rule.agentParameter ? position : changed.agentParameter;
+      continue;
+    }
+    forEachRuleExpr(changed, [&](Expr& expr) { expr = withVariable(expr, parameter.name, model.objectExpr(object)); });
+    changed.agent = index == rule.agentParameter ? model.agentOf(object) : changed.agent;
+    bound.emplace_back(index, ObjectRef{object});
+  }
+  if (!hasDistinctTargets(changed)) {
+    return {};
+  }
+  rule = std::move(changed);
+  return bound;
+}
+
+/// Names an object directly wherever a variable ranges over a class that has no other.
+Transformed nameSoleObjects(Model model) {
+  std::vector<Id> soleObjects(model.classes.size(), none);
+  std::vector<bool> isSeen(model.classes.size());
+  for (Id object = 0; object < countOf(model.objects); ++object) {
+    const Id owner = model.objects[object].owner;
+    soleObjects[owner] = isSeen[owner] ? none : object;
+    isSeen[owner] = true;
+  }
+  rewriteNodes(model, [&](const Expr& node) {
+    if (!isQuantifier(node.op()) || soleObjects[node.id()] == none) {
+      return node;
+    }
+    const Expr body = withVariable(node[0], node.name(), model.objectExpr(soleObjects[node.id()]));
+    return node.is(Op::Count) ? ifThenElse(body, Expr::number(1), Expr::number(0)) : body;
+  });
+  std::vector<std::vector<std::pair<Id, Value>>> bound;
+  bound.reserve(model.rules.size());
+  for (Rule& rule : model.rules) {
+    bound.push_back(bindSoleObjects(model, soleObjects, rule));
+  }
+  const auto lift = [bound = std::move(bound)](Trace trace) {
+    for (Step& step : trace.steps) {
+      for (const auto& [index, object] : bound[step.rule]) {
+        step.arguments.insert(step.arguments.begin() + index, object);
+      }
+    }
+    return trace;
+  };
+  return {std::move(model), lift};
+}
+
+class Folder {
+public:
+  explicit Folder(Model& model) : model_(model), slots_(model), facts_(model, slots_), isWritten_(slots_.count()) {
+    for (const Rule& rule : model.rules) {
+      if (!Facts::isEmpty(facts_.enabling(rule))) {
+        llvm::for_each(slots_.writtenBy(rule), [&](Id slot) { isWritten_[slot] = true; });
+      }
+    }
+  }
+
+  void run() {
+    const auto anywhere = [&](const Expr& expr) { return simplify(expr, facts_.all()); };
+    for (Predicate& predicate : model_.predicates) {
+      predicate.body = anywhere(predicate.body);
+    }
+    for (Rule& rule : model_.rules) {
+      foldRule(rule);
+    }
+    for (Monitor& monitor : model_.monitors) {
+      forEachMonitorExpr(monitor, [&](Expr& expr) { expr = anywhere(expr); });
+    }
+    for (Expr& condition : model_.fairness) {
+      condition = mapStateConditions(condition, anywhere);
+    }
+    for (Query& query : model_.queries) {
+      changeFormula(model_, query, anywhere);
+    }
+  }
+
+private:
+  void foldRule(Rule& rule) const {
+    const Facts::States enabled = facts_.enabling(rule);
+    if (Facts::isEmpty(enabled)) {
+      rule.guard = Expr::boolean(false);
+      return;
+    }
+    rule.guard = simplify(rule.guard, facts_.readyFor(rule));
+    forEachEffect(rule.effects, [&](Effect& effect) { effect.value = simplify(effect.value, enabled); });
+    std::erase_if(rule.effects, [&](const Effect& effect) {
+      return effect.kind == Effect::Kind::Assign && slots_.isPlain(effect.field) &&
+             effect.value == simplify(model_.read(slots_.cellOf(effect.field)), enabled);
+    });
+    for (Event& event : rule.events) {
+      event.condition = simplify(event.condition, enabled);
+      for (Expr& argument : event.arguments) {
+        argument = simplify(argument, enabled);
+      }
+    }
+  }
+
+  Expr simplify(const Expr& expr, const Facts::States& states) const {
+    if (expr.isConstant() || expr.is(Op::Predicate) || Facts::isEmpty(states)) {
+      return expr;
+    }
+    if (expr.is(Op::Field)) {
+      return simplifyField(expr, states);
+    }
+    if (expr.is(Op::And) || expr.is(Op::Or)) {
+      return simplifyInTurn(expr, states);
+    }
+    if (expr.is(Op::IfThenElse)) {
+      return ifThenElse(simplify(expr[0], states), simplify(expr[1], facts_.where(states, expr[0], true)),
+                        simplify(expr[2], facts_.where(states, expr[0], false)));
+    }
+    const Expr simpler =
+        expr.is(Op::At) ? expr : expr.mapOperands([&](const Expr& operand) { return simplify(operand, states); });
+    for (const bool truth : {false, true}) {
+      if (simpler.sort().is(Sort::Kind::Bool) && !expr.is(Op::Not) && facts_.isCertain(states, simpler, truth)) {
+        return Expr::boolean(truth);
+      }
+    }
+    return simpler;
+  }
+
+  Expr simplifyField(const Expr& read, const Facts::States& states) const {
+    if (facts_.isTracked(read.id())) {
+      const std::vector<Id> codes = facts_.codesIn(states, read.id());
+      return codes.size() == 1 ? slots_.valueOf({read.id(), codes.front()}) : read;
+    }
+    const bool isFixed = !isWritten_[read.id()] && read[0].isConstant() && read[0].value().object() != none;
+    const std::optional<Value> value =
+        isFixed ? model_.initialValue({read[0].value().object(), read.id()}) : std::nullopt;
+    return value ? Expr::constant(*value, read.sort()) : read;
+  }
+
+  /// An operand matters only where those before it have not decided the whole.
+  Expr simplifyInTurn(const Expr& connective, Facts::States states) const {
+    const bool neutral = connective.is(Op::And);
+    std::vector<Expr> operands;
+    for (const Expr& operand : connective.operands()) {
+      operands.push_back(simplify(operand, states));
+      states = facts_.where(std::move(states), operands.back(), neutral);
+      if (Facts::isEmpty(states)) {
+        return Expr::boolean(!neutral);
+      }
+    }
+    return Expr::apply(connective.op(), std::move(operands));
+  }
+
+  Model& model_;
+  Slots slots_;
+  Facts facts_;
+  std::vector<bool> isWritten_;
+};
+
+} // namespace
+
+Transformed fold(const Model& model) {
+  Transformed result = nameSoleObjects(model);
+  Folder(result.model).run();
+  return result;
+}
+
+} // namespace lowerc::passes

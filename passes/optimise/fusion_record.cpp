@@ -1,0 +1,97 @@
+#include "passes/optimise/fusion_record.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+bool isAimedAt(const Sought& sought, const Model& model, Id query, Id edge) {
+  if (query == none) {
+    return sought.kind != Sought::Kind::Goal;
+  }
+  if (sought.kind == Sought::Kind::Edge) {
+    return sought.owner == model.queries[query].monitor && (edge == none || edge == sought.edge);
+  }
+  // Of several goals, none has a trace.
+  return sought.owner == query && (sought.kind == Sought::Kind::Breach || model.queries[query].formula.is(Op::EF));
+}
+
+bool mayBeShownByHalting(const Model& model, const Query& query) {
+  return query.monitor == none ? !query.formula.isPlain(Op::AG)
+                               : model.monitors[query.monitor].kind == Monitor::Kind::Accept;
+}
+
+} // namespace
+
+Trace FusionRecord::lift(const Trace& trace, const Aim& aim) const {
+  Retracing run(before, trace,
+                [&](Retracing& soFar, const Step& step) { return perform(soFar, rules[step.rule], step); });
+  if (run.hasLoop()) {
+    return run.finish();
+  }
+  const Id query = before.queries.size() == 1 ? 0 : findNamed(before.queries, aim.query);
+  bool isReached = false;
+  for (Id index = 0; index < countOf(sought) && !isReached; ++index) {
+    isReached = isAimedAt(sought[index], before, query, aim.edge) && reach(run, index);
+  }
+  if (trace.loopStart || query == none || (!isReached && mayBeShownByHalting(before, before.queries[query]))) {
+    halt(run);
+  }
+  return run.finish();
+}
+
+/// A step that it needs may have been taken already, for a rule that only had to see it done.
+bool FusionRecord::perform(Retracing& run, const Recipe& recipe, Step step) const {
+  const std::size_t length = run.length();
+  step.rule = recipe.rule;
+  for (const Id needed : llvm::reverse(recipe.needs)) {
+    if (run.fire(step)) {
+      return true;
+    }
+    perform(run, postponed[needed], {});
+  }
+  if (run.fire(step)) {
+    return true;
+  }
+  run.goBackTo(length);
+  return false;
+}
+
+bool FusionRecord::reach(Retracing& run, Id index) const {
+  const auto holds = [&](const Expr& condition) { return evaluate(before, run.state(), condition).truth(); };
+  if (!holds(sought[index].condition)) {
+    return false;
+  }
+  for (const Revision& revision : llvm::reverse(revisions[index])) {
+    if (!holds(revision.condition)) {
+      perform(run, postponed[revision.postponed], {});
+    }
+  }
+  return true;
+}
+
+/// Takes what is still put off, if that leaves nothing else to do.
+void FusionRecord::halt(Retracing& run) const {
+  const std::size_t length = run.length();
+  std::set<Id> open;
+  llvm::for_each(postponed, [&](const Recipe& recipe) { open.insert(recipe.rule); });
+  const Interpreter interpreter(before);
+  const auto fires = [&](Id rule) {
+    return interpreter.mightFire(run.state(), before.rules[rule]) && run.fire({rule});
+  };
+  // Postponed steps form no cycle, so the limit only keeps a run that is not about to halt from going far.
+  for (std::size_t known = SIZE_MAX; known != run.length() && run.length() <= length + 2 * postponed.size();) {
+    known = run.length();
+    llvm::for_each(open, fires);
+  }
+  if (!run.isStuck()) {
+    run.goBackTo(length);
+  }
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ir/interpreter.h"
+
+#include <functional>
+
+namespace lowerc::passes {
+
+/// Builds a run of the model that a pass was given, alongside a trace of its result.
+class Retracing {
+public:
+  /// Takes what corresponds to one step of the trace, and returns whether it could.
+  using Take = std::function<bool(Retracing&, const ir::Step&)>;
+
+  /// A loop is repeated until the state at its start comes back, since it may differ in what the pass has dropped.
+  Retracing(const ir::Model& model, const ir::Trace& trace, const Take& take);
+
+  const ir::State& state() const { return states_.back(); }
+  std::size_t length() const { return trace_.steps.size(); }
+  bool isStuck() const { return interpreter_.isStuck(state()); }
+  bool hasLoop() const { return trace_.loopStart.has_value(); }
+  /// Returns whether the step is possible.
+  bool fire(const ir::Step& step);
+  void goBackTo(std::size_t length);
+
+  ir::Trace finish() const;
+
+private:
+  bool takeAll(const ir::Trace& trace, std::size_t first, std::size_t end, const Take& take);
+  void closeLoop(const ir::Trace& trace, std::size_t first, const Take& take);
+
+  ir::Interpreter interpreter_;
+  ir::Trace trace_;
+  /// One more than there are steps.
+  std::vector<ir::State> states_;
+  bool endsStuck_;
+};
+
+} // namespace lowerc::passes

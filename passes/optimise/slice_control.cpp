@@ -1,0 +1,79 @@
+// Weiser's slicing again, now of steps. It works back from what the queries read: a rule is needed if it writes what a
+// needed one reads, or leads to a location that a needed one leaves. Runs lose their other steps, so they may end or
+// loop differently, but they reach the same.
+#include "ir/walk.h"
+#include "passes/optimise/demands.h"
+#include "passes/optimise/editing.h"
+#include "passes/optimise/optimise.h"
+#include "passes/optimise/slots.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+/// Whether reports can speak of the rule, whatever it leads to.
+bool isReported(const Model& model, const Rule& rule) {
+  bool mayOverflow = false;
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    const bool assigns = effect.kind == Effect::Kind::Assign;
+    mayOverflow = mayOverflow || (assigns && !alwaysFits(model.fields[effect.field].sort, effect.value));
+  });
+  return mayOverflow || !rule.events.empty() || !rule.bound.empty() || !rule.approximation().empty();
+}
+
+std::vector<bool> neededRules(const Model& model) {
+  const Slots slots(model);
+  // The rules that lead to each location and, under the code `none`, all that write a slot.
+  std::map<Setting, std::vector<Id>> sources;
+  std::vector<Id> pending;
+  for (Id id = 0; id < countOf(model.rules); ++id) {
+    const Rule& rule = model.rules[id];
+    llvm::for_each(slots.writtenBy(rule), [&](Id slot) { sources[{slot, none}].push_back(id); });
+    llvm::for_each(rule.moves, [&](const Move& move) { sources[{slots.of(move), move.to}].push_back(id); });
+    if (isReported(model, rule)) {
+      pending.push_back(id);
+    }
+  }
+  const auto need = [&](const Setting& setting) { llvm::append_range(pending, std::exchange(sources[setting], {})); };
+  const auto needReads = [&](const Expr& expr) {
+    llvm::for_each(slots.readBy(expr), [&](Id slot) { need({slot, none}); });
+  };
+  forEachSpecificationExpr(model, [&](const Expr& expr, const Place& /*place*/) { needReads(expr); });
+  std::vector<bool> isNeeded(model.rules.size());
+  while (!pending.empty()) {
+    const Id id = pending.back();
+    pending.pop_back();
+    if (isNeeded[id]) {
+      continue;
+    }
+    isNeeded[id] = true;
+    forEachRuleExpr(model.rules[id], needReads);
+    for (const Move& move : model.rules[id].moves) {
+      if (move.from != none) {
+        need({slots.of(move), move.from});
+      }
+    }
+  }
+  return isNeeded;
+}
+
+} // namespace
+
+Transformed sliceControl(const Model& model) {
+  const Demands demands(model);
+  Model sliced = model;
+  for (Rule& rule : sliced.rules) {
+    std::erase_if(rule.events, [&](const Event& event) { return !demands.watches(event); });
+  }
+  if (demands.ends || demands.steps) {
+    return {std::move(sliced)};
+  }
+  const std::vector<bool> isNeeded = neededRules(sliced);
+  return keepRules(std::move(sliced), isNeeded);
+}
+
+} // namespace lowerc::passes
