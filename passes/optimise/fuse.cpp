@@ -299,10 +299,13 @@ private:
            (!demands_.ends || (alwaysGoesOn(plan) && llvm::all_of(plan.rivals, waitsToo)));
   }
 
-  /// Whether some follower can fire after the step, as long as the passing conjuncts hold.
-  bool alwaysGoesOn(const Plan& plan) const {
+  /// Whether some rule that ends the wait can fire after the step, as long as the passing conjuncts hold.
+  bool alwaysGoesOn(const Plan& plan) {
+    std::vector<Id> ending = plan.followers;
+    llvm::append_range(ending, rules_.overwriting[{plan.step.to().slot, none}]);
+    work_ += ending.size();
     std::vector<Expr> ways;
-    for (const Id id : plan.followers) {
+    for (const Id id : ending) {
       const Rule& rule = model_.rules[id];
       bool isSure = llvm::none_of(rule.parameters, [](const Parameter& each) { return each.sort.is(Sort::Kind::Ref); });
       forEachEffect(rule.effects, [&](const Effect& effect) {

@@ -33,16 +33,23 @@ using backends::Verdict;
 
 namespace {
 
-/// Adds the rules that cause the result's findings, where the site does not tell the cause. Returns whether one is new.
-bool addCauses(const Result& result, const Model& model, std::set<Id>& rules) {
-  const std::size_t before = rules.size();
+/// The next set of rules to search without, if one is left: first all that are known to cause a finding whose site does
+/// not tell its cause, and then those of each site alone, since one site's cause may be another's too.
+std::optional<std::set<Id>> nextCauses(const Result& result, const Model& model, std::set<std::set<Id>>& tried) {
+  std::map<std::string, std::set<Id>> bySite;
   for (const Result::Finding& finding : result.findings) {
     if (finding.cause && !finding.cause->isSameFault(finding.offence)) {
       const std::vector<Id> causes = rulesOf(model, *finding.cause);
-      rules.insert(causes.begin(), causes.end());
+      bySite[""].insert(causes.begin(), causes.end());
+      bySite[finding.offence.key()].insert(causes.begin(), causes.end());
     }
   }
-  return rules.size() > before;
+  for (const auto& [site, rules] : bySite) {
+    if (!rules.empty() && tried.insert(rules).second) {
+      return rules;
+    }
+  }
+  return std::nullopt;
 }
 
 class Checker {
@@ -238,24 +245,35 @@ private:
   void searchOtherCauses(const Pipeline& pipeline, const Prepared& prepared, Id index, std::uint64_t states) {
     constexpr std::uint64_t mostSearches = 16;
     constexpr std::uint64_t mostStates = 1'000'000;
+    // A search of so few takes less time than the passes.
+    constexpr std::uint64_t fewStates = 10'000;
     const Model& selected = prepared.selected;
     // Optimised rules no longer tell causes apart.
     const passes::Transformed& transformed = prepared.unoptimised ? *prepared.unoptimised : prepared.made();
     Result& result = results_[prepared.queries[index]];
-    std::set<Id> removed;
-    for (std::uint64_t searches = 1; addCauses(result, selected, removed); ++searches) {
-      if (searches > mostSearches || searches * states > mostStates) {
+    bool isLarge = states > fewStates;
+    std::set<std::set<Id>> tried;
+    while (const std::optional<std::set<Id>> removed = nextCauses(result, selected, tried)) {
+      if (tried.size() > mostSearches || tried.size() * states > mostStates) {
         result.mayHaveMore = true;
         return;
       }
       passes::Transformed rest{passes::selectQueries(transformed.model, {index}), transformed.lift};
-      for (const Id rule : removed) {
+      for (const Id rule : *removed) {
         rest.model.rules[rule].guard = Expr::boolean(false);
       }
-      rest.then(pipeline.optimiseAgain(selected, rest.model));
       Warnings repeated;
-      const backends::ExplicitReport report =
-          backends::checkExplicitly(rest.model, explicitOptions(options_, false), repeated);
+      backends::ExplicitReport report;
+      if (!isLarge) {
+        backends::ExplicitOptions limited = explicitOptions(options_, false);
+        limited.mostStates = fewStates;
+        report = backends::checkExplicitly(rest.model, limited, repeated);
+        isLarge = report.hasGivenUp;
+      }
+      if (isLarge) {
+        rest.then(pipeline.optimiseAgain(selected, rest.model));
+        report = backends::checkExplicitly(rest.model, explicitOptions(options_, false), repeated);
+      }
       absorb(result, Judge(selected, rest, Judge::Runs::Some).judge(index, report.answers.front()));
     }
   }

@@ -1,0 +1,146 @@
+// The optimising passes against no pass at all, on seeded models of threads that give each of them work.
+#include "ir/diagnostics.h"
+#include "ir/printer.h"
+#include "passes/pass.h"
+#include "tests/support/expander.h"
+#include "tests/support/program.h"
+
+#include <set>
+
+namespace lowerc::test {
+namespace {
+
+/// In a step, `@` is its thread, `$` its location, `%` the next one and `~` the one after that.
+Grammar threadGrammar() {
+  return {
+      {"T", {"a", "b", "c"}},
+      {"L", {"l0", "l1", "l2", "l3", "l4", "l5"}},
+      {"FINAL", {"", "", "", "", "final "}},
+      {"ANY", {"", "", "", " = any"}},
+      {"AT", {"{T} at {L}"}},
+      {"DATA", {"s.x", "s.y", "s.n = 1", "s.n < 2", "not s.x", "s.line = Line::full", "s.line != Line::idle"}},
+      {"TEST", {"{DATA}", "{AT}", "{DATA}", "({AT} or {AT})", "not {AT}", "(b at l4 or b at l5)", "c at l5"}},
+      {"WRITE",
+       {"do s.x := true", "do s.y := s.x", "do s.x := false", "do s.n := 1", "do @.v := s.y", "do @.v := not @.v",
+        "do s.y := @.v", "do s.n := s.n + 1", "when s.n < 1 do s.n := s.n + 1", "do s.n := if s.y then 0 else 2"}},
+      {"EVENT", {"emit tick", "emit tock(s.x)", "emit noise", "emit bad"}},
+      {"STEP",
+       {"rule r# { @: $ -> % {CALM} }", "rule r# { @: $ -> % {CALM} }", "rule r# { @: $ -> % {CALM} emit noise }",
+        "rule r# { @: $ -> % }", "rule r# { @: $ -> % {CALM} {WRITE} }", "rule r# { @: $ -> % {CALM} do @.v := true }",
+        "rule r# { @: $ -> % {CALM} {EVENT} }", "rule r# { @: $ -> % {CALM} when {TEST} }",
+        "rule r# { @: $ -> % {CALM} }\nrule r# { @: $ -> ~ {CALM} }",
+        "rule r# { @: $ -> % {CALM} }\nrule r# { @: $ -> {L} {CALM} {WRITE} }",
+        "rule r# { @: $ -> % {CALM} when @.v }\nrule r# { @: $ -> ~ {CALM} when not @.v }",
+        "rule r# { @: $ -> % {CALM} when s.y }\nrule r# { @: $ -> {L} {CALM} when not s.y {EVENT} }",
+        "rule r#(p: bool) { @: $ -> % {CALM} do @.v := p }", "rule r# { @: $ -> % {CALM} do s.line := Line::asked }",
+        "rule r# { @: $ -> % {CALM} when s.line = Line::full do s.line := Line::idle }"}},
+      {"LAST", {"", "", "", "rule r# { @: l5 -> {L} {CALM} }"}},
+      {"EXTRA",
+       {"", "", "", "rule r# { when s.line = Line::asked do s.line := Line::full }",
+        "rule r# { when s.line = Line::asked do s.line := Line::full }",
+        "rule r# { when s.line = Line::asked do s.line := Line::lost }", "rule r# { a: l5 -> l0 b: l5 -> l0 }",
+        "rule r# { a: {L} -> {L} b: {L} -> {L} }", "rule r# { when {AT} do s.stop := true }",
+        "rule r# { b: * -> l0 c: * -> l5 when s.stop do s.stop := false }",
+        "rule r# { when {TEST} do s.line := Line::idle }", "rule r# { bound \"more\" when {AT} and {TEST} }",
+        "rule r# { approximate \"unsure\" {T}: {L} -> {L} }"}},
+      {"STATE",
+       {"{AT}", "({AT} and {AT})", "({AT} and not s.stop)", "({AT} and ({AT} or {AT}) and not s.stop)",
+        "({AT} and {TEST})", "({AT} and {AT} and {DATA})", "(({AT} and {DATA}) or {AT} and {AT})"}},
+      {"REACH",
+       {"query q# = EF {STATE} and EF {STATE} and EF {AT} and EF {AT}", "query q# = AG not {STATE}",
+        "query q# = AG ({AT} -> {TEST})", "predicate p = {STATE} query q# = EF p query q# = AG not p",
+        "monitor m { states fine, seen never seen fine -> seen on bad fine -> seen when {STATE} "
+        "fine -> seen when {STATE} } query m = monitor m",
+        "monitor m { states m0, m1, m2 never m2 m0 -> m1 on tick m1 -> m2 {TRIGGER} } query m = monitor m"}},
+      {"TRIGGER", {"on tock(true)", "on tick when {TEST}", "when {STATE}"}},
+      {"OTHER",
+       {"", "query d = deadlock_free", "query d = deadlock_free", "query d = deadlock_free", "query q# = AF {STATE}",
+        "query q# = AG ({TEST} -> EF {TEST})", "query q# = A[G F {TEST}]", "query q# = EF EX {STATE}",
+        "query q# = fair(AF {AT} | {TEST})", "query q# = EF K(eye, {TEST})",
+        "monitor e { states m0, m1 accept m0 m0 -> m1 on tick m1 -> m0 on tock } query e = monitor e",
+        "monitor u { states m0, m1 exclude m1 m0 -> m1 {TRIGGER} } query d = deadlock_free"}},
+  };
+}
+
+std::string randomThreads(unsigned seed) {
+  Grammar grammar = threadGrammar();
+  grammar["CALM"] = {seed % 3 == 0 ? "when not s.stop" : ""};
+  Expander expander(grammar, seed);
+  std::string text = expander.expand(R"(enum Line { idle, asked, full, lost }
+object s { field x: bool field y: bool{ANY} field n: 0..2 field stop: bool field line: Line }
+agent eye observes s.x
+)");
+  const auto location = [](int index) { return "l" + std::to_string(std::min(index, 5)); };
+  for (const std::string thread : {"a", "b", "c"}) {
+    std::string own = expander.expand(
+        "object @ { location l0 location l1 {FINAL}location l2 location l3 {FINAL}location l4 final location l5 "
+        "field v: bool }\n{LAST}\n");
+    for (int index = thread == "c" && seed % 2 == 0 ? 5 : 0; index < 5; ++index) {
+      const std::string step = replaceAll(expander.expand("{STEP}\n"), "$", location(index));
+      own += replaceAll(replaceAll(step, "%", location(index + 1)), "~", location(index + 2));
+    }
+    text += replaceAll(own, "@", thread);
+  }
+  return text + expander.expand("{EXTRA}\n{EXTRA}\n{EXTRA}\n{REACH}\n{OTHER}\n");
+}
+
+/// All that a report says, but for its traces.
+std::set<std::string> gistOf(const Checked& checked) {
+  std::set<std::string> gist;
+  const auto countAt = [&](const std::string& path) { return std::stoi("0" + checked[path]); };
+  for (int index = 0; index < countAt("results"); ++index) {
+    const std::string result = "results." + std::to_string(index) + ".";
+    const std::string name = checked[result + "property"] + " ";
+    gist.insert(name + checked[result + "verdict"]);
+    for (int each = 0; each < countAt(result + "findings"); ++each) {
+      const std::string finding = result + "findings." + std::to_string(each) + ".";
+      gist.insert(name + checked[finding + "line"] + " " + checked[finding + "message"]);
+    }
+    for (int each = 0; each < countAt(result + "unreached"); ++each) {
+      gist.insert(name + checked[result + "unreached." + std::to_string(each) + ".goal"]);
+    }
+  }
+  return gist;
+}
+
+std::string linesOf(const std::set<std::string>& gist) {
+  return ir::join(std::vector(gist.begin(), gist.end()), "\n");
+}
+
+void requireSameReport(const std::string& text, const Checked& plain, const std::string& option) {
+  const Checked optimised = checkLir(text, {option, "--threads=1"});
+  INFO(option, "\n", optimised.text());
+  REQUIRE(optimised.status() != 2);
+  // Which trace is found first decides whether an approximation is in its way.
+  if (contains(text, "approximate") && (contains(plain.failures(), "?") || contains(optimised.failures(), "?"))) {
+    return;
+  }
+  REQUIRE(linesOf(gistOf(optimised)) == linesOf(gistOf(plain)));
+  if (optimised["stats.complete"] == "true" && !contains(text, "exclude")) {
+    REQUIRE(contains(optimised.codes(), "out-of-range") == contains(plain.codes(), "out-of-range"));
+  }
+}
+
+TEST_CASE("each optimising pass, and all together, leave verdicts, findings and overflows as they were") {
+  const std::vector<std::string> names = {"slice-control", "fold", "prune", "fuse", "merge", "reset-dead", "narrow"};
+  std::map<std::string, int> changed;
+  const int rounds = randomRounds(60);
+  for (int seed = 0; seed < rounds; ++seed) {
+    const std::string text = randomThreads(seed);
+    INFO("seed ", seed, "\n", text);
+    const ir::Model model = parseLir(text);
+    const Checked plain = checkLir(text, {"-O0", "--threads=1"});
+    requireSameReport(text, plain, "-O2");
+    for (const std::string& name : names) {
+      if (ir::print(passes::passNamed(name).run(model).model) != ir::print(model)) {
+        ++changed[name];
+        requireSameReport(text, plain, "--passes=" + name);
+      }
+    }
+  }
+  CHECK(changed.size() == names.size());
+  CHECK(changed["fuse"] > rounds / 2);
+}
+
+} // namespace
+} // namespace lowerc::test
