@@ -4,6 +4,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/features.h"
+#include "ir/parameters.h"
 #include "ir/walk.h"
 #include "passes/data/encode.h"
 #include "passes/data/isolate.h"
@@ -32,6 +33,21 @@ void refuseWhatCannotBeCounted(const Model& model) {
   }
 }
 
+/// An unknown value may fail its constraint, or leave a range, and then there is no step. Once it is given only values
+/// that fit, the rule itself has to say so, or slicing would take it for exact where the value is never read.
+void markWhereUnknownsMayNotFit(Model& model, const std::vector<std::size_t>& parameterCounts) {
+  for (Id id = 0; id < countOf(model.rules); ++id) {
+    Rule& rule = model.rules[id];
+    for (Id index = 0; index < countOf(rule.parameters) && rule.approximate.empty(); ++index) {
+      const Parameter& parameter = rule.parameters[index];
+      const bool isGuess = static_cast<std::size_t>(index) >= parameterCounts[id];
+      const bool mayNotFit = isGuess ? parameter.sort.is(Sort::Kind::Range)
+                                     : parameter.sort.isUnbounded() && !constraintOn(rule, index).isTrue();
+      rule.approximate = mayNotFit ? parameter.approximate : "";
+    }
+  }
+}
+
 Transformed makeFinite(Model model, Inexact policy) {
   refuseWhatCannotBeCounted(model);
   std::vector<std::size_t> parameterCounts;
@@ -43,6 +59,7 @@ Transformed makeFinite(Model model, Inexact policy) {
   dropUnusedPredicates(model);
   DataCells cells(model);
   isolateInexactData(model, cells, policy);
+  markWhereUnknownsMayNotFit(model, parameterCounts);
   Decoding decoding = encodeData(model, cells, chooseDomains(model, cells));
   const auto lift = [decoding = std::move(decoding), parameterCounts = std::move(parameterCounts)](Trace trace) {
     const auto decode = [&](Value& value) {

@@ -29,7 +29,7 @@ TEST_CASE("a limit is never holds") {
   CHECK(memory["stats.complete"] == "false");
   CHECK(contains(Checked({"check", filter, "--time-limit", "0.001"}).of("mutual_exclusion", "reason"), "time limit"));
   CHECK(checkLir("object o { field n: 0..9 } rule r(a: 0..999, b: 0..999) { when a = b } query q = AG o.n = 0",
-                 {"--engine=explicit"})
+                 {"--engine=explicit", "-O0"})
             .failures() == "q?");
 }
 

@@ -142,5 +142,78 @@ TEST_CASE("each optimising pass, and all together, leave verdicts, findings and 
   CHECK(changed["fuse"] > rounds / 2);
 }
 
+TEST_CASE("an unknown value that may not fit stays in doubt once nothing reads it") {
+  const std::string start = "object o { location a final location b field n: integer field small: 0..3 } "
+                            "query q = EF o at b query d = deadlock_free ";
+  for (const char* rule : {R"(rule r(u: string approximate "unknown") { o: a -> b when u = "x" })",
+                           R"(rule r(u: integer approximate "unknown") { o: a -> b do o.small := u * u })"}) {
+    CHECK(checkLir(start + rule).failures() == "q? d?");
+    CHECK(checkLir(start + rule, {"--passes=abstract-data,slice"}).failures() == "q? d?");
+  }
+}
+
+/// The long way to `bad` has one step that matters, and the short way two.
+const char* const twoWays = R"(object o { location s location a location b location c location near location bad }
+  object other { location p location q location r }
+  rule a { o: s -> a } rule b { o: a -> b } rule c { o: b -> c } rule d { o: c -> bad emit arrived }
+  rule e { o: s -> near emit seen } rule f { o: near -> bad emit arrived }
+  rule p { other: p -> q } rule q { other: q -> r }
+  monitor m { states fine, half, whole never whole fine -> half on seen half -> whole on arrived }
+  query m = monitor m )";
+
+TEST_CASE("traces have the steps of the source, and only those that are needed") {
+  CHECK(checkLir(twoWays + std::string("query q = AG not o at bad")).events("q") == "seen arrived");
+  CHECK(checkLir(twoWays + std::string("query q = AG not (o at b and other at q)")).of("q", "trace") == "3");
+  CHECK(checkLir(twoWays + std::string("query q = deadlock_free")).of("q", "trace") == "4");
+}
+
+TEST_CASE("a loop is repeated until the data that was dropped comes back, where a bound needs that") {
+  const Checked checked = checkLir(R"(object o { location a location b location c field isWarm: bool }
+    rule there { o: a -> b do o.isWarm := true } rule back { o: b -> a } rule more { bound "more" when o at b }
+    query q = AF o at c)");
+  CHECK(checked.verdict("q") == "violated");
+  CHECK(checked.of("q", "loop_start") == "1");
+}
+
+TEST_CASE("a wide parallel step is fused to a few states, and translations keep its steps") {
+  std::string text = "query ends = deadlock_free ";
+  for (int thread = 0; thread < 20; ++thread) {
+    text += replaceAll("object t# { location a location b final location c } rule first# { t#: a -> b } "
+                       "rule second# { t#: b -> c } query q# = EF t# at b ",
+                       "#", std::to_string(thread));
+  }
+  const Checked checked = checkLir(text);
+  CHECK(checked.failures().empty());
+  CHECK(checked["stats.states"] == "1");
+  const Scratch scratch;
+  const std::string path = scratch.write("m.lir", "lir 1 model m " + text);
+  for (const char* kind : {"--emit=ispl", "--emit=tfg"}) {
+    CHECK(contains(runLowerc({kind, path}).out, "second19"));
+  }
+}
+
+TEST_CASE("--stats shows what each pass has removed") {
+  const std::string model = projectPath("tests/passes/prune.lock.lir");
+  const Checked checked({"check", model, "--passes=prune,prune", "--stats"});
+  CHECK(checked["stats.passes"] == "1");
+  CHECK(checked["stats.passes.0.name"] == "prune");
+  CHECK(checked["stats.passes.0.runs"] == "2");
+  CHECK(checked["stats.passes.0.removed.rules"] == "2");
+  CHECK(checked["stats.passes.0.removed.locations"] == "1");
+  CHECK(!checked["stats.passes.0.microseconds"].empty());
+  CHECK(Checked({"check", model})["stats.passes"].empty());
+  const Output shown = runLowerc({"check", model, "--stats"});
+  CHECK(shown.out == runLowerc({"check", model}).out);
+  CHECK(contains(shown.err, "\nreset-dead "));
+  CHECK(Checked({"lint", model, "--stats"}).codes() == "bad-command-line");
+}
+
+TEST_CASE("past the time limit, no pass is begun") {
+  const Checked checked({"check", projectPath("examples/auction/original.ljx"), "--time-limit=0.001", "--stats"});
+  CHECK(checked.status() == 3);
+  CHECK(contains(checked.of("deadlock-free", "reason"), "time limit"));
+  CHECK(!contains(checked.text(), "fuse"));
+}
+
 } // namespace
 } // namespace lowerc::test

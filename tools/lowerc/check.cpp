@@ -33,6 +33,9 @@ using backends::Verdict;
 
 namespace {
 
+/// A search of so few takes no longer than the optional passes.
+constexpr std::uint64_t fewStates = 10'000;
+
 /// The next set of rules to search without, if one is left: first all that are known to cause a finding whose site does
 /// not tell its cause, and then those of each site alone, since one site's cause may be another's too.
 std::optional<std::set<Id>> nextCauses(const Result& result, const Model& model, std::set<std::set<Id>>& tried) {
@@ -178,6 +181,9 @@ private:
       statistics = report.statistics;
     }
     std::vector<Id> inDoubt = judgeAll(prepared, *prepared.transformed, report);
+    if (prepared.unoptimised && report.statistics && report.statistics->states <= fewStates) {
+      shortenTraces(prepared, *prepared.unoptimised, report);
+    }
     if (llvm::any_of(finite.rules, passes::isForgetfulReturn) || !prepared.refused.empty()) {
       std::vector<Id> again = inDoubt;
       llvm::append_range(again, llvm::make_first_range(prepared.refused));
@@ -219,6 +225,28 @@ private:
     return inDoubt;
   }
 
+  /// The fewest fused steps need not be the fewest of the source. Where it is cheap, looks for those.
+  void shortenTraces(const Prepared& prepared, const passes::Transformed& unoptimised, const EngineReport& report) {
+    for (Id index = 0; index < countOf(prepared.queries); ++index) {
+      Result& result = results_[prepared.queries[index]];
+      const backends::Answer& answer = report.answers[index].answer;
+      const std::optional<Trace>& found = result.trace ? answer.trace : answer.witness;
+      if (!found || (!result.trace && !result.witness) || !result.findings.empty() || result.engine != "explicit" ||
+          prepared.made().lift(*found, {result.property}).steps.size() <= found->steps.size()) {
+        continue;
+      }
+      const passes::Transformed alone{passes::selectQueries(unoptimised.model, {index}), unoptimised.lift};
+      Warnings repeated;
+      const backends::ExplicitReport again =
+          backends::checkExplicitly(alone.model, {options_.resources, false, fewStates}, repeated);
+      Result shorter = Judge(prepared.selected, alone, Judge::Runs::All).judge(index, again.answers.front());
+      if (shorter.verdict == result.verdict && (shorter.trace || shorter.witness)) {
+        result.trace = std::move(shorter.trace);
+        result.witness = std::move(shorter.witness);
+      }
+    }
+  }
+
   /// Where the stack cannot be forgotten, or forgetting it has left doubt, keeps it up to a depth. Returns whether it
   /// has.
   bool cutRecursion(const Pipeline& pipeline, const std::vector<Id>& queries,
@@ -245,8 +273,6 @@ private:
   void searchOtherCauses(const Pipeline& pipeline, const Prepared& prepared, Id index, std::uint64_t states) {
     constexpr std::uint64_t mostSearches = 16;
     constexpr std::uint64_t mostStates = 1'000'000;
-    // A search of so few takes less time than the passes.
-    constexpr std::uint64_t fewStates = 10'000;
     const Model& selected = prepared.selected;
     // Optimised rules no longer tell causes apart.
     const passes::Transformed& transformed = prepared.unoptimised ? *prepared.unoptimised : prepared.made();

@@ -4,6 +4,7 @@
 #include "ir/features.h"
 #include "ir/formulas.h"
 #include "ir/monitor_run.h"
+#include "passes/optimise/retracing.h"
 #include "passes/static_frames.h"
 #include "tools/lowerc/guesses.h"
 #include "tools/lowerc/long_runs.h"
@@ -44,10 +45,14 @@ bool onlyForbids(const Model& model, const Query& query, bool positive) {
   return query.kind == Query::Kind::Formula && model.fairness.empty() && onlyForbids(query.formula, positive);
 }
 
+/// Data that was sliced away may differ from one round of a loop to the next.
+bool isClosed(const Run& run) {
+  return !run.loopStart || run.stateAfter(*run.loopStart) == run.stateAfter(run.steps.size());
+}
+
 /// Whether a trace that does not refute the query on the interpreter can only be an engine's mistake.
 bool needsRefutation(const Model& model, const Query& query, const Run& run) {
-  // Data that was sliced away may differ from one round of a loop to the next.
-  if (run.loopStart && run.stateAfter(*run.loopStart) != run.stateAfter(run.steps.size())) {
+  if (!isClosed(run)) {
     return false;
   }
   const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
@@ -112,6 +117,22 @@ std::optional<Run> Judge::realRun(const Trace& lifted) const {
     return isExact(lifted) ? replay(original_, lifted) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt; // Data that was sliced away has outgrown exact arithmetic.
+  }
+}
+
+std::optional<Run> Judge::counterexample(const Query& query, const Answer& answer, bool mustClose) const {
+  if (!answer.trace) {
+    return std::nullopt;
+  }
+  const Trace lifted = transformed_.lift(*answer.trace, {query.name});
+  std::optional<Run> run = realRun(lifted);
+  if (!run || !mustClose || isClosed(*run)) {
+    return run;
+  }
+  try {
+    return realRun(passes::Retracing(original_, lifted, &passes::Retracing::fire).finish());
+  } catch (const Error&) {
+    return run; // The loop makes objects, so its steps cannot be repeated as they are.
   }
 }
 
@@ -258,7 +279,7 @@ Result Judge::judge(Id id, const Answer& answer) const {
   }
   const bool isViolated = answer.verdict == Verdict::Violated;
   const bool exact = runs_ == Runs::All && answer.approximateRule == none;
-  const std::optional<Run> run = answer.trace ? realRun(transformed_.lift(*answer.trace, {query.name})) : std::nullopt;
+  const std::optional<Run> run = counterexample(query, answer, !exact || answer.boundRule != none);
   const bool byRun = isViolated && run && refutes(original_, *run, query);
   const bool byChain =
       (exact || provesViolation(query)) && (!answer.trace || (run && !needsRefutation(original_, query, *run)));

@@ -24,6 +24,8 @@ private:
   bool provesViolation(const ir::Query& query) const;
   /// A run of the model as written that rests on nothing approximate, if the lifted trace is one.
   std::optional<ir::Run> realRun(const ir::Trace& lifted) const;
+  /// The same for the answer's trace. With `mustClose`, its loop is repeated until the whole state comes back.
+  std::optional<ir::Run> counterexample(const ir::Query& query, const backends::Answer& answer, bool mustClose) const;
   /// The same for a trace that ends in an offence. It may pass approximations that have no bearing on it.
   std::optional<ir::Run> offendingRun(const ir::Trace& lifted, const ir::Monitor& monitor,
                                       const ir::Monitor::Edge& edge) const;
