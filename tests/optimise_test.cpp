@@ -5,6 +5,8 @@
 #include "tests/support/expander.h"
 #include "tests/support/program.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
 
 namespace lowerc::test {
@@ -85,7 +87,7 @@ agent eye observes s.x
 }
 
 /// All that a report says, but for its traces.
-std::set<std::string> gistOf(const Checked& checked) {
+std::set<std::string> gistOf(const Checked& checked, bool withGoals) {
   std::set<std::string> gist;
   const auto countAt = [&](const std::string& path) { return std::stoi("0" + checked[path]); };
   for (int index = 0; index < countAt("results"); ++index) {
@@ -96,7 +98,7 @@ std::set<std::string> gistOf(const Checked& checked) {
       const std::string finding = result + "findings." + std::to_string(each) + ".";
       gist.insert(name + checked[finding + "line"] + " " + checked[finding + "message"]);
     }
-    for (int each = 0; each < countAt(result + "unreached"); ++each) {
+    for (int each = 0; withGoals && each < countAt(result + "unreached"); ++each) {
       gist.insert(name + checked[result + "unreached." + std::to_string(each) + ".goal"]);
     }
   }
@@ -107,17 +109,20 @@ std::string linesOf(const std::set<std::string>& gist) {
   return ir::join(std::vector(gist.begin(), gist.end()), "\n");
 }
 
-void requireSameReport(const std::string& text, const Checked& plain, const std::string& option) {
+void checkSameReport(const std::string& text, const Checked& plain, const std::string& option) {
   const Checked optimised = checkLir(text, {option, "--threads=1"});
-  INFO(option, "\n", optimised.text());
-  REQUIRE(optimised.status() != 2);
-  // Which trace is found first decides whether an approximation is in its way.
-  if (contains(text, "approximate") && (contains(plain.failures(), "?") || contains(optimised.failures(), "?"))) {
+  INFO(option);
+  CHECK(optimised.status() != 2);
+  // What is unknown may come to be decided. Which trace is found first decides whether an approximation is in its way.
+  const auto isInDoubt = [](const Checked& checked) { return llvm::is_contained(checked.verdicts(), "unknown"); };
+  if (isInDoubt(plain) || (contains(text, "approximate") && isInDoubt(optimised))) {
     return;
   }
-  REQUIRE(linesOf(gistOf(optimised)) == linesOf(gistOf(plain)));
+  // Goals are listed only where there is one initial state, as there may come to be.
+  const bool withGoals = !contains(text, "= any");
+  CHECK(linesOf(gistOf(optimised, withGoals)) == linesOf(gistOf(plain, withGoals)));
   if (optimised["stats.complete"] == "true" && !contains(text, "exclude")) {
-    REQUIRE(contains(optimised.codes(), "out-of-range") == contains(plain.codes(), "out-of-range"));
+    CHECK(contains(optimised.codes(), "out-of-range") == contains(plain.codes(), "out-of-range"));
   }
 }
 
@@ -130,11 +135,11 @@ TEST_CASE("each optimising pass, and all together, leave verdicts, findings and 
     INFO("seed ", seed, "\n", text);
     const ir::Model model = parseLir(text);
     const Checked plain = checkLir(text, {"-O0", "--threads=1"});
-    requireSameReport(text, plain, "-O2");
+    checkSameReport(text, plain, "-O2");
     for (const std::string& name : names) {
       if (ir::print(passes::passNamed(name).run(model).model) != ir::print(model)) {
         ++changed[name];
-        requireSameReport(text, plain, "--passes=" + name);
+        checkSameReport(text, plain, "--passes=" + name);
       }
     }
   }
