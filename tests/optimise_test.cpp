@@ -13,7 +13,7 @@ namespace lowerc::test {
 namespace {
 
 /// In a step, `@` is its thread, `$` its location, `%` the next one and `~` the one after that.
-Grammar threadGrammar() {
+Grammar chainGrammar() {
   return {
       {"T", {"a", "b", "c"}},
       {"L", {"l0", "l1", "l2", "l3", "l4", "l5"}},
@@ -64,8 +64,8 @@ Grammar threadGrammar() {
   };
 }
 
-std::string randomThreads(unsigned seed) {
-  Grammar grammar = threadGrammar();
+std::string randomChains(unsigned seed) {
+  Grammar grammar = chainGrammar();
   grammar["CALM"] = {seed % 3 == 0 ? "when not s.stop" : ""};
   Expander expander(grammar, seed);
   std::string text = expander.expand(R"(enum Line { idle, asked, full, lost }
@@ -131,7 +131,7 @@ TEST_CASE("each optimising pass, and all together, leave verdicts, findings and 
   std::map<std::string, int> changed;
   const int rounds = randomRounds(60);
   for (int seed = 0; seed < rounds; ++seed) {
-    const std::string text = randomThreads(seed);
+    const std::string text = randomChains(seed);
     INFO("seed ", seed, "\n", text);
     const ir::Model model = parseLir(text);
     const Checked plain = checkLir(text, {"-O0", "--threads=1"});
