@@ -105,7 +105,7 @@ std::set<std::string> gistOf(const Checked& checked, bool withGoals) {
   return gist;
 }
 
-std::string linesOf(const std::set<std::string>& gist) {
+std::string gistText(const std::set<std::string>& gist) {
   return ir::join(std::vector(gist.begin(), gist.end()), "\n");
 }
 
@@ -120,7 +120,7 @@ void checkSameReport(const std::string& text, const Checked& plain, const std::s
   }
   // Goals are listed only where there is one initial state, as there may come to be.
   const bool withGoals = !contains(text, "= any");
-  CHECK(linesOf(gistOf(optimised, withGoals)) == linesOf(gistOf(plain, withGoals)));
+  CHECK(gistText(gistOf(optimised, withGoals)) == gistText(gistOf(plain, withGoals)));
   if (optimised["stats.complete"] == "true" && !contains(text, "exclude")) {
     CHECK(contains(optimised.codes(), "out-of-range") == contains(plain.codes(), "out-of-range"));
   }

@@ -42,7 +42,7 @@ Demands::Demands(const Model& model) : branching(model.queries.empty()) {
   const auto scan = [&](const Expr& node) {
     knowledge = knowledge || isEpistemic(node.op());
     strategies = strategies || isStrategic(node.op());
-    steps = steps || node.is(Op::AX) || node.is(Op::EX) || node.is(Op::Next) || node.is(Op::CanNext);
+    steps = steps || isAboutNextStep(node.op());
   };
   for (const Query& query : model.queries) {
     query.formula.visit(scan);

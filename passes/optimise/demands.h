@@ -28,6 +28,10 @@ private:
   std::multimap<std::string, std::pair<const ir::Monitor::Edge*, bool>> edges_;
 };
 
+inline bool isAboutNextStep(ir::Op op) {
+  return op == ir::Op::AX || op == ir::Op::EX || op == ir::Op::Next || op == ir::Op::CanNext;
+}
+
 /// Whether the query is a conjunction of invariants and goals, to which no fairness applies.
 bool asksOnlyWhatIsReached(const ir::Model& model, const ir::Query& query);
 

@@ -8,6 +8,7 @@
 #include "ir/formulas.h"
 #include "passes/abstract_data.h"
 #include "passes/objects/population.h"
+#include "passes/optimise/demands.h"
 #include "passes/progress.h"
 #include "passes/select.h"
 #include "passes/slice.h"
@@ -89,10 +90,10 @@ public:
 
 private:
   /// What the passes make of a model depends on the queries, so those that would spoil it for others are kept apart:
-  /// knowledge keeps all data alive, a parameter adds a guess, whatever sees past a call keeps it from being a
-  /// jump, and a pool of objects has an end of its own for deadlocks.
+  /// knowledge keeps all data alive, next keeps all steps, a parameter adds a guess, whatever sees past a call keeps it
+  /// from being a jump, and a pool of objects has an end of its own for deadlocks.
   std::vector<std::vector<Id>> groups() const {
-    std::vector<std::vector<Id>> all(2);
+    std::vector<std::vector<Id>> all(3);
     for (Id id = 0; id < countOf(model_.queries); ++id) {
       const Query& query = model_.queries[id];
       const bool isOpen =
@@ -103,7 +104,7 @@ private:
       if (hasCalls_ || isPopulated_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
         all.push_back({id});
       } else {
-        all[maySlice_ && needsViews(query) ? 1 : 0].push_back(id);
+        all[maySlice_ && needsViews(query) ? 1 : keepsStepsApart(query) ? 2 : 0].push_back(id);
       }
     }
     std::erase_if(all, [](const std::vector<Id>& queries) { return queries.empty(); });
@@ -112,6 +113,13 @@ private:
 
   bool needsViews(const Query& query) const {
     return asksKnowledge(query.formula) || asksUniformStrategy(model_, query.formula);
+  }
+
+  bool keepsStepsApart(const Query& query) const {
+    const auto seesSteps = [](const Expr& node) {
+      return passes::isAboutNextStep(node.op()) || isStrategic(node.op());
+    };
+    return options_.level != 0 && !model_.haltsWhenStuck && query.formula.contains(seesSteps);
   }
 
   bool isOutOfTime() const { return std::chrono::steady_clock::now() > options_.resources.deadline; }
