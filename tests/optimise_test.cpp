@@ -213,7 +213,7 @@ TEST_CASE("--stats shows what each pass has removed") {
   CHECK(Checked({"lint", model, "--stats"}).codes() == "bad-command-line");
 }
 
-TEST_CASE("past the time limit, no pass is begun") {
+TEST_CASE("past the time limit, the optional passes are left out") {
   const Checked checked({"check", projectPath("examples/auction/original.ljx"), "--time-limit=0.001", "--stats"});
   CHECK(checked.status() == 3);
   CHECK(contains(checked.of("deadlock-free", "reason"), "time limit"));

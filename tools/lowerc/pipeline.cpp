@@ -13,6 +13,8 @@ using namespace ir;
 
 namespace {
 
+constexpr const char* outOfTime = "the time limit was reached before the pass ";
+
 llvm::ArrayRef<passes::Pass> fromFirstOptional(llvm::ArrayRef<passes::Pass> all) {
   return all.drop_until(std::mem_fn(&passes::Pass::isOptional));
 }
@@ -80,6 +82,9 @@ bool Pipeline::optimises(const Model& model) const {
 
 passes::Transformed Pipeline::runEach(const Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const {
   using Clock = std::chrono::steady_clock;
+  // That an engine does not take a model says more than that time ran out, and is usually known at once.
+  constexpr std::chrono::seconds grace(1);
+  const Clock::time_point begun = Clock::now();
   const bool isMeasured = isSeen && options_.passStatistics;
   std::optional<passes::Transformed> result;
   for (const passes::Pass& pass : passes) {
@@ -87,7 +92,9 @@ passes::Transformed Pipeline::runEach(const Model& model, llvm::ArrayRef<passes:
       if (pass.isOptional) {
         continue;
       }
-      throw Error(code::limit, {}, "the time limit was reached before the pass " + std::string(pass.name));
+      if (Clock::now() > begun + grace) {
+        throw Error(code::limit, {}, outOfTime + std::string(pass.name));
+      }
     }
     const Model& input = result ? result->model : model;
     const passes::Size before = isMeasured ? passes::sizeOf(input) : passes::Size();
@@ -147,7 +154,7 @@ Prepared Pipeline::prepare(const Model& model, const std::vector<Id>& queries) c
     failure = error.diagnostic();
   }
   // One query that a pass cannot take must not cost the others their verdicts.
-  const bool modelIsAtFault = refusal(model, {}).has_value();
+  const bool modelIsAtFault = failure->message.starts_with(outOfTime) || refusal(model, {}).has_value();
   std::vector<Id> accepted;
   for (const Id query : queries) {
     if (const std::optional<Diagnostic> own = modelIsAtFault ? failure : refusal(model, {query})) {

@@ -60,7 +60,7 @@ public:
 
 private:
   bool optimises(const ir::Model& model) const;
-  /// Past the time limit, a check leaves out the optional passes and gives up at any other.
+  /// Past the time limit, a check leaves out the optional passes and soon gives up on the others.
   passes::Transformed runEach(const ir::Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const;
   std::vector<passes::Pass> passesFor(const ir::Model& model) const;
   std::optional<ir::Diagnostic> refusal(const ir::Model& model, const std::vector<ir::Id>& queries) const;
