@@ -52,7 +52,7 @@ public:
         guards_(stepper_.memory()), lookout_(explorer.lookout_), isOpen_(explorer.watches_.size()),
         next_(store_.words()), selects_(explorer.reduction_ != nullptr && explorer.reduction_->selects()),
         permutes_(explorer.reduction_ != nullptr && explorer.reduction_->permutes()),
-        isPlain_(!selects_ && !permutes_ && store_.words() <= Key::words && explorer.ranks_ == 1) {
+        isPlain_(!selects_ && !permutes_ && store_.words() <= Key::words) {
     llvm::transform(explorer.watches_, isOpen_.begin(), std::mem_fn(&Watch::isOpen));
     if ((selects_ || permutes_) && !harvest.reducer) {
       harvest.reducer = explorer.reduction_->worker();
@@ -70,7 +70,11 @@ public:
       const Key same = Key::of(state, store_.words());
       const auto take = [&](std::uint32_t transition) {
         const Key next = stepper_.fireShort(transition, state, same);
-        harvest_.outboxes[store_.shardFor(next)].add({next, id});
+        if (const unsigned shard = store_.shardFor(next); isOwn(shard)) {
+          harvest_.outboxes[shard].add({next, id});
+        } else {
+          send(shard, std::array{next.low, next.high}.data());
+        }
         note(transition);
       };
       stepper_.forEachEnabled(state, guards_, take, overflow);
@@ -104,15 +108,20 @@ private:
   }
 
   void post(std::uint32_t transition) {
-    const unsigned shard = store_.shardFor(next_.data());
-    if (const unsigned rank = explorer_.rankOf(shard); rank == explorer_.rank_) {
+    if (const unsigned shard = store_.shardFor(next_.data()); isOwn(shard)) {
       harvest_.outboxes[shard].add({store_.keyOf(next_.data(), &unfolded_), id_});
     } else {
-      Message& parcel = harvest_.parcels[rank];
-      parcel.push_back(id_);
-      llvm::for_each(next_, [&](Word word) { parcel.push_back(word); });
+      send(shard, next_.data());
     }
     note(transition);
+  }
+
+  bool isOwn(unsigned shard) const { return explorer_.rankOf(shard) == explorer_.rank_; }
+
+  [[gnu::noinline]] void send(unsigned shard, const Word* state) {
+    Message& parcel = harvest_.parcels[explorer_.rankOf(shard)];
+    parcel.push_back(id_);
+    std::copy_n(state, store_.words(), std::back_inserter(parcel));
   }
 
   void note(std::uint32_t transition) {
