@@ -42,8 +42,8 @@ inline bool sameWords(const Word* left, const Word* right, std::size_t count) {
   return difference == 0;
 }
 
-/// Packs each variable into as few bits as it needs, none across two words. In a long state, objects that follow one
-/// another lie in different quarters: they tend to run side by side, and `StateTree` stores each quarter apart.
+/// Packs each variable into as few bits as it needs, none across two words. `StateTree` stores each quarter of a long
+/// state apart, so threads are dealt out among the quarters, each with the data that it writes.
 class Layout {
 public:
   explicit Layout(const FlatModel& flat);

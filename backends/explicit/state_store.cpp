@@ -46,31 +46,41 @@ void Shard::Records::add(const Key& key, StateId parent) {
 }
 
 // These two have no branches, which a processor could not predict, and compile to a few vector instructions.
-inline std::uint32_t Shard::guess(std::uint32_t hash) const {
+inline std::uint32_t Shard::Bucket::matching(std::uint32_t hash, std::uint32_t bits) const {
   std::uint32_t matches = 0;
-  for (const std::uint32_t entry : table_[bucketOf(hash)].entries) {
-    matches |= ((entry ^ hash) & ~mask_) == 0 ? entry : 0;
+  for (const std::uint32_t entry : entries) {
+    matches |= ((entry ^ hash) & bits) == 0 ? entry : 0;
   }
-  return std::min<std::uint32_t>((matches & mask_) - 1, size() - 1);
+  return matches;
+}
+
+inline std::uint32_t Shard::Bucket::taken() const {
+  std::uint32_t count = 0;
+  for (const std::uint32_t entry : entries) {
+    count += entry != 0 ? 1 : 0;
+  }
+  return count;
+}
+
+inline std::uint32_t Shard::guess(std::uint32_t hash) const {
+  return std::min<std::uint32_t>((table_[bucketOf(hash)].matching(hash, ~mask_) & mask_) - 1, size() - 1);
+}
+
+inline std::size_t Shard::probe(std::uint32_t hash, const Key& key) const {
+  const Bucket& bucket = table_[bucketOf(hash)];
+  const std::size_t skipped = bucket.matching(hash, ~mask_) == 0 ? bucket.taken() : 0;
+  for (std::size_t index = bucketOf(hash) * Bucket::size + skipped;; ++index) {
+    const std::uint32_t entry = entryAt(index & mask_);
+    if (entry == 0 || ((entry ^ hash) <= mask_ && keyAt((entry & mask_) - 1) == key)) {
+      return index & mask_;
+    }
+  }
 }
 
 inline std::size_t Shard::vacancyFor(std::uint32_t hash) const {
   for (std::size_t bucket = bucketOf(hash);; bucket = (bucket + 1) & (table_.size() - 1)) {
-    std::uint32_t taken = 0;
-    for (const std::uint32_t entry : table_[bucket].entries) {
-      taken += entry != 0 ? 1 : 0;
-    }
-    if (taken < Bucket::size) {
+    if (const std::uint32_t taken = table_[bucket].taken(); taken < Bucket::size) {
       return bucket * Bucket::size + taken;
-    }
-  }
-}
-
-inline std::size_t Shard::probe(std::uint32_t hash, const Key& key) const {
-  for (std::size_t index = bucketOf(hash) * Bucket::size;; index = (index + 1) & mask_) {
-    const std::uint32_t entry = entryAt(index);
-    if (entry == 0 || ((entry ^ hash) <= mask_ && keyAt((entry & mask_) - 1) == key)) {
-      return index;
     }
   }
 }

@@ -82,6 +82,10 @@ private:
   struct alignas(64) Bucket {
     static constexpr std::size_t size = 16;
 
+    /// The entries that agree with the hash on these bits, merged into one.
+    std::uint32_t matching(std::uint32_t hash, std::uint32_t bits) const;
+    std::uint32_t taken() const;
+
     std::array<std::uint32_t, size> entries{};
   };
 
