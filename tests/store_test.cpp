@@ -52,26 +52,32 @@ void storeAll(const std::vector<std::pair<Words, std::size_t>>& states, StateSto
 }
 
 TEST_CASE("the store keeps exactly the states that it is given, each with its first parent") {
-  for (const std::size_t length : {1, 2, 3, 5, 12, 41}) {
+  for (const std::size_t length : {1, 2, 3, 5, 12, 70}) {
     CAPTURE(length);
     Words used(length, ~backends::Word{0});
     used.back() = 0x1FFFFFFFFF;
     // Few own bits put many states into each shard, so that pages fill up and lanes widen.
     Words own(length);
     own.front() = length % 2 == 0 ? 1 : used.front();
+    own.back() |= 2;
     const auto states = wanderingStates(used, 20'000);
     StateStore store(used, own);
     storeAll(states, store);
 
     std::map<Words, std::size_t> firsts;
-    std::set<backends::Word> views;
+    std::set<std::pair<backends::Word, backends::Word>> views;
     std::size_t wrong = 0;
     for (std::size_t index = 0; index < states.size(); ++index) {
       const Words& state = states[index].first;
       const std::size_t first = firsts.emplace(state, index).first->second;
       const StateId id = store.find(state.data());
+      if (StateStore::Unfolded near; length > backends::Key::words) {
+        const backends::Word* before = store.load(store.find(states[states[index].second].first.data()), near);
+        const backends::WordSet changed = backends::differingWords(state.data(), before, length);
+        wrong += store.shardFor(state.data(), near, changed) == StateStore::shardOf(id) ? 0 : 1;
+      }
       wrong += store[id] == state && store.parentOf(id) == first ? 0 : 1;
-      views.insert(state.front() & own.front());
+      views.emplace(state.front() & own.front(), state.back() & own.back());
     }
     CHECK(wrong == 0);
     CHECK(store.size() == firsts.size());
@@ -133,6 +139,7 @@ Successors successorsFromMemory(const backends::Stepper& stepper, const Words& s
     Words& next = successors[transition] = state;
     if (state.size() > backends::Key::words) {
       stepper.fire(transition, state.data(), next.data());
+      CHECK((backends::differingWords(state.data(), next.data(), state.size()) & ~stepper.writtenBy(transition)) == 0);
     } else {
       const backends::Key key =
           stepper.fireShort(transition, state.data(), backends::Key::of(state.data(), state.size()));

@@ -52,7 +52,7 @@ public:
         guards_(stepper_.memory()), lookout_(explorer.lookout_), isOpen_(explorer.watches_.size()),
         next_(store_.words()), selects_(explorer.reduction_ != nullptr && explorer.reduction_->selects()),
         permutes_(explorer.reduction_ != nullptr && explorer.reduction_->permutes()),
-        isPlain_(!selects_ && !permutes_ && store_.words() <= Key::words) {
+        isShort_(store_.words() <= Key::words) {
     llvm::transform(explorer.watches_, isOpen_.begin(), std::mem_fn(&Watch::isOpen));
     if ((selects_ || permutes_) && !harvest.reducer) {
       harvest.reducer = explorer.reduction_->worker();
@@ -66,24 +66,23 @@ public:
       harvest_.tally.overflows.emplace(stepper_.flat().transitions[transition].step.rule, variable);
     };
     const std::uint64_t before = harvest_.tally.transitions;
-    if (isPlain_) {
-      const Key same = Key::of(state, store_.words());
-      const auto take = [&](std::uint32_t transition) {
-        const Key next = stepper_.fireShort(transition, state, same);
-        if (const unsigned shard = store_.shardFor(next); isOwn(shard)) {
-          harvest_.outboxes[shard].add({next, id});
-        } else {
-          send(shard, std::array{next.low, next.high}.data());
-        }
-        note(transition);
-      };
-      stepper_.forEachEnabled(state, guards_, take, overflow);
-    } else {
+    if (selects_) {
       enabled_.clear();
       stepper_.forEachEnabled(state, guards_, [&](std::uint32_t each) { enabled_.push_back(each); }, overflow);
-      takeEnabled(state);
+      if (!enabled_.empty()) {
+        harvest_.reducer->select(state, enabled_);
+      }
+      llvm::for_each(enabled_, [&](std::uint32_t each) { take(each, state); });
+    } else {
+      stepper_.forEachEnabled(state, guards_, [&](std::uint32_t each) { take(each, state); }, overflow);
     }
-    stepper_.forEachJointSuccessor(state, next_.data(), [&](std::uint32_t each) { post(each); }, overflow);
+    stepper_.forEachJointSuccessor(
+        state, next_.data(),
+        [&](std::uint32_t each) {
+          postAny();
+          note(each);
+        },
+        overflow);
     explorer_.alternatives_.forEachTrue(state, lookout_, [&](std::size_t alternative) {
       lookout_.ignore(alternative);
       sight(explorer_.watchOf_[alternative]);
@@ -94,26 +93,42 @@ public:
   }
 
 private:
-  void takeEnabled(const Word* state) {
-    if (selects_ && !enabled_.empty()) {
-      harvest_.reducer->select(state, enabled_);
-    }
-    for (const std::uint32_t transition : enabled_) {
+  void take(std::uint32_t transition, const Word* state) {
+    if (permutes_) {
       stepper_.fire(transition, state, next_.data());
-      if (permutes_) {
-        harvest_.reducer->canonicalise(next_.data());
-      }
-      post(transition);
+      harvest_.reducer->canonicalise(next_.data());
+      postAny();
+    } else if (isShort_) {
+      postShort(stepper_.fireShort(transition, state, Key::of(state, next_.size())));
+    } else {
+      stepper_.fire(transition, state, next_.data());
+      postLong(stepper_.writtenBy(transition));
+    }
+    note(transition);
+  }
+
+  void postShort(Key next) {
+    if (const unsigned shard = store_.shardFor(next); isOwn(shard)) {
+      harvest_.outboxes[shard].add({next, id_});
+    } else {
+      send(shard, std::array{next.low, next.high}.data());
     }
   }
 
-  void post(std::uint32_t transition) {
-    if (const unsigned shard = store_.shardFor(next_.data()); isOwn(shard)) {
-      harvest_.outboxes[shard].add({store_.keyOf(next_.data(), &unfolded_), id_});
+  void postLong(WordSet changed) {
+    if (const unsigned shard = store_.shardFor(next_.data(), unfolded_, changed); isOwn(shard)) {
+      harvest_.outboxes[shard].add({store_.keyOf(next_.data(), unfolded_, changed), id_});
     } else {
       send(shard, next_.data());
     }
-    note(transition);
+  }
+
+  [[gnu::noinline]] void postAny() {
+    if (isShort_) {
+      postShort(Key::of(next_.data(), next_.size()));
+    } else {
+      postLong(differingWords(next_.data(), unfolded_.words.data(), next_.size()));
+    }
   }
 
   bool isOwn(unsigned shard) const { return explorer_.rankOf(shard) == explorer_.rank_; }
@@ -159,8 +174,7 @@ private:
   std::vector<Word> next_;
   bool selects_;
   bool permutes_;
-  /// Whether successors are keys as they are made.
-  bool isPlain_;
+  bool isShort_;
 };
 
 Explorer::Explorer(Stepper& stepper, const Resources& resources, std::uint64_t mostInitial)

@@ -30,7 +30,7 @@ std::vector<Node> Numbering::partition(const std::vector<Word>& mask) const {
     return into.data();
   };
   for (Node node = 0; node < size(); ++node) {
-    std::size_t index = hashOf(look(node, view), mask) & (table.size() - 1);
+    std::size_t index = mixed(roughHashOf(look(node, view), mask)) & (table.size() - 1);
     while (table[index] != noState && !sameWords(look(table[index], otherView), view.data(), view.size())) {
       index = (index + 1) & (table.size() - 1);
     }

@@ -112,7 +112,10 @@ class StateStore {
 public:
   static constexpr unsigned shardBits = 32 - Shard::positionBits;
   static constexpr unsigned shardCount = 1U << shardBits;
-  using Unfolded = StateTree::Unfolded;
+  struct Unfolded : StateTree::Unfolded {
+    /// Only of a long state.
+    Word roughHash = 0;
+  };
 
   /// No state has other bits than `used`. States that agree on the bits of `own` lie in one shard.
   StateStore(const std::vector<Word>& used, std::vector<Word> own)
@@ -123,7 +126,7 @@ public:
   static std::size_t positionOf(StateId id) { return id >> shardBits; }
 
   unsigned shardFor(const Word* state) const {
-    return words() <= Key::words ? shardFor(Key::of(state, words())) : hashOf(state, own_) >> (64 - shardBits);
+    return words() <= Key::words ? shardFor(Key::of(state, words())) : shardWith(roughHashOf(state, own_));
   }
   /// For a state that is short enough to be its own key.
   unsigned shardFor(Key state) const {
@@ -131,6 +134,19 @@ public:
   }
   /// It is quick where the state differs little from `near`. Threads may call this at once, but not during `insert`.
   Key keyOf(const Word* state, const Unfolded* near = nullptr) const { return tree_.keyOf(state, near); }
+  /// The shard and key of a long state that differs from `near` in none but the `changed` words.
+  unsigned shardFor(const Word* state, const Unfolded& near, WordSet changed) const {
+    Word hash = near.roughHash;
+    for (; changed != 0; changed &= changed - 1) {
+      for (std::size_t word = std::countr_zero(changed); word < words(); word += wordSetPeriod) {
+        hash += hashOfWord(state[word] & own_[word], word) - hashOfWord(near.words[word] & own_[word], word);
+      }
+    }
+    return shardWith(hash);
+  }
+  Key keyOf(const Word* state, const Unfolded& near, WordSet changed) const {
+    return tree_.keyOf(state, near, changed);
+  }
   /// Threads may call this at once for different shards.
   void insert(unsigned shard, std::span<const Letter> letters) { shards_[shard].insert(letters, tree_.widest()); }
   /// Frees what only other threads could still need. None may be at work.
@@ -141,6 +157,7 @@ public:
   /// Returns the words of `into`.
   const Word* load(StateId id, Unfolded& into) const {
     tree_.unfold(shards_[shardOf(id)].keyAt(positionOf(id)), into);
+    into.roughHash = words() <= Key::words ? 0 : roughHashOf(into.words.data(), own_);
     return into.words.data();
   }
   std::vector<Word> operator[](StateId id) const;
@@ -154,6 +171,8 @@ public:
   std::size_t countOwn(unsigned threads) const;
 
 private:
+  static unsigned shardWith(Word roughHash) { return mixed(roughHash) >> (64 - shardBits); }
+
   StateTree tree_;
   std::vector<Word> own_;
   Key ownIfShort_;

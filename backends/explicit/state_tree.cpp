@@ -7,11 +7,18 @@
 
 namespace lowerc::backends {
 
-KeyTable::Generation::Generation(std::size_t capacity) : entries(2 * capacity) {
+namespace {
+
+/// Few collisions matter more here than memory, since parts are few and looked up for every successor.
+constexpr std::size_t entriesPerKey = 4;
+
+} // namespace
+
+KeyTable::Generation::Generation(std::size_t capacity) : entries(entriesPerKey * capacity) {
   keys.reserve(capacity);
 }
 
-std::pair<std::size_t, std::uint32_t> KeyTable::Generation::probe(const Key& key) const {
+inline std::pair<std::size_t, std::uint32_t> KeyTable::Generation::probe(Key key) const {
   const std::size_t mask = entries.size() - 1;
   for (std::size_t index = hashOf(key) & mask;; index = (index + 1) & mask) {
     const std::uint32_t entry = entries[index].load(std::memory_order_acquire);
@@ -31,10 +38,13 @@ KeyTable::KeyTable() {
   current_ = generations_.emplace_back(std::make_unique<Generation>(firstCapacity)).get();
 }
 
-std::uint32_t KeyTable::numberOf(const Key& key) {
-  if (const std::uint32_t entry = current_.load(std::memory_order_acquire)->probe(key).second; entry != 0) {
-    return entry - 1;
-  }
+std::uint32_t KeyTable::numberOf(Key key) {
+  const std::uint32_t entry = current_.load(std::memory_order_acquire)->probe(key).second;
+  return entry != 0 ? entry - 1 : add(key);
+}
+
+/// Unless another thread has just done so.
+[[gnu::noinline]] std::uint32_t KeyTable::add(Key key) {
   const std::scoped_lock lock(mutex_);
   Generation& last = *generations_.back();
   if (const std::uint32_t entry = last.probe(key).second; entry != 0) {
@@ -44,7 +54,7 @@ std::uint32_t KeyTable::numberOf(const Key& key) {
   if (number > std::numeric_limits<std::int32_t>::max()) {
     throw std::bad_alloc();
   }
-  if (2 * number == last.entries.size()) {
+  if (entriesPerKey * number == last.entries.size()) {
     Generation& larger = *generations_.emplace_back(std::make_unique<Generation>(2 * number));
     for (const Key& each : last.keys) {
       larger.add(each);
@@ -69,13 +79,17 @@ StateTree::StateTree(const std::vector<Word>& used) : words_(used.size()), usedI
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     const std::size_t first = nodes_[index].first;
     const std::size_t words = nodes_[index].words;
+    for (std::size_t word = first; word < first + words; ++word) {
+      nodes_[index].span |= wordSetOf(word);
+    }
     nodes_[index].children = nodes_.size();
     for (unsigned lane = 0; words > Key::words && lane < Key::lanes; ++lane) {
       const std::size_t from = lane * words / Key::lanes;
       const std::size_t to = (lane + 1) * words / Key::lanes;
-      nodes_.push_back({first + from, to - from, 0, from == to ? nullptr : std::make_unique<KeyTable>()});
+      nodes_.push_back({first + from, to - from, 0, 0, from == to ? nullptr : std::make_unique<KeyTable>()});
     }
   }
+  blanks_.resize(nodes_.size());
 }
 
 void StateTree::unfold(std::size_t index, const Key& key, Unfolded& state) const {
@@ -93,20 +107,29 @@ void StateTree::unfold(std::size_t index, const Key& key, Unfolded& state) const
   }
 }
 
-Key StateTree::fold(std::size_t index, const Word* state, const Unfolded* near) const {
-  std::array<Word, Key::lanes> numbers{};
-  for (unsigned lane = 0; lane < Key::lanes; ++lane) {
-    const std::size_t position = nodes_[index].children + lane;
-    const Node& child = nodes_[position];
-    if (near != nullptr && sameWords(state + child.first, &near->words[child.first], child.words)) {
-      numbers[lane] = near->keys[index].lane(lane);
-    } else if (child.words > 0) {
-      const bool isLeaf = child.words <= Key::words;
-      numbers[lane] =
-          child.table->numberOf(isLeaf ? Key::of(state + child.first, child.words) : fold(position, state, near));
-    }
+Key StateTree::keyOf(const Word* state, const Unfolded* near) const {
+  if (isShort()) {
+    return Key::of(state, words_);
   }
-  return Key::of(numbers);
+  return near == nullptr ? fold(0, state, blanks_.data(), ~WordSet{0})
+                         : keyOf(state, *near, differingWords(state, near->words.data(), words_));
+}
+
+Key StateTree::fold(std::size_t index, const Word* state, const Key* known, WordSet changed) const {
+  const std::size_t children = nodes_[index].children;
+  const auto bitFor = [&](unsigned lane) {
+    return static_cast<unsigned>((nodes_[children + lane].span & changed) != 0) << lane;
+  };
+  Key key = known[index];
+  for (unsigned lanes = bitFor(0) | bitFor(1) | bitFor(2) | bitFor(3); lanes != 0; lanes &= lanes - 1) {
+    const unsigned lane = std::countr_zero(lanes);
+    const Node& child = nodes_[children + lane];
+    // A leaf of one word has it twice, which saves a branch.
+    const Key part = child.words <= Key::words ? Key{state[child.first], state[child.first + child.words - 1]}
+                                               : fold(children + lane, state, known, changed);
+    key.flipLane(lane, key.lane(lane) ^ child.table->numberOf(part));
+  }
+  return key;
 }
 
 Key StateTree::widest() const {

@@ -15,7 +15,7 @@ class KeyTable {
 public:
   KeyTable();
 
-  std::uint32_t numberOf(const Key& key);
+  std::uint32_t numberOf(Key key);
   const Key& operator[](std::uint32_t number) const { return current_.load(std::memory_order_acquire)->keys[number]; }
 
   // These three are for when no other thread is at work.
@@ -29,7 +29,7 @@ private:
   struct Generation {
     explicit Generation(std::size_t capacity);
     /// The entry that has the key, or the empty one where it belongs, with its content.
-    std::pair<std::size_t, std::uint32_t> probe(const Key& key) const;
+    std::pair<std::size_t, std::uint32_t> probe(Key key) const;
     void add(const Key& key);
 
     /// Open addressing. An entry is a number plus one.
@@ -37,6 +37,8 @@ private:
     /// They never move.
     std::vector<Key> keys;
   };
+
+  std::uint32_t add(Key key);
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<Generation>> generations_;
@@ -65,9 +67,12 @@ public:
       unfold(0, key, state);
     }
   }
-  /// It is quick where the state differs little from `near`, which may be null. Any threads may call it at once.
-  Key keyOf(const Word* state, const Unfolded* near) const {
-    return isShort() ? Key::of(state, words_) : fold(0, state, near);
+  // Any threads may call these two at once.
+  /// It is quick where the state differs little from `near`, which may be null.
+  Key keyOf(const Word* state, const Unfolded* near) const;
+  /// For a long state that differs from `near` in none but the `changed` words.
+  Key keyOf(const Word* state, const Unfolded& near, WordSet changed) const {
+    return fold(0, state, near.keys.data(), changed);
   }
 
   // These three are for when no other thread is at work.
@@ -80,6 +85,7 @@ private:
   struct Node {
     std::size_t first = 0;
     std::size_t words = 0;
+    WordSet span = 0;
     /// The first of its four, unless it is a leaf.
     std::size_t children = 0;
     /// Null for the root, and where there are no words.
@@ -88,12 +94,14 @@ private:
 
   bool isShort() const { return words_ <= Key::words; }
   void unfold(std::size_t index, const Key& key, Unfolded& state) const;
-  Key fold(std::size_t index, const Word* state, const Unfolded* near) const;
+  Key fold(std::size_t index, const Word* state, const Key* known, WordSet changed) const;
 
   std::size_t words_;
   Key usedIfShort_;
   /// The root comes first.
   std::vector<Node> nodes_;
+  /// To fold from where nothing is known.
+  std::vector<Key> blanks_;
 };
 
 } // namespace lowerc::backends

@@ -107,6 +107,7 @@ Stepper::Effect Stepper::compile(const Transition& transition) {
   Effect effect;
   for (const auto& [variable, value] : transition.assignments) {
     const Slot& slot = layout_[variable];
+    effect.written |= slot.mask == 0 ? 0 : wordSetOf(slot.word);
     if (!value.isConstant()) {
       effect.computed.push_back({slot, program_.compile(value)});
       continue;

@@ -69,7 +69,10 @@ public:
     }
   }
 
-  /// The same for a state that is short enough to be its own key. The result stays in registers.
+  /// No other words differ in that successor.
+  WordSet writtenBy(std::uint32_t transition) const { return effects_[transition].written; }
+
+  /// As `fire`, for a state that is short enough to be its own key. The result stays in registers.
   Key fireShort(std::uint32_t transition, const Word* state, Key same) const {
     const ShortEffect& effect = shortEffects_[transition];
     Key next{(same.low & effect.kept.low) | effect.set.low, (same.high & effect.kept.high) | effect.set.high};
@@ -113,6 +116,7 @@ private:
   struct Effect {
     std::vector<Pattern> constants;
     std::vector<Computed> computed;
+    WordSet written = 0;
   };
   struct ShortEffect {
     Key kept;
