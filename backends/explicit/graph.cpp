@@ -10,10 +10,17 @@
 namespace lowerc::backends {
 
 Numbering::Numbering(const StateStore& store) : store_(store) {
-  ids_.reserve(store.size());
+  std::size_t shortest = store.size();
   for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
-    offsets_.push_back(ids_.size());
-    for (std::size_t position = 0; position < store.sizeOf(shard); ++position) {
+    shortest = std::min(shortest, store.sizeOf(shard));
+  }
+  firstGap_ = StateStore::idOf(0, shortest);
+  ids_.reserve(store.size());
+  ids_.resize(firstGap_);
+  std::iota(ids_.begin(), ids_.end(), 0);
+  for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
+    offsets_.push_back(ids_.size() - shortest);
+    for (std::size_t position = shortest; position < store.sizeOf(shard); ++position) {
       ids_.push_back(StateStore::idOf(shard, position));
     }
   }
@@ -51,7 +58,7 @@ Graph::Graph(const Search& search) : numbering_(search.store()) {
 }
 
 void Graph::addEdges(const Search& search) {
-  constexpr std::size_t nodesPerTask = 4096;
+  constexpr std::size_t nodesPerTask = 1024;
   const StateStore& store = search.store();
   const bool loops = !search.stepper().flat().model().haltsWhenStuck;
   std::vector<std::vector<Edge>> parts((size() + nodesPerTask - 1) / nodesPerTask);
@@ -61,16 +68,23 @@ void Graph::addEdges(const Search& search) {
     std::vector<Edge> part;
     std::vector<Word> next(store.words());
     StateStore::Unfolded unfolded;
+    std::vector<StateStore::Address> targets;
     for (Node node = task * nodesPerTask; node < std::min<std::size_t>(size(), (task + 1) * nodesPerTask); ++node) {
       const std::size_t before = part.size();
       const Word* state = store.load(numbering_.idOf(node), unfolded);
       search.stepper().forEachSuccessor(state, next.data(), [&](std::uint32_t transition) {
-        part.push_back({numbering_.nodeOf(store.find(next.data(), &unfolded)), transition});
+        part.push_back({noState, transition});
+        targets.push_back(store.addressOf(next.data(), &unfolded));
       });
       if (loops && part.size() == before) {
         part.push_back({node, idling});
       }
       edgeStarts_[node + 1] = part.size() - before;
+    }
+    const std::vector<StateId> ids = store.findAll(targets);
+    auto id = ids.begin();
+    for (Edge& edge : part) {
+      edge.target = edge.transition == idling ? edge.target : numbering_.nodeOf(*id++);
     }
     parts[task] = std::move(part);
   });

@@ -13,19 +13,23 @@ namespace lowerc::backends {
 using Node = std::uint32_t;
 using NodeSet = llvm::BitVector;
 
-/// Numbers the states of a store densely.
+/// Numbers the states of a store densely, in about the order of the search, so that neighbours lie near one another.
 class Numbering {
 public:
   explicit Numbering(const StateStore& store);
 
   Node size() const { return ids_.size(); }
   StateId idOf(Node node) const { return ids_[node]; }
-  Node nodeOf(StateId id) const { return offsets_[StateStore::shardOf(id)] + StateStore::positionOf(id); }
+  Node nodeOf(StateId id) const {
+    return id < firstGap_ ? id : offsets_[StateStore::shardOf(id)] + StateStore::positionOf(id);
+  }
   /// For each node, the first node that agrees with it on the bits of `mask`.
   std::vector<Node> partition(const std::vector<Word>& mask) const;
 
 private:
   const StateStore& store_;
+  /// Up to the length of the shortest shard, ids are dense as they are.
+  StateId firstGap_ = 0;
   std::vector<Node> offsets_;
   std::vector<StateId> ids_;
 };

@@ -162,12 +162,35 @@ void Shard::grow() {
 }
 
 std::size_t Shard::find(const Key& key) const {
-  return (entryAt(probe(hashOf(key), key)) & mask_) - 1;
+  const std::uint32_t hash = hashOf(key);
+  const std::uint32_t position = guess(hash);
+  return keyAt(position) == key ? position : (entryAt(probe(hash, key)) & mask_) - 1;
+}
+
+const void* Shard::likelyKeyFor(std::uint32_t hash) const {
+  return records_.at(guess(hash)) + sizeof(StateId);
+}
+
+StateStore::Address StateStore::addressOf(const Word* state, const Unfolded* near) const {
+  const Key key = keyOf(state, near);
+  return {key, static_cast<std::uint32_t>(hashOf(key)), shardFor(state)};
 }
 
 StateId StateStore::find(const Word* state, const Unfolded* near) const {
   const unsigned shard = shardFor(state);
   return idOf(shard, shards_[shard].find(keyOf(state, near)));
+}
+
+std::vector<StateId> StateStore::findAll(std::span<const Address> addresses) const {
+  std::vector<StateId> ids(addresses.size());
+  for (std::size_t index = 0; index < addresses.size(); ++index) {
+    const Address& far = addresses[std::min(index + 2 * fetchAhead, addresses.size() - 1)];
+    const Address& near = addresses[std::min(index + fetchAhead, addresses.size() - 1)];
+    __builtin_prefetch(shards_[far.shard].bucketFor(far.hash));
+    __builtin_prefetch(shards_[near.shard].likelyKeyFor(near.hash));
+    ids[index] = idOf(addresses[index].shard, shards_[addresses[index].shard].find(addresses[index].key));
+  }
+  return ids;
 }
 
 std::vector<Word> StateStore::operator[](StateId id) const {

@@ -35,6 +35,9 @@ public:
   void insert(std::span<const Letter> letters, const Key& widest);
   /// The position of a key that is there.
   std::size_t find(const Key& key) const;
+  /// What `find` will read can be fetched ahead, in these two steps.
+  const void* bucketFor(std::uint32_t hash) const { return &table_[bucketOf(hash)]; }
+  const void* likelyKeyFor(std::uint32_t hash) const;
 
   std::size_t size() const { return records_.size(); }
   Key keyAt(std::size_t position) const { return records_.keyAt(position); }
@@ -117,6 +120,12 @@ public:
     Word roughHash = 0;
   };
 
+  struct Address {
+    Key key;
+    std::uint32_t hash;
+    unsigned shard;
+  };
+
   /// No state has other bits than `used`. States that agree on the bits of `own` lie in one shard.
   StateStore(const std::vector<Word>& used, std::vector<Word> own)
       : tree_(used), own_(std::move(own)), ownIfShort_(Key::of(own_.data(), own_.size())) {}
@@ -153,6 +162,9 @@ public:
   void tidy() { tree_.tidy(); }
   /// The id of a state that is there.
   StateId find(const Word* state, const Unfolded* near = nullptr) const;
+  /// The same for many, and faster.
+  std::vector<StateId> findAll(std::span<const Address> addresses) const;
+  Address addressOf(const Word* state, const Unfolded* near) const;
 
   /// Returns the words of `into`.
   const Word* load(StateId id, Unfolded& into) const {
