@@ -60,8 +60,12 @@ public:
   }
 
   [[gnu::flatten]] void expand(StateId id) {
+    if (sources_ == unfolded_.size()) {
+      finish();
+    }
     id_ = id;
-    const Word* state = store_.load(id, unfolded_);
+    source_ = &unfolded_[sources_++];
+    const Word* state = store_.load(id, *source_);
     const auto overflow = [&](std::uint32_t transition, Id variable) {
       harvest_.tally.overflows.emplace(stepper_.flat().transitions[transition].step.rule, variable);
     };
@@ -92,7 +96,31 @@ public:
     }
   }
 
+  /// Posts the successors that wait.
+  [[gnu::noinline]] void finish() {
+    for (const KeyTable::Begun& each : begun_) {
+      __builtin_prefetch(each.key());
+    }
+    const Word* state = waitingWords_.data();
+    for (const Waiting& each : waiting_) {
+      harvest_.outboxes[each.shard].add({store_.tree().keyOf(state, *each.source, each.changed), each.parent});
+      state += next_.size();
+    }
+    begun_.clear();
+    waiting_.clear();
+    sources_ = 0;
+  }
+
 private:
+  /// A long successor waits for those of a few more states, while its parts are fetched.
+  struct Waiting {
+    const StateStore::Unfolded* source;
+    WordSet changed;
+    StateId parent;
+    unsigned shard;
+  };
+  static constexpr std::size_t statesAtOnce = 8;
+
   void take(std::uint32_t transition, const Word* state) {
     if (permutes_) {
       stepper_.fire(transition, state, next_.data());
@@ -101,8 +129,9 @@ private:
     } else if (isShort_) {
       postShort(stepper_.fireShort(transition, state, Key::of(state, next_.size())));
     } else {
-      stepper_.fire(transition, state, next_.data());
-      postLong(stepper_.writtenBy(transition));
+      Word* next = roomToWait();
+      stepper_.fire(transition, state, next);
+      postLong(next, stepper_.writtenBy(transition));
     }
     note(transition);
   }
@@ -115,11 +144,21 @@ private:
     }
   }
 
-  void postLong(WordSet changed) {
-    if (const unsigned shard = store_.shardFor(next_.data(), unfolded_, changed); isOwn(shard)) {
-      harvest_.outboxes[shard].add({store_.keyOf(next_.data(), unfolded_, changed), id_});
+  Word* roomToWait() {
+    const std::size_t start = waiting_.size() * next_.size();
+    if (start == waitingWords_.size()) {
+      waitingWords_.resize(2 * start + next_.size());
+    }
+    return &waitingWords_[start];
+  }
+
+  /// The state must be in the `roomToWait`.
+  void postLong(const Word* next, WordSet changed) {
+    if (const unsigned shard = store_.shardFor(next, *source_, changed); isOwn(shard)) {
+      store_.tree().lookAhead(next, changed, begun_);
+      waiting_.push_back({source_, changed, id_, shard});
     } else {
-      send(shard, next_.data());
+      send(shard, next);
     }
   }
 
@@ -127,7 +166,9 @@ private:
     if (isShort_) {
       postShort(Key::of(next_.data(), next_.size()));
     } else {
-      postLong(differingWords(next_.data(), unfolded_.words.data(), next_.size()));
+      Word* next = roomToWait();
+      llvm::copy(next_, next);
+      postLong(next, differingWords(next, source_->words.data(), next_.size()));
     }
   }
 
@@ -150,7 +191,7 @@ private:
 
   [[gnu::noinline]] void test(const std::vector<std::size_t>& watches) {
     for (const std::size_t watch : watches) {
-      if (isOpen_[watch] && stepper_.program().test(explorer_.watches_[watch].test, unfolded_.words.data())) {
+      if (isOpen_[watch] && stepper_.program().test(explorer_.watches_[watch].test, source_->words.data())) {
         sight(watch);
       }
     }
@@ -169,7 +210,13 @@ private:
   Sieve::Memory lookout_;
   std::vector<bool> isOpen_;
   StateId id_ = noState;
-  StateStore::Unfolded unfolded_;
+  /// The states whose successors wait. The last of them is being expanded.
+  std::array<StateStore::Unfolded, statesAtOnce> unfolded_;
+  std::size_t sources_ = 0;
+  StateStore::Unfolded* source_ = nullptr;
+  std::vector<Waiting> waiting_;
+  std::vector<Word> waitingWords_;
+  std::vector<KeyTable::Begun> begun_;
   std::vector<std::uint32_t> enabled_;
   std::vector<Word> next_;
   bool selects_;
@@ -293,6 +340,7 @@ std::vector<Message> Explorer::expand(const Batch& batch) {
     for (const StateId id : partOf(states_, task, tasks_, 1)) {
       expansion.expand(id);
     }
+    expansion.finish();
   });
   std::vector<Message> parcels(ranks_);
   for (unsigned rank = 0; rank < ranks_; ++rank) {

@@ -39,6 +39,15 @@ inline WordSet wordSetOf(std::size_t word) {
   return WordSet{1} << (word % wordSetPeriod);
 }
 
+template <class See>
+void forEachWord(WordSet words, std::size_t count, const See& see) {
+  for (; words != 0; words &= words - 1) {
+    for (std::size_t word = std::countr_zero(words); word < count; word += wordSetPeriod) {
+      see(word);
+    }
+  }
+}
+
 inline WordSet differingWords(const Word* left, const Word* right, std::size_t count) {
   WordSet differing = 0;
   for (std::size_t word = 0; word < count; ++word) {

@@ -143,19 +143,15 @@ public:
   }
   /// It is quick where the state differs little from `near`. Threads may call this at once, but not during `insert`.
   Key keyOf(const Word* state, const Unfolded* near = nullptr) const { return tree_.keyOf(state, near); }
-  /// The shard and key of a long state that differs from `near` in none but the `changed` words.
+  /// For a long state that differs from `near` in none but the `changed` words.
   unsigned shardFor(const Word* state, const Unfolded& near, WordSet changed) const {
     Word hash = near.roughHash;
-    for (; changed != 0; changed &= changed - 1) {
-      for (std::size_t word = std::countr_zero(changed); word < words(); word += wordSetPeriod) {
-        hash += hashOfWord(state[word] & own_[word], word) - hashOfWord(near.words[word] & own_[word], word);
-      }
-    }
+    forEachWord(changed, words(), [&](std::size_t word) {
+      hash += hashOfWord(state[word] & own_[word], word) - hashOfWord(near.words[word] & own_[word], word);
+    });
     return shardWith(hash);
   }
-  Key keyOf(const Word* state, const Unfolded& near, WordSet changed) const {
-    return tree_.keyOf(state, near, changed);
-  }
+  const StateTree& tree() const { return tree_; }
   /// Threads may call this at once for different shards.
   void insert(unsigned shard, std::span<const Letter> letters) { shards_[shard].insert(letters, tree_.widest()); }
   /// Frees what only other threads could still need. None may be at work.

@@ -76,11 +76,13 @@ void KeyTable::tidy() {
 
 StateTree::StateTree(const std::vector<Word>& used) : words_(used.size()), usedIfShort_(Key::of(used.data(), words_)) {
   nodes_.push_back({0, words_});
+  leafOf_.resize(words_);
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     const std::size_t first = nodes_[index].first;
     const std::size_t words = nodes_[index].words;
     for (std::size_t word = first; word < first + words; ++word) {
       nodes_[index].span |= wordSetOf(word);
+      leafOf_[word] = index;
     }
     nodes_[index].children = nodes_.size();
     for (unsigned lane = 0; words > Key::words && lane < Key::lanes; ++lane) {
@@ -124,9 +126,7 @@ Key StateTree::fold(std::size_t index, const Word* state, const Key* known, Word
   for (unsigned lanes = bitFor(0) | bitFor(1) | bitFor(2) | bitFor(3); lanes != 0; lanes &= lanes - 1) {
     const unsigned lane = std::countr_zero(lanes);
     const Node& child = nodes_[children + lane];
-    // A leaf of one word has it twice, which saves a branch.
-    const Key part = child.words <= Key::words ? Key{state[child.first], state[child.first + child.words - 1]}
-                                               : fold(children + lane, state, known, changed);
+    const Key part = child.words <= Key::words ? child.keyAsLeaf(state) : fold(children + lane, state, known, changed);
     key.flipLane(lane, key.lane(lane) ^ child.table->numberOf(part));
   }
   return key;

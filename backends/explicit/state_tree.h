@@ -13,8 +13,23 @@ namespace lowerc::backends {
 /// Numbers keys as they come. Any threads may use it at once, and only a new key takes a lock.
 class KeyTable {
 public:
+  /// A look-up whose entry is on its way into the cache. It lasts until `tidy`.
+  struct Begun {
+    const std::atomic<std::uint32_t>* entry;
+    const Key* keys;
+
+    /// The key that the entry leads to.
+    const Key* key() const { return keys + (std::max(entry->load(std::memory_order_relaxed), 1U) - 1); }
+  };
+
   KeyTable();
 
+  Begun begin(Key key) const {
+    const Generation& current = *current_.load(std::memory_order_acquire);
+    const Begun begun{&current.entries[hashOf(key) & (current.entries.size() - 1)], current.keys.data()};
+    __builtin_prefetch(begun.entry);
+    return begun;
+  }
   std::uint32_t numberOf(Key key);
   const Key& operator[](std::uint32_t number) const { return current_.load(std::memory_order_acquire)->keys[number]; }
 
@@ -67,12 +82,19 @@ public:
       unfold(0, key, state);
     }
   }
-  // Any threads may call these two at once.
+  // Any threads may call these three at once.
   /// It is quick where the state differs little from `near`, which may be null.
   Key keyOf(const Word* state, const Unfolded* near) const;
   /// For a long state that differs from `near` in none but the `changed` words.
   Key keyOf(const Word* state, const Unfolded& near, WordSet changed) const {
     return fold(0, state, near.keys.data(), changed);
+  }
+  /// Begins the look-ups of leaves that this will need.
+  void lookAhead(const Word* state, WordSet changed, std::vector<KeyTable::Begun>& begun) const {
+    forEachWord(changed, words_, [&](std::size_t word) {
+      const Node& leaf = nodes_[leafOf_[word]];
+      begun.push_back(leaf.table->begin(leaf.keyAsLeaf(state)));
+    });
   }
 
   // These three are for when no other thread is at work.
@@ -90,6 +112,9 @@ private:
     std::size_t children = 0;
     /// Null for the root, and where there are no words.
     std::unique_ptr<KeyTable> table;
+
+    /// A leaf of one word has it twice, which saves a branch.
+    Key keyAsLeaf(const Word* state) const { return {state[first], state[first + words - 1]}; }
   };
 
   bool isShort() const { return words_ <= Key::words; }
@@ -100,6 +125,8 @@ private:
   Key usedIfShort_;
   /// The root comes first.
   std::vector<Node> nodes_;
+  /// For each word.
+  std::vector<std::size_t> leafOf_;
   /// To fold from where nothing is known.
   std::vector<Key> blanks_;
 };
