@@ -23,6 +23,11 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# With it, the next build has the module for mpirun.
+install_mpi() {
+  install_packages libopenmpi-dev openmpi-bin
+}
+
 # build FOLDER TARGET [CMAKE OPTION...]
 build() {
   local folder=$1 target=$2
