@@ -172,6 +172,17 @@ TEST_CASE("ranks take processes, monitors and joint actions") {
   CHECK(sharesOnThreadRanks(2, {"check", "--engine=explicit", joint}).size() == 2);
 }
 
+TEST_CASE("ranks keep the states that one process keeps under symmetry and partial-order reduction") {
+  const Scratch scratch;
+  const std::string counters = replaceAll(countersModel(12, ""), "2000000000", "21");
+  const std::string alike = scratch.write("m.lir", counters + "query few = AG count(c: Counter | c.turns = 3) < 9");
+  const std::vector<double> shares = sharesOnThreadRanks(2, {"check", "--engine=explicit", alike});
+  REQUIRE(shares.size() == 2);
+  CHECK(shares[0] + shares[1] <= 455); // The ways to share 12 counters among 4 values.
+  const std::string apart = scratch.write("n.lir", counters + "query ends = deadlock_free");
+  CHECK(sharesOnThreadRanks(3, {"check", "--engine=explicit", apart}).size() == 3);
+}
+
 TEST_CASE("what cannot be shared out is done once, by the first rank") {
   const Scratch scratch;
   const std::string path = scratch.write("m.lir", countersModel(3, "query ends = AF AG c0.turns = 3\n"));
@@ -194,42 +205,48 @@ TEST_CASE("a limit that a rank reaches gives unknown") {
   CHECK(contains(full.out, "the memory limit was reached"));
 }
 
-/// Lets only the first counter that can turn do so, unless it is to fail.
-class FirstOnly final : public backends::Reduction {
-public:
-  explicit FirstOnly(bool fails) : fails_(fails) {}
+enum class Choice { First, Last, FirstUntilItFails };
 
-  std::unique_ptr<Worker> worker() const override { return std::make_unique<Chooser>(fails_); }
+/// Lets only one of the counters turn.
+class OneAtATime final : public backends::Reduction {
+public:
+  explicit OneAtATime(Choice choice) : choice_(choice) {}
+
+  std::unique_ptr<Worker> worker() const override {
+    // The first is for the digest.
+    if (choice_ == Choice::FirstUntilItFails && workers_++ > 0) {
+      throw std::bad_alloc();
+    }
+    return std::make_unique<Chooser>(choice_ == Choice::Last);
+  }
   bool selects() const override { return true; }
   bool permutes() const override { return false; }
   void unwind(backends::StateRun& /*run*/) const override {}
 
 private:
   struct Chooser final : Worker {
-    explicit Chooser(bool willFail) : fails(willFail) {}
+    explicit Chooser(bool last) : takesLast(last) {}
     void select(const backends::Word* /*state*/, std::vector<std::uint32_t>& enabled) override {
-      if (fails) {
-        throw std::bad_alloc();
-      }
-      enabled = {*std::min_element(enabled.begin(), enabled.end())};
+      enabled = {takesLast ? enabled.back() : enabled.front()};
     }
     void canonicalise(backends::Word* /*state*/) override {}
 
-    bool fails;
+    bool takesLast;
   };
 
-  bool fails_;
+  Choice choice_;
+  mutable int workers_ = 0;
 };
 
 /// The leader has eight counters. Returns what its search says, or why it has failed.
-std::string searchBesideRank(int itsCounters, bool itFails) {
+std::string searchBesideRank(int itsCounters, Choice itsChoice) {
   std::string outcome;
   onThreadRanks(2, [&](backends::Cluster& cluster) {
     const bool leads = cluster.rank() == backends::Cluster::leader;
     const ir::Model model = parseLir(countersModel(leads ? 8 : itsCounters, ""));
     const backends::FlatModel flat = backends::flatten(model, {});
     const backends::Resources resources;
-    const FirstOnly reduction(!leads && itFails);
+    const OneAtATime reduction(leads ? Choice::First : itsChoice);
     backends::Search search(flat, resources, 1);
     search.reduceBy(&reduction);
     if (!leads) {
@@ -250,9 +267,10 @@ std::string searchBesideRank(int itsCounters, bool itFails) {
 }
 
 TEST_CASE("ranks follow a reduction, tell of their failures, and are left out if they would search something else") {
-  CHECK(searchBesideRank(8, false) == "25 states in 2 shares");
-  CHECK(searchBesideRank(8, true) == "memory ran out");
-  CHECK(searchBesideRank(7, false) == "25 states in 0 shares");
+  CHECK(searchBesideRank(8, Choice::First) == "25 states in 2 shares");
+  CHECK(searchBesideRank(8, Choice::FirstUntilItFails) == "memory ran out");
+  CHECK(searchBesideRank(8, Choice::Last) == "25 states in 0 shares");
+  CHECK(searchBesideRank(7, Choice::First) == "25 states in 0 shares");
 }
 
 std::string builtFile(const std::string& name) {

@@ -3,5 +3,6 @@
 source "$(dirname "$0")/common.sh"
 
 install_packages libxml2-utils spin
+install_mpi
 build build all -DLOWERC_TESTS=ON "$@"
 ctest --test-dir build --output-on-failure --parallel "$(nproc)"

@@ -1,6 +1,6 @@
 #include "backends/explicit/digest.h"
 
-#include "backends/explicit/key.h"
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
@@ -33,6 +33,36 @@ void Digest::add(const Expr& flatExpr) {
   add(isInput(flatExpr) ? -1 : isAfterStep(flatExpr) ? -2 : countOf(flatExpr.operands()));
   for (const Expr& operand : flatExpr.operands()) {
     add(operand);
+  }
+}
+
+void Digest::add(const Reduction& reduction, const Stepper& stepper) {
+  constexpr int steps = 200;
+  add(reduction.selects() ? 1 : 0);
+  add(reduction.permutes() ? 1 : 0);
+  std::vector<Word> state;
+  stepper.forEachInitial([&](const Word* first) {
+    state.assign(first, first + stepper.layout().words());
+    return false;
+  });
+  const std::unique_ptr<Reduction::Worker> worker = reduction.worker();
+  std::vector<Word> next = state;
+  for (int step = 0; step < steps && !state.empty(); ++step) {
+    if (reduction.permutes()) {
+      worker->canonicalise(state.data());
+    }
+    llvm::for_each(state, [&](Word word) { add(static_cast<std::int64_t>(word)); });
+    std::vector<std::uint32_t> enabled;
+    stepper.forEachSuccessor(state.data(), next.data(), [&](std::uint32_t each) { enabled.push_back(each); });
+    if (enabled.empty()) {
+      return;
+    }
+    if (reduction.selects()) {
+      worker->select(state.data(), enabled);
+    }
+    llvm::for_each(enabled, [&](std::uint32_t each) { add(each); });
+    stepper.fire(enabled[value_ % enabled.size()], state.data(), next.data());
+    state.swap(next);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "backends/explicit/layout.h"
+#include "backends/explicit/reduction.h"
+#include "backends/explicit/stepper.h"
 
 namespace lowerc::backends {
 
@@ -11,6 +12,8 @@ public:
 
   void add(std::int64_t number);
   void add(const ir::Expr& flatExpr);
+  /// A reduction can only be sampled: by what it does along one run.
+  void add(const Reduction& reduction, const Stepper& stepper);
   Word value() const { return value_; }
 
 private:

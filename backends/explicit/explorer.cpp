@@ -254,8 +254,9 @@ Word Explorer::digest() const {
   for (const Interest& interest : interests_) {
     digest.add(interest.approximateRule);
   }
-  digest.add(reduction_ != nullptr && reduction_->selects() ? 1 : 0);
-  digest.add(reduction_ != nullptr && reduction_->permutes() ? 1 : 0);
+  if (reduction_ != nullptr) {
+    digest.add(*reduction_, stepper_);
+  }
   return digest.value();
 }
 
