@@ -41,7 +41,7 @@ private:
 /// A model made from another, and the way back for its traces. Queries keep their order and names.
 struct Transformed {
   ir::Model model;
-  Lift lift = {};
+  Lift lift;
 
   /// Continues with a transformation of `model`.
   void then(Transformed next);

@@ -51,9 +51,9 @@ Grammar chainGrammar() {
       {"REACH",
        {"query q# = EF {STATE} and EF {STATE} and EF {AT} and EF {AT}", "query q# = AG not {STATE}",
         "query q# = AG ({AT} -> {TEST})", "predicate p = {STATE} query q# = EF p query q# = AG not p",
-        "monitor m { states fine, seen never seen fine -> seen on bad fine -> seen when {STATE} "
-        "fine -> seen when {STATE} } query m = monitor m",
+        "monitor m { states fine, seen never seen fine -> seen on bad {RACE} {RACE} } query m = monitor m",
         "monitor m { states m0, m1, m2 never m2 m0 -> m1 on tick m1 -> m2 {TRIGGER} } query m = monitor m"}},
+      {"RACE", {"fine -> seen when {STATE}"}},
       {"TRIGGER", {"on tock(true)", "on tick when {TEST}", "when {STATE}"}},
       {"OTHER",
        {"", "query d = deadlock_free", "query d = deadlock_free", "query d = deadlock_free", "query q# = AF {STATE}",
@@ -195,6 +195,22 @@ TEST_CASE("a wide parallel step is fused to a few states, and translations keep 
   for (const char* kind : {"--emit=ispl", "--emit=tfg"}) {
     CHECK(contains(runLowerc({kind, path}).out, "second19"));
   }
+}
+
+TEST_CASE("a long chain with a goal at each location is fused whole") {
+  constexpr int length = 1500;
+  std::string locations = "location l0 ";
+  std::string rest = "query d = deadlock_free query goals = EF o at l0";
+  std::string rules;
+  for (int index = 1; index <= length; ++index) {
+    const std::string name = "l" + std::to_string(index);
+    locations += (index == length ? "final location " : "location ") + name + " ";
+    rest += " and EF o at " + name;
+    rules += " rule to_" + name + " { o: l" + std::to_string(index - 1) + " -> " + name + " }";
+  }
+  const Checked checked = checkLir("object o { " + locations + "} " + rest + rules);
+  CHECK(checked.failures().empty());
+  CHECK(checked["stats.states"] == "1");
 }
 
 TEST_CASE("--stats shows what each pass has removed") {

@@ -156,7 +156,7 @@ private:
       return ifThenElse(simplify(expr[0], states), simplify(expr[1], facts_.where(states, expr[0], true)),
                         simplify(expr[2], facts_.where(states, expr[0], false)));
     }
-    const Expr simpler =
+    Expr simpler =
         expr.is(Op::At) ? expr : expr.mapOperands([&](const Expr& operand) { return simplify(operand, states); });
     for (const bool truth : {false, true}) {
       if (simpler.sort().is(Sort::Kind::Bool) && !expr.is(Op::Not) && facts_.isCertain(states, simpler, truth)) {

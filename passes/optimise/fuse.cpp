@@ -33,6 +33,20 @@ std::size_t partsOf(const Expr& expr) {
   return parts;
 }
 
+/// Whether it names locations only to ask that an object is there.
+bool asksOnlyPresence(const Expr& condition) {
+  if (condition.is(Op::And) || condition.is(Op::Or)) {
+    return llvm::all_of(condition.operands(), asksOnlyPresence);
+  }
+  return condition.is(Op::At) || !condition.contains([](const Expr& node) { return node.is(Op::At); });
+}
+
+/// Such a join would be rewritten for each of its branches, which takes the square of its width.
+bool isVeryWide(const Rule& rule) {
+  constexpr std::size_t mostParts = 300;
+  return rule.moves.size() + rule.effects.size() + rule.guard.operands().size() > mostParts;
+}
+
 class Fuser {
 public:
   Fuser(const Model& model, const Demands& demands)
@@ -41,7 +55,7 @@ public:
     record_.sought = takeSought(model_);
     record_.revisions.resize(record_.sought.size());
     for (Id id = 0; id < countOf(record_.sought); ++id) {
-      seeking_.setReads(slots_, record_.sought[id].condition, id, true);
+      indexSought(id);
       mostParts_.push_back(150 + 3 * partsOf(record_.sought[id].condition));
     }
     findObserved();
@@ -84,6 +98,14 @@ private:
     std::map<Id, Expr> guards;
     std::map<Id, Expr> conditions;
   };
+
+  void indexSought(Id id) {
+    const Expr& condition = record_.sought[id].condition;
+    seeking_.setReads(slots_, condition, id, true);
+    if (!asksOnlyPresence(condition)) {
+      seekingAbsence_.setReads(slots_, condition, id, true);
+    }
+  }
 
   /// Whatever the queries and monitors still read, and the predicates that rules use.
   void findObserved() {
@@ -177,17 +199,22 @@ private:
     llvm::copy_if(rules_.requiring[made.step.from()], std::back_inserter(made.rivals),
                   [&](Id other) { return other != id; });
     const auto seesIt = [&](Id observer) { return made.step.isSeenBy(observed_[observer]); };
-    const bool isPossible = llvm::none_of(readersIn(observing_, made.step), seesIt) && commutes(made, required) &&
+    const auto isTooWide = [&](Id other) { return isVeryWide(model_.rules[other]); };
+    const bool isPossible = llvm::none_of(made.followers, isTooWide) &&
+                            llvm::none_of(readersIn(observing_, made.step), seesIt) && commutes(made, required) &&
                             keepsChoices(made) && keepsEnds(made) && widensSought(made);
     return isPossible ? std::optional(std::move(made)) : std::nullopt;
   }
 
   bool writes(Id rule, Id slot) const { return rules_.writing[{slot, none}].contains(rule); }
 
-  std::set<Id> readersIn(const SettingIndex& index, const Postponement& step) {
-    std::vector<Setting> changed = {step.from(), step.to(), {step.to().slot, none}};
+  std::set<Id> readersIn(const SettingIndex& index, const Postponement& step) { return readersIn(index, index, step); }
+
+  /// `ofStart` has those that name the location which the step leaves.
+  std::set<Id> readersIn(const SettingIndex& index, const SettingIndex& ofStart, const Postponement& step) {
+    std::vector<Setting> changed = {step.to(), {step.to().slot, none}};
     llvm::for_each(step.assigned(), [&](const auto& entry) { changed.push_back({entry.first, none}); });
-    std::set<Id> readers;
+    std::set<Id> readers = ofStart[step.from()];
     for (const Setting& setting : changed) {
       readers.insert(index[setting].begin(), index[setting].end());
     }
@@ -235,7 +262,8 @@ private:
     for (const Id other : bystanders) {
       const Expr& guard = model_.rules[other].guard;
       if (plan.step.isSeenBy(guard)) {
-        const auto widened = plan.step.assigned().empty() ? plan.step.widen(guard) : std::nullopt;
+        const auto widened =
+            plan.step.assigned().empty() && !isVeryWide(model_.rules[other]) ? plan.step.widen(guard) : std::nullopt;
         if (!widened || !widened->isMonotone) {
           return false;
         }
@@ -339,7 +367,8 @@ private:
   }
 
   bool widensSought(Plan& plan) {
-    for (const Id id : readersIn(seeking_, plan.step)) {
+    // The goals of a long chain gather at its start, and leaving that meets none of them.
+    for (const Id id : readersIn(seeking_, plan.guards.empty() ? seekingAbsence_ : seeking_, plan.step)) {
       const Sought& sought = record_.sought[id];
       const std::optional<Postponement::Widened> widened = plan.step.widen(sought.condition);
       if (!widened || partsOf(widened->condition) > mostParts_[id]) {
@@ -378,7 +407,7 @@ private:
     }
     for (const auto& [id, condition] : plan.conditions) {
       record_.revisions[id].push_back({std::exchange(record_.sought[id].condition, condition), postponed});
-      seeking_.setReads(slots_, condition, id, true);
+      indexSought(id);
     }
     if (isLast && slots_.isLocation(to.slot)) {
       isLeft_[slots_.ownerOf(to.slot)][to.code] = false;
@@ -423,7 +452,9 @@ private:
   /// The conditions whose value must be kept in every state.
   std::vector<Expr> observed_;
   SettingIndex observing_;
+  /// The sought conditions, and those of them that can be met by leaving a location.
   SettingIndex seeking_;
+  SettingIndex seekingAbsence_;
   /// How large each sought condition may grow.
   std::vector<std::size_t> mostParts_;
   std::size_t work_ = 0;

@@ -302,7 +302,7 @@ private:
         backends::ExplicitOptions limited = explicitOptions(options_, false);
         limited.mostStates = fewStates;
         report = backends::checkExplicitly(rest.model, limited, repeated);
-        isLarge = report.hasGivenUp;
+        isLarge = report.hasGivenUp || report.answers.front().verdict == Verdict::Unknown;
       }
       if (isLarge) {
         rest.then(pipeline.optimiseAgain(selected, rest.model));
