@@ -11,6 +11,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <chrono>
+#include <climits>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -61,11 +63,17 @@ void reportFailure(const Subject& subject, const Trial& trial, unsigned seed) {
 void hunt(int usualRounds, const TrialsOf& trialsOf) {
   constexpr int mostFailures = 5;
   const unsigned first = std::stoul(setting("LOWERC_RANDOM_SEED", "0"));
-  const int rounds = randomRounds(usualRounds);
+  const std::chrono::seconds allowed(std::stoi(setting("LOWERC_RANDOM_SECONDS", "0")));
+  const auto deadline = std::chrono::steady_clock::now() + allowed;
+  const int rounds = randomRounds(allowed.count() > 0 ? INT_MAX : usualRounds);
   const bool isVerbose = rounds == 1;
   std::map<std::string, std::map<std::string, int>> verdictsByWay;
   int failures = 0;
   for (unsigned seed = first; seed < first + rounds && failures < mostFailures; ++seed) {
+    if (allowed.count() > 0 && std::chrono::steady_clock::now() > deadline) {
+      MESSAGE("the time is up after ", seed - first, " models");
+      break;
+    }
     CAPTURE(seed);
     const std::string text = plainText(parseLir(randomModel(seed)));
     if (isVerbose) {

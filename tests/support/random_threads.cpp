@@ -6,6 +6,7 @@
 #include "tests/support/random_threads.h"
 
 #include "ir/diagnostics.h"
+#include "ir/interpreter.h"
 #include "tests/support/program.h"
 #include "tests/support/random_queries.h"
 
@@ -37,6 +38,9 @@ public:
     threadRules();
     otherRules();
     queries();
+    if (family_ != Family::Agents) {
+      aimedQueries();
+    }
     return text_;
   }
 
@@ -167,16 +171,21 @@ private:
                                  "tick(s.owner), tock(s.n)", "bad if $w.t", "tock(1) if s.flag, tick($me)"});
   }
 
+  /// A condition on one thread as one on the state.
+  std::string aboutThreads(const std::string& local) {
+    if (namesThreads_) {
+      return "(" + forThreads(local, below(threads_.size()), 0) + ")";
+    }
+    return oneIn(3) ? "(" + over("count", local) + " > 1)" : over(oneIn(3) ? "forall" : "exists", local);
+  }
+
   void addAtoms() {
     grammar_["LOCAL"] = some(3, {"$w at {L}", "$w at {L}", "$w at {L}", "$w at {L}", "$w.x {CMP} 1", "$w.t",
                                  "$w.wide = 3", "s.owner = $me", "$w at {L} and $w.x > 0"});
     Options atoms = some(2, {"s.flag", "(s.n {CMP} {SMALL})", "(s.colour = {COLOUR})", "(s.owner = {NOBODY})"});
-    const bool namesThreads = oneIn(3);
+    namesThreads_ = oneIn(3);
     for (int made = 0; made < 3; ++made) {
-      const std::string local = expand("{LOCAL}");
-      atoms.push_back(namesThreads ? "(" + forThreads(local, below(threads_.size()), 0) + ")"
-                      : oneIn(3)   ? "(" + over("count", local) + " > 1)"
-                                   : over(oneIn(3) ? "forall" : "exists", local));
+      atoms.push_back(aboutThreads(expand("{LOCAL}")));
     }
     if (hasBoss_) {
       atoms.emplace_back(oneIn(2) ? "(m at m1)" : "(m at m2)");
@@ -445,7 +454,7 @@ private:
       llvm::append_range(kinds, Options{"{BRANCHING}", "{BRANCHING}", "{FAIRLY}"});
     }
     kinds.emplace_back("{LINEAR}");
-    Options chosen = some(4, kinds);
+    Options chosen = some(family_ == Family::Agents ? 4 : 3, kinds);
     if (hasAgents_ && !assumes) {
       llvm::append_range(chosen, Options{"{EPISTEMIC}", "{STRATEGIC}", "{BRANCHING}"});
     } else {
@@ -455,6 +464,54 @@ private:
       const std::string name = newName("q");
       text_ += kind == "monitor" ? expand("monitor " + name + "{MONITOR}\n") : "";
       text_ += "query " + name + " = " + (kind == "monitor" ? "monitor " + name : expand(kind)) + "\n";
+    }
+  }
+
+  /// How often random walks meet each combination of the conditions, as a conjunction.
+  std::map<std::string, int> sightings(const Options& conditions) {
+    constexpr int steps = 120;
+    constexpr int longestWalk = 20;
+    std::string text = text_;
+    llvm::for_each(conditions,
+                   [&](const std::string& each) { text += "predicate " + newName("p") + " = " + each + "\n"; });
+    const ir::Model model = parseLir(text);
+    const ir::Interpreter interpreter(model);
+    const std::vector<ir::State> starts = interpreter.initialStates();
+    std::map<std::string, int> counts;
+    std::vector<ir::Outcome> next;
+    for (int step = 0; step < steps; ++step) {
+      const bool restarts = next.empty() || step % longestWalk == 0;
+      const ir::State state = restarts ? starts[below(starts.size())] : next[below(next.size())].state;
+      Options literals;
+      for (const auto& [condition, predicate] : llvm::zip(conditions, llvm::drop_begin(model.predicates))) {
+        literals.push_back((ir::evaluate(model, state, predicate.body).truth() ? "" : "not ") + condition);
+      }
+      ++counts["(" + ir::join(literals, " and ") + ")"];
+      next = interpreter.successors(state);
+    }
+    return counts;
+  }
+
+  /// A random condition is mostly met at once or never. These can be met, but only on few runs, so that the loss of
+  /// one shows.
+  void aimedQueries() {
+    grammar_["DETAIL"] = {"$w at {L}", "$w at {L}", "{LOCAL}", "$w at {L} and {OWN_TEST}", "{OWN_TEST}"};
+    for (int made = 0; made < 2; ++made) {
+      Options conditions = {expand("{ATOM}")};
+      for (std::size_t more = 1 + below(3); more > 0; --more) {
+        conditions.push_back(aboutThreads(expand("{DETAIL}")));
+      }
+      const std::map<std::string, int> counts = sightings(conditions);
+      grammar_["AIM"] = {std::min_element(counts.begin(), counts.end(), llvm::less_second())->first};
+      grammar_["AIMED"] = {"AG not {AIM}",
+                           "AG not {AIM}",
+                           "EF {AIM}",
+                           "EF {AIM} and EF {ATOM}",
+                           "AG EF {AIM}",
+                           "AG ({AIM} -> EF {ATOM})",
+                           "AG ({AIM} -> AF {ATOM})",
+                           "AG (EF {ATOM} and EF {ATOM})"};
+      text_ += "query " + newName("q") + expand(" = {AIMED}\n");
     }
   }
 
@@ -476,6 +533,8 @@ private:
   bool isLopsided_ = false;
   /// Whether each thread deals only with the next.
   bool isRing_ = false;
+  /// Whether queries speak of particular threads.
+  bool namesThreads_ = false;
   bool halts_ = false;
   bool hasCounter_ = false;
   std::string startOfT_;
