@@ -80,7 +80,7 @@ void hunt(int usualRounds, const TrialsOf& trialsOf) {
       MESSAGE(text);
     }
     const Subject subject(text);
-    for (const Trial& trial : trialsOf(subject, seed)) {
+    for (const Trial& trial : subject.isLarge() ? std::vector<Trial>() : trialsOf(subject, seed)) {
       INFO(ir::join(trial, " "));
       if (isVerbose) {
         MESSAGE("");

@@ -114,7 +114,8 @@ void Subject::learnAboutDoubts(const Oracle& oracle) {
 }
 
 void Subject::learnFromUnoptimisedCheck() {
-  const Checked checked({"check", path_, "-O0", "--threads=1", "--time-limit=2"});
+  const Checked checked({"check", path_, "-O0", "--threads=1", "--time-limit=0.3"});
+  isLarge_ = contains(checked.text(), "time limit");
   for (auto& [query, expected] : expectations_) {
     if (const std::string verdict = checked.verdict(query); verdict == "holds" || verdict == "violated") {
       expected.wrong.emplace(otherVerdict(verdict), "-O0 says " + verdict);

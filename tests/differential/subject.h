@@ -30,6 +30,8 @@ public:
   std::optional<std::size_t> states() const { return states_; }
   /// Whether it neither makes objects nor calls.
   bool isStatic() const { return isStatic_; }
+  /// Whether even the engines take long, so that the time is better spent on other models.
+  bool isLarge() const { return isLarge_; }
   /// Whether a rule is approximate or marks a bound, be it reached or not.
   bool hasMarkedRules() const;
 
@@ -43,6 +45,7 @@ private:
   Scratch scratch_;
   std::string path_;
   bool isStatic_;
+  bool isLarge_ = false;
   std::map<std::string, Expectation> expectations_;
   std::optional<std::size_t> states_;
 };

@@ -110,7 +110,7 @@ private:
       return;
     }
     turnIntoBound(model.rules[rule]);
-    const Checked checked = checkLir(plainText(model), {"--threads=1", "--time-limit=2"});
+    const Checked checked = checkLir(plainText(model), {"--threads=1", "--time-limit=0.5"});
     for (const Query& query : checked.status() == 2 ? std::vector<Query>() : model.queries) {
       noteVerdict(query.name, checked.verdict(query.name));
     }
@@ -152,7 +152,8 @@ private:
 
   void check() {
     Trial arguments = trial_;
-    llvm::append_range(arguments, Trial{subject_.path(), "--time-limit=2", has("-O0") ? "--threads=2" : "--threads=1"});
+    llvm::append_range(arguments,
+                       Trial{subject_.path(), "--time-limit=0.5", has("-O0") ? "--threads=2" : "--threads=1"});
     const Checked checked(arguments);
     if (contains(checked.codes(), code::internal)) {
       complain("internal error: " + checked.text());
