@@ -9,6 +9,7 @@
 #include "tests/support/random_model.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <chrono>
@@ -50,24 +51,44 @@ std::vector<Trial> recordedTrials(const std::string& text) {
   return isTrial ? std::vector<Trial>(1, Trial(words.begin() + 1, words.end())) : std::vector<Trial>();
 }
 
-void reportFailure(const Subject& subject, const Trial& trial, unsigned seed) {
+std::string keptFile(const std::string& stem, unsigned seed) {
   const std::filesystem::path folder = setting("LOWERC_SHRUNK_DIR", std::filesystem::temp_directory_path());
-  const std::string path = folder / ("shrunk-" + std::to_string(seed) + ".lir");
-  const std::string text = shrunkFailure(subject, trial, carryOut);
-  std::ofstream(path) << text;
-  FAIL_CHECK("seed ", seed, " fails, and is shrunk to ", path, ", which belongs in tests/shrunk/\n", text);
+  return folder / (stem + "-" + std::to_string(seed) + ".lir");
 }
 
-/// Requires that each engine, or else the trials together, gave both verdicts. A single round shows its model and each
-/// trial as it starts, for a fault that never returns.
+/// For each engine, or else for the trials together, the verdicts that it has given.
+using Tally = std::map<std::string, std::set<std::string>>;
+
+bool survives(unsigned seed, const TrialsOf& trialsOf, Tally& tally) {
+  const std::string text = plainText(parseLir(randomModel(seed)));
+  // A crash, or a trial that never returns, leaves this file behind.
+  const std::string running = keptFile("running", seed);
+  std::ofstream(running) << text;
+  const auto tidyUp = llvm::make_scope_exit([&] { std::filesystem::remove(running); });
+  const Subject subject(text);
+  for (const Trial& trial : subject.isLarge() ? std::vector<Trial>() : trialsOf(subject, seed)) {
+    std::ofstream(running) << "// " << ir::join(trial, " ") << "\n" << text;
+    const Findings findings = carryOut(trial, subject);
+    const bool namesEngine = trial.size() > 1 && trial[1].starts_with("--engine");
+    tally[trial[namesEngine ? 1 : 0]].insert(findings.verdicts.begin(), findings.verdicts.end());
+    if (!findings.complaint.empty()) {
+      const std::string path = keptFile("shrunk", seed);
+      const std::string small = shrunkFailure(subject, trial, carryOut);
+      std::ofstream(path) << small;
+      FAIL_CHECK("the model fails, and is shrunk to ", path, ", which belongs in tests/shrunk/\n", small);
+      return false;
+    }
+  }
+  return true;
+}
+
 void hunt(int usualRounds, const TrialsOf& trialsOf) {
   constexpr int mostFailures = 5;
   const unsigned first = std::stoul(setting("LOWERC_RANDOM_SEED", "0"));
   const std::chrono::seconds allowed(std::stoi(setting("LOWERC_RANDOM_SECONDS", "0")));
   const auto deadline = std::chrono::steady_clock::now() + allowed;
   const int rounds = randomRounds(allowed.count() > 0 ? INT_MAX : usualRounds);
-  const bool isVerbose = rounds == 1;
-  std::map<std::string, std::map<std::string, int>> verdictsByWay;
+  Tally tally;
   int failures = 0;
   for (unsigned seed = first; seed < first + rounds && failures < mostFailures; ++seed) {
     if (allowed.count() > 0 && std::chrono::steady_clock::now() > deadline) {
@@ -75,31 +96,11 @@ void hunt(int usualRounds, const TrialsOf& trialsOf) {
       break;
     }
     CAPTURE(seed);
-    const std::string text = plainText(parseLir(randomModel(seed)));
-    if (isVerbose) {
-      MESSAGE(text);
-    }
-    const Subject subject(text);
-    for (const Trial& trial : subject.isLarge() ? std::vector<Trial>() : trialsOf(subject, seed)) {
-      INFO(ir::join(trial, " "));
-      if (isVerbose) {
-        MESSAGE("");
-      }
-      const Findings findings = carryOut(trial, subject);
-      const bool namesEngine = trial.size() > 1 && trial[1].starts_with("--engine");
-      for (const auto& [verdict, count] : findings.verdicts) {
-        verdictsByWay[trial[namesEngine ? 1 : 0]][verdict] += count;
-      }
-      if (!findings.complaint.empty()) {
-        reportFailure(subject, trial, seed);
-        ++failures;
-        break;
-      }
-    }
+    failures += survives(seed, trialsOf, tally) ? 0 : 1;
   }
-  for (const auto& tally : verdictsByWay) {
-    CAPTURE(tally.first);
-    CHECK((rounds < usualRounds || (tally.second.contains("holds") && tally.second.contains("violated"))));
+  for (const auto& given : tally) {
+    CAPTURE(given.first);
+    CHECK((rounds < usualRounds || (given.second.contains("holds") && given.second.contains("violated"))));
   }
 }
 

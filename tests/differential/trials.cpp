@@ -84,7 +84,7 @@ private:
   }
 
   void noteVerdict(const std::string& query, const std::string& verdict) {
-    ++findings_.verdicts[verdict];
+    findings_.verdicts.insert(verdict);
     const std::map<std::string, std::string>& wrong = subject_.expectation(query).wrong;
     if (const auto why = wrong.find(verdict); why != wrong.end()) {
       complain("wrong verdict: " + query + " " + verdict + ", but " + why->second);

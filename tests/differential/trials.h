@@ -30,8 +30,7 @@ std::set<std::string> busyPasses(const ir::Model& model);
 struct Findings {
   /// The first thing that is wrong; empty if there is none.
   std::string complaint;
-  /// How often each verdict was given.
-  std::map<std::string, int> verdicts;
+  std::set<std::string> verdicts;
 };
 
 Findings carryOut(const Trial& trial, const Subject& subject);
