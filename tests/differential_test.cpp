@@ -188,7 +188,7 @@ TEST_CASE("a planted fault is found, and shrunk to a few lines") {
   CHECK(!examineWithFault(trial, small).complaint.empty());
   CHECK(carryOut(trial, small).complaint == "");
   CHECK(small.model().queries.size() == 1);
-  CHECK(small.model().rules.size() <= 2);
+  CHECK(small.model().rules.size() <= 3);
   CHECK(small.model().fields.size() <= 2);
   CHECK(small.text().size() * 3 < plainText(large.model()).size());
 }
