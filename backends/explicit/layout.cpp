@@ -14,8 +14,8 @@ namespace {
 
 constexpr unsigned wordBits = 64;
 
-/// For each variable, the one that it should lie beside: the location that most often changes with it, or else the first
-/// variable of its object.
+/// For each variable, the one that it should lie beside: the location that most often changes with it, or else the
+/// first variable of its object.
 std::vector<Id> anchorsOf(const FlatModel& flat, const std::vector<Slot>& slots) {
   const std::vector<Variable>& variables = flat.variables();
   const auto isLocation = [&](Id id) { return variables[id].cell.object != none && variables[id].cell.field == none; };

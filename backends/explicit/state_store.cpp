@@ -218,7 +218,7 @@ std::size_t StateStore::bytes() const {
 std::size_t StateStore::countOwn(unsigned threads) const {
   std::atomic<std::size_t> total = 0;
   parallelFor(shardCount, threads, [&](std::size_t shard) {
-    StateTree views(own_);
+    const StateTree views(own_);
     std::vector<Letter> letters;
     Unfolded state;
     for (std::size_t position = 0; position < sizeOf(shard); ++position) {

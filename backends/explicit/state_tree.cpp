@@ -46,7 +46,7 @@ std::uint32_t KeyTable::numberOf(Key key) {
 /// Unless another thread has just done so.
 [[gnu::noinline]] std::uint32_t KeyTable::add(Key key) {
   const std::scoped_lock lock(mutex_);
-  Generation& last = *generations_.back();
+  const Generation& last = *generations_.back();
   if (const std::uint32_t entry = last.probe(key).second; entry != 0) {
     return entry - 1;
   }
