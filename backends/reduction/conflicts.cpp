@@ -45,13 +45,12 @@ public:
 
 private:
   /// Whether `test` holds of the values of two expressions. False if there are too many cases to tell.
-  bool isAlways(const Expr& first, const Expr& second,
-                llvm::function_ref<bool(std::int64_t, std::int64_t)> test) const {
+  bool isAlways(const Expr& left, const Expr& right, llvm::function_ref<bool(std::int64_t, std::int64_t)> test) const {
     constexpr std::size_t mostCases = 1024;
-    const std::vector<Id> variables = variablesOf({first, second});
+    const std::vector<Id> variables = variablesOf({left, right});
     return system_.domains.haveAtMost(mostCases, variables, needs_) &&
            system_.domains.all(variables, needs_, [&](const std::vector<std::int64_t>& valuation) {
-             return test(codeIn(first, valuation), codeIn(second, valuation));
+             return test(codeIn(left, valuation), codeIn(right, valuation));
            });
   }
 

@@ -20,7 +20,7 @@ public:
   virtual ~Graph() = default;
 
   virtual bdd successors(const bdd& states) const = 0;
-  virtual bdd predecessors(const bdd& states, const bdd& among) const = 0;
+  virtual bdd predecessors(const bdd& targets, const bdd& among) const = 0;
   /// One state of a set that is not empty.
   virtual bdd pick(const bdd& states) const = 0;
 

@@ -106,10 +106,10 @@ bdd Machine::successors(const bdd& states) const {
   return disjunction(std::move(images));
 }
 
-bdd Machine::predecessors(const bdd& states, const bdd& among) const {
-  std::vector<bdd> images = {states & idling_ & among};
+bdd Machine::predecessors(const bdd& targets, const bdd& among) const {
+  std::vector<bdd> images = {targets & idling_ & among};
   for (const Relation& relation : relations_) {
-    images.push_back(relation.preimage(states) & among);
+    images.push_back(relation.preimage(targets) & among);
   }
   return disjunction(std::move(images));
 }

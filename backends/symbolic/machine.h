@@ -24,7 +24,7 @@ public:
   const bdd& idling() const { return idling_; }
 
   bdd successors(const bdd& states) const override;
-  bdd predecessors(const bdd& states, const bdd& among) const override;
+  bdd predecessors(const bdd& targets, const bdd& among) const override;
   bdd pick(const bdd& states) const override { return encoding_.pick(states); }
   bdd until(const bdd& hold, const bdd& goal) const override;
 

@@ -16,8 +16,8 @@ namespace {
 
 class Table {
 public:
-  Table(const Game& game, const Game::Moves& moves, Strategy& strategy)
-      : game_(game), machine_(game.machine()), grounding_(machine_.flat().grounding), moves_(moves),
+  Table(const Game& game, Game::Moves moves, Strategy& strategy)
+      : game_(game), machine_(game.machine()), grounding_(machine_.flat().grounding), moves_(std::move(moves)),
         strategy_(strategy) {}
 
   /// With `isUniform`, a row speaks only of what its agent sees.

@@ -68,8 +68,8 @@ bdd Tableau::successors(const bdd& states) const {
   return bdd_relprod(bdd_replace(machine_.successors(states), forwards_), link_, earlierGuesses_);
 }
 
-bdd Tableau::predecessors(const bdd& states, const bdd& among) const {
-  return machine_.predecessors(machine_.encoding().afterAsBefore(bdd_relprod(states, link_, guesses_)), among);
+bdd Tableau::predecessors(const bdd& targets, const bdd& among) const {
+  return machine_.predecessors(machine_.encoding().afterAsBefore(bdd_relprod(targets, link_, guesses_)), among);
 }
 
 Path Tableau::runFrom(const bdd& from) const {

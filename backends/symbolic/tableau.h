@@ -23,7 +23,7 @@ public:
   Path runFrom(const bdd& from) const;
 
   bdd successors(const bdd& states) const override;
-  bdd predecessors(const bdd& states, const bdd& among) const override;
+  bdd predecessors(const bdd& targets, const bdd& among) const override;
   bdd pick(const bdd& states) const override { return bdd_satoneset(machine_.pick(states), guesses_, bddfalse); }
 
 private:
