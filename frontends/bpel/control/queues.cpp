@@ -159,21 +159,21 @@ private:
 
   /// Instances are created in order, and only for a message that none of them waits for.
   Expr isOpenTo(std::size_t receiver, Transaction& transaction, Store& message) const {
-    if (receiver == 0) {
-      return {};
-    }
     return ends_.receivers[receiver].partners->instance().isCreated() ||
            (ends_.receivers[receiver - 1].partners->instance().isCreated() && !isExpected(transaction, message));
   }
 
   void addDelivery(std::size_t receiver, const Channel& channel) const {
     const auto& [partners, port] = ends_.receivers[receiver];
-    const bool takesAny = channel.correlations.empty() && receiver == 0;
+    // A needless test of the order would keep the instances from being interchangeable.
+    const bool waitsItsTurn = channel.createsInstance && receiver > 0;
+    const bool takesAny = channel.correlations.empty() && !waitsItsTurn;
     Transaction testing = round_.begin();
     Expr isReached = isListening(channel);
     for (std::size_t position = 0; position < (takesAny ? 1 : slots_.size()); ++position) {
       Store& message = *slots_[position];
-      const Expr matches = channel.correlations.match(testing, message) && isOpenTo(receiver, testing, message);
+      const Expr matches = channel.correlations.match(testing, message) &&
+                           (waitsItsTurn ? isOpenTo(receiver, testing, message) : Expr());
       Transaction transaction = testing;
       Contents(transaction, schemas_).copyMessage(*port->request, message);
       if (channel.caller) {
