@@ -122,13 +122,19 @@ Symmetry::Symmetry(const System& system, const Circuit& circuit, const Stepper& 
                       [&](std::int64_t code) { return circuit.factOf(variable, code); });
     }
   }
-  for (Automorphism& image : findExchanges(Drawing(system, circuit).run(), groups)) {
-    exchanges_.push_back(exchangeOf(std::move(image)));
+  std::vector<Automorphism> images = findExchanges(Drawing(system, circuit).run(), groups);
+  std::vector<bool> isMobile;
+  for (Gate vertex = circuit.size(); vertex < circuit.size() + system.domains.size(); ++vertex) {
+    isMobile.push_back(llvm::any_of(images, [&](const Automorphism& image) { return image[vertex] != vertex; }));
+  }
+  for (Automorphism& image : images) {
+    exchanges_.push_back(exchangeOf(std::move(image), isMobile));
   }
 }
 
-Symmetry::Exchange Symmetry::exchangeOf(Automorphism image) const {
-  std::map<Id, Transfer> transfers;
+Symmetry::Exchange Symmetry::exchangeOf(Automorphism image, const std::vector<bool>& isMobile) const {
+  // Variables that stay in place weigh most, so that objects and values are numbered as those first mention them.
+  std::map<std::pair<bool, Id>, Transfer> transfers;
   for (Id variable = 0; variable < system_.domains.size(); ++variable) {
     const Codes& codes = system_.domains.of(variable);
     const auto isMoved = [&](std::int64_t code) {
@@ -136,7 +142,7 @@ Symmetry::Exchange Symmetry::exchangeOf(Automorphism image) const {
     };
     if (llvm::any_of(codes, isMoved)) {
       const Id target = static_cast<Id>(image[circuit_.size() + variable] - circuit_.size());
-      Transfer& transfer = transfers[target] = {layout_[variable], layout_[target]};
+      Transfer& transfer = transfers[{isMobile[target], target}] = {layout_[variable], layout_[target]};
       transfer.codes.resize(codes.back() - transfer.from.low + 1);
       for (const std::int64_t code : codes) {
         transfer.codes[code - transfer.from.low] = circuit_.codeOf(image[circuit_.factOf(variable, code)]);

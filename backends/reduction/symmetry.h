@@ -35,12 +35,12 @@ private:
   };
   struct Exchange {
     Automorphism image;
-    /// In the order of their targets.
+    /// The most significant first.
     std::vector<Transfer> transfers;
     std::vector<std::size_t> watches;
   };
 
-  Exchange exchangeOf(Automorphism image) const;
+  Exchange exchangeOf(Automorphism image, const std::vector<bool>& isMobile) const;
   /// Each watch of the orbit, with the one that it is the image of and by which exchange.
   std::map<std::size_t, std::pair<std::size_t, std::size_t>> originsFrom(std::size_t watch) const;
   std::vector<std::size_t> exchangesBetween(const std::vector<Word>& state, const std::vector<Word>& wanted) const;
