@@ -31,7 +31,7 @@ bool mayBeShownByHalting(const Model& model, const Query& query) {
 Trace FusionRecord::lift(const Trace& trace, const Aim& aim) const {
   Retracing run(before, trace,
                 [&](Retracing& soFar, const Step& step) { return perform(soFar, rules[step.rule], step); });
-  if (run.hasLoop()) {
+  if (run.hasLoop() || run.isLost()) {
     return run.finish();
   }
   const Id query = before.queries.size() == 1 ? 0 : findNamed(before.queries, aim.query);

@@ -10,12 +10,13 @@ Retracing::Retracing(const Model& model, const Trace& trace, const Take& take)
     : interpreter_(model), trace_{trace.start, {}, {}, trace.monitor, trace.monitorArguments},
       endsStuck_(trace.loopStart == trace.steps.size()) {
   const std::optional<State> initial = interpreter_.start(trace.start);
-  states_.push_back(initial.value_or(State()));
-  const std::size_t stem = trace.loopStart.value_or(trace.steps.size());
-  if (!initial || !takeAll(trace, 0, stem, take)) {
-    throw Error(code::internal, {}, "a trace of an optimised model could not be followed in the model before");
+  if (!initial) {
+    throw Error(code::internal, {}, "a trace of an optimised model starts where the model before cannot");
   }
-  if (stem < trace.steps.size()) {
+  states_.push_back(*initial);
+  const std::size_t stem = trace.loopStart.value_or(trace.steps.size());
+  isLost_ = !takeAll(trace, 0, stem, take);
+  if (!isLost_ && stem < trace.steps.size()) {
     closeLoop(trace, stem, take);
   }
 }
@@ -31,7 +32,8 @@ void Retracing::closeLoop(const Trace& trace, std::size_t first, const Take& tak
   while (starts.size() < mostRounds) {
     starts.push_back(length());
     if (!takeAll(trace, first, trace.steps.size(), take)) {
-      throw Error(code::internal, {}, "a loop of an optimised model could not be followed in the model before");
+      isLost_ = true;
+      return;
     }
     const auto same =
         std::find_if(starts.begin(), starts.end(), [&](std::size_t at) { return states_[at] == state(); });
@@ -55,6 +57,8 @@ bool Retracing::fire(const Step& step) {
   if (outcome) {
     trace_.steps.push_back(step);
     states_.push_back(std::move(outcome->state));
+  } else {
+    refused_ = step;
   }
   return outcome.has_value();
 }
@@ -66,6 +70,10 @@ void Retracing::goBackTo(std::size_t length) {
 
 Trace Retracing::finish() const {
   Trace trace = trace_;
+  if (isLost_) {
+    trace.steps.push_back(refused_);
+    return trace;
+  }
   trace.loopStart = endsStuck_ ? length() : trace.loopStart;
   return trace;
 }

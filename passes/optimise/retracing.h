@@ -19,10 +19,13 @@ public:
   std::size_t length() const { return trace_.steps.size(); }
   bool isStuck() const { return interpreter_.isStuck(state()); }
   bool hasLoop() const { return trace_.loopStart.has_value(); }
+  /// Whether a step could not be taken, as happens where a later pass has added runs.
+  bool isLost() const { return isLost_; }
   /// Returns whether the step is possible.
   bool fire(const ir::Step& step);
   void goBackTo(std::size_t length);
 
+  /// One that is lost ends with that step, so that it does not replay.
   ir::Trace finish() const;
 
 private:
@@ -34,6 +37,9 @@ private:
   /// One more than there are steps.
   std::vector<ir::State> states_;
   bool endsStuck_;
+  bool isLost_ = false;
+  /// The latest step that was not possible.
+  ir::Step refused_;
 };
 
 } // namespace lowerc::passes

@@ -130,9 +130,11 @@ std::optional<Run> Judge::counterexample(const Query& query, const Answer& answe
     return run;
   }
   try {
-    return realRun(passes::Retracing(original_, lifted, &passes::Retracing::fire).finish());
+    // A loop that makes objects cannot be repeated as it is.
+    const passes::Retracing repeated(original_, lifted, &passes::Retracing::fire);
+    return repeated.isLost() ? run : realRun(repeated.finish());
   } catch (const Error&) {
-    return run; // The loop makes objects, so its steps cannot be repeated as they are.
+    return run; // Data that was sliced away has outgrown exact arithmetic.
   }
 }
 
