@@ -90,6 +90,7 @@ public:
       std::vector<std::pair<const Monitor::Edge*, Expr>> matches;
       for (const Monitor::Edge& edge : monitor_.edges) {
         if (const Expr match = matching(edge, event); !match.isFalse()) {
+          refuseNewObjects(rule, match);
           matches.emplace_back(&edge, match);
         }
       }
@@ -127,6 +128,17 @@ private:
       expr = withVariable(expr, parameter.name, argument);
     }
     return expr;
+  }
+
+  /// The match becomes part of the guard, which cannot name what the step makes.
+  void refuseNewObjects(const Rule& rule, const Expr& match) const {
+    for (const Effect& effect : rule.effects) {
+      const auto isMade = [&](const Expr& node) { return node.is(Op::Variable) && node.name() == effect.name; };
+      if (effect.creates() && match.contains(isMade)) {
+        throw Error(code::unsupported, monitor_.origin.place,
+                    inQuotes(monitor_.name) + " waits for an object that is being made; run bind-monitors first");
+      }
+    }
   }
 
   Expr matching(const Monitor::Edge& edge, const Event& event) const {
@@ -198,11 +210,11 @@ Expr restated(const Model& model, const Query& query, const std::vector<Embedded
   if (kind == Monitor::Kind::Goal && Features(model).use(Feature::ArbitraryStart) == nullptr) {
     return Expr::apply(Op::EF, {monitors[query.monitor].isMarked() && isSettled});
   }
-  if (query.formula.isPlain(Op::AG)) {
+  if (query.formula.isPlain(Op::AG) && model.fairness.empty()) {
     return Expr::apply(Op::AG, {query.formula[0] || !isSettled});
   }
   std::vector<Expr> goals = query.formula.conjuncts();
-  if (query.kind != Query::Kind::Formula ||
+  if (query.kind != Query::Kind::Formula || !model.fairness.empty() ||
       !llvm::all_of(goals, [](const Expr& goal) { return goal.isPlain(Op::EF); })) {
     throw Error(code::unsupported, query.origin.place, inQuotes(query.name) + " is not about what can be reached");
   }
@@ -270,6 +282,8 @@ Transformed embedMonitors(const Model& model) {
     query = {query.name, Query::Kind::Formula, none, restated(model, query, monitors, isSettled), query.origin};
   }
   after.monitors.clear();
+  // It did not apply to the monitors, and would to the formulas that they have become.
+  after.fairness.clear();
   Lift lift = [record, statics = countOf(model.objects), renumber = renumbering(model, after)](const Trace& trace) {
     return renumber(record.lift(trace, statics));
   };
