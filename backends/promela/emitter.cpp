@@ -203,8 +203,8 @@ private:
     guide("  spin -DCOUNTING -o2 -a model.pml && " + compile + "-DNOCLAIM -o pan pan.c && ./pan -m1000000");
     guide("To check its properties, first:");
     guide("  spin -a model.pml && " + compile + "-o pan pan.c");
-    guide("A property holds if each run under its name ends as it must; pan prints \"errors: 0\" or \"errors: 1\".");
-    guide("\"errors: 0\" proves nothing if pan also says \"max search depth too small\" or \"Search not completed\".");
+    guide(R"(A property holds if each run under its name ends as it must; pan prints "errors: 0" or "errors: 1".)");
+    guide(R"("errors: 0" proves nothing if pan also says "max search depth too small" or "Search not completed".)");
     guide("After an error, \"./pan -r -v -N CLAIM\" shows the run.");
     guide("");
     return "/*\n" + guide_ + properties + " */\n";

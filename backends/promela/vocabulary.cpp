@@ -101,7 +101,7 @@ Expr Vocabulary::flag(const std::string& name, const std::string& meaning) {
 }
 
 std::string Vocabulary::constant(const Value& value) {
-  const std::string label = flat_.grounding.label(value);
+  std::string label = flat_.grounding.label(value);
   if (value.isBool() || value.isNumber()) {
     return label;
   }
