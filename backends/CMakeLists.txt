@@ -2,6 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cluster/mpi/")
 lowerc_layer(lowerc_backends SEES backends SOURCES ${sources}
              TOGETHER explicit+flat+concrete+simulation+dot+ispl flavers+graphs+ocl+bsts bpa+alloy smt+induction
+                      symbolic+reduction+promela
              LINKS lowerc_ir ${Z3_LIBRARY} ${BUDDY_LIBRARY})
 
 # The program loads this from its own folder, and only under mpirun.

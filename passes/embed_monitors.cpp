@@ -271,14 +271,7 @@ Transformed embedMonitors(const Model& model) {
     }
   }
   llvm::for_each(monitors, std::mem_fn(&Embedded::addOwnSteps));
-  if (llvm::none_of(model.queries, [](const Query& query) { return query.kind == Query::Kind::Formula; })) {
-    after.fairness.clear();
-  }
   for (Query& query : after.queries) {
-    if (query.kind == Query::Kind::Monitor && !after.fairness.empty()) {
-      throw Error(code::unsupported, query.origin.place,
-                  "as a formula, " + inQuotes(query.name) + " would be under fairness");
-    }
     query = {query.name, Query::Kind::Formula, none, restated(model, query, monitors, isSettled), query.origin};
   }
   after.monitors.clear();

@@ -113,14 +113,6 @@ std::vector<StateId> Search::pathTo(StateId state) const {
   return path;
 }
 
-Trace Search::traceTo(std::size_t watch) const {
-  Trace trace = traceOf(pathTo(found(watch)));
-  if (const Id transition = explorer_.transitionOf(watch); transition != none) {
-    trace.steps.push_back(stepper_.flat().transitions[transition].step);
-  }
-  return trace;
-}
-
 StateRun Search::runAlong(const std::vector<StateId>& path) const {
   StateRun run;
   run.reserve(path.size());

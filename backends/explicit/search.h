@@ -56,8 +56,6 @@ public:
   /// The steps between the states of any run, stored or not.
   ir::Trace traceThrough(const StateRun& run) const;
   ir::Trace traceOf(const std::vector<StateId>& path) const { return traceThrough(runAlong(path)); }
-  /// A shortest run to what the watch has found.
-  ir::Trace traceTo(std::size_t watch) const;
 
 private:
   void record(const Tally& tally);
