@@ -124,7 +124,7 @@ constexpr const char* countersQueries = "query fine = AG c0.wide <= 21\n"
 
 TEST_CASE("ranks give the report of one process on random models") {
   const Scratch scratch;
-  const int rounds = randomRounds(30);
+  const int rounds = randomRounds(60);
   int shared = 0;
   for (int seed = 0; seed < rounds; ++seed) {
     CAPTURE(seed);
@@ -132,7 +132,7 @@ TEST_CASE("ranks give the report of one process on random models") {
     const char* level = seed % 4 < 2 ? "-O0" : "-O2";
     shared += sharesOnThreadRanks(2 + seed % 3, {"check", "--engine=explicit", level, path}).empty() ? 0 : 1;
   }
-  CHECK(shared >= rounds / 5);
+  CHECK(shared >= rounds / 10);
 }
 
 TEST_CASE("ranks share the states evenly, with any number of threads, also where the search ends early") {

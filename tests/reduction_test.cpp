@@ -45,7 +45,8 @@ std::string essenceOf(const ir::Model& model, const ir::Query& query, const back
 
 Essence essenceOf(ir::Model model, bool reduces) {
   constexpr std::uint64_t mostStates = 50'000;
-  // So that the search does not stop early.
+  // So that the search does not stop early. The engine would refuse the query under fairness.
+  model.fairness.clear();
   model.queries.push_back({.name = "always", .formula = ir::Expr::apply(ir::Op::AG, {ir::Expr()})});
   ir::Warnings warnings;
   const backends::ExplicitReport report =
