@@ -1,6 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
 lowerc_layer(lowerc_driver SEES frontends passes backends tools SOURCES ${sources}
+             TOGETHER lowerc+reports+page+traces checking+run
              LINKS lowerc_frontends lowerc_passes lowerc_backends lowerc_ir CLI11::CLI11)
 target_compile_definitions(lowerc_driver PRIVATE LOWERC_VERSION="${PROJECT_VERSION}")
 

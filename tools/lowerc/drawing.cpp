@@ -2,7 +2,7 @@
 
 #include "backends/cover/graphs/engine.h"
 #include "ir/interpreter.h"
-#include "tools/lowerc/coverage.h"
+#include "tools/lowerc/checking/coverage.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -9,15 +9,15 @@
 #include "backends/ispl/emitter.h"
 #include "backends/ocl/emitter.h"
 #include "ir/printer.h"
-#include "tools/lowerc/certificates.h"
-#include "tools/lowerc/check.h"
+#include "tools/lowerc/checking/certificates.h"
+#include "tools/lowerc/checking/check.h"
 #include "tools/lowerc/drawing.h"
 #include "tools/lowerc/each.h"
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/lint.h"
-#include "tools/lowerc/messages.h"
 #include "tools/lowerc/promela.h"
-#include "tools/lowerc/run.h"
+#include "tools/lowerc/run/run.h"
+#include "tools/lowerc/traces/messages.h"
 
 #include <llvm/Support/thread.h>
 

@@ -1,8 +1,8 @@
 #include "tools/lowerc/each.h"
 
-#include "tools/lowerc/check.h"
+#include "tools/lowerc/checking/check.h"
 #include "tools/lowerc/inputs.h"
-#include "tools/lowerc/messages.h"
+#include "tools/lowerc/traces/messages.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/lowerc/options.h"
-#include "tools/lowerc/report.h"
+#include "tools/lowerc/reports/report.h"
 
 namespace lowerc::driver {
 

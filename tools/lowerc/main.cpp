@@ -1,7 +1,7 @@
 #include "backends/cluster/launcher.h"
 #include "tools/lowerc/driver.h"
 #include "tools/lowerc/options.h"
-#include "tools/lowerc/report.h"
+#include "tools/lowerc/reports/report.h"
 
 #include <iostream>
 #include <sstream>

@@ -5,7 +5,7 @@
 #include "frontends/conversation/options.h"
 #include "frontends/littlejil/options.h"
 #include "passes/pass.h"
-#include "tools/lowerc/pass_statistics.h"
+#include "tools/lowerc/checking/pass_statistics.h"
 
 #include <cstdint>
 #include <map>

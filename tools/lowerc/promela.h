@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/lowerc/pipeline.h"
+#include "tools/lowerc/checking/pipeline.h"
 
 namespace lowerc::driver {
 

@@ -1,0 +1,143 @@
+#include "tools/lowerc/checking/explanations.h"
+
+#include "backends/flat/reachability.h"
+#include "ir/expr_printer.h"
+#include "passes/select.h"
+#include "tools/lowerc/checking/check.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Verdict;
+
+namespace {
+
+bool isOfKind(const Model& model, const Origin& origin, const std::string& kind) {
+  return origin.element != none && model.outline[origin.element].kind == kind;
+}
+
+std::vector<Result> decideQuietly(const Model& model, const Options& options, const Pipeline& pipeline) {
+  Warnings repeated;
+  std::optional<backends::Statistics> statistics;
+  return decideQueries(model, options, pipeline, repeated, statistics);
+}
+
+/// Constraints are added one at a time until they conflict, as by Cacciagrano et al. Those that are not needed are then
+/// taken out again, and all smaller sets are tried.
+class ConflictSearch {
+public:
+  ConflictSearch(const Model& model, Id query, const Options& options, const Pipeline& pipeline)
+      : model_(passes::selectQueries(model, {query})), options_(options), pipeline_(pipeline) {
+    for (Id field = 0; field < countOf(model.fields); ++field) {
+      if (isOfKind(model, model.fields[field].origin, "constraint") && model.fields[field].initial == Value(true)) {
+        switches_.push_back(field);
+      }
+    }
+  }
+
+  std::optional<Result::Conflict> run() {
+    std::vector<Id> inForce;
+    while (!conflicts(inForce)) {
+      if (inForce.size() == switches_.size()) {
+        return std::nullopt;
+      }
+      inForce.push_back(switches_[inForce.size()]);
+    }
+    for (const Id each : std::vector(inForce)) {
+      std::vector<Id> fewer = inForce;
+      std::erase(fewer, each);
+      inForce = conflicts(fewer) ? fewer : inForce;
+    }
+    for (std::size_t size = 1; size < inForce.size(); ++size) {
+      inForce = someOfSize({}, 0, size).value_or(inForce);
+    }
+    Result::Conflict conflict{goals_.at(inForce).value_or(""), {}, isCertain_};
+    for (const Id field : inForce) {
+      const Element& element = model_.outline[model_.fields[field].origin.element];
+      conflict.constraints.push_back({element.name, element.place});
+    }
+    return inForce.empty() ? std::nullopt : std::optional(conflict);
+  }
+
+private:
+  bool conflicts(const std::vector<Id>& inForce) {
+    const auto [entry, isNew] = goals_.try_emplace(inForce);
+    if (isNew) {
+      for (const Id field : switches_) {
+        model_.fields[field].initial = Value(llvm::is_contained(inForce, field));
+      }
+      const Result result = decideQuietly(model_, options_, pipeline_).front();
+      isCertain_ = isCertain_ && (result.verdict == Verdict::Holds || result.verdict == Verdict::Violated);
+      if (result.verdict == Verdict::Violated && !result.unreached.empty()) {
+        entry->second = result.unreached.front().what;
+      }
+    }
+    return entry->second.has_value();
+  }
+
+  std::optional<std::vector<Id>> someOfSize(std::vector<Id> chosen, std::size_t from, std::size_t size) {
+    constexpr std::size_t mostTries = 200;
+    if (chosen.size() == size) {
+      return conflicts(chosen) ? std::optional(chosen) : std::nullopt;
+    }
+    for (chosen.push_back(none); from < switches_.size(); ++from) {
+      if (goals_.size() > mostTries + 2 * switches_.size()) {
+        isCertain_ = false;
+        break;
+      }
+      chosen.back() = switches_[from];
+      if (std::optional<std::vector<Id>> found = someOfSize(chosen, from + 1, size)) {
+        return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Model model_;
+  const Options& options_;
+  const Pipeline& pipeline_;
+  std::vector<Id> switches_;
+  /// For each set that has been tried, a goal that it keeps out of reach, if there is one.
+  std::map<std::vector<Id>, std::optional<std::string>> goals_;
+  bool isCertain_ = true;
+};
+
+} // namespace
+
+void explainConflicts(const Model& model, const Options& options, const Pipeline& pipeline,
+                      std::vector<Result>& results) {
+  for (Id query = 0; query < countOf(results); ++query) {
+    if (results[query].verdict == Verdict::Violated && isOfKind(model, model.queries[query].origin, "consistency")) {
+      results[query].conflict = ConflictSearch(model, query, options, pipeline).run();
+    }
+  }
+}
+
+/// A run to a goal is a counterexample to the claim that there is none, which every engine gives.
+void addWitnesses(const Model& model, const Options& options, const Pipeline& pipeline, std::vector<Result>& results) {
+  for (Id id = 0; id < countOf(results); ++id) {
+    if (!backends::isAboutReachability(model, model.queries[id]) || !backends::seeksGoals(model, model.queries[id])) {
+      continue;
+    }
+    Model denial = passes::selectQueries(model, {id});
+    const Query query = denial.queries.front();
+    if (query.monitor != none) {
+      denial.monitors[query.monitor].kind = Monitor::Kind::Never;
+    } else {
+      denial.queries.clear();
+    }
+    for (const Expr& goal : query.formula.conjuncts()) {
+      denial.queries.push_back({.name = ExprPrinter(denial, ExprPrinter::Names::Source)(goal[0]),
+                                .formula = Expr::apply(Op::AG, {!goal[0]})});
+    }
+    for (Result& found : decideQuietly(denial, options, pipeline)) {
+      if (found.verdict == Verdict::Violated && found.trace) {
+        results[id].witnesses.emplace_back(found.property, std::move(*found.trace));
+      }
+    }
+  }
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,17 @@
+// Further checks that add to what results say, and never change a verdict.
+#pragma once
+
+#include "tools/lowerc/checking/pipeline.h"
+#include "tools/lowerc/reports/report.h"
+
+namespace lowerc::driver {
+
+/// For each violated query of the kind `consistency`, names a smallest set of constraints that violates it.
+void explainConflicts(const ir::Model& model, const Options& options, const Pipeline& pipeline,
+                      std::vector<Result>& results);
+
+/// Finds a run to each goal of the properties that seek goals.
+void addWitnesses(const ir::Model& model, const Options& options, const Pipeline& pipeline,
+                  std::vector<Result>& results);
+
+} // namespace lowerc::driver

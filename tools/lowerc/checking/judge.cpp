@@ -1,0 +1,312 @@
+#include "tools/lowerc/checking/judge.h"
+
+#include "ir/expr_printer.h"
+#include "ir/features.h"
+#include "ir/formulas.h"
+#include "ir/monitor_run.h"
+#include "passes/optimise/retracing.h"
+#include "passes/static_frames.h"
+#include "tools/lowerc/checking/guesses.h"
+#include "tools/lowerc/checking/long_runs.h"
+#include "tools/lowerc/checking/merging.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Answer;
+using backends::Verdict;
+
+namespace {
+
+/// Whether the formula, or its negation if not `positive`, only forbids states. Only such a formula survives the
+/// removal of runs: one about what must happen does not, since a state that loses its steps starts to loop.
+bool onlyForbids(const Expr& formula, bool positive) {
+  if (!formula.isModal()) {
+    return true;
+  }
+  if (!isConnective(formula.op()) && !formula.is(positive ? Op::AG : Op::EF)) {
+    return false;
+  }
+  for (std::size_t index = 0; index < formula.operands().size(); ++index) {
+    if (!onlyForbids(formula[index], positive != flipsOperand(formula, index))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool onlyForbids(const Model& model, const Query& query, bool positive) {
+  if (query.kind == Query::Kind::Monitor) {
+    return model.monitors[query.monitor].kind == (positive ? Monitor::Kind::Never : Monitor::Kind::Goal);
+  }
+  return query.kind == Query::Kind::Formula && model.fairness.empty() && onlyForbids(query.formula, positive);
+}
+
+/// Data that was sliced away may differ from one round of a loop to the next.
+bool isClosed(const Run& run) {
+  return !run.loopStart || run.stateAfter(*run.loopStart) == run.stateAfter(run.steps.size());
+}
+
+/// Whether a trace that does not refute the query on the interpreter can only be an engine's mistake.
+bool needsRefutation(const Model& model, const Query& query, const Run& run) {
+  if (!isClosed(run)) {
+    return false;
+  }
+  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  const auto [formula, fairness] = fairFormulaOf(model, query);
+  const bool isPlainlyFair = std::none_of(fairness.begin(), fairness.end(), std::mem_fn(&Expr::isModal));
+  return (isLtl(formula) ? isPlainlyFair : formula.isPlain(Op::AG) && fairness.empty()) &&
+         std::none_of(model.monitors.begin(), model.monitors.end(), isAssumed);
+}
+
+bool endsInOffence(const Model& model, const Run& run, const Monitor& monitor, const Monitor::Edge& edge) {
+  const State& end = run.stateAfter(run.steps.size());
+  const MonitorRun instance(model, monitor, {}, end);
+  if (edge.event.empty()) {
+    return instance.matches(edge, nullptr, end);
+  }
+  const std::vector<Occurrence>& events = run.steps.back().events;
+  return std::any_of(events.begin(), events.end(),
+                     [&](const Occurrence& event) { return instance.matches(edge, &event, end); });
+}
+
+} // namespace
+
+Result boundedResult(const std::string& property, const Rule& bound) {
+  return {.property = property,
+          .verdict = Verdict::Bounded,
+          .reason = "at " + bound.origin.place.str() + ", " + bound.bound};
+}
+
+Result refusedResult(const std::string& property, const Diagnostic& refusal) {
+  return {.property = property,
+          .reason = (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message,
+          .mayHaveMore = true};
+}
+
+bool Judge::provesHolds(const Query& query) const {
+  if (runs_ == Runs::All) {
+    // Where a run ends survives too, if all that was added is further ways for a call to return.
+    const bool isAboutEnds = query.kind == Query::Kind::DeadlockFree ||
+                             (query.monitor != none && original_.monitors[query.monitor].kind == Monitor::Kind::Accept);
+    const auto keepsEnds = [](const Rule& rule) {
+      return rule.approximation().empty() || passes::isForgetfulReturn(rule);
+    };
+    const std::vector<Rule>& rules = transformed_.model.rules;
+    return onlyForbids(original_, query, true) || (isAboutEnds && std::all_of(rules.begin(), rules.end(), keepsEnds));
+  }
+  // A formula must hold in the initial states that were left out, too.
+  return onlyForbids(original_, query, false) &&
+         (query.kind == Query::Kind::Monitor || Features(original_).use(Feature::ArbitraryStart) == nullptr);
+}
+
+bool Judge::provesViolation(const Query& query) const {
+  return onlyForbids(original_, query, runs_ == Runs::Some);
+}
+
+bool Judge::isExact(const Trace& lifted) const {
+  return std::all_of(lifted.steps.begin(), lifted.steps.end(),
+                     [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); });
+}
+
+std::optional<Run> Judge::realRun(const Trace& lifted) const {
+  try {
+    return isExact(lifted) ? replay(original_, lifted) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt; // Data that was sliced away has outgrown exact arithmetic.
+  }
+}
+
+std::optional<Run> Judge::counterexample(const Query& query, const Answer& answer, bool mustClose) const {
+  if (!answer.trace) {
+    return std::nullopt;
+  }
+  const Trace lifted = transformed_.lift(*answer.trace, {query.name});
+  std::optional<Run> run = realRun(lifted);
+  if (!run || !mustClose || isClosed(*run)) {
+    return run;
+  }
+  try {
+    // A loop that makes objects cannot be repeated as it is.
+    const passes::Retracing repeated(original_, lifted, &passes::Retracing::fire);
+    return repeated.isLost() ? run : realRun(repeated.finish());
+  } catch (const Error&) {
+    return run; // Data that was sliced away has outgrown exact arithmetic.
+  }
+}
+
+std::optional<Run> Judge::offendingRun(const Trace& lifted, const Monitor& monitor, const Monitor::Edge& edge) const {
+  try {
+    std::optional<Run> run = replay(original_, lifted);
+    const bool isReal = run && endsInOffence(original_, *run, monitor, edge) &&
+                        (isExact(lifted) || Guesses(original_, *run).leaveCertain(edge));
+    return isReal ? std::move(run) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answer& answer) const {
+  Id culprit = answer.approximateRule;
+  const std::vector<Rule>& rules = transformed_.model.rules;
+  for (const Step& step : trace ? trace->steps : std::vector<Step>()) {
+    culprit = rules[step.rule].approximation().empty() ? culprit : step.rule;
+  }
+  return culprit == none ? "the engine's trace could not be replayed on the model as written"
+                         : "at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation();
+}
+
+std::string Judge::doubt(const Answer& answer) const {
+  const std::string finding =
+      answer.verdict == Verdict::Holds ? "it holds in an approximation, which proves nothing for this kind of property"
+      : answer.trace                   ? "only a trace that may be spurious was found"
+                                       : "it fails in an approximation, which proves nothing for this kind of property";
+  return finding + "; " + approximationIn(answer.trace, answer);
+}
+
+std::vector<Result::Unreached> Judge::unreached(const Query& query, const Answer& answer) const {
+  const ExprPrinter print(original_, ExprPrinter::Names::Source);
+  const std::vector<Expr> goals = query.formula.conjuncts();
+  const Query& transformed = transformed_.model.queries[findNamed(transformed_.model.queries, query.name)];
+  // A pass may have merged goals, and then positions no longer match.
+  if (goals.size() != transformed.formula.conjuncts().size()) {
+    return {};
+  }
+  std::vector<Result::Unreached> missed;
+  for (const std::size_t index : answer.unreached) {
+    const Expr& goal = goals[index][0];
+    const Origin& origin = goal.is(Op::Predicate) ? original_.predicates[goal.id()].origin : query.origin;
+    missed.push_back({print(goal), origin.place, original_.pathOf(origin.element)});
+    for (Id element = origin.element; element != none; element = original_.outline[element].parent) {
+      missed.back().lineage.push_back(element);
+    }
+  }
+  return missed;
+}
+
+Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
+  Result result{.property = query.name,
+                .reason = doubt(answer),
+                .mayHaveMore = answer.mayHaveMore || answer.boundRule != none || runs_ == Runs::Some};
+  const Monitor& monitor = original_.monitors[query.monitor];
+  std::set<std::string> confirmed;
+  std::vector<std::pair<Trace, const backends::Finding*>> traces;
+  traces.reserve(answer.findings.size());
+  for (const backends::Finding& finding : answer.findings) {
+    traces.emplace_back(transformed_.lift(finding.trace, {query.name, finding.edge}), &finding);
+  }
+  // One step of the engine's can be several of the source.
+  std::stable_sort(traces.begin(), traces.end(), [](const auto& left, const auto& right) {
+    return left.first.steps.size() < right.first.steps.size();
+  });
+  for (const auto& [lifted, found] : traces) {
+    const backends::Finding& finding = *found;
+    for (const Incident& offence : offencesAtEnd(original_, monitor, monitor.edges[finding.edge], lifted)) {
+      const std::optional<Incident> cause = causeOf(original_, offence, lifted);
+      if (confirmed.contains(keyOf(offence, cause))) {
+        continue;
+      }
+      const std::optional<Run> run = offendingRun(lifted, monitor, monitor.edges[finding.edge]);
+      if (!run) {
+        result.suspects.push_back({offence, approximationIn(finding.trace, answer)});
+        continue;
+      }
+      confirmed.insert(keyOf(offence, cause));
+      result.findings.push_back({offence, cause, describe(original_, *run, query)});
+      if (offence.event.empty()) {
+        result.findings.back().trace.standing = standingIn(original_, run->stateAfter(run->steps.size()));
+      }
+    }
+  }
+  tidyFindings(result);
+  return result;
+}
+
+void Judge::addEvidence(const Query& query, const Answer& answer, const std::optional<Run>& run, Result& result) const {
+  if (run) {
+    result.trace = describe(original_, *run, query);
+    const bool isAboutProgress = query.kind == Query::Kind::DeadlockFree ||
+                                 query.formula.contains([](const Expr& part) { return part.is(Op::EF); });
+    if (isAboutProgress) {
+      result.trace->standing = standingIn(original_, run->stateAfter(run->steps.size()));
+    }
+  }
+  if (const std::optional<Run> shown =
+          answer.witness ? realRun(transformed_.lift(*answer.witness, {query.name})) : std::nullopt) {
+    result.witness = describe(original_, *shown, query);
+  }
+  result.strategies = answer.strategies;
+  for (const backends::Lookalike& lookalike : answer.lookalikes) {
+    const bool exact = runs_ == Runs::All && answer.approximateRule == none;
+    if (const std::optional<Run> other = exact ? realRun(transformed_.lift(lookalike.trace)) : std::nullopt) {
+      result.lookalikes.push_back({{}, describe(original_, *other, query)});
+      for (const Id agent : lookalike.agents) {
+        result.lookalikes.back().agents.push_back(original_.agents[agent].name);
+      }
+    }
+  }
+}
+
+/// A run too long to replay shows a violation only if the model is exact. Its beginning is still replayed.
+Result Judge::judgeLongRun(const Query& query, const Answer& answer, const Trace& lifted) const {
+  Result result{.property = query.name, .verdict = Verdict::Violated};
+  if (!answer.fullLength && isExact(lifted)) {
+    result.trace = replayOffence(original_, query, lifted);
+  } else if (const std::optional<Run> run =
+                 answer.fullLength && answer.approximateRule == none ? realRun(lifted) : std::nullopt) {
+    result.trace = describe(original_, *run, query);
+    result.trace->gap = {result.trace->steps.size(), answer.fullLength.value_or(0) - result.trace->steps.size(), true};
+    result.trace->monitorPath.clear();
+    result.trace->framings.clear();
+  }
+  return result.trace ? result : Result{.property = query.name, .reason = doubt(answer), .mayHaveMore = true};
+}
+
+Result Judge::judge(Id id, const Answer& answer) const {
+  const Query& query = original_.queries[id];
+  if (!answer.findings.empty()) {
+    return judgeFindings(query, answer);
+  }
+  if (answer.trace && (answer.fullLength || isLongOffence(original_, query, *answer.trace))) {
+    return judgeLongRun(query, answer, transformed_.lift(*answer.trace, {query.name}));
+  }
+  if (answer.verdict == Verdict::Bounded) {
+    return {.property = query.name,
+            .verdict = Verdict::Bounded,
+            .reason = answer.reason,
+            .unreached = unreached(query, answer)};
+  }
+  const bool isViolated = answer.verdict == Verdict::Violated;
+  const bool exact = runs_ == Runs::All && answer.approximateRule == none;
+  const std::optional<Run> run = counterexample(query, answer, !exact || answer.boundRule != none);
+  const bool byRun = isViolated && run && refutes(original_, *run, query);
+  const bool byChain =
+      (exact || provesViolation(query)) && (!answer.trace || (run && !needsRefutation(original_, query, *run)));
+  const bool earned = isViolated ? byRun || byChain : answer.verdict == Verdict::Holds && (exact || provesHolds(query));
+  if (!earned) {
+    Result open{.property = query.name,
+                .reason = answer.verdict == Verdict::Unknown ? answer.reason : doubt(answer),
+                .mayHaveMore = true};
+    if (runs_ == Runs::Some && provesHolds(query)) {
+      open.unreached = unreached(query, answer);
+    }
+    return open;
+  }
+  // The runs beyond a bound could break what holds, or reach what was not reached, but take no run away.
+  // An engine counts no state as a deadlock in which a bound is reached.
+  const bool outlastsBound =
+      byRun || onlyForbids(original_, query, isViolated) || (isViolated && query.kind == Query::Kind::DeadlockFree);
+  const bool isBounded = runs_ == Runs::All && answer.boundRule != none && !outlastsBound;
+  Result result = isBounded ? boundedResult(query.name, transformed_.model.rules[answer.boundRule])
+                            : Result{query.name, answer.verdict};
+  if (!isBounded) {
+    addEvidence(query, answer, run, result);
+  }
+  result.unreached = unreached(query, answer);
+  return result;
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "passes/pass.h"
+#include "passes/relevance.h"
+#include "tools/lowerc/reports/report.h"
+
+namespace lowerc::driver {
+
+/// Decides what an engine's answers about a transformed model prove about the model as written.
+class Judge {
+public:
+  enum class Runs {
+    All,  ///< The transformed model has every real run up to its bounds, and more where an approximate rule fires.
+    Some, ///< It has only real runs, but perhaps not all.
+  };
+
+  Judge(const ir::Model& original, const passes::Transformed& transformed, Runs runs)
+      : original_(original), transformed_(transformed), relevance_(original), runs_(runs) {}
+
+  Result judge(ir::Id id, const backends::Answer& answer) const;
+
+private:
+  bool provesHolds(const ir::Query& query) const;
+  bool provesViolation(const ir::Query& query) const;
+  /// A run of the model as written that rests on nothing approximate, if the lifted trace is one.
+  std::optional<ir::Run> realRun(const ir::Trace& lifted) const;
+  /// The same for the answer's trace. With `mustClose`, its loop is repeated until the whole state comes back.
+  std::optional<ir::Run> counterexample(const ir::Query& query, const backends::Answer& answer, bool mustClose) const;
+  /// The same for a trace that ends in an offence. It may pass approximations that have no bearing on it.
+  std::optional<ir::Run> offendingRun(const ir::Trace& lifted, const ir::Monitor& monitor,
+                                      const ir::Monitor::Edge& edge) const;
+  bool isExact(const ir::Trace& lifted) const;
+  std::string doubt(const backends::Answer& answer) const;
+  /// The approximation that the trace, or else the search, has met.
+  std::string approximationIn(const std::optional<ir::Trace>& trace, const backends::Answer& answer) const;
+  std::vector<Result::Unreached> unreached(const ir::Query& query, const backends::Answer& answer) const;
+  Result judgeFindings(const ir::Query& query, const backends::Answer& answer) const;
+  Result judgeLongRun(const ir::Query& query, const backends::Answer& answer, const ir::Trace& lifted) const;
+  void addEvidence(const ir::Query& query, const backends::Answer& answer, const std::optional<ir::Run>& run,
+                   Result& result) const;
+
+  const ir::Model& original_;
+  const passes::Transformed& transformed_;
+  passes::Relevance relevance_;
+  Runs runs_;
+};
+
+/// The result for a property of which nothing is refuted, in a model whose rule `bound` can fire.
+Result boundedResult(const std::string& property, const ir::Rule& bound);
+
+/// The result for a property that a pass or an engine cannot take.
+Result refusedResult(const std::string& property, const ir::Diagnostic& refusal);
+
+} // namespace lowerc::driver

@@ -1,0 +1,71 @@
+#include "tools/lowerc/checking/long_runs.h"
+
+#include "ir/monitor_run.h"
+#include "passes/names/fresh_names.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+/// A fresh name that no field holds can never matter again, and each step would copy it.
+void dropLostNames(const Model& model, const passes::FreshNames& fresh, State& state) {
+  std::set<Id> held;
+  for (const Instance& object : llvm::make_second_range(state.objects)) {
+    llvm::for_each(object.fields,
+                   [&](const auto& field) { held.insert(field.second.isRef() ? field.second.object() : none); });
+  }
+  std::erase_if(state.objects, [&](const auto& entry) {
+    return entry.first >= countOf(model.objects) && fresh.classes().contains(entry.second.owner) &&
+           !held.contains(entry.first);
+  });
+}
+
+} // namespace
+
+bool isLongOffence(const Model& model, const Query& query, const Trace& trace) {
+  constexpr std::size_t longestKept = 1000;
+  constexpr std::size_t mostValuesKept = 2'000'000;
+  const bool isLong = query.monitor != none ? trace.steps.size() > longestKept &&
+                                                  model.monitors[query.monitor].kind == Monitor::Kind::Never
+                                            : trace.steps.size() * model.fields.size() > mostValuesKept &&
+                                                  query.formula.isPlain(Op::AG) && model.fairness.empty();
+  return isLong &&
+         llvm::none_of(model.monitors, [](const Monitor& each) { return each.kind == Monitor::Kind::Assume; });
+}
+
+std::optional<SourceTrace> replayOffence(const Model& model, const Query& query, const Trace& trace) {
+  const Interpreter interpreter(model);
+  const passes::FreshNames fresh(model);
+  std::optional<State> state = interpreter.start(trace.start);
+  if (!state) {
+    return std::nullopt;
+  }
+  std::optional<MonitorRun> instance;
+  if (query.monitor != none) {
+    instance.emplace(model, model.monitors[query.monitor], trace.monitorArguments, *state);
+  }
+  TraceWriter writer(model, *state, query.monitor, trace.monitorArguments);
+  for (const Step& step : trace.steps) {
+    std::optional<Outcome> outcome = interpreter.fire(*state, step);
+    if (!outcome) {
+      return std::nullopt;
+    }
+    if (instance) {
+      instance->advance(outcome->events, outcome->state);
+    }
+    writer.add(*state, *outcome);
+    const bool hasMade = outcome->state.nextObject != state->nextObject;
+    state = std::move(outcome->state);
+    if (hasMade) {
+      dropLostNames(model, fresh, *state);
+    }
+  }
+  const bool offends = instance ? instance->isMarked(*state) : !evaluate(model, *state, query.formula[0]).truth();
+  return offends ? std::optional(writer.finish(*state)) : std::nullopt;
+}
+
+} // namespace lowerc::driver

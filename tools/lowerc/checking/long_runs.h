@@ -1,0 +1,14 @@
+// Runs that are too long to keep every state of.
+#pragma once
+
+#include "tools/lowerc/traces/source_trace.h"
+
+namespace lowerc::driver {
+
+/// Whether `replayOffence` should take the trace, rather than the plain replay.
+bool isLongOffence(const ir::Model& model, const ir::Query& query, const ir::Trace& trace);
+
+/// Replays the trace on the reference interpreter, one state at a time. Nothing unless it ends in an offence.
+std::optional<SourceTrace> replayOffence(const ir::Model& model, const ir::Query& query, const ir::Trace& trace);
+
+} // namespace lowerc::driver

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "backends/answer.h"
+#include "ir/diagnostics.h"
+#include "tools/lowerc/checking/pass_statistics.h"
+#include "tools/lowerc/traces/incident.h"
+#include "tools/lowerc/traces/source_trace.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm::json {
+class Object;
+} // namespace llvm::json
+
+namespace lowerc::driver {
+
+/// What is known about one property of the model as written.
+struct Result {
+  struct Lookalike {
+    std::vector<std::string> agents;
+    SourceTrace trace;
+  };
+  struct Unreached {
+    std::string what;
+    ir::Place place;
+    std::string path;
+    /// Its element of the outline, and then those around it.
+    std::vector<ir::Id> lineage;
+  };
+  struct Conflict {
+    std::string goal;
+    std::vector<Standing> constraints;
+    /// False if there were too many smaller sets to try, and it is known only that none of these can be left out.
+    bool isSmallest = true;
+  };
+  /// A site that violates the property.
+  struct Finding {
+    Incident offence;
+    std::optional<Incident> cause;
+    SourceTrace trace;
+  };
+  /// A site that only an approximation reaches.
+  struct Suspect {
+    Incident offence;
+    std::string reason;
+  };
+
+  std::string property;
+  backends::Verdict verdict = backends::Verdict::Unknown;
+  std::string engine = "explicit";
+  /// Why that engine was picked, where it was not the first choice.
+  std::string whyEngine;
+  std::optional<backends::Answer::Dataflow> dataflow;
+  /// Why it is unknown or bounded.
+  std::string reason;
+  std::optional<SourceTrace> trace;
+  std::vector<Lookalike> lookalikes;
+  /// For a formula that holds: a run that it says there is, and the strategies that it says there are.
+  std::optional<SourceTrace> witness;
+  std::vector<backends::Strategy> strategies;
+  /// Unless the verdict is `violated`, the goals that were not seen to be reached.
+  std::vector<Unreached> unreached;
+  /// The shortest first; its trace is also `trace`.
+  std::vector<Finding> findings;
+  std::vector<Suspect> suspects;
+  /// Whether sites may lie beyond a bound, or in states that were not explored.
+  bool mayHaveMore = false;
+  /// The model's file, where several are checked.
+  std::string model;
+  /// Where they are asked for: each goal that is reached, and a run to it.
+  std::vector<std::pair<std::string, SourceTrace>> witnesses;
+  /// A smallest set of the model's constraints that keeps a goal out of reach.
+  std::optional<Conflict> conflict;
+  /// How the cover or smt engine has gone about it, and the proof that cover has written.
+  std::string method;
+  std::shared_ptr<const llvm::json::Object> proof;
+};
+
+struct Report {
+  std::vector<Result> results;
+  std::vector<ir::Diagnostic> diagnostics;
+  /// What the model takes for granted.
+  std::vector<std::string> notes;
+  std::optional<backends::Statistics> statistics;
+  /// Where they are asked for.
+  std::optional<std::vector<PassStatistics>> passes;
+  /// A translation.
+  std::optional<std::string> output;
+  /// Where several models are checked: their files and, for a contract, those that respect it.
+  std::vector<std::string> models;
+  std::optional<std::vector<std::string>> matches;
+};
+
+inline const char* wordFor(backends::Verdict verdict) {
+  switch (verdict) {
+  case backends::Verdict::Holds:
+    return "holds";
+  case backends::Verdict::Violated:
+    return "violated";
+  case backends::Verdict::Bounded:
+    return "bounded";
+  default:
+    return "unknown";
+  }
+}
+
+inline const char* wordFor(ir::Severity severity) {
+  return severity == ir::Severity::Error ? "error" : "warning";
+}
+
+/// The place, the message, the code, and the source line with a caret.
+std::string formatDiagnostic(const ir::Diagnostic& diagnostic);
+/// The file's name without its folder, the line and the column.
+std::string shortPlace(const ir::Place& place);
+std::string valueLine(const std::string& name, const Shown& value);
+/// The steps that it shares with the trace just `above` it are not written again.
+std::string formatTrace(const SourceTrace& trace, const SourceTrace* above = nullptr);
+/// The states that each rank has stored, in digits.
+std::vector<std::string> sharesOf(const backends::Statistics& statistics);
+std::string formatResults(const Report& report);
+std::string formatJson(const Report& report);
+
+} // namespace lowerc::driver

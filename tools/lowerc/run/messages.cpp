@@ -1,0 +1,265 @@
+#include "tools/lowerc/run/messages.h"
+
+#include "backends/simulation/solver.h"
+#include "ir/diagnostics.h"
+#include "ir/spelling.h"
+#include "ir/strings.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Doubt;
+using backends::Estimate;
+using scenario::Datum;
+
+namespace {
+
+constexpr const char* invalidMessage = "invalid-message";
+
+/// XML has only text. The sort of a field says no more than which texts it may come to hold.
+std::string textOf(const Value& value) {
+  if (value.isBool()) {
+    return value.truth() ? "true" : "false";
+  }
+  return value.isNumber() ? value.number().str() : value.isString() ? value.string() : "";
+}
+
+std::string shown(const Value& value) {
+  const std::string text = textOf(value);
+  const bool isNumeral = matches(text, "-?[0-9]+(\\.[0-9]+)?");
+  return value.isString() && !isNumeral ? spellString(text) : text;
+}
+
+std::optional<Value> converted(const Value& value, const Sort& sort) {
+  const std::string text = textOf(value);
+  if (sort.is(Sort::Kind::Bool)) {
+    const bool isTrue = text == "true" || text == "1";
+    return isTrue || text == "false" || text == "0" ? std::optional(Value(isTrue)) : std::nullopt;
+  }
+  const std::optional<Number> number = sort.isNumeric() ? Number::parse(text) : std::nullopt;
+  const Value result = number ? Value(*number) : Value(text);
+  return result.fits(sort) ? std::optional(result) : std::nullopt;
+}
+
+Comparison comparePiece(const SeenPiece& piece, const Datum& datum) {
+  const std::string& path = datum.path.text;
+  if (piece.isThere.doubt) {
+    return {"", piece.isThere.doubt};
+  }
+  if (piece.isThere.value.truth() == (datum.kind == Datum::Kind::Absent)) {
+    return {path + (datum.kind == Datum::Kind::Absent ? " is present" : " is absent")};
+  }
+  const bool isCompared = datum.kind == Datum::Kind::Compared && piece.text;
+  return isCompared ? compare(path, *piece.text, datum.comparison, datum.value) : Comparison();
+}
+
+/// Finds the arguments with which a partner's rule leaves the given message in its record.
+class Writer {
+public:
+  Writer(const backends::Simulator& simulator, Id rule, const scenario::Message& message)
+      : simulator_(simulator), model_(simulator.model()), id_(rule), rule_(model_.rules[rule]), message_(message) {
+    for (const Effect& effect : rule_.effects) {
+      if (effect.kind == Effect::Kind::Assign && effect.object.isConstant()) {
+        written_[{effect.object.value().object(), effect.field}] = effect.value;
+      }
+    }
+  }
+
+  void addGoal(const scenario::Piece& piece, const Datum& datum, const Content& request) {
+    Goal goal{&datum, after(piece.isThere), {datum.value}};
+    bool isThere = datum.kind != Datum::Kind::Absent;
+    if (datum.kind == Datum::Kind::Echoed) {
+      const SeenPiece& echoed = request.at(datum.echo.text);
+      if (echoed.isThere.doubt) {
+        throw backends::Undecided(echoed.isThere.doubt);
+      }
+      isThere = echoed.isThere.value.truth();
+      goal.given = echoed.text.value_or(Estimate());
+    }
+    if (!isThere) {
+      goal.condition = !goal.condition;
+    } else if (datum.kind != Datum::Kind::Present && piece.text) {
+      goal.text = after(*piece.text);
+      const std::optional<Value> value = converted(goal.given.value, piece.text->sort());
+      goal.condition = value ? goal.condition && equal(*goal.text, Expr::constant(*value)) : Expr::boolean(false);
+    }
+    goal.isAbsence = !isThere;
+    goals_.push_back(std::move(goal));
+  }
+
+  Offer run() const {
+    std::vector<Expr> conditions = {rule_.guard};
+    for (const Goal& goal : goals_) {
+      conditions.push_back(goal.condition);
+    }
+    const std::optional<std::vector<Value>> arguments = solve(conditions);
+    backends::Estimator estimator = simulator_.estimator();
+    for (Id index = 0; arguments && index < countOf(rule_.parameters); ++index) {
+      estimator.bind(rule_.parameters[index].name, {(*arguments)[index]});
+    }
+    if (const Doubt doubt = arguments ? estimator.doubt(allOf(conditions)) : doubtAboutRefusal(conditions)) {
+      throw backends::Undecided(doubt);
+    }
+    if (!arguments) {
+      return {std::nullopt, solve({rule_.guard}) ? explainRefusal() : ""};
+    }
+    if (!rule_.approximate.empty()) {
+      throw backends::Undecided(backends::doubtBecause(rule_.approximate, rule_.origin.place));
+    }
+    backends::Choice choice{{id_, *arguments}};
+    for (Id index = 0; index < countOf(rule_.parameters); ++index) {
+      choice.doubts.push_back(doubtOf(index));
+    }
+    return {choice};
+  }
+
+private:
+  struct Goal {
+    const Datum* datum;
+    Expr condition;
+    Estimate given;
+    /// The piece's text after the step, if a value is given.
+    std::optional<Expr> text;
+    bool isAbsence = false;
+  };
+
+  Expr after(const Expr& expr) const {
+    return expr.rewrite([&](const Expr& node) {
+      const bool isNamed = node.is(Op::Field) && node[0].isConstant();
+      const auto found = isNamed ? written_.find({node[0].value().object(), node.id()}) : written_.end();
+      return found == written_.end() ? node : found->second;
+    });
+  }
+
+  bool reads(const Expr& expr, Id parameter) const {
+    return llvm::is_contained(backends::parametersIn(rule_, expr), parameter);
+  }
+
+  std::optional<std::vector<Value>> solve(const std::vector<Expr>& conditions) const {
+    std::vector<std::vector<Value>> candidates;
+    for (Id index = 0; index < countOf(rule_.parameters); ++index) {
+      const Sort& sort = rule_.parameters[index].sort;
+      candidates.push_back(backends::candidatesFor(model_, simulator_.state(), rule_, index, conditions));
+      for (const Goal& goal : goals_) {
+        const bool isSpelled = goal.text && sort.isUnbounded() && reads(*goal.text, index);
+        if (const std::optional<Value> value = isSpelled ? converted(goal.given.value, sort) : std::nullopt) {
+          candidates.back().insert(candidates.back().begin(), *value);
+        }
+      }
+    }
+    return backends::solve(model_, simulator_.state(), rule_, conditions, candidates);
+  }
+
+  /// What is optional and not mentioned is left out. Anything else that is not mentioned is a guess.
+  Doubt doubtOf(Id index) const {
+    const std::string& name = rule_.parameters[index].name;
+    if (name.ends_with('?')) {
+      return nullptr;
+    }
+    for (const Goal& goal : goals_) {
+      if (!goal.isAbsence && reads(goal.condition, index)) {
+        return goal.given.doubt;
+      }
+    }
+    return backends::doubtBecause("the scenario gives no value for " + inQuotes(name), message_.port.place);
+  }
+
+  Doubt doubtAboutRefusal(const std::vector<Expr>& conditions) const {
+    Doubt doubt = simulator_.estimator().doubtWithin(allOf(conditions));
+    for (const Goal& goal : goals_) {
+      doubt = doubt ? doubt : goal.given.doubt;
+    }
+    return doubt;
+  }
+
+  std::string explainRefusal() const {
+    for (const Goal& goal : goals_) {
+      if (solve({rule_.guard, goal.condition})) {
+        continue;
+      }
+      const scenario::Name& path = goal.datum->path;
+      if (const std::optional<Value> imposed = goal.text ? imposedValue(*goal.text) : std::nullopt) {
+        return path.text + " = " + shown(*imposed);
+      }
+      throw Error(invalidMessage, path.place,
+                  goal.text ? "the schema does not allow " + shown(goal.given.value) + " for " + inQuotes(path.text)
+                            : "the schema does not allow " + inQuotes(path.text) + " to be " +
+                                  (goal.isAbsence ? "absent" : "present"));
+    }
+    throw Error(invalidMessage, message_.port.place, "the schema does not allow all of these in one message");
+  }
+
+  /// The value that the state dictates for a text, as a correlation set does.
+  std::optional<Value> imposedValue(const Expr& text) const {
+    backends::Estimator estimator = simulator_.estimator();
+    for (const Parameter& parameter : rule_.parameters) {
+      const bool isPresence = parameter.name.ends_with('?');
+      estimator.bind(parameter.name, isPresence
+                                         ? Estimate{Value(true)}
+                                         : Estimate{Value::defaultOf(parameter.sort), backends::doubtBecause("", {})});
+    }
+    const bool readsState = text.contains([](const Expr& node) { return node.is(Op::Field); });
+    return readsState && !estimator.doubt(text) ? std::optional(estimator.value(text)) : std::nullopt;
+  }
+
+  const backends::Simulator& simulator_;
+  const Model& model_;
+  Id id_;
+  const Rule& rule_;
+  const scenario::Message& message_;
+  std::map<Cell, Expr> written_;
+  std::vector<Goal> goals_;
+};
+
+} // namespace
+
+Content readMessage(const backends::Simulator& simulator, const scenario::Record& record) {
+  const backends::Estimator estimator = simulator.estimator();
+  Content content;
+  for (const auto& [path, piece] : record.pieces) {
+    content[path] = {estimator.estimate(piece.isThere),
+                     piece.text ? std::optional(estimator.estimate(*piece.text)) : std::nullopt};
+  }
+  return content;
+}
+
+void Comparison::add(const Comparison& other) {
+  difference += (difference.empty() || other.difference.empty() ? "" : ", and ") + other.difference;
+  doubt = doubt ? doubt : other.doubt;
+}
+
+Comparison compare(const std::string& what, const Estimate& seen, Op op, const Value& expected) {
+  if (seen.doubt) {
+    return {"", seen.doubt};
+  }
+  const Sort sort = expected.isNumber() ? Sort::decimal() : expected.isBool() ? Sort::boolean() : Sort::string();
+  const std::optional<Value> value = converted(seen.value, sort);
+  const bool holds = value ? applyFunction(op, {*value, expected}).truth() : op == Op::NotEqual;
+  return {holds ? "" : what + " is " + shown(seen.value)};
+}
+
+Comparison compare(const Content& content, const std::vector<Datum>& pattern) {
+  Comparison all;
+  for (const Datum& datum : pattern) {
+    all.add(comparePiece(content.at(datum.path.text), datum));
+  }
+  return all;
+}
+
+Offer writeMessage(const backends::Simulator& simulator, Id rule, const scenario::Record& record,
+                   const scenario::Message& message, const Content& request) {
+  if (!simulator.mayFire(rule)) {
+    return {};
+  }
+  Writer writer(simulator, rule, message);
+  for (const Datum& datum : message.data) {
+    writer.addGoal(record.pieces.at(datum.path.text), datum, request);
+  }
+  return writer.run();
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,130 @@
+#include "tools/lowerc/run/observer.h"
+
+#include "ir/diagnostics.h"
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Happening;
+using Kind = scenario::Statement::Kind;
+
+namespace {
+
+std::string textAt(const Happening* event, std::size_t index) {
+  const bool isText = event != nullptr && index < event->arguments.size() && event->arguments[index].value.isString();
+  return isText ? event->arguments[index].value.string() : "";
+}
+
+std::optional<backends::Estimate> firstArgument(const Happening* event) {
+  return event != nullptr && !event->arguments.empty() ? std::optional(event->arguments.front()) : std::nullopt;
+}
+
+Comparison compareFaultData(const Observation& seen, const scenario::Statement& expectation) {
+  if (expectation.faultData) {
+    return seen.faultData ? compare("its data", *seen.faultData, Op::Equal, *expectation.faultData)
+                          : Comparison{"it carries nothing"};
+  }
+  return {expectation.carriesNothing && seen.faultData ? "it carries data" : ""};
+}
+
+} // namespace
+
+std::string Observation::describe() const {
+  std::string text;
+  switch (kind) {
+  case Kind::ExpectReply:
+    text = "the process replies to " + port->name + (fault.empty() ? "" : " with the fault " + fault);
+    break;
+  case Kind::ExpectInvoke:
+    text = "the process invokes " + port->name;
+    break;
+  case Kind::ExpectFault:
+    text = "the fault " + fault + " leaves the process";
+    break;
+  case Kind::ExpectExit:
+    text = "the process exits" + (fault.empty() ? "" : " on the fault " + fault);
+    break;
+  default:
+    return "the process ends";
+  }
+  return text + (place ? " at " + place.str() : "") + (explanation.empty() ? "" : " (" + explanation + ")");
+}
+
+Comparison compare(const Observation& seen, const scenario::Message& pattern) {
+  if (seen.fault != pattern.fault.text) {
+    return {seen.describe() + (seen.fault.empty() ? " without a fault" : "")};
+  }
+  Comparison all = compare(seen.content, pattern.data);
+  if (pattern.address) {
+    all.add(compare("the address", seen.address, Op::Equal, *pattern.address));
+  }
+  if (!all.difference.empty()) {
+    all.difference += " when " + seen.describe();
+  }
+  return all;
+}
+
+Comparison compare(const Observation& seen, const scenario::Statement& expectation) {
+  if (seen.port != nullptr) {
+    return compare(seen, expectation.message);
+  }
+  if (seen.kind != expectation.kind ||
+      (seen.kind == Kind::ExpectFault && seen.fault != expectation.message.fault.text)) {
+    return {seen.describe()};
+  }
+  Comparison data = compareFaultData(seen, expectation);
+  if (!data.difference.empty()) {
+    data.difference += " when " + seen.describe();
+  }
+  return data;
+}
+
+std::vector<Observation> Observer::observe(const backends::TakenStep& taken) {
+  const Rule& rule = simulator_.model().rules[taken.outcome.step.rule];
+  std::vector<Observation> all;
+  for (const std::optional<Observation>& each : {message(taken, rule), ending(taken, rule)}) {
+    if (each) {
+      all.push_back(*each);
+    }
+  }
+  return all;
+}
+
+std::optional<Observation> Observer::message(const backends::TakenStep& taken, const Rule& rule) const {
+  const Happening* reply = taken.find("reply");
+  const Happening* event = reply != nullptr ? reply : taken.find("invoke");
+  const scenario::Port* port = event != nullptr ? ports_.find(rule, textAt(event, 0), reply != nullptr) : nullptr;
+  if (port == nullptr) {
+    return std::nullopt;
+  }
+  Observation seen{reply != nullptr ? Kind::ExpectReply : Kind::ExpectInvoke, rule.origin.place, port,
+                   textAt(reply, 1)};
+  const auto response = port->responses.find(seen.fault);
+  seen.content =
+      readMessage(simulator_, reply != nullptr && response != port->responses.end() ? response->second : port->request);
+  seen.address = firstArgument(taken.find("address")).value_or(seen.address);
+  seen.line = textAt(taken.find("line"), 0);
+  return seen;
+}
+
+std::optional<Observation> Observer::ending(const backends::TakenStep& taken, const Rule& rule) {
+  const Happening* unhandled = taken.find("unhandled");
+  const bool exits = taken.find("exit") != nullptr;
+  const bool ends = taken.find("ended") != nullptr;
+  bool& isFailing = failing_[rule.agent];
+  if (unhandled != nullptr || exits) {
+    isFailing = !ends;
+    return Observation{exits ? Kind::ExpectExit : Kind::ExpectFault,
+                       rule.origin.place,
+                       nullptr,
+                       textAt(unhandled, 0),
+                       textAt(unhandled, 1),
+                       firstArgument(taken.find("carries"))};
+  }
+  if (!ends || std::exchange(isFailing, false)) {
+    return std::nullopt;
+  }
+  return Observation{Kind::ExpectEnd, rule.origin.place};
+}
+
+} // namespace lowerc::driver

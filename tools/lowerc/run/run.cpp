@@ -1,0 +1,226 @@
+#include "tools/lowerc/run/run.h"
+
+#include "backends/simulation/calendar.h"
+#include "tools/lowerc/inputs.h"
+#include "tools/lowerc/run/player.h"
+#include "tools/lowerc/run/recording.h"
+#include "tools/lowerc/run/trace.h"
+#include "tools/lowerc/traces/messages.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <filesystem>
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Doubt;
+using backends::Simulator;
+using backends::Undecided;
+using backends::Verdict;
+using scenario::Scenario;
+
+namespace {
+
+constexpr const char* defaultClock = "2000-01-01T00:00:00Z";
+constexpr std::size_t scenarioSteps = 10'000;
+constexpr std::size_t randomSteps = 1000;
+
+/// Takes the scenario out of the files, which leaves the model's.
+std::optional<Scenario> takeScenario(Options& options) {
+  if (!options.properties.empty() || options.passes || options.level == 2 || options.printAfterAll) {
+    throw Error(code::badCommandLine, {}, "'lowerc run' checks no properties and runs no passes");
+  }
+  std::optional<Scenario> found;
+  for (const std::string& path : std::exchange(options.files, {})) {
+    if (holdsProperties(path)) {
+      throw Error(code::badCommandLine, wholeFile(path), "'lowerc run' checks no properties; use 'lowerc check'");
+    }
+    if (extensionOf(path) != ".scenario") {
+      options.files.push_back(path);
+    } else if (found) {
+      throw Error(code::badCommandLine, wholeFile(path), "a run has only one scenario");
+    } else {
+      found = scenario::readScenario(decodeSource(path, readBytes(path)));
+    }
+  }
+  return found;
+}
+
+std::optional<std::string> takeFolder(Options& options) {
+  std::optional<std::string> found;
+  for (const std::string& path : std::exchange(options.files, {})) {
+    if (std::error_code problem; !std::filesystem::is_directory(path, problem)) {
+      options.files.push_back(path);
+    } else if (std::exchange(found, path)) {
+      throw Error(code::badCommandLine, wholeFile(path), "a run has only one folder of messages");
+    }
+  }
+  return found;
+}
+
+Number startOf(const std::optional<scenario::Name>& clock) {
+  const scenario::Name written = clock.value_or(scenario::Name{defaultClock});
+  const std::optional<Number> start = locatedAt(written.place, [&] { return backends::readMoment(written.text); });
+  if (!start) {
+    throw Error(code::syntax, written.place, "this is no date and time; write it like " + inQuotes(defaultClock));
+  }
+  return *start;
+}
+
+Result resultFor(std::string name) {
+  return {.property = std::move(name), .verdict = Verdict::Holds, .engine = "run"};
+}
+
+void leaveUndecided(Result& result, const Doubt& doubt) {
+  if (doubt && result.verdict == Verdict::Holds) {
+    result.verdict = doubt->isBound ? Verdict::Bounded : Verdict::Unknown;
+    result.reason = doubt->text + (doubt->place ? " (" + doubt->place.str() + ")" : "");
+  }
+}
+
+/// Does `work`, and puts into `result` what stops it. Returns whether the run can go on.
+bool attempt(Result& result, const std::function<Doubt()>& work, Report& report) {
+  try {
+    leaveUndecided(result, work());
+    return true;
+  } catch (const Mismatch& mismatch) {
+    result.verdict = Verdict::Violated;
+    result.reason = mismatch.what();
+    report.diagnostics.push_back(mismatch.diagnostic());
+  } catch (const Undecided& undecided) {
+    leaveUndecided(result, undecided.doubt());
+  } catch (const Error& error) {
+    if (error.diagnostic().code != code::limit) {
+      throw;
+    }
+    leaveUndecided(result, backends::doubtBecause(error.what(), error.diagnostic().place));
+  }
+  return false;
+}
+
+/// A mismatch outweighs a doubt, and the first of either stands.
+void fold(const Result& part, Result& whole) {
+  if (part.verdict == Verdict::Violated || whole.verdict == Verdict::Holds) {
+    whole.verdict = part.verdict;
+    whole.reason = part.reason;
+  }
+}
+
+Report runAtRandom(const Options& options, Warnings& warnings) {
+  const Loaded loaded = loadInputs(options, warnings);
+  const Model& model = loaded.model;
+  const std::uint64_t seed = options.seed.value_or(0);
+  Simulator simulator(model, {seed, options.steps.value_or(randomSteps), options.resources.deadline, startOf({})});
+  Report report;
+  Result run = resultFor("run");
+  recordTrace(simulator, run.trace.emplace());
+  const auto work = [&] {
+    simulator.runAtRandom();
+    run.trace->standing = standingIn(model, simulator.state());
+    report.notes.emplace_back(simulator.hasEnded() ? "The run has ended." : "The run is stuck before its end.");
+    return nullptr;
+  };
+  attempt(run, work, report);
+  report.notes.push_back("Its seed is " + std::to_string(seed) + ".");
+  report.results.push_back(std::move(run));
+  if (loaded.conversation != nullptr) {
+    renderMessages(*loaded.conversation, report.results, warnings);
+  }
+  return report;
+}
+
+/// Lowers twice: only the first model can tell the source names of the scenario's data.
+Model loadModelFor(const Scenario& scenario, Options options, Warnings& warnings) {
+  Warnings repeated;
+  const Model plain = loadModel(options, repeated);
+  options.bpel.namedData = scenario::Ports(plain).dataNamedBy(scenario);
+  options.bpel.showsFaultData = llvm::any_of(
+      scenario.statements, [](const scenario::Statement& each) { return each.faultData || each.carriesNothing; });
+  return loadModel(options, warnings);
+}
+
+Report runScenario(const Scenario& scenario, const Options& options, Warnings& warnings) {
+  if (scenario.statements.empty()) {
+    warnings.add(code::emptyFile, scenario.place, "the scenario sends and expects nothing");
+  }
+  const Model model = loadModelFor(scenario, options, warnings);
+  const scenario::Ports ports(model);
+  ports.requireData(scenario);
+  Simulator simulator(model, {options.seed, options.steps.value_or(scenarioSteps), options.resources.deadline,
+                              startOf(scenario.clock)});
+  Report report;
+  Result run = resultFor("run");
+  recordTrace(simulator, run.trace.emplace());
+  Player player(scenario, ports, simulator);
+  bool goesOn = true;
+  for (const scenario::Statement& statement : scenario.statements) {
+    Result result = resultFor(statement.text);
+    if (goesOn) {
+      goesOn = attempt(result, [&] { return player.play(statement); }, report);
+      fold(result, run);
+    } else {
+      leaveUndecided(result, backends::doubtBecause("the run does not get this far", {}));
+    }
+    if (statement.isExpectation()) {
+      report.results.push_back(std::move(result));
+    }
+  }
+  if (goesOn) {
+    Result end = resultFor("");
+    const auto finish = [&] {
+      player.finish();
+      return nullptr;
+    };
+    attempt(end, finish, report);
+    fold(end, run);
+  }
+  if (run.verdict == Verdict::Holds) {
+    report.notes.emplace_back("The run keeps to the scenario.");
+  }
+  report.results.insert(report.results.begin(), std::move(run));
+  return report;
+}
+
+} // namespace
+
+Report simulate(const Options& options, Warnings& warnings) {
+  Options ofModel = options;
+  const std::optional<Scenario> scenario = takeScenario(ofModel);
+  const std::optional<std::string> recording = takeFolder(ofModel);
+  if (scenario && recording) {
+    throw Error(code::badCommandLine, wholeFile(*recording), "a run follows a scenario or a recording, not both");
+  }
+  Report report = scenario    ? runScenario(*scenario, ofModel, warnings)
+                  : recording ? checkRecording(*recording, ofModel, warnings)
+                              : runAtRandom(ofModel, warnings);
+  report.diagnostics.insert(report.diagnostics.begin(), warnings.all().begin(), warnings.all().end());
+  return report;
+}
+
+std::string formatRun(const Report& report) {
+  const Result& run = report.results.front();
+  std::string text = run.trace && !run.trace->steps.empty() ? formatTrace(*run.trace) + "\n" : "";
+  for (const Result& result : llvm::drop_begin(report.results)) {
+    const char* word = result.verdict == Verdict::Holds      ? "met        "
+                       : result.verdict == Verdict::Violated ? "not met    "
+                                                             : "undecided  ";
+    text += word + oneLine(result.property) + "\n";
+    if (!result.reason.empty() && result.reason != run.reason) {
+      text += "           " + oneLine(result.reason) + "\n";
+    }
+  }
+  if (run.verdict != Verdict::Holds) {
+    text += run.verdict == Verdict::Violated
+                ? (run.method == recordingMethod ? "The recording breaks the conversation: "
+                                                 : "The run breaks the scenario: ")
+                : "The run is undecided: ";
+    text += oneLine(run.reason) + "\n";
+  }
+  for (const std::string& note : report.notes) {
+    text += note + "\n";
+  }
+  return text;
+}
+
+} // namespace lowerc::driver

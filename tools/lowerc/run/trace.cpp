@@ -1,0 +1,64 @@
+#include "tools/lowerc/run/trace.h"
+
+#include <set>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+Shown unknown() {
+  return {std::string("(unknown)"), true};
+}
+
+std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
+  const Model& model = simulator.model();
+  const backends::Estimator estimator = simulator.estimator();
+  std::set<std::string> names;
+  for (Id object = 0; !simulator.doubts().empty() && object < countOf(model.objects); ++object) {
+    for (const Id field : model.classes[model.objects[object].owner].fields) {
+      if (simulator.doubts().contains({object, field}) || estimator.doubt(model.fields[field].definedWhen)) {
+        names.insert(model.sourceName(model.objects[object].name, field));
+      }
+    }
+  }
+  return names;
+}
+
+SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, const backends::TakenStep& taken) {
+  const std::set<std::string> doubted = namesInDoubt(simulator);
+  for (auto& [name, value] : step.changes) {
+    value = doubted.contains(name) ? unknown() : value;
+  }
+  for (std::size_t index = 0; index < step.choices.size(); ++index) {
+    step.choices[index].second = taken.doubts[index] ? unknown() : step.choices[index].second;
+  }
+  const backends::Happening* shown = taken.find(step.event);
+  for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
+       ++index) {
+    step.arguments[index] = shown->arguments[index].doubt ? unknown() : step.arguments[index];
+  }
+  return step;
+}
+
+} // namespace
+
+void recordTrace(backends::Simulator& simulator, SourceTrace& trace) {
+  trace = describe(simulator.model(), Run{simulator.state()}, Query());
+  // That of the start would be shown as the end's.
+  trace.configuration.clear();
+  const auto writer = std::make_shared<TraceWriter>(simulator.model(), simulator.state(), none, std::vector<Value>());
+  simulator.watch(
+      [&, writer, start = simulator.now(), last = simulator.now()](const backends::TakenStep& taken) mutable {
+        for (const SourceStep& step : writer->describe(taken.before, taken.outcome)) {
+          if (std::exchange(last, simulator.now()) != simulator.now()) {
+            trace.steps.push_back(
+                {.event = "clock", .arguments = {{last - start}}, .agent = "Environment", .place = step.place});
+          }
+          trace.steps.push_back(withDoubts(step, simulator, taken));
+        }
+      });
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,307 @@
+#include "tools/lowerc/traces/source_trace.h"
+
+#include "ir/sites.h"
+#include "passes/objects/population.h"
+#include "tools/lowerc/traces/monitor_path.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+#include <unordered_map>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+bool hasConfigurations(const Model& model) {
+  const passes::Population population(model);
+  return !population.classes.empty() && !population.areHistories;
+}
+
+class TraceWriter::Describer {
+public:
+  Describer(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
+      : model_(model), sites_(model), monitor_(monitor), arguments_(std::move(arguments)),
+        isPopulated_(hasConfigurations(model)) {
+    const auto makesObjects = [](const Rule& rule) {
+      return llvm::any_of(rule.effects, std::mem_fn(&Effect::creates));
+    };
+    hidesMachinery_ = !model.outline.empty() && llvm::any_of(model.rules, makesObjects);
+    for (const auto& [id, object] : initial.objects) {
+      for (const auto& [field, value] : object.fields) {
+        if (!model_.initialValue({id, field})) {
+          trace_.start.emplace_back(model_.sourceName(nameOf(id), field), shown(value));
+        }
+      }
+    }
+    if (monitor != none && !model.monitors[monitor].listsOffences()) {
+      path_.emplace(model, model.monitors[monitor], arguments_, initial);
+    }
+  }
+
+  std::uint64_t length() const { return length_; }
+
+  void add(const State& before, const Outcome& outcome) {
+    constexpr std::size_t longest = 10'000;
+    constexpr std::size_t keptAtEachEnd = 1000;
+    std::vector<SourceStep> added = steps(before, outcome);
+    for (std::size_t index = 0; path_ && index <= outcome.events.size(); ++index) {
+      path_->follow(index < outcome.events.size() ? &outcome.events[index] : nullptr, outcome.state,
+                    length_ + std::min(index + 1, added.size()));
+    }
+    length_ += added.size();
+    std::move(added.begin(), added.end(), std::back_inserter(trace_.steps));
+    // Only the runs of models that make objects can be that much longer than their text.
+    if (hidesMachinery_ && trace_.steps.size() > longest) {
+      trace_.steps.erase(trace_.steps.begin() + keptAtEachEnd, trace_.steps.end() - keptAtEachEnd);
+      trace_.gap = {keptAtEachEnd, length_ - trace_.steps.size()};
+    }
+  }
+
+  SourceTrace finish(const State& end) {
+    for (std::size_t index = 0; index < arguments_.size(); ++index) {
+      trace_.start.emplace_back(model_.monitors[monitor_].parameters[index].name, shown(arguments_[index]));
+    }
+    std::set<Id> framing;
+    if (path_) {
+      trace_.monitorPath = path_->toOffence();
+      model_.monitors[monitor_].condition.visit(
+          [&](const Expr& node) { framing.insert(node.is(Op::Exists) ? node.id() : none); });
+    }
+    for (const Instance& object : llvm::make_second_range(end.objects)) {
+      if (const Class& owner = model_.classes[object.owner]; framing.contains(object.owner) && object.caller != none) {
+        trace_.framings.push_back(
+            {owner.origin.element != none ? model_.outline[owner.origin.element].name : owner.name,
+             owner.origin.place});
+      }
+    }
+    for (const auto& [id, object] : isPopulated_ ? end.objects : std::map<Id, Instance>()) {
+      trace_.configuration.push_back(resident(id, object));
+    }
+    return std::move(trace_);
+  }
+
+  std::vector<SourceStep> steps(const State& before, const Outcome& outcome) {
+    nameNewObjects(before, outcome);
+    SourceStep whole = step(before, outcome);
+    std::vector<SourceStep> events;
+    for (const Occurrence& event : outcome.events) {
+      if (const Id site = sites_.of(model_.rules[outcome.step.rule].events[event.index]); site != none) {
+        events.push_back(eventAt(site, event, whole));
+      }
+    }
+    if (events.empty()) {
+      const bool isMachinery = hidesMachinery_ && outcome.events.empty() && whole.changes.empty();
+      return isMachinery ? events : std::vector{whole};
+    }
+    events.front().choices = std::move(whole.choices);
+    events.front().changes = std::move(whole.changes);
+    return events;
+  }
+
+private:
+  bool isShown(Id field) const { return model_.outline.empty() || model_.fields[field].origin.element != none; }
+
+  Resident resident(Id id, const Instance& object) const {
+    const Class& owner = model_.classes[object.owner];
+    Resident described{nameOf(id), owner.name, owner.locations.empty() ? "" : owner.locations[object.location].name};
+    for (const auto& [field, value] : object.fields) {
+      if (isShown(field) && value.isRef() && value.object() != none) {
+        described.references.emplace_back(model_.fields[field].name, nameOf(value.object()));
+      } else if (isShown(field) && value != Value::defaultOf(model_.fields[field].sort)) {
+        described.values.emplace_back(model_.fields[field].name, shown(value));
+      }
+    }
+    return described;
+  }
+
+  /// After its `new`, with a count for each name.
+  void nameNewObjects(const State& before, const Outcome& outcome) {
+    Id object = before.nextObject;
+    for (const Effect& effect : model_.rules[outcome.step.rule].effects) {
+      if (effect.kind == Effect::Kind::New && hidesMachinery_) {
+        const std::string name = sites_.areNamed() ? "" : effect.name;
+        names_[object] = name + "#" + std::to_string(++counts_[name]);
+      }
+      object += effect.creates() ? 1 : 0;
+    }
+  }
+
+  SourceStep eventAt(Id site, const Occurrence& event, const SourceStep& whole) const {
+    const bool isRulesOwn = model_.pathOf(site) == whole.path;
+    SourceStep described{.event = event.name,
+                         .agent = isRulesOwn ? whole.agent : model_.agents[environment].name,
+                         .place = isRulesOwn ? whole.place : model_.outline[site].place,
+                         .path = model_.pathOf(site)};
+    for (const Value& argument : event.arguments) {
+      if (sites_.isShown(argument)) {
+        described.arguments.push_back(shown(argument));
+      }
+    }
+    return described;
+  }
+
+  SourceStep step(const State& before, const Outcome& outcome) const {
+    const Rule& rule = model_.rules[outcome.step.rule];
+    SourceStep described{.event = outcome.events.empty() ? rule.name : outcome.events.front().name,
+                         .agent = model_.agents[Interpreter(model_).agentOf(outcome.step)].name,
+                         .place = rule.origin.place,
+                         .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element),
+                         .fired = outcome.step};
+    for (const Value& argument : outcome.events.empty() ? outcome.step.arguments : outcome.events.front().arguments) {
+      described.arguments.push_back(shown(argument));
+    }
+    for (std::size_t index = 0; index < rule.parameters.size(); ++index) {
+      if (!hidesMachinery_ || !outcome.step.arguments[index].isRef()) {
+        described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
+      }
+    }
+    for (std::size_t index = 0; rule.mayHalt && index < rule.parameters.size(); ++index) {
+      const Id chooser = rule.parameters[index].chooser;
+      described.actions.emplace_back(chooser == none ? described.agent : model_.agents[chooser].name,
+                                     shown(outcome.step.arguments[index]));
+    }
+    for (const auto& [id, object] : outcome.state.objects) {
+      addChanges(id, before, outcome.state, described.changes);
+    }
+    for (const Id id : llvm::make_first_range(before.objects)) {
+      if (isPopulated_ && !model_.outline.empty() && !outcome.state.objects.contains(id)) {
+        described.changes.emplace_back(nameOf(id), Shown{.isName = true});
+      }
+    }
+    dropImpliedPresence(described.changes);
+    return described;
+  }
+
+  std::string nameOf(Id object) const {
+    if (object < countOf(model_.objects)) {
+      return model_.objects[object].name;
+    }
+    const auto named = names_.find(object);
+    return named != names_.end() ? named->second : (hidesMachinery_ ? "(unmentioned) #" : "#") + std::to_string(object);
+  }
+
+  Shown shown(const Value& value) const {
+    if (value.isBool()) {
+      return {value.truth()};
+    }
+    if (value.isNumber()) {
+      return {value.number()};
+    }
+    if (value.isString()) {
+      return {value.string()};
+    }
+    if (value.isMember()) {
+      return {model_.enumerations[value.member().enumeration].members[value.member().index], true};
+    }
+    return {value.object() == none ? "null" : nameOf(value.object()), true};
+  }
+
+  std::optional<Value> valueIn(const State& state, Id object, Id field) const {
+    const bool defined =
+        state.objects.contains(object) && evaluate(model_, state, model_.fields[field].definedWhen).truth();
+    return defined ? std::optional(state.objects.at(object).fields.at(field)) : std::nullopt;
+  }
+
+  /// In a model with an outline, what stands outside the outline is machinery, and is not shown.
+  void addChanges(Id object, const State& before, const State& after, NamedValues& changes) const {
+    const Instance& instance = after.objects.at(object);
+    const Class& owner = model_.classes[instance.owner];
+    const bool hasMoved = before.objects.contains(object) ? before.objects.at(object).location != instance.location
+                                                          : model_.outline.empty();
+    if ((model_.outline.empty() || isPopulated_) && !owner.locations.empty() && hasMoved) {
+      changes.emplace_back(nameOf(object), Shown{owner.locations[instance.location].name, true});
+    }
+    for (const Id field : owner.fields) {
+      const bool isPlainStart = isPopulated_ && !model_.outline.empty() && !before.objects.contains(object) &&
+                                instance.fields.at(field) == model_.fields[field].initial;
+      if (!isShown(field) || isPlainStart) {
+        continue;
+      }
+      if (const std::optional<Value> now = valueIn(after, object, field); now != valueIn(before, object, field)) {
+        changes.emplace_back(model_.sourceName(nameOf(object), field), now ? shown(*now) : Shown());
+      }
+    }
+  }
+
+  /// That `x?` has changed goes without saying once `x`, or something in it, has.
+  static void dropImpliedPresence(NamedValues& changes) {
+    const NamedValues all = changes;
+    std::erase_if(changes, [&](const auto& change) {
+      const std::string stem = change.first.substr(0, change.first.size() - 1);
+      const auto isWithin = [&](const auto& other) {
+        return other.first == stem || other.first.starts_with(stem + ".") || other.first.starts_with(stem + "/");
+      };
+      return change.first.ends_with('?') && std::any_of(all.begin(), all.end(), isWithin);
+    });
+  }
+
+  const Model& model_;
+  Sites sites_;
+  Id monitor_;
+  std::vector<Value> arguments_;
+  bool isPopulated_;
+  /// Whether steps that only make frames and names are left out.
+  bool hidesMachinery_ = false;
+  std::unordered_map<Id, std::string> names_;
+  std::unordered_map<std::string, std::uint64_t> counts_;
+  std::optional<MonitorPath> path_;
+  std::uint64_t length_ = 0;
+  SourceTrace trace_;
+};
+
+TraceWriter::TraceWriter(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
+    : describer_(std::make_unique<Describer>(model, initial, monitor, std::move(arguments))) {}
+
+TraceWriter::~TraceWriter() = default;
+
+std::vector<SourceStep> TraceWriter::describe(const State& before, const Outcome& outcome) {
+  return describer_->steps(before, outcome);
+}
+
+void TraceWriter::add(const State& before, const Outcome& outcome) {
+  describer_->add(before, outcome);
+}
+
+std::uint64_t TraceWriter::length() const {
+  return describer_->length();
+}
+
+SourceTrace TraceWriter::finish(const State& end) {
+  return describer_->finish(end);
+}
+
+SourceTrace describe(const Model& model, const Run& run, const Query& query) {
+  TraceWriter writer(model, run.initial, query.monitor, run.monitorArguments);
+  std::optional<std::size_t> loopStart;
+  for (std::size_t index = 0; index <= run.steps.size(); ++index) {
+    loopStart = run.loopStart == index ? writer.length() : loopStart;
+    if (index < run.steps.size()) {
+      writer.add(run.stateAfter(index), run.steps[index]);
+    }
+  }
+  SourceTrace trace = writer.finish(run.stateAfter(run.steps.size()));
+  trace.loopStart = loopStart;
+  return trace;
+}
+
+std::vector<Standing> standingIn(const Model& model, const State& state) {
+  std::set<Id> elements;
+  for (const auto& [id, object] : state.objects) {
+    const std::vector<Location>& locations = model.classes[object.owner].locations;
+    if (!locations.empty() && !locations[object.location].final && locations[object.location].element != none) {
+      elements.insert(locations[object.location].element);
+    }
+  }
+  std::vector<Standing> standing;
+  for (const Id outer : elements) {
+    // One that stands at a structured element only waits for those within it.
+    const auto isWithin = [&](Id inner) { return inner != outer && model.isWithin(inner, outer); };
+    if (std::none_of(elements.begin(), elements.end(), isWithin)) {
+      standing.push_back({model.pathOf(outer), model.outline[outer].place});
+    }
+  }
+  return standing;
+}
+
+} // namespace lowerc::driver
