@@ -4,15 +4,16 @@ lowerc_layer(lowerc_backends SEES backends SOURCES ${sources}
              TOGETHER explicit+flat+concrete+simulation+dot+ispl flavers+graphs+ocl+bsts bpa+alloy smt+induction
                       symbolic+reduction+promela
              LINKS lowerc_ir ${Z3_LIBRARY} ${BUDDY_LIBRARY})
+target_link_options(lowerc_backends INTERFACE LINKER:--wrap=bdd_makenode,--undefined=__wrap_bdd_makenode)
 
-# The program loads this from its own folder, and only under mpirun.
+# The program loads this only under mpirun. It lies as it does once installed.
 if(MPI_CXX_FOUND)
   add_library(lowerc_mpi MODULE cluster/mpi/module.cpp)
   set_target_properties(lowerc_mpi PROPERTIES PREFIX "" OUTPUT_NAME lowerc-mpi
-                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lowerc)
   target_include_directories(lowerc_mpi PRIVATE ${PROJECT_BINARY_DIR}/include/lowerc_backends)
   target_compile_options(lowerc_mpi PRIVATE ${LOWERC_WARNINGS})
   target_link_libraries(lowerc_mpi PRIVATE MPI::MPI_CXX)
 else()
-  file(REMOVE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/lowerc-mpi.so)
+  file(REMOVE ${PROJECT_BINARY_DIR}/lib/lowerc/lowerc-mpi.so)
 endif()

@@ -2,29 +2,18 @@
 // it means for the source.
 #pragma once
 
+#include "backends/resources.h"
 #include "ir/state.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace lowerc::backends {
 
-class Cluster;
-
 enum class Verdict { Holds, Violated, Bounded, Unknown };
-
-struct Resources {
-  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
-  std::size_t memoryBytes = std::numeric_limits<std::size_t>::max();
-  unsigned threads = 1;
-  /// Further processes that can take a share of a search, or null.
-  Cluster* cluster = nullptr;
-};
 
 /// A run whose end `agents` cannot tell from the end of the run before it.
 struct Lookalike {
@@ -99,6 +88,15 @@ struct Answer {
     }
   }
 };
+
+/// Gives the reason to each of these queries that has neither a verdict nor a reason.
+inline void leaveOpen(std::vector<Answer>& answers, const std::vector<ir::Id>& queries, const std::string& reason) {
+  for (const ir::Id query : queries) {
+    if (Answer& answer = answers[query]; answer.verdict == Verdict::Unknown && answer.reason.empty()) {
+      answer.reason = reason;
+    }
+  }
+}
 
 struct Statistics {
   /// The largest value stands for any number beyond it too.

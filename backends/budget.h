@@ -18,10 +18,10 @@ public:
 
 inline void checkBudget(const Resources& resources, std::size_t bytesInUse = 0) {
   if (bytesInUse > resources.memoryBytes) {
-    throw OutOfBudget("the memory limit was reached");
+    throw OutOfBudget(stop::byMemory);
   }
-  if (std::chrono::steady_clock::now() > resources.deadline) {
-    throw OutOfBudget("the time limit was reached");
+  if (const char* why = resources.whyOver()) {
+    throw OutOfBudget(why);
   }
 }
 

@@ -14,10 +14,13 @@ namespace lowerc::ir {
 namespace code {
 inline constexpr const char* ambiguousRoot = "ambiguous-root";
 inline constexpr const char* approximation = "approximation";
+inline constexpr const char* badBaseline = "bad-baseline";
 inline constexpr const char* badBinding = "bad-binding";
 inline constexpr const char* badCertificate = "bad-certificate";
 inline constexpr const char* badCommandLine = "bad-command-line";
 inline constexpr const char* badEncoding = "bad-encoding";
+inline constexpr const char* badIgnore = "bad-ignore";
+inline constexpr const char* badTrace = "bad-trace";
 inline constexpr const char* deadlock = "deadlock";
 inline constexpr const char* duplicateName = "duplicate-name";
 inline constexpr const char* emptyFile = "empty-file";
@@ -32,6 +35,7 @@ inline constexpr const char* missingImport = "missing-import";
 inline constexpr const char* missingNew = "missing-new";
 inline constexpr const char* noFairRun = "no-fair-run";
 inline constexpr const char* noInitialState = "no-initial-state";
+inline constexpr const char* noPicture = "no-picture";
 inline constexpr const char* noRunLeft = "no-run-left";
 inline constexpr const char* notInductive = "not-inductive";
 inline constexpr const char* omittedProperty = "omitted-property";

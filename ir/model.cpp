@@ -9,6 +9,12 @@
 
 namespace lowerc::ir {
 
+std::string Element::attribute(const std::string& key) const {
+  const auto isIt = [&](const auto& entry) { return entry.first == key; };
+  const auto found = std::find_if(attributes.begin(), attributes.end(), isIt);
+  return found != attributes.end() ? found->second : "";
+}
+
 std::string Rule::approximation() const {
   for (const Parameter& parameter : parameters) {
     if (!parameter.approximate.empty()) {

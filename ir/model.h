@@ -28,6 +28,9 @@ struct Element {
   /// Precedes this element in the outline.
   Id parent = none;
   std::vector<std::pair<std::string, std::string>> attributes;
+
+  /// The first value under this key, or empty.
+  std::string attribute(const std::string& key) const;
 };
 
 struct Enumeration {

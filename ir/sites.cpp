@@ -41,12 +41,7 @@ bool Sites::isShown(const Value& argument) const {
 }
 
 std::string Sites::agentAt(Id element) const {
-  for (const auto& [key, value] : model_.outline[element].attributes) {
-    if (key == agentAttribute) {
-      return value;
-    }
-  }
-  return "";
+  return model_.outline[element].attribute(agentAttribute);
 }
 
 } // namespace lowerc::ir

@@ -10,9 +10,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 namespace lowerc::ir {
 namespace {
+
+thread_local FilesRead* filesRead = nullptr;
 
 bool continuesCharacter(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
@@ -90,7 +93,16 @@ Place wholeFile(const std::string& name) {
   return {std::make_shared<SourceFile>(name)};
 }
 
+FilesRead::FilesRead() : outer(std::exchange(filesRead, this)) {}
+
+FilesRead::~FilesRead() {
+  filesRead = outer;
+}
+
 std::string readBytes(const std::string& path) {
+  for (FilesRead* each = filesRead; each != nullptr; each = each->outer) {
+    each->paths.push_back(path);
+  }
   std::error_code problem;
   if (std::filesystem::is_directory(path, problem)) {
     throw Error(code::unreadableFile, wholeFile(path), "this is a folder, not a file");

@@ -49,6 +49,20 @@ using Source = std::shared_ptr<const SourceFile>;
 /// A place that names a file and no line.
 Place wholeFile(const std::string& name);
 std::string readBytes(const std::string& path);
+
+/// While it exists, notes each file that `readBytes` opens on this thread, imports included.
+class FilesRead {
+public:
+  FilesRead();
+  FilesRead(const FilesRead&) = delete;
+  FilesRead& operator=(const FilesRead&) = delete;
+  ~FilesRead();
+
+  std::vector<std::string> paths;
+  /// The one that existed before, and notes them too.
+  FilesRead* outer;
+};
+
 /// Decodes `bytes` and drops a byte-order mark.
 Source decodeSource(const std::string& name, std::string bytes, const std::string& encoding = "UTF-8");
 /// For a language in which only comments can be other than ASCII: what is not UTF-8 becomes U+FFFD.

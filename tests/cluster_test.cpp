@@ -74,7 +74,8 @@ Output runOnThreadRanks(unsigned ranks, const std::vector<std::string>& argument
   onThreadRanks(ranks, [&](backends::Cluster& cluster) {
     std::ostringstream out;
     std::ostringstream err;
-    const int status = driver::run(arguments, out, err, &cluster);
+    std::istringstream in;
+    const int status = driver::run(arguments, {in, out, err}, &cluster);
     outputs[cluster.rank()] = {status, out.str(), err.str()};
   });
   Output all;
@@ -128,9 +129,13 @@ TEST_CASE("ranks give the report of one process on random models") {
   int shared = 0;
   for (int seed = 0; seed < rounds; ++seed) {
     CAPTURE(seed);
-    const std::string path = scratch.write("m.lir", randomModel(seed % 2 == 0 ? Family::Threads : Family::Data, seed));
+    const std::string text = randomModel(seed % 2 == 0 ? Family::Threads : Family::Data, seed);
+    const std::string path = scratch.write("m.lir", text);
+    // One query that needs the whole graph would keep the search on one rank.
+    const std::vector<ir::Query> queries = parseLir(text).queries;
+    const std::string only = "--property=" + queries[seed % queries.size()].name;
     const char* level = seed % 4 < 2 ? "-O0" : "-O2";
-    shared += sharesOnThreadRanks(2 + seed % 3, {"check", "--engine=explicit", level, path}).empty() ? 0 : 1;
+    shared += sharesOnThreadRanks(2 + seed % 3, {"check", "--engine=explicit", level, only, path}).empty() ? 0 : 1;
   }
   CHECK(shared >= rounds / 10);
 }
@@ -280,7 +285,7 @@ std::string builtFile(const std::string& name) {
 
 bool hasMpirun() {
   return !isSanitized() && llvm::sys::findProgramByName("mpirun") &&
-         std::filesystem::exists(builtFile("lowerc-mpi.so"));
+         std::filesystem::exists(builtFile("../lib/lowerc/lowerc-mpi.so"));
 }
 
 /// Two ranks on this machine, which use only shared memory and the loopback interface.

@@ -374,7 +374,8 @@ TEST_CASE("any model runs at random") {
   const std::string object = "object o { location a final location b field n: integer } ";
   expectOutcome(runLir(object + "rule r(v: integer) { o: a -> b when v > 1000 and v < 1002 do o.n := v }"), 0, "ended");
   expectOutcome(runLir(object + "rule r { o: a -> b when o.n = 1 }"), 0, "stuck");
-  expectOutcome(runLir(object + "rule r(v: integer) { o: a -> b when v * v = 1369 }"), 3, "no values were found");
+  expectOutcome(runLir(object + "rule r(v: integer) { o: a -> b when v * v = 1369 }"), 0, "ended");
+  expectOutcome(runLir(object + "rule r(v: integer) { o: a -> b when v * v = 1370 }"), 3, "no values were found");
   expectOutcome(runLir(object + "rule r { approximate \"a guess\" o: a -> b }"), 3, "a guess");
   expectOutcome(runLir(object + "rule r { bound \"no more room\" }"), 3, "no more room");
   expectOutcome(runLir(object + "rule r { do o.n := o.n + 1 }"), 3, "longer than 1000 steps");

@@ -126,6 +126,7 @@ std::string obstacleToBpa(const Model& model) {
 }
 
 std::vector<Answer> checkByBpa(const Model& model, const Resources& resources) {
+  resources.showActivity("bpa engine");
   std::vector<Answer> answers(model.queries.size());
   const auto attempt = [](const std::function<void()>& work) -> std::string {
     try {

@@ -89,14 +89,7 @@ private:
   }
 
   std::string attribute(const Rule& rule, const std::string& key) const {
-    if (rule.origin.element != none) {
-      for (const auto& [name, value] : model_.outline[rule.origin.element].attributes) {
-        if (name == key) {
-          return value;
-        }
-      }
-    }
-    return "";
+    return rule.origin.element != none ? model_.outline[rule.origin.element].attribute(key) : "";
   }
 
   static std::string actionOf(const Rule& rule) {

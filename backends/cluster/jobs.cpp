@@ -14,6 +14,7 @@ using Clock = std::chrono::steady_clock;
 Job jobIn(MessageReader reader) {
   auto options = reader.get<ExplicitOptions>();
   options.resources.cluster = nullptr;
+  options.resources.oversight = nullptr;
   // The clocks of two machines have nothing in common.
   const auto sent = reader.get<Clock::time_point>();
   if (Clock::time_point& deadline = options.resources.deadline; deadline != Clock::time_point::max()) {

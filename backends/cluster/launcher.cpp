@@ -29,13 +29,14 @@ std::optional<unsigned> launchedRank() {
 
 std::unique_ptr<Cluster> joinCluster(const char* program) {
   std::filesystem::path path = llvm::sys::fs::getMainExecutable(program, reinterpret_cast<void*>(&joinCluster));
-  path.replace_filename("lowerc-mpi.so");
+  path = path.parent_path().parent_path() / "lib" / "lowerc" / "lowerc-mpi.so";
   std::string problem;
   auto module = llvm::sys::DynamicLibrary::getPermanentLibrary(path.c_str(), &problem);
   void* join = module.isValid() ? module.getAddressOfSymbol("lowercJoinCluster") : nullptr;
   if (join == nullptr) {
     throw ir::Error(ir::code::unsupported, {},
-                    "this lowerc has no MPI support; run it without mpirun, or build it where Open MPI is installed (" +
+                    "this lowerc has no MPI support; run it without mpirun, install lowerc-mpi, or build it where Open "
+                    "MPI is installed (" +
                         problem + ")");
   }
   return std::unique_ptr<Cluster>(reinterpret_cast<Cluster* (*)()>(join)());

@@ -90,8 +90,7 @@ private:
     const std::size_t cells = model_.fields.size() + model_.objects.size();
     const std::size_t bytes =
         frontier_.size() * cells * bytesPerCell + nodes_.size() * (cells * sizeof(char32_t) + bytesPerNode);
-    return work_ < mostWork && bytes < std::min(mostBytes, resources_.memoryBytes) &&
-           std::chrono::steady_clock::now() < resources_.deadline;
+    return work_ < mostWork && bytes < std::min(mostBytes, resources_.memoryBytes) && !resources_.isOver();
   }
 
   std::u32string keyOf(const State& state) {
@@ -248,6 +247,7 @@ private:
 } // namespace
 
 ConcreteReport searchConcretely(const Model& model, const Resources& resources) {
+  resources.showActivity("trying boundary values");
   if (Features(model).firstOf({Feature::Calls, Feature::DynamicObjects, Feature::Choices, Feature::ArbitraryStart,
                                Feature::Assumptions, Feature::Fairness}) != nullptr) {
     return {std::vector<Answer>(model.queries.size())};

@@ -373,6 +373,7 @@ std::vector<Id> explore(const Model& model, const std::vector<Id>& queries, cons
                         bool isCounted, ExplicitReport& report, Warnings& warnings) {
   std::string failure;
   try {
+    checkBudget(options.resources);
     Exploration exploration(model, queries, options);
     exploration.run(isCounted && options.countStates, report.answers);
     exploration.warn(warnings);
@@ -382,16 +383,14 @@ std::vector<Id> explore(const Model& model, const std::vector<Id>& queries, cons
       report.statistics = counted.states >= report.statistics.states ? counted : report.statistics;
     }
     return exploration.deferred();
+  } catch (const OutOfBudget& limit) {
+    failure = limit.what();
   } catch (const Error& limit) {
     failure = limit.what();
   } catch (const std::bad_alloc&) {
     failure = "memory ran out";
   }
-  for (const Id query : queries) {
-    if (Answer& answer = report.answers[query]; answer.verdict == Verdict::Unknown && answer.reason.empty()) {
-      answer.reason = failure;
-    }
-  }
+  leaveOpen(report.answers, queries, failure);
   return {};
 }
 
@@ -427,6 +426,7 @@ std::string obstacleToEnumeration(const Model& model, const Query& query) {
 }
 
 ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& options, Warnings& warnings) {
+  options.resources.showActivity("explicit engine");
   const std::string obstacle = obstacleToFlattening(model, Features(model));
   ExplicitReport report{std::vector<Answer>(model.queries.size())};
   bool first = true;

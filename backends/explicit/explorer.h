@@ -65,7 +65,6 @@ public:
   const StateStore& store() const { return store_; }
   const Resources& resources() const { return resources_; }
   unsigned rankOf(unsigned shard) const { return shard * ranks_ / StateStore::shardCount; }
-  ir::Id transitionOf(std::size_t watch) const { return watches_[watch].transition; }
   bool isApproximate(std::uint32_t transition) const { return interests_[transition].approximateRule != ir::none; }
   const Reduction* reduction() const { return reduction_; }
   /// Tells whether two processes have made the same search.

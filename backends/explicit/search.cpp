@@ -62,6 +62,7 @@ void Search::run(const std::function<bool()>& hasEnough) {
         return;
       }
       checkBudget(resources_, bytes_);
+      resources_.showCount(std::reduce(sizes_.begin(), sizes_.end(), std::uint64_t{0}), "states");
       batch_.begin = batch_.end;
       for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
         batch_.end[shard] = std::min(batch_.begin[shard] + most, levelEnd[shard]);

@@ -298,6 +298,7 @@ private:
 } // namespace
 
 std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& options) {
+  options.resources.showActivity("flavers engine");
   std::vector<Answer> answers(model.queries.size());
   const Features features(model);
   const Features::Use* fairness = features.use(Feature::Fairness);
@@ -309,6 +310,7 @@ std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& opt
     answer.reason = isAboutReachability(model, query) ? failure : std::string("the flavers engine") + takesReachability;
     try {
       if (answer.reason.empty()) {
+        checkBudget(options.resources);
         answer = (engine ? *engine : engine.emplace(model, limited)).answer(query);
       }
     } catch (const std::bad_alloc&) {

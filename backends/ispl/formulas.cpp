@@ -49,7 +49,7 @@ IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names)
 
 Expr IsplFormulas::restated(const Query& query) const {
   const FairFormula fair = fairFormulaOf(flat_.model(), query);
-  const Expr formula = fair.conditions == fairness_ ? fair.formula : withFairnessSpelledOut(fair);
+  Expr formula = fair.conditions == fairness_ ? fair.formula : withFairnessSpelledOut(fair);
   if (!has(formula, isPathQuantifier)) {
     return formula;
   }

@@ -20,7 +20,7 @@ SideSearch::Visit& SideSearch::visit(std::vector<Word>& state, std::uint32_t dep
 }
 
 bool SideSearch::run(std::uint64_t mostStates, const std::function<bool(Index)>& goesOn) {
-  constexpr Index statesBetweenChecks = 256;
+  constexpr Index statesBetweenChecks = 16;
   std::vector<Word> next(stepper_.layout().words());
   std::uint64_t starts = 0;
   stepper_.forEachInitial([&](const Word* initial) {

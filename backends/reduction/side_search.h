@@ -25,7 +25,6 @@ public:
 
   Index size() const { return states_.size(); }
   const Word* operator[](Index state) const { return states_[state].words.data(); }
-  std::size_t depthOf(Index state) const { return states_[state].depth; }
   StateRun runTo(Index state) const;
   /// Whether every state has a path to one that passes the test.
   bool canAllReach(const std::function<bool(const Word*)>& test) const;

@@ -1,6 +1,7 @@
 #include "backends/simulation/simulator.h"
 
 #include "backends/simulation/calendar.h"
+#include "backends/simulation/outcomes.h"
 #include "backends/simulation/solver.h"
 #include "backends/simulation/start.h"
 #include "ir/diagnostics.h"
@@ -23,17 +24,6 @@ constexpr int mostGuesses = 64;
 
 bool emits(const Rule& rule, const std::string& event) {
   return findNamed(rule.events, event) != none;
-}
-
-std::vector<Expr> conditionsOf(const Rule& rule) {
-  std::vector<Expr> conditions;
-  for (const Move& move : rule.moves) {
-    if (move.from != none) {
-      conditions.push_back(Expr::at(move.object, move.from));
-    }
-  }
-  conditions.push_back(rule.guard);
-  return conditions;
 }
 
 bool creates(const Rule& rule) {
@@ -172,7 +162,8 @@ std::optional<Choice> Simulator::guess(Id id) {
       return choice;
     }
   }
-  return std::nullopt;
+  const std::optional<Outcome> solved = samples_.empty() ? std::nullopt : solvedOutcome(model_, state_, id, {});
+  return solved ? std::optional(Choice{solved->step, choice.doubts}) : std::nullopt;
 }
 
 void Simulator::take(const Choice& choice) {
@@ -184,8 +175,8 @@ void Simulator::take(const Choice& choice) {
     throw Undecided(
         doubtBecause("the run is longer than " + std::to_string(settings_.mostSteps) + " steps (--steps)", {}));
   }
-  if (std::chrono::steady_clock::now() > settings_.deadline) {
-    throw Undecided(doubtBecause("the time limit is reached", {}));
+  if (const char* why = settings_.resources.whyOver()) {
+    throw Undecided(doubtBecause(why, {}));
   }
   std::optional<Outcome> outcome = interpreter_.fire(state_, choice.step);
   if (!outcome) {

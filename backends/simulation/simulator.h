@@ -3,10 +3,10 @@
 #pragma once
 
 #include "backends/concrete/samples.h"
+#include "backends/resources.h"
 #include "backends/simulation/doubts.h"
 #include "ir/interpreter.h"
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <optional>
@@ -56,7 +56,7 @@ public:
     /// Without one, steps are taken in the order of the rules.
     std::optional<std::uint64_t> seed;
     std::size_t mostSteps = 0;
-    std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+    Resources resources;
     /// What the clock shows at first.
     ir::Number start;
   };

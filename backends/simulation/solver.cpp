@@ -105,6 +105,17 @@ void addMentioned(const Model& model, const State& state, const Expr& condition,
 
 } // namespace
 
+std::vector<Expr> conditionsOf(const Rule& rule) {
+  std::vector<Expr> conditions;
+  for (const Move& move : rule.moves) {
+    if (move.from != none) {
+      conditions.push_back(Expr::at(move.object, move.from));
+    }
+  }
+  conditions.push_back(rule.guard);
+  return conditions;
+}
+
 std::vector<Id> parametersIn(const Rule& rule, const Expr& expr) {
   std::set<Id> read;
   expr.visit([&](const Expr& node) {

@@ -9,6 +9,9 @@
 
 namespace lowerc::backends {
 
+/// Where its objects must be, and its guard.
+std::vector<ir::Expr> conditionsOf(const ir::Rule& rule);
+
 /// The parameters that `expr` reads, by position.
 std::vector<ir::Id> parametersIn(const ir::Rule& rule, const ir::Expr& expr);
 

@@ -278,6 +278,7 @@ private:
 } // namespace
 
 std::vector<Answer> checkBySmt(const Model& model, const SmtOptions& options) {
+  options.resources.showActivity("smt engine");
   // Solutions are read once and thrown away. Z3 has no way to say so but for the whole process.
   z3::set_param("model.compact", false);
   return SmtChecker(model, options).run();
@@ -302,6 +303,35 @@ std::optional<Trace> solveTrace(const Model& written, const Query& query, const 
       continue; // The strings have to be spelled out.
     } catch (const OutOfBudget&) {
       break;
+    } catch (const Error&) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Step> solveStep(const Model& written, const State& state, Id rule,
+                              const std::vector<std::optional<Value>>& given) {
+  Model model = simplifiedForSmt(written);
+  model.monitors.clear();
+  z3::context context;
+  Spellings spellings;
+  const Resources unlimited;
+  for (Spellings* strings : {&spellings, static_cast<Spellings*>(nullptr)}) {
+    try {
+      Terms terms(context, model, strings, unlimited);
+      Machine machine(terms);
+      const Successor next = machine.step(machine.of(state), {rule});
+      for (std::size_t index = 0; index < given.size(); ++index) {
+        if (const std::optional<Value>& value = given[index]) {
+          terms.add(next.firings.front().arguments[index] ==
+                    terms.constant(*value, model.rules[rule].parameters[index].sort));
+        }
+      }
+      const bool canFire = terms.canBe({terms.named(next.canFire)});
+      return canFire ? std::optional(machine.stepOf(next.firings.front())) : std::nullopt;
+    } catch (const smt::Undecided&) {
+      continue;
     } catch (const Error&) {
       break;
     }

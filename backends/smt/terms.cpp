@@ -207,7 +207,9 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
   llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
   ++checks_;
   z3::check_result result = z3::unknown;
+  checkBudget(resources_);
   try {
+    const std::stop_callback interruption(resources_.end(), [&] { context_.interrupt(); });
     result = solver_.check(assumed);
   } catch (const z3::exception&) {
     result = z3::unknown; // It throws on some mixtures of strings and arithmetic.

@@ -257,12 +257,14 @@ void runSearch(const Model& model, const std::vector<Id>& queries, const Symboli
 } // namespace symbolic
 
 SymbolicReport checkSymbolically(const Model& model, const SymbolicOptions& options, Warnings& warnings) {
+  options.resources.showActivity("symbolic engine");
   const std::string obstacle = obstacleToFlattening(model, Features(model));
   SymbolicReport report{std::vector<Answer>(model.queries.size())};
   for (const std::vector<Id>& queries : splitIntoSearches(model)) {
     std::string failure = "the symbolic engine cannot take this model: " + obstacle;
     try {
       if (obstacle.empty()) {
+        checkBudget(options.resources);
         symbolic::runSearch(model, queries, options, report, warnings);
       }
     } catch (const OutOfBudget& limit) {
@@ -275,11 +277,7 @@ SymbolicReport checkSymbolically(const Model& model, const SymbolicOptions& opti
     } catch (const std::bad_alloc&) {
       failure = "memory ran out";
     }
-    for (const Id query : queries) {
-      if (Answer& answer = report.answers[query]; answer.verdict == Verdict::Unknown && answer.reason.empty()) {
-        answer.reason = failure;
-      }
-    }
+    leaveOpen(report.answers, queries, failure);
   }
   return report;
 }

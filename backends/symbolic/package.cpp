@@ -21,6 +21,8 @@ namespace {
 
 std::mutex packageInUse;
 Package* running = nullptr;
+/// Set from another thread, once the work is to end.
+std::atomic<const Resources*> exhausted = nullptr;
 
 /// A node, and its share of the six caches.
 constexpr int nodesPerCacheEntry = 4;
@@ -46,6 +48,20 @@ bdd folded(std::vector<bdd> parts, int op, const bdd& neutral) {
 
 } // namespace
 
+// One operation can go on for minutes without a collection, and BuDDy has no other hook. So the linker sends its calls
+// of `bdd_makenode` here.
+// NOLINTBEGIN(misc-use-internal-linkage)
+int makeNode(unsigned level, int low, int high) asm("__real_bdd_makenode");
+int makeNodeInTime(unsigned level, int low, int high) asm("__wrap_bdd_makenode");
+// NOLINTEND(misc-use-internal-linkage)
+
+int makeNodeInTime(unsigned level, int low, int high) {
+  if (const Resources* resources = exhausted.load(std::memory_order_relaxed)) [[unlikely]] {
+    checkBudget(*resources);
+  }
+  return makeNode(level, low, high);
+}
+
 Package::Package(std::vector<int> blocks, const Resources& resources, Watcher watcher)
     : lock_(packageInUse), blocks_(std::move(blocks)), resources_(resources), watcher_(std::move(watcher)) {
   const int variables = std::max(blocks_.back(), 1);
@@ -65,9 +81,12 @@ Package::Package(std::vector<int> blocks, const Resources& resources, Watcher wa
   // Compiled by GCC, BuDDy counts an entry before it fills it, so a collection would follow whatever was there.
   std::free(bddrefstack);
   bddrefstack = static_cast<int*>(std::calloc(4 * variables + 8, sizeof(int)));
+  onEnd_.emplace(resources.end(), [this] { exhausted = &resources_; });
 }
 
 Package::~Package() {
+  onEnd_.reset();
+  exhausted = nullptr;
   bdd_done();
   running = nullptr;
 }
@@ -77,7 +96,7 @@ void Package::onError(int code) {
     return;
   }
   if (code == BDD_NODENUM || code == BDD_MEMORY) {
-    throw OutOfBudget(code == BDD_NODENUM ? "the memory limit was reached" : "memory ran out");
+    throw OutOfBudget(code == BDD_NODENUM ? stop::byMemory : "memory ran out");
   }
   throw ir::Error(ir::code::internal, {}, std::string("BuDDy: ") + bdd_errstring(code));
 }
@@ -94,6 +113,7 @@ void Package::onCollection(int isBefore, bddGbcStat* statistics) {
   }
   running->live_ = statistics->nodes - statistics->freenodes;
   checkBudget(running->resources_);
+  running->resources_.showCount(running->live_, "nodes");
   if (running->watcher_) {
     running->watcher_(nodesMade());
   }
@@ -132,7 +152,7 @@ void Package::pause() {
 
 /// Sifting cannot be interrupted, but it moves nothing far while every position looks worse.
 int Package::sizeWhileSifting() {
-  return std::chrono::steady_clock::now() > running->resources_.deadline ? INT_MAX / 2 : bdd_getnodenum();
+  return running->resources_.isOver() ? INT_MAX / 2 : bdd_getnodenum();
 }
 
 void Package::reorder() {

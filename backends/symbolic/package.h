@@ -42,6 +42,7 @@ private:
   std::vector<int> blocks_;
   const Resources& resources_;
   Watcher watcher_;
+  std::optional<std::stop_callback<std::function<void()>>> onEnd_;
   std::uint64_t giveUpAt_ = UINT64_MAX;
   /// The nodes in use at the last collection, and after the last reordering.
   std::uint64_t live_ = 0;

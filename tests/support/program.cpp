@@ -2,6 +2,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/reader.h"
+#include "tests/support/schema.h"
 #include "tools/lowerc/driver.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -35,10 +36,11 @@ void flattenJson(const llvm::json::Value& value, const std::string& path, std::m
 
 } // namespace
 
-Output runLowerc(const std::vector<std::string>& arguments) {
+Output runLowerc(const std::vector<std::string>& arguments, const std::string& typed) {
+  std::istringstream in(typed);
   std::ostringstream out;
   std::ostringstream err;
-  const int status = driver::run(arguments, out, err);
+  const int status = driver::run(arguments, {in, out, err});
   return {status, out.str(), err.str()};
 }
 
@@ -48,6 +50,9 @@ Checked::Checked(std::vector<std::string> arguments) {
   llvm::Expected<llvm::json::Value> parsed = llvm::json::parse(output_.out);
   if (!parsed) {
     FAIL(llvm::toString(parsed.takeError()));
+  }
+  if (const std::string breach = breachOfSchema(*parsed); !breach.empty()) {
+    FAIL_CHECK("against the schema, the report" << breach);
   }
   flattenJson(*parsed, "", values_);
 }

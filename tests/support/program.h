@@ -19,7 +19,7 @@ struct Output {
   std::string err;
 };
 
-Output runLowerc(const std::vector<std::string>& arguments);
+Output runLowerc(const std::vector<std::string>& arguments, const std::string& typed = "");
 
 /// The JSON report of a run, with each value under a path such as `results.0.trace.2.event`.
 class Checked {

@@ -1,9 +1,17 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
 lowerc_layer(lowerc_driver SEES frontends passes backends tools SOURCES ${sources}
-             TOGETHER lowerc+reports+page+traces checking+run
+             TOGETHER lowerc+reports+page+traces checking+run+translation
              LINKS lowerc_frontends lowerc_passes lowerc_backends lowerc_ir CLI11::CLI11)
 target_compile_definitions(lowerc_driver PRIVATE LOWERC_VERSION="${PROJECT_VERSION}")
+
+# The page's style sheet and script are compiled in, as string literals.
+foreach(asset page.css page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${asset})
+  file(READ page/${asset} text)
+  file(CONFIGURE OUTPUT generated/${asset}.inc CONTENT "R\"asset(@text@)asset\"" @ONLY)
+endforeach()
+target_include_directories(lowerc_driver PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_executable(lowerc main.cpp)
 target_include_directories(lowerc PRIVATE ${PROJECT_SOURCE_DIR})

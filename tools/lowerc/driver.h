@@ -1,6 +1,7 @@
 #pragma once
 
-#include <ostream>
+#include "tools/lowerc/console.h"
+
 #include <string>
 #include <vector>
 
@@ -11,7 +12,6 @@ class Cluster;
 namespace lowerc::driver {
 
 /// The whole program. Returns its exit status. With a `cluster`, all its ranks must call this, and the first reports.
-int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
-        backends::Cluster* cluster = nullptr);
+int run(const std::vector<std::string>& arguments, const Console& console, backends::Cluster* cluster = nullptr);
 
 } // namespace lowerc::driver

@@ -1,19 +1,14 @@
 #pragma once
 
+#include "tools/lowerc/console.h"
 #include "tools/lowerc/options.h"
 #include "tools/lowerc/reports/report.h"
 
-#include <ostream>
-
 namespace lowerc::driver {
 
-/// Checks every model that the files and folders hold by itself, against the property files among them. For `match`,
-/// only those properties count. A model that cannot be read leaves an error in the report, and the others go on.
-Report checkEach(const Options& options, std::ostream& log);
-
-/// Each model's results under its name.
-std::string formatEach(const Report& report);
-/// The services that respect the contract, and why each of the others does not.
-std::string formatMatches(const Report& report);
+/// Checks every model that the files and folders hold by itself, against the property files among them, and several
+/// at once. For `match`, only those properties count. A model that cannot be checked leaves an error in the report,
+/// and the others go on. It adds the files of all models to `filesRead`.
+Report checkEach(const Options& options, const Console& console, std::vector<std::string>& filesRead);
 
 } // namespace lowerc::driver

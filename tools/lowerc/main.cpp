@@ -1,7 +1,11 @@
 #include "backends/cluster/launcher.h"
 #include "tools/lowerc/driver.h"
 #include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/reports/json.h"
+#include "tools/lowerc/reports/text.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <unistd.h>
 
 #include <iostream>
 #include <sstream>
@@ -10,6 +14,18 @@ namespace lowerc::driver {
 namespace {
 
 constexpr int badInput = 2;
+
+Console ownConsole() {
+  const bool isDumb = llvm::StringRef(std::getenv("TERM")) == "dumb";
+  return {.in = std::cin,
+          .out = std::cout,
+          .err = std::cerr,
+          .catchesSignals = true,
+          .showsProgress = true,
+          .outIsTerminal = !isDumb && isatty(STDOUT_FILENO) != 0,
+          .errIsTerminal = !isDumb && isatty(STDERR_FILENO) != 0,
+          .allowsColour = llvm::StringRef(std::getenv("NO_COLOR")).empty()};
+}
 
 int runAsRank(unsigned rank, const char* program, const std::vector<std::string>& arguments) try {
   std::unique_ptr<backends::Cluster> cluster = backends::joinCluster(program);
@@ -23,11 +39,11 @@ int runAsRank(unsigned rank, const char* program, const std::vector<std::string>
   }
   // A run that loses a rank has no report.
   std::ostringstream report;
-  const int status = run(arguments, report, std::cerr, cluster.get());
+  const int status = run(arguments, {std::cin, report, std::cerr}, cluster.get());
   cluster.reset();
   return (std::cout << report.view()).flush() ? status : badInput;
 } catch (const ir::Error& error) {
-  if (rank == backends::Cluster::leader && wantsJson(arguments)) {
+  if (rank == backends::Cluster::leader && formatIn(arguments) == Format::Json) {
     std::cout << formatJson({.diagnostics = error.diagnostics()});
   } else {
     std::cerr << formatDiagnostic(error.diagnostic());
@@ -43,5 +59,5 @@ int main(int argc, char** argv) {
   if (const std::optional<unsigned> rank = lowerc::backends::launchedRank()) {
     return lowerc::driver::runAsRank(*rank, argv[0], arguments);
   }
-  return lowerc::driver::run(arguments, std::cout, std::cerr);
+  return lowerc::driver::run(arguments, lowerc::driver::ownConsole());
 }

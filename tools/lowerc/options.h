@@ -18,6 +18,9 @@ namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
 enum class Engine { Auto, Explicit, Symbolic, Flavers, Bpa, Cover, Smt };
+enum class Format { Text, Json, Sarif, Html };
+/// Each fails on all that the one before does.
+enum class FailOn { Never, Violated, Unknown, Bounded, Warning };
 enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Conversation, Ispl, Lir };
 
 struct Options {
@@ -35,7 +38,14 @@ struct Options {
   bool printAfterAll = false;
   /// With `--stats`, where every pipeline of the command notes its work; else null.
   std::shared_ptr<std::vector<PassStatistics>> passStatistics;
-  bool json = false;
+  Format format = Format::Text;
+  bool showsProgress = true;
+  /// Properties, and codes of diagnostics, that do not count towards the exit status.
+  std::vector<std::string> skipped;
+  /// The baseline to read, and the one to write.
+  std::string baseline;
+  std::string newBaseline;
+  FailOn failOn = FailOn::Bounded;
   /// Whether every file is a model of its own.
   bool each = false;
   Engine engine = Engine::Auto;
@@ -50,6 +60,9 @@ struct Options {
   /// The most steps of a run that the smt engine looks for.
   int history = 12;
   backends::Resources resources;
+  /// For each model.
+  std::optional<std::chrono::milliseconds> timeLimit;
+  bool hasMemoryLimit = false;
   passes::Bounds bounds;
   bpel::Options bpel;
   jil::Options jil;
@@ -61,13 +74,21 @@ struct Options {
   /// For `run`: the seed of its random choices, and the most steps to take.
   std::optional<std::uint64_t> seed;
   std::optional<std::size_t> steps;
+  bool isInteractive = false;
+
+  /// Sets the deadline, from now.
+  void startClock() {
+    resources.deadline = timeLimit ? std::chrono::steady_clock::now() + *timeLimit : backends::Resources().deadline;
+  }
 };
 
 std::string nameOf(Engine engine);
+/// The largest value that `--bound` takes for this name, or 0.
+int mostOfBound(const std::string& name);
 
 /// Throws an `ir::Error` for a bad command line.
 Options parseOptions(const std::vector<std::string>& arguments);
-/// Whether JSON is asked for, even on a command line that is otherwise wrong.
-bool wantsJson(const std::vector<std::string>& arguments);
+/// The format that is asked for, even on a command line that is otherwise wrong.
+Format formatIn(const std::vector<std::string>& arguments);
 
 } // namespace lowerc::driver

@@ -87,14 +87,16 @@ private:
     if (!z3::eq(premise, premise_)) {
       solver_ = z3::solver(context_, z3::solver::simple());
       solver_.set("rlimit", mostEffort);
+      solver_.set("ctrl_c", false);
       solver_.add(wellFormed_ && (premise_ = premise));
-    }
-    if (std::chrono::steady_clock::now() > resources_.deadline) {
-      throw Error(code::limit, {}, "the time limit was reached");
     }
     solver_.push();
     solver_.add(denial);
-    const z3::check_result result = solver_.check();
+    const std::stop_callback interruption(resources_.end(), [&] { context_.interrupt(); });
+    const z3::check_result result = resources_.isOver() ? z3::unknown : solver_.check();
+    if (const char* why = resources_.whyOver()) {
+      throw Error(code::limit, {}, why);
+    }
     solver_.pop();
     if (result != z3::unsat) {
       throw Error(code::badCertificate, {},

@@ -14,8 +14,12 @@ Origin Outline::element(const Key& key, const std::string& kind, const std::stri
 }
 
 Origin Outline::of(const Activity& activity, Id parent) {
+  const bool isNew = !elements_.contains({&activity, nullptr});
   Origin origin = element({&activity, nullptr}, activity.word, activity.name, activity.place, parent);
-  describe(origin.element, activity.exchange, activity.kind == Activity::Kind::Invoke);
+  if (isNew) {
+    describe(origin.element, activity.exchange, activity.kind == Activity::Kind::Invoke);
+    describeControl(origin.element, activity);
+  }
   return origin;
 }
 
@@ -32,6 +36,23 @@ Origin Outline::of(const Port& port, Id parent) {
   Origin origin = element(port, "operation", operation->name, link->place, parent);
   builder_.model().outline[origin.element].attributes = {{"portType", operation->portType}};
   return origin;
+}
+
+void Outline::describeControl(Id element, const Activity& activity) {
+  auto& attributes = builder_.model().outline[element].attributes;
+  if (activity.parent != nullptr && activity.parent->kind == Activity::Kind::If) {
+    for (const Branch& branch : activity.parent->branches) {
+      if (branch.body.get() == &activity) {
+        attributes.emplace_back("branch", branch.kind == "if" ? "then" : branch.kind);
+      }
+    }
+  }
+  for (const Link* link : activity.targets) {
+    attributes.emplace_back("target", link->name);
+  }
+  for (const Activity::Source& source : activity.sources) {
+    attributes.emplace_back("source", source.link->name);
+  }
 }
 
 void Outline::describe(Id element, const Exchange& exchange, bool isInvoke) {

@@ -28,6 +28,8 @@ private:
   ir::Origin element(const Key& key, const std::string& kind, const std::string& name, const ir::Place& place,
                      ir::Id parent);
   void describe(ir::Id element, const Exchange& exchange, bool isInvoke);
+  /// Its links, and which branch of a condition it is.
+  void describeControl(ir::Id element, const Activity& activity);
 
   ir::Builder& builder_;
   std::map<Key, ir::Id> elements_;

@@ -73,6 +73,7 @@ void Code::addOutline(const Program& program) {
     }
     if (site.recursesTo != nullptr) {
       site.element = site.recursesTo->element;
+      model_.outline[site.parent->element].attributes.emplace_back("recursion", model_.outline[site.element].label);
       continue;
     }
     site.element = builder_.addElement(kinds[static_cast<int>(site.step->kind)], site.step->name, site.written->place,

@@ -2,6 +2,7 @@
 
 #include "tools/lowerc/checking/coverage.h"
 #include "tools/lowerc/checking/judge.h"
+#include "tools/lowerc/json_file.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -15,20 +16,9 @@ namespace {
 constexpr int certificateVersion = 1;
 
 json::Object proofsIn(const std::string& path) {
-  const Source source = decodeSource(path, readBytes(path));
-  llvm::Expected<json::Value> parsed = json::parse(source->text());
-  if (!parsed) {
-    throw Error(code::badCertificate, wholeFile(path), "this is not JSON: " + llvm::toString(parsed.takeError()));
-  }
-  json::Object* root = parsed->getAsObject();
-  if (root == nullptr || !root->getInteger("certificate") || root->getObject("proofs") == nullptr) {
-    throw Error(code::badCertificate, wholeFile(path), "this is no certificate; 'check --certificate' writes one");
-  }
-  if (*root->getInteger("certificate") != certificateVersion) {
-    throw Error(code::formatVersion, wholeFile(path),
-                "this lowerc reads certificates of version " + std::to_string(certificateVersion));
-  }
-  return std::move(*root->getObject("proofs"));
+  const json::Object root = readJsonFile(path, {"certificate", certificateVersion, "proofs", code::badCertificate,
+                                                "certificate; 'check --certificate' writes one"});
+  return root.getObject("proofs") != nullptr ? *root.getObject("proofs") : json::Object();
 }
 
 } // namespace
@@ -64,6 +54,7 @@ std::vector<Result> certify(const Model& model, const Options& options, const Pi
       results.push_back(refusedResult(name, error.diagnostic()));
     }
     results.back().engine = "certify";
+    results.back().place = model.queries[query].origin.place;
   }
   return results;
 }

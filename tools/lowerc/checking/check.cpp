@@ -98,7 +98,7 @@ private:
       const Query& query = model_.queries[id];
       const bool isOpen =
           results_[id].verdict == Verdict::Unknown || (results_[id].verdict == Verdict::Bounded && mayBeFinite_);
-      if (!isOpen || (!results_[id].method.empty() && isOutOfTime())) {
+      if (!isOpen || (!results_[id].method.empty() && options_.resources.isOver())) {
         continue;
       }
       if (hasCalls_ || isPopulated_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
@@ -121,8 +121,6 @@ private:
     };
     return options_.level != 0 && !model_.haltsWhenStuck && query.formula.contains(seesSteps);
   }
-
-  bool isOutOfTime() const { return std::chrono::steady_clock::now() > options_.resources.deadline; }
 
   void decideForAnyNumber() {
     const bool isFree = options_.engine == Engine::Auto && !options_.passes;
@@ -429,6 +427,9 @@ void check(Model model, const Options& options, const Pipeline& pipeline, Warnin
     }
   }
   report.results.resize(asked);
+  for (std::size_t query = 0; query < asked; ++query) {
+    report.results[query].place = model.queries[query].origin.place;
+  }
   explainConflicts(model, options, pipeline, report.results);
   if (!options.messages.empty()) {
     addWitnesses(model, options, pipeline, report.results);

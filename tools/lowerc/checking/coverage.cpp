@@ -114,6 +114,7 @@ private:
 
   /// A proof has to show that no bound is reached, too.
   Coverage checkInvariant(Warnings& warnings) const {
+    options_.resources.showActivity("cover engine");
     const Expr bound = anyBound();
     Coverage found = ask(violation() || bound, warnings);
     if (found.answer.verdict == Verdict::Holds || bound.isFalse()) {

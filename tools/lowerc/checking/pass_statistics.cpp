@@ -5,16 +5,35 @@
 
 namespace lowerc::driver {
 
+namespace {
+
+void addTo(std::vector<PassStatistics>& all, const PassStatistics& further) {
+  const ir::Id known = ir::findNamed(all, further.name);
+  if (known == ir::none) {
+    all.push_back(further);
+    return;
+  }
+  all[known].runs += further.runs;
+  all[known].seconds += further.seconds;
+  for (std::size_t index = 0; index < further.removed.size(); ++index) {
+    all[known].removed[index].second += further.removed[index].second;
+  }
+}
+
+} // namespace
+
 void addRun(std::vector<PassStatistics>& all, const std::string& name, double seconds, const passes::Size& before,
             const passes::Size& after) {
-  const ir::Id known = ir::findNamed(all, name);
-  PassStatistics& pass = all[known != ir::none ? known : ir::append(all, {name})];
-  ++pass.runs;
-  pass.seconds += seconds;
-  pass.removed.resize(before.size());
+  PassStatistics run{name, 1, seconds, before};
   for (std::size_t index = 0; index < before.size(); ++index) {
-    pass.removed[index].first = before[index].first;
-    pass.removed[index].second += before[index].second - after[index].second;
+    run.removed[index].second -= after[index].second;
+  }
+  addTo(all, run);
+}
+
+void addRuns(std::vector<PassStatistics>& all, const std::vector<PassStatistics>& further) {
+  for (const PassStatistics& each : further) {
+    addTo(all, each);
   }
 }
 

@@ -18,6 +18,7 @@ struct PassStatistics {
 
 void addRun(std::vector<PassStatistics>& all, const std::string& name, double seconds, const passes::Size& before,
             const passes::Size& after);
+void addRuns(std::vector<PassStatistics>& all, const std::vector<PassStatistics>& further);
 std::string formatPassStatistics(const std::vector<PassStatistics>& all);
 
 } // namespace lowerc::driver

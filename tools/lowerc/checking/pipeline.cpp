@@ -13,7 +13,7 @@ using namespace ir;
 
 namespace {
 
-constexpr const char* outOfTime = "the time limit was reached before the pass ";
+constexpr const char* beforePass = " before the pass ";
 
 llvm::ArrayRef<passes::Pass> fromFirstOptional(llvm::ArrayRef<passes::Pass> all) {
   return all.drop_until(std::mem_fn(&passes::Pass::isOptional));
@@ -83,17 +83,17 @@ bool Pipeline::optimises(const Model& model) const {
 passes::Transformed Pipeline::runEach(const Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const {
   using Clock = std::chrono::steady_clock;
   // That an engine does not take a model says more than that time ran out, and is usually known at once.
-  constexpr std::chrono::seconds grace(1);
-  const Clock::time_point begun = Clock::now();
+  constexpr std::chrono::milliseconds grace(500);
   const bool isMeasured = isSeen && options_.passStatistics;
   std::optional<passes::Transformed> result;
   for (const passes::Pass& pass : passes) {
-    if (options_.command != Command::Emit && Clock::now() > options_.resources.deadline) {
+    options_.resources.showActivity(pass.name);
+    if (const char* why = options_.command != Command::Emit ? options_.resources.whyOver() : nullptr) {
       if (pass.isOptional) {
         continue;
       }
-      if (Clock::now() > begun + grace) {
-        throw Error(code::limit, {}, outOfTime + std::string(pass.name));
+      if (why != backends::stop::byTime || Clock::now() - grace > options_.resources.deadline) {
+        throw Error(code::limit, {}, why + std::string(beforePass) + pass.name);
       }
     }
     const Model& input = result ? result->model : model;
@@ -154,7 +154,7 @@ Prepared Pipeline::prepare(const Model& model, const std::vector<Id>& queries) c
     failure = error.diagnostic();
   }
   // One query that a pass cannot take must not cost the others their verdicts.
-  const bool modelIsAtFault = failure->message.starts_with(outOfTime) || refusal(model, {}).has_value();
+  const bool modelIsAtFault = llvm::StringRef(failure->message).contains(beforePass) || refusal(model, {}).has_value();
   std::vector<Id> accepted;
   for (const Id query : queries) {
     if (const std::optional<Diagnostic> own = modelIsAtFault ? failure : refusal(model, {query})) {

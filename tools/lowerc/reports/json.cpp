@@ -1,4 +1,4 @@
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/reports/json.h"
 
 #include <llvm/Support/JSON.h>
 
@@ -8,13 +8,6 @@ using namespace ir;
 
 namespace {
 
-constexpr int schemaVersion = 1;
-
-/// File names are the only text that need not be UTF-8.
-std::string valid(const std::string& text) {
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-}
-
 class JsonWriter {
 public:
   explicit JsonWriter(llvm::raw_ostream& stream) : json_(stream, 2) {}
@@ -23,14 +16,13 @@ public:
     json_.object([&] {
       json_.attribute("schema", schemaVersion);
       list("results", report.results, [&](const Result& each) { result(each); });
-      list("diagnostics", report.diagnostics, [&](const Diagnostic& each) { diagnostic(each); });
+      list("diagnostics", report.diagnostics, [&](const Diagnostic& each) {
+        diagnostic(each);
+        mark(report.markOf(&each - report.diagnostics.data()));
+      });
       strings("notes", report.notes);
       if (report.matches) {
-        json_.attributeArray("matches", [&] {
-          for (const std::string& model : *report.matches) {
-            json_.value(valid(model));
-          }
-        });
+        strings("matches", *report.matches);
       }
       json_.attributeObject("stats", [&] {
         if (report.statistics) {
@@ -48,7 +40,7 @@ public:
         }
       });
       if (report.output) {
-        json_.attribute("output", valid(*report.output));
+        json_.attribute("output", asUtf8(*report.output));
       }
     });
   }
@@ -75,16 +67,31 @@ private:
   }
 
   void strings(const char* key, const std::vector<std::string>& items) {
-    json_.attribute(key, llvm::json::Array(items));
+    json_.attributeArray(key,
+                         [&] { llvm::for_each(items, [&](const std::string& item) { json_.value(asUtf8(item)); }); });
   }
 
   void place(const Place& where) {
     if (where) {
-      json_.attribute("file", valid(where.file->name()));
+      json_.attribute("file", asUtf8(where.file->name()));
     }
     if (where.line > 0) {
       json_.attribute("line", where.line);
       json_.attribute("column", where.column);
+    }
+  }
+
+  void mark(const Mark& each) {
+    if (!each.fingerprint.empty()) {
+      json_.attribute("fingerprint", each.fingerprint);
+    }
+    if (const std::optional<Acceptance>& acceptance = each.acceptance) {
+      json_.attributeObject("accepted", [&] {
+        json_.attribute("by", wordFor(acceptance->by));
+        if (!acceptance->reason.empty()) {
+          json_.attribute("reason", acceptance->reason);
+        }
+      });
     }
   }
 
@@ -197,6 +204,7 @@ private:
     if (!each.findings.empty()) {
       list("findings", each.findings, [&](const Result::Finding& finding) {
         incident(finding.offence);
+        mark(finding.mark);
         if (finding.cause) {
           json_.attributeObject("cause", [&] { incident(*finding.cause); });
         }
@@ -207,7 +215,7 @@ private:
     if (!each.suspects.empty()) {
       list("suspects", each.suspects, [&](const Result::Suspect& suspect) {
         incident(suspect.offence);
-        json_.attribute("reason", valid(suspect.reason));
+        json_.attribute("reason", asUtf8(suspect.reason));
       });
     }
   }
@@ -228,11 +236,12 @@ private:
 
   void result(const Result& each) {
     if (!each.model.empty()) {
-      json_.attribute("model", valid(each.model));
+      json_.attribute("model", asUtf8(each.model));
     }
     json_.attribute("property", each.property);
     json_.attribute("verdict", wordFor(each.verdict));
     json_.attribute("engine", each.engine);
+    mark(each.mark);
     if (const std::optional<Result::Conflict>& conflict = each.conflict) {
       json_.attributeObject("conflict", [&] {
         json_.attribute("goal", conflict->goal);
@@ -254,7 +263,10 @@ private:
       strings("constraints", each.dataflow->constraints);
     }
     if (!each.reason.empty()) {
-      json_.attribute("reason", valid(each.reason));
+      json_.attribute("reason", asUtf8(each.reason));
+    }
+    if (!each.advice.empty()) {
+      json_.attribute("advice", each.advice);
     }
     if (each.trace) {
       trace(*each.trace);
@@ -277,6 +289,7 @@ private:
         json_.attribute("goal", goal.what);
         place(goal.place);
         json_.attribute("path", goal.path);
+        mark(goal.mark);
       });
     }
   }
@@ -285,13 +298,17 @@ private:
     json_.attribute("severity", wordFor(each.severity));
     json_.attribute("code", each.code);
     place(each.place);
-    json_.attribute("message", valid(each.message));
+    json_.attribute("message", asUtf8(each.message));
   }
 
   llvm::json::OStream json_;
 };
 
 } // namespace
+
+std::string asUtf8(const std::string& text) {
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
 
 std::string formatJson(const Report& report) {
   std::string text;

@@ -6,6 +6,7 @@
 #include "tools/lowerc/traces/incident.h"
 #include "tools/lowerc/traces/source_trace.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,21 @@ class Object;
 } // namespace llvm::json
 
 namespace lowerc::driver {
+
+/// Why a finding does not count towards the exit status.
+struct Acceptance {
+  enum class By { Skip, Comment, Baseline };
+
+  By by = By::Skip;
+  /// What the comment gives.
+  std::string reason;
+};
+
+struct Mark {
+  /// Empty where there is nothing to find fault with.
+  std::string fingerprint;
+  std::optional<Acceptance> acceptance;
+};
 
 /// What is known about one property of the model as written.
 struct Result {
@@ -28,6 +44,7 @@ struct Result {
     std::string path;
     /// Its element of the outline, and then those around it.
     std::vector<ir::Id> lineage;
+    Mark mark;
   };
   struct Conflict {
     std::string goal;
@@ -40,6 +57,7 @@ struct Result {
     Incident offence;
     std::optional<Incident> cause;
     SourceTrace trace;
+    Mark mark;
   };
   /// A site that only an approximation reaches.
   struct Suspect {
@@ -76,6 +94,20 @@ struct Result {
   /// How the cover or smt engine has gone about it, and the proof that cover has written.
   std::string method;
   std::shared_ptr<const llvm::json::Object> proof;
+  /// Where the property is declared.
+  ir::Place place;
+  /// For `bounded` and `unknown`: what to try next.
+  std::string advice;
+  Mark mark;
+};
+
+/// What a report keeps of a model that could be read.
+struct Subject {
+  std::string name;
+  /// The first place in each of its files.
+  std::vector<ir::Place> files;
+  /// In DOT, if a page is to be made.
+  std::string picture;
 };
 
 struct Report {
@@ -91,6 +123,18 @@ struct Report {
   /// Where several models are checked: their files and, for a contract, those that respect it.
   std::vector<std::string> models;
   std::optional<std::vector<std::string>> matches;
+  /// By `Result::model`.
+  std::map<std::string, Subject> subjects;
+  /// Empty, or one for each diagnostic.
+  std::vector<Mark> diagnosticMarks;
+
+  bool hasErrors() const {
+    const auto isError = [](const ir::Diagnostic& each) { return each.severity == ir::Severity::Error; };
+    return std::any_of(diagnostics.begin(), diagnostics.end(), isError);
+  }
+  Mark markOf(std::size_t diagnostic) const {
+    return diagnostic < diagnosticMarks.size() ? diagnosticMarks[diagnostic] : Mark();
+  }
 };
 
 inline const char* wordFor(backends::Verdict verdict) {
@@ -110,16 +154,18 @@ inline const char* wordFor(ir::Severity severity) {
   return severity == ir::Severity::Error ? "error" : "warning";
 }
 
-/// The place, the message, the code, and the source line with a caret.
-std::string formatDiagnostic(const ir::Diagnostic& diagnostic);
-/// The file's name without its folder, the line and the column.
-std::string shortPlace(const ir::Place& place);
-std::string valueLine(const std::string& name, const Shown& value);
-/// The steps that it shares with the trace just `above` it are not written again.
-std::string formatTrace(const SourceTrace& trace, const SourceTrace* above = nullptr);
+inline const char* wordFor(Acceptance::By by) {
+  return by == Acceptance::By::Skip ? "skip" : by == Acceptance::By::Comment ? "comment" : "baseline";
+}
+
 /// The states that each rank has stored, in digits.
-std::vector<std::string> sharesOf(const backends::Statistics& statistics);
-std::string formatResults(const Report& report);
-std::string formatJson(const Report& report);
+inline std::vector<std::string> sharesOf(const backends::Statistics& statistics) {
+  std::vector<std::string> shares;
+  shares.reserve(statistics.statesPerRank.size());
+  for (const std::uint64_t share : statistics.statesPerRank) {
+    shares.push_back(std::to_string(share));
+  }
+  return shares;
+}
 
 } // namespace lowerc::driver

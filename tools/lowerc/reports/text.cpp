@@ -1,8 +1,10 @@
-#include "tools/lowerc/reports/causes.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/reports/text.h"
 
+#include "tools/lowerc/reports/causes.h"
+#include "tools/lowerc/reports/trace_text.h"
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Unicode.h>
 
 #include <algorithm>
 #include <map>
@@ -14,24 +16,6 @@ using namespace ir;
 using backends::Verdict;
 
 namespace {
-
-std::string sourceLineWithCaret(const Place& place) {
-  constexpr std::size_t reach = 100;
-  const std::string line = oneLine(place.file->line(place.line));
-  if (place.file->text().empty()) {
-    return "";
-  }
-  // Generated XML may be one endless line.
-  const std::size_t column = place.column - 1;
-  const std::size_t skipped = column > reach ? column - reach / 2 : 0;
-  const std::string_view rest = std::string_view(line).substr(firstCharacters(line, skipped).size());
-  const std::string_view shown = firstCharacters(rest, column - skipped + reach);
-  const std::string before = (skipped > 0 ? "..." : "") + std::string(firstCharacters(rest, column - skipped));
-  const int width = llvm::sys::unicode::columnWidthUTF8(before);
-  return "  " + std::string(skipped > 0 ? "..." : "") + std::string(shown) +
-         (shown.size() < rest.size() ? "...\n  " : "\n  ") +
-         std::string(width >= 0 ? width : characterCount(before), ' ') + "^\n";
-}
 
 using Finding = Result::Finding;
 
@@ -62,7 +46,8 @@ std::string unreachedLines(const Result& result) {
   for (const Result::Unreached* goal : outermost) {
     const std::size_t inner = goal->lineage.empty() ? 0 : within.at(goal->lineage.front());
     lines += lead + oneLine(goal->what) + (inner > 0 ? ", nor the " + std::to_string(inner) + " within it" : "") +
-             (goal->place ? "  (" + shortPlace(goal->place) + ")\n" : "\n");
+             (goal->place ? "  (" + shortPlace(goal->place) + ")" : "") +
+             (goal->mark.acceptance ? "  " + acceptanceOf(goal->mark) + "\n" : "\n");
   }
   return lines;
 }
@@ -120,27 +105,63 @@ std::string strategyLines(const std::string& opening, const std::vector<backends
   return lines;
 }
 
+std::string suspectLines(const Result& result) {
+  std::string lines;
+  std::string said = result.reason;
+  for (const Result::Suspect& suspect : result.suspects) {
+    lines += "  Perhaps at " + shortPlace(suspect.offence.place) + ": " + oneLine(suspect.offence.inWords()) + "\n";
+    if (!said.ends_with(suspect.reason)) {
+      lines += "    Not certain: " + oneLine(suspect.reason) + "\n";
+      said = suspect.reason;
+    }
+  }
+  return lines;
+}
+
+std::string reasonLine(const Result& result) {
+  return (result.verdict == Verdict::Bounded ? "  no violation was found, but " : "  ") + oneLine(result.reason) + "\n";
+}
+
+std::string adviceLine(const Result& result) {
+  return result.advice.empty() ? "" : "  Next: " + result.advice + ".\n";
+}
+
+std::string methodLines(const Result& result) {
+  const bool hasMethod = !result.method.empty() && result.verdict == Verdict::Holds;
+  return dataflowLines(result) + (hasMethod ? oneLine(result.property) + ": by " + oneLine(result.method) + ".\n" : "");
+}
+
+/// How much of what is wrong with it does not count, in a word or two.
+std::string acceptedShare(const Result& result) {
+  const auto isAccepted = [](const auto& site) { return site.mark.acceptance.has_value(); };
+  const auto sites = llvm::count_if(result.findings, isAccepted) + llvm::count_if(result.unreached, isAccepted);
+  const bool isWhole = result.mark.acceptance && llvm::all_of(result.findings, isAccepted);
+  return isWhole ? "accepted" : sites > 0 ? std::to_string(sites) + " accepted" : "";
+}
+
 class ResultWriter {
 public:
-  explicit ResultWriter(const std::vector<Result>& results) : results_(results), causes_(results) {}
+  ResultWriter(const std::vector<Result>& results, const Palette& palette)
+      : results_(results), palette_(palette), causes_(results) {}
 
   std::string summary(const Result& result) const {
     constexpr std::size_t verdictWidth = 10;
     const std::string verdict = wordFor(result.verdict);
     const auto isConsequence = [&](const Finding& finding) { return causes_.isConsequence(finding); };
-    std::string remark = result.findings.size() > 1 ? std::to_string(result.findings.size()) + " findings" : "";
-    if (!result.findings.empty() && std::all_of(result.findings.begin(), result.findings.end(), isConsequence)) {
-      remark += (remark.empty() ? "" : ", ") + std::string("as a consequence");
-    }
-    if (!result.findings.empty() && (result.mayHaveMore || !result.suspects.empty())) {
-      remark += (remark.empty() ? "" : ", ") + std::string("there may be more sites");
-    }
-    return verdict + std::string(verdictWidth - verdict.size(), ' ') + oneLine(result.property) +
-           (remark.empty() ? "\n" : "  (" + remark + ")\n");
+    const bool hasFindings = !result.findings.empty();
+    std::vector<std::string> remarks = {
+        result.findings.size() > 1 ? std::to_string(result.findings.size()) + " findings" : "",
+        hasFindings && llvm::all_of(result.findings, isConsequence) ? "as a consequence" : "",
+        hasFindings && (result.mayHaveMore || !result.suspects.empty()) ? "there may be more sites" : "",
+        acceptedShare(result)};
+    std::erase(remarks, "");
+    return palette_.of(result.verdict, verdict) + std::string(verdictWidth - verdict.size(), ' ') +
+           oneLine(result.property) + (remarks.empty() ? "" : palette_.faint("  (" + join(remarks, ", ") + ")")) + "\n";
   }
 
   std::string details(const Result& result) {
-    const std::string opening = "\n" + oneLine(result.property) + " is " + wordFor(result.verdict);
+    const std::string opening =
+        "\n" + palette_.bold(oneLine(result.property)) + " is " + palette_.of(result.verdict, wordFor(result.verdict));
     if (result.verdict == Verdict::Holds) {
       const std::string name = "\n" + oneLine(result.property);
       return (result.witness ? name + " holds, with this witness:\n" + formatTrace(*result.witness) : "") +
@@ -151,6 +172,9 @@ public:
     }
     if (!result.findings.empty()) {
       return findingLines(result, opening);
+    }
+    if (result.mark.acceptance && result.unreached.empty()) {
+      return opening + ". " + acceptanceOf(result.mark) + "\n";
     }
     above_ = result.trace ? nullptr : above_;
     std::string lines =
@@ -180,27 +204,14 @@ private:
       if (&other < &result) {
         return "";
       }
-      names.push_back(oneLine(other.property));
+      names.push_back(palette_.bold(oneLine(other.property)));
       lines += unreachedLines(other) + suspectLines(other);
     }
     const std::string last = names.back();
     names.pop_back();
     const std::string subject = names.empty() ? last + " is " : join(names, ", ") + " and " + last + " are ";
-    const char* lead = result.verdict == Verdict::Bounded ? ":\n  no violation was found, but " : ":\n  ";
-    return "\n" + subject + wordFor(result.verdict) + lead + oneLine(result.reason) + "\n" + lines;
-  }
-
-  static std::string suspectLines(const Result& result) {
-    std::string lines;
-    std::string said = result.reason;
-    for (const Result::Suspect& suspect : result.suspects) {
-      lines += "  Perhaps at " + shortPlace(suspect.offence.place) + ": " + oneLine(suspect.offence.inWords()) + "\n";
-      if (!said.ends_with(suspect.reason)) {
-        lines += "    Not certain: " + oneLine(suspect.reason) + "\n";
-        said = suspect.reason;
-      }
-    }
-    return lines;
+    return "\n" + subject + palette_.of(result.verdict, wordFor(result.verdict)) + ":\n" + reasonLine(result) + lines +
+           adviceLine(result);
   }
 
   std::string consequenceLines(const Finding& root) const {
@@ -215,6 +226,12 @@ private:
     return lines.empty() ? "" : "  As a consequence:\n" + lines;
   }
 
+  /// Whether nobody needs its trace any more.
+  bool isSettled(const Finding& root) const {
+    const auto isAccepted = [](const Causes::Entry& entry) { return entry.second->mark.acceptance.has_value(); };
+    return root.mark.acceptance && llvm::all_of(causes_.consequencesOf(root), isAccepted);
+  }
+
   std::string findingLines(const Result& result, const std::string& opening) {
     std::string lines;
     for (const Finding& finding : result.findings) {
@@ -225,7 +242,9 @@ private:
       if (finding.cause && !finding.cause->isSameFault(finding.offence)) {
         lines += "  after " + oneLine(finding.cause->inWords()) + " at " + shortPlace(finding.cause->place) + "\n";
       }
-      lines += formatTrace(finding.trace, std::exchange(above_, &finding.trace)) + consequenceLines(finding);
+      lines += isSettled(finding) ? "  " + acceptanceOf(finding.mark) + "\n"
+                                  : formatTrace(finding.trace, std::exchange(above_, &finding.trace));
+      lines += consequenceLines(finding);
     }
     if (!result.suspects.empty()) {
       lines += "\n" + oneLine(result.property) + " may be violated elsewhere too:\n" + suspectLines(result);
@@ -234,30 +253,38 @@ private:
   }
 
   const std::vector<Result>& results_;
+  const Palette& palette_;
   Causes causes_;
   const SourceTrace* above_ = nullptr;
 };
 
 } // namespace
 
-std::string formatDiagnostic(const Diagnostic& diagnostic) {
-  const Place& place = diagnostic.place;
-  return (place ? oneLine(place.str()) : "lowerc") + ": " + wordFor(diagnostic.severity) + ": " +
-         oneLine(diagnostic.message) + " [" + diagnostic.code + "]\n" +
-         (place && place.line > 0 ? sourceLineWithCaret(place) : "");
-}
-
-std::vector<std::string> sharesOf(const backends::Statistics& statistics) {
-  std::vector<std::string> shares;
-  shares.reserve(statistics.statesPerRank.size());
-  for (const std::uint64_t share : statistics.statesPerRank) {
-    shares.push_back(std::to_string(share));
+std::string acceptanceOf(const Mark& mark) {
+  if (!mark.acceptance) {
+    return "";
   }
-  return shares;
+  return mark.acceptance->by == Acceptance::By::Skip ? "Accepted by --skip."
+         : mark.acceptance->by == Acceptance::By::Baseline
+             ? "Accepted by the baseline."
+             : "Accepted by a comment: " + oneLine(mark.acceptance->reason);
 }
 
-std::string formatResults(const Report& report) {
-  ResultWriter writer(report.results);
+std::string explain(const Result& result) {
+  const bool isOpen = result.verdict == Verdict::Bounded || result.verdict == Verdict::Unknown;
+  const std::string name = oneLine(result.property);
+  return (isOpen ? reasonLine(result) : "") + unreachedLines(result) + suspectLines(result) + conflictLines(result) +
+         adviceLine(result) + strategyLines(name, result.strategies) + methodLines(result);
+}
+
+std::string formatNotes(const Report& report) {
+  std::string text;
+  llvm::for_each(report.notes, [&](const std::string& note) { text += oneLine(note) + "\n"; });
+  return text;
+}
+
+std::string formatResults(const Report& report, const Palette& palette) {
+  ResultWriter writer(report.results, palette);
   std::string lines = report.results.empty() ? "The model has no properties.\n" : "";
   for (const Result& result : report.results) {
     lines += writer.summary(result);
@@ -271,14 +298,9 @@ std::string formatResults(const Report& report) {
     if (!result.whyEngine.empty() && said.insert(result.whyEngine).second) {
       lines += "The " + result.engine + " engine was picked, since " + result.whyEngine + ".\n";
     }
-    lines += dataflowLines(result);
-    if (!result.method.empty() && result.verdict == Verdict::Holds) {
-      lines += oneLine(result.property) + ": by " + oneLine(result.method) + ".\n";
-    }
+    lines += methodLines(result);
   }
-  for (const std::string& note : report.notes) {
-    lines += oneLine(note) + "\n";
-  }
+  lines += formatNotes(report);
   if (report.statistics) {
     lines +=
         (report.statistics->complete ? "Explored all " : "Explored ") + report.statistics->exactStates() + " states.\n";

@@ -1,5 +1,4 @@
-#include "ir/spelling.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/reports/trace_text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -11,17 +10,6 @@ using namespace ir;
 
 namespace {
 
-std::string text(const Shown& shown, bool quoteStrings) {
-  if (const auto* truth = std::get_if<bool>(&shown.value)) {
-    return *truth ? "true" : "false";
-  }
-  if (const auto* number = std::get_if<Number>(&shown.value)) {
-    return number->str();
-  }
-  const auto* string = std::get_if<std::string>(&shown.value);
-  return string == nullptr ? "(nothing)" : quoteStrings && !shown.isName ? spellString(*string) : oneLine(*string);
-}
-
 /// Of many agents, only those are named that act otherwise than in the step before.
 std::string jointAction(const SourceStep& step, const SourceStep* before, const std::string& indent) {
   constexpr std::size_t fewAgents = 8;
@@ -32,7 +20,7 @@ std::string jointAction(const SourceStep& step, const SourceStep* before, const 
   for (std::size_t index = 0; index < step.actions.size(); ++index) {
     const auto& [agent, action] = step.actions[index];
     if (!abridges || action.value != before->actions[index].second.value) {
-      parts.push_back(oneLine(agent) + ": " + text(action, false));
+      parts.push_back(oneLine(agent) + ": " + action.text());
     }
   }
   if (parts.size() < step.actions.size()) {
@@ -49,49 +37,9 @@ std::string jointAction(const SourceStep& step, const SourceStep* before, const 
   return join(lines, ",\n" + indent);
 }
 
-/// `before` is the step that is shown just above, or null.
-std::string stepLines(const SourceStep& step, std::uint64_t number, const SourceStep* before = nullptr) {
-  constexpr std::size_t numberWidth = 5;
-  constexpr std::size_t placeColumn = 64;
-  std::vector<std::string> arguments;
-  arguments.reserve(step.arguments.size());
-  for (const Shown& argument : step.arguments) {
-    arguments.push_back(text(argument, false));
-  }
-  // A fault's second argument is a sentence, which would push the place out of its column.
-  std::string explanation;
-  if ((step.event == "fault" || step.event == "unhandled") && arguments.size() == 2) {
-    explanation = arguments.back();
-    arguments.pop_back();
-  }
-  std::string line = std::to_string(number) + ". ";
-  line.insert(0, numberWidth + 1 - std::min(numberWidth, line.size() - 1), ' ');
-  if (step.actions.empty()) {
-    line += (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + oneLine(step.event);
-    line += arguments.empty() ? "" : "(" + join(arguments, ", ") + ")";
-    line += std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place);
-  } else {
-    line += jointAction(step, before, std::string(line.size(), ' '));
-  }
-  line += "\n";
-  const std::string indent(numberWidth + 4, ' ');
-  line += explanation.empty() ? "" : indent + explanation + "\n";
-  if (!step.message.empty()) {
-    for (const llvm::StringRef each : llvm::split(llvm::StringRef(step.message).rtrim('\n'), '\n')) {
-      line += indent + oneLine(each) + "\n";
-    }
-    return line;
-  }
-  for (const auto& [name, value] : step.choices) {
-    // Leaving an element out changes no field, yet may be the whole point.
-    if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {
-      line += indent + valueLine(name, value) + "\n";
-    }
-  }
-  for (const auto& [name, value] : step.changes) {
-    line += indent + valueLine(name, value) + "\n";
-  }
-  return line;
+/// A fault's second argument is a sentence, which would push the place out of its column.
+bool hasExplanation(const SourceStep& step) {
+  return (step.event == "fault" || step.event == "unhandled") && step.arguments.size() == 2;
 }
 
 /// How many steps to leave out because they stand above. The last one is always shown.
@@ -99,7 +47,7 @@ std::size_t sharedSteps(const SourceTrace& trace, const SourceTrace& above) {
   constexpr std::size_t fewestWorthEliding = 3;
   std::size_t count = 0;
   while (count + 1 < trace.steps.size() && count < above.steps.size() &&
-         stepLines(trace.steps[count], count) == stepLines(above.steps[count], count)) {
+         formatStep(trace.steps[count], count) == formatStep(above.steps[count], count)) {
     ++count;
   }
   return count < fewestWorthEliding ? 0 : count;
@@ -117,7 +65,7 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   const std::uint64_t missing = trace.gap ? trace.gap->count : 0;
   std::string lines;
   for (std::size_t index = first; index < paused; ++index) {
-    lines += stepLines(trace.steps[index], index + 1, index > first ? &trace.steps[index - 1] : nullptr);
+    lines += formatStep(trace.steps[index], index + 1, index > first ? &trace.steps[index - 1] : nullptr);
   }
   if (trace.gap && trace.gap->isToEnd) {
     const bool isCounted = missing + count < std::numeric_limits<std::uint64_t>::max();
@@ -126,23 +74,9 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   }
   lines += resumed > first ? "       (" + std::to_string(resumed - paused + missing) + " more steps)\n" : "";
   for (std::size_t index = resumed; index < count; ++index) {
-    lines += stepLines(trace.steps[index], index + 1 + missing, index > resumed ? &trace.steps[index - 1] : nullptr);
+    lines += formatStep(trace.steps[index], index + 1 + missing, index > resumed ? &trace.steps[index - 1] : nullptr);
   }
   return lines;
-}
-
-/// Of a long list, the zeros are left out.
-std::string startLines(const NamedValues& start) {
-  constexpr std::size_t longest = 30;
-  std::string lines;
-  std::size_t zeros = 0;
-  for (const auto& [name, value] : start) {
-    const auto* number = std::get_if<Number>(&value.value);
-    const bool isLeftOut = start.size() > longest && number != nullptr && *number == 0;
-    zeros += isLeftOut ? 1 : 0;
-    lines += isLeftOut ? "" : "  with " + valueLine(name, value) + "\n";
-  }
-  return zeros == 0 ? lines : lines + "  with 0 for the other " + std::to_string(zeros) + " open values\n";
 }
 
 std::string configurationLines(const std::vector<Resident>& configuration) {
@@ -185,7 +119,7 @@ std::string valueLine(const std::string& name, const Shown& value) {
   if (value.isName && std::holds_alternative<std::monostate>(value.value)) {
     return oneLine(name) + " is gone";
   }
-  return oneLine(name) + " = " + text(value, true);
+  return oneLine(name) + " = " + value.text(true);
 }
 
 std::string shortPlace(const Place& place) {
@@ -193,13 +127,83 @@ std::string shortPlace(const Place& place) {
   return full.substr(full.find_last_of('/') + 1);
 }
 
+std::string eventOf(const SourceStep& step) {
+  std::vector<std::string> arguments;
+  for (const Shown& argument : llvm::makeArrayRef(step.arguments).drop_back(hasExplanation(step) ? 1 : 0)) {
+    arguments.push_back(argument.text());
+  }
+  return oneLine(step.event) + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
+}
+
+std::string headOf(const SourceStep& step) {
+  return !step.actions.empty() ? jointAction(step, nullptr, "")
+                               : (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + eventOf(step);
+}
+
+std::vector<std::string> detailsOf(const SourceStep& step) {
+  std::vector<std::string> lines;
+  if (hasExplanation(step)) {
+    lines.push_back(step.arguments.back().text());
+  }
+  if (!step.message.empty()) {
+    for (const llvm::StringRef each : llvm::split(llvm::StringRef(step.message).rtrim('\n'), '\n')) {
+      lines.push_back(oneLine(each));
+    }
+    return lines;
+  }
+  for (const auto& [name, value] : step.choices) {
+    // Leaving an element out changes no field, yet may be the whole point.
+    if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {
+      lines.push_back(valueLine(name, value));
+    }
+  }
+  for (const auto& [name, value] : step.changes) {
+    lines.push_back(valueLine(name, value));
+  }
+  return lines;
+}
+
+std::string formatStep(const SourceStep& step, std::uint64_t number, const SourceStep* before) {
+  constexpr std::size_t numberWidth = 5;
+  constexpr std::size_t placeColumn = 64;
+  std::string line = std::to_string(number) + ". ";
+  line.insert(0, numberWidth + 1 - std::min(numberWidth, line.size() - 1), ' ');
+  if (step.actions.empty()) {
+    line += headOf(step);
+    line += std::string(placeColumn - std::min(placeColumn - 2, characterCount(line)), ' ') + shortPlace(step.place);
+  } else {
+    line += jointAction(step, before, std::string(line.size(), ' '));
+  }
+  for (const std::string& detail : detailsOf(step)) {
+    line += "\n" + std::string(numberWidth + 4, ' ') + detail;
+  }
+  return line + "\n";
+}
+
+std::string formatStart(const NamedValues& start) {
+  constexpr std::size_t longest = 30;
+  std::string lines;
+  std::size_t zeros = 0;
+  for (const auto& [name, value] : start) {
+    const auto* number = std::get_if<Number>(&value.value);
+    const bool isLeftOut = start.size() > longest && number != nullptr && *number == 0;
+    zeros += isLeftOut ? 1 : 0;
+    lines += isLeftOut ? "" : "  with " + valueLine(name, value) + "\n";
+  }
+  return zeros == 0 ? lines : lines + "  with 0 for the other " + std::to_string(zeros) + " open values\n";
+}
+
 std::string formatTrace(const SourceTrace& trace, const SourceTrace* above) {
-  std::string lines = startLines(trace.start);
+  std::string lines = formatStart(trace.start);
   const std::size_t shared = above != nullptr ? sharedSteps(trace, *above) : 0;
   if (shared > 0) {
     lines += "       (steps 1 to " + std::to_string(shared) + " as above)\n";
   }
-  lines += stepsFrom(shared, trace);
+  return lines + stepsFrom(shared, trace) + formatEnding(trace);
+}
+
+std::string formatEnding(const SourceTrace& trace) {
+  std::string lines;
   if (trace.loopStart) {
     lines += *trace.loopStart == trace.steps.size()
                  ? "  Nothing more can happen.\n"

@@ -1,6 +1,7 @@
 #include "tools/lowerc/run/recording.h"
 
 #include "tools/lowerc/inputs.h"
+#include "tools/lowerc/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -78,7 +79,7 @@ Report checkRecording(const std::string& folder, const Options& options, Warning
   }
   const Loaded loaded = loadInputs(options, warnings, messageFilesIn(folder, warnings));
   const conversation::Playback playback = loaded.conversation->play();
-  Report report{.notes = loaded.model.notes};
+  Report report{.notes = loaded.model.notes, .subjects = {{"", subjectOf(loaded.model, options, warnings)}}};
   Result run{.property = "run",
              .verdict = backends::Verdict::Holds,
              .engine = "run",

@@ -4,7 +4,9 @@
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/run/player.h"
 #include "tools/lowerc/run/recording.h"
+#include "tools/lowerc/run/steered.h"
 #include "tools/lowerc/run/trace.h"
+#include "tools/lowerc/subject.h"
 #include "tools/lowerc/traces/messages.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -26,37 +28,32 @@ constexpr const char* defaultClock = "2000-01-01T00:00:00Z";
 constexpr std::size_t scenarioSteps = 10'000;
 constexpr std::size_t randomSteps = 1000;
 
-/// Takes the scenario out of the files, which leaves the model's.
-std::optional<Scenario> takeScenario(Options& options) {
-  if (!options.properties.empty() || options.passes || options.level == 2 || options.printAfterAll) {
-    throw Error(code::badCommandLine, {}, "'lowerc run' checks no properties and runs no passes");
-  }
-  std::optional<Scenario> found;
+/// Takes the one file of a kind out of the options' files.
+std::optional<std::string> takeFile(Options& options, const std::string& kind, bool (*isOfKind)(const std::string&)) {
+  std::optional<std::string> found;
   for (const std::string& path : std::exchange(options.files, {})) {
-    if (holdsProperties(path)) {
-      throw Error(code::badCommandLine, wholeFile(path), "'lowerc run' checks no properties; use 'lowerc check'");
-    }
-    if (extensionOf(path) != ".scenario") {
+    if (!isOfKind(path)) {
       options.files.push_back(path);
-    } else if (found) {
-      throw Error(code::badCommandLine, wholeFile(path), "a run has only one scenario");
-    } else {
-      found = scenario::readScenario(decodeSource(path, readBytes(path)));
+    } else if (std::exchange(found, path)) {
+      throw Error(code::badCommandLine, wholeFile(path), "a run has only one " + kind);
     }
   }
   return found;
 }
 
-std::optional<std::string> takeFolder(Options& options) {
-  std::optional<std::string> found;
-  for (const std::string& path : std::exchange(options.files, {})) {
-    if (std::error_code problem; !std::filesystem::is_directory(path, problem)) {
-      options.files.push_back(path);
-    } else if (std::exchange(found, path)) {
-      throw Error(code::badCommandLine, wholeFile(path), "a run has only one folder of messages");
-    }
+bool isFolder(const std::string& path) {
+  std::error_code problem;
+  return std::filesystem::is_directory(path, problem);
+}
+
+/// A run that is steered takes property files for the data that they name, and properties for their traces.
+void refuseChecks(const Options& options, bool isSteered, bool hasTraces) {
+  if ((!options.properties.empty() && !hasTraces) || options.passes || options.level == 2 || options.printAfterAll) {
+    throw Error(code::badCommandLine, {}, "'lowerc run' checks no properties and runs no passes");
   }
-  return found;
+  if (const auto path = llvm::find_if(options.files, holdsProperties); path != options.files.end() && !isSteered) {
+    throw Error(code::badCommandLine, wholeFile(*path), "'lowerc run' checks no properties; use 'lowerc check'");
+  }
 }
 
 Number startOf(const std::optional<scenario::Name>& clock) {
@@ -111,8 +108,9 @@ Report runAtRandom(const Options& options, Warnings& warnings) {
   const Loaded loaded = loadInputs(options, warnings);
   const Model& model = loaded.model;
   const std::uint64_t seed = options.seed.value_or(0);
-  Simulator simulator(model, {seed, options.steps.value_or(randomSteps), options.resources.deadline, startOf({})});
-  Report report;
+  Simulator simulator(model, {seed, options.steps.value_or(randomSteps), options.resources, startOf({})});
+  options.resources.showActivity("running");
+  Report report{.subjects = {{"", subjectOf(model, options, warnings)}}};
   Result run = resultFor("run");
   recordTrace(simulator, run.trace.emplace());
   const auto work = [&] {
@@ -147,9 +145,10 @@ Report runScenario(const Scenario& scenario, const Options& options, Warnings& w
   const Model model = loadModelFor(scenario, options, warnings);
   const scenario::Ports ports(model);
   ports.requireData(scenario);
-  Simulator simulator(model, {options.seed, options.steps.value_or(scenarioSteps), options.resources.deadline,
-                              startOf(scenario.clock)});
-  Report report;
+  Simulator simulator(
+      model, {options.seed, options.steps.value_or(scenarioSteps), options.resources, startOf(scenario.clock)});
+  options.resources.showActivity("running");
+  Report report{.subjects = {{"", subjectOf(model, options, warnings)}}};
   Result run = resultFor("run");
   recordTrace(simulator, run.trace.emplace());
   Player player(scenario, ports, simulator);
@@ -184,43 +183,30 @@ Report runScenario(const Scenario& scenario, const Options& options, Warnings& w
 
 } // namespace
 
-Report simulate(const Options& options, Warnings& warnings) {
+Report simulate(const Options& options, const Console& console, Warnings& warnings) {
   Options ofModel = options;
-  const std::optional<Scenario> scenario = takeScenario(ofModel);
-  const std::optional<std::string> recording = takeFolder(ofModel);
+  const auto scenario =
+      takeFile(ofModel, "scenario", [](const std::string& path) { return extensionOf(path) == ".scenario"; });
+  const auto saved =
+      takeFile(ofModel, "report to replay", [](const std::string& path) { return extensionOf(path) == ".json"; });
+  const auto recording = takeFile(ofModel, "folder of messages", isFolder);
+  const bool isSteered = saved || options.isInteractive;
+  refuseChecks(ofModel, isSteered, saved.has_value());
   if (scenario && recording) {
     throw Error(code::badCommandLine, wholeFile(*recording), "a run follows a scenario or a recording, not both");
   }
-  Report report = scenario    ? runScenario(*scenario, ofModel, warnings)
-                  : recording ? checkRecording(*recording, ofModel, warnings)
-                              : runAtRandom(ofModel, warnings);
+  if (isSteered && (scenario || recording)) {
+    throw Error(code::badCommandLine, wholeFile(scenario.value_or(recording.value_or(""))),
+                "this leaves no steps to a saved trace or to --interactive");
+  }
+  Report report =
+      options.isInteractive ? runByHand(saved, ofModel, console, warnings)
+      : saved               ? replayReport(*saved, ofModel, warnings)
+      : scenario ? runScenario(scenario::readScenario(decodeSource(*scenario, readBytes(*scenario))), ofModel, warnings)
+      : recording ? checkRecording(*recording, ofModel, warnings)
+                  : runAtRandom(ofModel, warnings);
   report.diagnostics.insert(report.diagnostics.begin(), warnings.all().begin(), warnings.all().end());
   return report;
-}
-
-std::string formatRun(const Report& report) {
-  const Result& run = report.results.front();
-  std::string text = run.trace && !run.trace->steps.empty() ? formatTrace(*run.trace) + "\n" : "";
-  for (const Result& result : llvm::drop_begin(report.results)) {
-    const char* word = result.verdict == Verdict::Holds      ? "met        "
-                       : result.verdict == Verdict::Violated ? "not met    "
-                                                             : "undecided  ";
-    text += word + oneLine(result.property) + "\n";
-    if (!result.reason.empty() && result.reason != run.reason) {
-      text += "           " + oneLine(result.reason) + "\n";
-    }
-  }
-  if (run.verdict != Verdict::Holds) {
-    text += run.verdict == Verdict::Violated
-                ? (run.method == recordingMethod ? "The recording breaks the conversation: "
-                                                 : "The run breaks the scenario: ")
-                : "The run is undecided: ";
-    text += oneLine(run.reason) + "\n";
-  }
-  for (const std::string& note : report.notes) {
-    text += note + "\n";
-  }
-  return text;
 }
 
 } // namespace lowerc::driver

@@ -1,14 +1,15 @@
 #pragma once
 
+#include "tools/lowerc/console.h"
 #include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/reports/text.h"
 
 namespace lowerc::driver {
 
-/// Runs the model once, by the scenario among the files or else at random. The first result is the whole run's, with
-/// its trace, and one follows for each expectation.
-Report simulate(const Options& options, ir::Warnings& warnings);
+/// Runs the model once: by hand, by the scenario or recording among the files, or else at random. The first result is
+/// the whole run's, with its trace, and one follows for each expectation. A saved report gives one for each trace.
+Report simulate(const Options& options, const Console& console, ir::Warnings& warnings);
 
-std::string formatRun(const Report& report);
+std::string formatRun(const Report& report, const Palette& palette);
 
 } // namespace lowerc::driver

@@ -8,10 +8,6 @@ using namespace ir;
 
 namespace {
 
-Shown unknown() {
-  return {std::string("(unknown)"), true};
-}
-
 std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
   const Model& model = simulator.model();
   const backends::Estimator estimator = simulator.estimator();
@@ -29,15 +25,15 @@ std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
 SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, const backends::TakenStep& taken) {
   const std::set<std::string> doubted = namesInDoubt(simulator);
   for (auto& [name, value] : step.changes) {
-    value = doubted.contains(name) ? unknown() : value;
+    value = doubted.contains(name) ? unknownValue() : value;
   }
   for (std::size_t index = 0; index < step.choices.size(); ++index) {
-    step.choices[index].second = taken.doubts[index] ? unknown() : step.choices[index].second;
+    step.choices[index].second = taken.doubts[index] ? unknownValue() : step.choices[index].second;
   }
   const backends::Happening* shown = taken.find(step.event);
   for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
        ++index) {
-    step.arguments[index] = shown->arguments[index].doubt ? unknown() : step.arguments[index];
+    step.arguments[index] = shown->arguments[index].doubt ? unknownValue() : step.arguments[index];
   }
   return step;
 }

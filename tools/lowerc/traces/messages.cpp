@@ -1,13 +1,13 @@
 #include "tools/lowerc/traces/messages.h"
 
 #include "ir/builder.h"
+#include "tools/lowerc/output_file.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 #include <filesystem>
-#include <fstream>
 
 namespace lowerc::driver {
 
@@ -55,11 +55,9 @@ void writeRun(const SourceTrace& trace, const std::filesystem::path& folder) {
     const std::string number = std::to_string(++count);
     const std::filesystem::path path =
         folder / (std::string(digits - number.size(), '0') + number + "-" + fileNameFor(step.event) + ".xml");
-    std::ofstream file(path, std::ios::binary);
-    if (!(file << R"(<?xml version="1.0" encoding="UTF-8"?>)" << '\n' << step.message).flush()) {
-      throw Error(code::unwritableFile, wholeFile(path.string()),
-                  "cannot write the file: " + std::generic_category().message(errno));
-    }
+    writeWhole(path.string(), R"(<?xml version="1.0" encoding="UTF-8"?>)"
+                              "\n" +
+                                  step.message);
   }
 }
 

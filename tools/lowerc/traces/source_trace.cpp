@@ -1,6 +1,8 @@
 #include "tools/lowerc/traces/source_trace.h"
 
+#include "backends/dot/diagram.h"
 #include "ir/sites.h"
+#include "ir/spelling.h"
 #include "passes/objects/population.h"
 #include "tools/lowerc/traces/monitor_path.h"
 
@@ -12,6 +14,17 @@
 namespace lowerc::driver {
 
 using namespace ir;
+
+std::string Shown::text(bool quotesStrings) const {
+  if (const auto* truth = std::get_if<bool>(&value)) {
+    return *truth ? "true" : "false";
+  }
+  if (const auto* number = std::get_if<Number>(&value)) {
+    return number->str();
+  }
+  const auto* string = std::get_if<std::string>(&value);
+  return string == nullptr ? "(nothing)" : quotesStrings && !isName ? spellString(*string) : oneLine(*string);
+}
 
 bool hasConfigurations(const Model& model) {
   const passes::Population population(model);
@@ -75,9 +88,7 @@ public:
              owner.origin.place});
       }
     }
-    for (const auto& [id, object] : isPopulated_ ? end.objects : std::map<Id, Instance>()) {
-      trace_.configuration.push_back(resident(id, object));
-    }
+    trace_.configuration = isPopulated_ ? residents(end) : std::vector<Resident>();
     return std::move(trace_);
   }
 
@@ -90,21 +101,91 @@ public:
         events.push_back(eventAt(site, event, whole));
       }
     }
-    if (events.empty()) {
-      const bool isMachinery = hidesMachinery_ && outcome.events.empty() && whole.changes.empty();
-      return isMachinery ? events : std::vector{whole};
+    if (!events.empty()) {
+      events.front().choices = std::move(whole.choices);
+      events.front().changes = std::move(whole.changes);
+    } else if (!hidesMachinery_ || !outcome.events.empty() || !whole.changes.empty()) {
+      addAddressee(outcome, events.emplace_back(std::move(whole)));
     }
-    events.front().choices = std::move(whole.choices);
-    events.front().changes = std::move(whole.changes);
+    if (!events.empty()) {
+      addScene(outcome.state, events.back());
+    }
     return events;
   }
 
+  Shown shown(const Value& value) const {
+    if (value.isBool()) {
+      return {value.truth()};
+    }
+    if (value.isNumber()) {
+      return {value.number()};
+    }
+    if (value.isString()) {
+      return {value.string()};
+    }
+    if (value.isMember()) {
+      return {model_.enumerations[value.member().enumeration].members[value.member().index], true};
+    }
+    return {value.object() == none ? "null" : nameOf(value.object()), true};
+  }
+
+  NamedValues shown(const State& state) const {
+    NamedValues all;
+    for (const auto& [id, object] : state.objects) {
+      const Class& owner = model_.classes[object.owner];
+      if ((model_.outline.empty() || isPopulated_) && !owner.locations.empty()) {
+        all.emplace_back(nameOf(id), Shown{owner.locations[object.location].name, true});
+      }
+      for (const Id field : owner.fields) {
+        if (const std::optional<Value> value = isShown(field) ? valueIn(state, id, field) : std::nullopt) {
+          all.emplace_back(model_.sourceName(nameOf(id), field), shown(*value));
+        }
+      }
+    }
+    dropImpliedPresence(all);
+    return all;
+  }
+
 private:
+  void addAddressee(const Outcome& outcome, SourceStep& step) const {
+    const Id partner = findNamed(outcome.events, "partner");
+    if (partner != none && !outcome.events[partner].arguments.empty()) {
+      step.addressee = shown(outcome.events[partner].arguments.front()).text();
+      step.isRelayed = findNamed(model_.agents, step.addressee) == none;
+    } else if (!outcome.events.empty() && !model_.outline.empty() && model_.outline.front().kind == "conversation") {
+      step.addressee = step.agent == "client" ? "service" : "client";
+    }
+  }
+
+  void addScene(const State& state, SourceStep& step) const {
+    constexpr std::uint64_t mostDrawn = 200;
+    std::set<std::pair<Id, Id>> occupied;
+    for (const Instance& object : llvm::make_second_range(state.objects)) {
+      if (!model_.classes[object.owner].locations.empty()) {
+        occupied.emplace(object.owner, object.location);
+      }
+    }
+    step.locations.assign(occupied.begin(), occupied.end());
+    if (isPopulated_ && length_ < mostDrawn && state.objects.size() < mostDrawn) {
+      step.configuration = residents(state);
+    }
+  }
+
+  std::vector<Resident> residents(const State& state) const {
+    std::vector<Resident> all;
+    all.reserve(state.objects.size());
+    for (const auto& [id, object] : state.objects) {
+      all.push_back(resident(id, object));
+    }
+    return all;
+  }
+
   bool isShown(Id field) const { return model_.outline.empty() || model_.fields[field].origin.element != none; }
 
   Resident resident(Id id, const Instance& object) const {
     const Class& owner = model_.classes[object.owner];
     Resident described{nameOf(id), owner.name, owner.locations.empty() ? "" : owner.locations[object.location].name};
+    described.isPassive = backends::isDrawnRound(model_, object.owner);
     for (const auto& [field, value] : object.fields) {
       if (isShown(field) && value.isRef() && value.object() != none) {
         described.references.emplace_back(model_.fields[field].name, nameOf(value.object()));
@@ -132,7 +213,11 @@ private:
     SourceStep described{.event = event.name,
                          .agent = isRulesOwn ? whole.agent : model_.agents[environment].name,
                          .place = isRulesOwn ? whole.place : model_.outline[site].place,
-                         .path = model_.pathOf(site)};
+                         .path = model_.pathOf(site),
+                         .element = site};
+    if (described.agent == model_.agents[environment].name) {
+      described.addressee = sites_.agentAt(site);
+    }
     for (const Value& argument : event.arguments) {
       if (sites_.isShown(argument)) {
         described.arguments.push_back(shown(argument));
@@ -147,7 +232,8 @@ private:
                          .agent = model_.agents[Interpreter(model_).agentOf(outcome.step)].name,
                          .place = rule.origin.place,
                          .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element),
-                         .fired = outcome.step};
+                         .fired = outcome.step,
+                         .element = rule.origin.element};
     for (const Value& argument : outcome.events.empty() ? outcome.step.arguments : outcome.events.front().arguments) {
       described.arguments.push_back(shown(argument));
     }
@@ -179,22 +265,6 @@ private:
     }
     const auto named = names_.find(object);
     return named != names_.end() ? named->second : (hidesMachinery_ ? "(unmentioned) #" : "#") + std::to_string(object);
-  }
-
-  Shown shown(const Value& value) const {
-    if (value.isBool()) {
-      return {value.truth()};
-    }
-    if (value.isNumber()) {
-      return {value.number()};
-    }
-    if (value.isString()) {
-      return {value.string()};
-    }
-    if (value.isMember()) {
-      return {model_.enumerations[value.member().enumeration].members[value.member().index], true};
-    }
-    return {value.object() == none ? "null" : nameOf(value.object()), true};
   }
 
   std::optional<Value> valueIn(const State& state, Id object, Id field) const {
@@ -253,7 +323,17 @@ private:
 TraceWriter::TraceWriter(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
     : describer_(std::make_unique<Describer>(model, initial, monitor, std::move(arguments))) {}
 
+TraceWriter::TraceWriter(const TraceWriter& other) : describer_(std::make_unique<Describer>(*other.describer_)) {}
+
 TraceWriter::~TraceWriter() = default;
+
+Shown TraceWriter::show(const Value& value) const {
+  return describer_->shown(value);
+}
+
+NamedValues TraceWriter::show(const State& state) const {
+  return describer_->shown(state);
+}
 
 std::vector<SourceStep> TraceWriter::describe(const State& before, const Outcome& outcome) {
   return describer_->steps(before, outcome);

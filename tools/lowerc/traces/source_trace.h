@@ -15,9 +15,25 @@ namespace lowerc::driver {
 struct Shown {
   std::variant<std::monostate, bool, ir::Number, std::string> value;
   bool isName = false;
+
+  /// A string is in quotes only if that is asked for.
+  std::string text(bool quotesStrings = false) const;
 };
 
 using NamedValues = std::vector<std::pair<std::string, Shown>>;
+
+/// An object of a model whose objects come and go. What has its starting value is left out.
+struct Resident {
+  std::string name;
+  /// Its class and location.
+  std::string kind;
+  std::string state;
+  NamedValues values;
+  /// The name of each reference, and of the object that it points to.
+  std::vector<std::pair<std::string, std::string>> references;
+  /// Whether it never chooses a step, as a session does not.
+  bool isPassive = false;
+};
 
 /// One step of a run in the source's terms.
 struct SourceStep {
@@ -35,23 +51,20 @@ struct SourceStep {
   ir::Step fired;
   /// The XML that it sends, in a conversation.
   std::string message;
+  /// Whom it tells or asks something, if anyone. One that is no agent stands for whoever takes the message later.
+  std::string addressee;
+  bool isRelayed = false;
+  /// For pictures: its element of the outline, and after it the classes' locations that are occupied and, early in a
+  /// run whose objects come and go, all of those.
+  ir::Id element = ir::none;
+  std::vector<std::pair<ir::Id, ir::Id>> locations;
+  std::optional<std::vector<Resident>> configuration;
 };
 
 /// The element of the outline at which an object that has not ended stands.
 struct Standing {
   std::string path;
   ir::Place place;
-};
-
-/// An object of a model whose objects come and go. What has its starting value is left out.
-struct Resident {
-  std::string name;
-  /// Its class and location.
-  std::string kind;
-  std::string state;
-  NamedValues values;
-  /// The name of each reference, and of the object that it points to.
-  std::vector<std::pair<std::string, std::string>> references;
 };
 
 struct SourceTrace {
@@ -87,7 +100,7 @@ class TraceWriter {
 public:
   /// `monitor` may be `none`.
   TraceWriter(const ir::Model& model, const ir::State& initial, ir::Id monitor, std::vector<ir::Value> arguments);
-  TraceWriter(const TraceWriter&) = delete;
+  TraceWriter(const TraceWriter& other);
   TraceWriter& operator=(const TraceWriter&) = delete;
   ~TraceWriter();
 
@@ -96,6 +109,10 @@ public:
   void add(const ir::State& before, const ir::Outcome& outcome);
   std::uint64_t length() const;
   SourceTrace finish(const ir::State& end);
+  /// An object goes by the name that the steps so far have given it.
+  Shown show(const ir::Value& value) const;
+  /// Where each object is, and the data that is there.
+  NamedValues show(const ir::State& state) const;
 
 private:
   class Describer;

@@ -1,8 +1,9 @@
-#include "tools/lowerc/drawing.h"
+#include "tools/lowerc/translation/drawing.h"
 
 #include "backends/cover/graphs/engine.h"
 #include "ir/interpreter.h"
 #include "tools/lowerc/checking/coverage.h"
+#include "tools/lowerc/traces/configuration.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,22 +13,6 @@ using namespace ir;
 using backends::Diagram;
 
 namespace {
-
-Diagram diagramOf(const Model& model, const std::vector<Resident>& configuration, std::string title) {
-  Diagram diagram{std::move(title)};
-  for (const Resident& object : configuration) {
-    Diagram::Node node{{object.name + (object.state.empty() ? "" : " at " + object.state)},
-                       backends::isDrawnRound(model, findNamed(model.classes, object.kind))};
-    for (const auto& [name, value] : object.values) {
-      node.lines.push_back(valueLine(name, value));
-    }
-    for (const auto& [name, target] : object.references) {
-      diagram.edges.push_back({countOf(diagram.nodes), findNamed(configuration, target), name});
-    }
-    diagram.nodes.push_back(std::move(node));
-  }
-  return diagram;
-}
 
 /// The conditions on one state that the query watches for, each with a title.
 std::vector<std::pair<std::string, Expr>> watchedBy(const Model& model, const Query& query) {
@@ -63,8 +48,7 @@ std::string drawConfigurations(const Model& model, const Options& options, const
                                Warnings& warnings) {
   std::vector<Diagram> diagrams;
   if (const std::optional<State> start = Interpreter(model).start({})) {
-    diagrams.push_back(
-        diagramOf(model, TraceWriter(model, *start, none, {}).finish(*start).configuration, "at the start"));
+    diagrams.push_back(diagramOf(TraceWriter(model, *start, none, {}).finish(*start).configuration, "at the start"));
   }
   for (Id id = 0; id < countOf(model.queries); ++id) {
     const Query& query = model.queries[id];
@@ -74,7 +58,7 @@ std::string drawConfigurations(const Model& model, const Options& options, const
     if (result.verdict == backends::Verdict::Violated && result.trace) {
       const std::string title =
           query.name + " is violated after " + std::to_string(result.trace->steps.size()) + " steps";
-      diagrams.push_back(diagramOf(model, result.trace->configuration, title));
+      diagrams.push_back(diagramOf(result.trace->configuration, title));
     }
     if (diagrams.size() == drawn) {
       warnings.add(code::omittedProperty, query.origin.place, inQuotes(query.name) + " has no pattern to draw");

@@ -1,4 +1,4 @@
-#include "tools/lowerc/promela.h"
+#include "tools/lowerc/translation/promela.h"
 
 #include "backends/explicit/engine.h"
 #include "backends/promela/emitter.h"

@@ -1,0 +1,25 @@
+// What a file holds, by its name or its root element.
+#pragma once
+
+#include "tools/lowerc/options.h"
+
+#include <set>
+
+namespace lowerc::driver {
+
+/// In lower case, with its dot.
+std::string extensionOf(const std::string& path);
+/// Whether several files of the language can form one model.
+bool hasManyFiles(Language language);
+/// Whether it is a WSDL or XSD file.
+bool holdsDefinitions(const std::string& path);
+/// Whether it is a `.props` or `.policy` file.
+bool holdsProperties(const std::string& path);
+/// Those with one of these extensions, in the folder and those within it, in order.
+std::vector<std::string> filesUnder(const std::string& folder, const std::set<std::string>& extensions);
+/// The same for models. Throws if there is none.
+std::vector<std::string> modelsUnder(const std::string& folder);
+/// By `--from`, the extension, or else the root element.
+Language languageOf(const std::string& path, const Options& options);
+
+} // namespace lowerc::driver

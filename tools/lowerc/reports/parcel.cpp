@@ -1,0 +1,163 @@
+#include "tools/lowerc/reports/parcel.h"
+
+#include <cstring>
+#include <stdexcept>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+// The binding does not compile unless it names every member, so none can be forgotten.
+#define LOWERC_MEMBERS(Type, ...)                                                                                      \
+  void carry(Type& whole) {                                                                                            \
+    auto& [__VA_ARGS__] = whole;                                                                                       \
+    carryAll(__VA_ARGS__);                                                                                             \
+  }
+
+/// Packs and unpacks by the same code.
+class Courier {
+public:
+  Courier() = default;
+  explicit Courier(std::string_view bytes) : isUnpacking_(true), rest_(bytes) {}
+
+  std::string packed;
+
+  LOWERC_MEMBERS(Parcel, report, log, filesRead, isFatal)
+
+private:
+  LOWERC_MEMBERS(Report, results, diagnostics, notes, statistics, passes, output, models, matches, subjects, marks)
+  LOWERC_MEMBERS(Result, property, verdict, engine, whyEngine, dataflow, reason, trace, lookalikes, witness, strategies,
+                 unreached, findings, suspects, mayHaveMore, model, witnesses, conflict, method, proof, place, advice,
+                 mark)
+  LOWERC_MEMBERS(Result::Lookalike, agents, trace)
+  LOWERC_MEMBERS(Result::Unreached, what, place, path, lineage, mark)
+  LOWERC_MEMBERS(Result::Conflict, goal, constraints, isSmallest)
+  LOWERC_MEMBERS(Result::Finding, offence, cause, trace, mark)
+  LOWERC_MEMBERS(Result::Suspect, offence, reason)
+  LOWERC_MEMBERS(Subject, name, files, picture)
+  LOWERC_MEMBERS(Mark, fingerprint, acceptance)
+  LOWERC_MEMBERS(Acceptance, by, reason)
+  LOWERC_MEMBERS(Incident, event, arguments, place, path)
+  LOWERC_MEMBERS(SourceTrace, start, steps, loopStart, standing, gap, monitorPath, framings, configuration)
+  LOWERC_MEMBERS(SourceTrace::Visit, state, step)
+  LOWERC_MEMBERS(SourceStep, event, arguments, agent, place, path, choices, actions, changes, fired, message, addressee,
+                 isRelayed, element, locations, configuration)
+  LOWERC_MEMBERS(Standing, path, place)
+  LOWERC_MEMBERS(Resident, name, kind, state, values, references, isPassive)
+  LOWERC_MEMBERS(Shown, value, isName)
+  LOWERC_MEMBERS(PassStatistics, name, runs, seconds, removed)
+  LOWERC_MEMBERS(Diagnostic, severity, code, place, message)
+  LOWERC_MEMBERS(backends::Statistics, states, transitions, complete, digits, statesPerRank)
+  LOWERC_MEMBERS(backends::Answer::Dataflow, nodes, edges, constraints)
+  LOWERC_MEMBERS(backends::Strategy, formula, rows, isWhole)
+  LOWERC_MEMBERS(backends::Strategy::Row, agent, move, when)
+
+  void carry(Step& step) { carry(step.rule); }
+  void carry(std::shared_ptr<const llvm::json::Object>& /*proof*/) {}
+
+  template <class... Parts>
+  void carryAll(Parts&... parts) {
+    (carry(parts), ...);
+  }
+
+  void carryBytes(void* bytes, std::size_t count) {
+    if (!isUnpacking_) {
+      packed.append(static_cast<const char*>(bytes), count);
+    } else if (count <= rest_.size()) {
+      std::memcpy(bytes, rest_.data(), count);
+      rest_.remove_prefix(count);
+    } else {
+      throw std::logic_error("a model's report is cut short");
+    }
+  }
+
+  template <class Plain>
+    requires std::is_trivially_copyable_v<Plain>
+  void carry(Plain& value) {
+    carryBytes(static_cast<void*>(&value), sizeof(value));
+  }
+
+  template <class Plain>
+  Plain carried(Plain value) {
+    carry(value);
+    return value;
+  }
+
+  void carry(std::string& text) {
+    text.resize(carried(text.size()));
+    carryBytes(text.data(), text.size());
+  }
+
+  template <class First, class Second>
+  void carry(std::pair<First, Second>& pair) {
+    carryAll(pair.first, pair.second);
+  }
+
+  template <class Item>
+  void carry(std::vector<Item>& items) {
+    items.resize(carried(items.size()));
+    for (Item& item : items) {
+      carry(item);
+    }
+  }
+
+  template <class Item>
+  void carry(std::map<std::string, Item>& map) {
+    std::vector<std::pair<std::string, Item>> entries(map.begin(), map.end());
+    carry(entries);
+    map = {entries.begin(), entries.end()};
+  }
+
+  template <class Item>
+  void carry(std::optional<Item>& item) {
+    if (carried(item.has_value())) {
+      carry(item ? *item : item.emplace(Item{}));
+    }
+  }
+
+  template <class... Kinds>
+  void carry(std::variant<Kinds...>& value) {
+    const std::size_t index = carried(value.index());
+    if (isUnpacking_) {
+      value = std::array{std::variant<Kinds...>(Kinds())...}.at(index);
+    }
+    std::visit([this](auto& held) { this->carry(held); }, value);
+  }
+
+  /// Each file goes once.
+  void carry(Place& place) {
+    const std::size_t known = std::find(files_.begin(), files_.end(), place.file) - files_.begin();
+    const std::size_t index = carried(known);
+    if (index == files_.size()) {
+      std::string name = carried(place ? place.file->name() : "");
+      std::string text = carried(place ? place.file->text() : "");
+      files_.push_back(isUnpacking_ ? std::make_shared<SourceFile>(std::move(name), std::move(text)) : place.file);
+    }
+    place.file = files_.at(index);
+    carryAll(place.line, place.column);
+  }
+
+  bool isUnpacking_ = false;
+  std::string_view rest_;
+  std::vector<Source> files_ = {nullptr};
+};
+
+#undef LOWERC_MEMBERS
+
+} // namespace
+
+std::string pack(Parcel parcel) {
+  Courier courier;
+  courier.carry(parcel);
+  return std::move(courier.packed);
+}
+
+Parcel unpack(std::string_view bytes) {
+  Parcel parcel;
+  Courier(bytes).carry(parcel);
+  return parcel;
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,91 @@
+#include "tools/lowerc/translation/translate.h"
+
+#include "backends/alloy/emitter.h"
+#include "backends/bpa/engine.h"
+#include "backends/bsts/emitter.h"
+#include "backends/explicit/engine.h"
+#include "backends/flavers/emitter.h"
+#include "backends/ispl/emitter.h"
+#include "backends/ocl/emitter.h"
+#include "ir/printer.h"
+#include "tools/lowerc/inputs.h"
+#include "tools/lowerc/traces/source_trace.h"
+#include "tools/lowerc/translation/drawing.h"
+#include "tools/lowerc/translation/promela.h"
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+/// The model made finite for the queries. `refusal` says what it means that one is left out.
+Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline& pipeline, const std::string& refusal,
+             Warnings& warnings) {
+  const Prepared prepared = pipeline.prepare(model, queries);
+  Model made = prepared.made().model;
+  for (const auto& [query, why] : prepared.refused) {
+    warnings.add(code::omittedProperty, why.place,
+                 refusal + ir::inQuotes(model.queries[query].name) + ": " + why.message);
+  }
+  return made;
+}
+
+std::string ispl(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
+  constexpr std::uint64_t quickLook = 20'000;
+  const Model made = finite(model, allQueries(model), pipeline, "ISPL cannot state ", warnings);
+  return backends::emitIspl(made, backends::isExactWhereReached(made, {options.resources, false, quickLook}), warnings);
+}
+
+/// A graph for each monitor that the user has asked about, or else the whole one.
+std::string traceFlowGraphs(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
+  const auto graphFor = [&](const std::vector<Id>& queries) {
+    return backends::emitTraceFlowGraph(finite(model, queries, pipeline, "there is no graph for ", warnings),
+                                        options.emit == "dot" ? backends::GraphStyle::Dot : backends::GraphStyle::Text,
+                                        options.resources);
+  };
+  std::vector<std::string> graphs;
+  for (Id id = 0; id < countOf(model.queries); ++id) {
+    const Place& place = model.queries[id].origin.place;
+    if (model.queries[id].monitor != none &&
+        (!options.properties.empty() || (place && holdsProperties(place.file->name())))) {
+      graphs.push_back(graphFor({id}));
+    }
+  }
+  return graphs.empty() ? graphFor({}) : join(graphs, "\n");
+}
+
+} // namespace
+
+std::string translate(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
+  if (options.emit == "ispl") {
+    return ispl(model, options, pipeline, warnings);
+  }
+  if (options.emit == "promela") {
+    return toPromela(model, options, pipeline, warnings);
+  }
+  if (options.emit == "alloy") {
+    return backends::emitAlloy(model, options.history, warnings);
+  }
+  if (options.emit == "ocl") {
+    return backends::emitOcl(model, warnings);
+  }
+  if (options.emit == "bpa") {
+    return backends::emitBpa(finite(model, allQueries(model), pipeline.keeping(Pipeline::Keeps::Stack),
+                                    "the equations have no witnesses for ", warnings));
+  }
+  if (options.emit == "dot" && hasConfigurations(model)) {
+    return drawConfigurations(model, options, pipeline, warnings);
+  }
+  if (options.emit == "tfg" || options.emit == "dot") {
+    return traceFlowGraphs(model, options, pipeline, warnings);
+  }
+  // These two are for reading, so they show what the front end made unless passes are asked for by name or level.
+  const bool showsPasses = options.passes || options.level == 2;
+  const Model transformed =
+      showsPasses || options.printAfterAll || options.passStatistics ? pipeline.run(model).model : Model();
+  const Model& shown = showsPasses ? transformed : model;
+  return options.emit == "ir" ? print(shown) : backends::emitBsts(shown);
+}
+
+} // namespace lowerc::driver
