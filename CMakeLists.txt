@@ -18,6 +18,7 @@ add_subdirectory(frontends)
 add_subdirectory(passes)
 add_subdirectory(backends)
 add_subdirectory(tools/lowerc)
+include(cmake/Install.cmake)
 
 if(LOWERC_TESTS)
   enable_testing()

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Checks formatting and shell scripts, and runs clang-tidy on all code, or on the folders named, such as `control`.
+# Checks formatting and scripts, and runs clang-tidy on all code, or on the folders named, such as `control`.
 # It needs the build folder that tools/test.sh makes.
 source "$(dirname "$0")/common.sh"
 
-install_packages git jq clang-format-19 clang-tidy-19 shellcheck
+install_packages git jq clang-format-19 clang-tidy-19 shellcheck flake8
 
 files() {
   git ls-files --cached --others --exclude-standard "$@"
@@ -22,6 +22,7 @@ units() {
 
 files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTDIR --source-path=tools
+files '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length=120
 # libstdc++ 12's own stable_sort uses a function that it deprecates.
 units "$@" | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
   --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \
