@@ -6,6 +6,8 @@ function(lowerc_test_code target)
   lowerc_group_by_folder(${target} SOURCES ${ARGN} TOGETHER tests+differential)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${LOWERC_WARNINGS})
+  # To optimise the tests takes longer than to run them.
+  target_compile_options(${target} PRIVATE -Og)
   target_compile_definitions(${target} PRIVATE LOWERC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE lowerc_driver doctest::doctest ${LIBZIP_LIBRARY})
 endfunction()
@@ -34,3 +36,13 @@ lowerc_test_program(lowerc_differential ${comparisons})
 file(GLOB suites CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM suites ${comparisons})
 lowerc_test_program(lowerc_tests ${suites})
+
+# These use the built program from outside. Debian's modules belong to the system's Python.
+find_program(LOWERC_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS system/*_test.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME system_${name} COMMAND ${LOWERC_PYTHON} -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
+  set_tests_properties(system_${name} PROPERTIES ENVIRONMENT LOWERC_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
+endforeach()
