@@ -6,7 +6,7 @@ foreach(grammar Ispl JilCondition Lir Policy Props Scenario Session Usage XPath1
     OUTPUT ${outputs} ${generated}/${grammar}Lexer.h ${generated}/${grammar}Parser.h
     COMMAND ${ANTLR4} -Dlanguage=Cpp -Werror -no-listener -package lowerc::grammars -o ${generated} ${grammar}.g4
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${grammar}.g4
+    DEPENDS ${grammar}.g4 Words.g4
     COMMENT "Generating the ${grammar} parser")
   list(APPEND sources ${outputs})
 endforeach()

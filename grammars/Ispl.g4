@@ -1,6 +1,7 @@
 // MCMAS's input language. docs/ispl.md explains it. Conditions and formulas are checked, and formulas get their
 // precedence, after parsing: the first depends on types, and the second on the logic.
 grammar Ispl;
+import Words;
 
 file
   : ('Semantics' '=' semantics=('MultiAssignment' | 'SingleAssignment' | 'MA' | 'SA') ';')?
@@ -52,7 +53,7 @@ prefix
   : op=('!' | 'AX' | 'EX' | 'AF' | 'EF' | 'AG' | 'EG' | 'A' | 'E' | 'X' | 'F' | 'G')
   | op='<' coalition=IDENTIFIER '>';
 
-IDENTIFIER: [A-Za-z] [A-Za-z0-9_]*;
+IDENTIFIER: ([A-Za-z] | WIDE_LETTER) ([A-Za-z0-9_] | WIDE_LETTER | JOINER)*;
 NUMBER: [0-9]+;
 COMMENT: '--' ~[\r\n]* -> skip;
-SPACE: [ \t\r\n\f\u00A0]+ -> skip;
+SPACE: (BLANK | [\r\n])+ -> skip;

@@ -10,7 +10,7 @@ unary
   | operand (op=('==' | '=' | '!=' | '<' | '<=' | '>' | '>=') operand)?;
 operand: literal=('true' | 'false' | NUMBER | STRING) | own=NAME ('.' members+=NAME ('(' ')')?)*;
 
-NAME: [A-Za-z_$\u00C0-\uFFFD] [A-Za-z0-9_$\u00C0-\uFFFD]*;
+NAME: [A-Za-z_$\u00C0-\u{EFFFF}] [A-Za-z0-9_$\u00B7\u00C0-\u{EFFFF}]*;
 NUMBER: '-'? [0-9]+;
 STRING: '"' ~["\\]* '"';
 SPACE: [ \t\r\n]+ -> skip;

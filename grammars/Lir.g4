@@ -1,5 +1,6 @@
 // The text form of the IR. docs/ir.md explains it.
 grammar Lir;
+import Words;
 
 file: 'lir' version=NUMBER 'model' name halts='halts'? declaration* EOF;
 
@@ -91,10 +92,10 @@ primary
 names: name (',' name)*;
 name: IDENTIFIER | QUOTED | 'uniform';
 
-IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;
+IDENTIFIER: ([A-Za-z_] | WIDE_LETTER) ([A-Za-z0-9_] | WIDE_LETTER | JOINER)*;
 QUOTED: '`' (~[`\\\r\n] | '\\' .)* '`';
 STRING: '"' (~["\\\r\n] | '\\' .)* '"';
 NUMBER: [0-9]+ ('.' [0-9]+)?;
 PLACE: '@' [A-Za-z0-9_.\-]+ ':' [0-9]+ ':' [0-9]+;
 COMMENT: '//' ~[\r\n]* -> channel(HIDDEN);
-SPACE: [ \t\r\n]+ -> skip;
+SPACE: (BLANK | [\r\n])+ -> skip;

@@ -1,5 +1,6 @@
 // The policy automata of LocUsT. docs/properties.md explains them.
 grammar Policy;
+import Words;
 
 file: policy* EOF;
 
@@ -22,7 +23,7 @@ TRANS_KEY: 'trans' COLON;
 IDENTIFIER: PART (PART | [.\-] PART)*;
 STRING: '"' (~["\\\r\n] | '\\' ~[\r\n])* '"';
 COMMENT: '#' ~[\r\n]* -> skip;
-SPACE: [ \t\r\n\f\u00A0\u3000]+ -> skip;
+SPACE: (BLANK | [\r\n])+ -> skip;
 
-fragment COLON: [ \t]* ':';
-fragment PART: [A-Za-z0-9_'\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFEFE\u{10000}-\u{EFFFF}];
+fragment COLON: BLANK* ':';
+fragment PART: [A-Za-z0-9_'] | WIDE_LETTER | JOINER;

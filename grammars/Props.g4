@@ -1,5 +1,6 @@
 // Property files. docs/properties.md explains them.
 grammar Props;
+import Words;
 
 file: ((predicate | group | eventName | property | quantified | fair) ';'?)* EOF;
 
@@ -62,7 +63,7 @@ QUOTED: '`' ~[`\r\n]* '`';
 STRING: '"' ~["\r\n]* '"' | '\'' ~['\r\n]* '\'';
 NUMBER: '-'? [0-9]+ ('.' [0-9]+)?;
 COMMENT: ('#' | '//' | '--') ~[\r\n]* -> skip;
-SPACE: [ \t\r\n\f\u00A0\u3000]+ -> skip;
+SPACE: (BLANK | [\r\n])+ -> skip;
 
-fragment PART: LETTER | [0-9\u00B7];
-fragment LETTER: [A-Za-z_\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFEFE\u{10000}-\u{EFFFF}];
+fragment PART: LETTER | [0-9] | JOINER;
+fragment LETTER: [A-Za-z_] | WIDE_LETTER;

@@ -1,6 +1,7 @@
 // Scenario files. docs/run.md explains them. A statement is a line, and every keyword may also be a name, so that new
 // keywords break no stored file.
 grammar Scenario;
+import Words;
 
 file: statement? (NEWLINE statement?)* EOF;
 
@@ -36,7 +37,7 @@ STRING: '"' (~["\\\r\n] | '\\' ~[\r\n])* '"' | '\'' (~['\\\r\n] | '\\' ~[\r\n])*
 NUMBER: '-'? [0-9]+ ('.' [0-9]+)?;
 NEWLINE: '\r'? '\n' | '\r';
 COMMENT: ('#' | '//') ~[\r\n]* -> skip;
-SPACE: [ \t\f\u00A0\u3000]+ -> skip;
+SPACE: BLANK+ -> skip;
 
-fragment PART: LETTER | [0-9\u00B7];
-fragment LETTER: [A-Za-z_\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFEFE\u{10000}-\u{EFFFF}];
+fragment PART: LETTER | [0-9] | JOINER;
+fragment LETTER: [A-Za-z_] | WIDE_LETTER;

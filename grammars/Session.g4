@@ -1,5 +1,6 @@
 // Session systems. docs/sessions.md explains them.
 grammar Session;
+import Words;
 
 file: ('sess' version=NUMBER)? declaration* EOF;
 
@@ -55,9 +56,9 @@ name
   | 'query' | 'ref' | 'roles' | 'sess' | 'session' | 'spawn' | 'states' | 'var' | 'wall';
 
 NUMBER: [0-9]+;
-IDENTIFIER: LETTER ('-'? (LETTER | [0-9']))*;
+IDENTIFIER: LETTER ('-'? (LETTER | [0-9'] | JOINER))*;
 COMMENT: ('//' | '#') ~[\r\n]* -> skip;
 BLOCK_COMMENT: '/*' .*? '*/' -> skip;
-SPACE: [ \t\r\n\f;\u00A0\u3000]+ -> skip;
+SPACE: (BLANK | [\r\n;])+ -> skip;
 
-fragment LETTER: [A-Za-z_\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFEFE\u{10000}-\u{EFFFF}];
+fragment LETTER: [A-Za-z_] | WIDE_LETTER;

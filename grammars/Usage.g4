@@ -1,5 +1,6 @@
 // The usages of LocUsT. docs/usages.md explains them.
 grammar Usage;
+import Words;
 
 file: choice EOF;
 
@@ -16,6 +17,6 @@ argument: IDENTIFIER | STRING | '0';
 IDENTIFIER: PART (PART | '-' PART)*;
 STRING: '"' (~["\\\r\n] | '\\' ~[\r\n])* '"';
 COMMENT: '#' ~[\r\n]* -> skip;
-SPACE: [ \t\r\n\f\u00A0\u3000]+ -> skip;
+SPACE: (BLANK | [\r\n])+ -> skip;
 
-fragment PART: [A-Za-z0-9_'\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFEFE\u{10000}-\u{EFFFF}];
+fragment PART: [A-Za-z0-9_'] | WIDE_LETTER | JOINER;

@@ -40,5 +40,5 @@ PREFIXED_NAME: NAME ':' NAME;
 NCNAME: NAME;
 SPACE: [ \t\r\n]+ -> skip;
 
-fragment NAME: START (START | [0-9.\-\u00B7])*;
-fragment START: [A-Za-z_\u00C0-\u1FFF\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFFFD\u{10000}-\u{EFFFF}];
+fragment NAME: START (START | [0-9.\-\u00B7\u203F\u2040])*;
+fragment START: [A-Za-z_\u00C0-\u1FFF\u200C\u200D\u2070-\u218F\u2C00-\u2FEF\u3001-\uD7FF\uF900-\uFFFD\u{10000}-\u{EFFFF}];

@@ -1,6 +1,7 @@
 // What every ANTLR reader needs. Only implementation files include this.
 #pragma once
 
+#include "grammars/characters.h"
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
 
@@ -42,6 +43,7 @@ public:
     parser_.addParseListener(this);
     parser_.template getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(
         antlr4::atn::PredictionMode::SLL);
+    refuseTooManyTokens();
   }
 
   explicit Parse(const ir::Source& source)
@@ -55,6 +57,21 @@ public:
   ir::Place place(antlr4::ParserRuleContext* context) const { return place(context->getStart()); }
 
 private:
+  /// The tree takes some hundred bytes for each.
+  void refuseTooManyTokens() {
+    constexpr std::size_t mostTokens = 10'000'000;
+    if (input_.size() <= mostTokens) {
+      return;
+    }
+    for (std::size_t count = 0; lexer_.nextToken()->getType() != antlr4::Token::EOF; ++count) {
+      if (count == mostTokens) {
+        throw ir::Error(ir::code::limit, placeOfCharacter(lexer_.tokenStartCharIndex),
+                        "the text has more than " + std::to_string(mostTokens) + " words and signs");
+      }
+    }
+    lexer_.reset();
+  }
+
   ir::Place placeOfCharacter(std::size_t index) const {
     return locate_(offsets_.empty() ? index : offsets_[std::min(index, offsets_.size() - 1)]);
   }
@@ -67,7 +84,7 @@ private:
       ir::refuseUndecoded(character, placeOfCharacter(start));
       const bool opensText = character == "\"" || character == "'" || character == "`";
       throw ir::Error(ir::code::syntax, placeOfCharacter(start),
-                      opensText ? "this quotation is not closed" : "unexpected character " + ir::inQuotes(character));
+                      opensText ? "this quotation is not closed" : unexpectedCharacter(character));
     }
     const std::string found = token->getType() == antlr4::Token::EOF ? "end of text" : ir::inQuotes(token->getText());
     throw ir::Error(ir::code::syntax, place(token), "unexpected " + found + expectation(token));

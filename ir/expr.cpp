@@ -2,6 +2,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
+#include "ir/pattern_size.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/Hashing.h>
@@ -204,6 +205,9 @@ Expr Expr::quantifier(Op op, std::string variable, Id owner, Expr body) {
 
 Expr Expr::apply(Op op, std::vector<Expr> operands, Id id) {
   const Sort sort = resultSort(op, sortsOf(operands));
+  if (op == Op::Matches && operands[1].isConstant()) {
+    requireModestPattern(operands[1].value().string());
+  }
   if (op == Op::And || op == Op::Or) {
     std::optional<std::vector<Expr>> essential = essentialOperands(op, operands);
     if (!essential) {

@@ -2,6 +2,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
+#include "ir/pattern_size.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -70,6 +71,7 @@ std::string translate(const std::string& text, const std::string& from, const st
 }
 
 bool matches(const std::string& text, const std::string& pattern) {
+  requireModestPattern(pattern);
   return llvm::Regex("^(" + pattern + ")$").match(text);
 }
 

@@ -1,6 +1,7 @@
 // Files as people save them, and files that are wrong.
 #include "ir/source.h"
 #include "tests/support/processes.h"
+#include "tests/support/texts.h"
 
 namespace lowerc::test {
 namespace {
@@ -10,14 +11,6 @@ std::string refusal(const Checked& checked) {
   const std::string last = "diagnostics." + std::to_string(std::stoi(checked["diagnostics"]) - 1) + ".";
   return checked.status() != 2 ? "accepted"
                                : checked[last + "code"] + " " + checked[last + "line"] + ":" + checked[last + "column"];
-}
-
-std::string repeated(const std::string& text, int count) {
-  std::string result;
-  for (int index = 0; index < count; ++index) {
-    result += text;
-  }
-  return result;
 }
 
 std::string shopWsdl() {

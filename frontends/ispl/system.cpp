@@ -14,6 +14,8 @@ System::System(const Parse& parse, Model& model, Warnings& warnings)
 }
 
 void System::declare(Grammar::FileContext* file) {
+  // There is an Environment even if the file has none.
+  model().agents[environment].origin.place = place(file->agents.front());
   for (Grammar::AgentContext* context : file->agents) {
     declareAgent(context);
   }

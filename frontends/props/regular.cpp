@@ -47,14 +47,18 @@ Automaton Regular::automatonFor(const Part& whole, bool isNegated) const {
   std::vector<Position> positions = positions_;
   const int start = ir::append(positions, {{}, false, whole.first});
   const auto next = [positions](const Automaton::State& state, const Letter& letter) {
-    std::set<int> reached;
+    std::vector<bool> follows(positions.size());
     for (const int from : state) {
-      llvm::copy_if(positions[from].followers, std::inserter(reached, reached.end()), [&](int to) {
-        const auto isInLetter = [&](int mention) { return letter.contains(mention); };
-        return llvm::any_of(positions[to].mentions, isInLetter) != positions[to].isComplement;
-      });
+      llvm::for_each(positions[from].followers, [&](int to) { follows[to] = true; });
     }
-    return Automaton::State(reached.begin(), reached.end());
+    Automaton::State reached;
+    const auto isInLetter = [&](int mention) { return letter.contains(mention); };
+    for (int to = 0; to < ir::countOf(positions); ++to) {
+      if (follows[to] && llvm::any_of(positions[to].mentions, isInLetter) != positions[to].isComplement) {
+        reached.push_back(to);
+      }
+    }
+    return reached;
   };
   const auto accepts = [whole, start, isNegated](const Automaton::State& state) {
     const auto isLast = [&](int position) {

@@ -122,9 +122,9 @@ Expr Terms::happened(const WrittenEvent& written) {
     return entry->second;
   }
   if (history_ == none) {
-    history_ = builder_.addSingleton("history", {});
+    history_ = builder_.addSingleton("history", {written.place});
   }
-  const Expr flag = entry->second = builder_.addField(history_, name, Sort::boolean(), {});
+  const Expr flag = entry->second = builder_.addField(history_, name, Sort::boolean(), {written.place});
   for (Rule& rule : model_.rules) {
     Expr happens = Expr::boolean(false);
     for (const Event& event : rule.events) {

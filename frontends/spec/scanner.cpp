@@ -1,5 +1,6 @@
 #include "frontends/spec/scanner.h"
 
+#include "grammars/characters.h"
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -12,33 +13,45 @@ bool isReserved(std::string_view word) {
          word == "true" || word == "in";
 }
 
-bool continuesName(char character) {
-  return llvm::isAlnum(character) || character == '_';
+/// The bytes of the blank that `rest` starts with, if there is one beyond ASCII.
+std::size_t wideBlankIn(std::string_view rest) {
+  for (const std::string_view blank : {"\u00A0", "\u3000", "\uFEFF"}) {
+    if (rest.starts_with(blank)) {
+      return blank.size();
+    }
+  }
+  return 0;
+}
+
+/// Anything else beyond ASCII is taken for a letter.
+std::string_view wordIn(std::string_view rest) {
+  const auto continuesName = [&](std::size_t at) {
+    return llvm::isASCII(rest[at]) ? llvm::isAlnum(rest[at]) || rest[at] == '_'
+                                   : wideBlankIn(rest.substr(at)) == 0 && !rest.substr(at).starts_with("\uFFFD");
+  };
+  std::size_t end = 0;
+  while (end < rest.size() && continuesName(end)) {
+    ++end;
+  }
+  return rest.substr(0, end);
 }
 
 std::string describeCharacter(std::string_view rest) {
-  const auto first = static_cast<unsigned char>(rest.front());
-  if (first < ' ' || first == 0x7F) {
-    return "unexpected control character 0x" + llvm::utohexstr(first);
-  }
-  const std::string message = "unexpected character " + ir::inQuotes(std::string(ir::firstCharacters(rest, 1)));
-  if (first == '<' || first == '>') {
-    return message + "; a constraint is 'x >= n', 'x = n' or 'x in [a, b]'";
-  }
-  return first < 0x80 ? message : message + "; only comments may hold more than ASCII";
+  const bool isComparison = rest.front() == '<' || rest.front() == '>';
+  return grammars::unexpectedCharacter(rest) +
+         (isComparison ? "; a constraint is 'x >= n', 'x = n' or 'x in [a, b]'" : "");
 }
 
 } // namespace
 
 void Scanner::skipBlanksAndComments() {
-  constexpr std::string_view noBreakSpace = "\xC2\xA0";
   while (offset_ < text_.size()) {
     if (llvm::isSpace(text_[offset_])) {
       ++offset_;
     } else if (text_[offset_] == '#') {
       offset_ = std::min(text_.find_first_of("\r\n", offset_), text_.size());
-    } else if (text_.substr(offset_).starts_with(noBreakSpace)) {
-      offset_ += noBreakSpace.size();
+    } else if (const std::size_t blank = wideBlankIn(text_.substr(offset_)); blank > 0) {
+      offset_ += blank;
     } else {
       return;
     }
@@ -60,8 +73,7 @@ Token Scanner::next() {
   if (!llvm::isASCII(rest.front())) {
     ir::refuseUndecoded(rest, file_.placeAt(offset_));
   }
-  if (continuesName(rest.front())) {
-    const std::string_view word(rest.begin(), std::find_if_not(rest.begin(), rest.end(), continuesName));
+  if (const std::string_view word = wordIn(rest); !word.empty()) {
     if (!llvm::isDigit(word.front())) {
       return take(isReserved(word) ? Token::Kind::Keyword : Token::Kind::Name, word.size());
     }

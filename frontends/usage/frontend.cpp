@@ -5,6 +5,7 @@
 
 #include "frontends/usage/syntax.h"
 #include "ir/builder.h"
+#include "ir/diagnostics.h"
 #include "ir/sites.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -21,6 +22,27 @@ namespace {
 
 bool hasFrame(const Term& term) {
   return term.kind == Term::Kind::Mu || term.kind == Term::Kind::Framing;
+}
+
+/// Names flow up to the callers of inner frames, and down to those that call an outer one.
+void passToCallers(const std::vector<Term>& terms, std::vector<std::pair<Id, Id>> calls,
+                   std::map<Id, std::set<Id>>& needed) {
+  constexpr std::size_t mostPassed = 1'000'000;
+  std::size_t passed = 0;
+  for (bool changed = true; std::exchange(changed, false); std::reverse(calls.begin(), calls.end())) {
+    for (const auto& [caller, callee] : calls) {
+      for (const Id name : needed.at(callee)) {
+        const bool isNew = name < caller && needed.at(caller).insert(name).second;
+        changed = changed || isNew;
+        passed += isNew ? 1 : 0;
+      }
+      if (passed > mostPassed) {
+        throw Error(code::limit, terms[caller].place,
+                    "fresh names are passed into recursions and framings more than " + std::to_string(mostPassed) +
+                        " times");
+      }
+    }
+  }
 }
 
 /// For each `mu` and framing, the fresh names from outside that it or its callees use.
@@ -45,14 +67,7 @@ std::map<Id, std::set<Id>> namesNeeded(const std::vector<Term>& terms) {
       needed.try_emplace(around.emplace_back(id));
     }
   }
-  // Names flow up to the callers of inner frames, and down to those that call an outer one.
-  for (bool changed = true; std::exchange(changed, false); std::reverse(calls.begin(), calls.end())) {
-    for (const auto& [caller, callee] : calls) {
-      for (const Id name : needed.at(callee)) {
-        changed = (name < caller && needed.at(caller).insert(name).second) || changed;
-      }
-    }
-  }
+  passToCallers(terms, std::move(calls), needed);
   return needed;
 }
 

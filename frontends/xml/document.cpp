@@ -1,7 +1,9 @@
 #include "frontends/xml/document.h"
 
+#include "frontends/xml/doctype.h"
 #include "ir/limits.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <pugixml.hpp>
@@ -19,9 +21,10 @@ using ir::inQuotes;
 namespace {
 
 /// Leaves all text as it stands in the file, so that pointers into it give places.
-constexpr unsigned verbatim = pugi::parse_cdata | pugi::parse_ws_pcdata | pugi::parse_fragment;
+constexpr unsigned verbatim = pugi::parse_cdata | pugi::parse_doctype | pugi::parse_ws_pcdata | pugi::parse_fragment;
 
-std::string encodingOf(const std::string& bytes) {
+/// A byte-order mark counts for more than the declaration, which editors leave as it is when they convert a file.
+std::string encodingOf(const std::string& name, const std::string& bytes) {
   static const std::map<pugi::xml_encoding, std::string> wide = {{pugi::encoding_utf16_le, "UTF-16LE"},
                                                                  {pugi::encoding_utf16_be, "UTF-16BE"},
                                                                  {pugi::encoding_utf32_le, "UTF-32LE"},
@@ -30,8 +33,21 @@ std::string encodingOf(const std::string& bytes) {
   pugi::xml_document prolog;
   const pugi::xml_encoding found =
       prolog.load_buffer(bytes.data(), std::min(bytes.size(), prologBytes), pugi::parse_declaration).encoding;
-  return wide.contains(found) ? wide.at(found) : prolog.child("xml").attribute("encoding").as_string("UTF-8");
+  if (wide.contains(found) || bytes.starts_with("\uFEFF")) {
+    return wide.contains(found) ? wide.at(found) : "UTF-8";
+  }
+  const llvm::StringRef declared = prolog.child("xml").attribute("encoding").as_string();
+  const auto isDeclared = [&](const char* start) { return declared.startswith_insensitive(start); };
+  if (llvm::any_of(std::array{"UTF-16", "UTF16", "UTF-32", "UCS", "Unicode"}, isDeclared)) {
+    throw Error(ir::code::badEncoding, {ir::wholeFile(name).file, 1, 1},
+                "the file declares the encoding " + inQuotes(declared.str()) +
+                    ", but is not saved in it; declare the one that it has, such as UTF-8");
+  }
+  return declared.empty() ? "UTF-8" : declared.str();
 }
+
+/// Where characters stand, which decides what some of them mean.
+enum class Within { Cdata, Content, Attribute };
 
 class Converter {
 public:
@@ -58,6 +74,8 @@ public:
         root = element(child, nullptr, 1);
       } else if (child.type() == pugi::node_element) {
         fail(offsetOf(child.name()) - 1, "a second root element");
+      } else if (child.type() == pugi::node_doctype) {
+        doctype_ = readDoctype(child.value());
       } else if (const std::size_t start = std::string_view(child.value()).find_first_not_of(" \t\r\n");
                  start != std::string::npos) {
         fail(offsetOf(child.value()) + start, "text outside the root element");
@@ -76,17 +94,7 @@ private:
 
   std::size_t offsetOf(const char* inBuffer) const { return inBuffer - buffer_.data(); }
 
-  std::string referenced(llvm::StringRef name, std::size_t offset) const {
-    static const std::map<llvm::StringRef, std::string> predefined = {
-        {"lt", "<"}, {"gt", ">"}, {"amp", "&"}, {"quot", "\""}, {"apos", "'"}};
-    if (predefined.contains(name)) {
-      return predefined.at(name);
-    }
-    if (!name.consume_front("#")) {
-      throw Error(ir::code::malformedXml, source_->placeAt(offset),
-                  "the entity " + inQuotes(name.str()) +
-                      " is not one of XML's five, and declared entities are not read");
-    }
+  std::string character(llvm::StringRef name, std::size_t offset) const {
     const unsigned radix = name.consume_front("x") ? 16 : 10;
     unsigned codePoint = 0;
     std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
@@ -97,44 +105,110 @@ private:
     return {bytes.data(), end};
   }
 
-  void append(Text& text, llvm::StringRef raw, bool hasReferences) const {
+  /// Counts text that the DOCTYPE puts in.
+  void noteExpansion(std::size_t bytes, std::size_t offset) {
+    constexpr std::size_t mostMegabytes = 10;
+    expanded_ += bytes;
+    if (expanded_ > mostMegabytes << 20U) {
+      throw Error(ir::code::limit, source_->placeAt(offset),
+                  "entities and default attributes expand to more than " + std::to_string(mostMegabytes) + " MB");
+    }
+  }
+
+  void appendEntity(Text& text, llvm::StringRef name, std::size_t offset, Within within) {
+    const auto refuse = [&](const char* code, const std::string& problem) {
+      throw Error(code, source_->placeAt(offset), "the entity " + inQuotes(name.str()) + " " + problem);
+    };
+    const auto declared = doctype_.entities.find(name);
+    if (declared == doctype_.entities.end() || !declared->second) {
+      refuse(ir::code::malformedXml, "has no text in this file, and other files are never loaded for one");
+    }
+    const llvm::StringRef value = declared->second.value_or("");
+    const auto isInValue = [&](const char* markup) { return value.contains_insensitive(markup); };
+    if (llvm::any_of(std::array{"<", "&#60;", "&#x3C;", "&#38;", "&#x26;"}, isInValue)) {
+      refuse(ir::code::unsupported, "holds markup; write it out here");
+    }
+    if (openEntities_ == ir::limits::nesting) {
+      refuse(ir::code::limit, "depends on itself, or on too long a chain of others");
+    }
+    noteExpansion(value.size(), offset);
+    ++openEntities_;
+    append(text, value, within);
+    --openEntities_;
+  }
+
+  /// Returns what follows the reference that `raw` starts with.
+  llvm::StringRef appendReference(Text& text, llvm::StringRef raw, Within within) {
+    static const std::map<llvm::StringRef, char> predefined = {
+        {"lt", '<'}, {"gt", '>'}, {"amp", '&'}, {"quot", '"'}, {"apos", '\''}};
+    const std::size_t offset = offsetOf(raw.begin());
+    const std::size_t end = raw.find_first_of("; \t\r\n&", 1);
+    if (end == llvm::StringRef::npos || raw[end] != ';') {
+      fail(offset, "write &amp; for an ampersand");
+    }
+    if (llvm::StringRef name = raw.slice(1, end); name.consume_front("#")) {
+      text.value += character(name, offset);
+    } else if (predefined.contains(name)) {
+      text.value += predefined.at(name);
+    } else {
+      appendEntity(text, name, offset, within);
+    }
+    return raw.drop_front(end + 1);
+  }
+
+  void append(Text& text, llvm::StringRef raw, Within within) {
+    const char* special = within == Within::Cdata ? "\r" : within == Within::Content ? "\r&" : "\r&\n\t";
     while (!raw.empty()) {
-      const std::size_t offset = offsetOf(raw.begin());
-      text.anchors.emplace_back(text.value.size(), offset);
-      const llvm::StringRef plain =
-          raw.take_until([&](char byte) { return byte == '\r' || (byte == '&' && hasReferences); });
-      raw = raw.drop_front(plain.size());
-      if (!plain.empty()) {
+      text.anchors.emplace_back(text.value.size(), offsetOf(raw.begin()));
+      if (const llvm::StringRef plain = raw.take_front(raw.find_first_of(special)); !plain.empty()) {
         text.value += plain;
-      } else if (raw.consume_front("\r\n") || raw.consume_front("\r")) {
-        text.value += '\n';
+        raw = raw.drop_front(plain.size());
+      } else if (raw.front() == '&') {
+        raw = appendReference(text, raw, within);
       } else {
-        const std::size_t end = raw.find_first_of("; \t\r\n&", 1);
-        if (end == llvm::StringRef::npos || raw[end] != ';') {
-          fail(offset, "write &amp; for an ampersand");
-        }
-        text.value += referenced(raw.slice(1, end), offset);
-        raw = raw.drop_front(end + 1);
+        text.value += within == Within::Attribute ? ' ' : '\n';
+        raw = raw.drop_front(raw.startswith("\r\n") ? 2 : 1);
       }
     }
   }
 
-  void attributes(pugi::xml_node source, Node& node) const {
-    std::set<std::string> seen;
+  void countPart(std::size_t offset) {
+    constexpr std::size_t mostParts = 5'000'000;
+    if (++parts_ > mostParts) {
+      throw Error(ir::code::limit, source_->placeAt(offset),
+                  "the file has more than " + std::to_string(mostParts) + " elements and attributes");
+    }
+  }
+
+  void addAttribute(llvm::StringRef name, llvm::StringRef raw, Node& node) {
+    countPart(offsetOf(name.begin()));
+    if (const std::size_t bracket = raw.find('<'); bracket != llvm::StringRef::npos) {
+      fail(offsetOf(raw.begin()) + bracket, "write &lt; for < in an attribute");
+    }
+    Text value{"", source_, {{0, offsetOf(raw.begin())}}};
+    append(value, raw, Within::Attribute);
+    if (name == "xmlns" || name.startswith("xmlns:")) {
+      node.prefixes.emplace_back(name.split(':').second, trimmed(value.value));
+    } else {
+      node.attributes.push_back(
+          {{"", name.str()}, value.value, source_->placeAt(offsetOf(name.begin())), value.anchors});
+    }
+  }
+
+  void attributes(pugi::xml_node source, Node& node) {
+    std::set<llvm::StringRef> seen;
     for (const pugi::xml_attribute each : source.attributes()) {
       if (!seen.insert(each.name()).second) {
         fail(offsetOf(each.name()), "the attribute " + inQuotes(each.name()) + " is given twice");
       }
-      if (const std::size_t bracket = std::string_view(each.value()).find('<'); bracket != std::string::npos) {
-        fail(offsetOf(each.value()) + bracket, "write &lt; for < in an attribute");
-      }
-      Text value{"", source_, {{0, offsetOf(each.value())}}};
-      append(value, each.value(), true);
-      if (llvm::StringRef name = each.name(); name == "xmlns" || name.consume_front("xmlns:")) {
-        node.prefixes.emplace_back(each.name() == std::string_view("xmlns") ? "" : name, trimmed(value.value));
-      } else {
-        node.attributes.push_back(
-            {{"", name.str()}, value.value, source_->placeAt(offsetOf(each.name())), value.anchors});
+      addAttribute(each.name(), each.value(), node);
+    }
+    if (const auto declared = doctype_.defaults.find(source.name()); declared != doctype_.defaults.end()) {
+      for (const auto& [attribute, value] : declared->second) {
+        noteExpansion(attribute.size() + value.size(), offsetOf(source.name()) - 1);
+        if (seen.insert(attribute).second) {
+          addAttribute(attribute, value, node);
+        }
       }
     }
     for (Attribute& attribute : node.attributes) {
@@ -142,7 +216,8 @@ private:
     }
   }
 
-  std::unique_ptr<Node> element(pugi::xml_node source, const Node* parent, int depth) const {
+  std::unique_ptr<Node> element(pugi::xml_node source, const Node* parent, int depth) {
+    countPart(offsetOf(source.name()) - 1);
     auto node = std::make_unique<Node>();
     node->parent = parent;
     node->place = source_->placeAt(offsetOf(source.name()) - 1);
@@ -157,7 +232,7 @@ private:
       if (child.type() == pugi::node_element) {
         node->children.push_back(element(child, node.get(), depth + 1));
       } else {
-        append(node->text, child.value(), child.type() == pugi::node_pcdata);
+        append(node->text, child.value(), child.type() == pugi::node_pcdata ? Within::Content : Within::Cdata);
       }
     }
     return node;
@@ -165,6 +240,10 @@ private:
 
   ir::Source source_;
   std::string buffer_;
+  Doctype doctype_;
+  int openEntities_ = 0;
+  std::size_t expanded_ = 0;
+  std::size_t parts_ = 0;
 };
 
 } // namespace
@@ -271,7 +350,7 @@ std::string Node::inherited(const std::string& attribute) const {
 }
 
 std::unique_ptr<Node> parseDocument(const std::string& name, const std::string& bytes) {
-  return Converter(ir::decodeSource(name, bytes, encodingOf(bytes))).run();
+  return Converter(ir::decodeSource(name, bytes, encodingOf(name, bytes))).run();
 }
 
 } // namespace lowerc::xml

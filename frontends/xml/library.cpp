@@ -1,5 +1,7 @@
 #include "frontends/xml/library.h"
 
+#include "frontends/xml/locations.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -9,25 +11,6 @@ namespace lowerc::xml {
 
 namespace fs = std::filesystem;
 using ir::inQuotes;
-
-namespace {
-
-/// A location as a relative path: editors write backslashes, and URIs escape spaces.
-std::string pathOfLocation(llvm::StringRef location) {
-  location.consume_front("file://") || location.consume_front("file:") || location.consume_front("oramds:");
-  std::string path;
-  while (!location.empty()) {
-    std::string byte;
-    const bool escaped =
-        location.size() >= 3 && location.front() == '%' && llvm::tryGetFromHex(location.substr(1, 2), byte);
-    path += escaped ? byte.front() : location.front();
-    location = location.drop_front(escaped ? 3 : 1);
-  }
-  std::replace(path.begin(), path.end(), '\\', '/');
-  return path;
-}
-
-} // namespace
 
 bool isSchemaNamespace(const std::string& space) {
   const llvm::StringRef bare = llvm::StringRef(space).rtrim('/');
@@ -70,23 +53,31 @@ const Node* Library::addImport(const Node& importer, const std::string& attribut
     return nullptr;
   }
   const fs::path written = pathOfLocation(location);
-  std::vector<fs::path> candidates = {fs::path(importer.place.file->name()).parent_path() / written};
+  const fs::path beside = fs::path(importer.place.file->name()).parent_path();
+  // The name of a file may have a percent sign of its own.
+  std::vector<fs::path> candidates = {beside / written, beside / location};
   for (const std::string& folder : searchFolders_) {
     candidates.push_back(folder / written.relative_path());
     candidates.push_back(folder / written.filename());
   }
-  for (const fs::path& path : candidates) {
-    if (std::error_code problem; fs::is_regular_file(path.lexically_normal(), problem)) {
-      return load(path.lexically_normal().string(), includedInto);
-    }
+  const std::vector<fs::path> files = filesMeantBy(candidates);
+  if (files.size() == 1) {
+    return load(files.front(), includedInto);
   }
   noteUnfollowed(importer);
   const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
+  const std::string problem =
+      !files.empty() ? " could be " + inQuotes(files[0]) + " or " + inQuotes(files[1]) + ", which differ only in case"
+      : remote       ? " is not fetched"
+                     : " is not there";
   warn(ir::code::missingImport, importer.find(attribute)->place,
-       inQuotes(location) + (remote ? " is not fetched" : " is not there") +
-           "; what it defines is looked for beside the " + (admitsWsdl2_ ? "WSDL file" : "process") +
-           " and its imports, and in the folders given with -I");
+       inQuotes(location) + problem + "; what it defines is looked for beside the " +
+           (admitsWsdl2_ ? "WSDL file" : "process") + " and its imports, and in the folders given with -I");
   return nullptr;
+}
+
+bool Library::isNamedAfterDocument(const fs::path& path) const {
+  return foldedCase(path.stem()) == foldedCase(document_.stem());
 }
 
 void Library::noteUnfollowed(const Node& importer) {

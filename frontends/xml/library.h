@@ -73,7 +73,7 @@ private:
   void warn(const std::string& code, const ir::Place& place, const std::string& message);
   /// Gives the warnings that were held back about the files for which `matters` holds.
   void release(const std::function<bool(const ir::Place&)>& matters);
-  bool isNamedAfterDocument(const std::filesystem::path& path) const { return path.stem() == document_.stem(); }
+  bool isNamedAfterDocument(const std::filesystem::path& path) const;
 
   std::filesystem::path document_;
   std::vector<std::string> searchFolders_;

@@ -2,6 +2,7 @@
 
 #include "ir/limits.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
@@ -38,7 +39,32 @@ Particle anyElements() {
   return {Particle::Kind::Any, 0, unbounded};
 }
 
+std::size_t partsIn(const Particle& particle) {
+  std::size_t parts = 1;
+  llvm::for_each(particle.parts, [&](const Particle& each) { parts += partsIn(each); });
+  return parts;
+}
+
+std::size_t partsIn(const SimpleType& type) {
+  std::size_t parts = 1;
+  llvm::for_each(type.members, [&](const SimpleType& each) { parts += partsIn(each); });
+  return parts;
+}
+
+std::size_t partsIn(const Type& type) {
+  return partsIn(type.content) + type.attributes.size() + (type.text ? partsIn(*type.text) : 0);
+}
+
 } // namespace
+
+void Schemas::countParts(std::size_t parts, const Node& node) {
+  constexpr std::size_t mostParts = 2'000'000;
+  parts_ += parts;
+  if (parts_ > mostParts) {
+    throw ir::Error(ir::code::limit, node.place,
+                    "the schemas expand to more than " + std::to_string(mostParts) + " parts");
+  }
+}
 
 template <class Read>
 void Schemas::enter(const Node& definition, const Read& read) {
@@ -46,6 +72,7 @@ void Schemas::enter(const Node& definition, const Read& read) {
     throw ir::Error(ir::code::invalidDocument, definition.place,
                     "this definition depends on itself, or on too long a chain of others");
   }
+  countParts(1 + definition.children.size(), definition);
   read();
   open_.erase(&definition);
 }
@@ -110,6 +137,7 @@ const Type& Schemas::typeOfDeclaration(const Node* declaration) {
     }
     type.nillable = isTrue((*declaration)["nillable"]);
     type.content.least = type.nillable && !isExact_ ? 0 : 1;
+    countParts(partsIn(type), *declaration);
     types_.emplace(declaration, std::move(type));
   }
   return types_.at(declaration);
@@ -122,6 +150,7 @@ const Type& Schemas::typeOfDefinition(const Node& definition) {
       type.name = {library_.targetNamespaceOf(definition), definition["name"]};
       type.definition = &definition;
       type.isAbstract = isTrue(definition["abstract"]);
+      countParts(partsIn(type), definition);
       types_.emplace(&definition, std::move(type));
     });
   }
@@ -149,6 +178,7 @@ std::vector<SimpleType> Schemas::readMembers(const Node& variety) {
                         : definition != nullptr ? typeOfDefinition(*definition)
                                                 : opaque_;
     members.push_back(named.text.value_or(SimpleType()));
+    countParts(partsIn(members.back()), variety);
   }
   for (const Node* inner : variety.all("simpleType")) {
     members.push_back(typeOfDefinition(*inner).text.value_or(SimpleType()));
@@ -271,11 +301,6 @@ void Schemas::addSubstitutes(const Node& declaration, Particle& choice) {
 }
 
 Particle Schemas::readParticle(const Node& node) {
-  constexpr std::size_t mostParticles = 1'000'000;
-  if (++particles_ > mostParticles) {
-    throw ir::Error(ir::code::limit, node.place,
-                    "the schemas expand to more than " + std::to_string(mostParticles) + " particles");
-  }
   Particle particle{Particle::Kind::Sequence, occurrences(node, "minOccurs"), occurrences(node, "maxOccurs")};
   const std::string& kind = node.name.local;
   if (kind == "element") {

@@ -126,6 +126,8 @@ private:
   Particle readParticle(const Node& node);
   Particle readElement(const Node& node, Particle particle);
   QName nameOf(const Node& declaration, const std::string& formDefault) const;
+  /// Groups and types are written out at each use, so a small schema can grow without measure.
+  void countParts(std::size_t parts, const Node& node);
   /// Runs `read` unless `definition` is being read already, as only a circular one can be.
   template <class Read>
   void enter(const Node& definition, const Read& read);
@@ -136,7 +138,7 @@ private:
   std::map<const Node*, Type> types_;
   std::map<std::string, Type> builtIns_;
   std::set<const Node*> open_;
-  std::size_t particles_ = 0;
+  std::size_t parts_ = 0;
 };
 
 /// Nothing if XML Schema has no such type.

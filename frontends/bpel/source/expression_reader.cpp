@@ -1,5 +1,7 @@
 #include "frontends/bpel/source/expression_reader.h"
 
+#include "frontends/xml/locations.h"
+
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
@@ -230,8 +232,8 @@ private:
     }
     const std::string& sheet = arguments[0].text;
     const std::filesystem::path folder = std::filesystem::path(written.place.file->name()).parent_path();
-    std::error_code problem;
-    if (isLiteral(arguments[0]) && sheet.find(':') == std::string::npos && !exists(folder / sheet, problem)) {
+    if (isLiteral(arguments[0]) && sheet.find(':') == std::string::npos &&
+        xml::filesMeantBy({folder / xml::pathOfLocation(sheet), folder / sheet}).empty()) {
       return special(call::fail, written.place, {inQuotes(sheet) + " is not there", "xsltStylesheetNotFound"});
     }
     XPath result = special(call::transform, written.place);

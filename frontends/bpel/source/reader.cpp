@@ -195,9 +195,11 @@ private:
 
   std::vector<std::unique_ptr<Activity>> activitiesIn(const Node& node, const Activity& parent, Role role) {
     const bool declares = node.name.local == "onEvent" || node.name.local == "forEach";
+    // A second one is an error that has been reported. It is not read, or links would lead to what is not kept.
+    const bool takesMany = node.name.local == "sequence" || node.name.local == "flow";
     std::vector<std::unique_ptr<Activity>> found;
     for (const std::unique_ptr<Node>& child : node.children) {
-      if (isActivity(*child)) {
+      if (isActivity(*child) && (takesMany || found.empty())) {
         found.push_back(activity(*child, &parent, role, declares ? &node : nullptr));
       }
     }

@@ -38,6 +38,7 @@ Evaluator::Evaluator(Histories& histories, const RuleSet& rules, Warnings& warni
 
 Expr Evaluator::lower(const Formula& formula, const Situation& situation) {
   situation_ = situation;
+  evaluations_ = 0;
   order_.restartNames();
   return holds(formula, Polarity::Gains);
 }
@@ -320,6 +321,12 @@ Scalar Evaluator::call(const XPath& path, Polarity polarity) {
 }
 
 Evaluator::Operand Evaluator::evaluate(const XPath& path, Polarity polarity) {
+  constexpr int mostEvaluations = 500'000;
+  if (++evaluations_ > mostEvaluations) {
+    throw Error(code::limit, path.place,
+                "with its quantifiers, predicates and variables written out, the rule has more than " +
+                    std::to_string(mostEvaluations) + " parts");
+  }
   return locatedAt(path.place, [&]() -> Operand {
     switch (path.kind) {
     case XPath::Kind::Literal:

@@ -71,6 +71,8 @@ private:
   Axes axes_;
   Scalars scalars_;
   Situation situation_;
+  /// Of the rule that is being lowered.
+  int evaluations_ = 0;
   std::vector<std::pair<std::string, Member>> bindings_;
   std::vector<Focus> foci_;
   /// The references to global variables that are being expanded.

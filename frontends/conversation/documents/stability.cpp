@@ -1,5 +1,6 @@
 #include "frontends/conversation/documents/stability.h"
 
+#include "frontends/xml/locations.h"
 #include "ir/model.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,14 +23,15 @@ int likeness(const Exchange& exchange, const Document& document) {
     return !name.empty() && (name == type.name || name == document.root.local || name == document.label);
   };
   const std::size_t hash = exchange.schema.find('#');
-  const std::filesystem::path file = exchange.schema.substr(0, hash);
+  const std::filesystem::path file = xml::pathOfLocation(exchange.schema.substr(0, hash));
   if (isAlias(exchange.id)) {
     return exchange.id == type.name ? 4 : 3;
   }
   if (isAlias(hash != std::string::npos ? exchange.schema.substr(hash + 1) : file.stem().string())) {
     return 2;
   }
-  const bool isItsFile = !file.empty() && file.filename() == std::filesystem::path(type.schemaFile).filename();
+  const bool isItsFile = !file.empty() && xml::foldedCase(file.filename()) ==
+                                              xml::foldedCase(std::filesystem::path(type.schemaFile).filename());
   return isItsFile && hash == std::string::npos ? 1 : 0;
 }
 

@@ -73,6 +73,10 @@ public:
 private:
   static void keepShorter(Table& table, const Counts& counts, const Children& children) {
     constexpr std::size_t mostCombinations = 5000;
+    constexpr std::size_t mostChildren = 200'000;
+    if (children.size() > mostChildren) {
+      throw Error(code::limit, {}, "an element must have more than " + std::to_string(mostChildren) + " children");
+    }
     if (const auto [entry, isNew] = table.emplace(counts, children); children.size() < entry->second.size()) {
       entry->second = children;
     }

@@ -1,6 +1,7 @@
 #include "frontends/littlejil/reading/files.h"
 
 #include "frontends/littlejil/reading/module_reader.h"
+#include "frontends/xml/locations.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -44,9 +45,26 @@ public:
     return all;
   }
 
+  /// The entry of this name, or else the one that differs from it only in case, slashes and escapes.
+  std::string entryFor(const std::string& name, const Place& wantedAt) const {
+    if (zip_name_locate(archive_.get(), name.c_str(), 0) >= 0) {
+      return name;
+    }
+    const auto plain = [](const std::string& each) {
+      return xml::foldedCase(xml::pathOfLocation(each).lexically_normal());
+    };
+    std::vector<std::string> alike = names();
+    std::erase_if(alike, [&, wanted = plain(name)](const std::string& each) { return plain(each) != wanted; });
+    if (alike.size() > 1) {
+      throw Error(code::duplicateName, wantedAt,
+                  inQuotes(name) + " could be " + inQuotes(alike[0]) + " or " + inQuotes(alike[1]) + " in the package");
+    }
+    return alike.empty() ? name : alike.front();
+  }
+
   std::unique_ptr<xml::Node> document(const std::string& name, const Place& wantedAt) {
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-        zip_fopen(archive_.get(), name.c_str(), ZIP_FL_NOCASE), zip_fclose);
+    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen(archive_.get(), name.c_str(), 0),
+                                                                  zip_fclose);
     if (file == nullptr) {
       throw Error(code::unreadableFile, wantedAt,
                   "cannot read " + inQuotes(name) + " in the package: " + zip_strerror(archive_.get()));
@@ -79,21 +97,21 @@ void readPackage(const std::string& path, std::string bytes, Program& program, W
   Package package(path, std::move(bytes));
   const std::vector<std::string> names = package.names();
   const auto manifest = std::find_if(names.begin(), names.end(), [](const std::string& name) {
-    return llvm::StringRef("/" + name).endswith_insensitive(std::string("/") + manifestName);
+    return xml::foldedCase(xml::pathOfLocation(name).filename()) == manifestName;
   });
   if (manifest == names.end()) {
     throw Error(code::invalidDocument, wholeFile(path),
                 std::string("the package has no ") + manifestName + ", which names its modules");
   }
   // A package that was zipped again with its folder has everything one level down.
-  const std::string folder = manifest->substr(0, manifest->find_last_of('/') + 1);
+  const std::string folder = manifest->substr(0, manifest->find_last_of("/\\") + 1);
   const std::unique_ptr<xml::Node> root = package.document(*manifest, wholeFile(path));
   if (!program.entryPoint) {
     program.entryPoint = {xml::trimmed(root->require("entry-point").value), root->place};
   }
   for (const xml::Node* module : root->all("import-module")) {
-    readModule(*package.document(folder + xml::trimmed(module->require("name").value), module->place), program,
-               warnings);
+    const std::string entry = package.entryFor(folder + xml::trimmed(module->require("name").value), module->place);
+    readModule(*package.document(entry, module->place), program, warnings);
   }
 }
 
