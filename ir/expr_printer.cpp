@@ -1,9 +1,48 @@
 #include "ir/expr_printer.h"
 
 #include "ir/diagnostics.h"
+#include "ir/listing.h"
 #include "ir/spelling.h"
+#include "ir/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace lowerc::ir {
+namespace {
+
+std::string listedOperand(const std::string& name) {
+  static const llvm::StringSet<> operators = {"+", "-", "*", "/", "and", "or", "not", "mod", "at", "then", "else"};
+  const bool hasOperator = llvm::any_of(llvm::split(name, ' '), [](auto word) { return operators.contains(word); });
+  return hasOperator ? spellString(name, '`') : listedName(name, "<>=");
+}
+
+std::unordered_set<std::string> boundNamesIn(const Model& model) {
+  std::unordered_set<std::string> names;
+  const auto addAll = [&](const std::vector<Parameter>& parameters) {
+    for (const Parameter& parameter : parameters) {
+      names.insert(parameter.name);
+    }
+  };
+  for (const Rule& rule : model.rules) {
+    addAll(rule.parameters);
+    forEachEffect(rule.effects, [&](const Effect& effect) { names.insert(effect.name); });
+  }
+  for (const Monitor& monitor : model.monitors) {
+    addAll(monitor.parameters);
+  }
+  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
+    expr.visit([&](const Expr& node) {
+      if (isQuantifier(node.op())) {
+        names.insert(node.name());
+      }
+    });
+  });
+  return names;
+}
+
+} // namespace
 
 ExprPrinter::ExprPrinter(const Model& model, Names names) : model_(model), names_(names) {
   for (const auto& list : {namesOf(model.objects), namesOf(model.agents), namesOf(model.predicates)}) {
@@ -12,14 +51,27 @@ ExprPrinter::ExprPrinter(const Model& model, Names names) : model_(model), names
 }
 
 std::string ExprPrinter::name(const std::string& text) const {
-  return names_ == Names::Lir ? spellName(text) : oneLine(text);
+  return names_ == Names::Lir ? spellName(text) : names_ == Names::Listed ? listedOperand(text) : oneLine(text);
 }
 
-std::string ExprPrinter::variable(std::string name) const {
-  while (globalNames_.contains(name)) {
+std::string ExprPrinter::primed(std::string name) const {
+  if (localNames_.empty()) {
+    localNames_ = boundNamesIn(model_);
+  }
+  while (globalNames_.contains(name) || !localNames_.insert(name).second) {
     name += "'";
   }
-  return this->name(name);
+  return name;
+}
+
+std::string ExprPrinter::variable(const std::string& name) const {
+  if (!globalNames_.contains(name)) {
+    return this->name(name);
+  }
+  if (!primedNames_.contains(name)) {
+    primedNames_[name] = primed(name);
+  }
+  return this->name(primedNames_.at(name));
 }
 
 std::string ExprPrinter::sort(const Sort& sort) const {
@@ -106,8 +158,9 @@ std::string ExprPrinter::list(const Expr& expr, const std::string& separator, Le
 
 std::string ExprPrinter::field(const Expr& expr) const {
   const std::string object = print(expr[0], Level::Path);
-  return names_ == Names::Lir ? object + "." + name(model_.fields[expr.id()].name)
-                              : name(model_.sourceName(object, expr.id()));
+  const std::string& own = model_.fields[expr.id()].name;
+  const bool standsAlone = names_ != Names::Lir && model_.sourceName(object, expr.id()) == own;
+  return standsAlone ? name(own) : object + "." + name(own);
 }
 
 std::string ExprPrinter::modality(const Expr& expr) const {

@@ -2,6 +2,7 @@
 
 #include "ir/model.h"
 
+#include <map>
 #include <string>
 #include <unordered_set>
 
@@ -13,6 +14,7 @@ public:
   enum class Names {
     Lir,    ///< Text that reads back.
     Source, ///< For people: fields under their source names, and nothing quoted.
+    Listed, ///< The same, but quoted where a name would read as several.
   };
 
   explicit ExprPrinter(const Model& model, Names names = Names::Lir);
@@ -21,13 +23,14 @@ public:
   std::string sort(const Sort& sort) const;
   std::string value(const Value& value) const;
   /// A variable's name, primed where it would hide an object, agent or predicate.
-  std::string variable(std::string name) const;
+  std::string variable(const std::string& name) const;
 
 private:
   enum class Level { Implication, Or, And, Unary, Comparison, Sum, Product, Negation, Path };
 
   static Level levelOf(const Expr& expr);
   std::string name(const std::string& text) const;
+  std::string primed(std::string name) const;
   std::string print(const Expr& expr, Level least) const;
   std::string bare(const Expr& expr) const;
   std::string list(const Expr& expr, const std::string& separator, Level least) const;
@@ -37,6 +40,9 @@ private:
   const Model& model_;
   Names names_;
   std::unordered_set<std::string> globalNames_;
+  /// Once a variable has needed a prime: the names of all variables, and those that have been made.
+  mutable std::unordered_set<std::string> localNames_;
+  mutable std::map<std::string, std::string> primedNames_;
 };
 
 } // namespace lowerc::ir

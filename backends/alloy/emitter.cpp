@@ -2,6 +2,7 @@
 
 #include "backends/alloy/normaliser.h"
 #include "backends/alloy/runs.h"
+#include "ir/listing.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -235,7 +236,7 @@ private:
     }
     text_.blankLine();
     for (const std::string& property : command.properties) {
-      text_.comment("property: " + property);
+      text_.comment("property: " + visibleName(property));
     }
     text_.open((isGoal ? "run " : "check ") + names_.declare(command.name));
     text_.line((command.kind == Command::Kind::AtStart ? "let s = trace/first | " : "let s = trace/last | ") + claim);

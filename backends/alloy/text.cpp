@@ -2,6 +2,8 @@
 
 #include "ir/diagnostics.h"
 
+#include <llvm/Support/JSON.h>
+
 namespace lowerc::backends::alloy {
 
 namespace {
@@ -37,7 +39,7 @@ void Text::line(const std::string& text) {
 }
 
 void Text::comment(const std::string& text) {
-  std::string clean = ir::oneLine(text);
+  std::string clean = ir::oneLine(llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
   // Java's scanners end a line at these too.
   for (const std::string_view lineEnd : {"\u0085", "\u2028", "\u2029"}) {
     for (std::size_t at = clean.find(lineEnd); at != std::string::npos; at = clean.find(lineEnd, at)) {

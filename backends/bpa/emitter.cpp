@@ -5,6 +5,7 @@
 #include "backends/bpa/stores.h"
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
+#include "ir/listing.h"
 #include "ir/sites.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
@@ -79,11 +80,16 @@ private:
     }
     return value.isString()   ? spellString(value.string())
            : value.isNumber() ? value.number().str()
-                              : oneLine(machine_.flat.grounding.label(value));
+                              : listedName(machine_.flat.grounding.label(value));
+  }
+
+  static std::string spelled(const std::string& name) {
+    const bool isSyntax = name == "0" || name == "stop" || (" " + name + " ").find(" . ") != std::string::npos;
+    return isSyntax ? spellString(name, '`') : listedName(name, "@/[]<>=+");
   }
 
   static std::string withArguments(const std::string& name, const std::vector<std::string>& arguments) {
-    return oneLine(name) + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
+    return name + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
   }
 
   std::string nameOf(const Process& process) {
@@ -94,9 +100,9 @@ private:
       throw Error(code::limit, {}, "there are more than " + std::to_string(limits::groundRules) + " equations");
     }
     const Point& point = pushdown_.points()[process.point];
-    std::string name = point.owner == none ? model_.name : model_.classes[point.owner].name;
+    std::string name = spelled(point.owner == none ? model_.name : model_.classes[point.owner].name);
     name += point.location == 0 ? "" : "@" + std::to_string(point.location);
-    name += pushdown_.exits().size() > 1 && process.exit != none ? "/" + pushdown_.exits()[process.exit] : "";
+    name += pushdown_.exits().size() > 1 && process.exit != none ? "/" + spelled(pushdown_.exits()[process.exit]) : "";
     std::vector<std::string> arguments;
     llvm::for_each(process.fields, [&](const auto& field) { arguments.push_back(textOf(field.second)); });
     return "<" + withArguments(name, arguments) + ">";
@@ -177,7 +183,7 @@ private:
         }
       }
       if (substitute(event.condition, values).isTrue()) {
-        actions.push_back(withArguments(event.name, arguments));
+        actions.push_back(withArguments(spelled(event.name), arguments));
       }
     }
     return actions;
@@ -214,7 +220,7 @@ private:
       Summand summand{actions, at(point, after, process.exit)};
       const std::string callee = nameOf(at(move.to, given, exit));
       const bool isFraming = element != none && model_.outline[element].kind == framingKind;
-      summand.factors.push_back(isFraming ? oneLine(model_.outline[element].name) + "[" + callee + "]" : callee);
+      summand.factors.push_back(isFraming ? spelled(model_.outline[element].name) + "[" + callee + "]" : callee);
       add(summand);
     }
   }

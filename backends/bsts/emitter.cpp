@@ -4,6 +4,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/expr_printer.h"
+#include "ir/listing.h"
 #include "ir/walk.h"
 
 #include <map>
@@ -16,7 +17,17 @@ using namespace ir;
 namespace {
 
 std::string braced(const std::vector<std::string>& parts) {
-  return "{" + oneLine(join(parts, ", ")) + "}";
+  return "{" + join(parts, ", ") + "}";
+}
+
+template <class Names>
+std::vector<std::string> listedNames(const Names& names) {
+  std::vector<std::string> listed;
+  listed.reserve(names.size());
+  for (const std::string& name : names) {
+    listed.push_back(listedName(name));
+  }
+  return listed;
 }
 
 std::string orDash(const std::vector<std::string>& parts) {
@@ -25,14 +36,14 @@ std::string orDash(const std::vector<std::string>& parts) {
 
 class Listing {
 public:
-  explicit Listing(const Model& model) : model_(model), print_(model, ExprPrinter::Names::Source) {}
+  explicit Listing(const Model& model) : model_(model), print_(model, ExprPrinter::Names::Listed) {}
 
   std::string run() {
     std::map<Id, std::vector<const Rule*>> rulesOf;
     for (const Rule& rule : model_.rules) {
       rulesOf[rule.moves.empty() ? none : rule.moves.front().object.sort().id].push_back(&rule);
     }
-    text_ = "BSTS " + oneLine(model_.name) + "\n" +
+    text_ = "BSTS " + visibleName(model_.name) + "\n" +
             "A transition is (n, s, vB, vL, vC, p, a, s'): its name, source state, variables, links, condition,\n"
             "port type, action and target state. The actions are r (input), o (output) and i (internal).\n";
     bool first = true;
@@ -55,7 +66,7 @@ private:
     std::vector<std::string> finals;
     for (const Location& location : owner.locations) {
       if (location.final) {
-        finals.push_back(location.name);
+        finals.push_back(listedName(location.name));
       }
     }
     variables_.clear();
@@ -64,11 +75,11 @@ private:
     for (const Rule* rule : rules) {
       transitions += transition(*rule);
     }
-    text_ += (isMain ? "\nMain system " : "\nSubsystem ") + oneLine(owner.name) + "\n";
-    text_ += "  S  = " + braced(namesOf(owner.locations)) + "\n";
+    text_ += (isMain ? "\nMain system " : "\nSubsystem ") + visibleName(owner.name) + "\n";
+    text_ += "  S  = " + braced(listedNames(namesOf(owner.locations))) + "\n";
     text_ += "  A  = " + braced({actions_.begin(), actions_.end()}) + "\n";
     text_ += "  V  = " + braced({variables_.begin(), variables_.end()}) + "\n";
-    text_ += "  s0 = " + oneLine(owner.locations.front().name) + "\n";
+    text_ += "  s0 = " + listedName(owner.locations.front().name) + "\n";
     text_ += "  F  = " + braced(finals) + "\n";
     text_ += "  R  =\n" + transitions;
   }
@@ -100,14 +111,14 @@ private:
   }
 
   std::string stateName(const Move& move, Id location) const {
-    return location == none ? "*" : model_.classes[move.object.sort().id].locations[location].name;
+    return location == none ? "*" : listedName(model_.classes[move.object.sort().id].locations[location].name);
   }
 
   std::vector<std::string> linkChanges(const Rule& rule) const {
     std::vector<std::string> links;
     forEachEffect(rule.effects, [&](const Effect& effect) {
       if (effect.kind == Effect::Kind::Assign && isLink(effect.field)) {
-        links.push_back(model_.fields[effect.field].name + " := " + print_(effect.value));
+        links.push_back(listedName(model_.fields[effect.field].name) + " := " + print_(effect.value));
       }
     });
     return links;
@@ -127,7 +138,7 @@ private:
       used.insert(attribute(rule, actionOf(rule) == "o" ? "inputVariable" : "outputVariable"));
     }
     used.erase("");
-    return {used.begin(), used.end()};
+    return listedNames(used);
   }
 
   std::string transition(const Rule& rule) {
@@ -137,20 +148,19 @@ private:
     actions_.insert(action);
     variables_.insert(variables.begin(), variables.end());
     const Move* own = rule.moves.empty() ? nullptr : &rule.moves.front();
-    const std::vector<std::string> columns = {rule.name,
+    const std::vector<std::string> columns = {listedName(rule.name),
                                               own != nullptr ? stateName(*own, own->from) : "-",
                                               orDash(variables),
                                               orDash(linkChanges(rule)),
                                               rule.guard.isTrue() ? "-" : print_(rule.guard),
-                                              port.empty() ? "-" : port,
+                                              port.empty() ? "-" : listedName(port),
                                               action,
                                               own != nullptr ? stateName(*own, own->to) : "-"};
-    std::string text = "    (" + oneLine(join(columns, ", ")) + ")\n";
+    std::string text = "    (" + join(columns, ", ") + ")\n";
     for (std::size_t index = 1; index < rule.moves.size(); ++index) {
       const Move& move = rule.moves[index];
-      text += "        with " +
-              oneLine(print_(move.object) + ": " + stateName(move, move.from) + " -> " + stateName(move, move.to)) +
-              "\n";
+      text += "        with " + print_(move.object) + ": " + stateName(move, move.from) + " -> " +
+              stateName(move, move.to) + "\n";
     }
     return text;
   }

@@ -4,6 +4,7 @@
 #include "backends/dot/diagram.h"
 #include "backends/flavers/watched_net.h"
 #include "ir/diagnostics.h"
+#include "ir/listing.h"
 #include "ir/sites.h"
 #include "ir/spelling.h"
 
@@ -119,7 +120,11 @@ private:
     }
     return value.isString()   ? spellString(value.string())
            : value.isNumber() ? value.number().str()
-                              : watched_.flat.grounding.label(value);
+                              : listedName(watched_.flat.grounding.label(value));
+  }
+
+  static std::string spelled(const std::string& event) {
+    return event == "initial" || event == "final" ? spellString(event, '`') : listedName(event, "[]?@");
   }
 
   std::vector<std::string> labelOf(const Node& node) const {
@@ -134,10 +139,10 @@ private:
           arguments.push_back(textOf(argument.value()));
         }
       }
-      events.push_back(oneLine(event.name + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")")) +
+      events.push_back(spelled(event.name) + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")") +
                        (event.condition.isTrue() ? "" : "?"));
     }
-    return events.empty() ? std::vector{"[" + oneLine(ruleOf(node).name) + "]"} : events;
+    return events.empty() ? std::vector{"[" + visibleName(ruleOf(node).name) + "]"} : events;
   }
 
   const WatchedNet& watched_;
@@ -167,7 +172,7 @@ std::string emitTraceFlowGraph(const Model& model, GraphStyle style, const Resou
   for (const Query& query : model.queries) {
     if (query.monitor != none) {
       graphs.push_back(
-          write(query.monitor, oneLine(model.name) + ", reduced to the alphabet of " + oneLine(query.name)));
+          write(query.monitor, oneLine(model.name) + ", reduced to the alphabet of " + visibleName(query.name)));
     }
   }
   return graphs.empty() ? write(none, oneLine(model.name)) : join(graphs, "\n");

@@ -6,6 +6,7 @@
 
 #include "backends/ispl/evolution.h"
 #include "backends/ispl/formulas.h"
+#include "ir/listing.h"
 
 #include <numeric>
 #include <set>
@@ -238,7 +239,7 @@ private:
         warnings_.add(code::omittedProperty, query.origin.place,
                       "ISPL cannot state " + inQuotes(query.name) + ": " + obstacle);
       } else {
-        lines.comment(1, "property: " + query.name);
+        lines.comment(1, "property: " + visibleName(query.name));
         lines.statement(1, formulas.query(query));
       }
     }

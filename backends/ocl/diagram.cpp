@@ -15,6 +15,7 @@ namespace {
 constexpr const char* keywords =
     "and body context def derive else endif endpackage false if implies in init inv invalid let not null or package "
     "post pre self static then true xor Bag Boolean Collection Integer OrderedSet Real Sequence Set String Tuple "
+    "OclAny OclInvalid OclVoid UnlimitedNatural "
     // The diagram's own.
     "End position sent Start via";
 
@@ -71,6 +72,7 @@ private:
   }
 
   std::string addAttribute(Id id, const std::string& name, const std::string& type) {
+    sourcesOfAttributes_.emplace(id, name);
     DiagramClass& owner = diagram_.classes[id];
     owner.attributes.push_back({owner.attributeNames.take(identifier(name)), type});
     return owner.attributes.back().name;
@@ -98,7 +100,7 @@ private:
     const Id id = diagram_.classOf[owner];
     for (Id part = message + 1; isMessage(message) && part < countOf(model_.outline); ++part) {
       const Element& element = model_.outline[part];
-      if (element.parent != message || diagram_.classes[id].attributeNames.isTaken(identifier(element.name))) {
+      if (element.parent != message || sourcesOfAttributes_.contains({id, element.name})) {
         continue;
       }
       const auto isIt = [&](Id field) { return model_.fields[field].origin.element == part; };
@@ -190,6 +192,8 @@ private:
   /// Rules, by their first location or `none`.
   std::map<Id, std::vector<Id>> leaving_;
   std::map<std::string, Id> eventClasses_;
+  /// By class, the names that have become attributes, before they were cleaned.
+  std::set<std::pair<Id, std::string>> sourcesOfAttributes_;
   std::map<std::tuple<Id, std::string, std::string>, std::string> parameterAttributes_;
 };
 

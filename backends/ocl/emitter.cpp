@@ -73,7 +73,7 @@ public:
       }
       const bool isGeneral = ways.size() == class_.rules.size();
       const std::string body = isGeneral ? each.body : "(" + join(ways, " or ") + ") implies (" + each.body + ")";
-      lines += "  " + wrapped("inv " + names.take(each.name) + ": " + body) + "\n";
+      lines += "  " + wrapped("inv " + names.take(identifier(each.name)) + ": " + body) + "\n";
     }
     return lines.empty() ? ""
                          : "note right of " + class_.name + "\n  context " + class_.name + "\n" + lines + "end note\n";
@@ -106,9 +106,9 @@ private:
       readsState = readsState || node.is(Op::Field) || node.is(Op::Predicate) || isQuantifier(node.op());
     });
     if (!constraint.empty()) {
-      return identifier(constraint);
+      return constraint;
     }
-    return readsState || attributes.empty() ? "guard" : identifier(*attributes.begin() + " facets");
+    return readsState || attributes.empty() ? "guard" : *attributes.begin() + " facets";
   }
 
   void addRule(Id id) {
@@ -118,7 +118,7 @@ private:
     for (const Parameter& parameter : rule.parameters) {
       guard = inRange(parameter.expr(), parameter.sort) && guard;
       if (parameter.sort.is(Sort::Kind::Ref)) {
-        add(identifier(parameter.name + " is earlier"), ocl(parameter.expr()) + ".position < self.position", id);
+        add(parameter.name + " is earlier", ocl(parameter.expr()) + ".position < self.position", id);
       }
     }
     std::vector<std::pair<std::string, Expr>> named;
@@ -168,8 +168,7 @@ private:
     if (!isMessage) {
       const std::string part = diagram_.typeOf(Sort::ref(made.owner));
       equations.insert(equations.begin(), "sent.position = self.position");
-      add(identifier("brings " + part), part + ".allInstances()->exists(sent | " + join(equations, " and ") + ")",
-          rule);
+      add("brings " + part, part + ".allInstances()->exists(sent | " + join(equations, " and ") + ")", rule);
     } else if (!equations.empty()) {
       add("values", join(equations, " and "), rule);
     }

@@ -193,9 +193,10 @@ std::string Expressions::quantifier(const Expr& expr) {
   if (expr[0].isTrue() && !expr.is(Op::Forall)) {
     return history + (expr.is(Op::Count) ? "->size()" : "->notEmpty()");
   }
-  // OCL lets no variable hide another.
+  // OCL lets no variable hide another, and one that hid a class would take its place.
   std::string name = identifier(expr.name());
-  while (llvm::any_of(quantified_, [&](const auto& entry) { return entry.second == name; })) {
+  while (diagram_.typeNames.isTaken(name) ||
+         llvm::any_of(quantified_, [&](const auto& entry) { return entry.second == name; })) {
     name += "1";
   }
   quantified_.emplace_back(expr.name(), name);

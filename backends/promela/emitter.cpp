@@ -7,6 +7,7 @@
 #include "backends/promela/start.h"
 #include "backends/promela/steps.h"
 #include "ir/expr_printer.h"
+#include "ir/listing.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -128,7 +129,7 @@ private:
   }
 
   void omit(const Query& query, const std::string& why) {
-    guide("property: " + query.name);
+    guide("property: " + visibleName(query.name));
     guide("  left out: " + why);
     warnings_.add(code::omittedProperty, query.origin.place,
                   "Promela cannot state " + inQuotes(query.name) + ": " + why);
@@ -148,7 +149,7 @@ private:
       if (claimCount_ + claims.size() > mostClaims) {
         throw Error(code::limit, {}, "a file has room for " + std::to_string(mostClaims) + " claims; use --property");
       }
-      guide("property: " + query.name);
+      guide("property: " + visibleName(query.name));
       llvm::for_each(claims, [&](const Claim& claim) { add(claim, wordsFor(claim.reading), heading); });
     } catch (const Error& obstacle) {
       omit(query, obstacle.what());
