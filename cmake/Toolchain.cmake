@@ -26,3 +26,11 @@ if(LOWERC_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+if(LOWERC_FUZZ)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+  # AddressSanitizer finds most of what the checks of pointers would, and they double the time of the build.
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+                      -fno-sanitize=alignment,function,null,object-size,pointer-overflow,vptr)
+  add_link_options(-fsanitize=address,undefined)
+endif()

@@ -3,7 +3,7 @@ find_package(doctest REQUIRED)
 function(lowerc_test_code target)
   # doctest's own implementation must come before any other use of its header.
   list(FILTER ARGN EXCLUDE REGEX "/main\\.cpp$")
-  lowerc_group_by_folder(${target} SOURCES ${ARGN} TOGETHER tests+differential)
+  lowerc_group_by_folder(${target} SOURCES ${ARGN} TOGETHER tests+differential support+fuzz)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${LOWERC_WARNINGS})
   # To optimise the tests takes longer than to run them.
@@ -25,12 +25,13 @@ function(lowerc_test_program target)
   endforeach()
 endfunction()
 
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp fuzz/pieces.cpp fuzz/readers.cpp)
 add_library(lowerc_test_support OBJECT ${support})
 lowerc_test_code(lowerc_test_support ${support})
 
 # The tests that compare back ends are a program of their own, which is quick to build for a long hunt.
-file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp differential_test.cpp promela_test.cpp support_table_test.cpp)
+file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp differential_test.cpp names_test.cpp promela_test.cpp
+     support_table_test.cpp)
 lowerc_test_program(lowerc_differential ${comparisons})
 
 file(GLOB suites CONFIGURE_DEPENDS *.cpp)
@@ -46,3 +47,5 @@ foreach(script ${scripts})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
   set_tests_properties(system_${name} PROPERTIES ENVIRONMENT LOWERC_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
 endforeach()
+
+add_subdirectory(fuzz)

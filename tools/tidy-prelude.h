@@ -1,5 +1,5 @@
-// For clang-tidy alone. LLVM 14's JSON.h uses a vector of a type that is not complete yet, which Clang refuses as long
-// as the vector's members are constexpr. So <vector> is read without that, after the headers that it builds on.
+// For clang-tidy and the fuzzer. LLVM 14's JSON.h uses a vector of a type that is not complete yet, which Clang refuses
+// as long as the vector's members are constexpr. So <vector> is read without that, after the headers that it builds on.
 #pragma once
 #pragma clang system_header
 
