@@ -137,12 +137,16 @@ Source decodeSource(const std::string& name, std::string bytes, const std::strin
   iconv(converter, &in, &inLeft, &out, &outLeft);
   iconv_close(converter);
   text.resize(text.size() - outLeft);
+  // iconv lets through numbers beyond the last character of Unicode.
+  std::size_t valid = text.size();
+  const bool isWhole = llvm::json::isUTF8(text, &valid) && inLeft == 0;
+  text.resize(valid);
   if (text.starts_with("\xEF\xBB\xBF")) {
     text.erase(0, 3);
   }
   text.shrink_to_fit();
   Source source = std::make_shared<SourceFile>(name, std::move(text));
-  if (inLeft != 0) {
+  if (!isWhole) {
     throw Error(code::badEncoding, source->placeAt(source->text().size()),
                 "the file is not valid " + encoding + " from here on; save it as UTF-8");
   }

@@ -45,5 +45,9 @@ TEST_CASE("links in an activity that has no room are not followed") {
   CHECK(fuzzed("bpel", process) == "invalid-document");
 }
 
+TEST_CASE("a number beyond Unicode is no character") {
+  CHECK(fuzzed("lir", "lir 1 model m\xF6\x90\x9D\x95") == "bad-encoding");
+}
+
 } // namespace
 } // namespace lowerc::test
