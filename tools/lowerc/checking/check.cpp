@@ -434,6 +434,7 @@ void check(Model model, const Options& options, const Pipeline& pipeline, Warnin
   if (!options.messages.empty()) {
     addWitnesses(model, options, pipeline, report.results);
   }
+  report.isOptimised = pipeline.optimises(model) && !options.passes;
   report.notes = model.notes;
   probeAssumptions(model, options, pipeline, warnings, report);
 }

@@ -52,6 +52,7 @@ public:
   Pipeline keeping(Keeps keeps) const;
   Keeps keeps() const { return keeps_; }
   passes::Bounds bounds() const;
+  bool optimises(const ir::Model& model) const;
 
   passes::Transformed run(const ir::Model& model) const;
   Prepared prepare(const ir::Model& model, const std::vector<ir::Id>& queries) const;
@@ -59,7 +60,6 @@ public:
   passes::Transformed optimiseAgain(const ir::Model& selected, const ir::Model& variant) const;
 
 private:
-  bool optimises(const ir::Model& model) const;
   /// Past the time limit, a check leaves out the optional passes and soon gives up on the others.
   passes::Transformed runEach(const ir::Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const;
   std::vector<passes::Pass> passesFor(const ir::Model& model) const;

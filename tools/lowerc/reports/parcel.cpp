@@ -27,7 +27,8 @@ public:
   LOWERC_MEMBERS(Parcel, report, log, filesRead, isFatal)
 
 private:
-  LOWERC_MEMBERS(Report, results, diagnostics, notes, statistics, passes, output, models, matches, subjects, marks)
+  LOWERC_MEMBERS(Report, results, diagnostics, notes, statistics, passes, output, models, matches, subjects, marks,
+                 isOptimised)
   LOWERC_MEMBERS(Result, property, verdict, engine, whyEngine, dataflow, reason, trace, lookalikes, witness, strategies,
                  unreached, findings, suspects, mayHaveMore, model, witnesses, conflict, method, proof, place, advice,
                  mark)

@@ -127,6 +127,8 @@ struct Report {
   std::map<std::string, Subject> subjects;
   /// Empty, or one for each diagnostic.
   std::vector<Mark> diagnosticMarks;
+  /// Whether the states that `statistics` counts are only those that optimisation has left.
+  bool isOptimised = false;
 
   bool hasErrors() const {
     const auto isError = [](const ir::Diagnostic& each) { return each.severity == ir::Severity::Error; };

@@ -302,8 +302,8 @@ std::string formatResults(const Report& report, const Palette& palette) {
   }
   lines += formatNotes(report);
   if (report.statistics) {
-    lines +=
-        (report.statistics->complete ? "Explored all " : "Explored ") + report.statistics->exactStates() + " states.\n";
+    lines += (report.statistics->complete ? "Explored all " : "Explored ") + report.statistics->exactStates() +
+             (report.isOptimised ? " states that -O2 has left.\n" : " states.\n");
     const std::vector<std::string> shares = sharesOf(*report.statistics);
     lines += shares.empty() ? "" : "The ranks stored " + ir::join(shares, " + ") + " states.\n";
   }
