@@ -58,11 +58,8 @@ public:
                     "the parameter " + inQuotes(parameter.name) + " of " + inQuotes(monitor.name) +
                         " cannot be guessed");
       }
-      const Expr& field = arguments_.emplace_back(builder.addField(object, parameter.name, parameter.sort, origin));
+      arguments_.push_back(builder.addField(object, parameter.name, parameter.sort, origin));
       model.fields.back().arbitrary = true;
-      if (parameter.sort.is(Sort::Kind::Ref)) {
-        model.initially = model.initially && !equal(field, Expr::object(none, none));
-      }
     }
     if (llvm::any_of(monitor.edges, [](const Monitor::Edge& edge) { return edge.event.empty(); })) {
       isDue_ = builder.addField(object, "has yet to look", Sort::boolean(), origin);

@@ -149,8 +149,7 @@ Machine::Machine(Terms& terms) : terms_(terms), model_(terms.model()) {
         throw Error(code::unsupported, monitor.origin.place,
                     "smt cannot follow the parameter " + inQuotes(parameter.name));
       }
-      const z3::expr value = scope.values.emplace(parameter.name, terms.fresh(parameter.sort)).first->second;
-      terms.add(isObject ? value != none : terms.truth(true));
+      scope.values.emplace(parameter.name, terms.fresh(parameter.sort));
     }
   }
 }

@@ -94,6 +94,8 @@ Id Census::idOf(const Instance& state) {
         value == model().fields[field].initial ? "" : ", " + model().fields[field].name + " = " + print.value(value);
   }
   counters_.push_back(builder_.addField(holder_, name, Sort::integer(), {owner.origin.place}));
+  // No rule assigns it yet, but it is no constant.
+  assigned_.insert(counters_.back().id());
   return append(states_, state);
 }
 

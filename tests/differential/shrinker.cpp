@@ -8,6 +8,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <chrono>
+
 namespace lowerc::test {
 
 using namespace ir;
@@ -145,7 +147,8 @@ private:
   }
 
   bool adopt(const std::string& candidate) {
-    if (!tried_.insert(candidate).second) {
+    // The interpreter can take seconds over each candidate, and a hunt has to go on.
+    if (std::chrono::steady_clock::now() > deadline_ || !tried_.insert(candidate).second) {
       return false;
     }
     try {
@@ -193,6 +196,7 @@ private:
   const std::function<bool(const std::string&)>& fails_;
   Model model_;
   std::string text_;
+  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   std::set<std::string> tried_;
 };
 
