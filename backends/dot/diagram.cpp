@@ -3,14 +3,22 @@
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/JSON.h>
 
 namespace lowerc::backends {
 
 using namespace ir;
 
 std::string dotString(const std::string& text) {
+  // Graphviz reads at most 16,384 bytes at a stretch, but joins strings.
+  constexpr std::size_t longestPiece = 8000;
   std::string quoted = "\"";
-  for (const char character : text) {
+  std::size_t pieceStart = 0;
+  for (const char character : llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text)) {
+    if (quoted.size() - pieceStart > longestPiece && characterCount({&character, 1}) == 1) {
+      quoted += R"(" + ")";
+      pieceStart = quoted.size();
+    }
     quoted += character == '\n'                       ? "\\n"
               : character == '"' || character == '\\' ? std::string{'\\', character}
               : character == '&'                      ? "&amp;"

@@ -197,7 +197,7 @@ private:
     return first == truths.end() ? std::nullopt : std::optional(depths_[first - truths.begin()]);
   }
 
-  /// For a reference: the objects that have been seen so far, and null.
+  /// For a reference: the objects that have been seen so far, and null or, where objects come and go, one never made.
   std::set<Value> valuesOf(const Sort& sort) const {
     std::set<Value> values;
     const auto fits = [&](const Value& value) { return value.fits(sort); };
@@ -211,6 +211,17 @@ private:
       for (const auto& [id, object] : state.objects) {
         values.emplace(ObjectRef{object.owner == sort.id ? id : none});
       }
+    }
+    bool comesAndGoes = false;
+    for (const Rule& rule : model_.rules) {
+      forEachEffect(rule.effects, [&](const Effect& effect) {
+        const bool deletes = effect.kind == Effect::Kind::Delete && effect.object.sort() == sort;
+        comesAndGoes = comesAndGoes || deletes || (effect.creates() && effect.owner == sort.id);
+      });
+    }
+    if (comesAndGoes) {
+      values.erase(ObjectRef{});
+      values.emplace(ObjectRef{std::numeric_limits<Id>::max()});
     }
     return values;
   }

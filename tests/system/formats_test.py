@@ -1,6 +1,8 @@
 """SARIF, and the JSON against its schema by a validator that is not ours."""
 
 import json
+import os
+import subprocess
 
 import jsonschema
 from program import LOAN, PROJECT, ProgramTest
@@ -23,6 +25,21 @@ class FormatsTest(ProgramTest):
             jsonschema.validate(report, schema)
         with self.assertRaises(jsonschema.ValidationError):
             jsonschema.validate({**report, "results": [{"property": "p", "verdict": "fine", "engine": ""}]}, schema)
+
+    def test_a_file_name_need_not_be_utf8(self):
+        name = os.fsdecode(b"l\xe9ase.spec")
+        (self.folder / "examples/nets/lease.spec").rename(self.folder / name)
+        [result] = json.loads(self.lowerc("check", name, "--format=json").stdout)["results"]
+        self.assertIn("l\ufffdase", result["trace"][0]["path"])
+        [result] = self.sarif("check", name)["results"]
+        self.assertEqual(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "l%E9ase.spec")
+        self.assertIn("<svg", self.lowerc("check", name, "--format=html").stdout)
+
+    def test_graphviz_takes_a_name_of_any_length(self):
+        model = f"lir 1 model m object o {{ location a location b }} rule r {{ o: a -> b emit `{'é' * 9000}` }}"
+        graph = self.lowerc("--emit=dot", self.write("long.lir", model)).stdout
+        read = subprocess.run(["dot", "-Tcanon"], input=graph, capture_output=True, text=True)
+        self.assertEqual((read.returncode, read.stdout.count("é")), (0, 9000))
 
     def test_a_trace_is_a_code_flow(self):
         arguments = ["check", *LOAN, "--property=big_loans_refused"]

@@ -14,7 +14,7 @@ public:
 
   void write(const Report& report) {
     json_.object([&] {
-      json_.attribute("schema", schemaVersion);
+      attribute("schema", schemaVersion);
       list("results", report.results, [&](const Result& each) { result(each); });
       list("diagnostics", report.diagnostics, [&](const Diagnostic& each) {
         diagnostic(each);
@@ -26,11 +26,11 @@ public:
       }
       json_.attributeObject("stats", [&] {
         if (report.statistics) {
-          json_.attribute("states", report.statistics->exactStates());
+          attribute("states", report.statistics->exactStates());
           if (const std::optional<std::uint64_t>& transitions = report.statistics->transitions) {
-            json_.attribute("transitions", std::to_string(*transitions));
+            attribute("transitions", std::to_string(*transitions));
           }
-          json_.attribute("complete", report.statistics->complete);
+          attribute("complete", report.statistics->complete);
           if (!report.statistics->statesPerRank.empty()) {
             strings("states_per_rank", sharesOf(*report.statistics));
           }
@@ -40,12 +40,17 @@ public:
         }
       });
       if (report.output) {
-        json_.attribute("output", asUtf8(*report.output));
+        attribute("output", *report.output);
       }
     });
   }
 
 private:
+  /// A file's name can get into any text, as the name of its model.
+  void attribute(const std::string& key, const std::string& text) { json_.attribute(asUtf8(key), asUtf8(text)); }
+  void attribute(const std::string& key, const char* text) { json_.attribute(key, text); }
+  void attribute(const std::string& key, std::integral auto value) { json_.attribute(key, value); }
+
   template <class Item, class Write>
   void list(const char* key, const std::vector<Item>& items, const Write& write) {
     json_.attributeArray(key, [&] {
@@ -56,12 +61,12 @@ private:
   }
 
   void pass(const PassStatistics& each) {
-    json_.attribute("name", each.name);
-    json_.attribute("runs", each.runs);
-    json_.attribute("microseconds", static_cast<std::int64_t>(each.seconds * 1e6));
+    attribute("name", each.name);
+    attribute("runs", each.runs);
+    attribute("microseconds", static_cast<std::int64_t>(each.seconds * 1e6));
     json_.attributeObject("removed", [&] {
       for (const auto& [what, count] : each.removed) {
-        json_.attribute(what, count);
+        attribute(what, count);
       }
     });
   }
@@ -73,23 +78,23 @@ private:
 
   void place(const Place& where) {
     if (where) {
-      json_.attribute("file", asUtf8(where.file->name()));
+      attribute("file", where.file->name());
     }
     if (where.line > 0) {
-      json_.attribute("line", where.line);
-      json_.attribute("column", where.column);
+      attribute("line", where.line);
+      attribute("column", where.column);
     }
   }
 
   void mark(const Mark& each) {
     if (!each.fingerprint.empty()) {
-      json_.attribute("fingerprint", each.fingerprint);
+      attribute("fingerprint", each.fingerprint);
     }
     if (const std::optional<Acceptance>& acceptance = each.acceptance) {
       json_.attributeObject("accepted", [&] {
-        json_.attribute("by", wordFor(acceptance->by));
+        attribute("by", wordFor(acceptance->by));
         if (!acceptance->reason.empty()) {
-          json_.attribute("reason", acceptance->reason);
+          attribute("reason", acceptance->reason);
         }
       });
     }
@@ -104,7 +109,7 @@ private:
     } else if (const auto* truth = std::get_if<bool>(&shown.value)) {
       json_.value(*truth);
     } else if (const auto* string = std::get_if<std::string>(&shown.value)) {
-      json_.value(*string);
+      json_.value(asUtf8(*string));
     } else {
       json_.value(nullptr);
     }
@@ -113,7 +118,7 @@ private:
   void values(const char* key, const NamedValues& named) {
     json_.attributeObject(key, [&] {
       for (const auto& [name, each] : named) {
-        json_.attributeBegin(name);
+        json_.attributeBegin(asUtf8(name));
         value(each);
         json_.attributeEnd();
       }
@@ -121,22 +126,22 @@ private:
   }
 
   void step(const SourceStep& each) {
-    json_.attribute("event", each.event);
+    attribute("event", each.event);
     json_.attributeArray("args", [&] {
       for (const Shown& argument : each.arguments) {
         value(argument);
       }
     });
-    json_.attribute("agent", each.agent);
+    attribute("agent", each.agent);
     place(each.place);
-    json_.attribute("path", each.path);
+    attribute("path", each.path);
     values("choices", each.choices);
     if (!each.actions.empty()) {
       values("actions", each.actions);
     }
     values("changes", each.changes);
     if (!each.message.empty()) {
-      json_.attribute("message", each.message);
+      attribute("message", each.message);
     }
   }
 
@@ -144,21 +149,21 @@ private:
     if (!all.empty()) {
       list(key, all, [&](const Standing& each) {
         place(each.place);
-        json_.attribute("path", each.path);
+        attribute("path", each.path);
       });
     }
   }
 
   void resident(const Resident& each) {
-    json_.attribute("name", each.name);
-    json_.attribute("class", each.kind);
+    attribute("name", each.name);
+    attribute("class", each.kind);
     if (!each.state.empty()) {
-      json_.attribute("state", each.state);
+      attribute("state", each.state);
     }
     values("values", each.values);
     json_.attributeObject("references", [&] {
       for (const auto& [name, target] : each.references) {
-        json_.attribute(name, target);
+        attribute(name, target);
       }
     });
   }
@@ -169,18 +174,18 @@ private:
     }
     list("trace", run.steps, [&](const SourceStep& each) { step(each); });
     if (run.loopStart) {
-      json_.attribute("loop_start", static_cast<std::int64_t>(*run.loopStart));
+      attribute("loop_start", static_cast<std::int64_t>(*run.loopStart));
     }
     if (run.gap) {
       json_.attributeObject("omitted", [&] {
-        json_.attribute("after", static_cast<std::int64_t>(run.gap->from));
-        json_.attribute("steps", std::to_string(run.gap->count));
+        attribute("after", static_cast<std::int64_t>(run.gap->from));
+        attribute("steps", std::to_string(run.gap->count));
       });
     }
     if (!run.monitorPath.empty()) {
       list("monitor_path", run.monitorPath, [&](const SourceTrace::Visit& each) {
-        json_.attribute("state", each.state);
-        json_.attribute("step", static_cast<std::int64_t>(each.step));
+        attribute("state", each.state);
+        attribute("step", static_cast<std::int64_t>(each.step));
       });
     }
     if (!run.configuration.empty()) {
@@ -191,13 +196,13 @@ private:
   }
 
   void incident(const Incident& each) {
-    json_.attribute("message", each.inWords());
+    attribute("message", each.inWords());
     if (!each.event.empty()) {
-      json_.attribute("event", each.event);
+      attribute("event", each.event);
       strings("args", each.arguments);
     }
     place(each.place);
-    json_.attribute("path", each.path);
+    attribute("path", each.path);
   }
 
   void sites(const Result& each) {
@@ -210,25 +215,25 @@ private:
         }
         trace(finding.trace);
       });
-      json_.attribute("may_have_more", each.mayHaveMore);
+      attribute("may_have_more", each.mayHaveMore);
     }
     if (!each.suspects.empty()) {
       list("suspects", each.suspects, [&](const Result::Suspect& suspect) {
         incident(suspect.offence);
-        json_.attribute("reason", asUtf8(suspect.reason));
+        attribute("reason", suspect.reason);
       });
     }
   }
 
   void strategy(const backends::Strategy& each) {
-    json_.attribute("formula", each.formula);
-    json_.attribute("is_whole", each.isWhole);
+    attribute("formula", each.formula);
+    attribute("is_whole", each.isWhole);
     list("rows", each.rows, [&](const backends::Strategy::Row& row) {
-      json_.attribute("agent", row.agent);
-      json_.attribute("move", row.move);
+      attribute("agent", row.agent);
+      attribute("move", row.move);
       json_.attributeObject("when", [&] {
         for (const auto& [name, value] : row.when) {
-          json_.attribute(name, value);
+          attribute(name, value);
         }
       });
     });
@@ -236,37 +241,37 @@ private:
 
   void result(const Result& each) {
     if (!each.model.empty()) {
-      json_.attribute("model", asUtf8(each.model));
+      attribute("model", each.model);
     }
-    json_.attribute("property", each.property);
-    json_.attribute("verdict", wordFor(each.verdict));
-    json_.attribute("engine", each.engine);
+    attribute("property", each.property);
+    attribute("verdict", wordFor(each.verdict));
+    attribute("engine", each.engine);
     mark(each.mark);
     if (const std::optional<Result::Conflict>& conflict = each.conflict) {
       json_.attributeObject("conflict", [&] {
-        json_.attribute("goal", conflict->goal);
+        attribute("goal", conflict->goal);
         places("rules", conflict->constraints);
-        json_.attribute("is_smallest", conflict->isSmallest);
+        attribute("is_smallest", conflict->isSmallest);
       });
     }
     if (!each.method.empty()) {
-      json_.attribute("method", each.method);
+      attribute("method", each.method);
     }
     if (!each.whyEngine.empty()) {
-      json_.attribute("why_engine", each.whyEngine);
+      attribute("why_engine", each.whyEngine);
     }
     if (each.dataflow) {
       json_.attributeObject("graph", [&] {
-        json_.attribute("nodes", static_cast<std::int64_t>(each.dataflow->nodes));
-        json_.attribute("edges", static_cast<std::int64_t>(each.dataflow->edges));
+        attribute("nodes", static_cast<std::int64_t>(each.dataflow->nodes));
+        attribute("edges", static_cast<std::int64_t>(each.dataflow->edges));
       });
       strings("constraints", each.dataflow->constraints);
     }
     if (!each.reason.empty()) {
-      json_.attribute("reason", asUtf8(each.reason));
+      attribute("reason", each.reason);
     }
     if (!each.advice.empty()) {
-      json_.attribute("advice", each.advice);
+      attribute("advice", each.advice);
     }
     if (each.trace) {
       trace(*each.trace);
@@ -286,19 +291,19 @@ private:
     }
     if (!each.unreached.empty()) {
       list("unreached", each.unreached, [&](const Result::Unreached& goal) {
-        json_.attribute("goal", goal.what);
+        attribute("goal", goal.what);
         place(goal.place);
-        json_.attribute("path", goal.path);
+        attribute("path", goal.path);
         mark(goal.mark);
       });
     }
   }
 
   void diagnostic(const Diagnostic& each) {
-    json_.attribute("severity", wordFor(each.severity));
-    json_.attribute("code", each.code);
+    attribute("severity", wordFor(each.severity));
+    attribute("code", each.code);
     place(each.place);
-    json_.attribute("message", asUtf8(each.message));
+    attribute("message", each.message);
   }
 
   llvm::json::OStream json_;

@@ -52,7 +52,7 @@ JsonObject sarifLocation(const Place& place, const std::string& path) {
     location["physicalLocation"] = std::move(physical);
   }
   if (!path.empty()) {
-    location["logicalLocations"] = JsonArray{JsonObject{{"fullyQualifiedName", path}}};
+    location["logicalLocations"] = JsonArray{JsonObject{{"fullyQualifiedName", asUtf8(path)}}};
   }
   return location;
 }
@@ -88,7 +88,7 @@ JsonArray relatedLocationsOf(const Alert& alert) {
 JsonObject sarifResult(const Alert& alert, Id rule, bool hasBaseline) {
   const bool hasAdvice = alert.result != nullptr && !alert.result->advice.empty();
   JsonObject result{
-      {"ruleId", alert.name},
+      {"ruleId", asUtf8(alert.name)},
       {"ruleIndex", rule},
       {"level", alert.level == "violated" || alert.level == "error" ? "error"
                 : alert.level == "bounded"                          ? "note"
@@ -135,7 +135,7 @@ JsonObject sarifRule(const std::string& name, bool isProperty) {
   const std::string description = builtIn.contains(name) ? builtIn.at(name)
                                   : isProperty           ? "The property " + inQuotes(name) + " holds."
                                                          : "The static check " + name + ".";
-  return JsonObject{{"id", name}, {"shortDescription", sarifMessage(description)}};
+  return JsonObject{{"id", asUtf8(name)}, {"shortDescription", sarifMessage(description)}};
 }
 
 } // namespace
