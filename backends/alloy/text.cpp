@@ -1,5 +1,6 @@
 #include "backends/alloy/text.h"
 
+#include "backends/page_lines.h"
 #include "ir/diagnostics.h"
 
 #include <llvm/Support/JSON.h>
@@ -8,34 +9,14 @@ namespace lowerc::backends::alloy {
 
 namespace {
 
-constexpr std::size_t pageWidth = 116;
-
-/// The space at which to break a text that is longer than `room`: between clauses if that leaves a fair line.
-std::size_t spaceToBreakAt(std::string_view text, std::size_t room) {
-  for (const std::string_view joint : {" implies ", " or ", " and ", " + ", " exactly ", " "}) {
-    if (const std::size_t found = text.substr(0, room + joint.size()).rfind(joint);
-        found != std::string_view::npos && found > room / 3) {
-      return found;
-    }
-  }
-  return text.find(' ', room);
+std::size_t breakPoint(std::string_view text, std::size_t room) {
+  return spaceBefore({" implies ", " or ", " and ", " + ", " exactly ", " "}, text, room);
 }
 
 } // namespace
 
 void Text::line(const std::string& text) {
-  std::string margin = margin_;
-  std::string_view rest = text;
-  while (margin.size() + rest.size() > pageWidth) {
-    const std::size_t cut = spaceToBreakAt(rest, pageWidth - margin.size());
-    if (cut == std::string_view::npos) {
-      break;
-    }
-    text_ += margin + std::string(rest.substr(0, cut)) + "\n";
-    rest.remove_prefix(cut + 1);
-    margin = margin_ + "    ";
-  }
-  text_ += margin + std::string(rest) + "\n";
+  text_ += fittedToPage(depth_, text, breakPoint, "\n") + "\n";
 }
 
 void Text::comment(const std::string& text) {
@@ -46,16 +27,16 @@ void Text::comment(const std::string& text) {
       clean.replace(at, lineEnd.size(), " ");
     }
   }
-  text_ += margin_ + "-- " + clean + "\n";
+  text_ += indentation(depth_) + "-- " + clean + "\n";
 }
 
 void Text::open(const std::string& head) {
   line(head + " {");
-  margin_ += "  ";
+  ++depth_;
 }
 
 void Text::close(const std::string& tail) {
-  margin_.resize(margin_.size() - 2);
+  --depth_;
   line("}" + tail);
 }
 

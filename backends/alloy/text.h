@@ -22,7 +22,7 @@ public:
 
 private:
   std::string text_;
-  std::string margin_;
+  int depth_ = 0;
 };
 
 /// The sets' union, which may be of none.

@@ -1,5 +1,6 @@
 #include "backends/promela/text.h"
 
+#include "backends/page_lines.h"
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -7,7 +8,6 @@
 namespace lowerc::backends::promela {
 namespace {
 
-constexpr std::size_t pageWidth = 116;
 /// SPIN takes 2,047.
 constexpr std::size_t mostStatementsInStep = 1000;
 
@@ -28,32 +28,16 @@ std::size_t breakPoint(std::string_view text, std::size_t room) {
 
 } // namespace
 
-void Text::wrap(int depth, const std::string& text, const std::string& continuation) {
-  const std::string indent(2 * static_cast<std::size_t>(depth), ' ');
-  std::string margin = indent;
-  std::string_view rest = text;
-  while (margin.size() + rest.size() > pageWidth) {
-    const std::size_t cut = breakPoint(rest, pageWidth - margin.size());
-    if (cut == std::string_view::npos) {
-      break;
-    }
-    text_ += margin + std::string(rest.substr(0, cut)) + continuation + "\n";
-    rest.remove_prefix(cut + 1);
-    margin = indent + "    ";
-  }
-  text_ += margin + std::string(rest) + "\n";
-}
-
 void Text::line(int depth, const std::string& text) {
-  wrap(depth, text, "");
+  text_ += fittedToPage(depth, text, breakPoint, "\n") + "\n";
 }
 
 void Text::macro(const std::string& name, const std::string& body) {
-  wrap(0, "#define " + name + " (" + body + ")", " \\");
+  text_ += fittedToPage(0, "#define " + name + " (" + body + ")", breakPoint, " \\\n") + "\n";
 }
 
 void Text::comment(int depth, const std::string& text) {
-  text_ += std::string(2 * static_cast<std::size_t>(depth), ' ') + "/* " + harmless(text) + " */\n";
+  text_ += indentation(depth) + "/* " + harmless(text) + " */\n";
 }
 
 void Text::indivisibly(int depth, const std::string& lead, const std::vector<std::string>& statements,

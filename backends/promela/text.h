@@ -19,8 +19,6 @@ public:
   const std::string& str() const { return text_; }
 
 private:
-  void wrap(int depth, const std::string& text, const std::string& continuation);
-
   std::string text_;
 };
 
