@@ -1,6 +1,7 @@
 #include "ir/operators.h"
 
 #include "ir/diagnostics.h"
+#include "ir/doubles.h"
 #include "ir/strings.h"
 
 #include <algorithm>
@@ -44,6 +45,12 @@ constexpr Spellings spellings = {"",
                                  "normalize_space",
                                  "translate",
                                  "matches",
+                                 "sorts_before",
+                                 "to_double",
+                                 "double_add",
+                                 "double_multiply",
+                                 "double_divide",
+                                 "double_mod",
                                  "floor",
                                  "to_string",
                                  "to_number",
@@ -213,7 +220,20 @@ Sort resultSort(Op op, const std::vector<Sort>& operands) {
   case Op::Contains:
   case Op::StartsWith:
   case Op::Matches:
+  case Op::SortsBefore:
     return check.onStrings(2, Sort::boolean());
+  case Op::ToDouble:
+    check.require(operands.size() == 1, "one number");
+    return check.numeric();
+  case Op::DoubleAdd:
+  case Op::DoubleMultiply:
+  case Op::DoubleModulo:
+    check.require(operands.size() == 2, "two numbers");
+    return check.numeric();
+  case Op::DoubleDivide:
+    check.require(operands.size() == 2, "two numbers");
+    check.numeric();
+    return Sort::decimal();
   case Op::Floor:
   case Op::ToString:
     check.require(operands.size() == 1 && operands[0].isNumeric(), "one number");
@@ -288,14 +308,23 @@ Value applyFunction(Op op, const std::vector<Value>& operands) {
     return translate(first.string(), operands[1].string(), last.string());
   case Op::Matches:
     return Value(matches(first.string(), last.string()));
+  case Op::SortsBefore:
+    // UTF-8 orders its bytes as Unicode does the characters.
+    return Value(first.string() < last.string());
+  case Op::ToDouble:
+  case Op::DoubleAdd:
+  case Op::DoubleMultiply:
+  case Op::DoubleDivide:
+  case Op::DoubleModulo:
+    return computeInDoubles(op, first.number(), last.number());
   case Op::Floor:
     return first.number().floor();
   case Op::ToString:
     return first.number().str();
   case Op::ToNumber:
-    return Number::parse(first.string()).value_or(Number());
+    return readNumeral(first.string()).value_or(Number());
   case Op::IsNumber:
-    return Value(Number::parse(first.string()).has_value());
+    return Value(isNumeral(first.string()));
   case Op::IsInteger:
     return Value(isCanonicalInteger(first.string()));
   default:

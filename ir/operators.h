@@ -43,6 +43,12 @@ enum class Op {
   NormalizeSpace,
   Translate,
   Matches,
+  SortsBefore,
+  ToDouble,
+  DoubleAdd,
+  DoubleMultiply,
+  DoubleDivide,
+  DoubleModulo,
   Floor,
   ToString,
   ToNumber,
@@ -95,6 +101,10 @@ inline bool isEquality(Op op) {
 /// Written `name(arguments)`.
 inline bool isNamedFunction(Op op) {
   return op >= Op::Concat && op <= Op::IsInteger;
+}
+/// Computed in the doubles of IEEE 754, as ir/doubles.h says.
+inline bool isInDoubles(Op op) {
+  return op >= Op::ToDouble && op <= Op::DoubleModulo;
 }
 inline bool isQuantifier(Op op) {
   return op >= Op::Exists && op <= Op::Count;

@@ -1,6 +1,6 @@
 // Schemas: what the model allows, what is written out, and what a recording may hold.
 #include "frontends/conversation/frontend.h"
-#include "frontends/conversation/schema/patterns.h"
+#include "frontends/xml/xsd/patterns.h"
 #include "ir/strings.h"
 #include "tests/support/conversations.h"
 
@@ -50,8 +50,7 @@ std::size_t validMessagesOf(const std::string& schema, const std::vector<std::st
 }
 
 bool matchesSurely(const std::string& pattern, const std::string& text) {
-  return ir::matches(text,
-                     conversation::toPosix(conversation::parsePattern(pattern, {}), &conversation::Pattern::sure));
+  return ir::matches(text, xml::toPosix(xml::parsePattern(pattern, {}), &xml::Pattern::sure));
 }
 
 } // namespace
@@ -76,8 +75,8 @@ TEST_CASE("patterns keep their meaning as POSIX expressions over bytes") {
     CHECK(matchesSurely(pattern, good));
     CHECK_FALSE(matchesSurely(pattern, bad));
   }
-  CHECK_THROWS_AS(conversation::parsePattern("[a", {}), ir::Error);
-  CHECK_THROWS_AS(conversation::parsePattern("a{2,1}", {}), ir::Error);
+  CHECK_THROWS_AS(xml::parsePattern("[a", {}), ir::Error);
+  CHECK_THROWS_AS(xml::parsePattern("a{2,1}", {}), ir::Error);
 }
 
 TEST_CASE("what no rule mentions is filled in validly") {

@@ -1,4 +1,4 @@
-#include "backends/smt/spellings.h"
+#include "ir/regular/spellings.h"
 #include "ir/strings.h"
 #include "tests/support/expander.h"
 #include "tests/support/program.h"
@@ -55,7 +55,7 @@ TEST_CASE("the automata of patterns agree with the matcher") {
                             {"a", "[ab]", "b", ".", "[^a]", "\\.", "({R}|{R})", "{R}{R}", "({R})*", "({R})+", "({R})?",
                              "({R}){2}", "({R}){1,2}", "({R}){2,}"}},
                            {"T", {"", "a", "b", ".", "{T}{T}", "a{T}", "{T}b"}}};
-  backends::smt::Spellings spellings;
+  ir::Spellings spellings;
   for (int seed = 0; seed < randomRounds(200); ++seed) {
     Expander expander(grammar, seed);
     const std::string pattern = expander.expand("{R}{R}");

@@ -12,7 +12,7 @@ folders=("${@:3}")
 case $reader in
 bpel) seeds='*.bpel' words=(frontends/bpel/source frontends/bpel/data grammars/XPath1.g4) ;;
 imports | wsdl) seeds='*.wsdl' words=(frontends/xml frontends/conversation/documents/service.cpp) ;;
-xsd) seeds='*.xsd' words=(frontends/xml frontends/conversation/schema) ;;
+xsd) seeds='*.xsd' words=(frontends/xml frontends/xml/xsd) ;;
 wscl) seeds='*.wscl' words=(frontends/conversation/documents/protocol.cpp) ;;
 clix) seeds='*.clix' words=(frontends/conversation/documents/clix.cpp frontends/conversation/automaton grammars/XPath1.g4) ;;
 message) seeds='[0-9]*.xml' words=(frontends/conversation/messages) ;;

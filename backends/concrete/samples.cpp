@@ -2,8 +2,8 @@
 // a parameter takes the constants of its family, their neighbours, and a few small values.
 #include "backends/concrete/samples.h"
 
-#include "backends/concrete/patterns.h"
 #include "ir/parameters.h"
+#include "ir/regular/patterns.h"
 #include "ir/state.h"
 #include "ir/walk.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/smt/spellings.h"
+#include "ir/regular/spellings.h"
 #include "ir/state.h"
 
 namespace lowerc::backends::smt {
@@ -8,7 +8,7 @@ namespace lowerc::backends::smt {
 /// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
 class Progress {
 public:
-  Progress(const ir::Model& model, Spellings& spellings, std::size_t longestRun);
+  Progress(const ir::Model& model, ir::Spellings& spellings, std::size_t longestRun);
 
   /// Those that are right in every state.
   const std::vector<ir::Expr>& always() const { return always_; }
@@ -23,7 +23,7 @@ private:
   bool add(const ir::Expr& condition, bool isAlwaysRight);
 
   const ir::Model& model_;
-  Spellings& spellings_;
+  ir::Spellings& spellings_;
   /// The most objects that a short run can make.
   std::size_t mostObjects_ = 0;
   std::vector<ir::Expr> always_;

@@ -39,7 +39,7 @@ struct Undecided : std::exception {};
 class Terms {
 public:
   /// Without `spellings`, strings are sequences.
-  Terms(z3::context& context, const ir::Model& model, Spellings* spellings, const Resources& resources);
+  Terms(z3::context& context, const ir::Model& model, ir::Spellings* spellings, const Resources& resources);
 
   z3::context& context() { return context_; }
   const ir::Model& model() const { return model_; }

@@ -1,7 +1,7 @@
 // Two ways to put strings to Z3.
 #pragma once
 
-#include "backends/smt/spellings.h"
+#include "ir/regular/spellings.h"
 
 #include <z3++.h>
 
@@ -31,7 +31,7 @@ public:
 
 /// Strings are symbols that can only be equal or not, and tests are unknown predicates, which automata are asked about
 /// afterwards. That is fast, and exact if nothing else is done with strings.
-std::unique_ptr<Texts> symbolicTexts(z3::context& context, Spellings& spellings);
+std::unique_ptr<Texts> symbolicTexts(z3::context& context, ir::Spellings& spellings);
 /// Z3's theory of sequences, with a byte for a character. It is for finding runs, never for a proof.
 std::unique_ptr<Texts> sequenceTexts(z3::context& context);
 

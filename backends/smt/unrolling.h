@@ -12,7 +12,7 @@ namespace lowerc::backends::smt {
 class Unrolling {
 public:
   /// Without `spellings`, strings are sequences.
-  Unrolling(z3::context& context, const ir::Model& model, Spellings* spellings, Progress& progress,
+  Unrolling(z3::context& context, const ir::Model& model, ir::Spellings* spellings, Progress& progress,
             const Resources& resources);
 
   std::size_t length() const { return steps_.size(); }
@@ -28,10 +28,10 @@ private:
   ir::Trace traceOf(std::size_t length, ir::Id monitor);
   /// Nothing if the run's last state only seemed stuck, which is then known better.
   std::optional<bool> confirms(const ir::Trace& trace, const Target& target);
-  std::optional<bool> isStuck(const ir::State& state, Spellings* spellings);
+  std::optional<bool> isStuck(const ir::State& state, ir::Spellings* spellings);
 
   const ir::Model& model_;
-  Spellings* spellings_;
+  ir::Spellings* spellings_;
   Progress& progress_;
   const Resources& resources_;
   Terms terms_;

@@ -96,7 +96,7 @@ struct Conversation::Loaded {
 
   xml::Library library;
   xml::Schemas schemas{library, xml::Schemas::Reading::Exact};
-  Contents contents{schemas};
+  xml::Contents contents{schemas};
   Service service;
   Protocol protocol;
   RuleSet rules;

@@ -1,7 +1,7 @@
 #include "frontends/bpel/data/alarms.h"
 
 #include "frontends/bpel/data/expressions.h"
-#include "frontends/conversation/schema/lexical.h"
+#include "frontends/xml/xsd/lexical.h"
 #include "ir/durations.h"
 #include "ir/strings.h"
 
@@ -36,7 +36,7 @@ std::optional<Number> momentOfDeadline(std::string text) {
   if (text.size() >= lengthOfDate && text.find('T') == std::string::npos) {
     text.insert(lengthOfDate, "T00:00:00");
   }
-  const std::optional<Value> moment = conversation::parseValue(conversation::Domain::DateTime, text);
+  const std::optional<Value> moment = xml::parseValue(xml::Domain::DateTime, text);
   return moment ? std::optional(moment->number()) : std::nullopt;
 }
 

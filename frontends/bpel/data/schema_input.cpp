@@ -1,6 +1,6 @@
 #include "frontends/bpel/data/schema_input.h"
 
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <algorithm>
 
@@ -192,8 +192,8 @@ std::optional<bool> allowsEmptyText(const xml::SimpleType& type) try {
   if (type.unchecked.empty()) {
     return true;
   }
-  const std::vector<conversation::Facet> doubts = conversation::doubtsAbout(type, "");
-  const auto forbids = [](const conversation::Facet& facet) { return facet.possible.isFalse(); };
+  const std::vector<xml::Facet> doubts = xml::doubtsAbout(type, "");
+  const auto forbids = [](const xml::Facet& facet) { return facet.possible.isFalse(); };
   if (std::any_of(doubts.begin(), doubts.end(), forbids)) {
     return false;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontends/bpel/data/pieces.h"
+#include "frontends/xml/trees/texts.h"
 
 #include <llvm/ADT/SparseBitVector.h>
 
@@ -104,11 +105,9 @@ private:
   std::string doubt_;
 };
 
-/// Text in any of its sorts as a string.
-ir::Expr asString(const ir::Expr& text);
-ir::Expr isEmptyText(const ir::Expr& text);
-ir::Expr sameText(const ir::Expr& left, const ir::Expr& right);
-/// Written text in the least sort that gives the same spelling back.
-ir::Expr textConstant(const std::string& text);
+using xml::asString;
+using xml::isEmptyText;
+using xml::sameText;
+using xml::textConstant;
 
 } // namespace lowerc::bpel

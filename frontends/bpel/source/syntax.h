@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontends/xml/wsdl.h"
-#include "frontends/xml/xpath.h"
+#include "frontends/xml/xpath/syntax.h"
 
 #include <deque>
 #include <map>

@@ -19,7 +19,7 @@ Axes::Search& Axes::searchOf(const XPathStep& step, const Place& place) {
 
 bool Axes::passes(const xml::QName& name, const XPathStep& step) {
   Search& search = searchOf(step, {});
-  const bool isOfKind = step.test == "node" || isAttribute(name) == (step.axis == "attribute");
+  const bool isOfKind = step.test == "node" || xml::isAttribute(name) == (step.axis == "attribute");
   const bool isNamed = name.local == search.name && (step.name.space.empty() || step.name.space == name.space);
   if (!search.hasFound) {
     search.seen.insert(name.local == search.name ? name.str() : name.local);
@@ -50,7 +50,7 @@ bool Axes::selects(const Particle& leaf, const XPathStep& step) {
     searchOf(step, {}).hasMetWildcard = true;
     return false;
   }
-  return passes(leaf.name, step) && isAttribute(leaf.name) == (step.axis == "attribute");
+  return passes(leaf.name, step) && xml::isAttribute(leaf.name) == (step.axis == "attribute");
 }
 
 NodeSet Axes::messages(const XPathStep& step) {
@@ -80,7 +80,8 @@ NodeSet Axes::children(const Member& from, const XPathStep& step,
 }
 
 NodeSet Axes::siblings(const Member& from, const XPathStep& step) {
-  if (from.part == nullptr || from.isText || (from.part->family != nullptr && isAttribute(from.part->family->name))) {
+  if (from.part == nullptr || from.isText ||
+      (from.part->family != nullptr && xml::isAttribute(from.part->family->name))) {
     return {};
   }
   NodeSet found = from.part->family == nullptr ? messages(step)
@@ -113,7 +114,7 @@ NodeSet Axes::text(const Member& from) {
     return {};
   }
   const Expr value = histories_.read(from.holder, histories_.valueOf(*from.part), *from.part->history);
-  const bool mayBeEmpty = domainOf(from.part->textType()) == Domain::Text;
+  const bool mayBeEmpty = xml::domainOf(from.part->textType()) == xml::Domain::Text;
   const Expr hasText = mayBeEmpty ? Scalars(histories_.model()).truth({value}) : Expr();
   return {{from.holder, from.part, histories_.hasContent(from.holder, *from.part) && hasText, false, true}};
 }
@@ -141,7 +142,8 @@ NodeSet Axes::follow(const Member& from, const XPathStep& step, const Place& pla
   }
   NodeSet found = children(from, step, [&](const Particle& leaf) { return selects(leaf, step); });
   if (step.test == "*" && (step.axis == "attribute" ? from.part->type->anyAttribute : search.hasMetWildcard)) {
-    throw Error(code::unsupported, place, "* could select what only a wildcard of the schema allows; name the parts");
+    throw Error(code::unsupported, place,
+                "* could select what only a wildcard of the schema xml::allows; name the parts");
   }
   return found;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontends/conversation/automaton/nodes.h"
-#include "frontends/xml/xpath.h"
+#include "frontends/xml/xpath/syntax.h"
 
 namespace lowerc::conversation {
 

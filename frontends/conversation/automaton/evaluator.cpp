@@ -117,8 +117,8 @@ Scalar Evaluator::valueOf(const Member& node) {
                       ", whose type is open; it is taken for a string");
   }
   const Expr value = histories_.read(node.holder, histories_.valueOf(part), *part.history);
-  return {value, domainOf(part.textType()), part.content != nullptr ? histories_.hasContent(node.holder, part) : Expr(),
-          true};
+  return {value, xml::domainOf(part.textType()),
+          part.content != nullptr ? histories_.hasContent(node.holder, part) : Expr(), true};
 }
 
 Scalar Evaluator::scalar(const Operand& operand) {
@@ -138,7 +138,7 @@ Scalar Evaluator::scalar(const Operand& operand) {
   const bool areAlike = llvm::all_of(values, [&](const Scalar& each) {
     return each.domain == values.front().domain && each.value.sort() == values.front().value.sort();
   });
-  Scalar first{Expr::string(""), Domain::Text, Expr::boolean(false), true};
+  Scalar first{Expr::string(""), xml::Domain::Text, Expr::boolean(false), true};
   for (std::size_t index = set.size(); index-- > 0;) {
     const Scalar own = areAlike ? values[index] : Scalar{scalars_.text(values[index])};
     first = {index + 1 == set.size() ? own.value : ifThenElse(set[index].condition, own.value, first.value), own.domain,
@@ -186,12 +186,12 @@ Expr Evaluator::compare(Op op, const XPath& left, const XPath& right, Polarity p
     const auto* set = std::get_if<NodeSet>(&own);
     const auto* beside = std::get_if<Scalar>(&other);
     const auto isBoolean = [](const Member& each) {
-      return each.part != nullptr && domainOf(each.part->textType()) == Domain::Truth;
+      return each.part != nullptr && xml::domainOf(each.part->textType()) == xml::Domain::Truth;
     };
     std::vector<std::pair<Member, Scalar>> values;
     if (set == nullptr) {
       values.emplace_back(Member(), std::get<Scalar>(own));
-    } else if (beside != nullptr && beside->domain == Domain::Truth && llvm::none_of(*set, isBoolean)) {
+    } else if (beside != nullptr && beside->domain == xml::Domain::Truth && llvm::none_of(*set, isBoolean)) {
       values.emplace_back(Member(), Scalar::truth(isNonEmpty(*set)));
     } else {
       llvm::for_each(*set, [&](const Member& each) { values.emplace_back(each, valueOf(each)); });

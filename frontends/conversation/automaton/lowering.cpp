@@ -19,7 +19,7 @@ public:
       : protocol_(protocol), rules_(rules), options_(options), graph_(protocol), automaton_(automaton),
         model_(automaton.model), builder_(automaton.builder), guards_(graph_.edges.size()) {}
 
-  void run(Contents& contents, const Recorded& recorded, Warnings& warnings) {
+  void run(xml::Contents& contents, const Recorded& recorded, Warnings& warnings) {
     model_.name = protocol_.name;
     addConversation();
     automaton_.histories =
@@ -272,10 +272,10 @@ private:
     std::set<std::string> notes;
     for (const History& history : histories().all()) {
       forEachSlot(history.message, [&](const Part& part) {
-        const Domain domain = part.value != nullptr ? domainOf(part.textType()) : Domain::Text;
-        if (domain == Domain::Float) {
+        const xml::Domain domain = part.value != nullptr ? xml::domainOf(part.textType()) : xml::Domain::Text;
+        if (domain == xml::Domain::Float) {
           notes.insert("A float or double is taken for an exact number, never INF or NaN.");
-        } else if (isMoment(domain)) {
+        } else if (xml::isMoment(domain)) {
           notes.insert("Dates lie in the years 1 to 9999, and times without a zone are in UTC.");
         }
       });
@@ -310,7 +310,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Automaton> lowerProtocol(const Protocol& protocol, const RuleSet& rules, Contents& contents,
+std::unique_ptr<Automaton> lowerProtocol(const Protocol& protocol, const RuleSet& rules, xml::Contents& contents,
                                          const Options& options, const Recorded& recorded, Warnings& warnings) {
   auto automaton = std::make_unique<Automaton>();
   ProtocolLowering(protocol, rules, options, *automaton).run(contents, recorded, warnings);

@@ -31,7 +31,7 @@ struct Automaton {
 };
 
 /// For a recording, the schemas are left to its reader, and there are no bounds. Throws a located `ir::Error`.
-std::unique_ptr<Automaton> lowerProtocol(const Protocol& protocol, const RuleSet& rules, Contents& contents,
+std::unique_ptr<Automaton> lowerProtocol(const Protocol& protocol, const RuleSet& rules, xml::Contents& contents,
                                          const Options& options, const Recorded& recorded, ir::Warnings& warnings);
 
 } // namespace lowerc::conversation

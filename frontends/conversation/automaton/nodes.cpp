@@ -160,12 +160,12 @@ bool NodeOrder::precedesWithin(const Part& left, const Part& right) {
   const xml::Particle& content = histories_.contents().ofAnyVariant(*(*one)->parent()->type);
   const xml::QName& oneName = (*one)->family->name;
   const xml::QName& otherName = (*other)->family->name;
-  if (!alwaysPrecedes(content, oneName, otherName) && !alwaysPrecedes(content, otherName, oneName)) {
+  if (!xml::alwaysPrecedes(content, oneName, otherName) && !xml::alwaysPrecedes(content, otherName, oneName)) {
     throw Error(code::unsupported, {},
                 "this depends on the order of " + inQuotes(oneName.local) + " and " + inQuotes(otherName.local) +
                     ", which the schema leaves open");
   }
-  return alwaysPrecedes(content, oneName, otherName);
+  return xml::alwaysPrecedes(content, oneName, otherName);
 }
 
 Expr NodeOrder::precedes(const Member& left, const Member& right) {

@@ -18,8 +18,9 @@ void addLeadingParts(Histories& histories, Part& part, std::size_t count, std::v
   std::set<xml::QName> names;
   for (const bool wantsAttributes : {false, true}) {
     xml::forEachLeaf(content, [&](const Particle& leaf) {
-      if (found.size() >= count || leaf.kind != Particle::Kind::Element || isAttribute(leaf.name) != wantsAttributes ||
-          occurrencesOf(content, leaf.name).most != 1 || !names.insert(leaf.name).second) {
+      if (found.size() >= count || leaf.kind != Particle::Kind::Element ||
+          xml::isAttribute(leaf.name) != wantsAttributes || xml::occurrencesOf(content, leaf.name).most != 1 ||
+          !names.insert(leaf.name).second) {
         return;
       }
       const xml::Node* definition = histories.contents().typeOf(leaf).definition;

@@ -1,6 +1,6 @@
 #include "frontends/conversation/automaton/parts.h"
 
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -98,7 +98,7 @@ void Histories::addSlot(Family& family, const xml::Type& type) {
     slot.presence = &addDatum(slot, slot.path + "?", Sort::boolean());
   }
   // Nil adds nothing to a string that may be empty anyway.
-  if (type.nillable && (!type.text || !doubtsAbout(*type.text, "").empty())) {
+  if (type.nillable && (!type.text || !xml::doubtsAbout(*type.text, "").empty())) {
     slot.content = &addDatum(slot, slot.path + "/node()?", Sort::boolean());
   }
   for (const xml::Node* node : parent.recorded) {
@@ -115,7 +115,7 @@ Family& Histories::family(Part& parent, const xml::QName& name) {
     }
   }
   const Particle& content = contents_.ofAnyVariant(*parent.type);
-  Family& family = parent.families.emplace_back(Family{&parent, name, occurrencesOf(content, name)});
+  Family& family = parent.families.emplace_back(Family{&parent, name, xml::occurrencesOf(content, name)});
   family.place = builder_.model().outline[parent.element].place;
   std::vector<const xml::Type*> types;
   xml::forEachLeaf(content, [&](const Particle& leaf) {
@@ -140,16 +140,16 @@ Family& Histories::family(Part& parent, const xml::QName& name) {
 
 Sort Histories::sortOf(const Part& part) {
   const xml::SimpleType type = part.textType();
-  const Domain domain = domainOf(type);
-  if (domain == Domain::Truth) {
+  const xml::Domain domain = xml::domainOf(type);
+  if (domain == xml::Domain::Truth) {
     return Sort::boolean();
   }
-  if (domain != Domain::Text) {
-    return domain == Domain::Integer || domain == Domain::Date ? Sort::integer() : Sort::decimal();
+  if (domain != xml::Domain::Text) {
+    return domain == xml::Domain::Integer || domain == xml::Domain::Date ? Sort::integer() : Sort::decimal();
   }
   std::vector<std::string> members;
   for (const std::string& each : type.enumeration) {
-    if (const std::string member = normalized(type, each); !llvm::is_contained(members, member)) {
+    if (const std::string member = xml::normalized(type, each); !llvm::is_contained(members, member)) {
       members.push_back(member);
     }
   }
@@ -195,7 +195,7 @@ Expr Histories::isPresent(const Holder& holder, const Part& part) {
     return {};
   }
   // A nil element keeps its attributes.
-  return isAttribute(part.family->name) ? isPresent(holder, *part.parent()) : hasContent(holder, *part.parent());
+  return xml::isAttribute(part.family->name) ? isPresent(holder, *part.parent()) : hasContent(holder, *part.parent());
 }
 
 Expr Histories::hasContent(const Holder& holder, const Part& part) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "frontends/conversation/documents/service.h"
-#include "frontends/conversation/schema/content.h"
-#include "frontends/conversation/schema/lexical.h"
+#include "frontends/xml/xsd/content.h"
+#include "frontends/xml/xsd/lexical.h"
 #include "ir/builder.h"
 
 #include <list>
@@ -53,7 +53,7 @@ struct Part {
 struct Family {
   Part* parent = nullptr;
   xml::QName name;
-  Occurs occurs;
+  xml::Occurs occurs;
   ir::Place place;
   const xml::Node* declaration = nullptr;
   std::list<Part> slots;
@@ -105,14 +105,14 @@ std::vector<const xml::Node*> childrenCalled(const xml::Node& parent, const xml:
 class Histories {
 public:
   /// For a recording, each element has as many slots as it needs.
-  Histories(ir::Builder& builder, ir::Id conversation, Contents& contents, int repeats, bool isForRecording)
+  Histories(ir::Builder& builder, ir::Id conversation, xml::Contents& contents, int repeats, bool isForRecording)
       : builder_(builder), conversation_(conversation), contents_(contents), repeats_(repeats),
         isForRecording_(isForRecording) {}
 
   History& add(const Document& document);
   History& of(const MessageType& type) { return *byType_.at(&type); }
   std::list<History>& all() { return histories_; }
-  Contents& contents() { return contents_; }
+  xml::Contents& contents() { return contents_; }
   const ir::Model& model() { return builder_.model(); }
 
   /// The content model of the part must have the name.
@@ -138,7 +138,7 @@ private:
 
   ir::Builder& builder_;
   ir::Id conversation_;
-  Contents& contents_;
+  xml::Contents& contents_;
   int repeats_;
   bool isForRecording_;
   std::list<History> histories_;

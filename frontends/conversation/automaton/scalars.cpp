@@ -9,22 +9,22 @@ using namespace ir;
 namespace {
 
 bool isLiteral(const Scalar& scalar) {
-  return scalar.domain == Domain::Text && scalar.value.isConstant() && scalar.value.value().isString() &&
+  return scalar.domain == xml::Domain::Text && scalar.value.isConstant() && scalar.value.value().isString() &&
          !scalar.isNode;
 }
 
 /// A literal that is compared with a date, or with a node of the type boolean, is read as one.
 Scalar adaptedTo(const Scalar& scalar, const Scalar& other) {
-  const bool isTyped = isMoment(other.domain) || (other.domain == Domain::Truth && other.isNode);
+  const bool isTyped = xml::isMoment(other.domain) || (other.domain == xml::Domain::Truth && other.isNode);
   if (isTyped && isLiteral(scalar)) {
     const std::string& text = scalar.value.value().string();
-    if (const std::optional<Value> value = parseValue(other.domain, text)) {
+    if (const std::optional<Value> value = xml::parseValue(other.domain, text)) {
       return {Expr::constant(*value), other.domain, {}, true};
     }
-    if (isMoment(other.domain) && !text.empty()) {
+    if (xml::isMoment(other.domain) && !text.empty()) {
       throw Error(code::sortMismatch, {},
                   inQuotes(text) + " is compared with a date or time; write it like " +
-                      inQuotes(spellValue(other.domain, Number(0))));
+                      inQuotes(xml::spellValue(other.domain, Number(0))));
     }
   }
   return scalar;
@@ -55,9 +55,9 @@ Expr Scalars::byCases(const Scalar& scalar, const std::function<Expr(const Expr&
       }
     }
     known = ways.empty() ? known : anyOf(ways);
-  } else if (scalar.domain == Domain::Truth) {
+  } else if (scalar.domain == xml::Domain::Truth) {
     known = ifThenElse(scalar.value, use(Expr::string("true")), use(Expr::string("false")));
-  } else if (isMoment(scalar.domain)) {
+  } else if (xml::isMoment(scalar.domain)) {
     throw Error(code::unsupported, {},
                 "a date or time can be compared with another or with a literal, but is no string");
   } else {
@@ -71,11 +71,11 @@ Expr Scalars::text(const Scalar& scalar) const {
 }
 
 Scalar Scalars::number(const Scalar& scalar) const {
-  if (isMoment(scalar.domain)) {
+  if (xml::isMoment(scalar.domain)) {
     throw Error(code::unsupported, {},
                 "a date or time can be compared with another or with a literal, but is no number");
   }
-  if (scalar.domain == Domain::Truth) {
+  if (scalar.domain == xml::Domain::Truth) {
     return Scalar::number(ifThenElse(scalar.value, Expr::number(1), Expr::number(0)), scalar.isKnown);
   }
   if (scalar.isNumber()) {
@@ -86,17 +86,17 @@ Scalar Scalars::number(const Scalar& scalar) const {
 }
 
 Expr Scalars::truth(const Scalar& scalar) const {
-  if (scalar.domain == Domain::Text) {
+  if (scalar.domain == xml::Domain::Text) {
     return byCases(scalar, [](const Expr& each) { return !equal(each, Expr::string("")); });
   }
   return scalar.isKnown && (scalar.isNumber() ? !equal(scalar.value, Expr::number(0)) : scalar.value);
 }
 
 Expr Scalars::areEqual(const Scalar& left, const Scalar& right) const {
-  const auto isBoolean = [](const Scalar& each) { return each.domain == Domain::Truth && !each.isNode; };
+  const auto isBoolean = [](const Scalar& each) { return each.domain == xml::Domain::Truth && !each.isNode; };
   const auto isEmpty = [](const Scalar& each) { return isLiteral(each) && each.value.value().string().empty(); };
   const Expr bothKnown = left.isKnown && right.isKnown;
-  if (left.domain == right.domain && left.domain != Domain::Text) {
+  if (left.domain == right.domain && left.domain != xml::Domain::Text) {
     return bothKnown && equal(left.value, right.value);
   }
   if (isBoolean(left) || isBoolean(right)) {
@@ -130,7 +130,7 @@ Expr Scalars::compare(Op op, const Scalar& left, const Scalar& right) const {
                       " is not compared with a date or time");
     }
   }
-  if (!isMoment(one.domain) || one.domain != other.domain) {
+  if (!xml::isMoment(one.domain) || one.domain != other.domain) {
     one = number(one);
     other = number(other);
   }

@@ -1,24 +1,24 @@
 // XPath's strings, numbers and truth values, as expressions of the IR.
 #pragma once
 
-#include "frontends/conversation/schema/lexical.h"
+#include "frontends/xml/xsd/lexical.h"
 #include "ir/model.h"
 
 namespace lowerc::conversation {
 
 struct Scalar {
   ir::Expr value;
-  Domain domain = Domain::Text;
+  xml::Domain domain = xml::Domain::Text;
   /// False for NaN, and for the value of a node that is nil or not there.
   ir::Expr isKnown;
   /// Whether it is the value of a node, whose text is empty where it is not known.
   bool isNode = false;
 
-  static Scalar truth(ir::Expr holds) { return {std::move(holds), Domain::Truth}; }
+  static Scalar truth(ir::Expr holds) { return {std::move(holds), xml::Domain::Truth}; }
   static Scalar number(ir::Expr value, ir::Expr isKnown = {}) {
-    return {std::move(value), Domain::Decimal, std::move(isKnown)};
+    return {std::move(value), xml::Domain::Decimal, std::move(isKnown)};
   }
-  bool isNumber() const { return domain != Domain::Text && domain != Domain::Truth; }
+  bool isNumber() const { return domain != xml::Domain::Text && domain != xml::Domain::Truth; }
 };
 
 /// Its errors have no place.

@@ -1,6 +1,6 @@
 #include "frontends/conversation/automaton/validity.h"
 
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,31 +13,31 @@ namespace {
 Expr shapeOf(Histories& histories, const Part& part) {
   const Holder sent;
   std::vector<Expr> conditions = {!histories.hasContent(sent, part) || histories.isPresent(sent, part)};
-  Presences presences;
-  Presences attributes;
+  xml::Presences presences;
+  xml::Presences attributes;
   for (const Family& family : part.families) {
-    Expr previous = isAttribute(family.name) ? histories.isPresent(sent, part) : histories.hasContent(sent, part);
+    Expr previous = xml::isAttribute(family.name) ? histories.isPresent(sent, part) : histories.hasContent(sent, part);
     std::vector<Expr>& slots = presences[family.name];
     for (const Part& slot : family.slots) {
       conditions.push_back(!histories.isPresent(sent, slot) || previous);
       previous = histories.isPresent(sent, slot);
       slots.push_back(slot.presence != nullptr ? previous : Expr());
     }
-    if (isAttribute(family.name)) {
+    if (xml::isAttribute(family.name)) {
       attributes[family.name] = slots;
     }
   }
   const xml::Particle& content = histories.contents().ofAnyVariant(*part.type);
-  conditions.push_back(!histories.hasContent(sent, part) || allows(content, presences));
+  conditions.push_back(!histories.hasContent(sent, part) || xml::allows(content, presences));
   conditions.push_back(part.content == nullptr ? Expr()
-                                               : !histories.isPresent(sent, part) || allows(content, attributes));
+                                               : !histories.isPresent(sent, part) || xml::allows(content, attributes));
   return allOf(conditions);
 }
 
 Validity validityOfText(Histories& histories, const Part& part) {
   Validity validity;
   const Expr value = part.value->parameter();
-  const auto require = [&](const Expr& applies, const Facet& facet) {
+  const auto require = [&](const Expr& applies, const xml::Facet& facet) {
     validity.sure = validity.sure && (!applies || facet.sure);
     validity.possible = validity.possible && (!applies || facet.possible);
     if (facet.sure != facet.possible) {
@@ -47,12 +47,12 @@ Validity validityOfText(Histories& histories, const Part& part) {
   if (part.value->sort.is(Sort::Kind::Enum)) {
     const std::vector<std::string>& members = histories.model().enumerations[value.sort().id].members;
     for (int index = 0; index < countOf(members); ++index) {
-      for (const Facet& facet : doubtsAbout(part.textType(), members[index])) {
+      for (const xml::Facet& facet : xml::doubtsAbout(part.textType(), members[index])) {
         require(equal(value, Expr::constant(EnumMember{value.sort().id, index})), facet);
       }
     }
   } else {
-    llvm::for_each(facetsOf(part.textType(), value), [&](const Facet& facet) { require({}, facet); });
+    llvm::for_each(xml::facetsOf(part.textType(), value), [&](const xml::Facet& facet) { require({}, facet); });
   }
   const Expr isThere = histories.hasContent({}, part);
   const Expr isBlank = equal(value, Expr::constant(Value::defaultOf(value.sort())));
@@ -102,7 +102,7 @@ std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, con
       // A longer message that the rules allow stays allowed when it is cut down to the witnesses.
       const bool sufficeForWitnesses = !family.needsAll && !isKept(family, keptFields) &&
                                        countOf(family.witnesses) <= slots && slots > 0 &&
-                                       repeatsAlone(histories.contents().ofAnyVariant(*part.type), family.name);
+                                       xml::repeatsAlone(histories.contents().ofAnyVariant(*part.type), family.name);
       const std::string why =
           inQuotes(family.name.local) + " in " + history.type->name +
           (slots == 0 ? " could be nested more deeply" : " could occur more than " + std::to_string(slots) + " times") +

@@ -1,7 +1,7 @@
 // The syntax of CLiX rules, also as xlinkit spells them.
 #pragma once
 
-#include "frontends/xml/xpath.h"
+#include "frontends/xml/xpath/syntax.h"
 #include "ir/operators.h"
 
 #include <map>

@@ -20,7 +20,7 @@ public:
         if (part.value == nullptr) {
           return;
         }
-        const Domain domain = fieldDomains_[part.value->field] = domainOf(part.textType());
+        const xml::Domain domain = fieldDomains_[part.value->field] = xml::domainOf(part.textType());
         if (part.value->last) {
           fieldDomains_[part.value->last->id()] = domain;
         }
@@ -65,13 +65,13 @@ private:
     }
   }
 
-  void add(const std::string& name, const Value& value, Domain domain) {
+  void add(const std::string& name, const Value& value, xml::Domain domain) {
     if (name.ends_with('?')) {
       add(name.substr(0, name.size() - 1) + (value.truth() ? " is there" : " is not there"));
     } else if (value.isMember()) {
       add(name + " = " + spellString(model_.enumerations[value.member().enumeration].members[value.member().index]));
     } else {
-      add(name + " = " + (value.isString() ? spellString(value.string()) : spellValue(domain, value)));
+      add(name + " = " + (value.isString() ? spellString(value.string()) : xml::spellValue(domain, value)));
     }
   }
 
@@ -112,8 +112,8 @@ private:
   const State& state_;
   Bindings bindings_;
   /// Of the parameters by name, and of the fields.
-  std::map<std::string, Domain> domains_;
-  std::map<Id, Domain> fieldDomains_;
+  std::map<std::string, xml::Domain> domains_;
+  std::map<Id, xml::Domain> fieldDomains_;
 };
 
 } // namespace

@@ -33,7 +33,7 @@ public:
       text(part, textOrDefault(node, part.family != nullptr ? part.family->declaration : nullptr), node.place);
     }
     for (const Family& family : part.families) {
-      const xml::Attribute* attribute = isAttribute(family.name) ? attributeCalled(node, family.name) : nullptr;
+      const xml::Attribute* attribute = xml::isAttribute(family.name) ? attributeCalled(node, family.name) : nullptr;
       if (attribute != nullptr) {
         set(family.slots.front().presence, Value(true));
         text(family.slots.front(), attribute->value, attribute->place);
@@ -57,7 +57,7 @@ private:
       return;
     }
     const xml::SimpleType type = part.textType();
-    std::optional<Value> value = parseValue(domainOf(type), normalized(type, written));
+    std::optional<Value> value = xml::parseValue(domainOf(type), xml::normalized(type, written));
     if (!value) {
       throw Error(code::unsupported, place,
                   "a rule reads " + inQuotes(written) + ", which is beyond the numbers and dates that a model has");

@@ -1,7 +1,7 @@
 #include "frontends/conversation/messages/renderer.h"
 
-#include "frontends/conversation/messages/examples.h"
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/examples.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -32,9 +32,9 @@ Markup fillerFor(const Particle& wildcard) {
 /// A pattern may ask for leading zeros.
 std::string spelledFor(const xml::SimpleType& type, const Value& value) {
   constexpr std::size_t mostZeros = 32;
-  std::string plain = spellValue(domainOf(type), value);
+  std::string plain = xml::spellValue(domainOf(type), value);
   for (std::size_t zeros = 0; value.isNumber() && zeros < mostZeros; ++zeros) {
-    if (std::string padded = std::string(zeros, '0') + plain; doubtsAbout(type, padded).empty()) {
+    if (std::string padded = std::string(zeros, '0') + plain; xml::doubtsAbout(type, padded).empty()) {
       return padded;
     }
   }
@@ -51,7 +51,7 @@ const Part* slotOf(const Part* parent, const xml::QName& name, int index) {
 
 } // namespace
 
-std::optional<Renderer::Layout> Renderer::layoutOf(const xml::Type& type, const Counts& counts, int depth) {
+std::optional<Renderer::Layout> Renderer::layoutOf(const xml::Type& type, const xml::Counts& counts, int depth) {
   // Made-up content for a wildcard is the last resort.
   constexpr int depthOfWildcards = 8;
   const auto isUsable = [&](const Particle& leaf) {
@@ -62,20 +62,20 @@ std::optional<Renderer::Layout> Renderer::layoutOf(const xml::Type& type, const 
   };
   const std::vector<const xml::Type*> variants = contents_.variantsOf(type);
   for (const xml::Type* variant : variants.empty() ? std::vector{&type} : variants) {
-    if (std::optional<Children> children = arrange(contents_.of(*variant), counts, isUsable)) {
+    if (std::optional<xml::Children> children = xml::arrange(contents_.of(*variant), counts, isUsable)) {
       return Layout{variant, std::move(*children)};
     }
   }
   return std::nullopt;
 }
 
-std::optional<Renderer::Layout> Renderer::layoutOfNil(const xml::Type& type, const Counts& counts) {
+std::optional<Renderer::Layout> Renderer::layoutOfNil(const xml::Type& type, const xml::Counts& counts) {
   for (const xml::Type* variant : contents_.variantsOf(type)) {
-    Children attributes;
+    xml::Children attributes;
     int chosen = 0;
     for (const Particle& each : contents_.of(*variant).parts) {
       const bool isMentioned = counts.contains(each.name);
-      if (isAttribute(each.name) && (isMentioned ? counts.at(each.name) : each.least) > 0) {
+      if (xml::isAttribute(each.name) && (isMentioned ? counts.at(each.name) : each.least) > 0) {
         attributes.push_back(&each);
         chosen += isMentioned ? 1 : 0;
       }
@@ -87,8 +87,8 @@ std::optional<Renderer::Layout> Renderer::layoutOfNil(const xml::Type& type, con
   return std::nullopt;
 }
 
-Counts Renderer::chosenCounts(const Part& part) const {
-  Counts counts;
+xml::Counts Renderer::chosenCounts(const Part& part) const {
+  xml::Counts counts;
   for (const Family& family : part.families) {
     const auto isThere = [&](const Part& slot) { return isChosen(histories_.isPresent({}, slot)); };
     counts[family.name] = static_cast<int>(llvm::count_if(family.slots, isThere));
@@ -124,18 +124,18 @@ std::string Renderer::textOf(const xml::Type& type, const Part* part) {
     return "id" + std::to_string(++identifiers_);
   }
   if (!examples_.contains(&type)) {
-    examples_[&type] = exampleText(*type.text);
+    examples_[&type] = xml::exampleText(*type.text);
   }
   return examples_.at(&type);
 }
 
-void Renderer::addChildren(const Children& children, const Part* part, int depth, Markup& parent) {
-  Counts used;
+void Renderer::addChildren(const xml::Children& children, const Part* part, int depth, Markup& parent) {
+  xml::Counts used;
   for (const Particle* leaf : children) {
     const Part* slot = slotOf(part, leaf->name, used[leaf->name]++);
     if (leaf->kind == Particle::Kind::Any) {
       parent.children.push_back(fillerFor(*leaf));
-    } else if (isAttribute(leaf->name)) {
+    } else if (xml::isAttribute(leaf->name)) {
       parent.attributes.emplace_back(xml::QName{leaf->name.space, leaf->name.local.substr(1)},
                                      textOf(contents_.typeOf(*leaf), slot));
     } else {
@@ -151,13 +151,13 @@ Markup Renderer::element(const xml::QName& name, const xml::Type& type, const Pa
   }
   Markup markup{name};
   const bool isNil = part != nullptr ? !isChosen(histories_.hasContent({}, *part)) : !fitsIn(type, depth);
-  const Counts counts = part != nullptr ? chosenCounts(*part) : Counts();
+  const xml::Counts counts = part != nullptr ? chosenCounts(*part) : xml::Counts();
   std::optional<Layout> layout = isNil ? layoutOfNil(type, counts) : std::nullopt;
   for (depth = -1; !layout && depth < deepestFilling;) {
     layout = layoutOf(type, counts, ++depth);
   }
   if (!layout) {
-    throw Error(code::invalidDocument, {}, "its schema allows no finite " + inQuotes(name.local));
+    throw Error(code::invalidDocument, {}, "its schema xml::allows no finite " + inQuotes(name.local));
   }
   markup.type = layout->variant != &type ? layout->variant->name : xml::QName();
   addChildren(layout->children, part, depth, markup);

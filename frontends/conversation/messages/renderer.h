@@ -17,22 +17,22 @@ public:
 private:
   struct Layout {
     const xml::Type* variant;
-    Children children;
+    xml::Children children;
   };
 
   /// One whose other children need no more than `depth` levels.
-  std::optional<Layout> layoutOf(const xml::Type& type, const Counts& counts, int depth);
-  std::optional<Layout> layoutOfNil(const xml::Type& type, const Counts& counts);
-  Counts chosenCounts(const Part& part) const;
+  std::optional<Layout> layoutOf(const xml::Type& type, const xml::Counts& counts, int depth);
+  std::optional<Layout> layoutOfNil(const xml::Type& type, const xml::Counts& counts);
+  xml::Counts chosenCounts(const Part& part) const;
   bool fitsIn(const xml::Type& type, int depth);
   bool isChosen(const ir::Expr& condition) const;
   std::string textOf(const xml::Type& type, const Part* part);
   /// `part` is null for an element that the model leaves out, which must do with `depth` levels.
   Markup element(const xml::QName& name, const xml::Type& type, const Part* part, int depth);
-  void addChildren(const Children& children, const Part* part, int depth, Markup& parent);
+  void addChildren(const xml::Children& children, const Part* part, int depth, Markup& parent);
 
   Histories& histories_;
-  Contents& contents_;
+  xml::Contents& contents_;
   ir::Bindings choices_;
   std::map<std::pair<const xml::Type*, int>, bool> fits_;
   std::map<const xml::Type*, std::string> examples_;

@@ -1,7 +1,7 @@
 #include "frontends/conversation/messages/validator.h"
 
 #include "frontends/conversation/messages/markup.h"
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -118,7 +118,7 @@ private:
 
 class Validator {
 public:
-  explicit Validator(Contents& contents) : contents_(contents) {}
+  explicit Validator(xml::Contents& contents) : contents_(contents) {}
 
   Validation result;
 
@@ -205,7 +205,7 @@ private:
   }
 
   void text(const std::string& name, const std::string& value, const xml::SimpleType& type, const Place& place) {
-    for (const Facet& facet : locatedAt(place, [&] { return doubtsAbout(type, value); })) {
+    for (const xml::Facet& facet : locatedAt(place, [&] { return xml::doubtsAbout(type, value); })) {
       const std::string subject = name + " = " + inQuotes(value);
       if (facet.possible.isFalse()) {
         fail(place, subject + " does not meet " + facet.name);
@@ -216,14 +216,14 @@ private:
     }
   }
 
-  Contents& contents_;
+  xml::Contents& contents_;
 };
 
 } // namespace
 
 bool isNil(const Node& element) {
   const xml::Attribute* nil = attributeCalled(element, {instanceNamespace, "@nil"});
-  return nil != nullptr && parseValue(Domain::Truth, nil->value) == Value(true);
+  return nil != nullptr && xml::parseValue(xml::Domain::Truth, nil->value) == Value(true);
 }
 
 const xml::Attribute* attributeCalled(const Node& element, const xml::QName& name) {
@@ -237,7 +237,7 @@ std::string textOrDefault(const Node& element, const Node* declaration) {
   return isDefaulted ? (*declaration)["default"] + (*declaration)["fixed"] : element.text.value;
 }
 
-Validation validate(const Node& element, const xml::Type& type, bool isHolder, Contents& contents) {
+Validation validate(const Node& element, const xml::Type& type, bool isHolder, xml::Contents& contents) {
   Validator validator(contents);
   if (!isHolder) {
     validator.element(element, type, nullptr);

@@ -1,7 +1,7 @@
 // Checks recorded messages against their schemas.
 #pragma once
 
-#include "frontends/conversation/schema/content.h"
+#include "frontends/xml/xsd/content.h"
 
 namespace lowerc::conversation {
 
@@ -13,7 +13,7 @@ struct Validation {
 };
 
 /// With `isHolder`, the element is SOAP's, and only its children belong to the message.
-Validation validate(const xml::Node& element, const xml::Type& type, bool isHolder, Contents& contents);
+Validation validate(const xml::Node& element, const xml::Type& type, bool isHolder, xml::Contents& contents);
 
 bool isNil(const xml::Node& element);
 /// Null if the element has no such attribute. `name` starts with `@`.

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "backends/smt/regular.h"
+#include "ir/regular/regular.h"
 
 #include <map>
 #include <memory>
 #include <unordered_map>
 
-namespace lowerc::backends::smt {
+namespace lowerc::ir {
 
 /// Finds strings that pass some tests and fail others, or shows that there are no more.
 class Spellings {
 public:
   /// By the number of a test, how it has to come out.
-  using Demands = std::map<ir::Id, bool>;
+  using Demands = std::map<Id, bool>;
   struct Found {
     std::vector<std::string> strings;
     /// Whether there are no others.
@@ -25,8 +25,8 @@ public:
   ~Spellings();
 
   /// The number of a condition for which `testedString` gives something. It does not depend on that string.
-  ir::Id numberOf(const ir::Expr& test);
-  bool passes(ir::Id test, const std::string& text) const;
+  Id numberOf(const Expr& test);
+  bool passes(Id test, const std::string& text) const;
   bool meets(const Demands& demands, const std::string& text) const;
   /// The shortest strings, at least `count` of them if it can. Those for a test that it cannot read may be wrong.
   const Found& find(const Demands& demands, std::size_t count);
@@ -39,12 +39,12 @@ private:
 
   std::optional<std::string> shortest(const Demands& demands, Found& found);
 
-  std::vector<ir::Expr> tests_;
-  std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> numbers_;
+  std::vector<Expr> tests_;
+  std::unordered_map<Expr, Id, ExprHash> numbers_;
   /// Null for a test that it cannot read.
   std::vector<std::unique_ptr<Automaton>> automata_;
   std::unique_ptr<Automaton> utf8_;
   std::map<Demands, Found> found_;
 };
 
-} // namespace lowerc::backends::smt
+} // namespace lowerc::ir

@@ -3,18 +3,18 @@
 
 #include "frontends/xml/schema.h"
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 /// A date is a number of days since 1970, a dateTime one of seconds since then, and a time one since midnight.
 enum class Domain { Text, Truth, Integer, Decimal, Float, Date, DateTime, Time };
 
-Domain domainOf(const xml::SimpleType& type);
+Domain domainOf(const SimpleType& type);
 inline bool isMoment(Domain domain) {
   return domain >= Domain::Date;
 }
 
 /// With the white space that the type keeps.
-std::string normalized(const xml::SimpleType& type, const std::string& text);
+std::string normalized(const SimpleType& type, const std::string& text);
 /// Nothing if the text spells no value of the domain, or one that is no exact number, such as `INF`.
 std::optional<ir::Value> parseValue(Domain domain, const std::string& text);
 /// Whether a text that `parseValue` refuses may be a value all the same: a huge or infinite number, or a far year.
@@ -22,4 +22,4 @@ bool isBeyondModel(Domain domain, const std::string& text);
 /// A number without a finite numeral is cut short.
 std::string spellValue(Domain domain, const ir::Value& value);
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

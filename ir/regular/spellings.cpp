@@ -1,6 +1,8 @@
 // Each test is an automaton, built by Thompson's construction and made deterministic as far as it is explored. A string
 // is a path through their product, found breadth first.
-#include "backends/smt/spellings.h"
+#include "ir/regular/spellings.h"
+
+#include "ir/model.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -8,9 +10,7 @@
 #include <array>
 #include <set>
 
-namespace lowerc::backends::smt {
-
-using namespace ir;
+namespace lowerc::ir {
 
 namespace {
 
@@ -286,4 +286,4 @@ std::optional<std::string> Spellings::shortest(const Demands& demands, Found& fo
   return std::nullopt;
 }
 
-} // namespace lowerc::backends::smt
+} // namespace lowerc::ir

@@ -1,12 +1,10 @@
-#include "frontends/conversation/schema/content.h"
+#include "frontends/xml/xsd/content.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 using namespace ir;
-using xml::Particle;
-using xml::QName;
 
 namespace {
 
@@ -17,14 +15,14 @@ bool isLeaf(const Particle& particle) {
 }
 
 int saturated(std::int64_t count) {
-  return static_cast<int>(std::min<std::int64_t>(count, xml::unbounded));
+  return static_cast<int>(std::min<std::int64_t>(count, unbounded));
 }
 
 /// The entries whose names occur in the particle.
 template <class Table>
 Table within(const Particle& particle, const Table& table) {
   Table found;
-  xml::forEachLeaf(particle, [&](const Particle& leaf) {
+  forEachLeaf(particle, [&](const Particle& leaf) {
     if (const auto entry = table.find(leaf.name); entry != table.end()) {
       found.insert(*entry);
     }
@@ -158,10 +156,10 @@ std::optional<Children> arrangeChoice(const Particle& choice, const Counts& coun
 
 } // namespace
 
-const Particle& Contents::of(const xml::Type& type) {
+const Particle& Contents::of(const Type& type) {
   const auto [entry, isNew] = own_.try_emplace(&type);
   if (isNew) {
-    for (const xml::AttributeUse& use : type.attributes) {
+    for (const AttributeUse& use : type.attributes) {
       entry->second.parts.push_back({.kind = Particle::Kind::Element,
                                      .least = use.required ? 1 : 0,
                                      .name = {use.name.space, "@" + use.name.local},
@@ -169,33 +167,33 @@ const Particle& Contents::of(const xml::Type& type) {
     }
     entry->second.parts.push_back(type.content);
     if (type.opaque) {
-      entry->second.parts.push_back({Particle::Kind::Any, 0, xml::unbounded});
+      entry->second.parts.push_back({Particle::Kind::Any, 0, unbounded});
     }
   }
   return entry->second;
 }
 
-const Particle& Contents::ofAnyVariant(const xml::Type& type) {
+const Particle& Contents::ofAnyVariant(const Type& type) {
   if (!united_.contains(&type)) {
     Particle choice{Particle::Kind::Choice};
-    llvm::for_each(variantsOf(type), [&](const xml::Type* each) { choice.parts.push_back(of(*each)); });
+    llvm::for_each(variantsOf(type), [&](const Type* each) { choice.parts.push_back(of(*each)); });
     united_.emplace(&type, choice.parts.empty() ? of(type) : choice);
   }
   return united_.at(&type);
 }
 
-const xml::Type& Contents::typeOf(const Particle& leaf) {
+const Type& Contents::typeOf(const Particle& leaf) {
   return leaf.type != nullptr ? *leaf.type : schemas_.typeOfDeclaration(leaf.declaration);
 }
 
-bool Contents::mayHold(const xml::Type& type, const LeafTest& test) {
-  std::set<const xml::Type*> seen = {&type};
-  std::vector<const xml::Type*> open = {&type};
+bool Contents::mayHold(const Type& type, const LeafTest& test) {
+  std::set<const Type*> seen = {&type};
+  std::vector<const Type*> open = {&type};
   bool isFound = false;
   while (!open.empty() && !isFound) {
     const Particle& content = ofAnyVariant(*open.back());
     open.pop_back();
-    xml::forEachLeaf(content, [&](const Particle& leaf) {
+    forEachLeaf(content, [&](const Particle& leaf) {
       isFound = isFound || test(leaf);
       if (leaf.kind == Particle::Kind::Element && seen.insert(&typeOf(leaf)).second) {
         open.push_back(&typeOf(leaf));
@@ -301,4 +299,4 @@ std::optional<Children> arrange(const Particle& content, const Counts& counts, c
   return all;
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

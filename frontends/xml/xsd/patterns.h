@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 /// Inclusive ranges of code points, in order and apart.
 using Characters = std::vector<std::pair<char32_t, char32_t>>;
@@ -32,4 +32,4 @@ std::string toPosix(const Pattern& pattern, Characters Pattern::* members);
 /// One string that surely matches for each length up to `longest` that has one, of `favourite` characters if possible.
 std::map<int, std::string> examplesOf(const Pattern& pattern, int longest, const std::string& favourite);
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

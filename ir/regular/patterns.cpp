@@ -1,4 +1,4 @@
-#include "backends/concrete/patterns.h"
+#include "ir/regular/patterns.h"
 
 #include "ir/limits.h"
 #include "ir/strings.h"
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace lowerc::backends {
+namespace lowerc::ir {
 
 namespace {
 
@@ -30,14 +30,14 @@ private:
     while (!rest_.empty() && rest_.front() != '|' && rest_.front() != ')') {
       const std::string item = atom(depth);
       for (unsigned count = repetitions(); count > 0; --count) {
-        text = ir::concatenated(text, item);
+        text = concatenated(text, item);
       }
     }
     return text;
   }
 
   std::string atom(int depth) {
-    if (depth < ir::limits::nesting && rest_.consume_front("(")) {
+    if (depth < limits::nesting && rest_.consume_front("(")) {
       std::string inner = alternatives(depth + 1);
       rest_.consume_front(")");
       return inner;
@@ -51,7 +51,7 @@ private:
 
   static std::string memberOf(const std::string& set) {
     for (const char* usual : {"1", "0", "a", "A", " "}) {
-      if (ir::matches(usual, set)) {
+      if (matches(usual, set)) {
         return usual;
       }
     }
@@ -101,4 +101,4 @@ std::string exampleOf(std::string_view pattern, bool optionalParts) {
   return ExampleMaker(pattern, optionalParts).alternatives(0);
 }
 
-} // namespace lowerc::backends
+} // namespace lowerc::ir

@@ -1,12 +1,11 @@
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 using namespace ir;
-using xml::SimpleType;
 
 namespace {
 
@@ -103,7 +102,7 @@ private:
     for (const auto& [name, pattern] : patternsOf(type_)) {
       const std::string sure = toPosix(pattern, &Pattern::sure);
       if (domain_ == Domain::Text || written_) {
-        const Expr text = domain_ == Domain::Text ? value_ : Expr::string(xml::trimmed(written_.value_or("")));
+        const Expr text = domain_ == Domain::Text ? value_ : Expr::string(trimmed(written_.value_or("")));
         facets_.push_back({name, matching(text, sure), matching(text, toPosix(pattern, &Pattern::possible))});
       } else if (domain_ == Domain::Integer) {
         // Another spelling of the number may match where the plain one does not.
@@ -131,7 +130,7 @@ private:
     if (!value_.isConstant()) {
       return std::nullopt;
     }
-    return Expr::number(static_cast<std::int64_t>(xml::words(value_.value().string()).size()));
+    return Expr::number(static_cast<std::int64_t>(words(value_.value().string()).size()));
   }
 
   void addLengths() {
@@ -144,8 +143,8 @@ private:
         addUnknown(name);
       }
     }
-    for (const xml::Node* restriction : type_.restrictions) {
-      for (const std::unique_ptr<xml::Node>& facet : restriction->children) {
+    for (const Node* restriction : type_.restrictions) {
+      for (const std::unique_ptr<Node>& facet : restriction->children) {
         if (rangeFacets().contains(facet->name.local)) {
           const Expr isTheEnd = equal(value_, Expr::string((*facet)["value"]));
           facets_.push_back(
@@ -171,7 +170,7 @@ private:
       std::vector<Expr> items = {value_};
       if (value_.isConstant()) {
         items.clear();
-        llvm::transform(xml::words(value_.value().string()), std::back_inserter(items), Expr::string);
+        llvm::transform(words(value_.value().string()), std::back_inserter(items), Expr::string);
       }
       for (const Expr& item : items) {
         facets_.emplace_back(asMember(type_.members.front(), item)).name = "the type of the list's items";
@@ -229,11 +228,11 @@ std::vector<std::pair<std::string, Pattern>> patternsOf(const SimpleType& type) 
   } else if (const std::string spaced = normalized(type, " \t"); spaced != " \t" && domainOf(type) == Domain::Text) {
     patterns.emplace_back("whiteSpace", parsePattern(formOf(spaced.empty() ? "token" : "normalizedString"), {}));
   }
-  for (const xml::Node* restriction : type.restrictions) {
+  for (const Node* restriction : type.restrictions) {
     Pattern choice{Pattern::Kind::Choice};
     std::vector<std::string> texts;
-    for (const xml::Node* facet : restriction->all("pattern")) {
-      if (const xml::Attribute* value = facet->find("value")) {
+    for (const Node* facet : restriction->all("pattern")) {
+      if (const Attribute* value = facet->find("value")) {
         choice.parts.push_back(parsePattern(value->value, value->place));
         texts.push_back(value->value);
       }
@@ -246,13 +245,13 @@ std::vector<std::pair<std::string, Pattern>> patternsOf(const SimpleType& type) 
 }
 
 std::optional<int> countFacet(const SimpleType& type, const std::string& name) {
-  for (const xml::Node* restriction : llvm::reverse(type.restrictions)) {
-    if (const xml::Node* facet = restriction->first(name)) {
+  for (const Node* restriction : llvm::reverse(type.restrictions)) {
+    if (const Node* facet = restriction->first(name)) {
       std::uint64_t count = 0;
       if (llvm::StringRef((*facet)["value"]).ltrim('+').getAsInteger(10, count)) {
         throw Error(code::invalidDocument, facet->place, "<" + name + "> needs a count as its value");
       }
-      return static_cast<int>(std::min<std::uint64_t>(count, xml::unbounded));
+      return static_cast<int>(std::min<std::uint64_t>(count, unbounded));
     }
   }
   return std::nullopt;
@@ -264,7 +263,7 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
       {Domain::DateTime, {"0001-01-01T00:00:00", "9999-12-31T23:59:59.999999999"}},
       {Domain::Time, {"00:00:00", "23:59:59.999999999"}}};
   const Domain domain = domainOf(type);
-  std::vector<std::pair<Op, Number>> bounds = xml::builtInType(type.builtIn).value_or(SimpleType()).bounds;
+  std::vector<std::pair<Op, Number>> bounds = builtInType(type.builtIn).value_or(SimpleType()).bounds;
   const auto add = [&](Op op, const std::string& text, const Place& place) {
     const std::optional<Value> bound = locatedAt(place, [&] { return parseValue(domain, text); });
     if (bound && bound->isNumber()) {
@@ -281,8 +280,8 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
     add(Op::GreaterEqual, calendar.at(domain).first, {});
     add(Op::LessEqual, calendar.at(domain).second, {});
   }
-  for (const xml::Node* restriction : type.restrictions) {
-    for (const std::unique_ptr<xml::Node>& facet : restriction->children) {
+  for (const Node* restriction : type.restrictions) {
+    for (const std::unique_ptr<Node>& facet : restriction->children) {
       if (rangeFacets().contains(facet->name.local)) {
         add(rangeFacets().at(facet->name.local), (*facet)["value"], facet->place);
       }
@@ -314,4 +313,4 @@ std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text) 
   return doubts;
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

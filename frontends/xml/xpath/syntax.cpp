@@ -1,4 +1,4 @@
-#include "frontends/xml/xpath.h"
+#include "frontends/xml/xpath/syntax.h"
 
 #include "grammars/parse.h"
 

@@ -1,13 +1,12 @@
-#include "frontends/conversation/messages/examples.h"
+#include "frontends/xml/xsd/examples.h"
 
-#include "frontends/conversation/schema/facets.h"
+#include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 using namespace ir;
-using xml::SimpleType;
 
 namespace {
 
@@ -61,9 +60,9 @@ std::vector<std::string> plainCandidates(const SimpleType& type) {
     const std::size_t padding = (3 - bytes % 3) % 3;
     return {std::string((bytes + 2) / 3 * 4 - padding, 'A') + std::string(padding, '='), ""};
   }
-  for (const xml::Node* restriction : type.restrictions) {
+  for (const Node* restriction : type.restrictions) {
     for (const char* end : {"minInclusive", "maxInclusive"}) {
-      llvm::for_each(restriction->all(end), [&](const xml::Node* facet) { texts.push_back((*facet)["value"]); });
+      llvm::for_each(restriction->all(end), [&](const Node* facet) { texts.push_back((*facet)["value"]); });
     }
   }
   texts.insert(texts.end(), {"text", std::string(std::max(length, 1), 'x'), ""});
@@ -100,4 +99,4 @@ std::string exampleText(const SimpleType& type) {
   return found != candidates.end() ? *found : candidates.front();
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

@@ -1,14 +1,12 @@
-#include "backends/smt/regular.h"
+#include "ir/regular/regular.h"
 
-#include "backends/concrete/patterns.h"
 #include "ir/limits.h"
+#include "ir/regular/patterns.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
-namespace lowerc::backends::smt {
-
-using namespace ir;
+namespace lowerc::ir {
 
 namespace {
 
@@ -127,7 +125,7 @@ std::optional<Regular> languageOf(const Expr& test) {
   case Op::StartsWith:
     return Regular{.parts = {Regular::literal(test[1].value().string()), anything}};
   case Op::IsNumber:
-    return parseRegular("[ \t\r\n]*-?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)[ \t\r\n]*");
+    return parseRegular("[ \t\r\n]*[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([eE][-+]?[0-9]+)?[ \t\r\n]*");
   case Op::IsInteger:
     return parseRegular("0|-?[1-9][0-9]*");
   default:
@@ -135,4 +133,4 @@ std::optional<Regular> languageOf(const Expr& test) {
   }
 }
 
-} // namespace lowerc::backends::smt
+} // namespace lowerc::ir

@@ -1,4 +1,4 @@
-#include "frontends/conversation/schema/lexical.h"
+#include "frontends/xml/xsd/lexical.h"
 
 #include "ir/strings.h"
 
@@ -8,7 +8,7 @@
 
 #include <chrono>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 using namespace ir;
 
@@ -94,8 +94,8 @@ std::string spellTime(const Number& seconds) {
 
 } // namespace
 
-Domain domainOf(const xml::SimpleType& type) {
-  using Base = xml::SimpleType::Base;
+Domain domainOf(const SimpleType& type) {
+  using Base = SimpleType::Base;
   static const std::map<Base, Domain> bases = {{Base::String, Domain::Text},
                                                {Base::Boolean, Domain::Truth},
                                                {Base::Integer, Domain::Integer},
@@ -106,12 +106,12 @@ Domain domainOf(const xml::SimpleType& type) {
   return moments.contains(type.builtIn) ? moments.at(type.builtIn) : bases.at(type.base);
 }
 
-std::string normalized(const xml::SimpleType& type, const std::string& text) {
+std::string normalized(const SimpleType& type, const std::string& text) {
   const bool isString =
       type.builtIn == "string" || type.builtIn == "anySimpleType" || (type.builtIn.empty() && !type.isList);
   std::string treatment = isString ? "preserve" : type.builtIn == "normalizedString" ? "replace" : "collapse";
-  for (const xml::Node* restriction : type.restrictions) {
-    if (const xml::Node* facet = restriction->first("whiteSpace")) {
+  for (const Node* restriction : type.restrictions) {
+    if (const Node* facet = restriction->first("whiteSpace")) {
       treatment = (*facet)["value"];
     }
   }
@@ -124,7 +124,7 @@ std::optional<Value> parseValue(Domain domain, const std::string& text) {
   if (domain == Domain::Text) {
     return Value(text);
   }
-  const std::string word = xml::trimmed(text);
+  const std::string word = trimmed(text);
   if (domain != Domain::Truth) {
     return isMoment(domain) ? parseMoment(domain, word) : parseNumber(domain, word);
   }
@@ -154,4 +154,4 @@ std::string spellValue(Domain domain, const Value& value) {
   return domain == Domain::Date ? spellDate(number) : domain == Domain::Time ? spellTime(number) : numeralOf(number);
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace lowerc::backends {
+namespace lowerc::ir {
 
 /// The length of the bracket expression with which a POSIX regular expression starts.
 std::size_t bracketLength(llvm::StringRef pattern);
@@ -14,4 +14,4 @@ std::size_t bracketLength(llvm::StringRef pattern);
 /// repetition as seldom as it may be. With `optionalParts`, what stands before `?` is there.
 std::string exampleOf(std::string_view pattern, bool optionalParts);
 
-} // namespace lowerc::backends
+} // namespace lowerc::ir

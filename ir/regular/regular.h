@@ -6,7 +6,7 @@
 #include <bitset>
 #include <optional>
 
-namespace lowerc::backends::smt {
+namespace lowerc::ir {
 
 using ByteSet = std::bitset<256>;
 
@@ -28,8 +28,8 @@ std::optional<Regular> parseRegular(const std::string& pattern);
 
 /// The one string that a condition tests against constants, if it is `matches`, `contains`, `starts_with`, `is_number`,
 /// `is_integer` or a comparison of `length`.
-const ir::Expr* testedString(const ir::Expr& condition);
+const Expr* testedString(const Expr& condition);
 /// The language of such a condition, unless it is about the length.
-std::optional<Regular> languageOf(const ir::Expr& test);
+std::optional<Regular> languageOf(const Expr& test);
 
-} // namespace lowerc::backends::smt
+} // namespace lowerc::ir

@@ -1,11 +1,11 @@
-#include "frontends/conversation/schema/patterns.h"
+#include "frontends/xml/xsd/patterns.h"
 #include "ir/diagnostics.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 using namespace ir;
 
@@ -260,4 +260,4 @@ Pattern parsePattern(const std::string& text, const Place& place) {
   return PatternReader(text, place).run();
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

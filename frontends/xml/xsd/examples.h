@@ -2,9 +2,9 @@
 
 #include "frontends/xml/schema.h"
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 /// A text that is valid for the type, if one is found, and else the nearest that was tried.
-std::string exampleText(const xml::SimpleType& type);
+std::string exampleText(const SimpleType& type);
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

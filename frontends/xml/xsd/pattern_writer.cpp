@@ -1,4 +1,4 @@
-#include "frontends/conversation/schema/patterns.h"
+#include "frontends/xml/xsd/patterns.h"
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 namespace {
 
@@ -207,4 +207,4 @@ std::map<int, std::string> examplesOf(const Pattern& pattern, int longest, const
   return found;
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml
