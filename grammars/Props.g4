@@ -2,6 +2,9 @@
 grammar Props;
 import Words;
 
+// A name that goes on as an XPath. frontends/props/path_lexer.h makes these.
+tokens { PATH }
+
 file: ((predicate | group | eventName | property | quantified | fair) ';'?)* EOF;
 
 predicate: 'predicate' name '=' formula;
@@ -41,28 +44,38 @@ letter: '{' events '}';
 formula: disjunction ('->' formula)?;
 disjunction: conjunction ('or' conjunction)*;
 conjunction: unary ('and' unary)*;
+// Where several alternatives fit, the first is meant, so `F -x < 0` is about the future, and `F` no number.
 unary
   : prefix=('not' | '!' | 'AX' | 'EX' | 'AF' | 'EF' | 'AG' | 'EG') unary
   | '<' coalition=name '>' (prefix=('X' | 'F' | 'G') unary | until)
   | prefix=('A' | 'E') until
   | prefix=('K' | 'GK' | 'DK' | 'GCK') '(' knower=name ',' formula ')'
-  | '(' formula (isUntil='U' formula)? ')'
   | test=name (arguments narrowing* | narrowing+)
   | term (op=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') term)?
-  | linear=('X' | 'F' | 'G' | 'A' | 'E') unary;
+  | linear=('X' | 'F' | 'G' | 'A' | 'E') unary
+  | sum (op=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') sum)?;
 until: '(' formula 'U' formula ')';
-term: truth=('true' | 'false') | NUMBER | STRING | name;
-// The words of automata are not reserved, nor is any single letter.
+
+sum: product (ops+=('+' | '-') product)*;
+// A slash is read only to say that division is `div`.
+product: factor (ops+=('*' | 'div' | 'mod' | '/') factor)*;
+factor
+  : term
+  | '-' factor
+  | '(' formula (isUntil='U' formula)? ')'
+  | function=(IDENTIFIER | 'true' | 'false') '(' (sum (',' sum)*)? ')';
+term: truth=('true' | 'false') | '-'? NUMBER | STRING | PATH | name;
+// The words of automata and of arithmetic are not reserved, nor is any single letter.
 name
   : IDENTIFIER | QUOTED | 'accepting' | 'after' | 'all' | 'assume' | 'automaton' | 'before' | 'between' | 'by' | 'event'
   | 'events' | 'eventually' | 'executions' | 'fair' | 'for' | 'never' | 'no' | 'offending' | 'on' | 'precedes' | 'responds'
-  | 'satisfy' | 'show' | 'start' | 'to' | 'until' | 'when' | 'where' | 'with'
+  | 'satisfy' | 'show' | 'start' | 'to' | 'until' | 'when' | 'where' | 'with' | 'div' | 'mod'
   | 'A' | 'E' | 'F' | 'G' | 'K' | 'U' | 'X';
 
 IDENTIFIER: '$'? LETTER (PART | ('-' | '.' | '/' | '/@') PART | '[' [0-9]+ ']')*;
 QUOTED: '`' ~[`\r\n]* '`';
 STRING: '"' ~["\r\n]* '"' | '\'' ~['\r\n]* '\'';
-NUMBER: '-'? [0-9]+ ('.' [0-9]+)?;
+NUMBER: [0-9]+ ('.' [0-9]+)? | '.' [0-9]+;
 // A comment too, but after a formula it is more likely a mistaken arrow.
 LONG_ARROW: '-->' ~[\r\n]* -> channel(HIDDEN);
 COMMENT: ('#' | '//' | '--') ~[\r\n]* -> skip;

@@ -20,7 +20,8 @@ ljx) seeds='*.ljx' words=(frontends/littlejil/reading grammars/JilCondition.g4) 
 jul) seeds='juliette.xml' words=(frontends/littlejil/reading/files.cpp) ;;
 sess) seeds='*.sess' words=(grammars/Session.g4) ;;
 spec) seeds='*.spec' words=(frontends/spec) ;;
-usage | policy | props | scenario | ispl | lir) seeds="*.$reader" words=("grammars/${reader^}.g4") ;;
+props) seeds='*.props' words=(grammars/Props.g4 grammars/XPath1.g4 frontends/props/functions.cpp) ;;
+usage | policy | scenario | ispl | lir) seeds="*.$reader" words=("grammars/${reader^}.g4") ;;
 *)
   echo "usage: tools/fuzz.sh READER [SECONDS [FOLDER...]]; docs/input.md lists the readers" >&2
   exit 2

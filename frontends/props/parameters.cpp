@@ -129,20 +129,52 @@ Hull hullOfMatches(const Events& events, const Monitor& monitor) {
   return hull;
 }
 
-/// Parameters are only matched and compared, so those beyond all that they meet differ only in their order.
+/// Whether each way to take the edge has matched the parameter with an argument, which it then equals.
+bool isMatchedBy(const Monitor& monitor, const Monitor::Edge& edge, const Expr& parameter) {
+  const auto matchesIt = [&](const Monitor::Edge& each) { return llvm::is_contained(each.arguments, parameter); };
+  std::set<Id> unmatched = {0};
+  for (bool hasGrown = true; std::exchange(hasGrown, false);) {
+    for (const Monitor::Edge& each : monitor.edges) {
+      if (unmatched.contains(each.from) && !matchesIt(each) && unmatched.insert(each.to).second) {
+        hasGrown = true;
+      }
+    }
+  }
+  return matchesIt(edge) || !unmatched.contains(edge.from);
+}
+
+/// Adds what the guard compares parameters with. False if it computes with one that may be beyond all arguments.
+bool addCompared(const Monitor& monitor, const Monitor::Edge& edge, Hull& hull) {
+  const auto isComputed = [](const Expr& side) { return isFunction(side.op()); };
+  const auto isUnmatched = [&](const Expr& operand) {
+    return isIntegerParameter(operand) && !isMatchedBy(monitor, edge, operand);
+  };
+  bool isBounded = true;
+  edge.guard.visit([&](const Expr& node) {
+    if (llvm::none_of(node.operands(), isIntegerParameter)) {
+      return;
+    }
+    if (!isComparison(node.op()) || llvm::any_of(node.operands(), isComputed)) {
+      isBounded = isBounded && llvm::none_of(node.operands(), isUnmatched);
+      return;
+    }
+    for (const Expr& side : llvm::make_filter_range(node.operands(), std::not_fn(isIntegerParameter))) {
+      hull.add(side);
+    }
+  });
+  return isBounded;
+}
+
+/// Where parameters are only matched and compared, those beyond all that they meet differ only in their order.
 void narrowIntegers(const Events& events, Monitor& monitor) {
   constexpr std::int64_t mostAddedByGuards = 1000;
   const std::ptrdiff_t count = parametersOfSort(monitor, Sort::integer());
   const Hull matched = hullOfMatches(events, monitor);
   Hull hull = matched;
   for (const Monitor::Edge& edge : monitor.edges) {
-    edge.guard.visit([&](const Expr& node) {
-      if (llvm::any_of(node.operands(), isIntegerParameter)) {
-        for (const Expr& side : llvm::make_filter_range(node.operands(), std::not_fn(isIntegerParameter))) {
-          hull.add(side);
-        }
-      }
-    });
+    if (!addCompared(monitor, edge, hull)) {
+      return;
+    }
   }
   if (count == 0 || !hull.isKnown() || hull.width() - matched.width() > mostAddedByGuards) {
     return;

@@ -1,7 +1,10 @@
 #include "frontends/props/props.h"
 
+#include "frontends/props/computation.h"
 #include "frontends/props/monitors.h"
+#include "frontends/props/named_data.h"
 #include "frontends/props/parameters.h"
+#include "frontends/props/paths.h"
 #include "ir/builder.h"
 #include "ir/formulas.h"
 
@@ -17,28 +20,6 @@ using namespace ir;
 
 namespace {
 
-/// The one argument of a test such as `at(x)`; null if it has any other number.
-Grammar::TermContext* subjectOf(Grammar::UnaryContext* test) {
-  Grammar::ArgumentsContext* arguments = test->arguments();
-  return arguments != nullptr && arguments->term().size() == 1 ? arguments->term(0) : nullptr;
-}
-
-std::string textOfSubject(Grammar::TermContext* subject) {
-  if (subject->name() != nullptr) {
-    return nameOf(subject->name());
-  }
-  return subject->STRING() != nullptr ? unquoted(subject->getText()) : subject->getText();
-}
-
-std::vector<std::string> parametersAround(const Parse& parse, antlr4::tree::ParseTree* node) {
-  for (; node != nullptr; node = node->parent) {
-    if (auto* property = dynamic_cast<Grammar::PropertyContext*>(node)) {
-      return parameterNames(parse, property->parameters());
-    }
-  }
-  return {};
-}
-
 /// `p --> q` would be read as `p` and a comment.
 void refuseLongArrows(Parse& parse) {
   std::size_t line = 0;
@@ -53,8 +34,8 @@ void refuseLongArrows(Parse& parse) {
 class Resolver {
 public:
   Resolver(const Parse& parse, Model& model, NamedEvents& named, bool isContract)
-      : parse_(parse), model_(model), builder_(model), terms_(model), events_(model), history_(model), named_(named),
-        eventScope_{events_, named, isContract} {}
+      : parse_(parse), model_(model), builder_(model), terms_(model), computation_(model, terms_, parameters_),
+        events_(model), history_(model), named_(named), eventScope_{events_, named, isContract} {}
 
   void run(Grammar::FileContext* file) {
     for (Grammar::GroupContext* each : file->group()) {
@@ -287,8 +268,9 @@ private:
     });
   }
 
-  Expr isPresent(const std::string& subject) const {
-    std::optional<Term> found = terms_.find(subject, parameters_);
+  Expr isPresent(const WrittenTerm& written) const {
+    const std::string& subject = written.text;
+    std::optional<Term> found = computation_.presenceOf(written);
     if (!found && !isEvent("present")) {
       found = terms_.deletableObject(subject);
     }
@@ -306,9 +288,9 @@ private:
         throw Error(code::syntax, parse_.place(context),
                     inQuotes(name) + " is no event, so it takes one argument, and neither 'by' nor 'with'");
       }
-      const std::string text = textOfSubject(subject);
-      return locatedAt(parse_.place(subject),
-                       [&] { return name == "at" ? events_.activities().at(text) : isPresent(text); });
+      const WrittenTerm written = readSubject(parse_, subject);
+      return locatedAt(written.place,
+                       [&] { return name == "at" ? events_.activities().at(written.text) : isPresent(written); });
     } catch (const Error&) {
       if (!isEvent(name)) {
         throw;
@@ -317,17 +299,20 @@ private:
     }
   }
 
-  /// Whatever looks like an event with arguments, as `F(done)` and `at(Check)` do too.
+  /// Whatever looks like an event with arguments, as `F(done)`, `at(Check)` and `contains(a, b)` do too.
   Expr test(Grammar::UnaryContext* context) {
     const std::string name = nameOf(context->test);
     const std::optional<Op> op = operatorSpelled(context->test->getText(), Op::AllPaths, Op::Always);
     if (op && subjectOf(context) != nullptr && context->narrowing().empty() && !isEvent(name)) {
-      return apply(context, *op, {condition(subjectOf(context))});
+      return apply(context, *op, {condition(readTerm(parse_, subjectOf(context)))});
     }
     if (name == "at" || name == "present") {
       if (const std::optional<Expr> builtIn = builtInTest(context, name)) {
         return *builtIn;
       }
+    }
+    if (isCallOfFunction(context) && !isEvent(name)) {
+      return condition(sidesOf(parse_, context).front());
     }
     return happened(readEvent(parse_, context->test, context->arguments(), context->narrowing(), namesOf(parameters_)));
   }
@@ -340,13 +325,13 @@ private:
     if (context->test != nullptr) {
       return test(context);
     }
-    if (context->term(0) != nullptr) {
-      return context->op != nullptr ? comparison(context->term(0), context->op, context->term(1))
-                                    : condition(context->term(0));
+    if (Grammar::FactorContext* brackets = bracketsOf(context)) {
+      const Expr first = formula(brackets->formula(0));
+      return brackets->isUntil == nullptr ? first : apply(context, Op::Until, {first, formula(brackets->formula(1))});
     }
     if (context->prefix == nullptr && context->coalition == nullptr) {
-      const Expr first = formula(context->formula(0));
-      return context->isUntil == nullptr ? first : apply(context, Op::Until, {first, formula(context->formula(1))});
+      const std::vector<WrittenTerm> sides = sidesOf(parse_, context);
+      return context->op != nullptr ? comparison(sides[0], context->op, sides[1]) : condition(sides[0]);
     }
     const std::string word = context->prefix != nullptr ? context->prefix->getText() : "U";
     const Op op = operatorSpelled(word, Op::AX, Op::CanUntil).value_or(Op::Not);
@@ -358,43 +343,28 @@ private:
     if (Grammar::UntilContext* until = context->until()) {
       return modality(context, op, {formula(until->formula(0)), formula(until->formula(1))}, subject);
     }
-    return modality(context, op, {isEpistemic(op) ? formula(context->formula(0)) : unary(context->unary())}, subject);
+    return modality(context, op, {isEpistemic(op) ? formula(context->formula()) : unary(context->unary())}, subject);
   }
 
-  /// Nothing for a name that is no data.
-  std::optional<Term> term(Grammar::TermContext* context) const {
-    const std::string text = context->getText();
-    return locatedAt(parse_.place(context), [&]() -> std::optional<Term> {
-      if (context->name() != nullptr) {
-        return terms_.find(nameOf(context->name()), parameters_);
-      }
-      if (context->NUMBER() != nullptr) {
-        return Term{Expr::number(Number::parse(text).value_or(0))};
-      }
-      return Term{context->truth != nullptr ? Expr::boolean(text == "true") : Expr::string(unquoted(text))};
-    });
-  }
-
-  [[noreturn]] void refuseUnknown(Grammar::TermContext* context, std::vector<std::string> others) const {
+  [[noreturn]] void refuseUnknown(const WrittenTerm& name, std::vector<std::string> others) const {
     llvm::append_range(others, llvm::make_first_range(declared_));
-    throw Error(code::unknownName, parse_.place(context),
-                terms_.unknownName(nameOf(context->name()), parameters_, std::move(others)));
+    throw Error(code::unknownName, name.place, terms_.unknownName(name.text, parameters_, std::move(others)));
   }
 
-  Expr comparison(Grammar::TermContext* first, const antlr4::Token* sign, Grammar::TermContext* second) const {
+  Expr comparison(const WrittenTerm& first, const antlr4::Token* sign, const WrittenTerm& second) const {
     const Op op = operatorSpelled(sign->getText(), Op::Equal, Op::GreaterEqual).value_or(Op::NotEqual);
-    const std::optional<Term> left = term(first);
-    const std::optional<Term> right = term(second);
+    const std::optional<Term> left = second.isNone() ? computation_.presenceOf(first) : computation_.valueOf(first);
+    const std::optional<Term> right = first.isNone() ? computation_.presenceOf(second) : computation_.valueOf(second);
     if (left && right) {
       return locatedAt(parse_.place(sign), [&] { return terms_.compare(op, *left, *right); });
     }
     const std::optional<Term>& known = left ? left : right;
-    Grammar::TermContext* word = left ? second : first;
-    if (!known || word->getText().starts_with('$')) {
+    const WrittenTerm& word = left ? second : first;
+    if (!known || !word.isWord()) {
       refuseUnknown(word, {});
     }
     const std::optional<Expr> compared =
-        locatedAt(parse_.place(sign), [&] { return terms_.compareWithWord(op, *known, nameOf(word->name())); });
+        locatedAt(parse_.place(sign), [&] { return terms_.compareWithWord(op, *known, word.text); });
     if (!compared) {
       std::vector<std::string> words = wordsFor(model_, known->value.sort());
       if (known->value.sort().is(Sort::Kind::Ref)) {
@@ -408,15 +378,16 @@ private:
   Expr comparisons(Grammar::ComparisonsContext* context) const {
     Expr all;
     for (std::size_t index = 0; index < context->ops.size(); ++index) {
-      all = all && comparison(context->term(2 * index), context->ops[index], context->term(2 * index + 1));
+      all = all && comparison(readTerm(parse_, context->term(2 * index)), context->ops[index],
+                              readTerm(parse_, context->term(2 * index + 1)));
     }
     return all;
   }
 
   /// A predicate, a truth value, that a message or element is there, or else that an event has happened.
-  Expr condition(Grammar::TermContext* context) {
-    const bool isWord = context->name() != nullptr && !context->getText().starts_with('$');
-    const std::string name = isWord ? nameOf(context->name()) : "";
+  Expr condition(const WrittenTerm& written) {
+    const bool isWord = written.isWord();
+    const std::string& name = written.text;
     const bool mayBeDeclared = isWord && findNamed(parameters_, name) == none;
     if (const auto own = declared_.find(name); mayBeDeclared && own != declared_.end()) {
       return predicate(own->second);
@@ -424,23 +395,23 @@ private:
     if (const Id earlier = findNamed(model_.predicates, name); mayBeDeclared && earlier != none) {
       return Expr::predicate(earlier);
     }
-    const std::optional<Term> data = term(context);
+    const std::optional<Term> data = computation_.valueOf(written);
     if (mayBeDeclared && !(data && data->value.sort().is(Sort::Kind::Bool)) && isEvent(name)) {
-      return happened({name, parse_.place(context)});
+      return happened({name, written.place});
     }
     if (!data) {
       std::vector<std::string> events = events_.names();
       llvm::append_range(events, llvm::make_first_range(named_));
-      refuseUnknown(context, isWord ? events : std::vector<std::string>());
+      refuseUnknown(written, isWord ? events : std::vector<std::string>());
     }
-    return truthOf(*data, context);
+    return truthOf(*data, written);
   }
 
-  Expr truthOf(const Term& read, antlr4::ParserRuleContext* context) const {
+  static Expr truthOf(const Term& read, const WrittenTerm& written) {
     if (!read.value.sort().is(Sort::Kind::Bool)) {
-      throw Error(code::sortMismatch, parse_.place(context),
-                  inQuotes(context->getText()) + " is not a condition; compare it with a value" +
-                      (read.name.empty() ? "" : ", or write present(" + context->getText() + ")"));
+      throw Error(code::sortMismatch, written.place,
+                  inQuotes(written.str()) + " is not a condition; compare it with a value" +
+                      (written.isName() ? ", or write present(" + written.str() + ")" : ""));
     }
     return read.defined && read.value;
   }
@@ -449,14 +420,15 @@ private:
   Model& model_;
   Builder builder_;
   Terms terms_;
+  /// Those of the monitor whose guard is being read.
+  std::vector<Term> parameters_;
+  Computation computation_;
   Events events_;
   History history_;
   NamedEvents& named_;
   EventScope eventScope_;
   UniqueNames bareNames_;
   std::vector<Expr> fairness_;
-  /// Those of the monitor whose guard is being read.
-  std::vector<Term> parameters_;
   std::map<std::string, Grammar::PredicateContext*> declared_;
   std::map<std::string, Expr> resolved_;
   std::set<std::string> open_;
@@ -477,25 +449,7 @@ PropertyFile& PropertyFile::operator=(PropertyFile&& other) noexcept = default;
 PropertyFile::~PropertyFile() = default;
 
 std::vector<std::string> PropertyFile::valueNames(const std::vector<std::string>& predicates) const {
-  std::vector<std::string> names;
-  forEachNode<Grammar::UnaryContext>(parsed_->file, [&](Grammar::UnaryContext* context) {
-    const std::vector<std::string> parameters = parametersAround(parsed_->parse, context);
-    if (Grammar::TermContext* subject = subjectOf(context)) {
-      const bool mayBeOperand = subject->name() != nullptr && !llvm::is_contained(predicates, subject->getText()) &&
-                                operatorSpelled(context->test->getText(), Op::AllPaths, Op::Always);
-      if (mayBeOperand || nameOf(context->test) == "present") {
-        names.push_back(textOfSubject(subject));
-      }
-    }
-    for (Grammar::TermContext* term : context->term()) {
-      const bool isPredicate = context->op == nullptr &&
-                               std::find(predicates.begin(), predicates.end(), term->getText()) != predicates.end();
-      if (term->name() != nullptr && !isPredicate && !llvm::is_contained(parameters, nameOf(term->name()))) {
-        names.push_back(nameOf(term->name()));
-      }
-    }
-  });
-  return names;
+  return dataNamedIn(parsed_->parse, parsed_->file, predicates);
 }
 
 std::vector<std::string> PropertyFile::predicateNames() const {
@@ -527,6 +481,17 @@ bool PropertyFile::asksKnowledge() const {
 
 bool PropertyFile::isEmpty() const {
   return parsed_->file->children.size() == 1;
+}
+
+void PropertyFile::warnOfComments(Warnings& warnings) const {
+  Parse& parse = parsed_->parse;
+  for (const antlr4::Token* name : parse.tokens().getTokens()) {
+    if (isBeforeDoubtfulComment(*name)) {
+      warnings.add(code::precedence, parse.place(name),
+                   "the '//' after " + inQuotes(name->getText()) +
+                       " starts a comment; put a path with '//' in parentheses, or a blank before a comment");
+    }
+  }
 }
 
 void PropertyFile::addTo(Model& model, NamedEvents& named, bool isContract) const {

@@ -11,11 +11,19 @@ using namespace ir;
 
 namespace {
 
+[[noreturn]] void refuseDataAsArgument(const std::string& data, const Place& place) {
+  throw Error(code::sortMismatch, place,
+              "data cannot be an argument; give the event a parameter, and compare that with " + data);
+}
+
 WrittenEvent::Argument argumentOf(const Parse& parse, Grammar::TermContext* term,
                                   const std::vector<std::string>& parameters) {
   using enum WrittenEvent::Argument::Kind;
   const std::string text = term->getText();
   const Place place = parse.place(term);
+  if (term->PATH() != nullptr) {
+    refuseDataAsArgument(text, place);
+  }
   if (term->name() == nullptr) {
     return {Constant, term->STRING() != nullptr ? unquoted(text) : text, place};
   }
@@ -32,8 +40,7 @@ WrittenEvent::Argument argumentOf(const Parse& parse, Grammar::TermContext* term
 /// Free text can be anything, so the model cannot show that such a word is a mistake.
 void refuseWordForText(const WrittenEvent::Argument& argument, const std::vector<std::string>& parameters) {
   if (argument.word.starts_with('$')) {
-    throw Error(code::sortMismatch, argument.place,
-                "data cannot be an argument; give the event a parameter, and compare that with " + argument.word);
+    refuseDataAsArgument(argument.word, argument.place);
   }
   const std::size_t mostSlips = std::max<std::size_t>(1, argument.word.size() / 3);
   for (const std::string& parameter : parameters) {

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "frontends/props/events.h"
+#include "frontends/props/path_lexer.h"
 #include "grammars/parse.h"
 
-#include <PropsLexer.h>
 #include <PropsParser.h>
 
 namespace lowerc::props {
 
 using Grammar = grammars::PropsParser;
-using Parse = grammars::Parse<grammars::PropsLexer, Grammar>;
+using Parse = grammars::Parse<PathLexer, Grammar>;
 
 inline std::string unquoted(const std::string& text) {
   return text.substr(1, text.size() - 2);

@@ -1,6 +1,9 @@
 #include "frontends/props/terms.h"
 
+#include "frontends/props/paths.h"
+#include "frontends/xml/trees/texts.h"
 #include "ir/diagnostics.h"
+#include "ir/doubles.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -39,7 +42,33 @@ void requireInRange(const Model& model, const Term& term, const Expr& constant) 
   }
 }
 
+/// That the string spells the truth value as an `xsd:boolean`.
+Expr spellsTruth(const Expr& text, const Expr& truth) {
+  const Expr spellsFalse = Expr::apply(Op::Matches, {text, Expr::string("[ \t\r\n]*(false|0)[ \t\r\n]*")});
+  return ifThenElse(truth, xml::spellsTrue(text), spellsFalse);
+}
+
+/// Nothing unless a truth value meets a string that is data. Parameters and constants have just one spelling.
+std::optional<Expr> sameTruth(const Expr& left, const Expr& right) {
+  const auto isSpelled = [](const Expr& text, const Expr& truth) {
+    return truth.sort().is(Sort::Kind::Bool) && text.sort().is(Sort::Kind::String) && !text.isConstant() &&
+           !text.is(Op::Variable);
+  };
+  if (isSpelled(left, right)) {
+    return spellsTruth(left, right);
+  }
+  return isSpelled(right, left) ? std::optional(spellsTruth(right, left)) : std::nullopt;
+}
+
 } // namespace
+
+void requireValue(const Term& term) {
+  if (term.name.ends_with('?')) {
+    throw Error(code::sortMismatch, {},
+                inQuotes(term.name.substr(0, term.name.size() - 1)) +
+                    " has no value of its own to compare; name a part or element of it");
+  }
+}
 
 Terms::Terms(const Model& model) : model_(model), lifetimes_(model) {
   std::vector<int> counts(model.classes.size());
@@ -95,12 +124,22 @@ std::optional<Term> Terms::rootNamed(const std::string& name, const std::vector<
   return found != cells_.end() ? std::optional(termOf(found->second, name)) : std::nullopt;
 }
 
+std::optional<Term> Terms::presenceOf(const std::string& name) const {
+  const auto found = cells_.find(name + "?");
+  return found != cells_.end() ? std::optional(Term{Expr(), model_.read(found->second), name + "?"}) : std::nullopt;
+}
+
 std::optional<Term> Terms::find(const std::string& name, const std::vector<Term>& parameters) const {
+  std::optional<Term> found = findExactly(name, parameters);
+  return found ? found : findExactly(datumName(name), parameters);
+}
+
+std::optional<Term> Terms::findExactly(const std::string& name, const std::vector<Term>& parameters) const {
   if (std::optional<Term> whole = rootNamed(name, parameters)) {
     return whole;
   }
-  if (const auto found = cells_.find(name + "?"); found != cells_.end()) {
-    return Term{Expr(), model_.read(found->second), name + "?"};
+  if (std::optional<Term> presence = presenceOf(name)) {
+    return presence;
   }
   llvm::SmallVector<llvm::StringRef> steps;
   llvm::StringRef(name).split(steps, '.');
@@ -127,7 +166,7 @@ std::string Terms::unknownName(const std::string& name, const std::vector<Term>&
   llvm::append_range(known, namesOf(parameters));
   llvm::append_range(known, namesOf(model_.predicates));
   for (const auto& [each, cell] : cells_) {
-    known.push_back(each.substr(0, each.size() - (each.ends_with('?') ? 1 : 0)));
+    known.push_back(pathWithin(each) == name ? each : pathWithin(each));
   }
   const std::optional<Term> holder = find(name.substr(0, name.rfind('.')), parameters);
   if (holder && holder->value.sort().is(Sort::Kind::Ref) && holder->value.sort().id != none) {
@@ -135,7 +174,20 @@ std::string Terms::unknownName(const std::string& name, const std::vector<Term>&
       known.push_back(holder->name + "." + model_.fields[field].name);
     }
   }
-  return unknownNameMessage("name", name, known);
+  return unknownNameMessage("name", name, known) + hintAtOperator(name, parameters);
+}
+
+/// `-` and `/` can be part of a name, so `a-1` and `a/2` compute nothing.
+std::string Terms::hintAtOperator(const std::string& name, const std::vector<Term>& parameters) const {
+  const auto isNumber = [&](const std::string& text) {
+    const std::optional<Term> term = find(text, parameters);
+    return term ? term->value.sort().isNumeric() : isNumeral(text);
+  };
+  const std::size_t sign = name.find_last_of("-/");
+  if (sign == std::string::npos || !isNumber(name.substr(sign + 1))) {
+    return "";
+  }
+  return name[sign] == '-' ? " (to subtract, put blanks around '-')" : " (to divide, write 'div')";
 }
 
 std::optional<Expr> Terms::compareWithWord(Op op, const Term& term, const std::string& word) const {
@@ -167,12 +219,11 @@ Expr Terms::isValue(const Term& parameter, const Expr& constant) const {
 }
 
 Expr Terms::compare(Op op, const Term& left, const Term& right) const {
-  for (const Term* side : {&left, &right}) {
-    if (side->name.ends_with('?')) {
-      throw Error(code::sortMismatch, {},
-                  inQuotes(side->name.substr(0, side->name.size() - 1)) +
-                      " has no value of its own to compare; name a part or element of it");
-    }
+  requireValue(left);
+  requireValue(right);
+  const Expr areThere = left.defined && right.defined;
+  if (const std::optional<Expr> same = isEquality(op) ? sameTruth(left.value, right.value) : std::nullopt) {
+    return areThere && (op == Op::Equal ? *same : !*same);
   }
   std::vector<Expr> values = {left.value, right.value};
   Expr areLive;
@@ -185,7 +236,7 @@ Expr Terms::compare(Op op, const Term& left, const Term& right) const {
     if (isEquality(op) && other.value.is(Op::Variable) && other.value.sort().comparableWith(values[side].sort())) {
       requireInRange(model_, other, values[side]);
       const Expr same = isValue(other, values[side]);
-      return op == Op::Equal ? same : !same;
+      return areThere && (op == Op::Equal ? same : !same);
     }
     // The name of a deleted object is null, and must not pass for equal to a reference that is.
     areLive = areLive && lifetimes_.isLive(values[side]);
@@ -193,13 +244,13 @@ Expr Terms::compare(Op op, const Term& left, const Term& right) const {
   Expr spellsNumber;
   const bool numeric = !isEquality(op) || values[0].sort().isNumeric() || values[1].sort().isNumeric();
   for (Expr& value : values) {
-    if (numeric && value.sort().is(Sort::Kind::String) && !value.isConstant()) {
+    if (numeric && value.sort().is(Sort::Kind::String) && (!value.isConstant() || isNumeral(value.value().string()))) {
       spellsNumber = spellsNumber && Expr::apply(Op::IsNumber, {value});
       value = Expr::apply(Op::ToNumber, {value});
     }
   }
   const Expr holds = spellsNumber && Expr::apply(op == Op::NotEqual ? Op::Equal : op, values);
-  return left.defined && right.defined && (op == Op::NotEqual ? !(holds && areLive) : holds && areLive);
+  return areThere && (op == Op::NotEqual ? !(holds && areLive) : holds && areLive);
 }
 
 } // namespace lowerc::props

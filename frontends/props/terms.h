@@ -19,6 +19,9 @@ struct Term {
   std::function<std::vector<std::string>(const std::string&)> meaningsOf;
 };
 
+/// Throws if the term only says whether something is there.
+void requireValue(const Term& term);
+
 /// Finds source names in any model. Errors carry no place.
 class Terms {
 public:
@@ -26,6 +29,10 @@ public:
 
   /// A parameter, a field, the presence bit of something that has no value of its own, or a path through references.
   std::optional<Term> find(const std::string& name, const std::vector<Term>& parameters) const;
+  /// The field of just that name.
+  std::optional<Term> field(const std::string& name) const { return rootNamed(name, {}); }
+  /// The presence bit of that name, as a term with no value.
+  std::optional<Term> presenceOf(const std::string& name) const;
   /// Says that the name is unknown, and which is nearest. `others` are further suggestions.
   std::string unknownName(const std::string& name, const std::vector<Term>& parameters,
                           std::vector<std::string> others) const;
@@ -34,12 +41,14 @@ public:
 
   /// That it exists and, if it is a reference, refers to a live object.
   ir::Expr isPresent(const Term& term) const;
-  /// Compares two terms; false unless both exist. Text compares with a number as the number that it spells.
+  /// Compares two terms; false unless both exist. Text compares with a number or truth value as the one that it spells.
   ir::Expr compare(ir::Op op, const Term& left, const Term& right) const;
   /// Compares a term with `none`, a member or an object. Nothing if the term can be no such thing.
   std::optional<ir::Expr> compareWithWord(ir::Op op, const Term& term, const std::string& word) const;
 
 private:
+  std::optional<Term> findExactly(const std::string& name, const std::vector<Term>& parameters) const;
+  std::string hintAtOperator(const std::string& name, const std::vector<Term>& parameters) const;
   ir::Expr isValue(const Term& parameter, const ir::Expr& constant) const;
   Term termOf(const ir::Cell& cell, const std::string& name) const;
   std::optional<Term> fieldOf(const Term& object, const std::string& name) const;

@@ -210,6 +210,7 @@ Loaded loadInputs(const Options& options, Warnings& warnings,
     if (policy != nullptr) {
       policies.add(policy, model, warnings, named);
     } else {
+      properties->warnOfComments(warnings);
       (properties++)->addTo(model, named, options.command == Command::Match);
     }
   }
