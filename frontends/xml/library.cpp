@@ -12,6 +12,14 @@ namespace lowerc::xml {
 namespace fs = std::filesystem;
 using ir::inQuotes;
 
+namespace {
+
+std::string kindOfDefinition(const Node& definition) {
+  return definition.name.local.ends_with("Type") ? "type" : definition.name.local;
+}
+
+} // namespace
+
 bool isSchemaNamespace(const std::string& space) {
   const llvm::StringRef bare = llvm::StringRef(space).rtrim('/');
   return bare == "http://www.w3.org/2001/XMLSchema" || bare == "http://www.w3.org/2000/10/XMLSchema" ||
@@ -193,33 +201,57 @@ void Library::addSchema(const Node& schema, const std::string& includedInto) {
     if (kind == "import" || kind == "include") {
       addImport(*child, "schemaLocation", kind == "include" ? targetNamespaces_[&schema] : "");
     } else if (kind == "redefine" || kind == "override") {
-      warn(ir::code::unknownType, child->place, "<" + kind + "> is not read, so what it defines is opaque");
+      redefine(*child, targetNamespaces_[&schema]);
     } else if (child->find("name") != nullptr) {
-      define(kind == "complexType" || kind == "simpleType" ? "type" : kind, *child);
+      define(kindOfDefinition(*child), *child);
     }
   }
+}
+
+void Library::redefine(const Node& redefinition, const std::string& space) {
+  addImport(redefinition, "schemaLocation", space);
+  for (const std::unique_ptr<Node>& child : redefinition.children) {
+    const Key key(kindOfDefinition(*child), {space, (*child)["name"]});
+    // A file that nothing imports changes no definition that is imported.
+    if (child->find("name") != nullptr && (!searchedFolder_ || !imported_.contains(key))) {
+      originals_[child.get()] = definitions_.contains(key) ? definitions_.at(key) : nullptr;
+      definitions_.erase(key);
+      define(key.first, *child);
+    }
+  }
+}
+
+const Node* Library::originalOf(const Node& definition) const {
+  const auto found = originals_.find(&definition);
+  return found != originals_.end() ? found->second : nullptr;
 }
 
 std::vector<const Node*> Library::variantsOf(const std::string& kind, const QName& name) const {
   std::vector<const Node*> found;
   for (const auto& [base, variant] : llvm::make_range(variants_.equal_range({kind, name}))) {
     const auto used = definitions_.find({kind, {targetNamespaceOf(*variant), (*variant)["name"]}});
-    if (used != definitions_.end() && used->second == variant) {
-      found.push_back(variant);
+    for (const Node* each = used != definitions_.end() ? used->second : nullptr; each != nullptr;
+         each = originalOf(*each)) {
+      if (each == variant && used->first != base) {
+        found.push_back(used->second);
+      }
     }
   }
   return found;
 }
 
 void Library::noteVariants(const Node& node) {
-  const auto baseIn = [&](const std::string& attribute) {
+  const auto note = [&](const std::string& kind, const std::string& attribute, const Node* variant) {
     const QName name = node.qualified(attribute);
-    return name.space.empty() ? QName{targetNamespaceOf(node), name.local} : name;
+    variants_.emplace(Key(kind, {isSchemaNamespace(name.space) ? schemaNamespace : name.space, name.local}), variant);
+    if (name.space.empty() && !targetNamespaceOf(node).empty()) {
+      variants_.emplace(Key(kind, {targetNamespaceOf(node), name.local}), variant);
+    }
   };
-  if (node.find("base") != nullptr && node.parent != nullptr && node.parent->name.local.ends_with("Content")) {
-    variants_.emplace(Key("type", baseIn("base")), node.parent->parent);
+  if (node.find("base") != nullptr && node.parent != nullptr) {
+    note("type", "base", node.parent->name.local.ends_with("Content") ? node.parent->parent : node.parent);
   } else if (node.find("substitutionGroup") != nullptr) {
-    variants_.emplace(Key("element", baseIn("substitutionGroup")), &node);
+    note("element", "substitutionGroup", &node);
   }
   if (node.name.local == "extension" && node.parent->name.local == "complexContent") {
     varied_.insert(node.qualified("base"));
@@ -270,6 +302,10 @@ const Node* Library::lookUp(const std::string& kind, const QName& name, const ir
       unimportedUses_.emplace_back(place, found);
     }
     return found;
+  }
+  static const std::set<std::string> ofSchemas = {"type", "element", "attribute", "group", "attributeGroup"};
+  if (ofSchemas.contains(kind) && !missing_.emplace(kind, name).second) {
+    return nullptr;
   }
   // A file that could not be read may be the one that defines it.
   release([&](const ir::Place& subject) {

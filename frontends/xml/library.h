@@ -13,6 +13,7 @@
 namespace lowerc::xml {
 
 inline constexpr const char* wsdlNamespace = "http://schemas.xmlsoap.org/wsdl/";
+inline constexpr const char* schemaNamespace = "http://www.w3.org/2001/XMLSchema";
 inline constexpr const char* soapEncodingNamespace = "http://schemas.xmlsoap.org/soap/encoding/";
 
 /// Also in the namespaces of its drafts.
@@ -56,8 +57,13 @@ public:
   std::string targetNamespaceOf(const Node& node) const;
   /// Whether some type extends the type, or some element may stand in for the element, of this name.
   bool hasVariants(const QName& name) const { return varied_.contains(name); }
-  /// The types that are derived from this one in one step or, for the kind `element`, that may stand in for it.
+  /// The types that name this one as their base or, for the kind `element`, that name it as their head.
   std::vector<const Node*> variantsOf(const std::string& kind, const QName& name) const;
+  /// The definition that this one in a `redefine` takes the place of, or null.
+  const Node* originalOf(const Node& definition) const;
+  bool isImported(const std::string& kind, const QName& name) const { return imported_.contains({kind, name}); }
+  /// It grows when the folders are read.
+  std::size_t size() const { return definitions_.size(); }
   ir::Warnings& warnings() { return warnings_; }
 
 private:
@@ -67,6 +73,7 @@ private:
   void noteUnfollowed(const Node& importer);
   void addDefinitions(const Node& root);
   void addSchema(const Node& schema, const std::string& includedInto);
+  void redefine(const Node& redefinition, const std::string& space);
   void noteVariants(const Node& node);
   void define(const std::string& kind, const Node& node);
 
@@ -98,6 +105,9 @@ private:
   std::map<const Node*, std::string> targetNamespaces_;
   std::set<QName> varied_;
   std::multimap<Key, const Node*> variants_;
+  std::map<const Node*, const Node*> originals_;
+  /// The parts of schemas that have been warned of because nothing defines them.
+  std::set<Key> missing_;
 };
 
 } // namespace lowerc::xml

@@ -3,6 +3,7 @@
 #include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
@@ -35,8 +36,25 @@ bool isParticle(const Node& node) {
   return kinds.contains(node.name.local);
 }
 
-Particle anyElements() {
-  return {Particle::Kind::Any, 0, unbounded};
+Particle unknownElements() {
+  return {.kind = Particle::Kind::Any, .least = 0, .most = unbounded, .wildcard = {.isUnknown = true}};
+}
+
+/// Keeps the processing of the first.
+Wildcard combined(const Wildcard& first, const Wildcard& second, bool isUnion) {
+  const auto either = [&](bool left, bool right) { return isUnion ? left || right : left && right; };
+  Wildcard result{{}, either(first.isNegated, second.isNegated), first.processing, first.isUnknown || second.isUnknown};
+  for (const std::string& space : llvm::concat<const std::string>(first.spaces, second.spaces)) {
+    if (either(first.admits(space), second.admits(space)) != result.isNegated) {
+      result.spaces.insert(space);
+    }
+  }
+  return result;
+}
+
+void narrowAttributeWildcard(Type& type, const Wildcard& wildcard) {
+  type.attributeWildcard = type.anyAttribute ? combined(wildcard, type.attributeWildcard, false) : wildcard;
+  type.anyAttribute = true;
 }
 
 std::size_t partsIn(const Particle& particle) {
@@ -57,6 +75,24 @@ std::size_t partsIn(const Type& type) {
 
 } // namespace
 
+Derivations blockedAt(const Node& node) {
+  Derivations blocked;
+  for (const std::string& word :
+       words(node.find("block") != nullptr ? node["block"] : node.inherited("blockDefault"))) {
+    blocked.extension = blocked.extension || word == "extension" || word == "#all";
+    blocked.restriction = blocked.restriction || word == "restriction" || word == "#all";
+    blocked.substitution = blocked.substitution || word == "substitution" || word == "#all";
+  }
+  return blocked;
+}
+
+const Node* derivationIn(const Node& definition) {
+  const Node* wrapper =
+      definition.first(definition.first("simpleContent") != nullptr ? "simpleContent" : "complexContent");
+  const Node& holder = wrapper != nullptr ? *wrapper : definition;
+  return holder.first(holder.first("extension") != nullptr ? "extension" : "restriction");
+}
+
 void Schemas::countParts(std::size_t parts, const Node& node) {
   constexpr std::size_t mostParts = 2'000'000;
   parts_ += parts;
@@ -72,39 +108,39 @@ void Schemas::enter(const Node& definition, const Read& read) {
     throw ir::Error(ir::code::invalidDocument, definition.place,
                     "this definition depends on itself, or on too long a chain of others");
   }
+  const auto leave = llvm::make_scope_exit([&] { open_.erase(&definition); });
   countParts(1 + definition.children.size(), definition);
   read();
-  open_.erase(&definition);
-}
-
-const Node* Schemas::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
-  const QName name = user.qualified(attribute);
-  // A schema without a namespace takes that of the schema that includes it, and so do its references.
-  if (name.space.empty() && isSchemaNamespace(user.name.space) && library_.find(kind, name) == nullptr) {
-    if (const Node* found = library_.find(kind, {library_.targetNamespaceOf(user), name.local})) {
-      return found;
-    }
-  }
-  return library_.lookUp(kind, user, attribute);
 }
 
 const Type& Schemas::builtIn(const std::string& name) {
-  return builtIns_.try_emplace(name, Type{.simple = true, .text = builtInType(name), .name = {"", name}}).first->second;
+  if (!builtIns_.contains(name)) {
+    const std::string base = builtInBaseOf(name);
+    builtIns_.emplace(name, Type{.simple = true,
+                                 .text = builtInType(name),
+                                 .name = {"", name},
+                                 .base = base.empty() ? nullptr : &builtIn(base)});
+  }
+  return builtIns_.at(name);
+}
+
+const Type* Schemas::predefined(const QName& name) {
+  if (isExact_ && name.space == soapEncodingNamespace) {
+    const std::string plain = name.local == "base64" ? "base64Binary" : name.local;
+    return builtInType(plain) ? &builtIn(plain) : &opaque_;
+  }
+  if (!isSchemaNamespace(name.space)) {
+    return nullptr;
+  }
+  if (name.local == "anyType") {
+    return isExact_ ? &anyType_ : &opaque_;
+  }
+  return builtInType(name.local) ? &builtIn(name.local) : nullptr;
 }
 
 const Type& Schemas::typeNamed(const Node& user, const std::string& attribute) {
-  const QName name = user.qualified(attribute);
-  if (isExact_ && name.space == soapEncodingNamespace) {
-    const std::string plain = name.local == "base64" ? "base64Binary" : name.local;
-    return builtInType(plain) ? builtIn(plain) : opaque_;
-  }
-  if (isSchemaNamespace(name.space)) {
-    if (builtInType(name.local)) {
-      return builtIn(name.local);
-    }
-    if (name.local == "anyType") {
-      return opaque_;
-    }
+  if (const Type* type = predefined(user.qualified(attribute))) {
+    return *type;
   }
   const Node* definition = lookUp("type", user, attribute);
   return definition != nullptr ? typeOfDefinition(*definition) : opaque_;
@@ -119,32 +155,57 @@ const Type& Schemas::typeOfDeclaration(const Node* declaration) {
     return opaque_;
   }
   if (!types_.contains(declaration)) {
-    const Node* inner = declaration->first(declaration->first("complexType") != nullptr ? "complexType" : "simpleType");
-    Type type = declaration->name.local == "attribute" ? Type{.simple = true, .text = SimpleType()} : opaque_;
-    if (declaration->find("type") != nullptr) {
-      type = typeNamed(*declaration, "type");
-      if (!isExact_ && library_.hasVariants(declaration->qualified("type"))) {
-        type.content.parts.push_back(anyElements());
-        type.anyAttribute = true;
-      }
-    } else if (inner != nullptr) {
-      type = typeOfDefinition(*inner);
-    } else if (isExact_ && declaration->find("substitutionGroup") != nullptr) {
-      enter(*declaration, [&] { type = elementNamed(*declaration, "substitutionGroup"); });
-    }
-    if (const Attribute* fixed = declaration->find("fixed"); fixed != nullptr && type.text) {
-      type.text->enumeration = {fixed->value};
-    }
-    type.nillable = isTrue((*declaration)["nillable"]);
-    type.content.least = type.nillable && !isExact_ ? 0 : 1;
+    checkReferences(*declaration);
+    Type type = readDeclaration(*declaration);
     countParts(partsIn(type), *declaration);
     types_.emplace(declaration, std::move(type));
   }
   return types_.at(declaration);
 }
 
+Type Schemas::readDeclaredType(const Node& declaration) {
+  const bool isElement = declaration.name.local != "attribute";
+  const Node* inner = declaration.first(declaration.first("complexType") != nullptr ? "complexType" : "simpleType");
+  Type type = isElement ? anyType_ : builtIn("anySimpleType");
+  if (declaration.find("type") != nullptr) {
+    type = typeNamed(declaration, "type");
+    if (!isExact_ && library_.hasVariants(declaration.qualified("type"))) {
+      type.content.parts.push_back(unknownElements());
+      type.anyAttribute = true;
+    }
+  } else if (inner != nullptr) {
+    type = typeOfDefinition(*inner);
+  } else if (isExact_ && declaration.find("substitutionGroup") != nullptr) {
+    // It has the type of its head, but nothing else of that declaration.
+    const Node* head = lookUp("element", declaration, "substitutionGroup");
+    enter(declaration, [&] { type = head != nullptr ? readDeclaredType(*head) : opaque_; });
+  }
+  return type;
+}
+
+Type Schemas::readDeclaration(const Node& declaration) {
+  Type type = readDeclaredType(declaration);
+  const Attribute* fixed = declaration.find("fixed");
+  if (fixed != nullptr && (isExact_ || type.text)) {
+    fix(type, fixed->value);
+  }
+  if (declaration.name.local == "element") {
+    if (const Attribute* value = fixed != nullptr ? fixed : declaration.find("default")) {
+      type.valueIfEmpty = value->value;
+    }
+    // An element with a fixed value cannot be nil.
+    type.nillable = isTrue(declaration["nillable"]) && fixed == nullptr;
+    type.blocked.extension = type.blocked.extension || blockedAt(declaration).extension;
+    type.blocked.restriction = type.blocked.restriction || blockedAt(declaration).restriction;
+  }
+  type.declaration = &declaration;
+  type.content.least = type.nillable && !isExact_ ? 0 : 1;
+  return type;
+}
+
 const Type& Schemas::typeOfDefinition(const Node& definition) {
   if (!types_.contains(&definition)) {
+    checkReferences(definition);
     enter(definition, [&] {
       Type type = definition.name.local == "simpleType" ? readSimpleType(definition) : readComplexType(definition);
       type.name = {library_.targetNamespaceOf(definition), definition["name"]};
@@ -157,27 +218,15 @@ const Type& Schemas::typeOfDefinition(const Node& definition) {
   return types_.at(&definition);
 }
 
-std::vector<const Type*> Schemas::variantsOf(const Type& type) {
-  std::vector<const Type*> variants = {&type};
-  for (std::size_t next = 0; next < variants.size() && !type.name.empty() && !type.simple; ++next) {
-    for (const Node* derived : library_.variantsOf("type", variants[next]->name)) {
-      variants.push_back(&typeOfDefinition(*derived));
-    }
-  }
-  std::erase_if(variants, [](const Type* each) { return each->isAbstract; });
-  return variants;
-}
-
 std::vector<SimpleType> Schemas::readMembers(const Node& variety) {
   std::vector<SimpleType> members;
   for (const std::string& written : words(variety["memberTypes"] + " " + variety["itemType"])) {
-    const QName name = variety.nameIn(written);
-    const bool isBuiltIn = isSchemaNamespace(name.space) && builtInType(name.local);
-    const Node* definition = isBuiltIn ? nullptr : library_.lookUp("type", name, variety.place);
-    const Type& named = isBuiltIn               ? builtIn(name.local)
-                        : definition != nullptr ? typeOfDefinition(*definition)
-                                                : opaque_;
-    members.push_back(named.text.value_or(SimpleType()));
+    const Type* named = predefined(variety.nameIn(written));
+    if (named == nullptr) {
+      const Node* definition = library_.lookUp("type", referenceIn("type", variety, written), variety.place);
+      named = definition != nullptr ? &typeOfDefinition(*definition) : &opaque_;
+    }
+    members.push_back(named->text.value_or(SimpleType()));
     countParts(partsIn(members.back()), variety);
   }
   for (const Node* inner : variety.all("simpleType")) {
@@ -186,7 +235,7 @@ std::vector<SimpleType> Schemas::readMembers(const Node& variety) {
   return members;
 }
 
-Type Schemas::baseOf(const Node& derivation) {
+const Type& Schemas::baseOf(const Node& derivation) {
   if (derivation.find("base") != nullptr) {
     return typeNamed(derivation, "base");
   }
@@ -198,37 +247,83 @@ Type Schemas::readSimpleType(const Node& definition) {
   const Node* restriction = definition.first("restriction");
   if (restriction == nullptr) {
     SimpleType type{.unchecked = "a list or union type", .isList = definition.first("list") != nullptr};
-    if (const Node* variety = definition.first(type.isList ? "list" : "union"); variety != nullptr && isExact_) {
-      type.members = readMembers(*variety);
+    type.variety = definition.first(type.isList ? "list" : "union");
+    if (type.variety != nullptr && isExact_) {
+      type.members = readMembers(*type.variety);
     }
     return {.simple = true, .text = type};
   }
-  SimpleType type = baseOf(*restriction).text.value_or(SimpleType{.unchecked = "a type that is not known"});
+  const Type& base = baseOf(*restriction);
+  SimpleType type = base.text.value_or(SimpleType{.unchecked = "a type that is not known"});
   restrict(type, *restriction);
-  return {.simple = true, .text = type};
+  return {.simple = true, .text = type, .base = base.opaque ? nullptr : &base};
+}
+
+Type Schemas::readDerivation(const Node& derivation) {
+  const Type& base = baseOf(derivation);
+  const bool hasSimpleContent = derivation.parent->name.local == "simpleContent";
+  if (isExact_ && derivation.qualified("base").space == soapEncodingNamespace && !base.text) {
+    return opaque_; // An encoded array, whose items go by any name.
+  }
+  Type type{.text = base.text,
+            .attributes = base.attributes,
+            .base = base.opaque && base.definition == nullptr ? nullptr : &base,
+            .extendsBase = derivation.name.local == "extension"};
+  if (type.extendsBase) {
+    type.content = base.content;
+    type.mixed = base.mixed;
+    type.opaque = base.opaque;
+  } else if (hasSimpleContent) {
+    // A restriction spells out all its elements again, and inherits only attributes and text.
+    const Node* inner = derivation.first("simpleType");
+    type.text = inner != nullptr ? typeOfDefinition(*inner).text : type.text;
+    type.opaque = base.opaque && !type.text;
+    if (type.text) {
+      restrict(*type.text, derivation);
+    }
+  }
+  type.isUnknown = type.opaque;
+  addContent(derivation, type);
+  if (base.anyAttribute && type.extendsBase) {
+    type.attributeWildcard =
+        type.anyAttribute ? combined(type.attributeWildcard, base.attributeWildcard, true) : base.attributeWildcard;
+    type.anyAttribute = true;
+  } else if (base.isUnknown && !type.anyAttribute) {
+    narrowAttributeWildcard(type, {.isUnknown = true});
+  }
+  return type;
 }
 
 Type Schemas::readComplexType(const Node& definition) {
-  const Node* wrapper =
-      definition.first(definition.first("simpleContent") != nullptr ? "simpleContent" : "complexContent");
-  const bool extends = wrapper != nullptr && wrapper->first("extension") != nullptr;
-  const Node* derivation = wrapper != nullptr ? wrapper->first(extends ? "extension" : "restriction") : nullptr;
-  Type type = derivation != nullptr ? baseOf(*derivation) : Type();
-  if (isExact_ && derivation != nullptr && derivation->qualified("base").space == soapEncodingNamespace && !type.text) {
-    return opaque_; // An encoded array, whose items go by any name.
+  const Node* derivation = derivationIn(definition);
+  Type type;
+  if (derivation != nullptr) {
+    type = readDerivation(*derivation);
+  } else {
+    addContent(definition, type);
   }
-  if (derivation != nullptr && !extends) {
-    // A restriction spells out all its elements again, and inherits only attributes and text.
-    type.content = {};
-    type.opaque = type.opaque && wrapper->name.local == "simpleContent";
-    if (type.text) {
-      restrict(*type.text, *derivation);
+  const bool contentSays = derivation != nullptr && derivation->parent->find("mixed") != nullptr;
+  type.mixed = type.mixed || isTrue((contentSays ? *derivation->parent : definition)["mixed"]);
+  type.blocked = blockedAt(definition);
+  return type;
+}
+
+Wildcard Schemas::readWildcard(const Node& node) const {
+  using Processing = Wildcard::Processing;
+  const std::string processing = node["processContents"];
+  Wildcard wildcard{.processing = processing == "skip"  ? Processing::Skip
+                                  : processing == "lax" ? Processing::Lax
+                                                        : Processing::Strict};
+  const std::string own = library_.targetNamespaceOf(node);
+  if (node["namespace"] == "##other") {
+    wildcard.spaces = {own, ""};
+  } else if (node.find("namespace") != nullptr && node["namespace"] != "##any") {
+    wildcard.isNegated = false;
+    for (const std::string& word : words(node["namespace"])) {
+      wildcard.spaces.insert(word == "##local" ? "" : word == "##targetNamespace" ? own : word);
     }
   }
-  type.simple = false;
-  type.mixed = type.mixed || isTrue(definition["mixed"]) || (wrapper != nullptr && isTrue((*wrapper)["mixed"]));
-  addContent(derivation != nullptr ? *derivation : definition, type);
-  return type;
+  return wildcard;
 }
 
 void Schemas::addContent(const Node& holder, Type& type) {
@@ -241,63 +336,85 @@ void Schemas::addContent(const Node& holder, Type& type) {
     } else if (child->name.local == "attribute") {
       addAttribute(*child, type);
     } else if (child->name.local == "anyAttribute") {
-      type.anyAttribute = true;
+      narrowAttributeWildcard(type, readWildcard(*child));
     } else if (child->name.local == "attributeGroup") {
-      const Node* group = lookUp("attributeGroup", *child, "ref");
-      type.anyAttribute = type.anyAttribute || group == nullptr;
-      if (group != nullptr) {
+      if (const Node* group = lookUp("attributeGroup", *child, "ref")) {
         enter(*group, [&] { addContent(*group, type); });
+      } else {
+        narrowAttributeWildcard(type, {.isUnknown = true});
       }
     }
   }
 }
 
-QName Schemas::nameOf(const Node& declaration, const std::string& formDefault) const {
+QName Schemas::nameOf(const Node& declaration) const {
   const Node* schema = &declaration;
   while (schema->name.local != "schema" && schema->parent != nullptr) {
     schema = schema->parent;
   }
-  const std::string form = declaration.find("form") != nullptr ? declaration["form"] : (*schema)[formDefault];
-  const bool qualified = declaration.parent == schema || form == "qualified";
+  const std::string form =
+      declaration.find("form") != nullptr ? declaration["form"] : (*schema)[declaration.name.local + "FormDefault"];
+  const bool qualified =
+      declaration.parent == schema || declaration.parent->name.local == "override" || form == "qualified";
   return {qualified ? library_.targetNamespaceOf(declaration) : "", declaration["name"]};
 }
 
-void Schemas::addAttribute(const Node& use, Type& type) {
-  const Node* declaration = use.find("ref") != nullptr ? lookUp("attribute", use, "ref") : &use;
-  const QName name = declaration != nullptr ? nameOf(*declaration, "attributeFormDefault") : use.qualified("ref");
-  std::erase_if(type.attributes, [&](const AttributeUse& inherited) { return inherited.name == name; });
-  if (use["use"] != "prohibited") {
-    type.attributes.push_back({name, &typeOfDeclaration(declaration), use["use"] == "required"});
+const Type* Schemas::typeOfXmlAttribute(const QName& name) {
+  static const std::map<std::string, std::string> bases = {
+      {"lang", "language"}, {"space", "NCName"}, {"base", "anyURI"}, {"id", "ID"}};
+  if (name.space != "http://www.w3.org/XML/1998/namespace" || !bases.contains(name.local)) {
+    return nullptr;
   }
+  Type type = builtIn(bases.at(name.local));
+  if (name.local == "space") {
+    type.text->enumeration = {"default", "preserve"};
+  } else if (name.local == "lang") {
+    const SimpleType empty{.enumeration = {""}, .builtIn = "string"};
+    type = {.simple = true, .text = SimpleType{.unchecked = "a list or union type", .members = {*type.text, empty}}};
+  }
+  return &builtIns_.try_emplace("xml:" + name.local, std::move(type)).first->second;
+}
+
+void Schemas::addAttribute(const Node& use, Type& type) {
+  const bool isReference = use.find("ref") != nullptr;
+  const QName name = isReference ? referenceIn("attribute", use, use["ref"]) : nameOf(use);
+  std::erase_if(type.attributes, [&](const AttributeUse& inherited) { return inherited.name == name; });
+  if (use["use"] == "prohibited") {
+    return;
+  }
+  const Type* own = typeOfXmlAttribute(name);
+  if (own == nullptr) {
+    own = &typeOfDeclaration(isReference ? lookUp("attribute", use, "ref") : &use);
+  }
+  if (const Attribute* fixed = use.find("fixed"); fixed != nullptr && isReference) {
+    Type narrowed = *own;
+    fix(narrowed, fixed->value);
+    own = &types_.try_emplace(&use, std::move(narrowed)).first->second;
+  }
+  type.attributes.push_back({name, own, use["use"] == "required"});
 }
 
 Particle Schemas::readElement(const Node& node, Particle particle) {
+  const bool isReference = node.find("ref") != nullptr;
   particle.kind = Particle::Kind::Element;
-  particle.declaration = node.find("ref") != nullptr ? lookUp("element", node, "ref") : &node;
-  particle.name =
-      particle.declaration != nullptr ? nameOf(*particle.declaration, "elementFormDefault") : node.qualified("ref");
-  if (node.find("ref") == nullptr || !library_.hasVariants(particle.name)) {
+  particle.declaration = isReference ? lookUp("element", node, "ref") : &node;
+  particle.name = isReference ? referenceIn("element", node, node["ref"]) : nameOf(node);
+  if (!isReference || (isExact_ ? particle.declaration == nullptr : !library_.hasVariants(particle.name))) {
+    return particle;
+  }
+  const std::vector<const Node*> members = isExact_ ? substitutesOf(*particle.declaration) : std::vector<const Node*>();
+  if (members == std::vector{particle.declaration}) {
     return particle;
   }
   Particle either{Particle::Kind::Choice, std::exchange(particle.least, 1), std::exchange(particle.most, 1)};
-  if (isExact_ && particle.declaration != nullptr) {
-    addSubstitutes(*particle.declaration, either);
-  } else {
+  if (!isExact_) {
     either.parts = {particle, {Particle::Kind::Any}};
   }
-  return either;
-}
-
-void Schemas::addSubstitutes(const Node& declaration, Particle& choice) {
-  const QName name = nameOf(declaration, "elementFormDefault");
-  if (!isTrue(declaration["abstract"])) {
-    choice.parts.push_back({.kind = Particle::Kind::Element, .name = name, .declaration = &declaration});
+  for (const Node* member : members) {
+    either.parts.push_back({.kind = Particle::Kind::Element, .name = nameOf(*member), .declaration = member});
   }
-  enter(declaration, [&] {
-    for (const Node* substitute : library_.variantsOf("element", name)) {
-      addSubstitutes(*substitute, choice);
-    }
-  });
+  countParts(members.size(), node);
+  return either;
 }
 
 Particle Schemas::readParticle(const Node& node) {
@@ -308,12 +425,12 @@ Particle Schemas::readParticle(const Node& node) {
   }
   const Node* holder = kind == "group" ? lookUp("group", node, "ref") : &node;
   if (holder == nullptr) {
-    return anyElements();
+    return unknownElements();
   }
   if (kind == "any" || kind == "choice") {
     particle.kind = kind == "any" ? Particle::Kind::Any : Particle::Kind::Choice;
     particle.matchesSiblings = kind == "any" && node["namespace"] != "##other";
-    particle.wildcard = kind == "any" ? &node : nullptr;
+    particle.wildcard = kind == "any" ? readWildcard(node) : Wildcard();
   }
   particle.isUnordered = kind == "all";
   enter(*holder, [&] {

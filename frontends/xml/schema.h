@@ -5,6 +5,7 @@
 
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <vector>
@@ -25,14 +26,43 @@ struct SimpleType {
   std::string builtIn;
   /// The elements that hold its facets, from the base type on.
   std::vector<const Node*> restrictions;
-  /// Under `Reading::Exact`: the members of a union, or the item type of a list.
+  /// The members of a union, or the item type of a list.
   std::vector<SimpleType> members;
   bool isList = false;
+  /// The element that lists the members.
+  const Node* variety = nullptr;
+
+  /// Whether nothing defines the type that it restricts.
+  bool isUnknown() const { return builtIn.empty() && members.empty(); }
 };
 
 inline constexpr int unbounded = std::numeric_limits<int>::max();
 
 struct Type;
+class Contents;
+
+/// What an `any` or `anyAttribute` admits.
+struct Wildcard {
+  enum class Processing { Strict, Lax, Skip };
+
+  /// It admits the listed namespaces or, if `isNegated`, all others.
+  std::set<std::string> spaces;
+  bool isNegated = true;
+  Processing processing = Processing::Lax;
+  /// It stands for a definition that is missing, so it may admit less.
+  bool isUnknown = false;
+
+  bool admits(const std::string& space) const { return spaces.contains(space) != isNegated; }
+};
+
+/// The ways in which a type or element can take the place of another, as `block` lists them.
+struct Derivations {
+  bool extension = false;
+  bool restriction = false;
+  bool substitution = false;
+
+  bool operator==(const Derivations& other) const = default;
+};
 
 struct Particle {
   enum class Kind { Sequence, Choice, Element, Any };
@@ -48,8 +78,7 @@ struct Particle {
   bool matchesSiblings = false;
   /// For a sequence: whether it is an `all`.
   bool isUnordered = false;
-  /// For a wildcard: its element, if it has one.
-  const Node* wildcard = nullptr;
+  Wildcard wildcard;
   /// For an element that no schema declares, such as a part of a message.
   const Type* type = nullptr;
 };
@@ -77,6 +106,19 @@ struct Type {
   /// Null if it is built in, or not known.
   const Node* definition = nullptr;
   bool isAbstract = false;
+  /// It is opaque because its definition, or that of its base, is missing.
+  bool isUnknown = false;
+  /// What it admits if `anyAttribute` is set.
+  Wildcard attributeWildcard;
+  /// Null if it is derived from `anyType`, `anySimpleType` or a type that is not known.
+  const Type* base = nullptr;
+  bool extendsBase = false;
+  Derivations blocked;
+  /// For the type of an element or attribute.
+  const Node* declaration = nullptr;
+  /// The default or fixed value of an element, for which it may be empty.
+  std::optional<std::string> valueIfEmpty;
+  bool isFixed = false;
 
   bool hasElements() const { return !content.parts.empty(); }
 };
@@ -108,24 +150,50 @@ public:
   const Type& elementNamed(const Node& user, const std::string& attribute);
   /// The type of an element or attribute declaration; opaque for none.
   const Type& typeOfDeclaration(const Node* declaration);
-  /// The type and all that are derived from it, except for the abstract ones.
+  /// The type and the complex types that `xsi:type` can put in its place, except for the abstract ones.
   std::vector<const Type*> variantsOf(const Type& type);
+  /// The built-in and named simple types that `xsi:type` can put in the place of the type, with this local name.
+  std::vector<const Type*> simpleVariantsCalled(const Type& type, const std::string& local);
+  /// The global element and those that may stand for it, except for the abstract ones.
+  std::vector<const Node*> substitutesOf(const Node& head);
+  /// Whether the elements are the same, or the first is in the substitution group of the second.
+  bool substitutes(const QName& member, const QName& head);
+  /// The global declaration of an `element` or `attribute`, or null.
+  const Node* global(const std::string& kind, const QName& name) { return library_.find(kind, name); }
+  /// The name of an element or attribute declaration.
+  QName nameOf(const Node& declaration) const;
   const Type& builtIn(const std::string& name);
+  /// A type that nothing defines.
   const Type& opaque() const { return opaque_; }
+  const Type& anyType() const { return anyType_; }
+  /// Keeps what has been worked out about content models.
+  Contents& contents();
 
 private:
+  QName referenceIn(const std::string& kind, const Node& user, const std::string& written);
   const Node* lookUp(const std::string& kind, const Node& user, const std::string& attribute);
+  /// Null unless XML Schema or the encoding of SOAP defines the type.
+  const Type* predefined(const QName& name);
+  /// Warns of each definition that is missing among those that the node leads to.
+  void checkReferences(const Node& start);
+  std::vector<const Node*> referencesOf(const Node& node);
+  Type readDeclaredType(const Node& declaration);
+  Type readDeclaration(const Node& declaration);
+  const Type* typeOfXmlAttribute(const QName& name);
+  const std::vector<const Node*>& derivedDefinitions(const Type& type);
+  bool isBlockedFrom(const Node& member, const Node& head);
+  const Type& inPlaceOf(const Type& declared, const Type& variant);
   const Type& typeOfDefinition(const Node& definition);
   Type readSimpleType(const Node& definition);
   std::vector<SimpleType> readMembers(const Node& variety);
-  void addSubstitutes(const Node& declaration, Particle& choice);
+  Type readDerivation(const Node& derivation);
   Type readComplexType(const Node& definition);
-  Type baseOf(const Node& derivation);
+  const Type& baseOf(const Node& derivation);
   void addContent(const Node& holder, Type& type);
   void addAttribute(const Node& use, Type& type);
   Particle readParticle(const Node& node);
   Particle readElement(const Node& node, Particle particle);
-  QName nameOf(const Node& declaration, const std::string& formDefault) const;
+  Wildcard readWildcard(const Node& node) const;
   /// Groups and types are written out at each use, so a small schema can grow without measure.
   void countParts(std::size_t parts, const Node& node);
   /// Runs `read` unless `definition` is being read already, as only a circular one can be.
@@ -134,15 +202,35 @@ private:
 
   Library& library_;
   bool isExact_;
-  Type opaque_{.opaque = true};
+  Type opaque_{.opaque = true, .isUnknown = true};
+  Type anyType_{.opaque = true};
   std::map<const Node*, Type> types_;
   std::map<std::string, Type> builtIns_;
+  /// By the declared type and the one that takes its place.
+  std::map<std::pair<const Type*, const Type*>, Type> retyped_;
+  /// By the name of a type, with the number of definitions that the library had.
+  std::map<QName, std::pair<std::size_t, std::vector<const Node*>>> derived_;
+  std::shared_ptr<Contents> contents_;
+  std::set<const Node*> checked_;
   std::set<const Node*> open_;
   std::size_t parts_ = 0;
 };
 
 /// Nothing if XML Schema has no such type.
 std::optional<SimpleType> builtInType(const std::string& name);
+/// The built-in type that this one restricts; empty for a primitive one.
+std::string builtInBaseOf(const std::string& name);
+/// The built-in types that restrict this one in one step.
+std::vector<std::string> builtInsDerivedFrom(const std::string& name);
+/// Gives the type a declaration's `fixed` value.
+void fix(Type& type, const std::string& value);
+/// What the `block` of an element declaration or complex type lists, or else the default of its schema.
+Derivations blockedAt(const Node& node);
+/// The `extension` or `restriction` that defines a type, or null.
+const Node* derivationIn(const Node& definition);
+bool isAbstractElement(const Node& declaration);
+/// Whether the type is `ancestor`, or is derived from it in none of the `blocked` ways.
+bool derivesFrom(const Type& type, const Type& ancestor, const Derivations& blocked);
 /// Adds the facets among the children of `restriction`.
 void restrict(SimpleType& type, const Node& restriction);
 

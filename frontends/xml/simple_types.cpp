@@ -33,7 +33,61 @@ const std::map<std::string, IntegerType>& integerTypes() {
   return types;
 }
 
+const std::map<std::string, std::string>& builtInBases() {
+  static const std::map<std::string, std::string> bases = {{"normalizedString", "string"},
+                                                           {"token", "normalizedString"},
+                                                           {"language", "token"},
+                                                           {"NMTOKEN", "token"},
+                                                           {"Name", "token"},
+                                                           {"NCName", "Name"},
+                                                           {"ID", "NCName"},
+                                                           {"IDREF", "NCName"},
+                                                           {"ENTITY", "NCName"},
+                                                           {"integer", "decimal"},
+                                                           {"long", "integer"},
+                                                           {"int", "long"},
+                                                           {"short", "int"},
+                                                           {"byte", "short"},
+                                                           {"nonPositiveInteger", "integer"},
+                                                           {"negativeInteger", "nonPositiveInteger"},
+                                                           {"nonNegativeInteger", "integer"},
+                                                           {"positiveInteger", "nonNegativeInteger"},
+                                                           {"unsignedLong", "nonNegativeInteger"},
+                                                           {"unsignedInt", "unsignedLong"},
+                                                           {"unsignedShort", "unsignedInt"},
+                                                           {"unsignedByte", "unsignedShort"}};
+  return bases;
+}
+
 } // namespace
+
+std::string builtInBaseOf(const std::string& name) {
+  return builtInBases().contains(name) ? builtInBases().at(name) : "";
+}
+
+std::vector<std::string> builtInsDerivedFrom(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& [derived, base] : builtInBases()) {
+    if (base == name) {
+      names.push_back(derived);
+    }
+  }
+  return names;
+}
+
+void fix(Type& type, const std::string& value) {
+  if (!type.text && !type.isUnknown && (type.mixed || type.opaque)) {
+    // Mixed content with a fixed value is that text and no elements.
+    type.anyAttribute = type.anyAttribute || type.opaque;
+    type.opaque = false;
+    type.content = {};
+    type.text = builtInType("string");
+  }
+  if (type.text) {
+    type.text->enumeration = {value};
+  }
+  type.isFixed = true;
+}
 
 std::optional<SimpleType> builtInType(const std::string& name) {
   static const std::map<std::string, Base> plain = {

@@ -153,7 +153,7 @@ Sort Histories::sortOf(const Part& part) {
       members.push_back(member);
     }
   }
-  if (members.empty()) {
+  if (members.empty() || xml::hasSeveralSpellings(type)) {
     return Sort::string();
   }
   if (!enumerations_.contains(members)) {

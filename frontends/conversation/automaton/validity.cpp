@@ -1,6 +1,7 @@
 #include "frontends/conversation/automaton/validity.h"
 
 #include "frontends/xml/xsd/facets.h"
+#include "frontends/xml/xsd/projection.h"
 
 #include <llvm/ADT/STLExtras.h>
 

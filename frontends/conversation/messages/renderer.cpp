@@ -14,17 +14,11 @@ namespace {
 
 constexpr int deepestFilling = 48;
 
-Markup fillerFor(const Particle& wildcard) {
-  const xml::Node* node = wildcard.wildcard;
-  const std::vector<std::string> spaces = xml::words(node != nullptr ? (*node)["namespace"] : "");
-  Markup filler{
-      {spaces.empty() || spaces[0] == "##any" || spaces[0] == "##other" ? "urn:lowerc:any" : spaces[0], "any"}};
-  if (node != nullptr && filler.name.space.starts_with("##")) {
-    filler.name.space = filler.name.space == "##local" ? "" : node->inherited("targetNamespace");
-  }
+Markup fillerFor(const xml::Wildcard& wildcard) {
+  Markup filler{{wildcard.isNegated || wildcard.spaces.empty() ? "urn:lowerc:any" : *wildcard.spaces.begin(), "any"}};
   // Strict processing takes an element that has no declaration if it names its type.
-  if (node != nullptr && (*node)["processContents"] != "lax" && (*node)["processContents"] != "skip") {
-    filler.type = {"http://www.w3.org/2001/XMLSchema", "string"};
+  if (wildcard.processing == xml::Wildcard::Processing::Strict) {
+    filler.type = {xml::schemaNamespace, "string"};
   }
   return filler;
 }
@@ -134,7 +128,7 @@ void Renderer::addChildren(const xml::Children& children, const Part* part, int 
   for (const Particle* leaf : children) {
     const Part* slot = slotOf(part, leaf->name, used[leaf->name]++);
     if (leaf->kind == Particle::Kind::Any) {
-      parent.children.push_back(fillerFor(*leaf));
+      parent.children.push_back(fillerFor(leaf->wildcard));
     } else if (xml::isAttribute(leaf->name)) {
       parent.attributes.emplace_back(xml::QName{leaf->name.space, leaf->name.local.substr(1)},
                                      textOf(contents_.typeOf(*leaf), slot));
@@ -157,7 +151,7 @@ Markup Renderer::element(const xml::QName& name, const xml::Type& type, const Pa
     layout = layoutOf(type, counts, ++depth);
   }
   if (!layout) {
-    throw Error(code::invalidDocument, {}, "its schema xml::allows no finite " + inQuotes(name.local));
+    throw Error(code::invalidDocument, {}, "its schema allows no finite " + inQuotes(name.local));
   }
   markup.type = layout->variant != &type ? layout->variant->name : xml::QName();
   addChildren(layout->children, part, depth, markup);

@@ -3,6 +3,7 @@
 
 #include "frontends/conversation/automaton/parts.h"
 #include "frontends/conversation/messages/markup.h"
+#include "frontends/xml/xsd/arrangement.h"
 #include "ir/state.h"
 
 namespace lowerc::conversation {

@@ -15,17 +15,6 @@ namespace {
 
 constexpr const char* invalidMessage = "invalid-message";
 
-bool admitsNamespace(const Particle& wildcard, const std::string& space) {
-  if (wildcard.wildcard == nullptr || wildcard.wildcard->find("namespace") == nullptr) {
-    return true;
-  }
-  const std::string own = wildcard.wildcard->inherited("targetNamespace");
-  return llvm::any_of(xml::words((*wildcard.wildcard)["namespace"]), [&](const std::string& word) {
-    return word == "##any" || word == space || (word == "##other" && space != own && !space.empty()) ||
-           (word == "##local" && space.empty()) || (word == "##targetNamespace" && space == own);
-  });
-}
-
 /// Follows a content model through the children of one element, along all ways at once.
 class ContentMatcher {
 public:
@@ -57,7 +46,7 @@ private:
   bool takes(const Particle& leaf, std::size_t position) {
     const bool isElement = leaf.kind == Particle::Kind::Element;
     const Node* child = position < children_.size() ? children_[position].get() : nullptr;
-    if (child != nullptr && (isElement ? child->name == leaf.name : admitsNamespace(leaf, child->name.space))) {
+    if (child != nullptr && (isElement ? child->name == leaf.name : leaf.wildcard.admits(child->name.space))) {
       declared_[position] = isElement ? &leaf : declared_[position];
       if (position >= furthest_) {
         furthest_ = position + 1;

@@ -8,153 +8,58 @@ using namespace ir;
 
 namespace {
 
-using LeafTest = std::function<bool(const Particle&)>;
-
-bool isLeaf(const Particle& particle) {
-  return particle.kind == Particle::Kind::Element || particle.kind == Particle::Kind::Any;
-}
-
-int saturated(std::int64_t count) {
-  return static_cast<int>(std::min<std::int64_t>(count, unbounded));
-}
-
-/// The entries whose names occur in the particle.
-template <class Table>
-Table within(const Particle& particle, const Table& table) {
-  Table found;
-  forEachLeaf(particle, [&](const Particle& leaf) {
-    if (const auto entry = table.find(leaf.name); entry != table.end()) {
-      found.insert(*entry);
-    }
-  });
-  return found;
-}
-
-/// Whether its parts can be looked at one by one, which saves listing all combinations.
-template <class Table>
-bool fallsApart(const Particle& particle, const Table& table) {
-  std::size_t total = 0;
-  llvm::for_each(particle.parts, [&](const Particle& part) { total += within(part, table).size(); });
-  return !isLeaf(particle) && particle.most == 1 &&
-         (particle.kind == Particle::Kind::Choice || total == within(particle, table).size());
-}
-
-/// Lists all the numbers, up to the caps, in which the names can occur together, each with its shortest children.
-class Arrangements {
-public:
-  using Table = std::map<Counts, Children>;
-
-  Arrangements(Counts caps, LeafTest isUsable) : caps_(std::move(caps)), isUsable_(std::move(isUsable)) {}
-
-  Table of(const Particle& particle) const {
-    constexpr int mostRequired = 10'000;
-    if (particle.least > mostRequired) {
-      throw Error(code::limit, {}, "an element must occur more than " + std::to_string(mostRequired) + " times");
-    }
-    const Table each = particle.least == 0 && within(particle, caps_).empty() ? Table() : once(particle);
-    Table power = {{{}, {}}};
-    for (int round = 0; round < particle.least; ++round) {
-      power = joined(power, each);
-    }
-    Table all = power;
-    for (int round = particle.least; round < particle.most; ++round) {
-      const std::size_t before = all.size();
-      power = joined(power, each);
-      all.insert(power.begin(), power.end());
-      if (all.size() == before) {
-        break;
-      }
-    }
-    return all;
-  }
-
-private:
-  static void keepShorter(Table& table, const Counts& counts, const Children& children) {
-    constexpr std::size_t mostCombinations = 5000;
-    constexpr std::size_t mostChildren = 200'000;
-    if (children.size() > mostChildren) {
-      throw Error(code::limit, {}, "an element must have more than " + std::to_string(mostChildren) + " children");
-    }
-    if (const auto [entry, isNew] = table.emplace(counts, children); children.size() < entry->second.size()) {
-      entry->second = children;
-    }
-    if (table.size() > mostCombinations) {
-      throw Error(code::limit, {},
-                  "the elements that the rules mention combine in more than " + std::to_string(mostCombinations) +
-                      " ways; lower --bound repeats");
+Occurs occurrencesWhere(const Particle& content, const LeafTest& test) {
+  Occurs once = isLeaf(content) && test(content) ? Occurs{1, 1} : Occurs();
+  for (const Particle& part : content.parts) {
+    const Occurs own = occurrencesWhere(part, test);
+    if (content.kind == Particle::Kind::Choice) {
+      once = {&part == content.parts.data() ? own.least : std::min(once.least, own.least),
+              std::max(once.most, own.most)};
+    } else {
+      once = {saturated(std::int64_t{once.least} + own.least), saturated(std::int64_t{once.most} + own.most)};
     }
   }
-
-  Table joined(const Table& left, const Table& right) const {
-    Table table;
-    for (const auto& [leftCounts, start] : left) {
-      for (const auto& [rightCounts, end] : right) {
-        Counts sum = leftCounts;
-        bool fits = true;
-        for (const auto& [name, count] : rightCounts) {
-          sum[name] += count;
-          fits = fits && sum[name] <= caps_.at(name);
-        }
-        if (fits) {
-          Children children = start;
-          llvm::append_range(children, end);
-          keepShorter(table, sum, children);
-        }
-      }
-    }
-    return table;
-  }
-
-  Table once(const Particle& particle) const {
-    Table table;
-    if (caps_.contains(particle.name)) {
-      table[{{particle.name, 1}}] = {&particle};
-    } else if (isLeaf(particle) && isUsable_(particle)) {
-      table[{}] = {&particle};
-    } else if (particle.kind == Particle::Kind::Sequence) {
-      table[{}] = {};
-    }
-    for (const Particle& part : particle.parts) {
-      if (particle.kind == Particle::Kind::Sequence) {
-        table = joined(table, of(part));
-      } else {
-        llvm::for_each(of(part), [&](const auto& entry) { keepShorter(table, entry.first, entry.second); });
-      }
-    }
-    return table;
-  }
-
-  Counts caps_;
-  LeafTest isUsable_;
-};
-
-Expr hasExactly(const Presences& presences, const Counts& counts) {
-  std::vector<Expr> conditions;
-  for (const auto& [name, slots] : presences) {
-    const int count = counts.contains(name) ? counts.at(name) : 0;
-    conditions.push_back(count > 0 ? slots[count - 1] : Expr());
-    conditions.push_back(count < std::ssize(slots) ? !slots[count] : Expr());
-  }
-  return allOf(conditions);
+  return {saturated(std::int64_t{once.least} * content.least), saturated(std::int64_t{once.most} * content.most)};
 }
 
-Expr allowsLeaf(const Particle& leaf, const std::vector<Expr>& slots) {
-  const Expr hasEnough = leaf.least > std::ssize(slots) ? Expr::boolean(false)
-                         : leaf.least > 0               ? slots[leaf.least - 1]
-                                                        : Expr();
-  return hasEnough && (leaf.most < std::ssize(slots) ? !slots[leaf.most] : Expr());
+bool mayBeEmpty(const Particle& particle) {
+  return occurrencesWhere(particle, [](const Particle&) { return true; }).least == 0;
 }
 
-std::optional<Children> arrangeChoice(const Particle& choice, const Counts& counts, const LeafTest& isUsable) {
-  std::optional<Children> best;
-  for (const Particle& part : choice.parts) {
-    const std::optional<Children> children = arrange(part, counts, isUsable);
-    best = children && (!best || children->size() < best->size()) ? children : best;
+/// Whether any one of its leaves alone makes up the particle. With `isStrict`, it never has more than that one.
+bool takesEachAlone(const Particle& particle, bool isStrict) {
+  const auto takes = [&](const Particle& part) {
+    return part.least <= 1 && (!isStrict || part.most <= 1) && takesEachAlone(part, isStrict);
+  };
+  const bool isOneOf = particle.kind == Particle::Kind::Choice || particle.parts.size() <= 1;
+  return llvm::all_of(particle.parts, takes) && (isOneOf || (!isStrict && llvm::all_of(particle.parts, mayBeEmpty)));
+}
+
+/// For two leaves, each after the groups around it; nothing if they never occur together.
+std::optional<Order> orderOfLeaves(const std::vector<const Particle*>& first,
+                                   const std::vector<const Particle*>& second) {
+  const auto [left, right] = std::mismatch(first.begin(), first.end(), second.begin(), second.end());
+  const Particle& common = **std::prev(left);
+  const bool isTogether = left != first.end() && common.kind == Particle::Kind::Sequence;
+  const bool isInOrder = isTogether && (common.isUnordered || *left < *right);
+  const auto repeated = std::find_if(first.begin(), left, [](const Particle* each) { return each->most > 1; });
+  if (repeated == left) {
+    return isTogether ? std::optional(isInOrder ? Order::Always : Order::Never) : std::nullopt;
   }
-  return best;
+  if (takesEachAlone(**repeated, (*repeated)->most != unbounded)) {
+    return Order::Always;
+  }
+  return isInOrder ? Order::OnceEach : Order::Perhaps;
 }
 
 } // namespace
+
+Contents& Schemas::contents() {
+  if (contents_ == nullptr) {
+    contents_ = std::make_shared<Contents>(*this);
+  }
+  return *contents_;
+}
 
 const Particle& Contents::of(const Type& type) {
   const auto [entry, isNew] = own_.try_emplace(&type);
@@ -162,12 +67,13 @@ const Particle& Contents::of(const Type& type) {
     for (const AttributeUse& use : type.attributes) {
       entry->second.parts.push_back({.kind = Particle::Kind::Element,
                                      .least = use.required ? 1 : 0,
-                                     .name = {use.name.space, "@" + use.name.local},
+                                     .name = attributeName(use.name),
                                      .type = use.type});
     }
     entry->second.parts.push_back(type.content);
     if (type.opaque) {
-      entry->second.parts.push_back({Particle::Kind::Any, 0, unbounded});
+      entry->second.parts.push_back(
+          {.kind = Particle::Kind::Any, .least = 0, .most = unbounded, .wildcard = {.isUnknown = type.isUnknown}});
     }
   }
   return entry->second;
@@ -186,35 +92,238 @@ const Type& Contents::typeOf(const Particle& leaf) {
   return leaf.type != nullptr ? *leaf.type : schemas_.typeOfDeclaration(leaf.declaration);
 }
 
-bool Contents::mayHold(const Type& type, const LeafTest& test) {
+bool Contents::mayReach(const Type& type, const std::function<bool(const Type&)>& test) {
   std::set<const Type*> seen = {&type};
   std::vector<const Type*> open = {&type};
-  bool isFound = false;
-  while (!open.empty() && !isFound) {
-    const Particle& content = ofAnyVariant(*open.back());
+  while (!open.empty()) {
+    const Type& next = *open.back();
     open.pop_back();
-    forEachLeaf(content, [&](const Particle& leaf) {
-      isFound = isFound || test(leaf);
+    if (test(next)) {
+      return true;
+    }
+    forEachLeaf(ofAnyVariant(next), [&](const Particle& leaf) {
       if (leaf.kind == Particle::Kind::Element && seen.insert(&typeOf(leaf)).second) {
         open.push_back(&typeOf(leaf));
       }
     });
   }
-  return isFound;
+  return false;
+}
+
+bool Contents::mayHold(const Type& type, const LeafTest& test) {
+  return mayReach(type, [&](const Type& each) { return occurrencesWhere(ofAnyVariant(each), test).most > 0; });
+}
+
+bool Contents::mayHold(const Type& type, const NameTest& test) {
+  // Whatever element a wildcard admits can hold anything.
+  const auto isFound = [&](const Particle& leaf) {
+    return leaf.kind == Particle::Kind::Any || test.accepts(leaf.name);
+  };
+  const auto admitsAttribute = [&](const Type* variant) {
+    return test.isForAttributes && variant->anyAttribute &&
+           (!test.space || variant->attributeWildcard.admits(*test.space));
+  };
+  const auto holdsDirectly = [&](const Type& each) {
+    const std::vector<const Type*> variants = variantsOf(each);
+    return occurrencesWhere(ofAnyVariant(each), isFound).most > 0 || llvm::any_of(variants, admitsAttribute) ||
+           (each.nillable && test.accepts(names::nil)) || (variants != std::vector{&each} && test.accepts(names::type));
+  };
+  if (!holds_.contains({&type, test})) {
+    holds_.emplace(std::pair(&type, test), mayReach(type, holdsDirectly));
+  }
+  return holds_.at({&type, test});
+}
+
+const Contents::Index& Contents::indexOf(const Type& type) {
+  const auto [entry, isNew] = indexes_.try_emplace(&type);
+  Index& index = entry->second;
+  if (!isNew) {
+    return index;
+  }
+  Path path;
+  const std::function<void(const Particle&)> add = [&](const Particle& particle) {
+    if (particle.most == 0) {
+      return;
+    }
+    path.push_back(&particle);
+    if (particle.kind == Particle::Kind::Any) {
+      index.wildcards.push_back(path);
+    } else if (particle.kind == Particle::Kind::Element) {
+      if (!index.elements.contains(particle.name)) {
+        index.names.push_back(particle.name);
+      }
+      index.elements[particle.name].push_back(path);
+    }
+    llvm::for_each(particle.parts, add);
+    path.pop_back();
+  };
+  add(of(type));
+  if (!index.wildcards.empty()) {
+    index.names.push_back(names::otherElements);
+  }
+  if (type.anyAttribute || type.opaque) {
+    index.names.push_back(names::otherAttributes);
+  }
+  return index;
+}
+
+Admission Contents::admissionBy(const Wildcard& wildcard, const QName& name) {
+  const bool isOther = name == names::otherElements || name == names::otherAttributes;
+  if (isOther ? !wildcard.isNegated && wildcard.spaces.empty() : !wildcard.admits(name.space)) {
+    return {};
+  }
+  if (wildcard.isUnknown) {
+    return {&schemas_.opaque(), true};
+  }
+  const bool isOfAttribute = isAttribute(name);
+  const Node* declaration = isOther || wildcard.processing == Wildcard::Processing::Skip ? nullptr
+                            : isOfAttribute ? schemas_.global("attribute", {name.space, name.local.substr(1)})
+                                            : schemas_.global("element", name);
+  if (declaration != nullptr) {
+    return {isAbstractElement(*declaration) ? nullptr : &schemas_.typeOfDeclaration(declaration)};
+  }
+  // A partner may know declarations that we do not.
+  return {isOfAttribute ? &schemas_.builtIn("anySimpleType") : &schemas_.anyType(),
+          wildcard.processing == Wildcard::Processing::Strict};
+}
+
+Admission Contents::admission(const Type& type, const Particle& leaf, const QName& element) {
+  if (leaf.kind == Particle::Kind::Element) {
+    return {leaf.name == element ? &typeOf(leaf) : nullptr};
+  }
+  // A definition that is missing is taken not to declare again what is declared beside it.
+  const bool isTaken = leaf.wildcard.isUnknown && indexOf(type).elements.contains(element);
+  return isTaken || isAttribute(element) ? Admission() : admissionBy(leaf.wildcard, element);
+}
+
+Admission Contents::admissionOfAttribute(const Type& type, const QName& attribute) {
+  for (const AttributeUse& use : type.attributes) {
+    if (attributeName(use.name) == attribute) {
+      return {use.type, false, use.required};
+    }
+  }
+  if (attribute.space == names::nil.space && attribute.local.ends_with("chemaLocation")) {
+    return {&schemas_.builtIn("anyURI")};
+  }
+  if (type.opaque) {
+    return admissionBy({.isUnknown = type.isUnknown}, attribute);
+  }
+  return type.anyAttribute ? admissionBy(type.attributeWildcard, attribute) : Admission();
+}
+
+std::vector<const Contents::Path*> Contents::leavesFor(const Type& type, const QName& name) {
+  const Index& index = indexOf(type);
+  std::vector<const Path*> found;
+  if (index.elements.contains(name)) {
+    llvm::for_each(index.elements.at(name), [&](const Path& path) { found.push_back(&path); });
+  }
+  for (const Path& path : index.wildcards) {
+    if (admission(type, *path.back(), name).type != nullptr) {
+      found.push_back(&path);
+    }
+  }
+  return found;
+}
+
+Occurs Contents::occurrences(const Type& type, const QName& name) {
+  if (isAttribute(name)) {
+    const Admission admitted = admissionOfAttribute(type, name);
+    const int most = name == names::otherAttributes ? unbounded : 1;
+    return {admitted.isRequired ? 1 : 0, admitted.type != nullptr ? most : 0};
+  }
+  if (leavesFor(type, name).empty()) {
+    return {};
+  }
+  const auto admits = [&](const Particle& leaf) { return admission(type, leaf, name).type != nullptr; };
+  return {occurrencesOf(of(type), name).least, occurrencesWhere(of(type), admits).most};
+}
+
+std::vector<const Type*> Contents::typesOfItems(const Type& type, const QName& name, int first, int last) {
+  if (isAttribute(name)) {
+    const Type* only = admissionOfAttribute(type, name).type;
+    return only != nullptr ? std::vector{only} : std::vector<const Type*>();
+  }
+  const std::vector<const Path*> leaves = leavesFor(type, name);
+  const auto typeAt = [&](const Path* path) { return admission(type, *path->back(), name).type; };
+  std::vector<const Type*> types;
+  for (const Path* leaf : leaves) {
+    if (llvm::none_of(types, [&](const Type* known) { return areAlike(*known, *typeAt(leaf)); })) {
+      types.push_back(typeAt(leaf));
+    }
+  }
+  if (types.size() != 2) {
+    return types;
+  }
+  // Most often a declared element is followed by a wildcard that admits its name again.
+  std::set<const Particle*> leading;
+  for (const Path* leaf : leaves) {
+    if (areAlike(*typeAt(leaf), *types.front())) {
+      leading.insert(leaf->back());
+    }
+  }
+  for (const Path* early : leaves) {
+    for (const Path* late : leaves) {
+      if (leading.contains(early->back()) && !leading.contains(late->back()) &&
+          orderOfLeaves(*late, *early).value_or(Order::Never) != Order::Never) {
+        return types;
+      }
+    }
+  }
+  const Occurs occurs = occurrencesWhere(of(type), [&](const Particle& leaf) { return leading.contains(&leaf); });
+  const auto isDeclared = [](const Particle* leaf) { return leaf->kind == Particle::Kind::Element; };
+  if (last <= occurs.least && llvm::all_of(leading, isDeclared)) {
+    return {types.front()};
+  }
+  return first > occurs.most ? std::vector{types.back()} : types;
+}
+
+Order Contents::order(const Type& type, const QName& first, const QName& second) {
+  std::set<Order> orders;
+  for (const Path* left : leavesFor(type, first)) {
+    for (const Path* right : leavesFor(type, second)) {
+      if (const std::optional<Order> own = orderOfLeaves(*left, *right)) {
+        orders.insert(*own);
+      }
+    }
+  }
+  if (orders.empty()) {
+    return Order::Never;
+  }
+  return orders.size() > 1 && orders.contains(Order::Never) ? Order::Perhaps : *orders.begin();
+}
+
+std::vector<std::pair<QName, const Type*>> declaredChildren(Schemas& schemas, const Type& type) {
+  Contents& contents = schemas.contents();
+  std::vector<std::pair<QName, const Type*>> children;
+  std::set<QName> seen;
+  const auto add = [&](const Particle& leaf) {
+    if (leaf.kind == Particle::Kind::Element && leaf.most > 0 && seen.insert(leaf.name).second) {
+      children.emplace_back(leaf.name, &contents.typeOf(leaf));
+    }
+  };
+  forEachLeaf(contents.ofAnyVariant(type), add);
+  std::stable_partition(children.begin(), children.end(), [](const auto& child) { return !isAttribute(child.first); });
+  return children;
+}
+
+bool hasIdentityConstraints(const Type& type) {
+  return type.declaration != nullptr && llvm::any_of(type.declaration->children, [](const auto& child) {
+           return child->first("selector") != nullptr;
+         });
+}
+
+bool areAlike(const Type& left, const Type& right) {
+  const auto facts = [](const Type& type) {
+    return std::tie(type.definition, type.name, type.opaque, type.isUnknown, type.nillable, type.valueIfEmpty,
+                    type.isFixed, type.blocked);
+  };
+  return &left == &right || (facts(left) == facts(right) && left.text.has_value() == right.text.has_value() &&
+                             (!left.text || left.text->enumeration == right.text->enumeration) &&
+                             !hasIdentityConstraints(left) && !hasIdentityConstraints(right));
 }
 
 Occurs occurrencesOf(const Particle& content, const QName& name) {
-  Occurs once = content.name == name ? Occurs{1, 1} : Occurs();
-  for (const Particle& part : content.parts) {
-    const Occurs own = occurrencesOf(part, name);
-    if (content.kind == Particle::Kind::Choice) {
-      once = {&part == content.parts.data() ? own.least : std::min(once.least, own.least),
-              std::max(once.most, own.most)};
-    } else {
-      once = {saturated(std::int64_t{once.least} + own.least), saturated(std::int64_t{once.most} + own.most)};
-    }
-  }
-  return {saturated(std::int64_t{once.least} * content.least), saturated(std::int64_t{once.most} * content.most)};
+  return occurrencesWhere(content, [&](const Particle& leaf) { return leaf.name == name; });
 }
 
 bool repeatsAlone(const Particle& content, const QName& name) {
@@ -245,58 +354,6 @@ bool alwaysPrecedes(const Particle& content, const QName& first, const QName& se
     mayHaveSecond = mayHaveSecond || (content.kind == Particle::Kind::Sequence && occurrencesOf(part, second).most > 0);
   }
   return content.most == 1 && !content.isUnordered;
-}
-
-Expr allows(const Particle& content, const Presences& presences) {
-  const Presences own = within(content, presences);
-  Presences others = presences;
-  std::erase_if(others, [&](const auto& entry) { return own.contains(entry.first); });
-  const Expr noOthers = hasExactly(others, {});
-  if (own.empty() || isLeaf(content)) {
-    return noOthers && (own.empty() ? Expr() : allowsLeaf(content, own.begin()->second));
-  }
-  std::vector<Expr> ways;
-  if (!fallsApart(content, own)) {
-    Counts caps;
-    llvm::for_each(own, [&](const auto& entry) { caps[entry.first] = static_cast<int>(entry.second.size()); });
-    for (const auto& [counts, children] : Arrangements(caps, [](const Particle&) { return true; }).of(content)) {
-      ways.push_back(hasExactly(own, counts));
-    }
-    return noOthers && anyOf(ways);
-  }
-  const bool isChoice = content.kind == Particle::Kind::Choice;
-  llvm::for_each(content.parts,
-                 [&](const Particle& part) { ways.push_back(allows(part, isChoice ? own : within(part, own))); });
-  const Expr isLeftOut = Expr::boolean(content.least == 0) && hasExactly(own, {});
-  return noOthers && (isLeftOut || (isChoice ? anyOf(ways) : allOf(ways)));
-}
-
-std::optional<Children> arrange(const Particle& content, const Counts& counts, const LeafTest& isUsable) {
-  const Counts own = within(content, counts);
-  Counts wanted = counts;
-  std::erase_if(wanted, [](const auto& entry) { return entry.second == 0; });
-  if (llvm::any_of(wanted, [&](const auto& entry) { return !own.contains(entry.first); })) {
-    return std::nullopt;
-  }
-  if (wanted.empty() && content.least == 0) {
-    return Children();
-  }
-  if (!fallsApart(content, own)) {
-    const Arrangements::Table table = Arrangements(own, isUsable).of(content);
-    return table.contains(wanted) ? std::optional(table.at(wanted)) : std::nullopt;
-  }
-  if (content.kind == Particle::Kind::Choice) {
-    return arrangeChoice(content, own, isUsable);
-  }
-  Children all;
-  for (const Particle& part : content.parts) {
-    const std::optional<Children> children = arrange(part, within(part, own), isUsable);
-    if (!children) {
-      return std::nullopt;
-    }
-    llvm::append_range(all, *children);
-  }
-  return all;
 }
 
 } // namespace lowerc::xml

@@ -1,6 +1,6 @@
 #include "frontends/xml/xsd/examples.h"
 
-#include "frontends/xml/xsd/facets.h"
+#include "frontends/xml/xsd/spellings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -49,7 +49,7 @@ std::vector<std::string> plainCandidates(const SimpleType& type) {
   }
   std::vector<std::string> texts;
   llvm::transform(type.members, std::back_inserter(texts), exampleText);
-  if (type.isList || type.builtIn.ends_with('S')) {
+  if (isListType(type)) {
     return {join(std::vector(std::max(length, 1), texts.empty() ? std::string("item") : texts.front()), " "), ""};
   }
   if (type.builtIn == "hexBinary") {
@@ -72,7 +72,10 @@ std::vector<std::string> plainCandidates(const SimpleType& type) {
 std::vector<std::string> candidatesOfPatterns(const SimpleType& type) {
   constexpr int longestTried = 2000;
   std::vector<std::string> texts;
-  const std::vector<std::pair<std::string, Pattern>> patterns = patternsOf(type);
+  std::vector<std::pair<std::string, Pattern>> patterns = patternsOf(type);
+  if (const Pattern* form = formOf(type.builtIn)) {
+    patterns.emplace(patterns.begin(), type.builtIn, *form);
+  }
   for (const Pattern& pattern : llvm::make_second_range(llvm::reverse(patterns))) {
     for (const char* favourite : {"a1A", "1Aa", "A0a", "0aA"}) {
       std::map<int, std::string> examples;

@@ -1,5 +1,7 @@
 #include "frontends/xml/xsd/facets.h"
 
+#include "frontends/xml/xsd/spellings.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -9,58 +11,11 @@ using namespace ir;
 
 namespace {
 
-const std::map<std::string, Op>& rangeFacets() {
-  static const std::map<std::string, Op> facets = {{"minInclusive", Op::GreaterEqual},
-                                                   {"minExclusive", Op::Greater},
-                                                   {"maxInclusive", Op::LessEqual},
-                                                   {"maxExclusive", Op::Less}};
-  return facets;
-}
-
-/// As an expression of XML Schema; empty if any text will do, or if the values are numbers.
-std::string formOf(const std::string& builtIn) {
-  static const std::string zone = R"((Z|[+\-](0[0-9]|1[0-3]):[0-5][0-9]|[+\-]14:00)?)";
-  static const std::string name = R"([\i-[:]][\c-[:]]*)";
-  static const std::string year = "-?([1-9][0-9]{3,}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])";
-  static const std::string month = "(0[1-9]|1[0-2])";
-  static const std::string seconds = R"([0-9]+(\.[0-9]+)?S)";
-  static const std::string time = "T([0-9]+H([0-9]+M)?(" + seconds + ")?|[0-9]+M(" + seconds + ")?|" + seconds + ")";
-  static const std::string token = R"((\S+( \S+)*)?)";
-  static const std::map<std::string, std::string> forms = {
-      {"normalizedString", R"([^\t\n\r]*)"},
-      {"token", token},
-      {"anyURI", token},
-      {"language", "[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*"},
-      {"Name", R"(\i\c*)"},
-      {"NMTOKEN", R"(\c+)"},
-      {"NMTOKENS", R"(\c+( \c+)*)"},
-      {"NCName", name},
-      {"ID", name},
-      {"IDREF", name},
-      {"ENTITY", name},
-      {"IDREFS", name + "( " + name + ")*"},
-      {"ENTITIES", name + "( " + name + ")*"},
-      {"QName", name + "(:" + name + ")?"},
-      {"NOTATION", name + "(:" + name + ")?"},
-      {"hexBinary", "([0-9a-fA-F]{2})*"},
-      {"base64Binary", "([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=|[A-Za-z0-9+/][AQgw]==)?"},
-      {"duration", "-?P(([0-9]+Y([0-9]+M)?([0-9]+D)?|[0-9]+M([0-9]+D)?|[0-9]+D)(" + time + ")?|" + time + ")"},
-      {"gYear", year + zone},
-      {"gYearMonth", year + "-" + month + zone},
-      {"gMonth", "--" + month + zone},
-      {"gDay", "---(0[1-9]|[12][0-9]|3[01])" + zone},
-      {"gMonthDay", "--(" + month + "-(0[1-9]|[12][0-9])|(0[13-9]|1[0-2])-30|(0[13578]|1[02])-31)" + zone}};
-  return forms.contains(builtIn) ? forms.at(builtIn) : "";
-}
-
-Expr matching(const Expr& text, const std::string& posix) {
-  return posix.empty() ? equal(text, Expr::string("")) : Expr::apply(Op::Matches, {text, Expr::string(posix)});
-}
-
 Number powerOfTen(int exponent) {
   return exponent == 0 ? Number(1) : powerOfTen(exponent - 1) * 10;
 }
 
+/// For the domains other than text.
 class FacetList {
 public:
   FacetList(const SimpleType& type, Expr value, std::optional<std::string> written)
@@ -69,10 +24,7 @@ public:
   std::vector<Facet> run() {
     addEnumeration();
     addPatterns();
-    if (domain_ == Domain::Text) {
-      addLengths();
-      addMembers();
-    } else if (domain_ != Domain::Truth) {
+    if (domain_ != Domain::Truth) {
       for (const auto& [op, bound] : boundsOf(type_)) {
         add("the bound " + std::string(spelling(op)) + " " + spellValue(domain_, bound),
             Expr::apply(op, {value_, Expr::number(bound)}));
@@ -100,88 +52,14 @@ private:
 
   void addPatterns() {
     for (const auto& [name, pattern] : patternsOf(type_)) {
-      const std::string sure = toPosix(pattern, &Pattern::sure);
-      if (domain_ == Domain::Text || written_) {
-        const Expr text = domain_ == Domain::Text ? value_ : Expr::string(trimmed(written_.value_or("")));
-        facets_.push_back({name, matching(text, sure), matching(text, toPosix(pattern, &Pattern::possible))});
+      if (written_) {
+        facets_.push_back(matching(name, Expr::string(trimmed(*written_)), pattern));
       } else if (domain_ == Domain::Integer) {
         // Another spelling of the number may match where the plain one does not.
-        facets_.push_back({name, matching(Expr::apply(Op::ToString, {value_}), sure), Expr()});
+        facets_.push_back({name, matching(name, Expr::apply(Op::ToString, {value_}), inAscii(pattern)).sure, Expr()});
       } else {
         addUnknown(name);
       }
-    }
-  }
-
-  /// In the type's own unit.
-  std::optional<Expr> length() const {
-    Expr characters = Expr::apply(Op::Length, {value_});
-    if (type_.builtIn == "hexBinary") {
-      return Expr::apply(Op::Divide, {characters, Expr::number(2)});
-    }
-    if (type_.builtIn == "base64Binary") {
-      const Expr padding = ifThenElse(matching(value_, ".*=="), Expr::number(2),
-                                      ifThenElse(matching(value_, ".*="), Expr::number(1), Expr::number(0)));
-      return Expr::apply(Op::Subtract, {Expr::apply(Op::Multiply, {characters, Expr::number(Number(3) / 4)}), padding});
-    }
-    if (!type_.isList && !type_.builtIn.ends_with('S')) {
-      return characters;
-    }
-    if (!value_.isConstant()) {
-      return std::nullopt;
-    }
-    return Expr::number(static_cast<std::int64_t>(words(value_.value().string()).size()));
-  }
-
-  void addLengths() {
-    for (const auto& [name, op] :
-         {std::pair("length", Op::Equal), {"minLength", Op::GreaterEqual}, {"maxLength", Op::LessEqual}}) {
-      const std::optional<int> limit = countFacet(type_, name);
-      if (const std::optional<Expr> actual = limit ? length() : std::nullopt; actual && limit) {
-        add(name + (" " + std::to_string(*limit)), Expr::apply(op, {*actual, Expr::number(*limit)}));
-      } else if (limit) {
-        addUnknown(name);
-      }
-    }
-    for (const Node* restriction : type_.restrictions) {
-      for (const std::unique_ptr<Node>& facet : restriction->children) {
-        if (rangeFacets().contains(facet->name.local)) {
-          const Expr isTheEnd = equal(value_, Expr::string((*facet)["value"]));
-          facets_.push_back(
-              {facet->name.local, isTheEnd && Expr::boolean(facet->name.local.ends_with("Inclusive")), {}});
-        }
-      }
-    }
-  }
-
-  Facet asMember(const SimpleType& member, const Expr& text) const {
-    Facet whole;
-    if (!text.isConstant() && (type_.isList || domainOf(member) != Domain::Text)) {
-      return {"", Expr::boolean(false), Expr()};
-    }
-    for (const Facet& each : text.isConstant() ? doubtsAbout(member, text.value().string()) : facetsOf(member, text)) {
-      whole = {"", whole.sure && each.sure, whole.possible && each.possible};
-    }
-    return whole;
-  }
-
-  void addMembers() {
-    if (type_.isList && !type_.members.empty()) {
-      std::vector<Expr> items = {value_};
-      if (value_.isConstant()) {
-        items.clear();
-        llvm::transform(words(value_.value().string()), std::back_inserter(items), Expr::string);
-      }
-      for (const Expr& item : items) {
-        facets_.emplace_back(asMember(type_.members.front(), item)).name = "the type of the list's items";
-      }
-    } else if (!type_.members.empty()) {
-      Facet any{"the union", Expr::boolean(false), Expr::boolean(false)};
-      for (const SimpleType& member : type_.members) {
-        const Facet own = asMember(member, value_);
-        any = {any.name, any.sure || own.sure, any.possible || own.possible};
-      }
-      facets_.push_back(any);
     }
   }
 
@@ -219,15 +97,85 @@ private:
   std::vector<Facet> facets_;
 };
 
+bool isDerivedBuiltIn(const std::string& name, const std::string& ancestor) {
+  return !name.empty() && (name == ancestor || isDerivedBuiltIn(builtInBaseOf(name), ancestor));
+}
+
+/// The doubts about the members of a union, or the items of a list, which can be told better one by one.
+Facet membersAllow(const SimpleType& type, const std::string& text) {
+  std::vector<Facet> doubts;
+  if (type.isList) {
+    for (const std::string& item : words(text)) {
+      llvm::append_range(doubts, doubtsAbout(type.members.front(), item));
+    }
+    return {"the type of the list's items", together(doubts).sure, together(doubts).possible};
+  }
+  Facet any{"the union", Expr::boolean(false), Expr::boolean(false)};
+  for (const SimpleType& member : type.members) {
+    const Facet own = together(doubtsAbout(member, text));
+    any = {any.name, any.sure || own.sure, any.possible || own.possible};
+  }
+  return any;
+}
+
+std::vector<Facet> facetsOfWritten(const SimpleType& type, const std::string& text) {
+  const Domain domain = domainOf(type);
+  std::string plain = normalized(type, text);
+  if (type.builtIn == "base64Binary") {
+    std::erase(plain, ' ');
+  }
+  if (!type.members.empty()) {
+    std::vector<Facet> facets = facetsOfRestrictions(type, Expr::string(plain), Spelled::Freely);
+    facets.push_back(membersAllow(type, text));
+    return facets;
+  }
+  const std::optional<Value> value = parseValue(domain, plain);
+  if (domain != Domain::Text && value) {
+    std::vector<Facet> facets = facetsOf(type, Expr::constant(*value), plain);
+    facets.push_back(hasFormOf(type.builtIn, Expr::string(plain)));
+    return facets;
+  }
+  if (domain == Domain::Text || isMoment(domain) || !isBeyondModel(domain, plain) ||
+      plain.find_first_of("N") != std::string::npos) {
+    return facetsOfSpelling(type, Expr::string(plain), Spelled::Freely);
+  }
+  // It has more digits than a number holds.
+  return {{"the range of xsd:" + type.builtIn,
+           Expr::boolean(type.restrictions.empty() && type.bounds.empty() && type.enumeration.empty()), Expr()}};
+}
+
 } // namespace
+
+Facet together(const std::vector<Facet>& facets) {
+  std::vector<Expr> sure;
+  std::vector<Expr> possible;
+  std::string name;
+  for (const Facet& facet : facets) {
+    sure.push_back(facet.sure);
+    possible.push_back(facet.possible);
+    name = name.empty() && facet.sure != facet.possible ? facet.name : name;
+  }
+  return {name, allOf(sure), allOf(possible)};
+}
+
+std::vector<std::pair<Op, const Node*>> rangeFacetsOf(const SimpleType& type) {
+  static const std::map<std::string, Op> comparisons = {{"minInclusive", Op::GreaterEqual},
+                                                        {"minExclusive", Op::Greater},
+                                                        {"maxInclusive", Op::LessEqual},
+                                                        {"maxExclusive", Op::Less}};
+  std::vector<std::pair<Op, const Node*>> facets;
+  for (const Node* restriction : type.restrictions) {
+    for (const std::unique_ptr<Node>& facet : restriction->children) {
+      if (comparisons.contains(facet->name.local)) {
+        facets.emplace_back(comparisons.at(facet->name.local), facet.get());
+      }
+    }
+  }
+  return facets;
+}
 
 std::vector<std::pair<std::string, Pattern>> patternsOf(const SimpleType& type) {
   std::vector<std::pair<std::string, Pattern>> patterns;
-  if (const std::string form = formOf(type.builtIn); !form.empty()) {
-    patterns.emplace_back("the form of xsd:" + type.builtIn, parsePattern(form, {}));
-  } else if (const std::string spaced = normalized(type, " \t"); spaced != " \t" && domainOf(type) == Domain::Text) {
-    patterns.emplace_back("whiteSpace", parsePattern(formOf(spaced.empty() ? "token" : "normalizedString"), {}));
-  }
   for (const Node* restriction : type.restrictions) {
     Pattern choice{Pattern::Kind::Choice};
     std::vector<std::string> texts;
@@ -280,35 +228,49 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
     add(Op::GreaterEqual, calendar.at(domain).first, {});
     add(Op::LessEqual, calendar.at(domain).second, {});
   }
-  for (const Node* restriction : type.restrictions) {
-    for (const std::unique_ptr<Node>& facet : restriction->children) {
-      if (rangeFacets().contains(facet->name.local)) {
-        add(rangeFacets().at(facet->name.local), (*facet)["value"], facet->place);
-      }
-    }
+  for (const auto& [op, facet] : rangeFacetsOf(type)) {
+    add(op, (*facet)["value"], facet->place);
   }
   return bounds;
 }
 
+bool hasManyValues(const SimpleType& type) {
+  const auto isNear = [](const std::pair<Op, Number>& bound) {
+    const bool isUpper = bound.first == Op::Less || bound.first == Op::LessEqual;
+    return isUpper ? bound.second < INT16_MAX : bound.second > 1;
+  };
+  const auto isShort = [&](const char* facet) { return countFacet(type, facet).value_or(unbounded) < 3; };
+  const auto hasPattern = [](const Node* restriction) { return restriction->first("pattern") != nullptr; };
+  if (!type.enumeration.empty() || type.base == SimpleType::Base::Boolean || llvm::any_of(type.bounds, isNear) ||
+      isShort("length") || isShort("maxLength") || isShort("totalDigits") ||
+      llvm::any_of(type.restrictions, hasPattern)) {
+    return false;
+  }
+  return type.members.empty() || llvm::any_of(type.members, hasManyValues);
+}
+
+bool isNarrower(const SimpleType& type, const SimpleType& other) {
+  const bool isUnrestricted = other.restrictions.empty() && other.enumeration.empty();
+  if (isUnrestricted && (other.builtIn == "anySimpleType" || isDerivedBuiltIn("token", other.builtIn))) {
+    return true;
+  }
+  if (isUnrestricted && other.members.empty()) {
+    return isDerivedBuiltIn(type.builtIn, other.builtIn);
+  }
+  const auto isListed = [&](const std::string& each) { return llvm::is_contained(other.enumeration, each); };
+  return !type.isUnknown() && type.builtIn == other.builtIn && type.variety == other.variety &&
+         whiteSpaceOf(type) == whiteSpaceOf(other) && type.restrictions.size() >= other.restrictions.size() &&
+         std::equal(other.restrictions.begin(), other.restrictions.end(), type.restrictions.begin()) &&
+         (other.enumeration.empty() || (!type.enumeration.empty() && llvm::all_of(type.enumeration, isListed)));
+}
+
 std::vector<Facet> facetsOf(const SimpleType& type, const Expr& value, const std::optional<std::string>& written) {
-  return FacetList(type, value, written).run();
+  return domainOf(type) == Domain::Text ? facetsOfSpelling(type, value, Spelled::Normalized)
+                                        : FacetList(type, value, written).run();
 }
 
 std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text) {
-  std::string plain = normalized(type, text);
-  if (type.builtIn == "base64Binary") {
-    std::erase(plain, ' ');
-  }
-  const Domain domain = domainOf(type);
-  const std::optional<Value> value = parseValue(domain, plain);
-  if (!value) {
-    const bool mayBeValid = isBeyondModel(domain, plain);
-    if (mayBeValid && !isMoment(domain) && type.restrictions.empty() && type.bounds.empty()) {
-      return {};
-    }
-    return {{"the form of xsd:" + type.builtIn, Expr::boolean(false), Expr::boolean(mayBeValid)}};
-  }
-  std::vector<Facet> doubts = facetsOf(type, Expr::constant(*value), plain);
+  std::vector<Facet> doubts = facetsOfWritten(type, text);
   std::erase_if(doubts, [](const Facet& each) { return each.sure.isTrue(); });
   return doubts;
 }

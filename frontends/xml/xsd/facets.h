@@ -15,17 +15,26 @@ struct Facet {
   ir::Expr possible;
 };
 
+/// What all of them ask, under the name of the first that is not exact.
+Facet together(const std::vector<Facet>& facets);
+
 /// For a value of the type's domain. If it is a constant, `written` is how a document has spelled it.
 std::vector<Facet> facetsOf(const SimpleType& type, const ir::Expr& value,
                             const std::optional<std::string>& written = std::nullopt);
 /// The facets that the text does not surely meet; for these, `possible` is a constant.
 std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text);
 
-/// Those that all its values match, the built-in type's own first.
+/// One for each step of its derivation that has any, with the name of the facet.
 std::vector<std::pair<std::string, Pattern>> patternsOf(const SimpleType& type);
+/// Its `minInclusive` and the like, with how a value compares with each.
+std::vector<std::pair<ir::Op, const Node*>> rangeFacetsOf(const SimpleType& type);
 /// The value of the last facet of that name, if it is a count.
 std::optional<int> countFacet(const SimpleType& type, const std::string& name);
 /// The ends of its range, the built-in type's own among them.
 std::vector<std::pair<ir::Op, ir::Number>> boundsOf(const SimpleType& type);
+/// Whether it has more values than any process can hold at once.
+bool hasManyValues(const SimpleType& type);
+/// Whether every text that is valid for the first type is plainly valid for the second.
+bool isNarrower(const SimpleType& type, const SimpleType& other);
 
 } // namespace lowerc::xml

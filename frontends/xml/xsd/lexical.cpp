@@ -2,6 +2,7 @@
 
 #include "ir/strings.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
@@ -106,18 +107,34 @@ Domain domainOf(const SimpleType& type) {
   return moments.contains(type.builtIn) ? moments.at(type.builtIn) : bases.at(type.base);
 }
 
-std::string normalized(const SimpleType& type, const std::string& text) {
-  const bool isString =
-      type.builtIn == "string" || type.builtIn == "anySimpleType" || (type.builtIn.empty() && !type.isList);
-  std::string treatment = isString ? "preserve" : type.builtIn == "normalizedString" ? "replace" : "collapse";
-  for (const Node* restriction : type.restrictions) {
+WhiteSpace whiteSpaceOf(const SimpleType& type) {
+  for (const Node* restriction : llvm::reverse(type.restrictions)) {
     if (const Node* facet = restriction->first("whiteSpace")) {
-      treatment = (*facet)["value"];
+      const std::string value = (*facet)["value"];
+      return value == "preserve"  ? WhiteSpace::Preserve
+             : value == "replace" ? WhiteSpace::Replace
+                                  : WhiteSpace::Collapse;
     }
   }
-  return treatment == "preserve"  ? text
-         : treatment == "replace" ? translate(text, "\t\n\r", "   ")
-                                  : normalizeSpace(text);
+  const auto collapses = [](const SimpleType& member) { return whiteSpaceOf(member) == WhiteSpace::Collapse; };
+  if (type.builtIn == "string" || type.builtIn == "anySimpleType" ||
+      (!type.isList && (type.isUnknown() || !llvm::all_of(type.members, collapses)))) {
+    return WhiteSpace::Preserve;
+  }
+  return type.builtIn == "normalizedString" ? WhiteSpace::Replace : WhiteSpace::Collapse;
+}
+
+bool hasSeveralSpellings(const SimpleType& type) {
+  static const std::set<std::string> others = {"hexBinary", "base64Binary", "duration", "QName", "NOTATION"};
+  return domainOf(type) != Domain::Text || others.contains(type.builtIn) || type.builtIn.starts_with('g') ||
+         type.isUnknown() || llvm::any_of(type.members, hasSeveralSpellings);
+}
+
+std::string normalized(const SimpleType& type, const std::string& text) {
+  const WhiteSpace treatment = whiteSpaceOf(type);
+  return treatment == WhiteSpace::Preserve  ? text
+         : treatment == WhiteSpace::Replace ? translate(text, "\t\n\r", "   ")
+                                            : normalizeSpace(text);
 }
 
 std::optional<Value> parseValue(Domain domain, const std::string& text) {

@@ -13,6 +13,16 @@ inline bool isMoment(Domain domain) {
   return domain >= Domain::Date;
 }
 
+enum class WhiteSpace { Preserve, Replace, Collapse };
+
+WhiteSpace whiteSpaceOf(const SimpleType& type);
+/// Whether its values are lists, as those of `xsd:NMTOKENS` are too.
+inline bool isListType(const SimpleType& type) {
+  return type.isList || type.builtIn.ends_with('S');
+}
+/// Whether XML Schema can spell a value of the type in ways that differ in more than white space.
+bool hasSeveralSpellings(const SimpleType& type);
+
 /// With the white space that the type keeps.
 std::string normalized(const SimpleType& type, const std::string& text);
 /// Nothing if the text spells no value of the domain, or one that is no exact number, such as `INF`.

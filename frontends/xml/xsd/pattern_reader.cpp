@@ -5,6 +5,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
+#include <optional>
+
 namespace lowerc::xml {
 
 using namespace ir;
@@ -51,33 +53,45 @@ Pattern either(const Pattern& left, const Pattern& right) {
   return {Pattern::Kind::Class, united(left.sure, right.sure), united(left.possible, right.possible)};
 }
 
-/// The members of a category, or of all that start with its letter. Beyond Latin-1 any character may be one.
+/// Each string lists the first and last characters of its ranges.
+Characters rangesIn(const std::u32string& ends) {
+  Characters members;
+  for (std::size_t index = 0; index < ends.size(); index += 2) {
+    members.emplace_back(ends[index], ends[index + 1]);
+  }
+  return united(members, {});
+}
+
+/// The members of a category, or of all that start with its letter. The digits are those of Unicode 3.1, which XML
+/// Schema 1.0 asks for. Of the other categories, any character that is not listed here may be a member.
 std::optional<Pattern> category(const std::string& name) {
-  // Each string lists the first and last characters of its ranges.
-  static const std::map<std::string, std::u32string> latin = {{"Lu", U"AZ\xC0\xD6\xD8\xDE"},
-                                                              {"Ll", U"az\xDF\xF6\xF8\xFF"},
-                                                              {"Nd", U"09"},
-                                                              {"Pc", U"__"},
-                                                              {"Pd", U"--"},
-                                                              {"Ps", U"(([[{{"},
-                                                              {"Pe", U"))]]}}"},
-                                                              {"Po", U"!#%'**,,./:;?@\\\\"},
-                                                              {"Sm", U"++<>||~~"},
-                                                              {"Sc", U"$$"},
-                                                              {"Sk", U"^^``"},
-                                                              {"Zs", U"  "},
-                                                              {"Cc", U"\x01\x1F\x7F\x7F"}};
+  static const std::map<std::string, std::u32string> listed = {
+      {"Lu", U"AZ\xC0\xD6\xD8\xDE\x391\x3A1\x3A3\x3A9\x400\x42F"},
+      {"Ll", U"az\xB5\xB5\xDF\xF6\xF8\xFF\x3B1\x3C9\x430\x45F"},
+      {"Lo", U"\x4E00\x9FA5"},
+      {"Nd", U"09\x660\x669\x6F0\x6F9\x966\x96F\x9E6\x9EF\xA66\xA6F\xAE6\xAEF\xB66\xB6F\xBE7\xBEF\xC66\xC6F"
+             U"\xCE6\xCEF\xD66\xD6F\xE50\xE59\xED0\xED9\xF20\xF29\x1040\x1049\x1369\x1371\x17E0\x17E9"
+             U"\x1810\x1819\xFF10\xFF19\x1D7CE\x1D7FF"},
+      {"Pc", U"__"},
+      {"Pd", U"--"},
+      {"Ps", U"(([[{{"},
+      {"Pe", U"))]]}}"},
+      {"Po", U"!#%'**,,./:;?@\\\\"},
+      {"Sm", U"++<>||~~\xD7\xD7\xF7\xF7"},
+      {"Sc", U"$$\xA2\xA5"},
+      {"Sk", U"^^``"},
+      {"Zs", U"  \xA0\xA0"},
+      {"Cc", U"\x01\x1F\x7F\x9F"}};
   if (name.empty() || name.size() > 2 || std::string("LMNPZSC").find(name[0]) == std::string::npos) {
     return std::nullopt;
   }
   Characters members;
-  for (const auto& [each, ends] : latin) {
-    for (std::size_t index = 0; each.starts_with(name) && index < ends.size(); index += 2) {
-      members = united(members, {{ends[index], ends[index + 1]}});
-    }
+  Characters others;
+  for (const auto& [each, ends] : listed) {
+    Characters& side = each.starts_with(name) ? members : others;
+    side = united(side, rangesIn(ends));
   }
-  const Characters unknown = {{0x80, 0xBF}, {0xD7, 0xD7}, {0xF7, 0xF7}, {0x100, lastCharacter}};
-  return Pattern{Pattern::Kind::Class, members, united(members, unknown)};
+  return name == "Nd" || name == "Cc" ? classOf(members) : Pattern{Pattern::Kind::Class, members, complementOf(others)};
 }
 
 Pattern block(const std::string& name) {
@@ -233,8 +247,11 @@ private:
       return property("Nd");
     }
     require(letter == 'i' || letter == 'c');
-    const Pattern initial = either(property("L"), classOf({{':', ':'}, {'_', '_'}}));
-    return letter == 'i' ? initial : either(initial, classOf({{'-', '.'}, {'0', '9'}}));
+    // As in the fifth edition of XML 1.0.
+    const Pattern initial = classOf(rangesIn(U"::AZ__az\xC0\xD6\xD8\xF6\xF8\x2FF\x370\x37D\x37F\x1FFF\x200C\x200D"
+                                             U"\x2070\x218F\x2C00\x2FEF\x3001\xD7FF\xF900\xFDCF\xFDF0\xFFFD"
+                                             U"\x10000\xEFFFF"));
+    return letter == 'i' ? initial : either(initial, classOf(rangesIn(U"-.09\xB7\xB7\x300\x36F\x203F\x2040")));
   }
 
   Pattern escape() {
@@ -258,6 +275,25 @@ private:
 
 Pattern parsePattern(const std::string& text, const Place& place) {
   return PatternReader(text, place).run();
+}
+
+Characters intersection(const Characters& left, const Characters& right) {
+  return complementOf(united(complementOf(left), complementOf(right)));
+}
+
+Pattern withClasses(Pattern pattern, const std::function<Characters(const Characters&)>& change) {
+  if (pattern.kind == Pattern::Kind::Class) {
+    return {Pattern::Kind::Class, united(change(pattern.sure), {}), united(change(pattern.possible), {})};
+  }
+  for (Pattern& part : pattern.parts) {
+    part = withClasses(std::move(part), change);
+  }
+  return pattern;
+}
+
+bool mayMatchAnyOf(const Pattern& pattern, const Characters& characters) {
+  return !intersection(pattern.possible, characters).empty() ||
+         llvm::any_of(pattern.parts, [&](const Pattern& part) { return mayMatchAnyOf(part, characters); });
 }
 
 } // namespace lowerc::xml

@@ -3,6 +3,7 @@
 
 #include "ir/source.h"
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ struct Pattern {
   static constexpr int endless = -1;
 
   Kind kind = Kind::Sequence;
-  /// Unicode's categories are known only for ASCII, so a class has members for sure, and possibly more.
+  /// Unicode's categories are known only in part, so a class has members for sure, and possibly more.
   Characters sure;
   Characters possible;
   int least = 0;
@@ -27,6 +28,10 @@ struct Pattern {
 
 /// Throws an `ir::Error` at `place`.
 Pattern parsePattern(const std::string& text, const ir::Place& place);
+Characters intersection(const Characters& left, const Characters& right);
+/// The pattern with what `change` makes of the members of each class.
+Pattern withClasses(Pattern pattern, const std::function<Characters(const Characters&)>& change);
+bool mayMatchAnyOf(const Pattern& pattern, const Characters& characters);
 /// A POSIX expression over the bytes of UTF-8, with the `members` of each class.
 std::string toPosix(const Pattern& pattern, Characters Pattern::* members);
 /// One string that surely matches for each length up to `longest` that has one, of `favourite` characters if possible.

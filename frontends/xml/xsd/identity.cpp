@@ -1,0 +1,358 @@
+#include "frontends/xml/xsd/identity.h"
+
+#include "frontends/xml/trees/texts.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace lowerc::xml {
+
+using namespace ir;
+
+namespace {
+
+/// One alternative of a selector or field.
+struct IdentityPath {
+  bool startsAnywhere = false;
+  std::vector<NameTest> steps;
+};
+using IdentityPaths = std::vector<IdentityPath>;
+
+NameTest readIdentityStep(llvm::StringRef step, const Node& node) {
+  NameTest test;
+  step.consume_front("child::");
+  test.isForAttributes = step.consume_front("@") || step.consume_front("attribute::");
+  if (step != "*") {
+    const QName name = node.resolve(step.str(), node.place, false);
+    test.space = name.space;
+    test.local = name.local != "*" ? std::optional(name.local) : std::nullopt;
+  }
+  return test;
+}
+
+IdentityPaths readIdentityPaths(const Node& node) {
+  const std::string written = join(words(node["xpath"]), "");
+  llvm::SmallVector<llvm::StringRef> alternatives;
+  llvm::StringRef(written).split(alternatives, '|');
+  IdentityPaths paths;
+  for (llvm::StringRef alternative : alternatives) {
+    IdentityPath& path = paths.emplace_back(IdentityPath{alternative.consume_front(".//")});
+    llvm::SmallVector<llvm::StringRef> steps;
+    alternative.split(steps, '/');
+    for (const llvm::StringRef step : steps) {
+      if (step.empty() || step == ".." || step.find_first_of("[(") != llvm::StringRef::npos) {
+        throw Error(code::invalidDocument, node.place, inQuotes(written) + " is no path of an identity constraint");
+      }
+      if (step != ".") {
+        path.steps.push_back(readIdentityStep(step, node));
+      }
+    }
+  }
+  return paths;
+}
+
+/// An occurrence, and when it is there.
+struct Selected {
+  const Occurrence* node;
+  Expr present;
+};
+using Selection = std::vector<Selected>;
+
+void addSelfAndDescendants(const Selected& from, Selection& found) {
+  found.push_back(from);
+  for (const Occurrence& child : from.node->children) {
+    addSelfAndDescendants({&child, from.present && child.present}, found);
+  }
+}
+
+Selection selectAlong(const Occurrence& start, const IdentityPaths& paths) {
+  Selection all;
+  for (const IdentityPath& path : paths) {
+    Selection reached;
+    if (path.startsAnywhere) {
+      addSelfAndDescendants({&start}, reached);
+    } else {
+      reached.push_back({&start});
+    }
+    for (const NameTest& step : path.steps) {
+      for (const Selected& from : std::exchange(reached, {})) {
+        for (const Occurrence& child : from.node->children) {
+          if (step.accepts(child.name)) {
+            reached.push_back({&child, from.present && child.present});
+          }
+        }
+      }
+    }
+    llvm::copy_if(reached, std::back_inserter(all), [&](const Selected& each) {
+      return llvm::none_of(all, [&](const Selected& known) { return known.node == each.node; });
+    });
+  }
+  return all;
+}
+
+SimpleType textTypeOf(const Occurrence& node) {
+  return node.type->text.value_or(SimpleType());
+}
+
+/// A term that two texts of one type have in common only if they spell the same value.
+Expr valueOfField(const Occurrence& node) {
+  const SimpleType type = textTypeOf(node);
+  const Domain domain = domainOf(type);
+  Expr text = node.text();
+  if (!text.sort().is(Sort::Kind::String)) {
+    return text;
+  }
+  if (node.type->valueIfEmpty) {
+    text = ifThenElse(isEmptyText(text), Expr::string(*node.type->valueIfEmpty), text);
+  }
+  if (domain == Domain::Truth) {
+    return spellsTrue(text);
+  }
+  if (domain == Domain::Integer || domain == Domain::Decimal) {
+    return Expr::apply(Op::ToNumber, {text});
+  }
+  return node.isSpelled && whiteSpaceOf(type) == WhiteSpace::Collapse ? Expr::apply(Op::NormalizeSpace, {text}) : text;
+}
+
+/// Whether the values are equal: `sure` that they are, and `possible`.
+Facet sameValue(const Occurrence& left, const Occurrence& right) {
+  const auto primitiveOf = [](const Occurrence& node) {
+    std::string name = textTypeOf(node).builtIn;
+    while (!builtInBaseOf(name).empty()) {
+      name = builtInBaseOf(name);
+    }
+    return name == "anySimpleType" ? "string" : name;
+  };
+  const std::string primitive = primitiveOf(left);
+  if (primitive != primitiveOf(right)) {
+    return {"", Expr::boolean(false), Expr::boolean(primitive.empty() || primitiveOf(right).empty())};
+  }
+  const Expr same = sameText(valueOfField(left), valueOfField(right));
+  const bool isCanonical = primitive == "decimal" || primitive == "boolean" || !hasSeveralSpellings(textTypeOf(left));
+  const bool isExact = (!left.isSpelled && !right.isSpelled) || isCanonical;
+  return {"", same, isExact ? same : Expr()};
+}
+
+class IdentityCheck {
+public:
+  IdentityCheck(Rest rest, Schemas& schemas) : rest_(rest), schemas_(schemas) {}
+
+  Facet run(const Occurrence& root) {
+    Selection all;
+    addSelfAndDescendants({&root}, all);
+    for (const Selected& scope : all) {
+      if (scope.node->type->declaration == nullptr) {
+        continue;
+      }
+      for (const std::unique_ptr<Node>& child : scope.node->type->declaration->children) {
+        if (child->first("selector") != nullptr) {
+          name_ = "the " + child->name.local + " " + inQuotes((*child)["name"]);
+          applies_ = scope.present && scope.node->hasType;
+          addConstraint(*child, *scope.node);
+        }
+      }
+    }
+    name_ = "the uniqueness of IDs";
+    applies_ = {};
+    addIdentifiers(all);
+    return together(facets_);
+  }
+
+private:
+  /// An element that a selector picks, with the nodes that each field picks within it.
+  struct Row {
+    Selected target;
+    std::vector<Selection> fields;
+  };
+
+  void require(const Expr& sure, const Expr& possible) {
+    facets_.push_back({name_, !applies_ || sure, !applies_ || possible});
+  }
+  void doubt(const Expr& when) { require(!when, Expr()); }
+
+  static Expr hasMoreWithin(const Occurrence& scope) {
+    Selection all;
+    addSelfAndDescendants({&scope}, all);
+    std::vector<Expr> ways;
+    llvm::for_each(all, [&](const Selected& each) { ways.push_back(each.present && each.node->hasMore); });
+    return anyOf(ways);
+  }
+
+  static std::vector<Row> rowsOf(const Node& constraint, const Occurrence& scope) {
+    std::vector<Row> rows;
+    for (const Selected& target : selectAlong(scope, readIdentityPaths(*constraint.first("selector")))) {
+      Row& row = rows.emplace_back(Row{target});
+      for (const Node* field : constraint.all("field")) {
+        row.fields.push_back(selectAlong(*target.node, readIdentityPaths(*field)));
+      }
+    }
+    return rows;
+  }
+
+  static Expr hasValue(const Selection& field) {
+    std::vector<Expr> ways;
+    llvm::for_each(field, [&](const Selected& each) { ways.push_back(each.present && !each.node->isNil); });
+    return anyOf(ways);
+  }
+
+  static Expr isComplete(const Row& row) {
+    std::vector<Expr> conditions = {row.target.present};
+    llvm::transform(row.fields, std::back_inserter(conditions), hasValue);
+    return allOf(conditions);
+  }
+
+  /// A text that the model does not have differs from all others.
+  static Facet haveSameKey(const Row& left, const Row& right) {
+    Facet all{"", left.target.present && right.target.present, left.target.present && right.target.present};
+    for (const auto& [first, second] : llvm::zip(left.fields, right.fields)) {
+      Facet any{"", Expr::boolean(false), Expr::boolean(false)};
+      for (const Selected& one : first) {
+        for (const Selected& other : second) {
+          if (one.node->text && other.node->text) {
+            const Expr both = hasValue({one}) && hasValue({other});
+            const Facet same = sameValue(*one.node, *other.node);
+            any = {"", any.sure || (both && same.sure), any.possible || (both && same.possible)};
+          }
+        }
+      }
+      all = together({all, any});
+    }
+    return all;
+  }
+
+  void requireDistinct(const std::vector<Row>& rows) {
+    for (std::size_t second = 1; second < rows.size(); ++second) {
+      for (std::size_t first = 0; first < second; ++first) {
+        const Facet same = haveSameKey(rows[first], rows[second]);
+        require(!same.possible, !same.sure);
+      }
+    }
+  }
+
+  void requireFields(const Row& row, bool isKey) {
+    for (const Selection& field : row.fields) {
+      for (std::size_t second = 1; second < field.size(); ++second) {
+        for (std::size_t first = 0; first < second; ++first) {
+          const Expr isSingle = !(row.target.present && field[first].present && field[second].present);
+          require(isSingle, isSingle);
+        }
+      }
+      if (isKey && (!field.empty() || rest_ == Rest::IsGiven)) {
+        const Expr isThere = !row.target.present || hasValue(field);
+        require(isThere, isThere || hasMoreWithin(*row.target.node));
+      }
+    }
+  }
+
+  bool hasManyKeys(const Node& constraint, const Type& target) {
+    for (const Node* field : constraint.all("field")) {
+      const Type* type = &target;
+      for (const NameTest& step : IdentityPaths(readIdentityPaths(*field)).front().steps) {
+        const auto children =
+            type != nullptr ? declaredChildren(schemas_, *type) : decltype(declaredChildren(schemas_, target))();
+        const auto found = llvm::find_if(children, [&](const auto& child) { return step.accepts(child.first); });
+        type = found != children.end() ? found->second : nullptr;
+      }
+      if (type != nullptr && type->text && hasManyValues(*type->text)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Few possible keys limit the number of rows, whether or not the model has those keys.
+  void doubtRoom(const Node& constraint, const std::vector<Row>& rows) {
+    const auto isKnown = [](const Selection& field) { return !field.empty() && field.front().node->text; };
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      const Row& row = rows[index];
+      const bool needsRoom =
+          row.target.node->isCounted ||
+          (index > 0 && (!llvm::all_of(row.fields, isKnown) || !llvm::all_of(rows.front().fields, isKnown)));
+      if (needsRoom && !hasManyKeys(constraint, *row.target.node->type)) {
+        doubt(row.target.present);
+      }
+    }
+  }
+
+  static bool isAnyTested(const std::vector<Row>& rows) {
+    const auto isTested = [](const Selection& field) {
+      return llvm::any_of(field, [](const Selected& each) { return each.node->isTested; });
+    };
+    return llvm::any_of(rows, [&](const Row& row) { return llvm::any_of(row.fields, isTested); });
+  }
+
+  /// `keys` is nothing if they are not known.
+  void addReferences(const std::vector<Row>& references, const std::optional<std::vector<Row>>& keys,
+                     const Expr& hasMore) {
+    for (const Row& reference : references) {
+      Facet any{"", !isComplete(reference), !isComplete(reference) || hasMore || Expr::boolean(!keys)};
+      for (const Row& key : keys.value_or(std::vector<Row>())) {
+        const Facet same = haveSameKey(reference, key);
+        any = {"", any.sure || same.sure, any.possible || same.possible};
+      }
+      if (rest_ == Rest::IsGiven) {
+        require(any.sure, any.possible);
+      } else if (isAnyTested({reference}) || !keys || !keys->empty()) {
+        // A key that the model does not have may be the one, if there is room for it.
+        require(any.sure, Expr());
+      }
+    }
+  }
+
+  void addConstraint(const Node& constraint, const Occurrence& scope) {
+    const std::vector<Row> rows = rowsOf(constraint, scope);
+    llvm::for_each(rows, [&](const Row& row) { requireFields(row, constraint.name.local == "key"); });
+    if (rest_ == Rest::IsGiven) {
+      doubt(hasMoreWithin(scope));
+    }
+    if (constraint.name.local != "keyref") {
+      requireDistinct(rows);
+      if (rest_ == Rest::IsFree) {
+        doubtRoom(constraint, rows);
+      }
+      return;
+    }
+    std::optional<std::vector<Row>> keys;
+    for (const std::unique_ptr<Node>& sibling : constraint.parent->children) {
+      if (sibling->first("selector") != nullptr && (*sibling)["name"] == constraint.qualified("refer").local) {
+        keys = rowsOf(*sibling, scope);
+      }
+    }
+    addReferences(rows, keys, hasMoreWithin(scope));
+  }
+
+  void addIdentifiers(const Selection& all) {
+    std::vector<Row> identifiers;
+    std::vector<Row> references;
+    for (const Selected& each : all) {
+      const std::string builtIn = each.node->type->text ? each.node->type->text->builtIn : "";
+      if (builtIn == "ID" || builtIn == "IDREF") {
+        (builtIn == "ID" ? identifiers : references).push_back({each, {{{each.node}}}});
+      } else if (builtIn == "IDREFS" && (rest_ == Rest::IsGiven || each.node->isTested)) {
+        doubt(each.present);
+      }
+    }
+    const Expr hasMore = hasMoreWithin(*all.front().node);
+    requireDistinct(identifiers);
+    if (rest_ == Rest::IsGiven && (!identifiers.empty() || !references.empty())) {
+      doubt(hasMore);
+    }
+    name_ = "the rule that an IDREF names an ID";
+    addReferences(references, identifiers, hasMore);
+  }
+
+  Rest rest_;
+  Schemas& schemas_;
+  std::vector<Facet> facets_;
+  /// Of the constraint at hand.
+  std::string name_;
+  Expr applies_;
+};
+
+} // namespace
+
+Facet identityOf(const Occurrence& root, Rest rest, Schemas& schemas) {
+  return IdentityCheck(rest, schemas).run(root);
+}
+
+} // namespace lowerc::xml
