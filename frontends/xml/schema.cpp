@@ -116,10 +116,11 @@ void Schemas::enter(const Node& definition, const Read& read) {
 const Type& Schemas::builtIn(const std::string& name) {
   if (!builtIns_.contains(name)) {
     const std::string base = builtInBaseOf(name);
-    builtIns_.emplace(name, Type{.simple = true,
-                                 .text = builtInType(name),
-                                 .name = {"", name},
-                                 .base = base.empty() ? nullptr : &builtIn(base)});
+    Type& type = builtIns_[name];
+    type.simple = true;
+    type.text = builtInType(name);
+    type.name = {"", name};
+    type.base = base.empty() ? nullptr : &builtIn(base);
   }
   return builtIns_.at(name);
 }

@@ -234,7 +234,7 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
   return bounds;
 }
 
-bool hasManyValues(const SimpleType& type) {
+bool isPlentiful(const SimpleType& type) {
   const auto isNear = [](const std::pair<Op, Number>& bound) {
     const bool isUpper = bound.first == Op::Less || bound.first == Op::LessEqual;
     return isUpper ? bound.second < INT16_MAX : bound.second > 1;
@@ -246,7 +246,7 @@ bool hasManyValues(const SimpleType& type) {
       llvm::any_of(type.restrictions, hasPattern)) {
     return false;
   }
-  return type.members.empty() || llvm::any_of(type.members, hasManyValues);
+  return type.members.empty() || llvm::any_of(type.members, isPlentiful);
 }
 
 bool isNarrower(const SimpleType& type, const SimpleType& other) {

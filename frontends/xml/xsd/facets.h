@@ -33,7 +33,7 @@ std::optional<int> countFacet(const SimpleType& type, const std::string& name);
 /// The ends of its range, the built-in type's own among them.
 std::vector<std::pair<ir::Op, ir::Number>> boundsOf(const SimpleType& type);
 /// Whether it has more values than any process can hold at once.
-bool hasManyValues(const SimpleType& type);
+bool isPlentiful(const SimpleType& type);
 /// Whether every text that is valid for the first type is plainly valid for the second.
 bool isNarrower(const SimpleType& type, const SimpleType& other);
 

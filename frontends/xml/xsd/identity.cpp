@@ -3,6 +3,7 @@
 #include "frontends/xml/trees/texts.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::xml {
@@ -253,7 +254,7 @@ private:
         const auto found = llvm::find_if(children, [&](const auto& child) { return step.accepts(child.first); });
         type = found != children.end() ? found->second : nullptr;
       }
-      if (type != nullptr && type->text && hasManyValues(*type->text)) {
+      if (type != nullptr && type->text && isPlentiful(*type->text)) {
         return true;
       }
     }

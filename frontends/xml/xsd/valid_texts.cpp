@@ -185,7 +185,7 @@ Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const Inpu
   Expr text = choices.choose(site.path, offered.sort());
   const Facet valid = offered.holdsOf(text);
   choices.assume(hasSureValues ? orEmpty(valid.sure, text) : !wish.present || orEmpty(valid.possible, text));
-  if (wish.avoidsDefault && !isTested && hasManyValues(type)) {
+  if (wish.avoidsDefault && !isTested && isPlentiful(type)) {
     // Here the default is no different from any other value, but abstract-data cannot know that only missing data
     // holds it, and would try it for every such text.
     choices.assume(!equal(text, Expr::constant(Value::defaultOf(offered.sort()))));
