@@ -128,8 +128,9 @@ private:
 };
 
 bool isCanonicalInteger(const std::string& text) {
-  const std::optional<Number> number = Number::parse(text);
-  return number && number->isInteger() && number->str() == text;
+  const std::string_view digits = std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
+  return text == "0" ||
+         (!digits.empty() && digits.front() != '0' && digits.find_first_not_of("0123456789") == std::string::npos);
 }
 
 } // namespace

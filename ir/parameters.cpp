@@ -1,10 +1,35 @@
 #include "ir/parameters.h"
 
+#include "ir/diagnostics.h"
+#include "ir/regular/conditions.h"
+#include "ir/regular/search.h"
 #include "ir/state.h"
 
+#include <algorithm>
 #include <set>
 
 namespace lowerc::ir {
+
+namespace {
+
+/// The shortest string that passes the regular tests in a constraint on `read`, or else the empty one.
+std::string shortestText(const Expr& constraint, const Expr& read) {
+  static thread_local std::unordered_map<Expr, std::string, ExprHash> known;
+  const auto [entry, isNew] = known.try_emplace(replaced(constraint, read, placeholder(read.sort())));
+  if (isNew) {
+    TextSearch search;
+    for (const Expr& conjunct : entry->first.conjuncts()) {
+      if (SharedDfa dfa = dfaOf(conjunct)) {
+        search.required.push_back(std::move(dfa));
+      }
+    }
+    const TextKinds found = findTexts(search);
+    entry->second = found.examples.empty() ? "" : found.examples.begin()->second.front();
+  }
+  return entry->second;
+}
+
+} // namespace
 
 Id constrainedParameter(const Rule& rule, const Expr& conjunct) {
   std::set<Id> read;
@@ -38,13 +63,22 @@ std::optional<Value> findStandIn(const Model& model, const Rule& rule, Id index)
       }
     }
   });
-  for (const Value& value : candidates) {
-    if (!value.isRef() && value.fits(parameter.sort) &&
-        evaluate(model, {}, constraint, {{parameter.name, value}}).truth()) {
-      return value;
+  const auto fits = [&](const Value& value) {
+    try {
+      return !value.isRef() && value.fits(parameter.sort) &&
+             evaluate(model, {}, constraint, {{parameter.name, value}}).truth();
+    } catch (const Error&) {
+      return false; // It spells a number with too many digits.
     }
+  };
+  if (const auto found = std::find_if(candidates.begin(), candidates.end(), fits); found != candidates.end()) {
+    return *found;
   }
-  return std::nullopt;
+  if (!parameter.sort.is(Sort::Kind::String)) {
+    return std::nullopt;
+  }
+  const Value text = shortestText(constraint, parameter.expr());
+  return fits(text) ? std::optional(text) : std::nullopt;
 }
 
 } // namespace lowerc::ir

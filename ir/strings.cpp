@@ -8,6 +8,7 @@
 #include <llvm/Support/Regex.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace lowerc::ir {
 namespace {
@@ -71,8 +72,17 @@ std::string translate(const std::string& text, const std::string& from, const st
 }
 
 bool matches(const std::string& text, const std::string& pattern) {
-  requireModestPattern(pattern);
-  return llvm::Regex("^(" + pattern + ")$").match(text);
+  constexpr std::size_t mostCached = 1024;
+  static thread_local std::unordered_map<std::string, llvm::Regex> compiled;
+  auto known = compiled.find(pattern);
+  if (known == compiled.end()) {
+    requireModestPattern(pattern);
+    if (compiled.size() >= mostCached) {
+      compiled.clear();
+    }
+    known = compiled.emplace(pattern, llvm::Regex("^(" + pattern + ")$")).first;
+  }
+  return known->second.match(text);
 }
 
 } // namespace lowerc::ir

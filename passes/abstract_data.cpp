@@ -1,12 +1,15 @@
 // Makes data finite in four stages, each with a file under data/: find the fields that take few values; isolate what
-// is inexact and gather the tests made of the rest; choose values for each family of cells; and encode.
+// is inexact and gather the tests made of the rest; choose values for each family of cells; and encode. Where not every
+// kind of value can be found, more is guessed, and the last three stages start again.
 #include "passes/abstract_data.h"
 
 #include "ir/diagnostics.h"
 #include "ir/features.h"
-#include "ir/parameters.h"
 #include "ir/walk.h"
+#include "passes/data/counters.h"
 #include "passes/data/encode.h"
+#include "passes/data/guesses.h"
+#include "passes/data/identities.h"
 #include "passes/data/isolate.h"
 #include "passes/select.h"
 #include "passes/slice.h"
@@ -33,20 +36,24 @@ void refuseWhatCannotBeCounted(const Model& model) {
   }
 }
 
-/// An unknown value may fail its constraint, or leave a range, and then there is no step. Once it is given only values
-/// that fit, the rule itself has to say so, or slicing would take it for exact where the value is never read.
-void markWhereUnknownsMayNotFit(Model& model, const std::vector<std::size_t>& parameterCounts) {
-  for (Id id = 0; id < countOf(model.rules); ++id) {
-    Rule& rule = model.rules[id];
-    for (Id index = 0; index < countOf(rule.parameters); ++index) {
-      const Parameter& parameter = rule.parameters[index];
-      const bool isGuess = static_cast<std::size_t>(index) >= parameterCounts[id];
-      const bool mayNotFit = isGuess ? parameter.sort.is(Sort::Kind::Range)
-                                     : parameter.sort.isUnbounded() && !constraintOn(rule, index).isTrue();
-      if (mayNotFit && !parameter.approximate.empty()) {
-        rule.resumesAnyCaller = false;
-        rule.approximate = rule.approximate.empty() ? parameter.approximate : rule.approximate;
-      }
+/// Returns how to read the enumerations that stand for data.
+Decoding encodeWithFewestGuesses(Model& model, Inexact policy) {
+  std::vector<Expr> certain;
+  for (Rule& rule : model.rules) {
+    certain.push_back(constrainUnknowns(rule));
+  }
+  forEachExpr(model, [](Expr& expr, const Place& /*place*/) { expr = simplifyData(expr); });
+  DataCells known(model);
+  useIntegerArithmetic(model, known);
+  const Model exact = model;
+  for (;; model = exact) {
+    DataCells cells = known;
+    isolateInexactData(model, cells, policy);
+    for (Id id = 0; id < countOf(model.rules); ++id) {
+      markWhereUnknownsMayNotFit(model.rules[id], countOf(exact.rules[id].parameters), certain[id]);
+    }
+    if (const std::optional<std::vector<Domain>> domains = chooseDomains(model, cells, policy, known)) {
+      return encodeData(model, cells, *domains, policy);
     }
   }
 }
@@ -60,10 +67,10 @@ Transformed makeFinite(Model model, Inexact policy) {
     forEachRuleExpr(rule, [&](Expr& expr) { expr = model.expandPredicates(expr); });
   }
   dropUnusedPredicates(model);
-  DataCells cells(model);
-  isolateInexactData(model, cells, policy);
-  markWhereUnknownsMayNotFit(model, parameterCounts);
-  Decoding decoding = encodeData(model, cells, chooseDomains(model, cells));
+  Decoding decoding = encodeWithFewestGuesses(model, policy);
+  if (policy == Inexact::Guess) {
+    std::for_each(model.rules.begin(), model.rules.end(), settleUnreadUnknowns);
+  }
   const auto lift = [decoding = std::move(decoding), parameterCounts = std::move(parameterCounts)](Trace trace) {
     const auto decode = [&](Value& value) {
       if (value.isMember() && decoding.contains(value.member().enumeration)) {

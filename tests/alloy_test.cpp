@@ -1,6 +1,6 @@
 // Emitted Alloy: its text, and its answers against lowerc's if ALLOY_JAR names the jar of Alloy 6.
-#include "backends/alloy/pattern_automaton.h"
 #include "backends/alloy/string_kinds.h"
+#include "ir/regular/dfa.h"
 #include "ir/strings.h"
 #include "tests/support/program.h"
 
@@ -126,18 +126,10 @@ TEST_SUITE("alloy") {
     }
     for (const std::string pattern : {"a|b*|ab", "(ab?)+", "a{2}b{0,1}", "(a|b){2,}", "[]a]*", "[^]a].", "(a*b)?a",
                                       "[[:alpha:]]\\]", "(a+|b)(b+)?", "(a*){0}b", "(b+a)*"}) {
-      const auto automaton = backends::alloy::automatonOf(pattern);
-      if (!automaton) {
-        FAIL(pattern);
-        continue;
-      }
+      const ir::SharedDfa automaton = ir::dfaOf(ir::parseRegular(pattern).value_or(ir::Regular()));
       for (const std::string& text : texts) {
-        std::vector<int> states = automaton->closure({0});
-        for (const char byte : text) {
-          states = automaton->after(states, byte);
-        }
         INFO(pattern, " on ", text);
-        REQUIRE(automaton->accepts(states) == ir::matches(text, pattern));
+        REQUIRE(automaton->accepts(text) == ir::matches(text, pattern));
       }
     }
   }

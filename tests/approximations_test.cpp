@@ -42,9 +42,9 @@ TEST_CASE("guesses that are quoted alike are not one value in the lowered model"
     object p { location a location b final location c field s: string } query d = deadlock_free
     rule read(v: string) { p: a -> b do p.s := v }
     rule yes { p: b -> c when length(concat(")" + text +
-                                                      R"(", p.s)) > 140 }
+                                                      R"(", concat(p.s, p.s))) > 140 }
     rule no { p: b -> c when not (length(concat(")" + text +
-                                                      R"(", p.s)) > 135) })");
+                                                      R"(", concat(p.s, p.s))) > 135) })");
   const Output lowered = runLowerc({"--emit=ir", "--passes=abstract-data", path});
   REQUIRE(contains(lowered.out, "approximate"));
   CHECK(checkLir(lowered.out).verdict("d") == "unknown");

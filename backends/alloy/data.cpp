@@ -3,6 +3,7 @@
 #include "backends/alloy/normaliser.h"
 #include "backends/alloy/string_kinds.h"
 #include "ir/expr_printer.h"
+#include "ir/regular/preimages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -33,10 +34,6 @@ Expr shapeOf(const Expr& expr, std::vector<Expr>& subjects) {
 }
 
 } // namespace
-
-Expr anyString() {
-  return Expr::variable("x", Sort::string());
-}
 
 Data::Data(const Machine& machine) : machine_(machine), spans_(machine) {
   try {
@@ -172,10 +169,10 @@ void Data::store(Id field, const Expr& value) {
 
 void Data::scan(const Expr& expr) {
   const auto isDataTerm = [](const Expr& operand) { return isData(operand.sort()); };
-  if (const std::optional<Expr> subject = testedString(expr)) {
+  if (const std::optional<Expr> subject = subjectOfTests(expr)) {
     const Id node = nodeFor(*subject, subject->sort());
     link(node, *subject);
-    nodes_[node].tests.push_back(testOn(expr, anyString()));
+    nodes_[node].tests.push_back(testOn(expr, placeholder(Sort::string())));
   } else if (expr.is(Op::And) || expr.is(Op::Or)) {
     for (const Expr& group : groupTests(expr)) {
       scan(group);

@@ -16,7 +16,7 @@ struct Family {
   std::string name;
   ir::Place place;
   std::set<ir::Value> constants;
-  /// Tests of one string, which is `anyString()`.
+  /// Tests of one string, which is the placeholder.
   std::vector<ir::Expr> tests;
   /// Numbers that are counted or computed with, and so must stand for themselves.
   Span core{0, 0};
@@ -44,7 +44,6 @@ struct GuessUse {
   bool isNegated;
 };
 
-ir::Expr anyString();
 inline bool isData(const ir::Sort& sort) {
   return sort.isNumeric() || sort.is(ir::Sort::Kind::String);
 }

@@ -2,6 +2,7 @@
 
 #include "backends/alloy/normaliser.h"
 #include "backends/alloy/runs.h"
+#include "backends/rounding.h"
 #include "ir/listing.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -55,6 +56,9 @@ private:
       if (const std::string why = rule.bound.empty() ? rule.approximation() : rule.bound; !why.empty()) {
         approximate(rule.origin.place, why, text_, warnings_);
       }
+    }
+    if (const std::optional<Place> place = placeOfRounding(model_)) {
+      approximate(*place, droppedRounding, text_, warnings_);
     }
     text_.blankLine();
     text_.line("open util/ordering[State] as trace");

@@ -1,6 +1,7 @@
 #include "backends/alloy/expressions.h"
 
 #include "backends/alloy/string_kinds.h"
+#include "ir/regular/preimages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -15,11 +16,11 @@ Expressions Expressions::in(const std::string& state) const {
 }
 
 std::string Expressions::formula(const Expr& condition) const {
-  if (const std::optional<Expr> subject = testedString(condition)) {
+  if (const std::optional<Expr> subject = subjectOfTests(condition)) {
     const Id family = data_.familyOf(*subject);
     const std::vector<Expr>& tests = data_.families()[family].tests;
     return term(*subject) + " in " +
-           names_.test(family, llvm::find(tests, testOn(condition, anyString())) - tests.begin());
+           names_.test(family, llvm::find(tests, testOn(condition, placeholder(Sort::string()))) - tests.begin());
   }
   if (const GuessUse* use = data_.guessFor(condition)) {
     return guessed(*use);
@@ -47,7 +48,7 @@ std::string Expressions::formula(const Expr& condition) const {
 }
 
 std::string Expressions::operand(const Expr& condition) const {
-  const bool isPlain = testedString(condition) || condition.operands().empty() || condition.is(Op::At) ||
+  const bool isPlain = subjectOfTests(condition) || condition.operands().empty() || condition.is(Op::At) ||
                        condition.is(Op::Field) ||
                        (isComparison(condition.op()) && !condition[0].sort().is(Sort::Kind::Bool));
   return isPlain ? formula(condition) : "(" + formula(condition) + ")";

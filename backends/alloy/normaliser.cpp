@@ -1,5 +1,7 @@
 #include "backends/alloy/normaliser.h"
 
+#include "backends/rounding.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::alloy {
@@ -47,7 +49,7 @@ Expr Normaliser::fold(const Expr& expr) {
     quantified_.pop_back();
     return Expr::quantifier(expr.op(), expr.name(), expr.id(), body);
   }
-  Expr folded = expr.mapOperands([&](const Expr& operand) { return fold(operand); });
+  Expr folded = unrounded(expr.mapOperands([&](const Expr& operand) { return fold(operand); }));
   if ((folded.is(Op::Field) || folded.is(Op::At)) && folded[0].isConstant()) {
     return readOfConstant(folded);
   }

@@ -12,7 +12,7 @@ namespace lowerc::backends::alloy {
 using StringKind = std::vector<bool>;
 
 /// The one string that `condition` tests against patterns, constant parts and constant lengths, if it does no more.
-std::optional<ir::Expr> testedString(const ir::Expr& condition);
+std::optional<ir::Expr> subjectOfTests(const ir::Expr& condition);
 /// The operands of an `and` or `or`, where those that test the same string are joined.
 std::vector<ir::Expr> groupTests(const ir::Expr& connective);
 /// Such a test, of `other` in place of its string.

@@ -2,6 +2,7 @@
 
 #include "backends/in_range.h"
 #include "backends/ocl/expressions.h"
+#include "backends/rounding.h"
 #include "ir/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -222,12 +223,18 @@ std::string associationsText(const Diagram& diagram, const std::set<Id>& needing
 
 std::string approximationsText(const Model& model, Warnings& warnings) {
   std::string text;
+  const auto add = [&](const std::string& why, const Place& place) {
+    const std::string line = "' approximate: " + stringLiteral(why) + "\n";
+    warnings.add(code::approximation, place, "the diagram differs from the source: " + why);
+    text += text.find(line) == std::string::npos ? line : "";
+  };
   for (const Rule& rule : model.rules) {
-    const std::string why = rule.bound.empty() ? rule.approximation() : rule.bound;
-    if (const std::string line = "' approximate: " + stringLiteral(why) + "\n"; !why.empty()) {
-      warnings.add(code::approximation, rule.origin.place, "the diagram differs from the source: " + why);
-      text += text.find(line) == std::string::npos ? line : "";
+    if (const std::string why = rule.bound.empty() ? rule.approximation() : rule.bound; !why.empty()) {
+      add(why, rule.origin.place);
     }
+  }
+  if (const std::optional<Place> place = placeOfRounding(model)) {
+    add(droppedRounding, *place);
   }
   return text;
 }

@@ -1,5 +1,6 @@
 #include "backends/ocl/expressions.h"
 
+#include "backends/rounding.h"
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -21,7 +22,8 @@ bool isOneTerm(const Expr& expr) {
     return !expr.value().isNumber() || (expr.value().number() >= 0 && expr.value().number().isDecimal());
   }
   return !isFunction(expr.op()) || expr.is(Op::IfThenElse) ||
-         (isNamedFunction(expr.op()) && !expr.is(Op::Contains) && !expr.is(Op::StartsWith));
+         (isNamedFunction(expr.op()) && !expr.is(Op::Contains) && !expr.is(Op::StartsWith) &&
+          !expr.is(Op::SortsBefore));
 }
 
 } // namespace
@@ -51,7 +53,7 @@ Expressions::Expressions(Diagram& diagram, Id rule, std::string self)
 Expr Expressions::fold(const Expr& expr) const {
   return model_.expandPredicates(expr).rewrite([&](const Expr& node) {
     if (!node.is(Op::Field) || !node[0].isConstant()) {
-      return node;
+      return unrounded(node);
     }
     const Cell cell{node[0].value().object(), node.id()};
     const std::optional<Value> value =
@@ -247,6 +249,8 @@ std::string Expressions::function(const Expr& expr) {
     const std::string found = call("indexOf") + (expr.is(Op::Contains) ? " > 0" : " = 1");
     return lastIsSafe ? found : "(" + last + " = '' or " + found + ")";
   }
+  case Op::SortsBefore:
+    return first + " < " + last;
   case Op::Length:
     return call("size");
   case Op::Concat: {

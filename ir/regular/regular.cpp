@@ -6,6 +6,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include <unordered_map>
+
 namespace lowerc::ir {
 
 namespace {
@@ -32,6 +34,9 @@ private:
   }
 
   Regular atom(int depth) {
+    if (rest_.consume_front("(.^)")) {
+      return {Regular::Kind::Bytes}; // No string has a byte before its start.
+    }
     if (rest_.consume_front("(")) {
       isUnderstood_ = depth < limits::nesting;
       Regular inner = choice(depth + 1);
@@ -49,11 +54,18 @@ private:
 
   /// The matcher itself says which bytes are members.
   Regular oneOf(const std::string& set) {
+    static thread_local std::unordered_map<std::string, ByteSet> known;
+    if (const auto found = known.find(set); found != known.end()) {
+      return {Regular::Kind::Bytes, found->second};
+    }
     const llvm::Regex matcher("^" + set + "$");
     isUnderstood_ = matcher.isValid() && !set.starts_with("[[:<:]") && !set.starts_with("[[:>:]");
     Regular one{Regular::Kind::Bytes};
     for (std::size_t byte = 0; isUnderstood_ && byte < one.bytes.size(); ++byte) {
       one.bytes[byte] = matcher.match(std::string(1, static_cast<char>(byte)));
+    }
+    if (isUnderstood_) {
+      known.emplace(set, one.bytes);
     }
     return one;
   }

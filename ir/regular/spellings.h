@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/regular/regular.h"
+#include "ir/regular/dfa.h"
 
 #include <map>
 #include <memory>
@@ -19,11 +19,6 @@ public:
     bool isComplete = false;
   };
 
-  Spellings();
-  Spellings(const Spellings&) = delete;
-  Spellings& operator=(const Spellings&) = delete;
-  ~Spellings();
-
   /// The number of a condition for which `testedString` gives something. It does not depend on that string.
   Id numberOf(const Expr& test);
   bool passes(Id test, const std::string& text) const;
@@ -35,15 +30,10 @@ public:
   bool isEndless(const Demands& demands);
 
 private:
-  class Automaton;
-
-  std::optional<std::string> shortest(const Demands& demands, Found& found);
-
   std::vector<Expr> tests_;
   std::unordered_map<Expr, Id, ExprHash> numbers_;
   /// Null for a test that it cannot read.
-  std::vector<std::unique_ptr<Automaton>> automata_;
-  std::unique_ptr<Automaton> utf8_;
+  std::vector<SharedDfa> automata_;
   std::map<Demands, Found> found_;
 };
 

@@ -41,6 +41,22 @@ DataCells::DataCells(const Model& model) : model_(model) {
   }
 }
 
+void DataCells::Entry::addTest(const Expr& test, Difficulty difficulty, bool statesType) {
+  std::vector<Expr>& list = statesType ? typeTests : tests;
+  if (std::find(list.begin(), list.end(), test) == list.end()) {
+    list.push_back(test);
+  }
+  hardest = std::max(hardest, difficulty);
+}
+
+bool DataCells::makeRange(Id id, const ValueSet& values) {
+  const std::optional<Sort> range = rangeFor(Sort::integer(), values);
+  if (range) {
+    entries_[id] = {none, entries_[id].index, Sort::integer(), values, range};
+  }
+  return range.has_value();
+}
+
 Id DataCells::add(Entry entry) {
   families_.grow(entries_.size() + 1);
   return append(entries_, std::move(entry));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/data/representatives.h"
+#include "passes/data/distinctions.h"
 #include "passes/data/value_set.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -11,6 +11,15 @@
 #include <vector>
 
 namespace lowerc::passes {
+
+/// An assignment that stores a function of one cell that input reaches.
+struct Derivation {
+  ir::Id rule;
+  ir::Id source;
+  ir::Id target;
+  /// Of the placeholder; one for each combination of the few values that the other operands take.
+  std::vector<ir::Expr> functions;
+};
 
 /// What is known about each field and parameter of an unbounded sort. Cells that are copied to or compared with one
 /// another form a family, which will share one enumeration.
@@ -26,12 +35,24 @@ public:
     ValueSet values;
     /// Set for integers that are few and close enough to stay integers.
     std::optional<ir::Sort> range;
-    Distinctions tests;
+    /// Conditions on the placeholder, as in `InputTests`. Only a parameter has the last two, from its constraint.
+    std::vector<ir::Expr> tests;
+    std::vector<ir::Expr> typeTests;
+    ir::Expr form;
+    Difficulty hardest = Difficulty::Plain;
+    /// Any harder test is guessed.
+    Difficulty allowed = Difficulty::Periodic;
+    /// The rules in which a value that is computed for it is guessed.
+    std::set<ir::Id> guessedIn;
     /// Constants that are assigned to it.
     std::set<ir::Value> constants;
     /// Whether it matters that its value equals another cell's.
     bool compared = false;
+
+    void addTest(const ir::Expr& test, Difficulty difficulty, bool statesType);
   };
+
+  std::vector<Derivation> derivations;
 
   /// Analyses the model, whose rules may later gain parameters.
   explicit DataCells(const ir::Model& model);
@@ -41,6 +62,9 @@ public:
   ir::Id ofField(ir::Id field) const { return fields_[field]; }
   Entry& operator[](ir::Id id) { return entries_[id]; }
   ir::Id size() const { return ir::countOf(entries_); }
+
+  /// Makes the cell an integer with these values, if they are few and close enough for a range.
+  bool makeRange(ir::Id id, const ValueSet& values);
 
   ValueSet valuesOf(const ir::Expr& expr, ir::Id rule);
   /// Whether it is integer arithmetic that needs nothing but ranges.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/data/data_cells.h"
+#include "passes/data/isolate.h"
 
 namespace lowerc::passes {
 
@@ -13,6 +13,9 @@ struct Domain {
   std::map<ir::Id, std::vector<ir::Value>> inputs;
 };
 
-std::vector<Domain> chooseDomains(const ir::Model& model, DataCells& cells);
+/// Nothing if some kind of value may be missing. `retry`, the cells as they were before any data was isolated, then
+/// says what else has to be guessed.
+std::optional<std::vector<Domain>> chooseDomains(const ir::Model& model, DataCells& cells, Inexact policy,
+                                                 DataCells& retry);
 
 } // namespace lowerc::passes

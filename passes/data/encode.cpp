@@ -7,6 +7,8 @@
 #include "passes/data/isolate.h"
 #include "passes/relevance.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <span>
 
@@ -17,8 +19,22 @@ using namespace ir;
 namespace {
 
 /// Each value that an expression can have, with the finite condition under which it has it.
-using Table = std::map<Value, Expr>;
-using Row = std::pair<Value, Expr>;
+/// There is no value where a number outgrows exact arithmetic.
+using Table = std::map<std::optional<Value>, Expr>;
+using Row = std::pair<std::optional<Value>, Expr>;
+
+std::optional<Value> resultFor(Op op, const std::vector<Row>& operands) try {
+  std::vector<Value> values;
+  for (const auto& [value, when] : operands) {
+    if (!value) {
+      return std::nullopt;
+    }
+    values.push_back(*value);
+  }
+  return applyFunction(op, values);
+} catch (const Error&) {
+  return std::nullopt;
+}
 
 /// Picks the result of the row whose condition holds, by halving, so that a long table stays shallow.
 Expr select(std::span<const std::pair<Expr, Expr>> rows) {
@@ -36,15 +52,20 @@ Expr select(std::span<const std::pair<Expr, Expr>> rows) {
 
 class Encoder {
 public:
-  Encoder(Model& model, DataCells& cells, const std::vector<Domain>& domains)
+  Encoder(Model& model, DataCells& cells, const std::vector<Domain>& domains, Inexact policy)
       : model_(model), cells_(cells), domainOf_(cells.size()), sortOf_(cells.size()) {
     Builder builder(model);
     for (const Domain& domain : domains) {
-      const Sort sort = builder.addEnumeration(nameOf(cells[domain.cells.front()]) + " values", labelsOf(domain));
+      const Sort sort =
+          builder.addEnumeration(nameOf(cells[domain.cells.front()]) + " values", labelsOf(domain.values));
       decoding_[sort.id] = domain.values;
       for (const Id cell : domain.cells) {
         domainOf_[cell] = &domain;
         sortOf_[cell] = sort;
+        if (policy == Inexact::Guess && needsOwnSort(cell)) {
+          ownSorts_[cell] = builder.addEnumeration(nameOf(cells[cell]) + " values", labelsOf(valuesOf(cell)));
+          decoding_[ownSorts_[cell].id] = valuesOf(cell);
+        }
       }
     }
     for (Id cell = 0; cell < cells.size(); ++cell) {
@@ -76,10 +97,32 @@ private:
     return cell.rule == none ? model_.fields[cell.index].name : model_.rules[cell.rule].parameters[cell.index].name;
   }
 
-  static std::vector<std::string> labelsOf(const Domain& domain) {
+  /// A constraint on an unknown value would count as a use of it, so an unknown ranges over exactly its own values.
+  bool needsOwnSort(Id cell) {
+    const DataCells::Entry& entry = cells_[cell];
+    if (entry.rule == none || model_.rules[entry.rule].parameters[entry.index].approximate.empty()) {
+      return false;
+    }
+    const std::size_t count = valuesOf(cell).size();
+    return count == 1 || (count > 1 && count < domainOf_[cell]->values.size());
+  }
+
+  /// The values of an unknown with a sort of its own.
+  Table ownTable(const std::string& name, Id cell) {
+    const Sort& sort = ownSorts_.at(cell);
+    const std::vector<Value>& values = valuesOf(cell);
+    Table table;
+    for (int index = 0; index < countOf(values); ++index) {
+      const Expr isThis = equal(Expr::variable(name, sort), Expr::constant(EnumMember{sort.id, index}));
+      table[values[index]] = values.size() == 1 ? Expr() : isThis;
+    }
+    return table;
+  }
+
+  static std::vector<std::string> labelsOf(const std::vector<Value>& values) {
     std::vector<std::string> labels;
-    labels.reserve(domain.values.size());
-    for (const Value& value : domain.values) {
+    labels.reserve(values.size());
+    for (const Value& value : values) {
       labels.push_back(value.isString() ? value.string() : value.number().str());
     }
     return labels;
@@ -164,8 +207,10 @@ private:
     for (Parameter& parameter : rule.parameters) {
       if (parameter.sort.isUnbounded()) {
         const Id cell = cells_.idOf(parameter.expr(), rule_);
-        parameter.sort = sortOf_[cell];
-        conjuncts.push_back(isAmong(parameter.expr(), cell, valuesOf(cell), domainOf_[cell]->values));
+        parameter.sort = ownSorts_.contains(cell) ? ownSorts_.at(cell) : sortOf_[cell];
+        if (!ownSorts_.contains(cell)) {
+          conjuncts.push_back(isAmong(parameter.expr(), cell, valuesOf(cell), domainOf_[cell]->values));
+        }
       }
     }
     rule.guard = allOf(conjuncts);
@@ -173,7 +218,11 @@ private:
 
   Expr encode(const Expr& expr) {
     if (isDataCell(expr)) {
-      const Sort& sort = sortOf_[cells_.idOf(expr, rule_)];
+      const Id cell = cells_.idOf(expr, rule_);
+      const Sort& sort = sortOf_[cell];
+      if (ownSorts_.contains(cell)) {
+        return selected(ownTable(expr.name(), cell), cell, sort);
+      }
       return expr.is(Op::Field) ? Expr::field(encode(expr[0]), expr.id(), sort) : Expr::variable(expr.name(), sort);
     }
     if (isDataTest(expr) && !keepsItsOperator(expr)) {
@@ -191,13 +240,29 @@ private:
   }
 
   Expr test(const Expr& expr) {
-    const Table table = tabulate(expr);
+    Table table = tabulate(expr);
+    if (table.contains(std::nullopt)) {
+      const Expr yes = table.try_emplace(Value(true), Expr::boolean(false)).first->second;
+      return yes || (table.at(std::nullopt) && guessOverflow(expr));
+    }
     if (table.size() < 2) {
       return Expr::boolean(table.contains(Value(true)));
     }
     const Expr& yes = table.at(Value(true));
     const Expr& no = table.at(Value(false));
     return no.operands().size() < yes.operands().size() && yes.is(Op::Or) ? !no : yes;
+  }
+
+  Expr guessOverflow(const Expr& test) {
+    const std::string why = "a number needs more than 38 digits";
+    const auto isQuantified = [&](const Expr& node) {
+      return node.is(Op::Variable) && model_.rules[rule_].findParameter(node.name()) == none;
+    };
+    if (rule_ == none || test.contains(isQuantified)) {
+      throw Error(code::limit, {}, why);
+    }
+    Rule& rule = model_.rules[rule_];
+    return addParameter(rule, {"guess in " + rule.name, Sort::boolean(), none, why});
   }
 
   Table tabulate(const Expr& expr) {
@@ -209,6 +274,9 @@ private:
     }
     if (isFunction(expr.op())) {
       return tabulateFunction(expr);
+    }
+    if (isDataCell(expr) && ownSorts_.contains(cells_.idOf(expr, rule_))) {
+      return ownTable(expr.name(), cells_.idOf(expr, rule_));
     }
     const Expr read = encode(expr);
     Table table;
@@ -250,15 +318,10 @@ private:
       throw Error(code::limit, {},
                   "an operation on data has more than " + std::to_string(limits::groundRules) + " cases");
     }
-    std::map<Value, std::vector<Expr>> ways;
+    std::map<std::optional<Value>, std::vector<Expr>> ways;
     forEachCombination(operands, [&](const std::vector<Row>& rows) {
-      std::vector<Value> values;
-      std::vector<Expr> conditions;
-      for (const auto& [value, when] : rows) {
-        values.push_back(value);
-        conditions.push_back(when);
-      }
-      ways[applyFunction(expr.op(), values)].push_back(allOf(conditions));
+      const auto conditions = llvm::make_second_range(rows);
+      ways[resultFor(expr.op(), rows)].push_back(allOf({conditions.begin(), conditions.end()}));
       return true;
     });
     Table table;
@@ -281,8 +344,18 @@ private:
                          : isDataCell(value) && sortOf_[cells_.idOf(value, rule_)] == sort) {
       return encode(value);
     }
+    return selected(tabulate(value), target, sort);
+  }
+
+  /// The table's value, as one of `sort`, which is that of the cell `target` if there is one.
+  Expr selected(const Table& table, Id target, const Sort& sort) const {
     std::vector<std::pair<Expr, Expr>> rows;
-    for (const auto& [result, when] : tabulate(value)) {
+    for (const auto& [value, when] : table) {
+      // A result that can be stored has been computed before, by the analysis or for its domain.
+      if (!value) {
+        continue;
+      }
+      const Value& result = *value;
       if (sort.isNumeric()) {
         rows.emplace_back(
             when,
@@ -299,14 +372,15 @@ private:
   DataCells& cells_;
   std::vector<const Domain*> domainOf_;
   std::vector<Sort> sortOf_;
+  std::map<Id, Sort> ownSorts_;
   Decoding decoding_;
   Id rule_ = none;
 };
 
 } // namespace
 
-Decoding encodeData(Model& model, DataCells& cells, const std::vector<Domain>& domains) {
-  return Encoder(model, cells, domains).run();
+Decoding encodeData(Model& model, DataCells& cells, const std::vector<Domain>& domains, Inexact policy) {
+  return Encoder(model, cells, domains, policy).run();
 }
 
 } // namespace lowerc::passes

@@ -8,6 +8,6 @@ namespace lowerc::passes {
 using Decoding = std::map<ir::Id, std::vector<ir::Value>>;
 
 /// Gives every data cell its range or its domain's enumeration, and turns the operations on them into tables.
-Decoding encodeData(ir::Model& model, DataCells& cells, const std::vector<Domain>& domains);
+Decoding encodeData(ir::Model& model, DataCells& cells, const std::vector<Domain>& domains, Inexact policy);
 
 } // namespace lowerc::passes

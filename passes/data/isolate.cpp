@@ -4,7 +4,10 @@
 #include "ir/diagnostics.h"
 #include "ir/expr_printer.h"
 #include "ir/walk.h"
+#include "passes/data/identities.h"
 #include "passes/relevance.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -26,10 +29,6 @@ std::optional<Expr> conditionalIn(const Expr& expr) {
     }
   }
   return std::nullopt;
-}
-
-Expr replaced(const Expr& expr, const Expr& from, const Expr& to) {
-  return expr == from ? to : expr.mapOperands([&](const Expr& operand) { return replaced(operand, from, to); });
 }
 
 class Isolator {
@@ -56,10 +55,8 @@ private:
     guesses_.clear();
     std::vector<Expr> conjuncts = rule.guard.conjuncts();
     for (Expr& conjunct : conjuncts) {
-      statesType_ = constrainedParameter(rule, conjunct) != none;
-      conjunct = finite(conjunct);
+      conjunct = constrainedParameter(rule, conjunct) == none ? finite(conjunct) : constraint(rule, conjunct);
     }
-    statesType_ = false;
     rule.guard = allOf(conjuncts);
     for (Move& move : rule.moves) {
       move.object = finite(move.object);
@@ -74,6 +71,25 @@ private:
         argument = finite(argument);
       }
     }
+  }
+
+  /// The tests in a parameter's constraint only tell which values it can have.
+  Expr constraint(const Rule& rule, const Expr& conjunct) {
+    const Expr read = rule.parameters[constrainedParameter(rule, conjunct)].expr();
+    if (read.sort().is(Sort::Kind::String) && isOpen(read)) {
+      DataCells::Entry& cell = cells_[cells_.idOf(read, rule_)];
+      const Expr form = replaced(conjunct, read, subjectOf(cell.sort));
+      if (cell.allowed >= Difficulty::Form && difficultyOf(form) == Difficulty::Regular && dfaOf(form) != nullptr) {
+        cell.form = cell.form && form;
+        cell.hardest = std::max(cell.hardest, Difficulty::Form);
+        return conjunct;
+      }
+    }
+    statesType_ = true;
+    const Expr isolated = finite(conjunct);
+    statesType_ = false;
+    // With a guess in it, it stays in the guard like any other test.
+    return constrainedParameter(rule, isolated) == none ? finite(conjunct) : isolated;
   }
 
   void isolateEffects(std::vector<Effect>& effects) {
@@ -135,9 +151,8 @@ private:
                     [&](const Expr& operand) { return isClosed(operand); })) {
       return operands(expr);
     }
-    if (const std::optional<Expr> choice = conditionalIn(expr)) {
-      return finite(
-          ifThenElse((*choice)[0], replaced(expr, *choice, (*choice)[1]), replaced(expr, *choice, (*choice)[2])));
+    if (const std::optional<Expr> cases = byCases(expr)) {
+      return finite(*cases);
     }
     if (recordExact(expr)) {
       return operands(expr);
@@ -149,54 +164,134 @@ private:
     return operands(expr);
   }
 
-  bool recordExact(const Expr& expr) {
-    if ((expr.is(Op::IsNumber) || expr.is(Op::IsInteger)) && isOpen(expr[0])) {
-      Distinctions& tests = cells_[cells_.idOf(expr[0], rule_)].tests;
-      (expr.is(Op::IsNumber) ? tests.testsIsNumber : tests.testsIsInteger) = true;
-      return true;
+  /// The expression with its outermost conditional value moved to the top.
+  static std::optional<Expr> byCases(const Expr& expr) try {
+    const std::optional<Expr> choice = conditionalIn(expr);
+    if (!choice) {
+      return std::nullopt;
     }
+    const auto inCase = [&](std::size_t branch) { return simplifyData(replaced(expr, *choice, (*choice)[branch])); };
+    return ifThenElse((*choice)[0], inCase(1), inCase(2));
+  } catch (const Error&) {
+    return std::nullopt; // A number or the expression outgrew its limit.
+  }
+
+  /// Gathers the largest parts that have few values, and the other leaves.
+  void findOperands(const Expr& expr, std::vector<Expr>& closed, std::vector<Expr>& open) {
+    if (expr.isConstant() || llvm::is_contained(closed, expr) || llvm::is_contained(open, expr)) {
+      return;
+    }
+    if (!expr.contains([&](const Expr& node) { return isOpen(node); }) && !cells_.valuesOf(expr, rule_).isAny()) {
+      closed.push_back(expr);
+    } else if (!isFunction(expr.op())) {
+      open.push_back(expr);
+    } else {
+      for (const Expr& operand : expr.operands()) {
+        findOperands(operand, closed, open);
+      }
+    }
+  }
+
+  /// If the expression reads one open cell, that cell and the expression as a function of the placeholder, for each
+  /// combination of its other operands' values.
+  std::optional<std::pair<Id, std::vector<Expr>>> asFunctions(const Expr& expr, std::size_t most) try {
+    std::vector<Expr> closed;
+    std::vector<Expr> open;
+    findOperands(expr, closed, open);
+    if (open.size() != 1 || !isOpen(open.front())) {
+      return std::nullopt;
+    }
+    std::vector<std::vector<Value>> values;
+    std::size_t combinations = 1;
+    for (const Expr& operand : closed) {
+      values.push_back(cells_.valuesOf(operand, rule_).values());
+      if ((combinations *= values.back().size()) > most) {
+        return std::nullopt;
+      }
+    }
+    const std::function<Expr(const Expr&, const std::vector<Value>&)> given = [&](const Expr& part,
+                                                                                  const auto& chosen) {
+      if (const auto found = llvm::find(closed, part); found != closed.end()) {
+        return Expr::constant(chosen[found - closed.begin()]);
+      }
+      return part == open.front() ? subjectOf(part.sort())
+                                  : part.mapOperands([&](const Expr& operand) { return given(operand, chosen); });
+    };
+    std::vector<Expr> functions;
+    forEachCombination(values, [&](const std::vector<Value>& chosen) {
+      functions.push_back(simplifyData(given(expr, chosen)));
+      return true;
+    });
+    return std::pair(cells_.idOf(open.front(), rule_), std::move(functions));
+  } catch (const Error&) {
+    return std::nullopt; // A number outgrew exact arithmetic.
+  }
+
+  bool recordExact(const Expr& expr) {
     if (isEquality(expr.op()) && isOpen(expr[0]) && isOpen(expr[1])) {
       const Id left = cells_.idOf(expr[0], rule_);
       cells_.relate(left, cells_.idOf(expr[1], rule_));
       cells_[left].compared = true;
       return true;
     }
-    return isComparison(expr.op()) &&
-           (recordComparison(expr.op(), expr[0], expr[1]) || recordComparison(mirrored(expr.op()), expr[1], expr[0]));
-  }
-
-  bool recordComparison(Op op, const Expr& subject, const Expr& bound) {
-    const Expr& cell = subject.is(Op::ToNumber) ? subject[0] : subject;
-    const ValueSet constants = cells_.valuesOf(bound, rule_);
-    if (!isOpen(cell) || constants.isAny()) {
+    const auto tests = asFunctions(expr, ValueSet::capacity);
+    if (!tests) {
       return false;
     }
-    Distinctions& tests = cells_[cells_.idOf(cell, rule_)].tests;
-    for (const Value& constant : constants.values()) {
-      tests.compare(op, constant);
-      if (constant.isNumber() && !statesType_) {
-        tests.landmarks.insert(constant.number());
+    DataCells::Entry& cell = cells_[tests->first];
+    Difficulty hardest = Difficulty::Plain;
+    for (const Expr& test : tests->second) {
+      const std::optional<Difficulty> difficulty = difficultyOf(test);
+      if (!difficulty || *difficulty > cell.allowed) {
+        return false;
       }
+      hardest = std::max(hardest, *difficulty);
+    }
+    for (const Expr& test : tests->second) {
+      cell.addTest(test, hardest, statesType_);
     }
     return true;
   }
 
   /// Has each cell of the test try values around zero and around the test's constants.
   void recordSamples(const Expr& expr) {
-    for (const Expr& cell : dataCellsIn(expr)) {
-      Distinctions& tests = cells_[cells_.idOf(cell, rule_)].tests;
-      const auto tryAround = [&](const Value& constant) {
-        if (constant.isNumber()) {
-          tests.compare(Op::Less, constant);
-          tests.compare(Op::Greater, constant);
-          tests.landmarks.insert(constant.number());
-        } else if (constant.isString() && cell.sort().is(Sort::Kind::String)) {
-          tests.compare(Op::Equal, constant);
+    for (const Expr& read : dataCellsIn(expr)) {
+      DataCells::Entry& cell = cells_[cells_.idOf(read, rule_)];
+      const Expr subject = subjectOf(cell.sort);
+      const Expr number = cell.sort.isNumeric() ? subject : Expr::apply(Op::ToNumber, {subject});
+      const auto tryAround = [&](const Expr& node) {
+        if (node.isConstant() && node.value().isNumber()) {
+          cell.addTest(Expr::apply(Op::Less, {number, node}), Difficulty::Plain, false);
+          cell.addTest(Expr::apply(Op::Greater, {number, node}), Difficulty::Plain, false);
+        } else if (node.isConstant() && node.sort() == subject.sort()) {
+          cell.addTest(equal(subject, node), Difficulty::Plain, false);
         }
       };
-      tryAround(Number(0));
-      expr.visit([&](const Expr& node) { tryAround(node.isConstant() ? node.value() : Value()); });
+      tryAround(Expr::number(0));
+      expr.visit(tryAround);
     }
+  }
+
+  /// Whether the value is a function of one open cell, whose tests may then stand for those of the target.
+  bool recordDerivation(Id target, const Expr& value) {
+    constexpr std::size_t mostFunctions = 32;
+    auto functions = asFunctions(value, mostFunctions);
+    if (!functions || conditionalIn(value)) {
+      return false;
+    }
+    cells_.derivations.push_back({rule_, functions->first, target, std::move(functions->second)});
+    return true;
+  }
+
+  /// Whether no case of the value reads more than one open cell.
+  bool isSimpleByCases(const Expr& value, int& budget) {
+    if (value.is(Op::IfThenElse)) {
+      return --budget > 0 && isSimpleByCases(value[1], budget) && isSimpleByCases(value[2], budget);
+    }
+    if (const std::optional<Expr> cases = byCases(value)) {
+      return isSimpleByCases(*cases, budget);
+    }
+    return llvm::count_if(dataCellsIn(value), [&](const Expr& read) { return isOpen(read); }) <= 1;
   }
 
   Expr assigned(Id field, const Expr& value) {
@@ -211,9 +306,17 @@ private:
     if (target == none) {
       return isClosed(value) ? finite(value) : guess(value, sort);
     }
-    const Expr source = !cells_[target].values.isAny() || isOpen(value) || !cells_.valuesOf(value, rule_).isAny()
-                            ? finite(value)
-                            : guess(value, sort);
+    const bool isComputed = cells_[target].values.isAny() && !isOpen(value) && cells_.valuesOf(value, rule_).isAny();
+    if (isComputed && !cells_[target].guessedIn.contains(rule_)) {
+      int mostCases = 16;
+      if (const std::optional<Expr> cases = byCases(value); cases && isSimpleByCases(*cases, mostCases)) {
+        return assigned(field, *cases);
+      }
+      if (recordDerivation(target, value)) {
+        return finite(value);
+      }
+    }
+    const Expr source = isComputed ? guess(value, sort) : finite(value);
     if (isDataCell(source) && !cells_[target].range && !cells_[cells_.idOf(source, rule_)].range) {
       cells_.relate(target, cells_.idOf(source, rule_));
     } else if (const ValueSet constants = cells_.valuesOf(value, rule_);

@@ -10,8 +10,8 @@ enum class Inexact {
   Sample, ///< Make the test on a few values, which loses runs.
 };
 
-/// Records in `cells` how the model uses its data, and replaces what is beyond copying, equality and comparison with
-/// constants by approximate parameters. Throws where that would be needed outside a rule.
+/// Records in `cells` how the model uses its data, and replaces what is beyond copying, equality and the tests that
+/// `Distinctions` takes by approximate parameters. Throws where that would be needed outside a rule.
 void isolateInexactData(ir::Model& model, DataCells& cells, Inexact policy);
 
 /// Whether the node is a condition on numbers or strings.

@@ -1,33 +1,32 @@
 #pragma once
 
-#include "ir/operators.h"
-
-#include <set>
-#include <utility>
-#include <vector>
+#include "passes/data/distinctions.h"
 
 namespace lowerc::passes {
 
-/// The tests that a model makes of some data, which split its values into kinds that behave alike.
-struct Distinctions {
-  bool strings = false;
-  /// Whether values need not be whole numbers.
-  bool fractions = false;
-  bool testsIsNumber = false;
-  bool testsIsInteger = false;
-  /// Values that are told from all others. For strings, a number here stands for all its numerals.
-  std::set<ir::Value> points;
-  /// A cut lies just above its number if the flag is set, else just below.
-  std::set<std::pair<ir::Number, bool>> cuts;
-  /// Numbers that the process itself names, near which examples are most telling.
-  std::set<ir::Number> landmarks;
+/// What is known of some input. All conditions are on the placeholder, and of a class that `Distinctions` takes.
+struct InputTests {
+  ir::Sort sort;
+  std::vector<ir::Expr> tests;
+  /// Tests whose constants do not make telling examples, such as the bounds of a type.
+  std::vector<ir::Expr> typeTests;
+  /// A regular condition that every value meets.
+  ir::Expr form;
+  /// How many values of each kind are needed.
+  std::size_t count = 1;
 
-  /// Records the test `value op constant`.
-  void compare(ir::Op op, const ir::Value& constant);
-  void merge(const Distinctions& other);
+  bool operator==(const InputTests& other) const = default;
 };
 
-/// For every kind, `count` of its values, or all if it has fewer. The most telling come first.
-std::vector<ir::Value> chooseRepresentatives(const Distinctions& distinctions, std::size_t count);
+struct Representatives {
+  /// The most telling come first.
+  std::vector<ir::Value> values;
+  /// Whether every kind is there, with as many values as are needed or else all.
+  bool isComplete = false;
+  /// Even then, a kind may be missing if the input can be one of these.
+  std::vector<ir::Value> doubtful;
+};
+
+Representatives chooseRepresentatives(const InputTests& input);
 
 } // namespace lowerc::passes

@@ -254,7 +254,8 @@ std::size_t longestLoop(const Model& model) {
   constexpr std::int64_t slack = 64;
   std::int64_t largest = 0;
   const auto note = [&](const Value& value) {
-    const Value number = value.isString() && value.string().size() < 20 ? applyFunction(Op::ToNumber, {value}) : value;
+    const bool isShort = value.isString() && value.string().size() < 20;
+    const Value number = isShort ? Number::parse(value.string()).value_or(0) : value;
     const std::int64_t size = number.isNumber() ? number.number().abs().floor().toInt64().value_or(0) : 0;
     // No set can count up to a larger one.
     largest = size <= static_cast<std::int64_t>(ValueSet::capacity) ? std::max(largest, size) : largest;

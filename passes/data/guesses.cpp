@@ -1,0 +1,88 @@
+#include "passes/data/guesses.h"
+
+#include "ir/parameters.h"
+#include "ir/regular/conditions.h"
+#include "ir/walk.h"
+#include "passes/data/identities.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+/// Whether `read` occurs in `expr` other than within `except`.
+bool occursOutside(const Expr& expr, const Expr& read, const Expr& except) {
+  const auto occurs = [&](const Expr& operand) { return occursOutside(operand, read, except); };
+  return expr != except && (expr == read || std::any_of(expr.operands().begin(), expr.operands().end(), occurs));
+}
+
+bool isReadOutside(const Rule& rule, const Expr& read, const Expr& except) {
+  bool isRead = false;
+  forEachRuleExpr(rule, [&](const Expr& expr) { isRead = isRead || occursOutside(expr, read, except); });
+  return isRead;
+}
+
+/// A place where the rule puts a valid example in the parameter's stead if that is not valid.
+std::optional<Expr> validatedRead(const Rule& rule, Id index) {
+  const Expr read = rule.parameters[index].expr();
+  std::optional<Expr> found;
+  const auto see = [&](const Expr& node) {
+    if (node.is(Op::IfThenElse) && node[1] == read && node[2].isConstant() && node[2].value().fits(read.sort()) &&
+        constrainedParameter(rule, node[0]) == index && replaced(node[0], read, node[2]).isTrue()) {
+      found = node;
+    }
+    return found.has_value();
+  };
+  forEachRuleExpr(rule, [&](const Expr& expr) { expr.contains(see); });
+  return found;
+}
+
+} // namespace
+
+void markWhereUnknownsMayNotFit(Rule& rule, Id firstGuess, const Expr& certain) {
+  const auto mayFail = [&](const Expr& conjunct) { return !llvm::is_contained(certain.conjuncts(), conjunct); };
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    const Parameter& parameter = rule.parameters[index];
+    if (parameter.approximate.empty()) {
+      continue;
+    }
+    if (index >= firstGuess
+            ? parameter.sort.is(Sort::Kind::Range)
+            : parameter.sort.isUnbounded() && llvm::any_of(constraintOn(rule, index).conjuncts(), mayFail)) {
+      rule.resumesAnyCaller = false;
+      rule.approximate = rule.approximate.empty() ? parameter.approximate : rule.approximate;
+    }
+  }
+}
+
+Expr constrainUnknowns(Rule& rule) {
+  Expr added;
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    const Expr read = rule.parameters[index].expr();
+    if (rule.parameters[index].approximate.empty() || !read.sort().isUnbounded()) {
+      continue;
+    }
+    if (const std::optional<Expr> validated = validatedRead(rule, index);
+        validated && !isReadOutside(rule, read, *validated)) {
+      forEachRuleExpr(rule, [&](Expr& expr) { expr = replaced(expr, *validated, read); });
+      added = added && simplifyData((*validated)[0]);
+    }
+  }
+  rule.guard = rule.guard && added;
+  return added;
+}
+
+void settleUnreadUnknowns(Rule& rule) {
+  for (Parameter& parameter : rule.parameters) {
+    if (!parameter.approximate.empty() && !parameter.sort.is(Sort::Kind::Ref) &&
+        !isReadOutside(rule, parameter.expr(), Expr())) {
+      parameter.approximate.clear();
+      rule.guard = rule.guard && equal(parameter.expr(), Expr::constant(Value::defaultOf(parameter.sort)));
+    }
+  }
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,20 @@
+// What the pass does about approximate parameters, which stand for a value that is not known.
+#pragma once
+
+#include "ir/model.h"
+
+namespace lowerc::passes {
+
+/// An unknown value may fail its constraint, or leave a range, and then there is no step. Once it is given only values
+/// that fit, the rule itself has to say so, or slicing would take it for exact where the value is never read. The
+/// parameters from `firstGuess` on guess a result, and the conjuncts of `certain` cannot fail.
+void markWhereUnknownsMayNotFit(ir::Rule& rule, ir::Id firstGuess, const ir::Expr& certain);
+
+/// An unknown `g` that is only read as `if valid(g) then g else example` becomes an unknown that is valid. Returns
+/// what that adds to the guard.
+ir::Expr constrainUnknowns(ir::Rule& rule);
+
+/// An unknown that the rule does not read is given one value, and casts no doubt any more.
+void settleUnreadUnknowns(ir::Rule& rule);
+
+} // namespace lowerc::passes
