@@ -112,6 +112,14 @@ TEST_CASE("what no rule mentions is filled in validly") {
             types + recordElement("M", particles, "<attribute name='own' form='qualified' use='required'/>"), {}) == 1);
 }
 
+TEST_CASE("what is filled in keeps to a unique constraint") {
+  for (const std::string type : {"string", "int", "date", "boolean"}) {
+    const std::string items = recordElement("M", "<element name='i' type='" + type + "' minOccurs='2' maxOccurs='2'/>");
+    const std::string unique = "</complexType><unique name='u'><selector xpath='t:i'/><field xpath='.'/></unique>";
+    CHECK(validMessagesOf(replaceAll(items, "</complexType>", unique), {}) == 1);
+  }
+}
+
 TEST_CASE("the model allows exactly the shapes that the schema does") {
   const auto shapes = [](const std::string& particles, const std::vector<std::string>& paths) {
     return validMessagesOf(
@@ -166,8 +174,8 @@ TEST_CASE("a recording is checked against the schema") {
   CHECK(contains(reason("<M id='1'><day>2024-02-29</day></M>"), "'day' cannot stand here, but 'name' can"));
   CHECK(contains(reason("<M id='1'/>"), "'M' lacks 'name'"));
   CHECK(contains(reason("<M><name>Z</name></M>"), "lacks the attribute 'id'"));
-  CHECK(runRecorded({wsdl}, {"<M id='1'><name>Z</name><day>12345-01-01</day></M>"}).status() == 3);
-  CHECK(runRecorded({wsdl}, {"<M id='1'><name>Ж</name></M>"}).status() == 3);
+  CHECK(runRecorded({wsdl}, {"<M id='1'><name>Z</name><day>12345-01-01</day></M>"}).status() == 0);
+  CHECK(runRecorded({wsdl}, {"<M id='1'><name>Ա</name></M>"}).status() == 3);
 }
 
 } // namespace lowerc::test

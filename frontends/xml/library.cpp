@@ -268,6 +268,11 @@ std::string Library::targetNamespaceOf(const Node& node) const {
   return found != targetNamespaces_.end() ? found->second : targetNamespaceOf(*node.parent);
 }
 
+const Node* Library::findLoaded(const std::string& kind, const QName& name) const {
+  const auto found = definitions_.find({kind, name});
+  return found != definitions_.end() ? found->second : nullptr;
+}
+
 const Node* Library::find(const std::string& kind, const QName& name) {
   const Key key(kind, name);
   if (!definitions_.contains(key)) {

@@ -41,7 +41,9 @@ public:
 
   /// `kind` is the defining element's name, or `type` for simple and complex types alike.
   const Node* find(const std::string& kind, const QName& name);
-  /// The same for a name that `user` writes at `place`, with a warning if it is defined nowhere.
+  /// The same among the files that have been read so far.
+  const Node* findLoaded(const std::string& kind, const QName& name) const;
+  /// As `find`, for a name that `user` writes at `place`, with a warning if it is defined nowhere.
   const Node* lookUp(const std::string& kind, const QName& name, const ir::Place& place);
   const Node* lookUp(const std::string& kind, const Node& user, const std::string& attribute);
 

@@ -403,8 +403,9 @@ Particle Schemas::readElement(const Node& node, Particle particle) {
   if (!isReference || (isExact_ ? particle.declaration == nullptr : !library_.hasVariants(particle.name))) {
     return particle;
   }
-  const std::vector<const Node*> members = isExact_ ? substitutesOf(*particle.declaration) : std::vector<const Node*>();
-  if (members == std::vector{particle.declaration}) {
+  const std::vector<const Node*> members =
+      isExact_ ? substitutionGroupOf(*particle.declaration) : std::vector<const Node*>();
+  if (members.size() == 1 && !isAbstractElement(*particle.declaration)) {
     return particle;
   }
   Particle either{Particle::Kind::Choice, std::exchange(particle.least, 1), std::exchange(particle.most, 1)};
@@ -412,7 +413,13 @@ Particle Schemas::readElement(const Node& node, Particle particle) {
     either.parts = {particle, {Particle::Kind::Any}};
   }
   for (const Node* member : members) {
-    either.parts.push_back({.kind = Particle::Kind::Element, .name = nameOf(*member), .declaration = member});
+    const bool isBarred = isAbstractElement(*member) || isBlockedFrom(*member, *particle.declaration);
+    either.parts.push_back(
+        {.kind = Particle::Kind::Element, .most = isBarred ? 0 : 1, .name = nameOf(*member), .declaration = member});
+  }
+  // A partner may know members that we do not.
+  if (isExact_ && llvm::all_of(either.parts, [](const Particle& each) { return each.isBarred(); })) {
+    either.parts.push_back({.kind = Particle::Kind::Any, .wildcard = {.isUnknown = true}});
   }
   countParts(members.size(), node);
   return either;
@@ -420,6 +427,7 @@ Particle Schemas::readElement(const Node& node, Particle particle) {
 
 Particle Schemas::readParticle(const Node& node) {
   Particle particle{Particle::Kind::Sequence, occurrences(node, "minOccurs"), occurrences(node, "maxOccurs")};
+  particle.least = std::min(particle.least, particle.most);
   const std::string& kind = node.name.local;
   if (kind == "element") {
     return readElement(node, particle);

@@ -81,6 +81,9 @@ struct Particle {
   Wildcard wildcard;
   /// For an element that no schema declares, such as a part of a message.
   const Type* type = nullptr;
+
+  /// An abstract or blocked member of a substitution group is listed so, since rules may name it.
+  bool isBarred() const { return least > most; }
 };
 
 struct AttributeUse {
@@ -156,10 +159,12 @@ public:
   std::vector<const Type*> simpleVariantsCalled(const Type& type, const std::string& local);
   /// The global element and those that may stand for it, except for the abstract ones.
   std::vector<const Node*> substitutesOf(const Node& head);
+  /// The same with those that are abstract or blocked.
+  std::vector<const Node*> substitutionGroupOf(const Node& head);
   /// Whether the elements are the same, or the first is in the substitution group of the second.
   bool substitutes(const QName& member, const QName& head);
   /// The global declaration of an `element` or `attribute`, or null.
-  const Node* global(const std::string& kind, const QName& name) { return library_.find(kind, name); }
+  const Node* global(const std::string& kind, const QName& name) const { return library_.findLoaded(kind, name); }
   /// The name of an element or attribute declaration.
   QName nameOf(const Node& declaration) const;
   const Type& builtIn(const std::string& name);

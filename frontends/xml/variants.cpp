@@ -114,16 +114,21 @@ std::vector<const Type*> Schemas::simpleVariantsCalled(const Type& type, const s
   return variants;
 }
 
-std::vector<const Node*> Schemas::substitutesOf(const Node& head) {
+std::vector<const Node*> Schemas::substitutionGroupOf(const Node& head) {
   std::vector<const Node*> members = {&head};
-  const Derivations blocked = blockedAt(head);
-  for (std::size_t next = 0; next < members.size() && !blocked.substitution; ++next) {
+  std::set<const Node*> seen = {&head};
+  for (std::size_t next = 0; next < members.size(); ++next) {
     for (const Node* member : library_.variantsOf("element", nameOf(*members[next]))) {
-      if (lookUp("element", *member, "substitutionGroup") == members[next] && !llvm::is_contained(members, member)) {
+      if (lookUp("element", *member, "substitutionGroup") == members[next] && seen.insert(member).second) {
         members.push_back(member);
       }
     }
   }
+  return members;
+}
+
+std::vector<const Node*> Schemas::substitutesOf(const Node& head) {
+  std::vector<const Node*> members = substitutionGroupOf(head);
   std::erase_if(members, [&](const Node* each) { return isAbstractElement(*each) || isBlockedFrom(*each, head); });
   return members;
 }
@@ -135,11 +140,14 @@ bool Schemas::isBlockedFrom(const Node& member, const Node& head) {
     const bool isNamed = user.find(attribute) != nullptr && predefined(user.qualified(attribute)) == nullptr;
     return isNamed ? lookUp("type", user, attribute) : inner;
   };
-  const Node* goal = definitionOf(head, "type");
-  if (&member == &head || (member.find("type") != nullptr && member.qualified("type") == head.qualified("type"))) {
+  Derivations blocked = blockedAt(head);
+  if (&member == &head || blocked.substitution) {
+    return &member != &head;
+  }
+  if (member.find("type") != nullptr && member.qualified("type") == head.qualified("type")) {
     return false;
   }
-  Derivations blocked = blockedAt(head);
+  const Node* goal = definitionOf(head, "type");
   Derivations used;
   QName reached = member.qualified("type");
   std::set<const Node*> seen;

@@ -45,8 +45,10 @@ struct Part {
   std::vector<const xml::Node*> recorded;
 
   Part* parent() const;
-  /// That of its text; any string where the type is not known.
-  xml::SimpleType textType() const { return type->text.value_or(xml::SimpleType()); }
+  /// That of its text, which is any string for `anyType`.
+  xml::SimpleType textType() const {
+    return type->text.value_or(xml::SimpleType{.builtIn = type->isUnknown ? "" : "string"});
+  }
 };
 
 /// The children of one name.

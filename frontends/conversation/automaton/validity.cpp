@@ -1,6 +1,6 @@
 #include "frontends/conversation/automaton/validity.h"
 
-#include "frontends/xml/xsd/facets.h"
+#include "frontends/xml/xsd/identity.h"
 #include "frontends/xml/xsd/projection.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -61,6 +61,48 @@ Validity validityOfText(Histories& histories, const Part& part) {
           validity.doubt};
 }
 
+/// As a string if it is a member of an enumeration.
+Expr textOfPart(Histories& histories, const Part& part) {
+  Expr value = part.value->parameter();
+  if (!value.sort().is(Sort::Kind::Enum)) {
+    return value;
+  }
+  const std::vector<std::string>& members = histories.model().enumerations[value.sort().id].members;
+  Expr text = Expr::string(members.front());
+  for (int index = 1; index < countOf(members); ++index) {
+    text = ifThenElse(equal(value, Expr::constant(EnumMember{value.sort().id, index})), Expr::string(members[index]),
+                      text);
+  }
+  return text;
+}
+
+xml::Occurrence occurrenceOf(Histories& histories, const Part& part) {
+  xml::Occurrence occurrence{.name = part.family != nullptr ? part.family->name : xml::QName(),
+                             .present = histories.isPresent({}, part),
+                             .type = part.type,
+                             .isNil = part.content != nullptr ? !histories.hasContent({}, part) : Expr::boolean(false)};
+  if (part.value != nullptr) {
+    occurrence.text = [&histories, &part] { return textOfPart(histories, part); };
+    occurrence.isSpelled = part.value->sort.is(Sort::Kind::String) && xml::hasSeveralSpellings(part.textType());
+    occurrence.isTested = true;
+  }
+  for (const Family& family : part.families) {
+    for (const Part& slot : family.slots) {
+      occurrence.children.push_back(occurrenceOf(histories, slot));
+    }
+  }
+  return occurrence;
+}
+
+/// Whether a wildcard admits more elements of the family's name than are declared.
+bool isWidenedByWildcard(xml::Contents& contents, const Family& family) {
+  return !xml::isAttribute(family.name) &&
+         llvm::any_of(contents.variantsOf(*family.parent->type), [&](const xml::Type* variant) {
+           return contents.occurrences(*variant, family.name).most >
+                  xml::occurrencesOf(contents.of(*variant), family.name).most;
+         });
+}
+
 bool isKept(const Family& family, const std::set<Id>& keptFields) {
   bool isAnyKept = false;
   for (const Part& slot : family.slots) {
@@ -88,14 +130,28 @@ Validity validityOf(Histories& histories, History& history) {
       doubt = doubt.empty() ? text.doubt : doubt;
     });
   });
-  return {allOf(sure), allOf(possible), doubt};
+  const xml::Facet identity =
+      xml::identityOf(occurrenceOf(histories, history.message), xml::Rest::IsFree, histories.contents().schemas());
+  if (doubt.empty() && identity.sure != identity.possible) {
+    doubt = identity.name + " of " + history.type->name + " is not translated exactly";
+  }
+  return {allOf(sure) && identity.sure, allOf(possible) && identity.possible, doubt};
 }
 
 std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, const History& history,
                                                        const std::set<Id>& keptFields) {
   std::vector<std::pair<std::string, Place>> shortages;
+  const auto add = [&](const Family& family, const std::string& problem) {
+    const std::string why = inQuotes(family.name.local) + " in " + history.type->name + problem;
+    if (llvm::none_of(shortages, [&](const auto& each) { return each.first == why; })) {
+      shortages.emplace_back(why, family.place);
+    }
+  };
   forEachSlot(history.message, [&](const Part& part) {
     for (const Family& family : part.families) {
+      if (isWidenedByWildcard(histories.contents(), family)) {
+        add(family, " could also stand where the schema has a wildcard");
+      }
       const int slots = countOf(family.slots);
       if (slots >= family.occurs.most) {
         continue;
@@ -104,12 +160,10 @@ std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, con
       const bool sufficeForWitnesses = !family.needsAll && !isKept(family, keptFields) &&
                                        countOf(family.witnesses) <= slots && slots > 0 &&
                                        xml::repeatsAlone(histories.contents().ofAnyVariant(*part.type), family.name);
-      const std::string why =
-          inQuotes(family.name.local) + " in " + history.type->name +
-          (slots == 0 ? " could be nested more deeply" : " could occur more than " + std::to_string(slots) + " times") +
-          "; raise --bound repeats";
-      if (!sufficeForWitnesses && llvm::none_of(shortages, [&](const auto& each) { return each.first == why; })) {
-        shortages.emplace_back(why, family.place);
+      if (!sufficeForWitnesses) {
+        add(family, (slots == 0 ? " could be nested more deeply"
+                                : " could occur more than " + std::to_string(slots) + " times") +
+                        "; raise --bound repeats");
       }
     }
   });

@@ -177,7 +177,7 @@ private:
       const std::string allowed = expected.empty() ? "nothing more can be sent"
                                   : expected.size() > mostListed
                                       ? "no operation has such a message"
-                                      : "it xml::allows " + join({expected.begin(), expected.end()}, " or ");
+                                      : "it allows " + join({expected.begin(), expected.end()}, " or ");
       playback_.breach = {Severity::Error, unexpectedMessage, place_,
                           subject_ + " is <" + message.payload().name.str() + ">, but the conversation is " +
                               stages()[stageOf(*ways.front())].name + ", where " + allowed};

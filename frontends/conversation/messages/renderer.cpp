@@ -4,6 +4,7 @@
 #include "frontends/xml/xsd/facets.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace lowerc::conversation {
 
@@ -108,8 +109,10 @@ bool Renderer::isChosen(const Expr& condition) const {
 std::string Renderer::textOf(const xml::Type& type, const Part* part) {
   if (part != nullptr && part->value != nullptr) {
     const Value value = evaluate(histories_.model(), {}, part->value->parameter(), choices_);
-    return value.isMember() ? histories_.model().enumerations[value.member().enumeration].members[value.member().index]
-                            : spelledFor(part->textType(), value);
+    const std::string text =
+        value.isMember() ? histories_.model().enumerations[value.member().enumeration].members[value.member().index]
+                         : spelledFor(part->textType(), value);
+    return *taken_[&type].insert(text).first;
   }
   if (!type.text) {
     return "";
@@ -120,7 +123,11 @@ std::string Renderer::textOf(const xml::Type& type, const Part* part) {
   if (!examples_.contains(&type)) {
     examples_[&type] = xml::exampleText(*type.text);
   }
-  return examples_.at(&type);
+  if (constraints_ == 0) {
+    return examples_.at(&type);
+  }
+  std::set<std::string>& taken = taken_[&type];
+  return *taken.insert(xml::exampleBeside(*type.text, taken).value_or(examples_.at(&type))).first;
 }
 
 void Renderer::addChildren(const xml::Children& children, const Part* part, int depth, Markup& parent) {
@@ -154,6 +161,7 @@ Markup Renderer::element(const xml::QName& name, const xml::Type& type, const Pa
     throw Error(code::invalidDocument, {}, "its schema allows no finite " + inQuotes(name.local));
   }
   markup.type = layout->variant != &type ? layout->variant->name : xml::QName();
+  const llvm::SaveAndRestore<int> within(constraints_, constraints_ + (xml::hasIdentityConstraints(type) ? 1 : 0));
   addChildren(layout->children, part, depth, markup);
   if (isNil) {
     markup.attributes.emplace_back(xml::QName{instanceNamespace, "nil"}, "true");
@@ -166,6 +174,7 @@ Markup Renderer::element(const xml::QName& name, const xml::Type& type, const Pa
 std::string Renderer::render(const Document& document, const Bindings& choices, Warnings& warnings) {
   choices_ = choices;
   identifiers_ = 0;
+  taken_.clear();
   elements_ = 0;
   const MessageType& type = *document.type;
   for (const auto& [name, value] : choices) {

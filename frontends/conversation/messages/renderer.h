@@ -37,6 +37,9 @@ private:
   ir::Bindings choices_;
   std::map<std::pair<const xml::Type*, int>, bool> fits_;
   std::map<const xml::Type*, std::string> examples_;
+  /// The identity constraints around the element at hand, within which the texts of one declaration are made to differ.
+  int constraints_ = 0;
+  std::map<const xml::Type*, std::set<std::string>> taken_;
   int identifiers_ = 0;
   int elements_ = 0;
 };

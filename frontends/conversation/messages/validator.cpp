@@ -1,7 +1,7 @@
 #include "frontends/conversation/messages/validator.h"
 
 #include "frontends/conversation/messages/markup.h"
-#include "frontends/xml/xsd/facets.h"
+#include "frontends/xml/xsd/identity.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,6 +23,9 @@ public:
   explicit ContentMatcher(const Node& parent) : children_(parent.children), declared_(children_.size()) {}
 
   Positions after(const Particle& particle, Positions starts) {
+    if (particle.isBarred()) {
+      return {};
+    }
     for (int round = 0; round < particle.least && !starts.empty(); ++round) {
       if (std::exchange(starts, afterOne(particle, starts)) == starts) {
         break;
@@ -39,7 +42,7 @@ public:
   /// How many children some way has got through, and the names that could come next there.
   std::size_t furthest() const { return furthest_; }
   const std::vector<std::string>& expected() const { return expected_; }
-  /// Null for a child that only a wildcard takes.
+  /// The declaration or, if there is none, the wildcard that takes a child before the furthest.
   const Particle* leafOf(std::size_t child) const { return declared_[child]; }
 
 private:
@@ -47,7 +50,7 @@ private:
     const bool isElement = leaf.kind == Particle::Kind::Element;
     const Node* child = position < children_.size() ? children_[position].get() : nullptr;
     if (child != nullptr && (isElement ? child->name == leaf.name : leaf.wildcard.admits(child->name.space))) {
-      declared_[position] = isElement ? &leaf : declared_[position];
+      declared_[position] = isElement || declared_[position] == nullptr ? &leaf : declared_[position];
       if (position >= furthest_) {
         furthest_ = position + 1;
         expected_.clear();
@@ -67,7 +70,7 @@ private:
     std::map<const Particle*, int> counts;
     for (bool hasMoved = true; std::exchange(hasMoved, false);) {
       for (const Particle& part : all.parts) {
-        const auto takesNext = [&](const Particle& leaf) { return takes(leaf, position); };
+        const auto takesNext = [&](const Particle& leaf) { return !leaf.isBarred() && takes(leaf, position); };
         if (counts[&part] < part.most && (part.parts.empty() ? takesNext(part) : llvm::any_of(part.parts, takesNext))) {
           ++counts[&part];
           ++position;
@@ -111,33 +114,48 @@ public:
 
   Validation result;
 
-  void element(const Node& node, const xml::Type& declared, const Node* declaration) {
+  void element(const Node& node, const xml::Type& declared, xml::Occurrence& occurrence) {
+    occurrence.type = &declared;
+    occurrence.isSpelled = true;
+    occurrence.text = [&node] { return Expr::string(node.text.value); };
     const xml::Type& type = *variantOf(node, declared);
-    if (type.opaque) {
+    if (type.isUnknown) {
       return;
     }
-    attributes(node, type);
-    if (isNil(node)) {
+    attributes(node, type, occurrence);
+    if (isNil(node) && (!type.opaque || declared.declaration != nullptr)) {
+      occurrence.isNil = Expr();
       if (!declared.nillable || !node.children.empty() || !node.text.value.empty()) {
         fail(node.place,
              inQuotes(node.name.local) + (declared.nillable ? " is nil but has content" : " cannot be nil"));
       }
       return;
     }
-    children(node, type);
+    children(node, type, occurrence);
     if (type.text) {
-      text(node.name.local, textOrDefault(node, declaration), *type.text, node.place);
-    } else if (!type.mixed && !node.text.isBlank()) {
+      text(node.name.local, textOrDefault(node, declared.declaration), *type.text, node.place);
+    } else if (!type.mixed && !type.opaque && !node.text.isBlank()) {
       fail(node.place, inQuotes(node.name.local) + " cannot hold text");
     }
   }
 
-  void children(const Node& node, const xml::Type& type) {
+  void identity(const Node& node, const xml::Occurrence& root) {
+    const xml::Facet facet = xml::identityOf(root, xml::Rest::IsGiven, contents_.schemas());
+    judge(facet, inQuotes(node.name.local), node.place);
+  }
+
+  void children(const Node& node, const xml::Type& type, xml::Occurrence& occurrence) {
+    static const Particle anything{Particle::Kind::Any, 0, xml::unbounded};
     ContentMatcher matcher(node);
-    const bool fits = matcher.after(type.content, {0}).contains(node.children.size());
+    const bool fits = matcher.after(type.opaque ? anything : type.content, {0}).contains(node.children.size());
     for (std::size_t index = 0; index < matcher.furthest(); ++index) {
-      if (const Particle* leaf = matcher.leafOf(index)) {
-        element(*node.children[index], contents_.typeOf(*leaf), leaf->declaration);
+      const Node& child = *node.children[index];
+      const Particle* leaf = matcher.leafOf(index);
+      const xml::Type* own = contents_.admission(type, *leaf, child.name).type;
+      if (own == nullptr) {
+        fail(child.place, inQuotes(child.name.local) + " is abstract");
+      } else if (leaf->wildcard.processing != xml::Wildcard::Processing::Skip) {
+        element(child, *own, occurrence.children.emplace_back(xml::Occurrence{child.name}));
       }
     }
     const std::string expected = join(matcher.expected(), " or ");
@@ -158,36 +176,48 @@ private:
   }
 
   const xml::Type* variantOf(const Node& node, const xml::Type& declared) {
-    const xml::Attribute* written = attributeCalled(node, {instanceNamespace, "@type"});
-    const xml::QName name = written != nullptr ? node.nameIn(xml::trimmed(written->value)) : declared.name;
-    for (const xml::Type* variant : contents_.variantsOf(declared)) {
-      if (variant->name == name) {
+    const xml::Attribute* written = attributeCalled(node, xml::names::type);
+    if (written == nullptr || declared.opaque) {
+      if (declared.isAbstract && written == nullptr) {
+        fail(node.place, inQuotes(node.name.local) + " has an abstract type, and needs xsi:type");
+      }
+      return &declared;
+    }
+    const xml::QName name = node.nameIn(xml::trimmed(written->value));
+    const bool isBuiltIn = xml::isSchemaNamespace(name.space) || name.space == xml::soapEncodingNamespace;
+    std::vector<const xml::Type*> variants = contents_.variantsOf(declared);
+    llvm::append_range(variants, contents_.schemas().simpleVariantsCalled(declared, name.local));
+    for (const xml::Type* variant : variants) {
+      if (variant->name == (isBuiltIn ? xml::QName{"", name.local} : name)) {
         return variant;
       }
     }
-    if (!declared.simple && !declared.opaque) {
-      fail(node.place,
-           inQuotes(node.name.local) + (written == nullptr ? " has an abstract type, and needs xsi:type"
-                                                           : " cannot be of the type " + inQuotes(name.str())));
+    // SOAP's toolkits name whichever simple type they hold a value in.
+    if (!declared.simple) {
+      fail(node.place, inQuotes(node.name.local) + " cannot be of the type " + inQuotes(name.str()));
     }
     return &declared;
   }
 
-  void attributes(const Node& node, const xml::Type& type) {
+  void attributes(const Node& node, const xml::Type& type, xml::Occurrence& occurrence) {
     for (const xml::Attribute& attribute : node.attributes) {
-      const auto use =
-          llvm::find_if(type.attributes, [&](const xml::AttributeUse& each) { return each.name == attribute.name; });
-      if (use != type.attributes.end()) {
-        text("@" + attribute.name.local, attribute.value, use->type->text.value_or(xml::SimpleType()), attribute.place);
-      } else if (attribute.name.local == "href" && attribute.value.starts_with('#') && !type.anyAttribute) {
+      const xml::QName name = xml::attributeName(attribute.name);
+      const xml::Type* own = contents_.admissionOfAttribute(type, name).type;
+      if (own != nullptr && own->text) {
+        text(name.local, attribute.value, *own->text, attribute.place);
+        occurrence.children.push_back({.name = name,
+                                       .type = own,
+                                       .text = [&attribute] { return Expr::string(attribute.value); },
+                                       .isSpelled = true});
+      } else if (own == nullptr && attribute.name.local == "href" && attribute.value.starts_with('#')) {
         throw Error(code::unsupported, attribute.place, "the references of SOAP's encoding are not followed");
-      } else if (!type.anyAttribute && attribute.name.space != instanceNamespace &&
+      } else if (own == nullptr && attribute.name.space != instanceNamespace &&
                  attribute.name.local != "encodingStyle") {
         fail(attribute.place, inQuotes(node.name.local) + " has no attribute " + inQuotes(attribute.name.str()));
       }
     }
     for (const xml::AttributeUse& use : type.attributes) {
-      if (use.required && attributeCalled(node, {use.name.space, "@" + use.name.local}) == nullptr) {
+      if (use.required && attributeCalled(node, xml::attributeName(use.name)) == nullptr) {
         fail(node.place, inQuotes(node.name.local) + " lacks the attribute " + inQuotes(use.name.local));
       }
     }
@@ -195,13 +225,16 @@ private:
 
   void text(const std::string& name, const std::string& value, const xml::SimpleType& type, const Place& place) {
     for (const xml::Facet& facet : locatedAt(place, [&] { return xml::doubtsAbout(type, value); })) {
-      const std::string subject = name + " = " + inQuotes(value);
-      if (facet.possible.isFalse()) {
-        fail(place, subject + " does not meet " + facet.name);
-      } else if (!result.doubt) {
-        result.doubt = {Severity::Warning, code::approximation, place,
-                        "it is not known whether " + subject + " meets " + facet.name};
-      }
+      judge(facet, name + " = " + inQuotes(value), place);
+    }
+  }
+
+  void judge(const xml::Facet& facet, const std::string& subject, const Place& place) {
+    if (facet.possible.isFalse()) {
+      fail(place, subject + " does not meet " + facet.name);
+    } else if (!facet.sure.isTrue() && !result.doubt) {
+      result.doubt = {Severity::Warning, code::approximation, place,
+                      "it is not known whether " + subject + " meets " + facet.name};
     }
   }
 
@@ -228,11 +261,13 @@ std::string textOrDefault(const Node& element, const Node* declaration) {
 
 Validation validate(const Node& element, const xml::Type& type, bool isHolder, xml::Contents& contents) {
   Validator validator(contents);
+  xml::Occurrence root{.type = &type};
   if (!isHolder) {
-    validator.element(element, type, nullptr);
+    validator.element(element, type, root);
   } else if (!type.opaque) {
-    validator.children(element, type);
+    validator.children(element, type, root);
   }
+  validator.identity(element, root);
   return validator.result;
 }
 

@@ -39,6 +39,9 @@ public:
     if (particle.least > mostRequired) {
       throw Error(code::limit, {}, "an element must occur more than " + std::to_string(mostRequired) + " times");
     }
+    if (particle.isBarred()) {
+      return {};
+    }
     const Table each = particle.least == 0 && within(particle, caps_).empty() ? Table() : once(particle);
     Table power = {{{}, {}}};
     for (int round = 0; round < particle.least; ++round) {

@@ -10,10 +10,14 @@ namespace {
 
 Occurs occurrencesWhere(const Particle& content, const LeafTest& test) {
   Occurs once = isLeaf(content) && test(content) ? Occurs{1, 1} : Occurs();
+  bool isFirst = true;
   for (const Particle& part : content.parts) {
+    if (part.isBarred()) {
+      continue;
+    }
     const Occurs own = occurrencesWhere(part, test);
     if (content.kind == Particle::Kind::Choice) {
-      once = {&part == content.parts.data() ? own.least : std::min(once.least, own.least),
+      once = {std::exchange(isFirst, false) ? own.least : std::min(once.least, own.least),
               std::max(once.most, own.most)};
     } else {
       once = {saturated(std::int64_t{once.least} + own.least), saturated(std::int64_t{once.most} + own.most)};
@@ -143,6 +147,7 @@ const Contents::Index& Contents::indexOf(const Type& type) {
   Path path;
   const std::function<void(const Particle&)> add = [&](const Particle& particle) {
     if (particle.most == 0) {
+      forEachLeaf(particle, [&](const Particle& leaf) { index.barred.insert(leaf.name); });
       return;
     }
     path.push_back(&particle);
@@ -189,10 +194,15 @@ Admission Contents::admissionBy(const Wildcard& wildcard, const QName& name) {
 
 Admission Contents::admission(const Type& type, const Particle& leaf, const QName& element) {
   if (leaf.kind == Particle::Kind::Element) {
-    return {leaf.name == element ? &typeOf(leaf) : nullptr};
+    if (leaf.name != element) {
+      return {};
+    }
+    // A partner may know types that we do not.
+    return {&typeOf(leaf), typeOf(leaf).isAbstract && variantsOf(typeOf(leaf)).empty()};
   }
   // A definition that is missing is taken not to declare again what is declared beside it.
-  const bool isTaken = leaf.wildcard.isUnknown && indexOf(type).elements.contains(element);
+  const bool isTaken =
+      leaf.wildcard.isUnknown && (indexOf(type).elements.contains(element) || indexOf(type).barred.contains(element));
   return isTaken || isAttribute(element) ? Admission() : admissionBy(leaf.wildcard, element);
 }
 
@@ -297,7 +307,7 @@ std::vector<std::pair<QName, const Type*>> declaredChildren(Schemas& schemas, co
   std::vector<std::pair<QName, const Type*>> children;
   std::set<QName> seen;
   const auto add = [&](const Particle& leaf) {
-    if (leaf.kind == Particle::Kind::Element && leaf.most > 0 && seen.insert(leaf.name).second) {
+    if (leaf.kind == Particle::Kind::Element && seen.insert(leaf.name).second) {
       children.emplace_back(leaf.name, &contents.typeOf(leaf));
     }
   };

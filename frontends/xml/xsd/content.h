@@ -40,6 +40,7 @@ class Contents {
 public:
   explicit Contents(Schemas& schemas) : schemas_(schemas) {}
 
+  Schemas& schemas() { return schemas_; }
   /// Of exactly this type.
   const Particle& of(const Type& type);
   /// Of the type or of any that `xsi:type` can put in its place.
@@ -70,6 +71,7 @@ private:
     std::vector<QName> names;
     std::map<QName, std::vector<Path>> elements;
     std::vector<Path> wildcards;
+    std::set<QName> barred;
   };
 
   const Index& indexOf(const Type& type);

@@ -102,4 +102,25 @@ std::string exampleText(const SimpleType& type) {
   return found != candidates.end() ? *found : candidates.front();
 }
 
+std::optional<std::string> exampleBeside(const SimpleType& type, const std::set<std::string>& taken) {
+  const std::string example = exampleText(type);
+  const Domain domain = domainOf(type);
+  const std::optional<Value> value = parseValue(domain, example);
+  std::vector<std::string> candidates = {example, domain == Domain::Truth ? "false" : example};
+  llvm::append_range(candidates, type.enumeration);
+  for (int step = 1; step <= std::ssize(taken); ++step) {
+    if (value && value->isNumber()) {
+      candidates.push_back(spellValue(domain, value->number() + step));
+      candidates.push_back(spellValue(domain, value->number() - step));
+    } else if (!example.empty()) {
+      candidates.push_back(example + std::to_string(step));
+      candidates.push_back(example.substr(0, example.size() - 1) +
+                           static_cast<char>(std::min(example.back() + step, int{'~'})));
+    }
+  }
+  const auto found = llvm::find_if(
+      candidates, [&](const std::string& text) { return !taken.contains(text) && doubtsAbout(type, text).empty(); });
+  return found != candidates.end() ? std::optional(*found) : std::nullopt;
+}
+
 } // namespace lowerc::xml

@@ -42,7 +42,8 @@ private:
     std::vector<Expr> options;
     for (const std::string& each : type_.enumeration) {
       if (const std::optional<Value> option = parseValue(domain_, normalized(type_, each))) {
-        options.push_back(equal(value_, Expr::constant(*option)));
+        options.push_back(written_ ? Expr::boolean(valueKey(type_, *written_) == valueKey(type_, each))
+                                   : equal(value_, Expr::constant(*option)));
       }
     }
     if (!type_.enumeration.empty()) {
@@ -255,7 +256,8 @@ bool isNarrower(const SimpleType& type, const SimpleType& other) {
     return true;
   }
   if (isUnrestricted && other.members.empty()) {
-    return isDerivedBuiltIn(type.builtIn, other.builtIn);
+    return isDerivedBuiltIn(type.builtIn, other.builtIn) ||
+           (other.base == SimpleType::Base::Float && type.base > SimpleType::Base::Boolean);
   }
   const auto isListed = [&](const std::string& each) { return llvm::is_contained(other.enumeration, each); };
   return !type.isUnknown() && type.builtIn == other.builtIn && type.variety == other.variety &&

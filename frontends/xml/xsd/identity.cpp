@@ -68,6 +68,7 @@ void addSelfAndDescendants(const Selected& from, Selection& found) {
 
 Selection selectAlong(const Occurrence& start, const IdentityPaths& paths) {
   Selection all;
+  std::set<const Occurrence*> seen;
   for (const IdentityPath& path : paths) {
     Selection reached;
     if (path.startsAnywhere) {
@@ -84,9 +85,8 @@ Selection selectAlong(const Occurrence& start, const IdentityPaths& paths) {
         }
       }
     }
-    llvm::copy_if(reached, std::back_inserter(all), [&](const Selected& each) {
-      return llvm::none_of(all, [&](const Selected& known) { return known.node == each.node; });
-    });
+    llvm::copy_if(reached, std::back_inserter(all),
+                  [&](const Selected& each) { return seen.insert(each.node).second; });
   }
   return all;
 }
@@ -115,15 +115,33 @@ Expr valueOfField(const Occurrence& node) {
   return node.isSpelled && whiteSpaceOf(type) == WhiteSpace::Collapse ? Expr::apply(Op::NormalizeSpace, {text}) : text;
 }
 
+/// Values of different primitive types are never equal. Empty if it is not known.
+std::string primitiveOf(const Occurrence& node) {
+  std::string name = textTypeOf(node).builtIn;
+  while (!builtInBaseOf(name).empty()) {
+    name = builtInBaseOf(name);
+  }
+  return name == "anySimpleType" ? "string" : name;
+}
+
+/// Nothing unless the text is written out.
+std::optional<std::string> writtenKeyOf(const Occurrence& node) {
+  const Expr text = node.text ? node.text() : Expr();
+  if (!text.isConstant() || !text.value().isString()) {
+    return std::nullopt;
+  }
+  const std::string& written = text.value().string();
+  const std::optional<std::string> key =
+      valueKey(textTypeOf(node), written.empty() ? node.type->valueIfEmpty.value_or("") : written);
+  return key ? std::optional(primitiveOf(node) + " " + *key) : std::nullopt;
+}
+
 /// Whether the values are equal: `sure` that they are, and `possible`.
 Facet sameValue(const Occurrence& left, const Occurrence& right) {
-  const auto primitiveOf = [](const Occurrence& node) {
-    std::string name = textTypeOf(node).builtIn;
-    while (!builtInBaseOf(name).empty()) {
-      name = builtInBaseOf(name);
-    }
-    return name == "anySimpleType" ? "string" : name;
-  };
+  if (writtenKeyOf(left) && writtenKeyOf(right)) {
+    const Expr same = Expr::boolean(writtenKeyOf(left) == writtenKeyOf(right));
+    return {"", same, same};
+  }
   const std::string primitive = primitiveOf(left);
   if (primitive != primitiveOf(right)) {
     return {"", Expr::boolean(false), Expr::boolean(primitive.empty() || primitiveOf(right).empty())};
@@ -156,7 +174,7 @@ public:
     name_ = "the uniqueness of IDs";
     applies_ = {};
     addIdentifiers(all);
-    return together(facets_);
+    return broken_.empty() ? together(facets_) : Facet{broken_, Expr::boolean(false), Expr::boolean(false)};
   }
 
 private:
@@ -165,9 +183,50 @@ private:
     Selected target;
     std::vector<Selection> fields;
   };
+  using Key = std::vector<std::string>;
+
+  /// Rows by their keys where those are written out, so that a long document does not have all its pairs compared.
+  class Table {
+  public:
+    void add(const Row& row) {
+      all_.push_back(&row);
+      const std::optional<Key> key = keyOf(row);
+      (key ? written_[*key] : others_).push_back(&row);
+    }
+
+    /// Those whose key may be that of the row.
+    std::vector<const Row*> rivalsOf(const Row& row) const {
+      const std::optional<Key> key = keyOf(row);
+      std::vector<const Row*> rivals = key ? others_ : all_;
+      if (key && written_.contains(*key)) {
+        llvm::append_range(rivals, written_.at(*key));
+      }
+      return rivals;
+    }
+
+  private:
+    static std::optional<Key> keyOf(const Row& row) {
+      Key key;
+      for (const Selection& field : row.fields) {
+        const std::optional<std::string> own = field.size() == 1 ? writtenKeyOf(*field.front().node) : std::nullopt;
+        if (!own) {
+          return std::nullopt;
+        }
+        key.push_back(*own);
+      }
+      return key;
+    }
+
+    std::vector<const Row*> all_;
+    std::vector<const Row*> others_;
+    std::map<Key, std::vector<const Row*>> written_;
+  };
 
   void require(const Expr& sure, const Expr& possible) {
     facets_.push_back({name_, !applies_ || sure, !applies_ || possible});
+    if (facets_.back().possible.isFalse() && broken_.empty()) {
+      broken_ = name_;
+    }
   }
   void doubt(const Expr& when) { require(!when, Expr()); }
 
@@ -181,10 +240,12 @@ private:
 
   static std::vector<Row> rowsOf(const Node& constraint, const Occurrence& scope) {
     std::vector<Row> rows;
+    std::vector<IdentityPaths> fields;
+    llvm::for_each(constraint.all("field"), [&](const Node* field) { fields.push_back(readIdentityPaths(*field)); });
     for (const Selected& target : selectAlong(scope, readIdentityPaths(*constraint.first("selector")))) {
       Row& row = rows.emplace_back(Row{target});
-      for (const Node* field : constraint.all("field")) {
-        row.fields.push_back(selectAlong(*target.node, readIdentityPaths(*field)));
+      for (const IdentityPaths& field : fields) {
+        row.fields.push_back(selectAlong(*target.node, field));
       }
     }
     return rows;
@@ -222,11 +283,19 @@ private:
   }
 
   void requireDistinct(const std::vector<Row>& rows) {
-    for (std::size_t second = 1; second < rows.size(); ++second) {
-      for (std::size_t first = 0; first < second; ++first) {
-        const Facet same = haveSameKey(rows[first], rows[second]);
-        require(!same.possible, !same.sure);
+    Table earlier;
+    for (const Row& row : rows) {
+      if (isComplete(row).isFalse()) {
+        continue;
       }
+      for (const Row* rival : earlier.rivalsOf(row)) {
+        const Facet same = haveSameKey(*rival, row);
+        require(!same.possible, !same.sure);
+        if (same.sure.isTrue()) {
+          return;
+        }
+      }
+      earlier.add(row);
     }
   }
 
@@ -245,20 +314,25 @@ private:
     }
   }
 
-  bool hasManyKeys(const Node& constraint, const Type& target) {
-    for (const Node* field : constraint.all("field")) {
-      const Type* type = &target;
-      for (const NameTest& step : IdentityPaths(readIdentityPaths(*field)).front().steps) {
-        const auto children =
-            type != nullptr ? declaredChildren(schemas_, *type) : decltype(declaredChildren(schemas_, target))();
-        const auto found = llvm::find_if(children, [&](const auto& child) { return step.accepts(child.first); });
-        type = found != children.end() ? found->second : nullptr;
-      }
-      if (type != nullptr && type->text && isPlentiful(*type->text)) {
-        return true;
+  /// Null if the type declares no such child.
+  const Type* typeOfChild(const Type& type, const NameTest& step) {
+    for (const auto& [name, child] : declaredChildren(schemas_, type)) {
+      if (step.accepts(name)) {
+        return child;
       }
     }
-    return false;
+    return nullptr;
+  }
+
+  bool hasManyKeys(const Node& constraint, const Type& target) {
+    return llvm::any_of(constraint.all("field"), [&](const Node* field) {
+      const IdentityPaths paths = readIdentityPaths(*field);
+      const Type* type = &target;
+      for (const NameTest& step : paths.front().steps) {
+        type = type != nullptr ? typeOfChild(*type, step) : nullptr;
+      }
+      return type != nullptr && type->text && isPlentiful(*type->text);
+    });
   }
 
   /// Few possible keys limit the number of rows, whether or not the model has those keys.
@@ -282,22 +356,36 @@ private:
     return llvm::any_of(rows, [&](const Row& row) { return llvm::any_of(row.fields, isTested); });
   }
 
-  /// `keys` is nothing if they are not known.
-  void addReferences(const std::vector<Row>& references, const std::optional<std::vector<Row>>& keys,
-                     const Expr& hasMore) {
+  /// `hasOthers` says when there may be keys that are not listed.
+  void addReferences(const std::vector<Row>& references, const std::vector<Row>& keys, const Expr& hasOthers) {
+    Table table;
+    llvm::for_each(keys, [&](const Row& key) { table.add(key); });
+    const bool areKeysTested = isAnyTested(keys);
     for (const Row& reference : references) {
-      Facet any{"", !isComplete(reference), !isComplete(reference) || hasMore || Expr::boolean(!keys)};
-      for (const Row& key : keys.value_or(std::vector<Row>())) {
-        const Facet same = haveSameKey(reference, key);
+      if (isComplete(reference).isFalse()) {
+        continue;
+      }
+      Facet any{"", !isComplete(reference), !isComplete(reference) || hasOthers};
+      for (const Row* key : table.rivalsOf(reference)) {
+        const Facet same = haveSameKey(reference, *key);
         any = {"", any.sure || same.sure, any.possible || same.possible};
       }
       if (rest_ == Rest::IsGiven) {
         require(any.sure, any.possible);
-      } else if (isAnyTested({reference}) || !keys || !keys->empty()) {
+      } else if (areKeysTested || isAnyTested({reference})) {
         // A key that the model does not have may be the one, if there is room for it.
         require(any.sure, Expr());
+      } else {
+        doubt(isComplete(reference) && lacksAll(keys));
       }
     }
+  }
+
+  /// That the model has such rows, but none of them is there.
+  static Expr lacksAll(const std::vector<Row>& rows) {
+    std::vector<Expr> conditions = {Expr::boolean(!rows.empty())};
+    llvm::for_each(rows, [&](const Row& row) { conditions.push_back(!isComplete(row)); });
+    return allOf(conditions);
   }
 
   void addConstraint(const Node& constraint, const Occurrence& scope) {
@@ -313,13 +401,20 @@ private:
       }
       return;
     }
-    std::optional<std::vector<Row>> keys;
+    std::vector<Row> keys;
+    // The keys may be those of an element within the scope, which are not followed.
+    Expr hasOthers;
     for (const std::unique_ptr<Node>& sibling : constraint.parent->children) {
       if (sibling->first("selector") != nullptr && (*sibling)["name"] == constraint.qualified("refer").local) {
         keys = rowsOf(*sibling, scope);
+        hasOthers = hasMoreWithin(scope);
       }
     }
-    addReferences(rows, keys, hasMoreWithin(scope));
+    addReferences(rows, keys, hasOthers);
+    if (rest_ == Rest::IsFree && rows.empty()) {
+      // The schema may require a reference.
+      doubt(lacksAll(keys));
+    }
   }
 
   void addIdentifiers(const Selection& all) {
@@ -345,6 +440,8 @@ private:
   Rest rest_;
   Schemas& schemas_;
   std::vector<Facet> facets_;
+  /// The first constraint that is certainly broken.
+  std::string broken_;
   /// Of the constraint at hand.
   std::string name_;
   Expr applies_;

@@ -36,7 +36,7 @@ enum class Rest {
   IsGiven,
 };
 
-/// What the constraints of the element and of all within it ask.
+/// What the constraints of the element and of all within it ask, under the name of one that is broken or in doubt.
 Facet identityOf(const Occurrence& root, Rest rest, Schemas& schemas);
 
 } // namespace lowerc::xml

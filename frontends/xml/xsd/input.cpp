@@ -130,7 +130,10 @@ public:
   Lexical text(Use use) override {
     expect({});
     if (!text_) {
-      use_ = use;
+      // Whether there are text nodes at all depends on the type, so that is not left to a real choice if the type is
+      // missing.
+      const bool isUnknown = llvm::any_of(allForms(), [](const Form& form) { return form.type->isUnknown; });
+      use_ = isUnknown && use == Use::Copy && needs_.lists.contains(names::splitText) ? Use::Number : use;
       text_ = chooseText();
     }
     return *text_;
@@ -229,6 +232,9 @@ private:
 
     /// Adds the items that have been asked for.
     void describe(std::vector<Occurrence>& siblings) {
+      if (count_ && most() > 1) {
+        has(1);
+      }
       for (const auto& [position, present] : has_) {
         if (isMarker(name_) || present.isFalse()) {
           continue;

@@ -149,6 +149,25 @@ std::optional<Value> parseValue(Domain domain, const std::string& text) {
   return isTrue || word == "false" || word == "0" ? std::optional(Value(isTrue)) : std::nullopt;
 }
 
+std::optional<std::string> valueKey(const SimpleType& type, const std::string& text) {
+  constexpr std::size_t lengthOfDate = 10;
+  Domain domain = domainOf(type);
+  std::string plain = normalized(type, text);
+  if (domain == Domain::Text) {
+    return type.builtIn == "hexBinary" ? std::optional(llvm::StringRef(plain).upper())
+           : hasSeveralSpellings(type) ? std::nullopt
+                                       : std::optional(plain);
+  }
+  // A moment with a time zone equals none without.
+  const bool hasZone = isMoment(domain) && matches(plain, ".*(Z|[+-]..:..)");
+  if (domain == Domain::Date && plain.size() >= lengthOfDate) {
+    plain.insert(lengthOfDate, "T00:00:00");
+    domain = Domain::DateTime;
+  }
+  const std::optional<Value> value = parseValue(domain, plain);
+  return value ? std::optional(spellValue(domain, *value) + (hasZone ? " with zone" : "")) : std::nullopt;
+}
+
 bool isBeyondModel(Domain domain, const std::string& text) {
   static const llvm::Regex farYear("^(-[0-9]{4,}|[0-9]{5,})-");
   if (isMoment(domain) || domain == Domain::Truth) {

@@ -27,6 +27,8 @@ bool hasSeveralSpellings(const SimpleType& type);
 std::string normalized(const SimpleType& type, const std::string& text);
 /// Nothing if the text spells no value of the domain, or one that is no exact number, such as `INF`.
 std::optional<ir::Value> parseValue(Domain domain, const std::string& text);
+/// Two texts have the same key exactly if they spell the same value of the type. Nothing if that cannot be told.
+std::optional<std::string> valueKey(const SimpleType& type, const std::string& text);
 /// Whether a text that `parseValue` refuses may be a value all the same: a huge or infinite number, or a far year.
 bool isBeyondModel(Domain domain, const std::string& text);
 /// A number without a finite numeral is cut short.

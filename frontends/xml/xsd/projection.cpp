@@ -120,10 +120,11 @@ public:
 
 private:
   Shape of(const Particle& particle) {
-    std::vector<Shape> parts;
-    if (particle.most > 0) {
-      llvm::for_each(particle.parts, [&](const Particle& part) { parts.push_back(of(part)); });
+    if (particle.most == 0) {
+      return particle.isBarred() ? impossibleShape() : Shape();
     }
+    std::vector<Shape> parts;
+    llvm::for_each(particle.parts, [&](const Particle& part) { parts.push_back(of(part)); });
     const Shape once = isLeaf(particle)                          ? ofLeaf(particle)
                        : particle.kind == Particle::Kind::Choice ? oneOf(std::move(parts))
                                                                  : allOf(std::move(parts));
@@ -131,21 +132,24 @@ private:
   }
 
   Shape ofLeaf(const Particle& leaf) {
-    if (leaf.kind == Particle::Kind::Element) {
-      return question_.names.contains(leaf.name) ? between(leaf.name, {1, 1})
-             : question_.isClosed                ? impossibleShape()
-                                                 : Shape();
-    }
     std::vector<Shape> options;
-    for (const QName& name : llvm::make_first_range(question_.names)) {
-      if (const Admission admitted = takes_(leaf, name); admitted.type != nullptr) {
-        options.push_back(between(name, {1, 1}));
-        if (admitted.isUnsure) {
-          result_.unsure.insert(name);
-        }
+    const auto offer = [&](const QName& name) {
+      const Admission admitted = takes_(leaf, name);
+      if (admitted.isUnsure) {
+        result_.unsure.insert(name);
       }
+      // Only a number that is left open is guessed at.
+      const bool isOpen = admitted.isUnsure && !question_.isClosed && leaf.kind == Particle::Kind::Any;
+      if (admitted.type != nullptr || leaf.name == name) {
+        options.push_back(between(name, {isOpen ? 0 : 1, 1}));
+      }
+    };
+    if (leaf.kind == Particle::Kind::Any) {
+      llvm::for_each(llvm::make_first_range(question_.names), offer);
+    } else if (question_.names.contains(leaf.name)) {
+      offer(leaf.name);
     }
-    if (!question_.isClosed && isWildcardFree_(leaf)) {
+    if (!question_.isClosed && (leaf.kind == Particle::Kind::Any ? isWildcardFree_(leaf) : options.empty())) {
       options.emplace_back();
     }
     return oneOf(std::move(options));
@@ -173,7 +177,7 @@ private:
 
   Shape repeated(const Shape& once, Occurs rounds) {
     rounds.least = once.allowsNothing() ? 0 : rounds.least;
-    if (rounds.most == 0 || once.isNothing() || once.isImpossible()) {
+    if (once.isNothing() || once.isImpossible()) {
       return rounds.least == 0 ? Shape() : once;
     }
     if (rounds.most == 1) {

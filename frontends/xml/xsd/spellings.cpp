@@ -74,7 +74,7 @@ public:
         spacing_(spelled == Spelled::Freely ? whiteSpaceOf(type) : WhiteSpace::Preserve) {}
 
   std::vector<Facet> restrictions() {
-    if (type_.isUnknown()) {
+    if (type_.isUnknown() && type_.enumeration.empty()) {
       facets_.push_back({"a type that is not known", Expr::boolean(false), Expr()});
     }
     if (domain_ == Domain::Truth) {
@@ -136,6 +136,9 @@ private:
   Expr matches(const std::string& pattern) const { return matches("", parsePattern(pattern, {})).sure; }
 
   Expr isOneOf(const std::vector<std::string>& texts, bool ignoresCase = false) const {
+    if (text_.isConstant() && !ignoresCase && spelled_ == Spelled::Freely) {
+      return Expr::boolean(llvm::is_contained(texts, normalized(type_, text_.value().string())));
+    }
     std::vector<Expr> options;
     std::vector<std::string> patterns;
     for (const std::string& each : texts) {
@@ -301,10 +304,8 @@ private:
     if (!type.members.empty() && !type.isList) {
       return llvm::any_of(type.members, [&](const SimpleType& member) { return mayBeEqual(member, left, right); });
     }
-    const Domain domain = domainOf(type);
-    return left == right || (hasSeveralSpellings(type) &&
-                             (domain == Domain::Text ||
-                              (parseValue(domain, left) && parseValue(domain, left) == parseValue(domain, right))));
+    const std::optional<std::string> key = valueKey(type, left);
+    return key ? key == valueKey(type, right) : left == right || domainOf(type) == Domain::Text;
   }
 
   Facet hasItems(const std::string& name, Op op, int limit) const {
@@ -354,8 +355,18 @@ private:
       const bool isOutside = isLower ? isShorterDuration(text, bound) : isShorterDuration(bound, text);
       return {name, Expr::boolean(isInside(text)), Expr::boolean(!isOutside)};
     }
-    return {name, isInside("PT0S") ? matches(isLower ? "P[!-~]*" : "-[!-~]*|P[!-0:-~]*") : Expr::boolean(false),
-            Expr()};
+    const std::string positive = "P[!-~]*[1-9][!-~]*";
+    const std::string negative = "-" + positive;
+    const std::string zero = "-?P[!-0:-~]*";
+    const Expr isOnItsSide = matches(isLower ? positive : negative);
+    if (isInside("PT0S")) {
+      return {name, isOnItsSide || matches(zero), Expr()};
+    }
+    if (bound.find_first_of("123456789") != std::string::npos) {
+      return {name, Expr::boolean(false), isOnItsSide};
+    }
+    const Expr isWithin = op == Op::Greater || op == Op::Less ? isOnItsSide : isOnItsSide || matches(zero);
+    return {name, isWithin, isWithin};
   }
 
   void addRanges() {
@@ -367,7 +378,7 @@ private:
       } else if (type_.builtIn == "duration") {
         within = isWithinDuration(within.name, op, bound);
       }
-      if (op == Op::GreaterEqual || op == Op::LessEqual) {
+      if (within.sure != within.possible && (op == Op::GreaterEqual || op == Op::LessEqual)) {
         within.sure = within.sure || isOneOf({bound});
       }
       facets_.push_back(within);

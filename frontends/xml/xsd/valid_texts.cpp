@@ -51,8 +51,8 @@ public:
     const bool isBare = type.restrictions.empty() && type.enumeration.empty() && type.members.empty();
     if (use == Use::Spelling || (use < Use::TypedValue && isBare && formOf(type.builtIn) == nullptr)) {
       spelled_ = Spelled::Freely;
-    } else if (isPlainKind && !patternsOf(type).empty()) {
-      // The pattern may ask for a spelling that is not the plain one.
+    } else if ((isPlainKind && !patternsOf(type).empty()) || (domain_ == Domain::Truth && use == Use::Number)) {
+      // A pattern may ask for a spelling that is not the plain one. And `1` is a number, but `true` is none.
       spelled_ = Spelled::AsOneWord;
     }
     if (domain_ == Domain::Float) {
@@ -111,13 +111,12 @@ Doubt doubtAbout(const InputSite& site, const std::string& facet) {
 /// Where only emptiness is asked, two constants do.
 Expr chooseEmptiness(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices) {
   const Facet empty = together(doubtsAbout(type, ""));
-  const auto isEmpty = [&](const std::string& each) { return each.empty(); };
-  if (!type.enumeration.empty() && whiteSpaceOf(type) != WhiteSpace::Collapse &&
-      llvm::all_of(type.enumeration, isEmpty)) {
+  const std::string example = exampleText(type);
+  if (example.empty() && !doubtsAbout(type, " ").empty() && type.enumeration.size() <= 1) {
     return Expr::string("");
   }
-  const std::string example = exampleText(type);
-  const Expr filled = Expr::string(example.empty() ? " " : example);
+  const auto listed = llvm::find_if(type.enumeration, [](const std::string& each) { return !each.empty(); });
+  const Expr filled = Expr::string(!example.empty() ? example : listed != type.enumeration.end() ? *listed : " ");
   if (wish.mayBeEmpty || empty.sure.isTrue()) {
     return ifThenElse(choices.choose(site.path + " is empty", Sort::boolean()), Expr::string(""), filled);
   }

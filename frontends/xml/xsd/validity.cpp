@@ -17,7 +17,10 @@ namespace {
 /// Of a list whose length is not a constant, so many items are looked at one by one.
 constexpr int exactItems = 2;
 constexpr int deepestLevel = 12;
-constexpr int mostChecks = 2000;
+constexpr int deepestCertainLevel = 100;
+constexpr int mostChecks = 5000;
+/// Of elements that may be there or not, each of which costs the model fields.
+constexpr int mostUncertainChecks = 300;
 
 /// A tree, with the answers that it has given, since several types may ask the same.
 struct Examined {
@@ -32,6 +35,9 @@ struct Examined {
   TreePtr owner;
   Tree* tree = nullptr;
   int depth = 0;
+  const Examined* parent = nullptr;
+  /// Whether it is there whenever the root is.
+  bool isCertain = true;
   std::optional<std::vector<QName>> names;
   std::map<QName, Children> children;
   std::map<const Type*, Expr> verdicts;
@@ -108,7 +114,8 @@ private:
     if (item == nullptr) {
       const TreePtr tree =
           position <= children.listed ? children.list->item(position) : children.list->anyAfter(children.listed);
-      item = std::make_unique<Examined>(Examined{tree, tree.get(), node.depth + 1});
+      item = std::make_unique<Examined>(
+          Examined{tree, tree.get(), node.depth + 1, &node, node.isCertain && atLeast(node, name, position).isTrue()});
     }
     return *item;
   }
@@ -131,10 +138,21 @@ private:
     return anyOf(ways);
   }
 
+  bool isBeyondBudget(const Examined& node, const Type& type) {
+    int recursions = 0;
+    for (const Examined* outer = node.parent; outer != nullptr; outer = outer->parent) {
+      recursions += type.definition != nullptr && outer->type->definition == type.definition ? 1 : 0;
+    }
+    if (!node.isCertain && (recursions > 1 || node.depth > deepestLevel || ++uncertainChecks_ > mostUncertainChecks)) {
+      return true;
+    }
+    return node.depth > deepestCertainLevel || ++checks_ > mostChecks;
+  }
+
   Expr element(Examined& node, const Type& declared) {
     if (!node.verdicts.contains(&declared)) {
       node.type = node.type != nullptr ? node.type : &declared;
-      node.isSkipped = declared.isUnknown || node.depth > deepestLevel || ++checks_ > mostChecks;
+      node.isSkipped = declared.isUnknown || isBeyondBudget(node, declared);
       const Expr verdict = node.isSkipped ? doubt() : withVariants(node, declared);
       node.verdicts[&declared] = verdict;
     }
@@ -182,11 +200,10 @@ private:
   Expr ofType(Examined& node, const Type& type) {
     const Expr hasNil = has(node, names::nil);
     const Expr attributesFit = attributes(node, type);
-    if (hasNil.isFalse() || (!type.nillable && type.declaration != nullptr)) {
-      return !hasNil && attributesFit && elements(node, type) && text(node, type);
-    }
-    if (!type.nillable) {
-      return attributesFit && (type.opaque ? Expr() : !hasNil) && elements(node, type) && text(node, type);
+    if (hasNil.isFalse() || !type.nillable) {
+      // Only a declaration can forbid `xsi:nil`.
+      const bool isUndeclared = type.opaque && type.declaration == nullptr;
+      return (isUndeclared ? Expr() : !hasNil) && attributesFit && elements(node, type) && text(node, type);
     }
     const Lexical nil = itemOf(node, names::nil, 1).tree->text(Use::TypedValue);
     node.isNil = hasNil && spellsTrue(nil.value);
@@ -202,14 +219,16 @@ private:
     if (isNarrower(*schemas_.builtIn("string").text, type)) {
       return {};
     }
-    const SimpleType* known = tree.text(Use::Emptiness).type;
-    if (known != nullptr && isNarrower(*known, type)) {
+    Lexical text = tree.text(Use::Copy);
+    if (text.type != nullptr && isNarrower(*text.type, type)) {
       return {};
     }
     // Between types of one kind, all the spellings of a value fare alike.
-    const bool goesByValue = known != nullptr && domainOf(*known) == domainOf(type) && domainOf(type) != Domain::Text &&
-                             patternsOf(type).empty();
-    const Lexical text = tree.text(goesByValue ? Use::TypedValue : Use::Spelling);
+    const bool goesByValue = text.type != nullptr && domainOf(*text.type) == domainOf(type) &&
+                             domainOf(type) != Domain::Text && patternsOf(type).empty();
+    if (!text.value.isConstant() || !text.value.sort().isNumeric() || text.type != nullptr) {
+      text = tree.text(goesByValue ? Use::TypedValue : Use::Spelling);
+    }
     const Expr valid = isValidText(text, type, place_, choices_);
     return mayBeEmpty ? isEmptyText(text.value) || valid : valid;
   }
@@ -381,6 +400,7 @@ private:
   Choices& choices_;
   std::optional<Expr> guess_;
   int checks_ = 0;
+  int uncertainChecks_ = 0;
 };
 
 } // namespace
