@@ -1,4 +1,5 @@
 // Complex types: which children valid input has, and which trees are valid.
+#include "frontends/xml/xsd/arrangement.h"
 #include "ir/strings.h"
 #include "tests/support/schema_trees.h"
 #include "tests/support/texts.h"
@@ -152,6 +153,13 @@ TEST_CASE("wide content costs one choice for each optional element, and one for 
   CHECK(choicesFor("<choice>" + fields + "</choice>") == std::vector<std::string>{"r choice"});
   CHECK(choicesFor("<choice maxOccurs='unbounded'>" + fields + "</choice>").size() == 101);
   CHECK(choicesFor(fields).empty());
+}
+
+TEST_CASE("children are not written out without measure") {
+  TestSchema schema(recordElement("r", "<sequence minOccurs='900' maxOccurs='900'><element name='a' minOccurs='0'/>"
+                                       "<element name='b' minOccurs='900' maxOccurs='900'/></sequence>"));
+  CHECK_THROWS_WITH(xml::arrange(schema.element().content, {{own("a"), 1}}, [](const xml::Particle&) { return true; }),
+                    "an element must have more than 200000 children");
 }
 
 TEST_CASE("substitution groups are transitive, and keep out abstract and blocked elements") {
