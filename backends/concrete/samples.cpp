@@ -2,12 +2,14 @@
 // a parameter takes the constants of its family, their neighbours, and a few small values.
 #include "backends/concrete/samples.h"
 
+#include "ir/doubles.h"
 #include "ir/parameters.h"
 #include "ir/regular/patterns.h"
 #include "ir/state.h"
 #include "ir/walk.h"
 
 #include <llvm/ADT/IntEqClasses.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <random>
@@ -21,6 +23,18 @@ namespace {
 
 constexpr std::size_t mostValues = 16;
 constexpr std::size_t mostCombinations = 256;
+
+/// The strings that sort just after a constant, or the numbers at which doubles begin to round.
+std::vector<Value> boundariesOf(const Expr& call) {
+  if (isInDoubles(call.op())) {
+    return {Number(1) / 10, Number(largestExactInteger)};
+  }
+  std::vector<Value> values;
+  for (const Expr& operand : llvm::make_filter_range(call.operands(), std::mem_fn(&Expr::isConstant))) {
+    values.emplace_back(operand.value().string() + "0");
+  }
+  return values;
+}
 
 class Sampler {
 public:
@@ -90,6 +104,8 @@ private:
         patterns.insert(node[1].value());
         constants.emplace_back(exampleOf(node[1].value().string(), false));
         constants.emplace_back(exampleOf(node[1].value().string(), true));
+      } else if (node.is(Op::SortsBefore) || isInDoubles(node.op())) {
+        llvm::append_range(constants, boundariesOf(node));
       } else if (node.isConstant() && node.sort().isUnbounded()) {
         constants.push_back(node.value());
       } else if (other != none && node.sort().isUnbounded()) {

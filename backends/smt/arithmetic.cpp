@@ -27,6 +27,21 @@ z3::expr asReal(const z3::expr& number) {
   return number.is_int() ? z3::to_real(number) : number;
 }
 
+z3::expr isWhole(const z3::expr& number) {
+  return number.is_int() ? number.ctx().bool_val(true) : z3::is_int(number);
+}
+
+z3::expr ceilingOf(const z3::expr& number) {
+  return number.is_int() ? number : -floorOf(-number);
+}
+
+z3::expr applyOperator(Op op, const z3::expr& left, const z3::expr& right) {
+  z3::expr_vector operands(left.ctx());
+  operands.push_back(left);
+  operands.push_back(right);
+  return applyOperator(op, operands).value_or(left);
+}
+
 z3::expr numeral(z3::context& context, const Number& number) {
   std::string text = number.str();
   std::erase(text, ' ');

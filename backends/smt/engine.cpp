@@ -5,6 +5,8 @@
 #include "backends/budget.h"
 #include "backends/flat/reachability.h"
 #include "backends/smt/induction.h"
+#include "backends/smt/numerals.h"
+#include "backends/smt/string_search.h"
 #include "backends/smt/unrolling.h"
 #include "ir/diagnostics.h"
 #include "ir/interpreter.h"
@@ -18,56 +20,6 @@ using namespace ir;
 using namespace smt;
 
 namespace {
-
-/// With predicates written out, and with the values of the fields that never change.
-Model simplifiedForSmt(Model model) {
-  std::set<Id> assigned;
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) { assigned.insert(effect.field); });
-  }
-  const auto folded = [&](const Expr& node) {
-    const bool isFixed =
-        node.is(Op::Field) && node[0].isConstant() && node[0].value().object() != none && !assigned.contains(node.id());
-    const std::optional<Value> value =
-        isFixed ? model.initialValue({node[0].value().object(), node.id()}) : std::nullopt;
-    return value ? Expr::constant(*value, node.sort()) : node;
-  };
-  // A query keeps its goals apart, even if they come to the same.
-  const std::vector<Query> queries = std::exchange(model.queries, {});
-  forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = model.expandPredicates(expr).rewrite(folded); });
-  model.queries = queries;
-  return model;
-}
-
-/// Whether strings are only copied, compared, tested and read as numbers.
-bool hasPlainStrings(const Model& model) {
-  const std::function<bool(const Expr&)> isPlain = [&](const Expr& expr) {
-    if (const Expr* text = testedString(expr)) {
-      return isPlain(*text);
-    }
-    const bool isStringFunction = isNamedFunction(expr.op()) && !expr.is(Op::Floor) && !expr.is(Op::ToNumber);
-    return !isStringFunction && llvm::all_of(expr.operands(), isPlain);
-  };
-  bool arePlain = true;
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) { arePlain = arePlain && isPlain(expr); });
-  return arePlain;
-}
-
-/// What violates the query or, if it seeks goals, each of those.
-std::vector<Target> targetsOf(const Model& model, const Query& query) {
-  if (query.kind == Query::Kind::DeadlockFree) {
-    return {{Target::Kind::Deadlock}};
-  }
-  if (query.kind == Query::Kind::Monitor) {
-    const bool isAboutEnds = model.monitors[query.monitor].kind == Monitor::Kind::Accept;
-    return {{isAboutEnds ? Target::Kind::BadEnd : Target::Kind::Marked, {}, query.monitor}};
-  }
-  std::vector<Target> targets;
-  for (const Expr& part : query.formula.conjuncts()) {
-    targets.push_back({Target::Kind::Condition, model.expandPredicates(part.is(Op::AG) ? !part[0] : part[0])});
-  }
-  return targets;
-}
 
 class SmtChecker {
 public:
@@ -141,6 +93,7 @@ private:
       parallelFor(due.size(), options_.resources.threads,
                   [&](std::size_t index) { due[index]->isExcluded = canExclude(due[index]->target); });
     }
+    searchSequences();
     const bool needsBounds = boundRule_ != none && llvm::any_of(questions_, std::mem_fn(&Question::isExcluded));
     boundRule_ = needsBounds && canExclude({Target::Kind::Bound}) ? none : boundRule_;
   } catch (const OutOfBudget& limit) {
@@ -180,8 +133,7 @@ private:
         }
       }
       if (!runs_) {
-        runs_ = std::make_unique<Unrolling>(context_, model_, hasPlainStrings(model_) ? &spellings_ : nullptr,
-                                            progress_, options_.resources);
+        runs_ = std::make_unique<Unrolling>(context_, model_, &spellings_, progress_, options_.resources);
       }
       while (!open.empty() && static_cast<int>(runs_->length()) < length) {
         runs_->extend(exactRules_);
@@ -191,6 +143,24 @@ private:
       if (llvm::any_of(open, std::mem_fn(&Question::isUndecided))) {
         runs_.reset();
       }
+    }
+  }
+
+  /// Where symbols have led to no run that replays, sequences may. That they find none says nothing.
+  void searchSequences() {
+    for (Question& question : questions_) {
+      if (!question.isOpen() || !question.isUndecided || hasPlainStrings(model_)) {
+        continue;
+      }
+      Question trial{.target = question.target};
+      Unrolling runs(context_, model_, nullptr, progress_, options_.resources);
+      for (int length = question.searched; length <= options_.history && !trial.run && !trial.isUndecided; ++length) {
+        while (static_cast<int>(runs.length()) < length) {
+          runs.extend(exactRules_);
+        }
+        searchAt(runs, {&trial}, length);
+      }
+      question.run = std::move(trial.run);
     }
   }
 
@@ -285,34 +255,21 @@ private:
 
 std::vector<Answer> checkBySmt(const Model& model, const SmtOptions& options) {
   options.resources.showActivity("smt engine");
-  // Solutions are read once and thrown away. Z3 has no way to say so but for the whole process.
-  z3::set_param("model.compact", false);
   return SmtChecker(model, options).run();
 }
 
 std::optional<Trace> solveTrace(const Model& written, const Query& query, const Trace& trace,
-                                const Resources& resources) {
+                                const Resources& resources) try {
   const Model model = simplifiedForSmt(written);
   if (!isAboutReachability(model, query) || seeksGoals(model, query)) {
     return std::nullopt;
   }
+  std::vector<Id> rules;
+  llvm::transform(trace.steps, std::back_inserter(rules), std::mem_fn(&Step::rule));
   z3::context context;
   Spellings spellings;
-  Progress progress(model, spellings, trace.steps.size());
-  for (Spellings* strings : {&spellings, static_cast<Spellings*>(nullptr)}) {
-    try {
-      Unrolling run(context, model, strings, progress, resources);
-      llvm::for_each(trace.steps, [&](const Step& step) { run.extend({step.rule}); });
-      const auto found = run.reach(targetsOf(model, query), run.length());
-      return found ? std::optional(found->first) : std::nullopt;
-    } catch (const Undecided&) {
-      continue; // The strings have to be spelled out.
-    } catch (const OutOfBudget&) {
-      break;
-    } catch (const Error&) {
-      break;
-    }
-  }
+  return runBy(context, model, spellings, rules, targetsOf(model, query).front(), resources);
+} catch (const OutOfBudget&) {
   return std::nullopt;
 }
 
@@ -328,7 +285,8 @@ bool hasNoInitialState(const Model& model, const Resources& resources) try {
   bare.monitors.clear();
   bare.initially = model.expandPredicates(model.initially);
   z3::context context;
-  Terms terms(context, bare, nullptr, resources);
+  Spellings spellings;
+  Terms terms(context, bare, &spellings, resources);
   return !terms.canBe({terms.named(terms.translate(bare.initially, Machine(terms).start()))});
 } catch (const Undecided&) {
   return false;
@@ -356,8 +314,12 @@ std::optional<Step> solveStep(const Model& written, const State& state, Id rule,
                     terms.constant(*value, model.rules[rule].parameters[index].sort));
         }
       }
-      const bool canFire = terms.canBe({terms.named(next.canFire)});
-      return canFire ? std::optional(machine.stepOf(next.firings.front())) : std::nullopt;
+      if (!solveInNumerals(terms, {terms.named(next.canFire)}, next.firings, false)) {
+        return std::nullopt;
+      }
+      if (Step step = machine.stepOf(next.firings.front()); Interpreter(written).fire(state, step)) {
+        return step;
+      }
     } catch (const smt::Undecided&) {
       continue;
     } catch (const Error&) {

@@ -17,18 +17,20 @@ Sort locationsOf(const Model& model, Id owner) {
 /// Adds one rule to a step. Rules exclude one another, so each can write over what the others have.
 class FiringEncoder {
 public:
-  FiringEncoder(Terms& terms, const Situation& before, Situation& after, Firing& firing)
+  FiringEncoder(Terms& terms, const Situation& before, Situation& after, Firing& firing, z3::expr writes)
       : terms_(terms), model_(terms.model()), rule_(model_.rules[firing.rule]), before_(before), after_(after),
-        firing_(firing), needs_(terms.context()) {}
+        firing_(firing), writes_(std::move(writes)), needs_(terms.context()) {}
 
   /// Returns what the rule needs in order to fire.
   z3::expr run(Scope& scope) {
     scope.matters = firing_.isTaken;
-    for (const Parameter& parameter : rule_.parameters) {
+    for (const Parameter& parameter : llvm::drop_begin(rule_.parameters, firing_.arguments.size())) {
       firing_.arguments.push_back(terms_.fresh(parameter.sort));
-      scope.values.emplace(parameter.name, firing_.arguments.back());
+    }
+    for (const auto& [parameter, argument] : llvm::zip(rule_.parameters, firing_.arguments)) {
+      scope.values.emplace(parameter.name, argument);
       if (parameter.sort.is(Sort::Kind::Ref)) {
-        needs_.push_back(firing_.arguments.back() != none);
+        needs_.push_back(argument != none);
       }
     }
     needs_.push_back(terms_.translate(rule_.guard, before_, scope));
@@ -38,12 +40,12 @@ public:
       needs_.push_back(move.from == none ? movers.back() != none
                                          : terms_.translate(Expr::at(move.object, move.from), before_, scope));
       write(move.object, none, terms_.constant(EnumMember{none, move.to}, locationsOf(model_, move.object.sort().id)),
-            firing_.isTaken, scope);
+            writes_, scope);
     }
     if (movers.size() > 1) {
       needs_.push_back(z3::distinct(movers));
     }
-    perform(rule_.effects, firing_.isTaken, scope);
+    perform(rule_.effects, writes_, scope);
     return z3::mk_and(needs_);
   }
 
@@ -91,7 +93,7 @@ private:
     for (Id index = 0; index < countOf(choice.body); ++index) {
       const z3::expr holds = terms_.translate(choice.body[index].value, before_, scope);
       needs_.push_back(z3::implies(taken == index, holds) && z3::implies(holds, taken != none));
-      perform(choice.body[index].body, firing_.isTaken && taken == index, scope);
+      perform(choice.body[index].body, writes_ && taken == index, scope);
     }
   }
 
@@ -130,6 +132,8 @@ private:
   const Situation& before_;
   Situation& after_;
   Firing& firing_;
+  /// The condition under which the rule changes the state.
+  z3::expr writes_;
   z3::expr_vector needs_;
   std::set<std::size_t> used_;
 };
@@ -268,30 +272,57 @@ Machine::States Machine::firstStates(Id monitor, const Situation& state) {
   return readState(monitor, states, state);
 }
 
+z3::expr Machine::matches(const Monitor::Edge& edge, const Scope& instance, const Event& event, const Situation& before,
+                          const Situation& after, const Scope& scope) {
+  if (edge.event.empty() || !edge.mayMatch(event)) {
+    return terms_.truth(false);
+  }
+  z3::expr match = terms_.translate(event.condition, before, scope) && terms_.translate(edge.guard, after, instance);
+  for (const auto& [pattern, argument] : llvm::zip(edge.arguments, event.arguments)) {
+    if (pattern && !pattern->sort().comparableWith(argument.sort())) {
+      return terms_.truth(false);
+    }
+    if (pattern) {
+      const Sort common = pattern->sort().is(Sort::Kind::Decimal) ? pattern->sort() : argument.sort();
+      match = match && terms_.translateAs(common, argument, before, scope) ==
+                           terms_.translateAs(common, *pattern, after, instance);
+    }
+  }
+  return match;
+}
+
 Machine::States Machine::readEvents(Id monitor, const Situation& before, const Situation& after, const Firing& firing,
                                     const Scope& scope) {
   States states = before.monitors[monitor];
   for (const Event& event : model_.rules[firing.rule].events) {
     states = follow(monitor, states, [&](const Monitor::Edge& edge) {
-      if (edge.event.empty() || !edge.mayMatch(event)) {
-        return terms_.truth(false);
-      }
-      z3::expr match =
-          terms_.translate(event.condition, before, scope) && terms_.translate(edge.guard, after, parameters_[monitor]);
-      for (const auto& [pattern, argument] : llvm::zip(edge.arguments, event.arguments)) {
-        if (pattern && !pattern->sort().comparableWith(argument.sort())) {
-          return terms_.truth(false);
-        }
-        if (pattern) {
-          const Sort common = pattern->sort().is(Sort::Kind::Decimal) ? pattern->sort() : argument.sort();
-          match = match && terms_.translateAs(common, argument, before, scope) ==
-                               terms_.translateAs(common, *pattern, after, parameters_[monitor]);
-        }
-      }
-      return match;
+      return matches(edge, parameters_[monitor], event, before, after, scope);
     });
   }
   return states;
+}
+
+z3::expr Machine::offends(const Monitor::Edge& edge, const Situation& before, const Situation& after,
+                          const Firing& firing) {
+  const Rule& rule = model_.rules[firing.rule];
+  Scope scope{.matters = firing.isTaken};
+  for (const auto& [parameter, argument] : llvm::zip(rule.parameters, firing.arguments)) {
+    scope.values.emplace(parameter.name, argument);
+  }
+  z3::expr_vector ways(terms_.context());
+  for (const Event& event : rule.events) {
+    ways.push_back(matches(edge, {.matters = firing.isTaken}, event, before, after, scope));
+  }
+  return z3::mk_or(ways);
+}
+
+Successor Machine::step(const Situation& before, Firing firing) {
+  Successor next{before, {}, terms_.truth(true)};
+  std::vector<Scope> scopes(1);
+  next.canFire = FiringEncoder(terms_, before, next.state, firing, terms_.truth(true)).run(scopes.front());
+  next.firings.push_back({firing.rule, terms_.truth(true), firing.arguments, firing.choices});
+  finish(before, next, scopes);
+  return next;
 }
 
 Successor Machine::step(const Situation& before, const std::vector<Id>& rules) {
@@ -302,10 +333,20 @@ Successor Machine::step(const Situation& before, const std::vector<Id>& rules) {
   for (Id index = 0; index < countOf(rules); ++index) {
     next.firings.push_back({rules[index], rules.size() == 1 ? terms_.truth(true) : terms_.named(taken == index)});
     Firing& firing = next.firings.back();
-    needs.push_back(z3::implies(firing.isTaken, FiringEncoder(terms_, before, next.state, firing).run(scopes[index])));
+    FiringEncoder encoder(terms_, before, next.state, firing, firing.isTaken);
+    needs.push_back(z3::implies(firing.isTaken, encoder.run(scopes[index])));
   }
+  finish(before, next, scopes);
+  next.canFire = next.canFire && z3::mk_and(needs);
+  return next;
+}
+
+/// Names the new values, and moves the monitors.
+void Machine::finish(const Situation& before, Successor& next, const std::vector<Scope>& scopes) {
   for (z3::expr& value : llvm::make_second_range(next.state.cells)) {
-    value = value.is_const() ? value : terms_.named(value.simplify());
+    // What is known of a computed string is filed under its term.
+    const bool isKept = value.is_const() || (!value.is_arith() && value.decl().decl_kind() == Z3_OP_UNINTERPRETED);
+    value = isKept ? value : terms_.named(value.simplify());
   }
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
     States states = before.monitors[monitor];
@@ -318,10 +359,8 @@ Successor Machine::step(const Situation& before, const std::vector<Id>& rules) {
       }
     }
     llvm::transform(readState(monitor, states, next.state), next.state.monitors[monitor].begin(),
-                    [&](const z3::expr& isIn) { return terms_.named(isIn); });
+                    [&](const z3::expr& isIn) { return isIn.is_const() ? isIn : terms_.named(isIn.simplify()); });
   }
-  next.canFire = next.canFire && z3::mk_and(needs);
-  return next;
 }
 
 Step Machine::stepOf(const Firing& firing) {

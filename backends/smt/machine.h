@@ -34,6 +34,11 @@ public:
   z3::expr isInitial(const Situation& state);
   z3::expr isAllowed(const Situation& state);
   Successor step(const Situation& before, const std::vector<ir::Id>& rules);
+  /// A step by one rule, whose unknowns the caller has made. What it computes matters only if the firing is taken.
+  Successor step(const Situation& before, Firing firing);
+  /// Whether the firing has an event that the edge of a monitor without parameters matches.
+  z3::expr offends(const ir::Monitor::Edge& edge, const Situation& before, const Situation& after,
+                   const Firing& firing);
   ir::Step stepOf(const Firing& firing);
 
   /// The one instance of a monitor that is followed.
@@ -49,6 +54,9 @@ private:
   States follow(ir::Id monitor, const States& current,
                 const std::function<z3::expr(const ir::Monitor::Edge&)>& matches);
   States readState(ir::Id monitor, const States& current, const Situation& state);
+  z3::expr matches(const ir::Monitor::Edge& edge, const Scope& instance, const ir::Event& event,
+                   const Situation& before, const Situation& after, const Scope& scope);
+  void finish(const Situation& before, Successor& next, const std::vector<Scope>& scopes);
   States readEvents(ir::Id monitor, const Situation& before, const Situation& after, const Firing& firing,
                     const Scope& scope);
 

@@ -11,9 +11,6 @@ namespace lowerc::backends::smt {
 
 using namespace ir;
 
-namespace {
-
-/// A condition on the state and the parameters under which the rule can fire.
 Expr enablingOf(const Model& model, const Rule& rule) {
   Expr condition = rule.guard;
   for (const Move& move : rule.moves) {
@@ -41,6 +38,8 @@ Expr enablingOf(const Model& model, const Rule& rule) {
   llvm::for_each(rule.effects, [&](const Effect& effect) { condition = condition && staysInRange(effect); });
   return condition;
 }
+
+namespace {
 
 /// What the condition compares the parameter with, which may be a field of a quantified object.
 std::vector<Expr> partnersOf(const Expr& condition, const Expr& parameter) {
@@ -210,19 +209,26 @@ bool Progress::add(const Expr& condition, bool isAlwaysRight) {
   return true;
 }
 
-void Progress::suggest(const Step& step) {
-  const Rule& rule = model_.rules[step.rule];
-  for (const bool takesFields : {false, true}) {
-    Expr condition = enablingOf(model_, rule);
-    for (const auto& [parameter, value] : llvm::zip(rule.parameters, step.arguments)) {
-      Expr term = Expr::constant(value, parameter.sort);
-      for (const Expr& partner : takesFields ? partnersOf(condition, parameter.expr()) : std::vector<Expr>()) {
-        const bool isCell = partner.is(Op::Field) && partner[0].isConstant() && !partner.sort().is(Sort::Kind::Ref);
-        term = isCell && partner.sort() == parameter.sort ? partner : term;
-      }
-      condition = withVariable(condition, parameter.name, term);
+Expr instanceOf(const Model& model, const Step& step, bool takesFields, bool keepsGuesses) {
+  const Rule& rule = model.rules[step.rule];
+  Expr condition = enablingOf(model, rule);
+  for (const auto& [parameter, value] : llvm::zip(rule.parameters, step.arguments)) {
+    if (keepsGuesses && !parameter.approximate.empty()) {
+      continue;
     }
-    add(condition, true);
+    Expr term = Expr::constant(value, parameter.sort);
+    for (const Expr& partner : takesFields ? partnersOf(condition, parameter.expr()) : std::vector<Expr>()) {
+      const bool isCell = partner.is(Op::Field) && partner[0].isConstant() && !partner.sort().is(Sort::Kind::Ref);
+      term = isCell && partner.sort() == parameter.sort ? partner : term;
+    }
+    condition = withVariable(condition, parameter.name, term);
+  }
+  return condition;
+}
+
+void Progress::suggest(const Step& step) {
+  for (const bool takesFields : {false, true}) {
+    add(instanceOf(model_, step, takesFields, false), true);
   }
 }
 

@@ -5,6 +5,12 @@
 
 namespace lowerc::backends::smt {
 
+/// A condition on the state and the parameters under which the rule can fire.
+ir::Expr enablingOf(const ir::Model& model, const ir::Rule& rule);
+/// That condition with the step's arguments or, with `takesFields`, the fields that parameters are compared with. With
+/// `keepsGuesses`, the approximate parameters stay.
+ir::Expr instanceOf(const ir::Model& model, const ir::Step& step, bool takesFields, bool keepsGuesses);
+
 /// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
 class Progress {
 public:

@@ -1,5 +1,8 @@
+// A character of Z3 has eight bits. The upper half of them stands for the characters beyond ASCII that a model names.
 #include "backends/smt/arithmetic.h"
 #include "backends/smt/texts.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::smt {
 
@@ -14,29 +17,36 @@ public:
   z3::sort sort() override { return context_.string_sort(); }
 
   z3::expr constant(const std::string& text) override {
-    return {context_, Z3_mk_lstring(context_, static_cast<unsigned>(text.size()), text.data())};
+    std::string codes;
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string character(firstCharacters(rest, 1));
+      rest.remove_prefix(character.size());
+      codes += character.size() == 1 ? character.front() : codeOf(character);
+    }
+    return sequenceOf(codes);
+  }
+
+  const Expr* subjectOf(const Expr& condition) const override {
+    const bool isPattern = condition.is(Op::Matches) && condition[1].isConstant();
+    return isPattern || condition.is(Op::IsNumber) || condition.is(Op::IsInteger) ? &condition[0] : nullptr;
   }
 
   z3::expr test(const Expr& condition, const z3::expr& text, const z3::expr& /*matters*/) override {
-    z3::expr_vector operands(context_);
-    operands.push_back(isComparison(condition.op()) ? text.length() : text);
-    if (isComparison(condition.op())) {
-      operands.push_back(numeral(context_, condition[1].value().number()));
-      return applyOperator(condition.op(), operands).value_or(text);
-    }
-    if (condition.operands().size() > 1) {
-      operands.push_back(constant(condition[1].value().string()));
-    }
-    const bool isPlain = condition.is(Op::Contains) || condition.is(Op::StartsWith);
-    const std::optional<Regular> language = isPlain ? std::nullopt : languageOf(condition);
-    return language ? z3::in_re(text, expressionFor(*language)) : apply(condition, operands);
+    std::vector<Expr> operands = condition.operands();
+    operands.front() = subjectOfTests();
+    const std::optional<Regular> language = languageOf(Expr::apply(condition.op(), operands));
+    return language ? z3::in_re(text, expressionFor(*language))
+                    : z3::expr(context_, Z3_mk_fresh_const(context_, "test", context_.bool_sort()));
   }
 
-  z3::expr apply(const Expr& call, const z3::expr_vector& operands) override {
+  z3::expr apply(const Expr& call, const z3::expr_vector& operands, const z3::expr& /*matters*/) override {
     const z3::expr first = operands[0];
     const z3::expr last = operands.back();
     const z3::expr zero = context_.int_val(0);
     switch (call.op()) {
+    case Op::Equal:
+    case Op::NotEqual:
+      return applyOperator(call.op(), first, last);
     case Op::Concat:
       return z3::concat(first, last);
     case Op::Length:
@@ -56,14 +66,14 @@ public:
                      first.extract(z3::indexof(first, last, zero) + last.length(), first.length()), constant(""));
     case Op::ToString:
       return first.is_int() ? z3::ite(first < 0, z3::concat(constant("-"), (-first).itos()), first.itos())
-                            : uninterpreted(call, operands, sort());
+                            : uninterpreted(call.op(), call.sort(), operands, sort());
     case Op::ToNumber:
-      return numberIn(first, uninterpreted(call, operands, sort()));
+      return numberIn(first, uninterpreted(call.op(), call.sort(), operands, sort()));
     case Op::NormalizeSpace:
       // A solution with blanks may not replay, but most need none.
       return operands[0];
     default:
-      return uninterpreted(call, operands, sort());
+      return uninterpreted(call.op(), call.sort(), operands, sort());
     }
   }
 
@@ -76,7 +86,7 @@ public:
     for (int index = 0; index < length; ++index) {
       const z3::expr character = solution.eval(value.at(context_.int_val(index)), true);
       unsigned byte = 0;
-      while (byte < lastByte && !z3::eq(character, constant(std::string(1, static_cast<char>(byte))))) {
+      while (byte < lastByte && !z3::eq(character, sequenceOf(std::string(1, static_cast<char>(byte))))) {
         ++byte;
       }
       bytes += readable(byte);
@@ -84,19 +94,30 @@ public:
     return bytes;
   }
 
+  std::vector<z3::expr> numbers() override { return {}; }
+
 private:
+  static constexpr unsigned firstWide = 128;
   static constexpr unsigned lastByte = 255;
 
-  /// Z3 fills what is free with control characters. The replay shows whether letters do as well.
-  static char readable(unsigned byte) {
-    const bool isControl = byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
-    return static_cast<char>(isControl ? 'z' - byte % 26 : byte);
+  z3::expr sequenceOf(const std::string& codes) {
+    return {context_, Z3_mk_lstring(context_, static_cast<unsigned>(codes.size()), codes.data())};
   }
 
-  z3::expr ceilingOf(const z3::expr& number) {
-    z3::expr_vector negated(context_);
-    negated.push_back(-number);
-    return -applyOperator(Op::Floor, negated).value_or(number);
+  char codeOf(const std::string& character) {
+    if (!llvm::is_contained(wide_, character)) {
+      wide_.push_back(character);
+    }
+    return static_cast<char>(firstWide + (llvm::find(wide_, character) - wide_.begin()) % firstWide);
+  }
+
+  /// Z3 fills what is free with any code, which XML may not allow. The replay shows whether letters do as well.
+  std::string readable(unsigned code) const {
+    if (code >= firstWide) {
+      return code - firstWide < wide_.size() ? wide_[code - firstWide] : "é";
+    }
+    const bool isControl = (code < ' ' || code > '~') && code != '\t' && code != '\n' && code != '\r';
+    return {static_cast<char>(isControl ? 'z' - code % 26 : code)};
   }
 
   /// Exact for whole numbers.
@@ -106,9 +127,17 @@ private:
     return z3::ite(text.stoi() >= 0, asReal(text.stoi()), z3::ite(isNegative, asReal(-rest), otherwise));
   }
 
-  z3::expr oneOf(const ByteSet& bytes) {
+  /// A pattern is over the bytes of UTF-8. A first byte is taken for any wide character, and a further byte for none.
+  z3::expr oneOf(ByteSet bytes) {
+    constexpr unsigned firstLeading = 0xC0;
+    const ByteSet wide = ByteSet().set() << firstWide;
+    const bool hasLeading = (bytes >> firstLeading).any();
+    if (!hasLeading && (bytes & wide).any()) {
+      return z3::to_re(constant(""));
+    }
+    bytes = hasLeading ? bytes | wide : bytes;
     z3::expr choice = z3::re_empty(z3::to_re(constant("")).get_sort());
-    const auto character = [&](std::size_t byte) { return constant(std::string(1, static_cast<char>(byte))); };
+    const auto character = [&](std::size_t byte) { return sequenceOf(std::string(1, static_cast<char>(byte))); };
     for (std::size_t first = 0; first < bytes.size(); ++first) {
       std::size_t end = first;
       while (end < bytes.size() && bytes[end]) {
@@ -140,6 +169,7 @@ private:
   }
 
   z3::context& context_;
+  std::vector<std::string> wide_;
 };
 
 } // namespace

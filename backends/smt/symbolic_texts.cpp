@@ -1,7 +1,7 @@
 // Lazy theory combination, as in DPLL(T): Z3 says which strings are equal and which tests they pass, and a solution
 // stands if each group can be given a string of its own.
 #include "backends/smt/arithmetic.h"
-#include "backends/smt/texts.h"
+#include "backends/smt/text_laws.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -16,7 +16,8 @@ namespace {
 
 class SymbolicTexts : public Texts {
 public:
-  SymbolicTexts(z3::context& context, Spellings& spellings) : context_(context), spellings_(spellings) {}
+  SymbolicTexts(z3::context& context, const Model& model, Spellings& spellings)
+      : context_(context), spellings_(spellings), laws_(context, model, *this) {}
 
   z3::sort sort() override { return sort_; }
 
@@ -28,60 +29,51 @@ public:
       facts.push_back(context_.function("serial", sort_, context_.int_sort())(symbolFor(entry->second)) ==
                       entry->second);
       llvm::for_each(tests_, [&](Id test) { noteOutcome(test, entry->second); });
-      if (readsNumbers_) {
-        noteNumber(entry->second);
-      }
+      laws_.noteConstant(text, symbolFor(entry->second));
     }
     return symbolFor(entry->second);
   }
 
+  const Expr* subjectOf(const Expr& condition) const override { return testedString(condition); }
+
   z3::expr test(const Expr& condition, const z3::expr& text, const z3::expr& matters) override {
     const Id test = spellings_.numberOf(condition);
+    if (const std::optional<Value> known = laws_.valueOf(text)) {
+      return context_.bool_val(spellings_.passes(test, known->string()));
+    }
     for (Id known = tests_.insert(test).second ? countOf(constants_) : 0; known > 0; --known) {
       noteOutcome(test, known - 1);
     }
-    Subject& subject = subjectOf(text);
-    subject.uses.try_emplace({test, matters.id()}, matters);
+    Subject& subject = subjects_.try_emplace(text.id(), Subject{text}).first->second;
     subject.tests.insert(test);
+    if (subject.uses.try_emplace({test, matters.id()}, matters).second) {
+      const Expr& tested = *testedString(condition);
+      laws_.noteTest(condition.rewrite([&](const Expr& node) { return node == tested ? subjectOfTests() : node; }),
+                     text, passes(test, text), matters);
+    }
     return passes(test, text);
   }
 
-  z3::expr apply(const Expr& call, const z3::expr_vector& operands) override {
-    if (call.is(Op::ToNumber)) {
-      for (Id known = std::exchange(readsNumbers_, true) ? 0 : countOf(constants_); known > 0; --known) {
-        noteNumber(known - 1);
-      }
-      subjectOf(operands[0]).isReadAsNumber = true;
-      return numberIn(operands[0]);
+  z3::expr apply(const Expr& call, const z3::expr_vector& operands, const z3::expr& matters) override {
+    if (isEquality(call.op())) {
+      const z3::expr areEqual = laws_.equation(operands[0], operands[1], matters);
+      return call.is(Op::Equal) ? areEqual : !areEqual;
     }
-    const z3::expr result = uninterpreted(call, operands, sort());
-    return call.is(Op::Length) ? z3::abs(result) : result;
+    std::vector<z3::expr> arguments;
+    for (const z3::expr& operand : operands) {
+      arguments.push_back(operand);
+    }
+    return laws_.apply(call.op(), arguments, matters);
   }
 
   bool accepts(const z3::model& solution) override {
-    groups_.clear();
-    constantsBySymbol_.clear();
-    for (Id known = 0; known < countOf(constants_); ++known) {
-      constantsBySymbol_[symbolOf(solution, symbolFor(known))] = known;
-    }
-    for (const Subject& subject : llvm::make_second_range(subjects_)) {
-      addToGroup(solution, subject);
-    }
+    const std::size_t known = facts.size();
+    formGroups(solution);
     taken_ = {constants_.begin(), constants_.end()};
-    for (auto& [symbol, group] : groups_) {
-      const Spellings::Found& found = spellings_.find(group.demands, 1);
-      std::size_t index = 0;
-      while (index < found.strings.size() && taken_.contains(found.strings[index])) {
-        spellings_.find(group.demands, ++index + 1);
-      }
-      if (index < found.strings.size()) {
-        taken_.insert(group.text = found.strings[index]);
-      } else if (found.isComplete) {
-        learn(group.demands, found.strings);
-        return false;
-      }
+    for (Group& group : llvm::make_second_range(groups_)) {
+      spell(group, solution);
     }
-    return true;
+    return facts.size() == known && !laws_.learnResults(solution);
   }
 
   std::string valueOf(const z3::model& solution, const z3::expr& text, const std::string& hint) override {
@@ -91,18 +83,21 @@ public:
     }
     Group& group = groups_[symbol];
     if (!std::exchange(group.isNamed, true)) {
-      std::vector<std::string> candidates = {group.number ? group.number->str() : group.text};
-      for (std::size_t serial = 1; !group.number && serial <= taken_.size() + 1; ++serial) {
-        candidates.insert(candidates.end() - 1, stemOf(hint) + std::to_string(serial));
-      }
-      const auto suits = [&](const std::string& each) {
-        return !taken_.contains(each) && spellings_.meets(group.demands, each);
-      };
-      if (const auto better = llvm::find_if(candidates, suits); better != candidates.end()) {
-        taken_.insert(group.text = *better);
+      for (std::size_t serial = 1; serial <= taken_.size() + 1; ++serial) {
+        if (take(group, stemOf(hint) + std::to_string(serial))) {
+          break;
+        }
       }
     }
     return group.text;
+  }
+
+  std::vector<z3::expr> numbers() override {
+    std::vector<z3::expr> terms;
+    for (const TextLaws::Reading& reading : laws_.readings()) {
+      terms.push_back(laws_.measureOf(reading.op, reading.text));
+    }
+    return terms;
   }
 
 private:
@@ -111,12 +106,12 @@ private:
     std::set<Id> tests;
     /// By the test and the id of the condition under which it matters.
     std::map<std::pair<Id, unsigned>, z3::expr> uses;
-    bool isReadAsNumber = false;
   };
   /// The strings that are equal in a solution, and are no constant.
   struct Group {
     Spellings::Demands demands;
-    std::optional<Number> number;
+    /// By `Length` or `ToNumber`, a member of which that is used.
+    std::map<Op, z3::expr> measured;
     std::string text;
     bool isNamed = false;
   };
@@ -128,17 +123,11 @@ private:
     return !word.empty() && llvm::all_of(word, llvm::isAlnum) ? word.str() : "text";
   }
 
-  Subject& subjectOf(const z3::expr& text) { return subjects_.try_emplace(text.id(), Subject{text}).first->second; }
   z3::expr passes(Id test, const z3::expr& text) {
     return context_.function(("test" + std::to_string(test)).c_str(), sort(), context_.bool_sort())(text);
   }
-  z3::expr numberIn(const z3::expr& text) { return context_.function("number", sort(), context_.real_sort())(text); }
   void noteOutcome(Id test, Id known) {
     facts.push_back(passes(test, symbolFor(known)) == context_.bool_val(spellings_.passes(test, constants_[known])));
-  }
-  void noteNumber(Id known) {
-    const Number number = applyFunction(Op::ToNumber, {constants_[known]}).number();
-    facts.push_back(numberIn(symbolFor(known)) == asReal(numeral(context_, number)));
   }
 
   z3::expr symbolFor(Id constant) { return context_.constant(("text" + std::to_string(constant)).c_str(), sort_); }
@@ -150,20 +139,125 @@ private:
     return found != constantsBySymbol_.end() ? found->second : none;
   }
 
-  void addToGroup(const z3::model& solution, const Subject& subject) {
-    Spellings::Demands demands;
-    for (const auto& [use, matters] : subject.uses) {
-      if (!demands.contains(use.first) && solution.eval(matters, true).is_true()) {
-        demands[use.first] = solution.eval(passes(use.first, subject.text), true).is_true();
+  void formGroups(const z3::model& solution) {
+    groups_.clear();
+    constantsBySymbol_.clear();
+    for (Id known = 0; known < countOf(constants_); ++known) {
+      constantsBySymbol_[symbolOf(solution, symbolFor(known))] = known;
+    }
+    for (const Subject& subject : llvm::make_second_range(subjects_)) {
+      Spellings::Demands demands;
+      for (const auto& [use, matters] : subject.uses) {
+        if (!demands.contains(use.first) && solution.eval(matters, true).is_true()) {
+          demands[use.first] = solution.eval(passes(use.first, subject.text), true).is_true();
+        }
+      }
+      if (!demands.empty()) {
+        groups_[symbolOf(solution, subject.text)].demands.merge(demands);
       }
     }
-    const std::string symbol = demands.empty() && !subject.isReadAsNumber ? "" : symbolOf(solution, subject.text);
-    if (!symbol.empty() && constantOf(symbol) == none) {
-      groups_[symbol].demands.merge(demands);
-      if (subject.isReadAsNumber) {
-        groups_[symbol].number = numberOf(solution.eval(numberIn(subject.text), true));
+    for (const TextLaws::Reading& reading : laws_.readings()) {
+      if (solution.eval(reading.matters, true).is_true()) {
+        groups_[symbolOf(solution, reading.text)].measured.emplace(reading.op, reading.text);
       }
     }
+    std::erase_if(groups_, [&](const auto& entry) { return constantOf(entry.first) != none; });
+  }
+
+  bool take(Group& group, const std::string& text) {
+    const bool suits = !taken_.contains(text) && spellings_.meets(group.demands, text);
+    if (suits) {
+      taken_.insert(group.text = text);
+    }
+    return suits;
+  }
+
+  /// Gives the group the shortest string that is left. Returns the strings that meet the demands if none is.
+  std::optional<std::vector<std::string>> takeShortest(Group& group, const Spellings::Demands& demands) {
+    const Spellings::Found& found = spellings_.find(demands, 1);
+    std::size_t index = 0;
+    while (index < found.strings.size() && taken_.contains(found.strings[index])) {
+      spellings_.find(demands, ++index + 1);
+    }
+    if (index < found.strings.size()) {
+      taken_.insert(group.text = found.strings[index]);
+      group.demands = demands;
+      return std::nullopt;
+    }
+    return found.isComplete ? std::optional(found.strings) : std::nullopt;
+  }
+
+  void spell(Group& group, const z3::model& solution) {
+    const Spellings::Demands demands = group.demands;
+    if (const auto number = group.measured.find(Op::ToNumber); number != group.measured.end()) {
+      const auto isNumeral = demands.find(spellings_.numberOf(Expr::apply(Op::IsNumber, {subjectOfTests()})));
+      group.isNamed = isNumeral != demands.end() && isNumeral->second;
+      const std::optional<Number> value = numberOf(solution.eval(laws_.measureOf(Op::ToNumber, number->second), true));
+      if (!group.isNamed) {
+        group.measured.erase(number);
+      } else if (value && value->isDecimal() && group.measured.size() == 1 && take(group, value->str())) {
+        return;
+      }
+    }
+    if (const auto all = takeShortest(group, demands)) {
+      learn(demands, *all);
+      return;
+    }
+    for (const auto& [measure, text] : llvm::reverse(group.measured)) {
+      const std::optional<Number> value = numberOf(solution.eval(laws_.measureOf(measure, text), true));
+      const std::optional<Expr> test = value ? hasMeasure(measure, *value) : std::nullopt;
+      Spellings::Demands narrower = group.demands;
+      if (test) {
+        narrower.emplace(spellings_.numberOf(*test), true);
+        taken_.erase(group.text);
+      }
+      if (!test || takeShortest(group, narrower)) {
+        learnOfMeasure(measure, text, demands, solution);
+      }
+    }
+  }
+
+  z3::expr meets(const Spellings::Demands& demands, const z3::expr& text) {
+    z3::expr_vector outcomes(context_);
+    for (const auto& [test, outcome] : demands) {
+      outcomes.push_back(passes(test, text) == context_.bool_val(outcome));
+    }
+    return z3::mk_and(outcomes);
+  }
+
+  /// No string was left with the length or number that the solution gives it.
+  void learnOfMeasure(Op measure, const z3::expr& text, const Spellings::Demands& demands, const z3::model& solution) {
+    constexpr int mostValuesExcluded = 100;
+    const z3::expr term = laws_.measureOf(measure, text);
+    const Limits limits = limitsOf(measure, spellings_, demands);
+    const auto compare = [&](Op op, const z3::expr& value, const std::optional<Number>& limit) {
+      return limit ? applyOperator(op, value, numeral(context_, *limit)) : context_.bool_val(true);
+    };
+    const z3::expr isWithin =
+        compare(Op::GreaterEqual, term, limits.least) && compare(Op::LessEqual, term, limits.most) &&
+        compare(Op::GreaterEqual, z3::abs(term), limits.leastSize) &&
+        (limits.scale ? isWhole(compare(Op::Multiply, term, limits.scale).simplify()) : context_.bool_val(true));
+    if (solution.eval(isWithin, true).is_false()) {
+      facts.push_back(z3::implies(meets(demands, text), isWithin));
+      return;
+    }
+    const std::optional<Number> value = numberOf(solution.eval(term, true));
+    const std::optional<Expr> test = value ? hasMeasure(measure, *value) : std::nullopt;
+    if (!test || !isTestComplete(measure, spellings_, demands) || ++valuesExcluded_ > mostValuesExcluded) {
+      return;
+    }
+    Spellings::Demands narrower = demands;
+    narrower.emplace(spellings_.numberOf(*test), true);
+    if (const Spellings::Found& found = spellings_.find(narrower, 1); found.isComplete) {
+      facts.push_back(
+          z3::implies(meets(demands, text) && compare(Op::Equal, term, value), isOneOf(text, found.strings)));
+    }
+  }
+
+  z3::expr isOneOf(const z3::expr& text, const std::vector<std::string>& all) {
+    z3::expr_vector ways(context_);
+    llvm::for_each(all, [&](const std::string& each) { ways.push_back(text == constant(each)); });
+    return z3::mk_or(ways);
   }
 
   /// Whatever meets the demands is one of these strings.
@@ -175,26 +269,22 @@ private:
       }
     }
     for (const Subject& subject : llvm::make_second_range(subjects_)) {
-      if (llvm::none_of(llvm::make_first_range(demands), [&](Id test) { return subject.tests.contains(test); })) {
-        continue;
+      if (llvm::any_of(llvm::make_first_range(demands), [&](Id test) { return subject.tests.contains(test); })) {
+        const z3::expr isListed = isOneOf(subject.text, all);
+        facts.push_back(z3::implies(meets(demands, subject.text), isListed));
       }
-      z3::expr_vector ways(context_);
-      llvm::for_each(all, [&](const std::string& text) { ways.push_back(subject.text == constant(text)); });
-      for (const auto& [test, outcome] : demands) {
-        ways.push_back(passes(test, subject.text) != context_.bool_val(outcome));
-      }
-      facts.push_back(z3::mk_or(ways));
     }
   }
 
   z3::context& context_;
   Spellings& spellings_;
   z3::sort sort_ = context_.uninterpreted_sort("Text");
+  TextLaws laws_;
   std::vector<std::string> constants_;
   std::map<std::string, Id> numbers_;
   std::set<Id> tests_;
-  bool readsNumbers_ = false;
   std::map<unsigned, Subject> subjects_;
+  int valuesExcluded_ = 0;
   /// These three are of the last solution.
   std::map<std::string, Id> constantsBySymbol_;
   std::map<std::string, Group> groups_;
@@ -203,22 +293,21 @@ private:
 
 } // namespace
 
-z3::expr uninterpreted(const Expr& call, const z3::expr_vector& operands, const z3::sort& texts) {
+z3::expr uninterpreted(Op op, const Sort& result, const z3::expr_vector& operands, const z3::sort& texts) {
   z3::context& context = operands.ctx();
   z3::sort_vector domain(context);
   for (const z3::expr& operand : operands) {
     domain.push_back(operand.get_sort());
   }
-  const Sort& sort = call.sort();
-  const z3::sort range = sort.is(Sort::Kind::String) ? texts
-                         : sort.is(Sort::Kind::Bool) ? context.bool_sort()
-                         : sort.isWhole()            ? context.int_sort()
-                                                     : context.real_sort();
-  return context.function(std::string(spelling(call.op())).c_str(), domain, range)(operands);
+  const z3::sort range = result.is(Sort::Kind::String) ? texts
+                         : result.is(Sort::Kind::Bool) ? context.bool_sort()
+                         : result.isWhole()            ? context.int_sort()
+                                                       : context.real_sort();
+  return context.function(std::string(spelling(op)).c_str(), domain, range)(operands);
 }
 
-std::unique_ptr<Texts> symbolicTexts(z3::context& context, Spellings& spellings) {
-  return std::make_unique<SymbolicTexts>(context, spellings);
+std::unique_ptr<Texts> symbolicTexts(z3::context& context, const Model& model, Spellings& spellings) {
+  return std::make_unique<SymbolicTexts>(context, model, spellings);
 }
 
 } // namespace lowerc::backends::smt

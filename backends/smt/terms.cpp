@@ -10,15 +10,28 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <bit>
+#include <mutex>
 
 namespace lowerc::backends::smt {
 
 using namespace ir;
 
+namespace {
+
+bool comparesNumerals(const Expr& call) {
+  return isComparison(call.op()) && call[0].sort().isNumeric() && !call[1].isConstant() &&
+         call.contains([](const Expr& node) { return node.is(Op::ToNumber); });
+}
+
+} // namespace
+
 Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, const Resources& resources)
     : context_(context), model_(model), resources_(resources), histories_(historyClasses(model)),
-      texts_(spellings != nullptr ? symbolicTexts(context, *spellings) : sequenceTexts(context)),
-      solver_(context, z3::solver::simple()), solution_(context) {
+      texts_(spellings != nullptr ? symbolicTexts(context, model, *spellings) : sequenceTexts(context)),
+      rounding_(context, model), solver_(context, z3::solver::simple()), solution_(context) {
+  // Solutions are read once and thrown away. Z3 has no way to say so but for the whole process.
+  static std::once_flag once;
+  std::call_once(once, [] { z3::set_param("model.compact", false); });
   // Effort, unlike time, gives the same result on every machine.
   constexpr unsigned mostEffort = 5'000'000;
   solver_.set("rlimit", mostEffort);
@@ -59,8 +72,18 @@ z3::expr Terms::named(const z3::expr& term) {
   if (term.is_const()) {
     return term;
   }
+  if (const auto known = names_.find(term.id()); known != names_.end()) {
+    return known->second.second;
+  }
   z3::expr unknown = context_.constant(context_.int_symbol(++unknowns_), term.get_sort());
   add(unknown == term);
+  names_.try_emplace(term.id(), term, unknown);
+  return unknown;
+}
+
+z3::expr Terms::implying(const z3::expr& condition) {
+  z3::expr unknown = fresh(Sort::boolean());
+  add(z3::implies(unknown, condition));
   return unknown;
 }
 
@@ -177,7 +200,7 @@ z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope&
   if (expr.is(Op::Field) || expr.is(Op::At) || isQuantifier(expr.op())) {
     return isQuantifier(expr.op()) ? quantified(expr, state, scope) : read(expr, state, scope);
   }
-  if (const Expr* text = testedString(expr)) {
+  if (const Expr* text = texts_->subjectOf(expr)) {
     return texts_->test(expr, translate(*text, state, scope), scope.matters.value_or(truth(true)));
   }
   const auto isRecord = [&](const Expr& side) {
@@ -190,8 +213,23 @@ z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope&
   for (const Expr& operand : expr.operands()) {
     operands.push_back(translate(operand, state, scope));
   }
-  const std::optional<z3::expr> result = applyOperator(expr.op(), operands);
-  return result ? *result : texts_->apply(expr, operands);
+  return apply(expr, operands, scope.matters.value_or(truth(true)));
+}
+
+z3::expr Terms::apply(const Expr& call, const z3::expr_vector& operands, const z3::expr& matters) {
+  std::optional<z3::expr> result;
+  if (isInDoubles(call.op())) {
+    result = rounding_.apply(call.op(), operands, matters);
+  } else if (!call[0].sort().is(Sort::Kind::String)) {
+    result = applyOperator(call.op(), operands);
+    if (comparesNumerals(call)) {
+      // Z3 may search for ever before it sees that no whole number lies between two that are next to each other.
+      const z3::expr gap = applyOperator(Op::Subtract, operands[0], operands[1]);
+      add(z3::implies(isWhole(operands[0]) && isWhole(operands[1]), gap <= -1 || gap == 0 || gap >= 1));
+    }
+  }
+  const z3::expr value = result ? *result : texts_->apply(call, operands, matters);
+  return call.sort().is(Sort::Kind::Decimal) ? asReal(value) : value;
 }
 
 z3::expr Terms::translateAs(const Sort& sort, const Expr& expr, const Situation& state, const Scope& scope) {
@@ -200,8 +238,11 @@ z3::expr Terms::translateAs(const Sort& sort, const Expr& expr, const Situation&
 }
 
 bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
-  for (; factsAdded_ < texts_->facts.size(); ++factsAdded_) {
-    add(texts_->facts[factsAdded_]);
+  for (; textFactsAdded_ < texts_->facts.size(); ++textFactsAdded_) {
+    add(texts_->facts[textFactsAdded_]);
+  }
+  for (; roundingFactsAdded_ < rounding_.facts.size(); ++roundingFactsAdded_) {
+    add(rounding_.facts[roundingFactsAdded_]);
   }
   z3::expr_vector assumed(context_);
   llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
@@ -225,11 +266,22 @@ bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
       return false;
     }
     solution_ = solver_.get_model();
-    if (texts_->accepts(solution_)) {
+    if (rounding_.accepts(solution_) && texts_->accepts(solution_)) {
       return true;
     }
   }
   throw Undecided();
+}
+
+std::uint64_t Terms::effort() const {
+  const z3::stats statistics = solver_.statistics();
+  for (unsigned index = 0; index < statistics.size(); ++index) {
+    if (statistics.key(index) == "rlimit count") {
+      return statistics.is_uint(index) ? statistics.uint_value(index)
+                                       : static_cast<std::uint64_t>(statistics.double_value(index));
+    }
+  }
+  return 0;
 }
 
 Value Terms::valueOf(const z3::expr& term, const Sort& sort, const std::string& name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/answer.h"
+#include "backends/smt/rounding.h"
 #include "backends/smt/texts.h"
 
 #include <set>
@@ -43,6 +44,8 @@ public:
 
   z3::context& context() { return context_; }
   const ir::Model& model() const { return model_; }
+  Rounding& rounding() { return rounding_; }
+  Texts& texts() { return *texts_; }
   bool isHistory(ir::Id owner) const { return histories_.contains(owner); }
 
   /// An enumeration without an id has the members up to its `high`.
@@ -50,8 +53,10 @@ public:
   z3::expr truth(bool value) { return context_.bool_val(value); }
   /// A new unknown, which is asserted to be of that sort.
   z3::expr fresh(const ir::Sort& sort);
-  /// A new unknown that is asserted to equal the term.
+  /// An unknown that is asserted to equal the term.
   z3::expr named(const z3::expr& term);
+  /// A new unknown that implies the condition, which costs nothing unless that is assumed.
+  z3::expr implying(const z3::expr& condition);
   z3::expr constant(const ir::Value& value, const ir::Sort& sort);
   z3::expr fits(const z3::expr& value, const ir::Sort& sort);
   z3::expr translate(const ir::Expr& expr, const Situation& state, const Scope& scope = {});
@@ -66,12 +71,16 @@ public:
   /// After either has said no: those of its assumptions that were to blame.
   z3::expr_vector culprits() const { return solver_.unsat_core(); }
   std::size_t checks() const { return checks_; }
+  /// The work of all solvers of the context so far, in Z3's own unit.
+  std::uint64_t effort() const;
+  const z3::model& solution() const { return solution_; }
   /// These two read the solution of the last `canBe` that said yes.
   bool holds(const z3::expr& condition) const { return solution_.eval(condition, true).is_true(); }
   ir::Value valueOf(const z3::expr& term, const ir::Sort& sort, const std::string& name);
 
 private:
   z3::sort sortOf(const ir::Sort& sort);
+  z3::expr apply(const ir::Expr& call, const z3::expr_vector& operands, const z3::expr& matters);
   z3::expr read(const ir::Expr& access, const Situation& state, const Scope& scope);
   z3::expr quantified(const ir::Expr& expr, const Situation& state, const Scope& scope);
   z3::expr countInPast(const ir::Expr& count, const Situation& state, const Scope& scope);
@@ -81,9 +90,13 @@ private:
   const Resources& resources_;
   std::set<ir::Id> histories_;
   std::unique_ptr<Texts> texts_;
+  Rounding rounding_;
   z3::solver solver_;
   z3::model solution_;
-  std::size_t factsAdded_ = 0;
+  /// By the id of a term: the term, and its name.
+  std::map<unsigned, std::pair<z3::expr, z3::expr>> names_;
+  std::size_t textFactsAdded_ = 0;
+  std::size_t roundingFactsAdded_ = 0;
   std::size_t checks_ = 0;
   int unknowns_ = 0;
   std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> shapes_;

@@ -1,8 +1,11 @@
 // Bounded model checking, after Biere, Cimatti, Clarke and Zhu, in one incremental solver.
 #include "backends/smt/unrolling.h"
 
+#include "backends/smt/numerals.h"
+#include "backends/smt/string_search.h"
 #include "ir/diagnostics.h"
 #include "ir/monitor_run.h"
+#include "ir/offences.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -25,37 +28,21 @@ void Unrolling::extend(const std::vector<Id>& rules) {
   lasts_.push_back(lasts);
 }
 
-/// A decimal has to be a numeral, and not a third, so more and more places are tried.
-bool Unrolling::solve(std::vector<z3::expr> assumptions, std::size_t length) {
-  if (!terms_.canBe(assumptions)) {
-    return false;
+z3::expr Unrolling::endsIn(const Target& target, std::size_t length) {
+  if (target.kind != Target::Kind::Offence) {
+    return isIn(machine_, stateAfter(length), target, progress_.inShortRuns());
   }
-  std::vector<z3::expr> decimals;
-  bool areNumerals = true;
-  for (const Successor& step : llvm::make_range(steps_.begin(), steps_.begin() + static_cast<std::ptrdiff_t>(length))) {
-    for (const Firing& firing : step.firings) {
-      for (const z3::expr& argument : llvm::make_filter_range(firing.arguments, std::mem_fn(&z3::expr::is_real))) {
-        decimals.push_back(argument);
-        areNumerals = areNumerals && (!terms_.holds(firing.isTaken) ||
-                                      terms_.valueOf(argument, Sort::decimal(), "").number().isDecimal());
-      }
-    }
+  const Firing& last = steps_[length - 1].firings.front();
+  return machine_.offends(model_.monitors[target.monitor].edges[target.edge], stateAfter(length - 1),
+                          stateAfter(length), last);
+}
+
+std::vector<Firing> Unrolling::firingsOf(std::size_t length) const {
+  std::vector<Firing> firings;
+  for (std::size_t index = 0; index < length; ++index) {
+    llvm::append_range(firings, steps_[index].firings);
   }
-  if (areNumerals) {
-    return true;
-  }
-  assumptions.push_back(terms_.truth(true));
-  for (const std::int64_t scale : {100LL, 1'000'000LL, 1'000'000'000'000'000'000LL}) {
-    z3::expr areShort = terms_.truth(true);
-    llvm::for_each(decimals, [&](const z3::expr& each) {
-      areShort = areShort && z3::is_int(each * terms_.context().real_val(scale));
-    });
-    assumptions.back() = terms_.named(areShort);
-    if (terms_.canBe(assumptions)) {
-      return true;
-    }
-  }
-  throw Undecided();
+  return firings;
 }
 
 Trace Unrolling::traceOf(std::size_t length, Id monitor) {
@@ -107,6 +94,10 @@ std::optional<bool> Unrolling::confirms(const Trace& trace, const Target& target
     return false;
   }
   const State& end = run->stateAfter(run->steps.size());
+  if (target.kind == Target::Kind::Offence) {
+    const Monitor& monitor = model_.monitors[target.monitor];
+    return endsInOffence(model_, *run, monitor, monitor.edges[target.edge]);
+  }
   if (target.monitor == none) {
     return target.kind == Target::Kind::Deadlock ? isStuck(end, spellings_)
                                                  : evaluate(model_, end, target.condition).truth();
@@ -121,26 +112,63 @@ std::optional<bool> Unrolling::confirms(const Trace& trace, const Target& target
   return false; // A value has outgrown exact arithmetic.
 }
 
-std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<Target>& targets, std::size_t length) {
+std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<Target>& targets, std::size_t length,
+                                                              bool minimises) {
   constexpr int mostLessons = 64;
-  for (int lesson = 0; lesson < mostLessons; ++lesson) {
+  constexpr int mostMisses = 8;
+  for (int lesson = 0, misses = 0; lesson < mostLessons && misses < mostMisses; ++lesson) {
     z3::expr_vector ways(terms_.context());
     for (const Target& target : targets) {
-      ways.push_back(terms_.named(isIn(machine_, stateAfter(length), target, progress_.inShortRuns())));
+      ways.push_back(terms_.named(endsIn(target, length)));
     }
-    if (!solve({lasts_[length], terms_.named(z3::mk_or(ways))}, length)) {
+    if (!solveInNumerals(terms_, {lasts_[length], terms_.named(z3::mk_or(ways))}, firingsOf(length), minimises)) {
       return std::nullopt;
     }
     std::size_t reached = 0;
     while (!terms_.holds(ways[static_cast<int>(reached)])) {
       ++reached;
     }
-    Trace trace = traceOf(length, targets[reached].monitor);
-    if (const std::optional<bool> isReal = confirms(trace, targets[reached])) {
-      return *isReal ? std::pair(std::move(trace), reached) : throw Undecided();
+    const Target& target = targets[reached];
+    Trace trace = traceOf(length, target.monitor);
+    const std::optional<bool> isReal = confirms(trace, target);
+    if (!isReal) {
+      continue;
+    }
+    if (*isReal) {
+      return std::pair(std::move(trace), reached);
+    }
+    const bool hasLearned = terms_.rounding().learnResults(terms_.solution());
+    if (misses++ == 0 || !hasLearned) {
+      std::optional<Trace> mended = withFittingStrings(model_, trace, target.condition);
+      if (mended && confirms(*mended, target).value_or(false)) {
+        return std::pair(std::move(*mended), reached);
+      }
+    }
+    if (!hasLearned) {
+      break;
     }
   }
   throw Undecided();
+}
+
+std::optional<Trace> runBy(z3::context& context, const Model& model, Spellings& spellings, const std::vector<Id>& rules,
+                           const Target& target, const Resources& resources) {
+  Progress progress(model, spellings, rules.size());
+  for (Spellings* strings : {&spellings, static_cast<Spellings*>(nullptr)}) {
+    try {
+      Unrolling run(context, model, strings, progress, resources);
+      llvm::for_each(rules, [&](Id rule) { run.extend({rule}); });
+      auto found = run.reach({target}, run.length(), true);
+      return found ? std::optional(std::move(found->first)) : std::nullopt;
+    } catch (const Undecided&) {
+      if (hasPlainStrings(model)) {
+        break;
+      }
+    } catch (const Error&) {
+      break; // A value has outgrown exact arithmetic.
+    }
+  }
+  return std::nullopt;
 }
 
 } // namespace lowerc::backends::smt

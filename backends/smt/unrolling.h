@@ -19,12 +19,14 @@ public:
   /// Adds a step by one of these rules.
   void extend(const std::vector<ir::Id>& rules);
   /// A run of exactly that length into one of the targets, and which; the reference interpreter has confirmed it.
-  /// Throws `Undecided` where it can neither give nor exclude one.
-  std::optional<std::pair<ir::Trace, std::size_t>> reach(const std::vector<Target>& targets, std::size_t length);
+  /// Throws `Undecided` where it can neither give nor exclude one. Where strings are sequences, it excludes nothing.
+  std::optional<std::pair<ir::Trace, std::size_t>> reach(const std::vector<Target>& targets, std::size_t length,
+                                                         bool minimises = false);
 
 private:
   const Situation& stateAfter(std::size_t length) const { return length == 0 ? start_ : steps_[length - 1].state; }
-  bool solve(std::vector<z3::expr> assumptions, std::size_t length);
+  z3::expr endsIn(const Target& target, std::size_t length);
+  std::vector<Firing> firingsOf(std::size_t length) const;
   ir::Trace traceOf(std::size_t length, ir::Id monitor);
   /// Nothing if the run's last state only seemed stuck, which is then known better.
   std::optional<bool> confirms(const ir::Trace& trace, const Target& target);
@@ -41,5 +43,9 @@ private:
   /// For each length, an unknown that makes the run at least so long.
   std::vector<z3::expr> lasts_;
 };
+
+/// A confirmed run by these rules into the target, with small numbers; nothing if it finds none.
+std::optional<ir::Trace> runBy(z3::context& context, const ir::Model& model, ir::Spellings& spellings,
+                               const std::vector<ir::Id>& rules, const Target& target, const Resources& resources);
 
 } // namespace lowerc::backends::smt

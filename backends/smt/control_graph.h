@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ir/model.h"
+
+#include <map>
+#include <set>
+
+namespace lowerc::backends::smt {
+
+/// Where control can be, whatever the data is. Every run of the model is a path from the first node.
+class ControlGraph {
+public:
+  struct Edge {
+    ir::Id rule;
+    /// `none` for a rule that marks a bound.
+    ir::Id to;
+  };
+  /// A node or, for a loop, its head and the rest of it. No edge leads to an earlier component but to a head.
+  struct Component {
+    ir::Id head;
+    bool isLoop = false;
+    std::vector<Component> body;
+  };
+
+  /// Nothing if objects come and go or move through references, or if the nodes are too many.
+  static std::optional<ControlGraph> of(const ir::Model& model);
+
+  const std::vector<Component>& components() const { return components_; }
+  bool hasLoops() const;
+  const std::vector<Edge>& edgesOf(ir::Id node) const { return nodes_[node].edges; }
+  /// The value that the cell always has at the node, if it is known.
+  std::optional<ir::Value> valueAt(ir::Id node, const ir::Cell& cell) const;
+  bool mayHold(ir::Id node, const ir::Expr& condition) const;
+  std::set<ir::Cell> changedIn(const Component& loop) const;
+
+private:
+  /// For each finite cell, the code of its value.
+  using Values = std::vector<std::optional<std::int64_t>>;
+  struct Node {
+    Values values;
+    std::vector<Edge> edges;
+  };
+
+  explicit ControlGraph(const ir::Model& model);
+
+  std::vector<bool> controlCells() const;
+  bool explore(const std::vector<bool>& isKey, std::size_t mostNodes);
+  std::optional<ir::Value> valueOf(const Values& values, const ir::Cell& cell) const;
+  std::optional<ir::Value> evaluate(const Values& values, const ir::Expr& expr) const;
+  std::optional<ir::Value> evaluateJunction(const Values& values, const ir::Expr& expr) const;
+  std::optional<Values> fire(const Values& before, const ir::Rule& rule) const;
+
+  const ir::Model* model_;
+  std::map<ir::Cell, std::size_t> positions_;
+  std::vector<Node> nodes_;
+  std::vector<Component> components_;
+};
+
+} // namespace lowerc::backends::smt

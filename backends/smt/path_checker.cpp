@@ -1,0 +1,315 @@
+// Proofs and searches take turns, with more and more rounds of each loop spelled out. Since the searches begin with the
+// fewest rounds, a run goes through its loops as seldom as it can.
+#include "backends/smt/path_checker.h"
+
+#include "backends/budget.h"
+#include "backends/flat/reachability.h"
+#include "backends/smt/paths.h"
+#include "backends/smt/unrolling.h"
+#include "backends/smt/whole_numbers.h"
+#include "ir/diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends {
+
+using namespace ir;
+using namespace smt;
+
+namespace {
+
+/// A model made ready for encodings of its paths.
+struct Encodable {
+  Encodable(const Model& written, z3::context& context, Spellings& spellings, const Resources& resources)
+      : whole(withWholeNumbers(simplifiedForSmt(written))), model(whole),
+        enabling(context, model, spellings, resources) {
+    for (Monitor& monitor : model.monitors) {
+      if (monitor.listsOffences()) {
+        monitor.edges.clear();
+      }
+    }
+    graph = ControlGraph::of(model);
+  }
+
+  Model whole;
+  /// Offences are asked about site by site, so here their monitors stand still.
+  Model model;
+  Enabling enabling;
+  std::optional<ControlGraph> graph;
+};
+
+class PathChecker {
+public:
+  PathChecker(const Model& model, const Model& exactPart, const Resources& resources)
+      : resources_(resources), all_(model, context_, spellings_, resources),
+        exact_(exactPart, context_, spellings_, resources) {}
+
+  std::optional<std::vector<PathAnswer>> run() {
+    if (!all_.graph) {
+      return std::nullopt;
+    }
+    hasLoops_ = all_.graph->hasLoops();
+    ask();
+    try {
+      settle();
+    } catch (const OutOfBudget&) {
+      // What has been settled stands.
+    }
+    std::vector<PathAnswer> answers;
+    answers.reserve(all_.whole.queries.size());
+    for (Id query = 0; query < countOf(all_.whole.queries); ++query) {
+      answers.push_back(answerTo(query));
+    }
+    return answers;
+  }
+
+private:
+  struct Question {
+    /// `none` for whether a bound is reached.
+    Id query;
+    Target target;
+    /// The same in the exact part.
+    std::optional<Target> exactTarget;
+    bool isGoal = false;
+    std::optional<Trace> run;
+    bool isExcluded = false;
+    bool mayHaveProof = true;
+    /// The paths to it for which no values were found.
+    int misses = 0;
+
+    bool isOpen() const { return !run && !isExcluded; }
+  };
+
+  static constexpr int mostMisses = 3;
+  /// In Z3's unit. It gives the same result on every machine, as time would not.
+  static constexpr std::uint64_t mostEffort = 12'000'000;
+
+  bool takes(const Query& query) const { return isAboutReachability(all_.whole, query) && all_.whole.fairness.empty(); }
+
+  void ask() {
+    for (Id id = 0; id < countOf(all_.whole.queries); ++id) {
+      const Query& query = all_.whole.queries[id];
+      if (!takes(query)) {
+        continue;
+      }
+      const std::vector<Target> targets = sitesOf(all_.whole, query);
+      const std::vector<Target> exactTargets = sitesOf(exact_.whole, exact_.whole.queries[id]);
+      for (std::size_t index = 0; index < targets.size(); ++index) {
+        Question question{.query = id, .target = targets[index], .isGoal = seeksGoals(all_.whole, query)};
+        if (targets[index].kind != Target::Kind::Condition) {
+          question.exactTarget = targets[index];
+        } else if (query.kind == Query::Kind::Monitor) {
+          question.exactTarget = {.condition = exact_.whole.monitors[query.monitor].edges[targets[index].edge].guard};
+        } else if (exactTargets.size() == targets.size()) {
+          question.exactTarget = exactTargets[index];
+        }
+        questions_.push_back(std::move(question));
+      }
+    }
+    for (const Id rule : rulesWhere(all_.whole, [](const Rule& each) { return !each.bound.empty(); })) {
+      questions_.push_back({none, {.kind = Target::Kind::Bound, .rule = rule}});
+    }
+  }
+
+  void settle() {
+    // A goal is more likely to be reached than not.
+    prove(0, false);
+    search(1);
+    if (!hasLoops_) {
+      prove(0, true);
+      return;
+    }
+    search(2);
+    search(3);
+    prove(1, true);
+    search(5);
+    prove(4, true);
+    search(12);
+  }
+
+  std::vector<Question*> openWhere(const std::function<bool(const Question&)>& test) {
+    std::vector<Question*> open;
+    for (Question& question : questions_) {
+      if (question.isOpen() && test(question)) {
+        open.push_back(&question);
+      }
+    }
+    return open;
+  }
+
+  bool solve(Terms& terms, const std::vector<z3::expr>& assumptions) {
+    effort_ = terms.effort();
+    return effort_ < mostEffort ? terms.canBe(assumptions) : throw Undecided();
+  }
+
+  /// Whether a path leads into the target of one of the questions that are left.
+  bool reachesAny(Terms& terms, const Paths& paths, const std::set<std::size_t>& left) {
+    z3::expr_vector ways(context_);
+    llvm::for_each(left, [&](std::size_t index) { ways.push_back(paths.reaches(index)); });
+    return !left.empty() && solve(terms, {terms.implying(z3::mk_or(ways))});
+  }
+
+  static std::set<std::size_t> positionsOf(const std::vector<Question*>& questions) {
+    std::set<std::size_t> positions;
+    while (positions.size() < questions.size()) {
+      positions.insert(positions.size());
+    }
+    return positions;
+  }
+
+  void prove(int rounds, bool withGoals) try {
+    const std::vector<Question*> open =
+        openWhere([&](const Question& each) { return each.mayHaveProof && (withGoals || !each.isGoal); });
+    if (open.empty() || effort_ >= mostEffort || !all_.graph) {
+      return;
+    }
+    std::vector<Target> targets;
+    llvm::transform(open, std::back_inserter(targets), std::mem_fn(&Question::target));
+    Terms terms(context_, all_.model, &spellings_, resources_);
+    Machine machine(terms);
+    Paths paths(machine, *all_.graph, all_.enabling, all_.whole.monitors, targets, {rounds, true});
+    if (LoopInvariants* invariants = paths.invariants()) {
+      invariants->settle([&](const std::vector<z3::expr>& assumptions) { return solve(terms, assumptions); });
+    }
+    const z3::expr isPlain = terms.named(paths.avoidsInvariants());
+    std::set<std::size_t> left = positionsOf(open);
+    while (reachesAny(terms, paths, left)) {
+      std::vector<std::size_t> reached;
+      llvm::copy_if(left, std::back_inserter(reached),
+                    [&](std::size_t each) { return terms.holds(paths.reaches(each)); });
+      for (const std::size_t index : reached) {
+        left.erase(index);
+        open[index]->mayHaveProof = hasLoops_ && !solve(terms, {paths.reaches(index), isPlain});
+      }
+    }
+    llvm::for_each(left, [&](std::size_t index) { open[index]->isExcluded = true; });
+  } catch (const Undecided&) {
+    return; // The questions stay open.
+  } catch (const Error&) {
+    return; // A value is beyond the limits, or the model beyond the solver.
+  }
+
+  void search(int rounds) try {
+    const std::vector<Question*> open =
+        openWhere([](const Question& each) { return each.exactTarget && each.misses < mostMisses; });
+    if (open.empty() || effort_ >= mostEffort || !exact_.graph) {
+      return;
+    }
+    std::vector<Target> targets;
+    llvm::for_each(open, [&](const Question* each) { targets.push_back(each->exactTarget.value_or(Target())); });
+    Terms terms(context_, exact_.model, &spellings_, resources_);
+    Machine machine(terms);
+    const Paths paths(machine, *exact_.graph, exact_.enabling, exact_.whole.monitors, targets, {rounds, false});
+    for (std::set<std::size_t> left = positionsOf(open); reachesAny(terms, paths, left);) {
+      // The last of some goals tends to lie beyond the others.
+      const std::size_t index =
+          *llvm::find_if(llvm::reverse(left), [&](std::size_t each) { return terms.holds(paths.reaches(each)); });
+      const auto [rules, isTaken] = paths.pathTo(index);
+      open[index]->run = runBy(context_, exact_.whole, spellings_, rules, targets[index], resources_);
+      if (const std::optional<Trace>& run = open[index]->run) {
+        noteGoalsOn(*run);
+      } else {
+        ++open[index]->misses;
+        terms.add(!isTaken);
+      }
+      std::erase_if(left, [&](std::size_t each) { return !open[each]->isOpen() || open[each]->misses >= mostMisses; });
+    }
+  } catch (const Undecided&) {
+    return; // The questions stay open.
+  } catch (const Error&) {
+    return; // A value is beyond the limits, or the model beyond the solver.
+  }
+
+  void noteGoalsOn(const Trace& trace) {
+    const std::vector<Question*> goals =
+        openWhere([](const Question& each) { return each.isGoal && each.exactTarget && each.target.monitor == none; });
+    const std::optional<Run> run = goals.empty() ? std::nullopt : replay(exact_.whole, trace);
+    for (std::size_t length = 0; run && length <= run->steps.size(); ++length) {
+      for (Question* goal : goals) {
+        const Expr condition = goal->exactTarget.value_or(Target()).condition;
+        if (!goal->run && evaluate(exact_.whole, run->stateAfter(length), condition).truth()) {
+          goal->run = {trace.start, {trace.steps.begin(), trace.steps.begin() + static_cast<std::ptrdiff_t>(length)}};
+        }
+      }
+    }
+  }
+
+  static void concludeGoals(const std::vector<const Question*>& goals, Answer& answer) {
+    const bool isMissed = llvm::any_of(goals, std::mem_fn(&Question::isExcluded));
+    for (std::size_t index = 0; index < goals.size(); ++index) {
+      if (const std::optional<Trace>& run = goals[index]->run) {
+        answer.goalRuns.push_back(*run);
+      } else if (goals[index]->isExcluded == isMissed) {
+        answer.unreached.push_back(index);
+      }
+    }
+    answer.verdict = isMissed ? Verdict::Violated : answer.unreached.empty() ? Verdict::Holds : Verdict::Unknown;
+    if (goals.size() == 1) {
+      answer.trace = goals.front()->run;
+    }
+  }
+
+  static void concludeSafety(const std::vector<const Question*>& sites, Answer& answer) {
+    std::vector<Finding> findings;
+    for (const Question* site : sites) {
+      if (const std::optional<Trace>& run = site->run; run && site->target.edge != none) {
+        findings.push_back({site->target.edge, *run});
+      } else if (run) {
+        answer = {.verdict = Verdict::Violated, .trace = run};
+      }
+    }
+    answer.setFindings(std::move(findings));
+    answer.mayHaveMore = llvm::any_of(sites, std::mem_fn(&Question::isOpen));
+    answer.verdict = llvm::all_of(sites, std::mem_fn(&Question::isExcluded)) ? Verdict::Holds : answer.verdict;
+  }
+
+  PathAnswer answerTo(Id id) const {
+    const Query& query = all_.whole.queries[id];
+    if (!takes(query)) {
+      return {};
+    }
+    std::vector<const Question*> own;
+    Id boundRule = none;
+    for (const Question& question : questions_) {
+      if (question.query == id) {
+        own.push_back(&question);
+      } else if (question.query == none && !question.isExcluded) {
+        boundRule = question.target.rule;
+      }
+    }
+    Answer answer;
+    const bool isGoal = seeksGoals(all_.whole, query);
+    (isGoal ? concludeGoals : concludeSafety)(own, answer);
+    const bool isProof = answer.verdict == (isGoal ? Verdict::Violated : Verdict::Holds);
+    answer.boundRule = isProof || !answer.findings.empty() ? boundRule : none;
+    answer.method = !isProof    ? "runs that Z3 has found"
+                    : hasLoops_ ? "induction, for runs of any length"
+                                : "a formula for all runs";
+    if (query.kind != Query::Kind::Formula) {
+      answer.unreached.clear();
+    }
+    const auto mayBeExcluded = [](const Question* each) {
+      return each->isExcluded || (!each->run && each->mayHaveProof);
+    };
+    return {std::move(answer), isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded)};
+  }
+
+  const Resources& resources_;
+  z3::context context_;
+  Spellings spellings_;
+  Encodable all_;
+  Encodable exact_;
+  bool hasLoops_ = false;
+  std::vector<Question> questions_;
+  std::uint64_t effort_ = 0;
+};
+
+} // namespace
+
+std::optional<std::vector<PathAnswer>> checkPaths(const Model& model, const Model& exactPart,
+                                                  const Resources& resources) {
+  resources.showActivity("smt engine");
+  return PathChecker(model, exactPart, resources).run();
+}
+
+} // namespace lowerc::backends
