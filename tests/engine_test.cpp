@@ -113,7 +113,7 @@ TEST_CASE("a query that cannot be made finite leaves the others their verdicts")
   CHECK(checkLir("object o { field m: integer field n: integer } rule r(v: integer) { do o.m := v do o.n := o.m } "
                  "query ordered = AG o.m <= o.n query small = AG o.m < 5 query fairly = EF o.n = 9 "
                  "query open = AG (o.m <= o.n or o.n <= o.m)")
-            .failures() == "ordered small open?");
+            .failures() == "ordered small");
 }
 
 TEST_CASE("ISPL says where it is approximate, and what it leaves out") {

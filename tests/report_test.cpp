@@ -135,7 +135,8 @@ TEST_CASE("a goal that is lost is shown by a run that halts, which no bound else
 
 TEST_CASE("a concrete search that meets every run is a proof") {
   const Checked checked = checkLir(R"(object o { field m: integer field n: integer }
-    rule tick { when o.m < 3000 do o.m := o.m + 1 do o.n := o.n + 2 } query q = AG o.n = o.m + o.m)");
+    rule tick { when o.m < 3000 do o.m := o.m + 1 do o.n := o.n + 2 } query q = AG o.n = o.m + o.m)",
+                                   {"--engine=explicit"});
   CHECK(checked.verdict("q") == "holds");
   CHECK(checked.of("q", "engine") == "concrete");
 }

@@ -6,7 +6,6 @@
 #include "backends/flat/reachability.h"
 #include "ir/features.h"
 #include "ir/formulas.h"
-#include "passes/abstract_data.h"
 #include "passes/objects/population.h"
 #include "passes/optimise/demands.h"
 #include "passes/progress.h"
@@ -16,10 +15,13 @@
 #include "tools/lowerc/checking/assumptions.h"
 #include "tools/lowerc/checking/coverage.h"
 #include "tools/lowerc/checking/engines.h"
+#include "tools/lowerc/checking/exact_part.h"
 #include "tools/lowerc/checking/explanations.h"
 #include "tools/lowerc/checking/judge.h"
 #include "tools/lowerc/checking/merging.h"
 #include "tools/lowerc/checking/no_start.h"
+#include "tools/lowerc/checking/path_solving.h"
+#include "tools/lowerc/checking/real_runs.h"
 #include "tools/lowerc/checking/solving.h"
 #include "tools/lowerc/checking/vacuity.h"
 #include "tools/lowerc/checking/within_bounds.h"
@@ -77,6 +79,7 @@ public:
     const std::vector<Result> unbounded = results_;
     for (const std::vector<Id>& queries : groups()) {
       decide(pipeline_, queries, statistics);
+      solveOpenQueries(queries);
       if (options_.engine != Engine::Flavers && !backends::hasJointRules(model_)) {
         searchBoundaryInputs(queries);
       }
@@ -159,6 +162,7 @@ private:
     const std::vector<Id> queries = allQueries(model_);
     if (options_.engine == Engine::Smt || !forSmt.empty()) {
       results_ = decideBySmt(model_, queries, options_, pipeline_);
+      solveOpenQueries(options_.engine == Engine::Smt ? queries : std::vector<Id>());
       mayBeFinite_ = isFree && canSummarise(model_);
     } else if (options_.engine == Engine::Cover || !forCover.empty()) {
       for (const Id query : queries) {
@@ -251,13 +255,13 @@ private:
       return model_.queries[query].kind == Query::Kind::DeadlockFree && provesProgress(query);
     });
     if (!inDoubt.empty()) {
-      searchRealRuns(inDoubt);
+      searchRealRuns(model_, inDoubt, options_, pipeline_, results_);
     }
     if (options_.engine == Engine::Auto && !options_.passes && !backends::hasJointRules(model_)) {
       // Where the real runs are few, following them all takes a moment, and a solver seconds.
       searchBoundaryInputs(inDoubt, true);
-      std::erase_if(inDoubt, [&](Id query) { return !isInDoubt(query); });
     }
+    solveOpenQueries(inDoubt);
     for (const Id query : options_.engine == Engine::Auto && !options_.passes ? inDoubt : std::vector<Id>()) {
       const Id index = static_cast<Id>(llvm::find(prepared.queries, query) - prepared.queries.begin());
       solveDoubt(prepared, index, report.answers[index].answer);
@@ -412,28 +416,20 @@ private:
     return false; // The stack cannot be forgotten; the doubt stands.
   }
 
-  /// Where approximations left doubt, looks among the runs that need none.
-  void searchRealRuns(const std::vector<Id>& queries) {
-    const Model selected = passes::selectQueries(model_, queries);
-    passes::Transformed real;
-    try {
-      real = passes::runPasses(
-          selected, passes::structuralPasses(selected, pipeline_.keeping(Pipeline::Keeps::StackToDepth).bounds()));
-      real.then(passes::slice(real.model));
-      real.then(passes::sampleData(real.model));
-    } catch (const Error& error) {
-      if (error.diagnostic().code == code::internal) {
-        throw;
-      }
-      return; // Too many samples; the doubt stands.
+  /// Gives the solver each of the queries that is still open, once.
+  void solveOpenQueries(std::vector<Id> queries) {
+    if ((options_.engine != Engine::Auto && options_.engine != Engine::Smt) || options_.passes || isPopulated_ ||
+        backends::hasJointRules(model_)) {
+      return;
     }
-    real.model = passes::withoutApproximateRules(std::move(real.model));
-    Warnings repeated;
-    const EngineReport report = runEngines(real.model, options_, false, repeated);
-    const Judge judge(selected, real, Judge::Runs::Some);
-    for (Id index = 0; index < countOf(queries); ++index) {
-      absorb(results_[queries[index]], report.answers[index].sign(judge.judge(index, report.answers[index].answer)));
-    }
+    std::erase_if(queries, [&](Id query) {
+      const bool mayBeDecided = results_[query].verdict == Verdict::Bounded &&
+                                (options_.engine == Engine::Smt || mayBeWithinBounds_.contains(query));
+      return (!isInDoubt(query) && !mayBeDecided) || !givenToSolver_.insert(query).second;
+    });
+    const std::set<Id> promising = solveAlongPaths(model_, queries, options_, pipeline_, results_);
+    llvm::copy_if(queries, std::inserter(beyondInduction_, beyondInduction_.end()),
+                  [&](Id query) { return !promising.contains(query); });
   }
 
   /// Solves for values that make an abstract trace real or, if there are none, tries induction on the real data.
@@ -442,7 +438,7 @@ private:
     if (isInDoubt(prepared.queries[index]) && answer.trace) {
       absorb(result, withSolvedValues(prepared, index, answer, options_));
     }
-    if (result.verdict == Verdict::Unknown && !isPopulated_) {
+    if (result.verdict == Verdict::Unknown && !isPopulated_ && !beyondInduction_.contains(prepared.queries[index])) {
       result = provedOnRealData(model_, prepared.queries[index], options_, pipeline_).value_or(result);
     }
   }
@@ -459,7 +455,8 @@ private:
       return;
     }
     const Model selected = passes::selectQueries(model_, queries);
-    const passes::Transformed sliced = passes::slice(selected);
+    passes::Transformed sliced = passes::slice(selected);
+    sliced.then(passes::slice(exactPartOf(sliced.model)));
     backends::ConcreteReport report;
     try {
       report = backends::searchConcretely(sliced.model, options_.resources, brief);
@@ -492,6 +489,9 @@ private:
   bool mayBeFinite_ = false;
   /// Bounded queries whose bound may have been reached only through an approximation.
   std::set<Id> mayBeWithinBounds_;
+  std::set<Id> givenToSolver_;
+  /// Those of them that the solver has found no invariant to help with.
+  std::set<Id> beyondInduction_;
 };
 
 } // namespace

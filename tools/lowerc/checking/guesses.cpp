@@ -2,6 +2,7 @@
 // one.
 #include "tools/lowerc/checking/guesses.h"
 
+#include "ir/walk.h"
 #include "passes/relevance.h"
 
 #include <algorithm>
@@ -19,6 +20,44 @@ Guesses::Guesses(const Model& model, const Run& run) : model_(model), run_(run) 
 bool Guesses::leaveCertain(const Monitor::Edge& edge) const {
   return isReal_ && !guessedEvents_.contains(edge.event) &&
          !isGuessed(edge.guard, {run_.stateAfter(run_.steps.size())});
+}
+
+bool Guesses::leaveCertain(const Query& query) const {
+  if (!isReal_ || (run_.loopStart && *run_.loopStart < run_.steps.size())) {
+    return false;
+  }
+  const State& end = run_.stateAfter(run_.steps.size());
+  bool isWatched = hasShownGuess_;
+  for (const Monitor& monitor : model_.monitors) {
+    forEachMonitorExpr(monitor, [&](const Expr& expr) { isWatched = isWatched || mayReadGuess(expr); });
+  }
+  if (isWatched || std::any_of(model_.fairness.begin(), model_.fairness.end(),
+                               [&](const Expr& condition) { return mayReadGuess(condition); })) {
+    return false;
+  }
+  if (query.formula.isPlain(Op::AG) || query.formula.isPlain(Op::EF)) {
+    return !isGuessed(query.formula[0], {end}) &&
+           evaluate(model_, end, query.formula[0]).truth() == query.formula.is(Op::EF);
+  }
+  // Whether the run ends here must not rest on a guess either.
+  const auto mayBeBlockedByGuess = [&](const Rule& rule) {
+    const auto isElsewhere = [&](const Move& move) {
+      return move.object.isConstant() && move.from != none &&
+             !evaluate(model_, end, Expr::at(move.object, move.from)).truth();
+    };
+    bool readsGuess = false;
+    forEachRuleExpr(rule, [&](const Expr& expr) { readsGuess = readsGuess || mayReadGuess(expr); });
+    return readsGuess && std::none_of(rule.moves.begin(), rule.moves.end(), isElsewhere);
+  };
+  const bool mayEnd = query.monitor == none || model_.monitors[query.monitor].kind == Monitor::Kind::Accept;
+  return !mayReadGuess(query.formula) &&
+         (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByGuess));
+}
+
+bool Guesses::mayReadGuess(const Expr& expr) const {
+  return !everGuessed_.empty() && model_.expandPredicates(expr).contains([&](const Expr& node) {
+    return node.is(Op::Field) && everGuessed_.contains(node.id());
+  });
 }
 
 bool Guesses::follow(const State& before, const Step& step) {
@@ -42,6 +81,7 @@ bool Guesses::follow(const State& before, const Step& step) {
       return false;
     } else {
       after.insert(target);
+      everGuessed_.insert(target.field);
     }
   }
   guessedEvents_.clear();
@@ -49,6 +89,7 @@ bool Guesses::follow(const State& before, const Step& step) {
     const auto isOpen = [&](const Expr& argument) { return isGuessed(argument, context); };
     if (isOpen(event.condition) || std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
       guessedEvents_.insert(event.name);
+      hasShownGuess_ = hasShownGuess_ || passes::isWatched(model_, event);
     }
   }
   guessed_ = std::move(after);
@@ -68,6 +109,8 @@ bool Guesses::isGuessed(const Expr& expr, const Context& context) const {
   case Op::Forall:
   case Op::Count:
     return true;
+  case Op::Implies:
+    return isGuessed(!expr[0] || expr[1], context);
   case Op::And:
   case Op::Or:
   case Op::IfThenElse:

@@ -5,7 +5,7 @@
 #include "ir/expr_printer.h"
 #include "ir/features.h"
 #include "ir/formulas.h"
-#include "ir/monitor_run.h"
+#include "ir/offences.h"
 #include "passes/optimise/retracing.h"
 #include "passes/static_frames.h"
 #include "tools/lowerc/checking/goal_witnesses.h"
@@ -89,17 +89,6 @@ bool isSeenToMove(const Model& model, const State& state) {
   throw Error(code::internal, query.origin.place, "for " + inQuotes(query.name) + ", " + defect);
 }
 
-bool endsInOffence(const Model& model, const Run& run, const Monitor& monitor, const Monitor::Edge& edge) {
-  const State& end = run.stateAfter(run.steps.size());
-  const MonitorRun instance(model, monitor, {}, end);
-  if (edge.event.empty()) {
-    return instance.matches(edge, nullptr, end);
-  }
-  const std::vector<Occurrence>& events = run.steps.back().events;
-  return std::any_of(events.begin(), events.end(),
-                     [&](const Occurrence& event) { return instance.matches(edge, &event, end); });
-}
-
 } // namespace
 
 Result boundedResult(const std::string& property, const Rule& bound) {
@@ -138,9 +127,13 @@ bool Judge::isExact(const Trace& lifted) const {
                      [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); });
 }
 
-std::optional<Run> Judge::realRun(const Trace& lifted) const {
+std::optional<Run> Judge::realRun(const Trace& lifted, const Query* query) const {
   try {
-    return isExact(lifted) ? replay(original_, lifted) : std::nullopt;
+    if (isExact(lifted)) {
+      return replay(original_, lifted);
+    }
+    std::optional<Run> run = query != nullptr ? replay(original_, lifted) : std::nullopt;
+    return run && Guesses(original_, *run).leaveCertain(*query) ? std::move(run) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt; // Data that was sliced away has outgrown exact arithmetic.
   }
@@ -188,7 +181,7 @@ std::optional<Run> Judge::counterexample(const Query& query, const Answer& answe
     return std::nullopt;
   }
   const Trace lifted = transformed_.lift(*answer.trace, {query.name});
-  std::optional<Run> run = realRun(lifted);
+  std::optional<Run> run = realRun(lifted, &query);
   if (!run || !mustClose || isClosed(*run)) {
     return run;
   }
@@ -310,7 +303,7 @@ void Judge::addEvidence(const Query& query, const Answer& answer, const std::opt
     }
   }
   if (const std::optional<Run> shown =
-          answer.witness ? realRun(transformed_.lift(*answer.witness, {query.name})) : std::nullopt) {
+          answer.witness ? realRun(transformed_.lift(*answer.witness, {query.name}), &query) : std::nullopt) {
     result.witness = describe(original_, *shown, query);
   } else if (answer.witness) {
     requireReplay(query, *answer.witness, {query.name});

@@ -23,8 +23,9 @@ public:
 private:
   bool provesHolds(const ir::Query& query) const;
   bool provesViolation(const ir::Query& query) const;
-  /// A run of the model as written that rests on nothing approximate, if the lifted trace is one.
-  std::optional<ir::Run> realRun(const ir::Trace& lifted) const;
+  /// A run of the model as written that rests on nothing approximate, if the lifted trace is one. With a query, it
+  /// may pass approximations that have no bearing on that.
+  std::optional<ir::Run> realRun(const ir::Trace& lifted, const ir::Query* query = nullptr) const;
   /// The same for the answer's trace. With `mustClose`, its loop is repeated until the whole state comes back.
   std::optional<ir::Run> counterexample(const ir::Query& query, const backends::Answer& answer, bool mustClose) const;
   /// The same for a trace that ends in an offence. It may pass approximations that have no bearing on it.

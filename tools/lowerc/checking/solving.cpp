@@ -5,6 +5,7 @@
 #include "passes/objects/population.h"
 #include "passes/summarise_histories.h"
 #include "tools/lowerc/checking/engines.h"
+#include "tools/lowerc/checking/exact_part.h"
 #include "tools/lowerc/checking/judge.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -66,10 +67,14 @@ std::vector<Result> decideBySmt(const Model& model, const std::vector<Id>& queri
 
 Result withSolvedValues(const Prepared& prepared, Id index, const backends::Answer& answer, const Options& options) {
   const passes::Transformed& abstract = prepared.made();
+  const Model exact = exactPartOf(prepared.selected);
   const auto solved = [&](const Trace& trace, const passes::Aim& aim) {
     const Trace lifted = abstract.lift(trace, aim);
-    return backends::solveTrace(prepared.selected, prepared.selected.queries[index], lifted, options.resources)
-        .value_or(lifted);
+    const auto isGuess = [&](const Step& step) { return !exact.rules[step.rule].approximate.empty(); };
+    if (llvm::any_of(lifted.steps, isGuess)) {
+      return lifted;
+    }
+    return backends::solveTrace(exact, exact.queries[index], lifted, options.resources).value_or(lifted);
   };
   Result result = Judge(prepared.selected, {abstract.model, solved}, Judge::Runs::All).judge(index, answer);
   result.engine = nameOf(Engine::Smt);

@@ -1,0 +1,95 @@
+#include "tools/lowerc/checking/path_solving.h"
+
+#include "backends/flat/reachability.h"
+#include "backends/smt/path_checker.h"
+#include "ir/expr_printer.h"
+#include "passes/select.h"
+#include "tools/lowerc/checking/engines.h"
+#include "tools/lowerc/checking/exact_part.h"
+#include "tools/lowerc/checking/judge.h"
+#include "tools/lowerc/checking/merging.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+/// Leaves a query only the goals that no search has reached yet.
+void dropReachedGoals(Model& model, Query& query, const Result& known) {
+  if (query.kind != Query::Kind::Formula || known.unreached.empty()) {
+    return;
+  }
+  const ExprPrinter print(model, ExprPrinter::Names::Source);
+  std::vector<Expr> goals = query.formula.conjuncts();
+  std::erase_if(goals, [&](const Expr& goal) {
+    const std::string what = print(goal[0]);
+    return llvm::none_of(known.unreached, [&](const Result::Unreached& each) { return each.what == what; });
+  });
+  if (goals.size() == known.unreached.size()) {
+    query.formula = allOf(goals);
+  }
+}
+
+/// Where control flow is concerned, the optional passes keep what some values of approximate parameters allow, but not
+/// what all of them do. So a query about ends gets none.
+passes::Transformed preparedForPaths(const Model& selected, const Pipeline& pipeline, bool optimises) {
+  std::vector<passes::Pass> all =
+      passes::passesKeepingData(selected, pipeline.keeping(Pipeline::Keeps::StackToDepth).bounds());
+  if (optimises && pipeline.optimises(selected)) {
+    llvm::append_range(all, passes::optimisingPasses());
+  }
+  return passes::runPasses(selected, all);
+}
+
+/// Returns the queries for which no invariant would help.
+std::set<Id> solveTogether(const Model& model, const std::vector<Id>& queries, const Options& options,
+                           const Pipeline& pipeline, std::vector<Result>& results) try {
+  Model selected = passes::selectQueries(model, queries);
+  for (Id index = 0; index < countOf(queries); ++index) {
+    dropReachedGoals(selected, selected.queries[index], results[queries[index]]);
+  }
+  const bool isAboutEnds = backends::isAboutEnds(selected, selected.queries.front());
+  const passes::Transformed prepared = preparedForPaths(selected, pipeline, !isAboutEnds);
+  const auto answers = backends::checkPaths(prepared.model, exactPartOf(prepared.model), options.resources);
+  std::set<Id> hopeless;
+  for (Id index = 0; answers && index < countOf(queries); ++index) {
+    const auto& [answer, mayHaveProof] = (*answers)[index];
+    const bool isOpen = answer.verdict == backends::Verdict::Unknown;
+    const Judge judge(selected, prepared, isOpen ? Judge::Runs::Some : Judge::Runs::All);
+    absorb(results[queries[index]], EngineAnswer{answer, nameOf(Engine::Smt)}.sign(judge.judge(index, answer)));
+    if (!mayHaveProof) {
+      hopeless.insert(queries[index]);
+    }
+  }
+  return hopeless;
+} catch (const Error& error) {
+  if (error.diagnostic().code == code::internal) {
+    throw;
+  }
+  return {}; // The passes cannot take the model; the doubt stands.
+}
+
+} // namespace
+
+std::set<Id> solveAlongPaths(const Model& model, const std::vector<Id>& queries, const Options& options,
+                             const Pipeline& pipeline, std::vector<Result>& results) {
+  std::map<bool, std::vector<Id>> byEnds;
+  for (const Id query : queries) {
+    if (backends::isAboutReachability(model, model.queries[query])) {
+      byEnds[backends::isAboutEnds(model, model.queries[query])].push_back(query);
+    }
+  }
+  std::set<Id> promising(queries.begin(), queries.end());
+  for (const std::vector<Id>& group : llvm::make_second_range(byEnds)) {
+    if (!options.resources.isOver()) {
+      llvm::for_each(solveTogether(model, group, options, pipeline, results),
+                     [&](Id query) { promising.erase(query); });
+    }
+  }
+  return promising;
+}
+
+} // namespace lowerc::driver
