@@ -43,8 +43,13 @@ Id constrainedParameter(const Rule& rule, const Expr& conjunct) {
 }
 
 Expr constraintOn(const Rule& rule, Id parameter) {
+  const std::string& name = rule.parameters[parameter].name;
+  const auto isAnother = [&](const Expr& node) { return node.is(Op::Variable) && node.name() != name; };
   std::vector<Expr> conjuncts = rule.guard.conjuncts();
-  std::erase_if(conjuncts, [&](const Expr& conjunct) { return constrainedParameter(rule, conjunct) != parameter; });
+  // The first test only spares the search for a name among the many of a wide message.
+  std::erase_if(conjuncts, [&](const Expr& conjunct) {
+    return conjunct.contains(isAnother) || constrainedParameter(rule, conjunct) != parameter;
+  });
   return allOf(conjuncts);
 }
 

@@ -4,6 +4,7 @@
 #include "passes/select.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <numeric>
 

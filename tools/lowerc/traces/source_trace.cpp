@@ -11,6 +11,7 @@
 
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace lowerc::driver {
 
@@ -298,14 +299,15 @@ private:
 
   /// That `x?` has changed goes without saying once `x`, or something in it, has.
   static void dropImpliedPresence(NamedValues& changes) {
-    const NamedValues all = changes;
-    std::erase_if(changes, [&](const auto& change) {
-      const std::string stem = change.first.substr(0, change.first.size() - 1);
-      const auto isWithin = [&](const auto& other) {
-        return other.first == stem || other.first.starts_with(stem + ".") || other.first.starts_with(stem + "/");
-      };
-      return change.first.ends_with('?') && std::any_of(all.begin(), all.end(), isWithin);
-    });
+    std::unordered_set<std::string> implied;
+    for (const auto& [name, value] : changes) {
+      implied.insert(name + "?");
+      for (std::size_t end = name.find_first_of("./"); end != std::string::npos;
+           end = name.find_first_of("./", end + 1)) {
+        implied.insert(name.substr(0, end) + "?");
+      }
+    }
+    std::erase_if(changes, [&](const auto& change) { return implied.contains(change.first); });
   }
 
   const Model& model_;
