@@ -177,6 +177,30 @@ private:
   std::size_t nextChoice_ = 0;
 };
 
+/// A reference counts once, since even an open rule has a transition for each object.
+double countOfValues(const Model& model, const Sort& sort) {
+  if (sort.is(Sort::Kind::Enum)) {
+    return countOf(model.enumerations[sort.id].members);
+  }
+  return sort.is(Sort::Kind::Bool) ? 2 : static_cast<double>(sort.high) - static_cast<double>(sort.low) + 1;
+}
+
+bool takesWideInput(const Model& model, const Rule& rule) {
+  constexpr double manyCombinations = 1000;
+  constexpr double manyBesidesLargest = 100;
+  double combinations = 1;
+  double largest = 1;
+  for (const Parameter& parameter : rule.parameters) {
+    if (parameter.chooser != none) {
+      return false;
+    }
+    combinations *= countOfValues(model, parameter.sort);
+    largest = std::max(largest, countOfValues(model, parameter.sort));
+  }
+  return combinations > std::max(manyCombinations, manyBesidesLargest * largest) && rule.bound.empty() &&
+         !rule.mayHalt && choicesOf(rule).empty();
+}
+
 } // namespace
 
 std::string obstacleToFlattening(const Model& model, const Features& features) {
@@ -197,17 +221,16 @@ std::string obstacleInAssumptions(const Model& model) {
 
 bool staysOpen(const Model& model, const Rule& rule, Opening opening) {
   constexpr double fewCombinations = 64;
+  if (opening == Opening::Input) {
+    return takesWideInput(model, rule);
+  }
   if (opening == Opening::Never || !rule.bound.empty() || rule.mayHalt) {
     return opening != Opening::Never && rule.mayHalt;
   }
   double combinations = 1;
   bool isShared = false;
   for (const Parameter& parameter : rule.parameters) {
-    const Sort& sort = parameter.sort;
-    const double range = static_cast<double>(sort.high) - static_cast<double>(sort.low) + 1;
-    combinations *= sort.is(Sort::Kind::Enum)   ? countOf(model.enumerations[sort.id].members)
-                    : sort.is(Sort::Kind::Bool) ? 2
-                                                : range;
+    combinations *= countOfValues(model, parameter.sort);
     isShared = isShared || parameter.chooser != none;
   }
   const std::vector<std::vector<Id>> choices = choicesOf(rule);
@@ -222,6 +245,11 @@ bool staysOpen(const Model& model, const Rule& rule, Opening opening) {
 bool hasJointRules(const Model& model) {
   const auto isJoint = [&](const Rule& rule) { return staysOpen(model, rule, Opening::Joint); };
   return std::any_of(model.rules.begin(), model.rules.end(), isJoint);
+}
+
+bool hasWideInput(const Model& model) {
+  const auto isWide = [&](const Rule& rule) { return takesWideInput(model, rule); };
+  return std::any_of(model.rules.begin(), model.rules.end(), isWide);
 }
 
 FlatModel flattenRules(const Model& model, Opening opening) {

@@ -71,6 +71,9 @@ struct FlatModel {
 
   const ir::Model& model() const { return grounding.model(); }
   const std::vector<Variable>& variables() const { return grounding.variables(); }
+  const std::vector<ir::Move>& movesOf(const Transition& transition) const {
+    return model().rules[transition.step.rule].moves;
+  }
 };
 
 /// The first thing that keeps the model from being flattened, in words; empty if there is none.
@@ -82,9 +85,13 @@ enum class Opening {
   Never,
   Joint, ///< Those with many combinations that are not all one agent's to choose, and those that may halt.
   Wide,  ///< Those with many combinations, or with any that is not their agent's to choose.
+  Input, ///< Those that take a wide input.
 };
 bool staysOpen(const ir::Model& model, const ir::Rule& rule, Opening opening);
 bool hasJointRules(const ir::Model& model);
+/// Whether a rule takes a wide input: its agent picks several values at once, such as the fields of a message, and
+/// their combinations are too many to be worth enumerating.
+bool hasWideInput(const ir::Model& model);
 
 /// Flattens the model together with the monitors of `queries` and all assumptions. Throws if it needs too many
 /// transitions.

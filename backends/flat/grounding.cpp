@@ -107,6 +107,13 @@ Expr substitute(const Expr& expr, const std::map<Id, Expr>& values) {
   return settleByRange(expr.mapOperands([&](const Expr& operand) { return substitute(operand, values); }));
 }
 
+Expr withValue(const Expr& expr, const Expr& variable, const Value& value) {
+  if (expr.is(Op::Variable)) {
+    return expr == variable ? Expr::constant(value, variable.sort()) : expr;
+  }
+  return settleByRange(expr.mapOperands([&](const Expr& operand) { return withValue(operand, variable, value); }));
+}
+
 Grounding::Grounding(const Model& model) : model_(&model) {
   std::set<Id> assigned;
   for (const Rule& rule : model.rules) {

@@ -90,5 +90,7 @@ Interval intervalOf(const ir::Expr& expr);
 
 /// Replaces variables of a flat expression.
 ir::Expr substitute(const ir::Expr& expr, const std::map<ir::Id, ir::Expr>& values);
+/// The same for one variable or input.
+ir::Expr withValue(const ir::Expr& expr, const ir::Expr& variable, const ir::Value& value);
 
 } // namespace lowerc::backends

@@ -4,6 +4,7 @@
 #include "backends/flat/searches.h"
 #include "backends/symbolic/explanation.h"
 #include "backends/symbolic/strategy.h"
+#include "backends/symbolic/tours.h"
 #include "ir/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -143,16 +144,11 @@ private:
     return trace;
   }
 
-  /// The goals must be reachable. Later ones tend to lie beyond the earlier ones.
+  /// The goals must be reachable.
   std::vector<Trace> runsPassing(const std::vector<bdd>& goals, const Query& query) const {
     std::vector<Trace> runs;
-    bdd passed = bddfalse;
-    for (const bdd& goal : llvm::reverse(goals)) {
-      if (!query.isProbe && isEmpty(goal & passed)) {
-        const Path path = machine_.pathTo(goal);
-        for (const bdd& state : path.states) {
-          passed |= state;
-        }
+    if (!query.isProbe) {
+      for (const Path& path : pathsPassing(machine_, goals)) {
         runs.push_back(traceFor(query, path));
       }
     }
@@ -306,6 +302,18 @@ SymbolicReport checkSymbolically(const Model& model, const SymbolicOptions& opti
     leaveOpen(report.answers, queries, failure);
   }
   return report;
+}
+
+bool isExactWhereReached(const Model& model, const SymbolicOptions& options) {
+  if (llvm::all_of(model.rules, [](const Rule& rule) { return rule.approximation().empty() && rule.bound.empty(); })) {
+    return true;
+  }
+  Model probed = model;
+  probed.fairness.clear();
+  probed.queries = {{.isProbe = true}};
+  Warnings unasked;
+  const Answer answer = checkSymbolically(probed, options, unasked).answers.front();
+  return answer.verdict == Verdict::Holds && answer.approximateRule == none && answer.boundRule == none;
 }
 
 } // namespace lowerc::backends

@@ -27,4 +27,7 @@ struct SymbolicReport {
 /// reason.
 SymbolicReport checkSymbolically(const ir::Model& model, const SymbolicOptions& options, ir::Warnings& warnings);
 
+/// Whether it is certain that no approximate rule can fire, and no bound be reached.
+bool isExactWhereReached(const ir::Model& model, const SymbolicOptions& options);
+
 } // namespace lowerc::backends

@@ -23,6 +23,11 @@ Evaluator::Evaluator(const Machine& machine, const std::vector<Expr>& fairness)
 
 bool Evaluator::holdsAtStart(const Expr& formula) {
   // Each state is reached from some initial one.
+  const std::vector<Expr> goals = formula.conjuncts();
+  const bool hasOneStart = !isEmpty(machine_.initial()) && same(machine_.pick(machine_.initial()), machine_.initial());
+  if (hasOneStart && fairness_.empty() && llvm::all_of(goals, [](const Expr& goal) { return goal.is(Op::EF); })) {
+    return llvm::none_of(goals, [&](const Expr& goal) { return isEmpty(where(goal[0], true)); });
+  }
   const bool isInvariant = formula.is(Op::AG);
   return isEmpty(isInvariant ? where(formula[0], false) : where(formula, false, machine_.initial() & universe_));
 }

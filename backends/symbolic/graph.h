@@ -34,7 +34,6 @@ public:
   /// A fair and endless one from a state of `from`, within what `always` has given.
   Path lasso(const bdd& from, const bdd& region, const std::vector<bdd>& conditions) const;
 
-protected:
   /// A path through the first `count` of the sets that ends in `to`. Each set's states have a predecessor in the last.
   Path pathThrough(const std::vector<bdd>& layers, std::size_t count, const bdd& to) const;
 

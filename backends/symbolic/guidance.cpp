@@ -1,6 +1,7 @@
 // Guided search, after Ravi and Somenzi. The states at one distance are hard to describe where it counts how many
 // things have happened. So one input is allowed one more value at a time, and the set is closed before the next. The
-// values that the latest states have made possible come first, so that what was begun is finished.
+// values that the latest states have made possible come first, so that what was begun is finished. In one long
+// program the earliest come first, so that its branches meet again before it goes on.
 #include "backends/symbolic/guidance.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,7 +24,8 @@ std::optional<Expr> guideOf(const Encoding& encoding, const Transition& transiti
   return widest;
 }
 
-bdd closeWithGuidance(const Encoding& encoding, const Constraints& transition, const Expr& guide, bdd states) {
+bdd closeWithGuidance(const Encoding& encoding, const Constraints& transition, const Expr& guide, bdd states,
+                      History* history) {
   const Relation relation = transition.relation({guide});
   const bdd possible = transition.allowed({guide});
   const bdd guideSet = setOf(encoding.bits(guide));
@@ -40,15 +42,19 @@ bdd closeWithGuidance(const Encoding& encoding, const Constraints& transition, c
     if (waiting.empty()) {
       return states;
     }
-    const bdd value = bdd_satoneset(waiting.back(), guideSet, bddfalse);
+    bdd& next = history != nullptr ? waiting.front() : waiting.back();
+    const bdd value = bdd_satoneset(next, guideSet, bddfalse);
     allowed |= value;
-    waiting.back() -= value;
+    next -= value;
     std::erase_if(waiting, isEmpty);
     added = bddfalse;
-    for (bdd frontier = relation.image(states & value) - states; !isEmpty(frontier);) {
+    for (bdd frontier = minus(relation.image(states & value), states); !isEmpty(frontier);) {
       Package::pause();
       added |= frontier;
-      frontier = (relation.image(frontier & allowed) - states) - added;
+      if (history != nullptr) {
+        history->add(frontier);
+      }
+      frontier = minus(minus(relation.image(frontier & allowed), states), added);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include "backends/symbolic/guidance.h"
 #include "backends/symbolic/saturation.h"
+#include "backends/symbolic/wide_ties.h"
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,6 +12,12 @@
 namespace lowerc::backends::symbolic {
 
 using namespace ir;
+
+namespace {
+
+constexpr int largeLayer = 20'000;
+
+} // namespace
 
 Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(encoding) {
   std::vector<bdd> conditions;
@@ -26,15 +33,21 @@ Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(enc
     transitions_.emplace_back(encoding, translate_, transition);
   }
   translate_.forget();
-  addRelations();
+  if (hasWideInput(flat().model())) {
+    addChain();
+  } else {
+    addRelations();
+  }
   reachable_ = explore();
-  confine();
+  if (!chain_) {
+    confine();
+  }
   const bdd excluded = where(flat().excluded);
   reachable_ -= excluded;
   initial_ -= excluded;
   stuck_ = reachable_;
   for (const Relation& relation : relations_) {
-    stuck_ -= relation.preimage(bddtrue);
+    stuck_ &= !relation.preimage(bddtrue);
   }
   idling_ = flat().model().haltsWhenStuck ? bddfalse : stuck_;
 }
@@ -57,9 +70,40 @@ void Machine::addRelations() {
   }
 }
 
+void Machine::addChain() {
+  for (const Constraints& each : transitions_) {
+    relations_.push_back(each.transition().isOpen ? each.relation() : Relation(encoding_, each.change()));
+  }
+  chain_.emplace(flat(), relations_);
+}
+
+/// Each relation costs a walk through the whole of a wide state, so those of a chain are joined.
+const std::vector<Relation>& Machine::singleSteps() const {
+  if (!chain_) {
+    return relations_;
+  }
+  if (joined_.empty()) {
+    std::vector<Change> changes;
+    for (const auto& [each, relation] : llvm::zip(transitions_, relations_)) {
+      if (each.transition().isOpen) {
+        joined_.push_back(relation);
+      } else {
+        changes.push_back(each.change());
+      }
+    }
+    for (const Change& cluster : clustersOf(encoding_, std::move(changes))) {
+      joined_.emplace_back(encoding_, cluster);
+    }
+  }
+  return joined_;
+}
+
 bdd Machine::explore() {
-  constexpr int largeLayer = 20'000;
   layers_ = {layered_ = initial_};
+  if (chain_) {
+    chain_->close(history_.emplace(initial_));
+    return history_->all();
+  }
   if (relations_.size() != 1) {
     return saturate(relations_, initial_);
   }
@@ -67,7 +111,8 @@ bdd Machine::explore() {
       transitions_.size() == 1 ? guideOf(encoding_, transitions_.front().transition()) : std::nullopt;
   while (addLayer()) {
     if (guide && bdd_nodecount(layers_.back()) > largeLayer) {
-      return closeWithGuidance(encoding_, transitions_.front(), *guide, initial_);
+      History* history = copiesManyJointly(flat()) ? &history_.emplace(initial_) : nullptr;
+      return closeWithGuidance(encoding_, transitions_.front(), *guide, initial_, history);
     }
   }
   return layered_;
@@ -90,7 +135,7 @@ void Machine::confine() {
 
 bool Machine::addLayer() const {
   Package::pause();
-  const bdd next = successors(layers_.back()) - layered_;
+  const bdd next = minus(successors(layers_.back()), layered_);
   if (!isEmpty(next)) {
     layers_.push_back(next);
     layered_ |= next;
@@ -100,7 +145,7 @@ bool Machine::addLayer() const {
 
 bdd Machine::successors(const bdd& states) const {
   std::vector<bdd> images = {states & idling_};
-  for (const Relation& relation : relations_) {
+  for (const Relation& relation : singleSteps()) {
     images.push_back(relation.image(states));
   }
   return disjunction(std::move(images));
@@ -108,7 +153,7 @@ bdd Machine::successors(const bdd& states) const {
 
 bdd Machine::predecessors(const bdd& targets, const bdd& among) const {
   std::vector<bdd> images = {targets & idling_ & among};
-  for (const Relation& relation : relations_) {
+  for (const Relation& relation : singleSteps()) {
     images.push_back(relation.preimage(targets) & among);
   }
   return disjunction(std::move(images));
@@ -116,6 +161,9 @@ bdd Machine::predecessors(const bdd& targets, const bdd& among) const {
 
 /// With several relations, each goes on from what the others have found in the same round: Roig's chaining.
 bdd Machine::until(const bdd& hold, const bdd& goal) const {
+  if (chain_) {
+    return chain_->until(hold, goal, reachable_);
+  }
   if (relations_.size() <= 1) {
     return Graph::until(hold, goal);
   }
@@ -149,6 +197,9 @@ bdd Machine::lookingLike(const bdd& states, const std::vector<Id>& agents) const
 Path Machine::pathTo(const bdd& states) const {
   std::size_t count = 1;
   for (; isEmpty(layers_[count - 1] & states); ++count) {
+    if (count == layers_.size() && history_ && bdd_nodecount(layers_.back()) > largeLayer) {
+      return history_->pathTo(*this, states);
+    }
     if (count == layers_.size() && !addLayer()) {
       throw Error(code::internal, {}, "no run leads to a state that was found reachable");
     }

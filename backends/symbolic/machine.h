@@ -1,7 +1,6 @@
 #pragma once
 
-#include "backends/symbolic/graph.h"
-#include "backends/symbolic/transitions.h"
+#include "backends/symbolic/chaining.h"
 
 namespace lowerc::backends::symbolic {
 
@@ -14,6 +13,8 @@ public:
   const Encoding& encoding() const { return encoding_; }
   const FlatModel& flat() const { return encoding_.flat(); }
   const std::vector<Constraints>& transitions() const { return transitions_; }
+  /// Together they have every step.
+  const std::vector<Relation>& relations() const { return relations_; }
   bdd where(const ir::Expr& flatCondition) const { return translate_(flatCondition); }
 
   /// None of these has a state that breaks an assumption.
@@ -33,23 +34,31 @@ public:
   /// The same among all values of the bits.
   bdd asSeenBy(const bdd& states, const std::vector<ir::Id>& agents) const;
 
-  /// A shortest one from an initial state to one of these, which must be reachable.
+  /// From an initial state to one of these, which must be reachable. Only over wide data may there be a shorter one.
   Path pathTo(const bdd& states) const;
   ir::Trace traceOf(const Path& path) const;
   static Point pointOf(const bdd& state);
 
 private:
   void addRelations();
+  void addChain();
   bdd explore();
   void confine();
   /// Returns false if there is no further layer.
   bool addLayer() const;
+  /// The relations with which to take one step.
+  const std::vector<Relation>& singleSteps() const;
   ir::Step stepBetween(const bdd& source, const bdd& target) const;
 
   const Encoding& encoding_;
   mutable Translator translate_;
   std::vector<Constraints> transitions_;
   std::vector<Relation> relations_;
+  /// With a wide input, there is a relation for each transition, and a chain of them.
+  std::optional<Chain> chain_;
+  mutable std::vector<Relation> joined_;
+  /// Kept where the layers are likely to grow large.
+  std::optional<History> history_;
   bdd initial_;
   bdd reachable_;
   bdd stuck_;

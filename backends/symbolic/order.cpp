@@ -4,6 +4,8 @@
 // rule at its topmost variable, and an assumption is read by them all.
 #include "backends/symbolic/order.h"
 
+#include "backends/symbolic/wide_ties.h"
+
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -17,32 +19,30 @@ using namespace ir;
 
 namespace {
 
-/// The variables that one constraint ties together.
-using Tie = std::set<Id>;
 /// A tie of more variables says little about where each belongs.
 constexpr std::size_t narrowTie = 10;
 
 class Dependencies {
 public:
-  explicit Dependencies(const FlatModel& flat)
+  Dependencies(const FlatModel& flat, bool isWide)
       : flat_(flat), blocks_(flat.variables().size() + flat.grounding.inputs().size()) {
     for (const Expr& conjunct : flat.initially.conjuncts()) {
       ties_.insert(readBy(conjunct));
     }
     for (const Transition& transition : flat.transitions) {
-      if (!transition.isOpen) {
-        ties_.insert(tieOf(transition.guard, transition.assignments));
-        continue;
+      if (transition.isOpen) {
+        addParts(transition, {});
+      } else if (Tie whole = tieOf(transition.guard, transition.assignments);
+                 copiesMany(transition) || (isWide && whole.size() > narrowTie)) {
+        addParts(transition, locationTestOf(transition));
+      } else {
+        ties_.insert(std::move(whole));
       }
-      for (const Expr& conjunct : transition.guard.conjuncts()) {
-        ties_.insert(readBy(conjunct));
-      }
-      for (const auto& assignment : transition.assignments) {
-        ties_.insert(tieOf({}, {assignment}));
-      }
-      for (const std::vector<Case>& choice : transition.choices) {
-        llvm::for_each(choice, [&](const Case& each) { ties_.insert(tieOf(each.when, each.assignments)); });
-      }
+    }
+    if (isWide) {
+      const Copies copies = copiesIn(flat);
+      llvm::for_each(copies, [&](const auto& pair) { blocks_.join(pair.first, pair.second); });
+      llvm::for_each(controlDependencesIn(flat, copies), [&](const Tie& tie) { ties_.insert(tie); });
     }
     blocks_.compress();
   }
@@ -66,6 +66,30 @@ public:
   }
 
 private:
+  /// A tie for each conjunct, assignment and case, which all have what `shared` reads.
+  void addParts(const Transition& transition, const Expr& shared) {
+    const Tie common = readBy(shared);
+    const auto add = [&](Tie tie) {
+      tie.insert(common.begin(), common.end());
+      ties_.insert(std::move(tie));
+    };
+    for (const Expr& conjunct : transition.guard.conjuncts()) {
+      add(readBy(conjunct));
+    }
+    for (const auto& assignment : transition.assignments) {
+      add(tieOf({}, {assignment}));
+    }
+    for (const std::vector<Case>& choice : transition.choices) {
+      llvm::for_each(choice, [&](const Case& each) { add(tieOf(each.when, each.assignments)); });
+    }
+  }
+
+  /// That the first object to move is where the transition takes it from; true if none moves.
+  Expr locationTestOf(const Transition& transition) const {
+    const bool moves = !flat_.movesOf(transition).empty();
+    return moves && transition.guard.is(Op::And) ? transition.guard[0] : moves ? transition.guard : Expr();
+  }
+
   Tie readBy(const Expr& expr) {
     Tie read;
     expr.visit([&](const Expr& node) {
@@ -137,8 +161,9 @@ Tie addDifferences(std::set<Tie>& ties) {
   return alike > shared.size() ? shared : Tie();
 }
 
-/// Those with many more neighbours than is usual, and those that are in most of many narrow ties.
-Tie hubsOf(const std::set<Tie>& ties, std::size_t count) {
+/// Those with many more neighbours than is usual, and those that are in most of many narrow ties. In a wide message,
+/// each of many sections has a presence bit with many neighbours, which has to stay beside them.
+Tie hubsOf(const std::set<Tie>& ties, std::size_t count, bool isWide) {
   std::vector<Tie> neighbours(count);
   std::vector<std::size_t> uses(count);
   for (const Tie& tie : ties) {
@@ -152,12 +177,28 @@ Tie hubsOf(const std::set<Tie>& ties, std::size_t count) {
   llvm::sort(degrees);
   Tie hubs;
   for (Id variable = 0; variable < countOf(neighbours); ++variable) {
-    if (neighbours[variable].size() > std::max(narrowTie, 3 * degrees[count / 2]) ||
+    if (neighbours[variable].size() > std::max({narrowTie, 3 * degrees[count / 2], isWide ? count / 4 : 0}) ||
         uses[variable] > std::max(narrowTie, ties.size() / 3)) {
       hubs.insert(variable);
     }
   }
   return hubs;
+}
+
+/// Where agents act at once, no variable is marked as a location, and a protocol is one wide tie. A variable with many
+/// named values most likely says which of the others matter.
+Tie programCountersOf(const FlatModel& flat, const std::vector<std::vector<Id>>& blocks) {
+  constexpr std::int64_t manyValues = 24;
+  Tie counters;
+  for (Id block = 0; block < countOf(blocks); ++block) {
+    if (const Id number = blocks[block].front(); number < countOf(flat.variables())) {
+      const Sort& sort = flat.variables()[number].sort;
+      if (sort.is(Sort::Kind::Enum) && flat.grounding.highestCode(sort) >= manyValues) {
+        counters.insert(block);
+      }
+    }
+  }
+  return counters;
 }
 
 std::set<Tie> without(const std::set<Tie>& ties, const Tie& leftOut) {
@@ -291,7 +332,8 @@ int bitsOf(const FlatModel& flat, Id number) {
 }
 
 std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
-  const Dependencies dependencies(flat);
+  const bool isWide = hasWideInput(flat.model());
+  const Dependencies dependencies(flat, isWide);
   const std::vector<std::vector<Id>> blocks = dependencies.blocks();
   std::vector<int> widths;
   for (const std::vector<Id>& block : blocks) {
@@ -299,16 +341,21 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
     llvm::for_each(block, [&](Id number) { widths.back() += bitsOf(flat, number); });
   }
   std::set<Tie> ties = dependencies.tiesOfBlocks();
-  const bool isInterleaved = llvm::none_of(flat.transitions, std::mem_fn(&Transition::isOpen));
+  const bool isInterleaved = isWide || llvm::none_of(flat.transitions, std::mem_fn(&Transition::isOpen));
   Tie bottom;
   for (Id block = 0; isInterleaved && block < countOf(blocks); ++block) {
-    if (llvm::all_of(blocks[block], [&](Id number) { return flat.variables()[number].cell.object == none; })) {
+    if (llvm::all_of(blocks[block], [&](Id number) {
+          return number < countOf(flat.variables()) && flat.variables()[number].cell.object == none;
+        })) {
       bottom.insert(block);
     }
   }
   ties = without(ties, bottom);
   Tie top = addDifferences(ties);
-  top.merge(hubsOf(ties, blocks.size()));
+  top.merge(hubsOf(ties, blocks.size(), isWide));
+  if (copiesManyJointly(flat)) {
+    top.merge(programCountersOf(flat, blocks));
+  }
   Tie placed = top;
   placed.insert(bottom.begin(), bottom.end());
   const std::vector<Id> rest = Arrangement(ties, placed, widths).best();

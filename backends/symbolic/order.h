@@ -2,7 +2,12 @@
 
 #include "backends/flat/flat_model.h"
 
+#include <set>
+
 namespace lowerc::backends::symbolic {
+
+/// The variables that one constraint ties together, by their numbers.
+using Tie = std::set<ir::Id>;
 
 /// The variables of a flat model are numbered first, and then its inputs.
 ir::Id numberOf(const FlatModel& flat, const ir::Expr& variable);

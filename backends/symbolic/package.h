@@ -62,6 +62,10 @@ inline bool isFull(const bdd& set) {
 inline bool same(const bdd& left, const bdd& right) {
   return left.id() == right.id();
 }
+/// Unlike BuDDy's difference, it does not walk the parts of `right` in which `left` has nothing.
+inline bdd minus(const bdd& left, const bdd& right) {
+  return left ^ (left & right);
+}
 /// The position of its first variable in the order; a constant comes last.
 int levelOf(const bdd& set);
 /// In a balanced tree, and neighbours in the order first.

@@ -167,6 +167,15 @@ bool addReset(const Model& model, const Cell& cell, bool isAtStartBefore, Rule& 
   return true;
 }
 
+/// A model with so many parameters in one rule is never enumerated. To decision diagrams, a rule that resets a whole
+/// message costs more than it saves, since there can be such a rule for each field.
+std::size_t mostResetsPerRule(const Model& model) {
+  constexpr std::size_t manyParameters = 20;
+  constexpr std::size_t fewResets = 16;
+  const auto isWide = [](const Rule& rule) { return rule.parameters.size() > manyParameters; };
+  return llvm::any_of(model.rules, isWide) ? fewResets : model.fields.size();
+}
+
 } // namespace
 
 Transformed resetDead(const Model& model) {
@@ -181,6 +190,7 @@ Transformed resetDead(const Model& model) {
   Liveness liveness(model, slots, facts, budget);
   liveness.solve();
   Transformed result{model};
+  const std::size_t mostResets = mostResetsPerRule(model);
   bool hasChanged = false;
   for (Id id = 0; id < countOf(model.rules); ++id) {
     const Facts::States states = facts.enabling(model.rules[id]);
@@ -189,6 +199,10 @@ Transformed resetDead(const Model& model) {
     }
     Liveness::Fields dying = liveness.dyingIn(id);
     dying &= resettable;
+    // A rule that copies a message stays in proportion if it also resets one.
+    if (dying.count() > mostResets + 2 * model.rules[id].effects.size()) {
+      continue;
+    }
     for (const Id field : dying.set_bits()) {
       budget.spend(sizeof(Effect) + result.model.rules[id].effects.size());
       const bool isAtStart =

@@ -70,6 +70,8 @@ public:
       searchConcretely();
     } else if (trial_.front() == "cut") {
       cut();
+    } else if (trial_.front() == "widen") {
+      widen();
     } else if (trial_.front() == "reread") {
       reread();
     } else if (trial_.front() == "spin") {
@@ -120,6 +122,20 @@ private:
     Trial options(trial_.begin() + 2, trial_.end());
     llvm::append_range(options, Trial{"--threads=1", timeLimit});
     reviewVerdicts(checkLir(plainText(model), options));
+  }
+
+  void widen() {
+    constexpr int inputs = 10;
+    Model model = subject_.model();
+    Rule& rule = model.rules.emplace_back(Rule{.name = "wide input", .guard = Expr::boolean(false)});
+    for (int index = 0; index < inputs; ++index) {
+      rule.parameters.push_back({"input" + std::to_string(index), Sort::boolean()});
+    }
+    Trial options(trial_.begin() + 1, trial_.end());
+    llvm::append_range(options, Trial{"--threads=1", timeLimit});
+    const Checked checked = checkLir(plainText(model), options);
+    reviewVerdicts(checked);
+    reviewCount(checked["stats.states"]);
   }
 
   void reread() {
@@ -325,6 +341,7 @@ std::vector<Trial> boundTrials(const Subject& subject, unsigned seed) {
 std::vector<Trial> engineTrials(const Subject& /*subject*/, unsigned seed) {
   return {{"check", "--engine=explicit", "-O0"},
           {"check", "--engine=symbolic", seed / 2 % 3 == 0 ? "-O2" : "-O0"},
+          {"widen", "--engine=symbolic", "-O0"},
           {"check", "--engine=flavers"},
           {"check", "--engine=bpa"},
           {"check", "--engine=cover", "--bound", "path=4"},

@@ -10,11 +10,12 @@ namespace lowerc::test {
 /// One way to check a model, as words:
 ///   check OPTION...     lowerc with these options
 ///   cut RULE OPTION...  the same, after turning the rule into a bound
+///   widen OPTION...     the same, after adding a rule that takes a wide input but never fires
 ///   reread OPTION...    a check of the IR that lowerc emits with these options
 ///   concrete            the search with real values
 ///   spin OPTION...      SPIN, on the Promela that lowerc emits with these options
 using Trial = std::vector<std::string>;
-inline constexpr std::array trialWords = {"check", "cut", "reread", "concrete", "spin"};
+inline constexpr std::array trialWords = {"check", "cut", "widen", "reread", "concrete", "spin"};
 
 /// Each pass on a query that it does something for, alone and in a random order with others.
 std::vector<Trial> passTrials(const Subject& subject, unsigned seed);

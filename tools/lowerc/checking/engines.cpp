@@ -201,7 +201,13 @@ EngineReport decideInterleaved(const Model& model, const Options& options, bool 
   backends::ExplicitOptions limits = explicitOptions(options, countStates);
   const std::uint64_t unlimited = std::exchange(limits.mostStates, countStates ? limits.mostStates : quickStates);
   bool hasGivenUp = false;
-  EngineReport report = enumerate(model, limits, hasGivenUp, warnings);
+  EngineReport report{std::vector<EngineAnswer>(model.queries.size(), {{}, nameOf(Engine::Explicit)})};
+  if (backends::hasWideInput(model) && !model.queries.empty()) {
+    trySets(model, options, quickStates * growth * nodesPerState, report, warnings);
+    hasGivenUp = enumerateRest(model, limits, report, warnings);
+  } else {
+    report = enumerate(model, limits, hasGivenUp, warnings);
+  }
   for (const std::uint64_t mostStates : {quickStates * growth, unlimited}) {
     if (hasGivenUp) {
       const std::uint64_t share = std::exchange(limits.mostStates, mostStates);
