@@ -71,6 +71,10 @@ TEST_SUITE("mcmas" * doctest::skip(mcmasPath().empty())) {
     CHECK(requireSameVerdicts({projectPath("tests/models/awkward-names.lir")}) == 3);
   }
 
+  TEST_CASE("MCMAS takes a wide input, with the strategies of its sender") {
+    CHECK(requireSameVerdicts({projectPath("tests/models/wide.lir")}) == 10);
+  }
+
   TEST_CASE("MCMAS takes a step with many conditional assignments") {
     const Scratch scratch;
     CHECK(requireSameVerdicts({scratch.write("m.lir", manyConditionalAssignments())}) == 2);

@@ -1,12 +1,14 @@
 // ISPL moves all agents at once, and the IR one at a time. Here Environment holds the state, of which each agent sees
 // what it observes in the IR. An agent's actions are its transitions, or `idle` when it has none. Environment's actions
 // are its own transitions and a turn for each agent that can move, and only the action whose turn it is has an effect.
-// That adds no idle steps, so no fairness is needed.
+// That adds no idle steps, so no fairness is needed. The values of a wide input are the actions of added agents.
 #include "backends/ispl/emitter.h"
 
 #include "backends/ispl/evolution.h"
 #include "backends/ispl/formulas.h"
 #include "ir/listing.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
 #include <set>
@@ -20,16 +22,24 @@ namespace {
 FlatModel flattenWhole(const Model& model) {
   std::vector<Id> queries(model.queries.size());
   std::iota(queries.begin(), queries.end(), 0);
-  FlatModel flat = flatten(model, queries);
+  FlatModel flat = flatten(model, queries, Opening::Input);
   std::erase_if(flat.transitions, [](const Transition& transition) { return transition.isPossible().isFalse(); });
   return flat;
+}
+
+void addVariablesOf(const Expr& expr, std::set<Id>& variables) {
+  expr.visit([&](const Expr& node) {
+    if (node.is(Op::Variable)) {
+      variables.insert(node.id());
+    }
+  });
 }
 
 class Emitter {
 public:
   Emitter(const Model& model, Warnings& warnings)
-      : model_(model), warnings_(warnings), flat_(flattenWhole(model)), names_(flat_),
-        transitionsOf_(model.agents.size()) {
+      : model_(model), warnings_(warnings), flat_(flattenWhole(model)), choosers_(separateChoosers(flat_)),
+        names_(flat_, choosers_), transitionsOf_(model.agents.size()) {
     for (Id id = 0; id < countOf(flat_.transitions); ++id) {
       transitionsOf_[flat_.transitions[id].agent].push_back(id);
     }
@@ -42,10 +52,14 @@ public:
     }
     environmentBlock();
     for (Id agent = environment + 1; agent < countOf(model_.agents); ++agent) {
-      agentBlock(names_.agent(agent), transitionsOf_[agent], visibleTo(agent));
+      agentBlock(names_.agent(agent), visibleTo(agent), actionsOf(transitionsOf_[agent]),
+                 [&](const IsplExpressions& expressions) { protocolLines(transitionsOf_[agent], expressions); });
+    }
+    for (Id id = 0; id < countOf(choosers_); ++id) {
+      chooserBlock(choosers_[id], names_.chooser(id));
     }
     if (model_.agents.size() == 1) {
-      agentBlock(names_.declare("Bystander"), {}, {});
+      agentBlock(names_.declare("Bystander"), {}, {}, [](const IsplExpressions& /*expressions*/) {});
     }
     specification();
     return text_.str();
@@ -55,6 +69,11 @@ private:
   void header() {
     text_.comment(0, "The model " + model_.name + ", translated by lowerc for MCMAS 1.3.0.");
     text_.comment(0, "Environment holds the state and gives one agent the turn; each agent sees only its Lobsvars.");
+    if (!choosers_.empty()) {
+      text_.comment(
+          0, "Each field of a wide input is picked by an added agent, a chooser, in the step that takes the input.");
+      text_.comment(0, "To ask about the strategies of an agent, put its choosers in the group: see Groups.");
+    }
     for (const std::string& note : model_.notes) {
       text_.comment(0, "Note: " + note);
     }
@@ -168,17 +187,29 @@ private:
     const std::vector<Id> observed = flat_.grounding.observedBy(agent);
     std::set<Id> visible(observed.begin(), observed.end());
     for (const Id id : transitionsOf_[agent]) {
-      flat_.transitions[id].isPossible().visit([&](const Expr& node) {
-        if (node.is(Op::Variable)) {
-          visible.insert(node.id());
-        }
-      });
+      addVariablesOf(flat_.transitions[id].isPossible(), visible);
     }
     keepsKnowledge_ = keepsKnowledge_ && visible.size() == observed.size();
     return visible;
   }
 
-  void agentBlock(const std::string& name, const std::vector<Id>& transitions, const std::set<Id>& visible) {
+  void chooserBlock(const Chooser& chooser, const IsplNames::OfChooser& names) {
+    std::set<Id> visible;
+    llvm::for_each(chooser.actions, [&](const Chooser::Action& action) { addVariablesOf(action.allowed, visible); });
+    agentBlock(names.agent, visible, names.actions, [&](const IsplExpressions& expressions) {
+      std::vector<std::string> alike;
+      for (std::size_t index = 0; index < chooser.actions.size(); ++index) {
+        const Expr& allowed = chooser.actions[index].allowed;
+        alike.push_back(names.actions[index]);
+        if (index + 1 == chooser.actions.size() || chooser.actions[index + 1].allowed != allowed) {
+          text_.statement(2, expressions.condition(allowed) + " : {" + join(std::exchange(alike, {}), ", ") + "}");
+        }
+      }
+    });
+  }
+
+  void agentBlock(const std::string& name, const std::set<Id>& visible, std::vector<std::string> actions,
+                  const std::function<void(const IsplExpressions&)>& writeProtocol) {
     text_.line("\nAgent " + name);
     emitted_.push_back(name);
     std::vector<std::string> seen;
@@ -190,11 +221,10 @@ private:
       text_.statement(1, "Lobsvars = {" + join(seen, ", ") + "}");
     }
     text_.line("  Vars:\n    " + names_.anchor() + " : boolean;\n  end Vars");
-    std::vector<std::string> actions = actionsOf(transitions);
     actions.emplace_back("idle");
     text_.statement(1, "Actions = {" + join(actions, ", ") + "}");
     text_.line("  Protocol:");
-    protocolLines(transitions, {flat_.grounding, names_, "Environment.", names_.anchor()});
+    writeProtocol({flat_.grounding, names_, "Environment.", names_.anchor()});
     text_.line("    Other : {idle};\n  end Protocol\n  Evolution:");
     text_.statement(2, names_.anchor() + " = true if Action = idle");
     text_.line("  end Evolution\nend Agent");
@@ -218,16 +248,32 @@ private:
     text_.line("end InitStates");
   }
 
+  void groupLine(const std::string& name, const std::set<Id>& agents, bool withChoosers) {
+    std::vector<std::string> members;
+    llvm::transform(agents, std::back_inserter(members), [&](Id agent) { return names_.agent(agent); });
+    for (Id id = 0; withChoosers && id < countOf(choosers_); ++id) {
+      if (agents.contains(flat_.transitions[choosers_[id].transition].agent)) {
+        members.push_back(names_.chooser(id).agent);
+      }
+    }
+    if (!members.empty()) {
+      text_.statement(1, name + " = {" + join(members, ", ") + "}");
+    }
+  }
+
   void groups() {
     text_.line("\nGroups");
     for (Id group = 0; group < countOf(model_.groups); ++group) {
-      std::vector<std::string> members;
-      for (const Id agent : std::set(model_.groups[group].agents.begin(), model_.groups[group].agents.end())) {
-        members.push_back(names_.agent(agent));
+      const std::set<Id> agents(model_.groups[group].agents.begin(), model_.groups[group].agents.end());
+      groupLine(names_.group(group), agents, false);
+      if (names_.coalition(group) != names_.group(group)) {
+        groupLine(names_.coalition(group), agents, true);
       }
-      if (!members.empty()) {
-        text_.statement(1, names_.group(group) + " = {" + join(members, ", ") + "}");
-      }
+    }
+    std::set<Id> helped;
+    llvm::for_each(choosers_, [&](const Chooser& each) { helped.insert(flat_.transitions[each.transition].agent); });
+    for (const Id agent : helped) {
+      groupLine(names_.declare(names_.agent(agent) + " with choosers"), {agent}, true);
     }
     text_.line("end Groups");
   }
@@ -274,6 +320,7 @@ private:
   const Model& model_;
   Warnings& warnings_;
   FlatModel flat_;
+  std::vector<Chooser> choosers_;
   IsplNames names_;
   std::vector<std::vector<Id>> transitionsOf_;
   std::vector<std::string> emitted_ = {"Environment"};

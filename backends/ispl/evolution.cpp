@@ -44,7 +44,7 @@ IsplEvolution::IsplEvolution(const FlatModel& flat, const IsplNames& names)
     : flat_(flat), names_(names), expressions_(flat.grounding, names, "", names.anchor()) {
   std::vector<Lines> all;
   for (const Transition& transition : flat.transitions) {
-    std::optional<Lines> lines = linesOf(transition);
+    std::optional<Lines> lines = transition.isOpen ? std::nullopt : linesOf(transition);
     if (!lines) {
       return;
     }

@@ -2,6 +2,8 @@
 
 #include "ir/diagnostics.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <optional>
 #include <set>
 
@@ -11,13 +13,17 @@ using namespace ir;
 
 namespace {
 
-std::optional<Expr> firstWith(const Expr& expr, Op op) {
+std::optional<Expr> firstWhere(const Expr& expr, const std::function<bool(const Expr&)>& test) {
   std::optional<Expr> found;
   expr.contains([&](const Expr& node) {
-    found = node.is(op) ? std::optional(node) : std::nullopt;
-    return node.is(op);
+    found = test(node) ? std::optional(node) : std::nullopt;
+    return found.has_value();
   });
   return found;
+}
+
+std::optional<Expr> firstWith(const Expr& expr, Op op) {
+  return firstWhere(expr, [op](const Expr& node) { return node.is(op); });
 }
 
 /// `expr` with every conditional on `condition` decided.
@@ -26,16 +32,6 @@ Expr assuming(const Expr& expr, const Expr& condition, bool truth) {
     return assuming(expr[truth ? 1 : 2], condition, truth);
   }
   return expr.mapOperands([&](const Expr& operand) { return assuming(operand, condition, truth); });
-}
-
-/// Shannon's expansion: `expr` for each value of `variable`, with the condition that it has that value.
-std::vector<std::pair<Expr, Expr>> expand(const Grounding& grounding, const Expr& expr, const Expr& variable) {
-  std::vector<std::pair<Expr, Expr>> parts;
-  for (const Value& value : grounding.valuesOf(variable.id())) {
-    const Expr constant = Expr::constant(value, variable.sort());
-    parts.emplace_back(equal(variable, constant), substitute(expr, {{variable.id(), constant}}));
-  }
-  return parts;
 }
 
 /// MCMAS reads a number into 32 bits, and computes in floating point.
@@ -64,19 +60,8 @@ void requireFewCases(const Expr& expr) {
   }
 }
 
-/// Cases in which the first thing that ISPL lacks is gone; nothing if it lacks nothing here.
-std::vector<std::pair<Expr, Expr>> split(const Grounding& grounding, const Expr& expr) {
-  if (const std::optional<Expr> conditional = firstWith(expr, Op::IfThenElse)) {
-    const Expr& test = (*conditional)[0];
-    return {{test, substitute(assuming(expr, test, true), {})}, {!test, substitute(assuming(expr, test, false), {})}};
-  }
-  const std::optional<Expr> remainder = firstWith(expr, Op::Modulo);
-  std::optional<Expr> variable = remainder ? firstWith(*remainder, Op::Variable) : std::nullopt;
-  if (!variable && expr.contains(isBeyondMcmas)) {
-    requireFewCases(expr);
-    variable = firstWith(expr, Op::Variable);
-  }
-  return variable ? expand(grounding, expr, *variable) : std::vector<std::pair<Expr, Expr>>();
+bool comparesInputWithValue(const Expr& expr) {
+  return isEquality(expr.op()) && isInput(expr[0]) && expr[1].isConstant();
 }
 
 template <class Change>
@@ -91,12 +76,40 @@ Expr anyCase(const std::vector<std::pair<Expr, Expr>>& cases, const Change& chan
 
 } // namespace
 
+IsplExpressions::Cases IsplExpressions::expand(const Expr& expr, const Expr& variable) const {
+  std::vector<Value> values;
+  if (isInput(variable)) {
+    llvm::append_range(values, llvm::make_first_range(names_.choices(variable.id())));
+  } else {
+    values = grounding_.valuesOf(variable.id());
+  }
+  Cases parts;
+  for (const Value& value : values) {
+    parts.emplace_back(equal(variable, Expr::constant(value, variable.sort())), withValue(expr, variable, value));
+  }
+  return parts;
+}
+
+IsplExpressions::Cases IsplExpressions::split(const Expr& expr) const {
+  if (const std::optional<Expr> conditional = firstWith(expr, Op::IfThenElse)) {
+    const Expr& test = (*conditional)[0];
+    return {{test, substitute(assuming(expr, test, true), {})}, {!test, substitute(assuming(expr, test, false), {})}};
+  }
+  const std::optional<Expr> remainder = firstWith(expr, Op::Modulo);
+  std::optional<Expr> variable = remainder ? firstWith(*remainder, Op::Variable) : firstWhere(expr, isInput);
+  if (!variable && expr.contains(isBeyondMcmas)) {
+    requireFewCases(expr);
+    variable = firstWith(expr, Op::Variable);
+  }
+  return variable ? expand(expr, *variable) : Cases();
+}
+
 Expr IsplExpressions::simplified(const Expr& expr) const {
   const auto again = [&](const Expr& part) { return simplified(part); };
   if (expr.is(Op::IfThenElse)) {
     return anyCase({{expr[0], expr[1]}, {!expr[0], expr[2]}}, again);
   }
-  if (!isComparison(expr.op())) {
+  if (!isComparison(expr.op()) || comparesInputWithValue(expr)) {
     return expr.mapOperands(again);
   }
   if (expr[0].sort().is(Sort::Kind::Bool)) {
@@ -105,13 +118,13 @@ Expr IsplExpressions::simplified(const Expr& expr) const {
   }
   // MCMAS mistakes a qualified variable for a value where it expects a member of an enumeration.
   if (expr[0].is(Op::Variable) && expr[1].is(Op::Variable) && !expr[0].sort().isNumeric() && !prefix_.empty()) {
-    return anyCase(expand(grounding_, expr, expr[0]), again);
+    return anyCase(expand(expr, expr[0]), again);
   }
   Expr settled = substitute(expr, {});
   if (settled.isConstant()) {
     return settled;
   }
-  const std::vector<std::pair<Expr, Expr>> parts = split(grounding_, expr);
+  const std::vector<std::pair<Expr, Expr>> parts = split(expr);
   return parts.empty() ? settled : anyCase(parts, again);
 }
 
@@ -131,14 +144,14 @@ Expr IsplExpressions::withEqualitiesOnly(const Expr& expr) const {
   }
   const bool isPlain = simple.is(Op::Equal) && simple[0].is(Op::Variable) && simple[1].isConstant();
   const std::optional<Expr> variable = isPlain ? std::nullopt : firstWith(simple, Op::Variable);
-  return variable ? anyCase(expand(grounding_, simple, *variable), again) : simple;
+  return variable ? anyCase(expand(simple, *variable), again) : simple;
 }
 
 std::vector<std::pair<Expr, Expr>> IsplExpressions::cases(const Expr& value) const {
   if (value.sort().is(Sort::Kind::Bool) && !value.operands().empty()) {
     return {{value, Expr::boolean(true)}, {!value, Expr::boolean(false)}};
   }
-  const std::vector<std::pair<Expr, Expr>> parts = split(grounding_, value);
+  const std::vector<std::pair<Expr, Expr>> parts = split(value);
   if (parts.empty()) {
     return {{Expr(), value}};
   }
@@ -166,16 +179,32 @@ std::string IsplExpressions::term(const Expr& expr) const {
   return operand(expr[0]) + " " + std::string(spelling(expr.op())) + " " + operand(expr[1]);
 }
 
+std::string IsplExpressions::choice(const Expr& input, const Value& value) const {
+  const auto& choices = names_.choices(input.id());
+  const auto found = choices.find(value);
+  if (found == choices.end()) {
+    return plain(Expr::boolean(false), false);
+  }
+  return found->second.size() == 1 ? found->second.front() : "(" + join(found->second, " or ") + ")";
+}
+
 std::string IsplExpressions::plain(const Expr& expr, bool bracketDisjunction) const {
   if (expr.isConstant()) {
     const std::string always = anchor_ + " = " + anchor_;
     return expr.isTrue() ? always : "!(" + always + ")";
   }
   if (expr.is(Op::Variable)) {
-    return term(expr) + " = true";
+    return isInput(expr) ? choice(expr, Value(true)) : term(expr) + " = true";
+  }
+  if (expr.is(Op::Not) && expr[0].is(Op::Variable)) {
+    return isInput(expr[0]) ? choice(expr[0], Value(false)) : term(expr[0]) + " = false";
   }
   if (expr.is(Op::Not)) {
-    return expr[0].is(Op::Variable) ? term(expr[0]) + " = false" : "!(" + plain(expr[0], false) + ")";
+    return "!(" + plain(expr[0], false) + ")";
+  }
+  if (comparesInputWithValue(expr)) {
+    const std::string chosen = choice(expr[0], expr[1].value());
+    return expr.is(Op::Equal) ? chosen : "!(" + chosen + ")";
   }
   if (isComparison(expr.op())) {
     return term(expr[0]) + " " + std::string(expr.is(Op::NotEqual) ? "<>" : spelling(expr.op())) + " " + term(expr[1]);

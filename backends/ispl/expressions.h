@@ -27,6 +27,14 @@ public:
   std::string term(const ir::Expr& expr) const;
 
 private:
+  using Cases = std::vector<std::pair<ir::Expr, ir::Expr>>;
+
+  /// Shannon's expansion: `expr` for each value of a variable or input, with the condition that it has that value.
+  Cases expand(const ir::Expr& expr, const ir::Expr& variable) const;
+  /// Cases in which the first thing that ISPL lacks is gone; nothing if it lacks nothing here.
+  Cases split(const ir::Expr& expr) const;
+  /// That the action of the input's chooser gives it the value.
+  std::string choice(const ir::Expr& input, const ir::Value& value) const;
   std::string operand(const ir::Expr& expr) const;
   ir::Expr simplified(const ir::Expr& expr) const;
   std::string plain(const ir::Expr& expr, bool bracketDisjunction) const;

@@ -192,7 +192,7 @@ std::string IsplFormulas::modality(const Expr& expr, const std::vector<std::stri
     return word + "(" + (expr.is(Op::Knows) ? names_.agent(expr.id()) : names_.group(expr.id())) + ", " + parts[0] +
            ")";
   }
-  const std::string coalition = isStrategic(expr.op()) ? "<" + names_.group(expr.id()) + ">" : "";
+  const std::string coalition = isStrategic(expr.op()) ? "<" + names_.coalition(expr.id()) + ">" : "";
   if (parts.size() == 2) {
     return (coalition.empty() ? word : coalition) + "(" + join(parts, " U ") + ")";
   }

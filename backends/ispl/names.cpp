@@ -1,5 +1,6 @@
 #include "backends/ispl/names.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -103,8 +104,9 @@ std::string wordsFor(const Model& model, const Variable& variable) {
 
 std::string wordsFor(const Grounding& grounding, const Transition& transition) {
   std::string words = grounding.model().rules[transition.step.rule].name;
-  for (const Value& argument : transition.step.arguments) {
-    words += " " + wordsFor(grounding, argument);
+  for (Id index = 0; index < countOf(transition.step.arguments); ++index) {
+    const auto isThis = [&](const Transition::Input& input) { return input.parameter == index; };
+    words += llvm::any_of(transition.inputs, isThis) ? "" : " " + wordsFor(grounding, transition.step.arguments[index]);
   }
   return words;
 }
@@ -131,7 +133,7 @@ std::string cleanIdentifier(const std::string& name) {
   return std::find(reserved.begin(), reserved.end(), clean) != reserved.end() ? clean + "_" : clean;
 }
 
-IsplNames::IsplNames(const FlatModel& flat) {
+IsplNames::IsplNames(const FlatModel& flat, const std::vector<Chooser>& choosers) {
   const Model& model = flat.model();
   UniqueNames actions("_");
   actions.reserve("idle");
@@ -141,11 +143,18 @@ IsplNames::IsplNames(const FlatModel& flat) {
   }
   for (const Group& each : model.groups) {
     groups_.push_back(declare(each.name));
+    const auto isOfMember = [&](const Chooser& chooser) {
+      return llvm::is_contained(each.agents, flat.transitions[chooser.transition].agent);
+    };
+    coalitions_.push_back(llvm::any_of(choosers, isOfMember) ? declare(each.name + " with choosers") : groups_.back());
   }
   for (const Variable& each : flat.variables()) {
     variables_.push_back(declare(wordsFor(model, each)));
   }
   anchor_ = declare("alive");
+  for (const Chooser& each : choosers) {
+    nameChooser(flat, each);
+  }
   // Objects come before members, since all references share one null and so need names that no type has used.
   for (const Sort::Kind kind : {Sort::Kind::Ref, Sort::Kind::Enum}) {
     for (Id id = 0; id < countOf(variables_); ++id) {
@@ -156,6 +165,22 @@ IsplNames::IsplNames(const FlatModel& flat) {
   }
   for (const Transition& each : flat.transitions) {
     actions_.push_back(actions.take(cleanIdentifier(wordsFor(flat.grounding, each))));
+  }
+}
+
+void IsplNames::nameChooser(const FlatModel& flat, const Chooser& chooser) {
+  const Rule& rule = flat.model().rules[flat.transitions[chooser.transition].step.rule];
+  const std::string& first = rule.parameters[chooser.inputs.front().parameter].name;
+  OfChooser& names = choosers_.emplace_back();
+  names.agent = declare(rule.name + " " + first + (first.ends_with('?') ? " present" : ""));
+  UniqueNames actions("_");
+  for (const Chooser::Action& action : chooser.actions) {
+    std::string words = "picks";
+    llvm::for_each(action.values, [&](const Value& value) { words += " " + wordsFor(flat.grounding, value); });
+    names.actions.push_back(actions.take(cleanIdentifier(words)));
+    for (const auto& [input, value] : llvm::zip(chooser.inputs, action.values)) {
+      choices_[input.variable.id()][value].push_back(names.agent + ".Action = " + names.actions.back());
+    }
   }
 }
 

@@ -4,9 +4,11 @@
 #include "backends/bpa/engine.h"
 #include "backends/bsts/emitter.h"
 #include "backends/explicit/engine.h"
+#include "backends/flat/flat_model.h"
 #include "backends/flavers/emitter.h"
 #include "backends/ispl/emitter.h"
 #include "backends/ocl/emitter.h"
+#include "backends/symbolic/engine.h"
 #include "ir/printer.h"
 #include "tools/lowerc/inputs.h"
 #include "tools/lowerc/traces/source_trace.h"
@@ -31,10 +33,19 @@ Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline&
   return made;
 }
 
+bool isSoonSeenToBeExact(const Model& model, const Options& options) {
+  constexpr std::uint64_t fewStates = 20'000;
+  constexpr std::uint64_t fewNodes = 5'000'000;
+  const auto goesOn = [](std::uint64_t nodes) { return nodes <= fewNodes; };
+  if (backends::hasWideInput(model)) {
+    return backends::isExactWhereReached(model, backends::SymbolicOptions{options.resources, false, goesOn});
+  }
+  return backends::isExactWhereReached(model, backends::ExplicitOptions{options.resources, false, fewStates});
+}
+
 std::string ispl(const Model& model, const Options& options, const Pipeline& pipeline, Warnings& warnings) {
-  constexpr std::uint64_t quickLook = 20'000;
   const Model made = finite(model, allQueries(model), pipeline, "ISPL cannot state ", warnings);
-  return backends::emitIspl(made, backends::isExactWhereReached(made, {options.resources, false, quickLook}), warnings);
+  return backends::emitIspl(made, isSoonSeenToBeExact(made, options), warnings);
 }
 
 /// A graph for each monitor that the user has asked about, or else the whole one.
