@@ -52,7 +52,8 @@ Decoding encodeWithFewestGuesses(Model& model, Inexact policy) {
     for (Id id = 0; id < countOf(model.rules); ++id) {
       markWhereUnknownsMayNotFit(model.rules[id], countOf(exact.rules[id].parameters), certain[id]);
     }
-    if (const std::optional<std::vector<Domain>> domains = chooseDomains(model, cells, policy, known)) {
+    if (std::optional<std::vector<Domain>> domains = chooseDomains(model, cells, policy, known)) {
+      dropAlikeUnknowns(model, cells, *domains);
       return encodeData(model, cells, *domains, policy);
     }
   }

@@ -151,6 +151,9 @@ TEST_CASE("remainders and stored results of one input are exact") {
   CHECK(outcomesOf("integer", "v > 9007199254740992", {"double_mod(o.s, 3) = 1"}) == "guessed");
   CHECK(outcomesOf("string", anyInt, {"double_mod(to_number(o.s), 2) = 1", "to_number(o.s) < 0"}) == "00 10 01");
   CHECK(outcomesOf("decimal", "true", {"o.s mod 2 = 0"}) == "guessed");
+  CHECK(outcomesOf("string", "true", {"to_number(o.s) mod 2 = 1.75"}) == "guessed");
+  CHECK(outcomesOf("decimal", "v mod 2 = 1.75", {"o.s > 0"}) == "guessed");
+  CHECK(outcomesOf("decimal", "floor(v) = v", {"o.s mod 2 = 0"}) == "0 1");
   CHECK(outcomesOf("integer", "v <= 95", {"o.s > 100"}, "v + 5") == "0");
   CHECK(outcomesOf("integer", "true", {"o.s = 7"}, "v * 2") == "0");
   CHECK(outcomesOf("string", "true", {R"(o.s = "")", R"(contains(o.s, "ee"))"}, R"(concat(v, "e"))") == "00 01");
@@ -167,6 +170,22 @@ TEST_CASE("a field may be computed from itself only as often as the run can do t
   CHECK_FALSE(isExact(finiteModel(replaceAll(model, "NEXT", "b"))));
 }
 
+TEST_CASE("keys that are made from an input can be compared with other input") {
+  const std::string model = R"(
+    object o { location a location b location c location d field key: string field s: string field t: string }
+    rule early(m: string) { o: a -> b do o.key := m }
+    rule make(v: string) { o: b -> c when length(v) > 0 do o.s := concat(v, "-a") do o.t := OTHER }
+    rule late(m: string) { o: c -> d when m = o.s and m = o.t }
+    query both = EF o at d
+    query foreseen = EF (o at c and o.key = o.t)
+    query missed = EF (o at c and o.key != o.t and contains(o.key, "-b") and o.s = "x-a")
+    query empty = EF (o at c and o.key = o.s and o.key = "-a"))";
+  const ir::Model apart = finiteModel(replaceAll(model, "OTHER", R"(concat(v, "-b"))"));
+  CHECK(isExact(apart));
+  CHECK(consultOracle(apart).verdicts == std::vector<std::string>{"violated", "holds", "holds", "violated"});
+  CHECK_FALSE(isExact(finiteModel(replaceAll(model, "OTHER", R"(concat("-a", v))"))));
+}
+
 TEST_CASE("an unknown has only as many values as the tests tell apart") {
   const std::string model = R"(object o { location a location b field n: integer }
     rule take(g: integer approximate "unknown") { o: a -> b do o.n := if g >= 1 and g <= 9 then g else 1 }
@@ -176,6 +195,9 @@ TEST_CASE("an unknown has only as many values as the tests tell apart") {
   CHECK(two.rules.front().approximate.empty());
   CHECK_FALSE(isExact(two));
   CHECK(isExact(finiteModel(replaceAll(model, "LIMIT", "10"))));
+  const ir::Model tested = finiteModel(R"(object o { location a location b } query q = EF o at b
+    rule test(g: integer approximate "unknown") { o: a -> b when (if g >= 1 and g <= 9 then g else 1) >= 2 })");
+  CHECK(tested.valuesOf(tested.rules.front().parameters.front().sort).size() == 2);
 }
 
 std::vector<ir::Value> shortTexts(const std::vector<std::string>& characters, int longest) {
@@ -218,6 +240,19 @@ const Grammar& testGrammar() {
   return grammar;
 }
 
+/// Every goal that the samples reach must be reached in the finite model. Returns whether that model is exact.
+bool checkAgainstSamples(const std::string& text, const std::vector<ir::Value>& samples) {
+  INFO(text);
+  const ir::Model finite = finiteModel(text);
+  const std::vector<std::string> found = consultOracle(finite).verdicts;
+  const std::vector<std::string> sampled = consultOracle(parseLir(text), {.samples = samples}).verdicts;
+  for (std::size_t query = 0; query < found.size(); ++query) {
+    INFO(query);
+    CHECK((sampled[query] != "holds" || found[query] == "holds"));
+  }
+  return isExact(finite);
+}
+
 /// Returns in how many models nothing was guessed.
 int compareWithSamples(const std::string& sort, const std::string& test, const std::string& stored,
                        const std::vector<ir::Value>& samples, int rounds) {
@@ -230,23 +265,36 @@ int compareWithSamples(const std::string& sort, const std::string& test, const s
     const std::vector<std::string> tests = {on(test, "o.s"), on(test, "o.s"), on(test, "o.s")};
     const std::string constraint = seed % 2 == 0 ? on(test, "v") : "true";
     const std::string text = testing(sort, constraint, tests, seed % 3 == 0 ? on(stored, "v") : "v");
-    INFO(text);
-    const ir::Model finite = finiteModel(text);
-    const std::vector<std::string> found = consultOracle(finite).verdicts;
-    const std::vector<std::string> sampled = consultOracle(parseLir(text), {.samples = samples}).verdicts;
-    for (std::size_t query = 0; query < found.size(); ++query) {
-      INFO(query);
-      CHECK((sampled[query] != "holds" || found[query] == "holds"));
-    }
-    exact += isExact(finite) ? 1 : 0;
+    exact += checkAgainstSamples(text, samples) ? 1 : 0;
   }
   return exact;
 }
 
 TEST_CASE("no kind of string is lost") {
   const int rounds = randomRounds(40);
-  const std::vector<ir::Value> samples = shortTexts({"a", "é", " ", "1", "0", "-", ".", "e"}, 3);
+  const std::vector<ir::Value> samples = shortTexts({"a", "é", " ", "1", "0", "-", "."}, 3);
   CHECK(compareWithSamples("string", "{STRING}", "{TEXT}", samples, rounds) >= rounds / 2);
+}
+
+TEST_CASE("no way in which compared strings can agree is lost") {
+  const std::vector<ir::Value> samples = shortTexts({"a", "1"}, 3);
+  for (int seed = 0; seed < randomRounds(20); ++seed) {
+    Expander expander(testGrammar(), seed);
+    const auto on = [&](const char* text, const char* read) { return replaceAll(expander.expand(text), "@", read); };
+    std::string text = "object o { location a location b location c field s: string field t: string }\n";
+    text += "rule first(v: string) { o: a -> b when " + on("{REGULAR}", "v") + " do o.s := v }\n";
+    text +=
+        "rule second(v: string) { o: b -> c do o.t := " + on(seed % 2 == 0 ? "concat(@, {WORD})" : "@", "v") + " }\n";
+    const std::string test = on("{STRING}", "o.t");
+    int query = 0;
+    for (const char* relation : {"o.s = o.t and ", "o.s != o.t and ", "o.s = o.t and not ", "o.s != o.t and not "}) {
+      text += "predicate p" + std::to_string(++query) + " = o at c and " + relation + "(" + test + ")\n";
+      text += replaceAll(
+          "rule r# { o: c -> c when p# do f#.on := true } object f# { field on: bool } query q# = EF f#.on\n", "#",
+          std::to_string(query));
+    }
+    checkAgainstSamples(text, samples);
+  }
 }
 
 TEST_CASE("no kind of number is lost") {

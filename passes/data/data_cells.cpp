@@ -74,6 +74,22 @@ Id DataCells::idOf(const Expr& read, Id rule) {
   return entry->second;
 }
 
+std::set<Value> DataCells::constantsOf(Id id) const {
+  const Entry& cell = entries_[id];
+  std::set<Value> values = cell.constants;
+  if (!cell.values.isAny()) {
+    values.insert(cell.values.values().begin(), cell.values.values().end());
+  }
+  if (cell.rule == none) {
+    const Field& field = model_.fields[cell.index];
+    values.insert(field.initial);
+    for (const Id object : model_.objectsOf(field.owner)) {
+      values.insert(model_.initialValue({object, cell.index}).value_or(field.initial));
+    }
+  }
+  return values;
+}
+
 ValueSet DataCells::valuesOf(const Expr& expr, Id rule) {
   return possibleValues(model_, expr, [&](const Expr& cell) { return entries_[idOf(cell, rule)].values; });
 }

@@ -66,6 +66,8 @@ public:
   /// Makes the cell an integer with these values, if they are few and close enough for a range.
   bool makeRange(ir::Id id, const ValueSet& values);
 
+  /// The values that the cell starts with or is given, other than by input, a copy or a derivation.
+  std::set<ir::Value> constantsOf(ir::Id id) const;
   ValueSet valuesOf(const ir::Expr& expr, ir::Id rule);
   /// Whether it is integer arithmetic that needs nothing but ranges.
   bool staysArithmetic(const ir::Expr& expr, ir::Id rule);

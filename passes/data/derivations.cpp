@@ -1,18 +1,41 @@
 // A test of a stored result is a test of the value that it was computed from: its weakest precondition, after Dijkstra.
 // That gives finitely many tests as long as no derivation can feed itself without end.
+// Equality with other data is no test of one value. It stays exact where the function only renames values: each result
+// then stands for its operand, and the two families are chosen as if they were one.
 #include "passes/data/derivations.h"
 
 #include "ir/diagnostics.h"
+#include "ir/regular/search.h"
 #include "passes/data/firing_bounds.h"
 #include "passes/data/identities.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace lowerc::passes {
 
 using namespace ir;
 
 namespace {
+
+/// The pattern of all results, if the function puts constants around a string or the numeral of a whole number.
+std::optional<std::string> patternOfResults(const Expr& function, bool isOfWholeNumber) {
+  if (function.is(Op::Concat) && (function[0].isConstant() || function[1].isConstant())) {
+    const bool isPrefix = function[0].isConstant();
+    const std::string affix = llvm::Regex::escape(function[isPrefix ? 0 : 1].value().string());
+    const std::optional<std::string> rest = patternOfResults(function[isPrefix ? 1 : 0], isOfWholeNumber);
+    return rest ? std::optional(isPrefix ? affix + *rest : *rest + affix) : std::nullopt;
+  }
+  if (function.is(Op::ToString) && function[0].is(Op::Variable) && isOfWholeNumber) {
+    return "(0|-?[1-9][0-9]*)";
+  }
+  return function == subjectOf(Sort::string()) ? std::optional<std::string>(".*") : std::nullopt;
+}
+
+bool areDisjoint(const Expr& first, const Expr& second) {
+  const TextKinds common = findTexts({.required = {dfaOf(first), dfaOf(second)}});
+  return common.isComplete && common.examples.empty();
+}
 
 class DerivationFollower {
 public:
@@ -73,17 +96,55 @@ private:
     const Derivation& derivation = cells_.derivations[id];
     const Expr result = simplifyData(replaced(function, subjectOf(cells_[derivation.source].sort), value));
     const Id target = familyOf_[derivation.target];
-    for (const Id cell : families_[target]) {
-      const auto isExact = [&](const Expr& test) { return gain(replaced(test, subjectOf(cells_[cell].sort), result)); };
-      if (cells_[cell].compared || !llvm::all_of(cells_[cell].tests, isExact)) {
-        return false;
-      }
+    DerivedValue derived{start_, target, result, id};
+    const bool isCompared = llvm::any_of(families_[target], [&](Id cell) { return cells_[cell].compared; });
+    if (isCompared && !findImage(derived)) {
+      return false;
     }
-    found_.push_back({start_, target, result, id});
+    const auto isExact = [&](const Expr& test) {
+      return gain(replaced(test, subjectOf(cells_[derivation.target].sort), result));
+    };
+    if (!llvm::all_of(testsOf(target, isCompared), isExact)) {
+      return false;
+    }
+    found_.push_back(std::move(derived));
     follow(target, result);
     return true;
   } catch (const Error&) {
     return false; // A number or the expression outgrew its limit.
+  }
+
+  /// A result that is compared also tells which inputs and constants it can equal.
+  std::vector<Expr> testsOf(Id family, bool isCompared) const {
+    std::vector<Expr> tests;
+    for (const Id id : families_[family]) {
+      const DataCells::Entry& cell = cells_[id];
+      llvm::append_range(tests, cell.tests);
+      if (!isCompared) {
+        continue;
+      }
+      llvm::append_range(tests, cell.typeTests);
+      tests.push_back(cell.form);
+      for (const Value& constant : cells_.constantsOf(id)) {
+        tests.push_back(equal(subjectOf(cell.sort), Expr::constant(constant)));
+      }
+    }
+    return tests;
+  }
+
+  bool findImage(DerivedValue& derived) const {
+    const bool isWhole = llvm::all_of(families_[start_], [&](Id cell) { return cells_[cell].sort.isWhole(); });
+    const std::optional<std::string> pattern = patternOfResults(derived.function, isWhole);
+    if (!pattern || path_.size() > 1 || !leaving_[derived.to].empty()) {
+      return false;
+    }
+    const Expr image = Expr::apply(Op::Matches, {subjectOf(Sort::string()), Expr::string(*pattern)});
+    derived.image = image;
+    const auto isApart = [&](const DerivedValue& other) {
+      return other.to != derived.to || (other.from == derived.from && other.function == derived.function) ||
+             areDisjoint(image, other.image.value_or(Expr()));
+    };
+    return dfaOf(image) != nullptr && llvm::all_of(found_, isApart);
   }
 
   bool gain(const Expr& test) {

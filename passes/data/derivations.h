@@ -12,6 +12,9 @@ struct DerivedValue {
   ir::Expr function;
   /// The last of them.
   ir::Id derivation;
+  /// Set if results are compared with other values. The function is then one to one, this regular condition holds of
+  /// exactly its results, and no other function into that family has any of them.
+  std::optional<ir::Expr> image;
 };
 
 /// Lists every way in which a run can compute one family's values from another's, and gives the first family the tests

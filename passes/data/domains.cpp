@@ -22,24 +22,30 @@ using namespace ir;
 
 namespace {
 
+void addInOrder(std::vector<Value>& values, const std::vector<Value>& more) {
+  llvm::append_range(values, more);
+  llvm::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
 class DomainChooser {
 public:
   DomainChooser(const Model& model, DataCells& cells, Inexact policy, DataCells& retry)
-      : model_(model), cells_(cells), policy_(policy), retry_(retry) {}
+      : model_(model), cells_(cells), policy_(policy), retry_(retry), families_(cells.families()) {}
 
   std::optional<std::vector<Domain>> run() {
-    const std::vector<std::vector<Id>> families = cells_.families();
-    const std::vector<DerivedValue> derived = followDerivations(model_, cells_, families, refused_);
+    derived_ = followDerivations(model_, cells_, families_, refused_);
     std::vector<Domain> domains;
     bool isComplete = refused_.empty();
-    for (std::size_t index = 0; refused_.empty() && index < families.size(); ++index) {
-      if (!choose(domains.emplace_back(Domain{families[index]}))) {
-        guessHardestTests(families[index]);
+    for (Id family = 0; refused_.empty() && family < countOf(families_); ++family) {
+      if (!choose(family, domains.emplace_back(Domain{families_[family]}))) {
+        guessMore(family);
         isComplete = false;
       }
     }
     if (isComplete) {
-      addDerivedValues(derived, domains);
+      addRenamedInputs(domains);
+      addDerivedValues(domains);
     }
     for (const Id id : refused_) {
       retry_[cells_.derivations[id].target].guessedIn.insert(cells_.derivations[id].rule);
@@ -49,14 +55,14 @@ public:
 
 private:
   /// Returns whether every kind of input is there.
-  bool choose(Domain& domain) {
+  bool choose(Id family, Domain& domain) {
     std::set<Value> values;
     std::vector<Id> open;
     InputTests common;
     for (const Id id : domain.cells) {
       const DataCells::Entry& cell = cells_[id];
       llvm::append_range(common.tests, cell.tests);
-      addConstants(cell, values);
+      values.merge(cells_.constantsOf(id));
       if (takesInput(cell) && cell.values.isAny()) {
         open.push_back(id);
       } else if (takesInput(cell)) {
@@ -64,8 +70,9 @@ private:
       }
     }
     try {
-      const bool isCompared = llvm::any_of(domain.cells, [&](Id id) { return cells_[id].compared; });
-      if (!(isCompared ? chooseTogether(domain, open, common, values) : chooseApart(domain, open, common))) {
+      const bool isCompared =
+          !renamingsOf(family).empty() || llvm::any_of(domain.cells, [&](Id id) { return cells_[id].compared; });
+      if (!(isCompared ? chooseTogether(family, domain, open, common, values) : chooseApart(domain, open, common))) {
         return false;
       }
     } catch (const Error&) {
@@ -83,12 +90,41 @@ private:
   }
 
   /// Where values are compared, it matters which inputs can have the same one, and which can equal a constant.
-  bool chooseTogether(Domain& domain, const std::vector<Id>& open, InputTests input, const std::set<Value>& constants) {
-    if (open.empty()) {
+  bool chooseTogether(Id family, Domain& domain, const std::vector<Id>& open, InputTests input,
+                      const std::set<Value>& constants) {
+    std::vector<Id> holders = domain.cells;
+    Expr notRenamed;
+    for (const DerivedValue* renaming : renamingsOf(family)) {
+      if (renaming->to == family) {
+        notRenamed = notRenamed && !renaming->image.value_or(Expr());
+      } else if (!llvm::is_contained(holders, families_[renaming->to].front())) {
+        llvm::append_range(holders, families_[renaming->to]);
+      }
+    }
+    // Input to the other family may be the result for any value, even one that this family cannot have.
+    const bool isRenamed = holders.size() > domain.cells.size();
+    if (open.empty() && !isRenamed) {
       return true;
     }
-    input.sort = cells_[open.front()].sort;
-    input.count = mostHeldAtOnce(domain.cells);
+    input.sort = cells_[open.empty() ? domain.cells.front() : open.front()].sort;
+    input.count = mostHeldAtOnce(holders);
+    addTypeTests(input, open, isRenamed);
+    input.form = input.form && notRenamed;
+    for (const Value& constant : constants) {
+      input.typeTests.push_back(equal(subjectOf(input.sort), Expr::constant(constant)));
+    }
+    const Representatives& found = representativesOf(input);
+    for (const Id id : open) {
+      domain.inputs[id] = admitted(cells_[id], found.values);
+    }
+    if (isRenamed) {
+      toRename_[family] = found.values;
+      return found.isComplete && found.doubtful.empty();
+    }
+    return llvm::all_of(open, [&](Id id) { return suffice(found, cells_[id]); });
+  }
+
+  void addTypeTests(InputTests& input, const std::vector<Id>& open, bool needsEveryForm) {
     const Expr subject = subjectOf(input.sort);
     std::vector<Expr> forms;
     for (const Id id : open) {
@@ -99,16 +135,19 @@ private:
         input.typeTests.push_back(equal(Expr::apply(Op::Floor, {subject}), subject));
       }
     }
-    input.form = anyOf(forms);
+    input.form = needsEveryForm ? Expr() : anyOf(forms);
     llvm::copy_if(forms, std::back_inserter(input.typeTests), [&](const Expr& form) { return form != input.form; });
-    for (const Value& constant : constants) {
-      input.typeTests.push_back(equal(subject, Expr::constant(constant)));
+  }
+
+  /// The functions from or to the family whose results are compared.
+  std::vector<const DerivedValue*> renamingsOf(Id family) const {
+    std::vector<const DerivedValue*> renamings;
+    for (const DerivedValue& each : derived_) {
+      if (each.image && (each.from == family || each.to == family)) {
+        renamings.push_back(&each);
+      }
     }
-    const Representatives& found = representativesOf(input);
-    for (const Id id : open) {
-      domain.inputs[id] = admitted(cells_[id], found.values);
-    }
-    return llvm::all_of(open, [&](Id id) { return suffice(found, cells_[id]); });
+    return renamings;
   }
 
   /// Elsewhere an input needs one value for each outcome of the tests, and takes another input's if it can.
@@ -148,24 +187,48 @@ private:
            (found.isComplete && admitted(cell, found.doubtful).empty());
   }
 
-  void guessHardestTests(const std::vector<Id>& family) {
+  void guessMore(Id family) {
+    for (const DerivedValue* renaming : renamingsOf(family)) {
+      refused_.insert(renaming->derivation);
+    }
+    if (!refused_.empty()) {
+      return;
+    }
     Difficulty hardest = Difficulty::Plain;
-    for (const Id id : family) {
+    for (const Id id : families_[family]) {
       hardest = std::max(hardest, cells_[id].hardest);
     }
     if (hardest == Difficulty::Plain) {
       throw Error(code::limit, {}, "a number needs more than 38 digits");
     }
-    for (const Id id : family) {
+    for (const Id id : families_[family]) {
       if (id < retry_.size()) {
         retry_[id].allowed = std::min(retry_[id].allowed, static_cast<Difficulty>(static_cast<int>(hardest) - 1));
       }
     }
   }
 
-  void addDerivedValues(const std::vector<DerivedValue>& derived, std::vector<Domain>& domains) {
+  void addRenamedInputs(std::vector<Domain>& domains) {
+    for (const DerivedValue& each : derived_) {
+      if (!each.image) {
+        continue;
+      }
+      std::vector<Value> results;
+      for (const Value& value : toRename_.at(each.from)) {
+        results.push_back(valueFor(each.function, value));
+      }
+      for (auto& [cell, inputs] : domains[each.to].inputs) {
+        if (cells_[cell].values.isAny()) {
+          addInOrder(inputs, admitted(cells_[cell], results));
+          addInOrder(domains[each.to].values, inputs);
+        }
+      }
+    }
+  }
+
+  void addDerivedValues(std::vector<Domain>& domains) {
     std::map<Id, std::set<Value>> gained;
-    for (const DerivedValue& each : derived) {
+    for (const DerivedValue& each : derived_) {
       try {
         for (const Value& value : domains[each.from].values) {
           gained[each.to].insert(valueFor(each.function, value));
@@ -177,27 +240,13 @@ private:
         refused_.insert(each.derivation);
       }
     }
-    for (auto& [family, values] : gained) {
-      values.insert(domains[family].values.begin(), domains[family].values.end());
-      domains[family].values.assign(values.begin(), values.end());
+    for (const auto& [family, values] : gained) {
+      addInOrder(domains[family].values, {values.begin(), values.end()});
     }
   }
 
   bool takesInput(const DataCells::Entry& cell) const {
     return cell.rule != none || model_.fields[cell.index].arbitrary;
-  }
-
-  void addConstants(const DataCells::Entry& cell, std::set<Value>& values) const {
-    values.insert(cell.constants.begin(), cell.constants.end());
-    if (!cell.values.isAny()) {
-      values.insert(cell.values.values().begin(), cell.values.values().end());
-    }
-    if (cell.rule == none) {
-      values.insert(model_.fields[cell.index].initial);
-      for (const Id object : model_.objectsOf(model_.fields[cell.index].owner)) {
-        values.insert(model_.initialValue({object, cell.index}).value_or(model_.fields[cell.index].initial));
-      }
-    }
   }
 
   std::size_t mostHeldAtOnce(const std::vector<Id>& family) {
@@ -241,6 +290,10 @@ private:
   DataCells& cells_;
   Inexact policy_;
   DataCells& retry_;
+  std::vector<std::vector<Id>> families_;
+  std::vector<DerivedValue> derived_;
+  /// For each family whose results are compared, the values whose results the other family needs as input.
+  std::map<Id, std::vector<Value>> toRename_;
   std::vector<std::int64_t> firings_;
   std::set<Id> refused_;
   /// Many fields of a wide message have the same type and tests.

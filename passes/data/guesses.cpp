@@ -1,5 +1,6 @@
 #include "passes/data/guesses.h"
 
+#include "ir/diagnostics.h"
 #include "ir/parameters.h"
 #include "ir/regular/conditions.h"
 #include "ir/walk.h"
@@ -40,6 +41,36 @@ std::optional<Expr> validatedRead(const Rule& rule, Id index) {
   return found;
 }
 
+/// What the parts of the rule that read the parameter become for a value; nothing if a number outgrows its limit.
+std::optional<std::vector<Expr>> partsGiven(const std::vector<Expr>& parts, const Expr& read, const Value& value) try {
+  std::vector<Expr> given;
+  given.reserve(parts.size());
+  for (const Expr& part : parts) {
+    given.push_back(replaced(part, read, Expr::constant(value)));
+  }
+  return given;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+void dropAlikeValues(const Rule& rule, const Expr& read, std::vector<Value>& values) {
+  std::vector<Expr> parts;
+  forEachRuleExpr(rule, [&](const Expr& expr) {
+    if (occursOutside(expr, read, Expr())) {
+      parts.push_back(expr);
+    }
+  });
+  std::vector<std::vector<Expr>> seen;
+  std::erase_if(values, [&](const Value& value) {
+    std::optional<std::vector<Expr>> given = partsGiven(parts, read, value);
+    const bool isKnown = given && llvm::is_contained(seen, *given);
+    if (given && !isKnown) {
+      seen.push_back(std::move(*given));
+    }
+    return isKnown;
+  });
+}
+
 } // namespace
 
 void markWhereUnknownsMayNotFit(Rule& rule, Id firstGuess, const Expr& certain) {
@@ -73,6 +104,18 @@ Expr constrainUnknowns(Rule& rule) {
   }
   rule.guard = rule.guard && added;
   return added;
+}
+
+void dropAlikeUnknowns(const Model& model, DataCells& cells, std::vector<Domain>& domains) {
+  for (Domain& domain : domains) {
+    for (auto& [id, values] : domain.inputs) {
+      const DataCells::Entry& cell = cells[id];
+      if (cell.rule != none && values.size() > 1 &&
+          !model.rules[cell.rule].parameters[cell.index].approximate.empty()) {
+        dropAlikeValues(model.rules[cell.rule], model.rules[cell.rule].parameters[cell.index].expr(), values);
+      }
+    }
+  }
 }
 
 void settleUnreadUnknowns(Rule& rule) {

@@ -1,7 +1,7 @@
 // What the pass does about approximate parameters, which stand for a value that is not known.
 #pragma once
 
-#include "ir/model.h"
+#include "passes/data/domains.h"
 
 namespace lowerc::passes {
 
@@ -13,6 +13,9 @@ void markWhereUnknownsMayNotFit(ir::Rule& rule, ir::Id firstGuess, const ir::Exp
 /// An unknown `g` that is only read as `if valid(g) then g else example` becomes an unknown that is valid. Returns
 /// what that adds to the guard.
 ir::Expr constrainUnknowns(ir::Rule& rule);
+
+/// Of the values of an unknown that give the same rule when they are put in its place, only the first is kept.
+void dropAlikeUnknowns(const ir::Model& model, DataCells& cells, std::vector<Domain>& domains);
 
 /// An unknown that the rule does not read is given one value, and casts no doubt any more.
 void settleUnreadUnknowns(ir::Rule& rule);

@@ -27,6 +27,16 @@ Distinctions distinctionsOf(const InputTests& input) {
   for (const Expr& test : input.typeTests) {
     distinctions.add(test, false);
   }
+  std::vector<Expr> wholeness;
+  for (const NumberTests& tests : distinctions.numbers) {
+    if (tests.period > 1 && !input.sort.isWhole()) {
+      wholeness.push_back(equal(Expr::apply(Op::Floor, {tests.term}), tests.term));
+    }
+  }
+  // Remainders of fractions are not followed, so fractions must show as a kind of their own.
+  for (const Expr& test : wholeness) {
+    distinctions.add(test, false);
+  }
   return distinctions;
 }
 
@@ -61,7 +71,12 @@ public:
 
   Representatives run() {
     try {
-      result_.isComplete = input_.sort.is(Sort::Kind::String) ? chooseStrings() : chooseNumbers();
+      result_.isComplete = true;
+      if (input_.sort.isNumeric()) {
+        chooseNumbers();
+      } else {
+        result_.isComplete = chooseStrings();
+      }
       findDoubtful();
     } catch (const Error&) {
       result_.isComplete = false; // A number outgrew exact arithmetic.
@@ -82,14 +97,13 @@ private:
     return found == tests_.numbers.end() ? NumberTests{term} : *found;
   }
 
-  bool chooseNumbers() {
+  void chooseNumbers() {
     const NumberTests tests = testsOf(subjectOf(input_.sort));
     for (const Number& number : candidateNumbers(tests, count_, !input_.sort.isWhole())) {
       if (number.isInteger() || !input_.sort.isWhole()) {
         offer(number);
       }
     }
-    return tests.period == 1 || input_.sort.isWhole();
   }
 
   void findDoubtful() {
@@ -102,6 +116,11 @@ private:
       if (tests.period > 1) {
         llvm::copy_if(result_.values, std::back_inserter(result_.doubtful), breaksPeriod);
       }
+    }
+    // A type that tests remainders might admit a value that was missed, and none of the doubtful ones.
+    const auto takesRemainder = [](const Expr& test) { return difficultyOf(test) == Difficulty::Periodic; };
+    if (!result_.doubtful.empty() && llvm::any_of(input_.typeTests, takesRemainder)) {
+      result_.isComplete = false;
     }
   }
 
