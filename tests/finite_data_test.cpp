@@ -195,8 +195,8 @@ TEST_CASE("an unknown has only as many values as the tests tell apart") {
   CHECK(two.rules.front().approximate.empty());
   CHECK_FALSE(isExact(two));
   CHECK(isExact(finiteModel(replaceAll(model, "LIMIT", "10"))));
-  const ir::Model tested = finiteModel(R"(object o { location a location b } query q = EF o at b
-    rule test(g: integer approximate "unknown") { o: a -> b when (if g >= 1 and g <= 9 then g else 1) >= 2 })");
+  const ir::Model tested = finiteModel(R"(object o { field up: bool } query q = EF o.up
+    rule test(g: integer approximate "unknown") { do o.up := (if g >= 1 and g <= 9 then g else 1) >= 2 })");
   CHECK(tested.valuesOf(tested.rules.front().parameters.front().sort).size() == 2);
 }
 
@@ -290,7 +290,7 @@ TEST_CASE("no way in which compared strings can agree is lost") {
     for (const char* relation : {"o.s = o.t and ", "o.s != o.t and ", "o.s = o.t and not ", "o.s != o.t and not "}) {
       text += "predicate p" + std::to_string(++query) + " = o at c and " + relation + "(" + test + ")\n";
       text += replaceAll(
-          "rule r# { o: c -> c when p# do f#.on := true } object f# { field on: bool } query q# = EF f#.on\n", "#",
+          "rule r# { o: c -> c when p# do f#.up := true } object f# { field up: bool } query q# = EF f#.up\n", "#",
           std::to_string(query));
     }
     checkAgainstSamples(text, samples);

@@ -54,6 +54,11 @@ const SharedDfa& xmlTexts() {
   return dfa;
 }
 
+const SharedDfa& printableTexts() {
+  static thread_local const SharedDfa dfa = dfaOf(parseRegular("[ -~]*").value_or(Regular()));
+  return dfa;
+}
+
 class ProductSearch {
 public:
   ProductSearch(const TextSearch& search, const SharedDfa& texts)
@@ -75,10 +80,8 @@ public:
     constexpr std::size_t mostStates = 100'000;
     constexpr std::size_t mostWalks = 2'000'000;
     constexpr std::size_t mostKinds = 5000;
-    constexpr std::size_t manyTests = 20;
-    const std::size_t conceivable = search_.isBinary ? 1U << std::min(search_.tests.size(), manyTests) : SIZE_MAX;
     walks_ = {{Dfa::start, none, 0}};
-    for (Id walk = 0; walk < countOf(walks_) && filled_ < conceivable; ++walk) {
+    for (Id walk = 0; walk < countOf(walks_) && !hasAllCombinations(); ++walk) {
       if (product_.size() > mostStates || walks_.size() > mostWalks || kinds_.size() > mostKinds) {
         return {std::move(found_.examples), false};
       }
@@ -86,6 +89,11 @@ public:
       extend(walk);
     }
     return {std::move(found_.examples), true};
+  }
+
+  bool hasAllCombinations() const {
+    constexpr std::size_t manyTests = 20;
+    return search_.isBinary && filled_ == 1U << std::min(search_.tests.size(), manyTests);
   }
 
 private:
@@ -196,6 +204,13 @@ private:
 } // namespace
 
 TextKinds findTexts(const TextSearch& search) {
+  // Characters of several bytes multiply the states, and are seldom needed.
+  if (search.isBinary) {
+    ProductSearch printable(search, printableTexts());
+    if (TextKinds found = printable.run(); printable.hasAllCombinations()) {
+      return found;
+    }
+  }
   TextKinds all = ProductSearch(search, utf8Texts()).run();
   const auto isXml = [](const std::string& text) { return xmlTexts()->accepts(text); };
   if (llvm::all_of(all.examples, [&](const auto& kind) { return llvm::all_of(kind.second, isXml); })) {

@@ -10,6 +10,7 @@
 #include "passes/data/identities.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace lowerc::passes {

@@ -195,6 +195,11 @@ private:
     return tests_.periodic.empty() && static_cast<double>(full.size()) == combinations;
   }
 
+  bool isStatedByForm(const Expr& test) const {
+    const std::vector<Expr> stated = input_.form.conjuncts();
+    return llvm::is_contained(stated, test) || llvm::is_contained(stated, !test);
+  }
+
   /// The outcomes start with those for the numbers.
   TextKinds search(const std::vector<Expr>& form) const {
     Regular words{Regular::Kind::Choice};
@@ -209,7 +214,9 @@ private:
     }
     search.required = {dfaOf(allOf(form)), complementOf(isWord)};
     for (const Expr& test : tests_.regular) {
-      search.tests.push_back(dfaOf(test));
+      if (!isStatedByForm(test)) {
+        search.tests.push_back(dfaOf(test));
+      }
     }
     return findTexts(search);
   }
