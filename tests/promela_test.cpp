@@ -83,6 +83,12 @@ TEST_CASE("among objects that come and go, only the question of deadlocks is lef
   const Output output = runLowerc({"--emit=promela", login + "wsdl", login + "wscl", login + "clix"});
   CHECK(linesAfter(output.out, "left out: ").size() == 1);
   CHECK(contains(output.out, " * approximate: "));
+  CHECK(contains(output.out, "never p_within_bounds {"));
+}
+
+TEST_CASE("a model with a guess has a claim that no guess is made") {
+  const Output output = promelaOf(R"(object o { location a final location b } query q = EF o at b
+    rule r(x: integer, y: integer) { o: a -> b when x < y })");
   CHECK(contains(output.out, "never p_exact {"));
 }
 
