@@ -228,6 +228,12 @@ TEST_CASE("anyType really holds anything, but a type that nothing defines is gue
   CHECK(validityOfDocument(deep, "<r xml:lang='not a language'><a><b/><c/></a></r>") == "invalid");
 }
 
+TEST_CASE("an assertion is not ignored") {
+  TestSchema schema(recordElement("r", "<element name='a' type='int' minOccurs='0'/>", "<assert test='t:a'/>"));
+  CHECK(presences(schema, {own("a")}, 1).size() == 2);
+  CHECK(validityOfDocument(schema, "<r/>") == "unknown");
+}
+
 TEST_CASE("a nil element has its attributes and nothing else") {
   TestSchema schema(
       replaceAll(recordElement("r", "<element name='a' type='int'/>", "<attribute name='k' use='required'/>"),

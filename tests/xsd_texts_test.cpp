@@ -50,6 +50,7 @@ std::vector<Sample> samples() {
       {restricted("normalizedString", "<pattern value='a b'/>"), {"a b", "a\tb"}, {"a  b", " a b"}},
       {restricted("string", "<whiteSpace value='collapse'/><pattern value='[A-Z]+'/>"), {" AB "}, {"A B"}},
       {restricted("string", "<pattern value='\\d'/>"), {"7", "\xD9\xA3"}, {"a", "\xC3\xA9"}},
+      {restricted("string", "<pattern value='[^b]{2,4000}'/>"), {"aa"}, {"\xC3\xA9", "ab"}},
       {restricted("NCName", ""), {"a.b", " \xCE\xB1 "}, {"1a", "a:b", ""}},
       {restricted("hexBinary", "<enumeration value='0A'/>"), {"0A", "0a"}, {"0B"}},
       {restricted("hexBinary", "<maxLength value='1'/>"), {"", "ff"}, {"f", "ffff"}},
@@ -172,6 +173,19 @@ TEST_CASE("a guessed text is valid whatever is guessed, and assumes nothing") {
       xml::guessValidText(schema.element().text.value_or(xml::SimpleType()), xml::Use::Number, false, {}, choices);
   CHECK(choices.assumed.empty());
   CHECK(choices.outcomes({text.value}, {"4", "5", "6", "7"}) == Outcomes{"5", "6"});
+}
+
+TEST_CASE("a facet that is not understood makes a text approximate only where it is tested") {
+  for (const std::string facet : {"<pattern value='(?i)a'/>", "<assertion test='$value = 1'/>"}) {
+    TestSchema schema(elementOf(restricted("string", facet)));
+    TestInput copied(schema, {});
+    copied.tree->text(xml::Use::Copy);
+    CHECK(copied.choices.guesses == 0);
+    TestInput tested(schema, {});
+    tested.tree->text(xml::Use::Spelling);
+    CHECK(tested.choices.guesses == 1);
+    CHECK(validityOfDocument(schema, "<r>A</r>") == "unknown");
+  }
 }
 
 TEST_CASE("only a value that a double cannot stand for may round") {

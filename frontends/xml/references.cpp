@@ -52,7 +52,8 @@ std::vector<const Node*> Schemas::referencesOf(const Node& node) {
   const auto follow = [&](const std::string& kind, const std::string& attribute) {
     for (const std::string& written : words(node[attribute])) {
       const QName name = referenceIn(kind, node, written);
-      if ((kind == "type" ? predefined(name) : typeOfXmlAttribute(name)) == nullptr) {
+      if (name.space != soapEncodingNamespace &&
+          (kind == "type" ? predefined(name) : typeOfXmlAttribute(name)) == nullptr) {
         const Node* definition = library_.find(kind, name);
         found.push_back(definition != nullptr ? definition : library_.lookUp(kind, name, node.find(attribute)->place));
       }

@@ -125,6 +125,11 @@ const Type& Schemas::builtIn(const std::string& name) {
   return builtIns_.at(name);
 }
 
+const SimpleType& Schemas::builtInText(const std::string& name) {
+  const std::optional<SimpleType>& text = builtIn(name).text;
+  return text ? *text : unknownTextType();
+}
+
 const Type* Schemas::predefined(const QName& name) {
   if (isExact_ && name.space == soapEncodingNamespace) {
     const std::string plain = name.local == "base64" ? "base64Binary" : name.local;
@@ -185,7 +190,8 @@ Type Schemas::readDeclaredType(const Node& declaration) {
 }
 
 Type Schemas::readDeclaration(const Node& declaration) {
-  Type type = readDeclaredType(declaration);
+  // Which of its alternatives gives an element its type is not worked out.
+  Type type = declaration.first("alternative") != nullptr ? opaque_ : readDeclaredType(declaration);
   const Attribute* fixed = declaration.find("fixed");
   if (fixed != nullptr && (isExact_ || type.text)) {
     fix(type, fixed->value);
@@ -284,6 +290,7 @@ Type Schemas::readDerivation(const Node& derivation) {
     }
   }
   type.isUnknown = type.opaque;
+  type.unmodelled = base.unmodelled;
   addContent(derivation, type);
   if (base.anyAttribute && type.extendsBase) {
     type.attributeWildcard =
@@ -315,6 +322,7 @@ Wildcard Schemas::readWildcard(const Node& node) const {
   Wildcard wildcard{.processing = processing == "skip"  ? Processing::Skip
                                   : processing == "lax" ? Processing::Lax
                                                         : Processing::Strict};
+  wildcard.isUnknown = node.find("notNamespace") != nullptr || node.find("notQName") != nullptr;
   const std::string own = library_.targetNamespaceOf(node);
   if (node["namespace"] == "##other") {
     wildcard.spaces = {own, ""};
@@ -334,6 +342,11 @@ void Schemas::addContent(const Node& holder, Type& type) {
       if (!particle.parts.empty() || particle.kind != Particle::Kind::Sequence) {
         type.content.parts.push_back(std::move(particle));
       }
+    } else if (child->name.local == "assert") {
+      type.unmodelled = "<assert>";
+    } else if (child->name.local == "openContent") {
+      type.content.parts.push_back(unknownElements());
+      type.unmodelled = "<openContent>";
     } else if (child->name.local == "attribute") {
       addAttribute(*child, type);
     } else if (child->name.local == "anyAttribute") {

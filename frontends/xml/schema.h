@@ -122,6 +122,8 @@ struct Type {
   /// The default or fixed value of an element, for which it may be empty.
   std::optional<std::string> valueIfEmpty;
   bool isFixed = false;
+  /// A construct of XML Schema 1.1 that restricts it, such as `<assert>`; empty if there is none.
+  std::string unmodelled;
 
   bool hasElements() const { return !content.parts.empty(); }
 };
@@ -168,6 +170,7 @@ public:
   /// The name of an element or attribute declaration.
   QName nameOf(const Node& declaration) const;
   const Type& builtIn(const std::string& name);
+  const SimpleType& builtInText(const std::string& name);
   /// A type that nothing defines.
   const Type& opaque() const { return opaque_; }
   const Type& anyType() const { return anyType_; }
@@ -223,6 +226,7 @@ private:
 
 /// Nothing if XML Schema has no such type.
 std::optional<SimpleType> builtInType(const std::string& name);
+const SimpleType& unknownTextType();
 /// The built-in type that this one restricts; empty for a primitive one.
 std::string builtInBaseOf(const std::string& name);
 /// The built-in types that restrict this one in one step.

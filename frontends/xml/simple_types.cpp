@@ -61,6 +61,11 @@ const std::map<std::string, std::string>& builtInBases() {
 
 } // namespace
 
+const SimpleType& unknownTextType() {
+  static const SimpleType type;
+  return type;
+}
+
 std::string builtInBaseOf(const std::string& name) {
   return builtInBases().contains(name) ? builtInBases().at(name) : "";
 }

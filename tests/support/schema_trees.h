@@ -159,12 +159,15 @@ private:
   std::string text_;
 };
 
-/// `valid`, `invalid` or `unknown`, for a document whose root lacks only the declarations of its namespaces.
-inline std::string validityOfDocument(TestSchema& schema, std::string document) {
-  document.insert(
+inline std::string withNamespaces(std::string document) {
+  return document.insert(
       document.find_first_of(" />"),
       " xmlns='urn:t' xmlns:t='urn:t' xmlns:o='urn:o' xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'");
-  const std::unique_ptr<xml::Node> root = xml::parseDocument("document.xml", document);
+}
+
+/// `valid`, `invalid` or `unknown`, for a document whose root lacks only the declarations of its namespaces.
+inline std::string validityOfDocument(TestSchema& schema, const std::string& document) {
+  const std::unique_ptr<xml::Node> root = xml::parseDocument("document.xml", withNamespaces(document));
   WrittenTree tree(root.get(), root->text.value);
   ListedChoices choices;
   const ir::Expr valid = xml::isValid(tree, schema.element(root->name.local), "it", {}, schema.schemas, choices);

@@ -128,6 +128,10 @@ Validity validityOf(Histories& histories, History& history) {
       sure.push_back(shape && text.sure);
       possible.push_back(shape && text.possible);
       doubt = doubt.empty() ? text.doubt : doubt;
+      if (!part.type->unmodelled.empty()) {
+        sure.push_back(!histories.isPresent({}, part));
+        doubt = part.type->unmodelled + " of " + history.type->name + " is not translated";
+      }
     });
   });
   const xml::Facet identity =

@@ -122,6 +122,7 @@ public:
     if (type.isUnknown) {
       return;
     }
+    judge({type.unmodelled, Expr::boolean(type.unmodelled.empty()), Expr()}, inQuotes(node.name.local), node.place);
     attributes(node, type, occurrence);
     if (isNil(node) && (!type.opaque || declared.declaration != nullptr)) {
       occurrence.isNil = Expr();

@@ -22,6 +22,7 @@ public:
       : type_(type), domain_(domainOf(type)), value_(std::move(value)), written_(std::move(written)) {}
 
   std::vector<Facet> run() {
+    facets_ = unmodelledFacetsOf(type_);
     addEnumeration();
     addPatterns();
     if (domain_ != Domain::Truth) {
@@ -157,6 +158,18 @@ Facet together(const std::vector<Facet>& facets) {
     name = name.empty() && facet.sure != facet.possible ? facet.name : name;
   }
   return {name, allOf(sure), allOf(possible)};
+}
+
+std::vector<Facet> unmodelledFacetsOf(const SimpleType& type) {
+  std::vector<Facet> facets;
+  for (const Node* restriction : type.restrictions) {
+    for (const char* name : {"assertion", "explicitTimezone"}) {
+      if (restriction->first(name) != nullptr) {
+        facets.push_back({std::string("the facet ") + name, Expr::boolean(false), Expr()});
+      }
+    }
+  }
+  return facets;
 }
 
 std::vector<std::pair<Op, const Node*>> rangeFacetsOf(const SimpleType& type) {

@@ -26,6 +26,8 @@ std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text);
 
 /// One for each step of its derivation that has any, with the name of the facet.
 std::vector<std::pair<std::string, Pattern>> patternsOf(const SimpleType& type);
+/// Those that XML Schema 1.1 has added, which any value may meet or not.
+std::vector<Facet> unmodelledFacetsOf(const SimpleType& type);
 /// Its `minInclusive` and the like, with how a value compares with each.
 std::vector<std::pair<ir::Op, const Node*>> rangeFacetsOf(const SimpleType& type);
 /// The value of the last facet of that name, if it is a count.

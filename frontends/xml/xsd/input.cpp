@@ -1,12 +1,11 @@
-// An element of valid input has one of several forms: its own or a substitute's declaration, with the declared type or
-// a variant. Forms that agree in all that is asked are one, and a choice is made only among the rest.
+// The tree of valid input. It ties together the choice of a case, of the numbers of children, and of the text.
 #include "frontends/xml/xsd/input.h"
 
 #include "frontends/xml/trees/texts.h"
 #include "frontends/xml/xsd/counts.h"
 #include "frontends/xml/xsd/identity.h"
-#include "frontends/xml/xsd/spellings.h"
-#include "frontends/xml/xsd/valid_texts.h"
+#include "frontends/xml/xsd/input_cases.h"
+#include "frontends/xml/xsd/input_texts.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -15,35 +14,6 @@ namespace lowerc::xml {
 using namespace ir;
 
 namespace {
-
-/// A declaration that the element may have.
-struct Declared {
-  Expr when;
-  const Type* type;
-  /// For a part or variable, for whose element others may stand.
-  bool hasSubstitutes = false;
-};
-
-struct Form {
-  const Type* declared;
-  const Type* type;
-  /// Empty unless it stands for the declared element.
-  QName substitute;
-};
-
-/// Forms that agree in all that is asked but the text.
-struct Alike {
-  Expr when;
-  std::vector<Form> forms;
-  Projection projection;
-  int number = 0;
-
-  const Form& form() const { return forms.front(); }
-};
-
-bool holdsElements(const Type& type) {
-  return type.opaque || type.hasElements();
-}
 
 class NoItems : public List {
 public:
@@ -115,16 +85,17 @@ public:
     const Question question = questionOf(needs);
     counts_.emplace(question, site_, choices_);
     for (const Declared& declared : declared_) {
-      chooseForm(declared, question);
+      addGroups(declared, question);
     }
-    const auto mayBeNil = [&](const Alike& each) {
-      return each.form().type->nillable && (needs.lists.contains(names::nil) || !each.projection.shape.allowsNothing());
+    const auto mayBeNil = [&](const CaseGroup& each) {
+      return each.first().type->nillable &&
+             (needs.lists.contains(names::nil) || !each.projection.shape.allowsNothing());
     };
-    if (llvm::any_of(alikes_, mayBeNil)) {
+    if (llvm::any_of(groups_, mayBeNil)) {
       const Expr chosen = choices_.choose(site_.path + " is nil", Sort::boolean());
-      isNil_ = select([&](const Alike& each) { return Expr::boolean(each.form().type->nillable) && chosen; });
+      isNil_ = select([&](const CaseGroup& each) { return Expr::boolean(each.first().type->nillable) && chosen; });
     }
-    llvm::for_each(alikes_, [&](Alike& each) { each.number = counts_->add(each.projection); });
+    llvm::for_each(groups_, [&](CaseGroup& each) { each.number = counts_->add(each.projection); });
   }
 
   Lexical text(Use use) override {
@@ -132,7 +103,7 @@ public:
     if (!text_) {
       // Whether there are text nodes at all depends on the type, so that is not left to a real choice if the type is
       // missing.
-      const bool isUnknown = llvm::any_of(allForms(), [](const Form& form) { return form.type->isUnknown; });
+      const bool isUnknown = llvm::any_of(allCases(), [](const Case& option) { return option.type->isUnknown; });
       use_ = isUnknown && use == Use::Copy && needs_.lists.contains(names::splitText) ? Use::Number : use;
       text_ = chooseText();
     }
@@ -154,12 +125,12 @@ public:
         all.push_back(name);
       }
     };
-    for (const Form& form : allForms()) {
-      llvm::for_each(contents_.namesIn(*form.type), add);
-      if (form.type->nillable) {
+    for (const Case& option : allCases()) {
+      llvm::for_each(contents_.namesIn(*option.type), add);
+      if (option.type->nillable) {
         add(names::nil);
       }
-      if (form.type != form.declared) {
+      if (option.type != option.declared) {
         add(names::type);
       }
     }
@@ -167,16 +138,17 @@ public:
   }
 
   bool mayHaveElements() override {
-    return llvm::any_of(allForms(), [](const Form& form) { return holdsElements(*form.type); });
+    return llvm::any_of(allCases(),
+                        [](const Case& option) { return option.type->opaque || option.type->hasElements(); });
   }
 
   bool mayPrecede(const QName& first, const QName& second) override {
-    return llvm::any_of(allForms(),
-                        [&](const Form& form) { return contents_.order(*form.type, first, second) != Order::Never; });
+    return llvm::any_of(
+        allCases(), [&](const Case& option) { return contents_.order(*option.type, first, second) != Order::Never; });
   }
 
   bool mayHold(const NameTest& test) override {
-    return llvm::any_of(allForms(), [&](const Form& form) { return contents_.mayHold(*form.declared, test); });
+    return llvm::any_of(allCases(), [&](const Case& option) { return contents_.mayHold(*option.declared, test); });
   }
 
   void finish() override {
@@ -185,8 +157,7 @@ public:
     const Facet identity = identityOf(root, Rest::IsFree, schemas_);
     choices_.assume(identity.possible);
     if (identity.sure != identity.possible) {
-      const std::string why = inQuotes(site_.qualifier + site_.path) + " is restricted by " + identity.name +
-                              ", which is not applied exactly";
+      const std::string why = subject() + " is restricted by " + identity.name + ", which is not applied exactly";
       choices_.assume(identity.sure || choices_.guess(Sort::boolean(), {why, site_.place, true}));
     }
   }
@@ -199,8 +170,9 @@ private:
     int most() override {
       if (!most_) {
         most_ = 0;
-        llvm::for_each(parent_.allForms(),
-                       [&](const Form& form) { most_ = std::max(*most_, parent_.occurrences(form, name_).most); });
+        llvm::for_each(parent_.allCases(), [&](const Case& option) {
+          most_ = std::max(*most_, occurrencesIn(option, name_, parent_.contents_).most);
+        });
       }
       return *most_;
     }
@@ -232,8 +204,9 @@ private:
 
     /// Adds the items that have been asked for.
     void describe(std::vector<Occurrence>& siblings) {
-      if (count_ && most() > 1) {
-        has(1);
+      const int last = has_.empty() ? 0 : has_.rbegin()->first;
+      for (int position = 1; position < last || (position == 1 && count_); ++position) {
+        has(position);
       }
       for (const auto& [position, present] : has_) {
         if (isMarker(name_) || present.isFalse()) {
@@ -255,10 +228,6 @@ private:
     std::map<int, Tree*> items_;
   };
 
-  static bool isMarker(const QName& name) {
-    return !names::isOfNodes(name) || name == names::nil || name == names::type;
-  }
-
   static Question questionOf(const Needs& needs) {
     constexpr int exactCounts = 3;
     Question question;
@@ -271,114 +240,49 @@ private:
     return question;
   }
 
-  std::vector<Form> formsOf(const Declared& declared) const {
-    std::vector<std::pair<const Type*, QName>> declarations;
-    const Node* head = declared.hasSubstitutes ? declared.type->declaration : nullptr;
-    if (head == nullptr) {
-      declarations.emplace_back(declared.type, QName());
-    } else {
-      for (const Node* member : schemas_.substitutesOf(*head)) {
-        declarations.emplace_back(member == head ? declared.type : &schemas_.typeOfDeclaration(member),
-                                  member == head ? QName() : schemas_.nameOf(*member));
-      }
-    }
-    std::vector<Form> forms;
-    for (const auto& [type, substitute] : declarations) {
-      for (const Type* variant : schemas_.variantsOf(*type)) {
-        forms.push_back({type, variant, substitute});
-      }
-    }
-    return forms;
-  }
-
-  const std::vector<Form>& allForms() {
-    if (allForms_.empty()) {
+  const std::vector<Case>& allCases() {
+    if (allCases_.empty()) {
       for (const Declared& declared : declared_) {
-        const std::vector<Form> forms = formsOf(declared);
-        llvm::append_range(allForms_, forms.empty() ? std::vector{Form{declared.type, declared.type}} : forms);
+        const std::vector<Case> cases = casesOf(declared, schemas_);
+        llvm::append_range(allCases_, cases.empty() ? std::vector{Case{declared.type, declared.type}} : cases);
       }
     }
-    return allForms_;
+    return allCases_;
   }
 
-  Occurs occurrences(const Form& form, const QName& name) {
-    const Type& type = *form.type;
-    if (name == names::nil) {
-      return {0, type.nillable || (type.opaque && type.declaration == nullptr) ? 1 : 0};
-    }
-    if (name == names::type) {
-      const bool isOfAttribute = type.declaration != nullptr && type.declaration->name.local == "attribute";
-      return {form.type != form.declared ? 1 : 0, (!type.name.empty() || type.opaque) && !isOfAttribute ? 1 : 0};
-    }
-    if (name == names::substitute) {
-      return form.substitute.empty() ? Occurs() : Occurs{1, 1};
-    }
-    if (name == names::splitText) {
-      return {0, holdsElements(type) ? 1 : 0};
-    }
-    return name == names::remainder ? Occurs{1, 1} : contents_.occurrences(type, name);
-  }
-
-  bool agreeOn(const QName& name, const Form& left, const Form& right) {
-    if (occurrences(left, name) != occurrences(right, name)) {
-      return false;
-    }
-    if (isMarker(name)) {
-      return name == names::type ? left.type->name == right.type->name
-                                 : name != names::substitute || left.substitute == right.substitute;
-    }
-    const std::vector<const Type*> first = contents_.typesOfItems(*left.type, name, 1, unbounded);
-    const std::vector<const Type*> second = contents_.typesOfItems(*right.type, name, 1, unbounded);
-    return std::equal(first.begin(), first.end(), second.begin(), second.end(),
-                      [](const Type* one, const Type* other) { return areAlike(*one, *other); });
-  }
-
-  bool agree(const Alike& known, const Form& form, const Projection& projection) {
-    const Form& other = known.form();
-    const bool sameIdentity = other.declared == form.declared ||
-                              (!hasIdentityConstraints(*other.declared) && !hasIdentityConstraints(*form.declared));
-    return known.projection == projection && other.type->nillable == form.type->nillable && sameIdentity &&
-           llvm::all_of(needs_.lists, [&](const auto& asked) { return agreeOn(asked.first, other, form); });
-  }
-
-  void chooseForm(const Declared& declared, const Question& question) {
-    std::vector<Alike> found;
-    for (const Form& form : formsOf(declared)) {
-      Projection projection = project(*form.type, question, contents_);
-      if (projection.shape.isImpossible()) {
-        continue;
-      }
-      const auto known = llvm::find_if(found, [&](const Alike& each) { return agree(each, form, projection); });
-      if (known != found.end()) {
-        known->forms.push_back(form);
-      } else {
-        found.push_back({declared.when, {form}, std::move(projection)});
-      }
-    }
+  void addGroups(const Declared& declared, const Question& question) {
+    std::vector<CaseGroup> found = groupsOf(declared, needs_, question, contents_);
     if (found.empty()) {
       // All that could stand here is abstract, but a partner may know more types and elements than we do.
-      const std::string why =
-          "the schemas allow no " + inQuotes(site_.qualifier + site_.path) + ", since something in it is abstract";
-      choices_.assume(!(present_ && declared.when) || choices_.guess(Sort::boolean(), {why, site_.place}));
+      assumeGuess(declared.when, "the schemas allow no " + subject() + ", since something in it is abstract");
       found.push_back({declared.when, {{declared.type, declared.type}}, project(*declared.type, question, contents_)});
     }
-    if (found.size() > 1) {
-      const Expr choice = choices_.choose(site_.path + " type", Sort::range(1, std::ssize(found)));
-      for (int index = 0; index < std::ssize(found); ++index) {
-        found[index].when = declared.when && equal(choice, Expr::number(index + 1));
+    const Expr choice =
+        found.size() > 1 ? choices_.choose(site_.path + " type", Sort::range(1, std::ssize(found))) : Expr::number(1);
+    for (int index = 0; index < std::ssize(found); ++index) {
+      CaseGroup& group = groups_.emplace_back(std::move(found[index]));
+      group.when = declared.when && equal(choice, Expr::number(index + 1));
+      if (const std::string& construct = group.first().type->unmodelled; !construct.empty()) {
+        assumeGuess(group.when, subject() + " is restricted by " + construct + ", which is not applied");
       }
     }
-    llvm::append_range(alikes_, found);
   }
 
-  /// What `make` gives for the form that has been chosen.
-  Expr select(const std::function<Expr(const Alike&)>& make) {
+  std::string subject() const { return inQuotes(site_.qualifier + site_.path); }
+
+  /// Makes the step approximate where the element is there and the condition holds.
+  void assumeGuess(const Expr& when, const std::string& why) {
+    choices_.assume(!(present_ && when) || choices_.guess(Sort::boolean(), {why, site_.place}));
+  }
+
+  /// What `make` gives for the case that has been chosen.
+  Expr select(const std::function<Expr(const CaseGroup&)>& make) {
     expect({});
     std::vector<Expr> values;
-    llvm::transform(alikes_, std::back_inserter(values), make);
+    llvm::transform(groups_, std::back_inserter(values), make);
     Expr value = values.back();
     for (std::size_t index = values.size() - 1; index-- > 0;) {
-      value = eitherText(alikes_[index].when, values[index], value);
+      value = eitherText(groups_[index].when, values[index], value);
     }
     return value;
   }
@@ -400,9 +304,9 @@ private:
   }
 
   Expr has(const QName& name, int position) {
-    return select([&](const Alike& each) {
-      const Type& type = *each.form().type;
-      const Occurs occurs = occurrences(each.form(), name);
+    return select([&](const CaseGroup& each) {
+      const Type& type = *each.first().type;
+      const Occurs occurs = occurrencesIn(each.first(), name, contents_);
       if (!isExpected(name, position)) {
         // Nothing ties such an answer to the others.
         return flag(pathOfItem(site_, name, position), true);
@@ -436,8 +340,8 @@ private:
       }
       return total;
     }
-    const auto ownCount = [&](const Alike& each) {
-      return counts_->count(each.number, name, occurrences(each.form(), name));
+    const auto ownCount = [&](const CaseGroup& each) {
+      return counts_->count(each.number, name, occurrencesIn(each.first(), name, contents_));
     };
     return ifThenElse(isNil(), Expr::number(0), select(ownCount));
   }
@@ -477,9 +381,9 @@ private:
       return anyItem(name, position - 1);
     }
     std::vector<Declared> declared;
-    for (const Alike& each : alikes_) {
-      if (position <= occurrences(each.form(), name).most) {
-        addDeclared(declared, each.when, contents_.typesOfItems(*each.form().type, name, position, position), path);
+    for (const CaseGroup& each : groups_) {
+      if (position <= occurrencesIn(each.first(), name, contents_).most) {
+        addDeclared(declared, each.when, contents_.typesOfItems(*each.first().type, name, position, position), path);
       }
     }
     return child(std::move(declared), path, present);
@@ -487,8 +391,8 @@ private:
 
   InputTree* anyItem(const QName& name, int skipped) {
     std::vector<const Type*> types;
-    for (const Form& form : allForms()) {
-      for (const Type* type : contents_.typesOfItems(*form.type, name, skipped + 1, unbounded)) {
+    for (const Case& option : allCases()) {
+      for (const Type* type : contents_.typesOfItems(*option.type, name, skipped + 1, unbounded)) {
         if (llvm::none_of(types, [&](const Type* known) { return areAlike(*known, *type); })) {
           types.push_back(type);
         }
@@ -502,9 +406,9 @@ private:
 
   Lexical textOfNil(Use use) {
     const bool isUndeclared = llvm::any_of(
-        alikes_, [](const Alike& each) { return !each.form().type->nillable && each.form().type->opaque; });
+        groups_, [](const CaseGroup& each) { return !each.first().type->nillable && each.first().type->opaque; });
     const Expr isTrue = isNil() || (isUndeclared ? flag(site_.path + " is nil", true) : Expr::boolean(false));
-    const SimpleType* type = &*schemas_.builtIn("boolean").text;
+    const SimpleType* type = &schemas_.builtInText("boolean");
     if (use != Use::Spelling) {
       return {isTrue, type};
     }
@@ -513,10 +417,9 @@ private:
   }
 
   Lexical textOfType(Use use) {
-    const Doubt doubt{"which type " + inQuotes(site_.qualifier + site_.path) + " names is not known", site_.place,
-                      true};
-    const Expr local = select([&](const Alike& each) {
-      const Type& type = *each.form().type;
+    const Doubt doubt{"which type " + subject() + " names is not known", site_.place, true};
+    const Expr local = select([&](const CaseGroup& each) {
+      const Type& type = *each.first().type;
       const Expr own = Expr::string(type.name.empty() ? "anyType" : type.name.local);
       // Any simple type that restricts it may be named too.
       const bool isOpen = use == Use::Spelling && (type.opaque || type.simple);
@@ -538,85 +441,18 @@ private:
     }
     return whole_.add<MarkerItem>([this, name](Use use) -> Lexical {
       if (name == names::substitute) {
-        return {select([](const Alike& each) { return Expr::string(each.form().substitute.str()); })};
+        return {select([](const CaseGroup& each) { return Expr::string(each.first().substitute.str()); })};
       }
       return name == names::nil ? textOfNil(use) : name == names::type ? textOfType(use) : Lexical();
     });
   }
 
-  /// Whether all the texts of the second type are texts of the first.
-  static bool hasTextsOf(const Type& wide, const Type& narrow) {
-    if (wide.isUnknown != narrow.isUnknown || (narrow.valueIfEmpty && !wide.valueIfEmpty)) {
-      return false;
-    }
-    if (wide.text) {
-      return narrow.text && (&wide == &narrow || isNarrower(*narrow.text, *wide.text));
-    }
-    return wide.mixed || wide.opaque ||
-           (!narrow.text && !narrow.mixed && !narrow.opaque && (wide.hasElements() || !narrow.hasElements()));
-  }
-
-  Lexical spaceBetweenElements() {
-    static const SimpleType spaces{.enumeration = {""}, .builtIn = "token"};
-    if (use_ != Use::Spelling) {
-      return {ifThenElse(flag(site_.path + " has white space", false), Expr::string(" "), Expr::string("")), &spaces};
-    }
-    const Expr text = choices_.choose(site_.path, Sort::string());
-    choices_.assume(isWhiteSpace(text));
-    return {text, &spaces};
-  }
-
-  Lexical textOf(const Type& type) {
-    static const SimpleType unknown;
-    static const SimpleType nothing{.enumeration = {""}, .builtIn = "string"};
-    for (const auto& [known, text] : texts_) {
-      if (known->nillable == type.nillable && hasTextsOf(*known, type) && hasTextsOf(type, *known)) {
-        return text;
-      }
-    }
-    Lexical text{Expr::string(""), &nothing};
-    if (type.text || type.mixed || type.opaque) {
-      const SimpleType& own = type.text ? *type.text : type.isUnknown ? unknown : *schemas_.builtIn("string").text;
-      const bool mayBeEmpty = type.valueIfEmpty || (type.nillable && !isNil_);
-      text = chooseValidText(
-          own, {use_, needs_.keepsString || isNil_, needs_.avoidsDefault, mayBeEmpty, present_ && !isNil()}, site_,
-          choices_);
-    } else if (type.hasElements()) {
-      text = spaceBetweenElements();
-    }
-    return texts_.emplace_back(&type, text).second;
-  }
-
-  static Lexical either(const Expr& condition, const Lexical& then, const Lexical& otherwise) {
-    const bool areTyped = then.type != nullptr && otherwise.type != nullptr;
-    const SimpleType* type = !areTyped                                 ? nullptr
-                             : isNarrower(*otherwise.type, *then.type) ? then.type
-                             : isNarrower(*then.type, *otherwise.type) ? otherwise.type
-                                                                       : nullptr;
-    return {eitherText(condition, then.value, otherwise.value), type, then.mayRound || otherwise.mayRound};
-  }
-
-  Lexical textOf(const Alike& alike) {
-    std::vector<const Type*> widest;
-    for (const Form& form : alike.forms) {
-      if (llvm::none_of(widest, [&](const Type* known) { return hasTextsOf(*known, *form.type); })) {
-        std::erase_if(widest, [&](const Type* known) { return hasTextsOf(*form.type, *known); });
-        widest.push_back(form.type);
-      }
-    }
-    const Expr choice =
-        widest.size() > 1 ? choices_.choose(site_.path + " type", Sort::range(1, std::ssize(widest))) : Expr();
-    Lexical text = textOf(*widest.front());
-    for (int index = 1; index < std::ssize(widest); ++index) {
-      text = either(equal(choice, Expr::number(index + 1)), textOf(*widest[index]), text);
-    }
-    return text;
-  }
-
   Lexical chooseText() {
-    Lexical text = textOf(alikes_.back());
-    for (std::size_t index = alikes_.size() - 1; index-- > 0;) {
-      text = either(alikes_[index].when, textOf(alikes_[index]), text);
+    ChosenTexts texts({use_, needs_.keepsString || isNil_, needs_.avoidsDefault, !isNil_, present_ && !isNil()}, site_,
+                      schemas_, choices_);
+    Lexical text = texts.of(groups_.back());
+    for (std::size_t index = groups_.size() - 1; index-- > 0;) {
+      text = eitherLexical(groups_[index].when, texts.of(groups_[index]), text);
     }
     if (!isNil_) {
       return text;
@@ -628,11 +464,11 @@ private:
   void describe(Occurrence& occurrence) {
     occurrence.type = declared_.front().type;
     occurrence.hasType = declared_.front().when;
-    for (const Alike& each : alikes_) {
-      if (hasIdentityConstraints(*each.form().declared)) {
-        occurrence.type = each.form().declared;
+    for (const CaseGroup& each : groups_) {
+      if (hasIdentityConstraints(*each.first().declared)) {
+        occurrence.type = each.first().declared;
         occurrence.hasType =
-            select([&](const Alike& other) { return Expr::boolean(other.form().declared == occurrence.type); });
+            select([&](const CaseGroup& other) { return Expr::boolean(other.first().declared == occurrence.type); });
         break;
       }
     }
@@ -658,16 +494,15 @@ private:
   InputSite site_;
   /// That it and all around it are there.
   Expr present_;
-  std::vector<Form> allForms_;
+  std::vector<Case> allCases_;
   Needs needs_;
-  std::vector<Alike> alikes_;
+  std::vector<CaseGroup> groups_;
   std::optional<ChosenCounts> counts_;
   /// Nothing if being nil shows in nothing but an empty text.
   std::optional<Expr> isNil_;
   std::map<std::pair<std::string, bool>, Expr> flags_;
   std::map<QName, Items*> lists_;
   Use use_ = Use::Emptiness;
-  std::vector<std::pair<const Type*, Lexical>> texts_;
   std::optional<Lexical> text_;
 };
 

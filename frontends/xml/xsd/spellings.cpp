@@ -75,8 +75,9 @@ public:
 
   std::vector<Facet> restrictions() {
     if (type_.isUnknown() && type_.enumeration.empty()) {
-      facets_.push_back({"a type that is not known", Expr::boolean(false), Expr()});
+      facets_.push_back({"a definition that is missing or cannot be read", Expr::boolean(false), Expr()});
     }
+    llvm::append_range(facets_, unmodelledFacetsOf(type_));
     if (domain_ == Domain::Truth) {
       addTruthValues();
       return facets_;
@@ -161,7 +162,7 @@ private:
   void addTruthValues() {
     std::vector<std::string> valid;
     for (const std::string word : {"true", "false", "1", "0"}) {
-      if ((spelled_ != Spelled::Plainly || word.size() > 1) && doubtsAbout(type_, word).empty()) {
+      if ((spelled_ != Spelled::Plainly || word.size() > 1) && !together(doubtsAbout(type_, word)).possible.isFalse()) {
         valid.push_back(word);
       }
     }
@@ -456,6 +457,16 @@ std::vector<Facet> facetsOfSpelling(const SimpleType& type, const Expr& text, Sp
 }
 
 Facet matching(const std::string& name, const Expr& text, const Pattern& pattern) {
+  constexpr int mostWrittenOut = 32;
+  if (pattern.kind == Pattern::Kind::Repeat && pattern.parts.front().kind == Pattern::Kind::Class &&
+      pattern.most > mostWrittenOut) {
+    // As in `.{1,4000}`, the count is one of characters.
+    const Expr length = Expr::apply(Op::Length, {text});
+    const Expr fits = Expr::apply(Op::GreaterEqual, {length, Expr::number(pattern.least)}) &&
+                      Expr::apply(Op::LessEqual, {length, Expr::number(pattern.most)});
+    return together(
+        {matching(name, text, {.kind = Pattern::Kind::Repeat, .parts = pattern.parts}), {name, fits, fits}});
+  }
   const std::string sure = toPosix(pattern, &Pattern::sure);
   const std::string possible = toPosix(pattern, &Pattern::possible);
   const Expr matchesSurely = matchesPosix(text, sure);

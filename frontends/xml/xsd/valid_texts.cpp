@@ -40,7 +40,7 @@ bool mayRound(const SimpleType& type) {
     return (bound.first == Op::Less || bound.first == Op::Greater) && bound.second != 0 &&
            significantDigits(bound.second.abs().floor()) + decimals > safeDigits;
   };
-  return countFacet(type, "totalDigits").value_or(unbounded) > safeDigits && llvm::any_of(type.bounds, roundsToIt);
+  return countFacet(type, "totalDigits").value_or(unbounded) > safeDigits && llvm::any_of(boundsOf(type), roundsToIt);
 }
 
 /// The texts of a type that a use can tell apart, in one sort.
@@ -158,11 +158,10 @@ Facet validityOfText(const Expr& text, const SimpleType& type) {
   return together(facetsOfSpelling(type, text, Spelled::Freely));
 }
 
-} // namespace
-
-Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices) {
+Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices) {
   const SimpleType* certain =
       !type.isUnknown() && (!wish.mayBeEmpty || doubtsAbout(type, "").empty()) ? &type : nullptr;
+  const bool rounds = mayRound(type);
   if (wish.use == Use::Emptiness) {
     return {chooseEmptiness(type, wish, site, choices), certain};
   }
@@ -179,7 +178,7 @@ Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const Inpu
   if (!hasSureValues && !isExact && isTested) {
     const Expr guessed = choices.guess(offered.sort(), doubtAbout(site, any.name));
     choices.assume(!wish.present || orEmpty(offered.holdsOf(guessed).possible, guessed));
-    return {guessed, certain, mayRound(type)};
+    return {guessed, certain, rounds};
   }
   Expr text = choices.choose(site.path, offered.sort());
   const Facet valid = offered.holdsOf(text);
@@ -196,10 +195,10 @@ Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const Inpu
     const Expr other = choices.guess(offered.sort(), doubt);
     text = ifThenElse(isOther && offered.holdsOf(other).possible, other, text);
   }
-  return {text, certain, mayRound(type)};
+  return {text, certain, rounds};
 }
 
-Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const Doubt& doubt, Choices& choices) {
+Lexical guessText(const SimpleType& type, Use use, bool keepsString, const Doubt& doubt, Choices& choices) {
   const OfferedTexts offered(type, use, keepsString);
   const Expr guessed = choices.guess(offered.sort(), doubt);
   const Expr isPossible = offered.holdsOf(guessed).possible;
@@ -208,11 +207,36 @@ Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const 
           mayRound(type)};
 }
 
+/// A type with a facet that cannot be read, such as a pattern of another dialect, is taken as one that is not known.
+template <class Work>
+auto withReadable(const SimpleType& type, const Work& work) {
+  try {
+    return work(type);
+  } catch (const Error&) {
+    return work(unknownTextType());
+  }
+}
+
+} // namespace
+
+const SimpleType& whiteSpaceType() {
+  static const SimpleType type{.enumeration = {""}, .builtIn = "token"};
+  return type;
+}
+
+Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices) {
+  return withReadable(type, [&](const SimpleType& own) { return chooseText(own, wish, site, choices); });
+}
+
+Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const Doubt& doubt, Choices& choices) {
+  return withReadable(type, [&](const SimpleType& own) { return guessText(own, use, keepsString, doubt, choices); });
+}
+
 Expr isValidText(const Lexical& text, const SimpleType& type, const Place& place, Choices& choices) {
   if (text.type != nullptr && isNarrower(*text.type, type)) {
     return {};
   }
-  const Facet valid = locatedAt(place, [&] { return validityOfText(text.value, type); });
+  const Facet valid = withReadable(type, [&](const SimpleType& own) { return validityOfText(text.value, own); });
   if (valid.sure == valid.possible) {
     return valid.sure;
   }

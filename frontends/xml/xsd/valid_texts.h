@@ -16,6 +16,9 @@ struct TextWish {
   ir::Expr present;
 };
 
+/// What may stand between the children of an element that has no text.
+const SimpleType& whiteSpaceType();
+
 Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices);
 
 } // namespace lowerc::xml

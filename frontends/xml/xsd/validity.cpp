@@ -4,7 +4,7 @@
 #include "frontends/xml/trees/texts.h"
 #include "frontends/xml/xsd/identity.h"
 #include "frontends/xml/xsd/projection.h"
-#include "frontends/xml/xsd/spellings.h"
+#include "frontends/xml/xsd/valid_texts.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -199,11 +199,11 @@ private:
 
   Expr ofType(Examined& node, const Type& type) {
     const Expr hasNil = has(node, names::nil);
-    const Expr attributesFit = attributes(node, type);
+    const Expr fitsAnyway = attributes(node, type) && orDoubt(Expr::boolean(type.unmodelled.empty()));
     if (hasNil.isFalse() || !type.nillable) {
       // Only a declaration can forbid `xsi:nil`.
       const bool isUndeclared = type.opaque && type.declaration == nullptr;
-      return (isUndeclared ? Expr() : !hasNil) && attributesFit && elements(node, type) && text(node, type);
+      return (isUndeclared ? Expr() : !hasNil) && fitsAnyway && elements(node, type) && text(node, type);
     }
     const Lexical nil = itemOf(node, names::nil, 1).tree->text(Use::TypedValue);
     node.isNil = hasNil && spellsTrue(nil.value);
@@ -211,12 +211,12 @@ private:
     for (const QName& name : namesOf(node)) {
       isEmpty.push_back(isAttribute(name) ? Expr() : !atLeast(node, name, 1));
     }
-    return attributesFit && (!hasNil || isValidText(nil, *schemas_.builtIn("boolean").text, place_, choices_)) &&
+    return fitsAnyway && (!hasNil || isValidText(nil, schemas_.builtInText("boolean"), place_, choices_)) &&
            ifThenElse(node.isNil, allOf(isEmpty), elements(node, type) && text(node, type));
   }
 
   Expr simpleText(Tree& tree, const SimpleType& type, bool mayBeEmpty) {
-    if (isNarrower(*schemas_.builtIn("string").text, type)) {
+    if (isNarrower(schemas_.builtInText("string"), type)) {
       return {};
     }
     Lexical text = tree.text(Use::Copy);
@@ -234,14 +234,13 @@ private:
   }
 
   Expr text(Examined& node, const Type& type) {
-    static const SimpleType spaces{.enumeration = {""}, .builtIn = "token"};
     if (type.text) {
       return simpleText(*node.tree, *type.text, type.valueIfEmpty.has_value());
     }
     if (type.mixed || type.opaque) {
       return {};
     }
-    return type.hasElements() ? simpleText(*node.tree, spaces, false)
+    return type.hasElements() ? simpleText(*node.tree, whiteSpaceType(), false)
                               : isEmptyText(node.tree->text(Use::Emptiness).value);
   }
 
