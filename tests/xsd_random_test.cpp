@@ -20,7 +20,7 @@ const Grammar& schemaGrammar() {
         "type='boolean'{use}/></extension></simpleContent></complexType>"
         "<simpleType name='E'><restriction base='token'><enumeration value='1'/><enumeration "
         "value='x'/></restriction></simpleType>"
-        "<element name='h' type='int'{abstract}{block}/><element name='m' type='{member}' substitutionGroup='t:h'/>"}},
+        "<element name='h' type='int'{head}/><element name='m' type='{member}' substitutionGroup='t:h'/>"}},
       {"content",
        {"{a}{b}{h}{any}", "<choice{occurs}>{a}{b}</choice>{h}",
         "<sequence{occurs}>{a}<choice>{b}{h}</choice></sequence>{any}"}},
@@ -34,7 +34,9 @@ const Grammar& schemaGrammar() {
       {"value", {"", "", " default='1'"}},
       {"use", {"", "", " use='required'"}},
       {"nil", {"", " nillable='true'"}},
-      {"abstract", {"", "", " abstract='true'"}},
+      // libxml2 does not count one built-in type as a restriction of another, and takes a group without members for
+      // empty.
+      {"head", {"", "", " abstract='true'", " block='extension'", " block='substitution'"}},
       {"block", {"", "", "", " block='extension'", " block='restriction'", " block='extension restriction'"}},
       {"unique", {"", "<unique name='u'><selector xpath='t:h|t:m'/><field xpath='.'/></unique>"}}};
   return grammar;

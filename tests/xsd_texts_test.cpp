@@ -55,6 +55,7 @@ std::vector<Sample> samples() {
       {restricted("hexBinary", "<enumeration value='0A'/>"), {"0A", "0a"}, {"0B"}},
       {restricted("hexBinary", "<maxLength value='1'/>"), {"", "ff"}, {"f", "ffff"}},
       {restricted("base64Binary", "<length value='2'/>"), {"AAA="}, {"?AA="}},
+      {restricted("base64Binary", ""), {"", "AAAA\nAA= = "}, {"AA", "AAAA A"}},
       {restricted("date", ""),
        {"2024-02-29", "2000-02-29Z", "12024-01-31+14:00"},
        {"2023-02-29", "1900-02-29", "2024-04-31", "2024-01-01+14:30"}},

@@ -48,6 +48,17 @@ std::string literally(const std::string& text, bool ignoresCase) {
   return pattern;
 }
 
+/// The pattern with `suffix` after each of its characters.
+Pattern withEachFollowed(Pattern pattern, const Pattern& suffix) {
+  if (pattern.kind == Pattern::Kind::Class) {
+    return {.parts = {pattern, suffix}};
+  }
+  for (Pattern& part : pattern.parts) {
+    part = withEachFollowed(part, suffix);
+  }
+  return pattern;
+}
+
 /// The POSIX expression for a condition on `word` that is a choice of patterns.
 std::optional<std::string> asPosix(const Expr& condition, const Expr& word) {
   if (condition.is(Op::Matches) && condition[0] == word) {
@@ -253,10 +264,10 @@ private:
   void addForm() {
     const std::string name = "the form of xsd:" + type_.builtIn;
     if (const Pattern* form = formOf(type_.builtIn)) {
-      facets_.push_back(matches(name, *form));
-      if (type_.builtIn == "base64Binary" && spelled_ == Spelled::Freely && !text_.isConstant()) {
-        facets_.back().possible = matchesPosix(text_, "[A-Za-z0-9+/= \t\r\n]*");
-      }
+      const bool mayBeSpaced = type_.builtIn == "base64Binary" && spelled_ == Spelled::Freely;
+      const Pattern spaces = parsePattern(R"(\s*)", {});
+      facets_.push_back(mayBeSpaced ? matching(name, text_, {.parts = {spaces, withEachFollowed(*form, spaces)}})
+                                    : matches(name, *form));
     } else if (spelled_ == Spelled::AsOneWord) {
       add(name, matches(R"(\S*)"));
     } else if (spelled_ != Spelled::Freely && whiteSpaceOf(type_) != WhiteSpace::Preserve) {
