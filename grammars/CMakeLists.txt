@@ -1,6 +1,6 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(sources)
-foreach(grammar Ispl JilCondition Lir Policy Props Scenario Session Usage XPath1)
+foreach(grammar Ispl JilCondition Lir Policy Props Scenario Session Usage XPath2)
   set(outputs ${generated}/${grammar}Lexer.cpp ${generated}/${grammar}Parser.cpp)
   add_custom_command(
     OUTPUT ${outputs} ${generated}/${grammar}Lexer.h ${generated}/${grammar}Parser.h

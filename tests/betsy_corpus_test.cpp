@@ -25,9 +25,6 @@ struct Shortfall {
 /// The cases that do not give betsy's result, by file.
 const std::map<std::string, Shortfall>& shortfalls() {
   static const std::map<std::string, Shortfall> listed = {
-      // XSLT is not run.
-      {"basic/Assign-Copy-DoXslTransform.bpel", {undecided, "stylesheet"}},
-      {"basic/Assign-Copy-DoXslTransform-SubLanguageExecutionFault.bpel", {undecided, "stylesheet"}},
       // These get the undeclared fault and expect the declared one, which contradicts Invoke-Catch-UndeclaredFault.
       {"basic/Invoke-Sync-Fault.bpel", {mismatch, "undeclared"}},
       {"scopes/Scope-FaultHandlers-Invoke.bpel", {mismatch, "undeclared"}},

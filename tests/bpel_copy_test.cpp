@@ -89,12 +89,14 @@ TEST_CASE("a nil element can be copied to an element, but has no text to copy") 
 }
 
 TEST_CASE("a test for xsi:nil, or for some text, guards the copy of a nillable element") {
+  const std::string isNotNil = "not($in.p/t:a/@xsi:nil[normalize-space() = 'true' or normalize-space() = '1'])";
   const std::string toText = assign("$in.p/t:a", "$s");
-  CHECK(faultOnForm(nillableString, when("not($in.p/t:a/@xsi:nil = 'true')", toText)) == "none");
+  CHECK(faultOnForm(nillableString, when("not($in.p/t:a/@xsi:nil = 'true')", toText)) == "selectionFailure");
+  CHECK(faultOnForm(nillableString, when(isNotNil, toText)) == "none");
   CHECK(faultOnForm(nillableString, when("not($in.p/t:a/@xsi:nil)", toText)) == "none");
   CHECK(faultOnForm(nillableString, when("$in.p/t:a != ''", toText)) == "none");
   CHECK(faultOnForm(nillableString, when("$in.p/t:a = ''", toText)) == "selectionFailure");
-  CHECK(faultOnForm(nillableInt, when("not($in.p/t:a/@xsi:nil = 'true')", assign("$in.p/t:a", "$n"))) == "none");
+  CHECK(faultOnForm(nillableInt, when(isNotNil, assign("$in.p/t:a", "$n"))) == "none");
 }
 
 TEST_CASE("the empty string can be the text only of a string, an element or an attribute") {
@@ -153,7 +155,8 @@ TEST_CASE("an alias must select one node wherever its property is read or writte
     CHECK(faultOnForm("type='xsd:string' maxOccurs='2'", steps) == "selectionFailure");
     CHECK(faultOnForm("type='xsd:string' maxOccurs='2'", steps, "t:a[1]") == "none");
     CHECK(faultOnForm(aString, steps, "t:a/text()") == "selectionFailure");
-    CHECK(faultOnForm(aString, steps, "t:a | @mark") == "unknown");
+    CHECK(faultOnForm(aString, steps, "t:a | @mark") == "selectionFailure");
+    CHECK(faultOnForm(aString, steps, "t:b | @mark") == "none");
   }
 }
 

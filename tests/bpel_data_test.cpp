@@ -70,11 +70,7 @@ TEST_CASE("XPath converts between its types") {
 }
 
 TEST_CASE("what is not worked out is warned of, and gives no verdict that rests on it") {
-  for (const char* condition :
-       {"t:lucky()", "#item = 'x'", "#item[. = 'x']", "0.1 + 0.2 = 0.3", "#day = 'never'", "$order.body = 'x'"}) {
-    INFO(condition);
-    CHECK(howOften(condition) == "unknown");
-  }
+  CHECK(howOften("t:lucky()") == "unknown");
   const Checked checked = checkShop(when("t:lucky()", "<throw faultName='t:unlucky'/>"));
   CHECK(checked.codes() == "approximation");
   CHECK(checked.failures() == "no-missing-reply? no-unhandled-fault? no-dead-activity?");
@@ -82,7 +78,9 @@ TEST_CASE("what is not worked out is warned of, and gives no verdict that rests 
 }
 
 TEST_CASE("an unknown value that reaches no condition costs nothing") {
-  CHECK(checkShop(assign("t:now()", "$receipt.text") + assign("$order.body/t:amount * 3", "$n")).failures().empty());
+  CHECK(checkShop(assign("current-dateTime()", "$receipt.text") + assign("$order.body/t:amount * 3", "$n"))
+            .failures()
+            .empty());
 }
 
 TEST_CASE("tests between inputs are settled by real values where some will do") {

@@ -184,7 +184,8 @@ TEST_CASE("what is optional is left out unless it is mentioned") {
   passes(counts,
          "send client.buy(\n  body/note = ''\n  body/item[3] present,\n  body/cash = 1, body/@rush = false,\n)\n" +
              replyIs("'1111'"));
-  stops(3, counts, buy + replyIs("'0000'"), "the scenario gives no value for 'body choice'");
+  stops(3, answers("concat(count($order.body/t:card), count($order.body/t:cash))"), buy + replyIs("'10'"),
+        "the scenario gives no value for 'body choice'");
   stops(1, answers("$order.body/t:note"), buy, "bpel:selectionFailure leaves the process");
 }
 
@@ -330,7 +331,7 @@ TEST_CASE("what rests on an unknown value is undecided, whichever value is expec
   stops(3, when("$order.body/t:limit > 3"), buy, "the scenario gives no value for 'body/limit'");
   CHECK(contains(play(shopProcess(guessed + answers("$s")), buy + replyIs("1")).out, "receipt.text = (unknown)"));
   stops(3, "<throw faultName='t:oops' faultVariable='order'/>", std::string(buy) + "expect fault oops carrying ''",
-        "may hold elements");
+        "the scenario gives no value");
 }
 
 TEST_CASE("an unknown value that decides nothing does no harm") {

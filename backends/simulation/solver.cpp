@@ -2,6 +2,7 @@
 
 #include "backends/simulation/doubts.h"
 #include "ir/diagnostics.h"
+#include "ir/regular/patterns.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -94,10 +95,14 @@ std::vector<Value> liveObjects(const State& state, Id owner) {
   return values;
 }
 
-/// The constants of `condition`, and the values of the fields that it reads of named objects.
+/// The constants of `condition`, strings that match its patterns, and the values of the fields that it reads of named
+/// objects.
 void addMentioned(const Model& model, const State& state, const Expr& condition, std::vector<Value>& values) {
   condition.visit([&](const Expr& node) {
-    if (node.isConstant() || (node.is(Op::Field) && node[0].isConstant())) {
+    if (node.is(Op::Matches) && node[1].isConstant()) {
+      values.emplace_back(exampleOf(node[1].value().string(), false));
+      values.emplace_back(exampleOf(node[1].value().string(), true));
+    } else if (node.isConstant() || (node.is(Op::Field) && node[0].isConstant())) {
       values.push_back(evaluate(model, state, node));
     }
   });

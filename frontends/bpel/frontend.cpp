@@ -4,6 +4,7 @@
 #include "frontends/bpel/control/open_partners.h"
 #include "frontends/bpel/control/queues.h"
 #include "frontends/bpel/data/named_data.h"
+#include "frontends/bpel/data/views.h"
 #include "frontends/bpel/source/reader.h"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ public:
 
   Model lower(Warnings& warnings) {
     const Wiring wiring(processes_, options_.connections);
-    for (Pieces pieces;;) {
+    for (Pieces pieces(options_.bounds.repeats);;) {
       Model model{.name = name(), .notes = notes(wiring)};
       Builder builder(model);
       Warnings approximations;
@@ -99,6 +100,8 @@ private:
         instances.push_back({round, document.process(), document.schemas(), origin, object,
                              round.builder.addAgent(name, origin),
                              processes_.size() > 1 || copy > 0 ? name + "." : ""});
+        instances.back().variables.schemas = &document.schemas();
+        instances.back().variables.mayOmitRoot = document.process().isForOde;
       }
     }
     return instances;
@@ -107,7 +110,9 @@ private:
   void lowerRound(Round& round) {
     std::deque<Lowering> instances;
     std::vector<const Partners*> partners;
-    for (Instance& instance : addInstances(round)) {
+    std::vector<Instance> added = addInstances(round);
+    addViews(round.pieces, added.front().object, added.front().schemas, options_.namedData);
+    for (Instance& instance : added) {
       Lowering& lowering = instances.emplace_back(std::move(instance));
       lowerProcess(lowering);
       addOpenPartners(lowering.partners);
@@ -139,7 +144,7 @@ private:
       trackWholeMessages(pieces, schemas);
     }
     for (const std::string& name : options_.namedData) {
-      if (!links.contains(name)) {
+      if (!links.contains(name) && !isView(pieces, name)) {
         trackName(pieces, schemas, name);
       }
     }

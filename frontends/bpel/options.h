@@ -16,6 +16,8 @@ struct Bounds {
   int branches = 3;
   /// Completed runs of one scope in a loop that wait to be compensated.
   int compensations = 3;
+  /// Items of a long list that are followed one by one.
+  int repeats = 2;
 };
 
 struct Options {

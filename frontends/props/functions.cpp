@@ -1,7 +1,7 @@
 #include "frontends/props/functions.h"
 
-#include "frontends/props/search_pattern.h"
 #include "frontends/xml/trees/texts.h"
+#include "frontends/xml/xpath/search_pattern.h"
 #include "ir/diagnostics.h"
 #include "ir/doubles.h"
 
@@ -76,7 +76,13 @@ Expr hasMatch(const Operands& operands) {
   if (!operands[1].isConstant()) {
     throw Error(code::unsupported, {}, "the pattern of 'matches' must be a constant string");
   }
-  return Expr::apply(Op::Matches, {operands[0], Expr::string(searchPatternToPosix(operands[1].value().string()))});
+  const xml::Pattern pattern = xpath::parseSearchPattern(operands[1].value().string());
+  const std::string posix = xml::toPosix(pattern, &xml::Pattern::sure);
+  if (posix != xml::toPosix(pattern, &xml::Pattern::possible)) {
+    throw Error(code::unsupported, {},
+                "not all members of Unicode's categories are known; list the characters, such as [0-9] for \\d");
+  }
+  return Expr::apply(Op::Matches, {operands[0], Expr::string(posix)});
 }
 
 struct Function {

@@ -2,8 +2,8 @@
 
 #include "grammars/parse.h"
 
-#include <XPath1Lexer.h>
-#include <XPath1Parser.h>
+#include <XPath2Lexer.h>
+#include <XPath2Parser.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -47,7 +47,7 @@ std::string canonicalPath(const std::string& written, const std::function<ir::Pl
   const bool isQuoted = written.starts_with('`');
   const std::size_t length = isQuoted ? written.find('`', 1) + 1 : written.find_first_of("/[ \t\r\n");
   const std::string text = std::string(length, 'v') + written.substr(length);
-  grammars::Parse<grammars::XPath1Lexer, grammars::XPath1Parser> parse(text, locate);
+  grammars::Parse<grammars::XPath2Lexer, grammars::XPath2Parser> parse(text, locate);
   parse.parser().main();
 
   llvm::StringRef root =

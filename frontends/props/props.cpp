@@ -404,7 +404,8 @@ private:
       llvm::append_range(events, llvm::make_first_range(named_));
       refuseUnknown(written, isWord ? events : std::vector<std::string>());
     }
-    return truthOf(*data, written);
+    // The text of an xsd:boolean is a string where a process reads its spelling.
+    return truthOf(terms_.find(nameOfCall("boolean", data->name), parameters_).value_or(*data), written);
   }
 
   static Expr truthOf(const Term& read, const WrittenTerm& written) {

@@ -112,7 +112,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     std::set<std::string> bounds;
   };
   static const std::map<Language, Takes> languages = {
-      {Language::Bpel, {"this is BPEL", {"instances", "queue", "handlers", "branches", "compensations"}}},
+      {Language::Bpel, {"this is BPEL", {"instances", "queue", "handlers", "branches", "compensations", "repeats"}}},
       {Language::LittleJil, {"this is Little-JIL", {"instances", "queue", "handlers", "depth"}}},
       {Language::Usage, {"this is a usage", {"depth"}}},
       {Language::Sessions, {"this is a session system", {"instances", "path"}}},

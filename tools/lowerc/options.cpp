@@ -183,7 +183,7 @@ void takeBounds(const Words& words, Options& options) {
   apply("compensations", options.bpel.bounds.compensations);
   apply("depth", options.jil.depth, options.bounds.depth);
   apply("history", options.history);
-  apply("repeats", options.conversation.repeats);
+  apply("repeats", options.conversation.repeats, options.bpel.bounds.repeats);
   apply("path", options.longestPath);
 }
 

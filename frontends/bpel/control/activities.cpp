@@ -6,7 +6,6 @@
 #include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/copy.h"
 #include "frontends/bpel/data/expressions.h"
-#include "frontends/bpel/data/validation.h"
 
 namespace lowerc::bpel {
 
@@ -119,7 +118,7 @@ private:
       if (activity_.kind == Kind::Validate) {
         Contents(transaction, schemas_).requireWhole(variables_[variable], activity_.place);
       }
-      validate(variables_[variable], transaction, activity_.place);
+      Contents(transaction, schemas_, activity_.place).validate(variables_[variable], activity_.place);
     }
     faults_.attempt(site, "", transaction, event(activity_.word, {site.label}), to);
     for (const Copy& copy : activity_.copies) {
@@ -215,8 +214,7 @@ private:
     for (const Branch& branch : activity_.branches) {
       const Site own = branch.kind == "if" ? deciding : siteOf(lowering_, branch, deciding);
       Transaction transaction = round_.begin(initialised);
-      const Expr condition =
-          branch.condition ? Evaluator(transaction, variables_, *branch.condition).condition() : Expr();
+      const Expr condition = branch.condition ? evaluateCondition(*branch.condition, transaction, variables_) : Expr();
       initialised = transaction.initialised();
       const Point body = threads_.startOf(*branch.body, own.context);
       threads_.step(own, branch.condition ? "is true" : "else", links_.choosing(&branch, activity_, transaction),
@@ -291,8 +289,7 @@ private:
                   testsFirst ? testing.from : body.from);
     const Initialised afterBody = lower(lowering_, *branch.body, body, before, testing.from);
     Transaction transaction = round_.begin(testsFirst ? before : afterBody);
-    const Expr condition =
-        branch.condition ? Evaluator(transaction, variables_, *branch.condition).condition() : Expr();
+    const Expr condition = branch.condition ? evaluateCondition(*branch.condition, transaction, variables_) : Expr();
     threads_.step(testing, "repeats", transaction, testsFirst ? condition : !condition,
                   event("loop", {site.label, "again"}), body.from);
     threads_.step(testing, "ends", transaction, testsFirst ? !condition : condition,

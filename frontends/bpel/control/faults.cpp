@@ -8,37 +8,51 @@ using namespace ir;
 
 namespace {
 
+struct Fit {
+  int rank = 0;
+  /// That of the handler's variable, if it takes the data by its element.
+  xml::QName element;
+};
+
 /// How well a handler fits a fault, by the order of WS-BPEL 2.0 section 12.5: lower is better, and 0 not at all.
-int rank(const Branch& handler, const Fault& fault, const Dialect& dialect) {
+Fit fitOf(const Branch& handler, const Fault& fault, const Dialect& dialect, xml::Schemas& schemas) {
   if (handler.role != Role::FaultHandler) {
-    return 0;
+    return {};
   }
   if (handler.kind == "catchAll") {
-    return 6;
+    return {6};
   }
   const bool named = !handler.faultName.empty();
   if (named && handler.faultName != fault.name) {
-    return 0;
+    return {};
   }
   const Variable* variable = handler.faultVariable;
   if (variable == nullptr) {
     // In BPEL4WS 1.1, section 13.4, a name alone does not catch a fault with data.
-    return dialect.isBpel4ws() && fault.data != nullptr ? 0 : 3;
+    return {dialect.isBpel4ws() && fault.data != nullptr ? 0 : 3};
   }
   if (fault.data == nullptr) {
-    return 0;
+    return {};
   }
   const xml::Message* message = fault.data->message;
   const bool hasElement = !variable->element.empty();
   const bool isUntyped = variable->message == nullptr && !hasElement && variable->type->opaque;
-  const bool isItsType =
-      message != nullptr ? variable->message == message : hasElement && variable->element == fault.data->root->element;
-  if (isItsType || isUntyped) {
-    return named ? 1 : 4;
+  if ((message != nullptr && variable->message == message) || isUntyped) {
+    return {named ? 1 : 4};
   }
-  const bool isItsPart =
-      message != nullptr && message->parts.size() == 1 && hasElement && variable->element == message->parts[0].element;
-  return !isItsPart ? 0 : named ? 2 : 5;
+  const bool hasOneElement = message == nullptr || message->parts.size() == 1;
+  const xml::QName& element =
+      message == nullptr || !hasOneElement ? fault.data->root->element : message->parts[0].element;
+  if (!hasElement || element.empty() || !schemas.substitutes(element, variable->element)) {
+    return {};
+  }
+  return {(named ? 1 : 4) + (message != nullptr ? 1 : 0), variable->element};
+}
+
+/// Of two elements that both match, the nearer in the substitution group is preferred.
+bool isBetter(const Fit& left, const Fit& right, xml::Schemas& schemas) {
+  return left.rank < right.rank ||
+         (left.rank == right.rank && left.element != right.element && schemas.substitutes(left.element, right.element));
 }
 
 bool canCauseExit(const Fault& fault) {
@@ -128,7 +142,8 @@ void Faults::leaveProcess(const Site& site, const std::string& verb, Transaction
                           const Fault& fault) {
   rule.events.push_back(eventOf("unhandled", fault));
   if (round_.options.showsFaultData && fault.data != nullptr) {
-    rule.events.push_back({"carries", {transaction.wholeText(*fault.data, site.origin.place)}});
+    rule.events.push_back(
+        {"carries", {Contents(transaction, instance_.schemas).wholeText(*fault.data, site.origin.place)}});
   }
   rule.events.push_back(threads_.ending());
   threads_.addRule(site, verb, transaction, std::move(rule), threads_.faultedLocation());
@@ -171,7 +186,7 @@ void Faults::failures(const Site& site, const Transaction& transaction, const Ex
     there.origin.place = failure.place;
     raise(there, transaction.rolledBack(), reached && failure.condition,
           Fault::standard(failure.fault, failure.detail));
-    reached = reached && !failure.condition;
+    reached = reached && failure.isPassed();
   }
 }
 
@@ -212,8 +227,11 @@ Faults::Dispatch Faults::dispatch(const Catcher& catcher, const Activity& scope)
     const Fault& fault = raisings_[number - 1].fault;
     const Branch* best = nullptr;
     for (const Branch& candidate : scope.branches) {
-      const int fit = rank(candidate, fault, dialect);
-      best = fit != 0 && (best == nullptr || fit < rank(*best, fault, dialect)) ? &candidate : best;
+      const Fit fit = fitOf(candidate, fault, dialect, instance_.schemas);
+      if (fit.rank != 0 &&
+          (best == nullptr || isBetter(fit, fitOf(*best, fault, dialect, instance_.schemas), instance_.schemas))) {
+        best = &candidate;
+      }
     }
     if (scope.exitsOnStandardFault && canCauseExit(fault)) {
       sorted.exiting.set(number);

@@ -40,11 +40,12 @@ public:
 private:
   /// The value, which must be an `xsd:unsignedInt`.
   Expr evaluate(const Expression& expression) {
-    const Result result = Evaluator(beginning_, lowering_.instance.variables, expression).number();
+    const xpath::Atom result =
+        Evaluator(beginning_, lowering_.instance.variables, expression.tree.place).number(expression);
     const Expr& value = result.value;
     const Expr whole = value.sort().isWhole() ? value : Expr::apply(Op::Floor, {value});
     const Expr fits = atMost(Expr::number(0), value) && atMost(value, Expr::number(std::int64_t{UINT32_MAX}));
-    beginning_.failIf(!(result.isNumber && equal(whole, value) && fits), "invalidExpressionValue",
+    beginning_.failIf(!(result.isKnown && !result.isInfinite && equal(whole, value) && fits), "invalidExpressionValue",
                       "this is no unsignedInt", expression.tree.place);
     return whole;
   }
@@ -76,7 +77,8 @@ private:
               const Point& finished) {
     ScopeUse use{[&](const Site& site, Transaction transaction, const Point& to) {
       Contents(transaction, lowering_.instance.schemas)
-          .replace(*lowering_.instance.variables[loop_.counter].root, {.kind = Content::Kind::Text, .text = counter});
+          .replace(*lowering_.instance.variables[loop_.counter].root,
+                   Replacement::text({counter, &xpath::builtInCalled("unsignedInt")}));
       threads_.step(site, "begins", transaction, {}, event("initialise", {site.label}), to);
       return transaction.initialised();
     }};

@@ -100,7 +100,7 @@ Initialised Links::join(const Site& site, const Activity& activity, Initialised 
   const Site settled = site.awaiting(areSettled(activity.targets));
   Transaction transaction = round_.begin();
   const Expr condition =
-      activity.joinCondition ? Evaluator(transaction, variables, *activity.joinCondition).condition() : anyOf(taken);
+      activity.joinCondition ? evaluateCondition(*activity.joinCondition, transaction, variables) : anyOf(taken);
   threads_.step(settled, "joins", transaction, condition, event("join", {site.label}), run);
   faults_.failures(settled, transaction);
   if (activity.suppressesJoinFailure) {
@@ -121,7 +121,7 @@ void Links::evaluate(const Site& site, const Activity& activity, const Initialis
   Transaction transaction = round_.begin(before);
   Expr reached;
   for (const Activity::Source& source : activity.sources) {
-    const Expr condition = source.condition ? Evaluator(transaction, variables, *source.condition).condition() : Expr();
+    const Expr condition = source.condition ? evaluateCondition(*source.condition, transaction, variables) : Expr();
     // A condition that faults leaves the links before it as they were set.
     faults_.failures(site, transaction, reached);
     reached = reached && transaction.succeeds();

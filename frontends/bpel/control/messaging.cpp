@@ -72,7 +72,7 @@ Expr Messaging::hasMessage(const Channel& channel, const Exchange& exchange) con
 
 void Messaging::store(Transaction& transaction, const Transfer& transfer, Store& record, bool isKnownToMatch,
                       const Place& place) {
-  Correlations(transfer, instance_.variables).apply(transaction, instance_.schemas, record, isKnownToMatch);
+  Correlations(transfer, instance_.variables).apply(transaction, record, isKnownToMatch);
   if (transfer.variable != nullptr) {
     Contents(transaction, instance_.schemas).copyMessage(instance_.variables[transfer.variable], record);
   }
@@ -130,7 +130,7 @@ void Messaging::send(Transaction& transaction, const Transfer& transfer, Store& 
     transaction.requireInitialised(source, place);
     copyPiece(record.part(*part), source, transaction, instance_.schemas, place);
   }
-  Correlations(transfer, instance_.variables).apply(transaction, instance_.schemas, record, false);
+  Correlations(transfer, instance_.variables).apply(transaction, record, false);
 }
 
 Event Messaging::partnerEvent(const Exchange& exchange) const {

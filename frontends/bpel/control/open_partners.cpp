@@ -57,7 +57,7 @@ private:
   void addSending(const Inbound& port, const Channel& channel) {
     Transaction transaction = round_.begin();
     Contents(transaction, instance_.schemas).chooseMessage(*port.request);
-    channel.correlations.impose(transaction, instance_.schemas, *port.request);
+    channel.correlations.impose(transaction, *port.request);
     partners_.fillChannel(transaction, port, channel);
     add(ruleOf(port.port, port.origin, "sends", event("send", {port.port.second->name})), channel.is(State::Open),
         transaction);
@@ -86,7 +86,7 @@ private:
     }
     if (index == 0) {
       for (const auto& [isWaiting, correlations] : line.correlated) {
-        correlations.impose(transaction, instance_.schemas, *port.records[index], isWaiting);
+        correlations.impose(transaction, *port.records[index], isWaiting);
       }
     }
     partners_.fillLine(transaction, port, line, index);

@@ -154,7 +154,7 @@ private:
       there.origin.place = failure.place;
       faults_.raise(there, entry.rolledBack(), reached && failure.condition,
                     Fault::standard("scopeInitializationFailure", failure.detail));
-      reached = reached && !failure.condition;
+      reached = reached && failure.isPassed();
     }
     return next;
   }

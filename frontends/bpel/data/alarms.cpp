@@ -1,7 +1,9 @@
 #include "frontends/bpel/data/alarms.h"
 
 #include "frontends/bpel/data/expressions.h"
+#include "frontends/xml/trees/texts.h"
 #include "frontends/xml/xsd/lexical.h"
+#include "frontends/xml/xsd/validity.h"
 #include "ir/durations.h"
 #include "ir/strings.h"
 
@@ -11,24 +13,7 @@ using namespace ir;
 
 namespace {
 
-std::string durationForm() {
-  const std::string seconds = "[0-9]+(\\.[0-9]+)?S";
-  const std::string time = "T([0-9]+H([0-9]+M)?(" + seconds + ")?|[0-9]+M(" + seconds + ")?|" + seconds + ")";
-  return "-?P(([0-9]+Y([0-9]+M)?([0-9]+D)?|[0-9]+M([0-9]+D)?|[0-9]+D)(" + time + ")?|" + time + ")";
-}
-
 constexpr const char* zoneForm = "(Z|[+-](0[0-9]|1[0-3]):[0-5][0-9]|[+-]14:00)";
-
-/// An `xsd:date` or `xsd:dateTime`.
-std::string deadlineForm() {
-  const std::string year = "([1-9][0-9]{3,}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])";
-  const std::string day = "((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)";
-  const std::string multipleOfFour = "(0[48]|[2468][048]|[13579][26])";
-  const std::string leapYear =
-      "(([1-9][0-9]*)?[0-9]{2}" + multipleOfFour + "|([1-9][0-9]*)?" + multipleOfFour + "00|[1-9][0-9]*0000)";
-  const std::string time = "T(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?|24:00:00(\\.0+)?)";
-  return "-?(" + year + "-" + day + "|" + leapYear + "-02-29)(" + time + ")?" + zoneForm + "?";
-}
 
 /// Nothing if the text is no deadline, or its year has not four digits.
 std::optional<Number> momentOfDeadline(std::string text) {
@@ -56,13 +41,18 @@ Expr evaluateTime(const Expression& time, bool isDeadline, Transaction& transact
   if (time.tree.text == call::opaque) {
     return Expr::string("PT0S");
   }
-  const Expr text = Evaluator(transaction, variables, time).text();
-  const std::string form = "[[:space:]]*" + (isDeadline ? deadlineForm() : durationForm()) + "[[:space:]]*";
-  const Expr isValid =
-      text.sort().is(Sort::Kind::String) ? Expr::apply(Op::Matches, {text, Expr::string(form)}) : Expr::boolean(false);
+  Evaluator evaluator(transaction, variables, time.tree.place);
+  const xml::Lexical text = evaluator.text(time, xml::Use::TypedValue);
+  const auto isValidAs = [&](const std::string& type) {
+    return xml::isValidText(text, xpath::builtInCalled(type), time.tree.place, transaction);
+  };
+  Expr isValid = Expr::boolean(false);
+  if (text.value.sort().is(Sort::Kind::String)) {
+    isValid = isDeadline ? isValidAs("dateTime") || isValidAs("date") : isValidAs("duration");
+  }
   transaction.failIf(!isValid, "invalidExpressionValue", isDeadline ? "this is no deadline" : "this is no duration",
                      time.tree.place);
-  return asString(text);
+  return xml::asString(text.value);
 }
 
 Expr evaluateInterval(const Expression& interval, Transaction& transaction, const Variables& variables) {

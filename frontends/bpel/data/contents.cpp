@@ -1,11 +1,14 @@
 #include "frontends/bpel/data/contents.h"
 
-#include "frontends/bpel/data/schema_input.h"
+#include "frontends/xml/trees/texts.h"
+#include "frontends/xml/xsd/validity.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
 using namespace ir;
-using Kind = Content::Kind;
+using Keeps = Writer::Keeps;
 
 namespace {
 
@@ -15,115 +18,127 @@ Piece* counterpart(const Piece& target, const Store& from) {
     return sources.front();
   }
   for (const auto& [step, part] : target.store->root->children) {
-    if (part == &target && step.kind == Step::Kind::Part && from.root->children.contains(step)) {
+    if (part == &target && step.isPart && from.root->children.contains(step)) {
       return from.root->children.at(step);
     }
   }
   return nullptr;
 }
 
-/// The elements of a literal that `tracked` has no piece for, as one string.
-std::string untrackedContent(const xml::Node& literal, const std::map<Step, Piece*>& tracked) {
-  std::string text;
-  std::map<xml::QName, int> counts;
-  for (const std::unique_ptr<xml::Node>& child : literal.children) {
-    if (!tracked.contains({Step::Kind::Element, child->name, ++counts[child->name]})) {
-      text += "<" + child->name.local + ">" + xml::trimmed(child->text.value) + untrackedContent(*child, {}) + "</>";
-    }
-  }
-  return text;
-}
-
-Content belowLiteral(const Piece& target, const xml::Node& literal, const Step& step) {
-  if (step.kind == Step::Kind::Rest) {
-    return {.kind = Kind::Text, .text = Expr::string(untrackedContent(literal, target.children))};
-  }
-  for (const xml::Attribute& attribute : literal.attributes) {
-    if (step.kind == Step::Kind::Attribute && attribute.name == step.name) {
-      return {.kind = Kind::Text, .text = textConstant(attribute.value)};
-    }
-  }
-  int position = 0;
-  for (const std::unique_ptr<xml::Node>& child : literal.children) {
-    if (step.kind == Step::Kind::Element && child->name == step.name && ++position == step.position) {
-      return {.kind = Kind::Literal, .literal = child.get()};
-    }
-  }
-  return {};
-}
-
-bool mayHaveEmptyText(const Content& content) {
-  switch (content.kind) {
-  case Kind::Absent:
-    return false;
-  case Kind::Copy:
-  case Kind::TextOf:
-    return content.source->mayBeEmpty;
-  case Kind::Text:
-    return !isEmptyText(content.text).isFalse();
-  case Kind::Literal:
-    return content.literal->text.value.empty();
-  case Kind::Input:
-    return content.type->nillable || !content.type->text || content.type->text->base == xml::SimpleType::Base::String;
-  default:
-    return true;
-  }
-}
-
 } // namespace
 
-Content contentOf(Transaction& transaction, Piece& source, bool onlyText, const Place& place) {
-  if (!onlyText && !source.isSimple()) {
-    return {Kind::Copy, &source};
-  }
-  if (source.mayBeComplex()) {
-    return {.kind = Kind::Text, .text = transaction.testedText(source, place)};
-  }
-  return {Kind::TextOf, &source};
+Replacement Replacement::text(const xml::Lexical& text) {
+  return {xml::textTree([text](xml::Use /*use*/) { return text; }), Keeps::Attributes};
 }
 
-void Contents::create(Piece& target, const Expr& when) {
-  if (!target.isUnit) {
-    create(*target.parent, when);
-    pieces_.learn(target.mayLack);
+Replacement Replacement::textOf(const xml::TreePtr& source, const xml::Guesser& guess) {
+  if (DataReader::pieceOf(*source) != nullptr && !source->mayHaveElements()) {
+    return {source, Keeps::Attributes};
   }
-  const Expr isThere = target.isUnit ? transaction_.isInitialised(target) : transaction_.existsInParent(target);
-  if (const Expr isMade = when && !isThere; !isMade.isFalse()) {
-    replace(target, {Kind::Empty}, isMade);
+  return {xml::textTree([source, guess](xml::Use use) { return xml::stringValue(*source, use, guess); }),
+          Keeps::Attributes};
+}
+
+xpath::NodePtr Contents::nodeOf(Piece& piece) {
+  holders_[&piece] = &piece;
+  return xpath::rootElement(piece.rootName(), reader_.treeOf(piece), &piece);
+}
+
+Piece* Contents::holderOf(const xpath::NodePtr& node) const {
+  const auto found = holders_.find(xpath::lineageOf(node).front()->owner);
+  return found != holders_.end() ? found->second : nullptr;
+}
+
+void Contents::commit(Writer& writer, const Store& store, const Expr& when) {
+  writer.commit(when);
+  for (const auto& [observed, observer] : llvm::make_range(pieces_.observers.equal_range(&store))) {
+    observer(transaction_);
   }
+}
+
+void Contents::replace(Piece& target, const Replacement& content, const Expr& when) {
+  Writer writer(reader_);
+  writer.fill(target, content.tree.get(), {}, content.keeps);
+  transaction_.noteWrite(target, when.isTrue());
+  commit(writer, *target.store, when);
+}
+
+void Contents::writeWithin(Writer& writer, Piece& piece, llvm::ArrayRef<xpath::NodePtr> path,
+                           const Replacement& content, const Expr& when) {
+  using Kind = xpath::Node::Kind;
+  const xpath::Node* node = path.empty() ? nullptr : path.front().get();
+  if (node == nullptr || (node->is(Kind::Text) && !node->parent->tree->mayHaveElements())) {
+    writer.refill(piece, *content.tree, content.keeps);
+    writer.restrict(when);
+    return;
+  }
+  if (node->is(Kind::Unknown) || node->is(Kind::Text)) {
+    const xml::Guesser guess{&transaction_, {"what is written to this node is taken as unknown", reader_.place()}};
+    const xml::TreePtr unknown = xml::unknownTree(guess);
+    const auto anyText = [unknown](xml::Use use) { return unknown->text(use); };
+    writer.refill(piece, node->is(Kind::Text) ? *xml::withText(reader_.treeOf(piece), anyText) : *unknown, Keeps::Name);
+    writer.restrict(when);
+    return;
+  }
+  Piece& first = pieces_.child(piece, {node->name});
+  for (const auto& [step, item] : std::map(piece.children)) {
+    if (step.name != node->name) {
+      continue;
+    }
+    if (step.position == Step::anyItem) {
+      // Even an item that the cursor does not hold changes what is true of every item.
+      reader_.claimCursor(first, Expr::number(0));
+      const Expr isHeld = first.needs.cursor && first.hasFields()
+                              ? equal(transaction_.read(pieces_.cursor(first)), node->position)
+                              : Expr::boolean(false);
+      writeWithin(writer, *item, path.drop_front(), content, when && isHeld);
+    } else if (const Expr isIt = equal(node->position, Expr::number(step.position));
+               !isIt.isFalse() && step.position > node->skipped) {
+      writeWithin(writer, *item, path.drop_front(), content, when && isIt);
+    }
+  }
+}
+
+void Contents::replace(const xpath::Sequence& targets, const Replacement& content) {
+  Writer writer(reader_);
+  std::set<const Store*> stores;
+  for (const xpath::Member& target : targets) {
+    Piece& holder = *holderOf(target.node);
+    const std::vector<xpath::NodePtr> lineage = xpath::lineageOf(target.node);
+    const bool isLost = lineage.size() > 1 && lineage[1]->is(xpath::Node::Kind::Unknown);
+    const auto path = llvm::ArrayRef<xpath::NodePtr>(lineage).drop_front(isLost || lineage.size() == 1 ? 1 : 2);
+    writeWithin(writer, holder, path, content, target.condition);
+    transaction_.noteWrite(holder, target.condition.isTrue());
+    stores.insert(holder.store);
+  }
+  llvm::for_each(stores, [&](const Store* store) { commit(writer, *store); });
+}
+
+void Contents::choose(Piece& target, const Expr& when) {
+  Writer writer(reader_);
+  writer.fillWithInput(target, *target.declared, schemas_);
+  transaction_.noteWrite(target, when.isTrue());
+  commit(writer, *target.store, when);
 }
 
 void Contents::scramble(Store& variable, const std::string& why, const Place& place, const Expr& when) {
   for (Piece* part : variable.parts()) {
-    replace(*part, {.kind = Kind::Unknown, .why = why, .place = place}, when);
-  }
-}
-
-void Contents::replace(Piece& target, const Content& content, const Expr& when) {
-  if (content.source != nullptr) {
-    pieces_.noteCopy(target, *content.source, content.kind == Kind::Copy);
-  }
-  fill(target, content, Expr());
-  commit(when);
-  transaction_.noteWrite(target, when.isTrue());
-}
-
-void Contents::commit(const Expr& when) {
-  for (const auto& [field, value] : std::exchange(pending_, {})) {
-    transaction_.write(field, ifThenElse(when, value, transaction_.read(field)));
+    replace(*part, {xml::unknownTree({&transaction_, {why, place}})}, when);
   }
 }
 
 void Contents::clear(Store& store) {
-  fill(*store.root, {}, Expr::boolean(false));
-  commit();
+  Writer writer(reader_);
+  writer.fill(*store.root, nullptr, Expr::boolean(false));
+  for (Piece* part : store.message != nullptr ? store.parts() : std::vector<Piece*>()) {
+    writer.fill(*part, nullptr, Expr::boolean(false));
+  }
+  commit(writer, store);
 }
 
 void Contents::chooseMessage(Store& record) {
   transaction_.write(pieces_.bit(*record.root), Expr());
-  for (Piece* part : record.parts()) {
-    replace(*part, {.kind = Kind::Input, .type = part->declared});
-  }
+  llvm::for_each(record.parts(), [&](Piece* part) { choose(*part); });
 }
 
 void Contents::copyMessage(Store& to, Store& from) {
@@ -131,44 +146,49 @@ void Contents::copyMessage(Store& to, Store& from) {
     transaction_.write(pieces_.bit(*to.root), Expr());
   }
   for (Piece* target : to.parts()) {
-    Piece* source = counterpart(*target, from);
-    replace(*target, source != nullptr ? Content{Kind::Copy, source}
-                                       : Content{.kind = Kind::Unknown,
-                                                 .why = inQuotes(target->name) + " has no counterpart in " +
-                                                        inQuotes(from.root->name) + ", and is taken as unknown",
-                                                 .place = to.origin.place});
+    if (Piece* source = counterpart(*target, from)) {
+      replace(*target, {reader_.treeOf(*source), Keeps::Nothing});
+    } else {
+      const std::string why =
+          inQuotes(target->name) + " has no counterpart in " + inQuotes(from.root->name) + ", and is taken as unknown";
+      replace(*target, {xml::unknownTree({&transaction_, {why, to.origin.place}})});
+    }
   }
 }
 
 void Contents::copyRecord(Store& to, Store& from) {
-  pieces_.noteCopy(*to.root, *from.root, true);
-  fill(*to.root, {Kind::Copy, from.root}, transaction_.read(pieces_.bit(*from.root)));
-  commit();
+  Writer writer(reader_);
+  const Expr isThere = transaction_.read(pieces_.bit(*from.root));
+  for (Piece* target : to.parts()) {
+    writer.fill(*target, reader_.treeOf(*counterpart(*target, from)).get(), isThere);
+  }
+  transaction_.write(pieces_.bit(*to.root), isThere);
+  commit(writer, to);
 }
 
 void Contents::copyVariable(Store& to, Store& from) {
+  Writer writer(reader_);
   for (Piece* target : to.parts()) {
     Piece& source = *counterpart(*target, from);
-    pieces_.noteCopy(*target, source, true);
-    fill(*target, {Kind::Copy, &source}, transaction_.isInitialised(source));
+    writer.fill(*target, reader_.treeOf(source).get(), transaction_.isInitialised(source));
   }
-  commit();
+  commit(writer, to);
 }
 
 void Contents::copyPartialMessage(Store& to, Store& from, const Expr& when) {
+  Writer writer(reader_);
   for (const xml::Part& part : from.message->parts) {
     Piece& source = from.part(part);
     Piece& target = to.part(part);
     // With one part, the copy fails rather than pass on that it is not initialised.
     const Expr present = from.message->parts.size() == 1 ? Expr() : transaction_.isInitialised(source);
     if (!present.isTrue()) {
-      pieces_.learn(target.mayBeUnset);
+      pieces_.learn(target.facts.mayBeUnset);
     }
-    pieces_.noteCopy(target, source, true);
-    fill(target, {Kind::Copy, &source}, present);
+    writer.fill(target, reader_.treeOf(source).get(), present);
     transaction_.noteWrite(target, present.isTrue() && when.isTrue());
   }
-  commit(when);
+  commit(writer, to, when);
 }
 
 void Contents::requireSomePart(Store& variable, const Place& place) {
@@ -187,128 +207,24 @@ void Contents::requireWhole(Store& variable, const Place& place) {
   }
 }
 
-void Contents::fill(Piece& target, const Content& content, const Expr& present) {
-  if (content.kind == Kind::Input && content.type->nillable && !content.isNil &&
-      target.children.contains(Step::nil())) {
-    Content decided = content;
-    decided.isNil = transaction_.choose(nameInMessage(target) + " is nil", Sort::boolean());
-    fill(target, decided, present);
-    return;
-  }
-  if (!present.isFalse()) {
-    pieces_.learnShape(target.mayExist);
-  }
-  if (mayHaveEmptyText(content)) {
-    pieces_.learn(target.mayBeEmpty);
-  }
-  const bool bringsElements = (content.kind == Kind::Copy && content.source->mayBeComplex()) ||
-                              (content.kind == Kind::Literal && !content.literal->children.empty()) ||
-                              (content.kind == Kind::Input && content.type->hasElements());
-  if (bringsElements) {
-    pieces_.learn(target.hasElements);
-  }
-  if (target.hasBit()) {
-    pending_.emplace_back(pieces_.bit(target), present);
-  }
-  if (target.needsText) {
-    fillText(target, content, present);
-  }
-  fillChildren(target, content, present);
-}
-
-Expr Contents::textOf(Piece& target, const Content& content) {
-  switch (content.kind) {
-  case Kind::Copy:
-  case Kind::TextOf:
-    return transaction_.text(*content.source);
-  case Kind::Literal:
-    return textConstant(content.literal->text.value);
-  case Kind::Input:
-    return chooseText(transaction_, target, *content.type, content.isNil);
-  case Kind::Unknown:
-    return transaction_.unknown(Sort::string(), content.place, content.why);
-  case Kind::Empty:
-    return Expr::string("");
-  default:
-    return content.text;
+void Contents::validate(Store& variable, const Place& place) {
+  for (Piece* part : variable.parts()) {
+    const Expr isValid =
+        xml::isValid(*reader_.treeOf(*part), *part->declared, part->name, place, schemas_, transaction_);
+    transaction_.noteRead(*part);
+    transaction_.failIf(transaction_.isInitialised(*part) && !isValid, "invalidVariables",
+                        part->name + " does not keep to its type", place);
   }
 }
 
-void Contents::fillText(Piece& target, const Content& content, const Expr& present) {
-  std::optional<Expr> text;
-  if (!present.isFalse() && (content.source == nullptr || content.source->kind != TextKind::None)) {
-    text = textOf(target, content);
-    pieces_.widen(target, kindOf(text->sort()));
-    const bool isBlank = !text->isConstant() || text->value() == Value::defaultOf(text->sort());
-    if (content.source == nullptr && content.kind != Kind::Input && isBlank) {
-      pieces_.learn(target.mayBeBlank);
-    }
+Expr Contents::wholeText(Store& store, const Place& place) {
+  const std::vector<Piece*> parts = store.parts();
+  const xml::Guesser guess{&transaction_,
+                           {"the text of " + inQuotes(store.root->name) + " is taken as unknown", place}};
+  if (parts.size() != 1) {
+    return parts.empty() ? Expr::string("") : guess(Sort::string());
   }
-  if (target.kind == TextKind::None) {
-    return;
-  }
-  const Expr field = pieces_.text(target);
-  // Missing data has the default value, so that equal documents are equal states.
-  const Expr blank = Expr::constant(Value::defaultOf(field.sort()));
-  Expr value = text.value_or(blank);
-  value = field.sort().is(Sort::Kind::String) ? asString(value) : value;
-  // The sort is too narrow only in a round that has just widened it, and is discarded.
-  value = field.sort().accepts(value.sort()) ? value : blank;
-  pending_.emplace_back(field, content.kind == Kind::Copy ? value : ifThenElse(present, value, blank));
-}
-
-std::pair<Content, Expr> Contents::below(const Piece& target, const Content& content, const Step& step) {
-  if (content.isNil && step == Step::nil()) {
-    const Expr isWritten = transaction_.choose(nameInMessage(target) + "/@nil?", Sort::boolean());
-    return {{.kind = Kind::Text, .text = *content.isNil}, *content.isNil || isWritten};
-  }
-  Content inner;
-  if (content.kind == Kind::Copy && content.source->depth < Pieces::deepestCopy) {
-    Piece& source = pieces_.child(*content.source, step);
-    return {{Kind::Copy, &source}, transaction_.existsInParent(source)};
-  }
-  if (content.kind == Kind::Copy) {
-    inner = {.kind = Kind::Unknown,
-             .why = "what is copied from more than " + std::to_string(Pieces::deepestCopy) +
-                    " levels down is taken as unknown",
-             .place = target.store->origin.place};
-  } else if (content.kind == Kind::Unknown) {
-    inner = content;
-    if (step == Step::nil()) {
-      // A truth value has fewer cases than a string.
-      const Expr isNil = transaction_.unknown(Sort::boolean(), content.place, content.why);
-      return {{.kind = Kind::Text, .text = isNil}, transaction_.unknown(Sort::boolean(), content.place, content.why)};
-    }
-  } else if (content.kind == Kind::Literal) {
-    inner = belowLiteral(target, *content.literal, step);
-  }
-  return {inner, inner.kind == Kind::Unknown ? transaction_.unknown(Sort::boolean(), inner.place, inner.why)
-                                             : Expr::boolean(inner.kind != Kind::Absent)};
-}
-
-void Contents::fillChildren(Piece& target, const Content& content, const Expr& present) {
-  std::map<Step, Offer> offers;
-  if (content.kind == Kind::Input && !target.children.empty()) {
-    offers = chooseChildren(transaction_, schemas_, target, *content.type, content.isNil);
-  }
-  for (const auto& [step, child] : std::map(target.children)) {
-    if (child->isAttribute && (content.kind == Kind::Text || content.kind == Kind::TextOf)) {
-      if (target.isUnit) {
-        pieces_.learn(child->mayLack);
-      }
-      continue;
-    }
-    auto [inner, there] = below(target, content, step);
-    if (const auto offer = offers.find(step); offer != offers.end() && offer->second.type != nullptr) {
-      inner = {.kind = Kind::Input, .type = offer->second.type};
-      there = offer->second.present;
-    }
-    if (!present.isFalse() && !there.isTrue()) {
-      pieces_.learn(child->mayLack);
-    }
-    const Expr childPresent = present && there;
-    fill(*child, childPresent.isFalse() ? Content() : inner, childPresent);
-  }
+  return xml::asString(xml::stringValue(*reader_.treeOf(*parts.front()), xml::Use::Number, guess).value);
 }
 
 } // namespace lowerc::bpel

@@ -1,46 +1,41 @@
 #pragma once
 
-#include "frontends/bpel/data/transaction.h"
+#include "frontends/bpel/data/writer.h"
+#include "frontends/xml/xpath/values.h"
+
+#include <llvm/ADT/ArrayRef.h>
 
 namespace lowerc::bpel {
 
-/// What a piece is to be filled with.
-struct Content {
-  enum class Kind {
-    Absent,
-    Empty,   ///< An element with nothing in it.
-    Copy,    ///< All that `source` holds.
-    TextOf,  ///< The text of `source`, which holds no elements.
-    Text,    ///< `text`.
-    Literal, ///< The element `literal`.
-    Input,   ///< Anything valid for `type`.
-    Unknown, ///< Anything at all, because of `why`.
-  };
+/// What a copy puts in place of a node's content.
+struct Replacement {
+  xml::TreePtr tree;
+  Writer::Keeps keeps = Writer::Keeps::Name;
 
-  Kind kind = Kind::Absent;
-  Piece* source = nullptr;
-  ir::Expr text;
-  const xml::Node* literal = nullptr;
-  const xml::Type* type = nullptr;
-  std::string why;
-  ir::Place place;
-  /// For input that can be nil, where that is tracked: whether it is.
-  std::optional<ir::Expr> isNil;
+  /// Text leaves attributes alone.
+  static Replacement text(const xml::Lexical& text);
+  /// The string value of a tree.
+  static Replacement textOf(const xml::TreePtr& source, const xml::Guesser& guess);
 };
 
-/// What a copy takes from `source`: all of it, or its text if either side is simple.
-Content contentOf(Transaction& transaction, Piece& source, bool onlyText, const ir::Place& place);
-
-/// Writes XML content into the fields of pieces.
+/// Reads and writes whole variables and records, and the nodes within them.
 class Contents {
 public:
-  Contents(Transaction& transaction, xml::Schemas& schemas)
-      : transaction_(transaction), pieces_(transaction.pieces()), schemas_(schemas) {}
+  Contents(Transaction& transaction, xml::Schemas& schemas, const ir::Place& place = {})
+      : transaction_(transaction), pieces_(transaction.pieces()), schemas_(schemas), reader_(transaction, place) {}
 
-  /// Replaces the content of `target`, which is there afterwards, if `when` holds. Text leaves attributes alone.
-  void replace(Piece& target, const Content& content, const ir::Expr& when = {});
-  /// Makes `target` and the pieces above it where they are missing, if `when` holds.
-  void create(Piece& target, const ir::Expr& when);
+  DataReader& reader() { return reader_; }
+  /// The root element of a variable or part, as XPath sees it.
+  xpath::NodePtr nodeOf(Piece& piece);
+  /// The variable or part that the node lies in; null if it is in none.
+  Piece* holderOf(const xpath::NodePtr& node) const;
+
+  /// Replaces the content of a variable or part, which is there afterwards, if `when` holds.
+  void replace(Piece& target, const Replacement& content, const ir::Expr& when = {});
+  /// The same for each node, all within variables, under its condition.
+  void replace(const xpath::Sequence& targets, const Replacement& content);
+  /// Gives a variable or part any valid content.
+  void choose(Piece& target, const ir::Expr& when = {});
   void clear(Store& store);
   /// Gives a variable any content, if `when` holds.
   void scramble(Store& variable, const std::string& why, const ir::Place& place, const ir::Expr& when = {});
@@ -58,20 +53,21 @@ public:
   /// Reads a message variable, which fails if none of its parts is initialised.
   void requireSomePart(Store& variable, const ir::Place& place);
   void requireWhole(Store& variable, const ir::Place& place);
+  /// Fails where the variable does not keep to its type.
+  void validate(Store& variable, const ir::Place& place);
+  /// All that the store holds, as a string; unknown where that is more than one text.
+  ir::Expr wholeText(Store& store, const ir::Place& place);
 
 private:
-  void fill(Piece& target, const Content& content, const ir::Expr& present);
-  void fillText(Piece& target, const Content& content, const ir::Expr& present);
-  void fillChildren(Piece& target, const Content& content, const ir::Expr& present);
-  ir::Expr textOf(Piece& target, const Content& content);
-  std::pair<Content, ir::Expr> below(const Piece& target, const Content& content, const Step& step);
-  void commit(const ir::Expr& when = {});
+  void writeWithin(Writer& writer, Piece& piece, llvm::ArrayRef<xpath::NodePtr> path, const Replacement& content,
+                   const ir::Expr& when);
+  void commit(Writer& writer, const Store& store, const ir::Expr& when = {});
 
   Transaction& transaction_;
   Pieces& pieces_;
   xml::Schemas& schemas_;
-  /// Held back until a whole copy has been read, since its source and target may overlap.
-  std::vector<std::pair<ir::Expr, ir::Expr>> pending_;
+  DataReader reader_;
+  std::map<const void*, Piece*> holders_;
 };
 
 } // namespace lowerc::bpel

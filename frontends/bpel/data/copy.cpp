@@ -1,43 +1,61 @@
 #include "frontends/bpel/data/copy.h"
 
 #include "frontends/bpel/data/addresses.h"
-#include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/expressions.h"
-#include "frontends/bpel/data/spellings.h"
+#include "frontends/bpel/data/missing_targets.h"
 #include "frontends/bpel/data/text_copies.h"
+#include "frontends/xml/xpath/atoms.h"
+#include "frontends/xml/xpath/edits.h"
+#include "frontends/xml/xpath/evaluator.h"
+#include "frontends/xml/xpath/node_sets.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
 using namespace ir;
-using Kind = Content::Kind;
+using xpath::Atom;
+using xpath::Member;
+using xpath::Sequence;
+using NodeKind = xpath::Node::Kind;
 
 namespace {
 
+constexpr const char* stringValueOfElement =
+    "the string value of an element with many others in it, or with text between them,";
+
 class CopyLowering {
 public:
-  CopyLowering(const Copy& copy, Transaction& transaction, const Variables& variables, xml::Schemas& schemas)
-      : copy_(copy), transaction_(transaction), variables_(variables), contents_(transaction, schemas) {}
+  CopyLowering(const Copy& copy, Transaction& transaction, const Variables& variables)
+      : copy_(copy), transaction_(transaction), variables_(variables),
+        evaluator_(transaction, variables, copy.from.place) {}
 
   void run() {
-    Result source;
     if (copy_.ignoresUninitialised) {
-      const Expr isSkipped = transaction_.ignoring("uninitializedVariable", [&] { source = readSource(); });
+      const Expr isSkipped = transaction_.ignoring("uninitializedVariable", [&] { readSource(); });
       happens_ = happens_ && !isSkipped;
     } else {
-      source = readSource();
+      readSource();
     }
     if (isWholeMessage(copy_.from) || isWholeMessage(copy_.to)) {
-      copyMessage(source);
+      copyMessage();
       return;
     }
     if (copy_.to.partnerLink != nullptr) {
-      assignEndpoint(source);
+      assignEndpoint();
+    } else if (copy_.insertsMissingData && !copy_.to.isHeader) {
+      // The source is what it was before the target was made.
+      evaluator_.contents().reader().freeze();
+      createMissingTarget(copy_.to, happens_, transaction_, variables_);
+      Evaluator afterwards(transaction_, variables_, copy_.to.place);
+      write(afterwards);
     } else if (!copy_.to.isHeader) {
-      write(source, select(copy_.to, true));
+      write(evaluator_);
     }
     for (const Reference& target : referencesOf(copy_.to)) {
       if (target.variable->isExternal) {
-        contents_.scramble(variables_[target.variable], "what a database holds is taken as unknown", copy_.to.place);
+        evaluator_.contents().scramble(variables_[target.variable], "what a database holds is taken as unknown",
+                                       copy_.to.place);
       }
     }
   }
@@ -55,31 +73,93 @@ private:
     return references;
   }
 
-  Result readSource() {
+  /// Null unless the source is a value that is not known, and may be an element.
+  const Atom* unknownSource() const {
+    const Atom* only = xpath::soleAtom(source_);
+    return only != nullptr && only->mayBeNodes ? only : nullptr;
+  }
+
+  void readSource() {
     const Operand& from = copy_.from;
     if (from.reference.isMessage()) {
-      contents_.requireSomePart(variables_[from.reference.variable], from.place);
+      evaluator_.contents().requireSomePart(variables_[from.reference.variable], from.place);
     }
-    return from.literal != nullptr || isWholeMessage(from) ? Result() : select(from, false);
+    if (from.literal != nullptr) {
+      readLiteral(*from.literal);
+    } else if (from.partnerLink != nullptr) {
+      source_ = xpath::sequenceOf(Atom::unknown("an endpoint reference", from.place, true));
+    } else if (from.isHeader) {
+      source_ = xpath::sequenceOf(Atom::unknown("a header", from.place, true));
+      const Expr isMissing = xpath::truthOf(evaluator_, source_);
+      if (copy_.ignoresMissingData) {
+        happens_ = happens_ && !isMissing;
+      } else {
+        transaction_.failIf(happens_ && isMissing, "selectionFailure", "the header is missing", from.place);
+      }
+    } else if (!isWholeMessage(from)) {
+      source_ = select(evaluator_, from, false);
+    }
   }
 
-  void copyMessage(const Result& source) {
+  void readLiteral(const xml::Node& holder) {
+    sourceName_ = "the literal";
+    if (holder.children.empty()) {
+      source_ = xpath::sequenceOf(xpath::stringConstant(holder.text.value));
+      return;
+    }
+    const xml::Node& element = *holder.children.front();
+    source_ = {{xpath::rootElement(element.name, xml::literalTree(element, evaluator_.laterItems()), &element)}};
+  }
+
+  /// Evaluates a from-spec or to-spec, which must select exactly one item.
+  Sequence select(Evaluator& evaluator, const Operand& operand, bool isTarget) {
+    Piece* start = operand.reference.variable != nullptr && !operand.reference.isMessage()
+                       ? &variables_[operand.reference]
+                       : nullptr;
+    if (start != nullptr && !isTarget) {
+      transaction_.requireInitialised(*start, operand.place, happens_);
+    }
+    std::string& name = isTarget ? targetName_ : sourceName_;
+    if (!operand.expression) {
+      name = start->name;
+      return {{evaluator.contents().nodeOf(*start)}};
+    }
+    const xml::XPath& path = operand.expression->tree;
+    Sequence items = evaluator.operand(*operand.expression, path, start, isTarget, happens_);
+    name = evaluator.describe(path).first;
+    for (Member& each : items) {
+      Piece* holder = isTarget && each.node != nullptr ? evaluator.contents().holderOf(each.node) : nullptr;
+      // An uninitialised target starts as an empty element, in which a path finds nothing.
+      if (holder != nullptr && xpath::lineageOf(each.node).size() > 2) {
+        each.condition = transaction_.isInitialised(*holder) && each.condition;
+      }
+    }
+    evaluator.place = operand.place;
+    happens_ = happens_ && !evaluator.requireOne(items, path, happens_, copy_.ignoresMissingData && !isTarget);
+    return items;
+  }
+
+  void copyMessage() {
     const Reference& from = copy_.from.reference;
     const Reference& to = copy_.to.reference;
+    const Atom* unknown = copy_.from.expression ? unknownSource() : nullptr;
     if (isWholeMessage(copy_.from) && isWholeMessage(copy_.to) && from.variable->message == to.variable->message) {
-      contents_.copyPartialMessage(variables_[to.variable], variables_[from.variable], happens_);
-    } else if (copy_.from.expression && source.mayBeElement) {
-      contents_.scramble(variables_[to.variable], source.why, source.place, happens_);
+      evaluator_.contents().copyPartialMessage(variables_[to.variable], variables_[from.variable], happens_);
+    } else if (unknown != nullptr && unknown->doubt.why.empty()) {
+      llvm::for_each(variables_[to.variable].parts(),
+                     [&](Piece* part) { evaluator_.contents().choose(*part, happens_); });
+    } else if (unknown != nullptr) {
+      evaluator_.contents().scramble(variables_[to.variable], unknown->doubt.why, unknown->doubt.place, happens_);
     } else {
-      mismatch("a message can only be copied to a variable of its type");
+      mismatch({}, "a message can only be copied to a variable of its type");
     }
   }
 
-  void mismatch(const std::string& detail) {
-    transaction_.failIf(happens_, "mismatchedAssignmentFailure", detail, copy_.from.place);
+  void mismatch(const Expr& condition, const std::string& detail) {
+    transaction_.failIf(happens_ && condition, "mismatchedAssignmentFailure", detail, copy_.from.place);
   }
 
-  void assignEndpoint(const Result& source) {
+  void assignEndpoint() {
     const Expr field = variables_.addressOf(*copy_.to.partnerLink);
     Expr address = Expr::string("");
     if (copy_.from.literal != nullptr) {
@@ -90,178 +170,177 @@ private:
     } else if (copy_.from.partnerLink != nullptr) {
       address = transaction_.read(variables_.addressOf(*copy_.from.partnerLink));
     } else {
-      address = transaction_.unknown(Sort::string(), source.place, "a computed address is taken as unknown");
+      address = transaction_.guess(Sort::string(), {"a computed address is taken as unknown", copy_.from.place});
     }
     transaction_.write(field, ifThenElse(happens_, address, transaction_.read(field)));
   }
 
-  void write(const Result& source, const Result& target) {
-    if (target.nodes.piece == nullptr) {
+  void write(Evaluator& evaluator) {
+    const Sequence targets = select(evaluator, copy_.to, true);
+    Contents& contents = evaluator.contents();
+    const auto isInVariable = [&](const Member& each) {
+      return each.node != nullptr && contents.holderOf(each.node) != nullptr;
+    };
+    if (!llvm::all_of(targets, isInVariable)) {
+      const xml::Doubt doubt{"where this copy writes is taken as unknown", copy_.to.place};
       for (const Reference& reference : referencesOf(copy_.to)) {
-        contents_.scramble(variables_[reference.variable], target.why, target.place,
-                           happens_ && transaction_.unknown(Sort::boolean(), target.place, target.why));
+        contents.scramble(variables_[reference.variable], doubt.why, doubt.place,
+                          happens_ && transaction_.guess(Sort::boolean(), doubt));
       }
       return;
     }
-    Piece& piece = *target.nodes.piece;
-    if (!target.nodes.exact) {
-      blur(piece, target.why, target.place);
-      return;
+    // All else has failed, so a lone candidate is the target.
+    Sequence candidates = xpath::candidatesForOnly(targets);
+    for (Member& each : candidates) {
+      each.condition = happens_ && (candidates.size() == 1 ? Expr() : each.condition);
     }
-    if (copy_.keepsName && !keepsName(source, piece)) {
-      return;
+    if (candidates.size() > 1) {
+      evaluator_.contents().reader().freeze();
     }
-    const bool takesText = target.nodes.isText || piece.isSimple();
-    if (takesText && !copy_.takesAnyText) {
-      checkText(source, target.nodes);
-    }
-    Content written = copy_.from.literal != nullptr ? literal(piece, takesText) : content(source, piece, takesText);
-    if (written.kind == Kind::Text && piece.isSimple() && piece.declared != nullptr && piece.declared->text) {
-      written.text = respelled(written.text, *piece.declared->text);
-    }
-    contents_.replace(piece, written, happens_);
-  }
-
-  void checkText(const Result& source, const Selection& target) {
-    TextCopy checks(transaction_, *target.piece, target.isText, happens_, copy_.from.place);
-    if (copy_.from.literal != nullptr) {
-      checks.checkLiteral(*copy_.from.literal);
-    } else if (source.type == Result::Type::Nodes && source.nodes.exact) {
-      checks.checkNode(*source.nodes.piece, source.nodes.isText);
-    } else if (source.type == Result::Type::Nodes) {
-      checks.checkValue(transaction_.unknown(Sort::string(), source.place, source.why));
-    } else if (!source.isUnknown()) {
-      checks.checkValue(source.value);
+    for (const Member& target : candidates) {
+      writeTo(evaluator, target);
     }
   }
 
-  /// Something within the piece changes.
-  void blur(Piece& piece, const std::string& why, const Place& place) {
-    const Expr there = transaction_.exists(piece) && transaction_.isInitialised(piece.unit());
-    contents_.replace(piece, {.kind = Kind::Unknown, .why = why, .place = place}, happens_ && there);
-  }
-
-  /// Returns whether the source's name is the target's, so that the copy is an ordinary one.
-  bool keepsName(const Result& source, Piece& target) {
-    const xml::Node* literal = copy_.from.literal;
-    const bool isKnown = literal != nullptr || !source.isUnknown();
-    const xml::QName name = literal != nullptr ? (literal->children.empty() ? xml::QName() : literal->children[0]->name)
-                            : source.nodes.exact && !source.nodes.isText ? source.nodes.piece->element
-                                                                         : xml::QName();
-    const bool isAnonymous = name.empty() && source.nodes.exact && !source.nodes.piece->isSimple();
-    if (name == target.element || (target.isUnit && target.element.empty()) || (target.isUnit && !isKnown)) {
-      return true;
-    }
-    if (isKnown && !isAnonymous && (target.isUnit || name.empty())) {
-      mismatch("the source's name is not " + inQuotes(target.element.local));
+  void writeTo(Evaluator& evaluator, const Member& target) {
+    Contents& contents = evaluator.contents();
+    Piece& holder = *contents.holderOf(target.node);
+    const bool isRoot = xpath::lineageOf(target.node).size() <= 2 && !target.node->is(NodeKind::Unknown);
+    const Atom* unknown = unknownSource();
+    const Piece* simple = isRoot && holder.isSimple() ? &holder : nullptr;
+    if (unknown != nullptr && unknown->doubt.why.empty() && isRoot && !holder.declared->opaque) {
+      contents.choose(holder, target.condition);
+    } else if (simple != nullptr || target.node->is(NodeKind::Attribute) || target.node->is(NodeKind::Text)) {
+      contents.replace({target}, textFor(target, simple));
+    } else if (unknown != nullptr) {
+      const xml::Doubt open{"what an abstract process leaves open here is taken as unknown", copy_.from.place};
+      contents.replace({target},
+                       {xml::unknownTree(evaluator_.guesser(unknown->doubt.why.empty() ? open : unknown->doubt))});
     } else {
-      blur(target.isUnit ? target : *target.parent, "an element that may be renamed is taken as unknown",
-           copy_.to.place);
+      writeElement(evaluator, target, isRoot ? &holder : nullptr);
     }
-    return false;
   }
 
-  /// Evaluates a from-spec or to-spec, which must select exactly one node if it selects nodes.
-  Result select(const Operand& operand, bool isTarget) {
-    if (operand.partnerLink != nullptr) {
-      return Result::unknown(operand.place, "an endpoint reference", true);
+  /// `root` is the target if that is a whole variable or part.
+  void writeElement(Evaluator& evaluator, const Member& target, const Piece* root) {
+    const Sequence sources = xpath::candidatesForOnly(source_);
+    const auto isElement = [&](const Member& each) {
+      const Piece* holder =
+          each.node != nullptr && each.node->tree != nullptr ? DataReader::pieceOf(*each.node->tree) : nullptr;
+      return each.node != nullptr && (each.node->is(NodeKind::Element) || each.node->is(NodeKind::Unknown)) &&
+             (holder == nullptr || !holder->isSimple());
+    };
+    Sequence elements;
+    llvm::copy_if(sources, std::back_inserter(elements), isElement);
+    const Expr isOfElement =
+        elements.size() == sources.size() ? Expr::boolean(!sources.empty()) : xpath::isNonEmpty(elements);
+    if (copy_.keepsName && (root == nullptr || !root->element.empty())) {
+      mismatch(!isOfElement, "the source's name is not " + inQuotes(target.node->name.local));
     }
-    if (operand.isHeader) {
-      Result header = Result::unknown(operand.place, "a header", true);
-      missing(transaction_.unknown(Sort::boolean(), header.place, header.why), "the header is missing", operand, false);
-      return header;
+    if (!isOfElement.isConstant()) {
+      evaluator_.contents().reader().freeze();
     }
-    const bool hasStart = operand.reference.variable != nullptr && !operand.reference.isMessage();
-    Piece* start = hasStart ? &variables_[operand.reference] : nullptr;
-    if (start != nullptr && !isTarget) {
-      transaction_.requireInitialised(*start, operand.place, happens_);
+    if (!isOfElement.isTrue()) {
+      evaluator.contents().replace({{target.node, target.condition && !isOfElement}}, text(root));
     }
-    if (!operand.expression) {
-      return {.type = Result::Type::Nodes, .nodes = {start, true}, .place = operand.place};
-    }
-    Evaluator evaluator(transaction_, variables_, *operand.expression, start, happens_);
-    Result result = evaluator.operand(isTarget);
-    if (result.type == Result::Type::Nodes) {
-      requireOne(evaluator, result, operand, isTarget);
-    } else if (!result.mayBeElement) {
-      result.value = evaluator.toText(result);
-    }
-    return result;
-  }
-
-  void requireOne(Evaluator& evaluator, const Result& result, const Operand& operand, bool isTarget) {
-    const Selection& nodes = result.nodes;
-    const bool inserts = isTarget && copy_.insertsMissingData;
-    if (inserts && nodes.piece != nullptr) {
-      contents_.create(*nodes.piece, happens_);
-    }
-    if (!nodes.exact) {
-      fail(transaction_.unknown(Sort::boolean(), result.place, result.why), "the path selects no node, or several",
-           operand);
-      if (copy_.ignoresMissingData && !isTarget) {
-        happens_ = happens_ && transaction_.unknown(Sort::boolean(), result.place, result.why);
-      }
+    if (isOfElement.isFalse()) {
       return;
     }
-    if (!inserts) {
-      // An uninitialised target starts as an empty element, in which a path finds nothing.
-      const bool needsUnit = isTarget && (nodes.isText || !nodes.piece->isUnit);
-      const Expr found =
-          (needsUnit ? transaction_.isInitialised(nodes.piece->unit()) : Expr()) && evaluator.exists(nodes);
-      missing(!found, (nodes.isText ? "the text of " : "") + describeMissing(*nodes.piece), operand, isTarget);
-    }
-    if (nodes.mayRepeat) {
-      fail(transaction_.exists(nodes.match(transaction_.pieces(), 2)), "there is more than one " + nodes.piece->name,
-           operand);
-    }
-  }
-
-  void fail(const Expr& condition, const std::string& detail, const Operand& operand) {
-    transaction_.failIf(happens_ && condition, "selectionFailure", detail, operand.place);
-  }
-
-  void missing(const Expr& condition, const std::string& detail, const Operand& operand, bool isTarget) {
-    if (copy_.ignoresMissingData && !isTarget) {
-      happens_ = happens_ && !condition;
+    const xpath::NodePtr source = xpath::onlyNode(elements);
+    const Member written{target.node, target.condition && isOfElement};
+    if (copy_.keepsName && source->name != target.node->name && (root == nullptr || !root->element.empty())) {
+      rename(evaluator, written, source, root);
     } else {
-      fail(condition, detail, operand);
+      evaluator.contents().replace({written},
+                                   {source->tree, copy_.keepsName ? Writer::Keeps::Nothing : Writer::Keeps::Name});
     }
   }
 
-  Content literal(const Piece& target, bool takesText) {
-    const xml::Node& holder = *copy_.from.literal;
-    const xml::Node* element = holder.children.empty() ? nullptr : holder.children.front().get();
-    if (element != nullptr && !takesText) {
-      return {.kind = Kind::Literal, .literal = element};
+  /// A variable or part takes only a member of its element's substitution group.
+  void rename(Evaluator& evaluator, const Member& target, const xpath::NodePtr& source, const Piece* root) {
+    const Piece* from = DataReader::pieceOf(*source->tree);
+    const bool isAnonymous = from != nullptr && from->declared != nullptr && from->element.empty();
+    const xml::Guesser guess = evaluator_.guesser("an element that may be renamed");
+    if (root == nullptr) {
+      const bool isKnown = !isAnonymous && !target.node->is(NodeKind::Unknown);
+      const xml::TreePtr changed = isKnown
+                                       ? xpath::withReplacedChild(evaluator, target.node, source->name, source->tree)
+                                       : xml::unknownTree(guess);
+      evaluator.contents().replace({{target.node->parent, target.condition}}, {changed});
+      return;
     }
-    if (element != nullptr && !element->children.empty()) {
-      return {.kind = Kind::Text,
-              .text = transaction_.unknown(Sort::string(), holder.place,
-                                           "the string value of nested elements is taken as unknown")};
+    xml::Lexical name = xml::constantText(source->name.str());
+    if (isAnonymous || source->name == xml::names::otherElements) {
+      mismatch(guess(), "the source's name is not " + inQuotes(root->element.local));
+      name = {guess(Sort::string())};
+    } else if (!variables_.schemas->substitutes(source->name, root->element)) {
+      mismatch({}, "the source's name is not " + inQuotes(root->element.local));
+      return;
     }
-    const std::string& text = (element != nullptr ? *element : holder).text.value;
+    const xml::ListPtr own = source->tree->list(xml::names::substitute);
+    const xml::ListPtr given = xml::oneItem(Replacement::text(name).tree);
+    const xml::ListPtr substitute = own->most() > 0 ? xml::eitherList(own->has(1), own, given) : given;
+    evaluator.contents().replace(
+        {target}, {xml::edited(source->tree, {xml::names::substitute, substitute}), Writer::Keeps::Nothing});
+  }
+
+  /// The text of the source. `root` is the target if that is a whole variable or part.
+  Replacement text(const Piece* root) {
+    const Sequence sources = xpath::candidatesForOnly(source_);
+    if (sources.size() == 1 && sources.front().node != nullptr && copy_.from.literal == nullptr) {
+      return Replacement::textOf(sources.front().node->tree, evaluator_.guesser(stringValueOfElement));
+    }
     // Only strings keep white space around their value.
-    const bool collapses = target.declared != nullptr && target.declared->text &&
-                           target.declared->text->base != xml::SimpleType::Base::String;
-    return {.kind = Kind::Text, .text = textConstant(collapses ? xml::trimmed(text) : text)};
+    const bool collapses =
+        root != nullptr && root->declared->text && root->declared->text->base != xml::SimpleType::Base::String;
+    const xml::Node* literal = copy_.from.literal;
+    if (literal != nullptr && collapses) {
+      const xml::Node& holder = literal->children.empty() ? *literal : *literal->children.front();
+      if (holder.children.empty()) {
+        return Replacement::text(xml::constantText(xml::trimmed(holder.text.value)));
+      }
+    }
+    Sequence present = sources;
+    if (sources.size() == 1) {
+      present.front().condition = Expr();
+    }
+    const Atom value = xpath::firstAtom(evaluator_, present);
+    return {xml::textTree([this, value](xml::Use use) { return xpath::toText(evaluator_, value, use); }),
+            Writer::Keeps::Attributes};
   }
 
-  Content content(const Result& source, const Piece& target, bool takesText) {
-    const bool isNodes = source.type == Result::Type::Nodes;
-    if (source.mayBeElement && source.why.empty() && target.declared != nullptr && !target.declared->opaque) {
-      return {.kind = Kind::Input, .type = target.declared};
+  Replacement textFor(const Member& target, const Piece* simple) {
+    Replacement written = text(simple);
+    if (copy_.takesAnyText) {
+      return written;
     }
-    if (source.mayBeElement || (isNodes && !source.nodes.exact)) {
-      return {.kind = Kind::Unknown, .why = source.why, .place = source.place};
+    TextCopy checks(transaction_, simple, target.node->is(NodeKind::Text), targetName_, target.condition,
+                    copy_.from.place);
+    const Sequence sources = xpath::candidatesForOnly(source_);
+    for (const Member& each : sources) {
+      const Piece* holder = each.node != nullptr ? DataReader::pieceOf(*each.node->tree) : nullptr;
+      if (each.node != nullptr && each.node->is(NodeKind::Element) && (holder == nullptr || !holder->isSimple())) {
+        checks.checkNotNil(*each.node->tree, sourceName_, sources.size() == 1 ? Expr() : each.condition);
+      }
     }
-    return isNodes ? contentOf(transaction_, *source.nodes.piece, takesText || source.nodes.isText, source.place)
-                   : Content{.kind = Kind::Text, .text = source.value};
+    // A text node is never empty, and a value that is not known may fail already.
+    const auto isFilled = [](const Member& each) {
+      return each.atom ? each.atom->is(Atom::Type::Unknown) : each.node->is(NodeKind::Text);
+    };
+    if (!llvm::all_of(sources, isFilled)) {
+      checks.checkNotEmpty(*written.tree);
+    }
+    return written;
   }
 
   const Copy& copy_;
   Transaction& transaction_;
   const Variables& variables_;
-  Contents contents_;
+  Evaluator evaluator_;
+  Sequence source_;
+  /// For the reasons of faults.
+  std::string sourceName_;
+  std::string targetName_;
   /// False where missing or uninitialised data is ignored.
   Expr happens_;
 };
@@ -269,10 +348,22 @@ private:
 } // namespace
 
 void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Schemas& schemas, const Place& place) {
-  if (target.isSimple()) {
-    TextCopy(transaction, target, false, {}, place).checkNode(source, false);
+  Contents contents(transaction, schemas, place);
+  const xml::TreePtr tree = contents.reader().treeOf(source);
+  if (!target.isSimple() && !source.isSimple()) {
+    contents.replace(target, {tree});
+    return;
   }
-  Contents(transaction, schemas).replace(target, contentOf(transaction, source, target.isSimple(), place));
+  const Replacement text =
+      Replacement::textOf(tree, {&transaction, {std::string(stringValueOfElement) + " is taken as unknown", place}});
+  if (target.isSimple()) {
+    TextCopy checks(transaction, &target, false, target.name, {}, place);
+    if (!source.isSimple()) {
+      checks.checkNotNil(*tree, source.name);
+    }
+    checks.checkNotEmpty(*text.tree);
+  }
+  contents.replace(target, text);
 }
 
 void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables,
@@ -281,7 +372,7 @@ void performExtension(const Extension& extension, Transaction& transaction, cons
   for (const Variable* variable : extension.variables) {
     Contents(transaction, schemas)
         .scramble(variables[variable], why, extension.place,
-                  transaction.unknown(Sort::boolean(), extension.place, why));
+                  transaction.guess(Sort::boolean(), {why, extension.place}));
     transaction.doubtAccesses(why);
   }
 }
@@ -289,7 +380,7 @@ void performExtension(const Extension& extension, Transaction& transaction, cons
 void performCopy(const Copy& copy, Transaction& transaction, const Variables& variables, xml::Schemas& schemas) {
   locatedAt(copy.from.place, [&] {
     copy.extension ? performExtension(*copy.extension, transaction, variables, schemas)
-                   : CopyLowering(copy, transaction, variables, schemas).run();
+                   : CopyLowering(copy, transaction, variables).run();
   });
 }
 

@@ -1,7 +1,12 @@
 #include "frontends/bpel/data/correlations.h"
 
-#include "frontends/bpel/data/contents.h"
-#include "frontends/bpel/data/selection.h"
+#include "frontends/bpel/data/expressions.h"
+#include "frontends/xml/trees/texts.h"
+#include "frontends/xml/xpath/atoms.h"
+#include "frontends/xml/xpath/evaluator.h"
+#include "frontends/xml/xpath/node_sets.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -12,51 +17,65 @@ using Initiate = Correlation::Initiate;
 
 namespace {
 
-constexpr const char* unknownProperty = "this property's alias is not followed, so its value is taken as unknown";
-
-/// Where a property lies in a message. It has no piece if that is not known.
-Selection selectionOf(Pieces& pieces, Store& message, const std::optional<Alias>& alias) {
-  if (!alias || !message.root->children.contains({Step::Kind::Part, {"", alias->part->name}})) {
-    return {};
+/// Where one property lies in a message.
+class Property {
+public:
+  Property(Transaction& transaction, const Variables& variables, Store& message, const std::optional<Alias>& alias,
+           const Place& place)
+      : evaluator_(transaction, variables, place) {
+    if (!alias || !message.root->children.contains(Step::part(alias->part->name))) {
+      items_ = xpath::sequenceOf(xpath::Atom::unknown("the value of a property without an alias", place));
+      return;
+    }
+    Piece& part = message.part(*alias->part);
+    query_ = {alias->query.value_or(xml::XPath{xml::XPath::Kind::Path, place})};
+    query_.isXPath2 = xml::needsXPath2(query_.tree);
+    items_ = evaluator_.operand(query_, query_.tree, &part, false, {});
+    evaluator_.place = place;
+    candidates_ = xpath::candidatesForOnly(items_);
   }
-  Selection nodes{&message.part(*alias->part), true};
-  if (const std::optional<xml::XPath>& query = alias->query) {
-    nodes = query->kind == xml::XPath::Kind::Path && query->operands.empty()
-                ? follow(pieces, nodes, query->steps, query->text == "/")
-                : Selection();
+
+  Contents& contents() { return evaluator_.contents(); }
+  Expr selectsOne() { return xpath::isNonEmpty(items_) && !xpath::hasAtLeast(evaluator_, items_, 2); }
+  void requireOne() { evaluator_.requireOne(items_, query_.tree, {}); }
+
+  /// The nodes that can be given the property's value; none if it is computed.
+  xpath::Sequence holders() {
+    const auto holdsOnlyText = [](const xpath::Member& each) {
+      return each.node != nullptr && !each.node->tree->mayHaveElements();
+    };
+    return llvm::all_of(candidates_, holdsOnlyText) ? candidates_ : xpath::Sequence();
   }
-  return nodes.exact && !nodes.piece->mayBeComplex() ? nodes : Selection();
-}
 
-Expr selectsNone(Transaction& transaction, const Selection& nodes) {
-  return !transaction.exists(*nodes.piece) ||
-         (nodes.isText ? transaction.hasEmptyText(*nodes.piece) : Expr::boolean(false));
-}
-
-Expr selectsSeveral(Transaction& transaction, const Selection& nodes) {
-  return nodes.mayRepeat ? transaction.exists(nodes.match(transaction.pieces(), 2)) : Expr::boolean(false);
-}
-
-Expr selectsOne(Transaction& transaction, const Selection& nodes) {
-  return !selectsNone(transaction, nodes) && !selectsSeveral(transaction, nodes);
-}
-
-/// The value of a property, which fails the transaction unless the alias selects one node.
-Content readProperty(Transaction& transaction, Store& message, const std::optional<Alias>& alias, const Place& place) {
-  const Selection nodes = selectionOf(transaction.pieces(), message, alias);
-  if (nodes.piece != nullptr) {
-    transaction.failIf(selectsNone(transaction, nodes), "selectionFailure",
-                       (nodes.isText ? "the text of " : "") + describeMissing(*nodes.piece), place);
-    transaction.failIf(selectsSeveral(transaction, nodes), "selectionFailure",
-                       "there is more than one " + nodes.piece->name, place);
-    return {Content::Kind::TextOf, nodes.piece};
+  Replacement value() {
+    if (candidates_.size() == 1 && candidates_.front().node != nullptr) {
+      // A text node has its element's text, and sharing that element's piece keeps the two of one sort.
+      const xpath::NodePtr& node = candidates_.front().node;
+      const bool isWholeText = node->is(xpath::Node::Kind::Text) && !node->parent->tree->mayHaveElements();
+      return Replacement::textOf((isWholeText ? node->parent : node)->tree,
+                                 evaluator_.guesser("the value of this property"));
+    }
+    const xpath::Atom atom = xpath::firstAtom(evaluator_, items_);
+    return {xml::textTree([this, atom](xml::Use use) { return xpath::toText(evaluator_, atom, use); }),
+            Writer::Keeps::Attributes};
   }
-  if (alias) {
-    transaction.failIf(transaction.unknown(Sort::boolean(), place, unknownProperty), "selectionFailure",
-                       "the alias selects no node, or several", place);
+
+  Expr agreesWith(Piece& known) {
+    const xml::TreePtr own = value().tree;
+    // Like a copy, this gives both sides one sort.
+    if (Piece* holder = DataReader::pieceOf(*own)) {
+      contents().reader().pieces().noteCopy(known, *holder, false);
+    }
+    const Expr text = own->text(xml::Use::Number).value;
+    return selectsOne() && xml::sameText(text, contents().reader().treeOf(known)->text(xml::Use::Number).value);
   }
-  return {.kind = Content::Kind::Unknown, .why = unknownProperty, .place = place};
-}
+
+private:
+  Evaluator evaluator_;
+  Expression query_;
+  xpath::Sequence items_;
+  xpath::Sequence candidates_;
+};
 
 Expr isInitiated(Transaction& transaction, Store& set) {
   return transaction.read(transaction.pieces().bit(*set.root));
@@ -64,7 +83,8 @@ Expr isInitiated(Transaction& transaction, Store& set) {
 
 } // namespace
 
-Correlations::Correlations(const Transfer& transfer, const Variables& variables, const Activity* scope) {
+Correlations::Correlations(const Transfer& transfer, const Variables& variables, const Activity* scope)
+    : variables_(&variables) {
   for (const Correlation& each : transfer.correlations) {
     if (scope == nullptr || std::count(scope->correlationSets.begin(), scope->correlationSets.end(), each.set) == 0) {
       uses_.push_back({&each, variables.sets.at(each.set)});
@@ -80,47 +100,41 @@ std::string Correlations::signature() const {
   return join({names.begin(), names.end()}, "\n");
 }
 
-void Correlations::impose(Transaction& transaction, xml::Schemas& schemas, Store& message, const Expr& when) const {
+void Correlations::impose(Transaction& transaction, Store& message, const Expr& when) const {
   std::set<const Piece*> imposed;
   for (const auto& [correlation, set] : uses_) {
     const std::vector<Piece*> values = set->parts();
     for (std::size_t index = 0; index < values.size(); ++index) {
-      const Selection nodes = selectionOf(transaction.pieces(), message, correlation->aliases[index]);
-      Piece* holder = nodes.piece;
-      if (holder == nullptr || transaction.exists(*holder).isFalse()) {
+      Property property(transaction, *variables_, message, correlation->aliases[index], correlation->place);
+      xpath::Sequence holders = property.holders();
+      if (holders.empty()) {
         continue;
       }
       if (when.isTrue()) {
         // Nothing but its schema constrains a message that initiates the set.
-        transaction.assume(!isInitiated(transaction, *set) || selectsOne(transaction, nodes));
+        transaction.assume(!isInitiated(transaction, *set) || property.selectsOne());
       }
-      if (!imposed.insert(holder).second && correlation->initiate == Initiate::No) {
+      const Piece* holder = DataReader::pieceOf(*property.value().tree);
+      if (holder != nullptr && !imposed.insert(holder).second && correlation->initiate == Initiate::No) {
         transaction.approximate("two correlation sets are taken to agree on a property", correlation->place);
       }
-      if (values[index]->mayExist) {
-        Contents(transaction, schemas)
-            .replace(*holder, {Content::Kind::TextOf, values[index]},
-                     when && isInitiated(transaction, *set) && transaction.exists(*holder));
+      for (xpath::Member& each : holders) {
+        each.condition = when && isInitiated(transaction, *set) && each.condition;
+      }
+      if (values[index]->facts.mayExist) {
+        property.contents().replace(holders,
+                                    {property.contents().reader().treeOf(*values[index]), Writer::Keeps::Attributes});
       }
     }
   }
 }
 
-Expr Correlations::match(Transaction& transaction, Store& message, const Use& use) {
+Expr Correlations::match(Transaction& transaction, Store& message, const Use& use) const {
   const std::vector<Piece*> values = use.set->parts();
-  const Place& place = use.correlation->place;
   std::vector<Expr> agreements;
   for (std::size_t index = 0; index < values.size(); ++index) {
-    const Selection nodes = selectionOf(transaction.pieces(), message, use.correlation->aliases[index]);
-    Piece* holder = nodes.piece;
-    if (holder == nullptr) {
-      agreements.push_back(transaction.unknown(Sort::boolean(), place, unknownProperty));
-      continue;
-    }
-    // Like a copy, this gives both sides one sort.
-    transaction.pieces().noteCopy(*values[index], *holder, false);
-    agreements.push_back(selectsOne(transaction, nodes) && sameText(transaction.testedText(*holder, place),
-                                                                    transaction.testedText(*values[index], place)));
+    Property property(transaction, *variables_, message, use.correlation->aliases[index], use.correlation->place);
+    agreements.push_back(property.agreesWith(*values[index]));
   }
   return allOf(agreements);
 }
@@ -134,7 +148,7 @@ Expr Correlations::match(Transaction& transaction, Store& message) const {
   return allOf(conditions);
 }
 
-void Correlations::apply(Transaction& transaction, xml::Schemas& schemas, Store& message, bool isKnownToMatch) const {
+void Correlations::apply(Transaction& transaction, Store& message, bool isKnownToMatch) const {
   for (const Use& use : uses_) {
     const auto& [correlation, set] = use;
     const Expr wasInitiated = isInitiated(transaction, *set);
@@ -145,18 +159,17 @@ void Correlations::apply(Transaction& transaction, xml::Schemas& schemas, Store&
     violation(correlation->initiate == Initiate::Yes ? wasInitiated : Expr::boolean(false), " is initiated already");
     violation(correlation->initiate == Initiate::No ? !wasInitiated : Expr::boolean(false), " is not initiated");
     const std::vector<Piece*> values = set->parts();
-    std::vector<Content> contents;
-    contents.reserve(values.size());
+    std::deque<Property> properties;
     for (const std::optional<Alias>& alias : correlation->aliases) {
-      contents.push_back(readProperty(transaction, message, alias, correlation->place));
+      properties.emplace_back(transaction, *variables_, message, alias, correlation->place).requireOne();
     }
     if (!isKnownToMatch && correlation->initiate != Initiate::Yes) {
       violation(wasInitiated && !match(transaction, message, use), " has other values than the message");
     }
     if (correlation->initiate != Initiate::No) {
       for (std::size_t index = 0; index < values.size(); ++index) {
-        Contents(transaction, schemas)
-            .replace(*values[index], contents[index], correlation->initiate == Initiate::Yes ? Expr() : !wasInitiated);
+        properties[index].contents().replace(*values[index], properties[index].value(),
+                                             correlation->initiate == Initiate::Yes ? Expr() : !wasInitiated);
       }
       transaction.write(transaction.pieces().bit(*set->root), Expr());
     }

@@ -18,11 +18,11 @@ public:
 
   /// Makes a partner's message correctly correlated, if `when` holds. Giving it the sets' values, rather than testing
   /// it for them, leaves those values out of the model unless something else reads them.
-  void impose(Transaction& transaction, xml::Schemas& schemas, Store& message, const ir::Expr& when = {}) const;
+  void impose(Transaction& transaction, Store& message, const ir::Expr& when = {}) const;
   /// That the message has the values of each set that is initiated.
   ir::Expr match(Transaction& transaction, Store& message) const;
   /// Initiates sets, and fails where that or, unless the message `isKnownToMatch`, its values break the rules.
-  void apply(Transaction& transaction, xml::Schemas& schemas, Store& message, bool isKnownToMatch) const;
+  void apply(Transaction& transaction, Store& message, bool isKnownToMatch) const;
 
 private:
   struct Use {
@@ -30,8 +30,9 @@ private:
     Store* set;
   };
 
-  static ir::Expr match(Transaction& transaction, Store& message, const Use& use);
+  ir::Expr match(Transaction& transaction, Store& message, const Use& use) const;
 
+  const Variables* variables_ = nullptr;
   std::vector<Use> uses_;
 };
 

@@ -1,303 +1,263 @@
 #include "frontends/bpel/data/expressions.h"
 
-#include <algorithm>
+#include "frontends/bpel/data/ode_functions.h"
+#include "frontends/xml/trees/texts.h"
+#include "frontends/xml/xpath/atoms.h"
+#include "frontends/xml/xpath/calendar.h"
+#include "frontends/xml/xpath/evaluator.h"
+#include "frontends/xml/xpath/node_sets.h"
+#include "frontends/xml/xslt/transform.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
 using namespace ir;
 using xml::XPath;
-using Type = Result::Type;
+using xpath::Atom;
+using xpath::Context;
+using xpath::Sequence;
+using Base = xml::SimpleType::Base;
 
 namespace {
 
-bool holdsBoolean(const Piece& piece) {
-  return piece.isSimple() && piece.declared->text && piece.declared->text->base == xml::SimpleType::Base::Boolean;
+std::string describeStep(const xml::XPathStep& step) {
+  if (step.axis == "filter" || step.axis == "self" || step.axis == "descendant-or-self") {
+    return step.axis == "descendant-or-self" ? "/" : "";
+  }
+  std::string text = step.test == "name" ? step.name.local : step.test == "text" ? "text()" : "*";
+  if (step.axis != "child") {
+    text = step.axis == "attribute" ? "@" + text : step.axis == "parent" ? ".." : step.axis + "::" + text;
+  }
+  for (const XPath& predicate : step.predicates) {
+    if (predicate.kind == XPath::Kind::Number) {
+      text += predicate.number == 1 ? "" : "[" + predicate.text + "]";
+    } else {
+      text += predicate.kind == XPath::Kind::Variable ? "[$" + predicate.text + "]" : "[...]";
+    }
+  }
+  return "/" + text;
 }
 
 } // namespace
 
-Result Evaluator::operand(bool isTarget) {
-  const XPath& tree = expression_.tree;
-  const auto named = expression_.variables.find(tree.text);
-  const bool isVariable = tree.kind == XPath::Kind::Variable;
-  // Such a variable is a truth value to XPath, however its text is spelled.
-  const bool isTruth = isVariable && named != expression_.variables.end() && !named->second.isMessage() &&
-                       holdsBoolean(variables_[named->second]);
-  const bool selects = (isVariable && (isTarget || !isTruth)) || tree.kind == XPath::Kind::Path;
-  return locatedAt(tree.place, [&] { return selects ? path(tree, isTarget) : evaluate(tree); });
+Context Evaluator::begin(const Expression& expression, const XPath& tree) {
+  expression_ = &expression;
+  context_ = nullptr;
+  lone_ = target_ = nullptr;
+  place = tree.place;
+  xml::forEachPart(tree, [&](const XPath& part) {
+    if (part.kind == XPath::Kind::Path && !part.operands.empty()) {
+      asNodes_.insert(part.operands.data());
+    }
+  });
+  return {.isXPath2 = expression.isXPath2};
 }
 
-Result Evaluator::evaluate(const XPath& expr) {
-  switch (expr.kind) {
-  case XPath::Kind::Literal:
-    return Result::string(textConstant(expr.text));
-  case XPath::Kind::Number:
-    return Result::number(Expr::number(expr.number));
-  case XPath::Kind::Variable:
-    return variable(expr);
-  case XPath::Kind::Path:
-    return path(expr, false);
-  case XPath::Kind::Call:
-    return call(expr);
-  case XPath::Kind::Operator:
-    break;
-  }
-  if (expr.text == "and" || expr.text == "or") {
-    return connective(expr);
-  }
-  if (expr.text == "if") {
-    return conditional(expr);
-  }
-  if (expr.text == "|") {
-    std::for_each(expr.operands.begin(), expr.operands.end(), [&](const XPath& each) { evaluate(each); });
-    return {.type = Type::Nodes, .place = expr.place, .why = "what a union selects is taken as unknown"};
-  }
-  return operatorSpelled(expr.text, Op::Equal, Op::GreaterEqual) ? Result::boolean(comparison(expr)) : arithmetic(expr);
+Expr Evaluator::condition(const Expression& expression) {
+  return xpath::evaluateCondition(*this, expression.tree, begin(expression, expression.tree));
 }
 
-Result Evaluator::variable(const XPath& expr) {
-  if (const auto link = expression_.links.find(expr.text); link != expression_.links.end()) {
-    return Result::boolean(equal(variables_.links.at(link->second), variables_.status(Variables::Status::True)));
+xml::Lexical Evaluator::text(const Expression& expression, xml::Use use) {
+  const Context context = begin(expression, expression.tree);
+  Atom value = xpath::firstAtom(*this, xpath::evaluate(*this, expression.tree, context));
+  return xpath::toText(*this, value, use);
+}
+
+Atom Evaluator::number(const Expression& expression) {
+  const Context context = begin(expression, expression.tree);
+  return xpath::toNumber(*this, xpath::firstAtom(*this, xpath::evaluate(*this, expression.tree, context)), context);
+}
+
+Sequence Evaluator::operand(const Expression& expression, const XPath& tree, Piece* context, bool isTarget,
+                            const Expr& reached) {
+  Context start = begin(expression, tree).given(reached);
+  context_ = context;
+  lone_ = &tree;
+  target_ = isTarget ? variableAtStart(tree) : nullptr;
+  if (context != nullptr) {
+    start = start.focusedOn(contents_.nodeOf(*context));
   }
-  Result nodes = path(expr, false);
-  if (nodes.isUnknown() || !nodes.nodes.piece->isSimple()) {
-    return nodes;
+  return xpath::evaluate(*this, tree, start);
+}
+
+std::pair<std::string, const Piece*> Evaluator::describe(const XPath& path) const {
+  if (path.kind == XPath::Kind::Variable && expression_->variables.contains(path.text)) {
+    const Piece& piece = variables_[expression_->variables.at(path.text)];
+    return {piece.name, &piece};
   }
-  const Piece& piece = *nodes.nodes.piece;
-  const Expr text = toText(nodes);
+  if (path.kind != XPath::Kind::Path && path.text != call::single) {
+    return {"", nullptr};
+  }
+  std::pair<std::string, const Piece*> start{context_ != nullptr ? context_->name : "", context_};
+  if (!path.operands.empty()) {
+    start = describe(path.operands.front());
+  }
+  for (const xml::XPathStep& step : path.steps) {
+    const bool namesRoot = path.text == "/" && &step == path.steps.data() && start.second != nullptr &&
+                           step.axis == "child" &&
+                           (step.test == "*" || step.name.local == start.second->rootName().local);
+    start.first += namesRoot ? "" : describeStep(step);
+  }
+  return start;
+}
+
+Expr Evaluator::requireOne(const Sequence& items, const XPath& path, const Expr& reached, bool isAllowed) {
+  const auto [name, holder] = describe(path);
+  std::string none = "the expression selects nothing";
+  std::string several = "the expression selects several items";
+  if (holder != nullptr) {
+    const Store& store = *holder->store;
+    const llvm::StringRef written(name);
+    none = (written.endswith("/text()") ? "the text of " + written.rsplit('/').first.str() : name) +
+           " is missing from " +
+           (store.message != nullptr ? "the message " + store.message->name.local : "the variable " + store.root->name);
+    several = "there is more than one " + name;
+  }
+  if (const Atom* only = xpath::soleAtom(items); only != nullptr && only->mayBeNodes && !only->doubt.why.empty()) {
+    transaction_.mayFailIf(reached, "selectionFailure", {"this value is not known to be one node or text", place});
+  }
+  Expr isMissing = !xpath::isNonEmpty(items);
+  if (!isAllowed) {
+    transaction_.failIf(reached && isMissing, "selectionFailure", none, place);
+  }
+  transaction_.failIf(reached && xpath::hasAtLeast(*this, items, 2), "selectionFailure", several, place);
+  return isAllowed ? isMissing : Expr::boolean(false);
+}
+
+Sequence simpleValue(xpath::Host& host, DataReader& reader, Piece& piece, const Context& context) {
   const xml::SimpleType type = piece.declared->text.value_or(xml::SimpleType());
-  if (type.base == xml::SimpleType::Base::Boolean) {
-    return Result::boolean(sameText(text, Expr::boolean(true)) || sameText(text, Expr::number(1)));
+  const Atom text = Atom::string([tree = reader.treeOf(piece)](xml::Use use) { return tree->text(use); });
+  if (type.base == Base::Boolean) {
+    return xpath::sequenceOf(Atom::boolean(xml::spellsTrue(text.read(xml::Use::TypedValue).value)));
   }
-  return type.isXPathNumber ? toNumber(Result::string(text)) : Result::string(text);
+  if (type.isXPathNumber || (context.isXPath2 && type.base != Base::String)) {
+    Atom number = xpath::toNumber(host, text, context);
+    number.precision = context.isXPath2 && type.base != Base::Float ? Atom::Precision::Exact : Atom::Precision::Double;
+    return xpath::sequenceOf(number);
+  }
+  const xml::SimpleType* calendar = context.isXPath2 ? xpath::calendarTypeOf(type) : nullptr;
+  return xpath::sequenceOf(calendar != nullptr ? xpath::castToCalendar(host, text, *calendar, context) : text);
 }
 
-Result Evaluator::path(const XPath& expr, bool isTarget) {
-  const XPath* head = expr.kind == XPath::Kind::Variable ? &expr
-                      : expr.operands.empty()            ? nullptr
-                                                         : expr.operands.data();
-  Selection start{context_, context_ != nullptr};
-  if (head != nullptr && head->kind == XPath::Kind::Variable && expression_.variables.contains(head->text)) {
-    if (expression_.variables.at(head->text).isMessage()) {
-      return Result::unknown(expr.place, "a whole message in XPath", true);
-    }
-    start = {&variables_[expression_.variables.at(head->text)], true};
-    if (!isTarget) {
-      transaction_.requireInitialised(*start.piece, head->place, reached_);
-    }
-    if (start.piece->isSimple() && !expr.steps.empty()) {
-      const Expr fails = transaction_.unknown(
-          Sort::boolean(), expr.place, "engines differ on whether a path may start from a value of a simple type");
-      transaction_.failIf(reached_ && fails, "subLanguageExecutionFault", "a path from a simple value", expr.place);
-    }
-  } else if (head != nullptr) {
-    const Result base = evaluate(*head);
-    requireNodes(base, expr.place);
-    start = base.nodes;
-  } else {
-    requireContext(expr.place);
+Sequence Evaluator::variable(const XPath& expr, const Context& context) {
+  if (const auto link = expression_->links.find(expr.text); link != expression_->links.end()) {
+    return xpath::sequenceOf(
+        Atom::boolean(equal(variables_.links.at(link->second), variables_.status(Variables::Status::True))));
   }
-  const std::string why = "this path goes beyond names, positions and attributes of single elements, so what it "
-                          "selects is taken as unknown";
-  for (const xml::XPathStep& step : expr.steps) {
-    for (const XPath& predicate : step.predicates) {
-      xml::forEachPart(predicate, [&](const XPath& part) {
-        // A predicate is evaluated only if some node reaches it.
-        if (part.kind == XPath::Kind::Variable && expression_.variables.contains(part.text) &&
-            !expression_.variables.at(part.text).isMessage()) {
-          transaction_.requireInitialised(variables_[expression_.variables.at(part.text)], part.place,
-                                          reached_ && transaction_.unknown(Sort::boolean(), expr.place, why));
-        }
-      });
-    }
+  const Reference& reference = expression_->variables.at(expr.text);
+  if (reference.isMessage()) {
+    return xpath::sequenceOf(Atom::unknown("a whole message in XPath", expr.place, true));
   }
-  const Selection nodes =
-      follow(transaction_.pieces(), start, expr.steps, expr.kind == XPath::Kind::Path && expr.text == "/");
-  return {.type = Type::Nodes, .nodes = nodes, .place = expr.place, .why = why};
+  Piece& piece = variables_[reference];
+  if (&expr != target_) {
+    transaction_.requireInitialised(piece, expr.place, context.reached);
+  }
+  // A lone variable of the type boolean is a truth value to XPath, however its text is spelled.
+  const bool isTruth = piece.isSimple() && piece.declared->text && piece.declared->text->base == Base::Boolean;
+  if (!piece.isSimple() || (&expr == lone_ && (&expr == target_ || !isTruth))) {
+    return {{contents_.nodeOf(piece)}};
+  }
+  if (!asNodes_.contains(&expr)) {
+    return simpleValue(*this, contents_.reader(), piece, context);
+  }
+  mayFail(context.reached, "engines differ on whether a path may start from a value of a simple type");
+  return {{contents_.nodeOf(piece)}};
 }
 
-void Evaluator::requireContext(const Place& place) {
-  if (context_ == nullptr) {
-    transaction_.failIf(reached_, "subLanguageExecutionFault", "an expression has no context node", place);
-  }
-}
-
-void Evaluator::requireNodes(const Result& result, const Place& place) {
-  if (result.type != Type::Nodes && !result.mayBeElement) {
-    transaction_.failIf(reached_, "subLanguageExecutionFault", "nodes are needed", place);
-  }
-}
-
-Result Evaluator::connective(const XPath& expr) {
-  const Expr outer = reached_;
-  std::vector<Expr> parts;
-  for (const XPath& operand : expr.operands) {
-    parts.push_back(toBoolean(evaluate(operand)));
-    reached_ = reached_ && (expr.text == "and" ? parts.back() : !parts.back());
-  }
-  reached_ = outer;
-  return Result::boolean(expr.text == "and" ? allOf(parts) : anyOf(parts));
-}
-
-Result Evaluator::conditional(const XPath& expr) {
-  const Expr outer = reached_;
-  const Expr condition = toBoolean(evaluate(expr.operands[0]));
-  reached_ = outer && condition;
-  const Result then = evaluate(expr.operands[1]);
-  reached_ = outer && !condition;
-  const Result otherwise = evaluate(expr.operands[2]);
-  reached_ = outer;
-  if (then.type != otherwise.type || then.type == Type::Nodes || then.type == Type::Unknown) {
-    return Result::unknown(expr.place, "a choice between nodes or between values of different types", true);
-  }
-  const bool isText = then.type == Type::String;
-  return {then.type,
-          ifThenElse(condition, isText ? asString(then.value) : then.value,
-                     isText ? asString(otherwise.value) : otherwise.value),
-          ifThenElse(condition, then.isNumber, otherwise.isNumber)};
-}
-
-Result Evaluator::arithmetic(const XPath& expr, bool isRounded) {
-  const Result left = toNumber(evaluate(expr.operands.front()));
-  if (expr.operands.size() == 1) {
-    return Result::number(Expr::apply(Op::Negate, {left.value}), left.isNumber);
-  }
-  const Result right = toNumber(evaluate(expr.operands.back()));
-  const auto isFraction = [](const Expr& value) { return value.isConstant() && !value.value().number().isInteger(); };
-  const bool safeDivisor = right.value.isConstant() && right.value.value().number() != 0;
-  const Expr value =
-      Expr::apply(operatorSpelled(expr.text, Op::Add, Op::Modulo).value_or(Op::Divide), {left.value, right.value});
-  const bool divides = expr.text == "div" || expr.text == "mod";
-  // XPath rounds to binary fractions and divides by zero; the IR does neither.
-  if (isFraction(left.value) || isFraction(right.value) || (divides && !safeDivisor) ||
-      (expr.text == "div" && !isRounded && (!value.isConstant() || isFraction(value)))) {
-    return Result::unknown(expr.place, "the result of floating-point arithmetic");
-  }
-  return Result::number(value, left.isNumber && right.isNumber);
-}
-
-Expr Evaluator::comparison(const XPath& expr) {
-  const Op op = operatorSpelled(expr.text, Op::Equal, Op::GreaterEqual).value_or(Op::Equal);
-  for (const std::size_t side : {0, 1}) {
-    if (std::optional<Expr> result =
-            comparisonOfSize(side == 0 ? op : mirrored(op), expr.operands[side], expr.operands[1 - side])) {
-      return *result;
+Sequence Evaluator::transform(const XPath& expr, const Context& context) {
+  const Sequence value = xpath::evaluate(*this, expr.operands.front(), context);
+  Sequence sources;
+  for (const xpath::Member& each : value) {
+    if (each.atom ? each.atom->mayBeNodes
+                  : each.node->is(xpath::Node::Kind::Element) || each.node->is(xpath::Node::Kind::Unknown)) {
+      llvm::append_range(sources, xpath::nodesIn(*this, {each}, context));
     }
   }
-  const Result left = evaluate(expr.operands[0]);
-  return compare(op, left, evaluate(expr.operands[1]));
+  const Expr isOneElement = xpath::isNonEmpty(sources) && !xpath::hasAtLeast(*this, value, 2);
+  transaction_.failIf(context.reached && !isOneElement, "xsltInvalidSource", "the source is no element", expr.place);
+  const auto sheet = expression_->stylesheets.find(expr.function.local);
+  xslt::Parameters parameters;
+  for (std::size_t index = 1; index + 1 < expr.operands.size(); index += 2) {
+    parameters[expr.operands[index].text] = xpath::evaluate(*this, expr.operands[index + 1], context);
+  }
+  if (sheet == expression_->stylesheets.end()) {
+    mayFail(context.reached, expr.function.space);
+    return xpath::sequenceOf(Atom::unknown("the result of this stylesheet", expr.place, true));
+  }
+  return xslt::transform(*this, *sheet->second, xpath::onlyNode(sources), parameters, context.reached);
 }
 
-/// Comparing a count with a constant needs only some positions, and a length with zero only the empty string.
-std::optional<Expr> Evaluator::comparisonOfSize(Op op, const XPath& size, const XPath& bound) {
-  const std::int64_t limit = bound.number.toInt64().value_or(highestPosition);
-  if (size.kind != XPath::Kind::Call || size.operands.size() != 1 || bound.kind != XPath::Kind::Number) {
-    return std::nullopt;
+std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& context) {
+  if (!expr.text.starts_with('#')) {
+    return callOdeFunction(*this, expr, context);
   }
-  const auto holdsFor = [&](std::int64_t value) {
-    return Expr::constant(applyFunction(op, {Number(value), bound.number}));
-  };
-  if (size.text == "string-length" && limit <= 1 && holdsFor(1) == holdsFor(2)) {
-    return ifThenElse(isEmptyText(toText(evaluate(size.operands[0]))), holdsFor(0), holdsFor(1));
+  if (expr.text == call::transform) {
+    return transform(expr, context);
   }
-  if (size.text != "count" || limit >= highestPosition) {
-    return std::nullopt;
+  if (expr.text == call::opaque) {
+    return xpath::sequenceOf({.mayBeNodes = true});
   }
-  const Result argument = evaluate(size.operands[0]);
-  if (argument.type != Type::Nodes || argument.isUnknown() || !argument.nodes.mayRepeat) {
-    return compare(op, count(argument, size.place), Result::number(Expr::number(bound.number)));
+  if (expr.text == call::fail) {
+    transaction_.failIf(context.reached, expr.function.local, expr.function.space, expr.place);
+    return xpath::sequenceOf(xpath::stringConstant(""));
   }
-  const auto atLeast = [&](std::int64_t matches) {
-    return matches == 0 ? Expr()
-                        : transaction_.exists(argument.nodes.match(transaction_.pieces(), static_cast<int>(matches)));
-  };
-  const Expr fromLimit = holdsFor(limit) == holdsFor(limit + 1)
-                             ? holdsFor(limit)
-                             : ifThenElse(atLeast(limit + 1), holdsFor(limit + 1), holdsFor(limit));
-  return ifThenElse(atLeast(limit), fromLimit, holdsFor(limit - 1));
+  if (expr.text == call::single) {
+    const Sequence items = xpath::evaluate(*this, expr.operands.front(), context);
+    requireOne(items, expr.operands.front(), context.reached);
+    if (items.empty() || items.front().atom) {
+      return items.empty() ? xpath::sequenceOf(xpath::stringConstant("")) : items;
+    }
+    Sequence only = xpath::candidatesForOnly(items);
+    for (xpath::Member& each : only) {
+      each.range.reset();
+      each.condition = only.size() == 1 ? Expr() : each.condition;
+    }
+    return only;
+  }
+  llvm::for_each(expr.operands, [&](const XPath& each) { xpath::evaluate(*this, each, context); });
+  if (expr.text == call::unknown) {
+    mayFail(context.reached, expr.function.local + " is not known");
+  }
+  return xpath::sequenceOf(Atom::unknown(expr.function.local, expr.place, expr.text == call::unknown));
 }
 
-Expr Evaluator::compareNodes(Op op, const Result& nodes, const Result& other) {
-  if (other.type == Type::Boolean) {
-    return compare(op, Result::boolean(toBoolean(nodes)), other);
-  }
-  if (nodes.nodes.isAmbiguous(transaction_.pieces())) {
-    return transaction_.unknown(Sort::boolean(), nodes.place,
-                                "a comparison with repeated elements is taken as unknown");
-  }
-  return exists(nodes.nodes) &&
-         compare(op, Result::string(transaction_.testedText(*nodes.nodes.piece, nodes.place)), other);
+void Evaluator::fail(const Expr& condition, const std::string& why) {
+  transaction_.failIf(condition, "subLanguageExecutionFault", why, place);
 }
 
-Expr Evaluator::compare(Op op, const Result& left, const Result& right) {
-  if (left.isUnknown() || right.isUnknown()) {
-    const Result& culprit = left.isUnknown() ? left : right;
-    return transaction_.unknown(Sort::boolean(), culprit.place, culprit.why);
-  }
-  if (left.type == Type::Nodes || right.type == Type::Nodes) {
-    return left.type == Type::Nodes ? compareNodes(op, left, right) : compareNodes(mirrored(op), right, left);
-  }
-  const auto either = [&](Type type) { return left.type == type || right.type == type; };
-  if (isEquality(op) && either(Type::Boolean)) {
-    return Expr::apply(op, {toBoolean(left), toBoolean(right)});
-  }
-  if (isEquality(op) && !either(Type::Number)) {
-    return op == Op::Equal ? sameText(left.value, right.value) : !sameText(left.value, right.value);
-  }
-  const Result first = toNumber(left);
-  const Result second = toNumber(right);
-  const Expr holds = first.isNumber && second.isNumber &&
-                     Expr::apply(op == Op::NotEqual ? Op::Equal : op, {first.value, second.value});
-  return op == Op::NotEqual ? !holds : holds;
+void Evaluator::mayFail(const Expr& condition, const std::string& why) {
+  transaction_.mayFailIf(condition, "subLanguageExecutionFault", {why, place});
 }
 
-Expr Evaluator::exists(const Selection& nodes) {
-  const Expr there = transaction_.exists(*nodes.piece);
-  return nodes.isText ? there && !isEmptyText(transaction_.testedText(*nodes.piece, expression_.tree.place)) : there;
+Sequence Evaluator::startOfPath(const xpath::NodePtr& document, const xml::XPathStep* first) {
+  Piece* holder = contents_.holderOf(document);
+  if (holder == nullptr || first == nullptr || first->axis != "child" || first->test != "name" ||
+      first->name == holder->rootName()) {
+    return {{document}};
+  }
+  const xpath::NodePtr root = contents_.nodeOf(*holder);
+  if (holder->element.empty() && first->name.local == root->name.local) {
+    // A part or variable that is declared by its type goes by its own name, in any namespace.
+    return {{xpath::rootElement(first->name, root->tree, holder)->parent}};
+  }
+  if (variables_.mayOmitRoot) {
+    return {{root}};
+  }
+  const xml::Guesser guess = guesser(xml::Doubt{"this path does not start with " + inQuotes(root->name.local) +
+                                                    ", and engines differ on what it selects",
+                                                place});
+  Sequence starts;
+  const Expr isOmitted = guess();
+  xpath::addIf(starts, {root}, isOmitted);
+  xpath::addIf(starts,
+               {holder->element.empty() ? xpath::rootElement(first->name, root->tree, holder)->parent : document},
+               !isOmitted && (holder->element.empty() ? guess() : Expr()));
+  return starts;
 }
 
-Expr Evaluator::toBoolean(const Result& result) {
-  if (result.isUnknown()) {
-    return transaction_.unknown(Sort::boolean(), result.place, result.why);
-  }
-  switch (result.type) {
-  case Type::Number:
-    return result.isNumber && !equal(result.value, Expr::number(0));
-  case Type::String:
-    return !isEmptyText(result.value);
-  case Type::Nodes:
-    return exists(result.nodes);
-  default:
-    return result.value;
-  }
-}
-
-Result Evaluator::toNumber(const Result& result) {
-  if (result.isUnknown()) {
-    const Expr value = transaction_.unknown(Sort::decimal(), result.place, result.why);
-    return Result::number(value, transaction_.unknown(Sort::boolean(), result.place, result.why));
-  }
-  if (result.type == Type::Number || result.type == Type::Boolean) {
-    return result.type == Type::Number ? result
-                                       : Result::number(ifThenElse(result.value, Expr::number(1), Expr::number(0)));
-  }
-  const bool isNodes = result.type == Type::Nodes;
-  const Expr there = isNodes ? transaction_.exists(*result.nodes.piece) : Expr();
-  const Expr text = isNodes ? transaction_.testedText(*result.nodes.piece, result.place) : result.value;
-  if (text.sort().is(Sort::Kind::String)) {
-    return Result::number(Expr::apply(Op::ToNumber, {text}), there && Expr::apply(Op::IsNumber, {text}));
-  }
-  return text.sort().isNumeric() ? Result::number(text, there) : Result::number(Expr::number(0), Expr::boolean(false));
-}
-
-Expr Evaluator::toText(const Result& result) {
-  if (result.isUnknown()) {
-    return transaction_.unknown(Sort::string(), result.place, result.why);
-  }
-  const bool isNodes = result.type == Type::Nodes;
-  const Expr isThere = isNodes ? transaction_.exists(*result.nodes.piece) : result.isNumber;
-  const Expr text = isNodes ? transaction_.testedText(*result.nodes.piece, result.place) : result.value;
-  return isThere.isTrue() ? text : ifThenElse(isThere, asString(text), Expr::string(isNodes ? "" : "NaN"));
+Expr evaluateCondition(const Expression& condition, Transaction& transaction, const Variables& variables) {
+  return Evaluator(transaction, variables, condition.tree.place).condition(condition);
 }
 
 } // namespace lowerc::bpel

@@ -1,88 +1,60 @@
 #pragma once
 
-#include "frontends/bpel/data/selection.h"
+#include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/variables.h"
+#include "frontends/xml/xpath/host.h"
 
 namespace lowerc::bpel {
 
-/// The value of an XPath expression.
-struct Result {
-  enum class Type { Boolean, Number, String, Nodes, Unknown };
-
-  Type type = Type::Unknown;
-  /// A string may be of any sort that pieces keep text in.
-  ir::Expr value;
-  /// For a number: that it is not NaN.
-  ir::Expr isNumber;
-  Selection nodes;
-  ir::Place place;
-  /// Why it is unknown, or its nodes are not exact; empty for what an abstract process leaves open.
-  std::string why;
-  /// For an unknown value: whether it may be an element.
-  bool mayBeElement = false;
-
-  static Result boolean(ir::Expr value) { return {Type::Boolean, std::move(value)}; }
-  static Result number(ir::Expr value, ir::Expr isNumber = {}) {
-    return {Type::Number, std::move(value), std::move(isNumber)};
-  }
-  static Result string(ir::Expr text) { return {Type::String, std::move(text)}; }
-  static Result unknown(const ir::Place& place, const std::string& what, bool mayBeElement = false) {
-    return {.place = place, .why = what + " is taken as unknown", .mayBeElement = mayBeElement};
-  }
-  bool isUnknown() const { return type == Type::Unknown || (type == Type::Nodes && !nodes.exact); }
-};
-
-/// Evaluates one XPath 1.0 expression symbolically, within a transaction.
-class Evaluator {
+/// Evaluates the expressions and queries of one statement within a transaction. Its values last as long as it does.
+class Evaluator : public xpath::Host {
 public:
-  /// `context` is the piece that a query starts from. It is evaluated only if `reached` holds.
-  Evaluator(Transaction& transaction, const Variables& variables, const Expression& expression,
-            Piece* context = nullptr, ir::Expr reached = {})
-      : transaction_(transaction), variables_(variables), expression_(expression), context_(context),
-        reached_(std::move(reached)) {}
+  Evaluator(Transaction& transaction, const Variables& variables, const ir::Place& at = {})
+      : transaction_(transaction), variables_(variables), contents_(transaction, *variables.schemas, at) {
+    place = at;
+  }
 
-  ir::Expr condition() { return toBoolean(evaluate(expression_.tree)); }
-  ir::Expr text() { return toText(evaluate(expression_.tree)); }
-  Result number() { return toNumber(evaluate(expression_.tree)); }
-  /// A lone variable is its node here, whatever its type. For a target, it need not be initialised.
-  Result operand(bool isTarget);
+  Contents& contents() { return contents_; }
 
-  ir::Expr toText(const Result& result);
-  ir::Expr exists(const Selection& nodes);
+  ir::Expr condition(const Expression& expression);
+  xml::Lexical text(const Expression& expression, xml::Use use);
+  xpath::Atom number(const Expression& expression);
+  /// For a from-spec or to-spec, which is evaluated only if `reached` holds. A query starts from `context`. A lone
+  /// variable is its node here, whatever its type, and a target need not be initialised.
+  xpath::Sequence operand(const Expression& expression, const xml::XPath& tree, Piece* context, bool isTarget,
+                          const ir::Expr& reached);
+  /// Fails unless there is exactly one item. Returns that there is none if that `isAllowed`.
+  ir::Expr requireOne(const xpath::Sequence& items, const xml::XPath& path, const ir::Expr& reached,
+                      bool isAllowed = false);
+  /// What a path of the last expression names, and the variable or part that it starts from.
+  std::pair<std::string, const Piece*> describe(const xml::XPath& path) const;
+
+  xml::Choices& choices() override { return transaction_; }
+  int width() override { return transaction_.pieces().width(); }
+  xpath::Sequence variable(const xml::XPath& expr, const xpath::Context& context) override;
+  std::optional<xpath::Sequence> call(const xml::XPath& expr, const xpath::Context& context) override;
+  void fail(const ir::Expr& condition, const std::string& why) override;
+  void mayFail(const ir::Expr& condition, const std::string& why) override;
+  xpath::Sequence startOfPath(const xpath::NodePtr& document, const xml::XPathStep* first) override;
 
 private:
-  Result evaluate(const xml::XPath& expr);
-  Result variable(const xml::XPath& expr);
-  Result path(const xml::XPath& expr, bool isTarget);
-  Result call(const xml::XPath& expr);
-  Result specialCall(const xml::XPath& expr, const std::vector<Result>& arguments);
-  Result single(Result argument, const ir::Place& place);
-  Result rounding(const xml::XPath& expr);
-  std::optional<Result> callOnNodes(const xml::XPath& expr, const Result& argument);
-  std::optional<Result> callOnStrings(const xml::XPath& expr, const std::vector<Result>& arguments);
-  Result substring(const std::vector<Result>& arguments);
-  Result conditional(const xml::XPath& expr);
-  Result count(const Result& argument, const ir::Place& place);
-  Result connective(const xml::XPath& expr);
-  /// A quotient is exact only if it `isRounded` next.
-  Result arithmetic(const xml::XPath& expr, bool isRounded = false);
-  ir::Expr comparison(const xml::XPath& expr);
-  std::optional<ir::Expr> comparisonOfSize(ir::Op op, const xml::XPath& size, const xml::XPath& bound);
-  ir::Expr compare(ir::Op op, const Result& left, const Result& right);
-  ir::Expr compareNodes(ir::Op op, const Result& nodes, const Result& other);
-
-  void requireContext(const ir::Place& place);
-  void requireNodes(const Result& result, const ir::Place& place);
-
-  ir::Expr toBoolean(const Result& result);
-  Result toNumber(const Result& result);
+  xpath::Context begin(const Expression& expression, const xml::XPath& tree);
+  xpath::Sequence transform(const xml::XPath& expr, const xpath::Context& context);
 
   Transaction& transaction_;
   const Variables& variables_;
-  const Expression& expression_;
-  Piece* context_;
-  /// The condition under which `and` and `or` reach the part being evaluated.
-  ir::Expr reached_;
+  Contents contents_;
+  const Expression* expression_ = nullptr;
+  Piece* context_ = nullptr;
+  /// The variables that stand for their nodes whatever their types, and the one that is being written.
+  std::set<const xml::XPath*> asNodes_;
+  const xml::XPath* lone_ = nullptr;
+  const xml::XPath* target_ = nullptr;
 };
+
+/// What XPath sees of a variable or part of a simple type.
+xpath::Sequence simpleValue(xpath::Host& host, DataReader& reader, Piece& piece, const xpath::Context& context);
+/// For an expression that is a statement of its own.
+ir::Expr evaluateCondition(const Expression& condition, Transaction& transaction, const Variables& variables);
 
 } // namespace lowerc::bpel

@@ -1,7 +1,6 @@
 #include "frontends/bpel/data/named_data.h"
 
-#include "frontends/bpel/data/schema_input.h"
-#include "frontends/bpel/data/selection.h"
+#include "frontends/xml/xsd/content.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -9,6 +8,8 @@
 
 namespace lowerc::bpel {
 namespace {
+
+constexpr int highestPosition = 32;
 
 bool holdsText(const xml::Type* type) {
   return type == nullptr || type->opaque || type->text || type->mixed;
@@ -37,14 +38,15 @@ public:
   void whole(Piece& piece, const xml::Type& type) {
     constexpr int deepest = 8;
     if (holdsText(&type)) {
-      pieces_.learnShape(piece.needsText);
+      pieces_.needText(piece, xml::Use::Copy);
     }
+    pieces_.needPresence(piece);
     const bool cut = piece.depth >= deepest || std::count(path_.begin(), path_.end(), &type) > 0;
     if (hasOpenContent(type.content) || type.anyAttribute || (cut && type.hasElements())) {
-      pieces_.learnShape(pieces_.child(piece, {Step::Kind::Rest}).needsText);
+      pieces_.needText(pieces_.child(piece, {xml::names::remainder}), xml::Use::Copy);
     }
     path_.push_back(&type);
-    for (const auto& [step, below] : cut ? Children() : declaredChildren(schemas_, type)) {
+    for (const auto& [step, below] : cut ? Children() : declaredSteps(type)) {
       whole(pieces_.child(piece, step), *below);
     }
     path_.pop_back();
@@ -53,11 +55,19 @@ public:
 private:
   using Children = std::vector<std::pair<Step, const xml::Type*>>;
 
+  Children declaredSteps(const xml::Type& type) const {
+    Children children;
+    for (const auto& [name, below] : xml::declaredChildren(schemas_, type)) {
+      children.emplace_back(Step{name}, below);
+    }
+    return children;
+  }
+
   /// What the schema declares below the piece, and what the process has put there.
   Children childrenOf(const Piece& piece, const xml::Type* type) const {
-    Children children = type != nullptr ? declaredChildren(schemas_, *type) : Children();
+    Children children = type != nullptr ? declaredSteps(*type) : Children();
     for (const auto& [step, child] : piece.children) {
-      if (step.kind == Step::Kind::Part || (child->mayExist && step.kind != Step::Kind::Rest && step.position == 1)) {
+      if (step.isPart || (child->facts.most > 0 && xml::names::isOfNodes(step.name))) {
         children.emplace_back(step, child->declared);
       }
     }
@@ -69,10 +79,14 @@ private:
     if (isMessage && piece.store->isVariable) {
       return;
     }
-    if (!isMessage && holdsText(type) && !piece.mayBeComplex()) {
-      pieces_.learnShape(piece.needsText);
+    const auto isElement = [](const auto& entry) {
+      return !xml::isAttribute(entry.first.name) && entry.second->facts.most > 0;
+    };
+    if (!isMessage && holdsText(type) && std::none_of(piece.children.begin(), piece.children.end(), isElement)) {
+      pieces_.needText(piece, xml::Use::Copy);
     }
-    pieces_.learnShape(piece.isNamed);
+    pieces_.needPresence(piece);
+    pieces_.learnShape(piece.needs.isNamed);
   }
 
   void exposeChildren(Piece& piece, const xml::Type* type) {
@@ -84,13 +98,15 @@ private:
   bool descend(Piece& piece, const xml::Type* type, llvm::StringRef rest) {
     if (rest.empty()) {
       expose(piece, type);
-      pieces_.learn(piece.isTested);
+      if (piece.needs.text) {
+        pieces_.needText(piece, xml::Use::Number);
+        pieces_.learn(piece.facts.mayBeBlank);
+      }
       return true;
     }
     for (auto [step, below] : childrenOf(piece, type)) {
       llvm::StringRef after = rest;
-      const char* separator = step.kind == Step::Kind::Part ? "." : step.kind == Step::Kind::Element ? "/" : "/@";
-      if (!after.consume_front(separator + step.name.local)) {
+      if (!after.consume_front((step.isPart ? "." : "/") + step.name.local)) {
         continue;
       }
       if (after.consume_front("[") && (after.consumeInteger(10, step.position) || !after.consume_front("]") ||
@@ -115,7 +131,8 @@ private:
 template <class See>
 void forEachStore(Pieces& pieces, const SchemasOfObjects& schemas, const See& see) {
   for (auto& [name, store] : pieces.stores()) {
-    if (const auto found = schemas.find(store.object); found != schemas.end()) {
+    if (const auto found = schemas.find(store.object);
+        found != schemas.end() && (store.message != nullptr || store.root->declared != nullptr)) {
       see(Tracker(pieces, *found->second), store);
     }
   }

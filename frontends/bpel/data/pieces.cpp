@@ -2,6 +2,8 @@
 
 #include "ir/limits.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::bpel {
@@ -11,18 +13,33 @@ using namespace ir;
 namespace {
 
 std::string suffixOf(const Step& step) {
-  switch (step.kind) {
-  case Step::Kind::Part:
+  if (step.isPart) {
     return "." + step.name.local;
-  case Step::Kind::Element:
-    return "/" + step.name.local + (step.position == 1 ? "" : "[" + std::to_string(step.position) + "]");
-  case Step::Kind::Attribute:
-    return "/@" + step.name.local;
-  case Step::Kind::Rest:
-    break;
   }
-  return "/*";
+  if (step.position == 1) {
+    return "/" + step.name.local;
+  }
+  return "/" + step.name.local + "[" + (step.position == Step::anyItem ? "n" : std::to_string(step.position)) + "]";
 }
+
+/// A type for which the texts of both are valid, or null.
+const xml::SimpleType* commonType(const xml::SimpleType* left, const xml::SimpleType* right) {
+  const auto includes = [](const xml::SimpleType& wide, const xml::SimpleType& narrow) {
+    return wide.builtIn == narrow.builtIn && !wide.builtIn.empty() &&
+           wide.restrictions.size() <= narrow.restrictions.size() &&
+           std::equal(wide.restrictions.begin(), wide.restrictions.end(), narrow.restrictions.begin()) &&
+           (wide.enumeration.empty() || wide.enumeration == narrow.enumeration);
+  };
+  if (left == nullptr || right == nullptr) {
+    return nullptr;
+  }
+  if (left == right || includes(*left, *right)) {
+    return left;
+  }
+  return includes(*right, *left) ? right : nullptr;
+}
+
+} // namespace
 
 Sort sortOf(TextKind kind) {
   switch (kind) {
@@ -37,8 +54,6 @@ Sort sortOf(TextKind kind) {
   }
 }
 
-} // namespace
-
 TextKind kindOf(const Sort& sort) {
   if (sort.isNumeric()) {
     return sort.isWhole() ? TextKind::Integer : TextKind::Decimal;
@@ -46,10 +61,19 @@ TextKind kindOf(const Sort& sort) {
   return sort.is(Sort::Kind::Bool) ? TextKind::Boolean : TextKind::String;
 }
 
-bool Piece::mayBeComplex() const {
-  return hasElements || std::any_of(children.begin(), children.end(), [](const auto& entry) {
-           return entry.first.kind == Step::Kind::Element && entry.second->mayExist;
-         });
+bool Piece::hasFields() const {
+  return parent == nullptr || ((step.position != Step::anyItem || first().needs.cursor) && parent->hasFields());
+}
+
+bool Piece::hasBit() const {
+  if (isUnit || (needs.isNamed && !needs.text)) {
+    return true;
+  }
+  return needs.presence && facts.mayExist && facts.mayLack && !first().needs.count && step.position != Step::anyItem;
+}
+
+xml::QName Piece::rootName() const {
+  return element.empty() ? xml::QName{"", step.isPart ? step.name.local : name} : element;
 }
 
 std::vector<Piece*> Store::parts() const {
@@ -69,7 +93,8 @@ std::vector<Expr> Store::fields() const {
   for (std::vector<const Piece*> pending = {root}; !pending.empty();) {
     const Piece* piece = pending.back();
     pending.pop_back();
-    for (const std::optional<Expr>& field : {piece->bitField, piece->textField}) {
+    for (const std::optional<Expr>& field :
+         {piece->bitField, piece->textField, piece->countField, piece->cursorField}) {
       if (field) {
         all.push_back(*field);
       }
@@ -92,23 +117,33 @@ void Pieces::beginRound(Builder& builder) {
   builder_ = &builder;
   lessonsAtStart_ = lessons_;
   shapeChanged_ = false;
+  observers.clear();
   for (Piece& piece : pieces_) {
     piece.bitField.reset();
     piece.textField.reset();
+    piece.countField.reset();
+    piece.cursorField.reset();
   }
 }
 
 bool Pieces::endRound() {
   for (std::size_t before = lessonsAtStart_; before != lessons_;) {
     before = lessons_;
-    std::for_each(copies_.rbegin(), copies_.rend(),
-                  [&](const auto& copy) { mirror(*std::get<0>(copy), *std::get<1>(copy), std::get<2>(copy)); });
+    for (const auto& [to, from, isDeep] : llvm::reverse(copies_)) {
+      if (isDeep) {
+        mirror(*to, *from);
+      } else {
+        mirrorText(*to, *from);
+      }
+    }
   }
   for (Piece& piece : pieces_) {
     if (shapeChanged_) {
       // These were concluded from pieces that had not been written yet.
-      piece.mayLack = false;
-      piece.kind = TextKind::None;
+      piece.facts.mayLack = false;
+      piece.facts.mayBeEmpty = false;
+      piece.facts.kind = TextKind::None;
+      piece.facts.textType.reset();
     } else if (piece.textField) {
       const Expr defined = presence(piece);
       builder_->model().fields[piece.textField->id()].definedWhen = defined;
@@ -124,7 +159,17 @@ Expr Pieces::presence(Piece& piece) {
   if (piece.hasBit()) {
     return bit(piece);
   }
-  return piece.parent == nullptr ? Expr() : Expr::boolean(piece.mayExist) && presence(*piece.parent);
+  if (piece.parent == nullptr) {
+    return {};
+  }
+  Piece& first = child(*piece.parent, {piece.step.name, 1, piece.step.isPart});
+  if (piece.step.position == Step::anyItem) {
+    return !equal(cursor(first), Expr::number(0));
+  }
+  if (first.needs.count) {
+    return Expr::apply(Op::GreaterEqual, {count(first), Expr::number(piece.step.position)});
+  }
+  return Expr::boolean(piece.facts.mayExist) && presence(*piece.parent);
 }
 
 Store& Pieces::variable(const Variable& declared, const std::string& name, Id object, const Origin& origin) {
@@ -141,6 +186,10 @@ Store& Pieces::recordLike(const Store& other, const std::string& name, Id object
               other.root->declared, other.root->element);
 }
 
+Store& Pieces::view(const std::string& name, Id object, const Origin& origin) {
+  return open({nullptr, nullptr, true, "", object, origin}, name, nullptr, {});
+}
+
 Store& Pieces::open(Store store, const std::string& name, const xml::Type* type, const xml::QName& element) {
   Store& kept = stores_[store.qualifier + name];
   store.root = kept.root;
@@ -148,10 +197,10 @@ Store& Pieces::open(Store store, const std::string& name, const xml::Type* type,
   if (kept.root == nullptr) {
     const bool isUnit = !kept.isVariable || kept.message == nullptr;
     kept.root = &pieces_.emplace_back(
-        Piece{static_cast<unsigned>(pieces_.size()), name, &kept, nullptr, 0, type, element, isUnit});
+        Piece{static_cast<unsigned>(pieces_.size()), name, &kept, nullptr, {}, 0, type, element, isUnit});
     for (std::size_t index = 0; kept.message != nullptr && index < kept.message->parts.size(); ++index) {
       const xml::Part& part = kept.message->parts[index];
-      Piece& piece = child(*kept.root, {Step::Kind::Part, {"", part.name}});
+      Piece& piece = child(*kept.root, Step::part(part.name));
       piece.declared = part.type;
       piece.element = part.element;
       piece.isUnit = kept.isVariable;
@@ -162,10 +211,19 @@ Store& Pieces::open(Store store, const std::string& name, const xml::Type* type,
 }
 
 void Pieces::declareFields(Piece& piece) {
+  if (!piece.hasFields()) {
+    return;
+  }
   if (piece.hasBit()) {
     bit(piece);
   }
-  if (piece.needsText && (piece.kind != TextKind::None || piece.isNamed)) {
+  if (piece.needs.count) {
+    count(piece);
+  }
+  if (piece.needs.cursor) {
+    cursor(piece);
+  }
+  if (piece.needs.text && (piece.facts.kind != TextKind::None || piece.needs.isNamed)) {
     text(piece);
   }
   for (const auto& [step, below] : piece.children) {
@@ -173,35 +231,55 @@ void Pieces::declareFields(Piece& piece) {
   }
 }
 
+const Piece* Pieces::named(const std::string& name) const {
+  const auto found = llvm::find_if(
+      pieces_, [&](const Piece& each) { return each.needs.isNamed && each.store->qualifier + each.name == name; });
+  return found != pieces_.end() ? &*found : nullptr;
+}
+
 Piece& Pieces::child(Piece& parent, const Step& step) {
   constexpr std::size_t mostPieces = 200'000;
-  Piece*& found = parent.children[step];
-  if (found == nullptr) {
-    if (pieces_.size() >= mostPieces || parent.depth >= limits::nesting) {
-      throw Error(code::limit, parent.store->origin.place, "the process names too many, or too deep, pieces of XML");
-    }
-    found = &pieces_.emplace_back(Piece{static_cast<unsigned>(pieces_.size()), parent.name + suffixOf(step),
-                                        parent.store, &parent, parent.depth + 1});
-    found->isAttribute = step.kind == Step::Kind::Attribute;
-    found->element = step.kind == Step::Kind::Element ? step.name : xml::QName();
-    shapeChanged_ = true;
-    ++lessons_;
+  if (const auto found = parent.children.find(step); found != parent.children.end()) {
+    return *found->second;
   }
-  return *found;
+  if (pieces_.size() >= mostPieces || parent.depth >= limits::nesting) {
+    throw Error(code::limit, parent.store->origin.place, "the process names too many, or too deep, pieces of XML");
+  }
+  if (step.position != 1) {
+    child(parent, {step.name});
+  } else if (!step.isPart) {
+    parent.lists.push_back(step.name);
+  }
+  Piece& made = pieces_.emplace_back(Piece{static_cast<unsigned>(pieces_.size()), parent.name + suffixOf(step),
+                                           parent.store, &parent, step, parent.depth + 1});
+  parent.children[step] = &made;
+  shapeChanged_ = true;
+  ++lessons_;
+  return made;
+}
+
+Expr Pieces::declare(std::optional<Expr>& field, const Piece& piece, const std::string& name, const Sort& sort) {
+  if (!field) {
+    field = builder_->addField(piece.store->object, name, sort, piece.store->origin);
+  }
+  return *field;
 }
 
 Expr Pieces::bit(Piece& piece) {
-  if (!piece.bitField) {
-    piece.bitField = builder_->addField(piece.store->object, piece.name + "?", Sort::boolean(), piece.store->origin);
-  }
-  return *piece.bitField;
+  return piece.bitField ? *piece.bitField : declare(piece.bitField, piece, piece.name + "?", Sort::boolean());
 }
 
 Expr Pieces::text(Piece& piece) {
-  if (!piece.textField) {
-    piece.textField = builder_->addField(piece.store->object, piece.name, sortOf(piece.kind), piece.store->origin);
-  }
-  return *piece.textField;
+  return declare(piece.textField, piece, piece.name, sortOf(piece.facts.kind));
+}
+
+Expr Pieces::count(Piece& first) {
+  return declare(first.countField, first, first.parent->name + "/count(" + first.step.name.local + ")",
+                 Sort::integer());
+}
+
+Expr Pieces::cursor(Piece& first) {
+  return declare(first.cursorField, first, first.name + "[n]/position()", Sort::integer());
 }
 
 void Pieces::learnShape(bool& flag) {
@@ -214,11 +292,47 @@ void Pieces::learn(bool& flag) {
   flag = true;
 }
 
+void Pieces::needText(Piece& piece, xml::Use use) {
+  if (!piece.needs.text || *piece.needs.text < use) {
+    piece.needs.text = use;
+    shapeChanged_ = true;
+    ++lessons_;
+  }
+  needPresence(piece);
+}
+
+void Pieces::needPresence(Piece& piece) {
+  for (Piece* each = &piece; each->parent != nullptr && !each->step.isPart && !each->needs.presence;
+       each = each->parent) {
+    learnShape(each->needs.presence);
+  }
+}
+
 void Pieces::widen(Piece& piece, TextKind kind) {
-  const auto [lower, higher] = std::minmax(piece.kind, kind);
+  const auto [lower, higher] = std::minmax(piece.facts.kind, kind);
   const TextKind both = lower == TextKind::Boolean && higher != lower ? TextKind::String : higher;
-  lessons_ += both == piece.kind ? 0 : 1;
-  piece.kind = both;
+  lessons_ += both == piece.facts.kind ? 0 : 1;
+  piece.facts.kind = both;
+}
+
+void Pieces::learnText(Piece& piece, const xml::Lexical& text) {
+  widen(piece, kindOf(text.value.sort()));
+  const xml::SimpleType* type = commonType(piece.facts.textType.value_or(text.type), text.type);
+  lessons_ += piece.facts.textType == type ? 0 : 1;
+  piece.facts.textType = type;
+  if (text.mayRound) {
+    learn(piece.facts.mayRound);
+  }
+}
+
+void Pieces::learnMost(Piece& first, int most) {
+  // A list that grows in a loop would otherwise take a round for each item.
+  constexpr int mostGrowths = 3;
+  if (most > first.facts.most) {
+    first.facts.most = ++growths_[first.id] > mostGrowths ? xml::unbounded : most;
+    shapeChanged_ = true;
+    ++lessons_;
+  }
 }
 
 void Pieces::noteCopy(Piece& to, Piece& from, bool deep) {
@@ -229,29 +343,44 @@ void Pieces::noteCopy(Piece& to, Piece& from, bool deep) {
 }
 
 /// Both ends of a copy share one sort, so that no conversion hides from `abstract-data` that it is only a copy.
-void Pieces::mirror(Piece& to, Piece& from, bool deep) {
-  if (to.needsText) {
-    learnShape(from.needsText);
-    widen(to, from.kind);
-    widen(from, to.kind);
+void Pieces::mirrorText(Piece& to, Piece& from) {
+  if (to.needs.emptiness) {
+    learnShape(from.needs.emptiness);
   }
-  if (to.needsText && (to.mayBeBlank || from.mayBeBlank || to.isTested || from.isTested)) {
-    learn(to.mayBeBlank);
-    learn(from.mayBeBlank);
+  if (!to.needs.text) {
+    return;
   }
-  if (to.isTested) {
-    learn(from.isTested);
+  needText(from, *to.needs.text);
+  widen(to, from.facts.kind);
+  widen(from, to.facts.kind);
+  if (to.facts.mayBeBlank || from.facts.mayBeBlank) {
+    learn(to.facts.mayBeBlank);
+    learn(from.facts.mayBeBlank);
   }
-  if (to.isTestedForEmptiness) {
-    learn(from.isTestedForEmptiness);
-  }
-  if (from.mayBeEmpty) {
-    learn(to.mayBeEmpty);
-  }
-  if (deep && from.depth < deepestCopy) {
-    for (const auto& [step, below] : std::map(to.children)) {
-      mirror(*below, child(from, step), true);
+}
+
+/// A demand would otherwise go back along one copy in each round.
+void Pieces::mirror(Piece& to, Piece& from) {
+  mirrorText(to, from);
+  for (const auto flag : {&Demands::hasElements, &Demands::names}) {
+    if (to.needs.*flag) {
+      learnShape(from.needs.*flag);
     }
+  }
+  if (from.depth >= deepestCopy) {
+    return;
+  }
+  for (const auto& [step, below] : std::map(to.children)) {
+    // The first item tells of any other where there is no other.
+    const bool isSingle = step.position == Step::anyItem && child(from, {step.name}).facts.most <= 1;
+    Piece& source = child(from, isSingle ? Step{step.name} : step);
+    if (below->needs.presence) {
+      needPresence(source);
+    }
+    if (below->needs.count) {
+      learnShape(source.needs.count);
+    }
+    mirror(*below, source);
   }
 }
 

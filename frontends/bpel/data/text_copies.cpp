@@ -1,5 +1,7 @@
 #include "frontends/bpel/data/text_copies.h"
 
+#include "frontends/xml/trees/texts.h"
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -15,56 +17,34 @@ bool isStringType(const xml::Type& type) {
 
 } // namespace
 
-TextCopy::TextCopy(Transaction& transaction, const Piece& target, bool isTextNode, Expr happens, Place place)
-    : transaction_(transaction), target_(target), happens_(std::move(happens)), place_(std::move(place)) {
+TextCopy::TextCopy(Transaction& transaction, const Piece* simple, bool isTextNode, std::string name, Expr happens,
+                   Place place)
+    : transaction_(transaction), name_(std::move(name)), happens_(std::move(happens)), place_(std::move(place)) {
   // An element or attribute can be left empty, and so can a variable or part that is a string.
-  const bool isSimpleValue = target.isSimple() && !target.isAttribute;
-  needsCharacters_ = isSimpleValue ? !isStringType(*target.declared) : isTextNode;
-  const std::optional<xml::SimpleType> type = isSimpleValue ? target.declared->text : std::nullopt;
+  needsCharacters_ = simple != nullptr ? !isStringType(*simple->declared) : isTextNode;
+  const std::optional<xml::SimpleType> type = simple != nullptr ? simple->declared->text : std::nullopt;
   isInDoubt_ = type && type->builtIn.empty() && !type->isList;
 }
 
-void TextCopy::checkNode(Piece& source, bool isTextNode) {
-  if (isTextNode) {
+void TextCopy::checkNotNil(xml::Tree& source, const std::string& name, const Expr& isTaken) {
+  const xml::ListPtr nil = source.list(xml::names::nil);
+  if (nil->most() > 0) {
+    const Expr isNil = nil->has(1) && xml::spellsTrue(nil->item(1)->text(xml::Use::TypedValue).value);
+    transaction_.failIf(happens_ && isTaken && isNil, "selectionFailure", name + " is nil, so it has no text to copy",
+                        place_);
+  }
+}
+
+void TextCopy::checkNotEmpty(xml::Tree& text, const Expr& isTaken) {
+  if (!needsCharacters_) {
     return;
   }
-  failIfNil(transaction_.isNil(source), source.name);
-  if (needsCharacters_) {
-    failIfEmpty(source.mayBeComplex() ? isEmptyText(transaction_.testedText(source, place_))
-                                      : transaction_.hasEmptyText(source));
-  }
-}
-
-void TextCopy::checkValue(const Expr& text) {
-  if (needsCharacters_) {
-    failIfEmpty(isEmptyText(text));
-  }
-}
-
-void TextCopy::checkLiteral(const xml::Node& holder) {
-  const xml::Node& source = holder.children.empty() ? holder : *holder.children.front();
-  for (const xml::Attribute& attribute : source.attributes) {
-    if (attribute.name == Step::nil().name) {
-      failIfNil(Expr::boolean(attribute.value == "true" || attribute.value == "1"), "the literal");
-    }
-  }
-  std::string text;
-  xml::forEachElement(source, [&](const xml::Node& each) { text += each.text.value; });
-  checkValue(Expr::string(text));
-}
-
-void TextCopy::failIfNil(const Expr& isNil, const std::string& name) {
-  transaction_.failIf(happens_ && isNil, "selectionFailure", name + " is nil, so it has no text to copy", place_);
-}
-
-void TextCopy::failIfEmpty(const Expr& isEmpty) {
-  Expr fails = happens_ && isEmpty;
+  Expr fails = happens_ && isTaken && xml::isEmptyText(text.text(xml::Use::Emptiness).value);
   if (isInDoubt_ && !fails.isFalse()) {
-    fails = fails && transaction_.unknown(Sort::boolean(), place_,
-                                          "whether " + inQuotes(target_.name) + " is a string is taken as unknown");
+    fails = fails && transaction_.guess(Sort::boolean(),
+                                        {"whether " + inQuotes(name_) + " is a string is taken as unknown", place_});
   }
-  transaction_.failIf(fails, "mismatchedAssignmentFailure", "the empty string cannot be the text of " + target_.name,
-                      place_);
+  transaction_.failIf(fails, "mismatchedAssignmentFailure", "the empty string cannot be the text of " + name_, place_);
 }
 
 } // namespace lowerc::bpel

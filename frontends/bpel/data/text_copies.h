@@ -9,20 +9,17 @@ namespace lowerc::bpel {
 /// The checks on one such copy, which fail the transaction.
 class TextCopy {
 public:
-  /// The target is the text node of `target` if `isTextNode`. The copy is made only if `happens` holds.
-  TextCopy(Transaction& transaction, const Piece& target, bool isTextNode, ir::Expr happens, ir::Place place);
+  /// `simple` is the target if that is a variable or part of a simple type, and else null. The copy is made only if
+  /// `happens` holds.
+  TextCopy(Transaction& transaction, const Piece* simple, bool isTextNode, std::string name, ir::Expr happens,
+           ir::Place place);
 
-  void checkNode(Piece& source, bool isTextNode);
-  void checkValue(const ir::Expr& text);
-  /// `holder` is the `<literal>`.
-  void checkLiteral(const xml::Node& holder);
+  void checkNotNil(xml::Tree& source, const std::string& name, const ir::Expr& isTaken = {});
+  void checkNotEmpty(xml::Tree& text, const ir::Expr& isTaken = {});
 
 private:
-  void failIfNil(const ir::Expr& isNil, const std::string& name);
-  void failIfEmpty(const ir::Expr& isEmpty);
-
   Transaction& transaction_;
-  const Piece& target_;
+  std::string name_;
   /// Whether the empty string may be forbidden, and whether even that is not known.
   bool needsCharacters_;
   bool isInDoubt_;

@@ -2,7 +2,8 @@
 
 #include "ir/walk.h"
 
-#include <set>
+#include <llvm/ADT/STLExtras.h>
+
 #include <utility>
 
 namespace lowerc::bpel {
@@ -34,12 +35,33 @@ void Transaction::approximate(const std::string& why, const Place& place) {
   draft_.approximate = why;
 }
 
-Expr Transaction::choose(const std::string& name, const Sort& sort, const std::string& approximate,
-                         const Place& place) {
-  if (!approximate.empty()) {
-    warnings_->add(code::approximation, place, approximate);
+Expr Transaction::addParameter(const std::string& name, const Sort& sort, const xml::Doubt& doubt) {
+  const std::string unique = parameters_->names.take(name);
+  parameters_->made.try_emplace(unique, parameters_->made.size(), doubt);
+  return Expr::variable(unique, sort);
+}
+
+Expr Transaction::choose(const std::string& name, const Sort& sort) {
+  return addParameter(name, sort, {});
+}
+
+Expr Transaction::guess(const Sort& sort, const xml::Doubt& doubt) {
+  // One warning is enough for an expression that may fail and whose value is not known either.
+  const auto isWarnedOf = [&](const Failure& each) { return each.isDoubt && each.place.str() == doubt.place.str(); };
+  return addParameter("unknown", sort, {doubt.why, doubt.place, doubt.isQuiet || llvm::any_of(failures_, isWarnedOf)});
+}
+
+void Transaction::rehearse(const std::function<void()>& work) {
+  const std::size_t before = assumptions_.size();
+  work();
+  assumptions_.resize(before);
+}
+
+void Transaction::mayFailIf(const Expr& condition, const std::string& fault, const xml::Doubt& doubt) {
+  if (!condition.isFalse()) {
+    const Expr fails = guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place});
+    failures_.push_back({condition && fails, fault, doubt.why, doubt.place, true});
   }
-  return addParameter(draft_, {name, sort, none, approximate});
 }
 
 void Transaction::failIf(const Expr& condition, const std::string& fault, const std::string& detail,
@@ -50,7 +72,7 @@ void Transaction::failIf(const Expr& condition, const std::string& fault, const 
 }
 
 Expr Transaction::isInitialised(Piece& unit) const {
-  return initialised_.test(unit.id) && !unit.mayBeUnset ? Expr() : read(pieces_->bit(unit));
+  return initialised_.test(unit.id) && !unit.facts.mayBeUnset ? Expr() : read(pieces_->bit(unit));
 }
 
 void Transaction::requireInitialised(Piece& unit, const Place& place, const Expr& when) {
@@ -70,66 +92,11 @@ void Transaction::noteWrite(Piece& piece, bool initialises) {
   }
 }
 
-Expr Transaction::existsInParent(Piece& piece) const {
-  return piece.mayExist && piece.mayLack ? read(pieces_->bit(piece)) : Expr::boolean(piece.mayExist);
-}
-
-Expr Transaction::exists(Piece& piece) const {
-  if (piece.isUnit || piece.parent == nullptr) {
-    return {};
-  }
-  // A bit is set only while the parent is there.
-  return piece.mayExist && !piece.mayLack ? exists(*piece.parent) : existsInParent(piece);
-}
-
-Expr Transaction::text(Piece& piece) const {
-  pieces_->learnShape(piece.needsText);
-  // A piece that never gets text is never there; a number as its text widens nothing that it is copied to.
-  return piece.kind == TextKind::None ? Expr::number(0) : read(pieces_->text(piece));
-}
-
-Expr Transaction::hasEmptyText(Piece& piece) const {
-  if (!piece.mayBeEmpty) {
-    return Expr::boolean(false);
-  }
-  pieces_->learn(piece.isTestedForEmptiness);
-  pieces_->learn(piece.mayBeBlank);
-  return isEmptyText(text(piece));
-}
-
-Expr Transaction::isNil(Piece& piece) const {
-  if (piece.isSimple()) {
-    return Expr::boolean(false);
-  }
-  Piece& nil = pieces_->child(piece, Step::nil());
-  if (!nil.mayExist) {
-    return Expr::boolean(false);
-  }
-  return existsInParent(nil) && (sameText(text(nil), Expr::boolean(true)) || sameText(text(nil), Expr::number(1)));
-}
-
-Expr Transaction::testedText(Piece& piece, const Place& place) {
-  if (piece.mayBeComplex()) {
-    return unknown(Sort::string(), place,
-                   "the string value of " + inQuotes(piece.name) + ", which may hold elements, is taken as unknown");
-  }
-  pieces_->learn(piece.isTested);
-  return text(piece);
-}
-
-Expr Transaction::wholeText(Store& store, const Place& place) {
-  const std::vector<Piece*> parts = store.parts();
-  if (parts.size() > 1) {
-    return unknown(Sort::string(), place, "the text of a message with several parts is taken as unknown");
-  }
-  return parts.empty() ? Expr::string("") : asString(testedText(*parts.front(), place));
-}
-
 Expr Transaction::succeeds() const {
   std::vector<Expr> conditions;
   conditions.reserve(failures_.size());
   for (const Failure& failure : failures_) {
-    conditions.push_back(!failure.condition);
+    conditions.push_back(failure.isPassed());
   }
   return allOf(conditions);
 }
@@ -142,8 +109,8 @@ Expr Transaction::ignoring(const std::string& fault, const std::function<void()>
   for (const Failure& failure : std::exchange(failures_, std::move(earlier))) {
     if (failure.fault == fault) {
       stops = stops || failure.condition;
-    } else {
-      failIf(!stops && failure.condition, failure.fault, failure.detail, failure.place);
+    } else if (const Expr fails = !stops && failure.condition; !fails.isFalse()) {
+      failures_.emplace_back(failure).condition = fails;
     }
   }
   initialised_ = before;
@@ -159,24 +126,29 @@ void Transaction::fill(Rule& rule) const {
   rule.guard = rule.guard && allOf(assumptions_);
   rule.events.insert(rule.events.end(), draft_.events.begin(), draft_.events.end());
   rule.approximate = draft_.approximate;
-  if (draft_.parameters.empty()) {
+  if (parameters_->made.empty()) {
     return;
   }
-  std::set<std::string> used;
+  std::map<std::size_t, Expr> used;
   forEachRuleExpr(rule, [&](const Expr& expr) {
     expr.visit([&](const Expr& node) {
-      if (node.is(Op::Variable)) {
-        used.insert(node.name());
+      if (node.is(Op::Variable) && parameters_->made.contains(node.name())) {
+        used.try_emplace(parameters_->made.at(node.name()).first, node);
       }
     });
   });
-  std::copy_if(draft_.parameters.begin(), draft_.parameters.end(), std::back_inserter(rule.parameters),
-               [&](const Parameter& parameter) { return used.contains(parameter.name); });
+  for (const auto& [order, read] : used) {
+    const xml::Doubt& doubt = parameters_->made.at(read.name()).second;
+    rule.parameters.push_back({read.name(), read.sort(), none, doubt.why});
+    if (!doubt.why.empty() && !doubt.isQuiet) {
+      warnings_->add(code::approximation, doubt.place, doubt.why);
+    }
+  }
 }
 
 Transaction Transaction::rolledBack() const {
   Transaction undone(*pieces_, *warnings_);
-  undone.draft_.parameters = draft_.parameters;
+  undone.parameters_ = parameters_;
   undone.draft_.approximate = draft_.approximate;
   for (const auto& [field, value] : lasting_) {
     undone.write(field, value);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "frontends/bpel/data/pieces.h"
-#include "frontends/xml/trees/texts.h"
 
 #include <llvm/ADT/SparseBitVector.h>
 
@@ -17,7 +16,7 @@ using Initialised = llvm::SparseBitVector<>;
 
 /// One atomic step in the making. Writes take effect in order, as the copies of an assign do, and end up as one set of
 /// simultaneous assignments; checks that may fail are kept in order too, and a failure undoes everything.
-class Transaction {
+class Transaction : public xml::Choices {
 public:
   struct Failure {
     /// Given that no earlier check failed.
@@ -26,6 +25,10 @@ public:
     std::string fault;
     std::string detail;
     ir::Place place;
+    /// The step may also succeed where the condition holds.
+    bool isDoubt = false;
+
+    ir::Expr isPassed() const { return isDoubt ? ir::Expr() : !condition; }
   };
 
   Transaction(Pieces& pieces, ir::Warnings& warnings, Initialised initialised = {})
@@ -42,14 +45,14 @@ public:
   void emit(ir::Event event) { draft_.events.push_back(std::move(event)); }
   /// Says that the step may happen where the source's does not.
   void approximate(const std::string& why, const ir::Place& place);
-  /// A value that the rule's agent picks; `approximate` says why, if more is allowed than the source does.
-  ir::Expr choose(const std::string& name, const ir::Sort& sort, const std::string& approximate = "",
-                  const ir::Place& place = {});
-  /// A value that is not worked out or, without a reason, one that the source leaves open.
-  ir::Expr unknown(const ir::Sort& sort, const ir::Place& place, const std::string& why) {
-    return choose(why.empty() ? "opaque" : "unknown", sort, why, place);
-  }
-  void assume(const ir::Expr& condition) { assumptions_.push_back(condition); }
+  ir::Expr choose(const std::string& name, const ir::Sort& sort) override;
+  /// It is warned of once a rule uses it.
+  ir::Expr guess(const ir::Sort& sort, const xml::Doubt& doubt) override;
+  void assume(const ir::Expr& condition) override { assumptions_.push_back(condition); }
+  /// Runs `work` for what it teaches of the pieces, and forgets what it has assumed.
+  void rehearse(const std::function<void()>& work);
+  /// A fault that may be raised, or not, where the condition holds.
+  void mayFailIf(const ir::Expr& condition, const std::string& fault, const xml::Doubt& doubt);
   void failIf(const ir::Expr& condition, const std::string& fault, const std::string& detail, const ir::Place& place);
 
   /// Reads a unit, which fails if `when` holds and it is not initialised.
@@ -60,19 +63,6 @@ public:
   /// Says that the step need not really make all its reads and writes.
   void doubtAccesses(const std::string& why) { doubt_ = why; }
   const std::string& doubtAboutAccesses() const { return doubt_; }
-  /// Whether the piece is there, given that its parent is.
-  ir::Expr existsInParent(Piece& piece) const;
-  /// Whether the piece is there, given that its unit is initialised.
-  ir::Expr exists(Piece& piece) const;
-  /// The string value for an expression, in the piece's own sort; unknown where elements may contribute to it.
-  ir::Expr testedText(Piece& piece, const ir::Place& place);
-  ir::Expr text(Piece& piece) const;
-  /// That the piece's own text is empty. This costs no field where it never is.
-  ir::Expr hasEmptyText(Piece& piece) const;
-  /// That the piece is an element with `xsi:nil="true"`.
-  ir::Expr isNil(Piece& piece) const;
-  /// All that the store holds, as a string; unknown where that is more than one text.
-  ir::Expr wholeText(Store& store, const ir::Place& place);
 
   const std::vector<Failure>& failures() const { return failures_; }
   ir::Expr succeeds() const;
@@ -90,11 +80,21 @@ public:
   const llvm::SparseBitVector<>& writes() const { return writes_; }
 
 private:
+  struct Parameters {
+    ir::UniqueNames names;
+    /// By name: its place in the order of their making, and the doubt that a guess stands for.
+    std::unordered_map<std::string, std::pair<std::size_t, xml::Doubt>> made;
+  };
+
+  ir::Expr addParameter(const std::string& name, const ir::Sort& sort, const xml::Doubt& doubt);
+
   Pieces* pieces_;
   ir::Warnings* warnings_;
   Initialised initialised_;
-  /// Holds the parameters and events.
+  /// Holds the events.
   ir::Rule draft_;
+  /// Copies of a transaction share them, and each step takes those that it uses.
+  std::shared_ptr<Parameters> parameters_ = std::make_shared<Parameters>();
   std::vector<ir::Expr> assumptions_;
   /// By field: the field and its new value.
   std::map<ir::Id, std::pair<ir::Expr, ir::Expr>> written_;
@@ -104,10 +104,5 @@ private:
   llvm::SparseBitVector<> writes_;
   std::string doubt_;
 };
-
-using xml::asString;
-using xml::isEmptyText;
-using xml::sameText;
-using xml::textConstant;
 
 } // namespace lowerc::bpel

@@ -26,6 +26,10 @@ struct Variables {
   /// The address that has been assigned to a partner link.
   std::function<ir::Expr(const PartnerLink&)> addressOf;
 
+  xml::Schemas* schemas = nullptr;
+  /// Whether an absolute path may leave out the root element, as ODE allows.
+  bool mayOmitRoot = false;
+
   enum class Status { Unset, True, False, Dead };
 
   ir::Expr status(Status which) const {

@@ -95,11 +95,8 @@ const Variable* targetOf(const Operand& to) {
   if (to.reference.variable != nullptr || !to.expression) {
     return to.reference.variable;
   }
-  const XPath* head = &to.expression->tree;
-  while (!head->operands.empty() && (head->kind == XPath::Kind::Path || head->text.starts_with('#'))) {
-    head = head->operands.data();
-  }
-  return head->kind == XPath::Kind::Variable ? to.expression->variables.at(head->text).variable : nullptr;
+  const XPath* head = variableAtStart(to.expression->tree);
+  return head != nullptr ? to.expression->variables.at(head->text).variable : nullptr;
 }
 
 /// A constant selects no node, which the standard makes a fault. What anything else would write is anyone's guess.

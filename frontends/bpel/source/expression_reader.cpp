@@ -1,6 +1,7 @@
 #include "frontends/bpel/source/expression_reader.h"
 
 #include "frontends/xml/locations.h"
+#include "frontends/xml/xpath/functions.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
@@ -73,6 +74,10 @@ bool isLaterLanguage(llvm::StringRef language, const std::string& text) {
   return language.contains("xpath2") || language.contains_insensitive("xquery") || syntax.match(text);
 }
 
+std::string languageOf(const Node& holder) {
+  return holder.inherited(holder.name.local == "query" ? "queryLanguage" : "expressionLanguage");
+}
+
 XPath parse(Reading& reading, const Node& holder) {
   if (holder["opaque"] == "yes") {
     return special(call::opaque, holder.place);
@@ -80,7 +85,7 @@ XPath parse(Reading& reading, const Node& holder) {
   if (holder.text.isBlank()) {
     return special(call::fail, holder.place, {"the expression is empty", "subLanguageExecutionFault"});
   }
-  const std::string language = holder.inherited(holder.name.local == "query" ? "queryLanguage" : "expressionLanguage");
+  const std::string language = languageOf(holder);
   const llvm::StringRef name(language);
   if (!name.empty() && !name.contains_insensitive("xpath") && !name.contains_insensitive("xquery")) {
     return unparsed(reading, holder, inQuotes(language));
@@ -112,10 +117,9 @@ XPath pathFrom(XPath head, const std::optional<XPath>& query) {
     return head;
   }
   if (query->kind != XPath::Kind::Path || !query->operands.empty()) {
-    XPath unknown = unknownValue(head.place, "a query that is no plain path");
-    const XPath value = wrapped(std::move(unknown), std::move(head));
-    const bool selectsNodes = query->kind == XPath::Kind::Path || query->text == "|";
-    return selectsNodes ? wrapped(special(call::single, value.place), value) : value;
+    // The operator `/` makes the variable the context node of any expression.
+    const XPath node = wrapped({XPath::Kind::Path, head.place}, head);
+    return wrapped(wrapped({XPath::Kind::Operator, head.place, "/"}, node), *query);
   }
   XPath path = *query;
   path.place = head.place;
@@ -130,6 +134,11 @@ bool isBpelCall(const XPath& part) {
                                             isOlder || space == "bpel:" || space == "bpws:");
 }
 
+bool isOracleCall(const XPath& part) {
+  return part.kind == XPath::Kind::Call &&
+         (part.function.space == "http://schemas.oracle.com/xpath/extension" || part.function.space == "ora:");
+}
+
 class Resolver {
 public:
   Resolver(Reading& reading, const Node& holder, Expression& expression)
@@ -138,6 +147,8 @@ public:
   void resolve(XPath& part) {
     if (isBpelCall(part)) {
       part = function(part);
+    } else if (isOracleCall(part)) {
+      part = oracleFunction(part);
     }
     if (part.kind == XPath::Kind::Path) {
       partAsStep(part);
@@ -168,7 +179,7 @@ private:
 
   void variable(XPath& part) {
     if (part.text.find(':') != std::string::npos) {
-      part = unknownValue(part.place, "the engine's variable " + inQuotes(part.text));
+      part = special(call::unknownText, part.place, {"", "the engine's variable " + inQuotes(part.text)});
       return;
     }
     const auto [name, partName] = llvm::StringRef(part.text).split('.');
@@ -202,6 +213,51 @@ private:
     return unknown;
   }
 
+  XPath oracleFunction(const XPath& written) {
+    const std::string& name = written.function.local;
+    const std::vector<XPath>& arguments = written.operands;
+    if (name == "countNodes" && !arguments.empty() && arguments.size() <= 3 &&
+        std::all_of(arguments.begin(), arguments.end(), isLiteral)) {
+      XPath nodes = variableData(written);
+      return wrapped(special("count", written.place, {"", "count"}),
+                     nodes.text == call::single ? nodes.operands.front() : nodes);
+    }
+    const bool transforms = name == "doXSLTransformForDoc" || name == "doXSLTransform" || name == "processXSLT";
+    return transforms && !arguments.empty() && arguments.size() % 2 == 0 ? stylesheetCall(written) : written;
+  }
+
+  /// A location is relative to the process. Of a URN, the last part is taken.
+  std::vector<std::filesystem::path> stylesheetsAt(const XPath& location) const {
+    const std::filesystem::path folder = std::filesystem::path(location.place.file->name()).parent_path();
+    const std::string& name = location.text;
+    return xml::filesMeantBy({folder / xml::pathOfLocation(name), folder / name,
+                              folder / (name.starts_with("urn:") ? name.substr(name.rfind(':') + 1) : name)});
+  }
+
+  XPath stylesheetCall(const XPath& written) {
+    const std::vector<XPath>& arguments = written.operands;
+    bool areNamed = true;
+    for (std::size_t index = 0; index < arguments.size(); index += 2) {
+      areNamed = areNamed && isLiteral(arguments[index]);
+    }
+    XPath result =
+        special(call::transform, written.place, {"the stylesheet or a parameter of it is named by an expression", ""});
+    result.operands.assign(arguments.begin() + 1, arguments.end());
+    if (!areNamed) {
+      return result;
+    }
+    const std::vector<std::filesystem::path> files = stylesheetsAt(arguments[0]);
+    result.function.space = "the stylesheet " + inQuotes(arguments[0].text) + " is not found";
+    if (files.size() == 1) {
+      const std::string& path = result.function.local = files.front().lexically_normal().string();
+      if (!reading_.stylesheets.contains(path)) {
+        reading_.stylesheets[path] = xslt::readStylesheet(path);
+      }
+      expression_.stylesheets[path] = reading_.stylesheets.at(path);
+    }
+    return result;
+  }
+
   XPath variableData(const XPath& written) {
     const std::vector<XPath>& arguments = written.operands;
     const bool secondIsQuery = arguments.size() == 2 && arguments[1].text.starts_with('/');
@@ -233,14 +289,10 @@ private:
       }
     }
     const std::string& sheet = arguments[0].text;
-    const std::filesystem::path folder = std::filesystem::path(written.place.file->name()).parent_path();
-    if (isLiteral(arguments[0]) && sheet.find(':') == std::string::npos &&
-        xml::filesMeantBy({folder / xml::pathOfLocation(sheet), folder / sheet}).empty()) {
+    if (isLiteral(arguments[0]) && sheet.find(':') == std::string::npos && stylesheetsAt(arguments[0]).empty()) {
       return special(call::fail, written.place, {inQuotes(sheet) + " is not there", "xsltStylesheetNotFound"});
     }
-    XPath result = special(call::transform, written.place);
-    result.operands.assign(arguments.begin() + 1, arguments.end());
-    return result;
+    return stylesheetCall(written);
   }
 
   Reading& reading_;
@@ -249,31 +301,11 @@ private:
 };
 
 void checkArity(XPath& part, Findings& findings) {
-  static const std::map<std::string, std::pair<std::size_t, std::size_t>> arities = {{"true", {0, 0}},
-                                                                                     {"false", {0, 0}},
-                                                                                     {"not", {1, 1}},
-                                                                                     {"boolean", {1, 1}},
-                                                                                     {"number", {0, 1}},
-                                                                                     {"string", {0, 1}},
-                                                                                     {"count", {1, 1}},
-                                                                                     {"string-length", {0, 1}},
-                                                                                     {"contains", {2, 2}},
-                                                                                     {"starts-with", {2, 2}},
-                                                                                     {"concat", {2, SIZE_MAX}},
-                                                                                     {"substring", {2, 3}},
-                                                                                     {"substring-before", {2, 2}},
-                                                                                     {"substring-after", {2, 2}},
-                                                                                     {"normalize-space", {0, 1}},
-                                                                                     {"translate", {3, 3}},
-                                                                                     {"floor", {1, 1}},
-                                                                                     {"ceiling", {1, 1}},
-                                                                                     {"round", {1, 1}},
-                                                                                     {"sum", {1, 1}}};
-  const auto arity = part.kind == XPath::Kind::Call ? arities.find(part.text) : arities.end();
+  const auto arity = part.kind == XPath::Kind::Call ? xpath::arityOf(part.text) : std::nullopt;
   const std::size_t given = part.operands.size();
-  if (arity != arities.end() && (given < arity->second.first || given > arity->second.second)) {
+  if (arity && (given < arity->first || given > arity->second)) {
     findings.flaw(ir::code::syntax, part.place,
-                  "in XPath 1.0, " + inQuotes(part.text) + " does not take " + std::to_string(given) + " arguments");
+                  inQuotes(part.text) + " does not take " + std::to_string(given) + " arguments");
     part.function = {"", "the result of this " + inQuotes(part.text)};
     part.text = call::unknown;
   }
@@ -349,6 +381,9 @@ Expression readExpression(Reading& reading, const Node* holder, const ir::Place&
     return {special(call::opaque, place)};
   }
   Expression read{parse(reading, *holder)};
+  const std::string language = llvm::StringRef(languageOf(*holder)).lower();
+  read.isXPath2 = language.find("xpath2") != std::string::npos || language.find("xquery") != std::string::npos ||
+                  xml::needsXPath2(read.tree);
   Resolver resolver(reading, *holder, read);
   xml::forEachPart(read.tree, [&](XPath& part) {
     if (part.function.space.starts_with("http://www.w3.org/") && part.function.space.ends_with("xpath-functions")) {

@@ -14,6 +14,7 @@ struct Reading {
   NamesInScope names;
   /// Operations that no WSDL defines, by partner link, direction and name.
   std::map<std::tuple<const PartnerLink*, bool, std::string>, xml::Operation*> opaqueOperations;
+  std::map<std::string, std::shared_ptr<const xslt::Stylesheet>> stylesheets;
 
   const Dialect& dialect() const { return process.dialect; }
 

@@ -3,6 +3,7 @@
 
 #include "frontends/xml/wsdl.h"
 #include "frontends/xml/xpath/syntax.h"
+#include "frontends/xml/xslt/stylesheet.h"
 
 #include <deque>
 #include <map>
@@ -96,18 +97,34 @@ namespace call {
 inline constexpr const char* single = "#single";
 /// A value that is not worked out, after the operands are read. `function.local` says what it is.
 inline constexpr const char* unknown = "#unknown";
+/// The same for a string that raises no fault.
+inline constexpr const char* unknownText = "#text";
 /// A value that an abstract process leaves open.
 inline constexpr const char* opaque = "#opaque";
 /// Raises the standard fault `function.local`, because of `function.space`.
 inline constexpr const char* fail = "#fail";
+/// Runs the stylesheet `function.local` on the first operand; the others are pairs of a parameter's name and its value.
+/// If that stylesheet has not been read, `function.space` says why.
 inline constexpr const char* transform = "#transform";
 } // namespace call
+
+/// The variable that a path starts from, or null.
+inline const xml::XPath* variableAtStart(const xml::XPath& path) {
+  using Kind = xml::XPath::Kind;
+  const xml::XPath* head = &path;
+  while (!head->operands.empty() && (head->kind == Kind::Path || head->text == "/" || head->text.starts_with('#'))) {
+    head = head->operands.data();
+  }
+  return head->kind == Kind::Variable ? head : nullptr;
+}
 
 struct Expression {
   xml::XPath tree;
   std::map<std::string, Reference> variables;
   /// In a join condition, variables are links.
   std::map<std::string, const Link*> links;
+  std::map<std::string, std::shared_ptr<const xslt::Stylesheet>> stylesheets;
+  bool isXPath2 = false;
 };
 
 /// A from-spec or to-spec: a literal, a partner link, a variable with an optional query, or an expression alone.
@@ -307,6 +324,8 @@ struct Activity {
 struct Process {
   Dialect dialect;
   xml::QName name;
+  /// Whether ODE's `deploy.xml` lies beside it.
+  bool isForOde = false;
   std::deque<PartnerLink> partnerLinks;
   std::deque<Variable> variables;
   std::deque<CorrelationSet> correlationSets;

@@ -1,6 +1,6 @@
 #include "frontends/conversation/automaton/invariants.h"
 
-#include "frontends/conversation/automaton/nodes.h"
+#include "frontends/xml/xpath/node_sets.h"
 #include "ir/builder.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -61,11 +61,11 @@ private:
     const Expr old = bodyOf(expr, false);
     const Expr added = expr.id() == creation_.owner ? bodyOf(expr, true) : Expr::boolean(expr.is(Op::Forall));
     if (expr.is(Op::Count)) {
-      return sumOf({Expr::quantifier(Op::Count, expr.name(), expr.id(), old),
-                    ifThenElse(added, Expr::number(1), Expr::number(0))});
+      return xml::sumOf({Expr::quantifier(Op::Count, expr.name(), expr.id(), old),
+                         ifThenElse(added, Expr::number(1), Expr::number(0))});
     }
-    return expr.is(Op::Forall) ? forEvery(expr.name(), expr.id(), old) && added
-                               : forSome(expr.name(), expr.id(), old) || added;
+    return expr.is(Op::Forall) ? xpath::forEvery(expr.name(), expr.id(), old) && added
+                               : xpath::forSome(expr.name(), expr.id(), old) || added;
   }
 
   const Rule& rule_;

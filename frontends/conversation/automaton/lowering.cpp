@@ -31,7 +31,7 @@ public:
       arguments_[&history] =
           leadingParts(histories(), history, arity != options_.eventArities.end() ? arity->second : 0);
     }
-    reflections_ = reflect(options_.namedData, histories(), builder_, automaton_.conversation);
+    reflections_ = reflect(options_.namedData, histories(), builder_, automaton_.conversation, warnings);
     for (History& history : histories().all()) {
       validity_[&history] = recorded == nullptr ? validityOf(histories(), history) : Validity();
     }

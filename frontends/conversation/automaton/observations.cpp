@@ -1,5 +1,8 @@
 #include "frontends/conversation/automaton/observations.h"
 
+#include "frontends/conversation/automaton/history_document.h"
+#include "frontends/xml/xpath/named_values.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -55,6 +58,36 @@ Part* partAt(Histories& histories, Part& parent, llvm::StringRef path) {
   return child != nullptr ? partAt(histories, *child, path.split('/').second) : nullptr;
 }
 
+/// Evaluates a property's path on the message that is being sent.
+class SentMessage : public HistoryDocument {
+public:
+  SentMessage(Histories& histories, History& history, Warnings& warnings)
+      : HistoryDocument(histories, warnings), history_(history) {}
+
+  xpath::Sequence variable(const xml::XPath& expr, const xpath::Context& /*context*/) override {
+    if (!expr.text.empty()) {
+      throw Error(code::unknownVariable, {}, "a path of a property cannot use " + inQuotes("$" + expr.text));
+    }
+    return {{messageOf({}, history_)}};
+  }
+
+private:
+  History& history_;
+};
+
+void addReflection(const std::string& name, const History& history, const Expr& isThere,
+                   const std::optional<Expr>& value, Builder& builder, Id conversation,
+                   std::vector<Reflection>& reflections) {
+  const Origin origin{history.type->place, builder.addElement("variable", name, history.type->place, none)};
+  const Expr bit = builder.addField(conversation, name + "?", Sort::boolean(), origin);
+  reflections.push_back({&history, bit, isThere});
+  if (value) {
+    const Expr field = builder.addField(conversation, name, value->sort(), origin);
+    builder.model().fields[field.id()].definedWhen = bit;
+    reflections.push_back({&history, field, *value});
+  }
+}
+
 } // namespace
 
 std::vector<Expr> leadingParts(Histories& histories, History& history, std::size_t count) {
@@ -66,27 +99,30 @@ std::vector<Expr> leadingParts(Histories& histories, History& history, std::size
 }
 
 std::vector<Reflection> reflect(const std::vector<std::string>& names, Histories& histories, Builder& builder,
-                                Id conversation) {
+                                Id conversation, Warnings& warnings) {
   std::vector<Reflection> reflections;
-  for (const std::string& name : std::set(names.begin(), names.end())) {
-    for (History& history : histories.all()) {
-      const std::string& type = history.type->name;
+  for (History& history : histories.all()) {
+    const std::string& type = history.type->name;
+    std::set<std::string> plain(names.begin(), names.end());
+    for (const xpath::NamedValue& named : xpath::namedValues(names, {type})) {
+      plain.erase(named.name);
+      SentMessage message(histories, history, warnings);
+      locatedAt(history.type->place, [&] {
+        const xpath::NamedValue::Result result = named.evaluate(message);
+        const std::optional<Expr> value = named.use ? std::optional(result.text(*named.use).value) : std::nullopt;
+        message.requireNamesFound();
+        addReflection(named.name, history, result.isThere, value, builder, conversation, reflections);
+      });
+    }
+    for (const std::string& name : plain) {
       const bool isOfType = name == type || name.starts_with(type + ".");
       Part* part =
           isOfType ? partAt(histories, history.message, llvm::StringRef(name).substr(type.size() + 1)) : nullptr;
-      if (part == nullptr) {
-        continue;
-      }
-      const Origin origin{history.type->place, builder.addElement("variable", name, history.type->place, none)};
-      const bool hasValue = part->type->text.has_value();
-      const Expr isThere = builder.addField(conversation, name + "?", Sort::boolean(), origin);
-      reflections.push_back(
-          {&history, isThere, hasValue ? histories.hasContent({}, *part) : histories.isPresent({}, *part)});
-      if (hasValue) {
-        const Datum& datum = histories.valueOf(*part);
-        const Expr field = builder.addField(conversation, name, datum.sort, origin);
-        builder.model().fields[field.id()].definedWhen = isThere;
-        reflections.push_back({&history, field, datum.parameter()});
+      if (part != nullptr && part->type->text) {
+        addReflection(name, history, histories.hasContent({}, *part), histories.valueOf(*part).parameter(), builder,
+                      conversation, reflections);
+      } else if (part != nullptr) {
+        addReflection(name, history, histories.isPresent({}, *part), std::nullopt, builder, conversation, reflections);
       }
     }
   }

@@ -17,6 +17,6 @@ struct Reflection {
 
 /// Adds the fields for names such as `Order.item[2]/@id`. A name that means nothing is left for its user to report.
 std::vector<Reflection> reflect(const std::vector<std::string>& names, Histories& histories, ir::Builder& builder,
-                                ir::Id conversation);
+                                ir::Id conversation, ir::Warnings& warnings);
 
 } // namespace lowerc::conversation

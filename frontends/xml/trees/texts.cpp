@@ -44,6 +44,13 @@ Expr eitherText(const Expr& condition, const Expr& then, const Expr& otherwise) 
   return ifThenElse(condition, asString(then), asString(otherwise));
 }
 
+Expr joinedTexts(const Expr& left, const Expr& right) {
+  if (left == Expr::string("") || right == Expr::string("")) {
+    return left == Expr::string("") ? right : left;
+  }
+  return Expr::apply(Op::Concat, {asString(left), asString(right)});
+}
+
 Expr spellsTrue(const Expr& text) {
   if (text.sort().is(Sort::Kind::String)) {
     return Expr::apply(Op::Matches, {text, Expr::string("[ \t\r\n]*(true|1)[ \t\r\n]*")});

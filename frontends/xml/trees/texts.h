@@ -10,6 +10,7 @@ ir::Expr isEmptyText(const ir::Expr& text);
 ir::Expr sameText(const ir::Expr& left, const ir::Expr& right);
 /// In the least sort that holds both.
 ir::Expr eitherText(const ir::Expr& condition, const ir::Expr& then, const ir::Expr& otherwise);
+ir::Expr joinedTexts(const ir::Expr& left, const ir::Expr& right);
 /// That the text spells `true` as an `xsd:boolean`.
 ir::Expr spellsTrue(const ir::Expr& text);
 /// Written text in the least sort that gives the same spelling back.

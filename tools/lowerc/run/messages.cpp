@@ -105,6 +105,7 @@ public:
       throw backends::Undecided(doubt);
     }
     if (!arguments) {
+      requireSomeValidMessage();
       return {std::nullopt, solve({rule_.guard}) ? explainRefusal() : ""};
     }
     if (!rule_.approximate.empty()) {
@@ -174,6 +175,23 @@ private:
       doubt = doubt ? doubt : goal.given.doubt;
     }
     return doubt;
+  }
+
+  /// Only some texts are tried, so to find none that the schema allows is no proof that the partner cannot send.
+  void requireSomeValidMessage() const {
+    std::vector<Expr> conditions = rule_.guard.conjuncts();
+    std::erase_if(conditions, [](const Expr& condition) {
+      return condition.contains([](const Expr& node) { return node.is(Op::Field) || node.is(Op::At); });
+    });
+    for (const Goal& goal : goals_) {
+      if (goal.text && solve({allOf(conditions), goal.condition})) {
+        return;
+      }
+    }
+    if (!solve(conditions)) {
+      throw backends::Undecided(
+          backends::doubtBecause("no valid values were found for what the scenario leaves out", message_.port.place));
+    }
   }
 
   std::string explainRefusal() const {

@@ -1,0 +1,132 @@
+// Functions of which only the type of the result is known. One that can fail on some arguments is not listed, and so is
+// taken as any function that is not known.
+#include "frontends/xml/xpath/calendar.h"
+#include "frontends/xml/xpath/functions.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace lowerc::xpath {
+
+using namespace ir;
+
+namespace {
+
+Sequence anyBoolean(const Call& call) {
+  return sequenceOf(Atom::boolean(call.guesser()()));
+}
+
+Sequence anyString(const Call& call) {
+  return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
+}
+
+Sequence anyFilledString(const Call& call) {
+  const Expr text = call.guesser()(Sort::string());
+  return sequenceOf(Atom::string(xml::Lexical{ifThenElse(equal(text, Expr::string("")), Expr::string("-"), text)}));
+}
+
+Sequence anyInteger(const Call& call) {
+  return sequenceOf(Atom::number(call.guesser()(Sort::integer())));
+}
+
+Sequence anyNumber(const Call& call) {
+  const xml::Guesser guess = call.guesser();
+  const Expr value = guess(Sort::decimal());
+  return sequenceOf(Atom::number(value, guess()));
+}
+
+Sequence anyItems(const Call& call) {
+  return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
+}
+
+Sequence currentMoment(const Call& call) {
+  return sequenceOf(unknownInCalendar(call.host, call.name().substr(call.name().find('-') + 1), "the current time"));
+}
+
+/// Such as `year-from-dateTime`.
+Sequence partOfMoment(const Call& call) {
+  const std::string type = llvm::StringRef(call.name()).rsplit('-').second.str();
+  castToCalendar(call.host, call.atom(0), builtInCalled(type), call.context);
+  const bool isWhole = !call.name().starts_with("seconds");
+  return sequenceOf(Atom::number(call.guesser()(isWhole ? Sort::integer() : Sort::decimal())));
+}
+
+void addPartsOfMoments(Functions& functions) {
+  for (const char* part : {"year", "month", "day"}) {
+    for (const char* type : {"date", "dateTime"}) {
+      functions.insert({std::string(part) + "-from-" + type, {1, 1, partOfMoment}});
+    }
+    functions.insert({std::string(part) + "s-from-duration", {1, 1, partOfMoment}});
+  }
+  for (const char* part : {"hours", "minutes", "seconds"}) {
+    for (const char* type : {"time", "dateTime", "duration"}) {
+      functions.insert({std::string(part) + "-from-" + type, {1, 1, partOfMoment}});
+    }
+  }
+}
+
+} // namespace
+
+const Functions& opaqueFunctions() {
+  static const Functions functions = [] {
+    Functions table = {{"lang", {1, 2, anyBoolean}},
+                       {"id", {1, 2, anyItems}},
+                       {"deep-equal", {2, 2, anyBoolean}},
+                       {"nilled", {1, 1, anyBoolean}},
+                       {"encode-for-uri", {1, 1, anyString}},
+                       {"escape-html-uri", {1, 1, anyString}},
+                       {"iri-to-uri", {1, 1, anyString}},
+                       {"round-half-to-even", {1, 2, anyNumber}},
+                       {"reverse", {1, 1, anyItems}},
+                       {"subsequence", {2, 3, anyItems}},
+                       {"index-of", {2, 2, anyItems}},
+                       {"remove", {2, 2, anyItems}},
+                       {"insert-before", {3, 3, anyItems}},
+                       {"current-date", {0, 0, currentMoment}},
+                       {"current-time", {0, 0, currentMoment}},
+                       {"current-dateTime", {0, 0, currentMoment}}};
+    addPartsOfMoments(table);
+    return table;
+  }();
+  return functions;
+}
+
+const Functions& engineFunctions() {
+  static const Functions functions = [] {
+    Functions table;
+    const auto add = [&](Sequence (*evaluate)(const Call&), std::initializer_list<const char*> names) {
+      for (const char* name : names) {
+        table.insert({name, {0, SIZE_MAX, evaluate}});
+      }
+    };
+    add(anyString, {"format-dateTime",
+                    "add-dayTimeDuration-to-dateTime",
+                    "subtract-dayTimeDuration-from-dateTime",
+                    "left-trim",
+                    "right-trim",
+                    "get-content-as-string",
+                    "getContentAsString",
+                    "create-delimited-string",
+                    "getNodeValue",
+                    "getPreference",
+                    "getFaultName",
+                    "getFaultAsString",
+                    "getConversationId",
+                    "lookupValue",
+                    "composeUrl",
+                    "compose-url",
+                    "combineUrl",
+                    "combine-url",
+                    "expandTemplate",
+                    "expand-template",
+                    "dom-to-string",
+                    "domToString"});
+    add(anyFilledString, {"generate-guid", "generateGUID", "getGUID", "getCompositeName", "getProcessId", "getECID"});
+    add(anyInteger, {"compare", "compare-ignore-case", "index-within-string", "last-index-within-string",
+                     "getInstanceId", "getCompositeInstanceId", "getFlowId"});
+    add(anyNumber, {"min-value-among-nodeset", "max-value-among-nodeset"});
+    return table;
+  }();
+  return functions;
+}
+
+} // namespace lowerc::xpath
