@@ -97,6 +97,19 @@ TEST_CASE("a fault behind many branches of unequal length has a trace that repla
   CHECK(std::stoi(checked.of("no-missing-reply", "trace")) > 4 * width);
 }
 
+TEST_CASE("what must happen is decided behind many branches of unequal length") {
+  const Scratch scratch;
+  const std::string process = writeProcess(scratch, repeated(number),
+                                           repeated(isBig("in", call)) + repeated(isBig("in", "<empty name='E#'/>")));
+  const std::string properties = scratch.write("p.props", R"(
+    property replies: AF reply(op)
+    property calls: AF invoke(op)
+    property answers: G (invoke(op) -> F reply(op))
+    property third: G (invoke(op) -> F completed(E3))
+    property same: AG (completed(E3) -> $out.body/f3 > 100))");
+  CHECK(Checked({"check", process, properties}).failures() == "calls third same");
+}
+
 TEST_CASE("the ISPL for a wide message is exact, and grows with its width") {
   const Scratch scratch;
   const auto emitted = [&](int count) {
@@ -161,8 +174,8 @@ std::string randomWideModel(unsigned seed) {
   }
   return fill(text + "query ends = deadlock_free query safe = AG (t0 at c -> " + test() +
               ") query goals = " + repeated("EF (t1 at d and o.got#) and EF (t0 at c and not o.got#) and", fields) +
-              "EF t0 at b query back = AG EF (" + test() + ") query live = AF t0 at d query next = AX AX (" + test() +
-              ")");
+              "EF t0 at b query back = AG EF (" + test() +
+              ") query live = AF t0 at d query stays = EG not t1 at d query next = AX AX (" + test() + ")");
 }
 
 TEST_CASE("random wide rules give the same states and verdicts by enumeration, by sets and through ISPL") {

@@ -70,6 +70,21 @@ std::vector<Id> chainOrderOf(const FlatModel& flat) {
   return order;
 }
 
+/// For each location, those that one move leads to. The location `none` stands for all.
+using ControlFlow = std::map<ControlPoint, std::set<Id>>;
+
+bool mayComeBack(const ControlFlow& flow, const Move& move) {
+  std::set<Id> seen = {move.to, none};
+  for (std::vector<Id> pending = {move.to, none}; !pending.empty();) {
+    const auto found = flow.find({move.object.sort().id, pending.back()});
+    pending.pop_back();
+    if (found != flow.end()) {
+      llvm::copy_if(found->second, std::back_inserter(pending), [&](Id next) { return seen.insert(next).second; });
+    }
+  }
+  return seen.contains(move.from);
+}
+
 /// Applies the relations in turn, until none finds anything. `extend` takes the position of one and the states that are
 /// new to it, and returns all states.
 template <class Order, class Extend>
@@ -90,7 +105,7 @@ bdd sweep(const Order& order, std::size_t relations, bdd states, const Extend& e
 } // namespace
 
 Chain::Chain(const FlatModel& flat, const std::vector<Relation>& relations)
-    : relations_(relations), order_(chainOrderOf(flat)) {}
+    : flat_(flat), relations_(relations), order_(chainOrderOf(flat)) {}
 
 void Chain::close(History& history) const {
   sweep(order_, relations_.size(), history.all(), [&](Id index, const bdd& fresh) {
@@ -99,13 +114,29 @@ void Chain::close(History& history) const {
   });
 }
 
-bdd Chain::until(const bdd& hold, bdd goal, const bdd& reachable) const {
+bdd Chain::until(const bdd& hold, bdd goal, const bdd& reachable, const std::function<bdd(const bdd&)>& rewind) const {
   while (targets_.size() < relations_.size()) {
     targets_.push_back(relations_[targets_.size()].image(reachable));
   }
   return sweep(llvm::reverse(order_), relations_.size(), goal, [&](Id index, const bdd& fresh) {
-    return goal |= relations_[index].preimage(fresh & targets_[index]) & hold;
+    return goal |= relations_[index].preimage(rewind(fresh & targets_[index])) & hold;
   });
+}
+
+bdd Chain::sourcesInLoops(const bdd& reachable) const {
+  ControlFlow flow;
+  for (const Transition& transition : flat_.transitions) {
+    for (const Move& move : flat_.movesOf(transition)) {
+      flow[{move.object.sort().id, move.from}].insert(move.to);
+    }
+  }
+  bdd sources;
+  for (const auto& [transition, relation] : llvm::zip(flat_.transitions, relations_)) {
+    if (llvm::all_of(flat_.movesOf(transition), [&](const Move& move) { return mayComeBack(flow, move); })) {
+      sources |= relation.preimage(bddtrue) & reachable;
+    }
+  }
+  return sources;
 }
 
 } // namespace lowerc::backends::symbolic

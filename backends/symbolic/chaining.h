@@ -13,10 +13,14 @@ public:
 
   /// Adds the states that any steps lead to.
   void close(History& history) const;
-  /// The states from which a path within `hold` leads to `goal`. All of them must be `reachable`.
-  bdd until(const bdd& hold, bdd goal, const bdd& reachable) const;
+  /// The states from which a path within `hold` leads to `goal`. All of them must be `reachable`. A product with an
+  /// automaton passes the targets of each step through `rewind` first.
+  bdd until(const bdd& hold, bdd goal, const bdd& reachable, const std::function<bdd(const bdd&)>& rewind) const;
+  /// The states with a step that the control flow may come back to.
+  bdd sourcesInLoops(const bdd& reachable) const;
 
 private:
+  const FlatModel& flat_;
   const std::vector<Relation>& relations_;
   /// Positions of relations; some occur several times.
   std::vector<ir::Id> order_;

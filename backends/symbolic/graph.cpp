@@ -54,8 +54,8 @@ bdd Graph::core(bdd states, bool& isAll) const {
 }
 
 bdd Graph::always(const bdd& hold, const std::vector<bdd>& conditions) const {
-  bool isAll = true;
-  bdd region = core(hold, isAll);
+  bool isAll = isFull(mayRecur());
+  bdd region = core(hold & mayRecur(), isAll);
   for (std::size_t index = 0, settled = 0; settled < conditions.size(); index = (index + 1) % conditions.size()) {
     const bdd reaching = until(region, region & conditions[index]);
     const bool isKept = same(reaching, region);
@@ -89,7 +89,13 @@ Path Graph::path(const bdd& from, const bdd& hold, const bdd& to) const {
 
 Path Graph::lasso(const bdd& from, const bdd& region, const std::vector<bdd>& conditions) const {
   Path run{{pick(from & region)}};
+  bool isAll = false;
+  const bdd recurring = isFull(mayRecur()) ? bddtrue : core(region & mayRecur(), isAll);
   while (true) {
+    // No search could find a way back to these.
+    while (isEmpty(run.states.back() & recurring)) {
+      run.states.push_back(pick(successors(run.states.back()) & region));
+    }
     const std::size_t start = run.states.size() - 1;
     for (const bdd& condition : conditions) {
       const auto meets = [&](const bdd& state) { return !isEmpty(state & condition); };

@@ -24,6 +24,9 @@ public:
   /// One state of a set that is not empty.
   virtual bdd pick(const bdd& states) const = 0;
 
+  /// A set with every state that is on a cycle, if that is known without a search.
+  virtual bdd mayRecur() const { return bddtrue; }
+
   /// The states from which a path within `hold` leads to `goal`.
   virtual bdd until(const bdd& hold, const bdd& goal) const;
   /// Those with an endless path within `hold` that meets each condition again and again.

@@ -162,7 +162,7 @@ bdd Machine::predecessors(const bdd& targets, const bdd& among) const {
 /// With several relations, each goes on from what the others have found in the same round: Roig's chaining.
 bdd Machine::until(const bdd& hold, const bdd& goal) const {
   if (chain_) {
-    return chain_->until(hold, goal, reachable_);
+    return chain_->until(hold, goal, reachable_, std::identity());
   }
   if (relations_.size() <= 1) {
     return Graph::until(hold, goal);
@@ -176,6 +176,13 @@ bdd Machine::until(const bdd& hold, const bdd& goal) const {
     }
   }
   return found;
+}
+
+bdd Machine::mayRecur() const {
+  if (!mayRecur_) {
+    mayRecur_ = chain_ ? idling_ | chain_->sourcesInLoops(reachable_) : bddtrue;
+  }
+  return *mayRecur_;
 }
 
 bdd Machine::asSeenBy(const bdd& states, const std::vector<Id>& agents) const {

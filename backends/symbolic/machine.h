@@ -28,6 +28,9 @@ public:
   bdd predecessors(const bdd& targets, const bdd& among) const override;
   bdd pick(const bdd& states) const override { return encoding_.pick(states); }
   bdd until(const bdd& hold, const bdd& goal) const override;
+  bdd mayRecur() const override;
+  /// Null unless the model has a wide input.
+  const Chain* chain() const { return chain_ ? &*chain_ : nullptr; }
 
   /// The reachable states that agree with one of `states` on all that these agents see.
   bdd lookingLike(const bdd& states, const std::vector<ir::Id>& agents) const;
@@ -57,6 +60,7 @@ private:
   /// With a wide input, there is a relation for each transition, and a chain of them.
   std::optional<Chain> chain_;
   mutable std::vector<Relation> joined_;
+  mutable std::optional<bdd> mayRecur_;
   /// Kept where the layers are likely to grow large.
   std::optional<History> history_;
   bdd initial_;

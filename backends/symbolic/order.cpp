@@ -332,7 +332,8 @@ int bitsOf(const FlatModel& flat, Id number) {
 }
 
 std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
-  const bool isWide = hasWideInput(flat.model());
+  const bool isJointlyWide = copiesManyJointly(flat);
+  const bool isWide = isJointlyWide || hasWideInput(flat.model());
   const Dependencies dependencies(flat, isWide);
   const std::vector<std::vector<Id>> blocks = dependencies.blocks();
   std::vector<int> widths;
@@ -353,7 +354,7 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
   ties = without(ties, bottom);
   Tie top = addDifferences(ties);
   top.merge(hubsOf(ties, blocks.size(), isWide));
-  if (copiesManyJointly(flat)) {
+  if (isJointlyWide) {
     top.merge(programCountersOf(flat, blocks));
   }
   Tie placed = top;

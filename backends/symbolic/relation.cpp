@@ -2,6 +2,8 @@
 // stays in proportion, and each variable is quantified as soon as no further cluster has it.
 #include "backends/symbolic/relation.h"
 
+#include "backends/symbolic/wide_ties.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <climits>
@@ -53,10 +55,14 @@ std::vector<Item> mergeNeighbours(std::vector<Item> items, const Merge& merge) {
   return items;
 }
 
+/// Where each of many actions changes another part of a wide state, one diagram for all would grow with the square.
+int mostNodesOfCluster(const Encoding& encoding) {
+  return copiesManyJointly(encoding.flat()) ? 20'000 : 4'000'000;
+}
+
 /// The result, unless it is out of proportion to its two operands.
-std::optional<bdd> ifSmall(const bdd& left, const bdd& right, const std::function<bdd()>& operation) {
+std::optional<bdd> ifSmall(const bdd& left, const bdd& right, int neverSmall, const std::function<bdd()>& operation) {
   constexpr int alwaysSmall = 5000;
-  constexpr int neverSmall = 4'000'000;
   constexpr int growth = 3;
   const int most = std::clamp(growth * (bdd_nodecount(left) + bdd_nodecount(right)), alwaysSmall, neverSmall);
   const std::optional<bdd> result = Package::within(2 * most, operation);
@@ -81,7 +87,8 @@ std::vector<Constraint> inOrderOfVariables(const std::vector<bdd>& parts) {
   return constraints;
 }
 
-std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, const std::vector<int>& hidden) {
+std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, const std::vector<int>& hidden,
+                                  int mostNodes) {
   std::vector<std::vector<Constraint>> sorted;
   llvm::transform(stages, std::back_inserter(sorted), inOrderOfVariables);
   // For each hidden bit, how many constraints have it.
@@ -106,7 +113,7 @@ std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, c
         support.begin(), support.end(), [&](int bit) { return !uses.contains(bit) || uses.at(bit) > usesIn(bit); });
     const bdd done = setOf({local, support.end()});
     const std::optional<bdd> both =
-        ifSmall(left.steps, right.steps, [&] { return bdd_relprod(left.steps, right.steps, done); });
+        ifSmall(left.steps, right.steps, mostNodes, [&] { return bdd_relprod(left.steps, right.steps, done); });
     support.erase(local, support.end());
     for (const int bit : both ? support : std::vector<int>()) {
       if (const auto found = uses.find(bit); found != uses.end()) {
@@ -133,10 +140,12 @@ Change unionOf(const Encoding& encoding, std::vector<Change> changes) {
 }
 
 std::vector<Change> clustersOf(const Encoding& encoding, std::vector<Change> changes) {
+  const int mostNodes = mostNodesOfCluster(encoding);
   return mergeNeighbours(std::move(changes), [&](const Change& left, const Change& right) {
     const std::vector<Id> written = united(left.written, right.written);
-    const std::optional<bdd> both = ifSmall(
-        left.steps, right.steps, [&] { return framed(encoding, left, written) | framed(encoding, right, written); });
+    const std::optional<bdd> both = ifSmall(left.steps, right.steps, mostNodes, [&] {
+      return framed(encoding, left, written) | framed(encoding, right, written);
+    });
     return both ? std::optional(Change{*both, written}) : std::nullopt;
   });
 }
@@ -149,7 +158,7 @@ Relation::Relation(const Encoding& encoding, const std::vector<std::vector<bdd>>
   llvm::for_each(support_, [&](int bit) { backwards.insert(bit + 1); });
   forwards.insert(hidden.begin(), hidden.end());
   forwards.insert(kept.begin(), kept.end());
-  std::vector<Constraint> parts = clustered(stages, hidden);
+  std::vector<Constraint> parts = clustered(stages, hidden, mostNodesOfCluster(encoding));
   parts.resize(std::max<std::size_t>(parts.size(), 1), {bddtrue});
   clusters_.resize(parts.size());
   for (std::size_t index = parts.size(); index-- > 0;) {

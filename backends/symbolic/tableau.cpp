@@ -18,9 +18,9 @@ Tableau::Tableau(const Machine& machine, const bdd& universe, std::vector<bdd> f
   forwards_ = machine.encoding().forwards(bits_);
   earlierGuesses_ = bdd_replace(guesses_, forwards_);
   start_ = universe & (wanted ? holds : !holds);
-  // Most guesses are never needed.
-  bdd met = start_;
-  for (bdd frontier = start_; !isEmpty(frontier); met |= frontier) {
+  // Most guesses are never needed. Over wide data, it costs more to find out which.
+  bdd met = machine.chain() != nullptr ? universe : start_;
+  for (bdd frontier = machine.chain() != nullptr ? bddfalse : start_; !isEmpty(frontier); met |= frontier) {
     Package::pause();
     frontier = (Tableau::successors(frontier) & universe) - met;
   }
@@ -68,8 +68,22 @@ bdd Tableau::successors(const bdd& states) const {
   return bdd_relprod(bdd_replace(machine_.successors(states), forwards_), link_, earlierGuesses_);
 }
 
+bdd Tableau::rewound(const bdd& targets) const {
+  return machine_.encoding().afterAsBefore(bdd_relprod(targets, link_, guesses_));
+}
+
 bdd Tableau::predecessors(const bdd& targets, const bdd& among) const {
-  return machine_.predecessors(machine_.encoding().afterAsBefore(bdd_relprod(targets, link_, guesses_)), among);
+  return machine_.predecessors(rewound(targets), among);
+}
+
+bdd Tableau::until(const bdd& hold, const bdd& goal) const {
+  if (machine_.chain() == nullptr) {
+    return Graph::until(hold, goal);
+  }
+  // The guesses can still change once the model is stuck.
+  const bdd ends = Graph::until(hold & machine_.idling(), goal & machine_.idling());
+  return machine_.chain()->until(hold, goal | ends, machine_.reachable(),
+                                 [&](const bdd& each) { return rewound(each); });
 }
 
 Path Tableau::runFrom(const bdd& from) const {

@@ -25,8 +25,12 @@ public:
   bdd successors(const bdd& states) const override;
   bdd predecessors(const bdd& targets, const bdd& among) const override;
   bdd pick(const bdd& states) const override { return bdd_satoneset(machine_.pick(states), guesses_, bddfalse); }
+  bdd until(const bdd& hold, const bdd& goal) const override;
+  bdd mayRecur() const override { return machine_.mayRecur(); }
 
 private:
+  /// The same states, with the guesses that the states before them have made.
+  bdd rewound(const bdd& targets) const;
   bdd satisfying(const ir::Expr& formula, bool isAsserted, const Truth& truth);
   bdd addGuess();
 

@@ -21,23 +21,47 @@ Tie numbersIn(const FlatModel& flat, const Expr& expr) {
   return read;
 }
 
+/// What a transition computes a variable from.
+struct Definition {
+  Tie sources;
+  bool isPlainCopy = false;
+};
+
+std::map<Id, Definition> definitionsIn(const FlatModel& flat, const Transition& transition) {
+  std::map<Id, Definition> definitions;
+  for (const auto& [target, value] : transition.assignments) {
+    if (!isAfterStep(value)) {
+      definitions[target] = {numbersIn(flat, value), value.is(Op::Variable)};
+    }
+  }
+  for (const std::vector<Case>& choice : transition.choices) {
+    for (const Case& each : choice) {
+      for (const auto& [target, value] : each.assignments) {
+        definitions[target].sources.merge(numbersIn(flat, each.when));
+        definitions[target].sources.merge(numbersIn(flat, value));
+      }
+    }
+  }
+  return definitions;
+}
+
 /// Leaves out what many values read, such as the presence of the section that they are in.
 Copies copiesBy(const FlatModel& flat, const Transition& transition) {
+  std::map<Id, Definition> definitions = definitionsIn(flat, transition);
   std::map<Id, std::size_t> readers;
   std::map<Id, std::size_t> plainReaders;
-  for (const Expr& value : llvm::make_second_range(transition.assignments)) {
-    for (const Id source : numbersIn(flat, value)) {
+  for (const Definition& definition : llvm::make_second_range(definitions)) {
+    for (const Id source : definition.sources) {
       ++readers[source];
-      plainReaders[source] += value.is(Op::Variable) ? 1 : 0;
+      plainReaders[source] += definition.isPlainCopy ? 1 : 0;
     }
   }
   Copies copies;
-  for (const auto& [target, value] : transition.assignments) {
-    Tie sources = numbersIn(flat, value);
-    const auto& counts = value.is(Op::Variable) ? plainReaders : readers;
-    std::erase_if(sources, [&](Id source) { return counts.at(source) >= fewVariables; });
-    if (sources.size() <= fewVariables) {
-      for (const Id source : sources) {
+  for (auto& [target, definition] : definitions) {
+    const auto& counts = definition.isPlainCopy ? plainReaders : readers;
+    std::erase_if(definition.sources, [&](Id source) { return counts.at(source) >= fewVariables; });
+    if (definition.sources.size() <= fewVariables) {
+      for (const Id source : definition.sources) {
         copies.emplace_back(target, source);
       }
     }
