@@ -69,7 +69,7 @@ std::vector<Sample> samples() {
       {restricted("duration", "<minInclusive value='PT0S'/>"), {"PT0S", "P1Y2M", "PT1.5S"}, {"P", "PT", "P1S", "-P1D"}},
       {restricted("gMonthDay", ""), {"--02-29"}, {"--02-30"}},
       {"<list itemType='boolean'/>", {"", " true  0 "}, {"true yes"}},
-      {"<list itemType='int'/>", {"", "1 2"}, {"1 a"}},
+      {"<list itemType='int'/>", {"", "1 200"}, {"1 a"}},
       {"<restriction><simpleType><list itemType='NCName'/></simpleType><length value='2'/></restriction>",
        {"a  b "},
        {"a", "a b c", "a 1"}},

@@ -95,7 +95,7 @@ struct Conversation::Loaded {
   }
 
   xml::Library library;
-  xml::Schemas schemas{library, xml::Schemas::Reading::Exact};
+  xml::Schemas schemas{library};
   xml::Contents contents{schemas};
   Service service;
   Protocol protocol;

@@ -253,11 +253,6 @@ void Library::noteVariants(const Node& node) {
   } else if (node.find("substitutionGroup") != nullptr) {
     note("element", "substitutionGroup", &node);
   }
-  if (node.name.local == "extension" && node.parent->name.local == "complexContent") {
-    varied_.insert(node.qualified("base"));
-  } else if (node.find("substitutionGroup") != nullptr) {
-    varied_.insert(node.qualified("substitutionGroup"));
-  }
   for (const std::unique_ptr<Node>& child : node.children) {
     noteVariants(*child);
   }

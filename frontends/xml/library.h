@@ -57,8 +57,6 @@ public:
 
   /// The namespace that the definitions in and under `node` belong to.
   std::string targetNamespaceOf(const Node& node) const;
-  /// Whether some type extends the type, or some element may stand in for the element, of this name.
-  bool hasVariants(const QName& name) const { return varied_.contains(name); }
   /// The types that name this one as their base or, for the kind `element`, that name it as their head.
   std::vector<const Node*> variantsOf(const std::string& kind, const QName& name) const;
   /// The definition that this one in a `redefine` takes the place of, or null.
@@ -105,7 +103,6 @@ private:
   /// The namespaces of the imports that led to no file.
   std::set<std::string> unfollowed_;
   std::map<const Node*, std::string> targetNamespaces_;
-  std::set<QName> varied_;
   std::multimap<Key, const Node*> variants_;
   std::map<const Node*, const Node*> originals_;
   /// The parts of schemas that have been warned of because nothing defines them.

@@ -74,7 +74,7 @@ std::vector<const Node*> Schemas::referencesOf(const Node& node) {
 
 void Schemas::checkReferences(const Node& start) {
   std::vector<const Node*> pending = {&start};
-  while (isExact_ && !pending.empty()) {
+  while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();
     if (node == nullptr || node->name.local == "annotation" || !isSchemaNamespace(node->name.space) ||

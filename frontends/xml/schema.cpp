@@ -131,7 +131,7 @@ const SimpleType& Schemas::builtInText(const std::string& name) {
 }
 
 const Type* Schemas::predefined(const QName& name) {
-  if (isExact_ && name.space == soapEncodingNamespace) {
+  if (name.space == soapEncodingNamespace) {
     const std::string plain = name.local == "base64" ? "base64Binary" : name.local;
     return builtInType(plain) ? &builtIn(plain) : &opaque_;
   }
@@ -139,7 +139,7 @@ const Type* Schemas::predefined(const QName& name) {
     return nullptr;
   }
   if (name.local == "anyType") {
-    return isExact_ ? &anyType_ : &opaque_;
+    return &anyType_;
   }
   return builtInType(name.local) ? &builtIn(name.local) : nullptr;
 }
@@ -175,13 +175,9 @@ Type Schemas::readDeclaredType(const Node& declaration) {
   Type type = isElement ? anyType_ : builtIn("anySimpleType");
   if (declaration.find("type") != nullptr) {
     type = typeNamed(declaration, "type");
-    if (!isExact_ && library_.hasVariants(declaration.qualified("type"))) {
-      type.content.parts.push_back(unknownElements());
-      type.anyAttribute = true;
-    }
   } else if (inner != nullptr) {
     type = typeOfDefinition(*inner);
-  } else if (isExact_ && declaration.find("substitutionGroup") != nullptr) {
+  } else if (declaration.find("substitutionGroup") != nullptr) {
     // It has the type of its head, but nothing else of that declaration.
     const Node* head = lookUp("element", declaration, "substitutionGroup");
     enter(declaration, [&] { type = head != nullptr ? readDeclaredType(*head) : opaque_; });
@@ -193,7 +189,7 @@ Type Schemas::readDeclaration(const Node& declaration) {
   // Which of its alternatives gives an element its type is not worked out.
   Type type = declaration.first("alternative") != nullptr ? opaque_ : readDeclaredType(declaration);
   const Attribute* fixed = declaration.find("fixed");
-  if (fixed != nullptr && (isExact_ || type.text)) {
+  if (fixed != nullptr) {
     fix(type, fixed->value);
   }
   if (declaration.name.local == "element") {
@@ -206,7 +202,6 @@ Type Schemas::readDeclaration(const Node& declaration) {
     type.blocked.restriction = type.blocked.restriction || blockedAt(declaration).restriction;
   }
   type.declaration = &declaration;
-  type.content.least = type.nillable && !isExact_ ? 0 : 1;
   return type;
 }
 
@@ -253,15 +248,15 @@ const Type& Schemas::baseOf(const Node& derivation) {
 Type Schemas::readSimpleType(const Node& definition) {
   const Node* restriction = definition.first("restriction");
   if (restriction == nullptr) {
-    SimpleType type{.unchecked = "a list or union type", .isList = definition.first("list") != nullptr};
+    SimpleType type{.isList = definition.first("list") != nullptr};
     type.variety = definition.first(type.isList ? "list" : "union");
-    if (type.variety != nullptr && isExact_) {
+    if (type.variety != nullptr) {
       type.members = readMembers(*type.variety);
     }
     return {.simple = true, .text = type};
   }
   const Type& base = baseOf(*restriction);
-  SimpleType type = base.text.value_or(SimpleType{.unchecked = "a type that is not known"});
+  SimpleType type = base.text.value_or(SimpleType());
   restrict(type, *restriction);
   return {.simple = true, .text = type, .base = base.opaque ? nullptr : &base};
 }
@@ -269,7 +264,7 @@ Type Schemas::readSimpleType(const Node& definition) {
 Type Schemas::readDerivation(const Node& derivation) {
   const Type& base = baseOf(derivation);
   const bool hasSimpleContent = derivation.parent->name.local == "simpleContent";
-  if (isExact_ && derivation.qualified("base").space == soapEncodingNamespace && !base.text) {
+  if (derivation.qualified("base").space == soapEncodingNamespace && !base.text) {
     return opaque_; // An encoded array, whose items go by any name.
   }
   Type type{.text = base.text,
@@ -384,7 +379,7 @@ const Type* Schemas::typeOfXmlAttribute(const QName& name) {
     type.text->enumeration = {"default", "preserve"};
   } else if (name.local == "lang") {
     const SimpleType empty{.enumeration = {""}, .builtIn = "string"};
-    type = {.simple = true, .text = SimpleType{.unchecked = "a list or union type", .members = {*type.text, empty}}};
+    type = {.simple = true, .text = SimpleType{.members = {*type.text, empty}}};
   }
   return &builtIns_.try_emplace("xml:" + name.local, std::move(type)).first->second;
 }
@@ -413,25 +408,21 @@ Particle Schemas::readElement(const Node& node, Particle particle) {
   particle.kind = Particle::Kind::Element;
   particle.declaration = isReference ? lookUp("element", node, "ref") : &node;
   particle.name = isReference ? referenceIn("element", node, node["ref"]) : nameOf(node);
-  if (!isReference || (isExact_ ? particle.declaration == nullptr : !library_.hasVariants(particle.name))) {
+  if (!isReference || particle.declaration == nullptr) {
     return particle;
   }
-  const std::vector<const Node*> members =
-      isExact_ ? substitutionGroupOf(*particle.declaration) : std::vector<const Node*>();
+  const std::vector<const Node*> members = substitutionGroupOf(*particle.declaration);
   if (members.size() == 1 && !isAbstractElement(*particle.declaration)) {
     return particle;
   }
   Particle either{Particle::Kind::Choice, std::exchange(particle.least, 1), std::exchange(particle.most, 1)};
-  if (!isExact_) {
-    either.parts = {particle, {Particle::Kind::Any}};
-  }
   for (const Node* member : members) {
     const bool isBarred = isAbstractElement(*member) || isBlockedFrom(*member, *particle.declaration);
     either.parts.push_back(
         {.kind = Particle::Kind::Element, .most = isBarred ? 0 : 1, .name = nameOf(*member), .declaration = member});
   }
   // A partner may know members that we do not.
-  if (isExact_ && llvm::all_of(either.parts, [](const Particle& each) { return each.isBarred(); })) {
+  if (llvm::all_of(either.parts, [](const Particle& each) { return each.isBarred(); })) {
     either.parts.push_back({.kind = Particle::Kind::Any, .wildcard = {.isUnknown = true}});
   }
   countParts(members.size(), node);
@@ -451,7 +442,6 @@ Particle Schemas::readParticle(const Node& node) {
   }
   if (kind == "any" || kind == "choice") {
     particle.kind = kind == "any" ? Particle::Kind::Any : Particle::Kind::Choice;
-    particle.matchesSiblings = kind == "any" && node["namespace"] != "##other";
     particle.wildcard = kind == "any" ? readWildcard(node) : Wildcard();
   }
   particle.isUnordered = kind == "all";

@@ -20,8 +20,6 @@ struct SimpleType {
   bool isXPathNumber = false;
   std::vector<std::pair<ir::Op, ir::Number>> bounds;
   std::vector<std::string> enumeration;
-  /// What else restricts the values, such as a pattern or the form of a date; empty if nothing does.
-  std::string unchecked;
   /// The built-in type that it restricts; empty for a list, a union and a type that is not known.
   std::string builtIn;
   /// The elements that hold its facets, from the base type on.
@@ -74,10 +72,9 @@ struct Particle {
   /// For an element; resolved on demand, since types may be recursive.
   const Node* declaration = nullptr;
   std::vector<Particle> parts;
-  /// For a wildcard: whether it may also match the names that are declared beside it.
-  bool matchesSiblings = false;
   /// For a sequence: whether it is an `all`.
   bool isUnordered = false;
+  /// For a wildcard.
   Wildcard wildcard;
   /// For an element that no schema declares, such as a part of a message.
   const Type* type = nullptr;
@@ -142,12 +139,7 @@ void forEachLeaf(const Particle& particle, const See& see) {
 /// Reads XSD definitions as they are asked for. One that cannot be found is a warning, and opaque.
 class Schemas {
 public:
-  /// `Loose` puts wildcards where derived types and substitution groups may add elements. `Exact` lists the members
-  /// of a group as a choice, and leaves derived types to `variantsOf` and nil elements to `Type::nillable`.
-  enum class Reading { Loose, Exact };
-
-  explicit Schemas(Library& library, Reading reading = Reading::Loose)
-      : library_(library), isExact_(reading == Reading::Exact) {}
+  explicit Schemas(Library& library) : library_(library) {}
 
   /// The type that `attribute` of `user` names.
   const Type& typeNamed(const Node& user, const std::string& attribute);
@@ -209,7 +201,6 @@ private:
   void enter(const Node& definition, const Read& read);
 
   Library& library_;
-  bool isExact_;
   Type opaque_{.opaque = true, .isUnknown = true};
   Type anyType_{.opaque = true};
   std::map<const Node*, Type> types_;

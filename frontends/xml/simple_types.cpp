@@ -136,8 +136,7 @@ std::optional<SimpleType> builtInType(const std::string& name) {
   if (plain.contains(name)) {
     return SimpleType{.base = plain.at(name), .isXPathNumber = name == "float", .builtIn = name};
   }
-  return formatted.contains(name) ? std::optional(SimpleType{.unchecked = "the form of xsd:" + name, .builtIn = name})
-                                  : std::nullopt;
+  return formatted.contains(name) ? std::optional(SimpleType{.builtIn = name}) : std::nullopt;
 }
 
 void restrict(SimpleType& type, const Node& restriction) {
@@ -160,13 +159,10 @@ void restrict(SimpleType& type, const Node& restriction) {
       enumeration.push_back(value->value);
     } else if (number) {
       type.bounds.emplace_back(bounds.at(kind), *number);
-    } else {
-      type.unchecked = "the facet " + kind;
     }
   }
   if (!enumeration.empty()) {
     type.enumeration = std::move(enumeration);
-    type.unchecked.clear();
   }
 }
 

@@ -30,7 +30,7 @@ public:
   std::string path;
   ir::Warnings warnings;
   xml::Library library;
-  xml::Schemas schemas{library, xml::Schemas::Reading::Exact};
+  xml::Schemas schemas{library};
 };
 
 /// Keeps the choices, so that a test can try all their values.

@@ -376,7 +376,7 @@ private:
 Document::Document(const std::string& path, const std::vector<std::string>& definitionFiles,
                    const std::vector<std::string>& searchFolders, Findings& findings)
     : root_(xml::parseDocument(path, ir::readBytes(path))), library_(path, searchFolders, findings.warnings()),
-      schemas_(library_, xml::Schemas::Reading::Exact), wsdl_(library_, schemas_) {
+      schemas_(library_), wsdl_(library_, schemas_) {
   process_.dialect = normalise(*root_, findings.warnings());
   process_.name = {(*root_)["targetNamespace"], (*root_)["name"]};
   std::error_code problem;

@@ -1,5 +1,7 @@
 #include "frontends/xml/xsd/counts.h"
 
+#include "frontends/xml/trees/lists.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::xml {
@@ -7,10 +9,6 @@ namespace lowerc::xml {
 using namespace ir;
 
 namespace {
-
-Expr isAtLeast(const Expr& number, int least) {
-  return Expr::apply(Op::GreaterEqual, {number, Expr::number(least)});
-}
 
 Expr isAtMost(const Expr& number, int most) {
   return Expr::apply(Op::LessEqual, {number, Expr::number(most)});

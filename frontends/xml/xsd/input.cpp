@@ -2,6 +2,7 @@
 #include "frontends/xml/xsd/input.h"
 
 #include "frontends/xml/trees/texts.h"
+#include "frontends/xml/trees/trees.h"
 #include "frontends/xml/xsd/counts.h"
 #include "frontends/xml/xsd/identity.h"
 #include "frontends/xml/xsd/input_cases.h"
@@ -15,19 +16,10 @@ using namespace ir;
 
 namespace {
 
-class NoItems : public List {
-public:
-  int most() override { return 0; }
-  Expr has(int /*position*/) override { return Expr::boolean(false); }
-  Expr count() override { return Expr::number(0); }
-  TreePtr item(int /*position*/) override { return nullptr; }
-  TreePtr anyAfter(int /*skipped*/) override { return nullptr; }
-};
-
 /// An item of one of the lists in `names`.
-class MarkerItem : public Tree {
+class MarkerItem : public LeafTree {
 public:
-  explicit MarkerItem(std::function<Lexical(Use)> make) : make_(std::move(make)) {}
+  explicit MarkerItem(LazyText make) : make_(std::move(make)) {}
 
   Lexical text(Use use) override {
     if (!text_) {
@@ -35,14 +27,9 @@ public:
     }
     return *text_;
   }
-  ListPtr list(const QName& /*name*/) override { return std::make_shared<NoItems>(); }
-  std::vector<QName> names() override { return {}; }
-  bool mayHaveElements() override { return false; }
-  bool mayPrecede(const QName& /*first*/, const QName& /*second*/) override { return false; }
-  bool mayHold(const NameTest& /*test*/) override { return false; }
 
 private:
-  std::function<Lexical(Use)> make_;
+  LazyText make_;
   std::optional<Lexical> text_;
 };
 
@@ -423,7 +410,8 @@ private:
       const Expr own = Expr::string(type.name.empty() ? "anyType" : type.name.local);
       // Any simple type that restricts it may be named too.
       const bool isOpen = use == Use::Spelling && (type.opaque || type.simple);
-      return isOpen ? ifThenElse(choices_.guess(Sort::boolean(), doubt), choices_.guess(Sort::string(), doubt), own)
+      return isOpen ? ifThenElse(flag(site_.path + "/@type is in doubt", false), choices_.guess(Sort::string(), doubt),
+                                 own)
                     : own;
     });
     if (use != Use::Spelling) {

@@ -15,6 +15,7 @@ namespace {
 
 /// Counts beyond this make a regular expression too large.
 constexpr int mostCounted = 1000;
+constexpr std::size_t mostItemDigits = 9;
 constexpr const char* spaceInPosix = "[ \t\r\n]";
 
 const Characters& spaceCharacters() {
@@ -432,12 +433,22 @@ private:
     return all;
   }
 
-  /// A POSIX expression for a few valid items.
+  /// A POSIX expression for some of the valid items.
   static std::string someItems(const SimpleType& item) {
     std::vector<std::string> valid = {"[a-[a]]"};
     for (const std::string& each : words(exampleText(item) + " 0 1 2 -1 " + join(item.enumeration, " "))) {
       if (doubtsAbout(item, each).empty()) {
         valid.push_back(literally(each, false));
+      }
+    }
+    // Between two valid numbers of one length, only a pattern or an enumeration can leave gaps.
+    const bool hasNoGaps =
+        (domainOf(item) == Domain::Integer || domainOf(item) == Domain::Decimal || domainOf(item) == Domain::Float) &&
+        item.enumeration.empty() && patternsOf(item).empty();
+    for (std::size_t zeros = 0; hasNoGaps && zeros < mostItemDigits; ++zeros) {
+      if (doubtsAbout(item, "1" + std::string(zeros, '0')).empty() &&
+          doubtsAbout(item, std::string(zeros + 1, '9')).empty()) {
+        valid.push_back("[1-9][0-9]{" + std::to_string(zeros) + "}");
       }
     }
     return toPosix(parsePattern(join(llvm::makeArrayRef(valid).drop_front(valid.size() > 1 ? 1 : 0).vec(), "|"), {}),

@@ -191,7 +191,8 @@ Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite
   if (!isExact && isTested) {
     Doubt doubt = doubtAbout(site, any.name);
     doubt.isQuiet = true;
-    const Expr isOther = choices.guess(Sort::boolean(), doubt);
+    // With a real choice between the two, a run that has a sure value rests on no guess.
+    const Expr isOther = choices.choose(site.path + " is in doubt", Sort::boolean());
     const Expr other = choices.guess(offered.sort(), doubt);
     text = ifThenElse(isOther && offered.holdsOf(other).possible, other, text);
   }
