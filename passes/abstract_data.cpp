@@ -69,9 +69,6 @@ Transformed makeFinite(Model model, Inexact policy) {
   }
   dropUnusedPredicates(model);
   Decoding decoding = encodeWithFewestGuesses(model, policy);
-  if (policy == Inexact::Guess) {
-    std::for_each(model.rules.begin(), model.rules.end(), settleUnreadUnknowns);
-  }
   const auto lift = [decoding = std::move(decoding), parameterCounts = std::move(parameterCounts)](Trace trace) {
     const auto decode = [&](Value& value) {
       if (value.isMember() && decoding.contains(value.member().enumeration)) {
@@ -94,6 +91,12 @@ Transformed sliceThenMakeFinite(const Model& model, Inexact policy) {
   Transformed result = sliceUnboundedData(model);
   if (Features(result.model).use(Feature::UnboundedData) != nullptr) {
     result.then(makeFinite(std::move(result.model), policy));
+  }
+  if (policy == Inexact::Guess) {
+    for (Rule& rule : result.model.rules) {
+      limitUnknownsInGuard(result.model, rule);
+      settleUnreadUnknowns(rule);
+    }
   }
   return result;
 }

@@ -200,6 +200,23 @@ TEST_CASE("an unknown has only as many values as the tests tell apart") {
   CHECK(tested.valuesOf(tested.rules.front().parameters.front().sort).size() == 2);
 }
 
+TEST_CASE("a guard with many unknowns keeps its steps, and stays approximate") {
+  std::string parameters = "n: integer";
+  std::string guard = "n > 0 and o.isOpen";
+  for (int index = 0; index < 40; index += 2) {
+    const std::string first = "u" + std::to_string(index);
+    const std::string second = "u" + std::to_string(index + 1);
+    parameters += ", " + first + ": bool approximate \"unknown\", " + second + ": bool approximate \"unknown\"";
+    guard += " and (" + first + " or u0) and not (" + first + " and " + second + ")";
+  }
+  const std::string text = "object o { location a final location b field isOpen: bool = OPEN } query q = EF o at b "
+                           "rule r(" +
+                           parameters + ") { o: a -> b when " + guard + " }";
+  CHECK(checkLir(replaceAll(text, "OPEN", "true"), {"--engine=explicit"}).verdict("q") == "unknown");
+  CHECK(checkLir(replaceAll(text, "OPEN", "false"), {"--engine=explicit"}).verdict("q") == "violated");
+  CHECK_FALSE(finiteModel(replaceAll(text, "OPEN", "true")).rules.front().approximate.empty());
+}
+
 std::vector<ir::Value> shortTexts(const std::vector<std::string>& characters, int longest) {
   std::vector<ir::Value> texts = {std::string()};
   for (std::size_t from = 0; longest > 0; --longest) {

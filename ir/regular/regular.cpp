@@ -1,7 +1,6 @@
 #include "ir/regular/regular.h"
 
 #include "ir/limits.h"
-#include "ir/regular/patterns.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -11,6 +10,18 @@
 namespace lowerc::ir {
 
 namespace {
+
+/// The length of the bracket expression with which the pattern starts.
+std::size_t bracketLength(llvm::StringRef pattern) {
+  // A closing bracket is a member where it comes first, and ends only the class in [:alpha:].
+  std::size_t end = pattern.startswith("[^") ? 2 : 1;
+  for (const std::size_t first = end; end < pattern.size() && (end == first || pattern[end] != ']'); ++end) {
+    if (pattern.substr(end).startswith("[:")) {
+      end = std::min(pattern.find(":]", end), pattern.size()) + 1;
+    }
+  }
+  return end + 1;
+}
 
 class RegularParser {
 public:

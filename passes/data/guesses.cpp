@@ -14,6 +14,11 @@ using namespace ir;
 
 namespace {
 
+void markAsApproximate(Rule& rule, const Parameter& parameter) {
+  rule.resumesAnyCaller = false;
+  rule.approximate = rule.approximate.empty() ? parameter.approximate : rule.approximate;
+}
+
 /// Whether `read` occurs in `expr` other than within `except`.
 bool occursOutside(const Expr& expr, const Expr& read, const Expr& except) {
   const auto occurs = [&](const Expr& operand) { return occursOutside(operand, read, except); };
@@ -23,6 +28,13 @@ bool occursOutside(const Expr& expr, const Expr& read, const Expr& except) {
 bool isReadOutside(const Rule& rule, const Expr& read, const Expr& except) {
   bool isRead = false;
   forEachRuleExpr(rule, [&](const Expr& expr) { isRead = isRead || occursOutside(expr, read, except); });
+  return isRead;
+}
+
+bool isReadBeyondGuard(const Rule& rule, const Expr& read) {
+  bool isRead = false;
+  forEachRuleExpr(
+      rule, [&](const Expr& expr) { isRead = isRead || (&expr != &rule.guard && occursOutside(expr, read, Expr())); });
   return isRead;
 }
 
@@ -71,6 +83,22 @@ void dropAlikeValues(const Rule& rule, const Expr& read, std::vector<Value>& val
   });
 }
 
+/// The condition with each test of `read` replaced by the outcome that favours `wanted`.
+Expr favouring(const Expr& condition, const Expr& read, bool wanted) {
+  if (!occursOutside(condition, read, Expr())) {
+    return condition;
+  }
+  switch (condition.op()) {
+  case Op::And:
+  case Op::Or:
+    return condition.mapOperands([&](const Expr& operand) { return favouring(operand, read, wanted); });
+  case Op::Not:
+    return !favouring(condition[0], read, !wanted);
+  default:
+    return Expr::boolean(wanted);
+  }
+}
+
 } // namespace
 
 void markWhereUnknownsMayNotFit(Rule& rule, Id firstGuess, const Expr& certain) {
@@ -83,8 +111,7 @@ void markWhereUnknownsMayNotFit(Rule& rule, Id firstGuess, const Expr& certain) 
     if (index >= firstGuess
             ? parameter.sort.is(Sort::Kind::Range)
             : parameter.sort.isUnbounded() && llvm::any_of(constraintOn(rule, index).conjuncts(), mayFail)) {
-      rule.resumesAnyCaller = false;
-      rule.approximate = rule.approximate.empty() ? parameter.approximate : rule.approximate;
+      markAsApproximate(rule, parameter);
     }
   }
 }
@@ -114,6 +141,25 @@ void dropAlikeUnknowns(const Model& model, DataCells& cells, std::vector<Domain>
           !model.rules[cell.rule].parameters[cell.index].approximate.empty()) {
         dropAlikeValues(model.rules[cell.rule], model.rules[cell.rule].parameters[cell.index].expr(), values);
       }
+    }
+  }
+}
+
+void limitUnknownsInGuard(const Model& model, Rule& rule) {
+  constexpr std::size_t mostCombinations = 64;
+  std::size_t combinations = 1;
+  for (const Parameter& parameter : rule.parameters) {
+    const Expr read = parameter.expr();
+    const bool isListed = parameter.sort.is(Sort::Kind::Bool) || parameter.sort.is(Sort::Kind::Enum);
+    if (parameter.approximate.empty() || !isListed || !occursOutside(rule.guard, read, Expr()) ||
+        isReadBeyondGuard(rule, read)) {
+      continue;
+    }
+    if (const std::size_t more = combinations * model.valuesOf(parameter.sort).size(); more <= mostCombinations) {
+      combinations = more;
+    } else {
+      rule.guard = favouring(rule.guard, read, true);
+      markAsApproximate(rule, parameter);
     }
   }
 }
