@@ -65,12 +65,12 @@ public:
         declared_(std::move(declared)), site_(std::move(site)), present_(std::move(present)) {}
 
   void expect(const Needs& needs) override {
-    if (counts_) {
+    if (counts_ != nullptr) {
       return;
     }
     needs_ = needs;
     const Question question = questionOf(needs);
-    counts_.emplace(question, site_, choices_);
+    counts_ = std::make_unique<ChosenCounts>(question, site_, choices_);
     for (const Declared& declared : declared_) {
       addGroups(declared, question);
     }
@@ -156,10 +156,11 @@ private:
 
     int most() override {
       if (!most_) {
-        most_ = 0;
-        llvm::for_each(parent_.allCases(), [&](const Case& option) {
-          most_ = std::max(*most_, occurrencesIn(option, name_, parent_.contents_).most);
-        });
+        int greatest = 0;
+        for (const Case& option : parent_.allCases()) {
+          greatest = std::max(greatest, occurrencesIn(option, name_, parent_.contents_).most);
+        }
+        most_ = greatest;
       }
       return *most_;
     }
@@ -201,7 +202,7 @@ private:
         }
         Occurrence occurrence{.name = name_, .present = present, .isCounted = count_ && most() > 1};
         item(position);
-        static_cast<InputTree*>(items_.at(position))->describe(occurrence);
+        dynamic_cast<InputTree&>(*items_.at(position)).describe(occurrence);
         siblings.push_back(std::move(occurrence));
       }
     }
@@ -485,7 +486,7 @@ private:
   std::vector<Case> allCases_;
   Needs needs_;
   std::vector<CaseGroup> groups_;
-  std::optional<ChosenCounts> counts_;
+  std::unique_ptr<ChosenCounts> counts_;
   /// Nothing if being nil shows in nothing but an empty text.
   std::optional<Expr> isNil_;
   std::map<std::pair<std::string, bool>, Expr> flags_;

@@ -336,12 +336,9 @@ private:
         verdicts.push_back(isSkipped(type, *own) ? Expr() : element(itemOf(node, name, position), *own));
       }
       // One item stands for all the rest, and for one of several types.
-      const bool isExact = verdicts.size() == 1 && (position <= listed || verdicts.front().isConstant());
-      conditions.push_back(!isThere ||
-                           (isExact ? verdicts.front()
-                                    : anyOf(verdicts) && orDoubt(position <= listed || allOf(verdicts).isTrue()
-                                                                     ? allOf(verdicts)
-                                                                     : Expr::boolean(false))));
+      const Expr possible = anyOf(verdicts);
+      const Expr sure = position <= listed || allOf(verdicts).isTrue() ? allOf(verdicts) : Expr::boolean(false);
+      conditions.push_back(!isThere || (sure == possible ? sure : possible && orDoubt(sure)));
     }
     return allOf(conditions);
   }
