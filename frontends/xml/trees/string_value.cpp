@@ -13,7 +13,10 @@ namespace {
 
 class StringValue {
 public:
-  StringValue(Use use, Guesser guess) : use_(use == Use::Emptiness ? use : Use::Spelling), guess_(std::move(guess)) {}
+  StringValue(Use use, Guesser guess) : use_(use == Use::Emptiness ? use : Use::Spelling), guess_(std::move(guess)) {
+    // Most elements that may hold others hold only text where their value is read.
+    guess_.doubt.isQuiet = true;
+  }
 
   Expr of(Tree& tree) {
     if (--elementsLeft_ < 0) {

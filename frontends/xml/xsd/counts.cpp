@@ -27,7 +27,7 @@ std::string pathOfItem(const InputSite& parent, const QName& name, int position)
 Doubt doubtOfOpenContent(const InputSite& site) {
   return {"the schema leaves open what " + inQuotes(site.qualifier + site.path) +
               " holds, so any named piece of it may be there or not",
-          site.place};
+          site.place, site.isInUnknownType};
 }
 
 Expr clamped(const Expr& number, Occurs interval) {

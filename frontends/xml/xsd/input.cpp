@@ -62,7 +62,12 @@ class InputTree : public ValidInput {
 public:
   InputTree(InputWhole& whole, std::vector<Declared> declared, InputSite site, Expr present)
       : whole_(whole), schemas_(whole.schemas), contents_(whole.schemas.contents()), choices_(whole.choices),
-        declared_(std::move(declared)), site_(std::move(site)), present_(std::move(present)) {}
+        declared_(std::move(declared)), site_(std::move(site)), present_(std::move(present)) {
+    const auto isUnknown = [](const Declared& each) {
+      return each.type->isUnknown || (each.type->text && each.type->text->isUnknown());
+    };
+    site_.isInUnknownType = site_.isInUnknownType || llvm::any_of(declared_, isUnknown);
+  }
 
   void expect(const Needs& needs) override {
     if (counts_ != nullptr) {
@@ -359,7 +364,8 @@ private:
     if (declared.size() <= 1) {
       declared = {{Expr(), declared.empty() ? &schemas_.builtIn("string") : declared.front().type}};
     }
-    return whole_.add<InputTree>(whole_, std::move(declared), InputSite{path, site_.qualifier, site_.place},
+    return whole_.add<InputTree>(whole_, std::move(declared),
+                                 InputSite{path, site_.qualifier, site_.place, site_.isInUnknownType},
                                  present_ && present);
   }
 

@@ -105,7 +105,7 @@ private:
 
 Doubt doubtAbout(const InputSite& site, const std::string& facet) {
   return {inQuotes(site.qualifier + site.path) + " is restricted by " + facet + ", which is not applied exactly",
-          site.place};
+          site.place, site.isInUnknownType};
 }
 
 /// Where only emptiness is asked, two constants do.
