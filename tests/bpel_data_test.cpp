@@ -1,4 +1,5 @@
 // What conditions, copies and schemas mean.
+#include "ir/source.h"
 #include "tests/support/processes.h"
 
 namespace lowerc::test {
@@ -67,6 +68,49 @@ TEST_CASE("XPath converts between its types") {
   CHECK(howOften("2 + 3 * 4 = 14 and 7 mod 4 = 3 and - - 1 = 1 and 6 div 3 = 2 and 2 > 1 = true()") == "always");
   CHECK(howOften("concat($s, '-', $n + 1) = 'ab-3' and contains($s, 'b') and starts-with($s, 'a')",
                  assign("'ab'", "$s") + assign("2", "$n")) == "always");
+}
+
+TEST_CASE("a comparison with a list holds if it does for some item") {
+  CHECK(howOften("#item = 'x'") == "sometimes");
+  CHECK(howOften("#item[. = 'x']") == "sometimes");
+  CHECK(howOften("#item[2] = 'x' and not(#item = 'x')") == "never");
+  CHECK(howOften("#item[last()]") == "always");
+  CHECK(howOften("count(#item) > 1000") == "sometimes");
+}
+
+TEST_CASE("numbers are doubles, and texts keep to the forms of their types") {
+  CHECK(howOften("0.1 + 0.2 = 0.3") == "never");
+  CHECK(howOften("number('+7') = 7 and number('1.0E7') = 10000000") == "always");
+  CHECK(howOften("#day = 'never'") == "never");
+  CHECK(howOften("#amount = 7 and #amount != '7'") == "sometimes");
+  CHECK(howOften("$order.body/@rush and $order.body/@rush != 'true' and $order.body/@rush != 'false'") == "sometimes");
+}
+
+TEST_CASE("a process that declares XPath 2.0 compares texts as strings") {
+  const std::string process = shopProcess(assign("'10'", "$s") + when("$s < '9'"));
+  CHECK(checkProcess(process).verdict("no-dead-activity") == "violated");
+  const std::string language = "expressionLanguage='urn:oasis:names:tc:wsbpel:2.0:sublang:xpath2.0' name=\"shop\"";
+  CHECK(checkProcess(replaceAll(process, "name=\"shop\"", language)).failures().empty());
+  CHECK(howOften("every $i in (1, 2) satisfies $i < 3") == "always");
+  CHECK(howOften("some $each in #item satisfies $each = 'x'") == "sometimes");
+}
+
+TEST_CASE("a loop over a list is proved for any length, and its off-by-one is found") {
+  const auto loop = [](const std::string& condition) {
+    return checkShop(assign("1", "$n") + "<while><condition>" + condition + "</condition><sequence>" +
+                     assign("$order.body/t:item[$n]", "$s") + assign("$n + 1", "$n") + "</sequence></while>");
+  };
+  CHECK(loop("count($order.body/t:item) >= $n").verdict("no-selection-failure") == "holds");
+  CHECK(loop("count($order.body/t:item) + 1 >= $n").verdict("no-selection-failure") == "violated");
+}
+
+TEST_CASE("a type that nothing defines gets one warning") {
+  const Scratch scratch;
+  scratch.write("shop.wsdl", replaceAll(ir::readBytes(projectPath("tests/models/shop.wsdl")), "type=\"t:Size\"",
+                                        "type=\"t:Missing\""));
+  for (const std::string& activity : {std::string(), when("$order.body/t:size/t:a = 'x' or $order.body/t:size = 1")}) {
+    CHECK(Checked({"check", scratch.write("shop.bpel", shopProcess(activity))}).codes() == "unknown-type");
+  }
 }
 
 TEST_CASE("what is not worked out is warned of, and gives no verdict that rests on it") {

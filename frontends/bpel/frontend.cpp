@@ -101,7 +101,7 @@ private:
                              round.builder.addAgent(name, origin),
                              processes_.size() > 1 || copy > 0 ? name + "." : ""});
         instances.back().variables.schemas = &document.schemas();
-        instances.back().variables.mayOmitRoot = document.process().isForOde;
+        instances.back().variables.isForOde = document.process().isForOde;
       }
     }
     return instances;

@@ -12,6 +12,15 @@ const Node* childNamed(const Node& parent, const std::string& kind, const std::s
   return nullptr;
 }
 
+/// Any text, attributes and elements, none of which needs a declaration.
+const Type& anyContent() {
+  static const Wildcard anything{.processing = Wildcard::Processing::Skip};
+  static const Particle elements{.kind = Particle::Kind::Any, .least = 0, .most = unbounded, .wildcard = anything};
+  static const Type type{
+      .mixed = true, .anyAttribute = true, .content = {.parts = {elements}}, .attributeWildcard = anything};
+  return type;
+}
+
 } // namespace
 
 const Part* Message::find(const std::string& part) const {
@@ -51,6 +60,26 @@ const Part* Wsdl::part(const Message& message, const std::string& name) {
     messages_.at(message.name).parts.push_back({name, {}, &schemas_.opaque()});
   }
   return message.find(name);
+}
+
+const Part& Wsdl::header(const Message& message, const std::string& name) {
+  // No part has a colon in its name.
+  const std::string partName = "header:" + name;
+  std::deque<Header>& headers = messages_.at(message.name).headers;
+  for (const Header& known : headers) {
+    if (known.part.name == partName) {
+      return known.part;
+    }
+  }
+  // ODE makes a header of the status line of each HTTP response.
+  bool isOptional = name != "Status-Line";
+  for (const Node* root : library_.imported()) {
+    forEachElement(*root, [&](const Node& node) {
+      const bool isInSoapBinding = node.name.local == "header" && node.find("message") != nullptr;
+      isOptional = isOptional && !(isInSoapBinding && node["part"] == name);
+    });
+  }
+  return headers.emplace_back(Header{{partName, {}, &anyContent()}, isOptional}).part;
 }
 
 void Wsdl::closeOpaqueMessages() {

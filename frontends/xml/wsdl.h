@@ -16,11 +16,20 @@ struct Part {
   const Type* type;
 };
 
+/// What travels with a message in its SOAP or HTTP header.
+struct Header {
+  Part part;
+  /// Whether a partner is free to leave it out. A binding may demand it, or the engine may supply it.
+  bool isOptional = true;
+};
+
 struct Message {
   QName name;
   std::deque<Part> parts;
   /// Nothing defines it, so its parts are those that have been asked for.
   bool opaque = false;
+  /// Those that have been asked for.
+  std::deque<Header> headers;
 
   const Part* find(const std::string& part) const;
 };
@@ -52,6 +61,7 @@ public:
   const Message& opaqueMessage(const QName& name);
   /// Null if the message is defined, and has no such part.
   const Part* part(const Message& message, const std::string& name);
+  const Part& header(const Message& message, const std::string& name);
   /// Gives a part to each opaque message of which none was asked for.
   void closeOpaqueMessages();
 

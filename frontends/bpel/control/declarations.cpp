@@ -75,7 +75,7 @@ bool Declarations::declare(const Activity& scope, const Context& context, Transa
   entry.keepWrites();
   for (const Variable* variable : scope.variables) {
     if (variable->isExternal) {
-      contents.scramble(instance_.variables[variable], "what a database holds is taken as unknown", variable->place);
+      contents.readRow(instance_.variables[variable], variable->place);
       hasWork = true;
     }
   }

@@ -184,8 +184,9 @@ void Faults::failures(const Site& site, const Transaction& transaction, const Ex
   for (const Transaction::Failure& failure : transaction.failures()) {
     Site there = site;
     there.origin.place = failure.place;
+    const bool isStandard = failure.fault.space == bpelNamespace;
     raise(there, transaction.rolledBack(), reached && failure.condition,
-          Fault::standard(failure.fault, failure.detail));
+          isStandard ? Fault::standard(failure.fault.local, failure.detail) : Fault{failure.fault, failure.detail});
     reached = reached && failure.isPassed();
   }
 }

@@ -124,6 +124,9 @@ void Messaging::send(Transaction& transaction, const Transfer& transfer, Store& 
   } else if (transfer.parts.size() < record.parts().size()) {
     contents.chooseMessage(record);
   }
+  if (transfer.variable == nullptr) {
+    contents.dropHeaders(record);
+  }
   transaction.write(round_.pieces.bit(*record.root), Expr());
   for (const auto& [part, variable] : transfer.parts) {
     Piece& source = *instance_.variables[variable].root;

@@ -1,8 +1,8 @@
 #include "frontends/bpel/control/wiring.h"
 
-#include <llvm/ADT/StringRef.h>
+#include "frontends/bpel/source/deployment.h"
 
-#include <filesystem>
+#include <llvm/ADT/StringRef.h>
 
 namespace lowerc::bpel {
 
@@ -21,17 +21,9 @@ struct Deployment {
   std::map<const PartnerLink*, Endpoint> invokes;
 
   void read(const Process& process) {
-    const std::filesystem::path own = process.root->place.file->name();
-    const std::string path = (own.parent_path() / "deploy.xml").string();
-    if (std::error_code problem; !std::filesystem::exists(path, problem)) {
-      return;
-    }
-    const std::unique_ptr<xml::Node> root = xml::parseDocument(path, readBytes(path));
-    for (const xml::Node* entry : root->all("process")) {
-      if (entry->qualified("name").local == process.name.local) {
-        readEndpoints(entry->all("provide"), process, provides);
-        readEndpoints(entry->all("invoke"), process, invokes);
-      }
+    if (const auto entry = readDeployment(process.root->place.file->name(), process.name.local)) {
+      readEndpoints(entry->all("provide"), process, provides);
+      readEndpoints(entry->all("invoke"), process, invokes);
     }
   }
 

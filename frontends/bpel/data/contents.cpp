@@ -25,6 +25,36 @@ Piece* counterpart(const Piece& target, const Store& from) {
   return nullptr;
 }
 
+class RowTree : public xml::LeafTree {
+public:
+  explicit RowTree(xml::Guesser guess) : guess_(std::move(guess)) {}
+
+  xml::Lexical text(xml::Use /*use*/) override { return {}; }
+
+  xml::ListPtr list(const xml::QName& name) override {
+    if (xml::isAttribute(name) || !xml::names::isOfNodes(name)) {
+      return xml::noItems();
+    }
+    if (!columns_.contains(name)) {
+      const auto anyText = [text = guess_(Sort::string())](xml::Use /*use*/) { return xml::Lexical{text}; };
+      // A null is a nil element.
+      const xml::Edit nil{xml::names::nil, xml::unknownList(xml::names::nil, guess_)};
+      const xml::ListPtr column = xml::onlyIf(guess_(), xml::oneItem(xml::edited(xml::textTree(anyText), nil)));
+      columns_.emplace(name, name == xml::names::otherElements ? xml::unknownList(name, guess_) : column);
+    }
+    return columns_.at(name);
+  }
+
+  std::vector<xml::QName> names() override { return {xml::names::otherElements}; }
+  bool mayHaveElements() override { return true; }
+  bool mayPrecede(const xml::QName& /*first*/, const xml::QName& /*second*/) override { return true; }
+  bool mayHold(const xml::NameTest& /*test*/) override { return true; }
+
+private:
+  xml::Guesser guess_;
+  std::map<xml::QName, xml::ListPtr> columns_;
+};
+
 } // namespace
 
 Replacement Replacement::text(const xml::Lexical& text) {
@@ -127,7 +157,48 @@ void Contents::scramble(Store& variable, const std::string& why, const Place& pl
   }
 }
 
+void Contents::readRow(Store& variable, const Place& place) {
+  const xml::Guesser guess{&transaction_, {"what a database holds is taken as unknown", place}};
+  for (Piece* part : variable.parts()) {
+    replace(*part, {part->isSimple() ? xml::unknownTree(guess) : std::make_shared<RowTree>(guess)});
+  }
+}
+
+void Contents::chooseHeaders(Store& record) {
+  for (const xml::Header& header : record.message->headers) {
+    Piece& piece = record.part(header.part);
+    const xml::Doubt doubt{"whether " + inQuotes(piece.name) + " can be left out is not known", record.origin.place};
+    const Expr isThere = header.isOptional ? transaction_.choose(header.part.name + "?", Sort::boolean())
+                                           : transaction_.guess(Sort::boolean(), doubt);
+    Writer writer(reader_);
+    writer.fill(piece, nullptr, Expr::boolean(false));
+    writer.commit();
+    choose(piece, isThere);
+  }
+}
+
+void Contents::copyHeaders(Store& to, Store* from, const Expr& when) {
+  if (to.message == nullptr || to.message->headers.empty()) {
+    return;
+  }
+  Writer writer(reader_);
+  for (const xml::Header& header : to.message->headers) {
+    Piece& target = to.part(header.part);
+    if (from == nullptr || from->message == nullptr) {
+      writer.fill(target, nullptr, Expr::boolean(false));
+    } else if (from->root->children.contains(target.step)) {
+      Piece& source = from->part(header.part);
+      writer.fill(target, reader_.treeOf(source).get(), transaction_.isInitialised(source));
+    } else {
+      const xml::Guesser guess{&transaction_, {"a header that the sender passes on is not known", to.origin.place}};
+      writer.fill(target, xml::unknownTree(guess).get(), guess());
+    }
+  }
+  commit(writer, to, when);
+}
+
 void Contents::clear(Store& store) {
+  dropHeaders(store);
   Writer writer(reader_);
   writer.fill(*store.root, nullptr, Expr::boolean(false));
   for (Piece* part : store.message != nullptr ? store.parts() : std::vector<Piece*>()) {
@@ -139,9 +210,13 @@ void Contents::clear(Store& store) {
 void Contents::chooseMessage(Store& record) {
   transaction_.write(pieces_.bit(*record.root), Expr());
   llvm::for_each(record.parts(), [&](Piece* part) { choose(*part); });
+  if (record.message != nullptr) {
+    chooseHeaders(record);
+  }
 }
 
 void Contents::copyMessage(Store& to, Store& from) {
+  copyHeaders(to, &from);
   if (!to.isVariable) {
     transaction_.write(pieces_.bit(*to.root), Expr());
   }
@@ -157,6 +232,7 @@ void Contents::copyMessage(Store& to, Store& from) {
 }
 
 void Contents::copyRecord(Store& to, Store& from) {
+  copyHeaders(to, &from);
   Writer writer(reader_);
   const Expr isThere = transaction_.read(pieces_.bit(*from.root));
   for (Piece* target : to.parts()) {
@@ -167,6 +243,7 @@ void Contents::copyRecord(Store& to, Store& from) {
 }
 
 void Contents::copyVariable(Store& to, Store& from) {
+  copyHeaders(to, &from);
   Writer writer(reader_);
   for (Piece* target : to.parts()) {
     Piece& source = *counterpart(*target, from);
@@ -176,6 +253,7 @@ void Contents::copyVariable(Store& to, Store& from) {
 }
 
 void Contents::copyPartialMessage(Store& to, Store& from, const Expr& when) {
+  copyHeaders(to, &from, when);
   Writer writer(reader_);
   for (const xml::Part& part : from.message->parts) {
     Piece& source = from.part(part);
@@ -191,13 +269,13 @@ void Contents::copyPartialMessage(Store& to, Store& from, const Expr& when) {
   commit(writer, to, when);
 }
 
-void Contents::requireSomePart(Store& variable, const Place& place) {
+void Contents::requireSomePart(Store& variable, const Place& place, const Expr& when) {
   std::vector<Expr> initialised;
   for (Piece* part : variable.parts()) {
     transaction_.noteRead(*part);
     initialised.push_back(transaction_.isInitialised(*part));
   }
-  transaction_.failIf(initialised.empty() ? Expr::boolean(false) : !anyOf(initialised), "uninitializedVariable",
+  transaction_.failIf(initialised.empty() ? Expr::boolean(false) : when && !anyOf(initialised), "uninitializedVariable",
                       variable.root->name + " has no value yet", place);
 }
 

@@ -39,6 +39,9 @@ public:
   void clear(Store& store);
   /// Gives a variable any content, if `when` holds.
   void scramble(Store& variable, const std::string& why, const ir::Place& place, const ir::Expr& when = {});
+  void dropHeaders(Store& store) { copyHeaders(store, nullptr); }
+  /// Gives an external variable any row of a table: at most one element with a text for each column.
+  void readRow(Store& variable, const ir::Place& place);
   /// Fills a partner's record with any valid message.
   void chooseMessage(Store& record);
   /// Copies a message that is whole. Either side may be a variable of the element of its only part. A part that
@@ -51,7 +54,7 @@ public:
   /// Copies a message variable of which some parts may be uninitialised, if `when` holds.
   void copyPartialMessage(Store& to, Store& from, const ir::Expr& when);
   /// Reads a message variable, which fails if none of its parts is initialised.
-  void requireSomePart(Store& variable, const ir::Place& place);
+  void requireSomePart(Store& variable, const ir::Place& place, const ir::Expr& when = {});
   void requireWhole(Store& variable, const ir::Place& place);
   /// Fails where the variable does not keep to its type.
   void validate(Store& variable, const ir::Place& place);
@@ -61,6 +64,9 @@ public:
 private:
   void writeWithin(Writer& writer, Piece& piece, llvm::ArrayRef<xpath::NodePtr> path, const Replacement& content,
                    const ir::Expr& when);
+  void chooseHeaders(Store& record);
+  /// `from` is null for no headers at all.
+  void copyHeaders(Store& to, Store* from, const ir::Expr& when = {});
   void commit(Writer& writer, const Store& store, const ir::Expr& when = {});
 
   Transaction& transaction_;

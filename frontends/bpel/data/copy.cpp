@@ -43,27 +43,24 @@ public:
     }
     if (copy_.to.partnerLink != nullptr) {
       assignEndpoint();
-    } else if (copy_.insertsMissingData && !copy_.to.isHeader) {
+    } else if (copy_.insertsMissingData) {
       // The source is what it was before the target was made.
       evaluator_.contents().reader().freeze();
       createMissingTarget(copy_.to, happens_, transaction_, variables_);
       Evaluator afterwards(transaction_, variables_, copy_.to.place);
       write(afterwards);
-    } else if (!copy_.to.isHeader) {
+    } else {
       write(evaluator_);
     }
     for (const Reference& target : referencesOf(copy_.to)) {
       if (target.variable->isExternal) {
-        evaluator_.contents().scramble(variables_[target.variable], "what a database holds is taken as unknown",
-                                       copy_.to.place);
+        evaluator_.contents().readRow(variables_[target.variable], copy_.to.place);
       }
     }
   }
 
 private:
-  static bool isWholeMessage(const Operand& operand) {
-    return operand.reference.isMessage() && !operand.isHeader && !operand.expression;
-  }
+  static bool isWholeMessage(const Operand& operand) { return operand.reference.isMessage() && !operand.expression; }
 
   static std::vector<Reference> referencesOf(const Operand& operand) {
     std::vector<Reference> references(operand.reference.variable != nullptr ? 1 : 0, operand.reference);
@@ -81,7 +78,7 @@ private:
 
   void readSource() {
     const Operand& from = copy_.from;
-    if (from.reference.isMessage()) {
+    if (from.reference.isMessage() || from.isHeader) {
       evaluator_.contents().requireSomePart(variables_[from.reference.variable], from.place);
     }
     if (from.literal != nullptr) {
@@ -89,15 +86,19 @@ private:
     } else if (from.partnerLink != nullptr) {
       source_ = xpath::sequenceOf(Atom::unknown("an endpoint reference", from.place, true));
     } else if (from.isHeader) {
-      source_ = xpath::sequenceOf(Atom::unknown("a header", from.place, true));
-      const Expr isMissing = xpath::truthOf(evaluator_, source_);
-      if (copy_.ignoresMissingData) {
-        happens_ = happens_ && !isMissing;
-      } else {
-        transaction_.failIf(happens_ && isMissing, "selectionFailure", "the header is missing", from.place);
-      }
+      requireHeader(variables_[from.reference]);
+      source_ = select(evaluator_, from, false);
     } else if (!isWholeMessage(from)) {
       source_ = select(evaluator_, from, false);
+    }
+  }
+
+  void requireHeader(Piece& header) {
+    const Expr isMissing = !transaction_.isInitialised(header);
+    if (copy_.ignoresMissingData) {
+      happens_ = happens_ && !isMissing;
+    } else {
+      transaction_.failIf(happens_ && isMissing, "selectionFailure", header.name + " is missing", copy_.from.place);
     }
   }
 
@@ -116,7 +117,7 @@ private:
     Piece* start = operand.reference.variable != nullptr && !operand.reference.isMessage()
                        ? &variables_[operand.reference]
                        : nullptr;
-    if (start != nullptr && !isTarget) {
+    if (start != nullptr && !isTarget && !operand.isHeader) {
       transaction_.requireInitialised(*start, operand.place, happens_);
     }
     std::string& name = isTarget ? targetName_ : sourceName_;

@@ -101,7 +101,8 @@ std::string Correlations::signature() const {
 }
 
 void Correlations::impose(Transaction& transaction, Store& message, const Expr& when) const {
-  std::set<const Piece*> imposed;
+  // For each node: that an earlier set has given it a value.
+  std::map<const Piece*, Expr> imposed;
   for (const auto& [correlation, set] : uses_) {
     const std::vector<Piece*> values = set->parts();
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -115,11 +116,18 @@ void Correlations::impose(Transaction& transaction, Store& message, const Expr& 
         transaction.assume(!isInitiated(transaction, *set) || property.selectsOne());
       }
       const Piece* holder = DataReader::pieceOf(*property.value().tree);
-      if (holder != nullptr && !imposed.insert(holder).second && correlation->initiate == Initiate::No) {
-        transaction.approximate("two correlation sets are taken to agree on a property", correlation->place);
+      const Expr isGiven = isInitiated(transaction, *set);
+      const auto [earlier, isFirst] = imposed.try_emplace(holder, isGiven);
+      if (holder != nullptr && !isFirst && correlation->initiate != Initiate::Yes) {
+        if (when.isTrue()) {
+          transaction.assume(!(earlier->second && isGiven) || property.agreesWith(*values[index]));
+        } else {
+          transaction.approximate("two correlation sets are taken to agree on a property", correlation->place);
+        }
       }
+      earlier->second = earlier->second || isGiven;
       for (xpath::Member& each : holders) {
-        each.condition = when && isInitiated(transaction, *set) && each.condition;
+        each.condition = when && isGiven && each.condition;
       }
       if (values[index]->facts.mayExist) {
         property.contents().replace(holders,

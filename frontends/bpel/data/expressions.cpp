@@ -146,6 +146,10 @@ Sequence Evaluator::variable(const XPath& expr, const Context& context) {
         Atom::boolean(equal(variables_.links.at(link->second), variables_.status(Variables::Status::True))));
   }
   const Reference& reference = expression_->variables.at(expr.text);
+  if (reference.isMessage() && variables_.isForOde && !reference.variable->message->opaque) {
+    contents_.requireSomePart(variables_[reference.variable], expr.place, context.reached);
+    return {{messageAsElement(contents_.reader(), variables_[reference.variable])}};
+  }
   if (reference.isMessage()) {
     return xpath::sequenceOf(Atom::unknown("a whole message in XPath", expr.place, true));
   }
@@ -190,7 +194,11 @@ Sequence Evaluator::transform(const XPath& expr, const Context& context) {
 
 std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& context) {
   if (!expr.text.starts_with('#')) {
-    return callOdeFunction(*this, expr, context);
+    return callOdeFunction(*this, transaction_, expr, context);
+  }
+  if (expr.text == call::element) {
+    const xml::Node& element = *expression_->elements.at(expr.function.local);
+    return Sequence{{xpath::rootElement(element.name, xml::literalTree(element, laterItems()), &element)}};
   }
   if (expr.text == call::transform) {
     return transform(expr, context);
@@ -241,7 +249,7 @@ Sequence Evaluator::startOfPath(const xpath::NodePtr& document, const xml::XPath
     // A part or variable that is declared by its type goes by its own name, in any namespace.
     return {{xpath::rootElement(first->name, root->tree, holder)->parent}};
   }
-  if (variables_.mayOmitRoot) {
+  if (variables_.isForOde) {
     return {{root}};
   }
   const xml::Guesser guess = guesser(xml::Doubt{"this path does not start with " + inQuotes(root->name.local) +

@@ -1,12 +1,16 @@
-// The functions by which a process for ODE grows and shrinks lists. Each gives a changed copy of one element.
+// What Apache ODE adds to XPath.
 #pragma once
 
+#include "frontends/bpel/data/stored.h"
 #include "frontends/xml/xpath/host.h"
 
 namespace lowerc::bpel {
 
-/// Nothing if the call is of none of them.
-std::optional<xpath::Sequence> callOdeFunction(xpath::Host& host, const xml::XPath& call,
+/// ODE holds a message variable as an element `message`, with a child for each part.
+xpath::NodePtr messageAsElement(DataReader& reader, Store& variable);
+
+/// Nothing if the call is of none that is known.
+std::optional<xpath::Sequence> callOdeFunction(xpath::Host& host, Transaction& transaction, const xml::XPath& call,
                                                const xpath::Context& context);
 
 } // namespace lowerc::bpel

@@ -205,6 +205,12 @@ Store& Pieces::open(Store store, const std::string& name, const xml::Type* type,
       piece.element = part.element;
       piece.isUnit = kept.isVariable;
     }
+    for (std::size_t index = 0; kept.message != nullptr && index < kept.message->headers.size(); ++index) {
+      const xml::Part& header = kept.message->headers[index].part;
+      Piece& piece = child(*kept.root, Step::part(header.name));
+      piece.declared = header.type;
+      piece.isUnit = piece.facts.mayBeUnset = true;
+    }
   }
   declareFields(*kept.root);
   return kept;

@@ -130,7 +130,7 @@ private:
     const xml::Guesser guess = reader().laterItems();
     const xml::SimpleType* type = facts.textType.value_or(nullptr);
     if (facts.kind == TextKind::None) {
-      return {Expr::number(0)};
+      return {Expr::number(0), &xml::unknownTextType()};
     }
     if (!text_ && type != nullptr) {
       text_ = xml::guessValidText(*type, piece().needs.text.value_or(Use::Copy), facts.kind == TextKind::String,

@@ -57,14 +57,14 @@ void Transaction::rehearse(const std::function<void()>& work) {
   assumptions_.resize(before);
 }
 
-void Transaction::mayFailIf(const Expr& condition, const std::string& fault, const xml::Doubt& doubt) {
+void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, const xml::Doubt& doubt) {
   if (!condition.isFalse()) {
     const Expr fails = guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place});
     failures_.push_back({condition && fails, fault, doubt.why, doubt.place, true});
   }
 }
 
-void Transaction::failIf(const Expr& condition, const std::string& fault, const std::string& detail,
+void Transaction::failIf(const Expr& condition, const xml::QName& fault, const std::string& detail,
                          const Place& place) {
   if (!condition.isFalse()) {
     failures_.push_back({condition, fault, detail, place});
@@ -107,7 +107,7 @@ Expr Transaction::ignoring(const std::string& fault, const std::function<void()>
   attempt();
   Expr stops = Expr::boolean(false);
   for (const Failure& failure : std::exchange(failures_, std::move(earlier))) {
-    if (failure.fault == fault) {
+    if (failure.fault == xml::QName{bpelNamespace, fault}) {
       stops = stops || failure.condition;
     } else if (const Expr fails = !stops && failure.condition; !fails.isFalse()) {
       failures_.emplace_back(failure).condition = fails;

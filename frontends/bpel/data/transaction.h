@@ -21,8 +21,7 @@ public:
   struct Failure {
     /// Given that no earlier check failed.
     ir::Expr condition;
-    /// A standard fault's local name.
-    std::string fault;
+    xml::QName fault;
     std::string detail;
     ir::Place place;
     /// The step may also succeed where the condition holds.
@@ -52,8 +51,15 @@ public:
   /// Runs `work` for what it teaches of the pieces, and forgets what it has assumed.
   void rehearse(const std::function<void()>& work);
   /// A fault that may be raised, or not, where the condition holds.
-  void mayFailIf(const ir::Expr& condition, const std::string& fault, const xml::Doubt& doubt);
-  void failIf(const ir::Expr& condition, const std::string& fault, const std::string& detail, const ir::Place& place);
+  void mayFailIf(const ir::Expr& condition, const xml::QName& fault, const xml::Doubt& doubt);
+  void failIf(const ir::Expr& condition, const xml::QName& fault, const std::string& detail, const ir::Place& place);
+  /// These two take the local name of a standard fault.
+  void mayFailIf(const ir::Expr& condition, const std::string& fault, const xml::Doubt& doubt) {
+    mayFailIf(condition, xml::QName{bpelNamespace, fault}, doubt);
+  }
+  void failIf(const ir::Expr& condition, const std::string& fault, const std::string& detail, const ir::Place& place) {
+    failIf(condition, xml::QName{bpelNamespace, fault}, detail, place);
+  }
 
   /// Reads a unit, which fails if `when` holds and it is not initialised.
   void requireInitialised(Piece& unit, const ir::Place& place, const ir::Expr& when = {});

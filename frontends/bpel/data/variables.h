@@ -27,8 +27,8 @@ struct Variables {
   std::function<ir::Expr(const PartnerLink&)> addressOf;
 
   xml::Schemas* schemas = nullptr;
-  /// Whether an absolute path may leave out the root element, as ODE allows.
-  bool mayOmitRoot = false;
+  /// ODE lets an absolute path leave out the root element, and XPath see a whole message.
+  bool isForOde = false;
 
   enum class Status { Unset, True, False, Dead };
 

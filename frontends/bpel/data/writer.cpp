@@ -171,6 +171,9 @@ std::optional<Lexical> Writer::textFor(Piece& target, xml::Tree& source) {
   const llvm::SaveAndRestore<std::optional<Use>> strings(reader_.useForStrings,
                                                          wantsString ? std::optional(use) : std::nullopt);
   Lexical text = source.text(use);
+  if (text.type == &xml::unknownTextType()) {
+    return std::nullopt;
+  }
   const bool isBlank = !text.value.isConstant() || text.value.value() == Value::defaultOf(text.value.sort());
   if (isBlank && !isInput_) {
     pieces_.learn(target.facts.mayBeBlank);

@@ -44,11 +44,13 @@ void checkForm(Reading& reading, const Node& spec) {
   if (isOneVariant(spec)) {
     return;
   }
+  const bool ignoresText = reading.process.isForOde && spec.find("variable") != nullptr && !spec.text.isBlank();
   const std::array sources = {spec.first("literal") != nullptr, spec.find("variable") != nullptr,
-                              spec.find("partnerLink") != nullptr, !spec.text.isBlank()};
+                              spec.find("partnerLink") != nullptr, !spec.text.isBlank() && !ignoresText};
   const std::string message = "<" + spec.name.local +
                               "> takes one of a variable, a property, a partner link, an expression and a literal, "
-                              "and nothing that belongs to another";
+                              "and nothing that belongs to another" +
+                              (ignoresText ? "; ODE ignores the text beside a variable" : "");
   const bool selects = spec.find("part") != nullptr || spec.first("query") != nullptr;
   const bool isClear = std::count(sources.begin(), sources.end(), true) == 1 &&
                        (spec.find("property") == nullptr || !selects) &&
@@ -81,10 +83,17 @@ void readVariable(Reading& reading, const Node& spec, const Variable& named, Ope
     read.reference.variable = read.expression->variables.empty() ? &named : nullptr;
     return;
   }
-  read.isHeader = spec.find("header") != nullptr;
-  read.reference =
-      referenceTo(reading, named, spec["part"], spec.find("part") != nullptr ? spec.find("part")->place : spec.place);
-  if (query != nullptr && read.reference.isMessage() && !read.isHeader) {
+  // A header that has the name of a part is that part.
+  const char* selector = spec.find("header") != nullptr ? "header" : "part";
+  read.isHeader =
+      spec.find("header") != nullptr && named.message != nullptr && named.message->find(spec["header"]) == nullptr;
+  if (read.isHeader) {
+    read.reference = {&named, &reading.wsdl.header(*named.message, spec["header"])};
+  } else {
+    const xml::Attribute* given = spec.find(selector);
+    read.reference = referenceTo(reading, named, spec[selector], given != nullptr ? given->place : spec.place);
+  }
+  if (query != nullptr && read.reference.isMessage()) {
     reading.findings.fatal("SA00032", query->place, "a query into a message needs the attribute 'part'");
   } else if (query != nullptr && !query->text.isBlank()) {
     read.expression = readExpression(reading, query, query->place);
@@ -118,7 +127,7 @@ void checkTypes(Reading& reading, const Copy& copy) {
   const xml::Message* from = messageOf(copy.from);
   const xml::Message* to = messageOf(copy.to);
   const bool isOpen = copy.from.expression && copy.from.expression->tree.text.starts_with('#');
-  if (from != to && !copy.from.isHeader && !copy.to.isHeader && !isOpen) {
+  if (from != to && !isOpen) {
     reading.findings.flaw("SA00043", copy.from.place, "a message can only be copied to a variable of its type");
   }
   if (copy.keepsName && (from != nullptr || copy.from.partnerLink != nullptr || copy.to.partnerLink != nullptr ||

@@ -1,6 +1,7 @@
 #include "frontends/bpel/source/declaration_reader.h"
 
 #include "frontends/bpel/source/copy_reader.h"
+#include "frontends/bpel/source/rest_calls.h"
 
 #include <algorithm>
 
@@ -116,7 +117,7 @@ void readImports(Reading& reading, const Node& process) {
     }
   }
   for (const Node* extension : process.listed("extensions", "extension")) {
-    if ((*extension)["mustUnderstand"] == "yes") {
+    if ((*extension)["mustUnderstand"] == "yes" && (*extension)["namespace"] != restNamespace) {
       reading.findings.flaw(ir::code::approximation, extension->place,
                             "the mandatory extension " + inQuotes((*extension)["namespace"]) +
                                 " is not understood; its elements may only write the variables that they name");

@@ -132,7 +132,7 @@ private:
     const std::string key = isOpen && node_.name.local != "reply" ? node_.place.str() : name;
     xml::Operation*& found = reading_.opaqueOperations[{&link_, isOffered_, key}];
     if (found == nullptr) {
-      found = &reading_.process.opaqueOperations.emplace_back(xml::Operation{
+      found = &reading_.process.madeOperations.emplace_back(xml::Operation{
           .name = isOpen ? "opaque" : name, .portType = node_.qualified("portType").local, .opaque = true});
     }
     return *found;

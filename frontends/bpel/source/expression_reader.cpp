@@ -1,5 +1,6 @@
 #include "frontends/bpel/source/expression_reader.h"
 
+#include "frontends/bpel/source/deployment.h"
 #include "frontends/xml/locations.h"
 #include "frontends/xml/xpath/functions.h"
 
@@ -149,6 +150,8 @@ public:
       part = function(part);
     } else if (isOracleCall(part)) {
       part = oracleFunction(part);
+    } else if (isOdeCall(part) && part.function.local == "process-property") {
+      part = deployedProperty(part);
     }
     if (part.kind == XPath::Kind::Path) {
       partAsStep(part);
@@ -174,6 +177,9 @@ private:
       }
       path.operands[0].text += "." + step.name.local;
       path.steps.erase(path.steps.begin());
+      if (path.steps.empty()) {
+        path = XPath(path.operands[0]);
+      }
     }
   }
 
@@ -224,6 +230,27 @@ private:
     }
     const bool transforms = name == "doXSLTransformForDoc" || name == "doXSLTransform" || name == "processXSLT";
     return transforms && !arguments.empty() && arguments.size() % 2 == 0 ? stylesheetCall(written) : written;
+  }
+
+  /// The text or element that ODE's descriptor gives for a property. The call stays as it is if there is none.
+  XPath deployedProperty(const XPath& written) {
+    if (written.operands.size() != 1 || !isLiteral(written.operands.front())) {
+      return written;
+    }
+    const xml::QName name = holder_.nameIn(written.operands.front().text);
+    const auto entry = readDeployment(holder_.place.file->name(), reading_.process.name.local);
+    for (const Node* property : entry != nullptr ? entry->all("property") : std::vector<const Node*>()) {
+      if (property->qualified("name") != name) {
+        continue;
+      }
+      if (property->children.empty()) {
+        return property->text.value.empty() ? written
+                                            : XPath{XPath::Kind::Literal, written.place, property->text.value};
+      }
+      expression_.elements[name.str()] = {entry, property->children.front().get()};
+      return special(call::element, written.place, {"", name.str()});
+    }
+    return written;
   }
 
   /// A location is relative to the process. Of a URN, the last part is taken.
@@ -398,7 +425,8 @@ Expression readExpression(Reading& reading, const Node* holder, const ir::Place&
         (!isOperand || &part != &read.tree)) {
       reading.findings.flaw(ir::code::invalidDocument, part.place,
                             "XPath sees a message only by its parts, as in $" +
-                                read.variables.at(part.text).variable->name + ".part; this value is taken as unknown");
+                                read.variables.at(part.text).variable->name + ".part; this value is taken as " +
+                                (reading.process.isForOde ? "ODE's element 'message'" : "unknown"));
     }
   });
   return read;

@@ -2,10 +2,12 @@
 
 #include "frontends/bpel/source/copy_reader.h"
 #include "frontends/bpel/source/declaration_reader.h"
+#include "frontends/bpel/source/deployment.h"
 #include "frontends/bpel/source/dialects.h"
 #include "frontends/bpel/source/exchange_reader.h"
 #include "frontends/bpel/source/expression_reader.h"
 #include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/rest_calls.h"
 #include "frontends/bpel/source/static_rules.h"
 #include "frontends/bpel/source/vocabulary.h"
 
@@ -86,7 +88,7 @@ public:
     } else {
       content(node, *read);
     }
-    if (read->kind != Kind::Extension && parent != nullptr) {
+    if (word != "extensionActivity" && parent != nullptr) {
       read->extensions = readAttachedExtensions(reading_, node);
     }
     names_.close();
@@ -135,6 +137,15 @@ private:
     }
   }
 
+  void extensionActivity(const Node& node, Activity& read) {
+    if (readRestCall(reading_, node, read)) {
+      return;
+    }
+    read.extensions = {readExtension(reading_, node)};
+    read.name = read.isNamed ? read.name : read.extensions.front().name;
+    nestedActivities(node, read);
+  }
+
   void content(const Node& node, Activity& read) {
     switch (read.kind) {
     case Kind::Receive:
@@ -157,9 +168,7 @@ private:
       }
       break;
     case Kind::Extension:
-      read.extensions = {readExtension(reading_, node)};
-      read.name = read.isNamed ? read.name : read.extensions.front().name;
-      nestedActivities(node, read);
+      extensionActivity(node, read);
       break;
     case Kind::Throw:
       reading_.required(node, "faultName");
@@ -379,8 +388,7 @@ Document::Document(const std::string& path, const std::vector<std::string>& defi
       schemas_(library_), wsdl_(library_, schemas_) {
   process_.dialect = normalise(*root_, findings.warnings());
   process_.name = {(*root_)["targetNamespace"], (*root_)["name"]};
-  std::error_code problem;
-  process_.isForOde = std::filesystem::exists(std::filesystem::path(path).parent_path() / "deploy.xml", problem);
+  process_.isForOde = hasDescriptor(path);
   checkVocabulary(*root_, findings);
   for (const std::string& file : definitionFiles) {
     library_.addFile(file);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontends/bpel/source/names_in_scope.h"
+#include "ir/builder.h"
 
 namespace lowerc::bpel {
 
@@ -15,6 +16,9 @@ struct Reading {
   /// Operations that no WSDL defines, by partner link, direction and name.
   std::map<std::tuple<const PartnerLink*, bool, std::string>, xml::Operation*> opaqueOperations;
   std::map<std::string, std::shared_ptr<const xslt::Stylesheet>> stylesheets;
+  /// Null until there is a REST call.
+  const PartnerLink* restPartner = nullptr;
+  ir::UniqueNames restOperations{"#"};
 
   const Dialect& dialect() const { return process.dialect; }
 

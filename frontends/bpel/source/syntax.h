@@ -106,7 +106,16 @@ inline constexpr const char* fail = "#fail";
 /// Runs the stylesheet `function.local` on the first operand; the others are pairs of a parameter's name and its value.
 /// If that stylesheet has not been read, `function.space` says why.
 inline constexpr const char* transform = "#transform";
+/// The element that `Expression::elements` has under `function.local`.
+inline constexpr const char* element = "#element";
 } // namespace call
+
+inline constexpr const char* odeNamespace = "http://www.apache.org/ode/type/extension";
+
+/// Also with the customary prefix left undeclared.
+inline bool isOdeCall(const xml::XPath& part) {
+  return part.kind == xml::XPath::Kind::Call && (part.function.space == odeNamespace || part.function.space == "ode:");
+}
 
 /// The variable that a path starts from, or null.
 inline const xml::XPath* variableAtStart(const xml::XPath& path) {
@@ -124,6 +133,7 @@ struct Expression {
   /// In a join condition, variables are links.
   std::map<std::string, const Link*> links;
   std::map<std::string, std::shared_ptr<const xslt::Stylesheet>> stylesheets;
+  std::map<std::string, std::shared_ptr<const xml::Node>> elements;
   bool isXPath2 = false;
 };
 
@@ -134,7 +144,7 @@ struct Operand {
   Reference reference;
   std::optional<Expression> expression;
   const PartnerLink* partnerLink = nullptr;
-  /// A header of the message in `reference`, as ODE allows.
+  /// The part in `reference` is a header of the message, as ODE allows.
   bool isHeader = false;
 };
 
@@ -332,7 +342,9 @@ struct Process {
   std::deque<MessageExchange> messageExchanges;
   std::deque<Link> links;
   /// Those that no WSDL defines.
-  std::deque<xml::Operation> opaqueOperations;
+  std::deque<xml::Operation> madeOperations;
+  std::deque<xml::Message> madeMessages;
+  std::deque<xml::Type> madeTypes;
   /// The process as its outermost scope.
   std::unique_ptr<Activity> root;
   /// How many receives and events each operation has.

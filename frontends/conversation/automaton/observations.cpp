@@ -17,6 +17,10 @@ void addLeadingParts(Histories& histories, Part& part, std::size_t count, std::v
   if (part.type->text) {
     found.push_back(histories.valueOf(part).parameter());
   }
+  // The attributes of a type that `xsi:type` may put in its place are no arguments.
+  if (part.type->simple) {
+    return;
+  }
   const Particle& content = histories.contents().ofAnyVariant(*part.type);
   std::set<xml::QName> names;
   for (const bool wantsAttributes : {false, true}) {

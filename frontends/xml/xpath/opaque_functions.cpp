@@ -98,28 +98,10 @@ const Functions& engineFunctions() {
         table.insert({name, {0, SIZE_MAX, evaluate}});
       }
     };
-    add(anyString, {"format-dateTime",
-                    "add-dayTimeDuration-to-dateTime",
-                    "subtract-dayTimeDuration-from-dateTime",
-                    "left-trim",
-                    "right-trim",
-                    "get-content-as-string",
-                    "getContentAsString",
-                    "create-delimited-string",
-                    "getNodeValue",
-                    "getPreference",
-                    "getFaultName",
-                    "getFaultAsString",
-                    "getConversationId",
-                    "lookupValue",
-                    "composeUrl",
-                    "compose-url",
-                    "combineUrl",
-                    "combine-url",
-                    "expandTemplate",
-                    "expand-template",
-                    "dom-to-string",
-                    "domToString"});
+    add(anyString,
+        {"format-dateTime", "add-dayTimeDuration-to-dateTime", "subtract-dayTimeDuration-from-dateTime", "left-trim",
+         "right-trim", "get-content-as-string", "getContentAsString", "create-delimited-string", "getNodeValue",
+         "getPreference", "getFaultName", "getFaultAsString", "getConversationId", "lookupValue"});
     add(anyFilledString, {"generate-guid", "generateGUID", "getGUID", "getCompositeName", "getProcessId", "getECID"});
     add(anyInteger, {"compare", "compare-ignore-case", "index-within-string", "last-index-within-string",
                      "getInstanceId", "getCompositeInstanceId", "getFlowId"});
