@@ -100,6 +100,26 @@ TEST_CASE("nested loops are proved") {
   CHECK(checkLir(replaceAll(model, "FIRST", "double_add(p.i, 2)")).failures() == "q");
 }
 
+TEST_CASE("loops that run side by side are proved, and goals are reached among many threads") {
+  const auto threads = [](int count) {
+    std::string model = R"(object s { location start final location ready field n: integer }
+      rule take(n: integer) { s: start -> ready when n >= 0 and n <= 2147483647 do s.n := n })";
+    for (int thread = 0; thread < count; ++thread) {
+      model += replaceAll(R"(
+        object T { location test location pick location ship final location done field i: integer = 1 }
+        rule againT { T: test -> pick when s at ready and T.i <= s.n }
+        rule leaveT { T: test -> done when s at ready and T.i > s.n and T.i * 7 = 21 }
+        rule pickT { T: pick -> ship do T.i := double_add(T.i, 1) } rule shipT { T: ship -> test when T.i > 1 })",
+                          "T", "t" + std::to_string(thread));
+    }
+    return model;
+  };
+  const std::string inRange = " query q = AG (t1 at pick -> t1.i >= 1 and t1.i <= s.n";
+  CHECK(checkLir(threads(2) + inRange + ")").verdict("q") == "holds");
+  CHECK(checkLir(threads(2) + inRange + " - 1)").verdict("q") == "violated");
+  CHECK(checkLir(threads(7) + " query q = EF (t6 at ship and s.n * 5 = 10)").verdict("q") == "holds");
+}
+
 TEST_CASE("a property that finite data refuses is proved or refuted, however long the run") {
   std::string model = "object p { location l0 field price: decimal field total: decimal field limit: decimal";
   std::string rules = "rule take(a: decimal, b: decimal) { p: l0 -> l1 do p.price := a do p.limit := b }\n";

@@ -93,14 +93,24 @@ private:
   int count_ = 0;
 };
 
-void collectNodes(const ControlGraph::Component& component, std::set<Id>& nodes) {
-  nodes.insert(component.head);
-  llvm::for_each(component.body, [&](const ControlGraph::Component& each) { collectNodes(each, nodes); });
-}
-
 } // namespace
 
-ControlGraph::ControlGraph(const Model& model) : model_(&model) {
+std::vector<Id> ControlGraph::Component::nodes() const {
+  std::vector<Id> all = {head};
+  llvm::for_each(body, [&](const Component& each) { llvm::append_range(all, each.nodes()); });
+  return all;
+}
+
+std::set<Id> ControlGraph::Component::heads() const {
+  std::set<Id> all;
+  if (isLoop) {
+    all.insert(head);
+    llvm::for_each(body, [&](const Component& each) { all.merge(each.heads()); });
+  }
+  return all;
+}
+
+ControlGraph::ControlGraph(const Model& model, bool isSequential) : model_(&model), isSequential_(isSequential) {
   for (Id object = 0; object < countOf(model.objects); ++object) {
     for (const Cell& cell : model.cellsOf(object)) {
       const Sort sort = cell.field != none ? model.fields[cell.field].sort : Sort();
@@ -112,6 +122,14 @@ ControlGraph::ControlGraph(const Model& model) : model_(&model) {
 }
 
 std::optional<ControlGraph> ControlGraph::of(const Model& model) {
+  return build(model, false);
+}
+
+std::optional<ControlGraph> ControlGraph::sequential(const Model& model) {
+  return build(model, true);
+}
+
+std::optional<ControlGraph> ControlGraph::build(const Model& model, bool isSequential) {
   constexpr std::size_t mostNodes = 2000;
   constexpr std::size_t fewNodes = 40;
   const auto movesNamed = [](const Rule& rule) {
@@ -121,8 +139,8 @@ std::optional<ControlGraph> ControlGraph::of(const Model& model) {
       !llvm::all_of(model.rules, movesNamed)) {
     return std::nullopt;
   }
-  ControlGraph coarse(model);
-  ControlGraph fine(model);
+  ControlGraph coarse(model, isSequential);
+  ControlGraph fine(model, isSequential);
   const bool isSmall = coarse.explore(coarse.controlCells(), mostNodes);
   const std::size_t mostFine = std::min(mostNodes, coarse.nodes_.size() * 3 / 2 + fewNodes);
   const bool isFineSmall = fine.explore(std::vector<bool>(fine.positions_.size(), true), mostFine);
@@ -179,16 +197,29 @@ bool ControlGraph::explore(const std::vector<bool>& isKey, std::size_t mostNodes
   reach(start);
   while (!waiting.empty() && nodes_.size() <= mostNodes) {
     const Id node = waiting.extract(waiting.begin()).value();
-    const Values before = nodes_[node].values;
     std::vector<Edge> edges;
-    for (Id rule = 0; rule < countOf(model_->rules); ++rule) {
-      if (const std::optional<Values> after = fire(before, model_->rules[rule])) {
-        edges.push_back({rule, model_->rules[rule].bound.empty() ? reach(*after) : none});
-      }
+    for (const auto& [rule, after] : stepsFrom(nodes_[node].values)) {
+      edges.push_back({rule, model_->rules[rule].bound.empty() ? reach(after) : none});
     }
     nodes_[node].edges = std::move(edges);
   }
   return waiting.empty();
+}
+
+std::vector<std::pair<Id, ControlGraph::Values>> ControlGraph::stepsFrom(const Values& before) const {
+  std::vector<std::pair<Id, Values>> steps;
+  Id first = none;
+  for (Id id = 0; id < countOf(model_->rules); ++id) {
+    const Rule& rule = model_->rules[id];
+    const Id thread = rule.moves.empty() ? none : rule.moves.front().object.value().object();
+    const bool isPassedOver =
+        isSequential_ && (!rule.approximation().empty() || (first != none && thread != none && thread != first));
+    if (std::optional<Values> after = isPassedOver ? std::nullopt : fire(before, rule)) {
+      steps.emplace_back(id, std::move(*after));
+      first = first == none ? thread : first;
+    }
+  }
+  return steps;
 }
 
 std::optional<ControlGraph::Values> ControlGraph::fire(const Values& before, const Rule& rule) const {
@@ -282,9 +313,21 @@ bool ControlGraph::mayHold(Id node, const Expr& condition) const {
   return evaluate(nodes_[node].values, condition) != Value(false);
 }
 
+bool ControlGraph::isIrreducible(const Component& loop) const {
+  const std::vector<Id> nodes = loop.nodes();
+  return llvm::any_of(llvm::make_filter_range(loop.body, std::mem_fn(&Component::isLoop)), [&](const Component& inner) {
+    const std::vector<Id> listed = inner.nodes();
+    const std::set<Id> within(listed.begin(), listed.end());
+    const auto entersMiddle = [&](const Edge& edge) { return edge.to != inner.head && within.contains(edge.to); };
+    return isIrreducible(inner) || llvm::any_of(nodes, [&](Id node) {
+             return !within.contains(node) && llvm::any_of(nodes_[node].edges, entersMiddle);
+           });
+  });
+}
+
 std::set<Cell> ControlGraph::changedIn(const Component& loop) const {
-  std::set<Id> nodes;
-  collectNodes(loop, nodes);
+  const std::vector<Id> listed = loop.nodes();
+  const std::set<Id> nodes(listed.begin(), listed.end());
   std::set<Id> rules;
   for (const Id node : nodes) {
     for (const Edge& edge : nodes_[node].edges) {

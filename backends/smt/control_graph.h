@@ -20,17 +20,27 @@ public:
     ir::Id head;
     bool isLoop = false;
     std::vector<Component> body;
+
+    /// All of them, in that order.
+    std::vector<ir::Id> nodes() const;
+    /// Its own head, and those of the loops within it.
+    std::set<ir::Id> heads() const;
   };
 
   /// Nothing if objects come and go or move through references, or if the nodes are too many.
   static std::optional<ControlGraph> of(const ir::Model& model);
+  /// Only some runs are paths of this one: a thread moves only where those before it cannot.
+  static std::optional<ControlGraph> sequential(const ir::Model& model);
 
   const std::vector<Component>& components() const { return components_; }
+  bool hasEveryRun() const { return !isSequential_; }
   bool hasLoops() const;
   const std::vector<Edge>& edgesOf(ir::Id node) const { return nodes_[node].edges; }
   /// The value that the cell always has at the node, if it is known.
   std::optional<ir::Value> valueAt(ir::Id node, const ir::Cell& cell) const;
   bool mayHold(ir::Id node, const ir::Expr& condition) const;
+  /// Whether a loop within this one is entered other than at its head, as where threads loop side by side.
+  bool isIrreducible(const Component& loop) const;
   std::set<ir::Cell> changedIn(const Component& loop) const;
 
 private:
@@ -41,7 +51,10 @@ private:
     std::vector<Edge> edges;
   };
 
-  explicit ControlGraph(const ir::Model& model);
+  ControlGraph(const ir::Model& model, bool isSequential);
+
+  static std::optional<ControlGraph> build(const ir::Model& model, bool isSequential);
+  std::vector<std::pair<ir::Id, Values>> stepsFrom(const Values& before) const;
 
   std::vector<bool> controlCells() const;
   bool explore(const std::vector<bool>& isKey, std::size_t mostNodes);
@@ -51,6 +64,7 @@ private:
   std::optional<Values> fire(const Values& before, const ir::Rule& rule) const;
 
   const ir::Model* model_;
+  bool isSequential_;
   std::map<ir::Cell, std::size_t> positions_;
   std::vector<Node> nodes_;
   std::vector<Component> components_;

@@ -22,6 +22,7 @@ const Expr& Enabling::conditionOf(Id rule) {
   }
   try {
     Terms terms(context_, model_, &spellings_, resources_);
+    terms.rounding().ignore();
     Machine machine(terms);
     const Successor next = machine.step(machine.any(), {rule});
     if (solveInNumerals(terms, {terms.named(next.canFire)}, next.firings, false)) {

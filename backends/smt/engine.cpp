@@ -121,7 +121,7 @@ private:
   }
 
   bool canExclude(const Target& target) const {
-    return excludes(model_, target, progress_.always(), options_.resources, options_.proofChecks);
+    return excludes(model_, target, progress_.always(), options_.resources, options_.proofChecks, options_.proofEffort);
   }
 
   void search(int most) {

@@ -10,6 +10,8 @@ struct SmtOptions {
   int history = 0;
   /// The most questions to Z3 for one proof.
   std::size_t proofChecks = 5000;
+  /// The most work for one proof, in Z3's own unit.
+  std::uint64_t proofEffort = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// Answers the queries of a model with static objects, histories that only grow, and data of any sort. What it can

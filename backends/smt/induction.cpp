@@ -21,8 +21,10 @@ namespace {
 
 class Induction {
 public:
-  Induction(Terms& terms, const Target& target, const std::vector<Expr>& progress, std::size_t mostChecks)
-      : terms_(terms), machine_(terms), model_(terms.model()), mostChecks_(mostChecks), now_(machine_.any()),
+  Induction(Terms& terms, const Target& target, const std::vector<Expr>& progress, std::size_t mostChecks,
+            std::uint64_t mostEffort)
+      : terms_(terms), machine_(terms), model_(terms.model()), mostChecks_(mostChecks), mostEffort_(mostEffort),
+        now_(machine_.any()),
         next_(machine_.step(now_, rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty(); }))),
         steps_(terms.named(next_.canFire && machine_.isAllowed(next_.state))) {
     terms.add(machine_.isAllowed(now_));
@@ -114,7 +116,8 @@ private:
   }
 
   bool ask(std::vector<z3::expr> assumptions, const Cube& cube, bool isNext, bool needsSolution = false) {
-    if (terms_.checks() > mostChecks_) {
+    constexpr std::size_t checksPerLook = 8;
+    if (terms_.checks() > mostChecks_ || (terms_.checks() % checksPerLook == 0 && terms_.effort() > mostEffort_)) {
       throw Undecided();
     }
     llvm::for_each(cube, [&](const auto& part) { assumptions.push_back(literal(part, isNext)); });
@@ -293,6 +296,7 @@ private:
   Machine machine_;
   const Model& model_;
   std::size_t mostChecks_;
+  std::uint64_t mostEffort_;
   Situation now_;
   Successor next_;
   z3::expr steps_;
@@ -330,12 +334,12 @@ Model bearingOn(Model model, const Target& target) {
 } // namespace
 
 bool excludes(const Model& model, const Target& target, const std::vector<Expr>& progress, const Resources& resources,
-              std::size_t mostChecks) try {
+              std::size_t mostChecks, std::uint64_t mostEffort) try {
   const Model relevant = bearingOn(model, target);
   z3::context context;
   Spellings spellings;
   Terms terms(context, relevant, &spellings, resources);
-  return Induction(terms, target, progress, mostChecks).run();
+  return Induction(terms, target, progress, mostChecks, mostEffort).run();
 } catch (const Undecided&) {
   return false;
 } catch (const Error&) {

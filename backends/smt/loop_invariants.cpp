@@ -43,17 +43,19 @@ std::vector<Expr> boundsFrom(const Expr& test) {
 
 } // namespace
 
-LoopInvariants::LoopInvariants(Terms& terms, const std::vector<Target>& targets) : terms_(terms) {
+LoopInvariants::LoopInvariants(Terms& terms, const std::vector<Target>& targets, Solve solve)
+    : terms_(terms), solve_(std::move(solve)) {
   std::vector<Expr> sought;
   for (const Target& target : targets) {
     if (target.kind == Target::Kind::Condition) {
       sought.push_back(target.condition);
     }
   }
-  conditions_ = sought;
+  llvm::for_each(sought, [&](const Expr& condition) { addOnce(conditions_, !condition); });
   const Target all{.condition = allOf(sought).isFalse() ? anyOf(sought) : allOf(sought)};
   for (const Expr& condition : vocabularyFor(terms.model(), all, {}).conditions) {
     addOnce(conditions_, condition);
+    addOnce(conditions_, !condition);
     llvm::for_each(boundsFrom(condition), [&](const Expr& bound) { addOnce(conditions_, bound); });
   }
 }
@@ -92,7 +94,7 @@ void LoopInvariants::addForCell(const Cell& cell, const Situation& entry, const 
 
 void LoopInvariants::addForNumbers(const std::vector<Expr>& numbers, const Situation& entry, const Scope& scope,
                                    std::vector<Claim>& claims) {
-  constexpr std::size_t mostPaired = 5;
+  constexpr std::size_t mostPaired = 4;
   std::vector<Expr> terms = numbers;
   for (std::size_t one = 0; one < numbers.size(); ++one) {
     for (std::size_t other = 0; other < one && numbers.size() <= mostPaired; ++other) {
@@ -102,8 +104,9 @@ void LoopInvariants::addForNumbers(const std::vector<Expr>& numbers, const Situa
     addForTruth(claimOf(Expr::apply(Op::GreaterEqual, {numbers[one], Expr::number(0)})), entry, scope, claims);
     if (!numbers[one].sort().isWhole()) {
       const Claim value = claimOf(numbers[one]);
-      addForTruth([=](const Situation& state, const Scope& own) { return isWhole(value(state, own)); }, entry, scope,
-                  claims);
+      addForTruth(
+          [this, value](const Situation& state, const Scope& own) { return terms_.wholeness().of(value(state, own)); },
+          entry, scope, claims);
     }
   }
   for (const Expr& term : terms) {
@@ -117,7 +120,7 @@ void LoopInvariants::addForNumbers(const std::vector<Expr>& numbers, const Situa
 }
 
 Id LoopInvariants::assume(const Situation& entry, const Situation& head, const z3::expr& isReached,
-                          const std::set<Cell>& changed) {
+                          const std::set<Cell>& changed, bool isElsewhere) {
   constexpr std::size_t mostClaims = 300;
   const Scope scope{.matters = isReached};
   std::vector<Claim> claims;
@@ -148,11 +151,19 @@ Id LoopInvariants::assume(const Situation& entry, const Situation& head, const z
     }
   }
   for (std::size_t index = 0; index < conditions.size() && claims.size() < mostClaims; ++index) {
-    addForTruth(claimOf(conditions[index]), entry, scope, claims);
+    const Claim holds = claimOf(conditions[index]);
+    const z3::expr first = isElsewhere ? terms_.truth(true) : holds(entry, scope).simplify();
+    if (!first.is_false()) {
+      claims.emplace_back([=](const Situation& state, const Scope& own) { return !first || holds(state, own); });
+    }
   }
   std::vector<Guess>& guesses = loops_.emplace_back();
+  std::map<unsigned, z3::expr> known;
   for (const Claim& claim : claims) {
-    guesses.push_back({claim, terms_.implying(z3::implies(isReached, claim(head, scope))), terms_.truth(false)});
+    if (const z3::expr holds = claim(head, scope).simplify();
+        !holds.is_true() && known.emplace(holds.id(), holds).second) {
+      guesses.push_back({claim, terms_.implying(z3::implies(isReached, holds)), terms_.truth(false)});
+    }
   }
   return countOf(loops_) - 1;
 }
@@ -163,7 +174,7 @@ void LoopInvariants::require(Id loop, const Situation& state, const z3::expr& is
   }
 }
 
-void LoopInvariants::settle(const std::function<bool(const std::vector<z3::expr>&)>& solve) {
+void LoopInvariants::settle() {
   std::vector<Guess> left;
   for (std::vector<Guess>& guesses : loops_) {
     llvm::move(std::exchange(guesses, {}), std::back_inserter(left));
@@ -177,7 +188,7 @@ void LoopInvariants::settle(const std::function<bool(const std::vector<z3::expr>
       assumptions.push_back(guess.isAssumed);
     }
     assumptions.push_back(terms_.implying(z3::mk_or(broken)));
-    if (!solve(assumptions)) {
+    if (!solve_(assumptions)) {
       break;
     }
     if (std::erase_if(left, [&](const Guess& guess) { return terms_.holds(guess.isBroken); }) == 0) {

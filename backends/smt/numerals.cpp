@@ -3,6 +3,7 @@
 #include "backends/smt/arithmetic.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 
 namespace lowerc::backends::smt {
 
@@ -34,7 +35,7 @@ public:
     }
     for (const bool isLinear : {true, false}) {
       const std::size_t given = assumptions_.size();
-      if (narrows(terms_.rounding().isExact(isLinear)) && shortens()) {
+      if (narrows(terms_.rounding().isExact(isLinear) && (isLinear ? terms_.truth(true) : areSmall())) && shortens()) {
         return;
       }
       assumptions_.erase(assumptions_.begin() + static_cast<std::ptrdiff_t>(given), assumptions_.end());
@@ -59,6 +60,16 @@ private:
       const std::optional<Number> value = numberOf(terms_.solution().eval(each.first, true));
       return !terms_.holds(each.second) || (value && value->isDecimal());
     });
+  }
+
+  /// Z3 gets on with products of unknowns only where those are bounded.
+  z3::expr areSmall() {
+    constexpr int largest = 10'000;
+    z3::expr_vector all(terms_.context());
+    for (const z3::expr& number : llvm::make_first_range(numbers_)) {
+      all.push_back(isWhole(number) && number <= largest && number >= -largest);
+    }
+    return z3::mk_and(all);
   }
 
   /// Adds the condition to the assumptions if a solution is left then.
@@ -128,9 +139,14 @@ private:
 
 bool solveInNumerals(Terms& terms, const std::vector<z3::expr>& assumptions, const std::vector<Firing>& firings,
                      bool minimises) {
+  const std::uint64_t before = terms.effort();
   if (!terms.canBe(assumptions)) {
     return false;
   }
+  // Where no short numerals will do, Z3 branches on ever longer ones, and each unit of its effort takes longer.
+  constexpr std::uint64_t leastEffort = 200'000;
+  terms.limitEffort(std::min<std::uint64_t>(leastEffort + 4 * (terms.effort() - before), Terms::usualEffort));
+  const auto restore = llvm::make_scope_exit([&] { terms.limitEffort(Terms::usualEffort); });
   NumeralSolver solver(terms, assumptions, firings);
   solver.solve();
   if (minimises) {

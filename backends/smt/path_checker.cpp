@@ -45,10 +45,13 @@ public:
         exact_(exactPart, context_, spellings_, resources) {}
 
   std::optional<std::vector<PathAnswer>> run() {
-    if (!all_.graph) {
+    if (!exact_.graph) {
+      exact_.graph = ControlGraph::sequential(exact_.model);
+    }
+    if (!all_.graph && !exact_.graph) {
       return std::nullopt;
     }
-    hasLoops_ = all_.graph->hasLoops();
+    hasLoops_ = (all_.graph && all_.graph->hasLoops()) || (exact_.graph && exact_.graph->hasLoops());
     ask();
     try {
       settle();
@@ -74,6 +77,7 @@ private:
     std::optional<Trace> run;
     bool isExcluded = false;
     bool mayHaveProof = true;
+    bool mayHaveRun = true;
     /// The paths to it for which no values were found.
     int misses = 0;
 
@@ -82,7 +86,7 @@ private:
 
   static constexpr int mostMisses = 3;
   /// In Z3's unit. It gives the same result on every machine, as time would not.
-  static constexpr std::uint64_t mostEffort = 12'000'000;
+  static constexpr std::uint64_t mostEffort = 8'000'000;
 
   bool takes(const Query& query) const { return isAboutReachability(all_.whole, query) && all_.whole.fairness.empty(); }
 
@@ -114,17 +118,23 @@ private:
   void settle() {
     // A goal is more likely to be reached than not.
     prove(0, false);
-    search(1);
-    if (!hasLoops_) {
-      prove(0, true);
-      return;
+    search(1, false);
+    if (hasLoops_) {
+      search(2, false);
+      search(3, false);
     }
-    search(2);
-    search(3);
-    prove(1, true);
-    search(5);
-    prove(4, true);
-    search(12);
+    prove(hasLoops_ ? 1 : 0, true);
+    if (hasLoops_) {
+      excludeRealRuns();
+      search(5, false);
+      prove(4, true);
+      search(12, false);
+    }
+    if (usesDoubles_) {
+      // Rounding may be what has kept a path from being a run, or what makes it one.
+      llvm::for_each(questions_, [](Question& each) { each.misses = std::min(each.misses, mostMisses - 1); });
+      search(2, true);
+    }
   }
 
   std::vector<Question*> openWhere(const std::function<bool(const Question&)>& test) {
@@ -157,20 +167,17 @@ private:
     return positions;
   }
 
-  void prove(int rounds, bool withGoals) try {
-    const std::vector<Question*> open =
-        openWhere([&](const Question& each) { return each.mayHaveProof && (withGoals || !each.isGoal); });
-    if (open.empty() || effort_ >= mostEffort || !all_.graph) {
+  /// Sets `isExcluded` for the questions whose targets no path reaches or, in the exact part, clears `mayHaveRun`.
+  void exclude(const std::vector<Question*>& open, int rounds, bool isExact) try {
+    Encodable& subject = isExact ? exact_ : all_;
+    if (open.empty() || effort_ >= mostEffort || !subject.graph || !subject.graph->hasEveryRun()) {
       return;
     }
-    std::vector<Target> targets;
-    llvm::transform(open, std::back_inserter(targets), std::mem_fn(&Question::target));
-    Terms terms(context_, all_.model, &spellings_, resources_);
+    Terms terms(context_, subject.model, &spellings_, resources_);
     Machine machine(terms);
-    Paths paths(machine, *all_.graph, all_.enabling, all_.whole.monitors, targets, {rounds, true});
-    if (LoopInvariants* invariants = paths.invariants()) {
-      invariants->settle([&](const std::vector<z3::expr>& assumptions) { return solve(terms, assumptions); });
-    }
+    Paths paths(machine, *subject.graph, subject.enabling, subject.whole.monitors, targetsIn(open, isExact),
+                {rounds, true, isExact},
+                [&](const std::vector<z3::expr>& assumptions) { return solve(terms, assumptions); });
     const z3::expr isPlain = terms.named(paths.avoidsInvariants());
     std::set<std::size_t> left = positionsOf(open);
     while (reachesAny(terms, paths, left)) {
@@ -179,32 +186,87 @@ private:
                     [&](std::size_t each) { return terms.holds(paths.reaches(each)); });
       for (const std::size_t index : reached) {
         left.erase(index);
-        open[index]->mayHaveProof = hasLoops_ && !solve(terms, {paths.reaches(index), isPlain});
+        if (!isExact) {
+          open[index]->mayHaveProof = hasLoops_ && !solve(terms, {paths.reaches(index), isPlain});
+        }
       }
     }
-    llvm::for_each(left, [&](std::size_t index) { open[index]->isExcluded = true; });
+    for (const std::size_t index : left) {
+      open[index]->mayHaveRun = false;
+      open[index]->isExcluded = !isExact;
+    }
   } catch (const Undecided&) {
     return; // The questions stay open.
   } catch (const Error&) {
     return; // A value is beyond the limits, or the model beyond the solver.
   }
 
-  void search(int rounds) try {
+  void prove(int rounds, bool withGoals) {
+    exclude(openWhere([&](const Question& each) { return each.mayHaveProof && (withGoals || !each.isGoal); }), rounds,
+            false);
+  }
+
+  /// Longer searches would be in vain for a target to which only guesses lead.
+  void excludeRealRuns() {
+    const auto isApproximate = [](const Rule& rule) { return !rule.approximation().empty(); };
+    if (llvm::any_of(exact_.model.rules, isApproximate)) {
+      exclude(openWhere([](const Question& each) { return each.exactTarget.has_value(); }), 0, true);
+    }
+  }
+
+  static std::vector<Target> targetsIn(const std::vector<Question*>& questions, bool isExact) {
+    std::vector<Target> targets;
+    llvm::transform(questions, std::back_inserter(targets), [&](const Question* each) {
+      return isExact ? each->exactTarget.value_or(each->target) : each->target;
+    });
+    return targets;
+  }
+
+  /// Of the paths into the target, which the last solution reaches.
+  std::pair<std::vector<Id>, z3::expr> shortestPath(Terms& terms, Paths& paths, std::size_t target) {
+    constexpr int mostTrials = 8;
+    std::pair<std::vector<Id>, z3::expr> path = paths.pathTo(target);
+    try {
+      for (int trial = 0; trial < mostTrials && solve(terms, {paths.reachesWithin(target, path.first.size())});
+           ++trial) {
+        path = paths.pathTo(target);
+      }
+    } catch (const Undecided&) {
+      return path;
+    }
+    return path;
+  }
+
+  /// One of the targets that are left, to which the solution then has a path. It drops those to which none leads.
+  std::optional<std::size_t> nextReached(Terms& terms, const Paths& paths, std::set<std::size_t>& left) {
+    // The last of some goals tends to lie beyond the others.
+    for (; reachesAny(terms, paths, left); left.erase(*left.rbegin())) {
+      const z3::expr& last = paths.reaches(*left.rbegin());
+      if (terms.holds(last) || solve(terms, {last})) {
+        return *left.rbegin();
+      }
+    }
+    return std::nullopt;
+  }
+
+  void search(int rounds, bool withRounding) try {
     const std::vector<Question*> open =
-        openWhere([](const Question& each) { return each.exactTarget && each.misses < mostMisses; });
+        openWhere([](const Question& each) { return each.exactTarget && each.mayHaveRun && each.misses < mostMisses; });
     if (open.empty() || effort_ >= mostEffort || !exact_.graph) {
       return;
     }
-    std::vector<Target> targets;
-    llvm::for_each(open, [&](const Question* each) { targets.push_back(each->exactTarget.value_or(Target())); });
+    const std::vector<Target> targets = targetsIn(open, true);
     Terms terms(context_, exact_.model, &spellings_, resources_);
+    if (!withRounding) {
+      terms.rounding().ignore();
+    }
     Machine machine(terms);
-    const Paths paths(machine, *exact_.graph, exact_.enabling, exact_.whole.monitors, targets, {rounds, false});
-    for (std::set<std::size_t> left = positionsOf(open); reachesAny(terms, paths, left);) {
-      // The last of some goals tends to lie beyond the others.
-      const std::size_t index =
-          *llvm::find_if(llvm::reverse(left), [&](std::size_t each) { return terms.holds(paths.reaches(each)); });
-      const auto [rules, isTaken] = paths.pathTo(index);
+    Paths paths(machine, *exact_.graph, exact_.enabling, exact_.whole.monitors, targets, {rounds, false, true},
+                nullptr);
+    std::set<std::size_t> left = positionsOf(open);
+    while (const std::optional<std::size_t> reached = nextReached(terms, paths, left)) {
+      const std::size_t index = *reached;
+      const auto [rules, isTaken] = open[index]->isGoal ? paths.pathTo(index) : shortestPath(terms, paths, index);
       open[index]->run = runBy(context_, exact_.whole, spellings_, rules, targets[index], resources_);
       if (const std::optional<Trace>& run = open[index]->run) {
         noteGoalsOn(*run);
@@ -214,6 +276,9 @@ private:
       }
       std::erase_if(left, [&](std::size_t each) { return !open[each]->isOpen() || open[each]->misses >= mostMisses; });
     }
+    const bool hasEveryRun =
+        exact_.graph->hasEveryRun() && !exact_.graph->hasLoops() && (withRounding || !usesDoubles_);
+    llvm::for_each(open, [&](Question* each) { each->mayHaveRun = !hasEveryRun || each->misses > 0; });
   } catch (const Undecided&) {
     return; // The questions stay open.
   } catch (const Error&) {
@@ -291,7 +356,8 @@ private:
     const auto mayBeExcluded = [](const Question* each) {
       return each->isExcluded || (!each->run && each->mayHaveProof);
     };
-    return {std::move(answer), isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded)};
+    return {std::move(answer), isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded),
+            llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; })};
   }
 
   const Resources& resources_;
@@ -299,6 +365,7 @@ private:
   Spellings spellings_;
   Encodable all_;
   Encodable exact_;
+  bool usesDoubles_ = usesDoubles(exact_.model);
   bool hasLoops_ = false;
   std::vector<Question> questions_;
   std::uint64_t effort_ = 0;

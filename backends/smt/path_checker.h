@@ -9,6 +9,8 @@ struct PathAnswer {
   Answer answer;
   /// False if no invariant would help, since a path that violates the query needs none.
   bool mayHaveProof = true;
+  /// False if no search among real runs could add anything.
+  bool mayHaveRun = true;
 };
 
 /// Answers the queries about what can be reached, on the real data, by following the model's control flow. Proofs are

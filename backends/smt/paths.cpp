@@ -11,12 +11,12 @@ namespace lowerc::backends::smt {
 using namespace ir;
 
 Paths::Paths(Machine& machine, const ControlGraph& graph, Enabling& enabling, const std::vector<Monitor>& monitors,
-             std::vector<Target> targets, Plan plan)
+             std::vector<Target> targets, Plan plan, LoopInvariants::Solve solve)
     : machine_(machine), terms_(machine.terms()), model_(terms_.model()), graph_(graph), enabling_(enabling),
       monitors_(monitors), targets_(std::move(targets)), plan_(plan), hits_(targets_.size()),
       summaries_(terms_.context()) {
   if (plan.isProof && graph.hasLoops()) {
-    invariants_.emplace(terms_, targets_);
+    invariants_ = std::make_unique<LoopInvariants>(terms_, targets_, std::move(solve));
   }
   Situation start = machine.start();
   const z3::expr isStart = terms_.implying(terms_.translate(model_.initially, start) && machine.isAllowed(start));
@@ -31,11 +31,19 @@ Paths::Paths(Machine& machine, const ControlGraph& graph, Enabling& enabling, co
 
 void Paths::follow(const std::vector<ControlGraph::Component>& components) {
   for (const ControlGraph::Component& component : components) {
-    if (component.isLoop) {
+    if (!component.isLoop) {
+      goOn(component.head);
+    } else if (graph_.isIrreducible(component)) {
+      unrollFlat(component);
+    } else {
       unroll(component);
-    } else if (const std::optional<Point> point = arrivalAt(component.head)) {
-      visit(component.head, *point);
     }
+  }
+}
+
+void Paths::goOn(Id node) {
+  if (const std::optional<Point> point = arrivalAt(node)) {
+    visit(node, *point);
   }
 }
 
@@ -45,7 +53,7 @@ void Paths::unroll(const ControlGraph::Component& loop) {
   for (int round = 0; std::optional<Point> point = arrivalAt(loop.head); ++round) {
     if (round == plan_.rounds) {
       if (plan_.isProof) {
-        summarise(loop, std::move(*point));
+        summarise(loop, {{loop.head, *point}}, {loop.head}, [&] { follow(loop.body); });
       }
       return;
     }
@@ -54,31 +62,81 @@ void Paths::unroll(const ControlGraph::Component& loop) {
   }
 }
 
-void Paths::summarise(const ControlGraph::Component& loop, Point entry) {
-  Point head = entry;
-  head.isReached = terms_.implying(entry.isReached);
-  summaries_.push_back(head.isReached);
-  std::set<Cell> changed;
-  for (const Cell& cell : graph_.changedIn(loop)) {
-    const Sort& sort = model_.fields[cell.field].sort;
-    const std::optional<Value> known = graph_.valueAt(loop.head, cell);
-    head.state.cells.at(cell) = known ? terms_.constant(*known, sort) : terms_.fresh(sort);
-    if (!known) {
-      changed.insert(cell);
+/// Takes the loop and those within it as one, since each of them would be copied for every way into it.
+void Paths::unrollFlat(const ControlGraph::Component& loop) {
+  const std::vector<Id> nodes = loop.nodes();
+  for (int round = 0; !plan_.isProof && round < plan_.rounds; ++round) {
+    llvm::for_each(nodes, [&](Id node) { goOn(node); });
+  }
+  std::map<Id, Point> entries;
+  std::set<Id> cuts = loop.heads();
+  for (const Id node : nodes) {
+    if (std::optional<Point> point = arrivalAt(node)) {
+      entries.emplace(node, std::move(*point));
+      cuts.insert(node);
     }
   }
-  for (auto [monitor, states] : llvm::zip(model_.monitors, head.state.monitors)) {
+  if (plan_.isProof && !entries.empty()) {
+    summarise(loop, entries, cuts, [&] {
+      for (const Id node : nodes) {
+        if (!cuts.contains(node)) {
+          goOn(node);
+        }
+      }
+    });
+  }
+}
+
+/// Leaves in `changed` the cells that have become unknowns.
+Paths::Point Paths::anyRound(const Point& entry, Id node, std::set<Cell>& changed) {
+  Point point = entry;
+  point.isReached = terms_.implying(entry.isReached);
+  summaries_.push_back(point.isReached);
+  for (auto& [cell, value] : point.state.cells) {
+    if (const std::optional<Value> known = graph_.valueAt(node, cell)) {
+      value = terms_.constant(*known, sortOf(model_, cell));
+      changed.erase(cell);
+    } else if (changed.contains(cell)) {
+      value = terms_.fresh(sortOf(model_, cell));
+    }
+  }
+  for (auto [monitor, states] : llvm::zip(model_.monitors, point.state.monitors)) {
     if (!monitor.edges.empty()) {
       std::generate(states.begin(), states.end(), [&] { return terms_.fresh(Sort::boolean()); });
     }
   }
-  LoopInvariants& invariants = *this->invariants();
-  const Id number = invariants.assume(entry.state, head.state, head.isReached, changed);
-  invariants.require(number, entry.state, entry.isReached);
-  visit(loop.head, head);
-  follow(loop.body);
-  if (const std::optional<Point> back = arrivalAt(loop.head)) {
-    invariants.require(number, back->state, back->isReached);
+  return point;
+}
+
+/// Every entry is at one of the cuts, and `followRest` leads from these back to them, or out of the loop.
+void Paths::summarise(const ControlGraph::Component& loop, const std::map<Id, Point>& entries, const std::set<Id>& cuts,
+                      const std::function<void()>& followRest) {
+  const auto points = llvm::make_second_range(entries);
+  const Point entry = merged({points.begin(), points.end()});
+  const std::set<Cell> changed = graph_.changedIn(loop);
+  LoopInvariants& invariants = *invariants_;
+  ++depth_;
+  std::map<Id, Id> numbers;
+  for (const Id node : cuts) {
+    std::set<Cell> unknown = changed;
+    const Point point = anyRound(entry, node, unknown);
+    numbers[node] = invariants.assume(entry.state, point.state, point.isReached, unknown, cuts.size() > 1);
+    visit(node, point);
+  }
+  followRest();
+  // Of several entries, the state that the invariants speak of is that of the first which is reached.
+  z3::expr isFirst = terms_.truth(true);
+  for (const auto& [node, point] : entries) {
+    invariants.require(numbers[node], point.state, isFirst && point.isReached);
+    isFirst = isFirst && !point.isReached;
+  }
+  for (const Id node : cuts) {
+    if (const std::optional<Point> back = arrivalAt(node)) {
+      invariants.require(numbers[node], back->state, back->isReached);
+    }
+  }
+  if (--depth_ == 0) {
+    invariants.settle();
   }
 }
 
@@ -88,9 +146,10 @@ z3::expr Paths::chosen(const z3::expr& when, const z3::expr& value, const z3::ex
 
 std::optional<Paths::Point> Paths::arrivalAt(Id node) {
   std::vector<Point> points = std::exchange(arrivals_[node], {});
-  if (points.empty()) {
-    return std::nullopt;
-  }
+  return points.empty() ? std::nullopt : std::optional(merged(std::move(points)));
+}
+
+Paths::Point Paths::merged(std::vector<Point> points) {
   Point all = std::move(points.back());
   points.pop_back();
   for (const Point& point : llvm::reverse(points)) {
@@ -120,7 +179,7 @@ void Paths::addHit(std::size_t target, const Point& point, const z3::expr& condi
 
 z3::expr Paths::isIn(const Target& target, Id node, const Point& point) {
   const auto mayBeStuck = [&] {
-    return enabling_.mayBeStuck(terms_, point.state, graph_.edgesOf(node), point.isReached, !plan_.isProof);
+    return enabling_.mayBeStuck(terms_, point.state, graph_.edgesOf(node), point.isReached, plan_.isExact);
   };
   const auto holds = [&](const Expr& condition) {
     return graph_.mayHold(node, condition) ? terms_.translate(condition, point.state, {.matters = point.isReached})
@@ -146,7 +205,7 @@ void Paths::visit(Id node, const Point& point) {
     addHit(target, point, isIn(targets_[target], node, point));
   }
   for (const ControlGraph::Edge& edge : graph_.edgesOf(node)) {
-    if (plan_.isProof || (edge.to != none && model_.rules[edge.rule].approximation().empty())) {
+    if (!plan_.isExact || (edge.to != none && model_.rules[edge.rule].approximation().empty())) {
       take(edge, point);
     }
   }
@@ -200,6 +259,25 @@ std::pair<std::vector<Id>, z3::expr> Paths::pathTo(std::size_t target) const {
   }
   std::reverse(rules.begin(), rules.end());
   return {std::move(rules), isTaken};
+}
+
+z3::expr Paths::lengthAfter(const std::vector<Id>& links) {
+  z3::expr length = links.empty() ? terms_.context().int_val(0) : lengths_[links.back()];
+  for (const Id link : llvm::reverse(links)) {
+    length = chosen(links_[link].isTaken, lengths_[link], length);
+  }
+  return length;
+}
+
+z3::expr Paths::reachesWithin(std::size_t target, std::size_t steps) {
+  while (lengths_.size() < links_.size()) {
+    lengths_.push_back((lengthAfter(links_[lengths_.size()].before) + 1).simplify());
+  }
+  z3::expr_vector areShort(terms_.context());
+  for (const Hit& hit : hits_[target]) {
+    areShort.push_back(z3::implies(hit.holds, lengthAfter(hit.links) < static_cast<int>(steps)));
+  }
+  return terms_.implying(reaches(target) && z3::mk_and(areShort));
 }
 
 } // namespace lowerc::backends::smt

@@ -25,10 +25,6 @@ z3::expr isAtMost(const z3::expr& number, const z3::expr& size) {
   return number <= size && number >= -size;
 }
 
-z3::expr isExactInteger(const z3::expr& number) {
-  return isWhole(number) && isAtMost(number, number.ctx().int_val(largestExactInteger));
-}
-
 /// Doubles overflow above this range, and lose digits below it.
 z3::expr isNormal(const z3::expr& number) {
   constexpr int largestExponent = 300;
@@ -59,9 +55,49 @@ z3::expr unknownFunction(Op op, const z3::expr& left, const z3::expr& right) {
                             : left.ctx().function(name.c_str(), sort, sort, sort)(left, right);
 }
 
+/// That the result is exact, and one of the operands has one of a few values.
+z3::expr isExactAndSimple(Op op, const z3::expr& left, const z3::expr& right, const z3::expr& result) {
+  z3::expr_vector ways(left.ctx());
+  for (const int value : {0, 1, -1, 2, 3, 4, 5, 10, 100}) {
+    const z3::expr fixed = left.ctx().num_val(value, right.get_sort());
+    ways.push_back(right == fixed && result == unrounded(op, left, fixed));
+    if (op == Op::DoubleMultiply) {
+      ways.push_back(left == fixed && result == fixed * right);
+    }
+  }
+  return z3::mk_or(ways);
+}
+
 } // namespace
 
+bool usesDoubles(const Model& model) {
+  bool found = false;
+  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
+    found = found || expr.contains([](const Expr& node) { return isInDoubles(node.op()); });
+  });
+  return found;
+}
+
+z3::expr Rounding::applyExactly(Op op, z3::expr left, z3::expr right, const z3::expr& matters) {
+  if (const std::optional<Number> known = resultFor(op, numberOf(left), numberOf(right))) {
+    return numeral(context_, *known);
+  }
+  if (isLinear(op, right) || (op == Op::DoubleMultiply && left.is_numeral())) {
+    return unrounded(op, left, right);
+  }
+  if (op == Op::DoubleDivide || left.is_real() || right.is_real()) {
+    left = asReal(left);
+    right = asReal(right);
+  }
+  z3::expr result = unknownFunction(op, left, right);
+  facts.push_back(z3::implies(matters, isExactAndSimple(op, left, right, result)));
+  return result;
+}
+
 z3::expr Rounding::apply(Op op, const z3::expr_vector& operands, const z3::expr& matters) {
+  if (isIgnored_) {
+    return applyExactly(op, operands[0].simplify(), operands.back().simplify(), matters);
+  }
   z3::expr left = rounded(operands[0], matters);
   if (op == Op::ToDouble) {
     return left;
@@ -97,6 +133,10 @@ z3::expr Rounding::call(Op op, const z3::expr& left, const z3::expr& right, cons
   return result;
 }
 
+z3::expr Rounding::isExactInteger(const z3::expr& number) {
+  return wholeness_.of(number) && isAtMost(number, context_.int_val(largestExactInteger));
+}
+
 void Rounding::describe(Call& call) {
   const z3::expr& left = call.left;
   const z3::expr& right = call.right;
@@ -114,17 +154,21 @@ void Rounding::describe(Call& call) {
   }
   call.deferred.push_back(unknownFunction(Op::ToDouble, result, result) == result);
   if (result.is_real() && call.op != Op::DoubleDivide) {
-    facts.push_back(z3::implies(isWhole(left) && isWhole(right), isWhole(result)));
+    facts.push_back(z3::implies(wholeness_.of(left) && wholeness_.of(right), wholeness_.of(result)));
   }
   if (!isLinear(call.op, right)) {
     return;
   }
   const z3::expr exact = unrounded(call.op, left, right);
+  // A sum or product of whole numbers is whole, so the predicate is not asked about that.
+  const bool staysWhole = call.op != Op::DoubleDivide;
+  const z3::expr fits = staysWhole ? isAtMost(exact, context_.int_val(largestExactInteger)) : isExactInteger(exact);
   (result.is_int() ? facts : call.deferred)
-      .push_back(z3::implies(isExactInteger(left) && isExactInteger(right) && isExactInteger(exact), result == exact));
+      .push_back(z3::implies(isExactInteger(left) && isExactInteger(right) && fits, result == exact));
   if (call.op != Op::DoubleModulo) {
     // Each number is off its double by 2^-53 of its size at most, and so is the rounded result.
-    constexpr int errorExponent = -15;
+    // Tiny coefficients make Z3 slow with integers, and a larger bound is true too.
+    const int errorExponent = result.is_int() ? -2 : -15;
     const z3::expr size = call.op == Op::DoubleAdd ? z3::abs(left) + z3::abs(right) : z3::abs(exact);
     call.deferred.push_back(
         z3::implies(isNormal(left) && isNormal(right) && isNormal(exact),
@@ -168,18 +212,9 @@ void Rounding::describeProduct(const Call& call) {
 z3::expr Rounding::isExact(bool isLinearOnly) const {
   z3::expr_vector all(context_);
   for (const Call& call : llvm::make_second_range(calls_)) {
-    z3::expr_vector ways(context_);
-    if (!isLinearOnly || isLinear(call.op, call.right)) {
-      ways.push_back(call.result == unrounded(call.op, call.left, call.right));
-    } else {
-      for (const int value : {0, 1, -1, 2, 3, 4, 5, 10, 100}) {
-        const z3::expr fixed = context_.num_val(value, call.right.get_sort());
-        ways.push_back(call.right == fixed && call.result == unrounded(call.op, call.left, fixed));
-        ways.push_back(context_.bool_val(call.op == Op::DoubleMultiply) && call.left == fixed &&
-                       call.result == fixed * call.right);
-      }
-    }
-    all.push_back(z3::implies(call.matters, z3::mk_or(ways)));
+    all.push_back(z3::implies(call.matters, !isLinearOnly || isLinear(call.op, call.right)
+                                                ? call.result == unrounded(call.op, call.left, call.right)
+                                                : isExactAndSimple(call.op, call.left, call.right, call.result)));
   }
   return z3::mk_and(all);
 }
@@ -282,7 +317,7 @@ bool Rounding::accepts(const z3::model& solution) {
       inexact.push_back(&call);
     }
   }
-  if (facts.size() == known && inexact.size() <= mostCompared) {
+  if (inexact.size() <= mostCompared) {
     keepOrder(solution, inexact);
   }
   return facts.size() == known;

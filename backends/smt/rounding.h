@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/smt/wholeness.h"
 #include "ir/model.h"
 
 #include <z3++.h>
@@ -9,11 +10,17 @@
 
 namespace lowerc::backends::smt {
 
+bool usesDoubles(const ir::Model& model);
+
 /// Arithmetic in doubles, as unknown functions with what is true of them.
 class Rounding {
 public:
-  Rounding(z3::context& context, const ir::Model& model) : context_(context), model_(model) {}
+  Rounding(z3::context& context, const ir::Model& model, Wholeness& wholeness)
+      : context_(context), model_(model), wholeness_(wholeness) {}
 
+  /// From now on, nothing is rounded, and a factor or divisor that is not known has one of a few values. That is quick,
+  /// but only suggests runs to replay.
+  void ignore() { isIgnored_ = true; }
   /// An operator for which `isInDoubles` holds. The result is of interest only where `matters` holds.
   z3::expr apply(ir::Op op, const z3::expr_vector& operands, const z3::expr& matters);
   bool isUsed() const { return !calls_.empty(); }
@@ -40,7 +47,9 @@ private:
   };
 
   z3::expr call(ir::Op op, const z3::expr& left, const z3::expr& right, const z3::expr& matters);
+  z3::expr applyExactly(ir::Op op, z3::expr left, z3::expr right, const z3::expr& matters);
   z3::expr rounded(const z3::expr& number, const z3::expr& matters);
+  z3::expr isExactInteger(const z3::expr& number);
   void describe(Call& call);
   void describeSum(const Call& call);
   void describeProduct(const Call& call);
@@ -51,10 +60,12 @@ private:
 
   z3::context& context_;
   const ir::Model& model_;
+  Wholeness& wholeness_;
   /// By the id of the result.
   std::map<unsigned, Call> calls_;
   /// The model's constants, and results for them, in order.
   std::vector<ir::Number> landmarks_;
+  bool isIgnored_ = false;
   int resultsAdded_ = 0;
 };
 

@@ -16,8 +16,8 @@ namespace {
 
 class SymbolicTexts : public Texts {
 public:
-  SymbolicTexts(z3::context& context, const Model& model, Spellings& spellings)
-      : context_(context), spellings_(spellings), laws_(context, model, *this) {}
+  SymbolicTexts(z3::context& context, const Model& model, Spellings& spellings, Wholeness& wholeness)
+      : context_(context), spellings_(spellings), wholeness_(wholeness), laws_(context, model, *this, wholeness) {}
 
   z3::sort sort() override { return sort_; }
 
@@ -236,8 +236,8 @@ private:
     const z3::expr isWithin =
         compare(Op::GreaterEqual, term, limits.least) && compare(Op::LessEqual, term, limits.most) &&
         compare(Op::GreaterEqual, z3::abs(term), limits.leastSize) &&
-        (limits.scale ? isWhole(compare(Op::Multiply, term, limits.scale).simplify()) : context_.bool_val(true));
-    if (solution.eval(isWithin, true).is_false()) {
+        (limits.scale ? wholeness_.of(compare(Op::Multiply, term, limits.scale).simplify()) : context_.bool_val(true));
+    if (limitsLearned_.emplace(text.id(), measure, demands).second) {
       facts.push_back(z3::implies(meets(demands, text), isWithin));
       return;
     }
@@ -278,12 +278,14 @@ private:
 
   z3::context& context_;
   Spellings& spellings_;
+  Wholeness& wholeness_;
   z3::sort sort_ = context_.uninterpreted_sort("Text");
   TextLaws laws_;
   std::vector<std::string> constants_;
   std::map<std::string, Id> numbers_;
   std::set<Id> tests_;
   std::map<unsigned, Subject> subjects_;
+  std::set<std::tuple<unsigned, Op, Spellings::Demands>> limitsLearned_;
   int valuesExcluded_ = 0;
   /// These three are of the last solution.
   std::map<std::string, Id> constantsBySymbol_;
@@ -306,8 +308,9 @@ z3::expr uninterpreted(Op op, const Sort& result, const z3::expr_vector& operand
   return context.function(std::string(spelling(op)).c_str(), domain, range)(operands);
 }
 
-std::unique_ptr<Texts> symbolicTexts(z3::context& context, const Model& model, Spellings& spellings) {
-  return std::make_unique<SymbolicTexts>(context, model, spellings);
+std::unique_ptr<Texts> symbolicTexts(z3::context& context, const Model& model, Spellings& spellings,
+                                     Wholeness& wholeness) {
+  return std::make_unique<SymbolicTexts>(context, model, spellings, wholeness);
 }
 
 } // namespace lowerc::backends::smt

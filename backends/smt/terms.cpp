@@ -27,14 +27,11 @@ bool comparesNumerals(const Expr& call) {
 
 Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, const Resources& resources)
     : context_(context), model_(model), resources_(resources), histories_(historyClasses(model)),
-      texts_(spellings != nullptr ? symbolicTexts(context, model, *spellings) : sequenceTexts(context)),
-      rounding_(context, model), solver_(context, z3::solver::simple()), solution_(context) {
+      texts_(spellings != nullptr ? symbolicTexts(context, model, *spellings, wholeness_) : sequenceTexts(context)),
+      rounding_(context, model, wholeness_), solver_(context, z3::solver::simple()), solution_(context) {
   // Solutions are read once and thrown away. Z3 has no way to say so but for the whole process.
   static std::once_flag once;
   std::call_once(once, [] { z3::set_param("model.compact", false); });
-  // Effort, unlike time, gives the same result on every machine.
-  constexpr unsigned mostEffort = 5'000'000;
-  solver_.set("rlimit", mostEffort);
   // The older solver for arithmetic is quicker on many small questions, and a library leaves signals alone.
   solver_.set("arith.solver", 2U);
   solver_.set("arith.propagate_eqs", false);
@@ -223,9 +220,11 @@ z3::expr Terms::apply(const Expr& call, const z3::expr_vector& operands, const z
   } else if (!call[0].sort().is(Sort::Kind::String)) {
     result = applyOperator(call.op(), operands);
     if (comparesNumerals(call)) {
-      // Z3 may search for ever before it sees that no whole number lies between two that are next to each other.
+      // No number of branches would show that no whole number lies between two that are next to each other.
       const z3::expr gap = applyOperator(Op::Subtract, operands[0], operands[1]);
-      add(z3::implies(isWhole(operands[0]) && isWhole(operands[1]), gap <= -1 || gap == 0 || gap >= 1));
+      add(z3::implies(wholeness_.of(operands[0]) && wholeness_.of(operands[1]), gap <= -1 || gap == 0 || gap >= 1));
+    } else if (call.is(Op::Floor) && result) {
+      add(wholeness_.of(operands[0]) == applyOperator(Op::Equal, *result, operands[0]));
     }
   }
   const z3::expr value = result ? *result : texts_->apply(call, operands, matters);
@@ -238,15 +237,17 @@ z3::expr Terms::translateAs(const Sort& sort, const Expr& expr, const Situation&
 }
 
 bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
-  for (; textFactsAdded_ < texts_->facts.size(); ++textFactsAdded_) {
-    add(texts_->facts[textFactsAdded_]);
-  }
-  for (; roundingFactsAdded_ < rounding_.facts.size(); ++roundingFactsAdded_) {
-    add(rounding_.facts[roundingFactsAdded_]);
+  for (const std::vector<z3::expr>* facts : {&texts_->facts, &rounding_.facts, &wholeness_.facts}) {
+    for (std::size_t& added = factsAdded_[facts]; added < facts->size(); ++added) {
+      add((*facts)[added]);
+    }
   }
   z3::expr_vector assumed(context_);
   llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
   ++checks_;
+  // Z3 may branch without end on integers that meet the error of rounding, ever more slowly.
+  constexpr unsigned mostWithRounding = 600'000;
+  context_.set("rlimit", static_cast<int>(rounding_.isUsed() ? std::min(mostEffort_, mostWithRounding) : mostEffort_));
   z3::check_result result = z3::unknown;
   checkBudget(resources_);
   try {
@@ -261,12 +262,15 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
 
 bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
   constexpr int mostRounds = 200;
+  // A long chain of operations has ever more facts to learn. Without them, a solution may only be false.
+  constexpr int mostRoundsOfNumbers = 16;
   for (int round = 0; round < mostRounds; ++round) {
     if (!mayBe(assumptions)) {
       return false;
     }
     solution_ = solver_.get_model();
-    if (rounding_.accepts(solution_) && texts_->accepts(solution_)) {
+    const bool isWholeRight = round >= mostRoundsOfNumbers || wholeness_.accepts(solution_);
+    if ((round >= mostRoundsOfNumbers || rounding_.accepts(solution_)) && isWholeRight && texts_->accepts(solution_)) {
       return true;
     }
   }

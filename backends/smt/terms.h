@@ -44,6 +44,7 @@ public:
 
   z3::context& context() { return context_; }
   const ir::Model& model() const { return model_; }
+  Wholeness& wholeness() { return wholeness_; }
   Rounding& rounding() { return rounding_; }
   Texts& texts() { return *texts_; }
   bool isHistory(ir::Id owner) const { return histories_.contains(owner); }
@@ -71,6 +72,10 @@ public:
   /// After either has said no: those of its assumptions that were to blame.
   z3::expr_vector culprits() const { return solver_.unsat_core(); }
   std::size_t checks() const { return checks_; }
+  /// Effort, unlike time, gives the same result on every machine.
+  static constexpr unsigned usualEffort = 5'000'000;
+  /// For each question to Z3.
+  void limitEffort(unsigned most) { mostEffort_ = most; }
   /// The work of all solvers of the context so far, in Z3's own unit.
   std::uint64_t effort() const;
   const z3::model& solution() const { return solution_; }
@@ -89,15 +94,17 @@ private:
   const ir::Model& model_;
   const Resources& resources_;
   std::set<ir::Id> histories_;
+  Wholeness wholeness_;
   std::unique_ptr<Texts> texts_;
   Rounding rounding_;
   z3::solver solver_;
   z3::model solution_;
   /// By the id of a term: the term, and its name.
   std::map<unsigned, std::pair<z3::expr, z3::expr>> names_;
-  std::size_t textFactsAdded_ = 0;
-  std::size_t roundingFactsAdded_ = 0;
+  /// For each list of facts, how many have been asserted.
+  std::map<const std::vector<z3::expr>*, std::size_t> factsAdded_;
   std::size_t checks_ = 0;
+  unsigned mostEffort_ = usualEffort;
   int unknowns_ = 0;
   std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> shapes_;
 };

@@ -158,7 +158,7 @@ void TextLaws::noteTest(const Expr& test, const z3::expr& text, const z3::expr& 
     });
   } else if (test.is(Op::IsInteger) && test[0] == subjectOfTests()) {
     addOnceUsed(Op::ToNumber, [=, this] {
-      return z3::implies(outcome, isWhole(numberIn(text)) && text == unknown(Op::ToString, {numberIn(text)}));
+      return z3::implies(outcome, wholeness_.of(numberIn(text)) && text == unknown(Op::ToString, {numberIn(text)}));
     });
   }
 }
@@ -371,7 +371,7 @@ void TextLaws::describeSpelling(const Call& call) {
   add(z3::implies(isNumeral, apply(Op::ToNumber, {call.result}, call.matters) == asReal(number) &&
                                  apply(Op::IsNumber, {call.result}, call.matters) &&
                                  matches(call.result, "-?(0|[1-9][0-9]*)(\\.[0-9]*[1-9])?", call.matters)));
-  add(apply(Op::IsInteger, {call.result}, call.matters) == isWhole(number));
+  add(apply(Op::IsInteger, {call.result}, call.matters) == wholeness_.of(number));
   add(apply(Op::StartsWith, {call.result, texts_.constant("-")}, call.matters) == (number < 0));
 }
 

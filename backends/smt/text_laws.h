@@ -10,8 +10,8 @@ namespace lowerc::backends::smt {
 class TextLaws {
 public:
   /// The facts go to `texts`, which also makes the constants and tests that they speak of.
-  TextLaws(z3::context& context, const ir::Model& model, Texts& texts)
-      : context_(context), model_(model), texts_(texts) {}
+  TextLaws(z3::context& context, const ir::Model& model, Texts& texts, Wholeness& wholeness)
+      : context_(context), model_(model), texts_(texts), wholeness_(wholeness) {}
 
   z3::expr apply(ir::Op op, const std::vector<z3::expr>& operands, const z3::expr& matters);
   z3::expr equation(const z3::expr& left, const z3::expr& right, const z3::expr& matters);
@@ -80,6 +80,7 @@ private:
   z3::context& context_;
   const ir::Model& model_;
   Texts& texts_;
+  Wholeness& wholeness_;
   std::optional<bool> hasQuotients_;
   std::map<std::string, z3::expr> symbols_;
   /// These three are by the id of a term.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/smt/measures.h"
+#include "backends/smt/wholeness.h"
 #include "ir/model.h"
 
 #include <z3++.h>
@@ -36,7 +37,8 @@ public:
 
 /// Strings are symbols that can only be equal or not, and tests are unknown predicates, which automata are asked about
 /// afterwards. That is fast, and exact if nothing else is done with strings. Otherwise it allows more than strings do.
-std::unique_ptr<Texts> symbolicTexts(z3::context& context, const ir::Model& model, ir::Spellings& spellings);
+std::unique_ptr<Texts> symbolicTexts(z3::context& context, const ir::Model& model, ir::Spellings& spellings,
+                                     Wholeness& wholeness);
 /// Z3's theory of sequences. It misses solutions and gives false ones, so it only suggests runs to replay.
 std::unique_ptr<Texts> sequenceTexts(z3::context& context);
 

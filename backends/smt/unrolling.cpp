@@ -154,21 +154,30 @@ std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<
 std::optional<Trace> runBy(z3::context& context, const Model& model, Spellings& spellings, const std::vector<Id>& rules,
                            const Target& target, const Resources& resources) {
   Progress progress(model, spellings, rules.size());
-  for (Spellings* strings : {&spellings, static_cast<Spellings*>(nullptr)}) {
+  // Nothing if it is undecided.
+  const auto attempt = [&](Spellings* strings, bool rounds) -> std::optional<std::optional<Trace>> {
     try {
       Unrolling run(context, model, strings, progress, resources);
+      if (!rounds) {
+        run.ignoreRounding();
+      }
       llvm::for_each(rules, [&](Id rule) { run.extend({rule}); });
       auto found = run.reach({target}, run.length(), true);
-      return found ? std::optional(std::move(found->first)) : std::nullopt;
+      return found ? std::optional(std::move(found->first)) : std::optional<Trace>();
     } catch (const Undecided&) {
-      if (hasPlainStrings(model)) {
-        break;
-      }
+      return std::nullopt;
     } catch (const Error&) {
-      break; // A value has outgrown exact arithmetic.
+      return std::nullopt; // A value has outgrown exact arithmetic.
     }
+  };
+  if (std::optional<Trace> run =
+          usesDoubles(model) ? attempt(&spellings, false).value_or(std::nullopt) : std::nullopt) {
+    return run;
   }
-  return std::nullopt;
+  if (const std::optional<std::optional<Trace>> decided = attempt(&spellings, true)) {
+    return *decided;
+  }
+  return hasPlainStrings(model) ? std::nullopt : attempt(nullptr, false).value_or(std::nullopt);
 }
 
 } // namespace lowerc::backends::smt

@@ -15,6 +15,8 @@ public:
   Unrolling(z3::context& context, const ir::Model& model, ir::Spellings* spellings, Progress& progress,
             const Resources& resources);
 
+  /// Before the first step is added. It then excludes nothing.
+  void ignoreRounding() { terms_.rounding().ignore(); }
   std::size_t length() const { return steps_.size(); }
   /// Adds a step by one of these rules.
   void extend(const std::vector<ir::Id>& rules);

@@ -13,6 +13,7 @@
 #include "passes/slice.h"
 #include "passes/static_frames.h"
 #include "tools/lowerc/checking/assumptions.h"
+#include "tools/lowerc/checking/counting.h"
 #include "tools/lowerc/checking/coverage.h"
 #include "tools/lowerc/checking/engines.h"
 #include "tools/lowerc/checking/exact_part.h"
@@ -77,6 +78,7 @@ public:
       return std::move(results_);
     }
     const std::vector<Result> unbounded = results_;
+    solveFirst();
     for (const std::vector<Id>& queries : groups()) {
       decide(pipeline_, queries, statistics);
       solveOpenQueries(queries);
@@ -254,14 +256,16 @@ private:
     std::erase_if(inDoubt, [&](Id query) {
       return model_.queries[query].kind == Query::Kind::DeadlockFree && provesProgress(query);
     });
-    if (!inDoubt.empty()) {
-      searchRealRuns(model_, inDoubt, options_, pipeline_, results_);
-    }
     if (options_.engine == Engine::Auto && !options_.passes && !backends::hasJointRules(model_)) {
-      // Where the real runs are few, following them all takes a moment, and a solver seconds.
+      // Where the real runs are few, following them all takes a moment.
       searchBoundaryInputs(inDoubt, true);
     }
     solveOpenQueries(inDoubt);
+    std::vector<Id> sought;
+    llvm::copy_if(inDoubt, std::back_inserter(sought), [&](Id query) { return mayGainFromRuns(query); });
+    if (!sought.empty()) {
+      searchRealRuns(model_, sought, options_, pipeline_, results_);
+    }
     for (const Id query : options_.engine == Engine::Auto && !options_.passes ? inDoubt : std::vector<Id>()) {
       const Id index = static_cast<Id>(llvm::find(prepared.queries, query) - prepared.queries.begin());
       solveDoubt(prepared, index, report.answers[index].answer);
@@ -416,10 +420,41 @@ private:
     return false; // The stack cannot be forgotten; the doubt stands.
   }
 
+  bool maySolve() const {
+    return (options_.engine == Engine::Auto || options_.engine == Engine::Smt) && !options_.passes && !isPopulated_ &&
+           !backends::hasJointRules(model_);
+  }
+
+  /// Where finite data would leave doubt anyway, it is made only for the queries that the solver does not settle.
+  void solveFirst() {
+    if (!maySolve() || hasCalls_ || options_.level == 0 || !countsOnInput(model_)) {
+      return;
+    }
+    std::vector<Id> queries = allQueries(model_);
+    std::erase_if(queries, [&](Id query) { return results_[query].verdict != Verdict::Unknown; });
+    std::vector<Result> solved;
+    llvm::for_each(model_.queries,
+                   [&](const Query& query) { solved.push_back({.property = query.name, .mayHaveMore = true}); });
+    Exhausted exhausted;
+    solveAlongPaths(model_, queries, options_, pipeline_, solved, exhausted);
+    for (const Id query : queries) {
+      Result& result = solved[query];
+      const bool isWhole = !result.mayHaveMore || exhausted.realRuns.contains(query);
+      if (result.verdict == Verdict::Holds || (result.verdict == Verdict::Violated && isWhole)) {
+        // The solver shows one cause for each site.
+        result.mayHaveMore = result.mayHaveMore || llvm::any_of(result.findings, [](const Result::Finding& each) {
+                               return each.cause && !each.cause->isSameFault(each.offence);
+                             });
+        result.whyEngine = "the model counts on its input";
+        results_[query] = std::move(result);
+        publish(query, true);
+      }
+    }
+  }
+
   /// Gives the solver each of the queries that is still open, once.
   void solveOpenQueries(std::vector<Id> queries) {
-    if ((options_.engine != Engine::Auto && options_.engine != Engine::Smt) || options_.passes || isPopulated_ ||
-        backends::hasJointRules(model_)) {
+    if (!maySolve()) {
       return;
     }
     std::erase_if(queries, [&](Id query) {
@@ -427,18 +462,19 @@ private:
                                 (options_.engine == Engine::Smt || mayBeWithinBounds_.contains(query));
       return (!isInDoubt(query) && !mayBeDecided) || !givenToSolver_.insert(query).second;
     });
-    const std::set<Id> promising = solveAlongPaths(model_, queries, options_, pipeline_, results_);
-    llvm::copy_if(queries, std::inserter(beyondInduction_, beyondInduction_.end()),
-                  [&](Id query) { return !promising.contains(query); });
+    solveAlongPaths(model_, queries, options_, pipeline_, results_, exhausted_);
   }
+
+  bool mayGainFromRuns(Id query) const { return isInDoubt(query) && !exhausted_.realRuns.contains(query); }
 
   /// Solves for values that make an abstract trace real or, if there are none, tries induction on the real data.
   void solveDoubt(const Prepared& prepared, Id index, const backends::Answer& answer) {
     Result& result = results_[prepared.queries[index]];
-    if (isInDoubt(prepared.queries[index]) && answer.trace) {
+    if (mayGainFromRuns(prepared.queries[index]) && answer.trace) {
       absorb(result, withSolvedValues(prepared, index, answer, options_));
     }
-    if (result.verdict == Verdict::Unknown && !isPopulated_ && !beyondInduction_.contains(prepared.queries[index])) {
+    if (result.verdict == Verdict::Unknown && !isPopulated_ &&
+        !exhausted_.invariants.contains(prepared.queries[index])) {
       result = provedOnRealData(model_, prepared.queries[index], options_, pipeline_).value_or(result);
     }
   }
@@ -449,7 +485,8 @@ private:
     std::erase_if(queries, [&](Id id) {
       const Query& query = model_.queries[id];
       const bool isFair = query.kind == Query::Kind::Formula && !fairFormulaOf(model_, query).conditions.empty();
-      return isFair || needsViews(query) || (!isInDoubt(id) && !mayBeWithinBounds_.contains(id));
+      return isFair || needsViews(query) || exhausted_.realRuns.contains(id) ||
+             (!isInDoubt(id) && !mayBeWithinBounds_.contains(id));
     });
     if (queries.empty()) {
       return;
@@ -490,8 +527,7 @@ private:
   /// Bounded queries whose bound may have been reached only through an approximation.
   std::set<Id> mayBeWithinBounds_;
   std::set<Id> givenToSolver_;
-  /// Those of them that the solver has found no invariant to help with.
-  std::set<Id> beyondInduction_;
+  Exhausted exhausted_;
 };
 
 } // namespace

@@ -44,9 +44,8 @@ passes::Transformed preparedForPaths(const Model& selected, const Pipeline& pipe
   return passes::runPasses(selected, all);
 }
 
-/// Returns the queries for which no invariant would help.
-std::set<Id> solveTogether(const Model& model, const std::vector<Id>& queries, const Options& options,
-                           const Pipeline& pipeline, std::vector<Result>& results) try {
+void solveTogether(const Model& model, const std::vector<Id>& queries, const Options& options, const Pipeline& pipeline,
+                   std::vector<Result>& results, Exhausted& exhausted) try {
   Model selected = passes::selectQueries(model, queries);
   for (Id index = 0; index < countOf(queries); ++index) {
     dropReachedGoals(selected, selected.queries[index], results[queries[index]]);
@@ -54,42 +53,42 @@ std::set<Id> solveTogether(const Model& model, const std::vector<Id>& queries, c
   const bool isAboutEnds = backends::isAboutEnds(selected, selected.queries.front());
   const passes::Transformed prepared = preparedForPaths(selected, pipeline, !isAboutEnds);
   const auto answers = backends::checkPaths(prepared.model, exactPartOf(prepared.model), options.resources);
-  std::set<Id> hopeless;
   for (Id index = 0; answers && index < countOf(queries); ++index) {
-    const auto& [answer, mayHaveProof] = (*answers)[index];
+    const auto& [answer, mayHaveProof, mayHaveRun] = (*answers)[index];
     const bool isOpen = answer.verdict == backends::Verdict::Unknown;
     const Judge judge(selected, prepared, isOpen ? Judge::Runs::Some : Judge::Runs::All);
-    absorb(results[queries[index]], EngineAnswer{answer, nameOf(Engine::Smt)}.sign(judge.judge(index, answer)));
+    Result result = EngineAnswer{answer, nameOf(Engine::Smt)}.sign(judge.judge(index, answer));
+    const bool isAccepted = result.verdict == answer.verdict && result.suspects.empty();
+    absorb(results[queries[index]], std::move(result));
     if (!mayHaveProof) {
-      hopeless.insert(queries[index]);
+      exhausted.invariants.insert(queries[index]);
+    }
+    if (!mayHaveRun && isAccepted) {
+      exhausted.realRuns.insert(queries[index]);
     }
   }
-  return hopeless;
 } catch (const Error& error) {
   if (error.diagnostic().code == code::internal) {
     throw;
   }
-  return {}; // The passes cannot take the model; the doubt stands.
+  return; // The passes cannot take the model; the doubt stands.
 }
 
 } // namespace
 
-std::set<Id> solveAlongPaths(const Model& model, const std::vector<Id>& queries, const Options& options,
-                             const Pipeline& pipeline, std::vector<Result>& results) {
+void solveAlongPaths(const Model& model, const std::vector<Id>& queries, const Options& options,
+                     const Pipeline& pipeline, std::vector<Result>& results, Exhausted& exhausted) {
   std::map<bool, std::vector<Id>> byEnds;
   for (const Id query : queries) {
     if (backends::isAboutReachability(model, model.queries[query])) {
       byEnds[backends::isAboutEnds(model, model.queries[query])].push_back(query);
     }
   }
-  std::set<Id> promising(queries.begin(), queries.end());
   for (const std::vector<Id>& group : llvm::make_second_range(byEnds)) {
     if (!options.resources.isOver()) {
-      llvm::for_each(solveTogether(model, group, options, pipeline, results),
-                     [&](Id query) { promising.erase(query); });
+      solveTogether(model, group, options, pipeline, results, exhausted);
     }
   }
-  return promising;
 }
 
 } // namespace lowerc::driver

@@ -8,9 +8,14 @@
 
 namespace lowerc::driver {
 
-/// Adds to the results of these queries what following the control flow shows. Returns those of them for which a search
-/// for further invariants might still give a proof.
-std::set<ir::Id> solveAlongPaths(const ir::Model& model, const std::vector<ir::Id>& queries, const Options& options,
-                                 const Pipeline& pipeline, std::vector<Result>& results);
+/// The queries on which further work of some kind would be in vain.
+struct Exhausted {
+  std::set<ir::Id> invariants;
+  std::set<ir::Id> realRuns;
+};
+
+/// Adds to the results of these queries what following the control flow shows.
+void solveAlongPaths(const ir::Model& model, const std::vector<ir::Id>& queries, const Options& options,
+                     const Pipeline& pipeline, std::vector<Result>& results, Exhausted& exhausted);
 
 } // namespace lowerc::driver

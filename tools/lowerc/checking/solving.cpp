@@ -84,10 +84,11 @@ Result withSolvedValues(const Prepared& prepared, Id index, const backends::Answ
 std::optional<Result> provedOnRealData(const Model& model, Id query, const Options& options, const Pipeline& pipeline) {
   constexpr std::size_t mostRules = 200;
   constexpr std::size_t mostChecks = 1000;
+  constexpr std::uint64_t mostEffort = 400'000;
   if (model.rules.size() > mostRules) {
     return std::nullopt;
   }
-  Result result = std::move(runSmt(model, {query}, {options.resources, 0, mostChecks}, pipeline).front());
+  Result result = std::move(runSmt(model, {query}, {options.resources, 0, mostChecks, mostEffort}, pipeline).front());
   const bool isDecided = result.verdict == backends::Verdict::Holds || result.verdict == backends::Verdict::Violated;
   return isDecided ? std::optional(std::move(result)) : std::nullopt;
 }
