@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "passes/data/identities.h"
 
+#include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::passes {
@@ -65,13 +66,22 @@ std::optional<std::vector<Expr>> partsGiven(const std::vector<Expr>& parts, cons
   return std::nullopt;
 }
 
+/// Adds each distinct test or value within `expr` that reads `read`. Conditions repeat their tests many times.
+void addPartsThatRead(const Expr& expr, const Expr& read, std::vector<Expr>& parts) {
+  const bool isConnective = expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Not) ||
+                            (expr.is(Op::IfThenElse) && expr.sort().is(Sort::Kind::Bool));
+  if (isConnective) {
+    for (const Expr& operand : expr.operands()) {
+      addPartsThatRead(operand, read, parts);
+    }
+  } else if (!llvm::is_contained(parts, expr) && occursOutside(expr, read, Expr())) {
+    parts.push_back(expr);
+  }
+}
+
 void dropAlikeValues(const Rule& rule, const Expr& read, std::vector<Value>& values) {
   std::vector<Expr> parts;
-  forEachRuleExpr(rule, [&](const Expr& expr) {
-    if (occursOutside(expr, read, Expr())) {
-      parts.push_back(expr);
-    }
-  });
+  forEachRuleExpr(rule, [&](const Expr& expr) { addPartsThatRead(expr, read, parts); });
   std::vector<std::vector<Expr>> seen;
   std::erase_if(values, [&](const Value& value) {
     std::optional<std::vector<Expr>> given = partsGiven(parts, read, value);
@@ -97,6 +107,21 @@ Expr favouring(const Expr& condition, const Expr& read, bool wanted) {
   default:
     return Expr::boolean(wanted);
   }
+}
+
+/// The parameters, by position, in classes of those that conjuncts of the guard read together.
+llvm::IntEqClasses tiedByGuard(const Rule& rule) {
+  llvm::IntEqClasses classes(rule.parameters.size());
+  for (const Expr& conjunct : rule.guard.conjuncts()) {
+    Id first = none;
+    conjunct.visit([&](const Expr& node) {
+      if (const Id index = node.is(Op::Variable) ? rule.findParameter(node.name()) : none; index != none) {
+        first = first == none ? index : first;
+        classes.join(first, index);
+      }
+    });
+  }
+  return classes;
 }
 
 } // namespace
@@ -146,17 +171,30 @@ void dropAlikeUnknowns(const Model& model, DataCells& cells, std::vector<Domain>
 }
 
 void limitUnknownsInGuard(const Model& model, Rule& rule) {
-  constexpr std::size_t mostCombinations = 64;
-  std::size_t combinations = 1;
-  for (const Parameter& parameter : rule.parameters) {
+  constexpr std::size_t mostInGuardAlone = 64;
+  constexpr std::size_t mostTied = 256;
+  const auto isLimited = [&](const Parameter& parameter) {
+    return !parameter.approximate.empty() &&
+           (parameter.sort.is(Sort::Kind::Bool) || parameter.sort.is(Sort::Kind::Enum));
+  };
+  if (llvm::none_of(rule.parameters, isLimited)) {
+    return;
+  }
+  const llvm::IntEqClasses classes = tiedByGuard(rule);
+  std::size_t inGuardAlone = 1;
+  std::vector<std::size_t> tied(rule.parameters.size(), 1);
+  for (Id index = 0; index < countOf(rule.parameters); ++index) {
+    const Parameter& parameter = rule.parameters[index];
     const Expr read = parameter.expr();
-    const bool isListed = parameter.sort.is(Sort::Kind::Bool) || parameter.sort.is(Sort::Kind::Enum);
-    if (parameter.approximate.empty() || !isListed || !occursOutside(rule.guard, read, Expr()) ||
-        isReadBeyondGuard(rule, read)) {
+    if (!isLimited(parameter) || !occursOutside(rule.guard, read, Expr())) {
       continue;
     }
-    if (const std::size_t more = combinations * model.valuesOf(parameter.sort).size(); more <= mostCombinations) {
-      combinations = more;
+    const std::size_t values = model.valuesOf(parameter.sort).size();
+    const std::size_t alone = isReadBeyondGuard(rule, read) ? inGuardAlone : inGuardAlone * values;
+    std::size_t& together = tied[classes.findLeader(index)];
+    if (alone <= mostInGuardAlone && (together == 1 || together * values <= mostTied)) {
+      inGuardAlone = alone;
+      together *= values;
     } else {
       rule.guard = favouring(rule.guard, read, true);
       markAsApproximate(rule, parameter);

@@ -17,8 +17,8 @@ ir::Expr constrainUnknowns(ir::Rule& rule);
 /// Of the values of an unknown that give the same rule when they are put in its place, only the first is kept.
 void dropAlikeUnknowns(const ir::Model& model, DataCells& cells, std::vector<Domain>& domains);
 
-/// Where the unknowns that only the guard reads have too many combinations, the guard stops reading some of them. It
-/// then holds at least wherever it did for some of their values, and the rule is marked approximate.
+/// Where the unknowns in the guard have too many combinations, the guard stops reading some of them. It then holds at
+/// least wherever it did for some of their values, and the rule is marked approximate.
 void limitUnknownsInGuard(const ir::Model& model, ir::Rule& rule);
 
 /// An unknown that the rule does not read is given one value, and casts no doubt any more.
