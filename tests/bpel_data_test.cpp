@@ -104,6 +104,16 @@ TEST_CASE("a loop over a list is proved for any length, and its off-by-one is fo
   CHECK(loop("count($order.body/t:item) + 1 >= $n").verdict("no-selection-failure") == "violated");
 }
 
+TEST_CASE("a variable of any numeric type is a position in a predicate") {
+  const std::string process = shopProcess(assign("1", "$n") + assign("$order.body/t:item[$n]", "$s"));
+  for (const std::string type : {"xsd:integer", "xsd:long", "xsd:double"}) {
+    const Checked checked = checkProcess(replaceAll(process, "xsd:int", type));
+    CHECK(checked.failures().empty());
+    CHECK(checked.codes() == "non-standard");
+  }
+  CHECK(checkProcess(replaceAll(process, "xsd:int", "xsd:string")).verdict("no-selection-failure") == "violated");
+}
+
 TEST_CASE("a type that nothing defines gets one warning") {
   const Scratch scratch;
   scratch.write("shop.wsdl", replaceAll(ir::readBytes(projectPath("tests/models/shop.wsdl")), "type=\"t:Size\"",

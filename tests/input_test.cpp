@@ -88,8 +88,8 @@ TEST_CASE("input past a limit is refused") {
   CHECK(contains(refusal(checkShop(when(repeated("9", 60) + " > 1"))), "limit-exceeded"));
   CHECK(contains(refusal(checkShop("", "property p: " + repeated("AG ", 20000) + "true")), "limit-exceeded"));
   const std::string doubling = repeated("<copy><from>concat($s, $s)</from><to>$s</to></copy>", 40);
-  CHECK(contains(refusal(checkShop("<assign><copy><from>'a'</from><to>$s</to></copy>" + doubling + "</assign>")),
-                 "limit-exceeded"));
+  const std::string growth = "<assign><copy><from>'a'</from><to>$s</to></copy>" + doubling + "</assign>";
+  CHECK(contains(refusal(checkShop(growth + when("$s = 'x'"))), "limit-exceeded"));
 }
 
 TEST_CASE("a property file that declares nothing gets a warning") {

@@ -4,6 +4,7 @@
 #include "frontends/xml/locations.h"
 #include "frontends/xml/xpath/functions.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
@@ -338,6 +339,30 @@ void checkArity(XPath& part, Findings& findings) {
   }
 }
 
+/// The standard makes a string of a variable whose type may hold more than a double, such as `xsd:integer`. As a
+/// predicate, that would select every item, whereas engines select by position.
+void readAsPosition(Reading& reading, const Expression& expression, XPath& predicate) {
+  if (predicate.kind != XPath::Kind::Variable || expression.isXPath2) {
+    return;
+  }
+  const Reference& named = expression.variables.at(predicate.text);
+  const xml::Type* type = named.part != nullptr ? named.part->type : named.variable->type;
+  const bool hasElement = !(named.part != nullptr ? named.part->element : named.variable->element).empty();
+  using Base = xml::SimpleType::Base;
+  if (type == nullptr || hasElement || !type->simple || !type->text || type->text->isXPathNumber ||
+      type->text->base == Base::String || type->text->base == Base::Boolean) {
+    return;
+  }
+  if (reading.dialect().isStandard()) {
+    reading.findings.warnings().add("non-standard", predicate.place,
+                                    "the standard makes a string of $" + predicate.text +
+                                        ", which selects every item; it is taken as a position, as engines do. Write "
+                                        "number($" +
+                                        predicate.text + "), or use the type xsd:int");
+  }
+  predicate = wrapped(special("number", predicate.place, {"", "number"}), predicate);
+}
+
 bool describes(const Node& alias, const Variable& holder) {
   if (holder.message != nullptr) {
     return alias.qualified("messageType") == holder.message->name;
@@ -418,6 +443,11 @@ Expression readExpression(Reading& reading, const Node* holder, const ir::Place&
     }
     checkArity(part, reading.findings);
     resolver.resolve(part);
+  });
+  xml::forEachPart(read.tree, [&](XPath& part) {
+    for (xml::XPathStep& step : part.steps) {
+      llvm::for_each(step.predicates, [&](XPath& predicate) { readAsPosition(reading, read, predicate); });
+    }
   });
   const bool isOperand = holder->name.local == "from" || holder->name.local == "to";
   xml::forEachPart(read.tree, [&](const XPath& part) {

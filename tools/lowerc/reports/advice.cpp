@@ -64,6 +64,9 @@ std::string adviceOnUnknown(const Result& result, const Options& options) {
     return std::string("leave out ") + (options.passes ? "--passes" : "--engine") +
            ", so that lowerc picks what can decide it";
   }
+  if (says("raise --bound repeats")) {
+    return "check with a higher --bound repeats, or try real values with 'lowerc run --interactive'";
+  }
   if (says("spurious") || says("approximation") || !result.suspects.empty()) {
     return "try real values with 'lowerc run --interactive', or rewrite what is approximated there";
   }
