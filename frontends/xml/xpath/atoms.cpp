@@ -214,6 +214,7 @@ Atom eitherAtom(Host& host, const Expr& condition, const Atom& then, const Atom&
   }
   merged.value = ifThenElse(condition, then.value, otherwise.value);
   merged.isInfinite = ifThenElse(condition, then.isInfinite, otherwise.isInfinite);
+  merged.hasMinusSign = ifThenElse(condition, then.hasMinusSign, otherwise.hasMinusSign);
   merged.precision = std::max(then.precision, otherwise.precision);
   merged.size = std::max(then.size, otherwise.size);
   merged.mayRound = then.mayRound || otherwise.mayRound;

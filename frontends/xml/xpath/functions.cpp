@@ -48,6 +48,7 @@ Sequence ofOneNumber(const Call& call) {
   if (call.name() == "abs") {
     result.value =
         ifThenElse(Expr::apply(Op::Less, {number.value, Expr::number(0)}), negated(number).value, number.value);
+    result.hasMinusSign = Expr::boolean(false);
   } else {
     result = rounded(call.name(), number);
   }

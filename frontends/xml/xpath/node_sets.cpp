@@ -69,6 +69,14 @@ void addIf(Sequence& set, Member member, const Expr& condition) {
   }
 }
 
+Expr manageable(Host& host, const Expr& condition) {
+  int partsLeft = 3000;
+  if (host.hasTypedNodes() || !condition.contains([&](const Expr& /*part*/) { return --partsLeft < 0; })) {
+    return condition;
+  }
+  return host.guesser("what a path of this complexity selects")();
+}
+
 Sequence expanded(Host& host, const Sequence& set) {
   // Lists within lists would multiply. So beyond a few of them, and within a range, each is a range as a whole.
   const std::int64_t width = host.width();

@@ -9,6 +9,9 @@ namespace lowerc::xpath {
 Sequence itemsOf(const NodePtr& parent, const xml::QName& name);
 /// Adds the member under a further condition, unless that is false.
 void addIf(Sequence& set, Member member, const ir::Expr& condition);
+/// Positions and unions put the conditions of all members into each, step after step. One that has grown too large for
+/// any engine gives way to a guess.
+ir::Expr manageable(Host& host, const ir::Expr& condition);
 /// With each list as its first items, and a range for the rest.
 Sequence expanded(Host& host, const Sequence& set);
 /// Any item after the first `skipped` of the list for which the member stands.

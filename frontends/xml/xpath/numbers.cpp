@@ -22,11 +22,30 @@ Expr isZero(const Atom& number) {
 }
 
 Expr isNegative(const Atom& number) {
-  return Expr::boolean(number.isNegativeZero) || Expr::apply(Op::Less, {number.value, Expr::number(0)});
+  return Expr::apply(Op::Less, {number.value, Expr::number(0)});
 }
 
-Expr signOfProduct(const Atom& left, const Atom& right) {
-  return ifThenElse(equal(isNegative(left), isNegative(right)), Expr::number(1), Expr::number(-1));
+Expr isNegativeZero(const Atom& number) {
+  return number.hasMinusSign && isZero(number);
+}
+
+Expr hasMinusSign(const Atom& number) {
+  return isNegative(number) || isNegativeZero(number);
+}
+
+Expr signOfProduct(const Expr& isLeftNegative, const Expr& isRightNegative) {
+  return ifThenElse(equal(isLeftNegative, isRightNegative), Expr::number(1), Expr::number(-1));
+}
+
+/// The value of an infinity is its sign. To take the cases apart keeps a long sum from doubling with each term.
+Expr valueIf(const Atom& number, bool isInfinite) {
+  const bool hasCases = number.value.is(Op::IfThenElse) && number.value[0] == number.isInfinite;
+  return hasCases ? number.value[isInfinite ? 1 : 2] : number.value;
+}
+
+Atom finite(Atom number) {
+  number.value = valueIf(number, false);
+  return number;
 }
 
 Expr floorOf(const Expr& value) {
@@ -77,38 +96,42 @@ Atom finiteResult(Op op, const Atom& left, const Atom& right, const Context& con
 }
 
 Atom added(const Atom& left, const Atom& right, const Context& context) {
-  Atom sum = finiteResult(Op::DoubleAdd, left, right, context);
+  Atom sum = finiteResult(Op::DoubleAdd, finite(left), finite(right), context);
   sum.isInfinite = left.isInfinite || right.isInfinite;
   if (!sum.isInfinite.isFalse()) {
-    sum.isKnown = sum.isKnown && !(left.isInfinite && right.isInfinite && !equal(left.value, right.value));
-    sum.value = ifThenElse(left.isInfinite, left.value, ifThenElse(right.isInfinite, right.value, sum.value));
+    const Expr leftSign = valueIf(left, true);
+    const Expr rightSign = valueIf(right, true);
+    sum.isKnown = sum.isKnown && !(left.isInfinite && right.isInfinite && !equal(leftSign, rightSign));
+    sum.value = ifThenElse(sum.isInfinite, ifThenElse(right.isInfinite, rightSign, leftSign), sum.value);
   }
+  sum.hasMinusSign = isNegativeZero(left) && isNegativeZero(right);
   return sum;
 }
 
 Atom multiplied(const Atom& left, const Atom& right, const Context& context) {
-  Atom product = finiteResult(Op::DoubleMultiply, left, right, context);
+  Atom product = finiteResult(Op::DoubleMultiply, finite(left), finite(right), context);
   product.isInfinite = left.isInfinite || right.isInfinite;
   product.isKnown = product.isKnown && !(product.isInfinite && (isZero(left) || isZero(right)));
-  product.value = ifThenElse(product.isInfinite, signOfProduct(left, right), product.value);
-  product.isNegativeZero = isZero(product).isTrue() && signOfProduct(left, right) == Expr::number(-1);
+  product.value = ifThenElse(product.isInfinite, signOfProduct(isNegative(left), isNegative(right)), product.value);
+  product.hasMinusSign = !equal(hasMinusSign(left), hasMinusSign(right));
   return product;
 }
 
 Atom divided(const Atom& left, const Atom& right, const Context& context) {
-  Atom quotient = finiteResult(Op::DoubleDivide, left, right, context);
+  Atom quotient = finiteResult(Op::DoubleDivide, finite(left), finite(right), context);
   quotient.isInfinite = left.isInfinite || isZero(right);
   quotient.isKnown = quotient.isKnown && !(left.isInfinite && right.isInfinite) && !(isZero(left) && isZero(right));
-  quotient.value = ifThenElse(quotient.isInfinite, signOfProduct(left, right),
+  quotient.value = ifThenElse(quotient.isInfinite, signOfProduct(isNegative(left), hasMinusSign(right)),
                               ifThenElse(right.isInfinite, Expr::number(0), quotient.value));
-  quotient.isNegativeZero = isZero(quotient).isTrue() && signOfProduct(left, right) == Expr::number(-1);
+  quotient.hasMinusSign = !equal(hasMinusSign(left), hasMinusSign(right));
   return quotient;
 }
 
 Atom remainderOf(const Atom& left, const Atom& right, const Context& context) {
-  Atom remainder = finiteResult(Op::DoubleModulo, left, right, context);
+  Atom remainder = finiteResult(Op::DoubleModulo, finite(left), finite(right), context);
   remainder.isKnown = remainder.isKnown && !left.isInfinite && !isZero(right);
-  remainder.value = ifThenElse(right.isInfinite, left.value, remainder.value);
+  remainder.value = ifThenElse(right.isInfinite, valueIf(left, false), remainder.value);
+  remainder.hasMinusSign = hasMinusSign(left);
   return remainder;
 }
 
@@ -173,8 +196,8 @@ xml::Lexical spelled(const Atom& number) {
 
 Atom negated(const Atom& number) {
   Atom result = number;
-  result.value = minus(number.value);
-  result.isNegativeZero = isZero(number).isTrue() && !number.isNegativeZero;
+  result.value = ifThenElse(number.isInfinite, minus(valueIf(number, true)), minus(valueIf(number, false)));
+  result.hasMinusSign = !number.hasMinusSign;
   return result;
 }
 
@@ -207,19 +230,14 @@ Atom rounded(const std::string& how, const Atom& number) {
     result.value = floorOf(value);
   }
   result.mayRound = false;
-  result.isNegativeZero = isZero(result).isTrue() && isNegative(number).isTrue();
+  result.hasMinusSign = hasMinusSign(number);
   return result.value.isConstant() ? constantNumber(result) : result;
 }
 
 Expr compareNumbers(Op op, const Atom& left, const Atom& right) {
   const Op tested = op == Op::NotEqual ? Op::Equal : op;
-  const auto rank = [](const Atom& number) { return ifThenElse(number.isInfinite, number.value, Expr::number(0)); };
-  // Where one is infinite, its value is its sign. So that case is taken out of the value before it is compared.
-  const auto finite = [](Atom number) {
-    if (number.value.is(Op::IfThenElse) && number.value[0] == number.isInfinite) {
-      number.value = Expr(number.value[2]);
-    }
-    return number;
+  const auto rank = [](const Atom& number) {
+    return ifThenElse(number.isInfinite, valueIf(number, true), Expr::number(0));
   };
   const Expr ofFinite = Expr::apply(tested, {asCompared(finite(left), right), asCompared(finite(right), left)});
   const Expr isAnyInfinite = left.isInfinite || right.isInfinite;

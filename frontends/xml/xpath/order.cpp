@@ -93,7 +93,7 @@ void mergeInto(Host& host, Member& known, const Member& twin) {
     const Expr variable = known.range->variable.value_or(Expr());
     condition = condition.rewrite([&](const Expr& part) { return part == twin.range->variable ? variable : part; });
   }
-  known.condition = known.condition || condition;
+  known.condition = manageable(host, known.condition || condition);
 }
 
 Member firstItemOf(const Member& member) {
@@ -179,7 +179,7 @@ Sequence distinct(Host& host, const Sequence& set) {
         isNew = isNew && !some(other, isSame(host, other.node, member.node));
       }
     }
-    addIf(found, member, isNew);
+    addIf(found, member, manageable(host, isNew));
   }
   return found;
 }
@@ -216,7 +216,7 @@ Sequence candidatesForFirst(Host& host, const Sequence& set) {
     for (const Member& later : llvm::drop_begin(sorted, index + 1)) {
       overtaken.push_back(later.condition && precedes(host, later.node, sorted[index].node));
     }
-    candidates[index].condition = sorted[index].condition && !anyOf(overtaken);
+    candidates[index].condition = sorted[index].condition && manageable(host, !anyOf(overtaken));
   }
   return candidates;
 }
@@ -226,7 +226,7 @@ Sequence onlyFirstOf(Host& host, const Sequence& set) {
   Sequence found;
   Expr hasEarlier = Expr::boolean(false);
   for (const Member& each : candidatesForFirst(host, set)) {
-    addIf(found, {.node = each.node, .condition = each.condition, .atom = each.atom}, !hasEarlier);
+    addIf(found, {.node = each.node, .condition = each.condition, .atom = each.atom}, manageable(host, !hasEarlier));
     hasEarlier = hasEarlier || each.condition;
   }
   return found;

@@ -155,7 +155,7 @@ Sequence filteredBy(Host& host, const Sequence& set, const XPath& predicate, boo
   }
   Sequence kept;
   for (const Member& member : members) {
-    addIf(kept, member, satisfies(host, member, members, predicate, isReversed, context));
+    addIf(kept, member, manageable(host, satisfies(host, member, members, predicate, isReversed, context)));
   }
   return kept;
 }
@@ -194,8 +194,9 @@ bool leadsDownOnce(const XPathStep& step) {
 } // namespace
 
 bool isPositional(const XPath& predicate) {
-  static const std::set<std::string> numeric = {"+",   "-",      "*",     "div",     "mod",   "count",
-                                                "sum", "number", "floor", "ceiling", "round", "string-length"};
+  static const std::set<std::string> numeric = {"+",    "-",      "*",     "div",     "mod",   "count",
+                                                "sum",  "number", "floor", "ceiling", "round", "string-length",
+                                                "idiv", "abs",    "min",   "max",     "avg",   "if"};
   const bool isComputed = predicate.kind == XPath::Kind::Operator || predicate.kind == XPath::Kind::Call;
   return predicate.kind == XPath::Kind::Number || predicate.kind == XPath::Kind::Variable ||
          (isComputed && numeric.contains(predicate.text)) || readsPosition(predicate);

@@ -41,7 +41,6 @@ Expr applyTo(Host& host, const std::vector<Atom>& strings, const OfTexts& apply)
   });
 }
 
-/// With `mayRound`, since a computed string can be any numeral.
 Sequence lazyString(Host& host, const std::vector<Atom>& strings, const OfTexts& apply) {
   if (llvm::all_of(strings, [](const Atom& each) { return constantOf(each).has_value(); })) {
     if (const Expr result = applyTo(host, strings, apply); result.isConstant()) {

@@ -35,7 +35,8 @@ struct Atom {
   double size = anySize;
   /// As in `xml::Lexical`.
   bool mayRound = false;
-  bool isNegativeZero = false;
+  /// Is read only where the value is zero, whose sign shows in a division by it.
+  ir::Expr hasMinusSign = ir::Expr::boolean(false);
 
   /// Of an unknown value. Without a reason it is one that the source leaves open.
   xml::Doubt doubt;
