@@ -65,6 +65,17 @@ std::size_t closingBrace(const std::string& text, std::size_t start) {
   return index;
 }
 
+/// XSLT 1.0 takes the first item of a value, and 2.0 all.
+XPath asText(XPath value, const Stylesheet& sheet, const std::string& separator = " ") {
+  const Place place = value.place;
+  return sheet.isVersion2 ? callOf("string-join", {std::move(value), literal(separator, place)}, place) : value;
+}
+
+std::string separatorOf(const Node& node) {
+  const xml::Attribute* separator = node.find("separator");
+  return separator != nullptr ? separator->value : " ";
+}
+
 /// An attribute value template, as one expression.
 XPath readTemplate(const Node& holder, const xml::Attribute& attribute, Stylesheet& sheet) {
   const std::string& text = attribute.value;
@@ -87,7 +98,7 @@ XPath readTemplate(const Node& holder, const xml::Attribute& attribute, Styleshe
     if (!fixed.empty()) {
       parts.push_back(literal(std::exchange(fixed, ""), attribute.place));
     }
-    parts.push_back(readExpression(holder, own, sheet));
+    parts.push_back(asText(readExpression(holder, own, sheet), sheet));
     index = end;
   }
   if (!fixed.empty() || parts.empty()) {
@@ -103,7 +114,8 @@ Instruction textOf(XPath expr) {
 void addUnknownAttributes(const Node& node, Instruction& element) {
   const auto usesSets = [](const xml::Attribute& each) { return each.name.local == "use-attribute-sets"; };
   if (llvm::any_of(node.attributes, usesSets)) {
-    element.body.insert(element.body.begin(), {Kind::Attribute, node.place, {}, {}, {{Kind::UnknownText, node.place}}});
+    const Instruction attribute{Kind::Attribute, node.place, {}, {}, {{Kind::UnknownText, node.place}}};
+    element.body.insert(element.body.begin(), {Kind::UnknownLoop, node.place, {}, {}, {attribute}});
   }
 }
 
@@ -124,7 +136,7 @@ Instruction readNamedNode(const Node& node, Stylesheet& sheet) {
   const bool isElement = node.name.local == "element";
   Instruction made{isElement ? Kind::Element : Kind::Attribute, node.place, {}, {}, readBody(node, sheet)};
   if (const xml::Attribute* select = isElement ? nullptr : node.find("select")) {
-    made.body = {textOf(readExpression(node, select->text(), sheet))};
+    made.body = {textOf(asText(readExpression(node, select->text(), sheet), sheet, separatorOf(node)))};
   }
   const xml::Attribute& name = node.require("name");
   const xml::Attribute* space = node.find("namespace");
@@ -143,6 +155,14 @@ Instruction readNamedNode(const Node& node, Stylesheet& sheet) {
 xml::QName nameIn(const Node& node, const std::string& attribute) {
   const xml::Attribute* written = node.find(attribute);
   return written != nullptr ? node.resolve(xml::trimmed(written->value), written->place, false) : xml::QName();
+}
+
+/// Whether the `as` of XSLT 2.0 makes a variable something other than it is without.
+bool isConverted(const Node& variable) {
+  const std::string type = variable["as"];
+  const bool isOfContent =
+      variable.find("select") == nullptr && (!variable.children.empty() || !variable.text.isBlank());
+  return !type.empty() && (isOfContent || type.find('(') == std::string::npos);
 }
 
 /// The instructions that differ only in their kind, and in the attribute that they need.
@@ -178,9 +198,13 @@ std::optional<Instruction> readRegular(const Node& node, Stylesheet& sheet) {
   if (const xml::Attribute* select = node.find(kind == Kind::When ? "test" : "select")) {
     read.select = readExpression(node, select->text(), sheet);
   }
-  if (kind == Kind::Text && sheet.isVersion2 && read.select) {
-    const std::string separator = node.find("separator") != nullptr ? node.find("separator")->value : " ";
-    read.select = callOf("string-join", {*read.select, literal(separator, node.place)}, node.place);
+  if (kind == Kind::Text && read.select) {
+    read.select = asText(*read.select, sheet, separatorOf(node));
+  }
+  if (isConverted(node)) {
+    read.kind = Kind::Variable;
+    read.select = callOf("#unread", {}, node.place);
+    sheet.doubts.push_back({"a value may not have the type that it is declared with", node.place});
   }
   read.isSorted = node.first("sort") != nullptr;
   addUnknownAttributes(node, read);
@@ -202,6 +226,36 @@ bool isExtensionElement(const Node& node) {
   return false;
 }
 
+bool preservesSpace(const Node& node) {
+  for (const Node* holder = &node; holder != nullptr; holder = holder->parent) {
+    for (const xml::Attribute& attribute : holder->attributes) {
+      if (attribute.name == holder->nameIn("xml:space")) {
+        return attribute.value == "preserve";
+      }
+    }
+  }
+  return false;
+}
+
+/// Whether it makes attributes, or else children, other than by a call or a copy.
+bool plainlyMakes(const Instruction& instruction, bool attributes) {
+  if (instruction.kind == Kind::Choose || instruction.kind == Kind::When || instruction.kind == Kind::ForEach) {
+    return llvm::any_of(instruction.body, [&](const Instruction& each) { return plainlyMakes(each, attributes); });
+  }
+  return attributes ? instruction.kind == Kind::Attribute
+                    : instruction.kind == Kind::Element || instruction.kind == Kind::Text;
+}
+
+void noteLateAttribute(const std::vector<Instruction>& body, Stylesheet& sheet) {
+  bool hasChild = false;
+  for (const Instruction& each : body) {
+    if (hasChild && plainlyMakes(each, true)) {
+      sheet.doubts.push_back({"not every engine takes an attribute after a child", each.place});
+    }
+    hasChild = hasChild || (each.kind != Kind::When && plainlyMakes(each, false));
+  }
+}
+
 bool makesNothing(const Node& node) {
   static const std::set<std::string> names = {"sort",     "message",  "comment", "processing-instruction",
                                               "fallback", "namespace"};
@@ -213,9 +267,6 @@ bool makesNothing(const Node& node) {
 XPath readExpression(const Node& holder, const xml::Text& text, Stylesheet& sheet) {
   try {
     XPath expr = xml::parseXPath(holder, text);
-    if (const std::string space = holder.inherited("xpath-default-namespace"); !space.empty()) {
-      sheet.obstacle = {"a stylesheet with xpath-default-namespace is not followed", holder.place};
-    }
     noteWhatMayFail(expr, sheet);
     return expr;
   } catch (const Error& error) {
@@ -258,9 +309,12 @@ Instruction readInstruction(const Node& node, Stylesheet& sheet) {
 
 std::vector<Instruction> readBody(const Node& holder, Stylesheet& sheet) {
   const std::vector<std::string> texts = xml::textsAroundChildren(holder);
+  static const std::set<std::string> withoutText = {"choose", "call-template", "apply-templates"};
+  const bool keepsSpace =
+      preservesSpace(holder) && (holder.name.space != xsltNamespace || !withoutText.contains(holder.name.local));
   std::vector<Instruction> body;
   for (std::size_t index = 0; index < texts.size(); ++index) {
-    if (!xml::trimmed(texts[index]).empty()) {
+    if (!(keepsSpace ? texts[index] : xml::trimmed(texts[index])).empty()) {
       body.push_back(textOf(literal(texts[index], holder.place)));
     }
     if (index == holder.children.size()) {
@@ -273,6 +327,7 @@ std::vector<Instruction> readBody(const Node& holder, Stylesheet& sheet) {
       sheet.doubts.push_back({"this message ends the stylesheet", child.place});
     }
   }
+  noteLateAttribute(body, sheet);
   return body;
 }
 

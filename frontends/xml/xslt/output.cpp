@@ -18,6 +18,8 @@ public:
   ConstructedTree(xpath::Host& host, std::function<Outputs()> content, bool indents)
       : host_(host), place_(host.place), content_(std::move(content)), indents_(indents) {}
 
+  void expect(const xml::Needs& needs) override { llvm::append_range(asked_, llvm::make_first_range(needs.lists)); }
+
   Lexical text(xml::Use use) override {
     std::vector<const Output*> texts = outputsWhere([](const Output& each) { return each.list == nullptr; });
     const bool isOrdered = use == xml::Use::Emptiness || sort(texts);
@@ -141,27 +143,70 @@ private:
                  : xml::noItems();
     }
     std::vector<const Output*> outputs = outputsCalled(name);
-    const bool isOrdered = sort(outputs);
+    const bool isSingle = xml::isAttribute(name) && name != xml::names::otherAttributes;
+    const auto hidesOrder = [&](const Rank& rank) { return rank.repeats && (rank.isUnordered || isSingle); };
+    bool isOrdered = sort(outputs) &&
+                     llvm::none_of(outputs, [&](const Output* each) { return llvm::any_of(each->ranks, hidesOrder); });
+    // One list stands for all the nodes whose name is not known, since several would multiply at each level.
+    const auto isUnnamed = [&](const Output* each) { return each->name != name; };
+    std::vector<Expr> hasUnnamed;
+    for (const Output* each : llvm::make_filter_range(outputs, isUnnamed)) {
+      hasUnnamed.push_back(each->list->has(1));
+    }
+    isOrdered = isOrdered && (hasUnnamed.size() <= 1 || hasUnnamed.size() == outputs.size());
     std::vector<xml::ListPtr> lists;
     for (const Output* each : outputs) {
-      lists.push_back(
-          each->name == name
-              ? each->list
-              : xml::onlyIf(each->list->has(1),
-                            xml::unknownList(name, guesser("a name that a stylesheet copies or computes"))));
+      if (!isUnnamed(each)) {
+        lists.push_back(itemsOf(*each));
+      } else if (!hasUnnamed.empty()) {
+        lists.push_back(xml::onlyIf(anyOf(std::exchange(hasUnnamed, {})), xml::unknownList(name, guesserOfNames())));
+      }
     }
-    if (xml::isAttribute(name) && name != xml::names::otherAttributes) {
+    if (isSingle) {
       // A later attribute replaces an earlier one.
       std::reverse(lists.begin(), lists.end());
-      const xml::ListPtr all = xml::concatenated(lists, later);
-      const xml::ListPtr known = isOrdered ? all : xml::shuffled(all);
-      return all->most() == 0 ? all : xml::onlyIf(all->has(1), xml::oneItem(known->item(1)));
     }
-    const bool isSorted = llvm::any_of(outputs, [](const Output* each) {
-      return llvm::any_of(each->ranks, [](const Rank& rank) { return rank.isUnordered && rank.repeats; });
-    });
-    const xml::ListPtr all = xml::concatenated(lists, later);
-    return isOrdered && !isSorted ? all : xml::shuffled(all);
+    const xml::ListPtr made = xml::concatenated(lists, later);
+    const xml::ListPtr all = isOrdered ? made : xml::shuffled(made);
+    return isSingle && all->most() > 0 ? xml::onlyIf(all->has(1), xml::oneItem(all->item(1))) : all;
+  }
+
+  xml::Guesser guesserOfNames() { return guesser("a name that a stylesheet copies or computes"); }
+
+  /// Those that end up in the list of the output's name.
+  xml::ListPtr itemsOf(const Output& output) {
+    const QName& name = output.name;
+    xml::ListPtr items = output.list;
+    if (name.local.ends_with('*') && mayBeListedElsewhere(name)) {
+      items = xml::onlyFirst(xml::shuffled(items), guesserOfNames().between(Expr::number(0), items->count()));
+    }
+    if (!xml::isAttribute(name)) {
+      return items;
+    }
+    const Expr isLate = followsChild(output);
+    return isLate.isFalse() ? items
+                            : xml::onlyIf(!isLate || guesser("whether an attribute after a child is added")(), items);
+  }
+
+  /// Whether a node whose name is not known may have the name of another list, or of another attribute.
+  bool mayBeListedElsewhere(const QName& other) {
+    const auto isRival = [&](const QName& name) {
+      return name != other && xml::names::isOfNodes(name) && xml::isAttribute(name) == xml::isAttribute(other);
+    };
+    return llvm::any_of(names(), isRival) || llvm::any_of(asked_, isRival) ||
+           (xml::isAttribute(other) && outputsCalled(other).size() > 1);
+  }
+
+  /// Engines may leave out an attribute that comes too late (section 7.1.3).
+  Expr followsChild(const Output& attribute) {
+    std::vector<Expr> ways;
+    for (const Output& each : outputs()) {
+      if (!xml::isAttribute(each.name) && !surelyPrecedes(attribute, each)) {
+        ways.push_back(each.list != nullptr ? each.list->has(1)
+                                            : !xml::isEmptyText(each.text(xml::Use::Emptiness).value));
+      }
+    }
+    return anyOf(ways);
   }
 
   xpath::Host& host_;
@@ -170,6 +215,7 @@ private:
   bool indents_;
   Outputs outputs_;
   std::map<QName, xml::ListPtr> lists_;
+  std::vector<QName> asked_;
 };
 
 } // namespace

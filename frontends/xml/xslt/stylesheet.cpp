@@ -63,6 +63,7 @@ private:
     if (files_.size() > mostFiles) {
       throw Error(code::invalidDocument, root.place, "the stylesheet includes itself, or too many others");
     }
+    xml::forEachElement(root, [&](const Node& each) { noteObstacles(each); });
     if (root.name.space != xsltNamespace) {
       declarations.push_back(&root);
       return;
@@ -81,6 +82,19 @@ private:
         readModule(*file);
       } else if (file) {
         collect(*file, declarations);
+      }
+    }
+  }
+
+  /// The attributes of XSLT 2.0 that change what other instructions mean.
+  void noteObstacles(const Node& node) {
+    static const std::set<std::string> names = {"tunnel", "use-when", "default-collation", "xpath-default-namespace"};
+    for (const xml::Attribute& each : node.attributes) {
+      const std::string& name = each.name.local;
+      const bool isOfXslt = (each.name.space.empty() ? node.name.space : each.name.space) == xsltNamespace;
+      if (isOfXslt && !each.value.empty() &&
+          (names.contains(name) || (name == "mode" && node["mode"].find_first_of("# ") != std::string::npos))) {
+        sheet_.obstacle = {"a stylesheet with " + name + "=" + inQuotes(each.value) + " is not followed", each.place};
       }
     }
   }
@@ -105,8 +119,8 @@ private:
     } else if (kind == "variable" || kind == "param") {
       sheet_.globals[node["name"]] = readInstruction(node, sheet_);
     } else if (kind == "output") {
-      sheet_.makesText = node["method"] == "text";
-      sheet_.indents = node["indent"] == "yes";
+      sheet_.makesText = node.find("method") != nullptr ? node["method"] == "text" : sheet_.makesText;
+      sheet_.indents = node.find("indent") != nullptr ? node["indent"] == "yes" : sheet_.indents;
     } else if (kind == "strip-space") {
       sheet_.stripsSpace = true;
     } else if (kind == "namespace-alias" || kind == "character-map") {
@@ -133,9 +147,6 @@ private:
     const Template& action = sheet_.templates.emplace_back(Template{nameIn("name"), readBody(node, sheet_)});
     if (!action.name.empty()) {
       sheet_.named[action.name] = &action;
-    }
-    if (node["mode"].find_first_of("# ") != std::string::npos) {
-      sheet_.obstacle = {"a template for several modes is not followed", node.place};
     }
     const xml::Attribute* match = node.find("match");
     if (match == nullptr) {
@@ -164,22 +175,47 @@ private:
     }
   }
 
-  void checkBody(const std::vector<Instruction>& body, std::set<std::string> variables) const {
+  using Variables = std::map<std::string, const Instruction*>;
+
+  const Instruction& declarationOf(const XPath& use, const Variables& locals) const {
+    if (!locals.contains(use.text) && !sheet_.globals.contains(use.text)) {
+      throw Error(code::unknownVariable, use.place, "no variable is named " + inQuotes(use.text));
+    }
+    return locals.contains(use.text) ? *locals.at(use.text) : sheet_.globals.at(use.text);
+  }
+
+  void checkVariables(const XPath& expr, const Variables& locals, bool needsNodes) {
+    const auto requireNodes = [&](const XPath& part) {
+      const Instruction* variable = part.kind == XPath::Kind::Variable ? &declarationOf(part, locals) : nullptr;
+      if (variable != nullptr && variable->kind == Instruction::Kind::Variable && !variable->select &&
+          !sheet_.isVersion2) {
+        sheet_.doubts.push_back({"not every engine takes a result tree fragment for nodes", part.place});
+      }
+    };
+    if (needsNodes) {
+      requireNodes(expr);
+    }
+    xml::forEachPart(expr, [&](const XPath& part) {
+      if (part.kind == XPath::Kind::Variable) {
+        declarationOf(part, locals);
+      } else if (part.kind == XPath::Kind::Path || part.text == "|" || part.text == "count" || part.text == "sum") {
+        llvm::for_each(part.operands, requireNodes);
+      }
+    });
+  }
+
+  void checkBody(const std::vector<Instruction>& body, Variables locals) {
+    using enum Instruction::Kind;
     for (const Instruction& each : body) {
-      if (each.kind == Instruction::Kind::CallTemplate && !sheet_.named.contains(each.name)) {
+      if (each.kind == CallTemplate && !sheet_.named.contains(each.name)) {
         throw Error(code::unknownName, each.place, "no template is named " + inQuotes(each.name.local));
       }
       if (each.select) {
-        xml::forEachPart(*each.select, [&](const XPath& part) {
-          if (part.kind == XPath::Kind::Variable && !variables.contains(part.text) &&
-              !sheet_.globals.contains(part.text)) {
-            throw Error(code::unknownVariable, part.place, "no variable is named " + inQuotes(part.text));
-          }
-        });
+        checkVariables(*each.select, locals, each.kind == ForEach || each.kind == ApplyTemplates);
       }
-      checkBody(each.body, variables);
-      if (each.kind == Instruction::Kind::Variable || each.kind == Instruction::Kind::Parameter) {
-        variables.insert(each.name.local);
+      checkBody(each.body, locals);
+      if (each.kind == Variable || each.kind == Parameter) {
+        locals[each.name.local] = &each;
       }
     }
   }

@@ -35,17 +35,21 @@ public:
   StrippedTree(xml::TreePtr base, xml::Guesser guess) : base_(std::move(base)), guess_(std::move(guess)) {}
 
   xml::Lexical text(xml::Use use) override {
-    const xml::Lexical own = base_->text(std::max(use, xml::Use::Number));
+    xml::Lexical own = base_->text(std::max(use, xml::Use::Number));
     if (!own.value.sort().is(Sort::Kind::String)) {
       return own;
+    }
+    if (const xml::ListPtr split = base_->mayHaveElements() ? base_->list(xml::names::splitText) : xml::noItems();
+        split->most() > 0) {
+      own = xml::eitherText(split->has(1), {guess_(Sort::string())}, own);
     }
     const Expr isBlank = Expr::apply(Op::Matches, {own.value, Expr::string("[ \t\r\n]+")});
     return xml::eitherText(isBlank.isFalse() ? isBlank : isBlank && guess_(), {}, own);
   }
   xml::ListPtr list(const QName& name) override {
     xml::ListPtr own = base_->list(name);
-    if (xml::isAttribute(name)) {
-      return own;
+    if (xml::isAttribute(name) || name == xml::names::splitText) {
+      return name == xml::names::splitText ? xml::onlyIf(guess_(), own) : own;
     }
     return xml::mapped(own, [own, guess = guess_](int position, int skipped) {
       return std::make_shared<StrippedTree>(position == 0 ? own->anyAfter(skipped) : own->item(position), guess);
@@ -101,7 +105,7 @@ public:
     }
     const bool isGiven = global->second.kind == Instruction::Kind::Parameter && parameters_.contains(expr.text);
     const Value& value = globals_.try_emplace(expr.text, valueOf(global->second, {top_})).first->second;
-    Sequence found = isGiven ? parameters_.at(expr.text) : value(context);
+    Sequence found = isGiven ? withOwnWitnesses(parameters_.at(expr.text)) : value(context);
     open_.erase(expr.text);
     return found;
   }
@@ -132,6 +136,18 @@ private:
   static Context at(const Context& context, const xpath::Focus& focus) {
     return context.focusedOn(focus).binding(currentNode,
                                             [item = focus.item](const Context& /*use*/) { return Sequence{item}; });
+  }
+
+  /// The caller has evaluated a parameter once, but one item of a range cannot be the witness for each use.
+  Sequence withOwnWitnesses(Sequence value) {
+    for (Member& each : value) {
+      each = xpath::renewed(*this, each);
+      if (each.range && !each.range->isExact && xpath::liesInRange(each)) {
+        const xpath::Node& root = *each.range->root;
+        each.condition = root.among->has(root.skipped + 1) && laterItems()();
+      }
+    }
+    return value;
   }
 
   /// A set with a range is evaluated at each use, since each needs witnesses of its own.
@@ -254,8 +270,17 @@ private:
   /// With `body` as the content, or else with all that the item holds.
   Outputs copy(const Member& item, const std::vector<Instruction>* body, const Frame& frame) {
     const NodePtr& node = item.node;
+    if (item.atom && item.atom->mayBeNodes) {
+      return unknownOutputs(guesser("a copy of a value that is not known"));
+    }
     if (node == nullptr || node->is(NodeKind::Text)) {
-      return textOf([this, item] { return xpath::atomOf(*this, item); });
+      Outputs outputs;
+      if (node == nullptr && sheet_.isVersion2) {
+        const Expr followsAtom = guesser("whether a space separates this value from another")();
+        append(outputs, onlyIf(followsAtom, textOf([] { return xpath::stringConstant(" "); })), {0});
+      }
+      append(outputs, textOf([this, item] { return xpath::atomOf(*this, item); }), {1});
+      return outputs;
     }
     if (node->is(NodeKind::Unknown)) {
       return unknownOutputs(guesser("a copy of a node that is not known"));
@@ -312,8 +337,9 @@ private:
     }
     if (!isLeft.isFalse()) {
       const bool isLeaf = item.node->is(NodeKind::Text) || item.node->is(NodeKind::Attribute);
-      const Outputs builtIn = isLeaf ? textOf([this, item] { return xpath::atomOf(*this, item); })
-                                     : applyToEach(childrenOf(frame), false, mode, {}, frame);
+      const Outputs builtIn =
+          isLeaf ? textOf([this, item] { return xpath::atomOf(*this, item); })
+                 : applyToEach(childrenOf(frame), false, mode, sheet_.isVersion2 ? arguments : Arguments(), frame);
       append(outputs, onlyIf(isLeft, builtIn), {sheet_.rules.size()});
     }
     return outputs;
