@@ -88,12 +88,14 @@ const std::vector<std::string>& HistoryDocument::membersOf(const Sort& enumerati
 HistoryDocument::Search& HistoryDocument::searchOf(const XPathStep& step) {
   if (searchIndex_.emplace(&step, searches_.size()).second) {
     searches_.push_back({place, (step.axis == "attribute" ? "@" : "") + step.name.local, !asksForName(step)});
+    searches_.back().isUpwards = step.axis == "self" || step.axis == "parent" || step.axis.starts_with("ancestor");
   }
   return searches_[searchIndex_.at(&step)];
 }
 
 bool HistoryDocument::passes(const xml::QName& name, const XPathStep& step) {
   Search& search = searchOf(step);
+  met_.insert(name.local);
   const bool isOfKind = step.test == "node" || xml::isAttribute(name) == (step.axis == "attribute");
   const bool isInSpace = step.name.space.empty() || step.name.space == name.space;
   const bool isNamed = name.local == search.name && isInSpace;
@@ -260,7 +262,7 @@ Expr HistoryDocument::sumOver(const Member& member, const Expr& term) {
 
 void HistoryDocument::requireNamesFound() const {
   for (const Search& search : searches_) {
-    if (!search.hasFound) {
+    if (!search.hasFound && !(search.isUpwards && met_.contains(search.name))) {
       throw Error(search.hasMetWildcard ? code::unsupported : code::unknownName, search.place,
                   unknownNameMessage("message or part", search.name, {search.seen.begin(), search.seen.end()}) +
                       (search.hasMetWildcard ? "; rules cannot look into what only a wildcard allows" : ""));

@@ -55,6 +55,8 @@ private:
     bool hasFound = false;
     bool hasMetWildcard = false;
     std::set<std::string> seen;
+    /// Whether the step tests only nodes that others have found, of which a recording may have none.
+    bool isUpwards = false;
   };
 
   Search& searchOf(const xml::XPathStep& step);
@@ -76,6 +78,8 @@ private:
   std::map<const xml::XPathStep*, std::size_t> searchIndex_;
   /// In the order in which they began, so that a wrong name comes before the steps that it starves.
   std::deque<Search> searches_;
+  /// The names of all the declarations that any step has met.
+  std::set<std::string> met_;
 };
 
 } // namespace lowerc::conversation
