@@ -4,6 +4,7 @@
 #include "frontends/bpel/control/open_partners.h"
 #include "frontends/bpel/control/queues.h"
 #include "frontends/bpel/data/named_data.h"
+#include "frontends/bpel/data/sent_messages.h"
 #include "frontends/bpel/data/views.h"
 #include "frontends/bpel/source/reader.h"
 
@@ -18,7 +19,8 @@ namespace {
 
 class Composition {
 public:
-  Composition(const std::vector<std::string>& paths, const Options& options, Warnings& warnings) : options_(options) {
+  Composition(const std::vector<std::string>& paths, const Options& options, Warnings& warnings)
+      : options_(options), pieces_(options.bounds.repeats) {
     Findings findings(warnings);
     for (const std::string& path : paths) {
       processes_.push_back(
@@ -32,21 +34,25 @@ public:
 
   Model lower(Warnings& warnings) {
     const Wiring wiring(processes_, options_.connections);
-    for (Pieces pieces(options_.bounds.repeats);;) {
+    while (true) {
       Model model{.name = name(), .notes = notes(wiring)};
       Builder builder(model);
       Warnings approximations;
-      Round round{options_, wiring,         pieces,
+      Round round{options_, wiring,         pieces_,
                   builder,  approximations, processes_.size() > 1 || options_.bounds.instances > 1};
-      pieces.beginRound(builder);
+      pieces_.beginRound(builder);
       locatedAt(processes_.front()->root->place, [&] { lowerRound(round); });
-      if (pieces.endRound()) {
+      if (pieces_.endRound()) {
         for (const Diagnostic& warning : approximations.all()) {
           warnings.add(warning.code, warning.place, warning.message);
         }
         return model;
       }
     }
+  }
+
+  std::string messageOf(const Model& model, const Rule& rule, const State& after, Warnings& warnings) {
+    return writeSentMessage(pieces_, schemas_, model, rule, after, warnings);
   }
 
 private:
@@ -127,38 +133,45 @@ private:
     trackForProperties(round.pieces, instances);
   }
 
-  void trackForProperties(Pieces& pieces, const std::deque<Lowering>& instances) const {
-    SchemasOfObjects schemas;
+  void trackForProperties(Pieces& pieces, const std::deque<Lowering>& instances) {
+    schemas_.clear();
     std::set<std::string> links;
     for (const Lowering& lowering : instances) {
       const Instance& instance = lowering.instance;
-      schemas[instance.object] = &instance.schemas;
+      schemas_[instance.object] = &instance.schemas;
       for (const PartnerLink& link : instance.process.partnerLinks) {
-        schemas[lowering.partners[&link].object] = &instance.schemas;
+        schemas_[lowering.partners[&link].object] = &instance.schemas;
       }
       for (const Link& link : instance.process.links) {
         links.insert(instance.prefix + link.name);
       }
     }
     if (options_.asksKnowledge) {
-      trackWholeMessages(pieces, schemas);
+      trackWholeMessages(pieces, schemas_);
     }
     for (const std::string& name : options_.namedData) {
       if (!links.contains(name) && !isView(pieces, name)) {
-        trackName(pieces, schemas, name);
+        trackName(pieces, schemas_, name);
       }
     }
   }
 
-  const Options& options_;
+  Options options_;
   std::deque<Document> documents_;
   std::vector<const Process*> processes_;
+  Pieces pieces_;
+  SchemasOfObjects schemas_;
 };
 
 } // namespace
 
-Model lowerProcesses(const std::vector<std::string>& paths, const Options& options, Warnings& warnings) {
-  return Composition(paths, options, warnings).lower(warnings);
+Model lowerProcesses(const std::vector<std::string>& paths, const Options& options, Warnings& warnings,
+                     MessageWriter* messages) {
+  const auto composition = std::make_shared<Composition>(paths, options, warnings);
+  if (messages != nullptr) {
+    *messages = std::bind_front(&Composition::messageOf, composition);
+  }
+  return composition->lower(warnings);
 }
 
 } // namespace lowerc::bpel

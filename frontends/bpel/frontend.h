@@ -2,11 +2,15 @@
 
 #include "frontends/bpel/options.h"
 #include "ir/diagnostics.h"
-#include "ir/model.h"
+#include "ir/state.h"
 
 namespace lowerc::bpel {
 
+/// The XML that a partner sends by a rule of the model, given the state after the step; empty if there is none.
+using MessageWriter = std::function<std::string(const ir::Model&, const ir::Rule&, const ir::State&, ir::Warnings&)>;
+
 /// Lowers the processes in these files into one model, with its built-in properties. Throws a located `ir::Error`.
-ir::Model lowerProcesses(const std::vector<std::string>& paths, const Options& options, ir::Warnings& warnings);
+ir::Model lowerProcesses(const std::vector<std::string>& paths, const Options& options, ir::Warnings& warnings,
+                         MessageWriter* messages = nullptr);
 
 } // namespace lowerc::bpel

@@ -4,7 +4,6 @@
 #include "frontends/conversation/documents/stability.h"
 #include "frontends/conversation/messages/playback.h"
 #include "frontends/conversation/messages/renderer.h"
-#include "frontends/conversation/messages/validator.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -137,19 +136,7 @@ std::string Conversation::render(const Step& step, Warnings& warnings) const {
     return "";
   }
   const Document& document = *sources[step.rule].exchange->document;
-  const MessageType& type = *document.type;
-  std::string text;
-  try {
-    text = loaded_->renderer->render(document, bindAll(model().rules[step.rule].parameters, step.arguments), warnings);
-    const Validation validation = validate(*xml::parseDocument(type.name, text), *type.type, false, loaded_->contents);
-    if (validation.error) {
-      warnings.add(code::approximation, type.place,
-                   "one " + type.name + " that is shown is not valid: " + validation.error->message);
-    }
-  } catch (const Error& error) {
-    warnings.add(error.diagnostic().code, type.place, inQuotes(type.name) + " cannot be written out: " + error.what());
-  }
-  return text;
+  return loaded_->renderer->render(document, bindAll(model().rules[step.rule].parameters, step.arguments), warnings);
 }
 
 Playback Conversation::play() const {

@@ -94,7 +94,7 @@ conversation::Options optionsOfConversation(const Inputs& inputs, const Options&
   return options;
 }
 
-Model lowerBpel(const Inputs& inputs, const Options& given, Warnings& warnings) {
+Model lowerBpel(const Inputs& inputs, const Options& given, Warnings& warnings, bpel::MessageWriter& messages) {
   bpel::Options options = given.bpel;
   options.asksKnowledge = given.hasUniformStrategies;
   options.definitionFiles.insert(options.definitionFiles.end(), inputs.definitions.begin(), inputs.definitions.end());
@@ -102,7 +102,7 @@ Model lowerBpel(const Inputs& inputs, const Options& given, Warnings& warnings) 
   for (const props::PropertyFile& file : inputs.properties) {
     options.asksKnowledge = options.asksKnowledge || file.asksKnowledge();
   }
-  return bpel::lowerProcesses(inputs.models, options, warnings);
+  return bpel::lowerProcesses(inputs.models, options, warnings, given.messages.empty() ? nullptr : &messages);
 }
 
 /// An option that would have no effect is more likely a mistake than not.
@@ -132,7 +132,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     refuse(!takes.bounds.contains(name) && !isForEngine, "--bound " + name);
   }
   refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");
-  if (inputs.language != Language::Conversation && !options.messages.empty()) {
+  if (inputs.language != Language::Conversation && inputs.language != Language::Bpel && !options.messages.empty()) {
     throw Error(code::badCommandLine, wholeFile(inputs.models.front()), model + "it has no XML for --messages");
   }
   if (inputs.language != Language::Bpel) {
@@ -143,7 +143,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
   }
 }
 
-Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warnings) {
+Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warnings, bpel::MessageWriter& messages) {
   switch (inputs.language) {
   case Language::Lir:
     return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
@@ -158,7 +158,7 @@ Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warning
   case Language::LittleJil:
     return jil::lowerProcess(inputs.models, options.jil, warnings);
   default:
-    return lowerBpel(inputs, options, warnings);
+    return lowerBpel(inputs, options, warnings, messages);
   }
 }
 
@@ -199,7 +199,8 @@ Loaded loadInputs(const Options& options, Warnings& warnings,
     throw Error(code::badCommandLine, wholeFile(inputs.models.front()),
                 "only a conversation can be run on a folder of messages");
   }
-  Model model = source != nullptr ? source->model() : lowerModel(inputs, options, warnings);
+  bpel::MessageWriter messages;
+  Model model = source != nullptr ? source->model() : lowerModel(inputs, options, warnings, messages);
   if (options.command == Command::Match) {
     model.queries.clear();
   }
@@ -221,7 +222,8 @@ Loaded loadInputs(const Options& options, Warnings& warnings,
     group.isUniform = group.isUniform || options.hasUniformStrategies;
   }
   verify(model);
-  return {options.properties.empty() ? std::move(model) : keepOnly(model, options.properties), source, inputs.language};
+  return {options.properties.empty() ? std::move(model) : keepOnly(model, options.properties), source, inputs.language,
+          messages};
 }
 
 } // namespace lowerc::driver

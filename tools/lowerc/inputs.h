@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontends/bpel/frontend.h"
 #include "frontends/conversation/frontend.h"
 #include "ir/diagnostics.h"
 #include "ir/model.h"
@@ -12,6 +13,8 @@ struct Loaded {
   /// Null for a model of another language.
   std::shared_ptr<const conversation::Conversation> conversation;
   Language language;
+  /// Set for BPEL processes whose messages are asked for.
+  bpel::MessageWriter partnerMessages;
 };
 
 /// Reads the files of the command line into one verified model, with only the properties that are asked for.

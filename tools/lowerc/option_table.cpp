@@ -21,11 +21,7 @@ OptionGroup outputOptions() {
             "The proofs of the cover engine: check writes them, certify reads them",
             {},
             {Command::Check, Command::Certify}},
-           {"--messages",
-            "DIR",
-            "Write the XML messages of a conversation's runs into this folder",
-            {},
-            {Command::Check}}}};
+           {"--messages", "DIR", "Write the XML messages of runs into this folder", {}, {Command::Check}}}};
 }
 
 OptionGroup modelOptions() {

@@ -90,9 +90,7 @@ Report checkSubject(const JobContext& context) {
     // At -O0, the number of states is of use even without a property.
     check(loaded.model, options, pipeline, context.warnings, report, context.saveResult);
   }
-  if (loaded.conversation != nullptr) {
-    renderMessages(*loaded.conversation, report.results, context.warnings);
-  }
+  renderMessages(loaded, report.results, context.warnings);
   const auto isStopped = [](const Result& result) { return stopNamedIn(result.reason) != nullptr; };
   report.isCutShort = options.resources.isOver() || llvm::any_of(report.results, isStopped);
   addAdvice(context.options, report.results);

@@ -1,7 +1,7 @@
 #include "frontends/conversation/messages/playback.h"
 
 #include "frontends/conversation/messages/evidence.h"
-#include "frontends/conversation/messages/validator.h"
+#include "frontends/xml/xsd/validator.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -138,7 +138,7 @@ private:
     if (element == nullptr) {
       return;
     }
-    Validation validation =
+    xml::Validation validation =
         validate(*element, *document.type->type, message.isHolder(*element), automaton_.histories->contents());
     if (validation.error) {
       validation.error->message = subject_ + " is no valid " + document.type->name + ": " + validation.error->message;

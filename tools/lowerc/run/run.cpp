@@ -122,9 +122,7 @@ Report runAtRandom(const Options& options, Warnings& warnings) {
   attempt(run, work, report);
   report.notes.push_back("Its seed is " + std::to_string(seed) + ".");
   report.results.push_back(std::move(run));
-  if (loaded.conversation != nullptr) {
-    renderMessages(*loaded.conversation, report.results, warnings);
-  }
+  renderMessages(loaded, report.results, warnings);
   return report;
 }
 

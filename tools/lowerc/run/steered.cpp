@@ -29,9 +29,7 @@ Loaded loadForSteering(Options options, Warnings& warnings) {
 }
 
 void finishReport(const Loaded& loaded, const Options& options, Report& report, Warnings& warnings) {
-  if (loaded.conversation != nullptr) {
-    renderMessages(*loaded.conversation, report.results, warnings);
-  }
+  renderMessages(loaded, report.results, warnings);
   report.subjects[""] = subjectOf(loaded.model, options, warnings);
 }
 

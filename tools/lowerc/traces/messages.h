@@ -1,4 +1,4 @@
-// The XML messages of a conversation's runs.
+// The XML messages of the runs of conversations and BPEL processes.
 #pragma once
 
 #include "tools/lowerc/inputs.h"
@@ -7,6 +7,6 @@
 namespace lowerc::driver {
 
 /// Gives each step of each trace its message. One that cannot be written out is a warning.
-void renderMessages(const conversation::Conversation& source, std::vector<Result>& results, ir::Warnings& warnings);
+void renderMessages(const Loaded& loaded, std::vector<Result>& results, ir::Warnings& warnings);
 
 } // namespace lowerc::driver

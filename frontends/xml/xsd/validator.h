@@ -1,9 +1,9 @@
-// Checks recorded messages against their schemas.
+// Checks documents against their schemas.
 #pragma once
 
 #include "frontends/xml/xsd/content.h"
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 struct Validation {
   /// The first thing that the schema forbids.
@@ -13,12 +13,12 @@ struct Validation {
 };
 
 /// With `isHolder`, the element is SOAP's, and only its children belong to the message.
-Validation validate(const xml::Node& element, const xml::Type& type, bool isHolder, xml::Contents& contents);
+Validation validate(const Node& element, const Type& type, bool isHolder, Contents& contents);
 
-bool isNil(const xml::Node& element);
+bool isNil(const Node& element);
 /// Null if the element has no such attribute. `name` starts with `@`.
-const xml::Attribute* attributeCalled(const xml::Node& element, const xml::QName& name);
+const Attribute* attributeCalled(const Node& element, const QName& name);
 /// Its text or, if it has none, the default in its declaration.
-std::string textOrDefault(const xml::Node& element, const xml::Node* declaration);
+std::string textOrDefault(const Node& element, const Node* declaration);
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

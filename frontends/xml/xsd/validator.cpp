@@ -1,15 +1,13 @@
-#include "frontends/conversation/messages/validator.h"
+#include "frontends/xml/xsd/validator.h"
 
-#include "frontends/conversation/messages/markup.h"
 #include "frontends/xml/xsd/identity.h"
+#include "frontends/xml/xsd/markup.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 using namespace ir;
-using xml::Node;
-using xml::Particle;
 
 namespace {
 
@@ -110,15 +108,15 @@ private:
 
 class Validator {
 public:
-  explicit Validator(xml::Contents& contents) : contents_(contents) {}
+  explicit Validator(Contents& contents) : contents_(contents) {}
 
   Validation result;
 
-  void element(const Node& node, const xml::Type& declared, xml::Occurrence& occurrence) {
+  void element(const Node& node, const Type& declared, Occurrence& occurrence) {
     occurrence.type = &declared;
     occurrence.isSpelled = true;
     occurrence.text = [&node] { return Expr::string(node.text.value); };
-    const xml::Type& type = *variantOf(node, declared);
+    const Type& type = *variantOf(node, declared);
     if (type.isUnknown) {
       return;
     }
@@ -140,23 +138,23 @@ public:
     }
   }
 
-  void identity(const Node& node, const xml::Occurrence& root) {
-    const xml::Facet facet = xml::identityOf(root, xml::Rest::IsGiven, contents_.schemas());
+  void identity(const Node& node, const Occurrence& root) {
+    const Facet facet = identityOf(root, Rest::IsGiven, contents_.schemas());
     judge(facet, inQuotes(node.name.local), node.place);
   }
 
-  void children(const Node& node, const xml::Type& type, xml::Occurrence& occurrence) {
-    static const Particle anything{Particle::Kind::Any, 0, xml::unbounded};
+  void children(const Node& node, const Type& type, Occurrence& occurrence) {
+    static const Particle anything{Particle::Kind::Any, 0, unbounded};
     ContentMatcher matcher(node);
     const bool fits = matcher.after(type.opaque ? anything : type.content, {0}).contains(node.children.size());
     for (std::size_t index = 0; index < matcher.furthest(); ++index) {
       const Node& child = *node.children[index];
       const Particle* leaf = matcher.leafOf(index);
-      const xml::Type* own = contents_.admission(type, *leaf, child.name).type;
+      const Type* own = contents_.admission(type, *leaf, child.name).type;
       if (own == nullptr) {
         fail(child.place, inQuotes(child.name.local) + " is abstract");
-      } else if (leaf->wildcard.processing != xml::Wildcard::Processing::Skip) {
-        element(child, *own, occurrence.children.emplace_back(xml::Occurrence{child.name}));
+      } else if (leaf->wildcard.processing != Wildcard::Processing::Skip) {
+        element(child, *own, occurrence.children.emplace_back(Occurrence{child.name}));
       }
     }
     const std::string expected = join(matcher.expected(), " or ");
@@ -176,20 +174,20 @@ private:
     }
   }
 
-  const xml::Type* variantOf(const Node& node, const xml::Type& declared) {
-    const xml::Attribute* written = attributeCalled(node, xml::names::type);
+  const Type* variantOf(const Node& node, const Type& declared) {
+    const Attribute* written = attributeCalled(node, names::type);
     if (written == nullptr || declared.opaque) {
       if (declared.isAbstract && written == nullptr) {
         fail(node.place, inQuotes(node.name.local) + " has an abstract type, and needs xsi:type");
       }
       return &declared;
     }
-    const xml::QName name = node.nameIn(xml::trimmed(written->value));
-    const bool isBuiltIn = xml::isSchemaNamespace(name.space) || name.space == xml::soapEncodingNamespace;
-    std::vector<const xml::Type*> variants = contents_.variantsOf(declared);
+    const QName name = node.nameIn(trimmed(written->value));
+    const bool isBuiltIn = isSchemaNamespace(name.space) || name.space == soapEncodingNamespace;
+    std::vector<const Type*> variants = contents_.variantsOf(declared);
     llvm::append_range(variants, contents_.schemas().simpleVariantsCalled(declared, name.local));
-    for (const xml::Type* variant : variants) {
-      if (variant->name == (isBuiltIn ? xml::QName{"", name.local} : name)) {
+    for (const Type* variant : variants) {
+      if (variant->name == (isBuiltIn ? QName{"", name.local} : name)) {
         return variant;
       }
     }
@@ -200,10 +198,10 @@ private:
     return &declared;
   }
 
-  void attributes(const Node& node, const xml::Type& type, xml::Occurrence& occurrence) {
-    for (const xml::Attribute& attribute : node.attributes) {
-      const xml::QName name = xml::attributeName(attribute.name);
-      const xml::Type* own = contents_.admissionOfAttribute(type, name).type;
+  void attributes(const Node& node, const Type& type, Occurrence& occurrence) {
+    for (const Attribute& attribute : node.attributes) {
+      const QName name = attributeName(attribute.name);
+      const Type* own = contents_.admissionOfAttribute(type, name).type;
       if (own != nullptr && own->text) {
         text(name.local, attribute.value, *own->text, attribute.place);
         occurrence.children.push_back({.name = name,
@@ -217,20 +215,20 @@ private:
         fail(attribute.place, inQuotes(node.name.local) + " has no attribute " + inQuotes(attribute.name.str()));
       }
     }
-    for (const xml::AttributeUse& use : type.attributes) {
-      if (use.required && attributeCalled(node, xml::attributeName(use.name)) == nullptr) {
+    for (const AttributeUse& use : type.attributes) {
+      if (use.required && attributeCalled(node, attributeName(use.name)) == nullptr) {
         fail(node.place, inQuotes(node.name.local) + " lacks the attribute " + inQuotes(use.name.local));
       }
     }
   }
 
-  void text(const std::string& name, const std::string& value, const xml::SimpleType& type, const Place& place) {
-    for (const xml::Facet& facet : locatedAt(place, [&] { return xml::doubtsAbout(type, value); })) {
+  void text(const std::string& name, const std::string& value, const SimpleType& type, const Place& place) {
+    for (const Facet& facet : locatedAt(place, [&] { return doubtsAbout(type, value); })) {
       judge(facet, name + " = " + inQuotes(value), place);
     }
   }
 
-  void judge(const xml::Facet& facet, const std::string& subject, const Place& place) {
+  void judge(const Facet& facet, const std::string& subject, const Place& place) {
     if (facet.possible.isFalse()) {
       fail(place, subject + " does not meet " + facet.name);
     } else if (!facet.sure.isTrue() && !result.doubt) {
@@ -239,19 +237,19 @@ private:
     }
   }
 
-  xml::Contents& contents_;
+  Contents& contents_;
 };
 
 } // namespace
 
 bool isNil(const Node& element) {
-  const xml::Attribute* nil = attributeCalled(element, {instanceNamespace, "@nil"});
-  return nil != nullptr && xml::parseValue(xml::Domain::Truth, nil->value) == Value(true);
+  const Attribute* nil = attributeCalled(element, {instanceNamespace, "@nil"});
+  return nil != nullptr && parseValue(Domain::Truth, nil->value) == Value(true);
 }
 
-const xml::Attribute* attributeCalled(const Node& element, const xml::QName& name) {
-  const xml::QName plain{name.space, name.local.substr(1)};
-  const auto found = llvm::find_if(element.attributes, [&](const xml::Attribute& each) { return each.name == plain; });
+const Attribute* attributeCalled(const Node& element, const QName& name) {
+  const QName plain{name.space, name.local.substr(1)};
+  const auto found = llvm::find_if(element.attributes, [&](const Attribute& each) { return each.name == plain; });
   return found != element.attributes.end() ? &*found : nullptr;
 }
 
@@ -260,9 +258,9 @@ std::string textOrDefault(const Node& element, const Node* declaration) {
   return isDefaulted ? (*declaration)["default"] + (*declaration)["fixed"] : element.text.value;
 }
 
-Validation validate(const Node& element, const xml::Type& type, bool isHolder, xml::Contents& contents) {
+Validation validate(const Node& element, const Type& type, bool isHolder, Contents& contents) {
   Validator validator(contents);
-  xml::Occurrence root{.type = &type};
+  Occurrence root{.type = &type};
   if (!isHolder) {
     validator.element(element, type, root);
   } else if (!type.opaque) {
@@ -272,4 +270,4 @@ Validation validate(const Node& element, const xml::Type& type, bool isHolder, x
   return validator.result;
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml

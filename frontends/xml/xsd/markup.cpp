@@ -1,10 +1,11 @@
-#include "frontends/conversation/messages/markup.h"
+#include "frontends/xml/xsd/markup.h"
 
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/JSON.h>
 
 #include <map>
 
-namespace lowerc::conversation {
+namespace lowerc::xml {
 
 namespace {
 
@@ -36,7 +37,6 @@ public:
   }
 
   std::string element(const Markup& markup, std::size_t depth) {
-    const std::string indent(2 * depth, ' ');
     const std::string name = spelled(markup.name, true);
     std::string attributes;
     if (!markup.type.empty()) {
@@ -45,21 +45,36 @@ public:
     for (const auto& [key, value] : markup.attributes) {
       attributes += attribute(key, value);
     }
-    std::string content = markup.children.empty() ? escaped(markup.text, false) : "\n";
-    for (const Markup& child : markup.children) {
-      content += element(child, depth + 1);
-    }
-    const std::string start = indent + "<" + name + (depth == 0 ? declarations_ : "") + attributes;
-    return content.empty() ? start + "/>\n"
-                           : start + ">" + content + (markup.children.empty() ? "" : indent) + "</" + name + ">\n";
+    const std::string content = contentOf(markup, depth);
+    const std::string start = "<" + name + (depth == 0 ? declarations_ : "") + attributes;
+    return content.empty() ? start + "/>" : start + ">" + content + "</" + name + ">";
   }
 
 private:
-  std::string attribute(const xml::QName& name, const std::string& value) {
+  std::string contentOf(const Markup& markup, std::size_t depth) {
+    if (markup.children.empty()) {
+      return escaped(markup.text, false);
+    }
+    const std::string indent = "\n" + std::string(2 * depth, ' ');
+    std::string children;
+    for (const Markup& child : markup.children) {
+      children += (markup.isIndented ? indent + "  " : "") + element(child, depth + 1);
+    }
+    const std::string& text = markup.text;
+    if (markup.isIndented || !markup.isTextSplit || text.empty()) {
+      return markup.isIndented ? children + indent : escaped(text, false) + children;
+    }
+    // One character stands for any text that is not empty, so it can be repeated.
+    const std::size_t first = std::min<std::size_t>(llvm::getNumBytesForUTF8(text.front()), text.size());
+    return escaped(text.substr(0, first), false) + children +
+           escaped(first < text.size() ? text.substr(first) : text, false);
+  }
+
+  std::string attribute(const QName& name, const std::string& value) {
     return " " + spelled(name, false) + "=\"" + escaped(value, true) + "\"";
   }
 
-  std::string spelled(const xml::QName& name, bool mayUseDefault) {
+  std::string spelled(const QName& name, bool mayUseDefault) {
     if (name.space.empty() || (mayUseDefault && name.space == default_)) {
       return name.local;
     }
@@ -84,7 +99,7 @@ bool isXmlText(const std::string& text) {
 }
 
 std::string writeMarkup(const Markup& root) {
-  return MarkupWriter(root).element(root, 0);
+  return MarkupWriter(root).element(root, 0) + "\n";
 }
 
-} // namespace lowerc::conversation
+} // namespace lowerc::xml
