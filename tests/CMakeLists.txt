@@ -1,4 +1,7 @@
 find_package(doctest REQUIRED)
+# Oracles for the tests. The product does not link them.
+find_package(LibXml2 REQUIRED)
+find_package(LibXslt REQUIRED)
 
 function(lowerc_test_code target)
   # doctest's own implementation must come before any other use of its header.
@@ -28,6 +31,7 @@ endfunction()
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp fuzz/pieces.cpp fuzz/readers.cpp)
 add_library(lowerc_test_support OBJECT ${support})
 lowerc_test_code(lowerc_test_support ${support})
+target_link_libraries(lowerc_test_support PRIVATE LibXml2::LibXml2 LibXslt::LibXslt)
 
 # The tests that compare back ends are a program of their own, which is quick to build for a long hunt.
 file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp differential_test.cpp names_test.cpp promela_test.cpp

@@ -72,18 +72,62 @@ private:
   std::string number(const std::vector<std::string>& messages) {
     const std::string one = messages.empty() ? "//A[last()]" : oneOf(messages);
     const std::string many = set(messages);
-    return oneOf({digit(), digit(), one + "/n", one + "/n + 1", one + "/item/q", one + "/item[2]/q",
-                  one + "/item[last()]/q", "count(" + many + ")", "count(" + many + "/item[q > 0])", many + "/n",
-                  many + "//q", one + "/s", "sum(" + one + "/item/q)", "sum(//A[n > 0]/item/q)",
-                  "string-length(" + one + "/s)", "count(//@t)", "number(" + one + "/item[@t]/q)",
-                  "count(" + one + "/item[1]/following-sibling::item)", "round(" + one + "/n div 2)"});
+    return oneOf({digit(),
+                  digit(),
+                  one + "/n",
+                  one + "/n + 1",
+                  one + "/item/q",
+                  one + "/item[2]/q",
+                  one + "/item[last()]/q",
+                  "count(" + many + ")",
+                  "count(" + many + "/item[q > 0])",
+                  many + "/n",
+                  many + "//q",
+                  one + "/s",
+                  "sum(" + one + "/item/q)",
+                  "sum(//A[n > 0]/item/q)",
+                  "string-length(" + one + "/s)",
+                  "count(//@t)",
+                  "number(" + one + "/item[@t]/q)",
+                  "count(" + one + "/item[1]/following-sibling::item)",
+                  "round(" + one + "/n div 2)",
+                  "count(" + one + "/descendant::q)",
+                  "count(" + one + "/item/q/ancestor::item)",
+                  "count(" + one + "/k/following::q)",
+                  "count(" + one + "/item[last()]/preceding::q)",
+                  one + "/item[position() > 1]/q",
+                  one + "/item[last() - 1]/q",
+                  one + "/item[last()]/preceding-sibling::*[1]/self::item/q",
+                  "count(" + one + "/*)",
+                  "count(" + one + "/s | " + one + "/item[@t] | " + one + "/item[2])",
+                  "(" + many + "//q)[2]",
+                  "floor(" + one + "/n div 2)",
+                  one + "/n mod 2",
+                  "ceiling(" + one + "/n div 2) * -1"});
   }
 
   std::string text(const std::vector<std::string>& messages) {
     const std::string one = messages.empty() ? "//B[last()]" : oneOf(messages);
-    return oneOf({"'x'", "''", one + "/s", one + "/k", one + "/item/@t", set(messages) + "/s", "//k", one + "/s/text()",
-                  "concat(" + one + "/k, 'y')", "substring(" + one + "/s, 2)", "string(" + one + "/item/@t)",
-                  "starts-with(" + one + "/s, " + one + "/k)", "not(" + one + "/s)", "name(" + one + ")"});
+    return oneOf({"'x'",
+                  "''",
+                  one + "/s",
+                  one + "/k",
+                  one + "/item/@t",
+                  set(messages) + "/s",
+                  "//k",
+                  one + "/s/text()",
+                  "concat(" + one + "/k, 'y')",
+                  "substring(" + one + "/s, 2)",
+                  "string(" + one + "/item/@t)",
+                  "starts-with(" + one + "/s, " + one + "/k)",
+                  "not(" + one + "/s)",
+                  "name(" + one + ")",
+                  "translate(" + one + "/s, 'xy', 'y')",
+                  "contains(" + one + "/s, " + one + "/k)",
+                  "substring-before(" + one + "/s, 'y')",
+                  "substring-after(" + one + "/s, " + one + "/k)",
+                  "normalize-space(" + one + "/s)",
+                  "local-name(" + one + "/*[2])"});
   }
 
   std::mt19937 random_;

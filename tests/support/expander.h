@@ -12,10 +12,10 @@ using Grammar = std::map<std::string, std::vector<std::string>>;
 
 class Expander {
 public:
-  Expander(Grammar grammar, unsigned seed) : grammar_(std::move(grammar)), random_(seed) {}
+  Expander(Grammar grammar, unsigned seed, int deepest = 5)
+      : grammar_(std::move(grammar)), random_(seed), deepest_(deepest) {}
 
   std::string expand(const std::string& text, int depth = 0) {
-    constexpr int deepest = 5;
     std::string result;
     for (std::size_t at = 0; at < text.size(); ++at) {
       const std::size_t end = text.find('}', at);
@@ -24,7 +24,8 @@ public:
         result += text[at] == '#' ? std::to_string(++counter_) : std::string(1, text[at]);
         continue;
       }
-      const std::size_t choices = depth < deepest ? rule->second.size() : std::min<std::size_t>(2, rule->second.size());
+      const std::size_t choices =
+          depth < deepest_ ? rule->second.size() : std::min<std::size_t>(2, rule->second.size());
       result += expand(rule->second[random_() % choices], depth + 1);
       at = end;
     }
@@ -34,6 +35,7 @@ public:
 private:
   Grammar grammar_;
   std::mt19937 random_;
+  int deepest_;
   int counter_ = 0;
 };
 
