@@ -37,6 +37,12 @@ TEST_CASE("a path with many positions is approximated rather than refused") {
         Claim::Impossible);
 }
 
+TEST_CASE("a descent into content that is not known ends soon") {
+  const Probe probe{recordElement("r", ""), withNamespaces("<r/>"), assign("t:unknown()", "$v"),
+                    "string($v//t:a | $v/t:s | $v/t:n) = 'x'"};
+  CHECK(claimAbout(probe, "true") == Claim::Possible);
+}
+
 TEST_CASE("a rule may test for the name of a list that a recording leaves empty") {
   const Scratch scratch;
   const std::string parts =

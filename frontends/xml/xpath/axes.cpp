@@ -157,6 +157,12 @@ Member selectedFrom(Host& host, const Member& source, Member each, bool keepsRep
   return each;
 }
 
+/// Within content that is not known, every name that anything asks for can stand at every level.
+bool holdsAnything(const Node& node) {
+  return llvm::is_contained(node.tree->names(), xml::names::otherElements) &&
+         node.tree->list(node.name)->most() == xml::unbounded;
+}
+
 /// Recursive types and wildcards nest without end.
 bool isTooDeep(Host& host, const NodePtr& node) {
   constexpr std::size_t deepest = 16;
@@ -164,7 +170,8 @@ bool isTooDeep(Host& host, const NodePtr& node) {
   const std::vector<NodePtr> lineage = lineageOf(node);
   const auto hasItsName = [&](const NodePtr& each) { return each->name == node->name; };
   return node->name == xml::names::otherElements || lineage.size() > deepest ||
-         llvm::count_if(lineage, hasItsName) > host.width() || ++host.evaluations > mostEvaluations;
+         llvm::count_if(lineage, hasItsName) > host.width() || ++host.evaluations > mostEvaluations ||
+         (lineage.size() > 2 && holdsAnything(*node));
 }
 
 } // namespace

@@ -77,6 +77,21 @@ Expr manageable(Host& host, const Expr& condition) {
   return host.guesser("what a path of this complexity selects")();
 }
 
+Sequence manageable(Host& host, const Sequence& nodes) {
+  constexpr std::size_t mostMembers = 200;
+  if (host.hasTypedNodes() || nodes.size() <= mostMembers) {
+    return nodes;
+  }
+  Sequence unknown;
+  for (const Member& each : nodes) {
+    const NodePtr document = lineageOf(each.node).front();
+    if (llvm::none_of(unknown, [&](const Member& known) { return known.node->parent->owner == document->owner; })) {
+      unknown.push_back(unknownNodesIn(document, host.guesser("what a path of this complexity selects")));
+    }
+  }
+  return unknown;
+}
+
 Sequence expanded(Host& host, const Sequence& set) {
   // Lists within lists would multiply. So beyond a few of them, and within a range, each is a range as a whole.
   const std::int64_t width = host.width();

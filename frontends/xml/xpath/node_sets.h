@@ -12,6 +12,8 @@ void addIf(Sequence& set, Member member, const ir::Expr& condition);
 /// Positions and unions put the conditions of all members into each, step after step. One that has grown too large for
 /// any engine gives way to a guess.
 ir::Expr manageable(Host& host, const ir::Expr& condition);
+/// The same for nodes, where each is going to be compared with all the others.
+Sequence manageable(Host& host, const Sequence& nodes);
 /// With each list as its first items, and a range for the rest.
 Sequence expanded(Host& host, const Sequence& set);
 /// Any item after the first `skipped` of the list for which the member stands.

@@ -202,7 +202,7 @@ Sequence candidatesForFirst(Host& host, const Sequence& set) {
     return candidates;
   }
   Sequence sorted;
-  for (const Member& member : candidates) {
+  for (const Member& member : manageable(host, candidates)) {
     auto place = sorted.end();
     while (place != sorted.begin() && precedes(host, member.node, std::prev(place)->node).isTrue()) {
       --place;

@@ -257,7 +257,7 @@ Sequence evaluatePath(Host& host, const XPath& path, const Context& outer) {
           return filtered(host, followAxis(host, each.node, step, inner), step, inner);
         });
     if (mayOverlap) {
-      current = distinct(host, current);
+      current = distinct(host, isAnyDescent(step) ? current : manageable(host, current));
     }
   }
   return current;
