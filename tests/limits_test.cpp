@@ -62,7 +62,7 @@ TEST_CASE("a rule cannot double at each variable") {
   const std::string variables = chained("<variable name='v%0' select='$v%1 and $v%1'/>", 40);
   const std::string rules = variables + "<variable name='v40' select='1'/><rule><equal op1='$v0' op2='1'/></rule>";
   CHECK(limitMetBy({{"s.wsdl", wsdlReceiving({"m"}, "<element name='m'/>")}, {"r.clix", clixOf(rules)}})
-            .ends_with("the rule has more than 500000 parts"));
+            .ends_with("has more than 500000 parts"));
 }
 
 TEST_CASE("a usage cannot pass every name to every recursion") {

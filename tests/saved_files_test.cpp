@@ -250,13 +250,13 @@ TEST_CASE("schemas that include and import one another are read once") {
 TEST_CASE("a stylesheet is found as an import is") {
   const Scratch scratch;
   scratch.write("shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
-  scratch.write("my xsl/Sheet.xsl", "<stylesheet/>");
+  scratch.write("my xsl/Sheet.xsl", "<out xmlns:xsl='http://www.w3.org/1999/XSL/Transform' xsl:version='1.0'>x</out>");
   const auto verdictWith = [&](const std::string& sheet) {
     const std::string copy = assign("bpel:doXslTransform('" + sheet + "', $order.body)", "$s");
     return Checked({"check", scratch.write("p.bpel", shopProcess(copy))}).verdict("no-unhandled-fault");
   };
   CHECK(verdictWith("my xsl/other.xsl") == "violated");
-  CHECK(verdictWith("my xsl/Sheet.xsl") != "violated");
+  CHECK(verdictWith("my xsl/Sheet.xsl") == "holds");
   CHECK(verdictWith("my%20xsl\\sheet.XSL") == verdictWith("my xsl/Sheet.xsl"));
 }
 

@@ -66,11 +66,16 @@ std::optional<std::vector<Expr>> partsGiven(const std::vector<Expr>& parts, cons
   return std::nullopt;
 }
 
-/// Adds each distinct test or value within `expr` that reads `read`. Conditions repeat their tests many times.
+bool isLarge(const Expr& expr) {
+  int nodesLeft = 100;
+  return expr.contains([&](const Expr& /*node*/) { return --nodesLeft < 0; });
+}
+
+/// Adds the distinct parts of `expr` that read `read`. A large condition is taken apart, since it repeats its tests.
 void addPartsThatRead(const Expr& expr, const Expr& read, std::vector<Expr>& parts) {
   const bool isConnective = expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Not) ||
                             (expr.is(Op::IfThenElse) && expr.sort().is(Sort::Kind::Bool));
-  if (isConnective) {
+  if (isConnective && isLarge(expr)) {
     for (const Expr& operand : expr.operands()) {
       addPartsThatRead(operand, read, parts);
     }
