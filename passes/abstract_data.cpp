@@ -39,6 +39,7 @@ void refuseWhatCannotBeCounted(const Model& model) {
 /// Returns how to read the enumerations that stand for data.
 Decoding encodeWithFewestGuesses(Model& model, Inexact policy) {
   std::vector<Expr> certain;
+  certain.reserve(model.rules.size());
   for (Rule& rule : model.rules) {
     certain.push_back(constrainUnknowns(rule));
   }

@@ -3,6 +3,7 @@
 #include "tests/support/processes.h"
 
 namespace lowerc::test::ode {
+namespace {
 
 constexpr const char* descriptor = R"(<deploy xmlns="http://www.apache.org/ode/schemas/dd/2007/03" xmlns:t="urn:shop"
     xmlns:p="urn:p"><process name="p:shop">
@@ -118,4 +119,5 @@ TEST_CASE("the text beside a variable in a copy is ignored, with a warning") {
   CHECK(checked.failures().empty());
 }
 
+} // namespace
 } // namespace lowerc::test::ode

@@ -116,7 +116,7 @@ TEST_CASE("a comparison is false if a datum is missing, a string is no numeral o
 }
 
 TEST_CASE("the string functions of properties are XPath's") {
-  requireVerdicts({"concat(o.n, \"'\", o.flag, o.light) = \"-3'truegreen\"",
+  requireVerdicts({R"(concat(o.n, "'", o.flag, o.light) = "-3'truegreen")",
                    "string(o.price) = '2.5'",
                    "string-length(o.word) = 11",
                    "normalize-space(o.word) = 'a größer'",

@@ -7,6 +7,7 @@
 #include <random>
 
 namespace lowerc::test::xsd_content {
+namespace {
 
 using ir::Expr;
 using Outcomes = std::set<std::string>;
@@ -312,4 +313,5 @@ TEST_CASE("keys, references and IDs are validated") {
   CHECK(validityOfDocument(keyed, "<r><i k='1' ref='a'/></r>") == "invalid");
 }
 
+} // namespace
 } // namespace lowerc::test::xsd_content

@@ -2,6 +2,7 @@
 #include "tests/support/conversations.h"
 
 namespace lowerc::test::xsd_conversation {
+namespace {
 
 /// Checks a service that receives `M`, where the message must meet the CLiX formula.
 Checked checkRule(const std::string& schema, const std::string& formula) {
@@ -62,4 +63,5 @@ TEST_CASE("a recording is checked against identity constraints and what wildcard
   CHECK(runRecorded({open}, {"<M><n>x</n></M>"}).codes() == "invalid-message");
 }
 
+} // namespace
 } // namespace lowerc::test::xsd_conversation

@@ -2,6 +2,7 @@
 #include "tests/support/conversations.h"
 
 namespace lowerc::test::xsd_process {
+namespace {
 
 /// The verdict on whether a process ends without a fault, if it receives an `r` as `$in.body` and does `activity`.
 std::string faultFreedom(const std::string& schema, const std::string& activity) {
@@ -75,4 +76,5 @@ TEST_CASE("input stays valid until the process breaks it") {
         "violated");
 }
 
+} // namespace
 } // namespace lowerc::test::xsd_process

@@ -8,6 +8,7 @@
 #include <sstream>
 
 namespace lowerc::test::xsd_random {
+namespace {
 
 const Grammar& schemaGrammar() {
   static const Grammar grammar = {
@@ -94,7 +95,7 @@ TEST_CASE("documents are valid where libxml2 says so, and input can have the sha
     TestSchema schema(declarations);
     xml::Needs needs;
     llvm::for_each(askedNames(), [&](const xml::QName& name) { needs.lists[name] = {2}; });
-    TestInput input(schema, needs);
+    const TestInput input(schema, needs);
     const std::set<std::string> shapes = input.choices.outcomes(presencesIn(*input.tree));
     Expander expander(documentGrammar(), seed);
     std::vector<std::string> documents;
@@ -122,4 +123,5 @@ TEST_CASE("documents are valid where libxml2 says so, and input can have the sha
   CHECK(unknown < 2 * rounds);
 }
 
+} // namespace
 } // namespace lowerc::test::xsd_random

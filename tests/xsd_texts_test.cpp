@@ -2,6 +2,7 @@
 #include "tests/support/schema_trees.h"
 
 namespace lowerc::test::xsd_texts {
+namespace {
 
 using ir::Expr;
 using Texts = std::vector<std::string>;
@@ -84,7 +85,7 @@ TEST_CASE("a text is valid or not alike as a constant, as a value of a variable 
     ListedChoices choices;
     const Expr text = choices.choose("text", ir::Sort::string());
     const Expr isValid = xml::isValidText({text}, schema.element().text.value_or(xml::SimpleType()), {}, choices);
-    TestInput input(schema, {});
+    const TestInput input(schema, {});
     const Expr offered = input.tree->text(xml::Use::Spelling).value;
     for (const std::string& each : llvm::concat<const std::string>(sample.valid, sample.invalid)) {
       CAPTURE(each);
@@ -118,7 +119,7 @@ TEST_CASE("every use is offered some text, and only valid ones") {
     for (const xml::Use use : {xml::Use::Emptiness, xml::Use::Copy, xml::Use::Number, xml::Use::TypedValue}) {
       CAPTURE(static_cast<int>(use));
       for (const bool keepsString : {false, true}) {
-        TestInput input(schema, {.keepsString = keepsString});
+        const TestInput input(schema, {.keepsString = keepsString});
         const Outcomes offered = input.choices.outcomes({input.tree->text(use).value}, texts);
         CHECK(!offered.empty());
         CHECK((use >= xml::Use::Number || input.choices.guesses == 0));
@@ -133,7 +134,7 @@ TEST_CASE("every use is offered some text, and only valid ones") {
 
 Outcomes offeredFor(const std::string& declaration, xml::Use use, const Texts& texts) {
   TestSchema schema(declaration);
-  TestInput input(schema, {});
+  const TestInput input(schema, {});
   return input.choices.outcomes({input.tree->text(use).value}, texts);
 }
 
@@ -201,4 +202,5 @@ TEST_CASE("only a value that a double cannot stand for may round") {
   CHECK(!mayRound(restricted("long", "<minExclusive value='5'/>")));
 }
 
+} // namespace
 } // namespace lowerc::test::xsd_texts

@@ -205,7 +205,8 @@ private:
     std::size_t combinations = 1;
     for (const Expr& operand : closed) {
       values.push_back(cells_.valuesOf(operand, rule_).values());
-      if ((combinations *= values.back().size()) > most) {
+      combinations *= values.back().size();
+      if (combinations > most) {
         return std::nullopt;
       }
     }
@@ -286,7 +287,8 @@ private:
   /// Whether no case of the value reads more than one open cell.
   bool isSimpleByCases(const Expr& value, int& budget) {
     if (value.is(Op::IfThenElse)) {
-      return --budget > 0 && isSimpleByCases(value[1], budget) && isSimpleByCases(value[2], budget);
+      --budget;
+      return budget > 0 && isSimpleByCases(value[1], budget) && isSimpleByCases(value[2], budget);
     }
     if (const std::optional<Expr> cases = byCases(value)) {
       return isSimpleByCases(*cases, budget);

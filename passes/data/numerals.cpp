@@ -43,7 +43,11 @@ public:
     return classes;
   }
 
-  static Dfa::Key first() { return Dfa::Key(Digits, 0); }
+  static Dfa::Key first() {
+    Dfa::Key key;
+    key.resize(Digits);
+    return key;
+  }
 
   Dfa::Key next(Dfa::Key key, unsigned char byte) const {
     key[Syntax] = syntax_->step(static_cast<Dfa::State>(key[Syntax]), byte);

@@ -91,6 +91,7 @@ private:
     static const ir::Model model;
     if (ir::evaluate(model, {}, ir::allOf(assumed), bindings).truth()) {
       std::vector<std::string> values;
+      values.reserve(expressions.size());
       for (const ir::Expr& each : expressions) {
         values.push_back(ir::evaluate(model, {}, xml::asString(each), bindings).string());
       }

@@ -65,6 +65,7 @@ std::vector<xml::QName> PartTree::names() {
 }
 
 bool PartTree::mayPrecede(const xml::QName& first, const xml::QName& second) {
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): it asks about the opposite order.
   return !xml::alwaysPrecedes(histories_.contents().ofAnyVariant(*part_.type), second, first);
 }
 
