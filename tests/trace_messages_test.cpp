@@ -12,6 +12,7 @@
 #include <sstream>
 
 namespace lowerc::test::trace_messages {
+namespace {
 
 namespace fs = std::filesystem;
 
@@ -138,4 +139,5 @@ TEST_CASE("witnesses of random conditions are valid, and take their branches") {
   CHECK(witnesses >= rounds);
 }
 
+} // namespace
 } // namespace lowerc::test::trace_messages

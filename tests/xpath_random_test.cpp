@@ -4,6 +4,7 @@
 #include "tests/support/random_xml.h"
 
 namespace lowerc::test::xpath_random {
+namespace {
 
 enum class Source { Message, Literal };
 
@@ -56,4 +57,5 @@ TEST_CASE("XPath after copies within a variable agrees with libxml2") {
   CHECK(percentDecided(Source::Literal, true, 100) >= 75);
 }
 
+} // namespace
 } // namespace lowerc::test::xpath_random

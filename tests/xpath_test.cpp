@@ -5,6 +5,7 @@
 #include "tests/support/texts.h"
 
 namespace lowerc::test::xpath_cases {
+namespace {
 
 Claim claimThat(const std::string& condition, const std::string& content) {
   const std::string declarations =
@@ -58,4 +59,5 @@ TEST_CASE("a rule may test for the name of a list that a recording leaves empty"
   CHECK(statusWith("iten") == 2);
 }
 
+} // namespace
 } // namespace lowerc::test::xpath_cases

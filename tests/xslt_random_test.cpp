@@ -5,6 +5,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::test::xslt_random {
+namespace {
 
 /// Templates are applied only downwards, and the named one calls none, so every stylesheet ends. `%` is a name.
 const Grammar& instructionGrammar() {
@@ -117,4 +118,5 @@ TEST_CASE("stylesheets agree with libxslt") {
   CHECK(tally.percentDecided() >= 75);
 }
 
+} // namespace
 } // namespace lowerc::test::xslt_random

@@ -4,6 +4,7 @@
 #include "tests/support/schema_trees.h"
 
 namespace lowerc::test::xslt_cases {
+namespace {
 
 constexpr const char* mayFail = "subLanguageExecutionFault";
 
@@ -91,4 +92,5 @@ TEST_CASE("XSLT 2.0 has rules of its own") {
                                        replaceAll(show, "TUNNEL", "tunnel='yes'") + onwards))));
 }
 
+} // namespace
 } // namespace lowerc::test::xslt_cases

@@ -130,8 +130,10 @@ std::optional<Term> Terms::presenceOf(const std::string& name) const {
 }
 
 std::optional<Term> Terms::find(const std::string& name, const std::vector<Term>& parameters) const {
-  std::optional<Term> found = findExactly(name, parameters);
-  return found ? found : findExactly(datumName(name), parameters);
+  if (std::optional<Term> found = findExactly(name, parameters)) {
+    return found;
+  }
+  return findExactly(datumName(name), parameters);
 }
 
 std::optional<Term> Terms::findExactly(const std::string& name, const std::vector<Term>& parameters) const {

@@ -60,7 +60,7 @@ Expr Evaluator::condition(const Expression& expression) {
 
 xml::Lexical Evaluator::text(const Expression& expression, xml::Use use) {
   const Context context = begin(expression, expression.tree);
-  Atom value = xpath::firstAtom(*this, xpath::evaluate(*this, expression.tree, context));
+  const Atom value = xpath::firstAtom(*this, xpath::evaluate(*this, expression.tree, context));
   return xpath::toText(*this, value, use);
 }
 
@@ -117,7 +117,7 @@ Expr Evaluator::requireOne(const Sequence& items, const XPath& path, const Expr&
   if (const Atom* only = xpath::soleAtom(items); only != nullptr && only->mayBeNodes && !only->doubt.why.empty()) {
     transaction_.mayFailIf(reached, "selectionFailure", {"this value is not known to be one node or text", place});
   }
-  Expr isMissing = !xpath::isNonEmpty(items);
+  const Expr isMissing = !xpath::isNonEmpty(items);
   if (!isAllowed) {
     transaction_.failIf(reached && isMissing, "selectionFailure", none, place);
   }

@@ -12,9 +12,8 @@ using xml::XPath;
 namespace {
 
 /// A step with a predicate gets one more item, which the predicate may or may not select.
-void createStep(const Operand& target, std::size_t index, const Expr& when, Transaction& transaction,
-                const Variables& variables) {
-  const Expression& expression = target.expression.value();
+void createStep(const Operand& target, const Expression& expression, std::size_t index, const Expr& when,
+                Transaction& transaction, const Variables& variables) {
   Piece* start = target.reference.variable != nullptr ? &variables[target.reference] : nullptr;
   const xml::XPathStep& step = expression.tree.steps[index];
   XPath above = expression.tree;
@@ -68,7 +67,7 @@ void createMissingTarget(const Operand& target, const Expr& when, Transaction& t
   for (std::size_t index = 0; index < path.steps.size(); ++index) {
     const xml::XPathStep& step = path.steps[index];
     if (step.test == "name" && (step.axis == "child" || step.axis == "attribute")) {
-      createStep(target, index, when, transaction, variables);
+      createStep(target, *target.expression, index, when, transaction, variables);
     }
   }
 }

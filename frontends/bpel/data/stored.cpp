@@ -220,13 +220,13 @@ public:
     const Expr cursor = transaction.pieces().cursor(first());
     const Expr before = transaction.read(cursor);
     Piece& held = itemPiece(Step::anyItem);
-    const Expr moves = xml::isAtLeast(position, skipped + 1) && !equal(before, position);
+    const Expr isElsewhere = xml::isAtLeast(position, skipped + 1) && !equal(before, position);
     // Where this statement has moved the cursor already, it is at the position.
-    if (!(before.is(Op::IfThenElse) && before[1] == position) && !moves.isFalse()) {
+    if (!(before.is(Op::IfThenElse) && before[1] == position) && !isElsewhere.isFalse()) {
       Writer writer(reader());
       writer.fill(held, anyAfter(skipped).get(), {});
-      writer.commit(moves);
-      transaction.write(cursor, ifThenElse(moves, position, before));
+      writer.commit(isElsewhere);
+      transaction.write(cursor, ifThenElse(isElsewhere, position, before));
     }
     return reader().treeOf(held);
   }

@@ -255,7 +255,7 @@ private:
   }
 
   /// A location is relative to the process. Of a URN, the last part is taken.
-  std::vector<std::filesystem::path> stylesheetsAt(const XPath& location) const {
+  static std::vector<std::filesystem::path> stylesheetsAt(const XPath& location) {
     const std::filesystem::path folder = std::filesystem::path(location.place.file->name()).parent_path();
     const std::string& name = location.text;
     return xml::filesMeantBy({folder / xml::pathOfLocation(name), folder / name,

@@ -69,7 +69,7 @@ Result withSolvedValues(const Prepared& prepared, Id index, const backends::Answ
   const passes::Transformed& abstract = prepared.made();
   const Model exact = exactPartOf(prepared.selected);
   const auto solved = [&](const Trace& trace, const passes::Aim& aim) {
-    const Trace lifted = abstract.lift(trace, aim);
+    Trace lifted = abstract.lift(trace, aim);
     const auto isGuess = [&](const Step& step) { return !exact.rules[step.rule].approximate.empty(); };
     if (llvm::any_of(lifted.steps, isGuess)) {
       return lifted;
