@@ -1,6 +1,9 @@
 #include "frontends/bpel/control/faults.h"
 
 #include "frontends/bpel/data/contents.h"
+#include "frontends/xml/trees/texts.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -13,6 +16,36 @@ struct Fit {
   /// That of the handler's variable, if it takes the data by its element.
   xml::QName element;
 };
+
+/// The variable, or the message's only part, if that is declared by an element.
+Piece* soleElementOf(const Store& data) {
+  const std::vector<Piece*> parts = data.parts();
+  return parts.size() == 1 && !parts.front()->element.empty() ? parts.front() : nullptr;
+}
+
+/// The members of the element's substitution group that some handler takes although it would not take the element.
+std::vector<xml::QName> substitutesCaught(const xml::QName& head, const Activity& process, xml::Schemas& schemas) {
+  std::vector<xml::QName> caught;
+  const xml::Node* declaration = schemas.global("element", head);
+  if (declaration == nullptr) {
+    return caught;
+  }
+  for (const xml::Node* each : schemas.substitutionGroupOf(*declaration)) {
+    const xml::QName member = schemas.nameOf(*each);
+    bool isCaught = false;
+    const auto takesIt = [&](const Branch& handler) {
+      const xml::QName element = handler.faultVariable != nullptr ? handler.faultVariable->element : xml::QName();
+      return !element.empty() && schemas.substitutes(member, element) && !schemas.substitutes(head, element);
+    };
+    if (member != head) {
+      forEachActivity(process, [&](const Activity& scope) { isCaught = isCaught || llvm::any_of(scope.branches, takesIt); });
+    }
+    if (isCaught) {
+      caught.push_back(member);
+    }
+  }
+  return caught;
+}
 
 /// How well a handler fits a fault, by the order of WS-BPEL 2.0 section 12.5: lower is better, and 0 not at all.
 Fit fitOf(const Branch& handler, const Fault& fault, const Dialect& dialect, xml::Schemas& schemas) {
@@ -40,9 +73,8 @@ Fit fitOf(const Branch& handler, const Fault& fault, const Dialect& dialect, xml
   if ((message != nullptr && variable->message == message) || isUntyped) {
     return {named ? 1 : 4};
   }
-  const bool hasOneElement = message == nullptr || message->parts.size() == 1;
-  const xml::QName& element =
-      message == nullptr || !hasOneElement ? fault.data->root->element : message->parts[0].element;
+  const Piece* holder = soleElementOf(*fault.data);
+  const xml::QName element = holder == nullptr ? xml::QName() : fault.substitute.empty() ? holder->element : fault.substitute;
   if (!hasElement || element.empty() || !schemas.substitutes(element, variable->element)) {
     return {};
   }
@@ -150,6 +182,23 @@ void Faults::leaveProcess(const Site& site, const std::string& verb, Transaction
 }
 
 void Faults::raise(const Site& site, Transaction transaction, const Expr& guard, const Fault& fault) {
+  Expr isDeclaredElement;
+  if (Piece* holder = fault.data != nullptr ? soleElementOf(*fault.data) : nullptr) {
+    for (const xml::QName& member : substitutesCaught(holder->element, *instance_.process.root, instance_.schemas)) {
+      Contents contents(transaction, instance_.schemas, site.origin.place);
+      const xml::ListPtr name = contents.reader().treeOf(*holder)->list(xml::names::substitute);
+      if (name->most() > 0) {
+        const Expr isMember =
+            name->has(1) && xml::sameText(name->item(1)->text(xml::Use::Spelling).value, Expr::string(member.str()));
+        raiseOne(site, transaction, guard && isMember, {fault.name, fault.explanation, fault.data, member});
+        isDeclaredElement = isDeclaredElement && !isMember;
+      }
+    }
+  }
+  raiseOne(site, std::move(transaction), guard && isDeclaredElement, fault);
+}
+
+void Faults::raiseOne(const Site& site, Transaction transaction, const Expr& guard, const Fault& fault) {
   if (guard.isFalse()) {
     return;
   }

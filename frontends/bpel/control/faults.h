@@ -13,6 +13,8 @@ struct Fault {
   /// Begins with where it comes from.
   std::string explanation;
   Store* data = nullptr;
+  /// The member of a substitution group that stands for the data's declared element, if any.
+  xml::QName substitute;
 
   static Fault standard(const std::string& local, const std::string& detail) {
     return {{bpelNamespace, local}, "a standard fault" + (detail.empty() ? "" : ": " + detail)};
@@ -88,6 +90,8 @@ public:
   void finish();
 
 private:
+  /// For a fault whose data has one name, as far as any handler cares.
+  void raiseOne(const Site& site, Transaction transaction, const ir::Expr& guard, const Fault& fault);
   struct Raising {
     Fault fault;
     ir::Origin origin;

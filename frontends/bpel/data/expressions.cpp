@@ -39,6 +39,21 @@ std::string describeStep(const xml::XPathStep& step) {
   return "/" + text;
 }
 
+Sequence inDocuments(Sequence value, const XPath& call) {
+  const auto isElement = [](const xpath::Member& each) {
+    return each.node != nullptr && each.node->is(xpath::Node::Kind::Element);
+  };
+  if (llvm::none_of(value, isElement)) {
+    return value;
+  }
+  const xpath::Member& only = value.front();
+  if (value.size() > 1 || only.range || (only.list != nullptr && only.list->most() > 1)) {
+    return xpath::sequenceOf(Atom::unknown("a parameter that may be several elements", call.place, true));
+  }
+  const xpath::NodePtr element = xpath::onlyNode(value);
+  return {{xpath::rootElement(element->name, element->tree, &call)->parent, xpath::isNonEmpty(value)}};
+}
+
 } // namespace
 
 Context Evaluator::begin(const Expression& expression, const XPath& tree) {
@@ -202,6 +217,9 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
   }
   if (expr.text == call::transform) {
     return transform(expr, context);
+  }
+  if (expr.text == call::document) {
+    return inDocuments(xpath::evaluate(*this, expr.operands.front(), context), expr);
   }
   if (expr.text == call::opaque) {
     return xpath::sequenceOf({.mayBeNodes = true});

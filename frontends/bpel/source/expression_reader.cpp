@@ -230,7 +230,16 @@ private:
                      nodes.text == call::single ? nodes.operands.front() : nodes);
     }
     const bool transforms = name == "doXSLTransformForDoc" || name == "doXSLTransform" || name == "processXSLT";
-    return transforms && !arguments.empty() && arguments.size() % 2 == 0 ? stylesheetCall(written) : written;
+    if (!transforms || arguments.empty() || arguments.size() % 2 != 0) {
+      return written;
+    }
+    // Oracle passes each further source as a document, so its mapper writes `$response.payload/ns:root/...`.
+    XPath transform = stylesheetCall(written);
+    for (std::size_t index = 2; index < transform.operands.size(); index += 2) {
+      XPath& value = transform.operands[index];
+      value = wrapped(special(call::document, value.place), value);
+    }
+    return transform;
   }
 
   /// The text or element that ODE's descriptor gives for a property. The call stays as it is if there is none.

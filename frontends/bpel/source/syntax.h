@@ -106,6 +106,8 @@ inline constexpr const char* fail = "#fail";
 /// Runs the stylesheet `function.local` on the first operand; the others are pairs of a parameter's name and its value.
 /// If that stylesheet has not been read, `function.space` says why.
 inline constexpr const char* transform = "#transform";
+/// The operand, with a document around each of its elements.
+inline constexpr const char* document = "#document";
 /// The element that `Expression::elements` has under `function.local`.
 inline constexpr const char* element = "#element";
 } // namespace call

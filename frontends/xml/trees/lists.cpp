@@ -339,11 +339,12 @@ TreePtr itemAt(List& list, const Expr& position, int width) {
     return known <= std::max<std::int64_t>(highestOwnPosition, width) ? list.item(static_cast<int>(known))
                                                                       : list.itemAfter(width, position);
   }
+  const int apart = list.most() <= shortList ? list.most() : std::min(width, list.most());
   std::vector<std::pair<Expr, TreePtr>> cases;
-  for (int own = 1; own <= std::min(width, list.most()); ++own) {
+  for (int own = 1; own <= apart; ++own) {
     cases.emplace_back(equal(position, Expr::number(own)), list.item(own));
   }
-  if (list.most() > width) {
+  if (list.most() > apart) {
     cases.emplace_back(Expr(), list.itemAfter(width, position));
   }
   return firstThatHolds(cases);

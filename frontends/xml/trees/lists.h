@@ -10,6 +10,9 @@ namespace lowerc::xml {
 /// No list has more items. Engines count them in 32 bits.
 inline constexpr std::int64_t mostItems = unbounded;
 
+/// A list that never has more items is looked at whole.
+inline constexpr int shortList = 5;
+
 /// Why an item that has no fields of its own is not known.
 Doubt doubtAboutLaterItems(const ir::Place& place);
 

@@ -8,8 +8,7 @@ using namespace ir;
 
 namespace {
 
-/// A list that never has more items is looked at whole.
-constexpr int shortList = 5;
+using xml::shortList;
 
 /// `own` is how many items get a member of their own.
 void addItems(Host& host, const Member& whole, int own, Sequence& found) {

@@ -208,7 +208,7 @@ Focus focusAmong(Host& host, const Member& member, const Sequence& set, bool isR
     const auto isOfItsList = [&](const Member& each) {
       return each.node != nullptr && each.node->parent == member.node->parent && each.node->name == member.node->name;
     };
-    const Member& last = members->back();
+    const Member last = members->empty() ? Member() : members->back();
     // Among all the items of a long list, the position is that in the list.
     if (member.node != nullptr && !isReversed && last.range && last.range->isExact && last.range->root == last.node &&
         std::ssize(*members) == last.node->skipped + 1 && llvm::all_of(*members, isOfItsList)) {

@@ -5,6 +5,7 @@
 #include "frontends/xml/xpath/functions.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace lowerc::xslt {
 
@@ -141,7 +142,12 @@ Instruction readNamedNode(const Node& node, Stylesheet& sheet) {
   const xml::Attribute& name = node.require("name");
   const xml::Attribute* space = node.find("namespace");
   const XPath written = readTemplate(node, name, sheet);
-  if (written.kind != XPath::Kind::Literal) {
+  static const llvm::Regex ownName("^([^{}:]+:)?[{]local-name[(][.]?[)][}]$");
+  const bool hasFixedSpace = space == nullptr || space->value.find_first_of("{}") == std::string::npos;
+  if (llvm::SmallVector<llvm::StringRef> parts; isElement && hasFixedSpace && ownName.match(name.value, &parts)) {
+    made.spaceOfLocalName =
+        space != nullptr ? space->value : node.resolve(parts[1].str() + "any", name.place, true).space;
+  } else if (written.kind != XPath::Kind::Literal) {
     sheet.doubts.push_back({"a computed name may be no name", name.place});
   } else if (space == nullptr) {
     made.name = node.resolve(xml::trimmed(written.text), name.place, isElement);

@@ -34,6 +34,8 @@ struct Instruction {
   std::optional<xml::XPath> select;
   std::vector<Instruction> body;
   bool isSorted = false;
+  /// Set for an element that takes the local name of the current node, in this namespace.
+  std::optional<std::string> spaceOfLocalName;
 };
 
 struct Template {

@@ -216,8 +216,7 @@ private:
     case Text:
       return textOf([this, select] { return xpath::firstAtom(*this, select()); });
     case Element:
-      return {
-          {name.empty() ? xml::names::otherElements : name, xml::oneItem(contentOf(instruction.body, frame, true))}};
+      return {{nameOfElement(instruction, frame), xml::oneItem(contentOf(instruction.body, frame, true))}};
     case Attribute:
       return {{name.empty() ? xml::names::otherAttributes : xml::attributeName(name),
                xml::oneItem(contentOf(instruction.body, frame))}};
@@ -245,6 +244,19 @@ private:
     default:
       return unknownOutputs(guesser("what this instruction makes"));
     }
+  }
+
+  QName nameOfElement(const Instruction& element, const Frame& frame) {
+    if (!element.spaceOfLocalName) {
+      return element.name.empty() ? xml::names::otherElements : element.name;
+    }
+    static const XPath localName{.kind = XPath::Kind::Call, .text = "local-name", .function = {"", "local-name"}};
+    const std::optional<std::string> local =
+        xpath::constantOf(xpath::firstAtom(*this, xpath::evaluate(*this, localName, frame.context)));
+    if (local && local->empty()) {
+      fail({}, "an element gets the name of a node that has none");
+    }
+    return local && !local->empty() ? QName{*element.spaceOfLocalName, *local} : xml::names::otherElements;
   }
 
   Sequence itemsIn(const Sequence& value, const Frame& frame) {
