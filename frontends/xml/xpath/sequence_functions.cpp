@@ -43,15 +43,30 @@ Atom sumOfRange(Host& host, const Member& member, const Atom& item) {
   return sum;
 }
 
+/// That some term of a sum meets the condition. Over a history, a running count tells that.
+Expr hasTerm(Host& host, const Member& member, const Expr& condition) {
+  Expr isSuch = member.condition && condition;
+  if (!member.range || isSuch.isFalse()) {
+    return isSuch;
+  }
+  const Expr count = host.sumOver(member, ifThenElse(isSuch, Expr::number(1), Expr::number(0)));
+  return Expr::apply(Op::Greater, {count, Expr::number(0)});
+}
+
 Atom sumOfItems(const Call& call, const Sequence& items) {
   Host& host = call.host;
   Atom total = constantNumber(Atom::count(Expr::number(0)));
   std::vector<Expr> exactTerms;
+  Expr hasPlusInfinity = Expr::boolean(false);
+  Expr hasMinusInfinity = Expr::boolean(false);
   for (const Member& member : items) {
     const Context inner = call.context.given(member.condition);
     Atom term = numberForArithmetic(host, atomOf(host, member), inner);
     if (host.hasTypedNodes()) {
-      total.isKnown = total.isKnown && every(member, term.isKnown);
+      const Expr isPositive = Expr::apply(Op::Greater, {term.value, Expr::number(0)});
+      total.isKnown = total.isKnown && !hasTerm(host, member, !term.isKnown);
+      hasPlusInfinity = hasPlusInfinity || hasTerm(host, member, term.isInfinite && isPositive);
+      hasMinusInfinity = hasMinusInfinity || hasTerm(host, member, term.isInfinite && !isPositive);
       const Expr own = ifThenElse(member.condition, term.value, Expr::number(0));
       exactTerms.push_back(member.range ? host.sumOver(member, own) : own);
       continue;
@@ -62,8 +77,10 @@ Atom sumOfItems(const Call& call, const Sequence& items) {
   }
   if (host.hasTypedNodes()) {
     total = {.type = Atom::Type::Number,
-             .value = xml::sumOf(exactTerms),
-             .isKnown = total.isKnown,
+             .value = ifThenElse(hasPlusInfinity, Expr::number(1),
+                                 ifThenElse(hasMinusInfinity, Expr::number(-1), xml::sumOf(exactTerms))),
+             .isKnown = total.isKnown && !(hasPlusInfinity && hasMinusInfinity),
+             .isInfinite = hasPlusInfinity || hasMinusInfinity,
              .precision = Atom::Precision::Exact};
   }
   return total;
