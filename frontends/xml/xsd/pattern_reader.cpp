@@ -15,20 +15,6 @@ namespace {
 
 constexpr char32_t lastCharacter = 0x10FFFF;
 
-Characters united(Characters left, const Characters& right) {
-  llvm::append_range(left, right);
-  llvm::sort(left);
-  Characters merged;
-  for (const auto& [first, last] : left) {
-    if (!merged.empty() && first <= merged.back().second + 1) {
-      merged.back().second = std::max(merged.back().second, last);
-    } else {
-      merged.emplace_back(first, last);
-    }
-  }
-  return merged;
-}
-
 Characters complementOf(const Characters& set) {
   Characters rest;
   char32_t next = 1;
@@ -275,6 +261,20 @@ private:
 
 Pattern parsePattern(const std::string& text, const Place& place) {
   return PatternReader(text, place).run();
+}
+
+Characters united(Characters left, const Characters& right) {
+  llvm::append_range(left, right);
+  llvm::sort(left);
+  Characters merged;
+  for (const auto& [first, last] : left) {
+    if (!merged.empty() && first <= merged.back().second + 1) {
+      merged.back().second = std::max(merged.back().second, last);
+    } else {
+      merged.emplace_back(first, last);
+    }
+  }
+  return merged;
 }
 
 Characters intersection(const Characters& left, const Characters& right) {

@@ -10,6 +10,7 @@ namespace lowerc::xml {
 
 namespace {
 
+constexpr char32_t lastAscii = 0x7F;
 constexpr char32_t firstWide = 0x80;
 constexpr char32_t lastWide = 0x10FFFF;
 /// No string has a character before its start.
@@ -26,8 +27,19 @@ bool isMember(const Characters& set, char32_t character) {
   return llvm::any_of(set, [&](const auto& range) { return range.first <= character && character <= range.second; });
 }
 
+/// A string of the IR may hold characters that XML forbids. Each class treats them as it treats U+007F or U+FFFD, so no
+/// outcome of matching needs one of them.
+Characters withForbidden(const Characters& set) {
+  Characters members = intersection(set, {{'\t', '\n'}, {'\r', '\r'}, {' ', 0xFFFD}, {0x10000, lastWide}});
+  if (isMember(set, lastAscii)) {
+    members = united(members, {{1, '\b'}, {'\v', '\f'}, {'\r' + 1, ' ' - 1}});
+  }
+  return isMember(set, 0xFFFD) ? united(members, {{0xFFFE, 0xFFFF}}) : members;
+}
+
 /// A bracket with the ASCII members of the set or, if `isNegated`, with everything but its ASCII outsiders.
-std::string asciiBracket(const Characters& set, bool isNegated) {
+/// It also lists the range of `bytes`.
+std::string asciiBracket(const Characters& set, bool isNegated, const std::string& bytes = "") {
   const auto isListed = [&](char32_t each) { return each < firstWide && isMember(set, each) != isNegated; };
   // POSIX has no escapes in brackets, so these four stand where they mean themselves.
   const auto isPlain = [&](char32_t each) {
@@ -44,6 +56,7 @@ std::string asciiBracket(const Characters& set, bool isNegated) {
       first = last;
     }
   }
+  list += bytes;
   for (const char special : {'[', '^', '-'}) {
     list += isListed(special) ? std::string(1, special) : "";
   }
@@ -87,11 +100,12 @@ void addWideRange(char32_t first, char32_t last, std::vector<std::string>& alter
 }
 
 bool hasAllWide(const Characters& set) {
-  return !set.empty() && set.back().first <= firstWide && set.back().second == lastWide;
+  return !set.empty() && set.back().first <= lastAscii && set.back().second == lastWide;
 }
 
 std::string classToPosix(const Characters& set) {
-  const std::string ascii = asciiBracket(set, false);
+  // Only a negated bracket can hold U+0000.
+  const std::string ascii = isMember(set, lastAscii) ? asciiBracket(set, true, "\x80-\xFF") : asciiBracket(set, false);
   std::vector<std::string> alternatives;
   for (const auto& [first, last] : set) {
     if (last >= firstWide) {
@@ -168,7 +182,7 @@ Examples examplesOfRepeat(const Pattern& repeat, int longest, const std::string&
 
 std::string toPosix(const Pattern& pattern, Characters Pattern::* members) {
   if (pattern.kind == Pattern::Kind::Class) {
-    return classToPosix(pattern.*members);
+    return classToPosix(withForbidden(pattern.*members));
   }
   std::vector<std::string> parts;
   llvm::for_each(pattern.parts, [&](const Pattern& each) { parts.push_back(toPosix(each, members)); });
@@ -184,8 +198,9 @@ std::string toPosix(const Pattern& pattern, Characters Pattern::* members) {
     return repeatToPosix("(" + parts.front() + ")", pattern.least, pattern.most);
   }
   // Where nothing is counted, the bytes of a character can be taken one by one.
-  const bool goesByBytes = pattern.least <= 1 && pattern.most == Pattern::endless && hasAllWide(part.*members);
-  return repeatToPosix(goesByBytes ? asciiBracket(part.*members, true) : parts.front(), pattern.least, pattern.most);
+  const Characters set = withForbidden(part.*members);
+  const bool goesByBytes = pattern.least <= 1 && pattern.most == Pattern::endless && hasAllWide(set);
+  return repeatToPosix(goesByBytes ? asciiBracket(set, true) : parts.front(), pattern.least, pattern.most);
 }
 
 std::map<int, std::string> examplesOf(const Pattern& pattern, int longest, const std::string& favourite) {

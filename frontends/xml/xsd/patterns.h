@@ -28,6 +28,7 @@ struct Pattern {
 
 /// Throws an `ir::Error` at `place`.
 Pattern parsePattern(const std::string& text, const ir::Place& place);
+Characters united(Characters left, const Characters& right);
 Characters intersection(const Characters& left, const Characters& right);
 /// The pattern with what `change` makes of the members of each class.
 Pattern withClasses(Pattern pattern, const std::function<Characters(const Characters&)>& change);
