@@ -39,6 +39,22 @@ TEST_CASE("an enumeration of hexBinary lists values, not spellings") {
   CHECK(canOccur(schema, R"(<equal op1='$message/a' op2="'0b'"/>)") == "violated");
 }
 
+TEST_CASE("a message whose facets contradict each other never occurs") {
+  const std::string schema =
+      recordElement("M", "<element name='a'><simpleType><restriction base='string'><pattern "
+                         "value='[A-Z]{4}'/><maxLength value='3'/></restriction></simpleType></element>");
+  CHECK(canOccur(schema, "<exists in='$message/a'/>") == "violated");
+  CHECK(canOccur(replaceAll(schema, "name='a'", "name='a' minOccurs='0'"), "<exists in='$message/a'/>") == "violated");
+}
+
+TEST_CASE("a double may be NaN or infinite") {
+  const std::string schema = recordElement("M", "<element name='a' type='double'/>");
+  CHECK(canOccur(schema, "<notEqual op1='$message/a' op2='$message/a'/>") != "violated");
+  CHECK(canOccur(schema, "<equal op1='$message/a' op2='1 div 0'/>") != "violated");
+  CHECK(canOccur(schema, "<less op1='$message/a' op2='$message/a'/>") == "violated");
+  CHECK(canOccur(schema, "<less op1='$message/a' op2='5'/>") == "holds");
+}
+
 TEST_CASE("unique keeps the slots of a message apart") {
   CHECK(canOccur(uniqueItems("int"), "<equal op1='$message/i[1]' op2='$message/i[2]'/>") == "violated");
   CHECK(canOccur(uniqueItems("int"), "<less op1='$message/i[1]' op2='$message/i[2]'/>") == "holds");

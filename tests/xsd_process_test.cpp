@@ -4,8 +4,8 @@
 namespace lowerc::test::xsd_process {
 namespace {
 
-/// The verdict on whether a process ends without a fault, if it receives an `r` as `$in.body` and does `activity`.
-std::string faultFreedom(const std::string& schema, const std::string& activity) {
+/// Checks a process that receives an `r` as `$in.body` and does `activity`.
+Checked checkProcess(const std::string& schema, const std::string& activity, const std::string& properties = "") {
   const Scratch scratch;
   scratch.write("p.wsdl",
                 replaceAll(wsdlReceiving({"r"}, schema), "</definitions>",
@@ -19,7 +19,20 @@ std::string faultFreedom(const std::string& schema, const std::string& activity)
       "<variables><variable name='in' messageType='t:r'/></variables>"
       "<sequence><receive partnerLink='client' operation='r' variable='in' createInstance='yes'/>" +
       replaceAll(activity, "%", "$in.body/") + "</sequence></process>";
-  return Checked({"check", scratch.write("p.bpel", process)}).verdict("no-unhandled-fault");
+  return Checked({"check", scratch.write("p.bpel", process), scratch.write("p.props", properties)});
+}
+
+std::string faultFreedom(const std::string& schema, const std::string& activity) {
+  return checkProcess(schema, activity).verdict("no-unhandled-fault");
+}
+
+/// The verdict on validating a `job` that has been copied from `source`.
+std::string validityOfJob(const std::string& schema, const std::string& source = "$in.body") {
+  return faultFreedom(schema, "<scope><variables><variable name='job' element='t:job'/></variables><sequence>"
+                              "<assign><copy><from>" +
+                                  source +
+                                  "</from><to variable='job'/></copy></assign>"
+                                  "<validate variables='job'/></sequence></scope>");
 }
 
 /// `can`, `never` or `unknown`. In the condition, `%` stands for `$in.body/`.
@@ -32,6 +45,10 @@ std::string canBeTrue(const std::string& schema, const std::string& condition) {
 std::string field(const std::string& base, const std::string& facets = "") {
   return recordElement("r", "<element name='n'><simpleType><restriction base='" + base + "'>" + facets +
                                 "</restriction></simpleType></element>");
+}
+
+std::string jobField(const std::string& base, const std::string& facets) {
+  return replaceAll(field(base, facets), "name='r'", "name='job'");
 }
 
 std::string withUnique(const std::string& type) {
@@ -74,6 +91,81 @@ TEST_CASE("input stays valid until the process breaks it") {
   CHECK(faultFreedom(schema, validate) == "holds");
   CHECK(faultFreedom(schema, "<assign><copy><from>%t:n - 1</from><to>%t:n</to></copy></assign>" + validate) ==
         "violated");
+}
+
+TEST_CASE("a truth value keeps the spelling 1, whatever else reads it") {
+  const std::string test = "<if><condition>%t:n = 1</condition><throw faultName='t:bad'/></if>";
+  const Checked checked = checkProcess(field("boolean"), test,
+                                       "property either: AG (ended(P) -> $in.body/t:n = true or $in.body/t:n = false)\n"
+                                       "property digit: AG (ended(P) -> $in.body/t:n = 1 or $in.body/t:n != 1)");
+  CHECK(checked.verdict("no-unhandled-fault") == "violated");
+  CHECK(checked.verdict("either") == "holds");
+  CHECK(checked.verdict("digit") == "holds");
+  CHECK(canBeTrue(recordElement("r", "<element name='n' type='int' nillable='true'/>"), "%t:n/@xsi:nil = 1") == "can");
+}
+
+TEST_CASE("a property compares two truth values, not their spellings") {
+  const std::string schema = recordElement("r", "<element name='a' type='boolean'/><element name='b' type='boolean'/>");
+  CHECK(checkProcess(schema, "<empty/>", "property same: AG (in.body/a and in.body/b -> in.body/a = in.body/b)")
+            .verdict("same") == "holds");
+}
+
+TEST_CASE("a character that XML forbids decides no verdict") {
+  const std::string input = field("string", "<maxLength value='5'/>");
+  CHECK(validityOfJob(input + jobField("normalizedString", "<pattern value='.{0,5}'/>")) == "holds");
+  CHECK(validityOfJob(input + jobField("string", "<pattern value='[\\s -&#xFFFD;&#x10000;-&#x10FFFF;]*'/>")) ==
+        "holds");
+  CHECK(validityOfJob(input + jobField("string", "<pattern value='.{0,5}'/>")) == "violated");
+}
+
+TEST_CASE("validate looks into what the input's schema has left open") {
+  const auto withWildcards = [](const std::string& ofInput, const std::string& ofJob) {
+    return validityOfJob("<element name='n' type='int'/>" +
+                         recordElement("r", "<any processContents='" + ofInput + "'/>") +
+                         recordElement("job", "<any processContents='" + ofJob + "'/>"));
+  };
+  CHECK(withWildcards("skip", "lax") != "holds");
+  CHECK(withWildcards("lax", "lax") == "holds");
+  CHECK(withWildcards("skip", "skip") == "holds");
+  const std::string open = "<element name='n' type='decimal'/>";
+  const std::string blocked = "<element name='n' type='decimal' block='#all'/>";
+  CHECK(validityOfJob(recordElement("r", open) + recordElement("job", blocked)) != "holds");
+  CHECK(validityOfJob(recordElement("r", blocked) + recordElement("job", blocked)) == "holds");
+}
+
+TEST_CASE("the prefix of a QName must be declared") {
+  const std::string schema = "<element name='r' type='QName'/><element name='job' type='QName'/>";
+  CHECK(validityOfJob(schema) == "holds");
+  CHECK(validityOfJob(schema, "<literal><t:job>t:a</t:job></literal>") == "holds");
+  CHECK(validityOfJob(schema, "<literal><t:job>zz:a</t:job></literal>") != "holds");
+}
+
+TEST_CASE("validate rounds a float before it applies a bound") {
+  const auto validityOf = [](const std::string& text, const std::string& facet) {
+    return validityOfJob(field("string", "<enumeration value='" + text + "'/>") +
+                         jobField("float", "<" + facet + " value='1'/>"));
+  };
+  CHECK(validityOf("1.00000001", "maxInclusive") == "holds");
+  CHECK(validityOf("1.0000001", "maxInclusive") == "violated");
+  CHECK(validityOf("0.99999999", "maxExclusive") == "violated");
+}
+
+TEST_CASE("what has facets that contradict each other is never sent") {
+  for (const std::string restriction :
+       {"<restriction base='string'><pattern value='[A-Z]{4}'/><maxLength value='3'/>",
+        "<restriction base='int'><minExclusive value='1'/><maxExclusive value='2'/>",
+        "<restriction base='string'><enumeration value='abcd'/><maxLength value='3'/>"}) {
+    CAPTURE(restriction);
+    const std::string schema =
+        "<simpleType name='none'>" + restriction + "</restriction></simpleType>" +
+        recordElement("r",
+                      "<element name='a' type='t:none' minOccurs='0'/><element name='b' minOccurs='0'><complexType>"
+                      "<sequence><element name='c' type='t:none'/></sequence></complexType></element>"
+                      "<choice><element name='d' type='t:none'/><element name='e' type='int'/></choice>",
+                      "<attribute name='k' type='t:none'/>");
+    CHECK(canBeTrue(schema, "%t:a or %t:b or not(%t:e) or %@k") == "never");
+    CHECK(canBeTrue(schema, "%t:e") == "can");
+  }
 }
 
 } // namespace

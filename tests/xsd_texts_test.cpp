@@ -116,13 +116,14 @@ TEST_CASE("every use is offered some text, and only valid ones") {
     Texts texts = {"1", "0", "9.9", "true", "A", "a b"};
     llvm::append_range(texts, llvm::concat<const std::string>(sample.valid, sample.invalid));
     llvm::append_range(texts, Texts{"AB", "a"});
-    for (const xml::Use use : {xml::Use::Emptiness, xml::Use::Copy, xml::Use::Number, xml::Use::TypedValue}) {
+    for (const xml::Use use :
+         {xml::Use::Emptiness, xml::Use::Copy, xml::Use::Truth, xml::Use::Number, xml::Use::TypedValue}) {
       CAPTURE(static_cast<int>(use));
       for (const bool keepsString : {false, true}) {
         const TestInput input(schema, {.keepsString = keepsString});
         const Outcomes offered = input.choices.outcomes({input.tree->text(use).value}, texts);
         CHECK(!offered.empty());
-        CHECK((use >= xml::Use::Number || input.choices.guesses == 0));
+        CHECK((use >= xml::Use::Truth || input.choices.guesses == 0));
         for (const std::string& each : input.choices.guesses == 0 ? offered : Outcomes()) {
           CAPTURE(each);
           CHECK(validityOfDocument(schema, "<r>" + each + "</r>") == "valid");
@@ -145,6 +146,15 @@ TEST_CASE("other spellings are offered only where a text is read as a string") {
   CHECK(offeredFor("<element name='r' type='boolean'/>", xml::Use::Number, {"1", "true"}) == Outcomes{"1", "true"});
   CHECK(offeredFor("<element name='r' type='double'/>", xml::Use::Number, numerals) == Outcomes{"7", "NaN"});
   CHECK(offeredFor("<element name='r' type='double'/>", xml::Use::TypedValue, numerals) == Outcomes{"7", "NaN", "INF"});
+}
+
+TEST_CASE("a closer look at a truth value loses no spelling") {
+  const Texts words = {"1", "true"};
+  for (const xml::Use use : {xml::Use::Number, xml::Use::TypedValue, xml::Use::Spelling}) {
+    CHECK(offeredFor("<element name='r' type='boolean'/>", use, words) == Outcomes{"1", "true"});
+    CHECK(offeredFor(elementOf("<union memberTypes='boolean date'/>"), use, words) == Outcomes{"1", "true"});
+  }
+  CHECK(offeredFor("<element name='r' type='boolean'/>", xml::Use::Truth, words) == Outcomes{"false", "true"});
 }
 
 TEST_CASE("an element with a default or fixed value, or that may be nil, may be empty") {

@@ -351,11 +351,21 @@ private:
     throw Error(code::unknownName, name.place, terms_.unknownName(name.text, parameters_, std::move(others)));
   }
 
+  /// The text of an xsd:boolean is a string where its spelling can show.
+  std::optional<Term> truthSpelledBy(const Term& data) const {
+    return terms_.find(nameOfCall("boolean", data.name), parameters_);
+  }
+
   Expr comparison(const WrittenTerm& first, const antlr4::Token* sign, const WrittenTerm& second) const {
     const Op op = operatorSpelled(sign->getText(), Op::Equal, Op::GreaterEqual).value_or(Op::NotEqual);
     const std::optional<Term> left = second.isNone() ? computation_.presenceOf(first) : computation_.valueOf(first);
     const std::optional<Term> right = first.isNone() ? computation_.presenceOf(second) : computation_.valueOf(second);
     if (left && right) {
+      const std::optional<Term> one = truthSpelledBy(*left);
+      const std::optional<Term> other = truthSpelledBy(*right);
+      if (one && other && isEquality(op)) {
+        return terms_.compare(op, *one, *other);
+      }
       return locatedAt(parse_.place(sign), [&] { return terms_.compare(op, *left, *right); });
     }
     const std::optional<Term>& known = left ? left : right;
@@ -404,8 +414,7 @@ private:
       llvm::append_range(events, llvm::make_first_range(named_));
       refuseUnknown(written, isWord ? events : std::vector<std::string>());
     }
-    // The text of an xsd:boolean is a string where a process reads its spelling.
-    return truthOf(terms_.find(nameOfCall("boolean", data->name), parameters_).value_or(*data), written);
+    return truthOf(truthSpelledBy(*data).value_or(*data), written);
   }
 
   static Expr truthOf(const Term& read, const WrittenTerm& written) {

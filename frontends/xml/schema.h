@@ -29,6 +29,8 @@ struct SimpleType {
   bool isList = false;
   /// The element that lists the members.
   const Node* variety = nullptr;
+  /// For a `float` or `double`: whether a number is rounded before the bounds apply to it.
+  bool roundsFirst = false;
 
   /// Whether nothing defines the type that it restricts.
   bool isUnknown() const { return builtIn.empty() && members.empty(); }
@@ -121,6 +123,8 @@ struct Type {
   bool isFixed = false;
   /// A construct of XML Schema 1.1 that restricts it, such as `<assert>`; empty if there is none.
   std::string unmodelled;
+  /// It is opaque because a wildcard skips it, so no declaration applies within it.
+  bool isSkipped = false;
 
   bool hasElements() const { return !content.parts.empty(); }
 };
@@ -151,6 +155,8 @@ public:
   std::vector<const Type*> variantsOf(const Type& type);
   /// The built-in and named simple types that `xsi:type` can put in the place of the type, with this local name.
   std::vector<const Type*> simpleVariantsCalled(const Type& type, const std::string& local);
+  /// Whether `xsi:type` can put a simple type that restricts the type in its place.
+  bool hasSimpleVariants(const Type& type);
   /// The global element and those that may stand for it, except for the abstract ones.
   std::vector<const Node*> substitutesOf(const Node& head);
   /// The same with those that are abstract or blocked.
@@ -166,6 +172,8 @@ public:
   /// A type that nothing defines.
   const Type& opaque() const { return opaque_; }
   const Type& anyType() const { return anyType_; }
+  /// The type of what a `skip` wildcard admits.
+  const Type& skipped() const { return skipped_; }
   /// Keeps what has been worked out about content models.
   Contents& contents();
 
@@ -203,6 +211,7 @@ private:
   Library& library_;
   Type opaque_{.opaque = true, .isUnknown = true};
   Type anyType_{.opaque = true};
+  Type skipped_{.opaque = true, .isSkipped = true};
   std::map<const Node*, Type> types_;
   std::map<std::string, Type> builtIns_;
   /// By the declared type and the one that takes its place.

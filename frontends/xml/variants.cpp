@@ -114,6 +114,15 @@ std::vector<const Type*> Schemas::simpleVariantsCalled(const Type& type, const s
   return variants;
 }
 
+bool Schemas::hasSimpleVariants(const Type& type) {
+  if (!type.simple || type.name.empty() || type.blocked.restriction) {
+    return false;
+  }
+  const auto isSimple = [](const Node* definition) { return definition->name.local == "simpleType"; };
+  return (type.definition == nullptr && !builtInsDerivedFrom(type.name.local).empty()) ||
+         llvm::any_of(derivedDefinitions(type), isSimple);
+}
+
 std::vector<const Node*> Schemas::substitutionGroupOf(const Node& head) {
   std::vector<const Node*> members = {&head};
   std::set<const Node*> seen = {&head};

@@ -144,7 +144,7 @@ Sequence simpleValue(xpath::Host& host, DataReader& reader, Piece& piece, const 
   const xml::SimpleType type = piece.declared->text.value_or(xml::SimpleType());
   const Atom text = Atom::string([tree = reader.treeOf(piece)](xml::Use use) { return tree->text(use); });
   if (type.base == Base::Boolean) {
-    return xpath::sequenceOf(Atom::boolean(xml::spellsTrue(text.read(xml::Use::TypedValue).value)));
+    return xpath::sequenceOf(Atom::boolean(xml::spellsTrue(text.read(xml::Use::Truth).value)));
   }
   if (type.isXPathNumber || (context.isXPath2 && type.base != Base::String)) {
     Atom number = xpath::toNumber(host, text, context);

@@ -29,7 +29,7 @@ TextCopy::TextCopy(Transaction& transaction, const Piece* simple, bool isTextNod
 void TextCopy::checkNotNil(xml::Tree& source, const std::string& name, const Expr& isTaken) {
   const xml::ListPtr nil = source.list(xml::names::nil);
   if (nil->most() > 0) {
-    const Expr isNil = nil->has(1) && xml::spellsTrue(nil->item(1)->text(xml::Use::TypedValue).value);
+    const Expr isNil = nil->has(1) && xml::spellsTrue(nil->item(1)->text(xml::Use::Truth).value);
     transaction_.failIf(happens_ && isTaken && isNil, "selectionFailure", name + " is nil, so it has no text to copy",
                         place_);
   }

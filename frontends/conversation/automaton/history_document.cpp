@@ -77,6 +77,15 @@ Atom HistoryDocument::valueOf(const NodePtr& node) {
     atom.size = xpath::sizeOfValues(type);
   }
   atom.isKnown = part.content != nullptr ? histories_.hasContent(tree.holder(), part) : Expr();
+  histories_.addSpecialValues(part);
+  if (part.isNaN != nullptr) {
+    atom.isKnown = atom.isKnown && !histories_.read(tree.holder(), *part.isNaN, *part.history);
+  }
+  if (part.isInfinite != nullptr) {
+    atom.isInfinite = histories_.read(tree.holder(), *part.isInfinite, *part.history);
+    const Expr isPositive = Expr::apply(Op::Greater, {value, Expr::number(0)});
+    atom.value = ifThenElse(atom.isInfinite, ifThenElse(isPositive, Expr::number(1), Expr::number(-1)), value);
+  }
   atom.isOfNode = true;
   return atom;
 }

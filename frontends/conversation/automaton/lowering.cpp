@@ -274,7 +274,7 @@ private:
       forEachSlot(history.message, [&](const Part& part) {
         const xml::Domain domain = part.value != nullptr ? xml::domainOf(part.textType()) : xml::Domain::Text;
         if (domain == xml::Domain::Float) {
-          notes.insert("A float or double is taken for an exact number, never INF or NaN.");
+          notes.insert("A float or double is taken for an exact number; INF and NaN are approximate.");
         } else if (xml::isMoment(domain)) {
           notes.insert("Dates lie in the years 1 to 9999, and times without a zone are in UTC.");
         }

@@ -15,6 +15,7 @@ namespace {
 
 void addLeadingParts(Histories& histories, Part& part, std::size_t count, std::vector<Expr>& found) {
   if (part.type->text) {
+    part.isObserved = true;
     found.push_back(histories.valueOf(part).parameter());
   }
   // The attributes of a type that `xsi:type` may put in its place are no arguments.
@@ -123,6 +124,7 @@ std::vector<Reflection> reflect(const std::vector<std::string>& names, Histories
       Part* part =
           isOfType ? partAt(histories, history.message, llvm::StringRef(name).substr(type.size() + 1)) : nullptr;
       if (part != nullptr && part->type->text) {
+        part->isObserved = true;
         addReflection(name, history, histories.hasContent({}, *part), histories.valueOf(*part).parameter(), builder,
                       conversation, reflections);
       } else if (part != nullptr) {

@@ -176,6 +176,19 @@ Datum& Histories::valueOf(Part& part) {
   return *part.value;
 }
 
+void Histories::addSpecialValues(Part& part) {
+  const xml::SimpleType type = part.textType();
+  if (isForRecording_ || xml::domainOf(type) != xml::Domain::Float) {
+    return;
+  }
+  if (part.isNaN == nullptr && xml::mayBeValid(type, "NaN")) {
+    part.isNaN = &addDatum(part, valueOf(part).name + " is NaN", Sort::boolean());
+  }
+  if (part.isInfinite == nullptr && (xml::mayBeValid(type, "INF") || xml::mayBeValid(type, "-INF"))) {
+    part.isInfinite = &addDatum(part, valueOf(part).name + " is infinite", Sort::boolean());
+  }
+}
+
 Expr Histories::read(const Holder& holder, Datum& datum, History& history) {
   if (holder.kind != Holder::Kind::Last) {
     return holder.kind == Holder::Kind::Sent ? datum.parameter() : Expr::field(holder.object, datum.field, datum.sort);

@@ -40,6 +40,11 @@ struct Part {
   Datum* content = nullptr;
   /// Null unless its text is read.
   Datum* value = nullptr;
+  /// Null unless a rule reads a `float` or `double` that can be such. The value then has only the sign of an infinity.
+  Datum* isNaN = nullptr;
+  Datum* isInfinite = nullptr;
+  /// Whether a property reads the value, which knows only finite numbers.
+  bool isObserved = false;
   std::list<Family> families;
   /// The elements of a recorded conversation that stand here.
   std::vector<const xml::Node*> recorded;
@@ -121,6 +126,8 @@ public:
   Family& family(Part& parent, const xml::QName& name);
   /// Throws for an element that holds others.
   Datum& valueOf(Part& part);
+  /// Adds `isNaN` and `isInfinite` where the part's type has such values.
+  void addSpecialValues(Part& part);
 
   ir::Expr read(const Holder& holder, Datum& datum, History& history);
   ir::Expr isPresent(const Holder& holder, const Part& part);

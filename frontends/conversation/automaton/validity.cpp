@@ -29,10 +29,31 @@ Expr shapeOf(Histories& histories, const Part& part) {
     }
   }
   const xml::Particle& content = histories.contents().ofAnyVariant(*part.type);
-  conditions.push_back(!histories.hasContent(sent, part) || xml::allows(content, presences));
+  conditions.push_back(!histories.hasContent(sent, part) || xml::allows(content, presences, histories.contents()));
   conditions.push_back(part.content == nullptr ? Expr()
-                                               : !histories.isPresent(sent, part) || xml::allows(content, attributes));
+                                               : !histories.isPresent(sent, part) ||
+                                                     xml::allows(content, attributes, histories.contents()));
   return allOf(conditions);
+}
+
+/// Traces and properties know only finite numbers, so the others are never sure.
+Validity withSpecialValues(const Validity& finite, const Part& part) {
+  const auto flag = [](const Datum* datum) { return datum != nullptr ? datum->parameter() : Expr::boolean(false); };
+  const Expr isFinite = !flag(part.isNaN) && !flag(part.isInfinite);
+  if (isFinite.isTrue()) {
+    return finite;
+  }
+  // To a property, an infinity is some large number, and NaN is any number.
+  const Number large = part.isObserved ? 1'000'000'000 : 1;
+  const auto isInfinity = [&](const char* word, Op op, const Number& limit) {
+    return Expr::boolean(xml::mayBeValid(part.textType(), word)) &&
+           Expr::apply(op, {part.value->parameter(), Expr::number(limit)});
+  };
+  const Expr hasSign = isInfinity("INF", Op::GreaterEqual, large) || isInfinity("-INF", Op::LessEqual, -large);
+  return {isFinite && finite.sure,
+          ifThenElse(flag(part.isInfinite), !flag(part.isNaN) && hasSign, flag(part.isNaN) || finite.possible),
+          finite.doubt.empty() ? inQuotes(part.path) + " may be NaN or infinite, which is not translated exactly"
+                               : finite.doubt};
 }
 
 Validity validityOfText(Histories& histories, const Part& part) {
@@ -56,7 +77,13 @@ Validity validityOfText(Histories& histories, const Part& part) {
     llvm::for_each(xml::facetsOf(part.textType(), value), [&](const xml::Facet& facet) { require({}, facet); });
   }
   const Expr isThere = histories.hasContent({}, part);
-  const Expr isBlank = equal(value, Expr::constant(Value::defaultOf(value.sort())));
+  validity = withSpecialValues(validity, part);
+  Expr isBlank;
+  for (const Datum* datum : {part.value, part.isNaN, part.isInfinite}) {
+    if (datum != nullptr) {
+      isBlank = isBlank && equal(datum->parameter(), Expr::constant(Value::defaultOf(datum->sort)));
+    }
+  }
   return {(!isThere || validity.sure) && (isThere || isBlank), (!isThere || validity.possible) && (isThere || isBlank),
           validity.doubt};
 }
@@ -107,7 +134,7 @@ bool isKept(const Family& family, const std::set<Id>& keptFields) {
   bool isAnyKept = false;
   for (const Part& slot : family.slots) {
     forEachSlot(slot, [&](const Part& part) {
-      for (const Datum* datum : {part.presence, part.content, part.value}) {
+      for (const Datum* datum : {part.presence, part.content, part.value, part.isNaN, part.isInfinite}) {
         isAnyKept = isAnyKept || (datum != nullptr && (datum->last || keptFields.contains(datum->field)));
       }
     });
@@ -139,7 +166,8 @@ Validity validityOf(Histories& histories, History& history) {
   if (doubt.empty() && identity.sure != identity.possible) {
     doubt = identity.name + " of " + history.type->name + " is not translated exactly";
   }
-  return {allOf(sure) && identity.sure, allOf(possible) && identity.possible, doubt};
+  const Expr exists = Expr::boolean(histories.contents().hasInstances(*history.message.type));
+  return {exists && allOf(sure) && identity.sure, exists && allOf(possible) && identity.possible, doubt};
 }
 
 std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, const History& history,

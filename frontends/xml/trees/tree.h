@@ -15,8 +15,9 @@ namespace lowerc::xml {
 enum class Use {
   Emptiness,  ///< Only whether it is empty; the answer may be another text that agrees in this.
   Copy,       ///< It is passed on or shown, so one valid text is as good as another.
+  Truth,      ///< It is read as an `xsd:boolean`, so `1` and `true` do not differ.
   Number,     ///< XPath 1.0 reads it as a number, or a correlation set compares its value.
-  TypedValue, ///< It is read as a value of its type, such as a truth value or `INF`.
+  TypedValue, ///< It is read as a value of a type, such as `INF`.
   Spelling,   ///< It is read as a string, so `007` and `7` differ.
 };
 
@@ -75,13 +76,19 @@ inline const QName splitText{"", "text()[2]"};
 inline const QName substitute{"", "@name()"};
 /// Has an item whose text stands for all the content that is not asked for, for agents to compare.
 inline const QName remainder{"", "node()"};
+/// These may have an item if no declaration has been applied to `otherElements`, or to `otherAttributes`. Only `most`
+/// is asked of them.
+inline const QName skippedElements{"", "skipped()"};
+inline const QName skippedAttributes{"", "@skipped()"};
+/// Likewise if `xsi:type` may name a simple type that restricts the declared one.
+inline const QName simpleVariant{"", "@variant()"};
 
 inline const QName nil{"http://www.w3.org/2001/XMLSchema-instance", "@nil"};
 inline const QName type{nil.space, "@type"};
 
 /// Whether the items of the list are elements or attributes.
 inline bool isOfNodes(const QName& name) {
-  return name != splitText && name != substitute && name != remainder;
+  return !name.local.ends_with(')') && name != splitText;
 }
 } // namespace names
 

@@ -2,6 +2,7 @@
 
 #include "frontends/xml/trees/texts.h"
 #include "ir/doubles.h"
+#include "ir/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -33,12 +34,23 @@ TreePtr constantTree(const std::string& text) {
   return textTree([text](Use /*use*/) { return constantText(text); });
 }
 
+/// A `QName` is valid only if its prefix is declared, which can be told only where it is written.
+Lexical textWrittenAt(const Node& element, const std::string& text) {
+  static const SimpleType qualifiedName{.builtIn = "QName"};
+  Lexical written = constantText(text);
+  if (matches(text, "[A-Za-z_][A-Za-z0-9_.-]*:[A-Za-z_][A-Za-z0-9_.-]*") &&
+      element.nameIn(text).space != text.substr(0, text.find(':') + 1)) {
+    written.type = &qualifiedName;
+  }
+  return written;
+}
+
 class LiteralTree : public Tree {
 public:
   LiteralTree(const Node& element, Guesser guess) : element_(element), guess_(std::move(guess)) {}
 
   void expect(const Needs& needs) override { asked_ = needs.lists; }
-  Lexical text(Use /*use*/) override { return constantText(element_.text.value); }
+  Lexical text(Use /*use*/) override { return textWrittenAt(element_, element_.text.value); }
   bool mayHaveElements() override { return !element_.children.empty(); }
 
   ListPtr list(const QName& name) override {
@@ -51,7 +63,7 @@ public:
     std::vector<TreePtr> items;
     for (const Attribute& attribute : element_.attributes) {
       if (attributeName(attribute.name) == name) {
-        items.push_back(constantTree(attribute.value));
+        items.push_back(textTree([text = textWrittenAt(element_, attribute.value)](Use /*use*/) { return text; }));
       }
     }
     for (const std::unique_ptr<Node>& child : element_.children) {

@@ -235,7 +235,7 @@ Atom castToBoolean(Host& host, const Atom& atom, const Context& context) {
   if (!atom.is(Type::String)) {
     return Atom::boolean(toBoolean(host, atom));
   }
-  const Lexical text = atom.read(Use::TypedValue);
+  const Lexical text = atom.read(Use::Truth);
   const xml::SimpleType& type = builtInCalled("boolean");
   host.fail(context.reached && atom.isKnown && !xml::isValidText(text, type, host.place, host.choices()),
             "a text that is no truth value is taken as one");

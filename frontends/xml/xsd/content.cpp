@@ -1,5 +1,7 @@
 #include "frontends/xml/xsd/content.h"
 
+#include "frontends/xml/xsd/contradictions.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::xml {
@@ -56,6 +58,12 @@ std::optional<Order> orderOfLeaves(const std::vector<const Particle*>& first,
   return isInOrder ? Order::OnceEach : Order::Perhaps;
 }
 
+/// What an opaque type admits.
+Wildcard wildcardOfOpaque(const Type& type) {
+  return {.processing = type.isSkipped ? Wildcard::Processing::Skip : Wildcard::Processing::Lax,
+          .isUnknown = type.isUnknown};
+}
+
 } // namespace
 
 Contents& Schemas::contents() {
@@ -77,7 +85,7 @@ const Particle& Contents::of(const Type& type) {
     entry->second.parts.push_back(type.content);
     if (type.opaque) {
       entry->second.parts.push_back(
-          {.kind = Particle::Kind::Any, .least = 0, .most = unbounded, .wildcard = {.isUnknown = type.isUnknown}});
+          {.kind = Particle::Kind::Any, .least = 0, .most = unbounded, .wildcard = wildcardOfOpaque(type)});
     }
   }
   return entry->second;
@@ -94,6 +102,42 @@ const Particle& Contents::ofAnyVariant(const Type& type) {
 
 const Type& Contents::typeOf(const Particle& leaf) {
   return leaf.type != nullptr ? *leaf.type : schemas_.typeOfDeclaration(leaf.declaration);
+}
+
+bool Contents::hasInstances(const Type& type) {
+  return hasOwnInstances(type) ||
+         llvm::any_of(variantsOf(type), [&](const Type* variant) { return hasOwnInstances(*variant); });
+}
+
+bool Contents::hasOwnInstances(const Type& type) {
+  // A type that is met again within itself is taken to have some.
+  if (!hasInstances_.try_emplace(&type, true).second || type.nillable) {
+    return hasInstances_.at(&type);
+  }
+  bool hasText = true;
+  if (type.text && !type.text->restrictions.empty() && !type.valueIfEmpty && !type.isFixed) {
+    const auto [entry, isNew] = hasValues_.try_emplace(type.text->restrictions);
+    hasText = entry->second = isNew ? !isContradictory(*type.text) : entry->second;
+  }
+  return hasInstances_[&type] = hasText && canBeFilled(of(type));
+}
+
+bool Contents::canOccur(const Particle& leaf) try {
+  return leaf.kind != Particle::Kind::Element || hasInstances(typeOf(leaf));
+} catch (const Error&) {
+  return true; // A declaration that cannot be read is reported where something asks for it.
+}
+
+bool Contents::canBeFilled(const Particle& particle) {
+  const auto isFillable = [&](const Particle& part) { return canBeFilled(part); };
+  if (particle.least == 0 || particle.isBarred() || (!isLeaf(particle) && particle.parts.empty())) {
+    return true;
+  }
+  if (isLeaf(particle)) {
+    return canOccur(particle);
+  }
+  return particle.kind == Particle::Kind::Choice ? llvm::any_of(particle.parts, isFillable)
+                                                 : llvm::all_of(particle.parts, isFillable);
 }
 
 bool Contents::mayReach(const Type& type, const std::function<bool(const Type&)>& test) {
@@ -187,6 +231,9 @@ Admission Contents::admissionBy(const Wildcard& wildcard, const QName& name) {
   if (declaration != nullptr) {
     return {isAbstractElement(*declaration) ? nullptr : &schemas_.typeOfDeclaration(declaration)};
   }
+  if (!isOfAttribute && wildcard.processing == Wildcard::Processing::Skip) {
+    return {&schemas_.skipped()};
+  }
   // A partner may know declarations that we do not.
   return {isOfAttribute ? &schemas_.builtIn("anySimpleType") : &schemas_.anyType(),
           wildcard.processing == Wildcard::Processing::Strict};
@@ -216,7 +263,7 @@ Admission Contents::admissionOfAttribute(const Type& type, const QName& attribut
     return {&schemas_.builtIn("anyURI")};
   }
   if (type.opaque) {
-    return admissionBy({.isUnknown = type.isUnknown}, attribute);
+    return admissionBy(wildcardOfOpaque(type), attribute);
   }
   return type.anyAttribute ? admissionBy(type.attributeWildcard, attribute) : Admission();
 }
@@ -325,7 +372,7 @@ bool hasIdentityConstraints(const Type& type) {
 bool areAlike(const Type& left, const Type& right) {
   const auto facts = [](const Type& type) {
     return std::tie(type.definition, type.name, type.opaque, type.isUnknown, type.nillable, type.valueIfEmpty,
-                    type.isFixed, type.blocked);
+                    type.isFixed, type.blocked, type.isSkipped);
   };
   return &left == &right || (facts(left) == facts(right) && left.text.has_value() == right.text.has_value() &&
                              (!left.text || left.text->enumeration == right.text->enumeration) &&

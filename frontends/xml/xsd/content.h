@@ -52,6 +52,13 @@ public:
   /// The same for a node, which a wildcard may admit too.
   bool mayHold(const Type& type, const NameTest& test);
 
+  /// False only if nothing is valid for the type or any variant, since facets in it contradict each other.
+  bool hasInstances(const Type& type);
+  /// The same for exactly the type.
+  bool hasOwnInstances(const Type& type);
+  /// The same for the declared element of a leaf.
+  bool canOccur(const Particle& leaf);
+
   // These are about exactly the type. They count what wildcards admit, and take `names::otherElements` and
   // `names::otherAttributes` for names.
 
@@ -77,6 +84,7 @@ private:
   const Index& indexOf(const Type& type);
   std::vector<const Path*> leavesFor(const Type& type, const QName& name);
   Admission admissionBy(const Wildcard& wildcard, const QName& name);
+  bool canBeFilled(const Particle& particle);
   bool mayReach(const Type& type, const std::function<bool(const Type&)>& test);
 
   Schemas& schemas_;
@@ -84,6 +92,9 @@ private:
   std::map<const Type*, Particle> united_;
   std::map<const Type*, Index> indexes_;
   std::map<std::pair<const Type*, NameTest>, bool> holds_;
+  std::map<const Type*, bool> hasInstances_;
+  /// By the elements that hold the facets.
+  std::map<std::vector<const Node*>, bool> hasValues_;
 };
 
 /// The elements and attributes of the type and of its variants, each name once.

@@ -1,9 +1,13 @@
 #include "frontends/xml/xsd/facets.h"
 
 #include "frontends/xml/xsd/spellings.h"
+#include "ir/doubles.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+
+#include <cmath>
+#include <sstream>
 
 namespace lowerc::xml {
 
@@ -13,6 +17,20 @@ namespace {
 
 Number powerOfTen(int exponent) {
   return exponent == 0 ? Number(1) : powerOfTen(exponent - 1) * 10;
+}
+
+/// The bound on a written number that has the effect of `bound` on the nearest `Real`.
+template <class Real>
+Number boundBeforeRounding(Op op, const Number& bound) {
+  const bool isUpwards = op == Op::LessEqual || op == Op::Greater;
+  const auto nearest = static_cast<Real>(nearestDouble(bound));
+  const Real next = std::nextafter(nearest, (isUpwards ? 1 : -1) * std::numeric_limits<Real>::infinity());
+  std::ostringstream halfway;
+  halfway.precision(std::numeric_limits<Real>::max_digits10 + 4);
+  halfway << (static_cast<long double>(nearest) + next) / 2;
+  // Next to zero, it has more digits than a number holds.
+  const std::optional<Value> value = parseValue(Domain::Float, halfway.str());
+  return value ? value->number() : bound;
 }
 
 /// For the domains other than text.
@@ -244,6 +262,11 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
   }
   for (const auto& [op, facet] : rangeFacetsOf(type)) {
     add(op, (*facet)["value"], facet->place);
+  }
+  if (type.roundsFirst) {
+    for (auto& [op, bound] : bounds) {
+      bound = type.builtIn == "float" ? boundBeforeRounding<float>(op, bound) : boundBeforeRounding<double>(op, bound);
+    }
   }
   return bounds;
 }

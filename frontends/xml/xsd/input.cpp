@@ -245,6 +245,9 @@ private:
 
   void addGroups(const Declared& declared, const Question& question) {
     std::vector<CaseGroup> found = groupsOf(declared, needs_, question, contents_);
+    if (!found.empty() && found.front().when.isFalse()) {
+      choices_.assume(!(present_ && declared.when));
+    }
     if (found.empty()) {
       // All that could stand here is abstract, but a partner may know more types and elements than we do.
       assumeGuess(declared.when, "the schemas allow no " + subject() + ", since something in it is abstract");
@@ -309,6 +312,9 @@ private:
       }
       if (position <= occurs.least || position > occurs.most) {
         return Expr::boolean(position <= occurs.least);
+      }
+      if (!isMarker(name) && !contents_.hasInstances(*contents_.admissionOfAttribute(type, name).type)) {
+        return Expr::boolean(false);
       }
       if (name == names::splitText) {
         return !isNil() && flag(site_.path + " has split text", type.isUnknown);
@@ -403,7 +409,7 @@ private:
         groups_, [](const CaseGroup& each) { return !each.first().type->nillable && each.first().type->opaque; });
     const Expr isTrue = isNil() || (isUndeclared ? flag(site_.path + " is nil", true) : Expr::boolean(false));
     const SimpleType* type = &schemas_.builtInText("boolean");
-    if (use != Use::Spelling) {
+    if (use < Use::Number) {
       return {isTrue, type};
     }
     const Expr digit = ifThenElse(isTrue, Expr::string("1"), Expr::string("0"));
@@ -471,7 +477,7 @@ private:
     if (text_ && use_ > Use::Emptiness) {
       occurrence.text = [value = text_->value] { return value; };
       occurrence.isSpelled = use_ == Use::Spelling;
-      occurrence.isTested = use_ >= Use::Number;
+      occurrence.isTested = use_ >= Use::Truth;
       if (occurrence.type->nillable && !isNil_ && text_->type == nullptr) {
         occurrence.isNil = isEmptyText(text_->value);
       }

@@ -6,6 +6,20 @@ namespace lowerc::xml {
 
 namespace {
 
+bool skipsAny(const Type& type, bool ofAttributes, Contents& contents) {
+  const auto skips = [](const Wildcard& wildcard) {
+    return wildcard.isUnknown || wildcard.processing == Wildcard::Processing::Skip;
+  };
+  if (ofAttributes) {
+    return type.isUnknown || type.isSkipped || (type.anyAttribute && skips(type.attributeWildcard));
+  }
+  bool isFound = false;
+  forEachLeaf(contents.of(type), [&](const Particle& leaf) {
+    isFound = isFound || (leaf.kind == Particle::Kind::Any && skips(leaf.wildcard));
+  });
+  return isFound;
+}
+
 bool agreeOn(const QName& name, const Case& left, const Case& right, Contents& contents) {
   if (occurrencesIn(left, name, contents) != occurrencesIn(right, name, contents)) {
     return false;
@@ -64,6 +78,12 @@ Occurs occurrencesIn(const Case& option, const QName& name, Contents& contents) 
   if (name == names::substitute) {
     return option.substitute.empty() ? Occurs() : Occurs{1, 1};
   }
+  if (name == names::skippedElements || name == names::skippedAttributes) {
+    return {0, skipsAny(type, isAttribute(name), contents) ? 1 : 0};
+  }
+  if (name == names::simpleVariant) {
+    return {0, contents.schemas().hasSimpleVariants(type) ? 1 : 0};
+  }
   if (name == names::splitText) {
     return {0, type.opaque || type.hasElements() ? 1 : 0};
   }
@@ -73,7 +93,13 @@ Occurs occurrencesIn(const Case& option, const QName& name, Contents& contents) 
 std::vector<CaseGroup> groupsOf(const Declared& declared, const Needs& needs, const Question& question,
                                 Contents& contents) {
   std::vector<CaseGroup> groups;
-  for (const Case& option : casesOf(declared, contents.schemas())) {
+  std::vector<Case> cases = casesOf(declared, contents.schemas());
+  const auto isEmpty = [&](const Case& option) { return !contents.hasOwnInstances(*option.type); };
+  if (!cases.empty() && llvm::all_of(cases, isEmpty)) {
+    return {{ir::Expr::boolean(false), {cases.front()}}};
+  }
+  std::erase_if(cases, isEmpty);
+  for (const Case& option : cases) {
     Projection projection = project(*option.type, question, contents);
     const auto known = llvm::find_if(groups, [&](const CaseGroup& each) {
       return each.projection == projection && agree(each.first(), option, needs, contents);

@@ -41,7 +41,7 @@ inline bool isMarker(const QName& name) {
 std::vector<Case> casesOf(const Declared& declared, Schemas& schemas);
 /// For any list, a marker's too.
 Occurs occurrencesIn(const Case& option, const QName& name, Contents& contents);
-/// Leaves out the cases whose content cannot be written.
+/// Leaves out the cases whose content cannot be written. If none has an instance, the one group never applies.
 std::vector<CaseGroup> groupsOf(const Declared& declared, const Needs& needs, const Question& question,
                                 Contents& contents);
 

@@ -109,7 +109,8 @@ Shape oneOf(std::vector<Shape> options) {
 
 class Projector {
 public:
-  Projector(const Question& question, Takes takes) : question_(question), takes_(std::move(takes)) {}
+  Projector(const Question& question, Contents& contents, Takes takes)
+      : question_(question), contents_(contents), takes_(std::move(takes)) {}
 
   /// `isWildcardFree` says that a wildcard can also take an element that is not asked about.
   Projection run(const Particle& content, const LeafTest& isWildcardFree) {
@@ -122,6 +123,10 @@ private:
   Shape of(const Particle& particle) {
     if (particle.most == 0) {
       return particle.isBarred() ? impossibleShape() : Shape();
+    }
+    const bool matters = particle.least > 0 || question_.names.contains(particle.name);
+    if (matters && !question_.isClosed && !contents_.canOccur(particle)) {
+      return particle.least > 0 ? impossibleShape() : Shape();
     }
     std::vector<Shape> parts;
     llvm::for_each(particle.parts, [&](const Particle& part) { parts.push_back(of(part)); });
@@ -140,7 +145,7 @@ private:
       }
       // Only a number that is left open is guessed at.
       const bool isOpen = admitted.isUnsure && !question_.isClosed && leaf.kind == Particle::Kind::Any;
-      if (admitted.type != nullptr || leaf.name == name) {
+      if ((admitted.type != nullptr && contents_.hasInstances(*admitted.type)) || leaf.name == name) {
         options.push_back(between(name, {isOpen ? 0 : 1, 1}));
       }
     };
@@ -295,6 +300,7 @@ private:
   }
 
   const Question& question_;
+  Contents& contents_;
   Takes takes_;
   LeafTest isWildcardFree_;
   Projection result_;
@@ -354,7 +360,7 @@ Projection project(const Type& type, const Question& question, Contents& content
   // The attributes come first, and are no part of the question.
   Particle elements = contents.of(type);
   elements.parts.erase(elements.parts.begin(), elements.parts.begin() + std::ssize(type.attributes));
-  return Projector(question, takes).run(elements, isFree);
+  return Projector(question, contents, takes).run(elements, isFree);
 }
 
 Expr allows(const Shape& shape, const Question& question, const AtLeast& atLeast) {
@@ -362,12 +368,12 @@ Expr allows(const Shape& shape, const Question& question, const AtLeast& atLeast
   return noneOccurs({asked.begin(), asked.end()}, namesIn(shape), atLeast) && allowsOwnNames(shape, atLeast);
 }
 
-Expr allows(const Particle& content, const Presences& presences) {
+Expr allows(const Particle& content, const Presences& presences, Contents& contents) {
   Question question;
   for (const auto& [name, slots] : presences) {
     question.names[name].cap = static_cast<int>(slots.size()) + 1;
   }
-  const Projection projection = Projector(question, [](const Particle&, const QName&) {
+  const Projection projection = Projector(question, contents, [](const Particle&, const QName&) {
                                   return Admission();
                                 }).run(content, [](const Particle&) { return true; });
   if (projection.isVague) {

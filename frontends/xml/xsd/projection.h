@@ -64,6 +64,6 @@ ir::Expr allows(const Shape& shape, const Question& question, const AtLeast& atL
 /// For each name, that there is a first element of it, a second, and so on. There are no more than that.
 using Presences = std::map<QName, std::vector<ir::Expr>>;
 /// That the content model allows those numbers of declared elements, with any other children.
-ir::Expr allows(const Particle& content, const Presences& presences);
+ir::Expr allows(const Particle& content, const Presences& presences, Contents& contents);
 
 } // namespace lowerc::xml

@@ -402,7 +402,8 @@ private:
     Facet any{"the union", Expr::boolean(false), Expr::boolean(false)};
     for (const SimpleType& member : type_.members) {
       const bool needsOthers =
-          spelled_ == Spelled::Plainly && (!type_.restrictions.empty() || !patternsOf(member).empty());
+          spelled_ == Spelled::Plainly &&
+          (!type_.restrictions.empty() || !patternsOf(member).empty() || domainOf(member) == Domain::Truth);
       const Facet own = together(facetsOfSpelling(member, text_, needsOthers ? Spelled::Normalized : spelled_));
       any = {any.name, any.sure || own.sure, any.possible || own.possible};
     }

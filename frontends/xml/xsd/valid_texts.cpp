@@ -51,7 +51,7 @@ public:
     const bool isBare = type.restrictions.empty() && type.enumeration.empty() && type.members.empty();
     if (use == Use::Spelling || (use < Use::TypedValue && isBare && formOf(type.builtIn) == nullptr)) {
       spelled_ = Spelled::Freely;
-    } else if ((isPlainKind && !patternsOf(type).empty()) || (domain_ == Domain::Truth && use == Use::Number)) {
+    } else if ((isPlainKind && !patternsOf(type).empty()) || (domain_ == Domain::Truth && use >= Use::Number)) {
       // A pattern may ask for a spelling that is not the plain one. And `1` is a number, but `true` is none.
       spelled_ = Spelled::AsOneWord;
     }
@@ -166,7 +166,7 @@ Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite
     return {chooseEmptiness(type, wish, site, choices), certain};
   }
   const OfferedTexts offered(type, wish.use, wish.keepsString || wish.mayBeEmpty);
-  const bool isTested = wish.use >= Use::Number;
+  const bool isTested = wish.use >= Use::Truth;
   const auto orEmpty = [&](const Expr& condition, const Expr& text) {
     return wish.mayBeEmpty ? condition || isEmptyText(text) : condition;
   };
@@ -237,7 +237,11 @@ Expr isValidText(const Lexical& text, const SimpleType& type, const Place& place
   if (text.type != nullptr && isNarrower(*text.type, type)) {
     return {};
   }
-  const Facet valid = withReadable(type, [&](const SimpleType& own) { return validityOfText(text.value, own); });
+  const Facet valid = withReadable(type, [&](SimpleType own) {
+    // Input of these types keeps to its bounds as it is written, and so must be judged.
+    own.roundsFirst = domainOf(own) == Domain::Float && (text.type == nullptr || domainOf(*text.type) != Domain::Float);
+    return validityOfText(text.value, own);
+  });
   if (valid.sure == valid.possible) {
     return valid.sure;
   }

@@ -47,6 +47,10 @@ struct Examined {
   bool isSkipped = false;
 };
 
+bool holdsQNames(const SimpleType& type) {
+  return type.builtIn == "QName" || type.builtIn == "NOTATION" || llvm::any_of(type.members, holdsQNames);
+}
+
 class TreeCheck {
 public:
   TreeCheck(std::string subject, Place place, Schemas& schemas, Choices& choices)
@@ -107,6 +111,8 @@ private:
     const bool isOpen = name != names::nil && name != names::type && llvm::is_contained(namesOf(node), other);
     return isOpen || llvm::is_contained(namesOf(node), name) ? atLeast(node, name, 1) : Expr::boolean(false);
   }
+
+  static bool mayHave(Examined& node, const QName& marker) { return node.tree->list(marker)->most() > 0; }
 
   static Examined& itemOf(Examined& node, const QName& name, int position) {
     Examined::Children& children = childrenOf(node, name);
@@ -171,7 +177,10 @@ private:
 
   Expr withVariants(Examined& node, const Type& declared) {
     const Expr isRetyped = has(node, names::type);
-    const Expr asDeclared = isRetyped.isTrue() || declared.isAbstract ? Expr::boolean(false) : ofType(node, declared);
+    Expr asDeclared = isRetyped.isTrue() || declared.isAbstract ? Expr::boolean(false) : ofType(node, declared);
+    if (declared.blocked.restriction && declared.text && !asDeclared.isFalse() && mayHave(node, names::simpleVariant)) {
+      asDeclared = asDeclared && doubt();
+    }
     if (isRetyped.isFalse()) {
       return asDeclared;
     }
@@ -205,7 +214,7 @@ private:
       const bool isUndeclared = type.opaque && type.declaration == nullptr;
       return (isUndeclared ? Expr() : !hasNil) && fitsAnyway && elements(node, type) && text(node, type);
     }
-    const Lexical nil = itemOf(node, names::nil, 1).tree->text(Use::TypedValue);
+    const Lexical nil = itemOf(node, names::nil, 1).tree->text(Use::Truth);
     node.isNil = hasNil && spellsTrue(nil.value);
     std::vector<Expr> isEmpty = {isEmptyText(node.tree->text(Use::Emptiness).value)};
     for (const QName& name : namesOf(node)) {
@@ -229,7 +238,11 @@ private:
     if (!text.value.isConstant() || !text.value.sort().isNumeric() || text.type != nullptr) {
       text = tree.text(goesByValue ? Use::TypedValue : Use::Spelling);
     }
-    const Expr valid = isValidText(text, type, place_, choices_);
+    Expr valid = isValidText(text, type, place_, choices_);
+    if (holdsQNames(type) && (text.type == nullptr || !holdsQNames(*text.type)) && !valid.isFalse()) {
+      // Trees do not keep which prefixes are declared.
+      valid = valid && orDoubt(!Expr::apply(Op::Contains, {asString(text.value), Expr::string(":")}));
+    }
     return mayBeEmpty ? isEmptyText(text.value) || valid : valid;
   }
 
@@ -267,7 +280,8 @@ private:
       if (admitted.type == nullptr) {
         conditions.push_back(!has(node, name));
       } else if (name == names::otherAttributes) {
-        conditions.push_back(type.opaque || takesAnything(type.attributeWildcard) ? Expr() : orDoubt(!has(node, name)));
+        const bool isFree = takesAll(type.opaque ? Wildcard() : type.attributeWildcard, node, names::skippedAttributes);
+        conditions.push_back(isFree ? Expr() : orDoubt(!has(node, name)));
       } else if (admitted.isUnsure || !admitted.type->text) {
         conditions.push_back(orDoubt(!has(node, name)));
       } else {
@@ -279,9 +293,11 @@ private:
     return allOf(conditions);
   }
 
-  static bool takesAnything(const Wildcard& wildcard) {
+  /// Of the nodes that are not listed by name. A lax wildcard applies declarations that these may never have met.
+  static bool takesAll(const Wildcard& wildcard, Examined& node, const QName& skipped) {
     return wildcard.isNegated && wildcard.spaces.empty() && !wildcard.isUnknown &&
-           wildcard.processing != Wildcard::Processing::Strict;
+           (wildcard.processing == Wildcard::Processing::Skip ||
+            (wildcard.processing == Wildcard::Processing::Lax && !mayHave(node, skipped)));
   }
 
   Expr numbers(Examined& node, const Type& type, const std::vector<QName>& names) {
@@ -320,7 +336,7 @@ private:
     if (name == names::otherElements) {
       bool isFree = true;
       forEachLeaf(contents_.of(type), [&](const Particle& leaf) {
-        isFree = isFree && (leaf.kind != Particle::Kind::Any || takesAnything(leaf.wildcard));
+        isFree = isFree && (leaf.kind != Particle::Kind::Any || takesAll(leaf.wildcard, node, names::skippedElements));
       });
       return isFree ? Expr() : orDoubt(!atLeast(node, name, 1));
     }
@@ -333,7 +349,7 @@ private:
       }
       std::vector<Expr> verdicts;
       for (const Type* own : contents_.typesOfItems(type, name, position, position > listed ? unbounded : position)) {
-        verdicts.push_back(isSkipped(type, *own) ? Expr() : element(itemOf(node, name, position), *own));
+        verdicts.push_back(own->isSkipped ? Expr() : element(itemOf(node, name, position), *own));
       }
       // One item stands for all the rest, and for one of several types.
       const Expr possible = anyOf(verdicts);
@@ -341,17 +357,6 @@ private:
       conditions.push_back(!isThere || (sure == possible ? sure : possible && orDoubt(sure)));
     }
     return allOf(conditions);
-  }
-
-  /// Whether a wildcard takes the child without looking into it.
-  bool isSkipped(const Type& parent, const Type& child) {
-    bool skips = &child == &schemas_.anyType();
-    if (skips) {
-      forEachLeaf(contents_.of(parent), [&](const Particle& leaf) {
-        skips = skips && (leaf.kind != Particle::Kind::Any || leaf.wildcard.processing == Wildcard::Processing::Skip);
-      });
-    }
-    return skips;
   }
 
   Expr elements(Examined& node, const Type& type) {
