@@ -358,6 +358,41 @@ TEST_CASE("numerals with the same outcome lie in the same interval") {
   CHECK(std::all_of(classes.begin(), classes.end(), [](const auto& each) { return each.second.size() == 1; }));
 }
 
+TEST_CASE("a test of a sum of many optional inputs is one guess, and not one for each case") {
+  std::string fields;
+  std::string takes;
+  std::string sum = "0";
+  for (int item = 0; item < 24; ++item) {
+    const std::string number = std::to_string(item);
+    fields += replaceAll(" field hasN: bool field wN: integer", "N", number);
+    takes += replaceAll("rule takeN(v: integer) { o: a -> a do o.hasN := true do o.wN := v }\n", "N", number);
+    sum += replaceAll(" + (if o.hasN then o.wN else 0)", "N", number);
+  }
+  const ir::Model model = finiteModel("object o { location a final location b" + fields + " }\n" + takes +
+                                      "rule test { o: a -> b when " + sum + " = 7 } query q = EF o at b");
+  CHECK(model.rules.back().parameters.size() == 1);
+  CHECK_FALSE(isExact(model));
+}
+
+TEST_CASE("counters that would take too much work to follow are guessed, and other fields stay exact") {
+  const ir::Model model = finiteModel(R"(
+    object o { location a final location b field i: integer field j: integer field k: integer field mode: integer }
+    rule first { o: a -> a when o.i < 1000 and (o.i + o.k) mod 7 != 9 do o.i := o.i + 1 }
+    rule second { o: a -> a when o.j < 1000 and o.j <= o.i do o.j := o.j + 1 }
+    rule third { o: a -> a when o.k < 1000 and o.k <= o.j do o.k := if o.i != o.k then o.k + 1 else o.j }
+    rule leave { o: a -> b when o.k = 1000 do o.mode := 3 } query q = EF o.mode = 3)");
+  CHECK_FALSE(isExact(model));
+  CHECK(model.fields.back().sort == ir::Sort::range(0, 3));
+}
+
+TEST_CASE("a test with too many cases for a table is guessed") {
+  const ir::Model model = finiteModel(R"(
+    object o { location a final location b field x: 0..999 field y: 0..999 }
+    rule set(v: 0..999) { o: a -> a do o.x := v do o.y := o.x }
+    rule test { o: a -> b when o.x / 2 < o.y / 3 } query q = EF o at b)");
+  CHECK_FALSE(isExact(model));
+}
+
 TEST_CASE("emitters without doubles say that they drop the rounding") {
   const Scratch scratch;
   const std::string model = R"(lir 1 model m class Sent { field v: SORT } object o { final location a }

@@ -239,11 +239,11 @@ private:
     return isComparison(test.op()) && cells_.staysArithmetic(test[0], rule_) && cells_.staysArithmetic(test[1], rule_);
   }
 
-  Expr test(const Expr& expr) {
+  Expr test(const Expr& expr) try {
     Table table = tabulate(expr);
     if (table.contains(std::nullopt)) {
       const Expr yes = table.try_emplace(Value(true), Expr::boolean(false)).first->second;
-      return yes || (table.at(std::nullopt) && guessOverflow(expr));
+      return yes || (table.at(std::nullopt) && guess(expr, "a number needs more than 38 digits"));
     }
     if (table.size() < 2) {
       return Expr::boolean(table.contains(Value(true)));
@@ -251,10 +251,14 @@ private:
     const Expr& yes = table.at(Value(true));
     const Expr& no = table.at(Value(false));
     return no.operands().size() < yes.operands().size() && yes.is(Op::Or) ? !no : yes;
+  } catch (const Error& error) {
+    if (error.diagnostic().code != code::limit) {
+      throw;
+    }
+    return guess(expr, error.diagnostic().message);
   }
 
-  Expr guessOverflow(const Expr& test) {
-    const std::string why = "a number needs more than 38 digits";
+  Expr guess(const Expr& test, const std::string& why) {
     const auto isQuantified = [&](const Expr& node) {
       return node.is(Op::Variable) && model_.rules[rule_].findParameter(node.name()) == none;
     };
@@ -306,6 +310,18 @@ private:
     return table;
   }
 
+  /// An operation with no more cases than a field has values is free. The others share one budget.
+  void spendOn(std::size_t cases) {
+    if (cases <= ValueSet::capacity) {
+      return;
+    }
+    if (cases > casesLeft_) {
+      throw Error(code::limit, {},
+                  "the operations on data have more than " + std::to_string(limits::groundRules) + " cases");
+    }
+    casesLeft_ -= cases;
+  }
+
   Table tabulateFunction(const Expr& expr) {
     std::vector<std::vector<Row>> operands;
     std::size_t combinations = 1;
@@ -314,10 +330,7 @@ private:
       operands.emplace_back(table.begin(), table.end());
       combinations *= table.size();
     }
-    if (combinations > limits::groundRules) {
-      throw Error(code::limit, {},
-                  "an operation on data has more than " + std::to_string(limits::groundRules) + " cases");
-    }
+    spendOn(combinations);
     std::map<std::optional<Value>, std::vector<Expr>> ways;
     forEachCombination(operands, [&](const std::vector<Row>& rows) {
       const auto conditions = llvm::make_second_range(rows);
@@ -375,6 +388,7 @@ private:
   std::map<Id, Sort> ownSorts_;
   Decoding decoding_;
   Id rule_ = none;
+  std::size_t casesLeft_ = limits::groundRules;
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 #include "passes/relevance.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -30,6 +31,12 @@ std::optional<Expr> conditionalIn(const Expr& expr) {
   }
   return std::nullopt;
 }
+
+/// What may still be spent on taking one test apart.
+struct CaseBudget {
+  int cases = 400;
+  int guesses = 16;
+};
 
 class Isolator {
 public:
@@ -108,10 +115,24 @@ private:
     return cells_.staysArithmetic(expr, rule_) || !cells_.valuesOf(expr, rule_).isAny();
   }
 
-  Expr guess(const Expr& expr, const Sort& sort) {
+  /// What rests on an approximate parameter has the reason of that parameter, whose name means nothing to the user.
+  std::string whyGuessed(const Expr& expr) const {
     constexpr std::size_t longestQuote = 120;
-    const std::string text(firstCharacters(print_(expr), longestQuote));
-    const std::string why = inQuotes(text) + " computes with data that is not finite";
+    std::string why;
+    const bool readsUnknown = rule_ != none && quantifiers_ == 0 && expr.contains([&](const Expr& node) {
+      const Id index = node.is(Op::Variable) ? model_.rules[rule_].findParameter(node.name()) : none;
+      why = index == none ? "" : model_.rules[rule_].parameters[index].approximate;
+      return !why.empty();
+    });
+    if (readsUnknown) {
+      return why;
+    }
+    return inQuotes(std::string(firstCharacters(print_(expr), longestQuote))) +
+           " computes with data that is not finite";
+  }
+
+  Expr guess(const Expr& expr, const Sort& sort) {
+    const std::string why = whyGuessed(expr);
     if (rule_ == none || quantifiers_ > 0) {
       throw Error(code::unsupported, {}, why + "; only equality and comparison with constants can be decided here");
     }
@@ -147,14 +168,16 @@ private:
   }
 
   Expr test(const Expr& expr) {
-    if (std::all_of(expr.operands().begin(), expr.operands().end(),
-                    [&](const Expr& operand) { return isClosed(operand); })) {
+    if (hasClosedOperands(expr)) {
       return operands(expr);
     }
     if (const std::optional<Expr> cases = byCases(expr)) {
-      return finite(*cases);
-    }
-    if (recordExact(expr)) {
+      CaseBudget budget;
+      if (isWithinCases_ || fitsByCases(*cases, budget)) {
+        const llvm::SaveAndRestore<bool> within(isWithinCases_, true);
+        return finite(*cases);
+      }
+    } else if (recordExact(expr)) {
       return operands(expr);
     }
     if (policy_ == Inexact::Guess) {
@@ -162,6 +185,26 @@ private:
     }
     recordSamples(expr);
     return operands(expr);
+  }
+
+  bool hasClosedOperands(const Expr& expr) {
+    return llvm::all_of(expr.operands(), [&](const Expr& operand) { return isClosed(operand); });
+  }
+
+  /// Whether the tests in a condition come apart into few cases. A sum of n optional items has 2^n.
+  bool fitsByCases(const Expr& expr, CaseBudget& budget) {
+    if (isDataTest(expr) && !hasClosedOperands(expr)) {
+      if (const std::optional<Expr> cases = byCases(expr)) {
+        return --budget.cases >= 0 && fitsByCases(*cases, budget);
+      }
+      const bool isIdentity = isEquality(expr.op()) && isOpen(expr[0]) && isOpen(expr[1]);
+      return isIdentity || openCellsIn(expr) <= 1 || --budget.guesses >= 0;
+    }
+    return llvm::all_of(expr.operands(), [&](const Expr& operand) { return fitsByCases(operand, budget); });
+  }
+
+  std::ptrdiff_t openCellsIn(const Expr& expr) {
+    return llvm::count_if(dataCellsIn(expr), [&](const Expr& read) { return isOpen(read); });
   }
 
   /// The expression with its outermost conditional value moved to the top.
@@ -293,7 +336,7 @@ private:
     if (const std::optional<Expr> cases = byCases(value)) {
       return isSimpleByCases(*cases, budget);
     }
-    return llvm::count_if(dataCellsIn(value), [&](const Expr& read) { return isOpen(read); }) <= 1;
+    return openCellsIn(value) <= 1;
   }
 
   Expr assigned(Id field, const Expr& value) {
@@ -335,6 +378,8 @@ private:
   Id rule_ = none;
   int quantifiers_ = 0;
   bool statesType_ = false;
+  /// Whether the test at hand is a case of one whose cases have been counted.
+  bool isWithinCases_ = false;
   std::unordered_map<Expr, Expr, ExprHash> guesses_;
   /// For each reason, the first expression that was guessed with it, and its rule.
   std::map<std::string, std::pair<Expr, Id>> quoted_;

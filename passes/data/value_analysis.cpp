@@ -2,15 +2,16 @@
 // keeps growing, a second round keeps sets for each location, so that a loop's condition bounds its counter; there a
 // write also reaches every location that may be concurrent with it. Branches that compute on one field keep each other
 // growing in both, so a third round applies the steps that are in no loop only as often as they can fire in all.
+// Each round has a fixed amount of work, beyond which whatever is assigned may be any value.
 #include "passes/data/value_analysis.h"
 
 #include "ir/walk.h"
 #include "passes/data/control_net.h"
 #include "passes/data/firing_bounds.h"
-#include "passes/relevance.h"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace lowerc::passes {
 
@@ -66,8 +67,12 @@ public:
   }
 
   bool gaveUp() const { return gaveUp_; }
+  bool isSpent() const { return evaluations_ > mostEvaluations; }
 
 private:
+  /// Enough for a loop that counts to a thousand.
+  static constexpr std::size_t mostEvaluations = 12'000'000;
+
   ValueSet startingValues(Id field) const {
     ValueSet values({model_.fields[field].initial});
     for (const Id object : model_.objectsOf(model_.fields[field].owner)) {
@@ -131,14 +136,19 @@ private:
     };
   }
 
+  ValueSet valuesOf(const Expr& expr, const CellValues& cells) {
+    return isSpent() && !expr.isConstant() && !isDataCell(expr) ? ValueSet::any()
+                                                                : possibleValues(model_, expr, cells, evaluations_);
+  }
+
   /// The values of `expr` when `cell` is `value`.
-  ValueSet given(const Expr& expr, const CellValues& others, const Expr& cell, const Value& value) const {
+  ValueSet given(const Expr& expr, const CellValues& others, const Expr& cell, const Value& value) {
     const ValueSet only({value});
-    return possibleValues(model_, expr, [&](const Expr& read) { return read == cell ? only : others(read); });
+    return valuesOf(expr, [&](const Expr& read) { return read == cell ? only : others(read); });
   }
 
   /// Keeps the values for which the guard may hold. Returns false if it cannot.
-  bool assumeGuard(Id rule, Facts& facts) const {
+  bool assumeGuard(Id rule, Facts& facts) {
     const Expr& guard = model_.rules[rule].guard;
     const CellValues values = lookup(rule, facts);
     for (const Expr& cell : dataCellsIn(guard)) {
@@ -148,16 +158,22 @@ private:
         facts[slotOf_[cell.id()]] = ValueSet(std::move(kept));
       }
     }
-    return possibleValues(model_, guard, values).mayBe(Value(true));
+    return valuesOf(guard, values).mayBe(Value(true));
   }
 
-  /// Takes a conditional's first cell one value at a time, so that `if n < 3 then n + 1 else 0` stays bounded.
-  ValueSet assignedValues(const Expr& value, const CellValues& values) const {
+  /// Takes a conditional's first cell one value at a time, so that `if n < 3 then n + 1 else 0` stays bounded. That is
+  /// left out where each of many values would be paired with the many values of another cell.
+  ValueSet assignedValues(const Expr& value, const CellValues& values) {
+    constexpr std::size_t mostPairs = 4 * ValueSet::capacity;
     const std::vector<Expr> cells = dataCellsIn(value);
     const bool conditional = value.contains([](const Expr& node) { return node.is(Op::IfThenElse); });
     const ValueSet first = cells.empty() || !conditional ? ValueSet::any() : values(cells.front());
-    if (first.isAny()) {
-      return possibleValues(model_, value, values);
+    const auto makesManyPairs = [&](const Expr& cell) {
+      const ValueSet other = values(cell);
+      return !other.isAny() && first.values().size() * other.values().size() > mostPairs;
+    };
+    if (first.isAny() || std::any_of(cells.begin() + 1, cells.end(), makesManyPairs)) {
+      return valuesOf(value, values);
     }
     std::vector<Value> all;
     for (const Value& each : first.values()) {
@@ -170,7 +186,7 @@ private:
     return ValueSet(std::move(all));
   }
 
-  std::optional<Facts> factsBefore(Id rule) const {
+  std::optional<Facts> factsBefore(Id rule) {
     const std::vector<Id>& inputs = net_.transitions[rule].inputs;
     Facts facts = inputs.empty() ? anywhere_ : facts_[inputs.front()];
     for (const Id place : inputs) {
@@ -246,8 +262,21 @@ private:
   /// In source order, which settles a loop before what follows it.
   std::set<Id> pending_;
   std::size_t work_ = 0;
+  std::size_t evaluations_ = 0;
   bool gaveUp_ = false;
 };
+
+/// Visits the constants that may start, step or end a count. Those of a test that reads no data field do not.
+void forEachLoopConstant(const Expr& expr, const std::function<void(const Value&)>& visit) {
+  const auto isDataField = [](const Expr& node) { return node.is(Op::Field) && isDataCell(node); };
+  if (expr.isConstant()) {
+    visit(expr.value());
+  } else if (!isComparison(expr.op()) || expr.contains(isDataField)) {
+    for (const Expr& operand : expr.operands()) {
+      forEachLoopConstant(operand, visit);
+    }
+  }
+}
 
 /// How far a loop that ends by itself can plausibly count. Waiting longer for one that input ends only wastes time.
 std::size_t longestLoop(const Model& model) {
@@ -260,16 +289,16 @@ std::size_t longestLoop(const Model& model) {
     // No set can count up to a larger one.
     largest = size <= static_cast<std::int64_t>(ValueSet::capacity) ? std::max(largest, size) : largest;
   };
-  const auto noteAll = [&](const Expr& expr) { expr.visit([&](const Expr& node) { note(node.value()); }); };
-  for (const Rule& rule : model.rules) {
-    for (const Expr& conjunct : rule.guard.conjuncts()) {
-      if (constrainedParameter(rule, conjunct) == none && conjunct.contains(isDataCell)) {
-        noteAll(conjunct);
-      }
+  const std::vector<std::int64_t> firings = firingBounds(model);
+  for (Id id = 0; id < countOf(model.rules); ++id) {
+    const Rule& rule = model.rules[id];
+    // A test that is made only once ends no loop.
+    if (firings[id] > 1) {
+      forEachLoopConstant(rule.guard, note);
     }
     forEachEffect(rule.effects, [&](const Effect& effect) {
       if (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.isUnbounded()) {
-        noteAll(effect.value);
+        forEachLoopConstant(effect.value, note);
       }
     });
   }
@@ -295,6 +324,12 @@ ControlNet withoutControl(const Model& model) {
   return {.transitions = std::vector<ControlNet::Transition>(model.rules.size())};
 }
 
+void narrow(std::vector<ValueSet>& values, const std::vector<ValueSet>& others) {
+  for (std::size_t field = 0; field < values.size(); ++field) {
+    values[field] = values[field].intersection(others[field]);
+  }
+}
+
 void narrowByFirings(const Model& model, std::vector<ValueSet>& values) {
   constexpr std::int64_t mostWaves = 32;
   const std::vector<std::int64_t> bounds = firingBounds(model);
@@ -309,11 +344,7 @@ void narrowByFirings(const Model& model, std::vector<ValueSet>& values) {
   if (scarce.empty() || waves > mostWaves) {
     return;
   }
-  const std::vector<ValueSet> counted =
-      Solver(model, withoutControl(model), (waves + 1) * (waves + 1)).run(scarce, waves);
-  for (std::size_t field = 0; field < values.size(); ++field) {
-    values[field] = values[field].intersection(counted[field]);
-  }
+  narrow(values, Solver(model, withoutControl(model), (waves + 1) * (waves + 1)).run(scarce, waves));
 }
 
 } // namespace
@@ -346,7 +377,10 @@ std::vector<ValueSet> analyseValues(const Model& model) {
   }
   findConcurrency(model, net);
   Solver located(model, std::move(net), longestLoop(model));
-  values = located.run();
+  const std::vector<ValueSet> withoutPlaces = std::exchange(values, located.run());
+  if (located.isSpent()) {
+    narrow(values, withoutPlaces);
+  }
   if (located.gaveUp()) {
     narrowByFirings(model, values);
   }

@@ -26,30 +26,31 @@ ValueSet anyOfSort(const Model& model, const Expr& expr) {
   return small ? ValueSet(model.valuesOf(sort)) : ValueSet::any();
 }
 
-ValueSet connective(const Model& model, const Expr& expr, const CellValues& cellValues) {
+ValueSet connective(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
   const bool deciding = expr.is(Op::Or);
   bool mayDecide = false;
   bool mayNot = true;
   for (const Expr& operand : expr.operands()) {
-    const ValueSet values = possibleValues(model, operand, cellValues);
+    const ValueSet values = possibleValues(model, operand, cellValues, work);
     mayDecide = mayDecide || values.mayBe(Value(deciding));
     mayNot = mayNot && values.mayBe(Value(!deciding));
   }
   return deciding ? truths(mayNot, mayDecide) : truths(mayDecide, mayNot);
 }
 
-ValueSet function(const Model& model, const Expr& expr, const CellValues& cellValues) {
+ValueSet function(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
   constexpr std::size_t mostCombinations = 20'000;
   std::vector<std::vector<Value>> operands;
   std::size_t combinations = 1;
   for (const Expr& operand : expr.operands()) {
-    const ValueSet values = possibleValues(model, operand, cellValues);
+    const ValueSet values = possibleValues(model, operand, cellValues, work);
     combinations *= values.isAny() ? mostCombinations + 1 : values.values().size();
     if (values.isAny() || combinations > mostCombinations) {
       return anyOfSort(model, expr);
     }
     operands.push_back(values.values());
   }
+  work += combinations;
   std::vector<Value> results;
   try {
     forEachCombination(operands, [&](const std::vector<Value>& values) {
@@ -122,7 +123,8 @@ std::vector<Expr> dataCellsIn(const Expr& expr) {
   return cells;
 }
 
-ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues) {
+ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
+  ++work;
   if (expr.isConstant()) {
     return ValueSet({expr.value()});
   }
@@ -130,22 +132,28 @@ ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& 
     return cellValues(expr);
   }
   if (expr.is(Op::And) || expr.is(Op::Or)) {
-    return connective(model, expr, cellValues);
+    return connective(model, expr, cellValues, work);
   }
   if (isComparison(expr.op()) && expr[0].is(Op::Field) && expr[1].isConstant() && !isDataCell(expr[0])) {
     return truths(true, true); // Trying each value of a wide range would tell no more.
   }
   if (!expr.is(Op::IfThenElse)) {
-    return isFunction(expr.op()) ? function(model, expr, cellValues) : anyOfSort(model, expr);
+    return isFunction(expr.op()) ? function(model, expr, cellValues, work) : anyOfSort(model, expr);
   }
-  const ValueSet condition = possibleValues(model, expr[0], cellValues);
+  const ValueSet condition = possibleValues(model, expr[0], cellValues, work);
   ValueSet result;
   for (const bool truth : {true, false}) {
     if (condition.mayBe(Value(truth))) {
-      result.add(possibleValues(model, expr[truth ? 1 : 2], cellValues));
+      result.add(possibleValues(model, expr[truth ? 1 : 2], cellValues, work));
     }
   }
+  work += result.isAny() ? 0 : result.values().size();
   return result;
+}
+
+ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues) {
+  std::size_t work = 0;
+  return possibleValues(model, expr, cellValues, work);
 }
 
 } // namespace lowerc::passes

@@ -44,5 +44,7 @@ using CellValues = std::function<ValueSet(const ir::Expr&)>;
 
 /// The values that an expression may have, given those of its data cells. All else may have any value of its sort.
 ValueSet possibleValues(const ir::Model& model, const ir::Expr& expr, const CellValues& cellValues);
+/// The same, which adds to `work` the number of values that it has handled.
+ValueSet possibleValues(const ir::Model& model, const ir::Expr& expr, const CellValues& cellValues, std::size_t& work);
 
 } // namespace lowerc::passes
