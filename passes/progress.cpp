@@ -32,11 +32,11 @@ std::optional<Expr> firstUncertainTest(const Expr& condition) {
   return std::nullopt;
 }
 
-Expr given(const Expr& condition, const Expr& test, bool truth) {
+Expr given(const Expr& condition, const Expr& holding, const Expr& failing) {
   if (isConnective(condition.op())) {
-    return condition.mapOperands([&](const Expr& operand) { return given(operand, test, truth); });
+    return condition.mapOperands([&](const Expr& operand) { return given(operand, holding, failing); });
   }
-  return condition == test ? Expr::boolean(truth) : condition == !test ? Expr::boolean(!truth) : condition;
+  return condition == holding || condition == failing ? Expr::boolean(condition == holding) : condition;
 }
 
 /// That `condition` holds however its uncertain tests come out; false once the budget is spent.
@@ -48,8 +48,9 @@ Expr inEveryCase(const Expr& condition, int& budget) {
   if (--budget < 0) {
     return Expr::boolean(false);
   }
-  const Expr ifTrue = inEveryCase(given(condition, *test, true), budget);
-  return ifTrue && inEveryCase(given(condition, *test, false), budget);
+  const Expr negation = !*test;
+  const Expr ifTrue = inEveryCase(given(condition, *test, negation), budget);
+  return ifTrue.isFalse() ? ifTrue : ifTrue && inEveryCase(given(condition, negation, *test), budget);
 }
 
 /// A name that only parameters which stand for one value have in common: approximate ones that agree in name and

@@ -8,6 +8,7 @@
 #include "ir/monitor_run.h"
 
 #include <deque>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace lowerc::backends {
@@ -23,6 +24,10 @@ constexpr std::size_t mostBytes = std::size_t{512} << 20U;
 /// Estimates: for a field or object of a whole state, and for what is kept of every state besides its key.
 constexpr std::size_t bytesPerCell = 100;
 constexpr std::size_t bytesPerNode = 200;
+
+struct ValueHash {
+  std::size_t operator()(const Value& value) const { return value.hash(); }
+};
 
 class ConcreteSearch {
 public:
@@ -128,12 +133,17 @@ private:
     const Monitor& monitor = model_.monitors[model_.queries[query].monitor];
     for (Id index = 0; index < countOf(monitor.edges); ++index) {
       const Monitor::Edge& edge = monitor.edges[index];
+      const std::tuple site(query, index, outcome != nullptr ? outcome->step.rule : none);
+      if (knownSites_.contains(site)) {
+        continue;
+      }
       const auto offends = [&](const Occurrence& event) {
         return event.name == edge.event && MonitorRun(model_, monitor, {}, state).matches(edge, &event, state);
       };
       const bool found = outcome != nullptr ? std::any_of(outcome->events.begin(), outcome->events.end(), offends)
                                             : edge.event.empty() && evaluate(model_, state, edge.guard).truth();
-      if (found && knownSites_.emplace(query, index, outcome != nullptr ? outcome->step.rule : none).second) {
+      if (found) {
+        knownSites_.insert(site);
         findings_[query].push_back({index, traceTo(node)});
         if (outcome != nullptr) {
           findings_[query].back().trace.steps.push_back(outcome->step);
@@ -243,7 +253,7 @@ private:
   /// The query, its monitor's edge, and the rule.
   std::set<std::tuple<Id, Id, Id>> knownSites_;
   std::vector<std::vector<std::size_t>> openGoals_;
-  std::map<Value, char32_t> values_;
+  std::unordered_map<Value, char32_t, ValueHash> values_;
   std::unordered_set<std::u32string> seen_;
   std::vector<Node> nodes_;
   std::deque<std::pair<Id, State>> frontier_;
