@@ -13,6 +13,8 @@
 #include "tools/lowerc/checking/long_runs.h"
 #include "tools/lowerc/checking/merging.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <set>
 
@@ -83,6 +85,13 @@ bool isSeenToMove(const Model& model, const State& state) {
     }
   }
   return false;
+}
+
+bool hasApproximation(const Model& model, const std::string& why) {
+  return llvm::any_of(model.rules, [&](const Rule& rule) {
+    return rule.approximate == why ||
+           llvm::any_of(rule.parameters, [&](const Parameter& each) { return each.approximate == why; });
+  });
 }
 
 [[noreturn]] void rejectEvidence(const Query& query, const std::string& defect) {
@@ -208,11 +217,33 @@ std::optional<Run> Judge::offendingRun(const Trace& lifted, const Monitor& monit
 std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answer& answer) const {
   Id culprit = answer.approximateRule;
   const std::vector<Rule>& rules = transformed_.model.rules;
-  for (const Step& step : trace ? trace->steps : std::vector<Step>()) {
-    culprit = rules[step.rule].approximation().empty() ? culprit : step.rule;
+  // What a pass has guessed, the solver may still decide. So an approximation of the source says more.
+  bool isOfSource = false;
+  std::vector<Step> steps = trace ? trace->steps : std::vector<Step>();
+  if (!trace) {
+    llvm::for_each(answer.goalRuns, [&](const Trace& run) { llvm::append_range(steps, run.steps); });
   }
-  return culprit == none ? "the run cannot be confirmed on the model as written"
-                         : "at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation();
+  for (const Step& step : steps) {
+    const std::string why = rules[step.rule].approximation();
+    if (why.empty()) {
+      continue;
+    }
+    if (const bool isOwn = hasApproximation(original_, why); isOwn || !isOfSource) {
+      culprit = step.rule;
+      isOfSource = isOwn;
+    }
+  }
+  if (culprit != none) {
+    return "at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation();
+  }
+  // A pass may have found that the values of an approximate parameter are alike, and left only one.
+  const Trace lifted = trace ? transformed_.lift(*trace, {}) : Trace();
+  for (const Step& step : llvm::reverse(lifted.steps)) {
+    if (const std::string why = relevance_.approximationOf(step.rule); !why.empty()) {
+      return "at " + original_.rules[step.rule].origin.place.str() + ", " + why;
+    }
+  }
+  return "the run cannot be confirmed on the model as written";
 }
 
 std::string Judge::doubt(const Answer& answer) const {
