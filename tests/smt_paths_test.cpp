@@ -57,6 +57,45 @@ TEST_CASE("a correct loop over a list is proved for any length") {
   CHECK(Walk{"1", "I <= p.n"}.check({"--engine=smt"}).failures() == "");
 }
 
+TEST_CASE("a loop is cut at its head, although a flag is known in its first round only") {
+  const std::string text = R"(
+    object p { location start location test location check location use location next final location done
+               final location failed field i: integer field n: integer field held: integer field has: bool }
+    rule take(n: integer) { p: start -> test when n >= 0 and n <= 1000000 do p.n := n do p.i := 1 }
+    rule again { p: test -> check when p.i <= p.n }
+    rule leave { p: test -> done when p.i > p.n }
+    rule there(GUESS) { p: check -> use when HAS do p.has := HAS do p.held := p.i }
+    rule missing(GUESS) { p: check -> next when not HAS do p.has := HAS do p.held := p.i }
+    rule use(GUESS) { p: use -> next when HAS }
+    rule miss(GUESS) { p: use -> failed when not HAS emit miss }
+    rule next { p: next -> test do p.i := double_add(p.i, 1) }
+    monitor selects { states fine, seen never seen fine -> seen on miss } query selects = monitor selects)";
+  const std::string model = replaceAll(replaceAll(text, "GUESS", R"(g: bool approximate "a further item")"), "HAS",
+                                       "(if p.held != p.i then g else p.has)");
+  CHECK(checkLir(model).verdict("selects") == "holds");
+  CHECK(checkLir(replaceAll(model, "do p.held := p.i", "")).verdict("selects") == "unknown");
+}
+
+TEST_CASE("the reason for a doubt is that of the approximate parameter") {
+  const Checked checked = checkLir(R"(
+    object p { location a location b location c final location d field x: integer field y: integer }
+    rule take(v: integer) { p: a -> b do p.y := v }
+    rule read(hidden: integer approximate "it is left open") { p: b -> c do p.x := hidden + p.y }
+    rule test { p: c -> d when p.x > 0 and p.x != p.y + 1 emit bad }
+    monitor m { states fine, seen never seen fine -> seen on bad } query m = monitor m)");
+  CHECK(checked.verdict("m") == "unknown");
+  CHECK(contains(checked.of("m", "reason"), "it is left open"));
+}
+
+TEST_CASE("a doubt has a place, even if all values of the approximate parameter are alike") {
+  const Checked checked = checkLir(R"(
+    object p { location a location b final location c field x: integer }
+    rule read(g: integer approximate "it is left open") { p: a -> b do p.x := if g >= 1 then g else 1 }
+    rule test { p: b -> c when p.x > 0 emit bad }
+    monitor m { states fine, seen never seen fine -> seen on bad } query m = monitor m)");
+  CHECK(contains(checked.of("m", "reason"), "it is left open"));
+}
+
 TEST_CASE("an off-by-one is refuted with a shortest list") {
   const auto lengthOf = [](const Walk& walk) {
     const Checked checked = walk.check();

@@ -46,7 +46,9 @@ std::vector<Cell> assignedBy(const Model& model, const Effect& effect) {
 
 class LoopNesting {
 public:
-  LoopNesting(const ControlGraph& graph, std::size_t nodes) : graph_(graph), numbers_(nodes) {}
+  /// The head of a loop is the first of its nodes that `isPreferred`, or else the first of all.
+  LoopNesting(const ControlGraph& graph, std::vector<bool> isPreferred)
+      : graph_(graph), isPreferred_(std::move(isPreferred)), numbers_(isPreferred_.size()) {}
 
   std::vector<ControlGraph::Component> run() {
     std::vector<ControlGraph::Component> components;
@@ -71,13 +73,15 @@ private:
     if (earliest < own) {
       return earliest;
     }
-    for (; stack_.back() != node; stack_.pop_back()) {
-      numbers_[stack_.back()] = 0;
+    Id head = node;
+    for (Id member = none; member != node; stack_.pop_back()) {
+      member = stack_.back();
+      numbers_[member] = 0;
+      head = isPreferred_[member] ? member : head;
     }
-    stack_.pop_back();
-    numbers_[node] = done;
-    ControlGraph::Component component{node, earliest == own};
-    for (const ControlGraph::Edge& edge : graph_.edgesOf(node)) {
+    numbers_[head] = done;
+    ControlGraph::Component component{head, earliest == own};
+    for (const ControlGraph::Edge& edge : graph_.edgesOf(head)) {
       if (edge.to != none && numbers_[edge.to] == 0) {
         visit(edge.to, component.body);
       }
@@ -88,6 +92,7 @@ private:
   }
 
   const ControlGraph& graph_;
+  std::vector<bool> isPreferred_;
   std::vector<int> numbers_;
   std::vector<Id> stack_;
   int count_ = 0;
@@ -147,9 +152,40 @@ std::optional<ControlGraph> ControlGraph::build(const Model& model, bool isSeque
   if (!isSmall && !isFineSmall) {
     return std::nullopt;
   }
-  ControlGraph& graph = isFineSmall ? fine : coarse;
-  graph.components_ = LoopNesting(graph, graph.nodes_.size()).run();
-  return std::move(graph);
+  if (isSmall) {
+    coarse.components_ = LoopNesting(coarse, std::vector<bool>(coarse.nodes_.size())).run();
+  }
+  if (!isFineSmall) {
+    return coarse;
+  }
+  fine.components_ = LoopNesting(fine, fine.areAtHeadsOf(coarse)).run();
+  return fine;
+}
+
+/// Where a field is known in the first round only, the later rounds are entered in the middle of the loop's body. A cut
+/// there would forget what the body has tested so far.
+std::vector<bool> ControlGraph::areAtHeadsOf(const ControlGraph& coarse) const {
+  const auto locationsOf = [&](const Node& node) {
+    Values locations;
+    for (const auto& [cell, position] : positions_) {
+      if (cell.field == none) {
+        locations.push_back(node.values[position]);
+      }
+    }
+    return locations;
+  };
+  std::set<Values> heads;
+  for (const Component& component : coarse.components_) {
+    for (const Id head : component.heads()) {
+      heads.insert(locationsOf(coarse.nodes_[head]));
+    }
+  }
+  std::vector<bool> areAtHeads;
+  areAtHeads.reserve(nodes_.size());
+  for (const Node& node : nodes_) {
+    areAtHeads.push_back(heads.contains(locationsOf(node)));
+  }
+  return areAtHeads;
 }
 
 /// The locations, and the fields by which a rule that moves nothing disables itself, such as a channel's.

@@ -57,6 +57,8 @@ private:
   std::vector<std::pair<ir::Id, Values>> stepsFrom(const Values& before) const;
 
   std::vector<bool> controlCells() const;
+  /// For each node, whether its locations are those of a loop's head in the other graph.
+  std::vector<bool> areAtHeadsOf(const ControlGraph& coarse) const;
   bool explore(const std::vector<bool>& isKey, std::size_t mostNodes);
   std::optional<ir::Value> valueOf(const Values& values, const ir::Cell& cell) const;
   std::optional<ir::Value> evaluate(const Values& values, const ir::Expr& expr) const;
