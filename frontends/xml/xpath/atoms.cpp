@@ -51,7 +51,7 @@ Lexical ownText(Host& host, const Atom& atom, Use use) {
   case Type::String:
     return atom.read(use);
   case Type::Number:
-    return spelled(atom);
+    return spelled(host, atom, use);
   case Type::Boolean:
     return {atom.value};
   case Type::Moment:
@@ -75,8 +75,7 @@ Atom numberInText(Host& host, const Atom& atom, const Context& context) {
   const bool hasNumericType = text.type != nullptr && text.type->base != xml::SimpleType::Base::String &&
                               text.type->base != xml::SimpleType::Base::Boolean;
   Atom number = Atom::number(text.value, atom.isKnown);
-  number.size = text.type != nullptr ? sizeOfValues(*text.type) : Atom::anySize;
-  number.mayRound = text.mayRound && number.size == Atom::anySize;
+  describeByType(number, text);
   if (text.value.sort().is(Sort::Kind::Bool)) {
     return Atom::number(Expr::number(0), Expr::boolean(false));
   }
@@ -96,6 +95,9 @@ Atom numberInText(Host& host, const Atom& atom, const Context& context) {
       isNumber = isNumber || number.isInfinite;
     }
     number.isKnown = atom.isKnown && isNumber;
+    if (!text.value.is(Op::ToString)) {
+      number.hasMinusSign = overCases(host, text.value, [](const Expr& each) { return hasForm(each, "-.*"); });
+    }
   }
   return number.value.isConstant() ? constantNumber(number) : number;
 }
@@ -136,6 +138,7 @@ Atom toString(Host& host, const Atom& atom) {
   if (atom.is(Type::String)) {
     Atom string = atom;
     string.isOfNode = false;
+    string.hasUncertainType = false;
     string.calendarType = nullptr;
     return string;
   }
@@ -149,6 +152,7 @@ Atom toNumber(Host& host, const Atom& atom, const Context& context) {
   case Type::Number: {
     Atom number = atom;
     number.isOfNode = false;
+    number.hasUncertainType = false;
     return number;
   }
   case Type::Boolean: {
@@ -193,13 +197,17 @@ Atom eitherAtom(Host& host, const Expr& condition, const Atom& then, const Atom&
   if (then.type != otherwise.type || then.domain != otherwise.domain) {
     Atom text = eitherAtom(host, condition, toString(host, then), toString(host, otherwise));
     text.isOfNode = then.isOfNode && otherwise.isOfNode;
+    text.hasUncertainType = true;
     return text;
   }
   Atom merged = then;
   merged.isKnown = ifThenElse(condition, then.isKnown, otherwise.isKnown);
   merged.isOfNode = then.isOfNode && otherwise.isOfNode;
+  merged.hasUncertainType = then.hasUncertainType || otherwise.hasUncertainType;
   if (then.is(Type::String)) {
     merged.value = Expr();
+    merged.hasUncertainType =
+        merged.hasUncertainType || then.isOfNode != otherwise.isOfNode || then.calendarType != otherwise.calendarType;
     merged.calendarType = then.calendarType == otherwise.calendarType ? then.calendarType : nullptr;
     merged.read = [&host, condition, then, otherwise](Use use) {
       const Lexical first = then.read(use);
@@ -218,7 +226,19 @@ Atom eitherAtom(Host& host, const Expr& condition, const Atom& then, const Atom&
   merged.precision = std::max(then.precision, otherwise.precision);
   merged.size = std::max(then.size, otherwise.size);
   merged.mayRound = then.mayRound || otherwise.mayRound;
+  merged.hasManyDigits = then.hasManyDigits || otherwise.hasManyDigits;
+  merged.extent = std::max(then.extent, otherwise.extent);
+  merged.hasUncertainSign = then.hasUncertainSign || otherwise.hasUncertainSign;
+  merged.isDoubleOfXPath2 = ifThenElse(condition, then.isDoubleOfXPath2, otherwise.isDoubleOfXPath2);
   return merged;
+}
+
+void raiseTypeError(Host& host, const Context& context, const std::string& why, bool isUncertain) {
+  if (isUncertain) {
+    host.mayFail(context.reached, why + ", and the type of this value is not certain");
+  } else {
+    host.fail(context.reached, why);
+  }
 }
 
 Atom castToDouble(Host& host, const Atom& atom, const Context& context) {

@@ -18,6 +18,10 @@ Atom toNumber(Host& host, const Atom& atom, const Context& context);
 ir::Expr toBoolean(Host& host, const Atom& atom);
 Atom eitherAtom(Host& host, const ir::Expr& condition, const Atom& then, const Atom& otherwise);
 
+/// XPath 2.0's type errors XPTY0004 and FORG0006, wherever the context is reached. One is certain unless the type of an
+/// operand is not.
+void raiseTypeError(Host& host, const Context& context, const std::string& why, bool isUncertain);
+
 /// XPath 2.0's casts, which fail where the text is no such value.
 Atom castToDouble(Host& host, const Atom& atom, const Context& context);
 Atom castToBoolean(Host& host, const Atom& atom, const Context& context);

@@ -99,7 +99,8 @@ Expr compareInCalendar(Host& host, Op op, const Atom& left, const Atom& right, c
       return castToCalendar(host, atom, type, context);
     }
     if (atom.calendarType != &type) {
-      host.mayFail(context.reached, "XPath 2.0 compares an xsd:" + type.builtIn + " only with another");
+      raiseTypeError(host, context, "XPath 2.0 compares an xsd:" + type.builtIn + " only with another",
+                     left.hasUncertainType || right.hasUncertainType);
     }
     return atom;
   };

@@ -52,6 +52,7 @@ Atom castToNumber(const Call& call, const Atom& atom, const xml::SimpleType& typ
     host.fail(call.context.reached && atom.isKnown && !isValidAs(host, atom, type),
               "a text that is no xsd:" + type.builtIn + " is taken as one");
   } else if (type.base != Base::Float) {
+    number = withOverflow(host, number);
     if (type.base == Base::Integer) {
       const Expr isNegative = Expr::apply(Op::Less, {number.value, Expr::number(0)});
       number.value = ifThenElse(isNegative, rounded("ceiling", number).value, rounded("floor", number).value);
@@ -65,6 +66,11 @@ Atom castToNumber(const Call& call, const Atom& atom, const xml::SimpleType& typ
   }
   number.precision = type.base == Base::Float ? Atom::Precision::Double : Atom::Precision::Exact;
   number.size = std::min(number.size, sizeOfValues(type));
+  if (type.base != Base::Float) {
+    number.extent = Atom::Extent::OfDecimal;
+    number.hasMinusSign = Expr::boolean(false);
+    number.hasUncertainSign = false;
+  }
   return number;
 }
 
@@ -112,11 +118,13 @@ Sequence isCastable(Host& host, const xml::XPath& expr, const Context& context) 
   const Sequence value = evaluate(host, expr.operands.front(), context.with(Polarity::Either));
   const xml::SimpleType* type = typeCalled(expr.function);
   const Atom atom = firstAtom(host, value);
-  if (type == nullptr || !atom.is(Atom::Type::String) || atom.calendarType != nullptr) {
-    return sequenceOf(Atom::boolean(host.guesser("whether this value can be cast")()));
-  }
-  const Expr isOne = isNonEmpty(value) && !hasAtLeast(host, value, 2);
-  return sequenceOf(Atom::boolean(isOne && isValidAs(host, atom, *type) && hasAllowedParts(host, atom, expr.function)));
+  const bool isText = atom.is(Atom::Type::String) && atom.calendarType == nullptr;
+  const Expr fits = type != nullptr && isText
+                        ? isValidAs(host, atom, *type) && hasAllowedParts(host, atom, expr.function)
+                        : host.guesser("whether this value can be cast")();
+  const Expr isOneThatFits = !hasAtLeast(host, value, 2) && fits;
+  const Expr isThere = isNonEmpty(value);
+  return sequenceOf(Atom::boolean(expr.text == "castable?" ? !isThere || isOneThatFits : isThere && isOneThatFits));
 }
 
 } // namespace lowerc::xpath

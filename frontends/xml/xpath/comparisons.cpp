@@ -106,7 +106,8 @@ Atom castFor(Host& host, const Atom& atom, const Atom& other, const Context& con
     return atom;
   }
   if (isOfValues || !atom.isOfNode) {
-    host.mayFail(context.reached, "XPath 2.0 compares a string only with a string, but not every engine insists");
+    raiseTypeError(host, context, "XPath 2.0 compares a string only with a string",
+                   atom.hasUncertainType || other.hasUncertainType);
   }
   return other.is(Type::Boolean) ? castToBoolean(host, atom, context) : castToDouble(host, atom, context);
 }
@@ -121,7 +122,8 @@ Expr compareInXPath2(Host& host, Op op, const Atom& left, const Atom& right, con
     return compareStrings(host, op, one, other);
   }
   if (one.type != other.type) {
-    host.mayFail(context.reached, "XPath 2.0 compares no number with a truth value, but not every engine insists");
+    raiseTypeError(host, context, "XPath 2.0 compares no number with a truth value",
+                   left.hasUncertainType || right.hasUncertainType);
   }
   return compareInXPath1(host, op, one, other, context);
 }

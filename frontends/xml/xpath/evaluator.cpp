@@ -124,7 +124,8 @@ Sequence conditional(Host& host, const XPath& expr, const Context& context) {
   const Sequence otherwise = evaluate(host, expr.operands[2], context.given(!condition));
   const Atom* one = soleAtom(then);
   const Atom* other = soleAtom(otherwise);
-  if (one != nullptr && other != nullptr && one->type == other->type) {
+  if (one != nullptr && other != nullptr && one->type == other->type &&
+      (one->precision == Atom::Precision::Double) == (other->precision == Atom::Precision::Double)) {
     return sequenceOf(eitherAtom(host, condition, *one, *other));
   }
   Sequence found;
@@ -246,12 +247,20 @@ Sequence arithmetic(Host& host, const XPath& expr, const Context& outer) {
 
 Sequence operation(Host& host, const XPath& expr, const Context& context) {
   using Evaluation = Sequence (*)(Host&, const XPath&, const Context&);
-  static const std::map<std::string, Evaluation> evaluations = {
-      {"if", conditional},      {"|", setOperation},    {"intersect", setOperation},
-      {"except", setOperation}, {"some", quantified},   {"every", quantified},
-      {"for", mapped},          {"/", mapped},          {"to", integerRange},
-      {"is", nodeComparison},   {"<<", nodeComparison}, {">>", nodeComparison},
-      {"castable", isCastable}};
+  static const std::map<std::string, Evaluation> evaluations = {{"if", conditional},
+                                                                {"|", setOperation},
+                                                                {"intersect", setOperation},
+                                                                {"except", setOperation},
+                                                                {"some", quantified},
+                                                                {"every", quantified},
+                                                                {"for", mapped},
+                                                                {"/", mapped},
+                                                                {"to", integerRange},
+                                                                {"is", nodeComparison},
+                                                                {"<<", nodeComparison},
+                                                                {">>", nodeComparison},
+                                                                {"castable", isCastable},
+                                                                {"castable?", isCastable}};
   static const std::map<std::string, Op> valueComparisons = {{"eq", Op::Equal},   {"ne", Op::NotEqual},
                                                              {"lt", Op::Less},    {"le", Op::LessEqual},
                                                              {"gt", Op::Greater}, {"ge", Op::GreaterEqual}};
@@ -278,6 +287,14 @@ Sequence operation(Host& host, const XPath& expr, const Context& context) {
   return arithmetic(host, expr, context);
 }
 
+void markDoubles(Sequence& value) {
+  for (Member& member : value) {
+    if (std::optional<Atom>& atom = member.atom; atom && atom->is(Type::Number)) {
+      atom->isDoubleOfXPath2 = Expr::boolean(atom->precision == Atom::Precision::Double);
+    }
+  }
+}
+
 } // namespace
 
 Sequence evaluate(Host& host, const XPath& expr, const Context& context) {
@@ -288,7 +305,7 @@ Sequence evaluate(Host& host, const XPath& expr, const Context& context) {
                     std::to_string(mostEvaluations) + " parts");
   }
   const llvm::SaveAndRestore<Place> place(host.place, expr.place);
-  return locatedAt(expr.place, [&]() -> Sequence {
+  Sequence value = locatedAt(expr.place, [&]() -> Sequence {
     switch (expr.kind) {
     case XPath::Kind::Literal:
       return sequenceOf(stringConstant(expr.text));
@@ -308,10 +325,14 @@ Sequence evaluate(Host& host, const XPath& expr, const Context& context) {
     }
     return evaluatePath(host, expr, context);
   });
+  if (context.isXPath2 && !host.hasTypedNodes()) {
+    markDoubles(value);
+  }
+  return value;
 }
 
 Expr evaluateCondition(Host& host, const XPath& expr, const Context& context) {
-  return truthOf(host, evaluate(host, expr, context));
+  return conditionOf(host, evaluate(host, expr, context), context);
 }
 
 Sequence evaluateNodes(Host& host, const XPath& expr, const Context& context) {
@@ -348,6 +369,27 @@ Expr truthOf(Host& host, const Sequence& value) {
     ways.push_back(member.atom ? some(member, toBoolean(host, *member.atom)) : isNonEmpty({member}));
   }
   return anyOf(ways);
+}
+
+Expr conditionOf(Host& host, const Sequence& value, const Context& context) {
+  const auto isAtom = [](const Member& each) { return each.atom.has_value(); };
+  if (!context.isXPath2 || host.hasTypedNodes() || llvm::none_of(value, isAtom)) {
+    return truthOf(host, value);
+  }
+  const Expr areSeveral = hasAtLeast(host, value, 2);
+  Expr hasNoEarlierNode;
+  for (const Member& member : value) {
+    const std::optional<Atom>& atom = member.atom;
+    if (!atom) {
+      hasNoEarlierNode = hasNoEarlierNode && !isNonEmpty({member});
+    } else if (atom->calendarType != nullptr || !areSeveral.isFalse()) {
+      const Expr fails =
+          hasNoEarlierNode && isNonEmpty({member}) && (atom->calendarType != nullptr ? Expr() : areSeveral);
+      raiseTypeError(host, context.given(fails), "XPath 2.0 takes neither several values nor a date as a condition",
+                     atom->mayBeNodes || (atom->calendarType != nullptr && atom->hasUncertainType));
+    }
+  }
+  return truthOf(host, value);
 }
 
 Atom atomOf(Host& host, const Member& member) {

@@ -17,6 +17,8 @@ ir::Expr evaluateComparison(Host& host, ir::Op op, const xml::XPath& left, const
 
 /// The effective boolean value.
 ir::Expr truthOf(Host& host, const Sequence& value);
+/// The same where XPath 2.0 fails for several items that start with an atom, and for a date, time or duration.
+ir::Expr conditionOf(Host& host, const Sequence& value, const Context& context);
 /// The first item's value. That of an empty sequence is a string that is not known.
 Atom firstAtom(Host& host, const Sequence& value);
 /// The same where XPath 2.0 takes at most one item, and fails otherwise.

@@ -22,7 +22,7 @@ Sequence constantTruth(const Call& call) {
 }
 
 Sequence truthValue(const Call& call) {
-  const Expr holds = truthOf(call.host, call.arguments.front());
+  const Expr holds = conditionOf(call.host, call.arguments.front(), call.context);
   return sequenceOf(Atom::boolean(call.name() == "not" ? !holds : holds));
 }
 
@@ -49,6 +49,7 @@ Sequence ofOneNumber(const Call& call) {
     result.value =
         ifThenElse(Expr::apply(Op::Less, {number.value, Expr::number(0)}), negated(number).value, number.value);
     result.hasMinusSign = Expr::boolean(false);
+    result.hasUncertainSign = false;
   } else {
     result = rounded(call.name(), number);
   }
@@ -111,8 +112,18 @@ Atom Call::string(std::size_t index) const {
   return toString(host, atom(index));
 }
 
+Atom Call::stringArgument(std::size_t index) const {
+  const Atom given = atom(index);
+  // A function that is called without an argument takes the string value of the context item.
+  if (context.isXPath2 && !expr.operands.empty()) {
+    requireString(host, given, context.given(isNonEmpty(arguments[index])));
+  }
+  return toString(host, given);
+}
+
 Atom Call::number(std::size_t index) const {
-  return numberForArithmetic(host, atom(index), context);
+  return numberForArithmetic(host, atom(index),
+                             context.isXPath2 ? context.given(isNonEmpty(arguments[index])) : context);
 }
 
 std::optional<std::pair<std::size_t, std::size_t>> arityOf(const std::string& name) {
@@ -137,12 +148,19 @@ Sequence countedItems(Host& host, const Sequence& value, const Context& context)
   return context.isXPath2 && llvm::none_of(value, isUnknown) ? value : nodesIn(host, value, context);
 }
 
+void requireString(Host& host, const Atom& atom, const Context& context) {
+  const bool isOther = atom.is(Atom::Type::Number) || atom.is(Atom::Type::Boolean) || atom.calendarType != nullptr;
+  if (isOther && context.isXPath2 && !host.hasTypedNodes()) {
+    raiseTypeError(host, context, "XPath 2.0 takes only a string here", atom.hasUncertainType);
+  }
+}
+
 Atom numberForArithmetic(Host& host, const Atom& atom, const Context& context) {
   if (!context.isXPath2 || host.hasTypedNodes()) {
     return toNumber(host, atom, context);
   }
-  if (!atom.isOfNode && (atom.is(Atom::Type::String) || atom.is(Atom::Type::Boolean))) {
-    host.mayFail(context.reached, "XPath 2.0 computes only with numbers, but not every engine insists");
+  if ((atom.is(Atom::Type::String) && !atom.isOfNode) || atom.is(Atom::Type::Boolean)) {
+    raiseTypeError(host, context, "XPath 2.0 computes only with numbers", atom.hasUncertainType);
   }
   return castToDouble(host, atom, context);
 }

@@ -23,6 +23,8 @@ struct Call {
   Atom atom(std::size_t index) const;
   /// As a string of XPath.
   Atom string(std::size_t index) const;
+  /// For a parameter of the type string, to which XPath 2.0 converts only the value of a node.
+  Atom stringArgument(std::size_t index) const;
   Atom number(std::size_t index) const;
   xml::Guesser guesser() const { return host.guesser("the result of the function " + ir::inQuotes(expr.text)); }
 };
@@ -44,6 +46,8 @@ const Functions& engineFunctions();
 /// `xs:int(...)` and its kin; nothing if the type is not built in.
 std::optional<Sequence> construct(const Call& call);
 Sequence isCastable(Host& host, const xml::XPath& expr, const Context& context);
+/// Raises XPath 2.0's type error unless the atom is a string, or the value of a node.
+void requireString(Host& host, const Atom& atom, const Context& context);
 /// XPath 1.0 counts only nodes.
 Sequence countedItems(Host& host, const Sequence& value, const Context& context);
 /// XPath 1.0 makes any text a number, which may be NaN, and 2.0 fails instead.

@@ -4,17 +4,30 @@
 #include "frontends/xml/xsd/facets.h"
 #include "ir/doubles.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <cmath>
 
 namespace lowerc::xpath {
 
 using namespace ir;
+using Extent = Atom::Extent;
 using Precision = Atom::Precision;
 
 namespace {
 
 bool isSmall(double size) {
   return size <= static_cast<double>(largestExactInteger);
+}
+
+double sizeWithinBounds(const xml::SimpleType& type) {
+  double above = Atom::anySize;
+  double below = Atom::anySize;
+  for (const auto& [op, bound] : xml::boundsOf(type)) {
+    double& side = op == Op::Less || op == Op::LessEqual ? above : below;
+    side = std::min(side, nearestDouble(bound.abs()));
+  }
+  return std::max(above, below);
 }
 
 Expr isZero(const Atom& number) {
@@ -56,11 +69,126 @@ Expr minus(const Expr& value) {
   return value.is(Op::Negate) ? value[0] : Expr::apply(Op::Negate, {value});
 }
 
-/// What a comparison sees. Beside a long constant, even the nearest double could not stand in for a number.
+Expr isAtLeastInSize(const Expr& value, const Number& size) {
+  return Expr::apply(Op::GreaterEqual, {value, Expr::number(size)}) ||
+         Expr::apply(Op::LessEqual, {value, Expr::number(-size)});
+}
+
+/// A guess that the user hears of only if a verdict rests on it.
+xml::Guesser quietGuesser(Host& host, const std::string& what) {
+  return host.guesser(xml::Doubt{what + " is taken as unknown", host.place, true});
+}
+
+/// Holds wherever the number has overflowed. The IR cannot write a constant near the largest double.
+Expr mayHaveOverflowed(const Atom& number) {
+  if (number.extent != Extent::MayOverflow) {
+    return Expr::boolean(false);
+  }
+  constexpr std::int64_t rootOfHuge = 1'000'000'000'000'000;
+  return isAtLeastInSize(valueIf(number, false), Number(rootOfHuge) * rootOfHuge);
+}
+
+Expr guessOverflow(Host& host, const Expr& isPossible) {
+  return isPossible.isFalse() ? isPossible : isPossible && quietGuesser(host, "whether a huge double overflows")();
+}
+
+/// Holds wherever an operand that has overflowed makes the result NaN.
+Expr mayOverflowToNaN(const std::string& name, const Atom& left, const Atom& right) {
+  Expr ofLeft = mayHaveOverflowed(left);
+  const Expr ofRight = mayHaveOverflowed(right);
+  if (name == "mod" || (ofLeft.isFalse() && ofRight.isFalse())) {
+    return ofLeft;
+  }
+  if (name == "*") {
+    return (ofLeft && isZero(right)) || (ofRight && isZero(left));
+  }
+  Expr areInfinite = (ofLeft && (ofRight || right.isInfinite)) || (left.isInfinite && ofRight);
+  if (areInfinite.isFalse() || (name != "+" && name != "-")) {
+    return areInfinite;
+  }
+  const Expr haveSameSign = equal(isNegative(left), isNegative(right));
+  return areInfinite && (name == "-" ? haveSameSign : !haveSameSign);
+}
+
+Extent extentOfResult(const std::string& name, const Atom& left, const Atom& right) {
+  const auto [lesser, greater] = std::minmax(left.extent, right.extent);
+  if (name == "mod") {
+    return std::min(lesser, Extent::OfDouble);
+  }
+  const bool isSum = name == "+" || name == "-";
+  return (isSum ? lesser : greater) == Extent::OfDecimal ? greater : Extent::MayOverflow;
+}
+
+bool resultHasUncertainSign(const std::string& name, const Atom& left, const Atom& right) {
+  if (name == "mod" || (!left.hasUncertainSign && !right.hasUncertainSign)) {
+    return left.hasUncertainSign;
+  }
+  const auto mayBeNegativeZero = [](const Atom& each) {
+    return each.hasUncertainSign || !isNegativeZero(each).isFalse();
+  };
+  return (name != "+" && name != "-") ||
+         (mayBeNegativeZero(left) && mayBeNegativeZero(name == "+" ? right : negated(right)));
+}
+
+/// For where the sign of a zero shows.
+Atom withEitherSign(Host& host, Atom number) {
+  if (number.hasUncertainSign && number.precision == Precision::Double && !isZero(number).isFalse()) {
+    // With a real choice between the two, a run in which a zero is spelled plainly rests on no guess.
+    const Expr isInDoubt = host.choices().choose("the sign of a zero is in doubt", Sort::boolean());
+    const Expr isOther = isInDoubt && quietGuesser(host, "whether a zero is spelled as -0")();
+    number.hasMinusSign = !equal(number.hasMinusSign, isOther);
+  }
+  return number;
+}
+
+/// Such as `1.0E6`, for a decimal that is not zero.
+std::string withExponent(const Number& number) {
+  std::string digits = number.abs().str();
+  const auto point = static_cast<int>(std::min(digits.find('.'), digits.size()));
+  std::erase(digits, '.');
+  const int exponent = point - 1 - static_cast<int>(digits.find_first_not_of('0'));
+  const llvm::StringRef significant = llvm::StringRef(digits).trim('0');
+  return (number < 0 ? "-" : "") + significant.take_front().str() + "." +
+         (significant.size() > 1 ? significant.drop_front().str() : "0") + "E" + std::to_string(exponent);
+}
+
+/// Section 17.1.2 of XPath 2.0's functions and operators: a double has an exponent from a million up, and below a
+/// millionth. Unless the number is a constant or a million, only the form of such a text is known.
+Expr spelledInXPath2(Host& host, const Atom& number, const Expr& value) {
+  const Number million = 1'000'000;
+  const Expr isZeroValue = equal(value, Expr::number(0));
+  const Expr isTiny =
+      value.sort().isWhole() ? Expr::boolean(false) : !isZeroValue && !isAtLeastInSize(value, Number(1) / million);
+  const Expr hasExponent = isAtLeastInSize(value, million) || isTiny;
+  Expr plain = xml::eitherText(withEitherSign(host, number).hasMinusSign && isZeroValue, Expr::string("-0"), value);
+  if (value.isConstant()) {
+    return hasExponent.isTrue() ? Expr::string(withExponent(value.value().number())) : plain;
+  }
+  const Expr example = Expr::string(withExponent(million));
+  const Expr any = quietGuesser(host, "the text of a double with an exponent")(Sort::string());
+  const Expr hasForm = Expr::apply(Op::Matches, {any, Expr::string("-?[1-9][.][0-9]+E-?[1-9][0-9]*")});
+  const Expr text = ifThenElse(equal(value, Expr::number(million)), example, ifThenElse(hasForm, any, example));
+  return xml::eitherText(hasExponent, text, plain);
+}
+
+/// Whether a double has as many digits as any value of this integer or decimal type.
+bool fitsInDouble(const xml::SimpleType& type) {
+  constexpr int safeDigits = 15;
+  if (isSmall(sizeOfValues(type)) || xml::countFacet(type, "totalDigits").value_or(xml::unbounded) <= safeDigits) {
+    return true;
+  }
+  const std::optional<int> decimals = xml::countFacet(type, "fractionDigits");
+  return decimals && sizeWithinBounds(type) <= std::pow(10.0, safeDigits - *decimals);
+}
+
+/// What a comparison sees. Beside a long constant, even the nearest double could not stand in for a number. And two
+/// numbers that differ may have the same double, unless both are whole and one is small.
 Expr asCompared(const Atom& number, const Atom& other) {
   const bool isDouble = std::max(number.precision, other.precision) == Precision::Double;
+  const bool mayMeet =
+      number.hasManyDigits && !other.value.isConstant() && !(number.value.sort().isWhole() && isSmall(other.size));
   const bool needsRounding =
-      number.mayRound || (other.mayRound && !isSmall(number.size) && !isInDoubles(number.value.op()));
+      number.mayRound || mayMeet || (other.mayRound && !isSmall(number.size) && !isInDoubles(number.value.op()));
   return isDouble && needsRounding ? Expr::apply(Op::ToDouble, {number.value}) : number.value;
 }
 
@@ -175,23 +303,44 @@ Atom numberLiteral(const xml::XPath& literal, const Context& context) {
 }
 
 double sizeOfValues(const xml::SimpleType& type) {
-  if (type.base != xml::SimpleType::Base::Integer) {
-    return Atom::anySize;
-  }
-  double above = Atom::anySize;
-  double below = Atom::anySize;
-  for (const auto& [op, bound] : xml::boundsOf(type)) {
-    double& side = op == Op::Less || op == Op::LessEqual ? above : below;
-    side = std::min(side, nearestDouble(bound.abs()));
-  }
-  return std::max(above, below) < static_cast<double>(largestExactInteger) ? std::max(above, below) : Atom::anySize;
+  const double size = type.base == xml::SimpleType::Base::Integer ? sizeWithinBounds(type) : Atom::anySize;
+  return size < static_cast<double>(largestExactInteger) ? size : Atom::anySize;
 }
 
-xml::Lexical spelled(const Atom& number) {
-  const bool needsRounding = number.mayRound && number.precision == Precision::Double;
-  const xml::Lexical finite{needsRounding ? Expr::apply(Op::ToDouble, {number.value}) : number.value};
-  const Expr infinity = ifThenElse(isNegative(number), Expr::string("-Infinity"), Expr::string("Infinity"));
-  return xml::eitherText(number.isInfinite, {infinity, nullptr, true}, finite);
+void describeByType(Atom& number, const xml::Lexical& text) {
+  using Base = xml::SimpleType::Base;
+  const xml::SimpleType* type = text.type;
+  const bool isDecimal = type != nullptr && (type->base == Base::Integer || type->base == Base::Decimal);
+  const bool isComputed = text.value.isConstant() || text.value.is(Op::ToString);
+  const bool isAnyText = text.value.sort().is(Sort::Kind::String) && !isDecimal;
+  const bool isDouble = type != nullptr && type->base == Base::Float;
+  number.size = type != nullptr ? sizeOfValues(*type) : Atom::anySize;
+  number.mayRound = text.mayRound && number.size == Atom::anySize;
+  number.hasManyDigits = isDecimal && !text.value.isConstant() && !fitsInDouble(*type);
+  number.extent = !isComputed && (isAnyText || isDouble) ? Extent::OfDouble : Extent::OfDecimal;
+  number.hasUncertainSign = !isComputed;
+}
+
+xml::Lexical spelled(Host& host, const Atom& number, xml::Use use) {
+  const bool needsRounding = (number.mayRound || number.hasManyDigits) && number.precision == Precision::Double;
+  Expr text = needsRounding ? Expr::apply(Op::ToDouble, {number.value}) : number.value;
+  if (!number.isDoubleOfXPath2.isFalse() && (use == xml::Use::Spelling || text.isConstant())) {
+    text = xml::eitherText(number.isDoubleOfXPath2, spelledInXPath2(host, number, text), text);
+  }
+  const auto withSign = [&](const std::string& word) {
+    return ifThenElse(isNegative(number), Expr::string("-" + word), Expr::string(word));
+  };
+  const Expr infinity = ifThenElse(number.isDoubleOfXPath2, withSign("INF"), withSign("Infinity"));
+  const Expr isInfinite = use >= xml::Use::TypedValue ? withOverflow(host, number).isInfinite : number.isInfinite;
+  return xml::eitherText(isInfinite, {infinity, nullptr, true}, xml::Lexical{text});
+}
+
+Atom withOverflow(Host& host, const Atom& number) {
+  const Expr hasOverflowed = guessOverflow(host, mayHaveOverflowed(number));
+  Atom result = number;
+  result.isInfinite = number.isInfinite || hasOverflowed;
+  result.value = ifThenElse(hasOverflowed, signOfProduct(isNegative(number), Expr::boolean(false)), number.value);
+  return result;
 }
 
 Atom negated(const Atom& number) {
@@ -208,7 +357,10 @@ Atom calculate(Host& host, const std::string& name, const Atom& left, const Atom
     host.fail(context.reached && left.isKnown && right.isKnown && isZero(right), "a division by zero");
   }
   try {
-    const Atom result = applyOperator(name, left, right, context);
+    Atom result = applyOperator(name, left, name == "div" ? withEitherSign(host, right) : right, context);
+    result.isKnown = result.isKnown && !guessOverflow(host, mayOverflowToNaN(name, left, right));
+    result.extent = extentOfResult(name, left, right);
+    result.hasUncertainSign = resultHasUncertainSign(name, left, right);
     return result.value.isConstant() && result.value.value().number().isDecimal() ? constantNumber(result) : result;
   } catch (const Error& error) {
     if (error.diagnostic().code != code::limit || !left.value.isConstant() || !right.value.isConstant()) {

@@ -11,8 +11,12 @@ Atom numberLiteral(const xml::XPath& literal, const Context& context);
 Atom constantNumber(Atom number);
 /// For `Atom::size`.
 double sizeOfValues(const xml::SimpleType& type);
+/// Sets what a text's type tells about the number that is read from the text.
+void describeByType(Atom& number, const xml::Lexical& text);
 /// The text of a number that is not NaN.
-xml::Lexical spelled(const Atom& number);
+xml::Lexical spelled(Host& host, const Atom& number, xml::Use use);
+/// The IR has no infinity, so a guess tells whether a huge result has overflowed.
+Atom withOverflow(Host& host, const Atom& number);
 
 Atom negated(const Atom& number);
 /// An operator with two operands, by its XPath name.

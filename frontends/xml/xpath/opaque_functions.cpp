@@ -25,7 +25,9 @@ Sequence anyFilledString(const Call& call) {
 }
 
 Sequence anyInteger(const Call& call) {
-  return sequenceOf(Atom::number(call.guesser()(Sort::integer())));
+  Atom number = Atom::number(call.guesser()(Sort::integer()));
+  number.hasUncertainType = true;
+  return sequenceOf(number);
 }
 
 Sequence anyNumber(const Call& call) {
@@ -39,7 +41,10 @@ Sequence anyItems(const Call& call) {
 }
 
 Sequence currentMoment(const Call& call) {
-  return sequenceOf(unknownInCalendar(call.host, call.name().substr(call.name().find('-') + 1), "the current time"));
+  Atom now = unknownInCalendar(call.host, call.name().substr(call.name().find('-') + 1), "the current time");
+  // An engine's own function of this name gives a string.
+  now.hasUncertainType = !call.expr.function.space.empty();
+  return sequenceOf(now);
 }
 
 /// Such as `year-from-dateTime`.
@@ -47,7 +52,9 @@ Sequence partOfMoment(const Call& call) {
   const std::string type = llvm::StringRef(call.name()).rsplit('-').second.str();
   castToCalendar(call.host, call.atom(0), builtInCalled(type), call.context);
   const bool isWhole = !call.name().starts_with("seconds");
-  return sequenceOf(Atom::number(call.guesser()(isWhole ? Sort::integer() : Sort::decimal())));
+  Atom part = Atom::number(call.guesser()(isWhole ? Sort::integer() : Sort::decimal()));
+  part.precision = call.context.isXPath2 ? Atom::Precision::Exact : Atom::Precision::Double;
+  return sequenceOf(part);
 }
 
 void addPartsOfMoments(Functions& functions) {

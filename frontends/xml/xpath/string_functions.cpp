@@ -3,11 +3,13 @@
 #include "frontends/xml/xpath/atoms.h"
 #include "frontends/xml/xpath/evaluator.h"
 #include "frontends/xml/xpath/functions.h"
+#include "frontends/xml/xpath/letter_case.h"
 #include "frontends/xml/xpath/node_sets.h"
 #include "frontends/xml/xpath/numbers.h"
 #include "frontends/xml/xpath/search_pattern.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
@@ -25,7 +27,7 @@ using OfTexts = std::function<Expr(const std::vector<Expr>&)>;
 std::vector<Atom> stringsOf(const Call& call) {
   std::vector<Atom> strings;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    strings.push_back(call.string(index));
+    strings.push_back(call.name() == "concat" ? call.string(index) : call.stringArgument(index));
   }
   return strings;
 }
@@ -93,6 +95,11 @@ Sequence concat(const Call& call) {
 }
 
 Sequence substring(const Call& call) {
+  if (call.context.isXPath2 && !call.host.hasTypedNodes()) {
+    for (const Sequence& position : llvm::drop_begin(call.arguments)) {
+      call.host.fail(call.context.reached && !isNonEmpty(position), "XPath 2.0 takes a number here, and there is none");
+    }
+  }
   const Atom first = rounded("round", call.number(1));
   std::optional<Atom> end;
   if (call.arguments.size() == 3) {
@@ -100,7 +107,7 @@ Sequence substring(const Call& call) {
     inDoubles.isXPath2 = false;
     end = calculate(call.host, "+", first, rounded("round", call.number(2)), inDoubles);
   }
-  return lazyString(call.host, {call.string(0)}, [first, end](const std::vector<Expr>& texts) {
+  return lazyString(call.host, {call.stringArgument(0)}, [first, end](const std::vector<Expr>& texts) {
     const Expr beyond = xml::sumOf({Expr::apply(Op::Length, {texts.front()}), Expr::number(1)});
     const auto finite = [&](const Atom& position) {
       const Expr isBefore = Expr::apply(Op::Less, {position.value, Expr::number(0)});
@@ -122,15 +129,38 @@ Sequence endsWith(const Call& call) {
   })));
 }
 
-Sequence changeCase(const Call& call) {
+/// Exact for ASCII. Of another text it is known that the result is no ASCII either, but for a few letters.
+Expr anyTextInCase(const Expr& text, bool isUp, const xml::Guesser& guess) {
+  const auto consistsOfAscii = [](const Expr& whole, const std::string& others) {
+    return Expr::apply(Op::Matches, {whole, Expr::string("([\t\n\r -~]" + others + ")*")});
+  };
   const Expr small = Expr::string("abcdefghijklmnopqrstuvwxyz");
   const Expr capital = Expr::string("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  const Expr ofAscii = Expr::apply(Op::Translate, {text, isUp ? small : capital, isUp ? capital : small});
+  const Expr mayBecomeAscii = consistsOfAscii(text, isUp ? "|ß|ı|ſ|ﬀ|ﬁ|ﬂ|ﬃ|ﬄ|ﬅ|ﬆ" : "|\u212A");
+  const Expr any = guess(Sort::string());
+  const Expr ofOthers = ifThenElse(mayBecomeAscii || !consistsOfAscii(any, ""), any, Expr::string("§"));
+  return ifThenElse(consistsOfAscii(text, ""), ofAscii, ofOthers);
+}
+
+Sequence changeCase(const Call& call) {
   const bool isUp = call.name() == "upper-case";
   const xml::Guesser guess = call.host.guesser("the case of a letter beyond ASCII");
-  return lazyString(call.host, stringsOf(call), [=](const std::vector<Expr>& texts) {
-    const Expr ofAscii = Expr::apply(Op::Translate, {texts.front(), isUp ? small : capital, isUp ? capital : small});
-    const Expr isAscii = Expr::apply(Op::Matches, {texts.front(), Expr::string("[\t\n\r -~]*")});
-    return isAscii.isTrue() ? ofAscii : ifThenElse(isAscii, ofAscii, guess(Sort::string()));
+  const Atom given = call.stringArgument(0);
+  return lazyString(call.host, {given}, [=](const std::vector<Expr>& texts) {
+    const Expr& text = texts.front();
+    if (text.isConstant()) {
+      const std::optional<std::string> changed = inCase(text.value().string(), isUp);
+      return changed ? Expr::string(*changed) : guess(Sort::string());
+    }
+    Expr result = anyTextInCase(text, isUp, guess);
+    if (const xml::SimpleType* type = given.read(Use::Spelling).type) {
+      for (const std::string& member : type->enumeration) {
+        const std::optional<std::string> changed = llvm::isASCII(member) ? std::nullopt : inCase(member, isUp);
+        result = changed ? ifThenElse(equal(text, Expr::string(member)), Expr::string(*changed), result) : result;
+      }
+    }
+    return result;
   });
 }
 
@@ -141,14 +171,14 @@ std::optional<xml::Pattern> patternOf(const std::string& written) try {
 }
 
 Sequence matchesPattern(const Call& call) {
-  const std::optional<std::string> written = constantOf(call.string(1));
+  const std::optional<std::string> written = constantOf(call.stringArgument(1));
   const std::optional<xml::Pattern> pattern =
       written && call.arguments.size() == 2 ? patternOf(*written) : std::nullopt;
   if (!pattern) {
     call.host.mayFail(call.context.reached, "this regular expression is not read");
     return sequenceOf(Atom::boolean(call.guesser()()));
   }
-  return sequenceOf(Atom::boolean(byCases(call.host, call.string(0), [&](const Expr& text) {
+  return sequenceOf(Atom::boolean(byCases(call.host, call.stringArgument(0), [&](const Expr& text) {
     const Expr surely = Expr::apply(Op::Matches, {text, Expr::string(xml::toPosix(*pattern, &xml::Pattern::sure))});
     const Expr possibly =
         Expr::apply(Op::Matches, {text, Expr::string(xml::toPosix(*pattern, &xml::Pattern::possible))});
@@ -157,8 +187,8 @@ Sequence matchesPattern(const Call& call) {
 }
 
 Sequence compareTexts(const Call& call) {
-  const Atom left = call.string(0);
-  const Atom right = call.string(1);
+  const Atom left = call.stringArgument(0);
+  const Atom right = call.stringArgument(1);
   Context inXPath2 = call.context;
   inXPath2.isXPath2 = true;
   const auto holds = [&](Op op) { return compareAtoms(call.host, op, left, right, inXPath2); };
@@ -171,7 +201,12 @@ Sequence compareTexts(const Call& call) {
 
 Sequence stringJoin(const Call& call) {
   const Sequence items = expanded(call.host, call.arguments.front());
-  const Atom separator = call.arguments.size() == 2 ? call.string(1) : stringConstant("");
+  const Atom separator = call.arguments.size() == 2 ? call.stringArgument(1) : stringConstant("");
+  for (const Member& item : items) {
+    if (const std::optional<Atom>& atom = item.atom) {
+      requireString(call.host, *atom, call.context.given(item.condition));
+    }
+  }
   const xml::Guesser guess = call.guesser();
   return sequenceOf(Atom::string([&host = call.host, items, separator, guess](Use /*use*/) {
     const Expr between = toText(host, separator, Use::Spelling).value;

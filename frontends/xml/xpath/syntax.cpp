@@ -103,13 +103,21 @@ private:
     if (context->how == nullptr) {
       return build(context->unary());
     }
-    XPath result = operation("castable", context);
+    const bool admitsEmpty = context->getStop()->getText() == "?";
+    XPath result = operation(admitsEmpty ? "castable?" : "castable", context);
     result.function = holder_.nameIn(context->qName()->getText());
+    XPath operand = build(context->unary());
     if (context->how->getText() == "cast") {
       result.kind = XPath::Kind::Call;
       result.text = context->qName()->getText();
+      if (!admitsEmpty) {
+        XPath check{
+            .kind = XPath::Kind::Call, .place = result.place, .text = "exactly-one", .function = {"", "exactly-one"}};
+        check.operands.push_back(std::move(operand));
+        operand = std::move(check);
+      }
     }
-    result.operands.push_back(build(context->unary()));
+    result.operands.push_back(std::move(operand));
     return result;
   }
 

@@ -28,7 +28,7 @@ struct XPath {
     Call,
     /// `text` is the operator. `and`, `or`, `|` and `,` take any number of operands, `if` three, and `-` one or two.
     /// `for`, `some` and `every` bind `function.local` to each item of the first, and `/` makes each the context of the
-    /// second. `castable` asks about the type `function`.
+    /// second. `castable` asks about the type `function`, and `castable?` also admits the empty sequence.
     Operator,
     /// `steps` from the operand, or else from the context node; but from the root above that if `text` is "/".
     Path,

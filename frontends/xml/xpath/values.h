@@ -14,6 +14,8 @@ struct Atom {
   enum class Type { Boolean, Number, String, Moment, Unknown };
   /// What arithmetic on a number is done in. The greater of two operands decides.
   enum class Precision { OfLiteral, Exact, Double };
+  /// How near a finite number can come to the largest double. An integer or decimal has too few digits for that.
+  enum class Extent { OfDecimal, OfDouble, MayOverflow };
   static constexpr double anySize = std::numeric_limits<double>::infinity();
 
   Type type = Type::Unknown;
@@ -35,8 +37,17 @@ struct Atom {
   double size = anySize;
   /// As in `xml::Lexical`.
   bool mayRound = false;
+  /// Whether it is read from an integer or decimal that may have more digits than a double holds.
+  bool hasManyDigits = false;
+  Extent extent = Extent::OfDecimal;
   /// Is read only where the value is zero, whose sign shows in a division by it.
   ir::Expr hasMinusSign = ir::Expr::boolean(false);
+  /// Whether a zero may have the other sign, since the model need not have the spelling `-0` of a text.
+  bool hasUncertainSign = false;
+  /// That it is an `xs:double` of XPath 2.0, which is written in another way than other numbers.
+  ir::Expr isDoubleOfXPath2 = ir::Expr::boolean(false);
+  /// Whether its type in XPath 2.0 depends on the engine or on the run, so that no type error is certain.
+  bool hasUncertainType = false;
 
   /// Of an unknown value. Without a reason it is one that the source leaves open.
   xml::Doubt doubt;
