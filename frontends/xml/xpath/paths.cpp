@@ -96,7 +96,7 @@ std::optional<Sequence> filteredList(Host& host, const Member& whole, const XPat
                      : std::nullopt;
   }
   Sequence found;
-  addIf(found, whole, truthOf(host, value));
+  addIf(found, whole, conditionOf(host, value, inner));
   return found;
 }
 
@@ -132,7 +132,7 @@ Expr satisfies(Host& host, const Member& member, const Sequence& set, const XPat
   if (value.size() == 1 && value.front().atom && value.front().atom->is(Atom::Type::Number)) {
     return compareNumbers(Op::Equal, inner.focus->position(), firstAtom(host, value));
   }
-  return truthOf(host, value);
+  return conditionOf(host, value, inner);
 }
 
 Sequence filteredBy(Host& host, const Sequence& set, const XPath& predicate, bool isReversed, const Context& context) {
