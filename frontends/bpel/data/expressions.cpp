@@ -178,7 +178,10 @@ Sequence Evaluator::variable(const XPath& expr, const Context& context) {
     return {{contents_.nodeOf(piece)}};
   }
   if (!asNodes_.contains(&expr)) {
-    return simpleValue(*this, contents_.reader(), piece, context);
+    // Engines differ on whether XPath 2.0 gets such a variable with its type, or as a text node.
+    Atom value = xpath::firstAtom(*this, simpleValue(*this, contents_.reader(), piece, context));
+    value.hasUncertainType = true;
+    return xpath::sequenceOf(value);
   }
   mayFail(context.reached, "engines differ on whether a path may start from a value of a simple type");
   return {{contents_.nodeOf(piece)}};
