@@ -1,6 +1,7 @@
 #include "frontends/bpel/data/named_data.h"
 
 #include "frontends/xml/xsd/content.h"
+#include "frontends/xml/xsd/lexical.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -9,10 +10,20 @@
 namespace lowerc::bpel {
 namespace {
 
-constexpr int highestPosition = 32;
+constexpr int highestPosition = 64;
 
 bool holdsText(const xml::Type* type) {
   return type == nullptr || type->opaque || type->text || type->mixed;
+}
+
+/// Whether a piece that is read only by its value gives the text back as it is.
+bool isPlainSpelling(const xml::SimpleType& type, const std::string& text) {
+  const xml::Domain domain = xml::domainOf(type);
+  if (domain == xml::Domain::Text) {
+    return type.isUnknown() || (!xml::hasSeveralSpellings(type) && xml::normalized(type, text) == text);
+  }
+  const std::optional<ir::Value> value = xml::parseValue(domain, text);
+  return value && xml::spellValue(domain, *value) == text;
 }
 
 /// Whether some content cannot be told from the first of each declared element.
@@ -95,13 +106,20 @@ private:
     }
   }
 
+  /// `given` is empty, or `=TEXT`.
+  void exposeValue(Piece& piece, const xml::Type* type, llvm::StringRef given) {
+    expose(piece, type);
+    if (piece.needs.text) {
+      const bool isSpelled =
+          given.consume_front("=") && type != nullptr && type->text && !isPlainSpelling(*type->text, given.str());
+      pieces_.needText(piece, isSpelled ? xml::Use::Spelling : xml::Use::Number);
+      pieces_.learn(piece.facts.mayBeBlank);
+    }
+  }
+
   bool descend(Piece& piece, const xml::Type* type, llvm::StringRef rest) {
-    if (rest.empty()) {
-      expose(piece, type);
-      if (piece.needs.text) {
-        pieces_.needText(piece, xml::Use::Number);
-        pieces_.learn(piece.facts.mayBeBlank);
-      }
+    if (rest.empty() || rest.startswith("=")) {
+      exposeValue(piece, type, rest);
       return true;
     }
     for (auto [step, below] : childrenOf(piece, type)) {
@@ -113,7 +131,8 @@ private:
                                        step.position < 2 || step.position > highestPosition)) {
         continue;
       }
-      if ((after.empty() || after.startswith("/")) && descend(pieces_.child(piece, step), below, after)) {
+      if ((after.empty() || after.startswith("/") || after.startswith("=")) &&
+          descend(pieces_.child(piece, step), below, after)) {
         return true;
       }
     }

@@ -12,7 +12,8 @@ namespace lowerc::bpel {
 using SchemasOfObjects = std::map<ir::Id, xml::Schemas*>;
 
 /// Tracks the piece of this source name, such as `customer.sent.request.amount`. Where the name leads nowhere, tracks
-/// the pieces near it, so that a suggestion can be made.
+/// the pieces near it, so that a suggestion can be made. With `NAME=TEXT`, the piece can hold that text as it is
+/// written.
 void trackName(Pieces& pieces, const SchemasOfObjects& schemas, const std::string& name);
 
 /// Tracks all that partners see of their messages: what they know depends on every piece.
