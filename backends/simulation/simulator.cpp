@@ -149,6 +149,10 @@ std::optional<Choice> Simulator::guess(Id id) {
         const std::vector<std::vector<Value>>& samples = samples_[id].arguments;
         ordered[index].insert(ordered[index].begin(), samples[random_() % samples.size()][index]);
       }
+      if (isListLength(rule.parameters[index])) {
+        // The guard mentions the greatest length, but no run gets through such a list.
+        std::ranges::stable_partition(ordered[index], [](const Value& each) { return each.number() < INT32_MAX - 1; });
+      }
     }
     const std::optional<std::vector<Value>> arguments = solve(model_, state_, rule, conditions, ordered);
     if (!arguments) {

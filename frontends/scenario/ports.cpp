@@ -30,6 +30,28 @@ std::string nameInFields(const Model& model, const Rule& rule, const std::string
   return std::any_of(rule.effects.begin(), rule.effects.end(), writesNumbered) ? numbered : operation;
 }
 
+/// Nothing if no text is given, or if the text that is repeated can only be a plain number or truth value.
+std::optional<std::string> spellingOf(const Datum& datum, const Record& request) {
+  if (datum.kind == Datum::Kind::Compared && datum.value.isString()) {
+    return datum.value.string();
+  }
+  const auto echoed = datum.kind == Datum::Kind::Echoed ? request.pieces.find(datum.echo.text) : request.pieces.end();
+  const std::optional<Expr> text = echoed != request.pieces.end() ? echoed->second.text : std::nullopt;
+  // Only a piece that keeps every spelling holds a blank.
+  return text && text->sort().is(Sort::Kind::String) ? std::optional<std::string>(" ") : std::nullopt;
+}
+
+int highestPositionIn(llvm::StringRef path) {
+  int highest = 1;
+  while (!(path = path.split('[').second).empty()) {
+    int position = 0;
+    if (!path.consumeInteger(10, position)) {
+      highest = std::max(highest, position);
+    }
+  }
+  return highest;
+}
+
 template <class Entry>
 std::vector<std::string> namesIn(const std::map<std::string, Entry>& table) {
   std::vector<std::string> names;
@@ -47,6 +69,8 @@ struct Ports::Mention {
   const Record* record;
   Name path;
   bool needsText;
+  /// For a piece that a partner sends: a text that it must be able to hold just as it is written.
+  std::optional<std::string> spelling;
 };
 
 std::string eventText(const Rule& rule, const std::string& name, std::size_t index) {
@@ -161,7 +185,8 @@ std::vector<Ports::Mention> Ports::mentionsIn(const Scenario& scenario) const {
     const Record& record = isResponse ? response(port, message) : port.request;
     for (const Datum& datum : message.data) {
       const bool isEcho = datum.kind == Datum::Kind::Echoed;
-      mentions.push_back({&record, datum.path, isEcho || datum.kind == Datum::Kind::Compared});
+      mentions.push_back({&record, datum.path, isEcho || datum.kind == Datum::Kind::Compared,
+                          isInbound != isResponse ? spellingOf(datum, port.request) : std::nullopt});
       if (isEcho) {
         mentions.push_back({&port.request, datum.echo, true});
       }
@@ -184,13 +209,21 @@ std::vector<Ports::Mention> Ports::mentionsIn(const Scenario& scenario) const {
 std::vector<std::string> Ports::dataNamedBy(const Scenario& scenario) const {
   std::set<std::string> names;
   for (const Mention& mention : mentionsIn(scenario)) {
-    names.insert(mention.record->prefix + mention.path.text);
+    names.insert(mention.record->prefix + mention.path.text + (mention.spelling ? "=" + *mention.spelling : ""));
   }
   return {names.begin(), names.end()};
 }
 
+int Ports::highestPositionNamedBy(const Scenario& scenario) const {
+  int highest = 1;
+  for (const Mention& mention : mentionsIn(scenario)) {
+    highest = std::max(highest, highestPositionIn(mention.path.text));
+  }
+  return highest;
+}
+
 void Ports::requireData(const Scenario& scenario) const {
-  for (const auto& [record, path, needsText] : mentionsIn(scenario)) {
+  for (const auto& [record, path, needsText, spelling] : mentionsIn(scenario)) {
     const auto piece = record->pieces.find(path.text);
     if (piece == record->pieces.end()) {
       throw Error(code::unknownName, path.place,

@@ -49,8 +49,11 @@ public:
   /// Throws an error with a hint if there is none.
   const Port& named(const Name& name, bool isInbound) const;
 
-  /// The source names of the data that the scenario speaks of, which need fields.
+  /// The source names of the data that the scenario speaks of, which need fields. `NAME=TEXT` asks for a field that
+  /// can hold the text as it is written.
   std::vector<std::string> dataNamedBy(const Scenario& scenario) const;
+  /// Of an item in any list.
+  int highestPositionNamedBy(const Scenario& scenario) const;
   /// Throws an error with a hint for the first piece that the model has no field for.
   void requireData(const Scenario& scenario) const;
 

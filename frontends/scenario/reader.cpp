@@ -23,6 +23,15 @@ std::string withoutBackticks(const std::string& text) {
   return text.starts_with('`') ? text.substr(1, text.size() - 2) : text;
 }
 
+/// `line[1]` is another way to write `line`.
+Name withoutFirstPositions(Name path) {
+  constexpr std::string_view first = "[1]";
+  for (std::size_t at = path.text.find(first); at != std::string::npos; at = path.text.find(first, at)) {
+    path.text.erase(at, first.size());
+  }
+  return path;
+}
+
 class Reader {
 public:
   explicit Reader(const Source& source) : parse_(source), scenario_{wholeFile(source->name())} {}
@@ -144,10 +153,16 @@ private:
 
   std::vector<Datum> pattern(Grammar::DataContext* context) { return data(context, false); }
 
+  /// A number is sent as it is written, as in `007`.
   std::vector<Datum> values(Grammar::DataContext* context, bool mayEcho) {
     std::vector<Datum> all = data(context, mayEcho);
     std::set<std::string> given;
-    for (const Datum& each : all) {
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      Datum& each = all[index];
+      if (Grammar::LiteralContext* written = context->datum(index)->literal();
+          written != nullptr && each.value.isNumber()) {
+        each.value = Value(written->getText());
+      }
       if (each.comparison != Op::Equal) {
         throw Error(code::syntax, each.path.place, "a message that is sent needs a value; write '='");
       }
@@ -159,7 +174,7 @@ private:
   }
 
   Datum datum(Grammar::DatumContext* context) {
-    Datum made{.path = name(context->name())};
+    Datum made{.path = withoutFirstPositions(name(context->name()))};
     if (context->presence != nullptr) {
       made.kind = context->presence->getText() == "present" ? Datum::Kind::Present : Datum::Kind::Absent;
       return made;
@@ -167,7 +182,8 @@ private:
     made.comparison = operatorSpelled(context->op->getText(), Op::Equal, Op::GreaterEqual).value_or(Op::Equal);
     if (context->ECHO() != nullptr) {
       made.kind = Datum::Kind::Echoed;
-      made.echo = {withoutBackticks(context->ECHO()->getText().substr(1)), parse_.place(context->ECHO()->getSymbol())};
+      made.echo = withoutFirstPositions(
+          {withoutBackticks(context->ECHO()->getText().substr(1)), parse_.place(context->ECHO()->getSymbol())});
       return made;
     }
     made.value = literal(context->literal());

@@ -35,13 +35,15 @@ std::string shown(const Value& value) {
 }
 
 std::optional<Value> converted(const Value& value, const Sort& sort) {
-  const std::string text = textOf(value);
+  const Value text(textOf(value));
   if (sort.is(Sort::Kind::Bool)) {
-    const bool isTrue = text == "true" || text == "1";
-    return isTrue || text == "false" || text == "0" ? std::optional(Value(isTrue)) : std::nullopt;
+    const std::string word = normalizeSpace(text.string());
+    const bool isTrue = word == "true" || word == "1";
+    return isTrue || word == "false" || word == "0" ? std::optional(Value(isTrue)) : std::nullopt;
   }
-  const std::optional<Number> number = sort.isNumeric() ? Number::parse(text) : std::nullopt;
-  const Value result = number ? Value(*number) : Value(text);
+  const std::optional<Number> number = sort.isNumeric() ? Number::parse(text.string()) : std::nullopt;
+  const bool isNumeral = sort.isNumeric() && applyFunction(Op::IsNumber, {text}).truth();
+  const Value result = number ? Value(*number) : isNumeral ? applyFunction(Op::ToNumber, {text}) : text;
   return result.fits(sort) ? std::optional(result) : std::nullopt;
 }
 
@@ -145,6 +147,10 @@ private:
     for (Id index = 0; index < countOf(rule_.parameters); ++index) {
       const Sort& sort = rule_.parameters[index].sort;
       candidates.push_back(backends::candidatesFor(model_, simulator_.state(), rule_, index, conditions));
+      if (backends::isListLength(rule_.parameters[index])) {
+        std::ranges::sort(candidates.back(), {}, [](const Value& each) { return each.number(); });
+        continue;
+      }
       for (const Goal& goal : goals_) {
         const bool isSpelled = goal.text && sort.isUnbounded() && reads(*goal.text, index);
         if (const std::optional<Value> value = isSpelled ? converted(goal.given.value, sort) : std::nullopt) {
@@ -155,10 +161,11 @@ private:
     return backends::solve(model_, simulator_.state(), rule_, conditions, candidates);
   }
 
-  /// What is optional and not mentioned is left out. Anything else that is not mentioned is a guess.
+  /// What is optional and not mentioned is left out, so a list is as short as it can be. Anything else that is not
+  /// mentioned is a guess.
   Doubt doubtOf(Id index) const {
     const std::string& name = rule_.parameters[index].name;
-    if (name.ends_with('?')) {
+    if (name.ends_with('?') || backends::isListLength(rule_.parameters[index])) {
       return nullptr;
     }
     for (const Goal& goal : goals_) {

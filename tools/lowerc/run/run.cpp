@@ -27,6 +27,7 @@ namespace {
 constexpr const char* defaultClock = "2000-01-01T00:00:00Z";
 constexpr std::size_t scenarioSteps = 10'000;
 constexpr std::size_t randomSteps = 1000;
+constexpr int mostRepeats = 64;
 
 /// Takes the one file of a kind out of the options' files.
 std::optional<std::string> takeFile(Options& options, const std::string& kind, bool (*isOfKind)(const std::string&)) {
@@ -126,13 +127,31 @@ Report runAtRandom(const Options& options, Warnings& warnings) {
   return report;
 }
 
-/// Lowers twice: only the first model can tell the source names of the scenario's data.
+bool hasEchoes(const Scenario& scenario) {
+  const auto echoes = [](const scenario::Message& message) {
+    return llvm::any_of(message.data,
+                        [](const scenario::Datum& each) { return each.kind == scenario::Datum::Kind::Echoed; });
+  };
+  return llvm::any_of(scenario.statements, [&](const scenario::Statement& each) { return echoes(each.message); }) ||
+         llvm::any_of(scenario.standingAnswers,
+                      [&](const scenario::StandingAnswer& each) { return echoes(each.answer); });
+}
+
+/// Lowers more than once: only a model can tell the source names of the scenario's data.
 Model loadModelFor(const Scenario& scenario, Options options, Warnings& warnings) {
   Warnings repeated;
   const Model plain = loadModel(options, repeated);
-  options.bpel.namedData = scenario::Ports(plain).dataNamedBy(scenario);
+  const scenario::Ports ports(plain);
+  options.bpel.namedData = ports.dataNamedBy(scenario);
+  int& repeats = options.bpel.bounds.repeats;
+  repeats = std::max(repeats, std::min(ports.highestPositionNamedBy(scenario), mostRepeats));
   options.bpel.showsFaultData = llvm::any_of(
       scenario.statements, [](const scenario::Statement& each) { return each.faultData || each.carriesNothing; });
+  if (hasEchoes(scenario)) {
+    // Only now do the pieces that are repeated have fields, which tell whether they keep a spelling.
+    const Model named = loadModel(options, repeated);
+    options.bpel.namedData = scenario::Ports(named).dataNamedBy(scenario);
+  }
   return loadModel(options, warnings);
 }
 
