@@ -36,9 +36,13 @@ Terms::Terms(z3::context& context, const Model& model, Spellings* spellings, con
   solver_.set("arith.solver", 2U);
   solver_.set("arith.propagate_eqs", false);
   solver_.set("ctrl_c", false);
-  if (resources.deadline != Resources().deadline) {
-    const auto left =
-        std::chrono::ceil<std::chrono::milliseconds>(resources.deadline - std::chrono::steady_clock::now());
+  // Z3 counts little of its work on sequences as effort, so only time bounds a check. They serve to find runs, and
+  // a check that is cut short changes no verdict but to `unknown`.
+  constexpr std::chrono::seconds mostOnSequences(3);
+  const auto now = std::chrono::steady_clock::now();
+  const auto deadline = spellings == nullptr ? std::min(resources.deadline, now + mostOnSequences) : resources.deadline;
+  if (deadline != Resources().deadline) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now);
     solver_.set("timeout", static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 1, INT32_MAX)));
   }
 }
