@@ -1,56 +1,15 @@
 #include "frontends/xml/xsd/identity.h"
 
 #include "frontends/xml/trees/texts.h"
+#include "frontends/xml/xsd/identity_paths.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringRef.h>
 
 namespace lowerc::xml {
 
 using namespace ir;
 
 namespace {
-
-/// One alternative of a selector or field.
-struct IdentityPath {
-  bool startsAnywhere = false;
-  std::vector<NameTest> steps;
-};
-using IdentityPaths = std::vector<IdentityPath>;
-
-NameTest readIdentityStep(llvm::StringRef step, const Node& node) {
-  NameTest test;
-  step.consume_front("child::");
-  test.isForAttributes = step.consume_front("@") || step.consume_front("attribute::");
-  if (step != "*") {
-    const QName name = node.resolve(step.str(), node.place, false);
-    test.space = name.space;
-    test.local = name.local != "*" ? std::optional(name.local) : std::nullopt;
-  }
-  return test;
-}
-
-IdentityPaths readIdentityPaths(const Node& node) {
-  const std::string written = join(words(node["xpath"]), "");
-  llvm::SmallVector<llvm::StringRef> alternatives;
-  llvm::StringRef(written).split(alternatives, '|');
-  IdentityPaths paths;
-  for (llvm::StringRef alternative : alternatives) {
-    IdentityPath& path = paths.emplace_back(IdentityPath{alternative.consume_front(".//")});
-    llvm::SmallVector<llvm::StringRef> steps;
-    alternative.split(steps, '/');
-    for (const llvm::StringRef step : steps) {
-      if (step.empty() || step == ".." || step.find_first_of("[(") != llvm::StringRef::npos) {
-        throw Error(code::invalidDocument, node.place, inQuotes(written) + " is no path of an identity constraint");
-      }
-      if (step != ".") {
-        path.steps.push_back(readIdentityStep(step, node));
-      }
-    }
-  }
-  return paths;
-}
 
 /// An occurrence, and when it is there.
 struct Selected {
@@ -116,12 +75,16 @@ Expr valueOfField(const Occurrence& node) {
 }
 
 /// Values of different primitive types are never equal. Empty if it is not known.
-std::string primitiveOf(const Occurrence& node) {
-  std::string name = textTypeOf(node).builtIn;
+std::string primitiveOf(const SimpleType& type) {
+  std::string name = type.builtIn;
   while (!builtInBaseOf(name).empty()) {
     name = builtInBaseOf(name);
   }
   return name == "anySimpleType" ? "string" : name;
+}
+
+std::string primitiveOf(const Occurrence& node) {
+  return primitiveOf(textTypeOf(node));
 }
 
 /// Nothing unless the text is written out.
@@ -356,8 +319,10 @@ private:
     return llvm::any_of(rows, [&](const Row& row) { return llvm::any_of(row.fields, isTested); });
   }
 
-  /// `hasOthers` says when there may be keys that are not listed.
-  void addReferences(const std::vector<Row>& references, const std::vector<Row>& keys, const Expr& hasOthers) {
+  /// `hasOthers` says when there may be keys that are not listed, and `canRefer` when a reference that nothing tests
+  /// can be given the value of a key.
+  void addReferences(const std::vector<Row>& references, const std::vector<Row>& keys, const Expr& hasOthers,
+                     const Expr& canRefer) {
     Table table;
     llvm::for_each(keys, [&](const Row& key) { table.add(key); });
     const bool areKeysTested = isAnyTested(keys);
@@ -376,7 +341,7 @@ private:
         // A key that the model does not have may be the one, if there is room for it.
         require(any.sure, Expr());
       } else {
-        doubt(isComplete(reference) && lacksAll(keys));
+        doubt(isComplete(reference) && !canRefer);
       }
     }
   }
@@ -386,6 +351,29 @@ private:
     std::vector<Expr> conditions = {Expr::boolean(!rows.empty())};
     llvm::for_each(rows, [&](const Row& row) { conditions.push_back(!isComplete(row)); });
     return allOf(conditions);
+  }
+
+  /// Whether a reference can have the value of any key, or a key that nothing tests that of any reference.
+  static bool canShareValue(const FieldReach& reference, const FieldReach& key, bool isKeyTested) {
+    return reference.areTypesKnown && key.areTypesKnown && llvm::all_of(reference.types, [&](const Type* from) {
+             return llvm::all_of(key.types, [&](const Type* to) {
+               return from->text && to->text && primitiveOf(*from->text) == primitiveOf(*to->text) &&
+                      (isNarrower(*to->text, *from->text) || (!isKeyTested && isNarrower(*from->text, *to->text)));
+             });
+           });
+  }
+
+  /// Doubts the references that the schema requires and the model lacks. Returns when a free reference finds a key.
+  Expr doubtUnlistedReferences(const Node& keyref, const Node* key, const Occurrence& scope, bool isKeyTested) {
+    const std::vector<FieldReach> references = reachOfFields(keyref, scope, schemas_);
+    const std::vector<FieldReach> keys =
+        key != nullptr ? reachOfFields(*key, scope, schemas_) : std::vector<FieldReach>();
+    Expr canRefer = Expr::boolean(keys.size() == references.size());
+    for (const auto& [from, to] : llvm::zip(references, keys)) {
+      canRefer = canRefer && to.canHaveNode && Expr::boolean(canShareValue(from, to, isKeyTested));
+    }
+    llvm::for_each(references, [&](const FieldReach& each) { doubt(each.mayNeedUnlisted && !canRefer); });
+    return canRefer;
   }
 
   void addConstraint(const Node& constraint, const Occurrence& scope) {
@@ -404,17 +392,17 @@ private:
     std::vector<Row> keys;
     // The keys may be those of an element within the scope, which are not followed.
     Expr hasOthers;
+    const Node* key = nullptr;
     for (const std::unique_ptr<Node>& sibling : constraint.parent->children) {
       if (sibling->first("selector") != nullptr && (*sibling)["name"] == constraint.qualified("refer").local) {
+        key = sibling.get();
         keys = rowsOf(*sibling, scope);
         hasOthers = hasMoreWithin(scope);
       }
     }
-    addReferences(rows, keys, hasOthers);
-    if (rest_ == Rest::IsFree && rows.empty()) {
-      // The schema may require a reference.
-      doubt(lacksAll(keys));
-    }
+    const Expr canRefer =
+        rest_ == Rest::IsFree ? doubtUnlistedReferences(constraint, key, scope, isAnyTested(keys)) : Expr();
+    addReferences(rows, keys, hasOthers, canRefer);
   }
 
   void addIdentifiers(const Selection& all) {
@@ -434,7 +422,7 @@ private:
       doubt(hasMore);
     }
     name_ = "the rule that an IDREF names an ID";
-    addReferences(references, identifiers, hasMore);
+    addReferences(references, identifiers, hasMore, !lacksAll(identifiers));
   }
 
   Rest rest_;
