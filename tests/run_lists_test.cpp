@@ -6,6 +6,7 @@ namespace {
 
 constexpr const char* definitions = R"(
 <definitions targetNamespace='urn:t' xmlns='http://schemas.xmlsoap.org/wsdl/' xmlns:t='urn:t'
+    xmlns:v='http://docs.oasis-open.org/wsbpel/2.0/varprop'
     xmlns:xs='http://www.w3.org/2001/XMLSchema' xmlns:plnk='http://docs.oasis-open.org/wsbpel/2.0/plnktype'>
   <types><xs:schema targetNamespace='urn:t'>
     <xs:element name='order'><xs:complexType><xs:sequence>
@@ -25,6 +26,8 @@ constexpr const char* definitions = R"(
   <message name='Out'><part name='text' type='xs:string'/></message>
   <portType name='F'><operation name='place'><input message='t:In'/><output message='t:Out'/></operation></portType>
   <portType name='B'><operation name='bill'><input message='t:In'/><output message='t:In'/></operation></portType>
+  <v:property name='key' type='xs:decimal'/>
+  <v:propertyAlias propertyName='t:key' messageType='t:In' part='p'><v:query>price</v:query></v:propertyAlias>
   <plnk:partnerLinkType name='LF'><plnk:role name='f' portType='t:F'/></plnk:partnerLinkType>
   <plnk:partnerLinkType name='LB'><plnk:role name='b' portType='t:B'/></plnk:partnerLinkType>
 </definitions>)";
@@ -119,6 +122,17 @@ TEST_CASE("a scenario's text is sent as it is written") {
   expectStatus(2, assign("$in.p/units", "$out.text"), roundTrip("p/units = '7.5'", "7.5"));
   expectStatus(0, bill + assign("$in.p/price", "$out.text"),
                "whenever erp.bill answer (p/price = $p/price)\n" + roundTrip("p/price = 9.90", "'9.90'"));
+}
+
+TEST_CASE("a number matches a correlation set in any spelling") {
+  const std::string correlated =
+      assign("1", "$out.text") +
+      "<scope><correlationSets><correlationSet name='c' properties='t:key'/></correlationSets>"
+      "<invoke partnerLink='erp' operation='bill' inputVariable='in' outputVariable='in'><correlations>"
+      "<correlation set='c' initiate='yes' pattern='request-response'/></correlations></invoke></scope>";
+  expectStatus(0, correlated, "whenever erp.bill answer (p/price = 9.9)\n" + roundTrip("p/price = 9.90", "1"));
+  expectStatus(0, correlated, "whenever erp.bill answer (p/price = 9.90)\n" + roundTrip("p/price = 9.9", "1"));
+  expectStatus(3, correlated, "whenever erp.bill answer (p/price = 8)\n" + roundTrip("p/price = 9.90", "1"));
 }
 
 TEST_CASE("a random run sends no list of the greatest length") {

@@ -162,6 +162,7 @@ private:
       if (Grammar::LiteralContext* written = context->datum(index)->literal();
           written != nullptr && each.value.isNumber()) {
         each.value = Value(written->getText());
+        each.isBareNumber = true;
       }
       if (each.comparison != Op::Equal) {
         throw Error(code::syntax, each.path.place, "a message that is sent needs a value; write '='");

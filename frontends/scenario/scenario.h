@@ -25,6 +25,8 @@ struct Datum {
   ir::Value value;
   /// The piece of the request whose value it has.
   Name echo;
+  /// Whether the value is the text of a number that has no quotes.
+  bool isBareNumber = false;
 };
 
 /// A message to be sent, or a pattern for one that the process sends.

@@ -86,6 +86,9 @@ public:
       goal.condition = !goal.condition;
     } else if (datum.kind != Datum::Kind::Present && piece.text) {
       goal.text = after(*piece.text);
+      if (datum.isBareNumber) {
+        goal.given.value = spelledAsImposed(datum.value, *goal.text);
+      }
       const std::optional<Value> value = converted(goal.given.value, piece.text->sort());
       goal.condition = value ? goal.condition && equal(*goal.text, Expr::constant(*value)) : Expr::boolean(false);
     }
@@ -229,6 +232,12 @@ private:
     }
     const bool readsState = text.contains([](const Expr& node) { return node.is(Op::Field); });
     return readsState && !estimator.doubt(text) ? std::optional(estimator.value(text)) : std::nullopt;
+  }
+
+  /// A number matches a correlation set that has another spelling of it.
+  Value spelledAsImposed(const Value& number, const Expr& text) const {
+    const std::optional<Value> imposed = imposedValue(text);
+    return imposed && converted(*imposed, Sort::decimal()) == converted(number, Sort::decimal()) ? *imposed : number;
   }
 
   const backends::Simulator& simulator_;
