@@ -12,10 +12,12 @@ constexpr const char* faultElements = R"(<xsd:element name="trouble" type="xsd:s
 /// The bank's fault `declined` has the element `trouble`. `body` is that of the stylesheet `s.xsl`.
 Checked check(const std::string& activities, const std::string& body = "") {
   const Scratch scratch;
-  const std::string wsdl = replaceAll(ir::readBytes(projectPath("tests/models/shop.wsdl")), "</xsd:schema>", faultElements);
+  const std::string wsdl =
+      replaceAll(ir::readBytes(projectPath("tests/models/shop.wsdl")), "</xsd:schema>", faultElements);
   scratch.write("shop.wsdl", replaceAll(wsdl, R"(name="code" type="xsd:int")", R"(name="code" element="t:trouble")"));
   scratch.write("s.xsl", "<xsl:stylesheet version='1.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform' "
-                         "xmlns:t='urn:shop'>" + body + "</xsl:stylesheet>");
+                         "xmlns:t='urn:shop'>" +
+                             body + "</xsl:stylesheet>");
   const std::string process = replaceAll(shopProcess(activities), " suppressJoinFailure=",
                                          " xmlns:ora='http://schemas.oracle.com/xpath/extension' suppressJoinFailure=");
   return Checked({"check", scratch.write("shop.bpel", process)});
@@ -23,7 +25,8 @@ Checked check(const std::string& activities, const std::string& body = "") {
 
 std::string catching(const std::string& fault, const std::string& name, const std::string& activity) {
   return "<scope><variables><variable name='e' element='t:trouble'/></variables><faultHandlers><catch faultName='" +
-         fault + "' faultVariable='f' faultElement='" + name + "'><empty/></catch></faultHandlers>" + activity + "</scope>";
+         fault + "' faultVariable='f' faultElement='" + name + "'><empty/></catch></faultHandlers>" + activity +
+         "</scope>";
 }
 
 TEST_CASE("a catch goes by the name that the fault's element has") {
@@ -56,7 +59,8 @@ TEST_CASE("Oracle passes a further source as a document") {
            assign("$copy.body/t:amount", "$n");
   };
   CHECK(check(call("ora:doXSLTransformForDoc"), sheet("$other/t:order/t:amount")).failures().empty());
-  CHECK(check(call("ora:doXSLTransformForDoc"), sheet("$other/t:amount")).verdict("no-selection-failure") == "violated");
+  CHECK(check(call("ora:doXSLTransformForDoc"), sheet("$other/t:amount")).verdict("no-selection-failure") ==
+        "violated");
   CHECK(check(call("bpel:doXslTransform"), sheet("$other/t:amount")).failures().empty());
 }
 

@@ -55,7 +55,7 @@ public:
     ask();
     try {
       settle();
-    } catch (const OutOfBudget&) {
+    } catch (const OutOfBudget&) { // NOLINT(bugprone-empty-catch)
       // What has been settled stands.
     }
     std::vector<PathAnswer> answers;

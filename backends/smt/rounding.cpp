@@ -205,6 +205,7 @@ void Rounding::describeProduct(const Call& call) {
     facts.push_back(z3::implies(2 * z3::abs(other) > 1 && one != 0, size > 0));
   }
   if (!right.is_numeral()) {
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): the operation commutes.
     facts.push_back(call.result == unknownFunction(call.op, right, left));
   }
 }

@@ -128,14 +128,16 @@ private:
   void gather(const Expr& expr, const Trace& trace, std::size_t step, std::set<Id>& fields, Ingredients& all) const {
     if (expr.is(Op::Matches) && expr[1].isConstant()) {
       all.pieces.insert({exampleOf(expr[1].value().string(), false), exampleOf(expr[1].value().string(), true)});
-      return gather(expr[0], trace, step, fields, all);
+      gather(expr[0], trace, step, fields, all);
+      return;
     }
     if (expr.is(Op::Translate) && expr[1].isConstant() && expr[2].isConstant()) {
       const std::string& from = expr[1].value().string();
       all.translations.emplace_back(from, expr[2].value().string());
       all.pieces.insert(
           {std::string(firstCharacters(from, 1)), substring(from, Number(characterCount(from)), mostBytes)});
-      return gather(expr[0], trace, step, fields, all);
+      gather(expr[0], trace, step, fields, all);
+      return;
     }
     if (expr.is(Op::Field)) {
       fields.insert(expr.id());

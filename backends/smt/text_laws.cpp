@@ -217,7 +217,8 @@ void TextLaws::describe(const Call& call) {
   switch (call.op) {
   case Op::Length:
     readings_.push_back({call.op, first, call.matters});
-    return add(call.result == length(first));
+    add(call.result == length(first));
+    return;
   case Op::ToNumber:
     readings_.push_back({call.op, first, call.matters});
     use(Op::ToString);
@@ -225,31 +226,40 @@ void TextLaws::describe(const Call& call) {
         found != derivations_.end() && found->second.function.is(Op::NormalizeSpace)) {
       add(call.result == apply(Op::ToNumber, {found->second.source}, call.matters));
     }
-    return add(apply(Op::IsNumber, {first}, call.matters) || call.result == 0);
+    add(apply(Op::IsNumber, {first}, call.matters) || call.result == 0);
+    return;
   case Op::StartsWith:
     add(z3::implies(call.result, unknown(Op::Contains, call.operands)));
     [[fallthrough]];
   case Op::Contains:
     add(z3::implies(first == last || isEmpty(last), call.result));
-    return add(z3::implies(call.result, first == last || length(last) < length(first)));
+    add(z3::implies(call.result, first == last || length(last) < length(first)));
+    return;
   case Op::SortsBefore:
     for (const z3::expr& text : call.operands) {
       add(isEmpty(text) || rankOf(texts_.constant("")) < rankOf(text));
     }
-    return add(first == last || rankOf(first) != rankOf(last));
+    add(first == last || rankOf(first) != rankOf(last));
+    return;
   case Op::Concat:
-    return describeConcatenation(call);
+    describeConcatenation(call);
+    return;
   case Op::Substring:
-    return describeSubstring(call);
+    describeSubstring(call);
+    return;
   case Op::SubstringBefore:
   case Op::SubstringAfter:
-    return describeSplit(call);
+    describeSplit(call);
+    return;
   case Op::NormalizeSpace:
-    return describeNormalisation(call);
+    describeNormalisation(call);
+    return;
   case Op::Translate:
-    return describeTranslation(call);
+    describeTranslation(call);
+    return;
   case Op::ToString:
-    return describeSpelling(call);
+    describeSpelling(call);
+    return;
   default:
     return;
   }

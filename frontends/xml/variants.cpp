@@ -68,7 +68,7 @@ const std::vector<const Node*>& Schemas::derivedDefinitions(const Type& type) {
 
 const Type& Schemas::inPlaceOf(const Type& declared, const Type& variant) {
   if (!declared.nillable && !declared.valueIfEmpty) {
-    return variant;
+    return variant; // NOLINT(bugprone-return-const-ref-from-parameter): this object owns all types.
   }
   const auto [entry, isNew] = retyped_.try_emplace({&declared, &variant}, variant);
   if (isNew) {

@@ -38,7 +38,8 @@ std::vector<xml::QName> substitutesCaught(const xml::QName& head, const Activity
       return !element.empty() && schemas.substitutes(member, element) && !schemas.substitutes(head, element);
     };
     if (member != head) {
-      forEachActivity(process, [&](const Activity& scope) { isCaught = isCaught || llvm::any_of(scope.branches, takesIt); });
+      forEachActivity(process,
+                      [&](const Activity& scope) { isCaught = isCaught || llvm::any_of(scope.branches, takesIt); });
     }
     if (isCaught) {
       caught.push_back(member);
@@ -74,7 +75,9 @@ Fit fitOf(const Branch& handler, const Fault& fault, const Dialect& dialect, xml
     return {named ? 1 : 4};
   }
   const Piece* holder = soleElementOf(*fault.data);
-  const xml::QName element = holder == nullptr ? xml::QName() : fault.substitute.empty() ? holder->element : fault.substitute;
+  const xml::QName element = holder == nullptr          ? xml::QName()
+                             : fault.substitute.empty() ? holder->element
+                                                        : fault.substitute;
   if (!hasElement || element.empty() || !schemas.substitutes(element, variable->element)) {
     return {};
   }

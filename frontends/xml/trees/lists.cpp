@@ -322,7 +322,10 @@ ListPtr repeated(int most, Expr isNonEmpty, std::function<Expr()> count, std::fu
 }
 
 ListPtr withoutFirst(ListPtr list, const Expr& skipped, int width) {
-  return skipped == Expr::number(0) ? list : std::make_shared<Suffix>(list, skipped, width);
+  if (skipped == Expr::number(0)) {
+    return list;
+  }
+  return std::make_shared<Suffix>(std::move(list), skipped, width);
 }
 
 ListPtr onlyFirst(ListPtr list, const Expr& kept) {

@@ -22,7 +22,7 @@ public:
     if (--elementsLeft_ < 0) {
       return guess_(Sort::string());
     }
-    const Expr own = tree.text(use_).value;
+    Expr own = tree.text(use_).value;
     if (!tree.mayHaveElements()) {
       return own;
     }

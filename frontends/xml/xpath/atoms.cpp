@@ -130,7 +130,7 @@ Expr byCases(Host& host, const Atom& atom, const std::function<Expr(const Expr&)
   if (atom.isKnown.isFalse()) {
     return use(textIfUnknown(atom).value);
   }
-  Expr known = overCases(host, ownText(host, atom, Use::Spelling).value, use);
+  const Expr known = overCases(host, ownText(host, atom, Use::Spelling).value, use);
   return atom.isKnown.isTrue() ? known : ifThenElse(atom.isKnown, known, use(textIfUnknown(atom).value));
 }
 

@@ -160,8 +160,8 @@ Sequence setOperation(Host& host, const XPath& expr, const Context& context) {
 }
 
 Context bound(const Context& context, const XPath& binder, const Member& member) {
-  const Sequence item = {{.node = member.node, .atom = member.atom}};
-  return context.binding(binder.function.local, [item](const Context& /*use*/) { return item; });
+  const Member item{.node = member.node, .atom = member.atom};
+  return context.binding(binder.function.local, [item](const Context& /*use*/) { return Sequence{item}; });
 }
 
 Sequence quantified(Host& host, const XPath& expr, const Context& context) {
@@ -182,7 +182,7 @@ Sequence mapped(Host& host, const XPath& expr, const Context& context) {
     return evaluate(host, expr.operands[1],
                     expr.text == "for" ? bound(inner, expr, item) : inner.focusedOn(focusAmong(host, item, domain)));
   };
-  const Sequence found = selectFromEach(host, domain, context, select, true);
+  Sequence found = selectFromEach(host, domain, context, select, true);
   const auto isNode = [](const Member& each) { return each.node != nullptr; };
   if (expr.text == "for" || !llvm::all_of(found, isNode)) {
     return found;

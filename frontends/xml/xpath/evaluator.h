@@ -34,7 +34,7 @@ Sequence filtered(Host& host, Sequence set, const xml::XPathStep& step, const Co
 /// Whether the predicate may be a number, or depends on the position of the node that it tests.
 bool isPositional(const xml::XPath& predicate);
 
-Sequence evaluatePath(Host& host, const xml::XPath& path, const Context& context);
+Sequence evaluatePath(Host& host, const xml::XPath& path, const Context& outer);
 Sequence evaluateCall(Host& host, const xml::XPath& call, const Context& context);
 
 } // namespace lowerc::xpath

@@ -74,7 +74,7 @@ NamedValue::Result NamedValue::evaluate(Host& host) const {
   Atom first = firstAtom(host, value);
   const Expr isKnown = std::exchange(first.isKnown, Expr());
   return {isThere && isKnown, [&host, first, function = function](xml::Use asked) {
-            const xml::Lexical text = toText(host, first, asked);
+            xml::Lexical text = toText(host, first, asked);
             if (function == "string" || function == "boolean") {
               return xml::Lexical{function == "string" ? xml::asString(text.value) : xml::spellsTrue(text.value)};
             }

@@ -48,6 +48,16 @@ Expr guessedSize(Host& host, const Sequence& members) {
   return ifThenElse(isNonEmpty(members), host.laterItems().between(Expr::number(1), most), Expr::number(0));
 }
 
+/// `reached[n]` says that there are at least n nodes so far, and `hasOwn(n)` the same of those that are added.
+void addToCounts(std::vector<Expr>& reached, const std::function<Expr(int)>& hasOwn) {
+  for (int total = static_cast<int>(reached.size()) - 1; total > 0; --total) {
+    for (int own = 1; own <= total; ++own) {
+      const Expr& before = reached[total - own];
+      reached[total] = reached[total] || (before.isFalse() ? before : before && hasOwn(own));
+    }
+  }
+}
+
 } // namespace
 
 Sequence itemsOf(const NodePtr& parent, const xml::QName& name) {
@@ -156,10 +166,10 @@ bool liesInRange(const Member& member) {
 }
 
 Member renewed(Host& host, const Member& member) {
-  if (!liesInRange(member)) {
+  if (!member.range || !liesInRange(member)) {
     return member;
   }
-  const Range& old = member.range.value();
+  const Range& old = *member.range;
   Range range = old;
   Member other = member;
   if (old.variable) {
@@ -234,26 +244,19 @@ Expr hasAtLeast(Host& host, const Sequence& set, int count) {
   std::vector<Expr> reached(count + 1, Expr::boolean(false));
   reached.front() = Expr();
   Sequence guessed;
-  const auto add = [&](const std::function<Expr(int)>& hasOwn) {
-    for (int total = count; total > 0; --total) {
-      for (int own = 1; own <= total; ++own) {
-        const Expr& before = reached[total - own];
-        reached[total] = reached[total] || (before.isFalse() ? before : before && hasOwn(own));
-      }
-    }
-  };
   for (const Member& member : set) {
     if (!member.range) {
-      add([&](int own) { return hasAtLeast(host, {member}, own); });
+      addToCounts(reached, [&](int own) { return hasAtLeast(host, {member}, own); });
     } else if (member.range->isExact && member.list == nullptr) {
-      add([&](int own) { return own == 1 ? member.condition : xml::isAtLeast(sizeOf(host, {member}), own); });
+      addToCounts(reached,
+                  [&](int own) { return own == 1 ? member.condition : xml::isAtLeast(sizeOf(host, {member}), own); });
     } else {
       guessed.push_back(member);
     }
   }
   if (!guessed.empty()) {
     const Expr size = guessedSize(host, guessed);
-    add([&](int own) { return own == 1 ? isNonEmpty(guessed) : xml::isAtLeast(size, own); });
+    addToCounts(reached, [&](int own) { return own == 1 ? isNonEmpty(guessed) : xml::isAtLeast(size, own); });
   }
   return reached.back();
 }

@@ -372,8 +372,9 @@ Atom calculate(Host& host, const std::string& name, const Atom& left, const Atom
 
 Atom rounded(const std::string& how, const Atom& number) {
   Atom result = number;
-  Expr value = number.mayRound && number.precision == Precision::Double ? Expr::apply(Op::ToDouble, {number.value})
-                                                                        : number.value;
+  const Expr value = number.mayRound && number.precision == Precision::Double
+                         ? Expr::apply(Op::ToDouble, {number.value})
+                         : number.value;
   if (how == "ceiling") {
     result.value = value.sort().isWhole() ? value : minus(floorOf(minus(value)));
   } else if (how == "round" && !value.sort().isWhole()) {

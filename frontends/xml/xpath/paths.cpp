@@ -20,6 +20,14 @@ bool isCallOf(const XPath& expr, const std::string& name) {
   return expr.kind == XPath::Kind::Call && expr.text == name;
 }
 
+bool isOneNumber(const Sequence& value) {
+  if (value.size() != 1) {
+    return false;
+  }
+  const std::optional<Atom>& atom = value.front().atom;
+  return atom && atom->is(Atom::Type::Number);
+}
+
 /// Predicates within it have positions of their own.
 bool readsPosition(const XPath& expr) {
   return isCallOf(expr, "position") || isCallOf(expr, "last") || llvm::any_of(expr.operands, readsPosition);
@@ -41,7 +49,7 @@ const XPath& wantedPosition(const XPath& predicate) {
       }
     }
   }
-  return predicate;
+  return predicate; // NOLINT(bugprone-return-const-ref-from-parameter): it is part of a syntax tree.
 }
 
 /// The item of a list at a position that is a number of any kind.
@@ -82,7 +90,7 @@ std::optional<Sequence> filteredList(Host& host, const Member& whole, const XPat
   const Expr hasItems = wanted.kind == XPath::Kind::Number ? Expr() : whole.condition && whole.list->has(1);
   const Context inner = context.given(hasItems).focusedOn(Focus{{}, nullptr, last});
   const Sequence value = evaluate(host, wanted, inner);
-  const bool isNumber = value.size() == 1 && value.front().atom && value.front().atom->is(Atom::Type::Number);
+  const bool isNumber = isOneNumber(value);
   const Atom* only = soleAtom(value);
   if (only != nullptr && only->is(Atom::Type::Unknown)) {
     return std::nullopt;
@@ -129,7 +137,7 @@ Expr satisfies(Host& host, const Member& member, const Sequence& set, const XPat
   }
   const Context inner = context.within(member, set).focusedOn(focusAmong(host, member, set, isReversed));
   const Sequence value = evaluate(host, predicate, inner);
-  if (value.size() == 1 && value.front().atom && value.front().atom->is(Atom::Type::Number)) {
+  if (isOneNumber(value)) {
     return compareNumbers(Op::Equal, inner.focus->position(), firstAtom(host, value));
   }
   return conditionOf(host, value, inner);

@@ -26,6 +26,7 @@ using OfTexts = std::function<Expr(const std::vector<Expr>&)>;
 
 std::vector<Atom> stringsOf(const Call& call) {
   std::vector<Atom> strings;
+  strings.reserve(call.arguments.size());
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     strings.push_back(call.name() == "concat" ? call.string(index) : call.stringArgument(index));
   }

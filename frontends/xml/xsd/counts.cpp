@@ -76,7 +76,7 @@ void ChosenCounts::unfold(const Shape& shape, const Expr& isActive, Added& added
   }
 }
 
-bool ChosenCounts::isGuessed(const Added& added, const QName& name) const {
+bool ChosenCounts::isGuessed(const Added& added, const QName& name) {
   return added.projection.isVague || added.projection.unsure.contains(name);
 }
 

@@ -32,7 +32,7 @@ private:
 
   void unfold(const Shape& shape, const ir::Expr& isActive, Added& added);
   ir::Expr choiceFor(const Shape& shape);
-  bool isGuessed(const Added& added, const QName& name) const;
+  static bool isGuessed(const Added& added, const QName& name);
   ir::Expr hasOptional(const Added& added, const QName& name, int position);
   ir::Expr number(const Added& added, const QName& name);
   bool goesByNumber(const QName& name) const;

@@ -156,7 +156,7 @@ std::vector<Facet> facetsOfWritten(const SimpleType& type, const std::string& te
     return facets;
   }
   if (domain == Domain::Text || isMoment(domain) || !isBeyondModel(domain, plain) ||
-      plain.find_first_of("N") != std::string::npos) {
+      plain.find('N') != std::string::npos) {
     return facetsOfSpelling(type, Expr::string(plain), Spelled::Freely);
   }
   // It has more digits than a number holds.

@@ -202,7 +202,7 @@ private:
   }
 
   Expr isNumeral() const {
-    const Expr isNumber = Expr::apply(Op::IsNumber, {text_});
+    Expr isNumber = Expr::apply(Op::IsNumber, {text_});
     if (spelled_ == Spelled::Plainly) {
       return domain_ == Domain::Integer ? Expr::apply(Op::IsInteger, {text_})
                                         : isNumber && matches(R"(0|-?([1-9][0-9]*(\.[0-9]*[1-9])?|0\.[0-9]*[1-9]))");
@@ -281,6 +281,7 @@ private:
       return;
     }
     std::vector<std::string> listed;
+    listed.reserve(type_.enumeration.size());
     for (const std::string& each : type_.enumeration) {
       listed.push_back(normalized(type_, each));
     }
@@ -333,7 +334,7 @@ private:
   }
 
   Facet hasLength(const std::string& name, Op op, int limit) const {
-    Expr length = Expr::apply(Op::Length, {normalText()});
+    const Expr length = Expr::apply(Op::Length, {normalText()});
     if (type_.builtIn != "base64Binary") {
       const Expr fits = Expr::apply(op, {length, Expr::number(Number(limit) * (type_.builtIn == "hexBinary" ? 2 : 1))});
       return {name, fits, fits};

@@ -193,8 +193,8 @@ Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite
     doubt.isQuiet = true;
     // With a real choice between the two, a run that has a sure value rests on no guess.
     const Expr isOther = choices.choose(site.path + " is in doubt", Sort::boolean());
-    const Expr other = choices.guess(offered.sort(), doubt);
-    text = ifThenElse(isOther && offered.holdsOf(other).possible, other, text);
+    const Expr guessed = choices.guess(offered.sort(), doubt);
+    text = ifThenElse(isOther && offered.holdsOf(guessed).possible, guessed, text);
   }
   return {text, certain, rounds};
 }

@@ -272,6 +272,7 @@ private:
 
   Expr attributes(Examined& node, const Type& type) {
     std::vector<Expr> conditions;
+    conditions.reserve(type.attributes.size());
     for (const AttributeUse& use : type.attributes) {
       conditions.push_back(use.required ? has(node, attributeName(use.name)) : Expr());
     }
@@ -321,11 +322,12 @@ private:
     if (allowed == Order::Always || !node.tree->mayPrecede(first, second)) {
       return {};
     }
-    const Expr isApart = !atLeast(node, first, 1) || !atLeast(node, second, 1);
+    Expr isApart = !atLeast(node, first, 1) || !atLeast(node, second, 1);
     if (allowed == Order::OnceEach) {
       return orDoubt(isApart || (!atLeast(node, first, 2) && !atLeast(node, second, 2)));
     }
     if (allowed == Order::Never &&
+        // NOLINTNEXTLINE(readability-suspicious-call-argument): it asks about the opposite order.
         (!node.tree->mayPrecede(second, first) || contents_.order(type, second, first) == Order::Never)) {
       return isApart;
     }

@@ -71,7 +71,7 @@ struct Loop {
                             const QName& name) const {
     const xpath::Range range = member.range.value_or(xpath::Range());
     const auto another = [*this, member] { return runOn(xpath::renewed(*host, member)); };
-    const xml::ListPtr own = listIn(sample, name);
+    xml::ListPtr own = listIn(sample, name);
     if (own->most() == 0) {
       return own;
     }

@@ -47,7 +47,7 @@ public:
     return xml::eitherText(isBlank.isFalse() ? isBlank : isBlank && guess_(), {}, own);
   }
   xml::ListPtr list(const QName& name) override {
-    xml::ListPtr own = base_->list(name);
+    const xml::ListPtr own = base_->list(name);
     if (xml::isAttribute(name) || name == xml::names::splitText) {
       return name == xml::names::splitText ? xml::onlyIf(guess_(), own) : own;
     }
@@ -104,7 +104,7 @@ public:
       return xpath::sequenceOf(Atom::unknown("this variable", expr.place, true));
     }
     const bool isGiven = global->second.kind == Instruction::Kind::Parameter && parameters_.contains(expr.text);
-    const Value& value = globals_.try_emplace(expr.text, valueOf(global->second, {top_})).first->second;
+    const Value& value = globals_.try_emplace(expr.text, valueOfVariable(global->second, {top_})).first->second;
     Sequence found = isGiven ? withOwnWitnesses(parameters_.at(expr.text)) : value(context);
     open_.erase(expr.text);
     return found;
@@ -151,7 +151,7 @@ private:
   }
 
   /// A set with a range is evaluated at each use, since each needs witnesses of its own.
-  Value valueOf(const Instruction& variable, const Frame& frame) {
+  Value valueOfVariable(const Instruction& variable, const Frame& frame) {
     const auto known = std::make_shared<std::optional<Sequence>>();
     return [this, &variable, frame, known](const Context& /*use*/) {
       if (*known) {
@@ -187,8 +187,8 @@ private:
       place = each.place;
       if (each.kind == Instruction::Kind::Variable || each.kind == Instruction::Kind::Parameter) {
         const bool isGiven = each.kind == Instruction::Kind::Parameter && arguments.contains(each.name.local);
-        frame.context =
-            frame.context.binding(each.name.local, isGiven ? arguments.at(each.name.local) : valueOf(each, frame));
+        frame.context = frame.context.binding(each.name.local,
+                                              isGiven ? arguments.at(each.name.local) : valueOfVariable(each, frame));
       } else {
         append(outputs, perform(each, frame), {index});
       }
@@ -275,7 +275,8 @@ private:
 
   Arguments argumentsOf(const Instruction& call, const Frame& frame) {
     Arguments arguments;
-    llvm::for_each(call.body, [&](const Instruction& each) { arguments[each.name.local] = valueOf(each, frame); });
+    llvm::for_each(call.body,
+                   [&](const Instruction& each) { arguments[each.name.local] = valueOfVariable(each, frame); });
     return arguments;
   }
 
