@@ -104,6 +104,18 @@ TEST_CASE("a loop over a list is proved for any length, and its off-by-one is fo
   CHECK(loop("count($order.body/t:item) + 1 >= $n").verdict("no-selection-failure") == "violated");
 }
 
+TEST_CASE("a position in a set that ends in a list selects one node") {
+  const auto loop = [](const std::string& last) {
+    return checkShop(
+        "<forEach counterName='i' parallel='no'><startCounterValue>1</startCounterValue><finalCounterValue>"
+        "count($order.body/t:item) + " +
+        last + "</finalCounterValue><scope>" + assign("($order.body/t:day | $order.body/t:item)[$i]", "$s") +
+        "</scope></forEach>");
+  };
+  CHECK(loop("1").verdict("no-selection-failure") == "holds");
+  CHECK(loop("2").verdict("no-selection-failure") == "violated");
+}
+
 TEST_CASE("a variable of any numeric type is a position in a predicate") {
   const std::string process = shopProcess(assign("1", "$n") + assign("$order.body/t:item[$n]", "$s"));
   for (const std::string type : {"xsd:integer", "xsd:long", "xsd:double"}) {

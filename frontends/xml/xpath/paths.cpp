@@ -143,6 +143,28 @@ Expr satisfies(Host& host, const Member& member, const Sequence& set, const XPat
   return conditionOf(host, value, inner);
 }
 
+/// Where a set ends in all the later items of a list, as `line/qty` does, a position there selects exactly one node.
+std::optional<Member> laterNodeAt(Host& host, const Sequence& members, const XPath& wanted, const Context& context) {
+  const Member& rest = members.back();
+  const Sequence first(members.begin(), members.end() - 1);
+  const auto standsBefore = [&](const Member& each) {
+    return !each.range && each.node != nullptr && precedes(host, each.node, rest.node).isTrue();
+  };
+  if (!rest.range || !rest.range->isExact || rest.range->variable || rest.node == nullptr || readsItem(wanted) ||
+      readsPosition(wanted) || !llvm::all_of(first, standsBefore)) {
+    return std::nullopt;
+  }
+  const Sequence value = evaluate(host, wanted, context.given(rest.condition));
+  if (!isOneNumber(value)) {
+    return std::nullopt;
+  }
+  const Atom position = firstAtom(host, value);
+  const Expr isThere = compareNumbers(Op::Equal, position, rounded("floor", position)) &&
+                       compareNumbers(Op::Greater, position, Atom::count(sizeOf(host, first))) &&
+                       compareNumbers(Op::LessEqual, position, Atom::count(sizeOf(host, members)));
+  return Member{rest.node, rest.condition && isThere};
+}
+
 Sequence filteredBy(Host& host, const Sequence& set, const XPath& predicate, bool isReversed, const Context& context) {
   if (set.size() == 1 && set.front().list != nullptr && !set.front().range && !isReversed) {
     if (std::optional<Sequence> found = filteredList(host, set.front(), predicate, context)) {
@@ -161,9 +183,15 @@ Sequence filteredBy(Host& host, const Sequence& set, const XPath& predicate, boo
   if (wantsFirst && !isReversed && llvm::any_of(members, isGuessed)) {
     return onlyFirstOf(host, members);
   }
+  const std::optional<Member> later =
+      members.empty() || isReversed ? std::nullopt : laterNodeAt(host, members, wanted, context);
   Sequence kept;
   for (const Member& member : members) {
-    addIf(kept, member, manageable(host, satisfies(host, member, members, predicate, isReversed, context)));
+    if (later && &member == &members.back()) {
+      addIf(kept, *later, {});
+    } else {
+      addIf(kept, member, manageable(host, satisfies(host, member, members, predicate, isReversed, context)));
+    }
   }
   return kept;
 }
