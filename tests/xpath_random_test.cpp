@@ -33,7 +33,7 @@ int percentDecided(Source source, bool isCopiedOn, int rounds) {
     if (isInVariable) {
       probe.activities += source == Source::Literal ? copyOfLiteral(probe.message, "$v") : assign("$in.body", "$v");
     }
-    if (isCopiedOn && !(addCopy(probe, document, seed) && (seed % 3 != 0 || addCopy(probe, document, seed + 1)))) {
+    if (isCopiedOn && (!addCopy(probe, document, seed) || (seed % 3 == 0 && !addCopy(probe, document, seed + 1)))) {
       probe.condition = "true()";
       tally.check(probe, "selectionFailure");
       continue;

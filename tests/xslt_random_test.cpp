@@ -21,8 +21,8 @@ const Grammar& instructionGrammar() {
       {"template",
        {"", "", "<xsl:template match=\"{pattern}\"><t:%>{leaf}{downwards}</t:%></xsl:template>",
         "<xsl:template match=\"{pattern}\">{plain}</xsl:template>",
-        "<xsl:template match='t:item|t:n|t:s|@*'><xsl:copy><xsl:apply-templates select='@*|node()'/></xsl:copy>"
-        "</xsl:template>"}},
+        ("<xsl:template match='t:item|t:n|t:s|@*'><xsl:copy><xsl:apply-templates select='@*|node()'/></xsl:copy>"
+         "</xsl:template>")}},
       {"pattern",
        {"t:item", "t:n", "t:{name}", "t:item/t:n", "t:n[. &gt; 1]", "t:item[2]", "t:item[last()]", "t:r/*", "text()",
         "t:item//t:n", "t:a|t:b", "t:item[@k]"}},
@@ -32,8 +32,8 @@ const Grammar& instructionGrammar() {
       {"instruction",
        {"{plain}", "<xsl:copy-of select=\"{element}\"/>", "<t:item>{attributes}{content}</t:item>",
         "<xsl:if test=\"{truth~}\">{content}</xsl:if>", "<xsl:if test=\"{path}\">{content}</xsl:if>",
-        "<xsl:choose><xsl:when test=\"{truth~}\">{content}</xsl:when><xsl:when test=\"{set~}\">{plain}</xsl:when>"
-        "<xsl:otherwise>{content}</xsl:otherwise></xsl:choose>",
+        ("<xsl:choose><xsl:when test=\"{truth~}\">{content}</xsl:when><xsl:when test=\"{set~}\">{plain}</xsl:when>"
+         "<xsl:otherwise>{content}</xsl:otherwise></xsl:choose>"),
         "<xsl:for-each select=\"{element}\">{content}</xsl:for-each>",
         "<xsl:for-each select=\"{items}\">{sort}{content}</xsl:for-each>",
         "<xsl:for-each select=\"{items}\"><t:item>{attributes}{content}</t:item></xsl:for-each>",

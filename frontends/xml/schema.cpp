@@ -375,11 +375,13 @@ const Type* Schemas::typeOfXmlAttribute(const QName& name) {
     return nullptr;
   }
   Type type = builtIn(bases.at(name.local));
+  SimpleType text = builtInText(bases.at(name.local));
   if (name.local == "space") {
-    type.text->enumeration = {"default", "preserve"};
+    text.enumeration = {"default", "preserve"};
+    type.text = text;
   } else if (name.local == "lang") {
     const SimpleType empty{.enumeration = {""}, .builtIn = "string"};
-    type = {.simple = true, .text = SimpleType{.members = {*type.text, empty}}};
+    type = {.simple = true, .text = SimpleType{.members = {text, empty}}};
   }
   return &builtIns_.try_emplace("xml:" + name.local, std::move(type)).first->second;
 }

@@ -17,6 +17,7 @@
 
 namespace lowerc::test {
 namespace probing {
+namespace {
 
 using namespace ir;
 
@@ -309,6 +310,7 @@ bool isUnsatisfiable(const Expr& condition) {
   return backends::hasNoInitialState(model, {std::chrono::steady_clock::now() + std::chrono::milliseconds(300)});
 }
 
+} // namespace
 } // namespace probing
 
 std::string Probe::str() const {

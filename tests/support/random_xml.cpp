@@ -10,6 +10,7 @@
 
 namespace lowerc::test {
 namespace random_xml {
+namespace {
 
 /// Writes a schema, and beside it the grammar of its documents.
 class SchemaWriter {
@@ -200,6 +201,7 @@ std::string hasNumber(const std::string& expression, double value) {
   return expression + " = " + digits.data();
 }
 
+} // namespace
 } // namespace random_xml
 
 int firstRandomSeed() {
