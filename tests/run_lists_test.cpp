@@ -117,6 +117,8 @@ TEST_CASE("a scenario's text is sent as it is written") {
   replies("$in.p/price", "p/price = 9.90", "'9.90'");
   replies("concat($in.p/units, '')", "p/units = 007", "'007'");
   replies("$in.p/units + 1", "p/units = 007", "8");
+  replies("concat($in.p/units, ' ', $in.p/price)", "p/units = 5.0, p/price = 5.0", "'5 5.0'");
+  replies("$in.p/units + 1", "p/units = 5.0", "6");
   replies("$in.p/weight", "p/weight = '1.0E2'", "100");
   expectStatus(1, assign("$in.p/price", "$out.text"), roundTrip("p/price = 9.90", "'9.9'"));
   expectStatus(2, assign("$in.p/units", "$out.text"), roundTrip("p/units = '7.5'", "7.5"));

@@ -89,10 +89,15 @@ public:
       if (datum.isBareNumber) {
         goal.given.value = spelledAsImposed(datum.value, *goal.text);
       }
-      const std::optional<Value> value = converted(goal.given.value, piece.text->sort());
-      goal.condition = value ? goal.condition && equal(*goal.text, Expr::constant(*value)) : Expr::boolean(false);
+      goal.condition = goal.condition && holds(*goal.text, goal.given.value);
     }
     goal.isAbsence = !isThere;
+    // An integer's type takes no fraction, but `5.0` without quotes is still the number 5.
+    const std::optional<Number> number = datum.isBareNumber ? Number::parse(datum.value.string()) : std::nullopt;
+    if (number && number->str() != datum.value.string() && piece.text && !solve({rule_.guard, goal.condition})) {
+      goal.given = {Value(*number)};
+      goal.condition = after(piece.isThere) && holds(after(*piece.text), goal.given.value);
+    }
     goals_.push_back(std::move(goal));
   }
 
@@ -132,6 +137,11 @@ private:
     std::optional<Expr> text;
     bool isAbsence = false;
   };
+
+  static Expr holds(const Expr& text, const Value& given) {
+    const std::optional<Value> value = converted(given, text.sort());
+    return value ? equal(text, Expr::constant(*value)) : Expr::boolean(false);
+  }
 
   Expr after(const Expr& expr) const {
     return expr.rewrite([&](const Expr& node) {
