@@ -35,7 +35,8 @@ std::vector<xml::QName> substitutesCaught(const xml::QName& head, const Activity
     bool isCaught = false;
     const auto takesIt = [&](const Branch& handler) {
       const xml::QName element = handler.faultVariable != nullptr ? handler.faultVariable->element : xml::QName();
-      return !element.empty() && schemas.substitutes(member, element) && !schemas.substitutes(head, element);
+      const auto matches = [&](const xml::QName& name) { return schemas.substitutes(name, element); };
+      return !element.empty() && matches(member) && !matches(head);
     };
     if (member != head) {
       forEachActivity(process,

@@ -226,7 +226,8 @@ public:
       Writer writer(reader());
       writer.fill(held, anyAfter(skipped).get(), {});
       writer.commit(isElsewhere);
-      transaction.write(cursor, ifThenElse(isElsewhere, position, before));
+      const Expr& after = position;
+      transaction.write(cursor, ifThenElse(isElsewhere, after, before));
     }
     return reader().treeOf(held);
   }

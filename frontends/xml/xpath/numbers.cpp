@@ -160,7 +160,8 @@ Expr spelledInXPath2(Host& host, const Atom& number, const Expr& value) {
   const Expr isTiny =
       value.sort().isWhole() ? Expr::boolean(false) : !isZeroValue && !isAtLeastInSize(value, Number(1) / million);
   const Expr hasExponent = isAtLeastInSize(value, million) || isTiny;
-  Expr plain = xml::eitherText(withEitherSign(host, number).hasMinusSign && isZeroValue, Expr::string("-0"), value);
+  const Expr isMinusZero = withEitherSign(host, number).hasMinusSign && isZeroValue;
+  const Expr plain = xml::eitherText(isMinusZero, Expr::string("-0"), value);
   if (value.isConstant()) {
     return hasExponent.isTrue() ? Expr::string(withExponent(value.value().number())) : plain;
   }
