@@ -104,6 +104,42 @@ TEST_CASE("a loop over a list is proved for any length, and its off-by-one is fo
   CHECK(loop("count($order.body/t:item) + 1 >= $n").verdict("no-selection-failure") == "violated");
 }
 
+TEST_CASE("a search of a long list agrees with the condition that guards it") {
+  const auto failure = [](const std::string& guard, const std::string& activities) {
+    const std::string all = assign("$order.body/t:day", "$s") + when(guard, "<sequence>" + activities + "</sequence>");
+    return checkShop(replaceAll(all, "#", "$order.body/t:item")).verdict("no-selection-failure");
+  };
+  const auto copy = [](const std::string& from) { return assign(from, "$receipt.text"); };
+  CHECK(failure("#[. = 'x']", copy("#[. = 'x'][1]")) == "holds");
+  CHECK(failure("#[. = $s]", copy("(#[. = $s])[last()]")) == "holds");
+  CHECK(failure("count(#[. = 'x']) = 1", copy("#[. = 'x']")) == "holds");
+  CHECK(failure("#[. = 'x']", copy("#[. = 'x']")) == "violated");
+  CHECK(failure("#[. = 'x']", copy("#[. = 'y'][1]")) == "violated");
+  CHECK(failure("#[t:lucky()]", copy("#[t:lucky()][1]")) == "unknown");
+
+  std::string copies;
+  for (int each = 0; each < 30; ++each) {
+    copies += copy("#[. = 'x']");
+  }
+  CHECK(failure("count(#[. = 'x']) = 1", replaceAll(copies, "</assign><assign>", "")) == "holds");
+
+  const std::string later = "#[. = $s] and #[1] != $s and #[2] != $s";
+  CHECK(failure(later, copy("#[. = $s][1]")) == "holds");
+  CHECK(failure(later, assign("'y'", "$s") + copy("#[. = $s][1]")) != "holds");
+  CHECK(failure(later, assign("'y'", "#[3]") + copy("#[. = $s][1]")) != "holds");
+}
+
+TEST_CASE("a loop over the items that a search finds is proved for any length") {
+  const auto loop = [](const std::string& more) {
+    const std::string found = "$order.body/t:item[. = 'x']";
+    return checkShop(assign("1", "$n") + "<while><condition>count(" + found + ")" + more +
+                     " >= $n</condition><sequence>" + assign(found + "[$n]", "$s") + assign("$n + 1", "$n") +
+                     "</sequence></while>");
+  };
+  CHECK(loop("").verdict("no-selection-failure") == "holds");
+  CHECK(loop(" + 1").verdict("no-selection-failure") == "violated");
+}
+
 TEST_CASE("a position in a set that ends in a list selects one node") {
   const auto loop = [](const std::string& last) {
     return checkShop(

@@ -46,6 +46,7 @@ std::string Declarations::nameOfCopy(const void* declaration) {
 Store& Declarations::declare(const Variable& variable, const Context& context) {
   Store& store = round_.pieces.variable(variable, nameOfCopy(&variable), instance_.object,
                                         round_.outline.of(variable, "variable", context.element));
+  store.isRestored = variable.outlivesScope;
   instance_.variables.stores[&variable] = &store;
   return store;
 }
@@ -111,6 +112,7 @@ Declarations::Snapshot Declarations::takeSnapshot(const Branch& handler, const C
   for (const Variable* variable : handler.shared) {
     Store& live = instance_.variables[variable];
     Store& copy = declare(*variable, context);
+    copy.isRestored = true;
     Contents(completion, instance_.schemas).copyVariable(copy, live);
     snapshot.stores[variable] = &live;
     const std::vector<Expr> fields = copy.fields();

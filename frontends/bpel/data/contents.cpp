@@ -1,5 +1,6 @@
 #include "frontends/bpel/data/contents.h"
 
+#include "frontends/bpel/data/searches.h"
 #include "frontends/xml/trees/texts.h"
 #include "frontends/xml/xsd/validity.h"
 
@@ -81,6 +82,7 @@ Piece* Contents::holderOf(const xpath::NodePtr& node) const {
 
 void Contents::commit(Writer& writer, const Store& store, const Expr& when) {
   writer.commit(when);
+  forgetSearches(store, transaction_);
   for (const auto& [observed, observer] : llvm::make_range(pieces_.observers.equal_range(&store))) {
     observer(transaction_);
   }

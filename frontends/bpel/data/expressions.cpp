@@ -1,6 +1,7 @@
 #include "frontends/bpel/data/expressions.h"
 
 #include "frontends/bpel/data/ode_functions.h"
+#include "frontends/bpel/data/searches.h"
 #include "frontends/xml/trees/texts.h"
 #include "frontends/xml/xpath/atoms.h"
 #include "frontends/xml/xpath/calendar.h"
@@ -283,6 +284,10 @@ Sequence Evaluator::startOfPath(const xpath::NodePtr& document, const xml::XPath
                {holder->element.empty() ? xpath::rootElement(first->name, root->tree, holder)->parent : document},
                !isOmitted && (holder->element.empty() ? guess() : Expr()));
   return starts;
+}
+
+void Evaluator::remember(const xpath::PathSoFar& path, Sequence& found, const Context& context) {
+  rememberSearches(*this, contents_, *expression_, variables_, path, found, context);
 }
 
 Expr evaluateCondition(const Expression& condition, Transaction& transaction, const Variables& variables) {

@@ -36,6 +36,7 @@ public:
   void fail(const ir::Expr& condition, const std::string& why) override;
   void mayFail(const ir::Expr& condition, const std::string& why) override;
   xpath::Sequence startOfPath(const xpath::NodePtr& document, const xml::XPathStep* first) override;
+  void remember(const xpath::PathSoFar& path, xpath::Sequence& found, const xpath::Context& context) override;
 
 private:
   xpath::Context begin(const Expression& expression, const xml::XPath& tree);

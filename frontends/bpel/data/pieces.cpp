@@ -118,6 +118,10 @@ void Pieces::beginRound(Builder& builder) {
   lessonsAtStart_ = lessons_;
   shapeChanged_ = false;
   observers.clear();
+  for (auto& [key, search] : searches_) {
+    search.firstUse = nullptr;
+    search.fields.reset();
+  }
   for (Piece& piece : pieces_) {
     piece.bitField.reset();
     piece.textField.reset();

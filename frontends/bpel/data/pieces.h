@@ -124,12 +124,40 @@ struct Store {
   ir::Id object = ir::none;
   ir::Origin origin;
   bool isSeenByPartner = false;
+  /// Compensation may give its fields the values that they had earlier.
+  bool isRestored = false;
 
   Piece& part(const xml::Part& which) const { return *root->children.at(Step::part(which.name)); }
   /// The parts of a message, or else the one piece that the store is.
   std::vector<Piece*> parts() const;
   /// All the fields that it has in this round.
   std::vector<ir::Expr> fields() const;
+};
+
+/// What a path finds among the later items of a list; see searches.cpp.
+struct Search {
+  struct Fields {
+    ir::Expr isSearched;
+    ir::Expr exists;
+    /// Zero until the nodes are counted.
+    ir::Expr count;
+  };
+
+  struct Result {
+    ir::Expr exists;
+    std::optional<ir::Expr> count;
+  };
+
+  std::string name;
+  const Piece* holder = nullptr;
+  std::set<const Store*> variables;
+  /// In this round.
+  const xml::XPathStep* firstUse = nullptr;
+  /// Whether it stands in several places.
+  bool isShared = false;
+  /// How many writes to its variables have been lowered.
+  int writes = 0;
+  std::optional<Fields> fields;
 };
 
 class Pieces {
@@ -160,6 +188,9 @@ public:
   /// These two take the first item of a list.
   ir::Expr count(Piece& first);
   ir::Expr cursor(Piece& first);
+
+  /// By key.
+  std::map<std::string, Search>& searches() { return searches_; }
 
   /// Sets a flag that decides which pieces and fields there are.
   void learnShape(bool& flag);
@@ -204,6 +235,7 @@ private:
   ir::Builder* builder_ = nullptr;
   std::deque<Piece> pieces_;
   std::map<std::string, Store> stores_;
+  std::map<std::string, Search> searches_;
   std::set<std::tuple<unsigned, unsigned, bool>> knownCopies_;
   std::vector<std::tuple<Piece*, Piece*, bool>> copies_;
   std::map<std::string, int> measures_;

@@ -30,6 +30,7 @@ public:
 
   /// From now on the trees keep their content, whatever is written.
   void freeze();
+  bool isFrozen() const { return snapshot_.has_value(); }
   /// Whether the cursor of the list can be used for this position. One statement can move it only once.
   bool claimCursor(const Piece& first, const ir::Expr& position);
 

@@ -85,6 +85,10 @@ public:
   const llvm::SparseBitVector<>& reads() const { return reads_; }
   const llvm::SparseBitVector<>& writes() const { return writes_; }
 
+  /// A search that is repeated within the step takes its result from here, since reading the fields back would double
+  /// the size of the expressions each time.
+  std::map<const Search*, Search::Result> searched;
+
 private:
   struct Parameters {
     ir::UniqueNames names;

@@ -145,14 +145,17 @@ Member selectedFrom(Host& host, const Member& source, Member each, bool keepsRep
     const bool isSameForAll = range.variable || llvm::is_contained(lineageOf(range.root), each.node);
     each.condition = some(source, isSameForAll ? each.condition : host.laterItems()());
     if (each.range) {
-      each.range->isExact = false;
+      each.range->restrict();
     }
     return each;
   }
   const bool isOneForEach = !each.range && (keepsRepeats || each.node == nullptr || each.node == source.node ||
                                             each.node->parent == source.node);
-  each.range = {range.root, range.variable, isOneForEach ? range.most : nullptr,
-                isOneForEach && range.isExact && each.condition.isTrue()};
+  each.range = range;
+  each.range->most = isOneForEach ? range.most : nullptr;
+  if (!isOneForEach || !each.condition.isTrue()) {
+    each.range->restrict();
+  }
   each.condition = source.condition && each.condition;
   return each;
 }

@@ -190,7 +190,7 @@ Sequence mapped(Host& host, const XPath& expr, const Context& context) {
   Sequence nodes = distinct(host, found);
   for (Member& each : nodes) {
     if (each.range && !liesInRange(each)) {
-      each.range->isExact = false;
+      each.range->restrict();
     }
   }
   return nodes;

@@ -29,8 +29,10 @@ Sequence nodesIn(Host& host, const Sequence& value, const Context& context);
 
 /// The position of one member among the others, and their number. `set` has no lists.
 Focus focusAmong(Host& host, const Member& member, const Sequence& set, bool isReversed = false);
-/// The members for which the step's predicates hold.
-Sequence filtered(Host& host, Sequence set, const xml::XPathStep& step, const Context& context);
+/// The members for which the step's predicates hold. `fromRoot` may give the steps up to this one, for
+/// `Host::remember`.
+Sequence filtered(Host& host, Sequence set, const xml::XPathStep& step, const Context& context,
+                  llvm::ArrayRef<xml::XPathStep> fromRoot = {});
 /// Whether the predicate may be a number, or depends on the position of the node that it tests.
 bool isPositional(const xml::XPath& predicate);
 

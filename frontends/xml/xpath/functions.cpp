@@ -136,6 +136,11 @@ bool isKnownCall(const XPath& call) {
   return function != nullptr && call.operands.size() >= function->least && call.operands.size() <= function->most;
 }
 
+bool isPureCall(const XPath& call) {
+  const Function* pure = findIn({&basicFunctions(), &stringFunctions(), &sequenceFunctions()}, call.function.local);
+  return isKnownCall(call) && functionCalled(call.function) == pure;
+}
+
 bool usesFocus(const XPath& expr) {
   static const std::set<std::string> names = {"last",   "position", "local-name",    "namespace-uri",   "name",
                                               "string", "number",   "string-length", "normalize-space", "root"};

@@ -9,6 +9,8 @@ namespace lowerc::xpath {
 std::optional<std::pair<std::size_t, std::size_t>> arityOf(const std::string& name);
 /// Whether the evaluator knows the function of this call, with that many arguments.
 bool isKnownCall(const xml::XPath& call);
+/// Whether the call is known to give the same result for the same arguments and context.
+bool isPureCall(const xml::XPath& call);
 /// Whether it is a call that reads the context item, its position or the number of items.
 bool usesFocus(const xml::XPath& expr);
 

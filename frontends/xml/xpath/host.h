@@ -5,6 +5,8 @@
 #include "frontends/xml/xpath/syntax.h"
 #include "frontends/xml/xpath/values.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace lowerc::xpath {
 
 /// How a whole condition depends on a part: it gains from more truth or more nodes there, or it loses.
@@ -48,6 +50,13 @@ struct Context {
   const Binding* find(const std::string& name) const;
 };
 
+/// The part of a path that has been followed, from the root of a document or from its element.
+struct PathSoFar {
+  llvm::ArrayRef<xml::XPathStep> steps;
+  /// If set, the last step has been taken from one node only, with this many of its predicates.
+  std::optional<std::size_t> predicates;
+};
+
 class Host {
 public:
   Host() = default;
@@ -84,6 +93,9 @@ public:
   /// For two elements that stand directly in documents.
   virtual ir::Expr areSameRoots(const Node& left, const Node& right);
   virtual ir::Expr rootPrecedes(const Node& left, const Node& right, bool orIsSame);
+
+  /// May put what it knows from earlier searches in the place of guesses about the nodes that are found.
+  virtual void remember(const PathSoFar& /*path*/, Sequence& /*found*/, const Context& /*context*/) {}
 
   /// These are for a range with a variable: the same root under a new variable, the last of its members if that can be
   /// told without a quantifier, and the sum of a term over its members.

@@ -150,8 +150,14 @@ std::optional<Member> laterNodeAt(Host& host, const Sequence& members, const XPa
   const auto standsBefore = [&](const Member& each) {
     return !each.range && each.node != nullptr && precedes(host, each.node, rest.node).isTrue();
   };
-  if (!rest.range || !rest.range->isExact || rest.range->variable || rest.node == nullptr || readsItem(wanted) ||
-      readsPosition(wanted) || !llvm::all_of(first, standsBefore)) {
+  if (!rest.range || !rest.range->isCounted || rest.range->variable || rest.node == nullptr ||
+      !llvm::all_of(first, standsBefore)) {
+    return std::nullopt;
+  }
+  if (isCallOf(wanted, "last")) {
+    return Member{rest.node, rest.condition};
+  }
+  if (readsItem(wanted) || readsPosition(wanted)) {
     return std::nullopt;
   }
   const Sequence value = evaluate(host, wanted, context.given(rest.condition));
@@ -223,6 +229,14 @@ bool isAnyDescent(const XPathStep& step) {
   return step.axis == "descendant-or-self" && step.test == "node" && step.predicates.empty();
 }
 
+bool isRootAlone(const Sequence& set) {
+  const auto isRoot = [](const Member& each) {
+    return each.node != nullptr && each.list == nullptr && !each.range && each.condition.isTrue() &&
+           lineageOf(each.node).size() <= 2;
+  };
+  return set.size() == 1 && isRoot(set.front());
+}
+
 bool leadsDownOnce(const XPathStep& step) {
   return step.axis == "child" || step.axis == "attribute";
 }
@@ -264,10 +278,15 @@ Focus focusAmong(Host& host, const Member& member, const Sequence& set, bool isR
   return {{.node = member.node, .atom = member.atom}, position, last};
 }
 
-Sequence filtered(Host& host, Sequence set, const XPathStep& step, const Context& context) {
+Sequence filtered(Host& host, Sequence set, const XPathStep& step, const Context& context,
+                  llvm::ArrayRef<XPathStep> fromRoot) {
   const bool isReversed = step.axis.starts_with("preceding") || step.axis.starts_with("ancestor");
+  std::size_t applied = 0;
   for (const XPath& predicate : step.predicates) {
     set = locatedAt(predicate.place, [&] { return filteredBy(host, set, predicate, isReversed, context); });
+    if (!fromRoot.empty()) {
+      host.remember({fromRoot, ++applied}, set, context);
+    }
   }
   return set;
 }
@@ -276,6 +295,8 @@ Sequence evaluatePath(Host& host, const XPath& path, const Context& outer) {
   const auto hasPositions = [](const XPathStep& step) { return llvm::any_of(step.predicates, isPositional); };
   const Context context = llvm::any_of(path.steps, hasPositions) ? outer.with(Polarity::Either) : outer;
   Sequence current = startOf(host, path, context);
+  const llvm::ArrayRef<XPathStep> fromRoot =
+      isRootAlone(current) ? llvm::ArrayRef<XPathStep>(path.steps) : llvm::ArrayRef<XPathStep>();
   for (std::size_t index = 0; index < path.steps.size(); ++index) {
     const XPathStep& step = path.steps[index];
     const XPathStep* next = index + 1 < path.steps.size() ? &path.steps[index + 1] : nullptr;
@@ -290,10 +311,13 @@ Sequence evaluatePath(Host& host, const XPath& path, const Context& outer) {
           if (isAnyDescent(step) && next != nullptr && leadsDownOnce(*next)) {
             return holdersFor(host, each.node, *next, inner);
           }
-          return filtered(host, followAxis(host, each.node, step, inner), step, inner);
+          return filtered(host, followAxis(host, each.node, step, inner), step, inner, fromRoot.take_front(index + 1));
         });
     if (mayOverlap) {
       current = distinct(host, isAnyDescent(step) ? current : manageable(host, current));
+    }
+    if (!fromRoot.empty()) {
+      host.remember({fromRoot.take_front(index + 1)}, current, context);
     }
   }
   return current;

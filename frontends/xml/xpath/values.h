@@ -110,6 +110,11 @@ struct Range {
   std::function<ir::Expr()> most;
   /// Whether each root has one, provided that the member's condition holds.
   bool isExact = false;
+  /// Whether `most` is the number of the member's nodes, provided that its condition holds. An exact range is counted.
+  bool isCounted = false;
+
+  /// For a member that has lost some of its nodes.
+  void restrict() { isExact = isCounted = false; }
 };
 
 /// A node or an atom that is in a sequence if the condition holds.
