@@ -84,6 +84,7 @@ bool addChange(Probe& probe, OracleDocument& document, Expander& expander) {
   return document.copy(from, to);
 }
 
+// Later items are guessed, so few outcomes are certain. A stale result would rule the real outcome out.
 TEST_CASE("searches of a long list, with writes between them, agree with libxml2") {
   Tally tally;
   for (int seed = firstRandomSeed(); seed < firstRandomSeed() + randomRounds(60); ++seed) {
