@@ -87,7 +87,7 @@ bool addChange(Probe& probe, OracleDocument& document, Expander& expander) {
 // Later items are guessed, so few outcomes are certain. A stale result would rule the real outcome out.
 TEST_CASE("searches of a long list, with writes between them, agree with libxml2") {
   Tally tally;
-  for (int seed = firstRandomSeed(); seed < firstRandomSeed() + randomRounds(60); ++seed) {
+  for (int seed = firstRandomSeed(); seed < firstRandomSeed() + randomRounds(200); ++seed) {
     CAPTURE(seed);
     Expander expander(searchGrammar(), seed);
     Probe probe{linesWithKeys, expander.expand("<t:r xmlns:t='urn:t'>{line}{line}{lines}</t:r>")};
