@@ -129,6 +129,16 @@ TEST_CASE("a search of a long list agrees with the condition that guards it") {
   CHECK(failure(later, assign("'y'", "#[3]") + copy("#[. = $s][1]")) != "holds");
 }
 
+TEST_CASE("an unknown function in a predicate may give another value for each item") {
+  for (const std::string predicate :
+       {"t:coin() = 1", "generate-id() = 'a'", "#day[. = t:coin()]", "bpel:coin() = 1", "ora:generateGUID() = 'a'"}) {
+    CAPTURE(predicate);
+    CHECK(howOften("count(#item) = 2 and count(#item[" + predicate + "]) = 1") == "unknown");
+  }
+  CHECK(howOften("count(#item[position() > 2][number(t:coin())]) > 1") == "unknown");
+  CHECK(howOften("count(#item) = 2 and count(#item[string-length(#day) > 1]) = 1") == "never");
+}
+
 TEST_CASE("a loop over the items that a search finds is proved for any length") {
   const auto loop = [](const std::string& more) {
     const std::string found = "$order.body/t:item[. = 'x']";

@@ -199,6 +199,8 @@ Sequence Evaluator::transform(const XPath& expr, const Context& context) {
   }
   const Expr isOneElement = xpath::isNonEmpty(sources) && !xpath::hasAtLeast(*this, value, 2);
   transaction_.failIf(context.reached && !isOneElement, "xsltInvalidSource", "the source is no element", expr.place);
+  // The stylesheet's own calls are evaluated only as its result is read.
+  ++impureCalls;
   const auto sheet = expression_->stylesheets.find(expr.function.local);
   xslt::Parameters parameters;
   for (std::size_t index = 1; index + 1 < expr.operands.size(); index += 2) {

@@ -172,6 +172,9 @@ Atom numberForArithmetic(Host& host, const Atom& atom, const Context& context) {
 
 Sequence evaluateCall(Host& host, const XPath& call, const Context& context) {
   if (std::optional<Sequence> value = host.call(call, context)) {
+    if (const Atom* only = soleAtom(*value); only != nullptr && only->is(Atom::Type::Unknown)) {
+      ++host.impureCalls;
+    }
     return *value;
   }
   const Function* function = functionCalled(call.function);
@@ -187,11 +190,15 @@ Sequence evaluateCall(Host& host, const XPath& call, const Context& context) {
     if (call.operands.empty() && function->most == 1 && usesFocus(call)) {
       evaluated.arguments.push_back(evaluate(host, {XPath::Kind::Path, call.place}, ofArguments));
     }
+    if (function == findIn({&engineFunctions()}, name)) {
+      ++host.impureCalls;
+    }
     return function->evaluate(evaluated);
   }
   if (std::optional<Sequence> value = construct(evaluated)) {
     return *value;
   }
+  ++host.impureCalls;
   host.mayFail(context.reached, "the function " + inQuotes(call.text) + " with " +
                                     std::to_string(call.operands.size()) +
                                     (call.operands.size() == 1 ? " argument" : " arguments") + " is not known");

@@ -111,6 +111,8 @@ public:
   ir::Place place;
   /// How many parts of expressions have been evaluated, which has a limit.
   int evaluations = 0;
+  /// How many calls have been evaluated that may give another result each time, or read the context item unseen.
+  int impureCalls = 0;
   /// The hosts of stylesheets that have been started, whose results are worked out as they are read.
   std::vector<std::unique_ptr<Host>> nested;
 };

@@ -52,6 +52,13 @@ const XPath& wantedPosition(const XPath& predicate) {
   return predicate; // NOLINT(bugprone-return-const-ref-from-parameter): it is part of a syntax tree.
 }
 
+/// For an expression that does not read the context item. Gives nothing if a call in it may still differ between items.
+std::optional<Sequence> valueForAllItems(Host& host, const XPath& expr, const Context& context) {
+  const int before = host.impureCalls;
+  Sequence value = evaluate(host, expr, context);
+  return host.impureCalls == before ? std::optional(std::move(value)) : std::nullopt;
+}
+
 /// The item of a list at a position that is a number of any kind.
 Sequence itemAtPosition(Host& host, const Member& whole, const Atom& wanted) {
   xml::List& list = *whole.list;
@@ -89,7 +96,11 @@ std::optional<Sequence> filteredList(Host& host, const Member& whole, const XPat
   const auto last = [list = whole.list] { return Atom::count(list->count()); };
   const Expr hasItems = wanted.kind == XPath::Kind::Number ? Expr() : whole.condition && whole.list->has(1);
   const Context inner = context.given(hasItems).focusedOn(Focus{{}, nullptr, last});
-  const Sequence value = evaluate(host, wanted, inner);
+  const std::optional<Sequence> common = valueForAllItems(host, wanted, inner);
+  if (!common) {
+    return std::nullopt;
+  }
+  const Sequence& value = *common;
   const bool isNumber = isOneNumber(value);
   const Atom* only = soleAtom(value);
   if (only != nullptr && only->is(Atom::Type::Unknown)) {
@@ -160,11 +171,11 @@ std::optional<Member> laterNodeAt(Host& host, const Sequence& members, const XPa
   if (readsItem(wanted) || readsPosition(wanted)) {
     return std::nullopt;
   }
-  const Sequence value = evaluate(host, wanted, context.given(rest.condition));
-  if (!isOneNumber(value)) {
+  const std::optional<Sequence> value = valueForAllItems(host, wanted, context.given(rest.condition));
+  if (!value || !isOneNumber(*value)) {
     return std::nullopt;
   }
-  const Atom position = firstAtom(host, value);
+  const Atom position = firstAtom(host, *value);
   const Expr isThere = compareNumbers(Op::Equal, position, rounded("floor", position)) &&
                        compareNumbers(Op::Greater, position, Atom::count(sizeOf(host, first))) &&
                        compareNumbers(Op::LessEqual, position, Atom::count(sizeOf(host, members)));
