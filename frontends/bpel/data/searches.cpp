@@ -183,7 +183,7 @@ Expr hasNodesOfItsOwn(xpath::Sequence set) {
 
 void rememberSearches(xpath::Host& host, Contents& contents, const Expression& expression, const Variables& variables,
                       const xpath::PathSoFar& path, xpath::Sequence& found, const xpath::Context& context) {
-  DataReader& reader = contents.reader();
+  const DataReader& reader = contents.reader();
   for (Member& whole : found) {
     if (reader.isFrozen() || !isOnlyOfItsItems(whole, found)) {
       continue;
