@@ -150,6 +150,12 @@ TEST_CASE("a loop over the items that a search finds is proved for any length") 
   CHECK(loop(" + 1").verdict("no-selection-failure") == "violated");
 }
 
+TEST_CASE("a range of integers of any length is counted exactly") {
+  const std::string length = assign("count($order.body/t:item)", "$n");
+  CHECK(howOften("count(1 to $n) = $n", length) == "always");
+  CHECK(howOften("count(for $k in 1 to $n return $k) = $n", length) == "always");
+}
+
 TEST_CASE("a position in a set that ends in a list selects one node") {
   const auto loop = [](const std::string& last) {
     return checkShop(

@@ -158,7 +158,7 @@ Member remembered(xpath::Host& host, Transaction& transaction, Search& search, c
     transaction.write(fields.count, ifThenElse(isSearched && exists, *known, before));
     return *known;
   };
-  return {member.node, exists, xpath::Range{.root = range.root, .most = count, .isCounted = true}};
+  return {member.node, exists, xpath::Range{.root = range.root, .most = count, .countsOnlyMatches = true}};
 }
 
 /// Whether the member stands for the later items of one list, or for nodes within them, and is alone in that. The
@@ -195,8 +195,11 @@ void rememberSearches(xpath::Host& host, Contents& contents, const Expression& e
     }
     const Member& member = items.front();
     const xpath::Range range = member.range.value_or(xpath::Range());
-    if (range.isCounted) {
-      whole = range.isExact ? whole : member;
+    if (range.isExact) {
+      continue;
+    }
+    if (range.countsOnlyMatches) {
+      whole = member;
       continue;
     }
     SearchKey key(expression, variables);

@@ -31,7 +31,7 @@ void addItems(Host& host, const Member& whole, int own, Sequence& found) {
     item.range = {item.range->root};
   } else {
     const auto most = [rest = whole.list, own] { return xml::sumOf({rest->count(), Expr::number(-own)}); };
-    item.range = {item.node, std::nullopt, most, true, true};
+    item.range = {item.node, std::nullopt, most, true};
   }
   addIf(found, item, {});
 }
@@ -247,7 +247,7 @@ Expr hasAtLeast(Host& host, const Sequence& set, int count) {
   for (const Member& member : set) {
     if (!member.range) {
       addToCounts(reached, [&](int own) { return hasAtLeast(host, {member}, own); });
-    } else if (member.range->isCounted && member.list == nullptr) {
+    } else if (member.range->isCounted() && member.list == nullptr) {
       addToCounts(reached,
                   [&](int own) { return own == 1 ? member.condition : xml::isAtLeast(sizeOf(host, {member}), own); });
     } else {
@@ -269,7 +269,7 @@ Expr sizeOf(Host& host, const Sequence& set) {
     const bool isQuantified = member.range && member.range->variable;
     if (member.list != nullptr && (isShort || isQuantified)) {
       for (const Member& item : expanded(host, {member})) {
-        if (item.range && !isQuantified && !item.range->isCounted) {
+        if (item.range && !isQuantified && !item.range->isCounted()) {
           guessed.push_back(item);
         } else {
           terms.push_back(sizeOf(host, {item}));
@@ -280,7 +280,7 @@ Expr sizeOf(Host& host, const Sequence& set) {
                                              : oneIf(member.condition));
     } else if (const std::optional<Expr>& variable = member.range->variable) {
       terms.push_back(Expr::quantifier(Op::Count, variable->name(), variable->sort().id, member.condition));
-    } else if (member.range->isCounted && member.list == nullptr) {
+    } else if (member.range->isCounted() && member.list == nullptr) {
       terms.push_back(ifThenElse(member.condition, member.range->most(), Expr::number(0)));
     } else {
       guessed.push_back(member);

@@ -161,7 +161,7 @@ std::optional<Member> laterNodeAt(Host& host, const Sequence& members, const XPa
   const auto standsBefore = [&](const Member& each) {
     return !each.range && each.node != nullptr && precedes(host, each.node, rest.node).isTrue();
   };
-  if (!rest.range || !rest.range->isCounted || rest.range->variable || rest.node == nullptr ||
+  if (!rest.range || !rest.range->isCounted() || rest.range->variable || rest.node == nullptr ||
       !llvm::all_of(first, standsBefore)) {
     return std::nullopt;
   }

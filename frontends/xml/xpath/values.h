@@ -110,11 +110,13 @@ struct Range {
   std::function<ir::Expr()> most;
   /// Whether each root has one, provided that the member's condition holds.
   bool isExact = false;
-  /// Whether `most` is the number of the member's nodes, provided that its condition holds. An exact range is counted.
-  bool isCounted = false;
+  /// Whether `most` leaves out the roots that have none, as it does for a search whose result is remembered.
+  bool countsOnlyMatches = false;
 
+  /// Whether `most` is the number of the member's nodes, provided that its condition holds.
+  bool isCounted() const { return isExact || countsOnlyMatches; }
   /// For a member that has lost some of its nodes.
-  void restrict() { isExact = isCounted = false; }
+  void restrict() { isExact = countsOnlyMatches = false; }
 };
 
 /// A node or an atom that is in a sequence if the condition holds.
