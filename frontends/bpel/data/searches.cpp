@@ -141,18 +141,15 @@ Member remembered(xpath::Host& host, Transaction& transaction, Search& search, c
   };
   const Expr isSearched = reached && hasLaterItems;
   record(isSearched && !hasOthers);
-  const auto count = [=, &host, &transaction, &search, writes = search.writes, most = range.most] {
-    const auto guess = [&] {
-      return host.laterItems().between(Expr::number(1), most ? most() : Expr::number(xml::mostItems));
-    };
+  const auto count = [=, &host, &transaction, &search, writes = search.writes] {
     // A value can be worked out after its statement has written a variable.
     if (search.writes != writes) {
-      return guess();
+      return xpath::guessedCount(host, range);
     }
     const Expr before = transaction.read(fields.count);
     std::optional<Expr>& known = transaction.searched.at(&search).count;
     if (!known) {
-      known = ifThenElse(xml::isAtLeast(before, 1), before, guess());
+      known = ifThenElse(xml::isAtLeast(before, 1), before, xpath::guessedCount(host, range));
     }
     record(isSearched);
     transaction.write(fields.count, ifThenElse(isSearched && exists, *known, before));

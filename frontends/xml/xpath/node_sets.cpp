@@ -43,9 +43,9 @@ Expr oneIf(const Expr& condition) {
 /// Several such members can share a root, which one guess cannot make a witness for each; so they are counted together.
 Expr guessedSize(Host& host, const Sequence& members) {
   const Member& first = members.front();
-  const bool hasLimit = members.size() == 1 && first.list == nullptr && first.range && first.range->most;
-  const Expr most = hasLimit ? first.range->most() : Expr::number(xml::mostItems);
-  return ifThenElse(isNonEmpty(members), host.laterItems().between(Expr::number(1), most), Expr::number(0));
+  const bool isOneRange = members.size() == 1 && first.list == nullptr && first.range;
+  const Expr count = guessedCount(host, isOneRange ? *first.range : Range());
+  return ifThenElse(isNonEmpty(members), count, Expr::number(0));
 }
 
 /// `reached[n]` says that there are at least n nodes so far, and `hasOwn(n)` the same of those that are added.
@@ -259,6 +259,11 @@ Expr hasAtLeast(Host& host, const Sequence& set, int count) {
     addToCounts(reached, [&](int own) { return own == 1 ? isNonEmpty(guessed) : xml::isAtLeast(size, own); });
   }
   return reached.back();
+}
+
+Expr guessedCount(Host& host, const Range& range) {
+  const Expr most = range.most ? range.most() : Expr::number(xml::mostItems);
+  return host.laterItems().between(Expr::number(1), most);
 }
 
 Expr sizeOf(Host& host, const Sequence& set) {

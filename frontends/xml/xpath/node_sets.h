@@ -36,6 +36,8 @@ ir::Expr forSome(const std::string& variable, ir::Id owner, const ir::Expr& body
 
 ir::Expr isNonEmpty(const Sequence& set);
 ir::Expr hasAtLeast(Host& host, const Sequence& set, int count);
+/// Any number of nodes that a member with this range may have, given that it has one.
+ir::Expr guessedCount(Host& host, const Range& range);
 ir::Expr sizeOf(Host& host, const Sequence& set);
 
 /// These two take nodes that stand for one.
