@@ -43,7 +43,7 @@ ruleDeclaration
     '{' ('approximate' STRING)? boundMark? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
 boundMark: 'bound' STRING;
 parameters: '(' parameter (',' parameter)* ')';
-parameter: own=name ':' sort ('by' by=name)? ('approximate' STRING)?;
+parameter: own=name ':' sort ('by' by=name)? ('approximate' uniform='uniform'? STRING)?;
 move: path ':' ('*' | from=name) '->' to=name;
 effect
   : path ':=' expr                                                                    # assignEffect

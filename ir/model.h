@@ -122,6 +122,8 @@ struct Parameter {
   Id chooser = none;
   /// Why this stands for a value that is not known exactly; empty if it is a real choice.
   std::string approximate;
+  /// For an approximate one: whether all of this name stand for the same value, in every rule and at every step.
+  bool isUniform = false;
 
   Expr expr() const { return Expr::variable(name, sort); }
 };

@@ -280,7 +280,9 @@ private:
     for (const Parameter& parameter : list) {
       std::string text = expr_.variable(parameter.name) + ": " + expr_.sort(parameter.sort);
       text += parameter.chooser == none ? "" : " by " + spellName(model_.agents[parameter.chooser].name);
-      text += parameter.approximate.empty() ? "" : " approximate " + spellString(parameter.approximate);
+      if (!parameter.approximate.empty()) {
+        text += (parameter.isUniform ? " approximate uniform " : " approximate ") + spellString(parameter.approximate);
+      }
       parts.push_back(text);
     }
     return bracketed(parts);

@@ -267,7 +267,7 @@ private:
       for (Lir::ParameterContext* each : context->parameter()) {
         list.push_back({names_.name(each->own), names_.sort(each->sort()),
                         each->by != nullptr ? names_.find(model_.agents, each->by, "agent") : none,
-                        reason(each->STRING())});
+                        reason(each->STRING()), each->uniform != nullptr});
         names_.scope().push_back(list.back().expr());
       }
     }

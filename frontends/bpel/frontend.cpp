@@ -8,6 +8,8 @@
 #include "frontends/bpel/data/views.h"
 #include "frontends/bpel/source/reader.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -20,11 +22,10 @@ namespace {
 class Composition {
 public:
   Composition(const std::vector<std::string>& paths, const Options& options, Warnings& warnings)
-      : options_(options), pieces_(options.bounds.repeats) {
+      : options_(options), files_(processFilesAt(paths, options.searchFolders, warnings)), pieces_(options.bounds.repeats) {
     Findings findings(warnings);
-    for (const std::string& path : paths) {
-      processes_.push_back(
-          &documents_.emplace_back(path, options.definitionFiles, options.searchFolders, findings).process());
+    for (const ProcessFile& file : files_) {
+      processes_.push_back(&documents_.emplace_back(file, options, findings).process());
     }
     if (!findings.fatal().empty()) {
       throw Error(findings.fatal());
@@ -33,13 +34,13 @@ public:
   }
 
   Model lower(Warnings& warnings) {
-    const Wiring wiring(processes_, options_.connections);
+    const Wiring wiring(processes_, files_, options_);
+    routes_ = routeInstances(processes_, wiring, options_.bounds.instances, warnings);
     while (true) {
       Model model{.name = name(), .notes = notes(wiring)};
       Builder builder(model);
       Warnings approximations;
-      Round round{options_, wiring,         pieces_,
-                  builder,  approximations, processes_.size() > 1 || options_.bounds.instances > 1};
+      Round round{options_, pieces_, builder, approximations, routes_.size() > 1};
       pieces_.beginRound(builder);
       locatedAt(processes_.front()->root->place, [&] { lowerRound(round); });
       if (pieces_.endRound()) {
@@ -57,9 +58,11 @@ public:
 
 private:
   void requireDistinctNames() const {
-    std::set<std::string> names;
-    for (const Process* process : processes_) {
-      if (!names.insert(process->name.local).second) {
+    std::map<std::string, const ProcessFile*> names;
+    for (const auto& [process, file] : llvm::zip(processes_, files_)) {
+      const auto [first, isNew] = names.try_emplace(process->name.local, &file);
+      // One process may implement several components.
+      if (!isNew && (file.composite != first->second->composite || file.component == first->second->component)) {
         throw Error(code::duplicateName, process->root->place,
                     "another of the given processes is named " + inQuotes(process->name.local) +
                         "; for several instances of one, use --bound instances=N");
@@ -79,8 +82,10 @@ private:
   std::vector<std::string> notes(const Wiring& wiring) const {
     const int instances = options_.bounds.instances;
     std::vector<std::string> notes = wiring.notes();
+    const bool hasCallees = llvm::any_of(routes_, [](const Routes& each) { return each.callersLink != nullptr; });
     notes.insert(notes.begin(), std::string(processes_.size() > 1 ? "Each" : "The") + " process is started " +
-                                    (instances == 1 ? "once." : "up to " + std::to_string(instances) + " times."));
+                                    (instances == 1 ? "once" : "up to " + std::to_string(instances) + " times") +
+                                    (hasCallees ? " from outside, and once for each call over a wire." : "."));
     const auto hasPartners = [](const Process* process) { return !process->partnerLinks.empty(); };
     if (std::any_of(processes_.begin(), processes_.end(), hasPartners)) {
       const std::string partners = processes_.size() > 1 ? "Partners that are not given" : "Partners";
@@ -91,24 +96,31 @@ private:
                            "never come.");
       }
     }
+    for (const Process* process : processes_) {
+      std::vector<std::string> own = process->notes;
+      own.push_back("The rules are those of " + process->engine.title + " (--dialect=" + process->engine.name + ").");
+      for (const std::string& note : own) {
+        if (!llvm::is_contained(notes, note)) {
+          notes.push_back(note);
+        }
+      }
+    }
     return notes;
   }
 
   /// All instances get their names before any partner does.
   std::vector<Instance> addInstances(Round& round) {
     std::vector<Instance> instances;
-    for (Document& document : documents_) {
+    for (const Routes& routes : routes_) {
+      Document& document = documents_[routes.process];
       const Activity& root = *document.process().root;
       const Origin origin = round.outline.of(root, none);
-      for (int copy = 0; copy < options_.bounds.instances; ++copy) {
-        const Id object = round.builder.addSingleton(root.name, origin);
-        const std::string name = round.model().objects[object].name;
-        instances.push_back({round, document.process(), document.schemas(), origin, object,
-                             round.builder.addAgent(name, origin),
-                             processes_.size() > 1 || copy > 0 ? name + "." : ""});
-        instances.back().variables.schemas = &document.schemas();
-        instances.back().variables.isForOde = document.process().isForOde;
-      }
+      const Id object = round.builder.addSingleton(root.name, origin);
+      const std::string name = round.model().objects[object].name;
+      instances.push_back({round, document.process(), routes, document.schemas(), origin, object, round.builder.addAgent(name, origin),
+                           processes_.size() > 1 || !instances.empty() ? name + "." : ""});
+      instances.back().variables.schemas = &document.schemas();
+      instances.back().variables.engine = &document.process().engine;
     }
     return instances;
   }
@@ -116,6 +128,7 @@ private:
   void lowerRound(Round& round) {
     std::deque<Lowering> instances;
     std::vector<const Partners*> partners;
+    std::vector<Signals*> signals;
     std::vector<Instance> added = addInstances(round);
     addViews(round.pieces, added.front().object, added.front().schemas, options_.namedData);
     for (Instance& instance : added) {
@@ -123,9 +136,11 @@ private:
       lowerProcess(lowering);
       addOpenPartners(lowering.partners);
       partners.push_back(&lowering.partners);
+      signals.push_back(&lowering.signals);
     }
     addQueues(round, partners);
     for (Lowering& lowering : instances) {
+      lowering.signals.connect(signals);
       lowering.threads.observe();
       lowering.partners.observe();
     }
@@ -157,8 +172,10 @@ private:
   }
 
   Options options_;
+  std::vector<ProcessFile> files_;
   std::deque<Document> documents_;
   std::vector<const Process*> processes_;
+  std::vector<Routes> routes_;
   Pieces pieces_;
   SchemasOfObjects schemas_;
 };

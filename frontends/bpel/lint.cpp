@@ -26,16 +26,14 @@ void reportUndefinedNames(const std::string& path, std::vector<Diagnostic>& diag
   }
 }
 
-} // namespace
-
-LintReport lint(const std::string& path, const Options& options) {
-  ir::Warnings warnings;
+LintReport lintProcess(const ProcessFile& file, const Options& options, ir::Warnings warnings) {
+  const std::string& path = file.path;
   Findings findings(warnings);
   std::vector<Diagnostic> errors;
   bool hasImports = false;
   try {
-    const Document document(path, options.definitionFiles, options.searchFolders, findings);
-    hasImports = document.process().dialect.isStandard();
+    const Document document(file, options, findings);
+    hasImports = document.process().needsImports();
   } catch (const ir::Error& error) {
     errors = error.diagnostics();
   }
@@ -53,6 +51,21 @@ LintReport lint(const std::string& path, const Options& options) {
   }
   ir::sortByPlace(path, report.diagnostics);
   return report;
+}
+
+} // namespace
+
+LintReport lint(const std::string& path, const Options& options) try {
+  ir::Warnings warnings;
+  LintReport report;
+  for (const ProcessFile& file : processFilesAt({path}, options.searchFolders, warnings)) {
+    const LintReport own = lintProcess(file, options, warnings);
+    report.diagnostics.insert(report.diagnostics.end(), own.diagnostics.begin(), own.diagnostics.end());
+    report.wasRead = report.wasRead && own.wasRead;
+  }
+  return report;
+} catch (const ir::Error& error) {
+  return {error.diagnostics(), false};
 }
 
 } // namespace lowerc::bpel

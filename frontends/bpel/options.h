@@ -26,6 +26,12 @@ struct Options {
   std::vector<std::string> searchFolders;
   /// Each is `PROCESS.LINK=PROCESS.LINK`.
   std::vector<std::string> connections;
+  /// Each is `PROCESS.LINK`, whose partner is none of the given processes.
+  std::vector<std::string> externalLinks;
+  /// The name of an engine. Empty has it recognised.
+  std::string dialect;
+  /// Each is `all`, or the end of a path to an optional element or attribute that input is taken to have.
+  std::vector<std::string> assumedPresent;
   Bounds bounds;
   /// Whether any invoke may raise an undeclared fault, and any callback may never come.
   bool hasUnreliablePartners = false;

@@ -2,6 +2,7 @@
 
 #include "frontends/xml/locations.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -16,6 +17,14 @@ namespace {
 
 std::string kindOfDefinition(const Node& definition) {
   return definition.name.local.ends_with("Type") ? "type" : definition.name.local;
+}
+
+/// Many files of a project may name the one that is missing.
+void addOnce(ir::Warnings& warnings, const std::string& code, const ir::Place& place, const std::string& message) {
+  const auto isSame = [&](const ir::Diagnostic& each) { return each.message == message; };
+  if (code != ir::code::missingImport || llvm::none_of(warnings.all(), isSame)) {
+    warnings.add(code, place, message);
+  }
 }
 
 } // namespace
@@ -38,14 +47,14 @@ void Library::warn(const std::string& code, const ir::Place& place, const std::s
   if (searchedFolder_) {
     heldBack_.push_back({ir::Severity::Warning, code, place, message});
   } else {
-    warnings_.add(code, place, message);
+    addOnce(warnings_, code, place, message);
   }
 }
 
 void Library::release(const std::function<bool(const ir::Place&)>& matters) {
   for (const ir::Diagnostic& each : heldBack_) {
     if (matters(each.place)) {
-      warnings_.add(each.code, each.place, each.message);
+      addOnce(warnings_, each.code, each.place, each.message);
     }
   }
 }
@@ -54,34 +63,96 @@ const Node& Library::addFile(const std::string& path) {
   return *load(path, "");
 }
 
+std::vector<fs::path> Library::locate(const std::string& location, const ir::Place& place) const {
+  const fs::path written = pathOfLocation(location);
+  const fs::path beside = fs::path(place.file->name()).parent_path();
+  // The name of a file may have a percent sign of its own.
+  std::vector<fs::path> files = filesMeantBy({beside / written, beside / location});
+  std::vector<fs::path> byPath;
+  std::vector<fs::path> byName;
+  for (const std::string& folder : searchFolders_) {
+    byPath.push_back(folder / written.relative_path());
+    byName.push_back(folder / written.filename());
+  }
+  if (files.empty()) {
+    files = filesMeantBy(byPath);
+  }
+  if (files.empty() && locator_) {
+    files = locator_(location);
+  }
+  return files.empty() ? filesMeantBy(byName) : files;
+}
+
 const Node* Library::addImport(const Node& importer, const std::string& attribute, const std::string& includedInto) {
   const std::string location = importer[attribute];
   if (location.empty()) {
     noteUnfollowed(importer);
     return nullptr;
   }
-  const fs::path written = pathOfLocation(location);
-  const fs::path beside = fs::path(importer.place.file->name()).parent_path();
-  // The name of a file may have a percent sign of its own.
-  std::vector<fs::path> candidates = {beside / written, beside / location};
-  for (const std::string& folder : searchFolders_) {
-    candidates.push_back(folder / written.relative_path());
-    candidates.push_back(folder / written.filename());
-  }
-  const std::vector<fs::path> files = filesMeantBy(candidates);
+  const std::vector<fs::path> files = locate(location, importer.place);
   if (files.size() == 1) {
     return load(files.front(), includedInto);
   }
+  if (const std::string name = pathOfLocation(location).filename(); supplied_.contains(name)) {
+    return loadSupplied(name);
+  }
   noteUnfollowed(importer);
-  const bool remote = location.find("://") != std::string::npos && !location.starts_with("file:");
-  const std::string problem =
-      !files.empty() ? " could be " + inQuotes(files[0]) + " or " + inQuotes(files[1]) + ", which differ only in case"
-      : remote       ? " is not fetched"
-                     : " is not there";
-  warn(ir::code::missingImport, importer.find(attribute)->place,
-       inQuotes(location) + problem + "; what it defines is looked for beside the " +
-           (admitsWsdl2_ ? "WSDL file" : "process") + " and its imports, and in the folders given with -I");
+  reportMissing(importer, attribute, files);
   return nullptr;
+}
+
+void Library::reportMissing(const Node& importer, const std::string& attribute, const std::vector<fs::path>& candidates) {
+  const std::string location = importer[attribute];
+  if (!searchedFolder_) {
+    missingFiles_.emplace_back(location, importer["namespace"]);
+  }
+  const bool isRemote = location.find("://") != std::string::npos && !location.starts_with("file:") &&
+                        !location.starts_with("oramds:");
+  std::string problem = isRemote ? " is not fetched" : " is not there";
+  std::string remedy = "give a copy of the file on the command line, or its folder with -I";
+  if (!candidates.empty()) {
+    problem = " could be " + inQuotes(candidates[0]) + " or " + inQuotes(candidates[1]);
+    if (foldedCase(candidates[0]) == foldedCase(candidates[1])) {
+      problem += ", which differ only in case";
+    }
+    remedy = "give the right file on the command line";
+  }
+  warn(ir::code::missingImport, importer.find(attribute)->place,
+       inQuotes(location) + problem + ", so what only that file defines is unknown; " + remedy);
+}
+
+std::vector<std::string> Library::missingFilesFor(const std::string& space) const {
+  std::vector<std::string> named;
+  std::vector<std::string> all;
+  for (const auto& [location, own] : missingFiles_) {
+    if (!llvm::is_contained(all, location)) {
+      all.push_back(location);
+    }
+    if (own == space && !space.empty() && !llvm::is_contained(named, location)) {
+      named.push_back(location);
+    }
+  }
+  // A missing file may import others, but probably none of a namespace that is known.
+  const bool isKnown = !space.empty() && llvm::is_contained(llvm::make_second_range(targetNamespaces_), space);
+  return !named.empty() || isKnown ? named : all;
+}
+
+std::string Library::whyUndefined(const std::string& space) const {
+  const std::vector<std::string> files = missingFilesFor(space);
+  if (files.empty()) {
+    return missingDefinition;
+  }
+  return std::string(missingDefinition) + (files.size() == 1 ? ", with the file " : ", perhaps with the file ") +
+         inQuotes(files.front());
+}
+
+const Node* Library::loadSupplied(const std::string& fileName) {
+  const auto [entry, isNew] = loaded_.try_emplace({fileName, ""});
+  if (isNew) {
+    entry->second = documents_.emplace_back(parseDocument(fileName, supplied_.at(fileName))).get();
+    addDefinitions(*entry->second);
+  }
+  return entry->second;
 }
 
 bool Library::isNamedAfterDocument(const fs::path& path) const {
@@ -143,12 +214,21 @@ void Library::loadFolders() {
     }
     std::sort(paths.begin() + earlier, paths.end(), isEarlier);
   }
-  for (const fs::path& path : paths) {
+  const auto attempt = [&](const std::function<void()>& read) {
     try {
-      load(path.string(), "");
+      read();
     } catch (const ir::Error& error) {
       warn(error.diagnostic().code, error.diagnostic().place, error.diagnostic().message + "; the file is not used");
     }
+  };
+  for (const auto& fallback : fallbacks_) {
+    attempt([&] { addImport(*fallback.first, fallback.second); });
+  }
+  for (const fs::path& path : paths) {
+    attempt([&] { load(path.string(), ""); });
+  }
+  for (const std::string& name : llvm::make_first_range(supplied_)) {
+    loadSupplied(name);
   }
 }
 
@@ -164,7 +244,8 @@ void Library::define(const std::string& kind, const Node& node) {
   }
   if (!searchedFolder_) {
     clashes_.emplace_back(entry->second, &node);
-  } else if (!imported_.contains(key) && !isNamedAfterDocument(first.file->name())) {
+  } else if (!imported_.contains(key) && !isNamedAfterDocument(first.file->name()) &&
+             !supplied_.contains(node.place.file->name())) {
     rivals_.emplace(key, &node);
   }
 }
@@ -305,6 +386,10 @@ const Node* Library::lookUp(const std::string& kind, const QName& name, const ir
   }
   static const std::set<std::string> ofSchemas = {"type", "element", "attribute", "group", "attributeGroup"};
   if (ofSchemas.contains(kind) && !missing_.emplace(kind, name).second) {
+    return nullptr;
+  }
+  // The warning about the file says all that the user can act on.
+  if (!missingFilesFor(name.space).empty()) {
     return nullptr;
   }
   // A file that could not be read may be the one that defines it.

@@ -16,6 +16,9 @@ inline constexpr const char* wsdlNamespace = "http://schemas.xmlsoap.org/wsdl/";
 inline constexpr const char* schemaNamespace = "http://www.w3.org/2001/XMLSchema";
 inline constexpr const char* soapEncodingNamespace = "http://schemas.xmlsoap.org/soap/encoding/";
 
+/// How each reason begins that a missing definition gives for an approximation.
+inline constexpr const char* missingDefinition = "a definition is missing";
+
 /// Also in the namespaces of its drafts.
 bool startsWsdl2(const Node& root);
 
@@ -32,6 +35,15 @@ public:
 
   /// From now on WSDL 2.0 files are read too, which a BPEL process cannot use.
   void admitWsdl2() { admitsWsdl2_ = true; }
+  /// Gives the files that a location can mean, if it is no path from the file that has it.
+  using Locator = std::function<std::vector<std::filesystem::path>(const std::string& location)>;
+  void setLocator(Locator locator) { locator_ = std::move(locator); }
+  /// The files that a location in the file of `place` can mean. It is clear only if there is one.
+  std::vector<std::filesystem::path> locate(const std::string& location, const ir::Place& place) const;
+  /// As `addImport`, but followed only when the folders are read, and before them. `importer` outlives the library.
+  void addFallback(const Node& importer, const std::string& attribute) { fallbacks_.emplace_back(&importer, attribute); }
+  /// Gives the text of a file that the engine has, for projects that lack it.
+  void supply(const std::string& fileName, const std::string& text) { supplied_[fileName] = text; }
   /// Returns its root element.
   const Node& addFile(const std::string& path);
   /// Follows the location in `attribute` of `importer`. A file that is not there is a warning, and gives null.
@@ -62,6 +74,8 @@ public:
   /// The definition that this one in a `redefine` takes the place of, or null.
   const Node* originalOf(const Node& definition) const;
   bool isImported(const std::string& kind, const QName& name) const { return imported_.contains({kind, name}); }
+  /// Says that a definition is missing and, where that can be told, from which file. `space` may be empty.
+  std::string whyUndefined(const std::string& space = "") const;
   /// It grows when the folders are read.
   std::size_t size() const { return definitions_.size(); }
   ir::Warnings& warnings() { return warnings_; }
@@ -70,7 +84,12 @@ private:
   using Key = std::pair<std::string, QName>;
 
   const Node* load(const std::string& path, const std::string& includedInto);
+  const Node* loadSupplied(const std::string& fileName);
   void noteUnfollowed(const Node& importer);
+  void reportMissing(const Node& importer, const std::string& attribute,
+                     const std::vector<std::filesystem::path>& candidates);
+  /// The locations of the missing files that may define names in the namespace.
+  std::vector<std::string> missingFilesFor(const std::string& space) const;
   void addDefinitions(const Node& root);
   void addSchema(const Node& schema, const std::string& includedInto);
   void redefine(const Node& redefinition, const std::string& space);
@@ -85,6 +104,11 @@ private:
   std::filesystem::path document_;
   std::vector<std::string> searchFolders_;
   ir::Warnings& warnings_;
+  Locator locator_;
+  std::vector<std::pair<const Node*, std::string>> fallbacks_;
+  std::map<std::string, std::string> supplied_;
+  /// The location and namespace of each import that the document needs, and that leads to no file.
+  std::vector<std::pair<std::string, std::string>> missingFiles_;
   bool searchedFolder_ = false;
   bool admitsWsdl2_ = false;
   /// About files that nothing imports, which may have nothing to do with the document.

@@ -171,11 +171,15 @@ public:
   const SimpleType& builtInText(const std::string& name);
   /// A type that nothing defines.
   const Type& opaque() const { return opaque_; }
+  std::string whyUndefined(const std::string& space = "") const { return library_.whyUndefined(space); }
   const Type& anyType() const { return anyType_; }
   /// The type of what a `skip` wildcard admits.
   const Type& skipped() const { return skipped_; }
   /// Keeps what has been worked out about content models.
   Contents& contents();
+
+  /// Whether input is taken to have the optional element or attribute at a path such as `body/customer/@id`. May be null.
+  std::function<bool(const std::string& path)> isAssumedPresent;
 
 private:
   QName referenceIn(const std::string& kind, const Node& user, const std::string& written);

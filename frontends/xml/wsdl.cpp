@@ -33,8 +33,11 @@ const Part* Message::find(const std::string& part) const {
 }
 
 const Message& Wsdl::message(const Node& user, const std::string& attribute) {
-  const QName name = user.qualified(attribute);
-  const Node* definition = library_.lookUp("message", user, attribute);
+  return message(user.qualified(attribute), user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
+}
+
+const Message& Wsdl::message(const QName& name, const ir::Place& place) {
+  const Node* definition = library_.lookUp("message", name, place);
   if (definition == nullptr) {
     return opaqueMessage(name);
   }
@@ -83,8 +86,9 @@ const Part& Wsdl::header(const Message& message, const std::string& name) {
 }
 
 void Wsdl::closeOpaqueMessages() {
-  for (const auto& [name, message] : messages_) {
+  for (auto& [name, message] : messages_) {
     if (message.parts.empty()) {
+      message.mayHaveNoParts = message.opaque;
       part(message, "content");
     }
   }

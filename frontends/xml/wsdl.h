@@ -30,6 +30,8 @@ struct Message {
   bool opaque = false;
   /// Those that have been asked for.
   std::deque<Header> headers;
+  /// It is opaque, and its one part only stands for whatever it holds.
+  bool mayHaveNoParts = false;
 
   const Part* find(const std::string& part) const;
 };
@@ -58,6 +60,8 @@ public:
 
   /// The message that `attribute` of `user` names.
   const Message& message(const Node& user, const std::string& attribute);
+  /// `place` is where it is named.
+  const Message& message(const QName& name, const ir::Place& place);
   const Message& opaqueMessage(const QName& name);
   /// Null if the message is defined, and has no such part.
   const Part* part(const Message& message, const std::string& name);

@@ -1,5 +1,6 @@
 #include "tools/lowerc/file_kinds.h"
 
+#include "frontends/bpel/project/project.h"
 #include "frontends/conversation/frontend.h"
 #include "frontends/xml/document.h"
 
@@ -75,7 +76,11 @@ std::vector<std::string> filesUnder(const std::string& folder, const std::set<st
 std::vector<std::string> modelsUnder(const std::string& folder, std::vector<Diagnostic>& warnings) {
   std::vector<std::string> brokenLinks;
   std::vector<std::string> paths =
-      filesUnder(folder, {".bpel", ".ispl", ".ljx", ".jul", ".sess", ".spec", ".usage"}, brokenLinks);
+      filesUnder(folder, {".bpel", ".ispl", ".ljx", ".jul", ".sess", ".spec", ".usage", ".xml"}, brokenLinks);
+  std::erase_if(paths, [&](const std::filesystem::path& path) {
+    return (extensionOf(path) == ".xml" && path.filename() != "composite.xml") || bpel::isBuildOutput(path.lexically_relative(folder));
+  });
+  paths = bpel::groupByComposite(paths);
   for (const std::string& link : brokenLinks) {
     warnings.push_back(
         {Severity::Warning, code::unreadableFile, wholeFile(link), "this link leads nowhere, and is skipped"});

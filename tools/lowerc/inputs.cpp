@@ -139,6 +139,9 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     refuse(!inputs.definitions.empty(), "WSDL or XSD");
     refuse(!options.bpel.searchFolders.empty() && inputs.language != Language::Conversation, "-I");
     refuse(!options.bpel.connections.empty(), "--connect");
+    refuse(!options.bpel.externalLinks.empty(), "--external");
+    refuse(!options.bpel.dialect.empty() && !options.hasManyModels(), "--dialect");
+    refuse(!options.bpel.assumedPresent.empty() && !options.hasManyModels(), "--assume-present");
     refuse(options.bpel.hasUnreliablePartners, "--partners");
   }
 }

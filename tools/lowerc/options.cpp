@@ -196,6 +196,9 @@ void takeModelOptions(const Words& words, Options& options) {
     }
   }
   options.bpel.connections = words.all("--connect");
+  options.bpel.externalLinks = words.all("--external");
+  options.bpel.dialect = words.listed("--dialect", "dialect");
+  options.bpel.assumedPresent = words.all("--assume-present");
   options.bpel.hasUnreliablePartners = words.listed("--partners", "kind of partners") == "unreliable";
   options.hasUniformStrategies = words.listed("--strategies", "kind of strategies") == "uniform";
   options.jil.root = words.one("--root");

@@ -6,6 +6,7 @@
 #include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/copy.h"
 #include "frontends/bpel/data/expressions.h"
+#include "frontends/bpel/data/unset_variables.h"
 
 namespace lowerc::bpel {
 
@@ -63,13 +64,13 @@ private:
   Initialised perform(const Site& site, const Initialised& before, const Point& to, const ScopeUse& use) {
     switch (activity_.kind) {
     case Kind::Receive:
-      return lowering_.messaging.receive(site, activity_.exchange, before, to);
+      return activity_.alarm.time ? timedReceive(site, before, to) : lowering_.messaging.receive(site, activity_.exchange, before, to);
     case Kind::Reply:
       return lowering_.messaging.reply(site, activity_, before, to);
     case Kind::Invoke:
     case Kind::Scope:
       return activity_.isScope() ? lowerScope(lowering_, activity_, site, before, to, use)
-                                 : lowering_.messaging.invoke(site, activity_.exchange, before, to);
+                                 : lowering_.messaging.invoke(site, activity_, before, to);
     case Kind::Assign:
     case Kind::Validate:
     case Kind::Empty:
@@ -88,7 +89,12 @@ private:
     case Kind::Flow:
       return flow(site, before, to);
     case Kind::Extension:
-      extensionActivity(site, before, to);
+      return extensionActivity(site, before, to);
+    case Kind::Signal:
+      lowering_.signals.send(site, activity_, to);
+      break;
+    case Kind::ReceiveSignal:
+      lowering_.signals.receive(site, activity_, to);
       break;
     case Kind::Exit:
       threads_.exit(site, "", round_.begin(), {});
@@ -112,45 +118,56 @@ private:
   Initialised atomic(const Site& site, const Initialised& before, const Point& to) {
     Transaction transaction = round_.begin(before);
     for (const Copy& copy : activity_.copies) {
-      performCopy(copy, transaction, variables_, schemas_);
+      performCopy(copy, transaction, variables_);
+      if (!variables_.engine->undoesFailedAssign) {
+        transaction.commit();
+      }
     }
     for (const Variable* variable : activity_.validated) {
       if (activity_.kind == Kind::Validate) {
-        Contents(transaction, schemas_).requireWhole(variables_[variable], activity_.place);
+        requireWhole(variables_[variable], transaction, variables_, activity_.place);
       }
       Contents(transaction, schemas_, activity_.place).validate(variables_[variable], activity_.place);
     }
     faults_.attempt(site, "", transaction, event(activity_.word, {site.label}), to);
     for (const Copy& copy : activity_.copies) {
       if (copy.extension) {
-        extensionFaults(site, *copy.extension);
+        extensionFaults(site, *copy.extension, round_.begin(before));
       }
     }
     return transaction.initialised();
   }
 
-  void extensionFaults(const Site& site, const Extension& extension) {
+  void extensionFaults(const Site& site, const Extension& extension, Transaction transaction) {
+    transaction.approximate(inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names",
+                            extension.place);
     for (const xml::QName& name : extension.faults) {
-      Transaction transaction = round_.begin();
-      transaction.approximate(inQuotes(extension.name) + " is not understood; it may throw the fault that it names",
-                              extension.place);
       faults_.raise(site, transaction, {}, {name, "thrown on purpose, by " + extension.name});
     }
   }
 
-  void extensions(const Site& site, const Initialised& before, const Point& to) {
+  Initialised extensions(const Site& site, const Initialised& before, const Point& to) {
     Transaction transaction = round_.begin(before);
+    for (const Copy& copy : activity_.kind == Kind::Extension ? activity_.copies : std::vector<Copy>()) {
+      performCopy(copy, transaction, variables_);
+    }
     for (const Extension& extension : activity_.extensions) {
-      performExtension(extension, transaction, variables_, schemas_);
-      extensionFaults(site, extension);
+      performExtension(extension, transaction, variables_);
+    }
+    for (const Extension& extension : activity_.extensions) {
+      // The fault may come before the writes, or after them.
+      extensionFaults(site, extension, round_.begin(before));
+      if (!transaction.writes().empty()) {
+        extensionFaults(site, extension, transaction);
+      }
     }
     faults_.attempt(site, "", transaction, event("extension", {site.label}), to);
+    return transaction.initialised();
   }
 
-  void extensionActivity(const Site& site, const Initialised& before, const Point& to) {
+  Initialised extensionActivity(const Site& site, const Initialised& before, const Point& to) {
     if (activity_.children.empty()) {
-      extensions(site, before, to);
-      return;
+      return extensions(site, before, to);
     }
     const Site choosing = site.at(threads_.addLocation(site, "choosing"));
     extensions(site, before, choosing.from);
@@ -166,13 +183,32 @@ private:
       lower(lowering_, *child, start, before, choosing.from);
     }
     threads_.step(choosing, "ends", transaction, {}, event("extension", {site.label}), to);
+    return before;
+  }
+
+  Initialised timedReceive(const Site& site, const Initialised& before, const Point& to) {
+    Messaging& messaging = lowering_.messaging;
+    const Exchange& exchange = activity_.exchange;
+    Transaction start = round_.begin(before);
+    const Timer timer = setTimeout(lowering_, activity_.alarm, site, start);
+    const Site waiting = messaging.listen(site, {&exchange}, start);
+    const Channel& channel = lowering_.partners.channel(exchange);
+    Transaction expiring = messaging.closing({&exchange}, round_.begin(before));
+    expiring.emit(timer.due);
+    faults_.raise(waiting.awaiting(timer.isSet && !messaging.hasMessage(channel, exchange) && timer.isNextAmong(site.context.alarms)),
+                  expiring, {}, {{oracleNamespace, "timeout"}, "from the engine, since " + exchange.operation->name + " does not come in time"});
+    return messaging.take(waiting, channel, exchange, messaging.closing({&exchange}, round_.begin(before)), to);
   }
 
   void raise(const Site& site, const Initialised& before) {
     Transaction transaction = round_.begin(before);
+    if (activity_.replayed != nullptr) {
+      faults_.replay(site, transaction, {}, *activity_.replayed);
+      return;
+    }
     Store* data = activity_.faultVariable != nullptr ? &variables_[activity_.faultVariable] : nullptr;
     if (data != nullptr) {
-      Contents(transaction, schemas_).requireWhole(*data, activity_.place);
+      requireWhole(*data, transaction, variables_, activity_.place);
     }
     threads_.noteAccesses(site, transaction);
     faults_.raise(site, transaction, transaction.succeeds(), {activity_.faultName, "thrown on purpose", data});

@@ -163,7 +163,7 @@ void Declarations::declareRequests(const Activity& scope) {
       const std::string name =
           link->name + "." + operation->name + (exchange->name.empty() ? "" : " " + exchange->name);
       OpenRequest request{instance_.addField(name + " unanswered", Sort::boolean(), link->place)};
-      if (round_.wiring.isProvided(*link)) {
+      if (instance_.routes.inboxes.contains(port)) {
         request.caller = instance_.addField(name + " caller", round_.callerSort(), link->place);
       }
       instance_.variables.requests[{exchange, port}] = request;

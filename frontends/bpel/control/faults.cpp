@@ -50,8 +50,8 @@ std::vector<xml::QName> substitutesCaught(const xml::QName& head, const Activity
 }
 
 /// How well a handler fits a fault, by the order of WS-BPEL 2.0 section 12.5: lower is better, and 0 not at all.
-Fit fitOf(const Branch& handler, const Fault& fault, const Dialect& dialect, xml::Schemas& schemas) {
-  if (handler.role != Role::FaultHandler) {
+Fit fitOf(const Branch& handler, const Fault& fault, const Process& process, xml::Schemas& schemas) {
+  if (handler.role != Role::FaultHandler || fault.replayed != nullptr || fault.name == rollbackFault) {
     return {};
   }
   if (handler.kind == "catchAll") {
@@ -64,7 +64,7 @@ Fit fitOf(const Branch& handler, const Fault& fault, const Dialect& dialect, xml
   const Variable* variable = handler.faultVariable;
   if (variable == nullptr) {
     // In BPEL4WS 1.1, section 13.4, a name alone does not catch a fault with data.
-    return {dialect.isBpel4ws() && fault.data != nullptr ? 0 : 3};
+    return {process.dialect.isBpel4ws() && !process.engine.catchesByNameAlone && fault.data != nullptr ? 0 : 3};
   }
   if (fault.data == nullptr) {
     return {};
@@ -174,12 +174,31 @@ void Faults::deliver(const Site& site, const std::string& verb, Transaction tran
   threads_.addRule(site, verb, transaction, std::move(rule), to);
 }
 
+void Faults::noteLastFault(const Fault& fault, Transaction& transaction) {
+  const std::string key = instance_.name() + " last faults";
+  auto& known = instance_.lastFaults;
+  const std::pair last(fault.name, fault.data);
+  const int number = static_cast<int>(llvm::find(known, last) - known.begin()) + 1;
+  if (number > std::ssize(known)) {
+    known.push_back(last);
+  }
+  round_.pieces.measureAtLeast(key, number);
+  if (!instance_.lastFault) {
+    instance_.lastFault = instance_.addField("last fault", round_.countSort(key), instance_.origin.place);
+  }
+  transaction.write(*instance_.lastFault, Expr::number(number));
+}
+
 void Faults::leaveProcess(const Site& site, const std::string& verb, Transaction transaction, Rule rule,
                           const Fault& fault) {
   rule.events.push_back(eventOf("unhandled", fault));
   if (round_.options.showsFaultData && fault.data != nullptr) {
     rule.events.push_back(
         {"carries", {Contents(transaction, instance_.schemas).wholeText(*fault.data, site.origin.place)}});
+  }
+  const auto isTwoWay = [](const auto& inbox) { return inbox.first.second->output != nullptr; };
+  if (instance_.process.engine.releasesCallers && llvm::any_of(instance_.routes.inboxes, isTwoWay)) {
+    noteLastFault(fault, transaction);
   }
   rule.events.push_back(threads_.ending());
   threads_.addRule(site, verb, transaction, std::move(rule), threads_.faultedLocation());
@@ -219,7 +238,7 @@ void Faults::raiseOne(const Site& site, Transaction transaction, const Expr& gua
     leaveProcess(site, verb, transaction, std::move(rule), fault);
     return;
   }
-  Raising& raising = raisings_.emplace_back(Raising{fault, site.origin, site.label});
+  Raising& raising = raisings_.emplace_back(Raising{fault, site.origin, site.label, transaction.initialisedAtStart()});
   if (const Store* data = fault.data) {
     // Handlers see the data as it was when it was thrown.
     const std::string name = recordNames_.take(data->qualifier + data->root->name + " thrown");
@@ -238,7 +257,7 @@ void Faults::failures(const Site& site, const Transaction& transaction, const Ex
     Site there = site;
     there.origin.place = failure.place;
     const bool isStandard = failure.fault.space == bpelNamespace;
-    raise(there, transaction.rolledBack(), reached && failure.condition,
+    raise(there, transaction.rolledBack(&failure), reached && failure.condition,
           isStandard ? Fault::standard(failure.fault.local, failure.detail) : Fault{failure.fault, failure.detail});
     reached = reached && failure.isPassed();
   }
@@ -274,16 +293,34 @@ void Faults::forwardAll(Catcher& catcher) {
   forward(landingOf(catcher), transaction, {}, fieldOf(catcher), catcher.arriving);
 }
 
+Initialised Faults::initialisedAt(const Raisings& some) const {
+  std::optional<Initialised> common;
+  for (const unsigned number : some) {
+    const Initialised& own = raisings_[number - 1].initialised;
+    common = common ? *common & own : own;
+  }
+  return common.value_or(Initialised());
+}
+
+void Faults::replay(const Site& site, const Transaction& transaction, const Expr& guard, const Activity& scope) {
+  if (!canBeReplayed(scope)) {
+    const Site replaying = site.at(threads_.addLocation(site, "replaying"));
+    threads_.step(site, "replays", transaction, guard, event("replay", {scope.name}), replaying.from);
+    threads_.bound(replaying, {}, "a scope that takes the message which starts it would be replayed");
+  } else {
+    raise(site, transaction, guard, {.name = {oracleNamespace, "replay"}, .explanation = "thrown on purpose, to replay " + scope.name, .replayed = &scope});
+  }
+}
+
 Faults::Dispatch Faults::dispatch(const Catcher& catcher, const Activity& scope) const {
-  const Dialect& dialect = instance_.process.dialect;
   Dispatch sorted;
   for (const unsigned number : catcher.arriving) {
     const Fault& fault = raisings_[number - 1].fault;
     const Branch* best = nullptr;
     for (const Branch& candidate : scope.branches) {
-      const Fit fit = fitOf(candidate, fault, dialect, instance_.schemas);
+      const Fit fit = fitOf(candidate, fault, instance_.process, instance_.schemas);
       if (fit.rank != 0 &&
-          (best == nullptr || isBetter(fit, fitOf(*best, fault, dialect, instance_.schemas), instance_.schemas))) {
+          (best == nullptr || isBetter(fit, fitOf(*best, fault, instance_.process, instance_.schemas), instance_.schemas))) {
         best = &candidate;
       }
     }

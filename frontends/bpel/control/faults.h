@@ -15,11 +15,18 @@ struct Fault {
   Store* data = nullptr;
   /// The member of a substitution group that stands for the data's declared element, if any.
   xml::QName substitute;
+  /// For Oracle's `replay`, which no handler takes: the scope that runs again.
+  const Activity* replayed = nullptr;
 
   static Fault standard(const std::string& local, const std::string& detail) {
     return {{bpelNamespace, local}, "a standard fault" + (detail.empty() ? "" : ": " + detail)};
   }
 };
+
+/// The model keeps no message that has started a scope.
+inline bool canBeReplayed(const Activity& scope) {
+  return !scope.holdsStartActivity && scope.parent != nullptr && scope.exchange.operation == nullptr;
+}
 
 /// The places where faults are raised, by number.
 using Raisings = llvm::SparseBitVector<>;
@@ -82,7 +89,11 @@ public:
   Dispatch dispatch(const Catcher& catcher, const Activity& scope) const;
   /// That the catcher's fault is one of `some`.
   ir::Expr isAmong(Catcher& catcher, const Raisings& some);
-  Store* dataOf(unsigned raising) const { return raisings_[raising - 1].fault.data; }
+  const Fault& faultOf(unsigned raising) const { return raisings_[raising - 1].fault; }
+  /// What is initialised wherever one of them happens.
+  Initialised initialisedAt(const Raisings& some) const;
+  /// Makes a scope around the site run again.
+  void replay(const Site& site, const Transaction& transaction, const ir::Expr& guard, const Activity& scope);
   /// Ends the instance for each of these faults, which `exitOnStandardFault` applies to.
   void exitOn(Catcher& catcher, const Raisings& some);
 
@@ -96,6 +107,7 @@ private:
     Fault fault;
     ir::Origin origin;
     std::string label;
+    Initialised initialised;
   };
 
   /// The catcher that a step from the site reaches, past those that are transparent to it.
@@ -105,6 +117,7 @@ private:
   /// Lets termination win over a fault that reaches a scope which is being terminated. Returns that it need not.
   ir::Expr dropLateFault(const Site& site, const std::string& verb, const Transaction& transaction, ir::Rule rule,
                          const Catcher& target);
+  void noteLastFault(const Fault& fault, Transaction& transaction);
   void leaveProcess(const Site& site, const std::string& verb, Transaction transaction, ir::Rule rule,
                     const Fault& fault);
   /// The site that reports a raising from the catcher's landing.

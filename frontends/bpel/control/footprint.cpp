@@ -14,9 +14,7 @@ void Footprint::add(const Activity& activity) {
   if (activity.kind == Activity::Kind::Invoke) {
     addressed.insert(activity.exchange.partnerLink);
   }
-  for (const Copy& copy : activity.copies) {
-    add(copy);
-  }
+  forEachCopy(activity, [&](const Copy& copy) { add(copy); });
   for (const Extension& extension : activity.extensions) {
     written.insert(extension.variables.begin(), extension.variables.end());
   }
@@ -43,6 +41,9 @@ void Footprint::add(const Copy& copy) {
 void Footprint::add(const Transfer& received) {
   written.insert(received.variable);
   for (const auto& [part, variable] : received.parts) {
+    written.insert(variable);
+  }
+  for (const auto& [child, variable] : received.children) {
     written.insert(variable);
   }
 }

@@ -3,6 +3,8 @@
 #include "frontends/bpel/control/control_dependencies.h"
 #include "frontends/bpel/data/expressions.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <utility>
 
 namespace lowerc::bpel {
@@ -116,9 +118,30 @@ Initialised Links::join(const Site& site, const Activity& activity, Initialised 
   return before;
 }
 
+void Links::evaluateAll(const Site& site, const Activity& activity, Transaction& transaction, const Point& to) {
+  const Variables& variables = instance_.variables;
+  for (const Activity::Source& source : activity.sources) {
+    const std::size_t earlier = transaction.failures().size();
+    Expr isTrue;
+    // No fault has this name. What one condition fails to read is still unset for the next.
+    transaction.ignoring("", [&] { isTrue = source.condition ? evaluateCondition(*source.condition, transaction, variables) : Expr(); });
+    for (const Transaction::Failure& failure : llvm::drop_begin(transaction.failures(), earlier)) {
+      isTrue = isTrue && !failure.condition;
+    }
+    transaction.writeRegardless(variables.links.at(source.link),
+                                ifThenElse(isTrue, variables.status(Status::True), variables.status(Status::False)));
+    initialisedAt_[source.link] = transaction.initialised();
+  }
+  faults_.attempt(site, "sets links", transaction, event("links", {site.label}), to);
+}
+
 void Links::evaluate(const Site& site, const Activity& activity, const Initialised& before, const Point& to) {
   const Variables& variables = instance_.variables;
   Transaction transaction = round_.begin(before);
+  if (variables.engine->evaluatesAllLinks) {
+    evaluateAll(site, activity, transaction, to);
+    return;
+  }
   Expr reached;
   for (const Activity::Source& source : activity.sources) {
     const Expr condition = source.condition ? evaluateCondition(*source.condition, transaction, variables) : Expr();

@@ -31,6 +31,8 @@ public:
   Transaction choosing(const Branch* taken, const Activity& activity, Transaction transaction) const;
 
 private:
+  /// A condition that faults makes its link false, and the fault is raised once all links are set.
+  void evaluateAll(const Site& site, const Activity& activity, Transaction& transaction, const Point& to);
   /// A link that can be marked as dead before those on which its source has a control dependency are set.
   struct Delay {
     const Link* link;

@@ -39,7 +39,15 @@ Timer setAlarm(Lowering& lowering, const Alarm& alarm, const std::string& name, 
   const Expr text = evaluateTime(time, isDeadline, transaction, lowering.instance.variables);
   transaction.emit({"timer", {timer, text}});
   const bool isConstant = text.isConstant() && time.tree.text != call::opaque;
-  return {{"due", {timer}}, isConstant ? std::optional(text.value().string()) : std::nullopt};
+  return {{"due", {timer}}, isConstant ? std::optional(text.value().string()) : std::nullopt, text};
+}
+
+Timer setTimeout(Lowering& lowering, const Alarm& alarm, const Site& site, Transaction& transaction) {
+  Timer timer;
+  const Expr isMalformed = transaction.ignoring("invalidExpressionValue", [&] { timer = setAlarm(lowering, alarm, site.label, transaction); });
+  const Expr isNegative = Expr::apply(Op::StartsWith, {timer.text, Expr::string("-")});
+  timer.isSet = remember(lowering, site, "has a timeout", !isMalformed && !isNegative, transaction);
+  return timer;
 }
 
 Expr remember(Lowering& lowering, const Site& site, const std::string& name, const Expr& value,
@@ -65,7 +73,8 @@ void lowerProcess(Lowering& lowering) {
              {threads.doneLocation(), {threads.ending()}}, {});
   lowering.faults.finish();
   lowering.isolation.finish();
-  lowering.declarations.reportUnanswered(threads.hasEnded());
+  instance.hasEnded = threads.hasEnded();
+  lowering.declarations.reportUnanswered(instance.hasEnded);
   threads.finish();
 }
 

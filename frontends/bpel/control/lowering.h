@@ -39,7 +39,8 @@ struct Lowering {
   Isolation isolation{instance, declarations};
   Links links{instance, threads, faults, isolation};
   Partners partners{instance};
-  Messaging messaging{instance, threads, faults, declarations, partners};
+  Signals signals{instance, threads};
+  Messaging messaging{instance, threads, faults, declarations, partners, signals};
   /// For each activity outside fault, compensation and termination handlers, by its element: that it starts.
   std::map<ir::Id, std::vector<ir::Expr>> starts;
 };
@@ -68,6 +69,9 @@ struct Timer {
   ir::Event due;
   /// Its duration or deadline, if that is a constant.
   std::optional<std::string> time;
+  /// The same as the step that sets it has computed it.
+  ir::Expr text;
+  ir::Expr isSet;
 
   /// That none of the alarms has to fire before it.
   ir::Expr isNextAmong(const std::vector<ConstantAlarm>& alarms) const;
@@ -75,6 +79,9 @@ struct Timer {
 
 /// Makes the transaction set an alarm.
 Timer setAlarm(Lowering& lowering, const Alarm& alarm, const std::string& name, Transaction& transaction);
+
+/// The same for the timeout of a `receive`, which a negative or malformed time does not set.
+Timer setTimeout(Lowering& lowering, const Alarm& alarm, const Site& site, Transaction& transaction);
 
 /// The value as later steps can read it: a constant, or a field that the transaction sets.
 ir::Expr remember(Lowering& lowering, const Site& site, const std::string& name, const ir::Expr& value,

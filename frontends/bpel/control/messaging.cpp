@@ -4,6 +4,10 @@
 #include "frontends/bpel/data/addresses.h"
 #include "frontends/bpel/data/contents.h"
 #include "frontends/bpel/data/copy.h"
+#include "frontends/bpel/data/parameters.h"
+#include "frontends/bpel/data/unset_variables.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -14,6 +18,9 @@ namespace {
 
 Fault faultOf(const Exchange& exchange, const Answer& answer, Store* data) {
   const std::string source = "from the partner " + exchange.partnerLink->name;
+  if (answer.isRelayed) {
+    return {answer.fault, source + ", which has ended without a reply", data};
+  }
   return {answer.fault, source + (answer.isDeclared ? "" : ", which does not declare it"), data};
 }
 
@@ -79,6 +86,13 @@ void Messaging::store(Transaction& transaction, const Transfer& transfer, Store&
   for (const auto& [part, variable] : transfer.parts) {
     copyPiece(*instance_.variables[variable].root, record.part(*part), transaction, instance_.schemas, place);
   }
+  unwrapParameters(transfer, record, transaction, instance_.variables, place);
+  if (!transfer.copies.empty()) {
+    transaction.commit();
+  }
+  for (const Copy& copy : transfer.copies) {
+    performCopy(copy, transaction, instance_.variables);
+  }
 }
 
 Initialised Messaging::take(const Site& waiting, const Channel& channel, const Exchange& exchange,
@@ -102,6 +116,9 @@ Initialised Messaging::take(const Site& waiting, const Channel& channel, const E
     if (request.caller && channel.caller) {
       transaction.writeRegardless(*request.caller, ifThenElse(request.isOpen, *request.caller, *channel.caller));
       transaction.writeRegardless(*channel.caller, Expr::number(0));
+      if (std::vector<Expr>& callers = partners_.inbound(exchange.port()).callers; !llvm::is_contained(callers, *request.caller)) {
+        callers.push_back(*request.caller);
+      }
     }
     declarations_.noteTaking(request, waiting.origin);
   }
@@ -117,10 +134,15 @@ Initialised Messaging::receive(const Site& site, const Exchange& exchange, const
 }
 
 void Messaging::send(Transaction& transaction, const Transfer& transfer, Store& record, const Place& place) {
+  for (const Copy& copy : transfer.copies) {
+    performCopy(copy, transaction, instance_.variables);
+  }
   Contents contents(transaction, instance_.schemas);
   if (transfer.variable != nullptr) {
-    contents.requireWhole(instance_.variables[transfer.variable], place);
+    requireWhole(instance_.variables[transfer.variable], transaction, instance_.variables, place);
     contents.copyMessage(record, instance_.variables[transfer.variable]);
+  } else if (!transfer.children.empty()) {
+    wrapParameters(transfer, record, transaction, instance_.variables, place);
   } else if (transfer.parts.size() < record.parts().size()) {
     contents.chooseMessage(record);
   }
@@ -130,7 +152,7 @@ void Messaging::send(Transaction& transaction, const Transfer& transfer, Store& 
   transaction.write(round_.pieces.bit(*record.root), Expr());
   for (const auto& [part, variable] : transfer.parts) {
     Piece& source = *instance_.variables[variable].root;
-    transaction.requireInitialised(source, place);
+    requireValue(source, transaction, instance_.variables, place);
     copyPiece(record.part(*part), source, transaction, instance_.schemas, place);
   }
   Correlations(transfer, instance_.variables).apply(transaction, record, false);
@@ -168,16 +190,19 @@ Initialised Messaging::reply(const Site& site, const Activity& activity, const I
   return transaction.initialised();
 }
 
-Initialised Messaging::invoke(const Site& site, const Exchange& exchange, const Initialised& before, const Point& to) {
+Initialised Messaging::invoke(const Site& from, const Activity& activity, const Initialised& before, const Point& to) {
+  const Exchange& exchange = activity.exchange;
+  FailedCalls failures(instance_, threads_, faults_, declarations_, activity, from);
+  const Site& site = failures.start();
   const xml::Operation& operation = *exchange.operation;
   Outbound& port = partners_.outbound(exchange.port());
   Transaction asking = round_.begin(before);
   send(asking, exchange.sent, *port.request, site.origin.place);
   asking.emit(partnerEvent(exchange));
+  signals_.noteInvoke(exchange, asking);
   if (port.posted && declarations_.assignedAddress(*exchange.partnerLink)) {
     round_.warnings.add(code::approximation, site.origin.place,
-                        "whatever address is assigned, this goes to " +
-                            round_.wiring.nameOf(*round_.wiring.targetOf(*exchange.partnerLink)));
+                        "whatever address is assigned, this goes to " + instance_.routes.outbox(exchange.port())->queue);
   }
   Line* line = operation.output != nullptr ? &partners_.line(port, site.context.thread) : nullptr;
   Site ready = site;
@@ -187,14 +212,14 @@ Initialised Messaging::invoke(const Site& site, const Exchange& exchange, const 
   }
   if (line == nullptr) {
     ask(ready, exchange, asking, line, to);
-    addLostMessage(site, exchange, asking);
+    addLostMessage(site, exchange, asking, failures);
     return asking.initialised();
   }
   const Site waiting = site.at(threads_.addLocation(site, "waiting"));
   asking.write(line->channel, line->asked());
   ask(ready, exchange, asking, line, waiting.from);
   threads_.releaseAt(waiting, line->channel);
-  return awaitAnswer(waiting, exchange, *line, asking.initialised(), to);
+  return awaitAnswer(waiting, exchange, *line, asking.initialised(), to, failures);
 }
 
 void Messaging::ask(const Site& site, const Exchange& exchange, const Transaction& asking, const Line* line,
@@ -224,21 +249,19 @@ void Messaging::ask(const Site& site, const Exchange& exchange, const Transactio
 }
 
 /// A one-way invoke has no line on which a partner could answer, so the environment decides that it fails.
-void Messaging::addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking) {
-  std::vector<Rule>& rules = round_.model().rules;
+void Messaging::addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking, FailedCalls& failures) {
   for (const Answer& fault : partners_.undeclaredFaults(exchange.port())) {
-    const std::size_t index = rules.size();
     Transaction failing = asking.rolledBack();
     failing.emit(answerEvent(*exchange.operation, fault));
-    faults_.raise(site, failing, asking.succeeds(), faultOf(exchange, fault, nullptr));
-    if (index < rules.size()) {
-      rules[index].agent = environment;
-    }
+    failures.asEnvironment([&] { failures.raise(site, failing, asking.succeeds(), faultOf(exchange, fault, nullptr)); });
+  }
+  if (instance_.routes.outbox(exchange.port()) == nullptr) {
+    failures.addRuntimeFaults(site, asking.rolledBack(), asking.succeeds());
   }
 }
 
 Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange, Line& line, const Initialised& before,
-                                   const Point& to) {
+                                   const Point& to, FailedCalls& failures) {
   const Outbound& port = partners_.outbound(exchange.port());
   if (const Correlations correlations(exchange.received, instance_.variables); !correlations.empty()) {
     line.correlated.emplace_back(round_.at(waiting.context.thread, waiting.from.location), correlations);
@@ -250,8 +273,11 @@ Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange
   faults_.attempt(waiting.awaiting(equal(line.channel, line.answered(0))), "is answered", taking,
                   event("response", {exchange.operation->name}), to);
   for (std::size_t index = 1; index < port.answers.size(); ++index) {
-    faults_.raise(waiting.awaiting(equal(line.channel, line.answered(index))), faulting, {},
-                  faultOf(exchange, port.answers[index], line.records[index]));
+    failures.raise(waiting.awaiting(equal(line.channel, line.answered(index))), faulting, {},
+                   faultOf(exchange, port.answers[index], line.records[index]));
+  }
+  if (!port.posted) {
+    failures.addRuntimeFaults(waiting.awaiting(equal(line.channel, line.asked())), faulting, {});
   }
   return taking.initialised();
 }

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "frontends/bpel/control/declarations.h"
-#include "frontends/bpel/control/faults.h"
+#include "frontends/bpel/control/failed_calls.h"
 #include "frontends/bpel/control/partners.h"
+#include "frontends/bpel/control/signals.h"
 
 namespace lowerc::bpel {
 
 /// The process's side of receiving, replying and invoking. What takes a step returns what is initialised afterwards.
 class Messaging {
 public:
-  Messaging(Instance& instance, Threads& threads, Faults& faults, Declarations& declarations, Partners& partners)
+  Messaging(Instance& instance, Threads& threads, Faults& faults, Declarations& declarations, Partners& partners, Signals& signals)
       : instance_(instance), round_(instance.round), threads_(threads), faults_(faults), declarations_(declarations),
-        partners_(partners) {}
+        partners_(partners), signals_(signals) {}
 
   /// Makes `transaction` open the channel, for as long as the thread is at `waiting`.
   void open(Channel& channel, const Exchange& exchange, const Site& waiting, Transaction& transaction) const;
@@ -26,7 +26,7 @@ public:
 
   Initialised receive(const Site& site, const Exchange& exchange, const Initialised& before, const Point& to);
   Initialised reply(const Site& site, const Activity& activity, const Initialised& before, const Point& to);
-  Initialised invoke(const Site& site, const Exchange& exchange, const Initialised& before, const Point& to);
+  Initialised invoke(const Site& from, const Activity& activity, const Initialised& before, const Point& to);
 
 private:
   /// Whether more than one activity, or more than one copy of one, takes this operation.
@@ -38,9 +38,9 @@ private:
   ir::Event partnerEvent(const Exchange& exchange) const;
   /// The steps that send an invoke's request. `line` is null if the operation is one-way.
   void ask(const Site& site, const Exchange& exchange, const Transaction& asking, const Line* line, const Point& to);
-  void addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking);
+  void addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking, FailedCalls& failures);
   Initialised awaitAnswer(const Site& waiting, const Exchange& exchange, Line& line, const Initialised& before,
-                          const Point& to);
+                          const Point& to, FailedCalls& failures);
 
   Instance& instance_;
   Round& round_;
@@ -48,6 +48,7 @@ private:
   Faults& faults_;
   Declarations& declarations_;
   Partners& partners_;
+  Signals& signals_;
 };
 
 } // namespace lowerc::bpel

@@ -16,7 +16,7 @@ public:
 
   void run() {
     for (const Inbound& port : partners_.inbound()) {
-      if (round_.wiring.isProvided(*port.port.first)) {
+      if (instance_.routes.inboxes.contains(port.port)) {
         continue;
       }
       for (const Channel& channel : port.channels) {
@@ -80,9 +80,9 @@ private:
       Contents(transaction, instance_.schemas).chooseMessage(*port.records[index]);
     }
     if (!answer.isDeclared && !round_.options.hasUnreliablePartners) {
-      transaction.approximate("nothing defines the operation " + inQuotes(operation.name) +
-                                  ", so it is not known which faults it can answer with",
-                              port.origin.place);
+      const std::string missing = instance_.schemas.whyUndefined(port.port.first->type.space);
+      transaction.approximate(missing + ", so it is not known which faults " + inQuotes(operation.name) + " can answer with",
+                              port.origin.place, missing != xml::missingDefinition);
     }
     if (index == 0) {
       for (const auto& [isWaiting, correlations] : line.correlated) {

@@ -2,6 +2,8 @@
 
 #include "frontends/bpel/data/contents.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -26,9 +28,7 @@ Partners::Partners(Instance& instance) : instance_(instance), round_(instance.ro
   for (const PartnerLink& link : instance.process.partnerLinks) {
     const Origin origin = round_.outline.of(link, "partnerLink", instance.origin.element);
     const Id object = round_.builder.addSingleton(instance.prefix + link.name, origin);
-    const bool isGiven = (link.myRole.empty() || round_.wiring.isProvided(link)) &&
-                         (link.partnerRole.empty() || round_.wiring.targetOf(link) != nullptr);
-    const Id agent = isGiven ? environment : round_.builder.addAgent(round_.model().objects[object].name, origin);
+    const Id agent = instance.routes.given.contains(&link) ? environment : round_.builder.addAgent(round_.model().objects[object].name, origin);
     partners_[&link] = {object, agent, origin};
   }
   survey(*instance.process.root, false);
@@ -66,12 +66,16 @@ void Partners::noteInvoke(const Activity& invoke, bool isReplicated) {
   Uses& uses = uses_[invoke.exchange.port()];
   ++uses.invokes;
   uses.isReplicated = uses.isReplicated || isReplicated;
+  if (const Outbox* outbox = instance_.routes.outbox(invoke.exchange.port()); outbox != nullptr && outbox->callee->engine.releasesCallers) {
+    noteRelayedFaults(invoke, *outbox->callee);
+  }
   if (!round_.options.hasUnreliablePartners && !invoke.exchange.operation->opaque) {
     return;
   }
   for (const Activity* scope = &invoke; scope != nullptr; scope = scope->parent) {
     for (const Branch& handler : scope->branches) {
-      if (!handler.faultName.empty() && handler.faultName.space != bpelNamespace) {
+      const auto isOfEngine = [&](const CallFault& fault) { return fault.isOfEngine && fault.name == handler.faultName; };
+      if (!handler.faultName.empty() && handler.faultName.space != bpelNamespace && llvm::none_of(invoke.exchange.faults, isOfEngine)) {
         uses.caught.emplace(handler.faultName,
                             handler.faultVariable != nullptr ? handler.faultVariable->message : nullptr);
       }
@@ -79,13 +83,39 @@ void Partners::noteInvoke(const Activity& invoke, bool isReplicated) {
   }
 }
 
+void Partners::noteRelayedFaults(const Activity& invoke, const Process& callee) {
+  std::vector<Answer>& relayed = uses_[invoke.exchange.port()].relayed;
+  const auto add = [&](const xml::QName& name, const xml::Message* message) {
+    const auto isIt = [&](const Answer& each) { return each.fault == name && each.message == message; };
+    if (llvm::none_of(relayed, isIt) && llvm::none_of(declaredAnswers(*invoke.exchange.operation), isIt)) {
+      relayed.push_back({name, message, false, true});
+    }
+  };
+  add(undeclaredFault, nullptr);
+  for (const CallFault& fault : invoke.exchange.faults) {
+    add(fault.name, fault.message);
+  }
+  for (const Branch* handler : faultHandlersAround(invoke)) {
+    add(handler->faultName.empty() ? undeclaredFault : handler->faultName,
+        handler->faultVariable != nullptr ? handler->faultVariable->message : nullptr);
+  }
+  forEachActivity(*callee.root, [&](const Activity& each) {
+    if (each.faultName == rollbackFault && callee.joinsTransaction) {
+      add(rollbackFault, nullptr);
+    }
+  });
+}
+
 std::vector<Answer> Partners::undeclaredFaults(const Port& port) const {
   const xml::Operation& operation = *port.second;
-  const bool isUnreliable = round_.options.hasUnreliablePartners && round_.wiring.targetOf(*port.first) == nullptr;
-  if (!isUnreliable && (!operation.opaque || operation.output == nullptr)) {
+  const bool isUnreliable = round_.options.hasUnreliablePartners && instance_.routes.outbox(port) == nullptr;
+  if (operation.output != nullptr && !uses_.at(port).relayed.empty()) {
+    return uses_.at(port).relayed;
+  }
+  if (!isUnreliable && (!operation.opaque || operation.output == nullptr || !port.first->mayHaveUnknownFaults)) {
     return {};
   }
-  std::vector<Answer> faults = {{{"", "undeclared"}, nullptr, false}};
+  std::vector<Answer> faults = {{undeclaredFault, nullptr, false}};
   for (const auto& [name, message] : uses_.at(port).caught) {
     const auto isIt = [&name = name](const xml::Operation::Fault& declared) { return declared.name == name; };
     if (std::none_of(operation.faults.begin(), operation.faults.end(), isIt)) {
@@ -123,7 +153,7 @@ Inbound& Partners::inbound(const Port& port) {
       Inbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
   found->request = &record(port, *operation->input, "sent." + found->name, found->origin);
   found->replies = records(port, declaredAnswers(*operation), "received." + found->name, found->origin);
-  if (round_.wiring.isProvided(*link) && operation->output != nullptr) {
+  if (instance_.routes.inboxes.contains(port) && operation->output != nullptr) {
     found->posted =
         round_.builder.addField(partner.object, found->name + " posted", round_.callerSort(), {link->place});
   }
@@ -169,7 +199,7 @@ Outbound& Partners::outbound(const Port& port) {
     found->answers.insert(found->answers.end(), undeclared.begin(), undeclared.end());
   }
   found->records = records(port, found->answers, "sent." + found->name, found->origin);
-  if (round_.wiring.targetOf(*link) != nullptr) {
+  if (instance_.routes.outbox(port) != nullptr) {
     found->posted =
         round_.builder.addField(partner.object, found->name + " posted", round_.callerSort(), {link->place});
   }

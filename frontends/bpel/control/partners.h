@@ -50,6 +50,8 @@ struct Inbound {
   std::deque<Channel> channels;
   /// For a given process: the line to which the last reply has yet to be carried, or 0.
   std::optional<ir::Expr> posted;
+  /// For a given process: the fields that hold the lines of its open requests.
+  std::vector<ir::Expr> callers;
 };
 
 /// What a partner can answer.
@@ -59,6 +61,8 @@ struct Answer {
   /// Null for a fault without data.
   const xml::Message* message = nullptr;
   bool isDeclared = true;
+  /// It is what the engine makes of a callee that has ended without a reply.
+  bool isRelayed = false;
 };
 
 /// One thread's line to a request-response operation of a partner.
@@ -137,6 +141,8 @@ private:
     bool isReplicated = false;
     /// The named faults that are caught around its invokes.
     std::map<xml::QName, const xml::Message*> caught;
+    /// The faults of a given callee that its invokes can tell apart.
+    std::vector<Answer> relayed;
 
     bool hasOneChannel() const { return signatures.size() <= 1 && !isReplicated; }
   };
@@ -144,6 +150,7 @@ private:
   void survey(const Activity& activity, bool isReplicated);
   void noteInbound(const Exchange& exchange, bool isReplicated);
   void noteInvoke(const Activity& invoke, bool isReplicated);
+  void noteRelayedFaults(const Activity& invoke, const Process& callee);
   Store& record(const Port& port, const xml::Message& message, const std::string& name, const ir::Origin& origin);
   std::vector<Store*> records(const Port& port, const std::vector<Answer>& answers, const std::string& prefix,
                               const ir::Origin& origin);

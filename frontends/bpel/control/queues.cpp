@@ -5,6 +5,8 @@
 #include "frontends/bpel/control/threads.h"
 #include "frontends/bpel/data/contents.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -25,6 +27,7 @@ struct Ends {
   std::vector<Sender> senders;
   /// In the order of their instances.
   std::vector<Receiver> receivers;
+  bool isCutOff = false;
 };
 
 class Queue {
@@ -85,6 +88,9 @@ private:
       repeated.push_back(isItsRequest && isOutstanding);
       transaction.write(isOutstanding, isOutstanding || isItsRequest);
       addReplies(sender, line, isOutstanding);
+      for (const Receiver& receiver : ends_.receivers) {
+        addRelayedFaults(sender, line, isOutstanding, receiver);
+      }
     }
     const Expr canGo = !isBlank(posted) && !anyOf(repeated);
     for (std::size_t position = 0; position < slots_.size(); ++position) {
@@ -135,6 +141,62 @@ private:
         sender.partners->fillLine(carrying, caller, line, answer);
         add("return", equal(posted, number) && isAwaited && round_.pieces.bit(*callee->replies[reply]->root), carrying,
             caller.origin);
+      }
+    }
+  }
+
+  /// Which of the caller's answers the fault is that has ended the callee. `name` is empty if none has.
+  static std::size_t relayedAs(const Outbound& caller, const Process& callee, xml::QName name, const Store* data) {
+    const bool isRolledBackAlone = name == rollbackFault && !callee.joinsTransaction;
+    if (name.empty() || name == xml::QName{bpelNamespace, "missingReply"} || isRolledBackAlone) {
+      name = callee.engine.runtimeFaults.front();
+    }
+    const bool isOfEngine = llvm::is_contained(callee.engine.runtimeFaults, name);
+    for (const xml::QName& wanted : {name, undeclaredFault}) {
+      for (const bool withData : {true, false}) {
+        const auto found = llvm::find_if(caller.answers, [&](const Answer& each) {
+          const bool hasItsData = each.message != nullptr &&
+                                  ((isOfEngine && each.message->name == callee.engine.runtimeFaultMessage) ||
+                                   (data != nullptr && data->message != nullptr && data->message->name == each.message->name));
+          return each.fault == wanted && (withData ? hasItsData : each.message == nullptr);
+        });
+        if (found != caller.answers.end()) {
+          return found - caller.answers.begin();
+        }
+      }
+    }
+    return 0;
+  }
+
+  void addRelayedFaults(const Sender& sender, const Line& line, const Expr& isOutstanding, const Receiver& receiver) const {
+    const Instance& callee = receiver.partners->instance();
+    const Outbound& caller = *sender.port;
+    if (!callee.process.engine.releasesCallers) {
+      return;
+    }
+    const Expr number = Expr::number(line.number);
+    const Expr isAwaited = equal(line.channel, line.asked()) && !equal(caller.posted.value_or(Expr()), number);
+    for (const Expr& open : receiver.port->callers) {
+      const Expr isAbandoned = callee.hasEnded && equal(open, number);
+      Transaction transaction = round_.begin();
+      transaction.write(open, Expr::number(0));
+      transaction.write(isOutstanding, Expr::boolean(false));
+      add("discard", isAbandoned && !isAwaited, transaction, receiver.port->origin);
+      for (std::size_t index = 0; index <= callee.lastFaults.size(); ++index) {
+        const auto [name, data] = index > 0 ? callee.lastFaults[index - 1] : std::pair<xml::QName, Store*>();
+        const std::size_t answer = relayedAs(caller, callee.process, name, data);
+        Transaction carrying = transaction;
+        if (Store* record = caller.records[answer]) {
+          Contents contents(carrying, schemas_);
+          if (data != nullptr && data->message != nullptr && data->message->name == record->message->name) {
+            contents.copyMessage(*record, *data);
+          } else {
+            contents.chooseMessage(*record);
+          }
+        }
+        sender.partners->fillLine(carrying, caller, line, answer);
+        const Expr isIt = callee.lastFault ? equal(*callee.lastFault, Expr::number(static_cast<int>(index))) : Expr();
+        add("return", isAbandoned && isAwaited && isIt, carrying, caller.origin);
       }
     }
   }
@@ -203,7 +265,7 @@ private:
 
   void addInstanceBound() const {
     std::vector<Expr> conditions = {holds(0)};
-    bool createsInstance = false;
+    bool createsInstance = ends_.isCutOff;
     for (const auto& [partners, port] : ends_.receivers) {
       conditions.push_back(partners->instance().isCreated());
       for (const Channel& channel : port->channels) {
@@ -250,18 +312,17 @@ void requireSameKind(const std::string& name, const Ends& ends) {
 
 void addQueues(Round& round, const std::vector<const Partners*>& instances) {
   std::map<std::string, Ends> queues;
-  const auto nameOf = [&](const PartnerLink& link, const xml::Operation& operation) {
-    return round.wiring.nameOf(link) + "." + operation.name;
-  };
   for (const Partners* partners : instances) {
+    const Routes& routes = partners->instance().routes;
     for (const Outbound& port : partners->outbound()) {
-      if (const PartnerLink* target = round.wiring.targetOf(*port.port.first)) {
-        queues[nameOf(*target, *port.port.second)].senders.push_back({partners, &port});
+      if (const Outbox* outbox = routes.outbox(port.port)) {
+        queues[outbox->queue].senders.push_back({partners, &port});
+        queues[outbox->queue].isCutOff = outbox->isCutOff;
       }
     }
     for (const Inbound& port : partners->inbound()) {
-      if (round.wiring.isProvided(*port.port.first)) {
-        queues[nameOf(*port.port.first, *port.port.second)].receivers.push_back({partners, &port});
+      if (routes.inboxes.contains(port.port)) {
+        queues[routes.inboxes.at(port.port)].receivers.push_back({partners, &port});
       }
     }
   }

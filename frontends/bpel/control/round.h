@@ -2,10 +2,10 @@
 #pragma once
 
 #include "frontends/bpel/control/outline.h"
-#include "frontends/bpel/control/wiring.h"
 #include "frontends/bpel/data/transaction.h"
 #include "frontends/bpel/data/variables.h"
 #include "frontends/bpel/options.h"
+#include "frontends/bpel/project/routes.h"
 
 #include <algorithm>
 
@@ -13,7 +13,6 @@ namespace lowerc::bpel {
 
 struct Round {
   const Options& options;
-  const Wiring& wiring;
   Pieces& pieces;
   ir::Builder& builder;
   ir::Warnings& warnings;
@@ -44,6 +43,7 @@ struct Round {
 struct Instance {
   Round& round;
   const Process& process;
+  const Routes& routes;
   xml::Schemas& schemas;
   ir::Origin origin;
   ir::Id object = ir::none;
@@ -53,6 +53,12 @@ struct Instance {
   Variables variables;
   /// The field that says that a start activity has taken its message, where that matters.
   std::optional<ir::Expr> creation;
+  /// Where callers get the fault that ends the instance: each such fault with its data, and the field that says which
+  /// it was, from 1.
+  std::vector<std::pair<xml::QName, Store*>> lastFaults;
+  std::optional<ir::Expr> lastFault;
+  /// Set once the instance has been lowered.
+  ir::Expr hasEnded;
 
   const std::string& name() const { return round.model().objects[object].name; }
   ir::Expr isCreated() const { return creation.value_or(ir::Expr()); }

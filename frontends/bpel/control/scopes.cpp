@@ -144,7 +144,7 @@ private:
 
   Point initialise(const Site& site, Transaction& entry) {
     for (const Copy& copy : scope_.copies) {
-      performCopy(copy, entry, lowering_.instance.variables, lowering_.instance.schemas);
+      performCopy(copy, entry, lowering_.instance.variables);
     }
     Point next = addStart();
     threads_.step(site, "initialises", entry, {}, event("initialise", {site.label}), next);
@@ -173,7 +173,7 @@ private:
 
   Initialised body(const Site& start, const Point& end) {
     if (scope_.kind == Activity::Kind::Invoke) {
-      return lowering_.messaging.invoke(start, scope_.exchange, initialised_, end);
+      return lowering_.messaging.invoke(start, scope_, initialised_, end);
     }
     return scope_.handler(Role::EventHandler) != nullptr
                ? lowerWithEventHandlers(lowering_, scope_, start, initialised_, end)
@@ -274,11 +274,22 @@ private:
     faults_.forward(site, round_.begin(), {}, faults_.fieldOf(*catcher_), raisings);
   }
 
+  /// Nothing is unset in a handler that never runs.
+  Initialised allVariables() const {
+    Initialised all;
+    for (const auto& [variable, store] : lowering_.instance.variables.stores) {
+      for (const Piece* part : store->parts()) {
+        all.set(part->id);
+      }
+    }
+    return all;
+  }
+
   void handle(const Branch& handler, const Raisings& raisings, const Point& to) {
     Site site = beginHandler(siteOfHandler(handler));
     const Catcher caught{.arriving = raisings, .field = catcher_->field};
     site.context.caught = &caught;
-    Initialised initialised = initialised_;
+    Initialised initialised = initialised_ | (raisings.empty() ? allVariables() : faults_.initialisedAt(raisings));
     if (const Variable* variable = handler.faultVariable) {
       const Store& store = handler.declaresVariable ? declarations_.declare(*variable, site.context)
                                                     : lowering_.instance.variables[variable];
@@ -312,7 +323,7 @@ private:
       }
       if (handler.faultVariable != nullptr) {
         Contents(transaction, lowering_.instance.schemas)
-            .copyMessage(lowering_.instance.variables[handler.faultVariable], *faults_.dataOf(number));
+            .copyMessage(lowering_.instance.variables[handler.faultVariable], *faults_.faultOf(number).data);
       }
       const Site landing = site.at(faults_.landingOf(*catcher_).from.location);
       threads_.step(landing.awaiting(faults_.isAmong(*catcher_, some)), "", transaction, {},
@@ -343,10 +354,41 @@ private:
   Meet after_;
 };
 
+/// A replay is a fault that passes all handlers, the scope's own too, so it is taken around the scope.
+Initialised lowerReplayed(Lowering& lowering, const Activity& scope, const Site& site, const Initialised& before,
+                          const Point& to, const ScopeUse& use) {
+  Faults& faults = lowering.faults;
+  Catcher& catcher = faults.addCatcher(site);
+  Site start = site.at(lowering.threads.addLocation(site, "replayable"));
+  lowering.threads.step(site, "is entered", lowering.round.begin(), {}, event("initialise", {site.label}), start.from);
+  start.context.catcher = &catcher;
+  start.context.inLoop = start.context.repeatsInScope = true;
+  catcher.body = start.context;
+  Initialised after = ScopeLowering(lowering, scope, start, use).run(before, to);
+  catcher.body.reset();
+  if (catcher.arriving.empty()) {
+    return after;
+  }
+  Raisings own;
+  Raisings others;
+  for (const unsigned number : catcher.arriving) {
+    (faults.faultOf(number).replayed == &scope ? own : others).set(number);
+  }
+  const Site landing = faults.landingOf(catcher);
+  Transaction clearing = lowering.round.begin();
+  clearing.write(faults.fieldOf(catcher), Expr::number(0));
+  lowering.threads.step(landing.awaiting(faults.isAmong(catcher, own)), "is replayed", clearing, {}, event("replay", {site.label}), start.from);
+  faults.forward(landing.awaiting(faults.isAmong(catcher, others)), clearing, {}, faults.fieldOf(catcher), others);
+  return after;
+}
+
 } // namespace
 
 Initialised lowerScope(Lowering& lowering, const Activity& scope, const Site& site, const Initialised& before,
                        const Point& to, const ScopeUse& use) {
+  if (lowering.instance.process.replayedScopes.contains(&scope) && canBeReplayed(scope)) {
+    return lowerReplayed(lowering, scope, site, before, to, use);
+  }
   return ScopeLowering(lowering, scope, site, use).run(before, to);
 }
 

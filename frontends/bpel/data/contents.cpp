@@ -146,6 +146,12 @@ void Contents::replace(const xpath::Sequence& targets, const Replacement& conten
   llvm::for_each(stores, [&](const Store* store) { commit(writer, *store); });
 }
 
+void Contents::supply(Piece& target, const xml::TreePtr& content, const Expr& when) {
+  Writer writer(reader_);
+  writer.fill(target, content.get(), {});
+  commit(writer, *target.store, when);
+}
+
 void Contents::choose(Piece& target, const Expr& when) {
   Writer writer(reader_);
   writer.fillWithInput(target, *target.declared, schemas_);
@@ -209,6 +215,13 @@ void Contents::clear(Store& store) {
   commit(writer, store);
 }
 
+void Contents::unset(Piece& unit, const Expr& when) {
+  pieces_.learn(unit.facts.mayBeUnset);
+  Writer writer(reader_);
+  writer.fill(unit, nullptr, Expr::boolean(false));
+  commit(writer, *unit.store, when);
+}
+
 void Contents::chooseMessage(Store& record) {
   transaction_.write(pieces_.bit(*record.root), Expr());
   llvm::for_each(record.parts(), [&](Piece* part) { choose(*part); });
@@ -269,22 +282,6 @@ void Contents::copyPartialMessage(Store& to, Store& from, const Expr& when) {
     transaction_.noteWrite(target, present.isTrue() && when.isTrue());
   }
   commit(writer, to, when);
-}
-
-void Contents::requireSomePart(Store& variable, const Place& place, const Expr& when) {
-  std::vector<Expr> initialised;
-  for (Piece* part : variable.parts()) {
-    transaction_.noteRead(*part);
-    initialised.push_back(transaction_.isInitialised(*part));
-  }
-  transaction_.failIf(initialised.empty() ? Expr::boolean(false) : when && !anyOf(initialised), "uninitializedVariable",
-                      variable.root->name + " has no value yet", place);
-}
-
-void Contents::requireWhole(Store& variable, const Place& place) {
-  for (Piece* part : variable.parts()) {
-    transaction_.requireInitialised(*part, place);
-  }
 }
 
 void Contents::validate(Store& variable, const Place& place) {

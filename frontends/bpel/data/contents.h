@@ -34,9 +34,13 @@ public:
   void replace(Piece& target, const Replacement& content, const ir::Expr& when = {});
   /// The same for each node, all within variables, under its condition.
   void replace(const xpath::Sequence& targets, const Replacement& content);
+  /// The same as `replace`, but by the engine, so that no activity writes.
+  void supply(Piece& target, const xml::TreePtr& content, const ir::Expr& when);
   /// Gives a variable or part any valid content.
   void choose(Piece& target, const ir::Expr& when = {});
   void clear(Store& store);
+  /// Takes the value of a variable or part away, if `when` holds.
+  void unset(Piece& unit, const ir::Expr& when);
   /// Gives a variable any content, if `when` holds.
   void scramble(Store& variable, const std::string& why, const ir::Place& place, const ir::Expr& when = {});
   void dropHeaders(Store& store) { copyHeaders(store, nullptr); }
@@ -53,9 +57,6 @@ public:
   void copyVariable(Store& to, Store& from);
   /// Copies a message variable of which some parts may be uninitialised, if `when` holds.
   void copyPartialMessage(Store& to, Store& from, const ir::Expr& when);
-  /// Reads a message variable, which fails if none of its parts is initialised.
-  void requireSomePart(Store& variable, const ir::Place& place, const ir::Expr& when = {});
-  void requireWhole(Store& variable, const ir::Place& place);
   /// Fails where the variable does not keep to its type.
   void validate(Store& variable, const ir::Place& place);
   /// All that the store holds, as a string; unknown where that is more than one text.

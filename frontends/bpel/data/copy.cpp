@@ -3,7 +3,9 @@
 #include "frontends/bpel/data/addresses.h"
 #include "frontends/bpel/data/expressions.h"
 #include "frontends/bpel/data/missing_targets.h"
+#include "frontends/bpel/data/node_operations.h"
 #include "frontends/bpel/data/text_copies.h"
+#include "frontends/bpel/data/unset_variables.h"
 #include "frontends/xml/xpath/atoms.h"
 #include "frontends/xml/xpath/edits.h"
 #include "frontends/xml/xpath/evaluator.h"
@@ -37,20 +39,27 @@ public:
     } else {
       readSource();
     }
+    if (copy_.kind == Copy::Kind::Read) {
+      return;
+    }
     if (isWholeMessage(copy_.from) || isWholeMessage(copy_.to)) {
       copyMessage();
       return;
     }
     if (copy_.to.partnerLink != nullptr) {
       assignEndpoint();
-    } else if (copy_.insertsMissingData) {
-      // The source is what it was before the target was made.
-      evaluator_.contents().reader().freeze();
-      createMissingTarget(copy_.to, happens_, transaction_, variables_);
+    } else if (mayCreateTarget(copy_, transaction_, variables_)) {
+      if (readsItsTarget(copy_)) {
+        evaluator_.contents().reader().freeze();
+      }
+      createMissingTarget(copy_, happens_, transaction_, variables_);
       Evaluator afterwards(transaction_, variables_, copy_.to.place);
       write(afterwards);
     } else {
       write(evaluator_);
+    }
+    if (deletesTarget() && copy_.to.expression && !happens_.isTrue()) {
+      removeNodes(copy_.to, !happens_, transaction_, variables_);
     }
     for (const Reference& target : referencesOf(copy_.to)) {
       if (target.variable->isExternal) {
@@ -70,6 +79,8 @@ private:
     return references;
   }
 
+  bool deletesTarget() const { return variables_.engine->deletesTargetOfMissingData && !copy_.ignoresMissingData; }
+
   /// Null unless the source is a value that is not known, and may be an element.
   const Atom* unknownSource() const {
     const Atom* only = xpath::soleAtom(source_);
@@ -79,10 +90,11 @@ private:
   void readSource() {
     const Operand& from = copy_.from;
     if (from.reference.isMessage() || from.isHeader) {
-      evaluator_.contents().requireSomePart(variables_[from.reference.variable], from.place);
+      requireSomePart(variables_[from.reference.variable], transaction_, variables_, from.place);
     }
     if (from.literal != nullptr) {
-      readLiteral(*from.literal);
+      sourceName_ = "the literal";
+      source_ = evaluator_.select(from, false, {});
     } else if (from.partnerLink != nullptr) {
       source_ = xpath::sequenceOf(Atom::unknown("an endpoint reference", from.place, true));
     } else if (from.isHeader) {
@@ -102,41 +114,18 @@ private:
     }
   }
 
-  void readLiteral(const xml::Node& holder) {
-    sourceName_ = "the literal";
-    if (holder.children.empty()) {
-      source_ = xpath::sequenceOf(xpath::stringConstant(holder.text.value));
-      return;
-    }
-    const xml::Node& element = *holder.children.front();
-    source_ = {{xpath::rootElement(element.name, xml::literalTree(element, evaluator_.laterItems()), &element)}};
-  }
-
   /// Evaluates a from-spec or to-spec, which must select exactly one item.
   Sequence select(Evaluator& evaluator, const Operand& operand, bool isTarget) {
-    Piece* start = operand.reference.variable != nullptr && !operand.reference.isMessage()
-                       ? &variables_[operand.reference]
-                       : nullptr;
-    if (start != nullptr && !isTarget && !operand.isHeader) {
-      transaction_.requireInitialised(*start, operand.place, happens_);
-    }
+    Sequence items = evaluator.select(operand, isTarget, happens_);
     std::string& name = isTarget ? targetName_ : sourceName_;
     if (!operand.expression) {
-      name = start->name;
-      return {{evaluator.contents().nodeOf(*start)}};
+      name = variables_[operand.reference].name;
+      return items;
     }
     const xml::XPath& path = operand.expression->tree;
-    Sequence items = evaluator.operand(*operand.expression, path, start, isTarget, happens_);
     name = evaluator.describe(path).first;
-    for (Member& each : items) {
-      Piece* holder = isTarget && each.node != nullptr ? evaluator.contents().holderOf(each.node) : nullptr;
-      // An uninitialised target starts as an empty element, in which a path finds nothing.
-      if (holder != nullptr && xpath::lineageOf(each.node).size() > 2) {
-        each.condition = transaction_.isInitialised(*holder) && each.condition;
-      }
-    }
-    evaluator.place = operand.place;
-    happens_ = happens_ && !evaluator.requireOne(items, path, happens_, copy_.ignoresMissingData && !isTarget);
+    const bool mayBeMissing = (copy_.ignoresMissingData || deletesTarget()) && !isTarget;
+    happens_ = happens_ && !evaluator.requireOne(items, path, happens_, mayBeMissing);
     return items;
   }
 
@@ -367,21 +356,39 @@ void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Sche
   contents.replace(target, text);
 }
 
-void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables,
-                      xml::Schemas& schemas) {
-  const std::string why = inQuotes(extension.name) + " is not understood; it may write any variable that it names";
+void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables) {
+  const std::string why = inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
   for (const Variable* variable : extension.variables) {
-    Contents(transaction, schemas)
+    std::vector<Expr> initialised;
+    llvm::for_each(variables[variable].parts(), [&](Piece* part) { initialised.push_back(transaction.isInitialised(*part)); });
+    if (extension.needsValues) {
+      transaction.mayFailIf(!allOf(initialised), "uninitializedVariable",
+                            {inQuotes(extension.name) + " is not understood, and " + variable->name + " has no value yet", extension.place, true});
+    }
+    Contents(transaction, *variables.schemas)
         .scramble(variables[variable], why, extension.place,
                   transaction.guess(Sort::boolean(), {why, extension.place}));
     transaction.doubtAccesses(why);
   }
 }
 
-void performCopy(const Copy& copy, Transaction& transaction, const Variables& variables, xml::Schemas& schemas) {
+void performCopy(const Copy& copy, Transaction& transaction, const Variables& variables) {
   locatedAt(copy.from.place, [&] {
-    copy.extension ? performExtension(*copy.extension, transaction, variables, schemas)
-                   : CopyLowering(copy, transaction, variables).run();
+    if (copy.extension) {
+      performExtension(*copy.extension, transaction, variables);
+    } else if (copy.kind == Copy::Kind::Copy || copy.kind == Copy::Kind::Read) {
+      CopyLowering(copy, transaction, variables).run();
+    } else if (copy.kind == Copy::Kind::Assert) {
+      const Expr holds = evaluateCondition(copy.from.expression.value_or(Expression()), transaction, variables);
+      transaction.failIf(!holds, copy.name, "thrown on purpose, by an assertion", copy.from.place);
+    } else if (copy.kind == Copy::Kind::Overwrite) {
+      if (copy.from.literal != nullptr || copy.from.expression || copy.from.reference.variable != nullptr) {
+        performCopy({.from = copy.from, .ignoresMissingData = copy.ignoresMissingData, .kind = Copy::Kind::Read}, transaction, variables);
+      }
+      overwrite(copy, transaction, variables);
+    } else {
+      operateOnNodes(copy, transaction, variables);
+    }
   });
 }
 

@@ -5,12 +5,11 @@
 
 namespace lowerc::bpel {
 
-/// Adds one copy of an assign to the transaction.
-void performCopy(const Copy& copy, Transaction& transaction, const Variables& variables, xml::Schemas& schemas);
+/// Adds one operation to the transaction.
+void performCopy(const Copy& copy, Transaction& transaction, const Variables& variables);
 /// Copies between a variable and a part, as `fromPart` and `toPart` do.
 void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Schemas& schemas, const ir::Place& place);
 /// Lets an extension write the variables that it names, or leave them.
-void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables,
-                      xml::Schemas& schemas);
+void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables);
 
 } // namespace lowerc::bpel

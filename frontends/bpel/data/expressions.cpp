@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/data/ode_functions.h"
 #include "frontends/bpel/data/searches.h"
+#include "frontends/bpel/data/unset_variables.h"
 #include "frontends/xml/trees/texts.h"
 #include "frontends/xml/xpath/atoms.h"
 #include "frontends/xml/xpath/calendar.h"
@@ -97,12 +98,45 @@ Sequence Evaluator::operand(const Expression& expression, const XPath& tree, Pie
   return xpath::evaluate(*this, tree, start);
 }
 
+Sequence Evaluator::select(const Operand& spec, bool isTarget, const Expr& reached) {
+  if (spec.literal != nullptr) {
+    if (spec.literal->children.empty()) {
+      return xpath::sequenceOf(xpath::stringConstant(spec.literal->text.value));
+    }
+    const xml::Node& element = *spec.literal->children.front();
+    return {{xpath::rootElement(element.name, xml::literalTree(element, laterItems()), &element)}};
+  }
+  Piece* start = spec.reference.variable != nullptr && !spec.reference.isMessage() ? &variables_[spec.reference] : nullptr;
+  if (start != nullptr && !isTarget && !spec.isHeader) {
+    requireValue(*start, transaction_, variables_, spec.place, reached);
+  }
+  if (!spec.expression) {
+    return {{contents_.nodeOf(variables_[spec.reference])}};
+  }
+  Sequence items = operand(*spec.expression, spec.expression->tree, start, isTarget, reached);
+  for (xpath::Member& each : items) {
+    Piece* holder = isTarget && each.node != nullptr ? contents_.holderOf(each.node) : nullptr;
+    // An uninitialised target starts as an empty element, in which a path finds nothing.
+    if (holder != nullptr && xpath::lineageOf(each.node).size() > 2) {
+      each.condition = transaction_.isInitialised(*holder) && each.condition;
+    }
+  }
+  place = spec.place;
+  return items;
+}
+
+std::optional<Atom> Evaluator::position(const Expression& expression, const XPath& predicate) {
+  const Sequence value = xpath::evaluate(*this, predicate, begin(expression, predicate));
+  const Atom* only = xpath::soleAtom(value);
+  return only != nullptr && only->is(Atom::Type::Number) ? std::optional(*only) : std::nullopt;
+}
+
 std::pair<std::string, const Piece*> Evaluator::describe(const XPath& path) const {
   if (path.kind == XPath::Kind::Variable && expression_->variables.contains(path.text)) {
     const Piece& piece = variables_[expression_->variables.at(path.text)];
     return {piece.name, &piece};
   }
-  if (path.kind != XPath::Kind::Path && path.text != call::single) {
+  if (path.kind != XPath::Kind::Path && path.text != call::single && path.text != call::several) {
     return {"", nullptr};
   }
   std::pair<std::string, const Piece*> start{context_ != nullptr ? context_->name : "", context_};
@@ -118,27 +152,30 @@ std::pair<std::string, const Piece*> Evaluator::describe(const XPath& path) cons
   return start;
 }
 
-Expr Evaluator::requireOne(const Sequence& items, const XPath& path, const Expr& reached, bool isAllowed) {
+void Evaluator::requireSome(const Sequence& items, const XPath& path, const Expr& reached) {
   const auto [name, holder] = describe(path);
   std::string none = "the expression selects nothing";
-  std::string several = "the expression selects several items";
   if (holder != nullptr) {
     const Store& store = *holder->store;
     const llvm::StringRef written(name);
     none = (written.endswith("/text()") ? "the text of " + written.rsplit('/').first.str() : name) +
            " is missing from " +
            (store.message != nullptr ? "the message " + store.message->name.local : "the variable " + store.root->name);
-    several = "there is more than one " + name;
   }
+  transaction_.failIf(reached && !xpath::isNonEmpty(items), "selectionFailure", none, place);
+}
+
+Expr Evaluator::requireOne(const Sequence& items, const XPath& path, const Expr& reached, bool isAllowed) {
   if (const Atom* only = xpath::soleAtom(items); only != nullptr && only->mayBeNodes && !only->doubt.why.empty()) {
     transaction_.mayFailIf(reached, "selectionFailure", {"this value is not known to be one node or text", place});
   }
-  const Expr isMissing = !xpath::isNonEmpty(items);
   if (!isAllowed) {
-    transaction_.failIf(reached && isMissing, "selectionFailure", none, place);
+    requireSome(items, path, reached);
   }
-  transaction_.failIf(reached && xpath::hasAtLeast(*this, items, 2), "selectionFailure", several, place);
-  return isAllowed ? isMissing : Expr::boolean(false);
+  const auto [name, holder] = describe(path);
+  transaction_.failIf(reached && xpath::hasAtLeast(*this, items, 2), "selectionFailure",
+                      holder != nullptr ? "there is more than one " + name : "the expression selects several items", place);
+  return isAllowed ? !xpath::isNonEmpty(items) : Expr::boolean(false);
 }
 
 Sequence simpleValue(xpath::Host& host, DataReader& reader, Piece& piece, const Context& context) {
@@ -162,8 +199,8 @@ Sequence Evaluator::variable(const XPath& expr, const Context& context) {
         Atom::boolean(equal(variables_.links.at(link->second), variables_.status(Variables::Status::True))));
   }
   const Reference& reference = expression_->variables.at(expr.text);
-  if (reference.isMessage() && variables_.isForOde && !reference.variable->message->opaque) {
-    contents_.requireSomePart(variables_[reference.variable], expr.place, context.reached);
+  if (reference.isMessage() && variables_.engine->hasMessageElement && !reference.variable->message->opaque) {
+    requireSomePart(variables_[reference.variable], transaction_, variables_, expr.place, context.reached);
     return {{messageAsElement(contents_.reader(), variables_[reference.variable])}};
   }
   if (reference.isMessage()) {
@@ -171,7 +208,7 @@ Sequence Evaluator::variable(const XPath& expr, const Context& context) {
   }
   Piece& piece = variables_[reference];
   if (&expr != target_) {
-    transaction_.requireInitialised(piece, expr.place, context.reached);
+    requireValue(piece, transaction_, variables_, expr.place, context.reached);
   }
   // A lone variable of the type boolean is a truth value to XPath, however its text is spelled.
   const bool isTruth = piece.isSimple() && piece.declared->text && piece.declared->text->base == Base::Boolean;
@@ -234,6 +271,16 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
     transaction_.failIf(context.reached, expr.function.local, expr.function.space, expr.place);
     return xpath::sequenceOf(xpath::stringConstant(""));
   }
+  if (expr.text == call::unsure) {
+    return xpath::sequenceOf(Atom::boolean(transaction_.guess(Sort::boolean(), {expr.function.local, expr.place, true})));
+  }
+  if (expr.text == call::several) {
+    const Sequence items = xpath::evaluate(*this, expr.operands.front(), context);
+    requireSome(items, expr.operands.front(), context.reached);
+    transaction_.mayFailIf(context.reached && xpath::hasAtLeast(*this, items, 2), "selectionFailure",
+                           {"it is not settled whether getVariableData may give several nodes", expr.place, true});
+    return items;
+  }
   if (expr.text == call::single) {
     const Sequence items = xpath::evaluate(*this, expr.operands.front(), context);
     requireOne(items, expr.operands.front(), context.reached);
@@ -248,6 +295,13 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
     return only;
   }
   llvm::for_each(expr.operands, [&](const XPath& each) { xpath::evaluate(*this, each, context); });
+  if (expr.text == call::unknown && &expr == &expression_->tree) {
+    // Java reads variables that are no operands, since it takes those without a value too.
+    for (const Reference& named : llvm::make_second_range(expression_->variables)) {
+      llvm::for_each(named.isMessage() ? variables_[named.variable].parts() : std::vector{&variables_[named]},
+                     [&](Piece* part) { transaction_.noteRead(*part); });
+    }
+  }
   if (expr.text == call::unknown) {
     mayFail(context.reached, expr.function.local + " is not known");
   }
@@ -273,8 +327,12 @@ Sequence Evaluator::startOfPath(const xpath::NodePtr& document, const xml::XPath
     // A part or variable that is declared by its type goes by its own name, in any namespace.
     return {{xpath::rootElement(first->name, root->tree, holder)->parent}};
   }
-  if (variables_.isForOde) {
+  if (variables_.engine->pathsMayOmitRoot) {
     return {{root}};
+  }
+  if (holder->store->message != nullptr && holder->store->message->opaque) {
+    // Only the path tells the name of the element.
+    return {{xpath::rootElement(first->name, root->tree, holder)->parent}};
   }
   const xml::Guesser guess = guesser(xml::Doubt{"this path does not start with " + inQuotes(root->name.local) +
                                                     ", and engines differ on what it selects",

@@ -23,6 +23,11 @@ public:
   /// variable is its node here, whatever its type, and a target need not be initialised.
   xpath::Sequence operand(const Expression& expression, const xml::XPath& tree, Piece* context, bool isTarget,
                           const ir::Expr& reached);
+  /// All that a from-spec or to-spec selects. It is no partner link and no whole message.
+  xpath::Sequence select(const Operand& spec, bool isTarget, const ir::Expr& reached);
+  /// The value of a predicate that needs no context node, if that is a number.
+  std::optional<xpath::Atom> position(const Expression& expression, const xml::XPath& predicate);
+  void requireSome(const xpath::Sequence& items, const xml::XPath& path, const ir::Expr& reached);
   /// Fails unless there is exactly one item. Returns that there is none if that `isAllowed`.
   ir::Expr requireOne(const xpath::Sequence& items, const xml::XPath& path, const ir::Expr& reached,
                       bool isAllowed = false);

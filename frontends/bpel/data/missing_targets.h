@@ -5,8 +5,12 @@
 
 namespace lowerc::bpel {
 
-/// Where `when` holds, adds an empty element or attribute for each named step of a to-spec that selects nothing.
-void createMissingTarget(const Operand& target, const ir::Expr& when, Transaction& transaction,
-                         const Variables& variables);
+/// Makes what the engine, or the copy itself, makes of a target that is not there. `happens` is that the copy is not
+/// skipped.
+void createMissingTarget(const Copy& copy, const ir::Expr& happens, Transaction& transaction, const Variables& variables);
+/// Whether the source must be taken before the target is made.
+bool readsItsTarget(const Copy& copy);
+/// Whether making the target can change anything.
+bool mayCreateTarget(const Copy& copy, Transaction& transaction, const Variables& variables);
 
 } // namespace lowerc::bpel

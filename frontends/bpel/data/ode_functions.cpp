@@ -17,11 +17,6 @@ using xpath::Sequence;
 
 namespace {
 
-xml::TreePtr withLastChildren(xml::TreePtr parent, const xml::QName& name, xml::ListPtr children) {
-  return xml::edited(std::move(parent), {name, std::move(children), [](const xml::QName& /*other*/) { return false; },
-                                         [](const xml::QName& /*other*/) { return true; }});
-}
-
 /// A call whose result is not worked out, but whose faults are.
 class OdeCall {
 public:
@@ -71,7 +66,7 @@ public:
       return xml::textTree([text = guess(Sort::string())](xml::Use /*use*/) { return xml::Lexical{text}; });
     };
     const xml::ListPtr pieces = xml::repeated(xml::unbounded, guess(), count, piece);
-    const xml::TreePtr wrapper = withLastChildren(xml::emptyTree(), {*space, *name}, pieces);
+    const xml::TreePtr wrapper = xml::withLastChildren(xml::emptyTree(), {*space, *name}, pieces);
     return {{xpath::rootElement({"", "wrapper"}, wrapper, &call_.expr)}};
   }
 
@@ -133,10 +128,10 @@ xpath::NodePtr messageAsElement(DataReader& reader, Store& variable) {
   for (Piece* part : variable.parts()) {
     xml::TreePtr content = reader.treeOf(*part);
     if (!part->element.empty()) {
-      content = withLastChildren(xml::emptyTree(), part->element, xml::oneItem(content));
+      content = xml::withLastChildren(xml::emptyTree(), part->element, xml::oneItem(content));
     }
     const Expr isThere = reader.transaction().isInitialised(*part);
-    message = withLastChildren(message, part->step.name, xml::onlyIf(isThere, xml::oneItem(content)));
+    message = xml::withLastChildren(message, part->step.name, xml::onlyIf(isThere, xml::oneItem(content)));
   }
   return xpath::rootElement({"", "message"}, message, &variable);
 }

@@ -126,6 +126,8 @@ struct Store {
   bool isSeenByPartner = false;
   /// Compensation may give its fields the values that they had earlier.
   bool isRestored = false;
+  /// Null for a record.
+  const Variable* declared = nullptr;
 
   Piece& part(const xml::Part& which) const { return *root->children.at(Step::part(which.name)); }
   /// The parts of a message, or else the one piece that the store is.

@@ -84,7 +84,7 @@ private:
       addVariable(variables_[variable->second]);
       return;
     }
-    const bool isPureCall = expr.text == call::single || xpath::isPureCall(expr);
+    const bool isPureCall = expr.text == call::single || expr.text == call::several || xpath::isPureCall(expr);
     if (expr.kind == XPath::Kind::Variable || expr.kind == XPath::Kind::Local ||
         (expr.kind == XPath::Kind::Call && !isPureCall)) {
       isRepeatable_ = false;

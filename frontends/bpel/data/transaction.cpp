@@ -30,8 +30,15 @@ void Transaction::keepWrites() {
   }
 }
 
-void Transaction::approximate(const std::string& why, const Place& place) {
-  warnings_->add(code::approximation, place, why);
+void Transaction::commit() {
+  const auto assignments = llvm::make_second_range(written_);
+  committed_ = std::make_shared<const Writes>(assignments.begin(), assignments.end());
+}
+
+void Transaction::approximate(const std::string& why, const Place& place, bool isQuiet) {
+  if (!isQuiet) {
+    warnings_->add(code::approximation, place, why);
+  }
   draft_.approximate = why;
 }
 
@@ -51,6 +58,13 @@ Expr Transaction::guess(const Sort& sort, const xml::Doubt& doubt) {
   return addParameter("unknown", sort, {doubt.why, doubt.place, doubt.isQuiet || llvm::any_of(failures_, isWarnedOf)});
 }
 
+Expr Transaction::unsettled(const std::string& rule, const std::string& why) {
+  if (parameters_->uniform.insert(rule).second) {
+    addParameter(rule, Sort::boolean(), {why, {}, true});
+  }
+  return Expr::variable(rule, Sort::boolean());
+}
+
 void Transaction::rehearse(const std::function<void()>& work) {
   const std::size_t before = assumptions_.size();
   work();
@@ -59,28 +73,20 @@ void Transaction::rehearse(const std::function<void()>& work) {
 
 void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, const xml::Doubt& doubt) {
   if (!condition.isFalse()) {
-    const Expr fails = guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place});
-    failures_.push_back({condition && fails, fault, doubt.why, doubt.place, true});
+    const Expr fails = guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place, doubt.isQuiet});
+    failures_.push_back({condition && fails, fault, doubt.why, doubt.place, true, committed_});
   }
 }
 
 void Transaction::failIf(const Expr& condition, const xml::QName& fault, const std::string& detail,
                          const Place& place) {
   if (!condition.isFalse()) {
-    failures_.push_back({condition, fault, detail, place});
+    failures_.push_back({condition, fault, detail, place, false, committed_});
   }
 }
 
 Expr Transaction::isInitialised(Piece& unit) const {
   return initialised_.test(unit.id) && !unit.facts.mayBeUnset ? Expr() : read(pieces_->bit(unit));
-}
-
-void Transaction::requireInitialised(Piece& unit, const Place& place, const Expr& when) {
-  noteRead(unit);
-  failIf(when && !isInitialised(unit), "uninitializedVariable", unit.name + " has no value yet", place);
-  if (when.isTrue()) {
-    initialised_.set(unit.id);
-  }
 }
 
 void Transaction::noteWrite(Piece& piece, bool initialises) {
@@ -139,18 +145,22 @@ void Transaction::fill(Rule& rule) const {
   });
   for (const auto& [order, read] : used) {
     const xml::Doubt& doubt = parameters_->made.at(read.name()).second;
-    rule.parameters.push_back({read.name(), read.sort(), none, doubt.why});
+    rule.parameters.push_back({read.name(), read.sort(), none, doubt.why, parameters_->uniform.contains(read.name())});
     if (!doubt.why.empty() && !doubt.isQuiet) {
       warnings_->add(code::approximation, doubt.place, doubt.why);
     }
   }
 }
 
-Transaction Transaction::rolledBack() const {
-  Transaction undone(*pieces_, *warnings_);
+Transaction Transaction::rolledBack(const Failure* failure) const {
+  Transaction undone(*pieces_, *warnings_, initialisedAtStart_);
+  undone.assumptions_ = assumptions_;
   undone.parameters_ = parameters_;
   undone.draft_.approximate = draft_.approximate;
   for (const auto& [field, value] : lasting_) {
+    undone.write(field, value);
+  }
+  for (const auto& [field, value] : failure != nullptr && failure->committed != nullptr ? *failure->committed : Writes()) {
     undone.write(field, value);
   }
   return undone;

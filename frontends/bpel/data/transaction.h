@@ -18,6 +18,8 @@ using Initialised = llvm::SparseBitVector<>;
 /// simultaneous assignments; checks that may fail are kept in order too, and a failure undoes everything.
 class Transaction : public xml::Choices {
 public:
+  using Writes = std::vector<std::pair<ir::Expr, ir::Expr>>;
+
   struct Failure {
     /// Given that no earlier check failed.
     ir::Expr condition;
@@ -26,12 +28,14 @@ public:
     ir::Place place;
     /// The step may also succeed where the condition holds.
     bool isDoubt = false;
+    /// What had been committed by then; may be null.
+    std::shared_ptr<const Writes> committed;
 
     ir::Expr isPassed() const { return isDoubt ? ir::Expr() : !condition; }
   };
 
   Transaction(Pieces& pieces, ir::Warnings& warnings, Initialised initialised = {})
-      : pieces_(&pieces), warnings_(&warnings), initialised_(std::move(initialised)) {}
+      : pieces_(&pieces), warnings_(&warnings), initialisedAtStart_(initialised), initialised_(std::move(initialised)) {}
 
   Pieces& pieces() const { return *pieces_; }
 
@@ -41,12 +45,16 @@ public:
   void writeRegardless(const ir::Expr& field, const ir::Expr& value);
   /// Makes all writes so far such ones.
   void keepWrites();
+  /// Lets the writes so far outlast the checks that follow.
+  void commit();
   void emit(ir::Event event) { draft_.events.push_back(std::move(event)); }
-  /// Says that the step may happen where the source's does not.
-  void approximate(const std::string& why, const ir::Place& place);
+  /// Says that the step may happen where the source's does not, with a warning unless it `isQuiet`.
+  void approximate(const std::string& why, const ir::Place& place, bool isQuiet = false);
   ir::Expr choose(const std::string& name, const ir::Sort& sort) override;
   /// It is warned of once a rule uses it.
   ir::Expr guess(const ir::Sort& sort, const xml::Doubt& doubt) override;
+  /// Whether the engine follows a rule that is not settled. The answer is the same throughout the model.
+  ir::Expr unsettled(const std::string& rule, const std::string& why);
   void assume(const ir::Expr& condition) override { assumptions_.push_back(condition); }
   /// Runs `work` for what it teaches of the pieces, and forgets what it has assumed.
   void rehearse(const std::function<void()>& work);
@@ -61,8 +69,7 @@ public:
     failIf(condition, xml::QName{bpelNamespace, fault}, detail, place);
   }
 
-  /// Reads a unit, which fails if `when` holds and it is not initialised.
-  void requireInitialised(Piece& unit, const ir::Place& place, const ir::Expr& when = {});
+  void noteInitialised(const Piece& unit) { initialised_.set(unit.id); }
   ir::Expr isInitialised(Piece& unit) const;
   void noteRead(Piece& piece) { reads_.set(piece.unit().id); }
   void noteWrite(Piece& piece, bool initialises);
@@ -79,9 +86,10 @@ public:
   /// Gives `rule` the assignments, and the parameters that it uses with what is assumed of them.
   void fill(ir::Rule& rule) const;
   /// The same choices with nothing written, for the step that a failure takes.
-  Transaction rolledBack() const;
+  Transaction rolledBack(const Failure* failure = nullptr) const;
 
   const Initialised& initialised() const { return initialised_; }
+  const Initialised& initialisedAtStart() const { return initialisedAtStart_; }
   const llvm::SparseBitVector<>& reads() const { return reads_; }
   const llvm::SparseBitVector<>& writes() const { return writes_; }
 
@@ -94,12 +102,14 @@ private:
     ir::UniqueNames names;
     /// By name: its place in the order of their making, and the doubt that a guess stands for.
     std::unordered_map<std::string, std::pair<std::size_t, xml::Doubt>> made;
+    std::set<std::string> uniform;
   };
 
   ir::Expr addParameter(const std::string& name, const ir::Sort& sort, const xml::Doubt& doubt);
 
   Pieces* pieces_;
   ir::Warnings* warnings_;
+  Initialised initialisedAtStart_;
   Initialised initialised_;
   /// Holds the events.
   ir::Rule draft_;
@@ -108,7 +118,8 @@ private:
   std::vector<ir::Expr> assumptions_;
   /// By field: the field and its new value.
   std::map<ir::Id, std::pair<ir::Expr, ir::Expr>> written_;
-  std::vector<std::pair<ir::Expr, ir::Expr>> lasting_;
+  Writes lasting_;
+  std::shared_ptr<const Writes> committed_;
   std::vector<Failure> failures_;
   llvm::SparseBitVector<> reads_;
   llvm::SparseBitVector<> writes_;

@@ -27,8 +27,7 @@ struct Variables {
   std::function<ir::Expr(const PartnerLink&)> addressOf;
 
   xml::Schemas* schemas = nullptr;
-  /// ODE lets an absolute path leave out the root element, and XPath see a whole message.
-  bool isForOde = false;
+  const Engine* engine = nullptr;
 
   enum class Status { Unset, True, False, Dead };
 

@@ -2,7 +2,10 @@
 
 #include "frontends/bpel/source/expression_reader.h"
 #include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <array>
@@ -44,7 +47,7 @@ void checkForm(Reading& reading, const Node& spec) {
   if (isOneVariant(spec)) {
     return;
   }
-  const bool ignoresText = reading.process.isForOde && spec.find("variable") != nullptr && !spec.text.isBlank();
+  const bool ignoresText = reading.process.engine.ignoresTextBesideVariable && spec.find("variable") != nullptr && !spec.text.isBlank();
   const std::array sources = {spec.first("literal") != nullptr, spec.find("variable") != nullptr,
                               spec.find("partnerLink") != nullptr, !spec.text.isBlank() && !ignoresText};
   const std::string message = "<" + spec.name.local +
@@ -83,6 +86,10 @@ void readVariable(Reading& reading, const Node& spec, const Variable& named, Ope
     read.reference.variable = read.expression->variables.empty() ? &named : nullptr;
     return;
   }
+  if (named.isJson) {
+    read.reference = {&named};
+    return;
+  }
   // A header that has the name of a part is that part.
   const char* selector = spec.find("header") != nullptr ? "header" : "part";
   read.isHeader =
@@ -98,14 +105,6 @@ void readVariable(Reading& reading, const Node& spec, const Variable& named, Ope
   } else if (query != nullptr && !query->text.isBlank()) {
     read.expression = readExpression(reading, query, query->place);
   }
-}
-
-const Variable* targetOf(const Operand& to) {
-  if (to.reference.variable != nullptr || !to.expression) {
-    return to.reference.variable;
-  }
-  const XPath* head = variableAtStart(to.expression->tree);
-  return head != nullptr ? to.expression->variables.at(head->text).variable : nullptr;
 }
 
 /// A constant selects no node, which the standard makes a fault. What anything else would write is anyone's guess.
@@ -136,24 +135,133 @@ void checkTypes(Reading& reading, const Copy& copy) {
   }
 }
 
+/// `getVariableData` fails by itself where its path selects nothing, and the operation decides that here.
+Operand readSource(Reading& reading, const Node& from) {
+  Operand source = readOperand(reading, from);
+  if (source.expression && source.expression->tree.text == call::single) {
+    source.expression->tree = XPath(source.expression->tree.operands.front());
+  }
+  return source;
+}
+
 Copy readCopy(Reading& reading, const Node& node, const Node& from, const Node& to) {
   const auto isOn = [&](const char* name) {
     // Oracle writes these in a namespace of its own.
     return std::any_of(node.attributes.begin(), node.attributes.end(),
                        [&](const xml::Attribute& each) { return each.name.local == name && isYes(each.value); });
   };
-  Copy copy{readOperand(reading, from),    readOperand(reading, to),
-            isOn("ignoreMissingFromData"), isOn("ignoreUninitializedFromVariable"),
-            isOn("insertMissingToData"),   isOn("keepSrcElementName")};
-  copy.takesAnyText = !reading.dialect().isStandard();
-  if (copy.to.partnerLink == nullptr && targetOf(copy.to) == nullptr && copy.to.expression) {
-    refuseTarget(reading, copy.to);
+  const Engine& engine = reading.process.engine;
+  Copy copy = readCopyTo(reading, readSource(reading, from), to);
+  copy.ignoresMissingData = isOn("ignoreMissingFromData") || engine.ignoresMissingData;
+  copy.ignoresUninitialised = isOn("ignoreUninitializedFromVariable") || (copy.ignoresMissingData && engine.ignoresUnsetSource);
+  copy.insertsMissingData = isOn("insertMissingToData");
+  copy.keepsName = isOn("keepSrcElementName");
+  if (copy.kind == Copy::Kind::Copy) {
+    checkTypes(reading, copy);
   }
-  checkTypes(reading, copy);
   return copy;
 }
 
+void readOracleOperation(Reading& reading, const Node& node, Copy::Kind kind, Activity& assign) {
+  const bool hasSource = kind != Copy::Kind::Remove && kind != Copy::Kind::Rename;
+  const Node* from = childIn(node, bpelNamespace, "from");
+  const Node* to = childIn(node, bpelNamespace, "to");
+  if (to == nullptr || (hasSource && from == nullptr)) {
+    reading.findings.fatal(ir::code::invalidDocument, node.place,
+                           "<" + node.name.local + "> needs " + (hasSource ? "a <from> and a <to>" : "a <target>"));
+    return;
+  }
+  Copy copy = readCopyTo(reading, hasSource ? readSource(reading, *from) : Operand{node.place}, *to);
+  if (copy.kind == Copy::Kind::Copy) {
+    copy.kind = kind;
+    copy.name = node.qualified("elementTo");
+    copy.typeName = node["typeCastTo"];
+    copy.ignoresMissingData = isYes(node["ignoreMissingFromData"]);
+  }
+  const auto isWhole = [](const Operand& each) { return each.partnerLink != nullptr || (each.reference.isMessage() && !each.expression); };
+  if (isWhole(copy.from) || isWhole(copy.to)) {
+    reading.findings.fatal(ir::code::invalidDocument, node.place,
+                           "<" + node.name.local + "> takes nodes, and no whole message or partner link");
+  }
+  assign.copies.push_back(std::move(copy));
+}
+
+void readExtensionOperations(Reading& reading, const Node& wrapper, Activity& assign) {
+  const auto isKnown = [](const std::unique_ptr<Node>& each) { return kindOfOracleOperation(*each).has_value(); };
+  if (llvm::none_of(wrapper.children, isKnown)) {
+    assign.copies.push_back({.from = {wrapper.place}, .extension = readExtension(reading, wrapper)});
+    return;
+  }
+  for (const std::unique_ptr<Node>& child : wrapper.children) {
+    if (const std::optional<Copy::Kind> kind = kindOfOracleOperation(*child)) {
+      readOracleOperation(reading, *child, *kind, assign);
+    } else if (!isAnnotation(*child)) {
+      assign.copies.push_back({.from = {child->place}, .extension = readExtension(reading, *child)});
+    }
+  }
+}
+
+void noteTarget(const XPath& target, const xml::QName& root, xml::NamedPaths& paths) {
+  const XPath* path = &target;
+  while (path->kind != XPath::Kind::Path && !path->operands.empty()) {
+    path = &path->operands.front();
+  }
+  xml::NamedPaths* current = &paths;
+  for (const xml::XPathStep& step : path->steps) {
+    const bool namesRoot = path->text == "/" && &step == path->steps.data() && (root.empty() || step.name == root);
+    if (namesRoot || step.axis == "self" || step.axis == "filter") {
+      continue;
+    }
+    if (step.test != "name" || (step.axis != "child" && step.axis != "attribute")) {
+      return;
+    }
+    current = &current->below[step.axis == "attribute" ? xml::attributeName(step.name) : step.name];
+  }
+}
+
 } // namespace
+
+std::optional<Copy::Kind> kindOfOracleOperation(const Node& element) {
+  using Kind = Copy::Kind;
+  static const std::map<std::string, Kind> kinds = {{"append", Kind::Append},           {"insertBefore", Kind::InsertBefore},
+                                                    {"insertAfter", Kind::InsertAfter}, {"copyList", Kind::CopyList},
+                                                    {"remove", Kind::Remove},           {"rename", Kind::Rename}};
+  const auto found = element.name.space == oracleNamespace ? kinds.find(element.name.local) : kinds.end();
+  return found != kinds.end() ? std::optional(found->second) : std::nullopt;
+}
+
+Copy readCopyTo(Reading& reading, Operand from, const Node& to) {
+  Copy copy{std::move(from)};
+  copy.takesAnyText = !reading.dialect().isStandard();
+  const std::vector<const Variable*> named = variablesNamedIn(reading, to["variable"] + " " + to.text.value);
+  if (!named.empty() && (named.front()->isJson || (isJavaScript(to) && !to.text.isBlank()))) {
+    copy.to = {.place = to.place, .reference = {named.front()}};
+    copy.kind = Copy::Kind::Overwrite;
+    copy.doubt = "what JavaScript or a JSON variable is given is taken as unknown";
+    return copy;
+  }
+  copy.to = readOperand(reading, to);
+  if (copy.to.partnerLink == nullptr && startOf(copy.to).variable == nullptr && copy.to.expression) {
+    refuseTarget(reading, copy.to);
+  }
+  return copy;
+}
+
+void noteTargets(Process& process) {
+  std::map<const Variable*, Variable*> variables;
+  for (Variable& variable : process.variables) {
+    variables[&variable] = &variable;
+  }
+  forEachActivity(*process.root, [&](const Activity& activity) {
+    forEachCopy(activity, [&](const Copy& copy) {
+      const auto [variable, part] = startOf(copy.to);
+      if (variable != nullptr && copy.to.expression) {
+        noteTarget(copy.to.expression->tree, part != nullptr ? part->element : variable->element,
+                   variables.at(variable)->targets[part != nullptr ? part->name : ""]);
+      }
+    });
+  });
+}
 
 Operand readOperand(Reading& reading, const Node& spec) {
   checkForm(reading, spec);
@@ -179,7 +287,7 @@ Operand readOperand(Reading& reading, const Node& spec) {
 void readAssign(Reading& reading, const Node& node, Activity& assign) {
   for (const std::unique_ptr<Node>& child : node.children) {
     if (child->name == xml::QName{bpelNamespace, "extensionAssignOperation"}) {
-      assign.copies.push_back({.from = {child->place}, .extension = readExtension(reading, *child)});
+      readExtensionOperations(reading, *child, assign);
     } else if (child->name == xml::QName{bpelNamespace, "copy"}) {
       const Node* from = reading.requiredChild(*child, "from");
       const Node* to = reading.requiredChild(*child, "to");
@@ -192,7 +300,7 @@ void readAssign(Reading& reading, const Node& node, Activity& assign) {
     reading.findings.flaw(ir::code::invalidDocument, node.place, "<assign> needs a <copy>");
   }
   for (const Copy& copy : assign.copies) {
-    if (const Variable* target = targetOf(copy.to); target != nullptr && isYes(node["validate"])) {
+    if (const Variable* target = startOf(copy.to).variable; target != nullptr && isYes(node["validate"])) {
       assign.validated.push_back(target);
     }
   }

@@ -1,7 +1,8 @@
 #include "frontends/bpel/source/declaration_reader.h"
 
 #include "frontends/bpel/source/copy_reader.h"
-#include "frontends/bpel/source/rest_calls.h"
+#include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/tree_edits.h"
 
 #include <algorithm>
 
@@ -35,6 +36,31 @@ void checkImport(Findings& findings, const Node& import, const Node& root) {
   }
 }
 
+/// The WADL of a REST service declares its faults as responses with the status of an error.
+bool mayHaveUnknownFaults(Reading& reading, const Node& link) {
+  const xml::Attribute* location = attributeIn(link, oracleNamespace, "wadl");
+  if (location == nullptr) {
+    return true;
+  }
+  std::vector<std::filesystem::path> files = reading.library.locate(location->value, link.place);
+  if (files.empty() && reading.file.composite != nullptr) {
+    files = reading.library.locate(location->value, reading.file.composite->root().place);
+  }
+  if (files.size() != 1) {
+    reading.findings.flaw(ir::code::missingImport, location->place,
+                          inQuotes(location->value) + " is not there, so the faults of this service are unknown; give its folder with -I");
+    return true;
+  }
+  bool hasErrors = false;
+  xml::forEachElement(*xml::parseDocument(files.front(), ir::readBytes(files.front())), [&](const Node& node) {
+    for (const std::string& status : xml::words(node["status"])) {
+      hasErrors = hasErrors || !status.starts_with('2');
+    }
+    hasErrors = hasErrors || node.name.local == "fault";
+  });
+  return hasErrors;
+}
+
 PartnerLink readPartnerLink(Reading& reading, const Node& node, PartnerLink link) {
   const auto portType = [&](const char* role) {
     const bool isKnown = node.find(role) != nullptr && !isOpaque(node, role) && !node["partnerLinkType"].empty() &&
@@ -44,6 +70,7 @@ PartnerLink readPartnerLink(Reading& reading, const Node& node, PartnerLink link
   link.type = node.qualified("partnerLinkType");
   link.myRole = node["myRole"];
   link.partnerRole = node["partnerRole"];
+  link.mayHaveUnknownFaults = mayHaveUnknownFaults(reading, node);
   link.myPortType = portType("myRole");
   link.partnerPortType = portType("partnerRole");
   if (link.myRole.empty() && link.partnerRole.empty()) {
@@ -81,13 +108,16 @@ Variable readType(Reading& reading, const Node& node, Variable variable, const T
   const auto isGiven = [&](const char* each) { return node.find(each) != nullptr && !isOpaque(node, each); };
   const auto given = {attributes.message, attributes.element, attributes.type};
   const auto count = std::count_if(given.begin(), given.end(), isGiven);
-  if (count > 1 || (count == 0 && !reading.dialect().isAbstract)) {
+  variable.isJson = attributeIn(node, oracleNamespace, "json") != nullptr;
+  if (count > 1 || (count == 0 && !reading.dialect().isAbstract && !variable.isJson)) {
     const std::string message = "the variable " + inQuotes(variable.name) + " needs exactly one type";
     count > 1 ? reading.findings.fatal(attributes.rule, node.place, message)
               : reading.findings.flaw(attributes.rule, node.place, message + "; it is taken as opaque");
   }
   if (isGiven(attributes.message)) {
     variable.message = &reading.wsdl.message(node, attributes.message);
+  } else if (variable.isJson) {
+    variable.type = &reading.schemas.anyType();
   } else if (isGiven(attributes.element)) {
     variable.element = node.qualified(attributes.element);
     variable.type = &reading.schemas.elementNamed(node, attributes.element);
@@ -108,6 +138,10 @@ void readImports(Reading& reading, const Node& process) {
   for (const Node* import : process.all("import")) {
     const std::string type = (*import)["importType"];
     const std::string location = (*import)["location"];
+    // Oracle imports the classes that its Java code uses so.
+    if (type.starts_with(oracleNamespace)) {
+      continue;
+    }
     const bool looksKnown = location.ends_with(".wsdl") || location.ends_with(".xsd");
     if (!looksKnown && !type.empty() && type != xml::wsdlNamespace && !xml::isSchemaNamespace(type)) {
       reading.findings.flaw(ir::code::missingImport, import->place,
@@ -117,10 +151,10 @@ void readImports(Reading& reading, const Node& process) {
     }
   }
   for (const Node* extension : process.listed("extensions", "extension")) {
-    if ((*extension)["mustUnderstand"] == "yes" && (*extension)["namespace"] != restNamespace) {
+    if ((*extension)["mustUnderstand"] == "yes" && !isKnownExtension((*extension)["namespace"])) {
       reading.findings.flaw(ir::code::approximation, extension->place,
                             "the mandatory extension " + inQuotes((*extension)["namespace"]) +
-                                " is not understood; its elements may only write the variables that they name");
+                                " is not understood; its elements may only act on the variables that they name");
     }
   }
 }

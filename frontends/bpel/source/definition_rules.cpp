@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-void checkDefinitions(xml::Library& library, const Dialect& dialect, Findings& findings) {
+void checkDefinitions(xml::Library& library, const Process& process, Findings& findings) {
   AliasCheck checkAlias(findings);
   for (const Node* root : library.imported()) {
     for (const std::unique_ptr<Node>& child : root->children) {
@@ -93,9 +93,8 @@ void checkDefinitions(xml::Library& library, const Dialect& dialect, Findings& f
       findings.flaw(ir::code::duplicateName, second->place, name + " repeats the definition at " + first->place.str());
     }
   }
-  // Imports came with 2.0.
   for (const auto& [place, definition] : library.unimportedUses()) {
-    if (dialect.isStandard()) {
+    if (process.needsImports()) {
       findings.flaw("SA00010", place,
                     "nothing imports " + inQuotes(definition->place.file->name()) + ", where this is defined");
     }

@@ -4,6 +4,7 @@
 #include "frontends/bpel/source/extensions.h"
 #include "frontends/bpel/source/oracle_forms.h"
 #include "frontends/bpel/source/tree_edits.h"
+#include "frontends/bpel/source/vendor_elements.h"
 #include "frontends/bpel/source/vocabulary.h"
 
 #include <algorithm>
@@ -187,7 +188,7 @@ private:
     const auto standard = [](const Owned& child) { return isActivity(*child); };
     bool hasRoom = holdsActivity(name) && std::none_of(node.children.begin(), node.children.end(), standard);
     for (Owned& child : node.children) {
-      if (child->name.space == bpelNamespace || isAnnotation(*child)) {
+      if (child->name.space == bpelNamespace || isAnnotation(*child) || isUnderstood(child->name)) {
         continue;
       }
       if (name == "sequence" || name == "flow" || std::exchange(hasRoom, false)) {
@@ -217,22 +218,42 @@ private:
     linkEnds(node);
   }
 
+  /// As a `condition`; null if there is none. An extension activity has it in the vendor's element.
+  static Owned takeSkipCondition(Node& activity) {
+    if (const std::optional<xml::Attribute> taken = takeAttribute(activity, "skipCondition", true)) {
+      Owned condition = makeElement("condition", taken->place);
+      condition->text = taken->text();
+      return condition;
+    }
+    for (Owned& child : activity.children) {
+      if (isOracle(*child, "skipCondition")) {
+        Owned condition = std::move(child);
+        std::erase(activity.children, nullptr);
+        condition->name = {bpelNamespace, "condition"};
+        return condition;
+      }
+      if (Owned inner = is(activity, "extensionActivity") && child->name.space == oracleNamespace ? takeSkipCondition(*child) : nullptr) {
+        return inner;
+      }
+    }
+    return nullptr;
+  }
+
   /// Oracle's `skipCondition` makes an activity the `else` of an `if`, which takes over its links.
   static void skipCondition(Owned& child) {
     if (is(*child, "extensionActivity") && child->children.size() == 1) {
       liftStandardParts(*child->children.front(), *child);
     }
-    const std::optional<xml::Attribute> taken =
-        isActivity(*child) ? takeAttribute(*child, "skipCondition", true) : std::nullopt;
-    if (!taken) {
+    Owned condition = isActivity(*child) ? takeSkipCondition(*child) : nullptr;
+    if (condition == nullptr) {
       return;
     }
     Node& skipped = *child;
     wrap(child, "else");
     Node& choice = wrap(child, "if");
-    adopt(choice, makeElement("condition", taken->place)).text = taken->text();
-    Node& skip = adopt(choice, makeElement("empty", taken->place));
-    skip.attributes.push_back({{"", "name"}, "skip", taken->place});
+    const ir::Place place = adopt(choice, std::move(condition)).place;
+    Node& skip = adopt(choice, makeElement("empty", place));
+    skip.attributes.push_back({{"", "name"}, "skip", place});
     skip.isImplied = true;
     choice.prefixes = skipped.prefixes;
     for (Owned& part : skipped.children) {
@@ -267,9 +288,10 @@ Dialect normalise(Node& document, ir::Warnings& warnings) {
   Dialect dialect = found->second;
   dialect.space = document.name.space;
   dialect.isAbstract = dialect.isAbstract || document["abstractProcess"] == "yes";
+  rewriteVendorElements(document);
   Normaliser(dialect, warnings).visit(document);
   inlineSubprocesses(document);
-  declareBusinessEvents(document, warnings);
+  declareBusinessEvents(document);
   return dialect;
 }
 

@@ -1,7 +1,11 @@
 #include "frontends/bpel/source/exchange_reader.h"
 
 #include "frontends/bpel/source/expression_reader.h"
+#include "frontends/bpel/source/oracle_activities.h"
+#include "frontends/bpel/source/oracle_forms.h"
+#include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
+#include "frontends/xml/xsd/content.h"
 
 #include <algorithm>
 
@@ -49,7 +53,8 @@ public:
   /// An opaque operation takes the message types of the variables that are first used with it.
   const xml::Message* message(const xml::Message* xml::Operation::* which, const char* attribute) {
     if (opaque_ != nullptr && opaque_->*which == nullptr) {
-      opaque_->*which = messageFor(attribute, which == &xml::Operation::input ? "request" : "response");
+      const bool isInput = which == &xml::Operation::input;
+      opaque_->*which = messageFor(attribute, isInput ? "request" : "response", isInput != isOffered_);
     }
     return operation_->*which;
   }
@@ -65,7 +70,7 @@ public:
       known.push_back(declared.name.local);
     }
     if (opaque_ != nullptr) {
-      return &opaque_->faults.emplace_back(xml::Operation::Fault{name, messageFor("variable", name.local)});
+      return &opaque_->faults.emplace_back(xml::Operation::Fault{name, messageFor("variable", name.local, true)});
     }
     findings_.fatal(ir::code::unknownName, node_.find("faultName")->place,
                     ir::unknownNameMessage("fault", name.local, known));
@@ -82,7 +87,10 @@ public:
       findings_.fatal(side.bothRule, list->place,
                       "<" + list->name.local + "> cannot stand beside " + inQuotes(side.attribute));
     }
-    const bool isGiven = node_.find(side.attribute) != nullptr || list != nullptr;
+    for (const Node* parameter : parametersOf(side.isSent)) {
+      addParameter(*parameter, message, read);
+    }
+    const bool isGiven = node_.find(side.attribute) != nullptr || list != nullptr || hasParameters(side.isSent);
     const bool mustBeGiven = !message.parts.empty() && !operation_->opaque && !reading_.dialect().isAbstract;
     if (!isGiven && mustBeGiven) {
       findings_.flaw("SA00047", node_.place,
@@ -110,7 +118,43 @@ public:
     return &exchange;
   }
 
+  /// IBM lists what an activity sends in `input`, and what it receives in `output`.
+  bool hasParameters(bool areSent) const { return childIn(node_, ibmNamespace, areSent ? "input" : "output") != nullptr; }
+
 private:
+  std::vector<const Node*> parametersOf(bool areSent) const {
+    const Node* list = childIn(node_, ibmNamespace, areSent ? "input" : "output");
+    return list != nullptr ? list->all("parameter") : std::vector<const Node*>();
+  }
+
+  /// A parameter is a child of the element that wraps the message, or else a part.
+  void addParameter(const Node& parameter, const xml::Message& message, Transfer& read) {
+    const std::string name = reading_.required(parameter, "name");
+    const Variable* variable = reading_.names.variable(parameter, "variable");
+    if (variable == nullptr) {
+      return;
+    }
+    if (variable->message != nullptr) {
+      findings_.fatal("SA00043", parameter.place, "a parameter cannot be copied to or from a whole message");
+      return;
+    }
+    const xml::Part* only = message.parts.size() == 1 && !message.parts.front().element.empty() ? &message.parts.front() : nullptr;
+    for (const xml::QName& child : only != nullptr ? reading_.schemas.contents().namesIn(*only->type) : std::vector<xml::QName>()) {
+      if (child.local == name) {
+        read.children.emplace_back(child, variable);
+        return;
+      }
+    }
+    if (const xml::Part* part = reading_.wsdl.part(message, name)) {
+      read.parts.emplace_back(part, variable);
+    } else if (only != nullptr && only->type->isUnknown) {
+      read.children.emplace_back(xml::QName{"", name}, variable);
+    } else {
+      findings_.fatal(ir::code::unknownName, parameter.place,
+                      "the message " + inQuotes(message.name.local) + " has no parameter " + inQuotes(name));
+    }
+  }
+
   const Node* findPortType() const {
     const Node* portType = isOffered_ ? link_.myPortType : link_.partnerPortType;
     const xml::Attribute* given = isOpaque(node_, "portType") ? nullptr : node_.find("portType");
@@ -138,11 +182,26 @@ private:
     return *found;
   }
 
-  const xml::Message* messageFor(const char* attribute, const std::string& purpose) const {
+  const xml::Message* messageFor(const char* attribute, const std::string& purpose, bool isSent) const {
     const Variable* variable = reading_.names.findVariable(node_[attribute]);
-    return variable != nullptr && variable->message != nullptr
-               ? variable->message
-               : &reading_.wsdl.opaqueMessage({link_.name, operation_->name + " " + purpose});
+    if (variable != nullptr && variable->message != nullptr) {
+      return variable->message;
+    }
+    const xml::QName name{link_.name, operation_->name + " " + purpose};
+    // An event or a REST call has no definition but the type of its variable.
+    const bool isTyped = link_.name == eventLink || attributeIn(node_, oracleNamespace, "method") != nullptr;
+    if (!isTyped && !hasParameters(isSent)) {
+      return &reading_.wsdl.opaqueMessage(name);
+    }
+    xml::Message& message = reading_.process.madeMessages.emplace_back(xml::Message{name});
+    if (variable != nullptr) {
+      message.parts.push_back({"payload", variable->element, variable->type});
+    }
+    for (const Node* parameter : parametersOf(isSent)) {
+      const Variable* own = reading_.names.findVariable((*parameter)["variable"]);
+      message.parts.push_back({(*parameter)["name"], {}, own != nullptr && own->type != nullptr ? own->type : &reading_.schemas.opaque()});
+    }
+    return &message;
   }
 
   bool fits(const Variable& variable, const xml::Message& message) const {
@@ -240,6 +299,7 @@ Exchange readInbound(Reading& reading, const Node& node) {
                                   {"variable", false, bothRule, word == "onEvent" ? "SA00087" : "SA00058"});
   read.messageExchange = reader.messageExchange();
   read.createsInstance = isYes((word == "onMessage" ? *node.parent : node)["createInstance"]);
+  readOracleMessaging(reading, node, read);
   ++reading.process.inboundSites[read.port()];
   return read;
 }
@@ -295,12 +355,13 @@ void readReply(Reading& reading, const Node& node, Activity& reply) {
     message = fault->message;
   }
   reply.exchange.sent = reader.transfer(*message, {"variable", true, "SA00059", "SA00058"});
+  readOracleMessaging(reading, node, reply.exchange);
 }
 
 Exchange readInvoke(Reading& reading, const Node& node) {
   ExchangeReader reader(reading, node, false);
   Exchange read = reader.start();
-  const bool takesAnswer = !node["outputVariable"].empty() || node.first("fromParts") != nullptr;
+  const bool takesAnswer = !node["outputVariable"].empty() || node.first("fromParts") != nullptr || reader.hasParameters(false);
   const xml::Message* output =
       takesAnswer ? reader.message(&xml::Operation::output, "outputVariable") : reader.operation().output;
   read.sent = reader.transfer(*reader.message(&xml::Operation::input, "inputVariable"),
@@ -311,6 +372,7 @@ Exchange readInvoke(Reading& reading, const Node& node) {
     reading.findings.flaw("SA00047", node.place,
                           "the operation " + inQuotes(reader.operation().name) + " is one-way, so it has no output");
   }
+  readOracleMessaging(reading, node, read);
   return read;
 }
 

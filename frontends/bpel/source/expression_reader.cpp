@@ -1,6 +1,10 @@
 #include "frontends/bpel/source/expression_reader.h"
 
-#include "frontends/bpel/source/deployment.h"
+#include "frontends/bpel/project/deployment.h"
+#include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/tree_edits.h"
+#include "frontends/bpel/source/variable_calls.h"
+#include "frontends/bpel/source/xpath_building.h"
 #include "frontends/xml/locations.h"
 #include "frontends/xml/xpath/functions.h"
 
@@ -20,29 +24,19 @@ using xml::XPath;
 
 namespace {
 
-XPath special(const char* name, const ir::Place& place, const xml::QName& detail = {}) {
-  return {.kind = XPath::Kind::Call, .place = place, .text = name, .function = detail};
-}
-
-XPath unknownValue(const ir::Place& place, const std::string& what) {
-  return special(call::unknown, place, {"", what});
-}
-
-XPath wrapped(XPath wrapper, XPath operand) {
-  wrapper.operands.push_back(std::move(operand));
-  return wrapper;
-}
-
 /// An expression that could not be parsed still reads the variables that it names.
 XPath unparsed(Reading& reading, const Node& holder, const std::string& language) {
   XPath tree = unknownValue(holder.place, "this expression in " + language);
-  const llvm::Regex variable("\\$([^][[:space:]/(){},=<>!+*|'\"]+)");
+  const llvm::Regex variable(isJavaScript(holder) ? "process\\.([[:alnum:]_]+(\\.[[:alnum:]_]+)?)"
+                                                  : "\\$([^][[:space:]/(){},=<>!+*|'\"]+)");
   llvm::SmallVector<llvm::StringRef> match;
   for (llvm::StringRef rest = holder.text.value; variable.match(rest, &match);
        rest = rest.drop_front(match[0].end() - rest.begin())) {
     const auto [name, part] = match[1].split('.');
     const Variable* named = reading.names.findVariable(name.str());
-    if (named != nullptr && (named->message != nullptr) != part.empty()) {
+    if (named != nullptr && named->message == nullptr) {
+      tree.operands.push_back({.kind = XPath::Kind::Variable, .place = holder.place, .text = name.str()});
+    } else if (named != nullptr && !part.empty() && reading.wsdl.part(*named->message, part.str()) != nullptr) {
       tree.operands.push_back({.kind = XPath::Kind::Variable, .place = holder.place, .text = match[1].str()});
     }
   }
@@ -77,12 +71,24 @@ bool isLaterLanguage(llvm::StringRef language, const std::string& text) {
 }
 
 std::string languageOf(const Node& holder) {
+  if (const xml::Attribute* own = attributeIn(holder, oracleNamespace, "language")) {
+    return own->value;
+  }
   return holder.inherited(holder.name.local == "query" ? "queryLanguage" : "expressionLanguage");
 }
 
 XPath parse(Reading& reading, const Node& holder) {
   if (holder["opaque"] == "yes") {
     return special(call::opaque, holder.place);
+  }
+  // IBM has constants as elements.
+  for (const char* constant : {"true", "false"}) {
+    if (childIn(holder, ibmNamespace, constant) != nullptr) {
+      return special(constant, holder.place, {"", constant});
+    }
+  }
+  if (holder.text.isBlank() && !holder.children.empty() && holder.children.front()->name.space == ibmNamespace) {
+    return unknownValue(holder.place, "this expression in IBM's built-in language");
   }
   if (holder.text.isBlank()) {
     return special(call::fail, holder.place, {"the expression is empty", "subLanguageExecutionFault"});
@@ -111,21 +117,6 @@ XPath parse(Reading& reading, const Node& holder) {
     }
     return unparsed(reading, holder, "XPath 2.0 or XQuery");
   }
-}
-
-/// The path that `query` takes from the variable `head`.
-XPath pathFrom(XPath head, const std::optional<XPath>& query) {
-  if (!query) {
-    return head;
-  }
-  if (query->kind != XPath::Kind::Path || !query->operands.empty()) {
-    // The operator `/` makes the variable the context node of any expression.
-    const XPath node = wrapped({XPath::Kind::Path, head.place}, head);
-    return wrapped(wrapped({XPath::Kind::Operator, head.place, "/"}, node), *query);
-  }
-  XPath path = *query;
-  path.place = head.place;
-  return wrapped(std::move(path), std::move(head));
 }
 
 /// Also in the namespace of an older dialect, or with the customary prefix left undeclared.
@@ -191,10 +182,12 @@ private:
     }
     const auto [name, partName] = llvm::StringRef(part.text).split('.');
     const Variable& named = reading_.names.variable(name.str(), part.place);
+    if (named.isJson && !partName.empty()) {
+      part = wrapped(unknownValue(part.place, "a member of a JSON variable"), {XPath::Kind::Variable, part.place, name.str()});
+      return;
+    }
     expression_.variables[part.text] = referenceTo(reading_, named, partName.str(), part.place);
   }
-
-  static bool isLiteral(const XPath& operand) { return operand.kind == XPath::Kind::Literal; }
 
   XPath function(const XPath& written) {
     const std::string& name = written.function.local;
@@ -203,8 +196,8 @@ private:
     if (name == "doXslTransform") {
       return transform(written);
     }
-    if (name == "getVariableData" && allLiterals && arguments.size() <= 3) {
-      return variableData(written);
+    if (std::optional<XPath> nodes = name == "getVariableData" ? selectedBy(reading_, holder_, arguments) : std::nullopt) {
+      return nodes->kind == XPath::Kind::Variable ? *nodes : wrapped(special(call::single, written.place), *nodes);
     }
     if (name == "getVariableProperty" && allLiterals && arguments.size() == 2) {
       Expression selected = selectProperty(reading_, reading_.names.variable(arguments[0].text, arguments[0].place),
@@ -223,11 +216,8 @@ private:
   XPath oracleFunction(const XPath& written) {
     const std::string& name = written.function.local;
     const std::vector<XPath>& arguments = written.operands;
-    if (name == "countNodes" && !arguments.empty() && arguments.size() <= 3 &&
-        std::all_of(arguments.begin(), arguments.end(), isLiteral)) {
-      XPath nodes = variableData(written);
-      return wrapped(special("count", written.place, {"", "count"}),
-                     nodes.text == call::single ? nodes.operands.front() : nodes);
+    if (std::optional<XPath> known = oracleVariableCall(reading_, holder_, written, expression_)) {
+      return *known;
     }
     const bool transforms = name == "doXSLTransformForDoc" || name == "doXSLTransform" || name == "processXSLT";
     if (!transforms || arguments.empty() || arguments.size() % 2 != 0) {
@@ -264,11 +254,16 @@ private:
   }
 
   /// A location is relative to the process. Of a URN, the last part is taken.
-  static std::vector<std::filesystem::path> stylesheetsAt(const XPath& location) {
-    const std::filesystem::path folder = std::filesystem::path(location.place.file->name()).parent_path();
+  std::vector<std::filesystem::path> stylesheetsAt(const XPath& location) const {
     const std::string& name = location.text;
-    return xml::filesMeantBy({folder / xml::pathOfLocation(name), folder / name,
-                              folder / (name.starts_with("urn:") ? name.substr(name.rfind(':') + 1) : name)});
+    std::vector<std::filesystem::path> files = reading_.library.locate(name, location.place);
+    if (files.empty() && name.starts_with("urn:")) {
+      files = reading_.library.locate(name.substr(name.rfind(':') + 1), location.place);
+    }
+    if (files.empty() && reading_.file.composite != nullptr) {
+      files = reading_.library.locate(name, reading_.file.composite->root().place);
+    }
+    return files;
   }
 
   XPath stylesheetCall(const XPath& written) {
@@ -284,7 +279,7 @@ private:
       return result;
     }
     const std::vector<std::filesystem::path> files = stylesheetsAt(arguments[0]);
-    result.function.space = "the stylesheet " + inQuotes(arguments[0].text) + " is not found";
+    result.function.space = std::string(xml::missingDefinition) + ", with the stylesheet " + inQuotes(arguments[0].text);
     if (files.size() == 1) {
       const std::string& path = result.function.local = files.front().lexically_normal().string();
       if (!reading_.stylesheets.contains(path)) {
@@ -293,24 +288,6 @@ private:
       expression_.stylesheets[path] = reading_.stylesheets.at(path);
     }
     return result;
-  }
-
-  XPath variableData(const XPath& written) {
-    const std::vector<XPath>& arguments = written.operands;
-    const bool secondIsQuery = arguments.size() == 2 && arguments[1].text.starts_with('/');
-    const std::string part = arguments.size() < 2 || secondIsQuery ? "" : arguments[1].text;
-    XPath head{XPath::Kind::Variable, arguments[0].place, arguments[0].text + (part.empty() ? "" : "." + part)};
-    if (arguments.size() < 3 && !secondIsQuery) {
-      return head;
-    }
-    const ir::Place& place = arguments.back().place;
-    const xml::Text text{arguments.back().text, place.file, {{0, place.file->offsetOf(place.line, place.column) + 1}}};
-    try {
-      return wrapped(special(call::single, written.place), pathFrom(head, xml::parseXPath(holder_, text)));
-    } catch (const ir::Error& error) {
-      reading_.findings.flaw(ir::code::syntax, error.diagnostic().place, error.diagnostic().message);
-      return wrapped(unknownValue(written.place, "a query that is not XPath 1.0"), std::move(head));
-    }
   }
 
   XPath transform(const XPath& written) {
@@ -372,6 +349,46 @@ void readAsPosition(Reading& reading, const Expression& expression, XPath& predi
   predicate = wrapped(special("number", predicate.place, {"", "number"}), predicate);
 }
 
+/// Java names a variable as it is.
+void noteReadsOfJava(Reading& reading, const Node& holder, Expression& expression) {
+  for (const Variable* variable : variablesNamedIn(reading, holder.text.value)) {
+    expression.variables[variable->name] = {variable};
+  }
+}
+
+/// The Guide has `getVariableData` fail for several nodes, and yet samples count them.
+void admitSeveralNodes(XPath& part) {
+  const std::string& name = part.function.local;
+  const bool takesSet = part.kind == XPath::Kind::Call && (name == "count" || name == "sum" || name.ends_with("-among-nodeset"));
+  if (takesSet && !part.operands.empty() && part.operands.front().text == call::single) {
+    part.operands.front().text = call::several;
+  }
+}
+
+/// `isTested` says that only whether the part selects anything counts.
+void noteTestedNames(const XPath& part, bool isTested, std::set<std::string>& names) {
+  static const std::set<std::string> tests = {"and", "or", "not", "boolean", "count", "exists", "empty"};
+  for (const xml::XPathStep& step : part.steps) {
+    if (isTested) {
+      names.insert(step.name.local);
+    }
+  }
+  for (const XPath& operand : part.operands) {
+    noteTestedNames(operand, tests.contains(part.text) || (isTested && (part.kind == XPath::Kind::Path || part.text.starts_with('#'))), names);
+  }
+}
+
+/// ODE's aliases may start from `/message/PART`.
+void dropMessageSteps(const Alias& alias, XPath& query) {
+  if (alias.part != nullptr && startsAtMessageElement(query, alias.part->name)) {
+    query.steps.erase(query.steps.begin(), query.steps.begin() + 2);
+    // A part that is declared by its type is that child itself.
+    if (alias.part->element.empty() || query.steps.empty()) {
+      query.text.clear();
+    }
+  }
+}
+
 bool describes(const Node& alias, const Variable& holder) {
   if (holder.message != nullptr) {
     return alias.qualified("messageType") == holder.message->name;
@@ -398,6 +415,9 @@ std::optional<Alias> readAlias(Reading& reading, const Node& node, const Variabl
     reading.findings.flaw(ir::code::syntax, error.diagnostic().place, error.diagnostic().message);
     return std::nullopt;
   }
+  if (alias.query && reading.process.engine.hasMessageElement) {
+    dropMessageSteps(alias, *alias.query);
+  }
   bool namesVariable = false;
   XPath tree = alias.query.value_or(XPath());
   xml::forEachPart(tree,
@@ -410,6 +430,21 @@ std::optional<Alias> readAlias(Reading& reading, const Node& node, const Variabl
 }
 
 } // namespace
+
+bool isJavaScript(const Node& holder) {
+  const std::string language = llvm::StringRef(languageOf(holder)).lower();
+  return language == "js" || language == "javascript";
+}
+
+bool startsAtMessageElement(const XPath& query, const std::string& part) {
+  return query.kind == XPath::Kind::Path && query.text == "/" && query.steps.size() >= 2 &&
+         query.steps[0].name == xml::QName{"", "message"} && query.steps[1].name == xml::QName{"", part};
+}
+
+Expression readExpressionIn(Reading& reading, const Node& element, const xml::Attribute& attribute) {
+  const Node holder{.name = {bpelNamespace, "condition"}, .place = attribute.place, .parent = &element, .text = attribute.text()};
+  return readExpression(reading, &holder, attribute.place);
+}
 
 Reference referenceTo(Reading& reading, const Variable& variable, const std::string& part, const ir::Place& place) {
   if (part.empty() || variable.name.empty()) {
@@ -459,13 +494,22 @@ Expression readExpression(Reading& reading, const Node* holder, const ir::Place&
     }
   });
   const bool isOperand = holder->name.local == "from" || holder->name.local == "to";
+  if (reading.process.engine.mayGetSeveralNodes) {
+    xml::forEachPart(read.tree, admitSeveralNodes);
+  }
+  if (language.find("expression-lang/java") != std::string::npos) {
+    noteReadsOfJava(reading, *holder, read);
+  }
+  if (llvm::StringRef(holder->name.local).endswith_insensitive("condition")) {
+    noteTestedNames(read.tree, true, reading.testedNames);
+  }
   xml::forEachPart(read.tree, [&](const XPath& part) {
     if (part.kind == XPath::Kind::Variable && read.variables.at(part.text).isMessage() &&
         (!isOperand || &part != &read.tree)) {
       reading.findings.flaw(ir::code::invalidDocument, part.place,
                             "XPath sees a message only by its parts, as in $" +
                                 read.variables.at(part.text).variable->name + ".part; this value is taken as " +
-                                (reading.process.isForOde ? "ODE's element 'message'" : "unknown"));
+                                (reading.process.engine.hasMessageElement ? "ODE's element 'message'" : "unknown"));
     }
   });
   return read;

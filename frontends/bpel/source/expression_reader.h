@@ -6,6 +6,11 @@ namespace lowerc::bpel {
 
 /// Reads the text of `holder`, and turns BPEL's own functions into paths. Without a holder, the value is opaque.
 Expression readExpression(Reading& reading, const xml::Node* holder, const ir::Place& place);
+Expression readExpressionIn(Reading& reading, const xml::Node& element, const xml::Attribute& attribute);
+/// Whether that is the language of the text in `holder`.
+bool isJavaScript(const xml::Node& holder);
+/// Whether the query begins `/message/PART`, which only ODE gives a meaning.
+bool startsAtMessageElement(const xml::XPath& query, const std::string& part);
 /// An expression that raises this standard fault.
 Expression failure(const std::string& fault, const std::string& why, const ir::Place& place);
 Expression readJoinCondition(Reading& reading, const xml::Node& holder, const std::vector<const Link*>& incoming);

@@ -73,6 +73,14 @@ const Variable* NamesInScope::findVariable(const std::string& name) {
   return found;
 }
 
+std::vector<const Variable*> NamesInScope::visibleVariables() {
+  std::vector<const Variable*> visible;
+  for (const Level& level : levels_) {
+    llvm::copy_if(level.variables, std::back_inserter(visible), [&](const Variable* each) { return findVariable(each->name) == each; });
+  }
+  return visible;
+}
+
 const Variable& NamesInScope::variable(const std::string& name, const ir::Place& place) {
   if (const Variable* found = findVariable(name)) {
     return *found;

@@ -32,11 +32,13 @@ public:
   Level& open(Activity* owner) { return levels_.emplace_back(Level{owner}); }
   void close() { levels_.pop_back(); }
   Level& innermost() { return levels_.back(); }
+  Level& outermost() { return levels_.front(); }
 
   /// `code` names the rule against a second variable of this name.
   Variable& declare(Variable variable, const char* code);
   /// Null, and no finding, if there is none.
   const Variable* findVariable(const std::string& name);
+  std::vector<const Variable*> visibleVariables();
   const Variable& variable(const std::string& name, const ir::Place& place);
   /// Null if the attribute is not there, or is opaque.
   const Variable* variable(const xml::Node& user, const std::string& attribute);

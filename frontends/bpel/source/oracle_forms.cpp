@@ -146,21 +146,17 @@ private:
   int calls_ = 0;
 };
 
-constexpr const char* eventLink = "businessEvents";
-
 /// Returns whether there is any.
-bool rewriteEvents(Node& node, ir::Warnings& warnings) {
+bool rewriteEvents(Node& node) {
   const bool lacksLink = node.name.space == bpelNamespace && node.find("partnerLink") == nullptr;
   const std::optional<xml::Attribute> event = lacksLink ? takeAttribute(node, "eventName", true) : std::nullopt;
   if (event) {
     node.attributes.push_back({{"", "partnerLink"}, eventLink, event->place});
     node.attributes.push_back({{"", "operation"}, node.nameIn(event->value).local, event->place});
-    warnings.add(ir::code::approximation, event->place,
-                 "this business event is taken as a one-way message, to or from a partner that is not given");
   }
   bool found = event.has_value();
   for (const Owned& child : node.children) {
-    found = (!is(*child, "literal") && rewriteEvents(*child, warnings)) || found;
+    found = (!is(*child, "literal") && rewriteEvents(*child)) || found;
   }
   return found;
 }
@@ -171,8 +167,8 @@ void inlineSubprocesses(Node& process) {
   Inliner().visit(process, 0);
 }
 
-void declareBusinessEvents(Node& process, ir::Warnings& warnings) {
-  if (rewriteEvents(process, warnings)) {
+void declareBusinessEvents(Node& process) {
+  if (rewriteEvents(process)) {
     Node& list = adopt(process, makeElement("partnerLinks", process.place));
     adopt(list, makeElement("partnerLink", process.place)).attributes = {
         {{"", "name"}, eventLink, process.place},

@@ -1,15 +1,19 @@
 #include "frontends/bpel/source/reader.h"
 
+#include "frontends/bpel/source/call_faults.h"
 #include "frontends/bpel/source/copy_reader.h"
 #include "frontends/bpel/source/declaration_reader.h"
-#include "frontends/bpel/source/deployment.h"
 #include "frontends/bpel/source/dialects.h"
 #include "frontends/bpel/source/exchange_reader.h"
 #include "frontends/bpel/source/expression_reader.h"
 #include "frontends/bpel/source/extensions.h"
+#include "frontends/bpel/source/optional_input.h"
+#include "frontends/bpel/source/oracle_activities.h"
 #include "frontends/bpel/source/rest_calls.h"
 #include "frontends/bpel/source/static_rules.h"
 #include "frontends/bpel/source/vocabulary.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -138,7 +142,7 @@ private:
   }
 
   void extensionActivity(const Node& node, Activity& read) {
-    if (readRestCall(reading_, node, read)) {
+    if (readRestCall(reading_, node, read) || readOracleActivity(reading_, node, read)) {
       return;
     }
     read.extensions = {readExtension(reading_, node)};
@@ -150,12 +154,14 @@ private:
     switch (read.kind) {
     case Kind::Receive:
       read.exchange = readInbound(reading_, node);
+      read.alarm = readTimeout(reading_, node);
       break;
     case Kind::Reply:
       readReply(reading_, node, read);
       break;
     case Kind::Invoke:
       read.exchange = readInvoke(reading_, node);
+      reading_.invokes.emplace_back(&read, &node);
       faultHandlers(node, read);
       otherHandlers(node, read);
       break;
@@ -174,6 +180,9 @@ private:
       reading_.required(node, "faultName");
       read.faultName = reading_.faultName(node);
       read.faultVariable = names_.variable(node, "faultVariable");
+      if (read.faultName == xml::QName{oracleNamespace, "replay"}) {
+        read.replayed = *reading_.process.replayedScopes.insert(&scopeAround(read)).first;
+      }
       break;
     case Kind::Compensate:
       read.target = read.word == "compensate" ? "" : reading_.required(node, "target");
@@ -380,29 +389,84 @@ private:
   Findings& findings_;
 };
 
+constexpr const char* runtimeFaultsOfOracle =
+    R"(<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" xmlns:xsd="http://www.w3.org/2001/XMLSchema"
+    targetNamespace="http://schemas.oracle.com/bpel/extension">
+  <message name="RuntimeFaultMessage">
+    <part name="code" type="xsd:string"/>
+    <part name="summary" type="xsd:string"/>
+    <part name="detail" type="xsd:string"/>
+  </message>
+</definitions>)";
+
+bool isAliasOfOde(const Node* alias) try {
+  const Node* query = alias->first("query");
+  return query != nullptr && startsAtMessageElement(xml::parseXPath(*query, query->text), (*alias)["part"]);
+} catch (const ir::Error&) {
+  return false; // It is reported where the alias is used.
+}
+
 } // namespace
 
-Document::Document(const std::string& path, const std::vector<std::string>& definitionFiles,
-                   const std::vector<std::string>& searchFolders, Findings& findings)
-    : root_(xml::parseDocument(path, ir::readBytes(path))), library_(path, searchFolders, findings.warnings()),
-      schemas_(library_), wsdl_(library_, schemas_) {
+Document::Document(ProcessFile file, const Options& options, Findings& findings)
+    : file_(std::move(file)), root_(xml::parseDocument(file_.path, ir::readBytes(file_.path))),
+      library_(file_.path, options.searchFolders, findings.warnings()), schemas_(library_), wsdl_(library_, schemas_) {
   process_.dialect = normalise(*root_, findings.warnings());
   process_.name = {(*root_)["targetNamespace"], (*root_)["name"]};
-  process_.isForOde = hasDescriptor(path);
   checkVocabulary(*root_, findings);
-  for (const std::string& file : definitionFiles) {
-    library_.addFile(file);
-  }
-  Reading reading{library_, schemas_, wsdl_, findings, process_, {process_, schemas_, findings}};
+  Reading reading{file_, library_, schemas_, wsdl_, findings, process_, {process_, schemas_, findings}};
   reading.required(*root_, "name");
-  readImports(reading, *root_);
+  readDefinitions(reading, options);
   process_.root = Reader(reading).activity(*root_, nullptr, Role::Body);
+  addCallFaults(reading);
+  noteTargets(process_);
+  assumePresent(reading, options.assumedPresent);
   wsdl_.closeOpaqueMessages();
-  checkDefinitions(library_, process_.dialect, findings);
+  checkDefinitions(library_, process_, findings);
   checkLinks(process_, findings);
   checkScopes(process_, findings);
   checkReplies(process_, findings);
   checkStartActivities(process_, findings);
+  checkCorrelations(process_, findings);
+  applyComposite(findings);
+}
+
+void Document::applyComposite(Findings& findings) {
+  if (file_.composite == nullptr) {
+    return;
+  }
+  if (file_.component == nullptr) {
+    process_.notes.push_back("No component of " + file_.composite->root().place.file->name() + " names " + file_.path + ".");
+    return;
+  }
+  const Node* transaction = file_.composite->property(file_.component, "bpel.config.transaction");
+  process_.joinsTransaction = transaction != nullptr && xml::trimmed(transaction->text.value) == "required";
+  std::vector<std::string> links;
+  llvm::for_each(process_.partnerLinks, [&](const PartnerLink& link) { links.push_back(link.name); });
+  for (const Wire& wire : file_.composite->wires()) {
+    for (const WireEnd* end : {&wire.source, &wire.target}) {
+      if (end->component == file_.component->name && !llvm::is_contained(links, end->name)) {
+        findings.flaw(ir::code::unknownName, wire.place,
+                      "this wire joins nothing in " + inQuotes(end->component) + ": " + ir::unknownNameMessage("partner link", end->name, links));
+      }
+    }
+  }
+}
+
+/// Chooses the engine too, which the definitions may show.
+void Document::readDefinitions(Reading& reading, const Options& options) {
+  library_.setLocator(std::bind_front(&Checkout::filesAt, file_.checkout));
+  library_.supply("RuntimeFault.wsdl", runtimeFaultsOfOracle);
+  for (const std::string& file : options.definitionFiles) {
+    library_.addFile(file);
+  }
+  readImports(reading, *root_);
+  addDefinitionsOfComposite(file_, library_);
+  std::string engine = options.dialect.empty() ? recogniseEngine(*root_, file_.composite != nullptr).name : options.dialect;
+  if (options.dialect.empty() && engine == "standard" && llvm::any_of(library_.propertyAliases(), isAliasOfOde)) {
+    engine = "ode";
+  }
+  process_.engine = rulesFor(engineNamed(engine), *root_);
 }
 
 } // namespace lowerc::bpel

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/bpel/source/findings.h"
-#include "frontends/bpel/source/syntax.h"
+#include "frontends/bpel/options.h"
+#include "frontends/bpel/source/reading.h"
 
 namespace lowerc::bpel {
 
@@ -9,15 +9,19 @@ namespace lowerc::bpel {
 class Document {
 public:
   /// Reads a process and what it imports, and checks the static rules. Throws only where reading cannot go on.
-  Document(const std::string& path, const std::vector<std::string>& definitionFiles,
-           const std::vector<std::string>& searchFolders, Findings& findings);
+  Document(ProcessFile file, const Options& options, Findings& findings);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
+  const ProcessFile& file() const { return file_; }
   const Process& process() const { return process_; }
   xml::Schemas& schemas() { return schemas_; }
 
 private:
+  void readDefinitions(Reading& reading, const Options& options);
+  void applyComposite(Findings& findings);
+
+  ProcessFile file_;
   std::unique_ptr<xml::Node> root_;
   xml::Library library_;
   xml::Schemas schemas_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontends/bpel/project/project.h"
 #include "frontends/bpel/source/names_in_scope.h"
 #include "ir/builder.h"
 
@@ -7,6 +8,7 @@ namespace lowerc::bpel {
 
 /// What the parts of the reader share.
 struct Reading {
+  const ProcessFile& file;
   xml::Library& library;
   xml::Schemas& schemas;
   xml::Wsdl& wsdl;
@@ -19,6 +21,10 @@ struct Reading {
   /// Null until there is a REST call.
   const PartnerLink* restPartner = nullptr;
   ir::UniqueNames restOperations{"#"};
+  /// Each with its element.
+  std::vector<std::pair<Activity*, const xml::Node*>> invokes;
+  /// The local names in the paths of which a condition asks whether they select anything.
+  std::set<std::string> testedNames;
 
   const Dialect& dialect() const { return process.dialect; }
 

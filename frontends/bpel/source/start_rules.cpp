@@ -23,7 +23,7 @@ bool checkInitial(const Activity& activity, Findings& findings) {
     return true;
   }
   if (!isContainer(activity)) {
-    if (activity.kind != Kind::Empty && activity.kind != Kind::Extension) {
+    if (activity.kind != Kind::Empty && activity.word != "extensionActivity") {
       findings.flaw("SA00056", activity.place, "this activity can run before the instance has been created");
     }
     return activity.holdsStartActivity;

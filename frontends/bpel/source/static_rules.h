@@ -7,13 +7,15 @@
 namespace lowerc::bpel {
 
 /// The imported WSDL and XSD files.
-void checkDefinitions(xml::Library& library, const Dialect& dialect, Findings& findings);
+void checkDefinitions(xml::Library& library, const Process& process, Findings& findings);
 void checkLinks(const Process& process, Findings& findings);
 /// Scopes, their handlers, and the activities that belong in those.
 void checkScopes(const Process& process, Findings& findings);
 /// That a reply can answer some request.
 void checkReplies(const Process& process, Findings& findings);
 void checkStartActivities(const Process& process, Findings& findings);
+/// Warns of each message for a running instance that the engine cannot route.
+void checkCorrelations(const Process& process, Findings& findings);
 
 /// The scopes that lie in the body or event handlers of `activity` with no scope between.
 std::vector<const Activity*> enclosedScopes(const Activity& activity);

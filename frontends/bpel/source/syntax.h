@@ -1,8 +1,10 @@
 // A BPEL process of any dialect, with every name resolved.
 #pragma once
 
+#include "frontends/bpel/project/engines.h"
 #include "frontends/xml/wsdl.h"
 #include "frontends/xml/xpath/syntax.h"
+#include "frontends/xml/xsd/empty_instance.h"
 #include "frontends/xml/xslt/stylesheet.h"
 
 #include <deque>
@@ -16,6 +18,12 @@
 namespace lowerc::bpel {
 
 inline constexpr const char* bpelNamespace = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
+
+/// Stands for any fault that nothing names.
+inline const xml::QName undeclaredFault{"", "undeclared"};
+
+/// No handler of Oracle takes it.
+inline const xml::QName rollbackFault{oracleNamespace, "rollback"};
 
 struct Dialect {
   enum class Version { Standard, Draft2004, Bpel4ws };
@@ -41,6 +49,10 @@ struct Variable {
   bool isExternal = false;
   /// A compensation handler uses it after its scope has completed.
   bool outlivesScope = false;
+  /// It holds JSON, as Oracle allows, whose content is never known.
+  bool isJson = false;
+  /// The paths that the process writes to, by the name of their part, which is empty for a variable without parts.
+  std::map<std::string, xml::NamedPaths> targets;
 };
 
 /// A whole variable, or one part of a message variable.
@@ -63,6 +75,8 @@ struct PartnerLink {
   /// Null where there is no such role, or its definition is missing.
   const xml::Node* myPortType = nullptr;
   const xml::Node* partnerPortType = nullptr;
+  /// Whether an operation that no WSDL defines may have faults.
+  bool mayHaveUnknownFaults = true;
 };
 
 struct CorrelationSet {
@@ -95,10 +109,14 @@ struct Link {
 namespace call {
 /// The operand, which must be exactly one node.
 inline constexpr const char* single = "#single";
+/// The operand, which must have a node. It is not settled whether it may have several.
+inline constexpr const char* several = "#several";
 /// A value that is not worked out, after the operands are read. `function.local` says what it is.
 inline constexpr const char* unknown = "#unknown";
 /// The same for a string that raises no fault.
 inline constexpr const char* unknownText = "#text";
+/// A truth value that is not known, for the reason `function.local`.
+inline constexpr const char* unsure = "#unsure";
 /// A value that an abstract process leaves open.
 inline constexpr const char* opaque = "#opaque";
 /// Raises the standard fault `function.local`, because of `function.space`.
@@ -155,10 +173,30 @@ struct Extension {
   std::string name;
   ir::Place place;
   std::vector<const Variable*> variables;
+  /// All that it may raise.
   std::vector<xml::QName> faults;
+  /// Whether it may fail for a variable that has no value.
+  bool needsValues = true;
 };
 
+/// One operation of an assign, or what an engine does beside a message.
 struct Copy {
+  enum class Kind {
+    Copy,
+    Append,
+    InsertBefore,
+    InsertAfter,
+    CopyList,
+    /// These three have no source.
+    Remove,
+    Rename,
+    /// The target gets content that is not known, and nothing fails.
+    Overwrite,
+    /// These two have no target.
+    Read,
+    Assert
+  };
+
   Operand from;
   Operand to;
   bool ignoresMissingData = false;
@@ -167,6 +205,14 @@ struct Copy {
   bool keepsName = false;
   /// Before 2.0, a nil element or an empty string could be copied to any text.
   bool takesAnyText = false;
+  Kind kind = Kind::Copy;
+  /// The fault of an assertion, or the new name of the target's elements.
+  xml::QName name;
+  /// For `Rename`: the new `xsi:type` as it is written, or empty.
+  std::string typeName;
+  /// For `Overwrite`: why the content is not known, and whether the target may also stay as it is.
+  std::string doubt;
+  bool isUncertain = false;
   /// Stands in place of all the above.
   std::optional<Extension> extension;
 };
@@ -192,6 +238,42 @@ struct Transfer {
   const Variable* variable = nullptr;
   std::vector<std::pair<const xml::Part*, const Variable*>> parts;
   std::vector<Correlation> correlations;
+  /// For children of the element of the message's only part, as IBM's parameters are.
+  std::vector<std::pair<xml::QName, const Variable*>> children;
+  /// What is done before the message is sent, or once it is received.
+  std::vector<Copy> copies;
+};
+
+/// What a fault policy may do in place of raising a fault.
+struct Recovery {
+  /// `Restart` is a retry that counts anew. An `Operator` chooses among the others.
+  enum class Kind { Retry, Restart, Rethrow, Abort, Replay, Operator };
+
+  Kind kind = Kind::Rethrow;
+  /// How many retries there must have been, and for `Retry`, how many there must not have been yet.
+  int after = 0;
+  int until = 0;
+
+  bool operator==(const Recovery& other) const = default;
+};
+
+/// A fault that an invoke may get.
+struct CallFault {
+  struct Case {
+    std::optional<Expression> test;
+    std::vector<Recovery> recoveries;
+  };
+
+  xml::QName name;
+  /// Null if it has no data.
+  const xml::Message* message = nullptr;
+  /// Whether it is the engine that raises it, when a call fails.
+  bool isOfEngine = false;
+  /// Whether a handler around the invoke would take it.
+  bool isCaught = false;
+  /// The conditions of the fault policies, in order. `data` is their variable `$fault`, or null.
+  std::vector<Case> cases;
+  const Variable* data = nullptr;
 };
 
 /// The use of an operation by one activity or event.
@@ -202,6 +284,10 @@ struct Exchange {
   Transfer sent;
   Transfer received;
   bool createsInstance = false;
+  /// Of an invoke: the engine's faults, and each other that a policy is for.
+  std::vector<CallFault> faults;
+  /// Set for an invoke that starts one of Oracle's detail processes, and empty if that has no label.
+  std::optional<std::string> detailLabel;
 
   Port port() const { return {partnerLink, operation}; }
 };
@@ -252,6 +338,8 @@ struct Activity {
     Validate,
     Empty,
     Extension,
+    Signal,
+    ReceiveSignal,
     Exit,
     Throw,
     Rethrow,
@@ -295,14 +383,18 @@ struct Activity {
   /// Of a `reply` or `throw`.
   xml::QName faultName;
   const Variable* faultVariable = nullptr;
-  /// Of an `assign`; for a scope, the variables' initial values.
+  /// For Oracle's `replay`, which is a `throw`: the scope that runs again.
+  const Activity* replayed = nullptr;
+  /// Of an `assign` or a vendor's activity; for a scope, the variables' initial values.
   std::vector<Copy> copies;
   std::vector<const Variable*> validated;
-  /// Of a `wait`.
+  /// Of a `wait`, or of a `receive` that times out.
   Alarm alarm;
   std::optional<ForEach> forEach;
-  /// Of a `compensateScope`.
+  /// Of a `compensateScope`; for a signal, its label.
   std::string target;
+  /// For a signal: whether the other side is the master, rather than the details.
+  bool isWithMaster = false;
   /// They take effect after the activity itself.
   std::vector<Extension> extensions;
   /// Of a sequence or flow; for a scope or `forEach`, its one activity.
@@ -336,8 +428,9 @@ struct Activity {
 struct Process {
   Dialect dialect;
   xml::QName name;
-  /// Whether ODE's `deploy.xml` lies beside it.
-  bool isForOde = false;
+  Engine engine;
+  /// Whether a rollback takes its caller with it.
+  bool joinsTransaction = false;
   std::deque<PartnerLink> partnerLinks;
   std::deque<Variable> variables;
   std::deque<CorrelationSet> correlationSets;
@@ -351,6 +444,13 @@ struct Process {
   std::unique_ptr<Activity> root;
   /// How many receives and events each operation has.
   std::map<Port, int> inboundSites;
+  /// The scopes that can be replayed.
+  std::set<const Activity*> replayedScopes;
+  /// What the model takes for granted about it, in sentences.
+  std::vector<std::string> notes;
+
+  /// Imports came with 2.0.
+  bool needsImports() const { return dialect.isStandard() && engine.needsImports; }
 };
 
 /// Calls `see` on each activity directly under `activity`, handlers included.
@@ -371,6 +471,46 @@ template <class See>
 void forEachActivity(const Activity& activity, const See& see) {
   see(activity);
   forEachChild(activity, [&](const Activity& child) { forEachActivity(child, see); });
+}
+
+/// Calls `see` on each operation of the activity and of its messages, but not on those of the activities in it.
+template <class See>
+void forEachCopy(const Activity& activity, const See& see) {
+  std::vector<const std::vector<Copy>*> lists = {&activity.exchange.sent.copies, &activity.copies,
+                                                 &activity.exchange.received.copies};
+  for (const Branch& branch : activity.branches) {
+    lists.push_back(&branch.exchange.received.copies);
+  }
+  for (const std::vector<Copy>* list : lists) {
+    for (const Copy& copy : *list) {
+      see(copy);
+    }
+  }
+}
+
+/// The variable or part that a to-spec starts from, which has no variable if there is none.
+inline Reference startOf(const Operand& target) {
+  const xml::XPath* head = target.reference.variable == nullptr && target.expression ? variableAtStart(target.expression->tree) : nullptr;
+  return head != nullptr ? target.expression->variables.at(head->text) : target.reference;
+}
+
+/// The handlers that a fault of the activity is offered to, the nearest first.
+inline std::vector<const Branch*> faultHandlersAround(const Activity& activity) {
+  std::vector<const Branch*> handlers;
+  Role from = Role::Body;
+  for (const Activity* scope = &activity; scope != nullptr; from = scope->role, scope = scope->parent) {
+    for (const Branch& handler : scope->branches) {
+      if (handler.role == Role::FaultHandler && (from == Role::Body || from == Role::EventHandler)) {
+        handlers.push_back(&handler);
+      }
+    }
+  }
+  return handlers;
+}
+
+/// The scope or process that the activity lies in.
+inline const Activity& scopeAround(const Activity& activity) {
+  return activity.parent->kind == Activity::Kind::Scope ? *activity.parent : scopeAround(*activity.parent);
 }
 
 inline bool encloses(const Activity* outer, const Activity* inner) {

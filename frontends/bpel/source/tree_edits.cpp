@@ -41,6 +41,23 @@ bool is(const Node& node, const std::string& name) {
   return node.name.space == bpelNamespace && node.name.local == name;
 }
 
+bool isOracle(const Node& node, const std::string& name) {
+  return node.name.space == oracleNamespace && node.name.local == name;
+}
+
+const Node* childIn(const Node& parent, const std::string& space, const std::string& name) {
+  const auto found = std::find_if(parent.children.begin(), parent.children.end(),
+                                  [&](const Owned& each) { return each->name.space == space && each->name.local == name; });
+  return found == parent.children.end() ? nullptr : found->get();
+}
+
+const xml::Attribute* attributeIn(const Node& node, const std::string& space, const std::string& name) {
+  const auto found = std::find_if(node.attributes.begin(), node.attributes.end(), [&](const xml::Attribute& each) {
+    return each.name.space == space && each.name.local == name;
+  });
+  return found == node.attributes.end() ? nullptr : &*found;
+}
+
 xml::Attribute* attributeOf(Node& node, const std::string& name, bool isForeign) {
   const auto found = std::find_if(node.attributes.begin(), node.attributes.end(), [&](const xml::Attribute& each) {
     return each.name.local == name && each.name.space.empty() != isForeign;

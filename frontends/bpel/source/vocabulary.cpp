@@ -1,6 +1,6 @@
 #include "frontends/bpel/source/vocabulary.h"
 
-#include "frontends/bpel/source/syntax.h"
+#include "frontends/bpel/source/extensions.h"
 
 #include <algorithm>
 #include <set>
@@ -175,10 +175,10 @@ private:
   }
 
   void foreign(const std::string& kind, const xml::QName& name, const ir::Place& place) {
-    if (!name.space.starts_with("http://www.w3.org/") && ignored_.insert(name).second) {
+    if (!name.space.starts_with("http://www.w3.org/") && !isUnderstood(name) && ignored_.insert(name).second) {
       findings_.flaw(ir::code::ignoredExtension, place,
                      "the extension " + kind + " " + inQuotes(name.str()) +
-                         " is not understood, here and further on; it may only write the variables that it names");
+                         " is not understood, here and further on; it may only act on the variables that it names");
     }
   }
 

@@ -349,6 +349,11 @@ TreePtr edited(TreePtr base, Edit edit) {
   return std::make_shared<EditedTree>(std::move(base), std::move(edit));
 }
 
+TreePtr withLastChildren(TreePtr parent, const QName& name, ListPtr children) {
+  return edited(std::move(parent), {name, std::move(children), [](const QName& /*other*/) { return false; },
+                                         [](const QName& /*other*/) { return true; }});
+}
+
 TreePtr withText(TreePtr base, LazyText text) {
   const Edit unchanged{names::splitText, base->list(names::splitText)};
   return std::make_shared<EditedTree>(std::move(base), unchanged, std::move(text));

@@ -45,6 +45,8 @@ struct Edit {
 };
 TreePtr edited(TreePtr base, Edit edit);
 
+/// The children are new, and take the place of those of their name.
+TreePtr withLastChildren(TreePtr parent, const QName& name, ListPtr children);
 TreePtr withText(TreePtr base, LazyText text);
 
 /// `Tree::mayHold` in terms of the tree's lists.

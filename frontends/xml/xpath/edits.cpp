@@ -122,13 +122,26 @@ ListPtr withoutItem(Host& host, const ListPtr& old, const Member& child) {
   return xml::concatenated({xml::onlyFirst(old, skipped), rest}, guess);
 }
 
+TreePtr withInsertedAnywhere(Host& host, TreePtr tree, const Sequence& inserted) {
+  const auto always = [](const QName& /*other*/) { return true; };
+  for (const auto& [name, list] : listsOf(host, inserted)) {
+    const ListPtr old = tree->list(name);
+    const ListPtr both = old->most() == 0 ? list : xml::shuffled(xml::concatenated({old, list}, host.laterItems()));
+    tree = xml::edited(tree, {name, both, always, always});
+  }
+  return tree;
+}
+
 } // namespace
 
 TreePtr withInserted(Host& host, const NodePtr& element, Where where, const Sequence& children,
                      const Sequence& inserted) {
   const bool needsAnchor = where == Where::Before || where == Where::After;
-  if (needsAnchor && (children.size() != 1 || children.front().range || !areChildrenOf(host, element, children))) {
+  if (needsAnchor && !areChildrenOf(host, element, children)) {
     return xml::unknownTree(host.guesser("where nodes are inserted among these"));
+  }
+  if (needsAnchor && (children.size() != 1 || children.front().range)) {
+    return withInsertedAnywhere(host, element->tree, inserted);
   }
   const std::vector<std::pair<QName, ListPtr>> lists = listsOf(host, inserted);
   TreePtr tree = element->tree;
@@ -159,6 +172,21 @@ TreePtr withoutChildren(Host& host, const NodePtr& element, const Sequence& chil
     tree = xml::edited(tree, {name, xml::eitherList(child.condition, withoutItem(host, old, child), old)});
   }
   return tree;
+}
+
+TreePtr withReplacedChildren(Host& host, const NodePtr& element, const Sequence& children, const Sequence& nodes) {
+  if (children.size() != 1 || children.front().range || !areChildrenOf(host, element, children)) {
+    return withInsertedAnywhere(host, withoutChildren(host, element, children), nodes);
+  }
+  const Member& child = children.front();
+  const QName& name = child.node->name;
+  const TreePtr grown = withInserted(host, element, Where::After, children, nodes);
+  if (child.list == nullptr && element->tree->list(name)->most() > 1) {
+    return xml::edited(grown, {name, withoutItem(host, grown->list(name), child)});
+  }
+  const std::vector<std::pair<QName, ListPtr>> lists = listsOf(host, nodes);
+  const auto same = llvm::find_if(lists, [&](const auto& each) { return each.first == name; });
+  return xml::edited(grown, {name, same != lists.end() ? same->second : xml::noItems()});
 }
 
 TreePtr withReplacedChild(Host& host, const NodePtr& child, const QName& name, const TreePtr& content) {

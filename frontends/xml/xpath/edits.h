@@ -12,6 +12,8 @@ enum class Where { First, Last, Before, After };
 xml::TreePtr withInserted(Host& host, const NodePtr& element, Where where, const Sequence& children,
                           const Sequence& inserted);
 xml::TreePtr withoutChildren(Host& host, const NodePtr& element, const Sequence& children);
+/// The nodes take the place of the children, which are next to each other.
+xml::TreePtr withReplacedChildren(Host& host, const NodePtr& element, const Sequence& children, const Sequence& nodes);
 /// The child keeps its place, under another name and with other content.
 xml::TreePtr withReplacedChild(Host& host, const NodePtr& child, const xml::QName& name, const xml::TreePtr& content);
 

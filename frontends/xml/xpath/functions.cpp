@@ -77,10 +77,6 @@ const Function* findIn(std::initializer_list<const Functions*> tables, const std
   return nullptr;
 }
 
-const Function* standardFunction(const std::string& name) {
-  return findIn({&basicFunctions(), &stringFunctions(), &sequenceFunctions(), &opaqueFunctions()}, name);
-}
-
 /// A prefix that is not declared stands for its namespace, as in `xml::Node::nameIn`.
 const Function* functionCalled(const xml::QName& name) {
   const llvm::StringRef space(name.space);
@@ -88,7 +84,7 @@ const Function* functionCalled(const xml::QName& name) {
       (space.startswith("http://www.w3.org/") && space.endswith("xpath-functions"))) {
     return standardFunction(name.local);
   }
-  static const std::set<std::string> prefixes = {"ora:", "xp20:", "xpath20:", "oraext:", "orcl:", "ode:", "sxxf:"};
+  static const std::set<std::string> prefixes = {"ora:", "xp20:", "xpath20:", "oraext:", "orcl:", "dvm:", "xref:", "ode:", "sxxf:"};
   const bool isOfEngine = space.startswith("http://schemas.oracle.com/xpath/extension") ||
                           space.startswith("http://www.oracle.com/XSL/Transform/java/oracle.tip.") ||
                           space.startswith("http://www.apache.org/ode/type/extension") ||
@@ -97,12 +93,18 @@ const Function* functionCalled(const xml::QName& name) {
   if (!isOfEngine) {
     return nullptr;
   }
-  static const std::set<std::string> asInXPath2 = {"abs",          "upper-case",   "lower-case",      "ends-with",
-                                                   "current-date", "current-time", "current-dateTime"};
-  return asInXPath2.contains(name.local) ? standardFunction(name.local) : findIn({&engineFunctions()}, name.local);
+  static const std::set<std::string> asInXPath2 = {"abs",     "upper-case",   "lower-case",   "ends-with",
+                                                   "matches", "current-date", "current-time", "current-dateTime"};
+  const bool isStandard = asInXPath2.contains(name.local) || name.local.ends_with("-from-dateTime");
+  const Function* own = findIn({&engineFunctions()}, name.local);
+  return own == nullptr && isStandard ? standardFunction(name.local) : own;
 }
 
 } // namespace
+
+const Function* standardFunction(const std::string& name) {
+  return findIn({&basicFunctions(), &stringFunctions(), &sequenceFunctions(), &opaqueFunctions()}, name);
+}
 
 Atom Call::atom(std::size_t index) const {
   return singleAtom(host, arguments[index], context);

@@ -42,8 +42,9 @@ const Functions& stringFunctions();
 const Functions& sequenceFunctions();
 /// Those of which only the type of the result is known, and that they do not fail.
 const Functions& opaqueFunctions();
-/// The same for the functions of a BPEL engine's own namespaces.
 const Functions& engineFunctions();
+/// One of XPath's own, by its name without a prefix; null if there is none.
+const Function* standardFunction(const std::string& name);
 
 /// `xs:int(...)` and its kin; nothing if the type is not built in.
 std::optional<Sequence> construct(const Call& call);

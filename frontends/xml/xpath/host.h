@@ -113,6 +113,10 @@ public:
   int evaluations = 0;
   /// How many calls have been evaluated that may give another result each time, or read the context item unseen.
   int impureCalls = 0;
+  /// The calls that have asked for a value from outside.
+  std::set<const xml::XPath*> outsideCalls;
+  /// Calls that stand in no expression, by which one function is worked out in terms of another.
+  std::vector<std::unique_ptr<xml::XPath>> madeCalls;
   /// The hosts of stylesheets that have been started, whose results are worked out as they are read.
   std::vector<std::unique_ptr<Host>> nested;
 };

@@ -2,6 +2,7 @@
 // taken as any function that is not known.
 #include "frontends/xml/xpath/calendar.h"
 #include "frontends/xml/xpath/functions.h"
+#include "frontends/xml/xpath/outside_values.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -19,17 +20,6 @@ Sequence anyString(const Call& call) {
   return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
 }
 
-Sequence anyFilledString(const Call& call) {
-  const Expr text = call.guesser()(Sort::string());
-  return sequenceOf(Atom::string(xml::Lexical{ifThenElse(equal(text, Expr::string("")), Expr::string("-"), text)}));
-}
-
-Sequence anyInteger(const Call& call) {
-  Atom number = Atom::number(call.guesser()(Sort::integer()));
-  number.hasUncertainType = true;
-  return sequenceOf(number);
-}
-
 Sequence anyNumber(const Call& call) {
   const xml::Guesser guess = call.guesser();
   const Expr value = guess(Sort::decimal());
@@ -40,15 +30,11 @@ Sequence anyItems(const Call& call) {
   return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
 }
 
-Sequence currentMoment(const Call& call) {
-  Atom now = unknownInCalendar(call.host, call.name().substr(call.name().find('-') + 1), "the current time");
-  // An engine's own function of this name gives a string.
-  now.hasUncertainType = !call.expr.function.space.empty();
-  return sequenceOf(now);
-}
-
 /// Such as `year-from-dateTime`.
 Sequence partOfMoment(const Call& call) {
+  if (std::optional<Sequence> part = partOfCurrentMoment(call)) {
+    return *part;
+  }
   const std::string type = llvm::StringRef(call.name()).rsplit('-').second.str();
   castToCalendar(call.host, call.atom(0), builtInCalled(type), call.context);
   const bool isWhole = !call.name().starts_with("seconds");
@@ -92,27 +78,6 @@ const Functions& opaqueFunctions() {
                        {"current-time", {0, 0, currentMoment}},
                        {"current-dateTime", {0, 0, currentMoment}}};
     addPartsOfMoments(table);
-    return table;
-  }();
-  return functions;
-}
-
-const Functions& engineFunctions() {
-  static const Functions functions = [] {
-    Functions table;
-    const auto add = [&](Sequence (*evaluate)(const Call&), std::initializer_list<const char*> names) {
-      for (const char* name : names) {
-        table.insert({name, {0, SIZE_MAX, evaluate}});
-      }
-    };
-    add(anyString,
-        {"format-dateTime", "add-dayTimeDuration-to-dateTime", "subtract-dayTimeDuration-from-dateTime", "left-trim",
-         "right-trim", "get-content-as-string", "getContentAsString", "create-delimited-string", "getNodeValue",
-         "getPreference", "getFaultName", "getFaultAsString", "getConversationId", "lookupValue"});
-    add(anyFilledString, {"generate-guid", "generateGUID", "getGUID", "getCompositeName", "getProcessId", "getECID"});
-    add(anyInteger, {"compare", "compare-ignore-case", "index-within-string", "last-index-within-string",
-                     "getInstanceId", "getCompositeInstanceId", "getFlowId"});
-    add(anyNumber, {"min-value-among-nodeset", "max-value-among-nodeset"});
     return table;
   }();
   return functions;

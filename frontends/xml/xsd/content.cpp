@@ -282,6 +282,23 @@ std::vector<const Contents::Path*> Contents::leavesFor(const Type& type, const Q
   return found;
 }
 
+bool Contents::canAlwaysOccur(const Type& type, const QName& name) {
+  const auto excludesOthers = [](const Particle* group) {
+    return group->kind == Particle::Kind::Choice && group->parts.size() > 1 && group->most < unbounded;
+  };
+  const auto isFree = [&](const Path& path) { return llvm::none_of(path, excludesOthers) && canOccur(*path.back()); };
+  const Index& index = indexOf(type);
+  return index.elements.contains(name) && llvm::any_of(index.elements.at(name), isFree);
+}
+
+bool Contents::isRequiredInItsBranch(const Type& type, const QName& name) {
+  const auto isRequired = [](const Path& path) {
+    return llvm::all_of(path, [](const Particle* each) { return each->least > 0; });
+  };
+  const Index& index = indexOf(type);
+  return index.elements.contains(name) && llvm::any_of(index.elements.at(name), isRequired);
+}
+
 Occurs Contents::occurrences(const Type& type, const QName& name) {
   if (isAttribute(name)) {
     const Admission admitted = admissionOfAttribute(type, name);

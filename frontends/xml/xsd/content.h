@@ -66,6 +66,10 @@ public:
   const std::vector<QName>& namesIn(const Type& type) { return indexOf(type).names; }
   Admission admission(const Type& type, const Particle& leaf, const QName& element);
   Admission admissionOfAttribute(const Type& type, const QName& attribute);
+  /// Whether the name is declared outside every choice, so that having it rules out no other.
+  bool canAlwaysOccur(const Type& type, const QName& name);
+  /// Whether the name is declared, and is not optional once its branch of each choice is taken.
+  bool isRequiredInItsBranch(const Type& type, const QName& name);
   Occurs occurrences(const Type& type, const QName& name);
   /// The types of which the items from the position `first` to `last` can be.
   std::vector<const Type*> typesOfItems(const Type& type, const QName& name, int first, int last);

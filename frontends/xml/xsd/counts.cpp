@@ -25,9 +25,11 @@ std::string pathOfItem(const InputSite& parent, const QName& name, int position)
 }
 
 Doubt doubtOfOpenContent(const InputSite& site) {
-  return {"the schema leaves open what " + inQuotes(site.qualifier + site.path) +
-              " holds, so any named piece of it may be there or not",
-          site.place, site.isInUnknownType};
+  const std::string subject = inQuotes(site.qualifier + site.path);
+  if (!site.whyUndefined.empty()) {
+    return {site.whyUndefined + ", so what " + subject + " holds is not known", site.place, true};
+  }
+  return {"the schema leaves open what " + subject + " holds, so any named piece of it may be there or not", site.place};
 }
 
 Expr clamped(const Expr& number, Occurs interval) {

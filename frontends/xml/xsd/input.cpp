@@ -66,7 +66,9 @@ public:
     const auto isUnknown = [](const Declared& each) {
       return each.type->isUnknown || (each.type->text && each.type->text->isUnknown());
     };
-    site_.isInUnknownType = site_.isInUnknownType || llvm::any_of(declared_, isUnknown);
+    if (site_.whyUndefined.empty() && llvm::any_of(declared_, isUnknown)) {
+      site_.whyUndefined = schemas_.whyUndefined();
+    }
   }
 
   void expect(const Needs& needs) override {
@@ -173,12 +175,18 @@ private:
     Expr has(int position) override {
       if (!has_.contains(position)) {
         has_[position] = position > most() ? Expr::boolean(false) : parent_.has(name_, position);
+        if (position == 1 && parent_.isAssumedPresent(name_)) {
+          parent_.choices_.assume(!parent_.present_ || std::exchange(has_[position], Expr()));
+        }
       }
       return has_.at(position);
     }
 
     Expr count() override {
       if (!count_) {
+        if (parent_.isAssumedPresent(name_)) {
+          has(1);
+        }
         count_ = most() <= 1 ? ifThenElse(has(1), Expr::number(1), Expr::number(0)) : parent_.count(name_);
       }
       return *count_;
@@ -299,6 +307,15 @@ private:
     return asked != needs_.lists.end() && (asked->second.count || position <= asked->second.positions);
   }
 
+  /// Only what every case can have beside all else, since assumptions must not contradict each other.
+  bool isAssumedPresent(const QName& name) {
+    if (!schemas_.isAssumedPresent || isMarker(name)) {
+      return false;
+    }
+    const auto allowsIt = [&](const Case& option) { return contents_.canAlwaysOccur(*option.type, name); };
+    return llvm::all_of(allCases(), allowsIt) && schemas_.isAssumedPresent(pathOfItem(site_, name, 1));
+  }
+
   Expr has(const QName& name, int position) {
     return select([&](const CaseGroup& each) {
       const Type& type = *each.first().type;
@@ -371,7 +388,7 @@ private:
       declared = {{Expr(), declared.empty() ? &schemas_.builtIn("string") : declared.front().type}};
     }
     return whole_.add<InputTree>(whole_, std::move(declared),
-                                 InputSite{path, site_.qualifier, site_.place, site_.isInUnknownType},
+                                 InputSite{path, site_.qualifier, site_.place, site_.whyUndefined},
                                  present_ && present);
   }
 

@@ -12,8 +12,8 @@ struct InputSite {
   /// What stands before the path in a property, such as `customer.sent.order.`.
   std::string qualifier;
   ir::Place place;
-  /// Whether it lies in a type that nothing defines, which has been warned of already.
-  bool isInUnknownType = false;
+  /// If it lies in a type that nothing defines, which has been warned of already: what is missing.
+  std::string whyUndefined;
 };
 
 /// The tree is for copying: `expect` is called once, before `text` and `list`, on it and on each of its items. It gives

@@ -104,8 +104,11 @@ private:
 };
 
 Doubt doubtAbout(const InputSite& site, const std::string& facet) {
-  return {inQuotes(site.qualifier + site.path) + " is restricted by " + facet + ", which is not applied exactly",
-          site.place, site.isInUnknownType};
+  const std::string subject = inQuotes(site.qualifier + site.path);
+  if (!site.whyUndefined.empty()) {
+    return {site.whyUndefined + ", so the values of " + subject + " are not known", site.place, true};
+  }
+  return {subject + " is restricted by " + facet + ", which is not applied exactly", site.place};
 }
 
 /// Where only emptiness is asked, two constants do.

@@ -24,6 +24,7 @@
 #include "tools/lowerc/checking/path_solving.h"
 #include "tools/lowerc/checking/real_runs.h"
 #include "tools/lowerc/checking/solving.h"
+#include "tools/lowerc/checking/uniform_guesses.h"
 #include "tools/lowerc/checking/vacuity.h"
 #include "tools/lowerc/checking/within_bounds.h"
 
@@ -535,7 +536,9 @@ private:
 std::vector<Result> decideQueries(const Model& model, const Options& options, const Pipeline& pipeline,
                                   Warnings& warnings, std::optional<backends::Statistics>& statistics,
                                   const OnResult& onResult) {
-  return Checker(model, options, pipeline, warnings, onResult).run(statistics);
+  std::vector<Result> results = Checker(model, options, pipeline, warnings, onResult).run(statistics);
+  decideByCases(model, options, pipeline, results);
+  return results;
 }
 
 void check(Model model, const Options& options, const Pipeline& pipeline, Warnings& warnings, Report& report,

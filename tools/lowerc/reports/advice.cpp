@@ -1,5 +1,6 @@
 #include "tools/lowerc/reports/advice.h"
 
+#include "frontends/xml/library.h"
 #include "tools/lowerc/limits/workers.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -63,6 +64,9 @@ std::string adviceOnUnknown(const Result& result, const Options& options) {
   if (options.engine != Engine::Auto || options.passes) {
     return std::string("leave out ") + (options.passes ? "--passes" : "--engine") +
            ", so that lowerc picks what can decide it";
+  }
+  if (says(xml::missingDefinition)) {
+    return "give the missing file on the command line, or its folder with -I";
   }
   if (says("raise --bound repeats")) {
     return "check with a higher --bound repeats, or try real values with 'lowerc run --interactive'";

@@ -1,4 +1,4 @@
-#include "frontends/bpel/source/deployment.h"
+#include "frontends/bpel/project/deployment.h"
 
 #include <filesystem>
 

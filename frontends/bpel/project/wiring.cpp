@@ -1,7 +1,8 @@
-#include "frontends/bpel/control/wiring.h"
+#include "frontends/bpel/project/wiring.h"
 
-#include "frontends/bpel/source/deployment.h"
+#include "frontends/bpel/project/deployment.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::bpel {
@@ -42,16 +43,24 @@ struct Deployment {
 
 } // namespace
 
-Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<std::string>& connections) {
+Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files, const Options& options) {
   for (const Process* process : processes) {
     for (const PartnerLink& link : process->partnerLinks) {
       links_.push_back(&link);
       owners_[&link] = process;
     }
   }
-  for (const std::string& connection : connections) {
+  for (const std::string& connection : options.connections) {
     followOption(connection);
   }
+  for (const std::string& name : options.externalLinks) {
+    const PartnerLink& link = named("--external", name);
+    if (targetOf(link) != nullptr || isProvided(link)) {
+      throw Error(code::badCommandLine, {}, "--external: " + name + " is also named by --connect");
+    }
+    reserved_.insert(&link);
+  }
+  followWires(processes, files);
   if (processes.size() > 1) {
     followDeployment(processes);
   }
@@ -67,10 +76,21 @@ const PartnerLink* Wiring::targetOf(const PartnerLink& link) const {
   return found != targets_.end() ? found->second : nullptr;
 }
 
+const PartnerLink* Wiring::wireFrom(const PartnerLink& link) const {
+  const auto found = wires_.find(&link);
+  return found != wires_.end() ? found->second : nullptr;
+}
+
+std::vector<const PartnerLink*> Wiring::wiresTo(const PartnerLink& link) const {
+  std::vector<const PartnerLink*> sources;
+  llvm::copy_if(links_, std::back_inserter(sources), [&](const PartnerLink* each) { return wireFrom(*each) == &link; });
+  return sources;
+}
+
 std::vector<std::string> Wiring::notes() const {
   std::vector<std::string> notes;
   for (const PartnerLink* link : links_) {
-    if (const PartnerLink* target = targetOf(*link)) {
+    if (const PartnerLink* target = wireFrom(*link) != nullptr ? wireFrom(*link) : targetOf(*link)) {
       notes.push_back("What is invoked on " + nameOf(*link) + " goes to " + nameOf(*target) + ".");
     }
   }
@@ -82,7 +102,7 @@ void Wiring::connect(const PartnerLink& from, const PartnerLink& to) {
   provided_.insert(&to);
 }
 
-const PartnerLink& Wiring::named(const std::string& name) const {
+const PartnerLink& Wiring::named(const std::string& option, const std::string& name) const {
   std::vector<std::string> known;
   for (const PartnerLink* link : links_) {
     known.push_back(nameOf(*link));
@@ -90,7 +110,7 @@ const PartnerLink& Wiring::named(const std::string& name) const {
       return *link;
     }
   }
-  throw Error(code::badCommandLine, {}, "--connect: " + unknownNameMessage("partner link", name, known));
+  throw Error(code::badCommandLine, {}, option + ": " + unknownNameMessage("partner link", name, known));
 }
 
 void Wiring::followOption(const std::string& connection) {
@@ -98,8 +118,8 @@ void Wiring::followOption(const std::string& connection) {
   if (second.empty()) {
     throw Error(code::badCommandLine, {}, "write --connect PROCESS.LINK=PROCESS.LINK");
   }
-  const PartnerLink* left = &named(first.trim().str());
-  const PartnerLink* right = &named(second.trim().str());
+  const PartnerLink* left = &named("--connect", first.trim().str());
+  const PartnerLink* right = &named("--connect", second.trim().str());
   bool isJoined = false;
   for (const auto& [from, to] : {std::pair(left, right), std::pair(right, left)}) {
     if (from->partnerRole.empty() || to->myRole.empty()) {
@@ -118,6 +138,31 @@ void Wiring::followOption(const std::string& connection) {
                     " has a role that the other calls");
   }
   reserved_.insert({left, right});
+}
+
+void Wiring::followWires(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files) {
+  std::map<std::tuple<const Composite*, std::string, std::string>, const PartnerLink*> ends;
+  std::set<const Composite*> composites;
+  for (const auto& [process, file] : llvm::zip(processes, files)) {
+    for (const PartnerLink& link : process->partnerLinks) {
+      if (file.component != nullptr && !reserved_.contains(&link)) {
+        ends.emplace(std::tuple(file.composite.get(), file.component->name, link.name), &link);
+        composites.insert(composites_[&link] = file.composite.get());
+      }
+    }
+  }
+  for (const Composite* composite : composites) {
+    for (const Wire& wire : composite->wires()) {
+      const auto source = ends.find({composite, wire.source.component, wire.source.name});
+      const auto target = ends.find({composite, wire.target.component, wire.target.name});
+      if (target != ends.end() && source == ends.end()) {
+        exposed_.insert(target->second);
+      } else if (target != ends.end()) {
+        wires_[source->second] = target->second;
+        reserved_.insert({source->second, target->second});
+      }
+    }
+  }
 }
 
 void Wiring::followDeployment(const std::vector<const Process*>& processes) {
@@ -145,7 +190,8 @@ void Wiring::followDeployment(const std::vector<const Process*>& processes) {
 void Wiring::followType(const PartnerLink& link) {
   std::vector<const PartnerLink*> candidates;
   for (const PartnerLink* other : links_) {
-    if (owners_.at(other) != owners_.at(&link) && !reserved_.contains(other) && !link.type.empty() &&
+    const bool isInSameComposite = composites_.contains(other) && composites_.contains(&link) && composites_.at(other) == composites_.at(&link);
+    if (owners_.at(other) != owners_.at(&link) && !isInSameComposite && !reserved_.contains(other) && !link.type.empty() &&
         other->type == link.type && other->myRole == link.partnerRole) {
       candidates.push_back(other);
     }
@@ -162,7 +208,7 @@ void Wiring::connectToOnly(const PartnerLink& link, const std::vector<const Part
   if (candidates.size() > 1) {
     throw Error(ambiguousPartner, link.place,
                 nameOf(link) + " could lead to " + nameOf(*candidates[0]) + " or " + nameOf(*candidates[1]) +
-                    "; choose with --connect " + nameOf(link) + "=" + nameOf(*candidates[0]));
+                    "; choose with --connect " + nameOf(link) + "=" + nameOf(*candidates[0]) + ", or neither with --external " + nameOf(link));
   }
   if (!candidates.empty()) {
     connect(link, *candidates.front());

@@ -1,0 +1,35 @@
+#include "frontends/bpel/source/oracle_forms.h"
+#include "frontends/bpel/source/static_rules.h"
+
+namespace lowerc::bpel {
+
+void checkCorrelations(const Process& process, Findings& findings) {
+  std::set<const PartnerLink*> called;
+  forEachActivity(*process.root, [&](const Activity& activity) {
+    if (activity.kind == Activity::Kind::Invoke && activity.exchange.partnerLink->name != eventLink) {
+      called.insert(activity.exchange.partnerLink);
+    }
+  });
+  const auto check = [&](const Exchange& exchange, const ir::Place& place) {
+    if (exchange.operation == nullptr || exchange.createsInstance || !exchange.received.correlations.empty() ||
+        (process.engine.routesCallbacks && called.contains(exchange.partnerLink))) {
+      return;
+    }
+    findings.flaw("no-correlation", place,
+                  "nothing ties this " + ir::inQuotes(exchange.operation->name) +
+                      " to its instance, so the engine may give it to another, or to none; add a correlation set");
+  };
+  if (process.dialect.isAbstract || !process.root->holdsStartActivity) {
+    return;
+  }
+  forEachActivity(*process.root, [&](const Activity& activity) {
+    if (activity.kind != Activity::Kind::Invoke && activity.kind != Activity::Kind::Reply) {
+      check(activity.exchange, activity.place);
+    }
+    for (const Branch& branch : activity.branches) {
+      check(branch.exchange, branch.place);
+    }
+  });
+}
+
+} // namespace lowerc::bpel
