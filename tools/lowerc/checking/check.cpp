@@ -563,6 +563,7 @@ void check(Model model, const Options& options, const Pipeline& pipeline, Warnin
   }
   report.isOptimised = pipeline.optimises(model) && !options.passes;
   report.notes = notesOn(model);
+  explainDeadCode(model, options, pipeline, report);
   probeAssumptions(model, options, pipeline, warnings);
 }
 

@@ -4,6 +4,7 @@
 #include "ir/expr_printer.h"
 #include "passes/select.h"
 #include "tools/lowerc/checking/check.h"
+#include "tools/lowerc/traces/dead_code.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -104,7 +105,104 @@ private:
   bool isCertain_ = true;
 };
 
+/// Collects questions about which rules fire, so that one search answers many.
+class FiringProbes {
+public:
+  FiringProbes(const Model& model, const Options& options, const Pipeline& pipeline)
+      : model_(model), options_(options), pipeline_(pipeline) {}
+
+  /// Whether that is the verdict on the claim that none of the rules fires. Until it is decided, it may be.
+  bool mayHave(const std::vector<Id>& rules, Verdict verdict) { return verdicts_[rules].value_or(verdict) == verdict; }
+
+  /// Returns whether any question was open.
+  bool decideOpen() {
+    std::vector<std::vector<Id>> open;
+    for (const auto& [rules, verdict] : verdicts_) {
+      if (!verdict) {
+        open.push_back(rules);
+      }
+    }
+    if (open.empty()) {
+      return false;
+    }
+    Model probed = passes::selectQueries(model_, {});
+    for (const std::vector<Id>& rules : open) {
+      const std::string name = "firing probe " + std::to_string(probed.queries.size() + 1);
+      for (const Id rule : rules) {
+        probed.rules[rule].events.push_back({name});
+      }
+      const Monitor monitor{.name = name, .states = {"fine", "seen"}, .marked = {1}, .edges = {{0, 1, name}}};
+      probed.queries.push_back({name, Query::Kind::Monitor, append(probed.monitors, monitor)});
+    }
+    const std::vector<Result> results = decideQuietly(probed, options_, pipeline_);
+    for (const auto& [rules, result] : llvm::zip(open, results)) {
+      verdicts_[rules] = result.verdict;
+    }
+    return true;
+  }
+
+private:
+  const Model& model_;
+  const Options& options_;
+  const Pipeline& pipeline_;
+  std::map<std::vector<Id>, std::optional<Verdict>> verdicts_;
+};
+
+std::set<std::string> keysOfFindings(const std::vector<Result>& results) {
+  std::set<std::string> keys;
+  for (const Result& result : results) {
+    for (const Result::Finding& finding : result.findings) {
+      keys.insert({finding.offence.key(), finding.cause.value_or(finding.offence).key()});
+    }
+  }
+  return keys;
+}
+
+/// The goals of the query that have elements of their own, and whether each is out of reach.
+std::map<Id, bool> deadElementsOf(const Model& model, const Query& query, const Result& result) {
+  std::map<Id, bool> isDead;
+  for (const Expr& goal : query.formula.conjuncts()) {
+    if (goal.is(Op::EF) && goal[0].is(Op::Predicate)) {
+      isDead[model.predicates[goal[0].id()].origin.element] = false;
+    }
+  }
+  isDead.erase(none);
+  for (const Result::Unreached& goal : result.unreached) {
+    if (isDead.contains(goal.element())) {
+      isDead[goal.element()] = true;
+    }
+  }
+  return isDead;
+}
+
 } // namespace
+
+void explainDeadCode(const Model& model, const Options& options, const Pipeline& pipeline, Report& report) {
+  const auto canStop = [&](const Rule& rule) { return faultOrExitOf(model, rule).has_value(); };
+  FiringProbes probes(model, options, pipeline);
+  bool hasCause = false;
+  for (const auto& [query, result] : llvm::zip(model.queries, report.results)) {
+    if (result.verdict != Verdict::Violated || result.unreached.empty() || llvm::none_of(model.rules, canStop)) {
+      continue;
+    }
+    const RunFacts facts{deadElementsOf(model, query, result), keysOfFindings(report.results),
+                         [&](const std::vector<Id>& rules) { return probes.mayHave(rules, Verdict::Holds); },
+                         [&](const std::vector<Id>& rules) { return probes.mayHave(rules, Verdict::Violated); }};
+    std::map<Id, std::vector<Incident>> causes;
+    do {
+      causes = causesOfDeadCode(model, facts);
+    } while (probes.decideOpen());
+    for (Result::Unreached& goal : result.unreached) {
+      goal.causes = causes[goal.element()];
+      hasCause = hasCause || !goal.causes.empty();
+    }
+  }
+  // As a diagnostic, this would be one more finding of the same cause.
+  if (hasCause && llvm::any_of(report.results, [](const Result& each) { return each.verdict == Verdict::Holds; })) {
+    report.notes.insert(report.notes.begin(), "Warning: the properties that hold say nothing about the code that "
+                                              "never runs. Check again once its cause is mended.");
+  }
+}
 
 void explainConflicts(const Model& model, const Options& options, const Pipeline& pipeline,
                       std::vector<Result>& results) {

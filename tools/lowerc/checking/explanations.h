@@ -10,6 +10,10 @@ namespace lowerc::driver {
 void explainConflicts(const ir::Model& model, const Options& options, const Pipeline& pipeline,
                       std::vector<Result>& results);
 
+/// Gives each goal that no run reaches the faults that it lies behind, and warns of what that means for the properties
+/// that hold.
+void explainDeadCode(const ir::Model& model, const Options& options, const Pipeline& pipeline, Report& report);
+
 /// Finds a run to each goal of the properties that seek goals.
 void addWitnesses(const ir::Model& model, const Options& options, const Pipeline& pipeline,
                   std::vector<Result>& results);

@@ -51,7 +51,7 @@ std::string shapesOf(const SourceStep& step) {
 
 class PageWriter {
 public:
-  PageWriter(Report& report, const Limits& limits) : report_(report), limits_(limits) {}
+  PageWriter(Report& report, const Limits& limits) : report_(report), causes_(report.results), limits_(limits) {}
 
   std::string run(const std::vector<std::string>& files) {
     for (const std::string& model : report_.models.empty() ? std::vector<std::string>(1) : report_.models) {
@@ -98,15 +98,22 @@ private:
   void addResult(const Result& result) {
     const Markup heading = badge(wordFor(result.verdict)) + named(result.property);
     const bool hasOwnReason = result.engine == "run" && result.verdict == Verdict::Violated;
-    const Markup words = paragraph(hasOwnReason ? result.reason : explain(result));
+    const Markup words = paragraph(hasOwnReason ? result.reason : explain(result, causes_));
+    if (causes_.isConsequence(result)) {
+      addCase(heading, "as a consequence", result.mark, tag("p", {}, escaped(pointerToCauses(result))) + words, home_);
+      return;
+    }
     for (const Result::Finding& finding : result.findings) {
+      if (causes_.isConsequence(finding.mark)) {
+        continue;
+      }
       const std::string where = shortPlace(finding.offence.place);
       const bool hasCause = finding.cause && !finding.cause->isSameFault(finding.offence);
       const std::string what = "At " + where + ", " + finding.offence.inWords() +
                                (hasCause ? ", after " + finding.cause->inWords() : "") + ". " +
                                acceptanceOf(finding.mark);
       addCase(heading, result.findings.size() > 1 ? where : "", finding.mark,
-              tag("p", {}, escaped(what)) + words + steps(finding.trace), home_);
+              tag("p", {}, escaped(what)) + words + steps(finding.trace) + consequences(finding.mark), home_);
     }
     if (result.findings.empty()) {
       const std::optional<SourceTrace>& trace = result.trace ? result.trace : result.witness;
@@ -123,6 +130,19 @@ private:
                                    : "To " + join(lookalike.agents, " and ") + ", this run looks like the one before.";
       addCase(heading, "a further run", result.mark, tag("p", {}, escaped(lead)) + steps(lookalike.trace), home_);
     }
+  }
+
+  std::string pointerToCauses(const Result& result) const {
+    std::vector<std::string> roots;
+    for (const Result& other : report_.results) {
+      for (const Result::Finding& finding : other.findings) {
+        const auto isOwn = [&](const Consequence& each) { return each.result == &result; };
+        if (other.model == result.model && llvm::any_of(causes_.consequencesOf(finding.mark), isOwn)) {
+          roots.push_back(other.property + " at " + shortPlace(finding.offence.place));
+        }
+      }
+    }
+    return "This is listed under " + join(roots, " and under ") + ".";
   }
 
   void addMessages() {
@@ -169,11 +189,30 @@ private:
     return tag("li", attributes, tag("div", {{"class", "step"}}, words) + strip) + Markup{"\n"};
   }
 
+  Markup rowAt(Id element, const Place& place, const std::string& text) {
+    return row({{"data-shapes", element == none ? "" : backends::classOfElement(element)}}, place, escaped(text));
+  }
+
+  Markup consequenceRows(const Mark& root) {
+    Markup rows;
+    for (const Consequence& each : causes_.consequencesOf(root)) {
+      rows += rowAt(each.element, each.place, each.result->property + ": " + each.what);
+    }
+    return rows;
+  }
+
+  Markup consequences(const Mark& root) {
+    const Markup rows = consequenceRows(root);
+    return rows.code.empty() ? rows : tag("p", {}, escaped("As a consequence:")) + tag("ol", {}, rows);
+  }
+
   Markup goals(const Result& result) {
     Markup rows;
     for (const Result::Unreached& goal : result.unreached) {
-      rows += row({{"data-shapes", goal.lineage.empty() ? "" : backends::classOfElement(goal.lineage.front())}},
-                  goal.place, escaped(goal.what));
+      if (!causes_.isConsequence(goal.mark)) {
+        rows += rowAt(goal.element(), goal.place, causes_.inWords(goal));
+        rows += consequenceRows(goal.mark);
+      }
     }
     for (const Standing& rule : result.conflict ? result.conflict->constraints : std::vector<Standing>()) {
       rows += row({}, rule.place, escaped(rule.path));
@@ -212,6 +251,7 @@ private:
   }
 
   Report& report_;
+  Causes causes_;
   const Limits& limits_;
   Warnings warnings_;
   Pictures pictures_;

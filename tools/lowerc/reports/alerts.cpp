@@ -56,6 +56,10 @@ Alert alertForGoal(Alert alert, Result::Unreached& goal) {
   alert.place = goal.place ? goal.place : alert.place;
   alert.path = goal.path;
   alert.identity += goal.path.empty() ? goal.what : goal.path;
+  for (const Incident& cause : goal.causes) {
+    alert.related.push_back({cause.path, cause.place});
+  }
+  alert.goal = &goal;
   alert.mark = &goal.mark;
   return alert;
 }

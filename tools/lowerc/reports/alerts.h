@@ -20,6 +20,7 @@ struct Alert {
   const Subject* subject = nullptr;
   const Result* result = nullptr;
   const SourceTrace* trace = nullptr;
+  const Result::Unreached* goal = nullptr;
   /// What tells it from others, without lines or folders.
   std::string identity;
   Mark* mark = nullptr;

@@ -1,5 +1,7 @@
 #include "tools/lowerc/reports/json.h"
 
+#include "tools/lowerc/reports/causes.h"
+
 #include <llvm/Support/JSON.h>
 
 namespace lowerc::driver {
@@ -10,7 +12,7 @@ namespace {
 
 class JsonWriter {
 public:
-  explicit JsonWriter(llvm::raw_ostream& stream) : json_(stream, 2) {}
+  JsonWriter(const Report& report, llvm::raw_ostream& stream) : causes_(report.results), json_(stream, 2) {}
 
   void write(const Report& report) {
     json_.object([&] {
@@ -205,6 +207,22 @@ private:
     attribute("path", each.path);
   }
 
+  /// What a finding or goal is listed under, or what is listed under it.
+  void relatives(const Mark& own) {
+    if (const Mark& root = causes_.rootOf(own); &root != &own && !root.fingerprint.empty()) {
+      attribute("consequence_of", root.fingerprint);
+    }
+    if (const std::vector<Consequence> consequences = causes_.consequencesOf(own); !consequences.empty()) {
+      list("consequences", consequences, [&](const Consequence& each) {
+        attribute("property", each.result->property);
+        attribute("message", each.what);
+        place(each.place);
+        attribute("path", each.path);
+        mark(*each.mark);
+      });
+    }
+  }
+
   void sites(const Result& each) {
     if (!each.findings.empty()) {
       list("findings", each.findings, [&](const Result::Finding& finding) {
@@ -213,6 +231,7 @@ private:
         if (finding.cause) {
           json_.attributeObject("cause", [&] { incident(*finding.cause); });
         }
+        relatives(finding.mark);
         trace(finding.trace);
       });
       attribute("may_have_more", each.mayHaveMore);
@@ -295,6 +314,10 @@ private:
         place(goal.place);
         attribute("path", goal.path);
         mark(goal.mark);
+        if (!goal.causes.empty()) {
+          list("causes", goal.causes, [&](const Incident& cause) { incident(cause); });
+        }
+        relatives(goal.mark);
       });
     }
   }
@@ -306,6 +329,7 @@ private:
     attribute("message", each.message);
   }
 
+  Causes causes_;
   llvm::json::OStream json_;
 };
 
@@ -318,7 +342,7 @@ std::string asUtf8(const std::string& text) {
 std::string formatJson(const Report& report) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  JsonWriter(stream).write(report);
+  JsonWriter(report, stream).write(report);
   return stream.str() + "\n";
 }
 

@@ -36,7 +36,7 @@ private:
                  unreached, findings, suspects, mayHaveMore, model, witnesses, conflict, method, proof, place, advice,
                  mark)
   LOWERC_MEMBERS(Result::Lookalike, agents, trace)
-  LOWERC_MEMBERS(Result::Unreached, what, place, path, lineage, mark)
+  LOWERC_MEMBERS(Result::Unreached, what, place, path, lineage, causes, mark)
   LOWERC_MEMBERS(Result::Conflict, goal, constraints, isSmallest)
   LOWERC_MEMBERS(Result::Finding, offence, cause, trace, mark)
   LOWERC_MEMBERS(Result::Suspect, offence, reason)

@@ -44,7 +44,11 @@ struct Result {
     std::string path;
     /// Its element of the outline, and then those around it.
     std::vector<ir::Id> lineage;
+    /// The faults that it lies behind.
+    std::vector<Incident> causes;
     Mark mark;
+
+    ir::Id element() const { return lineage.empty() ? ir::none : lineage.front(); }
   };
   struct Conflict {
     std::string goal;

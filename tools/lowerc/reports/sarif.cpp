@@ -1,5 +1,6 @@
 #include "tools/lowerc/reports/sarif.h"
 
+#include "tools/lowerc/reports/causes.h"
 #include "tools/lowerc/reports/json.h"
 #include "tools/lowerc/reports/trace_text.h"
 
@@ -74,32 +75,55 @@ JsonObject codeFlowOf(const SourceTrace& trace, const Place& fallback) {
   return flow;
 }
 
-JsonArray relatedLocationsOf(const Alert& alert) {
+JsonArray relatedLocationsOf(const Alert& alert, const Causes& causes) {
   JsonArray related;
-  for (const Standing& each : alert.related) {
-    JsonObject location = sarifLocation(each.place, each.path);
+  const auto add = [&](const Place& place, const std::string& path, const std::string& message) {
+    JsonObject location = sarifLocation(place, path);
     location["id"] = countOf(related) + 1;
-    location["message"] = sarifMessage(each.path);
+    location["message"] = sarifMessage(message);
     related.push_back(std::move(location));
+  };
+  for (const Standing& each : alert.related) {
+    add(each.place, each.path, each.path);
+  }
+  for (const Consequence& each : causes.consequencesOf(*alert.mark)) {
+    add(each.place, each.path, each.result->property + ": " + each.what);
   }
   return related;
 }
 
-JsonObject sarifResult(const Alert& alert, Id rule, bool hasBaseline) {
+std::string sarifTextOf(const Alert& alert, const Causes& causes) {
+  std::string text = alert.message;
+  if (alert.goal != nullptr) {
+    text = "in no run: " + causes.inWords(*alert.goal) +
+           (alert.goal->causes.empty() ? "" : ", since " + alert.goal->causes.front().inWords());
+  }
+  std::vector<std::string> others;
+  for (const Consequence& each : causes.consequencesOf(*alert.mark)) {
+    if (each.result != alert.result && !llvm::is_contained(others, each.result->property)) {
+      others.push_back(each.result->property);
+    }
+  }
+  if (!others.empty()) {
+    text += ". As a consequence, it violates " + join(others, ", ");
+  }
   const bool hasAdvice = alert.result != nullptr && !alert.result->advice.empty();
-  JsonObject result{
-      {"ruleId", asUtf8(alert.name)},
-      {"ruleIndex", rule},
-      {"level", alert.level == "violated" || alert.level == "error" ? "error"
-                : alert.level == "bounded"                          ? "note"
-                                                                    : "warning"},
-      {"message", sarifMessage(alert.message + (hasAdvice ? ". Next: " + alert.result->advice + "." : ""))},
-      {"partialFingerprints", JsonObject{{"lowerc/v1", alert.mark->fingerprint}}}};
+  return text + (hasAdvice ? ". Next: " + alert.result->advice + "." : "");
+}
+
+JsonObject sarifResult(const Alert& alert, const Causes& causes, Id rule, bool hasBaseline) {
+  JsonObject result{{"ruleId", asUtf8(alert.name)},
+                    {"ruleIndex", rule},
+                    {"level", alert.level == "violated" || alert.level == "error" ? "error"
+                              : alert.level == "bounded"                          ? "note"
+                                                                                  : "warning"},
+                    {"message", sarifMessage(sarifTextOf(alert, causes))},
+                    {"partialFingerprints", JsonObject{{"lowerc/v1", alert.mark->fingerprint}}}};
   if (alert.place) {
     result["locations"] = JsonArray{sarifLocation(alert.place, alert.path)};
   }
-  if (!alert.related.empty()) {
-    result["relatedLocations"] = relatedLocationsOf(alert);
+  if (JsonArray related = relatedLocationsOf(alert, causes); !related.empty()) {
+    result["relatedLocations"] = std::move(related);
   }
   if (alert.trace != nullptr && !alert.trace->steps.empty()) {
     result["codeFlows"] = JsonArray{codeFlowOf(*alert.trace, alert.place)};
@@ -153,9 +177,13 @@ std::string formatSarif(Report report, Status status, bool hasBaseline) {
   llvm::for_each(report.results, [&](const Result& each) { ruleFor(each.property, true); });
   JsonArray results;
   JsonArray notifications;
+  const Causes causes(report.results);
   for (const Alert& alert : alertsOf(report)) {
+    if (causes.isConsequence(*alert.mark)) {
+      continue;
+    }
     if (alert.place || alert.result != nullptr) {
-      results.push_back(sarifResult(alert, ruleFor(alert.name, false), hasBaseline));
+      results.push_back(sarifResult(alert, causes, ruleFor(alert.name, false), hasBaseline));
     } else {
       notifications.push_back(JsonObject{{"level", alert.level},
                                          {"descriptor", JsonObject{{"id", alert.name}}},

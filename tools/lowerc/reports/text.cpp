@@ -1,13 +1,11 @@
 #include "tools/lowerc/reports/text.h"
 
-#include "tools/lowerc/reports/causes.h"
 #include "tools/lowerc/reports/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace lowerc::driver {
@@ -23,31 +21,35 @@ std::string where(const Incident& incident) {
   return " at " + shortPlace(incident.place) + (incident.path.empty() ? "" : ", in " + oneLine(incident.path));
 }
 
-/// Lists only the outermost of goals that lie within one another.
-std::string unreachedLines(const Result& result) {
-  std::map<Id, std::size_t> within;
-  for (const Result::Unreached& goal : result.unreached) {
-    within.emplace(goal.lineage.empty() ? none : goal.lineage.front(), 0);
+/// The place and whether it is accepted, as the end of a line.
+std::string endOfLine(const Place& place, const Mark& mark) {
+  return (place ? "  (" + shortPlace(place) + ")" : "") + (mark.acceptance ? "  " + acceptanceOf(mark) + "\n" : "\n");
+}
+
+std::string consequenceLines(const Causes& causes, const Mark& root, const std::string& heading) {
+  std::string lines;
+  for (const Consequence& each : causes.consequencesOf(root)) {
+    lines += "    " + oneLine(each.result->property) + ": " +
+             (each.isEscape ? "nothing handles it" : oneLine(each.what)) +
+             endOfLine(each.isEscape ? Place() : each.place, root.acceptance ? Mark() : *each.mark);
   }
-  std::vector<const Result::Unreached*> outermost;
-  for (const Result::Unreached& goal : result.unreached) {
-    const auto top =
-        std::find_if(goal.lineage.rbegin(), goal.lineage.rend(), [&](Id id) { return within.contains(id); });
-    if (goal.lineage.empty() || *top == goal.lineage.front()) {
-      outermost.push_back(&goal);
-    } else {
-      ++within[*top];
-    }
-  }
+  return lines.empty() ? "" : heading + lines;
+}
+
+std::string unreachedLines(const Result& result, const Causes& causes) {
   const char* lead = result.verdict == Verdict::Violated  ? "  In no run: "
                      : result.verdict == Verdict::Bounded ? "  In no run within the bound: "
                                                           : "  In no run that is certainly real: ";
   std::string lines;
-  for (const Result::Unreached* goal : outermost) {
-    const std::size_t inner = goal->lineage.empty() ? 0 : within.at(goal->lineage.front());
-    lines += lead + oneLine(goal->what) + (inner > 0 ? ", nor the " + std::to_string(inner) + " within it" : "") +
-             (goal->place ? "  (" + shortPlace(goal->place) + ")" : "") +
-             (goal->mark.acceptance ? "  " + acceptanceOf(goal->mark) + "\n" : "\n");
+  for (const Result::Unreached& goal : result.unreached) {
+    if (causes.isConsequence(goal.mark)) {
+      continue;
+    }
+    lines += lead + oneLine(causes.inWords(goal)) + endOfLine(goal.place, goal.mark);
+    for (const Incident& cause : goal.causes) {
+      lines += "    since " + oneLine(cause.inWords()) + " at " + shortPlace(cause.place) + "\n";
+    }
+    lines += consequenceLines(causes, goal.mark, "  For the same reason:\n");
   }
   return lines;
 }
@@ -147,11 +149,10 @@ public:
   std::string summary(const Result& result) const {
     constexpr std::size_t verdictWidth = 10;
     const std::string verdict = wordFor(result.verdict);
-    const auto isConsequence = [&](const Finding& finding) { return causes_.isConsequence(finding); };
     const bool hasFindings = !result.findings.empty();
     std::vector<std::string> remarks = {
         result.findings.size() > 1 ? std::to_string(result.findings.size()) + " findings" : "",
-        hasFindings && llvm::all_of(result.findings, isConsequence) ? "as a consequence" : "",
+        causes_.isConsequence(result) ? "as a consequence" : "",
         hasFindings && (result.mayHaveMore || !result.suspects.empty()) ? "there may be more sites" : "",
         acceptedShare(result)};
     std::erase(remarks, "");
@@ -173,6 +174,9 @@ public:
     if (!result.findings.empty()) {
       return findingLines(result, opening);
     }
+    if (causes_.isConsequence(result)) {
+      return "";
+    }
     if (result.mark.acceptance && result.unreached.empty()) {
       return opening + ". " + acceptanceOf(result.mark) + "\n";
     }
@@ -189,7 +193,7 @@ public:
       lines +=
           isAtStart && !lookalike.agents.empty() ? lead + " the initial state.\n" : lead + ":\n" + formatTrace(other);
     }
-    return lines + unreachedLines(result) + conflictLines(result);
+    return lines + unreachedLines(result, causes_) + conflictLines(result);
   }
 
 private:
@@ -205,7 +209,7 @@ private:
         return "";
       }
       names.push_back(palette_.bold(oneLine(other.property)));
-      lines += unreachedLines(other) + suspectLines(other);
+      lines += unreachedLines(other, causes_) + suspectLines(other);
     }
     const std::string last = names.back();
     names.pop_back();
@@ -214,37 +218,19 @@ private:
            adviceLine(result);
   }
 
-  std::string consequenceLines(const Finding& root) const {
-    std::string lines;
-    for (const auto& [result, finding] : causes_.consequencesOf(root)) {
-      const Incident& offence = finding->offence;
-      const std::string what = offence.isSameFault(root.offence)
-                                   ? "nothing handles it"
-                                   : oneLine(offence.inWords()) + "  (" + shortPlace(offence.place) + ")";
-      lines += "    " + oneLine(result->property) + ": " + what + "\n";
-    }
-    return lines.empty() ? "" : "  As a consequence:\n" + lines;
-  }
-
-  /// Whether nobody needs its trace any more.
-  bool isSettled(const Finding& root) const {
-    const auto isAccepted = [](const Causes::Entry& entry) { return entry.second->mark.acceptance.has_value(); };
-    return root.mark.acceptance && llvm::all_of(causes_.consequencesOf(root), isAccepted);
-  }
-
   std::string findingLines(const Result& result, const std::string& opening) {
     std::string lines;
     for (const Finding& finding : result.findings) {
-      if (causes_.isConsequence(finding)) {
+      if (causes_.isConsequence(finding.mark)) {
         continue;
       }
       lines += opening + where(finding.offence) + ":\n  " + oneLine(finding.offence.inWords()) + "\n";
       if (finding.cause && !finding.cause->isSameFault(finding.offence)) {
         lines += "  after " + oneLine(finding.cause->inWords()) + " at " + shortPlace(finding.cause->place) + "\n";
       }
-      lines += isSettled(finding) ? "  " + acceptanceOf(finding.mark) + "\n"
-                                  : formatTrace(finding.trace, std::exchange(above_, &finding.trace));
-      lines += consequenceLines(finding);
+      lines += finding.mark.acceptance ? "  " + acceptanceOf(finding.mark) + "\n"
+                                       : formatTrace(finding.trace, std::exchange(above_, &finding.trace));
+      lines += consequenceLines(causes_, finding.mark, "  As a consequence:\n");
     }
     if (!result.suspects.empty()) {
       lines += "\n" + oneLine(result.property) + " may be violated elsewhere too:\n" + suspectLines(result);
@@ -270,11 +256,11 @@ std::string acceptanceOf(const Mark& mark) {
              : "Accepted by a comment: " + oneLine(mark.acceptance->reason);
 }
 
-std::string explain(const Result& result) {
+std::string explain(const Result& result, const Causes& causes) {
   const bool isOpen = result.verdict == Verdict::Bounded || result.verdict == Verdict::Unknown;
   const std::string name = oneLine(result.property);
-  return (isOpen ? reasonLine(result) : "") + unreachedLines(result) + suspectLines(result) + conflictLines(result) +
-         adviceLine(result) + strategyLines(name, result.strategies) + methodLines(result);
+  return (isOpen ? reasonLine(result) : "") + unreachedLines(result, causes) + suspectLines(result) +
+         conflictLines(result) + adviceLine(result) + strategyLines(name, result.strategies) + methodLines(result);
 }
 
 std::string formatNotes(const Report& report) {

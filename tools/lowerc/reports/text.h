@@ -1,7 +1,7 @@
 // Reports for the terminal.
 #pragma once
 
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/reports/causes.h"
 
 namespace lowerc::driver {
 
@@ -39,7 +39,7 @@ std::string formatMatches(const Report& report, const Palette& palette);
 /// A sentence, or nothing if it is not accepted.
 std::string acceptanceOf(const Mark& mark);
 /// What the report says of a result besides its traces and its sites.
-std::string explain(const Result& result);
+std::string explain(const Result& result, const Causes& causes);
 /// How many models or, of one, how many properties have each verdict.
 std::string tallyOf(const Report& report);
 

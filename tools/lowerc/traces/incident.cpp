@@ -93,6 +93,14 @@ bool Incident::isSameFault(const Incident& other) const {
   return isFault(*this) && isFault(other) && arguments[0] == other.arguments[0] && place.str() == other.place.str();
 }
 
+bool Incident::isAbout(const Incident& other) const {
+  return arguments == other.arguments && (isSameFault(other) || key() == other.key());
+}
+
+bool Incident::exitsBy(const Incident& exit) const {
+  return event == "unhandled" && exit.event == "exit" && place.str() == exit.place.str();
+}
+
 std::vector<Incident> offencesAtEnd(const Model& model, const Monitor& monitor, const Monitor::Edge& edge,
                                     const Trace& trace) {
   if (edge.event.empty()) {
@@ -123,6 +131,15 @@ std::optional<Incident> causeOf(const Model& model, const Incident& offence, con
   const std::optional<Incident> end = lastIncident(
       model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
   return end ? end : lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+}
+
+std::optional<Incident> faultOrExitOf(const Model& model, const Rule& rule) {
+  for (const char* name : {"fault", "exit"}) {
+    if (const Id event = findNamed(rule.events, name); event != none) {
+      return incidentOf(model, rule, rule.events[event]);
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<Id> rulesOf(const Model& model, const Incident& incident) {

@@ -1,5 +1,5 @@
-// What a finding is about, and what led to it. The meaning of the front ends' events is known here and nowhere else
-// in the driver.
+// What a finding is about, and what led to it. The meaning of the front ends' events is known here and in
+// `dead_code.h`, and nowhere else in the driver.
 #pragma once
 
 #include "ir/state.h"
@@ -25,6 +25,10 @@ struct Incident {
   std::string inWords() const;
   /// Whether this is the raising or the escape of the fault that `other` is about.
   bool isSameFault(const Incident& other) const;
+  /// Whether this is `other`, or the escape of the fault that `other` raises for that very reason.
+  bool isAbout(const Incident& other) const;
+  /// Whether this is a fault on which the process exits, and `exit` is that exit.
+  bool exitsBy(const Incident& exit) const;
 };
 
 /// What makes `edge` of the monitor match at the end of the trace.
@@ -33,6 +37,8 @@ std::vector<Incident> offencesAtEnd(const ir::Model& model, const ir::Monitor& m
 /// The fault or exit earlier in the trace that the offence follows from, if it is of a kind that has one.
 std::optional<Incident> causeOf(const ir::Model& model, const Incident& offence, const ir::Trace& trace);
 
+/// The fault that the rule raises, or else the exit that it makes.
+std::optional<Incident> faultOrExitOf(const ir::Model& model, const ir::Rule& rule);
 /// The rules that emit the incident's event at its place.
 std::vector<ir::Id> rulesOf(const ir::Model& model, const Incident& incident);
 

@@ -1,0 +1,28 @@
+// Which faults keep an activity from ever starting. The outline says what has to happen before it, and the events say
+// which rules make that happen.
+#pragma once
+
+#include "tools/lowerc/traces/incident.h"
+
+#include <functional>
+#include <map>
+#include <set>
+
+namespace lowerc::driver {
+
+/// What is known about all runs of a model.
+struct RunFacts {
+  /// For each element that is asked to start in some run, whether it is proved to start in none.
+  std::map<ir::Id, bool> isDead;
+  /// The keys of the offences and causes of findings.
+  std::set<std::string> reported;
+  /// Whether it is proved that none of these rules fires, and that one of them does.
+  std::function<bool(const std::vector<ir::Id>&)> noneFires;
+  std::function<bool(const std::vector<ir::Id>&)> someFires;
+};
+
+/// For each dead element, the faults that it lies behind: those of steps that are tried and never succeed. A `throw`
+/// or `exit` is meant to end its branch, so it counts only if it is reported.
+std::map<ir::Id, std::vector<Incident>> causesOfDeadCode(const ir::Model& model, const RunFacts& facts);
+
+} // namespace lowerc::driver
