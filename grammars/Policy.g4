@@ -9,12 +9,12 @@ policy
 names: name (','? name)*;
 edge: from=name '--' event=name ('(' (argument (',' argument)*)? ')')? narrowing* '-->' to=name ('when' guard)?;
 argument: name | STRING | NEGATIVE;
-narrowing: how=('by' | 'with') argument;
+narrowing: how=('by' | 'on' | 'with') argument;
 
 guard: conjunction (('or' | '||') conjunction)*;
 conjunction: test (('and' | '&&') test)*;
 test: negation=('not' | '!') test | '(' guard ')' | argument op=('=' | '==' | '!=') argument;
-name: IDENTIFIER | 'by' | 'with';
+name: IDENTIFIER | 'by' | 'on' | 'with';
 
 NAME_KEY: 'name' COLON;
 STATES_KEY: 'states' COLON;

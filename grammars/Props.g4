@@ -20,7 +20,7 @@ comparisons: term ops+=('=' | '!=') term ('and' term ops+=('=' | '!=') term)*;
 events: event ('or' event)*;
 event: name arguments? narrowing*;
 arguments: '(' (term (',' term)*)? ')';
-narrowing: how=('by' | 'with') (name | STRING);
+narrowing: how=('by' | 'on' | 'with') (name | STRING);
 
 automaton: 'automaton' '{' 'start' first=name ';'? (marking ';'?)+ (edge ';'?)* '}';
 marking: kind=('accepting' | 'offending') name (',' name)*;

@@ -1,5 +1,7 @@
 #include "frontends/props/events.h"
 
+#include "frontends/props/instances.h"
+#include "frontends/props/partner_links.h"
 #include "frontends/props/values.h"
 #include "ir/diagnostics.h"
 
@@ -142,8 +144,8 @@ Events::Events(const Model& model) : model_(model), activities_(model) {
     }
     const auto isSame = [&](const auto& entry) {
       const EventShape& other = shapes_[entry.second];
-      return other.agent == shape.agent && other.event.name == shape.event.name &&
-             other.event.arguments == shape.event.arguments;
+      return other.agent == shape.agent && other.partnerLink == shape.partnerLink &&
+             other.event.name == shape.event.name && other.event.arguments == shape.event.arguments;
     };
     if (llvm::none_of(llvm::make_range(known.equal_range(hash)), isSame)) {
       known.emplace(hash, append(shapes_, shape));
@@ -162,7 +164,8 @@ Events::Events(const Model& model) : model_(model), activities_(model) {
 }
 
 EventShape Events::shapeOf(const Rule& rule, const Event& event) const {
-  EventShape shape{.event = {event.name}, .site = activities_.sites().of(event)};
+  EventShape shape{
+      .event = {event.name}, .site = activities_.sites().of(event), .partnerLink = partnerLinkOf(model_, rule, event)};
   for (const Expr& argument : event.arguments) {
     const auto makesIt = [&](const Effect& effect) { return effect.creates() && effect.name == argument.name(); };
     const bool isNew = argument.is(Op::Variable) && llvm::any_of(rule.effects, makesIt);
@@ -181,7 +184,7 @@ std::map<std::string, Expr> Events::agentsOf(const Rule& rule, const Event& even
     return {{sites.agentAt(site), Expr()}};
   }
   if (rule.agentParameter == none) {
-    return {{model_.agents[rule.agent].name, Expr()}};
+    return {{model_.agents[emitterOf(model_, rule, event)].name, Expr()}};
   }
   const Expr mover = rule.parameters[rule.agentParameter].expr();
   std::map<std::string, Expr> agents;
@@ -321,6 +324,41 @@ std::vector<EventPattern> Events::match(const Selection& selection, const EventS
   return written.exception.isConstant() ? withException(pattern, shape, written.exception.text) : std::vector{pattern};
 }
 
+bool Events::isOnPartnerLink(const WrittenEvent& written, Id partnerLink) const {
+  return !written.partnerLink.isConstant() || isPartnerLinkCalled(model_, partnerLink, written.partnerLink.text);
+}
+
+std::set<std::string> Events::emittersOf(const Selection& selection) const {
+  const WrittenEvent& written = selection.written;
+  std::set<std::string> agents;
+  for (const EventShape& shape : shapes_) {
+    if (isOnPartnerLink(written, shape.partnerLink) && !match(selection, shape).empty()) {
+      agents.insert(shape.agent);
+    }
+  }
+  // A parameter would take all who have no agent of their own for the same one.
+  if (agents.contains(model_.agents[environment].name)) {
+    throw Error(code::unsupported, written.agent.place,
+                inQuotes(written.agent.text) + " ranges over the model's agents, but this " + inQuotes(written.name) +
+                    " can happen without one");
+  }
+  return agents;
+}
+
+Expr Events::isAmong(const Parameter& variable, const std::set<std::string>& agents, const Place& place) const {
+  std::vector<Expr> ways;
+  for (const std::string& agent : agents) {
+    const std::optional<Expr> value = constantOf(model_, agent, variable.sort);
+    if (!value) {
+      throw Error(code::sortMismatch, place,
+                  inQuotes(variable.name) + " stands for an agent, and also for an argument that cannot be " +
+                      inQuotes(agent));
+    }
+    ways.push_back(equal(variable.expr(), *value));
+  }
+  return anyOf(ways);
+}
+
 std::optional<Sort> Events::sortOf(const std::string& variable, const std::vector<Selection>& uses) const {
   std::optional<Sort> sort;
   for (const Selection& use : uses) {
@@ -341,7 +379,8 @@ std::optional<Sort> Events::sortOf(const std::string& variable, const std::vecto
       }
     }
   }
-  return sort;
+  const auto isByIt = [&](const Selection& use) { return use.written.agent.isVariable(variable); };
+  return !sort && llvm::any_of(uses, isByIt) ? Sort::string() : sort;
 }
 
 std::vector<Expr> Events::argumentsAt(const std::string& variable, const std::vector<Selection>& uses) const {
@@ -359,7 +398,8 @@ std::vector<Expr> Events::argumentsAt(const std::string& variable, const std::ve
 }
 
 Expr Events::sideCondition(const WrittenEvent& written, const Rule& rule, const Event& event) const {
-  Expr holds = Expr::boolean(written.arguments.size() <= event.arguments.size());
+  Expr holds = Expr::boolean(written.arguments.size() <= event.arguments.size() &&
+                             isOnPartnerLink(written, partnerLinkOf(model_, rule, event)));
   for (const auto& [first, second] : tiesOf(written)) {
     if (holds.isFalse() || !event.arguments[first].sort().comparableWith(event.arguments[second].sort())) {
       return Expr::boolean(false);
@@ -372,14 +412,35 @@ Expr Events::sideCondition(const WrittenEvent& written, const Rule& rule, const 
   return holds;
 }
 
+/// An edge cannot match an agent, so there are patterns for each agent, which ask that the variable is that one.
+std::vector<EventPattern> Events::patternsByAnyAgent(const Selection& selection,
+                                                     const std::vector<Parameter>& parameters, History& history) const {
+  const WrittenEvent::Argument& variable = selection.written.agent;
+  std::vector<EventPattern> patterns;
+  for (const std::string& agent : emittersOf(selection)) {
+    Selection own = selection;
+    own.written.agent = {WrittenEvent::Argument::Kind::Constant, agent, variable.place};
+    const Expr isIt = isAmong(parameters[findNamed(parameters, variable.text)], {agent}, variable.place);
+    for (EventPattern& pattern : patternsOf(own, parameters, history)) {
+      pattern.guard = isIt && pattern.guard;
+      patterns.push_back(std::move(pattern));
+    }
+  }
+  return patterns;
+}
+
 std::vector<EventPattern> Events::patternsOf(const Selection& selection, const std::vector<Parameter>& parameters,
                                              History& history) const {
   const WrittenEvent& written = selection.written;
-  const auto isByAgent = [&](const EventShape& shape) {
-    return !written.agent.isConstant() || shape.agent == written.agent.text;
+  if (written.agent.isVariable()) {
+    return patternsByAnyAgent(selection, parameters, history);
+  }
+  const auto isMeant = [&](const EventShape& shape) {
+    return (!written.agent.isConstant() || shape.agent == written.agent.text) &&
+           isOnPartnerLink(written, shape.partnerLink);
   };
   std::vector<EventPattern> patterns;
-  for (const EventShape& shape : llvm::make_filter_range(shapes_, isByAgent)) {
+  for (const EventShape& shape : llvm::make_filter_range(shapes_, isMeant)) {
     for (EventPattern& pattern : match(selection, shape, parameters)) {
       if (!llvm::is_contained(patterns, pattern)) {
         patterns.push_back(std::move(pattern));
@@ -388,9 +449,7 @@ std::vector<EventPattern> Events::patternsOf(const Selection& selection, const s
   }
   const EventTest test = [&](const Rule& rule, const Event& event) { return sideCondition(written, rule, event); };
   for (EventPattern& pattern : patterns) {
-    const auto isLookalike = [&](const EventShape& shape) {
-      return !isByAgent(shape) && pattern.mayMatch(shape.event);
-    };
+    const auto isLookalike = [&](const EventShape& shape) { return !isMeant(shape) && pattern.mayMatch(shape.event); };
     if (!tiesOf(written).empty() || llvm::any_of(shapes_, isLookalike)) {
       pattern.guard = pattern.guard && history.isLatest(written.name, "is like " + written.str(), written.place, test);
     }

@@ -33,6 +33,7 @@ struct EventShape {
   ir::Event event;
   std::string agent;
   ir::Id site = ir::none;
+  ir::Id partnerLink = ir::none;
 };
 
 class Events {
@@ -61,6 +62,11 @@ public:
   std::vector<EventPattern> match(const Selection& selection, const EventShape& shape,
                                   const std::vector<ir::Parameter>& parameters = {}) const;
 
+  /// The agents that emit what is selected, whichever one it asks for. Throws if some such event has no agent.
+  std::set<std::string> emittersOf(const Selection& selection) const;
+  /// That the variable is one of the agents.
+  ir::Expr isAmong(const ir::Parameter& variable, const std::set<std::string>& agents, const ir::Place& place) const;
+
   /// The sort of a variable, from where these events have it. Nothing if no event of the model tells.
   std::optional<ir::Sort> sortOf(const std::string& variable, const std::vector<Selection>& uses) const;
   /// The arguments of declared shapes where these events have the variable.
@@ -79,8 +85,12 @@ private:
   EventShape shapeOf(const ir::Rule& rule, const ir::Event& event) const;
   /// The agents whose event it can be, each with when it is.
   std::map<std::string, ir::Expr> agentsOf(const ir::Rule& rule, const ir::Event& event) const;
-  /// What the selection asks that no pattern can say: the agent, and that arguments are equal to one another.
+  /// What the selection asks that no pattern can say: the agent, the partner link, and that arguments are equal to one
+  /// another.
   ir::Expr sideCondition(const WrittenEvent& written, const ir::Rule& rule, const ir::Event& event) const;
+  bool isOnPartnerLink(const WrittenEvent& written, ir::Id partnerLink) const;
+  std::vector<EventPattern> patternsByAnyAgent(const Selection& selection, const std::vector<ir::Parameter>& parameters,
+                                               History& history) const;
   std::vector<EventPattern> withException(const EventPattern& pattern, const EventShape& shape,
                                           const std::string& exception) const;
 

@@ -16,9 +16,9 @@ using Instances = std::map<Id, std::vector<std::string>>;
 
 Instances instancesOf(const Model& model) {
   Instances instances;
-  for (const Agent& agent : model.agents) {
-    if (const Id element = agent.origin.element; element != none && model.outline[element].kind == "process") {
-      instances[element].push_back(agent.name);
+  for (Id agent = 0; agent < countOf(model.agents); ++agent) {
+    if (isInstance(model, agent)) {
+      instances[model.agents[agent].origin.element].push_back(model.agents[agent].name);
     }
   }
   return instances;
@@ -48,6 +48,28 @@ std::vector<WrittenEvent::Argument> namesInInstances(const Instances& instances,
 }
 
 } // namespace
+
+bool isInstance(const Model& model, Id agent) {
+  const Id element = model.agents[agent].origin.element;
+  return element != none && model.outline[element].kind == "process";
+}
+
+Id emitterOf(const Model& model, const Rule& rule, const Event& event) {
+  const bool changesInstance =
+      rule.moves.empty() ? event.name == "unanswered" && !rule.effects.empty() : event.name != "answer";
+  if (rule.agent != environment || !changesInstance) {
+    return rule.agent;
+  }
+  // An instance observes its own threads and fields, and no other's.
+  const Expr& changed = rule.moves.empty() ? rule.effects.front().object : rule.moves.front().object;
+  const auto isChanged = [&](const Cell& cell) { return model.objectExpr(cell.object) == changed; };
+  for (Id agent = 0; agent < countOf(model.agents); ++agent) {
+    if (isInstance(model, agent) && llvm::any_of(model.agents[agent].observes, isChanged)) {
+      return agent;
+    }
+  }
+  return environment;
+}
 
 std::vector<WrittenEvent> inEachInstance(const Model& model, const std::vector<WrittenEvent>& events) {
   static const std::set<std::string> aboutInstances = {"ended", "line", "partner", "race"};

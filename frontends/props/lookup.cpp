@@ -1,6 +1,7 @@
 #include "frontends/props/lookup.h"
 
 #include "frontends/props/instances.h"
+#include "frontends/props/partner_links.h"
 #include "frontends/props/values.h"
 #include "ir/expr_printer.h"
 
@@ -83,7 +84,8 @@ public:
       return mistake;
     }
     keepThoseWithArguments();
-    mistake = inAgent();
+    mistake = inPartnerLink();
+    mistake = mistake ? mistake : inAgent();
     return mistake ? mistake : inException();
   }
 
@@ -182,6 +184,41 @@ private:
     }
   }
 
+  Mistake inPartnerLink() {
+    const WrittenEvent::Argument& link = written_.partnerLink;
+    if (!link.isConstant()) {
+      return std::nullopt;
+    }
+    const auto isCalledSo = [&](Id each) { return isPartnerLinkCalled(model_, each, link.text); };
+    const std::vector<Id> all = partnerLinksOf(model_);
+    if (all.empty() || !isAboutMessage(written_.name)) {
+      return mistakeAt(code::sortMismatch, link.place,
+                       "'on' names a partner link, and " + inQuotes(written_.name) +
+                           " has none; in BPEL, events such as 'invoke', 'response', 'receive' and 'reply' have");
+    }
+    if (llvm::none_of(all, isCalledSo)) {
+      std::vector<std::string> known;
+      for (const Id each : all) {
+        known.push_back(link.text.find('.') == std::string::npos ? model_.outline[each].name
+                                                                 : nameOfPartnerLink(model_, each));
+      }
+      return mistakeAt(code::unknownName, link.place, unknownNameMessage("partner link", link.text, known));
+    }
+    std::set<std::string> used;
+    for (const EventShape& shape : shapes_) {
+      if (shape.partnerLink != none) {
+        used.insert(inQuotes(nameOfPartnerLink(model_, shape.partnerLink)));
+      }
+    }
+    std::erase_if(shapes_, [&](const EventShape& shape) { return !isCalledSo(shape.partnerLink); });
+    if (!shapes_.empty()) {
+      return std::nullopt;
+    }
+    return mistakeAt(code::unknownName, link.place,
+                     "this " + inQuotes(written_.name) + " is never on " + inQuotes(link.text) +
+                         (used.empty() ? "" : ", only on " + join({used.begin(), used.end()}, " and ")));
+  }
+
   Mistake inAgent() {
     const WrittenEvent::Argument& agent = written_.agent;
     if (!agent.isConstant()) {
@@ -192,6 +229,14 @@ private:
     if (llvm::is_contained(emitters, agent.text)) {
       std::erase_if(shapes_, [&](const EventShape& shape) { return shape.agent != agent.text; });
       return std::nullopt;
+    }
+    const auto isOnIt = [&](const EventShape& shape) {
+      return isPartnerLinkCalled(model_, shape.partnerLink, agent.text);
+    };
+    if (llvm::any_of(shapes_, isOnIt)) {
+      return mistakeAt(code::unknownName, agent.place,
+                       inQuotes(agent.text) + " never emits this " + inQuotes(written_.name) + "; did you mean " +
+                           inQuotes("on " + agent.text) + "?");
     }
     if (findNamed(model_.agents, agent.text) == none) {
       return mistakeAt(code::unknownName, agent.place, unknownNameMessage("agent", agent.text, namesOf(model_.agents)));
@@ -245,7 +290,7 @@ Mistake inUseOf(const NamedEvent& definition, const WrittenEvent& use) {
     const auto isParameter = [&](const WrittenEvent::Argument& each) {
       return each.isVariable(definition.parameters[index]);
     };
-    const auto hasIt = [&](const WrittenEvent& event) { return llvm::any_of(event.arguments, isParameter); };
+    const auto hasIt = [&](const WrittenEvent& event) { return llvm::any_of(event.argumentsAndAgent(), isParameter); };
     if (use.arguments[index].isConstant() && llvm::none_of(definition.events, hasIt)) {
       return mistakeAt(code::unknownName, use.arguments[index].place,
                        "no event of " + inQuotes(use.name) + " has the parameter " +
@@ -283,6 +328,30 @@ Lookup lookUp(const Events& events, const WrittenEvent& written, const NamedEven
   return found;
 }
 
+std::set<std::string> agentsFor(const Events& events, const std::string& variable, const std::vector<Selection>& uses) {
+  const Model& model = events.model();
+  const auto isProcess = [&](const std::string& agent) {
+    const Id id = findNamed(model.agents, agent);
+    return id != none && isInstance(model, id);
+  };
+  std::set<std::string> agents;
+  const WrittenEvent* ofPartners = nullptr;
+  for (const Selection& use : uses) {
+    if (use.written.agent.isVariable(variable)) {
+      std::set<std::string> emitters = events.emittersOf(use);
+      ofPartners = !emitters.empty() && llvm::none_of(emitters, isProcess) ? &use.written : ofPartners;
+      agents.merge(emitters);
+    }
+  }
+  // The partners of an instance are agents of their own, so no value of the variable would have both events.
+  if (ofPartners != nullptr && llvm::any_of(agents, isProcess)) {
+    throw Error(code::sortMismatch, ofPartners->agent.place,
+                inQuotes(variable) + " stands for an instance of a process, but " + inQuotes(ofPartners->name) +
+                    " is a partner's event; the process's are 'receive' and 'response'");
+  }
+  return agents;
+}
+
 Meanings lookUpValue(const Events& events, const Parameter& variable, const std::vector<Selection>& uses,
                      const WrittenEvent::Argument& constant) {
   std::set<std::pair<std::string, std::size_t>> places;
@@ -293,7 +362,13 @@ Meanings lookUpValue(const Events& events, const Parameter& variable, const std:
       }
     }
   }
+  const std::set<std::string> agents = agentsFor(events, variable.name, uses);
   std::set<std::string> words;
+  for (const WrittenEvent& each : inEachInstance(events.model(), {{.agent = constant}})) {
+    if (agents.contains(each.agent.text)) {
+      words.insert(each.agent.text);
+    }
+  }
   Mistake ambiguity;
   for (const auto& [name, position] : places) {
     WrittenEvent filled{name, constant.place, std::vector<WrittenEvent::Argument>(position)};
@@ -310,10 +385,11 @@ Meanings lookUpValue(const Events& events, const Parameter& variable, const std:
   if (!words.empty()) {
     return {{words.begin(), words.end()}, ambiguity};
   }
-  if (places.empty()) {
+  if (places.empty() && agents.empty()) {
     return {{constant.text}};
   }
-  const std::vector<std::string> known = wordsAmong(events, events.argumentsAt(variable.name, uses));
+  std::vector<std::string> known = wordsAmong(events, events.argumentsAt(variable.name, uses));
+  llvm::append_range(known, agents);
   const std::string message =
       variable.sort.is(Sort::Kind::String)
           ? "for " + inQuotes(variable.name) + ", " + unknownNameMessage("value", constant.text, known)

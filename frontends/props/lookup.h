@@ -16,6 +16,10 @@ struct Lookup {
 /// The use of a named event is a mistake only if each event that it stands for is one.
 Lookup lookUp(const Events& events, const WrittenEvent& written, const NamedEvents& named);
 
+/// The agents that the variable ranges over where it follows `by` in these events. Throws if those are both instances
+/// and partners.
+std::set<std::string> agentsFor(const Events& events, const std::string& variable, const std::vector<Selection>& uses);
+
 struct Meanings {
   /// The words for the values of which any one is meant. After a mistake, the likeliest.
   std::vector<std::string> words;

@@ -33,6 +33,9 @@ public:
     refuseRepeatedWords(all);
     for (const std::string& each : names) {
       const Parameter& parameter = monitor_.parameters.emplace_back(Parameter{each, sortOf(each, all)});
+      if (const std::set<std::string> agents = agentsFor(scope.events, each, all); !agents.empty()) {
+        range_ = range_ && scope.events.isAmong(parameter, agents, monitor_.origin.place);
+      }
       Term& term = parameters_.emplace_back(Term{parameter.expr(), {}, each});
       if (!scope.isContract) {
         term.meaningsOf = [&events = scope.events, parameter, all](const std::string& word) {
@@ -46,7 +49,10 @@ public:
     }
   }
 
-  Monitor take() { return std::move(monitor_); }
+  Monitor take() {
+    restrictParameters(range_, monitor_);
+    return std::move(monitor_);
+  }
 
   void read(Grammar::AutomatonContext* automaton) {
     monitor_.states = {nameOf(automaton->first)};
@@ -249,6 +255,8 @@ private:
   const MonitorScope& scope_;
   Monitor monitor_;
   std::vector<Term> parameters_;
+  /// That each parameter which follows `by` is an agent that has such events.
+  Expr range_;
   std::map<Grammar::EventsContext*, std::vector<Selection>> selections_;
   std::set<Id> entered_ = {0};
   std::vector<std::vector<EventPattern>> mentions_;

@@ -115,7 +115,7 @@ private:
     }
     for (PolicyGrammar::NarrowingContext* each : edge->narrowing()) {
       const WrittenEvent::Argument name = argument(each->argument());
-      written.narrow(each->how->getText(), name.text, name.place);
+      written.narrow(each->how->getText(), {WrittenEvent::Argument::Kind::Constant, name.text, name.place});
     }
     static const NamedEvents noNames;
     Lookup found = lookUp(events_, written, events_.has(written.name) ? noNames : named_);
@@ -139,7 +139,7 @@ private:
 
   void declareVariablesOfEvents() {
     for (const Selection& use : uses_) {
-      for (const WrittenEvent::Argument& each : use.written.arguments) {
+      for (const WrittenEvent::Argument& each : use.written.argumentsAndAgent()) {
         const std::optional<Sort> sort = isUndeclared(each) ? events_.sortOf(each.text, uses_) : std::nullopt;
         if (sort) {
           monitor_.parameters.push_back({each.text, *sort});

@@ -249,8 +249,8 @@ private:
 
   /// That the event has happened at least once.
   Expr happened(const WrittenEvent& written) {
-    for (const WrittenEvent::Argument& argument : written.arguments) {
-      if (argument.kind == WrittenEvent::Argument::Kind::Variable) {
+    for (const WrittenEvent::Argument& argument : written.argumentsAndAgent()) {
+      if (argument.isVariable()) {
         throw Error(code::unsupported, argument.place,
                     "an event in a condition cannot have a parameter; wait for the event with an edge of its own");
       }
@@ -286,7 +286,7 @@ private:
     try {
       if (subject == nullptr || !context->narrowing().empty()) {
         throw Error(code::syntax, parse_.place(context),
-                    inQuotes(name) + " is no event, so it takes one argument, and neither 'by' nor 'with'");
+                    inQuotes(name) + " is no event, so it takes one argument, and neither 'by' nor 'with' nor 'on'");
       }
       const WrittenTerm written = readSubject(parse_, subject);
       return locatedAt(written.place,

@@ -80,12 +80,15 @@ WrittenEvent readEvent(const Parse& parse, Grammar::NameContext* name, Grammar::
   for (Grammar::NarrowingContext* each : narrowings) {
     const std::string how = each->how->getText();
     const Place place = parse.place(each->getStop());
-    if (each->name() != nullptr && llvm::is_contained(parameters, nameOf(each->name()))) {
+    const std::string text = each->name() != nullptr ? nameOf(each->name()) : unquoted(each->STRING()->getText());
+    const bool isParameter = each->name() != nullptr && llvm::is_contained(parameters, text);
+    if (isParameter && how != "by") {
       throw Error(code::unknownName, place,
-                  inQuotes(nameOf(each->name())) + " is a parameter, but " + inQuotes(how) + " takes the name of " +
-                      (how == "by" ? "an agent" : "an exception") + "; put such a name in quotes");
+                  inQuotes(text) + " is a parameter, but " + inQuotes(how) + " takes the name of " +
+                      (how == "on" ? "a partner link" : "an exception") + "; put such a name in quotes");
     }
-    event.narrow(how, each->name() != nullptr ? nameOf(each->name()) : unquoted(each->STRING()->getText()), place);
+    using enum WrittenEvent::Argument::Kind;
+    event.narrow(how, {isParameter ? Variable : Constant, text, place});
   }
   return event;
 }

@@ -23,6 +23,13 @@ std::string textOf(const WrittenEvent::Argument& argument) {
 void substitute(const std::string& parameter, WrittenEvent::Argument given, const std::string& tie,
                 const WrittenEvent& definition, WrittenEvent& event) {
   const auto isParameter = [&](const WrittenEvent::Argument& each) { return each.isVariable(parameter); };
+  if (isParameter(definition.agent)) {
+    if (given.kind == WrittenEvent::Argument::Kind::Anything && llvm::any_of(definition.arguments, isParameter)) {
+      throw Error(code::unsupported, definition.agent.place,
+                  inQuotes(parameter) + " is both an argument and the agent, so each use of this event has to give it");
+    }
+    event.agent = given;
+  }
   if (given.kind == WrittenEvent::Argument::Kind::Anything && llvm::count_if(definition.arguments, isParameter) > 1) {
     given.text = tie;
   }
@@ -35,19 +42,29 @@ void substitute(const std::string& parameter, WrittenEvent::Argument given, cons
 
 } // namespace
 
-void WrittenEvent::narrow(const std::string& how, const std::string& text, const Place& where) {
-  Argument& narrowing = how == "by" ? agent : exception;
-  if (narrowing.isConstant()) {
-    throw Error(code::syntax, where, "an event has only one " + inQuotes(how));
+void WrittenEvent::narrow(const std::string& how, const Argument& narrowing) {
+  if (narrowing.kind == Argument::Kind::Anything) {
+    return;
   }
-  narrowing = {Argument::Kind::Constant, text, where};
+  Argument& own = how == "by" ? agent : how == "on" ? partnerLink : exception;
+  if (own.kind != Argument::Kind::Anything) {
+    throw Error(code::syntax, narrowing.place, "an event has only one " + inQuotes(how));
+  }
+  own = narrowing;
+}
+
+std::vector<WrittenEvent::Argument> WrittenEvent::argumentsAndAgent() const {
+  std::vector<Argument> all = arguments;
+  all.push_back(agent);
+  return all;
 }
 
 std::string WrittenEvent::str() const {
   std::vector<std::string> texts;
   llvm::transform(arguments, std::back_inserter(texts), textOf);
   std::string text = texts.empty() ? name : name + "(" + join(texts, ", ") + ")";
-  text += agent.isConstant() ? " by " + agent.text : "";
+  text += partnerLink.isConstant() ? " on " + partnerLink.text : "";
+  text += agent.kind != Argument::Kind::Anything ? " by " + agent.text : "";
   text += exception.isConstant() ? " with " + exception.text : "";
   return text;
 }
@@ -66,12 +83,9 @@ std::vector<WrittenEvent> expand(const WrittenEvent& use, const NamedEvents& nam
       substitute(parameter, index < use.arguments.size() ? use.arguments[index] : WrittenEvent::Argument(),
                  use.name + "." + parameter, declared, event);
     }
-    if (use.agent.isConstant()) {
-      event.narrow("by", use.agent.text, use.agent.place);
-    }
-    if (use.exception.isConstant()) {
-      event.narrow("with", use.exception.text, use.exception.place);
-    }
+    event.narrow("by", use.agent);
+    event.narrow("with", use.exception);
+    event.narrow("on", use.partnerLink);
   }
   return events;
 }

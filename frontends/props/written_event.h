@@ -21,18 +21,22 @@ struct WrittenEvent {
     std::string word;
 
     bool isConstant() const { return kind == Kind::Constant; }
+    bool isVariable() const { return kind == Kind::Variable; }
     bool isVariable(const std::string& name) const { return kind == Kind::Variable && text == name; }
   };
 
   std::string name;
   ir::Place place;
   std::vector<Argument> arguments;
-  /// What follows `by` and `with`, as constants.
+  /// What follows `by`, `with` and `on`. Only the first can be a variable.
   Argument agent;
   Argument exception;
+  Argument partnerLink;
 
-  /// `how` is `by` or `with`. Throws if the event is narrowed in that way already.
-  void narrow(const std::string& how, const std::string& text, const ir::Place& where);
+  /// `how` is one of those words. Throws if the event is narrowed in that way already.
+  void narrow(const std::string& how, const Argument& narrowing);
+  /// All that can be a variable.
+  std::vector<Argument> argumentsAndAgent() const;
   /// Differs for events that may differ.
   std::string str() const;
 };
