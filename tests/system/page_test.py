@@ -67,6 +67,16 @@ class PageTest(ProgramTest):
         self.open("run", "examples/shop/shop.bpel", "examples/shop/client.bpel")
         self.assertLessEqual({("Client", "Shop"), ("Shop", "Client")}, set(self.messages()))
 
+    def test_the_page_opens_at_a_cause_and_steps_on_to_its_dead_code(self):
+        process = self.folder / "examples/shop/shop.bpel"
+        process.write_text(process.read_text().replace("<from>$stock.available", "<from>$receipt.accepted"))
+        self.open("check", process)
+        self.assertEqual(self.texts("nav [aria-current]"), ["violated no-uninitialized-read"])
+        self.assertIn("warning some code is not checked", self.texts("nav a"))
+        self.press(Keys.END)
+        self.assertEqual(self.texts("#pictures .now"), ["Confirm reply client.order"])
+        self.assertIn('<reply name="Confirm"', self.texts("#listings .now")[0])
+
     def test_step_tree(self):
         self.open("check", "examples/auction/original.ljx", "examples/auction/auction.props")
         self.press(Keys.DOWN * 3)

@@ -111,14 +111,14 @@ public:
   FiringProbes(const Model& model, const Options& options, const Pipeline& pipeline)
       : model_(model), options_(options), pipeline_(pipeline) {}
 
-  /// Whether that is the verdict on the claim that none of the rules fires. Until it is decided, it may be.
-  bool mayHave(const std::vector<Id>& rules, Verdict verdict) { return verdicts_[rules].value_or(verdict) == verdict; }
+  /// Whether it is proved that none of the rules fires. Nothing until that is decided.
+  std::optional<bool> noneFires(const std::vector<Id>& rules) { return answers_[rules]; }
 
   /// Returns whether any question was open.
   bool decideOpen() {
     std::vector<std::vector<Id>> open;
-    for (const auto& [rules, verdict] : verdicts_) {
-      if (!verdict) {
+    for (const auto& [rules, answer] : answers_) {
+      if (!answer.has_value()) {
         open.push_back(rules);
       }
     }
@@ -136,7 +136,7 @@ public:
     }
     const std::vector<Result> results = decideQuietly(probed, options_, pipeline_);
     for (const auto& [rules, result] : llvm::zip(open, results)) {
-      verdicts_[rules] = result.verdict;
+      answers_[rules] = result.verdict == Verdict::Holds;
     }
     return true;
   }
@@ -145,17 +145,18 @@ private:
   const Model& model_;
   const Options& options_;
   const Pipeline& pipeline_;
-  std::map<std::vector<Id>, std::optional<Verdict>> verdicts_;
+  std::map<std::vector<Id>, std::optional<bool>> answers_;
 };
 
-std::set<std::string> keysOfFindings(const std::vector<Result>& results) {
-  std::set<std::string> keys;
+void addSites(const std::vector<Result>& results, RunFacts& facts) {
   for (const Result& result : results) {
     for (const Result::Finding& finding : result.findings) {
-      keys.insert({finding.offence.key(), finding.cause.value_or(finding.offence).key()});
+      facts.reported.insert({finding.offence.key(), finding.cause.value_or(finding.offence).key()});
+    }
+    for (const Result::Suspect& suspect : result.suspects) {
+      facts.suspected.insert(suspect.offence.key());
     }
   }
-  return keys;
 }
 
 /// The goals of the query that have elements of their own, and whether each is out of reach.
@@ -185,9 +186,10 @@ void explainDeadCode(const Model& model, const Options& options, const Pipeline&
     if (result.verdict != Verdict::Violated || result.unreached.empty() || llvm::none_of(model.rules, canStop)) {
       continue;
     }
-    const RunFacts facts{deadElementsOf(model, query, result), keysOfFindings(report.results),
-                         [&](const std::vector<Id>& rules) { return probes.mayHave(rules, Verdict::Holds); },
-                         [&](const std::vector<Id>& rules) { return probes.mayHave(rules, Verdict::Violated); }};
+    RunFacts facts{.isDead = deadElementsOf(model, query, result),
+                   .noneFires = [&](const std::vector<Id>& rules) { return probes.noneFires(rules).value_or(true); },
+                   .mayFire = [&](const std::vector<Id>& rules) { return !probes.noneFires(rules).value_or(false); }};
+    addSites(report.results, facts);
     std::map<Id, std::vector<Incident>> causes;
     do {
       causes = causesOfDeadCode(model, facts);
@@ -197,10 +199,8 @@ void explainDeadCode(const Model& model, const Options& options, const Pipeline&
       hasCause = hasCause || !goal.causes.empty();
     }
   }
-  // As a diagnostic, this would be one more finding of the same cause.
   if (hasCause && llvm::any_of(report.results, [](const Result& each) { return each.verdict == Verdict::Holds; })) {
-    report.notes.insert(report.notes.begin(), "Warning: the properties that hold say nothing about the code that "
-                                              "never runs. Check again once its cause is mended.");
+    report.notes.insert(report.notes.begin(), deadCodeWarning);
   }
 }
 

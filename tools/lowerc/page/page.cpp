@@ -100,7 +100,8 @@ private:
     const bool hasOwnReason = result.engine == "run" && result.verdict == Verdict::Violated;
     const Markup words = paragraph(hasOwnReason ? result.reason : explain(result, causes_));
     if (causes_.isConsequence(result)) {
-      addCase(heading, "as a consequence", result.mark, tag("p", {}, escaped(pointerToCauses(result))) + words, home_);
+      addCase(heading, "as a consequence", result.mark,
+              tag("p", {{"class", "consequence"}}, escaped(pointerToCauses(result))) + words, home_);
       return;
     }
     for (const Result::Finding& finding : result.findings) {
@@ -156,12 +157,15 @@ private:
       picture_.clear();
       links_ += count_ == 0 ? Markup() : tag("h2", {}, escaped("Besides"));
       const std::size_t count = report_.diagnostics.size();
+      const bool warns =
+          llvm::any_of(report_.notes, [](const std::string& note) { return note.ends_with(deadCodeWarning); });
       const std::string what = count > 0               ? std::to_string(count) + (count == 1 ? " message" : " messages")
+                               : warns                 ? "some code is not checked"
                                : report_.notes.empty() ? "nothing to report"
                                                        : "what is assumed";
-      addCase(badge(report_.hasErrors() ? "error"
-                    : count > 0         ? "warning"
-                                        : "note") +
+      addCase(badge(report_.hasErrors()  ? "error"
+                    : count > 0 || warns ? "warning"
+                                         : "note") +
                   named(what),
               "", {}, paragraph(formatNotes(report_)) + tag("ol", {}, rows), {});
     }

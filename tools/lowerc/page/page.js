@@ -133,7 +133,7 @@ window.addEventListener("resize", () => show(shown.index, shown.row));
 function showFirst() {
   const tests = [
     (each) => `#${each.id}` === location.hash,
-    (each) => each.querySelector("h2 .violated, h2 .error"),
+    (each) => each.querySelector("h2 .violated, h2 .error") && !each.querySelector(".consequence"),
     (each) => each.querySelector("h2 .unknown, h2 .bounded"),
   ];
   show(tests.map((test) => cases.findIndex(test)).find((index) => index >= 0) ?? 0, 0);

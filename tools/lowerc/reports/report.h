@@ -114,6 +114,11 @@ struct Subject {
   std::string picture;
 };
 
+/// It is a note, since a diagnostic would be one more finding of the same cause.
+inline constexpr const char* deadCodeWarning =
+    "Warning: the properties that hold say nothing about the code that never "
+    "runs. Check again once its cause is mended.";
+
 struct Report {
   std::vector<Result> results;
   std::vector<ir::Diagnostic> diagnostics;

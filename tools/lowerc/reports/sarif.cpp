@@ -95,8 +95,9 @@ JsonArray relatedLocationsOf(const Alert& alert, const Causes& causes) {
 std::string sarifTextOf(const Alert& alert, const Causes& causes) {
   std::string text = alert.message;
   if (alert.goal != nullptr) {
-    text = "in no run: " + causes.inWords(*alert.goal) +
-           (alert.goal->causes.empty() ? "" : ", since " + alert.goal->causes.front().inWords());
+    text =
+        "in no run: " + causes.inWords(*alert.goal) +
+        (alert.goal->causes.empty() ? "" : ". It lies behind a step at which " + alert.goal->causes.front().inWords());
   }
   std::vector<std::string> others;
   for (const Consequence& each : causes.consequencesOf(*alert.mark)) {

@@ -47,7 +47,7 @@ std::string unreachedLines(const Result& result, const Causes& causes) {
     }
     lines += lead + oneLine(causes.inWords(goal)) + endOfLine(goal.place, goal.mark);
     for (const Incident& cause : goal.causes) {
-      lines += "    since " + oneLine(cause.inWords()) + " at " + shortPlace(cause.place) + "\n";
+      lines += "    It lies behind " + shortPlace(cause.place) + ", where " + oneLine(cause.inWords()) + "\n";
     }
     lines += consequenceLines(causes, goal.mark, "  For the same reason:\n");
   }

@@ -101,11 +101,20 @@ private:
     return parent != none && kindOf(parent) == "sequence" && isLive(sibling(element, 1));
   }
 
+  /// Whether a part without which it cannot complete is known to be stopped, which saves a search.
+  bool hasStoppedPart(Id element) const {
+    const auto isStopped = [&](Id child) { return beforeEnd_.contains(child) && !beforeEnd_.at(child).empty(); };
+    const auto catches = [&](Id child) { return kindOf(child) == "catch" || kindOf(child) == "catchAll"; };
+    const std::string& kind = kindOf(element);
+    return (kind == "sequence" || kind == "flow" || kind == "scope") && llvm::none_of(children_[element], catches) &&
+           llvm::any_of(children_[element], isStopped);
+  }
+
   /// Whether control never goes on from the element.
   bool neverEnds(Id element) {
     const Element& own = model_.outline[element];
     std::vector<Id> rules = emitters_[{"skipped", own.label}];
-    if (!isDead(element)) {
+    if (!isDead(element) && !hasStoppedPart(element)) {
       llvm::append_range(rules, emitters_[{hasAttribute(own, "source") ? "links" : "completed", own.label}]);
     }
     return !isFollowed(element) && (rules.empty() || facts_.noneFires(rules));
@@ -234,7 +243,7 @@ private:
     return stops;
   }
 
-  /// If these are the ways to take one step, and it never succeeds: the last of its faults that is raised. A step
+  /// If these are the ways to take one step, and it never succeeds: the last of its faults that may be raised. A step
   /// tests for its faults in order, so that one stops the runs which the others let through.
   std::optional<Incident> certainStop(Id element, const std::vector<Id>& rules) const {
     std::vector<Id> successes;
@@ -256,7 +265,8 @@ private:
       return facts_.reported.contains(meant.key()) ? std::optional(meant) : std::nullopt;
     }
     for (const auto& [stop, raisings] : llvm::reverse(failures)) {
-      if (stop.event == "fault" && (facts_.reported.contains(stop.key()) || facts_.someFires(raisings))) {
+      const bool isKnown = facts_.reported.contains(stop.key()) || facts_.suspected.contains(stop.key());
+      if (stop.event == "fault" && (isKnown || facts_.mayFire(raisings))) {
         return stop;
       }
     }

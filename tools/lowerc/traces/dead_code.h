@@ -14,11 +14,13 @@ namespace lowerc::driver {
 struct RunFacts {
   /// For each element that is asked to start in some run, whether it is proved to start in none.
   std::map<ir::Id, bool> isDead;
-  /// The keys of the offences and causes of findings.
+  /// The keys of the offences and causes of findings, and of sites that only an approximation reaches.
   std::set<std::string> reported;
-  /// Whether it is proved that none of these rules fires, and that one of them does.
+  std::set<std::string> suspected;
+  /// Whether it is proved that none of these rules fires, and whether it is not. Both are true while the question is
+  /// open, so that one pass asks all that may matter.
   std::function<bool(const std::vector<ir::Id>&)> noneFires;
-  std::function<bool(const std::vector<ir::Id>&)> someFires;
+  std::function<bool(const std::vector<ir::Id>&)> mayFire;
 };
 
 /// For each dead element, the faults that it lies behind: those of steps that are tried and never succeed. A `throw`
