@@ -142,6 +142,7 @@ private:
       for (const WrittenEvent::Argument& each : use.written.argumentsAndAgent()) {
         const std::optional<Sort> sort = isUndeclared(each) ? events_.sortOf(each.text, uses_) : std::nullopt;
         if (sort) {
+          agentsFor(events_, each.text, uses_); // For its check.
           monitor_.parameters.push_back({each.text, *sort});
         }
       }
