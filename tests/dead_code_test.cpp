@@ -94,7 +94,7 @@ std::size_t occurrences(const std::string& text, const std::string& part) {
 }
 
 std::size_t alertsOfProperties(const std::string& sarif) {
-  return occurrences(sarif, "\"ruleId\": \"no-");
+  return occurrences(sarif, R"("ruleId": "no-)");
 }
 
 TEST_CASE("a certain fault is one finding in every format, with the dead code under it") {

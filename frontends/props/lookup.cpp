@@ -198,6 +198,7 @@ private:
     }
     if (llvm::none_of(all, isCalledSo)) {
       std::vector<std::string> known;
+      known.reserve(all.size());
       for (const Id each : all) {
         known.push_back(link.text.find('.') == std::string::npos ? model_.outline[each].name
                                                                  : nameOfPartnerLink(model_, each));

@@ -132,7 +132,7 @@ void Causes::linkGoals(const Result& result, const std::vector<const Finding*>& 
 }
 
 bool Causes::isConsequence(const Result& result) const {
-  const auto follows = [&](const auto& site) { return isConsequence(site.mark); };
+  const auto follows = [&](const auto& site) { return this->isConsequence(site.mark); };
   return (!result.findings.empty() || !result.unreached.empty()) && llvm::all_of(result.findings, follows) &&
          llvm::all_of(result.unreached, follows);
 }
