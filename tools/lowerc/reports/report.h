@@ -44,7 +44,11 @@ struct Result {
     std::string path;
     /// Its element of the outline, and then those around it.
     std::vector<ir::Id> lineage;
+    /// The faults that it lies behind.
+    std::vector<Incident> causes;
     Mark mark;
+
+    ir::Id element() const { return lineage.empty() ? ir::none : lineage.front(); }
   };
   struct Conflict {
     std::string goal;
@@ -109,6 +113,11 @@ struct Subject {
   /// In DOT, if a page is to be made.
   std::string picture;
 };
+
+/// It is a note, since a diagnostic would be one more finding of the same cause.
+inline constexpr const char* deadCodeWarning =
+    "Warning: the properties that hold say nothing about the code that never "
+    "runs. Check again once its cause is mended.";
 
 struct Report {
   std::vector<Result> results;
