@@ -22,7 +22,8 @@ namespace {
 class Composition {
 public:
   Composition(const std::vector<std::string>& paths, const Options& options, Warnings& warnings)
-      : options_(options), files_(processFilesAt(paths, options.searchFolders, warnings)), pieces_(options.bounds.repeats) {
+      : options_(options), files_(processFilesAt(paths, options.searchFolders, warnings)),
+        pieces_(options.bounds.repeats) {
     Findings findings(warnings);
     for (const ProcessFile& file : files_) {
       processes_.push_back(&documents_.emplace_back(file, options, findings).process());
@@ -117,7 +118,8 @@ private:
       const Origin origin = round.outline.of(root, none);
       const Id object = round.builder.addSingleton(root.name, origin);
       const std::string name = round.model().objects[object].name;
-      instances.push_back({round, document.process(), routes, document.schemas(), origin, object, round.builder.addAgent(name, origin),
+      instances.push_back({round, document.process(), routes, document.schemas(), origin, object,
+                           round.builder.addAgent(name, origin),
                            processes_.size() > 1 || !instances.empty() ? name + "." : ""});
       instances.back().variables.schemas = &document.schemas();
       instances.back().variables.engine = &document.process().engine;

@@ -101,13 +101,14 @@ const Node* Library::addImport(const Node& importer, const std::string& attribut
   return nullptr;
 }
 
-void Library::reportMissing(const Node& importer, const std::string& attribute, const std::vector<fs::path>& candidates) {
+void Library::reportMissing(const Node& importer, const std::string& attribute,
+                            const std::vector<fs::path>& candidates) {
   const std::string location = importer[attribute];
   if (!searchedFolder_) {
     missingFiles_.emplace_back(location, importer["namespace"]);
   }
-  const bool isRemote = location.find("://") != std::string::npos && !location.starts_with("file:") &&
-                        !location.starts_with("oramds:");
+  const bool isRemote =
+      location.find("://") != std::string::npos && !location.starts_with("file:") && !location.starts_with("oramds:");
   std::string problem = isRemote ? " is not fetched" : " is not there";
   std::string remedy = "give a copy of the file on the command line, or its folder with -I";
   if (!candidates.empty()) {
@@ -122,6 +123,9 @@ void Library::reportMissing(const Node& importer, const std::string& attribute, 
 }
 
 std::vector<std::string> Library::missingFilesFor(const std::string& space) const {
+  if (standInFor_.contains(space)) {
+    return {standInFor_.at(space)};
+  }
   std::vector<std::string> named;
   std::vector<std::string> all;
   for (const auto& [location, own] : missingFiles_) {
@@ -138,7 +142,8 @@ std::vector<std::string> Library::missingFilesFor(const std::string& space) cons
 }
 
 std::string Library::whyUndefined(const std::string& space) const {
-  const std::vector<std::string> files = missingFilesFor(space);
+  std::vector<std::string> files = missingFilesFor(space);
+  files = files.empty() ? missingFilesFor("") : files;
   if (files.empty()) {
     return missingDefinition;
   }
@@ -149,8 +154,12 @@ std::string Library::whyUndefined(const std::string& space) const {
 const Node* Library::loadSupplied(const std::string& fileName) {
   const auto [entry, isNew] = loaded_.try_emplace({fileName, ""});
   if (isNew) {
-    entry->second = documents_.emplace_back(parseDocument(fileName, supplied_.at(fileName))).get();
-    addDefinitions(*entry->second);
+    const Node& root = *documents_.emplace_back(parseDocument(fileName, supplied_.at(fileName).text));
+    entry->second = &root;
+    if (supplied_.at(fileName).isPartial) {
+      standInFor_[root["targetNamespace"]] = fileName;
+    }
+    addDocument(root, "");
   }
   return entry->second;
 }
@@ -176,6 +185,11 @@ const Node* Library::load(const std::string& path, const std::string& includedIn
   if (!searchedFolder_) {
     importedRoots_.push_back(&root);
   }
+  addDocument(root, includedInto);
+  return &root;
+}
+
+void Library::addDocument(const Node& root, const std::string& includedInto) {
   if (root.name == QName{wsdlNamespace, "definitions"} || (admitsWsdl2_ && startsWsdl2(root))) {
     addDefinitions(root);
   } else if (isSchemaNamespace(root.name.space) && root.name.local == "schema") {
@@ -184,7 +198,6 @@ const Node* Library::load(const std::string& path, const std::string& includedIn
     warn(ir::code::missingImport, root.place,
          inQuotes(root.name.str()) + " starts neither a WSDL 1.1 document nor a schema; the file is not used");
   }
-  return &root;
 }
 
 void Library::loadFolders() {
@@ -242,10 +255,14 @@ void Library::define(const std::string& kind, const Node& node) {
   if (isNew || first.str() == node.place.str()) {
     return;
   }
+  // A file that nothing imports may be a variant of the engine's for another purpose.
+  if (isInStandIn(node) || isInStandIn(*entry->second)) {
+    entry->second = isInStandIn(node) || searchedFolder_ ? entry->second : &node;
+    return;
+  }
   if (!searchedFolder_) {
     clashes_.emplace_back(entry->second, &node);
-  } else if (!imported_.contains(key) && !isNamedAfterDocument(first.file->name()) &&
-             !supplied_.contains(node.place.file->name())) {
+  } else if (!imported_.contains(key) && !isNamedAfterDocument(first.file->name())) {
     rivals_.emplace(key, &node);
   }
 }

@@ -41,9 +41,19 @@ public:
   /// The files that a location in the file of `place` can mean. It is clear only if there is one.
   std::vector<std::filesystem::path> locate(const std::string& location, const ir::Place& place) const;
   /// As `addImport`, but followed only when the folders are read, and before them. `importer` outlives the library.
-  void addFallback(const Node& importer, const std::string& attribute) { fallbacks_.emplace_back(&importer, attribute); }
-  /// Gives the text of a file that the engine has, for projects that lack it.
-  void supply(const std::string& fileName, const std::string& text) { supplied_[fileName] = text; }
+  void addFallback(const Node& importer, const std::string& attribute) {
+    fallbacks_.emplace_back(&importer, attribute);
+  }
+  /// What stands in for a file that the engine has, in projects that lack it.
+  struct StandIn {
+    const char* text = nullptr;
+    /// Whether the real file defines more.
+    bool isPartial = false;
+  };
+  void supply(const std::string& fileName, const StandIn& standIn) { supplied_[fileName] = standIn; }
+  bool isInStandIn(const Node& node) const {
+    return supplied_.contains(node.place.file->name()) && loaded_.contains({node.place.file->name(), ""});
+  }
   /// Returns its root element.
   const Node& addFile(const std::string& path);
   /// Follows the location in `attribute` of `importer`. A file that is not there is a warning, and gives null.
@@ -85,6 +95,7 @@ private:
 
   const Node* load(const std::string& path, const std::string& includedInto);
   const Node* loadSupplied(const std::string& fileName);
+  void addDocument(const Node& root, const std::string& includedInto);
   void noteUnfollowed(const Node& importer);
   void reportMissing(const Node& importer, const std::string& attribute,
                      const std::vector<std::filesystem::path>& candidates);
@@ -106,7 +117,9 @@ private:
   ir::Warnings& warnings_;
   Locator locator_;
   std::vector<std::pair<const Node*, std::string>> fallbacks_;
-  std::map<std::string, std::string> supplied_;
+  std::map<std::string, StandIn> supplied_;
+  /// By their namespace, the files that a partial stand-in has been read for.
+  std::map<std::string, std::string> standInFor_;
   /// The location and namespace of each import that the document needs, and that leads to no file.
   std::vector<std::pair<std::string, std::string>> missingFiles_;
   bool searchedFolder_ = false;

@@ -178,7 +178,8 @@ public:
   /// Keeps what has been worked out about content models.
   Contents& contents();
 
-  /// Whether input is taken to have the optional element or attribute at a path such as `body/customer/@id`. May be null.
+  /// Whether input is taken to have the optional element or attribute at a path such as `body/customer/@id`. May be
+  /// null.
   std::function<bool(const std::string& path)> isAssumedPresent;
 
 private:

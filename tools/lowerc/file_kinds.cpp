@@ -78,7 +78,8 @@ std::vector<std::string> modelsUnder(const std::string& folder, std::vector<Diag
   std::vector<std::string> paths =
       filesUnder(folder, {".bpel", ".ispl", ".ljx", ".jul", ".sess", ".spec", ".usage", ".xml"}, brokenLinks);
   std::erase_if(paths, [&](const std::filesystem::path& path) {
-    return (extensionOf(path) == ".xml" && path.filename() != "composite.xml") || bpel::isBuildOutput(path.lexically_relative(folder));
+    return (extensionOf(path) == ".xml" && path.filename() != "composite.xml") ||
+           bpel::isBuildOutput(path.lexically_relative(folder));
   });
   paths = bpel::groupByComposite(paths);
   for (const std::string& link : brokenLinks) {

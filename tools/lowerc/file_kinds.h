@@ -20,7 +20,8 @@ bool holdsProperties(const std::string& path);
 /// no folder is taken twice. Each link that leads nowhere is added to `brokenLinks`.
 std::vector<std::string> filesUnder(const std::string& folder, const std::set<std::string>& extensions,
                                     std::vector<std::string>& brokenLinks);
-/// The same for models, with a warning for each such link. A composite stands for its processes. Throws if there is no model.
+/// The same for models, with a warning for each such link. A composite stands for its processes. Throws if there is no
+/// model.
 std::vector<std::string> modelsUnder(const std::string& folder, std::vector<ir::Diagnostic>& warnings);
 /// By `--from`, the extension, or else the root element.
 Language languageOf(const std::string& path, const Options& options);

@@ -64,7 +64,8 @@ private:
   Initialised perform(const Site& site, const Initialised& before, const Point& to, const ScopeUse& use) {
     switch (activity_.kind) {
     case Kind::Receive:
-      return activity_.alarm.time ? timedReceive(site, before, to) : lowering_.messaging.receive(site, activity_.exchange, before, to);
+      return activity_.alarm.time ? timedReceive(site, before, to)
+                                  : lowering_.messaging.receive(site, activity_.exchange, before, to);
     case Kind::Reply:
       return lowering_.messaging.reply(site, activity_, before, to);
     case Kind::Invoke:
@@ -139,7 +140,8 @@ private:
   }
 
   void extensionFaults(const Site& site, const Extension& extension, Transaction transaction) {
-    transaction.approximate(inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names",
+    transaction.approximate(inQuotes(extension.name) +
+                                " is not understood; it may fault, and may read and write any variable that it names",
                             extension.place);
     for (const xml::QName& name : extension.faults) {
       faults_.raise(site, transaction, {}, {name, "thrown on purpose, by " + extension.name});
@@ -195,8 +197,11 @@ private:
     const Channel& channel = lowering_.partners.channel(exchange);
     Transaction expiring = messaging.closing({&exchange}, round_.begin(before));
     expiring.emit(timer.due);
-    faults_.raise(waiting.awaiting(timer.isSet && !messaging.hasMessage(channel, exchange) && timer.isNextAmong(site.context.alarms)),
-                  expiring, {}, {{oracleNamespace, "timeout"}, "from the engine, since " + exchange.operation->name + " does not come in time"});
+    faults_.raise(waiting.awaiting(timer.isSet && !messaging.hasMessage(channel, exchange) &&
+                                   timer.isNextAmong(site.context.alarms)),
+                  expiring, {},
+                  {{oracleNamespace, "timeout"},
+                   "from the engine, since " + exchange.operation->name + " does not come in time"});
     return messaging.take(waiting, channel, exchange, messaging.closing({&exchange}, round_.begin(before)), to);
   }
 

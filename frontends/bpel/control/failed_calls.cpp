@@ -11,11 +11,13 @@ using namespace ir;
 
 FailedCalls::FailedCalls(Instance& instance, Threads& threads, Faults& faults, Declarations& declarations,
                          const Activity& invoke, const Site& site)
-    : instance_(instance), threads_(threads), faults_(faults), declarations_(declarations), invoke_(invoke), start_(site) {
+    : instance_(instance), threads_(threads), faults_(faults), declarations_(declarations), invoke_(invoke),
+      start_(site) {
   std::optional<int> most;
   for (const CallFault& fault : invoke.exchange.faults) {
     for (const CallFault::Case& each : fault.cases) {
-      llvm::for_each(each.recoveries, [&](const Recovery& recovery) { most = std::max(most.value_or(0), recovery.until); });
+      llvm::for_each(each.recoveries,
+                     [&](const Recovery& recovery) { most = std::max(most.value_or(0), recovery.until); });
     }
   }
   if (!most) {
@@ -34,7 +36,8 @@ const CallFault* FailedCalls::known(const Fault& fault) const {
   const std::vector<CallFault>& all = invoke_.exchange.faults;
   // Only a policy for every fault applies to one that nothing declares.
   for (const xml::QName& name : {fault.name, undeclaredFault}) {
-    if (const auto found = llvm::find_if(all, [&](const CallFault& each) { return each.name == name; }); found != all.end()) {
+    if (const auto found = llvm::find_if(all, [&](const CallFault& each) { return each.name == name; });
+        found != all.end()) {
       return &*found;
     }
   }
@@ -68,7 +71,8 @@ Expr FailedCalls::applyPolicies(const Site& site, Transaction& transaction, cons
     const Expr holds = transaction.succeeds() && matches;
     transaction.forgetFailures();
     for (const Recovery& recovery : recoveries) {
-      recover(site, transaction, guard && isUnmatched && holds && atMost(Expr::number(recovery.after), retries_), fault, recovery);
+      recover(site, transaction, guard && isUnmatched && holds && atMost(Expr::number(recovery.after), retries_), fault,
+              recovery);
     }
     isUnmatched = isUnmatched && !holds;
   }
@@ -87,7 +91,8 @@ void FailedCalls::recover(const Site& site, const Transaction& transaction, cons
     if (!retries_.isConstant()) {
       retrying.write(retries_, counts ? plus(retries_, 1) : Expr::number(0));
     }
-    threads_.step(site, "is retried", retrying, guard && (counts ? !atMost(Expr::number(recovery.until), retries_) : Expr()),
+    threads_.step(site, "is retried", retrying,
+                  guard && (counts ? !atMost(Expr::number(recovery.until), retries_) : Expr()),
                   event("retry", {site.label}), start_.from);
     break;
   case Kind::Rethrow:
@@ -130,7 +135,8 @@ void FailedCalls::addRuntimeFaults(const Site& site, const Transaction& transact
     failing.emit(event("answer", {exchange.operation->name, own.name.local}));
     Fault fault{own.name, "from the engine, since the call to " + exchange.partnerLink->name + " fails"};
     if (own.message != nullptr) {
-      fault.data = &instance_.round.pieces.record(*own.message, own.message->name.local, instance_.object, {instance_.origin.place});
+      fault.data = &instance_.round.pieces.record(*own.message, own.message->name.local, instance_.object,
+                                                  {instance_.origin.place});
       Contents(failing, instance_.schemas).chooseMessage(*fault.data);
     }
     asEnvironment([&] {

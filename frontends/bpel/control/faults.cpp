@@ -308,7 +308,10 @@ void Faults::replay(const Site& site, const Transaction& transaction, const Expr
     threads_.step(site, "replays", transaction, guard, event("replay", {scope.name}), replaying.from);
     threads_.bound(replaying, {}, "a scope that takes the message which starts it would be replayed");
   } else {
-    raise(site, transaction, guard, {.name = {oracleNamespace, "replay"}, .explanation = "thrown on purpose, to replay " + scope.name, .replayed = &scope});
+    raise(site, transaction, guard,
+          {.name = {oracleNamespace, "replay"},
+           .explanation = "thrown on purpose, to replay " + scope.name,
+           .replayed = &scope});
   }
 }
 
@@ -319,8 +322,8 @@ Faults::Dispatch Faults::dispatch(const Catcher& catcher, const Activity& scope)
     const Branch* best = nullptr;
     for (const Branch& candidate : scope.branches) {
       const Fit fit = fitOf(candidate, fault, instance_.process, instance_.schemas);
-      if (fit.rank != 0 &&
-          (best == nullptr || isBetter(fit, fitOf(*best, fault, instance_.process, instance_.schemas), instance_.schemas))) {
+      if (fit.rank != 0 && (best == nullptr || isBetter(fit, fitOf(*best, fault, instance_.process, instance_.schemas),
+                                                        instance_.schemas))) {
         best = &candidate;
       }
     }

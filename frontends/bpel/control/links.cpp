@@ -124,7 +124,8 @@ void Links::evaluateAll(const Site& site, const Activity& activity, Transaction&
     const std::size_t earlier = transaction.failures().size();
     Expr isTrue;
     // No fault has this name. What one condition fails to read is still unset for the next.
-    transaction.ignoring("", [&] { isTrue = source.condition ? evaluateCondition(*source.condition, transaction, variables) : Expr(); });
+    transaction.ignoring(
+        "", [&] { isTrue = source.condition ? evaluateCondition(*source.condition, transaction, variables) : Expr(); });
     for (const Transaction::Failure& failure : llvm::drop_begin(transaction.failures(), earlier)) {
       isTrue = isTrue && !failure.condition;
     }

@@ -44,7 +44,8 @@ Timer setAlarm(Lowering& lowering, const Alarm& alarm, const std::string& name, 
 
 Timer setTimeout(Lowering& lowering, const Alarm& alarm, const Site& site, Transaction& transaction) {
   Timer timer;
-  const Expr isMalformed = transaction.ignoring("invalidExpressionValue", [&] { timer = setAlarm(lowering, alarm, site.label, transaction); });
+  const Expr isMalformed = transaction.ignoring("invalidExpressionValue",
+                                                [&] { timer = setAlarm(lowering, alarm, site.label, transaction); });
   const Expr isNegative = Expr::apply(Op::StartsWith, {timer.text, Expr::string("-")});
   timer.isSet = remember(lowering, site, "has a timeout", !isMalformed && !isNegative, transaction);
   return timer;

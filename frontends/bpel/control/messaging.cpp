@@ -116,7 +116,8 @@ Initialised Messaging::take(const Site& waiting, const Channel& channel, const E
     if (request.caller && channel.caller) {
       transaction.writeRegardless(*request.caller, ifThenElse(request.isOpen, *request.caller, *channel.caller));
       transaction.writeRegardless(*channel.caller, Expr::number(0));
-      if (std::vector<Expr>& callers = partners_.inbound(exchange.port()).callers; !llvm::is_contained(callers, *request.caller)) {
+      if (std::vector<Expr>& callers = partners_.inbound(exchange.port()).callers;
+          !llvm::is_contained(callers, *request.caller)) {
         callers.push_back(*request.caller);
       }
     }
@@ -202,7 +203,8 @@ Initialised Messaging::invoke(const Site& from, const Activity& activity, const 
   signals_.noteInvoke(exchange, asking);
   if (port.posted && declarations_.assignedAddress(*exchange.partnerLink)) {
     round_.warnings.add(code::approximation, site.origin.place,
-                        "whatever address is assigned, this goes to " + instance_.routes.outbox(exchange.port())->queue);
+                        "whatever address is assigned, this goes to " +
+                            instance_.routes.outbox(exchange.port())->queue);
   }
   Line* line = operation.output != nullptr ? &partners_.line(port, site.context.thread) : nullptr;
   Site ready = site;
@@ -249,11 +251,13 @@ void Messaging::ask(const Site& site, const Exchange& exchange, const Transactio
 }
 
 /// A one-way invoke has no line on which a partner could answer, so the environment decides that it fails.
-void Messaging::addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking, FailedCalls& failures) {
+void Messaging::addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking,
+                               FailedCalls& failures) {
   for (const Answer& fault : partners_.undeclaredFaults(exchange.port())) {
     Transaction failing = asking.rolledBack();
     failing.emit(answerEvent(*exchange.operation, fault));
-    failures.asEnvironment([&] { failures.raise(site, failing, asking.succeeds(), faultOf(exchange, fault, nullptr)); });
+    failures.asEnvironment(
+        [&] { failures.raise(site, failing, asking.succeeds(), faultOf(exchange, fault, nullptr)); });
   }
   if (instance_.routes.outbox(exchange.port()) == nullptr) {
     failures.addRuntimeFaults(site, asking.rolledBack(), asking.succeeds());

@@ -9,7 +9,8 @@ namespace lowerc::bpel {
 /// The process's side of receiving, replying and invoking. What takes a step returns what is initialised afterwards.
 class Messaging {
 public:
-  Messaging(Instance& instance, Threads& threads, Faults& faults, Declarations& declarations, Partners& partners, Signals& signals)
+  Messaging(Instance& instance, Threads& threads, Faults& faults, Declarations& declarations, Partners& partners,
+            Signals& signals)
       : instance_(instance), round_(instance.round), threads_(threads), faults_(faults), declarations_(declarations),
         partners_(partners), signals_(signals) {}
 

@@ -81,7 +81,8 @@ private:
     }
     if (!answer.isDeclared && !round_.options.hasUnreliablePartners) {
       const std::string missing = instance_.schemas.whyUndefined(port.port.first->type.space);
-      transaction.approximate(missing + ", so it is not known which faults " + inQuotes(operation.name) + " can answer with",
+      transaction.approximate(missing + ", so it is not known which faults " + inQuotes(operation.name) +
+                                  " can answer with",
                               port.origin.place, missing != xml::missingDefinition);
     }
     if (index == 0) {

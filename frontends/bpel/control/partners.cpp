@@ -28,7 +28,9 @@ Partners::Partners(Instance& instance) : instance_(instance), round_(instance.ro
   for (const PartnerLink& link : instance.process.partnerLinks) {
     const Origin origin = round_.outline.of(link, "partnerLink", instance.origin.element);
     const Id object = round_.builder.addSingleton(instance.prefix + link.name, origin);
-    const Id agent = instance.routes.given.contains(&link) ? environment : round_.builder.addAgent(round_.model().objects[object].name, origin);
+    const Id agent = instance.routes.given.contains(&link)
+                         ? environment
+                         : round_.builder.addAgent(round_.model().objects[object].name, origin);
     partners_[&link] = {object, agent, origin};
   }
   survey(*instance.process.root, false);
@@ -66,7 +68,8 @@ void Partners::noteInvoke(const Activity& invoke, bool isReplicated) {
   Uses& uses = uses_[invoke.exchange.port()];
   ++uses.invokes;
   uses.isReplicated = uses.isReplicated || isReplicated;
-  if (const Outbox* outbox = instance_.routes.outbox(invoke.exchange.port()); outbox != nullptr && outbox->callee->engine.releasesCallers) {
+  if (const Outbox* outbox = instance_.routes.outbox(invoke.exchange.port());
+      outbox != nullptr && outbox->callee->engine.releasesCallers) {
     noteRelayedFaults(invoke, *outbox->callee);
   }
   if (!round_.options.hasUnreliablePartners && !invoke.exchange.operation->opaque) {
@@ -74,8 +77,11 @@ void Partners::noteInvoke(const Activity& invoke, bool isReplicated) {
   }
   for (const Activity* scope = &invoke; scope != nullptr; scope = scope->parent) {
     for (const Branch& handler : scope->branches) {
-      const auto isOfEngine = [&](const CallFault& fault) { return fault.isOfEngine && fault.name == handler.faultName; };
-      if (!handler.faultName.empty() && handler.faultName.space != bpelNamespace && llvm::none_of(invoke.exchange.faults, isOfEngine)) {
+      const auto isOfEngine = [&](const CallFault& fault) {
+        return fault.isOfEngine && fault.name == handler.faultName;
+      };
+      if (!handler.faultName.empty() && handler.faultName.space != bpelNamespace &&
+          llvm::none_of(invoke.exchange.faults, isOfEngine)) {
         uses.caught.emplace(handler.faultName,
                             handler.faultVariable != nullptr ? handler.faultVariable->message : nullptr);
       }

@@ -155,9 +155,10 @@ private:
     for (const xml::QName& wanted : {name, undeclaredFault}) {
       for (const bool withData : {true, false}) {
         const auto found = llvm::find_if(caller.answers, [&](const Answer& each) {
-          const bool hasItsData = each.message != nullptr &&
-                                  ((isOfEngine && each.message->name == callee.engine.runtimeFaultMessage) ||
-                                   (data != nullptr && data->message != nullptr && data->message->name == each.message->name));
+          const bool hasItsData =
+              each.message != nullptr &&
+              ((isOfEngine && each.message->name == callee.engine.runtimeFaultMessage) ||
+               (data != nullptr && data->message != nullptr && data->message->name == each.message->name));
           return each.fault == wanted && (withData ? hasItsData : each.message == nullptr);
         });
         if (found != caller.answers.end()) {
@@ -168,7 +169,8 @@ private:
     return 0;
   }
 
-  void addRelayedFaults(const Sender& sender, const Line& line, const Expr& isOutstanding, const Receiver& receiver) const {
+  void addRelayedFaults(const Sender& sender, const Line& line, const Expr& isOutstanding,
+                        const Receiver& receiver) const {
     const Instance& callee = receiver.partners->instance();
     const Outbound& caller = *sender.port;
     if (!callee.process.engine.releasesCallers) {

@@ -377,7 +377,8 @@ Initialised lowerReplayed(Lowering& lowering, const Activity& scope, const Site&
   const Site landing = faults.landingOf(catcher);
   Transaction clearing = lowering.round.begin();
   clearing.write(faults.fieldOf(catcher), Expr::number(0));
-  lowering.threads.step(landing.awaiting(faults.isAmong(catcher, own)), "is replayed", clearing, {}, event("replay", {site.label}), start.from);
+  lowering.threads.step(landing.awaiting(faults.isAmong(catcher, own)), "is replayed", clearing, {},
+                        event("replay", {site.label}), start.from);
   faults.forward(landing.awaiting(faults.isAmong(catcher, others)), clearing, {}, faults.fieldOf(catcher), others);
   return after;
 }

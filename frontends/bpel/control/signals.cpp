@@ -20,7 +20,8 @@ void Signals::send(const Site& site, const Activity& activity, const Point& to) 
 void Signals::receive(const Site& site, const Activity& activity, const Point& to) {
   const Site waiting = site.at(threads_.addLocation(site, "waiting"));
   const Expr hasArrived = instance_.addField(site.label + " is signalled", Sort::boolean(), activity.place);
-  waits_.push_back({&activity, instance_.round.at(site.context.thread, waiting.from.location), hasArrived, site.origin});
+  waits_.push_back(
+      {&activity, instance_.round.at(site.context.thread, waiting.from.location), hasArrived, site.origin});
   Transaction clearing = instance_.round.begin();
   clearing.write(hasArrived, Expr::boolean(false));
   threads_.step(site, "waits", clearing, {}, event("await", {site.label}), waiting.from);
@@ -36,7 +37,8 @@ void Signals::noteInvoke(const Exchange& exchange, Transaction& transaction) {
   const auto [entry, isNew] = details_.try_emplace(exchange.partnerLink);
   Expr& started = entry->second.started;
   if (isNew) {
-    started = instance_.addField(exchange.partnerLink->name + " details", Sort::range(0, mostCounted), exchange.partnerLink->place);
+    started = instance_.addField(exchange.partnerLink->name + " details", Sort::range(0, mostCounted),
+                                 exchange.partnerLink->place);
   }
   entry->second.labels.insert(*exchange.detailLabel);
   transaction.write(started, ifThenElse(atMost(Expr::number(mostCounted), started), started, plus(started, 1)));

@@ -95,21 +95,11 @@ void Contents::replace(Piece& target, const Replacement& content, const Expr& wh
   commit(writer, *target.store, when);
 }
 
-void Contents::writeWithin(Writer& writer, Piece& piece, llvm::ArrayRef<xpath::NodePtr> path,
-                           const Replacement& content, const Expr& when) {
+void Contents::writeWithin(Piece& piece, llvm::ArrayRef<xpath::NodePtr> path, const Write& write, const Expr& when) {
   using Kind = xpath::Node::Kind;
   const xpath::Node* node = path.empty() ? nullptr : path.front().get();
-  if (node == nullptr || (node->is(Kind::Text) && !node->parent->tree->mayHaveElements())) {
-    writer.refill(piece, *content.tree, content.keeps);
-    writer.restrict(when);
-    return;
-  }
-  if (node->is(Kind::Unknown) || node->is(Kind::Text)) {
-    const xml::Guesser guess{&transaction_, {"what is written to this node is taken as unknown", reader_.place()}};
-    const xml::TreePtr unknown = xml::unknownTree(guess);
-    const auto anyText = [unknown](xml::Use use) { return unknown->text(use); };
-    writer.refill(piece, node->is(Kind::Text) ? *xml::withText(reader_.treeOf(piece), anyText) : *unknown, Keeps::Name);
-    writer.restrict(when);
+  if (node == nullptr || node->is(Kind::Unknown) || node->is(Kind::Text)) {
+    write(piece, path, when);
     return;
   }
   Piece& first = pieces_.child(piece, {node->name});
@@ -123,27 +113,50 @@ void Contents::writeWithin(Writer& writer, Piece& piece, llvm::ArrayRef<xpath::N
       const Expr isHeld = first.needs.cursor && first.hasFields()
                               ? equal(transaction_.read(pieces_.cursor(first)), node->position)
                               : Expr::boolean(false);
-      writeWithin(writer, *item, path.drop_front(), content, when && isHeld);
+      writeWithin(*item, path.drop_front(), write, when && isHeld);
     } else if (const Expr isIt = equal(node->position, Expr::number(step.position));
                !isIt.isFalse() && step.position > node->skipped) {
-      writeWithin(writer, *item, path.drop_front(), content, when && isIt);
+      writeWithin(*item, path.drop_front(), write, when && isIt);
     }
   }
 }
 
+const Store& Contents::writeTo(const xpath::Member& target, const Write& write) {
+  Piece& holder = *holderOf(target.node);
+  const std::vector<xpath::NodePtr> lineage = xpath::lineageOf(target.node);
+  const bool isLost = lineage.size() > 1 && lineage[1]->is(xpath::Node::Kind::Unknown);
+  const auto path = llvm::ArrayRef<xpath::NodePtr>(lineage).drop_front(isLost || lineage.size() == 1 ? 1 : 2);
+  writeWithin(holder, path, write, target.condition);
+  transaction_.noteWrite(holder, target.condition.isTrue());
+  return *holder.store;
+}
+
 void Contents::replace(const xpath::Sequence& targets, const Replacement& content) {
   Writer writer(reader_);
+  const auto write = [&](Piece& piece, llvm::ArrayRef<xpath::NodePtr> rest, const Expr& when) {
+    const bool isText = !rest.empty() && rest.front()->is(xpath::Node::Kind::Text);
+    if (rest.empty() || (isText && !rest.front()->parent->tree->mayHaveElements())) {
+      writer.refill(piece, *content.tree, content.keeps);
+    } else {
+      const xml::Guesser guess{&transaction_, {"what is written to this node is taken as unknown", reader_.place()}};
+      const xml::TreePtr unknown = xml::unknownTree(guess);
+      const auto anyText = [unknown](xml::Use use) { return unknown->text(use); };
+      writer.refill(piece, isText ? *xml::withText(reader_.treeOf(piece), anyText) : *unknown, Keeps::Name);
+    }
+    writer.restrict(when);
+  };
   std::set<const Store*> stores;
   for (const xpath::Member& target : targets) {
-    Piece& holder = *holderOf(target.node);
-    const std::vector<xpath::NodePtr> lineage = xpath::lineageOf(target.node);
-    const bool isLost = lineage.size() > 1 && lineage[1]->is(xpath::Node::Kind::Unknown);
-    const auto path = llvm::ArrayRef<xpath::NodePtr>(lineage).drop_front(isLost || lineage.size() == 1 ? 1 : 2);
-    writeWithin(writer, holder, path, content, target.condition);
-    transaction_.noteWrite(holder, target.condition.isTrue());
-    stores.insert(holder.store);
+    stores.insert(&writeTo(target, write));
   }
   llvm::for_each(stores, [&](const Store* store) { commit(writer, *store); });
+}
+
+void Contents::grow(const xpath::Member& element, const xml::QName& name, const Expr& count, int most) {
+  Writer writer(reader_);
+  commit(writer, writeTo(element, [&](Piece& piece, llvm::ArrayRef<xpath::NodePtr> /*rest*/, const Expr& when) {
+           writer.grow(piece, name, count, most, when);
+         }));
 }
 
 void Contents::supply(Piece& target, const xml::TreePtr& content, const Expr& when) {

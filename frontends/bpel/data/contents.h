@@ -34,6 +34,8 @@ public:
   void replace(Piece& target, const Replacement& content, const ir::Expr& when = {});
   /// The same for each node, all within variables, under its condition.
   void replace(const xpath::Sequence& targets, const Replacement& content);
+  /// Adds empty children to an element, until it has `count` of this name, which is at most `most`.
+  void grow(const xpath::Member& element, const xml::QName& name, const ir::Expr& count, int most);
   /// The same as `replace`, but by the engine, so that no activity writes.
   void supply(Piece& target, const xml::TreePtr& content, const ir::Expr& when);
   /// Gives a variable or part any valid content.
@@ -63,8 +65,13 @@ public:
   ir::Expr wholeText(Store& store, const ir::Place& place);
 
 private:
-  void writeWithin(Writer& writer, Piece& piece, llvm::ArrayRef<xpath::NodePtr> path, const Replacement& content,
-                   const ir::Expr& when);
+  /// Writes to the piece that holds a node, if the condition holds. `rest` leads on to the node where that has no
+  /// piece.
+  using Write = std::function<void(Piece&, llvm::ArrayRef<xpath::NodePtr> rest, const ir::Expr& when)>;
+
+  /// Returns the store that it writes to.
+  const Store& writeTo(const xpath::Member& target, const Write& write);
+  void writeWithin(Piece& piece, llvm::ArrayRef<xpath::NodePtr> path, const Write& write, const ir::Expr& when);
   void chooseHeaders(Store& record);
   /// `from` is null for no headers at all.
   void copyHeaders(Store& to, Store* from, const ir::Expr& when = {});

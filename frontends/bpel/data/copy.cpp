@@ -198,7 +198,7 @@ private:
     const bool isRoot = xpath::lineageOf(target.node).size() <= 2 && !target.node->is(NodeKind::Unknown);
     const Atom* unknown = unknownSource();
     const Piece* simple = isRoot && holder.isSimple() ? &holder : nullptr;
-    if (unknown != nullptr && unknown->doubt.why.empty() && isRoot && !holder.declared->opaque) {
+    if (unknown != nullptr && unknown->doubt.why.empty() && isRoot) {
       contents.choose(holder, target.condition);
     } else if (simple != nullptr || target.node->is(NodeKind::Attribute) || target.node->is(NodeKind::Text)) {
       contents.replace({target}, textFor(target, simple));
@@ -357,13 +357,17 @@ void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Sche
 }
 
 void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables) {
-  const std::string why = inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
+  const std::string why =
+      inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
   for (const Variable* variable : extension.variables) {
     std::vector<Expr> initialised;
-    llvm::for_each(variables[variable].parts(), [&](Piece* part) { initialised.push_back(transaction.isInitialised(*part)); });
+    llvm::for_each(variables[variable].parts(),
+                   [&](Piece* part) { initialised.push_back(transaction.isInitialised(*part)); });
     if (extension.needsValues) {
-      transaction.mayFailIf(!allOf(initialised), "uninitializedVariable",
-                            {inQuotes(extension.name) + " is not understood, and " + variable->name + " has no value yet", extension.place, true});
+      transaction.mayFailIf(
+          !allOf(initialised), "uninitializedVariable",
+          {inQuotes(extension.name) + " is not understood, and " + variable->name + " has no value yet",
+           extension.place, true});
     }
     Contents(transaction, *variables.schemas)
         .scramble(variables[variable], why, extension.place,
@@ -383,7 +387,8 @@ void performCopy(const Copy& copy, Transaction& transaction, const Variables& va
       transaction.failIf(!holds, copy.name, "thrown on purpose, by an assertion", copy.from.place);
     } else if (copy.kind == Copy::Kind::Overwrite) {
       if (copy.from.literal != nullptr || copy.from.expression || copy.from.reference.variable != nullptr) {
-        performCopy({.from = copy.from, .ignoresMissingData = copy.ignoresMissingData, .kind = Copy::Kind::Read}, transaction, variables);
+        performCopy({.from = copy.from, .ignoresMissingData = copy.ignoresMissingData, .kind = Copy::Kind::Read},
+                    transaction, variables);
       }
       overwrite(copy, transaction, variables);
     } else {

@@ -106,7 +106,8 @@ Sequence Evaluator::select(const Operand& spec, bool isTarget, const Expr& reach
     const xml::Node& element = *spec.literal->children.front();
     return {{xpath::rootElement(element.name, xml::literalTree(element, laterItems()), &element)}};
   }
-  Piece* start = spec.reference.variable != nullptr && !spec.reference.isMessage() ? &variables_[spec.reference] : nullptr;
+  Piece* start =
+      spec.reference.variable != nullptr && !spec.reference.isMessage() ? &variables_[spec.reference] : nullptr;
   if (start != nullptr && !isTarget && !spec.isHeader) {
     requireValue(*start, transaction_, variables_, spec.place, reached);
   }
@@ -174,7 +175,8 @@ Expr Evaluator::requireOne(const Sequence& items, const XPath& path, const Expr&
   }
   const auto [name, holder] = describe(path);
   transaction_.failIf(reached && xpath::hasAtLeast(*this, items, 2), "selectionFailure",
-                      holder != nullptr ? "there is more than one " + name : "the expression selects several items", place);
+                      holder != nullptr ? "there is more than one " + name : "the expression selects several items",
+                      place);
   return isAllowed ? !xpath::isNonEmpty(items) : Expr::boolean(false);
 }
 
@@ -272,7 +274,8 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
     return xpath::sequenceOf(xpath::stringConstant(""));
   }
   if (expr.text == call::unsure) {
-    return xpath::sequenceOf(Atom::boolean(transaction_.guess(Sort::boolean(), {expr.function.local, expr.place, true})));
+    return xpath::sequenceOf(
+        Atom::boolean(transaction_.guess(Sort::boolean(), {expr.function.local, expr.place, true})));
   }
   if (expr.text == call::several) {
     const Sequence items = xpath::evaluate(*this, expr.operands.front(), context);

@@ -16,26 +16,26 @@ using xml::XPath;
 
 namespace {
 
-/// The items that the list lacks up to the position in the step's predicate; null if that is no position.
-xml::ListPtr padding(Evaluator& evaluator, const Expression& expression, const xml::XPathStep& step, xml::List& list) {
-  const XPath& predicate = step.predicates.front();
+/// The position in the step's only predicate, which is 0 if that is no whole number. Nothing if it is no position.
+std::optional<Expr> positionIn(Evaluator& evaluator, const Expression& expression, const xml::XPathStep& step) {
+  if (step.predicates.size() != 1) {
+    return step.predicates.empty() ? std::optional(Expr::number(1)) : std::nullopt;
+  }
   bool needsContext = false;
-  xml::forEachPart(predicate, [&](const XPath& part) {
+  xml::forEachPart(step.predicates.front(), [&](const XPath& part) {
     needsContext = needsContext || xpath::usesFocus(part) || (part.kind == XPath::Kind::Path && part.operands.empty());
   });
-  const std::optional<xpath::Atom> position = needsContext ? std::nullopt : evaluator.position(expression, predicate);
-  if (!position) {
-    return nullptr;
+  const std::optional<xpath::Atom> number =
+      needsContext ? std::nullopt : evaluator.position(expression, step.predicates.front());
+  if (!number) {
+    return std::nullopt;
   }
-  const Expr last = position->value.sort().isWhole() ? position->value : Expr::apply(Op::Floor, {position->value});
-  const Expr lacking = Expr::apply(Op::Subtract, {last, list.count()});
-  const std::optional<std::int64_t> most = last.isConstant() ? last.value().number().toInt64() : std::nullopt;
-  return xml::repeated(most ? xml::saturatedSum(std::max<std::int64_t>(*most, 0), 0) : xml::unbounded,
-                       position->isKnown && xml::isAtLeast(lacking, 1), [lacking] { return lacking; }, xml::emptyTree);
+  const Expr whole = number->value.sort().isWhole() ? number->value : Expr::apply(Op::Floor, {number->value});
+  return ifThenElse(number->isKnown && !number->isInfinite && equal(whole, number->value), whole, Expr::number(0));
 }
 
-/// A step with a predicate gets one more item, which the predicate may or may not select, unless the engine fills the
-/// list up to a position.
+/// Where the engine does not fill a list up to a position, a step with a predicate gets one more item, which the
+/// predicate may or may not select.
 void createStep(const Operand& target, const Expression& expression, std::size_t index, const Expr& when,
                 Transaction& transaction, const Variables& variables) {
   Piece* start = target.reference.variable != nullptr ? &variables[target.reference] : nullptr;
@@ -45,32 +45,30 @@ void createStep(const Operand& target, const Expression& expression, std::size_t
   above.steps.resize(index);
   own.steps.resize(index + 1);
   Evaluator evaluator(transaction, variables, target.place);
-  const Expr isMissing = !xpath::isNonEmpty(evaluator.operand(expression, own, start, true, when));
-  if (isMissing.isFalse()) {
+  const auto isMissing = [&] { return !xpath::isNonEmpty(evaluator.operand(expression, own, start, true, when)); };
+  // The first step of an absolute path may name the root, which is there.
+  if (index == 0 && !std::exchange(above.text, "").empty() && isMissing().isFalse()) {
     return;
   }
-  if (index == 0) {
-    above.text.clear();
-  }
   const xpath::Sequence parents = xpath::candidatesForOnly(evaluator.operand(expression, above, start, true, when));
-  if (parents.size() != 1 || parents.front().node == nullptr ||
+  if (parents.size() != 1 || parents.front().node == nullptr || !parents.front().node->is(xpath::Node::Kind::Element) ||
       evaluator.contents().holderOf(parents.front().node) == nullptr) {
     return;
   }
   const xpath::NodePtr& parent = parents.front().node;
+  const Expr isThere = when && parents.front().condition;
   const xml::QName name = step.axis == "attribute" ? xml::attributeName(step.name) : step.name;
-  const xpath::Sequence made = {{xpath::childOf(parent, name, Expr::number(1), xml::emptyTree())}};
-  xml::TreePtr grown = xpath::withInserted(evaluator, parent, xpath::Where::Last, {}, made);
-  if (step.predicates.empty() || (step.predicates.size() == 1 && step.predicates.front().kind == XPath::Kind::Number && step.predicates.front().number == 1)) {
-    // The list was empty, so it has just the new item.
-    grown = xml::withLastChildren(parent->tree, name, xml::oneItem(xml::emptyTree()));
-  } else if (step.predicates.size() == 1 && variables.engine->creates == Engine::Creates::Steps) {
-    const xml::ListPtr old = parent->tree->list(name);
-    if (const xml::ListPtr added = padding(evaluator, expression, step, *old)) {
-      grown = xml::withLastChildren(parent->tree, name, xml::concatenated({old, added}, evaluator.laterItems()));
-    }
+  const std::optional<Expr> position = positionIn(evaluator, expression, step);
+  if (position && (*position == Expr::number(1) || variables.engine->creates == Engine::Creates::Steps)) {
+    const std::optional<std::int64_t> constant =
+        position->isConstant() ? position->value().number().toInt64() : std::nullopt;
+    evaluator.contents().grow({parent, isThere}, name, *position,
+                              constant ? xml::saturatedSum(std::max<std::int64_t>(*constant, 0), 0) : xml::unbounded);
+    return;
   }
-  evaluator.contents().replace({{parent, when && parents.front().condition && isMissing}}, {grown});
+  const xpath::Sequence made = {{xpath::childOf(parent, name, Expr::number(1), xml::emptyTree())}};
+  evaluator.contents().replace({{parent, isThere && isMissing()}},
+                               {xpath::withInserted(evaluator, parent, xpath::Where::Last, {}, made)});
 }
 
 void createRoot(Piece& unit, const Expr& when, Transaction& transaction, const Variables& variables) {
@@ -104,7 +102,8 @@ std::vector<Piece*> unitsMadeFor(const Copy& copy, const Variables& variables) {
     std::erase(parts, writesWithin(copy) ? nullptr : own);
     return parts;
   }
-  const bool isBuilt = variables.engine->creates == Engine::Creates::EmptyTree && (writesWithin(copy) || copy.ignoresMissingData);
+  const bool isBuilt =
+      variables.engine->creates == Engine::Creates::EmptyTree && (writesWithin(copy) || copy.ignoresMissingData);
   return isBuilt || createsSteps(copy, variables) ? std::vector{own} : std::vector<Piece*>();
 }
 
@@ -113,7 +112,8 @@ std::vector<Piece*> unitsMadeFor(const Copy& copy, const Variables& variables) {
 bool readsItsTarget(const Copy& copy) {
   const Variable* target = startOf(copy.to).variable;
   const auto isTarget = [&](const auto& entry) { return entry.second.variable == target; };
-  return copy.from.reference.variable == target || (copy.from.expression && llvm::any_of(copy.from.expression->variables, isTarget));
+  return copy.from.reference.variable == target ||
+         (copy.from.expression && llvm::any_of(copy.from.expression->variables, isTarget));
 }
 
 bool mayCreateTarget(const Copy& copy, Transaction& transaction, const Variables& variables) {

@@ -7,7 +7,8 @@ namespace lowerc::bpel {
 
 /// Makes what the engine, or the copy itself, makes of a target that is not there. `happens` is that the copy is not
 /// skipped.
-void createMissingTarget(const Copy& copy, const ir::Expr& happens, Transaction& transaction, const Variables& variables);
+void createMissingTarget(const Copy& copy, const ir::Expr& happens, Transaction& transaction,
+                         const Variables& variables);
 /// Whether the source must be taken before the target is made.
 bool readsItsTarget(const Copy& copy);
 /// Whether making the target can change anything.

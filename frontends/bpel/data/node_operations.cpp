@@ -41,8 +41,9 @@ public:
   using Kind = xpath::Node::Kind;
 
   NodeOperation(const Operand& target, Transaction& transaction, const Variables& variables, Expr when)
-      : spec_(target), transaction_(transaction), variables_(variables), evaluator_(transaction, variables, target.place),
-        when_(std::move(when)), targets_(evaluator_.select(target, true, when_)) {}
+      : spec_(target), transaction_(transaction), variables_(variables),
+        evaluator_(transaction, variables, target.place), when_(std::move(when)),
+        targets_(evaluator_.select(target, true, when_)) {}
 
   void append(const Sequence& sources) {
     if (spec_.expression) {
@@ -53,8 +54,9 @@ public:
     for (Member target : xpath::candidatesForOnly(thoseOfKind(targets_, Kind::Element))) {
       // All else has failed, so a lone candidate is the target.
       target.condition = targets_.size() == 1 ? Expr() : target.condition;
-      changes.emplace_back(target, areNodes(sources) ? xpath::withInserted(evaluator_, target.node, xpath::Where::Last, {}, sources)
-                                                     : unknownContent());
+      changes.emplace_back(target, areNodes(sources)
+                                       ? xpath::withInserted(evaluator_, target.node, xpath::Where::Last, {}, sources)
+                                       : unknownContent());
     }
     apply(changes);
   }
@@ -71,7 +73,8 @@ public:
     for (const auto& [parent, children] : groups) {
       const Expr hasAny = groups.size() == 1 ? Expr() : xpath::isNonEmpty(children);
       changes.emplace_back(Member{parent, isFirst && hasAny},
-                           areNodes(sources) ? xpath::withInserted(evaluator_, parent, where, children, sources) : unknownContent());
+                           areNodes(sources) ? xpath::withInserted(evaluator_, parent, where, children, sources)
+                                             : unknownContent());
       isFirst = isFirst && !hasAny;
     }
     apply(changes);
@@ -82,15 +85,18 @@ public:
     const auto has = [](const Sequence& members, Kind kind) { return xpath::isNonEmpty(thoseOfKind(members, kind)); };
     transaction_.failIf((has(sources, Kind::Element) && has(targets_, Kind::Attribute)) ||
                             (has(sources, Kind::Attribute) && has(targets_, Kind::Element)),
-                        "mismatchedAssignmentFailure", "elements and attributes cannot replace each other", spec_.place);
+                        "mismatchedAssignmentFailure", "elements and attributes cannot replace each other",
+                        spec_.place);
     const std::vector<Siblings> groups = siblings();
     std::vector<std::pair<Member, xml::TreePtr>> changes;
     Expr hasEarlier = Expr::boolean(false);
     for (const auto& [parent, children] : groups) {
       const Expr hasAny = groups.size() == 1 ? Expr() : xpath::isNonEmpty(children);
-      transaction_.mayFailIf(hasEarlier && hasAny, "selectionFailure", {"the targets of this list are no siblings", spec_.place, true});
-      changes.emplace_back(Member{parent, hasAny}, areNodes(sources) ? xpath::withReplacedChildren(evaluator_, parent, children, sources)
-                                                                     : unknownContent());
+      transaction_.mayFailIf(hasEarlier && hasAny, "selectionFailure",
+                             {"the targets of this list are no siblings", spec_.place, true});
+      changes.emplace_back(Member{parent, hasAny},
+                           areNodes(sources) ? xpath::withReplacedChildren(evaluator_, parent, children, sources)
+                                             : unknownContent());
       hasEarlier = hasEarlier || hasAny;
     }
     doubtRoots();
@@ -139,13 +145,15 @@ public:
       }
       const bool isKnown = llvm::none_of(children, [](const Member& each) { return each.range.has_value(); });
       changes.emplace_back(Member{parent, xpath::isNonEmpty(children)},
-                           isKnown ? xpath::withReplacedChildren(evaluator_, parent, children, renamed) : unknownContent());
+                           isKnown ? xpath::withReplacedChildren(evaluator_, parent, children, renamed)
+                                   : unknownContent());
     }
     apply(changes);
     for (const Member& target : thoseOfKind(targets_, Kind::Element)) {
       if (isRoot(target)) {
         const xml::ListPtr own = xml::oneItem(Replacement::text(xml::constantText(name.str())).tree);
-        evaluator_.contents().replace({target}, {xml::edited(target.node->tree, {xml::names::substitute, own}), Writer::Keeps::Nothing});
+        evaluator_.contents().replace(
+            {target}, {xml::edited(target.node->tree, {xml::names::substitute, own}), Writer::Keeps::Nothing});
       }
     }
   }
@@ -160,11 +168,13 @@ public:
 
 private:
   static bool areNodes(const Sequence& sources) {
-    return llvm::all_of(sources, [](const Member& each) { return isOfKind(each, Kind::Element) || isOfKind(each, Kind::Attribute); });
+    return llvm::all_of(
+        sources, [](const Member& each) { return isOfKind(each, Kind::Element) || isOfKind(each, Kind::Attribute); });
   }
 
   xml::TreePtr unknownContent() {
-    return xml::unknownTree(evaluator_.guesser("what an element holds once text, or nodes that are not known, are put in it"));
+    return xml::unknownTree(
+        evaluator_.guesser("what an element holds once text, or nodes that are not known, are put in it"));
   }
 
   void requireSome() {
@@ -180,7 +190,8 @@ private:
              (needsParent && isOfKind(each, Kind::Element) && isRoot(each));
     });
     transaction_.failIf(xpath::isNonEmpty(others), "selectionFailure",
-                        needsParent ? "the target is no element within another" : "the target is no element", spec_.place);
+                        needsParent ? "the target is no element within another" : "the target is no element",
+                        spec_.place);
   }
 
   /// Nothing says what becomes of a variable whose own element is taken out.
@@ -219,7 +230,8 @@ private:
     if (isLost_ || llvm::any_of(targets_, isUnknown) || llvm::any_of(changes, isAtOtherDepth)) {
       if (const Variable* variable = startOf(spec_).variable) {
         const xml::Doubt doubt{"where this operation writes is taken as unknown", spec_.place};
-        contents.scramble(variables_[variable], doubt.why, doubt.place, when_ && transaction_.guess(Sort::boolean(), doubt));
+        contents.scramble(variables_[variable], doubt.why, doubt.place,
+                          when_ && transaction_.guess(Sort::boolean(), doubt));
       }
       return;
     }
@@ -287,7 +299,8 @@ void overwrite(const Copy& operation, Transaction& transaction, const Variables&
     transaction.doubtAccesses(operation.doubt);
   }
   if (operation.to.reference.isMessage()) {
-    Contents(transaction, *variables.schemas).scramble(variables[operation.to.reference.variable], operation.doubt, operation.to.place, when);
+    Contents(transaction, *variables.schemas)
+        .scramble(variables[operation.to.reference.variable], operation.doubt, operation.to.place, when);
     return;
   }
   createMissingTarget(operation, when, transaction, variables);

@@ -177,8 +177,9 @@ Expr Pieces::presence(Piece& piece) {
 }
 
 Store& Pieces::variable(const Variable& declared, const std::string& name, Id object, const Origin& origin) {
-  return open({.message = declared.message, .isVariable = true, .object = object, .origin = origin, .declared = &declared},
-              name, declared.type, declared.element);
+  return open(
+      {.message = declared.message, .isVariable = true, .object = object, .origin = origin, .declared = &declared},
+      name, declared.type, declared.element);
 }
 
 Store& Pieces::record(const xml::Message& message, const std::string& name, Id object, const Origin& origin) {

@@ -73,7 +73,8 @@ void Transaction::rehearse(const std::function<void()>& work) {
 
 void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, const xml::Doubt& doubt) {
   if (!condition.isFalse()) {
-    const Expr fails = guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place, doubt.isQuiet});
+    const Expr fails =
+        guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place, doubt.isQuiet});
     failures_.push_back({condition && fails, fault, doubt.why, doubt.place, true, committed_});
   }
 }
@@ -160,7 +161,8 @@ Transaction Transaction::rolledBack(const Failure* failure) const {
   for (const auto& [field, value] : lasting_) {
     undone.write(field, value);
   }
-  for (const auto& [field, value] : failure != nullptr && failure->committed != nullptr ? *failure->committed : Writes()) {
+  for (const auto& [field, value] :
+       failure != nullptr && failure->committed != nullptr ? *failure->committed : Writes()) {
     undone.write(field, value);
   }
   return undone;

@@ -35,7 +35,8 @@ public:
   };
 
   Transaction(Pieces& pieces, ir::Warnings& warnings, Initialised initialised = {})
-      : pieces_(&pieces), warnings_(&warnings), initialisedAtStart_(initialised), initialised_(std::move(initialised)) {}
+      : pieces_(&pieces), warnings_(&warnings), initialisedAtStart_(initialised), initialised_(std::move(initialised)) {
+  }
 
   Pieces& pieces() const { return *pieces_; }
 

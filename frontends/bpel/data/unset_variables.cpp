@@ -58,15 +58,16 @@ bool mayNeedValue(Store& variable, Transaction& transaction, const Variables& va
   Piece& content = *variable.parts().front();
   transaction.noteRead(content);
   transaction.mayFailIf(when && !transaction.isInitialised(content), uninitialised,
-                        {variables.schemas->whyUndefined(variable.message->name.space) + ", and " + variable.root->name +
-                             " has no value yet, which it needs only if its message has parts",
+                        {variables.schemas->whyUndefined(variable.message->name.space) + ", and " +
+                             variable.root->name + " has no value yet, which it needs only if its message has parts",
                          place, true});
   return true;
 }
 
 } // namespace
 
-void requireValue(Piece& unit, Transaction& transaction, const Variables& variables, const Place& place, const Expr& when) {
+void requireValue(Piece& unit, Transaction& transaction, const Variables& variables, const Place& place,
+                  const Expr& when) {
   require(unit, transaction, variables, place, when, faultsOnRead);
 }
 
@@ -98,7 +99,8 @@ void requireWhole(Store& variable, Transaction& transaction, const Variables& va
   }
 }
 
-void supplyEmptyTree(Piece& unit, Transaction& transaction, const Variables& variables, const Place& place, const Expr& when) {
+void supplyEmptyTree(Piece& unit, Transaction& transaction, const Variables& variables, const Place& place,
+                     const Expr& when) {
   const Expr isMade = when && !transaction.isInitialised(unit);
   if (isMade.isFalse()) {
     return;
@@ -107,8 +109,9 @@ void supplyEmptyTree(Piece& unit, Transaction& transaction, const Variables& var
   const std::map<std::string, xml::NamedPaths>& targets = unit.store->declared->targets;
   const auto named = targets.find(unit.step.name.local);
   const auto hasOptional = [&transaction] {
-    return transaction.unsettled("optional elements are built",
-                                 "it is not settled whether the engine builds the optional elements that no copy names");
+    return transaction.unsettled(
+        "optional elements are built",
+        "it is not settled whether the engine builds the optional elements that no copy names");
   };
   const xml::TreePtr tree = xml::emptyInstance(*unit.declared, named != targets.end() ? named->second : nothing,
                                                {*variables.schemas, place, transaction, hasOptional});

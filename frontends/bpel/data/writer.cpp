@@ -88,6 +88,48 @@ void Writer::refill(Piece& target, xml::Tree& source, Keeps keeps) {
   }
 }
 
+void Writer::grow(Piece& parent, const QName& name, const Expr& count, int most, const Expr& when) {
+  const xml::TreePtr empty = xml::emptyTree();
+  Piece& first = pieces_.child(parent, {name});
+  pieces_.learnMost(first, most);
+  learnOfLastChild(parent, name);
+  const llvm::SaveAndRestore<bool> rehearsing(isRehearsing_, !parent.hasFields());
+  const xml::ListPtr old = parent.hasFields() ? reader_.treeOf(parent)->list(name) : xml::noItems();
+  for (Piece* item : itemsOf(first)) {
+    const int position = item->step.position;
+    if (position == Step::anyItem) {
+      // The cursor holds an item that was there before.
+      const llvm::SaveAndRestore<bool> unseen(isRehearsing_, true);
+      fill(*item, empty.get(), {});
+    } else if (position <= most && isAskedMoreThanItsName(*item)) {
+      fill(*item, empty.get(), {});
+      restrict(when && !old->has(position) && xml::isAtLeast(count, position));
+    }
+  }
+  if (first.needs.count && parent.hasFields()) {
+    write(first, [&] { return pieces_.count(first); }, count);
+    restrict(when && Expr::apply(Op::Greater, {count, old->count()}));
+  }
+}
+
+void Writer::learnOfLastChild(Piece& parent, const QName& name) {
+  if (!xml::isAttribute(name) && parent.needs.hasElements) {
+    pieces_.learnShape(parent.facts.hasElements);
+  }
+  for (auto& [names, mayPrecede] : parent.facts.order) {
+    if (names.second == name) {
+      pieces_.learnShape(mayPrecede);
+    }
+  }
+  for (Piece* holder = &parent; holder != nullptr; holder = holder->parent) {
+    for (auto& [test, holds] : holder->facts.holds) {
+      if (test.accepts(name)) {
+        pieces_.learnShape(holds);
+      }
+    }
+  }
+}
+
 void Writer::restrict(const Expr& when) {
   for (; restricted_ < pending_.size(); ++restricted_) {
     pending_[restricted_].when = when;

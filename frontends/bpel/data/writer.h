@@ -18,6 +18,8 @@ public:
   void fillWithInput(Piece& target, const xml::Type& type, xml::Schemas& schemas);
   /// Fills a piece that is there already. With `Keeps::Attributes` it takes only the source's own text.
   void refill(Piece& target, xml::Tree& source, Keeps keeps);
+  /// Adds empty items at the end of a piece, until its list of this name has `count`, which is at most `most`.
+  void grow(Piece& parent, const xml::QName& name, const ir::Expr& count, int most, const ir::Expr& when);
   /// Makes the writes so far apply only if the condition holds, and holds them back further.
   void restrict(const ir::Expr& when);
   /// Nothing is written until this, since the source and the target of a copy may overlap.
@@ -31,6 +33,7 @@ private:
   };
 
   void fillContent(Piece& target, xml::Tree* source, const ir::Expr& present, Keeps keeps);
+  void learnOfLastChild(Piece& parent, const xml::QName& name);
   void learnFacts(Piece& target, xml::Tree& source, bool takesOnlyText);
   std::optional<xml::Lexical> textFor(Piece& target, xml::Tree& source);
   void fillText(Piece& target, xml::Tree* source, const ir::Expr& present);

@@ -17,7 +17,8 @@ namespace {
 
 bool isRepository(const fs::path& folder) {
   std::error_code problem;
-  return llvm::any_of(std::array{".git", ".svn", ".hg"}, [&](const char* name) { return fs::exists(folder / name, problem); });
+  return llvm::any_of(std::array{".git", ".svn", ".hg"},
+                      [&](const char* name) { return fs::exists(folder / name, problem); });
 }
 
 /// Such a folder has unrelated projects in it, and too many files.
@@ -134,7 +135,8 @@ Checkout::Paths Checkout::inDeployedComposite(const std::string& address) {
       try {
         if (path.filename() == "composite.xml" && llvm::StringRef(ir::readBytes(path)).contains(name)) {
           const Composite composite(path);
-          llvm::append_range(found, composite.root()["name"] == name ? filesOfComposite(composite, file.str()) : Paths());
+          llvm::append_range(found,
+                             composite.root()["name"] == name ? filesOfComposite(composite, file.str()) : Paths());
         }
       } catch (const ir::Error&) {
         continue; // It is reported where that composite is checked.
@@ -171,7 +173,8 @@ Checkout::Paths Checkout::inCatalog(const fs::path& catalog, const std::string& 
     std::string file = entry[kind->second.second] + rest.str();
     // NetBeans names a file of another project as `nb-uri:PROJECT#PATH`.
     if (llvm::StringRef other = file; other.consume_front("nb-uri:")) {
-      found = endingIn(xml::pathOfLocation(other.split('#').first.str()) / xml::pathOfLocation(other.split('#').second.str()));
+      found = endingIn(xml::pathOfLocation(other.split('#').first.str()) /
+                       xml::pathOfLocation(other.split('#').second.str()));
     } else {
       found = xml::filesMeantBy({catalog.parent_path() / xml::pathOfLocation(file)});
     }

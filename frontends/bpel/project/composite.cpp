@@ -66,7 +66,8 @@ Composite::Composite(const std::string& path) : root_(readCompositeFile(path)) {
 
 void Composite::addComponent(const Node& node, const Node& implementation) {
   const fs::path source = folder() / xml::pathOfLocation(xml::trimmed(implementation.require("src").value));
-  Component component{xml::trimmed(node.require("name").value), onlyFileMeantBy(source), &node, node.first("componentType")};
+  Component component{xml::trimmed(node.require("name").value), onlyFileMeantBy(source), &node,
+                      node.first("componentType")};
   // Before 12c, the type was a file of its own.
   for (const fs::path& path :
        {folder() / (component.name + ".componentType"), fs::path(source).replace_extension(".componentType")}) {

@@ -12,7 +12,8 @@ bool isShownByFiles(const Engine& engine, const std::filesystem::path& process) 
   return llvm::any_of(engine.files, [&](const std::string& file) {
     const bool isExtension = file.starts_with('.') && !file.starts_with("..");
     std::error_code problem;
-    return std::filesystem::exists(process.parent_path() / ((isExtension ? process.stem().string() : "") + file), problem);
+    return std::filesystem::exists(process.parent_path() / ((isExtension ? process.stem().string() : "") + file),
+                                   problem);
   });
 }
 

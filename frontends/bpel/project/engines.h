@@ -57,6 +57,7 @@ struct Engine {
   bool releasesCallers = false;
   /// Whether a callback finds its instance without a correlation set.
   bool routesCallbacks = true;
+  /// Whether a process must import what it uses, each name once.
   bool needsImports = true;
 
   // A process turns these on for itself.

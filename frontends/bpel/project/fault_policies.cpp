@@ -89,7 +89,8 @@ private:
 };
 
 bool namesOneOf(const Node& binding, const std::set<std::string>& names) {
-  return llvm::any_of(binding.all("name"), [&](const Node* name) { return names.contains(xml::trimmed(name->text.value)); });
+  return llvm::any_of(binding.all("name"),
+                      [&](const Node* name) { return names.contains(xml::trimmed(name->text.value)); });
 }
 
 } // namespace
@@ -113,7 +114,8 @@ std::unique_ptr<Node> FaultPolicies::read(const std::string& property, const std
   }
   if (named != nullptr || bindings_ != nullptr) {
     library.warnings().add(ir::code::missingImport, place,
-                           inQuotes(location) + " is not there, so the fault policies are unknown; give its folder with -I");
+                           inQuotes(location) +
+                               " is not there, so the fault policies are unknown; give its folder with -I");
     whyUnknown_ = {std::string(xml::missingDefinition) + ", with the file " + inQuotes(location) +
                        ", so what the fault policies do is not known",
                    place, true};
@@ -153,10 +155,12 @@ const Node& FaultPolicies::policyOf(const Node& binding) const {
     }
     known.push_back((*policy)["id"]);
   }
-  throw ir::Error(ir::code::unknownName, binding.place, ir::unknownNameMessage("fault policy", binding["faultPolicy"], known));
+  throw ir::Error(ir::code::unknownName, binding.place,
+                  ir::unknownNameMessage("fault policy", binding["faultPolicy"], known));
 }
 
-std::vector<FaultPolicies::Condition> FaultPolicies::conditionsFor(const PartnerLink& link, const xml::QName& fault) const {
+std::vector<FaultPolicies::Condition> FaultPolicies::conditionsFor(const PartnerLink& link,
+                                                                   const xml::QName& fault) const {
   std::vector<Condition> conditions;
   if (bindings_ == nullptr || policies_ == nullptr) {
     return conditions;

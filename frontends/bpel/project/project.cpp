@@ -9,7 +9,8 @@ using ir::inQuotes;
 
 namespace {
 
-void addProcessesOf(const std::string& path, const std::vector<std::string>& searchFolders, std::vector<ProcessFile>& files) {
+void addProcessesOf(const std::string& path, const std::vector<std::string>& searchFolders,
+                    std::vector<ProcessFile>& files) {
   const auto composite = std::make_shared<const Composite>(path);
   const auto checkout = std::make_shared<Checkout>(composite->folder(), searchFolders);
   const std::size_t before = files.size();

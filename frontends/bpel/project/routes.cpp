@@ -17,7 +17,8 @@ struct LinkUses {
     for (const Process* process : processes) {
       forEachActivity(*process->root, [&](const Activity& activity) {
         if (activity.kind == Activity::Kind::Invoke) {
-          invoked[activity.exchange.partnerLink].emplace(activity.exchange.operation->name, activity.exchange.operation);
+          invoked[activity.exchange.partnerLink].emplace(activity.exchange.operation->name,
+                                                         activity.exchange.operation);
         } else {
           note(activity.exchange);
         }
@@ -97,7 +98,10 @@ private:
   /// How many instances one run of the activity can start by the link. For a loop it is more than `instances_`.
   int startsBy(const Activity& activity, const PartnerLink& link, const PartnerLink& target) {
     const Exchange& exchange = activity.exchange;
-    int starts = activity.kind == Activity::Kind::Invoke && exchange.partnerLink == &link && uses_.starting[&target].contains(exchange.operation->name) ? 1 : 0;
+    int starts = activity.kind == Activity::Kind::Invoke && exchange.partnerLink == &link &&
+                         uses_.starting[&target].contains(exchange.operation->name)
+                     ? 1
+                     : 0;
     const bool takesOneBranch = activity.kind == Activity::Kind::If || activity.kind == Activity::Kind::Pick;
     forEachChild(activity, [&](const Activity& child) {
       const int own = startsBy(child, link, target);
@@ -111,7 +115,8 @@ private:
   }
 
   bool starts(const PartnerLink& source, const PartnerLink& target) {
-    return llvm::any_of(uses_.starting[&target], [&](const std::string& name) { return uses_.invoked[&source].contains(name); });
+    return llvm::any_of(uses_.starting[&target],
+                        [&](const std::string& name) { return uses_.invoked[&source].contains(name); });
   }
 
   /// Whether a component sends the operation to instances that it has not started, which correlation sets tell apart.
@@ -123,16 +128,19 @@ private:
 
   int timesAmongCallers(std::size_t instance, std::size_t process) const {
     const Routes& routes = routes_[instance];
-    return (routes.process == process ? 1 : 0) + (routes.callersLink != nullptr ? timesAmongCallers(routes.caller, process) : 0);
+    return (routes.process == process ? 1 : 0) +
+           (routes.callersLink != nullptr ? timesAmongCallers(routes.caller, process) : 0);
   }
 
   void routeCaller(std::size_t instance, const PartnerLink& link, const PartnerLink& target) {
     const Process& callee = wiring_.ownerOf(target);
     const std::size_t process = llvm::find(processes_, &callee) - processes_.begin();
     const int wanted = startsBy(*wiring_.ownerOf(link).root, link, target);
-    const Arrival names = wanted > 0 ? Arrival{names_.take(wiring_.nameOf(target)), names_.take(wiring_.nameOf(link))} : Arrival();
+    const Arrival names =
+        wanted > 0 ? Arrival{names_.take(wiring_.nameOf(target)), names_.take(wiring_.nameOf(link))} : Arrival();
     int made = 0;
-    for (; made < wanted && routes_.size() < mostInstances && timesAmongCallers(instance, process) <= instances_; ++made) {
+    for (; made < wanted && routes_.size() < mostInstances && timesAmongCallers(instance, process) <= instances_;
+         ++made) {
       routes_.push_back({.process = process, .caller = instance, .callersLink = &link});
       arrivals_.push_back(names);
     }
@@ -158,7 +166,8 @@ private:
 
   void routeCallee(std::size_t instance, const PartnerLink& link) {
     Routes& routes = routes_[instance];
-    const PartnerLink* source = routes.callersLink != nullptr && wiring_.wireFrom(*routes.callersLink) == &link ? routes.callersLink : nullptr;
+    const PartnerLink* source =
+        routes.callersLink != nullptr && wiring_.wireFrom(*routes.callersLink) == &link ? routes.callersLink : nullptr;
     for (const auto& [name, operation] : uses_.offered[&link]) {
       const bool isStart = uses_.starting[&link].contains(name);
       if (isShared(link, name)) {

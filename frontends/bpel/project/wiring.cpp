@@ -43,7 +43,8 @@ struct Deployment {
 
 } // namespace
 
-Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files, const Options& options) {
+Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files,
+               const Options& options) {
   for (const Process* process : processes) {
     for (const PartnerLink& link : process->partnerLinks) {
       links_.push_back(&link);
@@ -190,9 +191,10 @@ void Wiring::followDeployment(const std::vector<const Process*>& processes) {
 void Wiring::followType(const PartnerLink& link) {
   std::vector<const PartnerLink*> candidates;
   for (const PartnerLink* other : links_) {
-    const bool isInSameComposite = composites_.contains(other) && composites_.contains(&link) && composites_.at(other) == composites_.at(&link);
-    if (owners_.at(other) != owners_.at(&link) && !isInSameComposite && !reserved_.contains(other) && !link.type.empty() &&
-        other->type == link.type && other->myRole == link.partnerRole) {
+    const bool isInSameComposite =
+        composites_.contains(other) && composites_.contains(&link) && composites_.at(other) == composites_.at(&link);
+    if (owners_.at(other) != owners_.at(&link) && !isInSameComposite && !reserved_.contains(other) &&
+        !link.type.empty() && other->type == link.type && other->myRole == link.partnerRole) {
       candidates.push_back(other);
     }
   }
@@ -208,7 +210,8 @@ void Wiring::connectToOnly(const PartnerLink& link, const std::vector<const Part
   if (candidates.size() > 1) {
     throw Error(ambiguousPartner, link.place,
                 nameOf(link) + " could lead to " + nameOf(*candidates[0]) + " or " + nameOf(*candidates[1]) +
-                    "; choose with --connect " + nameOf(link) + "=" + nameOf(*candidates[0]) + ", or neither with --external " + nameOf(link));
+                    "; choose with --connect " + nameOf(link) + "=" + nameOf(*candidates[0]) +
+                    ", or neither with --external " + nameOf(link));
   }
   if (!candidates.empty()) {
     connect(link, *candidates.front());

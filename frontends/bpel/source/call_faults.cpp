@@ -106,7 +106,8 @@ private:
       fault.cases.push_back({Expression{special(call::unsure, doubt->place, {"", doubt->why})},
                              {{Recovery::Kind::Restart}, {Recovery::Kind::Rethrow}, {Recovery::Kind::Abort}}});
     }
-    for (const FaultPolicies::Condition& condition : policies_.conditionsFor(*invoke.exchange.partnerLink, fault.name)) {
+    for (const FaultPolicies::Condition& condition :
+         policies_.conditionsFor(*invoke.exchange.partnerLink, fault.name)) {
       fault.cases.push_back({condition.test != nullptr ? std::optional(readTest(*condition.test, fault)) : std::nullopt,
                              condition.recoveries});
     }
@@ -116,25 +117,36 @@ private:
   Expression readTest(const Node& test, CallFault& fault) {
     ir::Warnings ignored;
     Findings findings(ignored);
-    Reading own{reading_.file, reading_.library, reading_.schemas, reading_.wsdl, findings, process_, {process_, reading_.schemas, findings}};
+    Reading own{reading_.file,
+                reading_.library,
+                reading_.schemas,
+                reading_.wsdl,
+                findings,
+                process_,
+                {process_, reading_.schemas, findings}};
     own.names.open(process_.root.get());
     if (fault.message != nullptr) {
       if (fault.data == nullptr) {
         fault.data = &process_.variables.emplace_back(Variable{"fault", test.place, fault.message});
       }
-      own.names.innermost().variables.push_back(&*llvm::find_if(process_.variables, [&](const Variable& each) { return &each == fault.data; }));
+      own.names.innermost().variables.push_back(
+          &*llvm::find_if(process_.variables, [&](const Variable& each) { return &each == fault.data; }));
     }
     const Expression read = readExpression(own, &test, test.place);
     return findings.fatal().empty()
                ? read
-               : Expression{special(call::unsure, test.place, {"", "what this test makes of " + ir::inQuotes(fault.name.local) + " is not known"})};
+               : Expression{
+                     special(call::unsure, test.place,
+                             {"", "what this test makes of " + ir::inQuotes(fault.name.local) + " is not known"})};
   }
 
   static bool stopsForOperator(const Activity& invoke, const Node& node, const CallFault& fault) {
     if (ibmSetting(node, "continueOnError") != "no" || ibmSetting(node, "executionMode") == "microflow") {
       return false;
     }
-    const auto handles = [&](const Branch& handler) { return handler.role == Role::FaultHandler && takes(handler, fault); };
+    const auto handles = [&](const Branch& handler) {
+      return handler.role == Role::FaultHandler && takes(handler, fault);
+    };
     return llvm::none_of(invoke.branches, handles) && llvm::none_of(scopeAround(invoke).branches, handles);
   }
 
@@ -144,12 +156,14 @@ private:
         if (recovery.kind == Recovery::Kind::Replay) {
           process_.replayedScopes.insert(&scopeAround(invoke));
         } else if (recovery.kind == Recovery::Kind::Operator) {
-          process_.notes.emplace_back("An operator retries a call that has failed, or passes its fault to a handler that takes it.");
+          process_.notes.emplace_back(
+              "An operator retries a call that has failed, or passes its fault to a handler that takes it.");
         }
       }
     }
     if (fault.isOfEngine && (fault.isCaught || !fault.cases.empty())) {
-      process_.notes.emplace_back("A call may fail with a runtime fault wherever a handler or fault policy would take that.");
+      process_.notes.emplace_back(
+          "A call may fail with a runtime fault wherever a handler or fault policy would take that.");
     }
   }
 

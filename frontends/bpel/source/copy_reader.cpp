@@ -47,7 +47,8 @@ void checkForm(Reading& reading, const Node& spec) {
   if (isOneVariant(spec)) {
     return;
   }
-  const bool ignoresText = reading.process.engine.ignoresTextBesideVariable && spec.find("variable") != nullptr && !spec.text.isBlank();
+  const bool ignoresText =
+      reading.process.engine.ignoresTextBesideVariable && spec.find("variable") != nullptr && !spec.text.isBlank();
   const std::array sources = {spec.first("literal") != nullptr, spec.find("variable") != nullptr,
                               spec.find("partnerLink") != nullptr, !spec.text.isBlank() && !ignoresText};
   const std::string message = "<" + spec.name.local +
@@ -153,7 +154,8 @@ Copy readCopy(Reading& reading, const Node& node, const Node& from, const Node& 
   const Engine& engine = reading.process.engine;
   Copy copy = readCopyTo(reading, readSource(reading, from), to);
   copy.ignoresMissingData = isOn("ignoreMissingFromData") || engine.ignoresMissingData;
-  copy.ignoresUninitialised = isOn("ignoreUninitializedFromVariable") || (copy.ignoresMissingData && engine.ignoresUnsetSource);
+  copy.ignoresUninitialised =
+      isOn("ignoreUninitializedFromVariable") || (copy.ignoresMissingData && engine.ignoresUnsetSource);
   copy.insertsMissingData = isOn("insertMissingToData");
   copy.keepsName = isOn("keepSrcElementName");
   if (copy.kind == Copy::Kind::Copy) {
@@ -178,7 +180,9 @@ void readOracleOperation(Reading& reading, const Node& node, Copy::Kind kind, Ac
     copy.typeName = node["typeCastTo"];
     copy.ignoresMissingData = isYes(node["ignoreMissingFromData"]);
   }
-  const auto isWhole = [](const Operand& each) { return each.partnerLink != nullptr || (each.reference.isMessage() && !each.expression); };
+  const auto isWhole = [](const Operand& each) {
+    return each.partnerLink != nullptr || (each.reference.isMessage() && !each.expression);
+  };
   if (isWhole(copy.from) || isWhole(copy.to)) {
     reading.findings.fatal(ir::code::invalidDocument, node.place,
                            "<" + node.name.local + "> takes nodes, and no whole message or partner link");
@@ -223,9 +227,10 @@ void noteTarget(const XPath& target, const xml::QName& root, xml::NamedPaths& pa
 
 std::optional<Copy::Kind> kindOfOracleOperation(const Node& element) {
   using Kind = Copy::Kind;
-  static const std::map<std::string, Kind> kinds = {{"append", Kind::Append},           {"insertBefore", Kind::InsertBefore},
-                                                    {"insertAfter", Kind::InsertAfter}, {"copyList", Kind::CopyList},
-                                                    {"remove", Kind::Remove},           {"rename", Kind::Rename}};
+  static const std::map<std::string, Kind> kinds = {
+      {"append", Kind::Append},           {"insertBefore", Kind::InsertBefore},
+      {"insertAfter", Kind::InsertAfter}, {"copyList", Kind::CopyList},
+      {"remove", Kind::Remove},           {"rename", Kind::Rename}};
   const auto found = element.name.space == oracleNamespace ? kinds.find(element.name.local) : kinds.end();
   return found != kinds.end() ? std::optional(found->second) : std::nullopt;
 }

@@ -48,7 +48,8 @@ bool mayHaveUnknownFaults(Reading& reading, const Node& link) {
   }
   if (files.size() != 1) {
     reading.findings.flaw(ir::code::missingImport, location->place,
-                          inQuotes(location->value) + " is not there, so the faults of this service are unknown; give its folder with -I");
+                          inQuotes(location->value) +
+                              " is not there, so the faults of this service are unknown; give its folder with -I");
     return true;
   }
   bool hasErrors = false;

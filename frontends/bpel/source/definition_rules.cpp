@@ -87,9 +87,9 @@ void checkDefinitions(xml::Library& library, const Process& process, Findings& f
   for (const auto& [first, second] : library.clashes()) {
     const std::string name = inQuotes((*second)["name"]);
     if (!isSame(*first, *second)) {
-      findings.flaw("SA00014", second->place,
+      findings.flaw(process.engine.needsImports ? "SA00014" : ir::code::duplicateName, second->place,
                     name + " is defined otherwise at " + first->place.str() + ", which is used");
-    } else if (copies.emplace(first->place.file, second->place.file).second) {
+    } else if (process.engine.needsImports && copies.emplace(first->place.file, second->place.file).second) {
       findings.flaw(ir::code::duplicateName, second->place, name + " repeats the definition at " + first->place.str());
     }
   }

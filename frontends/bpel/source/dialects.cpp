@@ -232,7 +232,9 @@ private:
         condition->name = {bpelNamespace, "condition"};
         return condition;
       }
-      if (Owned inner = is(activity, "extensionActivity") && child->name.space == oracleNamespace ? takeSkipCondition(*child) : nullptr) {
+      if (Owned inner = is(activity, "extensionActivity") && child->name.space == oracleNamespace
+                            ? takeSkipCondition(*child)
+                            : nullptr) {
         return inner;
       }
     }

@@ -32,7 +32,8 @@ public:
     const Node* portType = findPortType();
     const std::string name = reading.required(node, "operation");
     operation_ = portType != nullptr ? reading.wsdl.operation(*portType, name) : nullptr;
-    if (operation_ == nullptr && portType != nullptr && !name.empty() && !isOpaque(node, "operation")) {
+    if (operation_ == nullptr && portType != nullptr && !reading.library.isInStandIn(*portType) && !name.empty() &&
+        !isOpaque(node, "operation")) {
       std::vector<std::string> known;
       for (const Node* each : portType->all("operation")) {
         known.push_back((*each)["name"]);
@@ -119,7 +120,9 @@ public:
   }
 
   /// IBM lists what an activity sends in `input`, and what it receives in `output`.
-  bool hasParameters(bool areSent) const { return childIn(node_, ibmNamespace, areSent ? "input" : "output") != nullptr; }
+  bool hasParameters(bool areSent) const {
+    return childIn(node_, ibmNamespace, areSent ? "input" : "output") != nullptr;
+  }
 
 private:
   std::vector<const Node*> parametersOf(bool areSent) const {
@@ -138,8 +141,10 @@ private:
       findings_.fatal("SA00043", parameter.place, "a parameter cannot be copied to or from a whole message");
       return;
     }
-    const xml::Part* only = message.parts.size() == 1 && !message.parts.front().element.empty() ? &message.parts.front() : nullptr;
-    for (const xml::QName& child : only != nullptr ? reading_.schemas.contents().namesIn(*only->type) : std::vector<xml::QName>()) {
+    const xml::Part* only =
+        message.parts.size() == 1 && !message.parts.front().element.empty() ? &message.parts.front() : nullptr;
+    for (const xml::QName& child :
+         only != nullptr ? reading_.schemas.contents().namesIn(*only->type) : std::vector<xml::QName>()) {
       if (child.local == name) {
         read.children.emplace_back(child, variable);
         return;
@@ -199,7 +204,8 @@ private:
     }
     for (const Node* parameter : parametersOf(isSent)) {
       const Variable* own = reading_.names.findVariable((*parameter)["variable"]);
-      message.parts.push_back({(*parameter)["name"], {}, own != nullptr && own->type != nullptr ? own->type : &reading_.schemas.opaque()});
+      message.parts.push_back(
+          {(*parameter)["name"], {}, own != nullptr && own->type != nullptr ? own->type : &reading_.schemas.opaque()});
     }
     return &message;
   }
@@ -361,7 +367,8 @@ void readReply(Reading& reading, const Node& node, Activity& reply) {
 Exchange readInvoke(Reading& reading, const Node& node) {
   ExchangeReader reader(reading, node, false);
   Exchange read = reader.start();
-  const bool takesAnswer = !node["outputVariable"].empty() || node.first("fromParts") != nullptr || reader.hasParameters(false);
+  const bool takesAnswer =
+      !node["outputVariable"].empty() || node.first("fromParts") != nullptr || reader.hasParameters(false);
   const xml::Message* output =
       takesAnswer ? reader.message(&xml::Operation::output, "outputVariable") : reader.operation().output;
   read.sent = reader.transfer(*reader.message(&xml::Operation::input, "inputVariable"),

@@ -183,7 +183,8 @@ private:
     const auto [name, partName] = llvm::StringRef(part.text).split('.');
     const Variable& named = reading_.names.variable(name.str(), part.place);
     if (named.isJson && !partName.empty()) {
-      part = wrapped(unknownValue(part.place, "a member of a JSON variable"), {XPath::Kind::Variable, part.place, name.str()});
+      part = wrapped(unknownValue(part.place, "a member of a JSON variable"),
+                     {XPath::Kind::Variable, part.place, name.str()});
       return;
     }
     expression_.variables[part.text] = referenceTo(reading_, named, partName.str(), part.place);
@@ -196,7 +197,8 @@ private:
     if (name == "doXslTransform") {
       return transform(written);
     }
-    if (std::optional<XPath> nodes = name == "getVariableData" ? selectedBy(reading_, holder_, arguments) : std::nullopt) {
+    if (std::optional<XPath> nodes =
+            name == "getVariableData" ? selectedBy(reading_, holder_, arguments) : std::nullopt) {
       return nodes->kind == XPath::Kind::Variable ? *nodes : wrapped(special(call::single, written.place), *nodes);
     }
     if (name == "getVariableProperty" && allLiterals && arguments.size() == 2) {
@@ -279,7 +281,8 @@ private:
       return result;
     }
     const std::vector<std::filesystem::path> files = stylesheetsAt(arguments[0]);
-    result.function.space = std::string(xml::missingDefinition) + ", with the stylesheet " + inQuotes(arguments[0].text);
+    result.function.space =
+        std::string(xml::missingDefinition) + ", with the stylesheet " + inQuotes(arguments[0].text);
     if (files.size() == 1) {
       const std::string& path = result.function.local = files.front().lexically_normal().string();
       if (!reading_.stylesheets.contains(path)) {
@@ -359,7 +362,8 @@ void noteReadsOfJava(Reading& reading, const Node& holder, Expression& expressio
 /// The Guide has `getVariableData` fail for several nodes, and yet samples count them.
 void admitSeveralNodes(XPath& part) {
   const std::string& name = part.function.local;
-  const bool takesSet = part.kind == XPath::Kind::Call && (name == "count" || name == "sum" || name.ends_with("-among-nodeset"));
+  const bool takesSet =
+      part.kind == XPath::Kind::Call && (name == "count" || name == "sum" || name.ends_with("-among-nodeset"));
   if (takesSet && !part.operands.empty() && part.operands.front().text == call::single) {
     part.operands.front().text = call::several;
   }
@@ -374,7 +378,10 @@ void noteTestedNames(const XPath& part, bool isTested, std::set<std::string>& na
     }
   }
   for (const XPath& operand : part.operands) {
-    noteTestedNames(operand, tests.contains(part.text) || (isTested && (part.kind == XPath::Kind::Path || part.text.starts_with('#'))), names);
+    noteTestedNames(operand,
+                    tests.contains(part.text) ||
+                        (isTested && (part.kind == XPath::Kind::Path || part.text.starts_with('#'))),
+                    names);
   }
 }
 
@@ -442,7 +449,8 @@ bool startsAtMessageElement(const XPath& query, const std::string& part) {
 }
 
 Expression readExpressionIn(Reading& reading, const Node& element, const xml::Attribute& attribute) {
-  const Node holder{.name = {bpelNamespace, "condition"}, .place = attribute.place, .parent = &element, .text = attribute.text()};
+  const Node holder{
+      .name = {bpelNamespace, "condition"}, .place = attribute.place, .parent = &element, .text = attribute.text()};
   return readExpression(reading, &holder, attribute.place);
 }
 

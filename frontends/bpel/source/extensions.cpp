@@ -56,19 +56,20 @@ bool isAnnotation(const Node& foreign) {
 bool isUnderstood(const xml::QName& name) {
   static const std::map<std::string, std::vector<std::string>> names = {
       {oracleNamespace,
-       xml::words("annotation name language skipCondition ignoreMissingFromData insertMissingToData invokeAsDetail "
-                  "detailLabel for until wadl method json headerVariable inputHeaderVariable outputHeaderVariable "
-                  "property inputProperty outputProperty toProperties fromProperties preAssert preAsserts postAssert "
-                  "postAsserts")},
-      {ibmNamespace, xml::words("id displayName description documentation version validFrom businessRelevant "
-                                "executionMode transactionalBehavior continueOnError input output true false otherwise")},
+       xml::words(
+           "annotation name language skipCondition ignoreMissingFromData insertMissingToData invokeAsDetail "
+           "detailLabel for until wadl method json entity.si headerVariable inputHeaderVariable outputHeaderVariable "
+           "property inputProperty outputProperty toProperties fromProperties preAssert preAsserts postAssert "
+           "postAsserts")},
+      {ibmNamespace,
+       xml::words("id displayName description documentation version validFrom businessRelevant "
+                  "executionMode transactionalBehavior continueOnError input output true false otherwise")},
       {sunNamespaces, {"ignoreMissingFromData"}},
       {activeBpelNamespaces, {"createTargetXPath", "disableSelectionFailure"}},
       {"http://ode.apache.org/activityRecovery", {"failureHandling"}}};
-  static const std::vector<std::string> ofEditors = {"http://xmlns.oracle.com/soa/designer",
-                                                     "http://schemas.oracle.com/bpel/extension/workflow",
-                                                     "http://schemas.oracle.com/bpel/extensions/workflow",
-                                                     std::string(sunNamespaces) + "Editor"};
+  static const std::vector<std::string> ofEditors = {
+      "http://xmlns.oracle.com/soa/designer", "http://schemas.oracle.com/bpel/extension/workflow",
+      "http://schemas.oracle.com/bpel/extensions/workflow", std::string(sunNamespaces) + "Editor"};
   const auto isItsSpace = [&](const std::string& start) { return name.space.starts_with(start); };
   return llvm::any_of(ofEditors, isItsSpace) || llvm::any_of(names, [&](const auto& entry) {
            return isItsSpace(entry.first) && llvm::is_contained(entry.second, name.local);
@@ -120,7 +121,8 @@ Extension readExtension(Reading& reading, const Node& element) {
     }
   }
   reading.findings.flaw(ir::code::approximation, element.place,
-                        ir::inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names");
+                        ir::inQuotes(extension.name) +
+                            " is not understood; it may fault, and may read and write any variable that it names");
   return extension;
 }
 

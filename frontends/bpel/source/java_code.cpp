@@ -99,7 +99,8 @@ private:
     const auto textAt = [&](std::size_t index) { return index < arguments.size() ? arguments[index] : std::nullopt; };
     const std::optional<std::string> name = textAt(0);
     if (!name) {
-      llvm::for_each(reading_.names.visibleVariables(), [&](const Variable* each) { add({.reference = {each}}, false); });
+      llvm::for_each(reading_.names.visibleVariables(),
+                     [&](const Variable* each) { add({.reference = {each}}, false); });
       return;
     }
     const Variable* variable = reading_.names.findVariable(*name);

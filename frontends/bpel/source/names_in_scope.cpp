@@ -76,7 +76,8 @@ const Variable* NamesInScope::findVariable(const std::string& name) {
 std::vector<const Variable*> NamesInScope::visibleVariables() {
   std::vector<const Variable*> visible;
   for (const Level& level : levels_) {
-    llvm::copy_if(level.variables, std::back_inserter(visible), [&](const Variable* each) { return findVariable(each->name) == each; });
+    llvm::copy_if(level.variables, std::back_inserter(visible),
+                  [&](const Variable* each) { return findVariable(each->name) == each; });
   }
   return visible;
 }

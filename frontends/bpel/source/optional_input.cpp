@@ -23,7 +23,8 @@ void addFromComments(const ir::Source& source, Findings& findings, std::vector<s
     // A name may have a prefix, whose colon has no space after it.
     const auto [paths, reason] = text.split(": ");
     if (paths.trim().empty() || reason.trim().empty()) {
-      findings.flaw(ir::code::badIgnore, comment.place, "this assumes nothing; write <!-- lowerc-assume-present NAME: reason -->");
+      findings.flaw(ir::code::badIgnore, comment.place,
+                    "this assumes nothing; write <!-- lowerc-assume-present NAME: reason -->");
       continue;
     }
     for (const llvm::StringRef path : llvm::split(paths, ',')) {
@@ -59,7 +60,8 @@ void assumePresent(Reading& reading, std::vector<std::string> assumed) {
   addFromComments(reading.process.root->place.file, reading.findings, assumed);
   const bool assumesAll = std::erase(assumed, "all") > 0;
   if (assumesAll) {
-    reading.process.notes.emplace_back("Partners send each optional element and attribute that no condition tests for.");
+    reading.process.notes.emplace_back(
+        "Partners send each optional element and attribute that no condition tests for.");
   }
   if (!assumed.empty()) {
     reading.process.notes.push_back("Partners send the optional " + ir::join(assumed, ", ") + ".");

@@ -35,18 +35,22 @@ xml::QName faultOfAssertion(Reading& reading, const Node& assertion) {
     process = process->parent;
   }
   bool isCaught = false;
-  xml::forEachElement(*process, [&](const Node& each) { isCaught = isCaught || (is(each, "catch") && each.qualified("faultName") == own); });
+  xml::forEachElement(*process, [&](const Node& each) {
+    isCaught = isCaught || (is(each, "catch") && each.qualified("faultName") == own);
+  });
   return isCaught ? own : xml::QName{oracleNamespace, "assertFailure"};
 }
 
 void addAssertion(Reading& reading, const Node& assertion, std::vector<Copy>& copies) {
   const std::optional<Expression> condition = expressionCalled(reading, assertion, "expression");
   if (!condition) {
-    reading.findings.fatal(ir::code::invalidDocument, assertion.place, "<" + assertion.name.local + "> needs an expression");
+    reading.findings.fatal(ir::code::invalidDocument, assertion.place,
+                           "<" + assertion.name.local + "> needs an expression");
     return;
   }
   const Composite* composite = reading.file.composite.get();
-  const Node* setting = composite != nullptr ? composite->property(reading.file.component, "bpel.config.disableAsserts") : nullptr;
+  const Node* setting =
+      composite != nullptr ? composite->property(reading.file.component, "bpel.config.disableAsserts") : nullptr;
   if (setting == nullptr || xml::trimmed(setting->text.value) != "true") {
     copies.push_back({.from = {.place = assertion.place, .expression = condition},
                       .kind = Copy::Kind::Assert,
@@ -56,7 +60,8 @@ void addAssertion(Reading& reading, const Node& assertion, std::vector<Copy>& co
 
 /// Any value that the target's type allows.
 Copy inputTo(const Variable& variable, const ir::Place& place) {
-  return {{.place = place, .expression = Expression{special(call::opaque, place)}}, {.place = place, .reference = {&variable}}};
+  return {{.place = place, .expression = Expression{special(call::opaque, place)}},
+          {.place = place, .reference = {&variable}}};
 }
 
 void addPropertyFromMessage(Reading& reading, const Node& to, std::vector<Copy>& copies) {
@@ -98,7 +103,8 @@ void addHeaders(Reading& reading, const Node& node, const std::string& attribute
   for (const std::string& name : xml::words(list != nullptr ? list->value : "")) {
     const Variable& variable = reading.names.variable(name, list->place);
     if (areSent) {
-      exchange.sent.copies.push_back({.from = {.place = list->place, .reference = {&variable}}, .kind = Copy::Kind::Read});
+      exchange.sent.copies.push_back(
+          {.from = {.place = list->place, .reference = {&variable}}, .kind = Copy::Kind::Read});
     } else {
       exchange.received.copies.push_back(inputTo(variable, list->place));
     }
@@ -122,7 +128,8 @@ void readReplay(Reading& reading, const Node& node, Activity& activity) {
     scope = &scopeAround(*scope);
   }
   if (!node["scope"].empty() && scope->name != node["scope"]) {
-    reading.findings.fatal(ir::code::unknownName, node.place, "no scope around this is named " + ir::inQuotes(node["scope"]));
+    reading.findings.fatal(ir::code::unknownName, node.place,
+                           "no scope around this is named " + ir::inQuotes(node["scope"]));
   }
   activity.kind = Activity::Kind::Throw;
   activity.faultName = {oracleNamespace, "replay"};
@@ -135,7 +142,8 @@ void readBinding(Reading& reading, const Node& node, Activity& activity) {
     activity.copies.push_back({.from = {.place = key->place, .expression = readExpression(reading, key, key->place)},
                                .kind = Copy::Kind::Read});
   }
-  activity.copies.push_back(inputTo(reading.names.variable(reading.required(node, "variable"), node.place), node.place));
+  activity.copies.push_back(
+      inputTo(reading.names.variable(reading.required(node, "variable"), node.place), node.place));
 }
 
 } // namespace
@@ -172,7 +180,8 @@ void readOracleMessaging(Reading& reading, const Node& node, Exchange& exchange)
   addHeaders(reading, node, "outputHeaderVariable", false, exchange);
   addProperties(reading, node, exchange);
   addAssertions(reading, node, exchange);
-  if (const xml::Attribute* detail = attributeIn(node, oracleNamespace, "invokeAsDetail"); detail != nullptr && isYes(detail->value)) {
+  if (const xml::Attribute* detail = attributeIn(node, oracleNamespace, "invokeAsDetail");
+      detail != nullptr && isYes(detail->value)) {
     const xml::Attribute* label = attributeIn(node, oracleNamespace, "detailLabel");
     exchange.detailLabel = label != nullptr ? label->value : "";
   }

@@ -1,5 +1,6 @@
 #include "frontends/bpel/source/reader.h"
 
+#include "frontends/bpel/project/oracle_definitions.h"
 #include "frontends/bpel/source/call_faults.h"
 #include "frontends/bpel/source/copy_reader.h"
 #include "frontends/bpel/source/declaration_reader.h"
@@ -389,16 +390,6 @@ private:
   Findings& findings_;
 };
 
-constexpr const char* runtimeFaultsOfOracle =
-    R"(<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" xmlns:xsd="http://www.w3.org/2001/XMLSchema"
-    targetNamespace="http://schemas.oracle.com/bpel/extension">
-  <message name="RuntimeFaultMessage">
-    <part name="code" type="xsd:string"/>
-    <part name="summary" type="xsd:string"/>
-    <part name="detail" type="xsd:string"/>
-  </message>
-</definitions>)";
-
 bool isAliasOfOde(const Node* alias) try {
   const Node* query = alias->first("query");
   return query != nullptr && startsAtMessageElement(xml::parseXPath(*query, query->text), (*alias)["part"]);
@@ -436,7 +427,8 @@ void Document::applyComposite(Findings& findings) {
     return;
   }
   if (file_.component == nullptr) {
-    process_.notes.push_back("No component of " + file_.composite->root().place.file->name() + " names " + file_.path + ".");
+    process_.notes.push_back("No component of " + file_.composite->root().place.file->name() + " names " + file_.path +
+                             ".");
     return;
   }
   const Node* transaction = file_.composite->property(file_.component, "bpel.config.transaction");
@@ -447,7 +439,8 @@ void Document::applyComposite(Findings& findings) {
     for (const WireEnd* end : {&wire.source, &wire.target}) {
       if (end->component == file_.component->name && !llvm::is_contained(links, end->name)) {
         findings.flaw(ir::code::unknownName, wire.place,
-                      "this wire joins nothing in " + inQuotes(end->component) + ": " + ir::unknownNameMessage("partner link", end->name, links));
+                      "this wire joins nothing in " + inQuotes(end->component) + ": " +
+                          ir::unknownNameMessage("partner link", end->name, links));
       }
     }
   }
@@ -456,13 +449,14 @@ void Document::applyComposite(Findings& findings) {
 /// Chooses the engine too, which the definitions may show.
 void Document::readDefinitions(Reading& reading, const Options& options) {
   library_.setLocator(std::bind_front(&Checkout::filesAt, file_.checkout));
-  library_.supply("RuntimeFault.wsdl", runtimeFaultsOfOracle);
+  supplyDefinitionsOfOracle(library_);
   for (const std::string& file : options.definitionFiles) {
     library_.addFile(file);
   }
   readImports(reading, *root_);
   addDefinitionsOfComposite(file_, library_);
-  std::string engine = options.dialect.empty() ? recogniseEngine(*root_, file_.composite != nullptr).name : options.dialect;
+  std::string engine =
+      options.dialect.empty() ? recogniseEngine(*root_, file_.composite != nullptr).name : options.dialect;
   if (options.dialect.empty() && engine == "standard" && llvm::any_of(library_.propertyAliases(), isAliasOfOde)) {
     engine = "ode";
   }

@@ -490,7 +490,8 @@ void forEachCopy(const Activity& activity, const See& see) {
 
 /// The variable or part that a to-spec starts from, which has no variable if there is none.
 inline Reference startOf(const Operand& target) {
-  const xml::XPath* head = target.reference.variable == nullptr && target.expression ? variableAtStart(target.expression->tree) : nullptr;
+  const xml::XPath* head =
+      target.reference.variable == nullptr && target.expression ? variableAtStart(target.expression->tree) : nullptr;
   return head != nullptr ? target.expression->variables.at(head->text) : target.reference;
 }
 

@@ -46,8 +46,9 @@ bool isOracle(const Node& node, const std::string& name) {
 }
 
 const Node* childIn(const Node& parent, const std::string& space, const std::string& name) {
-  const auto found = std::find_if(parent.children.begin(), parent.children.end(),
-                                  [&](const Owned& each) { return each->name.space == space && each->name.local == name; });
+  const auto found = std::find_if(parent.children.begin(), parent.children.end(), [&](const Owned& each) {
+    return each->name.space == space && each->name.local == name;
+  });
   return found == parent.children.end() ? nullptr : found->get();
 }
 

@@ -53,7 +53,8 @@ std::optional<XPath> computedPath(const Node& holder, const XPath& text) try {
   }
   XPath path = parseLiteral(holder, written, pieces.front().place);
   xml::forEachPart(path, [&](XPath& part) {
-    if (const auto value = part.kind == XPath::Kind::Variable ? values.find(part.text) : values.end(); value != values.end()) {
+    if (const auto value = part.kind == XPath::Kind::Variable ? values.find(part.text) : values.end();
+        value != values.end()) {
       part = values.extract(value).mapped();
     }
   });
@@ -69,7 +70,8 @@ XPath keptValue(Reading& reading, const XPath& call, const std::string& type, Ex
   const auto known = llvm::find_if(process.variables, [&](const Variable* each) { return each->name == name; });
   const Variable* variable = known != process.variables.end() ? *known : nullptr;
   if (variable == nullptr) {
-    variable = &reading.process.variables.emplace_back(Variable{name, call.place, nullptr, &reading.schemas.builtIn(type)});
+    variable =
+        &reading.process.variables.emplace_back(Variable{name, call.place, nullptr, &reading.schemas.builtIn(type)});
     process.variables.push_back(variable);
     process.copies.insert(process.copies.begin(), {{.place = call.place, .expression = Expression{call}},
                                                    {.place = call.place, .reference = {variable}}});
@@ -89,8 +91,8 @@ std::optional<XPath> selectedBy(Reading& reading, const Node& holder, const std:
   }
   const Variable* variable = reading.names.findVariable(arguments[0].text);
   const bool hasParts = variable == nullptr || variable->message != nullptr;
-  const bool secondIsQuery =
-      arguments.size() == 2 && (!isLiteral(arguments[1]) ? !hasParts : arguments[1].text.find('/') != std::string::npos);
+  const bool secondIsQuery = arguments.size() == 2 &&
+                             (!isLiteral(arguments[1]) ? !hasParts : arguments[1].text.find('/') != std::string::npos);
   if (arguments.size() > 1 && !secondIsQuery && !isLiteral(arguments[1])) {
     return std::nullopt;
   }
@@ -102,7 +104,8 @@ std::optional<XPath> selectedBy(Reading& reading, const Node& holder, const std:
   }
   if (!isLiteral(query)) {
     const std::optional<XPath> path = computedPath(holder, query);
-    return path ? pathFrom(head, path) : wrapped(wrapped(unknownValue(query.place, "what a computed path selects"), head), query);
+    return path ? pathFrom(head, path)
+                : wrapped(wrapped(unknownValue(query.place, "what a computed path selects"), head), query);
   }
   try {
     return pathFrom(head, parseLiteral(holder, query.text, query.place));
@@ -112,11 +115,13 @@ std::optional<XPath> selectedBy(Reading& reading, const Node& holder, const std:
   }
 }
 
-std::optional<XPath> oracleVariableCall(Reading& reading, const Node& holder, const XPath& call, Expression& expression) {
+std::optional<XPath> oracleVariableCall(Reading& reading, const Node& holder, const XPath& call,
+                                        Expression& expression) {
   // For each function: how many arguments it has, and the type of its result.
   static const std::map<std::string, std::pair<std::size_t, std::string>> kept = {
-      {"getPreference", {1, "string"}},    {"getCompositeName", {0, "string"}}, {"getComponentName", {0, "string"}},
-      {"getECID", {0, "string"}},          {"getProcessId", {0, "string"}},     {"getInstanceId", {0, "int"}},
+      {"getPreference", {1, "string"}},       {"getCompositeName", {0, "string"}},
+      {"getComponentName", {0, "string"}},    {"getECID", {0, "string"}},
+      {"getProcessId", {0, "string"}},        {"getInstanceId", {0, "int"}},
       {"getCompositeInstanceId", {0, "int"}}, {"getFlowId", {0, "int"}}};
   const std::string& name = call.function.local;
   const std::vector<XPath>& arguments = call.operands;

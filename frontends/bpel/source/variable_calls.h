@@ -7,7 +7,8 @@ namespace lowerc::bpel {
 
 /// The path that the arguments `(variable, part?, path?)` stand for. The last may be put together by `concat`. Nothing
 /// if they are computed in any other way.
-std::optional<xml::XPath> selectedBy(Reading& reading, const xml::Node& holder, const std::vector<xml::XPath>& arguments);
+std::optional<xml::XPath> selectedBy(Reading& reading, const xml::Node& holder,
+                                     const std::vector<xml::XPath>& arguments);
 
 /// For Oracle's `countNodes` and `getElement`, and for the settings and ids that an instance keeps, each of which gets
 /// a variable. Nothing for any other call.

@@ -113,7 +113,8 @@ private:
       element->name.space = bpelNamespace;
     } else if ((name == "from" || name == "to" || name == "target") && kindOfOracleOperation(*element->parent)) {
       makeSpec(*element, name == "from" ? name : "to");
-    } else if (name == "toProperty" || name == "inputProperty" || (name == "property" && (parent == "reply" || parent == "invoke"))) {
+    } else if (name == "toProperty" || name == "inputProperty" ||
+               (name == "property" && (parent == "reply" || parent == "invoke"))) {
       giveSpec(element, "from");
     } else if (name == "fromProperty" || name == "outputProperty" ||
                (name == "property" && (parent == "receive" || parent == "onMessage"))) {
@@ -136,7 +137,8 @@ private:
     // IBM writes a snippet or a human task as an invoke.
     if (name == "invoke" && node["partnerLink"] == "null" && node.qualified("portType").space == ibmNamespace) {
       node.name.local = "extensionActivity";
-      llvm::for_each(std::array{"partnerLink", "portType", "operation"}, [&](const char* each) { takeAttribute(node, each); });
+      llvm::for_each(std::array{"partnerLink", "portType", "operation"},
+                     [&](const char* each) { takeAttribute(node, each); });
     }
   }
 

@@ -351,7 +351,7 @@ TreePtr edited(TreePtr base, Edit edit) {
 
 TreePtr withLastChildren(TreePtr parent, const QName& name, ListPtr children) {
   return edited(std::move(parent), {name, std::move(children), [](const QName& /*other*/) { return false; },
-                                         [](const QName& /*other*/) { return true; }});
+                                    [](const QName& /*other*/) { return true; }});
 }
 
 TreePtr withText(TreePtr base, LazyText text) {

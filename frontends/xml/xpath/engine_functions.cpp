@@ -14,7 +14,8 @@ namespace {
 
 /// Calls XPath's own function, under the rules of XPath 1.0.
 Sequence standard(const Call& call, const std::string& name, std::vector<Sequence> arguments) {
-  xml::XPath expr{.kind = xml::XPath::Kind::Call, .place = call.expr.place, .text = call.expr.text, .function = {"", name}};
+  xml::XPath expr{
+      .kind = xml::XPath::Kind::Call, .place = call.expr.place, .text = call.expr.text, .function = {"", name}};
   expr.operands.resize(arguments.size());
   // Results may be lazy, and refer to their call.
   const xml::XPath& kept = *call.host.madeCalls.emplace_back(std::make_unique<xml::XPath>(std::move(expr)));
@@ -70,7 +71,8 @@ Sequence unknownString(const Call& call) {
 /// Exact for a text that has nothing to trim.
 Sequence trimmedAtOneEnd(const Call& call) {
   const Expr text = spellingAt(call, 0);
-  const Expr hasSpace = Expr::apply(Op::Matches, {text, Expr::string(call.name() == "left-trim" ? "\\s[\\s\\S]*" : "[\\s\\S]*\\s")});
+  const Expr hasSpace =
+      Expr::apply(Op::Matches, {text, Expr::string(call.name() == "left-trim" ? "\\s[\\s\\S]*" : "[\\s\\S]*\\s")});
   return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.guesser()(Sort::string()), text)}));
 }
 
@@ -108,7 +110,8 @@ Sequence emptyElements(const Call& call) {
   }
   const Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
   const Expr hasAny = number.isKnown && xml::isAtLeast(count, 1);
-  const xml::ListPtr items = xml::repeated(count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [count] { return count; }, xml::emptyTree);
+  const xml::ListPtr items =
+      xml::repeated(count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [count] { return count; }, xml::emptyTree);
   const xml::TreePtr holder = xml::withLastChildren(xml::emptyTree(), {"", *name}, items);
   return itemsOf(rootElement({"", "elements"}, holder, &call.expr), {"", *name});
 }
@@ -130,10 +133,9 @@ const Functions& engineFunctions() {
     add({1, 1, trimmedAtOneEnd}, {"left-trim", "right-trim"});
     add({2, 2, shiftedMoment}, {"add-dayTimeDuration-to-dateTime", "subtract-dayTimeDuration-from-dateTime"});
     add({1, 4, emptyElements}, {"genEmptyElem"});
-    add({0, SIZE_MAX, unknownString},
-        {"format-dateTime", "formatDate", "format-string", "get-content-as-string", "getContentAsString",
-         "create-delimited-string", "toCDATA", "addQuotes", "encodeBase64", "get-localized-string",
-         "timezone-from-dateTime"});
+    add({0, SIZE_MAX, unknownString}, {"format-dateTime", "formatDate", "format-string", "get-content-as-string",
+                                       "getContentAsString", "create-delimited-string", "toCDATA", "addQuotes",
+                                       "encodeBase64", "get-localized-string", "timezone-from-dateTime"});
 
     add({0, 1, formattedClock}, {"getCurrentDate", "getCurrentTime", "getCurrentDateTime"});
     add({0, SIZE_MAX, outsideString},

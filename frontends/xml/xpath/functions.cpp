@@ -84,7 +84,8 @@ const Function* functionCalled(const xml::QName& name) {
       (space.startswith("http://www.w3.org/") && space.endswith("xpath-functions"))) {
     return standardFunction(name.local);
   }
-  static const std::set<std::string> prefixes = {"ora:", "xp20:", "xpath20:", "oraext:", "orcl:", "dvm:", "xref:", "ode:", "sxxf:"};
+  static const std::set<std::string> prefixes = {
+      "ora:", "xp20:", "xpath20:", "oraext:", "orcl:", "dvm:", "xref:", "ode:", "sxxf:"};
   const bool isOfEngine = space.startswith("http://schemas.oracle.com/xpath/extension") ||
                           space.startswith("http://www.oracle.com/XSL/Transform/java/oracle.tip.") ||
                           space.startswith("http://www.apache.org/ode/type/extension") ||

@@ -88,7 +88,8 @@ std::optional<Sequence> partOfCurrentMoment(const Call& call) {
   const auto [part, type] = llvm::StringRef(call.name()).split("-from-");
   const xml::XPath& moment = call.expr.operands.front();
   const auto range = ranges.find(part.str());
-  if (range == ranges.end() || moment.kind != xml::XPath::Kind::Call || moment.function.local != "current-" + type.str()) {
+  if (range == ranges.end() || moment.kind != xml::XPath::Kind::Call ||
+      moment.function.local != "current-" + type.str()) {
     return std::nullopt;
   }
   return sequenceOf(wholeNumberBetween(call, range->second.first, range->second.second));

@@ -245,7 +245,10 @@ Admission Contents::admission(const Type& type, const Particle& leaf, const QNam
       return {};
     }
     // A partner may know types that we do not.
-    return {&typeOf(leaf), typeOf(leaf).isAbstract && variantsOf(typeOf(leaf)).empty()};
+    const bool lacksTypes = typeOf(leaf).isAbstract && variantsOf(typeOf(leaf)).empty();
+    // What stands in for an engine's schema can say that it does not know.
+    return {&typeOf(leaf),
+            lacksTypes || (leaf.declaration != nullptr && leaf.declaration->find("isUnsure") != nullptr)};
   }
   // A definition that is missing is taken not to declare again what is declared beside it.
   const bool isTaken =

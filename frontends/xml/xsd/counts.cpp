@@ -29,7 +29,8 @@ Doubt doubtOfOpenContent(const InputSite& site) {
   if (!site.whyUndefined.empty()) {
     return {site.whyUndefined + ", so what " + subject + " holds is not known", site.place, true};
   }
-  return {"the schema leaves open what " + subject + " holds, so any named piece of it may be there or not", site.place};
+  return {"the schema leaves open what " + subject + " holds, so any named piece of it may be there or not",
+          site.place};
 }
 
 Expr clamped(const Expr& number, Occurs interval) {
@@ -82,6 +83,13 @@ bool ChosenCounts::isGuessed(const Added& added, const QName& name) {
   return added.projection.isVague || added.projection.unsure.contains(name);
 }
 
+Expr ChosenCounts::isUnusual() {
+  if (!isUnusual_) {
+    isUnusual_ = site_.whyUndefined.empty() ? Expr() : choices_.choose(site_.path + " is in doubt", Sort::boolean());
+  }
+  return *isUnusual_;
+}
+
 bool ChosenCounts::goesByNumber(const QName& name) const {
   return question_.names.at(name).isCounted && spans_.contains(name) && spans_.at(name).most > 1;
 }
@@ -89,8 +97,12 @@ bool ChosenCounts::goesByNumber(const QName& name) const {
 Expr ChosenCounts::hasOptional(const Added& added, const QName& name, int position) {
   const std::tuple key(name, position, isGuessed(added, name));
   if (!optional_.contains(key)) {
-    optional_[key] = isGuessed(added, name) ? choices_.guess(Sort::boolean(), doubtOfOpenContent(site_))
-                                            : choices_.choose(pathOfItem(site_, name, position) + "?", Sort::boolean());
+    if (isGuessed(added, name)) {
+      const Expr guessed = choices_.guess(Sort::boolean(), doubtOfOpenContent(site_));
+      optional_[key] = position <= 1 ? !isUnusual() || guessed : isUnusual() && guessed;
+    } else {
+      optional_[key] = choices_.choose(pathOfItem(site_, name, position) + "?", Sort::boolean());
+    }
   }
   return optional_.at(key);
 }
@@ -103,7 +115,8 @@ Expr ChosenCounts::number(const Added& added, const QName& name) {
   }
   const Occurs span = spans_.at(name);
   if (isGuessed(added, name)) {
-    return numbers_[key] = clamped(choices_.guess(Sort::integer(), doubtOfOpenContent(site_)), span);
+    const Expr guessed = choices_.guess(Sort::integer(), doubtOfOpenContent(site_));
+    return numbers_[key] = clamped(ifThenElse(isUnusual(), guessed, Expr::number(1)), span);
   }
   const bool isSmall = span.most - span.least <= smallRange;
   const Expr chosen = choices_.choose("count(" + pathOfItem(site_, name, 1) + ")",

@@ -18,6 +18,9 @@ public:
   /// `limits` are the least and most of the name in that content model.
   ir::Expr has(int projection, const QName& name, int position, Occurs limits);
   ir::Expr count(int projection, const QName& name, Occurs limits);
+  /// A definition that is missing is taken to allow one of each child that is asked for, since the process was written
+  /// against it. This is the choice of any other numbers, which are guesses. It is true where nothing is missing.
+  ir::Expr isUnusual();
 
 private:
   /// An interval of a shape, and when it is the one that counts.
@@ -49,6 +52,7 @@ private:
   /// By name and whether it is a guess.
   std::map<std::pair<QName, bool>, ir::Expr> numbers_;
   std::map<QName, ir::Expr> beyondCaps_;
+  std::optional<ir::Expr> isUnusual_;
 };
 
 /// The path of a child, such as `body/item[2]`.

@@ -77,11 +77,12 @@ private:
   ListPtr undeclared(const QName& name, const NamedPaths* named) {
     const Admission admitted = isAttribute(name) ? contents_.admissionOfAttribute(type_, name) : Admission();
     const auto isUnknown = [](const Type* type) { return type != nullptr && type->isUnknown; };
-    if (type_.isUnknown || isUnknown(admitted.type) || llvm::any_of(contents_.typesOfItems(type_, name, 1, 1), isUnknown)) {
+    if (type_.isUnknown || isUnknown(admitted.type) ||
+        llvm::any_of(contents_.typesOfItems(type_, name, 1, 1), isUnknown)) {
       // The engine's compiler holds each path against the schema, so the missing definition has what is named.
-      return named != nullptr
-                 ? one(rules_.schemas.opaque(), *named)
-                 : unknownList(name, guess(rules_.schemas.whyUndefined() + ", so the tree that the engine builds is not known"));
+      return named != nullptr ? one(rules_.schemas.opaque(), *named)
+                              : unknownList(name, guess(rules_.schemas.whyUndefined() +
+                                                        ", so the tree that the engine builds is not known"));
     }
     const auto admitsIt = [&](const Type* variant) { return contents_.occurrences(*variant, name).most > 0; };
     if (named == nullptr || llvm::none_of(contents_.variantsOf(type_), admitsIt)) {

@@ -64,10 +64,13 @@ public:
       : whole_(whole), schemas_(whole.schemas), contents_(whole.schemas.contents()), choices_(whole.choices),
         declared_(std::move(declared)), site_(std::move(site)), present_(std::move(present)) {
     const auto isUnknown = [](const Declared& each) {
-      return each.type->isUnknown || (each.type->text && each.type->text->isUnknown());
+      bool lacksPart = false;
+      forEachLeaf(each.type->content, [&](const Particle& leaf) { lacksPart = lacksPart || leaf.wildcard.isUnknown; });
+      return lacksPart || each.type->isUnknown || (each.type->text && each.type->text->isUnknown());
     };
     if (site_.whyUndefined.empty() && llvm::any_of(declared_, isUnknown)) {
-      site_.whyUndefined = schemas_.whyUndefined();
+      const Node* declaration = declared_.front().type->declaration;
+      site_.whyUndefined = schemas_.whyUndefined(declaration != nullptr ? schemas_.nameOf(*declaration).space : "");
     }
   }
 
@@ -339,7 +342,9 @@ private:
       const bool isGuess = isMarker(name) ? type.opaque && !(name == names::nil && type.nillable)
                                           : contents_.admissionOfAttribute(type, name).isUnsure;
       Expr isThere = position > 1 ? lists_.at(name)->has(position - 1) : Expr();
-      isThere = isThere && flag(pathOfItem(site_, name, position) + "?", isGuess);
+      const bool isPresumed = isGuess && !isMarker(name) && !site_.whyUndefined.empty() && position == 1;
+      const Expr isUsual = isPresumed ? !counts_->isUnusual() : Expr::boolean(false);
+      isThere = isThere && (isUsual || flag(pathOfItem(site_, name, position) + "?", isGuess));
       return name == names::nil ? isNil() || isThere : isThere;
     });
   }

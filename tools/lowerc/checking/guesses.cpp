@@ -12,18 +12,18 @@ namespace lowerc::driver {
 using namespace ir;
 
 Guesses::Guesses(const Model& model, const Run& run) : model_(model), run_(run) {
-  for (std::size_t index = 0; isReal_ && index < run.steps.size(); ++index) {
-    isReal_ = follow(run.stateAfter(index), run.steps[index].step);
+  for (std::size_t index = 0; !decisive_ && index < run.steps.size(); ++index) {
+    decisive_ = follow(run.stateAfter(index), run.steps[index].step);
   }
 }
 
 bool Guesses::leaveCertain(const Monitor::Edge& edge) const {
-  return isReal_ && !guessedEvents_.contains(edge.event) &&
-         !isGuessed(edge.guard, {run_.stateAfter(run_.steps.size())});
+  return !decisive_ && !guessedEvents_.contains(edge.event) &&
+         !guessIn(edge.guard, {run_.stateAfter(run_.steps.size())});
 }
 
 bool Guesses::leaveCertain(const Query& query) const {
-  if (!isReal_ || (run_.loopStart && *run_.loopStart < run_.steps.size())) {
+  if (decisive_ || (run_.loopStart && *run_.loopStart < run_.steps.size())) {
     return false;
   }
   const State& end = run_.stateAfter(run_.steps.size());
@@ -36,7 +36,7 @@ bool Guesses::leaveCertain(const Query& query) const {
     return false;
   }
   if (query.formula.isPlain(Op::AG) || query.formula.isPlain(Op::EF)) {
-    return !isGuessed(query.formula[0], {end}) &&
+    return !guessIn(query.formula[0], {end}) &&
            evaluate(model_, end, query.formula[0]).truth() == query.formula.is(Op::EF);
   }
   // Whether the run ends here must not rest on a guess either.
@@ -60,84 +60,106 @@ bool Guesses::mayReadGuess(const Expr& expr) const {
   });
 }
 
-bool Guesses::follow(const State& before, const Step& step) {
+Guesses::Guess Guesses::follow(const State& before, const Step& step) {
   const Rule& rule = model_.rules[step.rule];
   const Context context{before, &rule, bindAll(rule.parameters, step.arguments)};
-  const auto movesGuess = [&](const Move& move) { return isGuessed(move.object, context); };
-  if (!rule.approximate.empty() || isGuessed(rule.guard, context) ||
-      std::any_of(rule.moves.begin(), rule.moves.end(), movesGuess)) {
-    return false;
+  if (!rule.approximate.empty()) {
+    return {&rule, rule.approximate};
+  }
+  if (const Guess guess = guessIn(rule.guard, context)) {
+    return guess;
+  }
+  for (const Move& move : rule.moves) {
+    if (const Guess guess = guessIn(move.object, context)) {
+      return guess;
+    }
   }
   // Effects are simultaneous, so they all read the guesses of before.
-  std::set<Cell> after = guessed_;
+  std::map<Cell, Guess> after = guessed_;
   for (const Effect& effect : rule.effects) {
-    if (effect.kind != Effect::Kind::Assign || isGuessed(effect.object, context)) {
-      return false;
+    if (effect.kind != Effect::Kind::Assign) {
+      return {&rule};
+    }
+    if (const Guess guess = guessIn(effect.object, context)) {
+      return guess;
     }
     const Cell target{evaluate(model_, before, effect.object, context.bindings).object(), effect.field};
-    if (!isGuessed(effect.value, context)) {
+    const Guess guess = guessIn(effect.value, context);
+    if (!guess) {
       after.erase(target);
     } else if (passes::mayBeOutOfRange(model_.fields[effect.field].sort, effect.value)) {
-      return false;
+      return guess;
     } else {
-      after.insert(target);
+      after[target] = guess;
       everGuessed_.insert(target.field);
     }
   }
   guessedEvents_.clear();
   for (const Event& event : rule.events) {
-    const auto isOpen = [&](const Expr& argument) { return isGuessed(argument, context); };
+    const auto isOpen = [&](const Expr& argument) { return static_cast<bool>(guessIn(argument, context)); };
     if (isOpen(event.condition) || std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
       guessedEvents_.insert(event.name);
       hasShownGuess_ = hasShownGuess_ || passes::isWatched(model_, event);
     }
   }
   guessed_ = std::move(after);
-  return true;
+  return {};
 }
 
-bool Guesses::isGuessed(const Expr& expr, const Context& context) const {
+Guesses::Guess Guesses::guessIn(const Expr& expr, const Context& context) const {
   switch (expr.op()) {
-  case Op::Variable:
-    return !context.rule->parameters[context.rule->findParameter(expr.name())].approximate.empty();
+  case Op::Variable: {
+    const std::string& why = context.rule->parameters[context.rule->findParameter(expr.name())].approximate;
+    return why.empty() ? Guess() : Guess{context.rule, why};
+  }
   case Op::Predicate:
-    return isGuessed(model_.predicates[expr.id()].body, context);
-  case Op::Field:
-    return isGuessed(expr[0], context) ||
-           guessed_.contains({evaluate(model_, context.state, expr[0], context.bindings).object(), expr.id()});
+    return guessIn(model_.predicates[expr.id()].body, context);
+  case Op::Field: {
+    if (const Guess guess = guessIn(expr[0], context)) {
+      return guess;
+    }
+    const auto found = guessed_.find({evaluate(model_, context.state, expr[0], context.bindings).object(), expr.id()});
+    return found != guessed_.end() ? found->second : Guess();
+  }
   case Op::Exists:
   case Op::Forall:
   case Op::Count:
-    return true;
+    // What a quantifier reads is not followed, so any rule will do.
+    return {model_.rules.data()};
   case Op::Implies:
-    return isGuessed(!expr[0] || expr[1], context);
+    return guessIn(!expr[0] || expr[1], context);
   case Op::And:
   case Op::Or:
   case Op::IfThenElse:
-    return hasGuessedCase(expr, context);
+    return guessAmongCases(expr, context);
   default:
-    return std::any_of(expr.operands().begin(), expr.operands().end(),
-                       [&](const Expr& operand) { return isGuessed(operand, context); });
+    for (const Expr& operand : expr.operands()) {
+      if (const Guess guess = guessIn(operand, context)) {
+        return guess;
+      }
+    }
+    return {};
   }
 }
 
 /// One known operand may settle these, whatever the others are.
-bool Guesses::hasGuessedCase(const Expr& expr, const Context& context) const {
+Guesses::Guess Guesses::guessAmongCases(const Expr& expr, const Context& context) const {
   const auto truthOf = [&](const Expr& operand) {
     return evaluate(model_, context.state, operand, context.bindings).truth();
   };
   if (expr.is(Op::IfThenElse)) {
-    return isGuessed(expr[0], context) || isGuessed(expr[truthOf(expr[0]) ? 1 : 2], context);
+    const Guess ofCondition = guessIn(expr[0], context);
+    return ofCondition ? ofCondition : guessIn(expr[truthOf(expr[0]) ? 1 : 2], context);
   }
-  bool hasGuess = false;
+  Guess first;
   for (const Expr& operand : expr.operands()) {
-    if (isGuessed(operand, context)) {
-      hasGuess = true;
+    if (const Guess guess = guessIn(operand, context)) {
+      first = first ? first : guess;
     } else if (truthOf(operand) == expr.is(Op::Or)) {
-      return false;
+      return {};
     }
   }
-  return hasGuess;
+  return first;
 }
 
 } // namespace lowerc::driver

@@ -214,7 +214,20 @@ std::optional<Run> Judge::offendingRun(const Trace& lifted, const Monitor& monit
   }
 }
 
+std::string Judge::decisiveGuessIn(const Trace& trace) const try {
+  const std::optional<Run> run = isApproximate(trace) ? replay(original_, transformed_.lift(trace, {})) : std::nullopt;
+  const Guesses::Guess guess = run ? Guesses(original_, *run).decisive() : Guesses::Guess();
+  return guess.why.empty() ? "" : "at " + guess.rule->origin.place.str() + ", " + std::string(guess.why);
+} catch (const Error&) {
+  return ""; // Data that was sliced away has outgrown exact arithmetic.
+}
+
 std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answer& answer) const {
+  for (const Trace& run : trace ? llvm::ArrayRef<Trace>(*trace) : llvm::ArrayRef<Trace>(answer.goalRuns)) {
+    if (std::string why = decisiveGuessIn(run); !why.empty()) {
+      return why;
+    }
+  }
   Id culprit = answer.approximateRule;
   const std::vector<Rule>& rules = transformed_.model.rules;
   // What a pass has guessed, the solver may still decide. So an approximation of the source says more.

@@ -42,6 +42,8 @@ private:
   bool needsWitnesses(const ir::Query& query) const;
   std::string doubt(const backends::Answer& answer) const;
   /// The approximation that the trace, or else the search, has met.
+  /// With its place. Empty if the model as written cannot follow the trace, or no guess decides a step of it.
+  std::string decisiveGuessIn(const ir::Trace& trace) const;
   std::string approximationIn(const std::optional<ir::Trace>& trace, const backends::Answer& answer) const;
   std::vector<Result::Unreached> unreached(const ir::Query& query, const backends::Answer& answer) const;
   std::vector<Result::Unreached> describeGoals(const ir::Query& query, const std::vector<std::size_t>& positions) const;

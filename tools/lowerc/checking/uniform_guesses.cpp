@@ -21,7 +21,8 @@ const Parameter* guessInTheWay(const Model& model, const std::vector<Result>& re
       const auto namesIt = [&](const Result& result) {
         const auto says = [&](llvm::StringRef reason) { return reason.contains(parameter.approximate); };
         return result.verdict == Verdict::Unknown &&
-               (says(result.reason) || llvm::any_of(result.suspects, [&](const auto& each) { return says(each.reason); }));
+               (says(result.reason) ||
+                llvm::any_of(result.suspects, [&](const auto& each) { return says(each.reason); }));
       };
       if (parameter.isUniform && parameter.sort.is(Sort::Kind::Bool) && llvm::any_of(results, namesIt)) {
         return &parameter;
@@ -48,7 +49,8 @@ Model caseOf(Model model, const std::string& guess, bool value) {
 /// What both cases show. If they are violated in different places, those of the first stand for both.
 Result commonTo(Result first, const Result& second, const Result& open) {
   const auto isOnlyInFirst = [&](const Result::Finding& finding) {
-    return llvm::none_of(second.findings, [&](const auto& other) { return other.offence.key() == finding.offence.key(); });
+    return llvm::none_of(second.findings,
+                         [&](const auto& other) { return other.offence.key() == finding.offence.key(); });
   };
   if (!llvm::all_of(first.findings, isOnlyInFirst)) {
     std::erase_if(first.findings, isOnlyInFirst);
@@ -82,7 +84,8 @@ void decideByCases(const Model& model, const Options& options, const Pipeline& p
   const auto decide = [&](bool value) {
     Warnings repeated;
     std::optional<backends::Statistics> statistics;
-    return decideQueries(caseOf(passes::selectQueries(model, open), guess->name, value), options, pipeline, repeated, statistics);
+    return decideQueries(caseOf(passes::selectQueries(model, open), guess->name, value), options, pipeline, repeated,
+                         statistics);
   };
   const std::vector<Result> first = decide(true);
   const std::vector<Result> second = decide(false);

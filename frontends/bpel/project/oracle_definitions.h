@@ -1,0 +1,11 @@
+#pragma once
+
+#include "frontends/xml/library.h"
+
+namespace lowerc::bpel {
+
+/// Stands in for the files that Oracle's server has, and projects lack: the message of the runtime faults, and as much
+/// of the human task service as the designer's own activities use. A project's copy of such a file comes first.
+void supplyDefinitionsOfOracle(xml::Library& library);
+
+} // namespace lowerc::bpel
