@@ -253,6 +253,10 @@ bool Expr::isModal() const {
   return node_->modal;
 }
 
+std::size_t Expr::size() const {
+  return node_->size;
+}
+
 std::size_t Expr::hash() const {
   return node_->hash;
 }

@@ -50,6 +50,8 @@ public:
   /// Whether it is this modality over a condition on one state.
   bool isPlain(Op modality) const { return is(modality) && !(*this)[0].isModal(); }
   std::size_t hash() const;
+  /// How many parts it has when it is written out.
+  std::size_t size() const;
   bool operator==(const Expr& other) const;
 
   /// The same operator over what `change` makes of each operand.

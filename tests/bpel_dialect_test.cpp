@@ -15,10 +15,7 @@ std::string oldProcess(const std::string& activities) {
 }
 
 Checked checkOracle(const std::string& activities, const std::string& declarations = "") {
-  const std::string process = replaceAll(shopProcess(activities), "xmlns:t=",
-                                         "xmlns:bpelx='http://schemas.oracle.com/bpel/extension' "
-                                         "xmlns:ora='http://schemas.oracle.com/xpath/extension' xmlns:t=");
-  return checkProcess(replaceAll(process, "<partnerLinks>", declarations + "<partnerLinks>"));
+  return checkProcess(replaceAll(oracleProcess(activities), "<partnerLinks>", declarations + "<partnerLinks>"));
 }
 
 TEST_CASE("BPEL4WS 1.1 has switch, terminate, compensate by scope and getVariableData") {
@@ -200,30 +197,21 @@ TEST_CASE("Oracle's imports, annotations and functions are read, with a warning 
   CHECK(stored.failures().empty());
   CHECK(contains(stored.codes(), "missing-import"));
   CHECK(checkOracle(assign("ora:getInstanceId()", "$s")).failures().empty());
-  const Checked guessed = checkOracle(when("ora:getPreference('x') = 'y'", "<throw faultName='t:f'/>"));
+  const Checked guessed = checkOracle(when("ora:notListed('x') = 'y'", "<throw faultName='t:f'/>"));
   CHECK(guessed.verdict("no-unhandled-fault") == "unknown");
   CHECK(contains(guessed.codes(), "approximation"));
 }
 
 TEST_CASE("an unknown activity may write the variables that it names, and no others") {
   const std::string java =
-      "<extensionActivity><bpelx:exec name='Java' language='java'>setVariableData(\"n\", 1);</bpelx:exec>"
+      "<extensionActivity><bpelx:exec name='Java' language='java'>if (x) setVariableData(\"n\", 1);</bpelx:exec>"
       "</extensionActivity>";
   CHECK(checkOracle(java + assign("$n", "$s")).verdict("no-uninitialized-read") == "unknown");
-  CHECK(checkOracle(java + assign("$s", "$n")).verdict("no-uninitialized-read") == "violated");
+  CHECK(checkProcess(oracleProcess(java + assign("$s", "$n")), "", {"--dialect=standard"}).verdict("no-uninitialized-read") == "violated");
   CHECK(checkOracle(assign("0", "$n") + element("flow", java + when("$n = 0"))).verdict("no-data-race") == "unknown");
-  const std::string append = "<assign><extensionAssignOperation><bpelx:append><bpelx:from>$s</bpelx:from>"
-                             "<bpelx:to>$n</bpelx:to></bpelx:append></extensionAssignOperation></assign>";
-  CHECK(checkOracle(assign("0", "$n") + append + when("$n = 1", "<throw faultName='t:f'/>"))
-            .verdict("no-unhandled-fault") == "unknown");
-}
-
-TEST_CASE("Oracle's skipCondition skips, and its assertion may throw") {
-  CHECK(checkOracle(assign("0", "$n") + "<throw faultName='t:f' bpelx:skipCondition='$n = 0'/>").failures() ==
-        "no-dead-activity");
-  CHECK(checkOracle(assign("0", "$n") + "<empty bpelx:skipCondition='$n = 1'/>").failures().empty());
-  CHECK(checkOracle("<extensionActivity><bpelx:assert faultName='t:f' expression='$n > 0'/></extensionActivity>")
-            .verdict("no-unhandled-fault") == "unknown");
+  const std::string blend = "<assign><extensionAssignOperation><bpelx:blend><bpelx:from>$s</bpelx:from>"
+                            "<bpelx:to>$n</bpelx:to></bpelx:blend></extensionAssignOperation></assign>";
+  CHECK(faultOf(checkOracle(assign("0", "$n") + blend + expecting("$n = 0"))) == "unknown");
 }
 
 TEST_CASE("an activity of a subprocess is alive if any call starts it") {

@@ -86,7 +86,7 @@ private:
 
   static constexpr int mostMisses = 3;
   /// In Z3's unit. It gives the same result on every machine, as time would not.
-  static constexpr std::uint64_t mostEffort = 8'000'000;
+  static constexpr std::uint64_t usualEffort = 8'000'000;
 
   bool takes(const Query& query) const { return isAboutReachability(all_.whole, query) && all_.whole.fairness.empty(); }
 
@@ -117,6 +117,9 @@ private:
 
   void settle() {
     // A goal is more likely to be reached than not.
+    // Beyond a bound, nothing can be proved but `bounded`, which is worth less work.
+    reachesBound_ = hasShortPathToBound();
+    mostEffort_ = reachesBound_ ? usualEffort / 10 : usualEffort;
     prove(0, false);
     search(1, false);
     if (hasLoops_) {
@@ -137,6 +140,21 @@ private:
     }
   }
 
+  bool hasShortPathToBound() try {
+    const std::vector<Question*> bounds = openWhere([](const Question& each) { return each.query == none; });
+    if (bounds.empty() || !all_.graph) {
+      return false;
+    }
+    Terms terms(context_, all_.model, &spellings_, resources_);
+    Machine machine(terms);
+    const Paths paths(machine, *all_.graph, all_.enabling, all_.whole.monitors, targetsIn(bounds, false), {1, false, false}, nullptr);
+    return reachesAny(terms, paths, positionsOf(bounds));
+  } catch (const Undecided&) {
+    return false;
+  } catch (const Error&) {
+    return false; // A value is beyond the limits, or the model beyond the solver.
+  }
+
   std::vector<Question*> openWhere(const std::function<bool(const Question&)>& test) {
     std::vector<Question*> open;
     for (Question& question : questions_) {
@@ -149,7 +167,7 @@ private:
 
   bool solve(Terms& terms, const std::vector<z3::expr>& assumptions) {
     effort_ = terms.effort();
-    return effort_ < mostEffort ? terms.canBe(assumptions) : throw Undecided();
+    return effort_ < mostEffort_ ? terms.canBe(assumptions) : throw Undecided();
   }
 
   /// Whether a path leads into the target of one of the questions that are left.
@@ -170,7 +188,7 @@ private:
   /// Sets `isExcluded` for the questions whose targets no path reaches or, in the exact part, clears `mayHaveRun`.
   void exclude(const std::vector<Question*>& open, int rounds, bool isExact) try {
     Encodable& subject = isExact ? exact_ : all_;
-    if (open.empty() || effort_ >= mostEffort || !subject.graph || !subject.graph->hasEveryRun()) {
+    if (open.empty() || effort_ >= mostEffort_ || !subject.graph || !subject.graph->hasEveryRun()) {
       return;
     }
     Terms terms(context_, subject.model, &spellings_, resources_);
@@ -252,7 +270,7 @@ private:
   void search(int rounds, bool withRounding) try {
     const std::vector<Question*> open =
         openWhere([](const Question& each) { return each.exactTarget && each.mayHaveRun && each.misses < mostMisses; });
-    if (open.empty() || effort_ >= mostEffort || !exact_.graph) {
+    if (open.empty() || effort_ >= mostEffort_ || !exact_.graph) {
       return;
     }
     const std::vector<Target> targets = targetsIn(open, true);
@@ -357,7 +375,7 @@ private:
       return each->isExcluded || (!each->run && each->mayHaveProof);
     };
     return {std::move(answer), isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded),
-            llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; })};
+            llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; }), reachesBound_};
   }
 
   const Resources& resources_;
@@ -367,8 +385,10 @@ private:
   Encodable exact_;
   bool usesDoubles_ = usesDoubles(exact_.model);
   bool hasLoops_ = false;
+  bool reachesBound_ = false;
   std::vector<Question> questions_;
   std::uint64_t effort_ = 0;
+  std::uint64_t mostEffort_ = usualEffort;
 };
 
 } // namespace

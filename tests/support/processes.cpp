@@ -32,14 +32,38 @@ std::string shopProcess(const std::string& activities, const std::string& handle
 )";
 }
 
-Checked checkProcess(const std::string& process, const std::string& properties) {
+Checked checkProcess(const std::string& process, const std::string& properties, const std::vector<std::string>& options) {
   const Scratch scratch;
   scratch.write("shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
   std::vector<std::string> arguments = {"check", scratch.write("shop.bpel", process)};
   if (!properties.empty()) {
     arguments.push_back(scratch.write("shop.props", properties));
   }
+  arguments.insert(arguments.end(), options.begin(), options.end());
   return Checked(arguments);
+}
+
+std::string oracleProcess(const std::string& activities, const std::string& handlers) {
+  const std::string java = "http://www.oracle.com/XSL/Transform/java/oracle.tip.";
+  return replaceAll(shopProcess(activities, handlers), "suppressJoinFailure=",
+                    "xmlns:bpelx='http://schemas.oracle.com/bpel/extension' "
+                    "xmlns:ora='http://schemas.oracle.com/xpath/extension' xmlns:dvm='" +
+                        java + "dvm.LookupValue' xmlns:xp20='" + java + "pc.services.functions.Xpath20' xmlns:oraext='" + java +
+                        "pc.services.functions.ExtFunc' suppressJoinFailure=");
+}
+
+std::string expecting(const std::string& condition) {
+  return when("not(" + condition + ")", "<throw faultName='t:untrue'/>");
+}
+
+std::string faultOf(const Checked& checked) {
+  const std::string verdict = checked.verdict("no-unhandled-fault");
+  if (verdict != "violated") {
+    return verdict == "holds" ? "nothing" : verdict.empty() ? checked.text() : verdict;
+  }
+  const std::string events = checked.events("no-unhandled-fault");
+  const std::size_t start = events.rfind('(') + 1;
+  return events.substr(start, events.find_first_of(",)", start) - start);
 }
 
 std::string assign(const std::string& from, const std::string& to) {

@@ -11,10 +11,19 @@ namespace lowerc::test {
 std::string shopProcess(const std::string& activities, const std::string& handlers = "");
 
 /// Checks a process beside shop.wsdl, with a property file if `properties` is not empty.
-Checked checkProcess(const std::string& process, const std::string& properties = "");
+Checked checkProcess(const std::string& process, const std::string& properties = "",
+                     const std::vector<std::string>& options = {});
 inline Checked checkShop(const std::string& activities, const std::string& properties = "") {
   return checkProcess(shopProcess(activities), properties);
 }
+
+/// Such a process with the prefixes `bpelx`, `ora`, `oraext`, `xp20` and `dvm`, which make it Oracle's.
+std::string oracleProcess(const std::string& activities, const std::string& handlers = "");
+
+/// An `if` that throws `t:untrue` unless the condition holds.
+std::string expecting(const std::string& condition);
+/// What ends a process: "nothing", "unknown", or the name of the fault in the trace of `no-unhandled-fault`.
+std::string faultOf(const Checked& checked);
 
 std::string assign(const std::string& from, const std::string& to);
 /// An `if` around an activity, by default an `empty` named Then.

@@ -36,6 +36,8 @@ public:
   void replace(const xpath::Sequence& targets, const Replacement& content);
   /// Adds empty children to an element, until it has `count` of this name, which is at most `most`.
   void grow(const xpath::Member& element, const xml::QName& name, const ir::Expr& count, int most);
+  /// Whether an element that is about to be written can ever have two children of this name. It reads no field.
+  bool mayHaveSeveral(const xpath::NodePtr& element, const xml::QName& name);
   /// The same as `replace`, but by the engine, so that no activity writes.
   void supply(Piece& target, const xml::TreePtr& content, const ir::Expr& when);
   /// Gives a variable or part any valid content.

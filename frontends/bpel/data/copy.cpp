@@ -52,9 +52,14 @@ public:
       if (readsItsTarget(copy_)) {
         evaluator_.contents().reader().freeze();
       }
-      createMissingTarget(copy_, happens_, transaction_, variables_);
-      Evaluator afterwards(transaction_, variables_, copy_.to.place);
-      write(afterwards);
+      const WriteToNode writeMade = [&](Evaluator& evaluator, const Member& made) {
+        targetName_ = "the target";
+        writeTo(evaluator, made);
+      };
+      if (!createMissingTarget(copy_, happens_, transaction_, variables_, copy_.keepsName ? nullptr : writeMade)) {
+        Evaluator afterwards(transaction_, variables_, copy_.to.place);
+        write(afterwards);
+      }
     } else {
       write(evaluator_);
     }

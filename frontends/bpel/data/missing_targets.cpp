@@ -34,6 +34,65 @@ std::optional<Expr> positionIn(Evaluator& evaluator, const Expression& expressio
   return ifThenElse(number->isKnown && !number->isInfinite && equal(whole, number->value), whole, Expr::number(0));
 }
 
+xml::QName nameOf(const xml::XPathStep& step) {
+  return step.axis == "attribute" ? xml::attributeName(step.name) : step.name;
+}
+
+bool canBeCreated(const xml::XPathStep& step) {
+  return step.test == "name" && (step.axis == "child" || step.axis == "attribute");
+}
+
+void grow(Evaluator& evaluator, const xpath::Member& parent, const xml::QName& name, const Expr& position) {
+  const std::optional<std::int64_t> constant = position.isConstant() ? position.value().number().toInt64() : std::nullopt;
+  evaluator.contents().grow(parent, name, position,
+                            constant ? xml::saturatedSum(std::max<std::int64_t>(*constant, 0), 0) : xml::unbounded);
+}
+
+/// Null unless the nodes are one element of a variable.
+const xpath::Member* elementAmong(const xpath::Sequence& nodes, Evaluator& evaluator) {
+  const bool isOne = nodes.size() == 1 && nodes.front().node != nullptr && nodes.front().node->is(xpath::Node::Kind::Element) &&
+                     evaluator.contents().holderOf(nodes.front().node) != nullptr;
+  return isOne ? &nodes.front() : nullptr;
+}
+
+/// Makes the steps from a computed position on, and writes to their node. Returns false if they need more than positions.
+/// A search for what has just been made would give every step a field in each item of each list on the way.
+bool createFromPosition(const Operand& target, const Expression& expression, std::size_t index,
+                                                const Expr& when, Transaction& transaction, const Variables& variables, const WriteToNode& write) {
+  const auto steps = llvm::ArrayRef(expression.tree.steps).drop_front(index);
+  if (steps.front().predicates.empty() || (index == 0 && !expression.tree.text.empty())) {
+    return false;
+  }
+  Evaluator evaluator(transaction, variables, target.place);
+  XPath above = expression.tree;
+  above.steps.resize(index);
+  Piece* start = target.reference.variable != nullptr ? &variables[target.reference] : nullptr;
+  const xpath::Sequence found = evaluator.operand(expression, above, start, true, when);
+  const xpath::Sequence parents = xpath::candidatesForOnly(found);
+  const xpath::Member* parent = elementAmong(parents, evaluator);
+  if (parent == nullptr || !xpath::hasAtLeast(evaluator, found, 2).isFalse()) {
+    return false;
+  }
+  xpath::Member made = *parent;
+  std::vector<xpath::NodePtr> nodes;
+  for (const xml::XPathStep& step : steps) {
+    const std::optional<Expr> position = positionIn(evaluator, expression, step);
+    if (!canBeCreated(step) || !position || (nodes.empty() && position->isConstant()) ||
+        (step.predicates.empty() && evaluator.contents().mayHaveSeveral(made.node, nameOf(step)))) {
+      return false;
+    }
+    made = {nodes.emplace_back(xpath::childOf(made.node, nameOf(step), *position, xml::emptyTree())),
+            made.condition && xml::isAtLeast(*position, 1)};
+  }
+  transaction.failIf(when && !made.condition, "selectionFailure",
+                     "the target cannot be created, since a position in it is not 1 or more", target.place);
+  for (const xpath::NodePtr& node : nodes) {
+    grow(evaluator, {node->parent, when}, node->name, node->position);
+  }
+  write(evaluator, {made.node, when});
+  return true;
+}
+
 /// Where the engine does not fill a list up to a position, a step with a predicate gets one more item, which the
 /// predicate may or may not select.
 void createStep(const Operand& target, const Expression& expression, std::size_t index, const Expr& when,
@@ -51,19 +110,15 @@ void createStep(const Operand& target, const Expression& expression, std::size_t
     return;
   }
   const xpath::Sequence parents = xpath::candidatesForOnly(evaluator.operand(expression, above, start, true, when));
-  if (parents.size() != 1 || parents.front().node == nullptr || !parents.front().node->is(xpath::Node::Kind::Element) ||
-      evaluator.contents().holderOf(parents.front().node) == nullptr) {
+  if (elementAmong(parents, evaluator) == nullptr) {
     return;
   }
   const xpath::NodePtr& parent = parents.front().node;
   const Expr isThere = when && parents.front().condition;
-  const xml::QName name = step.axis == "attribute" ? xml::attributeName(step.name) : step.name;
+  const xml::QName name = nameOf(step);
   const std::optional<Expr> position = positionIn(evaluator, expression, step);
   if (position && (*position == Expr::number(1) || variables.engine->creates == Engine::Creates::Steps)) {
-    const std::optional<std::int64_t> constant =
-        position->isConstant() ? position->value().number().toInt64() : std::nullopt;
-    evaluator.contents().grow({parent, isThere}, name, *position,
-                              constant ? xml::saturatedSum(std::max<std::int64_t>(*constant, 0), 0) : xml::unbounded);
+    grow(evaluator, {parent, isThere}, name, *position);
     return;
   }
   const xpath::Sequence made = {{xpath::childOf(parent, name, Expr::number(1), xml::emptyTree())}};
@@ -121,7 +176,7 @@ bool mayCreateTarget(const Copy& copy, Transaction& transaction, const Variables
   return createsSteps(copy, variables) || llvm::any_of(unitsMadeFor(copy, variables), mayBeUnset);
 }
 
-void createMissingTarget(const Copy& copy, const Expr& happens, Transaction& transaction, const Variables& variables) {
+bool createMissingTarget(const Copy& copy, const Expr& happens, Transaction& transaction, const Variables& variables, const WriteToNode& write) {
   const std::vector<Piece*> units = unitsMadeFor(copy, variables);
   for (Piece* unit : units) {
     if (variables.engine->creates == Engine::Creates::EmptyTree) {
@@ -132,15 +187,19 @@ void createMissingTarget(const Copy& copy, const Expr& happens, Transaction& tra
     }
   }
   if (units.empty() || !copy.to.expression || !createsSteps(copy, variables)) {
-    return;
+    return false;
   }
   const XPath& path = copy.to.expression->tree;
   for (std::size_t index = 0; index < path.steps.size(); ++index) {
-    const xml::XPathStep& step = path.steps[index];
-    if (step.test == "name" && (step.axis == "child" || step.axis == "attribute")) {
+    if (write && variables.engine->creates == Engine::Creates::Steps &&
+        createFromPosition(copy.to, *copy.to.expression, index, happens, transaction, variables, write)) {
+      return true;
+    }
+    if (canBeCreated(path.steps[index])) {
       createStep(copy.to, *copy.to.expression, index, happens, transaction, variables);
     }
   }
+  return false;
 }
 
 } // namespace lowerc::bpel

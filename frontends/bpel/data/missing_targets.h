@@ -2,13 +2,17 @@
 
 #include "frontends/bpel/data/transaction.h"
 #include "frontends/bpel/data/variables.h"
+#include "frontends/xml/xpath/node_sets.h"
 
 namespace lowerc::bpel {
 
+class Evaluator;
+using WriteToNode = std::function<void(Evaluator&, const xpath::Member&)>;
+
 /// Makes what the engine, or the copy itself, makes of a target that is not there. `happens` is that the copy is not
-/// skipped.
-void createMissingTarget(const Copy& copy, const ir::Expr& happens, Transaction& transaction,
-                         const Variables& variables);
+/// skipped. Where the target's node need not be sought, it calls `write`, if that is given, and returns true.
+bool createMissingTarget(const Copy& copy, const ir::Expr& happens, Transaction& transaction,
+                         const Variables& variables, const WriteToNode& write = {});
 /// Whether the source must be taken before the target is made.
 bool readsItsTarget(const Copy& copy);
 /// Whether making the target can change anything.

@@ -16,7 +16,15 @@ Expr Transaction::read(const Expr& field) const {
 }
 
 void Transaction::write(const Expr& field, const Expr& value) {
-  written_[field.id()] = {field, value};
+  // Each write may use the one before it several times, so a long assign would grow exponentially.
+  constexpr std::size_t largestUnnamed = 1000;
+  if (value.size() <= largestUnnamed) {
+    written_[field.id()] = {field, value};
+    return;
+  }
+  const Expr name = choose("intermediate", field.sort().isWhole() ? Sort::integer() : field.sort());
+  parameters_->definitions.emplace(name.name(), value);
+  written_[field.id()] = {field, name};
 }
 
 void Transaction::writeRegardless(const Expr& field, const Expr& value) {
@@ -137,14 +145,20 @@ void Transaction::fill(Rule& rule) const {
     return;
   }
   std::map<std::size_t, Expr> used;
-  forEachRuleExpr(rule, [&](const Expr& expr) {
+  const std::function<void(const Expr&)> noteUses = [&](const Expr& expr) {
     expr.visit([&](const Expr& node) {
-      if (node.is(Op::Variable) && parameters_->made.contains(node.name())) {
-        used.try_emplace(parameters_->made.at(node.name()).first, node);
+      if (node.is(Op::Variable) && parameters_->made.contains(node.name()) &&
+          used.try_emplace(parameters_->made.at(node.name()).first, node).second &&
+          parameters_->definitions.contains(node.name())) {
+        noteUses(parameters_->definitions.at(node.name()));
       }
     });
-  });
+  };
+  forEachRuleExpr(rule, noteUses);
   for (const auto& [order, read] : used) {
+    if (parameters_->definitions.contains(read.name())) {
+      rule.guard = rule.guard && equal(read, parameters_->definitions.at(read.name()));
+    }
     const xml::Doubt& doubt = parameters_->made.at(read.name()).second;
     rule.parameters.push_back({read.name(), read.sort(), none, doubt.why, parameters_->uniform.contains(read.name())});
     if (!doubt.why.empty() && !doubt.isQuiet) {

@@ -104,6 +104,8 @@ private:
     /// By name: its place in the order of their making, and the doubt that a guess stands for.
     std::unordered_map<std::string, std::pair<std::size_t, xml::Doubt>> made;
     std::set<std::string> uniform;
+    /// The values of those that only name an intermediate result.
+    std::unordered_map<std::string, ir::Expr> definitions;
   };
 
   ir::Expr addParameter(const std::string& name, const ir::Sort& sort, const xml::Doubt& doubt);

@@ -103,7 +103,10 @@ void Writer::grow(Piece& parent, const QName& name, const Expr& count, int most,
       fill(*item, empty.get(), {});
     } else if (position <= most && isAskedMoreThanItsName(*item)) {
       fill(*item, empty.get(), {});
-      restrict(when && !old->has(position) && xml::isAtLeast(count, position));
+      // To ask whether the item is there would give it a field.
+      if (restricted_ < pending_.size()) {
+        restrict(when && !old->has(position) && xml::isAtLeast(count, position));
+      }
     }
   }
   if (first.needs.count && parent.hasFields()) {

@@ -50,6 +50,14 @@ std::vector<fs::path> filesOfComposite(const Composite& composite, const std::st
   return xml::filesMeantBy({composite.folder() / xml::pathOfLocation(location)});
 }
 
+/// NetBeans saves `http://host:80/a?wsdl` as `host_80/a.wsdl`, and `a?xsd=1` as `a.xsd_1.xsd`.
+std::string retrievedCopyOf(llvm::StringRef address) {
+  const auto [path, query] = address.split("://").second.split('?');
+  std::string file = path.str() + (query.empty() ? "" : "." + query.lower());
+  std::replace_if(file.begin(), file.end(), [](char each) { return each == ':' || each == '='; }, '_');
+  return query.contains('=') ? file + "." + query.split('=').first.lower() : file;
+}
+
 } // namespace
 
 bool isBuildOutput(const fs::path& path) {
@@ -192,6 +200,9 @@ Checkout::Paths Checkout::filesAt(const std::string& location) {
   const llvm::StringRef deployed = llvm::StringRef(path).split("/soa-infra/services/").second;
   if (!deployed.empty()) {
     return inDeployedComposite(deployed.str());
+  }
+  if (location.starts_with("http")) {
+    return endingIn(retrievedCopyOf(location));
   }
   return location.starts_with("oramds:") ? inStore(path) : Paths();
 }

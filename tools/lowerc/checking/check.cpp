@@ -438,6 +438,10 @@ private:
                    [&](const Query& query) { solved.push_back({.property = query.name, .mayHaveMore = true}); });
     Exhausted exhausted;
     solveAlongPaths(model_, queries, options_, pipeline_, solved, exhausted);
+    if (exhausted.reachesBound) {
+      exhausted_ = exhausted;
+      givenToSolver_.insert(queries.begin(), queries.end());
+    }
     for (const Id query : queries) {
       Result& result = solved[query];
       const bool isWhole = !result.mayHaveMore || exhausted.realRuns.contains(query);
@@ -449,6 +453,8 @@ private:
         result.whyEngine = "the model counts on its input";
         results_[query] = std::move(result);
         publish(query, true);
+      } else if (exhausted.reachesBound) {
+        solvedInPart_.emplace(query, std::move(result));
       }
     }
   }
@@ -457,6 +463,11 @@ private:
   void solveOpenQueries(std::vector<Id> queries) {
     if (!maySolve()) {
       return;
+    }
+    for (const Id query : queries) {
+      if (auto known = solvedInPart_.extract(query)) {
+        absorb(results_[query], std::move(known.mapped()));
+      }
     }
     std::erase_if(queries, [&](Id query) {
       const bool mayBeDecided = results_[query].verdict == Verdict::Bounded &&
@@ -497,7 +508,7 @@ private:
     sliced.then(passes::slice(exactPartOf(sliced.model)));
     backends::ConcreteReport report;
     try {
-      report = backends::searchConcretely(sliced.model, options_.resources, brief);
+      report = backends::searchConcretely(sliced.model, options_.resources, brief || exhausted_.reachesBound);
     } catch (const Error&) {
       return; // A value has outgrown exact arithmetic; the doubt stands.
     }
@@ -528,6 +539,8 @@ private:
   /// Bounded queries whose bound may have been reached only through an approximation.
   std::set<Id> mayBeWithinBounds_;
   std::set<Id> givenToSolver_;
+  /// What the solver has found at first, where it gets no second turn.
+  std::map<Id, Result> solvedInPart_;
   Exhausted exhausted_;
 };
 

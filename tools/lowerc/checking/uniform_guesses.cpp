@@ -72,7 +72,9 @@ Result commonTo(Result first, const Result& second, const Result& open) {
 
 void decideByCases(const Model& model, const Options& options, const Pipeline& pipeline, std::vector<Result>& results) {
   const Parameter* guess = guessInTheWay(model, results);
-  if (guess == nullptr || options.resources.isOver()) {
+  // Beyond a bound, neither case could be proved.
+  const auto isBounded = [](const Result& result) { return result.verdict == Verdict::Bounded; };
+  if (guess == nullptr || options.resources.isOver() || llvm::any_of(results, isBounded)) {
     return;
   }
   std::vector<Id> open;
@@ -88,6 +90,9 @@ void decideByCases(const Model& model, const Options& options, const Pipeline& p
                          statistics);
   };
   const std::vector<Result> first = decide(true);
+  if (llvm::all_of(first, [](const Result& result) { return result.verdict == Verdict::Unknown; })) {
+    return;
+  }
   const std::vector<Result> second = decide(false);
   for (const auto& [query, one, other] : llvm::zip(open, first, second)) {
     if (one.verdict == other.verdict && one.verdict != Verdict::Unknown) {

@@ -68,6 +68,9 @@ std::string adviceOnUnknown(const Result& result, const Options& options) {
   if (says(xml::missingDefinition)) {
     return "give the missing file on the command line, or its folder with -I";
   }
+  if (says("it is not settled whether the engine")) {
+    return "assign the variable or element before it is used, so that the process does not depend on that";
+  }
   if (says("raise --bound repeats")) {
     return "check with a higher --bound repeats, or try real values with 'lowerc run --interactive'";
   }

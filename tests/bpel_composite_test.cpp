@@ -1,0 +1,196 @@
+// Oracle's composites: their wires, fault policies and files.
+#include "ir/source.h"
+#include "tests/support/processes.h"
+#include "tests/support/runs.h"
+
+namespace lowerc::test {
+namespace {
+
+constexpr const char* callBank =
+    "<invoke name='Call' partnerLink='bank' operation='ask' inputVariable='receipt' outputVariable='answer'/>";
+
+std::string withoutImport(const std::string& process) {
+  const std::size_t start = process.find("<import");
+  return process.substr(0, start) + process.substr(process.find('\n', start));
+}
+
+/// It takes `ask`, does the activities, and answers 'yes'.
+std::string bankProcess(const std::string& activities) {
+  return element("process name='bank' targetNamespace='urn:b' xmlns:t='urn:shop' "
+                 "xmlns='http://docs.oasis-open.org/wsbpel/2.0/process/executable' "
+                 "xmlns:bpelx='http://schemas.oracle.com/bpel/extension'",
+                 "<partnerLinks><partnerLink name='shop' partnerLinkType='t:BankLink' myRole='bank'/></partnerLinks>"
+                 "<variables><variable name='text' messageType='t:Text'/></variables>" +
+                     element("sequence",
+                             "<receive partnerLink='shop' operation='ask' variable='text' createInstance='yes'/>" +
+                                 activities + assign("'yes'", "$text.text") +
+                                 "<reply partnerLink='shop' operation='ask' variable='text'/>"));
+}
+
+std::string wire(const std::string& source, const std::string& target) {
+  return element("wire", element("source.uri", source) + element("target.uri", target));
+}
+
+/// A repository with the project `Shop` in the layout of 12c.
+class Project {
+public:
+  Project() {
+    scratch_.write(".git/HEAD", "");
+    write("WSDLs/shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
+  }
+
+  std::string write(const std::string& name, const std::string& text) const { return scratch_.write("Shop/SOA/" + name, text); }
+  std::string path(const std::string& name) const { return scratch_.path(name); }
+  const Scratch& scratch() const { return scratch_; }
+
+  void add(const std::string& name, const std::string& process, const std::string& properties = "") {
+    write("BPEL/" + name + ".bpel", process);
+    components_ += element("component name='" + name + "'", "<implementation.bpel src='BPEL/" + name + ".bpel'/>" + properties);
+  }
+
+  /// Returns the composite's path.
+  std::string finish(const std::string& wires = "", const std::string& location = "WSDLs/shop.wsdl") const {
+    return write("composite.xml",
+                 element("composite name='Shop' xmlns='http://xmlns.oracle.com/sca/1.0'",
+                         "<import namespace='urn:shop' location='" + location + "' importType='wsdl'/>" +
+                             "<service name='entry'/><reference name='Bank'/>" + components_ +
+                             wire("entry", "shop/client") + (wires.empty() ? wire("shop/bank", "Bank") : wires)));
+  }
+
+private:
+  Scratch scratch_;
+  std::string components_;
+};
+
+Checked checkWithBank(const std::string& shop, const std::string& bank, const std::string& wires = wire("shop/bank", "bank/shop"),
+                      const std::string& option = "-O2") {
+  Project project;
+  project.add("shop", withoutImport(oracleProcess(shop)));
+  project.add("bank", bankProcess(bank));
+  return Checked({"check", project.finish(wires), option});
+}
+
+std::string catching(const std::string& handler, const std::string& activity, const std::string& body) {
+  return element("scope", element("faultHandlers", element(handler, activity)) + body);
+}
+
+/// `conditions` and `actions` make up the composite's one policy.
+Checked checkWithPolicy(const std::string& activities, const std::string& conditions, const std::string& actions,
+                        const std::string& properties = "") {
+  Project project;
+  project.add("shop", withoutImport(oracleProcess(activities)));
+  const std::string space = " xmlns='http://schemas.oracle.com/bpel/faultpolicy'";
+  project.write("fault-bindings.xml", element("faultPolicyBindings" + space, "<composite faultPolicy='P'/>"));
+  const std::string fault = "faultName name='x:remoteFault' xmlns:x='http://schemas.oracle.com/bpel/extension'";
+  project.write("fault-policies.xml",
+                element("faultPolicies" + space,
+                        element("faultPolicy id='P'", element("Conditions", element(fault, conditions)) +
+                                                          element("Actions", actions + "<Action id='on'><rethrowFault/></Action>"))));
+  const std::string composite = project.finish();
+  return properties.empty() ? Checked({"check", composite})
+                                                : Checked({"check", composite, project.write("p.props", properties)});
+}
+
+TEST_CASE("a composite gives its processes their definitions, whichever file is named") {
+  Project project;
+  project.add("shop", withoutImport(oracleProcess(assign("7", "$copy.body/t:amount") + callBank)));
+  const std::string composite = project.finish();
+  for (const std::string& named : {composite, project.path("Shop/SOA/BPEL/shop.bpel")}) {
+    const Checked checked({"check", named});
+    CHECK(checked.status() == 0);
+    CHECK(checked.codes().empty());
+    CHECK(runLowerc({"lint", named}).status == 0);
+  }
+  CHECK(runLowerc({"lint", project.path("")}).status == 0);
+}
+
+TEST_CASE("--each checks each composite once, and leaves out what the build has copied") {
+  Project project;
+  project.add("shop", withoutImport(oracleProcess(callBank)));
+  project.add("bank", bankProcess(""));
+  project.finish(wire("shop/bank", "bank/shop"));
+  project.write("SCA-INF/gen/shop.bpel", "broken");
+  const Output each = runLowerc({"check", "--each", project.path("")});
+  CHECK(each.status == 0);
+  CHECK(contains(each.out, "composite.xml"));
+  CHECK(!contains(each.out, "bank.bpel"));
+}
+
+TEST_CASE("processes are joined by wires, and by nothing else") {
+  const std::string sure = callBank + expecting("$answer.text = 'yes'");
+  CHECK(faultOf(checkWithBank(sure, "")) == "nothing");
+  CHECK(faultOf(checkWithBank(callBank + sure, "")) == "nothing");
+  CHECK(faultOf(checkWithBank(sure, "", wire("shop/bank", "Bank"))) == "untrue");
+  CHECK(faultOf(checkWithBank(sure, "", wire("shop/bank", "bank/shop"), "--external=shop.bank")) == "untrue");
+}
+
+TEST_CASE("a fault that a wired process does not handle goes to its caller") {
+  const Checked failing = checkWithBank(catching("catchAll", "<empty/>", callBank), "<throw faultName='t:f'/>");
+  CHECK(failing.verdict("deadlock-free") == "holds");
+  CHECK(contains(failing.text(), "bank.bpel"));
+}
+
+TEST_CASE("oramds paths and catalogs are resolved within the checkout") {
+  const auto verdictWith = [](const std::string& location, const std::string& file, const std::string& catalog = "") {
+    Project project;
+    project.add("shop", withoutImport(oracleProcess(assign("$order.body/t:amount", "$n"))));
+    project.write("WSDLs/shop.wsdl", "");
+    project.scratch().write(file, ir::readBytes(projectPath("tests/models/shop.wsdl")));
+    if (!catalog.empty()) {
+      project.write("catalog.xml", element("catalog xmlns='urn:oasis:names:tc:entity:xmlns:xml:catalog'", catalog));
+    }
+    const Checked checked({"check", project.finish("", location)});
+    return checked.verdict("no-selection-failure");
+  };
+  CHECK(verdictWith("oramds:/apps/common/api.wsdl", "mds/apps/common/api.wsdl") == "holds");
+  CHECK(verdictWith("oramds:///apps/common/api.wsdl", "mds/apps/common/api.wsdl") == "holds");
+  CHECK(verdictWith("oramds:/apps/common/api.wsdl", "mds/apps/other/other.wsdl") == "unknown");
+  CHECK(verdictWith("http://shop.example:80/v1/api?WSDL", "src/shop.example_80/v1/api.wsdl") == "holds");
+  CHECK(verdictWith("http://shop.example/api?wsdl", "copies/one.wsdl",
+                  "<system systemId='http://shop.example/api?wsdl' uri='../../copies/one.wsdl'/>") == "holds");
+}
+
+TEST_CASE("a fault policy acts before any catch") {
+  const std::string caught = catching("catchAll", "<throw faultName='t:caught'/>", callBank);
+  const auto policy = [](const std::string& action) { return "<condition><action ref='" + action + "'/></condition>"; };
+  CHECK(contains(faultOf(checkWithPolicy(callBank, policy("on"), "")), "remoteFault"));
+  CHECK(faultOf(checkWithPolicy(caught, policy("on"), "")) == "caught");
+  const Checked aborted = checkWithPolicy(catching("catch faultName='bpelx:remoteFault'", "<throw faultName='t:caught'/>", callBank),
+                                          policy("end"), "<Action id='end'><abort/></Action>");
+  CHECK(faultOf(aborted) == "nothing");
+  CHECK(aborted.verdict("no-missing-reply") == "violated");
+  CHECK(checkWithPolicy(callBank, policy("wait"), "<Action id='wait'><humanIntervention/></Action>").status() == 0);
+  CHECK(contains(checkWithPolicy(callBank, policy("lost"), "").text(), "'lost'"));
+}
+
+TEST_CASE("a policy retries as often as it says, and tests the fault") {
+  const std::string retry = "<Action id='again'><retry><retryCount>2</retryCount><retryFailureAction ref='on'/></retry></Action>";
+  const auto verdictOf = [&](const std::string& calls) {
+    return checkWithPolicy(callBank, "<condition><action ref='again'/></condition>", retry,
+                           "property few: for events {{invoke(ask)}} show no executions satisfy {invoke(ask)}^" + calls)
+        .verdict("few");
+  };
+  CHECK(verdictOf("3") == "violated");
+  CHECK(verdictOf("4") == "holds");
+  const Checked tested = checkWithPolicy(
+      catching("catch faultName='bpelx:remoteFault' faultVariable='why' faultMessageType='bpelx:RuntimeFaultMessage'",
+               expecting("$why.code != '1'"), callBank),
+      "<condition><test>$fault.code = '1'</test><action ref='end'/></condition>", "<Action id='end'><abort/></Action>");
+  CHECK(faultOf(tested) == "nothing");
+  CHECK(tested.verdict("no-missing-reply") == "violated");
+}
+
+TEST_CASE("a master waits for the signals of its details") {
+  const auto signal = [](const std::string& name, const std::string& attributes) {
+    return element("extensionActivity", "<bpelx:" + name + " " + attributes + "/>");
+  };
+  const std::string master = signal("signal", "label='go' to='details'") +
+                             replaceAll(callBank, "name='Call'", "bpelx:invokeAsDetail='true'") +
+                             signal("receiveSignal", "label='done' from='details'");
+  const std::string started = signal("receiveSignal", "label='go' from='master'");
+  CHECK(checkWithBank(master, started + signal("signal", "label='done' to='master'")).failures().empty());
+  CHECK(checkWithBank(master, started + signal("signal", "label='other' to='master'")).verdict("deadlock-free") == "violated");
+}
+
+} // namespace
+} // namespace lowerc::test
