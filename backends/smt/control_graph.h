@@ -33,6 +33,7 @@ public:
   static std::optional<ControlGraph> sequential(const ir::Model& model);
 
   const std::vector<Component>& components() const { return components_; }
+  std::size_t size() const { return nodes_.size(); }
   bool hasEveryRun() const { return !isSequential_; }
   bool hasLoops() const;
   const std::vector<Edge>& edgesOf(ir::Id node) const { return nodes_[node].edges; }

@@ -85,6 +85,7 @@ private:
   };
 
   static constexpr int mostMisses = 3;
+  static constexpr std::size_t mostInterleavedNodes = 60;
   /// In Z3's unit. It gives the same result on every machine, as time would not.
   static constexpr std::uint64_t usualEffort = 8'000'000;
 
@@ -116,18 +117,26 @@ private:
   }
 
   void settle() {
-    // A goal is more likely to be reached than not.
-    // Beyond a bound, nothing can be proved but `bounded`, which is worth less work.
-    reachesBound_ = hasShortPathToBound();
-    mostEffort_ = reachesBound_ ? usualEffort / 10 : usualEffort;
-    prove(0, false);
+    // Beyond a bound, nothing can be proved but `bounded`. The loops of threads multiply, so that a proof is seldom
+    // found, and would use up the effort that the searches need.
+    isBrief_ = hasLoopsSideBySide() || hasShortPathToBound();
+    if (!isBrief_) {
+      // A goal is more likely to be reached than not.
+      prove(0, false);
+    } else if (exact_.graph && exact_.graph->size() > mostInterleavedNodes) {
+      exact_.graph = ControlGraph::sequential(exact_.model);
+    }
     search(1, false);
     if (hasLoops_) {
       search(2, false);
       search(3, false);
     }
+    if (isBrief_) {
+      mostEffort_ = std::min(usualEffort, effort_ + usualEffort / 10);
+      prove(0, false);
+    }
     prove(hasLoops_ ? 1 : 0, true);
-    if (hasLoops_) {
+    if (hasLoops_ && !isBrief_) {
       excludeRealRuns();
       search(5, false);
       prove(4, true);
@@ -138,6 +147,12 @@ private:
       llvm::for_each(questions_, [](Question& each) { each.misses = std::min(each.misses, mostMisses - 1); });
       search(2, true);
     }
+  }
+
+  bool hasLoopsSideBySide() const {
+    return all_.graph && llvm::any_of(all_.graph->components(), [&](const ControlGraph::Component& each) {
+             return each.isLoop && all_.graph->isIrreducible(each);
+           });
   }
 
   bool hasShortPathToBound() try {
@@ -375,7 +390,7 @@ private:
       return each->isExcluded || (!each->run && each->mayHaveProof);
     };
     return {std::move(answer), isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded),
-            llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; }), reachesBound_};
+            llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; }), isBrief_};
   }
 
   const Resources& resources_;
@@ -385,7 +400,7 @@ private:
   Encodable exact_;
   bool usesDoubles_ = usesDoubles(exact_.model);
   bool hasLoops_ = false;
-  bool reachesBound_ = false;
+  bool isBrief_ = false;
   std::vector<Question> questions_;
   std::uint64_t effort_ = 0;
   std::uint64_t mostEffort_ = usualEffort;

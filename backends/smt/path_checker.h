@@ -11,8 +11,8 @@ struct PathAnswer {
   bool mayHaveProof = true;
   /// False if no search among real runs could add anything.
   bool mayHaveRun = true;
-  /// Whether a path that repeats no loop leads to a bound.
-  bool reachesBound = false;
+  /// Whether proofs have had less work, since a bound is reached or threads loop side by side.
+  bool isBrief = false;
 };
 
 /// Answers the queries about what can be reached, on the real data, by following the model's control flow. Proofs are

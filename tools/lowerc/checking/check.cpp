@@ -438,7 +438,7 @@ private:
                    [&](const Query& query) { solved.push_back({.property = query.name, .mayHaveMore = true}); });
     Exhausted exhausted;
     solveAlongPaths(model_, queries, options_, pipeline_, solved, exhausted);
-    if (exhausted.reachesBound) {
+    if (exhausted.isBrief) {
       exhausted_ = exhausted;
       givenToSolver_.insert(queries.begin(), queries.end());
     }
@@ -453,7 +453,7 @@ private:
         result.whyEngine = "the model counts on its input";
         results_[query] = std::move(result);
         publish(query, true);
-      } else if (exhausted.reachesBound) {
+      } else if (exhausted.isBrief) {
         solvedInPart_.emplace(query, std::move(result));
       }
     }
@@ -508,7 +508,7 @@ private:
     sliced.then(passes::slice(exactPartOf(sliced.model)));
     backends::ConcreteReport report;
     try {
-      report = backends::searchConcretely(sliced.model, options_.resources, brief || exhausted_.reachesBound);
+      report = backends::searchConcretely(sliced.model, options_.resources, brief || exhausted_.isBrief);
     } catch (const Error&) {
       return; // A value has outgrown exact arithmetic; the doubt stands.
     }

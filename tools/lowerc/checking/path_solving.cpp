@@ -54,14 +54,14 @@ void solveTogether(const Model& model, const std::vector<Id>& queries, const Opt
   const passes::Transformed prepared = preparedForPaths(selected, pipeline, !isAboutEnds);
   const auto answers = backends::checkPaths(prepared.model, exactPartOf(prepared.model), options.resources);
   for (Id index = 0; answers && index < countOf(queries); ++index) {
-    const auto& [answer, mayHaveProof, mayHaveRun, reachesBound] = (*answers)[index];
-    exhausted.reachesBound = exhausted.reachesBound || reachesBound;
+    const auto& [answer, mayHaveProof, mayHaveRun, isBrief] = (*answers)[index];
+    exhausted.isBrief = exhausted.isBrief || isBrief;
     const bool isOpen = answer.verdict == backends::Verdict::Unknown;
     const Judge judge(selected, prepared, isOpen ? Judge::Runs::Some : Judge::Runs::All);
     Result result = EngineAnswer{answer, nameOf(Engine::Smt)}.sign(judge.judge(index, answer));
     const bool isAccepted = result.verdict == answer.verdict && result.suspects.empty();
     absorb(results[queries[index]], std::move(result));
-    if (!mayHaveProof || reachesBound) {
+    if (!mayHaveProof || isBrief) {
       exhausted.invariants.insert(queries[index]);
     }
     if (!mayHaveRun && isAccepted) {

@@ -12,8 +12,8 @@ namespace lowerc::driver {
 struct Exhausted {
   std::set<ir::Id> invariants;
   std::set<ir::Id> realRuns;
-  /// Where the solver has met a bound, the last resorts get less work.
-  bool reachesBound = false;
+  /// Where the solver has found the model worth less work, the last resorts get less too.
+  bool isBrief = false;
 };
 
 /// Adds to the results of these queries what following the control flow shows.

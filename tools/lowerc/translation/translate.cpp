@@ -35,7 +35,7 @@ Model finite(const Model& model, const std::vector<Id>& queries, const Pipeline&
 
 bool isSoonSeenToBeExact(const Model& model, const Options& options) {
   constexpr std::uint64_t fewStates = 20'000;
-  constexpr std::uint64_t fewNodes = 5'000'000;
+  constexpr std::uint64_t fewNodes = 1'000'000;
   const auto goesOn = [](std::uint64_t nodes) { return nodes <= fewNodes; };
   if (backends::hasWideInput(model)) {
     return backends::isExactWhereReached(model, backends::SymbolicOptions{options.resources, false, goesOn});
