@@ -130,6 +130,15 @@ TEST_CASE("a fault that a wired process does not handle goes to its caller") {
   CHECK(contains(failing.text(), "bank.bpel"));
 }
 
+TEST_CASE("a call over a wire can fail where the caller would take the fault") {
+  CHECK(faultOf(checkWithBank(catching("catchAll", "<throw faultName='t:caught'/>", callBank), "")) == "caught");
+  CHECK(checkWithBank(catching("catchAll", "<empty/>", callBank), "").failures().empty());
+}
+
+TEST_CASE("a wire has room for each call that can wait on it") {
+  CHECK(checkWithBank(element("flow", replaceAll("#####", "#", callBank)), "").verdict("deadlock-free") == "holds");
+}
+
 TEST_CASE("oramds paths and catalogs are resolved within the checkout") {
   const auto verdictWith = [](const std::string& location, const std::string& file, const std::string& catalog = "") {
     Project project;

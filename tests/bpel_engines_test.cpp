@@ -141,5 +141,27 @@ TEST_CASE("a finding that rests on a missing file is unknown, and the file is na
   CHECK(contains(alone.of("no-selection-failure", "reason"), "shop.wsdl"));
 }
 
+TEST_CASE("without its WSDL, a process that never replies may owe a reply") {
+  const Scratch scratch;
+  const std::string process = replaceAll(shopProcess(""), R"(<reply name="Answer" partnerLink="client" operation="buy" variable="receipt"/>)", "");
+  CHECK(Checked({"check", scratch.write("shop.bpel", process)}).verdict("no-missing-reply") == "unknown");
+}
+
+TEST_CASE("a baseline accepts the sites that are in doubt one by one") {
+  const Scratch scratch;
+  scratch.write("shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
+  const auto statusWith = [&](const std::string& names, const std::string& option) {
+    std::string sends;
+    for (const char name : names) {
+      sends += when("$order.body/t:amount = " + std::to_string(name), std::string("<invoke name='") + name + "' partnerLink='bank' operation='log' inputVariable='answer'/>");
+    }
+    return runLowerc({"check", scratch.write("shop.bpel", oracleProcess(sends)), option, scratch.path("known.json")}).status;
+  };
+  CHECK(statusWith("ab", "--write-baseline") == 0);
+  CHECK(statusWith("ab", "--baseline") == 0);
+  CHECK(statusWith("b", "--baseline") == 0);
+  CHECK(statusWith("abc", "--baseline") == 3);
+}
+
 } // namespace
 } // namespace lowerc::test

@@ -2,6 +2,8 @@
 #include "tests/support/processes.h"
 #include "tests/support/runs.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::test {
 namespace {
 
@@ -183,6 +185,7 @@ TEST_CASE("a call fails at run time where a handler would take that, and nowhere
   CHECK(handledBy("catch faultName='bpelx:remoteFault'") == "f");
   CHECK(handledBy("catch faultName='bpelx:bindingFault'") == "f");
   CHECK(handledBy("catch faultName='t:other'") == "nothing");
+  CHECK(checkProcess(oracleProcess(askBank, "<catchAll><rethrow/></catchAll>")).of("no-unhandled-fault", "findings") == "1");
   const Checked reported = checkProcess(
       oracleProcess(askBank, element("catch faultName='bpelx:remoteFault' faultVariable='why' "
                                      "faultMessageType='bpelx:RuntimeFaultMessage'",
@@ -223,6 +226,32 @@ TEST_CASE("Java may fault, and writes only what it names") {
   const std::string caught = element("scope", "<faultHandlers><catchAll><empty/></catchAll></faultHandlers>" + java);
   CHECK(oracleFault(assign("1", "$n") + caught + expecting("$n = 1")) == "nothing");
   CHECK(oracleFault(assign("'a'", "$s") + caught + expecting("$s = 'a'")) == "unknown");
+}
+
+TEST_CASE("Java that only logs, or catches every exception, cannot fault") {
+  const auto faultOfJava = [](const std::string& code) { return oracleFault(ownActivity(element("bpelx:exec language='java'", code))); };
+  CHECK(faultOfJava(R"(addAuditTrailEntry("at " + 1); System.out.println("x");)") == "nothing");
+  CHECK(faultOfJava("try { work(); } catch (Exception e) { addAuditTrailEntry(e.getMessage()); }") == "nothing");
+  CHECK(faultOfJava("try { work(); } catch (Exception e) { throw e; }") == "unknown");
+  CHECK(faultOfJava("try { work(); } catch (IOException e) { }") == "unknown");
+  CHECK(faultOfJava("try { work(); } catch (Exception e) { } work();") == "unknown");
+}
+
+TEST_CASE("a lookup that may repeat an earlier one is no fresh input") {
+  const auto twice = [](const std::string& key) {
+    const std::string lookup = "dvm:lookupValue('a.dvm', 'x', " + key + ", 'z', 'none')";
+    return oracleFault(when(lookup + " = 'Y'", expecting(lookup + " = 'Y'")));
+  };
+  CHECK(twice("'k'") == "nothing");
+  CHECK(twice("$order.body/t:size") == "unknown");
+  CHECK(oracleFault(expecting("ora:getFaultName() = 'a'")) == "unknown");
+  CHECK(oracleFault(assign("ora:setFlowInstanceTitle('a')", "$s")) == "nothing");
+}
+
+TEST_CASE("nothing holds of a call to a subprocess that is not there") {
+  const Checked checked = checkProcess(oracleProcess(ownActivity("<bpelx:call target='t:Elsewhere'/>")));
+  CHECK(!llvm::is_contained(checked.verdicts(), "violated"));
+  CHECK(checked.verdict("no-selection-failure") == "bounded");
 }
 
 TEST_CASE("optional input can be assumed, for a run or for an element") {

@@ -128,7 +128,7 @@ TEST_CASE("definitions come through imports, cyclic ones too, or else from the f
   CHECK(byFolder.status() == 0);
   CHECK(byFolder.codes() == "missing-import");
   const std::string alone = scratch.write("b/p.bpel", shopProcess(""));
-  CHECK(Checked({"check", alone}).codes().starts_with("missing-import unknown-type"));
+  CHECK(Checked({"check", alone}).codes() == "missing-import");
   CHECK(Checked({"check", alone, "-I", scratch.path("my wsdl")}).codes().empty());
 }
 
@@ -194,7 +194,8 @@ TEST_CASE("a business event is a one-way message") {
   const Checked checked = checkProcess(withOracle("", "<receive bpelx:eventName='t:Restocked' variable='n'/>"
                                                       "<invoke bpelx:eventName='t:Sold' inputVariable='s'/>"));
   CHECK(checked.verdict("deadlock-free") == "holds");
-  CHECK(contains(checked.events("no-uninitialized-read"), "receive(Restocked)"));
+  CHECK(contains(checked.text(), "s has no value yet"));
+  CHECK_FALSE(contains(checked.text(), "n has no value yet"));
 }
 
 TEST_CASE("definitions are also looked for beside the files that are imported") {

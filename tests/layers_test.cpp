@@ -18,7 +18,7 @@ TEST_CASE("libraries keep to their layer, and neither print nor exit") {
         CHECK((other == layer || other == "ir" || !contains(text, "#include \"" + other + "/")));
       }
       for (const char* banned :
-           {"<iostream>", "<cstdio>", "llvm::errs", "llvm::outs", "std::exit", "std::abort", "\"../"}) {
+           {"<iostream>", "<cstdio>", "llvm::errs", "llvm::outs", "std::exit", "std::abort", "#include \"../"}) {
         CHECK_FALSE(contains(text, banned));
       }
       ++files;

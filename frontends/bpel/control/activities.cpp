@@ -144,7 +144,7 @@ private:
                                 " is not understood; it may fault, and may read and write any variable that it names",
                             extension.place);
     for (const xml::QName& name : extension.faults) {
-      faults_.raise(site, transaction, {}, {name, "thrown on purpose, by " + extension.name});
+      faults_.raise(site, transaction, {}, {name, "from " + inQuotes(extension.name) + ", which is not understood"});
     }
   }
 
@@ -155,6 +155,11 @@ private:
     }
     for (const Extension& extension : activity_.extensions) {
       performExtension(extension, transaction, variables_);
+      if (extension.runsUnseen) {
+        const std::string why = "the subprocess that " + inQuotes(site.label) + " calls is not in the process's file, so it may do anything";
+        threads_.bound(site, {}, why);
+        transaction.approximate(why, extension.place);
+      }
     }
     for (const Extension& extension : activity_.extensions) {
       // The fault may come before the writes, or after them.

@@ -95,6 +95,17 @@ void Messaging::store(Transaction& transaction, const Transfer& transfer, Store&
   }
 }
 
+/// Where the file that defines an operation is missing, a process without a reply may well owe one.
+void Messaging::doubtOneWay(const Exchange& exchange, const Place& place, Transaction& transaction) const {
+  const PartnerLink& link = *exchange.partnerLink;
+  if (!exchange.operation->opaque || exchange.operation->output != nullptr || link.type.empty() || !link.partnerRole.empty()) {
+    return;
+  }
+  if (const std::string missing = instance_.schemas.whyUndefined(link.type.space); missing != xml::missingDefinition) {
+    transaction.mayFailIf({}, "missingReply", {missing + ", and " + inQuotes(exchange.operation->name) + " may need a reply", place, true});
+  }
+}
+
 Initialised Messaging::take(const Site& waiting, const Channel& channel, const Exchange& exchange,
                             Transaction transaction, const Point& to) {
   const std::string& operation = exchange.operation->name;
@@ -123,6 +134,7 @@ Initialised Messaging::take(const Site& waiting, const Channel& channel, const E
     }
     declarations_.noteTaking(request, waiting.origin);
   }
+  doubtOneWay(exchange, place, transaction);
   store(transaction, exchange.received, *channel.message, true, place);
   faults_.attempt(waiting.awaiting(hasMessage(channel, exchange)), "takes " + operation, transaction,
                   event("receive", {operation}), to);
@@ -221,6 +233,9 @@ Initialised Messaging::invoke(const Site& from, const Activity& activity, const 
   asking.write(line->channel, line->asked());
   ask(ready, exchange, asking, line, waiting.from);
   threads_.releaseAt(waiting, line->channel);
+  if (port.posted) {
+    failures.addRuntimeFaults(site, asking.rolledBack(), asking.succeeds());
+  }
   return awaitAnswer(waiting, exchange, *line, asking.initialised(), to, failures);
 }
 
@@ -259,9 +274,7 @@ void Messaging::addLostMessage(const Site& site, const Exchange& exchange, const
     failures.asEnvironment(
         [&] { failures.raise(site, failing, asking.succeeds(), faultOf(exchange, fault, nullptr)); });
   }
-  if (instance_.routes.outbox(exchange.port()) == nullptr) {
-    failures.addRuntimeFaults(site, asking.rolledBack(), asking.succeeds());
-  }
+  failures.addRuntimeFaults(site, asking.rolledBack(), asking.succeeds());
 }
 
 Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange, Line& line, const Initialised& before,
@@ -280,7 +293,8 @@ Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange
     failures.raise(waiting.awaiting(equal(line.channel, line.answered(index))), faulting, {},
                    faultOf(exchange, port.answers[index], line.records[index]));
   }
-  if (!port.posted) {
+  // A policy would repeat a call that a given process has taken, and each time would need one more instance.
+  if (!port.posted || llvm::all_of(exchange.faults, [](const CallFault& each) { return each.cases.empty(); })) {
     failures.addRuntimeFaults(waiting.awaiting(equal(line.channel, line.asked())), faulting, {});
   }
   return taking.initialised();

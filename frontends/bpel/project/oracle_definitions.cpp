@@ -55,14 +55,10 @@ constexpr const char* taskService = R"(<definitions targetNamespace="http://xmln
     <operation name="initiateTask">
       <input message="s:initiateTaskMessage"/>
       <output message="s:initiateTaskResponseMessage"/>
-      <fault name="operationErroredFault" message="s:workflowErrorMessage"/>
-      <fault name="staleObjectFault" message="s:staleObjectFaultMessage"/>
     </operation>
     <operation name="reinitiateTask">
       <input message="s:reinitiateTaskMessage"/>
       <output message="s:reinitiateTaskResponseMessage"/>
-      <fault name="operationErroredFault" message="s:workflowErrorMessage"/>
-      <fault name="staleObjectFault" message="s:staleObjectFaultMessage"/>
     </operation>
   </portType>
   <portType name="TaskServiceCallback">
@@ -75,6 +71,14 @@ constexpr const char* taskService = R"(<definitions targetNamespace="http://xmln
 </definitions>)";
 
 } // namespace
+
+std::vector<xml::QName> runtimeFaultsOfService(const xml::QName& partnerLinkType) {
+  const std::string space = "http://xmlns.oracle.com/bpel/workflow/taskService";
+  if (partnerLinkType != xml::QName{space, "TaskService"}) {
+    return {};
+  }
+  return {{space, "operationErroredFault"}, {space, "staleObjectFault"}};
+}
 
 void supplyDefinitionsOfOracle(xml::Library& library) {
   library.supply("RuntimeFault.wsdl", {runtimeFaults});

@@ -41,6 +41,23 @@ struct LinkUses {
   std::map<const PartnerLink*, std::set<std::string>> starting;
 };
 
+/// Nothing if a policy can repeat the call without end.
+std::optional<int> mostRetries(const Exchange& exchange) {
+  int most = 0;
+  for (const CallFault& fault : exchange.faults) {
+    for (const CallFault::Case& each : fault.cases) {
+      for (const Recovery& recovery : each.recoveries) {
+        if (recovery.kind == Recovery::Kind::Restart || recovery.kind == Recovery::Kind::Operator) {
+          return std::nullopt;
+        }
+        most = std::max(most, recovery.until);
+      }
+    }
+  }
+  // A one-way call is retried only if it has not arrived.
+  return most == 0 || exchange.operation->output == nullptr ? 0 : most;
+}
+
 class Router {
 public:
   Router(const std::vector<const Process*>& processes, const Wiring& wiring, int instances, ir::Warnings& warnings)
@@ -107,11 +124,12 @@ private:
       const int own = startsBy(child, link, target);
       starts = takesOneBranch ? std::max(starts, own) : starts + own;
     });
+    const std::optional<int> retries = mostRetries(exchange);
     const bool repeats = activity.kind == Activity::Kind::While || activity.kind == Activity::Kind::RepeatUntil ||
                          activity.kind == Activity::Kind::ForEach || activity.role == Role::EventHandler ||
                          wiring_.ownerOf(link).replayedScopes.contains(&activity) ||
-                         llvm::any_of(exchange.faults, [](const CallFault& fault) { return !fault.cases.empty(); });
-    return std::min<int>(repeats ? starts * (instances_ + 1) : starts, mostInstances);
+                         !retries;
+    return std::min<int>(starts * (repeats ? instances_ + 1 : *retries + 1), mostInstances);
   }
 
   bool starts(const PartnerLink& source, const PartnerLink& target) {

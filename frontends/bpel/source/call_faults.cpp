@@ -1,6 +1,7 @@
 #include "frontends/bpel/source/call_faults.h"
 
 #include "frontends/bpel/project/fault_policies.h"
+#include "frontends/bpel/project/oracle_definitions.h"
 #include "frontends/bpel/source/expression_reader.h"
 #include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
@@ -65,12 +66,24 @@ public:
         }
       }
     }
+    for (const xml::QName& name : runtimeFaultsOfService(invoke.exchange.partnerLink->type)) {
+      if (llvm::none_of(faults, [&](const CallFault& each) { return each.name == name; })) {
+        faults.push_back({name, expectedBy(handlers, name), true});
+      }
+    }
     faults.push_back({undeclaredFault});
+    bool hasNameless = false;
     for (CallFault& fault : faults) {
       fault.isCaught = llvm::any_of(handlers, [&](const Branch* handler) { return takes(*handler, fault); });
       addPolicies(invoke, fault);
       if (stopsForOperator(invoke, node, fault)) {
         fault.cases.push_back({.recoveries = {{Recovery::Kind::Operator}}});
+      }
+      // Faults that the process treats alike would only repeat each finding.
+      const auto namesIt = [&](const Branch* handler) { return handler->faultName == fault.name; };
+      if (fault.isOfEngine && fault.isCaught && fault.cases.empty() && llvm::none_of(handlers, namesIt) &&
+          std::exchange(hasNameless, true)) {
+        fault.isCaught = false;
       }
       noteRecoveries(invoke, fault);
       if (fault.isOfEngine || !fault.cases.empty()) {
@@ -89,6 +102,10 @@ private:
                           });
       return isUsed ? &reading_.wsdl.message(name, process_.root->place) : nullptr;
     }
+    return expectedBy(handlers, fault);
+  }
+
+  const xml::Message* expectedBy(const std::vector<const Branch*>& handlers, const xml::QName& fault) {
     for (const Branch* handler : handlers) {
       const Variable* variable = handler->faultName == fault ? handler->faultVariable : nullptr;
       if (variable != nullptr && variable->message != nullptr) {

@@ -117,6 +117,7 @@ Extension readExtension(Reading& reading, const Node& element) {
       extension.name = child->name.local;
       // IBM gives Java a null for a variable that has no value.
       extension.needsValues = child->name != xml::QName{ibmNamespace, "script"};
+      extension.runsUnseen = child->name == xml::QName{oracleNamespace, "call"} && child->first("scope") == nullptr;
       ExtensionScan(reading, extension).element(*child);
     }
   }

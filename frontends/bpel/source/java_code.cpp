@@ -64,6 +64,36 @@ bool alwaysRuns(Tokens before) {
          (before.empty() || before.back() == ";" || before.back() == "}");
 }
 
+/// Whether the statements only log, or label the instance.
+bool onlyReports(Tokens tokens) {
+  static const std::set<llvm::StringRef> harmless = {"addAuditTrailEntry", "println", "print", "printStackTrace", "getMessage", "toString",
+      "setTitle", "setIndex", "setCompositeInstanceTitle", "setFlowInstanceTitle"};
+  static const std::set<llvm::StringRef> risky = {"throw", "/", "%", "["};
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const bool opens = tokens[index] == "(";
+    if ((opens && (index == 0 || !harmless.contains(tokens[index - 1]))) || risky.contains(tokens[index])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Whether no exception leaves the code: it only reports, but for a `try` whose one handler takes every exception.
+bool cannotThrow(Tokens tokens) {
+  const auto* const attempt = llvm::find(tokens, "try");
+  if (attempt == tokens.end()) {
+    return onlyReports(tokens);
+  }
+  const auto* end = attempt + 1;
+  for (int depth = 0; end != tokens.end() && (end == attempt + 1 || depth > 0); ++end) {
+    depth += (*end == "{" ? 1 : 0) - (*end == "}" ? 1 : 0);
+  }
+  const Tokens rest(end, tokens.end());
+  constexpr std::size_t header = 5;
+  const bool takesAll = rest.size() > header && rest[0] == "catch" && (rest[2] == "Exception" || rest[2] == "Throwable");
+  return takesAll && onlyReports({tokens.begin(), attempt}) && cannotThrow(rest.drop_front(header));
+}
+
 /// Nothing if the path is more than steps, or cannot be read.
 std::optional<Expression> plainPath(const Node& exec, const std::string& text) try {
   const ir::Place& place = exec.place;
@@ -144,7 +174,9 @@ private:
 
 void readJavaCode(Reading& reading, const Node& exec, Activity& activity) {
   JavaReader(reading, exec, activity).run();
-  activity.extensions = {{"exec", exec.place, {}, faultsOfUnknownCode(reading, exec)}};
+  if (!cannotThrow(tokensOf(exec.text.value))) {
+    activity.extensions = {{"exec", exec.place, {}, faultsOfUnknownCode(reading, exec)}};
+  }
 }
 
 } // namespace lowerc::bpel

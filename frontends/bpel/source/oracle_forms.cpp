@@ -56,9 +56,10 @@ private:
   static constexpr int mostCalls = 1000;
 
   static const Node* target(const Node& call) {
+    const std::string name = call["target"].substr(call["target"].find(':') + 1);
     for (const Node* outer = call.parent; outer != nullptr; outer = outer->parent) {
       for (const Owned& child : outer->children) {
-        if (isVendors(*child, "inlineSubProcess") && (*child)["name"] == call["target"]) {
+        if (isVendors(*child, "inlineSubProcess") && (*child)["name"] == name) {
           return child.get();
         }
       }
@@ -97,7 +98,7 @@ private:
     const std::set<std::string> own = declaredBy(definition);
     const std::vector<const Node*> parameters = call.all("param");
     const auto isPlain = [&](const Node* parameter) { return isPlainValue(*parameter, own); };
-    return call.attributes.size() == 1 && std::all_of(parameters.begin(), parameters.end(), isPlain) &&
+    return call.attributes.size() == (call.find("inline") != nullptr ? 2 : 1) && std::all_of(parameters.begin(), parameters.end(), isPlain) &&
            !isShadowed(call, definition);
   }
 

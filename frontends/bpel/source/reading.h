@@ -25,6 +25,8 @@ struct Reading {
   std::vector<std::pair<Activity*, const xml::Node*>> invokes;
   /// The local names in the paths of which a condition asks whether they select anything.
   std::set<std::string> testedNames;
+  /// The calls so far that look a computed key up in a table.
+  std::set<std::string> lookups;
 
   const Dialect& dialect() const { return process.dialect; }
 

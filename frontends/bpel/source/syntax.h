@@ -177,6 +177,8 @@ struct Extension {
   std::vector<xml::QName> faults;
   /// Whether it may fail for a variable that has no value.
   bool needsValues = true;
+  /// Whether it runs activities that the model lacks, which may do anything.
+  bool runsUnseen = false;
 };
 
 /// One operation of an assign, or what an engine does beside a message.

@@ -1,6 +1,7 @@
 #include "frontends/bpel/source/variable_calls.h"
 
 #include "frontends/bpel/source/xpath_building.h"
+#include "frontends/xml/xpath/outside_values.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -64,8 +65,15 @@ std::optional<XPath> computedPath(const Node& holder, const XPath& text) try {
   return std::nullopt;
 }
 
+/// An argument that is not a constant is `_`.
+std::string signatureOf(const XPath& call) {
+  std::vector<std::string> arguments;
+  llvm::transform(call.operands, std::back_inserter(arguments), [](const XPath& each) { return isLiteral(each) ? each.text : "_"; });
+  return call.function.local + "(" + ir::join(arguments, ", ") + ")";
+}
+
 XPath keptValue(Reading& reading, const XPath& call, const std::string& type, Expression& expression) {
-  const std::string name = call.function.local + "(" + (call.operands.empty() ? "" : call.operands.front().text) + ")";
+  const std::string name = signatureOf(call);
   Activity& process = *reading.names.outermost().owner;
   const auto known = llvm::find_if(process.variables, [&](const Variable* each) { return each->name == name; });
   const Variable* variable = known != process.variables.end() ? *known : nullptr;
@@ -128,6 +136,14 @@ std::optional<XPath> oracleVariableCall(Reading& reading, const Node& holder, co
   if (const auto found = kept.find(name); found != kept.end()) {
     const bool isConstant = arguments.size() == found->second.first && llvm::all_of(arguments, isLiteral);
     return isConstant ? std::optional(keptValue(reading, call, found->second.second, expression)) : std::nullopt;
+  }
+  if (name == "lookupValue" || name == "lookup-dvm") {
+    if (llvm::all_of(arguments, isLiteral)) {
+      return keptValue(reading, call, "string", expression);
+    }
+    XPath lookup = call;
+    lookup.function.local = reading.lookups.insert(signatureOf(call)).second ? name : xpath::repeatedLookup;
+    return lookup;
   }
   if (name == "countNodes") {
     const std::optional<XPath> nodes = selectedBy(reading, holder, arguments);

@@ -126,7 +126,7 @@ const Functions& engineFunctions() {
         table.insert({name, function});
       }
     };
-    add({1, 1, firstString}, {"getNodeValue"});
+    add({1, 1, firstString}, {"getNodeValue", "setCompositeInstanceTitle", "setFlowInstanceTitle"});
     add({2, 2, comparison}, {"compare", "compare-ignore-case"});
     add({2, 2, indexWithin}, {"index-within-string", "last-index-within-string"});
     add({1, 1, extremeOfNodes}, {"min-value-among-nodeset", "max-value-among-nodeset"});
@@ -135,12 +135,12 @@ const Functions& engineFunctions() {
     add({1, 4, emptyElements}, {"genEmptyElem"});
     add({0, SIZE_MAX, unknownString}, {"format-dateTime", "formatDate", "format-string", "get-content-as-string",
                                        "getContentAsString", "create-delimited-string", "toCDATA", "addQuotes",
-                                       "encodeBase64", "get-localized-string", "timezone-from-dateTime"});
+                                       "encodeBase64", "get-localized-string", "timezone-from-dateTime", "getFaultName", "getFaultAsString", repeatedLookup});
 
     add({0, 1, formattedClock}, {"getCurrentDate", "getCurrentTime", "getCurrentDateTime"});
     add({0, SIZE_MAX, outsideString},
         {"getPreference", "lookupValue", "lookup-dvm", "lookup-table", "lookup-xml", "getProperty", "getCreator",
-         "getFaultName", "getFaultAsString", "getConversationId", "getAttachmentContent", "getAttachmentProperty",
+         "getConversationId", "getAttachmentContent", "getAttachmentProperty",
          "getUserProperty", "getManager", "implicit-timezone"});
     add({0, 0, outsideName},
         {"generate-guid", "generateGUID", "getGUID", "getCompositeName", "getComponentName", "getApplicationName",

@@ -6,6 +6,9 @@
 
 namespace lowerc::xpath {
 
+/// The local name for a call that may repeat an earlier one, and so cannot be fresh input.
+inline constexpr const char* repeatedLookup = "repeated lookup";
+
 Sequence outsideBoolean(const Call& call);
 Sequence outsideString(const Call& call);
 /// A string that is not empty.

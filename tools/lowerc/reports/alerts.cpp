@@ -51,6 +51,16 @@ Alert alertForFinding(Alert alert, Result::Finding& finding) {
   return alert;
 }
 
+Alert alertForSuspect(Alert alert, Result::Suspect& suspect) {
+  alert.level = wordFor(Verdict::Unknown);
+  alert.message = "perhaps " + suspect.offence.inWords() + "; not certain: " + suspect.reason;
+  alert.place = suspect.offence.place ? suspect.offence.place : alert.place;
+  alert.path = suspect.offence.path;
+  alert.identity += "perhaps\n" + identityOf(suspect.offence);
+  alert.mark = &suspect.mark;
+  return alert;
+}
+
 Alert alertForGoal(Alert alert, Result::Unreached& goal) {
   alert.message = "in no run: " + goal.what;
   alert.place = goal.place ? goal.place : alert.place;
@@ -100,6 +110,11 @@ void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts)
     common.subject = &subject->second;
     common.place = common.place || subject->second.files.empty() ? common.place : subject->second.files.front();
   }
+  // To accept one site that is in doubt must not accept the next that a change brings.
+  llvm::for_each(result.suspects, [&](Result::Suspect& each) { alerts.push_back(alertForSuspect(common, each)); });
+  if (result.verdict == Verdict::Unknown && !result.suspects.empty() && !result.mayHaveMore) {
+    return;
+  }
   if (result.verdict != Verdict::Violated || (result.findings.empty() && result.unreached.empty())) {
     alerts.push_back(alertForWhole(common, result));
     return;
@@ -107,7 +122,7 @@ void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts)
   llvm::for_each(result.findings, [&](Result::Finding& each) { alerts.push_back(alertForFinding(common, each)); });
   llvm::for_each(result.unreached, [&](Result::Unreached& each) { alerts.push_back(alertForGoal(common, each)); });
   // To accept the sites that are known says nothing about those that the search has not come to.
-  if (!result.findings.empty() && (result.mayHaveMore || !result.suspects.empty())) {
+  if (!result.findings.empty() && result.mayHaveMore) {
     common.level = wordFor(Verdict::Unknown);
     common.message = result.property + " may be violated at further sites";
     common.identity += "further sites";

@@ -240,6 +240,7 @@ private:
       list("suspects", each.suspects, [&](const Result::Suspect& suspect) {
         incident(suspect.offence);
         attribute("reason", suspect.reason);
+        mark(suspect.mark);
       });
     }
   }

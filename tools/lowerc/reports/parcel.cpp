@@ -39,7 +39,7 @@ private:
   LOWERC_MEMBERS(Result::Unreached, what, place, path, lineage, causes, mark)
   LOWERC_MEMBERS(Result::Conflict, goal, constraints, isSmallest)
   LOWERC_MEMBERS(Result::Finding, offence, cause, trace, mark)
-  LOWERC_MEMBERS(Result::Suspect, offence, reason)
+  LOWERC_MEMBERS(Result::Suspect, offence, reason, mark)
   LOWERC_MEMBERS(Subject, name, files, picture)
   LOWERC_MEMBERS(Mark, fingerprint, acceptance)
   LOWERC_MEMBERS(Acceptance, by, reason)

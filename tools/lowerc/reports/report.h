@@ -67,6 +67,7 @@ struct Result {
   struct Suspect {
     Incident offence;
     std::string reason;
+    Mark mark;
   };
 
   std::string property;
