@@ -128,6 +128,10 @@ TEST_CASE("a fault that a wired process does not handle goes to its caller") {
   const Checked failing = checkWithBank(catching("catchAll", "<empty/>", callBank), "<throw faultName='t:f'/>");
   CHECK(failing.verdict("deadlock-free") == "holds");
   CHECK(contains(failing.text(), "bank.bpel"));
+  const Checked twice = checkWithBank(callBank, "<throw faultName='t:f'/>");
+  CHECK(twice.of("no-unhandled-fault", "findings") == "2");
+  CHECK(twice.of("no-unhandled-fault", "findings.0.consequence_of").empty() !=
+        twice.of("no-unhandled-fault", "findings.1.consequence_of").empty());
 }
 
 TEST_CASE("a call over a wire can fail where the caller would take the fault") {

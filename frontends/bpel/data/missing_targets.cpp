@@ -137,7 +137,8 @@ void createRoot(Piece& unit, const Expr& when, Transaction& transaction, const V
 
 /// Whether the operation needs what its variable or part holds.
 bool writesWithin(const Copy& copy) {
-  return copy.to.expression || (copy.kind != Copy::Kind::Copy && copy.kind != Copy::Kind::Overwrite);
+  const bool hasPath = copy.to.expression && (copy.to.reference.variable != nullptr || copy.to.expression->tree.kind != XPath::Kind::Variable);
+  return hasPath || (copy.kind != Copy::Kind::Copy && copy.kind != Copy::Kind::Overwrite);
 }
 
 bool createsSteps(const Copy& copy, const Variables& variables) {

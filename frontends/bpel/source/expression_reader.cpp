@@ -128,8 +128,10 @@ bool isBpelCall(const XPath& part) {
 }
 
 bool isOracleCall(const XPath& part) {
+  const std::string& space = part.function.space;
   return part.kind == XPath::Kind::Call &&
-         (part.function.space == "http://schemas.oracle.com/xpath/extension" || part.function.space == "ora:");
+         (space == "http://schemas.oracle.com/xpath/extension" || space == "ora:" || space == "dvm:" ||
+          space.starts_with("http://www.oracle.com/XSL/Transform/java/oracle.tip."));
 }
 
 class Resolver {

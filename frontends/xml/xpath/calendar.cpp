@@ -58,7 +58,6 @@ Atom unknownInCalendar(Host& host, const std::string& type, const std::string& w
     }
     if (!*known) {
       *known = xml::guessValidText(builtIn, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
-      (*known)->type = &builtIn;
     }
     return **known;
   });

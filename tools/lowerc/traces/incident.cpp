@@ -66,6 +66,27 @@ bool isFault(const Incident& incident) {
   return (incident.event == "fault" || incident.event == "unhandled") && !incident.arguments.empty();
 }
 
+std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offence, const Trace& trace) {
+  if (offence.event == "unhandled") {
+    return lastIncident(model, trace,
+                        [&](const Incident& each) { return each.event == "fault" && each.isSameFault(offence); });
+  }
+  const bool lacksReply =
+      offence.event == "unanswered" || (isFault(offence) && offence.arguments[0] == "bpel:missingReply");
+  if (!lacksReply) {
+    return std::nullopt;
+  }
+  // What ended the process comes before any fault that a handler has dealt with since.
+  const std::optional<Incident> end = lastIncident(
+      model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
+  return end ? end : lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+}
+
+/// Whether it is only what a caller gets once its callee has ended.
+bool isRelayed(const Incident& incident) {
+  return isFault(incident) && incident.arguments.size() > 1 && incident.arguments[1].ends_with("has ended without a reply");
+}
+
 } // namespace
 
 std::string Incident::key() const {
@@ -118,19 +139,13 @@ std::vector<Incident> offencesAtEnd(const Model& model, const Monitor& monitor, 
 }
 
 std::optional<Incident> causeOf(const Model& model, const Incident& offence, const Trace& trace) {
-  if (offence.event == "unhandled") {
-    return lastIncident(model, trace,
-                        [&](const Incident& each) { return each.event == "fault" && each.isSameFault(offence); });
+  const std::optional<Incident> nearest = nearestCauseOf(model, offence, trace);
+  if (!isRelayed(nearest.value_or(offence))) {
+    return nearest;
   }
-  const bool lacksReply =
-      offence.event == "unanswered" || (isFault(offence) && offence.arguments[0] == "bpel:missingReply");
-  if (!lacksReply) {
-    return std::nullopt;
-  }
-  // What ended the process comes before any fault that a handler has dealt with since.
-  const std::optional<Incident> end = lastIncident(
-      model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
-  return end ? end : lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+  const std::optional<Incident> inCallee =
+      lastIncident(model, trace, [](const Incident& each) { return each.event != "fault" && !isRelayed(each); });
+  return inCallee ? inCallee : nearest;
 }
 
 std::optional<Incident> faultOrExitOf(const Model& model, const Rule& rule) {
