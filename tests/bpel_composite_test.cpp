@@ -16,15 +16,15 @@ std::string withoutImport(const std::string& process) {
 
 /// It takes `ask`, does the activities, and answers 'yes'.
 std::string bankProcess(const std::string& activities) {
-  return element("process name='bank' targetNamespace='urn:b' xmlns:t='urn:shop' "
-                 "xmlns='http://docs.oasis-open.org/wsbpel/2.0/process/executable' "
-                 "xmlns:bpelx='http://schemas.oracle.com/bpel/extension'",
-                 "<partnerLinks><partnerLink name='shop' partnerLinkType='t:BankLink' myRole='bank'/></partnerLinks>"
-                 "<variables><variable name='text' messageType='t:Text'/></variables>" +
-                     element("sequence",
-                             "<receive partnerLink='shop' operation='ask' variable='text' createInstance='yes'/>" +
-                                 activities + assign("'yes'", "$text.text") +
-                                 "<reply partnerLink='shop' operation='ask' variable='text'/>"));
+  return element(
+      "process name='bank' targetNamespace='urn:b' xmlns:t='urn:shop' "
+      "xmlns='http://docs.oasis-open.org/wsbpel/2.0/process/executable' "
+      "xmlns:bpelx='http://schemas.oracle.com/bpel/extension'",
+      "<partnerLinks><partnerLink name='shop' partnerLinkType='t:BankLink' myRole='bank'/></partnerLinks>"
+      "<variables><variable name='text' messageType='t:Text'/></variables>" +
+          element("sequence", "<receive partnerLink='shop' operation='ask' variable='text' createInstance='yes'/>" +
+                                  activities + assign("'yes'", "$text.text") +
+                                  "<reply partnerLink='shop' operation='ask' variable='text'/>"));
 }
 
 std::string wire(const std::string& source, const std::string& target) {
@@ -39,13 +39,16 @@ public:
     write("WSDLs/shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
   }
 
-  std::string write(const std::string& name, const std::string& text) const { return scratch_.write("Shop/SOA/" + name, text); }
+  std::string write(const std::string& name, const std::string& text) const {
+    return scratch_.write("Shop/SOA/" + name, text);
+  }
   std::string path(const std::string& name) const { return scratch_.path(name); }
   const Scratch& scratch() const { return scratch_; }
 
   void add(const std::string& name, const std::string& process, const std::string& properties = "") {
     write("BPEL/" + name + ".bpel", process);
-    components_ += element("component name='" + name + "'", "<implementation.bpel src='BPEL/" + name + ".bpel'/>" + properties);
+    components_ +=
+        element("component name='" + name + "'", "<implementation.bpel src='BPEL/" + name + ".bpel'/>" + properties);
   }
 
   /// Returns the composite's path.
@@ -62,8 +65,8 @@ private:
   std::string components_;
 };
 
-Checked checkWithBank(const std::string& shop, const std::string& bank, const std::string& wires = wire("shop/bank", "bank/shop"),
-                      const std::string& option = "-O2") {
+Checked checkWithBank(const std::string& shop, const std::string& bank,
+                      const std::string& wires = wire("shop/bank", "bank/shop"), const std::string& option = "-O2") {
   Project project;
   project.add("shop", withoutImport(oracleProcess(shop)));
   project.add("bank", bankProcess(bank));
@@ -84,11 +87,12 @@ Checked checkWithPolicy(const std::string& activities, const std::string& condit
   const std::string fault = "faultName name='x:remoteFault' xmlns:x='http://schemas.oracle.com/bpel/extension'";
   project.write("fault-policies.xml",
                 element("faultPolicies" + space,
-                        element("faultPolicy id='P'", element("Conditions", element(fault, conditions)) +
-                                                          element("Actions", actions + "<Action id='on'><rethrowFault/></Action>"))));
+                        element("faultPolicy id='P'",
+                                element("Conditions", element(fault, conditions)) +
+                                    element("Actions", actions + "<Action id='on'><rethrowFault/></Action>"))));
   const std::string composite = project.finish();
   return properties.empty() ? Checked({"check", composite})
-                                                : Checked({"check", composite, project.write("p.props", properties)});
+                            : Checked({"check", composite, project.write("p.props", properties)});
 }
 
 TEST_CASE("a composite gives its processes their definitions, whichever file is named") {
@@ -160,7 +164,7 @@ TEST_CASE("oramds paths and catalogs are resolved within the checkout") {
   CHECK(verdictWith("oramds:/apps/common/api.wsdl", "mds/apps/other/other.wsdl") == "unknown");
   CHECK(verdictWith("http://shop.example:80/v1/api?WSDL", "src/shop.example_80/v1/api.wsdl") == "holds");
   CHECK(verdictWith("http://shop.example/api?wsdl", "copies/one.wsdl",
-                  "<system systemId='http://shop.example/api?wsdl' uri='../../copies/one.wsdl'/>") == "holds");
+                    "<system systemId='http://shop.example/api?wsdl' uri='../../copies/one.wsdl'/>") == "holds");
 }
 
 TEST_CASE("a fault policy acts before any catch") {
@@ -168,8 +172,9 @@ TEST_CASE("a fault policy acts before any catch") {
   const auto policy = [](const std::string& action) { return "<condition><action ref='" + action + "'/></condition>"; };
   CHECK(contains(faultOf(checkWithPolicy(callBank, policy("on"), "")), "remoteFault"));
   CHECK(faultOf(checkWithPolicy(caught, policy("on"), "")) == "caught");
-  const Checked aborted = checkWithPolicy(catching("catch faultName='bpelx:remoteFault'", "<throw faultName='t:caught'/>", callBank),
-                                          policy("end"), "<Action id='end'><abort/></Action>");
+  const Checked aborted =
+      checkWithPolicy(catching("catch faultName='bpelx:remoteFault'", "<throw faultName='t:caught'/>", callBank),
+                      policy("end"), "<Action id='end'><abort/></Action>");
   CHECK(faultOf(aborted) == "nothing");
   CHECK(aborted.verdict("no-missing-reply") == "violated");
   CHECK(checkWithPolicy(callBank, policy("wait"), "<Action id='wait'><humanIntervention/></Action>").status() == 0);
@@ -177,7 +182,8 @@ TEST_CASE("a fault policy acts before any catch") {
 }
 
 TEST_CASE("a policy retries as often as it says, and tests the fault") {
-  const std::string retry = "<Action id='again'><retry><retryCount>2</retryCount><retryFailureAction ref='on'/></retry></Action>";
+  const std::string retry =
+      "<Action id='again'><retry><retryCount>2</retryCount><retryFailureAction ref='on'/></retry></Action>";
   const auto verdictOf = [&](const std::string& calls) {
     return checkWithPolicy(callBank, "<condition><action ref='again'/></condition>", retry,
                            "property few: for events {{invoke(ask)}} show no executions satisfy {invoke(ask)}^" + calls)
@@ -202,7 +208,13 @@ TEST_CASE("a master waits for the signals of its details") {
                              signal("receiveSignal", "label='done' from='details'");
   const std::string started = signal("receiveSignal", "label='go' from='master'");
   CHECK(checkWithBank(master, started + signal("signal", "label='done' to='master'")).failures().empty());
-  CHECK(checkWithBank(master, started + signal("signal", "label='other' to='master'")).verdict("deadlock-free") == "violated");
+  // Only the solver finds the run to what follows here, and that run has to be lifted past the wait for the signal.
+  const std::string later = assign("$order.body/t:note", "$s") + assign("$order.body/t:amount", "$n");
+  CHECK(checkWithBank(when("$order.body/t:amount > $order.body/t:limit", element("sequence", master + later)),
+                      started + signal("signal", "label='done' to='master'"))
+            .verdict("no-dead-activity") == "holds");
+  CHECK(checkWithBank(master, started + signal("signal", "label='other' to='master'")).verdict("deadlock-free") ==
+        "violated");
 }
 
 } // namespace

@@ -207,7 +207,8 @@ TEST_CASE("an unknown activity may write the variables that it names, and no oth
       "<extensionActivity><bpelx:exec name='Java' language='java'>if (x) setVariableData(\"n\", 1);</bpelx:exec>"
       "</extensionActivity>";
   CHECK(checkOracle(java + assign("$n", "$s")).verdict("no-uninitialized-read") == "unknown");
-  CHECK(checkProcess(oracleProcess(java + assign("$s", "$n")), "", {"--dialect=standard"}).verdict("no-uninitialized-read") == "violated");
+  CHECK(checkProcess(oracleProcess(java + assign("$s", "$n")), "", {"--dialect=standard"})
+            .verdict("no-uninitialized-read") == "violated");
   CHECK(checkOracle(assign("0", "$n") + element("flow", java + when("$n = 0"))).verdict("no-data-race") == "unknown");
   const std::string blend = "<assign><extensionAssignOperation><bpelx:blend><bpelx:from>$s</bpelx:from>"
                             "<bpelx:to>$n</bpelx:to></bpelx:blend></extensionAssignOperation></assign>";

@@ -21,7 +21,8 @@ TEST_CASE("the engine is recognised from the process or its folder, and the repo
     const Scratch scratch;
     scratch.write("src/shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
     scratch.write(file, "<deploy xmlns='http://www.apache.org/ode/schemas/dd/2007/03'/>");
-    const std::string out = runLowerc({"check", scratch.write("src/shop.bpel", withAttributes(attributes, "")), option}).out;
+    const std::string out =
+        runLowerc({"check", scratch.write("src/shop.bpel", withAttributes(attributes, "")), option}).out;
     const std::size_t start = out.find("--dialect=") + std::string("--dialect=").size();
     return out.substr(start, out.find(')', start) - start);
   };
@@ -31,7 +32,8 @@ TEST_CASE("the engine is recognised from the process or its folder, and the repo
   CHECK(engineOf(oracle, "other.txt", "--dialect=ibm") == "ibm");
   CHECK(engineOf(oracle, "src/deploy.xml") == "ode");
   CHECK(engineOf(ibmPrefix, "other.txt") == "ibm");
-  CHECK(engineOf("xmlns:x='http://www.sun.com/wsbpel/2.0/process/executable/SUNExtension/Trace'", "other.txt") == "openesb");
+  CHECK(engineOf("xmlns:x='http://www.sun.com/wsbpel/2.0/process/executable/SUNExtension/Trace'", "other.txt") ==
+        "openesb");
   CHECK(engineOf("", "nbproject/project.xml") == "openesb");
   CHECK(engineOf("", "src/shop.pdd") == "activebpel");
   CHECK(runLowerc({"check", projectPath("examples/shop/shop.bpel"), "--dialect=orcale"}).status == 2);
@@ -70,10 +72,10 @@ TEST_CASE("a long assign at computed positions stays small") {
     copies += element("copy ignoreMissingFromData='yes'",
                       "<from>$order.body/t:note</from>" + element("to", "$copy.body/t:row[$n]/t:cell[$m]/t:" + name));
   }
-  const std::string process = shopProcess(element(
-      "scope", "<variables><variable name='m' type='xsd:int'/></variables>" +
-                   element("sequence", assign("$order.body/t:stars", "$n") + assign("$order.body/t:stars", "$m") +
-                                           element("assign", copies))));
+  const std::string process = shopProcess(
+      element("scope", "<variables><variable name='m' type='xsd:int'/></variables>" +
+                           element("sequence", assign("$order.body/t:stars", "$n") +
+                                                   assign("$order.body/t:stars", "$m") + element("assign", copies))));
   CHECK(checkProcess(process, "", {"--dialect=openesb"}).verdict("no-uninitialized-read") == "holds");
 }
 
@@ -143,7 +145,8 @@ TEST_CASE("a finding that rests on a missing file is unknown, and the file is na
 
 TEST_CASE("without its WSDL, a process that never replies may owe a reply") {
   const Scratch scratch;
-  const std::string process = replaceAll(shopProcess(""), R"(<reply name="Answer" partnerLink="client" operation="buy" variable="receipt"/>)", "");
+  const std::string process = replaceAll(
+      shopProcess(""), R"(<reply name="Answer" partnerLink="client" operation="buy" variable="receipt"/>)", "");
   CHECK(Checked({"check", scratch.write("shop.bpel", process)}).verdict("no-missing-reply") == "unknown");
 }
 
@@ -153,9 +156,12 @@ TEST_CASE("a baseline accepts the sites that are in doubt one by one") {
   const auto statusWith = [&](const std::string& names, const std::string& option) {
     std::string sends;
     for (const char name : names) {
-      sends += when("$order.body/t:amount = " + std::to_string(name), std::string("<invoke name='") + name + "' partnerLink='bank' operation='log' inputVariable='answer'/>");
+      sends +=
+          when("$order.body/t:amount = " + std::to_string(name),
+               std::string("<invoke name='") + name + "' partnerLink='bank' operation='log' inputVariable='answer'/>");
     }
-    return runLowerc({"check", scratch.write("shop.bpel", oracleProcess(sends)), option, scratch.path("known.json")}).status;
+    return runLowerc({"check", scratch.write("shop.bpel", oracleProcess(sends)), option, scratch.path("known.json")})
+        .status;
   };
   CHECK(statusWith("ab", "--write-baseline") == 0);
   CHECK(statusWith("ab", "--baseline") == 0);

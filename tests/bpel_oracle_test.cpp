@@ -57,7 +57,8 @@ TEST_CASE("a copy's attributes make its target, or skip it and leave the target 
 TEST_CASE("only a verdict that rests on a rule which is not settled is unknown") {
   const std::string first = assign("7", "$copy.body/t:amount");
   CHECK(oracleFault(first + expecting("$copy.body/t:note")) == "unknown");
-  const Checked unset = checkProcess(oracleProcess("<invoke partnerLink='bank' operation='log' inputVariable='answer'/>"));
+  const Checked unset =
+      checkProcess(oracleProcess("<invoke partnerLink='bank' operation='log' inputVariable='answer'/>"));
   CHECK(unset.verdict("no-uninitialized-read") == "unknown");
   CHECK(contains(unset.of("no-uninitialized-read", "reason"), "not settled"));
   CHECK(unset.verdict("no-selection-failure") == "holds");
@@ -138,8 +139,7 @@ TEST_CASE("an assertion faults exactly when it is false") {
   CHECK(oracleFault(asserting("faultName='t:f'", "$order.body/t:stars > 0")) == "nothing");
   CHECK(contains(oracleFault(asserting("", "false()")), "assertFailure"));
   const auto calling = [](const std::string& when, const std::string& condition) {
-    const std::string assertion =
-        element("bpelx:" + when + " faultName='t:f'", element("bpelx:expression", condition));
+    const std::string assertion = element("bpelx:" + when + " faultName='t:f'", element("bpelx:expression", condition));
     return checkProcess(oracleProcess(
         element("invoke partnerLink='bank' operation='ask' inputVariable='receipt' outputVariable='answer'",
                 element("bpelx:" + when + "s", assertion))));
@@ -171,25 +171,28 @@ TEST_CASE("a receive with a time can time out") {
 
 TEST_CASE("replay runs a scope again, and the variables around it keep their values") {
   const std::string again = when("$n < 3", ownActivity("<bpelx:replay scope='Try'/>"));
-  const std::string counted = assign("0", "$n") + element("scope name='Try'", element("sequence", assign("$n + 1", "$n") + again));
+  const std::string counted =
+      assign("0", "$n") + element("scope name='Try'", element("sequence", assign("$n + 1", "$n") + again));
   CHECK(oracleFault(counted + ownActivity("<bpelx:dehydrate/>") + expecting("$n = 3")) == "nothing");
   CHECK(oracleFault(counted + expecting("$n = 1")) == "untrue");
 }
 
 TEST_CASE("a call fails at run time where a handler would take that, and nowhere else") {
   const auto handledBy = [](const std::string& handler) {
-    return oracleFault(element("scope", element("faultHandlers", element(handler, "<throw faultName='t:f'/>")) + askBank));
+    return oracleFault(
+        element("scope", element("faultHandlers", element(handler, "<throw faultName='t:f'/>")) + askBank));
   };
   CHECK(oracleFault(askBank) == "nothing");
   CHECK(handledBy("catchAll") == "f");
   CHECK(handledBy("catch faultName='bpelx:remoteFault'") == "f");
   CHECK(handledBy("catch faultName='bpelx:bindingFault'") == "f");
   CHECK(handledBy("catch faultName='t:other'") == "nothing");
-  CHECK(checkProcess(oracleProcess(askBank, "<catchAll><rethrow/></catchAll>")).of("no-unhandled-fault", "findings") == "1");
-  const Checked reported = checkProcess(
-      oracleProcess(askBank, element("catch faultName='bpelx:remoteFault' faultVariable='why' "
-                                     "faultMessageType='bpelx:RuntimeFaultMessage'",
-                                     assign("$why.summary", "$s"))));
+  CHECK(checkProcess(oracleProcess(askBank, "<catchAll><rethrow/></catchAll>")).of("no-unhandled-fault", "findings") ==
+        "1");
+  const Checked reported =
+      checkProcess(oracleProcess(askBank, element("catch faultName='bpelx:remoteFault' faultVariable='why' "
+                                                  "faultMessageType='bpelx:RuntimeFaultMessage'",
+                                                  assign("$why.summary", "$s"))));
   CHECK(reported.verdict("no-missing-reply") == "violated");
   CHECK(reported.verdict("no-uninitialized-read") == "holds");
 }
@@ -197,7 +200,8 @@ TEST_CASE("a call fails at run time where a handler would take that, and nowhere
 TEST_CASE("a value from outside is input, so what depends on it is real") {
   for (const char* condition :
        {"ora:getPreference('mode') != 'test'", "dvm:lookupValue('a.dvm', 'x', 'y', 'z', 'none') != 'none'",
-        "oraext:generate-guid() != 'a'", "ora:getFlowId() != 5", "xp20:year-from-dateTime(xp20:current-dateTime()) > 2030"}) {
+        "oraext:generate-guid() != 'a'", "ora:getFlowId() != 5",
+        "xp20:year-from-dateTime(xp20:current-dateTime()) > 2030"}) {
     CAPTURE(condition);
     CHECK(oracleFault(expecting(condition)) == "untrue");
   }
@@ -213,8 +217,12 @@ TEST_CASE("Oracle's functions count, select and compare") {
         "oraext:compare-ignore-case('a', 'A') = 0", "oraext:index-within-string('abc', 'c') = 2",
         "oraext:index-within-string('abc', 'x') = -1", "xp20:upper-case('a') = 'A'", "xp20:abs(-2) = 2"}) {
     CAPTURE(condition);
-    CHECK(oracleFault(copyWith("<item>a</item><item>b</item>") + assign("2", "$n") + expecting(condition)) == "nothing");
+    CHECK(oracleFault(copyWith("<item>a</item><item>b</item>") + assign("2", "$n") + expecting(condition)) ==
+          "nothing");
   }
+  const Checked own =
+      checkProcess(oracleProcess(assign("t:mean(bpel:getVariableData('order', 'body', '/t:order/t:item'))", "$s")));
+  CHECK(own.verdict("no-selection-failure") == "unknown");
   CHECK(oracleFault(assign("ora:getElement('order', 'body', '/t:order/t:item', 2)", "$s")) == "bpel:selectionFailure");
 }
 
@@ -229,7 +237,9 @@ TEST_CASE("Java may fault, and writes only what it names") {
 }
 
 TEST_CASE("Java that only logs, or catches every exception, cannot fault") {
-  const auto faultOfJava = [](const std::string& code) { return oracleFault(ownActivity(element("bpelx:exec language='java'", code))); };
+  const auto faultOfJava = [](const std::string& code) {
+    return oracleFault(ownActivity(element("bpelx:exec language='java'", code)));
+  };
   CHECK(faultOfJava(R"(addAuditTrailEntry("at " + 1); System.out.println("x");)") == "nothing");
   CHECK(faultOfJava("try { work(); } catch (Exception e) { addAuditTrailEntry(e.getMessage()); }") == "nothing");
   CHECK(faultOfJava("try { work(); } catch (Exception e) { throw e; }") == "unknown");

@@ -10,6 +10,7 @@
 #include "ir/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/BuryPointer.h>
 
 namespace lowerc::backends {
 
@@ -40,8 +41,8 @@ struct Encodable {
 
 class PathChecker {
 public:
-  PathChecker(const Model& model, const Model& exactPart, const Resources& resources)
-      : resources_(resources), all_(model, context_, spellings_, resources),
+  PathChecker(z3::context& context, const Model& model, const Model& exactPart, const Resources& resources)
+      : resources_(resources), context_(context), all_(model, context_, spellings_, resources),
         exact_(exactPart, context_, spellings_, resources) {}
 
   std::optional<std::vector<PathAnswer>> run() {
@@ -120,19 +121,23 @@ private:
     // Beyond a bound, nothing can be proved but `bounded`. The loops of threads multiply, so that a proof is seldom
     // found, and would use up the effort that the searches need.
     isBrief_ = hasLoopsSideBySide() || hasShortPathToBound();
+    const bool isLarge = isBrief_ && exact_.graph && exact_.graph->size() > mostInterleavedNodes;
+    if (isLarge) {
+      exact_.graph = ControlGraph::sequential(exact_.model);
+    }
     if (!isBrief_) {
       // A goal is more likely to be reached than not.
       prove(0, false);
-    } else if (exact_.graph && exact_.graph->size() > mostInterleavedNodes) {
-      exact_.graph = ControlGraph::sequential(exact_.model);
     }
     search(1, false);
     if (hasLoops_) {
       search(2, false);
+    }
+    if (hasLoops_ && (!isLarge || !openWhere(std::mem_fn(&Question::isGoal)).empty())) {
       search(3, false);
     }
     if (isBrief_) {
-      mostEffort_ = std::min(usualEffort, effort_ + usualEffort / 10);
+      mostEffort_ = std::min(usualEffort, effort_ + usualEffort / 20);
       prove(0, false);
     }
     prove(hasLoops_ ? 1 : 0, true);
@@ -162,7 +167,8 @@ private:
     }
     Terms terms(context_, all_.model, &spellings_, resources_);
     Machine machine(terms);
-    const Paths paths(machine, *all_.graph, all_.enabling, all_.whole.monitors, targetsIn(bounds, false), {1, false, false}, nullptr);
+    const Paths paths(machine, *all_.graph, all_.enabling, all_.whole.monitors, targetsIn(bounds, false),
+                      {1, false, false}, nullptr);
     return reachesAny(terms, paths, positionsOf(bounds));
   } catch (const Undecided&) {
     return false;
@@ -394,7 +400,7 @@ private:
   }
 
   const Resources& resources_;
-  z3::context context_;
+  z3::context& context_;
   Spellings spellings_;
   Encodable all_;
   Encodable exact_;
@@ -411,7 +417,17 @@ private:
 std::optional<std::vector<PathAnswer>> checkPaths(const Model& model, const Model& exactPart,
                                                   const Resources& resources) {
   resources.showActivity("smt engine");
-  return PathChecker(model, exactPart, resources).run();
+  auto context = std::make_unique<z3::context>();
+  const std::uint64_t before = Z3_get_estimated_alloc_size();
+  std::optional<std::vector<PathAnswer>> answers = PathChecker(*context, model, exactPart, resources).run();
+  // Z3 4.8 leaks a term on each move assignment, and a context frees leaked terms in quadratic time. That can take ten
+  // times as long as the solving, so a large context is left to the end of the process while memory is plentiful.
+  constexpr std::uint64_t large = 256 << 10;
+  constexpr std::uint64_t mostKept = 128 << 20;
+  if (const std::uint64_t after = Z3_get_estimated_alloc_size(); after > before + large && after < mostKept) {
+    llvm::BuryPointer(std::move(context));
+  }
+  return answers;
 }
 
 } // namespace lowerc::backends

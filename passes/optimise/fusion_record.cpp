@@ -38,13 +38,15 @@ Trace FusionRecord::lift(const Trace& trace, const Aim& aim) const {
   if (aim.goal != none && query != none) {
     const auto isOwn = [&](const Sought& each) { return each.kind == Sought::Kind::Goal && each.owner == query; };
     if (const Id first = llvm::find_if(sought, isOwn) - sought.begin(); first + aim.goal < countOf(sought)) {
-      reach(run, first + aim.goal);
+      reach(run, first + aim.goal, true);
     }
     return run.finish();
   }
   bool isReached = false;
-  for (Id index = 0; index < countOf(sought) && !isReached; ++index) {
-    isReached = isAimedAt(sought[index], before, query, aim.edge) && reach(run, index);
+  for (const bool triesAnyway : {false, true}) {
+    for (Id index = 0; index < countOf(sought) && !isReached; ++index) {
+      isReached = isAimedAt(sought[index], before, query, aim.edge) && reach(run, index, triesAnyway);
+    }
   }
   if (trace.loopStart || query == none || (!isReached && mayBeShownByHalting(before, before.queries[query]))) {
     halt(run);
@@ -69,15 +71,23 @@ bool FusionRecord::perform(Retracing& run, const Recipe& recipe, Step step) cons
   return false;
 }
 
-bool FusionRecord::reach(Retracing& run, Id index) const {
+/// The sought condition takes every postponed step to be still open. So it can be false where one has been taken for
+/// a rule that had to see it done, and then only trying the remaining steps tells.
+bool FusionRecord::reach(Retracing& run, Id index, bool triesAnyway) const {
   const auto holds = [&](const Expr& condition) { return evaluate(before, run.state(), condition).truth(); };
-  if (!holds(sought[index].condition)) {
+  const bool isSure = holds(sought[index].condition);
+  if (!isSure && (!triesAnyway || revisions[index].empty())) {
     return false;
   }
+  const std::size_t length = run.length();
   for (const Revision& revision : llvm::reverse(revisions[index])) {
     if (!holds(revision.condition)) {
       perform(run, postponed[revision.postponed], {});
     }
+  }
+  if (!isSure && !holds(revisions[index].front().condition)) {
+    run.goBackTo(length);
+    return false;
   }
   return true;
 }

@@ -31,7 +31,7 @@ struct FusionRecord {
 
 private:
   bool perform(Retracing& run, const Recipe& recipe, ir::Step step) const;
-  bool reach(Retracing& run, ir::Id index) const;
+  bool reach(Retracing& run, ir::Id index, bool triesAnyway) const;
   void halt(Retracing& run) const;
 };
 

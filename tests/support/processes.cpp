@@ -32,7 +32,8 @@ std::string shopProcess(const std::string& activities, const std::string& handle
 )";
 }
 
-Checked checkProcess(const std::string& process, const std::string& properties, const std::vector<std::string>& options) {
+Checked checkProcess(const std::string& process, const std::string& properties,
+                     const std::vector<std::string>& options) {
   const Scratch scratch;
   scratch.write("shop.wsdl", ir::readBytes(projectPath("tests/models/shop.wsdl")));
   std::vector<std::string> arguments = {"check", scratch.write("shop.bpel", process)};
@@ -48,7 +49,8 @@ std::string oracleProcess(const std::string& activities, const std::string& hand
   return replaceAll(shopProcess(activities, handlers), "suppressJoinFailure=",
                     "xmlns:bpelx='http://schemas.oracle.com/bpel/extension' "
                     "xmlns:ora='http://schemas.oracle.com/xpath/extension' xmlns:dvm='" +
-                        java + "dvm.LookupValue' xmlns:xp20='" + java + "pc.services.functions.Xpath20' xmlns:oraext='" + java +
+                        java + "dvm.LookupValue' xmlns:xp20='" + java +
+                        "pc.services.functions.Xpath20' xmlns:oraext='" + java +
                         "pc.services.functions.ExtFunc' suppressJoinFailure=");
 }
 

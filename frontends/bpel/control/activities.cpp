@@ -156,7 +156,8 @@ private:
     for (const Extension& extension : activity_.extensions) {
       performExtension(extension, transaction, variables_);
       if (extension.runsUnseen) {
-        const std::string why = "the subprocess that " + inQuotes(site.label) + " calls is not in the process's file, so it may do anything";
+        const std::string why = "the subprocess that " + inQuotes(site.label) +
+                                " calls is not in the process's file, so it may do anything";
         threads_.bound(site, {}, why);
         transaction.approximate(why, extension.place);
       }

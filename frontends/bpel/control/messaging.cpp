@@ -98,11 +98,13 @@ void Messaging::store(Transaction& transaction, const Transfer& transfer, Store&
 /// Where the file that defines an operation is missing, a process without a reply may well owe one.
 void Messaging::doubtOneWay(const Exchange& exchange, const Place& place, Transaction& transaction) const {
   const PartnerLink& link = *exchange.partnerLink;
-  if (!exchange.operation->opaque || exchange.operation->output != nullptr || link.type.empty() || !link.partnerRole.empty()) {
+  if (!exchange.operation->opaque || exchange.operation->output != nullptr || link.type.empty() ||
+      !link.partnerRole.empty()) {
     return;
   }
   if (const std::string missing = instance_.schemas.whyUndefined(link.type.space); missing != xml::missingDefinition) {
-    transaction.mayFailIf({}, "missingReply", {missing + ", and " + inQuotes(exchange.operation->name) + " may need a reply", place, true});
+    transaction.mayFailIf({}, "missingReply",
+                          {missing + ", and " + inQuotes(exchange.operation->name) + " may need a reply", place, true});
   }
 }
 

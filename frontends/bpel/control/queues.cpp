@@ -32,7 +32,9 @@ struct Ends {
 
 /// A wire has room for a message to each instance that it can start.
 int capacityOf(const Ends& ends, int bound) {
-  const auto isStartedByWire = [](const Receiver& each) { return each.partners->instance().routes.callersLink != nullptr; };
+  const auto isStartedByWire = [](const Receiver& each) {
+    return each.partners->instance().routes.callersLink != nullptr;
+  };
   return std::max(bound, static_cast<int>(llvm::count_if(ends.receivers, isStartedByWire)));
 }
 
@@ -43,7 +45,8 @@ public:
         operation_(*ends.senders.front().port->port.second),
         schemas_(ends.senders.front().partners->instance().schemas),
         object_(round.builder.addSingleton("queue " + name, {origin_.place})),
-        capacity_(capacityOf(ends, round.options.bounds.queue)), length_(addField("length", Sort::range(0, capacity_))) {
+        capacity_(capacityOf(ends, round.options.bounds.queue)),
+        length_(addField("length", Sort::range(0, capacity_))) {
     for (int position = 1; position <= capacity_; ++position) {
       const std::string slot = "message " + std::to_string(position);
       slots_.push_back(&round.pieces.record(*operation_.input, slot, object_, {origin_.place}));
@@ -108,8 +111,7 @@ private:
       }
       add("enqueue", canGo && equal(length_, Expr::number(static_cast<int>(position))), appending, port.origin);
     }
-    addBound(canGo && holds(slots_.size() - 1),
-             boundMessage("more messages wait for " + name_, "queue", capacity_));
+    addBound(canGo && holds(slots_.size() - 1), boundMessage("more messages wait for " + name_, "queue", capacity_));
     addBound(anyOf(repeated), "an invoke of " + name_ + " that was terminated is repeated before its reply has come");
   }
 

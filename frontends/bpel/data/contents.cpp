@@ -161,9 +161,10 @@ void Contents::grow(const xpath::Member& element, const xml::QName& name, const 
 
 bool Contents::mayHaveSeveral(const xpath::NodePtr& element, const xml::QName& name) {
   bool mayHave = false;
-  writeTo({element, Expr::boolean(false)}, [&](Piece& piece, llvm::ArrayRef<xpath::NodePtr> /*rest*/, const Expr& /*when*/) {
-    mayHave = mayHave || pieces_.child(piece, {name}).facts.most > 1;
-  });
+  writeTo({element, Expr::boolean(false)},
+          [&](Piece& piece, llvm::ArrayRef<xpath::NodePtr> /*rest*/, const Expr& /*when*/) {
+            mayHave = mayHave || pieces_.child(piece, {name}).facts.most > 1;
+          });
   return mayHave;
 }
 

@@ -43,22 +43,24 @@ bool canBeCreated(const xml::XPathStep& step) {
 }
 
 void grow(Evaluator& evaluator, const xpath::Member& parent, const xml::QName& name, const Expr& position) {
-  const std::optional<std::int64_t> constant = position.isConstant() ? position.value().number().toInt64() : std::nullopt;
+  const std::optional<std::int64_t> constant =
+      position.isConstant() ? position.value().number().toInt64() : std::nullopt;
   evaluator.contents().grow(parent, name, position,
                             constant ? xml::saturatedSum(std::max<std::int64_t>(*constant, 0), 0) : xml::unbounded);
 }
 
 /// Null unless the nodes are one element of a variable.
 const xpath::Member* elementAmong(const xpath::Sequence& nodes, Evaluator& evaluator) {
-  const bool isOne = nodes.size() == 1 && nodes.front().node != nullptr && nodes.front().node->is(xpath::Node::Kind::Element) &&
+  const bool isOne = nodes.size() == 1 && nodes.front().node != nullptr &&
+                     nodes.front().node->is(xpath::Node::Kind::Element) &&
                      evaluator.contents().holderOf(nodes.front().node) != nullptr;
   return isOne ? &nodes.front() : nullptr;
 }
 
-/// Makes the steps from a computed position on, and writes to their node. Returns false if they need more than positions.
-/// A search for what has just been made would give every step a field in each item of each list on the way.
-bool createFromPosition(const Operand& target, const Expression& expression, std::size_t index,
-                                                const Expr& when, Transaction& transaction, const Variables& variables, const WriteToNode& write) {
+/// Makes the steps from a computed position on, and writes to their node. Returns false if they need more than
+/// positions. A search for what has just been made would give every step a field in each item of each list on the way.
+bool createFromPosition(const Operand& target, const Expression& expression, std::size_t index, const Expr& when,
+                        Transaction& transaction, const Variables& variables, const WriteToNode& write) {
   const auto steps = llvm::ArrayRef(expression.tree.steps).drop_front(index);
   if (steps.front().predicates.empty() || (index == 0 && !expression.tree.text.empty())) {
     return false;
@@ -137,7 +139,8 @@ void createRoot(Piece& unit, const Expr& when, Transaction& transaction, const V
 
 /// Whether the operation needs what its variable or part holds.
 bool writesWithin(const Copy& copy) {
-  const bool hasPath = copy.to.expression && (copy.to.reference.variable != nullptr || copy.to.expression->tree.kind != XPath::Kind::Variable);
+  const bool hasPath = copy.to.expression && (copy.to.reference.variable != nullptr ||
+                                              copy.to.expression->tree.kind != XPath::Kind::Variable);
   return hasPath || (copy.kind != Copy::Kind::Copy && copy.kind != Copy::Kind::Overwrite);
 }
 
@@ -177,7 +180,8 @@ bool mayCreateTarget(const Copy& copy, Transaction& transaction, const Variables
   return createsSteps(copy, variables) || llvm::any_of(unitsMadeFor(copy, variables), mayBeUnset);
 }
 
-bool createMissingTarget(const Copy& copy, const Expr& happens, Transaction& transaction, const Variables& variables, const WriteToNode& write) {
+bool createMissingTarget(const Copy& copy, const Expr& happens, Transaction& transaction, const Variables& variables,
+                         const WriteToNode& write) {
   const std::vector<Piece*> units = unitsMadeFor(copy, variables);
   for (Piece* unit : units) {
     if (variables.engine->creates == Engine::Creates::EmptyTree) {

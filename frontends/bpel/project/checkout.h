@@ -17,8 +17,8 @@ public:
   /// `furtherFolders` belong to it too.
   Checkout(const std::filesystem::path& project, const std::vector<std::string>& furtherFolders);
 
-  /// By a `catalog.xml`, by a path in Oracle's metadata store, by the address of a deployed composite, or as a copy that is named after its address. It gives the
-  /// nearest files, and of those with the same content only one.
+  /// By a `catalog.xml`, by a path in Oracle's metadata store, by the address of a deployed composite, or as a copy
+  /// that is named after its address. It gives the nearest files, and of those with the same content only one.
   std::vector<std::filesystem::path> filesAt(const std::string& location);
 
 private:

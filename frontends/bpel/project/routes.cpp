@@ -127,8 +127,7 @@ private:
     const std::optional<int> retries = mostRetries(exchange);
     const bool repeats = activity.kind == Activity::Kind::While || activity.kind == Activity::Kind::RepeatUntil ||
                          activity.kind == Activity::Kind::ForEach || activity.role == Role::EventHandler ||
-                         wiring_.ownerOf(link).replayedScopes.contains(&activity) ||
-                         !retries;
+                         wiring_.ownerOf(link).replayedScopes.contains(&activity) || !retries;
     return std::min<int>(starts * (repeats ? instances_ + 1 : *retries + 1), mostInstances);
   }
 

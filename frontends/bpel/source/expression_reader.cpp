@@ -364,10 +364,13 @@ void noteReadsOfJava(Reading& reading, const Node& holder, Expression& expressio
 /// The Guide has `getVariableData` fail for several nodes, and yet samples count them.
 void admitSeveralNodes(XPath& part) {
   const std::string& name = part.function.local;
-  const bool takesSet =
-      part.kind == XPath::Kind::Call && (name == "count" || name == "sum" || name.ends_with("-among-nodeset"));
-  if (takesSet && !part.operands.empty() && part.operands.front().text == call::single) {
-    part.operands.front().text = call::several;
+  // A function of the user's own may take a list too.
+  const bool isForeign = !part.function.space.empty() && !isOracleCall(part) && !part.text.starts_with('#');
+  const bool takesSet = name == "count" || name == "sum" || name.ends_with("-among-nodeset") || isForeign;
+  for (XPath& argument : part.operands) {
+    if (part.kind == XPath::Kind::Call && takesSet && argument.text == call::single) {
+      argument.text = call::several;
+    }
   }
 }
 

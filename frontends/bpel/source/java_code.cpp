@@ -66,8 +66,9 @@ bool alwaysRuns(Tokens before) {
 
 /// Whether the statements only log, or label the instance.
 bool onlyReports(Tokens tokens) {
-  static const std::set<llvm::StringRef> harmless = {"addAuditTrailEntry", "println", "print", "printStackTrace", "getMessage", "toString",
-      "setTitle", "setIndex", "setCompositeInstanceTitle", "setFlowInstanceTitle"};
+  static const std::set<llvm::StringRef> harmless = {
+      "addAuditTrailEntry", "println",  "print",    "printStackTrace",           "getMessage",
+      "toString",           "setTitle", "setIndex", "setCompositeInstanceTitle", "setFlowInstanceTitle"};
   static const std::set<llvm::StringRef> risky = {"throw", "/", "%", "["};
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const bool opens = tokens[index] == "(";
@@ -90,7 +91,8 @@ bool cannotThrow(Tokens tokens) {
   }
   const Tokens rest(end, tokens.end());
   constexpr std::size_t header = 5;
-  const bool takesAll = rest.size() > header && rest[0] == "catch" && (rest[2] == "Exception" || rest[2] == "Throwable");
+  const bool takesAll =
+      rest.size() > header && rest[0] == "catch" && (rest[2] == "Exception" || rest[2] == "Throwable");
   return takesAll && onlyReports({tokens.begin(), attempt}) && cannotThrow(rest.drop_front(header));
 }
 

@@ -98,8 +98,8 @@ private:
     const std::set<std::string> own = declaredBy(definition);
     const std::vector<const Node*> parameters = call.all("param");
     const auto isPlain = [&](const Node* parameter) { return isPlainValue(*parameter, own); };
-    return call.attributes.size() == (call.find("inline") != nullptr ? 2 : 1) && std::all_of(parameters.begin(), parameters.end(), isPlain) &&
-           !isShadowed(call, definition);
+    return call.attributes.size() == (call.find("inline") != nullptr ? 2 : 1) &&
+           std::all_of(parameters.begin(), parameters.end(), isPlain) && !isShadowed(call, definition);
   }
 
   static void initialise(Node& variable, const Node& parameter, bool isPlain) {

@@ -68,7 +68,8 @@ std::optional<XPath> computedPath(const Node& holder, const XPath& text) try {
 /// An argument that is not a constant is `_`.
 std::string signatureOf(const XPath& call) {
   std::vector<std::string> arguments;
-  llvm::transform(call.operands, std::back_inserter(arguments), [](const XPath& each) { return isLiteral(each) ? each.text : "_"; });
+  llvm::transform(call.operands, std::back_inserter(arguments),
+                  [](const XPath& each) { return isLiteral(each) ? each.text : "_"; });
   return call.function.local + "(" + ir::join(arguments, ", ") + ")";
 }
 

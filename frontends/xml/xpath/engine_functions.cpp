@@ -133,15 +133,15 @@ const Functions& engineFunctions() {
     add({1, 1, trimmedAtOneEnd}, {"left-trim", "right-trim"});
     add({2, 2, shiftedMoment}, {"add-dayTimeDuration-to-dateTime", "subtract-dayTimeDuration-from-dateTime"});
     add({1, 4, emptyElements}, {"genEmptyElem"});
-    add({0, SIZE_MAX, unknownString}, {"format-dateTime", "formatDate", "format-string", "get-content-as-string",
-                                       "getContentAsString", "create-delimited-string", "toCDATA", "addQuotes",
-                                       "encodeBase64", "get-localized-string", "timezone-from-dateTime", "getFaultName", "getFaultAsString", repeatedLookup});
+    add({0, SIZE_MAX, unknownString},
+        {"format-dateTime", "formatDate", "format-string", "get-content-as-string", "getContentAsString",
+         "create-delimited-string", "toCDATA", "addQuotes", "encodeBase64", "get-localized-string",
+         "timezone-from-dateTime", "getFaultName", "getFaultAsString", repeatedLookup});
 
     add({0, 1, formattedClock}, {"getCurrentDate", "getCurrentTime", "getCurrentDateTime"});
-    add({0, SIZE_MAX, outsideString},
-        {"getPreference", "lookupValue", "lookup-dvm", "lookup-table", "lookup-xml", "getProperty", "getCreator",
-         "getConversationId", "getAttachmentContent", "getAttachmentProperty",
-         "getUserProperty", "getManager", "implicit-timezone"});
+    add({0, SIZE_MAX, outsideString}, {"getPreference", "lookupValue", "lookup-dvm", "lookup-table", "lookup-xml",
+                                       "getProperty", "getCreator", "getConversationId", "getAttachmentContent",
+                                       "getAttachmentProperty", "getUserProperty", "getManager", "implicit-timezone"});
     add({0, 0, outsideName},
         {"generate-guid", "generateGUID", "getGUID", "getCompositeName", "getComponentName", "getApplicationName",
          "getCompositeURL", "getProcessId", "getProcessURL", "getProcessVersion", "getProcessOwnerId", "getDomainId",

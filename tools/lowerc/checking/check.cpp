@@ -264,7 +264,7 @@ private:
     solveOpenQueries(inDoubt);
     std::vector<Id> sought;
     llvm::copy_if(inDoubt, std::back_inserter(sought), [&](Id query) { return mayGainFromRuns(query); });
-    if (!sought.empty()) {
+    if (!sought.empty() && !exhausted_.isBrief) {
       searchRealRuns(model_, sought, options_, pipeline_, results_);
     }
     for (const Id query : options_.engine == Engine::Auto && !options_.passes ? inDoubt : std::vector<Id>()) {

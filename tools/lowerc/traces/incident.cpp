@@ -84,7 +84,8 @@ std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offen
 
 /// Whether it is only what a caller gets once its callee has ended.
 bool isRelayed(const Incident& incident) {
-  return isFault(incident) && incident.arguments.size() > 1 && incident.arguments[1].ends_with("has ended without a reply");
+  return isFault(incident) && incident.arguments.size() > 1 &&
+         incident.arguments[1].ends_with("has ended without a reply");
 }
 
 } // namespace
