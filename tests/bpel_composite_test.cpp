@@ -143,6 +143,28 @@ TEST_CASE("a call over a wire can fail where the caller would take the fault") {
   CHECK(checkWithBank(catching("catchAll", "<empty/>", callBank), "").failures().empty());
 }
 
+TEST_CASE("an instance that takes its start message again hears from other callers too") {
+  const std::string space = " xmlns='http://docs.oasis-open.org/wsbpel/2.0/varprop'";
+  const std::string property = "<property name='key' type='xsd:string'" + space + "/>" +
+                               "<propertyAlias propertyName='t:key' messageType='t:Text' part='text'" + space + "/>";
+  const auto correlated = [](const std::string& attributes, const std::string& initiate) {
+    return element("receive partnerLink='shop' operation='log' variable='text' " + attributes,
+                   "<correlations><correlation set='c' initiate='" + initiate + "'/></correlations>");
+  };
+  std::string collector = bankProcess("");
+  collector = collector.substr(0, collector.find("<sequence>")) +
+              "<correlationSets><correlationSet name='c' properties='t:key'/></correlationSets>" +
+              element("sequence", correlated("createInstance='yes'", "yes") + correlated("", "no") + "<empty/>") +
+              "</process>";
+  Project project;
+  project.write("WSDLs/shop.wsdl", replaceAll(ir::readBytes(projectPath("tests/models/shop.wsdl")), "</definitions>",
+                                              property + "</definitions>"));
+  project.add("shop",
+              withoutImport(oracleProcess("<invoke partnerLink='bank' operation='log' inputVariable='receipt'/>")));
+  project.add("bank", collector);
+  CHECK(Checked({"check", project.finish(wire("shop/bank", "bank/shop"))}).failures().empty());
+}
+
 TEST_CASE("a wire has room for each call that can wait on it") {
   CHECK(checkWithBank(element("flow", replaceAll("#####", "#", callBank)), "").verdict("deadlock-free") == "holds");
 }

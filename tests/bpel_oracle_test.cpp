@@ -223,6 +223,8 @@ TEST_CASE("Oracle's functions count, select and compare") {
   const Checked own =
       checkProcess(oracleProcess(assign("t:mean(bpel:getVariableData('order', 'body', '/t:order/t:item'))", "$s")));
   CHECK(own.verdict("no-selection-failure") == "unknown");
+  CHECK(oracleFault(assign("ora:getAttachmentContent('order', 'body', '/t:order/t:note')", "$s")) ==
+        "bpel:selectionFailure");
   CHECK(oracleFault(assign("ora:getElement('order', 'body', '/t:order/t:item', 2)", "$s")) == "bpel:selectionFailure");
 }
 

@@ -41,6 +41,36 @@ struct Deployment {
   }
 };
 
+/// The exchanges in which the process takes a message.
+std::vector<const Exchange*> inboundOf(const Process& process) {
+  std::vector<const Exchange*> found;
+  forEachActivity(*process.root, [&](const Activity& activity) {
+    if (activity.kind == Activity::Kind::Receive) {
+      found.push_back(&activity.exchange);
+    }
+    for (const Branch& branch : activity.branches) {
+      if (branch.exchange.operation != nullptr) {
+        found.push_back(&branch.exchange);
+      }
+    }
+  });
+  return found;
+}
+
+/// Whether a running instance of the callee is meant to hear from other runs of the caller than the one that has
+/// started it: it takes its start message again, or its caller can be started in several ways.
+bool servesManyCallers(const Process& callee, const PartnerLink& link, const Process& caller) {
+  const std::vector<const Exchange*> taken = inboundOf(callee);
+  const bool startsInManyWays = llvm::count_if(inboundOf(caller), std::mem_fn(&Exchange::createsInstance)) > 1;
+  return llvm::any_of(taken, [&](const Exchange* later) {
+    const auto isItsStart = [&](const Exchange* each) {
+      return each->createsInstance && each->port() == later->port();
+    };
+    return later->partnerLink == &link && !later->createsInstance && !later->received.correlations.empty() &&
+           (startsInManyWays || llvm::any_of(taken, isItsStart));
+  });
+}
+
 } // namespace
 
 Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files,
@@ -94,6 +124,10 @@ std::vector<std::string> Wiring::notes() const {
     if (const PartnerLink* target = wireFrom(*link) != nullptr ? wireFrom(*link) : targetOf(*link)) {
       notes.push_back("What is invoked on " + nameOf(*link) + " goes to " + nameOf(*target) + ".");
     }
+  }
+  for (const PartnerLink* link : openedWires_) {
+    notes.push_back("One instance on " + nameOf(*link) +
+                    " can serve many callers, so both ends of its wire get a partner that is not given.");
   }
   return notes;
 }
@@ -158,6 +192,10 @@ void Wiring::followWires(const std::vector<const Process*>& processes, const std
       const auto target = ends.find({composite, wire.target.component, wire.target.name});
       if (target != ends.end() && source == ends.end()) {
         exposed_.insert(target->second);
+      } else if (target != ends.end() &&
+                 servesManyCallers(ownerOf(*target->second), *target->second, ownerOf(*source->second))) {
+        exposed_.insert(target->second);
+        openedWires_.push_back(target->second);
       } else if (target != ends.end()) {
         wires_[source->second] = target->second;
         reserved_.insert({source->second, target->second});

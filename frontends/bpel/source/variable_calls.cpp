@@ -146,6 +146,15 @@ std::optional<XPath> oracleVariableCall(Reading& reading, const Node& holder, co
     lookup.function.local = reading.lookups.insert(signatureOf(call)).second ? name : xpath::repeatedLookup;
     return lookup;
   }
+  if (name == "getAttachmentContent" || name == "getAttachmentProperty") {
+    // The attachment is outside the message, but the element that refers to it is read.
+    const std::size_t skipped = name == "getAttachmentProperty" && !arguments.empty() ? 1 : 0;
+    const std::optional<XPath> nodes =
+        selectedBy(reading, holder, {arguments.begin() + static_cast<std::ptrdiff_t>(skipped), arguments.end()});
+    XPath reader = call;
+    reader.operands = {wrapped(special(call::single, call.place), nodes.value_or(XPath()))};
+    return nodes ? std::optional(reader) : std::nullopt;
+  }
   if (name == "countNodes") {
     const std::optional<XPath> nodes = selectedBy(reading, holder, arguments);
     return nodes ? std::optional(wrapped(special("count", call.place, {"", "count"}), *nodes)) : std::nullopt;
