@@ -278,7 +278,7 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
         Atom::boolean(transaction_.guess(Sort::boolean(), {expr.function.local, expr.place, true})));
   }
   if (expr.text == call::several) {
-    const Sequence items = xpath::evaluate(*this, expr.operands.front(), context);
+    Sequence items = xpath::evaluate(*this, expr.operands.front(), context);
     requireSome(items, expr.operands.front(), context.reached);
     transaction_.mayFailIf(context.reached && xpath::hasAtLeast(*this, items, 2), "selectionFailure",
                            {"it is not settled whether getVariableData may give several nodes", expr.place, true});

@@ -178,7 +178,7 @@ Checkout::Paths Checkout::inCatalog(const fs::path& catalog, const std::string& 
         (!rest.empty() && !entry.name.local.starts_with("rewrite"))) {
       return;
     }
-    std::string file = entry[kind->second.second] + rest.str();
+    const std::string file = entry[kind->second.second] + rest.str();
     // NetBeans names a file of another project as `nb-uri:PROJECT#PATH`.
     if (llvm::StringRef other = file; other.consume_front("nb-uri:")) {
       found = endingIn(xml::pathOfLocation(other.split('#').first.str()) /

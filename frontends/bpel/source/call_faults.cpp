@@ -56,6 +56,7 @@ public:
     const xml::Operation& operation = *invoke.exchange.operation;
     const std::vector<const Branch*> handlers = faultHandlersAround(invoke);
     std::vector<CallFault> faults;
+    faults.reserve(operation.faults.size());
     for (const xml::Operation::Fault& declared : operation.faults) {
       faults.push_back({declared.name, declared.message});
     }

@@ -494,7 +494,7 @@ void forEachCopy(const Activity& activity, const See& see) {
 inline Reference startOf(const Operand& target) {
   const xml::XPath* head =
       target.reference.variable == nullptr && target.expression ? variableAtStart(target.expression->tree) : nullptr;
-  return head != nullptr ? target.expression->variables.at(head->text) : target.reference;
+  return head != nullptr && target.expression ? target.expression->variables.at(head->text) : target.reference;
 }
 
 /// The handlers that a fault of the activity is offered to, the nearest first.

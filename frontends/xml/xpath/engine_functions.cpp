@@ -72,7 +72,7 @@ Sequence unknownString(const Call& call) {
 Sequence trimmedAtOneEnd(const Call& call) {
   const Expr text = spellingAt(call, 0);
   const Expr hasSpace =
-      Expr::apply(Op::Matches, {text, Expr::string(call.name() == "left-trim" ? "\\s[\\s\\S]*" : "[\\s\\S]*\\s")});
+      Expr::apply(Op::Matches, {text, Expr::string(call.name() == "left-trim" ? R"(\s[\s\S]*)" : R"([\s\S]*\s)")});
   return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.guesser()(Sort::string()), text)}));
 }
 
@@ -108,7 +108,7 @@ Sequence emptyElements(const Call& call) {
   if (!name || name->find(':') != std::string::npos || call.arguments.size() > 2) {
     return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
   }
-  const Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
+  Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
   const Expr hasAny = number.isKnown && xml::isAtLeast(count, 1);
   const xml::ListPtr items =
       xml::repeated(count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [count] { return count; }, xml::emptyTree);

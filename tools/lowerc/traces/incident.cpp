@@ -140,7 +140,7 @@ std::vector<Incident> offencesAtEnd(const Model& model, const Monitor& monitor, 
 }
 
 std::optional<Incident> causeOf(const Model& model, const Incident& offence, const Trace& trace) {
-  const std::optional<Incident> nearest = nearestCauseOf(model, offence, trace);
+  std::optional<Incident> nearest = nearestCauseOf(model, offence, trace);
   if (!isRelayed(nearest.value_or(offence))) {
     return nearest;
   }
