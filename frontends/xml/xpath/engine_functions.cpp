@@ -108,10 +108,10 @@ Sequence emptyElements(const Call& call) {
   if (!name || name->find(':') != std::string::npos || call.arguments.size() > 2) {
     return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
   }
-  Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
+  const Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
   const Expr hasAny = number.isKnown && xml::isAtLeast(count, 1);
-  const xml::ListPtr items =
-      xml::repeated(count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [count] { return count; }, xml::emptyTree);
+  const xml::ListPtr items = xml::repeated(
+      count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [wanted = count] { return wanted; }, xml::emptyTree);
   const xml::TreePtr holder = xml::withLastChildren(xml::emptyTree(), {"", *name}, items);
   return itemsOf(rootElement({"", "elements"}, holder, &call.expr), {"", *name});
 }
