@@ -4,6 +4,9 @@
 #include "ir/regular/conditions.h"
 #include "ir/regular/search.h"
 #include "ir/state.h"
+#include "ir/variables.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <set>
@@ -27,6 +30,12 @@ std::string shortestText(const Expr& constraint, const Expr& read) {
     entry->second = found.examples.empty() ? "" : found.examples.begin()->second.front();
   }
   return entry->second;
+}
+
+bool defines(const Expr& conjunct, const Parameter& parameter) {
+  const bool takesAnyValue = parameter.sort.isUnbounded() || parameter.sort.is(Sort::Kind::Bool);
+  return takesAnyValue && conjunct.is(Op::Equal) && conjunct[0] == parameter.expr() && !conjunct[1].isConstant() &&
+         parameter.sort.accepts(conjunct[1].sort()) && !freeVariablesOf(conjunct[1]).contains(parameter.name);
 }
 
 } // namespace
@@ -84,6 +93,27 @@ std::optional<Value> findStandIn(const Model& model, const Rule& rule, Id index)
   }
   const Value text = shortestText(constraint, parameter.expr());
   return fits(text) ? std::optional(text) : std::nullopt;
+}
+
+Expr withoutDefinedParameters(const Rule& rule, Expr condition) {
+  constexpr std::size_t mostAdded = 50'000;
+  for (const Parameter& parameter : llvm::reverse(rule.parameters)) {
+    std::vector<Expr> others = condition.conjuncts();
+    const auto definition = llvm::find_if(others, [&](const Expr& each) { return defines(each, parameter); });
+    if (!parameter.approximate.empty() || definition == others.end()) {
+      continue;
+    }
+    const Expr value = (*definition)[1];
+    others.erase(definition);
+    const Expr rest = allOf(std::move(others));
+    const Expr read = parameter.expr();
+    std::size_t uses = 0;
+    rest.visit([&](const Expr& node) { uses += node == read ? 1 : 0; });
+    if (uses * value.size() <= mostAdded) {
+      condition = withVariable(rest, parameter.name, value);
+    }
+  }
+  return condition;
 }
 
 } // namespace lowerc::ir

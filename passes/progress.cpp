@@ -7,6 +7,8 @@
 #include "ir/walk.h"
 #include "passes/relevance.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -39,19 +41,31 @@ Expr given(const Expr& condition, const Expr& holding, const Expr& failing) {
   return condition == holding || condition == failing ? Expr::boolean(condition == holding) : condition;
 }
 
-/// That `condition` holds however its uncertain tests come out; false once the budget is spent.
-Expr inEveryCase(const Expr& condition, int& budget) {
-  const std::optional<Expr> test = firstUncertainTest(condition);
-  if (!test) {
-    return condition;
+/// Finds when a condition holds however its uncertain tests come out.
+class CaseSplitter {
+public:
+  /// False once the budget is spent.
+  Expr inEveryCase(const Expr& condition) {
+    if (const auto found = known_.find(condition); found != known_.end()) {
+      return found->second;
+    }
+    const std::optional<Expr> test = firstUncertainTest(condition);
+    if (!test) {
+      return condition;
+    }
+    if (--budget_ < 0) {
+      return Expr::boolean(false);
+    }
+    const Expr negation = !*test;
+    const Expr ifTrue = inEveryCase(given(condition, *test, negation));
+    return known_[condition] = ifTrue.isFalse() ? ifTrue : ifTrue && inEveryCase(given(condition, negation, *test));
   }
-  if (--budget < 0) {
-    return Expr::boolean(false);
-  }
-  const Expr negation = !*test;
-  const Expr ifTrue = inEveryCase(given(condition, *test, negation), budget);
-  return ifTrue.isFalse() ? ifTrue : ifTrue && inEveryCase(given(condition, negation, *test), budget);
-}
+
+private:
+  int budget_ = 1000;
+  /// Many cases leave the same condition.
+  std::unordered_map<Expr, Expr, ExprHash> known_;
+};
 
 /// A name that only parameters which stand for one value have in common: approximate ones that agree in name and
 /// reason.
@@ -64,7 +78,6 @@ std::string valueName(const Rule& rule, const Parameter& parameter) {
 /// A condition that is enough for the rule to fire.
 Expr sufficientGuard(const Model& model, const Rule& rule) {
   bool mayFail = !rule.approximate.empty();
-  std::vector<Expr> conjuncts = rule.guard.conjuncts();
   std::vector<Expr> inRange;
   forEachEffect(rule.effects, [&](const Effect& effect) {
     mayFail = mayFail || effect.kind != Effect::Kind::Assign;
@@ -76,12 +89,14 @@ Expr sufficientGuard(const Model& model, const Rule& rule) {
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
     mayFail = mayFail || !findStandIn(model, rule, index);
   }
+  const std::vector<Expr> stated = rule.guard.conjuncts();
+  std::vector<Expr> conjuncts = withoutDefinedParameters(rule, rule.guard && allOf(inRange)).conjuncts();
   std::erase_if(conjuncts, [&](const Expr& conjunct) {
     // A real choice can be made to meet its constraint.
     const Id index = constrainedParameter(rule, conjunct);
-    return index != none && rule.parameters[index].approximate.empty();
+    return index != none && rule.parameters[index].approximate.empty() && llvm::is_contained(stated, conjunct);
   });
-  const Expr guard = model.expandPredicates(allOf(conjuncts) && allOf(inRange)).rewrite([&](const Expr& node) {
+  const Expr guard = model.expandPredicates(allOf(conjuncts)).rewrite([&](const Expr& node) {
     const Id index = node.is(Op::Variable) ? rule.findParameter(node.name()) : none;
     if (index == none) {
       return node;
@@ -94,7 +109,6 @@ Expr sufficientGuard(const Model& model, const Rule& rule) {
 } // namespace
 
 Expr certainProgress(const Model& model) {
-  constexpr int casesPerLocation = 1000;
   std::vector<std::pair<Expr, std::vector<Expr>>> groups;
   std::unordered_map<Expr, std::size_t, ExprHash> groupOf;
   for (const Rule& rule : model.rules) {
@@ -115,8 +129,7 @@ Expr certainProgress(const Model& model) {
   }
   std::vector<Expr> ways = {model.allFinal()};
   for (const auto& [there, guards] : groups) {
-    int budget = casesPerLocation;
-    ways.push_back(there && inEveryCase(anyOf(guards), budget));
+    ways.push_back(there && CaseSplitter().inEveryCase(anyOf(guards)));
   }
   return anyOf(ways);
 }

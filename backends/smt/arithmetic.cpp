@@ -43,6 +43,9 @@ z3::expr applyOperator(Op op, const z3::expr& left, const z3::expr& right) {
 }
 
 z3::expr numeral(z3::context& context, const Number& number) {
+  if (const std::optional<std::int64_t> small = number.toInt64()) {
+    return context.int_val(*small);
+  }
   std::string text = number.str();
   std::erase(text, ' ');
   return number.isInteger() ? context.int_val(text.c_str()) : context.real_val(text.c_str());

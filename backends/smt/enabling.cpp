@@ -4,6 +4,7 @@
 
 #include "backends/smt/numerals.h"
 #include "backends/smt/progress.h"
+#include "ir/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,9 +17,13 @@ const Expr& Enabling::conditionOf(Id rule) {
   if (!isNew) {
     return entry->second;
   }
-  const std::vector<Parameter>& parameters = model_.rules[rule].parameters;
-  if (llvm::none_of(parameters, [](const Parameter& each) { return each.approximate.empty(); })) {
-    return entry->second = enablingOf(model_, model_.rules[rule]);
+  const Expr condition = enablingOf(model_, model_.rules[rule]);
+  const std::set<std::string> read = freeVariablesOf(condition);
+  const auto needsValue = [&](const Parameter& each) {
+    return each.approximate.empty() && (read.contains(each.name) || each.sort.is(Sort::Kind::Ref));
+  };
+  if (llvm::none_of(model_.rules[rule].parameters, needsValue)) {
+    return entry->second = condition;
   }
   try {
     Terms terms(context_, model_, &spellings_, resources_);

@@ -3,6 +3,7 @@
 // terms of the state, and the instance is added to what a stuck state has to exclude.
 #include "backends/smt/progress.h"
 
+#include "ir/parameters.h"
 #include "ir/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -36,7 +37,7 @@ Expr enablingOf(const Model& model, const Rule& rule) {
     return effect.kind == Effect::Kind::Case ? !effect.value || inner : inner;
   };
   llvm::for_each(rule.effects, [&](const Effect& effect) { condition = condition && staysInRange(effect); });
-  return condition;
+  return withoutDefinedParameters(rule, condition);
 }
 
 namespace {

@@ -5,7 +5,7 @@
 
 namespace lowerc::backends::smt {
 
-/// A condition on the state and the parameters under which the rule can fire.
+/// A condition on the state and the parameters under which the rule can fire. Defined parameters are left out.
 ir::Expr enablingOf(const ir::Model& model, const ir::Rule& rule);
 /// That condition with the step's arguments or, with `takesFields`, the fields that parameters are compared with. With
 /// `keepsGuesses`, the approximate parameters stay.

@@ -187,6 +187,18 @@ z3::expr Terms::quantified(const Expr& expr, const Situation& state, const Scope
 }
 
 z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope& scope) {
+  Translations known;
+  return translateOnce(expr, state, scope, known);
+}
+
+z3::expr Terms::translateOnce(const Expr& expr, const Situation& state, const Scope& scope, Translations& known) {
+  if (const auto found = known.find(expr); found != known.end()) {
+    return found->second;
+  }
+  return known.emplace(expr, translateNode(expr, state, scope, known)).first->second;
+}
+
+z3::expr Terms::translateNode(const Expr& expr, const Situation& state, const Scope& scope, Translations& known) {
   if (expr.sort().is(Sort::Kind::Ref) && isHistory(expr.sort().id)) {
     throw Error(code::unsupported, {},
                 "smt can compare the objects of a history only with one another, and read their fields");
@@ -202,7 +214,7 @@ z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope&
     return isQuantifier(expr.op()) ? quantified(expr, state, scope) : read(expr, state, scope);
   }
   if (const Expr* text = texts_->subjectOf(expr)) {
-    return texts_->test(expr, translate(*text, state, scope), scope.matters.value_or(truth(true)));
+    return texts_->test(expr, translateOnce(*text, state, scope, known), scope.matters.value_or(truth(true)));
   }
   const auto isRecord = [&](const Expr& side) {
     return side.is(Op::Variable) && side.sort().is(Sort::Kind::Ref) && isHistory(side.sort().id);
@@ -212,7 +224,7 @@ z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope&
   }
   z3::expr_vector operands(context_);
   for (const Expr& operand : expr.operands()) {
-    operands.push_back(translate(operand, state, scope));
+    operands.push_back(translateOnce(operand, state, scope, known));
   }
   return apply(expr, operands, scope.matters.value_or(truth(true)));
 }

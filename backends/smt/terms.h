@@ -84,6 +84,11 @@ public:
   ir::Value valueOf(const z3::expr& term, const ir::Sort& sort, const std::string& name);
 
 private:
+  /// The terms of the subexpressions that have been met, which an expression may share many times.
+  using Translations = std::unordered_map<ir::Expr, z3::expr, ir::ExprHash>;
+
+  z3::expr translateOnce(const ir::Expr& expr, const Situation& state, const Scope& scope, Translations& known);
+  z3::expr translateNode(const ir::Expr& expr, const Situation& state, const Scope& scope, Translations& known);
   z3::sort sortOf(const ir::Sort& sort);
   z3::expr apply(const ir::Expr& call, const z3::expr_vector& operands, const z3::expr& matters);
   z3::expr read(const ir::Expr& access, const Situation& state, const Scope& scope);

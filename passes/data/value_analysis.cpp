@@ -9,7 +9,10 @@
 #include "passes/data/control_net.h"
 #include "passes/data/firing_bounds.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -22,12 +25,16 @@ namespace {
 using Facts = std::vector<ValueSet>;
 using Writes = std::vector<std::pair<Id, ValueSet>>;
 
+bool isComputation(const Expr& node) {
+  return isFunction(node.op()) && !node.is(Op::IfThenElse) && node.sort().isUnbounded();
+}
+
 class Solver {
 public:
   /// A set that grows more than `patience` times becomes any value.
   Solver(const Model& model, ControlNet net, std::size_t patience)
       : model_(model), net_(std::move(net)), patience_(patience), slotOf_(model.fields.size(), none),
-        readers_(net_.placeCount) {
+        readers_(net_.placeCount), cellsRead_(model.rules.size()), lastFirings_(model.rules.size()) {
     for (Id id = 0; id < countOf(model.fields); ++id) {
       if (model.fields[id].sort.isUnbounded()) {
         slotOf_[id] = append(anywhere_, startingValues(id));
@@ -73,6 +80,15 @@ private:
   /// Enough for a loop that counts to a thousand.
   static constexpr std::size_t mostEvaluations = 12'000'000;
 
+  /// What a rule has made of the values of the fields that it reads.
+  struct Firing {
+    std::vector<ValueSet> read;
+    bool isEnabled = false;
+    /// The values for which the guard may hold.
+    Writes assumed;
+    Writes writes;
+  };
+
   ValueSet startingValues(Id field) const {
     ValueSet values({model_.fields[field].initial});
     for (const Id object : model_.objectsOf(model_.fields[field].owner)) {
@@ -97,7 +113,11 @@ private:
     }
     forEachRuleExpr(model_.rules[rule], [&](const Expr& expr) {
       for (const Expr& cell : dataCellsIn(expr)) {
-        if (cell.is(Op::Field) && !hasPlace(rule, cell)) {
+        if (!cell.is(Op::Field) || llvm::is_contained(cellsRead_[rule], cell)) {
+          continue;
+        }
+        cellsRead_[rule].push_back(cell);
+        if (!hasPlace(rule, cell)) {
           globalReaders_[slotOf_[cell.id()]].push_back(rule);
         }
       }
@@ -148,23 +168,31 @@ private:
   }
 
   /// Keeps the values for which the guard may hold. Returns false if it cannot.
-  bool assumeGuard(Id rule, Facts& facts) {
+  bool assumeGuard(Id rule, Facts& facts, Writes& assumed) {
     const Expr& guard = model_.rules[rule].guard;
     const CellValues values = lookup(rule, facts);
+    if (!valuesOf(guard, values).mayBe(Value(true))) {
+      return false;
+    }
     for (const Expr& cell : dataCellsIn(guard)) {
       if (cell.is(Op::Field) && hasPlace(rule, cell) && !values(cell).isAny()) {
+        ValueSet& passed = passed_[{rule, cell.id()}];
         std::vector<Value> kept = values(cell).values();
-        std::erase_if(kept, [&](const Value& value) { return !given(guard, values, cell, value).mayBe(Value(true)); });
-        facts[slotOf_[cell.id()]] = ValueSet(std::move(kept));
+        std::erase_if(kept, [&](const Value& value) {
+          return !passed.mayBe(value) && !given(guard, values, cell, value).mayBe(Value(true));
+        });
+        facts[slotOf_[cell.id()]] = passed = ValueSet(std::move(kept));
+        assumed.emplace_back(slotOf_[cell.id()], passed);
       }
     }
     return valuesOf(guard, values).mayBe(Value(true));
   }
 
   /// Takes a conditional's first cell one value at a time, so that `if n < 3 then n + 1 else 0` stays bounded. That is
-  /// left out where each of many values would be paired with the many values of another cell.
+  /// left out where each of many values would be paired with the many values of another cell. A conditional that only
+  /// copies makes no new values, and so is worth fewer pairs.
   ValueSet assignedValues(const Expr& value, const CellValues& values) {
-    constexpr std::size_t mostPairs = 4 * ValueSet::capacity;
+    const std::size_t mostPairs = value.contains(isComputation) ? 4 * ValueSet::capacity : 64;
     const std::vector<Expr> cells = dataCellsIn(value);
     const bool conditional = value.contains([](const Expr& node) { return node.is(Op::IfThenElse); });
     const ValueSet first = cells.empty() || !conditional ? ValueSet::any() : values(cells.front());
@@ -197,30 +225,50 @@ private:
         facts[slot] = facts[slot].intersection(facts_[place][slot]);
       }
     }
-    return assumeGuard(rule, facts) ? std::optional(std::move(facts)) : std::nullopt;
+    return facts;
+  }
+
+  /// Most visits to a rule only pass on what has changed in other fields, and so evaluate nothing.
+  const Firing& firingOf(Id rule, const Facts& before) {
+    std::vector<ValueSet> read;
+    llvm::transform(cellsRead_[rule], std::back_inserter(read), lookup(rule, before));
+    std::optional<Firing>& last = lastFirings_[rule];
+    if (last && last->read == read) {
+      return *last;
+    }
+    Firing& firing = last.emplace(Firing{std::move(read)});
+    Facts facts = before;
+    firing.isEnabled = assumeGuard(rule, facts, firing.assumed);
+    forEachEffect(model_.rules[rule].effects, [&](const Effect& effect) {
+      if (firing.isEnabled && effect.kind == Effect::Kind::Assign && slotOf_[effect.field] != none) {
+        firing.writes.emplace_back(slotOf_[effect.field], assignedValues(effect.value, lookup(rule, facts)));
+      }
+    });
+    return firing;
   }
 
   void fire(Id id) {
-    const std::optional<Facts> before = factsBefore(id);
+    std::optional<Facts> before = factsBefore(id);
     if (!before) {
       return;
     }
+    const Firing& firing = firingOf(id, *before);
+    if (!firing.isEnabled) {
+      return;
+    }
     const Rule& rule = model_.rules[id];
-    Writes writes;
-    forEachEffect(rule.effects, [&](const Effect& effect) {
-      if (effect.kind == Effect::Kind::Assign && slotOf_[effect.field] != none) {
-        writes.emplace_back(slotOf_[effect.field], assignedValues(effect.value, lookup(id, *before)));
-      }
-    });
-    Facts after = *before;
+    Facts after = std::move(*before);
+    for (const auto& [slot, values] : firing.assumed) {
+      after[slot] = values;
+    }
     for (const Effect& effect : rule.effects) {
       if (effect.kind == Effect::Kind::Assign && slotOf_[effect.field] != none && effect.object.isConstant()) {
         after[slotOf_[effect.field]] = ValueSet();
       }
     }
-    for (auto& [slot, values] : writes) {
+    for (const auto& [slot, written] : firing.writes) {
       // Following a set further at single places would only count it up to its capacity.
-      values = growth_[slot] > patience_ ? ValueSet::any() : values;
+      const ValueSet values = growth_[slot] > patience_ ? ValueSet::any() : written;
       after[slot].add(values);
       publish(id, slot, values);
     }
@@ -258,7 +306,11 @@ private:
   std::vector<bool> reached_;
   std::vector<std::vector<Id>> readers_;
   std::vector<std::vector<Id>> globalReaders_;
+  std::vector<std::vector<Expr>> cellsRead_;
+  std::vector<std::optional<Firing>> lastFirings_;
   std::vector<std::size_t> growth_;
+  /// By rule and field, the values for which the guard may hold. Sets only grow, so these need no second test.
+  std::map<std::pair<Id, Id>, ValueSet> passed_;
   /// In source order, which settles a loop before what follows it.
   std::set<Id> pending_;
   std::size_t work_ = 0;
@@ -309,9 +361,6 @@ std::size_t longestLoop(const Model& model) {
 }
 
 bool computes(const Model& model, const Rule& rule) {
-  const auto isComputation = [](const Expr& node) {
-    return isFunction(node.op()) && !node.is(Op::IfThenElse) && node.sort().isUnbounded();
-  };
   bool found = false;
   forEachEffect(rule.effects, [&](const Effect& effect) {
     found = found || (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.isUnbounded() &&

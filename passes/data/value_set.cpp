@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace lowerc::passes {
 
@@ -26,42 +27,102 @@ ValueSet anyOfSort(const Model& model, const Expr& expr) {
   return small ? ValueSet(model.valuesOf(sort)) : ValueSet::any();
 }
 
-ValueSet connective(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
-  const bool deciding = expr.is(Op::Or);
-  bool mayDecide = false;
-  bool mayNot = true;
-  for (const Expr& operand : expr.operands()) {
-    const ValueSet values = possibleValues(model, operand, cellValues, work);
-    mayDecide = mayDecide || values.mayBe(Value(deciding));
-    mayNot = mayNot && values.mayBe(Value(!deciding));
-  }
-  return deciding ? truths(mayNot, mayDecide) : truths(mayDecide, mayNot);
-}
+class SetEvaluator {
+public:
+  SetEvaluator(const Model& model, const CellValues& cellValues, std::size_t& work)
+      : model_(model), cellValues_(cellValues), work_(work) {}
 
-ValueSet function(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
-  constexpr std::size_t mostCombinations = 20'000;
-  std::vector<std::vector<Value>> operands;
-  std::size_t combinations = 1;
-  for (const Expr& operand : expr.operands()) {
-    const ValueSet values = possibleValues(model, operand, cellValues, work);
-    combinations *= values.isAny() ? mostCombinations + 1 : values.values().size();
-    if (values.isAny() || combinations > mostCombinations) {
-      return anyOfSort(model, expr);
+  ValueSet valuesOf(const Expr& expr) {
+    ++work_;
+    if (expr.isConstant()) {
+      return ValueSet({expr.value()});
     }
-    operands.push_back(values.values());
+    if (isDataCell(expr)) {
+      return cellValues_(expr);
+    }
+    if (const auto found = known_.find(expr); found != known_.end()) {
+      return found->second;
+    }
+    return known_.emplace(expr, compute(expr)).first->second;
   }
-  work += combinations;
-  std::vector<Value> results;
-  try {
-    forEachCombination(operands, [&](const std::vector<Value>& values) {
-      results.push_back(applyFunction(expr.op(), values));
-      return true;
-    });
-  } catch (const Error&) {
-    return anyOfSort(model, expr); // A number outgrew exact arithmetic.
+
+private:
+  ValueSet compute(const Expr& expr) {
+    if (expr.is(Op::And) || expr.is(Op::Or)) {
+      return connective(expr);
+    }
+    if (isComparison(expr.op()) && expr[0].is(Op::Field) && expr[1].isConstant() && !isDataCell(expr[0])) {
+      return truths(true, true); // Trying each value of a wide range would tell no more.
+    }
+    if (expr.is(Op::IfThenElse)) {
+      return conditional(expr);
+    }
+    return isFunction(expr.op()) ? function(expr) : anyOfSort(model_, expr);
   }
-  return ValueSet(std::move(results));
-}
+
+  ValueSet connective(const Expr& expr) {
+    const bool deciding = expr.is(Op::Or);
+    bool mayDecide = false;
+    bool mayNot = true;
+    for (const Expr& operand : expr.operands()) {
+      const ValueSet values = valuesOf(operand);
+      mayDecide = mayDecide || values.mayBe(Value(deciding));
+      mayNot = mayNot && values.mayBe(Value(!deciding));
+      if (mayDecide && !mayNot) {
+        break;
+      }
+    }
+    return deciding ? truths(mayNot, mayDecide) : truths(mayDecide, mayNot);
+  }
+
+  ValueSet conditional(const Expr& expr) {
+    const ValueSet condition = valuesOf(expr[0]);
+    ValueSet result;
+    for (const bool truth : {true, false}) {
+      if (condition.mayBe(Value(truth))) {
+        result.add(valuesOf(expr[truth ? 1 : 2]));
+      }
+    }
+    work_ += result.isAny() ? 0 : result.values().size();
+    return result;
+  }
+
+  ValueSet function(const Expr& expr) {
+    constexpr std::size_t mostCombinations = 20'000;
+    std::vector<std::vector<Value>> operands;
+    std::size_t combinations = 1;
+    for (const Expr& operand : expr.operands()) {
+      const ValueSet values = valuesOf(operand);
+      combinations *= values.isAny() ? mostCombinations + 1 : values.values().size();
+      if (values.isAny() || combinations > mostCombinations) {
+        return anyOfSort(model_, expr);
+      }
+      operands.push_back(values.values());
+    }
+    const bool isTest = expr.sort().is(Sort::Kind::Bool);
+    std::vector<Value> results;
+    try {
+      forEachCombination(operands, [&](const std::vector<Value>& values) {
+        results.push_back(applyFunction(expr.op(), values));
+        return !isTest || results.back() == results.front(); // A test has no third outcome.
+      });
+    } catch (const Error&) {
+      return anyOfSort(model_, expr); // A number outgrew exact arithmetic.
+    }
+    work_ += results.size();
+    if (isTest && !results.empty()) {
+      return truths(!results.front().truth() || !results.back().truth(),
+                    results.front().truth() || results.back().truth());
+    }
+    return ValueSet(std::move(results));
+  }
+
+  const Model& model_;
+  const CellValues& cellValues_;
+  std::size_t& work_;
+  /// An expression may share a subexpression many times.
+  std::unordered_map<Expr, ValueSet, ExprHash> known_;
+};
 
 } // namespace
 
@@ -79,6 +140,10 @@ ValueSet::ValueSet(std::vector<Value> values) {
 
 bool ValueSet::mayBe(const Value& value) const {
   return isAny() || std::binary_search(values_->begin(), values_->end(), value);
+}
+
+bool ValueSet::operator==(const ValueSet& other) const {
+  return values_ == other.values_ || (!isAny() && !other.isAny() && *values_ == *other.values_);
 }
 
 bool ValueSet::add(const ValueSet& other) {
@@ -124,31 +189,7 @@ std::vector<Expr> dataCellsIn(const Expr& expr) {
 }
 
 ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
-  ++work;
-  if (expr.isConstant()) {
-    return ValueSet({expr.value()});
-  }
-  if (isDataCell(expr)) {
-    return cellValues(expr);
-  }
-  if (expr.is(Op::And) || expr.is(Op::Or)) {
-    return connective(model, expr, cellValues, work);
-  }
-  if (isComparison(expr.op()) && expr[0].is(Op::Field) && expr[1].isConstant() && !isDataCell(expr[0])) {
-    return truths(true, true); // Trying each value of a wide range would tell no more.
-  }
-  if (!expr.is(Op::IfThenElse)) {
-    return isFunction(expr.op()) ? function(model, expr, cellValues, work) : anyOfSort(model, expr);
-  }
-  const ValueSet condition = possibleValues(model, expr[0], cellValues, work);
-  ValueSet result;
-  for (const bool truth : {true, false}) {
-    if (condition.mayBe(Value(truth))) {
-      result.add(possibleValues(model, expr[truth ? 1 : 2], cellValues, work));
-    }
-  }
-  work += result.isAny() ? 0 : result.values().size();
-  return result;
+  return SetEvaluator(model, cellValues, work).valuesOf(expr);
 }
 
 ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues) {

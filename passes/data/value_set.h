@@ -25,6 +25,8 @@ public:
   /// Only if it is not any value.
   const std::vector<ir::Value>& values() const { return *values_; }
 
+  bool operator==(const ValueSet& other) const;
+
   /// Returns whether this grew.
   bool add(const ValueSet& other);
   ValueSet intersection(const ValueSet& other) const;

@@ -234,6 +234,9 @@ void onLargeStack(std::function<void()> work) {
   const std::size_t stackBytes = std::min<std::size_t>(1024U << 20U, addressSpaceBytes() / 8);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
+  // Threads that share the work run passes too.
+  pthread_attr_setstacksize(&attributes, std::min<std::size_t>(stackBytes, 16U << 20U));
+  pthread_setattr_default_np(&attributes);
   pthread_attr_setstacksize(&attributes, stackBytes);
   const auto start = [](void* function) -> void* {
     (*static_cast<std::function<void()>*>(function))();

@@ -1,5 +1,6 @@
 #include "tools/lowerc/checking/path_solving.h"
 
+#include "backends/budget.h"
 #include "backends/flat/reachability.h"
 #include "backends/smt/path_checker.h"
 #include "ir/expr_printer.h"
@@ -10,6 +11,8 @@
 #include "tools/lowerc/checking/merging.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <array>
 
 namespace lowerc::driver {
 
@@ -79,16 +82,24 @@ void solveTogether(const Model& model, const std::vector<Id>& queries, const Opt
 
 void solveAlongPaths(const Model& model, const std::vector<Id>& queries, const Options& options,
                      const Pipeline& pipeline, std::vector<Result>& results, Exhausted& exhausted) {
-  std::map<bool, std::vector<Id>> byEnds;
+  std::vector<std::vector<Id>> groups(2);
   for (const Id query : queries) {
     if (backends::isAboutReachability(model, model.queries[query])) {
-      byEnds[backends::isAboutEnds(model, model.queries[query])].push_back(query);
+      groups[backends::isAboutEnds(model, model.queries[query]) ? 1 : 0].push_back(query);
     }
   }
-  for (const std::vector<Id>& group : llvm::make_second_range(byEnds)) {
+  std::erase_if(groups, [](const std::vector<Id>& group) { return group.empty(); });
+  // The groups have no query in common, so each changes only results of its own.
+  std::array<Exhausted, 2> found;
+  backends::parallelFor(groups.size(), options.resources.threads, [&](std::size_t index) {
     if (!options.resources.isOver()) {
-      solveTogether(model, group, options, pipeline, results, exhausted);
+      solveTogether(model, groups[index], options, pipeline, results, found.at(index));
     }
+  });
+  for (Exhausted& each : found) {
+    exhausted.invariants.merge(each.invariants);
+    exhausted.realRuns.merge(each.realRuns);
+    exhausted.isBrief = exhausted.isBrief || each.isBrief;
   }
 }
 
