@@ -58,10 +58,14 @@ public:
     }
     const Expr negation = !*test;
     const Expr ifTrue = inEveryCase(given(condition, *test, negation));
-    return known_[condition] = ifTrue.isFalse() ? ifTrue : ifTrue && inEveryCase(given(condition, negation, *test));
+    const Expr inBoth = ifTrue.isFalse() ? ifTrue : ifTrue && inEveryCase(given(condition, negation, *test));
+    return known_[condition] = inBoth.size() > largestResult ? Expr::boolean(false) : inBoth;
   }
 
 private:
+  /// Every pass would have to work on a larger one.
+  static constexpr std::size_t largestResult = 20'000;
+
   int budget_ = 1000;
   /// Many cases leave the same condition.
   std::unordered_map<Expr, Expr, ExprHash> known_;
