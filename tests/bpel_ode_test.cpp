@@ -1,4 +1,5 @@
-// What Apache ODE adds to BPEL's data: headers, functions, deployed properties, external variables and REST calls.
+// What Apache ODE adds to BPEL's data: headers, functions, deployed properties, external variables, REST calls
+// and human tasks.
 #include "ir/source.h"
 #include "tests/support/processes.h"
 
@@ -9,10 +10,16 @@ constexpr const char* descriptor = R"(<deploy xmlns="http://www.apache.org/ode/s
     xmlns:p="urn:p"><process name="p:shop">
   <property name="t:greeting">Hello</property>
   <property name="t:limits"><t:limits><t:most>7</t:most></t:limits></property>
+  <x:externalVariable xmlns:x="http://ode.apache.org/externalVariables" id="stock">
+    <j:jdbc xmlns:j="http://ode.apache.org/externalVariables/jdbc">
+      <j:column name="card" key="yes"/> <j:column name="note"/>
+    </j:jdbc>
+  </x:externalVariable>
 </process></deploy>)";
 
 constexpr const char* prefixes = R"( xmlns:ode="http://www.apache.org/ode/type/extension"
     xmlns:rest="http://www.apache.org/ode/bpel/extensions/bpel4restlight"
+    xmlns:b4p="http://docs.oasis-open.org/ns/bpel4people/bpel4people/200803"
     xmlns:xvar="http://ode.apache.org/externalVariables" suppressJoinFailure=)";
 
 /// The shop beside a descriptor. `binding` goes at the end of its WSDL.
@@ -97,6 +104,66 @@ TEST_CASE("a column of an external variable is there at most once") {
   };
   CHECK(withRow(assign("$order.body/t:amount[not($row/t:note[2])]", "$n")).failures().empty());
   CHECK(withRow(assign("$row/t:note", "$s")).verdict("no-selection-failure") == "unknown");
+}
+
+TEST_CASE("an external variable has the columns of its descriptor, and is read by its keys") {
+  const auto withRow = [](const std::string& activities) {
+    return check("<scope><variables><variable name='keys' element='t:order'/>"
+                 "<variable name='row' element='t:order' xvar:id='stock' xvar:relates-to='keys'/></variables>"
+                 "<sequence>" +
+                 activities + "</sequence></scope>");
+  };
+  const auto literal = [](const std::string& content, const std::string& to) {
+    return "<assign><copy><from><literal><t:order>" + content + "</t:order></literal></from><to>" + to +
+           "</to></copy></assign>";
+  };
+  const std::string setKeys = literal("<t:card>7</t:card>", "$keys");
+  const std::string readNote = assign("string($row/t:note)", "$s");
+  CHECK(withRow(setKeys + readNote).failures().empty());
+  CHECK(withRow(setKeys + assign("'new'", "$row/t:note") + readNote).failures().empty());
+  CHECK(withRow(setKeys + assign("$row/t:price", "$s")).verdict("no-selection-failure") == "violated");
+  CHECK(withRow(readNote).verdict("no-uninitialized-read") == "violated");
+  CHECK(withRow(literal("", "$keys") + readNote).verdict("no-uninitialized-read") == "unknown");
+  // Inserting a row gives the keys their values.
+  CHECK(withRow(literal("<t:card>7</t:card>", "$row") + assign("string($keys/t:card)", "$s")).failures().empty());
+  // Another key may name another row.
+  CHECK(withRow(setKeys + readNote + literal("<t:card>8</t:card>", "$keys") + expect("$s = $row/t:note"))
+            .verdict("no-selection-failure") == "unknown");
+}
+
+TEST_CASE("an element that is copied to a part of a simple type may keep its children") {
+  const std::string readChild = assign("$receipt.text/t:amount", "$s");
+  CHECK(check(readChild).verdict("no-selection-failure") == "violated");
+  CHECK(check(assign("$order.body", "$receipt.text") + readChild).verdict("no-selection-failure") == "unknown");
+}
+
+TEST_CASE("a remote task of BPEL4People is a call, which may be skipped") {
+  const auto task = [](const std::string& attributes, const std::string& content = "") {
+    return "<extensionActivity><b4p:peopleActivity name='Approve' outputVariable='answer' " + attributes +
+           "><b4p:remoteTask partnerLink='bank' operation='log' responseOperation='done'/>" + content +
+           "</b4p:peopleActivity></extensionActivity>";
+  };
+  const std::string readAnswer = assign("$answer.text", "$s");
+  CHECK(check(task("inputVariable='receipt'") + readAnswer).failures().empty());
+  CHECK(check(task("inputVariable='copy'")).verdict("no-uninitialized-read") == "violated");
+  CHECK(check(task("inputVariable='receipt' isSkipable='yes'")).failures().empty());
+  CHECK(check(task("inputVariable='receipt' isSkipable='yes'") + readAnswer).verdict("no-uninitialized-read") ==
+        "violated");
+  CHECK(check("<scope><faultHandlers><catch faultName='b4p:nonRecoverableError'><empty/></catch></faultHandlers>" +
+              task("inputVariable='receipt'") + "</scope>")
+            .failures()
+            .empty());
+  CHECK(check(task("inputVariable='receipt'", "<b4p:scheduledActions/>")).verdict("no-unhandled-fault") == "unknown");
+  CHECK(check("<extensionActivity><b4p:peopleActivity inputVariable='receipt'><b4p:remoteNotification "
+              "partnerLink='bank' operation='log'/></b4p:peopleActivity></extensionActivity>")
+            .failures()
+            .empty());
+}
+
+TEST_CASE("the seconds of the clock are input") {
+  const std::string seconds = "seconds-from-dateTime(current-dateTime())";
+  CHECK(check(expect(seconds + " &lt; 60")).failures().empty());
+  CHECK(check(expect(seconds + " &lt;= 59")).verdict("no-selection-failure") == "violated");
 }
 
 TEST_CASE("a REST call is an invoke of a partner") {

@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/control/footprint.h"
 #include "frontends/bpel/data/contents.h"
+#include "frontends/bpel/data/external_variables.h"
 
 namespace lowerc::bpel {
 
@@ -75,8 +76,8 @@ bool Declarations::declare(const Activity& scope, const Context& context, Transa
   }
   entry.keepWrites();
   for (const Variable* variable : scope.variables) {
-    if (variable->isExternal) {
-      contents.readRow(instance_.variables[variable], variable->place);
+    if (variable->external) {
+      supplyRow(*variable, entry, instance_.variables, variable->place);
       hasWork = true;
     }
   }

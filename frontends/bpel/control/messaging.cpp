@@ -291,6 +291,10 @@ Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange
   store(taking, exchange.received, *line.records.front(), !port.posted, waiting.origin.place);
   faults_.attempt(waiting.awaiting(equal(line.channel, line.answered(0))), "is answered", taking,
                   event("response", {exchange.operation->name}), to);
+  if (exchange.mayBeSkipped) {
+    threads_.step(waiting.awaiting(equal(line.channel, line.answered(0))), "is skipped", faulting, {},
+                  event("response", {exchange.operation->name}), to);
+  }
   for (std::size_t index = 1; index < port.answers.size(); ++index) {
     failures.raise(waiting.awaiting(equal(line.channel, line.answered(index))), faulting, {},
                    faultOf(exchange, port.answers[index], line.records[index]));
@@ -299,7 +303,7 @@ Initialised Messaging::awaitAnswer(const Site& waiting, const Exchange& exchange
   if (!port.posted || llvm::all_of(exchange.faults, [](const CallFault& each) { return each.cases.empty(); })) {
     failures.addRuntimeFaults(waiting.awaiting(equal(line.channel, line.asked())), faulting, {});
   }
-  return taking.initialised();
+  return (exchange.mayBeSkipped ? faulting : taking).initialised();
 }
 
 } // namespace lowerc::bpel

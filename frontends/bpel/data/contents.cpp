@@ -26,36 +26,6 @@ Piece* counterpart(const Piece& target, const Store& from) {
   return nullptr;
 }
 
-class RowTree : public xml::LeafTree {
-public:
-  explicit RowTree(xml::Guesser guess) : guess_(std::move(guess)) {}
-
-  xml::Lexical text(xml::Use /*use*/) override { return {}; }
-
-  xml::ListPtr list(const xml::QName& name) override {
-    if (xml::isAttribute(name) || !xml::names::isOfNodes(name)) {
-      return xml::noItems();
-    }
-    if (!columns_.contains(name)) {
-      const auto anyText = [text = guess_(Sort::string())](xml::Use /*use*/) { return xml::Lexical{text}; };
-      // A null is a nil element.
-      const xml::Edit nil{xml::names::nil, xml::unknownList(xml::names::nil, guess_)};
-      const xml::ListPtr column = xml::onlyIf(guess_(), xml::oneItem(xml::edited(xml::textTree(anyText), nil)));
-      columns_.emplace(name, name == xml::names::otherElements ? xml::unknownList(name, guess_) : column);
-    }
-    return columns_.at(name);
-  }
-
-  std::vector<xml::QName> names() override { return {xml::names::otherElements}; }
-  bool mayHaveElements() override { return true; }
-  bool mayPrecede(const xml::QName& /*first*/, const xml::QName& /*second*/) override { return true; }
-  bool mayHold(const xml::NameTest& /*test*/) override { return true; }
-
-private:
-  xml::Guesser guess_;
-  std::map<xml::QName, xml::ListPtr> columns_;
-};
-
 } // namespace
 
 Replacement Replacement::text(const xml::Lexical& text) {
@@ -184,13 +154,6 @@ void Contents::choose(Piece& target, const Expr& when) {
 void Contents::scramble(Store& variable, const std::string& why, const Place& place, const Expr& when) {
   for (Piece* part : variable.parts()) {
     replace(*part, {xml::unknownTree({&transaction_, {why, place}})}, when);
-  }
-}
-
-void Contents::readRow(Store& variable, const Place& place) {
-  const xml::Guesser guess{&transaction_, {"what a database holds is taken as unknown", place}};
-  for (Piece* part : variable.parts()) {
-    replace(*part, {part->isSimple() ? xml::unknownTree(guess) : std::make_shared<RowTree>(guess)});
   }
 }
 

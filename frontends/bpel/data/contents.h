@@ -48,8 +48,6 @@ public:
   /// Gives a variable any content, if `when` holds.
   void scramble(Store& variable, const std::string& why, const ir::Place& place, const ir::Expr& when = {});
   void dropHeaders(Store& store) { copyHeaders(store, nullptr); }
-  /// Gives an external variable any row of a table: at most one element with a text for each column.
-  void readRow(Store& variable, const ir::Place& place);
   /// Fills a partner's record with any valid message.
   void chooseMessage(Store& record);
   /// Copies a message that is whole. Either side may be a variable of the element of its only part. A part that

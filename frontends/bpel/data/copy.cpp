@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/data/addresses.h"
 #include "frontends/bpel/data/expressions.h"
+#include "frontends/bpel/data/external_variables.h"
 #include "frontends/bpel/data/missing_targets.h"
 #include "frontends/bpel/data/node_operations.h"
 #include "frontends/bpel/data/text_copies.h"
@@ -67,9 +68,7 @@ public:
       removeNodes(copy_.to, !happens_, transaction_, variables_);
     }
     for (const Reference& target : referencesOf(copy_.to)) {
-      if (target.variable->isExternal) {
-        evaluator_.contents().readRow(variables_[target.variable], copy_.to.place);
-      }
+      storeRow(*target.variable, transaction_, variables_, copy_.to.place, happens_);
     }
   }
 
@@ -203,6 +202,13 @@ private:
     const bool isRoot = xpath::lineageOf(target.node).size() <= 2 && !target.node->is(NodeKind::Unknown);
     const Atom* unknown = unknownSource();
     const Piece* simple = isRoot && holder.isSimple() ? &holder : nullptr;
+    const auto hasChildren = [](const Member& each) {
+      return each.node != nullptr && each.node->tree->mayHaveElements();
+    };
+    if (simple != nullptr && holder.step.isPart && variables_.engine->ignoresTypesOfParts &&
+        llvm::any_of(xpath::candidatesForOnly(source_), hasChildren)) {
+      transaction_.pieces().learn(holder.facts.mayHoldStrayElements);
+    }
     if (unknown != nullptr && unknown->doubt.why.empty() && isRoot) {
       contents.choose(holder, target.condition);
     } else if (simple != nullptr || target.node->is(NodeKind::Attribute) || target.node->is(NodeKind::Text)) {

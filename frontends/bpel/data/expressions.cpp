@@ -1,5 +1,6 @@
 #include "frontends/bpel/data/expressions.h"
 
+#include "frontends/bpel/data/external_variables.h"
 #include "frontends/bpel/data/ode_functions.h"
 #include "frontends/bpel/data/searches.h"
 #include "frontends/bpel/data/unset_variables.h"
@@ -109,6 +110,7 @@ Sequence Evaluator::select(const Operand& spec, bool isTarget, const Expr& reach
   Piece* start =
       spec.reference.variable != nullptr && !spec.reference.isMessage() ? &variables_[spec.reference] : nullptr;
   if (start != nullptr && !isTarget && !spec.isHeader) {
+    fetchRow(*spec.reference.variable, transaction_, variables_, spec.place, reached);
     requireValue(*start, transaction_, variables_, spec.place, reached);
   }
   if (!spec.expression) {
@@ -210,6 +212,7 @@ Sequence Evaluator::variable(const XPath& expr, const Context& context) {
   }
   Piece& piece = variables_[reference];
   if (&expr != target_) {
+    fetchRow(*reference.variable, transaction_, variables_, expr.place, context.reached);
     requireValue(piece, transaction_, variables_, expr.place, context.reached);
   }
   // A lone variable of the type boolean is a truth value to XPath, however its text is spelled.
@@ -222,6 +225,9 @@ Sequence Evaluator::variable(const XPath& expr, const Context& context) {
     Atom value = xpath::firstAtom(*this, simpleValue(*this, contents_.reader(), piece, context));
     value.hasUncertainType = true;
     return xpath::sequenceOf(value);
+  }
+  if (piece.facts.mayHoldStrayElements) {
+    return xpath::sequenceOf(Atom::unknown("what lies within a part of a simple type", expr.place, true));
   }
   mayFail(context.reached, "engines differ on whether a path may start from a value of a simple type");
   return {{contents_.nodeOf(piece)}};

@@ -68,6 +68,8 @@ struct Facts {
   bool mayBeBlank = false;
   /// A copy can make it uninitialised again.
   bool mayBeUnset = false;
+  /// It is a part of a simple type, in which the engine may have left the children of a copied element.
+  bool mayHoldStrayElements = false;
   TextKind kind = TextKind::None;
   /// As in `xml::Lexical`; nothing before the first text.
   std::optional<const xml::SimpleType*> textType;

@@ -78,6 +78,7 @@ const std::vector<Engine>& allEngines() {
        .pathsMayOmitRoot = true,
        .hasMessageElement = true,
        .ignoresTextBesideVariable = true,
+       .ignoresTypesOfParts = true,
        .needsFaultOnFailure = true},
       {.name = "activebpel",
        .title = "ActiveBPEL",

@@ -49,6 +49,8 @@ struct Engine {
   /// Whether a message is an element `message` with a child for each part, to XPath and to aliases.
   bool hasMessageElement = false;
   bool ignoresTextBesideVariable = false;
+  /// Whether an element that is copied to a part of a simple type keeps its children.
+  bool ignoresTypesOfParts = false;
   /// Whether a name alone catches a fault with data, even in BPEL4WS 1.1.
   bool catchesByNameAlone = false;
   /// Whether a failed call waits for an operator unless its `failureHandling` has `faultOnFailure`.

@@ -3,6 +3,7 @@
 #include "frontends/bpel/project/fault_policies.h"
 #include "frontends/bpel/project/oracle_definitions.h"
 #include "frontends/bpel/source/expression_reader.h"
+#include "frontends/bpel/source/people_activities.h"
 #include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
 #include "frontends/bpel/source/xpath_building.h"
@@ -60,7 +61,9 @@ public:
     for (const xml::Operation::Fault& declared : operation.faults) {
       faults.push_back({declared.name, declared.message});
     }
-    if (!process_.engine.needsFaultOnFailure || faultsOnFailure(node)) {
+    if (node.name.space == peopleNamespace) {
+      faults.push_back({{peopleNamespace, "nonRecoverableError"}, nullptr, true});
+    } else if (!process_.engine.needsFaultOnFailure || faultsOnFailure(node)) {
       for (const xml::QName& name : process_.engine.runtimeFaults) {
         if (llvm::none_of(faults, [&](const CallFault& each) { return each.name == name; })) {
           faults.push_back({name, messageOf(name, handlers), true});

@@ -1,5 +1,6 @@
 #include "frontends/bpel/source/declaration_reader.h"
 
+#include "frontends/bpel/project/deployment.h"
 #include "frontends/bpel/source/copy_reader.h"
 #include "frontends/bpel/source/extensions.h"
 #include "frontends/bpel/source/tree_edits.h"
@@ -127,10 +128,33 @@ Variable readType(Reading& reading, const Node& node, Variable variable, const T
     variable.type =
         isGiven(attributes.type) ? &reading.schemas.typeNamed(node, attributes.type) : &reading.schemas.opaque();
   }
-  variable.isExternal = std::any_of(node.attributes.begin(), node.attributes.end(), [](const xml::Attribute& each) {
-    return each.name.space == "http://ode.apache.org/externalVariables";
-  });
   return variable;
+}
+
+std::optional<ExternalRow> readExternalRow(Reading& reading, const Node& variable) {
+  const std::string space = "http://ode.apache.org/externalVariables";
+  const xml::Attribute* id = attributeIn(variable, space, "id");
+  const xml::Attribute* keys = attributeIn(variable, space, "relates-to");
+  if (id == nullptr && keys == nullptr) {
+    return std::nullopt;
+  }
+  ExternalRow row{keys != nullptr ? &reading.names.variable(keys->value, keys->place) : nullptr};
+  const auto entry = readDeployment(variable.place.file->name(), reading.process.name.local);
+  if (entry == nullptr || id == nullptr) {
+    return row;
+  }
+  for (const std::unique_ptr<Node>& table : entry->children) {
+    if (table->name.space != space || (*table)["id"] != id->value) {
+      continue;
+    }
+    xml::forEachElement(*table, [&](const Node& each) {
+      if (each.name.local == "column") {
+        static const std::set<std::string> knownToEngine = {"sequence", "expression", "pid", "iid"};
+        row.columns.push_back({each["name"], isYes(each["key"]), knownToEngine.contains(each["generator"])});
+      }
+    });
+  }
+  return row;
 }
 
 } // namespace
@@ -191,6 +215,7 @@ void declareVariables(Reading& reading, const Node& node, Activity& scope, const
     const Operand from = initial != nullptr ? readOperand(reading, *initial) : Operand();
     Variable variable = readType(reading, *each, {reading.required(*each, "name"), each->place},
                                  {"messageType", "element", "type", "SA00025"});
+    variable.external = readExternalRow(reading, *each);
     const bool isRepeat = !own.insert(variable.name).second;
     scope.variables.push_back(&reading.names.declare(std::move(variable), isRepeat ? "SA00023" : code));
     if (initial != nullptr) {

@@ -1,5 +1,6 @@
 #include "frontends/bpel/source/extensions.h"
 
+#include "frontends/bpel/source/people_activities.h"
 #include "frontends/bpel/source/rest_calls.h"
 #include "frontends/bpel/source/vocabulary.h"
 
@@ -77,7 +78,7 @@ bool isUnderstood(const xml::QName& name) {
 }
 
 bool isKnownExtension(const std::string& space) {
-  return space == restNamespace || space == oracleNamespace || space == ibmNamespace ||
+  return space == restNamespace || space == peopleNamespace || space == oracleNamespace || space == ibmNamespace ||
          space == std::string(activeBpelNamespaces) + "query_handling";
 }
 

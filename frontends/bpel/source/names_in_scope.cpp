@@ -70,6 +70,10 @@ const Variable* NamesInScope::findVariable(const std::string& name) {
       scope->shared.push_back(found);
     }
   }
+  // Each use of an external variable is a use of its keys.
+  if (found != nullptr && found->external && found->external->keys != nullptr && found->external->keys->name != name) {
+    findVariable(found->external->keys->name);
+  }
   return found;
 }
 

@@ -10,6 +10,7 @@
 #include "frontends/bpel/source/extensions.h"
 #include "frontends/bpel/source/optional_input.h"
 #include "frontends/bpel/source/oracle_activities.h"
+#include "frontends/bpel/source/people_activities.h"
 #include "frontends/bpel/source/rest_calls.h"
 #include "frontends/bpel/source/static_rules.h"
 #include "frontends/bpel/source/vocabulary.h"
@@ -143,7 +144,8 @@ private:
   }
 
   void extensionActivity(const Node& node, Activity& read) {
-    if (readRestCall(reading_, node, read) || readOracleActivity(reading_, node, read)) {
+    if (readRestCall(reading_, node, read) || readPeopleActivity(reading_, node, read) ||
+        readOracleActivity(reading_, node, read)) {
       return;
     }
     read.extensions = {readExtension(reading_, node)};

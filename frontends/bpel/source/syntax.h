@@ -37,6 +37,23 @@ struct Dialect {
   bool isBpel4ws() const { return version == Version::Bpel4ws; }
 };
 
+struct Variable;
+
+/// Where the value of one of ODE's external variables lives: in a row of a database.
+struct ExternalRow {
+  struct Column {
+    std::string name;
+    bool isKey = false;
+    /// Whether the engine or the database gives it a value.
+    bool isGenerated = false;
+  };
+
+  /// The variable that holds the row's keys, or null.
+  const Variable* keys = nullptr;
+  /// Empty if no deployment descriptor lists them.
+  std::vector<Column> columns;
+};
+
 struct Variable {
   std::string name;
   ir::Place place;
@@ -45,8 +62,7 @@ struct Variable {
   const xml::Type* type = nullptr;
   xml::QName element;
   xml::QName typeName;
-  /// It lives in a database, as ODE allows, so what it holds is never known.
-  bool isExternal = false;
+  std::optional<ExternalRow> external;
   /// A compensation handler uses it after its scope has completed.
   bool outlivesScope = false;
   /// It holds JSON, as Oracle allows, whose content is never known.
@@ -290,6 +306,8 @@ struct Exchange {
   std::vector<CallFault> faults;
   /// Set for an invoke that starts one of Oracle's detail processes, and empty if that has no label.
   std::optional<std::string> detailLabel;
+  /// Of a human task: whether it may end without an answer.
+  bool mayBeSkipped = false;
 
   Port port() const { return {partnerLink, operation}; }
 };

@@ -83,8 +83,9 @@ Sequence currentMoment(const Call& call) {
 }
 
 std::optional<Sequence> partOfCurrentMoment(const Call& call) {
-  static const std::map<std::string, std::pair<int, int>> ranges = {
-      {"year", {1970, 9999}}, {"month", {1, 12}}, {"day", {1, 31}}, {"hours", {0, 23}}, {"minutes", {0, 59}}};
+  static const std::map<std::string, std::pair<int, int>> ranges = {{"year", {1970, 9999}}, {"month", {1, 12}},
+                                                                    {"day", {1, 31}},       {"hours", {0, 23}},
+                                                                    {"minutes", {0, 59}},   {"seconds", {0, 59}}};
   const auto [part, type] = llvm::StringRef(call.name()).split("-from-");
   const xml::XPath& moment = call.expr.operands.front();
   const auto range = ranges.find(part.str());
@@ -92,7 +93,15 @@ std::optional<Sequence> partOfCurrentMoment(const Call& call) {
       moment.function.local != "current-" + type.str()) {
     return std::nullopt;
   }
-  return sequenceOf(wholeNumberBetween(call, range->second.first, range->second.second));
+  if (part != "seconds" || !call.expr.function.space.empty()) {
+    return sequenceOf(wholeNumberBetween(call, range->second.first, range->second.second));
+  }
+  // XPath's own function keeps the fraction, and the engines' clocks count milliseconds.
+  constexpr int perSecond = 1000;
+  const Expr milliseconds = wholeNumberBetween(call, 0, 60 * perSecond - 1).value;
+  Atom seconds = Atom::number(Expr::apply(Op::Divide, {milliseconds, Expr::number(perSecond)}));
+  seconds.precision = call.context.isXPath2 ? Atom::Precision::Exact : Atom::Precision::Double;
+  return sequenceOf(seconds);
 }
 
 } // namespace lowerc::xpath
