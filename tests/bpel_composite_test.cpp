@@ -108,12 +108,48 @@ TEST_CASE("a composite gives its processes their definitions, whichever file is 
   CHECK(runLowerc({"lint", project.path("")}).status == 0);
 }
 
+TEST_CASE("a standalone subprocess runs with the variables and partner links that it is given") {
+  const auto checkCalling = [](const std::string& body, const std::string& after) {
+    Project project;
+    project.write("Parts/ask.sbpel",
+                  element("x:subProcess name='Ask' targetNamespace='urn:ask' xmlns:s='urn:shop' "
+                          "xmlns='http://docs.oasis-open.org/wsbpel/2.0/process/executable' "
+                          "xmlns:x='http://schemas.oracle.com/bpel/extension'",
+                          "<import namespace='urn:shop' location='../WSDLs/shop.wsdl' "
+                          "importType='http://schemas.xmlsoap.org/wsdl/'/>"
+                          "<partnerLinks><partnerLink name='whom' partnerLinkType='s:BankLink' partnerRole='bank' "
+                          "x:argumentRequired='yes'/></partnerLinks>"
+                          "<variables><variable name='question' messageType='s:Text'/>"
+                          "<variable name='result' messageType='s:Text'/></variables>" +
+                              body));
+    const std::string call = "<extensionActivity><bpelx:call name='Call' xmlns:a='urn:ask' target='a:Ask'>"
+                             "<bpelx:param name='whom' partnerLink='bank'/>"
+                             "<bpelx:param name='question' copyByValue='yes' variable='receipt'/>"
+                             "<bpelx:param name='result' copyByValue='no' variable='answer'/>"
+                             "</bpelx:call></extensionActivity>";
+    project.add("shop", withoutImport(oracleProcess(call + after)));
+    project.add("bank", bankProcess(""),
+                "</component><component name='Ask'><implementation.subprocess src='Parts/ask.sbpel'/>");
+    return Checked({"check", project.finish(wire("shop/bank", "bank/shop") + wire("shop/Ask", "Ask/Ask"))});
+  };
+  const std::string asks = "<invoke partnerLink='whom' operation='ask' inputVariable='question' "
+                           "outputVariable='result'/>";
+  const Checked clean = checkCalling(asks, assign("$order.body/t:amount[$answer.text = 'yes']", "$s"));
+  CHECK(clean.codes().empty());
+  CHECK(clean.failures().empty());
+  CHECK(faultOf(checkCalling(asks, expecting("$answer.text = 'no'"))) == "untrue");
+  CHECK(contains(checkCalling("<throw faultName='s:broken'/>", "").of("no-unhandled-fault", "findings.0.file"),
+                 "ask.sbpel"));
+  CHECK(checkCalling(assign("1", "$n"), "").codes() == "unknown-variable");
+}
+
 TEST_CASE("--each checks each composite once, and leaves out what the build has copied") {
   Project project;
   project.add("shop", withoutImport(oracleProcess(callBank)));
   project.add("bank", bankProcess(""));
   project.finish(wire("shop/bank", "bank/shop"));
   project.write("SCA-INF/gen/shop.bpel", "broken");
+  CHECK(contains(runLowerc({"check", project.path("")}).err, "--each"));
   const Output each = runLowerc({"check", "--each", project.path("")});
   CHECK(each.status == 0);
   CHECK(contains(each.out, "composite.xml"));

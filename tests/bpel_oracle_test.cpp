@@ -280,6 +280,8 @@ TEST_CASE("optional input can be assumed, for a run or for an element") {
   CHECK(assuming("all", expecting("$order.body/t:note")) == "untrue");
   CHECK(assuming("all", assign("$order.body/t:card", "$s")) == "bpel:selectionFailure");
   CHECK(oracleFault("<!-- lowerc-assume-present t:note: the gateway fills it in -->" + note) == "nothing");
+  CHECK(contains(checkProcess(oracleProcess(note), "", {"--assume-present", "noet"}).text(), "noet changes nothing"));
+  CHECK(checkProcess(oracleProcess("<!-- lowerc-assume-present noet: it is sent -->")).codes() == "bad-ignore");
   const Checked unexplained = checkProcess(oracleProcess("<!-- lowerc-assume-present note -->" + note));
   CHECK(faultOf(unexplained) == "bpel:selectionFailure");
   CHECK(contains(unexplained.codes(), "bad-ignore"));

@@ -184,10 +184,22 @@ TEST_CASE("a call runs its inline subprocess") {
   CHECK(byValue.failures().empty());
   CHECK(byValue.codes().empty());
   const std::string byReference = assign("1", "$n") + call("copyByValue='no' variable='n'>");
-  CHECK(checkProcess(withOracle(subprocess("<exit/>"), byReference)).verdict("no-missing-reply") == "unknown");
-  CHECK(checkProcess(withOracle(setsN, byReference)).verdict("no-dead-activity") != "violated");
-  const std::string again = call("copyByValue='yes'>1");
-  CHECK(checkProcess(withOracle(subprocess(again), again)).codes() == "limit-exceeded");
+  CHECK(checkProcess(withOracle(subprocess("<exit/>"), byReference)).verdict("no-missing-reply") == "violated");
+  const std::string doubles = subprocess(assign("$p * 2", "$p"));
+  CHECK(checkProcess(withOracle(doubles, byReference + expecting("$n = 2"))).verdict("no-unhandled-fault") == "holds");
+  const std::string byCopy = assign("1", "$n") + call("copyByValue='yes' variable='n'>");
+  CHECK(checkProcess(withOracle(doubles, byCopy + expecting("$n = 1"))).verdict("no-unhandled-fault") == "holds");
+  const std::string byPart = call("copyByValue='no' variable='receipt' part='text'>");
+  CHECK(checkProcess(withOracle(doubles, byPart + expecting("$receipt.text = 'ok'"))).verdict("no-unhandled-fault") ==
+        "unknown");
+  // The subprocess sees the process's `n`, and not the one around the call.
+  const std::string shadowed = "<scope><variables ><variable name='n' type='xsd:int'/></variables>" +
+                               call("copyByValue='yes'>4") + "</scope>" + expecting("$n = 5");
+  CHECK(checkProcess(withOracle(setsN, shadowed)).verdict("no-unhandled-fault") == "holds");
+  const std::string again = call("copyByValue='yes'>$p - 1");
+  const std::string countsDown = subprocess(when("$p > 0", again));
+  CHECK(checkProcess(withOracle(countsDown, call("copyByValue='yes'>1"))).verdict("no-missing-reply") == "holds");
+  CHECK(checkProcess(withOracle(countsDown, call("copyByValue='yes'>9"))).verdict("no-selection-failure") == "bounded");
 }
 
 TEST_CASE("a business event is a one-way message") {

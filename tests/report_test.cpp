@@ -164,6 +164,21 @@ TEST_CASE("the text puts consequences under their cause, and keeps what has anot
   CHECK_FALSE(contains(text, "handles is violated"));
 }
 
+TEST_CASE("the faults that lead to one handler without a reply are one finding") {
+  const std::string text = textOf(R"(object o { location a location b location failed location caught location other
+  location ended location done }
+rule first { o: a -> failed emit fault("f", "from the first") } rule onward { o: a -> b }
+rule second { o: b -> failed emit fault("f", "from the second") }
+rule third { o: b -> other emit fault("g", "from the third") }
+rule handler { o: failed -> ended emit catch("f") }
+rule another { o: other -> ended emit catch("g") }
+rule owes { o: ended -> done emit unanswered("buy") }
+monitor r { states fine, seen never seen fine -> seen on unanswered } query replies = monitor r)");
+  INFO(text);
+  CHECK(llvm::StringRef(text).count("replies is violated") == 2);
+  CHECK(contains(text, "replies: also after f is raised (from the second)"));
+}
+
 TEST_CASE("one cause of a missing reply does not hide another") {
   const Checked checked = checkLir(R"(object o { location a location b location c location ended location done }
     rule fail { o: a -> ended emit unhandled("f", "thrown on purpose") }

@@ -1,5 +1,6 @@
 #include "frontends/xml/comments.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <pugixml.hpp>
 
 namespace lowerc::xml {
@@ -60,8 +61,6 @@ private:
   ir::Source source_;
 };
 
-} // namespace
-
 std::vector<Comment> commentsIn(const ir::Source& source) {
   pugi::xml_document document;
   CommentCollector collector(source);
@@ -70,6 +69,31 @@ std::vector<Comment> commentsIn(const ir::Source& source) {
     document.traverse(collector);
   }
   return std::move(collector.comments);
+}
+
+} // namespace
+
+std::vector<Directive> directivesIn(const ir::Source& source, const std::string& word, const std::string& separator) {
+  std::vector<Directive> directives;
+  if (!llvm::StringRef(source->text()).contains(word)) {
+    return directives;
+  }
+  for (const Comment& comment : commentsIn(source)) {
+    llvm::StringRef text = llvm::StringRef(comment.text).trim();
+    if (!text.consume_front(word)) {
+      continue;
+    }
+    const auto [names, reason] = text.split(separator);
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(reason, words);
+    Directive& directive = directives.emplace_back(Directive{{}, llvm::join(words, " "), comment});
+    if (!names.trim().empty() && !words.empty()) {
+      for (const llvm::StringRef name : llvm::split(names, ',')) {
+        directive.names.push_back(name.trim().str());
+      }
+    }
+  }
+  return directives;
 }
 
 } // namespace lowerc::xml

@@ -18,7 +18,15 @@ struct Comment {
   bool isAboutRoot = false;
 };
 
-/// None for a file that is not XML.
-std::vector<Comment> commentsIn(const ir::Source& source);
+/// A comment of the form `WORD name, name: reason`.
+struct Directive {
+  /// Empty if the comment lacks the names or the reason.
+  std::vector<std::string> names;
+  std::string reason;
+  Comment comment;
+};
+
+/// The comments that begin with `word`, whose names end at `separator`. None for a file that is not XML.
+std::vector<Directive> directivesIn(const ir::Source& source, const std::string& word, const std::string& separator);
 
 } // namespace lowerc::xml

@@ -356,6 +356,18 @@ void Library::noteVariants(const Node& node) {
   }
 }
 
+std::set<std::string> Library::declaredNames() const {
+  std::set<std::string> names;
+  for (const std::unique_ptr<Node>& document : documents_) {
+    forEachElement(*document, [&](const Node& each) {
+      if ((each.name.local == "element" || each.name.local == "attribute") && !each["name"].empty()) {
+        names.insert(each["name"]);
+      }
+    });
+  }
+  return names;
+}
+
 std::string Library::targetNamespaceOf(const Node& node) const {
   const auto found = targetNamespaces_.find(&node);
   return found != targetNamespaces_.end() ? found->second : targetNamespaceOf(*node.parent);

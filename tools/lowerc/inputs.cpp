@@ -34,6 +34,9 @@ struct Inputs {
 Inputs sortFiles(const Options& options, Warnings& warnings) {
   Inputs inputs;
   for (const std::string& path : options.files) {
+    if (std::error_code problem; options.command == Command::Check && std::filesystem::is_directory(path, problem)) {
+      throw Error(code::unreadableFile, wholeFile(path), "this is a folder; 'check --each' checks every model in it");
+    }
     if (extensionOf(path) == ".policy") {
       inputs.specifications.push_back(decodeSource(path, readBytes(path)));
     } else if (extensionOf(path) == ".props") {

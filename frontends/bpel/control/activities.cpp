@@ -157,7 +157,7 @@ private:
       performExtension(extension, transaction, variables_);
       if (extension.runsUnseen) {
         const std::string why = "the subprocess that " + inQuotes(site.label) +
-                                " calls is not in the process's file, so it may do anything";
+                                " calls is missing, or recurses too deeply, so it may do anything";
         threads_.bound(site, {}, why);
         transaction.approximate(why, extension.place);
       }

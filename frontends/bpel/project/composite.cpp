@@ -55,8 +55,12 @@ Composite::Composite(const std::string& path) : root_(readCompositeFile(path)) {
                     "the root is " + ir::inQuotes(root_->name.str()) + ", not a <composite> of Oracle SOA Suite");
   }
   for (const Node* node : root_->all("component")) {
-    if (const Node* implementation = node->first("implementation.bpel")) {
-      addComponent(*node, *implementation);
+    for (const std::unique_ptr<Node>& child : node->children) {
+      if (xml::trimmed((*child)["src"]).ends_with(".sbpel")) {
+        subprocesses_.push_back(readComponent(*node, *child));
+      } else if (child->name.local == "implementation.bpel") {
+        components_.push_back(readComponent(*node, *child));
+      }
     }
   }
   for (const Node* wire : root_->all("wire")) {
@@ -64,7 +68,7 @@ Composite::Composite(const std::string& path) : root_(readCompositeFile(path)) {
   }
 }
 
-void Composite::addComponent(const Node& node, const Node& implementation) {
+Component Composite::readComponent(const Node& node, const Node& implementation) {
   const fs::path source = folder() / xml::pathOfLocation(xml::trimmed(implementation.require("src").value));
   Component component{xml::trimmed(node.require("name").value), onlyFileMeantBy(source), &node,
                       node.first("componentType")};
@@ -75,7 +79,7 @@ void Composite::addComponent(const Node& node, const Node& implementation) {
       component.type = types_.emplace_back(readCompositeFile(file)).get();
     }
   }
-  components_.push_back(std::move(component));
+  return component;
 }
 
 const Component* Composite::componentOf(const std::string& processFile) const {

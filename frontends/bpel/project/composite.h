@@ -7,7 +7,7 @@
 
 namespace lowerc::bpel {
 
-/// One that a BPEL process implements.
+/// One that a BPEL process or subprocess implements.
 struct Component {
   std::string name;
   /// Empty if the file is not there.
@@ -37,6 +37,7 @@ public:
   const xml::Node& root() const { return *root_; }
   std::filesystem::path folder() const { return std::filesystem::path(root_->place.file->name()).parent_path(); }
   const std::vector<Component>& components() const { return components_; }
+  const std::vector<Component>& subprocesses() const { return subprocesses_; }
   const std::vector<Wire>& wires() const { return wires_; }
   /// The first that the process in this file implements, or null.
   const Component* componentOf(const std::string& processFile) const;
@@ -44,11 +45,12 @@ public:
   const xml::Node* property(const Component* component, const std::string& name) const;
 
 private:
-  void addComponent(const xml::Node& node, const xml::Node& implementation);
+  Component readComponent(const xml::Node& node, const xml::Node& implementation);
 
   std::unique_ptr<xml::Node> root_;
   std::vector<std::unique_ptr<xml::Node>> types_;
   std::vector<Component> components_;
+  std::vector<Component> subprocesses_;
   std::vector<Wire> wires_;
 };
 

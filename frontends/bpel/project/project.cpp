@@ -42,6 +42,19 @@ ProcessFile processAt(const std::string& path, const std::vector<std::string>& s
           composite != nullptr ? composite->componentOf(path) : nullptr};
 }
 
+/// `component` may be null.
+std::vector<const xml::Node*> portsWithWsdl(const Component* component) {
+  std::vector<const xml::Node*> ports;
+  if (component != nullptr && component->type != nullptr) {
+    for (const std::unique_ptr<xml::Node>& port : component->type->children) {
+      if (port->find("wsdlLocation") != nullptr) {
+        ports.push_back(port.get());
+      }
+    }
+  }
+  return ports;
+}
+
 } // namespace
 
 std::vector<ProcessFile> processFilesAt(const std::vector<std::string>& paths,
@@ -61,11 +74,12 @@ void addDefinitionsOfComposite(const ProcessFile& file, xml::Library& library) {
   if (file.composite == nullptr) {
     return;
   }
-  if (file.component != nullptr && file.component->type != nullptr) {
-    for (const std::unique_ptr<xml::Node>& port : file.component->type->children) {
-      if (port->find("wsdlLocation") != nullptr) {
-        library.addImport(*port, "wsdlLocation");
-      }
+  for (const xml::Node* port : portsWithWsdl(file.component)) {
+    library.addImport(*port, "wsdlLocation");
+  }
+  for (const Component& subprocess : file.composite->subprocesses()) {
+    for (const xml::Node* port : portsWithWsdl(&subprocess)) {
+      library.addFallback(*port, "wsdlLocation");
     }
   }
   // These serve all components, so one may define a name otherwise than this process means it.

@@ -44,16 +44,7 @@ struct Deployment {
 /// The exchanges in which the process takes a message.
 std::vector<const Exchange*> inboundOf(const Process& process) {
   std::vector<const Exchange*> found;
-  forEachActivity(*process.root, [&](const Activity& activity) {
-    if (activity.kind == Activity::Kind::Receive) {
-      found.push_back(&activity.exchange);
-    }
-    for (const Branch& branch : activity.branches) {
-      if (branch.exchange.operation != nullptr) {
-        found.push_back(&branch.exchange);
-      }
-    }
-  });
+  forEachInbound(*process.root, [&](const Exchange& exchange, const Place& /*place*/) { found.push_back(&exchange); });
   return found;
 }
 
@@ -125,9 +116,11 @@ std::vector<std::string> Wiring::notes() const {
       notes.push_back("What is invoked on " + nameOf(*link) + " goes to " + nameOf(*target) + ".");
     }
   }
-  for (const PartnerLink* link : openedWires_) {
-    notes.push_back("One instance on " + nameOf(*link) +
-                    " can serve many callers, so both ends of its wire get a partner that is not given.");
+  for (const PartnerLink* link : links_) {
+    if (openedWires_.contains(link)) {
+      notes.push_back("One instance on " + nameOf(*link) +
+                      " can serve many callers, so both ends of its wire get a partner that is not given.");
+    }
   }
   return notes;
 }
@@ -195,7 +188,7 @@ void Wiring::followWires(const std::vector<const Process*>& processes, const std
       } else if (target != ends.end() &&
                  servesManyCallers(ownerOf(*target->second), *target->second, ownerOf(*source->second))) {
         exposed_.insert(target->second);
-        openedWires_.push_back(target->second);
+        openedWires_.insert(target->second);
       } else if (target != ends.end()) {
         wires_[source->second] = target->second;
         reserved_.insert({source->second, target->second});

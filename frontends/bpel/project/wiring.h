@@ -49,7 +49,7 @@ private:
   std::map<const PartnerLink*, const PartnerLink*> wires_;
   std::set<const PartnerLink*> exposed_;
   /// The targets of the wires that are not followed.
-  std::vector<const PartnerLink*> openedWires_;
+  std::set<const PartnerLink*> openedWires_;
   /// For the links of a component.
   std::map<const PartnerLink*, const Composite*> composites_;
   /// Those that the command line names, or that a wire joins, take part in nothing else.

@@ -1,4 +1,4 @@
-#include "frontends/bpel/source/oracle_forms.h"
+#include "frontends/bpel/source/business_events.h"
 #include "frontends/bpel/source/static_rules.h"
 
 namespace lowerc::bpel {
@@ -11,7 +11,7 @@ void checkCorrelations(const Process& process, Findings& findings) {
     }
   });
   const auto check = [&](const Exchange& exchange, const ir::Place& place) {
-    if (exchange.operation == nullptr || exchange.createsInstance || !exchange.received.correlations.empty() ||
+    if (exchange.createsInstance || !exchange.received.correlations.empty() ||
         (process.engine.routesCallbacks && called.contains(exchange.partnerLink))) {
       return;
     }
@@ -22,14 +22,7 @@ void checkCorrelations(const Process& process, Findings& findings) {
   if (process.dialect.isAbstract || !process.root->holdsStartActivity) {
     return;
   }
-  forEachActivity(*process.root, [&](const Activity& activity) {
-    if (activity.kind != Activity::Kind::Invoke && activity.kind != Activity::Kind::Reply) {
-      check(activity.exchange, activity.place);
-    }
-    for (const Branch& branch : activity.branches) {
-      check(branch.exchange, branch.place);
-    }
-  });
+  forEachInbound(*process.root, check);
 }
 
 } // namespace lowerc::bpel

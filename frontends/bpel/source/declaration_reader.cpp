@@ -189,6 +189,9 @@ void declareInterface(Reading& reading, const Node& node, Activity& scope) {
   Process& process = reading.process;
   std::set<std::string> taken;
   for (const Node* each : node.listed("partnerLinks", "partnerLink")) {
+    if (level.arguments.partnerLinks.contains((*each)["name"])) {
+      continue;
+    }
     level.partnerLinks.push_back(&process.partnerLinks.emplace_back(
         readPartnerLink(reading, *each, {declaredName(reading, *each, taken, "SA00018"), each->place, &scope})));
   }
@@ -209,17 +212,25 @@ void declareInterface(Reading& reading, const Node& node, Activity& scope) {
 }
 
 void declareVariables(Reading& reading, const Node& node, Activity& scope, const char* code) {
+  const NamesInScope::Arguments& arguments = reading.names.innermost().arguments;
   std::set<std::string> own;
   for (const Node* each : node.listed("variables", "variable")) {
-    const Node* initial = each->first("from");
-    const Operand from = initial != nullptr ? readOperand(reading, *initial) : Operand();
+    if (arguments.variables.contains((*each)["name"])) {
+      continue;
+    }
+    std::optional<Operand> from;
+    if (const auto passed = arguments.values.find((*each)["name"]); passed != arguments.values.end()) {
+      from = passed->second;
+    } else if (const Node* initial = each->first("from")) {
+      from = readOperand(reading, *initial);
+    }
     Variable variable = readType(reading, *each, {reading.required(*each, "name"), each->place},
                                  {"messageType", "element", "type", "SA00025"});
     variable.external = readExternalRow(reading, *each);
     const bool isRepeat = !own.insert(variable.name).second;
     scope.variables.push_back(&reading.names.declare(std::move(variable), isRepeat ? "SA00023" : code));
-    if (initial != nullptr) {
-      scope.copies.push_back({from, {.place = each->place, .reference = {scope.variables.back()}}});
+    if (from) {
+      scope.copies.push_back({*from, {.place = each->place, .reference = {scope.variables.back()}}});
     }
   }
 }

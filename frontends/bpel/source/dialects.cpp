@@ -1,8 +1,9 @@
 // The older forms are taken in every dialect, since real files mix them.
 #include "frontends/bpel/source/dialects.h"
 
+#include "frontends/bpel/source/business_events.h"
 #include "frontends/bpel/source/extensions.h"
-#include "frontends/bpel/source/oracle_forms.h"
+#include "frontends/bpel/source/subprocesses.h"
 #include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vendor_elements.h"
 #include "frontends/bpel/source/vocabulary.h"

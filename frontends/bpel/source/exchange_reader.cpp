@@ -1,8 +1,8 @@
 #include "frontends/bpel/source/exchange_reader.h"
 
+#include "frontends/bpel/source/business_events.h"
 #include "frontends/bpel/source/expression_reader.h"
 #include "frontends/bpel/source/oracle_activities.h"
-#include "frontends/bpel/source/oracle_forms.h"
 #include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
 #include "frontends/xml/xsd/content.h"

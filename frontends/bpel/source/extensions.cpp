@@ -61,7 +61,7 @@ bool isUnderstood(const xml::QName& name) {
            "annotation name language skipCondition ignoreMissingFromData insertMissingToData invokeAsDetail "
            "detailLabel for until wadl method json entity.si headerVariable inputHeaderVariable outputHeaderVariable "
            "property inputProperty outputProperty toProperties fromProperties preAssert preAsserts postAssert "
-           "postAsserts")},
+           "postAsserts inlineSubProcess subProcess arguments argumentRequired")},
       {ibmNamespace,
        xml::words("id displayName description documentation version validFrom businessRelevant "
                   "executionMode transactionalBehavior continueOnError input output true false otherwise")},

@@ -17,13 +17,45 @@ ir::Place placeOf(const Node& user, const std::string& attribute) {
 
 } // namespace
 
+void NamesInScope::enterSubprocess(Arguments arguments, const Node* home) {
+  const auto found = llvm::find_if(levels_, [&](const Level& level) { return level.element == home; });
+  innermost().visibleLevels = home != nullptr && found != levels_.end() ? found - levels_.begin() + 1 : 0;
+  innermost().arguments = std::move(arguments);
+}
+
+std::vector<const NamesInScope::Level*> NamesInScope::visibleLevels() const {
+  std::vector<const Level*> visible;
+  for (std::size_t count = levels_.size(); count > 0; count = visible.back()->visibleLevels.value_or(count - 1)) {
+    visible.push_back(&levels_[count - 1]);
+  }
+  return visible;
+}
+
 template <class Entity>
 Entity* NamesInScope::find(std::vector<Entity*> Level::* list, const std::string& name) const {
-  for (const Level& level : llvm::reverse(levels_)) {
-    for (Entity* entity : level.*list) {
+  for (const Level* level : visibleLevels()) {
+    for (Entity* entity : level->*list) {
       if (entity->name == name) {
         return entity;
       }
+    }
+    if constexpr (std::is_same_v<Entity, Variable>) {
+      if (level->arguments.variables.contains(name)) {
+        return declared(level->arguments.variables.at(name));
+      }
+    } else if constexpr (std::is_same_v<Entity, const PartnerLink>) {
+      if (level->arguments.partnerLinks.contains(name)) {
+        return level->arguments.partnerLinks.at(name);
+      }
+    }
+  }
+  return nullptr;
+}
+
+Variable* NamesInScope::declared(const Variable* variable) const {
+  for (const Level& level : levels_) {
+    if (const auto found = llvm::find(level.variables, variable); found != level.variables.end()) {
+      return *found;
     }
   }
   return nullptr;
@@ -33,8 +65,9 @@ template <class Entity>
 std::string NamesInScope::unknown(std::vector<Entity*> Level::* list, const std::string& kind,
                                   const std::string& name) const {
   std::vector<std::string> known;
-  for (const Level& level : levels_) {
-    for (const Entity* entity : level.*list) {
+  const std::vector<const Level*> visible = visibleLevels();
+  for (const Level* level : llvm::reverse(visible)) {
+    for (const Entity* entity : level->*list) {
       known.push_back(entity->name);
     }
   }
@@ -82,6 +115,11 @@ std::vector<const Variable*> NamesInScope::visibleVariables() {
   for (const Level& level : levels_) {
     llvm::copy_if(level.variables, std::back_inserter(visible),
                   [&](const Variable* each) { return findVariable(each->name) == each; });
+    for (const auto& [name, passed] : level.arguments.variables) {
+      if (passed != nullptr && findVariable(name) == passed && !llvm::is_contained(visible, passed)) {
+        visible.push_back(passed);
+      }
+    }
   }
   return visible;
 }

@@ -11,6 +11,13 @@ namespace lowerc::bpel {
 /// place, so that reading goes on.
 class NamesInScope {
 public:
+  /// What a call gives a subprocess, by the names of its parameters. Only the values are copies.
+  struct Arguments {
+    std::map<std::string, const Variable*> variables;
+    std::map<std::string, const PartnerLink*> partnerLinks;
+    std::map<std::string, Operand> values;
+  };
+
   /// The declarations of one scope, flow or handler.
   struct Level {
     Activity* owner = nullptr;
@@ -24,6 +31,11 @@ public:
     std::vector<Link*> links;
     /// Whether requests that name no message exchange belong to this scope.
     bool hasDefaultExchange = false;
+    /// Of a scope.
+    const xml::Node* element = nullptr;
+    /// Of a subprocess, which sees only so many of the outermost levels.
+    std::optional<std::size_t> visibleLevels;
+    Arguments arguments;
   };
 
   NamesInScope(Process& process, xml::Schemas& schemas, Findings& findings)
@@ -33,6 +45,8 @@ public:
   void close() { levels_.pop_back(); }
   Level& innermost() { return levels_.back(); }
   Level& outermost() { return levels_.front(); }
+  /// Makes the innermost level that of a subprocess, which is defined in the scope `home`, or in none.
+  void enterSubprocess(Arguments arguments, const xml::Node* home);
 
   /// `code` names the rule against a second variable of this name.
   Variable& declare(Variable variable, const char* code);
@@ -54,6 +68,10 @@ public:
 private:
   template <class Entity>
   Entity* find(std::vector<Entity*> Level::* list, const std::string& name) const;
+  /// Null for a stand-in.
+  Variable* declared(const Variable* variable) const;
+  /// From the innermost outwards.
+  std::vector<const Level*> visibleLevels() const;
   template <class Entity>
   std::string unknown(std::vector<Entity*> Level::* list, const std::string& kind, const std::string& name) const;
 

@@ -9,30 +9,6 @@ namespace lowerc::bpel {
 
 namespace {
 
-constexpr llvm::StringLiteral assumeWord = "lowerc-assume-present";
-
-void addFromComments(const ir::Source& source, Findings& findings, std::vector<std::string>& assumed) {
-  if (!llvm::StringRef(source->text()).contains(assumeWord)) {
-    return;
-  }
-  for (const xml::Comment& comment : xml::commentsIn(source)) {
-    llvm::StringRef text = llvm::StringRef(comment.text).trim();
-    if (!text.consume_front(assumeWord)) {
-      continue;
-    }
-    // A name may have a prefix, whose colon has no space after it.
-    const auto [paths, reason] = text.split(": ");
-    if (paths.trim().empty() || reason.trim().empty()) {
-      findings.flaw(ir::code::badIgnore, comment.place,
-                    "this assumes nothing; write <!-- lowerc-assume-present NAME: reason -->");
-      continue;
-    }
-    for (const llvm::StringRef path : llvm::split(paths, ',')) {
-      assumed.push_back(path.trim().str());
-    }
-  }
-}
-
 /// The local names of its steps.
 std::vector<std::string> stepsOf(llvm::StringRef path) {
   std::vector<std::string> steps;
@@ -42,6 +18,33 @@ std::vector<std::string> stepsOf(llvm::StringRef path) {
     steps.push_back((isAttribute ? "@" : "") + step.substr(step.find(':') + 1).str());
   }
   return steps;
+}
+
+/// Empty if some schema declares the name that the path ends in.
+std::string whyIdle(const std::string& path, const xml::Library& library) {
+  const std::set<std::string> names = library.declaredNames();
+  const std::string name = llvm::StringRef(stepsOf(path).back()).ltrim('@').str();
+  if (path == "all" || names.contains(name)) {
+    return "";
+  }
+  return ir::unknownNameMessage("element", name, {names.begin(), names.end()});
+}
+
+void addFromComments(Reading& reading, std::vector<std::string>& assumed) {
+  // A name may have a prefix, whose colon has no space after it.
+  for (const xml::Directive& directive :
+       xml::directivesIn(reading.process.root->place.file, "lowerc-assume-present", ": ")) {
+    if (directive.names.empty()) {
+      reading.findings.flaw(ir::code::badIgnore, directive.comment.place,
+                            "this assumes nothing; write <!-- lowerc-assume-present NAME: reason -->");
+    }
+    for (const std::string& path : directive.names) {
+      if (const std::string why = whyIdle(path, reading.library); !why.empty()) {
+        reading.findings.flaw(ir::code::badIgnore, directive.comment.place, "this assumes nothing: " + why);
+      }
+      assumed.push_back(path);
+    }
+  }
 }
 
 /// An element is there only if those around it are, so each beginning of an assumed path counts.
@@ -57,7 +60,14 @@ bool isOnPath(llvm::ArrayRef<std::string> steps, llvm::ArrayRef<std::string> ass
 } // namespace
 
 void assumePresent(Reading& reading, std::vector<std::string> assumed) {
-  addFromComments(reading.process.root->place.file, reading.findings, assumed);
+  // The option may be meant for another process of the run, so this is no warning.
+  for (const std::string& path : assumed) {
+    if (const std::string why = whyIdle(path, reading.library); !why.empty()) {
+      reading.process.notes.push_back("--assume-present " + path + " changes nothing in " + reading.process.name.local +
+                                      ": " + why + (why.ends_with('?') ? "" : "."));
+    }
+  }
+  addFromComments(reading, assumed);
   const bool assumesAll = std::erase(assumed, "all") > 0;
   if (assumesAll) {
     reading.process.notes.emplace_back(

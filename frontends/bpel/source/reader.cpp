@@ -13,6 +13,7 @@
 #include "frontends/bpel/source/people_activities.h"
 #include "frontends/bpel/source/rest_calls.h"
 #include "frontends/bpel/source/static_rules.h"
+#include "frontends/bpel/source/subprocesses.h"
 #include "frontends/bpel/source/vocabulary.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -256,6 +257,7 @@ private:
     // In BPEL4WS 1.1, any part of a process can answer any request.
     names_.innermost().hasDefaultExchange = read.parent == nullptr || (isEvent && !reading_.dialect().isBpel4ws()) ||
                                             (owner != nullptr && isYes((*owner)["parallel"]));
+    passArguments(reading_, node);
     declareInterface(reading_, node, read);
     if (isEvent) {
       declareEventVariables(reading_, *owner, read);
@@ -404,6 +406,7 @@ bool isAliasOfOde(const Node* alias) try {
 Document::Document(ProcessFile file, const Options& options, Findings& findings)
     : file_(std::move(file)), root_(xml::parseDocument(file_.path, ir::readBytes(file_.path))),
       library_(file_.path, options.searchFolders, findings.warnings()), schemas_(library_), wsdl_(library_, schemas_) {
+  addStandaloneSubprocesses(*root_, file_);
   process_.dialect = normalise(*root_, findings.warnings());
   process_.name = {(*root_)["targetNamespace"], (*root_)["name"]};
   checkVocabulary(*root_, findings);
@@ -438,6 +441,10 @@ void Document::applyComposite(Findings& findings) {
   std::vector<std::string> links;
   llvm::for_each(process_.partnerLinks, [&](const PartnerLink& link) { links.push_back(link.name); });
   for (const Wire& wire : file_.composite->wires()) {
+    const auto isCalled = [&](const Component& each) { return each.name == wire.target.component; };
+    if (llvm::any_of(file_.composite->subprocesses(), isCalled)) {
+      continue;
+    }
     for (const WireEnd* end : {&wire.source, &wire.target}) {
       if (end->component == file_.component->name && !llvm::is_contained(links, end->name)) {
         findings.flaw(ir::code::unknownName, wire.place,

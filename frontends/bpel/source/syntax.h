@@ -493,6 +493,22 @@ void forEachActivity(const Activity& activity, const See& see) {
   forEachChild(activity, [&](const Activity& child) { forEachActivity(child, see); });
 }
 
+/// Calls `see` on each exchange in which the process takes a message, with its place.
+template <class See>
+void forEachInbound(const Activity& process, const See& see) {
+  forEachActivity(process, [&](const Activity& activity) {
+    if (activity.exchange.operation != nullptr && activity.kind != Activity::Kind::Invoke &&
+        activity.kind != Activity::Kind::Reply) {
+      see(activity.exchange, activity.place);
+    }
+    for (const Branch& branch : activity.branches) {
+      if (branch.exchange.operation != nullptr) {
+        see(branch.exchange, branch.place);
+      }
+    }
+  });
+}
+
 /// Calls `see` on each operation of the activity and of its messages, but not on those of the activities in it.
 template <class See>
 void forEachCopy(const Activity& activity, const See& see) {

@@ -40,6 +40,21 @@ const Finding* findCause(const Finding& finding, const std::vector<const Finding
   return best;
 }
 
+/// Whether one handler leaves the same request open in both, whichever fault has led to it.
+bool sharesHandler(const Finding& one, const Finding& other) {
+  return one.cause && other.cause && !one.cause->handler.empty() && one.cause->handler == other.cause->handler &&
+         one.offence.key() == other.offence.key();
+}
+
+const Finding* firstWithSameHandler(const Finding& finding, const std::vector<const Finding*>& all) {
+  for (const Finding* other : all) {
+    if (sharesHandler(*other, finding) && mayStandFor(other->mark, finding.mark)) {
+      return other;
+    }
+  }
+  return nullptr;
+}
+
 /// The finding that reports a fault which the goal lies behind or, failing that, something that follows from one.
 const Finding* findCause(const Unreached& goal, const std::vector<const Finding*>& all) {
   const Finding* second = nullptr;
@@ -81,16 +96,28 @@ void Causes::linkFindings(const std::vector<const Result*>& results) {
   std::map<const Mark*, const Finding*> byMark;
   for (const Finding* finding : all) {
     byMark.emplace(&finding->mark, finding);
+    const Finding* cause = findCause(*finding, all);
+    if (cause == nullptr) {
+      cause = firstWithSameHandler(*finding, all);
+    }
     // A cause that led back to the finding would leave both unshown.
-    if (const Finding* cause = findCause(*finding, all); cause != nullptr && &rootOf(cause->mark) != &finding->mark) {
+    if (cause != nullptr && &rootOf(cause->mark) != &finding->mark) {
       causes_.emplace(&finding->mark, &cause->mark);
     }
   }
   for (const Result* result : results) {
-    for (const auto& [offence, cause, trace, mark] : result->findings) {
-      if (const Mark* root = &rootOf(mark); root != &mark) {
-        consequences_[root].push_back({result, &mark, offence.inWords(), offence.place, offence.path, ir::none,
-                                       offence.isSameFault(byMark.at(root)->offence)});
+    for (const Finding& finding : result->findings) {
+      const auto& [offence, cause, trace, mark] = finding;
+      const Finding& root = *byMark.at(&rootOf(mark));
+      if (&root == &finding) {
+        continue;
+      }
+      if (cause && sharesHandler(root, finding)) {
+        consequences_[&root.mark].push_back(
+            {result, &mark, "also after " + cause->inWords(), cause->place, cause->path});
+      } else {
+        consequences_[&root.mark].push_back({result, &mark, offence.inWords(), offence.place, offence.path, ir::none,
+                                             offence.isSameFault(root.offence)});
       }
     }
   }

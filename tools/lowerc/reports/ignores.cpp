@@ -12,8 +12,6 @@ using namespace ir;
 
 namespace {
 
-constexpr llvm::StringLiteral ignoreWord = "lowerc-ignore";
-
 struct Ignore {
   std::string name;
   std::string reason;
@@ -36,23 +34,12 @@ struct Ignore {
 };
 
 void readIgnores(const Source& source, std::vector<Ignore>& ignores, Warnings& warnings) {
-  if (!llvm::StringRef(source->text()).contains(ignoreWord)) {
-    return;
-  }
-  for (const xml::Comment& comment : xml::commentsIn(source)) {
-    llvm::StringRef text = llvm::StringRef(comment.text).trim();
-    if (!text.consume_front(ignoreWord)) {
-      continue;
-    }
-    const auto [names, reason] = text.split(':');
-    if (names.trim().empty() || reason.trim().empty()) {
+  for (const auto& [names, reason, comment] : xml::directivesIn(source, "lowerc-ignore", ":")) {
+    if (names.empty()) {
       warnings.add(code::badIgnore, comment.place, "this accepts nothing; write <!-- lowerc-ignore NAME: reason -->");
-      continue;
     }
-    llvm::SmallVector<llvm::StringRef> words;
-    llvm::SplitString(reason, words);
-    for (const llvm::StringRef name : llvm::split(names, ',')) {
-      ignores.push_back({name.trim().str(), llvm::join(words, " "), comment});
+    for (const std::string& name : names) {
+      ignores.push_back({name, reason, comment});
     }
   }
 }

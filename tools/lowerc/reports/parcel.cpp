@@ -43,7 +43,7 @@ private:
   LOWERC_MEMBERS(Subject, name, files, picture)
   LOWERC_MEMBERS(Mark, fingerprint, acceptance)
   LOWERC_MEMBERS(Acceptance, by, reason)
-  LOWERC_MEMBERS(Incident, event, arguments, place, path)
+  LOWERC_MEMBERS(Incident, event, arguments, place, path, handler)
   LOWERC_MEMBERS(SourceTrace, start, steps, loopStart, standing, gap, monitorPath, framings, configuration)
   LOWERC_MEMBERS(SourceTrace::Visit, state, step)
   LOWERC_MEMBERS(SourceStep, event, arguments, agent, place, path, choices, actions, changes, fired, message, addressee,

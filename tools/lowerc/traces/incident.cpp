@@ -66,6 +66,16 @@ bool isFault(const Incident& incident) {
   return (incident.event == "fault" || incident.event == "unhandled") && !incident.arguments.empty();
 }
 
+std::string lastHandler(const Model& model, const Trace& trace) {
+  for (const Step& step : llvm::reverse(trace.steps)) {
+    const Rule& rule = model.rules[step.rule];
+    if (const Id event = findNamed(rule.events, "catch"); event != none) {
+      return incidentOf(model, rule, rule.events[event]).path;
+    }
+  }
+  return "";
+}
+
 std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offence, const Trace& trace) {
   if (offence.event == "unhandled") {
     return lastIncident(model, trace,
@@ -79,7 +89,15 @@ std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offen
   // What ended the process comes before any fault that a handler has dealt with since.
   const std::optional<Incident> end = lastIncident(
       model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
-  return end ? end : lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+  if (end) {
+    return end;
+  }
+  std::optional<Incident> handled =
+      lastIncident(model, trace, [&](const Incident& each) { return !each.isSameFault(offence); });
+  if (handled) {
+    handled->handler = lastHandler(model, trace);
+  }
+  return handled;
 }
 
 /// Whether it is only what a caller gets once its callee has ended.
