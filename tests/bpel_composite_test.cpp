@@ -143,6 +143,13 @@ TEST_CASE("a standalone subprocess runs with the variables and partner links tha
   CHECK(checkCalling(assign("1", "$n"), "").codes() == "unknown-variable");
 }
 
+TEST_CASE("a handler can call the process whose earlier call has failed") {
+  const std::string logs = catching("catchAll", callBank, callBank);
+  const Checked checked = checkWithBank(logs + callBank, "");
+  CHECK(checked.failures().empty());
+  CHECK(checked.status() == 0);
+}
+
 TEST_CASE("--each checks each composite once, and leaves out what the build has copied") {
   Project project;
   project.add("shop", withoutImport(oracleProcess(callBank)));

@@ -281,10 +281,21 @@ private:
     if (boundRule_ || bare_.bounds.empty()) {
       return boundRule_.value_or(none);
     }
+    // The same work would be in vain for each further query.
+    if (workSpentOnBounds_ == options_.mostWork) {
+      throw std::runtime_error(Effort::exhausted);
+    }
     Analysis analysis(bare_, parallelism_, none, options_);
-    const auto reached =
-        llvm::find_if(bare_.bounds, [&](const auto& bound) { return analysis.reach(bound.second).has_value(); });
-    return boundRule_.emplace(reached == bare_.bounds.end() ? none : reached->first);
+    try {
+      const auto reached =
+          llvm::find_if(bare_.bounds, [&](const auto& bound) { return analysis.reach(bound.second).has_value(); });
+      return boundRule_.emplace(reached == bare_.bounds.end() ? none : reached->first);
+    } catch (const std::runtime_error& end) {
+      if (std::string(end.what()) == Effort::exhausted) {
+        workSpentOnBounds_ = options_.mostWork;
+      }
+      throw;
+    }
   }
 
   const Model& model_;
@@ -294,6 +305,8 @@ private:
   Parallelism parallelism_;
   Id approximateRule_ = none;
   std::optional<Id> boundRule_;
+  /// An amount of work that has not been enough to tell whether a bound is reached.
+  std::optional<std::uint64_t> workSpentOnBounds_;
 };
 
 } // namespace

@@ -220,7 +220,7 @@ Initialised Messaging::invoke(const Site& from, const Activity& activity, const 
                         "whatever address is assigned, this goes to " +
                             instance_.routes.outbox(exchange.port())->queue);
   }
-  Line* line = operation.output != nullptr ? &partners_.line(port, site.context.thread) : nullptr;
+  Line* line = operation.output != nullptr ? &partners_.line(port, site.context.thread, activity) : nullptr;
   Site ready = site;
   if (port.posted) {
     ready = site.awaiting(isBlank(*port.posted));

@@ -2,6 +2,8 @@
 
 #include "frontends/bpel/data/contents.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -27,7 +29,7 @@ public:
       }
     }
     for (const Outbound& port : partners_.outbound()) {
-      for (const auto& [thread, line] : port.lines) {
+      for (const Line& line : llvm::make_second_range(port.lines)) {
         for (std::size_t index = 0; !port.posted && index < port.answers.size(); ++index) {
           addAnswering(port, line, index);
         }

@@ -66,7 +66,7 @@ void Partners::noteInbound(const Exchange& exchange, bool isReplicated) {
 
 void Partners::noteInvoke(const Activity& invoke, bool isReplicated) {
   Uses& uses = uses_[invoke.exchange.port()];
-  ++uses.invokes;
+  uses.invokes.push_back(&invoke);
   uses.isReplicated = uses.isReplicated || isReplicated;
   if (const Outbox* outbox = instance_.routes.outbox(invoke.exchange.port());
       outbox != nullptr && outbox->callee->engine.releasesCallers) {
@@ -212,8 +212,13 @@ Outbound& Partners::outbound(const Port& port) {
   return *found;
 }
 
-Line& Partners::line(Outbound& port, Id thread) {
-  const auto [entry, isNew] = port.lines.try_emplace(thread);
+Line& Partners::line(Outbound& port, Id thread, const Activity& invoke) {
+  const Uses& uses = uses_.at(port.port);
+  const auto isHandled = [](const CallFault& each) { return each.isOfEngine && each.isCaught; };
+  const bool mayBeGivenUp = port.posted && llvm::any_of(invoke.exchange.faults, isHandled);
+  const int site = mayBeGivenUp ? static_cast<int>(llvm::find(uses.invokes, &invoke) - uses.invokes.begin()) : none;
+  const bool isFirst = llvm::none_of(port.lines, [&](const auto& each) { return each.first.first == thread; });
+  const auto [entry, isNew] = port.lines.try_emplace({thread, site});
   Line& line = entry->second;
   if (!isNew) {
     return line;
@@ -226,9 +231,8 @@ Line& Partners::line(Outbound& port, Id thread) {
   const std::string qualified = round_.model().objects[object].name + "." + port.name;
   const Origin hidden{port.origin.place};
   // Where lines can be busy at once, the last message sent need not be the one that this line holds.
-  const Uses& uses = uses_.at(port.port);
-  const bool isAlone = thread == instance_.object || (uses.invokes == 1 && !uses.isReplicated);
-  const std::string suffix = " channel" + (isAlone ? "" : " " + std::to_string(port.lines.size()));
+  const bool isAlone = thread == instance_.object || (uses.invokes.size() == 1 && !uses.isReplicated);
+  const std::string suffix = " channel" + (isAlone && isFirst ? "" : " " + std::to_string(port.lines.size()));
   line.name = qualified + suffix;
   line.channel =
       round_.builder.addField(object, port.name + suffix, round_.enumeration(qualified + " call", states), hidden);

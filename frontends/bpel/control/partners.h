@@ -88,7 +88,8 @@ struct Outbound {
   Store* request = nullptr;
   std::vector<Answer> answers;
   std::vector<Store*> records;
-  std::map<ir::Id, Line> lines;
+  /// By the thread and, for a call that may be given up while its callee goes on, by the invoke.
+  std::map<std::pair<ir::Id, int>, Line> lines;
   /// For a given process: the line whose request has yet to be carried, or 1 for a one-way message, or 0.
   std::optional<ir::Expr> posted;
 };
@@ -116,7 +117,7 @@ public:
   /// `scope` is that of an `onEvent`, whose own correlation sets are new for each message.
   Channel& channel(const Exchange& exchange, const Activity* scope = nullptr);
   Outbound& outbound(const Port& port);
-  Line& line(Outbound& port, ir::Id thread);
+  Line& line(Outbound& port, ir::Id thread, const Activity& invoke);
   /// The faults that an invoke on the port can raise although they are not declared.
   std::vector<Answer> undeclaredFaults(const Port& port) const;
   /// Whether one message can match two open channels.
@@ -136,7 +137,7 @@ private:
   /// What the syntax shows of an operation.
   struct Uses {
     std::set<std::set<const CorrelationSet*>> signatures;
-    int invokes = 0;
+    std::vector<const Activity*> invokes;
     /// Whether one of its activities can run beside itself.
     bool isReplicated = false;
     /// The named faults that are caught around its invokes.

@@ -91,7 +91,7 @@ private:
     Transaction transaction = round_.begin();
     transaction.write(posted, Expr::number(0));
     std::vector<Expr> repeated;
-    for (const auto& [thread, line] : port.lines) {
+    for (const Line& line : llvm::make_second_range(port.lines)) {
       const Expr isOutstanding = addField(line.name + " outstanding", Sort::boolean());
       const Expr isItsRequest = equal(posted, Expr::number(line.number));
       repeated.push_back(isItsRequest && isOutstanding);
