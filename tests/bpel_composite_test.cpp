@@ -143,6 +143,40 @@ TEST_CASE("a standalone subprocess runs with the variables and partner links tha
   CHECK(checkCalling(assign("1", "$n"), "").codes() == "unknown-variable");
 }
 
+TEST_CASE("a standalone subprocess has wires of its own, and is found by its namespace") {
+  Project project;
+  const auto subprocess = [&](const std::string& name, const std::string& space, const std::string& body) {
+    return project.write("BPEL/" + name + ".sbpel",
+                         element("x:subProcess name='Ask' targetNamespace='" + space +
+                                     "' xmlns:t='urn:shop' "
+                                     "xmlns='http://docs.oasis-open.org/wsbpel/2.0/process/executable' "
+                                     "xmlns:x='http://schemas.oracle.com/bpel/extension'",
+                                 body));
+  };
+  subprocess("Ask", "urn:other", "<exit/>");
+  const std::string own = subprocess(
+      "Own", "urn:own",
+      "<partnerLinks><partnerLink name='whom' partnerLinkType='t:BankLink' partnerRole='bank'/></partnerLinks>"
+      "<variables><variable name='text' messageType='t:Text'/></variables>" +
+          element("sequence", assign("'?'", "$text.text") +
+                                  "<invoke partnerLink='whom' operation='ask' inputVariable='text' "
+                                  "outputVariable='text'/>" +
+                                  expecting("$text.text = 'yes'")));
+  const std::string call = "<extensionActivity><bpelx:call xmlns:o='urn:own' target='o:Ask'/></extensionActivity>";
+  project.add("shop", withoutImport(oracleProcess(call + call)));
+  project.add("bank", bankProcess(""),
+              "</component><component name='Own'><implementation.subprocess src='BPEL/Own.sbpel'/>");
+  const std::string composite = project.finish(wire("Own/whom", "bank/shop"));
+  const Checked checked({"check", composite});
+  CHECK(checked.verdict("no-unhandled-fault") == "holds");
+  CHECK(checked.verdict("no-missing-reply") == "holds");
+  // The plain name would mean only the first call.
+  CHECK(Checked({"check", composite, project.write("p.props", "property p: AG shop.text.text != 'no'")}).codes() ==
+        "unknown-name");
+  CHECK(runLowerc({"lint", own}).status == 0);
+  CHECK(Checked({"check", own}).codes() == "unsupported");
+}
+
 TEST_CASE("a handler can call the process whose earlier call has failed") {
   const std::string logs = catching("catchAll", callBank, callBank);
   const Checked checked = checkWithBank(logs + callBank, "");

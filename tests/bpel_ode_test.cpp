@@ -145,6 +145,7 @@ TEST_CASE("a remote task of BPEL4People is a call, which may be skipped") {
   };
   const std::string readAnswer = assign("$answer.text", "$s");
   CHECK(check(task("inputVariable='receipt'") + readAnswer).failures().empty());
+  CHECK(check(replaceAll(task("inputVariable='receipt'"), "'log'", "'lgo'")).codes() == "SA00010");
   CHECK(check(task("inputVariable='copy'")).verdict("no-uninitialized-read") == "violated");
   CHECK(check(task("inputVariable='receipt' isSkipable='yes'")).failures().empty());
   CHECK(check(task("inputVariable='receipt' isSkipable='yes'") + readAnswer).verdict("no-uninitialized-read") ==

@@ -276,6 +276,8 @@ TEST_CASE("optional input can be assumed, for a run or for an element") {
   CHECK(assuming("all", note + rush) == "nothing");
   CHECK(assuming("note", note) == "nothing");
   CHECK(assuming("note", note + rush) == "bpel:selectionFailure");
+  CHECK(assuming("order/note", note) == "nothing");
+  CHECK(assuming("body/note", note) == "nothing");
   CHECK(assuming("@rush", rush) == "nothing");
   CHECK(assuming("all", expecting("$order.body/t:note")) == "untrue");
   CHECK(assuming("all", assign("$order.body/t:card", "$s")) == "bpel:selectionFailure");

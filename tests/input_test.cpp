@@ -196,6 +196,8 @@ TEST_CASE("a call runs its inline subprocess") {
   const std::string shadowed = "<scope><variables ><variable name='n' type='xsd:int'/></variables>" +
                                call("copyByValue='yes'>4") + "</scope>" + expecting("$n = 5");
   CHECK(checkProcess(withOracle(setsN, shadowed)).verdict("no-unhandled-fault") == "holds");
+  CHECK(faultOf(checkProcess(withOracle(doubles, call("copyByValue='yes'>$order.body/t:note")))) ==
+        "bpel:selectionFailure");
   const std::string again = call("copyByValue='yes'>$p - 1");
   const std::string countsDown = subprocess(when("$p > 0", again));
   CHECK(checkProcess(withOracle(countsDown, call("copyByValue='yes'>1"))).verdict("no-missing-reply") == "holds");

@@ -31,7 +31,7 @@ public:
     if (!findings.fatal().empty()) {
       throw Error(findings.fatal());
     }
-    requireDistinctNames();
+    requireDistinctProcesses();
   }
 
   Model lower(Warnings& warnings) {
@@ -58,9 +58,12 @@ public:
   }
 
 private:
-  void requireDistinctNames() const {
+  void requireDistinctProcesses() const {
     std::map<std::string, const ProcessFile*> names;
     for (const auto& [process, file] : llvm::zip(processes_, files_)) {
+      if (process->isSubprocess) {
+        throw Error(code::unsupported, process->root->place, "this is a subprocess; check a process that calls it");
+      }
       const auto [first, isNew] = names.try_emplace(process->name.local, &file);
       // One process may implement several components.
       if (!isNew && (file.composite != first->second->composite || file.component == first->second->component)) {

@@ -73,7 +73,11 @@ std::string Activities::ambiguity(const std::string& subject, const std::vector<
   for (const Id id : matches) {
     places.push_back(model_.pathOf(id) + " (line " + std::to_string(model_.outline[id].place.line) + ")");
   }
-  return inQuotes(subject) + " could be " + join(places, " or ") + "; give more of its path, or a name of its own";
+  const bool areCopies = llvm::all_of(
+      matches, [&](Id id) { return model_.outline[id].place.str() == model_.outline[matches.front()].place.str(); });
+  return inQuotes(subject) + " could be " + join(places, " or ") +
+         (areCopies ? "; it is used in several places, so name each by its path"
+                    : "; give more of its path, or a name of its own");
 }
 
 std::vector<std::string> Activities::paths() const {

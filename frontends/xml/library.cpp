@@ -360,8 +360,9 @@ std::set<std::string> Library::declaredNames() const {
   std::set<std::string> names;
   for (const std::unique_ptr<Node>& document : documents_) {
     forEachElement(*document, [&](const Node& each) {
-      if ((each.name.local == "element" || each.name.local == "attribute") && !each["name"].empty()) {
-        names.insert(each["name"]);
+      const std::string& kind = each.name.local;
+      if ((kind == "element" || kind == "attribute" || kind == "part") && !each["name"].empty()) {
+        names.insert((kind == "attribute" ? "@" : "") + each["name"]);
       }
     });
   }

@@ -86,7 +86,7 @@ public:
   bool isImported(const std::string& kind, const QName& name) const { return imported_.contains({kind, name}); }
   /// Says that a definition is missing and, where that can be told, from which file. `space` may be empty.
   std::string whyUndefined(const std::string& space = "") const;
-  /// The local names of the elements and attributes that are declared, at any depth, in the files read so far.
+  /// The names of the parts, elements and `@attributes` that the files read so far declare, at any depth.
   std::set<std::string> declaredNames() const;
   /// It grows when the folders are read.
   std::size_t size() const { return definitions_.size(); }

@@ -180,7 +180,7 @@ public:
 
   /// Whether input is taken to have the optional element or attribute at a path such as `body/customer/@id`. May be
   /// null.
-  std::function<bool(const std::string& path)> isAssumedPresent;
+  std::function<bool(const std::string& path, const std::string& rootElement)> isAssumedPresent;
 
 private:
   QName referenceIn(const std::string& kind, const Node& user, const std::string& written);

@@ -95,10 +95,10 @@ std::vector<std::string> modelsUnder(const std::string& folder, std::vector<Diag
 
 Language languageOf(const std::string& path, const Options& options) {
   static const std::map<std::string, Language> known = {
-      {".bpel", Language::Bpel},   {".ljx", Language::LittleJil},     {".jul", Language::LittleJil},
-      {".usage", Language::Usage}, {".sess", Language::Sessions},     {".spec", Language::Net},
-      {".lir", Language::Lir},     {".wscl", Language::Conversation}, {".clix", Language::Conversation},
-      {".ispl", Language::Ispl}};
+      {".bpel", Language::Bpel},         {".sbpel", Language::Bpel},  {".ljx", Language::LittleJil},
+      {".jul", Language::LittleJil},     {".usage", Language::Usage}, {".sess", Language::Sessions},
+      {".spec", Language::Net},          {".lir", Language::Lir},     {".wscl", Language::Conversation},
+      {".clix", Language::Conversation}, {".ispl", Language::Ispl}};
   const std::string extension = extensionOf(path);
   if (options.language) {
     return *options.language;

@@ -19,8 +19,15 @@ bool takesRequests(const MessageExchange* exchange) {
 
 Declarations::Declarations(Instance& instance) : instance_(instance), round_(instance.round) {
   UniqueNames unique;
+  // A subprocess has its variables once for each call. By the plain name, a property would see only the first call.
+  std::map<std::pair<std::string, std::string>, int> copies;
   for (const Variable& variable : instance.process.variables) {
-    names_[&variable] = instance.prefix + unique.take(variable.name);
+    copies[{variable.name, variable.place.str()}] += variable.isOfSubprocess ? 1 : 0;
+  }
+  for (const Variable& variable : instance.process.variables) {
+    const std::string name = unique.take(variable.name);
+    const bool needsNumber = name == variable.name && copies.at({variable.name, variable.place.str()}) > 1;
+    names_[&variable] = instance.prefix + name + (needsNumber ? "#1" : "");
   }
   for (const CorrelationSet& set : instance.process.correlationSets) {
     names_[&set] = unique.take("set " + set.name);

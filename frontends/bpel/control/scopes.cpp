@@ -143,17 +143,27 @@ private:
   }
 
   Point initialise(const Site& site, Transaction& entry) {
-    for (const Copy& copy : scope_.copies) {
+    const llvm::ArrayRef<Copy> copies = scope_.copies;
+    for (const Copy& copy : copies.take_front(scope_.arguments)) {
+      performCopy(copy, entry, lowering_.instance.variables);
+    }
+    // An argument is the caller's expression, so its fault keeps its name.
+    faults_.failures(site, entry);
+    const std::size_t failuresOfArguments = entry.failures().size();
+    for (const Copy& copy : copies.drop_front(scope_.arguments)) {
       performCopy(copy, entry, lowering_.instance.variables);
     }
     Point next = addStart();
     threads_.step(site, "initialises", entry, {}, event("initialise", {site.label}), next);
     Expr reached;
-    for (const Transaction::Failure& failure : entry.failures()) {
+    for (std::size_t index = 0; index < entry.failures().size(); ++index) {
+      const Transaction::Failure& failure = entry.failures()[index];
       Site there = site;
       there.origin.place = failure.place;
-      faults_.raise(there, entry.rolledBack(), reached && failure.condition,
-                    Fault::standard("scopeInitializationFailure", failure.detail));
+      if (index >= failuresOfArguments) {
+        faults_.raise(there, entry.rolledBack(), reached && failure.condition,
+                      Fault::standard("scopeInitializationFailure", failure.detail));
+      }
       reached = reached && failure.isPassed();
     }
     return next;

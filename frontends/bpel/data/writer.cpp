@@ -66,7 +66,7 @@ void Writer::fillWithInput(Piece& target, const xml::Type& type, xml::Schemas& s
   const Store& store = *target.store;
   const std::string prefix = target.parent != nullptr ? store.root->name + "." : "";
   const xml::InputSite site{target.name.substr(target.name.starts_with(prefix) ? prefix.size() : 0),
-                            store.qualifier + prefix, store.origin.place};
+                            store.qualifier + prefix, store.origin.place, "", target.element.local};
   const std::shared_ptr<xml::ValidInput> input = xml::validInput(type, target.element, site, schemas, transaction_);
   const llvm::SaveAndRestore<bool> isInput(isInput_, true);
   fill(target, input.get(), {});

@@ -90,6 +90,15 @@ const Component* Composite::componentOf(const std::string& processFile) const {
   return found != components_.end() ? &*found : nullptr;
 }
 
+std::string Composite::ownerOfLink(const ir::Place& place, const Component* component) const {
+  const auto found =
+      llvm::find_if(subprocesses_, [&](const Component& each) { return each.file == place.file->name(); });
+  if (found != subprocesses_.end()) {
+    return found->name;
+  }
+  return component != nullptr ? component->name : "";
+}
+
 const Node* Composite::property(const Component* component, const std::string& name) const {
   for (const Node* holder : {component != nullptr ? component->node : &root(), &root()}) {
     for (const Node* each : holder->all("property")) {

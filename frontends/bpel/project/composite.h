@@ -41,6 +41,9 @@ public:
   const std::vector<Wire>& wires() const { return wires_; }
   /// The first that the process in this file implements, or null.
   const Component* componentOf(const std::string& processFile) const;
+  /// The component whose wires have a partner link that is declared at `place`, in the process of `component` or in a
+  /// standalone subprocess.
+  std::string ownerOfLink(const ir::Place& place, const Component* component) const;
   /// The `property` of the component or else of the composite; null if neither has it. `component` may be null.
   const xml::Node* property(const Component* component, const std::string& name) const;
 

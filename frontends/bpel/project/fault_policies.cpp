@@ -125,10 +125,7 @@ std::unique_ptr<Node> FaultPolicies::read(const std::string& property, const std
 
 std::vector<const Node*> FaultPolicies::bindingsOf(const PartnerLink& link) const {
   const std::string component = file_.component != nullptr ? file_.component->name : "";
-  std::string owner = component;
-  for (const Component& subprocess : file_.composite->subprocesses()) {
-    owner = subprocess.file == link.place.file->name() ? subprocess.name : owner;
-  }
+  const std::string owner = file_.composite->ownerOfLink(link.place, file_.component);
   std::set<std::string> references = {link.name};
   for (const Wire& wire : file_.composite->wires()) {
     if (wire.source.component == owner && wire.source.name == link.name && wire.target.component.empty()) {

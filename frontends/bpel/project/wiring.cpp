@@ -169,30 +169,43 @@ void Wiring::followOption(const std::string& connection) {
 }
 
 void Wiring::followWires(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files) {
-  std::map<std::tuple<const Composite*, std::string, std::string>, const PartnerLink*> ends;
+  // A link of a subprocess is there once for each call.
+  std::map<std::tuple<const Composite*, std::string, std::string>, std::vector<const PartnerLink*>> ends;
   std::set<const Composite*> composites;
   for (const auto& [process, file] : llvm::zip(processes, files)) {
     for (const PartnerLink& link : process->partnerLinks) {
-      if (file.component != nullptr && !reserved_.contains(&link)) {
-        ends.emplace(std::tuple(file.composite.get(), file.component->name, link.name), &link);
-        composites.insert(composites_[&link] = file.composite.get());
+      if (file.component == nullptr || reserved_.contains(&link)) {
+        continue;
       }
+      std::vector<const PartnerLink*>& copies =
+          ends[{file.composite.get(), file.composite->ownerOfLink(link.place, file.component), link.name}];
+      if (copies.empty() || copies.front()->place.str() == link.place.str()) {
+        copies.push_back(&link);
+      }
+      composites.insert(composites_[&link] = file.composite.get());
     }
   }
   for (const Composite* composite : composites) {
     for (const Wire& wire : composite->wires()) {
-      const auto source = ends.find({composite, wire.source.component, wire.source.name});
-      const auto target = ends.find({composite, wire.target.component, wire.target.name});
-      if (target != ends.end() && source == ends.end()) {
-        exposed_.insert(target->second);
-      } else if (target != ends.end() &&
-                 servesManyCallers(ownerOf(*target->second), *target->second, ownerOf(*source->second))) {
-        exposed_.insert(target->second);
-        openedWires_.insert(target->second);
-      } else if (target != ends.end()) {
-        wires_[source->second] = target->second;
-        reserved_.insert({source->second, target->second});
+      const std::vector<const PartnerLink*>& targets = ends[{composite, wire.target.component, wire.target.name}];
+      if (!targets.empty()) {
+        followWire(ends[{composite, wire.source.component, wire.source.name}], *targets.front());
       }
+    }
+  }
+}
+
+void Wiring::followWire(const std::vector<const PartnerLink*>& sources, const PartnerLink& target) {
+  if (sources.empty()) {
+    exposed_.insert(&target);
+  }
+  for (const PartnerLink* source : sources) {
+    if (servesManyCallers(ownerOf(target), target, ownerOf(*source))) {
+      exposed_.insert(&target);
+      openedWires_.insert(&target);
+    } else {
+      wires_[source] = &target;
+      reserved_.insert({source, &target});
     }
   }
 }

@@ -38,6 +38,8 @@ private:
   const PartnerLink& named(const std::string& option, const std::string& name) const;
   void followOption(const std::string& connection);
   void followWires(const std::vector<const Process*>& processes, const std::vector<ProcessFile>& files);
+  /// Without a source, the wire comes from outside.
+  void followWire(const std::vector<const PartnerLink*>& sources, const PartnerLink& target);
   void followDeployment(const std::vector<const Process*>& processes);
   void followType(const PartnerLink& link);
 

@@ -218,9 +218,10 @@ void declareVariables(Reading& reading, const Node& node, Activity& scope, const
     if (arguments.variables.contains((*each)["name"])) {
       continue;
     }
+    const bool isPassed = arguments.values.contains((*each)["name"]);
     std::optional<Operand> from;
-    if (const auto passed = arguments.values.find((*each)["name"]); passed != arguments.values.end()) {
-      from = passed->second;
+    if (isPassed) {
+      from = arguments.values.at((*each)["name"]);
     } else if (const Node* initial = each->first("from")) {
       from = readOperand(reading, *initial);
     }
@@ -230,7 +231,9 @@ void declareVariables(Reading& reading, const Node& node, Activity& scope, const
     const bool isRepeat = !own.insert(variable.name).second;
     scope.variables.push_back(&reading.names.declare(std::move(variable), isRepeat ? "SA00023" : code));
     if (from) {
-      scope.copies.push_back({*from, {.place = each->place, .reference = {scope.variables.back()}}});
+      const auto position = isPassed ? scope.copies.begin() + scope.arguments++ : scope.copies.end();
+      scope.copies.insert(
+          position, {*from, {.place = isPassed ? from->place : each->place, .reference = {scope.variables.back()}}});
     }
   }
 }

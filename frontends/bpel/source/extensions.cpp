@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/source/people_activities.h"
 #include "frontends/bpel/source/rest_calls.h"
+#include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -67,6 +68,7 @@ bool isUnderstood(const xml::QName& name) {
                   "executionMode transactionalBehavior continueOnError input output true false otherwise")},
       {sunNamespaces, {"ignoreMissingFromData"}},
       {activeBpelNamespaces, {"createTargetXPath", "disableSelectionFailure"}},
+      {"http://ode.apache.org/externalVariables", {"id", "relates-to"}},
       {"http://ode.apache.org/activityRecovery", {"failureHandling"}}};
   static const std::vector<std::string> ofEditors = {
       "http://xmlns.oracle.com/soa/designer", "http://schemas.oracle.com/bpel/extension/workflow",
@@ -118,7 +120,8 @@ Extension readExtension(Reading& reading, const Node& element) {
       extension.name = child->name.local;
       // IBM gives Java a null for a variable that has no value.
       extension.needsValues = child->name != xml::QName{ibmNamespace, "script"};
-      extension.runsUnseen = child->name == xml::QName{oracleNamespace, "call"} && child->first("scope") == nullptr;
+      extension.runsUnseen =
+          child->name == xml::QName{oracleNamespace, "call"} && childIn(*child, bpelNamespace, "scope") == nullptr;
       ExtensionScan(reading, extension).element(*child);
     }
   }

@@ -84,6 +84,7 @@ Variable& NamesInScope::declare(Variable variable, const char* code) {
   if (variable.name.find('.') != std::string::npos) {
     findings_.flaw("SA00024", variable.place, "the name of a variable cannot hold a dot");
   }
+  variable.isOfSubprocess = llvm::any_of(levels_, [](const Level& each) { return each.visibleLevels.has_value(); });
   return *innermost().variables.emplace_back(&process_.variables.emplace_back(std::move(variable)));
 }
 

@@ -20,20 +20,24 @@ std::vector<std::string> stepsOf(llvm::StringRef path) {
   return steps;
 }
 
-/// Empty if some schema declares the name that the path ends in.
-std::string whyIdle(const std::string& path, const xml::Library& library) {
-  const std::set<std::string> names = library.declaredNames();
-  const std::string name = llvm::StringRef(stepsOf(path).back()).ltrim('@').str();
-  if (path == "all" || names.contains(name)) {
-    return "";
+/// Empty if each name in the path is declared somewhere.
+std::string whyIdle(const std::string& path, xml::Library& library) {
+  std::set<std::string> names = library.declaredNames();
+  for (const std::string& step : path == "all" ? std::vector<std::string>() : stepsOf(path)) {
+    if (!names.contains(step)) {
+      library.loadFolders();
+      names = library.declaredNames();
+    }
+    if (!names.contains(step)) {
+      return ir::unknownNameMessage("name", step, {names.begin(), names.end()});
+    }
   }
-  return ir::unknownNameMessage("element", name, {names.begin(), names.end()});
+  return "";
 }
 
-void addFromComments(Reading& reading, std::vector<std::string>& assumed) {
+void addFromComments(Reading& reading, const ir::Source& source, std::vector<std::string>& assumed) {
   // A name may have a prefix, whose colon has no space after it.
-  for (const xml::Directive& directive :
-       xml::directivesIn(reading.process.root->place.file, "lowerc-assume-present", ": ")) {
+  for (const xml::Directive& directive : xml::directivesIn(source, "lowerc-assume-present", ": ")) {
     if (directive.names.empty()) {
       reading.findings.flaw(ir::code::badIgnore, directive.comment.place,
                             "this assumes nothing; write <!-- lowerc-assume-present NAME: reason -->");
@@ -41,10 +45,22 @@ void addFromComments(Reading& reading, std::vector<std::string>& assumed) {
     for (const std::string& path : directive.names) {
       if (const std::string why = whyIdle(path, reading.library); !why.empty()) {
         reading.findings.flaw(ir::code::badIgnore, directive.comment.place, "this assumes nothing: " + why);
+      } else {
+        assumed.push_back(path);
       }
-      assumed.push_back(path);
     }
   }
+}
+
+/// That of the process, and those of the subprocesses that it calls.
+std::vector<ir::Source> sourcesOf(const Process& process) {
+  std::vector<ir::Source> sources;
+  forEachActivity(*process.root, [&](const Activity& activity) {
+    if (!llvm::is_contained(sources, activity.place.file)) {
+      sources.push_back(activity.place.file);
+    }
+  });
+  return sources;
 }
 
 /// An element is there only if those around it are, so each beginning of an assumed path counts.
@@ -60,14 +76,18 @@ bool isOnPath(llvm::ArrayRef<std::string> steps, llvm::ArrayRef<std::string> ass
 } // namespace
 
 void assumePresent(Reading& reading, std::vector<std::string> assumed) {
-  // The option may be meant for another process of the run, so this is no warning.
-  for (const std::string& path : assumed) {
-    if (const std::string why = whyIdle(path, reading.library); !why.empty()) {
+  std::erase_if(assumed, [&](const std::string& path) {
+    const std::string why = whyIdle(path, reading.library);
+    // The option may be meant for another process of the run, so this is no warning.
+    if (!why.empty()) {
       reading.process.notes.push_back("--assume-present " + path + " changes nothing in " + reading.process.name.local +
                                       ": " + why + (why.ends_with('?') ? "" : "."));
     }
+    return !why.empty();
+  });
+  for (const ir::Source& source : sourcesOf(reading.process)) {
+    addFromComments(reading, source, assumed);
   }
-  addFromComments(reading, assumed);
   const bool assumesAll = std::erase(assumed, "all") > 0;
   if (assumesAll) {
     reading.process.notes.emplace_back(
@@ -81,10 +101,16 @@ void assumePresent(Reading& reading, std::vector<std::string> assumed) {
   }
   std::vector<std::vector<std::string>> paths;
   llvm::transform(assumed, std::back_inserter(paths), stepsOf);
-  reading.schemas.isAssumedPresent = [assumesAll, paths, tested = reading.testedNames](const std::string& path) {
-    const std::vector<std::string> steps = stepsOf(path);
-    return (assumesAll && !tested.contains(llvm::StringRef(steps.back()).ltrim('@').str())) ||
-           llvm::any_of(paths, [&](const std::vector<std::string>& each) { return isOnPath(steps, each); });
+  reading.schemas.isAssumedPresent = [assumesAll, paths, tested = reading.testedNames](const std::string& path,
+                                                                                       const std::string& rootElement) {
+    const std::vector<std::string> fromPart = stepsOf(path);
+    std::vector<std::string> fromElement = fromPart;
+    fromElement.front() = rootElement;
+    const auto leadsHere = [&](const std::vector<std::string>& each) {
+      return isOnPath(fromPart, each) || isOnPath(fromElement, each);
+    };
+    return (assumesAll && !tested.contains(llvm::StringRef(fromPart.back()).ltrim('@').str())) ||
+           llvm::any_of(paths, leadsHere);
   };
 }
 

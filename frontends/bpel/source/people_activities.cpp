@@ -30,6 +30,18 @@ const Variable* messageVariable(Reading& reading, const std::string& name) {
   return variable != nullptr && variable->message != nullptr ? variable : nullptr;
 }
 
+void checkOperation(Reading& reading, const Node& task, const std::string& attribute, const Node* portType) {
+  if (portType == nullptr || task.find(attribute) == nullptr) {
+    return;
+  }
+  std::vector<std::string> known;
+  llvm::for_each(portType->all("operation"), [&](const Node* each) { known.push_back((*each)["name"]); });
+  if (!llvm::is_contained(known, task[attribute])) {
+    reading.findings.fatal("SA00010", task.find(attribute)->place,
+                           ir::unknownNameMessage("operation", task[attribute], known));
+  }
+}
+
 const xml::Operation& operationOfTask(Reading& reading, const PartnerLink& link, const xml::Operation& wanted) {
   const std::string response = wanted.output != nullptr ? wanted.output->name.str() : "";
   xml::Operation*& known =
@@ -56,6 +68,8 @@ bool readPeopleActivity(Reading& reading, const Node& wrapper, Activity& activit
   }
   Exchange& exchange = activity.exchange;
   exchange.partnerLink = &reading.names.partnerLink(*task);
+  checkOperation(reading, *task, "operation", exchange.partnerLink->partnerPortType);
+  checkOperation(reading, *task, "responseOperation", exchange.partnerLink->myPortType);
   exchange.operation =
       &operationOfTask(reading, *exchange.partnerLink,
                        {(*task)["operation"], "task", input->message, isAnswered ? output->message : nullptr});

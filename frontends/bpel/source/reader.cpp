@@ -14,6 +14,7 @@
 #include "frontends/bpel/source/rest_calls.h"
 #include "frontends/bpel/source/static_rules.h"
 #include "frontends/bpel/source/subprocesses.h"
+#include "frontends/bpel/source/tree_edits.h"
 #include "frontends/bpel/source/vocabulary.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -406,6 +407,10 @@ bool isAliasOfOde(const Node* alias) try {
 Document::Document(ProcessFile file, const Options& options, Findings& findings)
     : file_(std::move(file)), root_(xml::parseDocument(file_.path, ir::readBytes(file_.path))),
       library_(file_.path, options.searchFolders, findings.warnings()), schemas_(library_), wsdl_(library_, schemas_) {
+  process_.isSubprocess = isOracle(*root_, "subProcess");
+  if (process_.isSubprocess) {
+    root_->name = {bpelNamespace, "process"};
+  }
   addStandaloneSubprocesses(*root_, file_);
   process_.dialect = normalise(*root_, findings.warnings());
   process_.name = {(*root_)["targetNamespace"], (*root_)["name"]};
@@ -421,6 +426,9 @@ Document::Document(ProcessFile file, const Options& options, Findings& findings)
   checkDefinitions(library_, process_, findings);
   checkLinks(process_, findings);
   checkScopes(process_, findings);
+  if (process_.isSubprocess) {
+    return;
+  }
   checkReplies(process_, findings);
   checkStartActivities(process_, findings);
   checkCorrelations(process_, findings);

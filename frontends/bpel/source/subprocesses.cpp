@@ -14,8 +14,9 @@ using xml::Node;
 
 namespace {
 
-std::string targetOf(const Node& call) {
-  return call["target"].substr(call["target"].find(':') + 1);
+xml::QName targetOf(const Node& call) {
+  const std::string written = call["target"];
+  return written.find(':') != std::string::npos ? call.nameIn(written) : xml::QName{"", written};
 }
 
 bool isStandalone(const Node& node) {
@@ -26,16 +27,36 @@ bool isSubprocess(const Node& node) {
   return isStandalone(node) || isOracle(node, "inlineSubProcess");
 }
 
-/// The nearest of that name around the call; null if there is none.
+/// A target without a prefix is in any namespace.
+bool isTargetOf(const Node& call, const Node& subprocess) {
+  const xml::QName target = targetOf(call);
+  if (!isSubprocess(subprocess) || subprocess["name"] != target.local) {
+    return false;
+  }
+  if (isYes(call["inline"])) {
+    return !isStandalone(subprocess);
+  }
+  return target.space.empty() || target.space == subprocess["targetNamespace"];
+}
+
+/// The nearest around the call; null if there is none.
 const Node* subprocessCalledBy(const Node& call) {
   for (const Node* outer = call.parent; outer != nullptr; outer = outer->parent) {
     for (const Owned& child : outer->children) {
-      if (isSubprocess(*child) && (*child)["name"] == targetOf(call)) {
+      if (isTargetOf(call, *child)) {
         return child.get();
       }
     }
   }
   return nullptr;
+}
+
+void giveNamespaceToInlineSubprocesses(Node& process) {
+  for (const Owned& child : process.children) {
+    if (isSubprocess(*child) && child->find("targetNamespace") == nullptr) {
+      child->attributes.push_back({{"", "targetNamespace"}, process["targetNamespace"], child->place});
+    }
+  }
 }
 
 /// Those that the composite names, and then those beside the process.
@@ -60,11 +81,12 @@ std::vector<std::string> subprocessFilesAround(const ProcessFile& file) {
 
 /// Null if no file has it. A file of the subprocess's name is tried first, so that another's errors stay out of the
 /// way.
-Owned readStandalone(const std::string& name, const ProcessFile& file) {
+Owned readStandalone(const Node& call, const ProcessFile& file) {
+  const std::string name = targetOf(call).local;
   std::vector<std::string> paths = subprocessFilesAround(file);
   std::ranges::stable_partition(paths, [&](const std::string& path) { return fs::path(path).stem() == name; });
   for (const std::string& path : paths) {
-    if (Owned root = xml::parseDocument(path, ir::readBytes(path)); isStandalone(*root) && (*root)["name"] == name) {
+    if (Owned root = xml::parseDocument(path, ir::readBytes(path)); isTargetOf(call, *root)) {
       return root;
     }
   }
@@ -130,9 +152,9 @@ private:
   static Owned argumentsOf(const Node& call) {
     Owned arguments = copyOf(call);
     arguments->name.local = "arguments";
+    inheritPrefixes(*arguments, call);
     std::erase_if(arguments->children, [](const Owned& child) { return !isOracle(*child, "param"); });
     for (Owned& parameter : arguments->children) {
-      inheritPrefixes(*parameter, call);
       Node& from = *parameter;
       Node& holder = wrap(parameter, "param");
       holder.name.space = oracleNamespace;
@@ -170,31 +192,47 @@ private:
   int calls_ = 0;
 };
 
-std::vector<std::string> parametersOf(const Node& scope) {
-  std::vector<std::string> names;
-  for (const Node* each : scope.listed("variables", "variable")) {
-    names.push_back((*each)["name"]);
+std::vector<const Node*> parametersOf(const Node& scope) {
+  std::vector<const Node*> parameters = scope.listed("variables", "variable");
+  llvm::append_range(parameters, scope.listed("partnerLinks", "partnerLink"));
+  return parameters;
+}
+
+void checkArguments(const Node& arguments, const Node& scope, Findings& findings) {
+  std::vector<std::string> known;
+  for (const Node* parameter : parametersOf(scope)) {
+    known.push_back((*parameter)["name"]);
+    const xml::Attribute* required = attributeIn(*parameter, oracleNamespace, "argumentRequired");
+    const auto isItsArgument = [&](const Node* each) { return (*each)["name"] == known.back(); };
+    if (required != nullptr && isYes(required->value) && llvm::none_of(arguments.all("param"), isItsArgument)) {
+      findings.flaw(ir::code::invalidDocument, arguments.place,
+                    "this call gives no " + ir::inQuotes(known.back()) + ", which the subprocess requires");
+    }
   }
-  for (const Node* each : scope.listed("partnerLinks", "partnerLink")) {
-    names.push_back((*each)["name"]);
+  for (const Node* argument : arguments.all("param")) {
+    if (!llvm::is_contained(known, (*argument)["name"])) {
+      findings.fatal(ir::code::unknownName, argument->place,
+                     ir::unknownNameMessage("parameter", (*argument)["name"], known));
+    }
   }
-  return names;
 }
 
 } // namespace
 
 void addStandaloneSubprocesses(Node& process, const ProcessFile& file) {
-  std::set<std::string> sought;
-  for (std::vector<const Node*> unvisited = {&process}; !unvisited.empty();) {
-    std::vector<std::string> names;
+  std::set<xml::QName> sought;
+  for (std::vector<Node*> unvisited = {&process}; !unvisited.empty();) {
+    giveNamespaceToInlineSubprocesses(*unvisited.back());
+    std::vector<const Node*> calls;
     xml::forEachElement(*unvisited.back(), [&](const Node& each) {
-      if (isOracle(each, "call") && subprocessCalledBy(each) == nullptr && sought.insert(targetOf(each)).second) {
-        names.push_back(targetOf(each));
+      if (isOracle(each, "call")) {
+        calls.push_back(&each);
       }
     });
     unvisited.pop_back();
-    for (const std::string& name : names) {
-      Owned subprocess = readStandalone(name, file);
+    for (const Node* call : calls) {
+      const bool isNew = subprocessCalledBy(*call) == nullptr && sought.insert(targetOf(*call)).second;
+      Owned subprocess = isNew ? readStandalone(*call, file) : nullptr;
       if (subprocess == nullptr) {
         continue;
       }
@@ -221,18 +259,19 @@ void passArguments(Reading& reading, const Node& scope) {
   if (arguments == nullptr) {
     return;
   }
-  const std::vector<std::string> parameters = parametersOf(scope);
+  checkArguments(*arguments, scope, reading.findings);
   NamesInScope::Arguments passed;
   for (const Node* argument : arguments->all("param")) {
     const std::string name = (*argument)["name"];
     const Node& from = *argument->children.front();
-    if (!llvm::is_contained(parameters, name)) {
-      reading.findings.fatal(ir::code::unknownName, argument->place,
-                             ir::unknownNameMessage("parameter", name, parameters));
-    } else if (argument->find("partnerLink") != nullptr) {
+    if (argument->find("partnerLink") != nullptr) {
       passed.partnerLinks[name] = &names.partnerLink(*argument);
     } else if (isByReference(*argument) && !selectsPart(from)) {
-      passed.variables[name] = names.variable(*argument, "variable");
+      // One that is not declared has been reported, and leaves the parameter a variable of its own.
+      if (const Variable* variable = names.variable(*argument, "variable");
+          variable != nullptr && !variable->name.empty()) {
+        passed.variables[name] = variable;
+      }
     } else {
       passed.values[name] = readOperand(reading, from);
     }

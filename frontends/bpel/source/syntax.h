@@ -63,6 +63,7 @@ struct Variable {
   xml::QName element;
   xml::QName typeName;
   std::optional<ExternalRow> external;
+  bool isOfSubprocess = false;
   /// A compensation handler uses it after its scope has completed.
   bool outlivesScope = false;
   /// It holds JSON, as Oracle allows, whose content is never known.
@@ -427,6 +428,8 @@ struct Activity {
   std::vector<MessageExchange*> messageExchanges;
   bool exitsOnStandardFault = false;
   bool isIsolated = false;
+  /// Of a scope that stands for a call: how many of its first `copies` pass arguments.
+  int arguments = 0;
   /// For an isolated scope: the variables from outside that it uses.
   std::vector<const Variable*> shared;
   bool holdsStartActivity = false;
@@ -449,6 +452,8 @@ struct Process {
   Dialect dialect;
   xml::QName name;
   Engine engine;
+  /// Whether it is a standalone subprocess, which is read by itself only for lint.
+  bool isSubprocess = false;
   /// Whether a rollback takes its caller with it.
   bool joinsTransaction = false;
   std::deque<PartnerLink> partnerLinks;

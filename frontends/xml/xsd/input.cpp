@@ -316,7 +316,8 @@ private:
       return false;
     }
     const auto allowsIt = [&](const Case& option) { return contents_.canAlwaysOccur(*option.type, name); };
-    return llvm::all_of(allCases(), allowsIt) && schemas_.isAssumedPresent(pathOfItem(site_, name, 1));
+    return llvm::all_of(allCases(), allowsIt) &&
+           schemas_.isAssumedPresent(pathOfItem(site_, name, 1), site_.rootElement);
   }
 
   Expr has(const QName& name, int position) {
@@ -393,7 +394,7 @@ private:
       declared = {{Expr(), declared.empty() ? &schemas_.builtIn("string") : declared.front().type}};
     }
     return whole_.add<InputTree>(whole_, std::move(declared),
-                                 InputSite{path, site_.qualifier, site_.place, site_.whyUndefined},
+                                 InputSite{path, site_.qualifier, site_.place, site_.whyUndefined, site_.rootElement},
                                  present_ && present);
   }
 

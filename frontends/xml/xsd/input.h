@@ -14,6 +14,8 @@ struct InputSite {
   ir::Place place;
   /// If it lies in a type that nothing defines, which has been warned of already: what is missing.
   std::string whyUndefined;
+  /// The local name of the element at which the path begins, if it has one.
+  std::string rootElement;
 };
 
 /// The tree is for copying: `expect` is called once, before `text` and `list`, on it and on each of its items. It gives

@@ -44,8 +44,8 @@ bool isCertificate(llvm::StringRef text) {
 
 /// What the file is to lowerc, if it is an input; else null.
 const char* kindOfInput(const std::string& path, llvm::StringRef text, const std::string& emit) {
-  static const std::set<std::string> sources = {".bpel", ".wsdl", ".xsd",   ".wscl",  ".clix",   ".ljx",     ".jul",
-                                                ".sess", ".spec", ".usage", ".props", ".policy", ".scenario"};
+  static const std::set<std::string> sources = {".bpel", ".sbpel", ".wsdl", ".xsd",   ".wscl",  ".clix",   ".ljx",
+                                                ".jul",  ".sess",  ".spec", ".usage", ".props", ".policy", ".scenario"};
   const std::string extension = extensionOf(path);
   const bool isEarlierTranslation =
       (emit == "ispl" && beginsWith(text, "-- The model [^\n]*(\n--[^\n]*)*translated(\n--)? by(\n--)? lowerc")) ||

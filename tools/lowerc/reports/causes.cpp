@@ -42,7 +42,7 @@ const Finding* findCause(const Finding& finding, const std::vector<const Finding
 
 /// Whether one handler leaves the same request open in both, whichever fault has led to it.
 bool sharesHandler(const Finding& one, const Finding& other) {
-  return one.cause && other.cause && !one.cause->handler.empty() && one.cause->handler == other.cause->handler &&
+  return one.cause && other.cause && one.cause->handler && one.cause->handler.str() == other.cause->handler.str() &&
          one.offence.key() == other.offence.key();
 }
 

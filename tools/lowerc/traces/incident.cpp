@@ -66,14 +66,14 @@ bool isFault(const Incident& incident) {
   return (incident.event == "fault" || incident.event == "unhandled") && !incident.arguments.empty();
 }
 
-std::string lastHandler(const Model& model, const Trace& trace) {
+Place lastHandler(const Model& model, const Trace& trace) {
   for (const Step& step : llvm::reverse(trace.steps)) {
     const Rule& rule = model.rules[step.rule];
-    if (const Id event = findNamed(rule.events, "catch"); event != none) {
-      return incidentOf(model, rule, rule.events[event]).path;
+    if (findNamed(rule.events, "catch") != none) {
+      return rule.origin.place;
     }
   }
-  return "";
+  return {};
 }
 
 std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offence, const Trace& trace) {

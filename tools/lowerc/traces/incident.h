@@ -18,8 +18,8 @@ struct Incident {
   std::vector<std::string> arguments;
   ir::Place place;
   std::string path;
-  /// Of a fault that has led to a missing reply: the path of the handler that took it, if one did.
-  std::string handler;
+  /// Of a fault that has led to a missing reply: the handler that took it, if one did.
+  ir::Place handler;
 
   /// Equal for incidents that a reader would take for the same.
   std::string key() const;
