@@ -228,8 +228,18 @@ TEST_CASE("Oracle's functions count, select and compare") {
   CHECK(oracleFault(assign("ora:getElement('order', 'body', '/t:order/t:item', 2)", "$s")) == "bpel:selectionFailure");
 }
 
+TEST_CASE("a comment on a handler accepts the reply that it lacks") {
+  const std::string call =
+      "<invoke partnerLink='bank' operation='ask' inputVariable='receipt' outputVariable='answer'/>";
+  const std::string handler = "<catchAll><empty/></catchAll>";
+  CHECK(checkProcess(oracleProcess(call + call, handler)).status() == 1);
+  const std::string comment = "\n<!-- lowerc-ignore no-missing-reply, no-unhandled-fault: callers time out -->\n";
+  CHECK(checkProcess(oracleProcess(call + call, comment + handler)).status() == 0);
+}
+
 TEST_CASE("Java may fault, and writes only what it names") {
-  const std::string java = ownActivity(R"(<bpelx:exec language='java'>setVariableData("s", "x"); // "n"</bpelx:exec>)");
+  const std::string java =
+      ownActivity(R"(<bpelx:exec language='java'>setVariableData("s", work()); // "n"</bpelx:exec>)");
   const Checked after = checkProcess(oracleProcess(java + assign("$s", "$receipt.text")));
   CHECK(after.verdict("no-uninitialized-read") == "holds");
   CHECK(faultOf(after) == "unknown");
@@ -244,6 +254,8 @@ TEST_CASE("Java that only logs, or catches every exception, cannot fault") {
   };
   CHECK(faultOfJava(R"(addAuditTrailEntry("at " + 1); System.out.println("x");)") == "nothing");
   CHECK(faultOfJava("try { work(); } catch (Exception e) { addAuditTrailEntry(e.getMessage()); }") == "nothing");
+  CHECK(faultOfJava(R"(try { work(); } catch (Exception e) { setVariableData("s", e.toString()); })") == "nothing");
+  CHECK(faultOfJava(R"(try { work(); } catch (Exception e) { setVariableData("n", e.toString()); })") == "unknown");
   CHECK(faultOfJava("try { work(); } catch (Exception e) { throw e; }") == "unknown");
   CHECK(faultOfJava("try { work(); } catch (IOException e) { }") == "unknown");
   CHECK(faultOfJava("try { work(); } catch (Exception e) { } work();") == "unknown");

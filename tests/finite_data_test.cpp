@@ -374,12 +374,25 @@ TEST_CASE("a test of a sum of many optional inputs is one guess, and not one for
   CHECK_FALSE(isExact(model));
 }
 
+TEST_CASE("a rule whose parameter is defined by an equation is no deadlock") {
+  const auto deadlockFreedom = [](const std::string& otherwise) {
+    return checkLir(R"(object o { location a location b final location c field x: integer field y: integer }
+      rule take(v: integer, w: integer) { o: a -> b do o.x := v do o.y := w }
+      rule large(p: integer) { o: b -> c when p = o.x * o.y when p > 7 }
+      rule small(p: integer) { o: b -> c when p = o.x * o.y when )" +
+                    otherwise + " } query q = deadlock_free")
+        .verdict("q");
+  };
+  CHECK(deadlockFreedom("p <= 7") == "holds");
+  CHECK(deadlockFreedom("p < 7") == "violated");
+}
+
 TEST_CASE("counters that would take too much work to follow are guessed, and other fields stay exact") {
   const ir::Model model = finiteModel(R"(
     object o { location a final location b field i: integer field j: integer field k: integer field mode: integer }
-    rule first { o: a -> a when o.i < 1000 and (o.i + o.k) mod 7 != 9 do o.i := o.i + 1 }
-    rule second { o: a -> a when o.j < 1000 and o.j <= o.i do o.j := o.j + 1 }
-    rule third { o: a -> a when o.k < 1000 and o.k <= o.j do o.k := if o.i != o.k then o.k + 1 else o.j }
+    rule first { o: a -> a when o.i < 1000 do o.i := if (o.i * o.i) mod 7 != 9 then o.i + 1 else 0 }
+    rule second { o: a -> a when o.j < 1000 and o.j <= o.i do o.j := if (o.j * o.j) mod 7 != 9 then o.j + 1 else 0 }
+    rule third { o: a -> a when o.k < 1000 and o.k <= o.j do o.k := if (o.k * o.k) mod 7 != 9 then o.k + 1 else 0 }
     rule leave { o: a -> b when o.k = 1000 do o.mode := 3 } query q = EF o.mode = 3)");
   CHECK_FALSE(isExact(model));
   CHECK(model.fields.back().sort == ir::Sort::range(0, 3));

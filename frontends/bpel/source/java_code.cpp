@@ -64,15 +64,22 @@ bool alwaysRuns(Tokens before) {
          (before.empty() || before.back() == ";" || before.back() == "}");
 }
 
-/// Whether the statements only log, or label the instance.
-bool onlyReports(Tokens tokens) {
+/// Whether the statements only log, label the instance, or set one of the `textVariables` as a whole.
+bool onlyReports(Tokens tokens, const std::set<std::string>& textVariables) {
   static const std::set<llvm::StringRef> harmless = {
       "addAuditTrailEntry", "println",  "print",    "printStackTrace",           "getMessage",
       "toString",           "setTitle", "setIndex", "setCompositeInstanceTitle", "setFlowInstanceTitle"};
   static const std::set<llvm::StringRef> risky = {"throw", "/", "%", "["};
   for (std::size_t index = 0; index < tokens.size(); ++index) {
-    const bool opens = tokens[index] == "(";
-    if ((opens && (index == 0 || !harmless.contains(tokens[index - 1]))) || risky.contains(tokens[index])) {
+    if (risky.contains(tokens[index])) {
+      return false;
+    }
+    const llvm::StringRef callee = index > 0 ? tokens[index - 1] : "";
+    if (tokens[index] != "(" || harmless.contains(callee)) {
+      continue;
+    }
+    const std::vector<std::optional<std::string>> arguments = argumentsIn(tokens.drop_front(index));
+    if (callee != "setVariableData" || arguments.size() != 2 || !textVariables.contains(arguments[0].value_or(""))) {
       return false;
     }
   }
@@ -80,10 +87,10 @@ bool onlyReports(Tokens tokens) {
 }
 
 /// Whether no exception leaves the code: it only reports, but for a `try` whose one handler takes every exception.
-bool cannotThrow(Tokens tokens) {
+bool cannotThrow(Tokens tokens, const std::set<std::string>& textVariables) {
   const auto* const attempt = llvm::find(tokens, "try");
   if (attempt == tokens.end()) {
-    return onlyReports(tokens);
+    return onlyReports(tokens, textVariables);
   }
   const auto* end = attempt + 1;
   for (int depth = 0; end != tokens.end() && (end == attempt + 1 || depth > 0); ++end) {
@@ -93,7 +100,8 @@ bool cannotThrow(Tokens tokens) {
   constexpr std::size_t header = 5;
   const bool takesAll =
       rest.size() > header && rest[0] == "catch" && (rest[2] == "Exception" || rest[2] == "Throwable");
-  return takesAll && onlyReports({tokens.begin(), attempt}) && cannotThrow(rest.drop_front(header));
+  return takesAll && onlyReports({tokens.begin(), attempt}, textVariables) &&
+         cannotThrow(rest.drop_front(header), textVariables);
 }
 
 /// Nothing if the path is more than steps, or cannot be read.
@@ -176,7 +184,13 @@ private:
 
 void readJavaCode(Reading& reading, const Node& exec, Activity& activity) {
   JavaReader(reading, exec, activity).run();
-  if (!cannotThrow(tokensOf(exec.text.value))) {
+  std::set<std::string> textVariables;
+  for (const Variable* named : variablesNamedIn(reading, exec.text.value)) {
+    if (named->typeName.local == "string" && xml::isSchemaNamespace(named->typeName.space)) {
+      textVariables.insert(named->name);
+    }
+  }
+  if (!cannotThrow(tokensOf(exec.text.value), textVariables)) {
     activity.extensions = {{"exec", exec.place, {}, faultsOfUnknownCode(reading, exec)}};
   }
 }

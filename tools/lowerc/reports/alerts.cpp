@@ -44,10 +44,10 @@ Alert alertForFinding(Alert alert, Result::Finding& finding) {
   if (finding.cause && !finding.cause->isSameFault(finding.offence)) {
     alert.message += ", after " + finding.cause->inWords();
     alert.related.push_back({finding.cause->path, finding.cause->place});
-    if (finding.cause->handler) {
-      alert.related.push_back({"the handler", finding.cause->handler});
-    }
     alert.identity += "\n" + identityOf(*finding.cause);
+  }
+  if (finding.cause && finding.cause->handler) {
+    alert.related.push_back({"the handler", finding.cause->handler});
   }
   alert.trace = &finding.trace;
   alert.mark = &finding.mark;

@@ -66,6 +66,10 @@ bool isFault(const Incident& incident) {
   return (incident.event == "fault" || incident.event == "unhandled") && !incident.arguments.empty();
 }
 
+bool isMissingReply(const Incident& incident) {
+  return isFault(incident) && incident.arguments[0] == "bpel:missingReply";
+}
+
 Place lastHandler(const Model& model, const Trace& trace) {
   for (const Step& step : llvm::reverse(trace.steps)) {
     const Rule& rule = model.rules[step.rule];
@@ -78,12 +82,14 @@ Place lastHandler(const Model& model, const Trace& trace) {
 
 std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offence, const Trace& trace) {
   if (offence.event == "unhandled") {
-    return lastIncident(model, trace,
-                        [&](const Incident& each) { return each.event == "fault" && each.isSameFault(offence); });
+    std::optional<Incident> raising = lastIncident(
+        model, trace, [&](const Incident& each) { return each.event == "fault" && each.isSameFault(offence); });
+    if (raising && isMissingReply(offence)) {
+      raising->handler = lastHandler(model, trace);
+    }
+    return raising;
   }
-  const bool lacksReply =
-      offence.event == "unanswered" || (isFault(offence) && offence.arguments[0] == "bpel:missingReply");
-  if (!lacksReply) {
+  if (offence.event != "unanswered" && !isMissingReply(offence)) {
     return std::nullopt;
   }
   // What ended the process comes before any fault that a handler has dealt with since.

@@ -18,7 +18,7 @@ struct Incident {
   std::vector<std::string> arguments;
   ir::Place place;
   std::string path;
-  /// Of a fault that has led to a missing reply: the handler that took it, if one did.
+  /// Of the cause of a missing reply: the last handler that has taken a fault, if any has.
   ir::Place handler;
 
   /// Equal for incidents that a reader would take for the same.
