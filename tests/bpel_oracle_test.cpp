@@ -63,7 +63,9 @@ TEST_CASE("only a verdict that rests on a rule which is not settled is unknown")
   CHECK(contains(unset.of("no-uninitialized-read", "reason"), "not settled"));
   CHECK(unset.verdict("no-selection-failure") == "holds");
   // Either the read faults, or it gives the empty text.
-  CHECK(checkProcess(oracleProcess(expecting("$answer.text = 'a'"))).verdict("no-unhandled-fault") == "violated");
+  const Checked either = checkProcess(oracleProcess(expecting("$answer.text = 'a'")));
+  CHECK(either.verdict("no-unhandled-fault") == "violated");
+  CHECK(faultOf(either) == "untrue");
 }
 
 TEST_CASE("Oracle's operations insert, replace, remove and rename nodes") {

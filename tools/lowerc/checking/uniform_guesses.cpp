@@ -89,11 +89,12 @@ void decideByCases(const Model& model, const Options& options, const Pipeline& p
     return decideQueries(caseOf(passes::selectQueries(model, open), guess->name, value), options, pipeline, repeated,
                          statistics);
   };
-  const std::vector<Result> first = decide(true);
+  // Where a guess decides whether a step faults, the findings without that fault are the ones that do not rest on it.
+  const std::vector<Result> first = decide(false);
   if (llvm::all_of(first, [](const Result& result) { return result.verdict == Verdict::Unknown; })) {
     return;
   }
-  const std::vector<Result> second = decide(false);
+  const std::vector<Result> second = decide(true);
   for (const auto& [query, one, other] : llvm::zip(open, first, second)) {
     if (one.verdict == other.verdict && one.verdict != Verdict::Unknown) {
       results[query] = commonTo(one, other, results[query]);
