@@ -81,9 +81,12 @@ Expr mayLackKey(const ExternalRow& row, Piece& keys, Contents& contents) {
 } // namespace
 
 void supplyRow(const Variable& variable, Transaction& transaction, const Variables& variables, const Place& place) {
+  if (!variable.external) {
+    return;
+  }
+  const std::vector<Column>& columns = variable.external->columns;
   for (Piece* part : variables[&variable].parts()) {
-    Contents(transaction, *variables.schemas, place)
-        .supply(*part, anyRow(*part, variable.external->columns, transaction, place), {});
+    Contents(transaction, *variables.schemas, place).supply(*part, anyRow(*part, columns, transaction, place), {});
   }
 }
 

@@ -1,4 +1,5 @@
 // ODE's external variables. Others may change the database at any time, so each read gives a row of unknown values.
+// These functions leave any other variable alone.
 #pragma once
 
 #include "frontends/bpel/data/transaction.h"

@@ -93,7 +93,7 @@ std::optional<Incident> nearestCauseOf(const Model& model, const Incident& offen
     return std::nullopt;
   }
   // What ended the process comes before any fault that a handler has dealt with since.
-  const std::optional<Incident> end = lastIncident(
+  std::optional<Incident> end = lastIncident(
       model, trace, [&](const Incident& each) { return each.event != "fault" && !each.isSameFault(offence); });
   if (end) {
     return end;
