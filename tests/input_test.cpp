@@ -210,6 +210,9 @@ TEST_CASE("a business event is a one-way message") {
   CHECK(checked.verdict("deadlock-free") == "holds");
   CHECK(contains(checked.text(), "s has no value yet"));
   CHECK_FALSE(contains(checked.text(), "n has no value yet"));
+  const Checked throwing =
+      checkProcess(withOracle("", "<receive bpelx:eventName='t:Restocked' variable='n'/><throw faultName='t:late'/>"));
+  CHECK(contains(throwing.events("no-unhandled-fault"), "receive(Restocked)"));
 }
 
 TEST_CASE("definitions are also looked for beside the files that are imported") {

@@ -17,9 +17,11 @@ TEST_CASE("libraries keep to their layer, and neither print nor exit") {
       for (const std::string& other : layers) {
         CHECK((other == layer || other == "ir" || !contains(text, "#include \"" + other + "/")));
       }
+      // NetBeans keeps this folder beside the user's sources, so the path is no include.
+      const std::string code = replaceAll(text, "\"../nbproject\"", "");
       for (const char* banned :
-           {"<iostream>", "<cstdio>", "llvm::errs", "llvm::outs", "std::exit", "std::abort", "#include \"../"}) {
-        CHECK_FALSE(contains(text, banned));
+           {"<iostream>", "<cstdio>", "llvm::errs", "llvm::outs", "std::exit", "std::abort", "\"../"}) {
+        CHECK_FALSE(contains(code, banned));
       }
       ++files;
     }

@@ -93,6 +93,8 @@ struct Case {
   std::string form;
   std::string broken;
   std::string clean;
+  /// The warnings that remain with `clean`.
+  std::string warnings;
 };
 
 void requireRules(const std::string& slot, const std::vector<Case>& cases) {
@@ -103,7 +105,7 @@ void requireRules(const std::string& slot, const std::vector<Case>& cases) {
     CHECK(broken.status() == 1);
     CHECK(errorsOf(broken).contains(each.rule));
     CHECK(clean.status() == 0);
-    CHECK(replaceAll(replaceAll(clean.codes(), "no-correlation", ""), " ", "").empty());
+    CHECK(clean.codes() == each.warnings);
   }
 }
 
@@ -209,23 +211,25 @@ TEST_CASE("the rules on messages") {
       "<sequence><receive ASK variable='in' messageExchange='m'/><reply ASK variable='out' #/></sequence>";
   requireRules(
       "BODY",
-      {{"SA00005", "<receive TELL variable='in' portType='#'/>", "t:Spare", "t:Port"},
-       {"SA00010", "<receive partnerLink='me' operation='#' variable='in'/>", "tel", "tell"},
+      {{"SA00005", "<receive TELL variable='in' portType='#'/>", "t:Spare", "t:Port", "no-correlation"},
+       {"SA00010", "<receive partnerLink='me' operation='#' variable='in'/>", "tel", "tell", "no-correlation"},
        {"SA00046", call, correlations("set='c'"), correlations("set='c' pattern='request'")},
-       {"SA00047", "<receive TELL #/>", "", "variable='in'"},
+       {"SA00047", "<receive TELL #/>", "", "variable='in'", "no-correlation"},
        {"SA00048", "<invoke CALL inputVariable='#' outputVariable='out'/>", "out", "in"},
        {"SA00050", "<reply ASK><toParts>TO_B#</toParts></reply>", "", "TO_C"},
        {"SA00051", call, "<toParts><toPart part='a' fromVariable='n'/></toParts>", ""},
        {"SA00052", call, "<fromParts><fromPart part='b' toVariable='n'/></fromParts>", ""},
-       {"SA00053", "<receive TELL><fromParts><fromPart part='#' toVariable='n'/></fromParts></receive>", "z", "a"},
+       {"SA00053", "<receive TELL><fromParts><fromPart part='#' toVariable='n'/></fromParts></receive>", "z", "a",
+        "no-correlation"},
        {"SA00054", "<reply ASK><toParts>TO_B<toPart part='#' fromVariable='n'/></toParts></reply>", "z", "c"},
-       {"SA00055", "<receive TELL #>FROM_A</receive>", "variable='in'", ""},
+       {"SA00055", "<receive TELL #>FROM_A</receive>", "variable='in'", "", "no-correlation"},
        {"SA00058", "<reply ASK variable='#'/>", "in", "out"},
        {"SA00059", "<reply ASK #><toParts>TO_BTO_C</toParts></reply>", "variable='out'", ""},
        {"SA00061", scopeWith("messageExchanges", exchange, "<receive ASK variable='in' messageExchange='#'/>"), "z",
-        "m"},
-       {"SA00061", scopeWith("messageExchanges", exchange, paired), "", "messageExchange='m'"},
-       {"SA00063", "<pick><onMessage TELL #>FROM_A<empty/></onMessage></pick>", "variable='in'", ""}});
+        "m", "no-correlation"},
+       {"SA00061", scopeWith("messageExchanges", exchange, paired), "", "messageExchange='m'", "no-correlation"},
+       {"SA00063", "<pick><onMessage TELL #>FROM_A<empty/></onMessage></pick>", "variable='in'", "",
+        "no-correlation"}});
 }
 
 TEST_CASE("the rules on links") {
@@ -289,16 +293,18 @@ TEST_CASE("the rules on scopes and their handlers") {
 TEST_CASE("the rules on event handlers") {
   requireRules(
       "BODY",
-      {{"SA00083", scopeWith("eventHandlers", "#"), "", "<onEvent EVENT>SCOPE</onEvent>"},
-       {"SA00084", onEvent("partnerLink='#' operation='tell' variable='e' messageType='t:In'"), "you", "me"},
-       {"SA00085", onEvent("TELL #", "FROM_A SCOPE"), "messageType='t:In'", ""},
-       {"SA00086", onEvent("EVENT", scopeWith("variables", "<variable name='#' type='xsd:int'/>")), "e", "f"},
-       {"SA00087", onEvent("TELL variable='e' #"), "messageType='t:Out'", "element='t:item'"},
+      {{"SA00083", scopeWith("eventHandlers", "#"), "", "<onEvent EVENT>SCOPE</onEvent>", "no-correlation"},
+       {"SA00084", onEvent("partnerLink='#' operation='tell' variable='e' messageType='t:In'"), "you", "me",
+        "no-correlation"},
+       {"SA00085", onEvent("TELL #", "FROM_A SCOPE"), "messageType='t:In'", "", "no-correlation"},
+       {"SA00086", onEvent("EVENT", scopeWith("variables", "<variable name='#' type='xsd:int'/>")), "e", "f",
+        "no-correlation"},
+       {"SA00087", onEvent("TELL variable='e' #"), "messageType='t:Out'", "element='t:item'", "no-correlation"},
        {"SA00088", onEvent("EVENT", correlations("set='#'") + "SCOPE"), "z", "c"},
        {"SA00089", onEvent("EVENT messageExchange='#'", scopeWith("messageExchanges", "<messageExchange name='m'/>")),
-        "z", "m"},
-       {"SA00090", onEvent("TELL variable='e' #"), "", "messageType='t:In'"},
-       {"SA00095", onEvent("EVENT") + copy("<from>$#.a</from>"), "e", "in"}});
+        "z", "m", "no-correlation"},
+       {"SA00090", onEvent("TELL variable='e' #"), "", "messageType='t:In'", "no-correlation"},
+       {"SA00095", onEvent("EVENT") + copy("<from>$#.a</from>"), "e", "in", "no-correlation"}});
 }
 
 TEST_CASE("an alias cannot use variables") {
