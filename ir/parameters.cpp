@@ -98,9 +98,12 @@ std::optional<Value> findStandIn(const Model& model, const Rule& rule, Id index)
 Expr withoutDefinedParameters(const Rule& rule, Expr condition) {
   constexpr std::size_t mostAdded = 50'000;
   for (const Parameter& parameter : llvm::reverse(rule.parameters)) {
+    if (!parameter.approximate.empty()) {
+      continue;
+    }
     std::vector<Expr> others = condition.conjuncts();
     const auto definition = llvm::find_if(others, [&](const Expr& each) { return defines(each, parameter); });
-    if (!parameter.approximate.empty() || definition == others.end()) {
+    if (definition == others.end()) {
       continue;
     }
     const Expr value = (*definition)[1];

@@ -283,7 +283,7 @@ private:
     }
     // The same work would be in vain for each further query.
     if (workSpentOnBounds_ == options_.mostWork) {
-      throw std::runtime_error(Effort::exhausted);
+      throw OutOfBudget(Effort::exhausted);
     }
     Analysis analysis(bare_, parallelism_, none, options_);
     try {

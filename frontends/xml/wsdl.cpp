@@ -129,4 +129,12 @@ const Operation* Wsdl::operation(const Node& portType, const std::string& name) 
   return &operations_.at(definition);
 }
 
+std::vector<std::string> operationNames(const Node& portType) {
+  std::vector<std::string> names;
+  for (const Node* operation : portType.all("operation")) {
+    names.push_back((*operation)["name"]);
+  }
+  return names;
+}
+
 } // namespace lowerc::xml

@@ -81,4 +81,7 @@ private:
   std::map<const Node*, Operation> operations_;
 };
 
+/// Also of the operations that have no input.
+std::vector<std::string> operationNames(const Node& portType);
+
 } // namespace lowerc::xml

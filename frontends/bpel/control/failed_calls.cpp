@@ -14,11 +14,8 @@ FailedCalls::FailedCalls(Instance& instance, Threads& threads, Faults& faults, D
     : instance_(instance), threads_(threads), faults_(faults), declarations_(declarations), invoke_(invoke),
       start_(site) {
   std::optional<int> most;
-  for (const CallFault& fault : invoke.exchange.faults) {
-    for (const CallFault::Case& each : fault.cases) {
-      llvm::for_each(each.recoveries,
-                     [&](const Recovery& recovery) { most = std::max(most.value_or(0), recovery.until); });
-    }
+  for (const Recovery& recovery : invoke.exchange.recoveries()) {
+    most = std::max(most.value_or(0), recovery.until);
   }
   if (!most) {
     return;

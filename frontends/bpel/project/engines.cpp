@@ -71,7 +71,7 @@ const std::vector<Engine>& allEngines() {
        .title = "Apache ODE",
        .namespaces = {"http://www.apache.org/ode/type/extension", "http://ode.apache.org/"},
        .files = {"deploy.xml"},
-       .runtimeFaults = {{"http://ode.apache.org/activityRecovery", "activityFailure"}},
+       .runtimeFaults = {{odeRecoveryNamespace, "activityFailure"}},
        .creates = Creates::Roots,
        .undoesFailedAssign = false,
        .evaluatesAllLinks = true,

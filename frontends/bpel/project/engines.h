@@ -6,6 +6,8 @@
 namespace lowerc::bpel {
 
 inline constexpr const char* oracleNamespace = "http://schemas.oracle.com/bpel/extension";
+inline constexpr const char* odeRecoveryNamespace = "http://ode.apache.org/activityRecovery";
+inline constexpr const char* odeVariablesNamespace = "http://ode.apache.org/externalVariables";
 inline constexpr const char* ibmNamespace = "http://www.ibm.com/xmlns/prod/websphere/business-process/6.0.0/";
 inline constexpr const char* sunNamespaces = "http://www.sun.com/wsbpel/2.0/process/executable/SUNExtension/";
 inline constexpr const char* activeBpelNamespaces = "http://www.activebpel.org/2006/09/bpel/extension/";

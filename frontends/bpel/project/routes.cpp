@@ -44,15 +44,11 @@ struct LinkUses {
 /// Nothing if a policy can repeat the call without end.
 std::optional<int> mostRetries(const Exchange& exchange) {
   int most = 0;
-  for (const CallFault& fault : exchange.faults) {
-    for (const CallFault::Case& each : fault.cases) {
-      for (const Recovery& recovery : each.recoveries) {
-        if (recovery.kind == Recovery::Kind::Restart || recovery.kind == Recovery::Kind::Operator) {
-          return std::nullopt;
-        }
-        most = std::max(most, recovery.until);
-      }
+  for (const Recovery& recovery : exchange.recoveries()) {
+    if (recovery.kind == Recovery::Kind::Restart || recovery.kind == Recovery::Kind::Operator) {
+      return std::nullopt;
     }
+    most = std::max(most, recovery.until);
   }
   // A one-way call is retried only if it has not arrived.
   return most == 0 || exchange.operation->output == nullptr ? 0 : most;

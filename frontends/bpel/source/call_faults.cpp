@@ -31,7 +31,7 @@ bool takes(const Branch& handler, const CallFault& fault) {
 
 /// ODE's setting is that of the nearest activity that has one.
 bool faultsOnFailure(const Node& activity) {
-  const Node* handling = childIn(activity, "http://ode.apache.org/activityRecovery", "failureHandling");
+  const Node* handling = childIn(activity, odeRecoveryNamespace, "failureHandling");
   if (handling == nullptr) {
     return activity.parent != nullptr && faultsOnFailure(*activity.parent);
   }
@@ -61,17 +61,20 @@ public:
     for (const xml::Operation::Fault& declared : operation.faults) {
       faults.push_back({declared.name, declared.message});
     }
+    const auto isNew = [&](const xml::QName& name) {
+      return llvm::none_of(faults, [&](const CallFault& each) { return each.name == name; });
+    };
     if (node.name.space == peopleNamespace) {
       faults.push_back({{peopleNamespace, "nonRecoverableError"}, nullptr, true});
     } else if (!process_.engine.needsFaultOnFailure || faultsOnFailure(node)) {
       for (const xml::QName& name : process_.engine.runtimeFaults) {
-        if (llvm::none_of(faults, [&](const CallFault& each) { return each.name == name; })) {
+        if (isNew(name)) {
           faults.push_back({name, messageOf(name, handlers), true});
         }
       }
     }
     for (const xml::QName& name : runtimeFaultsOfService(invoke.exchange.partnerLink->type)) {
-      if (llvm::none_of(faults, [&](const CallFault& each) { return each.name == name; })) {
+      if (isNew(name)) {
         faults.push_back({name, expectedBy(handlers, name), true});
       }
     }

@@ -132,9 +132,8 @@ Variable readType(Reading& reading, const Node& node, Variable variable, const T
 }
 
 std::optional<ExternalRow> readExternalRow(Reading& reading, const Node& variable) {
-  const std::string space = "http://ode.apache.org/externalVariables";
-  const xml::Attribute* id = attributeIn(variable, space, "id");
-  const xml::Attribute* keys = attributeIn(variable, space, "relates-to");
+  const xml::Attribute* id = attributeIn(variable, odeVariablesNamespace, "id");
+  const xml::Attribute* keys = attributeIn(variable, odeVariablesNamespace, "relates-to");
   if (id == nullptr && keys == nullptr) {
     return std::nullopt;
   }
@@ -144,7 +143,7 @@ std::optional<ExternalRow> readExternalRow(Reading& reading, const Node& variabl
     return row;
   }
   for (const std::unique_ptr<Node>& table : entry->children) {
-    if (table->name.space != space || (*table)["id"] != id->value) {
+    if (table->name.space != odeVariablesNamespace || (*table)["id"] != id->value) {
       continue;
     }
     xml::forEachElement(*table, [&](const Node& each) {

@@ -34,10 +34,7 @@ public:
     operation_ = portType != nullptr ? reading.wsdl.operation(*portType, name) : nullptr;
     if (operation_ == nullptr && portType != nullptr && !reading.library.isInStandIn(*portType) && !name.empty() &&
         !isOpaque(node, "operation")) {
-      std::vector<std::string> known;
-      for (const Node* each : portType->all("operation")) {
-        known.push_back((*each)["name"]);
-      }
+      const std::vector<std::string> known = xml::operationNames(*portType);
       const bool hasNoInput = std::count(known.begin(), known.end(), name) > 0;
       findings_.flaw(hasNoInput ? "SA00001" : "SA00010", node.find("operation")->place,
                      "taken as opaque: " + (hasNoInput ? "BPEL cannot use an operation that has no input"

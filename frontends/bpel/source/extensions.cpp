@@ -68,8 +68,8 @@ bool isUnderstood(const xml::QName& name) {
                   "executionMode transactionalBehavior continueOnError input output true false otherwise")},
       {sunNamespaces, {"ignoreMissingFromData"}},
       {activeBpelNamespaces, {"createTargetXPath", "disableSelectionFailure"}},
-      {"http://ode.apache.org/externalVariables", {"id", "relates-to"}},
-      {"http://ode.apache.org/activityRecovery", {"failureHandling"}}};
+      {odeVariablesNamespace, {"id", "relates-to"}},
+      {odeRecoveryNamespace, {"failureHandling"}}};
   static const std::vector<std::string> ofEditors = {
       "http://xmlns.oracle.com/soa/designer", "http://schemas.oracle.com/bpel/extension/workflow",
       "http://schemas.oracle.com/bpel/extensions/workflow", std::string(sunNamespaces) + "Editor"};

@@ -120,16 +120,16 @@ std::optional<Expression> plainPath(const Node& exec, const std::string& text) t
 
 class JavaReader {
 public:
-  JavaReader(Reading& reading, const Node& exec, Activity& activity)
-      : reading_(reading), exec_(exec), activity_(activity), tokens_(tokensOf(exec.text.value)) {}
+  JavaReader(Reading& reading, const Node& exec, Tokens tokens, Activity& activity)
+      : reading_(reading), exec_(exec), activity_(activity), tokens_(tokens) {}
 
   void run() {
     for (std::size_t index = 0; index + 1 < tokens_.size(); ++index) {
       const bool sets = tokens_[index] == "setVariableData";
       if ((sets || tokens_[index] == "getVariableData") && tokens_[index + 1] == "(") {
-        std::vector<std::optional<std::string>> arguments = argumentsIn(Tokens(tokens_).drop_front(index + 1));
+        std::vector<std::optional<std::string>> arguments = argumentsIn(tokens_.drop_front(index + 1));
         arguments.resize(arguments.size() - (sets && !arguments.empty() ? 1 : 0));
-        addAccess(arguments, sets, sets && alwaysRuns(Tokens(tokens_).take_front(index)));
+        addAccess(arguments, sets, sets && alwaysRuns(tokens_.take_front(index)));
       }
     }
   }
@@ -177,20 +177,21 @@ private:
   Reading& reading_;
   const Node& exec_;
   Activity& activity_;
-  std::vector<llvm::StringRef> tokens_;
+  Tokens tokens_;
 };
 
 } // namespace
 
 void readJavaCode(Reading& reading, const Node& exec, Activity& activity) {
-  JavaReader(reading, exec, activity).run();
+  const std::vector<llvm::StringRef> tokens = tokensOf(exec.text.value);
+  JavaReader(reading, exec, tokens, activity).run();
   std::set<std::string> textVariables;
   for (const Variable* named : variablesNamedIn(reading, exec.text.value)) {
     if (named->typeName.local == "string" && xml::isSchemaNamespace(named->typeName.space)) {
       textVariables.insert(named->name);
     }
   }
-  if (!cannotThrow(tokensOf(exec.text.value), textVariables)) {
+  if (!cannotThrow(tokens, textVariables)) {
     activity.extensions = {{"exec", exec.place, {}, faultsOfUnknownCode(reading, exec)}};
   }
 }

@@ -117,7 +117,7 @@ std::vector<const Variable*> NamesInScope::visibleVariables() {
     llvm::copy_if(level.variables, std::back_inserter(visible),
                   [&](const Variable* each) { return findVariable(each->name) == each; });
     for (const auto& [name, passed] : level.arguments.variables) {
-      if (passed != nullptr && findVariable(name) == passed && !llvm::is_contained(visible, passed)) {
+      if (findVariable(name) == passed && !llvm::is_contained(visible, passed)) {
         visible.push_back(passed);
       }
     }

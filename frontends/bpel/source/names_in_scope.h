@@ -68,7 +68,7 @@ public:
 private:
   template <class Entity>
   Entity* find(std::vector<Entity*> Level::* list, const std::string& name) const;
-  /// Null for a stand-in.
+  /// The same variable, as its level holds it.
   Variable* declared(const Variable* variable) const;
   /// From the innermost outwards.
   std::vector<const Level*> visibleLevels() const;

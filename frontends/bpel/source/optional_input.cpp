@@ -22,8 +22,11 @@ std::vector<std::string> stepsOf(llvm::StringRef path) {
 
 /// Empty if each name in the path is declared somewhere.
 std::string whyIdle(const std::string& path, xml::Library& library) {
+  if (path == "all") {
+    return "";
+  }
   std::set<std::string> names = library.declaredNames();
-  for (const std::string& step : path == "all" ? std::vector<std::string>() : stepsOf(path)) {
+  for (const std::string& step : stepsOf(path)) {
     if (!names.contains(step)) {
       library.loadFolders();
       names = library.declaredNames();

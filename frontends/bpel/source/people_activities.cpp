@@ -34,8 +34,7 @@ void checkOperation(Reading& reading, const Node& task, const std::string& attri
   if (portType == nullptr || task.find(attribute) == nullptr) {
     return;
   }
-  std::vector<std::string> known;
-  llvm::for_each(portType->all("operation"), [&](const Node* each) { known.push_back((*each)["name"]); });
+  const std::vector<std::string> known = xml::operationNames(*portType);
   if (!llvm::is_contained(known, task[attribute])) {
     reading.findings.fatal("SA00010", task.find(attribute)->place,
                            ir::unknownNameMessage("operation", task[attribute], known));

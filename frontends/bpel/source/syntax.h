@@ -311,6 +311,16 @@ struct Exchange {
   bool mayBeSkipped = false;
 
   Port port() const { return {partnerLink, operation}; }
+  /// Of every policy for each of the `faults`.
+  std::vector<Recovery> recoveries() const {
+    std::vector<Recovery> all;
+    for (const CallFault& fault : faults) {
+      for (const CallFault::Case& each : fault.cases) {
+        all.insert(all.end(), each.recoveries.begin(), each.recoveries.end());
+      }
+    }
+    return all;
+  }
 };
 
 /// A duration, a deadline, an interval, or an interval with one of the others.
