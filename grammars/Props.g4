@@ -2,7 +2,7 @@
 grammar Props;
 import Words;
 
-// A name that goes on as an XPath. frontends/props/path_lexer.h makes these.
+// A name that goes on as an XPath. frontends/properties/path_lexer.h makes these.
 tokens { PATH }
 
 file: ((predicate | group | eventName | property | quantified | fair) ';'?)* EOF;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "grammars/characters.h"
-#include "ir/diagnostics.h"
-#include "ir/limits.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/limits.h"
 
 #include <antlr4-runtime.h>
 

@@ -1,4 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 lowerc_layer(lowerc_passes SEES passes SOURCES ${sources}
-             TOGETHER passes+data+frames+names+objects
+             WHOLE abstract lower
              LINKS lowerc_ir)

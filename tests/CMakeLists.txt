@@ -6,7 +6,7 @@ find_package(LibXslt REQUIRED)
 function(lowerc_test_code target)
   # doctest's own implementation must come before any other use of its header.
   list(FILTER ARGN EXCLUDE REGEX "/main\\.cpp$")
-  lowerc_group_by_folder(${target} SOURCES ${ARGN} TOGETHER tests+differential support+fuzz)
+  lowerc_group_by_folder(${target} SOURCES ${ARGN} WHOLE backends frontends tools)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${LOWERC_WARNINGS})
   # To optimise the tests takes longer than to run them.
@@ -34,11 +34,11 @@ lowerc_test_code(lowerc_test_support ${support})
 target_link_libraries(lowerc_test_support PRIVATE LibXml2::LibXml2 LibXslt::LibXslt)
 
 # The tests that compare back ends are a program of their own, which is quick to build for a long hunt.
-file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp differential_test.cpp names_test.cpp promela_test.cpp
-     support_table_test.cpp)
+file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp backends/emitters/names_test.cpp
+     backends/emitters/promela_test.cpp)
 lowerc_test_program(lowerc_differential ${comparisons})
 
-file(GLOB suites CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp)
 list(REMOVE_ITEM suites ${comparisons})
 lowerc_test_program(lowerc_tests ${suites})
 

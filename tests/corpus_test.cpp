@@ -1,5 +1,5 @@
 // Public processes, and cases with known verdicts, from the shared material beside the checkout.
-#include "ir/source.h"
+#include "ir/core/source.h"
 #include "tests/support/loan.h"
 #include "tests/support/round_trip.h"
 #include "tests/support/systems.h"

@@ -1,5 +1,5 @@
 // Conventions that the compiler cannot see.
-#include "ir/source.h"
+#include "ir/core/source.h"
 #include "tests/support/program.h"
 
 #include <filesystem>

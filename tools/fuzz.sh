@@ -11,16 +11,16 @@ folders=("${@:3}")
 # The files to start from, and the sources whose quoted words make the dictionary.
 case $reader in
 bpel) seeds='*.bpel' words=(frontends/bpel/source frontends/bpel/data grammars/XPath2.g4) ;;
-imports | wsdl) seeds='*.wsdl' words=(frontends/xml frontends/conversation/documents/service.cpp) ;;
+imports | wsdl) seeds='*.wsdl' words=(frontends/xml frontends/conversation/read/service.cpp) ;;
 xsd) seeds='*.xsd' words=(frontends/xml frontends/xml/xsd) ;;
-wscl) seeds='*.wscl' words=(frontends/conversation/documents/protocol.cpp) ;;
-clix) seeds='*.clix' words=(frontends/conversation/documents/clix.cpp frontends/conversation/automaton grammars/XPath2.g4) ;;
+wscl) seeds='*.wscl' words=(frontends/conversation/read/protocol.cpp) ;;
+clix) seeds='*.clix' words=(frontends/conversation/read/clix.cpp frontends/conversation/automaton grammars/XPath2.g4) ;;
 message) seeds='[0-9]*.xml' words=(frontends/conversation/messages) ;;
 ljx) seeds='*.ljx' words=(frontends/littlejil/reading grammars/JilCondition.g4) ;;
-jul) seeds='juliette.xml' words=(frontends/littlejil/reading/files.cpp) ;;
+jul) seeds='juliette.xml' words=(frontends/littlejil/read/files.cpp) ;;
 sess) seeds='*.sess' words=(grammars/Session.g4) ;;
 spec) seeds='*.spec' words=(frontends/spec) ;;
-props) seeds='*.props' words=(grammars/Props.g4 grammars/XPath2.g4 frontends/props/functions.cpp) ;;
+props) seeds='*.props' words=(grammars/Props.g4 grammars/XPath2.g4 frontends/properties/functions.cpp) ;;
 usage | policy | scenario | ispl | lir) seeds="*.$reader" words=("grammars/${reader^}.g4") ;;
 *)
   echo "usage: tools/fuzz.sh READER [SECONDS [FOLDER...]]; docs/input.md lists the readers" >&2

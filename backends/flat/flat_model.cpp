@@ -1,8 +1,8 @@
 #include "backends/flat/flat_model.h"
 
-#include "ir/diagnostics.h"
-#include "ir/limits.h"
-#include "ir/walk.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/limits.h"
+#include "ir/core/walk.h"
 
 namespace lowerc::backends {
 

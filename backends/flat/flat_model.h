@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/flat/grounding.h"
-#include "ir/features.h"
+#include "ir/analysis/features.h"
 
 #include <map>
 #include <vector>
@@ -49,8 +49,8 @@ struct FlatMonitor {
   std::vector<ir::Id> states;
 };
 
-/// One way to offend a monitor that lists offences: by a transition, or with `none` by being in a state.
-struct Offence {
+/// One way to offend a monitor that lists violations: by a transition, or with `none` by being in a state.
+struct Violation {
   ir::Id edge;
   ir::Id transition;
   /// Read before the transition.
@@ -105,7 +105,7 @@ void attachAssumptions(FlatModel& flat);
 /// Adds variables that follow the monitor by the subset construction, which leaves the branching as it was.
 FlatMonitor attachMonitor(FlatModel& flat, const ir::Monitor& monitor);
 
-/// For a monitor that lists offences, which then needs no variables.
-std::vector<Offence> offencesOf(FlatModel& flat, const ir::Monitor& monitor);
+/// For a monitor that lists violations, which then needs no variables.
+std::vector<Violation> violationsOf(FlatModel& flat, const ir::Monitor& monitor);
 
 } // namespace lowerc::backends

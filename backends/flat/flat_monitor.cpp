@@ -1,7 +1,7 @@
 // Compiles a monitor into a flat model by the subset construction of Rabin and Scott, done symbolically: a bit for
 // each state that the monitor may be in, updated by every transition that it notices.
 #include "backends/flat/flat_model.h"
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 namespace lowerc::backends {
 
@@ -36,8 +36,8 @@ public:
     return result;
   }
 
-  std::vector<Offence> offences() const {
-    std::vector<Offence> found;
+  std::vector<Violation> violations() const {
+    std::vector<Violation> found;
     for (Id index = 0; index < countOf(monitor_.edges); ++index) {
       const Monitor::Edge& edge = monitor_.edges[index];
       const Expr guard = flat_.grounding.ground(edge.guard);
@@ -191,8 +191,8 @@ FlatMonitor attachMonitor(FlatModel& flat, const Monitor& monitor) {
   return locatedAt(monitor.origin.place, [&] { return MonitorCompiler(flat, monitor).run(); });
 }
 
-std::vector<Offence> offencesOf(FlatModel& flat, const Monitor& monitor) {
-  return locatedAt(monitor.origin.place, [&] { return MonitorCompiler(flat, monitor).offences(); });
+std::vector<Violation> violationsOf(FlatModel& flat, const Monitor& monitor) {
+  return locatedAt(monitor.origin.place, [&] { return MonitorCompiler(flat, monitor).violations(); });
 }
 
 } // namespace lowerc::backends

@@ -1,8 +1,8 @@
 #include "backends/flat/grounding.h"
 
-#include "ir/diagnostics.h"
-#include "ir/observations.h"
-#include "ir/walk.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/walk.h"
+#include "ir/semantics/views.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 // The queries that come down to whether some conditions can be reached.
 #pragma once
 
-#include "ir/model.h"
+#include "ir/core/model.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "backends/flat/searches.h"
 
-#include "ir/expr_printer.h"
-#include "ir/formulas.h"
-#include "ir/replay.h"
+#include "ir/core/expr_printer.h"
+#include "ir/logic/formulas.h"
+#include "ir/semantics/replay.h"
 
 #include <algorithm>
 
@@ -37,9 +37,9 @@ std::optional<Expr> unmetCondition(const Model& model, const State& state, const
 
 } // namespace
 
-bool listsOffences(const Model& model, const Query& query) {
+bool listsViolations(const Model& model, const Query& query) {
   const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  return query.kind == Query::Kind::Monitor && model.monitors[query.monitor].listsOffences() &&
+  return query.kind == Query::Kind::Monitor && model.monitors[query.monitor].listsViolations() &&
          std::none_of(model.monitors.begin(), model.monitors.end(), isAssumption);
 }
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "backends/flat/flat_model.h"
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 namespace lowerc::backends {
 
-/// Whether the query's offences can be told from single steps and states, with no variables for its monitor.
-bool listsOffences(const ir::Model& model, const ir::Query& query);
+/// Whether the query's violations can be told from single steps and states, with no variables for its monitor.
+bool listsViolations(const ir::Model& model, const ir::Query& query);
 /// Monitors multiply one another's states, so only the smallest share the first search.
 std::vector<std::vector<ir::Id>> splitIntoSearches(const ir::Model& model);
 /// Whether a query that holds should come with a run that shows it.

@@ -1,6 +1,6 @@
 #include "backends/simulation/calendar.h"
 
-#include "ir/durations.h"
+#include "ir/core/durations.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,7 +1,7 @@
 // XML Schema's dates and durations on the virtual clock, which counts seconds from the start of 1970 in UTC.
 #pragma once
 
-#include "ir/number.h"
+#include "ir/core/number.h"
 
 #include <optional>
 #include <string>

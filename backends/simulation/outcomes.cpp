@@ -1,9 +1,9 @@
 #include "backends/simulation/outcomes.h"
 
+#include "backends/engines/smt/engine.h"
 #include "backends/simulation/solver.h"
-#include "backends/smt/engine.h"
-#include "ir/histories.h"
-#include "ir/walk.h"
+#include "ir/analysis/histories.h"
+#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,7 +1,7 @@
 // The ways in which one rule can fire in one state, for whoever picks the steps of a run one by one.
 #pragma once
 
-#include "ir/interpreter.h"
+#include "ir/semantics/interpreter.h"
 
 namespace lowerc::backends {
 

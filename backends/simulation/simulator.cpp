@@ -4,8 +4,8 @@
 #include "backends/simulation/outcomes.h"
 #include "backends/simulation/solver.h"
 #include "backends/simulation/start.h"
-#include "ir/diagnostics.h"
-#include "ir/walk.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -33,9 +33,9 @@ bool creates(const Rule& rule) {
 }
 
 /// Doubts are followed only through plain assignments. One that reaches any other effect puts the step in doubt.
-Doubt doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
+Taint doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
   const bool makesObjects = creates(rule);
-  Doubt found;
+  Taint found;
   const auto consider = [&](const Expr& expr) { found = found ? found : estimator.doubtWithin(expr); };
   for (const Effect& effect : rule.effects) {
     consider(effect.object);
@@ -50,7 +50,7 @@ Doubt doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
   return found;
 }
 
-Doubt boundOf(const Rule& rule) {
+Taint boundOf(const Rule& rule) {
   return std::make_shared<const Reason>(Reason{"a bound is reached: " + rule.bound, rule.origin.place, true});
 }
 
@@ -88,7 +88,7 @@ bool Simulator::mayFire(Id id) const {
       return false;
     }
   }
-  static const Doubt isOpen = doubtBecause("", {});
+  static const Taint isOpen = taintedBy("", {});
   Estimator open = estimator();
   for (const Parameter& parameter : rule.parameters) {
     open.bind(parameter.name, {Value::defaultOf(parameter.sort), isOpen});
@@ -105,17 +105,17 @@ std::vector<Id> Simulator::rulesThatMayFire(Role role) const {
   return found;
 }
 
-Doubt Simulator::doubtOf(const Rule& rule, const Parameter& parameter) const {
+Taint Simulator::doubtOf(const Rule& rule, const Parameter& parameter) const {
   if (!parameter.approximate.empty()) {
-    return doubtBecause(parameter.approximate, rule.origin.place);
+    return taintedBy(parameter.approximate, rule.origin.place);
   }
-  return samples_.empty() ? doubtBecause("the process leaves a value open", rule.origin.place) : nullptr;
+  return samples_.empty() ? taintedBy("the process leaves a value open", rule.origin.place) : nullptr;
 }
 
-Doubt Simulator::doubtAbout(Id id) const {
+Taint Simulator::doubtAbout(Id id) const {
   const Rule& rule = model_.rules[id];
   if (!rule.approximate.empty()) {
-    return doubtBecause(rule.approximate, rule.origin.place);
+    return taintedBy(rule.approximate, rule.origin.place);
   }
   Estimator open = estimator();
   for (const Parameter& parameter : rule.parameters) {
@@ -125,11 +125,11 @@ Doubt Simulator::doubtAbout(Id id) const {
   const auto isChosen = [&](const Parameter& parameter) { return !doubtOf(rule, parameter); };
   const bool hasChoices = std::any_of(rule.parameters.begin(), rule.parameters.end(), isChosen);
   const Expr test = allOf(conditionsOf(rule));
-  if (Doubt found = hasChoices ? open.doubtWithin(test) : open.doubt(test)) {
+  if (Taint found = hasChoices ? open.doubtWithin(test) : open.taint(test)) {
     return found;
   }
   const Estimate* timer = timerOf(id);
-  return timer != nullptr && timer->doubt ? timer->doubt : doubtAboutEffects(rule, open);
+  return timer != nullptr && timer->taint ? timer->taint : doubtAboutEffects(rule, open);
 }
 
 std::optional<Choice> Simulator::guess(Id id) {
@@ -138,7 +138,7 @@ std::optional<Choice> Simulator::guess(Id id) {
   Choice choice{{id}};
   std::vector<std::vector<Value>> candidates;
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
-    choice.doubts.push_back(doubtOf(rule, rule.parameters[index]));
+    choice.taints.push_back(doubtOf(rule, rule.parameters[index]));
     candidates.push_back(candidatesFor(model_, state_, rule, index, conditions));
   }
   for (int attempt = 0; attempt < mostGuesses; ++attempt) {
@@ -167,7 +167,7 @@ std::optional<Choice> Simulator::guess(Id id) {
     }
   }
   const std::optional<Outcome> solved = samples_.empty() ? std::nullopt : solvedOutcome(model_, state_, id, {});
-  return solved ? std::optional(Choice{solved->step, choice.doubts}) : std::nullopt;
+  return solved ? std::optional(Choice{solved->step, choice.taints}) : std::nullopt;
 }
 
 void Simulator::take(const Choice& choice) {
@@ -177,26 +177,26 @@ void Simulator::take(const Choice& choice) {
   }
   if (++steps_ > settings_.mostSteps) {
     throw Undecided(
-        doubtBecause("the run is longer than " + std::to_string(settings_.mostSteps) + " steps (--steps)", {}));
+        taintedBy("the run is longer than " + std::to_string(settings_.mostSteps) + " steps (--steps)", {}));
   }
   if (const char* why = settings_.resources.whyOver()) {
-    throw Undecided(doubtBecause(why, {}));
+    throw Undecided(taintedBy(why, {}));
   }
   std::optional<Outcome> outcome = interpreter_.fire(state_, choice.step);
   if (!outcome) {
     throw Error(code::invalidModel, rule.origin.place, "the guard allows this step, but its effects do not");
   }
-  TakenStep taken{std::exchange(state_, outcome->state), std::move(*outcome), choice.doubts};
-  const FieldDoubts doubtsBefore = doubts_;
+  TakenStep taken{std::exchange(state_, outcome->state), std::move(*outcome), choice.taints};
+  const FieldTaints doubtsBefore = taints_;
   Estimator before(model_, taken.before, doubtsBefore);
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
-    before.bind(rule.parameters[index].name, {choice.step.arguments[index], choice.doubts[index]});
+    before.bind(rule.parameters[index].name, {choice.step.arguments[index], choice.taints[index]});
   }
   const bool makesObjects = creates(rule);
   for (const Occurrence& event : taken.outcome.events) {
     Happening& happening = taken.events.emplace_back(Happening{event.name});
     for (const auto& [expr, value] : llvm::zip(rule.events[event.index].arguments, event.arguments)) {
-      happening.arguments.push_back({value, makesObjects ? before.doubtWithin(expr) : before.doubt(expr)});
+      happening.arguments.push_back({value, makesObjects ? before.doubtWithin(expr) : before.taint(expr)});
     }
   }
   if (!makesObjects) {
@@ -215,10 +215,10 @@ void Simulator::spreadDoubts(const Rule& rule, const Estimator& before) {
       continue;
     }
     const Cell cell{before.value(effect.object).object(), effect.field};
-    if (Doubt doubt = before.doubt(effect.value)) {
-      doubts_[cell] = std::move(doubt);
+    if (Taint taint = before.taint(effect.value)) {
+      taints_[cell] = std::move(taint);
     } else {
-      doubts_.erase(cell);
+      taints_.erase(cell);
     }
   }
 }
@@ -228,12 +228,12 @@ void Simulator::setTimers(const TakenStep& taken) {
     if (event.name != "timer" || event.arguments.size() != 2 || !event.arguments[1].value.isString()) {
       continue;
     }
-    const auto& [text, doubt] = event.arguments[1];
+    const auto& [text, taint] = event.arguments[1];
     const std::optional<Number> due = dueTime(now_, text.string());
     const Place& place = model_.rules[taken.outcome.step.rule].origin.place;
     timers_[event.arguments[0].value] = {
         due.value_or(now_),
-        doubt || due ? doubt : doubtBecause("the clock cannot show " + inQuotes(text.string()), place)};
+        taint || due ? taint : taintedBy("the clock cannot show " + inQuotes(text.string()), place)};
   }
 }
 
@@ -249,7 +249,7 @@ const Estimate* Simulator::timerOf(Id id) const {
 
 Number Simulator::dueTimeOf(Id rule) const {
   const Estimate* timer = timerOf(rule);
-  return timer == nullptr || timer->doubt ? now_ : std::max(now_, timer->value.number());
+  return timer == nullptr || timer->taint ? now_ : std::max(now_, timer->value.number());
 }
 
 std::optional<Number> Simulator::nextAlarm() const {
@@ -300,17 +300,17 @@ bool Simulator::takeCertainStep() {
   return false;
 }
 
-Doubt Simulator::doubtAboutRest() const {
+Taint Simulator::doubtAboutRest() const {
   for (const Id rule : readyRules()) {
-    if (Doubt doubt = doubtAbout(rule)) {
-      return doubt;
+    if (Taint taint = doubtAbout(rule)) {
+      return taint;
     }
   }
   const std::vector<Id> bounds = rulesDue(Role::Bound, now_);
   return bounds.empty() ? nullptr : boundOf(model_.rules[bounds.front()]);
 }
 
-bool Simulator::takeAnyOf(std::vector<Id> rules, Doubt& firstDoubt) {
+bool Simulator::takeAnyOf(std::vector<Id> rules, Taint& firstDoubt) {
   llvm::shuffle(rules.begin(), rules.end(), random_);
   for (const Id rule : rules) {
     if (const std::optional<Choice> choice = guess(rule)) {
@@ -323,7 +323,7 @@ bool Simulator::takeAnyOf(std::vector<Id> rules, Doubt& firstDoubt) {
   return false;
 }
 
-bool Simulator::takeRandomStep(Doubt& firstDoubt) {
+bool Simulator::takeRandomStep(Taint& firstDoubt) {
   std::vector<Id> rules = rulesThatMayFire(Role::Partner);
   std::vector<Id> ready = readyRules();
   if (!ready.empty()) {
@@ -341,13 +341,12 @@ bool Simulator::takeRandomStep(Doubt& firstDoubt) {
 
 void Simulator::runAtRandom() {
   samples_ = boundarySamples(model_);
-  Doubt doubt;
-  while (takeRandomStep(doubt)) {
+  Taint taint;
+  while (takeRandomStep(taint)) {
   }
-  doubt = doubt ? doubt : doubtAboutRest();
-  if (doubt || !interpreter_.isStuck(state_)) {
-    throw Undecided(doubt ? doubt
-                          : doubtBecause("a further step may be possible, but no values were found for it", {}));
+  taint = taint ? taint : doubtAboutRest();
+  if (taint || !interpreter_.isStuck(state_)) {
+    throw Undecided(taint ? taint : taintedBy("a further step may be possible, but no values were found for it", {}));
   }
 }
 

@@ -2,10 +2,10 @@
 // `send`, `answer` and `silence` are a partner's, `timer(name, text)` sets a timer, and `due(name)` needs it to be due.
 #pragma once
 
-#include "backends/concrete/samples.h"
-#include "backends/resources.h"
-#include "backends/simulation/doubts.h"
-#include "ir/interpreter.h"
+#include "backends/common/resources.h"
+#include "backends/engines/concrete/samples.h"
+#include "backends/simulation/taint.h"
+#include "ir/semantics/interpreter.h"
 
 #include <functional>
 #include <map>
@@ -18,7 +18,7 @@ namespace lowerc::backends {
 struct Choice {
   ir::Step step;
   /// One for each argument.
-  std::vector<Doubt> doubts;
+  std::vector<Taint> taints;
 };
 
 /// An event as it happened.
@@ -31,7 +31,7 @@ struct TakenStep {
   ir::State before;
   ir::Outcome outcome;
   /// One for each argument of the step.
-  std::vector<Doubt> doubts;
+  std::vector<Taint> taints;
   std::vector<Happening> events;
 
   /// The event of this name, or null.
@@ -41,13 +41,13 @@ struct TakenStep {
 /// Ends a run that cannot be followed any further.
 class Undecided : public std::exception {
 public:
-  explicit Undecided(Doubt doubt) : doubt_(std::move(doubt)) {}
+  explicit Undecided(Taint taint) : taint_(std::move(taint)) {}
 
-  const Doubt& doubt() const { return doubt_; }
-  const char* what() const noexcept override { return doubt_->text.c_str(); }
+  const Taint& taint() const { return taint_; }
+  const char* what() const noexcept override { return taint_->text.c_str(); }
 
 private:
-  Doubt doubt_;
+  Taint taint_;
 };
 
 class Simulator {
@@ -68,8 +68,8 @@ public:
   void watch(Watcher watcher) { watchers_.push_back(std::move(watcher)); }
   const ir::Model& model() const { return model_; }
   const ir::State& state() const { return state_; }
-  const FieldDoubts& doubts() const { return doubts_; }
-  Estimator estimator() const { return {model_, state_, doubts_}; }
+  const FieldTaints& taints() const { return taints_; }
+  Estimator estimator() const { return {model_, state_, taints_}; }
   const ir::Number& now() const { return now_; }
   void advanceTo(const ir::Number& time) { now_ = std::max(now_, time); }
 
@@ -80,7 +80,7 @@ public:
   /// Takes one step that needs no partner and no time, and that the source certainly allows.
   bool takeCertainStep();
   /// Why the source may have a further step of that kind, although the model has no certain one.
-  Doubt doubtAboutRest() const;
+  Taint doubtAboutRest() const;
   /// When the next timer that something waits for is due.
   std::optional<ir::Number> nextAlarm() const;
 
@@ -98,15 +98,15 @@ private:
   std::vector<ir::Id> readyRules() const;
   std::optional<Choice> guess(ir::Id id);
   /// Why it is not certain whether the source can take this rule now.
-  Doubt doubtAbout(ir::Id id) const;
-  Doubt doubtOf(const ir::Rule& rule, const ir::Parameter& parameter) const;
+  Taint doubtAbout(ir::Id id) const;
+  Taint doubtOf(const ir::Rule& rule, const ir::Parameter& parameter) const;
   const Estimate* timerOf(ir::Id id) const;
   ir::Number dueTimeOf(ir::Id rule) const;
   void schedule(std::vector<ir::Id>& rules);
   void spreadDoubts(const ir::Rule& rule, const Estimator& before);
   void setTimers(const TakenStep& taken);
-  bool takeAnyOf(std::vector<ir::Id> rules, Doubt& firstDoubt);
-  bool takeRandomStep(Doubt& firstDoubt);
+  bool takeAnyOf(std::vector<ir::Id> rules, Taint& firstDoubt);
+  bool takeRandomStep(Taint& firstDoubt);
 
   const ir::Model& model_;
   Settings settings_;
@@ -114,7 +114,7 @@ private:
   std::mt19937_64 random_;
   std::map<Role, std::vector<ir::Id>> rules_;
   ir::State state_;
-  FieldDoubts doubts_;
+  FieldTaints taints_;
   ir::Number now_;
   /// By name, when each is due.
   std::map<ir::Value, Estimate> timers_;

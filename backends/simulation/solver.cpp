@@ -1,8 +1,8 @@
 #include "backends/simulation/solver.h"
 
-#include "backends/simulation/doubts.h"
-#include "ir/diagnostics.h"
-#include "ir/regular/patterns.h"
+#include "backends/simulation/taint.h"
+#include "ir/core/diagnostics.h"
+#include "ir/regex/patterns.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -76,8 +76,8 @@ private:
 
   const Rule& rule_;
   const std::vector<std::vector<Value>>& candidates_;
-  const FieldDoubts noDoubts_;
-  const Doubt isOpen_ = doubtBecause("", {});
+  const FieldTaints noDoubts_;
+  const Taint isOpen_ = taintedBy("", {});
   Estimator estimator_;
   llvm::IntEqClasses groups_;
   std::vector<std::vector<Expr>> conditionsOn_;

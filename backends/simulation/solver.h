@@ -2,7 +2,7 @@
 // many pieces costs their sum and not their product.
 #pragma once
 
-#include "ir/state.h"
+#include "ir/semantics/state.h"
 
 #include <optional>
 #include <vector>

@@ -2,8 +2,8 @@
 #include "backends/simulation/start.h"
 
 #include "backends/simulation/solver.h"
-#include "ir/diagnostics.h"
-#include "ir/interpreter.h"
+#include "ir/core/diagnostics.h"
+#include "ir/semantics/interpreter.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,12 +1,13 @@
 #include "frontends/bpel/frontend.h"
 
-#include "frontends/bpel/control/built_in_properties.h"
-#include "frontends/bpel/control/open_partners.h"
-#include "frontends/bpel/control/queues.h"
-#include "frontends/bpel/data/named_data.h"
-#include "frontends/bpel/data/sent_messages.h"
-#include "frontends/bpel/data/views.h"
-#include "frontends/bpel/source/reader.h"
+#include "frontends/bpel/analyse/static_rules.h"
+#include "frontends/bpel/lower/control/built_in_properties.h"
+#include "frontends/bpel/lower/control/open_partners.h"
+#include "frontends/bpel/lower/control/queues.h"
+#include "frontends/bpel/lower/data/named_data.h"
+#include "frontends/bpel/lower/data/sent_messages.h"
+#include "frontends/bpel/lower/data/views.h"
+#include "frontends/bpel/read/reader.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,6 +28,7 @@ public:
     Findings findings(warnings);
     for (const ProcessFile& file : files_) {
       processes_.push_back(&documents_.emplace_back(file, options, findings).process());
+      checkStaticRules(documents_.back(), findings);
     }
     if (!findings.fatal().empty()) {
       throw Error(findings.fatal());

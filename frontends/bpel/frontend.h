@@ -1,8 +1,8 @@
 #pragma once
 
-#include "frontends/bpel/options.h"
-#include "ir/diagnostics.h"
-#include "ir/state.h"
+#include "frontends/bpel/read/options.h"
+#include "ir/core/diagnostics.h"
+#include "ir/semantics/state.h"
 
 namespace lowerc::bpel {
 

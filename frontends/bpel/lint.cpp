@@ -1,6 +1,7 @@
 #include "frontends/bpel/lint.h"
 
-#include "frontends/bpel/source/reader.h"
+#include "frontends/bpel/analyse/static_rules.h"
+#include "frontends/bpel/read/reader.h"
 
 #include <algorithm>
 #include <tuple>
@@ -32,7 +33,8 @@ LintReport lintProcess(const ProcessFile& file, const Options& options, ir::Warn
   std::vector<Diagnostic> errors;
   bool hasImports = false;
   try {
-    const Document document(file, options, findings);
+    Document document(file, options, findings);
+    checkStaticRules(document, findings);
     hasImports = document.process().needsImports();
   } catch (const ir::Error& error) {
     errors = error.diagnostics();

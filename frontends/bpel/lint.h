@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/bpel/options.h"
-#include "ir/diagnostics.h"
+#include "frontends/bpel/read/options.h"
+#include "ir/core/diagnostics.h"
 
 namespace lowerc::bpel {
 

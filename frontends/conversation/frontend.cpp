@@ -1,7 +1,7 @@
 #include "frontends/conversation/frontend.h"
 
-#include "frontends/conversation/automaton/lowering.h"
-#include "frontends/conversation/documents/stability.h"
+#include "frontends/conversation/analyse/stability.h"
+#include "frontends/conversation/lower/lowering.h"
 #include "frontends/conversation/messages/playback.h"
 #include "frontends/conversation/messages/renderer.h"
 

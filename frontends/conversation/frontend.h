@@ -1,26 +1,14 @@
 // Conversations: WSDL and XSD for the messages, WSCL for their order, and CLiX for rules on their contents.
 #pragma once
 
-#include "frontends/conversation/options.h"
-#include "ir/diagnostics.h"
-#include "ir/replay.h"
+#include "frontends/conversation/messages/outcome.h"
+#include "frontends/conversation/read/options.h"
+#include "ir/core/diagnostics.h"
+#include "ir/semantics/replay.h"
 
 #include <memory>
 
 namespace lowerc::conversation {
-
-/// What has become of a recorded conversation.
-struct Playback {
-  /// As far as the messages are allowed.
-  ir::Run run;
-  /// For each of its steps, the message that it stands for, if any.
-  std::vector<ir::Place> places;
-  /// Why the next message, or the end, is not allowed.
-  std::optional<ir::Diagnostic> breach;
-  /// What could not be decided.
-  std::optional<ir::Diagnostic> doubt;
-  bool hasEnded = false;
-};
 
 /// Everything in it throws a located `ir::Error`.
 class Conversation {

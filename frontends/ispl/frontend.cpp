@@ -2,8 +2,8 @@
 // are the agents' actions, its guard is their protocols, and each set of evolution lines is a choice.
 #include "frontends/ispl/frontend.h"
 
-#include "frontends/ispl/formulas.h"
-#include "frontends/ispl/terms.h"
+#include "frontends/ispl/lower/formulas.h"
+#include "frontends/ispl/lower/terms.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>

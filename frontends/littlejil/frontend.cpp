@@ -1,8 +1,8 @@
 #include "frontends/littlejil/frontend.h"
 
-#include "frontends/littlejil/analysis/static_checks.h"
-#include "frontends/littlejil/lowering/process.h"
-#include "frontends/littlejil/reading/files.h"
+#include "frontends/littlejil/analyse/static_checks.h"
+#include "frontends/littlejil/lower/process.h"
+#include "frontends/littlejil/read/files.h"
 
 namespace lowerc::jil {
 

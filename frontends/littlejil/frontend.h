@@ -1,8 +1,8 @@
 #pragma once
 
-#include "frontends/littlejil/options.h"
-#include "ir/diagnostics.h"
-#include "ir/model.h"
+#include "frontends/littlejil/read/options.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/model.h"
 
 namespace lowerc::jil {
 

@@ -1,6 +1,6 @@
 #include "frontends/scenario/ports.h"
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontends/scenario/scenario.h"
-#include "ir/model.h"
+#include "ir/core/model.h"
 
 #include <map>
 #include <string>

@@ -1,6 +1,6 @@
 #include "frontends/scenario/scenario.h"
 #include "grammars/parse.h"
-#include "ir/spelling.h"
+#include "ir/core/spelling.h"
 
 #include <ScenarioLexer.h>
 #include <ScenarioParser.h>

@@ -1,8 +1,8 @@
 // A scenario as it is written: what partners do, how much time passes, and what the process is expected to do.
 #pragma once
 
-#include "ir/operators.h"
-#include "ir/source.h"
+#include "ir/core/operators.h"
+#include "ir/core/source.h"
 
 #include <optional>
 #include <string>

@@ -2,7 +2,7 @@
 // references, and each kind of move is a rule.
 #include "frontends/session/frontend.h"
 
-#include "frontends/session/lowering.h"
+#include "frontends/session/lower/lowering.h"
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ir/diagnostics.h"
-#include "ir/model.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/model.h"
 
 namespace lowerc::session {
 

@@ -1,7 +1,7 @@
 #include "frontends/spec/frontend.h"
 
-#include "frontends/spec/syntax.h"
-#include "ir/builder.h"
+#include "frontends/spec/read/syntax.h"
+#include "ir/build/builder.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>

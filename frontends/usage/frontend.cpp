@@ -3,10 +3,10 @@
 // is free for another name after the last use of its own.
 #include "frontends/usage/frontend.h"
 
-#include "frontends/usage/syntax.h"
-#include "ir/builder.h"
-#include "ir/diagnostics.h"
-#include "ir/sites.h"
+#include "frontends/usage/read/syntax.h"
+#include "ir/analysis/sites.h"
+#include "ir/build/builder.h"
+#include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
 

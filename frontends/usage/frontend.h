@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/model.h"
+#include "ir/core/model.h"
 
 namespace lowerc::usage {
 

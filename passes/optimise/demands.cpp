@@ -1,6 +1,6 @@
 #include "passes/optimise/demands.h"
 
-#include "ir/walk.h"
+#include "ir/core/walk.h"
 #include "passes/optimise/optimise.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -55,7 +55,7 @@ Demands::Demands(const Model& model) : branching(model.queries.empty()) {
   for (const Monitor& monitor : model.monitors) {
     steps = steps || countsSteps(monitor);
     ends = ends || monitor.kind == Monitor::Kind::Accept;
-    const bool lists = monitor.listsOffences();
+    const bool lists = monitor.listsViolations();
     for (const Monitor::Edge& edge : monitor.edges) {
       edges_.emplace(edge.event, std::pair(&edge, lists));
     }

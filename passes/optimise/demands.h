@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/model.h"
+#include "ir/core/model.h"
 
 #include <map>
 
@@ -24,7 +24,7 @@ struct Demands {
   bool ends = false;
 
 private:
-  /// For each event, its edges, and whether their monitor lists offences.
+  /// For each event, its edges, and whether their monitor lists violations.
   std::multimap<std::string, std::pair<const ir::Monitor::Edge*, bool>> edges_;
 };
 

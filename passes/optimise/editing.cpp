@@ -1,8 +1,8 @@
 #include "passes/optimise/editing.h"
 
-#include "ir/builder.h"
-#include "ir/features.h"
-#include "ir/walk.h"
+#include "ir/analysis/features.h"
+#include "ir/build/builder.h"
+#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,7 +1,7 @@
 // Changes to a model that several passes make.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/common/pass.h"
 
 namespace lowerc::passes {
 

@@ -2,7 +2,7 @@
 // gives dead rules, constants at each location, and what may happen in parallel, with no notion of a thread.
 #include "passes/optimise/facts.h"
 
-#include "ir/walk.h"
+#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,11 +1,11 @@
 // Constant folding and propagation, conditional as Wegman and Zadeck's, with the facts about pairs in place of a flow
 // graph. Each test is decided given the locations of its rule and the tests before it.
-#include "ir/variables.h"
-#include "ir/walk.h"
+#include "ir/core/variables.h"
+#include "ir/core/walk.h"
+#include "passes/common/size.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
-#include "passes/optimise/size.h"
 
 #include <llvm/ADT/STLExtras.h>
 

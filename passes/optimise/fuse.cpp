@@ -8,9 +8,10 @@
 // If the step is the only way on, the states before and after it are branching bisimilar. If it is one of several,
 // the choice is made later than it was. That keeps what can be reached, and also where runs end if something can
 // always follow it.
-#include "ir/builder.h"
-#include "ir/features.h"
-#include "ir/walk.h"
+#include "ir/analysis/features.h"
+#include "ir/build/builder.h"
+#include "ir/core/walk.h"
+#include "passes/common/size.h"
 #include "passes/optimise/demands.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/facts.h"
@@ -18,7 +19,6 @@
 #include "passes/optimise/optimise.h"
 #include "passes/optimise/postponement.h"
 #include "passes/optimise/rule_index.h"
-#include "passes/optimise/size.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -47,10 +47,10 @@ public:
   Fuser(const Model& model, const Demands& demands)
       : before_(model), demands_(demands), budget_(budgetFor(model)), slots_(model, budget_),
         facts_(model, slots_, budget_), model_(model), isKept_(model.rules.size(), true) {
-    record_.sought = takeSought(model_);
+    record_.sought = takeTargets(model_);
     record_.revisions.resize(record_.sought.size());
     for (Id id = 0; id < countOf(record_.sought); ++id) {
-      indexSought(id);
+      indexTargets(id);
       mostParts_.push_back(150 + 3 * partsOf(record_.sought[id].condition));
     }
     findObserved();
@@ -97,7 +97,7 @@ private:
     std::map<Id, Expr> conditions;
   };
 
-  void indexSought(Id id) {
+  void indexTargets(Id id) {
     const Expr& condition = record_.sought[id].condition;
     budget_.spendOn(condition, cost::insert);
     seeking_.setReads(slots_, condition, id, true);
@@ -202,7 +202,7 @@ private:
     const auto isTooWide = [&](Id other) { return isVeryWide(model_.rules[other]); };
     const bool isPossible = llvm::none_of(made.followers, isTooWide) &&
                             llvm::none_of(readersIn(observing_, made.step), seesIt) && commutes(made, required) &&
-                            keepsChoices(made) && keepsEnds(made) && widensSought(made);
+                            keepsChoices(made) && keepsEnds(made) && widensTarget(made);
     return isPossible ? std::optional(std::move(made)) : std::nullopt;
   }
 
@@ -366,16 +366,16 @@ private:
            locationAt(plan.step.from()).final == locationAt(plan.step.to()).final;
   }
 
-  bool widensSought(Plan& plan) {
+  bool widensTarget(Plan& plan) {
     // The goals of a long chain gather at its start, and leaving that meets none of them.
     for (const Id id : readersIn(seeking_, plan.guards.empty() ? seekingAbsence_ : seeking_, plan.step)) {
-      const Sought& sought = record_.sought[id];
+      const ReachTarget& sought = record_.sought[id];
       const std::optional<Postponement::Widened> widened = plan.step.widen(sought.condition);
       if (!widened || partsOf(widened->condition) > mostParts_[id]) {
         return false;
       }
       // Once a rule has seen the step done, the state before it is past. A goal that was met there stays met.
-      const bool isMetAnyway = sought.kind == Sought::Kind::Goal && widened->onlyLeaves;
+      const bool isMetAnyway = sought.kind == ReachTarget::Kind::Goal && widened->onlyLeaves;
       if (!plan.guards.empty() && !widened->isMonotone && !isMetAnyway) {
         return false;
       }
@@ -407,7 +407,7 @@ private:
     }
     for (const auto& [id, condition] : plan.conditions) {
       record_.revisions[id].push_back({std::exchange(record_.sought[id].condition, condition), postponed});
-      indexSought(id);
+      indexTargets(id);
     }
     if (isLast && slots_.isLocation(to.slot)) {
       isLeft_[slots_.ownerOf(to.slot)][to.code] = false;

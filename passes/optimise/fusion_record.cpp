@@ -10,15 +10,15 @@ using namespace ir;
 
 namespace {
 
-bool isAimedAt(const Sought& sought, const Model& model, Id query, Id edge) {
+bool isAimedAt(const ReachTarget& sought, const Model& model, Id query, Id edge) {
   if (query == none) {
-    return sought.kind != Sought::Kind::Goal;
+    return sought.kind != ReachTarget::Kind::Goal;
   }
-  if (sought.kind == Sought::Kind::Edge) {
+  if (sought.kind == ReachTarget::Kind::Edge) {
     return sought.owner == model.queries[query].monitor && (edge == none || edge == sought.edge);
   }
   // Of several goals, the aim has to name one.
-  return sought.owner == query && (sought.kind == Sought::Kind::Breach || model.queries[query].formula.is(Op::EF));
+  return sought.owner == query && (sought.kind == ReachTarget::Kind::Breach || model.queries[query].formula.is(Op::EF));
 }
 
 bool mayBeShownByHalting(const Model& model, const Query& query) {
@@ -36,7 +36,9 @@ Trace FusionRecord::lift(const Trace& trace, const Aim& aim) const {
   }
   const Id query = before.queries.size() == 1 ? 0 : findNamed(before.queries, aim.query);
   if (aim.goal != none && query != none) {
-    const auto isOwn = [&](const Sought& each) { return each.kind == Sought::Kind::Goal && each.owner == query; };
+    const auto isOwn = [&](const ReachTarget& each) {
+      return each.kind == ReachTarget::Kind::Goal && each.owner == query;
+    };
     if (const Id first = llvm::find_if(sought, isOwn) - sought.begin(); first + aim.goal < countOf(sought)) {
       reach(run, first + aim.goal, true);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "passes/common/pass.h"
 #include "passes/optimise/retracing.h"
-#include "passes/optimise/sought.h"
-#include "passes/pass.h"
+#include "passes/optimise/targets.h"
 
 namespace lowerc::passes {
 
@@ -23,7 +23,7 @@ struct FusionRecord {
   /// One for each rule of the result.
   std::vector<Recipe> rules;
   std::vector<Recipe> postponed;
-  std::vector<Sought> sought;
+  std::vector<ReachTarget> sought;
   /// For each of those.
   std::vector<std::vector<Revision>> revisions;
 

@@ -1,7 +1,7 @@
 // Strong bisimulation of locations by refining signatures, after Blom and Orzan. Steps count as the same only if their
 // rules are written alike. A location that a condition names is like no other.
-#include "ir/walk.h"
-#include "ir/work_budget.h"
+#include "ir/core/walk.h"
+#include "ir/core/work_budget.h"
 #include "passes/optimise/demands.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/optimise.h"

@@ -1,9 +1,9 @@
 // Interval analysis with widening and narrowing, after Cousot and Cousot, with one interval for each field. A guard's
 // comparisons with constants bound what its rule reads.
-#include "ir/walk.h"
+#include "ir/core/walk.h"
+#include "passes/common/size.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/optimise.h"
-#include "passes/optimise/size.h"
 
 #include <algorithm>
 #include <bit>

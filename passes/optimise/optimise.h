@@ -4,7 +4,7 @@
 // and throws `OutOfWork` if that is spent before it has a result.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/common/pass.h"
 
 namespace lowerc::passes {
 

@@ -1,6 +1,6 @@
 #include "passes/optimise/postponement.h"
 
-#include "ir/walk.h"
+#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 

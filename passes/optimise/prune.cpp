@@ -1,8 +1,8 @@
 // Removes what the facts about pairs show to be out of reach.
+#include "passes/common/size.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
-#include "passes/optimise/size.h"
 
 namespace lowerc::passes {
 

@@ -1,13 +1,13 @@
 // Live variable reduction, after Bozga, Fernandez and Ghirvu. Threads share fields here, so liveness is kept for each
 // value of each tracked slot: a field can be live in a state only if it is for all the values that the state has.
 // A guard is taken to be read from left to right, and only as far as needed.
-#include "ir/walk.h"
+#include "ir/analysis/relevance.h"
+#include "ir/core/walk.h"
+#include "passes/common/size.h"
 #include "passes/optimise/demands.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
 #include "passes/optimise/retracing.h"
-#include "passes/optimise/size.h"
-#include "passes/relevance.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,6 +1,6 @@
 #include "passes/optimise/retracing.h"
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 namespace lowerc::passes {
 

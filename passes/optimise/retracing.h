@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/interpreter.h"
+#include "ir/semantics/interpreter.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "passes/optimise/rule_index.h"
 
-#include "ir/walk.h"
+#include "ir/core/walk.h"
 
 namespace lowerc::passes {
 

@@ -1,11 +1,11 @@
 // Weiser's slicing again, now of steps. It works back from what the queries read: a rule is needed if it writes what a
 // needed one reads, or leads to a location that a needed one leaves. Runs lose their other steps, so they may end or
 // loop differently, but they reach the same.
-#include "ir/walk.h"
+#include "ir/core/walk.h"
+#include "passes/common/size.h"
 #include "passes/optimise/demands.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/optimise.h"
-#include "passes/optimise/size.h"
 #include "passes/optimise/slots.h"
 
 #include <llvm/ADT/STLExtras.h>

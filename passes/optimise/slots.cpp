@@ -1,7 +1,7 @@
 #include "passes/optimise/slots.h"
 
-#include "ir/walk.h"
-#include "passes/relevance.h"
+#include "ir/analysis/relevance.h"
+#include "ir/core/walk.h"
 
 namespace lowerc::passes {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ir/model.h"
-#include "ir/work_budget.h"
+#include "ir/core/model.h"
+#include "ir/core/work_budget.h"
 
 #include <optional>
 #include <set>

@@ -2,8 +2,8 @@
 // the reader renumbers what is left and refuses what dangles. What is within a line is edited in the IR.
 #include "tests/differential/shrinker.h"
 
-#include "ir/diagnostics.h"
-#include "ir/walk.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/walk.h"
 #include "tests/differential/subject.h"
 
 #include <llvm/ADT/STLExtras.h>

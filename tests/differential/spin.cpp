@@ -1,6 +1,6 @@
 #include "tests/differential/spin.h"
 
-#include "ir/source.h"
+#include "ir/core/source.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,8 +1,8 @@
 #include "tests/differential/subject.h"
 
-#include "ir/features.h"
-#include "ir/formulas.h"
-#include "ir/printer.h"
+#include "ir/analysis/features.h"
+#include "ir/logic/formulas.h"
+#include "ir/text/printer.h"
 #include "tests/support/random_model.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,10 +1,10 @@
 #include "tests/differential/trials.h"
 
-#include "backends/concrete/search.h"
-#include "ir/diagnostics.h"
-#include "ir/printer.h"
-#include "passes/pass.h"
-#include "passes/select.h"
+#include "backends/engines/concrete/search.h"
+#include "ir/core/diagnostics.h"
+#include "ir/text/printer.h"
+#include "passes/common/pass.h"
+#include "passes/common/select.h"
 #include "tests/differential/spin.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -5,15 +5,15 @@
 #include "frontends/conversation/frontend.h"
 #include "frontends/ispl/frontend.h"
 #include "frontends/littlejil/frontend.h"
-#include "frontends/props/policy.h"
-#include "frontends/props/props.h"
+#include "frontends/properties/policy.h"
+#include "frontends/properties/props.h"
 #include "frontends/scenario/ports.h"
 #include "frontends/session/frontend.h"
 #include "frontends/spec/frontend.h"
 #include "frontends/usage/frontend.h"
-#include "ir/printer.h"
-#include "ir/reader.h"
-#include "ir/verifier.h"
+#include "ir/analysis/verifier.h"
+#include "ir/text/printer.h"
+#include "ir/text/reader.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <zip.h>

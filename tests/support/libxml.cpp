@@ -1,7 +1,7 @@
 #include "tests/support/libxml.h"
 
-#include "frontends/xml/document.h"
-#include "ir/doubles.h"
+#include "frontends/common/xml/document.h"
+#include "ir/core/doubles.h"
 
 #include <doctest/doctest.h>
 #include <libxml/parser.h>

@@ -1,9 +1,9 @@
 #include "tests/support/oracle.h"
 
-#include "ir/formulas.h"
-#include "ir/monitor_run.h"
-#include "ir/observations.h"
-#include "ir/walk.h"
+#include "ir/core/walk.h"
+#include "ir/logic/formulas.h"
+#include "ir/semantics/monitor_run.h"
+#include "ir/semantics/views.h"
 #include "tests/support/run_oracle.h"
 #include "tests/support/uniform_oracle.h"
 
@@ -132,10 +132,10 @@ private:
           nearest(where([&](std::size_t at) { return isStuck_[at] && !interpreter_.isFinal(states_[at]); })));
     }
     const Monitor& monitor = model_.monitors[query.monitor];
-    if (monitor.listsOffences()) {
+    if (monitor.listsViolations()) {
       oracle_.offenders.back() = offendersOf(monitor);
     }
-    const std::optional<std::size_t> distance = nearestSighting(monitor);
+    const std::optional<std::size_t> distance = nearestHit(monitor);
     return monitor.kind == Monitor::Kind::Goal ? isMet(distance.has_value()) : isAvoided(distance);
   }
 
@@ -260,17 +260,17 @@ private:
     return true;
   }
 
-  std::optional<std::size_t> nearestSighting(const Monitor& monitor) const {
+  std::optional<std::size_t> nearestHit(const Monitor& monitor) const {
     std::optional<std::size_t> best;
     forEachCombination(domainsOf(monitor), [&](const std::vector<Value>& arguments) {
-      const std::optional<std::size_t> found = nearestSighting(monitor, arguments);
+      const std::optional<std::size_t> found = nearestHit(monitor, arguments);
       best = found && (!best || *found < *best) ? found : best;
       return true;
     });
     return best;
   }
 
-  std::optional<std::size_t> nearestSighting(const Monitor& monitor, const std::vector<Value>& arguments) const {
+  std::optional<std::size_t> nearestHit(const Monitor& monitor, const std::vector<Value>& arguments) const {
     std::deque<std::tuple<std::size_t, MonitorRun, std::size_t>> queue;
     std::set<std::pair<std::size_t, std::set<Id>>> seen;
     for (const std::size_t at : initial_) {

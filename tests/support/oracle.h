@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/model.h"
+#include "ir/core/model.h"
 
 #include <cstdint>
 #include <optional>
@@ -17,7 +17,7 @@ struct Oracle {
   std::vector<std::string> verdicts;
   /// For each violated invariant, deadlock or monitor query, the length of a shortest trace.
   std::vector<std::optional<std::size_t>> shortest;
-  /// For each query whose monitor lists offences, the rules that can emit one.
+  /// For each query whose monitor lists violations, the rules that can emit one.
   std::vector<std::set<ir::Id>> offenders;
   std::size_t states = 0;
   /// Whether it has seen every run.

@@ -1,12 +1,12 @@
 #include "tests/support/probes.h"
 
+#include "backends/engines/smt/engine.h"
 #include "backends/simulation/solver.h"
-#include "backends/smt/engine.h"
 #include "frontends/bpel/frontend.h"
-#include "frontends/xml/trees/trees.h"
-#include "ir/builder.h"
-#include "ir/doubles.h"
-#include "ir/verifier.h"
+#include "frontends/common/trees/trees.h"
+#include "ir/analysis/verifier.h"
+#include "ir/build/builder.h"
+#include "ir/core/doubles.h"
 #include "tests/support/conversations.h"
 #include "tests/support/processes.h"
 

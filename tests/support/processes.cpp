@@ -1,6 +1,6 @@
 #include "tests/support/processes.h"
 
-#include "ir/source.h"
+#include "ir/core/source.h"
 
 namespace lowerc::test {
 

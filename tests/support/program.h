@@ -1,7 +1,7 @@
 // Runs lowerc as a user does, on files in a scratch folder.
 #pragma once
 
-#include "ir/model.h"
+#include "ir/core/model.h"
 
 #include <doctest/doctest.h>
 

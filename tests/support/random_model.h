@@ -1,7 +1,7 @@
 // The seeded generator of random IR models.
 #pragma once
 
-#include "ir/value.h"
+#include "ir/core/value.h"
 
 #include <array>
 #include <string>

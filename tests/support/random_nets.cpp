@@ -1,6 +1,6 @@
 #include "tests/support/random_nets.h"
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 #include <algorithm>
 #include <map>

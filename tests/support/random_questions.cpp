@@ -1,13 +1,13 @@
 // It works on the IR, so that no family has to know of agents or of the kinds of query.
 #include "tests/support/random_questions.h"
 
-#include "ir/builder.h"
-#include "ir/diagnostics.h"
-#include "ir/observations.h"
-#include "ir/printer.h"
-#include "ir/verifier.h"
-#include "ir/walk.h"
-#include "passes/select.h"
+#include "ir/analysis/verifier.h"
+#include "ir/build/builder.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/walk.h"
+#include "ir/semantics/views.h"
+#include "ir/text/printer.h"
+#include "passes/common/select.h"
 #include "tests/support/program.h"
 #include "tests/support/random_queries.h"
 

@@ -5,8 +5,8 @@
 // that stand for them in data, and then spelled out in one of the ways that front ends have.
 #include "tests/support/random_threads.h"
 
-#include "ir/diagnostics.h"
-#include "ir/interpreter.h"
+#include "ir/core/diagnostics.h"
+#include "ir/semantics/interpreter.h"
 #include "tests/support/program.h"
 #include "tests/support/random_queries.h"
 
@@ -468,7 +468,7 @@ private:
   }
 
   /// How often random walks meet each combination of the conditions, as a conjunction.
-  std::map<std::string, int> sightings(const Options& conditions) {
+  std::map<std::string, int> hits(const Options& conditions) {
     constexpr int steps = 120;
     constexpr int longestWalk = 20;
     std::string text = text_;
@@ -501,7 +501,7 @@ private:
       for (std::size_t more = 1 + below(3); more > 0; --more) {
         conditions.push_back(aboutThreads(expand("{DETAIL}")));
       }
-      const std::map<std::string, int> counts = sightings(conditions);
+      const std::map<std::string, int> counts = hits(conditions);
       grammar_["AIM"] = {std::min_element(counts.begin(), counts.end(), llvm::less_second())->first};
       grammar_["AIMED"] = {"AG not {AIM}",
                            "AG not {AIM}",

@@ -2,7 +2,7 @@
 // formula, and a run is one that ends in a strongly connected component which keeps all its promises.
 #include "tests/support/run_oracle.h"
 
-#include "ir/formulas.h"
+#include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/expr.h"
+#include "ir/core/expr.h"
 
 #include <functional>
 #include <vector>

@@ -1,7 +1,7 @@
 #include "tests/support/runs.h"
 
-#include "ir/diagnostics.h"
-#include "ir/interpreter.h"
+#include "ir/core/diagnostics.h"
+#include "ir/semantics/interpreter.h"
 #include "tests/support/program.h"
 
 namespace lowerc::test {

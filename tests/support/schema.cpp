@@ -1,6 +1,6 @@
 #include "tests/support/schema.h"
 
-#include "ir/source.h"
+#include "ir/core/source.h"
 #include "tests/support/program.h"
 
 #include <llvm/Support/JSON.h>

@@ -1,10 +1,10 @@
 // Schemas, documents and choices for tests of frontends/xml/xsd that need no front end.
 #pragma once
 
-#include "frontends/xml/trees/texts.h"
-#include "frontends/xml/xsd/input.h"
-#include "frontends/xml/xsd/validity.h"
-#include "ir/state.h"
+#include "frontends/common/trees/texts.h"
+#include "frontends/common/xsd/input.h"
+#include "frontends/common/xsd/validity.h"
+#include "ir/semantics/state.h"
 #include "tests/support/conversations.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -40,7 +40,7 @@ public:
     names.push_back(name);
     return variables_.emplace_back(ir::Expr::variable(std::to_string(variables_.size()), sort));
   }
-  ir::Expr guess(const ir::Sort& sort, const xml::Doubt& /*doubt*/) override {
+  ir::Expr guess(const ir::Sort& sort, const xml::Unknown& /*doubt*/) override {
     ++guesses;
     return choose("guess", sort);
   }

@@ -1,8 +1,8 @@
 #include "tests/support/uniform_oracle.h"
 
-#include "ir/interpreter.h"
-#include "ir/observations.h"
-#include "ir/walk.h"
+#include "ir/core/walk.h"
+#include "ir/semantics/interpreter.h"
+#include "ir/semantics/views.h"
 
 #include <llvm/ADT/STLExtras.h>
 

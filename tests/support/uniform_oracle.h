@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/state.h"
+#include "ir/semantics/state.h"
 
 #include <functional>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "tests/support/usages.h"
 
-#include "ir/interpreter.h"
+#include "ir/semantics/interpreter.h"
 #include "tests/support/program.h"
 
 #include <algorithm>

@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|allocation)\\.cpp$")
 lowerc_layer(lowerc_driver SEES frontends passes backends tools SOURCES ${sources}
-             TOGETHER lowerc+reports+page+traces+limits+output checking+run+translation
              LINKS lowerc_frontends lowerc_passes lowerc_backends lowerc_ir CLI11::CLI11)
 target_compile_definitions(lowerc_driver PRIVATE LOWERC_VERSION="${PROJECT_VERSION}")
 

@@ -1,6 +1,6 @@
 #include "tools/lowerc/allocation.h"
 
-#include "tools/lowerc/limits/workers.h"
+#include "tools/lowerc/process/workers.h"
 
 #include <llvm/Support/ErrorHandling.h>
 #include <unistd.h>

@@ -1,21 +1,21 @@
 #include "tools/lowerc/driver.h"
 
-#include "backends/budget.h"
-#include "backends/cluster/jobs.h"
-#include "backends/explicit/engine.h"
-#include "tools/lowerc/checking/certificates.h"
+#include "backends/common/budget.h"
+#include "backends/engines/explicit/engine.h"
+#include "backends/engines/explicit/jobs.h"
+#include "tools/lowerc/check/certificates.h"
 #include "tools/lowerc/each.h"
-#include "tools/lowerc/inputs.h"
-#include "tools/lowerc/limits/memory.h"
+#include "tools/lowerc/emit/translate.h"
+#include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/lint.h"
 #include "tools/lowerc/output/message_folder.h"
 #include "tools/lowerc/output/output_file.h"
 #include "tools/lowerc/output/protection.h"
-#include "tools/lowerc/reports/presentation.h"
-#include "tools/lowerc/reports/text.h"
+#include "tools/lowerc/presentation.h"
+#include "tools/lowerc/process/memory.h"
+#include "tools/lowerc/report/text.h"
 #include "tools/lowerc/run/run.h"
 #include "tools/lowerc/subject.h"
-#include "tools/lowerc/translation/translate.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -116,7 +116,7 @@ private:
     console_.err << shown.diagnostics;
     print(shown.text);
     if (report.passes && options_.format != Format::Json) {
-      console_.err << formatPassStatistics(*report.passes);
+      console_.err << passes::formatPassStatistics(*report.passes);
     }
     return shown.status == Status::Success && isInterrupted() ? Status::Undecided : shown.status;
   }

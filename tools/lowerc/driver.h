@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/lowerc/console.h"
+#include "tools/lowerc/process/console.h"
 
 #include <functional>
 #include <memory>

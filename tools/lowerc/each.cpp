@@ -1,6 +1,6 @@
 #include "tools/lowerc/each.h"
 
-#include "tools/lowerc/inputs.h"
+#include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -123,8 +123,8 @@ Report checkEach(const Options& options, const Console& console, ProgressLine& p
     llvm::append_range(filesRead, outcome.filesRead);
     Report own = reportOf(path, std::move(outcome));
     if (options.passStatistics) {
-      addRuns(report.passes ? *report.passes : report.passes.emplace(),
-              own.passes.value_or(std::vector<PassStatistics>()));
+      passes::addRuns(report.passes ? *report.passes : report.passes.emplace(),
+                      own.passes.value_or(std::vector<passes::PassStatistics>()));
     }
     for (const std::string& note : own.notes) {
       modelsByNote[note].push_back(path);

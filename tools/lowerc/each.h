@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tools/lowerc/limits/progress.h"
-#include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/cli/options.h"
+#include "tools/lowerc/process/progress.h"
+#include "tools/lowerc/report/report.h"
 
 namespace lowerc::driver {
 

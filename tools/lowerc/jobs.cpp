@@ -1,10 +1,10 @@
 #include "tools/lowerc/jobs.h"
 
-#include "backends/budget.h"
-#include "tools/lowerc/file_kinds.h"
-#include "tools/lowerc/limits/watchdog.h"
-#include "tools/lowerc/reports/advice.h"
-#include "tools/lowerc/reports/parcel.h"
+#include "backends/common/budget.h"
+#include "tools/lowerc/input/file_kinds.h"
+#include "tools/lowerc/process/watchdog.h"
+#include "tools/lowerc/report/advice.h"
+#include "tools/lowerc/worker_result.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -40,46 +40,46 @@ std::string inPhase(const std::string& stop, const char* activity) {
   return activity == nullptr ? stop : stop + " in the phase " + inQuotes(activity);
 }
 
-void runJob(Job& job, bool isOneOfMany, backends::Oversight& oversight, std::ostream& log,
-            const std::function<void(Parcel)>& send) {
+void runJob(Job& job, bool isOneOfMany, backends::Supervision& supervision, std::ostream& log,
+            const std::function<void(WorkerResult)>& send) {
   Options& options = job.options;
   if (isOneOfMany) {
     options.startClock();
   }
   if (options.passStatistics) {
-    options.passStatistics = std::make_shared<std::vector<PassStatistics>>();
+    options.passStatistics = std::make_shared<std::vector<passes::PassStatistics>>();
   }
   const FilesRead read;
   Warnings warnings;
-  const auto parcelOf = [&](Parcel::Kind kind, Report report) {
+  const auto resultOf = [&](WorkerResult::Kind kind, Report report) {
     report.diagnostics.insert(report.diagnostics.begin(), warnings.all().begin(), warnings.all().end());
     if (options.passStatistics) {
       report.passes = *options.passStatistics;
     }
-    return Parcel{.kind = kind, .report = std::move(report), .filesRead = read.paths};
+    return WorkerResult{.kind = kind, .report = std::move(report), .filesRead = read.paths};
   };
-  const auto saveReport = [&](Report report) { send(parcelOf(Parcel::Kind::Checkpoint, std::move(report))); };
+  const auto saveReport = [&](Report report) { send(resultOf(WorkerResult::Kind::Checkpoint, std::move(report))); };
   const auto saveResult = [&](std::size_t position, Result result) {
-    Parcel parcel{.kind = Parcel::Kind::OneResult, .position = position};
-    parcel.report.results.push_back(std::move(result));
-    send(std::move(parcel));
+    WorkerResult sent{.kind = WorkerResult::Kind::OneResult, .position = position};
+    sent.report.results.push_back(std::move(result));
+    send(std::move(sent));
   };
   try {
-    const Watchdog watchdog(options.resources, oversight);
+    const Watchdog watchdog(options.resources, supervision);
     Report report = job.run({options, log, warnings, saveReport, saveResult});
     // A library may have blamed the input for its own lack of memory.
     if (report.hasErrors() && hasFailedAllocation()) {
       throw std::bad_alloc();
     }
-    send(parcelOf(Parcel::Kind::Finished, std::move(report)));
+    send(resultOf(WorkerResult::Kind::Finished, std::move(report)));
   } catch (...) {
-    Parcel parcel = parcelOf(Parcel::Kind::Failed, {});
+    WorkerResult sent = resultOf(WorkerResult::Kind::Failed, {});
     if (const std::string stop = stopThrown(); !stop.empty()) {
-      parcel.stop = inPhase(stop, oversight.activity);
+      sent.stop = inPhase(stop, supervision.activity);
     } else {
-      parcel.errors = errorsThrown();
+      sent.errors = errorsThrown();
     }
-    send(std::move(parcel));
+    send(std::move(sent));
   }
 }
 
@@ -129,19 +129,19 @@ public:
   void takeOutput(std::string_view text) { output_ += text; }
   const std::string& output() const { return output_; }
 
-  void take(Parcel parcel) {
-    if (parcel.kind == Parcel::Kind::OneResult) {
-      outcome_.report.results.at(parcel.position) = std::move(parcel.report.results.front());
+  void take(WorkerResult sent) {
+    if (sent.kind == WorkerResult::Kind::OneResult) {
+      outcome_.report.results.at(sent.position) = std::move(sent.report.results.front());
       return;
     }
-    hasEnded_ = parcel.kind != Parcel::Kind::Checkpoint;
-    outcome_.filesRead = std::move(parcel.filesRead);
-    if (parcel.kind == Parcel::Kind::Failed) {
-      outcome_.report.diagnostics = std::move(parcel.report.diagnostics);
-      outcome_.errors = std::move(parcel.errors);
-      stop_ = std::move(parcel.stop);
+    hasEnded_ = sent.kind != WorkerResult::Kind::Checkpoint;
+    outcome_.filesRead = std::move(sent.filesRead);
+    if (sent.kind == WorkerResult::Kind::Failed) {
+      outcome_.report.diagnostics = std::move(sent.report.diagnostics);
+      outcome_.errors = std::move(sent.errors);
+      stop_ = std::move(sent.stop);
     } else {
-      outcome_.report = std::move(parcel.report);
+      outcome_.report = std::move(sent.report);
     }
   }
 
@@ -198,9 +198,9 @@ private:
   /// Only the work's own checks keep to the limits here.
   void runInThisProcess() {
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
-      backends::Oversight oversight;
-      runJob(jobs_[index], areMany_, oversight, console_.err,
-             [&](Parcel parcel) { collectors_[index].take(std::move(parcel)); });
+      backends::Supervision supervision;
+      runJob(jobs_[index], areMany_, supervision, console_.err,
+             [&](WorkerResult sent) { collectors_[index].take(std::move(sent)); });
     }
   }
 
@@ -208,18 +208,18 @@ private:
   void runInBatches() {
     constexpr std::chrono::milliseconds youth(100);
     for (std::size_t next = 0; next < jobs_.size();) {
-      ParcelCodec codec;
-      const auto runSome = [&](backends::Oversight& oversight, const Send& send) {
+      WorkerCodec codec;
+      const auto runSome = [&](backends::Supervision& supervision, const Send& send) {
         const Clock::time_point start = Clock::now();
         do {
-          runInWorker(jobs_[next], codec, oversight, send);
+          runInWorker(jobs_[next], codec, supervision, send);
         } while (++next < jobs_.size() && Clock::now() < start + youth && !isInterrupted() && !hasFailedAllocation());
       };
       const auto take = [&](const std::string& bytes) {
         collectors_[next].take(codec.unpack(bytes));
         next += collectors_[next].hasEnded() ? 1 : 0;
       };
-      const auto observe = [&](std::size_t /*done*/, const backends::Oversight& /*oldest*/) { showModelsDone(next); };
+      const auto observe = [&](std::size_t /*done*/, const backends::Supervision& /*oldest*/) { showModelsDone(next); };
       const auto takeOutput = [&](std::string_view text) { progress_.defer(text); };
       const Ending ending = runInWorkers({{runSome, take, takeOutput}}, 1, limitsFor(1), observe).front();
       if (next < jobs_.size() && !(ending.stop + ending.crash).empty()) {
@@ -231,13 +231,13 @@ private:
   void runSideBySide() {
     const auto width = static_cast<unsigned>(std::clamp<std::size_t>(jobs_.size(), 1, options_.resources.threads));
     const Limits limits = limitsFor(width);
-    std::vector<ParcelCodec> codecs(jobs_.size());
+    std::vector<WorkerCodec> codecs(jobs_.size());
     std::vector<Work> all(jobs_.size());
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
       jobs_[index].options.resources.threads /= width;
       jobs_[index].options.resources.memoryBytes = limits.memoryBytes;
-      all[index].run = [&, index](backends::Oversight& oversight, const Send& send) {
-        runInWorker(jobs_[index], codecs[index], oversight, send);
+      all[index].run = [&, index](backends::Supervision& supervision, const Send& send) {
+        runInWorker(jobs_[index], codecs[index], supervision, send);
       };
       all[index].onMessage = [&, index](const std::string& bytes) {
         collectors_[index].take(codecs[index].unpack(bytes));
@@ -247,7 +247,7 @@ private:
         all[index].onOutput = [&, index](std::string_view text) { collectors_[index].takeOutput(text); };
       }
     }
-    endings_ = runInWorkers(all, width, limits, [&](std::size_t done, const backends::Oversight& oldest) {
+    endings_ = runInWorkers(all, width, limits, [&](std::size_t done, const backends::Supervision& oldest) {
       if (areMany_) {
         showModelsDone(done);
       } else {
@@ -256,8 +256,8 @@ private:
     });
   }
 
-  void runInWorker(Job& job, ParcelCodec& codec, backends::Oversight& oversight, const Send& send) const {
-    runJob(job, areMany_, oversight, std::cerr, [&](Parcel parcel) { send(codec.pack(std::move(parcel))); });
+  void runInWorker(Job& job, WorkerCodec& codec, backends::Supervision& supervision, const Send& send) const {
+    runJob(job, areMany_, supervision, std::cerr, [&](WorkerResult sent) { send(codec.pack(std::move(sent))); });
     std::cout.flush();
   }
 
@@ -283,7 +283,7 @@ private:
   bool areMany_;
   std::vector<Collector> collectors_;
   std::vector<Ending> endings_;
-  backends::Oversight overall_;
+  backends::Supervision overall_;
 };
 
 } // namespace

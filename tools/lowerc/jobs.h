@@ -1,10 +1,10 @@
 // The work on one model, from its files to its report, and what is left of that work if a limit ends it.
 #pragma once
 
-#include "tools/lowerc/limits/progress.h"
-#include "tools/lowerc/limits/workers.h"
-#include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/cli/options.h"
+#include "tools/lowerc/process/progress.h"
+#include "tools/lowerc/process/workers.h"
+#include "tools/lowerc/report/report.h"
 
 namespace lowerc::driver {
 

@@ -2,7 +2,7 @@
 
 #include "frontends/bpel/lint.h"
 #include "frontends/littlejil/frontend.h"
-#include "tools/lowerc/inputs.h"
+#include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs.h"
 
 #include <llvm/ADT/STLExtras.h>

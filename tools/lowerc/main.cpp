@@ -1,8 +1,8 @@
-#include "backends/cluster/launcher.h"
-#include "ir/diagnostics.h"
+#include "backends/engines/explicit/cluster/launcher.h"
+#include "ir/core/diagnostics.h"
 #include "tools/lowerc/allocation.h"
 #include "tools/lowerc/driver.h"
-#include "tools/lowerc/reports/text.h"
+#include "tools/lowerc/report/text.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <unistd.h>

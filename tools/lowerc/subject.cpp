@@ -1,13 +1,13 @@
 #include "tools/lowerc/subject.h"
 
-#include "backends/dot/picture.h"
-#include "tools/lowerc/checking/assumptions.h"
-#include "tools/lowerc/checking/certificates.h"
-#include "tools/lowerc/checking/check.h"
-#include "tools/lowerc/inputs.h"
-#include "tools/lowerc/limits/memory.h"
-#include "tools/lowerc/reports/advice.h"
-#include "tools/lowerc/traces/messages.h"
+#include "backends/emitters/dot/picture.h"
+#include "tools/lowerc/check/assumptions.h"
+#include "tools/lowerc/check/certificates.h"
+#include "tools/lowerc/check/check.h"
+#include "tools/lowerc/input/inputs.h"
+#include "tools/lowerc/messages.h"
+#include "tools/lowerc/process/memory.h"
+#include "tools/lowerc/report/advice.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "frontends/conversation/messages/evidence.h"
 
-#include "ir/spelling.h"
+#include "ir/core/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/conversation/automaton/parts.h"
-#include "ir/state.h"
+#include "frontends/conversation/lower/parts.h"
+#include "ir/semantics/state.h"
 
 namespace lowerc::conversation {
 

@@ -1,7 +1,7 @@
 #include "frontends/conversation/messages/playback.h"
 
+#include "frontends/common/xsd/validator.h"
 #include "frontends/conversation/messages/evidence.h"
-#include "frontends/xml/xsd/validator.h"
 
 #include <llvm/ADT/STLExtras.h>
 

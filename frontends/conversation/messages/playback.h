@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontends/conversation/automaton/lowering.h"
-#include "frontends/conversation/frontend.h"
+#include "frontends/conversation/lower/lowering.h"
+#include "frontends/conversation/messages/outcome.h"
 #include "frontends/conversation/messages/recording.h"
 
 namespace lowerc::conversation {

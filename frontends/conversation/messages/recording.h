@@ -1,7 +1,7 @@
 // The messages of a recorded conversation, with or without SOAP envelopes.
 #pragma once
 
-#include "frontends/conversation/automaton/parts.h"
+#include "frontends/conversation/lower/parts.h"
 
 namespace lowerc::conversation {
 

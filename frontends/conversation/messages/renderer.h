@@ -1,9 +1,9 @@
 // The XML that a step of a conversation sends.
 #pragma once
 
-#include "frontends/conversation/automaton/parts.h"
-#include "frontends/xml/xsd/instances.h"
-#include "ir/state.h"
+#include "frontends/common/xsd/instances.h"
+#include "frontends/conversation/lower/parts.h"
+#include "ir/semantics/state.h"
 
 namespace lowerc::conversation {
 

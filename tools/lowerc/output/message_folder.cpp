@@ -2,7 +2,7 @@
 // or has changed since, is the user's.
 #include "tools/lowerc/output/message_folder.h"
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "tools/lowerc/output/output_file.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,7 @@
 // The folder of `--messages`.
 #pragma once
 
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/report/report.h"
 
 namespace lowerc::driver {
 

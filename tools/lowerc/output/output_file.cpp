@@ -1,6 +1,6 @@
 #include "tools/lowerc/output/output_file.h"
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>

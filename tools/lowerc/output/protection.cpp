@@ -1,7 +1,7 @@
 #include "tools/lowerc/output/protection.h"
 
-#include "ir/diagnostics.h"
-#include "tools/lowerc/file_kinds.h"
+#include "ir/core/diagnostics.h"
+#include "tools/lowerc/input/file_kinds.h"
 #include "tools/lowerc/output/output_file.h"
 
 #include <llvm/ADT/STLExtras.h>

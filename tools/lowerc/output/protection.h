@@ -1,7 +1,7 @@
 // What an option must not write over.
 #pragma once
 
-#include "tools/lowerc/options.h"
+#include "tools/lowerc/cli/options.h"
 
 namespace lowerc::driver {
 

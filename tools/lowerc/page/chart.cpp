@@ -1,6 +1,6 @@
 #include "tools/lowerc/page/chart.h"
 
-#include "tools/lowerc/reports/trace_text.h"
+#include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
 

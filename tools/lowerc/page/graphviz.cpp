@@ -1,8 +1,8 @@
 #include "tools/lowerc/page/graphviz.h"
 
-#include "ir/diagnostics.h"
-#include "tools/lowerc/limits/memory.h"
-#include "tools/lowerc/reports/json.h"
+#include "ir/core/diagnostics.h"
+#include "tools/lowerc/process/memory.h"
+#include "tools/lowerc/report/json.h"
 
 #include <fcntl.h>
 #include <llvm/Support/Program.h>
@@ -58,7 +58,7 @@ std::string runDot(const std::string& input, const Limits& limits) {
   std::string output;
   Ending ending{isInterrupted() ? backends::stop::byUser : backends::stop::byTime};
   if (Clock::now() - limits.grace < std::min(limits.deadline, interruptionTime())) {
-    const Work work{[&](backends::Oversight& /*oversight*/, const Send& /*send*/) { becomeDot(*program, input); },
+    const Work work{[&](backends::Supervision& /*supervision*/, const Send& /*send*/) { becomeDot(*program, input); },
                     nullptr, [&](std::string_view text) { output += text; }};
     ending = runInWorkers({work}, 1, limits).front();
   }

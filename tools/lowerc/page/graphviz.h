@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/lowerc/limits/workers.h"
 #include "tools/lowerc/page/markup.h"
+#include "tools/lowerc/process/workers.h"
 
 namespace lowerc::driver {
 

@@ -1,6 +1,6 @@
 #include "tools/lowerc/page/markup.h"
 
-#include "tools/lowerc/reports/json.h"
+#include "tools/lowerc/report/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>

@@ -2,12 +2,12 @@
 // it, and `page.js` shows those.
 #include "tools/lowerc/page/page.h"
 
-#include "backends/dot/picture.h"
+#include "backends/emitters/dot/picture.h"
+#include "tools/lowerc/page/assets.h"
 #include "tools/lowerc/page/chart.h"
-#include "tools/lowerc/page/exhibits.h"
-#include "tools/lowerc/reports/text.h"
-#include "tools/lowerc/reports/trace_text.h"
-#include "tools/lowerc/traces/configuration.h"
+#include "tools/lowerc/report/configuration.h"
+#include "tools/lowerc/report/text.h"
+#include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -108,9 +108,9 @@ private:
       if (causes_.isConsequence(finding.mark)) {
         continue;
       }
-      const std::string where = shortPlace(finding.offence.place);
-      const bool hasCause = finding.cause && !finding.cause->isSameFault(finding.offence);
-      const std::string what = "At " + where + ", " + finding.offence.inWords() +
+      const std::string where = shortPlace(finding.violation.place);
+      const bool hasCause = finding.cause && !finding.cause->isSameFault(finding.violation);
+      const std::string what = "At " + where + ", " + finding.violation.inWords() +
                                (hasCause ? ", after " + finding.cause->inWords() : "") + ". " +
                                acceptanceOf(finding.mark);
       addCase(heading, result.findings.size() > 1 ? where : "", finding.mark,
@@ -125,11 +125,12 @@ private:
       addCase(heading, "", result.mark, tag("p", {}, escaped(lead)) + words + (trace ? steps(*trace) : goals(result)),
               result.place.line > 0 && !result.place.file->text().empty() ? result.place : home_);
     }
-    for (const Result::Lookalike& lookalike : result.lookalikes) {
-      const std::string lead = lookalike.agents.empty()
-                                   ? "It fails at the end of this run."
-                                   : "To " + join(lookalike.agents, " and ") + ", this run looks like the one before.";
-      addCase(heading, "a further run", result.mark, tag("p", {}, escaped(lead)) + steps(lookalike.trace), home_);
+    for (const Result::IndistinguishableRun& indistinguishable : result.indistinguishable) {
+      const std::string lead = indistinguishable.agents.empty() ? "It fails at the end of this run."
+                                                                : "To " + join(indistinguishable.agents, " and ") +
+                                                                      ", this run looks like the one before.";
+      addCase(heading, "a further run", result.mark, tag("p", {}, escaped(lead)) + steps(indistinguishable.trace),
+              home_);
     }
   }
 
@@ -139,7 +140,7 @@ private:
       for (const Result::Finding& finding : other.findings) {
         const auto isOwn = [&](const Consequence& each) { return each.result == &result; };
         if (other.model == result.model && llvm::any_of(causes_.consequencesOf(finding.mark), isOwn)) {
-          roots.push_back(other.property + " at " + shortPlace(finding.offence.place));
+          roots.push_back(other.property + " at " + shortPlace(finding.violation.place));
         }
       }
     }
@@ -218,7 +219,8 @@ private:
         rows += consequenceRows(goal.mark);
       }
     }
-    for (const Standing& rule : result.conflict ? result.conflict->constraints : std::vector<Standing>()) {
+    for (const ControlLocation& rule :
+         result.conflict ? result.conflict->constraints : std::vector<ControlLocation>()) {
       rows += row({}, rule.place, escaped(rule.path));
     }
     return tag("ol", {}, rows);

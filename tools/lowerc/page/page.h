@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/lowerc/limits/workers.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/process/workers.h"
+#include "tools/lowerc/report/report.h"
 
 namespace lowerc::driver {
 

@@ -1,9 +1,9 @@
 #include "tools/lowerc/run/messages.h"
 
 #include "backends/simulation/solver.h"
-#include "ir/diagnostics.h"
-#include "ir/spelling.h"
-#include "ir/strings.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/spelling.h"
+#include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,8 +12,8 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Doubt;
 using backends::Estimate;
+using backends::Taint;
 using scenario::Datum;
 
 namespace {
@@ -49,8 +49,8 @@ std::optional<Value> converted(const Value& value, const Sort& sort) {
 
 Comparison comparePiece(const SeenPiece& piece, const Datum& datum) {
   const std::string& path = datum.path.text;
-  if (piece.isThere.doubt) {
-    return {"", piece.isThere.doubt};
+  if (piece.isThere.taint) {
+    return {"", piece.isThere.taint};
   }
   if (piece.isThere.value.truth() == (datum.kind == Datum::Kind::Absent)) {
     return {path + (datum.kind == Datum::Kind::Absent ? " is present" : " is absent")};
@@ -76,8 +76,8 @@ public:
     bool isThere = datum.kind != Datum::Kind::Absent;
     if (datum.kind == Datum::Kind::Echoed) {
       const SeenPiece& echoed = request.at(datum.echo.text);
-      if (echoed.isThere.doubt) {
-        throw backends::Undecided(echoed.isThere.doubt);
+      if (echoed.isThere.taint) {
+        throw backends::Undecided(echoed.isThere.taint);
       }
       isThere = echoed.isThere.value.truth();
       goal.given = echoed.text.value_or(Estimate());
@@ -111,19 +111,19 @@ public:
     for (Id index = 0; arguments && index < countOf(rule_.parameters); ++index) {
       estimator.bind(rule_.parameters[index].name, {(*arguments)[index]});
     }
-    if (const Doubt doubt = arguments ? estimator.doubt(allOf(conditions)) : doubtAboutRefusal(conditions)) {
-      throw backends::Undecided(doubt);
+    if (const Taint taint = arguments ? estimator.taint(allOf(conditions)) : doubtAboutRefusal(conditions)) {
+      throw backends::Undecided(taint);
     }
     if (!arguments) {
       requireSomeValidMessage();
       return {std::nullopt, solve({rule_.guard}) ? explainRefusal() : ""};
     }
     if (!rule_.approximate.empty()) {
-      throw backends::Undecided(backends::doubtBecause(rule_.approximate, rule_.origin.place));
+      throw backends::Undecided(backends::taintedBy(rule_.approximate, rule_.origin.place));
     }
     backends::Choice choice{{id_, *arguments}};
     for (Id index = 0; index < countOf(rule_.parameters); ++index) {
-      choice.doubts.push_back(doubtOf(index));
+      choice.taints.push_back(doubtOf(index));
     }
     return {choice};
   }
@@ -176,25 +176,25 @@ private:
 
   /// What is optional and not mentioned is left out, so a list is as short as it can be. Anything else that is not
   /// mentioned is a guess.
-  Doubt doubtOf(Id index) const {
+  Taint doubtOf(Id index) const {
     const std::string& name = rule_.parameters[index].name;
     if (name.ends_with('?') || backends::isListLength(rule_.parameters[index])) {
       return nullptr;
     }
     for (const Goal& goal : goals_) {
       if (!goal.isAbsence && reads(goal.condition, index)) {
-        return goal.given.doubt;
+        return goal.given.taint;
       }
     }
-    return backends::doubtBecause("the scenario gives no value for " + inQuotes(name), message_.port.place);
+    return backends::taintedBy("the scenario gives no value for " + inQuotes(name), message_.port.place);
   }
 
-  Doubt doubtAboutRefusal(const std::vector<Expr>& conditions) const {
-    Doubt doubt = simulator_.estimator().doubtWithin(allOf(conditions));
+  Taint doubtAboutRefusal(const std::vector<Expr>& conditions) const {
+    Taint taint = simulator_.estimator().doubtWithin(allOf(conditions));
     for (const Goal& goal : goals_) {
-      doubt = doubt ? doubt : goal.given.doubt;
+      taint = taint ? taint : goal.given.taint;
     }
-    return doubt;
+    return taint;
   }
 
   /// Only some texts are tried, so to find none that the schema allows is no proof that the partner cannot send.
@@ -210,7 +210,7 @@ private:
     }
     if (!solve(conditions)) {
       throw backends::Undecided(
-          backends::doubtBecause("no valid values were found for what the scenario leaves out", message_.port.place));
+          backends::taintedBy("no valid values were found for what the scenario leaves out", message_.port.place));
     }
   }
 
@@ -238,10 +238,10 @@ private:
       const bool isPresence = parameter.name.ends_with('?');
       estimator.bind(parameter.name, isPresence
                                          ? Estimate{Value(true)}
-                                         : Estimate{Value::defaultOf(parameter.sort), backends::doubtBecause("", {})});
+                                         : Estimate{Value::defaultOf(parameter.sort), backends::taintedBy("", {})});
     }
     const bool readsState = text.contains([](const Expr& node) { return node.is(Op::Field); });
-    return readsState && !estimator.doubt(text) ? std::optional(estimator.value(text)) : std::nullopt;
+    return readsState && !estimator.taint(text) ? std::optional(estimator.value(text)) : std::nullopt;
   }
 
   /// A number matches a correlation set that has another spelling of it.
@@ -273,12 +273,12 @@ Content readMessage(const backends::Simulator& simulator, const scenario::Record
 
 void Comparison::add(const Comparison& other) {
   difference += (difference.empty() || other.difference.empty() ? "" : ", and ") + other.difference;
-  doubt = doubt ? doubt : other.doubt;
+  taint = taint ? taint : other.taint;
 }
 
 Comparison compare(const std::string& what, const Estimate& seen, Op op, const Value& expected) {
-  if (seen.doubt) {
-    return {"", seen.doubt};
+  if (seen.taint) {
+    return {"", seen.taint};
   }
   const Sort sort = expected.isNumber() ? Sort::decimal() : expected.isBool() ? Sort::boolean() : Sort::string();
   const std::optional<Value> value = converted(seen.value, sort);

@@ -25,9 +25,9 @@ Content readMessage(const backends::Simulator& simulator, const scenario::Record
 struct Comparison {
   /// What certainly differs.
   std::string difference;
-  backends::Doubt doubt;
+  backends::Taint taint;
 
-  bool fits() const { return difference.empty() && !doubt; }
+  bool fits() const { return difference.empty() && !taint; }
   void add(const Comparison& other);
 };
 

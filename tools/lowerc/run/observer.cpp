@@ -1,6 +1,6 @@
 #include "tools/lowerc/run/observer.h"
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 
 namespace lowerc::driver {
 

@@ -5,7 +5,7 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Doubt;
+using backends::Taint;
 using backends::Undecided;
 using scenario::eventText;
 using scenario::Port;
@@ -32,13 +32,13 @@ void Player::note(const Observation& seen) {
   // An earlier call on this line was given up.
   calls_.remove_if([&](const Call& call) { return call.invoke.port == seen.port && call.invoke.line == seen.line; });
   Call& call = calls_.emplace_back(Call{seen});
-  for (const scenario::StandingAnswer& standing : scenario_.standingAnswers) {
-    if (standing.call.port.text != seen.port->name) {
+  for (const scenario::StandingAnswer& controlLocations : scenario_.standingAnswers) {
+    if (controlLocations.call.port.text != seen.port->name) {
       continue;
     }
-    const Comparison comparison = compare(seen, standing.call);
+    const Comparison comparison = compare(seen, controlLocations.call);
     if (comparison.difference.empty()) {
-      call = {seen, &standing.answer, simulator_.now() + standing.delay, comparison.doubt};
+      call = {seen, &controlLocations.answer, simulator_.now() + controlLocations.delay, comparison.taint};
       return;
     }
   }
@@ -64,12 +64,12 @@ void Player::give(const Call& call, const scenario::Message& answer) {
       return;
     }
     if (!offer.wanted.empty()) {
-      throw Undecided(backends::doubtBecause(
+      throw Undecided(backends::taintedBy(
           "the model has only answers that are correctly correlated, here with " + offer.wanted, answer.port.place));
     }
   }
-  throw Undecided(backends::doubtBecause("the model has no such answer to the invoke at " + call.invoke.place.str(),
-                                         answer.port.place));
+  throw Undecided(backends::taintedBy("the model has no such answer to the invoke at " + call.invoke.place.str(),
+                                      answer.port.place));
 }
 
 void Player::settle() {
@@ -79,7 +79,7 @@ void Player::settle() {
     }
     calls_.remove_if([&](const Call& call) { return !isAwaited(call); });
     const auto isDue = [&](const Call& call) {
-      return call.answer != nullptr && !call.doubt && call.due <= simulator_.now();
+      return call.answer != nullptr && !call.taint && call.due <= simulator_.now();
     };
     const auto due = std::find_if(calls_.begin(), calls_.end(), isDue);
     if (due == calls_.end()) {
@@ -92,12 +92,12 @@ void Player::settle() {
 }
 
 void Player::requireCertainRest() const {
-  Doubt doubt = simulator_.doubtAboutRest();
+  Taint taint = simulator_.doubtAboutRest();
   for (const Call& call : calls_) {
-    doubt = doubt ? doubt : call.doubt;
+    taint = taint ? taint : call.taint;
   }
-  if (doubt) {
-    throw Undecided(doubt);
+  if (taint) {
+    throw Undecided(taint);
   }
 }
 
@@ -179,7 +179,7 @@ const Port* Player::portOf(const Statement& expectation) const {
   return name.text.empty() ? nullptr : &ports_.named(name, expectation.kind == Kind::ExpectReply);
 }
 
-Doubt Player::expect(const Statement& statement) {
+Taint Player::expect(const Statement& statement) {
   const Port* port = portOf(statement);
   const auto oldest = [&] {
     return std::find_if(unclaimed_.begin(), unclaimed_.end(),
@@ -194,16 +194,16 @@ Doubt Player::expect(const Statement& statement) {
     throw Mismatch(statement.place, "instead, " + comparison.difference);
   }
   unclaimed_.erase(oldest());
-  return comparison.doubt;
+  return comparison.taint;
 }
 
-Doubt Player::expectNone(const Statement& statement) {
+Taint Player::expectNone(const Statement& statement) {
   const Port* port = portOf(statement);
   const scenario::Message& pattern = statement.message;
   // A bare `no reply` also rules out a fault reply, and `no end` every kind of ending.
   const bool excludesAll = statement.kind == Kind::ExpectEnd ||
                            (statement.kind == Kind::ExpectReply && pattern.fault.text.empty() && pattern.data.empty());
-  Doubt doubt;
+  Taint taint;
   const auto refuseMatches = [&] {
     for (const Observation& seen : unclaimed_) {
       if (seen.port != port) {
@@ -213,15 +213,15 @@ Doubt Player::expectNone(const Statement& statement) {
       if (comparison.fits()) {
         throw Mismatch(statement.place, "instead, " + seen.describe());
       }
-      doubt = comparison.difference.empty() ? comparison.doubt : doubt;
+      taint = comparison.difference.empty() ? comparison.taint : taint;
     }
     return false;
   };
   waitUntil(refuseMatches, statement.seconds.value_or(0));
-  return doubt;
+  return taint;
 }
 
-Doubt Player::play(const Statement& statement) {
+Taint Player::play(const Statement& statement) {
   switch (statement.kind) {
   case Kind::Send:
     send(statement);

@@ -1,7 +1,7 @@
 // Plays the partners of a scenario. After each thing that they do, the process runs until it needs them or the clock.
 #pragma once
 
-#include "ir/diagnostics.h"
+#include "ir/core/diagnostics.h"
 #include "tools/lowerc/run/observer.h"
 
 #include <list>
@@ -21,7 +21,7 @@ public:
   Player& operator=(const Player&) = delete;
 
   /// Throws a `Mismatch`, or `Undecided` if the run cannot go on. Returns any doubt that concerns only this statement.
-  backends::Doubt play(const scenario::Statement& statement);
+  backends::Taint play(const scenario::Statement& statement);
   /// The same for the end of the scenario, where a fault that nothing expected is a mismatch.
   void finish();
 
@@ -33,7 +33,7 @@ private:
     const scenario::Message* answer = nullptr;
     ir::Number due;
     /// About whether that standing answer is the one that fits.
-    backends::Doubt doubt;
+    backends::Taint taint;
   };
 
   void note(const Observation& seen);
@@ -46,8 +46,8 @@ private:
   void give(const Call& call, const scenario::Message& answer);
   void send(const scenario::Statement& statement);
   void answer(const scenario::Statement& statement);
-  backends::Doubt expect(const scenario::Statement& statement);
-  backends::Doubt expectNone(const scenario::Statement& statement);
+  backends::Taint expect(const scenario::Statement& statement);
+  backends::Taint expectNone(const scenario::Statement& statement);
   const scenario::Port* portOf(const scenario::Statement& expectation) const;
   /// What the process does instead of moving.
   std::string describeRest() const;

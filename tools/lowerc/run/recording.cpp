@@ -1,6 +1,6 @@
 #include "tools/lowerc/run/recording.h"
 
-#include "tools/lowerc/inputs.h"
+#include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -66,7 +66,7 @@ SourceTrace traceOf(const Model& model, const conversation::Playback& playback) 
     }
   }
   if (!playback.hasEnded && !playback.breach) {
-    trace.standing = standingIn(model, playback.run.stateAfter(playback.run.steps.size()));
+    trace.controlLocations = controlLocationsIn(model, playback.run.stateAfter(playback.run.steps.size()));
   }
   return trace;
 }

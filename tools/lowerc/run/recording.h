@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/cli/options.h"
+#include "tools/lowerc/report/report.h"
 
 namespace lowerc::driver {
 

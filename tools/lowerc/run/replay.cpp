@@ -3,10 +3,11 @@
 // apart steps that look alike.
 #include "tools/lowerc/run/replay.h"
 
-#include "ir/diagnostics.h"
-#include "tools/lowerc/reports/trace_text.h"
+#include "ir/core/diagnostics.h"
+#include "tools/lowerc/report/trace_text.h"
 #include "tools/lowerc/run/trace.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 

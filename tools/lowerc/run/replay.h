@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/answer.h"
+#include "backends/common/answer.h"
 #include "tools/lowerc/run/walker.h"
 
 namespace lowerc::driver {

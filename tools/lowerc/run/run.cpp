@@ -1,13 +1,13 @@
 #include "tools/lowerc/run/run.h"
 
 #include "backends/simulation/calendar.h"
-#include "tools/lowerc/inputs.h"
+#include "tools/lowerc/input/inputs.h"
+#include "tools/lowerc/messages.h"
 #include "tools/lowerc/run/player.h"
 #include "tools/lowerc/run/recording.h"
 #include "tools/lowerc/run/steered.h"
 #include "tools/lowerc/run/trace.h"
 #include "tools/lowerc/subject.h"
-#include "tools/lowerc/traces/messages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,8 +16,8 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Doubt;
 using backends::Simulator;
+using backends::Taint;
 using backends::Undecided;
 using backends::Verdict;
 using scenario::Scenario;
@@ -70,15 +70,15 @@ Result resultFor(std::string name) {
   return {.property = std::move(name), .verdict = Verdict::Holds, .engine = "run"};
 }
 
-void leaveUndecided(Result& result, const Doubt& doubt) {
-  if (doubt && result.verdict == Verdict::Holds) {
-    result.verdict = doubt->isBound ? Verdict::Bounded : Verdict::Unknown;
-    result.reason = doubt->text + (doubt->place ? " (" + doubt->place.str() + ")" : "");
+void leaveUndecided(Result& result, const Taint& taint) {
+  if (taint && result.verdict == Verdict::Holds) {
+    result.verdict = taint->isBound ? Verdict::Bounded : Verdict::Unknown;
+    result.reason = taint->text + (taint->place ? " (" + taint->place.str() + ")" : "");
   }
 }
 
 /// Does `work`, and puts into `result` what stops it. Returns whether the run can go on.
-bool attempt(Result& result, const std::function<Doubt()>& work, Report& report) {
+bool attempt(Result& result, const std::function<Taint()>& work, Report& report) {
   try {
     leaveUndecided(result, work());
     return true;
@@ -87,12 +87,12 @@ bool attempt(Result& result, const std::function<Doubt()>& work, Report& report)
     result.reason = mismatch.what();
     report.diagnostics.push_back(mismatch.diagnostic());
   } catch (const Undecided& undecided) {
-    leaveUndecided(result, undecided.doubt());
+    leaveUndecided(result, undecided.taint());
   } catch (const Error& error) {
     if (error.diagnostic().code != code::limit) {
       throw;
     }
-    leaveUndecided(result, backends::doubtBecause(error.what(), error.diagnostic().place));
+    leaveUndecided(result, backends::taintedBy(error.what(), error.diagnostic().place));
   }
   return false;
 }
@@ -116,7 +116,7 @@ Report runAtRandom(const Options& options, Warnings& warnings) {
   recordTrace(simulator, run.trace.emplace());
   const auto work = [&] {
     simulator.runAtRandom();
-    run.trace->standing = standingIn(model, simulator.state());
+    run.trace->controlLocations = controlLocationsIn(model, simulator.state());
     report.notes.emplace_back(simulator.hasEnded() ? "The run has ended." : "The run is stuck before its end.");
     return nullptr;
   };
@@ -176,7 +176,7 @@ Report runScenario(const Scenario& scenario, const Options& options, Warnings& w
       goesOn = attempt(result, [&] { return player.play(statement); }, report);
       fold(result, run);
     } else {
-      leaveUndecided(result, backends::doubtBecause("the run does not get this far", {}));
+      leaveUndecided(result, backends::taintedBy("the run does not get this far", {}));
     }
     if (statement.isExpectation()) {
       report.results.push_back(std::move(result));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tools/lowerc/console.h"
-#include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/text.h"
+#include "tools/lowerc/cli/options.h"
+#include "tools/lowerc/process/console.h"
+#include "tools/lowerc/report/text.h"
 
 namespace lowerc::driver {
 

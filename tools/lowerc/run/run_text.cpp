@@ -1,4 +1,4 @@
-#include "tools/lowerc/reports/trace_text.h"
+#include "tools/lowerc/report/trace_text.h"
 #include "tools/lowerc/run/recording.h"
 #include "tools/lowerc/run/run.h"
 #include "tools/lowerc/run/steered.h"

@@ -1,7 +1,7 @@
 #include "tools/lowerc/run/saved_traces.h"
 
-#include "tools/lowerc/json_file.h"
-#include "tools/lowerc/reports/json.h"
+#include "tools/lowerc/input/json_file.h"
+#include "tools/lowerc/report/json.h"
 #include "tools/lowerc/run/trace.h"
 
 #include <array>
@@ -109,8 +109,8 @@ std::vector<SavedTrace> readSavedTraces(const std::string& path, const Options& 
     }
     addSavedTrace(property, findings.size() > 1 ? nullptr : result, all);
     addSavedTrace(property + ", witness", result->getObject("witness"), all);
-    for (const llvm::json::Object* lookalike : objectsIn(*result, "lookalikes")) {
-      addSavedTrace(property + ", lookalike", lookalike, all);
+    for (const llvm::json::Object* indistinguishable : objectsIn(*result, "lookalikes")) {
+      addSavedTrace(property + ", lookalike", indistinguishable, all);
     }
   }
   if (all.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/lowerc/options.h"
+#include "tools/lowerc/cli/options.h"
 #include "tools/lowerc/traces/source_trace.h"
 
 namespace lowerc::driver {

@@ -1,9 +1,9 @@
 // Runs whose steps come from a saved trace, or from the user.
 #pragma once
 
-#include "tools/lowerc/console.h"
-#include "tools/lowerc/options.h"
-#include "tools/lowerc/reports/report.h"
+#include "tools/lowerc/cli/options.h"
+#include "tools/lowerc/process/console.h"
+#include "tools/lowerc/report/report.h"
 
 namespace lowerc::driver {
 

@@ -1,6 +1,6 @@
 #include "tools/lowerc/run/stepper.h"
 
-#include "tools/lowerc/reports/trace_text.h"
+#include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Allocator.h>
@@ -108,7 +108,7 @@ private:
         const bool isAbsent = name.ends_with('?') && value.text() == "false";
         out_ << (isAbsent ? "" : "  " + valueLine(name, value) + "\n");
       }
-      for (const Standing& each : standingIn(model_, here().state)) {
+      for (const ControlLocation& each : controlLocationsIn(model_, here().state)) {
         out_ << "  control is at " << oneLine(each.path) << "  (" << shortPlace(each.place) << ")\n";
       }
     } else if (command == "trace" || command == "t") {

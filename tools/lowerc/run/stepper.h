@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/lowerc/options.h"
+#include "tools/lowerc/cli/options.h"
 #include "tools/lowerc/run/walker.h"
 
 #include <functional>

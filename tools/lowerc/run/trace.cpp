@@ -12,9 +12,9 @@ std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
   const Model& model = simulator.model();
   const backends::Estimator estimator = simulator.estimator();
   std::set<std::string> names;
-  for (Id object = 0; !simulator.doubts().empty() && object < countOf(model.objects); ++object) {
+  for (Id object = 0; !simulator.taints().empty() && object < countOf(model.objects); ++object) {
     for (const Id field : model.classes[model.objects[object].owner].fields) {
-      if (simulator.doubts().contains({object, field}) || estimator.doubt(model.fields[field].definedWhen)) {
+      if (simulator.taints().contains({object, field}) || estimator.taint(model.fields[field].definedWhen)) {
         names.insert(model.sourceName(model.objects[object].name, field));
       }
     }
@@ -28,12 +28,12 @@ SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, con
     value = doubted.contains(name) ? unknownValue() : value;
   }
   for (std::size_t index = 0; index < step.choices.size(); ++index) {
-    step.choices[index].second = taken.doubts[index] ? unknownValue() : step.choices[index].second;
+    step.choices[index].second = taken.taints[index] ? unknownValue() : step.choices[index].second;
   }
   const backends::Happening* shown = taken.find(step.event);
   for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
        ++index) {
-    step.arguments[index] = shown->arguments[index].doubt ? unknownValue() : step.arguments[index];
+    step.arguments[index] = shown->arguments[index].taint ? unknownValue() : step.arguments[index];
   }
   return step;
 }

@@ -113,7 +113,7 @@ SourceTrace Walker::traceOf(const State& initial, const std::vector<Advance>& st
   const Position end = steps.empty() ? at(initial) : steps.back().to;
   SourceTrace trace = TraceWriter(*end.writer).finish(end.state);
   llvm::for_each(steps, [&](const Advance& each) { llvm::append_range(trace.steps, each.shown); });
-  trace.standing = standingIn(model_, end.state);
+  trace.controlLocations = controlLocationsIn(model_, end.state);
   return trace;
 }
 

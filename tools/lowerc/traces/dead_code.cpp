@@ -8,11 +8,11 @@ using namespace ir;
 
 namespace {
 
-using Stops = std::vector<Incident>;
+using Stops = std::vector<EventSite>;
 
 void addStops(Stops& known, const Stops& further) {
-  for (const Incident& stop : further) {
-    if (llvm::none_of(known, [&](const Incident& each) { return each.key() == stop.key(); })) {
+  for (const EventSite& stop : further) {
+    if (llvm::none_of(known, [&](const EventSite& each) { return each.key() == stop.key(); })) {
       known.push_back(stop);
     }
   }
@@ -236,7 +236,7 @@ private:
   Stops ownStops(Id element) {
     Stops stops;
     for (const std::vector<Id>& rules : llvm::make_second_range(steps_[element])) {
-      if (std::optional<Incident> stop = certainStop(element, rules)) {
+      if (std::optional<EventSite> stop = certainStop(element, rules)) {
         stops.push_back(std::move(*stop));
       }
     }
@@ -245,11 +245,11 @@ private:
 
   /// If these are the ways to take one step, and it never succeeds: the last of its faults that may be raised. A step
   /// tests for its faults in order, so that one stops the runs which the others let through.
-  std::optional<Incident> certainStop(Id element, const std::vector<Id>& rules) const {
+  std::optional<EventSite> certainStop(Id element, const std::vector<Id>& rules) const {
     std::vector<Id> successes;
-    std::vector<std::pair<Incident, std::vector<Id>>> failures;
+    std::vector<std::pair<EventSite, std::vector<Id>>> failures;
     for (const Id rule : rules) {
-      const std::optional<Incident> stop = faultOrExitOf(model_, model_.rules[rule]);
+      const std::optional<EventSite> stop = faultOrExitOf(model_, model_.rules[rule]);
       if (!stop) {
         successes.push_back(rule);
         continue;
@@ -261,7 +261,7 @@ private:
       return std::nullopt;
     }
     if (kindOf(element) == "throw" || kindOf(element) == "exit") {
-      const Incident& meant = failures.front().first;
+      const EventSite& meant = failures.front().first;
       return facts_.reported.contains(meant.key()) ? std::optional(meant) : std::nullopt;
     }
     for (const auto& [stop, raisings] : llvm::reverse(failures)) {
@@ -289,9 +289,9 @@ private:
 
 } // namespace
 
-std::map<Id, std::vector<Incident>> causesOfDeadCode(const Model& model, const RunFacts& facts) {
+std::map<Id, std::vector<EventSite>> causesOfDeadCode(const Model& model, const RunFacts& facts) {
   DeadCode code(model, facts);
-  std::map<Id, std::vector<Incident>> causes;
+  std::map<Id, std::vector<EventSite>> causes;
   for (const auto& [element, isDead] : facts.isDead) {
     if (isDead) {
       causes[element] = code.before(element);

@@ -2,7 +2,7 @@
 // which rules make that happen.
 #pragma once
 
-#include "tools/lowerc/traces/incident.h"
+#include "tools/lowerc/traces/event_site.h"
 
 #include <functional>
 #include <map>
@@ -14,7 +14,7 @@ namespace lowerc::driver {
 struct RunFacts {
   /// For each element that is asked to start in some run, whether it is proved to start in none.
   std::map<ir::Id, bool> isDead;
-  /// The keys of the offences and causes of findings, and of sites that only an approximation reaches.
+  /// The keys of the violations and causes of findings, and of sites that only an approximation reaches.
   std::set<std::string> reported;
   std::set<std::string> suspected;
   /// Whether it is proved that none of these rules fires, and whether it is not. Both are true while the question is
@@ -25,6 +25,6 @@ struct RunFacts {
 
 /// For each dead element, the faults that it lies behind: those of steps that are tried and never succeed. A `throw`
 /// or `exit` is meant to end its branch, so it counts only if it is reported.
-std::map<ir::Id, std::vector<Incident>> causesOfDeadCode(const ir::Model& model, const RunFacts& facts);
+std::map<ir::Id, std::vector<EventSite>> causesOfDeadCode(const ir::Model& model, const RunFacts& facts);
 
 } // namespace lowerc::driver

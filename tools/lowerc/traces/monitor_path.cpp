@@ -29,9 +29,9 @@ void MonitorPath::follow(const Occurrence* event, const State& state, std::uint6
   ways_ = std::move(next);
 }
 
-std::vector<SourceTrace::Visit> MonitorPath::toOffence() const {
-  const std::vector<Id>& offences = monitor_.kind == Monitor::Kind::Accept ? monitor_.offending : monitor_.marked;
-  const auto offends = llvm::find_if(ways_, [&](const auto& way) { return llvm::is_contained(offences, way.first); });
+std::vector<SourceTrace::Visit> MonitorPath::toViolation() const {
+  const std::vector<Id>& violations = monitor_.kind == Monitor::Kind::Accept ? monitor_.offending : monitor_.marked;
+  const auto offends = llvm::find_if(ways_, [&](const auto& way) { return llvm::is_contained(violations, way.first); });
   std::vector<SourceTrace::Visit> visits;
   for (Id link = (offends != ways_.end() ? offends : ways_.begin())->second; link != none; link = links_[link].before) {
     visits.push_back({monitor_.states[links_[link].state], links_[link].step});

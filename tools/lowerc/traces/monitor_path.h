@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/monitor_run.h"
+#include "ir/semantics/monitor_run.h"
 #include "tools/lowerc/traces/source_trace.h"
 
 #include <map>
@@ -16,7 +16,7 @@ public:
   /// Reads an event or, if that is null, the state. `shown` steps of the trace have passed by then.
   void follow(const ir::Occurrence* event, const ir::State& state, std::uint64_t shown);
   /// The way to an offending state or, failing that, to any.
-  std::vector<SourceTrace::Visit> toOffence() const;
+  std::vector<SourceTrace::Visit> toViolation() const;
 
 private:
   struct Link {

@@ -1,10 +1,10 @@
 #include "tools/lowerc/traces/source_trace.h"
 
-#include "backends/dot/diagram.h"
-#include "ir/main_event.h"
-#include "ir/sites.h"
-#include "ir/spelling.h"
-#include "passes/objects/population.h"
+#include "backends/emitters/dot/diagram.h"
+#include "ir/analysis/main_event.h"
+#include "ir/analysis/population.h"
+#include "ir/analysis/sites.h"
+#include "ir/core/spelling.h"
 #include "tools/lowerc/traces/monitor_path.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -29,7 +29,7 @@ std::string Shown::text(bool quotesStrings) const {
 }
 
 bool hasConfigurations(const Model& model) {
-  const passes::Population population(model);
+  const Population population(model);
   return !population.classes.empty() && !population.areHistories;
 }
 
@@ -49,7 +49,7 @@ public:
         }
       }
     }
-    if (monitor != none && !model.monitors[monitor].listsOffences()) {
+    if (monitor != none && !model.monitors[monitor].listsViolations()) {
       path_.emplace(model, model.monitors[monitor], arguments_, initial);
     }
   }
@@ -79,7 +79,7 @@ public:
     }
     std::set<Id> framing;
     if (path_) {
-      trace_.monitorPath = path_->toOffence();
+      trace_.monitorPath = path_->toViolation();
       model_.monitors[monitor_].condition.visit(
           [&](const Expr& node) { framing.insert(node.is(Op::Exists) ? node.id() : none); });
     }
@@ -369,7 +369,7 @@ SourceTrace describe(const Model& model, const Run& run, const Query& query) {
   return trace;
 }
 
-std::vector<Standing> standingIn(const Model& model, const State& state) {
+std::vector<ControlLocation> controlLocationsIn(const Model& model, const State& state) {
   std::set<Id> elements;
   for (const auto& [id, object] : state.objects) {
     const std::vector<Location>& locations = model.classes[object.owner].locations;
@@ -377,15 +377,15 @@ std::vector<Standing> standingIn(const Model& model, const State& state) {
       elements.insert(locations[object.location].element);
     }
   }
-  std::vector<Standing> standing;
+  std::vector<ControlLocation> controlLocations;
   for (const Id outer : elements) {
     // One that stands at a structured element only waits for those within it.
     const auto isWithin = [&](Id inner) { return inner != outer && model.isWithin(inner, outer); };
     if (std::none_of(elements.begin(), elements.end(), isWithin)) {
-      standing.push_back({model.pathOf(outer), model.outline[outer].place});
+      controlLocations.push_back({model.pathOf(outer), model.outline[outer].place});
     }
   }
-  return standing;
+  return controlLocations;
 }
 
 } // namespace lowerc::driver

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/replay.h"
+#include "ir/semantics/replay.h"
 
 #include <memory>
 #include <optional>
@@ -62,7 +62,7 @@ struct SourceStep {
 };
 
 /// The element of the outline at which an object that has not ended stands.
-struct Standing {
+struct ControlLocation {
   std::string path;
   ir::Place place;
 };
@@ -86,11 +86,11 @@ struct SourceTrace {
   std::vector<SourceStep> steps;
   std::optional<std::size_t> loopStart;
   /// At the end of the run, where the last state is what it shows.
-  std::vector<Standing> standing;
+  std::vector<ControlLocation> controlLocations;
   std::optional<Gap> gap;
   std::vector<Visit> monitorPath;
   /// The frames that put the monitor in force at the end, the outermost first.
-  std::vector<Standing> framings;
+  std::vector<ControlLocation> framings;
   /// At the end of the run, if objects come and go.
   std::vector<Resident> configuration;
 };
@@ -123,6 +123,6 @@ private:
 bool hasConfigurations(const ir::Model& model);
 
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
-std::vector<Standing> standingIn(const ir::Model& model, const ir::State& state);
+std::vector<ControlLocation> controlLocationsIn(const ir::Model& model, const ir::State& state);
 
 } // namespace lowerc::driver

@@ -1,0 +1,59 @@
+#include "backends/emitters/alloy/text.h"
+
+#include "backends/emitters/common/page_lines.h"
+#include "ir/core/diagnostics.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace lowerc::backends::alloy {
+
+namespace {
+
+std::size_t breakPoint(std::string_view text, std::size_t room) {
+  return spaceBefore({" implies ", " or ", " and ", " + ", " exactly ", " "}, text, room);
+}
+
+} // namespace
+
+void Text::line(const std::string& text) {
+  text_ += fittedToPage(depth_, text, breakPoint, "\n") + "\n";
+}
+
+void Text::comment(const std::string& text) {
+  std::string clean = ir::oneLine(llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
+  // Java's scanners end a line at these too.
+  for (const std::string_view lineEnd : {"\u0085", "\u2028", "\u2029"}) {
+    for (std::size_t at = clean.find(lineEnd); at != std::string::npos; at = clean.find(lineEnd, at)) {
+      clean.replace(at, lineEnd.size(), " ");
+    }
+  }
+  text_ += indentation(depth_) + "-- " + clean + "\n";
+}
+
+void Text::open(const std::string& head) {
+  line(head + " {");
+  ++depth_;
+}
+
+void Text::close(const std::string& tail) {
+  --depth_;
+  line("}" + tail);
+}
+
+void Text::signature(const std::string& head, const std::vector<std::string>& fields) {
+  if (fields.empty()) {
+    line(head + " {}");
+    return;
+  }
+  open(head);
+  for (const std::string& field : fields) {
+    line(&field == &fields.back() ? field : field + ",");
+  }
+  close();
+}
+
+std::string unionOf(const std::vector<std::string>& sets) {
+  return sets.empty() ? "none" : ir::join(sets, " + ");
+}
+
+} // namespace lowerc::backends::alloy

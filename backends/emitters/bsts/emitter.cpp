@@ -1,0 +1,182 @@
+// Lists a model as the BSTS of the MCWS translator: a tuple (S, A, V, R, s0, F) whose transitions are
+// (n, s, vB, vL, vC, p, a, s'). Variables, links and port types are found through the outline.
+#include "backends/emitters/bsts/emitter.h"
+
+#include "ir/analysis/main_event.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/expr_printer.h"
+#include "ir/core/listing.h"
+#include "ir/core/walk.h"
+
+#include <map>
+#include <set>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+std::string braced(const std::vector<std::string>& parts) {
+  return "{" + join(parts, ", ") + "}";
+}
+
+template <class Names>
+std::vector<std::string> listedNames(const Names& names) {
+  std::vector<std::string> listed;
+  listed.reserve(names.size());
+  for (const std::string& name : names) {
+    listed.push_back(listedName(name));
+  }
+  return listed;
+}
+
+std::string orDash(const std::vector<std::string>& parts) {
+  return parts.empty() ? "-" : braced(parts);
+}
+
+class Listing {
+public:
+  explicit Listing(const Model& model) : model_(model), print_(model, ExprPrinter::Names::Listed) {}
+
+  std::string run() {
+    std::map<Id, std::vector<const Rule*>> rulesOf;
+    for (const Rule& rule : model_.rules) {
+      rulesOf[rule.moves.empty() ? none : rule.moves.front().object.sort().id].push_back(&rule);
+    }
+    text_ = "BSTS " + visibleName(model_.name) + "\n" +
+            "A transition is (n, s, vB, vL, vC, p, a, s'): its name, source state, variables, links, condition,\n"
+            "port type, action and target state. The actions are r (input), o (output) and i (internal).\n";
+    bool first = true;
+    for (Id owner = 0; owner < countOf(model_.classes); ++owner) {
+      if (!model_.classes[owner].locations.empty()) {
+        system(model_.classes[owner], rulesOf[owner], std::exchange(first, false));
+      }
+    }
+    if (!rulesOf[none].empty()) {
+      text_ += "\nTransitions without a state of their own\n";
+      for (const Rule* rule : rulesOf[none]) {
+        text_ += transition(*rule);
+      }
+    }
+    return text_;
+  }
+
+private:
+  void system(const Class& owner, const std::vector<const Rule*>& rules, bool isMain) {
+    std::vector<std::string> finals;
+    for (const Location& location : owner.locations) {
+      if (location.final) {
+        finals.push_back(listedName(location.name));
+      }
+    }
+    variables_.clear();
+    actions_.clear();
+    std::string transitions;
+    for (const Rule* rule : rules) {
+      transitions += transition(*rule);
+    }
+    text_ += (isMain ? "\nMain system " : "\nSubsystem ") + visibleName(owner.name) + "\n";
+    text_ += "  S  = " + braced(listedNames(namesOf(owner.locations))) + "\n";
+    text_ += "  A  = " + braced({actions_.begin(), actions_.end()}) + "\n";
+    text_ += "  V  = " + braced({variables_.begin(), variables_.end()}) + "\n";
+    text_ += "  s0 = " + listedName(owner.locations.front().name) + "\n";
+    text_ += "  F  = " + braced(finals) + "\n";
+    text_ += "  R  =\n" + transitions;
+  }
+
+  bool isLink(Id field) const {
+    const Id element = model_.fields[field].origin.element;
+    return element != none && model_.outline[element].kind == "link";
+  }
+
+  /// A field's source variable, the field itself in a model without outline, or else nothing.
+  std::string variableOf(Id id) const {
+    const Field& field = model_.fields[id];
+    if (field.origin.element == none) {
+      return model_.outline.empty() ? field.name : "";
+    }
+    const Element& element = model_.outline[field.origin.element];
+    return element.kind == "variable" ? element.name : "";
+  }
+
+  std::string attribute(const Rule& rule, const std::string& key) const {
+    return rule.origin.element != none ? model_.outline[rule.origin.element].attribute(key) : "";
+  }
+
+  std::string actionOf(const Rule& rule) const {
+    static const std::map<std::string, std::string> directions = {{"receive", "r"}, {"response", "r"}, {"invoke", "o"},
+                                                                  {"reply", "o"},   {"send", "o"},     {"answer", "o"}};
+    const auto found = rule.events.empty() ? directions.end() : directions.find(mainEvent(model_, rule.events).name);
+    return found == directions.end() ? "i" : found->second;
+  }
+
+  std::string stateName(const Move& move, Id location) const {
+    return location == none ? "*" : listedName(model_.classes[move.object.sort().id].locations[location].name);
+  }
+
+  std::vector<std::string> linkChanges(const Rule& rule) const {
+    std::vector<std::string> links;
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::Assign && isLink(effect.field)) {
+        links.push_back(listedName(model_.fields[effect.field].name) + " := " + print_(effect.value));
+      }
+    });
+    return links;
+  }
+
+  std::vector<std::string> variablesOf(const Rule& rule, bool communicates) const {
+    std::set<std::string> used;
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      used.insert(effect.kind == Effect::Kind::Assign ? variableOf(effect.field) : "");
+    });
+    forEachRuleExpr(rule, [&](const Expr& expr) {
+      expr.visit([&](const Expr& node) { used.insert(node.is(Op::Field) ? variableOf(node.id()) : ""); });
+    });
+    // A message whose content nothing names has no field, but the outline knows its variable.
+    if (communicates) {
+      used.insert(attribute(rule, "variable"));
+      used.insert(attribute(rule, actionOf(rule) == "o" ? "inputVariable" : "outputVariable"));
+    }
+    used.erase("");
+    return listedNames(used);
+  }
+
+  std::string transition(const Rule& rule) {
+    const std::string action = actionOf(rule);
+    const std::vector<std::string> variables = variablesOf(rule, action != "i");
+    const std::string port = action == "i" ? "" : attribute(rule, "portType");
+    actions_.insert(action);
+    variables_.insert(variables.begin(), variables.end());
+    const Move* own = rule.moves.empty() ? nullptr : &rule.moves.front();
+    const std::vector<std::string> columns = {listedName(rule.name),
+                                              own != nullptr ? stateName(*own, own->from) : "-",
+                                              orDash(variables),
+                                              orDash(linkChanges(rule)),
+                                              rule.guard.isTrue() ? "-" : print_(rule.guard),
+                                              port.empty() ? "-" : listedName(port),
+                                              action,
+                                              own != nullptr ? stateName(*own, own->to) : "-"};
+    std::string text = "    (" + join(columns, ", ") + ")\n";
+    for (std::size_t index = 1; index < rule.moves.size(); ++index) {
+      const Move& move = rule.moves[index];
+      text += "        with " + print_(move.object) + ": " + stateName(move, move.from) + " -> " +
+              stateName(move, move.to) + "\n";
+    }
+    return text;
+  }
+
+  const Model& model_;
+  ExprPrinter print_;
+  std::set<std::string> variables_;
+  std::set<std::string> actions_;
+  std::string text_;
+};
+
+} // namespace
+
+std::string emitBsts(const Model& model) {
+  return Listing(model).run();
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,199 @@
+// An activity diagram. Each activity is drawn with one way in and one way out, which its parent and its links join up.
+#include "backends/emitters/dot/sketch.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+#include <set>
+
+namespace lowerc::backends::dot {
+
+using namespace ir;
+
+namespace {
+
+constexpr const char* barShape = "style=filled fillcolor=\"#57606a\" height=0.05 width=0.9 fixedsize=true";
+constexpr const char* pointShape = "shape=point width=0.08 height=0.08 fillcolor=\"#57606a\"";
+constexpr const char* decisionShape = "shape=hexagon style=filled margin=0.02";
+constexpr const char* linkLine = R"(color="#0969da" fontcolor="#0969da")";
+
+class ActivityDrawer {
+public:
+  explicit ActivityDrawer(const Model& model) : tree_(model) {}
+
+  std::string run() {
+    llvm::for_each(tree_.childrenOf(none), [&](Id process) { draw(process); });
+    for (const auto& [link, ends] : links_) {
+      if (!ends.entry.empty() && !ends.exit.empty()) {
+        sketch_.edge(ends.exit, ends.entry, " " + tree_[link].name, linkLine, classOfElement(link));
+      }
+    }
+    return sketch_.finish();
+  }
+
+private:
+  struct Ends {
+    std::string entry;
+    std::string exit;
+  };
+
+  bool isHandler(Id element) const {
+    static const std::set<std::string> kinds = {"catch",   "catchAll", "compensationHandler", "terminationHandler",
+                                                "onEvent", "onAlarm"};
+    return kinds.contains(tree_[element].kind) && tree_[tree_[element].parent].kind != "pick";
+  }
+
+  std::vector<Id> activitiesIn(Id element) const {
+    static const std::set<std::string> declarations = {"partnerLink", "variable", "link"};
+    std::vector<Id> found = tree_.childrenOf(element);
+    std::erase_if(found, [&](Id child) { return declarations.contains(tree_[child].kind) || isHandler(child); });
+    return found;
+  }
+
+  std::string titleOf(Id id) const {
+    const Element& element = tree_[id];
+    return element.name.starts_with(element.kind) ? element.name : element.kind + " " + element.name;
+  }
+
+  /// The nearest link of this name around the activity, or `none`.
+  Id linkNamed(const std::string& name, Id activity) const {
+    for (Id around = tree_[activity].parent; around != none; around = tree_[around].parent) {
+      for (const Id child : tree_[around].kind == "flow" ? tree_.childrenOf(around) : std::vector<Id>()) {
+        if (tree_[child].kind == "link" && tree_[child].name == name) {
+          return child;
+        }
+      }
+    }
+    return none;
+  }
+
+  bool hasLinkWithin(Id activity, const std::string& end, Id flow) const {
+    return llvm::any_of(tree_[activity].attributes, [&](const auto& attribute) {
+      const Id link = attribute.first == end ? linkNamed(attribute.second, activity) : none;
+      return link != none && tree_[link].parent == flow;
+    });
+  }
+
+  Ends draw(Id element) {
+    Ends ends = shapeOf(element);
+    for (const auto& [key, value] : tree_[element].attributes) {
+      if (const Id link = key == "source" || key == "target" ? linkNamed(value, element) : none; link != none) {
+        (key == "source" ? links_[link].exit : links_[link].entry) = key == "source" ? ends.exit : ends.entry;
+      }
+    }
+    return ends;
+  }
+
+  Ends shapeOf(Id element) {
+    const std::string& kind = tree_[element].kind;
+    if (kind == "process" || kind == "scope" || isHandler(element)) {
+      return frame(element);
+    }
+    if (kind == "flow") {
+      return flow(element);
+    }
+    if (kind == "if" || kind == "switch" || kind == "pick") {
+      return choice(element);
+    }
+    if (kind == "while" || kind == "repeatUntil" || kind == "forEach") {
+      return loop(element);
+    }
+    return kind == "sequence" && !activitiesIn(element).empty() ? chain(element, {}) : chain(element, box(element));
+  }
+
+  Ends box(Id id) {
+    const Element& element = tree_[id];
+    const std::string port = element.attribute("operation").empty()
+                                 ? ""
+                                 : element.attribute("partnerLink") + "." + element.attribute("operation");
+    const std::string label = element.name.starts_with(element.kind)
+                                  ? element.kind + (port.empty() ? "" : "\n" + port)
+                                  : element.name + "\n" + element.kind + (port.empty() ? "" : " " + port);
+    const std::string node = sketch_.node(label, tree_.classesOf(id));
+    return {node, node};
+  }
+
+  /// The activities within it, one after another, after `ends` if that is not empty.
+  Ends chain(Id element, Ends ends) {
+    for (const Id child : activitiesIn(element)) {
+      const Ends next = draw(child);
+      if (ends.entry.empty()) {
+        ends.entry = next.entry;
+      } else {
+        sketch_.edge(ends.exit, next.entry);
+      }
+      ends.exit = next.exit;
+    }
+    for (const Id child : tree_.childrenOf(element)) {
+      if (isHandler(child)) {
+        draw(child);
+      }
+    }
+    return ends;
+  }
+
+  Ends frame(Id element) {
+    sketch_.openFrame(titleOf(element), tree_.classesOf(element), isHandler(element) ? "style=\"rounded,dashed\"" : "");
+    const std::string start = activitiesIn(element).empty() ? sketch_.node("", "", pointShape) : "";
+    Ends ends = chain(element, {start, start});
+    sketch_.closeFrame();
+    return ends;
+  }
+
+  Ends flow(Id element) {
+    sketch_.openFrame(titleOf(element), tree_.classesOf(element));
+    Ends bars{sketch_.node("", "", barShape), sketch_.node("", "", barShape)};
+    for (const Id child : activitiesIn(element)) {
+      const Ends branch = draw(child);
+      if (!hasLinkWithin(child, "target", element)) {
+        sketch_.edge(bars.entry, branch.entry);
+      }
+      if (!hasLinkWithin(child, "source", element)) {
+        sketch_.edge(branch.exit, bars.exit);
+      }
+    }
+    sketch_.closeFrame();
+    return bars;
+  }
+
+  Ends choice(Id element) {
+    Ends ends{sketch_.node(titleOf(element), tree_.classesOf(element), decisionShape),
+              sketch_.node("", "", pointShape)};
+    bool maySkip = tree_[element].kind != "pick";
+    for (const Id child : activitiesIn(element)) {
+      const Ends branch = draw(child);
+      const std::string word = tree_[child].attribute("branch");
+      maySkip = maySkip && word != "else";
+      sketch_.edge(ends.entry, branch.entry, " " + word);
+      sketch_.edge(branch.exit, ends.exit, "", "arrowhead=none");
+    }
+    if (maySkip) {
+      sketch_.edge(ends.entry, ends.exit, " else", "arrowhead=none");
+    }
+    return ends;
+  }
+
+  Ends loop(Id element) {
+    sketch_.openFrame(" ", "");
+    const std::string head = sketch_.node(titleOf(element), tree_.classesOf(element), decisionShape);
+    const Ends body = chain(element, {head, head});
+    const std::string exit = sketch_.node("", "", pointShape);
+    sketch_.edge(body.exit, exit, "", "arrowhead=none");
+    sketch_.edge(head, exit, "", "dir=back style=dashed");
+    sketch_.closeFrame();
+    return {head, exit};
+  }
+
+  Tree tree_;
+  Sketch sketch_{"rankdir=TB"};
+  /// The way out of each link's source, and the way into its target.
+  std::map<Id, Ends> links_;
+};
+
+} // namespace
+
+std::string drawActivities(const Model& model) {
+  return ActivityDrawer(model).run();
+}
+
+} // namespace lowerc::backends::dot

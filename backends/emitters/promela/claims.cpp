@@ -1,0 +1,187 @@
+#include "backends/emitters/promela/claims.h"
+
+#include "backends/emitters/promela/automaton.h"
+#include "backends/emitters/promela/linear.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/expr_printer.h"
+#include "ir/logic/formulas.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::promela {
+
+using namespace ir;
+using Reading = Claim::Reading;
+
+namespace {
+
+constexpr const char* cannotTellStuck = "a rule has too many joint actions to tell where a run is stuck";
+
+void requireStatable(bool isStatable, const std::string& why) {
+  if (!isStatable) {
+    throw Error(code::omittedProperty, {}, why);
+  }
+}
+
+bool isGoal(const Expr& formula) {
+  return formula.isPlain(Op::EF);
+}
+
+std::string labelOf(const Automaton& automaton, Id state) {
+  return (automaton[state].isAccepting ? "accept__" : "wait__") + std::to_string(state);
+}
+
+/// The formula that all runs must satisfy, if it only forbids states: the condition that it forbids.
+std::optional<Expr> forbiddenBy(const Expr& formula) {
+  std::vector<Expr> forbidden;
+  for (const Expr& part : formula.conjuncts()) {
+    if (!part.isPlain(Op::Always)) {
+      return std::nullopt;
+    }
+    forbidden.push_back(!part[0]);
+  }
+  return anyOf(forbidden);
+}
+
+} // namespace
+
+Expr Claims::isStuck() const {
+  requireStatable(state_.isBlocked.isFalse(), cannotTellStuck);
+  return !state_.moves && !state_.isAtBound;
+}
+
+Expr Claims::ends() const {
+  requireStatable(state_.isBlocked.isFalse() || flat_.model().haltsWhenStuck, cannotTellStuck);
+  return !state_.moves && (Expr::boolean(flat_.model().haltsWhenStuck) || state_.isAtBound || state_.isExcluded);
+}
+
+Claim Claims::watching(const std::string& name, const Expr& condition, Reading reading) {
+  Claim claim{spell_.claimName(name), reading};
+  Text text;
+  text.line(0, "never " + claim.name + " {");
+  text.line(1, "do");
+  text.line(1, ":: atomic { " + spell_(state_.counts && condition) + " -> assert(false) }");
+  text.line(1, ":: else");
+  text.line(1, "od");
+  claim.text = text.str() + "}\n";
+  return claim;
+}
+
+/// The verifier lists the statements that no run gets to, so one search answers for all goals.
+Claim Claims::ofGoals(const std::string& name, const std::vector<Expr>& goals) {
+  if (goals.size() == 1) {
+    return watching(name, flat_.grounding.ground(goals[0][0]), Reading::ErrorProves);
+  }
+  const ExprPrinter print(flat_.model(), ExprPrinter::Names::Source);
+  Claim claim{spell_.claimName(name), Reading::CoverageProves};
+  Text text;
+  text.line(0, "never " + claim.name + " {");
+  text.line(1, "do");
+  for (const Expr& goal : goals) {
+    text.comment(1, print(goal[0]));
+    text.line(1, ":: atomic { " + spell_(state_.counts && flat_.grounding.ground(goal[0])) + " -> false }");
+  }
+  text.line(1, ":: true");
+  text.line(1, "od");
+  claim.text = text.str() + "}\n";
+  return claim;
+}
+
+Claim Claims::ofAllRuns(const std::string& name, const Expr& formula, const std::vector<Expr>& fairness,
+                        Reading reading) {
+  if (const std::optional<Expr> forbidden = fairness.empty() ? forbiddenBy(formula) : std::nullopt) {
+    return watching(name, *forbidden, reading);
+  }
+  const Expr isEndless = fairness.empty() || ends().isFalse() ? Expr() : Expr::apply(Op::Always, {!ends()});
+  const Automaton automaton = automatonFor(isEndless && !formula, fairness);
+  Claim claim{spell_.claimName(name), reading};
+  Text text;
+  const auto writeEdges = [&](const AutomatonState& state, const Expr& also) {
+    for (const auto& [target, when] : state.edges) {
+      text.line(1, ":: " + spell_(also && when) + " -> goto " + labelOf(automaton, target));
+    }
+  };
+  text.line(0, "never " + claim.name + " {");
+  if (!state_.hasStarted.isTrue()) {
+    text.line(1, "do");
+    text.line(1, ":: " + spell_(!state_.hasStarted));
+    writeEdges(automaton.front(), state_.hasStarted);
+    text.line(1, "od;");
+  }
+  for (Id state = 0; state < countOf(automaton); ++state) {
+    text.line(0, labelOf(automaton, state) + ":");
+    text.line(1, "do");
+    writeEdges(automaton[state], Expr());
+    text.append(automaton[state].edges.empty() ? "  :: false\n" : "");
+    text.line(1, "od;");
+  }
+  claim.text = text.str() + "}\n";
+  return claim;
+}
+
+Claim Claims::ofMonitor(const Query& query) {
+  const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
+  switch (flat_.model().monitors[query.monitor].kind) {
+  case Monitor::Kind::Accept:
+    return watching(query.name, monitor.offending || (!monitor.marked && isStuck()), Reading::ErrorRefutes);
+  case Monitor::Kind::Goal:
+    return watching(query.name, monitor.marked, Reading::ErrorProves);
+  default:
+    return watching(query.name, monitor.marked, Reading::ErrorRefutes);
+  }
+}
+
+std::vector<Claim> Claims::ofFormula(const Query& query) {
+  auto [formula, fairness] = fairFormulaOf(flat_.model(), query);
+  requireStatable(llvm::none_of(fairness, std::mem_fn(&Expr::isModal)), "a fairness condition is itself a formula");
+  requireStatable(state_.isExcluded.isFalse() || formula.isPlain(Op::AG) || isLtl(formula) ||
+                      (fairness.empty() && llvm::all_of(formula.conjuncts(), isGoal)),
+                  "under an assumption, only AG p, EF p and LTL have a meaning");
+  llvm::for_each(fairness, [&](Expr& condition) { condition = flat_.grounding.ground(condition); });
+  std::vector<Expr> goals;
+  std::vector<Expr> ofAll;
+  std::vector<Claim> claims;
+  for (const Expr& part : formula.conjuncts()) {
+    // Fair runs are endless anyway, and what can be reached does not depend on where runs end.
+    const bool ignoresEnds = !fairness.empty() || part.isPlain(Op::AG) || isGoal(part);
+    const Endings endings{ignoresEnds ? Expr::boolean(false) : ends(), state_.isBlocked};
+    const Expr grounded = flat_.grounding.ground(part);
+    if (const std::optional<Expr> linear = aboutAllRuns(grounded, true, endings)) {
+      ofAll.push_back(*linear);
+      continue;
+    }
+    const std::optional<Expr> denied = aboutAllRuns(grounded, false, endings);
+    requireStatable(denied.has_value(), "neither it nor its negation is known to be a formula of LTL");
+    requireStatable(state_.hasOneStart, "it asks for a run from each of several initial states");
+    if (isGoal(part) && fairness.empty()) {
+      goals.push_back(part);
+    } else {
+      claims.push_back(ofAllRuns(query.name, denied.value_or(Expr()), fairness, Reading::ErrorProves));
+    }
+  }
+  if (!claims.empty() && !fairness.empty()) {
+    claims.push_back(ofAllRuns(query.name + " fair run", Expr::boolean(false), fairness, Reading::SilenceExcuses));
+  }
+  if (!goals.empty()) {
+    claims.push_back(ofGoals(query.name, goals));
+  }
+  if (!ofAll.empty() || claims.empty()) {
+    claims.insert(claims.begin(), ofAllRuns(query.name, allOf(ofAll), fairness, Reading::ErrorRefutes));
+  }
+  return claims;
+}
+
+std::vector<Claim> Claims::of(const Query& query) {
+  switch (query.kind) {
+  case Query::Kind::DeadlockFree: {
+    const Expr deadlock = state_.hasEnded.isTrue() ? Expr::boolean(false) : !state_.hasEnded && isStuck();
+    return {watching(query.name, deadlock, Reading::ErrorRefutes)};
+  }
+  case Query::Kind::Monitor:
+    return {ofMonitor(query)};
+  default:
+    return ofFormula(query);
+  }
+}
+
+} // namespace lowerc::backends::promela

@@ -1,0 +1,180 @@
+// The last phase of Bartoletti, Degano, Ferrari and Zunino's LocUsT, for any model with one stack. Every query becomes
+// the question whether some conditions can be reached.
+#include "backends/engines/bpa/engine.h"
+
+#include "backends/engines/bpa/shortest.h"
+#include "backends/flat/reachability.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends {
+
+using namespace ir;
+using namespace bpa;
+
+namespace {
+
+class BpaQuery {
+public:
+  BpaQuery(const Pushdown& pushdown, const Query& query, const Resources& resources)
+      : pushdown_(pushdown), query_(query), resources_(resources), machine_(pushdown, query.monitor, false),
+        isGoal_(seeksGoals(pushdown.skeleton(), query)) {
+    addTargets();
+    asked_ = targets_.size();
+    llvm::for_each(machine_.flat.bounds, [&](const auto& bound) { targets_.push_back({bound.second}); });
+    isReached_.resize(targets_.size());
+  }
+
+  Answer run() {
+    std::vector<std::vector<Value>> domains;
+    domains.reserve(machine_.property.parameters.size());
+    for (const Id parameter : machine_.property.parameters) {
+      domains.push_back(machine_.flat.grounding.valuesOf(parameter));
+    }
+    std::vector<std::vector<Value>> batch;
+    forEachCombination(domains, [&](const std::vector<Value>& instance) {
+      batch.push_back(instance);
+      if (batch.size() == Instances().size()) {
+        follow(std::exchange(batch, {}));
+      }
+      return true;
+    });
+    if (!batch.empty()) {
+      follow(std::move(batch));
+    }
+    return conclude();
+  }
+
+private:
+  void addTargets() {
+    const Grounding& grounding = machine_.flat.grounding;
+    Expr atBound = Expr::boolean(false);
+    llvm::for_each(machine_.flat.bounds, [&](const auto& bound) { atBound = atBound || bound.second; });
+    if (query_.kind == Query::Kind::Formula) {
+      for (const Expr& part : query_.formula.conjuncts()) {
+        targets_.push_back({isGoal_ ? grounding.ground(part[0]) : !grounding.ground(part[0])});
+      }
+    } else if (query_.kind == Query::Kind::DeadlockFree) {
+      targets_ = {{!grounding.ground(pushdown_.final()) && !atBound, true}};
+    } else if (pushdown_.skeleton().monitors[query_.monitor].kind == Monitor::Kind::Accept) {
+      targets_ = {{machine_.property.offending}, {!machine_.property.marked && !atBound, true}};
+    } else {
+      targets_ = {{machine_.property.marked}};
+    }
+    if (pushdown_.hasLostExits() && llvm::any_of(targets_, std::mem_fn(&Target::needsStuck))) {
+      throw Error(code::unsupported, {}, "a frame can return by an exit that some caller does not take");
+    }
+  }
+
+  void follow(std::vector<std::vector<Value>> instances) {
+    Stores stores(machine_, std::move(instances));
+    const Reached reached = saturate(stores, targets_, resources_);
+    Instances offenders;
+    for (std::size_t index = 0; index < targets_.size(); ++index) {
+      isReached_[index] = isReached_[index] || reached.targets[index].any();
+      offenders |= index < asked_ ? reached.targets[index] : Instances();
+    }
+    answer_.approximateRule =
+        reached.approximateShape != none ? pushdown_.ruleOf(reached.approximateShape) : answer_.approximateRule;
+    const std::vector<Target> asked(targets_.begin(), targets_.begin() + static_cast<std::ptrdiff_t>(asked_));
+    if (offenders.any() && !isGoal_) {
+      ShortestRun found = shortestRun(stores, asked, offenders, resources_);
+      shortest_ = !shortest_ || found.length < shortest_->length ? std::move(found) : std::move(*shortest_);
+    }
+    const bool areAllReached = std::all_of(reached.targets.begin(), reached.targets.begin() + countOf(asked),
+                                           [](const Instances& instances) { return instances.any(); });
+    if (isGoal_ && offenders.any() && areAllReached && answer_.goalRuns.empty() && !query_.isProbe) {
+      for (ShortestRun& run : runsToEach(stores, asked, offenders, resources_)) {
+        if (run.isCut()) {
+          answer_.fullLength = run.length.visible;
+        }
+        answer_.goalRuns.push_back(std::move(run.trace));
+      }
+    }
+  }
+
+  Answer conclude() {
+    for (std::size_t index = 0; index < targets_.size(); ++index) {
+      if (index >= asked_ && isReached_[index]) {
+        answer_.boundRule = pushdown_.ruleOf(machine_.flat.bounds[index - asked_].first);
+      } else if (index < asked_ && isGoal_ && !isReached_[index]) {
+        answer_.unreached.push_back(index);
+      }
+    }
+    answer_.verdict = shortest_ || !answer_.unreached.empty() ? Verdict::Violated : Verdict::Holds;
+    answer_.unreached.resize(query_.kind == Query::Kind::Formula ? answer_.unreached.size() : 0);
+    if (shortest_) {
+      answer_.fullLength = shortest_->isCut() ? std::optional(shortest_->length.visible) : std::nullopt;
+      answer_.trace = std::move(shortest_->trace);
+    }
+    return std::move(answer_);
+  }
+
+  const Pushdown& pushdown_;
+  const Query& query_;
+  const Resources& resources_;
+  Machine machine_;
+  bool isGoal_;
+  /// The query's own come first, and then the bounds.
+  std::vector<Target> targets_;
+  std::size_t asked_ = 0;
+  std::vector<bool> isReached_;
+  std::optional<ShortestRun> shortest_;
+  Answer answer_;
+};
+
+} // namespace
+
+std::string obstacleToBpa(const Model& model) {
+  const Features features(model);
+  const Features::Use* use = features.firstOf({Feature::DynamicObjects, Feature::UnboundedData, Feature::Fairness});
+  return use != nullptr ? use->explain() : obstacleInAssumptions(model);
+}
+
+std::vector<Answer> checkByBpa(const Model& model, const Resources& resources) {
+  resources.showActivity("bpa engine");
+  std::vector<Answer> answers(model.queries.size());
+  const auto attempt = [](const std::function<void()>& work) -> std::string {
+    try {
+      work();
+      return "";
+    } catch (const std::bad_alloc&) {
+      return "memory ran out";
+    } catch (const std::runtime_error& limit) {
+      return limit.what();
+    } catch (const Error& refusal) {
+      if (refusal.diagnostic().code == code::internal) {
+        throw;
+      }
+      const Place& place = refusal.diagnostic().place;
+      return "the bpa engine cannot take this model: " + (place ? "at " + place.str() + ", " : "") + refusal.what();
+    }
+  };
+  std::optional<Pushdown> pushdown;
+  const std::string failure = attempt([&] {
+    if (const std::string obstacle = obstacleToBpa(model); !obstacle.empty()) {
+      throw Error(code::unsupported, {}, obstacle);
+    }
+    pushdown.emplace(model);
+  });
+  for (std::size_t id = 0; id < answers.size(); ++id) {
+    if (!isAboutReachability(model, model.queries[id])) {
+      answers[id].reason = std::string("the bpa engine") + takesReachability;
+    } else if (!pushdown) {
+      answers[id].reason = failure;
+    } else {
+      // Translating may have merged goals, and the positions of those that are not reached would no longer match.
+      const std::string reason =
+          attempt([&] { answers[id] = BpaQuery(*pushdown, pushdown->skeleton().queries[id], resources).run(); });
+      answers[id].reason = reason;
+      if (pushdown->skeleton().queries[id].formula.conjuncts().size() != model.queries[id].formula.conjuncts().size()) {
+        answers[id].unreached.clear();
+      }
+    }
+  }
+  return answers;
+}
+
+} // namespace lowerc::backends

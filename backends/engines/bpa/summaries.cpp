@@ -1,0 +1,222 @@
+// Reachability by procedure summaries, after Sharir and Pnueli, in the tabulated form of Reps, Horwitz and Sagiv. A
+// context is a class of frames with the store that it is entered with, and its summary says with what it can return.
+// There are finitely many, so no depth is ever cut. Stores move through a context in waves, all that are at a point
+// together, so only calls, returns and the heads of loops have to remember what has passed.
+#include "backends/engines/bpa/summaries.h"
+
+#include "backends/common/budget.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::bpa {
+
+using namespace ir;
+
+namespace {
+
+/// Adds the instances to those that are known, and returns the ones that are new.
+Instances news(Instances& known, const Instances& instances) {
+  const Instances added = instances & ~known;
+  known |= added;
+  return added;
+}
+
+class Saturation {
+public:
+  Saturation(Stores& stores, const std::vector<Target>& targets, const Resources& resources)
+      : stores_(stores), pushdown_(stores.machine().pushdown), targets_(targets), resources_(resources),
+        reached_{std::vector<Instances>(targets.size())} {
+    llvm::for_each(pushdown_.skeleton().rules,
+                   [&](const Rule& shape) { isApproximate_.push_back(!shape.approximation().empty()); });
+  }
+
+  Reached run() {
+    contexts_.emplace_back();
+    for (const Share& share : stores_.initial()) {
+      send(0, pushdown_.start(), share);
+    }
+    while (!pending_.empty()) {
+      auto wave = pending_.extract(pending_.begin());
+      advance(-wave.key().first, wave.mapped().point, std::move(wave.mapped().shares));
+    }
+    return std::move(reached_);
+  }
+
+private:
+  struct Caller {
+    Id context;
+    Id move;
+    Share suspended;
+  };
+  struct Return {
+    Id exit;
+    Share share;
+  };
+  struct Context {
+    Instances entered;
+    std::vector<Caller> callers;
+    std::vector<Return> returns;
+  };
+  struct Wave {
+    Id point = none;
+    std::vector<Share> shares;
+  };
+
+  /// The youngest context goes first, so that a caller mostly finds its callees' summaries complete.
+  std::vector<Share>& waitingAt(Id context, Id point) {
+    Wave& wave = pending_[{-context, pushdown_.points()[point].rank}];
+    wave.point = point;
+    return wave.shares;
+  }
+
+  void send(Id context, Id point, const Share& share) {
+    if (share.instances.any()) {
+      waitingAt(context, point).push_back(share);
+    }
+  }
+
+  /// Takes what has come to the point into its own form there, each store once.
+  void gather(Id context, Id point, std::vector<Share>& shares) {
+    std::size_t count = 0;
+    for (const Share& share : shares) {
+      const Id store = stores_.arriving(point, share.store);
+      if (store == none) {
+        continue;
+      }
+      if (positions_.size() <= static_cast<std::size_t>(store)) {
+        positions_.resize(stores_.size());
+        seen_.resize(stores_.size());
+        seenStuck_.resize(stores_.size());
+      }
+      if (const std::size_t known = positions_[store]; known < count && shares[known].store == store) {
+        shares[known].instances |= share.instances;
+      } else {
+        positions_[store] = count;
+        shares[count++] = {store, share.instances};
+      }
+    }
+    shares.resize(count);
+    if (pushdown_.points()[point].headsLoop) {
+      std::erase_if(shares, [&](Share& share) {
+        return (share.instances = news(remembered(context, point, share.store), share.instances)).none();
+      });
+    }
+  }
+
+  Instances& remembered(Id context, Id key, Id store) {
+    const auto [entry, isNew] = passed_.try_emplace({context, key, store});
+    records_ += isNew ? 1 : 0;
+    return entry->second;
+  }
+
+  void look(const Share& share, bool isStuck) {
+    const Instances added = news((isStuck ? seenStuck_ : seen_)[share.store], share.instances);
+    for (std::size_t index = 0; added.any() && index < targets_.size(); ++index) {
+      if (targets_[index].needsStuck == isStuck && (added & ~reached_.targets[index]).any()) {
+        reached_.targets[index] |= added & stores_.satisfying(targets_[index].condition, share.store);
+      }
+    }
+  }
+
+  void advance(Id context, Id point, std::vector<Share> shares) {
+    gather(context, point, shares);
+    const std::vector<Id>& moves = pushdown_.points()[point].moves;
+    isEnabled_.assign(shares.size(), 0);
+    for (const Id id : shares.empty() ? noMoves_ : moves) {
+      const Move& move = pushdown_.moves()[id];
+      if (!move.calls && move.exit == none) {
+        apply(move.shape, shares, waitingAt(context, move.to));
+        continue;
+      }
+      std::vector<Share> outcomes;
+      apply(move.shape, shares, outcomes);
+      for (const Share& outcome : outcomes) {
+        move.calls ? call(context, id, outcome) : leave(context, move.exit, outcome);
+      }
+    }
+    for (std::size_t index = 0; index < shares.size(); ++index) {
+      look(shares[index], false);
+      if (isEnabled_[index] == 0) {
+        look(shares[index], true);
+      }
+    }
+  }
+
+  void apply(Id shape, const std::vector<Share>& shares, std::vector<Share>& outcomes) {
+    outcomes.reserve(std::max(outcomes.capacity(), 2 * shares.size()));
+    for (std::size_t index = 0; index < shares.size(); ++index) {
+      if (constexpr std::size_t between = 1024; steps_++ % between == 0) {
+        checkBudget(resources_, stores_.bytes() + records_ * 2 * sizeof(Caller));
+      }
+      const Stores::Transfer& transfer = stores_.after(shape, shares[index].store);
+      isEnabled_[index] |= transfer.isEnabled ? 1 : 0;
+      reached_.approximateShape = transfer.isEnabled && isApproximate_[shape] ? shape : reached_.approximateShape;
+      for (const Stores::Outcome& outcome : transfer.outcomes) {
+        if (const Instances instances = outcome.share.instances & shares[index].instances; instances.any()) {
+          outcomes.push_back({outcome.share.store, instances});
+        }
+      }
+    }
+  }
+
+  void call(Id context, Id id, const Share& after) {
+    const Move& move = pushdown_.moves()[id];
+    // Moves are numbered after the points, as keys.
+    const Instances instances =
+        news(remembered(context, countOf(pushdown_.points()) + id, after.store), after.instances);
+    const Id store = instances.any() ? stores_.arriving(move.to, stores_.entered(after.store)) : none;
+    if (store == none) {
+      return;
+    }
+    const auto [entry, isNew] = numbers_.try_emplace({move.to, store}, countOf(contexts_));
+    Context& callee = isNew ? contexts_.emplace_back() : contexts_[entry->second];
+    send(entry->second, move.to, {store, news(callee.entered, instances)});
+    const Caller caller = callee.callers.emplace_back(Caller{context, id, {stores_.suspended(after.store), instances}});
+    llvm::for_each(callee.returns, [&](const Return& each) { resume(caller, each); });
+  }
+
+  void leave(Id context, Id exit, const Share& after) {
+    const Id store = stores_.returned(after.store);
+    const Return added{exit, {store, news(remembered(context, -1 - exit, store), after.instances)}};
+    if (added.share.instances.any()) {
+      ++reached_.summaries;
+      contexts_[context].returns.push_back(added);
+      llvm::for_each(contexts_[context].callers, [&](const Caller& caller) { resume(caller, added); });
+    }
+  }
+
+  void resume(const Caller& caller, const Return& by) {
+    const std::map<Id, Id>& resumptions = pushdown_.moves()[caller.move].resumptions;
+    const Instances instances = caller.suspended.instances & by.share.instances;
+    if (const auto point = resumptions.find(by.exit); instances.any() && point != resumptions.end()) {
+      send(caller.context, point->second, {stores_.resumed(caller.suspended.store, by.share.store), instances});
+    }
+  }
+
+  Stores& stores_;
+  const Pushdown& pushdown_;
+  const std::vector<Target>& targets_;
+  const Resources& resources_;
+  Reached reached_;
+  std::vector<bool> isApproximate_;
+  std::deque<Context> contexts_;
+  llvm::DenseMap<std::pair<Id, Id>, Id> numbers_;
+  std::map<std::pair<Id, Id>, Wave> pending_;
+  llvm::DenseMap<std::tuple<Id, Id, Id>, Instances> passed_;
+  std::size_t records_ = 0;
+  std::size_t steps_ = 0;
+  /// By store.
+  std::vector<std::size_t> positions_;
+  std::vector<Instances> seen_;
+  std::vector<Instances> seenStuck_;
+  std::vector<unsigned char> isEnabled_;
+  const std::vector<Id> noMoves_;
+};
+
+} // namespace
+
+Reached saturate(Stores& stores, const std::vector<Target>& targets, const Resources& resources) {
+  return Saturation(stores, targets, resources).run();
+}
+
+} // namespace lowerc::backends::bpa

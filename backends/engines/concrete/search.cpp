@@ -1,0 +1,276 @@
+// Breadth-first search on the reference interpreter, with real numbers and strings. It is slow, but needs no
+// abstraction, so it follows arithmetic on input and relations between counters.
+#include "backends/engines/concrete/search.h"
+
+#include "backends/engines/concrete/samples.h"
+#include "ir/analysis/features.h"
+#include "ir/core/diagnostics.h"
+#include "ir/semantics/monitor_run.h"
+
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+/// In fields copied. A count rather than a time, so that verdicts do not depend on the machine.
+constexpr std::size_t mostWork = 12'000'000;
+constexpr std::size_t leastStateCost = 40;
+constexpr std::size_t mostBytes = std::size_t{512} << 20U;
+/// Estimates: for a field or object of a whole state, and for what is kept of every state besides its key.
+constexpr std::size_t bytesPerCell = 100;
+constexpr std::size_t bytesPerNode = 200;
+
+struct ValueHash {
+  std::size_t operator()(const Value& value) const { return value.hash(); }
+};
+
+class ConcreteSearch {
+public:
+  ConcreteSearch(const Model& model, const Resources& resources, bool isBrief)
+      : model_(model), resources_(resources), isBrief_(isBrief), interpreter_(model), samples_(boundarySamples(model)),
+        answers_(model.queries.size()), findings_(model.queries.size()), openGoals_(model.queries.size()) {
+    for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+      const std::vector<Move>& moves = model.rules[rule].moves;
+      const bool isFiled = !moves.empty() && moves.front().object.isConstant() && moves.front().from != none;
+      (isFiled ? rulesAt_[{moves.front().object.value().object(), moves.front().from}] : otherRules_).push_back(rule);
+    }
+    for (Id query = 0; query < countOf(model.queries); ++query) {
+      const std::size_t goals = model.queries[query].formula.conjuncts().size();
+      for (std::size_t goal = 0; isGoals(model.queries[query]) && goal < goals; ++goal) {
+        openGoals_[query].push_back(goal);
+      }
+    }
+  }
+
+  ConcreteReport run() {
+    for (State& initial : interpreter_.initialStates()) {
+      visit(std::move(initial), none, {});
+    }
+    if (nodes_.empty()) {
+      openGoals_.assign(openGoals_.size(), {}); // A formula holds if no initial state refutes it.
+    }
+    while (!frontier_.empty() && (isBrief_ || hasOpenQuery()) && isWithinBudget()) {
+      expand(frontier_.front().first, frontier_.front().second);
+      frontier_.pop_front();
+    }
+    exhaustive_ = exhaustive_ && frontier_.empty();
+    for (Id query = 0; query < countOf(model_.queries); ++query) {
+      conclude(query);
+    }
+    return {std::move(answers_), exhaustive_};
+  }
+
+private:
+  struct Node {
+    Id parent;
+    Step step;
+  };
+
+  static bool isGoals(const Query& query) {
+    const std::vector<Expr> goals = query.formula.conjuncts();
+    return query.kind == Query::Kind::Formula &&
+           std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
+  }
+
+  bool isList(const Query& query) const {
+    return query.kind == Query::Kind::Monitor && model_.monitors[query.monitor].listsViolations();
+  }
+
+  bool isSafety(const Query& query) const {
+    return isList(query) || query.formula.isPlain(Op::AG) || query.kind == Query::Kind::DeadlockFree;
+  }
+
+  bool hasOpenQuery() const {
+    for (Id id = 0; id < countOf(model_.queries); ++id) {
+      if (!openGoals_[id].empty() || (isSafety(model_.queries[id]) && !answers_[id].trace)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool isWithinBudget() const {
+    const std::size_t cells = model_.fields.size() + model_.objects.size();
+    const std::size_t bytes =
+        frontier_.size() * cells * bytesPerCell + nodes_.size() * (cells * sizeof(char32_t) + bytesPerNode);
+    const bool mayGoOn = isBrief_ ? exhaustive_ && work_ < mostWork / 20 : work_ < mostWork;
+    return mayGoOn && bytes < std::min(mostBytes, resources_.memoryBytes) && !resources_.isOver();
+  }
+
+  std::u32string keyOf(const State& state) {
+    std::u32string key;
+    for (const auto& [id, object] : state.objects) {
+      key += static_cast<char32_t>(object.location);
+      for (const auto& [field, value] : object.fields) {
+        key += values_.try_emplace(value, static_cast<char32_t>(values_.size())).first->second;
+      }
+    }
+    return key;
+  }
+
+  Trace traceTo(Id node) const {
+    Trace trace;
+    for (; nodes_[node].parent != none; node = nodes_[node].parent) {
+      trace.steps.push_back(nodes_[node].step);
+    }
+    std::reverse(trace.steps.begin(), trace.steps.end());
+    return trace;
+  }
+
+  void violate(Id query, Id node) {
+    if (!answers_[query].trace) {
+      answers_[query] = {.verdict = Verdict::Violated, .trace = traceTo(node)};
+    }
+  }
+
+  /// With an outcome, looks at the events of that step from `node`; without, at the node's state.
+  void noteViolations(Id query, Id node, const State& state, const Outcome* outcome) {
+    const Monitor& monitor = model_.monitors[model_.queries[query].monitor];
+    for (Id index = 0; index < countOf(monitor.edges); ++index) {
+      const Monitor::Edge& edge = monitor.edges[index];
+      const std::tuple site(query, index, outcome != nullptr ? outcome->step.rule : none);
+      if (knownSites_.contains(site)) {
+        continue;
+      }
+      const auto offends = [&](const Occurrence& event) {
+        return event.name == edge.event && MonitorRun(model_, monitor, {}, state).matches(edge, &event, state);
+      };
+      const bool found = outcome != nullptr ? std::any_of(outcome->events.begin(), outcome->events.end(), offends)
+                                            : edge.event.empty() && evaluate(model_, state, edge.guard).truth();
+      if (found) {
+        knownSites_.insert(site);
+        findings_[query].push_back({index, traceTo(node)});
+        if (outcome != nullptr) {
+          findings_[query].back().trace.steps.push_back(outcome->step);
+        }
+      }
+    }
+  }
+
+  void visit(State state, Id parent, Step step) {
+    if (!seen_.insert(keyOf(state)).second) {
+      return;
+    }
+    const Id node = append(nodes_, {parent, std::move(step)});
+    for (Id id = 0; id < countOf(model_.queries); ++id) {
+      const Query& query = model_.queries[id];
+      if (isList(query)) {
+        noteViolations(id, node, state, nullptr);
+      } else if (query.formula.isPlain(Op::AG) && !evaluate(model_, state, query.formula[0]).truth()) {
+        violate(id, node);
+      }
+      const std::vector<Expr> goals = openGoals_[id].empty() ? std::vector<Expr>() : query.formula.conjuncts();
+      const auto isMet = [&](std::size_t goal) { return evaluate(model_, state, goals[goal][0]).truth(); };
+      if (std::erase_if(openGoals_[id], isMet) > 0) {
+        answers_[id].goalRuns.push_back(traceTo(node));
+      }
+      work_ += openGoals_[id].size() / 4;
+    }
+    frontier_.emplace_back(node, std::move(state));
+  }
+
+  /// Returns whether the rule can fire, or might if more were known.
+  bool tryRule(Id id, Id node, const State& state) {
+    const Rule& rule = model_.rules[id];
+    if (!interpreter_.mightFire(state, rule)) {
+      return false;
+    }
+    if (!rule.approximation().empty()) {
+      exhaustive_ = false;
+      return true;
+    }
+    exhaustive_ = exhaustive_ && samples_[id].exhaustive;
+    bool fired = !samples_[id].exhaustive;
+    for (const std::vector<Value>& arguments : samples_[id].arguments) {
+      work_ += std::max(leastStateCost, model_.fields.size());
+      std::optional<Outcome> outcome = interpreter_.fire(state, {id, arguments});
+      if (!outcome) {
+        continue;
+      }
+      fired = true;
+      boundRule_ = rule.bound.empty() ? boundRule_ : id;
+      for (Id query = 0; query < countOf(model_.queries); ++query) {
+        if (isList(model_.queries[query])) {
+          noteViolations(query, node, outcome->state, &*outcome);
+        }
+      }
+      visit(std::move(outcome->state), node, std::move(outcome->step));
+    }
+    return fired;
+  }
+
+  void expand(Id node, const State& state) {
+    std::vector<Id> rules = otherRules_;
+    for (const auto& [id, object] : state.objects) {
+      if (const auto filed = rulesAt_.find({id, object.location}); filed != rulesAt_.end()) {
+        rules.insert(rules.end(), filed->second.begin(), filed->second.end());
+      }
+    }
+    bool moves = false;
+    for (const Id rule : rules) {
+      try {
+        moves = tryRule(rule, node, state) || moves;
+      } catch (const Error&) {
+        moves = true; // The data has outgrown exact arithmetic on this run.
+        exhaustive_ = false;
+      }
+    }
+    for (Id query = 0; !moves && query < countOf(model_.queries); ++query) {
+      if (model_.queries[query].kind == Query::Kind::DeadlockFree && !interpreter_.isFinal(state)) {
+        violate(query, node);
+      }
+    }
+  }
+
+  void conclude(Id id) {
+    const Query& query = model_.queries[id];
+    Answer& answer = answers_[id];
+    answer.boundRule = boundRule_;
+    answer.mayHaveMore = !exhaustive_;
+    answer.setFindings(std::move(findings_[id]));
+    answer.unreached = openGoals_[id];
+    if (isGoals(query) ? openGoals_[id].empty() : isSafety(query) && exhaustive_ && !answer.trace) {
+      answer.verdict = Verdict::Holds;
+    } else if (isGoals(query) && exhaustive_) {
+      answer.verdict = Verdict::Violated;
+    }
+  }
+
+  const Model& model_;
+  const Resources& resources_;
+  bool isBrief_;
+  Interpreter interpreter_;
+  std::vector<Samples> samples_;
+  std::map<std::pair<Id, Id>, std::vector<Id>> rulesAt_;
+  std::vector<Id> otherRules_;
+  std::vector<Answer> answers_;
+  std::vector<std::vector<Finding>> findings_;
+  /// The query, its monitor's edge, and the rule.
+  std::set<std::tuple<Id, Id, Id>> knownSites_;
+  std::vector<std::vector<std::size_t>> openGoals_;
+  std::unordered_map<Value, char32_t, ValueHash> values_;
+  std::unordered_set<std::u32string> seen_;
+  std::vector<Node> nodes_;
+  std::deque<std::pair<Id, State>> frontier_;
+  std::size_t work_ = 0;
+  Id boundRule_ = none;
+  bool exhaustive_ = true;
+};
+
+} // namespace
+
+ConcreteReport searchConcretely(const Model& model, const Resources& resources, bool isBrief) {
+  resources.showActivity("trying boundary values");
+  if (Features(model).firstOf({Feature::Calls, Feature::DynamicObjects, Feature::Choices, Feature::ArbitraryStart,
+                               Feature::Assumptions, Feature::Fairness}) != nullptr) {
+    return {std::vector<Answer>(model.queries.size())};
+  }
+  return ConcreteSearch(model, resources, isBrief).run();
+}
+
+} // namespace lowerc::backends

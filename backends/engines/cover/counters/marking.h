@@ -1,0 +1,39 @@
+#pragma once
+
+#include "backends/engines/cover/counters/net.h"
+
+namespace lowerc::backends::counters {
+
+/// Markings may have `omega`, which meets every lower bound and no upper one.
+inline bool isIn(const Vector& marking, const Box& box) {
+  return isAtMost(box.low, marking) && respects(marking, box.high);
+}
+
+/// The marking after a transition that is enabled. `after` is only passed in so that its memory is used again.
+void fire(const Transition& transition, const Vector& before, Vector& after);
+
+/// Finds the boxes that hold a marking without trying all: each is filed under the rarest place that it needs.
+class BoxIndex {
+public:
+  BoxIndex(std::size_t places, std::vector<const Box*> boxes);
+
+  /// Their positions. Valid until the next call.
+  const std::vector<ir::Id>& holding(const Vector& marking);
+  std::uint64_t work() const { return work_; }
+
+private:
+  void collect(const std::vector<ir::Id>& candidates);
+
+  std::vector<const Box*> boxes_;
+  std::vector<std::vector<ir::Id>> filedUnder_;
+  std::vector<ir::Id> needingNothing_;
+  /// Zero between calls.
+  std::vector<Count> counts_;
+  std::vector<ir::Id> found_;
+  std::uint64_t work_ = 0;
+};
+
+BoxIndex indexOfGuards(const Net& net);
+BoxIndex indexOfTargets(const Net& net);
+
+} // namespace lowerc::backends::counters

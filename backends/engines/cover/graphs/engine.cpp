@@ -1,0 +1,141 @@
+// The guessing search is the one that scales. The exact one finds shorter runs, and is certain to end: patterns whose
+// undirected simple paths are bounded are well-quasi-ordered under embedding, by a theorem of Ding. So they take turns,
+// counted in work rather than time.
+#include "backends/engines/cover/graphs/engine.h"
+
+#include "backends/common/budget.h"
+#include "backends/engines/cover/graphs/pattern_text.h"
+#include "backends/engines/cover/graphs/saturation.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/expr_printer.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends {
+
+using namespace ir;
+using namespace graphs;
+
+namespace {
+
+class GraphCover {
+public:
+  explicit GraphCover(const CoverQuestion& question)
+      : question_(question), schema_(question.model), preimages_(schema_, question.resources), local_(preimages_),
+        guessing_(preimages_, local_, question.target, Saturation::Strategy::Guessing, question.longestPath),
+        exact_(preimages_, local_, question.target, Saturation::Strategy::Exact, question.longestPath) {}
+
+  Coverability run() {
+    constexpr std::size_t firstShare = 20'000;
+    for (std::size_t share = firstShare;; share *= 2) {
+      if (const Outcome outcome = guessing_.run(share); outcome != Outcome::Paused) {
+        return outcome == Outcome::Closed ? proof(guessing_) : withSecondOpinion(outcome, share);
+      }
+      if (const Outcome outcome = exact_.run(share); outcome != Outcome::Paused && outcome != Outcome::Spurious) {
+        return resultOf(exact_, outcome);
+      }
+    }
+  }
+
+private:
+  using Outcome = Saturation::Outcome;
+
+  /// The exact search may find a shorter run, or get by without the long or spurious pattern that a guess has led to.
+  Coverability withSecondOpinion(Outcome guessed, std::size_t share) {
+    Coverability first = resultOf(guessing_, guessed);
+    try {
+      const Outcome outcome = exact_.run(share);
+      Coverability second = resultOf(exact_, outcome);
+      const bool isDecided = outcome == Outcome::Closed || outcome == Outcome::Reached;
+      const bool isBetter = !first.answer.trace || (second.answer.trace && second.answer.trace->steps.size() <
+                                                                               first.answer.trace->steps.size());
+      return isDecided && isBetter ? std::move(second) : std::move(first);
+    } catch (const OutOfBudget&) {
+      return first;
+    }
+  }
+
+  Coverability resultOf(Saturation& search, Outcome outcome) const {
+    const std::string path = std::to_string(question_.longestPath);
+    switch (outcome) {
+    case Outcome::Closed:
+      return proof(search);
+    case Outcome::Reached:
+      return {{.verdict = Verdict::Violated, .trace = search.trace()}, method};
+    case Outcome::ClosedToPath:
+      return {{Verdict::Bounded, "the search left out patterns with a chain of more than " + path +
+                                     " objects; raise --bound path=" + path},
+              method};
+    default:
+      return {{Verdict::Unknown,
+               "only a run that may be spurious was found: patterns cannot say that there is no such object"},
+              method};
+    }
+  }
+
+  llvm::json::Array spelled(const std::vector<Pattern>& patterns, bool isNegated) const {
+    const ExprPrinter print(question_.model);
+    llvm::json::Array conditions;
+    for (const Pattern& pattern : patterns) {
+      const Expr condition = conditionOf(schema_, pattern);
+      conditions.push_back(print(isNegated ? !condition : condition));
+    }
+    return conditions;
+  }
+
+  Coverability proof(const Saturation& search) const {
+    const std::vector<Pattern> basis = search.basis();
+    Coverability found{{Verdict::Holds},
+                       std::string(method) + ", for any number of objects, with a basis of " +
+                           std::to_string(basis.size())};
+    if (question_.wantsCertificate) {
+      found.certificate = llvm::json::Object{
+          {"kind", "patterns"}, {"basis", spelled(basis, false)}, {"invariants", spelled(local_.exclusions(), true)}};
+    }
+    return found;
+  }
+
+  static constexpr const char* method = "backward search over patterns";
+
+  const CoverQuestion& question_;
+  Schema schema_;
+  Preimages preimages_;
+  LocalStates local_;
+  Saturation guessing_;
+  Saturation exact_;
+};
+
+} // namespace
+
+Coverability coverGraphs(const CoverQuestion& question) try {
+  return GraphCover(question).run();
+} catch (const OutOfBudget& limit) {
+  return {{Verdict::Unknown, limit.what()}, "backward search over patterns"};
+}
+
+std::vector<Diagram> drawPatterns(const Model& model, const Expr& condition, const std::vector<Parameter>& objects,
+                                  const Resources& resources) try {
+  const Schema schema(model);
+  std::vector<Predecessor> minimal;
+  for (Predecessor& found : Preimages(schema, resources).patternsFor(condition, objects)) {
+    const auto has = [&](const Predecessor& general, const Predecessor& specific) {
+      return embed(schema, general.pattern, specific.pattern).has_value();
+    };
+    if (llvm::none_of(minimal, [&](const Predecessor& known) { return has(known, found); })) {
+      std::erase_if(minimal, [&](const Predecessor& known) { return has(found, known); });
+      minimal.push_back(std::move(found));
+    }
+  }
+  std::vector<Diagram> diagrams;
+  for (const auto& [pattern, step] : minimal) {
+    diagrams.push_back(diagramOf(schema, pattern));
+    for (const auto& [object, node] : llvm::zip(objects, step.arguments)) {
+      diagrams.back().nodes[node.object()].lines.front() += " (" + object.name + ")";
+    }
+  }
+  return diagrams;
+} catch (const OutOfBudget& limit) {
+  throw Error(code::limit, {}, limit.what());
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,519 @@
+#include "backends/engines/explicit/engine.h"
+
+#include "backends/common/budget.h"
+#include "backends/engines/explicit/jobs.h"
+#include "backends/engines/explicit/labelling.h"
+#include "backends/engines/explicit/reduction/reducer.h"
+#include "backends/engines/explicit/target_tracker.h"
+#include "backends/engines/explicit/witness.h"
+#include "backends/flat/reachability.h"
+#include "backends/flat/searches.h"
+#include "ir/logic/formulas.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace {
+
+FlatModel flattenFor(const Model& model, std::vector<Id> queries, bool areListed) {
+  std::erase_if(queries, [&](Id query) { return areListed && listsViolations(model, model.queries[query]); });
+  return flatten(model, queries, Opening::Joint);
+}
+
+bool areGoals(const Expr& formula) {
+  return llvm::all_of(formula.conjuncts(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
+}
+
+/// Whether the query says that some goals stay within reach, whatever happens.
+bool asksRecovery(const Model& model, const Query& query) {
+  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  return query.kind == Query::Kind::Formula && query.formula.is(Op::AG) && areGoals(query.formula[0]) &&
+         llvm::none_of(model.monitors, isAssumption);
+}
+
+/// One search, and the queries that it answers.
+class Exploration {
+public:
+  Exploration(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options)
+      : model_(model), options_(options), isJoint_(hasJointRules(model)), flat_(flattenFor(model, queries, !isJoint_)),
+        search_(flat_, options.resources, isJoint_ ? options_.mostStates : SIZE_MAX),
+        tracker_(search_, options_.reduces) {
+    for (const auto& [rule, condition] : flat_.bounds) {
+      bounds_.emplace_back(rule, watch(condition));
+      atBound_ = atBound_ || condition;
+    }
+    for (const Id query : queries) {
+      plans_.push_back(plan(query));
+    }
+    if (model.haltsWhenStuck) {
+      halt_ = watch(haltsEarly(flat_) && !atBound_, true);
+    }
+  }
+
+  void follow(Cluster& cluster) {
+    tracker_.prepare(options_.mostStates);
+    search_.follow(cluster);
+  }
+
+  /// Answers that were settled before the budget ran out stay.
+  void run(bool whole, std::vector<Answer>& answers) {
+    std::string failure;
+    try {
+      tracker_.prepare(options_.mostStates);
+      shareOut();
+      const std::uint64_t weight = tracker_.reducer() != nullptr ? tracker_.reducer()->weight() : 1;
+      search_.run([&] {
+        const bool isDone =
+            !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
+        // Joint actions can be many more than the states that they lead to.
+        constexpr std::uint64_t actionsPerState = 20;
+        const Statistics done = search_.statistics();
+        const std::uint64_t work = isJoint_ ? done.transitions.value_or(0) / actionsPerState : 0;
+        hasGivenUp_ = !isDone && std::max(done.states * weight, work) > options_.mostStates;
+        if (!isDone && tracker_.reducer() != nullptr && tracker_.reducer()->isOutrunAfter(done.states)) {
+          throw OutOfWork();
+        }
+        constexpr std::uint64_t manyStates = 100'000;
+        if (!isDone && !hasGivenUp_ && done.states * weight > manyStates && options_.onEarlyAnswer != nullptr) {
+          answerEarly(answers);
+        }
+        return isDone || hasGivenUp_;
+      });
+    } catch (const OutOfBudget& limit) {
+      failure = limit.what();
+    } catch (const std::bad_alloc&) {
+      failure = "memory ran out";
+    }
+    for (const Plan& each : plans_) {
+      Answer& answer = answers[each.query];
+      answer.approximateRule = search_.approximateRule();
+      answer.boundRule = reachedBound();
+      try {
+        decide(each, answer);
+      } catch (const OutOfBudget& limit) {
+        failure = limit.what();
+      }
+      if (answer.verdict == Verdict::Unknown && answer.reason.empty() && !llvm::is_contained(deferred_, each.query)) {
+        answer.reason = failure + " after " + std::to_string(search_.statistics().states) + " states";
+      }
+    }
+  }
+
+  bool hasGivenUp() const { return hasGivenUp_; }
+  /// The queries that the reduced graph has left to the whole one.
+  const std::vector<Id>& deferred() const { return deferred_; }
+
+  bool isExactWhereReached() {
+    const auto isInexact = [&] { return search_.approximateRule() != none || reachedBound() != none; };
+    search_.run([&] { return isInexact() || search_.statistics().states > options_.mostStates; });
+    return search_.statistics().complete && !isInexact();
+  }
+
+  bool excludesEveryRun() {
+    const std::size_t end = watch(Expr(), true);
+    search_.run([&] { return hasFound(end) || search_.statistics().states > options_.mostStates; });
+    if (hasFound(end) || !search_.statistics().complete) {
+      return false;
+    }
+    const Graph graph(search_);
+    return Labelling(search_, graph).canStay(!flat_.excluded).none();
+  }
+
+  Statistics statistics(bool withoutMonitors) const {
+    Statistics counted = search_.statistics();
+    const std::vector<Id> own = flat_.grounding.ownVariables();
+    if (withoutMonitors && counted.complete && own.size() < flat_.variables().size()) {
+      counted.states = search_.countOwnStates();
+    }
+    return counted;
+  }
+
+  void warn(Warnings& warnings) const {
+    for (const auto& [rule, variable] : search_.overflows()) {
+      warnOfOverflow(flat_, rule, variable, warnings);
+    }
+    if (halt_ && hasFound(*halt_)) {
+      warnOfDeadlock(model_, tracker_.nearest({*halt_}).trace, warnings);
+    }
+    if (search_.statistics().complete && search_.initialStates().empty()) {
+      warnOfNoStart(warnings);
+    }
+  }
+
+private:
+  enum class Method { Avoid, List, Reach, Recover, Graph };
+  struct Plan {
+    Id query;
+    Method method;
+    std::vector<std::size_t> watches;
+    /// For a list of violations: the monitor's edge and the rule, if any, that each watch is about.
+    std::vector<std::pair<Id, Id>> sites;
+    bool isAnsweredEarly = false;
+  };
+
+  /// The answers of earlier searches go first. Of a list of violations, the first site will do.
+  void answerEarly(const std::vector<Answer>& earlier) {
+    if (!std::exchange(hasAnsweredEarly_, true)) {
+      for (const auto& [query, answer] : llvm::zip(model_.queries, earlier)) {
+        if (answer.verdict != Verdict::Unknown) {
+          (*options_.onEarlyAnswer)(query.name, answer, "explicit");
+        }
+      }
+    }
+    for (Plan& plan : plans_) {
+      const auto found = llvm::find_if(plan.watches, [&](std::size_t watch) { return hasFound(watch); });
+      if (plan.isAnsweredEarly || found == plan.watches.end() || (plan.method != Method::List && !isSettled(plan))) {
+        continue;
+      }
+      plan.isAnsweredEarly = true;
+      Answer answer{.approximateRule = search_.approximateRule(), .boundRule = reachedBound()};
+      if (plan.method == Method::List) {
+        decideList({plan.query, plan.method, {*found}, {plan.sites[found - plan.watches.begin()]}}, answer);
+      } else {
+        decide(plan, answer);
+      }
+      (*options_.onEarlyAnswer)(model_.queries[plan.query].name, answer, "explicit");
+    }
+  }
+
+  /// The graph is made on one machine, so a search for it is not shared.
+  void shareOut() {
+    std::vector<Id> queries;
+    for (const Plan& each : plans_) {
+      if (each.method == Method::Graph || (each.method == Method::Recover && tracker_.reducer() == nullptr)) {
+        return;
+      }
+      queries.push_back(each.query);
+    }
+    if (options_.resources.cluster != nullptr) {
+      search_.shareOut(*options_.resources.cluster, describeJob(model_, queries, options_));
+    }
+  }
+
+  bool hasFound(std::size_t watch) const { return tracker_.hasFound(watch); }
+
+  Id reachedBound() const {
+    const auto isReached = [&](const auto& bound) { return hasFound(bound.second); };
+    const auto reached = std::find_if(bounds_.begin(), bounds_.end(), isReached);
+    return reached == bounds_.end() ? none : reached->first;
+  }
+
+  /// That no rule can offend says nothing about the rules that a larger bound would add.
+  bool knowsAboutBounds() const { return bounds_.empty() || reachedBound() != none || search_.statistics().complete; }
+
+  bool isSettled(const Plan& plan) const {
+    if (plan.method == Method::List && plan.watches.empty()) {
+      return knowsAboutBounds();
+    }
+    // Once the verdict is in, further sites are worth a few seconds at most.
+    constexpr std::uint64_t statesForFurtherSites = 2'000'000;
+    const auto found = [&](std::size_t watch) { return hasFound(watch); };
+    if (plan.method == Method::Avoid ||
+        (plan.method == Method::List && search_.statistics().states > statesForFurtherSites)) {
+      return std::any_of(plan.watches.begin(), plan.watches.end(), found);
+    }
+    return plan.method != Method::Graph && std::all_of(plan.watches.begin(), plan.watches.end(), found);
+  }
+
+  Plan planList(Id query) {
+    Plan list{query, Method::List};
+    for (const Violation& violation : violationsOf(flat_, model_.monitors[model_.queries[query].monitor])) {
+      list.watches.push_back(violation.transition == none
+                                 ? watch(violation.condition)
+                                 : tracker_.watchFiring(violation.condition, violation.transition));
+      list.sites.emplace_back(violation.edge,
+                              violation.transition == none ? none : flat_.transitions[violation.transition].step.rule);
+    }
+    return list;
+  }
+
+  std::size_t watch(const Expr& condition, bool onlyIfStuck = false) {
+    return tracker_.watch(condition && !flat_.excluded, onlyIfStuck);
+  }
+
+  bool hasOneInitialState() const {
+    const auto isFixed = [](const Variable& variable) { return variable.initial || variable.cell.object == none; };
+    return model_.initially.isTrue() && std::all_of(flat_.variables().begin(), flat_.variables().end(), isFixed);
+  }
+
+  Plan plan(Id id) {
+    const Query& query = model_.queries[id];
+    if (query.kind == Query::Kind::DeadlockFree) {
+      return {id, Method::Avoid, {watch(!flat_.final && !atBound_, true)}};
+    }
+    if (!isJoint_ && listsViolations(model_, query)) {
+      return planList(id);
+    }
+    if (query.kind == Query::Kind::Monitor) {
+      const Monitor::Kind kind = model_.monitors[query.monitor].kind;
+      const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
+      if (kind == Monitor::Kind::Accept) {
+        return {id, Method::Avoid, {watch(monitor.offending), watch(!monitor.marked && !atBound_, true)}};
+      }
+      return {id, kind == Monitor::Kind::Goal ? Method::Reach : Method::Avoid, {watch(monitor.marked)}};
+    }
+    if (query.formula.isPlain(Op::AG)) {
+      return {id, Method::Avoid, {watch(!flat_.grounding.ground(query.formula[0]))}};
+    }
+    if (options_.reduces && asksRecovery(model_, query)) {
+      const Expr isLost = !allOf(goalsOf(query.formula[0]));
+      return {id, Method::Recover, {watch(isLost && !atBound_, true), watch(isLost, true)}};
+    }
+    if (!hasOneInitialState() || !areGoals(query.formula)) {
+      return {id, Method::Graph};
+    }
+    Plan reach{id, Method::Reach};
+    for (const Expr& goal : goalsOf(query.formula)) {
+      reach.watches.push_back(watch(goal));
+    }
+    return reach;
+  }
+
+  std::vector<Expr> goalsOf(const Expr& formula) const {
+    std::vector<Expr> goals;
+    for (const Expr& goal : formula.conjuncts()) {
+      goals.push_back(flat_.grounding.ground(goal[0]));
+    }
+    return goals;
+  }
+
+  void decide(const Plan& plan, Answer& answer) {
+    const Query& query = model_.queries[plan.query];
+    if (plan.method == Method::Avoid || (plan.method == Method::Recover && hasFound(plan.watches.back()))) {
+      decideAvoidance(query, hasFound(plan.watches.front()) ? plan.watches.front() : plan.watches.back(), answer);
+    } else if (plan.method == Method::List) {
+      decideList(plan, answer);
+    } else if (plan.method == Method::Reach) {
+      decideReachability(query, plan.watches, answer);
+    } else if (!flat_.excluded.isFalse()) {
+      answer.reason =
+          "the model has an assumption, under which the explicit engine decides only AG p, EF p, deadlock and monitors";
+    } else if (search_.statistics().complete && tracker_.reducer() == nullptr) {
+      decideFormula(query, answer);
+    } else if (search_.statistics().complete) {
+      if (plan.method == Method::Recover && tracker_.reducer()->provesRecovery(goalsOf(query.formula[0]))) {
+        answer.verdict = Verdict::Holds;
+      } else {
+        deferred_.push_back(plan.query);
+      }
+    }
+  }
+
+  void decideList(const Plan& plan, Answer& answer) const {
+    std::map<std::pair<Id, Id>, std::vector<std::size_t>> found;
+    for (std::size_t index = 0; index < plan.watches.size(); ++index) {
+      if (hasFound(plan.watches[index])) {
+        found[plan.sites[index]].push_back(plan.watches[index]);
+      }
+    }
+    std::vector<Finding> findings;
+    findings.reserve(found.size());
+    for (const auto& [site, watches] : found) {
+      findings.push_back({site.first, tracker_.nearest(watches).trace});
+    }
+    const auto isOpen = [&](const auto& site) { return !found.contains(site); };
+    answer.mayHaveMore = !knowsAboutBounds() ||
+                         (!search_.statistics().complete && std::any_of(plan.sites.begin(), plan.sites.end(), isOpen));
+    answer.verdict = answer.mayHaveMore ? Verdict::Unknown : Verdict::Holds;
+    answer.setFindings(std::move(findings));
+  }
+
+  void decideAvoidance(const Query& query, std::size_t watch, Answer& answer) const {
+    if (!hasFound(watch)) {
+      answer.verdict = search_.statistics().complete ? Verdict::Holds : Verdict::Unknown;
+      return;
+    }
+    Trace trace = traceFor(query, tracker_.nearest({watch}));
+    if (asksRecovery(model_, query)) {
+      trace.loopStart = trace.steps.size();
+    }
+    answer.verdict = Verdict::Violated;
+    answer.trace = std::move(trace);
+  }
+
+  Trace traceFor(const Query& query, TargetTracker::Hit hit) const {
+    if (query.kind == Query::Kind::Monitor) {
+      hit.trace.monitor = query.monitor;
+      for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
+        hit.trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, hit.state.data()));
+      }
+    }
+    return std::move(hit.trace);
+  }
+
+  void decideReachability(const Query& query, const std::vector<std::size_t>& watches, Answer& answer) const {
+    const auto missed = [&](std::size_t each) { return !hasFound(each); };
+    const bool areAllReached = std::none_of(watches.begin(), watches.end(), missed);
+    if (!query.isProbe && (areAllReached || search_.statistics().complete)) {
+      for (TargetTracker::Hit& hit : tracker_.passing(watches)) {
+        answer.goalRuns.push_back(traceFor(query, std::move(hit)));
+      }
+    }
+    if (areAllReached) {
+      answer.verdict = Verdict::Holds;
+      if (wantsWitness(query)) {
+        answer.witness = tracker_.nearest({watches.front()}).trace;
+      }
+    } else if (search_.statistics().complete) {
+      answer.verdict = Verdict::Violated;
+      for (std::size_t index = 0; query.kind == Query::Kind::Formula && index < watches.size(); ++index) {
+        if (missed(watches[index])) {
+          answer.unreached.push_back(index);
+        }
+      }
+    }
+  }
+
+  void decideFormula(const Query& query, Answer& answer) {
+    if (!graph_) {
+      graph_ = std::make_unique<Graph>(search_);
+      labelling_ = std::make_unique<Labelling>(search_, *graph_);
+    }
+    const NodeSet& truth = (*labelling_)(query.formula);
+    const auto holds = [&](StateId state) { return truth.test(graph_->numbering().nodeOf(state)); };
+    const std::vector<StateId>& initial = search_.initialStates();
+    const bool isTrue = std::all_of(initial.begin(), initial.end(), holds);
+    if (isTrue ? wantsWitness(query) && !initial.empty() : !query.isProbe) {
+      explain(query.formula, isTrue, search_, *graph_, *labelling_, answer);
+    }
+    answer.verdict = isTrue ? Verdict::Holds : Verdict::Violated;
+  }
+
+  const Model& model_;
+  const ExplicitOptions& options_;
+  bool hasGivenUp_ = false;
+  bool hasAnsweredEarly_ = false;
+  bool isJoint_;
+  FlatModel flat_;
+  Search search_;
+  TargetTracker tracker_;
+  /// The watch for a state that halts.
+  std::optional<std::size_t> halt_;
+  /// The rule of each bound, and its watch.
+  std::vector<std::pair<Id, std::size_t>> bounds_;
+  Expr atBound_ = Expr::boolean(false);
+  std::vector<Plan> plans_;
+  std::vector<Id> deferred_;
+  std::unique_ptr<Graph> graph_;
+  std::unique_ptr<Labelling> labelling_;
+};
+
+/// False if the model cannot be explored that far.
+bool isSeenTo(bool (Exploration::*question)(), const Model& model, const ExplicitOptions& options) try {
+  return obstacleToFlattening(model, Features(model)).empty() && (Exploration(model, {}, options).*question)();
+} catch (const OutOfBudget&) {
+  return false;
+} catch (const Error&) {
+  return false;
+}
+
+/// Returns the queries that need a search without reduction.
+std::vector<Id> explore(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options,
+                        bool isCounted, ExplicitReport& report, Warnings& warnings) {
+  std::string failure;
+  try {
+    checkBudget(options.resources);
+    Exploration exploration(model, queries, options);
+    exploration.run(isCounted && options.countStates, report.answers);
+    exploration.warn(warnings);
+    report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
+    if (isCounted) {
+      const Statistics counted = exploration.statistics(options.countStates);
+      report.statistics = counted.states >= report.statistics.states ? counted : report.statistics;
+    }
+    return exploration.deferred();
+  } catch (const OutOfWork&) {
+    return queries;
+  } catch (const OutOfBudget& limit) {
+    failure = limit.what();
+  } catch (const Error& limit) {
+    if (limit.diagnostic().code == code::internal) {
+      throw;
+    }
+    failure = limit.what();
+  } catch (const std::bad_alloc&) {
+    failure = "memory ran out";
+  }
+  leaveOpen(report.answers, queries, failure);
+  return {};
+}
+
+void exploreReducedFirst(const Model& model, std::vector<Id> queries, ExplicitOptions options, bool isCounted,
+                         ExplicitReport& report, Warnings& warnings) {
+  std::vector<Id> reducible;
+  if (options.reduces && !options.countStates && !hasJointRules(model)) {
+    llvm::copy_if(queries, std::back_inserter(reducible), [&](Id id) {
+      return isAboutReachability(model, model.queries[id]) || asksRecovery(model, model.queries[id]);
+    });
+  }
+  if (!reducible.empty()) {
+    std::erase_if(queries, [&](Id id) { return llvm::is_contained(reducible, id); });
+    llvm::append_range(queries, explore(model, reducible, options, isCounted, report, warnings));
+  }
+  if (reducible.empty() || !queries.empty()) {
+    options.reduces = false;
+    explore(model, queries, options, isCounted, report, warnings);
+  }
+}
+
+} // namespace
+
+std::string obstacleToEnumeration(const Model& model, const Query& query) {
+  const auto isOverRuns = [](const Expr& node) { return isPathQuantifier(node.op()); };
+  if (query.kind != Query::Kind::Formula) {
+    return "";
+  }
+  return !fairFormulaOf(model, query).conditions.empty() ? "fairness conditions"
+         : query.formula.contains(isOverRuns)            ? "LTL or CTL*"
+         : asksUniformStrategy(model, query.formula)     ? "uniform strategies"
+                                                         : "";
+}
+
+ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& options, Warnings& warnings) {
+  options.resources.showActivity("explicit engine");
+  const std::string obstacle = obstacleToFlattening(model, Features(model));
+  ExplicitReport report{std::vector<Answer>(model.queries.size())};
+  bool first = true;
+  for (std::vector<Id> queries : splitIntoSearches(model)) {
+    const std::size_t refused = std::erase_if(queries, [&](Id id) {
+      const Query& query = model.queries[id];
+      if (const std::string feature = obstacleToEnumeration(model, query); !feature.empty()) {
+        report.answers[id].reason = "the explicit engine does not take " + feature + "; try --engine=symbolic";
+      }
+      return !report.answers[id].reason.empty();
+    });
+    if (refused > 0 && queries.empty() && !options.countStates) {
+      continue;
+    }
+    if (obstacle.empty()) {
+      exploreReducedFirst(model, queries, options, first, report, warnings);
+    }
+    for (const Id query : obstacle.empty() ? std::vector<Id>() : queries) {
+      report.answers[query].reason = "the explicit engine cannot take this model: " + obstacle;
+    }
+    first = false;
+  }
+  return report;
+}
+
+void serveExplorations(Cluster& cluster) {
+  serveJobs(cluster, [&](const Job& job) { Exploration(job.model, job.queries, job.options).follow(cluster); });
+}
+
+bool isExactWhereReached(const Model& model, const ExplicitOptions& options) {
+  const auto isExact = [](const Rule& rule) { return rule.approximation().empty() && rule.bound.empty(); };
+  return std::all_of(model.rules.begin(), model.rules.end(), isExact) ||
+         isSeenTo(&Exploration::isExactWhereReached, model, options);
+}
+
+bool excludesEveryRun(const Model& model, const ExplicitOptions& options) {
+  return isSeenTo(&Exploration::excludesEveryRun, model, options);
+}
+
+} // namespace lowerc::backends

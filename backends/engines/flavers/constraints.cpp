@@ -1,0 +1,104 @@
+#include "backends/engines/flavers/constraints.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::flavers {
+
+using namespace ir;
+
+Constraints::Constraints(const Net& net, const Parallelism& parallelism, const std::set<Id>& chosen,
+                         const Term& excluded)
+    : net_(net), tracks_(net.variables()), matters_(net.actions().size()),
+      silentMoves_(net.firstFact(net.variables())) {
+  const auto track = [&](Id variable) { tracks_[variable] = true; };
+  llvm::for_each(chosen, track);
+  llvm::for_each(excluded.reads, track);
+  for (const Action& action : net.actions()) {
+    llvm::for_each(action.notices, [&](const Update& notice) { llvm::for_each(notice.value.reads, track); });
+  }
+  trackSources(chosen);
+  for (Id variable = 0; variable < net.variables(); ++variable) {
+    if (tracks_[variable] || variable >= net.modelVariables() || !net.flat().variables()[variable].initial) {
+      track(tracked_.emplace_back(variable));
+    }
+  }
+  for (Id id = 0; id < countOf(net.actions()); ++id) {
+    const Action& action = net.actions()[id];
+    std::set<Id> touched = readsOf(action);
+    for (const Update& update : action.updates) {
+      if (tracks(update.variable)) {
+        touched.insert(update.variable);
+      }
+    }
+    const bool mayExclude = llvm::any_of(excluded.reads, [&](Id variable) { return action.writes(variable); });
+    matters_[id] = !action.notices.empty() || touched.size() > 1 || mayExclude;
+    if (!matters_[id] && !touched.empty() && parallelism.mayFire(id)) {
+      addSilentMoves(action, *touched.begin(), parallelism.before(action).value_or(FactSet()));
+    }
+  }
+}
+
+/// What a monitor reads is only as well known as what that is computed from.
+void Constraints::trackSources(const std::set<Id>& chosen) {
+  const std::vector<bool> watched = tracks_;
+  for (const Action& action : net_.actions()) {
+    for (const Update& update : action.updates) {
+      if (watched[update.variable] && !chosen.contains(update.variable)) {
+        llvm::for_each(update.value.reads, [&](Id variable) { tracks_[variable] = true; });
+      }
+    }
+  }
+}
+
+std::set<Id> Constraints::readsOf(const Action& action) const {
+  std::set<Id> reads;
+  const auto add = [&](const Term& term) { reads.insert(term.reads.begin(), term.reads.end()); };
+  llvm::for_each(action.requirements, [&](const Requirement& requirement) { reads.insert(requirement.variable); });
+  llvm::for_each(action.tests, add);
+  for (const Update& update : llvm::concat<const Update>(action.updates, action.notices)) {
+    if (tracks(update.variable)) {
+      add(update.value);
+    }
+  }
+  std::erase_if(reads, [&](Id variable) { return !tracks(variable); });
+  return reads;
+}
+
+void Constraints::addSilentMoves(const Action& action, Id variable, const FactSet& before) {
+  const auto update = llvm::find_if(action.updates, [&](const Update& each) { return each.variable == variable; });
+  if (update == action.updates.end()) {
+    return;
+  }
+  Valuation values(net_.variables(), none);
+  for (const Fact from : net_.possibleFacts(variable, {nullptr, &before})) {
+    values[variable] = from;
+    if (net_.mayFire(action, {&values, &before})) {
+      llvm::append_range(silentMoves_[from], net_.outcomes(*update, {&values, &before}));
+    }
+  }
+}
+
+const std::vector<Fact>& Constraints::closureOf(Fact fact) const {
+  const auto [entry, isNew] = closures_.try_emplace(fact);
+  Closure& closure = entry->second;
+  if (isNew) {
+    const Fact first = net_.firstFact(net_.variableOf(fact));
+    closure = {{fact}, llvm::BitVector(net_.firstFact(net_.variableOf(fact) + 1) - first)};
+    closure.members.set(fact - first);
+    for (std::size_t next = 0; next < closure.facts.size(); ++next) {
+      for (const Fact to : silentMoves_[closure.facts[next]]) {
+        if (!closure.members.test(to - first)) {
+          closure.members.set(closure.facts.emplace_back(to) - first);
+        }
+      }
+    }
+  }
+  return closure.facts;
+}
+
+bool Constraints::leadsTo(Fact from, Fact to) const {
+  closureOf(from);
+  return closures_.at(from).members.test(to - net_.firstFact(net_.variableOf(from)));
+}
+
+} // namespace lowerc::backends::flavers

@@ -1,0 +1,350 @@
+// FLAVERS, after Dwyer, Clarke, Cobleigh and Naumovich, with the analyst's part done by refinement. Every query becomes
+// the question whether some condition can be reached. The analysis starts with no constraint, and each path that does
+// not replay adds one.
+#include "backends/engines/flavers/engine.h"
+
+#include "backends/common/budget.h"
+#include "backends/engines/flavers/dead_ends.h"
+#include "backends/engines/flavers/feasibility.h"
+#include "backends/engines/flavers/watched_net.h"
+#include "backends/flat/reachability.h"
+#include "ir/core/diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends {
+
+using namespace ir;
+using namespace flavers;
+
+namespace {
+
+/// Thrown for a path that does not replay and cannot be excluded.
+class Inconclusive : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The analyses of one query.
+class Analysis {
+public:
+  Analysis(const FlatModel& bare, const Parallelism& parallelism, Id monitor, const FlaversOptions& options)
+      : watched_(bare, monitor), net_(watched_.net), parallelism_(parallelism), options_(options),
+        effort_(options.resources, options.mostWork) {}
+
+  const WatchedNet& watched() const { return watched_; }
+  const Answer::Dataflow& summary() const { return summary_; }
+
+  /// A run to the condition, or nothing if there is none. Throws `Inconclusive` and `OutOfBudget`.
+  std::optional<Replayed> reach(const Expr& condition) {
+    return condition.isFalse() ? std::nullopt : reach(net_.actionFor(condition), watched_.setting, effort_);
+  }
+
+  /// The same for a monitor's violation. Where that is costly, each action that can commit it gets an analysis of its
+  /// own, which needs the constraints of its own surroundings only. So the paper checks each bidder separately.
+  std::optional<Replayed> reachViolation(const Expr& violation) {
+    constexpr std::uint64_t cheap = 60'000;
+    Setting setting = watched_.setting;
+    setting.fenced = net_.compile(violation);
+    std::vector<Id> gates;
+    for (Id id = 0; id < countOf(net_.actions()); ++id) {
+      const auto bearsOnIt = [&](const Update& notice) {
+        return llvm::is_contained(setting.fenced.reads, notice.variable);
+      };
+      if (parallelism_.mayFire(id) && llvm::any_of(net_.actions()[id].notices, bearsOnIt)) {
+        gates.push_back(id);
+      }
+    }
+    if (gates.size() < 2 || setting.fenced.reads.front() < net_.modelVariables()) {
+      return reach(violation);
+    }
+    const Action sought = net_.actionFor(violation);
+    try {
+      WorkMeter attempt(options_.resources, cheap);
+      return reach(sought, watched_.setting, attempt);
+    } catch (const OutOfBudget&) {
+      effort_.spend(cheap);
+    }
+    std::optional<Replayed> run;
+    for (std::size_t index = 0; !run && index < gates.size(); ++index) {
+      setting.gate = gates[index];
+      run = reach(sought, setting, effort_);
+    }
+    return run;
+  }
+
+  /// The same for a state in which the run stops. `condition` is about the model, and `verdict` about the monitor.
+  std::optional<Replayed> reachEnd(const Expr& condition, const Expr& verdict) {
+    std::optional<Action> sought = deadEnds(net_, parallelism_, condition, effort_);
+    if (sought) {
+      sought->tests.push_back(net_.compile(verdict));
+    }
+    return sought ? reach(*sought, watched_.setting, effort_) : std::nullopt;
+  }
+
+  /// Calls `see` with each state of the run.
+  void walk(const Replayed& replayed, const std::function<void(const Valuation&)>& see) const {
+    Valuation state = replayed.start;
+    see(state);
+    for (const Id action : replayed.run.value_or(std::vector<Id>())) {
+      see(state = net_.fire(net_.actions()[action], state));
+    }
+  }
+
+  Trace traceOf(const Replayed& replayed, Id monitor) const {
+    Trace trace{.monitor = monitor};
+    for (Id id = 0; id < net_.modelVariables(); ++id) {
+      if (const Variable& variable = watched_.flat.variables()[id]; !variable.initial) {
+        trace.start.emplace_back(variable.cell, net_.valueOf(replayed.start[id]));
+      }
+    }
+    for (const Id action : replayed.run.value_or(std::vector<Id>())) {
+      trace.steps.push_back(watched_.flat.transitions[action].step);
+    }
+    for (const Id parameter : watched_.property.parameters) {
+      trace.monitorArguments.push_back(net_.valueOf(replayed.start[parameter]));
+    }
+    return trace;
+  }
+
+private:
+  struct Round {
+    Constraints constraints;
+    TraceFlowGraph graph;
+    std::optional<Path> path;
+  };
+
+  std::optional<Replayed> reach(const Action& sought, const Setting& setting, WorkMeter& effort) {
+    std::vector<Id> chosen;
+    while (true) {
+      const std::uint64_t before = effort.spent();
+      const Round round = analyse(sought, setting, chosen, effort);
+      if (!round.path) {
+        record(round.graph, needed(sought, setting, chosen, effort.spent() - before));
+        return std::nullopt;
+      }
+      Replayed replayed = replayPath(net_, round.graph, round.constraints, setting, *round.path, effort);
+      if (replayed.run || replayed.culprit == none || !options_.refines) {
+        record(round.graph, chosen);
+      }
+      if (replayed.run) {
+        return replayed;
+      }
+      if (replayed.culprit == none) {
+        throw Inconclusive("inconclusive: a path of the trace flow graph could not be replayed");
+      }
+      if (!options_.refines) {
+        throw Inconclusive(
+            "inconclusive: a path of the trace flow graph does not replay; refinement would add a constraint for " +
+            net_.describe(replayed.culprit));
+      }
+      chosen.push_back(replayed.culprit);
+    }
+  }
+
+  Round analyse(const Action& sought, const Setting& setting, const std::vector<Id>& chosen, WorkMeter& effort) const {
+    constexpr std::size_t actionsPerUnit = 8;
+    Round round{Constraints(net_, parallelism_, {chosen.begin(), chosen.end()}, setting.excluded)};
+    const std::vector<bool>& matters = round.constraints.matters();
+    effort.spend((llvm::count(matters, true) + 1) * matters.size() / actionsPerUnit);
+    round.graph = buildGraph(net_, parallelism_, matters, &sought, options_.resources);
+    if (round.graph.nodes.back().action == &sought) {
+      round.path = propagate(net_, round.graph, round.constraints, setting, effort);
+    }
+    return round;
+  }
+
+  /// A later constraint can make an earlier one needless. Each is tried away, while that is cheap.
+  std::vector<Id> needed(const Action& sought, const Setting& setting, std::vector<Id> chosen,
+                         std::uint64_t costOfProof) const {
+    constexpr std::uint64_t affordable = 100'000;
+    WorkMeter effort(options_.resources, costOfProof < affordable ? affordable : 0);
+    try {
+      // The last one is what made the proof go through.
+      for (const Id candidate : std::vector(chosen.begin(), chosen.end() - (chosen.empty() ? 0 : 1))) {
+        std::vector<Id> fewer;
+        std::remove_copy(chosen.begin(), chosen.end(), std::back_inserter(fewer), candidate);
+        if (!analyse(sought, setting, fewer, effort).path) {
+          chosen = std::move(fewer);
+        }
+      }
+    } catch (const OutOfBudget&) {
+      return chosen;
+    }
+    return chosen;
+  }
+
+  void record(const TraceFlowGraph& graph, const std::vector<Id>& constraints) {
+    if (graph.nodes.size() >= summary_.nodes) {
+      summary_.nodes = graph.nodes.size();
+      summary_.edges = graph.edgeCount();
+    }
+    for (const Id variable : constraints) {
+      if (!llvm::is_contained(summary_.constraints, net_.describe(variable))) {
+        summary_.constraints.push_back(net_.describe(variable));
+      }
+    }
+  }
+
+  WatchedNet watched_;
+  const Net& net_;
+  const Parallelism& parallelism_;
+  const FlaversOptions& options_;
+  WorkMeter effort_;
+  Answer::Dataflow summary_;
+};
+
+class FlaversEngine {
+public:
+  FlaversEngine(const Model& model, const FlaversOptions& options)
+      : model_(model), options_(options), bare_(flattenRules(model)), net_(bare_, countOf(bare_.variables())),
+        parallelism_(net_, options.resources) {
+    for (Id action = 0; action < countOf(bare_.transitions); ++action) {
+      const Id rule = bare_.transitions[action].step.rule;
+      approximateRule_ =
+          parallelism_.mayFire(action) && !model.rules[rule].approximation().empty() ? rule : approximateRule_;
+    }
+  }
+
+  Answer answer(const Query& query) {
+    Answer answer{.approximateRule = approximateRule_};
+    Analysis analysis(bare_, parallelism_, query.monitor, options_);
+    try {
+      const bool isGoal = seeksGoals(model_, query);
+      if (isGoal) {
+        reachGoals(query, analysis, answer);
+      } else if (const std::optional<Replayed> run = findViolation(query, analysis)) {
+        answer.verdict = Verdict::Violated;
+        answer.trace = analysis.traceOf(*run, query.monitor);
+      } else {
+        answer.verdict = Verdict::Holds;
+      }
+      // What is reached has a run to show for it, which neither constraints nor the runs beyond a bound bear on.
+      if ((answer.verdict == Verdict::Holds) != isGoal) {
+        answer.boundRule = reachedBound();
+      } else if (isGoal) {
+        return answer;
+      }
+    } catch (const std::runtime_error& end) {
+      answer = {.reason = end.what()};
+    }
+    answer.dataflow = analysis.summary();
+    return answer;
+  }
+
+private:
+  std::optional<Replayed> findViolation(const Query& query, Analysis& analysis) const {
+    if (query.kind == Query::Kind::Formula) {
+      return analysis.reach(!bare_.grounding.ground(query.formula[0]));
+    }
+    if (query.kind == Query::Kind::DeadlockFree) {
+      return analysis.reachEnd(!bare_.final, Expr());
+    }
+    const FlatMonitor& monitor = analysis.watched().property;
+    if (model_.monitors[query.monitor].kind == Monitor::Kind::Never) {
+      return analysis.reachViolation(monitor.marked);
+    }
+    std::optional<Replayed> run = analysis.reachViolation(monitor.offending);
+    run = run ? run : analysis.reachEnd(bare_.final, !monitor.marked);
+    return run ? run : analysis.reachEnd(!bare_.final, !monitor.marked);
+  }
+
+  /// The run to one goal passes others, most of all if the later ones come first.
+  void reachGoals(const Query& query, Analysis& analysis, Answer& answer) const {
+    std::vector<Expr> goals = {analysis.watched().property.marked};
+    if (query.kind == Query::Kind::Formula) {
+      goals.clear();
+      llvm::for_each(query.formula.conjuncts(),
+                     [&](const Expr& goal) { goals.push_back(bare_.grounding.ground(goal[0])); });
+    }
+    const Net& net = analysis.watched().net;
+    std::map<std::size_t, Term> open;
+    llvm::for_each(goals, [&](const Expr& goal) { open.emplace(open.size(), net.compile(goal)); });
+    answer.verdict = Verdict::Holds;
+    while (!open.empty()) {
+      const std::size_t index = open.extract(std::prev(open.end())).key();
+      if (const std::optional<Replayed> run = analysis.reach(goals[index])) {
+        answer.goalRuns.push_back(analysis.traceOf(*run, query.monitor));
+        analysis.walk(*run, [&](const Valuation& state) {
+          std::erase_if(open, [&](const auto& goal) { return net.evaluate(goal.second, state) != 0; });
+        });
+        continue;
+      }
+      answer.verdict = Verdict::Violated;
+      if (query.kind == Query::Kind::Formula) {
+        answer.unreached.insert(answer.unreached.begin(), index);
+      }
+    }
+  }
+
+  Id reachedBound() {
+    if (boundRule_ || bare_.bounds.empty()) {
+      return boundRule_.value_or(none);
+    }
+    // The same work would be in vain for each further query.
+    if (workSpentOnBounds_ == options_.mostWork) {
+      throw OutOfBudget(WorkMeter::exhausted);
+    }
+    Analysis analysis(bare_, parallelism_, none, options_);
+    try {
+      const auto reached =
+          llvm::find_if(bare_.bounds, [&](const auto& bound) { return analysis.reach(bound.second).has_value(); });
+      return boundRule_.emplace(reached == bare_.bounds.end() ? none : reached->first);
+    } catch (const std::runtime_error& end) {
+      if (std::string(end.what()) == WorkMeter::exhausted) {
+        workSpentOnBounds_ = options_.mostWork;
+      }
+      throw;
+    }
+  }
+
+  const Model& model_;
+  const FlaversOptions& options_;
+  FlatModel bare_;
+  Net net_;
+  Parallelism parallelism_;
+  Id approximateRule_ = none;
+  std::optional<Id> boundRule_;
+  /// An amount of work that has not been enough to tell whether a bound is reached.
+  std::optional<std::uint64_t> workSpentOnBounds_;
+};
+
+} // namespace
+
+std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& options) {
+  options.resources.showActivity("flavers engine");
+  std::vector<Answer> answers(model.queries.size());
+  const Features features(model);
+  const Features::Use* fairness = features.use(Feature::Fairness);
+  const std::string obstacle = fairness != nullptr ? fairness->explain() : obstacleToFlattening(model, features);
+  FlaversOptions limited = options;
+  std::optional<FlaversEngine> engine;
+  std::string failure = obstacle.empty() ? "" : "the flavers engine cannot take this model: " + obstacle;
+  const auto attempt = [&](const Query& query, Answer& answer) {
+    answer.reason = isAboutReachability(model, query) ? failure : std::string("the flavers engine") + takesReachability;
+    try {
+      if (answer.reason.empty()) {
+        checkBudget(options.resources);
+        answer = (engine ? *engine : engine.emplace(model, limited)).answer(query);
+      }
+    } catch (const std::bad_alloc&) {
+      answer.reason = "memory ran out";
+    } catch (const std::exception& limit) {
+      answer.reason = limit.what();
+    }
+    failure = !engine && isAboutReachability(model, query) ? answer.reason : failure;
+  };
+  // The easy queries come first, so that a hard one cannot use up their time.
+  constexpr std::uint64_t easy = 3'000'000;
+  for (const std::uint64_t work : std::set{std::min(easy, options.mostWork), options.mostWork}) {
+    limited.mostWork = work;
+    for (const auto& [query, answer] : llvm::zip(model.queries, answers)) {
+      if (answer.reason == (work <= easy ? "" : WorkMeter::exhausted)) {
+        attempt(query, answer);
+      }
+    }
+  }
+  return answers;
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ir/regex/string_solver.h"
+#include "ir/semantics/state.h"
+
+namespace lowerc::backends::smt {
+
+/// A condition on the state and the parameters under which the rule can fire. Defined parameters are left out.
+ir::Expr enablingOf(const ir::Model& model, const ir::Rule& rule);
+/// That condition with the step's arguments or, with `takesFields`, the fields that parameters are compared with. With
+/// `keepsGuesses`, the approximate parameters stay.
+ir::Expr instanceOf(const ir::Model& model, const ir::Step& step, bool takesFields, bool keepsGuesses);
+
+/// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
+class Progress {
+public:
+  Progress(const ir::Model& model, ir::StringSolver& spellings, std::size_t longestRun);
+
+  /// Those that are right in every state.
+  const std::vector<ir::Expr>& always() const { return always_; }
+  /// With those that are right only as long as a run is too short to have used up a sort's values.
+  const std::vector<ir::Expr>& inShortRuns() const { return inShortRuns_; }
+  /// Adds conditions that hold in the state and cover states like it. Returns whether one is new.
+  bool learn(const ir::State& state, const ir::Step& step);
+  /// Adds the plainest conditions for a rule: with these arguments, and with the fields that they are equated with.
+  void suggest(const ir::Step& step);
+
+private:
+  bool add(const ir::Expr& condition, bool isAlwaysRight);
+
+  const ir::Model& model_;
+  ir::StringSolver& strings_;
+  /// The most objects that a short run can make.
+  std::size_t mostObjects_ = 0;
+  std::vector<ir::Expr> always_;
+  std::vector<ir::Expr> inShortRuns_;
+};
+
+} // namespace lowerc::backends::smt

@@ -1,0 +1,94 @@
+#include "backends/engines/smt/target.h"
+
+#include "ir/core/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::backends::smt {
+
+using namespace ir;
+
+Model simplifiedForSmt(Model model) {
+  std::set<Id> assigned;
+  for (const Rule& rule : model.rules) {
+    forEachEffect(rule.effects, [&](const Effect& effect) { assigned.insert(effect.field); });
+  }
+  const auto folded = [&](const Expr& node) {
+    const bool isFixed =
+        node.is(Op::Field) && node[0].isConstant() && node[0].value().object() != none && !assigned.contains(node.id());
+    const std::optional<Value> value =
+        isFixed ? model.initialValue({node[0].value().object(), node.id()}) : std::nullopt;
+    return value ? Expr::constant(*value, node.sort()) : node;
+  };
+  // A query keeps its goals apart, even if they come to the same.
+  const std::vector<Query> queries = std::exchange(model.queries, {});
+  forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = model.expandPredicates(expr).rewrite(folded); });
+  model.queries = queries;
+  return model;
+}
+
+std::vector<Target> targetsOf(const Model& model, const Query& query) {
+  if (query.kind == Query::Kind::DeadlockFree) {
+    return {{Target::Kind::Deadlock}};
+  }
+  if (query.kind == Query::Kind::Monitor) {
+    const bool isAboutEnds = model.monitors[query.monitor].kind == Monitor::Kind::Accept;
+    return {{isAboutEnds ? Target::Kind::BadEnd : Target::Kind::Marked, {}, query.monitor}};
+  }
+  std::vector<Target> targets;
+  for (const Expr& part : query.formula.conjuncts()) {
+    targets.push_back({Target::Kind::Condition, model.expandPredicates(part.is(Op::AG) ? !part[0] : part[0])});
+  }
+  return targets;
+}
+
+std::vector<Target> sitesOf(const Model& model, const Query& query) {
+  if (query.kind != Query::Kind::Monitor || !model.monitors[query.monitor].listsViolations()) {
+    return targetsOf(model, query);
+  }
+  std::vector<Target> targets;
+  const std::vector<Monitor::Edge>& edges = model.monitors[query.monitor].edges;
+  for (Id index = 0; index < countOf(edges); ++index) {
+    const Monitor::Edge& edge = edges[index];
+    if (edge.event.empty()) {
+      targets.push_back({.condition = edge.guard, .edge = index});
+      continue;
+    }
+    const auto mayOffend = [&](const Rule& rule) {
+      return llvm::any_of(rule.events, [&](const Event& event) { return edge.mayMatch(event); });
+    };
+    for (const Id rule : rulesWhere(model, mayOffend)) {
+      targets.push_back({Target::Kind::Violation, {}, query.monitor, index, rule});
+    }
+  }
+  return targets;
+}
+
+std::vector<Id> rulesWhere(const Model& model, const std::function<bool(const Rule&)>& test) {
+  std::vector<Id> rules;
+  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+    rules.resize(rules.size() + (test(model.rules[rule]) ? 1 : 0), rule);
+  }
+  return rules;
+}
+
+z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const std::vector<Expr>& progress) {
+  Terms& terms = machine.terms();
+  const Model& model = terms.model();
+  const auto mayBeStuck = [&] { return terms.translate(!anyOf(progress), state); };
+  switch (target.kind) {
+  case Target::Kind::Condition:
+    return terms.translate(target.condition, state);
+  case Target::Kind::Marked:
+    return machine.isMarked(state, target.monitor);
+  case Target::Kind::Deadlock:
+    return mayBeStuck() && !terms.translate(model.allFinal(), state);
+  case Target::Kind::BadEnd:
+    return machine.isInOneOf(state, target.monitor, model.monitors[target.monitor].offending) ||
+           (mayBeStuck() && !machine.isMarked(state, target.monitor));
+  default:
+    return machine.step(state, rulesWhere(model, [](const Rule& rule) { return !rule.bound.empty(); })).canFire;
+  }
+}
+
+} // namespace lowerc::backends::smt

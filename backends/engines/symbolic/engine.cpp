@@ -1,0 +1,319 @@
+#include "backends/engines/symbolic/engine.h"
+
+#include "backends/common/budget.h"
+#include "backends/engines/symbolic/explanation.h"
+#include "backends/engines/symbolic/strategy.h"
+#include "backends/engines/symbolic/tours.h"
+#include "backends/flat/searches.h"
+#include "ir/logic/formulas.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <list>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+namespace symbolic {
+namespace {
+
+FlatModel flattenFor(const Model& model, std::vector<Id> queries) {
+  std::erase_if(queries, [&](Id query) { return listsViolations(model, model.queries[query]); });
+  return flatten(model, queries, Opening::Wide);
+}
+
+int spareBitsFor(const Model& model) {
+  int most = 0;
+  llvm::for_each(model.fairness, [&](const Expr& each) { most = std::max(most, Tableau::bitsFor(each)); });
+  llvm::for_each(model.queries, [&](const Query& each) { most = std::max(most, Tableau::bitsFor(each.formula)); });
+  return most;
+}
+
+/// Whether a formula means the same if the runs that break an assumption are just left out.
+bool survivesAssumptions(const Expr& formula, bool hasOneStart) {
+  const auto isGoal = [](const Expr& goal) { return goal.isPlain(Op::EF); };
+  return formula.isPlain(Op::AG) || isLtl(formula) || (hasOneStart && llvm::all_of(formula.conjuncts(), isGoal));
+}
+
+/// One set of reachable states, and the queries that it answers.
+class Checker {
+public:
+  Checker(const Model& model, const std::vector<Id>& queries, const SymbolicOptions& options, Warnings& warnings)
+      : model_(model), options_(options), warnings_(warnings), flat_(flattenFor(model, queries)),
+        encoding_(flat_, spareBitsFor(model), options.resources, watcher()), machine_(encoding_) {
+    for (const auto& [rule, condition] : flat_.bounds) {
+      const bdd reached = machine_.reachable() & machine_.where(condition);
+      common_.boundRule = common_.boundRule == none && !isEmpty(reached) ? rule : common_.boundRule;
+      atBound_ |= reached;
+    }
+    for (const Constraints& each : machine_.transitions()) {
+      const Id rule = each.transition().step.rule;
+      if (common_.approximateRule == none && !model.rules[rule].approximation().empty() && !isEmpty(sources(each))) {
+        common_.approximateRule = rule;
+      }
+    }
+  }
+
+  Statistics statistics() const {
+    const std::vector<int> own = encoding_.bits(flat_.grounding.ownVariables());
+    std::vector<int> others;
+    std::set_difference(encoding_.stateBits().begin(), encoding_.stateBits().end(), own.begin(), own.end(),
+                        std::back_inserter(others));
+    Statistics counted{.complete = true, .digits = sizeOf(bdd_exist(machine_.reachable(), setOf(others)), own)};
+    if (llvm::StringRef(counted.digits).getAsInteger(10, counted.states)) {
+      counted.states = UINT64_MAX;
+    }
+    return counted;
+  }
+
+  void warn() const {
+    for (const Constraints& each : machine_.transitions()) {
+      warnOfOverflows(each);
+    }
+    if (const bdd halting = (machine_.stuck() & machine_.where(haltsEarly(flat_))) - atBound_; !isEmpty(halting)) {
+      warnOfDeadlock(model_, machine_.traceOf(machine_.pathTo(halting)), warnings_);
+    }
+    if (isEmpty(machine_.initial()) && flat_.excluded.isFalse()) {
+      warnOfNoStart(warnings_);
+    }
+  }
+
+  Answer answer(const Query& query) {
+    Answer result = common_;
+    if (query.kind == Query::Kind::Formula) {
+      decideFormula(query, result);
+    } else if (query.kind == Query::Kind::DeadlockFree) {
+      avoid((machine_.stuck() - machine_.where(flat_.final)) - atBound_, query, result);
+    } else if (listsViolations(model_, query)) {
+      listViolations(model_.monitors[query.monitor], result);
+    } else {
+      decideMonitor(query, result);
+    }
+    return result;
+  }
+
+private:
+  Package::Watcher watcher() const {
+    return [&goesOn = options_.goesOn](std::uint64_t nodes) {
+      if (goesOn && !goesOn(nodes)) {
+        throw OutOfBudget("the diagrams grew too large");
+      }
+    };
+  }
+
+  /// The reachable states from which the transition can be taken so that `extra` holds.
+  bdd sources(const Constraints& transition, const bdd& extra = bddtrue) const {
+    return transition.relation({}, extra).preimage(bddtrue) & machine_.reachable();
+  }
+
+  void warnOfOverflows(const Constraints& each) const {
+    const Transition& transition = each.transition();
+    std::map<Id, bdd> overflows = {{none, !machine_.where(transition.inRange)}};
+    for (const std::vector<Case>& choice : transition.choices) {
+      for (const Case& option : choice) {
+        for (const auto& [variable, fits] : option.fits) {
+          overflows[variable] |= machine_.where(option.when) - machine_.where(fits);
+        }
+      }
+    }
+    for (const auto& [variable, where] : overflows) {
+      if (!isEmpty(where & machine_.reachable()) && !isEmpty(each.allowed({}, where) & machine_.reachable())) {
+        warnOfOverflow(flat_, transition.step.rule, variable, warnings_);
+      }
+    }
+  }
+
+  void avoid(const bdd& states, const Query& query, Answer& result) const {
+    result.verdict = isEmpty(states) ? Verdict::Holds : Verdict::Violated;
+    if (!isEmpty(states)) {
+      result.trace = traceFor(query, machine_.pathTo(states));
+    }
+  }
+
+  Trace traceFor(const Query& query, const Path& path) const {
+    Trace trace = machine_.traceOf(path);
+    if (query.kind == Query::Kind::Monitor) {
+      trace.monitor = query.monitor;
+      for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
+        const Expr variable = flat_.grounding.variableExpr(parameter);
+        trace.monitorArguments.push_back(encoding_.valueAt(Machine::pointOf(path.states.back()), variable));
+      }
+    }
+    return trace;
+  }
+
+  /// The goals must be reachable.
+  std::vector<Trace> runsPassing(const std::vector<bdd>& goals, const Query& query) const {
+    std::vector<Trace> runs;
+    if (!query.isProbe) {
+      for (const Path& path : pathsPassing(machine_, goals)) {
+        runs.push_back(traceFor(query, path));
+      }
+    }
+    return runs;
+  }
+
+  void decideMonitor(const Query& query, Answer& result) const {
+    const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
+    const bdd marked = machine_.reachable() & machine_.where(monitor.marked);
+    const Monitor::Kind kind = model_.monitors[query.monitor].kind;
+    if (kind == Monitor::Kind::Goal) {
+      result.verdict = isEmpty(marked) ? Verdict::Violated : Verdict::Holds;
+      if (!isEmpty(marked)) {
+        result.goalRuns = runsPassing({marked}, query);
+      }
+    } else if (kind == Monitor::Kind::Accept) {
+      const bdd offending = machine_.reachable() & machine_.where(monitor.offending);
+      avoid(isEmpty(offending) ? (machine_.stuck() - marked) - atBound_ : offending, query, result);
+    } else {
+      avoid(marked, query, result);
+    }
+  }
+
+  void listViolations(const Monitor& monitor, Answer& result) {
+    // By edge and rule.
+    std::map<std::pair<Id, Id>, Trace> shortest;
+    for (const Violation& violation : violationsOf(flat_, monitor)) {
+      const bdd condition = machine_.where(violation.condition);
+      const Constraints* last = violation.transition == none ? nullptr : &machine_.transitions()[violation.transition];
+      const bdd states = last == nullptr ? condition & machine_.reachable() : sources(*last, condition);
+      if (isEmpty(states)) {
+        continue;
+      }
+      const Path path = machine_.pathTo(states);
+      Trace trace = machine_.traceOf(path);
+      if (last != nullptr) {
+        trace.steps.push_back(last->stepAt(Machine::pointOf(path.states.back()), condition).value_or(Step()));
+      }
+      Trace& best =
+          shortest.try_emplace({violation.edge, last == nullptr ? none : trace.steps.back().rule}, trace).first->second;
+      best = trace.steps.size() < best.steps.size() ? trace : best;
+    }
+    std::vector<Finding> findings;
+    findings.reserve(shortest.size());
+    for (auto& [site, trace] : shortest) {
+      findings.push_back({site.first, std::move(trace)});
+    }
+    result.verdict = Verdict::Holds;
+    result.setFindings(std::move(findings));
+  }
+
+  Evaluator& evaluatorFor(const std::vector<Expr>& fairness, const Query& query) {
+    const auto known = llvm::find_if(evaluators_, [&](const auto& entry) { return entry.first == fairness; });
+    if (known != evaluators_.end()) {
+      return known->second;
+    }
+    Evaluator& made = evaluators_.emplace_back(fairness, Evaluator(machine_, fairness)).second;
+    // A fair run may lie beyond a bound.
+    if (isEmpty(made.universe()) && !isEmpty(machine_.initial()) && common_.boundRule == none) {
+      warnings_.add(code::noFairRun, query.origin.place, "no run is fair, so this formula holds, as would any other");
+    }
+    return made;
+  }
+
+  void decideFormula(const Query& query, Answer& result) {
+    const auto [formula, fairness] = fairFormulaOf(model_, query);
+    const bool hasOneStart = Features(model_).use(Feature::ArbitraryStart) == nullptr && model_.initially.isTrue();
+    if (!flat_.excluded.isFalse() && !survivesAssumptions(formula, hasOneStart)) {
+      result.reason = "the model has an assumption, under which the symbolic engine decides only AG p, EF p, LTL, "
+                      "deadlock and monitors";
+      return;
+    }
+    Evaluator& evaluator = evaluatorFor(fairness, query);
+    const std::vector<Expr> goals = formula.conjuncts();
+    const bool listsGoals = hasOneStart && fairness.empty() && !goals.empty() &&
+                            llvm::all_of(goals, [](const Expr& goal) { return goal.isPlain(Op::EF); });
+    std::vector<bdd> reached;
+    for (std::size_t index = 0; listsGoals && index < goals.size(); ++index) {
+      if (isEmpty(reached.emplace_back(evaluator.where(goals[index][0], true)))) {
+        result.unreached.push_back(index);
+      }
+    }
+    if (result.unreached.empty()) {
+      result.goalRuns = runsPassing(reached, query);
+    }
+    const bool holds = listsGoals ? result.unreached.empty() : evaluator.holdsAtStart(formula);
+    if (holds ? wantsWitness(query) && !isEmpty(evaluator.universe()) : !query.isProbe && !listsGoals) {
+      explain(formula, holds, evaluator, result);
+    }
+    if (holds && options_.showsStrategies && !query.isProbe) {
+      result.strategies = strategiesFor(formula, evaluator);
+    }
+    result.verdict = holds ? Verdict::Holds : Verdict::Violated;
+  }
+
+  const Model& model_;
+  const SymbolicOptions& options_;
+  Warnings& warnings_;
+  FlatModel flat_;
+  Encoding encoding_;
+  Machine machine_;
+  bdd atBound_;
+  /// What all answers say.
+  Answer common_;
+  std::list<std::pair<std::vector<Expr>, Evaluator>> evaluators_;
+};
+
+void runSearch(const Model& model, const std::vector<Id>& queries, const SymbolicOptions& options,
+               SymbolicReport& report, Warnings& warnings) {
+  Checker checker(model, queries, options, warnings);
+  if (!report.statistics) {
+    report.statistics = checker.statistics();
+  }
+  checker.warn();
+  for (const Id query : queries) {
+    try {
+      report.answers[query] = checker.answer(model.queries[query]);
+    } catch (const Error& refusal) {
+      if (refusal.diagnostic().code == code::internal) {
+        throw;
+      }
+      report.answers[query].reason = refusal.what();
+    }
+  }
+}
+
+} // namespace
+} // namespace symbolic
+
+SymbolicReport checkSymbolically(const Model& model, const SymbolicOptions& options, Warnings& warnings) {
+  options.resources.showActivity("symbolic engine");
+  const std::string obstacle = obstacleToFlattening(model, Features(model));
+  SymbolicReport report{std::vector<Answer>(model.queries.size())};
+  for (const std::vector<Id>& queries : splitIntoSearches(model)) {
+    std::string failure = "the symbolic engine cannot take this model: " + obstacle;
+    try {
+      if (obstacle.empty()) {
+        checkBudget(options.resources);
+        symbolic::runSearch(model, queries, options, report, warnings);
+      }
+    } catch (const OutOfBudget& limit) {
+      failure = limit.what();
+    } catch (const Error& limit) {
+      if (limit.diagnostic().code == code::internal) {
+        throw;
+      }
+      failure = limit.what();
+    } catch (const std::bad_alloc&) {
+      failure = "memory ran out";
+    }
+    leaveOpen(report.answers, queries, failure);
+  }
+  return report;
+}
+
+bool isExactWhereReached(const Model& model, const SymbolicOptions& options) {
+  if (llvm::all_of(model.rules, [](const Rule& rule) { return rule.approximation().empty() && rule.bound.empty(); })) {
+    return true;
+  }
+  Model probed = model;
+  probed.fairness.clear();
+  probed.queries = {{.isProbe = true}};
+  Warnings unasked;
+  const Answer answer = checkSymbolically(probed, options, unasked).answers.front();
+  return answer.verdict == Verdict::Holds && answer.approximateRule == none && answer.boundRule == none;
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "backends/engines/symbolic/machine.h"
+
+namespace lowerc::backends::symbolic {
+
+/// What a coalition can enforce on the fair runs within a set of states.
+class Game {
+public:
+  /// Transitions between which the coalition cannot choose, except by the inputs that are its own.
+  struct Option {
+    ir::Id agent;
+    /// `none` for all rules of an outsider in which the coalition has no say.
+    ir::Id rule;
+    const Transition* example;
+    std::vector<Transition::Input> inputs;
+    std::vector<Relation> outcomes;
+    bdd inputSet;
+    /// The states and inputs with which it can be proposed.
+    bdd legal;
+  };
+  /// For each option, the states in which it is played, with its inputs.
+  using Moves = std::vector<bdd>;
+  /// A strategic modality, with the states in which its first and its last operand hold.
+  struct Objective {
+    ir::Op op;
+    bdd first;
+    bdd last;
+  };
+
+  Game(const Machine& machine, const bdd& universe, std::vector<bdd> fairness, std::vector<ir::Id> coalition);
+
+  const Machine& machine() const { return machine_; }
+  const bdd& universe() const { return universe_; }
+  const std::vector<ir::Id>& coalition() const { return coalition_; }
+  const std::vector<Option>& options() const { return options_; }
+  bool isMember(ir::Id agent) const;
+  ir::Id chooserOf(const Option& option, ir::Id parameter) const;
+  Moves legalMoves() const;
+
+  /// The states from which it wins with perfect information and only `allowed` moves. Any choice among the `winning`
+  /// ones, which may be null, is a strategy for that.
+  bdd solve(const Objective& objective, const Moves& allowed, Moves* winning) const;
+  /// The states in which these moves are called for, on the runs from `start`.
+  bdd visited(const Objective& objective, const Moves& moves, const bdd& start) const;
+
+private:
+  /// The states from which it can force the next one into the target, and how.
+  struct Force {
+    bdd states;
+    Moves moves;
+  };
+  class Solver;
+
+  void addOption(const std::vector<const Constraints*>& transitions, ir::Id rule);
+  Force force(const bdd& target, const Moves& allowed) const;
+
+  const Machine& machine_;
+  bdd universe_;
+  std::vector<bdd> fairness_;
+  std::vector<ir::Id> coalition_;
+  /// Sorted by agent and rule.
+  std::vector<Option> options_;
+};
+
+} // namespace lowerc::backends::symbolic

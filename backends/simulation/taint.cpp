@@ -1,0 +1,97 @@
+#include "backends/simulation/taint.h"
+
+#include <algorithm>
+
+namespace lowerc::backends {
+
+using namespace ir;
+
+Taint taintedBy(std::string text, Place place) {
+  return std::make_shared<const Reason>(Reason{std::move(text), std::move(place)});
+}
+
+void Estimator::bind(const std::string& parameter, Estimate estimate) {
+  std::erase_if(bindings_, [&](const auto& binding) { return binding.first == parameter; });
+  bindings_.emplace_back(parameter, std::move(estimate.value));
+  if (estimate.taint) {
+    parameters_[parameter] = std::move(estimate.taint);
+  } else {
+    parameters_.erase(parameter);
+  }
+}
+
+Taint Estimator::taint(const Expr& expr) const {
+  if (fields_.empty() && parameters_.empty()) {
+    return nullptr;
+  }
+  switch (expr.op()) {
+  case Op::Predicate:
+    return taint(model_.expandPredicates(expr));
+  case Op::Field:
+    return doubtOfField(expr);
+  case Op::And:
+  case Op::Or:
+    return doubtOfJunction(expr.operands(), expr.is(Op::Or));
+  case Op::Implies:
+    return doubtOfJunction({!expr[0], expr[1]}, true);
+  case Op::IfThenElse:
+    return doubtOfConditional(expr);
+  default:
+    break;
+  }
+  if (expr.is(Op::Variable) || isQuantifier(expr.op())) {
+    return doubtWithin(expr);
+  }
+  for (const Expr& operand : expr.operands()) {
+    if (Taint found = taint(operand)) {
+      return found;
+    }
+  }
+  return nullptr;
+}
+
+Taint Estimator::doubtWithin(const Expr& expr) const {
+  Taint found;
+  model_.expandPredicates(expr).contains([&](const Expr& node) {
+    if (node.is(Op::Variable) && parameters_.contains(node.name())) {
+      found = parameters_.at(node.name());
+    } else if (node.is(Op::Field)) {
+      const auto isRead = [&](const auto& entry) { return entry.first.field == node.id(); };
+      const auto entry = std::find_if(fields_.begin(), fields_.end(), isRead);
+      found = entry == fields_.end() ? nullptr : entry->second;
+    }
+    return found != nullptr;
+  });
+  return found;
+}
+
+Taint Estimator::doubtOfJunction(const std::vector<Expr>& operands, bool deciding) const {
+  Taint first;
+  for (const Expr& operand : operands) {
+    const Taint found = taint(operand);
+    if (!found && value(operand).truth() == deciding) {
+      return nullptr;
+    }
+    first = first ? first : found;
+  }
+  return first;
+}
+
+Taint Estimator::doubtOfConditional(const Expr& expr) const {
+  const Taint ofCondition = taint(expr[0]);
+  if (!ofCondition) {
+    return taint(value(expr[0]).truth() ? expr[1] : expr[2]);
+  }
+  const bool branchesAgree = !taint(expr[1]) && !taint(expr[2]) && value(expr[1]) == value(expr[2]);
+  return branchesAgree ? nullptr : ofCondition;
+}
+
+Taint Estimator::doubtOfField(const Expr& expr) const {
+  if (Taint ofObject = taint(expr[0])) {
+    return ofObject;
+  }
+  const auto found = fields_.find({value(expr[0]).object(), expr.id()});
+  return found == fields_.end() ? nullptr : found->second;
+}
+
+} // namespace lowerc::backends

@@ -1,0 +1,28 @@
+#include "frontends/bpel/analyse/static_rules.h"
+#include "frontends/bpel/read/business_events.h"
+
+namespace lowerc::bpel {
+
+void checkCorrelations(const Process& process, Findings& findings) {
+  std::set<const PartnerLink*> called;
+  forEachActivity(*process.root, [&](const Activity& activity) {
+    if (activity.kind == Activity::Kind::Invoke && activity.exchange.partnerLink->name != eventLink) {
+      called.insert(activity.exchange.partnerLink);
+    }
+  });
+  const auto check = [&](const Exchange& exchange, const ir::Place& place) {
+    if (exchange.createsInstance || !exchange.received.correlations.empty() ||
+        (process.engine.routesCallbacks && called.contains(exchange.partnerLink))) {
+      return;
+    }
+    findings.flaw("no-correlation", place,
+                  "nothing ties this " + ir::inQuotes(exchange.operation->name) +
+                      " to its instance, so the engine may give it to another, or to none; add a correlation set");
+  };
+  if (process.dialect.isAbstract || !process.root->holdsStartActivity) {
+    return;
+  }
+  forEachInbound(*process.root, check);
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,83 @@
+#include "frontends/bpel/lower/control/isolation.h"
+
+#include "frontends/bpel/lower/control/footprint.h"
+
+namespace lowerc::bpel {
+
+using namespace ir;
+
+Expr Isolation::addLock(const std::string& name, const Place& place) {
+  return round_.builder.addPredicate(name, Expr::boolean(false), {place});
+}
+
+const Isolation::Lock& Isolation::lockOf(const std::string& name, const Place& place) {
+  if (!locks_.contains(name)) {
+    locks_[name] = {addLock(name + " is locked", place), addLock(name + " is locked for writing", place)};
+  }
+  return locks_.at(name);
+}
+
+std::vector<Isolation::Claim> Isolation::claimsOf(const Activity& scope) {
+  const Footprint footprint(scope);
+  std::vector<Claim> claims;
+  claims.reserve(scope.shared.size());
+  for (const Variable* variable : scope.shared) {
+    claims.push_back(
+        {lockOf(instance_.variables[variable].root->name, variable->place), footprint.written.contains(variable)});
+  }
+  for (const PartnerLink& link : instance_.process.partnerLinks) {
+    const bool isShared = footprint.addressed.contains(&link) && !encloses(&scope, link.scope);
+    if (const std::optional<Expr> address = isShared ? declarations_.assignedAddress(link) : std::nullopt) {
+      claims.push_back(
+          {lockOf(round_.model().fields[address->id()].name, link.place), footprint.assigned.contains(&link)});
+    }
+  }
+  return claims;
+}
+
+Expr Isolation::canEnter(const Activity& scope) {
+  std::vector<Expr> conflicts;
+  for (const auto& [lock, writes] : claimsOf(scope)) {
+    conflicts.push_back(writes ? lock.isHeld : lock.isHeldToWrite);
+  }
+  return !anyOf(conflicts);
+}
+
+void Isolation::hold(const Activity& scope, const Expr& isRunning) {
+  for (const auto& [lock, writes] : claimsOf(scope)) {
+    holders_[lock.isHeld.id()].push_back(isRunning);
+    if (writes) {
+      holders_[lock.isHeldToWrite.id()].push_back(isRunning);
+    }
+  }
+}
+
+void Isolation::declare(const Link& link) {
+  for (const Activity* outer = link.source->parent; !encloses(outer, link.target); outer = outer->parent) {
+    if (outer->isIsolated) {
+      linkLocks_[&link] = addLock(instance_.prefix + link.name + " is locked", link.place);
+      return;
+    }
+  }
+}
+
+Expr Isolation::hides(const Link& link) const {
+  const auto found = linkLocks_.find(&link);
+  return found != linkLocks_.end() ? found->second : Expr::boolean(false);
+}
+
+void Isolation::hideLinks(const Activity& scope, const Expr& isRunning) {
+  for (const Link* link : scope.leaving) {
+    if (linkLocks_.contains(link) && link->source != &scope) {
+      holders_[linkLocks_.at(link).id()].push_back(isRunning);
+    }
+  }
+}
+
+void Isolation::finish() {
+  for (const auto& [lock, holders] : holders_) {
+    round_.model().predicates[lock].body = anyOf(holders);
+  }
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,96 @@
+// What the parts of one round of lowering share.
+#pragma once
+
+#include "frontends/bpel/analyse/routes.h"
+#include "frontends/bpel/lower/control/outline.h"
+#include "frontends/bpel/lower/data/transaction.h"
+#include "frontends/bpel/lower/data/variables.h"
+#include "frontends/bpel/read/options.h"
+
+#include <algorithm>
+
+namespace lowerc::bpel {
+
+struct Round {
+  const Options& options;
+  Pieces& pieces;
+  ir::Builder& builder;
+  ir::Warnings& warnings;
+  /// Whether the model has more than one instance, of one process or of several.
+  bool isComposed = false;
+  Outline outline{builder};
+  ir::UniqueNames timers{"#"};
+  std::map<std::string, ir::Sort> enumerations;
+  /// How many lines lead to processes that are given.
+  int callers = 0;
+
+  ir::Model& model() const { return builder.model(); }
+  Transaction begin(const Initialised& initialised = {}) const { return {pieces, warnings, initialised}; }
+  ir::Expr at(ir::Id thread, ir::Id location) const { return ir::Expr::at(model().objectExpr(thread), location); }
+
+  ir::Sort enumeration(const std::string& name, const std::vector<std::string>& members) {
+    if (!enumerations.contains(name)) {
+      enumerations[name] = builder.addEnumeration(name, members);
+    }
+    return enumerations.at(name);
+  }
+  /// From 0 to what `Pieces::measureAtLeast` is told under this name.
+  ir::Sort countSort(const std::string& what) const { return ir::Sort::range(0, std::max(1, pieces.measure(what))); }
+  ir::Sort callerSort() const { return countSort("callers"); }
+};
+
+/// One instance of a process. Its object is the main thread, and holds all variables.
+struct Instance {
+  Round& round;
+  const Process& process;
+  const Routes& routes;
+  xml::Schemas& schemas;
+  ir::Origin origin;
+  ir::Id object = ir::none;
+  ir::Id agent = ir::none;
+  /// Sets its names apart from those of other instances.
+  std::string prefix;
+  Variables variables;
+  /// The field that says that a start activity has taken its message, where that matters.
+  std::optional<ir::Expr> creation;
+  /// Where callers get the fault that ends the instance: each such fault with its data, and the field that says which
+  /// it was, from 1.
+  std::vector<std::pair<xml::QName, Store*>> lastFaults;
+  std::optional<ir::Expr> lastFault;
+  /// Set once the instance has been lowered.
+  ir::Expr hasEnded;
+
+  const std::string& name() const { return round.model().objects[object].name; }
+  ir::Expr isCreated() const { return creation.value_or(ir::Expr()); }
+  /// A field that traces do not show.
+  ir::Expr addField(const std::string& field, const ir::Sort& sort, const ir::Place& place) const {
+    return round.builder.addField(object, field, sort, {place});
+  }
+};
+
+inline ir::Event event(const std::string& name, const std::vector<std::string>& labels) {
+  ir::Event made{name};
+  for (const std::string& label : labels) {
+    made.arguments.push_back(ir::Expr::string(label));
+  }
+  return made;
+}
+
+inline ir::Expr blankOf(const ir::Expr& field) {
+  return ir::Expr::constant(ir::Value::defaultOf(field.sort()));
+}
+inline ir::Expr isBlank(const ir::Expr& field) {
+  return ir::equal(field, blankOf(field));
+}
+inline ir::Expr memberOf(const ir::Expr& field, int index) {
+  return ir::Expr::constant(ir::EnumMember{field.sort().id, index});
+}
+inline ir::Expr plus(const ir::Expr& number, int amount) {
+  const ir::Op op = amount < 0 ? ir::Op::Subtract : ir::Op::Add;
+  return amount == 0 ? number : ir::Expr::apply(op, {number, ir::Expr::number(std::abs(amount))});
+}
+inline ir::Expr atMost(const ir::Expr& left, const ir::Expr& right) {
+  return ir::Expr::apply(ir::Op::LessEqual, {left, right});
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,411 @@
+#include "frontends/bpel/lower/data/copy.h"
+
+#include "frontends/bpel/lower/data/addresses.h"
+#include "frontends/bpel/lower/data/expressions.h"
+#include "frontends/bpel/lower/data/external_variables.h"
+#include "frontends/bpel/lower/data/missing_targets.h"
+#include "frontends/bpel/lower/data/node_operations.h"
+#include "frontends/bpel/lower/data/text_copies.h"
+#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/common/xpath/atoms.h"
+#include "frontends/common/xpath/edits.h"
+#include "frontends/common/xpath/evaluator.h"
+#include "frontends/common/xpath/node_sets.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::bpel {
+
+using namespace ir;
+using xpath::Atom;
+using xpath::Member;
+using xpath::Sequence;
+using NodeKind = xpath::Node::Kind;
+
+namespace {
+
+constexpr const char* stringValueOfElement =
+    "the string value of an element with many others in it, or with text between them,";
+
+class CopyLowering {
+public:
+  CopyLowering(const Copy& copy, Transaction& transaction, const Variables& variables)
+      : copy_(copy), transaction_(transaction), variables_(variables),
+        evaluator_(transaction, variables, copy.from.place) {}
+
+  void run() {
+    if (copy_.ignoresUninitialised) {
+      const Expr isSkipped = transaction_.ignoring("uninitializedVariable", [&] { readSource(); });
+      happens_ = happens_ && !isSkipped;
+    } else {
+      readSource();
+    }
+    if (copy_.kind == Copy::Kind::Read) {
+      return;
+    }
+    if (isWholeMessage(copy_.from) || isWholeMessage(copy_.to)) {
+      copyMessage();
+      return;
+    }
+    if (copy_.to.partnerLink != nullptr) {
+      assignEndpoint();
+    } else if (mayCreateTarget(copy_, transaction_, variables_)) {
+      if (readsItsTarget(copy_)) {
+        evaluator_.contents().reader().freeze();
+      }
+      const WriteToNode writeMade = [&](Evaluator& evaluator, const Member& made) {
+        targetName_ = "the target";
+        writeTo(evaluator, made);
+      };
+      if (!createMissingTarget(copy_, happens_, transaction_, variables_, copy_.keepsName ? nullptr : writeMade)) {
+        Evaluator afterwards(transaction_, variables_, copy_.to.place);
+        write(afterwards);
+      }
+    } else {
+      write(evaluator_);
+    }
+    if (deletesTarget() && copy_.to.expression && !happens_.isTrue()) {
+      removeNodes(copy_.to, !happens_, transaction_, variables_);
+    }
+    for (const Reference& target : referencesOf(copy_.to)) {
+      storeRow(*target.variable, transaction_, variables_, copy_.to.place, happens_);
+    }
+  }
+
+private:
+  static bool isWholeMessage(const Operand& operand) { return operand.reference.isMessage() && !operand.expression; }
+
+  static std::vector<Reference> referencesOf(const Operand& operand) {
+    std::vector<Reference> references(operand.reference.variable != nullptr ? 1 : 0, operand.reference);
+    for (const auto& [name, reference] : operand.expression.value_or(Expression()).variables) {
+      references.push_back(reference);
+    }
+    return references;
+  }
+
+  bool deletesTarget() const { return variables_.engine->deletesTargetOfMissingData && !copy_.ignoresMissingData; }
+
+  /// Null unless the source is a value that is not known, and may be an element.
+  const Atom* unknownSource() const {
+    const Atom* only = xpath::soleAtom(source_);
+    return only != nullptr && only->mayBeNodes ? only : nullptr;
+  }
+
+  void readSource() {
+    const Operand& from = copy_.from;
+    if (from.reference.isMessage() || from.isHeader) {
+      requireSomePart(variables_[from.reference.variable], transaction_, variables_, from.place);
+    }
+    if (from.literal != nullptr) {
+      sourceName_ = "the literal";
+      source_ = evaluator_.select(from, false, {});
+    } else if (from.partnerLink != nullptr) {
+      source_ = xpath::sequenceOf(Atom::unknown("an endpoint reference", from.place, true));
+    } else if (from.isHeader) {
+      requireHeader(variables_[from.reference]);
+      source_ = select(evaluator_, from, false);
+    } else if (!isWholeMessage(from)) {
+      source_ = select(evaluator_, from, false);
+    }
+  }
+
+  void requireHeader(Piece& header) {
+    const Expr isMissing = !transaction_.isInitialised(header);
+    if (copy_.ignoresMissingData) {
+      happens_ = happens_ && !isMissing;
+    } else {
+      transaction_.failIf(happens_ && isMissing, "selectionFailure", header.name + " is missing", copy_.from.place);
+    }
+  }
+
+  /// Evaluates a from-spec or to-spec, which must select exactly one item.
+  Sequence select(Evaluator& evaluator, const Operand& operand, bool isTarget) {
+    Sequence items = evaluator.select(operand, isTarget, happens_);
+    std::string& name = isTarget ? targetName_ : sourceName_;
+    if (!operand.expression) {
+      name = variables_[operand.reference].name;
+      return items;
+    }
+    const xml::XPath& path = operand.expression->tree;
+    name = evaluator.describe(path).first;
+    const bool mayBeMissing = (copy_.ignoresMissingData || deletesTarget()) && !isTarget;
+    happens_ = happens_ && !evaluator.requireOne(items, path, happens_, mayBeMissing);
+    return items;
+  }
+
+  void copyMessage() {
+    const Reference& from = copy_.from.reference;
+    const Reference& to = copy_.to.reference;
+    const Atom* unknown = copy_.from.expression ? unknownSource() : nullptr;
+    if (isWholeMessage(copy_.from) && isWholeMessage(copy_.to) && from.variable->message == to.variable->message) {
+      evaluator_.contents().copyPartialMessage(variables_[to.variable], variables_[from.variable], happens_);
+    } else if (unknown != nullptr && unknown->doubt.why.empty()) {
+      llvm::for_each(variables_[to.variable].parts(),
+                     [&](Piece* part) { evaluator_.contents().choose(*part, happens_); });
+    } else if (unknown != nullptr) {
+      evaluator_.contents().scramble(variables_[to.variable], unknown->doubt.why, unknown->doubt.place, happens_);
+    } else {
+      mismatch({}, "a message can only be copied to a variable of its type");
+    }
+  }
+
+  void mismatch(const Expr& condition, const std::string& detail) {
+    transaction_.failIf(happens_ && condition, "mismatchedAssignmentFailure", detail, copy_.from.place);
+  }
+
+  void assignEndpoint() {
+    const Expr field = variables_.addressOf(*copy_.to.partnerLink);
+    Expr address = Expr::string("");
+    if (copy_.from.literal != nullptr) {
+      const std::optional<std::string> written = addressIn(*copy_.from.literal);
+      transaction_.failIf(Expr::boolean(!written), "unsupportedReference",
+                          "this is no known kind of endpoint reference", copy_.from.place);
+      address = Expr::string(written.value_or(""));
+    } else if (copy_.from.partnerLink != nullptr) {
+      address = transaction_.read(variables_.addressOf(*copy_.from.partnerLink));
+    } else {
+      address = transaction_.guess(Sort::string(), {"a computed address is taken as unknown", copy_.from.place});
+    }
+    transaction_.write(field, ifThenElse(happens_, address, transaction_.read(field)));
+  }
+
+  void write(Evaluator& evaluator) {
+    const Sequence targets = select(evaluator, copy_.to, true);
+    Contents& contents = evaluator.contents();
+    const auto isInVariable = [&](const Member& each) {
+      return each.node != nullptr && contents.holderOf(each.node) != nullptr;
+    };
+    if (!llvm::all_of(targets, isInVariable)) {
+      const xml::Unknown doubt{"where this copy writes is taken as unknown", copy_.to.place};
+      for (const Reference& reference : referencesOf(copy_.to)) {
+        contents.scramble(variables_[reference.variable], doubt.why, doubt.place,
+                          happens_ && transaction_.guess(Sort::boolean(), doubt));
+      }
+      return;
+    }
+    // All else has failed, so a lone candidate is the target.
+    Sequence candidates = xpath::candidatesForOnly(targets);
+    for (Member& each : candidates) {
+      each.condition = happens_ && (candidates.size() == 1 ? Expr() : each.condition);
+    }
+    if (candidates.size() > 1) {
+      evaluator_.contents().reader().freeze();
+    }
+    for (const Member& target : candidates) {
+      writeTo(evaluator, target);
+    }
+  }
+
+  void writeTo(Evaluator& evaluator, const Member& target) {
+    Contents& contents = evaluator.contents();
+    Piece& holder = *contents.holderOf(target.node);
+    const bool isRoot = xpath::lineageOf(target.node).size() <= 2 && !target.node->is(NodeKind::Unknown);
+    const Atom* unknown = unknownSource();
+    const Piece* simple = isRoot && holder.isSimple() ? &holder : nullptr;
+    const auto hasChildren = [](const Member& each) {
+      return each.node != nullptr && each.node->tree->mayHaveElements();
+    };
+    if (simple != nullptr && holder.step.isPart && variables_.engine->ignoresTypesOfParts &&
+        llvm::any_of(xpath::candidatesForOnly(source_), hasChildren)) {
+      transaction_.pieces().learn(holder.facts.mayHoldStrayElements);
+    }
+    if (unknown != nullptr && unknown->doubt.why.empty() && isRoot) {
+      contents.choose(holder, target.condition);
+    } else if (simple != nullptr || target.node->is(NodeKind::Attribute) || target.node->is(NodeKind::Text)) {
+      contents.replace({target}, textFor(target, simple));
+    } else if (unknown != nullptr) {
+      const xml::Unknown open{"what an abstract process leaves open here is taken as unknown", copy_.from.place};
+      contents.replace({target},
+                       {xml::unknownTree(evaluator_.guesser(unknown->doubt.why.empty() ? open : unknown->doubt))});
+    } else {
+      writeElement(evaluator, target, isRoot ? &holder : nullptr);
+    }
+  }
+
+  /// `root` is the target if that is a whole variable or part.
+  void writeElement(Evaluator& evaluator, const Member& target, const Piece* root) {
+    const Sequence sources = xpath::candidatesForOnly(source_);
+    const auto isElement = [&](const Member& each) {
+      const Piece* holder =
+          each.node != nullptr && each.node->tree != nullptr ? DataReader::pieceOf(*each.node->tree) : nullptr;
+      return each.node != nullptr && (each.node->is(NodeKind::Element) || each.node->is(NodeKind::Unknown)) &&
+             (holder == nullptr || !holder->isSimple());
+    };
+    Sequence elements;
+    llvm::copy_if(sources, std::back_inserter(elements), isElement);
+    const Expr isOfElement =
+        elements.size() == sources.size() ? Expr::boolean(!sources.empty()) : xpath::isNonEmpty(elements);
+    if (copy_.keepsName && (root == nullptr || !root->element.empty())) {
+      mismatch(!isOfElement, "the source's name is not " + inQuotes(target.node->name.local));
+    }
+    if (!isOfElement.isConstant()) {
+      evaluator_.contents().reader().freeze();
+    }
+    if (!isOfElement.isTrue()) {
+      evaluator.contents().replace({{target.node, target.condition && !isOfElement}}, text(root));
+    }
+    if (isOfElement.isFalse()) {
+      return;
+    }
+    const xpath::NodePtr source = xpath::onlyNode(elements);
+    const Member written{target.node, target.condition && isOfElement};
+    if (copy_.keepsName && source->name != target.node->name && (root == nullptr || !root->element.empty())) {
+      rename(evaluator, written, source, root);
+    } else {
+      evaluator.contents().replace({written},
+                                   {source->tree, copy_.keepsName ? Writer::Keeps::Nothing : Writer::Keeps::Name});
+    }
+  }
+
+  /// A variable or part takes only a member of its element's substitution group.
+  void rename(Evaluator& evaluator, const Member& target, const xpath::NodePtr& source, const Piece* root) {
+    const Piece* from = DataReader::pieceOf(*source->tree);
+    const bool isAnonymous = from != nullptr && from->declared != nullptr && from->element.empty();
+    const xml::Guesser guess = evaluator_.guesser("an element that may be renamed");
+    if (root == nullptr) {
+      const bool isKnown = !isAnonymous && !target.node->is(NodeKind::Unknown);
+      const xml::TreePtr changed = isKnown
+                                       ? xpath::withReplacedChild(evaluator, target.node, source->name, source->tree)
+                                       : xml::unknownTree(guess);
+      evaluator.contents().replace({{target.node->parent, target.condition}}, {changed});
+      return;
+    }
+    xml::Lexical name = xml::constantText(source->name.str());
+    if (isAnonymous || source->name == xml::names::otherElements) {
+      mismatch(guess(), "the source's name is not " + inQuotes(root->element.local));
+      name = {guess(Sort::string())};
+    } else if (!variables_.schemas->substitutes(source->name, root->element)) {
+      mismatch({}, "the source's name is not " + inQuotes(root->element.local));
+      return;
+    }
+    const xml::ListPtr own = source->tree->list(xml::names::substitute);
+    const xml::ListPtr given = xml::oneItem(Replacement::text(name).tree);
+    const xml::ListPtr substitute = own->most() > 0 ? xml::eitherList(own->has(1), own, given) : given;
+    evaluator.contents().replace(
+        {target}, {xml::edited(source->tree, {xml::names::substitute, substitute}), Writer::Keeps::Nothing});
+  }
+
+  /// The text of the source. `root` is the target if that is a whole variable or part.
+  Replacement text(const Piece* root) {
+    const Sequence sources = xpath::candidatesForOnly(source_);
+    if (sources.size() == 1 && sources.front().node != nullptr && copy_.from.literal == nullptr) {
+      return Replacement::textOf(sources.front().node->tree, evaluator_.guesser(stringValueOfElement));
+    }
+    // Only strings keep white space around their value.
+    const bool collapses =
+        root != nullptr && root->declared->text && root->declared->text->base != xml::SimpleType::Base::String;
+    const xml::Node* literal = copy_.from.literal;
+    if (literal != nullptr && collapses) {
+      const xml::Node& holder = literal->children.empty() ? *literal : *literal->children.front();
+      if (holder.children.empty()) {
+        return Replacement::text(xml::constantText(xml::trimmed(holder.text.value)));
+      }
+    }
+    Sequence present = sources;
+    if (sources.size() == 1) {
+      present.front().condition = Expr();
+    }
+    const Atom value = xpath::firstAtom(evaluator_, present);
+    return {xml::textTree([this, value](xml::Use use) { return xpath::toText(evaluator_, value, use); }),
+            Writer::Keeps::Attributes};
+  }
+
+  Replacement textFor(const Member& target, const Piece* simple) {
+    Replacement written = text(simple);
+    if (copy_.takesAnyText) {
+      return written;
+    }
+    TextCopy checks(transaction_, simple, target.node->is(NodeKind::Text), targetName_, target.condition,
+                    copy_.from.place);
+    const Sequence sources = xpath::candidatesForOnly(source_);
+    for (const Member& each : sources) {
+      const Piece* holder = each.node != nullptr ? DataReader::pieceOf(*each.node->tree) : nullptr;
+      if (each.node != nullptr && each.node->is(NodeKind::Element) && (holder == nullptr || !holder->isSimple())) {
+        checks.checkNotNil(*each.node->tree, sourceName_, sources.size() == 1 ? Expr() : each.condition);
+      }
+    }
+    // A text node is never empty, and a value that is not known may fail already.
+    const auto isFilled = [](const Member& each) {
+      return each.atom ? each.atom->is(Atom::Type::Unknown) : each.node->is(NodeKind::Text);
+    };
+    if (!llvm::all_of(sources, isFilled)) {
+      checks.checkNotEmpty(*written.tree);
+    }
+    return written;
+  }
+
+  const Copy& copy_;
+  Transaction& transaction_;
+  const Variables& variables_;
+  Evaluator evaluator_;
+  Sequence source_;
+  /// For the reasons of faults.
+  std::string sourceName_;
+  std::string targetName_;
+  /// False where missing or uninitialised data is ignored.
+  Expr happens_;
+};
+
+} // namespace
+
+void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Schemas& schemas, const Place& place) {
+  Contents contents(transaction, schemas, place);
+  const xml::TreePtr tree = contents.reader().treeOf(source);
+  if (!target.isSimple() && !source.isSimple()) {
+    contents.replace(target, {tree});
+    return;
+  }
+  const Replacement text =
+      Replacement::textOf(tree, {&transaction, {std::string(stringValueOfElement) + " is taken as unknown", place}});
+  if (target.isSimple()) {
+    TextCopy checks(transaction, &target, false, target.name, {}, place);
+    if (!source.isSimple()) {
+      checks.checkNotNil(*tree, source.name);
+    }
+    checks.checkNotEmpty(*text.tree);
+  }
+  contents.replace(target, text);
+}
+
+void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables) {
+  const std::string why =
+      inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
+  for (const Variable* variable : extension.variables) {
+    std::vector<Expr> initialised;
+    llvm::for_each(variables[variable].parts(),
+                   [&](Piece* part) { initialised.push_back(transaction.isInitialised(*part)); });
+    if (extension.needsValues) {
+      transaction.mayFailIf(
+          !allOf(initialised), "uninitializedVariable",
+          {inQuotes(extension.name) + " is not understood, and " + variable->name + " has no value yet",
+           extension.place, true});
+    }
+    Contents(transaction, *variables.schemas)
+        .scramble(variables[variable], why, extension.place,
+                  transaction.guess(Sort::boolean(), {why, extension.place}));
+    transaction.doubtAccesses(why);
+  }
+}
+
+void performCopy(const Copy& copy, Transaction& transaction, const Variables& variables) {
+  locatedAt(copy.from.place, [&] {
+    if (copy.extension) {
+      performExtension(*copy.extension, transaction, variables);
+    } else if (copy.kind == Copy::Kind::Copy || copy.kind == Copy::Kind::Read) {
+      CopyLowering(copy, transaction, variables).run();
+    } else if (copy.kind == Copy::Kind::Assert) {
+      const Expr holds = evaluateCondition(copy.from.expression.value_or(Expression()), transaction, variables);
+      transaction.failIf(!holds, copy.name, "thrown on purpose, by an assertion", copy.from.place);
+    } else if (copy.kind == Copy::Kind::Overwrite) {
+      if (copy.from.literal != nullptr || copy.from.expression || copy.from.reference.variable != nullptr) {
+        performCopy({.from = copy.from, .ignoresMissingData = copy.ignoresMissingData, .kind = Copy::Kind::Read},
+                    transaction, variables);
+      }
+      overwrite(copy, transaction, variables);
+    } else {
+      operateOnNodes(copy, transaction, variables);
+    }
+  });
+}
+
+} // namespace lowerc::bpel

@@ -1,0 +1,154 @@
+#include "frontends/bpel/read/vendor_elements.h"
+
+#include "frontends/bpel/read/copy_reader.h"
+#include "frontends/bpel/read/syntax.h"
+#include "frontends/bpel/read/tree_edits.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::bpel {
+
+using xml::Node;
+
+namespace {
+
+void setAttribute(Node& node, const std::string& name, const std::string& value) {
+  if (node.find(name) == nullptr) {
+    node.attributes.push_back({{"", name}, value, node.place});
+  }
+}
+
+void makeSpec(Node& spec, const std::string& name) {
+  spec.name = {bpelNamespace, name};
+  for (const Owned& child : spec.children) {
+    if (isOracle(*child, "query") || isOracle(*child, "literal")) {
+      child->name.space = bpelNamespace;
+    }
+  }
+  // In BPEL4WS 1.1, the text of a from-spec without attributes would be a literal.
+  if (spec.attributes.empty() && xml::trimmed(spec.text.value).starts_with('$')) {
+    spec.attributes.push_back({{oracleNamespace, "name"}, "", spec.place});
+  }
+}
+
+/// A property is written like a spec with a name. That spec becomes its only child.
+void giveSpec(Owned& property, const std::string& name) {
+  const xml::QName own = property->name;
+  Node& spec = *property;
+  wrap(property, own.local).name = own;
+  if (xml::Attribute* label = attributeOf(spec, "name")) {
+    label->name.space = oracleNamespace;
+  }
+  makeSpec(spec, name);
+}
+
+/// The index hides the variable of its name, so that each branch has its own.
+void flowN(Node& node) {
+  node.name = {bpelNamespace, "forEach"};
+  setAttribute(node, "name", "flowN");
+  setAttribute(node, "parallel", "yes");
+  if (xml::Attribute* index = attributeOf(node, "indexVariable")) {
+    index->name.local = "counterName";
+  }
+  Owned scope = makeElement("scope", node.place);
+  scope->isImplied = true;
+  for (Owned& child : node.children) {
+    static const std::set<std::string> staying = {"source", "target", "sources", "targets", "annotation"};
+    if (!staying.contains(child->name.local)) {
+      adopt(*scope, std::move(child));
+    }
+  }
+  std::erase(node.children, nullptr);
+  adopt(node, makeElement("startCounterValue", node.place)).text.value = "1";
+  node.children.back()->text.file = node.place.file;
+  node.children.back()->text.anchors = {{0, node.place.file->offsetOf(node.place.line, node.place.column)}};
+  if (const std::optional<xml::Attribute> count = takeAttribute(node, "N")) {
+    adopt(node, makeElement("finalCounterValue", count->place)).text = count->text();
+  }
+  adopt(node, std::move(scope));
+}
+
+class VendorElements {
+public:
+  explicit VendorElements(std::string space) : space_(std::move(space)) {}
+
+  void visit(Node& node) {
+    std::erase_if(node.children, [](const Owned& child) { return isImport(*child); });
+    for (Owned& child : node.children) {
+      unwrap(child);
+      if (child->name.space == oracleNamespace) {
+        oracleElement(child);
+      } else if (child->name.space == space_) {
+        standardElement(*child);
+      }
+      const std::string& name = child->name.local;
+      if (name != "annotation" && name != "literal" && name != "from") {
+        visit(*child);
+      }
+    }
+  }
+
+private:
+  static bool isImport(const Node& node) {
+    return isOracle(node, "exec") && node.find("import") != nullptr && node.text.isBlank();
+  }
+
+  void unwrap(Owned& wrapper) const {
+    if (wrapper->name != xml::QName{space_, "extensionActivity"} || wrapper->children.size() != 1) {
+      return;
+    }
+    if (Owned& only = wrapper->children.front(); isOracle(*only, "flowN") || isOracle(*only, "validate")) {
+      llvm::append_range(only->prefixes, wrapper->prefixes);
+      only->parent = wrapper->parent;
+      wrapper = Owned(std::move(only));
+    }
+  }
+
+  static void oracleElement(Owned& element) {
+    const std::string name = element->name.local;
+    const std::string& parent = element->parent->name.local;
+    if (name == "flowN") {
+      flowN(*element);
+    } else if (name == "validate") {
+      element->name.space = bpelNamespace;
+    } else if ((name == "from" || name == "to" || name == "target") && kindOfOracleOperation(*element->parent)) {
+      makeSpec(*element, name == "from" ? name : "to");
+    } else if (name == "toProperty" || name == "inputProperty" ||
+               (name == "property" && (parent == "reply" || parent == "invoke"))) {
+      giveSpec(element, "from");
+    } else if (name == "fromProperty" || name == "outputProperty" ||
+               (name == "property" && (parent == "receive" || parent == "onMessage"))) {
+      giveSpec(element, "to");
+    }
+  }
+
+  static void standardElement(Node& node) {
+    const std::string& name = node.name.local;
+    if (const xml::Attribute* method = attributeIn(node, oracleNamespace, "method")) {
+      setAttribute(node, "operation", std::string(method->value));
+    }
+    if (name == "partnerLink" && attributeIn(node, oracleNamespace, "wadl") != nullptr) {
+      setAttribute(node, "myRole", "resource");
+      setAttribute(node, "partnerRole", "resource");
+    }
+    if (xml::Attribute* validation = name == "assign" ? attributeOf(node, "validate", true) : nullptr) {
+      validation->name.space.clear();
+    }
+    // IBM writes a snippet or a human task as an invoke.
+    if (name == "invoke" && node["partnerLink"] == "null" && node.qualified("portType").space == ibmNamespace) {
+      node.name.local = "extensionActivity";
+      llvm::for_each(std::array{"partnerLink", "portType", "operation"},
+                     [&](const char* each) { takeAttribute(node, each); });
+    }
+  }
+
+  std::string space_;
+};
+
+} // namespace
+
+void rewriteVendorElements(Node& process) {
+  VendorElements(process.name.space).visit(process);
+}
+
+} // namespace lowerc::bpel

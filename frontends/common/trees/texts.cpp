@@ -1,0 +1,70 @@
+#include "frontends/common/trees/texts.h"
+
+namespace lowerc::xml {
+
+using namespace ir;
+
+Expr asString(const Expr& text) {
+  if (text.sort().is(Sort::Kind::Bool)) {
+    return ifThenElse(text, Expr::string("true"), Expr::string("false"));
+  }
+  return text.sort().isNumeric() ? Expr::apply(Op::ToString, {text}) : text;
+}
+
+Expr isEmptyText(const Expr& text) {
+  if (!text.sort().is(Sort::Kind::String) || text.is(Op::ToString)) {
+    return Expr::boolean(false);
+  }
+  if (text.is(Op::Concat)) {
+    return isEmptyText(text[0]) && isEmptyText(text[1]);
+  }
+  if (text.is(Op::IfThenElse)) {
+    return ifThenElse(text[0], isEmptyText(text[1]), isEmptyText(text[2]));
+  }
+  return equal(text, Expr::string(""));
+}
+
+Expr sameText(const Expr& left, const Expr& right) {
+  if (left.sort().comparableWith(right.sort())) {
+    return equal(left, right);
+  }
+  if (left.isConstant() || right.isConstant()) {
+    const Expr& other = left.isConstant() ? right : left;
+    const Expr spelled = asString(left.isConstant() ? left : right);
+    const Expr constant = other.sort().is(Sort::Kind::String) ? spelled : textConstant(spelled.value().string());
+    return constant.sort().comparableWith(other.sort()) ? equal(other, constant) : Expr::boolean(false);
+  }
+  return equal(asString(left), asString(right));
+}
+
+Expr eitherText(const Expr& condition, const Expr& then, const Expr& otherwise) {
+  if (condition.isConstant() || then.sort().comparableWith(otherwise.sort())) {
+    return condition.isTrue() ? then : condition.isFalse() ? otherwise : ifThenElse(condition, then, otherwise);
+  }
+  return ifThenElse(condition, asString(then), asString(otherwise));
+}
+
+Expr joinedTexts(const Expr& left, const Expr& right) {
+  if (left == Expr::string("") || right == Expr::string("")) {
+    return left == Expr::string("") ? right : left;
+  }
+  return Expr::apply(Op::Concat, {asString(left), asString(right)});
+}
+
+Expr spellsTrue(const Expr& text) {
+  if (text.sort().is(Sort::Kind::String)) {
+    return Expr::apply(Op::Matches, {text, Expr::string("[ \t\r\n]*(true|1)[ \t\r\n]*")});
+  }
+  return text.sort().isNumeric() ? equal(text, Expr::number(1)) : text;
+}
+
+Expr textConstant(const std::string& text) {
+  constexpr std::size_t longestNumeral = 30;
+  if (text == "true" || text == "false") {
+    return Expr::boolean(text == "true");
+  }
+  const std::optional<Number> number = text.size() <= longestNumeral ? Number::parse(text) : std::nullopt;
+  return number && number->str() == text ? Expr::number(*number) : Expr::string(text);
+}
+
+} // namespace lowerc::xml

@@ -1,0 +1,140 @@
+#include "frontends/common/xml/wsdl.h"
+
+namespace lowerc::xml {
+namespace {
+
+const Node* childNamed(const Node& parent, const std::string& kind, const std::string& name) {
+  for (const Node* child : parent.all(kind)) {
+    if ((*child)["name"] == name) {
+      return child;
+    }
+  }
+  return nullptr;
+}
+
+/// Any text, attributes and elements, none of which needs a declaration.
+const Type& anyContent() {
+  static const Wildcard anything{.processing = Wildcard::Processing::Skip};
+  static const Particle elements{.kind = Particle::Kind::Any, .least = 0, .most = unbounded, .wildcard = anything};
+  static const Type type{
+      .mixed = true, .anyAttribute = true, .content = {.parts = {elements}}, .attributeWildcard = anything};
+  return type;
+}
+
+} // namespace
+
+const Part* Message::find(const std::string& part) const {
+  for (const Part& each : parts) {
+    if (each.name == part) {
+      return &each;
+    }
+  }
+  return nullptr;
+}
+
+const Message& Wsdl::message(const Node& user, const std::string& attribute) {
+  return message(user.qualified(attribute), user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
+}
+
+const Message& Wsdl::message(const QName& name, const ir::Place& place) {
+  const Node* definition = library_.lookUp("message", name, place);
+  if (definition == nullptr) {
+    return opaqueMessage(name);
+  }
+  if (!messages_.contains(name)) {
+    Message message{name};
+    for (const Node* part : definition->all("part")) {
+      const QName element = part->qualified("element");
+      message.parts.push_back(
+          {trimmed(part->require("name").value), element,
+           element.empty() ? &schemas_.typeNamed(*part, "type") : &schemas_.elementNamed(*part, "element")});
+    }
+    messages_.emplace(name, std::move(message));
+  }
+  return messages_.at(name);
+}
+
+const Message& Wsdl::opaqueMessage(const QName& name) {
+  return messages_.try_emplace(name, Message{.name = name, .opaque = true}).first->second;
+}
+
+const Part* Wsdl::part(const Message& message, const std::string& name) {
+  if (message.opaque && message.find(name) == nullptr) {
+    messages_.at(message.name).parts.push_back({name, {}, &schemas_.opaque()});
+  }
+  return message.find(name);
+}
+
+const Part& Wsdl::header(const Message& message, const std::string& name) {
+  // No part has a colon in its name.
+  const std::string partName = "header:" + name;
+  std::deque<Header>& headers = messages_.at(message.name).headers;
+  for (const Header& known : headers) {
+    if (known.part.name == partName) {
+      return known.part;
+    }
+  }
+  // ODE makes a header of the status line of each HTTP response.
+  bool isOptional = name != "Status-Line";
+  for (const Node* root : library_.imported()) {
+    forEachElement(*root, [&](const Node& node) {
+      const bool isInSoapBinding = node.name.local == "header" && node.find("message") != nullptr;
+      isOptional = isOptional && !(isInSoapBinding && node["part"] == name);
+    });
+  }
+  return headers.emplace_back(Header{{partName, {}, &anyContent()}, isOptional}).part;
+}
+
+void Wsdl::closeOpaqueMessages() {
+  for (auto& [name, message] : messages_) {
+    if (message.parts.empty()) {
+      message.mayHaveNoParts = message.opaque;
+      part(message, "content");
+    }
+  }
+}
+
+const Node* Wsdl::portTypeOfRole(const Node& partnerLink, const std::string& attribute) {
+  const Node* type = library_.lookUp("partnerLinkType", partnerLink, "partnerLinkType");
+  const Node* role = type != nullptr ? childNamed(*type, "role", partnerLink[attribute]) : nullptr;
+  if (role == nullptr) {
+    if (type != nullptr) {
+      library_.warnings().add(ir::code::unknownType, partnerLink.find(attribute)->place,
+                              ir::inQuotes((*type)["name"]) + " has no role " + ir::inQuotes(partnerLink[attribute]) +
+                                  ", so its operations are opaque");
+    }
+    return nullptr;
+  }
+  // BPEL4WS 1.1 gives the port type in a child, and such WSDL files live on.
+  const Node* child = role->first("portType");
+  return child != nullptr ? library_.lookUp("portType", *child, "name")
+                          : library_.lookUp("portType", *role, "portType");
+}
+
+const Operation* Wsdl::operation(const Node& portType, const std::string& name) {
+  const Node* definition = childNamed(portType, "operation", name);
+  if (definition == nullptr || definition->first("input") == nullptr) {
+    return nullptr;
+  }
+  if (!operations_.contains(definition)) {
+    const Node* output = definition->first("output");
+    Operation operation{name, portType["name"], &message(*definition->first("input"), "message")};
+    operation.output = output != nullptr ? &message(*output, "message") : nullptr;
+    for (const Node* fault : definition->all("fault")) {
+      operation.faults.push_back(
+          {{library_.targetNamespaceOf(portType), trimmed(fault->require("name").value)}, &message(*fault, "message")});
+    }
+    operations_.emplace(definition, std::move(operation));
+  }
+  return &operations_.at(definition);
+}
+
+std::vector<std::string> operationNames(const Node& portType) {
+  std::vector<std::string> names;
+  for (const Node* operation : portType.all("operation")) {
+    names.push_back((*operation)["name"]);
+  }
+  return names;
+}
+
+} // namespace lowerc::xml

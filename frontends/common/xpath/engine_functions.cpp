@@ -1,0 +1,158 @@
+// The functions of a BPEL engine's own namespaces, most of them Oracle's. One that can fail for a reason that the model
+// does not show, such as `parseXML`, is not listed, and so is taken as any function that is not known.
+#include "frontends/common/trees/texts.h"
+#include "frontends/common/xpath/atoms.h"
+#include "frontends/common/xpath/calendar.h"
+#include "frontends/common/xpath/node_sets.h"
+#include "frontends/common/xpath/outside_values.h"
+
+namespace lowerc::xpath {
+
+using namespace ir;
+
+namespace {
+
+/// Calls XPath's own function, under the rules of XPath 1.0.
+Sequence standard(const Call& call, const std::string& name, std::vector<Sequence> arguments) {
+  xml::XPath expr{
+      .kind = xml::XPath::Kind::Call, .place = call.expr.place, .text = call.expr.text, .function = {"", name}};
+  expr.operands.resize(arguments.size());
+  // Results may be lazy, and refer to their call.
+  const xml::XPath& kept = *call.host.madeCalls.emplace_back(std::make_unique<xml::XPath>(std::move(expr)));
+  Context context = call.context;
+  context.isXPath2 = false;
+  return standardFunction(name)->evaluate({call.host, kept, context, std::move(arguments)});
+}
+
+Sequence stringAt(const Call& call, std::size_t index) {
+  return sequenceOf(call.string(index));
+}
+
+Expr spellingAt(const Call& call, std::size_t index) {
+  return xml::asString(toText(call.host, call.string(index), xml::Use::Spelling).value);
+}
+
+Sequence firstString(const Call& call) {
+  return stringAt(call, 0);
+}
+
+Sequence comparison(const Call& call) {
+  const auto operand = [&](std::size_t index) {
+    return call.name() == "compare" ? stringAt(call, index) : standard(call, "lower-case", {stringAt(call, index)});
+  };
+  return standard(call, "compare", {operand(0), operand(1)});
+}
+
+/// From 0, or -1 if the second string is not in the first.
+Sequence indexWithin(const Call& call) {
+  const Expr text = spellingAt(call, 0);
+  const Expr sought = spellingAt(call, 1);
+  Expr index = Expr::apply(Op::Length, {Expr::apply(Op::SubstringBefore, {text, sought})});
+  if (call.name().starts_with("last")) {
+    index = call.guesser().between(index, Expr::apply(Op::Length, {text}));
+  }
+  return sequenceOf(Atom::count(ifThenElse(Expr::apply(Op::Contains, {text, sought}), index, Expr::number(-1))));
+}
+
+/// What these give for no nodes is not documented.
+Sequence extremeOfNodes(const Call& call) {
+  const xml::Guesser guess = call.guesser();
+  const Expr value = guess(Sort::decimal());
+  const Atom unknown = Atom::number(value, guess());
+  const Sequence found = standard(call, call.name().substr(0, 3), {call.arguments.front()});
+  const Atom best = toNumber(call.host, firstAtom(call.host, found), call.context);
+  return sequenceOf(eitherAtom(call.host, isNonEmpty(found), best, unknown));
+}
+
+Sequence unknownString(const Call& call) {
+  return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
+}
+
+/// Exact for a text that has nothing to trim.
+Sequence trimmedAtOneEnd(const Call& call) {
+  const Expr text = spellingAt(call, 0);
+  const Expr hasSpace =
+      Expr::apply(Op::Matches, {text, Expr::string(call.name() == "left-trim" ? R"(\s[\s\S]*)" : R"([\s\S]*\s)")});
+  return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.guesser()(Sort::string()), text)}));
+}
+
+Sequence shiftedMoment(const Call& call) {
+  Atom moment = unknownInCalendar(call.host, "dateTime", "the result of the function " + inQuotes(call.expr.text));
+  moment.hasUncertainType = true;
+  return sequenceOf(moment);
+}
+
+/// With a format, the clock gives any text.
+Sequence formattedClock(const Call& call) {
+  return call.arguments.empty() ? currentMoment(call) : unknownString(call);
+}
+
+/// The last argument says whether a miss is a fault.
+Sequence crossReference(const Call& call) {
+  const Expr isMiss = call.host.choices().choose(call.name() + "() misses", Sort::boolean());
+  call.host.fail(call.context.reached && isMiss && toBoolean(call.host, call.atom(call.arguments.size() - 1)),
+                 inQuotes(call.expr.text) + " finds no row");
+  return outsideString(call);
+}
+
+/// The value that is stored is the fifth argument.
+Sequence storedReference(const Call& call) {
+  constexpr std::size_t value = 4;
+  return stringAt(call, value);
+}
+
+Sequence emptyElements(const Call& call) {
+  const std::optional<std::string> name = constantOf(call.string(0));
+  const Atom number = call.arguments.size() > 1 ? call.number(1) : Atom::count(Expr::number(1));
+  // A prefix in the name would need the declarations around the call.
+  if (!name || name->find(':') != std::string::npos || call.arguments.size() > 2) {
+    return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
+  }
+  const Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
+  const Expr hasAny = number.isKnown && xml::isAtLeast(count, 1);
+  const xml::ListPtr items = xml::repeated(
+      count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [wanted = count] { return wanted; }, xml::emptyTree);
+  const xml::TreePtr holder = xml::withLastChildren(xml::emptyTree(), {"", *name}, items);
+  return itemsOf(rootElement({"", "elements"}, holder, &call.expr), {"", *name});
+}
+
+} // namespace
+
+const Functions& engineFunctions() {
+  static const Functions functions = [] {
+    Functions table;
+    const auto add = [&](const Function& function, std::initializer_list<const char*> names) {
+      for (const char* name : names) {
+        table.insert({name, function});
+      }
+    };
+    add({1, 1, firstString}, {"getNodeValue", "setCompositeInstanceTitle", "setFlowInstanceTitle"});
+    add({2, 2, comparison}, {"compare", "compare-ignore-case"});
+    add({2, 2, indexWithin}, {"index-within-string", "last-index-within-string"});
+    add({1, 1, extremeOfNodes}, {"min-value-among-nodeset", "max-value-among-nodeset"});
+    add({1, 1, trimmedAtOneEnd}, {"left-trim", "right-trim"});
+    add({2, 2, shiftedMoment}, {"add-dayTimeDuration-to-dateTime", "subtract-dayTimeDuration-from-dateTime"});
+    add({1, 4, emptyElements}, {"genEmptyElem"});
+    add({0, SIZE_MAX, unknownString},
+        {"format-dateTime", "formatDate", "format-string", "get-content-as-string", "getContentAsString",
+         "create-delimited-string", "toCDATA", "addQuotes", "encodeBase64", "get-localized-string",
+         "timezone-from-dateTime", "getFaultName", "getFaultAsString", repeatedLookup});
+
+    add({0, 1, formattedClock}, {"getCurrentDate", "getCurrentTime", "getCurrentDateTime"});
+    add({0, SIZE_MAX, outsideString}, {"getPreference", "lookupValue", "lookup-dvm", "lookup-table", "lookup-xml",
+                                       "getProperty", "getCreator", "getConversationId", "getAttachmentContent",
+                                       "getAttachmentProperty", "getUserProperty", "getManager", "implicit-timezone"});
+    add({0, 0, outsideName},
+        {"generate-guid", "generateGUID", "getGUID", "getCompositeName", "getComponentName", "getApplicationName",
+         "getCompositeURL", "getProcessId", "getProcessURL", "getProcessVersion", "getProcessOwnerId", "getDomainId",
+         "getECID", "getBPId", "getComponentInstanceId"});
+    add({0, 2, outsideCount}, {"getInstanceId", "getCompositeInstanceId", "getFlowId", "sequence-next-val"});
+    add({0, SIZE_MAX, outsideBoolean}, {"markForDelete", "isUserInRole"});
+    add({5, 5, crossReference}, {"lookupXRef"});
+    add({6, 6, storedReference}, {"populateXRefRow", "populateXRefRow1M"});
+    return table;
+  }();
+  return functions;
+}
+
+} // namespace lowerc::xpath

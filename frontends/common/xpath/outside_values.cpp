@@ -1,0 +1,107 @@
+#include "frontends/common/xpath/outside_values.h"
+
+#include "frontends/common/xpath/calendar.h"
+#include "frontends/common/xsd/valid_texts.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace lowerc::xpath {
+
+using namespace ir;
+
+namespace {
+
+/// A lazy value, such as a stylesheet's variable, is evaluated each time that it is read. A second choice could differ
+/// from the first where the real values do not, so it is a guess.
+bool isFirstEvaluation(const Call& call) {
+  return call.host.outsideCalls.insert(&call.expr).second;
+}
+
+std::string nameOfChoice(const Call& call) {
+  return call.name() + "()";
+}
+
+Expr outsideValue(const Call& call, const Sort& sort) {
+  return isFirstEvaluation(call) ? call.host.choices().choose(nameOfChoice(call), sort) : call.guesser()(sort);
+}
+
+Atom wholeNumberBetween(const Call& call, int least, int most) {
+  if (!isFirstEvaluation(call)) {
+    return Atom::count(call.guesser().between(Expr::number(least), Expr::number(most)));
+  }
+  const Expr chosen = call.host.choices().choose(nameOfChoice(call), Sort::integer());
+  call.host.choices().assume(xml::isAtLeast(chosen, least) && Expr::apply(Op::LessEqual, {chosen, Expr::number(most)}));
+  return Atom::count(chosen);
+}
+
+} // namespace
+
+Sequence outsideBoolean(const Call& call) {
+  return sequenceOf(Atom::boolean(outsideValue(call, Sort::boolean())));
+}
+
+Sequence outsideString(const Call& call) {
+  return sequenceOf(Atom::string(xml::Lexical{outsideValue(call, Sort::string())}));
+}
+
+Sequence outsideName(const Call& call) {
+  const Expr text = outsideValue(call, Sort::string());
+  return sequenceOf(Atom::string([text](xml::Use use) {
+    const Expr filled = Expr::string("-");
+    return xml::Lexical{use == xml::Use::Emptiness ? filled : ifThenElse(equal(text, Expr::string("")), filled, text)};
+  }));
+}
+
+Sequence outsideCount(const Call& call) {
+  Atom number = wholeNumberBetween(call, 1, xml::mostItems);
+  number.hasUncertainType = true;
+  return sequenceOf(number);
+}
+
+Sequence currentMoment(const Call& call) {
+  const llvm::StringRef name(call.name());
+  const std::string type = name.endswith_insensitive("dateTime") ? "dateTime"
+                           : name.endswith_insensitive("date")   ? "date"
+                                                                 : "time";
+  Atom now = unknownInCalendar(call.host, type, "the current time");
+  if (isFirstEvaluation(call)) {
+    const auto known = std::make_shared<std::optional<xml::Lexical>>();
+    now.read = [known, &type = *now.calendarType, site = xml::InputSite{nameOfChoice(call), "", call.host.place},
+                &choices = call.host.choices()](xml::Use use) {
+      if (use == xml::Use::Emptiness) {
+        return xml::Lexical{Expr::string("-")};
+      }
+      if (!*known) {
+        *known = xml::chooseValidText(type, {std::max(use, xml::Use::TypedValue), true}, site, choices);
+      }
+      return **known;
+    };
+  }
+  // An engine's own function of this name gives a string.
+  now.hasUncertainType = !call.expr.function.space.empty();
+  return sequenceOf(now);
+}
+
+std::optional<Sequence> partOfCurrentMoment(const Call& call) {
+  static const std::map<std::string, std::pair<int, int>> ranges = {{"year", {1970, 9999}}, {"month", {1, 12}},
+                                                                    {"day", {1, 31}},       {"hours", {0, 23}},
+                                                                    {"minutes", {0, 59}},   {"seconds", {0, 59}}};
+  const auto [part, type] = llvm::StringRef(call.name()).split("-from-");
+  const xml::XPath& moment = call.expr.operands.front();
+  const auto range = ranges.find(part.str());
+  if (range == ranges.end() || moment.kind != xml::XPath::Kind::Call ||
+      moment.function.local != "current-" + type.str()) {
+    return std::nullopt;
+  }
+  if (part != "seconds" || !call.expr.function.space.empty()) {
+    return sequenceOf(wholeNumberBetween(call, range->second.first, range->second.second));
+  }
+  // XPath's own function keeps the fraction, and the engines' clocks count milliseconds.
+  constexpr int perSecond = 1000;
+  const Expr milliseconds = wholeNumberBetween(call, 0, 60 * perSecond - 1).value;
+  Atom seconds = Atom::number(Expr::apply(Op::Divide, {milliseconds, Expr::number(perSecond)}));
+  seconds.precision = call.context.isXPath2 ? Atom::Precision::Exact : Atom::Precision::Double;
+  return sequenceOf(seconds);
+}
+
+} // namespace lowerc::xpath

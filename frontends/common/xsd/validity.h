@@ -1,0 +1,20 @@
+// Whether a tree or a text keeps to its schema.
+#pragma once
+
+#include "frontends/common/trees/tree.h"
+
+namespace lowerc::xml {
+
+/// Where that cannot be told, the condition has a guess. `subject` names the tree in the reason of such a guess.
+ir::Expr isValid(Tree& tree, const Type& type, const std::string& subject, const ir::Place& place, Schemas& schemas,
+                 Choices& choices);
+
+/// That a text in any of its sorts, with any white space and in any spelling, is valid for the type. This is plainly
+/// true if the text is known to be valid for that type or one that is derived from it.
+ir::Expr isValidText(const Lexical& text, const SimpleType& type, const ir::Place& place, Choices& choices);
+
+/// A text whose guesses can make it any that is valid for the type, as far as `use` can tell, and no other. It assumes
+/// nothing, so a run that does not read the text stays exact.
+Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const Unknown& doubt, Choices& choices);
+
+} // namespace lowerc::xml

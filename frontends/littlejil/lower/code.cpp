@@ -1,0 +1,218 @@
+#include "frontends/littlejil/lower/code.h"
+
+#include "ir/analysis/sites.h"
+#include "ir/core/walk.h"
+
+#include <array>
+
+namespace lowerc::jil {
+
+using namespace ir;
+
+namespace {
+
+constexpr const char* frameVariable = "frame";
+
+std::vector<std::pair<std::string, std::string>> attributesOf(const Site& site) {
+  constexpr std::array<const char*, 5> roles = {"substep", "pre-requisite", "post-requisite", "handler", "reaction"};
+  constexpr std::array<const char*, 4> continuations = {"continue", "complete", "restart", "rethrow"};
+  std::vector<std::pair<std::string, std::string>> attributes = {{agentAttribute, site.agent()}};
+  const Connector plain;
+  const Connector& connector = site.connector != nullptr ? *site.connector : plain;
+  if (connector.role != Connector::Role::Substep) {
+    attributes.emplace_back("role", roles[static_cast<int>(connector.role)]);
+  }
+  if (!connector.subject.type.empty()) {
+    attributes.emplace_back("on", connector.subject.simpleName());
+  }
+  if (connector.role == Connector::Role::Handler) {
+    attributes.emplace_back("then", continuations[static_cast<int>(connector.continuation)]);
+  }
+  if (connector.lower != 1 || connector.upper != 1) {
+    const std::string upper = connector.upper == Connector::unbounded ? "*" : std::to_string(connector.upper);
+    attributes.emplace_back("cardinality", std::to_string(connector.lower) + ".." + upper);
+  }
+  if (!site.step->labels.empty()) {
+    attributes.emplace_back("labels", site.step->labels);
+  }
+  return attributes;
+}
+
+} // namespace
+
+Expr Carrier::someAt(Id location) const {
+  return isFrame() ? Expr::quantifier(Op::Exists, self.name(), self.sort().id, at(location)) : at(location);
+}
+
+Code::Code(const Program& program, const Step& root, const StepNames& names, const Options& options, Warnings& warnings)
+    : tree_(expand(root, names)), exceptions_(tree_), sorts_(tree_), options_(options), warnings_(warnings) {
+  model_.name = root.name;
+  addOutline(program);
+  const Sort sites = builder_.addEnumeration(siteEnumeration, {});
+  for (const Site& site : tree_) {
+    if (site.recursesTo == nullptr) {
+      siteValues_.emplace(site.element, builder_.addMember(sites, labelOf(site)));
+    }
+  }
+  const Sort thrown = builder_.addEnumeration("Exception", {});
+  exceptionValues_[completion] = builder_.addMember(thrown, "none");
+  exceptionValues_[severalExceptions] = builder_.addMember(thrown, "several");
+  for (Id exception = 0; exception < countOf(exceptions_.all()); ++exception) {
+    exceptionValues_[exception] = builder_.addMember(thrown, exceptions_.all()[exception].simpleName());
+  }
+  instanceClass_ = builder_.addClass("Instance", {root.place});
+}
+
+void Code::addOutline(const Program& program) {
+  constexpr std::array<const char*, 6> kinds = {"leaf", "sequential", "parallel", "choice", "try", "opaque"};
+  std::set<const Step*> used;
+  for (Site& site : tree_) {
+    used.insert(site.step);
+    if (!agents_.contains(site.agent())) {
+      agents_.emplace(site.agent(), builder_.addAgent(site.agent(), {site.step->place}));
+    }
+    if (site.recursesTo != nullptr) {
+      site.element = site.recursesTo->element;
+      model_.outline[site.parent->element].attributes.emplace_back("recursion", model_.outline[site.element].label);
+      continue;
+    }
+    site.element = builder_.addElement(kinds[static_cast<int>(site.step->kind)], site.step->name, site.written->place,
+                                       site.parent != nullptr ? site.parent->element : none);
+    model_.outline[site.element].attributes = attributesOf(site);
+  }
+  for (const Step& step : program.steps) {
+    if (step.kind != Step::Kind::Reference && !used.contains(&step)) {
+      builder_.addElement(unusedKind, step.name, step.place, none);
+    }
+  }
+}
+
+std::string Code::nameOf(Outcome outcome) const {
+  if (outcome < 0) {
+    return outcome == completion ? "completed" : "several exceptions";
+  }
+  const EnumMember member = exceptionValue(outcome).value().member();
+  return "threw " + model_.enumerations[member.enumeration].members[member.index];
+}
+
+Carrier Code::addThread(const Site& site) {
+  const Id object = builder_.addSingleton(labelOf(site), originOf(site));
+  const Id idle = builder_.addLocation(object, "idle", none, !threads_.empty());
+  return {model_.objectExpr(object), &threads_.emplace_back(Thread{object, idle, {object}})};
+}
+
+Carrier Code::addFrames(const Site& site, Thread* thread) {
+  const Id owner = thread->frameClasses.emplace_back(builder_.addClass(labelOf(site) + " frame", originOf(site)));
+  return {Expr::variable(frameVariable, Sort::ref(owner)), thread};
+}
+
+void Code::grow(const Site& site, std::size_t steps) {
+  size_ += steps;
+  if (size_ > mostSteps) {
+    throw Error(code::limit, site.written->place,
+                "with its cardinalities, handlers and recursion unrolled, the process has more than " +
+                    std::to_string(mostSteps) + " steps; a lower --bound may help");
+  }
+}
+
+Id Code::location(const Activation& of, const std::string& name) {
+  return builder_.addLocationTo(of.carrier.self.sort().id, labelOf(of.site) + "." + name, of.site.element);
+}
+
+Id Code::location(Id& known, const Activation& of, const std::string& name) {
+  return known = known == none ? location(of, name) : known;
+}
+
+Expr Code::holderFor(const Activation& of) const {
+  return of.site.spansCall || of.body().isProcedure ? of.carrier.self : model_.objectExpr(of.carrier.thread->object);
+}
+
+Expr Code::field(const Activation& of, const std::string& name, const Sort& sort) {
+  return builder_.addFieldTo(holderFor(of), labelOf(of.site) + " " + name, sort, {of.site.written->place});
+}
+
+Expr Code::threadField(Id thread, const std::string& name, const Sort& sort) {
+  return builder_.addField(thread, name, sort, {model_.objects[thread].origin.place});
+}
+
+Expr Code::scratchField(Activation& of, const std::string& name, const Sort& sort) {
+  return of.scratch.emplace_back(field(of, name, sort));
+}
+
+Expr Code::parameterField(const Activation& of, const Declaration& parameter, const Sort& sort) {
+  const auto [element, isNew] = parameterElements_.try_emplace({of.site.element, &parameter});
+  if (isNew) {
+    element->second = builder_.addElement("variable", parameter.name, parameter.place, of.site.element);
+  }
+  return builder_.addFieldTo(holderFor(of), parameterNames_.take(of.step().name + "." + parameter.name), sort,
+                             {parameter.place, element->second});
+}
+
+Expr Code::countIn(Bag& bag, Id exception) {
+  const auto [entry, isNew] = bag.counts.try_emplace(exception);
+  if (isNew) {
+    const Sort counts = Sort::range(0, exceptions_.mostAtOnce(exception, options_.handlers));
+    entry->second = threadField(bag.object, nameOf(exception), counts);
+  }
+  return entry->second;
+}
+
+Rule Code::rule(const Activation& of, const std::string& name, Id from, Id to) const {
+  return {.name = labelOf(of.site) + " " + name, .moves = {{of.carrier.self, from, to}}, .origin = originOf(of.site)};
+}
+
+Rule Code::agentsRule(const Activation& of, const std::string& name, Id from, Id to) const {
+  Rule made = rule(of, name, from, to);
+  made.agent = agentOf(of.site);
+  return made;
+}
+
+Event Code::event(const std::string& name, const Activation& of, const Expr& condition) const {
+  return {name, {Expr::string(of.step().name), of.instance, siteValues_.at(of.site.element)}, condition};
+}
+
+void Code::add(Rule rule, const Carrier& carrier) {
+  std::optional<Expr> frame;
+  forEachRuleExpr(rule, [&](const Expr& expr) {
+    expr.visit([&](const Expr& node) { frame = node.is(Op::Variable) && node.name() == frameVariable ? node : frame; });
+  });
+  if (frame) {
+    rule.parameters.insert(rule.parameters.begin(), {frameVariable, frame->sort()});
+  }
+  if (const std::optional<Move>& waiting = carrier.thread->waitingFrame; frame && waiting && !carrier.isFrame()) {
+    if (rule.bound.empty()) {
+      rule.moves.push_back(*waiting);
+    } else {
+      rule.guard = Expr::at(waiting->object, waiting->from) && rule.guard;
+    }
+  }
+  std::erase_if(rule.events, [](const Event& each) { return each.condition.isFalse(); });
+  builder_.addRule(std::move(rule));
+}
+
+void Code::addBound(Rule rule, const Carrier& carrier, const std::string& why) {
+  for (const Move& move : rule.moves) {
+    rule.guard = Expr::at(move.object, move.from) && rule.guard;
+  }
+  add({.name = rule.name + " bound",
+       .parameters = rule.parameters,
+       .guard = rule.guard,
+       .bound = why,
+       .origin = rule.origin},
+      carrier);
+}
+
+void Code::jump(const Activation& of, const std::string& name, Id from, Id to, const Expr& guard) {
+  Rule silent = rule(of, name, from, to);
+  silent.guard = guard;
+  add(std::move(silent), of.carrier);
+}
+
+void raise(Rule& rule, const Expr& count, const Expr& amount) {
+  const Expr top = Expr::number(count.sort().high);
+  const Expr sum = Expr::apply(Op::Add, {pendingValue(rule, count), amount});
+  const bool fillsAtOnce = amount.isConstant() && amount.value().number() >= count.sort().high;
+  assign(rule, count, fillsAtOnce ? top : ifThenElse(Expr::apply(Op::Less, {sum, top}), sum, top));
+}
+
+} // namespace lowerc::jil

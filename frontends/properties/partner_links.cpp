@@ -1,0 +1,78 @@
+#include "frontends/properties/partner_links.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace lowerc::props {
+
+using namespace ir;
+
+namespace {
+
+constexpr const char* partnerLinkKind = "partnerLink";
+
+Id rootOf(const Model& model, Id element) {
+  while (model.outline[element].parent != none) {
+    element = model.outline[element].parent;
+  }
+  return element;
+}
+
+std::string qualifiedName(const Model& model, Id link) {
+  return model.outline[rootOf(model, link)].name + "." + model.outline[link].name;
+}
+
+} // namespace
+
+bool isAboutMessage(const std::string& event) {
+  static const std::set<std::string> names = {"invoke", "response", "receive", "reply",   "unanswered", "send",
+                                              "answer", "silence",  "enqueue", "deliver", "return",     "discard"};
+  return names.contains(event);
+}
+
+Id partnerLinkOf(const Model& model, const Rule& rule, const Event& event) {
+  if (!isAboutMessage(event.name)) {
+    return none;
+  }
+  // A partner's step belongs to an operation of the link, and a step of the process to an activity that names the link.
+  for (Id id = rule.origin.element; id != none; id = model.outline[id].parent) {
+    if (model.outline[id].kind == partnerLinkKind) {
+      return id;
+    }
+    const std::string name = model.outline[id].attribute(partnerLinkKind);
+    if (name.empty()) {
+      continue;
+    }
+    const Id process = rootOf(model, id);
+    for (Id link = process; link < countOf(model.outline); ++link) {
+      const Element& each = model.outline[link];
+      if (each.parent == process && each.kind == partnerLinkKind && each.name == name) {
+        return link;
+      }
+    }
+    return none;
+  }
+  return none;
+}
+
+bool isPartnerLinkCalled(const Model& model, Id link, const std::string& name) {
+  return link != none && (model.outline[link].name == name || qualifiedName(model, link) == name);
+}
+
+std::string nameOfPartnerLink(const Model& model, Id link) {
+  const auto isProcess = [](const Element& each) { return each.parent == none; };
+  return llvm::count_if(model.outline, isProcess) > 1 ? qualifiedName(model, link) : model.outline[link].name;
+}
+
+std::vector<Id> partnerLinksOf(const Model& model) {
+  std::vector<Id> links;
+  for (Id id = 0; id < countOf(model.outline); ++id) {
+    if (model.outline[id].kind == partnerLinkKind) {
+      links.push_back(id);
+    }
+  }
+  return links;
+}
+
+} // namespace lowerc::props

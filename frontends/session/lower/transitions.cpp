@@ -1,0 +1,46 @@
+// What the automata of archetypes and protocols have in common.
+#include "frontends/session/lower/lowering.h"
+
+namespace lowerc::session {
+
+using namespace ir;
+
+void addTransitions(System& system, const Machine& machine, const Arrow& arrow, const Expr& mover, const Rule& rule) {
+  for (const Name& from : arrow.from) {
+    Rule each = rule;
+    each.moves.push_back({mover, machine.states.at(from), machine.states.at(arrow.to)});
+    system.model.classes[machine.owner].locations[machine.states.at(from)].final = false;
+    system.builder.addRule(std::move(each));
+  }
+}
+
+void warnOfUnreached(const System& system, const Machine& machine, const Names& states,
+                     const std::vector<const Arrow*>& arrows) {
+  std::set<Id> reached = {0};
+  for (const Id object : system.model.objectsOf(machine.owner)) {
+    reached.insert(system.model.objects[object].location);
+  }
+  for (std::size_t before = 0; std::exchange(before, reached.size()) != reached.size();) {
+    for (const Arrow* arrow : arrows) {
+      for (const Name& from : arrow->from) {
+        reached.insert(reached.contains(machine.states.at(from)) ? machine.states.at(arrow->to) : 0);
+      }
+    }
+  }
+  for (const Name& state : states) {
+    if (!reached.contains(machine.states.at(state))) {
+      system.warnings.add(code::unreachableState, state.place,
+                          "nothing leads from " + inQuotes(states.front().text) + " to " + inQuotes(state.text));
+    }
+  }
+}
+
+Expr isAtOneOf(const Machine& machine, const Expr& object, const Names& states) {
+  std::vector<Expr> places;
+  for (const Name& state : states) {
+    places.push_back(Expr::at(object, machine.states.at(state)));
+  }
+  return states.empty() ? Expr() : anyOf(places);
+}
+
+} // namespace lowerc::session

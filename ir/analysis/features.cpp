@@ -1,0 +1,178 @@
+#include "ir/analysis/features.h"
+
+#include "ir/core/diagnostics.h"
+#include "ir/core/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <array>
+
+namespace lowerc::ir {
+namespace {
+
+constexpr std::array<const char*, static_cast<int>(Feature::PathFormulas) + 1> descriptions = {
+    "unbounded numbers or strings",
+    "objects that are made or deleted during a run",
+    "calls",
+    "quantifiers",
+    "a choice that no agent makes",
+    "a value that another agent chooses",
+    "arbitrary starting values",
+    "an approximation",
+    "an assumption",
+    "monitor parameters",
+    "fairness conditions",
+    "knowledge",
+    "strategies",
+    "uniform strategies",
+    "LTL or CTL*"};
+
+} // namespace
+
+bool isSingleThreaded(const Model& model) {
+  const auto moves = [&](const Object& object) { return !model.classes[object.owner].locations.empty(); };
+  return std::count_if(model.objects.begin(), model.objects.end(), moves) <= 1;
+}
+
+bool isCounterSystem(const Model& model) {
+  const auto isCounter = [](const Field& field) { return field.sort.is(Sort::Kind::Integer); };
+  const auto isPlain = [](const Rule& rule) {
+    const auto assigns = [](const Effect& effect) { return effect.kind == Effect::Kind::Assign; };
+    return rule.parameters.empty() && rule.moves.empty() && llvm::all_of(rule.effects, assigns);
+  };
+  return !model.fields.empty() && llvm::all_of(model.fields, isCounter) && llvm::all_of(model.rules, isPlain);
+}
+
+bool asksKnowledge(const Expr& formula) {
+  return formula.isModal() && formula.contains([](const Expr& node) { return isEpistemic(node.op()); });
+}
+
+bool asksUniformStrategy(const Model& model, const Expr& formula) {
+  const auto isUniform = [&](const Expr& node) { return isStrategic(node.op()) && model.groups[node.id()].isUniform; };
+  return formula.isModal() && formula.contains(isUniform);
+}
+
+bool needsUnboundedData(const Expr& node) {
+  if (node.sort().is(Sort::Kind::Integer)) {
+    const bool hugeConstant = node.isConstant() && node.value().number().abs() > INT32_MAX;
+    return hugeConstant || node.is(Op::Field) || node.is(Op::Variable) || isNamedFunction(node.op());
+  }
+  return node.sort().isUnbounded();
+}
+
+std::string Features::Use::explain() const {
+  return entity + (place ? " (" + place.str() + ")" : "") + " uses " + descriptions[static_cast<int>(feature)] +
+         (feature == Feature::UnboundedData ? ", which the pass abstract-data removes" : "");
+}
+
+Features::Features(const Model& model) {
+  const auto enter = [&](const char* kind, const auto& entity) {
+    kind_ = kind;
+    name_ = &entity.name;
+    place_ = entity.origin.place;
+  };
+  for (const Field& field : model.fields) {
+    enter("field", field);
+    note(Feature::UnboundedData, field.sort.isUnbounded());
+    note(Feature::ArbitraryStart, field.arbitrary);
+  }
+  for (const Rule& rule : model.rules) {
+    enter("rule", rule);
+    scanRule(rule);
+  }
+  for (const Predicate& predicate : model.predicates) {
+    enter("predicate", predicate);
+    scanExpr(predicate.body);
+  }
+  for (const Monitor& monitor : model.monitors) {
+    enter("monitor", monitor);
+    scanMonitor(monitor);
+  }
+  for (const Query& query : model.queries) {
+    enter("query", query);
+    scanExpr(query.formula);
+    note(Feature::UniformStrategies, asksUniformStrategy(model, query.formula));
+  }
+  kind_ = "model";
+  name_ = &model.name;
+  place_ = {};
+  scanExpr(model.initially);
+  for (const Expr& condition : model.fairness) {
+    note(Feature::Fairness);
+    scanExpr(condition);
+  }
+}
+
+const Features::Use* Features::use(Feature feature) const {
+  const auto found = uses_.find(feature);
+  return found == uses_.end() ? nullptr : &found->second;
+}
+
+const Features::Use* Features::firstOf(std::initializer_list<Feature> features) const {
+  for (const Feature feature : features) {
+    if (const Use* found = use(feature)) {
+      return found;
+    }
+  }
+  return nullptr;
+}
+
+void Features::note(Feature feature, bool used) {
+  if (used && !uses_.contains(feature)) {
+    uses_.emplace(feature, Use{feature, std::string(kind_) + " " + inQuotes(*name_), place_});
+  }
+}
+
+void Features::scanRule(const Rule& rule) {
+  note(Feature::Approximation, !rule.approximation().empty());
+  for (const Parameter& parameter : rule.parameters) {
+    note(Feature::UnboundedData, parameter.sort.isUnbounded());
+    note(Feature::SharedChoices, parameter.chooser != none);
+  }
+  forEachEffect(rule.effects, [&](const Effect& effect) {
+    note(Feature::DynamicObjects, effect.kind == Effect::Kind::New || effect.kind == Effect::Kind::Delete);
+    note(Feature::Calls, effect.kind == Effect::Kind::Call || effect.kind == Effect::Kind::Return);
+    note(Feature::Quantifiers, effect.kind == Effect::Kind::ForAll);
+    note(Feature::Choices, effect.kind == Effect::Kind::Choose);
+    scanExpr(effect.object);
+    scanExpr(effect.value);
+  });
+  for (const Move& move : rule.moves) {
+    scanExpr(move.object);
+  }
+  scanExpr(rule.guard);
+  for (const Event& event : rule.events) {
+    scanExpr(event.condition);
+    for (const Expr& argument : event.arguments) {
+      // A constant argument is only a label.
+      if (!argument.isConstant()) {
+        scanExpr(argument);
+      }
+    }
+  }
+}
+
+void Features::scanMonitor(const Monitor& monitor) {
+  note(Feature::Assumptions, monitor.kind == Monitor::Kind::Assume);
+  for (const Parameter& parameter : monitor.parameters) {
+    note(Feature::MonitorParameters);
+    note(Feature::UnboundedData, parameter.sort.isUnbounded());
+  }
+  scanExpr(monitor.condition);
+  for (const Monitor::Edge& edge : monitor.edges) {
+    scanExpr(edge.guard);
+  }
+}
+
+void Features::scanExpr(const Expr& expr) {
+  expr.visit([&](const Expr& node) {
+    note(Feature::UnboundedData, needsUnboundedData(node));
+    note(Feature::Quantifiers, isQuantifier(node.op()));
+    note(Feature::Knowledge, isEpistemic(node.op()));
+    note(Feature::Strategies, isStrategic(node.op()));
+    note(Feature::PathFormulas, isPathQuantifier(node.op()));
+    note(Feature::Fairness, node.is(Op::Fairly));
+  });
+}
+
+} // namespace lowerc::ir

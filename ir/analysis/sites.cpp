@@ -1,0 +1,47 @@
+#include "ir/analysis/sites.h"
+
+#include <unordered_map>
+
+namespace lowerc::ir {
+
+Sites::Sites(const Model& model)
+    : model_(model), enumeration_(model.outline.empty() ? none : findNamed(model.enumerations, siteEnumeration)) {
+  if (enumeration_ == none) {
+    return;
+  }
+  std::unordered_map<std::string_view, Id> labelled;
+  for (Id element = 0; element < countOf(model.outline); ++element) {
+    labelled.emplace(model.outline[element].label, element);
+  }
+  for (const std::string& member : model.enumerations[enumeration_].members) {
+    const auto found = labelled.find(member);
+    elements_.push_back(found == labelled.end() ? none : found->second);
+  }
+}
+
+Id Sites::of(const Value& value) const {
+  return value.isMember() && value.member().enumeration == enumeration_ ? elements_[value.member().index] : none;
+}
+
+Id Sites::of(const Event& event) const {
+  for (const Expr& argument : event.arguments) {
+    if (argument.isConstant() && of(argument.value()) != none) {
+      return of(argument.value());
+    }
+  }
+  return none;
+}
+
+bool Sites::isShown(const Value& argument) const {
+  if (!areNamed() || !argument.isMember()) {
+    return true;
+  }
+  return of(argument) == none &&
+         model_.enumerations[argument.member().enumeration].members[argument.member().index] != "none";
+}
+
+std::string Sites::agentAt(Id element) const {
+  return model_.outline[element].attribute(agentAttribute);
+}
+
+} // namespace lowerc::ir

@@ -1,0 +1,342 @@
+// The one IR: objects, guarded rules and monitors. docs/ir.md gives its text form, and the reference interpreter
+// its meaning.
+#pragma once
+
+#include "ir/core/expr.h"
+#include "ir/core/source.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace lowerc::ir {
+
+/// Where an entity came from: its place, and its element of the outline if it has one.
+struct Origin {
+  Place place;
+  Id element = none;
+};
+
+/// A source element. The outline lets reports speak in source terms, and never affects a verdict.
+struct Element {
+  std::string kind;
+  std::string name;
+  /// Unique in the model, where names need not be.
+  std::string label;
+  Place place;
+  /// Precedes this element in the outline.
+  Id parent = none;
+  std::vector<std::pair<std::string, std::string>> attributes;
+
+  /// The first value under this key, or empty.
+  std::string attribute(const std::string& key) const;
+};
+
+struct Enumeration {
+  std::string name;
+  std::vector<std::string> members;
+};
+
+struct Location {
+  std::string name;
+  bool final = false;
+  Id element = none;
+};
+
+struct Class {
+  std::string name;
+  /// New objects start at the first.
+  std::vector<Location> locations;
+  std::vector<Id> fields;
+  Origin origin;
+};
+
+struct Field {
+  std::string name;
+  Id owner = none;
+  Sort sort;
+  Value initial;
+  /// Static objects start with any value that the initial condition allows.
+  bool arbitrary = false;
+  /// When the source's datum exists. For reports and property files only: the field always has a value.
+  Expr definedWhen;
+  Origin origin;
+};
+
+/// An object that exists from the start.
+struct Object {
+  std::string name;
+  Id owner = none;
+  Id location = 0;
+  /// Fields that do not start as their class says.
+  std::vector<std::pair<Id, Value>> values;
+  Origin origin;
+};
+
+/// A field of a static object or, where `field` is `none`, its location.
+struct Cell {
+  Id object = none;
+  Id field = none;
+  auto operator<=>(const Cell& other) const = default;
+};
+
+/// What an agent observes of every object of a class, be it static, made or called: that it is there, its location,
+/// and these fields.
+struct ClassView {
+  Id owner = none;
+  std::vector<Id> fields;
+};
+
+struct Agent {
+  std::string name;
+  std::vector<Cell> observes;
+  Origin origin;
+  /// Only the environment can.
+  bool observesAll = false;
+  std::vector<ClassView> observesClasses;
+};
+
+/// The first agent of every model. It schedules the others.
+inline constexpr Id environment = 0;
+
+struct Group {
+  std::string name;
+  std::vector<Id> agents;
+  /// Whether a member's strategy must choose alike in states that look alike to it.
+  bool isUniform = false;
+};
+
+struct Predicate {
+  std::string name;
+  /// May use earlier predicates.
+  Expr body;
+  Origin origin;
+};
+
+struct Parameter {
+  std::string name;
+  /// A reference ranges over the live objects of its class.
+  Sort sort;
+  /// The agent that picks the value, where it is not the rule's.
+  Id chooser = none;
+  /// Why this stands for a value that is not known exactly; empty if it is a real choice.
+  std::string approximate;
+  /// For an approximate one: whether all of this name stand for the same value, in every rule and at every step.
+  bool isUniform = false;
+
+  Expr expr() const { return Expr::variable(name, sort); }
+};
+
+struct Move {
+  Expr object;
+  /// `none` matches any location.
+  Id from = none;
+  Id to = none;
+};
+
+struct Effect {
+  enum class Kind {
+    Assign, ///< `object.field := value`
+    New,    ///< Makes an object of `owner`, called `name`, with the assignments in `body`.
+    Delete, ///< Deletes `object`, and nulls references to it.
+    ForAll, ///< Does `body` for each object `name` of `owner` for which `value` holds.
+    Choose, ///< Does one of the cases in `body` that hold, or nothing if none does.
+    Case,   ///< Within a choice: does `body` if `value` holds.
+    Call,   ///< As `New`, and suspends `object` until the new frame returns through one of `exits`.
+    Return, ///< Deletes the frame `object`, and resumes its caller through the exit `name`.
+  };
+
+  Kind kind = Kind::Assign;
+  Expr object;
+  Id field = none;
+  Expr value;
+  std::string name;
+  Id owner = none;
+  std::vector<Effect> body;
+  /// The caller's location for each exit.
+  std::vector<std::pair<std::string, Id>> exits;
+
+  /// `target` is a field read.
+  static Effect assign(const Expr& target, Expr value) {
+    return {Kind::Assign, target[0], target.id(), std::move(value)};
+  }
+  bool creates() const { return kind == Kind::New || kind == Kind::Call; }
+};
+
+struct Event {
+  std::string name;
+  std::vector<Expr> arguments;
+  /// It happens only if this holds before the step.
+  Expr condition;
+};
+
+struct Rule {
+  std::string name;
+  std::vector<Parameter> parameters;
+  Id agent = environment;
+  /// If set, the agent is instead the one named as the object that this parameter stands for.
+  Id agentParameter = none;
+  std::vector<Move> moves;
+  Expr guard;
+  /// Simultaneous: they all read the state before the step.
+  std::vector<Effect> effects;
+  std::vector<Event> events;
+  /// Why the rule may allow steps that the source does not; empty if it is exact.
+  std::string approximate;
+  /// Set for a rule that does nothing but say where the model stops short of its source: which bound that is.
+  std::string bound;
+  Origin origin;
+  /// The source line, shown as a comment.
+  std::string excerpt;
+  /// Whether it can be proposed although an assignment is out of range, so that the run halts.
+  bool mayHalt = false;
+  /// Whether all that `approximate` stands for is a return to a caller that a pass has forgotten. It has no text form,
+  /// since a proof rests on it.
+  bool resumesAnyCaller = false;
+
+  /// The reason why the rule or one of its parameters is approximate, or nothing.
+  std::string approximation() const;
+  Id findParameter(const std::string& wanted) const;
+};
+
+/// For each `choose` of the rule, what a step can give for it: `none`, or a case.
+std::vector<std::vector<Id>> choicesOf(const Rule& rule);
+/// Whether no field that a `choose` assigns is assigned by another effect of the rule too.
+bool hasSeparateChoices(const Rule& rule);
+
+/// An automaton that watches a run and never writes the model.
+struct Monitor {
+  enum class Kind {
+    Never,  ///< A property: no run enters a marked state.
+    Accept, ///< A property: every run that ends does so in a marked state.
+    Assume, ///< Runs that enter a marked state are not considered.
+    Goal,   ///< Some run enters a marked state.
+  };
+  struct Edge {
+    Id from = none;
+    Id to = none;
+    /// Empty for an edge that watches states rather than events.
+    std::string event;
+    /// Parameters and constants; nothing matches anything.
+    std::vector<std::optional<Expr>> arguments;
+    /// Read after the step.
+    Expr guard;
+
+    /// False if the names, the number of arguments or two constants differ.
+    bool mayMatch(const Event& candidate) const;
+  };
+
+  std::string name;
+  Kind kind = Kind::Never;
+  std::vector<Parameter> parameters;
+  /// The first is the start.
+  std::vector<std::string> states;
+  std::vector<Id> marked;
+  /// A marked state counts only while this holds.
+  Expr condition;
+  std::vector<Edge> edges;
+  Origin origin;
+  /// For `Accept`: states that no run may enter, whether it ends or not.
+  std::vector<Id> offending;
+
+  bool isMarked(Id state) const;
+  /// Removes the edges that leave a violation. One step can have several events, and is judged only after the last.
+  void keepViolations();
+  /// Whether it only waits in its start for something that marks it for good.
+  bool isLatch() const;
+  /// Whether it forbids single events and states, so that one violation has no bearing on the next.
+  bool listsViolations() const { return kind == Kind::Never && isLatch() && parameters.empty() && condition.isTrue(); }
+};
+
+struct Query {
+  enum class Kind { DeadlockFree, Monitor, Formula };
+
+  std::string name;
+  Kind kind = Kind::Formula;
+  Id monitor = none;
+  Expr formula;
+  Origin origin;
+  /// Asked only in order to judge another query, so it needs no trace.
+  bool isProbe = false;
+};
+
+struct Model {
+  std::string name;
+  /// Whether a state without steps ends the run, rather than repeat for ever.
+  bool haltsWhenStuck = false;
+  /// What the front end took for granted, for reports to repeat.
+  std::vector<std::string> notes;
+  std::vector<Element> outline;
+  std::vector<Enumeration> enumerations;
+  std::vector<Class> classes;
+  std::vector<Field> fields;
+  std::vector<Object> objects;
+  std::vector<Agent> agents = {Agent{.name = "Environment", .observesAll = true}};
+  std::vector<Group> groups;
+  Expr initially;
+  /// For every query that is a formula.
+  std::vector<Expr> fairness;
+  std::vector<Predicate> predicates;
+  std::vector<Rule> rules;
+  std::vector<Monitor> monitors;
+  std::vector<Query> queries;
+
+  Expr objectExpr(Id object) const { return Expr::object(object, objects[object].owner); }
+  Expr read(const Cell& cell) const {
+    return Expr::field(objectExpr(cell.object), cell.field, fields[cell.field].sort);
+  }
+  std::vector<Id> objectsOf(Id owner) const;
+  /// The location, if the class has any, and the fields.
+  std::vector<Cell> cellsOf(Id object) const;
+  /// Nothing where the value is arbitrary.
+  std::optional<Value> initialValue(const Cell& cell) const;
+  /// Every value of a bool, enumeration or range, or the static objects of a class.
+  std::vector<Value> valuesOf(const Sort& sort) const;
+  /// That every static object with locations is at a final one.
+  Expr allFinal() const;
+  /// The agent that has the object's name, or else the environment.
+  Id agentOf(Id object) const;
+  /// The names from the outline's root down to `element`, with slashes between them.
+  std::string pathOf(Id element) const;
+  bool isWithin(Id element, Id ancestor) const;
+  /// What a user calls a field of the object named `object`.
+  std::string sourceName(const std::string& object, Id field) const;
+  /// Where a violation by this edge lies: at the rule that emits its event, or else at the predicate that it tests.
+  const Origin& siteOf(const Monitor& monitor, const Monitor::Edge& edge, Id rule) const;
+  /// `expr` with predicates replaced by their bodies.
+  Expr expandPredicates(const Expr& expr) const;
+};
+
+template <class List>
+Id countOf(const List& list) {
+  return static_cast<Id>(list.size());
+}
+
+template <class Entity>
+Id append(std::vector<Entity>& list, Entity entity) {
+  list.push_back(std::move(entity));
+  return countOf(list) - 1;
+}
+
+template <class Entity>
+Id findNamed(const std::vector<Entity>& list, const std::string& name) {
+  for (Id id = 0; id < countOf(list); ++id) {
+    if (list[id].name == name) {
+      return id;
+    }
+  }
+  return none;
+}
+
+template <class Entity>
+std::vector<std::string> namesOf(const std::vector<Entity>& list) {
+  std::vector<std::string> names;
+  names.reserve(list.size());
+  for (const Entity& entity : list) {
+    names.push_back(entity.name);
+  }
+  return names;
+}
+
+} // namespace lowerc::ir

@@ -1,0 +1,22 @@
+// The IR's functions on strings, as XPath 1.0 defines them: they count characters, not bytes.
+#pragma once
+
+#include "ir/core/number.h"
+
+#include <string>
+#include <utility>
+
+namespace lowerc::ir {
+
+/// Throws an `Error` beyond the limit on computed strings.
+std::string concatenated(const std::string& left, const std::string& right);
+/// The characters whose position, counted from 1, is at least `first` and below `end`.
+std::string substring(const std::string& text, const Number& first, const Number& end);
+/// What stands before and after the first `separator`; both are empty if there is none.
+std::pair<std::string, std::string> splitAt(const std::string& text, const std::string& separator);
+std::string normalizeSpace(const std::string& text);
+std::string translate(const std::string& text, const std::string& from, const std::string& to);
+/// Whether all of `text` matches a POSIX extended regular expression. A malformed one matches nothing.
+bool matches(const std::string& text, const std::string& pattern);
+
+} // namespace lowerc::ir

@@ -1,0 +1,271 @@
+#include "ir/semantics/replay.h"
+
+#include "ir/core/walk.h"
+#include "ir/logic/formulas.h"
+#include "ir/semantics/monitor_run.h"
+
+#include <algorithm>
+
+namespace lowerc::ir {
+namespace {
+
+bool isAssumed(const Monitor& monitor) {
+  return monitor.kind == Monitor::Kind::Assume;
+}
+
+/// Works out at which positions of a run a formula is certainly true, or certainly false.
+class Evidence {
+public:
+  Evidence(const Model& model, const Run& run, bool isStuck)
+      : model_(model), run_(run), last_(run.steps.size()), isStuck_(isStuck),
+        alwaysGoesOn_(!model.haltsWhenStuck && std::none_of(model.monitors.begin(), model.monitors.end(), isAssumed)) {
+    const State& end = run.stateAfter(last_);
+    if (isStuck_) {
+      afterLast_ = model.haltsWhenStuck ? std::nullopt : std::optional(last_);
+    } else if (run.loopStart && *run.loopStart < last_ && run.stateAfter(*run.loopStart) == end) {
+      afterLast_ = *run.loopStart + 1;
+    }
+  }
+
+  using Positions = std::vector<bool>;
+
+  Positions shows(const Expr& formula, bool truth) const {
+    if (!formula.isModal()) {
+      return where([&](std::size_t at) { return evaluate(model_, run_.stateAfter(at), formula).truth() == truth; });
+    }
+    switch (formula.op()) {
+    case Op::Not:
+      return shows(formula[0], !truth);
+    case Op::Implies:
+      return combine(shows(formula[0], !truth), shows(formula[1], truth), !truth);
+    case Op::And:
+    case Op::Or:
+      return connective(formula, truth);
+    case Op::AllPaths:
+    case Op::SomePath:
+      return (afterLast_ || alwaysGoesOn_) && formula.is(Op::SomePath) == truth ? shows(formula[0], truth) : nowhere();
+    default:
+      break;
+    }
+    if (isLinear(formula.op())) {
+      return alongRun(formula, truth);
+    }
+    // What is false is not known.
+    if (isEpistemic(formula.op()) && !truth) {
+      return shows(formula[0], false);
+    }
+    // From a stuck state, the one run is all the runs there are.
+    if (formula.is(truth ? Op::AG : Op::EF)) {
+      Positions positions(last_ + 1, false);
+      positions.back() = isStuck_ && shows(formula[0], truth).back();
+      return positions;
+    }
+    return isBranching(formula.op()) && isExistential(formula.op()) == truth ? alongRun(formula, truth) : nowhere();
+  }
+
+  /// Whether the run is endless, and certainly meets the condition again and again.
+  bool isFairTo(const Expr& condition) const {
+    const Positions met = shows(condition, true);
+    return afterLast_ && std::find(met.begin() + *afterLast_, met.end(), true) != met.end();
+  }
+
+private:
+  Positions nowhere() const {
+    return where([](std::size_t /*at*/) { return false; });
+  }
+
+  template <class Test>
+  Positions where(const Test& test) const {
+    Positions positions(last_ + 1);
+    for (std::size_t at = 0; at <= last_; ++at) {
+      positions[at] = test(at);
+    }
+    return positions;
+  }
+
+  Positions combine(const Positions& left, const Positions& right, bool needsBoth) const {
+    return where([&](std::size_t at) { return needsBoth ? left[at] && right[at] : left[at] || right[at]; });
+  }
+
+  Positions connective(const Expr& formula, bool truth) const {
+    const bool needsAll = formula.is(Op::And) == truth;
+    Positions result(last_ + 1, needsAll);
+    for (const Expr& operand : formula.operands()) {
+      result = combine(result, shows(operand, truth), needsAll);
+    }
+    return result;
+  }
+
+  bool next(const Positions& positions, std::size_t at) const {
+    return at < last_ ? positions[at + 1] : afterLast_ && positions[*afterLast_];
+  }
+
+  /// `hold` until `goal`; if `endless`, also `hold` for ever. Two sweeps settle a loop.
+  Positions until(const Positions& hold, const Positions& goal, bool endless) const {
+    Positions result(last_ + 1, endless);
+    for (int sweep = 0; sweep < 2; ++sweep) {
+      for (std::size_t at = last_ + 1; at-- > 0;) {
+        result[at] = goal[at] || (hold[at] && next(result, at));
+      }
+    }
+    return result;
+  }
+
+  Positions alongRun(const Expr& formula, bool truth) const {
+    const Positions first = shows(formula[0], truth);
+    const Op op = formula.op();
+    if (op == Op::AX || op == Op::EX || op == Op::Next) {
+      return where([&](std::size_t at) { return next(first, at); });
+    }
+    if (formula.operands().size() == 2) {
+      const Positions second = shows(formula[1], truth);
+      return truth ? until(first, second, false) : until(second, combine(first, second, true), true);
+    }
+    const bool isAboutAllTimes = (op == Op::AG || op == Op::EG || op == Op::Always) == truth;
+    return isAboutAllTimes ? until(first, nowhere(), true) : until(Positions(last_ + 1, true), first, false);
+  }
+
+  const Model& model_;
+  const Run& run_;
+  std::size_t last_;
+  bool isStuck_;
+  /// Whether every beginning of a run is that of an endless one.
+  bool alwaysGoesOn_;
+  std::optional<std::size_t> afterLast_;
+};
+
+MonitorRun followed(const Model& model, const Run& run, const Monitor& monitor) {
+  MonitorRun instance(model, monitor, run.monitorArguments, run.initial);
+  for (const Outcome& step : run.steps) {
+    instance.advance(step.events, step.state);
+  }
+  return instance;
+}
+
+/// The values of a parameter that the run can tell apart: those that it mentions to the monitor, and some others.
+std::vector<Value> valuesToTry(const Model& model, const Run& run, const Monitor& monitor, const Parameter& parameter) {
+  const Sort& sort = parameter.sort;
+  if (!sort.isUnbounded() && !sort.is(Sort::Kind::Ref)) {
+    return model.valuesOf(sort);
+  }
+  std::set<Value> values;
+  const auto add = [&](const Value& value) {
+    if (value.fits(sort)) {
+      values.insert(value);
+    }
+  };
+  for (const Monitor::Edge& edge : monitor.edges) {
+    edge.guard.visit([&](const Expr& node) { add(node.isConstant() ? node.value() : Value()); });
+    const auto position = std::find(edge.arguments.begin(), edge.arguments.end(), parameter.expr());
+    for (std::size_t at = 0; position != edge.arguments.end() && at < run.steps.size(); ++at) {
+      for (const Occurrence& event : run.steps[at].events) {
+        if (edge.mayMatch(model.rules[run.steps[at].step.rule].events[event.index])) {
+          add(event.arguments[position - edge.arguments.begin()]);
+        }
+      }
+    }
+  }
+  for (const Value& known : sort.is(Sort::Kind::Ref) ? model.valuesOf(sort) : std::vector<Value>()) {
+    add(known);
+  }
+  return {values.begin(), values.end()};
+}
+
+bool breaksAssumption(const Model& model, const Run& run, const Monitor& monitor) {
+  std::map<Sort::Kind, std::set<Value>> pooled;
+  for (const Parameter& parameter : monitor.parameters) {
+    std::set<Value>& pool = pooled[parameter.sort.kind];
+    const std::vector<Value> mentioned = valuesToTry(model, run, monitor, parameter);
+    pool.insert(mentioned.begin(), mentioned.end());
+    pool.insert(unmentioned(parameter.sort, run.stateAfter(run.steps.size()).nextObject + countOf(pool)));
+  }
+  std::vector<std::vector<Value>> domains;
+  for (const Parameter& parameter : monitor.parameters) {
+    const std::set<Value>& pool = pooled[parameter.sort.kind];
+    std::copy_if(pool.begin(), pool.end(), std::back_inserter(domains.emplace_back()),
+                 [&](const Value& value) { return value.fits(parameter.sort); });
+  }
+  bool broken = false;
+  forEachCombination(domains, [&](const std::vector<Value>& arguments) {
+    MonitorRun instance(model, monitor, arguments, run.initial);
+    broken = instance.isMarked(run.initial);
+    for (const Outcome& step : run.steps) {
+      instance.advance(step.events, step.state);
+      broken = broken || instance.isMarked(step.state);
+    }
+    return !broken;
+  });
+  return broken;
+}
+
+/// No finite set of numbers can vouch for all of them.
+bool isAssumedOfAllNumbers(const Monitor& monitor) {
+  const auto isNumber = [](const Parameter& each) { return each.sort.isUnbounded() && each.sort.isNumeric(); };
+  return isAssumed(monitor) && std::any_of(monitor.parameters.begin(), monitor.parameters.end(), isNumber);
+}
+
+} // namespace
+
+Value unmentioned(const Sort& sort, Id serial) {
+  if (sort.is(Sort::Kind::Ref)) {
+    return ObjectRef{serial};
+  }
+  return sort.is(Sort::Kind::String) ? "(other name " + std::to_string(serial) + ")" : Value::defaultOf(sort);
+}
+
+std::optional<Run> replay(const Model& model, const Trace& trace) {
+  const Interpreter interpreter(model);
+  const std::optional<State> initial = interpreter.start(trace.start);
+  if (!initial) {
+    return std::nullopt;
+  }
+  Run run{*initial, {}, trace.loopStart, trace.monitorArguments};
+  for (const Step& step : trace.steps) {
+    std::optional<Outcome> outcome = interpreter.fire(run.stateAfter(run.steps.size()), step);
+    if (!outcome) {
+      return std::nullopt;
+    }
+    run.steps.push_back(std::move(*outcome));
+  }
+  return run;
+}
+
+bool mayKeepAssumptions(const Model& model, const Run& run) {
+  return std::none_of(model.monitors.begin(), model.monitors.end(), [&](const Monitor& monitor) {
+    return isAssumed(monitor) && !isAssumedOfAllNumbers(monitor) && breaksAssumption(model, run, monitor);
+  });
+}
+
+bool mayAttain(const Model& model, const Run& run, const Monitor& goal) {
+  return mayKeepAssumptions(model, run) && run.monitorArguments.size() == goal.parameters.size() &&
+         followed(model, run, goal).isMarked(run.stateAfter(run.steps.size()));
+}
+
+bool mayRefute(const Model& model, const Run& run, const Query& query, bool endsStuck) {
+  if (!mayKeepAssumptions(model, run)) {
+    return false;
+  }
+  if (query.kind == Query::Kind::Formula) {
+    const Evidence evidence(model, run, endsStuck);
+    const auto [formula, conditions] = fairFormulaOf(model, query);
+    const auto isMet = [&](const Expr& condition) { return evidence.isFairTo(condition); };
+    return std::all_of(conditions.begin(), conditions.end(), isMet) && evidence.shows(formula, false).front();
+  }
+  const State& end = run.stateAfter(run.steps.size());
+  if (query.kind == Query::Kind::DeadlockFree) {
+    return endsStuck && !Interpreter(model).isFinal(end);
+  }
+  const Monitor& monitor = model.monitors[query.monitor];
+  const MonitorRun instance = followed(model, run, monitor);
+  if (monitor.kind == Monitor::Kind::Accept) {
+    return instance.isOffending() || (endsStuck && !instance.isMarked(end));
+  }
+  return monitor.kind == Monitor::Kind::Never && instance.isMarked(end);
+}
+
+bool refutes(const Model& model, const Run& run, const Query& query) {
+  return std::none_of(model.monitors.begin(), model.monitors.end(), isAssumedOfAllNumbers) &&
+         mayRefute(model, run, query, Interpreter(model).isStuck(run.stateAfter(run.steps.size())));
+}
+
+} // namespace lowerc::ir

@@ -1,0 +1,123 @@
+#include "passes/abstract/data/data_cells.h"
+
+#include "ir/analysis/features.h"
+#include "passes/abstract/data/value_analysis.h"
+
+#include <algorithm>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+std::optional<Sort> rangeFor(const Sort& sort, const ValueSet& values) {
+  constexpr std::int64_t widestRange = 4096;
+  if (!sort.is(Sort::Kind::Integer) || values.isAny()) {
+    return std::nullopt;
+  }
+  const Number& low = values.values().front().number();
+  const Number& high = values.values().back().number();
+  if (low < -widestRange || high > widestRange) {
+    return std::nullopt;
+  }
+  return Sort::range(low.toInt64().value_or(0), high.toInt64().value_or(0));
+}
+
+} // namespace
+
+DataCells::DataCells(const Model& model) : model_(model) {
+  const std::vector<ValueSet> values = analyseValues(model);
+  for (Id id = 0; id < countOf(model.fields); ++id) {
+    const Sort& sort = model.fields[id].sort;
+    fields_.push_back(sort.isUnbounded() ? add({none, id, sort, values[id], rangeFor(sort, values[id])}) : none);
+  }
+  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
+    for (const Parameter& parameter : model.rules[rule].parameters) {
+      if (parameter.sort.isUnbounded()) {
+        idOf(parameter.expr(), rule);
+      }
+    }
+  }
+}
+
+void DataCells::Entry::addTest(const Expr& test, Difficulty difficulty, bool statesType) {
+  std::vector<Expr>& list = statesType ? typeTests : tests;
+  if (std::find(list.begin(), list.end(), test) == list.end()) {
+    list.push_back(test);
+  }
+  hardest = std::max(hardest, difficulty);
+}
+
+bool DataCells::makeRange(Id id, const ValueSet& values) {
+  const std::optional<Sort> range = rangeFor(Sort::integer(), values);
+  if (range) {
+    entries_[id] = {none, entries_[id].index, Sort::integer(), values, range};
+  }
+  return range.has_value();
+}
+
+Id DataCells::add(Entry entry) {
+  families_.grow(entries_.size() + 1);
+  return append(entries_, std::move(entry));
+}
+
+Id DataCells::idOf(const Expr& read, Id rule) {
+  if (read.is(Op::Field)) {
+    return fields_[read.id()];
+  }
+  const auto [entry, isNew] = parameters_.try_emplace({rule, read.name()});
+  if (isNew) {
+    const Rule& owner = model_.rules[rule];
+    entry->second = add({rule, owner.findParameter(read.name()), read.sort(), listedValues(owner, read)});
+  }
+  return entry->second;
+}
+
+std::set<Value> DataCells::constantsOf(Id id) const {
+  const Entry& cell = entries_[id];
+  std::set<Value> values = cell.constants;
+  if (!cell.values.isAny()) {
+    values.insert(cell.values.values().begin(), cell.values.values().end());
+  }
+  if (cell.rule == none) {
+    const Field& field = model_.fields[cell.index];
+    values.insert(field.initial);
+    for (const Id object : model_.objectsOf(field.owner)) {
+      values.insert(model_.initialValue({object, cell.index}).value_or(field.initial));
+    }
+  }
+  return values;
+}
+
+ValueSet DataCells::valuesOf(const Expr& expr, Id rule) {
+  return possibleValues(model_, expr, [&](const Expr& cell) { return entries_[idOf(cell, rule)].values; });
+}
+
+bool DataCells::staysArithmetic(const Expr& expr, Id rule) {
+  if (isDataCell(expr)) {
+    return entries_[idOf(expr, rule)].range.has_value();
+  }
+  if (!expr.sort().isWhole() || needsUnboundedData(expr)) {
+    return false;
+  }
+  const auto stays = [&](const Expr& operand) { return !operand.sort().isNumeric() || staysArithmetic(operand, rule); };
+  return std::all_of(expr.operands().begin(), expr.operands().end(), stays);
+}
+
+std::vector<std::vector<Id>> DataCells::families() const {
+  std::map<Id, std::vector<Id>> byLeader;
+  for (Id id = 0; id < size(); ++id) {
+    if (!entries_[id].range) {
+      byLeader[static_cast<Id>(families_.findLeader(id))].push_back(id);
+    }
+  }
+  std::vector<std::vector<Id>> result;
+  result.reserve(byLeader.size());
+  for (auto& [leader, members] : byLeader) {
+    result.push_back(std::move(members));
+  }
+  return result;
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,153 @@
+// A model with bounds is a partial Kripke structure, and this is Bruns and Godefroid's optimistic completion of it.
+// Each rule that marks a bound becomes a step that sets a flag for good, and wherever the flag is set, every condition
+// has the value that suits the formula. The other rules go on regardless, so that they stay independent of that step.
+#include "passes/abstract/optimistic_completion.h"
+
+#include "ir/build/builder.h"
+#include "ir/logic/formulas.h"
+#include "ir/semantics/views.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+/// Whether the agent observes all that the condition reads, and so knows it wherever it is true.
+bool isObserved(const Model& model, Id agent, const Expr& condition) {
+  const std::set<Cell> observed = cellsObservedBy(model, agent);
+  return !condition.isModal() && !model.expandPredicates(condition).contains([&](const Expr& node) {
+    if (!node.is(Op::Field) && !node.is(Op::At)) {
+      return false;
+    }
+    const std::vector<Id> objects =
+        node[0].isConstant() ? std::vector{node[0].value().object()} : model.objectsOf(node[0].sort().id);
+    const Id field = node.is(Op::Field) ? node.id() : none;
+    return llvm::any_of(objects, [&](Id object) { return !observed.contains({object, field}); });
+  });
+}
+
+/// Whether a formula about knowledge comes to no more than its operand.
+bool isAboutWhatIsObserved(const Model& model, const Expr& knowledge) {
+  const std::vector<Id> agents =
+      knowledge.is(Op::Knows) ? std::vector{knowledge.id()} : model.groups[knowledge.id()].agents;
+  return !agents.empty() && llvm::all_of(agents, [&](Id agent) { return isObserved(model, agent, knowledge[0]); });
+}
+
+class FormulaCompletion {
+public:
+  /// Under `areRunsFiltered`, a run that leaves the bounds may have no continuation that counts.
+  FormulaCompletion(const Model& model, Expr isBeyond, bool areRunsFiltered)
+      : model_(model), isBeyond_(std::move(isBeyond)), areRunsFiltered_(areRunsFiltered) {}
+
+  const std::string& loss() const { return loss_; }
+
+  /// With `suits` true, what the formula implies; with `suits` false, what implies it. Beyond the bounds it is `suits`.
+  Expr complete(const Expr& formula, bool suits) {
+    if (!formula.isModal()) {
+      return orBeyond(formula, suits);
+    }
+    const Op op = formula.op();
+    if (isEpistemic(op) && !suits) {
+      // Some state beyond the bounds may look the same, and differ in all that is not observed.
+      return isAboutWhatIsObserved(model_, formula) ? complete(formula[0], suits) : Expr::boolean(false);
+    }
+    const bool asksForRun =
+        isStrategic(op) || ((isBranching(op) || isPathQuantifier(op)) && isExistential(op) == suits);
+    if (areRunsFiltered_ && asksForRun) {
+      loss_ = "it asks for a run under fairness or assumptions, which may go on beyond them";
+      return Expr::boolean(suits);
+    }
+    std::vector<Expr> operands;
+    operands.reserve(formula.operands().size());
+    for (std::size_t index = 0; index < formula.operands().size(); ++index) {
+      operands.push_back(complete(formula[index], suits != flipsOperand(formula, index)));
+    }
+    if (isStrategic(op)) {
+      loss_ = "it asks for a strategy, and who would choose the steps beyond them is not known";
+      return Expr::apply(overRuns(op, suits), operands);
+    }
+    const Expr completed = Expr::apply(op, operands, formula.id());
+    return isEpistemic(op) ? orBeyond(completed, suits) : completed;
+  }
+
+private:
+  Expr orBeyond(const Expr& formula, bool suits) const { return suits ? formula || isBeyond_ : formula && !isBeyond_; }
+
+  /// What a group can enforce holds on some run, and it can enforce what holds on all.
+  static Op overRuns(Op strategic, bool some) {
+    switch (strategic) {
+    case Op::CanNext:
+      return some ? Op::EX : Op::AX;
+    case Op::CanEventually:
+      return some ? Op::EF : Op::AF;
+    case Op::CanAlways:
+      return some ? Op::EG : Op::AG;
+    default:
+      return some ? Op::EU : Op::AU;
+    }
+  }
+
+  const Model& model_;
+  Expr isBeyond_;
+  bool areRunsFiltered_;
+  std::string loss_;
+};
+
+/// Returns the loss.
+std::string completeQuery(const Model& before, const Expr& isBeyond, Query& query) {
+  auto [formula, conditions] = fairFormulaOf(before, query);
+  if (before.haltsWhenStuck || llvm::any_of(conditions, std::mem_fn(&Expr::isModal))) {
+    query.formula = Expr::apply(Op::AG, {Expr()});
+    return "which of its runs count depends on what lies beyond them";
+  }
+  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  const bool areRunsFiltered = !conditions.empty() || (isLtl(formula) && llvm::any_of(before.monitors, isAssumed));
+  FormulaCompletion completion(before, isBeyond, areRunsFiltered);
+  query.formula = completion.complete(formula, true);
+  if (areRunsFiltered) {
+    // Only a run that stays within the bounds is known to count.
+    conditions.insert(conditions.begin(), {query.formula, !isBeyond});
+    query.formula = Expr::apply(Op::Fairly, conditions);
+  }
+  return completion.loss();
+}
+
+} // namespace
+
+OptimisticCompletion completeOptimistically(const Model& model) {
+  Model after = model;
+  Builder builder(after);
+  const Expr isBeyond = builder.addField(builder.addSingleton("bounds", {}), "are left", Sort::boolean(), {});
+  std::vector<bool> leavesBounds;
+  for (Rule& rule : after.rules) {
+    leavesBounds.push_back(!rule.bound.empty());
+    if (leavesBounds.back()) {
+      rule.bound.clear();
+      rule.events.clear();
+      rule.agent = environment;
+      rule.agentParameter = none;
+      rule.guard = rule.guard && !isBeyond;
+      assign(rule, isBeyond, Expr());
+    }
+  }
+  std::vector<std::string> losses;
+  losses.reserve(after.queries.size());
+  for (Query& query : after.queries) {
+    losses.push_back(completeQuery(model, isBeyond, query));
+  }
+  after.fairness.clear();
+  const auto cut = [leavesBounds](Trace trace) {
+    const auto leaving = llvm::find_if(trace.steps, [&](const Step& step) { return leavesBounds[step.rule]; });
+    if (leaving != trace.steps.end()) {
+      trace.steps.erase(leaving, trace.steps.end());
+      trace.loopStart.reset();
+    }
+    return trace;
+  };
+  return {{std::move(after), cut}, std::move(losses)};
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,97 @@
+// The counter abstraction of Pnueli, Xu and Zuck, applied to a stack. It is enough to know that a frame which holds a
+// monitor's witness is resumed once, and only after it was saved.
+#include "passes/lower/frames/saved_frames.h"
+
+#include "ir/core/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lowerc::passes {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::size_t mostKinds = 24;
+constexpr int several = 2;
+
+/// Empty if there are too many.
+std::vector<std::pair<Id, Expr>> valuesOfField(const Model& model, Id field) {
+  const Sort& sort = model.fields[field].sort;
+  std::vector<std::pair<Id, Expr>> values;
+  if (sort.isUnbounded() || static_cast<std::size_t>(sort.high - sort.low) >= mostKinds) {
+    return values;
+  }
+  for (const Value& value : model.valuesOf(sort)) {
+    values.emplace_back(field, Expr::constant(value, sort));
+  }
+  if (sort.is(Sort::Kind::Ref)) {
+    values.emplace_back(field, Expr::object(none, none));
+  }
+  return values;
+}
+
+} // namespace
+
+std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph& graph, Id owner, Builder& builder,
+                                             Id holder) {
+  SavedFrames saved(model);
+  const std::vector<std::set<Id>> live = liveFields(model, owner);
+  for (const CallSite& site : graph.sites()) {
+    if (site.caller() != owner || !graph.isRecursive(site)) {
+      continue;
+    }
+    std::set<Id> fields;
+    llvm::for_each(site.call->exits,
+                   [&](const auto& exit) { fields.insert(live[exit.second].begin(), live[exit.second].end()); });
+    std::vector<std::vector<std::pair<Id, Expr>>> domains;
+    llvm::for_each(fields, [&](Id field) { domains.push_back(valuesOfField(model, field)); });
+    const std::size_t known = saved.kinds_.size();
+    forEachCombination(domains, [&](const std::vector<std::pair<Id, Expr>>& values) {
+      saved.kinds_.push_back({&site, values});
+      return saved.kinds_.size() <= mostKinds;
+    });
+    if (site.callee() != owner || saved.kinds_.size() == known || saved.kinds_.size() > mostKinds) {
+      return std::nullopt;
+    }
+  }
+  for (Kind& kind : saved.kinds_) {
+    kind.count = builder.addField(holder, "saved", Sort::range(0, several), {});
+  }
+  return saved;
+}
+
+Expr SavedFrames::hasAny() const {
+  std::vector<Expr> some;
+  llvm::for_each(kinds_, [&](const Kind& kind) { some.push_back(!equal(kind.count, Expr::number(0))); });
+  return anyOf(some);
+}
+
+void SavedFrames::push(Rule& rule, const CallSite& site) const {
+  for (const Kind& kind : llvm::make_filter_range(kinds_, [&](const Kind& each) { return each.site == &site; })) {
+    Expr isOfKind;
+    for (const auto& [field, value] : kind.values) {
+      isOfKind = isOfKind &&
+                 equal(pendingValue(rule, Expr::field(site.call->object, field, model_->fields[field].sort)), value);
+    }
+    const Expr more = ifThenElse(equal(kind.count, Expr::number(0)), Expr::number(1), Expr::number(several));
+    assign(rule, kind.count, ifThenElse(isOfKind, more, kind.count));
+  }
+}
+
+std::vector<Rule> SavedFrames::pops(const Rule& rule, const CallSite& site, const Expr& frame) const {
+  std::vector<Rule> rules;
+  for (const Kind& kind : llvm::make_filter_range(kinds_, [&](const Kind& each) { return each.site == &site; })) {
+    Rule& pop = rules.emplace_back(rule);
+    const Expr left = addParameter(pop, {"frames left", kind.count.sort()});
+    pop.guard = pop.guard && !equal(kind.count, Expr::number(0)) &&
+                equal(equal(left, Expr::number(0)), equal(kind.count, Expr::number(1)));
+    assign(pop, kind.count, left);
+    for (const auto& [field, value] : kind.values) {
+      assign(pop, Expr::field(frame, field, model_->fields[field].sort), value);
+    }
+  }
+  return rules;
+}
+
+} // namespace lowerc::passes

@@ -1,0 +1,30 @@
+// What the passes that replace made objects by static ones have in common, so that agents see and choose as before.
+#pragma once
+
+#include "ir/build/builder.h"
+
+namespace lowerc::passes {
+
+/// Adds an object under a name that no agent has. It would otherwise be that agent's.
+ir::Id addPoolObject(ir::Builder& builder, const std::string& name, ir::Id owner, const ir::Origin& origin);
+
+/// Lets the agent see a field of every object of the field's class, of which it has a view.
+void extendClassView(ir::Agent& agent, ir::Id owner, ir::Id field);
+
+/// A rule takes the first free object of a pool as a parameter. Only one value fits, but an agent that does not see the
+/// pool could not name it, so an agent of its own picks it, which is in no group.
+class Allocator {
+public:
+  explicit Allocator(ir::Builder& builder);
+
+  /// The chooser of such a parameter of the rule; `none` where the rule's agent will do. `occupancy` is the field that
+  /// says whether an object is free, or `none` if its location does.
+  ir::Id chooserFor(const ir::Rule& rule, ir::Id owner, ir::Id occupancy);
+
+private:
+  ir::Builder& builder_;
+  bool isNeeded_;
+  ir::Id agent_ = ir::none;
+};
+
+} // namespace lowerc::passes

@@ -1,0 +1,91 @@
+// Vacuity after Beer, Ben-David, Eisner and Rodeh: a formula that still holds with a part made false does not depend
+// on that part. Only the right sides of implications are tried, and only where making them false asks for more.
+#include "tools/lowerc/check/vacuity.h"
+
+#include "ir/build/builder.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/expr_printer.h"
+#include "ir/logic/formulas.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+struct Variant {
+  Expr formula;
+  Expr implication;
+};
+
+std::vector<Variant> strengthenings(const Model& model, const Expr& formula, bool positive) {
+  if (formula.is(Op::Predicate)) {
+    return strengthenings(model, model.expandPredicates(formula), positive);
+  }
+  std::vector<Variant> variants;
+  if (formula.is(Op::Implies) && positive && !formula[1].isFalse()) {
+    variants.push_back({!formula[0], formula});
+  }
+  const std::size_t count = formula.is(Op::Fairly) ? 1 : formula.operands().size();
+  for (std::size_t index = 0; (isConnective(formula.op()) || isModality(formula.op())) && index < count; ++index) {
+    for (const Variant& inner : strengthenings(model, formula[index], positive != flipsOperand(formula, index))) {
+      std::vector<Expr> operands = formula.operands();
+      operands[index] = inner.formula;
+      variants.push_back({Expr::apply(formula.op(), operands, formula.id()), inner.implication});
+    }
+  }
+  return variants;
+}
+
+/// Whether the monitor would have something to say if it left its start.
+bool waitsForTrigger(const Monitor& monitor) {
+  if (monitor.kind != Monitor::Kind::Never) {
+    return monitor.kind == Monitor::Kind::Accept && monitor.states.size() > monitor.offending.size() + 1;
+  }
+  for (Id state = 1; state < countOf(monitor.states); ++state) {
+    if (std::find(monitor.marked.begin(), monitor.marked.end(), state) == monitor.marked.end()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+std::vector<VacuityProbe> addVacuityProbes(Model& model) {
+  UniqueNames names;
+  for (const auto& list : {namesOf(model.queries), namesOf(model.monitors)}) {
+    std::for_each(list.begin(), list.end(), [&](const std::string& name) { names.reserve(name); });
+  }
+  const ExprPrinter print(model, ExprPrinter::Names::Source);
+  std::vector<VacuityProbe> probes;
+  for (Id id = 0, count = countOf(model.queries); id < count; ++id) {
+    Query probe = model.queries[id];
+    probe.isProbe = true;
+    const std::string name = probe.name + " vacuity";
+    for (const Variant& variant : strengthenings(model, model.queries[id].formula, true)) {
+      probe.name = names.take(name);
+      probe.formula = variant.formula;
+      probes.push_back({id, append(model.queries, probe),
+                        "it holds whatever follows " + inQuotes(print(variant.implication[0]) + " ->")});
+    }
+    if (probe.kind == Query::Kind::Monitor && waitsForTrigger(model.monitors[probe.monitor])) {
+      Monitor stirs = model.monitors[probe.monitor];
+      probe.name = stirs.name = names.take(name);
+      stirs.kind = Monitor::Kind::Never;
+      stirs.offending.clear();
+      stirs.condition = {};
+      stirs.marked.resize(stirs.states.size() - 1);
+      std::iota(stirs.marked.begin(), stirs.marked.end(), 1);
+      probe.monitor = append(model.monitors, stirs);
+      probes.push_back(
+          {id, append(model.queries, probe), "its monitor never leaves " + inQuotes(stirs.states.front())});
+    }
+  }
+  return probes;
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,161 @@
+#include "tools/lowerc/cli/option_table.h"
+
+namespace lowerc::driver {
+
+namespace {
+
+constexpr bool repeatable = true;
+
+OptionGroup outputOptions() {
+  return {"Output",
+          {{"--emit",
+            "KIND",
+            "Translate, rather than check",
+            {"ir", "ispl", "promela", "bsts", "bpa", "alloy", "ocl", "tfg", "dot"}},
+           {"--format", "FORMAT", "How results are written; text by default", {"text", "json", "sarif", "html"}},
+           {"-o", "FILE", "Write to this file rather than to standard output"},
+           {"--no-progress", "", "Show no progress on standard error"},
+           {"--show-strategies", "", "Print the strategies that true formulas claim", {}, {Command::Check}},
+           {"--certificate",
+            "FILE",
+            "The proofs of the cover engine: check writes them, certify reads them",
+            {},
+            {Command::Check, Command::Certify}},
+           {"--messages", "DIR", "Write the XML messages of runs into this folder", {}, {Command::Check}}}};
+}
+
+OptionGroup modelOptions() {
+  const std::set<Command> lowering = {Command::Certify, Command::Check, Command::Emit, Command::Match, Command::Run};
+  return {
+      "The model",
+      {{"--property", "NAME", "Only this property", {}, lowering, repeatable},
+       {"--bound",
+        "NAME=N",
+        "Set a bound",
+        {"instances=", "queue=", "handlers=", "branches=", "compensations=", "depth=", "path=", "history=", "repeats="},
+        lowering,
+        repeatable},
+       {"--from",
+        "LANGUAGE",
+        "Read the model as this, whatever its extension",
+        {"bpel", "littlejil", "sess", "spec", "usage", "conversation", "ispl", "lir"}},
+       {"-I", "DIR", "Also look here for WSDL and XSD files", {}, {}, repeatable},
+       {"--root", "STEP", "The Little-JIL step to run; by default the first export"},
+       {"--connect", "A.LINK=B.LINK", "Join these partner links of two processes", {}, lowering, repeatable},
+       {"--external", "A.LINK", "The partner on this link is none of the given processes", {}, lowering, repeatable},
+       {"--dialect",
+        "ENGINE",
+        "Whose rules apply to BPEL; by default recognised from the files",
+        {"standard", "oracle", "openesb", "ibm", "ode", "activebpel"}},
+       {"--assume-present",
+        "PATH",
+        "Partners send this optional element, such as customer/phone, or all",
+        {},
+        lowering,
+        repeatable},
+       {"--partners",
+        "KIND",
+        "Unreliable ones may also fail in undeclared ways, or never call back",
+        {"reliable", "unreliable"},
+        lowering},
+       {"--strategies",
+        "KIND",
+        "Under uniform ones, agents choose by what they see",
+        {"perfect", "uniform"},
+        lowering}}};
+}
+
+OptionGroup searchOptions() {
+  return {"The search",
+          {{"--engine",
+            "ENGINE",
+            "By default auto, which picks one for each property",
+            {"auto", "explicit", "symbolic", "flavers", "bpa", "cover", "smt"},
+            {Command::Check, Command::Emit, Command::Lint, Command::Match, Command::Run}},
+           {"--no-refine", "", "For flavers: add no constraints, so that a spurious path is unknown"},
+           {"-O", "LEVEL", "2, the default, optimises; 0 runs only the passes that are needed", {"0", "2"}},
+           {"--passes",
+            "LIST",
+            "Run exactly these, such as slice,abstract-data",
+            {},
+            {Command::Certify, Command::Check, Command::Emit, Command::Match, Command::Run},
+            repeatable},
+           {"--print-after-all", "", "Print the IR to standard error after each pass"},
+           {"--stats",
+            "",
+            "Show what each pass has removed, and how long it took",
+            {},
+            {Command::Certify, Command::Check, Command::Emit, Command::Match}},
+           {"--time-limit", "SECONDS", "For each model; what is open by then is unknown"},
+           {"--memory-limit", "MB", "The same for memory; by default 3/4 of the machine's or container's"},
+           {"--threads", "N", "By default, all cores"}}};
+}
+
+OptionGroup gateOptions() {
+  return {"Many models, and CI",
+          {{"--each",
+            "",
+            "Every file, and every model under a folder, is a model of its own",
+            {},
+            {Command::Check, Command::Lint, Command::Match}},
+           {"--skip",
+            "NAME",
+            "This property or diagnostic does not count towards the exit status",
+            {},
+            {Command::Check, Command::Lint},
+            repeatable},
+           {"--baseline", "FILE", "Nor do the findings in this file", {}, {Command::Check, Command::Lint}},
+           {"--write-baseline",
+            "FILE",
+            "Write all findings to this file, and accept them",
+            {},
+            {Command::Check, Command::Lint}},
+           {"--fail-on",
+            "LEVEL",
+            "The mildest outcome that fails; bounded by default",
+            {"never", "violated", "unknown", "bounded", "warning"},
+            {Command::Check, Command::Lint}}}};
+}
+
+OptionGroup runOptions() {
+  return {"Running",
+          {{"--interactive", "", "Pick each step yourself", {}, {Command::Run}},
+           {"--seed", "N", "The seed of the random choices", {}, {Command::Run}},
+           {"--steps", "N", "The most steps to take", {}, {Command::Run}}}};
+}
+
+} // namespace
+
+const std::vector<CommandEntry>& commandTable() {
+  static const std::vector<CommandEntry> table = {
+      {Command::Check, "check", "FILE...", "verify the built-in properties and those given"},
+      {Command::Lint, "lint", "FILE...", "apply the static rules to each file or folder"},
+      {Command::Run, "run", "FILE...", "simulate, replay a trace, or check recorded messages"},
+      {Command::Match, "match", "FOLDER POLICY...", "list the services that respect a contract"},
+      {Command::Certify, "certify", "FILE...", "check the proofs that check has written"}};
+  return table;
+}
+
+const std::vector<OptionGroup>& optionTable() {
+  static const std::vector<OptionGroup> table = {
+      outputOptions(),
+      modelOptions(),
+      searchOptions(),
+      gateOptions(),
+      runOptions(),
+      {"About lowerc",
+       {{"--help", "", "Show the commands, options and examples"},
+        {"--version", "", "Show the release"},
+        {"--generate", "WHAT", "Print the man page, or the completion for a shell", {"man", "bash", "zsh", "fish"}}}}};
+  return table;
+}
+
+std::vector<OptionEntry> allOptions() {
+  std::vector<OptionEntry> all;
+  for (const OptionGroup& group : optionTable()) {
+    all.insert(all.end(), group.options.begin(), group.options.end());
+  }
+  return all;
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "backends/engines/explicit/engine.h"
+#include "frontends/bpel/read/options.h"
+#include "frontends/conversation/read/options.h"
+#include "frontends/littlejil/read/options.h"
+#include "passes/common/pass.h"
+#include "passes/common/statistics.h"
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lowerc::driver {
+
+enum class Command { Certify, Check, Emit, Lint, Match, Run };
+enum class Engine { Auto, Explicit, Symbolic, Flavers, Bpa, Cover, Smt };
+enum class Format { Text, Json, Sarif, Html };
+/// Each fails on all that the one before does.
+enum class FailOn { Never, Violated, Unknown, Bounded, Warning };
+enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Conversation, Ispl, Lir };
+
+struct Options {
+  /// Help or version text, to be shown instead of doing anything.
+  std::string message;
+  Command command = Command::Check;
+  /// The kind of output of `Command::Emit`.
+  std::string emit;
+  std::vector<std::string> files;
+  std::string output;
+  std::optional<Language> language;
+  std::vector<std::string> properties;
+  std::optional<int> level;
+  std::optional<std::vector<std::string>> passes;
+  bool printAfterAll = false;
+  /// With `--stats`, where every pipeline of the command notes its work; else null.
+  std::shared_ptr<std::vector<passes::PassStatistics>> passStatistics;
+  Format format = Format::Text;
+  bool showsProgress = true;
+  /// Properties, and codes of diagnostics, that do not count towards the exit status.
+  std::vector<std::string> skipped;
+  /// The baseline to read, and the one to write.
+  std::string baseline;
+  std::string newBaseline;
+  FailOn failOn = FailOn::Bounded;
+  /// Whether every file is a model of its own.
+  bool each = false;
+  Engine engine = Engine::Auto;
+  /// Whether the flavers engine adds constraints by itself.
+  bool refines = true;
+  bool hasUniformStrategies = false;
+  bool showsStrategies = false;
+  /// The file of proofs that `check` writes and `certify` reads.
+  std::string certificate;
+  /// The most objects on a path of one of the cover engine's patterns.
+  int longestPath = 8;
+  /// The most steps of a run that the smt engine looks for.
+  int history = 12;
+  /// Its memory is the limit for the whole process, until a check has set the engines' share.
+  backends::Resources resources;
+  /// Set for one call of the engines, which tell it their answers before they go on with the harder queries.
+  const backends::OnEarlyAnswer* onEarlyAnswer = nullptr;
+  /// For each model.
+  std::optional<std::chrono::milliseconds> timeLimit;
+  bool hasMemoryLimit = false;
+  passes::Bounds bounds;
+  bpel::Options bpel;
+  jil::Options jil;
+  conversation::Options conversation;
+  /// The folder into which `check` writes the messages of a conversation's runs.
+  std::string messages;
+  /// The bounds that the command line sets.
+  std::map<std::string, int> givenBounds;
+  /// For `run`: the seed of its random choices, and the most steps to take.
+  std::optional<std::uint64_t> seed;
+  std::optional<std::size_t> steps;
+  bool isInteractive = false;
+
+  bool hasManyModels() const { return each || command == Command::Lint || command == Command::Match; }
+  /// Sets the deadline, from now.
+  void startClock() {
+    resources.deadline = timeLimit ? std::chrono::steady_clock::now() + *timeLimit : backends::Resources().deadline;
+  }
+};
+
+std::string nameOf(Engine engine);
+/// The largest value that `--bound` takes for this name, or 0.
+int mostOfBound(const std::string& name);
+
+/// Throws an `ir::Error` for a bad command line.
+Options parseOptions(const std::vector<std::string>& arguments);
+/// The format that is asked for, even on a command line that is otherwise wrong.
+Format formatIn(const std::vector<std::string>& arguments);
+
+} // namespace lowerc::driver

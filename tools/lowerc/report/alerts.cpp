@@ -1,0 +1,192 @@
+#include "tools/lowerc/report/alerts.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/SHA256.h>
+
+#include <filesystem>
+
+namespace lowerc::driver {
+
+using namespace ir;
+using backends::Verdict;
+
+namespace {
+
+/// Messages name other places, and folders.
+std::string withoutPlaces(std::string text) {
+  static const llvm::Regex place(R"([^ ']*:[0-9]+:[0-9]+|line [0-9]+|[^ ']*/)");
+  while (place.match(text)) {
+    text = place.sub("", text);
+  }
+  return text;
+}
+
+/// Of a fault, only the name: its explanation is free to be reworded.
+std::string identityOf(const EventSite& eventSite) {
+  return join({eventSite.path, eventSite.event, eventSite.arguments.empty() ? "" : eventSite.arguments.front()}, "\n");
+}
+
+std::string identityOf(const std::vector<ControlLocation>& controlLocations) {
+  std::vector<std::string> paths;
+  llvm::transform(controlLocations, std::back_inserter(paths), std::mem_fn(&ControlLocation::path));
+  llvm::sort(paths);
+  return join(paths, "\n");
+}
+
+Alert alertForFinding(Alert alert, Result::Finding& finding) {
+  alert.message = finding.violation.inWords();
+  alert.place = finding.violation.place ? finding.violation.place : alert.place;
+  alert.path = finding.violation.path;
+  alert.related = finding.trace.controlLocations;
+  alert.identity += identityOf(finding.violation);
+  if (finding.cause && !finding.cause->isSameFault(finding.violation)) {
+    alert.message += ", after " + finding.cause->inWords();
+    alert.related.push_back({finding.cause->path, finding.cause->place});
+    alert.identity += "\n" + identityOf(*finding.cause);
+  }
+  if (finding.cause && finding.cause->handler) {
+    alert.related.push_back({"the handler", finding.cause->handler});
+  }
+  alert.trace = &finding.trace;
+  alert.mark = &finding.mark;
+  return alert;
+}
+
+Alert alertForUnconfirmed(Alert alert, Result::Unconfirmed& unconfirmed) {
+  alert.level = wordFor(Verdict::Unknown);
+  alert.message = "perhaps " + unconfirmed.violation.inWords() + "; not certain: " + unconfirmed.reason;
+  alert.place = unconfirmed.violation.place ? unconfirmed.violation.place : alert.place;
+  alert.path = unconfirmed.violation.path;
+  alert.identity += "perhaps\n" + identityOf(unconfirmed.violation);
+  alert.mark = &unconfirmed.mark;
+  return alert;
+}
+
+Alert alertForGoal(Alert alert, Result::Unreached& goal) {
+  alert.message = "in no run: " + goal.what;
+  alert.place = goal.place ? goal.place : alert.place;
+  alert.path = goal.path;
+  alert.identity += goal.path.empty() ? goal.what : goal.path;
+  for (const EventSite& cause : goal.causes) {
+    alert.related.push_back({cause.path, cause.place});
+  }
+  alert.goal = &goal;
+  alert.mark = &goal.mark;
+  return alert;
+}
+
+Alert alertForWhole(Alert alert, const Result& result) {
+  alert.message = result.property + " is " + alert.level;
+  if (result.verdict != Verdict::Violated || (!result.trace && !result.reason.empty())) {
+    alert.message += ": " + result.reason;
+  }
+  if (result.conflict) {
+    alert.related = result.conflict->constraints;
+  } else if (result.trace) {
+    alert.trace = &*result.trace;
+    alert.related = result.trace->controlLocations;
+  }
+  alert.identity += identityOf(alert.related);
+  if (!alert.related.empty()) {
+    alert.place = alert.related.front().place;
+    alert.path = alert.related.front().path;
+  }
+  return alert;
+}
+
+std::string identityOf(const Report& report, const Result& result) {
+  const auto subject = report.subjects.find(result.model);
+  return (subject != report.subjects.end() ? subject->second.name : "") + "\n" + result.property + "\n" +
+         wordFor(result.verdict) + "\n";
+}
+
+void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts) {
+  Alert common{.name = result.property,
+               .level = wordFor(result.verdict),
+               .place = result.place,
+               .result = &result,
+               .identity = identityOf(report, result),
+               .mark = &result.mark};
+  if (const auto subject = report.subjects.find(result.model); subject != report.subjects.end()) {
+    common.subject = &subject->second;
+    common.place = common.place || subject->second.files.empty() ? common.place : subject->second.files.front();
+  }
+  // To accept one site that is in doubt must not accept the next that a change brings.
+  llvm::for_each(result.unconfirmed,
+                 [&](Result::Unconfirmed& each) { alerts.push_back(alertForUnconfirmed(common, each)); });
+  if (result.verdict == Verdict::Unknown && !result.unconfirmed.empty() && !result.mayHaveMore) {
+    return;
+  }
+  if (result.verdict != Verdict::Violated || (result.findings.empty() && result.unreached.empty())) {
+    alerts.push_back(alertForWhole(common, result));
+    return;
+  }
+  llvm::for_each(result.findings, [&](Result::Finding& each) { alerts.push_back(alertForFinding(common, each)); });
+  llvm::for_each(result.unreached, [&](Result::Unreached& each) { alerts.push_back(alertForGoal(common, each)); });
+  // To accept the sites that are known says nothing about those that the search has not come to.
+  if (!result.findings.empty() && result.mayHaveMore) {
+    common.level = wordFor(Verdict::Unknown);
+    common.message = result.property + " may be violated at further sites";
+    common.identity += "further sites";
+    alerts.push_back(common);
+  }
+}
+
+Alert alertForDiagnostic(const Diagnostic& diagnostic, Mark& mark) {
+  // The first words at its place tell two mistakes of one kind apart.
+  const std::string words = llvm::StringRef(diagnostic.place.excerpt()).split('>').first.str();
+  return {.name = diagnostic.code,
+          .level = wordFor(diagnostic.severity),
+          .message = diagnostic.message,
+          .place = diagnostic.place,
+          .identity = join({std::filesystem::path(diagnostic.file()).filename().string(), diagnostic.code,
+                            withoutPlaces(diagnostic.message), words},
+                           "\n"),
+          .mark = &mark};
+}
+
+std::string digestOf(const std::string& text) {
+  constexpr std::size_t bytes = 8;
+  return llvm::toHex(llvm::makeArrayRef(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text))).take_front(bytes), true);
+}
+
+} // namespace
+
+std::string Alert::file() const {
+  const Place& where = subject != nullptr && !subject->files.empty() ? subject->files.front() : place;
+  return where ? where.file->name() : "";
+}
+
+std::vector<Alert> alertsOf(Report& report) {
+  std::vector<Alert> alerts;
+  for (Result& result : report.results) {
+    if (result.verdict != Verdict::Holds) {
+      addAlerts(report, result, alerts);
+    }
+  }
+  report.diagnosticMarks.resize(report.diagnostics.size());
+  for (std::size_t index = 0; index < report.diagnostics.size(); ++index) {
+    alerts.push_back(alertForDiagnostic(report.diagnostics[index], report.diagnosticMarks[index]));
+  }
+  return alerts;
+}
+
+void addFingerprints(Report& report) {
+  for (Result& result : report.results) {
+    result.mark.fingerprint = result.verdict == Verdict::Holds ? "" : digestOf(identityOf(report, result));
+  }
+  // Alerts of one file that are otherwise alike are numbered from its top.
+  std::vector<Alert> alerts = alertsOf(report);
+  llvm::stable_sort(alerts, [](const Alert& left, const Alert& right) {
+    return std::pair(left.place.line, left.place.column) < std::pair(right.place.line, right.place.column);
+  });
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (const Alert& alert : alerts) {
+    alert.mark->fingerprint =
+        digestOf(alert.identity + "\n" + std::to_string(++counts[{alert.file(), alert.identity}]));
+  }
+}
+
+} // namespace lowerc::driver

@@ -1,0 +1,198 @@
+#include "tools/lowerc/traces/event_site.h"
+
+#include "ir/analysis/sites.h"
+#include "ir/core/diagnostics.h"
+#include "ir/core/expr_printer.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace lowerc::driver {
+
+using namespace ir;
+
+namespace {
+
+std::string textOf(const Model& model, const Expr& expr) {
+  const bool isString = expr.isConstant() && expr.value().isString();
+  return isString ? expr.value().string() : ExprPrinter(model, ExprPrinter::Names::Source)(expr);
+}
+
+/// A front end's predicates of one name differ by `#2`, `#3` and so on, which says nothing beside a place.
+std::string withoutSerial(const std::string& name) {
+  const std::size_t mark = name.find_last_not_of("0123456789");
+  return mark != std::string::npos && name[mark] == '#' ? name.substr(0, mark) : name;
+}
+
+EventSite eventSiteOf(const Model& model, const Rule& rule, const Event& event) {
+  EventSite eventSite{.event = event.name,
+                      .place = rule.origin.place,
+                      .path = rule.origin.element == none ? rule.name : model.pathOf(rule.origin.element)};
+  const Sites sites(model);
+  if (const Id site = sites.of(event); site != none && site != rule.origin.element) {
+    eventSite.place = model.outline[site].place;
+    eventSite.path = model.pathOf(site);
+  }
+  for (const Expr& argument : event.arguments) {
+    if (!sites.areNamed()) {
+      eventSite.arguments.push_back(argument.isConstant() ? textOf(model, argument) : "_");
+    } else if (argument.isConstant() && sites.isShown(argument.value())) {
+      const std::string text = textOf(model, argument);
+      eventSite.arguments.push_back(argument.value().isMember() ? text.substr(text.find("::") + 2) : text);
+    }
+  }
+  return eventSite;
+}
+
+std::optional<EventSite> lastEventSite(const Model& model, const Trace& trace,
+                                       const std::function<bool(const EventSite&)>& isWanted) {
+  for (const Step& step : llvm::reverse(trace.steps)) {
+    const Rule& rule = model.rules[step.rule];
+    for (const Event& event : llvm::reverse(rule.events)) {
+      if (event.name != "fault" && event.name != "unhandled" && event.name != "exit") {
+        continue;
+      }
+      if (EventSite eventSite = eventSiteOf(model, rule, event); isWanted(eventSite)) {
+        return eventSite;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+bool isFault(const EventSite& eventSite) {
+  return (eventSite.event == "fault" || eventSite.event == "unhandled") && !eventSite.arguments.empty();
+}
+
+bool isMissingReply(const EventSite& eventSite) {
+  return isFault(eventSite) && eventSite.arguments[0] == "bpel:missingReply";
+}
+
+Place lastHandler(const Model& model, const Trace& trace) {
+  for (const Step& step : llvm::reverse(trace.steps)) {
+    const Rule& rule = model.rules[step.rule];
+    if (findNamed(rule.events, "catch") != none) {
+      return rule.origin.place;
+    }
+  }
+  return {};
+}
+
+std::optional<EventSite> nearestCauseOf(const Model& model, const EventSite& violation, const Trace& trace) {
+  if (violation.event == "unhandled") {
+    std::optional<EventSite> raising = lastEventSite(
+        model, trace, [&](const EventSite& each) { return each.event == "fault" && each.isSameFault(violation); });
+    if (raising && isMissingReply(violation)) {
+      raising->handler = lastHandler(model, trace);
+    }
+    return raising;
+  }
+  if (violation.event != "unanswered" && !isMissingReply(violation)) {
+    return std::nullopt;
+  }
+  // What ended the process comes before any fault that a handler has dealt with since.
+  std::optional<EventSite> end = lastEventSite(
+      model, trace, [&](const EventSite& each) { return each.event != "fault" && !each.isSameFault(violation); });
+  if (end) {
+    return end;
+  }
+  std::optional<EventSite> handled =
+      lastEventSite(model, trace, [&](const EventSite& each) { return !each.isSameFault(violation); });
+  if (handled) {
+    handled->handler = lastHandler(model, trace);
+  }
+  return handled;
+}
+
+/// Whether it is only what a caller gets once its callee has ended.
+bool isRelayed(const EventSite& eventSite) {
+  return isFault(eventSite) && eventSite.arguments.size() > 1 &&
+         eventSite.arguments[1].ends_with("has ended without a reply");
+}
+
+} // namespace
+
+std::string EventSite::key() const {
+  return place.str() + "\n" + event + "\n" + join(arguments, "\n");
+}
+
+std::string EventSite::inWords() const {
+  if (isFault(*this)) {
+    const std::string explanation = arguments.size() > 1 ? " (" + arguments[1] + ")" : "";
+    return (event == "fault" ? arguments[0] + " is raised" : "nothing handles " + arguments[0]) + explanation;
+  }
+  if (event == "unanswered" && !arguments.empty()) {
+    return "the request " + inQuotes(arguments[0]) + " is never answered";
+  }
+  if (event == "race" && !arguments.empty()) {
+    return "a race on " + inQuotes(arguments[0]);
+  }
+  if (event == "exit") {
+    return "the process exits";
+  }
+  return event.empty() || arguments.empty() ? event + join(arguments, "") : event + "(" + join(arguments, ", ") + ")";
+}
+
+bool EventSite::isSameFault(const EventSite& other) const {
+  return isFault(*this) && isFault(other) && arguments[0] == other.arguments[0] && place.str() == other.place.str();
+}
+
+bool EventSite::isAbout(const EventSite& other) const {
+  return arguments == other.arguments && (isSameFault(other) || key() == other.key());
+}
+
+bool EventSite::exitsBy(const EventSite& exit) const {
+  return event == "unhandled" && exit.event == "exit" && place.str() == exit.place.str();
+}
+
+std::vector<EventSite> violationsAtEnd(const Model& model, const Monitor& monitor, const Monitor::Edge& edge,
+                                       const Trace& trace) {
+  if (edge.event.empty()) {
+    const Origin& site = model.siteOf(monitor, edge, none);
+    return {{"", {withoutSerial(textOf(model, edge.guard))}, site.place, model.pathOf(site.element)}};
+  }
+  std::vector<EventSite> violations;
+  const Rule& rule = model.rules[trace.steps.back().rule];
+  for (const Event& event : rule.events) {
+    if (edge.mayMatch(event)) {
+      violations.push_back(eventSiteOf(model, rule, event));
+    }
+  }
+  return violations;
+}
+
+std::optional<EventSite> causeOf(const Model& model, const EventSite& violation, const Trace& trace) {
+  std::optional<EventSite> nearest = nearestCauseOf(model, violation, trace);
+  if (!isRelayed(nearest.value_or(violation))) {
+    return nearest;
+  }
+  const std::optional<EventSite> inCallee =
+      lastEventSite(model, trace, [](const EventSite& each) { return each.event != "fault" && !isRelayed(each); });
+  return inCallee ? inCallee : nearest;
+}
+
+std::optional<EventSite> faultOrExitOf(const Model& model, const Rule& rule) {
+  for (const char* name : {"fault", "exit"}) {
+    if (const Id event = findNamed(rule.events, name); event != none) {
+      return eventSiteOf(model, rule, rule.events[event]);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Id> rulesOf(const Model& model, const EventSite& eventSite) {
+  std::vector<Id> rules;
+  for (Id id = 0; id < countOf(model.rules); ++id) {
+    const auto isIt = [&](const Event& event) {
+      return event.name == eventSite.event && eventSiteOf(model, model.rules[id], event).key() == eventSite.key();
+    };
+    if (std::any_of(model.rules[id].events.begin(), model.rules[id].events.end(), isIt)) {
+      rules.push_back(id);
+    }
+  }
+  return rules;
+}
+
+} // namespace lowerc::driver
