@@ -71,8 +71,10 @@ TEST_SUITE("corpus" * doctest::skip(!hasShared())) {
   TEST_CASE("each BPEL and Little-JIL case keeps its verdicts through ISPL") {
     for (const std::string folder : {"cases/bpel/", "cases/little-jil/"}) {
       std::set<std::string> models;
-      llvm::for_each(llvm::drop_begin(rowsOf(folder + "expected.tsv")),
-                     [&](const auto& row) { models.insert(row[0]); });
+      const auto rows = rowsOf(folder + "expected.tsv");
+      for (const auto& row : llvm::drop_begin(rows)) {
+        models.insert(row[0]);
+      }
       for (const std::string& model : models) {
         std::vector<std::string> files;
         for (const llvm::StringRef file : llvm::split(model, ' ')) {

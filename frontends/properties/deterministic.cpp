@@ -299,7 +299,9 @@ std::vector<Id> equivalentStates(const Table& table) {
     std::vector<Id> refined;
     for (std::size_t state = 0; state < classes.size(); ++state) {
       std::vector<Id> signature = {classes[state]};
-      llvm::for_each(table.next[state], [&](Id to) { signature.push_back(classes[to]); });
+      for (const Id to : table.next[state]) {
+        signature.push_back(classes[to]);
+      }
       refined.push_back(signatures.try_emplace(signature, countOf(signatures)).first->second);
     }
     classes = std::move(refined);

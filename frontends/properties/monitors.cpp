@@ -70,7 +70,9 @@ public:
       }
     }
     for (Grammar::EdgeContext* edge : automaton->edge()) {
-      llvm::for_each(edge->from, [&](Grammar::NameContext* from) { refuseUnreachable(from); });
+      for (Grammar::NameContext* from : edge->from) {
+        refuseUnreachable(from);
+      }
     }
     monitor_.kind = accepting.empty() ? Monitor::Kind::Never : Monitor::Kind::Accept;
     monitor_.marked = accepting.empty() ? std::exchange(monitor_.offending, {}) : accepting;
@@ -91,7 +93,9 @@ public:
   }
 
   void read(Grammar::QuantifiedContext* context) {
-    llvm::for_each(context->letter(), [&](Grammar::LetterContext* letter) { mention(letter->events()); });
+    for (Grammar::LetterContext* letter : context->letter()) {
+      mention(letter->events());
+    }
     isAlphabetClosed_ = !mentions_.empty();
     locatedAt(monitor_.origin.place, [&] {
       build(regular_.automatonFor(alternatives(context->regular()), context->quantifier->getText() == "no"));
@@ -180,7 +184,9 @@ private:
   void refuseUnreachable(Grammar::NameContext* from) {
     if (!entered_.contains(state(from))) {
       std::vector<std::string> known;
-      llvm::for_each(entered_, [&](Id id) { known.push_back(monitor_.states[id]); });
+      for (const Id id : entered_) {
+        known.push_back(monitor_.states[id]);
+      }
       throw Error(code::unknownName, scope_.parse.place(from),
                   "no edge leads here: " + unknownNameMessage("state", nameOf(from), known));
     }
@@ -247,8 +253,9 @@ private:
       return alternatives(context->regular());
     }
     std::set<int> mentions;
-    llvm::for_each(context->letter(),
-                   [&](Grammar::LetterContext* letter) { mentions.insert(mention(letter->events())); });
+    for (Grammar::LetterContext* letter : context->letter()) {
+      mentions.insert(mention(letter->events()));
+    }
     return regular_.oneOf(std::move(mentions), context->anything != nullptr || context->complement != nullptr);
   }
 

@@ -26,7 +26,9 @@ std::map<std::string, Expr> framingsOf(const Model& model) {
     }
   }
   std::map<std::string, Expr> framings;
-  llvm::for_each(each, [&](const auto& entry) { framings[entry.first] = anyOf(entry.second); });
+  for (const auto& entry : each) {
+    framings[entry.first] = anyOf(entry.second);
+  }
   return framings;
 }
 
@@ -241,7 +243,9 @@ private:
     std::vector<Expr> alternatives;
     for (PolicyGrammar::ConjunctionContext* conjunction : context->conjunction()) {
       std::vector<Expr> parts;
-      llvm::for_each(conjunction->test(), [&](auto* part) { parts.push_back(test(part)); });
+      for (auto* part : conjunction->test()) {
+        parts.push_back(test(part));
+      }
       alternatives.push_back(allOf(parts));
     }
     return anyOf(alternatives);

@@ -51,7 +51,9 @@ Automaton Regular::automatonFor(const Part& whole, bool isNegated) const {
   const auto next = [positions](const Automaton::State& state, const Letter& letter) {
     std::vector<bool> follows(positions.size());
     for (const int from : state) {
-      llvm::for_each(positions[from].followers, [&](int to) { follows[to] = true; });
+      for (const int to : positions[from].followers) {
+        follows[to] = true;
+      }
     }
     Automaton::State reached;
     const auto isInLetter = [&](int mention) { return letter.contains(mention); };

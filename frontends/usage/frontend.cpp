@@ -131,9 +131,13 @@ private:
   void findLastUses(Frame& frame, Id first, Id end) const {
     for (Id id = first; id < end; id = hasFrame(terms_[id]) ? terms_[id].end : id + 1) {
       const Term& term = terms_[id];
-      llvm::for_each(term.arguments, [&](const Argument& argument) { frame.lastUses[argument.binder] = id; });
+      for (const Argument& argument : term.arguments) {
+        frame.lastUses[argument.binder] = id;
+      }
       if (hasFrame(term) || term.kind == Term::Kind::Again) {
-        llvm::for_each(needed_.at(hasFrame(term) ? id : term.binder), [&](Id name) { frame.lastUses[name] = id; });
+        for (const Id name : needed_.at(hasFrame(term) ? id : term.binder)) {
+          frame.lastUses[name] = id;
+        }
       }
     }
   }
@@ -177,7 +181,9 @@ private:
       }
       break;
     case Term::Kind::Choice:
-      llvm::for_each(term.parts, [&](Id part) { lower(frame, part, from, to); });
+      for (const Id part : term.parts) {
+        lower(frame, part, from, to);
+      }
       break;
     case Term::Kind::Nu:
       lower(frame, term.parts.front(), makeName(frame, id, from), to);

@@ -44,13 +44,21 @@ std::set<Id> historyClasses(const Model& model) {
   const auto noteSort = [&](const Sort& sort) { unfit.insert(sort.is(Sort::Kind::Ref) ? sort.id : none); };
   for (const Rule& rule : model.rules) {
     noteUnfit(rule.effects, nullptr, made, unfit);
-    llvm::for_each(rule.parameters, [&](const Parameter& parameter) { noteSort(parameter.sort); });
+    for (const Parameter& parameter : rule.parameters) {
+      noteSort(parameter.sort);
+    }
   }
   for (const Monitor& monitor : model.monitors) {
-    llvm::for_each(monitor.parameters, [&](const Parameter& parameter) { noteSort(parameter.sort); });
+    for (const Parameter& parameter : monitor.parameters) {
+      noteSort(parameter.sort);
+    }
   }
-  llvm::for_each(model.fields, [&](const Field& field) { noteSort(field.sort); });
-  llvm::for_each(model.objects, [&](const Object& object) { unfit.insert(object.owner); });
+  for (const Field& field : model.fields) {
+    noteSort(field.sort);
+  }
+  for (const Object& object : model.objects) {
+    unfit.insert(object.owner);
+  }
   std::erase_if(made, [&](Id owner) { return unfit.contains(owner) || !model.classes[owner].locations.empty(); });
   return made;
 }

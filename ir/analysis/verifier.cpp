@@ -235,7 +235,9 @@ private:
       expr(node[0]);
       scope_.pop_back();
     } else {
-      std::for_each(node.operands().begin(), node.operands().end(), [&](const Expr& operand) { expr(operand); });
+      for (const Expr& operand : node.operands()) {
+        expr(operand);
+      }
     }
   }
 
@@ -294,7 +296,9 @@ private:
     stateCondition(rule.guard);
     effects(rule.effects, rule, Context::Rule);
     for (const Event& event : rule.events) {
-      std::for_each(event.arguments.begin(), event.arguments.end(), [&](const Expr& argument) { expr(argument); });
+      for (const Expr& argument : event.arguments) {
+        expr(argument);
+      }
       stateCondition(event.condition);
       require(!model_.expandPredicates(event.condition).contains(needsUnboundedData),
               "the condition of an event can read only finite data");

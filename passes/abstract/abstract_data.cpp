@@ -81,7 +81,9 @@ Transformed makeFinite(Model model, Inexact policy) {
     }
     for (Step& step : trace.steps) {
       step.arguments.resize(parameterCounts[step.rule]);
-      std::for_each(step.arguments.begin(), step.arguments.end(), decode);
+      for (auto& each : step.arguments) {
+        decode(each);
+      }
     }
     return trace;
   };

@@ -57,7 +57,9 @@ public:
 
   Transformed run() {
     requireSupported();
-    llvm::for_each(population_.classes, [&](Id owner) { declarePool(owner); });
+    for (const Id owner : population_.classes) {
+      declarePool(owner);
+    }
     forEachSpecificationExpr(
         after_, [&](Expr& expr, const Place& /*place*/) { expr = expr.isConstant() ? expr : pooled(expr); });
     for (Field& field : after_.fields) {
@@ -207,7 +209,9 @@ private:
       Expr firstFree = Expr::object(none, effect.owner);
       for (const Expr& slot : llvm::reverse(pools_.at(effect.owner).slots)) {
         Expr isFree = !isThere(slot);
-        llvm::for_each(taken[effect.owner], [&](const Expr& earlier) { isFree = isFree && !equal(earlier, slot); });
+        for (const Expr& earlier : taken[effect.owner]) {
+          isFree = isFree && !equal(earlier, slot);
+        }
         firstFree = ifThenElse(isFree, slot, firstFree);
       }
       rule.guard = rule.guard && equal(made, firstFree);
@@ -266,7 +270,9 @@ private:
   }
 
   static void dropDeletions(std::vector<Effect>& effects) {
-    llvm::for_each(effects, [](Effect& effect) { dropDeletions(effect.body); });
+    for (Effect& effect : effects) {
+      dropDeletions(effect.body);
+    }
     std::erase_if(effects, [](const Effect& effect) {
       return effect.kind == Effect::Kind::Delete || (effect.kind == Effect::Kind::ForAll && effect.body.empty());
     });

@@ -87,7 +87,9 @@ private:
       for (const Id field : census_.model().classes[effect.owner].fields) {
         fates_.back().state.fields[field] = census_.model().fields[field].initial;
       }
-      llvm::for_each(effect.body, [&](const Effect& inner) { perform(inner); });
+      for (const Effect& inner : effect.body) {
+        perform(inner);
+      }
     } else if (effect.kind == Effect::Kind::ForAll && census_.counts(Sort::ref(effect.owner))) {
       performForAll(effect);
     } else if (census_.counts(effect.object.sort())) {
@@ -286,7 +288,9 @@ public:
     forEachSpecificationExpr(after_, [&](Expr& expr, const Place& /*place*/) { expr = counted(expr, {}, census_); });
     after_.rules.clear();
     Builder naming(after_);
-    llvm::for_each(rules, [&](Rule& rule) { naming.addRule(std::move(rule)); });
+    for (Rule& rule : rules) {
+      naming.addRule(std::move(rule));
+    }
     Lift lift = [model = before_, states = census_.states(), steps = std::move(steps_), population = population_](
                     const Trace& trace) { return liftCounted(model, states, steps, population, trace); };
     return {std::move(after_), std::move(lift)};
@@ -328,7 +332,9 @@ private:
       select(longer, next, rules);
     };
     if (!census_.counts(parameter.sort)) {
-      llvm::for_each(before_.valuesOf(parameter.sort), [&](const Value& value) { goOn(value, selection); });
+      for (const Value& value : before_.valuesOf(parameter.sort)) {
+        goOn(value, selection);
+      }
       return;
     }
     for (Id position = 0; position < countOf(selection.states); ++position) {

@@ -75,7 +75,9 @@ public:
 
   Expr isMarked() const {
     std::vector<Expr> places;
-    llvm::for_each(monitor_.marked, [&](Id state) { places.push_back(equal(state_, constant(state))); });
+    for (const Id state : monitor_.marked) {
+      places.push_back(equal(state_, constant(state)));
+    }
     return anyOf(places) && bound(monitor_.condition);
   }
 
@@ -295,7 +297,9 @@ Transformed embedMonitors(const Model& model) {
       monitor.readEvents(rule);
     }
   }
-  llvm::for_each(monitors, std::mem_fn(&Embedded::addOwnSteps));
+  for (Embedded& monitor : monitors) {
+    monitor.addOwnSteps();
+  }
   for (Query& query : after.queries) {
     query = {query.name, Query::Kind::Formula, none, restated(model, query, monitors, isSettled), query.origin};
   }

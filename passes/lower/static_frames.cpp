@@ -83,8 +83,12 @@ public:
   Transformed run() {
     refuseToForgetWhatIsSeen();
     record_ = {countOf(before_.objects), graph_.classes()};
-    llvm::for_each(graph_.classes(), [&](Id owner) { addObjects(owner); });
-    llvm::for_each(graph_.sites(), [&](const CallSite& site) { addBookkeeping(site); });
+    for (const Id owner : graph_.classes()) {
+      addObjects(owner);
+    }
+    for (const CallSite& site : graph_.sites()) {
+      addBookkeeping(site);
+    }
     forEachExpr(after_, [&](Expr& expr, const Place& /*place*/) {
       expr = expr.rewrite([&](const Expr& node) { return overFramesInUse(node); });
     });
@@ -92,7 +96,9 @@ public:
       record_.origins.push_back(originOf(id));
       guardMoves(after_.rules[id]);
     }
-    llvm::for_each(graph_.sites(), [&](const CallSite& site) { rewriteCall(site); });
+    for (const CallSite& site : graph_.sites()) {
+      rewriteCall(site);
+    }
     for (Id id = 0; id < countOf(before_.rules); ++id) {
       if (const Effect* leaves = returnOf(before_.rules[id])) {
         rewriteReturn(id, *leaves);

@@ -190,7 +190,9 @@ private:
       }
     }
     std::vector<ExitMap> maps(1);
-    llvm::for_each(exits, [&](const std::string& exit) { maps.front()[exit] = exit; });
+    for (const std::string& exit : exits) {
+      maps.front()[exit] = exit;
+    }
     for (std::size_t index = 0; index < maps.size() && maps.size() <= mostMaps; ++index) {
       for (const Tail& tail : llvm::make_second_range(tails)) {
         if (const ExitMap both = followedBy(tail, maps[index]); !llvm::is_contained(maps, both)) {

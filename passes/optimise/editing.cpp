@@ -24,7 +24,9 @@ void changeFormula(Model& model, Query& query, const ExprChange& change) {
   }
   UniqueNames names;
   for (const auto& list : {namesOf(model.objects), namesOf(model.predicates)}) {
-    llvm::for_each(list, [&](const std::string& name) { names.reserve(name); });
+    for (const std::string& name : list) {
+      names.reserve(name);
+    }
   }
   query.formula = mapStateConditions(query.formula, [&](const Expr& condition) {
     return Expr::predicate(append(model.predicates, {names.take(query.name), change(condition), query.origin}));

@@ -57,7 +57,9 @@ void Facts::chooseTracked() {
   Id bits = 1;
   for (const std::vector<Id>& kind : kinds) {
     Id needed = bits;
-    llvm::for_each(kind, [&](Id slot) { needed += slots_.codeCount(slot); });
+    for (const Id slot : kind) {
+      needed += slots_.codeCount(slot);
+    }
     for (const Id slot : needed <= mostBits ? kind : std::vector<Id>()) {
       firstBit_[slot] = bits;
       bits += slots_.codeCount(slot);
@@ -218,10 +220,14 @@ void Facts::restrict(States& states, const Expr& condition, bool truth) const {
   } else if (condition.is(Op::Implies)) {
     restrict(states, !condition[0] || condition[1], truth);
   } else if (condition.is(truth ? Op::And : Op::Or)) {
-    llvm::for_each(condition.operands(), [&](const Expr& operand) { restrict(states, operand, truth); });
+    for (const Expr& operand : condition.operands()) {
+      restrict(states, operand, truth);
+    }
   } else if (isConnective(condition.op())) {
     States either(states.size());
-    llvm::for_each(condition.operands(), [&](const Expr& operand) { either |= where(states, operand, truth); });
+    for (const Expr& operand : condition.operands()) {
+      either |= where(states, operand, truth);
+    }
     states = std::move(either);
   } else if (condition.isConstant() && condition.isTrue() != truth) {
     states.reset();

@@ -105,7 +105,9 @@ public:
         isWritten_(slots_.count()) {
     for (const Rule& rule : model.rules) {
       if (!Facts::isEmpty(facts_.enabling(rule))) {
-        llvm::for_each(slots_.writtenBy(rule), [&](Id slot) { isWritten_[slot] = true; });
+        for (const Id slot : slots_.writtenBy(rule)) {
+          isWritten_[slot] = true;
+        }
       }
     }
   }

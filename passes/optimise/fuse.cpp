@@ -213,7 +213,9 @@ private:
   /// `ofStart` has those that name the location which the step leaves.
   std::set<Id> readersIn(const SettingIndex& index, const SettingIndex& ofStart, const Postponement& step) {
     std::vector<Setting> changed = {step.to(), {step.to().slot, none}};
-    llvm::for_each(step.assigned(), [&](const auto& entry) { changed.push_back({entry.first, none}); });
+    for (const auto& entry : step.assigned()) {
+      changed.push_back({entry.first, none});
+    }
     std::set<Id> readers = ofStart[step.from()];
     for (const Setting& setting : changed) {
       readers.insert(index[setting].begin(), index[setting].end());

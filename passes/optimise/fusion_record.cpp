@@ -98,7 +98,9 @@ bool FusionRecord::reach(Retracing& run, Id index, bool triesAnyway) const {
 void FusionRecord::halt(Retracing& run) const {
   const std::size_t length = run.length();
   std::set<Id> open;
-  llvm::for_each(postponed, [&](const Recipe& recipe) { open.insert(recipe.rule); });
+  for (const Recipe& recipe : postponed) {
+    open.insert(recipe.rule);
+  }
   const Interpreter interpreter(before);
   const auto fires = [&](Id rule) {
     return interpreter.mightFire(run.state(), before.rules[rule]) && run.fire({rule});
@@ -106,7 +108,9 @@ void FusionRecord::halt(Retracing& run) const {
   // Postponed steps form no cycle, so the limit only keeps a run that is not about to halt from going far.
   for (std::size_t known = SIZE_MAX; known != run.length() && run.length() <= length + 2 * postponed.size();) {
     known = run.length();
-    llvm::for_each(open, fires);
+    for (const auto& each : open) {
+      fires(each);
+    }
   }
   if (!run.isStuck()) {
     run.goBackTo(length);

@@ -77,8 +77,12 @@ private:
       return numberIn(keys_, {none, id});
     }
     Key key = {numberOf(rule.guard), countOf(rule.parameters), countOf(rule.moves), countOf(rule.effects)};
-    llvm::for_each(rule.parameters, [&](const Parameter& parameter) { key.push_back(numberOf(parameter.expr())); });
-    llvm::for_each(rule.moves, [&](const Move& move) { key.push_back(numberOf(move.object)); });
+    for (const Parameter& parameter : rule.parameters) {
+      key.push_back(numberOf(parameter.expr()));
+    }
+    for (const Move& move : rule.moves) {
+      key.push_back(numberOf(move.object));
+    }
     forEachEffect(rule.effects, [&](const Effect& effect) {
       key.insert(key.end(), {static_cast<Id>(effect.kind), numberOf(effect.object), effect.field, effect.owner,
                              numberOf(effect.value), numberOf(Expr::string(effect.name)), countOf(effect.body)});
@@ -87,7 +91,9 @@ private:
       if (demands_.watches(event)) {
         key.insert(key.end(),
                    {numberOf(Expr::string(event.name)), numberOf(event.condition), countOf(event.arguments)});
-        llvm::for_each(event.arguments, [&](const Expr& argument) { key.push_back(numberOf(argument)); });
+        for (const Expr& argument : event.arguments) {
+          key.push_back(numberOf(argument));
+        }
       }
     }
     return numberIn(keys_, std::move(key));
@@ -150,7 +156,9 @@ private:
       for (const Id place : open) {
         budget.spend((1 + exits_[place].size()) * cost::make);
         std::set<std::pair<Id, Id>> signature = {{none, leaders_[place]}};
-        llvm::for_each(exits_[place], [&](const auto& exit) { signature.emplace(exit.first, leaders_[exit.second]); });
+        for (const auto& exit : exits_[place]) {
+          signature.emplace(exit.first, leaders_[exit.second]);
+        }
         const Id leader = firstAlike.try_emplace(std::move(signature), place).first->second;
         if (leader != leaders_[place]) {
           changes.emplace_back(place, leader);
@@ -162,7 +170,9 @@ private:
       if (changes.empty()) {
         return;
       }
-      llvm::for_each(changes, [&](const auto& change) { leaders_[change.first] = change.second; });
+      for (const auto& change : changes) {
+        leaders_[change.first] = change.second;
+      }
       std::erase_if(open, [&](Id place) { return !shared.contains(leaders_[place]); });
     }
   }

@@ -83,7 +83,9 @@ private:
   }
 
   std::vector<Id> bitsOf(Id slot, std::vector<Id> codes) const {
-    llvm::for_each(codes, [&](Id& code) { code = facts_.bitOf({slot, code}); });
+    for (Id& code : codes) {
+      code = facts_.bitOf({slot, code});
+    }
     return codes;
   }
 
@@ -118,7 +120,9 @@ private:
     for (const auto& [slot, bits] : values) {
       spendOnSets(2 + bits.size());
       Fields some(live.size());
-      llvm::for_each(bits, [&](Id bit) { some |= liveAt_[bit]; });
+      for (const Id bit : bits) {
+        some |= liveAt_[bit];
+      }
       live &= some;
     }
     return live;
@@ -139,12 +143,18 @@ private:
 Liveness::Fields resettableFields(const Model& model, const Slots& slots) {
   Liveness::Fields fields(slots.count());
   for (const Rule& rule : model.rules) {
-    llvm::for_each(slots.writtenBy(rule), [&](Id slot) { fields[slot] = slots.isPlain(slot); });
+    for (const Id slot : slots.writtenBy(rule)) {
+      fields[slot] = slots.isPlain(slot);
+    }
   }
   forEachSpecificationExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    llvm::for_each(slots.readBy(expr), [&](Id slot) { fields.reset(slot); });
+    for (const Id slot : slots.readBy(expr)) {
+      fields.reset(slot);
+    }
   });
-  llvm::for_each(fieldsKnownOf(model), [&](Id field) { fields.reset(field); });
+  for (const Id field : fieldsKnownOf(model)) {
+    fields.reset(field);
+  }
   fields.resize(model.fields.size());
   return fields;
 }

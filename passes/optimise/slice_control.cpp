@@ -34,15 +34,21 @@ std::vector<bool> neededRules(const Model& model) {
   std::vector<Id> pending;
   for (Id id = 0; id < countOf(model.rules); ++id) {
     const Rule& rule = model.rules[id];
-    llvm::for_each(slots.writtenBy(rule), [&](Id slot) { sources[{slot, none}].push_back(id); });
-    llvm::for_each(rule.moves, [&](const Move& move) { sources[{slots.of(move), move.to}].push_back(id); });
+    for (const Id slot : slots.writtenBy(rule)) {
+      sources[{slot, none}].push_back(id);
+    }
+    for (const Move& move : rule.moves) {
+      sources[{slots.of(move), move.to}].push_back(id);
+    }
     if (isReported(model, rule)) {
       pending.push_back(id);
     }
   }
   const auto need = [&](const Setting& setting) { llvm::append_range(pending, std::exchange(sources[setting], {})); };
   const auto needReads = [&](const Expr& expr) {
-    llvm::for_each(slots.readBy(expr), [&](Id slot) { need({slot, none}); });
+    for (const Id slot : slots.readBy(expr)) {
+      need({slot, none});
+    }
   };
   forEachSpecificationExpr(model, [&](const Expr& expr, const Place& /*place*/) { needReads(expr); });
   std::vector<bool> isNeeded(model.rules.size());

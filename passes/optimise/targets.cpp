@@ -48,7 +48,9 @@ void putBack(Model& model, const std::vector<ReachTarget>& sought) {
   dropUnusedPredicates(model);
   UniqueNames names;
   for (const auto& list : {namesOf(model.objects), namesOf(model.predicates)}) {
-    llvm::for_each(list, [&](const std::string& name) { names.reserve(name); });
+    for (const std::string& name : list) {
+      names.reserve(name);
+    }
   }
   std::map<Id, std::vector<Expr>> parts;
   for (const ReachTarget& each : sought) {

@@ -90,10 +90,14 @@ public:
     for (const std::string way : {"--engine=explicit", "--engine=symbolic", "--engine=flavers", "--engine=bpa",
                                   "--engine=cover", "--engine=smt", "concrete", "check", "cut", "reread"}) {
       llvm::append_range(wanted, std::array{way + " says holds", way + " says violated"});
-      llvm::for_each(familyNames, [&](const std::string& family) { wanted.push_back(family + " meet " + way); });
+      for (const std::string& family : familyNames) {
+        wanted.push_back(family + " meet " + way);
+      }
     }
     for (const std::string kind : queryKinds) {
-      llvm::for_each(familyNames, [&](const std::string& family) { wanted.push_back(family + " meet " + kind); });
+      for (const std::string& family : familyNames) {
+        wanted.push_back(family + " meet " + kind);
+      }
     }
     for (const std::string about :
          {"knows of calls", "knows of workers", "uniformly of calls", "uniformly of workers"}) {
@@ -122,7 +126,9 @@ std::vector<Trial> allTrials(const Subject& subject, unsigned seed) {
     kinds.emplace_back(spinTrials);
   }
   std::vector<Trial> trials;
-  llvm::for_each(kinds, [&](const TrialsOf& trialsOf) { llvm::append_range(trials, trialsOf(subject, seed)); });
+  for (const TrialsOf& trialsOf : kinds) {
+    llvm::append_range(trials, trialsOf(subject, seed));
+  }
   return trials;
 }
 
@@ -201,7 +207,9 @@ TEST_CASE("random models give every pass something to do") {
   const std::vector<std::string> names = ir::namesOf(passes::allPasses());
   std::set<std::string> idle(names.begin(), names.end());
   for (unsigned seed = 0; seed < mostModels && !idle.empty(); ++seed) {
-    llvm::for_each(busyPasses(parseLir(randomModel(seed))), [&](const std::string& name) { idle.erase(name); });
+    for (const std::string& name : busyPasses(parseLir(randomModel(seed)))) {
+      idle.erase(name);
+    }
   }
   CHECK(ir::join({idle.begin(), idle.end()}, " ") == "");
 }

@@ -25,7 +25,9 @@ public:
   bool edit(Model& model) {
     reset(model.haltsWhenStuck, false);
     for (Class& owner : model.classes) {
-      llvm::for_each(owner.locations, [&](Location& location) { reset(location.final, false); });
+      for (Location& location : owner.locations) {
+        reset(location.final, false);
+      }
     }
     for (Field& field : model.fields) {
       reset(field.arbitrary, false);
@@ -35,10 +37,18 @@ public:
       dropOne(object.values);
       lower(object.location);
     }
-    llvm::for_each(model.agents, [&](Agent& agent) { dropOne(agent.observes); });
-    llvm::for_each(model.groups, [&](Group& group) { dropOne(group.agents); });
-    llvm::for_each(model.rules, [&](Rule& each) { rule(each); });
-    llvm::for_each(model.monitors, [&](Monitor& each) { monitor(each); });
+    for (Agent& agent : model.agents) {
+      dropOne(agent.observes);
+    }
+    for (Group& group : model.groups) {
+      dropOne(group.agents);
+    }
+    for (Rule& each : model.rules) {
+      rule(each);
+    }
+    for (Monitor& each : model.monitors) {
+      monitor(each);
+    }
     if (!model.predicates.empty() && isNext()) {
       forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = model.expandPredicates(expr); });
       model.predicates.clear();
@@ -85,7 +95,9 @@ private:
     }
     forEachEffect(rule.effects, [&](Effect& effect) { dropOne(effect.body); });
     dropOne(rule.events);
-    llvm::for_each(rule.events, [&](Event& event) { dropOne(event.arguments); });
+    for (Event& event : rule.events) {
+      dropOne(event.arguments);
+    }
   }
 
   void monitor(Monitor& monitor) {

@@ -111,7 +111,9 @@ void Subject::learnAboutDoubts(const Oracle& oracle) {
     expected.shortest = oracle.shortest[id];
     if (!oracle.offenders[id].empty() && !hasAssumption(model_)) {
       std::set<int>& lines = expected.offendingLines.emplace();
-      llvm::for_each(oracle.offenders[id], [&](Id rule) { lines.insert(model_.rules[rule].origin.place.line); });
+      for (const Id rule : oracle.offenders[id]) {
+        lines.insert(model_.rules[rule].origin.place.line);
+      }
     }
   }
 }
@@ -134,7 +136,9 @@ std::string plainText(Model model) {
   const auto forget = [](auto&... lists) { (llvm::for_each(lists, [](auto& each) { each.origin.place = {}; }), ...); };
   forget(model.classes, model.fields, model.objects, model.agents, model.predicates, model.rules, model.monitors,
          model.queries);
-  llvm::for_each(model.rules, [](Rule& rule) { rule.excerpt.clear(); });
+  for (Rule& rule : model.rules) {
+    rule.excerpt.clear();
+  }
   return print(model);
 }
 

@@ -69,8 +69,9 @@ private:
   static constexpr const char* noTime = "--time-limit=0.001";
 
   static Checked answer(std::vector<std::string> arguments, const Example& example) {
-    llvm::for_each(example.files,
-                   [&](const std::string& file) { arguments.push_back(projectPath("examples/" + file)); });
+    for (const std::string& file : example.files) {
+      arguments.push_back(projectPath("examples/" + file));
+    }
     return Checked(arguments);
   }
 

@@ -269,7 +269,9 @@ std::set<std::string> busyPasses(const Model& model) {
     const Model selected = passes::selectQueries(model, {query});
     for (const Model& input :
          {selected, after(selected, passes::defaultPipeline(selected, false)).value_or(selected)}) {
-      llvm::for_each(thoseThatChange(input), [&](const passes::Pass& pass) { names.emplace(pass.name); });
+      for (const passes::Pass& pass : thoseThatChange(input)) {
+        names.emplace(pass.name);
+      }
     }
   }
   return names;

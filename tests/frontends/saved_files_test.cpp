@@ -52,7 +52,9 @@ std::vector<Scene> scenesOfEveryReader() {
       {"sent/1.xml", "<order§ xmlns='urn:t'>\n<count§>5</count§></order§>"}};
   const auto only = [&](const std::vector<std::string>& names) {
     SavedFiles files = {{"s.wsdl", service}, {"t.xsd", ofService.at("t.xsd")}};
-    llvm::for_each(names, [&](const std::string& name) { files[name] = ofService.at(name); });
+    for (const std::string& name : names) {
+      files[name] = ofService.at(name);
+    }
     return files;
   };
   return {
@@ -102,7 +104,9 @@ void requireResultOf(const Scene& scene, const std::string& ending,
     scratch.write(pathOf(name), save(replaceAll(text, "§", ending)));
   }
   std::vector<std::string> arguments = {scene.command};
-  llvm::for_each(scene.given, [&](const std::string& name) { arguments.push_back(scratch.path(pathOf(name))); });
+  for (const std::string& name : scene.given) {
+    arguments.push_back(scratch.path(pathOf(name)));
+  }
   const Checked checked(arguments);
   INFO(checked.text());
   CHECK(checked.failures() == std::string(scene.failures));

@@ -109,7 +109,9 @@ private:
       oracle_.reachesBound = oracle_.reachesBound || !rule.bound.empty();
       oracle_.takesApproximateStep = oracle_.takesApproximateStep || !rule.approximation().empty();
       std::vector<MonitorRun> assumptions = assumptions_[from];
-      llvm::for_each(assumptions, [&](MonitorRun& instance) { instance.advance(outcome.events, outcome.state); });
+      for (MonitorRun& instance : assumptions) {
+        instance.advance(outcome.events, outcome.state);
+      }
       if (const std::optional<std::size_t> target = number(outcome.state, assumptions, depths_[from] + 1)) {
         edges_[from].push_back({*target, outcome.step, outcome.events});
       }
@@ -335,8 +337,12 @@ private:
       }
       outcomes[agent][step.rule].try_emplace(picked, true).first->second &= isGood;
     };
-    llvm::for_each(edges_[at], [&](const Edge& edge) { note(edge.step, target[edge.target]); });
-    llvm::for_each(proposals_[at], [&](const Step& step) { note(step, true); });
+    for (const Edge& edge : edges_[at]) {
+      note(edge.step, target[edge.target]);
+    }
+    for (const Step& step : proposals_[at]) {
+      note(step, true);
+    }
     std::set<bool> proposals;
     for (const auto& [agent, rules] : outcomes) {
       std::set<bool> wins;

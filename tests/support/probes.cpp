@@ -177,7 +177,9 @@ public:
   /// The condition on the guesses under which it has each outcome.
   std::map<std::string, std::vector<Expr>> run() {
     Path start;
-    llvm::for_each(model_.objects, [&](const Object& each) { start.locations.push_back(each.location); });
+    for (const Object& each : model_.objects) {
+      start.locations.push_back(each.location);
+    }
     follow(start);
     return outcomes_;
   }
@@ -239,7 +241,9 @@ private:
         outcomes_[*outcome].push_back(next.condition);
         continue;
       }
-      llvm::for_each(rule.moves, [&](const Move& move) { next.locations[move.object.value().object()] = move.to; });
+      for (const Move& move : rule.moves) {
+        next.locations[move.object.value().object()] = move.to;
+      }
       for (const Effect& effect : rule.effects) {
         next.written[{effect.object.value().object(), effect.field}] = valueOf(effect.value, path, arguments);
       }

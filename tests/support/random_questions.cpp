@@ -97,12 +97,16 @@ private:
     std::vector<Expr> conditions;
     const std::function<void(const Expr&)> collect = [&](const Expr& formula) {
       if (formula.isModal()) {
-        llvm::for_each(formula.operands(), collect);
+        for (const auto& item : formula.operands()) {
+          collect(item);
+        }
       } else if (!formula.isConstant()) {
         conditions.push_back(model_.expandPredicates(formula));
       }
     };
-    llvm::for_each(model_.queries, [&](const Query& query) { collect(query.formula); });
+    for (const Query& query : model_.queries) {
+      collect(query.formula);
+    }
     for (Id object = 0; object < countOf(model_.objects); ++object) {
       llvm::append_range(conditions, conditionsOn(model_.objectExpr(object)));
     }
@@ -150,7 +154,9 @@ private:
         agent.observes.push_back({object.value().object(), field});
       }
     };
-    llvm::for_each(rule.moves, [&](const Move& move) { observe(move.object, none); });
+    for (const Move& move : rule.moves) {
+      observe(move.object, none);
+    }
     rule.guard.visit([&](const Expr& node) {
       if (node.is(Op::At) || node.is(Op::Field)) {
         observe(node[0], node.is(Op::At) ? none : node.id());
@@ -198,7 +204,9 @@ private:
     }
     grammar_["TRIGGER"] = {"when {ATOM}", "when {RARE}"};
     for (const Rule& rule : model_.rules) {
-      llvm::for_each(rule.events, [&](const Event& event) { grammar_["TRIGGER"].push_back("on " + event.name); });
+      for (const Event& event : rule.events) {
+        grammar_["TRIGGER"].push_back("on " + event.name);
+      }
     }
     grammar_["EDGES"] = {"u0 -> u1 {TRIGGER} u1 -> u2 {TRIGGER}", "u0 -> u2 {TRIGGER}",
                          "u0 -> u1 {TRIGGER} u1 -> u2 {TRIGGER} u1 -> u0 {TRIGGER}"};

@@ -72,7 +72,9 @@ private:
   /// `count` of the options, some perhaps twice.
   Options some(std::size_t count, const Options& options) {
     Options kept(count);
-    llvm::for_each(kept, [&](std::string& each) { each = options[below(options.size())]; });
+    for (std::string& each : kept) {
+      each = options[below(options.size())];
+    }
     return kept;
   }
 
@@ -373,7 +375,9 @@ private:
   void threadRules() {
     isForked_ = oneIn(2);
     for (std::size_t thread = 0; spelling_ == Spelling::Unrelated && thread < threads_.size(); ++thread) {
-      llvm::for_each(flowGraph(), [&](const Pattern& each) { rulesForOne(each, valueParameter(each), thread); });
+      for (const Pattern& each : flowGraph()) {
+        rulesForOne(each, valueParameter(each), thread);
+      }
     }
     for (const Pattern& pattern : spelling_ == Spelling::Unrelated ? std::vector<Pattern>() : flowGraph()) {
       if (spelling_ == Spelling::Parameters) {
@@ -393,7 +397,9 @@ private:
 
   std::string allMove(const std::string& from, const std::string& to) const {
     std::string moves;
-    llvm::for_each(threads_, [&](const std::string& thread) { moves += " " + thread + ": " + from + " -> " + to; });
+    for (const std::string& thread : threads_) {
+      moves += " " + thread + ": " + from + " -> " + to;
+    }
     return moves;
   }
 
@@ -472,8 +478,9 @@ private:
     constexpr int steps = 120;
     constexpr int longestWalk = 20;
     std::string text = text_;
-    llvm::for_each(conditions,
-                   [&](const std::string& each) { text += "predicate " + newName("p") + " = " + each + "\n"; });
+    for (const std::string& each : conditions) {
+      text += "predicate " + newName("p") + " = " + each + "\n";
+    }
     const ir::Model model = parseLir(text);
     const ir::Interpreter interpreter(model);
     const std::vector<ir::State> starts = interpreter.initialStates();

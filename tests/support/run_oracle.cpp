@@ -67,7 +67,9 @@ private:
       labels_.emplace(formula, label(formula));
       return;
     }
-    llvm::for_each(formula.operands(), [&](const Expr& operand) { collect(operand, label); });
+    for (const Expr& operand : formula.operands()) {
+      collect(operand, label);
+    }
     if (isLinear(formula.op()) && !llvm::is_contained(parts_, formula)) {
       parts_.push_back(formula);
     }
@@ -83,7 +85,9 @@ private:
       return isGuessed(llvm::find(parts_, formula) - parts_.begin(), node);
     }
     std::vector<Value> values;
-    llvm::for_each(formula.operands(), [&](const Expr& operand) { values.emplace_back(holds(operand, node)); });
+    for (const Expr& operand : formula.operands()) {
+      values.emplace_back(holds(operand, node));
+    }
     return applyFunction(formula.op(), values).truth();
   }
 
@@ -123,7 +127,9 @@ private:
                      std::vector<std::size_t>& finished) {
     if (!seen[node]) {
       seen[node] = true;
-      llvm::for_each(edges[node], [&](std::size_t next) { search(next, edges, seen, finished); });
+      for (const std::size_t next : edges[node]) {
+        search(next, edges, seen, finished);
+      }
       finished.push_back(node);
     }
   }

@@ -18,7 +18,9 @@ class TestSchema {
 public:
   explicit TestSchema(const std::string& declarations, const std::map<std::string, std::string>& others = {})
       : path(scratch.write("main.xsd", schemaOf(declarations))), library(path, {}, warnings) {
-    llvm::for_each(others, [&](const auto& file) { scratch.write(file.first, file.second); });
+    for (const auto& file : others) {
+      scratch.write(file.first, file.second);
+    }
     library.addFile(path);
   }
 
@@ -119,7 +121,9 @@ public:
   }
   std::vector<xml::QName> names() override {
     std::set<xml::QName> all;
-    llvm::for_each(children(), [&](const auto& child) { all.insert(child.first); });
+    for (const auto& child : children()) {
+      all.insert(child.first);
+    }
     return {all.begin(), all.end()};
   }
   bool mayHaveElements() override { return node_ != nullptr && !node_->children.empty(); }

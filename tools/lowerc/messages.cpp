@@ -30,17 +30,24 @@ void renderMessages(const Loaded& loaded, std::vector<Result>& results, Warnings
     if (loaded.partnerMessages) {
       renderPartnerMessages(loaded, trace, warnings);
     } else if (loaded.conversation != nullptr) {
-      llvm::for_each(trace.steps,
-                     [&](SourceStep& step) { step.message = loaded.conversation->render(step.fired, warnings); });
+      for (SourceStep& step : trace.steps) {
+        step.message = loaded.conversation->render(step.fired, warnings);
+      }
     }
   };
   for (Result& result : results) {
     if (result.trace) {
       render(*result.trace);
     }
-    llvm::for_each(result.findings, [&](Result::Finding& each) { render(each.trace); });
-    llvm::for_each(result.indistinguishable, [&](Result::IndistinguishableRun& each) { render(each.trace); });
-    llvm::for_each(llvm::make_second_range(result.witnesses), render);
+    for (Result::Finding& each : result.findings) {
+      render(each.trace);
+    }
+    for (Result::IndistinguishableRun& each : result.indistinguishable) {
+      render(each.trace);
+    }
+    for (auto& item : llvm::make_second_range(result.witnesses)) {
+      render(item);
+    }
   }
 }
 

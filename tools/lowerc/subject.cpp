@@ -28,8 +28,12 @@ Subject namesOfSubject(const Model& model) {
       subject.files.push_back(place);
     }
   };
-  llvm::for_each(model.outline, [&](const Element& each) { add(each.place); });
-  llvm::for_each(model.rules, [&](const Rule& each) { add(each.origin.place); });
+  for (const Element& each : model.outline) {
+    add(each.place);
+  }
+  for (const Rule& each : model.rules) {
+    add(each.origin.place);
+  }
   return subject;
 }
 

@@ -25,7 +25,9 @@ public:
       : pushdown_(pushdown), model_(pushdown.model()), sites_(model_), machine_(pushdown, none, true),
         ways_(pushdown.points().size()) {
     for (Id point = 0; point < countOf(ways_); ++point) {
-      llvm::for_each(pushdown.successorsOf(point), [&](Id next) { ++ways_[next]; });
+      for (const Id next : pushdown.successorsOf(point)) {
+        ++ways_[next];
+      }
     }
   }
 
@@ -104,7 +106,9 @@ private:
     name += point.location == 0 ? "" : "@" + std::to_string(point.location);
     name += pushdown_.exits().size() > 1 && process.exit != none ? "/" + spelled(pushdown_.exits()[process.exit]) : "";
     std::vector<std::string> arguments;
-    llvm::for_each(process.fields, [&](const auto& field) { arguments.push_back(textOf(field.second)); });
+    for (const auto& field : process.fields) {
+      arguments.push_back(textOf(field.second));
+    }
     return "<" + withArguments(name, arguments) + ">";
   }
 
@@ -150,7 +154,9 @@ private:
   void forEachValuation(const Process& process, Id transition, const std::function<void(const Values&)>& see) const {
     constexpr std::size_t mostValuations = 4096;
     Values values;
-    llvm::for_each(process.fields, [&](const auto& field) { values[field.first] = Expr::constant(field.second); });
+    for (const auto& field : process.fields) {
+      values[field.first] = Expr::constant(field.second);
+    }
     std::vector<Id> shared;
     std::vector<std::vector<Value>> domains;
     std::size_t count = 1;
@@ -202,8 +208,9 @@ private:
       }
     };
     Values after = values;
-    llvm::for_each(transition.assignments,
-                   [&](const auto& each) { after[each.first] = substitute(each.second, values); });
+    for (const auto& each : transition.assignments) {
+      after[each.first] = substitute(each.second, values);
+    }
     const std::vector<std::string> actions = actionsOf(transition, values);
     if (!move.calls) {
       add({actions, move.exit != none ? std::nullopt : std::optional(at(move.to, after, process.exit))});

@@ -22,7 +22,9 @@ public:
   explicit ActivityDrawer(const Model& model) : tree_(model) {}
 
   std::string run() {
-    llvm::for_each(tree_.childrenOf(none), [&](Id process) { draw(process); });
+    for (const Id process : tree_.childrenOf(none)) {
+      draw(process);
+    }
     for (const auto& [link, ends] : links_) {
       if (!ends.entry.empty() && !ends.exit.empty()) {
         sketch_.edge(ends.exit, ends.entry, " " + tree_[link].name, linkLine, classOfElement(link));

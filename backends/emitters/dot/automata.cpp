@@ -68,7 +68,9 @@ std::string drawNet(const Model& model) {
     std::set<Id> tested;
     rule.guard.visit([&](const Expr& part) { tested.insert(part.is(Op::Field) ? part.id() : none); });
     tested.erase(none);
-    llvm::for_each(tested, [&](Id field) { sketch.edge(places[field], node); });
+    for (const Id field : tested) {
+      sketch.edge(places[field], node);
+    }
     forEachEffect(rule.effects, [&](const Effect& effect) {
       const bool onlyTakes = effect.value.is(Op::Subtract) && tested.contains(effect.field);
       if (effect.kind == Effect::Kind::Assign && !onlyTakes) {

@@ -37,7 +37,9 @@ std::map<unsigned, TiedInputs> takeTiedInputs(const FlatModel& flat, const Trans
   llvm::IntEqClasses classes(flat.grounding.inputs().size());
   for (const Expr& conjunct : conjuncts) {
     const std::set<Id> read = inputsReadBy(conjunct);
-    llvm::for_each(read, [&](Id input) { classes.join(*read.begin(), input); });
+    for (const Id input : read) {
+      classes.join(*read.begin(), input);
+    }
   }
   std::map<unsigned, TiedInputs> tied;
   for (const Transition::Input& input : transition.inputs) {
@@ -101,7 +103,9 @@ std::vector<Chooser> choosersOf(const FlatModel& flat, Id id, Transition& transi
   transition.guard = allOf(conjuncts);
   // While the step is not possible, a chooser is idle, which spares an enumeration its joint actions.
   for (Chooser& chooser : choosers) {
-    llvm::for_each(chooser.actions, [&](Chooser::Action& action) { action.allowed = onState && action.allowed; });
+    for (Chooser::Action& action : chooser.actions) {
+      action.allowed = onState && action.allowed;
+    }
   }
   transition.inRange = Expr();
   if (transition.guard.isFalse()) {

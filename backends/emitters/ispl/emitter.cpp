@@ -195,7 +195,9 @@ private:
 
   void chooserBlock(const Chooser& chooser, const IsplNames::OfChooser& names) {
     std::set<Id> visible;
-    llvm::for_each(chooser.actions, [&](const Chooser::Action& action) { addVariablesOf(action.allowed, visible); });
+    for (const Chooser::Action& action : chooser.actions) {
+      addVariablesOf(action.allowed, visible);
+    }
     agentBlock(names.agent, visible, names.actions, [&](const IsplExpressions& expressions) {
       std::vector<std::string> alike;
       for (std::size_t index = 0; index < chooser.actions.size(); ++index) {
@@ -271,7 +273,9 @@ private:
       }
     }
     std::set<Id> helped;
-    llvm::for_each(choosers_, [&](const Chooser& each) { helped.insert(flat_.transitions[each.transition].agent); });
+    for (const Chooser& each : choosers_) {
+      helped.insert(flat_.transitions[each.transition].agent);
+    }
     for (const Id agent : helped) {
       groupLine(names_.declare(names_.agent(agent) + " with choosers"), {agent}, true);
     }

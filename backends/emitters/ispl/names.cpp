@@ -176,7 +176,9 @@ void IsplNames::nameChooser(const FlatModel& flat, const Chooser& chooser) {
   UniqueNames actions("_");
   for (const Chooser::Action& action : chooser.actions) {
     std::string words = "picks";
-    llvm::for_each(action.values, [&](const Value& value) { words += " " + wordsFor(flat.grounding, value); });
+    for (const Value& value : action.values) {
+      words += " " + wordsFor(flat.grounding, value);
+    }
     names.actions.push_back(actions.take(cleanIdentifier(words)));
     for (const auto& [input, value] : llvm::zip(chooser.inputs, action.values)) {
       choices_[input.variable.id()][value].push_back(names.agent + ".Action = " + names.actions.back());

@@ -137,7 +137,9 @@ std::vector<Claim> Claims::ofFormula(const Query& query) {
   requireStatable(state_.isExcluded.isFalse() || formula.isPlain(Op::AG) || isLtl(formula) ||
                       (fairness.empty() && llvm::all_of(formula.conjuncts(), isGoal)),
                   "under an assumption, only AG p, EF p and LTL have a meaning");
-  llvm::for_each(fairness, [&](Expr& condition) { condition = flat_.grounding.ground(condition); });
+  for (Expr& condition : fairness) {
+    condition = flat_.grounding.ground(condition);
+  }
   std::vector<Expr> goals;
   std::vector<Expr> ofAll;
   std::vector<Claim> claims;

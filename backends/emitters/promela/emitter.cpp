@@ -56,7 +56,9 @@ public:
 
   std::string run(const PromelaOptions& options) {
     const std::string system = process();
-    llvm::for_each(model_.queries, [&](const Query& query) { property(query); });
+    for (const Query& query : model_.queries) {
+      property(query);
+    }
     for (const auto& [query, why] : options.omissions) {
       omit(query, why);
     }
@@ -150,7 +152,9 @@ private:
         throw Error(code::limit, {}, "a file has room for " + std::to_string(mostClaims) + " claims; use --property");
       }
       guide("property: " + visibleName(query.name));
-      llvm::for_each(claims, [&](const Claim& claim) { add(claim, wordsFor(claim.reading), heading); });
+      for (const Claim& claim : claims) {
+        add(claim, wordsFor(claim.reading), heading);
+      }
     } catch (const Error& obstacle) {
       omit(query, obstacle.what());
     }
@@ -198,7 +202,9 @@ private:
         "cc -O2 -DNOREDUCE " + (bytes < usualVector ? "" : "-DVECTORSZ=" + std::to_string(bytes + usualVector) + " ");
     const std::string properties = std::exchange(guide_, "");
     guide("The model " + model_.name + ", translated by lowerc for SPIN 6.");
-    llvm::for_each(model_.notes, [&](const std::string& note) { guide("Note: " + note); });
+    for (const std::string& note : model_.notes) {
+      guide("Note: " + note);
+    }
     guide("");
     guide("To count its states, with this file as model.pml:");
     guide("  spin -DCOUNTING -o2 -a model.pml && " + compile + "-DNOCLAIM -o pan pan.c && ./pan -m1000000");

@@ -105,7 +105,9 @@ Expr isPossible(const FlatModel& flat, const Case& option) {
 InputPlan planInputs(const FlatModel& flat, const Transition& transition) {
   InputPlan plan;
   llvm::EquivalenceClasses<Id> tied;
-  llvm::for_each(transition.inputs, [&](const Transition::Input& input) { tied.insert(input.variable.id()); });
+  for (const Transition::Input& input : transition.inputs) {
+    tied.insert(input.variable.id());
+  }
   std::vector<std::pair<Id, Expr>> conditions;
   for (const Expr& condition : conditionsOf(flat, transition)) {
     std::vector<Expr> inputs = variablesIn(condition);
@@ -114,7 +116,9 @@ InputPlan planInputs(const FlatModel& flat, const Transition& transition) {
       plan.entry = plan.entry && condition;
       continue;
     }
-    llvm::for_each(inputs, [&](const Expr& input) { tied.unionSets(inputs.front().id(), input.id()); });
+    for (const Expr& input : inputs) {
+      tied.unionSets(inputs.front().id(), input.id());
+    }
     conditions.emplace_back(inputs.front().id(), condition);
   }
   std::map<Id, std::pair<std::vector<Expr>, Expr>> bundles;

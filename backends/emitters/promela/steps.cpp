@@ -66,9 +66,13 @@ Expr Steps::mayApproximate() const {
 std::vector<std::string> Steps::simultaneously(std::map<Id, Expr> assignments) {
   std::map<Id, int> readers;
   const auto countReads = [&](Id target, int change) {
-    llvm::for_each(readBy(assignments.at(target)), [&](Id read) { readers[read] += read == target ? 0 : change; });
+    for (const Id read : readBy(assignments.at(target))) {
+      readers[read] += read == target ? 0 : change;
+    }
   };
-  llvm::for_each(assignments, [&](const auto& entry) { countReads(entry.first, 1); });
+  for (const auto& entry : assignments) {
+    countReads(entry.first, 1);
+  }
   std::vector<std::string> statements;
   std::vector<std::string> afterwards;
   while (!assignments.empty()) {

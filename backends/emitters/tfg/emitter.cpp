@@ -23,8 +23,9 @@ public:
       : watched_(watched), net_(watched.net), model_(watched.flat.model()), sites_(model_),
         end_(net_.actionFor(watched.flat.final)) {
     std::vector<bool> matters;
-    llvm::for_each(net_.actions(),
-                   [&](const Action& action) { matters.push_back(isWhole || !action.notices.empty()); });
+    for (const Action& action : net_.actions()) {
+      matters.push_back(isWhole || !action.notices.empty());
+    }
     graph_ = buildGraph(net_, parallelism, matters, &end_, resources);
     for (std::size_t node = 0; node < graph_.nodes.size(); ++node) {
       byTask_[homeOf(graph_.nodes[node])].push_back(node);

@@ -23,7 +23,9 @@ public:
         isGoal_(seeksGoals(pushdown.skeleton(), query)) {
     addTargets();
     asked_ = targets_.size();
-    llvm::for_each(machine_.flat.bounds, [&](const auto& bound) { targets_.push_back({bound.second}); });
+    for (const auto& bound : machine_.flat.bounds) {
+      targets_.push_back({bound.second});
+    }
     isReached_.resize(targets_.size());
   }
 
@@ -51,7 +53,9 @@ private:
   void addTargets() {
     const Grounding& grounding = machine_.flat.grounding;
     Expr atBound = Expr::boolean(false);
-    llvm::for_each(machine_.flat.bounds, [&](const auto& bound) { atBound = atBound || bound.second; });
+    for (const auto& bound : machine_.flat.bounds) {
+      atBound = atBound || bound.second;
+    }
     if (query_.kind == Query::Kind::Formula) {
       for (const Expr& part : query_.formula.conjuncts()) {
         targets_.push_back({isGoal_ ? grounding.ground(part[0]) : !grounding.ground(part[0])});

@@ -28,10 +28,14 @@ Machine::Machine(const Pushdown& pushdown, Id monitor, bool keepsEvents)
       expr.visit([&](const Expr& node) { variables.insert(node.is(Op::Variable) ? node.id() : none); });
     };
     add(transition.isPossible());
-    llvm::for_each(llvm::make_second_range(transition.assignments), add);
+    for (const auto& each : llvm::make_second_range(transition.assignments)) {
+      add(each);
+    }
     for (const Event& event : keepsEvents ? transition.events : std::vector<Event>()) {
       add(event.condition);
-      llvm::for_each(event.arguments, add);
+      for (const auto& each : event.arguments) {
+        add(each);
+      }
     }
     std::erase_if(variables,
                   [&](Id variable) { return variable == none || llvm::is_contained(property.parameters, variable); });
@@ -63,7 +67,9 @@ void Machine::findLiveSlots() {
       for (const Id id : points[point].moves) {
         const Move& move = pushdown.moves()[id];
         std::uint64_t later = move.calls || move.exit != none ? 0 : live[move.to];
-        llvm::for_each(move.resumptions, [&](const auto& resumption) { later |= live[resumption.second]; });
+        for (const auto& resumption : move.resumptions) {
+          later |= live[resumption.second];
+        }
         slots |= read[move.shape] | (later & kept[move.shape]);
       }
       changed = std::exchange(live[point], slots) != slots || changed;

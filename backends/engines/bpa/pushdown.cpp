@@ -305,8 +305,9 @@ void Pushdown::addRule(Id id) {
   shape.guard = translate(rule.guard, frame);
   for (const Event& event : rule.events) {
     Event& copy = shape.events.emplace_back(Event{event.name, {}, translate(event.condition, frame)});
-    llvm::for_each(event.arguments,
-                   [&](const Expr& argument) { copy.arguments.push_back(translate(argument, frame)); });
+    for (const Expr& argument : event.arguments) {
+      copy.arguments.push_back(translate(argument, frame));
+    }
   }
   move.shape = shapeFor(std::move(shape), id);
   if (rule.bound.empty()) {
@@ -334,7 +335,9 @@ void Pushdown::file(Move move, const ir::Move* control) {
 Id Pushdown::shapeFor(Rule shape, Id rule) {
   std::size_t hash = shape.effects.size();
   forEachRuleExpr(shape, [&](const Expr& expr) { hash = llvm::hash_combine(hash, expr.hash()); });
-  llvm::for_each(shape.events, [&](const Event& event) { hash = llvm::hash_combine(hash, event.name); });
+  for (const Event& event : shape.events) {
+    hash = llvm::hash_combine(hash, event.name);
+  }
   for (const auto& [key, known] : llvm::make_range(shapes_.equal_range(hash))) {
     if (isSame(skeleton_.rules[known], shape)) {
       return known;

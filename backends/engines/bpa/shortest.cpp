@@ -173,7 +173,9 @@ private:
     }
     std::vector<Id>& visits = visitsOf_[{item.point, store}];
     Instances first = item.share.instances;
-    llvm::for_each(visits, [&](Id visit) { first &= ~visits_[visit].instances; });
+    for (const Id visit : visits) {
+      first &= ~visits_[visit].instances;
+    }
     if (first.any()) {
       visits.push_back(countOf(visits_));
       visits_.push_back({first});
@@ -188,7 +190,9 @@ private:
                           link};
       if (caller.suspended.instances.any()) {
         visit.callers.push_back(caller);
-        llvm::for_each(visit.returns, [&](const Return& each) { resume(caller, each); });
+        for (const Return& each : visit.returns) {
+          resume(caller, each);
+        }
       }
     }
   }
@@ -196,7 +200,9 @@ private:
   void leave(const Item& item) {
     Visit& visit = visits_[item.visit];
     const Return& added = visit.returns.emplace_back(Return{item.within, item.share, item.link});
-    llvm::for_each(visit.callers, [&](const Caller& caller) { resume(caller, added); });
+    for (const Caller& caller : visit.callers) {
+      resume(caller, added);
+    }
   }
 
   void resume(const Caller& caller, const Return& by) {

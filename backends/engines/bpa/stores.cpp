@@ -29,11 +29,13 @@ Stores::Stores(const Machine& machine, std::vector<std::vector<Value>> instances
   const Monitor* monitor = machine.monitor != none ? &machine.flat.model().monitors[machine.monitor] : nullptr;
   if (monitor != nullptr && monitor->kind != Monitor::Kind::Accept && !machine.property.states.empty()) {
     mayOffend_.resize(monitor->states.size());
-    llvm::for_each(monitor->marked, [&](Id state) { mayOffend_[state] = true; });
+    for (const Id state : monitor->marked) {
+      mayOffend_[state] = true;
+    }
     for (std::vector<bool> known; std::exchange(known, mayOffend_) != mayOffend_;) {
-      llvm::for_each(monitor->edges, [&](const Monitor::Edge& edge) {
+      for (const Monitor::Edge& edge : monitor->edges) {
         mayOffend_[edge.from] = mayOffend_[edge.from] || mayOffend_[edge.to];
-      });
+      }
     }
   }
 }
@@ -100,7 +102,9 @@ Instances Stores::satisfying(const Expr& condition, Id store) {
 
 const std::vector<Stores::Writes>& Stores::writesOf(Id transition, const Store& store) {
   Store key = {transition};
-  llvm::for_each(machine_.reads[transition], [&](Id variable) { key.push_back(store[variable]); });
+  for (const Id variable : machine_.reads[transition]) {
+    key.push_back(store[variable]);
+  }
   const auto [entry, isNew] = writes_.try_emplace(std::move(key));
   std::vector<Writes>& cases = entry->second;
   const Transition& flat = machine_.flat.transitions[transition];
@@ -133,7 +137,9 @@ void Stores::split(Store store, const std::function<void(Id)>& see) {
   }
   const std::vector<Id>& bits = machine_.property.states;
   const Store whole = store;
-  llvm::for_each(bits, [&](Id bit) { store[bit] = blank_[bit]; });
+  for (const Id bit : bits) {
+    store[bit] = blank_[bit];
+  }
   for (std::size_t state = 0; state < bits.size(); ++state) {
     if (const Id bit = bits[state]; whole[bit] != blank_[bit] && mayOffend_[state]) {
       store[bit] = whole[bit];
@@ -181,7 +187,9 @@ const Stores::Transfer& Stores::workOut(Id shape, Id store) {
     for (const Writes& writes : writesOf(transition, *stores_[store])) {
       transfer.isEnabled = true;
       Store next = *stores_[store];
-      llvm::for_each(writes.values, [&](const auto& written) { next[written.first] = written.second; });
+      for (const auto& written : writes.values) {
+        next[written.first] = written.second;
+      }
       split(std::move(next), [&](Id number) {
         const auto isSame = [&](const Outcome& each) {
           return each.share.store == number && each.share.instances == writes.instances;
@@ -238,20 +246,26 @@ Id Stores::entered(Id store) {
 Id Stores::suspended(Id store) {
   return remembered(1, store, none, [&](Store& next) {
     const Store whole = std::exchange(next, blank_);
-    llvm::for_each(machine_.own, [&](Id own) { next[own] = whole[own]; });
+    for (const Id own : machine_.own) {
+      next[own] = whole[own];
+    }
   });
 }
 
 Id Stores::returned(Id store) {
   return remembered(2, store, none, [&](Store& next) {
-    llvm::for_each(machine_.own, [&](Id own) { next[own] = blank_[own]; });
+    for (const Id own : machine_.own) {
+      next[own] = blank_[own];
+    }
     next[machine_.where] = blank_[machine_.where];
   });
 }
 
 Id Stores::resumed(Id suspended, Id returned) {
   return remembered(3, returned, suspended, [&](Store& next) {
-    llvm::for_each(machine_.own, [&](Id own) { next[own] = (*stores_[suspended])[own]; });
+    for (const Id own : machine_.own) {
+      next[own] = (*stores_[suspended])[own];
+    }
   });
 }
 

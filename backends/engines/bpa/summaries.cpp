@@ -26,8 +26,9 @@ public:
   Saturation(Stores& stores, const std::vector<Target>& targets, const Resources& resources)
       : stores_(stores), pushdown_(stores.machine().pushdown), targets_(targets), resources_(resources),
         reached_{std::vector<Instances>(targets.size())} {
-    llvm::for_each(pushdown_.skeleton().rules,
-                   [&](const Rule& shape) { isApproximate_.push_back(!shape.approximation().empty()); });
+    for (const Rule& shape : pushdown_.skeleton().rules) {
+      isApproximate_.push_back(!shape.approximation().empty());
+    }
   }
 
   Reached run() {
@@ -172,7 +173,9 @@ private:
     Context& callee = isNew ? contexts_.emplace_back() : contexts_[entry->second];
     send(entry->second, move.to, {store, news(callee.entered, instances)});
     const Caller caller = callee.callers.emplace_back(Caller{context, id, {stores_.suspended(after.store), instances}});
-    llvm::for_each(callee.returns, [&](const Return& each) { resume(caller, each); });
+    for (const Return& each : callee.returns) {
+      resume(caller, each);
+    }
   }
 
   void leave(Id context, Id exit, const Share& after) {
@@ -181,7 +184,9 @@ private:
     if (added.share.instances.any()) {
       ++reached_.summaries;
       contexts_[context].returns.push_back(added);
-      llvm::for_each(contexts_[context].callers, [&](const Caller& caller) { resume(caller, added); });
+      for (const Caller& caller : contexts_[context].callers) {
+        resume(caller, added);
+      }
     }
   }
 

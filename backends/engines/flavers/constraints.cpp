@@ -11,10 +11,18 @@ Constraints::Constraints(const Net& net, const Parallelism& parallelism, const s
     : net_(net), tracks_(net.variables()), matters_(net.actions().size()),
       silentMoves_(net.firstFact(net.variables())) {
   const auto track = [&](Id variable) { tracks_[variable] = true; };
-  llvm::for_each(chosen, track);
-  llvm::for_each(excluded.reads, track);
+  for (const auto& each : chosen) {
+    track(each);
+  }
+  for (const auto& each : excluded.reads) {
+    track(each);
+  }
   for (const Action& action : net.actions()) {
-    llvm::for_each(action.notices, [&](const Update& notice) { llvm::for_each(notice.value.reads, track); });
+    for (const Update& notice : action.notices) {
+      for (const auto& each : notice.value.reads) {
+        track(each);
+      }
+    }
   }
   trackSources(chosen);
   for (Id variable = 0; variable < net.variables(); ++variable) {
@@ -44,7 +52,9 @@ void Constraints::trackSources(const std::set<Id>& chosen) {
   for (const Action& action : net_.actions()) {
     for (const Update& update : action.updates) {
       if (watched[update.variable] && !chosen.contains(update.variable)) {
-        llvm::for_each(update.value.reads, [&](Id variable) { tracks_[variable] = true; });
+        for (const Id variable : update.value.reads) {
+          tracks_[variable] = true;
+        }
       }
     }
   }
@@ -53,8 +63,12 @@ void Constraints::trackSources(const std::set<Id>& chosen) {
 std::set<Id> Constraints::readsOf(const Action& action) const {
   std::set<Id> reads;
   const auto add = [&](const Term& term) { reads.insert(term.reads.begin(), term.reads.end()); };
-  llvm::for_each(action.requirements, [&](const Requirement& requirement) { reads.insert(requirement.variable); });
-  llvm::for_each(action.tests, add);
+  for (const Requirement& requirement : action.requirements) {
+    reads.insert(requirement.variable);
+  }
+  for (const auto& each : action.tests) {
+    add(each);
+  }
   for (const Update& update : llvm::concat<const Update>(action.updates, action.notices)) {
     if (tracks(update.variable)) {
       add(update.value);

@@ -20,7 +20,9 @@ public:
     sought_ = net_.actionFor(condition);
     std::optional<FactSet> facts = parallelism_.before(sought_);
     std::vector<Action> bounds;
-    llvm::for_each(net_.flat().bounds, [&](const auto& bound) { bounds.push_back(net_.actionFor(bound.second)); });
+    for (const auto& bound : net_.flat().bounds) {
+      bounds.push_back(net_.actionFor(bound.second));
+    }
     std::vector<Escape> escapes;
     for (const auto& [action, bound] : llvm::zip(bounds, net_.flat().bounds)) {
       escapes.push_back({&action, bound.second});
@@ -32,7 +34,9 @@ public:
       return std::nullopt;
     }
     Action action{.tests = sought_.tests};
-    llvm::for_each(escapes, [&](const Escape& escape) { action.tests.push_back(net_.compile(!escape.condition)); });
+    for (const Escape& escape : escapes) {
+      action.tests.push_back(net_.compile(!escape.condition));
+    }
     for (Id variable = 0; variable < net_.modelVariables(); ++variable) {
       if (std::vector<Fact> left = net_.possibleFacts(variable, {nullptr, &*facts});
           left.size() < net_.possibleFacts(variable, {nullptr, &parallelism_.reachable()}).size()) {
@@ -97,7 +101,9 @@ private:
     for (const Requirement& requirement :
          net_.mayFire(action, {nullptr, &facts}) ? action.requirements : noRequirements_) {
       if (requirement.variable == variable) {
-        llvm::for_each(requirement.facts, [&](Fact fact) { facts.reset(fact); });
+        for (const Fact fact : requirement.facts) {
+          facts.reset(fact);
+        }
       }
     }
   }
@@ -150,9 +156,13 @@ private:
         return false;
       }
       std::set<Id> open;
-      llvm::for_each(openVariables(sought_, facts), [&](Id variable) { open.insert(variable); });
+      for (const Id variable : openVariables(sought_, facts)) {
+        open.insert(variable);
+      }
       for (const Escape& escape : escapes) {
-        llvm::for_each(openVariables(*escape.action, facts), [&](Id variable) { open.insert(variable); });
+        for (const Id variable : openVariables(*escape.action, facts)) {
+          open.insert(variable);
+        }
       }
       for (const Id variable : llvm::reverse(open)) {
         for (const Fact fact : net_.possibleFacts(variable, {nullptr, &facts})) {

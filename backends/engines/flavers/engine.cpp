@@ -254,12 +254,15 @@ private:
     std::vector<Expr> goals = {analysis.watched().property.marked};
     if (query.kind == Query::Kind::Formula) {
       goals.clear();
-      llvm::for_each(query.formula.conjuncts(),
-                     [&](const Expr& goal) { goals.push_back(bare_.grounding.ground(goal[0])); });
+      for (const Expr& goal : query.formula.conjuncts()) {
+        goals.push_back(bare_.grounding.ground(goal[0]));
+      }
     }
     const Net& net = analysis.watched().net;
     std::map<std::size_t, Term> open;
-    llvm::for_each(goals, [&](const Expr& goal) { open.emplace(open.size(), net.compile(goal)); });
+    for (const Expr& goal : goals) {
+      open.emplace(open.size(), net.compile(goal));
+    }
     answer.verdict = Verdict::Holds;
     while (!open.empty()) {
       const std::size_t index = open.extract(std::prev(open.end())).key();

@@ -30,7 +30,9 @@ public:
 
   Replayed run(const Path& path) {
     Valuation start = net_.start();
-    llvm::for_each(constraints_.tracked(), [&](Id variable) { start[variable] = path.start[variable]; });
+    for (const Id variable : constraints_.tracked()) {
+      start[variable] = path.start[variable];
+    }
     Id culprit = soleObjector(path, start);
     // The second attempt keeps only what the monitors notice, and lets other tasks do whatever they do not notice.
     for (const bool isLiteral : {true, false}) {
@@ -156,7 +158,9 @@ private:
     constexpr std::size_t actionsPerUnit = 8;
     effort_.spend(1 + allowed.size() / actionsPerUnit);
     FactSet facts(net_.firstFact(net_.variables()));
-    llvm::for_each(state, [&](Fact fact) { facts.set(fact); });
+    for (const Fact fact : state) {
+      facts.set(fact);
+    }
     return {net_, std::move(facts), allowed};
   }
 
@@ -268,8 +272,9 @@ private:
       std::vector<Id> plan = spread.planFor(goal);
       Progress progress{state};
       pursue(goal, plan, progress);
-      llvm::for_each(
-          plan, [&](Id id) { llvm::append_range(unconfirmed, obstaclesTo(net_.actions()[id], {&progress.state})); });
+      for (const Id id : plan) {
+        llvm::append_range(unconfirmed, obstaclesTo(net_.actions()[id], {&progress.state}));
+      }
       llvm::append_range(unconfirmed, obstaclesTo(goal, {&progress.state}));
       for (const Id id : progress.actions) {
         llvm::append_range(unconfirmed,

@@ -60,13 +60,21 @@ void Net::addAction(const Transition& transition) {
     action.setsVariables = action.setsVariables || (variable < modelVariables_ && !isTask(variable) && !resets);
   }
   for (const Requirement& requirement : action.requirements) {
-    llvm::for_each(requirement.facts, [&](Fact fact) { requiring_[fact].push_back(id); });
+    for (const Fact fact : requirement.facts) {
+      requiring_[fact].push_back(id);
+    }
   }
   const auto noteReads = [&](const Term& term) {
-    llvm::for_each(term.reads, [&](Id variable) { reading_[variable].push_back(id); });
+    for (const Id variable : term.reads) {
+      reading_[variable].push_back(id);
+    }
   };
-  llvm::for_each(action.tests, noteReads);
-  llvm::for_each(action.updates, [&](const Update& update) { noteReads(update.value); });
+  for (const auto& each : action.tests) {
+    noteReads(each);
+  }
+  for (const Update& update : action.updates) {
+    noteReads(update.value);
+  }
 }
 
 Fact Net::factOf(Id variable, std::int64_t code) const {
@@ -186,7 +194,9 @@ bool Net::forEachValuation(const std::vector<Id>& variables, const View& view,
     }
   }
   forEachCombination(domains, [&](const std::vector<Fact>& facts) {
-    llvm::for_each(facts, [&](Fact fact) { scratch_[variableOf(fact)] = fact; });
+    for (const Fact fact : facts) {
+      scratch_[variableOf(fact)] = fact;
+    }
     see(scratch_);
     return true;
   });

@@ -18,7 +18,9 @@ Parallelism::Parallelism(const Net& net, const Resources& resources)
   together_.resize(reachable_.size(), reachable_);
   const Valuation start = net.start();
   for (Id variable = 0; variable < net.modelVariables(); ++variable) {
-    llvm::for_each(net.possibleFacts(variable, {&start}), [&](Fact fact) { reachable_.set(fact); });
+    for (const Fact fact : net.possibleFacts(variable, {&start})) {
+      reachable_.set(fact);
+    }
   }
   for (const Fact fact : reachable_.set_bits()) {
     const Id variable = net.variableOf(fact);
@@ -65,7 +67,9 @@ std::optional<FactSet> Parallelism::before(const Action& action) const {
   FactSet facts = reachable_;
   for (const Requirement& requirement : action.requirements) {
     facts.reset(net_.firstFact(requirement.variable), net_.firstFact(requirement.variable + 1));
-    llvm::for_each(requirement.facts, [&](Fact fact) { facts[fact] = reachable_[fact]; });
+    for (const Fact fact : requirement.facts) {
+      facts[fact] = reachable_[fact];
+    }
   }
   for (const Requirement& requirement : action.requirements) {
     if (!narrowBy(requirement.variable, facts)) {
@@ -92,7 +96,9 @@ FactSet Parallelism::after(const Action& action, FactSet before) const {
   for (const Update& update : action.updates) {
     before.reset(net_.firstFact(update.variable), net_.firstFact(update.variable + 1));
   }
-  llvm::for_each(brought, [&](Fact fact) { before.set(fact); });
+  for (const Fact fact : brought) {
+    before.set(fact);
+  }
   return before;
 }
 

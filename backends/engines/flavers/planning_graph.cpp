@@ -27,12 +27,18 @@ PlanningGraph::PlanningGraph(const Net& net, FactSet start, const std::vector<bo
   for (int level = 1; !tried.empty() || !deferred.empty(); ++level) {
     std::vector<Id>& round = tried.empty() ? deferred : tried;
     advance(round, level, added);
-    llvm::for_each(round, [&](Id action) { isQueued[action] = false; });
+    for (const Id action : round) {
+      isQueued[action] = false;
+    }
     round.clear();
     for (const Fact fact : added) {
       facts_.set(fact);
-      llvm::for_each(net.waitingFor(fact), queue);
-      llvm::for_each(net.reading(net.variableOf(fact)), queue);
+      for (const auto& each : net.waitingFor(fact)) {
+        queue(each);
+      }
+      for (const auto& each : net.reading(net.variableOf(fact))) {
+        queue(each);
+      }
     }
     added.clear();
   }
@@ -55,7 +61,9 @@ void PlanningGraph::advance(const std::vector<Id>& tried, int level, std::vector
       if (update.fixed != none) {
         add(update.fixed);
       } else {
-        llvm::for_each(net_.outcomes(update, view()), add);
+        for (const auto& each : net_.outcomes(update, view())) {
+          add(each);
+        }
       }
     }
   }
@@ -70,7 +78,9 @@ std::optional<PlanningGraph::Support> PlanningGraph::supportFor(const Term& term
     best = support && (!best || support->level < best->level) ? support : best;
   };
   if (term.op == (value != 0 ? Op::Or : Op::And)) {
-    llvm::for_each(term.operands, [&](const Term& operand) { offer(supportFor(operand, value)); });
+    for (const Term& operand : term.operands) {
+      offer(supportFor(operand, value));
+    }
     return best;
   }
   if (term.op == Op::And || term.op == Op::Or) {

@@ -45,7 +45,9 @@ public:
     const auto note = [&](const Term& term) {
       isOnlyTested_ = addTestedCodes(term, variable, tested_) && isOnlyTested_;
     };
-    llvm::for_each(node.action->tests, note);
+    for (const auto& each : node.action->tests) {
+      note(each);
+    }
     for (const Update& update : llvm::concat<const Update>(node.action->updates, node.action->notices)) {
       if (constraints.tracks(update.variable)) {
         note(update.value);
@@ -201,7 +203,9 @@ private:
   /// Sends the tuple in `next_` along the node's edges, to where it has not been yet.
   void leave(Id node, Id cause) {
     packed_.clear();
-    llvm::for_each(constraints_.tracked(), [&](Id variable) { packed_.push_back(next_[variable]); });
+    for (const Id variable : constraints_.tracked()) {
+      packed_.push_back(next_[variable]);
+    }
     const llvm::StringRef key(reinterpret_cast<const char*>(packed_.data()), packed_.size() * sizeof(Packed));
     const auto [entry, isNew] = ids_.try_emplace(key, countOf(tuples_));
     const Id tuple = entry->second;
@@ -243,7 +247,9 @@ private:
     Transfer& transfer = transfers_[node];
     if (index == transfer.readings.size()) {
       if (net_.mayFire(transfer.action, {&values_, &graph_.nodes[node].before})) {
-        llvm::for_each(constraints_.tracked(), [&](Id variable) { next_[variable] = values_[variable]; });
+        for (const Id variable : constraints_.tracked()) {
+          next_[variable] = values_[variable];
+        }
         write(node, 0, see);
       }
       return;
@@ -292,8 +298,9 @@ private:
       transfer(arrival, [&] {
         if (stop.after.empty() && next_ == after.value_or(next_)) {
           stop.after = next_;
-          llvm::for_each(transfers_[arrival.node].readings,
-                         [&](const Reading& each) { stop.read.push_back(values_[each.variable()]); });
+          for (const Reading& each : transfers_[arrival.node].readings) {
+            stop.read.push_back(values_[each.variable()]);
+          }
         }
       });
       path.stops.push_back(std::move(stop));

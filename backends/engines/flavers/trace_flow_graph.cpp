@@ -14,7 +14,9 @@ using namespace ir;
 
 std::size_t TraceFlowGraph::edgeCount() const {
   std::size_t count = 0;
-  llvm::for_each(nodes, [&](const Node& node) { count += node.successors.count(); });
+  for (const Node& node : nodes) {
+    count += node.successors.count();
+  }
   return count;
 }
 
@@ -24,7 +26,9 @@ TraceFlowGraph buildGraph(const Net& net, const Parallelism& parallelism, const 
   TraceFlowGraph graph{{{none, &nothing, FactSet(net.modelFacts())}}, std::vector<bool>(matters.size())};
   const Valuation start = net.start();
   for (Id variable = 0; variable < net.modelVariables(); ++variable) {
-    llvm::for_each(net.possibleFacts(variable, {&start}), [&](Fact fact) { graph.nodes.front().before.set(fact); });
+    for (const Fact fact : net.possibleFacts(variable, {&start})) {
+      graph.nodes.front().before.set(fact);
+    }
   }
   for (Id id = 0; id < countOf(matters); ++id) {
     graph.hidden[id] = parallelism.mayFire(id) && !matters[id];

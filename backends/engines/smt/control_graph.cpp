@@ -31,7 +31,9 @@ std::optional<std::int64_t> codeOf(const std::optional<Value>& value) {
 std::vector<Cell> assignedBy(const Model& model, const Effect& effect) {
   if (effect.kind != Effect::Kind::Assign) {
     std::vector<Cell> cells;
-    llvm::for_each(effect.body, [&](const Effect& each) { llvm::append_range(cells, assignedBy(model, each)); });
+    for (const Effect& each : effect.body) {
+      llvm::append_range(cells, assignedBy(model, each));
+    }
     return cells;
   }
   if (isNamedObject(effect.object)) {
@@ -102,7 +104,9 @@ private:
 
 std::vector<Id> ControlGraph::Component::nodes() const {
   std::vector<Id> all = {head};
-  llvm::for_each(body, [&](const Component& each) { llvm::append_range(all, each.nodes()); });
+  for (const Component& each : body) {
+    llvm::append_range(all, each.nodes());
+  }
   return all;
 }
 
@@ -110,7 +114,9 @@ std::set<Id> ControlGraph::Component::heads() const {
   std::set<Id> all;
   if (isLoop) {
     all.insert(head);
-    llvm::for_each(body, [&](const Component& each) { all.merge(each.heads()); });
+    for (const Component& each : body) {
+      all.merge(each.heads());
+    }
   }
   return all;
 }
@@ -265,7 +271,9 @@ std::optional<ControlGraph::Values> ControlGraph::fire(const Values& before, con
     return std::nullopt;
   }
   Values after = before;
-  llvm::for_each(rule.moves, [&](const Move& move) { after[locationOf(move)] = move.to; });
+  for (const Move& move : rule.moves) {
+    after[locationOf(move)] = move.to;
+  }
   for (const Effect& effect : rule.effects) {
     const bool isCertain = effect.kind == Effect::Kind::Assign && isNamedObject(effect.object);
     for (const Cell& cell : assignedBy(*model_, effect)) {

@@ -52,7 +52,9 @@ z3::expr Enabling::mayBeStuck(Terms& terms, const Situation& state, const std::v
       continue;
     }
     Sources sources;
-    llvm::for_each(rule.moves, [&](const Move& move) { sources.emplace(move.object.value().object(), move.from); });
+    for (const Move& move : rule.moves) {
+      sources.emplace(move.object.value().object(), move.from);
+    }
     Scope scope{.matters = matters};
     for (const Parameter& parameter : rule.parameters) {
       if (!parameter.approximate.empty()) {

@@ -177,7 +177,9 @@ private:
         open[found->second]->run = std::move(found->first);
         open.erase(open.begin() + static_cast<std::ptrdiff_t>(found->second));
       }
-      llvm::for_each(open, [&](Question* question) { question->searched = length + 1; });
+      for (Question* question : open) {
+        question->searched = length + 1;
+      }
     } catch (const Undecided&) {
       for (Question* question : open) {
         if (open.size() == 1) {

@@ -111,7 +111,9 @@ private:
 
   z3::expr isOutside(const Cube& cube) {
     z3::expr_vector ways(terms_.context());
-    llvm::for_each(cube, [&](const auto& part) { ways.push_back(!literal(part, false)); });
+    for (const auto& part : cube) {
+      ways.push_back(!literal(part, false));
+    }
     return z3::mk_or(ways);
   }
 
@@ -120,7 +122,9 @@ private:
     if (terms_.checks() > mostChecks_ || (terms_.checks() % checksPerLook == 0 && terms_.effort() > mostEffort_)) {
       throw Undecided();
     }
-    llvm::for_each(cube, [&](const auto& part) { assumptions.push_back(literal(part, isNext)); });
+    for (const auto& part : cube) {
+      assumptions.push_back(literal(part, isNext));
+    }
     return needsSolution ? terms_.canBe(assumptions) : terms_.mayBe(assumptions);
   }
 
@@ -185,7 +189,9 @@ private:
       const Claim& claim =
           claims.emplace_back(Claim{std::move(cube), terms_.fresh(Sort::boolean()), terms_.fresh(Sort::boolean())});
       terms_.add(!claim.isAssumed || isOutside(claim.cube));
-      llvm::for_each(claim.cube, [&](const auto& part) { terms_.add(!claim.isBroken || literal(part, byStep)); });
+      for (const auto& part : claim.cube) {
+        terms_.add(!claim.isBroken || literal(part, byStep));
+      }
       someBroken.push_back(claim.isBroken);
     }
     const z3::expr isAsked = terms_.named(z3::mk_or(someBroken));
@@ -231,7 +237,9 @@ private:
     }
     dropReached(cubes, false);
     dropReached(cubes, true);
-    llvm::for_each(cubes, [&](const Cube& cube) { terms_.add(isOutside(cube)); });
+    for (const Cube& cube : cubes) {
+      terms_.add(isOutside(cube));
+    }
   }
 
   static bool isWithin(const Cube& narrow, const Cube& wide) {
@@ -321,7 +329,9 @@ Model bearingOn(Model model, const Target& target) {
     }
     forEachMonitorExpr(model.monitors[id], note);
   }
-  llvm::for_each(model.rules, [&](const Rule& rule) { forEachRuleExpr(rule, note); });
+  for (const Rule& rule : model.rules) {
+    forEachRuleExpr(rule, note);
+  }
   for (Rule& rule : model.rules) {
     std::erase_if(rule.effects, [&](const Effect& effect) {
       return effect.kind == Effect::Kind::Assign && !read.contains(effect.field) &&

@@ -51,12 +51,16 @@ LoopInvariants::LoopInvariants(Terms& terms, const std::vector<Target>& targets,
       sought.push_back(target.condition);
     }
   }
-  llvm::for_each(sought, [&](const Expr& condition) { addOnce(conditions_, !condition); });
+  for (const Expr& condition : sought) {
+    addOnce(conditions_, !condition);
+  }
   const Target all{.condition = allOf(sought).isFalse() ? anyOf(sought) : allOf(sought)};
   for (const Expr& condition : vocabularyFor(terms.model(), all, {}).conditions) {
     addOnce(conditions_, condition);
     addOnce(conditions_, !condition);
-    llvm::for_each(boundsFrom(condition), [&](const Expr& bound) { addOnce(conditions_, bound); });
+    for (const Expr& bound : boundsFrom(condition)) {
+      addOnce(conditions_, bound);
+    }
   }
 }
 
@@ -179,7 +183,9 @@ void LoopInvariants::settle() {
   for (std::vector<Guess>& guesses : loops_) {
     llvm::move(std::exchange(guesses, {}), std::back_inserter(left));
   }
-  llvm::for_each(left, [&](Guess& guess) { guess.isBroken = terms_.named(guess.isBroken); });
+  for (Guess& guess : left) {
+    guess.isBroken = terms_.named(guess.isBroken);
+  }
   while (!left.empty()) {
     z3::expr_vector broken(terms_.context());
     std::vector<z3::expr> assumptions;
@@ -195,7 +201,9 @@ void LoopInvariants::settle() {
       throw Undecided();
     }
   }
-  llvm::for_each(left, [&](const Guess& guess) { terms_.add(guess.isAssumed); });
+  for (const Guess& guess : left) {
+    terms_.add(guess.isAssumed);
+  }
 }
 
 } // namespace lowerc::backends::smt

@@ -225,7 +225,9 @@ z3::expr Machine::isInitial(const Situation& state) {
 
 z3::expr Machine::isInOneOf(const Situation& state, Id monitor, const std::vector<Id>& states) {
   z3::expr_vector ways(terms_.context());
-  llvm::for_each(states, [&](Id each) { ways.push_back(state.monitors[monitor][each]); });
+  for (const Id each : states) {
+    ways.push_back(state.monitors[monitor][each]);
+  }
   return z3::mk_or(ways);
 }
 

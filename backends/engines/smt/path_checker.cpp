@@ -149,7 +149,9 @@ private:
     }
     if (usesDoubles_) {
       // Rounding may be what has kept a path from being a run, or what makes it one.
-      llvm::for_each(questions_, [](Question& each) { each.misses = std::min(each.misses, mostMisses - 1); });
+      for (Question& each : questions_) {
+        each.misses = std::min(each.misses, mostMisses - 1);
+      }
       search(2, true);
     }
   }
@@ -194,7 +196,9 @@ private:
   /// Whether a path leads into the target of one of the questions that are left.
   bool reachesAny(Terms& terms, const Paths& paths, const std::set<std::size_t>& left) {
     z3::expr_vector ways(context_);
-    llvm::for_each(left, [&](std::size_t index) { ways.push_back(paths.reaches(index)); });
+    for (const std::size_t index : left) {
+      ways.push_back(paths.reaches(index));
+    }
     return !left.empty() && solve(terms, {terms.implying(z3::mk_or(ways))});
   }
 
@@ -317,7 +321,9 @@ private:
     }
     const bool hasEveryRun =
         exact_.graph->hasEveryRun() && !exact_.graph->hasLoops() && (withRounding || !usesDoubles_);
-    llvm::for_each(open, [&](Question* each) { each->mayHaveRun = !hasEveryRun || each->misses > 0; });
+    for (Question* each : open) {
+      each->mayHaveRun = !hasEveryRun || each->misses > 0;
+    }
   } catch (const Undecided&) {
     return; // The questions stay open.
   } catch (const Error&) {

@@ -24,7 +24,9 @@ Paths::Paths(Machine& machine, const ControlGraph& graph, Enabling& enabling, co
   follow(graph.components());
   for (const std::vector<Hit>& hits : hits_) {
     z3::expr_vector ways(terms_.context());
-    llvm::for_each(hits, [&](const Hit& hit) { ways.push_back(hit.holds); });
+    for (const Hit& hit : hits) {
+      ways.push_back(hit.holds);
+    }
     reaches_.push_back(terms_.named(z3::mk_or(ways)));
   }
 }
@@ -66,7 +68,9 @@ void Paths::unroll(const ControlGraph::Component& loop) {
 void Paths::unrollFlat(const ControlGraph::Component& loop) {
   const std::vector<Id> nodes = loop.nodes();
   for (int round = 0; !plan_.isProof && round < plan_.rounds; ++round) {
-    llvm::for_each(nodes, [&](Id node) { goOn(node); });
+    for (const Id node : nodes) {
+      goOn(node);
+    }
   }
   std::map<Id, Point> entries;
   std::set<Id> cuts = loop.heads();

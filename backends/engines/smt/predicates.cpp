@@ -74,7 +74,9 @@ private:
                 }))) {
       addVariants(expr);
     }
-    llvm::for_each(expr.operands(), [&](const Expr& operand) { scan(operand); });
+    for (const Expr& operand : expr.operands()) {
+      scan(operand);
+    }
   }
 
   /// A proof has to follow a count through each value up to the one that matters.
@@ -82,7 +84,9 @@ private:
     for (std::int64_t least = 1; least <= std::min(most, mostValues); ++least) {
       addVariants(Expr::apply(Op::GreaterEqual, {count, Expr::number(least)}));
     }
-    llvm::for_each(widerCounts(count), [&](const Expr& wider) { addCounts(wider, 1); });
+    for (const Expr& wider : widerCounts(count)) {
+      addCounts(wider, 1);
+    }
   }
 
   void addVariants(const Expr& test) {

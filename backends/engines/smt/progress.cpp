@@ -25,7 +25,9 @@ Expr enablingOf(const Model& model, const Rule& rule) {
   }
   const std::function<Expr(const Effect&)> staysInRange = [&](const Effect& effect) {
     Expr inner;
-    llvm::for_each(effect.body, [&](const Effect& each) { inner = inner && staysInRange(each); });
+    for (const Effect& each : effect.body) {
+      inner = inner && staysInRange(each);
+    }
     if (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.is(Sort::Kind::Range)) {
       const Sort& sort = model.fields[effect.field].sort;
       return Expr::apply(Op::GreaterEqual, {effect.value, Expr::number(sort.low)}) &&
@@ -36,7 +38,9 @@ Expr enablingOf(const Model& model, const Rule& rule) {
     }
     return effect.kind == Effect::Kind::Case ? !effect.value || inner : inner;
   };
-  llvm::for_each(rule.effects, [&](const Effect& effect) { condition = condition && staysInRange(effect); });
+  for (const Effect& effect : rule.effects) {
+    condition = condition && staysInRange(effect);
+  }
   return withoutDefinedParameters(rule, condition);
 }
 

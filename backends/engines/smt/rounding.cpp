@@ -308,7 +308,9 @@ bool Rounding::accepts(const z3::model& solution) {
     if (!solution.eval(call.matters, true).is_true()) {
       continue;
     }
-    llvm::for_each(call.deferred, [&](const z3::expr& fact) { learnIfBroken(solution, fact); });
+    for (const z3::expr& fact : call.deferred) {
+      learnIfBroken(solution, fact);
+    }
     const bool isDetermined =
         call.result.is_int() && isLinear(call.op, call.right) &&
         solution.eval(isExactInteger(2 * call.left) && isExactInteger(2 * call.result), true).is_true();

@@ -110,7 +110,9 @@ private:
 
   void consider(const Trace& trace) try {
     std::vector<Value> key;
-    llvm::for_each(trace.steps, [&](const Step& step) { llvm::append_range(key, step.arguments); });
+    for (const Step& step : trace.steps) {
+      llvm::append_range(key, step.arguments);
+    }
     if (found_ || work_ >= mostWork || !seen_.insert(std::move(key)).second) {
       return;
     }
@@ -149,7 +151,9 @@ private:
         all.pieces.insert(trace.steps[step].arguments[index].string());
       }
     }
-    llvm::for_each(expr.operands(), [&](const Expr& operand) { gather(operand, trace, step, fields, all); });
+    for (const Expr& operand : expr.operands()) {
+      gather(operand, trace, step, fields, all);
+    }
   }
 
   void addValues(const Expr& expr, const Obstacle& at, Ingredients& all) const {
@@ -160,7 +164,9 @@ private:
       const Value value = evaluate(model_, at.state, expr, at.bindings);
       all.pieces.insert(value.isString() ? value.string() : value.number().str());
     }
-    llvm::for_each(expr.operands(), [&](const Expr& operand) { addValues(operand, at, all); });
+    for (const Expr& operand : expr.operands()) {
+      addValues(operand, at, all);
+    }
   }
 
   Ingredients ingredientsOf(const Trace& trace, const Obstacle& at) const {

@@ -28,7 +28,9 @@ public:
       // Their numbers keep the constants apart.
       facts.push_back(context_.function("serial", sort_, context_.int_sort())(symbolFor(entry->second)) ==
                       entry->second);
-      llvm::for_each(tests_, [&](Id test) { noteOutcome(test, entry->second); });
+      for (const Id test : tests_) {
+        noteOutcome(test, entry->second);
+      }
       laws_.noteConstant(text, symbolFor(entry->second));
     }
     return symbolFor(entry->second);
@@ -257,7 +259,9 @@ private:
 
   z3::expr isOneOf(const z3::expr& text, const std::vector<std::string>& all) {
     z3::expr_vector ways(context_);
-    llvm::for_each(all, [&](const std::string& each) { ways.push_back(text == constant(each)); });
+    for (const std::string& each : all) {
+      ways.push_back(text == constant(each));
+    }
     return z3::mk_or(ways);
   }
 

@@ -259,7 +259,9 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
     }
   }
   z3::expr_vector assumed(context_);
-  llvm::for_each(assumptions, [&](const z3::expr& each) { assumed.push_back(each); });
+  for (const z3::expr& each : assumptions) {
+    assumed.push_back(each);
+  }
   ++checks_;
   // Z3 may branch without end on integers that meet the error of rounding, ever more slowly.
   constexpr unsigned mostWithRounding = 600'000;

@@ -113,7 +113,9 @@ void TextLaws::addOnceUsed(Op op, std::function<z3::expr()> fact) {
 
 void TextLaws::use(Op op) {
   if (used_.insert(op).second) {
-    llvm::for_each(std::exchange(waiting_[op], {}), [&](const auto& fact) { add(fact()); });
+    for (const auto& fact : std::exchange(waiting_[op], {})) {
+      add(fact());
+    }
   }
 }
 
@@ -298,7 +300,9 @@ void TextLaws::describeConcatenation(const Call& call) {
                          : texts_.test(Expr::apply(op, {subjectOfTests(), start}), whole, call.matters);
   };
   add(has(Op::StartsWith, pieces.first));
-  llvm::for_each(pieces.all, [&](const std::string& piece) { add(has(Op::Contains, piece)); });
+  for (const std::string& piece : pieces.all) {
+    add(has(Op::Contains, piece));
+  }
   if (!pieces.last.empty()) {
     add(matches(whole, ".*" + llvm::Regex::escape(endOf(pieces.last)), call.matters));
   }

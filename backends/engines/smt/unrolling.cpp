@@ -103,7 +103,9 @@ std::optional<bool> Unrolling::confirms(const Trace& trace, const Target& target
                                                  : evaluate(model_, end, target.condition).truth();
   }
   MonitorRun instance(model_, model_.monitors[target.monitor], run->monitorArguments, run->initial);
-  llvm::for_each(run->steps, [&](const Outcome& step) { instance.advance(step.events, step.state); });
+  for (const Outcome& step : run->steps) {
+    instance.advance(step.events, step.state);
+  }
   if (target.kind == Target::Kind::Marked || instance.isOffending()) {
     return instance.isOffending() || instance.isMarked(end);
   }
@@ -161,7 +163,9 @@ std::optional<Trace> runBy(z3::context& context, const Model& model, StringSolve
       if (!rounds) {
         run.ignoreRounding();
       }
-      llvm::for_each(rules, [&](Id rule) { run.extend({rule}); });
+      for (const Id rule : rules) {
+        run.extend({rule});
+      }
       auto found = run.reach({target}, run.length(), true);
       return found ? std::optional(std::move(found->first)) : std::optional<Trace>();
     } catch (const Undecided&) {

@@ -40,7 +40,9 @@ public:
         return (isDecimalField || node.is(Op::ToNumber)) && isWhole(node) ? integerOf(node) : node;
       });
     });
-    llvm::for_each(model_.rules, [&](Rule& rule) { assignIntegers(rule.effects); });
+    for (Rule& rule : model_.rules) {
+      assignIntegers(rule.effects);
+    }
   }
 
 private:
@@ -82,7 +84,9 @@ private:
       }
     }
     for (const Object& object : model_.objects) {
-      llvm::for_each(object.values, [&](const auto& given) { fields_.erase(given.first); });
+      for (const auto& given : object.values) {
+        fields_.erase(given.first);
+      }
     }
     for (std::size_t known = 0; std::exchange(known, fields_.size()) != fields_.size();) {
       for (const Rule& rule : model_.rules) {

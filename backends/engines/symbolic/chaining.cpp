@@ -20,25 +20,31 @@ using ControlPoint = std::pair<Id, Id>;
 std::vector<Id> inReversePostorder(const FlatModel& flat) {
   std::map<ControlPoint, std::vector<Id>> leaving;
   for (Id id = 0; id < countOf(flat.transitions); ++id) {
-    llvm::for_each(flat.movesOf(flat.transitions[id]),
-                   [&](const Move& move) { leaving[{move.object.sort().id, move.from}].push_back(id); });
+    for (const Move& move : flat.movesOf(flat.transitions[id])) {
+      leaving[{move.object.sort().id, move.from}].push_back(id);
+    }
   }
   std::vector<Id> order;
   std::vector<bool> isVisited(flat.transitions.size());
   const std::function<void(ControlPoint)> visit = [&](ControlPoint point) {
     std::vector<Id> own = std::exchange(leaving[point], {});
     std::erase_if(own, [&](Id id) { return isVisited[id]; });
-    llvm::for_each(own, [&](Id id) { isVisited[id] = true; });
     for (const Id id : own) {
-      llvm::for_each(flat.movesOf(flat.transitions[id]),
-                     [&](const Move& move) { visit({move.object.sort().id, move.to}); });
+      isVisited[id] = true;
+    }
+    for (const Id id : own) {
+      for (const Move& move : flat.movesOf(flat.transitions[id])) {
+        visit({move.object.sort().id, move.to});
+      }
     }
     order.insert(order.end(), own.rbegin(), own.rend());
   };
   for (const Object& object : flat.model().objects) {
     visit({object.owner, object.location});
   }
-  llvm::for_each(llvm::make_first_range(leaving), visit);
+  for (const auto& each : llvm::make_first_range(leaving)) {
+    visit(each);
+  }
   std::reverse(order.begin(), order.end());
   return order;
 }

@@ -28,7 +28,9 @@ std::vector<int> Encoding::layOut(int spare) {
   for (const std::vector<Id>& block : orderVariables(flat_)) {
     int next = starts.back();
     int longest = 0;
-    llvm::for_each(block, [&](Id number) { longest = std::max(longest, bitsOf(flat_, number)); });
+    for (const Id number : block) {
+      longest = std::max(longest, bitsOf(flat_, number));
+    }
     for (int digit = longest; digit > 0; --digit) {
       for (const Id number : llvm::make_filter_range(block, [&](Id each) { return bitsOf(flat_, each) >= digit; })) {
         bits_[number].push_back(next++);
@@ -46,13 +48,17 @@ std::vector<int> Encoding::layOut(int spare) {
 
 std::vector<int> Encoding::bits(const Expr& variable) const {
   std::vector<int> all = bits_[numberOf(flat_, variable)];
-  llvm::for_each(all, [&](int& bit) { bit += isAfterStep(variable) ? 1 : 0; });
+  for (int& bit : all) {
+    bit += isAfterStep(variable) ? 1 : 0;
+  }
   return all;
 }
 
 std::vector<int> Encoding::bits(const std::vector<Id>& variables) const {
   std::vector<int> all;
-  llvm::for_each(variables, [&](Id variable) { llvm::append_range(all, bits_[variable]); });
+  for (const Id variable : variables) {
+    llvm::append_range(all, bits_[variable]);
+  }
   llvm::sort(all);
   return all;
 }
@@ -113,7 +119,9 @@ bddPair* Encoding::forwards(const std::vector<int>& bits) const {
   bddPair*& pair = forwards_[bits];
   if (pair == nullptr) {
     pair = bdd_newpair();
-    llvm::for_each(bits, [&](int bit) { bdd_setpair(pair, bit, bit + 1); });
+    for (const int bit : bits) {
+      bdd_setpair(pair, bit, bit + 1);
+    }
   }
   return pair;
 }

@@ -26,8 +26,12 @@ FlatModel flattenFor(const Model& model, std::vector<Id> queries) {
 
 int spareBitsFor(const Model& model) {
   int most = 0;
-  llvm::for_each(model.fairness, [&](const Expr& each) { most = std::max(most, Tableau::bitsFor(each)); });
-  llvm::for_each(model.queries, [&](const Query& each) { most = std::max(most, Tableau::bitsFor(each.formula)); });
+  for (const Expr& each : model.fairness) {
+    most = std::max(most, Tableau::bitsFor(each));
+  }
+  for (const Query& each : model.queries) {
+    most = std::max(most, Tableau::bitsFor(each.formula));
+  }
   return most;
 }
 

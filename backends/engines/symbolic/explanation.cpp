@@ -156,13 +156,17 @@ private:
     std::vector<bdd> rings = {here_};
     while (isEmpty(evaluator_.where(formula[0], false, rings.back()))) {
       bdd ring;
-      llvm::for_each(viewpoints, [&](const auto& agents) { ring |= evaluator_.lookingLike(rings.back(), agents); });
+      for (const auto& agents : viewpoints) {
+        ring |= evaluator_.lookingLike(rings.back(), agents);
+      }
       rings.push_back(ring);
     }
     rings.back() = evaluator_.where(formula[0], false, rings.back());
     for (std::size_t index = rings.size() - 1; index > 1; --index) {
       bdd near;
-      llvm::for_each(viewpoints, [&](const auto& agents) { near |= evaluator_.lookingLike(rings[index], agents); });
+      for (const auto& agents : viewpoints) {
+        near |= evaluator_.lookingLike(rings[index], agents);
+      }
       rings[index - 1] &= near;
     }
     for (const bdd& ring : llvm::drop_begin(rings)) {

@@ -119,7 +119,9 @@ void Game::addOption(const std::vector<const Constraints*>& transitions, Id rule
     if (each == transitions.front()) {
       llvm::copy_if(example.inputs, std::back_inserter(option.inputs),
                     [&](const Transition::Input& input) { return llvm::is_contained(kept, input.variable); });
-      llvm::for_each(kept, [&](const Expr& input) { llvm::append_range(bits, machine_.encoding().bits(input)); });
+      for (const Expr& input : kept) {
+        llvm::append_range(bits, machine_.encoding().bits(input));
+      }
     }
     option.outcomes.push_back(each->relation(kept));
     const bool mayHalt = machine_.flat().model().rules[rule].mayHalt;
@@ -161,7 +163,9 @@ Game::Force Game::force(const bdd& target, const Moves& allowed) const {
   std::map<Id, std::map<Id, Standing>> rules;
   for (const Option& option : options_) {
     bdd good = allowed[result.moves.size()];
-    llvm::for_each(option.outcomes, [&](const Relation& outcome) { good -= outcome.preimage(losing); });
+    for (const Relation& outcome : option.outcomes) {
+      good -= outcome.preimage(losing);
+    }
     Standing& rule = rules[option.agent][isMember(option.agent) ? none : option.rule];
     rule.canMove |= bdd_exist(option.legal, option.inputSet);
     rule.wins |= bdd_exist(good, option.inputSet);
@@ -208,7 +212,9 @@ bdd Game::visited(const Objective& objective, const Moves& moves, const bdd& sta
     bdd next;
     for (std::size_t index = 0; index < options_.size(); ++index) {
       const bdd played = frontier & moves[index];
-      llvm::for_each(options_[index].outcomes, [&](const Relation& outcome) { next |= outcome.image(played); });
+      for (const Relation& outcome : options_[index].outcomes) {
+        next |= outcome.image(played);
+      }
     }
     frontier = (next & hasMove) - seen;
   }

@@ -190,7 +190,9 @@ bdd Machine::asSeenBy(const bdd& states, const std::vector<Id>& agents) const {
   if (isNew) {
     std::set<int> bits(encoding_.stateBits().begin(), encoding_.stateBits().end());
     for (const Id agent : agents) {
-      llvm::for_each(encoding_.bits(flat().grounding.observedBy(agent)), [&](int bit) { bits.erase(bit); });
+      for (const int bit : encoding_.bits(flat().grounding.observedBy(agent))) {
+        bits.erase(bit);
+      }
     }
     entry->second = setOf({bits.begin(), bits.end()});
   }
@@ -244,7 +246,9 @@ Step Machine::stepBetween(const bdd& source, const bdd& target) const {
   std::vector<Id> changed;
   for (Id id = 0; id < countOf(flat().variables()); ++id) {
     const std::vector<int> bits = encoding_.bits(std::vector{id});
-    llvm::for_each(bits, [&](int bit) { point.set(bit + 1, after[bit]); });
+    for (const int bit : bits) {
+      point.set(bit + 1, after[bit]);
+    }
     if (llvm::any_of(bits, [&](int bit) { return point[bit] != after[bit]; })) {
       changed.push_back(id);
     }

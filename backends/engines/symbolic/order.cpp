@@ -41,8 +41,12 @@ public:
     }
     if (isWide) {
       const Copies copies = copiesIn(flat);
-      llvm::for_each(copies, [&](const auto& pair) { blocks_.join(pair.first, pair.second); });
-      llvm::for_each(controlDependencesIn(flat, copies), [&](const Tie& tie) { ties_.insert(tie); });
+      for (const auto& pair : copies) {
+        blocks_.join(pair.first, pair.second);
+      }
+      for (const Tie& tie : controlDependencesIn(flat, copies)) {
+        ties_.insert(tie);
+      }
     }
     blocks_.compress();
   }
@@ -80,7 +84,9 @@ private:
       add(tieOf({}, {assignment}));
     }
     for (const std::vector<Case>& choice : transition.choices) {
-      llvm::for_each(choice, [&](const Case& each) { add(tieOf(each.when, each.assignments)); });
+      for (const Case& each : choice) {
+        add(tieOf(each.when, each.assignments));
+      }
     }
   }
 
@@ -142,7 +148,9 @@ Tie addDifferences(std::set<Tie>& ties) {
   std::map<Id, std::size_t> uses;
   llvm::copy_if(ties, std::back_inserter(wide), [](const Tie& tie) { return tie.size() > narrowTie; });
   for (const Tie& tie : wide) {
-    llvm::for_each(tie, [&](Id variable) { ++uses[variable]; });
+    for (const Id variable : tie) {
+      ++uses[variable];
+    }
   }
   std::erase_if(uses, [&](const auto& entry) { return 2 * entry.second <= wide.size(); });
   const auto common = llvm::make_first_range(uses);
@@ -154,7 +162,9 @@ Tie addDifferences(std::set<Tie>& ties) {
                                   std::inserter(difference, difference.end()));
     if (difference.size() <= narrowTie / 2) {
       ++alike;
-      llvm::for_each(difference, [&](Id variable) { shared.erase(variable); });
+      for (const Id variable : difference) {
+        shared.erase(variable);
+      }
       ties.insert(std::move(difference));
     }
   }
@@ -226,7 +236,9 @@ public:
       Order rest;
       llvm::copy_if(tie, std::back_inserter(rest), [&](Id variable) { return !leftOut.contains(variable); });
       if (rest.size() > 1 && distinct.insert(rest).second) {
-        llvm::for_each(rest, [&](Id variable) { tiesOf_[variable].push_back(countOf(ties_)); });
+        for (const Id variable : rest) {
+          tiesOf_[variable].push_back(countOf(ties_));
+        }
         ties_.push_back(std::move(rest));
       }
     }
@@ -305,7 +317,9 @@ private:
       rest.erase(next);
       for (const Id tie : tiesOf_[order.back()]) {
         const double share = weightOf(tie) * weightOf(tie);
-        llvm::for_each(ties_[tie], [&](Id other) { pull[other] += share / countOf(tiesOf_[other]); });
+        for (const Id other : ties_[tie]) {
+          pull[other] += share / countOf(tiesOf_[other]);
+        }
       }
       next = std::max_element(rest.begin(), rest.end(), [&](Id left, Id right) { return pull[left] < pull[right]; });
     }
@@ -339,7 +353,9 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
   std::vector<int> widths;
   for (const std::vector<Id>& block : blocks) {
     widths.push_back(0);
-    llvm::for_each(block, [&](Id number) { widths.back() += bitsOf(flat, number); });
+    for (const Id number : block) {
+      widths.back() += bitsOf(flat, number);
+    }
   }
   std::set<Tie> ties = dependencies.tiesOfBlocks();
   const bool isInterleaved = isWide || llvm::none_of(flat.transitions, std::mem_fn(&Transition::isOpen));
@@ -362,9 +378,15 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
   const std::vector<Id> rest = Arrangement(ties, placed, widths).best();
   std::vector<std::vector<Id>> order;
   order.reserve(blocks.size());
-  llvm::for_each(top, [&](Id block) { order.push_back(blocks[block]); });
-  llvm::for_each(rest, [&](Id block) { order.push_back(blocks[block]); });
-  llvm::for_each(bottom, [&](Id block) { order.push_back(blocks[block]); });
+  for (const Id block : top) {
+    order.push_back(blocks[block]);
+  }
+  for (const Id block : rest) {
+    order.push_back(blocks[block]);
+  }
+  for (const Id block : bottom) {
+    order.push_back(blocks[block]);
+  }
   return order;
 }
 

@@ -93,7 +93,9 @@ std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, c
   llvm::transform(stages, std::back_inserter(sorted), inOrderOfVariables);
   // For each hidden bit, how many constraints have it.
   std::map<int, int> uses;
-  llvm::for_each(hidden, [&](int bit) { uses.emplace(bit, 0); });
+  for (const int bit : hidden) {
+    uses.emplace(bit, 0);
+  }
   for (const std::vector<Constraint>& stage : sorted) {
     for (const Constraint& constraint : stage) {
       for (const int bit : llvm::make_filter_range(constraint.support, [&](int each) { return uses.contains(each); })) {
@@ -155,7 +157,9 @@ Relation::Relation(const Encoding& encoding, const std::vector<std::vector<bdd>>
     : encoding_(&encoding), support_(encoding.bits(written)), forwards_(encoding.forwards(support_)) {
   std::set<int> forwards(support_.begin(), support_.end());
   std::set<int> backwards(hidden.begin(), hidden.end());
-  llvm::for_each(support_, [&](int bit) { backwards.insert(bit + 1); });
+  for (const int bit : support_) {
+    backwards.insert(bit + 1);
+  }
   forwards.insert(hidden.begin(), hidden.end());
   forwards.insert(kept.begin(), kept.end());
   std::vector<Constraint> parts = clustered(stages, hidden, mostNodesOfCluster(encoding));
@@ -192,7 +196,9 @@ bdd Relation::preimage(const bdd& targets) const {
 
 int Relation::topLevel() const {
   int top = INT_MAX;
-  llvm::for_each(support_, [&](int bit) { top = std::min(top, bdd_var2level(bit)); });
+  for (const int bit : support_) {
+    top = std::min(top, bdd_var2level(bit));
+  }
   return top;
 }
 

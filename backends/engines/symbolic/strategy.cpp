@@ -35,8 +35,9 @@ public:
       decide(agent, proposals, domain, isUniform, proposals.size() > 1);
     }
     for (std::size_t index = 0; index < moves_.size(); ++index) {
-      llvm::for_each(game_.options()[index].inputs,
-                     [&](const auto& input) { addInput(index, input, domain, isUniform); });
+      for (const auto& input : game_.options()[index].inputs) {
+        addInput(index, input, domain, isUniform);
+      }
     }
   }
 

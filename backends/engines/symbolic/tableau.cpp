@@ -88,7 +88,9 @@ bdd Tableau::until(const bdd& hold, const bdd& goal) const {
 
 Path Tableau::runFrom(const bdd& from) const {
   Path run = lasso(from & start_, fair_, fairness_);
-  llvm::for_each(run.states, [&](bdd& state) { state = bdd_exist(state, guesses_); });
+  for (bdd& state : run.states) {
+    state = bdd_exist(state, guesses_);
+  }
   return run;
 }
 

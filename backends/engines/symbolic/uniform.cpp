@@ -53,7 +53,9 @@ private:
   /// A decision between sets of options.
   void addAlternatives(Id agent, const std::vector<std::vector<std::size_t>>& sets) {
     Decision decision{agent};
-    llvm::for_each(sets, [&](const std::vector<std::size_t>& set) { llvm::append_range(decision.scope, set); });
+    for (const std::vector<std::size_t>& set : sets) {
+      llvm::append_range(decision.scope, set);
+    }
     for (const std::vector<std::size_t>& set : sets) {
       llvm::transform(decision.scope, std::back_inserter(decision.ways.emplace_back()),
                       [&](std::size_t option) { return llvm::is_contained(set, option) ? bddtrue : bddfalse; });

@@ -22,7 +22,9 @@ struct LinkUses {
         } else {
           note(activity.exchange);
         }
-        llvm::for_each(activity.branches, [&](const Branch& branch) { note(branch.exchange); });
+        for (const Branch& branch : activity.branches) {
+          note(branch.exchange);
+        }
       });
     }
   }

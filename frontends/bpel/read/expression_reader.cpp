@@ -503,7 +503,9 @@ Expression readExpression(Reading& reading, const Node* holder, const ir::Place&
   });
   xml::forEachPart(read.tree, [&](XPath& part) {
     for (xml::XPathStep& step : part.steps) {
-      llvm::for_each(step.predicates, [&](XPath& predicate) { readAsPosition(reading, read, predicate); });
+      for (XPath& predicate : step.predicates) {
+        readAsPosition(reading, read, predicate);
+      }
     }
   });
   const bool isOperand = holder->name.local == "from" || holder->name.local == "to";

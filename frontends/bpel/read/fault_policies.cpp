@@ -59,7 +59,9 @@ private:
     } else if (llvm::StringRef(action.name.local).equals_insensitive("retry")) {
       retry(action, retries);
     } else if (action.name.local == "javaAction") {
-      llvm::for_each(action.all("returnValue"), [&](const Node* result) { follow(*result, "ref", retries); });
+      for (const Node* result : action.all("returnValue")) {
+        follow(*result, "ref", retries);
+      }
       follow(action, "defaultAction", retries);
     } else {
       throw ir::Error(ir::code::unsupported, action.place,

@@ -139,8 +139,9 @@ private:
     const auto textAt = [&](std::size_t index) { return index < arguments.size() ? arguments[index] : std::nullopt; };
     const std::optional<std::string> name = textAt(0);
     if (!name) {
-      llvm::for_each(reading_.names.visibleVariables(),
-                     [&](const Variable* each) { add({.reference = {each}}, false); });
+      for (const Variable* each : reading_.names.visibleVariables()) {
+        add({.reference = {each}}, false);
+      }
       return;
     }
     const Variable* variable = reading_.names.findVariable(*name);

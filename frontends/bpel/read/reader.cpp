@@ -436,7 +436,9 @@ void Document::applyComposite(Findings& findings) {
   const Node* transaction = file_.composite->property(file_.component, "bpel.config.transaction");
   process_.joinsTransaction = transaction != nullptr && xml::trimmed(transaction->text.value) == "required";
   std::vector<std::string> links;
-  llvm::for_each(process_.partnerLinks, [&](const PartnerLink& link) { links.push_back(link.name); });
+  for (const PartnerLink& link : process_.partnerLinks) {
+    links.push_back(link.name);
+  }
   for (const Wire& wire : file_.composite->wires()) {
     const auto isCalled = [&](const Component& each) { return each.name == wire.target.component; };
     if (llvm::any_of(file_.composite->subprocesses(), isCalled)) {

@@ -19,7 +19,9 @@ XPath parseLiteral(const Node& holder, const std::string& text, const ir::Place&
 
 void addConcatenated(const XPath& text, std::vector<XPath>& pieces) {
   if (text.kind == XPath::Kind::Call && text.text == "concat") {
-    llvm::for_each(text.operands, [&](const XPath& each) { addConcatenated(each, pieces); });
+    for (const XPath& each : text.operands) {
+      addConcatenated(each, pieces);
+    }
   } else {
     pieces.push_back(text);
   }

@@ -137,8 +137,9 @@ private:
     // IBM writes a snippet or a human task as an invoke.
     if (name == "invoke" && node["partnerLink"] == "null" && node.qualified("portType").space == ibmNamespace) {
       node.name.local = "extensionActivity";
-      llvm::for_each(std::array{"partnerLink", "portType", "operation"},
-                     [&](const char* each) { takeAttribute(node, each); });
+      for (const char* each : std::array{"partnerLink", "portType", "operation"}) {
+        takeAttribute(node, each);
+      }
     }
   }
 

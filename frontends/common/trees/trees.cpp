@@ -76,8 +76,12 @@ public:
 
   std::vector<QName> names() override {
     std::vector<QName> found;
-    llvm::for_each(element_.attributes, [&](const Attribute& each) { addName(found, attributeName(each.name)); });
-    llvm::for_each(element_.children, [&](const std::unique_ptr<Node>& each) { addName(found, each->name); });
+    for (const Attribute& each : element_.attributes) {
+      addName(found, attributeName(each.name));
+    }
+    for (const std::unique_ptr<Node>& each : element_.children) {
+      addName(found, each->name);
+    }
     return found;
   }
 
@@ -209,7 +213,9 @@ public:
   }
   std::vector<QName> names() override {
     std::vector<QName> found = then_->names();
-    llvm::for_each(otherwise_->names(), [&](const QName& name) { addName(found, name); });
+    for (const QName& name : otherwise_->names()) {
+      addName(found, name);
+    }
     return found;
   }
   bool mayHaveElements() override { return then_->mayHaveElements() || otherwise_->mayHaveElements(); }

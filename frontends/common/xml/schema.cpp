@@ -59,13 +59,17 @@ void narrowAttributeWildcard(Type& type, const Wildcard& wildcard) {
 
 std::size_t partsIn(const Particle& particle) {
   std::size_t parts = 1;
-  llvm::for_each(particle.parts, [&](const Particle& each) { parts += partsIn(each); });
+  for (const Particle& each : particle.parts) {
+    parts += partsIn(each);
+  }
   return parts;
 }
 
 std::size_t partsIn(const SimpleType& type) {
   std::size_t parts = 1;
-  llvm::for_each(type.members, [&](const SimpleType& each) { parts += partsIn(each); });
+  for (const SimpleType& each : type.members) {
+    parts += partsIn(each);
+  }
   return parts;
 }
 

@@ -84,7 +84,9 @@ Sequence upwards(Host& host, const NodePtr& from, const XPathStep& step) {
     lineage.pop_back();
   }
   Sequence found;
-  llvm::for_each(lineage, [&](const NodePtr& each) { addIf(found, {each}, passes(host, each, step)); });
+  for (const NodePtr& each : lineage) {
+    addIf(found, {each}, passes(host, each, step));
+  }
   return found;
 }
 

@@ -77,7 +77,9 @@ Operands operandsOf(Host& host, const Sequence& own, const Sequence& other, cons
     return {{Member(), Atom::boolean(truthOf(host, own))}};
   }
   Operands operands;
-  llvm::for_each(expanded(host, own), [&](const Member& each) { operands.emplace_back(each, atomOf(host, each)); });
+  for (const Member& each : expanded(host, own)) {
+    operands.emplace_back(each, atomOf(host, each));
+  }
   return operands;
 }
 
@@ -142,8 +144,9 @@ Sequence conditional(Host& host, const XPath& expr, const Context& context) {
 Sequence setOperation(Host& host, const XPath& expr, const Context& context) {
   Sequence found;
   if (expr.text == "|") {
-    llvm::for_each(expr.operands,
-                   [&](const XPath& each) { llvm::append_range(found, evaluateNodes(host, each, context)); });
+    for (const XPath& each : expr.operands) {
+      llvm::append_range(found, evaluateNodes(host, each, context));
+    }
     return distinct(host, found);
   }
   const Sequence left = expanded(host, evaluateNodes(host, expr.operands[0], context.with(Polarity::Either)));
@@ -281,7 +284,9 @@ Sequence operation(Host& host, const XPath& expr, const Context& context) {
   }
   if (expr.text == ",") {
     Sequence items;
-    llvm::for_each(expr.operands, [&](const XPath& each) { llvm::append_range(items, evaluate(host, each, context)); });
+    for (const XPath& each : expr.operands) {
+      llvm::append_range(items, evaluate(host, each, context));
+    }
     return items;
   }
   return arithmetic(host, expr, context);

@@ -56,7 +56,9 @@ std::optional<NamedValue> readNamedValue(const std::string& name, const std::vec
   named.path = std::move(*tree);
   xml::forEachPart(named.path, [](XPath& part) {
     part.place = {};
-    llvm::for_each(part.steps, [](xml::XPathStep& step) { step.test = step.test == "name" ? "local" : step.test; });
+    for (xml::XPathStep& step : part.steps) {
+      step.test = step.test == "name" ? "local" : step.test;
+    }
   });
   return named;
 }

@@ -215,7 +215,9 @@ Expr every(const Member& member, const Expr& body) {
   }
   const Expr& variable = *member.range->variable;
   std::vector<Expr> parts;
-  llvm::for_each(body.conjuncts(), [&](const Expr& each) { parts.push_back(!member.condition || each); });
+  for (const Expr& each : body.conjuncts()) {
+    parts.push_back(!member.condition || each);
+  }
   return forEvery(variable.name(), variable.sort().id, allOf(parts));
 }
 

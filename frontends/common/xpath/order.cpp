@@ -152,7 +152,9 @@ Expr precedes(Host& host, const NodePtr& left, const NodePtr& right) {
 
 Sequence distinct(Host& host, const Sequence& set) {
   std::map<std::string, int> uses;
-  llvm::for_each(set, [&](const Member& each) { ++uses[keyOf(each.node)]; });
+  for (const Member& each : set) {
+    ++uses[keyOf(each.node)];
+  }
   Sequence merged;
   std::multimap<std::string, std::size_t> byKey;
   for (const Member& whole : set) {
@@ -238,7 +240,9 @@ NodePtr onlyNode(const Sequence& set) {
     return candidates.front().node;
   }
   std::vector<std::pair<Expr, xml::TreePtr>> cases;
-  llvm::for_each(candidates, [&](const Member& each) { cases.emplace_back(each.condition, each.node->tree); });
+  for (const Member& each : candidates) {
+    cases.emplace_back(each.condition, each.node->tree);
+  }
   const auto hasOtherName = [&](const Member& each) { return each.node->name != candidates.front().node->name; };
   const bool agree = !candidates.empty() && llvm::none_of(candidates, hasOtherName);
   const xml::TreePtr content = xml::firstThatHolds(cases);

@@ -283,7 +283,9 @@ Focus focusAmong(Host& host, const Member& member, const Sequence& set, bool isR
   };
   const auto last = [&host, members] {
     Sequence all;
-    llvm::for_each(*members, [&](const Member& each) { all.push_back(renewed(host, each)); });
+    for (const Member& each : *members) {
+      all.push_back(renewed(host, each));
+    }
     return Atom::count(sizeOf(host, all));
   };
   return {{.node = member.node, .atom = member.atom}, position, last};

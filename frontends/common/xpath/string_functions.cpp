@@ -79,7 +79,9 @@ Sequence concat(const Call& call) {
   const std::vector<Atom> parts = stringsOf(call);
   if (llvm::all_of(parts, [](const Atom& each) { return constantOf(each).has_value(); })) {
     std::string whole;
-    llvm::for_each(parts, [&](const Atom& each) { whole += constantOf(each).value_or(""); });
+    for (const Atom& each : parts) {
+      whole += constantOf(each).value_or("");
+    }
     return sequenceOf(stringConstant(whole));
   }
   return sequenceOf(Atom::string([&host = call.host, parts](Use use) {

@@ -22,7 +22,9 @@ Counts within(const Particle& particle, const Counts& table) {
 /// Whether its parts can be looked at one by one, which saves listing all combinations.
 bool fallsApart(const Particle& particle, const Counts& table) {
   std::size_t total = 0;
-  llvm::for_each(particle.parts, [&](const Particle& part) { total += within(part, table).size(); });
+  for (const Particle& part : particle.parts) {
+    total += within(part, table).size();
+  }
   return !isLeaf(particle) && particle.most == 1 &&
          (particle.kind == Particle::Kind::Choice || total == within(particle, table).size());
 }
@@ -109,7 +111,9 @@ private:
       if (particle.kind == Particle::Kind::Sequence) {
         table = joined(table, of(part));
       } else {
-        llvm::for_each(of(part), [&](const auto& entry) { keepShorter(table, entry.first, entry.second); });
+        for (const auto& entry : of(part)) {
+          keepShorter(table, entry.first, entry.second);
+        }
       }
     }
     return table;

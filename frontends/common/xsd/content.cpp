@@ -94,7 +94,9 @@ const Particle& Contents::of(const Type& type) {
 const Particle& Contents::ofAnyVariant(const Type& type) {
   if (!united_.contains(&type)) {
     Particle choice{Particle::Kind::Choice};
-    llvm::for_each(variantsOf(type), [&](const Type* each) { choice.parts.push_back(of(*each)); });
+    for (const Type* each : variantsOf(type)) {
+      choice.parts.push_back(of(*each));
+    }
     united_.emplace(&type, choice.parts.empty() ? of(type) : choice);
   }
   return united_.at(&type);
@@ -203,7 +205,9 @@ const Contents::Index& Contents::indexOf(const Type& type) {
       }
       index.elements[particle.name].push_back(path);
     }
-    llvm::for_each(particle.parts, add);
+    for (const auto& each : particle.parts) {
+      add(each);
+    }
     path.pop_back();
   };
   add(of(type));
@@ -275,7 +279,9 @@ std::vector<const Contents::Path*> Contents::leavesFor(const Type& type, const Q
   const Index& index = indexOf(type);
   std::vector<const Path*> found;
   if (index.elements.contains(name)) {
-    llvm::for_each(index.elements.at(name), [&](const Path& path) { found.push_back(&path); });
+    for (const Path& path : index.elements.at(name)) {
+      found.push_back(&path);
+    }
   }
   for (const Path& path : index.wildcards) {
     if (admission(type, *path.back(), name).type != nullptr) {

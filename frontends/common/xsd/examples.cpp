@@ -34,7 +34,9 @@ std::vector<std::string> numbersNearBounds(const SimpleType& type) {
     }
   }
   std::vector<std::string> texts;
-  llvm::for_each(numbers, [&](const Number& each) { texts.push_back(spellValue(domain, each)); });
+  for (const Number& each : numbers) {
+    texts.push_back(spellValue(domain, each));
+  }
   for (const std::string& text : isMoment(domain) ? std::vector(texts) : std::vector<std::string>()) {
     texts.push_back(text.ends_with('Z') ? text.substr(0, text.size() - 1) : text + "Z");
   }
@@ -62,7 +64,9 @@ std::vector<std::string> plainCandidates(const SimpleType& type) {
   }
   for (const Node* restriction : type.restrictions) {
     for (const char* end : {"minInclusive", "maxInclusive"}) {
-      llvm::for_each(restriction->all(end), [&](const Node* facet) { texts.push_back((*facet)["value"]); });
+      for (const Node* facet : restriction->all(end)) {
+        texts.push_back((*facet)["value"]);
+      }
     }
   }
   texts.insert(texts.end(), {"text", std::string(std::max(length, 1), 'x'), ""});

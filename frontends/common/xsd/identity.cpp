@@ -197,14 +197,18 @@ private:
     Selection all;
     addSelfAndDescendants({&scope}, all);
     std::vector<Expr> ways;
-    llvm::for_each(all, [&](const Selected& each) { ways.push_back(each.present && each.node->hasMore); });
+    for (const Selected& each : all) {
+      ways.push_back(each.present && each.node->hasMore);
+    }
     return anyOf(ways);
   }
 
   static std::vector<Row> rowsOf(const Node& constraint, const Occurrence& scope) {
     std::vector<Row> rows;
     std::vector<IdentityPaths> fields;
-    llvm::for_each(constraint.all("field"), [&](const Node* field) { fields.push_back(readIdentityPaths(*field)); });
+    for (const Node* field : constraint.all("field")) {
+      fields.push_back(readIdentityPaths(*field));
+    }
     for (const Selected& target : selectAlong(scope, readIdentityPaths(*constraint.first("selector")))) {
       Row& row = rows.emplace_back(Row{target});
       for (const IdentityPaths& field : fields) {
@@ -216,7 +220,9 @@ private:
 
   static Expr hasValue(const Selection& field) {
     std::vector<Expr> ways;
-    llvm::for_each(field, [&](const Selected& each) { ways.push_back(each.present && !each.node->isNil); });
+    for (const Selected& each : field) {
+      ways.push_back(each.present && !each.node->isNil);
+    }
     return anyOf(ways);
   }
 
@@ -324,7 +330,9 @@ private:
   void addReferences(const std::vector<Row>& references, const std::vector<Row>& keys, const Expr& hasOthers,
                      const Expr& canRefer) {
     Table table;
-    llvm::for_each(keys, [&](const Row& key) { table.add(key); });
+    for (const Row& key : keys) {
+      table.add(key);
+    }
     const bool areKeysTested = isAnyTested(keys);
     for (const Row& reference : references) {
       if (isComplete(reference).isFalse()) {
@@ -349,7 +357,9 @@ private:
   /// That the model has such rows, but none of them is there.
   static Expr lacksAll(const std::vector<Row>& rows) {
     std::vector<Expr> conditions = {Expr::boolean(!rows.empty())};
-    llvm::for_each(rows, [&](const Row& row) { conditions.push_back(!isComplete(row)); });
+    for (const Row& row : rows) {
+      conditions.push_back(!isComplete(row));
+    }
     return allOf(conditions);
   }
 
@@ -372,13 +382,17 @@ private:
     for (const auto& [from, to] : llvm::zip(references, keys)) {
       canRefer = canRefer && to.canHaveNode && Expr::boolean(canShareValue(from, to, isKeyTested));
     }
-    llvm::for_each(references, [&](const FieldReach& each) { doubt(each.mayNeedUnlisted && !canRefer); });
+    for (const FieldReach& each : references) {
+      doubt(each.mayNeedUnlisted && !canRefer);
+    }
     return canRefer;
   }
 
   void addConstraint(const Node& constraint, const Occurrence& scope) {
     const std::vector<Row> rows = rowsOf(constraint, scope);
-    llvm::for_each(rows, [&](const Row& row) { requireFields(row, constraint.name.local == "key"); });
+    for (const Row& row : rows) {
+      requireFields(row, constraint.name.local == "key");
+    }
     if (rest_ == Rest::IsGiven) {
       doubt(hasMoreWithin(scope));
     }

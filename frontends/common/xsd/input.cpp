@@ -92,7 +92,9 @@ public:
       const Expr chosen = choices_.choose(site_.path + " is nil", Sort::boolean());
       isNil_ = select([&](const CaseGroup& each) { return Expr::boolean(each.first().type->nillable) && chosen; });
     }
-    llvm::for_each(groups_, [&](CaseGroup& each) { each.number = counts_->add(each.projection); });
+    for (CaseGroup& each : groups_) {
+      each.number = counts_->add(each.projection);
+    }
   }
 
   Lexical text(Use use) override {
@@ -123,7 +125,9 @@ public:
       }
     };
     for (const Case& option : allCases()) {
-      llvm::for_each(contents_.namesIn(*option.type), add);
+      for (const auto& each : contents_.namesIn(*option.type)) {
+        add(each);
+      }
       if (option.type->nillable) {
         add(names::nil);
       }

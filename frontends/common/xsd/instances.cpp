@@ -63,7 +63,9 @@ std::vector<const Type*> InstanceWriter::variantsFor(const Type& type, const Ske
 }
 
 void InstanceWriter::addAdmitted(const Type& variant, const QName& name, Particle& particle) {
-  llvm::for_each(particle.parts, [&](Particle& part) { addAdmitted(variant, name, part); });
+  for (Particle& part : particle.parts) {
+    addAdmitted(variant, name, part);
+  }
   const Type* type = particle.kind == Particle::Kind::Any ? contents_.admission(variant, particle, name).type : nullptr;
   if (type != nullptr) {
     Particle wildcard = particle;

@@ -185,7 +185,9 @@ std::string toPosix(const Pattern& pattern, Characters Pattern::* members) {
     return classToPosix(withForbidden(pattern.*members));
   }
   std::vector<std::string> parts;
-  llvm::for_each(pattern.parts, [&](const Pattern& each) { parts.push_back(toPosix(each, members)); });
+  for (const Pattern& each : pattern.parts) {
+    parts.push_back(toPosix(each, members));
+  }
   const bool hasEmptyPart = std::erase(parts, "") > 0;
   if (pattern.kind == Pattern::Kind::Sequence || parts.empty()) {
     return ir::join(parts, "");

@@ -30,7 +30,9 @@ void addNamesIn(const Shape& shape, std::set<QName>& names) {
   if (shape.kind == Shape::Kind::Between) {
     names.insert(shape.name);
   }
-  llvm::for_each(shape.parts, [&](const Shape& part) { addNamesIn(part, names); });
+  for (const Shape& part : shape.parts) {
+    addNamesIn(part, names);
+  }
 }
 
 std::set<QName> namesIn(const Shape& shape) {
@@ -52,7 +54,9 @@ std::vector<std::vector<Shape>> clustersOf(std::vector<Shape> parts) {
     }
     cluster.push_back(std::move(part));
     for (const Shape& member : cluster) {
-      llvm::for_each(namesIn(member), [&](const QName& name) { homes[name] = clusters.size(); });
+      for (const QName& name : namesIn(member)) {
+        homes[name] = clusters.size();
+      }
     }
     clusters.push_back(std::move(cluster));
   }
@@ -129,7 +133,9 @@ private:
       return particle.least > 0 ? impossibleShape() : Shape();
     }
     std::vector<Shape> parts;
-    llvm::for_each(particle.parts, [&](const Particle& part) { parts.push_back(of(part)); });
+    for (const Particle& part : particle.parts) {
+      parts.push_back(of(part));
+    }
     const Shape once = isLeaf(particle)                          ? ofLeaf(particle)
                        : particle.kind == Particle::Kind::Choice ? oneOf(std::move(parts))
                                                                  : allOf(std::move(parts));
@@ -150,7 +156,9 @@ private:
       }
     };
     if (leaf.kind == Particle::Kind::Any) {
-      llvm::for_each(llvm::make_first_range(question_.names), offer);
+      for (const auto& each : llvm::make_first_range(question_.names)) {
+        offer(each);
+      }
     } else if (question_.names.contains(leaf.name)) {
       offer(leaf.name);
     }
@@ -191,7 +199,9 @@ private:
     const auto times = [](int left, int right) { return saturated(std::int64_t{left} * right); };
     const auto eachRepeated = [&](Occurs own) {
       std::vector<Shape> parts;
-      llvm::for_each(once.parts, [&](const Shape& part) { parts.push_back(repeated(part, own)); });
+      for (const Shape& part : once.parts) {
+        parts.push_back(repeated(part, own));
+      }
       return parts;
     };
     if (once.kind == Shape::Kind::Between) {
@@ -288,12 +298,16 @@ private:
     std::vector<Shape> parts;
     if (isOverfull_) {
       result_.isVague = true;
-      llvm::for_each(namesIn(once), [&](const QName& name) { parts.push_back(between(name, {0, unbounded})); });
+      for (const QName& name : namesIn(once)) {
+        parts.push_back(between(name, {0, unbounded}));
+      }
       return grouped(Shape::Kind::AllOf, std::move(parts));
     }
     for (const Box& box : boxes) {
       std::vector<Shape> intervals;
-      llvm::for_each(box, [&](const auto& entry) { intervals.push_back(between(entry.first, entry.second)); });
+      for (const auto& entry : box) {
+        intervals.push_back(between(entry.first, entry.second));
+      }
       parts.push_back(grouped(Shape::Kind::AllOf, std::move(intervals)));
     }
     return oneOf(std::move(parts));

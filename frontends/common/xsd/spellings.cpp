@@ -299,9 +299,9 @@ private:
   Expr mayEqualOneOf(const std::vector<std::string>& listed) const {
     if (type_.builtIn == "QName" || type_.builtIn == "NOTATION") {
       std::vector<std::string> locals;
-      llvm::for_each(listed, [&](const std::string& each) {
+      for (const std::string& each : listed) {
         locals.push_back(literally(each.substr(each.find(':') + 1), false));
-      });
+      }
       return matches(R"(([^:\s]+:)?()" + join(locals, "|") + ")");
     }
     if (!text_.isConstant()) {

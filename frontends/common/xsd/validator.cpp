@@ -83,10 +83,14 @@ private:
   Positions afterOne(const Particle& particle, const Positions& starts) {
     Positions ends;
     if (particle.kind == Particle::Kind::Choice) {
-      llvm::for_each(particle.parts, [&](const Particle& part) { ends.merge(after(part, starts)); });
+      for (const Particle& part : particle.parts) {
+        ends.merge(after(part, starts));
+      }
     } else if (particle.kind == Particle::Kind::Sequence && !particle.isUnordered) {
       ends = starts;
-      llvm::for_each(particle.parts, [&](const Particle& part) { ends = after(part, ends); });
+      for (const Particle& part : particle.parts) {
+        ends = after(part, ends);
+      }
     } else {
       for (const std::size_t start : starts) {
         const std::optional<std::size_t> end = particle.isUnordered     ? afterAll(particle, start)

@@ -171,7 +171,9 @@ private:
       return ifThenElse(text[0], namesType(text[1], local), namesType(text[2], local));
     }
     std::string escaped;
-    llvm::for_each(local, [&](char each) { escaped += each == '.' ? std::string("\\.") : std::string{each}; });
+    for (const char each : local) {
+      escaped += each == '.' ? std::string("\\.") : std::string{each};
+    }
     return Expr::apply(Op::Matches, {asString(text), Expr::string("[ \t\r\n]*(.*[:}])?" + escaped + "[ \t\r\n]*")});
   }
 
@@ -310,9 +312,12 @@ private:
     const Projection projection = project(type, question, contents_);
     const auto occurs = [&](const QName& name, int count) { return atLeast(node, name, count); };
     std::vector<Expr> sure = {Expr::boolean(!projection.isVague)};
-    llvm::for_each(projection.capped,
-                   [&](const QName& name) { sure.push_back(!occurs(name, question.names.at(name).cap)); });
-    llvm::for_each(projection.unsure, [&](const QName& name) { sure.push_back(!occurs(name, 1)); });
+    for (const QName& name : projection.capped) {
+      sure.push_back(!occurs(name, question.names.at(name).cap));
+    }
+    for (const QName& name : projection.unsure) {
+      sure.push_back(!occurs(name, 1));
+    }
     const Expr possible = allows(projection.shape, question, occurs);
     return possible.isFalse() ? possible : possible && orDoubt(allOf(sure));
   }

@@ -54,7 +54,9 @@ private:
     std::vector<const Node*> declarations;
     collect(path, declarations);
     ++precedence_;
-    llvm::for_each(declarations, [&](const Node* each) { declare(*each); });
+    for (const Node* each : declarations) {
+      declare(*each);
+    }
   }
 
   void collect(const std::string& path, std::vector<const Node*>& declarations) {
@@ -199,7 +201,9 @@ private:
       if (part.kind == XPath::Kind::Variable) {
         declarationOf(part, locals);
       } else if (part.kind == XPath::Kind::Path || part.text == "|" || part.text == "count" || part.text == "sum") {
-        llvm::for_each(part.operands, requireNodes);
+        for (const auto& each : part.operands) {
+          requireNodes(each);
+        }
       }
     });
   }

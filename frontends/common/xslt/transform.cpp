@@ -275,8 +275,9 @@ private:
 
   Arguments argumentsOf(const Instruction& call, const Frame& frame) {
     Arguments arguments;
-    llvm::for_each(call.body,
-                   [&](const Instruction& each) { arguments[each.name.local] = valueOfVariable(each, frame); });
+    for (const Instruction& each : call.body) {
+      arguments[each.name.local] = valueOfVariable(each, frame);
+    }
     return arguments;
   }
 

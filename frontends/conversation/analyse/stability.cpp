@@ -134,7 +134,9 @@ private:
         return {};
       }
       if (transition.from == receive) {
-        llvm::for_each(next.openings, [&](Exchange& each) { replies.push_back(&each); });
+        for (Exchange& each : next.openings) {
+          replies.push_back(&each);
+        }
       }
     }
     return replies;
@@ -146,7 +148,9 @@ private:
       return laterReplies(id);
     }
     std::vector<Exchange*> replies;
-    llvm::for_each(interaction.replies, [&](Exchange& each) { replies.push_back(&each); });
+    for (Exchange& each : interaction.replies) {
+      replies.push_back(&each);
+    }
     return replies;
   }
 
@@ -225,7 +229,9 @@ private:
     }
     std::set<const Operation*> used;
     for (const Interaction& interaction : protocol_.interactions) {
-      llvm::for_each(interaction.openings, [&](const Exchange& each) { used.insert(each.operation); });
+      for (const Exchange& each : interaction.openings) {
+        used.insert(each.operation);
+      }
     }
     for (const Operation& operation : service_.operations) {
       if (!used.contains(&operation)) {

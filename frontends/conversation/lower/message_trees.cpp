@@ -14,7 +14,9 @@ namespace {
 class Slots : public xml::List {
 public:
   Slots(Histories& histories, Holder holder, Family& family) : histories_(histories), holder_(std::move(holder)) {
-    llvm::for_each(family.slots, [&](Part& slot) { slots_.push_back(&slot); });
+    for (Part& slot : family.slots) {
+      slots_.push_back(&slot);
+    }
   }
 
   int most() override { return countOf(slots_); }

@@ -57,7 +57,9 @@ Part* partAt(Histories& histories, Part& parent, llvm::StringRef path) {
     if (child == nullptr && leaf.kind == Particle::Kind::Element && leaf.name.local == written.first) {
       Family& family = histories.family(parent, leaf.name);
       family.needsAll = true;
-      llvm::for_each(family.slots, [&](Part& slot) { child = slot.index + 1 == position ? &slot : child; });
+      for (Part& slot : family.slots) {
+        child = slot.index + 1 == position ? &slot : child;
+      }
     }
   });
   return child != nullptr ? partAt(histories, *child, path.split('/').second) : nullptr;

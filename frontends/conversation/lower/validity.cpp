@@ -74,7 +74,9 @@ Validity validityOfText(Histories& histories, const Part& part) {
       }
     }
   } else {
-    llvm::for_each(xml::facetsOf(part.textType(), value), [&](const xml::Facet& facet) { require({}, facet); });
+    for (const xml::Facet& facet : xml::facetsOf(part.textType(), value)) {
+      require({}, facet);
+    }
   }
   const Expr isThere = histories.hasContent({}, part);
   validity = withSpecialValues(validity, part);

@@ -52,7 +52,9 @@ public:
       explain(
           *llvm::find_if(expr.operands(), [&](const Expr& each) { return valueOf(each).truth() == expr.is(Op::Or); }));
     } else {
-      llvm::for_each(expr.operands(), [&](const Expr& each) { explain(each); });
+      for (const Expr& each : expr.operands()) {
+        explain(each);
+      }
     }
   }
 
@@ -80,7 +82,9 @@ private:
     if (!expr.contains([&](const Expr& node) { return node.is(Op::Variable) && node.name() == variable; })) {
       explain(expr);
     } else if (!isQuantifier(expr.op())) {
-      llvm::for_each(expr.operands(), [&](const Expr& each) { explainOutside(each, variable); });
+      for (const Expr& each : expr.operands()) {
+        explainOutside(each, variable);
+      }
     }
   }
 

@@ -147,8 +147,9 @@ private:
     }
     const auto arguments = argumentsOf(*element, automaton_.histories->of(*document.type), model_);
     Step step{rule};
-    llvm::for_each(model_.rules[rule].parameters,
-                   [&](const Parameter& each) { step.arguments.push_back(arguments.at(each.name)); });
+    for (const Parameter& each : model_.rules[rule].parameters) {
+      step.arguments.push_back(arguments.at(each.name));
+    }
     if (take(from, step, element->place, next)) {
       playback_.doubt = playback_.doubt ? playback_.doubt : validation.doubt;
     } else if (!playback_.breach || playback_.breach->code != brokenRule) {

@@ -28,8 +28,12 @@ public:
     const std::string stem = std::filesystem::path(root_.place.file->name()).stem().string();
     protocol_ = {root_["name"].empty() ? stem : root_["name"], root_.place};
     allowOnly(root_, {"ConversationInteractions", "ConversationTransitions"});
-    llvm::for_each(root_.all("ConversationInteractions"), [&](const Node* list) { allowOnly(*list, {"Interaction"}); });
-    llvm::for_each(root_.all("ConversationTransitions"), [&](const Node* list) { allowOnly(*list, {"Transition"}); });
+    for (const Node* list : root_.all("ConversationInteractions")) {
+      allowOnly(*list, {"Interaction"});
+    }
+    for (const Node* list : root_.all("ConversationTransitions")) {
+      allowOnly(*list, {"Transition"});
+    }
     for (const Node* each : root_.listed("ConversationInteractions", "Interaction")) {
       addInteraction(*each);
     }
@@ -116,7 +120,9 @@ private:
       const Interaction& source = protocol_.interactions[made.from];
       const std::string wanted = withoutHash(xml::trimmed(condition->require("href").value));
       std::vector<std::string> ids;
-      llvm::for_each(source.closings(), [&](const Exchange& each) { ids.push_back(each.id); });
+      for (const Exchange& each : source.closings()) {
+        ids.push_back(each.id);
+      }
       made.condition = static_cast<Id>(llvm::find(ids, wanted) - ids.begin());
       if (made.condition == countOf(ids)) {
         throw Error(code::unknownName, condition->place,
@@ -185,7 +191,9 @@ void adoptOperation(const Operation& operation, Interaction& interaction) {
 Protocol freeProtocol(const Service& service) {
   Protocol protocol{.name = service.name, .place = service.place, .isFree = true};
   UniqueNames names("-");
-  llvm::for_each(service.operations, [&](const Operation& each) { names.reserve(each.name); });
+  for (const Operation& each : service.operations) {
+    names.reserve(each.name);
+  }
   protocol.interactions.push_back(
       {.name = names.take("Start"), .kind = "Empty", .place = service.place, .isInitial = true});
   std::set<std::string> seen;

@@ -48,7 +48,9 @@ public:
 
   Service run() {
     const std::vector<const Node*> roots = library_.imported();
-    llvm::for_each(roots, [&](const Node* root) { noteBindings(*root); });
+    for (const Node* root : roots) {
+      noteBindings(*root);
+    }
     for (const Node* root : roots) {
       if (!service_.place && root->name.local != "schema") {
         const std::string stem = std::filesystem::path(root->place.file->name()).stem().string();
@@ -56,9 +58,13 @@ public:
         service_.place = root->place;
       }
       for (const Node* portType : root->all("portType")) {
-        llvm::for_each(portType->all("operation"), [&](const Node* each) { addOperation1(*each); });
+        for (const Node* each : portType->all("operation")) {
+          addOperation1(*each);
+        }
       }
-      llvm::for_each(root->all("interface"), [&](const Node* each) { addInterface(*each); });
+      for (const Node* each : root->all("interface")) {
+        addInterface(*each);
+      }
     }
     return std::move(service_);
   }
@@ -245,7 +251,9 @@ private:
   void addInterface(const Node& interface) {
     for (const Node* each : lineageOf(interface)) {
       if (interfaces_.insert(each).second) {
-        llvm::for_each(each->all("operation"), [&](const Node* operation) { addOperation2(*operation); });
+        for (const Node* operation : each->all("operation")) {
+          addOperation2(*operation);
+        }
       }
     }
   }

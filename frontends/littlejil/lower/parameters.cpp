@@ -176,7 +176,9 @@ void copyIn(Rule& rule, const Activation& step) {
       assign(rule, *field, each.object.scalar ? Expr::constant(*each.object.scalar) : defaultFor(*field));
     } else if (const auto channel = step.channels.find(&each); channel != step.channels.end()) {
       reset(rule, channel->second.length);
-      llvm::for_each(channel->second.items, [&](const Expr& item) { reset(rule, item); });
+      for (const Expr& item : channel->second.items) {
+        reset(rule, item);
+      }
     }
   }
   for (const Binding& binding : bindingsOf(step.site)) {

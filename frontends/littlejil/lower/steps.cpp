@@ -120,7 +120,9 @@ void runBody(Code& code, Activation& step, Id starting) {
   reactions.close();
   if (step.restart != none) {
     Rule again = code.agentsRule(step, "restarts", step.restart, starting);
-    llvm::for_each(step.scratch, [&](const Expr& field) { reset(again, field); });
+    for (const Expr& field : step.scratch) {
+      reset(again, field);
+    }
     again.events.push_back(code.event("starting", step));
     code.add(std::move(again), step.carrier);
   }
@@ -253,7 +255,9 @@ Rule endingRule(Code& code, const Activation& step, const Ending& ending, Surrou
   rule.events.push_back(ending.outcome == completion ? code.event("completed", step)
                                                      : terminationOf(code, step, ending.outcome));
   reset(rule, step.instance);
-  llvm::for_each(step.scratch, [&](const Expr& field) { reset(rule, field); });
+  for (const Expr& field : step.scratch) {
+    reset(rule, field);
+  }
   return rule;
 }
 

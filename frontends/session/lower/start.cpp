@@ -27,9 +27,13 @@ public:
       const AgentKind& kind = system_.archetypes[system_.archetypeNamed(agent.type)];
       Settings settings = settingsOf(agent, kind);
       settings.insert(kind.initial.begin(), kind.initial.end());
-      llvm::for_each(objects, [&](Id object) { apply(settings, object); });
+      for (const Id object : objects) {
+        apply(settings, object);
+      }
     }
-    llvm::for_each(syntax_.sessions, [&](const Resident& session) { addSession(session); });
+    for (const Resident& session : syntax_.sessions) {
+      addSession(session);
+    }
     Table<bool> arriving("arrival of");
     for (const Name& name : syntax_.arrivals) {
       arriving.declare(name, true);

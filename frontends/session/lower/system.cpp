@@ -158,7 +158,9 @@ std::vector<std::set<Id>> System::familiesOfArchetypes() const {
   }
   llvm::EquivalenceClasses<Id> classes;
   for (const std::set<Id>& together : mixed) {
-    llvm::for_each(together, [&](Id archetype) { classes.unionSets(*together.begin(), archetype); });
+    for (const Id archetype : together) {
+      classes.unionSets(*together.begin(), archetype);
+    }
   }
   std::vector<std::set<Id>> families;
   std::map<Id, std::size_t> byLeader;

@@ -66,7 +66,9 @@ private:
     const std::optional<Number> blank = values.mayBe(std::string()) ? std::optional(lowest) : std::nullopt;
     const auto convert = [&](Value& value) { value = countIn(value).value_or(lowest); };
     std::vector<Value> converted = values.values();
-    llvm::for_each(converted, convert);
+    for (auto& each : converted) {
+      convert(each);
+    }
     if (!cells_.makeRange(cells_.ofField(id), ValueSet(converted))) {
       return;
     }

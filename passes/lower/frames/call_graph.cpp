@@ -185,7 +185,9 @@ void spreadBackwards(const std::vector<Flow>& flows, std::vector<std::set<Id>>& 
   for (bool changed = true; std::exchange(changed, false);) {
     for (const Flow& flow : llvm::reverse(flows)) {
       std::set<Id> needed;
-      llvm::for_each(flow.to, [&](Id to) { needed.insert(live[to].begin(), live[to].end()); });
+      for (const Id to : flow.to) {
+        needed.insert(live[to].begin(), live[to].end());
+      }
       std::erase_if(needed, [&](Id field) { return flow.written.contains(field); });
       for (Id at = std::max(flow.from, 0); at < (flow.from == none ? countOf(live) : flow.from + 1); ++at) {
         changed = llvm::count_if(needed, [&](Id field) { return live[at].insert(field).second; }) > 0 || changed;

@@ -42,10 +42,13 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
       continue;
     }
     std::set<Id> fields;
-    llvm::for_each(site.call->exits,
-                   [&](const auto& exit) { fields.insert(live[exit.second].begin(), live[exit.second].end()); });
+    for (const auto& exit : site.call->exits) {
+      fields.insert(live[exit.second].begin(), live[exit.second].end());
+    }
     std::vector<std::vector<std::pair<Id, Expr>>> domains;
-    llvm::for_each(fields, [&](Id field) { domains.push_back(valuesOfField(model, field)); });
+    for (const Id field : fields) {
+      domains.push_back(valuesOfField(model, field));
+    }
     const std::size_t known = saved.kinds_.size();
     forEachCombination(domains, [&](const std::vector<std::pair<Id, Expr>>& values) {
       saved.kinds_.push_back({&site, values});
@@ -63,7 +66,9 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
 
 Expr SavedFrames::hasAny() const {
   std::vector<Expr> some;
-  llvm::for_each(kinds_, [&](const Kind& kind) { some.push_back(!equal(kind.count, Expr::number(0))); });
+  for (const Kind& kind : kinds_) {
+    some.push_back(!equal(kind.count, Expr::number(0)));
+  }
   return anyOf(some);
 }
 

@@ -220,7 +220,9 @@ std::vector<Value> valuesToAssume(const Model& model, const FreshNames& fresh, c
 
 void expandAssumptions(Model& model, const FreshNames& fresh) {
   UniqueNames names;
-  llvm::for_each(model.monitors, [&](const Monitor& monitor) { names.reserve(monitor.name); });
+  for (const Monitor& monitor : model.monitors) {
+    names.reserve(monitor.name);
+  }
   for (Id id = 0, count = countOf(model.monitors); id < count; ++id) {
     const Monitor general = model.monitors[id];
     if (general.kind != Monitor::Kind::Assume || general.parameters.empty()) {

@@ -19,10 +19,14 @@ xml::QName own(const std::string& local) {
 /// Whether the first item of each list is there, in all the ways in which input can have them together.
 Outcomes presences(TestSchema& schema, const std::vector<xml::QName>& names, int guesses = 0) {
   xml::Needs needs;
-  llvm::for_each(names, [&](const xml::QName& name) { needs.lists[name] = {}; });
+  for (const xml::QName& name : names) {
+    needs.lists[name] = {};
+  }
   TestInput input(schema, needs);
   std::vector<Expr> answers;
-  llvm::for_each(names, [&](const xml::QName& name) { answers.push_back(input.tree->list(name)->has(1)); });
+  for (const xml::QName& name : names) {
+    answers.push_back(input.tree->list(name)->has(1));
+  }
   input.tree->finish();
   CHECK(input.choices.guesses == guesses);
   return input.choices.outcomes(answers);
@@ -62,9 +66,9 @@ std::set<std::pair<int, int>> numbersIn(const xml::Particle& particle, int cap) 
   const auto sums = [&](const Numbers& left, const Numbers& right) {
     Numbers all;
     for (const auto& [a, b] : left) {
-      llvm::for_each(right, [&](const auto& other) {
+      for (const auto& other : right) {
         all.emplace(std::min(a + other.first, cap), std::min(b + other.second, cap));
-      });
+      }
     }
     return all;
   };
@@ -126,7 +130,9 @@ TEST_CASE("a tree is never judged wrongly against a random content model, and mo
     for (const std::string& word : wordsUpTo(3)) {
       CAPTURE(word);
       std::string document = "<r>";
-      llvm::for_each(word, [&](char letter) { document += std::string{'<', letter, '/', '>'}; });
+      for (const char letter : word) {
+        document += std::string{'<', letter, '/', '>'};
+      }
       const std::string verdict = validityOfDocument(schema, document + "</r>");
       CHECK(verdict != (ir::matches(word, words) ? "invalid" : "valid"));
       unknown += verdict == "unknown" ? 1 : 0;
@@ -144,7 +150,9 @@ TEST_CASE("wide content costs one choice for each optional element, and one for 
   const auto choicesFor = [&](const std::string& content) {
     TestSchema schema(recordElement("r", content));
     TestInput input(schema, needs);
-    llvm::for_each(needs.lists, [&](const auto& asked) { input.tree->list(asked.first)->has(1); });
+    for (const auto& asked : needs.lists) {
+      input.tree->list(asked.first)->has(1);
+    }
     CHECK(input.choices.assumed.empty());
     CHECK(input.choices.guesses == 0);
     return input.choices.names;

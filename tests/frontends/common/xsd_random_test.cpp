@@ -94,7 +94,9 @@ TEST_CASE("documents are valid where libxml2 says so, and input can have the sha
     CAPTURE(declarations);
     TestSchema schema(declarations);
     xml::Needs needs;
-    llvm::for_each(askedNames(), [&](const xml::QName& name) { needs.lists[name] = {2}; });
+    for (const xml::QName& name : askedNames()) {
+      needs.lists[name] = {2};
+    }
     const TestInput input(schema, needs);
     const std::set<std::string> shapes = input.choices.outcomes(presencesIn(*input.tree));
     Expander expander(documentGrammar(), seed);

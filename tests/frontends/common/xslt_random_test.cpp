@@ -70,9 +70,9 @@ std::string randomStylesheet(const OracleDocument& source, unsigned seed) {
   grammar["order"] = {"=", "&lt;", "!=", "&gt;", "&lt;=", "&gt;="};
   for (const auto& [name, alternatives] : instructionGrammar()) {
     for (const char* local : {"n", "s", "item"}) {
-      llvm::for_each(alternatives, [&, &own = grammar[name]](const std::string& each) {
-        own.push_back(replaceAll(each, "%", local));
-      });
+      for (const std::string& each : alternatives) {
+        grammar[name].push_back(replaceAll(each, "%", local));
+      }
     }
   }
   for (Expander expander(grammar, seed, 9);;) {

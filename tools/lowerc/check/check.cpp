@@ -434,8 +434,9 @@ private:
     std::vector<Id> queries = allQueries(model_);
     std::erase_if(queries, [&](Id query) { return results_[query].verdict != Verdict::Unknown; });
     std::vector<Result> solved;
-    llvm::for_each(model_.queries,
-                   [&](const Query& query) { solved.push_back({.property = query.name, .mayHaveMore = true}); });
+    for (const Query& query : model_.queries) {
+      solved.push_back({.property = query.name, .mayHaveMore = true});
+    }
     Exhausted exhausted;
     solveAlongPaths(model_, queries, options_, pipeline_, solved, exhausted);
     if (exhausted.isBrief) {

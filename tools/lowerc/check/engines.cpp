@@ -180,7 +180,9 @@ EngineReport decideJointly(const Model& model, const Options& options, bool coun
     const auto isOpen = [](const EngineAnswer& each) { return each.answer.verdict == Verdict::Unknown; };
     if (llvm::none_of(report.answers, isOpen) &&
         (!countStates || report.statistics.value_or(backends::Statistics()).complete)) {
-      llvm::for_each(own.all(), [&](const Diagnostic& each) { warnings.add(each.code, each.place, each.message); });
+      for (const Diagnostic& each : own.all()) {
+        warnings.add(each.code, each.place, each.message);
+      }
       enumerated = std::move(report);
     }
     return enumerated.has_value();

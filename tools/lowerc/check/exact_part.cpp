@@ -59,8 +59,12 @@ private:
       given_.expandPredicates(expr).visit(
           [&](const Expr& node) { fields.insert(node.is(Op::Field) ? node.id() : none); });
     };
-    llvm::for_each(given_.fairness, note);
-    llvm::for_each(given_.monitors, [&](const Monitor& monitor) { forEachMonitorExpr(monitor, note); });
+    for (const auto& each : given_.fairness) {
+      note(each);
+    }
+    for (const Monitor& monitor : given_.monitors) {
+      forEachMonitorExpr(monitor, note);
+    }
     for (const Query& query : given_.queries) {
       if (!asksOnlyAboutStates(query)) {
         note(query.formula);
@@ -72,7 +76,9 @@ private:
   void addFlags() {
     const std::set<Id> watched = watchedFields();
     UniqueNames names;
-    llvm::for_each(given_.fields, [&](const Field& field) { names.reserve(field.name); });
+    for (const Field& field : given_.fields) {
+      names.reserve(field.name);
+    }
     for (std::size_t known = SIZE_MAX; std::exchange(known, flags_.size()) != flags_.size();) {
       for (const Rule& rule : model_.rules) {
         for (const Effect& effect : rule.effects) {
@@ -103,7 +109,9 @@ private:
       return isGuessed(!expr[0] || expr[1], rule);
     }
     std::vector<Expr> operands;
-    llvm::for_each(expr.operands(), [&](const Expr& operand) { operands.push_back(isGuessed(operand, rule)); });
+    for (const Expr& operand : expr.operands()) {
+      operands.push_back(isGuessed(operand, rule));
+    }
     if (expr.is(Op::IfThenElse)) {
       return operands[0] || ifThenElse(expr[0], operands[1], operands[2]);
     }
@@ -143,7 +151,9 @@ private:
     for (const Event& event : rule.events) {
       if (isWatched(given_, event)) {
         ways.push_back(isGuessed(event.condition, rule));
-        llvm::for_each(event.arguments, [&](const Expr& argument) { ways.push_back(isGuessed(argument, rule)); });
+        for (const Expr& argument : event.arguments) {
+          ways.push_back(isGuessed(argument, rule));
+        }
       }
     }
     return anyOf(ways);
@@ -156,7 +166,9 @@ private:
         return isGuess(node, rule) ? Expr::constant(Value::defaultOf(node.sort()), node.sort()) : node;
       });
     });
-    llvm::for_each(rule.parameters, [](Parameter& parameter) { parameter.approximate.clear(); });
+    for (Parameter& parameter : rule.parameters) {
+      parameter.approximate.clear();
+    }
   }
 
   void cutDown(Rule& rule) {

@@ -234,7 +234,9 @@ std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answ
   bool isOfSource = false;
   std::vector<Step> steps = trace ? trace->steps : std::vector<Step>();
   if (!trace) {
-    llvm::for_each(answer.goalRuns, [&](const Trace& run) { llvm::append_range(steps, run.steps); });
+    for (const Trace& run : answer.goalRuns) {
+      llvm::append_range(steps, run.steps);
+    }
   }
   for (const Step& step : steps) {
     const std::string why = rules[step.rule].approximation();

@@ -11,8 +11,9 @@ using namespace ir;
 void dropLostNames(const Model& model, const FreshNames& fresh, State& state) {
   std::set<Id> held;
   for (const Instance& object : llvm::make_second_range(state.objects)) {
-    llvm::for_each(object.fields,
-                   [&](const auto& field) { held.insert(field.second.isRef() ? field.second.object() : none); });
+    for (const auto& field : object.fields) {
+      held.insert(field.second.isRef() ? field.second.object() : none);
+    }
   }
   std::erase_if(state.objects, [&](const auto& entry) {
     return entry.first >= countOf(model.objects) && fresh.classes().contains(entry.second.owner) &&

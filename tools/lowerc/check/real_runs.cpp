@@ -57,7 +57,9 @@ void searchRealRuns(const Model& model, const std::vector<Id>& queries, const Op
         .resources = options.resources, .mostStates = mostStates, .reduces = options.level != 0};
     backends::ExplicitReport report = backends::checkExplicitly(real->model, limits, repeated);
     std::vector<EngineAnswer> answers;
-    llvm::for_each(report.answers, [&](backends::Answer& each) { answers.push_back({std::move(each), "explicit"}); });
+    for (backends::Answer& each : report.answers) {
+      answers.push_back({std::move(each), "explicit"});
+    }
     absorbAll(*real, answers);
     if (!report.hasGivenUp) {
       return;

@@ -58,7 +58,9 @@ bool waitsForTrigger(const Monitor& monitor) {
 std::vector<VacuityProbe> addVacuityProbes(Model& model) {
   UniqueNames names;
   for (const auto& list : {namesOf(model.queries), namesOf(model.monitors)}) {
-    std::for_each(list.begin(), list.end(), [&](const std::string& name) { names.reserve(name); });
+    for (const std::string& name : list) {
+      names.reserve(name);
+    }
   }
   const ExprPrinter print(model, ExprPrinter::Names::Source);
   std::vector<VacuityProbe> probes;

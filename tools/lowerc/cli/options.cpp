@@ -120,7 +120,9 @@ private:
 
 void takeCommand(const Words& words, Options& options) {
   Meanings<Command> commands;
-  llvm::for_each(commandTable(), [&](const CommandEntry& each) { commands[each.name] = each.command; });
+  for (const CommandEntry& each : commandTable()) {
+    commands[each.name] = each.command;
+  }
   options.files = words.files;
   options.emit = words.listed("--emit", "kind of output");
   const bool hasCommand = !options.files.empty() && options.files.front().find_first_of("./") == std::string::npos;

@@ -95,8 +95,9 @@ public:
 
   Markup head() const {
     Markup names;
-    llvm::for_each(parties_,
-                   [&](const std::string& party) { names += tag("span", {{"title", party}}, escaped(party)); });
+    for (const std::string& party : parties_) {
+      names += tag("span", {{"title", party}}, escaped(party));
+    }
     return names;
   }
 

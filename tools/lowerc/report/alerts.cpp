@@ -114,8 +114,9 @@ void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts)
     common.place = common.place || subject->second.files.empty() ? common.place : subject->second.files.front();
   }
   // To accept one site that is in doubt must not accept the next that a change brings.
-  llvm::for_each(result.unconfirmed,
-                 [&](Result::Unconfirmed& each) { alerts.push_back(alertForUnconfirmed(common, each)); });
+  for (Result::Unconfirmed& each : result.unconfirmed) {
+    alerts.push_back(alertForUnconfirmed(common, each));
+  }
   if (result.verdict == Verdict::Unknown && !result.unconfirmed.empty() && !result.mayHaveMore) {
     return;
   }
@@ -123,8 +124,12 @@ void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts)
     alerts.push_back(alertForWhole(common, result));
     return;
   }
-  llvm::for_each(result.findings, [&](Result::Finding& each) { alerts.push_back(alertForFinding(common, each)); });
-  llvm::for_each(result.unreached, [&](Result::Unreached& each) { alerts.push_back(alertForGoal(common, each)); });
+  for (Result::Finding& each : result.findings) {
+    alerts.push_back(alertForFinding(common, each));
+  }
+  for (Result::Unreached& each : result.unreached) {
+    alerts.push_back(alertForGoal(common, each));
+  }
   // To accept the sites that are known says nothing about those that the search has not come to.
   if (!result.findings.empty() && result.mayHaveMore) {
     common.level = wordFor(Verdict::Unknown);

@@ -38,9 +38,13 @@ Baseline::Baseline(const std::string& path) : path_(path) {
 
 std::size_t Baseline::accept(const std::vector<Alert>& alerts, const std::vector<std::string>& checked) const {
   std::set<std::string> files;
-  llvm::for_each(checked, [&](const std::string& file) { files.insert(seenFrom(path_, file)); });
+  for (const std::string& file : checked) {
+    files.insert(seenFrom(path_, file));
+  }
   std::multimap<std::string, std::string> unspent;
-  llvm::for_each(entries_, [&](const Entry& entry) { unspent.emplace(entry.fingerprint, entry.file); });
+  for (const Entry& entry : entries_) {
+    unspent.emplace(entry.fingerprint, entry.file);
+  }
   for (const bool isExact : {true, false}) {
     for (const Alert& alert : alerts) {
       const std::string file = seenFrom(path_, alert.file());

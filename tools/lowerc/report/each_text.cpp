@@ -58,7 +58,9 @@ std::string formatMatches(const Report& report, const Palette& palette) {
   const std::vector<std::string> matches = report.matches.value_or(std::vector<std::string>());
   std::string text = std::to_string(matches.size()) + " of " + std::to_string(report.models.size()) +
                      " services respect the contract" + (matches.empty() ? ".\n" : ":\n");
-  llvm::for_each(matches, [&](const std::string& model) { text += "  " + oneLine(model) + "\n"; });
+  for (const std::string& model : matches) {
+    text += "  " + oneLine(model) + "\n";
+  }
   text += "\n";
   for (const std::string& model : report.models) {
     if (!llvm::is_contained(matches, model)) {

@@ -34,7 +34,9 @@ std::vector<std::string> filesChecked(const Report& report, const std::vector<Al
 /// A result that is only the sum of its sites is accepted once they all are.
 void acceptSums(Report& report, const std::vector<Alert>& alerts) {
   std::map<const Result*, std::vector<const Mark*>> parts;
-  llvm::for_each(alerts, [&](const Alert& alert) { parts[alert.result].push_back(alert.mark); });
+  for (const Alert& alert : alerts) {
+    parts[alert.result].push_back(alert.mark);
+  }
   for (Result& result : report.results) {
     const std::vector<const Mark*>& marks = parts[&result];
     if (!marks.empty() && llvm::all_of(marks, [](const Mark* mark) { return mark->acceptance.has_value(); })) {
@@ -93,7 +95,9 @@ std::optional<std::string> Gate::review(Report& report, bool isWhole) const {
     llvm::copy_if(alerts, std::back_inserter(open), [&](const Alert& alert) {
       return !alert.mark->acceptance && (alert.level != "warning" || options_.failOn == FailOn::Warning);
     });
-    llvm::for_each(open, [](const Alert& alert) { alert.mark->acceptance = Acceptance{Acceptance::By::Baseline}; });
+    for (const Alert& alert : open) {
+      alert.mark->acceptance = Acceptance{Acceptance::By::Baseline};
+    }
     written = Baseline::format(open, options_.newBaseline);
     report.notes.push_back("Findings in the new baseline: " + std::to_string(open.size()) + ".");
   } else if (!options_.newBaseline.empty()) {

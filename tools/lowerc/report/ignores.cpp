@@ -51,8 +51,14 @@ std::map<std::string, Source> sourcesOf(const Report& report) {
       sources.emplace(place.file->name(), place.file);
     }
   };
-  llvm::for_each(report.subjects, [&](const auto& subject) { llvm::for_each(subject.second.files, add); });
-  llvm::for_each(report.diagnostics, [&](const Diagnostic& each) { add(each.place); });
+  for (const auto& subject : report.subjects) {
+    for (const auto& each : subject.second.files) {
+      add(each);
+    }
+  }
+  for (const Diagnostic& each : report.diagnostics) {
+    add(each.place);
+  }
   return sources;
 }
 
@@ -90,7 +96,9 @@ void warnOfIdle(const Ignore& ignore, const Report& report, Warnings& warnings) 
 void applyIgnoreComments(Report& report) {
   Warnings warnings;
   std::vector<Ignore> ignores;
-  llvm::for_each(sourcesOf(report), [&](const auto& source) { readIgnores(source.second, ignores, warnings); });
+  for (const auto& source : sourcesOf(report)) {
+    readIgnores(source.second, ignores, warnings);
+  }
   const std::vector<Alert> alerts = ignores.empty() ? std::vector<Alert>() : alertsOf(report);
   for (const Ignore& ignore : ignores) {
     bool isUsed = false;

@@ -74,8 +74,11 @@ private:
   }
 
   void strings(const char* key, const std::vector<std::string>& items) {
-    json_.attributeArray(key,
-                         [&] { llvm::for_each(items, [&](const std::string& item) { json_.value(asUtf8(item)); }); });
+    json_.attributeArray(key, [&] {
+      for (const std::string& item : items) {
+        json_.value(asUtf8(item));
+      }
+    });
   }
 
   void place(const Place& where) {

@@ -175,7 +175,9 @@ std::string formatSarif(Report report, Status status, bool hasBaseline) {
     }
     return entry->second;
   };
-  llvm::for_each(report.results, [&](const Result& each) { ruleFor(each.property, true); });
+  for (const Result& each : report.results) {
+    ruleFor(each.property, true);
+  }
   JsonArray results;
   JsonArray notifications;
   const Causes causes(report.results);

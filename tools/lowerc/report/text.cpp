@@ -267,7 +267,9 @@ std::string explain(const Result& result, const Causes& causes) {
 
 std::string formatNotes(const Report& report) {
   std::string text;
-  llvm::for_each(report.notes, [&](const std::string& note) { text += oneLine(note) + "\n"; });
+  for (const std::string& note : report.notes) {
+    text += oneLine(note) + "\n";
+  }
   return text;
 }
 

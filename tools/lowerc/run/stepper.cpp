@@ -155,8 +155,12 @@ private:
   void take(Advance advance, bool isGuided) {
     marks_.push_back(taken_.size());
     std::size_t number = 0;
-    llvm::for_each(taken_, [&](const Advance& each) { number += each.shown.size(); });
-    llvm::for_each(advance.shown, [&](const SourceStep& step) { out_ << formatStep(step, ++number); });
+    for (const Advance& each : taken_) {
+      number += each.shown.size();
+    }
+    for (const SourceStep& step : advance.shown) {
+      out_ << formatStep(step, ++number);
+    }
     if (const std::string why = model_.rules[advance.rule].approximation(); !why.empty()) {
       out_ << "         (this may not be possible in the source: " << oneLine(why) << ")\n";
     }
@@ -194,7 +198,9 @@ private:
     if (isOnGuide()) {
       offers_.push_back({guide_[guided_]});
     }
-    llvm::for_each(walker_.rulesAt(here()), [&](Id rule) { addOffers(rule); });
+    for (const Id rule : walker_.rulesAt(here())) {
+      addOffers(rule);
+    }
   }
 
   void addOffers(Id id) {

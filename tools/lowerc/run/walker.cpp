@@ -112,7 +112,9 @@ std::optional<Advance> Walker::forcedAdvance(const Position& from) const {
 SourceTrace Walker::traceOf(const State& initial, const std::vector<Advance>& steps) const {
   const Position end = steps.empty() ? at(initial) : steps.back().to;
   SourceTrace trace = TraceWriter(*end.writer).finish(end.state);
-  llvm::for_each(steps, [&](const Advance& each) { llvm::append_range(trace.steps, each.shown); });
+  for (const Advance& each : steps) {
+    llvm::append_range(trace.steps, each.shown);
+  }
   trace.controlLocations = controlLocationsIn(model_, end.state);
   return trace;
 }

@@ -46,8 +46,12 @@ private:
     const auto addAll = [&](const Amounts& places) {
       llvm::copy(llvm::make_first_range(places), std::inserter(exact_, exact_.end()));
     };
-    llvm::for_each(net_.targets, [&](const Condition& target) { addAll(target.high); });
-    llvm::for_each(net_.actions, [&](const Action& action) { addAll(action.guard.high); });
+    for (const Condition& target : net_.targets) {
+      addAll(target.high);
+    }
+    for (const Action& action : net_.actions) {
+      addAll(action.guard.high);
+    }
     for (std::size_t known = 0; std::exchange(known, exact_.size()) < exact_.size();) {
       for (const Action& action : net_.actions) {
         for (const auto& [place, sum] : action.updates) {

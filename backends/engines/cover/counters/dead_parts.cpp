@@ -27,12 +27,16 @@ public:
       }
     }
     for (const Start& start : net_.starts) {
-      llvm::for_each(start.most, [&](const Tokens& tokens) { mark(tokens.place); });
+      for (const Tokens& tokens : start.most) {
+        mark(tokens.place);
+      }
     }
     while (!fresh_.empty()) {
       const Id place = fresh_.back();
       fresh_.pop_back();
-      llvm::for_each(flowsInto_[place], [&](Id other) { mark(other); });
+      for (const Id other : flowsInto_[place]) {
+        mark(other);
+      }
       for (const Id id : waiting_[place]) {
         if (--missing_[id] == 0) {
           enable(net_.transitions[id]);

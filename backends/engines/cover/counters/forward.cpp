@@ -19,7 +19,9 @@ std::vector<bool> testedPlaces(const Net& net) {
   std::vector<std::vector<Id>> sourcesOf(net.places.size());
   std::vector<Id> pending;
   const auto addAll = [](const Vector& vector, std::vector<Id>& places) {
-    llvm::for_each(vector, [&](const Tokens& tokens) { places.push_back(tokens.place); });
+    for (const Tokens& tokens : vector) {
+      places.push_back(tokens.place);
+    }
   };
   for (const Box& target : net.targets) {
     addAll(target.high, pending);

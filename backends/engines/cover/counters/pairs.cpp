@@ -41,7 +41,9 @@ BitVector afterMoves(const BitVector& places, const std::map<Id, Vector>& moves)
   }
   for (const auto& [place, image] : moves) {
     if (places.test(place)) {
-      llvm::for_each(image, [&](const Tokens& tokens) { after.set(tokens.place); });
+      for (const Tokens& tokens : image) {
+        after.set(tokens.place);
+      }
     }
   }
   return after;
@@ -81,7 +83,9 @@ private:
   /// These tokens can be there together, and beside a token in any one of `others`.
   void add(const Vector& tokens, const BitVector& others) {
     BitVector all = others;
-    llvm::for_each(tokens, [&](const Tokens& each) { all.set(each.place); });
+    for (const Tokens& each : tokens) {
+      all.set(each.place);
+    }
     for (const auto& [place, count] : tokens) {
       if (!pairs_.markable.test(place)) {
         pairs_.markable.set(place);

@@ -52,7 +52,9 @@ StateEquation::StateEquation(const Net& net) : isOpen_(net.places.size()) {
   };
   for (const Transition& transition : net.transitions) {
     effectOf_.push_back(add(leastEffect(transition)));
-    llvm::for_each(effectsPerToken(transition), add);
+    for (const auto& each : effectsPerToken(transition)) {
+      add(each);
+    }
   }
   for (const Start& start : net.starts) {
     for (const Tokens& tokens : start.most) {

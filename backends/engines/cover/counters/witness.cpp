@@ -129,7 +129,9 @@ Trace traceOf(const Model& model, const Net& net, Path path) {
     const NetPlace& place = net.places[tokens.place];
     starting[place.cell] = place.value.value_or(Number(tokens.count));
   };
-  llvm::for_each(path.marking, startWith);
+  for (const auto& each : path.marking) {
+    startWith(each);
+  }
   Trace trace;
   for (const Id id : path.transitions) {
     if (const Transition& transition = net.transitions[id]; transition.step.rule != none) {

@@ -204,7 +204,9 @@ void Saturation::noteSamples() {
       reached.resize(reached.size() + (embed(schema_, entries_[entry].pattern, state) ? 1 : 0), entry);
       return false;
     });
-    llvm::for_each(reached, [&](Id entry) { retire(entry); });
+    for (const Id entry : reached) {
+      retire(entry);
+    }
   }
 }
 

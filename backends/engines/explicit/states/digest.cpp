@@ -51,7 +51,9 @@ void Digest::add(const Reduction& reduction, const Stepper& stepper) {
     if (reduction.permutes()) {
       worker->canonicalise(state.data());
     }
-    llvm::for_each(state, [&](Word word) { add(static_cast<std::int64_t>(word)); });
+    for (const Word word : state) {
+      add(static_cast<std::int64_t>(word));
+    }
     std::vector<std::uint32_t> enabled;
     stepper.forEachSuccessor(state.data(), next.data(), [&](std::uint32_t each) { enabled.push_back(each); });
     if (enabled.empty()) {
@@ -60,7 +62,9 @@ void Digest::add(const Reduction& reduction, const Stepper& stepper) {
     if (reduction.selects()) {
       worker->select(state.data(), enabled);
     }
-    llvm::for_each(enabled, [&](std::uint32_t each) { add(each); });
+    for (const std::uint32_t each : enabled) {
+      add(each);
+    }
     stepper.fire(enabled[value_ % enabled.size()], state.data(), next.data());
     state.swap(next);
   }

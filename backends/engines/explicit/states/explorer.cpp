@@ -76,7 +76,9 @@ public:
       if (!enabled_.empty()) {
         harvest_.reducer->select(state, enabled_);
       }
-      llvm::for_each(enabled_, [&](std::uint32_t each) { take(each, state); });
+      for (const std::uint32_t each : enabled_) {
+        take(each, state);
+      }
     } else {
       stepper_.forEachEnabled(state, guards_, [&](std::uint32_t each) { take(each, state); }, overflow);
     }

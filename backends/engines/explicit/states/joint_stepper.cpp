@@ -185,9 +185,13 @@ void JointStepper::listCases(Scratch& scratch) const {
       }
     };
     cases.clear();
-    llvm::for_each(choice.unindexed, addIfTrue);
+    for (const auto& each : choice.unindexed) {
+      addIfTrue(each);
+    }
     for (const Index& index : choice.indexes) {
-      llvm::for_each(index.cases[index.slot.load(words) - index.low], addIfTrue);
+      for (const auto& each : index.cases[index.slot.load(words) - index.low]) {
+        addIfTrue(each);
+      }
     }
     if (cases.empty()) {
       cases.push_back(none);
@@ -212,11 +216,15 @@ void JointStepper::fire(Firing& firing) const {
         return;
       }
     }
-    llvm::for_each(option.writes, write);
+    for (const auto& each : option.writes) {
+      write(each);
+    }
   }
   if (program_->test(inRange_, words)) {
     firing.hasStep = true;
-    llvm::for_each(writes_, write);
+    for (const auto& each : writes_) {
+      write(each);
+    }
   }
 }
 

@@ -24,7 +24,9 @@ std::vector<Id> anchorsOf(const FlatModel& flat, const std::vector<Slot>& slots)
     const auto assigned = llvm::make_first_range(transition.assignments);
     const auto location = llvm::find_if(assigned, isLocation);
     if (llvm::count_if(assigned, isLocation) == 1 && slots[*location].mask != 0) {
-      llvm::for_each(assigned, [&](Id variable) { ++votes[variable][*location]; });
+      for (const Id variable : assigned) {
+        ++votes[variable][*location];
+      }
     }
   }
   std::vector<Id> anchors;
@@ -81,7 +83,9 @@ Layout::Layout(const FlatModel& flat) : flat_(flat) {
   if (used.size() > 2) {
     dealOut(slots_, anchorsOf(flat, slots_), used);
   } else {
-    llvm::for_each(slots_, [&](Slot& slot) { place(slot, 0, used); });
+    for (Slot& slot : slots_) {
+      place(slot, 0, used);
+    }
   }
   words_ = used.size();
 }

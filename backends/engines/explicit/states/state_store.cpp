@@ -105,7 +105,9 @@ void Shard::insert(std::span<const Letter> letters, const Key& widest) {
     widen(widest);
   }
   if (size() == 0 || letters.size() < fetchAhead) {
-    llvm::for_each(letters, [&](const Letter& letter) { add(letter); });
+    for (const Letter& letter : letters) {
+      add(letter);
+    }
     return;
   }
   // Three cursors move in step: the first fetches buckets, the second the keys that they suggest, and the last

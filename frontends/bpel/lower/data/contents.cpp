@@ -119,7 +119,9 @@ void Contents::replace(const xpath::Sequence& targets, const Replacement& conten
   for (const xpath::Member& target : targets) {
     stores.insert(&writeTo(target, write));
   }
-  llvm::for_each(stores, [&](const Store* store) { commit(writer, *store); });
+  for (const Store* store : stores) {
+    commit(writer, *store);
+  }
 }
 
 void Contents::grow(const xpath::Member& element, const xml::QName& name, const Expr& count, int most) {
@@ -209,7 +211,9 @@ void Contents::unset(Piece& unit, const Expr& when) {
 
 void Contents::chooseMessage(Store& record) {
   transaction_.write(pieces_.bit(*record.root), Expr());
-  llvm::for_each(record.parts(), [&](Piece* part) { choose(*part); });
+  for (Piece* part : record.parts()) {
+    choose(*part);
+  }
   if (record.message != nullptr) {
     chooseHeaders(record);
   }

@@ -140,8 +140,9 @@ private:
     if (isWholeMessage(copy_.from) && isWholeMessage(copy_.to) && from.variable->message == to.variable->message) {
       evaluator_.contents().copyPartialMessage(variables_[to.variable], variables_[from.variable], happens_);
     } else if (unknown != nullptr && unknown->doubt.why.empty()) {
-      llvm::for_each(variables_[to.variable].parts(),
-                     [&](Piece* part) { evaluator_.contents().choose(*part, happens_); });
+      for (Piece* part : variables_[to.variable].parts()) {
+        evaluator_.contents().choose(*part, happens_);
+      }
     } else if (unknown != nullptr) {
       evaluator_.contents().scramble(variables_[to.variable], unknown->doubt.why, unknown->doubt.place, happens_);
     } else {
@@ -372,8 +373,9 @@ void performExtension(const Extension& extension, Transaction& transaction, cons
       inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
   for (const Variable* variable : extension.variables) {
     std::vector<Expr> initialised;
-    llvm::for_each(variables[variable].parts(),
-                   [&](Piece* part) { initialised.push_back(transaction.isInitialised(*part)); });
+    for (Piece* part : variables[variable].parts()) {
+      initialised.push_back(transaction.isInitialised(*part));
+    }
     if (extension.needsValues) {
       transaction.mayFailIf(
           !allOf(initialised), "uninitializedVariable",

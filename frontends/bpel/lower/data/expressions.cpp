@@ -303,12 +303,15 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
     }
     return only;
   }
-  llvm::for_each(expr.operands, [&](const XPath& each) { xpath::evaluate(*this, each, context); });
+  for (const XPath& each : expr.operands) {
+    xpath::evaluate(*this, each, context);
+  }
   if (expr.text == call::unknown && &expr == &expression_->tree) {
     // Java reads variables that are no operands, since it takes those without a value too.
     for (const Reference& named : llvm::make_second_range(expression_->variables)) {
-      llvm::for_each(named.isMessage() ? variables_[named.variable].parts() : std::vector{&variables_[named]},
-                     [&](Piece* part) { transaction_.noteRead(*part); });
+      for (Piece* part : named.isMessage() ? variables_[named.variable].parts() : std::vector{&variables_[named]}) {
+        transaction_.noteRead(*part);
+      }
     }
   }
   if (expr.text == call::unknown) {

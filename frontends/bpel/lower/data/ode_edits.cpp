@@ -52,8 +52,9 @@ std::optional<Sequence> callOdeEdit(xpath::Host& host, const xml::XPath& call, c
     return std::nullopt;
   }
   std::vector<Sequence> arguments;
-  llvm::for_each(call.operands,
-                 [&](const xml::XPath& each) { arguments.push_back(xpath::evaluate(host, each, context)); });
+  for (const xml::XPath& each : call.operands) {
+    arguments.push_back(xpath::evaluate(host, each, context));
+  }
   const xpath::NodePtr element = llvm::all_of(arguments, areElements)
                                      ? changedElement(host, arguments.front(), !namesParent, context.reached)
                                      : nullptr;

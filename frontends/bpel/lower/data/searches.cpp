@@ -73,7 +73,9 @@ private:
 
   void addAll(llvm::ArrayRef<XPath> parts) {
     text_ += "(";
-    llvm::for_each(parts, [&](const XPath& each) { add(each); });
+    for (const XPath& each : parts) {
+      add(each);
+    }
     text_ += ")";
   }
 
@@ -92,7 +94,9 @@ private:
     addWord(expr.text);
     addWord(expr.function.str());
     addAll(expr.operands);
-    llvm::for_each(expr.steps, [&](const xml::XPathStep& step) { addStep(step); });
+    for (const xml::XPathStep& step : expr.steps) {
+      addStep(step);
+    }
     text_ += ";";
   }
 

@@ -115,7 +115,9 @@ void addViews(Pieces& pieces, Id object, xml::Schemas& schemas, const std::vecto
       pieces.needText(view, *named.use);
     }
     std::set<const Store*> stores;
-    llvm::for_each(*used, [&](const auto& entry) { stores.insert(entry.second->store); });
+    for (const auto& entry : *used) {
+      stores.insert(entry.second->store);
+    }
     for (const Store* store : stores) {
       pieces.observers.emplace(store, [&view, &schemas, named, used = *used, place](Transaction& transaction) {
         ViewEvaluator(transaction, schemas, used, place).update(view, named);

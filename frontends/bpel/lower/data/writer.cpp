@@ -191,7 +191,9 @@ void Writer::learnFacts(Piece& target, xml::Tree& source, bool takesOnlyText) {
     pieces_.learnShape(facts.hasElements);
   }
   if (target.needs.names) {
-    llvm::for_each(source.names(), [&](const QName& name) { pieces_.child(target, {name}); });
+    for (const QName& name : source.names()) {
+      pieces_.child(target, {name});
+    }
   }
   for (auto& [names, mayPrecede] : facts.order) {
     if (source.mayPrecede(names.first, names.second)) {

@@ -22,7 +22,9 @@ void unqualifyLocations(Node& node) {
       attribute.name.space.clear();
     }
   }
-  llvm::for_each(node.children, [](const std::unique_ptr<Node>& child) { unqualifyLocations(*child); });
+  for (const std::unique_ptr<Node>& child : node.children) {
+    unqualifyLocations(*child);
+  }
 }
 
 std::unique_ptr<Node> readCompositeFile(const std::string& path) {
