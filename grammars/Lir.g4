@@ -40,10 +40,11 @@ predicate: 'predicate' name origin '=' expr;
 
 ruleDeclaration
   : 'rule' own=name parameters? ('by' by=name)? halts='halts'? origin
-    '{' ('approximate' STRING)? boundMark? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
-boundMark: 'bound' STRING;
+    '{' ('approximate' approximation)? boundMark? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
+approximation: why=STRING ('advice' advice=STRING)?;
+boundMark: 'bound' STRING (option=name '=' NUMBER)?;
 parameters: '(' parameter (',' parameter)* ')';
-parameter: own=name ':' sort ('by' by=name)? ('approximate' uniform='uniform'? STRING)?;
+parameter: own=name ':' sort ('by' by=name)? ('approximate' uniform='uniform'? approximation)?;
 move: path ':' ('*' | from=name) '->' to=name;
 effect
   : path ':=' expr                                                                    # assignEffect
@@ -65,7 +66,8 @@ monitor
     edge* '}';
 edge: from=name '->' to=name ('on' trigger=name ('(' pattern (',' pattern)* ')')?)? ('when' expr)?;
 pattern: '_' | sum;
-query: 'query' own=name origin '=' (deadlock='deadlock_free' | 'monitor' watcher=name | expr);
+query: 'query' own=name origin '=' (deadlock='deadlock_free' | 'monitor' watcher=name | fairFormula);
+fairFormula: 'fair' '(' expr '|' expr (',' expr)* ')' | expr;
 
 expr: 'if' condition=expr 'then' then=expr 'else' otherwise=expr | disjunction ('->' consequence=expr)?;
 disjunction: conjunction ('or' conjunction)*;
@@ -74,7 +76,6 @@ unary
   : prefix=('not' | 'AX' | 'EX' | 'AF' | 'EF' | 'AG' | 'EG' | 'X' | 'F' | 'G') unary
   | '<' coalition=name '>' (prefix=('X' | 'F' | 'G') unary | until)
   | prefix=('A' | 'E') (until | '[' run=expr ']')
-  | 'fair' '(' judged=expr '|' expr (',' expr)* ')'
   | comparison;
 until: '(' expr 'U' expr ')';
 comparison: sum (op=('=' | '!=' | '<' | '<=' | '>' | '>=') sum | 'at' name)?;
@@ -90,7 +91,7 @@ primary
   | own=name ('::' member=name | '(' expr (',' expr)* ')')?                           # namePrimary;
 
 names: name (',' name)*;
-name: IDENTIFIER | QUOTED | 'uniform';
+name: IDENTIFIER | QUOTED | 'advice' | 'uniform';
 
 IDENTIFIER: ([A-Za-z_] | WIDE_LETTER) ([A-Za-z0-9_] | WIDE_LETTER | JOINER)*;
 QUOTED: '`' (~[`\\\r\n] | '\\' .)* '`';

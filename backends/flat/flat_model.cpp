@@ -4,6 +4,8 @@
 #include "ir/core/limits.h"
 #include "ir/core/walk.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::backends {
 
 using namespace ir;
@@ -77,7 +79,7 @@ private:
     }
     std::erase_if(made_.assignments,
                   [&](const auto& entry) { return entry.second == grounding_.variableExpr(entry.first); });
-    if (!made_.guard.isFalse() && !rule_.bound.empty()) {
+    if (!made_.guard.isFalse() && rule_.marksBound()) {
       flat_.bounds.emplace_back(id_, made_.guard);
     } else if (!made_.guard.isFalse()) {
       flat_.transitions.push_back(std::move(made_));
@@ -197,11 +199,16 @@ bool takesWideInput(const Model& model, const Rule& rule) {
     combinations *= countOfValues(model, parameter.sort);
     largest = std::max(largest, countOfValues(model, parameter.sort));
   }
-  return combinations > std::max(manyCombinations, manyBesidesLargest * largest) && rule.bound.empty() &&
+  return combinations > std::max(manyCombinations, manyBesidesLargest * largest) && !rule.marksBound() &&
          !rule.mayHalt && choicesOf(rule).empty();
 }
 
 } // namespace
+
+Expr FlatModel::isAtBound() const {
+  const auto conditions = llvm::make_second_range(bounds);
+  return anyOf({conditions.begin(), conditions.end()});
+}
 
 std::string obstacleToFlattening(const Model& model, const Features& features) {
   if (const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData})) {
@@ -224,7 +231,7 @@ bool staysOpen(const Model& model, const Rule& rule, Opening opening) {
   if (opening == Opening::Input) {
     return takesWideInput(model, rule);
   }
-  if (opening == Opening::Never || !rule.bound.empty() || rule.mayHalt) {
+  if (opening == Opening::Never || rule.marksBound() || rule.mayHalt) {
     return opening != Opening::Never && rule.mayHalt;
   }
   double combinations = 1;
@@ -274,7 +281,7 @@ void attachAssumptions(FlatModel& flat) {
 FlatModel flatten(const Model& model, const std::vector<Id>& queries, Opening opening) {
   FlatModel flat = flattenRules(model, opening);
   for (const Id query : queries) {
-    if (const Id monitor = model.queries[query].monitor; monitor != none && !flat.monitors.contains(monitor)) {
+    if (const Id monitor = model.queries[query].monitor(); monitor != none && !flat.monitors.contains(monitor)) {
       flat.monitors[monitor] = attachMonitor(flat, model.monitors[monitor]);
     }
   }

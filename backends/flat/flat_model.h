@@ -69,6 +69,7 @@ struct FlatModel {
   /// The rules that mark a bound, which are no transitions, and when each is reached.
   std::vector<std::pair<ir::Id, ir::Expr>> bounds;
 
+  ir::Expr isAtBound() const;
   const ir::Model& model() const { return grounding.model(); }
   const std::vector<Variable>& variables() const { return grounding.variables(); }
   const std::vector<ir::Move>& movesOf(const Transition& transition) const {

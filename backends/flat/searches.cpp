@@ -4,6 +4,8 @@
 #include "ir/logic/formulas.h"
 #include "ir/semantics/replay.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::backends {
@@ -37,17 +39,40 @@ std::optional<Expr> unmetCondition(const Model& model, const State& state, const
 
 } // namespace
 
+std::vector<FlatTarget> targetsIn(const FlatModel& flat, const Reachability& problem) {
+  const auto conditionOf = [&](const Reachability::Target& target) {
+    using enum Reachability::Target::Kind;
+    switch (target.kind) {
+    case Deadlock:
+      return !flat.final && !flat.isAtBound();
+    case Marked:
+      return flat.monitors.at(problem.monitor).marked;
+    case Offending:
+      return flat.monitors.at(problem.monitor).offending;
+    case UnmarkedEnd:
+      return !flat.monitors.at(problem.monitor).marked && !flat.isAtBound();
+    case Condition:
+      break;
+    }
+    return flat.grounding.ground(target.condition);
+  };
+  std::vector<FlatTarget> targets;
+  targets.reserve(problem.targets.size());
+  for (const Reachability::Target& target : problem.targets) {
+    targets.push_back({conditionOf(target), target.isEnd()});
+  }
+  return targets;
+}
+
 bool listsViolations(const Model& model, const Query& query) {
-  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  return query.kind == Query::Kind::Monitor && model.monitors[query.monitor].listsViolations() &&
-         std::none_of(model.monitors.begin(), model.monitors.end(), isAssumption);
+  return query.monitor() != none && model.monitors[query.monitor()].listsViolations() && !model.hasAssumptions();
 }
 
 std::vector<std::vector<Id>> splitIntoSearches(const Model& model) {
   std::vector<std::vector<Id>> searches(1);
   for (Id id = 0; id < countOf(model.queries); ++id) {
     const Query& query = model.queries[id];
-    const Monitor* monitor = query.kind == Query::Kind::Monitor ? &model.monitors[query.monitor] : nullptr;
+    const Monitor* monitor = query.monitor() != none ? &model.monitors[query.monitor()] : nullptr;
     if (monitor != nullptr && (monitor->states.size() > 2 || !monitor->parameters.empty())) {
       searches.push_back({id});
     } else {
@@ -62,7 +87,8 @@ std::vector<std::vector<Id>> splitIntoSearches(const Model& model) {
 
 bool wantsWitness(const Query& query) {
   // A built-in property belongs to an element, and holds too often for that.
-  return !query.isProbe && query.origin.element == none && claimsSomeRun(query.formula);
+  const auto* fair = std::get_if<FairFormula>(&query.claim);
+  return !query.isProbe && query.origin.element == none && fair != nullptr && claimsSomeRun(fair->formula);
 }
 
 void warnOfOverflow(const FlatModel& flat, Id rule, Id variable, Warnings& warnings) {

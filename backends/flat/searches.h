@@ -3,8 +3,19 @@
 
 #include "backends/flat/flat_model.h"
 #include "ir/core/diagnostics.h"
+#include "ir/logic/problem.h"
 
 namespace lowerc::backends {
+
+/// A target of a reachability problem, over the variables of a flat model.
+struct FlatTarget {
+  ir::Expr condition;
+  /// Whether it counts only in a state without a step.
+  bool isEnd = false;
+};
+
+/// `flat.monitors` must have the problem's monitor.
+std::vector<FlatTarget> targetsIn(const FlatModel& flat, const ir::Reachability& problem);
 
 /// Whether the query's violations can be told from single steps and states, with no variables for its monitor.
 bool listsViolations(const ir::Model& model, const ir::Query& query);

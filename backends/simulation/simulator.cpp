@@ -51,7 +51,7 @@ Taint doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
 }
 
 Taint boundOf(const Rule& rule) {
-  return std::make_shared<const Reason>(Reason{"a bound is reached: " + rule.bound, rule.origin.place, true});
+  return std::make_shared<const Reason>(Reason{"a bound is reached: " + rule.bound.reason, rule.origin.place, true});
 }
 
 } // namespace
@@ -70,7 +70,7 @@ Simulator::Simulator(const Model& model, const Settings& settings)
 }
 
 Simulator::Role Simulator::roleOf(const Rule& rule) {
-  if (!rule.bound.empty()) {
+  if (rule.marksBound()) {
     return Role::Bound;
   }
   if (emits(rule, "send") || emits(rule, "answer") || emits(rule, "silence")) {
@@ -107,7 +107,7 @@ std::vector<Id> Simulator::rulesThatMayFire(Role role) const {
 
 Taint Simulator::doubtOf(const Rule& rule, const Parameter& parameter) const {
   if (!parameter.approximate.empty()) {
-    return taintedBy(parameter.approximate, rule.origin.place);
+    return taintedBy(parameter.approximate.reason, rule.origin.place);
   }
   return samples_.empty() ? taintedBy("the process leaves a value open", rule.origin.place) : nullptr;
 }
@@ -115,7 +115,7 @@ Taint Simulator::doubtOf(const Rule& rule, const Parameter& parameter) const {
 Taint Simulator::doubtAbout(Id id) const {
   const Rule& rule = model_.rules[id];
   if (!rule.approximate.empty()) {
-    return taintedBy(rule.approximate, rule.origin.place);
+    return taintedBy(rule.approximate.reason, rule.origin.place);
   }
   Estimator open = estimator();
   for (const Parameter& parameter : rule.parameters) {
@@ -172,7 +172,7 @@ std::optional<Choice> Simulator::guess(Id id) {
 
 void Simulator::take(const Choice& choice) {
   const Rule& rule = model_.rules[choice.step.rule];
-  if (!rule.bound.empty()) {
+  if (rule.marksBound()) {
     throw Undecided(boundOf(rule));
   }
   if (++steps_ > settings_.mostSteps) {

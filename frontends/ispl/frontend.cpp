@@ -35,7 +35,7 @@ public:
     }
     for (Grammar::QueryContext* each : file_->queries) {
       model_.queries.push_back({.name = "formula-" + std::to_string(model_.queries.size() + 1),
-                                .formula = formulas.query(each),
+                                .claim = FairFormula{formulas.query(each)},
                                 .origin = {system_.place(each)}});
     }
   }

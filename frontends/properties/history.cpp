@@ -25,7 +25,7 @@ Expr History::hasHappened(const std::string& name, const Place& place, const Eve
     for (const Event& event : rule.events) {
       happens = happens || (event.condition && test(rule, event));
     }
-    if (!happens.isFalse() && rule.bound.empty()) {
+    if (!happens.isFalse() && !rule.marksBound()) {
       rule.effects.push_back(Effect::assign(flag, happens || flag));
     }
   }
@@ -51,7 +51,7 @@ Expr History::isLatest(const std::string& event, const std::string& what, const 
                         " more than once, so an automaton cannot tell which of them " + what);
       }
     }
-    if (passes && rule.bound.empty()) {
+    if (passes && !rule.marksBound()) {
       rule.effects.push_back(Effect::assign(flag, *passes));
     }
   }

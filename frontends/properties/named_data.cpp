@@ -3,6 +3,7 @@
 #include "frontends/properties/functions.h"
 #include "frontends/properties/paths.h"
 #include "frontends/properties/written_term.h"
+#include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -54,7 +55,7 @@ private:
     } else if (Grammar::TermContext* subject = subjectOf(context)) {
       if (nameOf(context->test) == "present") {
         add(readSubject(parse_, subject), true);
-      } else if (operatorSpelled(context->test->getText(), Op::AllPaths, Op::Always)) {
+      } else if (prefixOfCtlStar(context->test->getText())) {
         addCondition(readTerm(parse_, subject));
       }
     }

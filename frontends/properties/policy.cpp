@@ -296,7 +296,7 @@ void Policies::add(const Source& source, Model& model, Warnings& warnings, const
       monitor.condition = framings.at(monitor.name);
     }
     completeParameters(events, monitor, model);
-    model.queries.push_back({monitor.name, Query::Kind::Monitor, countOf(model.monitors), {}, monitor.origin});
+    model.queries.push_back({monitor.name, MonitorClaim{countOf(model.monitors)}, monitor.origin});
     model.monitors.push_back(std::move(monitor));
   }
 }

@@ -64,7 +64,7 @@ public:
         addMonitor(readMonitor(scope(), bare, bareNames_.take(stem)));
       }
     }
-    const auto isFormula = [](const Query& query) { return query.kind == Query::Kind::Formula; };
+    const auto isFormula = [](const Query& query) { return std::holds_alternative<FairFormula>(query.claim); };
     if (!fairness_.empty() && llvm::none_of(llvm::drop_begin(model_.queries, earlier), isFormula)) {
       throw Error(code::invalidModel, parse_.place(file->fair(0)),
                   "a fairness condition applies to the formulas of its own file, and this one has none");
@@ -76,14 +76,14 @@ private:
     const auto condition = [this](antlr4::ParserRuleContext* context, const std::vector<Term>& parameters) {
       parameters_ = parameters;
       auto* restriction = dynamic_cast<Grammar::ComparisonsContext*>(context);
-      Expr read =
+      const Formula read =
           restriction != nullptr ? comparisons(restriction) : formula(dynamic_cast<Grammar::FormulaContext*>(context));
       parameters_.clear();
-      if (read.isModal()) {
+      if (!read.isAtom()) {
         throw Error(code::sortMismatch, parse_.place(context),
                     "a guard is about one state, so it can have no temporal operator");
       }
-      return read;
+      return read.condition();
     };
     return {eventScope_, parse_, history_, condition};
   }
@@ -124,14 +124,18 @@ private:
       throw Error(code::syntax, parse_.place(context->name()),
                   "only automata, expressions and patterns have parameters");
     }
-    const Expr body = aboutState(formula(context->formula()));
+    const Formula body = aboutState(formula(context->formula()));
     if (!isAssumed) {
-      std::vector<Expr> parts = fairness_;
-      parts.insert(parts.begin(), body);
-      model_.queries.push_back(
-          {name, Query::Kind::Formula, none, fairness_.empty() ? body : apply(context, Op::Fairly, parts), origin});
-    } else if (body.isPlain(Op::AG)) {
-      addMonitor({name, Monitor::Kind::Assume, {}, {"kept", "broken"}, {1}, {}, {{0, 1, "", {}, !body[0]}}, origin});
+      model_.queries.push_back({name, FairFormula{body, fairness_}, origin});
+    } else if (body.isPlain(AG)) {
+      addMonitor({name,
+                  Monitor::Kind::Assume,
+                  {},
+                  {"kept", "broken"},
+                  {1},
+                  {},
+                  {{0, 1, "", {}, !body[0].condition()}},
+                  origin});
     } else {
       throw Error(code::unsupported, origin.place,
                   "the only formula that can be assumed is AG with a condition on one state");
@@ -145,7 +149,7 @@ private:
     }
     completeParameters(events_, monitor, model_);
     if (monitor.kind != Monitor::Kind::Assume) {
-      model_.queries.push_back({monitor.name, Query::Kind::Monitor, countOf(model_.monitors), {}, monitor.origin});
+      model_.queries.push_back({monitor.name, MonitorClaim{countOf(model_.monitors)}, monitor.origin});
     }
     model_.monitors.push_back(std::move(monitor));
   }
@@ -194,7 +198,7 @@ private:
   }
 
   /// Predicates may be declared in any order, so each is resolved when it is first needed.
-  Expr predicate(Grammar::PredicateContext* context) {
+  Formula predicate(Grammar::PredicateContext* context) {
     const std::string name = nameOf(context->name());
     if (const auto done = resolved_.find(name); done != resolved_.end()) {
       return done->second;
@@ -206,40 +210,43 @@ private:
       throw Error(code::invalidModel, parse_.place(context->name()),
                   "the predicate " + inQuotes(name) + " depends on itself, or on too long a chain of others");
     }
-    const Expr body = formula(context->formula());
+    const Formula body = formula(context->formula());
     open_.erase(name);
     // The IR's predicates are about one state; a named formula is written out where it is used.
-    return resolved_[name] = body.isModal() ? body : builder_.addPredicate(name, body, {parse_.place(context)});
+    return resolved_[name] =
+               !body.isAtom() ? body : builder_.addPredicate(name, body.condition(), {parse_.place(context)});
   }
 
-  Expr apply(antlr4::ParserRuleContext* context, Op op, std::vector<Expr> operands, Id id = none) const {
-    return locatedAt(parse_.place(context), [&] { return Expr::apply(op, std::move(operands), id); });
+  Formula apply(antlr4::ParserRuleContext* context, const Operator& op, std::vector<Formula> operands,
+                Id id = none) const {
+    return locatedAt(parse_.place(context), [&] { return Formula::apply(op, std::move(operands), id); });
   }
 
-  Expr formula(Grammar::FormulaContext* context) {
-    std::vector<Expr> alternatives;
+  Formula formula(Grammar::FormulaContext* context) {
+    std::vector<Formula> alternatives;
     for (Grammar::ConjunctionContext* conjunction : context->disjunction()->conjunction()) {
-      std::vector<Expr> parts;
+      std::vector<Formula> parts;
       for (Grammar::UnaryContext* part : conjunction->unary()) {
         parts.push_back(unary(part));
       }
-      alternatives.push_back(apply(conjunction, Op::And, parts));
+      alternatives.push_back(apply(conjunction, Connective::And, parts));
     }
-    const Expr premise = apply(context, Op::Or, alternatives);
+    const Formula premise = apply(context, Connective::Or, alternatives);
     return context->formula() == nullptr ? premise
-                                         : apply(context, Op::Implies, {premise, formula(context->formula())});
+                                         : apply(context, Connective::Implies, {premise, formula(context->formula())});
   }
 
   /// An operator of CTL over a formula about a run is one of CTL*, and knowledge is about all runs.
-  Expr modality(Grammar::UnaryContext* context, Op op, std::vector<Expr> operands, Id subject) const {
-    if (op == Op::Not || llvm::none_of(operands, isPathFormula)) {
+  Formula modality(Grammar::UnaryContext* context, const Operator& op, std::vector<Formula> operands,
+                   Id subject) const {
+    if (std::holds_alternative<Connective>(op) || llvm::none_of(operands, isPathFormula)) {
       return apply(context, op, std::move(operands), subject);
     }
-    if (isStrategic(op)) {
+    if (std::holds_alternative<Strategic>(op)) {
       throw Error(code::unsupported, parse_.place(context),
                   "the goal of a strategy is about states; put A or E before each X, F, G or U within it");
     }
-    if (isEpistemic(op)) {
+    if (std::holds_alternative<Epistemic>(op)) {
       return apply(context, op, {aboutState(operands.front())}, subject);
     }
     return asQuantifierOverRuns(apply(context, op, std::move(operands)));
@@ -300,9 +307,9 @@ private:
   }
 
   /// Whatever looks like an event with arguments, as `F(done)`, `at(Check)` and `contains(a, b)` do too.
-  Expr test(Grammar::UnaryContext* context) {
+  Formula test(Grammar::UnaryContext* context) {
     const std::string name = nameOf(context->test);
-    const std::optional<Op> op = operatorSpelled(context->test->getText(), Op::AllPaths, Op::Always);
+    const std::optional<Operator> op = prefixOfCtlStar(context->test->getText());
     if (op && subjectOf(context) != nullptr && context->narrowing().empty() && !isEvent(name)) {
       return apply(context, *op, {condition(readTerm(parse_, subjectOf(context)))});
     }
@@ -317,33 +324,41 @@ private:
     return happened(readEvent(parse_, context->test, context->arguments(), context->narrowing(), namesOf(parameters_)));
   }
 
-  Expr unary(Grammar::UnaryContext* context) {
+  Formula unary(Grammar::UnaryContext* context) {
     if (context->linear != nullptr) {
-      const Op op = operatorSpelled(context->linear->getText(), Op::AllPaths, Op::Always).value_or(Op::Next);
+      const Operator op = prefixOfCtlStar(context->linear->getText()).value_or(Temporal::Next);
       return apply(context, op, {unary(context->unary())});
     }
     if (context->test != nullptr) {
       return test(context);
     }
     if (Grammar::FactorContext* brackets = bracketsOf(context)) {
-      const Expr first = formula(brackets->formula(0));
-      return brackets->isUntil == nullptr ? first : apply(context, Op::Until, {first, formula(brackets->formula(1))});
+      const Formula first = formula(brackets->formula(0));
+      return brackets->isUntil == nullptr ? first
+                                          : apply(context, Temporal::Until, {first, formula(brackets->formula(1))});
     }
     if (context->prefix == nullptr && context->coalition == nullptr) {
       const std::vector<WrittenTerm> sides = sidesOf(parse_, context);
       return context->op != nullptr ? comparison(sides[0], context->op, sides[1]) : condition(sides[0]);
     }
     const std::string word = context->prefix != nullptr ? context->prefix->getText() : "U";
-    const Op op = operatorSpelled(word, Op::AX, Op::CanUntil).value_or(Op::Not);
-    Id subject = none;
-    if (isEpistemic(op) || isStrategic(op)) {
-      subject = op == Op::Knows ? find(model_.agents, context->knower, "agent")
-                                : groupNamed(isEpistemic(op) ? context->knower : context->coalition);
+    Operator op = modalitySpelled(word).value_or(Connective::Not);
+    if (context->knower != nullptr) {
+      const Id knower = op == Operator(Epistemic::Knows) ? find(model_.agents, context->knower, "agent")
+                                                         : groupNamed(context->knower);
+      return modality(context, op, {formula(context->formula())}, knower);
+    }
+    Id group = none;
+    if (context->coalition != nullptr) {
+      group = groupNamed(context->coalition);
+      op = Strategic{std::get<Temporal>(op)};
+    } else if (context->until() != nullptr) {
+      op = Ctl{std::get<Quantifier>(op), Temporal::Until};
     }
     if (Grammar::UntilContext* until = context->until()) {
-      return modality(context, op, {formula(until->formula(0)), formula(until->formula(1))}, subject);
+      return modality(context, op, {formula(until->formula(0)), formula(until->formula(1))}, group);
     }
-    return modality(context, op, {isEpistemic(op) ? formula(context->formula()) : unary(context->unary())}, subject);
+    return modality(context, op, {unary(context->unary())}, group);
   }
 
   [[noreturn]] void refuseUnknown(const WrittenTerm& name, std::vector<std::string> others) const {
@@ -395,7 +410,7 @@ private:
   }
 
   /// A predicate, a truth value, that a message or element is there, or else that an event has happened.
-  Expr condition(const WrittenTerm& written) {
+  Formula condition(const WrittenTerm& written) {
     const bool isWord = written.isWord();
     const std::string& name = written.text;
     const bool mayBeDeclared = isWord && findNamed(parameters_, name) == none;
@@ -438,9 +453,9 @@ private:
   NamedEvents& named_;
   EventScope eventScope_;
   UniqueNames bareNames_;
-  std::vector<Expr> fairness_;
+  std::vector<Formula> fairness_;
   std::map<std::string, Grammar::PredicateContext*> declared_;
-  std::map<std::string, Expr> resolved_;
+  std::map<std::string, Formula> resolved_;
   std::set<std::string> open_;
 };
 

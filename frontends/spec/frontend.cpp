@@ -35,8 +35,9 @@ public:
       addRule(rule);
     }
     const Place place = source_->placeAt(net_.targetOffset);
-    model_.queries.push_back(
-        {.name = "target-unreachable", .formula = locatedAt(place, [&] { return neverTarget(); }), .origin = {place}});
+    model_.queries.push_back({.name = "target-unreachable",
+                              .claim = FairFormula{locatedAt(place, [&] { return neverTarget(); })},
+                              .origin = {place}});
     return std::move(model_);
   }
 
@@ -133,13 +134,13 @@ private:
     builder_.addRule(std::move(rule));
   }
 
-  Expr neverTarget() {
+  Formula neverTarget() {
     std::vector<Expr> targets;
     targets.reserve(net_.targets.size());
     for (const Conjunction& target : net_.targets) {
       targets.push_back(allOf(conditionsOf(target)));
     }
-    return Expr::apply(Op::AG, {!anyOf(std::move(targets))});
+    return Formula::apply(AG, {!anyOf(std::move(targets))});
   }
 
   const Net& net_;

@@ -10,7 +10,7 @@
 namespace lowerc::ir {
 namespace {
 
-constexpr std::array<const char*, static_cast<int>(Feature::PathFormulas) + 1> descriptions = {
+constexpr std::array<const char*, static_cast<int>(Feature::MonitorParameters) + 1> descriptions = {
     "unbounded numbers or strings",
     "objects that are made or deleted during a run",
     "calls",
@@ -20,12 +20,7 @@ constexpr std::array<const char*, static_cast<int>(Feature::PathFormulas) + 1> d
     "arbitrary starting values",
     "an approximation",
     "an assumption",
-    "monitor parameters",
-    "fairness conditions",
-    "knowledge",
-    "strategies",
-    "uniform strategies",
-    "LTL or CTL*"};
+    "monitor parameters"};
 
 } // namespace
 
@@ -41,15 +36,6 @@ bool isCounterSystem(const Model& model) {
     return rule.parameters.empty() && rule.moves.empty() && llvm::all_of(rule.effects, assigns);
   };
   return !model.fields.empty() && llvm::all_of(model.fields, isCounter) && llvm::all_of(model.rules, isPlain);
-}
-
-bool asksKnowledge(const Expr& formula) {
-  return formula.isModal() && formula.contains([](const Expr& node) { return isEpistemic(node.op()); });
-}
-
-bool asksUniformStrategy(const Model& model, const Expr& formula) {
-  const auto isUniform = [&](const Expr& node) { return isStrategic(node.op()) && model.groups[node.id()].isUniform; };
-  return formula.isModal() && formula.contains(isUniform);
 }
 
 bool needsUnboundedData(const Expr& node) {
@@ -71,6 +57,7 @@ Features::Features(const Model& model) {
     name_ = &entity.name;
     place_ = entity.origin.place;
   };
+  const auto scan = [&](const Expr& expr) { scanExpr(expr); };
   for (const Field& field : model.fields) {
     enter("field", field);
     note(Feature::UnboundedData, field.sort.isUnbounded());
@@ -90,16 +77,14 @@ Features::Features(const Model& model) {
   }
   for (const Query& query : model.queries) {
     enter("query", query);
-    scanExpr(query.formula);
-    note(Feature::UniformStrategies, asksUniformStrategy(model, query.formula));
+    forEachQueryExpr(query, scan);
   }
   kind_ = "model";
   name_ = &model.name;
   place_ = {};
   scanExpr(model.initially);
-  for (const Expr& condition : model.fairness) {
-    note(Feature::Fairness);
-    scanExpr(condition);
+  for (const Formula& condition : model.fairness) {
+    forEachAtom(condition, scan);
   }
 }
 
@@ -124,7 +109,7 @@ void Features::note(Feature feature, bool used) {
 }
 
 void Features::scanRule(const Rule& rule) {
-  note(Feature::Approximation, !rule.approximation().empty());
+  note(Feature::Approximation, rule.isApproximate());
   for (const Parameter& parameter : rule.parameters) {
     note(Feature::UnboundedData, parameter.sort.isUnbounded());
     note(Feature::SharedChoices, parameter.chooser != none);
@@ -168,10 +153,6 @@ void Features::scanExpr(const Expr& expr) {
   expr.visit([&](const Expr& node) {
     note(Feature::UnboundedData, needsUnboundedData(node));
     note(Feature::Quantifiers, isQuantifier(node.op()));
-    note(Feature::Knowledge, isEpistemic(node.op()));
-    note(Feature::Strategies, isStrategic(node.op()));
-    note(Feature::PathFormulas, isPathQuantifier(node.op()));
-    note(Feature::Fairness, node.is(Op::Fairly));
   });
 }
 

@@ -20,11 +20,6 @@ enum class Feature {
   Approximation,
   Assumptions,
   MonitorParameters,
-  Fairness,
-  Knowledge,
-  Strategies,
-  UniformStrategies,
-  PathFormulas,
 };
 
 /// Which features a model uses, and where each first occurs. Engines and passes refuse by these.
@@ -61,9 +56,6 @@ private:
 bool isSingleThreaded(const Model& model);
 /// Whether the state is nothing but unbounded integers of static objects, and no rule has a parameter.
 bool isCounterSystem(const Model& model);
-/// Whether the formula asks what an agent or group knows.
-bool asksKnowledge(const Expr& formula);
-bool asksUniformStrategy(const Model& model, const Expr& formula);
 /// Whether the node itself computes with strings, fractions or integers that no range bounds.
 bool needsUnboundedData(const Expr& node);
 

@@ -17,21 +17,15 @@ bool mayBeOutOfRange(const Sort& target, const Expr& value) {
 
 std::vector<Id> fieldsKnownOf(const Model& model) {
   std::vector<Id> fields;
-  for (const Id agent : viewersOf(model)) {
+  for (const Id agent : Observation(model).viewers()) {
     const std::set<Id> seen = fieldsObservedBy(model, agent);
     fields.insert(fields.end(), seen.begin(), seen.end());
   }
   return fields;
 }
 
-bool isWatched(const Model& model, const Event& event) {
-  return std::any_of(model.monitors.begin(), model.monitors.end(), [&](const Monitor& monitor) {
-    return std::any_of(monitor.edges.begin(), monitor.edges.end(),
-                       [&](const Monitor::Edge& edge) { return edge.mayMatch(event); });
-  });
-}
-
-Relevance::Relevance(const Model& model) : model_(model), fields_(model.fields.size()), standIns_(model.rules.size()) {
+Relevance::Relevance(const Model& model)
+    : model_(model), observation_(model), fields_(model.fields.size()), standIns_(model.rules.size()) {
   std::vector<std::vector<std::pair<Id, Expr>>> assignments(model.fields.size());
   for (Id id = 0; id < countOf(model.rules); ++id) {
     for (Id parameter = 0; parameter < countOf(model.rules[id].parameters); ++parameter) {
@@ -79,7 +73,7 @@ void Relevance::needWhatDecides(Id id) {
     }
   });
   for (const Event& event : rule.events) {
-    if (isWatched(model_, event)) {
+    if (observation_.watches(event)) {
       need(event.condition, id);
       for (const Expr& argument : event.arguments) {
         need(argument, id);
@@ -107,7 +101,7 @@ void Relevance::need(const Expr& expr, Id rule) {
   });
 }
 
-std::string Relevance::approximationOf(Id rule) const {
+const Approximation& Relevance::approximationOf(Id rule) const {
   const std::vector<Parameter>& parameters = model_.rules[rule].parameters;
   for (Id index = 0; index < countOf(parameters); ++index) {
     if (ofParameter(rule, index) && !parameters[index].approximate.empty()) {

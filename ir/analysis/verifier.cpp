@@ -34,7 +34,7 @@ public:
     agents();
     enter("the initial condition", {});
     stateCondition(model_.initially);
-    for (const Expr& condition : model_.fairness) {
+    for (const Formula& condition : model_.fairness) {
       enter("a fairness condition", {});
       formula(condition);
     }
@@ -214,8 +214,6 @@ private:
   }
 
   void expr(const Expr& node) {
-    require(!node.isModal(),
-            "only a query may use a temporal, epistemic or strategic operator, and only as a condition");
     if (node.is(Op::Variable)) {
       const auto bound =
           std::find_if(scope_.rbegin(), scope_.rend(), [&](const Expr& each) { return each.name() == node.name(); });
@@ -246,21 +244,25 @@ private:
     expr(condition);
   }
 
-  void formula(const Expr& node, bool isAboutRun = false) {
-    if (!node.isModal() || !(isModality(node.op()) || isConnective(node.op()))) {
-      stateCondition(node);
-      return;
-    }
-    require(!node.is(Op::Fairly), "only a whole query can have fairness conditions");
-    require(isAboutRun || !isLinear(node.op()), "X, F, G and U need A[...] or E[...] around them");
-    if (isEpistemic(node.op()) || isStrategic(node.op())) {
-      require(node.is(Op::Knows) ? has(model_.agents, node.id()) : has(model_.groups, node.id()),
-              "an agent or group does not exist");
-      require(node.is(Op::Knows) || node.is(Op::DistributedKnowledge) || !model_.groups[node.id()].agents.empty(),
+  void formula(const Formula& node, bool isAboutRun = false) {
+    const auto group = [&](bool mayBeEmpty) {
+      require(has(model_.groups, node.subject()), "an agent or group does not exist");
+      require(mayBeEmpty || !model_.groups[node.subject()].agents.empty(),
               "only DK can speak of a group that has no agent");
-    }
-    for (const Expr& operand : node.operands()) {
-      formula(operand, isPathQuantifier(node.op()) || isLinear(node.op()) || (isAboutRun && isConnective(node.op())));
+    };
+    match(
+        node.op(), [&](Atom) { stateCondition(node.condition()); }, [](Connective) {}, [](Ctl) {}, [](Quantifier) {},
+        [&](Temporal) { require(isAboutRun, "X, F, G and U need A[...] or E[...] around them"); },
+        [&](Epistemic epistemic) {
+          if (epistemic == Epistemic::Knows) {
+            require(has(model_.agents, node.subject()), "an agent or group does not exist");
+          } else {
+            group(epistemic == Epistemic::DistributedKnowledge);
+          }
+        },
+        [&](Strategic) { group(false); });
+    for (const Formula& operand : node.operands()) {
+      formula(operand, node.is<Quantifier>() || node.is<Temporal>() || (isAboutRun && node.is<Connective>()));
     }
   }
 
@@ -281,10 +283,10 @@ private:
             "only a parameter that is an object can be its agent");
     const bool onlyWaits =
         std::all_of(rule.events.begin(), rule.events.end(), [](const Event& event) { return event.name == "due"; });
-    require(rule.bound.empty() || (rule.moves.empty() && rule.effects.empty() && onlyWaits),
+    require(!rule.marksBound() || (rule.moves.empty() && rule.effects.empty() && onlyWaits),
             "a rule that marks a bound has only a guard, and no event but 'due'");
     const auto isObject = [](const Parameter& parameter) { return parameter.sort.is(Sort::Kind::Ref); };
-    require(!rule.mayHalt || (model_.haltsWhenStuck && rule.bound.empty() && hasSeparateChoices(rule) &&
+    require(!rule.mayHalt || (model_.haltsWhenStuck && !rule.marksBound() && hasSeparateChoices(rule) &&
                               std::none_of(rule.parameters.begin(), rule.parameters.end(), isObject)),
             "a rule that halts needs a model that halts, no object as a parameter, and choices that share no field");
     std::unordered_set<Expr, ExprHash> moved;
@@ -387,12 +389,10 @@ private:
 
   void query(const Query& query) {
     enter("query " + inQuotes(query.name), query.origin);
-    for (const Expr& part : query.formula.is(Op::Fairly) ? query.formula.operands() : std::vector{query.formula}) {
-      formula(part);
-    }
-    if (query.kind == Query::Kind::Monitor) {
-      require(has(model_.monitors, query.monitor), "its monitor does not exist");
-      require(model_.monitors[query.monitor].kind != Monitor::Kind::Assume, "an assumption is not a property");
+    forEachFormula(query, [&](const Formula& each) { formula(each); });
+    if (std::holds_alternative<MonitorClaim>(query.claim)) {
+      require(has(model_.monitors, query.monitor()), "its monitor does not exist");
+      require(model_.monitors[query.monitor()].kind != Monitor::Kind::Assume, "an assumption is not a property");
     }
   }
 

@@ -24,7 +24,6 @@ struct Expr::Node {
   std::size_t hash = 0;
   std::size_t size = 1;
   int depth = 1;
-  bool modal = false;
   Value value;
   std::string name;
 
@@ -132,21 +131,23 @@ std::vector<Sort> sortsOf(const std::vector<Expr>& operands) {
 
 } // namespace
 
+void requireWithinLimits(int depth, std::size_t size) {
+  if (depth > limits::expressionDepth) {
+    throw Error(code::limit, {}, "an expression is more than " + std::to_string(limits::expressionDepth) + " deep");
+  }
+  if (size > limits::expressionSize) {
+    throw Error(code::limit, {}, "an expression has more than " + std::to_string(limits::expressionSize) + " parts");
+  }
+}
+
 Expr::Expr(Node node) {
   node.hash = llvm::hash_combine(node.op, node.id, node.value.hash(), std::hash<std::string>()(node.name));
-  node.modal = isModality(node.op);
   for (const Expr& operand : node.operands) {
     node.hash = llvm::hash_combine(node.hash, operand.hash());
     node.size += operand.node_->size;
     node.depth = std::max(node.depth, operand.node_->depth + 1);
-    node.modal = node.modal || operand.isModal();
   }
-  if (node.depth > limits::expressionDepth) {
-    throw Error(code::limit, {}, "an expression is more than " + std::to_string(limits::expressionDepth) + " deep");
-  }
-  if (node.size > limits::expressionSize) {
-    throw Error(code::limit, {}, "an expression has more than " + std::to_string(limits::expressionSize) + " parts");
-  }
+  requireWithinLimits(node.depth, node.size);
   // Sharing the expressions that keep recurring makes a large model fit the processor's cache.
   static thread_local std::array<std::shared_ptr<const Node>, 4096> recent;
   std::shared_ptr<const Node>& known = recent[node.hash % recent.size()];
@@ -203,7 +204,7 @@ Expr Expr::quantifier(Op op, std::string variable, Id owner, Expr body) {
   return Expr(Node{.op = op, .id = owner, .operands = {std::move(body)}, .sort = sort, .name = std::move(variable)});
 }
 
-Expr Expr::apply(Op op, std::vector<Expr> operands, Id id) {
+Expr Expr::apply(Op op, std::vector<Expr> operands) {
   const Sort sort = resultSort(op, sortsOf(operands));
   if (op == Op::Matches && operands[1].isConstant()) {
     requireModestPattern(operands[1].value().string());
@@ -222,7 +223,7 @@ Expr Expr::apply(Op op, std::vector<Expr> operands, Id id) {
       return *simpler;
     }
   }
-  return Expr(Node{.op = op, .id = id, .operands = std::move(operands), .sort = sort});
+  return Expr(Node{.op = op, .operands = std::move(operands), .sort = sort});
 }
 
 Op Expr::op() const {
@@ -247,10 +248,6 @@ Id Expr::id() const {
 
 const std::vector<Expr>& Expr::operands() const {
   return node_->operands;
-}
-
-bool Expr::isModal() const {
-  return node_->modal;
 }
 
 std::size_t Expr::size() const {
@@ -282,7 +279,7 @@ Expr Expr::mapOperands(const std::function<Expr(const Expr&)>& change) const {
     return at(changed[0], id());
   }
   return isQuantifier(op()) ? quantifier(op(), name(), id(), changed[0])
-                            : apply(op(), {changed.begin(), changed.end()}, id());
+                            : apply(op(), {changed.begin(), changed.end()});
 }
 
 Expr Expr::rewrite(const std::function<Expr(const Expr&)>& change) const {

@@ -10,7 +10,7 @@
 
 namespace lowerc::ir {
 
-/// An immutable, well-sorted expression or formula; copies share it. Making one folds constants and checks sorts
+/// An immutable, well-sorted expression; copies share it. Making one folds constants and checks sorts
 /// and size limits, so it can throw an `Error`. The default is `true`.
 class Expr {
 public:
@@ -29,14 +29,14 @@ public:
   static Expr field(Expr object, Id field, Sort sort);
   static Expr at(Expr object, Id location);
   static Expr quantifier(Op op, std::string variable, Id owner, Expr body);
-  /// A function or modality; `id` is the agent or group that a modality speaks of.
-  static Expr apply(Op op, std::vector<Expr> operands, Id id = none);
+  /// A function.
+  static Expr apply(Op op, std::vector<Expr> operands);
 
   Op op() const;
   const Sort& sort() const;
   const Value& value() const;
   const std::string& name() const;
-  /// The field, location, predicate, class, agent or group, according to `op`.
+  /// The field, location, predicate or class, according to `op`.
   Id id() const;
   const std::vector<Expr>& operands() const;
   const Expr& operator[](std::size_t index) const { return operands()[index]; }
@@ -45,10 +45,6 @@ public:
   bool isConstant() const { return is(Op::Constant); }
   bool isTrue() const { return isConstant() && value() == Value(true); }
   bool isFalse() const { return isConstant() && value() == Value(false); }
-  /// Whether a modality occurs in it.
-  bool isModal() const;
-  /// Whether it is this modality over a condition on one state.
-  bool isPlain(Op modality) const { return is(modality) && !(*this)[0].isModal(); }
   std::size_t hash() const;
   /// How many parts it has when it is written out.
   std::size_t size() const;
@@ -69,6 +65,9 @@ private:
 
   std::shared_ptr<const Node> node_;
 };
+
+/// Throws an `Error` if a tree of this depth and size is beyond ir/core/limits.h.
+void requireWithinLimits(int depth, std::size_t size);
 
 struct ExprHash {
   std::size_t operator()(const Expr& expr) const { return expr.hash(); }

@@ -137,9 +137,6 @@ ExprPrinter::Level ExprPrinter::levelOf(const Expr& expr) {
   case Op::Constant:
     return expr.value().isNumber() && !expr.value().number().isDecimal() ? Level::Product : Level::Path;
   default:
-    if (isModality(expr.op()) && !isEpistemic(expr.op()) && !expr.is(Op::Until)) {
-      return Level::Unary;
-    }
     return isComparison(expr.op()) ? Level::Comparison : Level::Path;
   }
 }
@@ -148,9 +145,11 @@ std::string ExprPrinter::print(const Expr& expr, Level least) const {
   return levelOf(expr) < least ? "(" + bare(expr) + ")" : bare(expr);
 }
 
-std::string ExprPrinter::list(const Expr& expr, const std::string& separator, Level least) const {
+template <class Tree>
+std::string ExprPrinter::list(const std::vector<Tree>& operands, const std::string& separator, Level least) const {
   std::vector<std::string> parts;
-  for (const Expr& operand : expr.operands()) {
+  parts.reserve(operands.size());
+  for (const Tree& operand : operands) {
     parts.push_back(print(operand, least));
   }
   return join(parts, separator);
@@ -163,27 +162,53 @@ std::string ExprPrinter::field(const Expr& expr) const {
   return standsAlone ? name(own) : object + "." + name(own);
 }
 
-std::string ExprPrinter::modality(const Expr& expr) const {
-  const std::string word(spelling(expr.op()));
-  if (isEpistemic(expr.op())) {
-    const std::string& knower = expr.is(Op::Knows) ? model_.agents[expr.id()].name : model_.groups[expr.id()].name;
-    return word + "(" + name(knower) + ", " + (*this)(expr[0]) + ")";
+ExprPrinter::Level ExprPrinter::levelOf(const Formula& formula) {
+  if (formula.isAtom()) {
+    return levelOf(formula.condition());
   }
-  if (isPathQuantifier(expr.op())) {
-    return word + "[" + (*this)(expr[0]) + "]";
+  if (formula.is<Connective>() && !formula.is(Connective::Not)) {
+    return formula.is(Connective::And) ? Level::And : formula.is(Connective::Or) ? Level::Or : Level::Implication;
   }
-  if (expr.is(Op::Fairly)) {
-    const std::string judged = (*this)(expr[0]);
-    return word + "(" + judged + " |" + list(expr, ", ", Level::Implication).substr(judged.size() + 1) + ")";
-  }
-  if (expr.is(Op::Until)) {
-    return "(" + list(expr, " U ", Level::Implication) + ")";
-  }
-  const std::string coalition = isStrategic(expr.op()) ? "<" + name(model_.groups[expr.id()].name) + "> " : "";
-  if (expr.operands().size() == 2) {
-    return (coalition.empty() ? word : coalition) + "(" + list(expr, " U ", Level::Implication) + ")";
-  }
-  return coalition + word + " " + print(expr[0], levelOf(expr[0]) == Level::Unary ? Level::Unary : Level::Path);
+  return formula.is<Epistemic>() || formula.is(Temporal::Until) ? Level::Path : Level::Unary;
+}
+
+std::string ExprPrinter::print(const Formula& formula, Level least) const {
+  return levelOf(formula) < least ? "(" + bare(formula) + ")" : bare(formula);
+}
+
+std::string ExprPrinter::bare(const Formula& formula) const {
+  const std::string word = spelling(formula.op());
+  const auto until = [&] { return "(" + list(formula.operands(), " U ", Level::Implication) + ")"; };
+  const auto prefixed = [&] {
+    return word + " " + print(formula[0], levelOf(formula[0]) == Level::Unary ? Level::Unary : Level::Path);
+  };
+  return match(
+      formula.op(), [&](Atom) { return bare(formula.condition()); },
+      [&](Connective connective) {
+        if (connective == Connective::Implies) {
+          return print(formula[0], Level::Or) + " -> " + (*this)(formula[1]);
+        }
+        return (connective == Connective::Not ? "not " : "") + list(formula.operands(), " " + word + " ", Level::Unary);
+      },
+      [&](Ctl ctl) { return ctl.temporal == Temporal::Until ? word + until() : prefixed(); },
+      [&](Quantifier) { return word + "[" + (*this)(formula[0]) + "]"; },
+      [&](Temporal temporal) { return temporal == Temporal::Until ? until() : prefixed(); },
+      [&](Epistemic epistemic) {
+        const Id subject = formula.subject();
+        const std::string& knower =
+            epistemic == Epistemic::Knows ? model_.agents[subject].name : model_.groups[subject].name;
+        return word + "(" + name(knower) + ", " + (*this)(formula[0]) + ")";
+      },
+      [&](Strategic strategic) {
+        return "<" + name(model_.groups[formula.subject()].name) + "> " +
+               (strategic.temporal == Temporal::Until ? until() : prefixed());
+      });
+}
+
+std::string ExprPrinter::operator()(const FairFormula& fair) const {
+  const std::string judged = (*this)(fair.formula);
+  return fair.conditions.empty() ? judged
+                                 : "fair(" + judged + " | " + list(fair.conditions, ", ", Level::Implication) + ")";
 }
 
 std::string ExprPrinter::bare(const Expr& expr) const {
@@ -203,7 +228,7 @@ std::string ExprPrinter::bare(const Expr& expr) const {
     return "not " + print(expr[0], Level::Unary);
   case Op::And:
   case Op::Or:
-    return list(expr, " " + word + " ", Level::Unary);
+    return list(expr.operands(), " " + word + " ", Level::Unary);
   case Op::Implies:
     return print(expr[0], Level::Or) + " -> " + (*this)(expr[1]);
   case Op::IfThenElse:
@@ -214,17 +239,14 @@ std::string ExprPrinter::bare(const Expr& expr) const {
     break;
   }
   if (isComparison(expr.op())) {
-    return list(expr, " " + word + " ", Level::Sum);
+    return list(expr.operands(), " " + word + " ", Level::Sum);
   }
   if (isNamedFunction(expr.op())) {
-    return word + "(" + list(expr, ", ", Level::Implication) + ")";
+    return word + "(" + list(expr.operands(), ", ", Level::Implication) + ")";
   }
   if (isQuantifier(expr.op())) {
     const std::string body = expr[0].isTrue() ? "" : " | " + (*this)(expr[0]);
     return word + "(" + variable(expr.name()) + ": " + name(model_.classes[expr.id()].name) + body + ")";
-  }
-  if (isModality(expr.op())) {
-    return modality(expr);
   }
   const Level level = levelOf(expr);
   return print(expr[0], level) + " " + word + " " +

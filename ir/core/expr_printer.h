@@ -8,7 +8,7 @@
 
 namespace lowerc::ir {
 
-/// Writes sorts, values and expressions in `.lir` syntax, with as few brackets as keep their meaning.
+/// Writes sorts, values, expressions and formulas in `.lir` syntax, with as few brackets as keep their meaning.
 class ExprPrinter {
 public:
   enum class Names {
@@ -20,6 +20,8 @@ public:
   explicit ExprPrinter(const Model& model, Names names = Names::Lir);
 
   std::string operator()(const Expr& expr) const { return print(expr, Level::Implication); }
+  std::string operator()(const Formula& formula) const { return print(formula, Level::Implication); }
+  std::string operator()(const FairFormula& fair) const;
   std::string sort(const Sort& sort) const;
   std::string value(const Value& value) const;
   /// A variable's name, primed where it would hide an object, agent or predicate.
@@ -33,9 +35,12 @@ private:
   std::string primed(std::string name) const;
   std::string print(const Expr& expr, Level least) const;
   std::string bare(const Expr& expr) const;
-  std::string list(const Expr& expr, const std::string& separator, Level least) const;
+  template <class Tree>
+  std::string list(const std::vector<Tree>& operands, const std::string& separator, Level least) const;
   std::string field(const Expr& expr) const;
-  std::string modality(const Expr& expr) const;
+  static Level levelOf(const Formula& formula);
+  std::string print(const Formula& formula, Level least) const;
+  std::string bare(const Formula& formula) const;
 
   const Model& model_;
   Names names_;

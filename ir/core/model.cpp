@@ -15,7 +15,7 @@ std::string Element::attribute(const std::string& key) const {
   return found != attributes.end() ? found->second : "";
 }
 
-std::string Rule::approximation() const {
+const Approximation& Rule::approximation() const {
   for (const Parameter& parameter : parameters) {
     if (!parameter.approximate.empty()) {
       return parameter.approximate;
@@ -80,6 +80,15 @@ std::vector<Value> Model::valuesOf(const Sort& sort) const {
     throw Error(code::limit, {}, "a choice has more than " + std::to_string(limits::groundRules) + " values");
   }
   return values;
+}
+
+bool Model::hasOneStart() const {
+  return initially.isTrue() && std::none_of(fields.begin(), fields.end(), std::mem_fn(&Field::arbitrary));
+}
+
+bool Model::hasAssumptions() const {
+  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
+  return std::any_of(monitors.begin(), monitors.end(), isAssumed);
 }
 
 Expr Model::allFinal() const {

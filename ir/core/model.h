@@ -2,7 +2,8 @@
 // its meaning.
 #pragma once
 
-#include "ir/core/expr.h"
+#include "ir/core/formula.h"
+#include "ir/core/marks.h"
 #include "ir/core/source.h"
 
 #include <optional>
@@ -121,7 +122,7 @@ struct Parameter {
   /// The agent that picks the value, where it is not the rule's.
   Id chooser = none;
   /// Why this stands for a value that is not known exactly; empty if it is a real choice.
-  std::string approximate;
+  Approximation approximate;
   /// For an approximate one: whether all of this name stand for the same value, in every rule and at every step.
   bool isUniform = false;
 
@@ -183,20 +184,19 @@ struct Rule {
   std::vector<Effect> effects;
   std::vector<Event> events;
   /// Why the rule may allow steps that the source does not; empty if it is exact.
-  std::string approximate;
+  Approximation approximate;
   /// Set for a rule that does nothing but say where the model stops short of its source: which bound that is.
-  std::string bound;
+  Bound bound;
   Origin origin;
   /// The source line, shown as a comment.
   std::string excerpt;
   /// Whether it can be proposed although an assignment is out of range, so that the run halts.
   bool mayHalt = false;
-  /// Whether all that `approximate` stands for is a return to a caller that a pass has forgotten. It has no text form,
-  /// since a proof rests on it.
-  bool resumesAnyCaller = false;
 
   /// The reason why the rule or one of its parameters is approximate, or nothing.
-  std::string approximation() const;
+  const Approximation& approximation() const;
+  bool isApproximate() const { return !approximation().empty(); }
+  bool marksBound() const { return !bound.reason.empty(); }
   Id findParameter(const std::string& wanted) const;
 };
 
@@ -249,16 +249,27 @@ struct Monitor {
   bool listsViolations() const { return kind == Kind::Never && isLatch() && parameters.empty() && condition.isTrue(); }
 };
 
-struct Query {
-  enum class Kind { DeadlockFree, Monitor, Formula };
+struct DeadlockFreedom {};
 
-  std::string name;
-  Kind kind = Kind::Formula;
+/// That a monitor is satisfied, in the sense of its kind.
+struct MonitorClaim {
   Id monitor = none;
-  Expr formula;
+};
+
+/// A property as it is written. Passes and engines see it through `problemOf` and `Observation`, in ir/logic/.
+struct Query {
+  std::string name;
+  /// A formula has only its own fairness conditions here.
+  std::variant<FairFormula, MonitorClaim, DeadlockFreedom> claim;
   Origin origin;
   /// Asked only in order to judge another query, so it needs no trace.
   bool isProbe = false;
+
+  /// `none` for any other claim.
+  Id monitor() const {
+    const auto* claimed = std::get_if<MonitorClaim>(&claim);
+    return claimed != nullptr ? claimed->monitor : none;
+  }
 };
 
 struct Model {
@@ -276,7 +287,7 @@ struct Model {
   std::vector<Group> groups;
   Expr initially;
   /// For every query that is a formula.
-  std::vector<Expr> fairness;
+  std::vector<Formula> fairness;
   std::vector<Predicate> predicates;
   std::vector<Rule> rules;
   std::vector<Monitor> monitors;
@@ -293,6 +304,9 @@ struct Model {
   std::optional<Value> initialValue(const Cell& cell) const;
   /// Every value of a bool, enumeration or range, or the static objects of a class.
   std::vector<Value> valuesOf(const Sort& sort) const;
+  /// Whether the declarations alone fix one initial state.
+  bool hasOneStart() const;
+  bool hasAssumptions() const;
   /// That every static object with locations is at a final one.
   Expr allFinal() const;
   /// The agent that has the object's name, or else the environment.

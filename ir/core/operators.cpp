@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Sort::Kind;
 
-using Spellings = std::array<std::string_view, static_cast<int>(Op::Fairly) + 1>;
+using Spellings = std::array<std::string_view, static_cast<int>(Op::Count) + 1>;
 constexpr Spellings spellings = {"",
                                  "",
                                  "",
@@ -58,30 +58,7 @@ constexpr Spellings spellings = {"",
                                  "is_integer",
                                  "exists",
                                  "forall",
-                                 "count",
-                                 "AX",
-                                 "EX",
-                                 "AF",
-                                 "EF",
-                                 "AG",
-                                 "EG",
-                                 "A",
-                                 "E",
-                                 "K",
-                                 "GK",
-                                 "DK",
-                                 "GCK",
-                                 "X",
-                                 "F",
-                                 "G",
-                                 "U",
-                                 "A",
-                                 "E",
-                                 "X",
-                                 "F",
-                                 "G",
-                                 "U",
-                                 "fair"};
+                                 "count"};
 
 class SortCheck {
 public:

@@ -58,32 +58,6 @@ enum class Op {
   Exists,
   Forall,
   Count,
-  // Modalities, which only queries may use.
-  AX,
-  EX,
-  AF,
-  EF,
-  AG,
-  EG,
-  AU,
-  EU,
-  Knows,
-  EveryoneKnows,
-  DistributedKnowledge,
-  CommonKnowledge,
-  CanNext,
-  CanEventually,
-  CanAlways,
-  CanUntil,
-  // CTL*: quantifiers over endless runs, and what can be said of one run.
-  AllPaths,
-  SomePath,
-  Next,
-  Eventually,
-  Always,
-  Until,
-  // A whole formula, and then the fairness conditions under which it is judged.
-  Fairly,
 };
 
 inline bool isFunction(Op op) {
@@ -109,28 +83,6 @@ inline bool isInDoubles(Op op) {
 inline bool isQuantifier(Op op) {
   return op >= Op::Exists && op <= Op::Count;
 }
-inline bool isModality(Op op) {
-  return op >= Op::AX;
-}
-inline bool isEpistemic(Op op) {
-  return op >= Op::Knows && op <= Op::CommonKnowledge;
-}
-inline bool isStrategic(Op op) {
-  return op >= Op::CanNext && op <= Op::CanUntil;
-}
-inline bool isBranching(Op op) {
-  return op >= Op::AX && op <= Op::EU;
-}
-inline bool isPathQuantifier(Op op) {
-  return op == Op::AllPaths || op == Op::SomePath;
-}
-inline bool isLinear(Op op) {
-  return op >= Op::Next && op <= Op::Until;
-}
-/// Whether one run can show that it is true.
-inline bool isExistential(Op op) {
-  return op == Op::EX || op == Op::EF || op == Op::EG || op == Op::EU || op == Op::SomePath;
-}
 
 /// How `.lir` and `.props` write the operator.
 std::string_view spelling(Op op);
@@ -141,7 +93,7 @@ Op opposite(Op op);
 /// The comparison that holds of (b, a) when `op` holds of (a, b).
 Op mirrored(Op op);
 
-/// The sort of a function, quantifier or modality. Throws an `Error` where the operands do not fit it.
+/// The sort of a function or quantifier. Throws an `Error` where the operands do not fit it.
 Sort resultSort(Op op, const std::vector<Sort>& operands);
 /// The meaning of every function. All are total.
 Value applyFunction(Op op, const std::vector<Value>& operands);

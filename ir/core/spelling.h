@@ -6,7 +6,7 @@
 
 namespace lowerc::ir {
 
-inline constexpr int formatVersion = 1;
+inline constexpr int formatVersion = 2;
 
 /// The name itself if it is a plain identifier and no keyword; else in backticks.
 std::string spellName(const std::string& name);

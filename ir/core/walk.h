@@ -45,12 +45,49 @@ void forEachMonitorExpr(MonitorType& monitor, const See& see) {
   }
 }
 
+template <class See>
+void forEachAtom(const Formula& formula, const See& see) {
+  formula.visit([&](const Formula& part) {
+    if (part.isAtom()) {
+      see(part.condition());
+    }
+  });
+}
+
+template <class See>
+void forEachAtom(Formula& formula, const See& see) {
+  formula = formula.mapAtoms([&](Expr condition) {
+    see(condition);
+    return condition;
+  });
+}
+
+/// The query's formula and its own fairness conditions.
+template <class QueryType, class See>
+void forEachFormula(QueryType& query, const See& see) {
+  using Claim = std::conditional_t<std::is_const_v<QueryType>, const FairFormula, FairFormula>;
+  match(
+      query.claim,
+      [&](Claim& claim) {
+        see(claim.formula);
+        for (auto& condition : claim.conditions) {
+          see(condition);
+        }
+      },
+      [](MonitorClaim) {}, [](DeadlockFreedom) {});
+}
+
+template <class QueryType, class See>
+void forEachQueryExpr(QueryType& query, const See& see) {
+  forEachFormula(query, [&](auto& formula) { forEachAtom(formula, see); });
+}
+
 /// Everything outside rules that bears on a verdict, each with the place to blame.
 template <class ModelType, class See>
 void forEachSpecificationExpr(ModelType& model, const See& see) {
   see(model.initially, Place{});
   for (auto& condition : model.fairness) {
-    see(condition, Place{});
+    forEachAtom(condition, [&](auto& expr) { see(expr, Place{}); });
   }
   for (auto& predicate : model.predicates) {
     see(predicate.body, predicate.origin.place);
@@ -59,7 +96,7 @@ void forEachSpecificationExpr(ModelType& model, const See& see) {
     forEachMonitorExpr(monitor, [&](auto& expr) { see(expr, monitor.origin.place); });
   }
   for (auto& query : model.queries) {
-    see(query.formula, query.origin.place);
+    forEachQueryExpr(query, [&](auto& expr) { see(expr, query.origin.place); });
   }
 }
 

@@ -4,52 +4,64 @@
 
 namespace lowerc::ir {
 
-bool isPathFormula(const Expr& formula) {
-  return formula.isModal() &&
-         (isLinear(formula.op()) || (isConnective(formula.op()) && llvm::any_of(formula.operands(), isPathFormula)));
+std::optional<Operator> prefixOfCtlStar(std::string_view text) {
+  const bool isOne = text.size() == 1 && std::string_view("AEXFG").find(text) != std::string_view::npos;
+  return isOne ? modalitySpelled(text) : std::nullopt;
 }
 
-bool isLtl(const Expr& formula) {
-  const auto branches = [](const Expr& node) { return isModality(node.op()) && !isLinear(node.op()); };
-  return formula.is(Op::AllPaths) && !formula[0].contains(branches);
+bool isPathFormula(const Formula& formula) {
+  return formula.is<Temporal>() || (formula.is<Connective>() && llvm::any_of(formula.operands(), isPathFormula));
 }
 
-Expr aboutState(const Expr& formula) {
-  return isPathFormula(formula) ? Expr::apply(Op::AllPaths, {formula}) : formula;
+bool isLtl(const Formula& formula) {
+  const auto branches = [](const Formula& part) {
+    return !part.isAtom() && !part.is<Connective>() && !part.is<Temporal>();
+  };
+  return formula.is(Quantifier::All) && !formula[0].contains(branches);
 }
 
-Expr asQuantifierOverRuns(const Expr& branching) {
-  const Op linear = operatorSpelled(spelling(branching.op()).substr(1), Op::Next, Op::Always).value_or(Op::Until);
-  return Expr::apply(isExistential(branching.op()) ? Op::SomePath : Op::AllPaths,
-                     {Expr::apply(linear, branching.operands())});
+Formula aboutState(const Formula& formula) {
+  return isPathFormula(formula) ? Formula::apply(Quantifier::All, {formula}) : formula;
 }
 
-bool flipsOperand(const Expr& formula, std::size_t index) {
-  return formula.is(Op::Not) || (formula.is(Op::Implies) && index == 0);
+Formula asQuantifierOverRuns(const Formula& formula) {
+  const auto* ctl = std::get_if<Ctl>(&formula.op());
+  return ctl != nullptr ? Formula::apply(ctl->quantifier, {Formula::apply(ctl->temporal, formula.operands())})
+                        : formula;
 }
 
-bool claimsSomeRun(const Expr& formula, bool truth) {
-  if (formula.is(Op::Not) || formula.is(Op::Fairly)) {
-    return claimsSomeRun(formula[0], truth != formula.is(Op::Not));
+bool flipsOperand(const Formula& formula, std::size_t index) {
+  return formula.is(Connective::Not) || (formula.is(Connective::Implies) && index == 0);
+}
+
+bool asksForRun(const Formula& formula, bool truth) {
+  const Quantifier asking = truth ? Quantifier::Some : Quantifier::All;
+  const auto* ctl = std::get_if<Ctl>(&formula.op());
+  return formula.is(asking) || (ctl != nullptr && ctl->quantifier == asking);
+}
+
+bool claimsSomeRun(const Formula& formula) {
+  return formula.is(Connective::Not) ? asksForRun(formula[0], false) : asksForRun(formula, true);
+}
+
+std::optional<std::vector<Expr>> goalsOf(const Formula& formula) {
+  std::vector<Expr> goals;
+  for (const Formula& part : formula.conjuncts()) {
+    if (!part.isPlain(EF)) {
+      return std::nullopt;
+    }
+    goals.push_back(part[0].condition());
   }
-  return (isBranching(formula.op()) || isPathQuantifier(formula.op())) && isExistential(formula.op()) == truth;
+  return goals;
 }
 
-FairFormula fairFormulaOf(const Model& model, const Query& query) {
-  FairFormula parts{query.formula, model.fairness};
-  if (query.formula.is(Op::Fairly)) {
-    parts.formula = query.formula[0];
-    llvm::append_range(parts.conditions, llvm::drop_begin(query.formula.operands()));
-  }
-  return parts;
+std::vector<Id> subjectsOf(const Model& model, const Formula& formula) {
+  return formula.is(Epistemic::Knows) ? std::vector{formula.subject()} : model.groups[formula.subject()].agents;
 }
 
-std::vector<std::vector<Id>> viewpointsOf(const Model& model, const Expr& formula) {
-  if (formula.is(Op::Knows)) {
-    return {{formula.id()}};
-  }
-  const std::vector<Id>& members = model.groups[formula.id()].agents;
-  if (formula.is(Op::DistributedKnowledge)) {
+std::vector<std::vector<Id>> viewpointsOf(const Model& model, const Formula& formula) {
+  const std::vector<Id> members = subjectsOf(model, formula);
+  if (formula.is(Epistemic::DistributedKnowledge)) {
     return {members};
   }
   std::vector<std::vector<Id>> each;

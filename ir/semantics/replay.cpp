@@ -2,7 +2,10 @@
 
 #include "ir/core/walk.h"
 #include "ir/logic/formulas.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/monitor_run.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -18,7 +21,7 @@ class Evidence {
 public:
   Evidence(const Model& model, const Run& run, bool isStuck)
       : model_(model), run_(run), last_(run.steps.size()), isStuck_(isStuck),
-        alwaysGoesOn_(!model.haltsWhenStuck && std::none_of(model.monitors.begin(), model.monitors.end(), isAssumed)) {
+        alwaysGoesOn_(!model.haltsWhenStuck && !model.hasAssumptions()) {
     const State& end = run.stateAfter(last_);
     if (isStuck_) {
       afterLast_ = model.haltsWhenStuck ? std::nullopt : std::optional(last_);
@@ -29,42 +32,34 @@ public:
 
   using Positions = std::vector<bool>;
 
-  Positions shows(const Expr& formula, bool truth) const {
-    if (!formula.isModal()) {
-      return where([&](std::size_t at) { return evaluate(model_, run_.stateAfter(at), formula).truth() == truth; });
-    }
-    switch (formula.op()) {
-    case Op::Not:
-      return shows(formula[0], !truth);
-    case Op::Implies:
-      return combine(shows(formula[0], !truth), shows(formula[1], truth), !truth);
-    case Op::And:
-    case Op::Or:
-      return connective(formula, truth);
-    case Op::AllPaths:
-    case Op::SomePath:
-      return (afterLast_ || alwaysGoesOn_) && formula.is(Op::SomePath) == truth ? shows(formula[0], truth) : nowhere();
-    default:
-      break;
-    }
-    if (isLinear(formula.op())) {
-      return alongRun(formula, truth);
-    }
-    // What is false is not known.
-    if (isEpistemic(formula.op()) && !truth) {
-      return shows(formula[0], false);
-    }
-    // From a stuck state, the one run is all the runs there are.
-    if (formula.is(truth ? Op::AG : Op::EF)) {
-      Positions positions(last_ + 1, false);
-      positions.back() = isStuck_ && shows(formula[0], truth).back();
-      return positions;
-    }
-    return isBranching(formula.op()) && isExistential(formula.op()) == truth ? alongRun(formula, truth) : nowhere();
+  Positions shows(const Formula& formula, bool truth) const {
+    return match(
+        formula.op(),
+        [&](Atom) {
+          return where([&](std::size_t at) {
+            return evaluate(model_, run_.stateAfter(at), formula.condition()).truth() == truth;
+          });
+        },
+        [&](Connective) { return connective(formula, truth); },
+        [&](Ctl ctl) {
+          if (asksForRun(formula, truth)) {
+            return alongRun(formula, ctl.temporal, truth);
+          }
+          // From a stuck state, the one run is all the runs there are.
+          Positions positions = nowhere();
+          positions.back() = formula.is(truth ? AG : EF) && isStuck_ && shows(formula[0], truth).back();
+          return positions;
+        },
+        [&](Quantifier) {
+          return (afterLast_ || alwaysGoesOn_) && asksForRun(formula, truth) ? shows(formula[0], truth) : nowhere();
+        },
+        [&](Temporal temporal) { return alongRun(formula, temporal, truth); },
+        // What is false is not known.
+        [&](Epistemic) { return truth ? nowhere() : shows(formula[0], false); }, [&](Strategic) { return nowhere(); });
   }
 
   /// Whether the run is endless, and certainly meets the condition again and again.
-  bool isFairTo(const Expr& condition) const {
+  bool isFairTo(const Formula& condition) const {
     const Positions met = shows(condition, true);
     return afterLast_ && std::find(met.begin() + *afterLast_, met.end(), true) != met.end();
   }
@@ -87,11 +82,11 @@ private:
     return where([&](std::size_t at) { return needsBoth ? left[at] && right[at] : left[at] || right[at]; });
   }
 
-  Positions connective(const Expr& formula, bool truth) const {
-    const bool needsAll = formula.is(Op::And) == truth;
+  Positions connective(const Formula& formula, bool truth) const {
+    const bool needsAll = formula.is(Connective::And) == truth;
     Positions result(last_ + 1, needsAll);
-    for (const Expr& operand : formula.operands()) {
-      result = combine(result, shows(operand, truth), needsAll);
+    for (std::size_t index = 0; index < formula.operands().size(); ++index) {
+      result = combine(result, shows(formula[index], truth != flipsOperand(formula, index)), needsAll);
     }
     return result;
   }
@@ -111,17 +106,20 @@ private:
     return result;
   }
 
-  Positions alongRun(const Expr& formula, bool truth) const {
+  Positions alongRun(const Formula& formula, Temporal temporal, bool truth) const {
     const Positions first = shows(formula[0], truth);
-    const Op op = formula.op();
-    if (op == Op::AX || op == Op::EX || op == Op::Next) {
+    switch (temporal) {
+    case Temporal::Next:
       return where([&](std::size_t at) { return next(first, at); });
-    }
-    if (formula.operands().size() == 2) {
+    case Temporal::Until: {
       const Positions second = shows(formula[1], truth);
       return truth ? until(first, second, false) : until(second, combine(first, second, true), true);
     }
-    const bool isAboutAllTimes = (op == Op::AG || op == Op::EG || op == Op::Always) == truth;
+    case Temporal::Eventually:
+    case Temporal::Always:
+      break;
+    }
+    const bool isAboutAllTimes = (temporal == Temporal::Always) == truth;
     return isAboutAllTimes ? until(first, nowhere(), true) : until(Positions(last_ + 1, true), first, false);
   }
 
@@ -245,22 +243,23 @@ bool mayRefute(const Model& model, const Run& run, const Query& query, bool ends
   if (!mayKeepAssumptions(model, run)) {
     return false;
   }
-  if (query.kind == Query::Kind::Formula) {
+  const auto refutesFormula = [&](const FairFormula& fair) -> bool {
     const Evidence evidence(model, run, endsStuck);
-    const auto [formula, conditions] = fairFormulaOf(model, query);
-    const auto isMet = [&](const Expr& condition) { return evidence.isFairTo(condition); };
-    return std::all_of(conditions.begin(), conditions.end(), isMet) && evidence.shows(formula, false).front();
-  }
+    const auto isMet = [&](const Formula& condition) { return evidence.isFairTo(condition); };
+    return llvm::all_of(fair.conditions, isMet) && evidence.shows(fair.formula, false).front();
+  };
   const State& end = run.stateAfter(run.steps.size());
-  if (query.kind == Query::Kind::DeadlockFree) {
-    return endsStuck && !Interpreter(model).isFinal(end);
-  }
-  const Monitor& monitor = model.monitors[query.monitor];
-  const MonitorRun instance = followed(model, run, monitor);
-  if (monitor.kind == Monitor::Kind::Accept) {
-    return instance.isOffending() || (endsStuck && !instance.isMarked(end));
-  }
-  return monitor.kind == Monitor::Kind::Never && instance.isMarked(end);
+  return match(
+      query.claim, [&](const FairFormula&) { return refutesFormula(fairFormulaOf(model, query)); },
+      [&](MonitorClaim claim) {
+        const Monitor& monitor = model.monitors[claim.monitor];
+        const MonitorRun instance = followed(model, run, monitor);
+        if (monitor.kind == Monitor::Kind::Accept) {
+          return instance.isOffending() || (endsStuck && !instance.isMarked(end));
+        }
+        return monitor.kind == Monitor::Kind::Never && instance.isMarked(end);
+      },
+      [&](DeadlockFreedom) { return endsStuck && !Interpreter(model).isFinal(end); });
 }
 
 bool refutes(const Model& model, const Run& run, const Query& query) {

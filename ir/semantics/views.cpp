@@ -1,6 +1,7 @@
 #include "ir/semantics/views.h"
 
 #include "ir/core/walk.h"
+#include "ir/logic/observation.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -92,24 +93,8 @@ private:
 } // namespace
 
 bool asksAboutAgents(const Model& model) {
-  const auto isAboutAgents = [](const Expr& node) { return isEpistemic(node.op()) || isStrategic(node.op()); };
-  const auto asks = [&](const Expr& formula) { return formula.isModal() && formula.contains(isAboutAgents); };
-  return llvm::any_of(model.fairness, asks) ||
-         llvm::any_of(model.queries, [&](const Query& query) { return asks(query.formula); });
-}
-
-std::set<Id> viewersOf(const Model& model) {
-  std::set<Id> viewers;
-  forEachSpecificationExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    expr.visit([&](const Expr& node) {
-      if (node.is(Op::Knows)) {
-        viewers.insert(node.id());
-      } else if (isEpistemic(node.op()) || (isStrategic(node.op()) && model.groups[node.id()].isUniform)) {
-        viewers.insert(model.groups[node.id()].agents.begin(), model.groups[node.id()].agents.end());
-      }
-    });
-  });
-  return viewers;
+  const Observation observation(model);
+  return observation.has(Aspect::Knowledge) || observation.has(Aspect::Strategies);
 }
 
 std::vector<Actor> actorsOf(const Model& model, const Rule& rule) {

@@ -1,6 +1,7 @@
 // What agents observe. docs/ir.md defines it in words, and `viewOf` on the states of the reference interpreter.
 #pragma once
 
+#include "ir/logic/observation.h"
 #include "ir/semantics/state.h"
 
 #include <set>
@@ -9,8 +10,6 @@ namespace lowerc::ir {
 
 /// Whether a query or fairness condition speaks of knowledge or strategies.
 bool asksAboutAgents(const Model& model);
-/// The agents whose views bear on a verdict: those whose knowledge or uniform strategies are asked about.
-std::set<Id> viewersOf(const Model& model);
 
 /// An agent that can choose a rule.
 struct Actor {

@@ -13,6 +13,19 @@ Op spelled(const antlr4::Token* token, Op first, Op last) {
   return operatorSpelled(token->getText(), first, last).value_or(Op::Not);
 }
 
+/// Null if the comparison has any operator.
+Lir::PrimaryContext* solePrimaryOf(Lir::ComparisonContext* context) {
+  antlr4::tree::ParseTree* node = context;
+  // Down through a sum, a product, a factor and a path.
+  for (int level = 0; level < 5; ++level) {
+    if (node->children.size() != 1) {
+      return nullptr;
+    }
+    node = node->children.front();
+  }
+  return dynamic_cast<Lir::PrimaryContext*>(node);
+}
+
 } // namespace
 
 std::string ExprReader::text(antlr4::tree::TerminalNode* quotation) const {
@@ -92,58 +105,73 @@ Value ExprReader::constant(const Expr& expr, antlr4::ParserRuleContext* context)
   return expr.value();
 }
 
-Expr ExprReader::apply(antlr4::ParserRuleContext* context, Op op, std::vector<Expr> operands, Id id) const {
-  return locatedAt(parse_.place(context), [&] { return Expr::apply(op, std::move(operands), id); });
+Expr ExprReader::apply(antlr4::ParserRuleContext* context, Op op, std::vector<Expr> operands) const {
+  return locatedAt(parse_.place(context), [&] { return Expr::apply(op, std::move(operands)); });
+}
+
+Formula ExprReader::apply(antlr4::ParserRuleContext* context, const Operator& op, std::vector<Formula> operands,
+                          Id subject) const {
+  return locatedAt(parse_.place(context), [&] { return Formula::apply(op, std::move(operands), subject); });
+}
+
+Expr ExprReader::asExpr(const Formula& read, antlr4::ParserRuleContext* context) const {
+  if (!read.isAtom()) {
+    throw Error(code::invalidModel, parse_.place(context),
+                "only a query may use a temporal, epistemic or strategic operator, and only as a condition");
+  }
+  return read.condition();
 }
 
 Expr ExprReader::expr(Lir::ExprContext* context) {
+  return asExpr(formula(context), context);
+}
+
+Formula ExprReader::formula(Lir::ExprContext* context) {
   if (context->condition != nullptr) {
     return apply(context, Op::IfThenElse, {expr(context->condition), expr(context->then), expr(context->otherwise)});
   }
-  const Expr first = disjunction(context->disjunction());
-  return context->consequence == nullptr ? first : apply(context, Op::Implies, {first, expr(context->consequence)});
+  const Formula first = disjunction(context->disjunction());
+  return context->consequence == nullptr ? first
+                                         : apply(context, Connective::Implies, {first, formula(context->consequence)});
 }
 
-std::vector<Expr> ExprReader::list(const std::vector<Lir::ExprContext*>& contexts) {
-  std::vector<Expr> read;
+std::vector<Formula> ExprReader::list(const std::vector<Lir::ExprContext*>& contexts) {
+  std::vector<Formula> read;
   read.reserve(contexts.size());
   for (Lir::ExprContext* each : contexts) {
-    read.push_back(expr(each));
+    read.push_back(formula(each));
   }
   return read;
 }
 
-Expr ExprReader::disjunction(Lir::DisjunctionContext* context) {
-  std::vector<Expr> alternatives;
+Formula ExprReader::disjunction(Lir::DisjunctionContext* context) {
+  std::vector<Formula> alternatives;
   for (Lir::ConjunctionContext* conjunction : context->conjunction()) {
-    std::vector<Expr> parts;
+    std::vector<Formula> parts;
     for (Lir::UnaryContext* part : conjunction->unary()) {
       parts.push_back(unary(part));
     }
-    alternatives.push_back(parts.size() == 1 ? parts[0] : apply(conjunction, Op::And, parts));
+    alternatives.push_back(parts.size() == 1 ? parts[0] : apply(conjunction, Connective::And, parts));
   }
-  return alternatives.size() == 1 ? alternatives[0] : apply(context, Op::Or, alternatives);
+  return alternatives.size() == 1 ? alternatives[0] : apply(context, Connective::Or, alternatives);
 }
 
-Expr ExprReader::unary(Lir::UnaryContext* context) {
-  if (context->comparison() != nullptr) {
-    return comparison(context->comparison());
-  }
-  if (context->run != nullptr) {
-    return apply(context, spelled(context->prefix, Op::AllPaths, Op::SomePath), {expr(context->run)});
-  }
-  if (context->judged != nullptr) {
-    return apply(context, Op::Fairly, list(context->expr()));
+Formula ExprReader::unary(Lir::UnaryContext* context) {
+  if (Lir::ComparisonContext* plain = context->comparison()) {
+    Lir::PrimaryContext* sole = solePrimaryOf(plain);
+    return sole != nullptr ? primary(sole) : comparison(plain);
   }
   Lir::UntilContext* until = context->until();
-  const std::vector<Expr> operands =
-      until != nullptr ? std::vector{expr(until->expr(0)), expr(until->expr(1))} : std::vector{unary(context->unary())};
-  if (context->coalition == nullptr) {
-    const std::optional<Op> linear = operatorSpelled(context->prefix->getText(), Op::Next, Op::Always);
-    return apply(context, linear.value_or(spelled(context->prefix, Op::AX, Op::EU)), operands);
+  const std::vector<Formula> operands = until != nullptr          ? list(until->expr())
+                                        : context->run != nullptr ? std::vector{formula(context->run)}
+                                                                  : std::vector{unary(context->unary())};
+  const Operator op =
+      modalitySpelled(context->prefix != nullptr ? context->prefix->getText() : "U").value_or(Connective::Not);
+  if (context->coalition != nullptr) {
+    return apply(context, Strategic{std::get<Temporal>(op)}, operands,
+                 find(model_.groups, context->coalition, "group"));
   }
-  const Op op = until != nullptr ? Op::CanUntil : spelled(context->prefix, Op::CanNext, Op::CanAlways);
-  return apply(context, op, operands, find(model_.groups, context->coalition, "group"));
+  return apply(context, until != nullptr ? Ctl{std::get<Quantifier>(op), Temporal::Until} : op, operands);
 }
 
 Expr ExprReader::comparison(Lir::ComparisonContext* context) {
@@ -181,7 +209,7 @@ Expr ExprReader::factor(Lir::FactorContext* context) {
 }
 
 Expr ExprReader::path(Lir::PathContext* context) {
-  Expr result = primary(context->primary());
+  Expr result = asExpr(primary(context->primary()), context);
   for (Lir::NameContext* step : context->name()) {
     const Id field = findField(classOf(result, context), step);
     result = locatedAt(parse_.place(step), [&] { return Expr::field(result, field, model_.fields[field].sort); });
@@ -189,7 +217,7 @@ Expr ExprReader::path(Lir::PathContext* context) {
   return result;
 }
 
-Expr ExprReader::primary(Lir::PrimaryContext* context) {
+Formula ExprReader::primary(Lir::PrimaryContext* context) {
   if (auto* name = dynamic_cast<Lir::NamePrimaryContext*>(context)) {
     return named(name);
   }
@@ -197,14 +225,14 @@ Expr ExprReader::primary(Lir::PrimaryContext* context) {
     return locatedAt(parse_.place(context), [&] { return literal(constant->literal); });
   }
   if (auto* group = dynamic_cast<Lir::GroupPrimaryContext*>(context)) {
-    const std::vector<Expr> parts = list(group->expr());
-    return parts.size() == 1 ? parts.front() : apply(context, Op::Until, parts);
+    const std::vector<Formula> parts = list(group->expr());
+    return parts.size() == 1 ? parts.front() : apply(context, Temporal::Until, parts);
   }
   if (auto* knowledge = dynamic_cast<Lir::KnowledgePrimaryContext*>(context)) {
-    const Op op = spelled(knowledge->op, Op::Knows, Op::CommonKnowledge);
-    const Id knower = op == Op::Knows ? find(model_.agents, knowledge->name(), "agent")
-                                      : find(model_.groups, knowledge->name(), "group");
-    return apply(context, op, {expr(knowledge->expr())}, knower);
+    const Operator op = modalitySpelled(knowledge->op->getText()).value_or(Epistemic::Knows);
+    const Id knower = op == Operator(Epistemic::Knows) ? find(model_.agents, knowledge->name(), "agent")
+                                                       : find(model_.groups, knowledge->name(), "group");
+    return apply(context, op, {formula(knowledge->expr())}, knower);
   }
   return quantifier(&dynamic_cast<Lir::QuantifierPrimaryContext&>(*context));
 }
@@ -235,7 +263,10 @@ Expr ExprReader::named(Lir::NamePrimaryContext* context) {
     return Expr::constant(
         EnumMember{enumeration, find(model_.enumerations[enumeration].members, context->member, "member")});
   }
-  const std::vector<Expr> arguments = list(context->expr());
+  std::vector<Expr> arguments;
+  for (Lir::ExprContext* each : context->expr()) {
+    arguments.push_back(expr(each));
+  }
   if (arguments.empty()) {
     return term(context->own);
   }

@@ -38,6 +38,8 @@ public:
 
   Sort sort(Lir::SortContext* context) const;
   Expr expr(Lir::ExprContext* context);
+  /// Its atoms may be of any sort, since brackets and sums share their syntax with formulas.
+  Formula formula(Lir::ExprContext* context);
   Expr sum(Lir::SumContext* context);
   Expr path(Lir::PathContext* context);
   /// `expr`, which must be a constant.
@@ -47,14 +49,17 @@ public:
   std::vector<Expr>& scope() { return scope_; }
 
 private:
-  Expr apply(antlr4::ParserRuleContext* context, Op op, std::vector<Expr> operands, Id id = none) const;
-  std::vector<Expr> list(const std::vector<Lir::ExprContext*>& contexts);
-  Expr disjunction(Lir::DisjunctionContext* context);
-  Expr unary(Lir::UnaryContext* context);
+  Expr apply(antlr4::ParserRuleContext* context, Op op, std::vector<Expr> operands) const;
+  Formula apply(antlr4::ParserRuleContext* context, const Operator& op, std::vector<Formula> operands,
+                Id subject = none) const;
+  Expr asExpr(const Formula& read, antlr4::ParserRuleContext* context) const;
+  std::vector<Formula> list(const std::vector<Lir::ExprContext*>& contexts);
+  Formula disjunction(Lir::DisjunctionContext* context);
+  Formula unary(Lir::UnaryContext* context);
   Expr comparison(Lir::ComparisonContext* context);
   Expr product(Lir::ProductContext* context);
   Expr factor(Lir::FactorContext* context);
-  Expr primary(Lir::PrimaryContext* context);
+  Formula primary(Lir::PrimaryContext* context);
   static Expr literal(antlr4::Token* token);
   Expr quantifier(Lir::QuantifierPrimaryContext* context);
   Expr named(Lir::NamePrimaryContext* context);

@@ -21,6 +21,16 @@ std::string bracketed(const std::vector<std::string>& parts) {
   return parts.empty() ? "" : "(" + join(parts, ", ") + ")";
 }
 
+std::string spelled(const Approximation& approximation) {
+  return spellString(approximation.reason) +
+         (approximation.advice.empty() ? "" : " advice " + spellString(approximation.advice));
+}
+
+std::string spelled(const Bound& bound) {
+  return spellString(bound.reason) +
+         (bound.option.empty() ? "" : " " + spellName(bound.option) + " = " + std::to_string(bound.value));
+}
+
 class Printer {
 public:
   explicit Printer(const Model& model) : model_(model), expr_(model), children_(model.outline.size() + 1) {
@@ -267,7 +277,7 @@ private:
     if (!model_.initially.isTrue()) {
       line("initially " + expr_(model_.initially));
     }
-    for (const Expr& condition : model_.fairness) {
+    for (const Formula& condition : model_.fairness) {
       line("fair " + expr_(condition));
     }
     for (const Predicate& predicate : model_.predicates) {
@@ -281,7 +291,7 @@ private:
       std::string text = expr_.variable(parameter.name) + ": " + expr_.sort(parameter.sort);
       text += parameter.chooser == none ? "" : " by " + spellName(model_.agents[parameter.chooser].name);
       if (!parameter.approximate.empty()) {
-        text += (parameter.isUniform ? " approximate uniform " : " approximate ") + spellString(parameter.approximate);
+        text += (parameter.isUniform ? " approximate uniform " : " approximate ") + spelled(parameter.approximate);
       }
       parts.push_back(text);
     }
@@ -311,12 +321,6 @@ private:
     }
   }
 
-  void printMark(const std::string& keyword, const std::string& why) {
-    if (!why.empty()) {
-      line("  " + keyword + " " + spellString(why));
-    }
-  }
-
   void rule(const Rule& rule) {
     gap();
     if (!rule.excerpt.empty()) {
@@ -324,8 +328,12 @@ private:
     }
     line("rule " + spellName(rule.name) + parameters(rule.parameters) + chooser(rule) + (rule.mayHalt ? " halts" : "") +
          origin(rule.origin) + " {");
-    printMark("approximate", rule.approximate);
-    printMark("bound", rule.bound);
+    if (!rule.approximate.empty()) {
+      line("  approximate " + spelled(rule.approximate));
+    }
+    if (rule.marksBound()) {
+      line("  bound " + spelled(rule.bound));
+    }
     for (const Move& move : rule.moves) {
       const Id owner = move.object.sort().id;
       line("  " + target(move.object) + ": " + locationName(owner, move.from) + " -> " + locationName(owner, move.to));
@@ -432,12 +440,10 @@ private:
   }
 
   void query(const Query& query) {
-    std::string subject = "deadlock_free";
-    if (query.kind == Query::Kind::Monitor) {
-      subject = "monitor " + spellName(model_.monitors[query.monitor].name);
-    } else if (query.kind == Query::Kind::Formula) {
-      subject = expr_(query.formula);
-    }
+    const std::string subject = match(
+        query.claim, [&](const FairFormula& fair) { return expr_(fair); },
+        [&](MonitorClaim claim) { return "monitor " + spellName(model_.monitors[claim.monitor].name); },
+        [](DeadlockFreedom) { return std::string("deadlock_free"); });
     line("query " + spellName(query.name) + origin(query.origin) + " = " + subject);
   }
 

@@ -4,6 +4,7 @@
 #include "ir/core/spelling.h"
 #include "ir/semantics/views.h"
 #include "ir/text/expr_reader.h"
+#include "ir/text/migration.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -39,6 +40,9 @@ public:
     each(&Lir::DeclarationContext::ruleDeclaration, &Reader::rule);
     each(&Lir::DeclarationContext::monitor, &Reader::monitor);
     each(&Lir::DeclarationContext::query, &Reader::query);
+    if (file->version->getText() == "1") {
+      migrateFromVersion1(model_);
+    }
     observeMovedClasses(model_);
     locatedAt(parse_.place(file), [&] { verify(model_); });
     return std::move(model_);
@@ -58,10 +62,10 @@ private:
   /// Before parsing, since a later format need not fit this grammar.
   void checkVersion() {
     const antlr4::Token* version = parse_.tokens().LT(2);
-    if (parse_.tokens().LT(1)->getText() == "lir" && version->getType() == Lir::NUMBER &&
+    if (parse_.tokens().LT(1)->getText() == "lir" && version->getType() == Lir::NUMBER && version->getText() != "1" &&
         version->getText() != std::to_string(formatVersion)) {
       throw Error(code::formatVersion, parse_.place(version),
-                  "this is IR format " + version->getText() + ", and this lowerc reads format " +
+                  "this is IR format " + version->getText() + ", and this lowerc reads formats 1 to " +
                       std::to_string(formatVersion));
     }
   }
@@ -197,14 +201,21 @@ private:
     return effects;
   }
 
-  Expr condition(Lir::ExprContext* context) {
-    if (context == nullptr) {
-      return {};
-    }
-    Expr read = names_.expr(context);
+  void requireCondition(const Expr& read, Lir::ExprContext* context) const {
     if (!read.sort().is(Sort::Kind::Bool)) {
       throw Error(code::sortMismatch, parse_.place(context), "a condition is needed here");
     }
+  }
+
+  Expr condition(Lir::ExprContext* context) {
+    Expr read = context != nullptr ? names_.expr(context) : Expr();
+    requireCondition(read, context);
+    return read;
+  }
+
+  Formula formula(Lir::ExprContext* context) {
+    Formula read = names_.formula(context);
+    requireCondition(read.condition(), context);
     return read;
   }
 
@@ -259,7 +270,7 @@ private:
 
   void initially(Lir::InitiallyContext* context) { model_.initially = model_.initially && condition(context->expr()); }
 
-  void fair(Lir::FairContext* context) { model_.fairness.push_back(condition(context->expr())); }
+  void fair(Lir::FairContext* context) { model_.fairness.push_back(formula(context->expr())); }
 
   std::vector<Parameter> parameters(Lir::ParametersContext* context) {
     std::vector<Parameter> list;
@@ -267,7 +278,7 @@ private:
       for (Lir::ParameterContext* each : context->parameter()) {
         list.push_back({names_.name(each->own), names_.sort(each->sort()),
                         each->by != nullptr ? names_.find(model_.agents, each->by, "agent") : none,
-                        reason(each->STRING()), each->uniform != nullptr});
+                        approximation(each->approximation()), each->uniform != nullptr});
         names_.scope().push_back(list.back().expr());
       }
     }
@@ -275,11 +286,29 @@ private:
   }
 
   std::string reason(antlr4::tree::TerminalNode* quotation) const {
-    if (quotation == nullptr) {
-      return "";
-    }
     const std::string given = names_.text(quotation);
     return given.empty() ? "no reason is given" : given;
+  }
+
+  Approximation approximation(Lir::ApproximationContext* context) const {
+    if (context == nullptr) {
+      return {};
+    }
+    return {reason(context->STRING(0)), context->advice != nullptr ? names_.text(context->STRING(1)) : ""};
+  }
+
+  Bound bound(Lir::BoundMarkContext* context) const {
+    if (context == nullptr) {
+      return {};
+    }
+    Bound read{reason(context->STRING())};
+    if (context->option != nullptr) {
+      read.option = names_.name(context->option);
+      if (llvm::StringRef(context->NUMBER()->getText()).getAsInteger(10, read.value)) {
+        throw Error(code::limit, parse_.place(context), "the value of a bound is a 32-bit integer");
+      }
+    }
+    return read;
   }
 
   std::string excerptBefore(antlr4::ParserRuleContext* context) {
@@ -292,8 +321,8 @@ private:
   void rule(Lir::RuleDeclarationContext* context) {
     Rule read{.name = names_.name(context->own),
               .parameters = parameters(context->parameters()),
-              .approximate = reason(context->STRING()),
-              .bound = context->boundMark() != nullptr ? reason(context->boundMark()->STRING()) : "",
+              .approximate = approximation(context->approximation()),
+              .bound = bound(context->boundMark()),
               .origin = origin(context->origin()),
               .excerpt = excerptBefore(context),
               .mayHalt = context->halts != nullptr};
@@ -437,13 +466,14 @@ private:
   }
 
   void query(Lir::QueryContext* context) {
-    Query read{
-        .name = names_.name(context->own), .formula = condition(context->expr()), .origin = origin(context->origin())};
-    if (context->deadlock != nullptr) {
-      read.kind = Query::Kind::DeadlockFree;
-    } else if (context->watcher != nullptr) {
-      read.kind = Query::Kind::Monitor;
-      read.monitor = names_.find(model_.monitors, context->watcher, "monitor");
+    Query read{names_.name(context->own), DeadlockFreedom(), origin(context->origin())};
+    if (context->watcher != nullptr) {
+      read.claim = MonitorClaim{names_.find(model_.monitors, context->watcher, "monitor")};
+    } else if (Lir::FairFormulaContext* written = context->fairFormula()) {
+      FairFormula& claim = read.claim.emplace<FairFormula>(FairFormula{formula(written->expr(0))});
+      for (std::size_t index = 1; index < written->expr().size(); ++index) {
+        claim.conditions.push_back(formula(written->expr(index)));
+      }
     }
     model_.queries.push_back(std::move(read));
   }

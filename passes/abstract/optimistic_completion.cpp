@@ -5,6 +5,7 @@
 
 #include "ir/build/builder.h"
 #include "ir/logic/formulas.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/views.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,7 +19,7 @@ namespace {
 /// Whether the agent observes all that the condition reads, and so knows it wherever it is true.
 bool isObserved(const Model& model, Id agent, const Expr& condition) {
   const std::set<Cell> observed = cellsObservedBy(model, agent);
-  return !condition.isModal() && !model.expandPredicates(condition).contains([&](const Expr& node) {
+  return !model.expandPredicates(condition).contains([&](const Expr& node) {
     if (!node.is(Op::Field) && !node.is(Op::At)) {
       return false;
     }
@@ -30,10 +31,10 @@ bool isObserved(const Model& model, Id agent, const Expr& condition) {
 }
 
 /// Whether a formula about knowledge comes to no more than its operand.
-bool isAboutWhatIsObserved(const Model& model, const Expr& knowledge) {
-  const std::vector<Id> agents =
-      knowledge.is(Op::Knows) ? std::vector{knowledge.id()} : model.groups[knowledge.id()].agents;
-  return !agents.empty() && llvm::all_of(agents, [&](Id agent) { return isObserved(model, agent, knowledge[0]); });
+bool isAboutWhatIsObserved(const Model& model, const Formula& knowledge) {
+  const std::vector<Id> agents = subjectsOf(model, knowledge);
+  return knowledge[0].isAtom() && !agents.empty() &&
+         llvm::all_of(agents, [&](Id agent) { return isObserved(model, agent, knowledge[0].condition()); });
 }
 
 class FormulaCompletion {
@@ -45,49 +46,53 @@ public:
   const std::string& loss() const { return loss_; }
 
   /// With `suits` true, what the formula implies; with `suits` false, what implies it. Beyond the bounds it is `suits`.
-  Expr complete(const Expr& formula, bool suits) {
-    if (!formula.isModal()) {
-      return orBeyond(formula, suits);
-    }
-    const Op op = formula.op();
-    if (isEpistemic(op) && !suits) {
-      // Some state beyond the bounds may look the same, and differ in all that is not observed.
-      return isAboutWhatIsObserved(model_, formula) ? complete(formula[0], suits) : Expr::boolean(false);
-    }
-    const bool asksForRun =
-        isStrategic(op) || ((isBranching(op) || isPathQuantifier(op)) && isExistential(op) == suits);
-    if (areRunsFiltered_ && asksForRun) {
-      loss_ = "it asks for a run under fairness or assumptions, which may go on beyond them";
-      return Expr::boolean(suits);
-    }
-    std::vector<Expr> operands;
+  Formula complete(const Formula& formula, bool suits) {
+    const auto overRuns = [&] {
+      return isLostRun(asksForRun(formula, suits)) ? Expr::boolean(suits) : within(formula, suits);
+    };
+    return match(
+        formula.op(), [&](Atom) { return orBeyond(formula, suits); },
+        [&](Connective) { return within(formula, suits); }, [&](Ctl) { return overRuns(); },
+        [&](Quantifier) { return overRuns(); }, [&](Temporal) { return within(formula, suits); },
+        [&](Epistemic) -> Formula {
+          if (suits) {
+            return orBeyond(within(formula, suits), suits);
+          }
+          // Some state beyond the bounds may look the same, and differ in all that is not observed.
+          return isAboutWhatIsObserved(model_, formula) ? complete(formula[0], suits) : Expr::boolean(false);
+        },
+        [&](Strategic strategic) -> Formula {
+          if (isLostRun(true)) {
+            return Expr::boolean(suits);
+          }
+          const Formula completed = within(formula, suits);
+          loss_ = "it asks for a strategy, and who would choose the steps beyond them is not known";
+          // What a group can enforce holds on some run, and it can enforce what holds on all.
+          return Formula::apply(Ctl{suits ? Quantifier::Some : Quantifier::All, strategic.temporal},
+                                completed.operands());
+        });
+  }
+
+private:
+  Formula orBeyond(const Formula& formula, bool suits) const {
+    return suits ? formula || isBeyond_ : formula && !isBeyond_;
+  }
+
+  /// The same operator over the completed operands.
+  Formula within(const Formula& formula, bool suits) {
+    std::vector<Formula> operands;
     operands.reserve(formula.operands().size());
     for (std::size_t index = 0; index < formula.operands().size(); ++index) {
       operands.push_back(complete(formula[index], suits != flipsOperand(formula, index)));
     }
-    if (isStrategic(op)) {
-      loss_ = "it asks for a strategy, and who would choose the steps beyond them is not known";
-      return Expr::apply(overRuns(op, suits), operands);
-    }
-    const Expr completed = Expr::apply(op, operands, formula.id());
-    return isEpistemic(op) ? orBeyond(completed, suits) : completed;
+    return Formula::apply(formula.op(), operands, formula.subject());
   }
 
-private:
-  Expr orBeyond(const Expr& formula, bool suits) const { return suits ? formula || isBeyond_ : formula && !isBeyond_; }
-
-  /// What a group can enforce holds on some run, and it can enforce what holds on all.
-  static Op overRuns(Op strategic, bool some) {
-    switch (strategic) {
-    case Op::CanNext:
-      return some ? Op::EX : Op::AX;
-    case Op::CanEventually:
-      return some ? Op::EF : Op::AF;
-    case Op::CanAlways:
-      return some ? Op::EG : Op::AG;
-    default:
-      return some ? Op::EU : Op::AU;
+  bool isLostRun(bool asksForOne) {
+    if (areRunsFiltered_ && asksForOne) {
+      loss_ = "it asks for a run under fairness or assumptions, which may go on beyond them";
     }
+    return areRunsFiltered_ && asksForOne;
   }
 
   const Model& model_;
@@ -98,19 +103,17 @@ private:
 
 /// Returns the loss.
 std::string completeQuery(const Model& before, const Expr& isBeyond, Query& query) {
-  auto [formula, conditions] = fairFormulaOf(before, query);
-  if (before.haltsWhenStuck || llvm::any_of(conditions, std::mem_fn(&Expr::isModal))) {
-    query.formula = Expr::apply(Op::AG, {Expr()});
+  auto& [formula, conditions] = query.claim.emplace<FairFormula>(fairFormulaOf(before, query));
+  if (before.haltsWhenStuck || !llvm::all_of(conditions, std::mem_fn(&Formula::isAtom))) {
+    query.claim = FairFormula{Formula::apply(AG, {Expr()})};
     return "which of its runs count depends on what lies beyond them";
   }
-  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  const bool areRunsFiltered = !conditions.empty() || (isLtl(formula) && llvm::any_of(before.monitors, isAssumed));
+  const bool areRunsFiltered = !conditions.empty() || (isLtl(formula) && before.hasAssumptions());
   FormulaCompletion completion(before, isBeyond, areRunsFiltered);
-  query.formula = completion.complete(formula, true);
+  formula = completion.complete(formula, true);
   if (areRunsFiltered) {
     // Only a run that stays within the bounds is known to count.
-    conditions.insert(conditions.begin(), {query.formula, !isBeyond});
-    query.formula = Expr::apply(Op::Fairly, conditions);
+    conditions.insert(conditions.begin(), !isBeyond);
   }
   return completion.loss();
 }
@@ -123,9 +126,9 @@ OptimisticCompletion completeOptimistically(const Model& model) {
   const Expr isBeyond = builder.addField(builder.addSingleton("bounds", {}), "are left", Sort::boolean(), {});
   std::vector<bool> leavesBounds;
   for (Rule& rule : after.rules) {
-    leavesBounds.push_back(!rule.bound.empty());
+    leavesBounds.push_back(rule.marksBound());
     if (leavesBounds.back()) {
-      rule.bound.clear();
+      rule.bound = {};
       rule.events.clear();
       rule.agent = environment;
       rule.agentParameter = none;

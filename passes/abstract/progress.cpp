@@ -76,7 +76,7 @@ private:
 std::string valueName(const Rule& rule, const Parameter& parameter) {
   const bool isReal = parameter.approximate.empty();
   return spellString(parameter.name) + (isReal ? " in " : " since ") +
-         spellString(isReal ? rule.name : parameter.approximate);
+         spellString(isReal ? rule.name : parameter.approximate.reason);
 }
 
 /// A condition that is enough for the rule to fire.

@@ -41,10 +41,10 @@ Model selectQueries(const Model& model, const std::vector<Id>& queries) {
   std::erase_if(selected.monitors, [](const Monitor& monitor) { return monitor.kind != Monitor::Kind::Assume; });
   for (const Id id : queries) {
     Query query = model.queries[id];
-    if (query.kind == Query::Kind::Monitor) {
-      const Monitor& monitor = model.monitors[query.monitor];
+    if (query.monitor() != none) {
+      const Monitor& monitor = model.monitors[query.monitor()];
       const Id known = findNamed(selected.monitors, monitor.name);
-      query.monitor = known != none ? known : append(selected.monitors, monitor);
+      query.claim = MonitorClaim{known != none ? known : append(selected.monitors, monitor)};
     }
     selected.queries.push_back(std::move(query));
   }
@@ -54,7 +54,7 @@ Model selectQueries(const Model& model, const std::vector<Id>& queries) {
 
 Model withoutApproximateRules(Model model) {
   for (Rule& rule : model.rules) {
-    if (!rule.approximation().empty()) {
+    if (rule.isApproximate()) {
       rule = {.name = rule.name, .guard = Expr::boolean(false), .origin = rule.origin};
     }
   }

@@ -246,8 +246,9 @@ private:
     builder_.addRule({.name = rule.name + " has no room",
                       .parameters = rule.parameters,
                       .guard = guard,
-                      .bound = "there would be more than " + std::to_string(instances_) + " of " +
-                               inQuotes(before_.classes[owner].name) + " at once; raise --bound instances",
+                      .bound = Bound::raisedBy("instances", instances_,
+                                               "there would be more than " + std::to_string(instances_) + " of " +
+                                                   inQuotes(before_.classes[owner].name) + " at once"),
                       .origin = rule.origin});
   }
 
@@ -319,7 +320,9 @@ private:
 
   /// The pools have no locations that could be final. So the model never is, and loops where it would have been.
   void keepEnds() {
-    const auto asksForDeadlock = [](const Query& query) { return query.kind == Query::Kind::DeadlockFree; };
+    const auto asksForDeadlock = [](const Query& query) {
+      return std::holds_alternative<DeadlockFreedom>(query.claim);
+    };
     if (llvm::none_of(before_.queries, asksForDeadlock)) {
       return;
     }

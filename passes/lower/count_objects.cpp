@@ -4,6 +4,7 @@
 #include "passes/lower/count_objects.h"
 
 #include "ir/core/walk.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 #include "passes/lower/objects/census.h"
 
@@ -369,13 +370,9 @@ bool mayBeCountable(const Model& model, const Population& population) {
   const auto suitsRule = [&](const Rule& rule) {
     return llvm::all_of(rule.parameters, [&](const Parameter& parameter) { return isSmall(parameter.sort); });
   };
-  const auto suitsQuery = [](const Query& query) {
-    const auto isPlain = [](const Expr& part) { return part.isPlain(Op::AG) || part.isPlain(Op::EF); };
-    return query.kind == Query::Kind::Formula && llvm::all_of(query.formula.conjuncts(), isPlain);
-  };
-  return !population.classes.empty() && model.monitors.empty() && model.fairness.empty() &&
-         llvm::all_of(model.fields, suitsField) && llvm::all_of(model.rules, suitsRule) &&
-         llvm::all_of(model.queries, suitsQuery);
+  const auto suitsQuery = [&](const Query& query) { return asksOnlyAboutStates(model, query); };
+  return !population.classes.empty() && model.monitors.empty() && llvm::all_of(model.fields, suitsField) &&
+         llvm::all_of(model.rules, suitsRule) && llvm::all_of(model.queries, suitsQuery);
 }
 
 } // namespace

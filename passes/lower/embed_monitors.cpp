@@ -8,6 +8,7 @@
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 #include "passes/lower/names/object_ids.h"
 
@@ -198,9 +199,8 @@ private:
 
   /// An assumption excludes a run if any of its paths does, and only one is followed.
   void markChoices(Rule& rule) const {
-    if (monitor_.kind == Monitor::Kind::Assume && (rule.approximate.empty() || rule.resumesAnyCaller) &&
-        hasChoices(monitor_)) {
-      rule.resumesAnyCaller = false;
+    if (monitor_.kind == Monitor::Kind::Assume &&
+        (rule.approximate.empty() || rule.approximate.kind == Approximation::Kind::Return) && hasChoices(monitor_)) {
       rule.approximate = "only one path of the assumption " + inQuotes(monitor_.name) + " is followed";
     }
   }
@@ -228,27 +228,25 @@ bool hasOneStart(const Model& model) {
   return Features(model).use(Feature::ArbitraryStart) == nullptr && Interpreter(model).start({});
 }
 
-Expr restated(const Model& model, const Query& query, const std::vector<Embedded>& monitors, const Expr& isSettled) {
-  const Monitor::Kind kind = query.monitor != none ? model.monitors[query.monitor].kind : Monitor::Kind::Accept;
-  if (kind == Monitor::Kind::Never) {
-    return Expr::apply(Op::AG, {!(monitors[query.monitor].isMarked() && isSettled)});
+Formula restated(const Model& model, const Query& query, const std::vector<Embedded>& monitors, const Expr& isSettled) {
+  const std::optional<Reachability> problem = reachabilityOf(model, query);
+  if (!problem && asksOnlyAboutStates(model, query)) {
+    return std::get<FairFormula>(query.claim).formula.rewrite([&](const Formula& part) {
+      return part.is<Ctl>() ? Formula::apply(part.op(), {part.is(EF) ? part[0] && isSettled : part[0] || !isSettled})
+                            : part;
+    });
   }
   // Some run is one from every initial state only if there is exactly one.
-  if (kind == Monitor::Kind::Goal && hasOneStart(model)) {
-    return Expr::apply(Op::EF, {monitors[query.monitor].isMarked() && isSettled});
-  }
-  if (query.formula.isPlain(Op::AG) && model.fairness.empty()) {
-    return Expr::apply(Op::AG, {query.formula[0] || !isSettled});
-  }
-  std::vector<Expr> goals = query.formula.conjuncts();
-  if (query.kind != Query::Kind::Formula || !model.fairness.empty() ||
-      !llvm::all_of(goals, [](const Expr& goal) { return goal.isPlain(Op::EF); })) {
+  if (!problem || problem->isAboutEnds() || (problem->seeksGoals() && !hasOneStart(model))) {
     throw Error(code::unsupported, query.origin.place, inQuotes(query.name) + " is not about what can be reached");
   }
-  for (Expr& goal : goals) {
-    goal = Expr::apply(Op::EF, {goal[0] && isSettled});
+  std::vector<Formula> parts;
+  for (const Reachability::Target& target : problem->targets) {
+    const Expr isHit = problem->monitor != none ? monitors[problem->monitor].isMarked() : target.condition;
+    const Expr isAvoided = problem->monitor != none ? !(isHit && isSettled) : !isHit || !isSettled;
+    parts.push_back(problem->seeksGoals() ? Formula::apply(EF, {isHit && isSettled}) : Formula::apply(AG, {isAvoided}));
   }
-  return allOf(goals);
+  return Formula::all(parts);
 }
 
 struct EmbeddingRecord {
@@ -293,7 +291,7 @@ Transformed embedMonitors(const Model& model) {
   for (Rule& rule : after.rules) {
     record.arities.push_back(rule.parameters.size());
     rule.guard = rule.guard && isSettled;
-    for (const Embedded& monitor : rule.bound.empty() ? monitors : std::vector<Embedded>()) {
+    for (const Embedded& monitor : !rule.marksBound() ? monitors : std::vector<Embedded>()) {
       monitor.readEvents(rule);
     }
   }
@@ -301,7 +299,7 @@ Transformed embedMonitors(const Model& model) {
     monitor.addOwnSteps();
   }
   for (Query& query : after.queries) {
-    query = {query.name, Query::Kind::Formula, none, restated(model, query, monitors, isSettled), query.origin};
+    query = {query.name, FairFormula{restated(model, query, monitors, isSettled)}, query.origin};
   }
   after.monitors.clear();
   if (hasOneStart(model)) {

@@ -31,7 +31,7 @@ std::set<Id> forgettableClasses(const Model& model, const FreshNames& fresh) {
     }
   }
   // An agent that sees a field, or the class, can tell the names apart. One that sees everything knows what is true.
-  for (const Id viewer : viewersOf(model)) {
+  for (const Id viewer : Observation(model).viewers()) {
     if (model.agents[viewer].observesAll) {
       continue;
     }

@@ -318,13 +318,13 @@ private:
       return;
     }
     const Id element = before_.classes[site.callee()].origin.element;
-    const std::string depth = std::to_string(depth_);
     Rule bound{.name = rule.name + " bound",
                .parameters = rule.parameters,
                .guard = rule.guard && !isUnused(after_.objectExpr(frames_.at(site.callee()).objects.back())),
-               .bound =
+               .bound = Bound::raisedBy(
+                   "depth", depth_,
                    inQuotes(element != none ? before_.outline[element].name : before_.classes[site.callee()].name) +
-                   " would be nested more than " + depth + " deep; raise --bound depth=" + depth,
+                       " would be nested more than " + std::to_string(depth_) + " deep"),
                .origin = rule.origin};
     for (const Move& move : rule.moves) {
       bound.guard = bound.guard && (move.from == none ? Expr() : Expr::at(move.object, move.from));
@@ -403,10 +403,11 @@ private:
     const auto listsExit = [&](const CallSite& each) {
       return each.callee() != site.callee() || each.resumption(leaves.name) != none;
     };
-    if (rule.approximate.empty()) {
-      rule.resumesAnyCaller = llvm::all_of(graph_.sites(), listsExit);
-      rule.approximate = rule.resumesAnyCaller ? "the stack is forgotten, so a return may resume any caller"
-                                               : "the stack is forgotten, and not every caller takes this exit";
+    if (rule.approximate.empty() && llvm::all_of(graph_.sites(), listsExit)) {
+      rule.approximate = "the stack is forgotten, so a return may resume any caller";
+      rule.approximate.kind = Approximation::Kind::Return;
+    } else if (rule.approximate.empty()) {
+      rule.approximate = "the stack is forgotten, and not every caller takes this exit";
     }
     if (summary.saved) {
       return summary.saved->pops(rule, site, caller);
@@ -482,7 +483,7 @@ private:
   Builder builder_{after_};
   Allocator allocator_{builder_};
   bool asksAboutAgents_ = asksAboutAgents(before_);
-  std::set<Id> viewers_ = viewersOf(before_);
+  std::set<Id> viewers_ = Observation(before_).viewers();
   FramesRecord record_;
   std::map<Id, Frames> frames_;
   std::map<Id, Summary> summaries_;
@@ -496,7 +497,7 @@ private:
 } // namespace
 
 const Agent* viewerOfFrames(const Model& model, const CallGraph& graph) {
-  for (const Id viewer : viewersOf(model)) {
+  for (const Id viewer : Observation(model).viewers()) {
     const Agent& agent = model.agents[viewer];
     if (llvm::any_of(graph.classes(), [&](Id owner) { return classViewOf(agent, owner) != nullptr; })) {
       return &agent;
@@ -522,11 +523,6 @@ Transformed boundStack(const Model& model, int depth) {
 
 Transformed forgetStack(const Model& model) {
   return StaticFrames(model, CallGraph(model), 0).run();
-}
-
-bool isForgetfulReturn(const Rule& rule) {
-  const auto isExact = [](const Parameter& parameter) { return parameter.approximate.empty(); };
-  return rule.resumesAnyCaller && llvm::all_of(rule.parameters, isExact);
 }
 
 } // namespace lowerc::passes

@@ -16,8 +16,4 @@ Transformed forgetStack(const ir::Model& model);
 /// An agent whose view bears on a query and takes in frames, so that `forgetStack` throws; null if there is none.
 const ir::Agent* viewerOfFrames(const ir::Model& model, const CallGraph& graph);
 
-/// Whether the rule is a return that `forgetStack` has made up. Such a rule adds runs, but moves no state that is
-/// stuck. A rule that was read from text never is one.
-bool isForgetfulReturn(const ir::Rule& rule);
-
 } // namespace lowerc::passes

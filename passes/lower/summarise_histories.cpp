@@ -99,7 +99,7 @@ private:
   }
 
   void keepObservedClasses() {
-    for (const Id viewer : viewersOf(before_)) {
+    for (const Id viewer : Observation(before_).viewers()) {
       for (const ClassView& view : before_.agents[viewer].observesClasses) {
         classes_.erase(view.owner);
       }

@@ -26,20 +26,6 @@ struct Unwinding {
 using Tail = std::map<std::string, Unwinding>;
 using ExitMap = std::map<std::string, std::string>;
 
-/// Whether a query could tell that steps which change nothing it reads are missing.
-bool countsSteps(const Model& model) {
-  const auto isExact = [](const Expr& node) {
-    return node.is(Op::AX) || node.is(Op::EX) || node.is(Op::Next) || node.is(Op::Fairly) || isEpistemic(node.op()) ||
-           isStrategic(node.op());
-  };
-  const auto readsStates = [](const Monitor& monitor) {
-    return !monitor.isLatch() &&
-           llvm::any_of(monitor.edges, [](const Monitor::Edge& edge) { return edge.event.empty(); });
-  };
-  return !model.fairness.empty() || llvm::any_of(model.monitors, readsStates) ||
-         llvm::any_of(model.queries, [&](const Query& query) { return query.formula.contains(isExact); });
-}
-
 struct TailRecord {
   Id statics = 0;
   /// For each rule of the result, the one that it was made from.
@@ -135,8 +121,7 @@ private:
               !mayBeOutOfRange(before_.fields[effect.field].sort, effect.value));
     };
     return rule.moves.size() == 1 && rule.parameters.size() == 1 && rule.guard.isTrue() && rule.approximate.empty() &&
-           llvm::all_of(rule.effects, staysInFrame) &&
-           llvm::none_of(rule.events, [&](const Event& event) { return isWatched(before_, event); });
+           llvm::all_of(rule.effects, staysInFrame) && !observation_.watchesAnEventOf(rule);
   }
 
   std::optional<Unwinding> unwindingFrom(Id owner, Id location) const {
@@ -252,6 +237,7 @@ private:
   }
 
   const Model& before_;
+  Observation observation_{before_};
   Model after_;
   Builder builder_{after_};
   CallGraph graph_;
@@ -263,7 +249,9 @@ private:
 } // namespace
 
 Transformed tailCalls(const Model& model) {
-  return countsSteps(model) ? Transformed{model} : TailCallRemover(model).run();
+  return !Observation(model).aspects().isWithin({Aspect::Ends, Aspect::Branching, Aspect::Paths})
+             ? Transformed{model}
+             : TailCallRemover(model).run();
 }
 
 } // namespace lowerc::passes

@@ -3,6 +3,7 @@
 #include "ir/analysis/features.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
+#include "passes/optimise/optimise.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -10,40 +11,23 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-Expr mapStateConditions(const Expr& formula, const ExprChange& change) {
-  return formula.isModal()
-             ? formula.mapOperands([&](const Expr& operand) { return mapStateConditions(operand, change); })
-             : change(formula);
-}
-
-void changeFormula(Model& model, Query& query, const ExprChange& change) {
-  const Expr changed = mapStateConditions(query.formula, change);
-  if (!query.formula.isModal() || changed.conjuncts().size() == query.formula.conjuncts().size()) {
-    query.formula = changed;
-    return;
+bool isOptimisable(const Model& model) {
+  bool isStatic = true;
+  for (const Rule& rule : model.rules) {
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      isStatic =
+          isStatic && !effect.creates() && effect.kind != Effect::Kind::Delete && effect.kind != Effect::Kind::Return;
+    });
   }
-  UniqueNames names;
-  for (const auto& list : {namesOf(model.objects), namesOf(model.predicates)}) {
-    for (const std::string& name : list) {
-      names.reserve(name);
-    }
-  }
-  query.formula = mapStateConditions(query.formula, [&](const Expr& condition) {
-    return Expr::predicate(append(model.predicates, {names.take(query.name), change(condition), query.origin}));
-  });
+  return isStatic && !model.haltsWhenStuck;
 }
 
 void rewriteNodes(Model& model, const ExprChange& change) {
   const auto rewritten = [&](const Expr& expr) { return expr.isConstant() ? expr : expr.rewrite(change); };
-  std::vector<Query> queries = std::exchange(model.queries, {});
   forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = rewritten(expr); });
   for (Field& field : model.fields) {
     field.definedWhen = rewritten(field.definedWhen);
   }
-  for (Query& query : queries) {
-    changeFormula(model, query, rewritten);
-  }
-  model.queries = std::move(queries);
 }
 
 void keepLocations(Model& model, const std::vector<std::vector<bool>>& kept) {

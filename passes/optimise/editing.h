@@ -7,10 +7,6 @@ namespace lowerc::passes {
 
 using ExprChange = std::function<ir::Expr(const ir::Expr&)>;
 
-/// Passes each largest part without a modality through `change`.
-ir::Expr mapStateConditions(const ir::Expr& formula, const ExprChange& change);
-/// The same for a query. Goals that would become one are told apart by new predicates, since reports count them.
-void changeFormula(ir::Model& model, ir::Query& query, const ExprChange& change);
 /// Passes every node of every expression through `change`.
 void rewriteNodes(ir::Model& model, const ExprChange& change);
 

@@ -70,7 +70,7 @@ private:
   std::vector<States> together_;
   /// For each class whose location is not tracked, the locations that are reached.
   std::vector<std::vector<bool>> reached_;
-  mutable std::unordered_map<ir::Expr, Table, ir::ExprHash> tables_;
+  mutable std::unordered_map<ir::Formula, Table, ir::FormulaHash> tables_;
 };
 
 } // namespace lowerc::passes

@@ -123,11 +123,12 @@ public:
     for (Monitor& monitor : model_.monitors) {
       forEachMonitorExpr(monitor, [&](Expr& expr) { expr = anywhere(expr); });
     }
-    for (Expr& condition : model_.fairness) {
-      condition = mapStateConditions(condition, anywhere);
+    const auto fold = [&](Expr& expr) { expr = anywhere(expr); };
+    for (Formula& condition : model_.fairness) {
+      forEachAtom(condition, fold);
     }
     for (Query& query : model_.queries) {
-      changeFormula(model_, query, anywhere);
+      forEachQueryExpr(query, fold);
     }
   }
 

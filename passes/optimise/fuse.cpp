@@ -11,8 +11,8 @@
 #include "ir/analysis/features.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
+#include "ir/logic/observation.h"
 #include "passes/common/size.h"
-#include "passes/optimise/demands.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/fusion_record.h"
@@ -44,8 +44,8 @@ bool isVeryWide(const Rule& rule) {
 
 class Fuser {
 public:
-  Fuser(const Model& model, const Demands& demands)
-      : before_(model), demands_(demands), budget_(budgetFor(model)), slots_(model, budget_),
+  Fuser(const Model& model, const Observation& observation)
+      : before_(model), observation_(observation), budget_(budgetFor(model)), slots_(model, budget_),
         facts_(model, slots_, budget_), model_(model), isKept_(model.rules.size(), true) {
     record_.sought = takeTargets(model_);
     record_.revisions.resize(record_.sought.size());
@@ -116,8 +116,7 @@ private:
       }
     };
     model_.predicates.clear();
-    forEachSpecificationExpr(model_,
-                             [&](const Expr& expr, const Place& /*place*/) { forEachStateCondition(expr, observe); });
+    forEachSpecificationExpr(model_, [&](const Expr& expr, const Place& /*place*/) { observe(expr); });
     model_.predicates = before_.predicates;
     for (const Rule& rule : model_.rules) {
       forEachRuleExpr(rule, [&](const Expr& expr) {
@@ -181,7 +180,7 @@ private:
       parts += 1 + partsOf(effect.value);
     }
     return parts <= mostParts && rule.parameters.empty() && rule.approximate.empty() &&
-           !rule.guard.contains(isOpaque) && !demands_.watchesAnEventOf(rule);
+           !rule.guard.contains(isOpaque) && !observation_.watchesAnEventOf(rule);
   }
 
   std::optional<Plan> plan(Id id, const Setting& to) {
@@ -325,8 +324,8 @@ private:
       return true;
     }
     const auto waitsToo = [&](Id rival) { return needsPassing(plan.step, rival); };
-    return !demands_.branching && plan.guards.empty() &&
-           (!demands_.ends || (alwaysGoesOn(plan) && llvm::all_of(plan.rivals, waitsToo)));
+    return !observation_.has(Aspect::Branching) && plan.guards.empty() &&
+           (!observation_.has(Aspect::Ends) || (alwaysGoesOn(plan) && llvm::all_of(plan.rivals, waitsToo)));
   }
 
   /// Whether some rule that ends the wait can fire after the step, as long as the passing conjuncts hold.
@@ -364,7 +363,7 @@ private:
   }
 
   bool keepsEnds(const Plan& plan) {
-    return !demands_.ends || !slots_.isLocation(plan.step.to().slot) || alwaysLeaves(plan) ||
+    return !observation_.has(Aspect::Ends) || !slots_.isLocation(plan.step.to().slot) || alwaysLeaves(plan) ||
            locationAt(plan.step.from()).final == locationAt(plan.step.to()).final;
   }
 
@@ -441,7 +440,7 @@ private:
   }
 
   const Model& before_;
-  const Demands& demands_;
+  const Observation& observation_;
   WorkBudget budget_;
   Slots slots_;
   Facts facts_;
@@ -465,11 +464,11 @@ private:
 } // namespace
 
 Transformed fuse(const Model& model) {
-  const Demands demands(model);
-  if (demands.steps || demands.knowledge || demands.strategies) {
+  const Observation observation(model);
+  if (observation.has(Aspect::Steps) || observation.has(Aspect::Knowledge) || observation.has(Aspect::Strategies)) {
     return {model};
   }
-  return ifStillFinite(model, Fuser(model, demands).run());
+  return ifStillFinite(model, Fuser(model, observation).run());
 }
 
 } // namespace lowerc::passes

@@ -1,5 +1,7 @@
 #include "passes/optimise/fusion_record.h"
 
+#include "ir/logic/problem.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -15,15 +17,16 @@ bool isAimedAt(const ReachTarget& sought, const Model& model, Id query, Id edge)
     return sought.kind != ReachTarget::Kind::Goal;
   }
   if (sought.kind == ReachTarget::Kind::Edge) {
-    return sought.owner == model.queries[query].monitor && (edge == none || edge == sought.edge);
+    return sought.owner == model.queries[query].monitor() && (edge == none || edge == sought.edge);
   }
   // Of several goals, the aim has to name one.
-  return sought.owner == query && (sought.kind == ReachTarget::Kind::Breach || model.queries[query].formula.is(Op::EF));
+  return sought.owner == query &&
+         (sought.kind == ReachTarget::Kind::Breach || std::get<FairFormula>(model.queries[query].claim).formula.is(EF));
 }
 
 bool mayBeShownByHalting(const Model& model, const Query& query) {
-  return query.monitor == none ? !query.formula.isPlain(Op::AG)
-                               : model.monitors[query.monitor].kind == Monitor::Kind::Accept;
+  const std::optional<Reachability> problem = reachabilityOf(model, query);
+  return !problem || problem->isAboutEnds() || (problem->seeksGoals() && problem->monitor == none);
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 // rules are written alike. A location that a condition names is like no other.
 #include "ir/core/walk.h"
 #include "ir/core/work_budget.h"
-#include "passes/optimise/demands.h"
+#include "ir/logic/observation.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/optimise.h"
 #include "passes/optimise/retracing.h"
@@ -21,7 +21,7 @@ namespace {
 
 class Merger {
 public:
-  Merger(const Model& model, const Demands& demands) : model_(model), demands_(demands) {
+  Merger(const Model& model, const Observation& observation) : model_(model), observation_(observation) {
     for (const Class& owner : model.classes) {
       firstPlace_.push_back(countOf(exits_));
       exits_.resize(exits_.size() + owner.locations.size());
@@ -73,7 +73,7 @@ private:
   /// Equal for rules that differ at most in their locations. One that reports can name is like no other.
   Id shapeOf(Id id) {
     const Rule& rule = model_.rules[id];
-    if (!rule.bound.empty() || !rule.approximation().empty() || demands_.watchesAnEventOf(rule, true)) {
+    if (rule.marksBound() || rule.isApproximate() || observation_.watchesAnEventOf(rule, true)) {
       return numberIn(keys_, {none, id});
     }
     Key key = {numberOf(rule.guard), countOf(rule.parameters), countOf(rule.moves), countOf(rule.effects)};
@@ -88,7 +88,7 @@ private:
                              numberOf(effect.value), numberOf(Expr::string(effect.name)), countOf(effect.body)});
     });
     for (const Event& event : rule.events) {
-      if (demands_.watches(event)) {
+      if (observation_.watches(event)) {
         key.insert(key.end(),
                    {numberOf(Expr::string(event.name)), numberOf(event.condition), countOf(event.arguments)});
         for (const Expr& argument : event.arguments) {
@@ -201,7 +201,7 @@ private:
   }
 
   const Model& model_;
-  const Demands& demands_;
+  const Observation& observation_;
   std::unordered_map<Expr, Id, ExprHash> exprs_;
   std::map<Key, Id> keys_;
   std::map<Key, Id> labels_;
@@ -217,8 +217,9 @@ private:
 } // namespace
 
 Transformed merge(const Model& model) {
-  const Demands demands(model);
-  return demands.knowledge || demands.strategies ? Transformed{model} : Merger(model, demands).run();
+  const Observation observation(model);
+  return observation.has(Aspect::Knowledge) || observation.has(Aspect::Strategies) ? Transformed{model}
+                                                                                   : Merger(model, observation).run();
 }
 
 } // namespace lowerc::passes

@@ -3,8 +3,8 @@
 // A guard is taken to be read from left to right, and only as far as needed.
 #include "ir/analysis/relevance.h"
 #include "ir/core/walk.h"
+#include "ir/logic/observation.h"
 #include "passes/common/size.h"
-#include "passes/optimise/demands.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
 #include "passes/optimise/retracing.h"
@@ -193,7 +193,7 @@ Transformed resetDead(const Model& model) {
   const Slots slots(model, budget);
   const Liveness::Fields resettable = resettableFields(model, slots);
   // A strategy that is shown speaks of the values of all fields.
-  if (resettable.none() || Demands(model).strategies) {
+  if (resettable.none() || Observation(model).has(Aspect::Strategies)) {
     return {model};
   }
   const Facts facts(model, slots, budget);
@@ -204,7 +204,7 @@ Transformed resetDead(const Model& model) {
   bool hasChanged = false;
   for (Id id = 0; id < countOf(model.rules); ++id) {
     const Facts::States states = facts.enabling(model.rules[id]);
-    if (Facts::isEmpty(states) || !model.rules[id].bound.empty()) {
+    if (Facts::isEmpty(states) || model.rules[id].marksBound()) {
       continue;
     }
     Liveness::Fields dying = liveness.dyingIn(id);

@@ -84,11 +84,11 @@ private:
     Rule& rule = after_.rules[id];
     sliceEffects(rule.effects);
     std::erase_if(rule.events,
-                  [&](const Event& event) { return !event.condition.isTrue() && !isWatched(before_, event); });
+                  [&](const Event& event) { return !event.condition.isTrue() && !relevance_.ofEvent(event); });
     for (Event& event : rule.events) {
       const auto isComputed = [](const Expr& argument) { return !argument.isConstant(); };
       const auto firstComputed = std::find_if(event.arguments.begin(), event.arguments.end(), isComputed);
-      if (firstComputed != event.arguments.end() && !isWatched(before_, event)) {
+      if (firstComputed != event.arguments.end() && !relevance_.ofEvent(event)) {
         event.arguments.erase(firstComputed, event.arguments.end());
       }
     }

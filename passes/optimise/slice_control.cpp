@@ -2,8 +2,8 @@
 // needed one reads, or leads to a location that a needed one leaves. Runs lose their other steps, so they may end or
 // loop differently, but they reach the same.
 #include "ir/core/walk.h"
+#include "ir/logic/observation.h"
 #include "passes/common/size.h"
-#include "passes/optimise/demands.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/optimise.h"
 #include "passes/optimise/slots.h"
@@ -23,7 +23,7 @@ bool isReported(const Model& model, const Rule& rule) {
     const bool assigns = effect.kind == Effect::Kind::Assign;
     mayOverflow = mayOverflow || (assigns && !alwaysFits(model.fields[effect.field].sort, effect.value));
   });
-  return mayOverflow || !rule.events.empty() || !rule.bound.empty() || !rule.approximation().empty();
+  return mayOverflow || !rule.events.empty() || rule.marksBound() || rule.isApproximate();
 }
 
 std::vector<bool> neededRules(const Model& model) {
@@ -72,12 +72,12 @@ std::vector<bool> neededRules(const Model& model) {
 } // namespace
 
 Transformed sliceControl(const Model& model) {
-  const Demands demands(model);
+  const Observation observation(model);
   Model sliced = model;
   for (Rule& rule : sliced.rules) {
-    std::erase_if(rule.events, [&](const Event& event) { return !demands.watches(event); });
+    std::erase_if(rule.events, [&](const Event& event) { return !observation.watches(event); });
   }
-  if (demands.ends || demands.steps) {
+  if (!observation.aspects().empty()) {
     return {std::move(sliced)};
   }
   const std::vector<bool> isNeeded = neededRules(sliced);

@@ -1,8 +1,8 @@
 #include "passes/optimise/targets.h"
 
 #include "ir/build/builder.h"
+#include "ir/logic/problem.h"
 #include "passes/common/select.h"
-#include "passes/optimise/demands.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,21 +12,18 @@ using namespace ir;
 
 std::vector<ReachTarget> takeTargets(Model& model) {
   std::vector<ReachTarget> sought;
-  const auto take = [&](ReachTarget::Kind kind, Id owner, Id edge, const Expr& written, const Predicate& unnamed) {
+  const auto take = [&](ReachTarget::Kind kind, Id owner, Id edge, const Expr& written) {
     const Expr condition = model.expandPredicates(written);
     sought.push_back({kind, owner, edge, kind == ReachTarget::Kind::Breach ? !condition : condition,
-                      written.is(Op::Predicate) ? model.predicates[written.id()] : unnamed});
+                      written.is(Op::Predicate) ? model.predicates[written.id()] : Predicate()});
   };
   for (Id id = 0; id < countOf(model.queries); ++id) {
     Query& query = model.queries[id];
-    if (!asksOnlyWhatIsReached(model, query)) {
+    if (!asksOnlyAboutStates(model, query)) {
       continue;
     }
-    const std::vector<Expr> parts = std::exchange(query.formula, {}).conjuncts();
-    for (const Expr& part : parts) {
-      // Goals that come to be alike must still count as several.
-      take(part.is(Op::EF) ? ReachTarget::Kind::Goal : ReachTarget::Kind::Breach, id, none, part[0],
-           {parts.size() > 1 ? query.name : "", {}, query.origin});
+    for (const Formula& part : std::exchange(std::get<FairFormula>(query.claim).formula, {}).conjuncts()) {
+      take(part.is(EF) ? ReachTarget::Kind::Goal : ReachTarget::Kind::Breach, id, none, part[0].condition());
     }
   }
   for (Id id = 0; id < countOf(model.monitors); ++id) {
@@ -37,7 +34,7 @@ std::vector<ReachTarget> takeTargets(Model& model) {
     }
     for (Id edge = 0; edge < countOf(monitor.edges); ++edge) {
       if (monitor.edges[edge].event.empty()) {
-        take(ReachTarget::Kind::Edge, id, edge, std::exchange(monitor.edges[edge].guard, {}), {});
+        take(ReachTarget::Kind::Edge, id, edge, std::exchange(monitor.edges[edge].guard, {}));
       }
     }
   }
@@ -52,7 +49,7 @@ void putBack(Model& model, const std::vector<ReachTarget>& sought) {
       names.reserve(name);
     }
   }
-  std::map<Id, std::vector<Expr>> parts;
+  std::map<Id, std::vector<Formula>> parts;
   for (const ReachTarget& each : sought) {
     Expr written = each.kind == ReachTarget::Kind::Breach ? !each.condition : each.condition;
     if (!each.predicate.name.empty()) {
@@ -62,11 +59,11 @@ void putBack(Model& model, const std::vector<ReachTarget>& sought) {
     if (each.kind == ReachTarget::Kind::Edge) {
       model.monitors[each.owner].edges[each.edge].guard = written;
     } else {
-      parts[each.owner].push_back(Expr::apply(each.kind == ReachTarget::Kind::Goal ? Op::EF : Op::AG, {written}));
+      parts[each.owner].push_back(Formula::apply(each.kind == ReachTarget::Kind::Goal ? EF : AG, {written}));
     }
   }
   for (const auto& [query, conjuncts] : parts) {
-    model.queries[query].formula = allOf(conjuncts);
+    model.queries[query].claim = FairFormula{Formula::all(conjuncts)};
   }
 }
 

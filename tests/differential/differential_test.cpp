@@ -90,12 +90,12 @@ public:
     for (const std::string way : {"--engine=explicit", "--engine=symbolic", "--engine=flavers", "--engine=bpa",
                                   "--engine=cover", "--engine=smt", "concrete", "check", "cut", "reread"}) {
       llvm::append_range(wanted, std::array{way + " says holds", way + " says violated"});
-      for (const std::string& family : familyNames) {
+      for (const std::string family : familyNames) {
         wanted.push_back(family + " meet " + way);
       }
     }
     for (const std::string kind : queryKinds) {
-      for (const std::string& family : familyNames) {
+      for (const std::string family : familyNames) {
         wanted.push_back(family + " meet " + kind);
       }
     }

@@ -87,7 +87,7 @@ private:
     }
     for (Parameter& parameter : rule.parameters) {
       reset(parameter.chooser, none);
-      reset(parameter.approximate, std::string());
+      reset(parameter.approximate, Approximation());
     }
     for (Move& move : rule.moves) {
       lower(move.from);

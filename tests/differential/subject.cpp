@@ -2,6 +2,7 @@
 
 #include "ir/analysis/features.h"
 #include "ir/logic/formulas.h"
+#include "ir/logic/problem.h"
 #include "ir/text/printer.h"
 #include "tests/support/random_model.h"
 
@@ -51,13 +52,14 @@ Model sparestSource(Model model) {
 
 /// The verdict that only all runs together can give; empty if the query is not about what can be reached.
 std::string verdictOfAllRuns(const Model& model, const Query& query) {
-  if (query.kind != Query::Kind::Formula) {
-    return query.monitor != none && model.monitors[query.monitor].kind == Monitor::Kind::Goal ? "violated" : "holds";
+  if (!std::holds_alternative<FairFormula>(query.claim)) {
+    return query.monitor() != none && model.monitors[query.monitor()].kind == Monitor::Kind::Goal ? "violated"
+                                                                                                  : "holds";
   }
   const auto [formula, fairness] = fairFormulaOf(model, query);
   // One of several initial states may lead neither to the goal nor to a bound.
-  const bool isGoal = formula.isPlain(Op::EF) && Features(model).use(Feature::ArbitraryStart) == nullptr;
-  return !fairness.empty() ? "" : formula.isPlain(Op::AG) ? "holds" : isGoal ? "violated" : "";
+  const bool isGoal = formula.isPlain(EF) && Features(model).use(Feature::ArbitraryStart) == nullptr;
+  return !fairness.empty() ? "" : formula.isPlain(AG) ? "holds" : isGoal ? "violated" : "";
 }
 
 } // namespace
@@ -67,7 +69,7 @@ Subject::Subject(std::string text)
       isStatic_(Features(model_).firstOf({Feature::Calls, Feature::DynamicObjects}) == nullptr) {
   const Oracle oracle = interpret(model_);
   learnFrom(oracle, "the interpreter");
-  if (llvm::any_of(model_.rules, [](const Rule& rule) { return !rule.approximation().empty(); })) {
+  if (llvm::any_of(model_.rules, [](const Rule& rule) { return rule.isApproximate(); })) {
     learnFrom(interpret(sparestSource(model_)), "the interpreter, without the approximate steps,");
   }
   learnAboutDoubts(oracle);
@@ -82,8 +84,7 @@ Subject::Subject(std::string text)
 }
 
 bool Subject::hasMarkedRules() const {
-  return llvm::any_of(model_.rules,
-                      [](const Rule& rule) { return !rule.approximation().empty() || !rule.bound.empty(); });
+  return llvm::any_of(model_.rules, [](const Rule& rule) { return rule.isApproximate() || rule.marksBound(); });
 }
 
 void Subject::learnFrom(const Oracle& oracle, const std::string& who) {

@@ -57,7 +57,7 @@ void turnIntoBound(Rule& rule) {
   for (const Move& move : rule.moves) {
     guard = guard && (move.from == none ? Expr() : Expr::at(move.object, move.from));
   }
-  rule = {.name = rule.name, .parameters = rule.parameters, .guard = guard, .bound = "a rule is left out"};
+  rule = {.name = rule.name, .parameters = rule.parameters, .guard = guard, .bound = {"a rule is left out"}};
 }
 
 /// Holds one trial's answers against what is expected.
@@ -101,7 +101,7 @@ private:
   }
 
   void searchConcretely() {
-    if (llvm::any_of(subject_.model().rules, [](const Rule& rule) { return !rule.bound.empty(); })) {
+    if (llvm::any_of(subject_.model().rules, [](const Rule& rule) { return rule.marksBound(); })) {
       return; // What a bound means for an answer is the driver's to say.
     }
     const backends::ConcreteReport report = backends::searchConcretely(subject_.model(), {});

@@ -78,7 +78,7 @@ TEST_CASE("the reader and verifier name what is wrong, and where") {
     CHECK(lirError(object + each.first) == each.second);
   }
   CHECK(contains(lirError(object + "rule r { when EF o.n = 1 }"), "only a query may use a temporal"));
-  CHECK(contains(lirError("lir 2\nsomething else entirely"), "m.lir:1:5 format-version"));
+  CHECK(contains(lirError("lir 3\nsomething else entirely"), "m.lir:1:5 format-version"));
 }
 
 TEST_CASE("an agent must act on what it sees, once knowledge or strategies are asked about") {
@@ -94,7 +94,7 @@ TEST_CASE("features are found where they first occur") {
   CHECK(features.use(Feature::DynamicObjects)->explain() ==
         "rule 'make' (m.lir:5:1) uses objects that are made or deleted during a run");
   CHECK(features.use(Feature::Quantifiers)->entity == "rule 'first'");
-  CHECK(features.firstOf({Feature::UnboundedData, Feature::Calls, Feature::Knowledge}) == nullptr);
+  CHECK(features.firstOf({Feature::UnboundedData, Feature::Calls, Feature::Choices}) == nullptr);
 }
 
 TEST_CASE("effects are simultaneous, and one out of range gives no step") {

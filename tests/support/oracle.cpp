@@ -2,6 +2,7 @@
 
 #include "ir/core/walk.h"
 #include "ir/logic/formulas.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/monitor_run.h"
 #include "ir/semantics/views.h"
 #include "tests/support/run_oracle.h"
@@ -53,7 +54,8 @@ public:
     for (const Query& query : model_.queries) {
       oracle_.shortest.emplace_back();
       oracle_.offenders.emplace_back();
-      const std::optional<bool> holds = query.kind == Query::Kind::Formula ? decideFormula(query) : decideEvent(query);
+      const std::optional<bool> holds =
+          std::holds_alternative<FairFormula>(query.claim) ? decideFormula(query) : decideEvent(query);
       oracle_.verdicts.emplace_back(!holds ? "" : *holds ? "holds" : "violated");
     }
     return oracle_;
@@ -106,8 +108,8 @@ private:
     proposals_.push_back(proposalsThatMayHalt(states_[from]));
     for (const Outcome& outcome : outcomes) {
       const Rule& rule = model_.rules[outcome.step.rule];
-      oracle_.reachesBound = oracle_.reachesBound || !rule.bound.empty();
-      oracle_.takesApproximateStep = oracle_.takesApproximateStep || !rule.approximation().empty();
+      oracle_.reachesBound = oracle_.reachesBound || rule.marksBound();
+      oracle_.takesApproximateStep = oracle_.takesApproximateStep || rule.isApproximate();
       std::vector<MonitorRun> assumptions = assumptions_[from];
       for (MonitorRun& instance : assumptions) {
         instance.advance(outcome.events, outcome.state);
@@ -129,11 +131,11 @@ private:
   }
 
   std::optional<bool> decideEvent(const Query& query) {
-    if (query.kind == Query::Kind::DeadlockFree) {
+    if (std::holds_alternative<DeadlockFreedom>(query.claim)) {
       return isAvoided(
           nearest(where([&](std::size_t at) { return isStuck_[at] && !interpreter_.isFinal(states_[at]); })));
     }
-    const Monitor& monitor = model_.monitors[query.monitor];
+    const Monitor& monitor = model_.monitors[query.monitor()];
     if (monitor.listsViolations()) {
       oracle_.offenders.back() = offendersOf(monitor);
     }
@@ -143,16 +145,16 @@ private:
 
   std::optional<bool> decideFormula(const Query& query) {
     const auto [formula, fairness] = fairFormulaOf(model_, query);
-    if (formula.isPlain(Op::AG) && fairness.empty()) {
+    if (formula.isPlain(AG) && fairness.empty()) {
       return isAvoided(nearest(label(!formula[0])));
     }
-    const std::vector<Expr> goals = formula.conjuncts();
+    const std::vector<Formula> goals = formula.conjuncts();
     const bool hasOneStart = model_.initially.isTrue() && llvm::none_of(model_.fields, std::mem_fn(&Field::arbitrary));
-    const auto isGoal = [](const Expr& goal) { return goal.isPlain(Op::EF); };
+    const auto isGoal = [](const Formula& goal) { return goal.isPlain(EF); };
     if (hasOneStart && fairness.empty() && llvm::all_of(goals, isGoal)) {
-      return isMet(llvm::all_of(goals, [&](const Expr& goal) { return nearest(label(goal[0])).has_value(); }));
+      return isMet(llvm::all_of(goals, [&](const Formula& goal) { return nearest(label(goal[0])).has_value(); }));
     }
-    if (!oracle_.isComplete || (excludesRuns_ && !isLtl(formula) && !formula.isPlain(Op::AG))) {
+    if (!oracle_.isComplete || (excludesRuns_ && !isLtl(formula) && !formula.isPlain(AG))) {
       return std::nullopt;
     }
     try {
@@ -297,16 +299,16 @@ private:
     return std::nullopt;
   }
 
-  void assume(const std::vector<Expr>& fairness) {
+  void assume(const std::vector<Formula>& fairness) {
     conditions_.clear();
     fair_.assign(states_.size(), true);
     std::vector<Truths> conditions;
-    llvm::transform(fairness, std::back_inserter(conditions), [&](const Expr& each) { return label(each); });
+    llvm::transform(fairness, std::back_inserter(conditions), [&](const Formula& each) { return label(each); });
     conditions_ = conditions;
     fair_ = fairness.empty() ? fair_ : someRun(Expr());
   }
 
-  Truths someRun(const Expr& formula) const {
+  Truths someRun(const Formula& formula) const {
     std::vector<std::vector<std::size_t>> successors(states_.size());
     for (std::size_t at = 0; at < states_.size(); ++at) {
       llvm::transform(edges_[at], std::back_inserter(successors[at]), std::mem_fn(&Edge::target));
@@ -314,7 +316,7 @@ private:
         successors[at].push_back(at);
       }
     }
-    return startsFairRun(successors, conditions_, formula, [&](const Expr& part) { return label(part); });
+    return startsFairRun(successors, conditions_, formula, [&](const Formula& part) { return label(part); });
   }
 
   bool someNext(std::size_t at, const Truths& target, bool wanted) const {
@@ -392,11 +394,11 @@ private:
     return current;
   }
 
-  Truths knowledge(const Expr& formula, const Truths& fact) const {
+  Truths knowledge(const Formula& formula, const Truths& fact) const {
     const std::vector<Id> agents =
-        formula.is(Op::Knows) ? std::vector{formula.id()} : model_.groups[formula.id()].agents;
-    if (!formula.is(Op::CommonKnowledge)) {
-      return known(fact, agents, formula.is(Op::DistributedKnowledge));
+        formula.is(Epistemic::Knows) ? std::vector{formula.subject()} : model_.groups[formula.subject()].agents;
+    if (!formula.is(Epistemic::CommonKnowledge)) {
+      return known(fact, agents, formula.is(Epistemic::DistributedKnowledge));
     }
     return fixpoint(true, [&](const Truths& so) {
       return known(where([&](std::size_t at) { return fact[at] && so[at]; }), agents, false);
@@ -413,8 +415,8 @@ private:
   }
 
   /// Where one strategy wins from all states that the members together cannot tell apart.
-  Truths wonUniformly(const Expr& formula, const Truths& first, const Truths& last) const {
-    const std::vector<Id>& members = model_.groups[formula.id()].agents;
+  Truths wonUniformly(const Formula& formula, const Truths& first, const Truths& last) const {
+    const std::vector<Id>& members = model_.groups[formula.subject()].agents;
     std::vector<std::vector<Step>> steps(states_.size());
     for (std::size_t at = 0; at < states_.size(); ++at) {
       llvm::transform(edges_[at], std::back_inserter(steps[at]), std::mem_fn(&Edge::step));
@@ -433,27 +435,27 @@ private:
   }
 
   /// With `played`, the coalition's strategy is that one.
-  Truths temporal(const Expr& formula, const Truths& first, const Truths& last,
+  Truths temporal(const Formula& formula, const Truths& first, const Truths& last,
                   const PlayedSteps* played = nullptr) const {
-    const auto isOneOf = [&](std::initializer_list<Op> ops) {
-      return std::find(ops.begin(), ops.end(), formula.op()) != ops.end();
-    };
+    const auto* ctl = std::get_if<Ctl>(&formula.op());
+    const Temporal kind = ctl != nullptr ? ctl->temporal : std::get<Strategic>(formula.op()).temporal;
     const auto next = [&](std::size_t at, const Truths& target) {
       if (played != nullptr) {
         return leadsOnlyInto(at, target, *played);
       }
-      if (isStrategic(formula.op())) {
-        return canForce(at, target,
-                        {model_.groups[formula.id()].agents.begin(), model_.groups[formula.id()].agents.end()});
+      if (formula.is<Strategic>()) {
+        return canForce(
+            at, target,
+            {model_.groups[formula.subject()].agents.begin(), model_.groups[formula.subject()].agents.end()});
       }
-      return isOneOf({Op::EX, Op::EF, Op::EG, Op::EU}) ? someNext(at, target, true) : !someNext(at, target, false);
+      return ctl->quantifier == Quantifier::Some ? someNext(at, target, true) : !someNext(at, target, false);
     };
-    if (isOneOf({Op::AX, Op::EX, Op::CanNext})) {
+    if (kind == Temporal::Next) {
       return where([&](std::size_t at) { return next(at, first); });
     }
-    const bool always = isOneOf({Op::AG, Op::EG, Op::CanAlways});
-    const bool eventually = isOneOf({Op::AF, Op::EF, Op::CanEventually});
-    if (isOneOf({Op::CanEventually, Op::CanUntil}) && std::find(last.begin(), last.end(), true) == last.end()) {
+    const bool always = kind == Temporal::Always;
+    const bool eventually = kind == Temporal::Eventually;
+    if (ctl == nullptr && !always && std::find(last.begin(), last.end(), true) == last.end()) {
       return last;
     }
     return fixpoint(always, [&](const Truths& so) {
@@ -462,37 +464,37 @@ private:
     });
   }
 
-  Truths label(const Expr& formula) const {
-    if (!formula.isModal()) {
-      return where([&](std::size_t at) { return evaluate(model_, states_[at], formula).truth(); });
+  Truths label(const Formula& formula) const {
+    if (formula.isAtom()) {
+      return where([&](std::size_t at) { return evaluate(model_, states_[at], formula.condition()).truth(); });
     }
-    if (isBranching(formula.op()) && !conditions_.empty()) {
+    if (formula.is<Ctl>() && !conditions_.empty()) {
       return label(asQuantifierOverRuns(formula));
     }
-    if (isPathQuantifier(formula.op())) {
-      const Truths found = someRun(formula.is(Op::SomePath) ? formula[0] : !formula[0]);
-      return where([&](std::size_t at) { return found[at] == formula.is(Op::SomePath); });
+    if (formula.is<Quantifier>()) {
+      const Truths found = someRun(formula.is(Quantifier::Some) ? formula[0] : !formula[0]);
+      return where([&](std::size_t at) { return found[at] == formula.is(Quantifier::Some); });
     }
     std::vector<Truths> parts;
-    for (const Expr& operand : formula.operands()) {
+    for (const Formula& operand : formula.operands()) {
       parts.push_back(label(operand));
     }
-    if (isStrategic(formula.op()) && !conditions_.empty()) {
+    if (formula.is<Strategic>() && !conditions_.empty()) {
       throw BeyondOracle();
     }
-    if (isStrategic(formula.op()) && model_.groups[formula.id()].isUniform) {
+    if (formula.is<Strategic>() && model_.groups[formula.subject()].isUniform) {
       return wonUniformly(formula, parts.front(), parts.back());
     }
-    if (isModality(formula.op())) {
-      return isEpistemic(formula.op()) ? knowledge(formula, parts[0]) : temporal(formula, parts.front(), parts.back());
+    if (!formula.is<Connective>()) {
+      return formula.is<Epistemic>() ? knowledge(formula, parts[0]) : temporal(formula, parts.front(), parts.back());
     }
     return where([&](std::size_t at) {
-      std::vector<Value> values;
+      std::vector<Formula> values;
       values.reserve(parts.size());
       for (const Truths& part : parts) {
-        values.emplace_back(part[at]);
+        values.emplace_back(Expr::boolean(part[at]));
       }
-      return applyFunction(formula.op(), values).truth();
+      return Formula::apply(formula.op(), values).condition().isTrue();
     });
   }
 

@@ -95,17 +95,13 @@ private:
   /// Those of the family's own queries, and one for each location and field.
   std::vector<Expr> stateConditions() const {
     std::vector<Expr> conditions;
-    const std::function<void(const Expr&)> collect = [&](const Expr& formula) {
-      if (formula.isModal()) {
-        for (const auto& item : formula.operands()) {
-          collect(item);
-        }
-      } else if (!formula.isConstant()) {
-        conditions.push_back(model_.expandPredicates(formula));
+    const auto collect = [&](const Expr& condition) {
+      if (!condition.isConstant()) {
+        conditions.push_back(model_.expandPredicates(condition));
       }
     };
     for (const Query& query : model_.queries) {
-      collect(query.formula);
+      forEachQueryExpr(query, collect);
     }
     for (Id object = 0; object < countOf(model_.objects); ++object) {
       llvm::append_range(conditions, conditionsOn(model_.objectExpr(object)));
@@ -171,7 +167,7 @@ private:
       model_.agents[environment] = randomAgent(model_.agents[environment].name);
     }
     for (std::size_t id = 0; id < model_.rules.size(); ++id) {
-      if (!model_.rules[id].bound.empty() || oneIn(4)) {
+      if (model_.rules[id].marksBound() || oneIn(4)) {
         continue;
       }
       Model changed = model_;

@@ -16,14 +16,14 @@ namespace {
 
 class Atoms {
 public:
-  Atoms(const std::vector<std::vector<std::size_t>>& successors, const Expr& formula,
-        const std::function<std::vector<bool>(const Expr&)>& label) {
+  Atoms(const std::vector<std::vector<std::size_t>>& successors, const Formula& formula,
+        const std::function<std::vector<bool>(const Formula&)>& label) {
     collect(formula, label);
     guesses_ = std::size_t{1} << parts_.size();
     edges_.resize(successors.size() * guesses_);
     sources_.resize(edges_.size());
     for (std::size_t node = 0; node < edges_.size(); ++node) {
-      for (const Expr& part : parts_) {
+      for (const Formula& part : parts_) {
         operands_.emplace_back(holds(part[0], node), holds(part.operands().back(), node));
       }
     }
@@ -39,7 +39,7 @@ public:
     }
   }
 
-  std::vector<bool> solve(const Expr& formula, const std::vector<std::vector<bool>>& conditions) const {
+  std::vector<bool> solve(const Formula& formula, const std::vector<std::vector<bool>>& conditions) const {
     std::vector<std::size_t> finished;
     std::vector<bool> seen(edges_.size());
     for (std::size_t node = 0; node < edges_.size(); ++node) {
@@ -62,43 +62,43 @@ public:
   }
 
 private:
-  void collect(const Expr& formula, const std::function<std::vector<bool>(const Expr&)>& label) {
+  void collect(const Formula& formula, const std::function<std::vector<bool>(const Formula&)>& label) {
     if (!isPathFormula(formula)) {
       labels_.emplace(formula, label(formula));
       return;
     }
-    for (const Expr& operand : formula.operands()) {
+    for (const Formula& operand : formula.operands()) {
       collect(operand, label);
     }
-    if (isLinear(formula.op()) && !llvm::is_contained(parts_, formula)) {
+    if (formula.is<Temporal>() && !llvm::is_contained(parts_, formula)) {
       parts_.push_back(formula);
     }
   }
 
   static bool isGuessed(std::size_t part, std::size_t node) { return (node >> part) % 2 == 1; }
 
-  bool holds(const Expr& formula, std::size_t node) const {
+  bool holds(const Formula& formula, std::size_t node) const {
     if (const auto found = labels_.find(formula); found != labels_.end()) {
       return found->second[node / guesses_];
     }
-    if (isLinear(formula.op())) {
+    if (formula.is<Temporal>()) {
       return isGuessed(llvm::find(parts_, formula) - parts_.begin(), node);
     }
-    std::vector<Value> values;
-    for (const Expr& operand : formula.operands()) {
-      values.emplace_back(holds(operand, node));
+    std::vector<Formula> values;
+    for (const Formula& operand : formula.operands()) {
+      values.emplace_back(Expr::boolean(holds(operand, node)));
     }
-    return applyFunction(formula.op(), values).truth();
+    return Formula::apply(formula.op(), values).condition().isTrue();
   }
 
   bool follows(std::size_t node, std::size_t next) const {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
       const auto [first, last] = operands_[node * parts_.size() + part];
       const bool later = isGuessed(part, next);
-      const Op op = parts_[part].op();
-      const bool now = op == Op::Next     ? operands_[next * parts_.size() + part].first
-                       : op == Op::Always ? first && later
-                                          : last || ((op == Op::Eventually || first) && later);
+      const auto op = std::get<Temporal>(parts_[part].op());
+      const bool now = op == Temporal::Next     ? operands_[next * parts_.size() + part].first
+                       : op == Temporal::Always ? first && later
+                                                : last || ((op == Temporal::Eventually || first) && later);
       if (now != isGuessed(part, node)) {
         return false;
       }
@@ -108,11 +108,11 @@ private:
 
   bool isFair(const std::vector<std::size_t>& component, const std::vector<std::vector<bool>>& conditions) const {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
-      const bool promises = !parts_[part].is(Op::Always);
+      const bool promises = !parts_[part].is(Temporal::Always);
       const auto isKept = [&](std::size_t node) {
         return isGuessed(part, node) != promises || operands_[node * parts_.size() + part].second == promises;
       };
-      if (!parts_[part].is(Op::Next) && llvm::none_of(component, isKept)) {
+      if (!parts_[part].is(Temporal::Next) && llvm::none_of(component, isKept)) {
         return false;
       }
     }
@@ -134,8 +134,8 @@ private:
     }
   }
 
-  std::vector<Expr> parts_;
-  std::unordered_map<Expr, std::vector<bool>, ExprHash> labels_;
+  std::vector<Formula> parts_;
+  std::unordered_map<Formula, std::vector<bool>, FormulaHash> labels_;
   std::size_t guesses_ = 1;
   /// For each node and part: whether its first and its last operand hold.
   std::vector<std::pair<bool, bool>> operands_;
@@ -146,8 +146,8 @@ private:
 } // namespace
 
 std::vector<bool> startsFairRun(const std::vector<std::vector<std::size_t>>& successors,
-                                const std::vector<std::vector<bool>>& conditions, const Expr& formula,
-                                const std::function<std::vector<bool>(const Expr&)>& label) {
+                                const std::vector<std::vector<bool>>& conditions, const Formula& formula,
+                                const std::function<std::vector<bool>(const Formula&)>& label) {
   return Atoms(successors, formula, label).solve(formula, conditions);
 }
 

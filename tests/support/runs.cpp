@@ -59,7 +59,7 @@ std::set<std::string> waysOf(const std::string& process, const std::string& opti
       ways.insert(word + (!interpreter.isFinal(*state) ? "!stuck" : hasExited(model, *state) ? "!exit" : ""));
     }
     for (const ir::Outcome& outcome : outcomes) {
-      if (model.rules[outcome.step.rule].bound.empty()) {
+      if (!model.rules[outcome.step.rule].marksBound()) {
         reach(outcome.state, word + wordOf(outcome));
       } else {
         ways.insert(word + "!bound");

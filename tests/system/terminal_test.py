@@ -111,7 +111,7 @@ class OutputFileTest(ProgramTest):
         log = self.folder / self.write("log", "earlier\n")
         with open(log, "a") as out:
             subprocess.run([LOWERC, "--emit=ir", LOAN[0], "-o", "/dev/stdout"], cwd=self.folder, stdout=out, check=True)
-        self.assertTrue(log.read_text().startswith("earlier\nlir 1"))
+        self.assertTrue(log.read_text().startswith("earlier\nlir 2"))
 
     def test_no_input_is_overwritten_however_it_came_to_be_read(self):
         wsdl = self.folder / "examples/loan-approval/loan.wsdl"
@@ -127,9 +127,9 @@ class OutputFileTest(ProgramTest):
         real.chmod(0o640)
         (self.folder / "link").symlink_to("real")
         self.lowerc("--emit=ir", LOAN[0], "-o", "link")
-        self.assertTrue(real.read_text().startswith("lir 1"))
+        self.assertTrue(real.read_text().startswith("lir 2"))
         self.assertEqual(real.stat().st_mode & 0o777, 0o640)
-        self.assertTrue(self.lowerc("--emit=ir", LOAN[0], "-o", "/dev/stdout").stdout.startswith("lir 1"))
+        self.assertTrue(self.lowerc("--emit=ir", LOAN[0], "-o", "/dev/stdout").stdout.startswith("lir 2"))
 
 
 class InstallationTest(ProgramTest):

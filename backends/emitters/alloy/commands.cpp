@@ -3,6 +3,7 @@
 #include "backends/common/in_range.h"
 #include "backends/emitters/alloy/normaliser.h"
 #include "ir/analysis/features.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -67,17 +68,18 @@ Id watch(Machine& machine, const Monitor& monitor) {
 }
 
 /// What one conjunct of a formula asks, if a single run can answer it.
-std::optional<Command> commandFor(const Expr& part) {
-  if (!part.isModal()) {
-    return Command{Command::Kind::AtStart, part};
+std::optional<Command> commandFor(const Formula& part) {
+  if (part.isAtom()) {
+    return Command{Command::Kind::AtStart, part.condition()};
   }
-  const bool isNegated = part.is(Op::Not);
-  const Expr& modal = isNegated ? part[0] : part;
-  if (!modal.isPlain(Op::EF) && !modal.isPlain(Op::AG)) {
+  const bool isNegated = part.is(Connective::Not);
+  const Formula& modal = isNegated ? part[0] : part;
+  if (!modal.isPlain(EF) && !modal.isPlain(AG)) {
     return std::nullopt;
   }
-  const bool isGoal = modal.is(Op::EF) != isNegated;
-  return Command{isGoal ? Command::Kind::Goal : Command::Kind::Invariant, isNegated ? !modal[0] : modal[0]};
+  const Expr& condition = modal[0].condition();
+  return Command{modal.is(EF) != isNegated ? Command::Kind::Goal : Command::Kind::Invariant,
+                 isNegated ? !condition : condition};
 }
 
 void ask(Machine& machine, const Query& query, Command command) {
@@ -97,12 +99,13 @@ void ask(Machine& machine, const Query& query, Command command) {
 
 /// Returns why the formula cannot be asked, or nothing.
 std::string askFormula(Machine& machine, const Query& query, bool hasManyStarts) {
-  if (!machine.model.fairness.empty()) {
+  const auto [formula, fairness] = fairFormulaOf(machine.model, query);
+  if (!fairness.empty()) {
     return "it is judged under fairness conditions";
   }
-  const std::vector<Expr> parts = query.formula.isModal() ? query.formula.conjuncts() : std::vector{query.formula};
+  const std::vector<Formula> parts = formula.isAtom() ? std::vector{formula} : formula.conjuncts();
   std::vector<Command> commands;
-  for (const Expr& part : parts) {
+  for (const Formula& part : parts) {
     std::optional<Command> command = commandFor(part);
     if (!command) {
       return "it is no conjunction of AG p, EF p and conditions on the start";
@@ -133,16 +136,19 @@ void addCommands(Machine& machine, Warnings& warnings) {
   }
   const bool hasManyStarts = Features(model).use(Feature::ArbitraryStart) != nullptr;
   for (const Query& query : model.queries) {
-    if (query.kind == Query::Kind::DeadlockFree) {
-      ask(machine, query, {Command::Kind::DeadlockFree});
-    } else if (query.kind == Query::Kind::Monitor) {
-      ask(machine, query, {Command::Kind::Monitor, Expr(), watch(machine, model.monitors[query.monitor])});
-    } else if (const std::string obstacle =
-                   locatedAt(query.origin.place, [&] { return askFormula(machine, query, hasManyStarts); });
-               !obstacle.empty()) {
-      warnings.add(code::omittedProperty, query.origin.place,
-                   "Alloy has no command for " + inQuotes(query.name) + ": " + obstacle);
-    }
+    match(
+        query.claim, [&](DeadlockFreedom) { ask(machine, query, {Command::Kind::DeadlockFree}); },
+        [&](MonitorClaim claim) {
+          ask(machine, query, {Command::Kind::Monitor, Expr(), watch(machine, model.monitors[claim.monitor])});
+        },
+        [&](const FairFormula&) {
+          const std::string obstacle =
+              locatedAt(query.origin.place, [&] { return askFormula(machine, query, hasManyStarts); });
+          if (!obstacle.empty()) {
+            warnings.add(code::omittedProperty, query.origin.place,
+                         "Alloy has no command for " + inQuotes(query.name) + ": " + obstacle);
+          }
+        });
   }
 }
 

@@ -85,10 +85,10 @@ private:
   std::vector<Family> nodes_;
   llvm::IntEqClasses classes_;
   std::map<ir::Id, ir::Id> fieldNodes_;
-  std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> exprNodes_;
+  std::unordered_map<ir::Formula, ir::Id, ir::FormulaHash> exprNodes_;
   std::vector<Family> families_;
   std::vector<Guess> guesses_;
-  std::unordered_map<ir::Expr, GuessUse, ir::ExprHash> guessUses_;
+  std::unordered_map<ir::Formula, GuessUse, ir::FormulaHash> guessUses_;
 };
 
 } // namespace lowerc::backends::alloy

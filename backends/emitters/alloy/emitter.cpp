@@ -53,7 +53,7 @@ private:
       text_.comment("Note: " + note);
     }
     for (const Rule& rule : model_.rules) {
-      if (const std::string why = rule.bound.empty() ? rule.approximation() : rule.bound; !why.empty()) {
+      if (const std::string why = !rule.marksBound() ? rule.approximation().reason : rule.bound.reason; !why.empty()) {
         approximate(rule.origin.place, why, text_, warnings_);
       }
     }

@@ -140,7 +140,7 @@ void addActions(Machine& machine, const Rule& rule) {
     if (++cases > mostCases) {
       refuse("a rule with more than " + std::to_string(mostCases) + " combinations of cases");
     }
-    (rule.bound.empty() ? machine.actions : machine.bounds).push_back(ActionMaker(machine, rule).run(choices));
+    (!rule.marksBound() ? machine.actions : machine.bounds).push_back(ActionMaker(machine, rule).run(choices));
     return true;
   });
 }

@@ -83,16 +83,17 @@ private:
     std::set<std::string> reasons;
     for (const Transition& transition : flat_.transitions) {
       const Rule& rule = model_.rules[transition.step.rule];
-      const std::string why = rule.approximation();
+      const std::string why = rule.approximation().reason;
       if (!why.empty() && reasons.insert(rule.origin.place.str() + why).second) {
         text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + why);
         warnings_.add(code::approximation, rule.origin.place, "the ISPL allows more runs than the source: " + why);
       }
     }
     for (const auto& [id, condition] : flat_.bounds) {
-      if (const Rule& rule = model_.rules[id]; reasons.insert(rule.origin.place.str() + rule.bound).second) {
-        text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + rule.bound);
-        warnings_.add(code::approximation, rule.origin.place, "the ISPL has fewer runs than the source: " + rule.bound);
+      if (const Rule& rule = model_.rules[id]; reasons.insert(rule.origin.place.str() + rule.bound.reason).second) {
+        text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + rule.bound.reason);
+        warnings_.add(code::approximation, rule.origin.place,
+                      "the ISPL has fewer runs than the source: " + rule.bound.reason);
       }
     }
   }
@@ -304,7 +305,7 @@ private:
     IsplFormulas formulas(flat_, names_);
     const IsplText queries = formulaLines(formulas);
     IsplText fairness;
-    for (const Expr& condition : formulas.fairness()) {
+    for (const Formula& condition : formulas.fairness()) {
       fairness.statement(1, formulas.formula(condition, "fair"));
     }
     const IsplExpressions expressions(flat_.grounding, names_, "Environment.", "Environment." + names_.anchor());

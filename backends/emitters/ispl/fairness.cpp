@@ -1,32 +1,36 @@
 #include "backends/emitters/ispl/fairness.h"
 
+#include "ir/logic/problem.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
 using namespace ir;
 
-std::vector<Expr> commonFairness(const Model& model) {
+std::vector<Formula> commonFairness(const Model& model) {
   const auto conditionsOf = [&](const Query& query) {
-    return query.kind == Query::Kind::Formula ? fairFormulaOf(model, query).conditions : std::vector<Expr>();
+    return std::holds_alternative<FairFormula>(query.claim) ? fairFormulaOf(model, query).conditions
+                                                            : std::vector<Formula>();
   };
-  const std::vector<Expr> first = model.queries.empty() ? model.fairness : conditionsOf(model.queries.front());
+  const std::vector<Formula> first = model.queries.empty() ? model.fairness : conditionsOf(model.queries.front());
   const auto hasSame = [&](const Query& query) { return conditionsOf(query) == first; };
-  return llvm::all_of(model.queries, hasSame) ? first : std::vector<Expr>();
+  return llvm::all_of(model.queries, hasSame) ? first : std::vector<Formula>();
 }
 
-Expr withFairnessSpelledOut(const FairFormula& fair) {
-  std::vector<Expr> often;
-  llvm::transform(fair.conditions, std::back_inserter(often),
-                  [](const Expr& each) { return Expr::apply(Op::Always, {Expr::apply(Op::Eventually, {each})}); });
-  const Expr isFair = allOf(often);
-  const Expr isDropped = !Expr::apply(Op::SomePath, {isFair});
-  return isDropped || fair.formula.rewrite([&](const Expr& node) {
-    const Expr part = isBranching(node.op()) ? asQuantifierOverRuns(node) : node;
-    if (isPathQuantifier(part.op())) {
-      return Expr::apply(part.op(), {part.is(Op::SomePath) ? isFair && part[0] : !isFair || part[0]});
+Formula withFairnessSpelledOut(const FairFormula& fair) {
+  std::vector<Formula> often;
+  llvm::transform(fair.conditions, std::back_inserter(often), [](const Formula& each) {
+    return Formula::apply(Temporal::Always, {Formula::apply(Temporal::Eventually, {each})});
+  });
+  const Formula isFair = Formula::all(often);
+  const Formula isDropped = !Formula::apply(Quantifier::Some, {isFair});
+  return isDropped || fair.formula.rewrite([&](const Formula& node) {
+    const Formula part = asQuantifierOverRuns(node);
+    if (part.is<Quantifier>()) {
+      return Formula::apply(part.op(), {part.is(Quantifier::Some) ? isFair && part[0] : !isFair || part[0]});
     }
-    return isEpistemic(part.op()) ? Expr::apply(part.op(), {isDropped || part[0]}, part.id()) : part;
+    return part.is<Epistemic>() ? Formula::apply(part.op(), {isDropped || part[0]}, part.subject()) : part;
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include "backends/emitters/ispl/fairness.h"
 #include "ir/core/diagnostics.h"
+#include "ir/logic/observation.h"
+#include "ir/logic/problem.h"
 
 #include <algorithm>
 
@@ -11,75 +13,60 @@ using namespace ir;
 
 namespace {
 
-bool asksWhatEnvironmentKnows(const Model& model, const Expr& formula) {
-  return formula.contains([&](const Expr& node) {
-    if (!isEpistemic(node.op())) {
-      return false;
-    }
-    const std::vector<Id> knowers = node.is(Op::Knows) ? std::vector{node.id()} : model.groups[node.id()].agents;
-    return std::find(knowers.begin(), knowers.end(), environment) != knowers.end();
-  });
-}
-
-/// Whether the formula is written with connectives in ISPL, rather than as one atom.
+/// Whether the condition is written with connectives in ISPL, rather than as one atom.
 bool staysApart(const Expr& expr) {
-  const auto isPredicate = [](const Expr& node) { return node.is(Op::Predicate); };
-  return expr.isModal() || (isConnective(expr.op()) && expr.contains(isPredicate));
+  return isConnective(expr.op()) && expr.contains([](const Expr& node) { return node.is(Op::Predicate); });
 }
 
-bool has(const Expr& formula, bool (*test)(Op)) {
-  return formula.contains([&](const Expr& node) { return test(node.op()); });
-}
-
-bool isAboutEveryState(const Model& model, const Expr& node) {
-  return node.is(Op::DistributedKnowledge) && model.groups[node.id()].agents.empty();
+bool isAboutEveryState(const Model& model, const Formula& part) {
+  return part.is(Epistemic::DistributedKnowledge) && subjectsOf(model, part).empty();
 }
 
 } // namespace
 
 IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names)
     : flat_(flat), names_(names), features_(flat.model()), fairness_(commonFairness(flat.model())) {
-  const auto isCtl = [](const Expr& condition) {
-    return !has(condition, isPathQuantifier) && !has(condition, isStrategic);
+  const auto isCtl = [](const Formula& condition) {
+    return !condition.has<Quantifier>() && !condition.has<Strategic>();
   };
   if (!std::all_of(fairness_.begin(), fairness_.end(), isCtl)) {
     fairness_.clear();
   }
 }
 
-Expr IsplFormulas::restated(const Query& query) const {
+Formula IsplFormulas::restated(const Query& query) const {
   const FairFormula fair = fairFormulaOf(flat_.model(), query);
-  Expr formula = fair.conditions == fairness_ ? fair.formula : withFairnessSpelledOut(fair);
-  if (!has(formula, isPathQuantifier)) {
+  Formula formula = fair.conditions == fairness_ ? fair.formula : withFairnessSpelledOut(fair);
+  if (!formula.has<Quantifier>()) {
     return formula;
   }
-  return formula.rewrite([](const Expr& node) { return isBranching(node.op()) ? asQuantifierOverRuns(node) : node; });
+  return formula.rewrite(asQuantifierOverRuns);
 }
 
 std::string IsplFormulas::obstacleInLogic(const Query& query) const {
   const Model& model = flat_.model();
   const auto [formula, conditions] = fairFormulaOf(model, query);
-  if (asksUniformStrategy(model, formula)) {
+  if (Observation(model, query).has(Aspect::UniformStrategies)) {
     return "it is about uniform strategies, which only an option of MCMAS asks for";
   }
-  const Expr whole = restated(query);
-  if (!has(whole, isPathQuantifier)) {
+  const Formula whole = restated(query);
+  if (!whole.has<Quantifier>()) {
     return "";
   }
   const bool isSpelledOut = conditions != fairness_;
-  const auto isBeyond = [&](const Expr& node) {
-    return isStrategic(node.op()) || isAboutEveryState(model, node) || (isSpelledOut && node.is(Op::CommonKnowledge));
+  const auto isBeyond = [&](const Formula& node) {
+    return node.is<Strategic>() || isAboutEveryState(model, node) ||
+           (isSpelledOut && node.is(Epistemic::CommonKnowledge));
   };
   if (whole.contains(isBeyond)) {
     return isSpelledOut ? "it has fairness conditions that other properties lack; emit it alone"
                         : "CTL* has no strategies, and no O";
   }
-  const auto isTimeless = [](const Expr& node) { return isPathQuantifier(node.op()) && !isPathFormula(node[0]); };
+  const auto isTimeless = [](const Formula& node) { return node.is<Quantifier>() && !isPathFormula(node[0]); };
   if (model.haltsWhenStuck && whole.contains(isTimeless)) {
     return "MCMAS would take A or E before a condition on a state to say nothing";
   }
-  const bool seesHalts =
-      conditions.empty() ? has(formula, isBranching) : isSpelledOut && has(allOf(conditions), isBranching);
+  const bool seesHalts = conditions.empty() ? formula.has<Ctl>() : isSpelledOut && Formula::all(conditions).has<Ctl>();
   return model.haltsWhenStuck && seesHalts ? "it has operators of CTL, which see runs that halt, and of CTL*" : "";
 }
 
@@ -88,27 +75,31 @@ std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) cons
   const auto isArbitrary = [](const Variable& variable) { return !variable.initial; };
   const auto isMonitor = [](const Variable& variable) { return variable.cell.object == none; };
   const std::vector<Variable>& variables = flat_.variables();
-  if (query.kind == Query::Kind::Monitor && model.monitors[query.monitor].kind == Monitor::Kind::Goal &&
+  if (query.monitor() != none && model.monitors[query.monitor()].kind == Monitor::Kind::Goal &&
       (!model.initially.isTrue() || std::any_of(variables.begin(), variables.end(), isArbitrary))) {
     return "a goal needs one run from any initial state, and ISPL asks about all of them";
   }
-  if (std::string problem = query.kind == Query::Kind::Formula ? obstacleInLogic(query) : ""; !problem.empty()) {
+  const auto* fair = std::get_if<FairFormula>(&query.claim);
+  if (fair == nullptr) {
+    return "";
+  }
+  if (std::string problem = obstacleInLogic(query); !problem.empty()) {
     return problem;
   }
-  const bool isInvariant = query.formula.isPlain(Op::AG) && model.fairness.empty();
-  if (query.kind == Query::Kind::Formula && !isInvariant && !flat_.excluded.isFalse()) {
+  const Observation observation(model, query);
+  if ((!fair->formula.isPlain(AG) || observation.has(Aspect::Fairness)) && !flat_.excluded.isFalse()) {
     return "the model has an assumption, under which only AG p keeps its meaning";
   }
-  if (asksKnowledge(query.formula) && !keepsKnowledge) {
+  if (observation.has(Aspect::Knowledge) && !keepsKnowledge) {
     return "an agent's actions would depend on something that it does not observe";
   }
-  if (asksWhatEnvironmentKnows(model, query.formula) && !model.agents[environment].observesAll) {
+  if (observation.viewers().contains(environment) && !model.agents[environment].observesAll) {
     return "Environment would see everything";
   }
-  if (asksWhatEnvironmentKnows(model, query.formula) && std::any_of(variables.begin(), variables.end(), isMonitor)) {
+  if (observation.viewers().contains(environment) && std::any_of(variables.begin(), variables.end(), isMonitor)) {
     return "Environment would see the monitors; emit this property alone";
   }
-  if (query.formula.contains([](const Expr& node) { return isStrategic(node.op()); })) {
+  if (observation.has(Aspect::Strategies)) {
     if (const Features::Use* use = features_.firstOf({Feature::Choices, Feature::SharedChoices})) {
       return use->explain() + ", which ISPL would give to the rule's agent";
     }
@@ -134,36 +125,38 @@ std::string IsplFormulas::stuck() {
 }
 
 std::string IsplFormulas::query(const Query& query) {
-  if (query.kind == Query::Kind::DeadlockFree) {
-    const std::string premise = stuck();
-    return "AG (" + premise + " -> " + atom("all_final", flat_.final) + ")";
-  }
-  if (query.kind == Query::Kind::Formula && flat_.excluded.isFalse()) {
-    const Expr whole = restated(query);
-    return isLtl(whole) ? "LTL " + formula(whole[0], query.name)
-                        : (has(whole, isPathQuantifier) ? "CTL* " : "") + formula(whole, query.name);
-  }
-  if (query.kind == Query::Kind::Formula) {
-    return "AG " + atom(query.name, flat_.excluded || flat_.grounding.ground(query.formula[0]));
-  }
-  const Monitor& monitor = flat_.model().monitors[query.monitor];
-  const Expr marked = flat_.monitors.at(query.monitor).marked && !flat_.excluded;
+  return match(
+      query.claim,
+      [&](DeadlockFreedom) {
+        const std::string premise = stuck();
+        return "AG (" + premise + " -> " + atom("all_final", flat_.final) + ")";
+      },
+      [&](MonitorClaim claim) {
+        return ofMonitor(flat_.model().monitors[claim.monitor], flat_.monitors.at(claim.monitor));
+      },
+      [&](const FairFormula& fair) {
+        if (!flat_.excluded.isFalse()) {
+          return "AG " + atom(query.name, flat_.excluded || flat_.grounding.ground(fair.formula[0].condition()));
+        }
+        const Formula whole = restated(query);
+        return isLtl(whole) ? "LTL " + formula(whole[0], query.name)
+                            : (whole.has<Quantifier>() ? "CTL* " : "") + formula(whole, query.name);
+      });
+}
+
+std::string IsplFormulas::ofMonitor(const Monitor& monitor, const FlatMonitor& flat) {
+  const Expr marked = flat.marked && !flat_.excluded;
   if (monitor.kind == Monitor::Kind::Accept) {
     const std::string premise = stuck();
     const std::string accepts = "AG (" + premise + " -> " + atom(monitor.name + " accepts", marked) + ")";
-    const Expr offending = flat_.monitors.at(query.monitor).offending && !flat_.excluded;
+    const Expr offending = flat.offending && !flat_.excluded;
     return accepts + (offending.isFalse() ? "" : " and AG !" + atom(monitor.name + " broken", offending));
   }
   return monitor.kind == Monitor::Kind::Goal ? "EF " + atom(monitor.name + " reached", marked)
                                              : "AG !" + atom(monitor.name + " broken", marked);
 }
 
-std::string IsplFormulas::operand(const Expr& expr, const std::string& context) {
-  const bool bare = !staysApart(expr) || isEpistemic(expr.op());
-  return bare ? formula(expr, context) : "(" + formula(expr, context) + ")";
-}
-
-std::string IsplFormulas::formula(const Expr& expr, const std::string& context) {
+std::string IsplFormulas::condition(const Expr& expr, const std::string& context) {
   if (!staysApart(expr)) {
     const auto [entry, isNew] = known_.try_emplace(expr);
     if (isNew) {
@@ -175,28 +168,44 @@ std::string IsplFormulas::formula(const Expr& expr, const std::string& context) 
   }
   std::vector<std::string> parts;
   for (const Expr& part : expr.operands()) {
-    parts.push_back(isEpistemic(expr.op()) ? formula(part, context) : operand(part, context));
+    parts.push_back(operand(part, context));
   }
-  if (isConnective(expr.op()) || expr.is(Op::Until)) {
-    return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + std::string(spelling(expr.op())) + " ");
-  }
-  return modality(expr, parts);
+  return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + std::string(spelling(expr.op())) + " ");
 }
 
-std::string IsplFormulas::modality(const Expr& expr, const std::vector<std::string>& parts) const {
-  const std::string word(spelling(expr.op()));
-  if (isAboutEveryState(flat_.model(), expr)) {
-    return "O(Environment, " + parts[0] + ")";
+std::string IsplFormulas::operand(const Formula& part, const std::string& context) {
+  const bool isBare = part.isAtom() ? !staysApart(part.condition()) : part.is<Epistemic>();
+  return isBare ? formula(part, context) : "(" + formula(part, context) + ")";
+}
+
+std::string IsplFormulas::formula(const Formula& part, const std::string& context) {
+  std::vector<std::string> parts;
+  for (const Formula& each : part.operands()) {
+    parts.push_back(part.is<Epistemic>() ? formula(each, context) : operand(each, context));
   }
-  if (isEpistemic(expr.op())) {
-    return word + "(" + (expr.is(Op::Knows) ? names_.agent(expr.id()) : names_.group(expr.id())) + ", " + parts[0] +
-           ")";
-  }
-  const std::string coalition = isStrategic(expr.op()) ? "<" + names_.coalition(expr.id()) + ">" : "";
-  if (parts.size() == 2) {
-    return (coalition.empty() ? word : coalition) + "(" + join(parts, " U ") + ")";
-  }
-  return coalition + word + " " + parts[0];
+  const std::string word = spelling(part.op());
+  const auto prefixed = [&] { return word + " " + parts[0]; };
+  const auto until = [&] { return "(" + join(parts, " U ") + ")"; };
+  return match(
+      part.op(), [&](ir::Atom) { return condition(part.condition(), context); },
+      [&](Connective connective) {
+        return connective == Connective::Not ? "!" + parts[0] : join(parts, " " + word + " ");
+      },
+      [&](Ctl ctl) { return ctl.temporal == Temporal::Until ? word + until() : prefixed(); },
+      [&](Quantifier) { return prefixed(); },
+      [&](Temporal temporal) { return temporal == Temporal::Until ? join(parts, " U ") : prefixed(); },
+      [&](Epistemic epistemic) {
+        if (isAboutEveryState(flat_.model(), part)) {
+          return "O(Environment, " + parts[0] + ")";
+        }
+        const Id subject = part.subject();
+        return word + "(" + (epistemic == Epistemic::Knows ? names_.agent(subject) : names_.group(subject)) + ", " +
+               parts[0] + ")";
+      },
+      [&](Strategic strategic) {
+        return "<" + names_.coalition(part.subject()) + ">" +
+               (strategic.temporal == Temporal::Until ? until() : prefixed());
+      });
 }
 
 } // namespace lowerc::backends

@@ -23,26 +23,27 @@ public:
   std::string obstacle(const ir::Query& query, bool keepsKnowledge) const;
   std::string query(const ir::Query& query);
   /// Atoms without a name of their own are called after `context`.
-  std::string formula(const ir::Expr& expr, const std::string& context);
+  std::string formula(const ir::Formula& part, const std::string& context);
   const std::vector<Atom>& atoms() const { return atoms_; }
   /// What the block `Fairness` is to have.
-  const std::vector<ir::Expr>& fairness() const { return fairness_; }
+  const std::vector<ir::Formula>& fairness() const { return fairness_; }
 
 private:
   std::string atom(const std::string& wanted, const ir::Expr& condition);
-  std::string operand(const ir::Expr& expr, const std::string& context);
-  std::string modality(const ir::Expr& expr, const std::vector<std::string>& parts) const;
+  std::string operand(const ir::Formula& part, const std::string& context);
+  std::string condition(const ir::Expr& expr, const std::string& context);
+  std::string ofMonitor(const ir::Monitor& monitor, const FlatMonitor& flat);
   std::string stuck();
   /// The query's formula in one logic, and with the fairness that the file's block lacks.
-  ir::Expr restated(const ir::Query& query) const;
+  ir::Formula restated(const ir::Query& query) const;
   std::string obstacleInLogic(const ir::Query& query) const;
 
   const FlatModel& flat_;
   IsplNames& names_;
   ir::Features features_;
-  std::vector<ir::Expr> fairness_;
+  std::vector<ir::Formula> fairness_;
   std::vector<Atom> atoms_;
-  std::unordered_map<ir::Expr, std::string, ir::ExprHash> known_;
+  std::unordered_map<ir::Formula, std::string, ir::FormulaHash> known_;
   std::string stuck_;
 };
 

@@ -35,7 +35,7 @@ public:
       locatedAt(model_.classes[owner].origin.place, [&, owner = owner] { addFields(owner); });
     }
     for (Id rule = 0; rule < countOf(model_.rules); ++rule) {
-      if (model_.rules[rule].bound.empty()) {
+      if (!model_.rules[rule].marksBound()) {
         locatedAt(model_.rules[rule].origin.place, [&] { addRule(rule); });
       }
     }

@@ -229,7 +229,7 @@ std::string approximationsText(const Model& model, Warnings& warnings) {
     text += text.find(line) == std::string::npos ? line : "";
   };
   for (const Rule& rule : model.rules) {
-    if (const std::string why = rule.bound.empty() ? rule.approximation() : rule.bound; !why.empty()) {
+    if (const std::string why = !rule.marksBound() ? rule.approximation().reason : rule.bound.reason; !why.empty()) {
       add(why, rule.origin.place);
     }
   }

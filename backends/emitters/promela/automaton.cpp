@@ -20,7 +20,7 @@ namespace {
 
 class Tableau {
 public:
-  Tableau(const Expr& formula, const std::vector<Expr>& fairness) : fairness_(fairness) {
+  Tableau(const Formula& formula, const std::vector<Expr>& fairness) : fairness_(fairness) {
     notePromises(formula, true);
     number({{obligation(formula, true)}, 0});
   }
@@ -48,21 +48,21 @@ private:
 
   Id levels() const { return countOf(promises_) + countOf(fairness_); }
 
-  Id obligation(const Expr& formula, bool truth) {
+  Id obligation(const Formula& formula, bool truth) {
     const auto known = llvm::find(obligations_, std::pair(formula, truth));
     return known != obligations_.end() ? static_cast<Id>(known - obligations_.begin())
                                        : append(obligations_, {formula, truth});
   }
 
-  static bool isPromise(const Expr& formula, bool truth) {
-    return truth ? formula.is(Op::Eventually) || formula.is(Op::Until) : formula.is(Op::Always);
+  static bool isPromise(const Formula& formula, bool truth) {
+    return truth ? formula.is(Temporal::Eventually) || formula.is(Temporal::Until) : formula.is(Temporal::Always);
   }
 
-  void notePromises(const Expr& formula, bool truth) {
+  void notePromises(const Formula& formula, bool truth) {
     if (isPromise(formula, truth) && !llvm::is_contained(promises_, obligation(formula, truth))) {
       promises_.push_back(obligation(formula, truth));
     }
-    for (std::size_t index = 0; formula.isModal() && index < formula.operands().size(); ++index) {
+    for (std::size_t index = 0; index < formula.operands().size(); ++index) {
       notePromises(formula[index], truth != flipsOperand(formula, index));
     }
   }
@@ -101,8 +101,8 @@ private:
     addEdge(from, {way.later, level}, way.now && !condition);
   }
 
-  std::vector<Way> waysOfConnective(const Way& way, const Expr& formula, bool truth) {
-    const bool needsAll = formula.is(Op::Not) || formula.is(Op::And) == truth;
+  std::vector<Way> waysOfConnective(const Way& way, const Formula& formula, bool truth) {
+    const bool needsAll = formula.is(Connective::Not) || formula.is(Connective::And) == truth;
     std::vector<Way> ways(needsAll ? 1 : formula.operands().size(), way);
     for (std::size_t index = 0; index < formula.operands().size(); ++index) {
       ways[needsAll ? 0 : index].open.push_back(obligation(formula[index], truth != flipsOperand(formula, index)));
@@ -110,10 +110,10 @@ private:
     return ways;
   }
 
-  std::vector<Way> waysOfModality(Way way, Id id, const Expr& formula, bool truth) {
+  std::vector<Way> waysOfModality(Way way, Id id, const Formula& formula, bool truth) {
     const Id first = obligation(formula[0], truth);
     const Id last = obligation(formula.operands().back(), truth);
-    if (formula.is(Op::Next)) {
+    if (formula.is(Temporal::Next)) {
       way.later.insert(first);
       return {way};
     }
@@ -122,13 +122,13 @@ private:
     way.later.insert(id);
     if (isPromise(formula, truth)) {
       way.putOff.insert(id);
-      way.open.insert(way.open.end(), formula.is(Op::Until) ? 1 : 0, first);
+      way.open.insert(way.open.end(), formula.is(Temporal::Until) ? 1 : 0, first);
       return {settled, way};
     }
     // An until stays false while its goal is, and is so for good once its first operand fails too.
     way.open.push_back(last);
     settled.open.push_back(first);
-    return formula.is(Op::Until) ? std::vector{settled, way} : std::vector{way};
+    return formula.is(Temporal::Until) ? std::vector{settled, way} : std::vector{way};
   }
 
   void expand(Way way, Id from, Id level) {
@@ -136,11 +136,11 @@ private:
       const Id id = way.open.back();
       way.open.pop_back();
       const auto [formula, truth] = obligations_[id];
-      if (!formula.isModal()) {
-        way.now = way.now && (truth ? formula : !formula);
+      if (formula.isAtom()) {
+        way.now = way.now && (truth ? formula.condition() : !formula.condition());
       } else if (way.done.insert(id).second) {
-        for (const Way& each : isConnective(formula.op()) ? waysOfConnective(way, formula, truth)
-                                                          : waysOfModality(way, id, formula, truth)) {
+        for (const Way& each : formula.is<Connective>() ? waysOfConnective(way, formula, truth)
+                                                        : waysOfModality(way, id, formula, truth)) {
           expand(each, from, level);
         }
         return;
@@ -151,7 +151,7 @@ private:
 
   const std::vector<Expr>& fairness_;
   /// Parts of the formula, each with the value that it must have.
-  std::vector<std::pair<Expr, bool>> obligations_;
+  std::vector<std::pair<Formula, bool>> obligations_;
   std::vector<Id> promises_;
   std::map<Node, Id> numbers_;
   std::vector<Node> nodes_;
@@ -161,7 +161,7 @@ private:
 
 } // namespace
 
-Automaton automatonFor(const Expr& formula, const std::vector<Expr>& fairness) {
+Automaton automatonFor(const Formula& formula, const std::vector<Expr>& fairness) {
   return Tableau(formula, fairness).run();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/core/expr.h"
+#include "ir/core/formula.h"
 
 #include <map>
 #include <vector>
@@ -17,6 +17,6 @@ using Automaton = std::vector<AutomatonState>;
 
 /// Accepts the runs that satisfy the formula of LTL, and meet each condition again and again. Throws an `Error` if it
 /// would be too large.
-Automaton automatonFor(const ir::Expr& formula, const std::vector<ir::Expr>& fairness);
+Automaton automatonFor(const ir::Formula& formula, const std::vector<ir::Expr>& fairness);
 
 } // namespace lowerc::backends::promela

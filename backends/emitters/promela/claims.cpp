@@ -23,22 +23,18 @@ void requireStatable(bool isStatable, const std::string& why) {
   }
 }
 
-bool isGoal(const Expr& formula) {
-  return formula.isPlain(Op::EF);
-}
-
 std::string labelOf(const Automaton& automaton, Id state) {
   return (automaton[state].isAccepting ? "accept__" : "wait__") + std::to_string(state);
 }
 
 /// The formula that all runs must satisfy, if it only forbids states: the condition that it forbids.
-std::optional<Expr> forbiddenBy(const Expr& formula) {
+std::optional<Expr> forbiddenBy(const Formula& formula) {
   std::vector<Expr> forbidden;
-  for (const Expr& part : formula.conjuncts()) {
-    if (!part.isPlain(Op::Always)) {
+  for (const Formula& part : formula.conjuncts()) {
+    if (!part.isPlain(Temporal::Always)) {
       return std::nullopt;
     }
-    forbidden.push_back(!part[0]);
+    forbidden.push_back(!part[0].condition());
   }
   return anyOf(forbidden);
 }
@@ -47,7 +43,7 @@ std::optional<Expr> forbiddenBy(const Expr& formula) {
 
 Expr Claims::isStuck() const {
   requireStatable(state_.isBlocked.isFalse(), cannotTellStuck);
-  return !state_.moves && !state_.isAtBound;
+  return !state_.moves;
 }
 
 Expr Claims::ends() const {
@@ -70,7 +66,7 @@ Claim Claims::watching(const std::string& name, const Expr& condition, Reading r
 /// The verifier lists the statements that no run gets to, so one search answers for all goals.
 Claim Claims::ofGoals(const std::string& name, const std::vector<Expr>& goals) {
   if (goals.size() == 1) {
-    return watching(name, flat_.grounding.ground(goals[0][0]), Reading::ErrorProves);
+    return watching(name, flat_.grounding.ground(goals[0]), Reading::ErrorProves);
   }
   const ExprPrinter print(flat_.model(), ExprPrinter::Names::Source);
   Claim claim{spell_.claimName(name), Reading::CoverageProves};
@@ -78,8 +74,8 @@ Claim Claims::ofGoals(const std::string& name, const std::vector<Expr>& goals) {
   text.line(0, "never " + claim.name + " {");
   text.line(1, "do");
   for (const Expr& goal : goals) {
-    text.comment(1, print(goal[0]));
-    text.line(1, ":: atomic { " + spell_(state_.counts && flat_.grounding.ground(goal[0])) + " -> false }");
+    text.comment(1, print(goal));
+    text.line(1, ":: atomic { " + spell_(state_.counts && flat_.grounding.ground(goal)) + " -> false }");
   }
   text.line(1, ":: true");
   text.line(1, "od");
@@ -87,12 +83,12 @@ Claim Claims::ofGoals(const std::string& name, const std::vector<Expr>& goals) {
   return claim;
 }
 
-Claim Claims::ofAllRuns(const std::string& name, const Expr& formula, const std::vector<Expr>& fairness,
+Claim Claims::ofAllRuns(const std::string& name, const Formula& formula, const std::vector<Expr>& fairness,
                         Reading reading) {
   if (const std::optional<Expr> forbidden = fairness.empty() ? forbiddenBy(formula) : std::nullopt) {
     return watching(name, *forbidden, reading);
   }
-  const Expr isEndless = fairness.empty() || ends().isFalse() ? Expr() : Expr::apply(Op::Always, {!ends()});
+  const Formula isEndless = fairness.empty() || ends().isFalse() ? Expr() : Formula::apply(Temporal::Always, {!ends()});
   const Automaton automaton = automatonFor(isEndless && !formula, fairness);
   Claim claim{spell_.claimName(name), reading};
   Text text;
@@ -119,71 +115,68 @@ Claim Claims::ofAllRuns(const std::string& name, const Expr& formula, const std:
   return claim;
 }
 
-Claim Claims::ofMonitor(const Query& query) {
-  const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
-  switch (flat_.model().monitors[query.monitor].kind) {
-  case Monitor::Kind::Accept:
-    return watching(query.name, monitor.offending || (!monitor.marked && isStuck()), Reading::ErrorRefutes);
-  case Monitor::Kind::Goal:
-    return watching(query.name, monitor.marked, Reading::ErrorProves);
-  default:
-    return watching(query.name, monitor.marked, Reading::ErrorRefutes);
+Claim Claims::ofReachability(const std::string& name, const Reachability& problem) {
+  if (problem.seeksGoals() && problem.monitor == none) {
+    std::vector<Expr> goals;
+    llvm::transform(problem.targets, std::back_inserter(goals), std::mem_fn(&Reachability::Target::condition));
+    return goals.empty() ? watching(name, Expr::boolean(false), Reading::ErrorRefutes) : ofGoals(name, goals);
   }
+  std::vector<Expr> hits;
+  for (const FlatTarget& target : targetsIn(flat_, problem)) {
+    hits.push_back(target.isEnd && !target.condition.isFalse() ? target.condition && isStuck() : target.condition);
+  }
+  return watching(name, anyOf(hits), problem.seeksGoals() ? Reading::ErrorProves : Reading::ErrorRefutes);
 }
 
-std::vector<Claim> Claims::ofFormula(const Query& query) {
-  auto [formula, fairness] = fairFormulaOf(flat_.model(), query);
-  requireStatable(llvm::none_of(fairness, std::mem_fn(&Expr::isModal)), "a fairness condition is itself a formula");
-  requireStatable(state_.isExcluded.isFalse() || formula.isPlain(Op::AG) || isLtl(formula) ||
-                      (fairness.empty() && llvm::all_of(formula.conjuncts(), isGoal)),
-                  "under an assumption, only AG p, EF p and LTL have a meaning");
-  for (Expr& condition : fairness) {
-    condition = flat_.grounding.ground(condition);
+std::vector<Claim> Claims::ofFormula(const std::string& name, const FairFormula& fair) {
+  const auto ground = [&](const Expr& condition) { return flat_.grounding.ground(condition); };
+  const Formula& formula = fair.formula;
+  std::vector<Expr> fairness;
+  for (const Formula& condition : fair.conditions) {
+    requireStatable(condition.isAtom(), "a fairness condition is itself a formula");
+    fairness.push_back(ground(condition.condition()));
   }
+  requireStatable(state_.isExcluded.isFalse() || formula.isPlain(AG) || isLtl(formula) ||
+                      (fairness.empty() && goalsOf(formula)),
+                  "under an assumption, only AG p, EF p and LTL have a meaning");
   std::vector<Expr> goals;
-  std::vector<Expr> ofAll;
+  std::vector<Formula> ofAll;
   std::vector<Claim> claims;
-  for (const Expr& part : formula.conjuncts()) {
+  for (const Formula& part : formula.conjuncts()) {
     // Fair runs are endless anyway, and what can be reached does not depend on where runs end.
-    const bool ignoresEnds = !fairness.empty() || part.isPlain(Op::AG) || isGoal(part);
+    const bool ignoresEnds = !fairness.empty() || part.isPlain(AG) || part.isPlain(EF);
     const Endings endings{ignoresEnds ? Expr::boolean(false) : ends(), state_.isBlocked};
-    const Expr grounded = flat_.grounding.ground(part);
-    if (const std::optional<Expr> linear = aboutAllRuns(grounded, true, endings)) {
+    const Formula grounded = part.mapAtoms(ground);
+    if (const std::optional<Formula> linear = aboutAllRuns(grounded, true, endings)) {
       ofAll.push_back(*linear);
       continue;
     }
-    const std::optional<Expr> denied = aboutAllRuns(grounded, false, endings);
+    const std::optional<Formula> denied = aboutAllRuns(grounded, false, endings);
     requireStatable(denied.has_value(), "neither it nor its negation is known to be a formula of LTL");
     requireStatable(state_.hasOneStart, "it asks for a run from each of several initial states");
-    if (isGoal(part) && fairness.empty()) {
-      goals.push_back(part);
+    if (part.isPlain(EF) && fairness.empty()) {
+      goals.push_back(part[0].condition());
     } else {
-      claims.push_back(ofAllRuns(query.name, denied.value_or(Expr()), fairness, Reading::ErrorProves));
+      claims.push_back(ofAllRuns(name, denied.value_or(Expr()), fairness, Reading::ErrorProves));
     }
   }
   if (!claims.empty() && !fairness.empty()) {
-    claims.push_back(ofAllRuns(query.name + " fair run", Expr::boolean(false), fairness, Reading::SilenceExcuses));
+    claims.push_back(ofAllRuns(name + " fair run", Expr::boolean(false), fairness, Reading::SilenceExcuses));
   }
   if (!goals.empty()) {
-    claims.push_back(ofGoals(query.name, goals));
+    claims.push_back(ofGoals(name, goals));
   }
   if (!ofAll.empty() || claims.empty()) {
-    claims.insert(claims.begin(), ofAllRuns(query.name, allOf(ofAll), fairness, Reading::ErrorRefutes));
+    claims.insert(claims.begin(), ofAllRuns(name, Formula::all(ofAll), fairness, Reading::ErrorRefutes));
   }
   return claims;
 }
 
 std::vector<Claim> Claims::of(const Query& query) {
-  switch (query.kind) {
-  case Query::Kind::DeadlockFree: {
-    const Expr deadlock = state_.hasEnded.isTrue() ? Expr::boolean(false) : !state_.hasEnded && isStuck();
-    return {watching(query.name, deadlock, Reading::ErrorRefutes)};
-  }
-  case Query::Kind::Monitor:
-    return {ofMonitor(query)};
-  default:
-    return ofFormula(query);
-  }
+  return match(
+      problemOf(flat_.model(), query),
+      [&](const Reachability& problem) { return std::vector{ofReachability(query.name, problem)}; },
+      [&](const FairFormula& fair) { return ofFormula(query.name, fair); });
 }
 
 } // namespace lowerc::backends::promela

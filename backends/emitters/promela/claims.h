@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/emitters/promela/vocabulary.h"
+#include "backends/flat/searches.h"
 
 namespace lowerc::backends::promela {
 
@@ -46,11 +47,11 @@ public:
 
 private:
   ir::Expr isStuck() const;
-  Claim ofMonitor(const ir::Query& query);
-  std::vector<Claim> ofFormula(const ir::Query& query);
+  Claim ofReachability(const std::string& name, const ir::Reachability& problem);
+  std::vector<Claim> ofFormula(const std::string& name, const ir::FairFormula& fair);
   Claim ofGoals(const std::string& name, const std::vector<ir::Expr>& goals);
   /// Fails on a fair run that does not satisfy the formula.
-  Claim ofAllRuns(const std::string& name, const ir::Expr& formula, const std::vector<ir::Expr>& fairness,
+  Claim ofAllRuns(const std::string& name, const ir::Formula& formula, const std::vector<ir::Expr>& fairness,
                   Claim::Reading reading);
   ir::Expr ends() const;
 

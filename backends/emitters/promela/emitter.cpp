@@ -8,6 +8,7 @@
 #include "backends/emitters/promela/steps.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/listing.h"
+#include "ir/logic/observation.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,8 +27,8 @@ constexpr std::size_t mostClaims = 250;
 FlatModel flattenWithMonitors(const Model& model) {
   FlatModel flat = flattenRules(model, Opening::Wide);
   for (const Query& query : model.queries) {
-    if (query.monitor != none && !flat.monitors.contains(query.monitor)) {
-      flat.monitors[query.monitor] = attachMonitor(flat, model.monitors[query.monitor]);
+    if (query.monitor() != none && !flat.monitors.contains(query.monitor())) {
+      flat.monitors[query.monitor()] = attachMonitor(flat, model.monitors[query.monitor()]);
     }
   }
   attachAssumptions(flat);
@@ -107,7 +108,7 @@ private:
     steps_.write(text);
     const Expr isDeadlock = allOf({word("timeout"), !state_.hasEnded, !state_.isAtBound, !isExcluded_});
     // Unless they are asked about, the passes need not have kept deadlocks.
-    const auto asksForIt = [](const Query& query) { return query.kind == Query::Kind::DeadlockFree; };
+    const auto asksForIt = [](const Query& query) { return std::holds_alternative<DeadlockFreedom>(query.claim); };
     if (llvm::any_of(model_.queries, asksForIt) && !isDeadlock.isFalse() && state_.isBlocked.isFalse()) {
       text.line(0, "#ifndef COUNTING");
       text.comment(1, "A deadlock leaves the loop, for an invalid end state.");
@@ -140,9 +141,10 @@ private:
   void property(const Query& query) {
     const ExprPrinter print(model_, ExprPrinter::Names::Source);
     constexpr std::size_t longestShown = 300;
-    const std::string formula = query.kind == Query::Kind::Formula ? print(query.formula) : "";
+    const auto* fair = std::get_if<FairFormula>(&query.claim);
+    const std::string formula = fair != nullptr ? print(*fair) : "";
     const std::string heading = query.name + (formula.empty() || formula.size() > longestShown ? "" : ": " + formula);
-    if (const std::string obstacle = obstacleToPromela(query); !obstacle.empty()) {
+    if (const std::string obstacle = obstacleToPromela(model_, query); !obstacle.empty()) {
       omit(query, obstacle);
       return;
     }
@@ -174,7 +176,7 @@ private:
     }
     guide("");
     for (const Id id : llvm::make_first_range(flat_.bounds)) {
-      noteDifference(model_.rules[id], model_.rules[id].bound, "has fewer runs");
+      noteDifference(model_.rules[id], model_.rules[id].bound.reason, "has fewer runs");
     }
     add(claims_.watching("within bounds", state_.isAtBound, Claim::Reading::ErrorRefutes),
         "after an error here, only the runs that SPIN finds carry over", "No bound is reached.");
@@ -187,8 +189,8 @@ private:
     }
     guide("");
     for (const Transition& transition : flat_.transitions) {
-      if (const Rule& rule = model_.rules[transition.step.rule]; !rule.approximation().empty()) {
-        noteDifference(rule, rule.approximation(), "allows more runs");
+      if (const Rule& rule = model_.rules[transition.step.rule]; rule.isApproximate()) {
+        noteDifference(rule, rule.approximation().reason, "allows more runs");
       }
     }
     add(claims_.watching("exact", mayApproximate, Claim::Reading::ErrorRefutes),
@@ -237,9 +239,9 @@ private:
 } // namespace
 } // namespace promela
 
-std::string obstacleToPromela(const Query& query) {
-  const auto isAboutAgents = [](const Expr& node) { return isEpistemic(node.op()) || isStrategic(node.op()); };
-  return query.formula.contains(isAboutAgents) ? "it speaks of knowledge or strategies" : "";
+std::string obstacleToPromela(const Model& model, const Query& query) {
+  const Aspects stated = {Aspect::Ends, Aspect::Fairness, Aspect::Paths, Aspect::Steps, Aspect::Branching};
+  return Observation(model, query).aspects().isWithin(stated) ? "" : "it speaks of knowledge or strategies";
 }
 
 std::string emitPromela(const Model& model, const PromelaOptions& options, Warnings& warnings) {

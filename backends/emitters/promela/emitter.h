@@ -14,8 +14,8 @@ struct PromelaOptions {
   std::vector<std::pair<ir::Query, std::string>> omissions;
 };
 
-/// Why Promela has no form for the query, whatever the model is; empty if it may have one.
-std::string obstacleToPromela(const ir::Query& query);
+/// Why Promela has no form for the query; empty if it may have one.
+std::string obstacleToPromela(const ir::Model& model, const ir::Query& query);
 
 /// A finite model as input for SPIN 6, with never claims for each query that Promela can state, and a warning and a
 /// comment for each other. Throws an `Error` that names the feature if the model is not finite, or beyond SPIN's

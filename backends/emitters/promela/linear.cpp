@@ -12,72 +12,72 @@ using namespace ir;
 
 namespace {
 
-Expr withTruth(const Expr& formula, bool truth) {
+Formula withTruth(const Formula& formula, bool truth) {
   return truth ? formula : !formula;
 }
 
-std::optional<Expr> connective(const Expr& formula, bool truth, const Endings& endings) {
-  const bool needsAll = formula.is(Op::Not) || formula.is(Op::And) == truth;
-  if (!needsAll && llvm::count_if(formula.operands(), std::mem_fn(&Expr::isModal)) > 1) {
+std::optional<Formula> connective(const Formula& formula, bool truth, const Endings& endings) {
+  const bool needsAll = formula.is(Connective::Not) || formula.is(Connective::And) == truth;
+  if (!needsAll && llvm::count_if(formula.operands(), std::not_fn(&Formula::isAtom)) > 1) {
     return std::nullopt;
   }
-  std::vector<Expr> parts;
+  std::vector<Formula> parts;
   for (std::size_t index = 0; index < formula.operands().size(); ++index) {
-    const std::optional<Expr> part = aboutAllRuns(formula[index], truth != flipsOperand(formula, index), endings);
+    const std::optional<Formula> part = aboutAllRuns(formula[index], truth != flipsOperand(formula, index), endings);
     if (!part) {
       return std::nullopt;
     }
     parts.push_back(*part);
   }
-  return needsAll ? allOf(parts) : anyOf(parts);
+  return needsAll ? Formula::all(parts) : Formula::any(parts);
 }
 
 /// Where a run ends, whatever is said of all next states is true.
-std::optional<Expr> branching(const Expr& formula, bool truth, const Endings& endings) {
-  const Op op = formula.op();
-  const Expr& first = formula[0];
-  const Expr& last = formula.operands().back();
-  const std::optional<Expr> inner = aboutAllRuns(op == Op::EU ? last : first, truth, endings);
+std::optional<Formula> branching(const Formula& formula, bool truth, const Endings& endings) {
+  const Temporal temporal = std::get<Ctl>(formula.op()).temporal;
+  const Formula& first = formula[0];
+  const Formula& last = formula.operands().back();
+  const bool isDeniedUntil = temporal == Temporal::Until && !truth;
+  const bool isAboutAllTimes = formula.is(AG) || formula.is(EF);
+  const std::optional<Formula> inner = aboutAllRuns(isDeniedUntil ? last : first, truth, endings);
   const bool waitsForFuture =
-      op == Op::EU ? first.isModal() : (op == Op::AU || op == Op::AF || op == Op::EG) && last.isModal();
+      temporal != Temporal::Next && !isAboutAllTimes && !(isDeniedUntil ? first : last).isAtom();
   if (!inner || waitsForFuture) {
     return std::nullopt;
   }
-  switch (op) {
-  case Op::AX:
-  case Op::EX:
-    return endings.ends || Expr::apply(Op::Next, {endings.isCopy || *inner});
-  case Op::AG:
-  case Op::EF:
-    return Expr::apply(Op::Always, {*inner});
-  case Op::AU:
-    return Expr::apply(Op::Until, {*inner, last || (*inner && endings.ends)});
-  case Op::EU:
-    return !Expr::apply(Op::Until, {first, !*inner});
-  default:
-    return Expr::apply(Op::Eventually, {*inner || endings.ends});
+  switch (temporal) {
+  case Temporal::Next:
+    return endings.ends || Formula::apply(temporal, {endings.isCopy || *inner});
+  case Temporal::Until:
+    return truth ? Formula::apply(temporal, {*inner, last || (*inner && endings.ends)})
+                 : !Formula::apply(temporal, {first, !*inner});
+  case Temporal::Eventually:
+  case Temporal::Always:
+    break;
   }
+  return isAboutAllTimes ? Formula::apply(Temporal::Always, {*inner})
+                         : Formula::apply(Temporal::Eventually, {*inner || endings.ends});
 }
 
 } // namespace
 
-std::optional<Expr> aboutAllRuns(const Expr& formula, bool truth, const Endings& endings) {
-  if (!formula.isModal()) {
+std::optional<Formula> aboutAllRuns(const Formula& formula, bool truth, const Endings& endings) {
+  if (formula.isAtom()) {
     return withTruth(formula, truth);
   }
-  if (isConnective(formula.op())) {
+  if (formula.is<Connective>()) {
     return connective(formula, truth, endings);
   }
-  if (isExistential(formula.op()) == truth) {
+  if (asksForRun(formula, truth)) {
     return std::nullopt;
   }
-  if (isBranching(formula.op())) {
+  if (formula.is<Ctl>()) {
     return branching(formula, truth, endings);
   }
-  if (!isPathQuantifier(formula.op()) || !isLtl(Expr::apply(Op::AllPaths, {formula[0]}))) {
+  if (!formula.is<Quantifier>() || !isLtl(Formula::apply(Quantifier::All, {formula[0]}))) {
     return std::nullopt;
   }
-  const Expr isFinite = endings.ends.isFalse() ? endings.ends : Expr::apply(Op::Eventually, {endings.ends});
+  const Formula isFinite = endings.ends.isFalse() ? endings.ends : Formula::apply(Temporal::Eventually, {endings.ends});
   return isFinite || withTruth(formula[0], truth);
 }
 

@@ -16,6 +16,6 @@ struct Endings {
 
 /// A formula of LTL that all runs from a state satisfy exactly if `formula` has the value `truth` there; nothing if
 /// none is known.
-std::optional<ir::Expr> aboutAllRuns(const ir::Expr& formula, bool truth, const Endings& endings);
+std::optional<ir::Formula> aboutAllRuns(const ir::Formula& formula, bool truth, const Endings& endings);
 
 } // namespace lowerc::backends::promela

@@ -55,7 +55,7 @@ Expr Steps::entryOf(Id transition) const {
 Expr Steps::mayApproximate() const {
   std::vector<Expr> entries;
   for (Id id = 0; id < countOf(flat_.transitions); ++id) {
-    if (!flat_.model().rules[flat_.transitions[id].step.rule].approximation().empty()) {
+    if (flat_.model().rules[flat_.transitions[id].step.rule].isApproximate()) {
       entries.push_back(entryOf(id));
     }
   }

@@ -171,9 +171,9 @@ std::string emitTraceFlowGraph(const Model& model, GraphStyle style, const Resou
   };
   std::vector<std::string> graphs;
   for (const Query& query : model.queries) {
-    if (query.monitor != none) {
+    if (query.monitor() != none) {
       graphs.push_back(
-          write(query.monitor, oneLine(model.name) + ", reduced to the alphabet of " + visibleName(query.name)));
+          write(query.monitor(), oneLine(model.name) + ", reduced to the alphabet of " + visibleName(query.name)));
     }
   }
   return graphs.empty() ? write(none, oneLine(model.name)) : join(graphs, "\n");

@@ -4,6 +4,7 @@
 
 #include "backends/engines/bpa/shortest.h"
 #include "backends/flat/reachability.h"
+#include "backends/flat/searches.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 
@@ -19,8 +20,8 @@ namespace {
 class BpaQuery {
 public:
   BpaQuery(const Pushdown& pushdown, const Query& query, const Resources& resources)
-      : pushdown_(pushdown), query_(query), resources_(resources), machine_(pushdown, query.monitor, false),
-        isGoal_(seeksGoals(pushdown.skeleton(), query)) {
+      : pushdown_(pushdown), query_(query), resources_(resources), machine_(pushdown, query.monitor(), false),
+        problem_(std::get<Reachability>(problemOf(pushdown.skeleton(), query))), isGoal_(problem_.seeksGoals()) {
     addTargets();
     asked_ = targets_.size();
     for (const auto& bound : machine_.flat.bounds) {
@@ -51,21 +52,10 @@ public:
 
 private:
   void addTargets() {
-    const Grounding& grounding = machine_.flat.grounding;
-    Expr atBound = Expr::boolean(false);
-    for (const auto& bound : machine_.flat.bounds) {
-      atBound = atBound || bound.second;
-    }
-    if (query_.kind == Query::Kind::Formula) {
-      for (const Expr& part : query_.formula.conjuncts()) {
-        targets_.push_back({isGoal_ ? grounding.ground(part[0]) : !grounding.ground(part[0])});
-      }
-    } else if (query_.kind == Query::Kind::DeadlockFree) {
-      targets_ = {{!grounding.ground(pushdown_.final()) && !atBound, true}};
-    } else if (pushdown_.skeleton().monitors[query_.monitor].kind == Monitor::Kind::Accept) {
-      targets_ = {{machine_.property.offending}, {!machine_.property.marked && !atBound, true}};
-    } else {
-      targets_ = {{machine_.property.marked}};
+    machine_.flat.final = machine_.flat.grounding.ground(pushdown_.final());
+    machine_.flat.monitors[problem_.monitor] = machine_.property;
+    for (const FlatTarget& target : targetsIn(machine_.flat, problem_)) {
+      targets_.push_back({target.condition, target.isEnd});
     }
     if (pushdown_.hasLostExits() && llvm::any_of(targets_, std::mem_fn(&Target::needsStuck))) {
       throw Error(code::unsupported, {}, "a frame can return by an exit that some caller does not take");
@@ -108,7 +98,6 @@ private:
       }
     }
     answer_.verdict = shortest_ || !answer_.unreached.empty() ? Verdict::Violated : Verdict::Holds;
-    answer_.unreached.resize(query_.kind == Query::Kind::Formula ? answer_.unreached.size() : 0);
     if (shortest_) {
       answer_.fullLength = shortest_->isCut() ? std::optional(shortest_->length.visible) : std::nullopt;
       answer_.trace = std::move(shortest_->trace);
@@ -120,6 +109,7 @@ private:
   const Query& query_;
   const Resources& resources_;
   Machine machine_;
+  Reachability problem_;
   bool isGoal_;
   /// The query's own come first, and then the bounds.
   std::vector<Target> targets_;
@@ -133,7 +123,7 @@ private:
 
 std::string obstacleToBpa(const Model& model) {
   const Features features(model);
-  const Features::Use* use = features.firstOf({Feature::DynamicObjects, Feature::UnboundedData, Feature::Fairness});
+  const Features::Use* use = features.firstOf({Feature::DynamicObjects, Feature::UnboundedData});
   return use != nullptr ? use->explain() : obstacleInAssumptions(model);
 }
 
@@ -169,13 +159,9 @@ std::vector<Answer> checkByBpa(const Model& model, const Resources& resources) {
     } else if (!pushdown) {
       answers[id].reason = failure;
     } else {
-      // Translating may have merged goals, and the positions of those that are not reached would no longer match.
       const std::string reason =
           attempt([&] { answers[id] = BpaQuery(*pushdown, pushdown->skeleton().queries[id], resources).run(); });
       answers[id].reason = reason;
-      if (pushdown->skeleton().queries[id].formula.conjuncts().size() != model.queries[id].formula.conjuncts().size()) {
-        answers[id].unreached.clear();
-      }
     }
   }
   return answers;

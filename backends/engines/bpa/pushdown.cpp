@@ -310,7 +310,7 @@ void Pushdown::addRule(Id id) {
     }
   }
   move.shape = shapeFor(std::move(shape), id);
-  if (rule.bound.empty()) {
+  if (!rule.marksBound()) {
     file(std::move(move), control);
   }
 }

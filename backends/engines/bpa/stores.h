@@ -117,12 +117,12 @@ private:
   std::vector<std::vector<ir::Value>> instances_;
   Instances all_;
   std::vector<ir::Expr> values_;
-  std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> valueNumbers_;
+  std::unordered_map<ir::Formula, ir::Id, ir::FormulaHash> valueNumbers_;
   /// Every variable at its sort's default, and the parameters open.
   Store blank_;
   std::unordered_map<Store, ir::Id, StoreHash> numbers_;
   std::vector<const Store*> stores_;
-  std::unordered_map<ir::Expr, Instances, ir::ExprHash> satisfying_;
+  std::unordered_map<ir::Formula, Instances, ir::FormulaHash> satisfying_;
   /// By the transition and then the values that it reads.
   std::unordered_map<Store, std::vector<Writes>, StoreHash> writes_;
   std::deque<Transfer> known_;

@@ -27,7 +27,7 @@ public:
       : stores_(stores), pushdown_(stores.machine().pushdown), targets_(targets), resources_(resources),
         reached_{std::vector<Instances>(targets.size())} {
     for (const Rule& shape : pushdown_.skeleton().rules) {
-      isApproximate_.push_back(!shape.approximation().empty());
+      isApproximate_.push_back(shape.isApproximate());
     }
   }
 

@@ -5,9 +5,11 @@
 #include "backends/engines/concrete/samples.h"
 #include "ir/analysis/features.h"
 #include "ir/core/diagnostics.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/monitor_run.h"
 
 #include <deque>
+#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -40,10 +42,11 @@ public:
       (isFiled ? rulesAt_[{moves.front().object.value().object(), moves.front().from}] : otherRules_).push_back(rule);
     }
     for (Id query = 0; query < countOf(model.queries); ++query) {
-      const std::size_t goals = model.queries[query].formula.conjuncts().size();
-      for (std::size_t goal = 0; isGoals(model.queries[query]) && goal < goals; ++goal) {
-        openGoals_[query].push_back(goal);
-      }
+      // A problem without targets stands for one that the search does not take.
+      const std::optional<Reachability> problem = reachabilityOf(model, model.queries[query]);
+      problems_.push_back(problem && (problem->monitor == none || isList(query)) ? *problem : Reachability());
+      openGoals_[query].resize(problems_[query].seeksGoals() ? problems_[query].targets.size() : 0);
+      std::iota(openGoals_[query].begin(), openGoals_[query].end(), 0);
     }
   }
 
@@ -71,23 +74,16 @@ private:
     Step step;
   };
 
-  static bool isGoals(const Query& query) {
-    const std::vector<Expr> goals = query.formula.conjuncts();
-    return query.kind == Query::Kind::Formula &&
-           std::all_of(goals.begin(), goals.end(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
+  bool isList(Id query) const {
+    const Id monitor = model_.queries[query].monitor();
+    return monitor != none && model_.monitors[monitor].listsViolations();
   }
 
-  bool isList(const Query& query) const {
-    return query.kind == Query::Kind::Monitor && model_.monitors[query.monitor].listsViolations();
-  }
-
-  bool isSafety(const Query& query) const {
-    return isList(query) || query.formula.isPlain(Op::AG) || query.kind == Query::Kind::DeadlockFree;
-  }
+  bool isSafety(Id query) const { return !problems_[query].seeksGoals() && !problems_[query].targets.empty(); }
 
   bool hasOpenQuery() const {
     for (Id id = 0; id < countOf(model_.queries); ++id) {
-      if (!openGoals_[id].empty() || (isSafety(model_.queries[id]) && !answers_[id].trace)) {
+      if (!openGoals_[id].empty() || (isSafety(id) && !answers_[id].trace)) {
         return true;
       }
     }
@@ -130,7 +126,7 @@ private:
 
   /// With an outcome, looks at the events of that step from `node`; without, at the node's state.
   void noteViolations(Id query, Id node, const State& state, const Outcome* outcome) {
-    const Monitor& monitor = model_.monitors[model_.queries[query].monitor];
+    const Monitor& monitor = model_.monitors[model_.queries[query].monitor()];
     for (Id index = 0; index < countOf(monitor.edges); ++index) {
       const Monitor::Edge& edge = monitor.edges[index];
       const std::tuple site(query, index, outcome != nullptr ? outcome->step.rule : none);
@@ -158,14 +154,16 @@ private:
     }
     const Id node = append(nodes_, {parent, std::move(step)});
     for (Id id = 0; id < countOf(model_.queries); ++id) {
-      const Query& query = model_.queries[id];
-      if (isList(query)) {
+      const Reachability& problem = problems_[id];
+      if (isList(id)) {
         noteViolations(id, node, state, nullptr);
-      } else if (query.formula.isPlain(Op::AG) && !evaluate(model_, state, query.formula[0]).truth()) {
+      } else if (isSafety(id) && problem.forbidden() != nullptr &&
+                 evaluate(model_, state, *problem.forbidden()).truth()) {
         violate(id, node);
       }
-      const std::vector<Expr> goals = openGoals_[id].empty() ? std::vector<Expr>() : query.formula.conjuncts();
-      const auto isMet = [&](std::size_t goal) { return evaluate(model_, state, goals[goal][0]).truth(); };
+      const auto isMet = [&](std::size_t goal) {
+        return evaluate(model_, state, problem.targets[goal].condition).truth();
+      };
       if (std::erase_if(openGoals_[id], isMet) > 0) {
         answers_[id].goalRuns.push_back(traceTo(node));
       }
@@ -180,7 +178,7 @@ private:
     if (!interpreter_.mightFire(state, rule)) {
       return false;
     }
-    if (!rule.approximation().empty()) {
+    if (rule.isApproximate()) {
       exhaustive_ = false;
       return true;
     }
@@ -193,9 +191,9 @@ private:
         continue;
       }
       fired = true;
-      boundRule_ = rule.bound.empty() ? boundRule_ : id;
+      boundRule_ = !rule.marksBound() ? boundRule_ : id;
       for (Id query = 0; query < countOf(model_.queries); ++query) {
-        if (isList(model_.queries[query])) {
+        if (isList(query)) {
           noteViolations(query, node, outcome->state, &*outcome);
         }
       }
@@ -221,22 +219,22 @@ private:
       }
     }
     for (Id query = 0; !moves && query < countOf(model_.queries); ++query) {
-      if (model_.queries[query].kind == Query::Kind::DeadlockFree && !interpreter_.isFinal(state)) {
+      if (problems_[query].isAboutEnds() && !interpreter_.isFinal(state)) {
         violate(query, node);
       }
     }
   }
 
   void conclude(Id id) {
-    const Query& query = model_.queries[id];
+    const bool seeksGoals = problems_[id].seeksGoals();
     Answer& answer = answers_[id];
     answer.boundRule = boundRule_;
     answer.mayHaveMore = !exhaustive_;
     answer.setFindings(std::move(findings_[id]));
     answer.unreached = openGoals_[id];
-    if (isGoals(query) ? openGoals_[id].empty() : isSafety(query) && exhaustive_ && !answer.trace) {
+    if (seeksGoals ? openGoals_[id].empty() : isSafety(id) && exhaustive_ && !answer.trace) {
       answer.verdict = Verdict::Holds;
-    } else if (isGoals(query) && exhaustive_) {
+    } else if (seeksGoals && exhaustive_) {
       answer.verdict = Verdict::Violated;
     }
   }
@@ -248,6 +246,7 @@ private:
   std::vector<Samples> samples_;
   std::map<std::pair<Id, Id>, std::vector<Id>> rulesAt_;
   std::vector<Id> otherRules_;
+  std::vector<Reachability> problems_;
   std::vector<Answer> answers_;
   std::vector<std::vector<Finding>> findings_;
   /// The query, its monitor's edge, and the rule.
@@ -267,7 +266,7 @@ private:
 ConcreteReport searchConcretely(const Model& model, const Resources& resources, bool isBrief) {
   resources.showActivity("trying boundary values");
   if (Features(model).firstOf({Feature::Calls, Feature::DynamicObjects, Feature::Choices, Feature::ArbitraryStart,
-                               Feature::Assumptions, Feature::Fairness}) != nullptr) {
+                               Feature::Assumptions}) != nullptr) {
     return {std::vector<Answer>(model.queries.size())};
   }
   return ConcreteSearch(model, resources, isBrief).run();

@@ -9,6 +9,7 @@
 #include "backends/flat/reachability.h"
 #include "backends/flat/searches.h"
 #include "ir/logic/formulas.h"
+#include "ir/logic/observation.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,15 +27,12 @@ FlatModel flattenFor(const Model& model, std::vector<Id> queries, bool areListed
   return flatten(model, queries, Opening::Joint);
 }
 
-bool areGoals(const Expr& formula) {
-  return llvm::all_of(formula.conjuncts(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
-}
-
-/// Whether the query says that some goals stay within reach, whatever happens.
-bool asksRecovery(const Model& model, const Query& query) {
-  const auto isAssumption = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  return query.kind == Query::Kind::Formula && query.formula.is(Op::AG) && areGoals(query.formula[0]) &&
-         llvm::none_of(model.monitors, isAssumption);
+/// The goals of a query which says that they stay within reach, whatever happens; nothing for any other.
+std::optional<std::vector<Expr>> recoveryGoalsOf(const Model& model, const Query& query) {
+  const auto* fair = std::get_if<FairFormula>(&query.claim);
+  return fair != nullptr && fair->formula.is(AG) && !fair->formula[0].isAtom() && !model.hasAssumptions()
+             ? goalsOf(fair->formula[0])
+             : std::nullopt;
 }
 
 /// One search, and the queries that it answers.
@@ -46,7 +44,6 @@ public:
         tracker_(search_, options_.reduces) {
     for (const auto& [rule, condition] : flat_.bounds) {
       bounds_.emplace_back(rule, watch(condition));
-      atBound_ = atBound_ || condition;
     }
     for (const Id query : queries) {
       plans_.push_back(plan(query));
@@ -154,6 +151,8 @@ private:
     std::vector<std::size_t> watches;
     /// For a list of violations: the monitor's edge and the rule, if any, that each watch is about.
     std::vector<std::pair<Id, Id>> sites;
+    /// For recovery: the goals that must stay within reach.
+    std::vector<Expr> goals;
     bool isAnsweredEarly = false;
   };
 
@@ -223,7 +222,7 @@ private:
 
   Plan planList(Id query) {
     Plan list{query, Method::List};
-    for (const Violation& violation : violationsOf(flat_, model_.monitors[model_.queries[query].monitor])) {
+    for (const Violation& violation : violationsOf(flat_, model_.monitors[model_.queries[query].monitor()])) {
       list.watches.push_back(violation.transition == none
                                  ? watch(violation.condition)
                                  : tracker_.watchFiring(violation.condition, violation.transition));
@@ -237,50 +236,34 @@ private:
     return tracker_.watch(condition && !flat_.excluded, onlyIfStuck);
   }
 
-  bool hasOneInitialState() const {
-    const auto isFixed = [](const Variable& variable) { return variable.initial || variable.cell.object == none; };
-    return model_.initially.isTrue() && std::all_of(flat_.variables().begin(), flat_.variables().end(), isFixed);
+  Plan plan(Id id) {
+    return match(
+        problemOf(model_, model_.queries[id]),
+        [&](const Reachability& problem) { return planReachability(id, problem); },
+        [&](const FairFormula&) { return planFormula(id); });
   }
 
-  Plan plan(Id id) {
-    const Query& query = model_.queries[id];
-    if (query.kind == Query::Kind::DeadlockFree) {
-      return {id, Method::Avoid, {watch(!flat_.final && !atBound_, true)}};
-    }
-    if (!isJoint_ && listsViolations(model_, query)) {
+  Plan planReachability(Id id, const Reachability& problem) {
+    if (!isJoint_ && listsViolations(model_, model_.queries[id])) {
       return planList(id);
     }
-    if (query.kind == Query::Kind::Monitor) {
-      const Monitor::Kind kind = model_.monitors[query.monitor].kind;
-      const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
-      if (kind == Monitor::Kind::Accept) {
-        return {id, Method::Avoid, {watch(monitor.offending), watch(!monitor.marked && !atBound_, true)}};
-      }
-      return {id, kind == Monitor::Kind::Goal ? Method::Reach : Method::Avoid, {watch(monitor.marked)}};
+    Plan plan{id, problem.seeksGoals() ? Method::Reach : Method::Avoid};
+    for (const FlatTarget& target : targetsIn(flat_, problem)) {
+      plan.watches.push_back(watch(target.condition, target.isEnd));
     }
-    if (query.formula.isPlain(Op::AG)) {
-      return {id, Method::Avoid, {watch(!flat_.grounding.ground(query.formula[0]))}};
-    }
-    if (options_.reduces && asksRecovery(model_, query)) {
-      const Expr isLost = !allOf(goalsOf(query.formula[0]));
-      return {id, Method::Recover, {watch(isLost && !atBound_, true), watch(isLost, true)}};
-    }
-    if (!hasOneInitialState() || !areGoals(query.formula)) {
-      return {id, Method::Graph};
-    }
-    Plan reach{id, Method::Reach};
-    for (const Expr& goal : goalsOf(query.formula)) {
-      reach.watches.push_back(watch(goal));
-    }
-    return reach;
+    return plan;
   }
 
-  std::vector<Expr> goalsOf(const Expr& formula) const {
-    std::vector<Expr> goals;
-    for (const Expr& goal : formula.conjuncts()) {
-      goals.push_back(flat_.grounding.ground(goal[0]));
+  Plan planFormula(Id id) {
+    std::optional<std::vector<Expr>> goals = recoveryGoalsOf(model_, model_.queries[id]);
+    if (!options_.reduces || !goals) {
+      return {id, Method::Graph};
     }
-    return goals;
+    for (Expr& goal : *goals) {
+      goal = flat_.grounding.ground(goal);
+    }
+    const Expr isLost = !allOf(*goals);
+    return {id, Method::Recover, {watch(isLost && !atBound_, true), watch(isLost, true)}, {}, *goals};
   }
 
   void decide(const Plan& plan, Answer& answer) {
@@ -297,7 +280,7 @@ private:
     } else if (search_.statistics().complete && tracker_.reducer() == nullptr) {
       decideFormula(query, answer);
     } else if (search_.statistics().complete) {
-      if (plan.method == Method::Recover && tracker_.reducer()->provesRecovery(goalsOf(query.formula[0]))) {
+      if (plan.method == Method::Recover && tracker_.reducer()->provesRecovery(plan.goals)) {
         answer.verdict = Verdict::Holds;
       } else {
         deferred_.push_back(plan.query);
@@ -330,7 +313,7 @@ private:
       return;
     }
     Trace trace = traceFor(query, tracker_.nearest({watch}));
-    if (asksRecovery(model_, query)) {
+    if (recoveryGoalsOf(model_, query)) {
       trace.loopStart = trace.steps.size();
     }
     answer.verdict = Verdict::Violated;
@@ -338,9 +321,9 @@ private:
   }
 
   Trace traceFor(const Query& query, TargetTracker::Hit hit) const {
-    if (query.kind == Query::Kind::Monitor) {
-      hit.trace.monitor = query.monitor;
-      for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
+    if (query.monitor() != none) {
+      hit.trace.monitor = query.monitor();
+      for (const Id parameter : flat_.monitors.at(query.monitor()).parameters) {
         hit.trace.monitorArguments.push_back(search_.stepper().layout().valueOf(parameter, hit.state.data()));
       }
     }
@@ -362,7 +345,7 @@ private:
       }
     } else if (search_.statistics().complete) {
       answer.verdict = Verdict::Violated;
-      for (std::size_t index = 0; query.kind == Query::Kind::Formula && index < watches.size(); ++index) {
+      for (std::size_t index = 0; index < watches.size(); ++index) {
         if (missed(watches[index])) {
           answer.unreached.push_back(index);
         }
@@ -375,12 +358,13 @@ private:
       graph_ = std::make_unique<Graph>(search_);
       labelling_ = std::make_unique<Labelling>(search_, *graph_);
     }
-    const NodeSet& truth = (*labelling_)(query.formula);
+    const Formula& formula = std::get<FairFormula>(query.claim).formula;
+    const NodeSet& truth = (*labelling_)(formula);
     const auto holds = [&](StateId state) { return truth.test(graph_->numbering().nodeOf(state)); };
     const std::vector<StateId>& initial = search_.initialStates();
     const bool isTrue = std::all_of(initial.begin(), initial.end(), holds);
     if (isTrue ? wantsWitness(query) && !initial.empty() : !query.isProbe) {
-      explain(query.formula, isTrue, search_, *graph_, *labelling_, answer);
+      explain(formula, isTrue, search_, *graph_, *labelling_, answer);
     }
     answer.verdict = isTrue ? Verdict::Holds : Verdict::Violated;
   }
@@ -397,7 +381,7 @@ private:
   std::optional<std::size_t> halt_;
   /// The rule of each bound, and its watch.
   std::vector<std::pair<Id, std::size_t>> bounds_;
-  Expr atBound_ = Expr::boolean(false);
+  Expr atBound_ = flat_.isAtBound();
   std::vector<Plan> plans_;
   std::vector<Id> deferred_;
   std::unique_ptr<Graph> graph_;
@@ -449,7 +433,7 @@ void exploreReducedFirst(const Model& model, std::vector<Id> queries, ExplicitOp
   std::vector<Id> reducible;
   if (options.reduces && !options.countStates && !hasJointRules(model)) {
     llvm::copy_if(queries, std::back_inserter(reducible), [&](Id id) {
-      return isAboutReachability(model, model.queries[id]) || asksRecovery(model, model.queries[id]);
+      return isAboutReachability(model, model.queries[id]) || recoveryGoalsOf(model, model.queries[id]);
     });
   }
   if (!reducible.empty()) {
@@ -465,14 +449,9 @@ void exploreReducedFirst(const Model& model, std::vector<Id> queries, ExplicitOp
 } // namespace
 
 std::string obstacleToEnumeration(const Model& model, const Query& query) {
-  const auto isOverRuns = [](const Expr& node) { return isPathQuantifier(node.op()); };
-  if (query.kind != Query::Kind::Formula) {
-    return "";
-  }
-  return !fairFormulaOf(model, query).conditions.empty() ? "fairness conditions"
-         : query.formula.contains(isOverRuns)            ? "LTL or CTL*"
-         : asksUniformStrategy(model, query.formula)     ? "uniform strategies"
-                                                         : "";
+  const Aspects beyond =
+      Observation(model, query).aspects() & Aspects{Aspect::Fairness, Aspect::Paths, Aspect::UniformStrategies};
+  return beyond.empty() ? "" : describe(beyond.first());
 }
 
 ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& options, Warnings& warnings) {
@@ -507,7 +486,7 @@ void serveExplorations(Cluster& cluster) {
 }
 
 bool isExactWhereReached(const Model& model, const ExplicitOptions& options) {
-  const auto isExact = [](const Rule& rule) { return rule.approximation().empty() && rule.bound.empty(); };
+  const auto isExact = [](const Rule& rule) { return !rule.isApproximate() && !rule.marksBound(); };
   return std::all_of(model.rules.begin(), model.rules.end(), isExact) ||
          isSeenTo(&Exploration::isExactWhereReached, model, options);
 }

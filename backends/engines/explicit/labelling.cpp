@@ -36,7 +36,7 @@ NodeSet wholeClasses(const NodeSet& truth, const ClassOf& classOf) {
 
 } // namespace
 
-const NodeSet& Labelling::operator()(const Expr& formula) {
+const NodeSet& Labelling::operator()(const Formula& formula) {
   auto found = labels_.find(formula);
   if (found == labels_.end()) {
     checkBudget(search_.resources());
@@ -45,21 +45,20 @@ const NodeSet& Labelling::operator()(const Expr& formula) {
   return found->second;
 }
 
-NodeSet Labelling::where(const Expr& formula, bool truth) {
+NodeSet Labelling::where(const Formula& formula, bool truth) {
   return truth ? (*this)(formula) : complement((*this)(formula));
 }
 
-NodeSet Labelling::compute(const Expr& formula) {
-  if (!formula.isModal()) {
-    return atom(search_.stepper().flat().grounding.ground(formula));
-  }
-  if (isConnective(formula.op())) {
-    return connective(formula);
-  }
-  if (isEpistemic(formula.op())) {
-    return formula.is(Op::CommonKnowledge) ? commonlyKnown(formula) : known(formula);
-  }
-  return isStrategic(formula.op()) ? enforceable(formula) : temporal(formula);
+NodeSet Labelling::compute(const Formula& formula) {
+  const auto refused = []() -> NodeSet { throw Error(code::internal, {}, "labelling has met an operator of CTL*"); };
+  return match(
+      formula.op(), [&](Atom) { return atom(search_.stepper().flat().grounding.ground(formula.condition())); },
+      [&](Connective) { return connective(formula); }, [&](Ctl ctl) { return temporal(formula, ctl); },
+      [&](Quantifier) { return refused(); }, [&](Temporal) { return refused(); },
+      [&](Epistemic epistemic) {
+        return epistemic == Epistemic::CommonKnowledge ? commonlyKnown(formula) : known(formula);
+      },
+      [&](Strategic strategic) { return enforceable(formula, strategic.temporal); });
 }
 
 NodeSet Labelling::atom(const Expr& condition) {
@@ -73,10 +72,10 @@ NodeSet Labelling::atom(const Expr& condition) {
   return result;
 }
 
-NodeSet Labelling::connective(const Expr& formula) {
-  NodeSet result = where(formula[0], !formula.is(Op::Not) && !formula.is(Op::Implies));
+NodeSet Labelling::connective(const Formula& formula) {
+  NodeSet result = where(formula[0], !formula.is(Connective::Not) && !formula.is(Connective::Implies));
   for (std::size_t index = 1; index < formula.operands().size(); ++index) {
-    if (formula.is(Op::And)) {
+    if (formula.is(Connective::And)) {
       result &= (*this)(formula[index]);
     } else {
       result |= (*this)(formula[index]);
@@ -85,32 +84,31 @@ NodeSet Labelling::connective(const Expr& formula) {
   return result;
 }
 
-NodeSet Labelling::temporal(const Expr& formula) {
-  const NodeSet everywhere(graph_.size(), true);
-  switch (formula.op()) {
-  case Op::EX:
-    return existsNext(where(formula[0], true));
-  case Op::AX:
-    return complement(existsNext(where(formula[0], false)));
-  case Op::EF:
-    return existsUntil(everywhere, where(formula[0], true));
-  case Op::AG:
-    return complement(existsUntil(everywhere, where(formula[0], false)));
-  case Op::EG:
-    return existsAlways(where(formula[0], true));
-  case Op::AF:
-    return complement(existsAlways(where(formula[0], false)));
-  case Op::EU:
-    return existsUntil(where(formula[0], true), where(formula[1], true));
-  default: {
-    const NodeSet missed = where(formula[1], false);
-    NodeSet broken = where(formula[0], false);
-    broken &= missed;
-    NodeSet failing = existsUntil(missed, broken);
-    failing |= existsAlways(missed);
-    return complement(failing);
+/// A formula about all runs is false where some run shows its negation.
+NodeSet Labelling::temporal(const Formula& formula, Ctl ctl) {
+  const bool isSome = ctl.quantifier == Quantifier::Some;
+  NodeSet first = where(formula[0], isSome);
+  NodeSet shown;
+  switch (ctl.temporal) {
+  case Temporal::Next:
+    shown = existsNext(first);
+    break;
+  case Temporal::Eventually:
+  case Temporal::Always:
+    shown = formula.is(EF) || formula.is(AG) ? existsUntil(NodeSet(graph_.size(), true), std::move(first))
+                                             : existsAlways(std::move(first));
+    break;
+  case Temporal::Until:
+    const NodeSet last = where(formula[1], isSome);
+    if (isSome) {
+      return existsUntil(first, last);
+    }
+    first &= last;
+    shown = existsUntil(last, std::move(first));
+    shown |= existsAlways(last);
+    break;
   }
-  }
+  return isSome ? shown : complement(shown);
 }
 
 NodeSet Labelling::existsNext(const NodeSet& target) const {
@@ -139,7 +137,7 @@ NodeSet Labelling::existsAlways(NodeSet hold) const {
   return complement(lost);
 }
 
-std::vector<std::vector<Id>> Labelling::viewpoints(const Expr& formula) const {
+std::vector<std::vector<Id>> Labelling::viewpoints(const Formula& formula) const {
   return viewpointsOf(search_.stepper().flat().model(), formula);
 }
 
@@ -161,7 +159,7 @@ NodeSet Labelling::lookingLike(const NodeSet& nodes, const std::vector<Id>& agen
   return complement(wholeClasses(complement(nodes), [&](Node node) { return first[node]; }));
 }
 
-NodeSet Labelling::known(const Expr& formula) {
+NodeSet Labelling::known(const Formula& formula) {
   NodeSet result(graph_.size(), true);
   for (const std::vector<Id>& agents : viewpoints(formula)) {
     result.reset(lookingLike(where(formula[0], false), agents));
@@ -169,7 +167,7 @@ NodeSet Labelling::known(const Expr& formula) {
   return result;
 }
 
-NodeSet Labelling::commonlyKnown(const Expr& formula) {
+NodeSet Labelling::commonlyKnown(const Formula& formula) {
   llvm::IntEqClasses linked(graph_.size());
   for (const std::vector<Id>& agents : viewpoints(formula)) {
     const std::vector<Node>& first = classesOfView(agents);
@@ -181,20 +179,21 @@ NodeSet Labelling::commonlyKnown(const Expr& formula) {
   return wholeClasses((*this)(formula[0]), [&](Node node) { return linked[node]; });
 }
 
-NodeSet Labelling::enforceable(const Expr& formula) {
+NodeSet Labelling::enforceable(const Formula& formula, Temporal temporal) {
   const FlatModel& flat = search_.stepper().flat();
-  Game game(search_, graph_, flat.model().groups[formula.id()].agents);
+  Game game(search_, graph_, flat.model().groups[formula.subject()].agents);
   const NodeSet& first = (*this)(formula[0]);
-  switch (formula.op()) {
-  case Op::CanNext:
+  switch (temporal) {
+  case Temporal::Next:
     return game.next(first);
-  case Op::CanEventually:
+  case Temporal::Eventually:
     return game.until(NodeSet(graph_.size(), true), first);
-  case Op::CanAlways:
+  case Temporal::Always:
     return game.always(first);
-  default:
-    return game.until(first, (*this)(formula[1]));
+  case Temporal::Until:
+    break;
   }
+  return game.until(first, (*this)(formula[1]));
 }
 
 } // namespace lowerc::backends

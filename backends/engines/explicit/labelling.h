@@ -13,31 +13,31 @@ class Labelling {
 public:
   Labelling(Search& search, const Graph& graph) : search_(search), graph_(graph) {}
 
-  const NodeSet& operator()(const ir::Expr& formula);
-  NodeSet where(const ir::Expr& formula, bool truth);
+  const NodeSet& operator()(const ir::Formula& formula);
+  NodeSet where(const ir::Formula& formula, bool truth);
   /// The nodes from which a run can keep a flat condition for ever.
   NodeSet canStay(const ir::Expr& condition) { return existsAlways(atom(condition)); }
   /// For each node, the first node that the agents, pooling what they see, cannot tell from it.
   const std::vector<Node>& classesOfView(const std::vector<ir::Id>& agents);
   /// The sets of agents whose pooled knowledge an epistemic operator consults.
-  std::vector<std::vector<ir::Id>> viewpoints(const ir::Expr& formula) const;
+  std::vector<std::vector<ir::Id>> viewpoints(const ir::Formula& formula) const;
   NodeSet lookingLike(const NodeSet& nodes, const std::vector<ir::Id>& agents);
 
 private:
-  NodeSet compute(const ir::Expr& formula);
+  NodeSet compute(const ir::Formula& formula);
   NodeSet atom(const ir::Expr& condition);
-  NodeSet connective(const ir::Expr& formula);
-  NodeSet temporal(const ir::Expr& formula);
+  NodeSet connective(const ir::Formula& formula);
+  NodeSet temporal(const ir::Formula& formula, ir::Ctl ctl);
   NodeSet existsNext(const NodeSet& target) const;
   NodeSet existsUntil(const NodeSet& hold, NodeSet goal) const;
   NodeSet existsAlways(NodeSet hold) const;
-  NodeSet known(const ir::Expr& formula);
-  NodeSet commonlyKnown(const ir::Expr& formula);
-  NodeSet enforceable(const ir::Expr& formula);
+  NodeSet known(const ir::Formula& formula);
+  NodeSet commonlyKnown(const ir::Formula& formula);
+  NodeSet enforceable(const ir::Formula& formula, ir::Temporal temporal);
 
   Search& search_;
   const Graph& graph_;
-  std::unordered_map<ir::Expr, NodeSet, ir::ExprHash> labels_;
+  std::unordered_map<ir::Formula, NodeSet, ir::FormulaHash> labels_;
   std::map<std::vector<ir::Id>, std::vector<Node>> classesOfView_;
 };
 

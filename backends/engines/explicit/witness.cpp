@@ -27,7 +27,7 @@ struct Claim {
   };
 
   Kind kind = Kind::Evident;
-  Expr formula;
+  Formula formula;
   std::vector<std::uint32_t> cost;
   std::vector<Claim> parts;
   NodeSet region;
@@ -44,7 +44,7 @@ public:
   Explainer(const Search& search, const Graph& graph, Labelling& labelling)
       : search_(search), graph_(graph), labelling_(labelling) {}
 
-  void explain(const Expr& formula, bool truth, Answer& answer) {
+  void explain(const Formula& formula, bool truth, Answer& answer) {
     const Claim root = claim(formula, truth);
     Node start = noState;
     for (const StateId id : search_.initialStates()) {
@@ -97,28 +97,27 @@ private:
     return made;
   }
 
-  Claim claim(const Expr& formula, bool truth) {
-    if (formula.isModal() && isConnective(formula.op())) {
+  Claim claim(const Formula& formula, bool truth) {
+    if (formula.is<Connective>()) {
       return connective(formula, truth);
     }
-    const Op op = formula.op();
-    if (isBranching(op) && isExistential(op) == truth) {
+    if (asksForRun(formula, truth)) {
       return temporal(formula, truth);
     }
     Claim made{.formula = formula, .cost = onlyWhere(labelling_.where(formula, truth), std::vector(graph_.size(), 0U))};
-    if (isEpistemic(op) && !truth) {
+    if (formula.is<Epistemic>() && !truth) {
       made.kind = Claim::Kind::Ignorance;
       made.parts.push_back(claim(formula[0], false));
     }
     return made;
   }
 
-  Claim connective(const Expr& formula, bool truth) {
+  Claim connective(const Formula& formula, bool truth) {
     std::vector<Claim> parts;
-    for (const Expr& operand : formula.operands()) {
+    for (const Formula& operand : formula.operands()) {
       parts.push_back(claim(operand, truth != flipsOperand(formula, parts.size())));
     }
-    if (formula.is(Op::And) == truth) {
+    if (formula.is(Connective::And) == truth) {
       return allOfClaims(std::move(parts), labelling_.where(formula, truth));
     }
     Claim made{Claim::Kind::Either, formula, std::vector(graph_.size(), impossible), std::move(parts)};
@@ -131,15 +130,15 @@ private:
 
   /// One run can go on for only one of the parts: the last that has anything to show.
   Claim allOfClaims(std::vector<Claim> parts, const NodeSet& holds) const {
-    const auto interest = [](const Claim& part) { return std::pair(part.needsSteps(), part.formula.isModal()); };
+    const auto interest = [](const Claim& part) { return std::pair(part.needsSteps(), !part.formula.isAtom()); };
     const auto duller = [&](const Claim& left, const Claim& right) { return interest(left) < interest(right); };
     return restricted(std::move(*std::max_element(parts.rbegin(), parts.rend(), duller)), holds);
   }
 
-  Claim temporal(const Expr& formula, bool truth) {
+  Claim temporal(const Formula& formula, bool truth) {
     Claim made{Claim::Kind::Until, formula, std::vector(graph_.size(), impossible)};
-    const Op op = formula.op();
-    if (op == Op::AX || op == Op::EX) {
+    const Temporal temporal = std::get<Ctl>(formula.op()).temporal;
+    if (temporal == Temporal::Next) {
       made.kind = Claim::Kind::Next;
       made.parts.push_back(claim(formula[0], truth));
       for (Node node = 0; node < graph_.size(); ++node) {
@@ -150,11 +149,12 @@ private:
       }
       return made;
     }
-    const bool eventually = op == Op::AG || op == Op::EF;
-    made.region = eventually ? NodeSet(graph_.size(), true) : labelling_.where(formula[op == Op::AU ? 1 : 0], truth);
-    const bool endless = op == Op::AF || op == Op::EG || op == Op::AU;
+    const bool eventually = formula.is(AG) || formula.is(EF);
+    const bool isBrokenUntil = temporal == Temporal::Until && !truth;
+    made.region = eventually ? NodeSet(graph_.size(), true) : labelling_.where(formula[isBrokenUntil ? 1 : 0], truth);
+    const bool endless = isBrokenUntil || (!eventually && temporal != Temporal::Until);
     made.cyclic = endless ? graph_.cyclicNodes(made.region) : NodeSet(graph_.size());
-    if (op == Op::AU) {
+    if (isBrokenUntil) {
       made.parts.push_back(restricted(claim(formula[0], false), made.region));
     } else if (!endless) {
       made.parts.push_back(claim(formula.operands().back(), truth));
@@ -205,8 +205,8 @@ private:
   bool follow(const Claim& current) {
     switch (current.kind) {
     case Claim::Kind::Evident:
-      isGoalLost_ = current.formula.is(Op::EF);
-      return !current.formula.isModal();
+      isGoalLost_ = current.formula.is(EF);
+      return current.formula.isAtom();
     case Claim::Kind::Either: {
       const auto cheaper = [&](const Claim& left, const Claim& right) {
         return left.cost[here()] < right.cost[here()];
@@ -313,7 +313,7 @@ private:
 
 } // namespace
 
-void explain(const Expr& formula, bool truth, const Search& search, const Graph& graph, Labelling& labelling,
+void explain(const Formula& formula, bool truth, const Search& search, const Graph& graph, Labelling& labelling,
              Answer& answer) {
   Explainer(search, graph, labelling).explain(formula, truth, answer);
 }

@@ -201,21 +201,21 @@ public:
         parallelism_(net_, options.resources) {
     for (Id action = 0; action < countOf(bare_.transitions); ++action) {
       const Id rule = bare_.transitions[action].step.rule;
-      approximateRule_ =
-          parallelism_.mayFire(action) && !model.rules[rule].approximation().empty() ? rule : approximateRule_;
+      approximateRule_ = parallelism_.mayFire(action) && model.rules[rule].isApproximate() ? rule : approximateRule_;
     }
   }
 
   Answer answer(const Query& query) {
     Answer answer{.approximateRule = approximateRule_};
-    Analysis analysis(bare_, parallelism_, query.monitor, options_);
+    Analysis analysis(bare_, parallelism_, query.monitor(), options_);
     try {
-      const bool isGoal = seeksGoals(model_, query);
+      const auto problem = std::get<Reachability>(problemOf(model_, query));
+      const bool isGoal = problem.seeksGoals();
       if (isGoal) {
-        reachGoals(query, analysis, answer);
-      } else if (const std::optional<Replayed> run = findViolation(query, analysis)) {
+        reachGoals(problem, analysis, answer);
+      } else if (const std::optional<Replayed> run = findViolation(problem, analysis)) {
         answer.verdict = Verdict::Violated;
-        answer.trace = analysis.traceOf(*run, query.monitor);
+        answer.trace = analysis.traceOf(*run, query.monitor());
       } else {
         answer.verdict = Verdict::Holds;
       }
@@ -233,30 +233,43 @@ public:
   }
 
 private:
-  std::optional<Replayed> findViolation(const Query& query, Analysis& analysis) const {
-    if (query.kind == Query::Kind::Formula) {
-      return analysis.reach(!bare_.grounding.ground(query.formula[0]));
-    }
-    if (query.kind == Query::Kind::DeadlockFree) {
-      return analysis.reachEnd(!bare_.final, Expr());
-    }
+  std::optional<Replayed> reach(const Reachability::Target& target, Analysis& analysis) const {
+    using enum Reachability::Target::Kind;
     const FlatMonitor& monitor = analysis.watched().property;
-    if (model_.monitors[query.monitor].kind == Monitor::Kind::Never) {
+    switch (target.kind) {
+    case Deadlock:
+      return analysis.reachEnd(!bare_.final, Expr());
+    case Marked:
       return analysis.reachViolation(monitor.marked);
+    case Offending:
+      return analysis.reachViolation(monitor.offending);
+    case UnmarkedEnd:
+      if (std::optional<Replayed> run = analysis.reachEnd(bare_.final, !monitor.marked)) {
+        return run;
+      }
+      return analysis.reachEnd(!bare_.final, !monitor.marked);
+    case Condition:
+      break;
     }
-    std::optional<Replayed> run = analysis.reachViolation(monitor.offending);
-    run = run ? run : analysis.reachEnd(bare_.final, !monitor.marked);
-    return run ? run : analysis.reachEnd(!bare_.final, !monitor.marked);
+    return analysis.reach(bare_.grounding.ground(target.condition));
+  }
+
+  std::optional<Replayed> findViolation(const Reachability& problem, Analysis& analysis) const {
+    for (const Reachability::Target& target : problem.targets) {
+      if (std::optional<Replayed> run = reach(target, analysis)) {
+        return run;
+      }
+    }
+    return std::nullopt;
   }
 
   /// The run to one goal passes others, most of all if the later ones come first.
-  void reachGoals(const Query& query, Analysis& analysis, Answer& answer) const {
-    std::vector<Expr> goals = {analysis.watched().property.marked};
-    if (query.kind == Query::Kind::Formula) {
-      goals.clear();
-      for (const Expr& goal : query.formula.conjuncts()) {
-        goals.push_back(bare_.grounding.ground(goal[0]));
-      }
+  void reachGoals(const Reachability& problem, Analysis& analysis, Answer& answer) const {
+    std::vector<Expr> goals;
+    goals.reserve(problem.targets.size());
+    for (const Reachability::Target& goal : problem.targets) {
+      goals.push_back(problem.monitor != none ? analysis.watched().property.marked
+                                              : bare_.grounding.ground(goal.condition));
     }
     const Net& net = analysis.watched().net;
     std::map<std::size_t, Term> open;
@@ -267,16 +280,14 @@ private:
     while (!open.empty()) {
       const std::size_t index = open.extract(std::prev(open.end())).key();
       if (const std::optional<Replayed> run = analysis.reach(goals[index])) {
-        answer.goalRuns.push_back(analysis.traceOf(*run, query.monitor));
+        answer.goalRuns.push_back(analysis.traceOf(*run, problem.monitor));
         analysis.walk(*run, [&](const Valuation& state) {
           std::erase_if(open, [&](const auto& goal) { return net.evaluate(goal.second, state) != 0; });
         });
         continue;
       }
       answer.verdict = Verdict::Violated;
-      if (query.kind == Query::Kind::Formula) {
-        answer.unreached.insert(answer.unreached.begin(), index);
-      }
+      answer.unreached.insert(answer.unreached.begin(), index);
     }
   }
 
@@ -317,9 +328,7 @@ private:
 std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& options) {
   options.resources.showActivity("flavers engine");
   std::vector<Answer> answers(model.queries.size());
-  const Features features(model);
-  const Features::Use* fairness = features.use(Feature::Fairness);
-  const std::string obstacle = fairness != nullptr ? fairness->explain() : obstacleToFlattening(model, features);
+  const std::string obstacle = obstacleToFlattening(model, Features(model));
   FlaversOptions limited = options;
   std::optional<FlaversEngine> engine;
   std::string failure = obstacle.empty() ? "" : "the flavers engine cannot take this model: " + obstacle;

@@ -241,7 +241,7 @@ bool ControlGraph::explore(const std::vector<bool>& isKey, std::size_t mostNodes
     const Id node = waiting.extract(waiting.begin()).value();
     std::vector<Edge> edges;
     for (const auto& [rule, after] : stepsFrom(nodes_[node].values)) {
-      edges.push_back({rule, model_->rules[rule].bound.empty() ? reach(after) : none});
+      edges.push_back({rule, !model_->rules[rule].marksBound() ? reach(after) : none});
     }
     nodes_[node].edges = std::move(edges);
   }
@@ -255,7 +255,7 @@ std::vector<std::pair<Id, ControlGraph::Values>> ControlGraph::stepsFrom(const V
     const Rule& rule = model_->rules[id];
     const Id thread = rule.moves.empty() ? none : rule.moves.front().object.value().object();
     const bool isPassedOver =
-        isSequential_ && (!rule.approximation().empty() || (first != none && thread != none && thread != first));
+        isSequential_ && (rule.isApproximate() || (first != none && thread != none && thread != first));
     if (std::optional<Values> after = isPassedOver ? std::nullopt : fire(before, rule)) {
       steps.emplace_back(id, std::move(*after));
       first = first == none ? thread : first;

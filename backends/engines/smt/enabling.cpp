@@ -60,7 +60,8 @@ z3::expr Enabling::mayBeStuck(Terms& terms, const Situation& state, const std::v
       if (!parameter.approximate.empty()) {
         const z3::expr own = terms.fresh(parameter.sort);
         const auto& [sort, shared] =
-            unknowns.try_emplace({sources, parameter.name, parameter.approximate}, parameter.sort, own).first->second;
+            unknowns.try_emplace({sources, parameter.name, parameter.approximate.reason}, parameter.sort, own)
+                .first->second;
         scope.values.emplace(parameter.name, sort == parameter.sort ? shared : own);
       }
     }

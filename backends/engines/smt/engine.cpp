@@ -25,11 +25,9 @@ class SmtChecker {
 public:
   SmtChecker(const Model& model, const SmtOptions& options)
       : model_(simplifiedForSmt(model)), options_(options), progress_(model_, strings_, options.history),
-        exactRules_(
-            rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty() && rule.approximation().empty(); })) {
-    const std::vector<Id> approximate =
-        rulesWhere(model_, [](const Rule& rule) { return !rule.approximation().empty(); });
-    const std::vector<Id> bounds = rulesWhere(model_, [](const Rule& rule) { return !rule.bound.empty(); });
+        exactRules_(rulesWhere(model_, [](const Rule& rule) { return !rule.marksBound() && !rule.isApproximate(); })) {
+    const std::vector<Id> approximate = rulesWhere(model_, [](const Rule& rule) { return rule.isApproximate(); });
+    const std::vector<Id> bounds = rulesWhere(model_, [](const Rule& rule) { return rule.marksBound(); });
     approximateRule_ = approximate.empty() ? none : approximate.front();
     boundRule_ = bounds.empty() ? none : bounds.front();
   }
@@ -201,7 +199,7 @@ private:
     if (approximateRule_ != none) {
       const Rule& rule = model_.rules[approximateRule_];
       return {Verdict::Unknown, "there is no proof, and no run that is certainly real; at " + rule.origin.place.str() +
-                                    ", " + rule.approximation()};
+                                    ", " + rule.approximation().reason};
     }
     return {Verdict::Bounded, "only runs of up to " + steps +
                                   " steps were searched, and induction found no proof; raise --bound history=" + steps};
@@ -235,7 +233,7 @@ private:
         answer.goalRuns.push_back(*run);
       }
     }
-    answer.unreached = isGoal && query.kind == Query::Kind::Formula ? missed : std::vector<std::size_t>();
+    answer.unreached = isGoal ? missed : std::vector<std::size_t>();
     return answer;
   }
 

@@ -25,7 +25,7 @@ public:
             std::uint64_t mostEffort)
       : terms_(terms), machine_(terms), model_(terms.model()), mostChecks_(mostChecks), mostEffort_(mostEffort),
         now_(machine_.any()),
-        next_(machine_.step(now_, rulesWhere(model_, [](const Rule& rule) { return rule.bound.empty(); }))),
+        next_(machine_.step(now_, rulesWhere(model_, [](const Rule& rule) { return !rule.marksBound(); }))),
         steps_(terms.named(next_.canFire && machine_.isAllowed(next_.state))) {
     terms.add(machine_.isAllowed(now_));
     frames_.push_back({terms.named(machine_.isInitial(now_))});

@@ -104,15 +104,15 @@ private:
         Question question{.query = id, .target = targets[index], .isGoal = seeksGoals(all_.whole, query)};
         if (targets[index].kind != Target::Kind::Condition) {
           question.exactTarget = targets[index];
-        } else if (query.kind == Query::Kind::Monitor) {
-          question.exactTarget = {.condition = exact_.whole.monitors[query.monitor].edges[targets[index].edge].guard};
+        } else if (query.monitor() != none) {
+          question.exactTarget = {.condition = exact_.whole.monitors[query.monitor()].edges[targets[index].edge].guard};
         } else if (exactTargets.size() == targets.size()) {
           question.exactTarget = exactTargets[index];
         }
         questions_.push_back(std::move(question));
       }
     }
-    for (const Id rule : rulesWhere(all_.whole, [](const Rule& each) { return !each.bound.empty(); })) {
+    for (const Id rule : rulesWhere(all_.whole, [](const Rule& each) { return each.marksBound(); })) {
       questions_.push_back({none, {.kind = Target::Kind::Bound, .rule = rule}});
     }
   }
@@ -251,7 +251,7 @@ private:
 
   /// Longer searches would be in vain for a target to which only guesses lead.
   void excludeRealRuns() {
-    const auto isApproximate = [](const Rule& rule) { return !rule.approximation().empty(); };
+    const auto isApproximate = [](const Rule& rule) { return rule.isApproximate(); };
     if (llvm::any_of(exact_.model.rules, isApproximate)) {
       exclude(openWhere([](const Question& each) { return each.exactTarget.has_value(); }), 0, true);
     }
@@ -395,9 +395,6 @@ private:
     answer.method = !isProof    ? "runs that Z3 has found"
                     : hasLoops_ ? "induction, for runs of any length"
                                 : "a formula for all runs";
-    if (query.kind != Query::Kind::Formula) {
-      answer.unreached.clear();
-    }
     const auto mayBeExcluded = [](const Question* each) {
       return each->isExcluded || (!each->run && each->mayHaveProof);
     };

@@ -209,7 +209,7 @@ void Paths::visit(Id node, const Point& point) {
     addHit(target, point, isIn(targets_[target], node, point));
   }
   for (const ControlGraph::Edge& edge : graph_.edgesOf(node)) {
-    if (!plan_.isExact || (edge.to != none && model_.rules[edge.rule].approximation().empty())) {
+    if (!plan_.isExact || (edge.to != none && !model_.rules[edge.rule].isApproximate())) {
       take(edge, point);
     }
   }

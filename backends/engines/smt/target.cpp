@@ -1,6 +1,7 @@
 #include "backends/engines/smt/target.h"
 
 #include "ir/core/walk.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -20,34 +21,41 @@ Model simplifiedForSmt(Model model) {
         isFixed ? model.initialValue({node[0].value().object(), node.id()}) : std::nullopt;
     return value ? Expr::constant(*value, node.sort()) : node;
   };
-  // A query keeps its goals apart, even if they come to the same.
-  const std::vector<Query> queries = std::exchange(model.queries, {});
   forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = model.expandPredicates(expr).rewrite(folded); });
-  model.queries = queries;
   return model;
 }
 
 std::vector<Target> targetsOf(const Model& model, const Query& query) {
-  if (query.kind == Query::Kind::DeadlockFree) {
-    return {{Target::Kind::Deadlock}};
-  }
-  if (query.kind == Query::Kind::Monitor) {
-    const bool isAboutEnds = model.monitors[query.monitor].kind == Monitor::Kind::Accept;
-    return {{isAboutEnds ? Target::Kind::BadEnd : Target::Kind::Marked, {}, query.monitor}};
-  }
+  const auto problem = std::get<Reachability>(problemOf(model, query));
   std::vector<Target> targets;
-  for (const Expr& part : query.formula.conjuncts()) {
-    targets.push_back({Target::Kind::Condition, model.expandPredicates(part.is(Op::AG) ? !part[0] : part[0])});
+  for (const Reachability::Target& target : problem.targets) {
+    using enum Reachability::Target::Kind;
+    switch (target.kind) {
+    case Condition:
+      targets.push_back({Target::Kind::Condition, model.expandPredicates(target.condition)});
+      break;
+    case Deadlock:
+      targets.push_back({Target::Kind::Deadlock});
+      break;
+    case Marked:
+      targets.push_back({Target::Kind::Marked, {}, problem.monitor});
+      break;
+    case Offending:
+      break; // A bad end includes it.
+    case UnmarkedEnd:
+      targets.push_back({Target::Kind::BadEnd, {}, problem.monitor});
+      break;
+    }
   }
   return targets;
 }
 
 std::vector<Target> sitesOf(const Model& model, const Query& query) {
-  if (query.kind != Query::Kind::Monitor || !model.monitors[query.monitor].listsViolations()) {
+  if (query.monitor() == none || !model.monitors[query.monitor()].listsViolations()) {
     return targetsOf(model, query);
   }
   std::vector<Target> targets;
-  const std::vector<Monitor::Edge>& edges = model.monitors[query.monitor].edges;
+  const std::vector<Monitor::Edge>& edges = model.monitors[query.monitor()].edges;
   for (Id index = 0; index < countOf(edges); ++index) {
     const Monitor::Edge& edge = edges[index];
     if (edge.event.empty()) {
@@ -58,7 +66,7 @@ std::vector<Target> sitesOf(const Model& model, const Query& query) {
       return llvm::any_of(rule.events, [&](const Event& event) { return edge.mayMatch(event); });
     };
     for (const Id rule : rulesWhere(model, mayOffend)) {
-      targets.push_back({Target::Kind::Violation, {}, query.monitor, index, rule});
+      targets.push_back({Target::Kind::Violation, {}, query.monitor(), index, rule});
     }
   }
   return targets;
@@ -87,7 +95,7 @@ z3::expr isIn(Machine& machine, const Situation& state, const Target& target, co
     return machine.isInOneOf(state, target.monitor, model.monitors[target.monitor].offending) ||
            (mayBeStuck() && !machine.isMarked(state, target.monitor));
   default:
-    return machine.step(state, rulesWhere(model, [](const Rule& rule) { return !rule.bound.empty(); })).canFire;
+    return machine.step(state, rulesWhere(model, [](const Rule& rule) { return rule.marksBound(); })).canFire;
   }
 }
 

@@ -85,7 +85,7 @@ public:
 
 private:
   /// The terms of the subexpressions that have been met, which an expression may share many times.
-  using Translations = std::unordered_map<ir::Expr, z3::expr, ir::ExprHash>;
+  using Translations = std::unordered_map<ir::Formula, z3::expr, ir::FormulaHash>;
 
   z3::expr translateOnce(const ir::Expr& expr, const Situation& state, const Scope& scope, Translations& known);
   z3::expr translateNode(const ir::Expr& expr, const Situation& state, const Scope& scope, Translations& known);
@@ -111,7 +111,7 @@ private:
   std::size_t checks_ = 0;
   unsigned mostEffort_ = usualEffort;
   int unknowns_ = 0;
-  std::unordered_map<ir::Expr, ir::Id, ir::ExprHash> shapes_;
+  std::unordered_map<ir::Formula, ir::Id, ir::FormulaHash> shapes_;
 };
 
 } // namespace lowerc::backends::smt

@@ -5,6 +5,7 @@
 #include "backends/engines/symbolic/strategy.h"
 #include "backends/engines/symbolic/tours.h"
 #include "backends/flat/searches.h"
+#include "ir/core/walk.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -26,19 +27,14 @@ FlatModel flattenFor(const Model& model, std::vector<Id> queries) {
 
 int spareBitsFor(const Model& model) {
   int most = 0;
-  for (const Expr& each : model.fairness) {
-    most = std::max(most, Tableau::bitsFor(each));
+  const auto note = [&](const Formula& formula) { most = std::max(most, Tableau::bitsFor(formula)); };
+  for (const Formula& each : model.fairness) {
+    note(each);
   }
   for (const Query& each : model.queries) {
-    most = std::max(most, Tableau::bitsFor(each.formula));
+    forEachFormula(each, note);
   }
   return most;
-}
-
-/// Whether a formula means the same if the runs that break an assumption are just left out.
-bool survivesAssumptions(const Expr& formula, bool hasOneStart) {
-  const auto isGoal = [](const Expr& goal) { return goal.isPlain(Op::EF); };
-  return formula.isPlain(Op::AG) || isLtl(formula) || (hasOneStart && llvm::all_of(formula.conjuncts(), isGoal));
 }
 
 /// One set of reachable states, and the queries that it answers.
@@ -54,7 +50,7 @@ public:
     }
     for (const Constraints& each : machine_.transitions()) {
       const Id rule = each.transition().step.rule;
-      if (common_.approximateRule == none && !model.rules[rule].approximation().empty() && !isEmpty(sources(each))) {
+      if (common_.approximateRule == none && model.rules[rule].isApproximate() && !isEmpty(sources(each))) {
         common_.approximateRule = rule;
       }
     }
@@ -86,15 +82,9 @@ public:
 
   Answer answer(const Query& query) {
     Answer result = common_;
-    if (query.kind == Query::Kind::Formula) {
-      decideFormula(query, result);
-    } else if (query.kind == Query::Kind::DeadlockFree) {
-      avoid((machine_.stuck() - machine_.where(flat_.final)) - atBound_, query, result);
-    } else if (listsViolations(model_, query)) {
-      listViolations(model_.monitors[query.monitor], result);
-    } else {
-      decideMonitor(query, result);
-    }
+    match(
+        problemOf(model_, query), [&](const Reachability& problem) { decideReachability(problem, query, result); },
+        [&](const FairFormula& fair) { decideFormula(fair, query, result); });
     return result;
   }
 
@@ -129,18 +119,11 @@ private:
     }
   }
 
-  void avoid(const bdd& states, const Query& query, Answer& result) const {
-    result.verdict = isEmpty(states) ? Verdict::Holds : Verdict::Violated;
-    if (!isEmpty(states)) {
-      result.trace = traceFor(query, machine_.pathTo(states));
-    }
-  }
-
   Trace traceFor(const Query& query, const Path& path) const {
     Trace trace = machine_.traceOf(path);
-    if (query.kind == Query::Kind::Monitor) {
-      trace.monitor = query.monitor;
-      for (const Id parameter : flat_.monitors.at(query.monitor).parameters) {
+    if (query.monitor() != none) {
+      trace.monitor = query.monitor();
+      for (const Id parameter : flat_.monitors.at(query.monitor()).parameters) {
         const Expr variable = flat_.grounding.variableExpr(parameter);
         trace.monitorArguments.push_back(encoding_.valueAt(Machine::pointOf(path.states.back()), variable));
       }
@@ -148,31 +131,41 @@ private:
     return trace;
   }
 
-  /// The goals must be reachable.
-  std::vector<Trace> runsPassing(const std::vector<bdd>& goals, const Query& query) const {
-    std::vector<Trace> runs;
-    if (!query.isProbe) {
-      for (const Path& path : pathsPassing(machine_, goals)) {
-        runs.push_back(traceFor(query, path));
-      }
+  void decideReachability(const Reachability& problem, const Query& query, Answer& result) {
+    if (listsViolations(model_, query)) {
+      listViolations(model_.monitors[problem.monitor], result);
+      return;
     }
-    return runs;
+    std::vector<bdd> reached;
+    for (const FlatTarget& target : targetsIn(flat_, problem)) {
+      reached.push_back((target.isEnd ? machine_.stuck() : machine_.reachable()) & machine_.where(target.condition));
+    }
+    if (problem.seeksGoals()) {
+      reachGoals(reached, query, result);
+      return;
+    }
+    const auto hit = llvm::find_if(reached, [](const bdd& states) { return !isEmpty(states); });
+    result.verdict = hit == reached.end() ? Verdict::Holds : Verdict::Violated;
+    if (hit != reached.end() && !query.isProbe) {
+      result.trace = traceFor(query, machine_.pathTo(*hit));
+    }
   }
 
-  void decideMonitor(const Query& query, Answer& result) const {
-    const FlatMonitor& monitor = flat_.monitors.at(query.monitor);
-    const bdd marked = machine_.reachable() & machine_.where(monitor.marked);
-    const Monitor::Kind kind = model_.monitors[query.monitor].kind;
-    if (kind == Monitor::Kind::Goal) {
-      result.verdict = isEmpty(marked) ? Verdict::Violated : Verdict::Holds;
-      if (!isEmpty(marked)) {
-        result.goalRuns = runsPassing({marked}, query);
+  void reachGoals(const std::vector<bdd>& reached, const Query& query, Answer& result) const {
+    for (std::size_t index = 0; index < reached.size(); ++index) {
+      if (isEmpty(reached[index])) {
+        result.unreached.push_back(index);
       }
-    } else if (kind == Monitor::Kind::Accept) {
-      const bdd offending = machine_.reachable() & machine_.where(monitor.offending);
-      avoid(isEmpty(offending) ? (machine_.stuck() - marked) - atBound_ : offending, query, result);
-    } else {
-      avoid(marked, query, result);
+    }
+    result.verdict = result.unreached.empty() ? Verdict::Holds : Verdict::Violated;
+    if (!result.unreached.empty() || query.isProbe) {
+      return;
+    }
+    for (const Path& path : pathsPassing(machine_, reached)) {
+      result.goalRuns.push_back(traceFor(query, path));
+    }
+    if (wantsWitness(query)) {
+      result.witness = machine_.traceOf(machine_.pathTo(reached.front()));
     }
   }
 
@@ -204,7 +197,7 @@ private:
     result.setFindings(std::move(findings));
   }
 
-  Evaluator& evaluatorFor(const std::vector<Expr>& fairness, const Query& query) {
+  Evaluator& evaluatorFor(const std::vector<Formula>& fairness, const Query& query) {
     const auto known = llvm::find_if(evaluators_, [&](const auto& entry) { return entry.first == fairness; });
     if (known != evaluators_.end()) {
       return known->second;
@@ -217,29 +210,18 @@ private:
     return made;
   }
 
-  void decideFormula(const Query& query, Answer& result) {
-    const auto [formula, fairness] = fairFormulaOf(model_, query);
-    const bool hasOneStart = Features(model_).use(Feature::ArbitraryStart) == nullptr && model_.initially.isTrue();
-    if (!flat_.excluded.isFalse() && !survivesAssumptions(formula, hasOneStart)) {
+  void decideFormula(const FairFormula& fair, const Query& query, Answer& result) {
+    const auto& [formula, fairness] = fair;
+    // Only these mean the same if the runs that break an assumption are just left out.
+    if (!flat_.excluded.isFalse() && !formula.isPlain(AG) && !isLtl(formula) &&
+        !(model_.hasOneStart() && goalsOf(formula))) {
       result.reason = "the model has an assumption, under which the symbolic engine decides only AG p, EF p, LTL, "
                       "deadlock and monitors";
       return;
     }
     Evaluator& evaluator = evaluatorFor(fairness, query);
-    const std::vector<Expr> goals = formula.conjuncts();
-    const bool listsGoals = hasOneStart && fairness.empty() && !goals.empty() &&
-                            llvm::all_of(goals, [](const Expr& goal) { return goal.isPlain(Op::EF); });
-    std::vector<bdd> reached;
-    for (std::size_t index = 0; listsGoals && index < goals.size(); ++index) {
-      if (isEmpty(reached.emplace_back(evaluator.where(goals[index][0], true)))) {
-        result.unreached.push_back(index);
-      }
-    }
-    if (result.unreached.empty()) {
-      result.goalRuns = runsPassing(reached, query);
-    }
-    const bool holds = listsGoals ? result.unreached.empty() : evaluator.holdsAtStart(formula);
-    if (holds ? wantsWitness(query) && !isEmpty(evaluator.universe()) : !query.isProbe && !listsGoals) {
+    const bool holds = evaluator.holdsAtStart(formula);
+    if (holds ? wantsWitness(query) && !isEmpty(evaluator.universe()) : !query.isProbe) {
       explain(formula, holds, evaluator, result);
     }
     if (holds && options_.showsStrategies && !query.isProbe) {
@@ -257,7 +239,7 @@ private:
   bdd atBound_;
   /// What all answers say.
   Answer common_;
-  std::list<std::pair<std::vector<Expr>, Evaluator>> evaluators_;
+  std::list<std::pair<std::vector<Formula>, Evaluator>> evaluators_;
 };
 
 void runSearch(const Model& model, const std::vector<Id>& queries, const SymbolicOptions& options,
@@ -309,7 +291,7 @@ SymbolicReport checkSymbolically(const Model& model, const SymbolicOptions& opti
 }
 
 bool isExactWhereReached(const Model& model, const SymbolicOptions& options) {
-  if (llvm::all_of(model.rules, [](const Rule& rule) { return rule.approximation().empty() && rule.bound.empty(); })) {
+  if (llvm::all_of(model.rules, [](const Rule& rule) { return !rule.isApproximate() && !rule.marksBound(); })) {
     return true;
   }
   Model probed = model;

@@ -12,15 +12,15 @@ using namespace ir;
 namespace {
 
 /// Whether a run can show some of the claim that the formula has this value.
-bool needsRun(const Expr& formula, bool truth) {
-  if (formula.isModal() && isConnective(formula.op())) {
+bool needsRun(const Formula& formula, bool truth) {
+  if (formula.is<Connective>()) {
     for (std::size_t index = 0; index < formula.operands().size(); ++index) {
       if (needsRun(formula[index], truth != flipsOperand(formula, index))) {
         return true;
       }
     }
   }
-  return isEpistemic(formula.op()) ? !truth : !formula.is(Op::Not) && claimsSomeRun(formula, truth);
+  return formula.is<Epistemic>() ? !truth : asksForRun(formula, truth);
 }
 
 class Explainer {
@@ -28,8 +28,8 @@ public:
   explicit Explainer(Evaluator& evaluator)
       : evaluator_(evaluator), machine_(evaluator.machine()), here_(machine_.initial() & evaluator.universe()) {}
 
-  void explain(const Expr& formula, bool truth, Answer& answer) {
-    if (!formula.is(Op::AG)) {
+  void explain(const Formula& formula, bool truth, Answer& answer) {
+    if (!formula.is(AG)) {
       here_ = evaluator_.where(formula, truth, here_);
     }
     const bool isShown = show(formula, truth);
@@ -63,7 +63,7 @@ private:
   /// only an endless run can be confirmed to be fair.
   void finish() {
     const std::vector<Rule>& rules = machine_.flat().model().rules;
-    const auto isExact = [](const Rule& rule) { return rule.approximation().empty(); };
+    const auto isExact = [](const Rule& rule) { return !rule.isApproximate(); };
     const Path halting = isGoalLost_ ? machine_.path(here_, bddtrue, machine_.stuck() & evaluator_.universe()) : Path();
     if (!halting.states.empty()) {
       follow({halting.states, halting.states.size() - 1});
@@ -73,36 +73,36 @@ private:
   }
 
   /// Extends the last run. Returns whether it ends in something that a reader can check on the run itself.
-  bool show(const Expr& formula, bool truth) {
-    if (formula.isModal() && isConnective(formula.op())) {
+  bool show(const Formula& formula, bool truth) {
+    if (formula.is<Connective>()) {
       return connective(formula, truth);
     }
     if (!needsRun(formula, truth)) {
-      isGoalLost_ = formula.is(Op::EF);
-      return !formula.isModal();
+      isGoalLost_ = formula.is(EF);
+      return formula.isAtom();
     }
-    if (isPathQuantifier(formula.op())) {
+    if (formula.is<Quantifier>()) {
       return showRun(formula, truth);
     }
-    return isEpistemic(formula.op()) ? ignorance(formula) : temporal(formula, truth);
+    return formula.is<Epistemic>() ? ignorance(formula) : temporal(formula, truth);
   }
 
-  bool connective(const Expr& formula, bool truth) {
-    std::vector<std::pair<Expr, bool>> parts;
-    for (const Expr& operand : formula.operands()) {
+  bool connective(const Formula& formula, bool truth) {
+    std::vector<std::pair<Formula, bool>> parts;
+    for (const Formula& operand : formula.operands()) {
       parts.emplace_back(operand, truth != flipsOperand(formula, parts.size()));
     }
-    if (formula.is(Op::And) == truth) {
+    if (formula.is(Connective::And) == truth) {
       // One run can go on for only one of the parts: the last that has anything to show.
       const auto interest = [](const auto& part) {
-        return std::pair(needsRun(part.first, part.second), part.first.isModal());
+        return std::pair(needsRun(part.first, part.second), !part.first.isAtom());
       };
       const auto duller = [&](const auto& left, const auto& right) { return interest(left) < interest(right); };
       const auto& [part, value] = *std::max_element(parts.rbegin(), parts.rend(), duller);
       return show(part, value);
     }
     const auto effort = [](const auto& part) {
-      return std::pair(part.first.isModal(), !needsRun(part.first, part.second));
+      return std::pair(!part.first.isAtom(), !needsRun(part.first, part.second));
     };
     llvm::stable_sort(parts, [&](const auto& left, const auto& right) { return effort(left) < effort(right); });
     const auto applies = [&](const auto& part) { return !isEmpty(evaluator_.where(part.first, part.second, here_)); };
@@ -111,25 +111,26 @@ private:
     return show(part, value);
   }
 
-  bool temporal(const Expr& formula, bool truth) {
-    const Op op = formula.op();
+  bool temporal(const Formula& formula, bool truth) {
+    const Temporal temporal = std::get<Ctl>(formula.op()).temporal;
     const bdd first = evaluator_.where(formula[0], truth);
-    if (op == Op::AX || op == Op::EX) {
+    if (temporal == Temporal::Next) {
       settle();
       follow({{here_, machine_.pick(machine_.successors(here_) & first)}});
       return show(formula[0], truth);
     }
-    if (op == Op::AG || op == Op::EF) {
+    if (formula.is(AG) || formula.is(EF)) {
       const bool isFromStart = same(here_, machine_.initial() & evaluator_.universe());
       follow(isFromStart ? machine_.pathTo(first) : machine_.path(here_, evaluator_.universe(), first));
       return show(formula[0], truth);
     }
     const bdd last = evaluator_.where(formula.operands().back(), truth);
-    if (op == Op::EU) {
+    if (temporal == Temporal::Until && truth) {
       follow(machine_.path(here_, first, last));
       return show(formula[1], truth);
     }
-    if (const Path broken = op == Op::AU ? machine_.path(here_, last, first & last) : Path(); !broken.states.empty()) {
+    if (const Path broken = temporal == Temporal::Until ? machine_.path(here_, last, first & last) : Path();
+        !broken.states.empty()) {
       follow(broken);
       return show(formula[0], truth);
     }
@@ -137,10 +138,10 @@ private:
     return true;
   }
 
-  bool showRun(const Expr& formula, bool truth) {
-    const Expr& run = formula[0];
+  bool showRun(const Formula& formula, bool truth) {
+    const Formula& run = formula[0];
     // A condition on a state that is to be met at some time is better shown in that state.
-    if (run.is(truth ? Op::Eventually : Op::Always) && !isPathFormula(run[0]) && needsRun(run[0], truth)) {
+    if (run.is(truth ? Temporal::Eventually : Temporal::Always) && !isPathFormula(run[0]) && needsRun(run[0], truth)) {
       const bdd endless = machine_.always(evaluator_.universe(), evaluator_.fairness());
       follow(machine_.path(here_, endless, evaluator_.where(run[0], truth, endless)));
       return show(run[0], truth);
@@ -150,7 +151,7 @@ private:
   }
 
   /// Common knowledge may take a chain of lookalikes, each nearer to a state in which the fact is false.
-  bool ignorance(const Expr& formula) {
+  bool ignorance(const Formula& formula) {
     settle();
     const std::vector<std::vector<Id>> viewpoints = viewpointsOf(machine_.flat().model(), formula);
     std::vector<bdd> rings = {here_};
@@ -191,7 +192,7 @@ private:
 
 } // namespace
 
-void explain(const Expr& formula, bool truth, Evaluator& evaluator, Answer& answer) {
+void explain(const Formula& formula, bool truth, Evaluator& evaluator, Answer& answer) {
   Explainer(evaluator).explain(formula, truth, answer);
 }
 

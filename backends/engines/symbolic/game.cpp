@@ -17,10 +17,10 @@ public:
   bdd run(const Objective& objective) {
     const bool isFair = !game_.fairness_.empty();
     const auto unfair = [&] { return isFair ? reach(game_.universe_, bddfalse) : bddfalse; };
-    if (objective.op == Op::CanAlways) {
+    if (objective.op == Temporal::Always) {
       return avoid(objective.first, bddfalse);
     }
-    if (objective.op == Op::CanNext) {
+    if (objective.op == Temporal::Next) {
       const bdd escapes = unfair();
       const Force step = game_.force(objective.first | escapes, allowed_);
       record(step, step.states - escapes);
@@ -30,7 +30,7 @@ public:
     if (!isFair && isEmpty(objective.last)) {
       return bddfalse;
     }
-    if (objective.op == Op::CanEventually) {
+    if (objective.op == Temporal::Eventually) {
       return reach(game_.universe_, objective.last);
     }
     const bdd escapes = unfair();
@@ -206,7 +206,7 @@ bdd Game::visited(const Objective& objective, const Moves& moves, const bdd& sta
   }
   bdd seen = start & hasMove;
   // After its one step, an objective about the next state is decided, unless the run must then be made unfair.
-  const bool isOver = objective.op == Op::CanNext && fairness_.empty();
+  const bool isOver = objective.op == Temporal::Next && fairness_.empty();
   for (bdd frontier = isOver ? bddfalse : seen; !isEmpty(frontier); seen |= frontier) {
     Package::pause();
     bdd next;

@@ -23,7 +23,7 @@ public:
   using Moves = std::vector<bdd>;
   /// A strategic modality, with the states in which its first and its last operand hold.
   struct Objective {
-    ir::Op op;
+    ir::Temporal op;
     bdd first;
     bdd last;
   };

@@ -258,7 +258,7 @@ Step Machine::stepBetween(const bdd& source, const bdd& target) const {
   for (const Constraints& each : transitions_) {
     const auto isWritten = [&](Id variable) { return each.transition().assignments.contains(variable); };
     if (std::optional<Step> step = llvm::all_of(changed, isWritten) ? each.stepAt(point) : std::nullopt) {
-      if (flat().model().rules[step->rule].approximation().empty()) {
+      if (!flat().model().rules[step->rule].isApproximate()) {
         return *step;
       }
       best = std::move(step);

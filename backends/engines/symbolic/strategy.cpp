@@ -153,11 +153,11 @@ private:
   Strategy& strategy_;
 };
 
-void addStrategies(const Expr& formula, const bdd& start, Evaluator& evaluator, std::vector<Strategy>& strategies) {
+void addStrategies(const Formula& formula, const bdd& start, Evaluator& evaluator, std::vector<Strategy>& strategies) {
   const Model& model = evaluator.machine().flat().model();
   const Game::Objective objective = evaluator.objectiveOf(formula);
   const Game& game = evaluator.gameOf(formula);
-  const bool isUniform = model.groups[formula.id()].isUniform;
+  const bool isUniform = model.groups[formula.subject()].isUniform;
   std::vector<std::pair<bdd, Game::Moves>> found = {{start, {}}};
   if (isUniform) {
     found = solveUniformly(game, objective, start).strategies;
@@ -171,30 +171,30 @@ void addStrategies(const Expr& formula, const bdd& start, Evaluator& evaluator, 
 }
 
 /// `needed` has the states in which the formula must have that value, or more.
-void collect(const Expr& formula, bool truth, const bdd& needed, Evaluator& evaluator,
+void collect(const Formula& formula, bool truth, const bdd& needed, Evaluator& evaluator,
              std::vector<Strategy>& strategies) {
-  if (!formula.contains([](const Expr& node) { return isStrategic(node.op()); })) {
+  if (!formula.has<Strategic>()) {
     return;
   }
   bdd where = isPathFormula(formula) ? needed : evaluator.where(formula, truth, needed);
-  if (isStrategic(formula.op()) && truth && !isEmpty(where)) {
+  if (formula.is<Strategic>() && truth && !isEmpty(where)) {
     addStrategies(formula, where, evaluator, strategies);
   }
-  const bool isEither = isConnective(formula.op()) && formula.is(Op::And) != truth && !isPathFormula(formula);
+  const bool isEither = formula.is<Connective>() && formula.is(Connective::And) != truth && !isPathFormula(formula);
   for (std::size_t index = 0; isEither && index < formula.operands().size(); ++index) {
-    if (!formula[index].isModal()) {
+    if (formula[index].isAtom()) {
       where = evaluator.where(formula[index], truth == flipsOperand(formula, index), where);
     }
   }
   for (std::size_t index = 0; index < formula.operands().size(); ++index) {
     collect(formula[index], truth != flipsOperand(formula, index),
-            isConnective(formula.op()) ? where : evaluator.universe(), evaluator, strategies);
+            formula.is<Connective>() ? where : evaluator.universe(), evaluator, strategies);
   }
 }
 
 } // namespace
 
-std::vector<Strategy> strategiesFor(const Expr& formula, Evaluator& evaluator) {
+std::vector<Strategy> strategiesFor(const Formula& formula, Evaluator& evaluator) {
   std::vector<Strategy> strategies;
   collect(formula, true, evaluator.machine().initial() & evaluator.universe(), evaluator, strategies);
   return strategies;

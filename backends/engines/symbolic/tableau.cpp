@@ -10,7 +10,7 @@ namespace lowerc::backends::symbolic {
 
 using namespace ir;
 
-Tableau::Tableau(const Machine& machine, const bdd& universe, std::vector<bdd> fairness, const Expr& formula,
+Tableau::Tableau(const Machine& machine, const bdd& universe, std::vector<bdd> fairness, const Formula& formula,
                  bool wanted, const Truth& truth)
     : machine_(machine), fairness_(std::move(fairness)) {
   const bdd holds = satisfying(formula, wanted, truth);
@@ -28,9 +28,9 @@ Tableau::Tableau(const Machine& machine, const bdd& universe, std::vector<bdd> f
   start_ &= fair_;
 }
 
-int Tableau::bitsFor(const Expr& formula) {
+int Tableau::bitsFor(const Formula& formula) {
   int count = 0;
-  formula.visit([&](const Expr& node) { count += isLinear(node.op()) ? 1 : 0; });
+  formula.visit([&](const Formula& node) { count += node.is<Temporal>() ? 1 : 0; });
   return count;
 }
 
@@ -39,29 +39,39 @@ bdd Tableau::addGuess() {
 }
 
 /// Only a promise that the run is to keep needs fairness: a wrong guess the other way makes the formula no truer.
-bdd Tableau::satisfying(const Expr& formula, bool isAsserted, const Truth& truth) {
+bdd Tableau::satisfying(const Formula& formula, bool isAsserted, const Truth& truth) {
   if (!isPathFormula(formula)) {
     return truth(formula);
   }
   std::vector<bdd> parts;
-  for (const Expr& operand : formula.operands()) {
+  for (const Formula& operand : formula.operands()) {
     const bool flips = flipsOperand(formula, parts.size());
     const bdd part = satisfying(operand, isAsserted != flips, truth);
     parts.push_back(flips ? !part : part);
   }
-  if (isConnective(formula.op())) {
-    return formula.is(Op::And) ? conjunction(parts) : disjunction(parts);
+  if (formula.is<Connective>()) {
+    return formula.is(Connective::And) ? conjunction(parts) : disjunction(parts);
   }
   const bdd next = addGuess();
-  const bdd now = formula.is(Op::Next)     ? parts[0]
-                  : formula.is(Op::Always) ? parts[0] & next
-                  : formula.is(Op::Until)  ? parts[1] | (parts[0] & next)
-                                           : parts[0] | next;
+  bdd now = parts[0];
+  switch (std::get<Temporal>(formula.op())) {
+  case Temporal::Next:
+    break;
+  case Temporal::Eventually:
+    now |= next;
+    break;
+  case Temporal::Always:
+    now &= next;
+    break;
+  case Temporal::Until:
+    now = parts[1] | (now & next);
+    break;
+  }
   link_ &= bdd_biimp(bdd_ithvar(bits_.back() + 1), now);
-  if (!formula.is(Op::Next) && formula.is(Op::Always) != isAsserted) {
+  if (!formula.is(Temporal::Next) && formula.is(Temporal::Always) != isAsserted) {
     fairness_.push_back(isAsserted ? bdd_imp(now, parts.back()) : bdd_imp(parts[0], now));
   }
-  return formula.is(Op::Next) ? next : now;
+  return formula.is(Temporal::Next) ? next : now;
 }
 
 bdd Tableau::successors(const bdd& states) const {

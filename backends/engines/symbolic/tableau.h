@@ -7,15 +7,15 @@ namespace lowerc::backends::symbolic {
 /// The runs of a machine, with a guess at each step of what a formula about them has yet to see.
 class Tableau : public Graph {
 public:
-  using Truth = std::function<bdd(const ir::Expr&)>;
+  using Truth = std::function<bdd(const ir::Formula&)>;
 
   /// It is about the fair runs within `universe` on which the formula has the value `wanted`. `truth` says where a
   /// formula about a state holds.
-  Tableau(const Machine& machine, const bdd& universe, std::vector<bdd> fairness, const ir::Expr& formula, bool wanted,
-          const Truth& truth);
+  Tableau(const Machine& machine, const bdd& universe, std::vector<bdd> fairness, const ir::Formula& formula,
+          bool wanted, const Truth& truth);
 
   /// How many spare bits the formula needs.
-  static int bitsFor(const ir::Expr& formula);
+  static int bitsFor(const ir::Formula& formula);
 
   /// The states in which such a run starts.
   bdd starts() const { return bdd_exist(start_, guesses_); }
@@ -31,7 +31,7 @@ public:
 private:
   /// The same states, with the guesses that the states before them have made.
   bdd rewound(const bdd& targets) const;
-  bdd satisfying(const ir::Expr& formula, bool isAsserted, const Truth& truth);
+  bdd satisfying(const ir::Formula& formula, bool isAsserted, const Truth& truth);
   bdd addGuess();
 
   const Machine& machine_;

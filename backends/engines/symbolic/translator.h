@@ -24,7 +24,7 @@ private:
   Sum sum(const ir::Expr& value);
 
   const Encoding& encoding_;
-  std::unordered_map<ir::Expr, bdd, ir::ExprHash> known_;
+  std::unordered_map<ir::Formula, bdd, ir::FormulaHash> known_;
 };
 
 } // namespace lowerc::backends::symbolic

@@ -127,7 +127,7 @@ private:
 
   void addPolicies(const Activity& invoke, CallFault& fault) {
     if (const std::optional<xml::Unknown>& doubt = policies_.whyUnknown()) {
-      fault.cases.push_back({Expression{special(call::unsure, doubt->place, {"", doubt->why})},
+      fault.cases.push_back({Expression{special(call::unsure, doubt->place, {doubt->why.advice, doubt->why.reason})},
                              {{Recovery::Kind::Restart}, {Recovery::Kind::Rethrow}, {Recovery::Kind::Abort}}});
     }
     for (const FaultPolicies::Condition& condition :

@@ -276,15 +276,13 @@ private:
     for (std::size_t index = 0; index < arguments.size(); index += 2) {
       areNamed = areNamed && isLiteral(arguments[index]);
     }
-    XPath result =
-        special(call::transform, written.place, {"the stylesheet or a parameter of it is named by an expression", ""});
+    XPath result = special(call::transform, written.place, {});
     result.operands.assign(arguments.begin() + 1, arguments.end());
     if (!areNamed) {
       return result;
     }
     const std::vector<std::filesystem::path> files = stylesheetsAt(arguments[0]);
-    result.function.space =
-        std::string(xml::missingDefinition) + ", with the stylesheet " + inQuotes(arguments[0].text);
+    result.function.space = inQuotes(arguments[0].text);
     if (files.size() == 1) {
       const std::string& path = result.function.local = files.front().lexically_normal().string();
       if (!reading_.stylesheets.contains(path)) {

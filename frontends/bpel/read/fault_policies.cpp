@@ -118,7 +118,7 @@ std::unique_ptr<Node> FaultPolicies::read(const std::string& property, const std
     library.warnings().add(ir::code::missingImport, place,
                            inQuotes(location) +
                                " is not there, so the fault policies are unknown; give its folder with -I");
-    whyUnknown_ = {std::string(xml::missingDefinition) + ", with the file " + inQuotes(location) +
+    whyUnknown_ = {xml::missingDefinition() + ", with the file " + inQuotes(location) +
                        ", so what the fault policies do is not known",
                    place, true};
   }

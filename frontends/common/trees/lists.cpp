@@ -233,7 +233,10 @@ ListPtr concatenatedRange(llvm::ArrayRef<ListPtr> lists, const Guesser& guess) {
 } // namespace
 
 Unknown doubtAboutLaterItems(const Place& place) {
-  return {"this rests on an item far into a list, of which only the type is known; raise --bound repeats", place, true};
+  return {{"this rests on an item far into a list, of which only the type is known; raise --bound repeats",
+           "check with a higher --bound repeats, or try real values with 'lowerc run --interactive'"},
+          place,
+          true};
 }
 
 Expr Guesser::between(const Expr& least, const Expr& most) const {

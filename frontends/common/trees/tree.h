@@ -5,6 +5,7 @@
 
 #include "frontends/common/xml/schema.h"
 #include "ir/core/expr.h"
+#include "ir/core/marks.h"
 
 #include <map>
 #include <memory>
@@ -33,7 +34,7 @@ struct Lexical {
 
 /// Why a value is not known.
 struct Unknown {
-  std::string why;
+  ir::Approximation why;
   ir::Place place;
   /// Whether the user hears of it only if a verdict rests on it.
   bool isQuiet = false;

@@ -141,13 +141,17 @@ std::vector<std::string> Library::missingFilesFor(const std::string& space) cons
   return !named.empty() || isKnown ? named : all;
 }
 
-std::string Library::whyUndefined(const std::string& space) const {
+ir::Approximation missingDefinition() {
+  return {"a definition is missing", "give the missing file on the command line, or its folder with -I"};
+}
+
+ir::Approximation Library::whyUndefined(const std::string& space) const {
   std::vector<std::string> files = missingFilesFor(space);
   files = files.empty() ? missingFilesFor("") : files;
   if (files.empty()) {
-    return missingDefinition;
+    return missingDefinition();
   }
-  return std::string(missingDefinition) + (files.size() == 1 ? ", with the file " : ", perhaps with the file ") +
+  return missingDefinition() + (files.size() == 1 ? ", with the file " : ", perhaps with the file ") +
          inQuotes(files.front());
 }
 

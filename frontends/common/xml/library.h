@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontends/common/xml/document.h"
+#include "ir/core/marks.h"
 
 #include <filesystem>
 #include <functional>
@@ -17,7 +18,7 @@ inline constexpr const char* schemaNamespace = "http://www.w3.org/2001/XMLSchema
 inline constexpr const char* soapEncodingNamespace = "http://schemas.xmlsoap.org/soap/encoding/";
 
 /// How each reason begins that a missing definition gives for an approximation.
-inline constexpr const char* missingDefinition = "a definition is missing";
+ir::Approximation missingDefinition();
 
 /// Also in the namespaces of its drafts.
 bool startsWsdl2(const Node& root);
@@ -85,7 +86,7 @@ public:
   const Node* originalOf(const Node& definition) const;
   bool isImported(const std::string& kind, const QName& name) const { return imported_.contains({kind, name}); }
   /// Says that a definition is missing and, where that can be told, from which file. `space` may be empty.
-  std::string whyUndefined(const std::string& space = "") const;
+  ir::Approximation whyUndefined(const std::string& space = "") const;
   /// The names of the parts, elements and `@attributes` that the files read so far declare, at any depth.
   std::set<std::string> declaredNames() const;
   /// It grows when the folders are read.

@@ -171,7 +171,7 @@ public:
   const SimpleType& builtInText(const std::string& name);
   /// A type that nothing defines.
   const Type& opaque() const { return opaque_; }
-  std::string whyUndefined(const std::string& space = "") const { return library_.whyUndefined(space); }
+  ir::Approximation whyUndefined(const std::string& space = "") const { return library_.whyUndefined(space); }
   const Type& anyType() const { return anyType_; }
   /// The type of what a `skip` wildcard admits.
   const Type& skipped() const { return skipped_; }

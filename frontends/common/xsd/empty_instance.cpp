@@ -97,7 +97,7 @@ private:
     return oneItem(std::make_shared<EmptyInstance>(type, named, rules_, around_));
   }
 
-  Guesser guess(const std::string& why) const { return {&rules_.choices, {why, rules_.place, true}}; }
+  Guesser guess(const ir::Approximation& why) const { return {&rules_.choices, {why, rules_.place, true}}; }
 
   const Type& type_;
   const NamedPaths& named_;

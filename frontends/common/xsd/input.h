@@ -13,7 +13,7 @@ struct InputSite {
   std::string qualifier;
   ir::Place place;
   /// If it lies in a type that nothing defines, which has been warned of already: what is missing.
-  std::string whyUndefined;
+  ir::Approximation whyUndefined;
   /// The local name of the element at which the path begins, if it has one.
   std::string rootElement;
 };

@@ -380,7 +380,7 @@ Sequence transform(xpath::Host& caller, const Stylesheet& sheet, const NodePtr& 
   }
   if (sheet.obstacle || !sheet.doubts.empty()) {
     const xml::Unknown& doubt = sheet.obstacle ? *sheet.obstacle : sheet.doubts.front();
-    caller.mayFail(reached, "at " + doubt.place.str() + ", " + doubt.why);
+    caller.mayFail(reached, "at " + doubt.place.str() + ", " + doubt.why.reason);
   }
   if (sheet.obstacle) {
     return xpath::sequenceOf(Atom::unknown("the result of this stylesheet", caller.place, true));

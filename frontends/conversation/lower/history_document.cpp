@@ -37,7 +37,7 @@ HistoryDocument::HistoryDocument(Histories& histories, Warnings& warnings)
     : histories_(histories), warnings_(warnings), document_(xpath::documentOf(xml::emptyTree(), this)) {}
 
 Expr HistoryDocument::Refusal::guess(const Sort& /*sort*/, const xml::Unknown& doubt) {
-  llvm::StringRef what(doubt.why);
+  llvm::StringRef what(doubt.why.reason);
   what.consume_back(" is taken as unknown");
   throw Error(code::unsupported, {}, "this depends on " + what.rtrim(',').str());
 }

@@ -230,14 +230,14 @@ private:
     }
   }
 
-  Expr addGoal(const std::string& name, const Expr& condition, const Origin& origin) {
-    return Expr::apply(Op::EF, {builder_.addPredicate(name, condition, origin)});
+  ir::Formula addGoal(const std::string& name, const Expr& condition, const Origin& origin) {
+    return ir::Formula::apply(EF, {builder_.addPredicate(name, condition, origin)});
   }
 
   void addQueries() {
     const std::vector<bool> reached = graph_.reachableStages();
-    std::vector<Expr> messages;
-    std::vector<Expr> possible;
+    std::vector<ir::Formula> messages;
+    std::vector<ir::Formula> possible;
     for (const History& history : histories().all()) {
       messages.push_back(addGoal(history.type->name + " occurs", equal(lastMessage_, members_.at(&history)),
                                  {history.type->place, history.message.element}));
@@ -246,25 +246,25 @@ private:
         possible.push_back(messages.back());
       }
     }
-    std::vector<Expr> transitions;
+    std::vector<ir::Formula> transitions;
     transitions.reserve(transitions_.size());
     for (const auto& [member, origin] : transitions_) {
       transitions.push_back(
           addGoal(model_.outline[origin.element].name + " fires", equal(lastTransition_, member), origin));
     }
     const auto last = llvm::find_if(protocol_.interactions, std::mem_fn(&Interaction::isFinal));
-    const Expr ends =
+    const ir::Formula ends =
         addGoal("the conversation ends", model_.allFinal(), interactions_[last - protocol_.interactions.begin()]);
     if (llvm::any_of(llvm::enumerate(graph_.stages),
                      [&](const auto& each) { return each.value().isFinal && reached[each.index()]; })) {
       possible.push_back(ends);
     }
     const Origin whole{protocol_.place};
-    model_.queries = {{"every-message-occurs", Query::Kind::Formula, none, allOf(messages), whole},
-                      {"every-transition-fires", Query::Kind::Formula, none, allOf(transitions), whole},
-                      {"can-finish", Query::Kind::Formula, none, ends, whole},
-                      {"deadlock-free", Query::Kind::DeadlockFree, none, {}, whole},
-                      {"rules-consistent", Query::Kind::Formula, none, allOf(possible),
+    model_.queries = {{"every-message-occurs", FairFormula{ir::Formula::all(messages)}, whole},
+                      {"every-transition-fires", FairFormula{ir::Formula::all(transitions)}, whole},
+                      {"can-finish", FairFormula{ends}, whole},
+                      {"deadlock-free", DeadlockFreedom(), whole},
+                      {"rules-consistent", FairFormula{ir::Formula::all(possible)},
                        addElement("consistency", "consistency", protocol_.place, none)}};
   }
 

@@ -116,6 +116,7 @@ public:
       : builder_(builder), conversation_(conversation), contents_(contents), repeats_(repeats),
         isForRecording_(isForRecording) {}
 
+  int repeats() const { return repeats_; }
   History& add(const Document& document);
   History& of(const MessageType& type) { return *byType_.at(&type); }
   std::list<History>& all() { return histories_; }

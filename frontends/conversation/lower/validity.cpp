@@ -172,11 +172,12 @@ Validity validityOf(Histories& histories, History& history) {
   return {exists && allOf(sure) && identity.sure, exists && allOf(possible) && identity.possible, doubt};
 }
 
-std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, const History& history,
-                                                       const std::set<Id>& keptFields) {
-  std::vector<std::pair<std::string, Place>> shortages;
-  const auto add = [&](const Family& family, const std::string& problem) {
-    const std::string why = inQuotes(family.name.local) + " in " + history.type->name + problem;
+std::vector<std::pair<Bound, Place>> shortagesOf(Histories& histories, const History& history,
+                                                 const std::set<Id>& keptFields) {
+  std::vector<std::pair<Bound, Place>> shortages;
+  const auto add = [&](const Family& family, const std::string& problem, bool mayBeRaised) {
+    const std::string what = inQuotes(family.name.local) + " in " + history.type->name + problem;
+    const Bound why = mayBeRaised ? Bound::raisedBy("repeats", histories.repeats(), what) : Bound{what};
     if (llvm::none_of(shortages, [&](const auto& each) { return each.first == why; })) {
       shortages.emplace_back(why, family.place);
     }
@@ -184,7 +185,7 @@ std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, con
   forEachSlot(history.message, [&](const Part& part) {
     for (const Family& family : part.families) {
       if (isWidenedByWildcard(histories.contents(), family)) {
-        add(family, " could also stand where the schema has a wildcard");
+        add(family, " could also stand where the schema has a wildcard", false);
       }
       const int slots = countOf(family.slots);
       if (slots >= family.occurs.most) {
@@ -195,9 +196,10 @@ std::vector<std::pair<std::string, Place>> shortagesOf(Histories& histories, con
                                        countOf(family.witnesses) <= slots && slots > 0 &&
                                        xml::repeatsAlone(histories.contents().ofAnyVariant(*part.type), family.name);
       if (!sufficeForWitnesses) {
-        add(family, (slots == 0 ? " could be nested more deeply"
-                                : " could occur more than " + std::to_string(slots) + " times") +
-                        "; raise --bound repeats");
+        add(family,
+            (slots == 0 ? " could be nested more deeply"
+                        : " could occur more than " + std::to_string(slots) + " times"),
+            true);
       }
     }
   });

@@ -16,7 +16,7 @@ Validity validityOf(Histories& histories, History& history);
 
 /// Why the slots of the message may be too few for a verdict, for each family for which they may.
 /// `keptFields` are the fields that anything reads after the message has been sent.
-std::vector<std::pair<std::string, ir::Place>> shortagesOf(Histories& histories, const History& history,
-                                                           const std::set<ir::Id>& keptFields);
+std::vector<std::pair<ir::Bound, ir::Place>> shortagesOf(Histories& histories, const History& history,
+                                                         const std::set<ir::Id>& keptFields);
 
 } // namespace lowerc::conversation

@@ -8,14 +8,18 @@ using namespace ir;
 
 namespace {
 
-bool speaksOfTime(const Expr& formula) {
-  return formula.isModal() && !isEpistemic(formula.op()) &&
-         (isLinear(formula.op()) || llvm::any_of(formula.operands(), speaksOfTime));
+bool speaksOfTime(const Formula& formula) {
+  return formula.is<Temporal>() || (!formula.is<Epistemic>() && llvm::any_of(formula.operands(), speaksOfTime));
 }
 
 /// MCMAS asks for an endless run only if the operand of A or E speaks of time.
-Expr prefixed(Op op, const Expr& operand) {
-  return isPathQuantifier(op) && !speaksOfTime(operand) ? operand : Expr::apply(op, {operand});
+Formula prefixed(const Operator& op, const Formula& operand) {
+  return std::holds_alternative<Quantifier>(op) && !speaksOfTime(operand) ? operand : Formula::apply(op, {operand});
+}
+
+/// An atom for a word that is no modality.
+Operator modalityOf(const antlr4::Token* word) {
+  return modalitySpelled(word->getText()).value_or(Atom());
 }
 
 } // namespace
@@ -26,26 +30,26 @@ std::optional<Formulas::Level> Formulas::Cursor::level() const {
   return operand < syntax->ops.size() ? std::optional(levels.at(syntax->ops[operand]->getText())) : std::nullopt;
 }
 
-Expr Formulas::query(Grammar::QueryContext* context) {
+Formula Formulas::query(Grammar::QueryContext* context) {
   logic_ = context->logic == nullptr ? Logic::Ctl : context->logic->getText() == "LTL" ? Logic::Ltl : Logic::CtlStar;
   return locatedAt(system_.place(context), [&] { return stateFormula(context->body); });
 }
 
-Expr Formulas::fairness(Grammar::FormulaContext* context) {
+Formula Formulas::fairness(Grammar::FormulaContext* context) {
   logic_ = Logic::Ctl;
-  Expr condition = locatedAt(system_.place(context), [&] { return stateFormula(context); });
-  if (condition.contains([](const Expr& node) { return isStrategic(node.op()); })) {
+  Formula condition = locatedAt(system_.place(context), [&] { return stateFormula(context); });
+  if (condition.has<Strategic>()) {
     system_.refuse(code::unsupported, context, "a fairness condition cannot speak of strategies");
   }
   return condition;
 }
 
-Expr Formulas::stateFormula(Grammar::FormulaContext* context) {
+Formula Formulas::stateFormula(Grammar::FormulaContext* context) {
   const Part read = whole(context);
   if (read.isAboutRun && logic_ == Logic::CtlStar) {
     system_.refuse(code::syntax, context, "this speaks of a run, so it needs A or E in front");
   }
-  return logic_ == Logic::Ltl ? prefixed(Op::AllPaths, read.formula) : read.formula;
+  return logic_ == Logic::Ltl ? prefixed(Quantifier::All, read.formula) : read.formula;
 }
 
 Formulas::Part Formulas::whole(Grammar::FormulaContext* context) {
@@ -70,11 +74,13 @@ Formulas::Part Formulas::extend(Cursor& cursor, const Part& left) {
   const antlr4::Token* sign = cursor.syntax->ops[cursor.operand++];
   cursor.prefix = 0;
   if (level == Level::Until) {
-    return {Expr::apply(Op::Until, {left.formula, operandOf(sign, cursor).formula}), true};
+    return {Formula::apply(Temporal::Until, {left.formula, operandOf(sign, cursor).formula}), true};
   }
   const Part right = binary(cursor, level == Level::And ? Level::Until : level == Level::Or ? Level::And : level);
-  const Op op = level == Level::And ? Op::And : level == Level::Or ? Op::Or : Op::Implies;
-  return {Expr::apply(op, {left.formula, right.formula}), left.isAboutRun || right.isAboutRun};
+  const Connective op = level == Level::And  ? Connective::And
+                        : level == Level::Or ? Connective::Or
+                                             : Connective::Implies;
+  return {Formula::apply(op, {left.formula, right.formula}), left.isAboutRun || right.isAboutRun};
 }
 
 Formulas::Part Formulas::unary(Cursor& cursor) {
@@ -94,10 +100,11 @@ Formulas::Part Formulas::unary(Cursor& cursor) {
   if (logic_ == Logic::Ctl) {
     return branching(prefix, cursor);
   }
-  const std::optional<Op> op = operatorSpelled(word, logic_ == Logic::Ltl ? Op::Next : Op::AllPaths, Op::Always);
-  require(op.has_value(), prefix->op,
+  const Operator op = modalityOf(prefix->op);
+  const bool isAboutRun = std::holds_alternative<Temporal>(op);
+  require(isAboutRun || (logic_ == Logic::CtlStar && std::holds_alternative<Quantifier>(op)), prefix->op,
           logic_ == Logic::Ltl ? "cannot stand in LTL" : "cannot stand in CTL*, which writes 'A G' for 'AG'");
-  return {prefixed(op.value_or(Op::Next), operandOf(prefix->op, cursor).formula), op >= Op::Next};
+  return {prefixed(op, operandOf(prefix->op, cursor).formula), isAboutRun};
 }
 
 /// In CTL*, an operand that is about a state takes in whatever follows it, unless it starts with a negation.
@@ -118,32 +125,34 @@ Formulas::Part Formulas::operandOf(const antlr4::Token* op, Cursor& cursor) {
 Formulas::Part Formulas::branching(Grammar::PrefixContext* prefix, Cursor& cursor) {
   const std::vector<Grammar::PrefixContext*>& prefixes = cursor.syntax->parts[cursor.operand]->prefixes;
   if (prefix->coalition == nullptr) {
-    const std::optional<Op> op = operatorSpelled(prefix->op->getText(), Op::AX, Op::EU);
-    require(op.has_value(), prefix->op,
+    const Operator op = modalityOf(prefix->op);
+    if (const auto* quantifier = std::get_if<Quantifier>(&op)) {
+      return {Formula::apply(Ctl{*quantifier, Temporal::Until}, sidesOfUntil(prefix, cursor))};
+    }
+    require(std::holds_alternative<Ctl>(op), prefix->op,
             "needs LTL in front of the formula, or else write 'A" + prefix->op->getText() + "'");
-    return {Expr::apply(op.value_or(Op::AX),
-                        op >= Op::AU ? sidesOfUntil(prefix, cursor) : std::vector{unary(cursor).formula})};
+    return {Formula::apply(op, {unary(cursor).formula})};
   }
   const Id group = groupNamed(prefix->coalition);
   if (cursor.prefix == prefixes.size()) {
-    return {Expr::apply(Op::CanUntil, sidesOfUntil(prefix, cursor), group)};
+    return {Formula::apply(Strategic{Temporal::Until}, sidesOfUntil(prefix, cursor), group)};
   }
   const antlr4::Token* word = prefixes[cursor.prefix++]->op;
-  const std::optional<Op> op = operatorSpelled(word->getText(), Op::CanNext, Op::CanAlways);
-  require(op.has_value(), word, "cannot follow a group; write X, F, G or (f U g)");
-  return {Expr::apply(op.value_or(Op::CanNext), {unary(cursor).formula}, group)};
+  const Operator op = modalityOf(word);
+  require(std::holds_alternative<Temporal>(op), word, "cannot follow a group; write X, F, G or (f U g)");
+  return {Formula::apply(Strategic{std::get<Temporal>(op)}, {unary(cursor).formula}, group)};
 }
 
-std::vector<Expr> Formulas::sidesOfUntil(Grammar::PrefixContext* prefix, Cursor& cursor) {
+std::vector<Formula> Formulas::sidesOfUntil(Grammar::PrefixContext* prefix, Cursor& cursor) {
   const Grammar::OperandContext* operand = cursor.syntax->parts[cursor.operand];
   const std::string problem = "must be followed by (f U g), unless the formula starts with CTL*";
   require(cursor.prefix == operand->prefixes.size() && operand->inner != nullptr && operand->op == nullptr, prefix->op,
           problem);
   Cursor inner{operand->inner};
-  const Expr left = binary(inner, Level::Implication).formula;
+  const Formula left = binary(inner, Level::Implication).formula;
   require(inner.level().has_value(), prefix->op, problem);
   inner = {operand->inner, inner.operand + 1};
-  const Expr right = binary(inner, Level::Implication).formula;
+  const Formula right = binary(inner, Level::Implication).formula;
   require(!inner.level(), prefix->op, problem);
   return {left, right};
 }
@@ -152,15 +161,17 @@ Formulas::Part Formulas::primary(Grammar::OperandContext* context) {
   if (context->op == nullptr) {
     return context->inner != nullptr ? whole(context->inner) : Part{atom(context)};
   }
-  const Expr fact = stateFormula(context->inner);
-  const std::optional<Op> op = operatorSpelled(context->op->getText(), Op::Knows, Op::CommonKnowledge);
+  const Formula fact = stateFormula(context->inner);
+  const std::optional<Operator> op = modalitySpelled(context->op->getText());
   if (op) {
-    const Id subject = op == Op::Knows ? system_.agentNamed(context->subject).id : groupNamed(context->subject);
-    return {Expr::apply(*op, {fact}, subject)};
+    const Id subject =
+        op == Operator(Epistemic::Knows) ? system_.agentNamed(context->subject).id : groupNamed(context->subject);
+    return {Formula::apply(*op, {fact}, subject)};
   }
   require(logic_ == Logic::Ctl, context->op, "cannot stand in LTL or CTL*");
   // What holds wherever the agent is green is what can be known without seeing anything.
-  return {Expr::apply(Op::DistributedKnowledge, {system_.agentNamed(context->subject).isRed || fact}, nobody())};
+  return {
+      Formula::apply(Epistemic::DistributedKnowledge, {system_.agentNamed(context->subject).isRed || fact}, nobody())};
 }
 
 Expr Formulas::atom(Grammar::OperandContext* context) {

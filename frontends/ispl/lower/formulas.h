@@ -9,15 +9,15 @@ class Formulas {
 public:
   Formulas(System& system, std::map<std::string, ir::Expr> atoms) : system_(system), atoms_(std::move(atoms)) {}
 
-  ir::Expr query(Grammar::QueryContext* context);
-  ir::Expr fairness(Grammar::FormulaContext* context);
+  ir::Formula query(Grammar::QueryContext* context);
+  ir::Formula fairness(Grammar::FormulaContext* context);
 
 private:
   enum class Logic { Ctl, Ltl, CtlStar };
   /// Of the binary operators, from the loosest.
   enum class Level { Implication, Or, And, Until, Operand };
   struct Part {
-    ir::Expr formula;
+    ir::Formula formula;
     bool isAboutRun = false;
   };
   /// How far the operands and operators between one pair of brackets have been read.
@@ -36,10 +36,10 @@ private:
   Part unary(Cursor& cursor);
   Part operandOf(const antlr4::Token* op, Cursor& cursor);
   Part branching(Grammar::PrefixContext* prefix, Cursor& cursor);
-  std::vector<ir::Expr> sidesOfUntil(Grammar::PrefixContext* prefix, Cursor& cursor);
+  std::vector<ir::Formula> sidesOfUntil(Grammar::PrefixContext* prefix, Cursor& cursor);
   Part primary(Grammar::OperandContext* context);
   ir::Expr atom(Grammar::OperandContext* context);
-  ir::Expr stateFormula(Grammar::FormulaContext* context);
+  ir::Formula stateFormula(Grammar::FormulaContext* context);
   ir::Id groupNamed(const antlr4::Token* name) const;
   ir::Id nobody();
   void require(bool condition, const antlr4::Token* op, const std::string& problem) const;

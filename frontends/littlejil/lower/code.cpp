@@ -180,7 +180,7 @@ void Code::add(Rule rule, const Carrier& carrier) {
     rule.parameters.insert(rule.parameters.begin(), {frameVariable, frame->sort()});
   }
   if (const std::optional<Move>& waiting = carrier.thread->waitingFrame; frame && waiting && !carrier.isFrame()) {
-    if (rule.bound.empty()) {
+    if (!rule.marksBound()) {
       rule.moves.push_back(*waiting);
     } else {
       rule.guard = Expr::at(waiting->object, waiting->from) && rule.guard;
@@ -190,7 +190,7 @@ void Code::add(Rule rule, const Carrier& carrier) {
   builder_.addRule(std::move(rule));
 }
 
-void Code::addBound(Rule rule, const Carrier& carrier, const std::string& why) {
+void Code::addBound(Rule rule, const Carrier& carrier, const Bound& why) {
   for (const Move& move : rule.moves) {
     rule.guard = Expr::at(move.object, move.from) && rule.guard;
   }

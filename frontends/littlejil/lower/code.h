@@ -139,7 +139,7 @@ public:
   ir::Event event(const std::string& name, const Activation& of, const ir::Expr& condition = {}) const;
   void add(ir::Rule rule, const Carrier& carrier);
   /// Marks as a bound the states in which `rule` could fire.
-  void addBound(ir::Rule rule, const Carrier& carrier, const std::string& why);
+  void addBound(ir::Rule rule, const Carrier& carrier, const ir::Bound& why);
   /// A silent step.
   void jump(const Activation& of, const std::string& name, ir::Id from, ir::Id to, const ir::Expr& guard = {});
 

@@ -136,8 +136,8 @@ private:
       overflow.guard = compared(count, Op::Greater, threads);
       dispatch.guard = dispatch.guard && !overflow.guard;
       code_.addBound(std::move(overflow), step_.carrier,
-                     "more than " + bound +
-                         " exceptions of one type would be handled at once; raise --bound handlers=" + bound);
+                     Bound::raisedBy("handlers", code_.options().handlers,
+                                     "more than " + bound + " exceptions of one type would be handled at once"));
     }
   }
 

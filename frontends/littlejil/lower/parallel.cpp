@@ -144,12 +144,13 @@ private:
       code_.add(std::move(declined), thread);
     }
     if (branch.isCut) {
-      const std::string allowed = std::to_string(branch.number - branch.connector().lower);
+      const int allowed = branch.number - branch.connector().lower;
       Rule start = code_.rule(branch.step, "instances", branch.posted, branch.posted);
       start.guard = !isHalted_;
       code_.addBound(std::move(start), thread,
-                     "more than " + allowed + " optional instances of " + inQuotes(branch.step.step().name) +
-                         " would start; raise --bound instances=" + allowed);
+                     Bound::raisedBy("instances", allowed,
+                                     "more than " + std::to_string(allowed) + " optional instances of " +
+                                         inQuotes(branch.step.step().name) + " would start"));
       return;
     }
     Surroundings around{.posted = branch.posted, .after = branch.ended};

@@ -129,7 +129,7 @@ private:
                                " a value, so it is taken to be true or false afresh each time");
     } else {
       answer.approximate = "the predicate " + inQuotes(condition.text) + " is not followed";
-      code_.warnings().add(code::approximation, place_, answer.approximate + ", so it may come out either way");
+      code_.warnings().add(code::approximation, place_, answer.approximate.reason + ", so it may come out either way");
     }
     // No user's name may pass for the frame's.
     answer.name = "(" + answer.name + ")";

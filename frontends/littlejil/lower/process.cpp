@@ -24,17 +24,17 @@ void runRoot(Code& code) {
   perform(code, root, around);
 }
 
-Expr allStart(Code& code) {
+Formula allStart(Code& code) {
   std::set<const Step*> seen;
-  std::vector<Expr> goals;
+  std::vector<Formula> goals;
   for (const Site& site : code.tree()) {
     if (seen.insert(site.written).second) {
       const Expr starts = code.builder().addPredicate(site.step->name + " starts", anyOf(code.starts[site.written]),
                                                       Code::originOf(site));
-      goals.push_back(Expr::apply(Op::EF, {starts}));
+      goals.push_back(Formula::apply(EF, {starts}));
     }
   }
-  return allOf(goals);
+  return Formula::all(goals);
 }
 
 /// What one agent sees: of threads by their cells, and of frames by their classes.
@@ -111,8 +111,8 @@ void runProcess(Code& code) {
   Model& model = code.model();
   addObservations(model, code.threads());
   const Origin origin = Code::originOf(code.tree().front());
-  model.queries.push_back({"deadlock-free", Query::Kind::DeadlockFree, none, {}, origin});
-  model.queries.push_back({"no-dead-activity", Query::Kind::Formula, none, allStart(code), origin});
+  model.queries.push_back({"deadlock-free", DeadlockFreedom(), origin});
+  model.queries.push_back({"no-dead-activity", FairFormula{allStart(code)}, origin});
   if (llvm::any_of(code.tree(), acquiresResources)) {
     model.notes.emplace_back("No step waits for a resource, and acquiring one fails only where the process declares or "
                              "handles that failure.");

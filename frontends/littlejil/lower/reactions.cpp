@@ -59,8 +59,9 @@ void Reactions::react(const Connector& connector) {
   }
   const std::string bound = std::to_string(code_.options().handlers);
   code_.addBound({.name = code_.labelOf(site), .guard = isNext, .origin = Code::originOf(site)}, step_.carrier,
-                 "more than " + bound + " instances of the reaction " + inQuotes(site.step->name) +
-                     " would run at once; raise --bound handlers=" + bound);
+                 Bound::raisedBy("handlers", code_.options().handlers,
+                                 "more than " + bound + " instances of the reaction " + inQuotes(site.step->name) +
+                                     " would run at once"));
 }
 
 Id Reactions::stopListening(const Ending& way) {

@@ -28,7 +28,7 @@ Expr asksForInstance(Code& code, Rule& rule, const Activation& step, const Conne
   if (controlsOthers(code, connector)) {
     hasMore.approximate = "the size of " + inQuotes(connector.control) + " is not followed";
     code.warnings().add(code::approximation, connector.place,
-                        hasMore.approximate + ", so the substeps that it controls may differ in number");
+                        hasMore.approximate.reason + ", so the substeps that it controls may differ in number");
   }
   return asks && (isDue || addParameter(rule, hasMore));
 }

@@ -89,10 +89,10 @@ void complete(Code& code, Activation& step) {
   step.endings.push_back({checked, completion});
 }
 
-std::string recursionBound(const Code& code, const Activation& step) {
+Bound recursionBound(const Code& code, const Activation& step) {
   const int depth = code.options().depth;
-  return inQuotes(step.step().name) + " would be nested more than " + std::to_string(depth) +
-         " deep; raise --bound depth=" + std::to_string(depth);
+  return Bound::raisedBy("depth", depth,
+                         inQuotes(step.step().name) + " would be nested more than " + std::to_string(depth) + " deep");
 }
 
 bool isWithinCut(const Activation& step) {
@@ -265,14 +265,15 @@ void end(Code& code, const Activation& step, const Ending& ending, Surroundings&
   Rule rule = endingRule(code, step, ending, around);
   if (ending.outcome == completion) {
     const Expr hasRoom = copyOut(rule, step);
-    const std::string queue = std::to_string(code.options().queue);
-    code.addBound({.name = rule.name, .moves = rule.moves, .guard = rule.guard && !hasRoom, .origin = rule.origin},
-                  step.carrier, "a channel would hold more than " + queue + " items; raise --bound queue=" + queue);
+    const int queue = code.options().queue;
+    code.addBound(
+        {.name = rule.name, .moves = rule.moves, .guard = rule.guard && !hasRoom, .origin = rule.origin}, step.carrier,
+        Bound::raisedBy("queue", queue, "a channel would hold more than " + std::to_string(queue) + " items"));
     rule.guard = rule.guard && hasRoom;
   }
   if (ending.outcome == completion && step.step().jump) {
     rule.approximate = "'transitionTo' is not followed";
-    code.addBound(rule, step.carrier, "the run would go on through 'transitionTo', which is no part of Little-JIL");
+    code.addBound(rule, step.carrier, {"the run would go on through 'transitionTo', which is no part of Little-JIL"});
   }
   around.onEnding(rule, ending.outcome);
   code.add(std::move(rule), step.carrier);

@@ -249,10 +249,9 @@ void lowerProperties(System& system) {
     first.complete();
     Query query{.name = name.text, .origin = {name.place}};
     if (later) {
-      query.kind = Query::Kind::Monitor;
-      query.monitor = append(system.model.monitors, wallOf(system, first, *later, name));
+      query.claim = MonitorClaim{append(system.model.monitors, wallOf(system, first, *later, name))};
     } else {
-      query.formula = Expr::apply(Op::AG, {!first.condition({})});
+      query.claim = FairFormula{Formula::apply(AG, {!first.condition({})})};
     }
     system.model.queries.push_back(std::move(query));
   }

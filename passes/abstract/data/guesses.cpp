@@ -16,8 +16,9 @@ using namespace ir;
 namespace {
 
 void markAsApproximate(Rule& rule, const Parameter& parameter) {
-  rule.resumesAnyCaller = false;
-  rule.approximate = rule.approximate.empty() ? parameter.approximate : rule.approximate;
+  if (rule.approximate.empty() || rule.approximate.kind == Approximation::Kind::Return) {
+    rule.approximate = parameter.approximate;
+  }
 }
 
 /// Whether `read` occurs in `expr` other than within `except`.
@@ -211,7 +212,7 @@ void settleUnreadUnknowns(Rule& rule) {
   for (Parameter& parameter : rule.parameters) {
     if (!parameter.approximate.empty() && !parameter.sort.is(Sort::Kind::Ref) &&
         !isReadOutside(rule, parameter.expr(), Expr())) {
-      parameter.approximate.clear();
+      parameter.approximate = {};
       rule.guard = rule.guard && equal(parameter.expr(), Expr::constant(Value::defaultOf(parameter.sort)));
     }
   }

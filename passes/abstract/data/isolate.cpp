@@ -116,9 +116,9 @@ private:
   }
 
   /// What rests on an approximate parameter has the reason of that parameter, whose name means nothing to the user.
-  std::string whyGuessed(const Expr& expr) const {
+  Approximation whyGuessed(const Expr& expr) const {
     constexpr std::size_t longestQuote = 120;
-    std::string why;
+    Approximation why;
     const bool readsUnknown = rule_ != none && quantifiers_ == 0 && expr.contains([&](const Expr& node) {
       const Id index = node.is(Op::Variable) ? model_.rules[rule_].findParameter(node.name()) : none;
       why = index == none ? "" : model_.rules[rule_].parameters[index].approximate;
@@ -132,13 +132,14 @@ private:
   }
 
   Expr guess(const Expr& expr, const Sort& sort) {
-    const std::string why = whyGuessed(expr);
+    const Approximation why = whyGuessed(expr);
     if (rule_ == none || quantifiers_ > 0) {
-      throw Error(code::unsupported, {}, why + "; only equality and comparison with constants can be decided here");
+      throw Error(code::unsupported, {},
+                  why.reason + "; only equality and comparison with constants can be decided here");
     }
     const auto [entry, isNew] = guesses_.try_emplace(expr);
     if (isNew || entry->second.sort() != sort) {
-      entry->second = addParameter(model_.rules[rule_], {guessName(expr, why), sort, none, why});
+      entry->second = addParameter(model_.rules[rule_], {guessName(expr, why.reason), sort, none, why});
     }
     return entry->second;
   }

@@ -28,7 +28,7 @@ ir::Model modelOfNet(const std::string& text) {
 }
 
 ir::Expr forbiddenIn(const ir::Model& model) {
-  return !model.expandPredicates(model.queries.front().formula[0]);
+  return !model.expandPredicates(std::get<ir::FairFormula>(model.queries.front().claim).formula[0].condition());
 }
 
 Coverability coverWithin(const ir::Model& model, const backends::Resources& resources, const CounterPlan& plan = {}) {
@@ -142,7 +142,7 @@ TEST_CASE("each search of random counters beside finite cells agrees with the in
     REQUIRE((verdict != Verdict::Holds || std::none_of(states.begin(), states.end(), isForbidden)));
     decided += verdict == Verdict::Unknown ? 0 : 1;
     // A random target is seldom far from the start.
-    model.queries.front().formula = ir::Expr::apply(ir::Op::AG, {!coversState(model, states.back())});
+    model.queries.front().claim = ir::FairFormula{ir::Formula::apply(ir::AG, {!coversState(model, states.back())})};
     REQUIRE(commonVerdict(model) != Verdict::Holds);
   }
   CHECK(decided >= rounds * 3 / 4);

@@ -26,14 +26,15 @@ std::string lengthOfReplayed(const ir::Model& model, const std::optional<ir::Tra
 std::string essenceOf(const ir::Model& model, const ir::Query& query, const backends::Answer& answer) {
   // Where a goal is lost, the whole graph shows the nearest such state and then a halt, and the reduced the nearest
   // halt.
-  const bool isShortest = !query.formula.is(ir::Op::AG) || query.formula.isPlain(ir::Op::AG);
+  const auto* fair = std::get_if<ir::FairFormula>(&query.claim);
+  const bool isShortest = fair == nullptr || !fair->formula.is(ir::AG) || fair->formula.isPlain(ir::AG);
   const std::string length = lengthOfReplayed(model, answer.trace);
   std::string text = query.name + ": " + std::to_string(static_cast<int>(answer.verdict)) + ", trace " +
                      (isShortest || length == "no run" ? length : "") + ", witness " +
                      lengthOfReplayed(model, answer.witness);
   std::set<std::string> findings;
   for (const backends::Finding& finding : answer.findings) {
-    const bool isOnEvent = !model.monitors[query.monitor].edges[finding.edge].event.empty();
+    const bool isOnEvent = !model.monitors[query.monitor()].edges[finding.edge].event.empty();
     findings.insert(std::to_string(finding.edge) +
                     (isOnEvent ? model.rules[finding.trace.steps.back().rule].name : "") + " after " +
                     lengthOfReplayed(model, finding.trace));
@@ -49,7 +50,7 @@ Essence essenceOf(ir::Model model, bool reduces) {
   constexpr std::uint64_t mostStates = 50'000;
   // So that the search does not stop early. The engine would refuse the query under fairness.
   model.fairness.clear();
-  model.queries.push_back({.name = "always", .formula = ir::Expr::apply(ir::Op::AG, {ir::Expr()})});
+  model.queries.push_back({.name = "always", .claim = ir::FairFormula{ir::Formula::apply(ir::AG, {ir::Expr()})}});
   ir::Warnings warnings;
   const backends::ExplicitReport report =
       backends::checkExplicitly(model, {.mostStates = mostStates, .reduces = reduces}, warnings);
@@ -98,10 +99,11 @@ TEST_CASE("a reduced search keeps verdicts, findings, warnings and the lengths o
     model = passes::runPasses(model, passes::defaultPipeline(model, false)).model;
     // The other queries would have the whole graph explored too.
     std::erase_if(model.queries, [&](const ir::Query& query) {
-      const auto isOther = [](const ir::Expr& node) {
-        return node.isModal() && !node.is(ir::Op::AG) && !node.is(ir::Op::EF) && !node.is(ir::Op::And);
+      const auto isOther = [](const ir::Formula& node) {
+        return !node.isAtom() && !node.is(ir::AG) && !node.is(ir::EF) && !node.is(ir::Connective::And);
       };
-      return query.formula.contains(isOther);
+      const auto* fair = std::get_if<ir::FairFormula>(&query.claim);
+      return fair != nullptr && (!fair->conditions.empty() || fair->formula.contains(isOther));
     });
     const auto [whole, reduced] = statesWithAndWithout(model);
     smaller += reduced < whole ? 1 : 0;

@@ -26,7 +26,7 @@ private:
     if (query.name == "ends") {
       bool isWaiting = false;
       for (const ir::Outcome& step : run.steps) {
-        isWaiting = step.events[0].name == (isWaiting ? "f" : model_.monitors[query.monitor].edges[0].event)
+        isWaiting = step.events[0].name == (isWaiting ? "f" : model_.monitors[query.monitor()].edges[0].event)
                         ? !isWaiting
                         : isWaiting;
       }
@@ -38,7 +38,9 @@ private:
         return ir::refutes(model_, run, query);
       });
     }
-    return !ir::evaluate(model_, run.stateAfter(run.steps.size()), query.formula[0]).truth();
+    return !ir::evaluate(model_, run.stateAfter(run.steps.size()),
+                         std::get<ir::FairFormula>(query.claim).formula[0].condition())
+                .truth();
   }
 
   void explore(ir::Run& run) {

@@ -69,7 +69,7 @@ int requireSameWalk(const JilProcess& process, const ir::Model& model, std::mt19
     for (const ir::Outcome& outcome : interpreter.successors(state.first)) {
       LoweredState next(outcome.state, state.second);
       const std::string words =
-          model.rules[outcome.step.rule].bound.empty() ? wordsOf(model, outcome, next.second) : "bound";
+          !model.rules[outcome.step.rule].marksBound() ? wordsOf(model, outcome, next.second) : "bound";
       steps.emplace_back(words, std::move(next));
     }
     REQUIRE((!steps.empty() || interpreter.isFinal(state.first)));
@@ -128,7 +128,7 @@ ir::Run randomRun(const ir::Model& model, std::mt19937& random) {
   ir::Run run{interpreter.initialStates().front()};
   while (run.steps.size() < longest) {
     std::vector<ir::Outcome> next = interpreter.successors(run.stateAfter(run.steps.size()));
-    std::erase_if(next, [&](const ir::Outcome& each) { return !model.rules[each.step.rule].bound.empty(); });
+    std::erase_if(next, [&](const ir::Outcome& each) { return model.rules[each.step.rule].marksBound(); });
     if (next.empty()) {
       break;
     }
@@ -139,7 +139,7 @@ ir::Run randomRun(const ir::Model& model, std::mt19937& random) {
 
 /// Violations last, so a run that keeps to the assumptions need only be judged at its end.
 bool refutesForSome(const ir::Model& model, ir::Run run, const ir::Query& query) {
-  const ir::Monitor& monitor = model.monitors[query.monitor];
+  const ir::Monitor& monitor = model.monitors[query.monitor()];
   std::set<ir::Value> instances = {ir::unmentioned(ir::Sort::ref(0), INT32_MAX)};
   for (const ir::Outcome& step : run.steps) {
     for (const ir::Occurrence& event : step.events) {
@@ -186,7 +186,7 @@ TEST_CASE("on random orderings the engines agree, and no run refutes what they p
       REQUIRE((verdicts.size() == 1 || verdicts.contains("unknown") ||
                verdicts == std::set<std::string>{"bounded", "violated"}));
       ++seen[verdicts.size() == 1 ? *verdicts.begin() : "differ"];
-      for (std::size_t index = 0; query.monitor != ir::none && verdicts.contains("holds") && index < runs.size();
+      for (std::size_t index = 0; query.monitor() != ir::none && verdicts.contains("holds") && index < runs.size();
            ++index) {
         REQUIRE_FALSE(refutesForSome(*model, runs[index], query));
       }

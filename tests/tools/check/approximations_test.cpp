@@ -15,11 +15,14 @@ TEST_CASE("only the pass can say that a return is forgetful") {
     rule deeper(f: Fr) { f: s -> t do call g: Fr from f { ok -> s } }
     rule back(f: Fr) { f: s -> s do return ok from f })"))
                                   .model;
-  const auto forgetful = llvm::find_if(forgotten.rules, passes::isForgetfulReturn);
+  const auto isForgetful = [](const ir::Rule& rule) {
+    return rule.approximation().kind == ir::Approximation::Kind::Return;
+  };
+  const auto forgetful = llvm::find_if(forgotten.rules, isForgetful);
   REQUIRE(forgetful != forgotten.rules.end());
-  CHECK(llvm::none_of(parseLir(ir::print(forgotten)).rules, passes::isForgetfulReturn));
+  CHECK(llvm::none_of(parseLir(ir::print(forgotten)).rules, isForgetful));
   CHECK(checkLir("object p { location a final location b } query d = deadlock_free rule go { approximate \"" +
-                 forgetful->approximate + "\" p: a -> b }")
+                 forgetful->approximate.reason + "\" p: a -> b }")
             .verdict("d") == "unknown");
 }
 

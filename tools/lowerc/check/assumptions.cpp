@@ -34,7 +34,7 @@ Verdict noRunEnds(const Model& model, const Options& options, const Pipeline& pi
     name += "'";
   }
   const Id monitor = append(probed.monitors, {name, Monitor::Kind::Accept, {}, {"running", "endless"}, {1}});
-  probed.queries.push_back({name, Query::Kind::Monitor, monitor});
+  probed.queries.push_back({name, MonitorClaim{monitor}});
   Warnings repeated;
   std::optional<backends::Statistics> statistics;
   return decideQueries(probed, options, pipeline, repeated, statistics).front().verdict;

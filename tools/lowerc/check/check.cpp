@@ -7,10 +7,10 @@
 #include "ir/analysis/features.h"
 #include "ir/analysis/population.h"
 #include "ir/logic/formulas.h"
+#include "ir/logic/observation.h"
 #include "passes/abstract/progress.h"
 #include "passes/common/select.h"
 #include "passes/lower/static_frames.h"
-#include "passes/optimise/demands.h"
 #include "passes/optimise/slice.h"
 #include "tools/lowerc/check/assumptions.h"
 #include "tools/lowerc/check/counting.h"
@@ -137,7 +137,8 @@ private:
       if (!isOpen || (!results_[id].method.empty() && options_.resources.isOver())) {
         continue;
       }
-      if (hasCalls_ || isPopulated_ || (query.monitor != none && !model_.monitors[query.monitor].parameters.empty())) {
+      if (hasCalls_ || isPopulated_ ||
+          (query.monitor() != none && !model_.monitors[query.monitor()].parameters.empty())) {
         all.push_back({id});
       } else {
         all[maySlice_ && needsViews(query) ? 1 : keepsStepsApart(query) ? 2 : 0].push_back(id);
@@ -147,15 +148,12 @@ private:
     return model_.queries.empty() ? std::vector<std::vector<Id>>(1) : all;
   }
 
-  bool needsViews(const Query& query) const {
-    return asksKnowledge(query.formula) || asksUniformStrategy(model_, query.formula);
-  }
+  bool needsViews(const Query& query) const { return !Observation(model_, query).viewers().empty(); }
 
   bool keepsStepsApart(const Query& query) const {
-    const auto seesSteps = [](const Expr& node) {
-      return passes::isAboutNextStep(node.op()) || isStrategic(node.op());
-    };
-    return options_.level != 0 && !model_.haltsWhenStuck && query.formula.contains(seesSteps);
+    const Observation observation(model_, query);
+    return options_.level != 0 && !model_.haltsWhenStuck && query.monitor() == none &&
+           (observation.has(Aspect::Steps) || observation.has(Aspect::Strategies));
   }
 
   void decideForAnyNumber() {
@@ -247,7 +245,10 @@ private:
     for (const Id query : prepared.queries) {
       publish(query);
     }
-    if (llvm::any_of(finite.rules, passes::isForgetfulReturn) || !prepared.refused.empty()) {
+    if (llvm::any_of(
+            finite.rules,
+            [](const ir::Rule& rule) { return rule.approximation().kind == ir::Approximation::Kind::Return; }) ||
+        !prepared.refused.empty()) {
       std::vector<Id> again = inDoubt;
       llvm::append_range(again, llvm::make_first_range(prepared.refused));
       if (cutRecursion(pipeline, again, statistics)) {
@@ -255,7 +256,7 @@ private:
       }
     }
     std::erase_if(inDoubt, [&](Id query) {
-      return model_.queries[query].kind == Query::Kind::DeadlockFree && provesProgress(query);
+      return std::holds_alternative<DeadlockFreedom>(model_.queries[query].claim) && provesProgress(query);
     });
     if (options_.engine == Engine::Auto && !options_.passes && !backends::hasJointRules(model_)) {
       // Where the real runs are few, following them all takes a moment.
@@ -399,8 +400,7 @@ private:
     const Model selected = passes::selectQueries(model_, {query});
     Model restated = passes::runPasses(selected, passes::structuralPasses(selected, pipeline_.bounds())).model;
     restated.fairness.clear(); // It binds formulas, but not deadlock freedom.
-    restated.queries.front().kind = Query::Kind::Formula;
-    restated.queries.front().formula = Expr::apply(Op::AG, {passes::certainProgress(restated)});
+    restated.queries.front().claim = FairFormula{Formula::apply(AG, {passes::certainProgress(restated)})};
     const Prepared prepared = pipeline_.prepare(restated, {0});
     if (!prepared.transformed || prepared.queries.empty()) {
       return false;
@@ -497,7 +497,7 @@ private:
   void searchBoundaryInputs(std::vector<Id> queries, bool brief = false) {
     std::erase_if(queries, [&](Id id) {
       const Query& query = model_.queries[id];
-      const bool isFair = query.kind == Query::Kind::Formula && !fairFormulaOf(model_, query).conditions.empty();
+      const bool isFair = Observation(model_, query).has(Aspect::Fairness);
       return isFair || needsViews(query) || exhausted_.realRuns.contains(id) ||
              (!isInDoubt(id) && !mayBeWithinBounds_.contains(id));
     });

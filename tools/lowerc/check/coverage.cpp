@@ -57,15 +57,14 @@ public:
   }
 
   Coverability answer(Warnings& warnings) const {
-    Coverability found = formula().isPlain(Op::AG) ? checkInvariant(warnings) : seekGoals(warnings);
-    const auto approximate =
-        llvm::find_if(model_.rules, [](const Rule& rule) { return !rule.approximation().empty(); });
+    Coverability found = formula().isPlain(AG) ? checkInvariant(warnings) : seekGoals(warnings);
+    const auto approximate = llvm::find_if(model_.rules, [](const Rule& rule) { return rule.isApproximate(); });
     found.answer.approximateRule = approximate == model_.rules.end() ? none : approximate - model_.rules.begin();
     return found;
   }
 
   void check(const llvm::json::Object& proof) const {
-    if (!formula().isPlain(Op::AG)) {
+    if (!formula().isPlain(AG)) {
       throw Error(code::badCertificate, {}, "only what forbids something has a proof of this kind");
     }
     if (hasGraphs_) {
@@ -76,8 +75,8 @@ public:
   }
 
 private:
-  const Expr& formula() const { return model_.queries.front().formula; }
-  Expr violation() const { return !model_.expandPredicates(formula()[0]); }
+  const Formula& formula() const { return std::get<FairFormula>(model_.queries.front().claim).formula; }
+  Expr violation() const { return !model_.expandPredicates(formula()[0].condition()); }
 
   Coverability ask(const Expr& target, Warnings& warnings) const {
     const backends::CoverQuestion question{model_, target, options_.resources, options_.longestPath,
@@ -93,7 +92,7 @@ private:
   Expr anyBound() const {
     std::vector<Expr> conditions;
     for (const Rule& rule : model_.rules) {
-      if (!rule.bound.empty()) {
+      if (rule.marksBound()) {
         conditions.push_back(whenReached(rule));
       }
     }
@@ -103,7 +102,7 @@ private:
   Id reachedBound(Warnings& warnings) const {
     for (Id id = 0; id < countOf(model_.rules); ++id) {
       const Rule& rule = model_.rules[id];
-      if (!rule.bound.empty() && ask(whenReached(rule), warnings).answer.verdict != Verdict::Holds) {
+      if (rule.marksBound() && ask(whenReached(rule), warnings).answer.verdict != Verdict::Holds) {
         return id;
       }
     }
@@ -126,9 +125,9 @@ private:
 
   Coverability seekGoals(Warnings& warnings) const {
     Coverability all{{Verdict::Holds}};
-    const std::vector<Expr> goals = formula().conjuncts();
+    const std::vector<Formula> goals = formula().conjuncts();
     for (std::size_t index = 0; index < goals.size(); ++index) {
-      Coverability found = ask(model_.expandPredicates(goals[index][0]), warnings);
+      Coverability found = ask(model_.expandPredicates(goals[index][0].condition()), warnings);
       if (found.answer.verdict == Verdict::Holds) {
         all.answer.unreached.push_back(index);
       } else if (found.answer.verdict != Verdict::Violated) {

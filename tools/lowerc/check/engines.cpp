@@ -8,6 +8,8 @@
 #include "backends/engines/flavers/engine.h"
 #include "backends/engines/symbolic/engine.h"
 #include "backends/flat/flat_model.h"
+#include "backends/flat/reachability.h"
+#include "ir/logic/observation.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -64,10 +66,9 @@ void tryDataflow(const Model& model, const Options& options, std::uint64_t state
   std::vector<Answer> answers = backends::checkByFlavers(asking(model, open), {options.resources, true, mostWork});
   for (std::size_t index = 0; index < open.size(); ++index) {
     const Query& query = model.queries[open[index]];
-    const Monitor* monitor = query.monitor != none ? &model.monitors[query.monitor] : nullptr;
-    const bool isProof =
-        answers[index].verdict == Verdict::Holds &&
-        (query.formula.isPlain(Op::AG) || (monitor != nullptr && monitor->kind == Monitor::Kind::Never));
+    const Monitor* monitor = query.monitor() != none ? &model.monitors[query.monitor()] : nullptr;
+    const bool isProof = answers[index].verdict == Verdict::Holds &&
+                         (!backends::seeksGoals(model, query) && !backends::isAboutEnds(model, query));
     // Enumeration may still do better: it lists every site, and can show that no approximate rule ever fires.
     answers[index].mayHaveMore =
         !isProof && (answers[index].approximateRule != none || (monitor != nullptr && monitor->listsViolations()));
@@ -113,7 +114,7 @@ std::string whyOnlySets(const Model& model, const Query& query, const Options& o
   if (const std::string feature = backends::obstacleToEnumeration(model, query); !feature.empty()) {
     return "only it takes " + feature;
   }
-  const bool asksStrategy = query.formula.contains([](const Expr& node) { return isStrategic(node.op()); });
+  const bool asksStrategy = Observation(model, query).has(Aspect::Strategies);
   return options.showsStrategies && asksStrategy ? "only it shows strategies" : "";
 }
 

@@ -6,6 +6,7 @@
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,11 +24,6 @@ bool isGuess(const Expr& node, const Rule& rule) {
   return parameter != none && !rule.parameters[parameter].approximate.empty();
 }
 
-bool asksOnlyAboutStates(const Query& query) {
-  return query.formula.isPlain(Op::AG) ||
-         llvm::all_of(query.formula.conjuncts(), [](const Expr& goal) { return goal.isPlain(Op::EF); });
-}
-
 class ExactPart {
 public:
   explicit ExactPart(const Model& model) : given_(model), model_(model) {
@@ -43,7 +39,7 @@ public:
       cutDown(rule);
     }
     for (Query& query : model_.queries) {
-      if (asksOnlyAboutStates(query)) {
+      if (asksOnlyAboutStates(given_, query)) {
         askForCertainty(query);
       }
     }
@@ -59,15 +55,15 @@ private:
       given_.expandPredicates(expr).visit(
           [&](const Expr& node) { fields.insert(node.is(Op::Field) ? node.id() : none); });
     };
-    for (const auto& each : given_.fairness) {
-      note(each);
+    for (const Formula& condition : given_.fairness) {
+      forEachAtom(condition, note);
     }
     for (const Monitor& monitor : given_.monitors) {
       forEachMonitorExpr(monitor, note);
     }
     for (const Query& query : given_.queries) {
-      if (!asksOnlyAboutStates(query)) {
-        note(query.formula);
+      if (!asksOnlyAboutStates(given_, query)) {
+        forEachQueryExpr(query, note);
       }
     }
     return fields;
@@ -149,7 +145,7 @@ private:
       }
     }
     for (const Event& event : rule.events) {
-      if (isWatched(given_, event)) {
+      if (observation_.watches(event)) {
         ways.push_back(isGuessed(event.condition, rule));
         for (const Expr& argument : event.arguments) {
           ways.push_back(isGuessed(argument, rule));
@@ -167,7 +163,7 @@ private:
       });
     });
     for (Parameter& parameter : rule.parameters) {
-      parameter.approximate.clear();
+      parameter.approximate = {};
     }
   }
 
@@ -181,7 +177,7 @@ private:
                    .parameters = rule.parameters,
                    .moves = hasGuessedMove ? std::vector<Move>() : rule.moves,
                    .guard = isGuardGuessed || (rule.guard && isRestGuessed),
-                   .approximate = rule.approximation().empty() ? readsGuess : rule.approximation(),
+                   .approximate = !rule.isApproximate() ? Approximation(readsGuess) : rule.approximation(),
                    .origin = rule.origin};
     rule.guard = rule.guard && !isGuardGuessed && !isRestGuessed;
     llvm::append_range(rule.effects, flagging);
@@ -202,20 +198,22 @@ private:
   }
 
   void askForCertainty(Query& query) {
-    std::vector<Expr> parts = query.formula.conjuncts();
-    for (Expr& part : parts) {
-      const Expr condition = given_.expandPredicates(part[0]);
+    Formula& formula = std::get<FairFormula>(query.claim).formula;
+    std::vector<Formula> parts = formula.conjuncts();
+    for (Formula& part : parts) {
+      const Expr condition = given_.expandPredicates(part[0].condition());
       if (const Expr isOpen = isGuessed(condition, {}); !isOpen.isFalse()) {
-        part = Expr::apply(part.op(), {part.is(Op::AG) ? isOpen || condition : !isOpen && condition});
+        part = Formula::apply(part.op(), {part.is(AG) ? isOpen || condition : !isOpen && condition});
         addRemainder({.name = query.name, .guard = isOpen, .approximate = readsGuess, .origin = query.origin});
       }
     }
-    query.formula = allOf(parts);
+    formula = Formula::all(parts);
   }
 
   static constexpr const char* readsGuess = "a value that is not known is read";
 
   const Model& given_;
+  Observation observation_{given_};
   Model model_;
   /// By a field, its flag.
   std::map<Id, Id> flags_;

@@ -1,7 +1,7 @@
 #include "tools/lowerc/check/explanations.h"
 
-#include "backends/flat/reachability.h"
 #include "ir/core/expr_printer.h"
+#include "ir/logic/problem.h"
 #include "passes/common/select.h"
 #include "tools/lowerc/check/check.h"
 #include "tools/lowerc/traces/dead_code.h"
@@ -132,7 +132,7 @@ public:
         probed.rules[rule].events.push_back({name});
       }
       const Monitor monitor{.name = name, .states = {"fine", "seen"}, .marked = {1}, .edges = {{0, 1, name}}};
-      probed.queries.push_back({name, Query::Kind::Monitor, append(probed.monitors, monitor)});
+      probed.queries.push_back({name, MonitorClaim{append(probed.monitors, monitor)}});
     }
     const std::vector<Result> results = decideQuietly(probed, options_, pipeline_);
     for (const auto& [rules, result] : llvm::zip(open, results)) {
@@ -162,9 +162,10 @@ void addSites(const std::vector<Result>& results, RunFacts& facts) {
 /// The goals of the query that have elements of their own, and whether each is out of reach.
 std::map<Id, bool> deadElementsOf(const Model& model, const Query& query, const Result& result) {
   std::map<Id, bool> isDead;
-  for (const Expr& goal : query.formula.conjuncts()) {
-    if (goal.is(Op::EF) && goal[0].is(Op::Predicate)) {
-      isDead[model.predicates[goal[0].id()].origin.element] = false;
+  const Reachability problem = reachabilityOf(model, query).value_or(Reachability());
+  for (const Reachability::Target& goal : problem.targets) {
+    if (goal.condition.is(Op::Predicate)) {
+      isDead[model.predicates[goal.condition.id()].origin.element] = false;
     }
   }
   isDead.erase(none);
@@ -216,19 +217,19 @@ void explainConflicts(const Model& model, const Options& options, const Pipeline
 /// A run to a goal is a counterexample to the claim that there is none, which every engine gives.
 void addWitnesses(const Model& model, const Options& options, const Pipeline& pipeline, std::vector<Result>& results) {
   for (Id id = 0; id < countOf(results); ++id) {
-    if (!backends::isAboutReachability(model, model.queries[id]) || !backends::seeksGoals(model, model.queries[id])) {
+    Model denial = passes::selectQueries(model, {id});
+    const std::optional<Reachability> problem = reachabilityOf(denial, denial.queries.front());
+    if (!problem || !problem->seeksGoals()) {
       continue;
     }
-    Model denial = passes::selectQueries(model, {id});
-    const Query query = denial.queries.front();
-    if (query.monitor != none) {
-      denial.monitors[query.monitor].kind = Monitor::Kind::Never;
+    if (problem->monitor != none) {
+      denial.monitors[problem->monitor].kind = Monitor::Kind::Never;
     } else {
       denial.queries.clear();
-    }
-    for (const Expr& goal : query.formula.conjuncts()) {
-      denial.queries.push_back({.name = ExprPrinter(denial, ExprPrinter::Names::Source)(goal[0]),
-                                .formula = Expr::apply(Op::AG, {!goal[0]})});
+      for (const Reachability::Target& goal : problem->targets) {
+        denial.queries.push_back({ExprPrinter(denial, ExprPrinter::Names::Source)(goal.condition),
+                                  FairFormula{Formula::apply(AG, {!goal.condition})}});
+      }
     }
     for (Result& found : decideQuietly(denial, options, pipeline)) {
       if (found.verdict == Verdict::Violated && found.trace) {

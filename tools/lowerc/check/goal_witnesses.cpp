@@ -1,5 +1,6 @@
 #include "tools/lowerc/check/goal_witnesses.h"
 
+#include "ir/logic/formulas.h"
 #include "tools/lowerc/check/long_runs.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -16,18 +17,17 @@ namespace {
 class OpenGoals {
 public:
   OpenGoals(const Model& model, const Query& query)
-      : model_(model), freshNames_(model), goals_(query.formula.conjuncts()), open_(goals_.size()),
-        hasAssumptions_(
-            llvm::any_of(model.monitors, [](const Monitor& each) { return each.kind == Monitor::Kind::Assume; })) {
+      : model_(model), freshNames_(model),
+        goals_(goalsOf(std::get<FairFormula>(query.claim).formula).value_or(std::vector<Expr>())),
+        open_(goals_.size()) {
     std::iota(open_.begin(), open_.end(), 0);
   }
 
-  std::size_t total() const { return goals_.size(); }
   const std::vector<std::size_t>& positions() const { return open_; }
 
   /// Closes the goals that the trace meets, and tells `onMeeting` each one's position and after how many steps.
   void follow(const Trace& trace, const std::function<void(std::size_t, std::size_t)>& onMeeting = nullptr) {
-    if (hasAssumptions_) {
+    if (model_.hasAssumptions()) {
       const std::optional<Run> run = replay(model_, trace);
       if (!run || !mayKeepAssumptions(model_, *run)) {
         return;
@@ -37,7 +37,7 @@ public:
     std::optional<State> state = interpreter.start(trace.start);
     for (std::size_t length = 0; state; ++length) {
       std::erase_if(open_, [&](std::size_t goal) {
-        const bool isMet = evaluate(model_, *state, goals_[goal][0]).truth();
+        const bool isMet = evaluate(model_, *state, goals_[goal]).truth();
         if (isMet && onMeeting) {
           onMeeting(goal, length);
         }
@@ -58,7 +58,6 @@ private:
   FreshNames freshNames_;
   std::vector<Expr> goals_;
   std::vector<std::size_t> open_;
-  bool hasAssumptions_;
 };
 
 /// One state of an optimised model stands for several of the source. So a run can pass a goal there, and yet has to be
@@ -66,13 +65,11 @@ private:
 void aimAtEach(const passes::Transformed& transformed, const Query& query, const std::vector<Trace>& runs,
                OpenGoals& open) {
   OpenGoals made(transformed.model, transformed.model.queries[findNamed(transformed.model.queries, query.name)]);
-  // A pass may have merged goals, and then positions no longer match.
-  const bool arePositionsKept = made.total() == open.total();
   for (const Trace& run : runs) {
     std::vector<std::pair<std::size_t, std::size_t>> meetings;
     made.follow(run, [&](std::size_t goal, std::size_t length) { meetings.emplace_back(goal, length); });
     for (const auto& [goal, length] : llvm::reverse(meetings)) {
-      if (!arePositionsKept || std::binary_search(open.positions().begin(), open.positions().end(), goal)) {
+      if (std::binary_search(open.positions().begin(), open.positions().end(), goal)) {
         const Trace beginning{run.start, {run.steps.begin(), run.steps.begin() + static_cast<std::ptrdiff_t>(length)}};
         open.follow(transformed.lift(beginning, {.query = query.name, .goal = static_cast<Id>(goal)}));
       }
@@ -87,10 +84,10 @@ void aimAtEach(const passes::Transformed& transformed, const Query& query, const
 
 std::vector<std::size_t> goalsWithoutWitness(const Model& original, const passes::Transformed& transformed,
                                              const Query& query, const backends::Answer& answer) {
-  if (query.kind == Query::Kind::Monitor) {
+  if (query.monitor() != none) {
     const auto attains = [&](const Trace& trace) {
       const std::optional<Run> run = replay(original, transformed.lift(trace, {query.name}));
-      return run && mayAttain(original, *run, original.monitors[query.monitor]);
+      return run && mayAttain(original, *run, original.monitors[query.monitor()]);
     };
     return llvm::any_of(answer.goalRuns, attains) ? std::vector<std::size_t>() : std::vector<std::size_t>{0};
   }

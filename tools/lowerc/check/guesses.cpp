@@ -28,16 +28,20 @@ bool Guesses::leaveCertain(const Query& query) const {
   }
   const State& end = run_.stateAfter(run_.steps.size());
   bool isWatched = hasShownGuess_;
+  const auto watch = [&](const Expr& expr) { isWatched = isWatched || mayReadGuess(expr); };
   for (const Monitor& monitor : model_.monitors) {
-    forEachMonitorExpr(monitor, [&](const Expr& expr) { isWatched = isWatched || mayReadGuess(expr); });
+    forEachMonitorExpr(monitor, watch);
   }
-  if (isWatched || std::any_of(model_.fairness.begin(), model_.fairness.end(),
-                               [&](const Expr& condition) { return mayReadGuess(condition); })) {
+  for (const Formula& condition : model_.fairness) {
+    forEachAtom(condition, watch);
+  }
+  if (isWatched) {
     return false;
   }
-  if (query.formula.isPlain(Op::AG) || query.formula.isPlain(Op::EF)) {
-    return !guessIn(query.formula[0], {end}) &&
-           evaluate(model_, end, query.formula[0]).truth() == query.formula.is(Op::EF);
+  const auto* fair = std::get_if<FairFormula>(&query.claim);
+  if (fair != nullptr && fair->conditions.empty() && (fair->formula.isPlain(AG) || fair->formula.isPlain(EF))) {
+    const Expr& condition = fair->formula[0].condition();
+    return !guessIn(condition, {end}) && evaluate(model_, end, condition).truth() == fair->formula.is(EF);
   }
   // Whether the run ends here must not rest on a guess either.
   const auto mayBeBlockedByGuess = [&](const Rule& rule) {
@@ -49,9 +53,9 @@ bool Guesses::leaveCertain(const Query& query) const {
     forEachRuleExpr(rule, [&](const Expr& expr) { readsGuess = readsGuess || mayReadGuess(expr); });
     return readsGuess && std::none_of(rule.moves.begin(), rule.moves.end(), isElsewhere);
   };
-  const bool mayEnd = query.monitor == none || model_.monitors[query.monitor].kind == Monitor::Kind::Accept;
-  return !mayReadGuess(query.formula) &&
-         (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByGuess));
+  const bool mayEnd = query.monitor() == none || model_.monitors[query.monitor()].kind == Monitor::Kind::Accept;
+  forEachQueryExpr(query, watch);
+  return !isWatched && (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByGuess));
 }
 
 bool Guesses::mayReadGuess(const Expr& expr) const {
@@ -64,7 +68,7 @@ Guesses::Guess Guesses::follow(const State& before, const Step& step) {
   const Rule& rule = model_.rules[step.rule];
   const Context context{before, &rule, bindAll(rule.parameters, step.arguments)};
   if (!rule.approximate.empty()) {
-    return {&rule, rule.approximate};
+    return {&rule, rule.approximate.reason};
   }
   if (const Guess guess = guessIn(rule.guard, context)) {
     return guess;
@@ -99,7 +103,7 @@ Guesses::Guess Guesses::follow(const State& before, const Step& step) {
     const auto isOpen = [&](const Expr& argument) { return static_cast<bool>(guessIn(argument, context)); };
     if (isOpen(event.condition) || std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
       guessedEvents_.insert(event.name);
-      hasShownGuess_ = hasShownGuess_ || isWatched(model_, event);
+      hasShownGuess_ = hasShownGuess_ || observation_.watches(event);
     }
   }
   guessed_ = std::move(after);
@@ -109,7 +113,7 @@ Guesses::Guess Guesses::follow(const State& before, const Step& step) {
 Guesses::Guess Guesses::guessIn(const Expr& expr, const Context& context) const {
   switch (expr.op()) {
   case Op::Variable: {
-    const std::string& why = context.rule->parameters[context.rule->findParameter(expr.name())].approximate;
+    const std::string& why = context.rule->parameters[context.rule->findParameter(expr.name())].approximate.reason;
     return why.empty() ? Guess() : Guess{context.rule, why};
   }
   case Op::Predicate:

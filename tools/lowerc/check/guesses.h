@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/logic/observation.h"
 #include "ir/semantics/replay.h"
 
 #include <map>
@@ -45,6 +46,7 @@ private:
 
   const ir::Model& model_;
   const ir::Run& run_;
+  ir::Observation observation_{model_};
   std::map<ir::Cell, Guess> guessed_;
   /// The events of the latest step that carry a guess.
   std::set<std::string> guessedEvents_;

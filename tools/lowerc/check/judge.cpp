@@ -29,11 +29,8 @@ namespace {
 
 /// Whether the formula, or its negation if not `positive`, only forbids states. Only such a formula survives the
 /// removal of runs: one about what must happen does not, since a state that loses its steps starts to loop.
-bool onlyForbids(const Expr& formula, bool positive) {
-  if (!formula.isModal()) {
-    return true;
-  }
-  if (!isConnective(formula.op()) && !formula.is(positive ? Op::AG : Op::EF)) {
+bool onlyForbids(const Formula& formula, bool positive) {
+  if (!formula.isAtom() && !formula.is<Connective>() && !formula.is(positive ? AG : EF)) {
     return false;
   }
   for (std::size_t index = 0; index < formula.operands().size(); ++index) {
@@ -45,10 +42,12 @@ bool onlyForbids(const Expr& formula, bool positive) {
 }
 
 bool onlyForbids(const Model& model, const Query& query, bool positive) {
-  if (query.kind == Query::Kind::Monitor) {
-    return model.monitors[query.monitor].kind == (positive ? Monitor::Kind::Never : Monitor::Kind::Goal);
-  }
-  return query.kind == Query::Kind::Formula && model.fairness.empty() && onlyForbids(query.formula, positive);
+  return match(
+      problemOf(model, query),
+      [&](const Reachability& problem) {
+        return !problem.isAboutEnds() && (problem.targets.empty() || problem.seeksGoals() != positive);
+      },
+      [&](const FairFormula& fair) { return fair.conditions.empty() && onlyForbids(fair.formula, positive); });
 }
 
 /// Data that was sliced away may differ from one round of a loop to the next.
@@ -58,12 +57,11 @@ bool isClosed(const Run& run) {
 
 /// Whether every violation has a run that shows it by itself, so that a run which does not is an engine's mistake.
 bool isShownByOneRun(const Model& model, const Query& query) {
-  if (query.kind != Query::Kind::Formula) {
-    return true;
-  }
-  const auto [formula, fairness] = fairFormulaOf(model, query);
-  const bool isPlainlyFair = std::none_of(fairness.begin(), fairness.end(), std::mem_fn(&Expr::isModal));
-  return isLtl(formula) ? isPlainlyFair : formula.isPlain(Op::AG) && fairness.empty();
+  return match(
+      problemOf(model, query), [](const Reachability& problem) { return !problem.seeksGoals(); },
+      [](const FairFormula& fair) {
+        return isLtl(fair.formula) && llvm::all_of(fair.conditions, std::mem_fn(&Formula::isAtom));
+      });
 }
 
 /// Whether a step from the state can be shown. Z3 looks for one where the interpreter cannot try all arguments.
@@ -87,7 +85,7 @@ bool isSeenToMove(const Model& model, const State& state) {
   return false;
 }
 
-bool hasApproximation(const Model& model, const std::string& why) {
+bool hasApproximation(const Model& model, const Approximation& why) {
   return llvm::any_of(model.rules, [&](const Rule& rule) {
     return rule.approximate == why ||
            llvm::any_of(rule.parameters, [&](const Parameter& each) { return each.approximate == why; });
@@ -103,7 +101,7 @@ bool hasApproximation(const Model& model, const std::string& why) {
 Result boundedResult(const std::string& property, const Rule& bound) {
   return {.property = property,
           .verdict = Verdict::Bounded,
-          .reason = "at " + bound.origin.place.str() + ", " + bound.bound};
+          .reason = "at " + bound.origin.place.str() + ", " + bound.bound.reason};
 }
 
 Result refusedResult(const std::string& property, const Diagnostic& refusal) {
@@ -116,7 +114,7 @@ bool Judge::provesHolds(const Query& query) const {
   if (runs_ == Runs::All) {
     // Where a run ends survives too, if all that was added is further ways for a call to return.
     const auto keepsEnds = [](const Rule& rule) {
-      return rule.approximation().empty() || passes::isForgetfulReturn(rule);
+      return !rule.isApproximate() || rule.approximation().kind == Approximation::Kind::Return;
     };
     const std::vector<Rule>& rules = transformed_.model.rules;
     return onlyForbids(original_, query, true) ||
@@ -124,7 +122,7 @@ bool Judge::provesHolds(const Query& query) const {
   }
   // A formula must hold in the initial states that were left out, too.
   return onlyForbids(original_, query, false) &&
-         (query.kind == Query::Kind::Monitor || Features(original_).use(Feature::ArbitraryStart) == nullptr);
+         (query.monitor() != none || Features(original_).use(Feature::ArbitraryStart) == nullptr);
 }
 
 bool Judge::provesViolation(const Query& query) const {
@@ -150,7 +148,7 @@ std::optional<Run> Judge::realRun(const Trace& lifted, const Query* query) const
 
 bool Judge::isApproximate(const Trace& trace) const {
   return std::any_of(trace.steps.begin(), trace.steps.end(),
-                     [&](const Step& step) { return !transformed_.model.rules[step.rule].approximation().empty(); });
+                     [&](const Step& step) { return transformed_.model.rules[step.rule].isApproximate(); });
 }
 
 void Judge::requireReplay(const Query& query, const Trace& trace, const passes::Aim& aim,
@@ -176,7 +174,7 @@ void Judge::requireReplay(const Query& query, const Trace& trace, const passes::
 
 void Judge::requireRefutation(const Query& query, const Answer& answer, const Trace& trace) const {
   // Where runs were left out, one can seem to end or to be endless although it does not have to.
-  const bool isFaithful = runs_ == Runs::All && (query.kind != Query::Kind::Formula ||
+  const bool isFaithful = runs_ == Runs::All && (!std::holds_alternative<FairFormula>(query.claim) ||
                                                  (answer.approximateRule == none && answer.boundRule == none));
   const bool mustRefute = isShownByOneRun(original_, query) && (isFaithful || onlyForbids(original_, query, true));
   requireReplay(query, trace, {query.name}, [&](const Run& run) {
@@ -239,7 +237,7 @@ std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answ
     }
   }
   for (const Step& step : steps) {
-    const std::string why = rules[step.rule].approximation();
+    const Approximation& why = rules[step.rule].approximation();
     if (why.empty()) {
       continue;
     }
@@ -249,12 +247,12 @@ std::string Judge::approximationIn(const std::optional<Trace>& trace, const Answ
     }
   }
   if (culprit != none) {
-    return "at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation();
+    return "at " + rules[culprit].origin.place.str() + ", " + rules[culprit].approximation().reason;
   }
   // A pass may have found that the values of an approximate parameter are alike, and left only one.
   const Trace lifted = trace ? transformed_.lift(*trace, {}) : Trace();
   for (const Step& step : llvm::reverse(lifted.steps)) {
-    if (const std::string why = relevance_.approximationOf(step.rule); !why.empty()) {
+    if (const std::string why = relevance_.approximationOf(step.rule).reason; !why.empty()) {
       return "at " + original_.rules[step.rule].origin.place.str() + ", " + why;
     }
   }
@@ -270,9 +268,7 @@ std::string Judge::doubt(const Answer& answer) const {
 }
 
 std::vector<Result::Unreached> Judge::unreached(const Query& query, const Answer& answer) const {
-  const Query& transformed = transformed_.model.queries[findNamed(transformed_.model.queries, query.name)];
-  // A pass may have merged goals, and then positions no longer match.
-  if (query.formula.conjuncts().size() != transformed.formula.conjuncts().size()) {
+  if (query.monitor() != none || !reachabilityOf(original_, query)) {
     return {};
   }
   return describeGoals(query, answer.unreached);
@@ -281,10 +277,10 @@ std::vector<Result::Unreached> Judge::unreached(const Query& query, const Answer
 std::vector<Result::Unreached> Judge::describeGoals(const Query& query,
                                                     const std::vector<std::size_t>& positions) const {
   const ExprPrinter print(original_, ExprPrinter::Names::Source);
-  const std::vector<Expr> goals = query.formula.conjuncts();
+  const std::vector<Reachability::Target> goals = reachabilityOf(original_, query).value_or(Reachability()).targets;
   std::vector<Result::Unreached> missed;
   for (const std::size_t index : positions) {
-    const Expr& goal = goals[index][0];
+    const Expr& goal = goals[index].condition;
     const Origin& origin = goal.is(Op::Predicate) ? original_.predicates[goal.id()].origin : query.origin;
     missed.push_back({print(goal), origin.place, original_.pathOf(origin.element)});
     for (Id element = origin.element; element != none; element = original_.outline[element].parent) {
@@ -298,7 +294,7 @@ Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
   Result result{.property = query.name,
                 .reason = doubt(answer),
                 .mayHaveMore = answer.mayHaveMore || answer.boundRule != none || runs_ == Runs::Some};
-  const Monitor& monitor = original_.monitors[query.monitor];
+  const Monitor& monitor = original_.monitors[query.monitor()];
   std::set<std::string> confirmed;
   std::vector<std::pair<Trace, const backends::Finding*>> traces;
   traces.reserve(answer.findings.size());
@@ -343,8 +339,10 @@ Result Judge::judgeFindings(const Query& query, const Answer& answer) const {
 void Judge::addEvidence(const Query& query, const Answer& answer, const std::optional<Run>& run, Result& result) const {
   if (run) {
     result.trace = describe(original_, *run, query);
-    const bool isAboutProgress = query.kind == Query::Kind::DeadlockFree ||
-                                 query.formula.contains([](const Expr& part) { return part.is(Op::EF); });
+    const bool isAboutProgress =
+        std::holds_alternative<DeadlockFreedom>(query.claim) ||
+        (std::holds_alternative<FairFormula>(query.claim) &&
+         std::get<FairFormula>(query.claim).formula.contains([](const Formula& part) { return part.is(EF); }));
     if (isAboutProgress) {
       result.trace->controlLocations = controlLocationsIn(original_, run->stateAfter(run->steps.size()));
     }
@@ -412,7 +410,7 @@ Result Judge::judgeReachedGoals(const Query& query, const Answer& answer) const 
     Result result{.property = query.name,
                   .reason = answer.verdict == Verdict::Unknown ? answer.reason : doubt(answer),
                   .mayHaveMore = true};
-    if (query.kind == Query::Kind::Formula) {
+    if (query.monitor() == none) {
       result.unreached = describeGoals(query, open);
     }
     return result;

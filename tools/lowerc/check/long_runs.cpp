@@ -1,5 +1,6 @@
 #include "tools/lowerc/check/long_runs.h"
 
+#include "ir/logic/problem.h"
 #include "ir/semantics/monitor_run.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -24,12 +25,10 @@ void dropLostNames(const Model& model, const FreshNames& fresh, State& state) {
 bool isLongViolation(const Model& model, const Query& query, const Trace& trace) {
   constexpr std::size_t longestKept = 1000;
   constexpr std::size_t mostValuesKept = 2'000'000;
-  const bool isLong = query.monitor != none ? trace.steps.size() > longestKept &&
-                                                  model.monitors[query.monitor].kind == Monitor::Kind::Never
-                                            : trace.steps.size() * model.fields.size() > mostValuesKept &&
-                                                  query.formula.isPlain(Op::AG) && model.fairness.empty();
-  return isLong &&
-         llvm::none_of(model.monitors, [](const Monitor& each) { return each.kind == Monitor::Kind::Assume; });
+  const bool isLong = query.monitor() != none ? trace.steps.size() > longestKept
+                                              : trace.steps.size() * model.fields.size() > mostValuesKept;
+  const std::optional<Reachability> problem = isLong ? reachabilityOf(model, query) : std::nullopt;
+  return problem && !problem->seeksGoals() && !problem->isAboutEnds() && !model.hasAssumptions();
 }
 
 std::optional<SourceTrace> replayViolation(const Model& model, const Query& query, const Trace& trace) {
@@ -40,10 +39,10 @@ std::optional<SourceTrace> replayViolation(const Model& model, const Query& quer
     return std::nullopt;
   }
   std::optional<MonitorRun> instance;
-  if (query.monitor != none) {
-    instance.emplace(model, model.monitors[query.monitor], trace.monitorArguments, *state);
+  if (query.monitor() != none) {
+    instance.emplace(model, model.monitors[query.monitor()], trace.monitorArguments, *state);
   }
-  TraceWriter writer(model, *state, query.monitor, trace.monitorArguments);
+  TraceWriter writer(model, *state, query.monitor(), trace.monitorArguments);
   for (const Step& step : trace.steps) {
     std::optional<Outcome> outcome = interpreter.fire(*state, step);
     if (!outcome) {
@@ -59,7 +58,9 @@ std::optional<SourceTrace> replayViolation(const Model& model, const Query& quer
       dropLostNames(model, fresh, *state);
     }
   }
-  const bool offends = instance ? instance->isMarked(*state) : !evaluate(model, *state, query.formula[0]).truth();
+  const bool offends =
+      instance ? instance->isMarked(*state)
+               : evaluate(model, *state, *std::get<Reachability>(problemOf(model, query)).forbidden()).truth();
   return offends ? std::optional(writer.finish(*state)) : std::nullopt;
 }
 

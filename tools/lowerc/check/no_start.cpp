@@ -20,7 +20,7 @@ void settleIfNoStart(const Model& model, const Options& options, Warnings& warni
   backends::warnOfNoStart(warnings);
   for (const auto& [query, result] : llvm::zip(model.queries, report.results)) {
     if (result.verdict != Verdict::Holds && result.verdict != Verdict::Violated) {
-      const bool needsRun = query.monitor != none && model.monitors[query.monitor].kind == Monitor::Kind::Goal;
+      const bool needsRun = query.monitor() != none && model.monitors[query.monitor()].kind == Monitor::Kind::Goal;
       Result settled{query.name, needsRun ? Verdict::Violated : Verdict::Holds};
       settled.engine = result.engine;
       result = std::move(settled);

@@ -22,17 +22,18 @@ namespace {
 
 /// Leaves a query only the goals that no search has reached yet.
 void dropReachedGoals(Model& model, Query& query, const Result& known) {
-  if (query.kind != Query::Kind::Formula || known.unreached.empty()) {
+  if (query.monitor() != none || known.unreached.empty()) {
     return;
   }
   const ExprPrinter print(model, ExprPrinter::Names::Source);
-  std::vector<Expr> goals = query.formula.conjuncts();
-  std::erase_if(goals, [&](const Expr& goal) {
+  Formula& formula = std::get<FairFormula>(query.claim).formula;
+  std::vector<Formula> goals = formula.conjuncts();
+  std::erase_if(goals, [&](const Formula& goal) {
     const std::string what = print(goal[0]);
     return llvm::none_of(known.unreached, [&](const Result::Unreached& each) { return each.what == what; });
   });
   if (goals.size() == known.unreached.size()) {
-    query.formula = allOf(goals);
+    formula = Formula::all(goals);
   }
 }
 

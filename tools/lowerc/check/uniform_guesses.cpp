@@ -19,7 +19,7 @@ const Parameter* guessInTheWay(const Model& model, const std::vector<Result>& re
   for (const Rule& rule : model.rules) {
     for (const Parameter& parameter : rule.parameters) {
       const auto namesIt = [&](const Result& result) {
-        const auto says = [&](llvm::StringRef reason) { return reason.contains(parameter.approximate); };
+        const auto says = [&](llvm::StringRef reason) { return reason.contains(parameter.approximate.reason); };
         return result.verdict == Verdict::Unknown &&
                (says(result.reason) ||
                 llvm::any_of(result.unconfirmed, [&](const auto& each) { return says(each.reason); }));
@@ -37,7 +37,7 @@ Model caseOf(Model model, const std::string& guess, bool value) {
   for (Rule& rule : model.rules) {
     for (Parameter& parameter : rule.parameters) {
       if (parameter.isUniform && parameter.name == guess) {
-        parameter.approximate.clear();
+        parameter.approximate = {};
         parameter.isUniform = false;
         rule.guard = (value ? parameter.expr() : !parameter.expr()) && rule.guard;
       }

@@ -17,24 +17,43 @@ using namespace ir;
 namespace {
 
 struct Variant {
-  Expr formula;
-  Expr implication;
+  Formula formula;
+  /// The left side of the implication.
+  Formula premise;
 };
 
-std::vector<Variant> strengthenings(const Model& model, const Expr& formula, bool positive) {
-  if (formula.is(Op::Predicate)) {
-    return strengthenings(model, model.expandPredicates(formula), positive);
+std::vector<Variant> strengthenings(const Model& model, const Expr& condition, bool positive) {
+  if (condition.is(Op::Predicate)) {
+    return strengthenings(model, model.expandPredicates(condition), positive);
   }
   std::vector<Variant> variants;
-  if (formula.is(Op::Implies) && positive && !formula[1].isFalse()) {
-    variants.push_back({!formula[0], formula});
+  if (condition.is(Op::Implies) && positive && !condition[1].isFalse()) {
+    variants.push_back({!condition[0], condition[0]});
   }
-  const std::size_t count = formula.is(Op::Fairly) ? 1 : formula.operands().size();
-  for (std::size_t index = 0; (isConnective(formula.op()) || isModality(formula.op())) && index < count; ++index) {
+  for (std::size_t index = 0; isConnective(condition.op()) && index < condition.operands().size(); ++index) {
+    const bool flips = condition.is(Op::Not) || (condition.is(Op::Implies) && index == 0);
+    for (const Variant& inner : strengthenings(model, condition[index], positive != flips)) {
+      std::vector<Expr> operands = condition.operands();
+      operands[index] = inner.formula.condition();
+      variants.push_back({Expr::apply(condition.op(), operands), inner.premise});
+    }
+  }
+  return variants;
+}
+
+std::vector<Variant> strengthenings(const Model& model, const Formula& formula, bool positive) {
+  if (formula.isAtom()) {
+    return strengthenings(model, formula.condition(), positive);
+  }
+  std::vector<Variant> variants;
+  if (formula.is(Connective::Implies) && positive && !formula[1].condition().isFalse()) {
+    variants.push_back({!formula[0], formula[0]});
+  }
+  for (std::size_t index = 0; index < formula.operands().size(); ++index) {
     for (const Variant& inner : strengthenings(model, formula[index], positive != flipsOperand(formula, index))) {
-      std::vector<Expr> operands = formula.operands();
+      std::vector<Formula> operands = formula.operands();
       operands[index] = inner.formula;
-      variants.push_back({Expr::apply(formula.op(), operands, formula.id()), inner.implication});
+      variants.push_back({Formula::apply(formula.op(), operands, formula.subject()), inner.premise});
     }
   }
   return variants;
@@ -68,21 +87,23 @@ std::vector<VacuityProbe> addVacuityProbes(Model& model) {
     Query probe = model.queries[id];
     probe.isProbe = true;
     const std::string name = probe.name + " vacuity";
-    for (const Variant& variant : strengthenings(model, model.queries[id].formula, true)) {
-      probe.name = names.take(name);
-      probe.formula = variant.formula;
-      probes.push_back({id, append(model.queries, probe),
-                        "it holds whatever follows " + inQuotes(print(variant.implication[0]) + " ->")});
+    if (auto* fair = std::get_if<FairFormula>(&probe.claim)) {
+      for (const Variant& variant : strengthenings(model, fair->formula, true)) {
+        probe.name = names.take(name);
+        fair->formula = variant.formula;
+        probes.push_back({id, append(model.queries, probe),
+                          "it holds whatever follows " + inQuotes(print(variant.premise) + " ->")});
+      }
     }
-    if (probe.kind == Query::Kind::Monitor && waitsForTrigger(model.monitors[probe.monitor])) {
-      Monitor stirs = model.monitors[probe.monitor];
+    if (probe.monitor() != none && waitsForTrigger(model.monitors[probe.monitor()])) {
+      Monitor stirs = model.monitors[probe.monitor()];
       probe.name = stirs.name = names.take(name);
       stirs.kind = Monitor::Kind::Never;
       stirs.offending.clear();
       stirs.condition = {};
       stirs.marked.resize(stirs.states.size() - 1);
       std::iota(stirs.marked.begin(), stirs.marked.end(), 1);
-      probe.monitor = append(model.monitors, stirs);
+      probe.claim = MonitorClaim{append(model.monitors, stirs)};
       probes.push_back(
           {id, append(model.queries, probe), "its monitor never leaves " + inQuotes(stirs.states.front())});
     }

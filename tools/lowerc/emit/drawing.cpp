@@ -1,6 +1,7 @@
 #include "tools/lowerc/emit/drawing.h"
 
 #include "backends/engines/cover/graphs/engine.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 #include "tools/lowerc/check/coverage.h"
 #include "tools/lowerc/report/configuration.h"
@@ -16,11 +17,12 @@ namespace {
 
 /// The conditions on one state that the query watches for, each with a title.
 std::vector<std::pair<std::string, Expr>> watchedBy(const Model& model, const Query& query) {
-  if (query.formula.isPlain(Op::AG)) {
-    return {{query.name, !query.formula[0]}};
+  if (const std::optional<Reachability> problem = reachabilityOf(model, query);
+      problem && problem->forbidden() != nullptr) {
+    return {{query.name, *problem->forbidden()}};
   }
   std::vector<std::pair<std::string, Expr>> watched;
-  const Monitor monitor = query.monitor != none ? model.monitors[query.monitor] : Monitor();
+  const Monitor monitor = query.monitor() != none ? model.monitors[query.monitor()] : Monitor();
   for (const Monitor::Edge& edge : monitor.edges) {
     const auto isObject = [](const Parameter& parameter) { return parameter.sort.is(Sort::Kind::Ref); };
     if (edge.event.empty() && llvm::all_of(monitor.parameters, isObject)) {
@@ -32,7 +34,7 @@ std::vector<std::pair<std::string, Expr>> watchedBy(const Model& model, const Qu
 
 void addPatterns(const Model& model, const Query& query, const Options& options, std::vector<Diagram>& diagrams) {
   const std::vector<Parameter> shared =
-      query.monitor != none ? model.monitors[query.monitor].parameters : std::vector<Parameter>();
+      query.monitor() != none ? model.monitors[query.monitor()].parameters : std::vector<Parameter>();
   for (const auto& [title, condition] : watchedBy(model, query)) {
     std::vector<Diagram> cases = backends::drawPatterns(model, condition, shared, options.resources);
     for (std::size_t index = 0; index < cases.size(); ++index) {

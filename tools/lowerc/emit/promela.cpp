@@ -21,12 +21,13 @@ std::string toPromela(const Model& model, const Options& options, const Pipeline
     });
   };
   // Before the passes, since knowledge would keep all data alive.
-  leaveOut([&](Id query) { return backends::obstacleToPromela(model.queries[query]); });
+  leaveOut([&](Id query) { return backends::obstacleToPromela(model, model.queries[query]); });
   Prepared prepared = pipeline.prepare(model, queries);
   if (const std::optional<Diagnostic> failure = prepared.failure; failure && queries.size() > 1) {
     // Some passes take the question of deadlocks only by itself.
     const auto ofDeadlocks = [&](Id query) {
-      return model.queries[query].kind == Query::Kind::DeadlockFree ? failure->message + "; use --property" : "";
+      return std::holds_alternative<DeadlockFreedom>(model.queries[query].claim) ? failure->message + "; use --property"
+                                                                                 : "";
     };
     if (leaveOut(ofDeadlocks) > 0) {
       prepared = pipeline.prepare(model, queries);

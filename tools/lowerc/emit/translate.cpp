@@ -58,7 +58,7 @@ std::string traceFlowGraphs(const Model& model, const Options& options, const Pi
   std::vector<std::string> graphs;
   for (Id id = 0; id < countOf(model.queries); ++id) {
     const Place& place = model.queries[id].origin.place;
-    if (model.queries[id].monitor != none &&
+    if (model.queries[id].monitor() != none &&
         (!options.properties.empty() || (place && holdsProperties(place.file->name())))) {
       graphs.push_back(graphFor({id}));
     }

@@ -66,7 +66,7 @@ std::string adviceOnUnknown(const Result& result, const Options& options) {
     return std::string("leave out ") + (options.passes ? "--passes" : "--engine") +
            ", so that lowerc picks what can decide it";
   }
-  if (says(xml::missingDefinition)) {
+  if (says("a definition is missing")) {
     return "give the missing file on the command line, or its folder with -I";
   }
   if (says("it is not settled whether the engine")) {

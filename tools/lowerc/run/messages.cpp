@@ -119,7 +119,7 @@ public:
       return {std::nullopt, solve({rule_.guard}) ? explainRefusal() : ""};
     }
     if (!rule_.approximate.empty()) {
-      throw backends::Undecided(backends::taintedBy(rule_.approximate, rule_.origin.place));
+      throw backends::Undecided(backends::taintedBy(rule_.approximate.reason, rule_.origin.place));
     }
     backends::Choice choice{{id_, *arguments}};
     for (Id index = 0; index < countOf(rule_.parameters); ++index) {

@@ -143,7 +143,7 @@ private:
       const Rule& rule = walker_.model().rules[id];
       const bool mayShow = rule.name == wanted.event || findNamed(rule.events, wanted.event) != none;
       const bool mayHide = llvm::none_of(rule.events, [](const Event& event) { return event.condition.isTrue(); });
-      if (!rule.bound.empty() || (!mayShow && !mayHide)) {
+      if (rule.marksBound() || (!mayShow && !mayHide)) {
         continue;
       }
       for (Advance& advance : walker_.advances(from, id, mayShow ? wishes : NamedValues(), mostWays)) {

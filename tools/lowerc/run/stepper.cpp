@@ -161,7 +161,7 @@ private:
     for (const SourceStep& step : advance.shown) {
       out_ << formatStep(step, ++number);
     }
-    if (const std::string why = model_.rules[advance.rule].approximation(); !why.empty()) {
+    if (const std::string why = model_.rules[advance.rule].approximation().reason; !why.empty()) {
       out_ << "         (this may not be possible in the source: " << oneLine(why) << ")\n";
     }
     guided_ += isGuided ? 1 : 0;
@@ -208,8 +208,8 @@ private:
     const Rule& rule = model_.rules[id];
     const bool hasData = llvm::any_of(rule.parameters, [](const Parameter& each) { return each.sort.isUnbounded(); });
     std::vector<Advance> found = walker_.advances(here(), id, {}, hasData ? 1 : mostListed + 1);
-    if (!rule.bound.empty()) {
-      bounds_ += found.empty() ? "" : "A bound is reached: " + oneLine(rule.bound) + "\n";
+    if (rule.marksBound()) {
+      bounds_ += found.empty() ? "" : "A bound is reached: " + oneLine(rule.bound.reason) + "\n";
       return;
     }
     const bool isOpen = hasData || found.size() > mostListed;

@@ -95,7 +95,7 @@ std::optional<Advance> Walker::forcedAdvance(const Position& from) const {
   for (const Id id : rules) {
     const Rule& rule = model_.rules[id];
     const bool isSurelySeen = llvm::any_of(rule.events, [](const Event& event) { return event.condition.isTrue(); });
-    if (isSurelySeen || rule.moves.empty() || !rule.bound.empty()) {
+    if (isSurelySeen || rule.moves.empty() || rule.marksBound()) {
       continue;
     }
     const auto competes = [&](Id other) {

@@ -356,7 +356,7 @@ SourceTrace TraceWriter::finish(const State& end) {
 }
 
 SourceTrace describe(const Model& model, const Run& run, const Query& query) {
-  TraceWriter writer(model, run.initial, query.monitor, run.monitorArguments);
+  TraceWriter writer(model, run.initial, query.monitor(), run.monitorArguments);
   std::optional<std::size_t> loopStart;
   for (std::size_t index = 0; index <= run.steps.size(); ++index) {
     loopStart = run.loopStart == index ? writer.length() : loopStart;

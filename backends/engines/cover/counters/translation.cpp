@@ -87,7 +87,7 @@ private:
   void addRule(Id id) {
     const Rule& rule = model_.rules[id];
     // It changes nothing. Whether it can be reached is a question of its own.
-    if (!rule.bound.empty()) {
+    if (rule.marksBound()) {
       return;
     }
     std::vector<std::vector<Value>> domains;

@@ -21,10 +21,18 @@ struct Claim {
   Expr condition;
 };
 
+Expr conditionOf(const Query& query) {
+  const Formula& formula = std::get<FairFormula>(query.claim).formula;
+  if (!formula.isAtom()) {
+    throw Error(code::badCertificate, {}, "an entry is more than a condition");
+  }
+  return formula.condition();
+}
+
 /// The conditions are read as queries of the printed model, so that they can use its names.
 std::pair<Model, std::vector<Claim>> withClaims(Model model, const Expr& target,
                                                 const llvm::json::Object& certificate) {
-  model.queries = {{.name = "target", .formula = target}};
+  model.queries = {{.name = "target", .claim = FairFormula{target}}};
   const std::string printed = print(model);
   std::string text = printed;
   std::vector<Claim> claims;
@@ -50,7 +58,7 @@ std::pair<Model, std::vector<Claim>> withClaims(Model model, const Expr& target,
       throw Error(code::badCertificate, {}, "an entry is more than a condition");
     }
     for (std::size_t index = 0; index < claims.size(); ++index) {
-      claims[index].condition = read.queries[index + 1].formula;
+      claims[index].condition = conditionOf(read.queries[index + 1]);
     }
     return {std::move(rest), std::move(claims)};
   } catch (const Error& error) {
@@ -71,7 +79,8 @@ public:
     for (const Claim& claim : claims_) {
       assumed = assumed && logic_.translate(claim.condition, logic_.any());
     }
-    refute(assumed, logic_.translate(model_.queries.front().formula, logic_.any()), "it does not exclude a violation");
+    refute(assumed, logic_.translate(conditionOf(model_.queries.front()), logic_.any()),
+           "it does not exclude a violation");
     for (const Rule& rule : model_.rules) {
       const Transition step(logic_, rule);
       for (const Claim& claim : claims_) {

@@ -64,7 +64,7 @@ private:
   }
 
   Id exactnessOf(Id transition) const {
-    return system_.flat.model().rules[system_.flat.transitions[transition].step.rule].approximation().empty() ? 1 : 0;
+    return !system_.flat.model().rules[system_.flat.transitions[transition].step.rule].isApproximate() ? 1 : 0;
   }
 
   void labelGates() {
@@ -217,7 +217,7 @@ std::vector<std::size_t> Symmetry::exchangesBetween(const std::vector<Word>& sta
     if (next == wanted) {
       // An exact step makes the better evidence.
       const Rule& rule = system_.flat.model().rules[system_.flat.transitions[transition].step.rule];
-      ways.try_emplace(rule.approximation().empty() ? 0 : 1, std::move(applied));
+      ways.try_emplace(!rule.isApproximate() ? 0 : 1, std::move(applied));
     }
   });
   if (ways.empty()) {

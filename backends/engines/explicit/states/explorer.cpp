@@ -231,7 +231,7 @@ Explorer::Explorer(Stepper& stepper, const Resources& resources, std::uint64_t m
       store_(maskOfAll(stepper), stepper.layout().maskOf(stepper.flat().grounding.ownVariables())) {
   const FlatModel& flat = stepper.flat();
   for (const Transition& transition : flat.transitions) {
-    const bool exact = flat.model().rules[transition.step.rule].approximation().empty();
+    const bool exact = !flat.model().rules[transition.step.rule].isApproximate();
     interests_.push_back({exact ? none : transition.step.rule});
   }
 }

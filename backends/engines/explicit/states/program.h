@@ -90,7 +90,7 @@ private:
   std::vector<Instruction> code_;
   std::vector<std::int64_t> tables_;
   std::vector<Routine> routines_;
-  std::unordered_map<ir::Expr, Entry, ir::ExprHash> entries_;
+  std::unordered_map<ir::Formula, Entry, ir::FormulaHash> entries_;
   bool isTabulating_ = false;
 };
 

@@ -158,7 +158,7 @@ private:
       if (extension.runsUnseen) {
         const std::string why = "the subprocess that " + inQuotes(site.label) +
                                 " calls is missing, or recurses too deeply, so it may do anything";
-        threads_.bound(site, {}, why);
+        threads_.bound(site, {}, {why});
         transaction.approximate(why, extension.place);
       }
     }

@@ -13,15 +13,15 @@ Monitor::Edge onFault(const std::string& standardFault) {
 }
 
 /// That each instance which exists and has not ended can move again, even if others can for ever.
-Expr noneIsStuck(Round& round, const std::deque<Lowering>& instances) {
-  std::vector<Expr> conditions;
+Formula noneIsStuck(Round& round, const std::deque<Lowering>& instances) {
+  std::vector<Formula> conditions;
   for (const Lowering& each : instances) {
     const Instance& instance = each.instance;
     const Expr isFine = !instance.isCreated() || each.threads.hasEnded() || each.threads.canMove();
     conditions.push_back(
-        Expr::apply(Op::EF, {round.builder.addPredicate(instance.name() + " can move", isFine, instance.origin)}));
+        Formula::apply(EF, {round.builder.addPredicate(instance.name() + " can move", isFine, instance.origin)}));
   }
-  return Expr::apply(Op::AG, {allOf(conditions)});
+  return Formula::apply(AG, {Formula::all(conditions)});
 }
 
 std::vector<Monitor::Edge> onRaces(std::deque<Lowering>& instances) {
@@ -34,7 +34,7 @@ std::vector<Monitor::Edge> onRaces(std::deque<Lowering>& instances) {
   return edges;
 }
 
-Expr allStart(Round& round, const std::deque<Lowering>& instances) {
+Formula allStart(Round& round, const std::deque<Lowering>& instances) {
   // A subprocess has an element for each call, and is alive if one of them starts.
   std::map<std::pair<std::string, std::string>, Id> firstElements;
   std::map<Id, std::vector<Expr>> starts;
@@ -45,13 +45,13 @@ Expr allStart(Round& round, const std::deque<Lowering>& instances) {
       all.insert(all.end(), conditions.begin(), conditions.end());
     }
   }
-  std::vector<Expr> goals;
+  std::vector<Formula> goals;
   for (const auto& [id, conditions] : starts) {
     const Element& element = round.model().outline[id];
     const Expr goal = round.builder.addPredicate(element.label + " starts", anyOf(conditions), {element.place, id});
-    goals.push_back(Expr::apply(Op::EF, {goal}));
+    goals.push_back(Formula::apply(EF, {goal}));
   }
-  return allOf(goals);
+  return Formula::all(goals);
 }
 
 } // namespace
@@ -59,18 +59,18 @@ Expr allStart(Round& round, const std::deque<Lowering>& instances) {
 void addBuiltInProperties(Round& round, std::deque<Lowering>& instances) {
   Model& model = round.model();
   const Origin& origin = instances.front().instance.origin;
-  const auto require = [&](const std::string& name, const Expr& formula) {
-    model.queries.push_back({name, Query::Kind::Formula, none, formula, origin});
+  const auto require = [&](const std::string& name, const Formula& formula) {
+    model.queries.push_back({name, FairFormula{formula}, origin});
   };
   const auto forbid = [&](const std::string& name, std::vector<Monitor::Edge> edges) {
     const Monitor monitor{
         .name = name, .states = {"fine", "seen"}, .marked = {1}, .edges = std::move(edges), .origin = origin};
-    model.queries.push_back({name, Query::Kind::Monitor, append(model.monitors, monitor), {}, origin});
+    model.queries.push_back({name, MonitorClaim{append(model.monitors, monitor)}, origin});
   };
   if (round.isComposed) {
     require("deadlock-free", noneIsStuck(round, instances));
   } else {
-    model.queries.push_back({"deadlock-free", Query::Kind::DeadlockFree, none, {}, origin});
+    model.queries.push_back({"deadlock-free", DeadlockFreedom(), origin});
   }
   forbid("no-missing-reply", {onFault("missingReply"), {0, 1, "unanswered"}});
   forbid("no-conflicting-receive",

@@ -190,9 +190,8 @@ Site installCompensation(Lowering& lowering, const Activity& scope, const Site& 
     return ending;
   }
   const Expr hasRoom = isBlank(made.runs.back().front());
-  lowering.threads.bound(
-      ending, !hasRoom,
-      boundMessage("more runs of " + ending.label + " wait to be compensated", "compensations", depth));
+  lowering.threads.bound(ending, !hasRoom,
+                         boundOf("more runs of " + ending.label + " wait to be compensated", "compensations", depth));
   return ending.awaiting(hasRoom);
 }
 

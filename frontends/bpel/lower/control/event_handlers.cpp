@@ -106,8 +106,8 @@ private:
       areBusy = areBusy && !areIdle_.back();
     }
     if (repeats) {
-      threads_.bound(own, areBusy && isDue,
-                     boundMessage("more instances of this handler run at once", "handlers", copies), timers);
+      threads_.bound(own, areBusy && isDue, boundOf("more instances of this handler run at once", "handlers", copies),
+                     timers);
     }
   }
 

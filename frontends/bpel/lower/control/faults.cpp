@@ -306,7 +306,7 @@ void Faults::replay(const Site& site, const Transaction& transaction, const Expr
   if (!canBeReplayed(scope)) {
     const Site replaying = site.at(threads_.addLocation(site, "replaying"));
     threads_.step(site, "replays", transaction, guard, event("replay", {scope.name}), replaying.from);
-    threads_.bound(replaying, {}, "a scope that takes the message which starts it would be replayed");
+    threads_.bound(replaying, {}, {"a scope that takes the message which starts it would be replayed"});
   } else {
     raise(site, transaction, guard,
           {.name = {oracleNamespace, "replay"},

@@ -165,7 +165,7 @@ private:
       joins.push_back(threads_.move(own.context.thread, done.location, Threads::idle));
     }
     const Expr needsMore = atMost(plus(first, count), last_);
-    threads_.bound(forking, needsMore, boundMessage(site_.label + " has more branches", "branches", count));
+    threads_.bound(forking, needsMore, boundOf(site_.label + " has more branches", "branches", count));
     threads_.step(forking, "forks", round_.begin(), !needsMore, event("flow", {site_.label}), running.from, forks);
     threads_.step(running, "completes", round_.begin(), {}, event("endflow", {site_.label}), to, joins);
     group.close(hasEnough ? afterCuttingShort(firstRequest, to) : Point());

@@ -102,7 +102,8 @@ void Messaging::doubtOneWay(const Exchange& exchange, const Place& place, Transa
       !link.partnerRole.empty()) {
     return;
   }
-  if (const std::string missing = instance_.schemas.whyUndefined(link.type.space); missing != xml::missingDefinition) {
+  if (const Approximation missing = instance_.schemas.whyUndefined(link.type.space);
+      missing != xml::missingDefinition()) {
     transaction.mayFailIf({}, "missingReply",
                           {missing + ", and " + inQuotes(exchange.operation->name) + " may need a reply", place, true});
   }

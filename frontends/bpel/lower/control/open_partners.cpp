@@ -82,10 +82,10 @@ private:
       Contents(transaction, instance_.schemas).chooseMessage(*port.records[index]);
     }
     if (!answer.isDeclared && !round_.options.hasUnreliablePartners) {
-      const std::string missing = instance_.schemas.whyUndefined(port.port.first->type.space);
+      const Approximation missing = instance_.schemas.whyUndefined(port.port.first->type.space);
       transaction.approximate(missing + ", so it is not known which faults " + inQuotes(operation.name) +
                                   " can answer with",
-                              port.origin.place, missing != xml::missingDefinition);
+                              port.origin.place, missing != xml::missingDefinition());
     }
     if (index == 0) {
       for (const auto& [isWaiting, correlations] : line.correlated) {

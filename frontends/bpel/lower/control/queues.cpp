@@ -79,7 +79,7 @@ private:
     round_.builder.addRule(std::move(rule));
   }
 
-  void addBound(const Expr& guard, const std::string& why) const {
+  void addBound(const Expr& guard, const Bound& why) const {
     round_.builder.addRule({.name = name_ + " reaches a bound", .guard = guard, .bound = why, .origin = origin_});
   }
 
@@ -111,8 +111,8 @@ private:
       }
       add("enqueue", canGo && equal(length_, Expr::number(static_cast<int>(position))), appending, port.origin);
     }
-    addBound(canGo && holds(slots_.size() - 1), boundMessage("more messages wait for " + name_, "queue", capacity_));
-    addBound(anyOf(repeated), "an invoke of " + name_ + " that was terminated is repeated before its reply has come");
+    addBound(canGo && holds(slots_.size() - 1), boundOf("more messages wait for " + name_, "queue", capacity_));
+    addBound(anyOf(repeated), {"an invoke of " + name_ + " that was terminated is repeated before its reply has come"});
   }
 
   /// Which of the caller's answers a reply is.
@@ -288,8 +288,7 @@ private:
     Transaction transaction = round_.begin();
     Rule rule{.name = name_ + " needs another instance",
               .guard = allOf(conditions) && !isExpected(transaction, *slots_.front()),
-              .bound =
-                  boundMessage(name_ + " would start more instances", "instances", round_.options.bounds.instances),
+              .bound = boundOf(name_ + " would start more instances", "instances", round_.options.bounds.instances),
               .origin = origin_};
     transaction.fill(rule);
     round_.builder.addRule(std::move(rule));

@@ -168,7 +168,7 @@ void Threads::step(const Site& site, const std::string& verb, const Transaction&
   addRule(site, verb, transaction, std::move(rule), to.location);
 }
 
-void Threads::bound(const Site& site, const Expr& guard, const std::string& why, std::vector<Event> due) {
+void Threads::bound(const Site& site, const Expr& guard, const Bound& why, std::vector<Event> due) {
   const Expr isReached = isReady(site) && guard;
   if (!isReached.isFalse()) {
     ways_.push_back(isReached);
@@ -248,8 +248,8 @@ void Threads::observe() {
   }
 }
 
-std::string boundMessage(const std::string& what, const std::string& name, int value) {
-  return what + " than --bound " + name + "=" + std::to_string(value) + " allows; raise it";
+Bound boundOf(const std::string& what, const std::string& name, int value) {
+  return {what + " than --bound " + name + "=" + std::to_string(value) + " allows; raise it", name, value};
 }
 
 } // namespace lowerc::bpel

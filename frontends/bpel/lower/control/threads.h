@@ -61,7 +61,7 @@ public:
   /// Completes `rule`, which has its guard, events and the moves of other threads.
   void addRule(const Site& site, const std::string& verb, const Transaction& transaction, ir::Rule rule, ir::Id to);
   /// Says that the model stops short of the process where `guard` holds, and the timers are `due`.
-  void bound(const Site& site, const ir::Expr& guard, const std::string& why, std::vector<ir::Event> due = {});
+  void bound(const Site& site, const ir::Expr& guard, const ir::Bound& why, std::vector<ir::Event> due = {});
   /// Ends the instance at once.
   void exit(const Site& site, const std::string& verb, Transaction transaction, ir::Rule rule);
   ir::Move move(ir::Id thread, ir::Id from, ir::Id to) const { return {round_.model().objectExpr(thread), from, to}; }
@@ -99,6 +99,6 @@ private:
 };
 
 /// Says in reports which bound a model has reached.
-std::string boundMessage(const std::string& what, const std::string& name, int value);
+ir::Bound boundOf(const std::string& what, const std::string& name, int value);
 
 } // namespace lowerc::bpel

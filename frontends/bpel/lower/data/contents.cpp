@@ -153,7 +153,7 @@ void Contents::choose(Piece& target, const Expr& when) {
   commit(writer, *target.store, when);
 }
 
-void Contents::scramble(Store& variable, const std::string& why, const Place& place, const Expr& when) {
+void Contents::scramble(Store& variable, const ir::Approximation& why, const Place& place, const Expr& when) {
   for (Piece* part : variable.parts()) {
     replace(*part, {xml::unknownTree({&transaction_, {why, place}})}, when);
   }

@@ -46,7 +46,7 @@ public:
   /// Takes the value of a variable or part away, if `when` holds.
   void unset(Piece& unit, const ir::Expr& when);
   /// Gives a variable any content, if `when` holds.
-  void scramble(Store& variable, const std::string& why, const ir::Place& place, const ir::Expr& when = {});
+  void scramble(Store& variable, const ir::Approximation& why, const ir::Place& place, const ir::Expr& when = {});
   void dropHeaders(Store& store) { copyHeaders(store, nullptr); }
   /// Fills a partner's record with any valid message.
   void chooseMessage(Store& record);

@@ -252,7 +252,10 @@ Sequence Evaluator::transform(const XPath& expr, const Context& context) {
     parameters[expr.operands[index].text] = xpath::evaluate(*this, expr.operands[index + 1], context);
   }
   if (sheet == expression_->stylesheets.end()) {
-    mayFail(context.reached, expr.function.space);
+    const std::string& named = expr.function.space;
+    const Approximation why = named.empty() ? "the stylesheet or a parameter of it is named by an expression"
+                                            : xml::missingDefinition() + ", with the stylesheet " + named;
+    transaction_.mayFailIf(context.reached, "subLanguageExecutionFault", {why, place});
     return xpath::sequenceOf(Atom::unknown("the result of this stylesheet", expr.place, true));
   }
   return xslt::transform(*this, *sheet->second, xpath::onlyNode(sources), parameters, context.reached);
@@ -280,8 +283,8 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
     return xpath::sequenceOf(xpath::stringConstant(""));
   }
   if (expr.text == call::unsure) {
-    return xpath::sequenceOf(
-        Atom::boolean(transaction_.guess(Sort::boolean(), {expr.function.local, expr.place, true})));
+    return xpath::sequenceOf(Atom::boolean(
+        transaction_.guess(Sort::boolean(), {{expr.function.local, expr.function.space}, expr.place, true})));
   }
   if (expr.text == call::several) {
     Sequence items = xpath::evaluate(*this, expr.operands.front(), context);

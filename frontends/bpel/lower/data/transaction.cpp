@@ -43,9 +43,9 @@ void Transaction::commit() {
   committed_ = std::make_shared<const Writes>(assignments.begin(), assignments.end());
 }
 
-void Transaction::approximate(const std::string& why, const Place& place, bool isQuiet) {
+void Transaction::approximate(const Approximation& why, const Place& place, bool isQuiet) {
   if (!isQuiet) {
-    warnings_->add(code::approximation, place, why);
+    warnings_->add(code::approximation, place, why.reason);
   }
   draft_.approximate = why;
 }
@@ -67,8 +67,10 @@ Expr Transaction::guess(const Sort& sort, const xml::Unknown& doubt) {
 }
 
 Expr Transaction::unsettled(const std::string& rule, const std::string& why) {
+  constexpr const char* advice =
+      "assign the variable or element before it is used, so that the process does not depend on that";
   if (parameters_->uniform.insert(rule).second) {
-    addParameter(rule, Sort::boolean(), {why, {}, true});
+    addParameter(rule, Sort::boolean(), {{why, advice}, {}, true});
   }
   return Expr::variable(rule, Sort::boolean());
 }
@@ -83,7 +85,7 @@ void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, cons
   if (!condition.isFalse()) {
     const Expr fails =
         guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place, doubt.isQuiet});
-    failures_.push_back({condition && fails, fault, doubt.why, doubt.place, true, committed_});
+    failures_.push_back({condition && fails, fault, doubt.why.reason, doubt.place, true, committed_});
   }
 }
 
@@ -162,7 +164,7 @@ void Transaction::fill(Rule& rule) const {
     const xml::Unknown& doubt = parameters_->made.at(read.name()).second;
     rule.parameters.push_back({read.name(), read.sort(), none, doubt.why, parameters_->uniform.contains(read.name())});
     if (!doubt.why.empty() && !doubt.isQuiet) {
-      warnings_->add(code::approximation, doubt.place, doubt.why);
+      warnings_->add(code::approximation, doubt.place, doubt.why.reason);
     }
   }
 }

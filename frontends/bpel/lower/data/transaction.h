@@ -50,7 +50,7 @@ public:
   void commit();
   void emit(ir::Event event) { draft_.events.push_back(std::move(event)); }
   /// Says that the step may happen where the source's does not, with a warning unless it `isQuiet`.
-  void approximate(const std::string& why, const ir::Place& place, bool isQuiet = false);
+  void approximate(const ir::Approximation& why, const ir::Place& place, bool isQuiet = false);
   ir::Expr choose(const std::string& name, const ir::Sort& sort) override;
   /// It is warned of once a rule uses it.
   ir::Expr guess(const ir::Sort& sort, const xml::Unknown& doubt) override;
