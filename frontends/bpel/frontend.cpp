@@ -1,6 +1,7 @@
 #include "frontends/bpel/frontend.h"
 
 #include "frontends/bpel/analyse/static_rules.h"
+#include "frontends/bpel/lint.h"
 #include "frontends/bpel/lower/control/built_in_properties.h"
 #include "frontends/bpel/lower/control/open_partners.h"
 #include "frontends/bpel/lower/control/queues.h"
@@ -8,6 +9,7 @@
 #include "frontends/bpel/lower/data/sent_messages.h"
 #include "frontends/bpel/lower/data/views.h"
 #include "frontends/bpel/read/reader.h"
+#include "ir/semantics/interpreter.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -55,8 +57,18 @@ public:
     }
   }
 
-  std::string messageOf(const Model& model, const Rule& rule, const State& after, Warnings& warnings) {
-    return writeSentMessage(pieces_, schemas_, model, rule, after, warnings);
+  /// A correlation set puts values of the state into a message, so the run is replayed.
+  std::vector<std::string> messagesOf(const Model& model, const std::vector<ir::Step>& steps, Warnings& warnings) {
+    const Interpreter interpreter(model);
+    std::optional<State> state = interpreter.start({});
+    std::vector<std::string> messages;
+    for (const ir::Step& step : steps) {
+      if (!state || step.rule == none || !interpreter.advance(*state, step)) {
+        break;
+      }
+      messages.push_back(writeSentMessage(pieces_, schemas_, model, model.rules[step.rule], *state, warnings));
+    }
+    return messages;
   }
 
 private:
@@ -187,15 +199,58 @@ private:
   SchemasOfObjects schemas_;
 };
 
+Options optionsOf(const frontends::Request& request) {
+  const Bounds usual;
+  return {.definitionFiles = request.definitions,
+          .searchFolders = request.values("-I"),
+          .connections = request.values("--connect"),
+          .externalLinks = request.values("--external"),
+          .dialect = request.value("--dialect"),
+          .assumedPresent = request.values("--assume-present"),
+          .bounds = {.instances = request.bound("instances", usual.instances),
+                     .queue = request.bound("queue", usual.queue),
+                     .handlers = request.bound("handlers", usual.handlers),
+                     .branches = request.bound("branches", usual.branches),
+                     .compensations = request.bound("compensations", usual.compensations),
+                     .repeats = std::max(request.bound("repeats", usual.repeats), request.highestPosition)},
+          .hasUnreliablePartners = request.value("--partners") == "unreliable",
+          .namedData = request.namedData,
+          .asksKnowledge = request.asksKnowledge,
+          .showsFaultData = request.showsFaultData};
+}
+
+frontends::Lowered lowerProcesses(const frontends::Request& request, Warnings& warnings) {
+  const auto composition = std::make_shared<Composition>(request.files, optionsOf(request), warnings);
+  frontends::Lowered lowered{composition->lower(warnings)};
+  if (request.options.contains("--messages")) {
+    lowered.renderMessages = std::bind_front(&Composition::messagesOf, composition);
+  }
+  return lowered;
+}
+
+std::vector<std::string> groupProjects(const std::string& folder, std::vector<std::string> paths) {
+  std::erase_if(paths,
+                [&](const std::filesystem::path& path) { return isBuildOutput(path.lexically_relative(folder)); });
+  return groupByComposite(paths);
+}
+
 } // namespace
 
-Model lowerProcesses(const std::vector<std::string>& paths, const Options& options, Warnings& warnings,
-                     MessageWriter* messages) {
-  const auto composition = std::make_shared<Composition>(paths, options, warnings);
-  if (messages != nullptr) {
-    *messages = std::bind_front(&Composition::messageOf, composition);
-  }
-  return composition->lower(warnings);
+frontends::Frontend frontend() {
+  return {.names = {"bpel"},
+          .description = "this is BPEL",
+          .extensions = {".bpel"},
+          .partExtensions = {".sbpel"},
+          .fileNames = {"composite.xml"},
+          .composes = true,
+          .filesInHelp = ".bpel processes",
+          .takesDefinitions = true,
+          .bounds = {"instances", "queue", "handlers", "branches", "compensations", "repeats"},
+          .options = {"--messages", "-I", "--connect", "--external", "--dialect", "--assume-present", "--partners"},
+          .dialects = {"standard", "oracle", "openesb", "ibm", "ode", "activebpel"},
+          .lower = lowerProcesses,
+          .lint = [](const frontends::Request& request) { return lint(request.files.front(), optionsOf(request)); },
+          .groupFiles = groupProjects};
 }
 
 } // namespace lowerc::bpel

@@ -18,7 +18,7 @@ namespace {
 
 enum class Role { Definitions, Protocol, Rules };
 
-std::optional<Role> roleOfRoot(const std::string& rootName) {
+const std::map<std::string, Role>& rolesOfRoots() {
   static const std::map<std::string, Role> roles = {{"definitions", Role::Definitions},
                                                     {"description", Role::Definitions},
                                                     {"schema", Role::Definitions},
@@ -26,7 +26,7 @@ std::optional<Role> roleOfRoot(const std::string& rootName) {
                                                     {"rules", Role::Rules},
                                                     {"rule", Role::Rules},
                                                     {"consistencyruleset", Role::Rules}};
-  return roles.contains(rootName) ? std::optional(roles.at(rootName)) : std::nullopt;
+  return roles;
 }
 
 Role roleOfFile(const std::string& path) {
@@ -37,8 +37,8 @@ Role roleOfFile(const std::string& path) {
     return roles.at(extension);
   }
   const std::unique_ptr<xml::Node> root = xml::parseDocument(path, readBytes(path));
-  if (const std::optional<Role> role = roleOfRoot(root->name.local)) {
-    return *role;
+  if (rolesOfRoots().contains(root->name.local)) {
+    return rolesOfRoots().at(root->name.local);
   }
   throw Error(code::invalidDocument, root->place, inQuotes(root->name.local) + " starts no WSDL, WSCL or CLiX file");
 }
@@ -49,10 +49,9 @@ const std::string& firstDefinitions(const std::vector<std::string>& files) {
   return found != files.end() ? *found : files.front();
 }
 
-} // namespace
-
-struct Conversation::Loaded {
-  Loaded(const std::vector<std::string>& files, const Options& options, Warnings& warnings)
+/// The files are WSDL, XSD, WSCL and CLiX files in any order.
+struct Conversation {
+  Conversation(const std::vector<std::string>& files, const Options& options, Warnings& warnings)
       : library(firstDefinitions(files), options.searchFolders, warnings) {
     library.admitWsdl2();
     std::optional<Protocol> written;
@@ -93,6 +92,16 @@ struct Conversation::Loaded {
     }
   }
 
+  /// The parts that the model leaves out are filled in. Where that fails, or is not valid, there is a warning.
+  std::string messageOf(const Step& step, Warnings& warnings) const {
+    const std::vector<RuleSource>& sources = automaton->sources;
+    if (step.rule == none || step.rule >= countOf(sources) || sources[step.rule].exchange == nullptr) {
+      return "";
+    }
+    return renderer->render(*sources[step.rule].exchange->document,
+                            bindAll(automaton->model.rules[step.rule].parameters, step.arguments), warnings);
+  }
+
   xml::Library library;
   xml::Schemas schemas{library};
   xml::Contents contents{schemas};
@@ -104,47 +113,57 @@ struct Conversation::Loaded {
   std::unique_ptr<Renderer> renderer;
 };
 
-Conversation::Conversation(const std::vector<std::string>& files, const Options& options, Warnings& warnings,
-                           const std::optional<std::vector<std::string>>& recording)
-    : loaded_(std::make_unique<Loaded>(files, options, warnings)) {
-  for (const std::string& path : recording.value_or(std::vector<std::string>())) {
-    loaded_->recording.emplace_back(path);
+frontends::Lowered lowerConversation(const frontends::Request& request, Warnings& warnings) {
+  const Options options{.searchFolders = request.values("-I"),
+                        .repeats = request.bound("repeats", Options().repeats),
+                        .eventArities = request.eventArities,
+                        .namedData = request.namedData};
+  const auto read = std::make_shared<Conversation>(request.files, options, warnings);
+  for (const std::string& path : request.recording.value_or(std::vector<std::string>())) {
+    read->recording.emplace_back(path);
   }
   const Recorded recorded = [&](const Document& document) {
     std::vector<const xml::Node*> elements;
-    for (const RecordedMessage& message : loaded_->recording) {
+    for (const RecordedMessage& message : read->recording) {
       if (const xml::Node* element = message.as(document)) {
         elements.push_back(element);
       }
     }
     return elements;
   };
-  loaded_->automaton = lowerProtocol(loaded_->protocol, loaded_->rules, loaded_->contents, options,
-                                     recording ? recorded : nullptr, warnings);
-  loaded_->renderer = std::make_unique<Renderer>(*loaded_->automaton->histories);
+  read->automaton = lowerProtocol(read->protocol, read->rules, read->contents, options,
+                                  request.recording ? recorded : nullptr, warnings);
+  read->renderer = std::make_unique<Renderer>(*read->automaton->histories);
+  const auto render = [read](const Model& /*model*/, const std::vector<Step>& steps, Warnings& ofMessages) {
+    std::vector<std::string> messages;
+    messages.reserve(steps.size());
+    for (const Step& step : steps) {
+      messages.push_back(read->messageOf(step, ofMessages));
+    }
+    return messages;
+  };
+  return {read->automaton->model, render, [read] { return playRecording(read->recording, *read->automaton); }};
 }
 
-Conversation::~Conversation() = default;
+} // namespace
 
-const Model& Conversation::model() const {
-  return loaded_->automaton->model;
-}
-
-std::string Conversation::render(const Step& step, Warnings& warnings) const {
-  const std::vector<RuleSource>& sources = loaded_->automaton->sources;
-  if (step.rule == none || step.rule >= countOf(sources) || sources[step.rule].exchange == nullptr) {
-    return "";
-  }
-  const Document& document = *sources[step.rule].exchange->document;
-  return loaded_->renderer->render(document, bindAll(model().rules[step.rule].parameters, step.arguments), warnings);
-}
-
-Playback Conversation::play() const {
-  return playRecording(loaded_->recording, *loaded_->automaton);
-}
-
-bool startsConversationFile(const std::string& rootName) {
-  return roleOfRoot(rootName).has_value();
+frontends::Frontend frontend() {
+  const auto roots = llvm::make_first_range(rolesOfRoots());
+  return {.names = {"conversation", "wsdl"},
+          .description = "this is a conversation",
+          .extensions = {".wsdl", ".wscl"},
+          .partExtensions = {".xsd"},
+          .ruleExtensions = {".clix"},
+          .rootElements = {roots.begin(), roots.end()},
+          // A folder does not say which files belong together.
+          .isFoundInFolders = false,
+          .composes = true,
+          .filesInHelp = "the .wsdl, .wscl and .clix files of a conversation",
+          .takesDefinitions = true,
+          .takesRecordings = true,
+          .bounds = {"history", "repeats"},
+          .options = {"--messages", "-I"},
+          .lower = lowerConversation};
 }
 
 } // namespace lowerc::conversation

@@ -185,13 +185,24 @@ private:
   bool isSingleAssignment_;
 };
 
-} // namespace
-
-Model lowerSystem(const Source& source, Warnings& warnings) {
+frontends::Lowered lowerSystem(const frontends::Request& request, Warnings& warnings) {
+  const Source source = decodeLeniently(request.files.front(), readBytes(request.files.front()));
   Parse parse(source);
   Model model{.name = std::filesystem::path(source->name()).stem().string(), .haltsWhenStuck = true};
   Lowering(parse, parse.parser().file(), model, warnings).run();
-  return model;
+  return {std::move(model)};
+}
+
+} // namespace
+
+frontends::Frontend frontend() {
+  return {.names = {"ispl"},
+          .description = "this is ISPL",
+          .extensions = {".ispl"},
+          // MCMAS checks a system whole and counts its states, and so does lowerc.
+          .level = 0,
+          .adviceOnProperties = "write formulas in its Formulae section, or give a .props file",
+          .lower = lowerSystem};
 }
 
 } // namespace lowerc::ispl

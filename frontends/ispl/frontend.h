@@ -1,11 +1,10 @@
 #pragma once
 
-#include "ir/core/diagnostics.h"
-#include "ir/core/model.h"
+#include "frontends/common/frontend.h"
 
 namespace lowerc::ispl {
 
-/// Lowers an interpreted system to one rule, for which each agent chooses an action. Throws an `ir::Error`.
-ir::Model lowerSystem(const ir::Source& source, ir::Warnings& warnings);
+/// An interpreted system becomes one rule, for which each agent chooses an action.
+frontends::Frontend frontend();
 
 } // namespace lowerc::ispl

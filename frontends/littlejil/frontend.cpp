@@ -8,8 +8,23 @@ namespace lowerc::jil {
 
 using namespace ir;
 
-Model lowerProcess(const std::vector<std::string>& paths, const Options& options, Warnings& warnings) {
-  const Program program = readProgram(paths, warnings);
+namespace {
+
+Options optionsOf(const frontends::Request& request) {
+  const Options usual;
+  Options options{.root = request.value("--root"),
+                  .depth = request.bound("depth", usual.depth),
+                  .handlers = request.bound("handlers", usual.handlers),
+                  .queue = request.bound("queue", usual.queue)};
+  if (request.bounds.contains("instances")) {
+    options.instances = request.bounds.at("instances");
+  }
+  return options;
+}
+
+frontends::Lowered lowerProcess(const frontends::Request& request, Warnings& warnings) {
+  const Options options = optionsOf(request);
+  const Program program = readProgram(request.files, warnings);
   const StepNames names(program, warnings);
   Code code(program, names.chooseRoot(options.root), names, options, warnings);
   StaticChecks checks;
@@ -20,10 +35,13 @@ Model lowerProcess(const std::vector<std::string>& paths, const Options& options
     }
   }
   runProcess(code);
-  return std::move(code.model());
+  return {std::move(code.model())};
 }
 
-LintReport lint(const std::string& path, const Options& options) {
+/// From `--root`, or else from every step that could be the root.
+LintReport lintModule(const frontends::Request& request) {
+  const std::string& path = request.files.front();
+  const Options options = optionsOf(request);
   Warnings warnings;
   LintReport report;
   try {
@@ -43,6 +61,21 @@ LintReport lint(const std::string& path, const Options& options) {
   report.diagnostics.insert(report.diagnostics.end(), warnings.all().begin(), warnings.all().end());
   sortByPlace(path, report.diagnostics);
   return report;
+}
+
+} // namespace
+
+frontends::Frontend frontend() {
+  return {.names = {"littlejil", "ljx"},
+          .description = "this is Little-JIL",
+          .extensions = {".ljx", ".jul"},
+          .rootElements = {"littlejil"},
+          .composes = true,
+          .filesInHelp = "Little-JIL .ljx and .jul files",
+          .bounds = {"instances", "queue", "handlers", "depth"},
+          .options = {"--root"},
+          .lower = lowerProcess,
+          .lint = lintModule};
 }
 
 } // namespace lowerc::jil

@@ -8,7 +8,10 @@
 
 namespace lowerc::session {
 
-ir::Model lowerSystem(const ir::Source& source, ir::Warnings& warnings) {
+namespace {
+
+frontends::Lowered lowerSystem(const frontends::Request& request, ir::Warnings& warnings) {
+  const ir::Source source = request.source();
   const Syntax syntax = readSystem(source);
   if (syntax.archetypes.empty()) {
     throw ir::Error(ir::code::invalidModel, ir::wholeFile(source->name()), "the file declares no archetype");
@@ -19,8 +22,19 @@ ir::Model lowerSystem(const ir::Source& source, ir::Warnings& warnings) {
     lowerProtocols(system);
     lowerArchetypes(system);
     lowerProperties(system);
-    return std::move(system.model);
+    return frontends::Lowered{std::move(system.model)};
   });
+}
+
+} // namespace
+
+frontends::Frontend frontend() {
+  return {.names = {"sess"},
+          .description = "this is a session system",
+          .extensions = {".sess"},
+          .bounds = {"instances", "path"},
+          .adviceOnProperties = "declare a pattern or a wall in the system, or give a .props file",
+          .lower = lowerSystem};
 }
 
 } // namespace lowerc::session

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "ir/core/diagnostics.h"
-#include "ir/core/model.h"
+#include "frontends/common/frontend.h"
 
 namespace lowerc::session {
 
-/// Lowers a `.sess` file, with a query for each of its patterns and walls.
-ir::Model lowerSystem(const ir::Source& source, ir::Warnings& warnings);
+/// A session system has a query for each of its patterns and walls.
+frontends::Frontend frontend();
 
 } // namespace lowerc::session

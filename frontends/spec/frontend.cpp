@@ -152,12 +152,17 @@ private:
   llvm::DenseMap<std::tuple<int, Id, std::int64_t>, Expr> made_;
 };
 
-} // namespace
-
-Model lowerNet(const Source& source, Warnings& warnings) {
+frontends::Lowered lowerNet(const frontends::Request& request, Warnings& warnings) {
+  const Source source = decodeLeniently(request.files.front(), readBytes(request.files.front()));
   const Net net = readNet(source);
   checkHints(net, source, warnings);
-  return NetLowering(net, source).run();
+  return {NetLowering(net, source).run()};
+}
+
+} // namespace
+
+frontends::Frontend frontend() {
+  return {.names = {"spec"}, .description = "this is a net", .extensions = {".spec"}, .lower = lowerNet};
 }
 
 } // namespace lowerc::spec

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ir/core/diagnostics.h"
-#include "ir/core/model.h"
+#include "frontends/common/frontend.h"
 
 namespace lowerc::spec {
 
-/// A net in mist's format, as one object with an integer field for each counter and the query `target-unreachable`.
-ir::Model lowerNet(const ir::Source& source, ir::Warnings& warnings);
+/// A net in mist's format becomes one object with an integer field for each counter, and the query
+/// `target-unreachable`.
+frontends::Frontend frontend();
 
 } // namespace lowerc::spec

@@ -256,10 +256,20 @@ private:
   std::vector<Id> waiting_;
 };
 
+frontends::Lowered lowerUsage(const frontends::Request& request, Warnings& /*warnings*/) {
+  const Source source = request.source();
+  return {UsageLowering(readUsage(source), std::filesystem::path(source->name()).stem().string()).run()};
+}
+
 } // namespace
 
-Model lowerUsage(const Source& source) {
-  return UsageLowering(readUsage(source), std::filesystem::path(source->name()).stem().string()).run();
+frontends::Frontend frontend() {
+  return {.names = {"usage"},
+          .description = "this is a usage",
+          .extensions = {".usage"},
+          .bounds = {"depth"},
+          .adviceOnProperties = "give a .policy or .props file",
+          .lower = lowerUsage};
 }
 
 } // namespace lowerc::usage

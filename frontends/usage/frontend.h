@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ir/core/model.h"
+#include "frontends/common/frontend.h"
 
 namespace lowerc::usage {
 
-/// Throws a located `ir::Error`.
-ir::Model lowerUsage(const ir::Source& source);
+/// A LocUsT usage becomes classes of frames, and has no properties of its own.
+frontends::Frontend frontend();
 
 } // namespace lowerc::usage

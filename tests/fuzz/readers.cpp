@@ -1,7 +1,6 @@
 #include "tests/fuzz/readers.h"
 
 #include "frontends/bpel/frontend.h"
-#include "frontends/bpel/lint.h"
 #include "frontends/conversation/frontend.h"
 #include "frontends/ispl/frontend.h"
 #include "frontends/littlejil/frontend.h"
@@ -42,7 +41,7 @@ struct Trial {
   Warnings warnings;
 
   Source text() const { return decodeSource(path, readBytes(path)); }
-  Source lenientText() const { return decodeLeniently(path, readBytes(path)); }
+  Model loweredBy(const frontends::Frontend& frontend) { return frontend.lower({.files = {path}}, warnings).model; }
 };
 
 /// The companions of an input are the same every time, and lowering them would take most of it.
@@ -56,40 +55,41 @@ const Model& exampleModel(const std::string& name, const std::vector<std::string
     kept.clear();
   }
   Warnings warnings;
-  const std::string path = example(name);
-  Model model = name.ends_with(".bpel")  ? bpel::lowerProcesses({path}, {.namedData = namedData}, warnings)
-                : name.ends_with(".ljx") ? jil::lowerProcess({path}, {}, warnings)
-                                         : usage::lowerUsage(decodeSource(path, readBytes(path)));
-  return kept[{name, namedData}] = std::move(model);
+  const frontends::Frontend frontend = name.ends_with(".bpel")  ? bpel::frontend()
+                                       : name.ends_with(".ljx") ? jil::frontend()
+                                                                : usage::frontend();
+  return kept[{name, namedData}] = frontend.lower({.files = {example(name)}, .namedData = namedData}, warnings).model;
 }
 
 Model readProcess(Trial& trial) {
-  bpel::Options options{.searchFolders = trial.searchFolders};
-  options.searchFolders.push_back(example("loan-approval"));
-  options.searchFolders.push_back(example("shop"));
-  bpel::lint(trial.path, options);
-  return bpel::lowerProcesses({trial.path}, options, trial.warnings);
+  frontends::Request request{.files = {trial.path}, .options = {{"-I", trial.searchFolders}}};
+  request.options["-I"].push_back(example("loan-approval"));
+  request.options["-I"].push_back(example("shop"));
+  bpel::frontend().lint(request);
+  return bpel::frontend().lower(request, trial.warnings).model;
 }
 
 /// The process imports the input in place of its own WSDL.
 Model readDefinitionsOfProcess(Trial& trial) {
   const std::string process = std::filesystem::path(trial.path).replace_extension(".bpel");
   std::ofstream(process) << readBytes(example("shop/shop.bpel"));
-  return bpel::lowerProcesses({process}, {.searchFolders = trial.searchFolders, .asksKnowledge = true}, trial.warnings);
+  const frontends::Request request{.files = {process}, .options = {{"-I", trial.searchFolders}}, .asksKnowledge = true};
+  return bpel::frontend().lower(request, trial.warnings).model;
 }
 
 /// Also writes out a message for each rule, which reads the parts of the schema that the model leaves out.
 Model readConversation(Trial& trial, std::vector<std::string> files) {
   files.push_back(trial.path);
-  const conversation::Conversation read(files, {.searchFolders = trial.searchFolders}, trial.warnings);
-  for (Id rule = 0; rule < countOf(read.model().rules); ++rule) {
+  const frontends::Lowered read =
+      conversation::frontend().lower({.files = files, .options = {{"-I", trial.searchFolders}}}, trial.warnings);
+  for (Id rule = 0; rule < countOf(read.model.rules); ++rule) {
     Step step{.rule = rule};
-    for (const Parameter& parameter : read.model().rules[rule].parameters) {
+    for (const Parameter& parameter : read.model.rules[rule].parameters) {
       step.arguments.push_back(Value::defaultOf(parameter.sort));
     }
-    read.render(step, trial.warnings);
+    read.renderMessages(read.model, {step}, trial.warnings);
   }
-  return read.model();
+  return read.model;
 }
 
 /// The input is a schema, whose element `order` is the message of a service.
@@ -105,16 +105,17 @@ Model readSchema(Trial& trial) {
 }
 
 Model readMessage(Trial& trial) {
-  const conversation::Conversation read(
-      {example("login/login.wsdl"), example("login/login.wscl"), example("login/login.clix")}, {}, trial.warnings,
-      std::vector{trial.path, example("login/recorded/returning-user/2-registered.xml")});
-  read.play();
-  return read.model();
+  const frontends::Request request{
+      .files = {example("login/login.wsdl"), example("login/login.wscl"), example("login/login.clix")},
+      .recording = std::vector{trial.path, example("login/recorded/returning-user/2-registered.xml")}};
+  const frontends::Lowered read = conversation::frontend().lower(request, trial.warnings);
+  read.playRecording();
+  return read.model;
 }
 
 Model readModule(Trial& trial) {
-  jil::lint(trial.path, {});
-  return jil::lowerProcess({trial.path}, {}, trial.warnings);
+  jil::frontend().lint({.files = {trial.path}});
+  return trial.loweredBy(jil::frontend());
 }
 
 /// A checksum would refuse nearly every change to an archive, so the input is the manifest of one.
@@ -124,7 +125,7 @@ Model readManifest(Trial& trial) {
   zip_file_add(archive, "juliette.xml", zip_source_file(archive, trial.path.c_str(), 0, 0), 0);
   zip_file_add(archive, "auction.ljx", zip_source_file(archive, example(auctionModule).c_str(), 0, 0), 0);
   zip_close(archive);
-  return jil::lowerProcess({package}, {}, trial.warnings);
+  return jil::frontend().lower({.files = {package}}, trial.warnings).model;
 }
 
 /// A file with double quotes, which the names of steps need, is taken to be about the auction.
@@ -177,16 +178,14 @@ const std::vector<Reader>& readers() {
       {"message", "examples/login/recorded/returning-user/1-register.xml", readMessage},
       {"ljx", "examples/auction/original.ljx", readModule},
       {"jul", "tests/fuzz/seeds/juliette.xml", readManifest},
-      {"sess", "examples/webstore/fixed.sess",
-       [](Trial& trial) { return session::lowerSystem(trial.text(), trial.warnings); }, true},
-      {"usage", "examples/usages/read-then-send.usage", [](Trial& trial) { return usage::lowerUsage(trial.text()); }},
+      {"sess", "examples/webstore/fixed.sess", [](Trial& trial) { return trial.loweredBy(session::frontend()); }, true},
+      {"usage", "examples/usages/read-then-send.usage",
+       [](Trial& trial) { return trial.loweredBy(usage::frontend()); }},
       {"policy", "examples/usages/paper.policy", readPolicies, true},
       {"props", "examples/loan-approval/loan.props", readProperties, true},
       {"scenario", "examples/loan-approval/loan.scenario", readScenario},
-      {"spec", "examples/nets/lease.spec",
-       [](Trial& trial) { return spec::lowerNet(trial.lenientText(), trial.warnings); }, true},
-      {"ispl", "examples/crossing/crossing.ispl",
-       [](Trial& trial) { return ispl::lowerSystem(trial.lenientText(), trial.warnings); }, true},
+      {"spec", "examples/nets/lease.spec", [](Trial& trial) { return trial.loweredBy(spec::frontend()); }, true},
+      {"ispl", "examples/crossing/crossing.ispl", [](Trial& trial) { return trial.loweredBy(ispl::frontend()); }, true},
       {"lir", "tests/papers/session-kill.lir", [](Trial& trial) { return readModel(trial.text()); }, true}};
   return all;
 }

@@ -26,7 +26,7 @@ constexpr const char* prefixes = " xmlns:t='urn:t' xmlns:xsi='http://www.w3.org/
 Model modelOf(const Probe& probe) {
   const Scratch scratch;
   Warnings warnings;
-  Model model = bpel::lowerProcesses({writeProcess(probe, scratch)}, {}, warnings);
+  Model model = bpel::frontend().lower({.files = {writeProcess(probe, scratch)}}, warnings).model;
   verify(model);
   return model;
 }

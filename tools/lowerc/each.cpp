@@ -23,8 +23,7 @@ std::vector<std::string> takeModels(Options& shared, std::vector<Diagnostic>& wa
     if (std::error_code problem; std::filesystem::is_directory(path, problem)) {
       llvm::append_range(models, modelsUnder(path, warnings));
     } else {
-      (holdsProperties(path) || holdsDefinitions(path) || extensionOf(path) == ".clix" ? shared.files : models)
-          .push_back(path);
+      (isShared(path) ? shared.files : models).push_back(path);
     }
   }
   if (models.empty()) {
@@ -44,14 +43,12 @@ std::vector<std::string> takeModels(Options& shared, std::vector<Diagnostic>& wa
   return models;
 }
 
-/// A folder does not say which of these belong together, nor whether a `.lir` file is only a translation.
 std::vector<std::string> filesPassedOver(const std::vector<std::string>& named) {
   std::vector<std::string> found;
-  std::vector<std::string> brokenLinks;
   std::error_code problem;
   for (const std::string& path : named) {
     if (std::filesystem::is_directory(path, problem)) {
-      llvm::append_range(found, filesUnder(path, {".wscl", ".clix", ".lir", ".props", ".policy"}, brokenLinks));
+      llvm::append_range(found, filesPassedOverUnder(path));
     }
   }
   std::erase_if(found, [&](const std::string& file) {

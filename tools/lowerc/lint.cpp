@@ -1,7 +1,5 @@
 #include "tools/lowerc/lint.h"
 
-#include "frontends/bpel/lint.h"
-#include "frontends/littlejil/frontend.h"
 #include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs.h"
 
@@ -30,25 +28,22 @@ Report lintByReading(const JobContext& context) try {
   return reportOfLint({error.diagnostics(), error.diagnostic().code != code::unreadableFile});
 }
 
-/// A part of a conversation is not linted alone, and is only listed under `models`.
-Report lintModel(const JobContext& context, const bpel::Options& forProcesses) {
-  const std::string& path = context.options.files.front();
-  switch (languageOf(path, context.options)) {
-  case Language::Conversation:
-    return {.models = {path}};
-  case Language::LittleJil:
-    return reportOfLint(jil::lint(path, context.options.jil));
-  case Language::Bpel:
-    return reportOfLint(bpel::lint(path, forProcesses));
-  default:
-    return lintByReading(context);
+/// A file that means nothing without those that it composes with is only listed under `models`.
+Report lintModel(const JobContext& context, const std::vector<std::string>& definitions) {
+  const std::vector<std::string>& files = context.options.files;
+  const frontends::Frontend& frontend = frontendOf(files.front(), context.options);
+  if (!frontend.lint) {
+    return frontend.composes ? Report{.models = files} : lintByReading(context);
   }
+  frontends::Request request{files, definitions};
+  addSettings(context.options, frontend, request);
+  return reportOfLint(frontend.lint(request));
 }
 
 class Linter {
 public:
   Linter(const Options& options, const Console& console, ProgressLine& progress, std::vector<std::string>& filesRead)
-      : options_(options), console_(console), progress_(progress), filesRead_(filesRead), forProcesses_(options.bpel) {
+      : options_(options), console_(console), progress_(progress), filesRead_(filesRead) {
     options_.files.clear();
     for (const std::string& path : options.files) {
       if (std::error_code problem; fs::is_directory(path, problem)) {
@@ -56,26 +51,26 @@ public:
       } else if (holdsProperties(path)) {
         throw Error(code::badCommandLine, wholeFile(path), "properties need their model; give both to 'check'");
       } else {
-        (holdsDefinitions(path) ? forProcesses_.definitionFiles : models_).push_back(path);
+        (holdsDefinitions(path) ? definitions_ : models_).push_back(path);
       }
     }
   }
 
-  /// A WSCL file and its rules mean nothing alone, so these are read together. Without them each WSDL file stands
-  /// alone.
+  /// Without a model, each WSDL file stands alone.
   Report run() {
     std::vector<Job> jobs = models_.empty() ? jobsForServices() : std::vector<Job>();
     for (const std::string& path : models_) {
-      jobs.push_back(jobFor({path}, [this](const JobContext& context) { return lintModel(context, forProcesses_); }));
+      jobs.push_back(jobFor({path}, [this](const JobContext& context) { return lintModel(context, definitions_); }));
     }
     if (jobs.empty()) {
       throw Error(code::badCommandLine, {}, "no model is given; name some files, or a folder");
     }
     perform(std::move(jobs));
-    if (!conversation_.empty()) {
-      conversation_.insert(conversation_.begin(), forProcesses_.definitionFiles.begin(),
-                           forProcesses_.definitionFiles.end());
-      perform({jobFor(conversation_, lintByReading)});
+    for (auto& [frontend, files] : std::exchange(composed_, {})) {
+      if (frontend->takesDefinitions) {
+        files.insert(files.begin(), definitions_.begin(), definitions_.end());
+      }
+      perform({jobFor(files, lintByReading)});
     }
     return std::move(report_);
   }
@@ -89,9 +84,9 @@ private:
 
   std::vector<Job> jobsForServices() const {
     std::vector<Job> jobs;
-    for (const std::string& path : forProcesses_.definitionFiles) {
+    for (const std::string& path : definitions_) {
       if (extensionOf(path) == ".wsdl") {
-        std::vector<std::string> paths = forProcesses_.definitionFiles;
+        std::vector<std::string> paths = definitions_;
         std::erase_if(paths, [&](const std::string& other) { return other != path && extensionOf(other) == ".wsdl"; });
         jobs.push_back(jobFor(paths, lintByReading));
       }
@@ -102,7 +97,9 @@ private:
   void perform(std::vector<Job> jobs) {
     for (JobOutcome& outcome : runJobs(std::move(jobs), options_, console_, progress_)) {
       llvm::append_range(filesRead_, outcome.filesRead);
-      llvm::append_range(conversation_, outcome.report.models);
+      for (const std::string& path : outcome.report.models) {
+        composed_[&frontendOf(path, options_)].push_back(path);
+      }
       llvm::append_range(outcome.report.diagnostics, outcome.errors);
       report_.hasBadInput = report_.hasBadInput || outcome.report.hasBadInput || !outcome.errors.empty();
       report_.isCutShort = report_.isCutShort || outcome.report.isCutShort;
@@ -119,9 +116,9 @@ private:
   const Console& console_;
   ProgressLine& progress_;
   std::vector<std::string>& filesRead_;
-  bpel::Options forProcesses_;
+  std::vector<std::string> definitions_;
   std::vector<std::string> models_;
-  std::vector<std::string> conversation_;
+  std::map<const frontends::Frontend*, std::vector<std::string>> composed_;
   std::set<std::string> said_;
   Report report_;
 };

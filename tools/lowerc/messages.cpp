@@ -1,7 +1,5 @@
 #include "tools/lowerc/messages.h"
 
-#include "ir/semantics/interpreter.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::driver {
@@ -10,31 +8,29 @@ using namespace ir;
 
 namespace {
 
-/// A correlation set puts values of the state into a message, so the run is replayed.
-void renderPartnerMessages(const Loaded& loaded, SourceTrace& trace, Warnings& warnings) {
-  const Interpreter interpreter(loaded.model);
-  std::optional<State> state = interpreter.start({});
-  for (SourceStep& step : trace.steps) {
-    if (!state || step.fired.rule == none || !interpreter.advance(*state, step.fired)) {
-      warnings.add(code::approximation, step.place, "the messages of a run cannot be written out from this step on");
-      return;
-    }
-    step.message = loaded.partnerMessages(loaded.model, loaded.model.rules[step.fired.rule], *state, warnings);
+void renderTrace(const Loaded& loaded, SourceTrace& trace, Warnings& warnings) {
+  std::vector<Step> fired;
+  fired.reserve(trace.steps.size());
+  for (const SourceStep& step : trace.steps) {
+    fired.push_back(step.fired);
+  }
+  const std::vector<std::string> messages = loaded.renderMessages(loaded.model, fired, warnings);
+  for (auto [step, message] : llvm::zip(trace.steps, messages)) {
+    step.message = message;
+  }
+  if (messages.size() < fired.size()) {
+    warnings.add(code::approximation, trace.steps[messages.size()].place,
+                 "the messages of a run cannot be written out from this step on");
   }
 }
 
 } // namespace
 
 void renderMessages(const Loaded& loaded, std::vector<Result>& results, Warnings& warnings) {
-  const auto render = [&](SourceTrace& trace) {
-    if (loaded.partnerMessages) {
-      renderPartnerMessages(loaded, trace, warnings);
-    } else if (loaded.conversation != nullptr) {
-      for (SourceStep& step : trace.steps) {
-        step.message = loaded.conversation->render(step.fired, warnings);
-      }
-    }
-  };
+  if (!loaded.renderMessages) {
+    return;
+  }
+  const auto render = [&](SourceTrace& trace) { renderTrace(loaded, trace, warnings); };
   for (Result& result : results) {
     if (result.trace) {
       render(*result.trace);

@@ -1,4 +1,4 @@
-// The XML messages of the runs of conversations and BPEL processes.
+// The XML messages of runs, in the languages that have any.
 #pragma once
 
 #include "tools/lowerc/input/inputs.h"

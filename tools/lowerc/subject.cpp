@@ -38,16 +38,9 @@ Subject namesOfSubject(const Model& model) {
 }
 
 Diagnostic lackOfProperties(const Loaded& loaded, const Options& options) {
-  static const std::map<Language, const char*> remedies = {
-      {Language::Sessions, "declare a pattern or a wall in the system, or give a .props file"},
-      {Language::Usage, "give a .policy or .props file"},
-      {Language::Ispl, "write formulas in its Formulae section, or give a .props file"},
-      {Language::Lir, "declare a query in it, or give a .props file"}};
-  const auto remedy = remedies.find(loaded.language);
   return {options.hasManyModels() ? Severity::Warning : Severity::Error, noProperty,
           wholeFile(*llvm::find_if_not(options.files, holdsProperties)),
-          std::string("nothing is checked, since the model has no property; ") +
-              (remedy != remedies.end() ? remedy->second : "give a .props file")};
+          "nothing is checked, since the model has no property; " + loaded.frontend->adviceOnProperties};
 }
 
 /// An engine that stays within its share stops by itself, and keeps the answers that it has. The rest is for the model,

@@ -21,7 +21,7 @@ public:
   explicit RecordingPlayer(Automaton& automaton)
       : automaton_(automaton), model_(automaton.model), interpreter_(model_) {}
 
-  Playback run(const std::vector<RecordedMessage>& messages) {
+  frontends::Playback run(const std::vector<RecordedMessage>& messages) {
     Ways ways = {&visits_.emplace_back(Visit{nullptr, {.state = interpreter_.initialStates().front()}})};
     for (const RecordedMessage& message : messages) {
       const std::string file = std::filesystem::path(message.payload().place.file->name()).filename().string();
@@ -186,7 +186,7 @@ private:
     return next;
   }
 
-  Playback resultAt(const Visit& last) {
+  frontends::Playback resultAt(const Visit& last) {
     const Visit* visit = &last;
     for (; visit->before != nullptr; visit = visit->before) {
       playback_.run.steps.push_back(visit->outcome);
@@ -207,12 +207,12 @@ private:
   /// What is being played, for reports.
   std::string subject_;
   Place place_;
-  Playback playback_;
+  frontends::Playback playback_;
 };
 
 } // namespace
 
-Playback playRecording(const std::vector<RecordedMessage>& messages, Automaton& automaton) {
+frontends::Playback playRecording(const std::vector<RecordedMessage>& messages, Automaton& automaton) {
   return RecordingPlayer(automaton).run(messages);
 }
 

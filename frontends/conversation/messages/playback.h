@@ -1,12 +1,12 @@
 #pragma once
 
+#include "frontends/common/frontend.h"
 #include "frontends/conversation/lower/lowering.h"
-#include "frontends/conversation/messages/outcome.h"
 #include "frontends/conversation/messages/recording.h"
 
 namespace lowerc::conversation {
 
 /// Runs the reference interpreter along the messages, in every way that the conversation can read them.
-Playback playRecording(const std::vector<RecordedMessage>& messages, Automaton& automaton);
+frontends::Playback playRecording(const std::vector<RecordedMessage>& messages, Automaton& automaton);
 
 } // namespace lowerc::conversation

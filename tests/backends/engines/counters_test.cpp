@@ -24,7 +24,8 @@ constexpr CounterPlan pairsAndNovelty{false, true, false, 0};
 
 ir::Model modelOfNet(const std::string& text) {
   ir::Warnings warnings;
-  return spec::lowerNet(ir::decodeSource("net.spec", text), warnings);
+  const Scratch scratch;
+  return spec::frontend().lower({.files = {scratch.write("net.spec", text)}}, warnings).model;
 }
 
 ir::Expr forbiddenIn(const ir::Model& model) {

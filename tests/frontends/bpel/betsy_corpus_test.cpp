@@ -85,7 +85,11 @@ bool needsUndeclaredFault(const BetsyCase& each) {
 
 ir::Model lower(const BetsyCase& each) {
   ir::Warnings warnings;
-  return bpel::lowerProcesses({each.path()}, {.hasUnreliablePartners = needsUndeclaredFault(each)}, warnings);
+  return bpel::frontend()
+      .lower({.files = {each.path()},
+              .options = {{"--partners", {needsUndeclaredFault(each) ? "unreliable" : "reliable"}}}},
+             warnings)
+      .model;
 }
 
 /// Writes a case as a scenario. The process is consulted only for names: of its links, and of the faults that betsy

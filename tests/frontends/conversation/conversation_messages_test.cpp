@@ -16,11 +16,12 @@ std::string restrictedElement(const std::string& name, const std::string& base, 
 std::vector<std::string> firstMessages(const std::vector<std::string>& files,
                                        const std::vector<ir::Value>& samples = {}) {
   ir::Warnings warnings;
-  const conversation::Conversation source(files, {.repeats = 2}, warnings);
-  const ir::Interpreter interpreter(source.model(), samples);
+  const frontends::Lowered source =
+      conversation::frontend().lower({.files = files, .bounds = {{"repeats", 2}}}, warnings);
+  const ir::Interpreter interpreter(source.model, samples);
   std::vector<std::string> messages;
   for (const ir::Outcome& outcome : interpreter.successors(interpreter.initialStates().front())) {
-    if (const std::string text = source.render(outcome.step, warnings); !text.empty()) {
+    if (const std::string text = source.renderMessages(source.model, {outcome.step}, warnings).front(); !text.empty()) {
       messages.push_back(text);
     }
   }

@@ -1,8 +1,10 @@
 #include "tools/lowerc/cli/manual.h"
 
+#include "frontends/registry.h"
 #include "ir/core/diagnostics.h"
 #include "tools/lowerc/cli/option_table.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace lowerc::driver {
@@ -12,10 +14,21 @@ namespace {
 using Rows = std::vector<std::pair<std::string, std::string>>;
 
 constexpr const char* purpose = "verify and translate service and process models";
-constexpr const char* aboutFiles =
-    "The files form one model: .bpel processes, Little-JIL .ljx and .jul files, the .wsdl, .wscl and .clix files of a "
-    "conversation, or an .ispl, .sess, .spec, .usage or .lir model; and any .props and .policy files. 'run' also takes "
-    "a .scenario, a .json report to replay, or a folder of messages.";
+
+std::string aboutFiles() {
+  std::string text = "The files form one model: ";
+  std::vector<std::string> single;
+  for (const frontends::Frontend& frontend : frontends::registry()) {
+    if (frontend.composes) {
+      text += frontend.filesInHelp + ", ";
+    } else {
+      llvm::append_range(single, frontend.extensions);
+    }
+  }
+  return text + "or an " + alternatives(single) +
+         " model; and any .props and .policy files. 'run' also takes a .scenario, a .json report to replay, or a "
+         "folder of messages.";
+}
 
 Rows synopses() {
   Rows rows;
@@ -98,9 +111,15 @@ std::string taggedParagraphs(const Rows& rows) {
 
 } // namespace
 
+std::string alternatives(std::vector<std::string> words) {
+  const std::string last = words.back();
+  words.pop_back();
+  return words.empty() ? last : ir::join(words, ", ") + " or " + last;
+}
+
 std::string helpText() {
   std::string text =
-      std::string("lowerc: ") + purpose + "\n\n" + inColumns(synopses(), 34) + "\n" + wrapped(aboutFiles, 0);
+      std::string("lowerc: ") + purpose + "\n\n" + inColumns(synopses(), 34) + "\n" + wrapped(aboutFiles(), 0);
   for (const OptionGroup& group : optionTable()) {
     text += "\n" + group.title + ":\n" + inColumns(rowsOf(group), 28);
   }
@@ -114,7 +133,7 @@ std::string helpText() {
 std::string manPage() {
   std::string text = ".TH LOWERC 1 \"\" \"lowerc " LOWERC_VERSION "\" \"User Commands\"\n.SH NAME\nlowerc \\- " +
                      std::string(purpose) + "\n.SH SYNOPSIS\n" + taggedParagraphs(synopses()) + ".SH DESCRIPTION\n" +
-                     inRoff(aboutFiles) + ".PP\n" +
+                     inRoff(aboutFiles()) + ".PP\n" +
                      inRoff("Each property gets a verdict: holds, violated, bounded or unknown. A violation comes with "
                             "a run in source steps wherever one run can show it.") +
                      ".SH OPTIONS\n";

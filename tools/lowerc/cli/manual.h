@@ -1,8 +1,12 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace lowerc::driver {
+
+/// Such as ".a, .b or .c".
+std::string alternatives(std::vector<std::string> words);
 
 std::string helpText();
 /// In roff.

@@ -1,5 +1,9 @@
 #include "tools/lowerc/cli/option_table.h"
 
+#include "frontends/registry.h"
+
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::driver {
 
 namespace {
@@ -26,6 +30,12 @@ OptionGroup outputOptions() {
 
 OptionGroup modelOptions() {
   const std::set<Command> lowering = {Command::Certify, Command::Check, Command::Emit, Command::Match, Command::Run};
+  std::vector<std::string> languages;
+  std::vector<std::string> dialects;
+  for (const frontends::Frontend& frontend : frontends::registry()) {
+    languages.push_back(frontend.names.front());
+    llvm::append_range(dialects, frontend.dialects);
+  }
   return {
       "The model",
       {{"--property", "NAME", "Only this property", {}, lowering, repeatable},
@@ -35,18 +45,12 @@ OptionGroup modelOptions() {
         {"instances=", "queue=", "handlers=", "branches=", "compensations=", "depth=", "path=", "history=", "repeats="},
         lowering,
         repeatable},
-       {"--from",
-        "LANGUAGE",
-        "Read the model as this, whatever its extension",
-        {"bpel", "littlejil", "sess", "spec", "usage", "conversation", "ispl", "lir"}},
+       {"--from", "LANGUAGE", "Read the model as this, whatever its extension", languages},
        {"-I", "DIR", "Also look here for WSDL and XSD files", {}, {}, repeatable},
        {"--root", "STEP", "The Little-JIL step to run; by default the first export"},
        {"--connect", "A.LINK=B.LINK", "Join these partner links of two processes", {}, lowering, repeatable},
        {"--external", "A.LINK", "The partner on this link is none of the given processes", {}, lowering, repeatable},
-       {"--dialect",
-        "ENGINE",
-        "Whose rules apply to BPEL; by default recognised from the files",
-        {"standard", "oracle", "openesb", "ibm", "ode", "activebpel"}},
+       {"--dialect", "ENGINE", "Whose rules apply to BPEL; by default recognised from the files", dialects},
        {"--assume-present",
         "PATH",
         "Partners send this optional element, such as customer/phone, or all",
@@ -136,8 +140,8 @@ const std::vector<CommandEntry>& commandTable() {
   return table;
 }
 
-const std::vector<OptionGroup>& optionTable() {
-  static const std::vector<OptionGroup> table = {
+std::vector<OptionGroup> optionTable() {
+  return {
       outputOptions(),
       modelOptions(),
       searchOptions(),
@@ -147,7 +151,6 @@ const std::vector<OptionGroup>& optionTable() {
        {{"--help", "", "Show the commands, options and examples"},
         {"--version", "", "Show the release"},
         {"--generate", "WHAT", "Print the man page, or the completion for a shell", {"man", "bash", "zsh", "fish"}}}}};
-  return table;
 }
 
 std::vector<OptionEntry> allOptions() {

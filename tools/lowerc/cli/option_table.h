@@ -33,7 +33,7 @@ struct OptionGroup {
 };
 
 const std::vector<CommandEntry>& commandTable();
-const std::vector<OptionGroup>& optionTable();
+std::vector<OptionGroup> optionTable();
 std::vector<OptionEntry> allOptions();
 
 } // namespace lowerc::driver

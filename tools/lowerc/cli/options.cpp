@@ -1,5 +1,6 @@
 #include "tools/lowerc/cli/options.h"
 
+#include "frontends/registry.h"
 #include "ir/core/diagnostics.h"
 #include "tools/lowerc/cli/manual.h"
 #include "tools/lowerc/cli/option_table.h"
@@ -173,49 +174,43 @@ void takeBounds(const Words& words, Options& options) {
     }
     options.givenBounds[name.str()] = value;
   }
-  const auto apply = [&](const std::string& name, auto&... settings) {
+  const auto apply = [&](const std::string& name, int& setting) {
     if (const auto given = options.givenBounds.find(name); given != options.givenBounds.end()) {
-      ((settings = given->second), ...);
+      setting = given->second;
     }
   };
-  apply("instances", options.bpel.bounds.instances, options.jil.instances, options.bounds.instances);
-  apply("queue", options.bpel.bounds.queue, options.jil.queue);
-  apply("handlers", options.bpel.bounds.handlers, options.jil.handlers);
-  apply("branches", options.bpel.bounds.branches);
-  apply("compensations", options.bpel.bounds.compensations);
-  apply("depth", options.jil.depth, options.bounds.depth);
+  apply("instances", options.bounds.instances);
+  apply("depth", options.bounds.depth);
   apply("history", options.history);
-  apply("repeats", options.conversation.repeats, options.bpel.bounds.repeats);
   apply("path", options.longestPath);
 }
 
 void takeModelOptions(const Words& words, Options& options) {
   options.properties = words.all("--property");
-  options.bpel.searchFolders = words.all("-I");
-  for (const std::string& folder : options.bpel.searchFolders) {
+  for (const std::string& folder : words.all("-I")) {
     if (std::error_code problem; !std::filesystem::is_directory(folder, problem)) {
       refuseCommandLine("-I takes a folder, and " + ir::inQuotes(folder) + " is none");
     }
   }
-  options.bpel.connections = words.all("--connect");
-  options.bpel.externalLinks = words.all("--external");
-  options.bpel.dialect = words.listed("--dialect", "dialect");
-  options.bpel.assumedPresent = words.all("--assume-present");
-  options.bpel.hasUnreliablePartners = words.listed("--partners", "kind of partners") == "unreliable";
+  Meanings<const frontends::Frontend*> languages;
+  for (const frontends::Frontend& frontend : frontends::registry()) {
+    for (const std::string& name : frontend.names) {
+      languages[name] = &frontend;
+    }
+    for (const std::string& option : frontend.options) {
+      if (words.has(option)) {
+        options.languageOptions[option] = words.all(option);
+      }
+    }
+  }
+  words.listed("--dialect", "dialect");
+  // Every language has reliable partners.
+  if (words.listed("--partners", "kind of partners") == "reliable") {
+    options.languageOptions.erase("--partners");
+  }
   options.hasUniformStrategies = words.listed("--strategies", "kind of strategies") == "uniform";
-  options.jil.root = words.one("--root");
   if (const std::string language = words.one("--from"); !language.empty()) {
-    options.language = choose<Language>("language", language,
-                                        {{"bpel", Language::Bpel},
-                                         {"littlejil", Language::LittleJil},
-                                         {"ljx", Language::LittleJil},
-                                         {"usage", Language::Usage},
-                                         {"sess", Language::Sessions},
-                                         {"spec", Language::Net},
-                                         {"conversation", Language::Conversation},
-                                         {"wsdl", Language::Conversation},
-                                         {"ispl", Language::Ispl},
-                                         {"lir", Language::Lir}});
+    options.frontend = choose("language", language, languages);
   }
   takeBounds(words, options);
 }

@@ -1,9 +1,6 @@
 #pragma once
 
 #include "backends/engines/explicit/engine.h"
-#include "frontends/bpel/read/options.h"
-#include "frontends/conversation/read/options.h"
-#include "frontends/littlejil/read/options.h"
 #include "passes/common/pass.h"
 #include "passes/common/statistics.h"
 
@@ -14,6 +11,10 @@
 #include <string>
 #include <vector>
 
+namespace lowerc::frontends {
+struct Frontend;
+}
+
 namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
@@ -21,7 +22,6 @@ enum class Engine { Auto, Explicit, Symbolic, Flavers, Bpa, Cover, Smt };
 enum class Format { Text, Json, Sarif, Html };
 /// Each fails on all that the one before does.
 enum class FailOn { Never, Violated, Unknown, Bounded, Warning };
-enum class Language { Bpel, LittleJil, Sessions, Usage, Net, Conversation, Ispl, Lir };
 
 struct Options {
   /// Help or version text, to be shown instead of doing anything.
@@ -31,7 +31,8 @@ struct Options {
   std::string emit;
   std::vector<std::string> files;
   std::string output;
-  std::optional<Language> language;
+  /// The language that `--from` names, if any.
+  const frontends::Frontend* frontend = nullptr;
   std::vector<std::string> properties;
   std::optional<int> level;
   std::optional<std::vector<std::string>> passes;
@@ -67,10 +68,9 @@ struct Options {
   std::optional<std::chrono::milliseconds> timeLimit;
   bool hasMemoryLimit = false;
   passes::Bounds bounds;
-  bpel::Options bpel;
-  jil::Options jil;
-  conversation::Options conversation;
-  /// The folder into which `check` writes the messages of a conversation's runs.
+  /// The values of those given options that belong to some language.
+  std::map<std::string, std::vector<std::string>> languageOptions;
+  /// The folder into which `check` writes the messages of runs.
   std::string messages;
   /// The bounds that the command line sets.
   std::map<std::string, int> givenBounds;

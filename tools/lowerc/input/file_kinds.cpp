@@ -1,48 +1,47 @@
 #include "tools/lowerc/input/file_kinds.h"
 
-#include "frontends/bpel/read/project/project.h"
 #include "frontends/common/xml/document.h"
-#include "frontends/conversation/frontend.h"
+#include "tools/lowerc/cli/manual.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <filesystem>
+#include <set>
 
 namespace lowerc::driver {
 
 using namespace ir;
+using frontends::Frontend;
+using frontends::registry;
 
 namespace {
 
 /// What is wrong with a file that has no root element is for its reader to say.
-Language languageOfRoot(const std::string& path) try {
-  const std::string root = xml::parseDocument(path, readBytes(path))->name.local;
-  return root == "littlejil"                          ? Language::LittleJil
-         : conversation::startsConversationFile(root) ? Language::Conversation
-                                                      : Language::Bpel;
+std::string rootElementOf(const std::string& path) try {
+  // A pipe can be read only once.
+  std::error_code problem;
+  return std::filesystem::is_regular_file(path, problem) ? xml::parseDocument(path, readBytes(path))->name.local : "";
 } catch (const Error&) {
-  return Language::Bpel;
+  return "";
 }
 
-} // namespace
-
-std::string extensionOf(const std::string& path) {
-  return llvm::StringRef(std::filesystem::path(path).extension().string()).lower();
+bool isModelOf(const Frontend& frontend, const std::string& path) {
+  return llvm::is_contained(frontend.extensions, extensionOf(path)) ||
+         llvm::is_contained(frontend.fileNames, std::filesystem::path(path).filename().string());
 }
 
-bool hasManyFiles(Language language) {
-  return language == Language::Bpel || language == Language::LittleJil || language == Language::Conversation;
+bool isFoundInFolders(const std::string& path) {
+  return llvm::any_of(registry(), [&](const Frontend& each) { return each.isFoundInFolders && isModelOf(each, path); });
 }
 
-bool holdsDefinitions(const std::string& path) {
-  return extensionOf(path) == ".wsdl" || extensionOf(path) == ".xsd";
+bool isPassedOver(const std::string& path) {
+  const auto mustName = [&](const Frontend& each) { return !each.isFoundInFolders && isModelOf(each, path); };
+  return !holdsDefinitions(path) && (isShared(path) || llvm::any_of(registry(), mustName));
 }
 
-bool holdsProperties(const std::string& path) {
-  return extensionOf(path) == ".props" || extensionOf(path) == ".policy";
-}
-
-std::vector<std::string> filesUnder(const std::string& folder, const std::set<std::string>& extensions,
+/// Links to folders are followed, but no folder is taken twice.
+std::vector<std::string> filesUnder(const std::string& folder, bool (*isWanted)(const std::string&),
                                     std::vector<std::string>& brokenLinks) {
   namespace fs = std::filesystem;
   std::vector<std::string> paths;
@@ -58,7 +57,7 @@ std::vector<std::string> filesUnder(const std::string& folder, const std::set<st
     for (fs::directory_iterator entry(current, problem); !problem && entry != end(entry); entry.increment(problem)) {
       if (std::error_code ignored; entry->is_directory(ignored)) {
         pending.emplace(entry->is_symlink(ignored), entry->path());
-      } else if (extensions.contains(extensionOf(entry->path().string()))) {
+      } else if (isWanted(entry->path().string())) {
         paths.push_back(entry->path().string());
       } else if (entry->is_symlink(ignored) && !entry->exists(ignored)) {
         brokenLinks.push_back(entry->path().string());
@@ -73,42 +72,73 @@ std::vector<std::string> filesUnder(const std::string& folder, const std::set<st
   return paths;
 }
 
+} // namespace
+
+std::string extensionOf(const std::string& path) {
+  return llvm::StringRef(std::filesystem::path(path).extension().string()).lower();
+}
+
+bool holdsDefinitions(const std::string& path) {
+  return extensionOf(path) == ".wsdl" || extensionOf(path) == ".xsd";
+}
+
+bool holdsProperties(const std::string& path) {
+  return extensionOf(path) == ".props" || extensionOf(path) == ".policy";
+}
+
+bool isShared(const std::string& path) {
+  const auto hasRulesIn = [&](const Frontend& each) {
+    return llvm::is_contained(each.ruleExtensions, extensionOf(path));
+  };
+  return holdsProperties(path) || holdsDefinitions(path) || llvm::any_of(registry(), hasRulesIn);
+}
+
 std::vector<std::string> modelsUnder(const std::string& folder, std::vector<Diagnostic>& warnings) {
   std::vector<std::string> brokenLinks;
-  std::vector<std::string> paths =
-      filesUnder(folder, {".bpel", ".ispl", ".ljx", ".jul", ".sess", ".spec", ".usage", ".xml"}, brokenLinks);
-  std::erase_if(paths, [&](const std::filesystem::path& path) {
-    return (extensionOf(path) == ".xml" && path.filename() != "composite.xml") ||
-           bpel::isBuildOutput(path.lexically_relative(folder));
-  });
-  paths = bpel::groupByComposite(paths);
+  std::vector<std::string> paths = filesUnder(folder, isFoundInFolders, brokenLinks);
+  std::vector<std::string> extensions;
+  for (const Frontend& frontend : registry()) {
+    if (frontend.groupFiles) {
+      paths = frontend.groupFiles(folder, std::move(paths));
+    }
+    if (frontend.isFoundInFolders) {
+      llvm::append_range(extensions, frontend.extensions);
+    }
+  }
   for (const std::string& link : brokenLinks) {
     warnings.push_back(
         {Severity::Warning, code::unreadableFile, wholeFile(link), "this link leads nowhere, and is skipped"});
   }
   if (paths.empty()) {
     throw Error(code::unreadableFile, wholeFile(folder),
-                "there is no .bpel, .ispl, .ljx, .jul, .sess, .spec or .usage file under this folder");
+                "there is no " + alternatives(extensions) + " file under this folder");
   }
   return paths;
 }
 
-Language languageOf(const std::string& path, const Options& options) {
-  static const std::map<std::string, Language> known = {
-      {".bpel", Language::Bpel},         {".sbpel", Language::Bpel},  {".ljx", Language::LittleJil},
-      {".jul", Language::LittleJil},     {".usage", Language::Usage}, {".sess", Language::Sessions},
-      {".spec", Language::Net},          {".lir", Language::Lir},     {".wscl", Language::Conversation},
-      {".clix", Language::Conversation}, {".ispl", Language::Ispl}};
-  const std::string extension = extensionOf(path);
-  if (options.language) {
-    return *options.language;
+std::vector<std::string> filesPassedOverUnder(const std::string& folder) {
+  std::vector<std::string> brokenLinks;
+  return filesUnder(folder, isPassedOver, brokenLinks);
+}
+
+const Frontend* frontendByName(const std::string& path) {
+  for (const Frontend& frontend : registry()) {
+    if (isModelOf(frontend, path) || llvm::is_contained(frontend.partExtensions, extensionOf(path)) ||
+        llvm::is_contained(frontend.ruleExtensions, extensionOf(path))) {
+      return &frontend;
+    }
   }
-  if (known.contains(extension)) {
-    return known.at(extension);
+  return nullptr;
+}
+
+const Frontend& frontendOf(const std::string& path, const Options& options) {
+  if (const Frontend* named = options.frontend != nullptr ? options.frontend : frontendByName(path)) {
+    return *named;
   }
-  // A pipe can be read only once.
-  std::error_code problem;
-  return std::filesystem::is_regular_file(path, problem) ? languageOfRoot(path) : Language::Bpel;
+  const std::string root = rootElementOf(path);
+  const auto found =
+      llvm::find_if(registry(), [&](const Frontend& each) { return llvm::is_contained(each.rootElements, root); });
+  return found != registry().end() ? *found : registry().front();
 }
 
 } // namespace lowerc::driver

@@ -1,16 +1,10 @@
 #include "tools/lowerc/input/inputs.h"
 
-#include "frontends/bpel/frontend.h"
-#include "frontends/ispl/frontend.h"
-#include "frontends/littlejil/frontend.h"
 #include "frontends/properties/policy.h"
 #include "frontends/properties/props.h"
-#include "frontends/session/frontend.h"
-#include "frontends/spec/frontend.h"
-#include "frontends/usage/frontend.h"
 #include "ir/analysis/verifier.h"
-#include "ir/text/reader.h"
 #include "passes/common/select.h"
+#include "tools/lowerc/cli/manual.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,11 +13,13 @@
 namespace lowerc::driver {
 
 using namespace ir;
+using frontends::Frontend;
+using frontends::Request;
 
 namespace {
 
 struct Inputs {
-  Language language = Language::Bpel;
+  const Frontend* frontend = nullptr;
   std::vector<std::string> models;
   std::vector<std::string> definitions;
   std::vector<props::PropertyFile> properties;
@@ -49,122 +45,78 @@ Inputs sortFiles(const Options& options, Warnings& warnings) {
     } else if (holdsDefinitions(path)) {
       inputs.definitions.push_back(path);
     } else {
-      const Language language = languageOf(path, options);
-      if (!inputs.models.empty() && (!hasManyFiles(language) || language != inputs.language)) {
+      const Frontend& frontend = frontendOf(path, options);
+      if (!inputs.models.empty() && (!frontend.composes || &frontend != inputs.frontend)) {
         throw Error(code::unsupported, wholeFile(path),
                     "only processes of one language can be composed, and " + inQuotes(inputs.models.front()) +
                         " is a model already");
       }
-      inputs.language = language;
+      inputs.frontend = &frontend;
       inputs.models.push_back(path);
     }
   }
   if (inputs.models.empty() && inputs.definitions.empty()) {
-    throw Error(code::badCommandLine, {},
-                "no model is given; name a .bpel, .ispl, .ljx, .jul, .sess, .spec, .usage, .wsdl, .wscl or .lir file");
+    std::vector<std::string> extensions;
+    for (const Frontend& frontend : frontends::registry()) {
+      llvm::append_range(extensions, frontend.extensions);
+    }
+    throw Error(code::badCommandLine, {}, "no model is given; name a " + alternatives(extensions) + " file");
   }
-  if (inputs.models.empty() || inputs.language == Language::Conversation) {
-    inputs.language = Language::Conversation;
+  // Definitions are also a language of their own.
+  const Frontend* ofDefinitions = inputs.definitions.empty() ? nullptr : frontendByName(inputs.definitions.front());
+  if (inputs.models.empty() || inputs.frontend == ofDefinitions) {
+    inputs.frontend = ofDefinitions;
     inputs.models.insert(inputs.models.begin(), inputs.definitions.begin(), inputs.definitions.end());
     inputs.definitions.clear();
   }
   return inputs;
 }
 
-std::vector<std::string> dataNamedBy(const Inputs& inputs) {
+/// A model has fields and arguments only for what its source or its properties use.
+void addNeedsOfProperties(const Inputs& inputs, Request& request) {
   std::vector<std::string> predicates;
-  std::vector<std::string> names;
   for (const props::PropertyFile& file : inputs.properties) {
     llvm::append_range(predicates, file.predicateNames());
   }
   for (const props::PropertyFile& file : inputs.properties) {
-    llvm::append_range(names, file.valueNames(predicates));
+    llvm::append_range(request.namedData, file.valueNames(predicates));
+    request.asksKnowledge = request.asksKnowledge || file.asksKnowledge();
   }
-  return names;
-}
-
-conversation::Options optionsOfConversation(const Inputs& inputs, const Options& given) {
-  conversation::Options options = given.conversation;
-  options.searchFolders = given.bpel.searchFolders;
-  options.namedData = dataNamedBy(inputs);
   auto properties = inputs.properties.begin();
   for (const Source& policy : inputs.specifications) {
     for (const auto& [event, count] :
          policy != nullptr ? props::eventUsesOfPolicies(policy) : (properties++)->eventUses()) {
-      options.eventArities[event] = std::max(options.eventArities[event], count);
+      request.eventArities[event] = std::max(request.eventArities[event], count);
     }
   }
-  return options;
 }
 
-Model lowerBpel(const Inputs& inputs, const Options& given, Warnings& warnings, bpel::MessageWriter& messages) {
-  bpel::Options options = given.bpel;
-  options.asksKnowledge = given.hasUniformStrategies;
-  options.definitionFiles.insert(options.definitionFiles.end(), inputs.definitions.begin(), inputs.definitions.end());
-  llvm::append_range(options.namedData, dataNamedBy(inputs));
-  for (const props::PropertyFile& file : inputs.properties) {
-    options.asksKnowledge = options.asksKnowledge || file.asksKnowledge();
-  }
-  return bpel::lowerProcesses(inputs.models, options, warnings, given.messages.empty() ? nullptr : &messages);
+bool takesOption(const Frontend& frontend, const std::string& option, const std::vector<std::string>& values) {
+  return llvm::is_contained(frontend.options, option) &&
+         (option != "--dialect" || llvm::is_contained(frontend.dialects, values.front()));
 }
 
 /// An option that would have no effect is more likely a mistake than not.
 void refuseForeignOptions(const Inputs& inputs, const Options& options) {
-  struct Takes {
-    const char* what;
-    std::set<std::string> bounds;
-  };
-  static const std::map<Language, Takes> languages = {
-      {Language::Bpel, {"this is BPEL", {"instances", "queue", "handlers", "branches", "compensations", "repeats"}}},
-      {Language::LittleJil, {"this is Little-JIL", {"instances", "queue", "handlers", "depth"}}},
-      {Language::Usage, {"this is a usage", {"depth"}}},
-      {Language::Sessions, {"this is a session system", {"instances", "path"}}},
-      {Language::Net, {"this is a net", {}}},
-      {Language::Ispl, {"this is ISPL", {}}},
-      {Language::Conversation, {"this is a conversation", {"history", "repeats"}}},
-      {Language::Lir, {"a .lir model is already lowered", {"depth", "instances", "path", "history"}}}};
-  const Takes& takes = languages.at(inputs.language);
-  const std::string model = std::string(takes.what) + ", so ";
-  const auto refuse = [&](bool isGiven, const std::string& option) {
-    if (isGiven) {
-      throw Error(code::badCommandLine, wholeFile(inputs.models.front()), model + option + " cannot change it");
-    }
+  const Frontend& frontend = *inputs.frontend;
+  const auto refuse = [&](const std::string& why) {
+    throw Error(code::badCommandLine, wholeFile(inputs.models.front()), frontend.description + ", so " + why);
   };
   for (const auto& [name, value] : options.givenBounds) {
     const bool isForEngine = name == "history" && (options.engine == Engine::Smt || options.emit == "alloy");
-    refuse(!takes.bounds.contains(name) && !isForEngine, "--bound " + name);
+    if (!llvm::is_contained(frontend.bounds, name) && !isForEngine) {
+      refuse("--bound " + name + " cannot change it");
+    }
   }
-  refuse(inputs.language != Language::LittleJil && !options.jil.root.empty(), "--root");
-  if (inputs.language != Language::Conversation && inputs.language != Language::Bpel && !options.messages.empty()) {
-    throw Error(code::badCommandLine, wholeFile(inputs.models.front()), model + "it has no XML for --messages");
+  if (!inputs.definitions.empty() && !frontend.takesDefinitions) {
+    refuse("WSDL or XSD cannot change it");
   }
-  if (inputs.language != Language::Bpel) {
-    refuse(!inputs.definitions.empty(), "WSDL or XSD");
-    refuse(!options.bpel.searchFolders.empty() && inputs.language != Language::Conversation, "-I");
-    refuse(!options.bpel.connections.empty(), "--connect");
-    refuse(!options.bpel.externalLinks.empty(), "--external");
-    refuse(!options.bpel.dialect.empty() && !options.hasManyModels(), "--dialect");
-    refuse(!options.bpel.assumedPresent.empty() && !options.hasManyModels(), "--assume-present");
-    refuse(options.bpel.hasUnreliablePartners, "--partners");
-  }
-}
-
-Model lowerModel(const Inputs& inputs, const Options& options, Warnings& warnings, bpel::MessageWriter& messages) {
-  switch (inputs.language) {
-  case Language::Lir:
-    return readModel(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
-  case Language::Sessions:
-    return session::lowerSystem(decodeSource(inputs.models.front(), readBytes(inputs.models.front())), warnings);
-  case Language::Usage:
-    return usage::lowerUsage(decodeSource(inputs.models.front(), readBytes(inputs.models.front())));
-  case Language::Net:
-    return spec::lowerNet(decodeLeniently(inputs.models.front(), readBytes(inputs.models.front())), warnings);
-  case Language::Ispl:
-    return ispl::lowerSystem(decodeLeniently(inputs.models.front(), readBytes(inputs.models.front())), warnings);
-  case Language::LittleJil:
-    return jil::lowerProcess(inputs.models, options.jil, warnings);
-  default:
-    return lowerBpel(inputs, options, warnings, messages);
+  for (const auto& [option, values] : options.languageOptions) {
+    // Among many models, these are for those that they fit.
+    const bool isForOthers = options.hasManyModels() && (option == "--dialect" || option == "--assume-present");
+    if (!takesOption(frontend, option, values) && !isForOthers) {
+      refuse(option == "--messages" ? "it has no XML for --messages" : option + " cannot change it");
+    }
   }
 }
 
@@ -181,32 +133,43 @@ Model keepOnly(const Model& model, const std::vector<std::string>& properties) {
 
 } // namespace
 
+void addSettings(const Options& options, const Frontend& frontend, Request& request) {
+  request.bounds = options.givenBounds;
+  request.asksKnowledge = options.hasUniformStrategies;
+  for (const auto& [option, values] : options.languageOptions) {
+    if (takesOption(frontend, option, values)) {
+      request.options[option] = values;
+    }
+  }
+}
+
 Options withDefaultsOfLanguage(Options options) {
-  const auto isIspl = [](const std::string& path) { return extensionOf(path) == ".ispl"; };
-  if (options.language ? options.language == Language::Ispl : llvm::any_of(options.files, isIspl)) {
-    options.level = 0;
+  for (const std::string& path : options.files) {
+    const Frontend* frontend = options.frontend != nullptr ? options.frontend : frontendByName(path);
+    if (frontend != nullptr && frontend->level) {
+      options.level = frontend->level;
+    }
   }
   return options;
 }
 
-Model loadModel(const Options& options, Warnings& warnings) {
-  return loadInputs(options, warnings).model;
+Model loadModel(const Options& options, Warnings& warnings, Request request) {
+  return loadInputs(options, warnings, std::move(request)).model;
 }
 
-Loaded loadInputs(const Options& options, Warnings& warnings,
-                  const std::optional<std::vector<std::string>>& recording) {
+Loaded loadInputs(const Options& options, Warnings& warnings, Request request) {
   const Inputs inputs = sortFiles(options, warnings);
   refuseForeignOptions(inputs, options);
-  std::shared_ptr<const conversation::Conversation> source;
-  if (inputs.language == Language::Conversation) {
-    source = std::make_shared<conversation::Conversation>(inputs.models, optionsOfConversation(inputs, options),
-                                                          warnings, recording);
-  } else if (recording) {
+  if (request.recording && !inputs.frontend->takesRecordings) {
     throw Error(code::badCommandLine, wholeFile(inputs.models.front()),
                 "only a conversation can be run on a folder of messages");
   }
-  bpel::MessageWriter messages;
-  Model model = source != nullptr ? source->model() : lowerModel(inputs, options, warnings, messages);
+  request.files = inputs.models;
+  request.definitions = inputs.definitions;
+  addSettings(options, *inputs.frontend, request);
+  addNeedsOfProperties(inputs, request);
+  Loaded loaded{inputs.frontend->lower(request, warnings), inputs.frontend};
+  Model& model = loaded.model;
   if (options.command == Command::Match) {
     model.queries.clear();
   }
@@ -228,8 +191,10 @@ Loaded loadInputs(const Options& options, Warnings& warnings,
     group.isUniform = group.isUniform || options.hasUniformStrategies;
   }
   verify(model);
-  return {options.properties.empty() ? std::move(model) : keepOnly(model, options.properties), source, inputs.language,
-          messages};
+  if (!options.properties.empty()) {
+    model = keepOnly(model, options.properties);
+  }
+  return loaded;
 }
 
 } // namespace lowerc::driver

@@ -44,8 +44,6 @@ bool isCertificate(llvm::StringRef text) {
 
 /// What the file is to lowerc, if it is an input; else null.
 const char* kindOfInput(const std::string& path, llvm::StringRef text, const std::string& emit) {
-  static const std::set<std::string> sources = {".bpel", ".sbpel", ".wsdl", ".xsd",   ".wscl",  ".clix",   ".ljx",
-                                                ".jul",  ".sess",  ".spec", ".usage", ".props", ".policy", ".scenario"};
   const std::string extension = extensionOf(path);
   const bool isEarlierTranslation =
       (emit == "ispl" && beginsWith(text, "-- The model [^\n]*(\n--[^\n]*)*translated(\n--)? by(\n--)? lowerc")) ||
@@ -53,9 +51,12 @@ const char* kindOfInput(const std::string& path, llvm::StringRef text, const std
   if (isEarlierTranslation) {
     return nullptr;
   }
-  const bool isModel = beginsWith(text, "lir [0-9]") || (extension == ".lir" && text.contains("model")) ||
-                       (extension == ".ispl" && text.contains("Agent"));
-  if (isModel || sources.contains(extension)) {
+  // A translation may be given one of these extensions, so their contents decide.
+  static const std::map<std::string, const char*> keywords = {{".lir", "model"}, {".ispl", "Agent"}};
+  const bool isSource = keywords.contains(extension)
+                            ? text.contains(keywords.at(extension))
+                            : frontendByName(path) != nullptr || holdsProperties(path) || extension == ".scenario";
+  if (isSource || beginsWith(text, "lir [0-9]")) {
     return "a model, or a part of one";
   }
   const bool isXml = beginsWith(text, "<[?!_[:alpha:]]") || text.startswith("\xFF\xFE<") || text.startswith("\xFE\xFF");

@@ -23,7 +23,7 @@ std::string adviceOnBound(const Result& result, const Options& options) {
   const std::string name = parts[1].str();
   int value = options.bounds.instances;
   if (parts[3].getAsInteger(10, value) && name == "repeats") {
-    value = options.conversation.repeats;
+    value = options.givenBounds.contains(name) ? options.givenBounds.at(name) : 3;
   }
   const int larger = std::min(value < 4 ? value + 1 : 2 * value, mostOfBound(name));
   return larger > value ? "check with --bound " + name + "=" + std::to_string(larger) + "; " + accept

@@ -56,7 +56,7 @@ std::vector<std::string> messageFilesIn(const std::string& folder, Warnings& war
 }
 
 /// Each message stands at its own file.
-SourceTrace traceOf(const Model& model, const conversation::Playback& playback) {
+SourceTrace traceOf(const Model& model, const frontends::Playback& playback) {
   SourceTrace trace;
   TraceWriter writer(model, playback.run.initial, none, {});
   for (std::size_t index = 0; index < playback.run.steps.size(); ++index) {
@@ -77,8 +77,8 @@ Report checkRecording(const std::string& folder, const Options& options, Warning
   if (options.seed || options.steps || !options.givenBounds.empty()) {
     throw Error(code::badCommandLine, {}, "a recording is checked as it is, without --seed, --steps or --bound");
   }
-  const Loaded loaded = loadInputs(options, warnings, messageFilesIn(folder, warnings));
-  const conversation::Playback playback = loaded.conversation->play();
+  const Loaded loaded = loadInputs(options, warnings, {.recording = messageFilesIn(folder, warnings)});
+  const frontends::Playback playback = loaded.playRecording();
   Report report{.notes = loaded.model.notes, .subjects = {{"", subjectOf(loaded.model, options, warnings)}}};
   Result run{.property = "run",
              .verdict = backends::Verdict::Holds,

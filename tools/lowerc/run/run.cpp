@@ -138,21 +138,20 @@ bool hasEchoes(const Scenario& scenario) {
 }
 
 /// Lowers more than once: only a model can tell the source names of the scenario's data.
-Model loadModelFor(const Scenario& scenario, Options options, Warnings& warnings) {
+Model loadModelFor(const Scenario& scenario, const Options& options, Warnings& warnings) {
   Warnings repeated;
   const Model plain = loadModel(options, repeated);
   const scenario::Ports ports(plain);
-  options.bpel.namedData = ports.dataNamedBy(scenario);
-  int& repeats = options.bpel.bounds.repeats;
-  repeats = std::max(repeats, std::min(ports.highestPositionNamedBy(scenario), mostRepeats));
-  options.bpel.showsFaultData = llvm::any_of(
-      scenario.statements, [](const scenario::Statement& each) { return each.faultData || each.carriesNothing; });
+  const auto asksFaultData = [](const scenario::Statement& each) { return each.faultData || each.carriesNothing; };
+  frontends::Request request{.namedData = ports.dataNamedBy(scenario),
+                             .highestPosition = std::min(ports.highestPositionNamedBy(scenario), mostRepeats),
+                             .showsFaultData = llvm::any_of(scenario.statements, asksFaultData)};
   if (hasEchoes(scenario)) {
     // Only now do the pieces that are repeated have fields, which tell whether they keep a spelling.
-    const Model named = loadModel(options, repeated);
-    options.bpel.namedData = scenario::Ports(named).dataNamedBy(scenario);
+    const Model named = loadModel(options, repeated, request);
+    request.namedData = scenario::Ports(named).dataNamedBy(scenario);
   }
-  return loadModel(options, warnings);
+  return loadModel(options, warnings, request);
 }
 
 Report runScenario(const Scenario& scenario, const Options& options, Warnings& warnings) {

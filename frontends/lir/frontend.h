@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontends/common/frontend.h"
+
+namespace lowerc::lir {
+
+/// The text form of the IR.
+frontends::Frontend frontend();
+
+} // namespace lowerc::lir

@@ -1,0 +1,28 @@
+#include "frontends/registry.h"
+
+#include "frontends/bpel/frontend.h"
+#include "frontends/conversation/frontend.h"
+#include "frontends/ispl/frontend.h"
+#include "frontends/lir/frontend.h"
+#include "frontends/littlejil/frontend.h"
+#include "frontends/session/frontend.h"
+#include "frontends/spec/frontend.h"
+#include "frontends/usage/frontend.h"
+
+namespace lowerc::frontends {
+
+std::vector<Frontend>& registry() {
+  static std::vector<Frontend> all = {
+      bpel::frontend(),         // WS-BPEL processes
+      ispl::frontend(),         // interpreted systems
+      jil::frontend(),          // Little-JIL processes
+      session::frontend(),      // session systems
+      spec::frontend(),         // counter systems
+      usage::frontend(),        // usages
+      conversation::frontend(), // WSDL, WSCL and CLiX
+      lir::frontend(),          // the IR itself
+  };
+  return all;
+}
+
+} // namespace lowerc::frontends
