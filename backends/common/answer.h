@@ -7,13 +7,18 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+namespace llvm::json {
+class Object;
+} // namespace llvm::json
+
 namespace lowerc::backends {
 
-enum class Verdict { Holds, Violated, Bounded, Unknown };
+enum class Resolution { Proved, Refuted, Stopped };
 
 /// A run whose end `agents` cannot tell from the end of the run before it.
 struct IndistinguishableRun {
@@ -51,9 +56,10 @@ struct Answer {
     std::vector<std::string> constraints;
   };
 
-  Verdict verdict = Verdict::Unknown;
-  /// Why the verdict is unknown or bounded.
-  std::string reason;
+  Resolution resolution = Resolution::Stopped;
+  Stop stop;
+  /// Whether the search has left out runs of the model, so that only those which it gives count.
+  bool isPartial = false;
   std::optional<ir::Trace> trace;
   /// If a run is too long to replay, so that only its beginning is given: how many of that run's steps have events.
   std::optional<std::uint64_t> fullLength;
@@ -65,9 +71,9 @@ struct Answer {
   std::vector<Finding> findings;
   /// Whether the search ended before it could tell that there are no further sites.
   bool mayHaveMore = false;
-  /// For a conjunction of `EF p`: the position of each that no state of the search satisfies.
+  /// For goals: the position of each that no state of the search satisfies.
   std::vector<std::size_t> unreached;
-  /// For the same, or a monitor that seeks a state: runs that together pass every goal that was reached. They may be
+  /// For the same: runs that together pass every goal that was reached. They may be
   /// missing where a complete search has shown some goal to be out of reach.
   std::vector<ir::Trace> goalRuns;
   /// An approximate rule that fired during the search, or `none`.
@@ -75,8 +81,16 @@ struct Answer {
   /// A rule that marks a bound which was reached, or `none`.
   ir::Id boundRule = ir::none;
   std::optional<Dataflow> dataflow;
-  /// How the smt engine has gone about it, in a phrase for reports.
+  /// How the engine has gone about it, in a phrase for reports; may be empty.
   std::string method;
+  /// For what is proved, if a certificate is asked for and the engine writes them.
+  std::shared_ptr<const llvm::json::Object> certificate;
+  /// False if the engine has seen that no invariant would prove the query, or that no search of real runs could add
+  /// anything.
+  bool mayHaveProof = true;
+  bool mayHaveRun = true;
+
+  bool isStopped() const { return resolution == Resolution::Stopped; }
 
   /// Makes this a violation if there are findings.
   void setFindings(std::vector<Finding> all) {
@@ -86,17 +100,17 @@ struct Answer {
     findings = std::move(all);
     std::stable_sort(findings.begin(), findings.end(), isShorter);
     if (!findings.empty()) {
-      verdict = Verdict::Violated;
+      resolution = Resolution::Refuted;
       trace = findings.front().trace;
     }
   }
 };
 
-/// Gives the reason to each of these queries that has neither a verdict nor a reason.
-inline void leaveOpen(std::vector<Answer>& answers, const std::vector<ir::Id>& queries, const std::string& reason) {
+/// Gives the stop to each of these queries that has neither a resolution nor a stop.
+inline void leaveOpen(std::vector<Answer>& answers, const std::vector<ir::Id>& queries, const Stop& stop) {
   for (const ir::Id query : queries) {
-    if (Answer& answer = answers[query]; answer.verdict == Verdict::Unknown && answer.reason.empty()) {
-      answer.reason = reason;
+    if (Answer& answer = answers[query]; answer.isStopped() && answer.stop.empty()) {
+      answer.stop = stop;
     }
   }
 }

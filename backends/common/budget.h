@@ -10,18 +10,12 @@
 
 namespace lowerc::backends {
 
-/// Thrown when time or memory has run out; the text says which.
-class OutOfBudget : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
 inline void checkBudget(const Resources& resources, std::size_t bytesInUse = 0) {
   if (bytesInUse > resources.memoryBytes) {
-    throw OutOfBudget(stop::byMemory);
+    throw OutOfBudget(Stop::byMemoryLimit());
   }
-  if (const char* why = resources.whyOver()) {
-    throw OutOfBudget(why);
+  if (const std::optional<Stop> why = resources.whyOver()) {
+    throw OutOfBudget(*why);
   }
 }
 

@@ -1,22 +1,18 @@
 // What an engine may use up, and how it is watched and stopped.
 #pragma once
 
+#include "backends/common/stop.h"
+
 #include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <stop_token>
 
 namespace lowerc::backends {
 
 class Cluster;
-
-/// Why an engine has had to stop. A reason in an answer has one of these within it.
-namespace stop {
-inline constexpr const char* byTime = "the time limit was reached";
-inline constexpr const char* byMemory = "the memory limit was reached";
-inline constexpr const char* byUser = "the work was interrupted";
-} // namespace stop
 
 /// Shared with a thread that shows progress, and that ends the work at the deadline or at the user's wish.
 struct Supervision {
@@ -39,14 +35,14 @@ struct Resources {
   /// May be null.
   Supervision* supervision = nullptr;
 
-  /// Null while there is time.
-  const char* whyOver() const {
+  /// Nothing while there is time.
+  std::optional<Stop> whyOver() const {
     if (supervision != nullptr && supervision->isInterrupted) {
-      return stop::byUser;
+      return Stop::byUser();
     }
-    return std::chrono::steady_clock::now() > deadline ? stop::byTime : nullptr;
+    return std::chrono::steady_clock::now() > deadline ? std::optional(Stop::byTime()) : std::nullopt;
   }
-  bool isOver() const { return whyOver() != nullptr; }
+  bool isOver() const { return whyOver().has_value(); }
   std::stop_token end() const { return supervision != nullptr ? supervision->end.get_token() : std::stop_token(); }
 
   void showActivity(const char* activity) const {

@@ -1,5 +1,6 @@
 #include "backends/flat/flat_model.h"
 
+#include "ir/analysis/fragment.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
 #include "ir/core/walk.h"
@@ -210,20 +211,9 @@ Expr FlatModel::isAtBound() const {
   return anyOf({conditions.begin(), conditions.end()});
 }
 
-std::string obstacleToFlattening(const Model& model, const Features& features) {
-  if (const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData})) {
-    return use->explain();
-  }
-  return obstacleInAssumptions(model);
-}
-
-std::string obstacleInAssumptions(const Model& model) {
-  for (const Monitor& monitor : model.monitors) {
-    if (monitor.kind == Monitor::Kind::Assume && !monitor.parameters.empty()) {
-      return "the assumption " + inQuotes(monitor.name) + " (" + monitor.origin.place.str() + ") has parameters";
-    }
-  }
-  return "";
+std::string obstacleToFlattening(const Features& features) {
+  const FeatureSet beyond = features.all() - finiteFeatures;
+  return beyond.empty() ? "" : features.use(beyond.first())->explain();
 }
 
 bool staysOpen(const Model& model, const Rule& rule, Opening opening) {

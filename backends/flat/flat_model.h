@@ -78,8 +78,7 @@ struct FlatModel {
 };
 
 /// The first thing that keeps the model from being flattened, in words; empty if there is none.
-std::string obstacleToFlattening(const ir::Model& model, const ir::Features& features);
-std::string obstacleInAssumptions(const ir::Model& model);
+std::string obstacleToFlattening(const ir::Features& features);
 
 /// Which rules stay open, rather than give a transition for each combination of their parameters and choices.
 enum class Opening {

@@ -179,8 +179,8 @@ void Simulator::take(const Choice& choice) {
     throw Undecided(
         taintedBy("the run is longer than " + std::to_string(settings_.mostSteps) + " steps (--steps)", {}));
   }
-  if (const char* why = settings_.resources.whyOver()) {
-    throw Undecided(taintedBy(why, {}));
+  if (const std::optional<Stop> why = settings_.resources.whyOver()) {
+    throw Undecided(taintedBy(why->reason, {}));
   }
   std::optional<Outcome> outcome = interpreter_.fire(state_, choice.step);
   if (!outcome) {

@@ -5,24 +5,63 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <array>
-
 namespace lowerc::ir {
-namespace {
 
-constexpr std::array<const char*, static_cast<int>(Feature::MonitorParameters) + 1> descriptions = {
-    "unbounded numbers or strings",
-    "objects that are made or deleted during a run",
-    "calls",
-    "quantifiers",
-    "a choice that no agent makes",
-    "a value that another agent chooses",
-    "arbitrary starting values",
-    "an approximation",
-    "an assumption",
-    "monitor parameters"};
+const char* describe(Feature feature) {
+  switch (feature) {
+  case Feature::UnboundedData:
+    return "unbounded numbers or strings";
+  case Feature::DynamicObjects:
+    return "objects that are made or deleted during a run";
+  case Feature::Calls:
+    return "calls";
+  case Feature::Quantifiers:
+    return "quantifiers";
+  case Feature::Choices:
+    return "a choice that no agent makes";
+  case Feature::SharedChoices:
+    return "a value that another agent chooses";
+  case Feature::ArbitraryStart:
+    return "arbitrary starting values";
+  case Feature::Approximation:
+    return "an approximation";
+  case Feature::Monitors:
+    return "a monitor";
+  case Feature::MonitorParameters:
+    return "monitor parameters";
+  case Feature::Assumptions:
+    return "an assumption";
+  case Feature::AssumptionParameters:
+    return "an assumption with parameters";
+  case Feature::Halting:
+    break;
+  }
+  return "runs that halt";
+}
 
-} // namespace
+FeatureSet structureOf(const Model& model) {
+  FeatureSet features = model.haltsWhenStuck ? FeatureSet{Feature::Halting} : FeatureSet();
+  for (const Rule& rule : model.rules) {
+    forEachEffect(rule.effects, [&](const Effect& effect) {
+      if (effect.kind == Effect::Kind::New || effect.kind == Effect::Kind::Delete) {
+        features.insert(Feature::DynamicObjects);
+      } else if (effect.kind == Effect::Kind::Call || effect.kind == Effect::Kind::Return) {
+        features.insert(Feature::Calls);
+      }
+    });
+  }
+  return features;
+}
+
+bool hasOnlyCounters(const Model& model) {
+  const auto isCounter = [](const Field& field) { return field.sort.is(Sort::Kind::Integer); };
+  const auto suitsField = [&](const Field& field) { return isCounter(field) || !field.sort.isUnbounded(); };
+  const auto suitsRule = [](const Rule& rule) {
+    return llvm::none_of(rule.parameters, [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });
+  };
+  return llvm::any_of(model.fields, isCounter) && llvm::all_of(model.fields, suitsField) &&
+         llvm::all_of(model.rules, suitsRule) && structureOf(model).isWithin({Feature::Halting});
+}
 
 bool isSingleThreaded(const Model& model) {
   const auto moves = [&](const Object& object) { return !model.classes[object.owner].locations.empty(); };
@@ -47,7 +86,7 @@ bool needsUnboundedData(const Expr& node) {
 }
 
 std::string Features::Use::explain() const {
-  return entity + (place ? " (" + place.str() + ")" : "") + " uses " + descriptions[static_cast<int>(feature)] +
+  return entity + (place ? " (" + place.str() + ")" : "") + " uses " + describe(feature) +
          (feature == Feature::UnboundedData ? ", which the pass abstract-data removes" : "");
 }
 
@@ -82,10 +121,19 @@ Features::Features(const Model& model) {
   kind_ = "model";
   name_ = &model.name;
   place_ = {};
+  note(Feature::Halting, model.haltsWhenStuck);
   scanExpr(model.initially);
   for (const Formula& condition : model.fairness) {
     forEachAtom(condition, scan);
   }
+}
+
+FeatureSet Features::all() const {
+  FeatureSet features;
+  for (const Feature feature : llvm::make_first_range(uses_)) {
+    features.insert(feature);
+  }
+  return features;
 }
 
 const Features::Use* Features::use(Feature feature) const {
@@ -138,9 +186,11 @@ void Features::scanRule(const Rule& rule) {
 }
 
 void Features::scanMonitor(const Monitor& monitor) {
+  note(Feature::Monitors);
   note(Feature::Assumptions, monitor.kind == Monitor::Kind::Assume);
   for (const Parameter& parameter : monitor.parameters) {
     note(Feature::MonitorParameters);
+    note(Feature::AssumptionParameters, monitor.kind == Monitor::Kind::Assume);
     note(Feature::UnboundedData, parameter.sort.isUnbounded());
   }
   scanExpr(monitor.condition);

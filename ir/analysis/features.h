@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/core/enum_set.h"
 #include "ir/core/model.h"
 
 #include <cstdint>
@@ -18,9 +19,16 @@ enum class Feature {
   SharedChoices,
   ArbitraryStart,
   Approximation,
-  Assumptions,
+  Monitors,
   MonitorParameters,
+  Assumptions,
+  AssumptionParameters,
+  Halting,
 };
+using FeatureSet = EnumSet<Feature>;
+
+/// A noun phrase for messages.
+const char* describe(Feature feature);
 
 /// Which features a model uses, and where each first occurs. Engines and passes refuse by these.
 class Features {
@@ -37,6 +45,7 @@ public:
 
   explicit Features(const Model& model);
 
+  FeatureSet all() const;
   const Use* use(Feature feature) const;
   const Use* firstOf(std::initializer_list<Feature> features) const;
 
@@ -52,6 +61,10 @@ private:
   Place place_;
 };
 
+/// Which of `DynamicObjects`, `Calls` and `Halting` the model uses. It reads no expression, and so is quick.
+FeatureSet structureOf(const Model& model);
+/// Whether there are integer fields, no other unbounded data, and only static objects.
+bool hasOnlyCounters(const Model& model);
 /// Whether at most one static object has locations, so that control is in one place.
 bool isSingleThreaded(const Model& model);
 /// Whether the state is nothing but unbounded integers of static objects, and no rule has a parameter.

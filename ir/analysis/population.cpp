@@ -33,4 +33,9 @@ Population::Population(const Model& model) {
   }
 }
 
+bool hasConfigurations(const Model& model) {
+  const Population population(model);
+  return !population.classes.empty() && !population.areHistories;
+}
+
 } // namespace lowerc::ir

@@ -21,4 +21,7 @@ struct Population {
   bool has(const Sort& sort) const { return sort.is(Sort::Kind::Ref) && classes.contains(sort.id); }
 };
 
+/// Whether objects come and go, and are more than the record of what has happened.
+bool hasConfigurations(const Model& model);
+
 } // namespace lowerc::ir

@@ -6,6 +6,7 @@
 #include "ir/core/marks.h"
 #include "ir/core/source.h"
 
+#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -325,6 +326,13 @@ struct Model {
 template <class List>
 Id countOf(const List& list) {
   return static_cast<Id>(list.size());
+}
+
+template <class List>
+std::vector<Id> idsOf(const List& list) {
+  std::vector<Id> ids(list.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  return ids;
 }
 
 template <class Entity>

@@ -38,7 +38,7 @@ Aspects aspectsOf(Temporal temporal) {
 const char* describe(Aspect aspect) {
   switch (aspect) {
   case Aspect::Ends:
-    return "where runs end";
+    return "deadlocks and the ends of runs";
   case Aspect::Fairness:
     return "fairness conditions";
   case Aspect::Paths:

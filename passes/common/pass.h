@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/fragment.h"
 #include "ir/semantics/state.h"
 
 #include <functional>
@@ -40,23 +41,28 @@ private:
   std::function<ir::Trace(const ir::Trace&, const Aim&)> function_;
 };
 
+/// How the runs of a transformed model relate to those of its source. A chain of passes has the last of these that any
+/// of its passes has.
+enum class Direction {
+  Exact,
+  Over,      ///< It may add steps, and marks their rules or parameters as approximate.
+  Bounded,   ///< It may leave out runs, and has a rule that marks a bound wherever it does.
+  Truncated, ///< It leaves out the runs that go on where an approximate rule can fire.
+  Under,     ///< It may leave out runs anywhere.
+};
+
 /// A model made from another, and the way back for its traces. Queries keep their order and names.
 struct Transformed {
   ir::Model model;
   Lift lift;
+  /// The pass manager sets these. The log has the name of each pass, with the reason if it was skipped.
+  Direction direction = Direction::Exact;
+  std::vector<std::string> log;
 
   /// Continues with a transformation of `model`.
   void then(Transformed next);
-};
-
-/// A pass reads the model's queries, and keeps what they depend on. Wherever it is not exact for them it may only add
-/// runs, and must mark the rule or parameter as approximate. It throws an `unsupported` error if it cannot do that.
-struct Pass {
-  const char* name;
-  const char* summary;
-  std::function<Transformed(const ir::Model&)> run;
-  /// Whether it only makes the model smaller. It may then be left out, and need not keep rules at their positions.
-  bool isOptional = false;
+  /// With another model that has the same rules, such as this one with fewer queries.
+  Transformed with(ir::Model other) const { return {std::move(other), lift, direction, log}; }
 };
 
 struct Bounds {
@@ -64,31 +70,51 @@ struct Bounds {
   int depth = 6;
   /// The objects of one class that the pass `bound-objects` allows at once, besides the static ones.
   int instances = 2;
-  /// Whether a pipeline cuts a recursion at that depth, rather than forget its stack.
+};
+
+/// What a pipeline is to do with a model.
+struct Goal {
+  const ir::Model& model;
+  ir::FeatureSet used;
+  /// What the back end takes of that, as it is.
+  ir::FeatureSet kept;
+  /// Whether the back end takes some of it only since the model is of a special kind.
+  bool isSpecialCase = false;
+  bool slices = false;
+  /// Whether recursion is cut at a depth, rather than lose its stack.
   bool cutsRecursion = false;
 };
 
-std::vector<Pass> allPasses(const Bounds& bounds = {});
-/// Throws an error that suggests the nearest name.
-Pass passNamed(const std::string& name, const Bounds& bounds = {});
+struct Pass {
+  enum class Role {
+    /// It makes a model fit a back end. Rules stay at their positions, with any copies after them. Where the pass does
+    /// not preserve enough, that is an error.
+    Lowering,
+    /// The same, but it is skipped where it does not preserve enough.
+    Simplifying,
+    /// It is skipped likewise, and also where it runs out of work or time. It may move rules.
+    Optimising,
+  };
 
-/// The passes that leave only static objects, and monitors whose parameters are finite.
-std::vector<Pass> structuralPasses(const ir::Model& model, const Bounds& bounds);
-/// The same for an engine that takes calls, with the passes that make the data finite.
-std::vector<Pass> passesKeepingStack(const ir::Model& model);
-/// The passes for an engine that takes counters and objects without limit, but no monitors.
-std::vector<Pass> passesKeepingObjects(const ir::Model& model);
-/// The passes for an engine that takes histories and unbounded data.
-std::vector<Pass> passesKeepingData(const ir::Model& model, const Bounds& bounds);
-/// The first of these, and the passes that make the data finite and, if `optimise`, drop what of it does not matter.
-/// Every step of the source stays a step.
-std::vector<Pass> defaultPipeline(const ir::Model& model, bool optimise, const Bounds& bounds = {});
-/// What follows those for an engine that enumerates states, or sets of them.
-std::vector<Pass> optimisingPasses();
+  const char* name;
+  const char* summary;
+  /// It keeps the fields and events that the model's `ir::Observation` reads, and may throw an `unsupported` error.
+  std::function<Transformed(const ir::Model&, const Bounds&)> run;
+  /// Besides what can be reached, wherever no approximate rule fires and no bound is reached.
+  ir::Aspects preserves;
+  Direction direction = Direction::Exact;
+  Role role = Role::Lowering;
+  /// Among those of `ir::structureOf`, the features that a model must be without.
+  ir::FeatureSet needsAbsent;
+  /// A pipeline takes the pass if the back end lacks one of these features, and if it `suits`. With neither, the pass
+  /// runs only by name.
+  ir::FeatureSet removes;
+  bool (*suits)(const Goal&) = nullptr;
+};
 
-using PassObserver = std::function<void(const Pass&, const ir::Model&)>;
-
-/// Runs the passes in order, and verifies each one's result.
-Transformed runPasses(const ir::Model& model, const std::vector<Pass>& passes, const PassObserver& observer = {});
+/// The pass manager. It refuses or skips a pass that does not preserve what the model's queries observe, and verifies
+/// the result and the pass's direction.
+Transformed runPass(const ir::Model& model, const Pass& pass, const Bounds& bounds = {});
+Transformed runPasses(const ir::Model& model, const std::vector<Pass>& passes, const Bounds& bounds = {});
 
 } // namespace lowerc::passes

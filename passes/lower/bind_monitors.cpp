@@ -1,12 +1,11 @@
 // A monitor has an instance for each value of its parameters, and one that offends is enough. So its parameters are
 // guessed: named values at the start, and a fresh name as it is made, which a static witness then stands in for. This
 // is the instantiation of Bartoletti, Degano, Ferrari and Zunino's LocUsT. An object with state gets a tag instead.
-#include "passes/lower/bind_monitors.h"
-
 #include "ir/analysis/population.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/replay.h"
+#include "passes/lower/lower.h"
 #include "passes/lower/names/assumptions.h"
 #include "passes/lower/names/candidates.h"
 #include "passes/lower/names/object_ids.h"

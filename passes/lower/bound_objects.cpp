@@ -1,12 +1,11 @@
 // Each class whose objects come and go gets a pool of static ones. `new` takes the first that is free, and `delete`
 // resets one. The location becomes a field, since a rule cannot move all objects that match.
-#include "passes/lower/bound_objects.h"
-
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
+#include "passes/lower/lower.h"
 #include "passes/lower/objects/pools.h"
 
 #include <llvm/ADT/STLExtras.h>

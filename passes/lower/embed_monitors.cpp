@@ -1,7 +1,5 @@
 // The synchronous product of Vardi and Wolper, built in the IR. One instance of the monitor is guessed at the start,
 // and one of its paths as the run goes. It reads events within the model's rules, and states in steps of its own.
-#include "passes/lower/embed_monitors.h"
-
 #include "ir/analysis/features.h"
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
@@ -10,6 +8,7 @@
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
+#include "passes/lower/lower.h"
 #include "passes/lower/names/object_ids.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,11 +1,10 @@
 // Fresh names that are never compared with one another, and that no monitor has a parameter for, might as well be one
 // name: the dummy resource of LocUsT.
-#include "passes/lower/forget_objects.h"
-
 #include "ir/analysis/fresh_names.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
+#include "passes/lower/lower.h"
 #include "passes/lower/names/object_ids.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,13 +1,12 @@
 // Frames become static objects with one more location, `unused`. Rules already take their frame as a parameter, so only
 // calls and returns change: a frame notes which call has made it, and a return has a copy for each. To forget the stack
 // is to read the call graph as one flow graph, as context-insensitive dataflow analysis does.
-#include "passes/lower/static_frames.h"
-
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
 #include "passes/lower/frames/saved_frames.h"
+#include "passes/lower/lower.h"
 #include "passes/lower/objects/pools.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,12 +1,11 @@
 // Incremental view maintenance: an object of a history never changes, so what a quantifier says of the history can be
 // brought up to date as each object is made. There is a field for each value of what the quantifier takes from outside.
-#include "passes/lower/summarise_histories.h"
-
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/histories.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
+#include "passes/lower/lower.h"
 #include "passes/lower/names/object_ids.h"
 
 #include <llvm/ADT/STLExtras.h>

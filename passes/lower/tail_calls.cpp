@@ -1,11 +1,10 @@
 // Steele's tail-call elimination, where "nothing follows the call" means nothing that a query can see. The steps that
 // would follow may change the exit, as a handler does, so the frame remembers what the dropped frames do to each exit.
-#include "passes/lower/tail_calls.h"
-
 #include "ir/analysis/relevance.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
 #include "passes/lower/frames/call_graph.h"
+#include "passes/lower/lower.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -249,9 +248,7 @@ private:
 } // namespace
 
 Transformed tailCalls(const Model& model) {
-  return !Observation(model).aspects().isWithin({Aspect::Ends, Aspect::Branching, Aspect::Paths})
-             ? Transformed{model}
-             : TailCallRemover(model).run();
+  return TailCallRemover(model).run();
 }
 
 } // namespace lowerc::passes

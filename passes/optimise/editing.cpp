@@ -3,24 +3,12 @@
 #include "ir/analysis/features.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
-#include "passes/optimise/optimise.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::passes {
 
 using namespace ir;
-
-bool isOptimisable(const Model& model) {
-  bool isStatic = true;
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) {
-      isStatic =
-          isStatic && !effect.creates() && effect.kind != Effect::Kind::Delete && effect.kind != Effect::Kind::Return;
-    });
-  }
-  return isStatic && !model.haltsWhenStuck;
-}
 
 void rewriteNodes(Model& model, const ExprChange& change) {
   const auto rewritten = [&](const Expr& expr) { return expr.isConstant() ? expr : expr.rewrite(change); };

@@ -465,9 +465,6 @@ private:
 
 Transformed fuse(const Model& model) {
   const Observation observation(model);
-  if (observation.has(Aspect::Steps) || observation.has(Aspect::Knowledge) || observation.has(Aspect::Strategies)) {
-    return {model};
-  }
   return ifStillFinite(model, Fuser(model, observation).run());
 }
 

@@ -218,8 +218,7 @@ private:
 
 Transformed merge(const Model& model) {
   const Observation observation(model);
-  return observation.has(Aspect::Knowledge) || observation.has(Aspect::Strategies) ? Transformed{model}
-                                                                                   : Merger(model, observation).run();
+  return Merger(model, observation).run();
 }
 
 } // namespace lowerc::passes

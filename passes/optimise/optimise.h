@@ -1,15 +1,12 @@
 // The passes that only make a model smaller. Each reads the queries, and leaves alone what it cannot change without
 // changing an answer, a finding, an overflow, or whether an approximate rule fires or a bound is reached. Goals and the
-// edges of monitors keep their positions; rules need not. All of them need `isOptimisable`. Each has a budget of work,
+// edges of monitors keep their positions; rules need not. Each has a budget of work,
 // and throws `OutOfWork` if that is spent before it has a result.
 #pragma once
 
 #include "passes/common/pass.h"
 
 namespace lowerc::passes {
-
-/// Whether all objects are static, and stuck states loop: of a model that halts, warnings quote the very states.
-bool isOptimisable(const ir::Model& model);
 
 /// Replaces what has one value wherever it is read by that value. Keeps the reachable states and their steps.
 Transformed fold(const ir::Model& model);

@@ -3,7 +3,6 @@
 // A guard is taken to be read from left to right, and only as far as needed.
 #include "ir/analysis/relevance.h"
 #include "ir/core/walk.h"
-#include "ir/logic/observation.h"
 #include "passes/common/size.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
@@ -192,8 +191,7 @@ Transformed resetDead(const Model& model) {
   WorkBudget budget = budgetFor(model);
   const Slots slots(model, budget);
   const Liveness::Fields resettable = resettableFields(model, slots);
-  // A strategy that is shown speaks of the values of all fields.
-  if (resettable.none() || Observation(model).has(Aspect::Strategies)) {
+  if (resettable.none()) {
     return {model};
   }
   const Facts facts(model, slots, budget);

@@ -2,7 +2,7 @@
 // which earlier failures were shrunk.
 #include "ir/core/diagnostics.h"
 #include "ir/text/printer.h"
-#include "passes/common/pass.h"
+#include "passes/registry.h"
 #include "tests/differential/shrinker.h"
 #include "tests/differential/spin.h"
 #include "tests/differential/trials.h"
@@ -204,7 +204,7 @@ TEST_CASE("random models print, read and print the same") {
 
 TEST_CASE("random models give every pass something to do") {
   constexpr unsigned mostModels = 300;
-  const std::vector<std::string> names = ir::namesOf(passes::allPasses());
+  const std::vector<std::string> names = ir::namesOf(passes::registry());
   std::set<std::string> idle(names.begin(), names.end());
   for (unsigned seed = 0; seed < mostModels && !idle.empty(); ++seed) {
     for (const std::string& name : busyPasses(parseLir(randomModel(seed)))) {

@@ -1,10 +1,10 @@
 #include "tests/differential/trials.h"
 
-#include "backends/engines/concrete/search.h"
+#include "backends/engines/concrete/engine.h"
 #include "ir/core/diagnostics.h"
 #include "ir/text/printer.h"
-#include "passes/common/pass.h"
 #include "passes/common/select.h"
+#include "passes/registry.h"
 #include "tests/differential/spin.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,7 +33,7 @@ std::optional<Model> after(const Model& model, const Passes& list) {
 Passes thoseThatChange(const Model& model) {
   const std::string before = print(model);
   Passes busy;
-  llvm::copy_if(passes::allPasses(), std::back_inserter(busy), [&](const passes::Pass& pass) {
+  llvm::copy_if(passes::registry(), std::back_inserter(busy), [&](const passes::Pass& pass) {
     const std::optional<Model> changed = after(model, {pass});
     return changed && print(*changed) != before;
   });
@@ -43,7 +43,7 @@ Passes thoseThatChange(const Model& model) {
 /// Adds a trial of the passes, followed by those that the engines then need.
 void addPassTrial(const Model& selected, Passes list, std::vector<Trial>& trials) {
   const std::optional<Model> changed = after(selected, list);
-  const Passes needed = changed ? passes::defaultPipeline(*changed, false) : Passes();
+  const Passes needed = changed ? passes::pipelineFor(*changed, {ir::finiteFeatures}, false) : Passes();
   if (!changed || !after(*changed, needed)) {
     return;
   }
@@ -104,10 +104,12 @@ private:
     if (llvm::any_of(subject_.model().rules, [](const Rule& rule) { return rule.marksBound(); })) {
       return; // What a bound means for an answer is the driver's to say.
     }
-    const backends::ConcreteReport report = backends::searchConcretely(subject_.model(), {});
+    Warnings warnings;
+    const backends::Solution report = backends::solve(backends::concreteEngine(), subject_.model(), {}, warnings);
     for (Id id = 0; id < countOf(report.answers); ++id) {
-      if (const backends::Verdict verdict = report.answers[id].verdict; verdict != backends::Verdict::Unknown) {
-        noteVerdict(subject_.model().queries[id].name, verdict == backends::Verdict::Holds ? "holds" : "violated");
+      if (const backends::Answer& answer = report.answers[id]; !answer.isStopped()) {
+        noteVerdict(subject_.model().queries[id].name,
+                    answer.resolution == backends::Resolution::Proved ? "holds" : "violated");
       }
     }
   }
@@ -268,7 +270,7 @@ std::set<std::string> busyPasses(const Model& model) {
   for (Id query = 0; query < countOf(model.queries); ++query) {
     const Model selected = passes::selectQueries(model, {query});
     for (const Model& input :
-         {selected, after(selected, passes::defaultPipeline(selected, false)).value_or(selected)}) {
+         {selected, after(selected, passes::pipelineFor(selected, {ir::finiteFeatures}, false)).value_or(selected)}) {
       for (const passes::Pass& pass : thoseThatChange(input)) {
         names.emplace(pass.name);
       }
@@ -284,7 +286,7 @@ std::vector<Trial> passTrials(const Subject& subject, unsigned seed) {
   for (Id query = 0; query < countOf(subject.model().queries); ++query) {
     const Model selected = passes::selectQueries(subject.model(), {query});
     // Most passes are meant for what the needed ones leave.
-    const Passes needed = random() % 2 == 0 ? passes::defaultPipeline(selected, false) : Passes();
+    const Passes needed = random() % 2 == 0 ? passes::pipelineFor(selected, {ir::finiteFeatures}, false) : Passes();
     const Passes busy = thoseThatChange(after(selected, needed).value_or(selected));
     Passes mixture = needed;
     for (const passes::Pass& pass : busy) {

@@ -4,7 +4,7 @@
 #include "ir/text/printer.h"
 #include "passes/abstract/data/numerals.h"
 #include "passes/abstract/data/representatives.h"
-#include "passes/common/pass.h"
+#include "passes/registry.h"
 #include "tests/support/expander.h"
 #include "tests/support/oracle.h"
 #include "tests/support/program.h"
@@ -15,7 +15,7 @@ namespace lowerc::test::finite_data {
 namespace {
 
 ir::Model finiteModel(const std::string& declarations) {
-  return passes::runPasses(parseLir(declarations), {passes::passNamed("abstract-data", {})}).model;
+  return passes::runPasses(parseLir(declarations), {passes::passNamed("abstract-data")}).model;
 }
 
 bool isExact(const ir::Model& model) {

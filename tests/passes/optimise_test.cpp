@@ -1,9 +1,9 @@
 // The optimising passes against no pass at all, on seeded models of threads that give each of them work.
 #include "ir/core/diagnostics.h"
 #include "ir/text/printer.h"
-#include "passes/common/pass.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
+#include "passes/registry.h"
 #include "tests/support/expander.h"
 #include "tests/support/program.h"
 
@@ -139,7 +139,7 @@ TEST_CASE("each optimising pass, and all together, leave verdicts, findings and 
     const Checked plain = checkLir(text, {"-O0", "--threads=1"});
     checkSameReport(text, plain, "-O2");
     for (const std::string& name : names) {
-      if (ir::print(passes::passNamed(name).run(model).model) != ir::print(model)) {
+      if (ir::print(passes::runPass(model, passes::passNamed(name)).model) != ir::print(model)) {
         ++changed[name];
         checkSameReport(text, plain, "--passes=" + name);
       }
@@ -221,7 +221,7 @@ void checkGivesWay(const std::string& name, passes::Transformed (*pass)(const ir
   INFO(name);
   const ir::Model model = parseLir("lir 1 model m " + declarations);
   CHECK_THROWS_AS(pass(model), ir::OutOfWork);
-  CHECK(ir::print(passes::passNamed(name).run(model).model) == ir::print(model));
+  CHECK(ir::print(passes::runPass(model, passes::passNamed(name)).model) == ir::print(model));
   CHECK(checkLir(declarations, {"--passes=" + name}).failures() == failures);
 }
 

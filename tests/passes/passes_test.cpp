@@ -1,7 +1,7 @@
 // Each tests/passes/PASS.NAME.lir goes through that pass, and must give the text of its .expected file.
 #include "ir/text/printer.h"
 #include "passes/abstract/data/firing_bounds.h"
-#include "passes/common/pass.h"
+#include "passes/registry.h"
 #include "tests/support/program.h"
 
 #include <filesystem>
@@ -14,8 +14,9 @@ TEST_CASE("passes give the expected text") {
   int cases = 0;
   for (const auto& entry : std::filesystem::directory_iterator(projectPath("tests/passes"))) {
     if (std::filesystem::path path = entry.path(); path.extension() == ".lir") {
-      const passes::Pass pass = passes::passNamed(path.stem().stem().string(), {.depth = 2});
-      const std::string printed = ir::print(passes::runPasses(parseLir(ir::readBytes(path.string())), {pass}).model);
+      const passes::Pass pass = passes::passNamed(path.stem().stem().string());
+      const std::string printed =
+          ir::print(passes::runPasses(parseLir(ir::readBytes(path.string())), {pass}, {.depth = 2}).model);
       CHECK(std::regex_replace(printed, std::regex(" @m.lir:\\d+:\\d+|source .*\n"), "") ==
             ir::readBytes(path.replace_extension(".expected").string()));
       ++cases;

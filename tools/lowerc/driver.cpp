@@ -5,7 +5,6 @@
 #include "backends/engines/explicit/jobs.h"
 #include "tools/lowerc/check/certificates.h"
 #include "tools/lowerc/each.h"
-#include "tools/lowerc/emit/translate.h"
 #include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/lint.h"
 #include "tools/lowerc/output/message_folder.h"
@@ -16,6 +15,7 @@
 #include "tools/lowerc/report/text.h"
 #include "tools/lowerc/run/run.h"
 #include "tools/lowerc/subject.h"
+#include "tools/lowerc/translate.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>

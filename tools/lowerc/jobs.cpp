@@ -14,30 +14,28 @@
 namespace lowerc::driver {
 
 using namespace ir;
+using backends::Stop;
 
 namespace {
 
 /// Within a `catch`: the limit that has been met, or nothing.
-std::string stopThrown() {
+Stop stopThrown() {
   try {
     throw;
   } catch (const backends::OutOfBudget& limit) {
-    return limit.what();
+    return limit.stop();
   } catch (const std::bad_alloc&) {
-    return memoryRanOut;
+    return Stop::byLackOfMemory();
   } catch (const std::system_error& error) {
     // There was no room for the stack of a thread.
-    return error.code() == std::errc::resource_unavailable_try_again ? memoryRanOut : "";
-  } catch (const Error& error) {
-    const char* stop = error.diagnostic().code == code::limit ? stopNamedIn(error.what()) : nullptr;
-    return stop != nullptr ? stop : hasFailedAllocation() ? memoryRanOut : "";
+    return error.code() == std::errc::resource_unavailable_try_again ? Stop::byLackOfMemory() : Stop();
   } catch (...) {
-    return hasFailedAllocation() ? memoryRanOut : "";
+    return hasFailedAllocation() ? Stop::byLackOfMemory() : Stop();
   }
 }
 
-std::string inPhase(const std::string& stop, const char* activity) {
-  return activity == nullptr ? stop : stop + " in the phase " + inQuotes(activity);
+Stop inPhase(const Stop& stop, const char* activity) {
+  return activity == nullptr ? stop : stop + (" in the phase " + inQuotes(activity));
 }
 
 void runJob(Job& job, bool isOneOfMany, backends::Supervision& supervision, std::ostream& log,
@@ -74,7 +72,7 @@ void runJob(Job& job, bool isOneOfMany, backends::Supervision& supervision, std:
     send(resultOf(WorkerResult::Kind::Finished, std::move(report)));
   } catch (...) {
     WorkerResult sent = resultOf(WorkerResult::Kind::Failed, {});
-    if (const std::string stop = stopThrown(); !stop.empty()) {
+    if (const Stop stop = stopThrown(); !stop.empty()) {
       sent.stop = inPhase(stop, supervision.activity);
     } else {
       sent.errors = errorsThrown();
@@ -84,16 +82,16 @@ void runJob(Job& job, bool isOneOfMany, backends::Supervision& supervision, std:
 }
 
 /// Says in the report what a limit has left undone.
-void noteStop(const std::string& stop, const Options& options, Report& report) {
+void noteStop(const Stop& stop, const Options& options, Report& report) {
   report.isCutShort = true;
   const auto model = llvm::find_if_not(options.files, holdsProperties);
   const Place place = model == options.files.end() ? Place() : wholeFile(*model);
   if (options.command == Command::Emit) {
-    report.diagnostics.push_back({Severity::Error, code::limit, place, "nothing is written, since " + stop});
+    report.diagnostics.push_back({Severity::Error, code::limit, place, "nothing is written, since " + stop.reason});
     return;
   }
   if (options.command == Command::Lint) {
-    report.diagnostics.push_back({Severity::Warning, code::limit, place, "it is not checked, since " + stop});
+    report.diagnostics.push_back({Severity::Warning, code::limit, place, "it is not checked, since " + stop.reason});
     return;
   }
   if (report.results.empty() && place) {
@@ -111,13 +109,13 @@ void noteStop(const std::string& stop, const Options& options, Report& report) {
   }
   bool isExplained = false;
   for (Result& result : report.results) {
-    if (result.verdict == backends::Verdict::Unknown && result.reason.empty()) {
-      result.reason = stop;
+    if (result.verdict == Verdict::Unknown && result.reason.empty()) {
+      result.setStop(stop);
       isExplained = true;
     }
   }
   if (!isExplained) {
-    report.notes.push_back("Further sites, warnings and explanations may be missing, since " + stop + ".");
+    report.notes.push_back("Further sites, warnings and explanations may be missing, since " + stop.reason + ".");
   }
   addAdvice(options, report.results);
 }
@@ -149,7 +147,8 @@ public:
     if (!hasEnded_ && !ending.stop.empty()) {
       stop_ = inPhase(ending.stop, ending.activity);
     } else if (!hasEnded_) {
-      const std::string crash = inPhase("the work has crashed", ending.activity) + ": " + ending.crash;
+      const std::string crash =
+          inPhase({.reason = "the work has crashed"}, ending.activity).reason + ": " + ending.crash;
       outcome_.errors = {{Severity::Error, code::internal, {}, crash}};
     }
     if (!outcome_.errors.empty()) {
@@ -163,7 +162,7 @@ public:
 private:
   JobOutcome outcome_;
   bool hasEnded_ = false;
-  std::string stop_;
+  Stop stop_;
   std::string output_;
 };
 
@@ -222,7 +221,7 @@ private:
       const auto observe = [&](std::size_t /*done*/, const backends::Supervision& /*oldest*/) { showModelsDone(next); };
       const auto takeOutput = [&](std::string_view text) { progress_.defer(text); };
       const Ending ending = runInWorkers({{runSome, take, takeOutput}}, 1, limitsFor(1), observe).front();
-      if (next < jobs_.size() && !(ending.stop + ending.crash).empty()) {
+      if (next < jobs_.size() && !(ending.stop.reason + ending.crash).empty()) {
         endings_[next++] = ending;
       }
     }
@@ -299,7 +298,7 @@ std::vector<Diagnostic> errorsThrown() {
   } catch (const Error& error) {
     return error.diagnostics();
   } catch (const std::bad_alloc&) {
-    return {{Severity::Error, code::limit, {}, memoryRanOut}};
+    return {{Severity::Error, code::limit, {}, Stop::byLackOfMemory().reason}};
   } catch (const std::exception& error) {
     return {{Severity::Error, code::internal, {}, error.what()}};
   }

@@ -157,7 +157,8 @@ Presentation presentWithinLimits(Report& report, const Options& options, const G
     throw Error(code::internal, {}, "writing the report has crashed: " + ending.crash + "; " + oneLine(output));
   }
   dropTracesAndPictures(report);
-  report.notes.push_back("Traces and pictures are left out, since " + ending.stop + " while the report was written.");
+  report.notes.push_back("Traces and pictures are left out, since " + ending.stop.reason +
+                         " while the report was written.");
   return present(report, options, gate, console, limits);
 }
 

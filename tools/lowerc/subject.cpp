@@ -88,8 +88,7 @@ Report checkSubject(const JobContext& context) {
     check(loaded.model, options, pipeline, context.warnings, report, context.saveResult);
   }
   renderMessages(loaded, report.results, context.warnings);
-  const auto isStopped = [](const Result& result) { return stopNamedIn(result.reason) != nullptr; };
-  report.isCutShort = options.resources.isOver() || llvm::any_of(report.results, isStopped);
+  report.isCutShort = options.resources.isOver() || llvm::any_of(report.results, std::mem_fn(&Result::isAtLimit));
   addAdvice(context.options, report.results);
   report.subjects[""] = subjectOf(loaded.model, options, context.warnings);
   return report;

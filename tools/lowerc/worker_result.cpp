@@ -32,14 +32,18 @@ public:
 private:
   LOWERC_MEMBERS(Report, results, diagnostics, notes, statistics, passes, output, models, matches, subjects, marks,
                  isOptimised, hasBadInput, isCutShort)
-  LOWERC_MEMBERS(Result, property, verdict, engine, whyEngine, dataflow, reason, trace, indistinguishable, witness,
-                 strategies, unreached, findings, unconfirmed, mayHaveMore, model, witnesses, conflict, method, proof,
-                 place, advice, mark)
+  LOWERC_MEMBERS(Result, property, verdict, engine, whyEngine, dataflow, reason, cause, bound, approximation, trace,
+                 indistinguishable, witness, strategies, unreached, findings, unconfirmed, mayHaveMore, model,
+                 witnesses, conflict, method, proof, place, advice, mark, attempts)
+  LOWERC_MEMBERS(Result::Attempt, purpose, passes, engine, resolution, stop, verdict, reason)
+  LOWERC_MEMBERS(backends::Stop, cause, reason, bound)
+  LOWERC_MEMBERS(Bound, reason, option, value)
+  LOWERC_MEMBERS(Approximation, reason, advice, kind)
   LOWERC_MEMBERS(Result::IndistinguishableRun, agents, trace)
-  LOWERC_MEMBERS(Result::Unreached, what, place, path, lineage, causes, mark)
+  LOWERC_MEMBERS(Result::Unreached, what, place, path, lineage, causes, mark, position)
   LOWERC_MEMBERS(Result::Conflict, goal, constraints, isSmallest)
   LOWERC_MEMBERS(Result::Finding, violation, cause, trace, mark)
-  LOWERC_MEMBERS(Result::Unconfirmed, violation, reason, mark)
+  LOWERC_MEMBERS(Result::Unconfirmed, violation, reason, approximation, mark)
   LOWERC_MEMBERS(Subject, name, files, picture)
   LOWERC_MEMBERS(Mark, fingerprint, acceptance)
   LOWERC_MEMBERS(Acceptance, by, reason)

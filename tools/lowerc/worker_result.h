@@ -18,7 +18,7 @@ struct WorkerResult {
   Report report;
   std::size_t position = 0;
   std::vector<ir::Diagnostic> errors;
-  std::string stop;
+  backends::Stop stop;
   std::vector<std::string> filesRead;
 };
 

@@ -1,7 +1,8 @@
 // LocUsT's conversion to Basic Process Algebra: a process for each point, each value of the frame's live fields and
 // each exit. BPA has no shared state, so what a rule reads of that may have any value here, as the paper's BPA may make
 // a witness twice.
-#include "backends/engines/bpa/engine.h"
+#include "backends/emitters/bpa/emitter.h"
+
 #include "backends/engines/bpa/stores.h"
 #include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
@@ -244,9 +245,12 @@ private:
 
 } // namespace
 
-std::string emitBpa(const Model& model) {
-  if (const std::string obstacle = obstacleToBpa(model); !obstacle.empty()) {
-    throw Error(code::unsupported, {}, "this model has no equations in BPA: " + obstacle);
+std::string emitBpa(const Translation& task) {
+  const Model model = task.lowerOrWarn(idsOf(task.source.queries), "the equations have no witnesses for ");
+  const Features features(model);
+  if (const Features::Use* use =
+          features.firstOf({Feature::DynamicObjects, Feature::UnboundedData, Feature::AssumptionParameters})) {
+    throw Error(code::unsupported, {}, "this model has no equations in BPA: " + use->explain());
   }
   if (!isSingleThreaded(model)) {
     throw Error(code::unsupported, {},

@@ -4,6 +4,7 @@
 // That adds no idle steps, so no fairness is needed. The values of a wide input are the actions of added agents.
 #include "backends/emitters/ispl/emitter.h"
 
+#include "backends/emitters/common/exactness.h"
 #include "backends/emitters/ispl/evolution.h"
 #include "backends/emitters/ispl/formulas.h"
 #include "ir/core/listing.h"
@@ -35,9 +36,9 @@ void addVariablesOf(const Expr& expr, std::set<Id>& variables) {
   });
 }
 
-class Emitter {
+class IsplEmitter {
 public:
-  Emitter(const Model& model, Warnings& warnings)
+  IsplEmitter(const Model& model, Warnings& warnings)
       : model_(model), warnings_(warnings), flat_(flattenWhole(model)), choosers_(separateChoosers(flat_)),
         names_(flat_, choosers_), transitionsOf_(model.agents.size()) {
     for (Id id = 0; id < countOf(flat_.transitions); ++id) {
@@ -335,14 +336,17 @@ private:
 
 } // namespace
 
-std::string emitIspl(const Model& model, bool outOfReach, Warnings& warnings) {
+std::string emitIspl(const Translation& task) {
+  const Model model = task.lowerOrWarn(idsOf(task.source.queries), "ISPL cannot state ");
+  const bool outOfReach = isSoonSeenToBeExact(model, task.settings.resources);
+  Warnings& warnings = task.warnings;
   const Features features(model);
-  if (const std::string obstacle = obstacleToFlattening(model, features); !obstacle.empty()) {
+  if (const std::string obstacle = obstacleToFlattening(features); !obstacle.empty()) {
     const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData});
     throw Error(code::unsupported, use != nullptr ? use->place : Place(),
                 "ISPL cannot express this model: " + obstacle);
   }
-  return Emitter(model, warnings).run(outOfReach);
+  return IsplEmitter(model, warnings).run(outOfReach);
 }
 
 } // namespace lowerc::backends

@@ -1,15 +1,11 @@
 #pragma once
 
-#include "ir/core/diagnostics.h"
-#include "ir/core/model.h"
-
-#include <string>
+#include "backends/common/emitter.h"
 
 namespace lowerc::backends {
 
-/// A finite model as input for MCMAS 1.3.0, with a formula for each query that ISPL can state and a warning for each
-/// that it cannot. Throws an `Error` that names the feature if the model is not finite. Its approximations and bounds
-/// are noted, unless they are known to be `outOfReach`.
-std::string emitIspl(const ir::Model& model, bool outOfReach, ir::Warnings& warnings);
+/// Input for MCMAS 1.3.0, with a formula for each query that ISPL can state and a warning for each that it cannot. The
+/// approximations and bounds of the model are noted, unless they are seen to be out of reach.
+std::string emitIspl(const Translation& task);
 
 } // namespace lowerc::backends

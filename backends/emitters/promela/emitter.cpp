@@ -3,6 +3,7 @@
 // compiled verifier answers them all.
 #include "backends/emitters/promela/emitter.h"
 
+#include "backends/emitters/common/exactness.h"
 #include "backends/emitters/promela/claims.h"
 #include "backends/emitters/promela/start.h"
 #include "backends/emitters/promela/steps.h"
@@ -48,6 +49,9 @@ const char* wordsFor(Claim::Reading reading) {
   }
 }
 
+/// Queries that were taken from the model, and why.
+using Omissions = std::vector<std::pair<Query, std::string>>;
+
 class Emitter {
 public:
   Emitter(const Model& model, Warnings& warnings)
@@ -55,15 +59,15 @@ public:
         isExcluded_(define("excluded", flat_.excluded, "The run has broken an assumption, and no longer counts.")),
         steps_(flat_, isExcluded_, spell_), state_(situation()), claims_(flat_, state_, spell_) {}
 
-  std::string run(const PromelaOptions& options) {
+  std::string run(const Omissions& omissions, bool isExact) {
     const std::string system = process();
     for (const Query& query : model_.queries) {
       property(query);
     }
-    for (const auto& [query, why] : options.omissions) {
+    for (const auto& [query, why] : omissions) {
       omit(query, why);
     }
-    if (!options.isExact) {
+    if (!isExact) {
       noteBounds();
       noteApproximations();
     }
@@ -144,10 +148,6 @@ private:
     const auto* fair = std::get_if<FairFormula>(&query.claim);
     const std::string formula = fair != nullptr ? print(*fair) : "";
     const std::string heading = query.name + (formula.empty() || formula.size() > longestShown ? "" : ": " + formula);
-    if (const std::string obstacle = obstacleToPromela(model_, query); !obstacle.empty()) {
-      omit(query, obstacle);
-      return;
-    }
     try {
       const std::vector<Claim> claims = claims_.of(query);
       if (claimCount_ + claims.size() > mostClaims) {
@@ -239,19 +239,50 @@ private:
 } // namespace
 } // namespace promela
 
-std::string obstacleToPromela(const Model& model, const Query& query) {
+std::string emitPromela(const Translation& task) {
+  const Model& source = task.source;
+  promela::Omissions omissions;
+  std::vector<Id> queries = idsOf(source.queries);
+  const auto leaveOut = [&](const std::function<std::string(Id)>& obstacleTo) {
+    return std::erase_if(queries, [&](Id query) {
+      const std::string why = obstacleTo(query);
+      if (!why.empty()) {
+        omissions.emplace_back(source.queries[query], why);
+      }
+      return !why.empty();
+    });
+  };
+  // Before the passes, since knowledge would keep all data alive.
   const Aspects stated = {Aspect::Ends, Aspect::Fairness, Aspect::Paths, Aspect::Steps, Aspect::Branching};
-  return Observation(model, query).aspects().isWithin(stated) ? "" : "it speaks of knowledge or strategies";
-}
-
-std::string emitPromela(const Model& model, const PromelaOptions& options, Warnings& warnings) {
+  leaveOut([&](Id query) {
+    return Observation(source, source.queries[query]).aspects().isWithin(stated)
+               ? ""
+               : "it speaks of knowledge or strategies";
+  });
+  LoweredModel lowered;
+  try {
+    lowered = task.lower(queries);
+  } catch (const Error& failure) {
+    // Some passes take the question of deadlocks only by itself.
+    const auto ofDeadlocks = [&](Id query) {
+      return std::holds_alternative<DeadlockFreedom>(source.queries[query].claim)
+                 ? failure.diagnostic().message + "; use --property"
+                 : "";
+    };
+    if (failure.diagnostic().code == code::internal || queries.size() < 2 || leaveOut(ofDeadlocks) == 0) {
+      throw;
+    }
+    lowered = task.lower(queries);
+  }
+  leaveOut([&](Id query) { return lowered.refused.contains(query) ? lowered.refused.at(query).message : ""; });
+  const Model& model = lowered.model;
   const Features features(model);
-  if (const std::string obstacle = obstacleToFlattening(model, features); !obstacle.empty()) {
+  if (const std::string obstacle = obstacleToFlattening(features); !obstacle.empty()) {
     const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData});
     throw Error(code::unsupported, use != nullptr ? use->place : Place(),
                 "Promela cannot express this model: " + obstacle);
   }
-  return promela::Emitter(model, warnings).run(options);
+  return promela::Emitter(model, task.warnings).run(omissions, isSoonSeenToBeExact(model, task.settings.resources));
 }
 
 } // namespace lowerc::backends

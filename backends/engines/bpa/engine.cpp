@@ -3,10 +3,10 @@
 #include "backends/engines/bpa/engine.h"
 
 #include "backends/engines/bpa/shortest.h"
-#include "backends/flat/reachability.h"
 #include "backends/flat/searches.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -97,7 +97,7 @@ private:
         answer_.unreached.push_back(index);
       }
     }
-    answer_.verdict = shortest_ || !answer_.unreached.empty() ? Verdict::Violated : Verdict::Holds;
+    answer_.resolution = shortest_ || !answer_.unreached.empty() ? Resolution::Refuted : Resolution::Proved;
     if (shortest_) {
       answer_.fullLength = shortest_->isCut() ? std::optional(shortest_->length.visible) : std::nullopt;
       answer_.trace = std::move(shortest_->trace);
@@ -119,52 +119,27 @@ private:
   Answer answer_;
 };
 
-} // namespace
-
-std::string obstacleToBpa(const Model& model) {
-  const Features features(model);
-  const Features::Use* use = features.firstOf({Feature::DynamicObjects, Feature::UnboundedData});
-  return use != nullptr ? use->explain() : obstacleInAssumptions(model);
+Solution checkByBpa(const Model& model, const Settings& settings, Warnings& /*warnings*/) {
+  settings.resources.showActivity("bpa engine");
+  const Pushdown pushdown(model);
+  Solution solution;
+  for (const Query& query : pushdown.skeleton().queries) {
+    Answer answer;
+    const Stop stop = stopOf([&] { answer = BpaQuery(pushdown, query, settings.resources).run(); });
+    answer.stop = stop;
+    solution.answers.push_back(std::move(answer));
+  }
+  return solution;
 }
 
-std::vector<Answer> checkByBpa(const Model& model, const Resources& resources) {
-  resources.showActivity("bpa engine");
-  std::vector<Answer> answers(model.queries.size());
-  const auto attempt = [](const std::function<void()>& work) -> std::string {
-    try {
-      work();
-      return "";
-    } catch (const std::bad_alloc&) {
-      return "memory ran out";
-    } catch (const std::runtime_error& limit) {
-      return limit.what();
-    } catch (const Error& refusal) {
-      if (refusal.diagnostic().code == code::internal) {
-        throw;
-      }
-      const Place& place = refusal.diagnostic().place;
-      return "the bpa engine cannot take this model: " + (place ? "at " + place.str() + ", " : "") + refusal.what();
-    }
-  };
-  std::optional<Pushdown> pushdown;
-  const std::string failure = attempt([&] {
-    if (const std::string obstacle = obstacleToBpa(model); !obstacle.empty()) {
-      throw Error(code::unsupported, {}, obstacle);
-    }
-    pushdown.emplace(model);
-  });
-  for (std::size_t id = 0; id < answers.size(); ++id) {
-    if (!isAboutReachability(model, model.queries[id])) {
-      answers[id].reason = std::string("the bpa engine") + takesReachability;
-    } else if (!pushdown) {
-      answers[id].reason = failure;
-    } else {
-      const std::string reason =
-          attempt([&] { answers[id] = BpaQuery(*pushdown, pushdown->skeleton().queries[id], resources).run(); });
-      answers[id].reason = reason;
-    }
-  }
-  return answers;
+} // namespace
+
+Engine bpaEngine() {
+  return {.name = "bpa",
+          .summary = "procedure summaries of a pushdown system with one stack",
+          .accepts = {finiteFeatures | FeatureSet{Feature::Calls}, aspectsOfReachability},
+          .run = checkByBpa,
+          .mostQueries = 4};
 }
 
 } // namespace lowerc::backends

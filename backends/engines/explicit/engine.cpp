@@ -6,10 +6,10 @@
 #include "backends/engines/explicit/reduction/reducer.h"
 #include "backends/engines/explicit/target_tracker.h"
 #include "backends/engines/explicit/witness.h"
-#include "backends/flat/reachability.h"
 #include "backends/flat/searches.h"
 #include "ir/logic/formulas.h"
 #include "ir/logic/observation.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -38,10 +38,11 @@ std::optional<std::vector<Expr>> recoveryGoalsOf(const Model& model, const Query
 /// One search, and the queries that it answers.
 class Exploration {
 public:
-  Exploration(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options)
-      : model_(model), options_(options), isJoint_(hasJointRules(model)), flat_(flattenFor(model, queries, !isJoint_)),
-        search_(flat_, options.resources, isJoint_ ? options_.mostStates : SIZE_MAX),
-        tracker_(search_, options_.reduces) {
+  Exploration(const Model& model, const std::vector<Id>& queries, const Settings& settings)
+      : model_(model), settings_(settings), isJoint_(hasJointRules(model)),
+        flat_(flattenFor(model, queries, !isJoint_)),
+        search_(flat_, settings.resources, isJoint_ ? settings_.mostWork : SIZE_MAX),
+        tracker_(search_, settings_.reduces) {
     for (const auto& [rule, condition] : flat_.bounds) {
       bounds_.emplace_back(rule, watch(condition));
     }
@@ -54,15 +55,15 @@ public:
   }
 
   void follow(Cluster& cluster) {
-    tracker_.prepare(options_.mostStates);
+    tracker_.prepare(settings_.mostWork);
     search_.follow(cluster);
   }
 
   /// Answers that were settled before the budget ran out stay.
   void run(bool whole, std::vector<Answer>& answers) {
-    std::string failure;
+    Stop stop{Stop::Cause::Work, "the search has used the work that it was given"};
     try {
-      tracker_.prepare(options_.mostStates);
+      tracker_.prepare(settings_.mostWork);
       shareOut();
       const std::uint64_t weight = tracker_.reducer() != nullptr ? tracker_.reducer()->weight() : 1;
       search_.run([&] {
@@ -72,20 +73,20 @@ public:
         constexpr std::uint64_t actionsPerState = 20;
         const Statistics done = search_.statistics();
         const std::uint64_t work = isJoint_ ? done.transitions.value_or(0) / actionsPerState : 0;
-        hasGivenUp_ = !isDone && std::max(done.states * weight, work) > options_.mostStates;
+        hasGivenUp_ = !isDone && std::max(done.states * weight, work) > settings_.mostWork;
         if (!isDone && tracker_.reducer() != nullptr && tracker_.reducer()->isOutrunAfter(done.states)) {
           throw OutOfWork();
         }
         constexpr std::uint64_t manyStates = 100'000;
-        if (!isDone && !hasGivenUp_ && done.states * weight > manyStates && options_.onEarlyAnswer != nullptr) {
+        if (!isDone && !hasGivenUp_ && done.states * weight > manyStates && settings_.onEarlyAnswer != nullptr) {
           answerEarly(answers);
         }
         return isDone || hasGivenUp_;
       });
     } catch (const OutOfBudget& limit) {
-      failure = limit.what();
+      stop = limit.stop();
     } catch (const std::bad_alloc&) {
-      failure = "memory ran out";
+      stop = Stop::byLackOfMemory();
     }
     for (const Plan& each : plans_) {
       Answer& answer = answers[each.query];
@@ -94,10 +95,10 @@ public:
       try {
         decide(each, answer);
       } catch (const OutOfBudget& limit) {
-        failure = limit.what();
+        stop = limit.stop();
       }
-      if (answer.verdict == Verdict::Unknown && answer.reason.empty() && !llvm::is_contained(deferred_, each.query)) {
-        answer.reason = failure + " after " + std::to_string(search_.statistics().states) + " states";
+      if (answer.isStopped() && answer.stop.empty() && !llvm::is_contained(deferred_, each.query)) {
+        answer.stop = stop + (" after " + std::to_string(search_.statistics().states) + " states");
       }
     }
   }
@@ -108,13 +109,13 @@ public:
 
   bool isExactWhereReached() {
     const auto isInexact = [&] { return search_.approximateRule() != none || reachedBound() != none; };
-    search_.run([&] { return isInexact() || search_.statistics().states > options_.mostStates; });
+    search_.run([&] { return isInexact() || search_.statistics().states > settings_.mostWork; });
     return search_.statistics().complete && !isInexact();
   }
 
   bool excludesEveryRun() {
     const std::size_t end = watch(Expr(), true);
-    search_.run([&] { return hasFound(end) || search_.statistics().states > options_.mostStates; });
+    search_.run([&] { return hasFound(end) || search_.statistics().states > settings_.mostWork; });
     if (hasFound(end) || !search_.statistics().complete) {
       return false;
     }
@@ -160,8 +161,8 @@ private:
   void answerEarly(const std::vector<Answer>& earlier) {
     if (!std::exchange(hasAnsweredEarly_, true)) {
       for (const auto& [query, answer] : llvm::zip(model_.queries, earlier)) {
-        if (answer.verdict != Verdict::Unknown) {
-          (*options_.onEarlyAnswer)(query.name, answer, "explicit");
+        if (!answer.isStopped()) {
+          (*settings_.onEarlyAnswer)(query.name, answer);
         }
       }
     }
@@ -177,7 +178,7 @@ private:
       } else {
         decide(plan, answer);
       }
-      (*options_.onEarlyAnswer)(model_.queries[plan.query].name, answer, "explicit");
+      (*settings_.onEarlyAnswer)(model_.queries[plan.query].name, answer);
     }
   }
 
@@ -190,8 +191,8 @@ private:
       }
       queries.push_back(each.query);
     }
-    if (options_.resources.cluster != nullptr) {
-      search_.shareOut(*options_.resources.cluster, describeJob(model_, queries, options_));
+    if (settings_.resources.cluster != nullptr) {
+      search_.shareOut(*settings_.resources.cluster, describeJob(model_, queries, settings_));
     }
   }
 
@@ -256,7 +257,7 @@ private:
 
   Plan planFormula(Id id) {
     std::optional<std::vector<Expr>> goals = recoveryGoalsOf(model_, model_.queries[id]);
-    if (!options_.reduces || !goals) {
+    if (!settings_.reduces || !goals) {
       return {id, Method::Graph};
     }
     for (Expr& goal : *goals) {
@@ -275,13 +276,13 @@ private:
     } else if (plan.method == Method::Reach) {
       decideReachability(query, plan.watches, answer);
     } else if (!flat_.excluded.isFalse()) {
-      answer.reason =
-          "the model has an assumption, under which the explicit engine decides only AG p, EF p, deadlock and monitors";
+      answer.stop = {Stop::Cause::Unsupported, "the model has an assumption, under which the explicit engine decides "
+                                               "only AG p, EF p, deadlock and monitors"};
     } else if (search_.statistics().complete && tracker_.reducer() == nullptr) {
       decideFormula(query, answer);
     } else if (search_.statistics().complete) {
       if (plan.method == Method::Recover && tracker_.reducer()->provesRecovery(plan.goals)) {
-        answer.verdict = Verdict::Holds;
+        answer.resolution = Resolution::Proved;
       } else {
         deferred_.push_back(plan.query);
       }
@@ -303,20 +304,20 @@ private:
     const auto isOpen = [&](const auto& site) { return !found.contains(site); };
     answer.mayHaveMore = !knowsAboutBounds() ||
                          (!search_.statistics().complete && std::any_of(plan.sites.begin(), plan.sites.end(), isOpen));
-    answer.verdict = answer.mayHaveMore ? Verdict::Unknown : Verdict::Holds;
+    answer.resolution = answer.mayHaveMore ? Resolution::Stopped : Resolution::Proved;
     answer.setFindings(std::move(findings));
   }
 
   void decideAvoidance(const Query& query, std::size_t watch, Answer& answer) const {
     if (!hasFound(watch)) {
-      answer.verdict = search_.statistics().complete ? Verdict::Holds : Verdict::Unknown;
+      answer.resolution = search_.statistics().complete ? Resolution::Proved : Resolution::Stopped;
       return;
     }
     Trace trace = traceFor(query, tracker_.nearest({watch}));
     if (recoveryGoalsOf(model_, query)) {
       trace.loopStart = trace.steps.size();
     }
-    answer.verdict = Verdict::Violated;
+    answer.resolution = Resolution::Refuted;
     answer.trace = std::move(trace);
   }
 
@@ -339,12 +340,12 @@ private:
       }
     }
     if (areAllReached) {
-      answer.verdict = Verdict::Holds;
+      answer.resolution = Resolution::Proved;
       if (wantsWitness(query)) {
         answer.witness = tracker_.nearest({watches.front()}).trace;
       }
     } else if (search_.statistics().complete) {
-      answer.verdict = Verdict::Violated;
+      answer.resolution = Resolution::Refuted;
       for (std::size_t index = 0; index < watches.size(); ++index) {
         if (missed(watches[index])) {
           answer.unreached.push_back(index);
@@ -366,11 +367,11 @@ private:
     if (isTrue ? wantsWitness(query) && !initial.empty() : !query.isProbe) {
       explain(formula, isTrue, search_, *graph_, *labelling_, answer);
     }
-    answer.verdict = isTrue ? Verdict::Holds : Verdict::Violated;
+    answer.resolution = isTrue ? Resolution::Proved : Resolution::Refuted;
   }
 
   const Model& model_;
-  const ExplicitOptions& options_;
+  const Settings& settings_;
   bool hasGivenUp_ = false;
   bool hasAnsweredEarly_ = false;
   bool isJoint_;
@@ -389,8 +390,8 @@ private:
 };
 
 /// False if the model cannot be explored that far.
-bool isSeenTo(bool (Exploration::*question)(), const Model& model, const ExplicitOptions& options) try {
-  return obstacleToFlattening(model, Features(model)).empty() && (Exploration(model, {}, options).*question)();
+bool isSeenTo(bool (Exploration::*question)(), const Model& model, const Settings& settings) try {
+  return obstacleToFlattening(Features(model)).empty() && (Exploration(model, {}, settings).*question)();
 } catch (const OutOfBudget&) {
   return false;
 } catch (const Error&) {
@@ -398,101 +399,80 @@ bool isSeenTo(bool (Exploration::*question)(), const Model& model, const Explici
 }
 
 /// Returns the queries that need a search without reduction.
-std::vector<Id> explore(const Model& model, const std::vector<Id>& queries, const ExplicitOptions& options,
-                        bool isCounted, ExplicitReport& report, Warnings& warnings) {
-  std::string failure;
-  try {
-    checkBudget(options.resources);
-    Exploration exploration(model, queries, options);
-    exploration.run(isCounted && options.countStates, report.answers);
-    exploration.warn(warnings);
-    report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
-    if (isCounted) {
-      const Statistics counted = exploration.statistics(options.countStates);
-      report.statistics = counted.states >= report.statistics.states ? counted : report.statistics;
+std::vector<Id> explore(const Model& model, const std::vector<Id>& queries, const Settings& settings, bool isCounted,
+                        Solution& report, Warnings& warnings) {
+  std::vector<Id> deferred;
+  const Stop stop = stopOf([&] {
+    try {
+      checkBudget(settings.resources);
+      Exploration exploration(model, queries, settings);
+      exploration.run(isCounted && settings.countsStates, report.answers);
+      exploration.warn(warnings);
+      report.hasGivenUp = report.hasGivenUp || exploration.hasGivenUp();
+      if (isCounted) {
+        Statistics counted = exploration.statistics(settings.countsStates);
+        if (!report.statistics || counted.states >= report.statistics->states) {
+          report.statistics = std::move(counted);
+        }
+      }
+      deferred = exploration.deferred();
+    } catch (const OutOfWork&) {
+      deferred = queries;
     }
-    return exploration.deferred();
-  } catch (const OutOfWork&) {
-    return queries;
-  } catch (const OutOfBudget& limit) {
-    failure = limit.what();
-  } catch (const Error& limit) {
-    if (limit.diagnostic().code == code::internal) {
-      throw;
-    }
-    failure = limit.what();
-  } catch (const std::bad_alloc&) {
-    failure = "memory ran out";
-  }
-  leaveOpen(report.answers, queries, failure);
-  return {};
+  });
+  leaveOpen(report.answers, queries, stop);
+  return deferred;
 }
 
-void exploreReducedFirst(const Model& model, std::vector<Id> queries, ExplicitOptions options, bool isCounted,
-                         ExplicitReport& report, Warnings& warnings) {
+void exploreReducedFirst(const Model& model, std::vector<Id> queries, Settings settings, bool isCounted,
+                         Solution& report, Warnings& warnings) {
   std::vector<Id> reducible;
-  if (options.reduces && !options.countStates && !hasJointRules(model)) {
+  if (settings.reduces && !settings.countsStates && !hasJointRules(model)) {
     llvm::copy_if(queries, std::back_inserter(reducible), [&](Id id) {
-      return isAboutReachability(model, model.queries[id]) || recoveryGoalsOf(model, model.queries[id]);
+      return reachabilityOf(model, model.queries[id]) || recoveryGoalsOf(model, model.queries[id]);
     });
   }
   if (!reducible.empty()) {
     std::erase_if(queries, [&](Id id) { return llvm::is_contained(reducible, id); });
-    llvm::append_range(queries, explore(model, reducible, options, isCounted, report, warnings));
+    llvm::append_range(queries, explore(model, reducible, settings, isCounted, report, warnings));
   }
   if (reducible.empty() || !queries.empty()) {
-    options.reduces = false;
-    explore(model, queries, options, isCounted, report, warnings);
+    settings.reduces = false;
+    explore(model, queries, settings, isCounted, report, warnings);
   }
+}
+
+Solution checkExplicitly(const Model& model, const Settings& settings, Warnings& warnings) {
+  settings.resources.showActivity("explicit engine");
+  Solution solution{std::vector<Answer>(model.queries.size()), Statistics()};
+  bool isFirst = true;
+  for (const std::vector<Id>& queries : splitIntoSearches(model)) {
+    exploreReducedFirst(model, queries, settings, std::exchange(isFirst, false), solution, warnings);
+  }
+  return solution;
 }
 
 } // namespace
 
-std::string obstacleToEnumeration(const Model& model, const Query& query) {
-  const Aspects beyond =
-      Observation(model, query).aspects() & Aspects{Aspect::Fairness, Aspect::Paths, Aspect::UniformStrategies};
-  return beyond.empty() ? "" : describe(beyond.first());
-}
-
-ExplicitReport checkExplicitly(const Model& model, const ExplicitOptions& options, Warnings& warnings) {
-  options.resources.showActivity("explicit engine");
-  const std::string obstacle = obstacleToFlattening(model, Features(model));
-  ExplicitReport report{std::vector<Answer>(model.queries.size())};
-  bool first = true;
-  for (std::vector<Id> queries : splitIntoSearches(model)) {
-    const std::size_t refused = std::erase_if(queries, [&](Id id) {
-      const Query& query = model.queries[id];
-      if (const std::string feature = obstacleToEnumeration(model, query); !feature.empty()) {
-        report.answers[id].reason = "the explicit engine does not take " + feature + "; try --engine=symbolic";
-      }
-      return !report.answers[id].reason.empty();
-    });
-    if (refused > 0 && queries.empty() && !options.countStates) {
-      continue;
-    }
-    if (obstacle.empty()) {
-      exploreReducedFirst(model, queries, options, first, report, warnings);
-    }
-    for (const Id query : obstacle.empty() ? std::vector<Id>() : queries) {
-      report.answers[query].reason = "the explicit engine cannot take this model: " + obstacle;
-    }
-    first = false;
-  }
-  return report;
+Engine explicitEngine() {
+  const Aspects aspects = aspectsOfReachability | Aspects{Aspect::Branching, Aspect::Knowledge, Aspect::Strategies};
+  return {.name = "explicit",
+          .summary = "breadth-first search, with partial-order and symmetry reduction",
+          .accepts = {finiteFeatures, aspects, true},
+          .run = checkExplicitly,
+          .takesOptimised = true};
 }
 
 void serveExplorations(Cluster& cluster) {
-  serveJobs(cluster, [&](const Job& job) { Exploration(job.model, job.queries, job.options).follow(cluster); });
+  serveJobs(cluster, [&](const Job& job) { Exploration(job.model, job.queries, job.settings).follow(cluster); });
 }
 
-bool isExactWhereReached(const Model& model, const ExplicitOptions& options) {
-  const auto isExact = [](const Rule& rule) { return !rule.isApproximate() && !rule.marksBound(); };
-  return std::all_of(model.rules.begin(), model.rules.end(), isExact) ||
-         isSeenTo(&Exploration::isExactWhereReached, model, options);
+bool isExactWhereReached(const Model& model, const Settings& settings) {
+  return isSeenTo(&Exploration::isExactWhereReached, model, settings);
 }
 
-bool excludesEveryRun(const Model& model, const ExplicitOptions& options) {
-  return isSeenTo(&Exploration::excludesEveryRun, model, options);
+bool excludesEveryRun(const Model& model, const Settings& settings) {
+  return isSeenTo(&Exploration::excludesEveryRun, model, settings);
 }
 
 } // namespace lowerc::backends

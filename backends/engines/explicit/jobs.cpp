@@ -12,24 +12,25 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 Job jobIn(MessageReader reader) {
-  auto options = reader.get<ExplicitOptions>();
-  options.resources.cluster = nullptr;
-  options.resources.supervision = nullptr;
-  options.onEarlyAnswer = nullptr;
+  auto settings = reader.get<Settings>();
+  settings.resources.cluster = nullptr;
+  settings.resources.supervision = nullptr;
+  settings.onEarlyAnswer = nullptr;
+  settings.goesOn = nullptr;
   // The clocks of two machines have nothing in common.
   const auto sent = reader.get<Clock::time_point>();
-  if (Clock::time_point& deadline = options.resources.deadline; deadline != Clock::time_point::max()) {
+  if (Clock::time_point& deadline = settings.resources.deadline; deadline != Clock::time_point::max()) {
     deadline = Clock::now() + (deadline - sent);
   }
   auto queries = reader.getAll<std::vector<ir::Id>>();
   const auto source = std::make_shared<const ir::SourceFile>("job.lir", reader.getAll<std::string>());
-  return {ir::readModel(source), std::move(queries), options};
+  return {ir::readModel(source), std::move(queries), settings};
 }
 
 } // namespace
 
-Message describeJob(const ir::Model& model, const std::vector<ir::Id>& queries, const ExplicitOptions& options) {
-  return MessageWriter().put(options).put(Clock::now()).putAll(queries).putAll(ir::print(model)).take();
+Message describeJob(const ir::Model& model, const std::vector<ir::Id>& queries, const Settings& settings) {
+  return MessageWriter().put(settings).put(Clock::now()).putAll(queries).putAll(ir::print(model)).take();
 }
 
 void serveJobs(Cluster& cluster, const std::function<void(const Job&)>& follow) {

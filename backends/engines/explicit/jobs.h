@@ -11,10 +11,10 @@ namespace lowerc::backends {
 struct Job {
   ir::Model model;
   std::vector<ir::Id> queries;
-  ExplicitOptions options;
+  Settings settings;
 };
 
-Message describeJob(const ir::Model& model, const std::vector<ir::Id>& queries, const ExplicitOptions& options);
+Message describeJob(const ir::Model& model, const std::vector<ir::Id>& queries, const Settings& settings);
 
 /// On a rank other than the leader: has `follow` make each job's search and follow it, until the rank is dismissed. If
 /// `follow` throws, the leader searches alone.

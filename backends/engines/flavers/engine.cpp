@@ -7,8 +7,8 @@
 #include "backends/engines/flavers/dead_ends.h"
 #include "backends/engines/flavers/feasibility.h"
 #include "backends/engines/flavers/watched_net.h"
-#include "backends/flat/reachability.h"
 #include "ir/core/diagnostics.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,23 +19,18 @@ using namespace flavers;
 
 namespace {
 
-/// Thrown for a path that does not replay and cannot be excluded.
-class Inconclusive : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
 /// The analyses of one query.
 class Analysis {
 public:
-  Analysis(const FlatModel& bare, const Parallelism& parallelism, Id monitor, const FlaversOptions& options)
-      : watched_(bare, monitor), net_(watched_.net), parallelism_(parallelism), options_(options),
-        effort_(options.resources, options.mostWork) {}
+  Analysis(const FlatModel& bare, const Parallelism& parallelism, Id monitor, const Settings& settings)
+      : watched_(bare, monitor), net_(watched_.net), parallelism_(parallelism), settings_(settings),
+        effort_(settings.resources, settings.mostWork) {}
 
   const WatchedNet& watched() const { return watched_; }
   const Answer::Dataflow& summary() const { return summary_; }
 
-  /// A run to the condition, or nothing if there is none. Throws `Inconclusive` and `OutOfBudget`.
+  /// A run to the condition, or nothing if there is none. Throws `OutOfBudget`, also for a path that does not replay
+  /// and cannot be excluded.
   std::optional<Replayed> reach(const Expr& condition) {
     return condition.isFalse() ? std::nullopt : reach(net_.actionFor(condition), watched_.setting, effort_);
   }
@@ -60,9 +55,12 @@ public:
     }
     const Action sought = net_.actionFor(violation);
     try {
-      WorkMeter attempt(options_.resources, cheap);
+      WorkMeter attempt(settings_.resources, cheap);
       return reach(sought, watched_.setting, attempt);
-    } catch (const OutOfBudget&) {
+    } catch (const OutOfBudget& limit) {
+      if (limit.stop().cause != Stop::Cause::Work) {
+        throw;
+      }
       effort_.spend(cheap);
     }
     std::optional<Replayed> run;
@@ -124,17 +122,17 @@ private:
         return std::nullopt;
       }
       Replayed replayed = replayPath(net_, round.graph, round.constraints, setting, *round.path, effort);
-      if (replayed.run || replayed.culprit == none || !options_.refines) {
+      if (replayed.run || replayed.culprit == none || !settings_.refines) {
         record(round.graph, chosen);
       }
       if (replayed.run) {
         return replayed;
       }
       if (replayed.culprit == none) {
-        throw Inconclusive("inconclusive: a path of the trace flow graph could not be replayed");
+        throw OutOfBudget("inconclusive: a path of the trace flow graph could not be replayed");
       }
-      if (!options_.refines) {
-        throw Inconclusive(
+      if (!settings_.refines) {
+        throw OutOfBudget(
             "inconclusive: a path of the trace flow graph does not replay; refinement would add a constraint for " +
             net_.describe(replayed.culprit));
       }
@@ -147,7 +145,7 @@ private:
     Round round{Constraints(net_, parallelism_, {chosen.begin(), chosen.end()}, setting.excluded)};
     const std::vector<bool>& matters = round.constraints.matters();
     effort.spend((llvm::count(matters, true) + 1) * matters.size() / actionsPerUnit);
-    round.graph = buildGraph(net_, parallelism_, matters, &sought, options_.resources);
+    round.graph = buildGraph(net_, parallelism_, matters, &sought, settings_.resources);
     if (round.graph.nodes.back().action == &sought) {
       round.path = propagate(net_, round.graph, round.constraints, setting, effort);
     }
@@ -158,7 +156,7 @@ private:
   std::vector<Id> needed(const Action& sought, const Setting& setting, std::vector<Id> chosen,
                          std::uint64_t costOfProof) const {
     constexpr std::uint64_t affordable = 100'000;
-    WorkMeter effort(options_.resources, costOfProof < affordable ? affordable : 0);
+    WorkMeter effort(settings_.resources, costOfProof < affordable ? affordable : 0);
     try {
       // The last one is what made the proof go through.
       for (const Id candidate : std::vector(chosen.begin(), chosen.end() - (chosen.empty() ? 0 : 1))) {
@@ -189,16 +187,16 @@ private:
   WatchedNet watched_;
   const Net& net_;
   const Parallelism& parallelism_;
-  const FlaversOptions& options_;
+  const Settings& settings_;
   WorkMeter effort_;
   Answer::Dataflow summary_;
 };
 
 class FlaversEngine {
 public:
-  FlaversEngine(const Model& model, const FlaversOptions& options)
-      : model_(model), options_(options), bare_(flattenRules(model)), net_(bare_, countOf(bare_.variables())),
-        parallelism_(net_, options.resources) {
+  FlaversEngine(const Model& model, const Settings& settings)
+      : model_(model), settings_(settings), bare_(flattenRules(model)), net_(bare_, countOf(bare_.variables())),
+        parallelism_(net_, settings.resources) {
     for (Id action = 0; action < countOf(bare_.transitions); ++action) {
       const Id rule = bare_.transitions[action].step.rule;
       approximateRule_ = parallelism_.mayFire(action) && model.rules[rule].isApproximate() ? rule : approximateRule_;
@@ -207,26 +205,31 @@ public:
 
   Answer answer(const Query& query) {
     Answer answer{.approximateRule = approximateRule_};
-    Analysis analysis(bare_, parallelism_, query.monitor(), options_);
+    Analysis analysis(bare_, parallelism_, query.monitor(), settings_);
     try {
       const auto problem = std::get<Reachability>(problemOf(model_, query));
       const bool isGoal = problem.seeksGoals();
       if (isGoal) {
         reachGoals(problem, analysis, answer);
       } else if (const std::optional<Replayed> run = findViolation(problem, analysis)) {
-        answer.verdict = Verdict::Violated;
+        answer.resolution = Resolution::Refuted;
         answer.trace = analysis.traceOf(*run, query.monitor());
       } else {
-        answer.verdict = Verdict::Holds;
+        answer.resolution = Resolution::Proved;
       }
       // What is reached has a run to show for it, which neither constraints nor the runs beyond a bound bear on.
-      if ((answer.verdict == Verdict::Holds) != isGoal) {
+      if ((answer.resolution == Resolution::Proved) != isGoal) {
         answer.boundRule = reachedBound();
       } else if (isGoal) {
+        answer.mayHaveMore = approximateRule_ != none;
         return answer;
       }
-    } catch (const std::runtime_error& end) {
-      answer = {.reason = end.what()};
+      // Enumeration may still do better: it lists every site, and can show that no approximate rule ever fires.
+      const bool isProof = answer.resolution == Resolution::Proved && !problem.isAboutEnds();
+      const bool lists = problem.monitor != none && model_.monitors[problem.monitor].listsViolations();
+      answer.mayHaveMore = !isProof && (approximateRule_ != none || lists);
+    } catch (const OutOfBudget& end) {
+      answer = {.stop = end.stop()};
     }
     answer.dataflow = analysis.summary();
     return answer;
@@ -276,7 +279,7 @@ private:
     for (const Expr& goal : goals) {
       open.emplace(open.size(), net.compile(goal));
     }
-    answer.verdict = Verdict::Holds;
+    answer.resolution = Resolution::Proved;
     while (!open.empty()) {
       const std::size_t index = open.extract(std::prev(open.end())).key();
       if (const std::optional<Replayed> run = analysis.reach(goals[index])) {
@@ -286,7 +289,7 @@ private:
         });
         continue;
       }
-      answer.verdict = Verdict::Violated;
+      answer.resolution = Resolution::Refuted;
       answer.unreached.insert(answer.unreached.begin(), index);
     }
   }
@@ -296,24 +299,24 @@ private:
       return boundRule_.value_or(none);
     }
     // The same work would be in vain for each further query.
-    if (workSpentOnBounds_ == options_.mostWork) {
-      throw OutOfBudget(WorkMeter::exhausted);
+    if (workSpentOnBounds_ == settings_.mostWork) {
+      throw OutOfBudget(WorkMeter::exhausted());
     }
-    Analysis analysis(bare_, parallelism_, none, options_);
+    Analysis analysis(bare_, parallelism_, none, settings_);
     try {
       const auto reached =
           llvm::find_if(bare_.bounds, [&](const auto& bound) { return analysis.reach(bound.second).has_value(); });
       return boundRule_.emplace(reached == bare_.bounds.end() ? none : reached->first);
-    } catch (const std::runtime_error& end) {
-      if (std::string(end.what()) == WorkMeter::exhausted) {
-        workSpentOnBounds_ = options_.mostWork;
+    } catch (const OutOfBudget& end) {
+      if (end.stop().cause == Stop::Cause::Work) {
+        workSpentOnBounds_ = settings_.mostWork;
       }
       throw;
     }
   }
 
   const Model& model_;
-  const FlaversOptions& options_;
+  const Settings& settings_;
   FlatModel bare_;
   Net net_;
   Parallelism parallelism_;
@@ -323,40 +326,37 @@ private:
   std::optional<std::uint64_t> workSpentOnBounds_;
 };
 
-} // namespace
-
-std::vector<Answer> checkByFlavers(const Model& model, const FlaversOptions& options) {
-  options.resources.showActivity("flavers engine");
-  std::vector<Answer> answers(model.queries.size());
-  const std::string obstacle = obstacleToFlattening(model, Features(model));
-  FlaversOptions limited = options;
-  std::optional<FlaversEngine> engine;
-  std::string failure = obstacle.empty() ? "" : "the flavers engine cannot take this model: " + obstacle;
-  const auto attempt = [&](const Query& query, Answer& answer) {
-    answer.reason = isAboutReachability(model, query) ? failure : std::string("the flavers engine") + takesReachability;
-    try {
-      if (answer.reason.empty()) {
-        checkBudget(options.resources);
-        answer = (engine ? *engine : engine.emplace(model, limited)).answer(query);
-      }
-    } catch (const std::bad_alloc&) {
-      answer.reason = "memory ran out";
-    } catch (const std::exception& limit) {
-      answer.reason = limit.what();
-    }
-    failure = !engine && isAboutReachability(model, query) ? answer.reason : failure;
-  };
+Solution checkByFlavers(const Model& model, const Settings& settings, Warnings& /*warnings*/) {
+  settings.resources.showActivity("flavers engine");
+  checkBudget(settings.resources);
+  Settings limited = settings;
+  FlaversEngine engine(model, limited);
+  Solution solution{std::vector<Answer>(model.queries.size(), {.stop = WorkMeter::exhausted()})};
   // The easy queries come first, so that a hard one cannot use up their time.
   constexpr std::uint64_t easy = 3'000'000;
-  for (const std::uint64_t work : std::set{std::min(easy, options.mostWork), options.mostWork}) {
+  for (const std::uint64_t work : std::set{std::min(easy, settings.mostWork), settings.mostWork}) {
     limited.mostWork = work;
-    for (const auto& [query, answer] : llvm::zip(model.queries, answers)) {
-      if (answer.reason == (work <= easy ? "" : WorkMeter::exhausted)) {
-        attempt(query, answer);
+    for (std::size_t id = 0; id < model.queries.size(); ++id) {
+      Answer& answer = solution.answers[id];
+      const auto analyse = [&] {
+        checkBudget(settings.resources);
+        answer = engine.answer(model.queries[id]);
+      };
+      if (const Stop stop = answer.stop.cause == Stop::Cause::Work ? stopOf(analyse) : Stop(); !stop.empty()) {
+        answer.stop = stop;
       }
     }
   }
-  return answers;
+  return solution;
+}
+
+} // namespace
+
+Engine flaversEngine() {
+  return {.name = "flavers",
+          .summary = "dataflow analysis on a trace flow graph, with refinement",
+          .accepts = {finiteFeatures, aspectsOfReachability},
+          .run = checkByFlavers};
 }
 
 } // namespace lowerc::backends

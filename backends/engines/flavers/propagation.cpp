@@ -334,7 +334,7 @@ private:
 void WorkMeter::spend(std::uint64_t amount, std::size_t bytesInUse) {
   spent_ += amount;
   if (spent_ > limit_) {
-    throw OutOfBudget(exhausted);
+    throw OutOfBudget(exhausted());
   }
   checkBudget(resources_, bytesInUse);
 }

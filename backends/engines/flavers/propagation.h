@@ -32,7 +32,7 @@ struct Setting {
 /// Counts work, so that where the analysis gives up does not depend on the machine.
 class WorkMeter {
 public:
-  static constexpr const char* exhausted = "the flavers engine has used the work that it was given";
+  static Stop exhausted() { return {Stop::Cause::Work, "the flavers engine has used the work that it was given"}; }
 
   WorkMeter(const Resources& resources, std::uint64_t limit) : resources_(resources), limit_(limit) {}
 

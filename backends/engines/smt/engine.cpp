@@ -7,9 +7,10 @@
 #include "backends/engines/smt/numerals.h"
 #include "backends/engines/smt/string_search.h"
 #include "backends/engines/smt/unrolling.h"
-#include "backends/flat/reachability.h"
+#include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
+#include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,8 +24,8 @@ namespace {
 
 class SmtChecker {
 public:
-  SmtChecker(const Model& model, const SmtOptions& options)
-      : model_(simplifiedForSmt(model)), options_(options), progress_(model_, strings_, options.history),
+  SmtChecker(const Model& model, const Settings& settings)
+      : model_(simplifiedForSmt(model)), settings_(settings), progress_(model_, strings_, settings.history),
         exactRules_(rulesWhere(model_, [](const Rule& rule) { return !rule.marksBound() && !rule.isApproximate(); })) {
     const std::vector<Id> approximate = rulesWhere(model_, [](const Rule& rule) { return rule.isApproximate(); });
     const std::vector<Id> bounds = rulesWhere(model_, [](const Rule& rule) { return rule.marksBound(); });
@@ -36,20 +37,20 @@ public:
     std::vector<std::vector<std::size_t>> asked;
     for (const Query& query : model_.queries) {
       asked.emplace_back();
-      for (const Target& target : takes(query) ? targetsOf(model_, query) : std::vector<Target>()) {
+      for (const Target& target : targetsOf(model_, query)) {
         const auto isSame = [&](const Question& other) {
           return other.target.kind == target.kind && other.target.condition == target.condition &&
                  other.target.monitor == target.monitor;
         };
         asked.back().push_back(llvm::find_if(questions_, isSame) - questions_.begin());
-        questions_.resize(std::max(questions_.size(), asked.back().back() + 1), {target, seeksGoals(model_, query)});
+        questions_.resize(std::max(questions_.size(), asked.back().back() + 1),
+                          {target, std::get<Reachability>(problemOf(model_, query)).seeksGoals()});
       }
     }
-    settleAll();
+    failure_ = stopOf([&] { settleAll(); });
     std::vector<Answer> answers;
     for (const auto& [query, own] : llvm::zip(model_.queries, asked)) {
-      answers.push_back(takes(query) ? answerTo(query, own)
-                                     : Answer{Verdict::Unknown, std::string("smt") + takesReachability});
+      answers.push_back(answerTo(query, own));
     }
     return answers;
   }
@@ -70,40 +71,33 @@ private:
     bool isOpen() const { return !run && !isExcluded; }
   };
 
-  bool takes(const Query& query) const { return isAboutReachability(model_, query) && model_.fairness.empty(); }
-
-  void settleAll() try {
+  void settleAll() {
     constexpr int shortRuns = 4;
     if (llvm::any_of(questions_, [](const Question& question) { return question.target.isAboutEnds(); })) {
       suggestProgress();
     }
-    for (const int length : {std::min(shortRuns, options_.history), options_.history}) {
+    for (const int length : {std::min(shortRuns, settings_.history), settings_.history}) {
       search(length);
       std::vector<Question*> due;
       for (Question& question : questions_) {
         // A goal is more likely to be reached than not, and the longer runs may teach more about progress.
         const std::size_t known = question.target.isAboutEnds() ? progress_.always().size() : 0;
-        const bool isDue = question.isOpen() && (!question.isGoal || length == options_.history);
+        const bool isDue = question.isOpen() && (!question.isGoal || length == settings_.history);
         if (isDue && std::exchange(question.triedWith, known) != known) {
           due.push_back(&question);
         }
       }
-      parallelFor(due.size(), options_.resources.threads,
+      parallelFor(due.size(), settings_.resources.threads,
                   [&](std::size_t index) { due[index]->isExcluded = canExclude(due[index]->target); });
     }
     searchSequences();
     const bool needsBounds = boundRule_ != none && llvm::any_of(questions_, std::mem_fn(&Question::isExcluded));
     boundRule_ = needsBounds && canExclude({Target::Kind::Bound}) ? none : boundRule_;
-  } catch (const OutOfBudget& limit) {
-    failure_ = limit.what();
-  } catch (const Error& error) {
-    failure_ =
-        (error.diagnostic().place ? "at " + error.diagnostic().place.str() + ", " : "") + error.diagnostic().message;
   }
 
   /// Some arguments with which each rule can fire in some state.
   void suggestProgress() try {
-    Terms terms(context_, model_, &strings_, options_.resources);
+    Terms terms(context_, model_, &strings_, settings_.resources);
     Machine machine(terms);
     const Situation state = machine.any();
     for (const Id rule : rulesWhere(model_, [](const Rule& each) { return !each.parameters.empty(); })) {
@@ -119,7 +113,8 @@ private:
   }
 
   bool canExclude(const Target& target) const {
-    return excludes(model_, target, progress_.always(), options_.resources, options_.proofChecks, options_.proofEffort);
+    const std::size_t mostChecks = settings_.mostWork == unlimited ? 5000 : 1000;
+    return excludes(model_, target, progress_.always(), settings_.resources, mostChecks, settings_.mostWork);
   }
 
   void search(int most) {
@@ -131,7 +126,7 @@ private:
         }
       }
       if (!runs_) {
-        runs_ = std::make_unique<Unrolling>(context_, model_, &strings_, progress_, options_.resources);
+        runs_ = std::make_unique<Unrolling>(context_, model_, &strings_, progress_, settings_.resources);
       }
       while (!open.empty() && static_cast<int>(runs_->length()) < length) {
         runs_->extend(exactRules_);
@@ -151,8 +146,8 @@ private:
         continue;
       }
       Question trial{.target = question.target};
-      Unrolling runs(context_, model_, nullptr, progress_, options_.resources);
-      for (int length = question.searched; length <= options_.history && !trial.run && !trial.isUndecided; ++length) {
+      Unrolling runs(context_, model_, nullptr, progress_, settings_.resources);
+      for (int length = question.searched; length <= settings_.history && !trial.run && !trial.isUndecided; ++length) {
         while (static_cast<int>(runs.length()) < length) {
           runs.extend(exactRules_);
         }
@@ -189,41 +184,47 @@ private:
     }
   }
 
-  Answer openAnswer(const Question& question) const {
-    const std::string steps = std::to_string(options_.history);
-    if (!failure_.empty() || question.isUndecided) {
-      return {Verdict::Unknown, !failure_.empty() ? failure_
-                                                  : "Z3 could neither find nor exclude a run of " +
-                                                        std::to_string(question.searched) + " steps"};
+  Stop stopAt(const Question& question) const {
+    if (!failure_.empty()) {
+      return failure_;
+    }
+    if (question.isUndecided) {
+      return {.reason = "Z3 could neither find nor exclude a run of " + std::to_string(question.searched) + " steps"};
     }
     if (approximateRule_ != none) {
       const Rule& rule = model_.rules[approximateRule_];
-      return {Verdict::Unknown, "there is no proof, and no run that is certainly real; at " + rule.origin.place.str() +
-                                    ", " + rule.approximation().reason};
+      return {.reason = "there is no proof, and no run that is certainly real; at " + rule.origin.place.str() + ", " +
+                        rule.approximation().reason};
     }
-    return {Verdict::Bounded, "only runs of up to " + steps +
-                                  " steps were searched, and induction found no proof; raise --bound history=" + steps};
+    if (settings_.history == 0) {
+      return {.reason = "induction found no proof"};
+    }
+    return Stop::at(Bound::raisedBy("history", settings_.history,
+                                    "only runs of up to " + std::to_string(settings_.history) +
+                                        " steps were searched, and induction found no proof"));
   }
 
   Answer answerTo(const Query& query, const std::vector<std::size_t>& own) const {
-    const bool isGoal = seeksGoals(model_, query);
-    Answer answer{isGoal ? Verdict::Holds : Verdict::Violated};
+    const bool isGoal = std::get<Reachability>(problemOf(model_, query)).seeksGoals();
+    Answer answer{isGoal ? Resolution::Proved : Resolution::Refuted};
     answer.method = own.size() == 1 ? "a run that Z3 has found" : "runs that Z3 has found";
     const auto positionsWhere = [&](const auto& test) {
       std::vector<std::size_t> positions;
       for (std::size_t index = 0; index < own.size(); ++index) {
-        positions.resize(positions.size() + (test(questions_[own[index]]) ? 1 : 0), index);
+        if (test(questions_[own[index]])) {
+          positions.push_back(index);
+        }
       }
       return positions;
     };
     std::vector<std::size_t> missed = positionsWhere(std::mem_fn(&Question::isExcluded));
     if (!missed.empty()) {
-      answer = {.verdict = isGoal ? Verdict::Violated : Verdict::Holds,
+      answer = {.resolution = isGoal ? Resolution::Refuted : Resolution::Proved,
                 .approximateRule = approximateRule_,
                 .boundRule = boundRule_};
       answer.method = "induction, for runs of any length";
     } else if (missed = positionsWhere(std::mem_fn(&Question::isOpen)); !missed.empty()) {
-      answer = openAnswer(questions_[own[missed.front()]]);
+      answer = {.stop = stopAt(questions_[own[missed.front()]]), .approximateRule = approximateRule_};
       answer.method = "a search of short runs, and induction";
     } else if (own.size() == 1) {
       answer.trace = questions_[own.front()].run;
@@ -238,7 +239,7 @@ private:
   }
 
   Model model_;
-  const SmtOptions& options_;
+  const Settings& settings_;
   z3::context context_;
   StringSolver strings_;
   Progress progress_;
@@ -248,20 +249,35 @@ private:
   std::vector<Question> questions_;
   std::unique_ptr<Unrolling> runs_;
   /// Why the work has ended early.
-  std::string failure_;
+  Stop failure_;
 };
+
+Solution checkBySmt(const Model& model, const Settings& settings, Warnings& /*warnings*/) {
+  settings.resources.showActivity("smt engine");
+  Settings own = settings;
+  if (settings.mostWork != unlimited) {
+    own.history = 0;
+  }
+  return {SmtChecker(model, own).run()};
+}
 
 } // namespace
 
-std::vector<Answer> checkBySmt(const Model& model, const SmtOptions& options) {
-  options.resources.showActivity("smt engine");
-  return SmtChecker(model, options).run();
+Engine smtEngine() {
+  const Fragment::Part histories{{Feature::DynamicObjects}, "for histories, which only grow", [](const Model& model) {
+                                   return Population(model).areHistories;
+                                 }};
+  return {.name = "smt",
+          .summary = "bounded model checking and induction, on the real data",
+          .accepts = {finiteFeatures | FeatureSet{Feature::UnboundedData, Feature::AssumptionParameters},
+                      aspectsOfReachability, false, histories},
+          .run = checkBySmt};
 }
 
 std::optional<Trace> solveTrace(const Model& written, const Query& query, const Trace& trace,
                                 const Resources& resources) try {
   const Model model = simplifiedForSmt(written);
-  if (!isAboutReachability(model, query) || seeksGoals(model, query)) {
+  if (const std::optional<Reachability> problem = reachabilityOf(model, query); !problem || problem->seeksGoals()) {
     return std::nullopt;
   }
   std::vector<Id> rules;

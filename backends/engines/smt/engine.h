@@ -1,22 +1,16 @@
 #pragma once
 
-#include "backends/common/answer.h"
+#include "backends/common/engine.h"
+#include "ir/semantics/state.h"
 
 namespace lowerc::backends {
 
-struct SmtOptions {
-  Resources resources;
-  /// The most steps of a run that is looked for.
-  int history = 0;
-  /// The most questions to Z3 for one proof.
-  std::size_t proofChecks = 5000;
-  /// The most work for one proof, in Z3's own unit.
-  std::uint64_t proofEffort = std::numeric_limits<std::uint64_t>::max();
-};
-
-/// Answers the queries of a model with static objects, histories that only grow, and data of any sort. What it can
-/// neither prove nor refute within the bound is `Bounded`.
-std::vector<Answer> checkBySmt(const ir::Model& model, const SmtOptions& options);
+/// Bounded model checking and induction. Its unit of work, for one proof, is Z3's own. With a limit on work, it only
+/// tries induction.
+Engine smtEngine();
+/// The same name's second method, which follows the model's control flow. Proofs are about the model, and runs are
+/// sought in its exact part. An answer about ends holds for all approximate values.
+Engine pathEngine();
 
 /// Values with which the rules of the trace, in that order, violate the query; nothing if it finds none.
 std::optional<ir::Trace> solveTrace(const ir::Model& written, const ir::Query& query, const ir::Trace& trace,

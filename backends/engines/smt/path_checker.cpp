@@ -1,13 +1,13 @@
 // Proofs and searches take turns, with more and more rounds of each loop spelled out. Since the searches begin with the
 // fewest rounds, a run goes through its loops as seldom as it can.
-#include "backends/engines/smt/path_checker.h"
-
 #include "backends/common/budget.h"
+#include "backends/engines/smt/engine.h"
 #include "backends/engines/smt/paths.h"
 #include "backends/engines/smt/unrolling.h"
 #include "backends/engines/smt/whole_numbers.h"
-#include "backends/flat/reachability.h"
+#include "ir/analysis/exact_part.h"
 #include "ir/core/diagnostics.h"
+#include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/BuryPointer.h>
@@ -45,26 +45,22 @@ public:
       : resources_(resources), context_(context), all_(model, context_, strings_, resources),
         exact_(exactPart, context_, strings_, resources) {}
 
-  std::optional<std::vector<PathAnswer>> run() {
+  Solution run() {
     if (!exact_.graph) {
       exact_.graph = ControlGraph::sequential(exact_.model);
     }
     if (!all_.graph && !exact_.graph) {
-      return std::nullopt;
+      throw Error(code::unsupported, {}, "the control flow is too large to follow, or not static");
     }
     hasLoops_ = (all_.graph && all_.graph->hasLoops()) || (exact_.graph && exact_.graph->hasLoops());
     ask();
-    try {
-      settle();
-    } catch (const OutOfBudget&) { // NOLINT(bugprone-empty-catch)
-      // What has been settled stands.
-    }
-    std::vector<PathAnswer> answers;
-    answers.reserve(all_.whole.queries.size());
+    const Stop stop = stopOf([&] { settle(); });
+    Solution solution{.hasGivenUp = isBrief_};
     for (Id query = 0; query < countOf(all_.whole.queries); ++query) {
-      answers.push_back(answerTo(query));
+      solution.answers.push_back(answerTo(query));
+      leaveOpen(solution.answers, {query}, stop);
     }
-    return answers;
+    return solution;
   }
 
 private:
@@ -90,18 +86,15 @@ private:
   /// In Z3's unit. It gives the same result on every machine, as time would not.
   static constexpr std::uint64_t usualEffort = 8'000'000;
 
-  bool takes(const Query& query) const { return isAboutReachability(all_.whole, query) && all_.whole.fairness.empty(); }
-
   void ask() {
     for (Id id = 0; id < countOf(all_.whole.queries); ++id) {
       const Query& query = all_.whole.queries[id];
-      if (!takes(query)) {
-        continue;
-      }
       const std::vector<Target> targets = sitesOf(all_.whole, query);
       const std::vector<Target> exactTargets = sitesOf(exact_.whole, exact_.whole.queries[id]);
       for (std::size_t index = 0; index < targets.size(); ++index) {
-        Question question{.query = id, .target = targets[index], .isGoal = seeksGoals(all_.whole, query)};
+        Question question{.query = id,
+                          .target = targets[index],
+                          .isGoal = std::get<Reachability>(problemOf(all_.whole, query)).seeksGoals()};
         if (targets[index].kind != Target::Kind::Condition) {
           question.exactTarget = targets[index];
         } else if (query.monitor() != none) {
@@ -353,7 +346,9 @@ private:
         answer.unreached.push_back(index);
       }
     }
-    answer.verdict = isMissed ? Verdict::Violated : answer.unreached.empty() ? Verdict::Holds : Verdict::Unknown;
+    answer.resolution = isMissed                   ? Resolution::Refuted
+                        : answer.unreached.empty() ? Resolution::Proved
+                                                   : Resolution::Stopped;
     if (goals.size() == 1) {
       answer.trace = goals.front()->run;
     }
@@ -365,19 +360,17 @@ private:
       if (const std::optional<Trace>& run = site->run; run && site->target.edge != none) {
         findings.push_back({site->target.edge, *run});
       } else if (run) {
-        answer = {.verdict = Verdict::Violated, .trace = run};
+        answer = {.resolution = Resolution::Refuted, .trace = run};
       }
     }
     answer.setFindings(std::move(findings));
     answer.mayHaveMore = llvm::any_of(sites, std::mem_fn(&Question::isOpen));
-    answer.verdict = llvm::all_of(sites, std::mem_fn(&Question::isExcluded)) ? Verdict::Holds : answer.verdict;
+    answer.resolution =
+        llvm::all_of(sites, std::mem_fn(&Question::isExcluded)) ? Resolution::Proved : answer.resolution;
   }
 
-  PathAnswer answerTo(Id id) const {
+  Answer answerTo(Id id) const {
     const Query& query = all_.whole.queries[id];
-    if (!takes(query)) {
-      return {};
-    }
     std::vector<const Question*> own;
     Id boundRule = none;
     for (const Question& question : questions_) {
@@ -388,9 +381,9 @@ private:
       }
     }
     Answer answer;
-    const bool isGoal = seeksGoals(all_.whole, query);
+    const bool isGoal = std::get<Reachability>(problemOf(all_.whole, query)).seeksGoals();
     (isGoal ? concludeGoals : concludeSafety)(own, answer);
-    const bool isProof = answer.verdict == (isGoal ? Verdict::Violated : Verdict::Holds);
+    const bool isProof = answer.resolution == (isGoal ? Resolution::Refuted : Resolution::Proved);
     answer.boundRule = isProof || !answer.findings.empty() ? boundRule : none;
     answer.method = !isProof    ? "runs that Z3 has found"
                     : hasLoops_ ? "induction, for runs of any length"
@@ -398,8 +391,10 @@ private:
     const auto mayBeExcluded = [](const Question* each) {
       return each->isExcluded || (!each->run && each->mayHaveProof);
     };
-    return {std::move(answer), isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded),
-            llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; }), isBrief_};
+    answer.isPartial = answer.isStopped();
+    answer.mayHaveProof = !isBrief_ && (isGoal ? llvm::any_of(own, mayBeExcluded) : llvm::all_of(own, mayBeExcluded));
+    answer.mayHaveRun = llvm::any_of(own, [](const Question* each) { return each->isOpen() && each->mayHaveRun; });
+    return answer;
   }
 
   const Resources& resources_;
@@ -415,14 +410,11 @@ private:
   std::uint64_t mostEffort_ = usualEffort;
 };
 
-} // namespace
-
-std::optional<std::vector<PathAnswer>> checkPaths(const Model& model, const Model& exactPart,
-                                                  const Resources& resources) {
-  resources.showActivity("smt engine");
+Solution checkPaths(const Model& model, const Settings& settings, Warnings& /*warnings*/) {
+  settings.resources.showActivity("smt engine");
   auto context = std::make_unique<z3::context>();
   const std::uint64_t before = Z3_get_estimated_alloc_size();
-  std::optional<std::vector<PathAnswer>> answers = PathChecker(*context, model, exactPart, resources).run();
+  Solution solution = PathChecker(*context, model, exactPartOf(model), settings.resources).run();
   // Z3 4.8 leaks a term on each move assignment, and a context frees leaked terms in quadratic time. That can take ten
   // times as long as the solving, so a large context is left to the end of the process while memory is plentiful.
   constexpr std::uint64_t large = 256 << 10;
@@ -430,7 +422,17 @@ std::optional<std::vector<PathAnswer>> checkPaths(const Model& model, const Mode
   if (const std::uint64_t after = Z3_get_estimated_alloc_size(); after > before + large && after < mostKept) {
     llvm::BuryPointer(std::move(context));
   }
-  return answers;
+  return solution;
+}
+
+} // namespace
+
+Engine pathEngine() {
+  Engine engine = smtEngine();
+  engine.summary = "a formula for the paths of the control flow, on the real data";
+  engine.run = checkPaths;
+  engine.takesOptimised = true;
+  return engine;
 }
 
 } // namespace lowerc::backends

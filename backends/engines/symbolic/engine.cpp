@@ -40,9 +40,9 @@ int spareBitsFor(const Model& model) {
 /// One set of reachable states, and the queries that it answers.
 class Checker {
 public:
-  Checker(const Model& model, const std::vector<Id>& queries, const SymbolicOptions& options, Warnings& warnings)
-      : model_(model), options_(options), warnings_(warnings), flat_(flattenFor(model, queries)),
-        encoding_(flat_, spareBitsFor(model), options.resources, watcher()), machine_(encoding_) {
+  Checker(const Model& model, const std::vector<Id>& queries, const Settings& settings, Warnings& warnings)
+      : model_(model), settings_(settings), warnings_(warnings), flat_(flattenFor(model, queries)),
+        encoding_(flat_, spareBitsFor(model), settings.resources, watcher()), machine_(encoding_) {
     for (const auto& [rule, condition] : flat_.bounds) {
       const bdd reached = machine_.reachable() & machine_.where(condition);
       common_.boundRule = common_.boundRule == none && !isEmpty(reached) ? rule : common_.boundRule;
@@ -90,9 +90,9 @@ public:
 
 private:
   Package::Watcher watcher() const {
-    return [&goesOn = options_.goesOn](std::uint64_t nodes) {
-      if (goesOn && !goesOn(nodes)) {
-        throw OutOfBudget("the diagrams grew too large");
+    return [&settings = settings_](std::uint64_t nodes) {
+      if (nodes > settings.mostWork || (settings.goesOn != nullptr && !(*settings.goesOn)(nodes))) {
+        throw OutOfBudget(Stop{Stop::Cause::Work, "the diagrams grew too large"});
       }
     };
   }
@@ -145,7 +145,7 @@ private:
       return;
     }
     const auto hit = llvm::find_if(reached, [](const bdd& states) { return !isEmpty(states); });
-    result.verdict = hit == reached.end() ? Verdict::Holds : Verdict::Violated;
+    result.resolution = hit == reached.end() ? Resolution::Proved : Resolution::Refuted;
     if (hit != reached.end() && !query.isProbe) {
       result.trace = traceFor(query, machine_.pathTo(*hit));
     }
@@ -157,7 +157,7 @@ private:
         result.unreached.push_back(index);
       }
     }
-    result.verdict = result.unreached.empty() ? Verdict::Holds : Verdict::Violated;
+    result.resolution = result.unreached.empty() ? Resolution::Proved : Resolution::Refuted;
     if (!result.unreached.empty() || query.isProbe) {
       return;
     }
@@ -193,7 +193,7 @@ private:
     for (auto& [site, trace] : shortest) {
       findings.push_back({site.first, std::move(trace)});
     }
-    result.verdict = Verdict::Holds;
+    result.resolution = Resolution::Proved;
     result.setFindings(std::move(findings));
   }
 
@@ -215,8 +215,8 @@ private:
     // Only these mean the same if the runs that break an assumption are just left out.
     if (!flat_.excluded.isFalse() && !formula.isPlain(AG) && !isLtl(formula) &&
         !(model_.hasOneStart() && goalsOf(formula))) {
-      result.reason = "the model has an assumption, under which the symbolic engine decides only AG p, EF p, LTL, "
-                      "deadlock and monitors";
+      result.stop.reason = "the model has an assumption, under which the symbolic engine decides only AG p, EF p, LTL, "
+                           "deadlock and monitors";
       return;
     }
     Evaluator& evaluator = evaluatorFor(fairness, query);
@@ -224,14 +224,14 @@ private:
     if (holds ? wantsWitness(query) && !isEmpty(evaluator.universe()) : !query.isProbe) {
       explain(formula, holds, evaluator, result);
     }
-    if (holds && options_.showsStrategies && !query.isProbe) {
+    if (holds && settings_.showsStrategies && !query.isProbe) {
       result.strategies = strategiesFor(formula, evaluator);
     }
-    result.verdict = holds ? Verdict::Holds : Verdict::Violated;
+    result.resolution = holds ? Resolution::Proved : Resolution::Refuted;
   }
 
   const Model& model_;
-  const SymbolicOptions& options_;
+  const Settings& settings_;
   Warnings& warnings_;
   FlatModel flat_;
   Encoding encoding_;
@@ -242,9 +242,9 @@ private:
   std::list<std::pair<std::vector<Formula>, Evaluator>> evaluators_;
 };
 
-void runSearch(const Model& model, const std::vector<Id>& queries, const SymbolicOptions& options,
-               SymbolicReport& report, Warnings& warnings) {
-  Checker checker(model, queries, options, warnings);
+void runSearch(const Model& model, const std::vector<Id>& queries, const Settings& settings, Solution& report,
+               Warnings& warnings) {
+  Checker checker(model, queries, settings, warnings);
   if (!report.statistics) {
     report.statistics = checker.statistics();
   }
@@ -256,50 +256,33 @@ void runSearch(const Model& model, const std::vector<Id>& queries, const Symboli
       if (refusal.diagnostic().code == code::internal) {
         throw;
       }
-      report.answers[query].reason = refusal.what();
+      report.answers[query].stop.reason = refusal.what();
     }
   }
+}
+
+Solution checkSymbolically(const Model& model, const Settings& settings, Warnings& warnings) {
+  settings.resources.showActivity("symbolic engine");
+  Solution solution{std::vector<Answer>(model.queries.size())};
+  for (const std::vector<Id>& queries : splitIntoSearches(model)) {
+    const Stop stop = stopOf([&] {
+      checkBudget(settings.resources);
+      runSearch(model, queries, settings, solution, warnings);
+    });
+    leaveOpen(solution.answers, queries, stop);
+  }
+  return solution;
 }
 
 } // namespace
 } // namespace symbolic
 
-SymbolicReport checkSymbolically(const Model& model, const SymbolicOptions& options, Warnings& warnings) {
-  options.resources.showActivity("symbolic engine");
-  const std::string obstacle = obstacleToFlattening(model, Features(model));
-  SymbolicReport report{std::vector<Answer>(model.queries.size())};
-  for (const std::vector<Id>& queries : splitIntoSearches(model)) {
-    std::string failure = "the symbolic engine cannot take this model: " + obstacle;
-    try {
-      if (obstacle.empty()) {
-        checkBudget(options.resources);
-        symbolic::runSearch(model, queries, options, report, warnings);
-      }
-    } catch (const OutOfBudget& limit) {
-      failure = limit.what();
-    } catch (const Error& limit) {
-      if (limit.diagnostic().code == code::internal) {
-        throw;
-      }
-      failure = limit.what();
-    } catch (const std::bad_alloc&) {
-      failure = "memory ran out";
-    }
-    leaveOpen(report.answers, queries, failure);
-  }
-  return report;
-}
-
-bool isExactWhereReached(const Model& model, const SymbolicOptions& options) {
-  if (llvm::all_of(model.rules, [](const Rule& rule) { return !rule.isApproximate() && !rule.marksBound(); })) {
-    return true;
-  }
-  Model probed = model;
-  probed.fairness.clear();
-  probed.queries = {{.isProbe = true}};
-  Warnings unasked;
-  const Answer answer = checkSymbolically(probed, options, unasked).answers.front();
-  return answer.verdict == Verdict::Holds && answer.approximateRule == none && answer.boundRule == none;
+Engine symbolicEngine() {
+  return {.name = "symbolic",
+          .summary = "fixpoints on binary decision diagrams",
+          .accepts = {finiteFeatures, aspectsOfFormulas, true},
+          .run = symbolic::checkSymbolically,
+          .takesOptimised = true};
 }
 
 } // namespace lowerc::backends

@@ -69,7 +69,7 @@ Package::Package(std::vector<int> blocks, const Resources& resources, Watcher wa
   const int nodes = std::max(4 * variables, std::clamp(variables, 16, 2048) * 512);
   const auto most = static_cast<int>(std::min<std::size_t>(resources.memoryBytes / bytesPerNode, INT_MAX / 4));
   if (bdd_init(std::min(nodes, std::max(most / 2, 4 * variables)), nodes / nodesPerCacheEntry) < 0) {
-    throw OutOfBudget("memory ran out");
+    throw OutOfBudget(Stop::byLackOfMemory());
   }
   running = this;
   bdd_error_hook(onError);
@@ -96,7 +96,7 @@ void Package::onError(int code) {
     return;
   }
   if (code == BDD_NODENUM || code == BDD_MEMORY) {
-    throw OutOfBudget(code == BDD_NODENUM ? stop::byMemory : "memory ran out");
+    throw OutOfBudget(code == BDD_NODENUM ? Stop::byMemoryLimit() : Stop::byLackOfMemory());
   }
   throw ir::Error(ir::code::internal, {}, std::string("BuDDy: ") + bdd_errstring(code));
 }

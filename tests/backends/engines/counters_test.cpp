@@ -11,9 +11,9 @@
 namespace lowerc::test {
 namespace {
 
+using backends::Answer;
 using backends::CounterPlan;
-using backends::Coverability;
-using backends::Verdict;
+using backends::Resolution;
 
 constexpr std::uint64_t neverPairs = std::numeric_limits<std::uint64_t>::max();
 constexpr CounterPlan backwardAlone{true, false, false, neverPairs};
@@ -32,9 +32,10 @@ ir::Expr forbiddenIn(const ir::Model& model) {
   return !model.expandPredicates(std::get<ir::FairFormula>(model.queries.front().claim).formula[0].condition());
 }
 
-Coverability coverWithin(const ir::Model& model, const backends::Resources& resources, const CounterPlan& plan = {}) {
+Answer coverWithin(const ir::Model& model, const backends::Resources& resources, const CounterPlan& plan = {}) {
   ir::Warnings warnings;
-  return backends::coverCounters({model, forbiddenIn(model), resources, 0, true}, warnings, plan);
+  return backends::coverCounters({model, forbiddenIn(model), {.resources = resources, .wantsCertificate = true}},
+                                 warnings, plan);
 }
 
 /// Empty if the certificate is accepted.
@@ -49,26 +50,26 @@ std::string rejectionOf(const ir::Model& model, const llvm::json::Object& certif
 }
 
 /// Replays a violation and checks a proof. A search without end is stopped by memory, which is the same on every run.
-Coverability confirmedCoverage(const ir::Model& model, const CounterPlan& plan, std::size_t memoryBytes = 100'000) {
-  Coverability found = coverWithin(model, {.memoryBytes = memoryBytes}, plan);
-  if (found.answer.verdict == Verdict::Violated) {
-    const std::optional<ir::Run> run = ir::replay(model, found.answer.trace.value_or(ir::Trace()));
+Answer confirmedCoverage(const ir::Model& model, const CounterPlan& plan, std::size_t memoryBytes = 100'000) {
+  Answer found = coverWithin(model, {.memoryBytes = memoryBytes}, plan);
+  if (found.resolution == Resolution::Refuted) {
+    const std::optional<ir::Run> run = ir::replay(model, found.trace.value_or(ir::Trace()));
     REQUIRE((run && ir::refutes(model, *run, model.queries.front())));
-  } else if (found.answer.verdict == Verdict::Holds) {
-    REQUIRE(rejectionOf(model, found.certificate) == "");
+  } else if (found.resolution == Resolution::Proved) {
+    REQUIRE(rejectionOf(model, *found.certificate) == "");
   }
   return found;
 }
 
 /// The verdict on which all plans that have one agree.
-Verdict commonVerdict(const ir::Model& model) {
-  std::set<Verdict> verdicts;
+Resolution commonVerdict(const ir::Model& model) {
+  std::set<Resolution> verdicts;
   for (const CounterPlan& plan : {backwardAlone, noveltyAlone, distanceAlone, pairsAndBackward, pairsAndNovelty}) {
-    verdicts.insert(confirmedCoverage(model, plan).answer.verdict);
+    verdicts.insert(confirmedCoverage(model, plan).resolution);
   }
-  verdicts.erase(Verdict::Unknown);
+  verdicts.erase(Resolution::Stopped);
   REQUIRE(verdicts.size() <= 1);
-  return verdicts.empty() ? Verdict::Unknown : *verdicts.begin();
+  return verdicts.empty() ? Resolution::Stopped : *verdicts.begin();
 }
 
 /// Breadth first.
@@ -118,12 +119,12 @@ TEST_CASE("each search of random nets agrees with a naive one") {
     const RandomNet net = randomNet(seed);
     INFO("seed ", seed, "\n", net.text);
     const ir::Model model = modelOfNet(net.text);
-    const Verdict verdict = commonVerdict(model);
+    const Resolution verdict = commonVerdict(model);
     if (net.reachesTarget || net.isExhausted) {
-      REQUIRE(verdict == (net.reachesTarget ? Verdict::Violated : Verdict::Holds));
+      REQUIRE(verdict == (net.reachesTarget ? Resolution::Refuted : Resolution::Proved));
     }
     if (net.isMonotone) {
-      REQUIRE(confirmedCoverage(model, backwardAlone, 100'000'000).answer.verdict != Verdict::Unknown);
+      REQUIRE(confirmedCoverage(model, backwardAlone, 100'000'000).resolution != Resolution::Stopped);
     }
   }
 }
@@ -139,12 +140,12 @@ TEST_CASE("each search of random counters beside finite cells agrees with the in
     const auto isForbidden = [&](const ir::State& state) {
       return ir::evaluate(model, state, forbiddenIn(model)).truth();
     };
-    const Verdict verdict = commonVerdict(model);
-    REQUIRE((verdict != Verdict::Holds || std::none_of(states.begin(), states.end(), isForbidden)));
-    decided += verdict == Verdict::Unknown ? 0 : 1;
+    const Resolution verdict = commonVerdict(model);
+    REQUIRE((verdict != Resolution::Proved || std::none_of(states.begin(), states.end(), isForbidden)));
+    decided += verdict == Resolution::Stopped ? 0 : 1;
     // A random target is seldom far from the start.
     model.queries.front().claim = ir::FairFormula{ir::Formula::apply(ir::AG, {!coversState(model, states.back())})};
-    REQUIRE(commonVerdict(model) != Verdict::Holds);
+    REQUIRE(commonVerdict(model) != Resolution::Proved);
   }
   CHECK(decided >= rounds * 3 / 4);
 }
@@ -159,8 +160,8 @@ TEST_CASE("no proof for a net with a rule blocked is accepted for an unsafe net"
       ir::Model weaker = model;
       weaker.rules[rule].guard = ir::Expr::boolean(false);
       for (const CounterPlan& plan : {backwardAlone, noveltyAlone, pairsAndBackward}) {
-        if (const Coverability found = coverWithin(weaker, {.memoryBytes = 30'000}, plan); !found.certificate.empty()) {
-          REQUIRE(rejectionOf(model, found.certificate) != "");
+        if (const Answer found = coverWithin(weaker, {.memoryBytes = 30'000}, plan); !found.certificate == nullptr) {
+          REQUIRE(rejectionOf(model, *found.certificate) != "");
           ++rejected;
         }
       }
@@ -235,7 +236,7 @@ TEST_CASE("finite cells that a rule only overwrites, or that start with any valu
   }
   const ir::Model model = parseLir("object o { field n: integer" + fields + " }\nrule flip { do o.n := o.n + 1" +
                                    effects + " }\nquery q = AG not (o.n >= 2 and o.bit7 and o.open9)");
-  CHECK(confirmedCoverage(model, {}, 10'000'000).answer.trace.value_or(ir::Trace()).steps.size() == 3);
+  CHECK(confirmedCoverage(model, {}, 10'000'000).trace.value_or(ir::Trace()).steps.size() == 3);
 }
 
 /// Workers take a token each through `length` stages, which gives all searches something to do.
@@ -257,12 +258,12 @@ std::string pipelineNet(int length, int workers) {
 TEST_CASE("the number of threads changes neither the trace nor the method") {
   const ir::Model model = modelOfNet(pipelineNet(50, 8));
   const auto outcome = [&](unsigned threads) {
-    const Coverability found = coverWithin(model, {.threads = threads});
+    const Answer found = coverWithin(model, {.threads = threads});
     std::string text = found.method;
-    for (const ir::Step& step : found.answer.trace.value_or(ir::Trace()).steps) {
+    for (const ir::Step& step : found.trace.value_or(ir::Trace()).steps) {
       text += " " + std::to_string(step.rule);
     }
-    REQUIRE(found.answer.verdict == Verdict::Violated);
+    REQUIRE(found.resolution == Resolution::Refuted);
     return text;
   };
   const std::string alone = outcome(1);
@@ -272,12 +273,12 @@ TEST_CASE("the number of threads changes neither the trace nor the method") {
 
 TEST_CASE("a search of counters that runs out of time or memory is unknown") {
   const ir::Model model = modelOfNet(pipelineNet(50, 8));
-  const Coverability late = coverWithin(model, {.deadline = std::chrono::steady_clock::time_point::min()});
-  CHECK(late.answer.verdict == Verdict::Unknown);
-  CHECK(late.answer.reason == "the time limit was reached");
-  const Coverability cramped = coverWithin(model, {.memoryBytes = 1000});
-  CHECK(cramped.answer.verdict == Verdict::Unknown);
-  CHECK(cramped.answer.reason == "the memory limit was reached");
+  const Answer late = coverWithin(model, {.deadline = std::chrono::steady_clock::time_point::min()});
+  CHECK(late.resolution == Resolution::Stopped);
+  CHECK(late.stop.reason == "the time limit was reached");
+  const Answer cramped = coverWithin(model, {.memoryBytes = 1000});
+  CHECK(cramped.resolution == Resolution::Stopped);
+  CHECK(cramped.stop.reason == "the memory limit was reached");
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 #include "backends/engines/explicit/reduction/cycles.h"
 #include "backends/engines/explicit/reduction/reducer.h"
 #include "ir/semantics/replay.h"
-#include "passes/common/pass.h"
+#include "passes/registry.h"
 #include "tests/support/program.h"
 #include "tests/support/random_model.h"
 
@@ -29,7 +29,7 @@ std::string essenceOf(const ir::Model& model, const ir::Query& query, const back
   const auto* fair = std::get_if<ir::FairFormula>(&query.claim);
   const bool isShortest = fair == nullptr || !fair->formula.is(ir::AG) || fair->formula.isPlain(ir::AG);
   const std::string length = lengthOfReplayed(model, answer.trace);
-  std::string text = query.name + ": " + std::to_string(static_cast<int>(answer.verdict)) + ", trace " +
+  std::string text = query.name + ": " + std::to_string(static_cast<int>(answer.resolution)) + ", trace " +
                      (isShortest || length == "no run" ? length : "") + ", witness " +
                      lengthOfReplayed(model, answer.witness);
   std::set<std::string> findings;
@@ -52,8 +52,8 @@ Essence essenceOf(ir::Model model, bool reduces) {
   model.fairness.clear();
   model.queries.push_back({.name = "always", .claim = ir::FairFormula{ir::Formula::apply(ir::AG, {ir::Expr()})}});
   ir::Warnings warnings;
-  const backends::ExplicitReport report =
-      backends::checkExplicitly(model, {.mostStates = mostStates, .reduces = reduces}, warnings);
+  const backends::Solution report =
+      backends::solve(backends::explicitEngine(), model, {.mostWork = mostStates, .reduces = reduces}, warnings);
   Essence essence{.statistics = report.statistics};
   essence.statistics.complete = !report.hasGivenUp;
   for (std::size_t query = 0; query < model.queries.size(); ++query) {
@@ -96,7 +96,7 @@ TEST_CASE("a reduced search keeps verdicts, findings, warnings and the lengths o
     const std::string text = randomModel(Family::Threads, seed);
     INFO("seed ", seed, "\n", text);
     ir::Model model = parseLir(text);
-    model = passes::runPasses(model, passes::defaultPipeline(model, false)).model;
+    model = passes::runPasses(model, passes::pipelineFor(model, {ir::finiteFeatures}, false)).model;
     // The other queries would have the whole graph explored too.
     std::erase_if(model.queries, [&](const ir::Query& query) {
       const auto isOther = [](const ir::Formula& node) {
@@ -222,7 +222,7 @@ TEST_CASE("stubborn sets keep the stuck states and the steps that fire, wherever
     ir::Model model = parseLir(text);
     model.queries.clear();
     model.monitors.clear();
-    model = passes::runPasses(model, passes::defaultPipeline(model, false)).model;
+    model = passes::runPasses(model, passes::pipelineFor(model, {ir::finiteFeatures}, false)).model;
     const Analysed unhindered(model, plenty);
     const Analysed::Found whole = unhindered.search(0);
     if (!whole.isWhole) {

@@ -1,6 +1,6 @@
 // No proof rests on the wording of a reason, except as the IR defines it for parameters.
 #include "ir/text/printer.h"
-#include "passes/lower/static_frames.h"
+#include "passes/lower/lower.h"
 #include "tests/support/program.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -29,7 +29,7 @@ ir::Trace traceOfRules(const std::vector<ir::Id>& rules) {
 std::string judged(const std::string& query, const backends::Answer& answer) try {
   const ir::Model model = parseLir(threeRules);
   const passes::Transformed unchanged{model};
-  const driver::Judge judge(model, unchanged, driver::Judge::Runs::All);
+  const driver::Judge judge(model, unchanged);
   return driver::wordFor(judge.judge(ir::findNamed(model.queries, query), answer).verdict);
 } catch (const ir::Error& error) {
   return error.diagnostic().code;
@@ -39,7 +39,7 @@ TEST_CASE("a counterexample must replay and refute its query") {
   for (const char* query : {"stuck", "listed", "ordered", "ends", "invariant", "always"}) {
     CAPTURE(std::string(query));
     const auto with = [&](const std::vector<ir::Id>& rules) {
-      return judged(query, {.verdict = backends::Verdict::Violated, .trace = traceOfRules(rules)});
+      return judged(query, {.resolution = backends::Resolution::Refuted, .trace = traceOfRules(rules)});
     };
     CHECK(with({0, 1}) == "violated");
     CHECK(with({0}) == "internal-error");
@@ -61,7 +61,7 @@ TEST_CASE("so must the trace of a finding") {
 
 TEST_CASE("a goal holds only with a witness that replays") {
   const auto with = [](const char* query, const std::vector<std::vector<ir::Id>>& runs) {
-    backends::Answer answer{.verdict = backends::Verdict::Holds};
+    backends::Answer answer{.resolution = backends::Resolution::Proved};
     std::transform(runs.begin(), runs.end(), std::back_inserter(answer.goalRuns), traceOfRules);
     return judged(query, answer);
   };

@@ -1,5 +1,5 @@
 // A model without an initial state means the same to every engine.
-#include "backends/engines/concrete/search.h"
+#include "backends/engines/concrete/engine.h"
 #include "tests/support/program.h"
 
 namespace lowerc::test {
@@ -37,7 +37,9 @@ TEST_CASE("without an initial state all holds but a monitor that asks for a run,
 
 TEST_CASE("the concrete search refutes no goal without an initial state") {
   const ir::Model model = parseLir("object o { field b: bool } initially o.b query goal = EF not o.b");
-  CHECK(backends::searchConcretely(model, {}).answers.front().verdict == backends::Verdict::Holds);
+  ir::Warnings warnings;
+  CHECK(backends::solve(backends::concreteEngine(), model, {}, warnings).answers.front().resolution ==
+        backends::Resolution::Proved);
 }
 
 TEST_CASE("an initial state that only a solver finds gives no warning") {

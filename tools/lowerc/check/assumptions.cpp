@@ -2,15 +2,14 @@
 
 #include "backends/engines/explicit/engine.h"
 #include "passes/common/select.h"
-#include "tools/lowerc/check/check.h"
-#include "tools/lowerc/check/engines.h"
+#include "tools/lowerc/check/plan.h"
+#include "tools/lowerc/check/portfolio.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Verdict;
 
 namespace {
 
@@ -35,9 +34,7 @@ Verdict noRunEnds(const Model& model, const Options& options, const Pipeline& pi
   }
   const Id monitor = append(probed.monitors, {name, Monitor::Kind::Accept, {}, {"running", "endless"}, {1}});
   probed.queries.push_back({name, MonitorClaim{monitor}});
-  Warnings repeated;
-  std::optional<backends::Statistics> statistics;
-  return decideQueries(probed, options, pipeline, repeated, statistics).front().verdict;
+  return decideQuietly(probed, options, pipeline).front().verdict;
 }
 
 } // namespace
@@ -66,7 +63,7 @@ void probeAssumptions(const Model& model, const Options& options, const Pipeline
   Model unassumed = passes::selectQueries(model, {});
   unassumed.monitors.clear();
   if (prepared.transformed &&
-      backends::excludesEveryRun(prepared.transformed->model, {options.resources, false, quickStates})) {
+      backends::excludesEveryRun(prepared.transformed->model, {options.resources, quickStates})) {
     warnings.add(code::noRunLeft, place, subject + " every run, so a property is judged only on how runs begin");
   } else if (verdict != Verdict::Unknown && noRunEnds(unassumed, options, pipeline) == Verdict::Violated) {
     warnings.add(code::noRunLeft, place,

@@ -1,6 +1,7 @@
 #include "tools/lowerc/check/certificates.h"
 
-#include "tools/lowerc/check/coverage.h"
+#include "backends/engines/cover/engine.h"
+#include "passes/common/select.h"
 #include "tools/lowerc/check/judge.h"
 #include "tools/lowerc/input/json_file.h"
 
@@ -28,7 +29,7 @@ std::string formatCertificate(Report& report) {
   for (const Result& result : report.results) {
     if (result.proof) {
       proofs[result.property] = json::Object(*result.proof);
-    } else if (result.verdict == backends::Verdict::Holds) {
+    } else if (result.verdict == Verdict::Holds) {
       report.diagnostics.push_back({Severity::Warning,
                                     code::omittedProperty,
                                     {},
@@ -45,19 +46,19 @@ std::vector<Result> certify(const Model& model, const Options& options, const Pi
   std::vector<Result> results;
   for (Id query = 0; query < countOf(model.queries); ++query) {
     const std::string& name = model.queries[query].name;
-    try {
+    const backends::Stop stop = backends::stopOf([&] {
       const json::Object* proof = proofs.getObject(name);
       if (proof == nullptr) {
         throw Error(code::badCertificate, {}, "the certificate has no proof of it");
       }
-      checkProof(model, query, *proof, options, pipeline);
-      results.push_back({name, backends::Verdict::Holds});
-    } catch (const Error& error) {
-      if (error.diagnostic().code == code::internal) {
-        throw;
-      }
-      results.push_back(refusedResult(name, error.diagnostic()));
-    }
+      const Model lowered =
+          pipeline.run(passes::selectQueries(model, {query}), {backends::coverEngine().accepts}).model;
+      backends::checkProof(lowered, *proof, options.resources);
+    });
+    // A proof also shows that no bound is reached, and it may have met any approximation.
+    const Grounds proved{claimOf(problemOf(model, model.queries[query])), backends::Resolution::Proved,
+                         Grounds::Added::Anything};
+    results.push_back(stop.empty() ? Result{name, conclude(proved)} : stoppedResult(name, stop));
     results.back().engine = "certify";
     results.back().place = model.queries[query].origin.place;
   }

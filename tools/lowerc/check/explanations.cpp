@@ -3,7 +3,7 @@
 #include "ir/core/expr_printer.h"
 #include "ir/logic/problem.h"
 #include "passes/common/select.h"
-#include "tools/lowerc/check/check.h"
+#include "tools/lowerc/check/plan.h"
 #include "tools/lowerc/traces/dead_code.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,18 +11,11 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Verdict;
 
 namespace {
 
 bool isOfKind(const Model& model, const Origin& origin, const std::string& kind) {
   return origin.element != none && model.outline[origin.element].kind == kind;
-}
-
-std::vector<Result> decideQuietly(const Model& model, const Options& options, const Pipeline& pipeline) {
-  Warnings repeated;
-  std::optional<backends::Statistics> statistics;
-  return decideQueries(model, options, pipeline, repeated, statistics);
 }
 
 /// Constraints are added one at a time until they conflict, as by Cacciagrano et al. Those that are not needed are then

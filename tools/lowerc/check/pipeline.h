@@ -1,16 +1,27 @@
 #pragma once
 
-#include "ir/core/diagnostics.h"
 #include "passes/common/pass.h"
 #include "tools/lowerc/cli/options.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
 #include <map>
-#include <optional>
 #include <ostream>
 
 namespace lowerc::driver {
+
+/// Which passes to run, unless `--passes` names them.
+struct Preparation {
+  ir::Fragment fragment{ir::finiteFeatures};
+  /// Whether the passes that optimise follow, at `-O2`.
+  bool optimises = false;
+  /// Whether recursion is cut at a depth, rather than lose its stack.
+  bool cutsRecursion = false;
+  /// These come last. With any, `--passes` does not apply.
+  std::vector<passes::Pass> further;
+  /// Whether `--print-after-all` and `--stats` show them.
+  bool isShown = true;
+};
 
 /// A model made ready for a back end, for some of its queries.
 struct Prepared {
@@ -20,7 +31,7 @@ struct Prepared {
   ir::Model selected;
   /// Nothing if the passes cannot take the model for any query.
   std::optional<passes::Transformed> transformed;
-  /// The same before the optional passes, if there are any. Its rules are at the positions that they have in
+  /// The same before the passes that optimise, if there are any. Its rules are at the positions that they have in
   /// `selected`.
   std::optional<passes::Transformed> unoptimised;
   /// The queries that the passes cannot take, and why.
@@ -30,45 +41,35 @@ struct Prepared {
 
   /// The transformed model. Throws the failure if there is none.
   const passes::Transformed& made() const;
+  const passes::Transformed& beforeOptimising() const { return unoptimised ? *unoptimised : made(); }
 };
 
-std::vector<ir::Id> allQueries(const ir::Model& model);
-
-/// Chooses and runs the passes that the options ask for.
+/// Runs passes as the options ask. Past the time limit, a check leaves out those that optimise, and soon throws
+/// `OutOfBudget` for the others.
 class Pipeline {
 public:
-  /// What the passes leave for the engine to deal with.
-  enum class Keeps {
-    Nothing,      ///< The model is finite, and a recursion has lost its stack.
-    StackToDepth, ///< The same, but recursion is cut at a depth.
-    Stack,        ///< Calls.
-    Objects,      ///< Counters, and objects without limit.
-    Data,         ///< Histories, and numbers and strings as they are.
-  };
-
   /// `--print-after-all` writes to `log`.
   Pipeline(const Options& options, std::ostream& log);
 
-  Pipeline keeping(Keeps keeps) const;
-  Keeps keeps() const { return keeps_; }
-  passes::Bounds bounds() const;
-  bool optimises(const ir::Model& model) const;
-
-  passes::Transformed run(const ir::Model& model) const;
-  Prepared prepare(const ir::Model& model, const std::vector<ir::Id>& queries) const;
-  /// Runs the optional passes again, unseen, on a variant of a prepared model as it was before them.
-  passes::Transformed optimiseAgain(const ir::Model& selected, const ir::Model& variant) const;
+  /// Whether the options and the model allow the passes that optimise.
+  bool mayOptimise(const ir::Model& model) const;
+  /// Throws the first refusal of a pass.
+  passes::Transformed run(const ir::Model& model, const Preparation& preparation) const;
+  /// A query that a pass cannot take does not cost the others their model.
+  Prepared prepare(const ir::Model& model, const std::vector<ir::Id>& queries,
+                   const Preparation& preparation = {}) const;
+  /// Runs the passes that optimise again, unseen, on a variant of `prepared.beforeOptimising()`.
+  passes::Transformed optimiseAgain(const Prepared& prepared, const ir::Model& variant) const;
 
 private:
-  /// Past the time limit, a check leaves out the optional passes and soon gives up on the others.
-  passes::Transformed runEach(const ir::Model& model, llvm::ArrayRef<passes::Pass> passes, bool isSeen) const;
-  std::vector<passes::Pass> passesFor(const ir::Model& model) const;
-  std::optional<ir::Diagnostic> refusal(const ir::Model& model, const std::vector<ir::Id>& queries) const;
+  passes::Transformed runEach(const ir::Model& model, llvm::ArrayRef<passes::Pass> passes, bool isShown) const;
+  std::vector<passes::Pass> passesFor(const ir::Model& model, const Preparation& preparation) const;
+  std::optional<ir::Diagnostic> refusal(const ir::Model& model, const std::vector<ir::Id>& queries,
+                                        const Preparation& preparation) const;
 
   const Options& options_;
   std::ostream& log_;
   std::vector<passes::Pass> chosen_;
-  Keeps keeps_ = Keeps::Nothing;
 };
 
 } // namespace lowerc::driver

@@ -1,12 +1,11 @@
-#include "tools/lowerc/check/solving.h"
-
+// The attempts that put the real data to Z3.
+#include "backends/common/budget.h"
 #include "backends/engines/smt/engine.h"
-#include "ir/analysis/features.h"
-#include "ir/analysis/population.h"
-#include "passes/lower/summarise_histories.h"
-#include "tools/lowerc/check/engines.h"
-#include "tools/lowerc/check/exact_part.h"
+#include "backends/flat/searches.h"
+#include "ir/analysis/exact_part.h"
+#include "passes/common/select.h"
 #include "tools/lowerc/check/judge.h"
+#include "tools/lowerc/check/methods.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,81 +15,130 @@ using namespace ir;
 
 namespace {
 
-std::vector<Result> runSmt(const Model& model, const std::vector<Id>& queries, const backends::SmtOptions& options,
-                           const Pipeline& pipeline) {
-  const Prepared prepared = pipeline.keeping(Pipeline::Keeps::Data).prepare(model, queries);
-  std::map<Id, Result> results;
-  for (const auto& [query, refusal] : prepared.refused) {
-    results[query] = refusedResult(model.queries[query].name, refusal);
-  }
-  if (prepared.transformed) {
-    const Judge judge(prepared.selected, *prepared.transformed, Judge::Runs::All);
-    const std::vector<backends::Answer> answers = backends::checkBySmt(prepared.transformed->model, options);
-    for (Id index = 0; index < countOf(prepared.queries); ++index) {
-      results[prepared.queries[index]] = EngineAnswer{answers[index]}.sign(judge.judge(index, answers[index]));
-    }
-  }
-  std::vector<Result> ordered;
+/// The model with only the goals that no search has reached yet, for each query that has reached some.
+Model withOpenGoals(const Checking& checking, const Attempt::Queries& queries) {
+  Model model = checking.model;
   for (const Id query : queries) {
-    ordered.push_back(std::move(results.at(query)));
-    ordered.back().engine = nameOf(Engine::Smt);
+    const std::vector<Result::Unreached>& open = checking.ledger[query].unreached;
+    if (open.empty()) {
+      continue;
+    }
+    Formula& formula = std::get<FairFormula>(model.queries[query].claim).formula;
+    const std::vector<Formula> all = formula.conjuncts();
+    std::vector<Formula> goals;
+    llvm::transform(open, std::back_inserter(goals), [&](const Result::Unreached& goal) { return all[goal.position]; });
+    formula = Formula::all(goals);
   }
-  return ordered;
+  return model;
+}
+
+void judgePaths(Checking& checking, const Attempt& attempt, Solved solved) {
+  const std::vector<EngineAnswer> answers = std::exchange(solved.report.answers, {});
+  judgeAll(checking, attempt, solved);
+  checking.isBrief = checking.isBrief || solved.report.hasGivenUp;
+  for (Id index = 0; index < countOf(answers); ++index) {
+    const Prepared& prepared = *solved.prepared;
+    const Id query = prepared.queries[index];
+    const backends::Answer& answer = answers[index].answer;
+    Result result = Judge(prepared.selected, prepared.made()).judge(index, answer);
+    if (const std::vector<Result::Unreached>& open = checking.ledger[query].unreached; !open.empty()) {
+      for (Result::Unreached& goal : result.unreached) {
+        goal.position = open[goal.position].position;
+      }
+    }
+    const bool isAccepted = (answer.isStopped() || result.isDecided()) && result.unconfirmed.empty();
+    Leads& leads = checking.leads[query];
+    leads.mayHaveProof = leads.mayHaveProof && answer.mayHaveProof;
+    leads.mayHaveRun = leads.mayHaveRun && (answer.mayHaveRun || !isAccepted);
+    record(checking, attempt, query, std::move(result), answers[index], prepared.made().log);
+  }
 }
 
 } // namespace
 
-bool canSummarise(const Model& model) {
-  return Population(passes::summariseHistories(model).model).classes.empty();
-}
-
-std::string whySmt(const Model& model) {
-  if (!Population(model).areHistories ||
-      (Features(model).use(Feature::UnboundedData) == nullptr && canSummarise(model))) {
-    return "";
-  }
-  return "histories with data grow without limit";
-}
-
-std::vector<Result> decideBySmt(const Model& model, const std::vector<Id>& queries, const Options& options,
-                                const Pipeline& pipeline) {
-  if (!hasConfigurations(model)) {
-    return runSmt(model, queries, {options.resources, options.history}, pipeline);
-  }
-  // A pool of objects is made for one query at a time.
-  std::vector<Result> results;
+void solveAlongPaths(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
+  // Where control flow is concerned, the passes that optimise keep what some approximate values allow, but not what all
+  // of them do. So the queries about ends get none.
+  std::array<Attempt::Queries, 2> groups;
+  std::array<Attempt, 2> attempts = {attempt, attempt};
+  attempts.back().preparation.optimises = false;
   for (const Id query : queries) {
-    llvm::append_range(results, runSmt(model, {query}, {options.resources, options.history}, pipeline));
-  }
-  return results;
-}
-
-Result withSolvedValues(const Prepared& prepared, Id index, const backends::Answer& answer, const Options& options) {
-  const passes::Transformed& abstract = prepared.made();
-  const Model exact = exactPartOf(prepared.selected);
-  const auto solved = [&](const Trace& trace, const passes::Aim& aim) {
-    Trace lifted = abstract.lift(trace, aim);
-    const auto isGuess = [&](const Step& step) { return !exact.rules[step.rule].approximate.empty(); };
-    if (llvm::any_of(lifted.steps, isGuess)) {
-      return lifted;
+    checking.leads[query].hasMetSolver = true;
+    if (const std::optional<Reachability> problem = reachabilityOf(checking.model, checking.model.queries[query])) {
+      (problem->isAboutEnds() ? groups.back() : groups.front()).push_back(query);
     }
-    return backends::solveTrace(exact, exact.queries[index], lifted, options.resources).value_or(lifted);
-  };
-  Result result = Judge(prepared.selected, {abstract.model, solved}, Judge::Runs::All).judge(index, answer);
-  result.engine = nameOf(Engine::Smt);
-  return result;
+  }
+  const Model model = withOpenGoals(checking, queries);
+  std::array<Solved, 2> solved;
+  const unsigned threads = groups.front().empty() || groups.back().empty() ? 1 : checking.options.resources.threads;
+  backends::parallelFor(groups.size(), threads, [&](std::size_t index) {
+    if (!groups.at(index).empty() && !checking.options.resources.isOver()) {
+      solved.at(index) = solve(checking, attempts.at(index), model, groups.at(index));
+    }
+  });
+  for (Solved& each : solved) {
+    judgePaths(checking, attempt, std::move(each));
+  }
 }
 
-std::optional<Result> provedOnRealData(const Model& model, Id query, const Options& options, const Pipeline& pipeline) {
-  constexpr std::size_t mostRules = 200;
-  constexpr std::size_t mostChecks = 1000;
-  constexpr std::uint64_t mostEffort = 400'000;
-  if (model.rules.size() > mostRules) {
-    return std::nullopt;
+void solveFirst(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
+  solveAlongPaths(checking, attempt, queries);
+  for (const Id query : queries) {
+    Result& result = checking.ledger.details(query);
+    Leads& leads = checking.leads[query];
+    const bool isWhole =
+        result.verdict == Verdict::Holds || (result.isDecided() && (!result.mayHaveMore || !leads.mayHaveRun));
+    if (isWhole) {
+      result.whyEngine = attempt.why;
+      // The solver shows one cause for each site.
+      const auto hasOwnCause = [](const Result::Finding& each) {
+        return each.cause && !each.cause->isSameFault(each.violation);
+      };
+      result.mayHaveMore = result.mayHaveMore || llvm::any_of(result.findings, hasOwnCause);
+    } else if (!checking.isBrief) {
+      // With what the finite search adds, a second turn may get further.
+      leads = {};
+    }
+    leads.needsFiniteSearch = !isWhole;
   }
-  Result result = std::move(runSmt(model, {query}, {options.resources, 0, mostChecks, mostEffort}, pipeline).front());
-  const bool isDecided = result.verdict == backends::Verdict::Holds || result.verdict == backends::Verdict::Violated;
-  return isDecided ? std::optional(std::move(result)) : std::nullopt;
+}
+
+void solveTraces(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
+  for (const Id query : queries) {
+    const FiniteAnswer& finite = *checking.leads[query].finite;
+    const passes::Transformed& abstract = finite.prepared->made();
+    const Model exact = exactPartOf(finite.prepared->selected);
+    passes::Transformed solved = abstract;
+    solved.lift = [&](const Trace& trace, const passes::Aim& aim) {
+      Trace lifted = abstract.lift(trace, aim);
+      const auto isApproximate = [&](const Step& step) { return !exact.rules[step.rule].approximate.empty(); };
+      if (llvm::any_of(lifted.steps, isApproximate)) {
+        return lifted;
+      }
+      return backends::solveTrace(exact, exact.queries[finite.index], lifted, checking.options.resources)
+          .value_or(lifted);
+    };
+    const backends::Answer& answer = finite.found.answer;
+    record(checking, attempt, query, Judge(finite.prepared->selected, solved).judge(finite.index, answer),
+           {{answer.resolution}, "smt"}, {});
+  }
+}
+
+void settleIfNoStart(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
+  const Model& model = checking.model;
+  const auto hasRun = [&](Id query) { return checking.ledger[query].trace || checking.ledger[query].witness; };
+  const bool hasSeenState = (checking.statistics && checking.statistics->states > 0) || llvm::any_of(queries, hasRun);
+  if (hasSeenState || !backends::hasNoInitialState(model, checking.options.resources)) {
+    return;
+  }
+  backends::warnOfNoStart(checking.warnings);
+  for (const Id query : queries) {
+    const Id monitor = model.queries[query].monitor();
+    const bool needsRun = monitor != none && model.monitors[monitor].kind == Monitor::Kind::Goal;
+    const backends::Resolution resolution = needsRun ? backends::Resolution::Refuted : backends::Resolution::Proved;
+    record(checking, attempt, query, {model.queries[query].name, conclude({.resolution = resolution})},
+           {{resolution}, checking.ledger[query].engine}, {});
+  }
 }
 
 } // namespace lowerc::driver

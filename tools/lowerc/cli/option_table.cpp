@@ -1,5 +1,6 @@
 #include "tools/lowerc/cli/option_table.h"
 
+#include "backends/registry.h"
 #include "frontends/registry.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -12,10 +13,7 @@ constexpr bool repeatable = true;
 
 OptionGroup outputOptions() {
   return {"Output",
-          {{"--emit",
-            "KIND",
-            "Translate, rather than check",
-            {"ir", "ispl", "promela", "bsts", "bpa", "alloy", "ocl", "tfg", "dot"}},
+          {{"--emit", "KIND", "Translate, rather than check", ir::namesOf(backends::emitters())},
            {"--format", "FORMAT", "How results are written; text by default", {"text", "json", "sarif", "html"}},
            {"-o", "FILE", "Write to this file rather than to standard output"},
            {"--no-progress", "", "Show no progress on standard error"},
@@ -70,11 +68,13 @@ OptionGroup modelOptions() {
 }
 
 OptionGroup searchOptions() {
+  std::vector<std::string> engines = ir::namesOf(backends::engines());
+  engines.insert(engines.begin(), "auto");
   return {"The search",
           {{"--engine",
             "ENGINE",
             "By default auto, which picks one for each property",
-            {"auto", "explicit", "symbolic", "flavers", "bpa", "cover", "smt"},
+            engines,
             {Command::Check, Command::Emit, Command::Lint, Command::Match, Command::Run}},
            {"--no-refine", "", "For flavers: add no constraints, so that a spurious path is unknown"},
            {"-O", "LEVEL", "2, the default, optimises; 0 runs only the passes that are needed", {"0", "2"}},
@@ -84,6 +84,11 @@ OptionGroup searchOptions() {
             {},
             {Command::Certify, Command::Check, Command::Emit, Command::Match, Command::Run},
             repeatable},
+           {"--explain",
+            "",
+            "Show what was tried for each property, and why it stopped",
+            {},
+            {Command::Check, Command::Match}},
            {"--print-after-all", "", "Print the IR to standard error after each pass"},
            {"--stats",
             "",

@@ -22,13 +22,6 @@ namespace {
 template <class Meaning>
 using Meanings = std::map<std::string, Meaning>;
 
-const Meanings<Engine>& engines() {
-  static const Meanings<Engine> named = {
-      {"auto", Engine::Auto},   {"explicit", Engine::Explicit}, {"flavers", Engine::Flavers},  {"bpa", Engine::Bpa},
-      {"cover", Engine::Cover}, {"smt", Engine::Smt},           {"symbolic", Engine::Symbolic}};
-  return named;
-}
-
 const Meanings<Format>& formats() {
   static const Meanings<Format> named = {
       {"text", Format::Text}, {"json", Format::Json}, {"sarif", Format::Sarif}, {"html", Format::Html}};
@@ -216,13 +209,14 @@ void takeModelOptions(const Words& words, Options& options) {
 }
 
 void takeSearchOptions(const Words& words, Options& options) {
-  options.engine = choose("engine", words.one("--engine", "auto"), engines());
+  options.engine = words.listed("--engine", "engine", "auto");
+  options.explains = words.has("--explain");
   options.refines = !words.has("--no-refine");
-  if (!options.refines && options.engine != Engine::Flavers) {
+  if (!options.refines && options.engine != "flavers") {
     refuseCommandLine("--no-refine belongs to --engine=flavers");
   }
   options.showsStrategies = words.has("--show-strategies");
-  if (options.showsStrategies && options.engine != Engine::Auto && options.engine != Engine::Symbolic) {
+  if (options.showsStrategies && !options.isAuto() && options.engine != "symbolic") {
     refuseCommandLine("--show-strategies needs the symbolic engine, or auto");
   }
   if (words.has("-O")) {
@@ -294,11 +288,6 @@ void takeOutputOptions(const Words& words, Options& options) {
 }
 
 } // namespace
-
-std::string nameOf(Engine engine) {
-  const auto isIt = [&](const auto& entry) { return entry.second == engine; };
-  return std::find_if(engines().begin(), engines().end(), isIt)->first;
-}
 
 int mostOfBound(const std::string& name) {
   return largestBounds().contains(name) ? largestBounds().at(name) : 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/explicit/engine.h"
+#include "backends/common/engine.h"
 #include "passes/common/pass.h"
 #include "passes/common/statistics.h"
 
@@ -18,7 +18,6 @@ struct Frontend;
 namespace lowerc::driver {
 
 enum class Command { Certify, Check, Emit, Lint, Match, Run };
-enum class Engine { Auto, Explicit, Symbolic, Flavers, Bpa, Cover, Smt };
 enum class Format { Text, Json, Sarif, Html };
 /// Each fails on all that the one before does.
 enum class FailOn { Never, Violated, Unknown, Bounded, Warning };
@@ -49,7 +48,9 @@ struct Options {
   FailOn failOn = FailOn::Bounded;
   /// Whether every file is a model of its own.
   bool each = false;
-  Engine engine = Engine::Auto;
+  std::string engine = "auto";
+  /// Whether results say what was tried.
+  bool explains = false;
   /// Whether the flavers engine adds constraints by itself.
   bool refines = true;
   bool hasUniformStrategies = false;
@@ -57,13 +58,11 @@ struct Options {
   /// The file of proofs that `check` writes and `certify` reads.
   std::string certificate;
   /// The most objects on a path of one of the cover engine's patterns.
-  int longestPath = 8;
+  int longestPath = backends::Settings().longestPath;
   /// The most steps of a run that the smt engine looks for.
-  int history = 12;
+  int history = backends::Settings().history;
   /// Its memory is the limit for the whole process, until a check has set the engines' share.
   backends::Resources resources;
-  /// Set for one call of the engines, which tell it their answers before they go on with the harder queries.
-  const backends::OnEarlyAnswer* onEarlyAnswer = nullptr;
   /// For each model.
   std::optional<std::chrono::milliseconds> timeLimit;
   bool hasMemoryLimit = false;
@@ -79,6 +78,16 @@ struct Options {
   std::optional<std::size_t> steps;
   bool isInteractive = false;
 
+  bool isAuto() const { return engine == "auto"; }
+  backends::Settings settings() const {
+    return {.resources = resources,
+            .reduces = level != 0,
+            .refines = refines,
+            .showsStrategies = showsStrategies,
+            .wantsCertificate = !certificate.empty(),
+            .history = history,
+            .longestPath = longestPath};
+  }
   bool hasManyModels() const { return each || command == Command::Lint || command == Command::Match; }
   /// Sets the deadline, from now.
   void startClock() {
@@ -86,7 +95,6 @@ struct Options {
   }
 };
 
-std::string nameOf(Engine engine);
 /// The largest value that `--bound` takes for this name, or 0.
 int mostOfBound(const std::string& name);
 

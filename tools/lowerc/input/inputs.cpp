@@ -103,7 +103,7 @@ void refuseForeignOptions(const Inputs& inputs, const Options& options) {
     throw Error(code::badCommandLine, wholeFile(inputs.models.front()), frontend.description + ", so " + why);
   };
   for (const auto& [name, value] : options.givenBounds) {
-    const bool isForEngine = name == "history" && (options.engine == Engine::Smt || options.emit == "alloy");
+    const bool isForEngine = name == "history" && (options.engine == "smt" || options.emit == "alloy");
     if (!llvm::is_contained(frontend.bounds, name) && !isForEngine) {
       refuse("--bound " + name + " cannot change it");
     }

@@ -56,14 +56,14 @@ std::string runDot(const std::string& input, const Limits& limits) {
     throw Error(code::noPicture, {}, "the page has no pictures, since Graphviz's 'dot' is not installed");
   }
   std::string output;
-  Ending ending{isInterrupted() ? backends::stop::byUser : backends::stop::byTime};
+  Ending ending{isInterrupted() ? backends::Stop::byUser() : backends::Stop::byTime()};
   if (Clock::now() - limits.grace < std::min(limits.deadline, interruptionTime())) {
     const Work work{[&](backends::Supervision& /*supervision*/, const Send& /*send*/) { becomeDot(*program, input); },
                     nullptr, [&](std::string_view text) { output += text; }};
     ending = runInWorkers({work}, 1, limits).front();
   }
   if (!ending.stop.empty()) {
-    throw Error(code::noPicture, {}, "Graphviz has not laid out a picture: " + ending.stop);
+    throw Error(code::noPicture, {}, "Graphviz has not laid out a picture: " + ending.stop.reason);
   }
   return output;
 }

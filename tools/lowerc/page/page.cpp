@@ -14,7 +14,6 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Verdict;
 
 namespace {
 

@@ -175,7 +175,7 @@ private:
     }
   } catch (const std::bad_alloc&) {
     hasLostMessage_ = true;
-    ending_.stop = memoryRanOut;
+    ending_.stop = backends::Stop::byLackOfMemory();
     killAll();
   }
 
@@ -208,11 +208,12 @@ private:
     }
     if (now - limits_.grace > std::min(deadline_, interruptionTime()) &&
         now > start_ + limits_.leastTime.value_or(Clock::duration())) {
-      ending_.stop = isInterrupted() ? backends::stop::byUser : backends::stop::byTime;
+      ending_.stop = isInterrupted() ? backends::Stop::byUser() : backends::Stop::byTime();
     } else if (now > measuredAt_ + tick) {
       measuredAt_ = now;
       const std::size_t used = residentBytes(process_) + received_;
-      ending_.stop = used - std::min(used, inherited_) > limits_.memoryBytes ? backends::stop::byMemory : "";
+      ending_.stop =
+          used - std::min(used, inherited_) > limits_.memoryBytes ? backends::Stop::byMemoryLimit() : backends::Stop();
     }
     if (!ending_.stop.empty()) {
       killAll();
@@ -225,20 +226,20 @@ private:
     process_ = 0;
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (state_->hasFinished && !hasLostMessage_) {
-      ending_.stop.clear();
+      ending_.stop = {};
       return;
     }
     if (status == 0 || !ending_.stop.empty()) {
       return;
     }
     if (state_->hasFailedAllocation) {
-      ending_.stop = memoryRanOut;
+      ending_.stop = backends::Stop::byLackOfMemory();
     } else if (signal == SIGKILL) {
-      ending_.stop = std::string("the system has ended the work, probably since ") + memoryRanOut;
+      ending_.stop = {backends::Stop::Cause::Memory, "the system has ended the work, probably since memory ran out"};
     } else if (signal == SIGINT || signal == SIGTERM) {
-      ending_.stop = backends::stop::byUser;
+      ending_.stop = backends::Stop::byUser();
     } else if (signal == SIGXCPU) {
-      ending_.stop = backends::stop::byTime;
+      ending_.stop = backends::Stop::byTime();
     } else {
       ending_.crash = signal != 0 ? strsignal(signal) : "exit status " + std::to_string(WEXITSTATUS(status));
     }
@@ -281,7 +282,7 @@ std::vector<Ending> runInWorkers(const std::vector<Work>& all, unsigned width, c
         const std::size_t inherited = next > 0 ? std::max(residentBytes(getpid()), ownAtStart) - ownAtStart : 0;
         workers.emplace_back(all[next], limits, inherited, endings[next]);
       } catch (const std::system_error& refusal) {
-        endings[next].stop = "no process could be started for the work: " + refusal.code().message();
+        endings[next].stop.reason = "no process could be started for the work: " + refusal.code().message();
       }
     }
     if (workers.empty()) {
@@ -298,18 +299,9 @@ std::vector<Ending> runInWorkers(const std::vector<Work>& all, unsigned width, c
     workers.remove_if(std::mem_fn(&Worker::attend));
   }
   for (; next < all.size(); ++next) {
-    endings[next].stop = backends::stop::byUser;
+    endings[next].stop = backends::Stop::byUser();
   }
   return endings;
-}
-
-const char* stopNamedIn(std::string_view reason) {
-  for (const char* stop : {backends::stop::byUser, backends::stop::byTime, backends::stop::byMemory, memoryRanOut}) {
-    if (reason.find(stop) != std::string_view::npos) {
-      return stop;
-    }
-  }
-  return nullptr;
 }
 
 void noteFailedAllocation() noexcept {

@@ -36,10 +36,10 @@ struct Work {
   std::function<void(std::string_view)> onOutput;
 };
 
-/// Both texts are empty if the work has finished.
+/// The stop and the crash are empty if the work has finished.
 struct Ending {
-  /// The limit that has ended it, in words.
-  std::string stop;
+  /// The limit that has ended it.
+  backends::Stop stop;
   std::string crash;
   /// What it was doing last; null if it never started.
   const char* activity = nullptr;
@@ -56,9 +56,5 @@ std::vector<Ending> runInWorkers(const std::vector<Work>& all, unsigned width, c
 /// error has run out of memory.
 void noteFailedAllocation() noexcept;
 bool hasFailedAllocation();
-
-inline constexpr const char* memoryRanOut = "memory ran out";
-/// The words within a reason that say which limit has ended some work; null if there are none.
-const char* stopNamedIn(std::string_view reason);
 
 } // namespace lowerc::driver

@@ -262,6 +262,22 @@ private:
     });
   }
 
+  void attempt(const Result::Attempt& each) {
+    attribute("purpose", each.purpose);
+    strings("passes", each.passes);
+    attribute("engine", each.engine);
+    attribute("answer", wordFor(each.resolution));
+    if (each.resolution == backends::Resolution::Stopped) {
+      attribute("stop", wordFor(each.stop.cause));
+    }
+    if (each.verdict) {
+      attribute("verdict", wordFor(*each.verdict));
+    }
+    if (!each.reason.empty()) {
+      attribute("reason", each.reason);
+    }
+  }
+
   void result(const Result& each) {
     if (!each.model.empty()) {
       attribute("model", each.model);
@@ -295,6 +311,9 @@ private:
     }
     if (!each.advice.empty()) {
       attribute("advice", each.advice);
+    }
+    if (!each.attempts.empty()) {
+      list("attempts", each.attempts, [&](const Result::Attempt& one) { attempt(one); });
     }
     if (each.trace) {
       trace(*each.trace);

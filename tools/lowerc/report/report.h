@@ -17,6 +17,8 @@ class Object;
 
 namespace lowerc::driver {
 
+enum class Verdict { Holds, Violated, Bounded, Unknown };
+
 /// Why a finding does not count towards the exit status.
 struct Acceptance {
   enum class By { Skip, Comment, Baseline };
@@ -47,6 +49,8 @@ struct Result {
     /// The faults that it lies behind.
     std::vector<EventSite> causes;
     Mark mark;
+    /// Among the goals of its query.
+    std::size_t position = 0;
 
     ir::Id element() const { return lineage.empty() ? ir::none : lineage.front(); }
   };
@@ -67,17 +71,34 @@ struct Result {
   struct Unconfirmed {
     EventSite violation;
     std::string reason;
+    ir::Approximation approximation;
     Mark mark;
   };
 
+  /// One turn of an engine, or another step towards the verdict, for `--explain`.
+  struct Attempt {
+    std::string purpose;
+    std::vector<std::string> passes;
+    std::string engine;
+    backends::Resolution resolution = backends::Resolution::Stopped;
+    backends::Stop stop;
+    /// What that shows of the model as written, unless a later turn has taken its place; and why it shows no more.
+    std::optional<Verdict> verdict;
+    std::string reason;
+  };
+
   std::string property;
-  backends::Verdict verdict = backends::Verdict::Unknown;
+  Verdict verdict = Verdict::Unknown;
   std::string engine = "explicit";
   /// Why that engine was picked, where it was not the first choice.
   std::string whyEngine;
   std::optional<backends::Answer::Dataflow> dataflow;
   /// Why it is unknown or bounded.
   std::string reason;
+  /// The same for programs: what has stopped the work, the bound that was reached, and the approximation in the way.
+  backends::Stop::Cause cause = backends::Stop::Cause::Incomplete;
+  ir::Bound bound;
+  ir::Approximation approximation;
   std::optional<SourceTrace> trace;
   std::vector<IndistinguishableRun> indistinguishable;
   /// For a formula that holds: a run that it says there is, and the strategies that it says there are.
@@ -104,6 +125,16 @@ struct Result {
   /// For `bounded` and `unknown`: what to try next.
   std::string advice;
   Mark mark;
+  /// Only with `--explain`.
+  std::vector<Attempt> attempts;
+
+  bool isDecided() const { return verdict == Verdict::Holds || verdict == Verdict::Violated; }
+  bool isAtLimit() const { return backends::Stop{cause}.isLimit(); }
+  void setStop(const backends::Stop& stop) {
+    reason = stop.reason;
+    cause = stop.cause;
+    bound = stop.bound;
+  }
 };
 
 /// What a report keeps of a model that could be read.
@@ -153,17 +184,26 @@ struct Report {
   }
 };
 
-inline const char* wordFor(backends::Verdict verdict) {
+inline const char* wordFor(Verdict verdict) {
   switch (verdict) {
-  case backends::Verdict::Holds:
+  case Verdict::Holds:
     return "holds";
-  case backends::Verdict::Violated:
+  case Verdict::Violated:
     return "violated";
-  case backends::Verdict::Bounded:
+  case Verdict::Bounded:
     return "bounded";
   default:
     return "unknown";
   }
+}
+
+inline const char* wordFor(backends::Resolution resolution) {
+  return std::array{"proved", "refuted", "stopped"}.at(static_cast<std::size_t>(resolution));
+}
+
+inline const char* wordFor(backends::Stop::Cause cause) {
+  return std::array{"work", "unsupported", "incomplete", "bound", "memory", "time", "interruption"}.at(
+      static_cast<std::size_t>(cause));
 }
 
 inline const char* wordFor(ir::Severity severity) {

@@ -11,7 +11,6 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Verdict;
 
 namespace {
 
@@ -132,6 +131,27 @@ std::string adviceLine(const Result& result) {
 std::string methodLines(const Result& result) {
   const bool hasMethod = !result.method.empty() && result.verdict == Verdict::Holds;
   return dataflowLines(result) + (hasMethod ? oneLine(result.property) + ": by " + oneLine(result.method) + ".\n" : "");
+}
+
+std::string attemptLines(const Result& result) {
+  std::string lines;
+  int number = 0;
+  bool isFirstTurn = true;
+  for (const Result::Attempt& each : result.attempts) {
+    if (isFirstTurn) {
+      lines += "  " + std::to_string(++number) + ". " + each.purpose + "\n";
+      lines += each.passes.empty() ? "" : "     passes: " + join(each.passes, ", ") + "\n";
+    }
+    const bool isStopped = each.resolution == backends::Resolution::Stopped;
+    lines += "     " + each.engine + ": " + wordFor(each.resolution);
+    lines += isStopped ? std::string(" (") + wordFor(each.stop.cause) + "): " + oneLine(each.stop.reason) + "\n" : "\n";
+    if (each.verdict && (!isStopped || each.verdict != Verdict::Unknown)) {
+      lines += std::string("     verdict: ") + wordFor(*each.verdict) +
+               (isStopped || each.reason.empty() ? "" : ": " + oneLine(each.reason)) + "\n";
+    }
+    isFirstTurn = each.verdict.has_value();
+  }
+  return lines.empty() ? "" : "\nWhat was tried for " + oneLine(result.property) + ":\n" + lines;
 }
 
 /// How much of what is wrong with it does not count, in a word or two.
@@ -262,7 +282,8 @@ std::string explain(const Result& result, const Causes& causes) {
   const bool isOpen = result.verdict == Verdict::Bounded || result.verdict == Verdict::Unknown;
   const std::string name = oneLine(result.property);
   return (isOpen ? reasonLine(result) : "") + unreachedLines(result, causes) + unconfirmedLines(result) +
-         conflictLines(result) + adviceLine(result) + strategyLines(name, result.strategies) + methodLines(result);
+         conflictLines(result) + adviceLine(result) + strategyLines(name, result.strategies) + methodLines(result) +
+         attemptLines(result);
 }
 
 std::string formatNotes(const Report& report) {
@@ -281,6 +302,9 @@ std::string formatResults(const Report& report, const Palette& palette) {
   }
   for (const Result& result : report.results) {
     lines += writer.details(result);
+  }
+  for (const Result& result : report.results) {
+    lines += attemptLines(result);
   }
   lines += "\n";
   std::set<std::string> said;

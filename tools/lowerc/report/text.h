@@ -11,11 +11,8 @@ struct Palette {
 
   std::string bold(const std::string& text) const { return paint("1", text); }
   std::string faint(const std::string& text) const { return paint("2", text); }
-  std::string of(backends::Verdict verdict, const std::string& text) const {
-    return paint(verdict == backends::Verdict::Holds      ? "32"
-                 : verdict == backends::Verdict::Violated ? "1;31"
-                                                          : "33",
-                 text);
+  std::string of(Verdict verdict, const std::string& text) const {
+    return paint(verdict == Verdict::Holds ? "32" : verdict == Verdict::Violated ? "1;31" : "33", text);
   }
   std::string of(ir::Severity severity, const std::string& text) const {
     return paint(severity == ir::Severity::Error ? "1;31" : "1;35", text);

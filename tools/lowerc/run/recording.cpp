@@ -81,16 +81,16 @@ Report checkRecording(const std::string& folder, const Options& options, Warning
   const frontends::Playback playback = loaded.playRecording();
   Report report{.notes = loaded.model.notes, .subjects = {{"", subjectOf(loaded.model, options, warnings)}}};
   Result run{.property = "run",
-             .verdict = backends::Verdict::Holds,
+             .verdict = Verdict::Holds,
              .engine = "run",
              .trace = traceOf(loaded.model, playback),
              .method = recordingMethod};
   if (playback.breach) {
-    run.verdict = backends::Verdict::Violated;
+    run.verdict = Verdict::Violated;
     run.reason = playback.breach->message;
     report.diagnostics.push_back(*playback.breach);
   } else if (playback.doubt) {
-    run.verdict = backends::Verdict::Unknown;
+    run.verdict = Verdict::Unknown;
     run.reason = playback.doubt->message + " (" + playback.doubt->place.str() + ")";
   } else {
     report.notes.emplace_back(playback.hasEnded ? "The recording keeps to the conversation, and ends where it may."

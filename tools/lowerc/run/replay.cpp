@@ -17,7 +17,6 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Verdict;
 
 namespace {
 
@@ -68,7 +67,7 @@ public:
       const std::string step =
           "step " + std::to_string(best_->matched + 1) + ", " + oneLine(headOf(saved_[best_->matched]));
       replayed.verdict = open_.empty() ? Verdict::Violated : Verdict::Unknown;
-      replayed.reason = (resources.isOver() ? resources.whyOver() + std::string(" before ")
+      replayed.reason = (resources.isOver() ? resources.whyOver().value_or(backends::Stop()).reason + " before "
                          : open_.empty()    ? "the model cannot take "
                                             : "no way was found to take ") +
                         step + (conflicts_.contains(best_->matched) ? ": " + conflicts_.at(best_->matched) : "");

@@ -7,7 +7,7 @@ namespace lowerc::driver {
 
 struct Replayed {
   /// `Violated` if the model cannot take a step of the trace, and `Unknown` if no way was found.
-  backends::Verdict verdict = backends::Verdict::Holds;
+  Verdict verdict = Verdict::Holds;
   std::string reason;
   /// Nothing if the model cannot start as the trace does.
   std::optional<ir::State> initial;

@@ -19,7 +19,6 @@ using namespace ir;
 using backends::Simulator;
 using backends::Taint;
 using backends::Undecided;
-using backends::Verdict;
 using scenario::Scenario;
 
 namespace {

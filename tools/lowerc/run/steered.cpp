@@ -18,7 +18,6 @@
 namespace lowerc::driver {
 
 using namespace ir;
-using backends::Verdict;
 
 namespace {
 

@@ -28,11 +28,6 @@ std::string Shown::text(bool quotesStrings) const {
   return string == nullptr ? "(nothing)" : quotesStrings && !isName ? spellString(*string) : oneLine(*string);
 }
 
-bool hasConfigurations(const Model& model) {
-  const Population population(model);
-  return !population.classes.empty() && !population.areHistories;
-}
-
 class TraceWriter::Describer {
 public:
   Describer(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)

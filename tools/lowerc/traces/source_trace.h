@@ -119,9 +119,6 @@ private:
   std::unique_ptr<Describer> describer_;
 };
 
-/// Whether objects come and go, and are more than the record of what has happened.
-bool hasConfigurations(const ir::Model& model);
-
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
 std::vector<ControlLocation> controlLocationsIn(const ir::Model& model, const ir::State& state);
 

@@ -17,9 +17,10 @@ namespace {
 class NetDecision {
 public:
   NetDecision(const CoverQuestion& question, const CounterPlan& plan)
-      : question_(question), plan_(plan), net_(translateToNet(question.model, question.target, question.resources)) {}
+      : question_(question), plan_(plan),
+        net_(translateToNet(question.model, question.target, question.settings.resources)) {}
 
-  Coverability run(ir::Warnings& warnings) {
+  Answer run(ir::Warnings& warnings) {
     if (net_.starts.empty()) {
       warnings.add(ir::code::noInitialState, {}, "no state meets the initial condition, so the model has no run");
     }
@@ -30,7 +31,7 @@ public:
       result = searchWithPairs();
       result.doubt = result.doubt.empty() ? doubt : result.doubt;
     }
-    return coverabilityOf(std::move(result));
+    return answerOf(std::move(result));
   }
 
 private:
@@ -50,32 +51,33 @@ private:
     if (plan_.followsDistance) {
       searches.push_back(forwardSearch(net_, distanceGuide(net_, equation)));
     }
-    return race(std::move(searches), question_.resources, mostWork);
+    return race(std::move(searches), question_.settings.resources, mostWork);
   }
 
   RaceResult searchWithPairs() try {
-    pairs_ = findPairs(net_, question_.resources);
+    pairs_ = findPairs(net_, question_.settings.resources);
     llvm::append_range(removed_, removeDeadParts(net_, pairs_));
     return searchAllWays(std::numeric_limits<std::uint64_t>::max());
   } catch (const OutOfBudget& reason) {
-    return {GaveUp{reason.what()}};
+    return {GaveUp{reason.stop()}};
   }
 
-  Coverability coverabilityOf(RaceResult result) const {
-    Coverability coverability{.method = std::move(result.method)};
+  Answer answerOf(RaceResult result) const {
+    Answer answer{.method = std::move(result.method)};
     if (const auto* gaveUp = std::get_if<GaveUp>(&result.conclusion)) {
-      coverability.method = "searching backwards and forwards";
-      coverability.answer.reason = gaveUp->reason + (result.doubt.empty() ? "" : "; " + result.doubt);
+      answer.method = "searching backwards and forwards";
+      answer.stop = gaveUp->stop + (result.doubt.empty() ? "" : "; " + result.doubt);
     } else if (auto* path = std::get_if<Path>(&result.conclusion)) {
-      coverability.answer.verdict = Verdict::Violated;
-      coverability.answer.trace = traceOf(question_.model, net_, std::move(*path));
+      answer.resolution = Resolution::Refuted;
+      answer.trace = traceOf(question_.model, net_, std::move(*path));
     } else {
-      coverability.answer.verdict = Verdict::Holds;
-      if (question_.wantsCertificate) {
-        coverability.certificate = certificateOf(net_, removed_, pairs_, result.conclusion);
+      answer.resolution = Resolution::Proved;
+      if (question_.settings.wantsCertificate) {
+        answer.certificate =
+            std::make_shared<llvm::json::Object>(certificateOf(net_, removed_, pairs_, result.conclusion));
       }
     }
-    return coverability;
+    return answer;
   }
 
   const CoverQuestion& question_;
@@ -89,10 +91,10 @@ private:
 } // namespace
 } // namespace counters
 
-Coverability coverCounters(const CoverQuestion& question, ir::Warnings& warnings, const CounterPlan& plan) try {
+Answer coverCounters(const CoverQuestion& question, ir::Warnings& warnings, const CounterPlan& plan) try {
   return counters::NetDecision(question, plan).run(warnings);
 } catch (const OutOfBudget& reason) {
-  return {{.reason = reason.what()}, "turning the model into a net"};
+  return {.stop = reason.stop(), .method = "turning the model into a net"};
 }
 
 } // namespace lowerc::backends

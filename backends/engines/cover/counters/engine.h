@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/cover/question.h"
+#include "backends/engines/cover/common/question.h"
 #include "ir/core/diagnostics.h"
 
 namespace lowerc::backends {
@@ -15,7 +15,7 @@ struct CounterPlan {
 };
 
 /// For a model of static objects whose cells are finite or counters; docs/spec.md says what its rules may do. Throws an
-/// `ir::Error` for any other. Running out of time or memory gives `Unknown`.
-Coverability coverCounters(const CoverQuestion& question, ir::Warnings& warnings, const CounterPlan& plan = {});
+/// `ir::Error` for any other. Running out of time or memory stops it.
+Answer coverCounters(const CoverQuestion& question, ir::Warnings& warnings, const CounterPlan& plan = {});
 
 } // namespace lowerc::backends

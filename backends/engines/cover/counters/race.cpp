@@ -29,6 +29,7 @@ public:
       parallelFor(lanes_.size(), resources_.threads, [&](std::size_t /*index*/) { drive(mostWork); });
     }
     std::vector<std::string> reasons;
+    Stop::Cause cause = Stop::Cause::Incomplete;
     std::string doubt;
     for (Lane& lane : lanes_) {
       if (lane.hasAnswer() && lane.work == winningWork_) {
@@ -36,11 +37,12 @@ public:
       }
       doubt += lane.search != nullptr ? lane.search->doubt() : lane.result.doubt;
       const auto* gaveUp = std::get_if<GaveUp>(&lane.result.conclusion);
-      if (gaveUp != nullptr && !gaveUp->reason.empty() && !llvm::is_contained(reasons, gaveUp->reason)) {
-        reasons.push_back(gaveUp->reason);
+      if (gaveUp != nullptr && !gaveUp->stop.reason.empty() && !llvm::is_contained(reasons, gaveUp->stop.reason)) {
+        reasons.push_back(gaveUp->stop.reason);
+        cause = std::max(cause, gaveUp->stop.cause);
       }
     }
-    return {GaveUp{ir::join(reasons, "; ")}, "", doubt};
+    return {GaveUp{{cause, ir::join(reasons, "; ")}}, "", doubt};
   }
 
 private:
@@ -75,7 +77,7 @@ private:
         conclusion = lane.search->step();
       }
     } catch (const OutOfBudget& reason) {
-      conclusion = GaveUp{reason.what()};
+      conclusion = GaveUp{reason.stop()};
     }
     // A turn always counts, so that a search which has only drawn level with the winner cannot tie with it.
     lane.work = std::max(lane.work + 1, lane.search->work());

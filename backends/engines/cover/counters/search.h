@@ -2,6 +2,7 @@
 // them has the same winner on every run.
 #pragma once
 
+#include "backends/common/stop.h"
 #include "backends/engines/cover/counters/invariants.h"
 #include "backends/engines/cover/counters/marking_store.h"
 
@@ -29,7 +30,7 @@ struct ForwardProof {
 };
 
 struct GaveUp {
-  std::string reason;
+  Stop stop;
 };
 
 using Conclusion = std::variant<GaveUp, Path, BackwardProof, ForwardProof>;

@@ -10,6 +10,7 @@
 #include "ir/core/expr_printer.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/JSON.h>
 
 namespace lowerc::backends {
 
@@ -21,11 +22,12 @@ namespace {
 class GraphCover {
 public:
   explicit GraphCover(const CoverQuestion& question)
-      : question_(question), schema_(question.model), preimages_(schema_, question.resources), local_(preimages_),
-        guessing_(preimages_, local_, question.target, Saturation::Strategy::Guessing, question.longestPath),
-        exact_(preimages_, local_, question.target, Saturation::Strategy::Exact, question.longestPath) {}
+      : question_(question), schema_(question.model), preimages_(schema_, question.settings.resources),
+        local_(preimages_),
+        guessing_(preimages_, local_, question.target, Saturation::Strategy::Guessing, question.settings.longestPath),
+        exact_(preimages_, local_, question.target, Saturation::Strategy::Exact, question.settings.longestPath) {}
 
-  Coverability run() {
+  Answer run() {
     constexpr std::size_t firstShare = 20'000;
     for (std::size_t share = firstShare;; share *= 2) {
       if (const Outcome outcome = guessing_.run(share); outcome != Outcome::Paused) {
@@ -41,35 +43,36 @@ private:
   using Outcome = Saturation::Outcome;
 
   /// The exact search may find a shorter run, or get by without the long or spurious pattern that a guess has led to.
-  Coverability withSecondOpinion(Outcome guessed, std::size_t share) {
-    Coverability first = resultOf(guessing_, guessed);
+  Answer withSecondOpinion(Outcome guessed, std::size_t share) {
+    Answer first = resultOf(guessing_, guessed);
     try {
       const Outcome outcome = exact_.run(share);
-      Coverability second = resultOf(exact_, outcome);
+      Answer second = resultOf(exact_, outcome);
       const bool isDecided = outcome == Outcome::Closed || outcome == Outcome::Reached;
-      const bool isBetter = !first.answer.trace || (second.answer.trace && second.answer.trace->steps.size() <
-                                                                               first.answer.trace->steps.size());
+      const bool isBetter = !first.trace || (second.trace && second.trace->steps.size() < first.trace->steps.size());
       return isDecided && isBetter ? std::move(second) : std::move(first);
     } catch (const OutOfBudget&) {
       return first;
     }
   }
 
-  Coverability resultOf(Saturation& search, Outcome outcome) const {
-    const std::string path = std::to_string(question_.longestPath);
+  Answer resultOf(Saturation& search, Outcome outcome) const {
+    const int path = question_.settings.longestPath;
     switch (outcome) {
     case Outcome::Closed:
       return proof(search);
     case Outcome::Reached:
-      return {{.verdict = Verdict::Violated, .trace = search.trace()}, method};
+      return {.resolution = Resolution::Refuted, .trace = search.trace(), .method = method};
     case Outcome::ClosedToPath:
-      return {{Verdict::Bounded, "the search left out patterns with a chain of more than " + path +
-                                     " objects; raise --bound path=" + path},
-              method};
+      return {.stop = Stop::at(Bound::raisedBy("path", path,
+                                               "the search left out patterns with a chain of more than " +
+                                                   std::to_string(path) + " objects")),
+              .method = method};
     default:
-      return {{Verdict::Unknown,
-               "only a run that may be spurious was found: patterns cannot say that there is no such object"},
-              method};
+      return {
+          .stop = {.reason =
+                       "only a run that may be spurious was found: patterns cannot say that there is no such object"},
+          .method = method};
     }
   }
 
@@ -83,14 +86,14 @@ private:
     return conditions;
   }
 
-  Coverability proof(const Saturation& search) const {
+  Answer proof(const Saturation& search) const {
     const std::vector<Pattern> basis = search.basis();
-    Coverability found{{Verdict::Holds},
-                       std::string(method) + ", for any number of objects, with a basis of " +
+    Answer found{.resolution = Resolution::Proved,
+                 .method = std::string(method) + ", for any number of objects, with a basis of " +
                            std::to_string(basis.size())};
-    if (question_.wantsCertificate) {
-      found.certificate = llvm::json::Object{
-          {"kind", "patterns"}, {"basis", spelled(basis, false)}, {"invariants", spelled(local_.exclusions(), true)}};
+    if (question_.settings.wantsCertificate) {
+      found.certificate = std::make_shared<llvm::json::Object>(llvm::json::Object{
+          {"kind", "patterns"}, {"basis", spelled(basis, false)}, {"invariants", spelled(local_.exclusions(), true)}});
     }
     return found;
   }
@@ -107,14 +110,14 @@ private:
 
 } // namespace
 
-Coverability coverGraphs(const CoverQuestion& question) try {
+Answer coverGraphs(const CoverQuestion& question) try {
   return GraphCover(question).run();
 } catch (const OutOfBudget& limit) {
-  return {{Verdict::Unknown, limit.what()}, "backward search over patterns"};
+  return {.stop = limit.stop(), .method = "backward search over patterns"};
 }
 
 std::vector<Diagram> drawPatterns(const Model& model, const Expr& condition, const std::vector<Parameter>& objects,
-                                  const Resources& resources) try {
+                                  const Resources& resources) {
   const Schema schema(model);
   std::vector<Predecessor> minimal;
   for (Predecessor& found : Preimages(schema, resources).patternsFor(condition, objects)) {
@@ -134,8 +137,6 @@ std::vector<Diagram> drawPatterns(const Model& model, const Expr& condition, con
     }
   }
   return diagrams;
-} catch (const OutOfBudget& limit) {
-  throw Error(code::limit, {}, limit.what());
 }
 
 } // namespace lowerc::backends

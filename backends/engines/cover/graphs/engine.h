@@ -1,12 +1,12 @@
 #pragma once
 
 #include "backends/emitters/dot/diagram.h"
-#include "backends/engines/cover/question.h"
+#include "backends/engines/cover/common/question.h"
 
 namespace lowerc::backends {
 
 /// For a model with finite data whose objects come and go, in any number. Throws an `ir::Error` for any other.
-Coverability coverGraphs(const CoverQuestion& question);
+Answer coverGraphs(const CoverQuestion& question);
 
 /// The minimal patterns in which the condition holds of some objects, which are named in them.
 std::vector<Diagram> drawPatterns(const ir::Model& model, const ir::Expr& condition,

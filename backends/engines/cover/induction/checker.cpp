@@ -2,12 +2,15 @@
 // with the search, and knows nothing of patterns or their embedding.
 #include "backends/engines/cover/induction/checker.h"
 
+#include "backends/common/budget.h"
 #include "backends/engines/cover/induction/worlds.h"
 #include "ir/analysis/verifier.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/spelling.h"
 #include "ir/text/printer.h"
 #include "ir/text/reader.h"
+
+#include <llvm/Support/JSON.h>
 
 namespace lowerc::backends {
 
@@ -103,9 +106,7 @@ private:
     solver_.add(denial);
     const std::stop_callback interruption(resources_.end(), [&] { context_.interrupt(); });
     const z3::check_result result = resources_.isOver() ? z3::unknown : solver_.check();
-    if (const char* why = resources_.whyOver()) {
-      throw Error(code::limit, {}, why);
-    }
+    checkBudget(resources_);
     solver_.pop();
     if (result != z3::unsat) {
       throw Error(code::badCertificate, {},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/cover/question.h"
+#include "backends/engines/cover/common/question.h"
 
 namespace lowerc::backends {
 

@@ -1,0 +1,167 @@
+// Dynamic taint analysis. Slicing tells whether an unknown value can matter to any run, and this whether it does to
+// one.
+#include "ir/analysis/taint.h"
+
+#include "ir/analysis/relevance.h"
+#include "ir/core/walk.h"
+
+#include <algorithm>
+
+namespace lowerc::ir {
+
+RunTaint::RunTaint(const Model& model, const Run& run) : model_(model), run_(run) {
+  for (std::size_t index = 0; !decisive_ && index < run.steps.size(); ++index) {
+    decisive_ = follow(run.stateAfter(index), run.steps[index].step);
+  }
+}
+
+bool RunTaint::leavesCertain(const Monitor::Edge& edge) const {
+  return !decisive_ && !taintedEvents_.contains(edge.event) &&
+         !sourceIn(edge.guard, {run_.stateAfter(run_.steps.size())});
+}
+
+bool RunTaint::leavesCertain(const Query& query) const {
+  if (decisive_ || (run_.loopStart && *run_.loopStart < run_.steps.size())) {
+    return false;
+  }
+  const State& end = run_.stateAfter(run_.steps.size());
+  bool isWatched = hasShownTaint_;
+  const auto watch = [&](const Expr& expr) { isWatched = isWatched || mayReadTaint(expr); };
+  for (const Monitor& monitor : model_.monitors) {
+    forEachMonitorExpr(monitor, watch);
+  }
+  for (const Formula& condition : model_.fairness) {
+    forEachAtom(condition, watch);
+  }
+  if (isWatched) {
+    return false;
+  }
+  const auto* fair = std::get_if<FairFormula>(&query.claim);
+  if (fair != nullptr && fair->conditions.empty() && (fair->formula.isPlain(AG) || fair->formula.isPlain(EF))) {
+    const Expr& condition = fair->formula[0].condition();
+    return !sourceIn(condition, {end}) && evaluate(model_, end, condition).truth() == fair->formula.is(EF);
+  }
+  // Whether the run ends here must not rest on a guess either.
+  const auto mayBeBlockedByGuess = [&](const Rule& rule) {
+    const auto isElsewhere = [&](const Move& move) {
+      return move.object.isConstant() && move.from != none &&
+             !evaluate(model_, end, Expr::at(move.object, move.from)).truth();
+    };
+    bool readsGuess = false;
+    forEachRuleExpr(rule, [&](const Expr& expr) { readsGuess = readsGuess || mayReadTaint(expr); });
+    return readsGuess && std::none_of(rule.moves.begin(), rule.moves.end(), isElsewhere);
+  };
+  const bool mayEnd = query.monitor() == none || model_.monitors[query.monitor()].kind == Monitor::Kind::Accept;
+  forEachQueryExpr(query, watch);
+  return !isWatched && (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByGuess));
+}
+
+bool RunTaint::mayReadTaint(const Expr& expr) const {
+  return !everTainted_.empty() && model_.expandPredicates(expr).contains([&](const Expr& node) {
+    return node.is(Op::Field) && everTainted_.contains(node.id());
+  });
+}
+
+RunTaint::Source RunTaint::follow(const State& before, const Step& step) {
+  const Rule& rule = model_.rules[step.rule];
+  const Context context{before, &rule, bindAll(rule.parameters, step.arguments)};
+  if (!rule.approximate.empty()) {
+    return {&rule, &rule.approximate};
+  }
+  if (const Source guess = sourceIn(rule.guard, context)) {
+    return guess;
+  }
+  for (const Move& move : rule.moves) {
+    if (const Source guess = sourceIn(move.object, context)) {
+      return guess;
+    }
+  }
+  // Effects are simultaneous, so they all read the guesses of before.
+  std::map<Cell, Source> after = tainted_;
+  for (const Effect& effect : rule.effects) {
+    if (effect.kind != Effect::Kind::Assign) {
+      return {&rule};
+    }
+    if (const Source guess = sourceIn(effect.object, context)) {
+      return guess;
+    }
+    const Cell target{evaluate(model_, before, effect.object, context.bindings).object(), effect.field};
+    const Source guess = sourceIn(effect.value, context);
+    if (!guess) {
+      after.erase(target);
+    } else if (mayBeOutOfRange(model_.fields[effect.field].sort, effect.value)) {
+      return guess;
+    } else {
+      after[target] = guess;
+      everTainted_.insert(target.field);
+    }
+  }
+  taintedEvents_.clear();
+  for (const Event& event : rule.events) {
+    const auto isOpen = [&](const Expr& argument) { return static_cast<bool>(sourceIn(argument, context)); };
+    if (isOpen(event.condition) || std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
+      taintedEvents_.insert(event.name);
+      hasShownTaint_ = hasShownTaint_ || observation_.watches(event);
+    }
+  }
+  tainted_ = std::move(after);
+  return {};
+}
+
+RunTaint::Source RunTaint::sourceIn(const Expr& expr, const Context& context) const {
+  switch (expr.op()) {
+  case Op::Variable: {
+    const Approximation& why = context.rule->parameters[context.rule->findParameter(expr.name())].approximate;
+    return why.empty() ? Source() : Source{context.rule, &why};
+  }
+  case Op::Predicate:
+    return sourceIn(model_.predicates[expr.id()].body, context);
+  case Op::Field: {
+    if (const Source guess = sourceIn(expr[0], context)) {
+      return guess;
+    }
+    const auto found = tainted_.find({evaluate(model_, context.state, expr[0], context.bindings).object(), expr.id()});
+    return found != tainted_.end() ? found->second : Source();
+  }
+  case Op::Exists:
+  case Op::Forall:
+  case Op::Count:
+    // What a quantifier reads is not followed, so any rule will do.
+    return {model_.rules.data()};
+  case Op::Implies:
+    return sourceIn(!expr[0] || expr[1], context);
+  case Op::And:
+  case Op::Or:
+  case Op::IfThenElse:
+    return sourceAmongCases(expr, context);
+  default:
+    for (const Expr& operand : expr.operands()) {
+      if (const Source guess = sourceIn(operand, context)) {
+        return guess;
+      }
+    }
+    return {};
+  }
+}
+
+/// One known operand may settle these, whatever the others are.
+RunTaint::Source RunTaint::sourceAmongCases(const Expr& expr, const Context& context) const {
+  const auto truthOf = [&](const Expr& operand) {
+    return evaluate(model_, context.state, operand, context.bindings).truth();
+  };
+  if (expr.is(Op::IfThenElse)) {
+    const Source ofCondition = sourceIn(expr[0], context);
+    return ofCondition ? ofCondition : sourceIn(expr[truthOf(expr[0]) ? 1 : 2], context);
+  }
+  Source first;
+  for (const Expr& operand : expr.operands()) {
+    if (const Source guess = sourceIn(operand, context)) {
+      first = first ? first : guess;
+    } else if (truthOf(operand) == expr.is(Op::Or)) {
+      return {};
+    }
+  }
+  return first;
+}
+
+} // namespace lowerc::ir

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ir/logic/observation.h"
+#include "ir/semantics/replay.h"
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace lowerc::ir {
+
+/// Follows the values of approximate parameters through one run, which is real as long as none of them decides a step.
+class RunTaint {
+public:
+  /// An approximate rule or parameter. It has no rule where there is none.
+  struct Source {
+    const Rule* rule = nullptr;
+    /// Null where the analysis has given up.
+    const Approximation* approximation = nullptr;
+
+    explicit operator bool() const { return rule != nullptr; }
+  };
+
+  RunTaint(const Model& model, const Run& run);
+
+  /// The first on which a step of the run rests.
+  const Source& decisive() const { return decisive_; }
+  /// Whether every step is possible, and the edge of a monitor without parameters matches at the end, whatever those
+  /// values really are.
+  bool leavesCertain(const Monitor::Edge& edge) const;
+  /// Whether every step is possible, and the run shows of the query what it does, whatever those values really are.
+  bool leavesCertain(const Query& query) const;
+
+private:
+  struct Context {
+    const State& state;
+    /// Null outside a step.
+    const Rule* rule = nullptr;
+    Bindings bindings;
+  };
+
+  /// Returns a guess on which it rests whether the step is possible.
+  Source follow(const State& before, const Step& step);
+  Source sourceIn(const Expr& expr, const Context& context) const;
+  bool mayReadTaint(const Expr& expr) const;
+  Source sourceAmongCases(const Expr& expr, const Context& context) const;
+
+  const Model& model_;
+  const Run& run_;
+  Observation observation_{model_};
+  std::map<Cell, Source> tainted_;
+  /// The events of the latest step that carry a guess.
+  std::set<std::string> taintedEvents_;
+  /// The fields that have held a guess at some time, and whether a monitor has seen one in an event.
+  std::set<Id> everTainted_;
+  bool hasShownTaint_ = false;
+  Source decisive_;
+};
+
+} // namespace lowerc::ir
