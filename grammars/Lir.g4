@@ -5,24 +5,29 @@ import Words;
 file: 'lir' version=NUMBER 'model' name halts='halts'? declaration* EOF;
 
 declaration
-  : sourceFile | note | outline | enumeration | classDeclaration | object | agent | group | initially | fair
-  | predicate | ruleDeclaration | monitor | query;
+  : sourceFile | note | outline | eventRole | enumeration | classDeclaration | object | agent | group | port
+  | initially | fair | predicate | ruleDeclaration | monitor | query;
 
 sourceFile: 'source' STRING '=' STRING;
 note: 'note' STRING;
 outline: 'outline' '{' element* '}';
-element: kind=name label=name ('named' STRING)? PLACE? ('(' attribute (',' attribute)* ')')? ('{' element* '}')?;
+element
+  : kind=name label=name (':' shape=name)? ('named' STRING)? PLACE? ('(' attribute (',' attribute)* ')')?
+    ('{' element* '}')?;
 attribute: name '=' STRING;
 origin: PLACE? ('in' name)?;
 
-enumeration: 'enum' name '{' names '}';
-classDeclaration: 'class' name origin members;
+eventRole: 'event' own=name ':' role=name;
+enumeration: 'enum' own=name '{' names '}' sites='sites'? ('absent' absent=name)?;
+classDeclaration: 'class' name framing? origin members;
 object
-  : 'object' own=name origin members
-  | 'object' own=name ':' owner=name ('(' initializers ')')? ('at' first=name)? origin;
+  : 'object' own=name ('by' by=name)? framing? origin members
+  | 'object' own=name ':' owner=name ('(' initializers ')')? ('at' first=name)? ('by' by=name)? origin;
+framing: 'framing' name;
 members: '{' (location | field)* '}';
 location: isFinal='final'? 'location' own=name ('in' within=name)?;
-field: 'field' name ':' sort ('=' (any='any' | initial=sum))? ('defined' 'when' defined=expr)? origin;
+field: 'field' name ':' sort ('=' (any='any' | initial=sum))? presence? ('defined' 'when' defined=expr)? origin;
+presence: 'presence' STRING;
 sort
   : basic=('bool' | 'integer' | 'decimal' | 'string')
   | low=bound '..' high=bound
@@ -31,20 +36,22 @@ bound: '-'? NUMBER;
 initializers: initializer (',' initializer)*;
 initializer: name ':=' expr;
 
-agent: 'agent' name origin ('observes' observation (',' observation)*)?;
+agent: 'agent' own=name ('peer' peer=name)? origin ('observes' observation (',' observation)*)?;
 observation: isLocation='location' isClass='class'? target=name | isClass='class'? target=name ('.' member=name)?;
 group: 'group' name '{' names? '}' isUniform='uniform'?;
+port: 'port' partner=name '.' operation=name (inbound='inbound' | 'outbound') '(' STRING ',' STRING ')';
 initially: 'initially' expr;
 fair: 'fair' expr;
 predicate: 'predicate' name origin '=' expr;
 
 ruleDeclaration
-  : 'rule' own=name parameters? ('by' by=name)? halts='halts'? origin
+  : 'rule' own=name parameters? ('by' by=name)? joint='joint'? halts='halts'? origin
     '{' ('approximate' approximation)? boundMark? move* ('when' expr)* ('do' effect)* ('emit' event (',' event)*)? '}';
 approximation: why=STRING ('advice' advice=STRING)?;
 boundMark: 'bound' STRING (option=name '=' NUMBER)?;
 parameters: '(' parameter (',' parameter)* ')';
-parameter: own=name ':' sort ('by' by=name)? ('approximate' uniform='uniform'? approximation)?;
+parameter
+  : own=name ':' sort (presence | length='length')? ('by' by=name)? ('approximate' uniform='uniform'? approximation)?;
 move: path ':' ('*' | from=name) '->' to=name;
 effect
   : path ':=' expr                                                                    # assignEffect
@@ -58,7 +65,9 @@ creation: own=name ':' owner=name ('(' initializers ')')?;
 choice: 'when' expr block;
 block: '{' (effect (',' effect)*)? '}';
 resumption: exit=name '->' to=name;
-event: name ('(' arguments+=expr (',' arguments+=expr)* ')')? ('if' condition=expr)?;
+event
+  : name ('(' arguments+=expr (',' arguments+=expr)* ')')? unanswered='unanswered'? relayed='relayed'?
+    ('if' condition=expr)?;
 
 monitor
   : 'monitor' name parameters? origin '{' 'states' states=names
@@ -66,7 +75,9 @@ monitor
     edge* '}';
 edge: from=name '->' to=name ('on' trigger=name ('(' pattern (',' pattern)* ')')?)? ('when' expr)?;
 pattern: '_' | sum;
-query: 'query' own=name origin '=' (deadlock='deadlock_free' | 'monitor' watcher=name | fairFormula);
+query
+  : 'query' own=name builtin='builtin'? consistency='consistency'? origin
+    '=' (deadlock='deadlock_free' | 'monitor' watcher=name | fairFormula);
 fairFormula: 'fair' '(' expr '|' expr (',' expr)* ')' | expr;
 
 expr: 'if' condition=expr 'then' then=expr 'else' otherwise=expr | disjunction ('->' consequence=expr)?;
@@ -91,7 +102,10 @@ primary
   | own=name ('::' member=name | '(' expr (',' expr)* ')')?                           # namePrimary;
 
 names: name (',' name)*;
-name: IDENTIFIER | QUOTED | 'advice' | 'uniform';
+// These words are keywords only where one is expected.
+name
+  : IDENTIFIER | QUOTED | 'absent' | 'advice' | 'builtin' | 'consistency' | 'event' | 'framing' | 'inbound' | 'joint'
+  | 'length' | 'outbound' | 'peer' | 'port' | 'presence' | 'relayed' | 'sites' | 'unanswered' | 'uniform';
 
 IDENTIFIER: ([A-Za-z_] | WIDE_LETTER) ([A-Za-z0-9_] | WIDE_LETTER | JOINER)*;
 QUOTED: '`' (~[`\\\r\n] | '\\' .)* '`';

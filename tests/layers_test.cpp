@@ -3,6 +3,8 @@
 #include "tests/support/program.h"
 
 #include <filesystem>
+#include <regex>
+#include <set>
 
 namespace lowerc::test {
 namespace {
@@ -27,6 +29,34 @@ TEST_CASE("libraries keep to their layer, and neither print nor exit") {
     }
   }
   CHECK(files > 100);
+}
+
+TEST_CASE("only the front ends and the migration know a language's names") {
+  // These are ordinary words too, so they count only where a name is compared with them or looked up.
+  const std::string common = "receive|reply|response|send|answer|partner|line|address|fault|catch|exit|ended|race|"
+                             "timer|due|started|completed|skipped|links|process|scope|sequence|flow|pick|variable|"
+                             "link|constraint|framing|client|service|none";
+  const std::string distinct = "invoke|silence|unhandled|carries|posted|starting|completing|optedout|retracted|"
+                               "catchAll|onAlarm|onEvent|elseif|repeatUntil|forEach|partnerLink|portType|sequential|"
+                               "conversation|Site|received\\.|bpel:\\w*";
+  const std::regex known("([=!]= |findNamed\\([^;]*, |[.>]find\\()\"(" + common + ")\"|\"(" + distinct +
+                         ")\"|\\bkind [=!]= \"|ends_with\\(['\"]\\?|#include \"frontends/(?!common/|properties/|"
+                         "scenario/|registry)");
+  // The second spells the IR's own roles and shapes.
+  const std::set<std::string> exempt = {projectPath("ir/text/migration.cpp"), projectPath("ir/text/words.cpp")};
+  for (const char* layer : {"ir", "passes", "backends", "tools/lowerc"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(projectPath(layer))) {
+      const std::filesystem::path& path = entry.path();
+      if ((path.extension() != ".cpp" && path.extension() != ".h") || exempt.contains(path.string())) {
+        continue;
+      }
+      const std::string text = ir::readBytes(path.string());
+      std::smatch match;
+      const bool isFound = std::regex_search(text, match, known);
+      INFO(path.string(), ": ", match.str());
+      CHECK_FALSE(isFound);
+    }
+  }
 }
 
 } // namespace

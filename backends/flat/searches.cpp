@@ -86,9 +86,8 @@ std::vector<std::vector<Id>> splitIntoSearches(const Model& model) {
 }
 
 bool wantsWitness(const Query& query) {
-  // A built-in property belongs to an element, and holds too often for that.
   const auto* fair = std::get_if<FairFormula>(&query.claim);
-  return !query.isProbe && query.origin.element == none && fair != nullptr && claimsSomeRun(fair->formula);
+  return !query.isProbe && !query.isBuiltIn && fair != nullptr && claimsSomeRun(fair->formula);
 }
 
 void warnOfOverflow(const FlatModel& flat, Id rule, Id variable, Warnings& warnings) {
@@ -122,7 +121,8 @@ void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) 
   }
   Place place;
   std::string what = "there is no step";
-  if (model.rules.size() == 1 && model.rules.front().mayHalt) {
+  // An agent is to blame only if there is no other step than the joint one.
+  if (model.rules.size() == 1 && model.rules.front().isJoint) {
     const Rule& rule = model.rules.front();
     const std::vector<std::vector<Value>> allowed = Interpreter(model).allowedArguments(end, rule);
     const auto empty = std::find_if(allowed.begin(), allowed.end(), std::mem_fn(&std::vector<Value>::empty));

@@ -22,10 +22,6 @@ constexpr std::size_t patience = 200;
 /// For steps that the guard allows and an effect does not.
 constexpr int mostGuesses = 64;
 
-bool emits(const Rule& rule, const std::string& event) {
-  return findNamed(rule.events, event) != none;
-}
-
 bool creates(const Rule& rule) {
   bool found = false;
   forEachEffect(rule.effects, [&](const Effect& effect) { found = found || effect.creates(); });
@@ -56,11 +52,6 @@ Taint boundOf(const Rule& rule) {
 
 } // namespace
 
-const Happening* TakenStep::find(const std::string& name) const {
-  const Id index = findNamed(events, name);
-  return index == none ? nullptr : &events[index];
-}
-
 Simulator::Simulator(const Model& model, const Settings& settings)
     : model_(model), settings_(settings), interpreter_(model), random_(settings.seed.value_or(0)),
       state_(chooseStart(model, random_)), now_(settings.start) {
@@ -69,14 +60,15 @@ Simulator::Simulator(const Model& model, const Settings& settings)
   }
 }
 
-Simulator::Role Simulator::roleOf(const Rule& rule) {
+Simulator::Role Simulator::roleOf(const Rule& rule) const {
   if (rule.marksBound()) {
     return Role::Bound;
   }
-  if (emits(rule, "send") || emits(rule, "answer") || emits(rule, "silence")) {
+  if (model_.emits(rule, EventRole::PartnerSend) || model_.emits(rule, EventRole::PartnerReply) ||
+      model_.emits(rule, EventRole::PartnerSilence)) {
     return Role::Partner;
   }
-  return emits(rule, "due") ? Role::Alarm : Role::Own;
+  return model_.emits(rule, EventRole::Timeout) ? Role::Alarm : Role::Own;
 }
 
 bool Simulator::mayFire(Id id) const {
@@ -149,7 +141,7 @@ std::optional<Choice> Simulator::guess(Id id) {
         const std::vector<std::vector<Value>>& samples = samples_[id].arguments;
         ordered[index].insert(ordered[index].begin(), samples[random_() % samples.size()][index]);
       }
-      if (isListLength(rule.parameters[index])) {
+      if (rule.parameters[index].isLength) {
         // The guard mentions the greatest length, but no run gets through such a list.
         std::ranges::stable_partition(ordered[index], [](const Value& each) { return each.number() < INT32_MAX - 1; });
       }
@@ -225,7 +217,8 @@ void Simulator::spreadDoubts(const Rule& rule, const Estimator& before) {
 
 void Simulator::setTimers(const TakenStep& taken) {
   for (const Happening& event : taken.events) {
-    if (event.name != "timer" || event.arguments.size() != 2 || !event.arguments[1].value.isString()) {
+    if (model_.roleOf(event.name) != EventRole::SetTimer || event.arguments.size() != 2 ||
+        !event.arguments[1].value.isString()) {
       continue;
     }
     const auto& [text, taint] = event.arguments[1];
@@ -238,12 +231,11 @@ void Simulator::setTimers(const TakenStep& taken) {
 }
 
 const Estimate* Simulator::timerOf(Id id) const {
-  const Rule& rule = model_.rules[id];
-  const Id event = findNamed(rule.events, "due");
-  if (event == none || rule.events[event].arguments.empty() || !rule.events[event].arguments[0].isConstant()) {
+  const Event* event = model_.findRole(model_.rules[id].events, EventRole::Timeout);
+  if (event == nullptr || event->arguments.empty() || !event->arguments[0].isConstant()) {
     return nullptr;
   }
-  const auto timer = timers_.find(rule.events[event].arguments[0].value());
+  const auto timer = timers_.find(event->arguments[0].value());
   return timer == timers_.end() ? nullptr : &timer->second;
 }
 

@@ -1,5 +1,5 @@
-// One run of a model on the reference interpreter, with a virtual clock and with doubts. Events tell whose a step is:
-// `send`, `answer` and `silence` are a partner's, `timer(name, text)` sets a timer, and `due(name)` needs it to be due.
+// One run of a model on the reference interpreter, with a virtual clock and with doubts. The roles of events tell
+// which steps are a partner's, and which set a timer or wait for one.
 #pragma once
 
 #include "backends/common/resources.h"
@@ -33,9 +33,6 @@ struct TakenStep {
   /// One for each argument of the step.
   std::vector<Taint> taints;
   std::vector<Happening> events;
-
-  /// The event of this name, or null.
-  const Happening* find(const std::string& name) const;
 };
 
 /// Ends a run that cannot be followed any further.
@@ -91,7 +88,7 @@ public:
 private:
   enum class Role { Own, Alarm, Partner, Bound };
 
-  static Role roleOf(const ir::Rule& rule);
+  Role roleOf(const ir::Rule& rule) const;
   std::vector<ir::Id> rulesThatMayFire(Role role) const;
   std::vector<ir::Id> rulesDue(Role role, const ir::Number& time) const;
   /// Those that need neither a partner nor more time.

@@ -132,10 +132,6 @@ std::vector<Id> parametersIn(const Rule& rule, const Expr& expr) {
   return {read.begin(), read.end()};
 }
 
-bool isListLength(const Parameter& parameter) {
-  return parameter.name.starts_with("count(") && parameter.sort.isWhole();
-}
-
 std::optional<std::vector<Value>> solve(const Model& model, const State& state, const Rule& rule,
                                         const std::vector<Expr>& conditions,
                                         const std::vector<std::vector<Value>>& candidates) {

@@ -15,9 +15,6 @@ std::vector<ir::Expr> conditionsOf(const ir::Rule& rule);
 /// The parameters that `expr` reads, by position.
 std::vector<ir::Id> parametersIn(const ir::Rule& rule, const ir::Expr& expr);
 
-/// Whether it says how many items a list in a message has.
-bool isListLength(const ir::Parameter& parameter);
-
 /// The earliest of each parameter's `candidates` with which all `conditions` hold. Throws an `ir::Error` if the search
 /// takes too long.
 std::optional<std::vector<ir::Value>> solve(const ir::Model& model, const ir::State& state, const ir::Rule& rule,

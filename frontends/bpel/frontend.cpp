@@ -9,6 +9,7 @@
 #include "frontends/bpel/lower/data/sent_messages.h"
 #include "frontends/bpel/lower/data/views.h"
 #include "frontends/bpel/read/reader.h"
+#include "frontends/common/trees/choice_names.h"
 #include "ir/semantics/interpreter.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -21,6 +22,39 @@ namespace lowerc::bpel {
 using namespace ir;
 
 namespace {
+
+std::map<std::string, EventRole> rolesOfEvents() {
+  using enum EventRole;
+  return {{"invoke", Send},
+          {"receive", Receive},
+          {"reply", Reply},
+          {"response", ReceiveReply},
+          {"send", PartnerSend},
+          {"answer", PartnerReply},
+          {"silence", PartnerSilence},
+          {"enqueue", Transport},
+          {"deliver", Transport},
+          {"discard", Transport},
+          {"return", Transport},
+          {"partner", Addressee},
+          {"address", Address},
+          {"line", Channel},
+          {"fault", Fault},
+          {"catch", Catch},
+          {"unhandled", Unhandled},
+          {"carries", FaultData},
+          {"exit", Exit},
+          {"ended", End},
+          {"unanswered", Unanswered},
+          {"race", Race},
+          {"timer", SetTimer},
+          {"due", Timeout},
+          {"started", Start},
+          {"completed", Complete},
+          {"skipped", Skip},
+          {"links", SetLinks},
+          {"terminate", Interrupt}};
+}
 
 class Composition {
 public:
@@ -42,7 +76,7 @@ public:
     const Wiring wiring(processes_, files_, options_);
     routes_ = routeInstances(processes_, wiring, options_.bounds.instances, warnings);
     while (true) {
-      Model model{.name = name(), .notes = notes(wiring)};
+      Model model{.name = name(), .notes = notes(wiring), .eventRoles = rolesOfEvents()};
       Builder builder(model);
       Warnings approximations;
       Round round{options_, pieces_, builder, approximations, routes_.size() > 1};
@@ -52,6 +86,7 @@ public:
         for (const Diagnostic& warning : approximations.all()) {
           warnings.add(warning.code, warning.place, warning.message);
         }
+        xml::declarePresenceAndLengths(model);
         return model;
       }
     }
@@ -136,7 +171,7 @@ private:
       const Id object = round.builder.addSingleton(root.name, origin);
       const std::string name = round.model().objects[object].name;
       instances.push_back({round, document.process(), routes, document.schemas(), origin, object,
-                           round.builder.addAgent(name, origin),
+                           round.builder.addAgentFor(object, origin),
                            processes_.size() > 1 || !instances.empty() ? name + "." : ""});
       instances.back().variables.schemas = &document.schemas();
       instances.back().variables.engine = &document.process().engine;
@@ -248,6 +283,14 @@ frontends::Frontend frontend() {
           .bounds = {"instances", "queue", "handlers", "branches", "compensations", "repeats"},
           .options = {"--messages", "-I", "--connect", "--external", "--dialect", "--assume-present", "--partners"},
           .dialects = {"standard", "oracle", "openesb", "ibm", "ode", "activebpel"},
+          .builtInProperties = {{"deadlock-free", "No run gets stuck before its end."},
+                                {"no-missing-reply", "Every request is answered."},
+                                {"no-conflicting-receive", "No two activities wait for the same message."},
+                                {"no-uninitialized-read", "No variable is read before it has a value."},
+                                {"no-selection-failure", "Every copy selects exactly one node."},
+                                {"no-unhandled-fault", "No fault leaves the process."},
+                                {"no-data-race", "No activity writes data that a concurrent one uses."},
+                                {"no-dead-activity", "Every activity starts in some run."}},
           .lower = lowerProcesses,
           .lint = [](const frontends::Request& request) { return lint(request.files.front(), optionsOf(request)); },
           .groupFiles = groupProjects};

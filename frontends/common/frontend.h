@@ -100,6 +100,8 @@ struct Frontend {
   std::optional<int> level;
   /// What to do about a model without properties.
   std::string adviceOnProperties = "give a .props file";
+  /// By name, a sentence that says what each claims.
+  std::map<std::string, std::string> builtInProperties;
 
   /// Throws a located `ir::Error`.
   std::function<Lowered(const Request&, ir::Warnings&)> lower;

@@ -1,5 +1,6 @@
 #include "frontends/conversation/frontend.h"
 
+#include "frontends/common/trees/choice_names.h"
 #include "frontends/conversation/analyse/stability.h"
 #include "frontends/conversation/lower/lowering.h"
 #include "frontends/conversation/messages/playback.h"
@@ -133,6 +134,7 @@ frontends::Lowered lowerConversation(const frontends::Request& request, Warnings
   };
   read->automaton = lowerProtocol(read->protocol, read->rules, read->contents, options,
                                   request.recording ? recorded : nullptr, warnings);
+  xml::declarePresenceAndLengths(read->automaton->model);
   read->renderer = std::make_unique<Renderer>(*read->automaton->histories);
   const auto render = [read](const Model& /*model*/, const std::vector<Step>& steps, Warnings& ofMessages) {
     std::vector<std::string> messages;

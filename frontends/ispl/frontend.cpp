@@ -42,7 +42,11 @@ public:
 
 private:
   void jointStep() {
-    Rule rule{.name = "step", .events = {{"step"}}, .origin = {system_.place(file_->agents.front())}, .mayHalt = true};
+    Rule rule{.name = "step",
+              .events = {{"step"}},
+              .origin = {system_.place(file_->agents.front())},
+              .mayHalt = true,
+              .isJoint = true};
     std::vector<Expr> protocols;
     for (Agent& agent : system_.agents()) {
       if (agent.syntax == nullptr) {

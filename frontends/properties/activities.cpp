@@ -36,10 +36,8 @@ Activities::Activities(const Model& model)
       add(location.element);
     }
   }
-  if (sites_.areNamed()) {
-    for (const Value& member : model.valuesOf(Sort::enumeration(findNamed(model.enumerations, siteEnumeration)))) {
-      add(sites_.of(member));
-    }
+  for (const Id site : sites_.all()) {
+    add(site);
   }
   for (Id id = 0; id < countOf(model.outline); ++id) {
     const Id field = fieldNamedBy(model, model.outline[id]);

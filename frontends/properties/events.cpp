@@ -21,13 +21,6 @@ constexpr const char* newObject = "new";
 /// The same for a reference to an object that an earlier step has made, or to none.
 constexpr const char* madeObject = "made";
 
-const std::set<std::string>& lifeCycleEvents(bool ofSteps) {
-  static const std::set<std::string> steps = {"posted",    "starting",   "started",   "completing",
-                                              "completed", "terminated", "retracted", "optedout"};
-  static const std::set<std::string> activities = {"started", "completed", "skipped"};
-  return ofSteps ? steps : activities;
-}
-
 /// A conditional over constants, without its conditions. The name of an object is null once the object is deleted.
 Expr choiceOf(const Expr& argument, const Lifetimes& lifetimes) {
   const Expr either = Expr::variable("", Sort::boolean());
@@ -108,8 +101,8 @@ std::vector<EventShape> lifeCyclesOf(const Model& model, const Activities& activ
   std::vector<EventShape> starts;
   llvm::copy_if(shapes, std::back_inserter(starts), [&](const EventShape& shape) {
     const std::vector<Expr>& arguments = shape.event.arguments;
-    return shape.event.name == (activities.sites().areNamed() ? "starting" : "started") && !arguments.empty() &&
-           arguments.front().isConstant() && arguments.front().value().isString();
+    return model.roleOf(shape.event.name) == EventRole::Start && !arguments.empty() && arguments.front().isConstant() &&
+           arguments.front().value().isString();
   });
   if (starts.empty()) {
     return starts;
@@ -194,7 +187,7 @@ std::map<std::string, Expr> Events::agentsOf(const Rule& rule, const Event& even
     if (model_.agentOf(object) == environment) {
       mayBeNoAgent = true;
     } else {
-      const Expr isMover = agents[model_.objects[object].name] = equal(mover, model_.objectExpr(object));
+      const Expr isMover = agents[model_.agents[model_.agentOf(object)].name] = equal(mover, model_.objectExpr(object));
       isNoAgent = isNoAgent && !isMover;
     }
   }
@@ -205,7 +198,7 @@ std::map<std::string, Expr> Events::agentsOf(const Rule& rule, const Event& even
 }
 
 bool Events::isLifeCycle(const std::string& name) const {
-  return !lifeCycles_.empty() && lifeCycleEvents(namesSites()).contains(name);
+  return !lifeCycles_.empty() && ir::isLifeCycle(model_.roleOf(name));
 }
 
 std::vector<std::string> Events::names() const {
@@ -213,8 +206,10 @@ std::vector<std::string> Events::names() const {
   for (const EventShape& shape : shapes_) {
     all.insert(shape.event.name);
   }
-  if (!lifeCycles_.empty()) {
-    all.insert(lifeCycleEvents(namesSites()).begin(), lifeCycleEvents(namesSites()).end());
+  for (const std::string& name : llvm::make_first_range(model_.eventRoles)) {
+    if (isLifeCycle(name)) {
+      all.insert(name);
+    }
   }
   return {all.begin(), all.end()};
 }

@@ -50,13 +50,13 @@ std::vector<WrittenEvent::Argument> namesInInstances(const Instances& instances,
 } // namespace
 
 bool isInstance(const Model& model, Id agent) {
-  const Id element = model.agents[agent].origin.element;
-  return element != none && model.outline[element].kind == "process";
+  return model.shapeOf(model.agents[agent].origin.element) == Shape::Process;
 }
 
 Id emitterOf(const Model& model, const Rule& rule, const Event& event) {
+  const EventRole role = model.roleOf(event.name);
   const bool changesInstance =
-      rule.moves.empty() ? event.name == "unanswered" && !rule.effects.empty() : event.name != "answer";
+      rule.moves.empty() ? role == EventRole::Unanswered && !rule.effects.empty() : role != EventRole::PartnerReply;
   if (rule.agent != environment || !changesInstance) {
     return rule.agent;
   }
@@ -72,11 +72,12 @@ Id emitterOf(const Model& model, const Rule& rule, const Event& event) {
 }
 
 std::vector<WrittenEvent> inEachInstance(const Model& model, const std::vector<WrittenEvent>& events) {
-  static const std::set<std::string> aboutInstances = {"ended", "line", "partner", "race"};
+  static const std::set<EventRole> aboutInstances = {EventRole::End, EventRole::Channel, EventRole::Addressee,
+                                                     EventRole::Race};
   const Instances instances = instancesOf(model);
   std::vector<WrittenEvent> variants;
   for (WrittenEvent event : events) {
-    const bool hasSubject = aboutInstances.contains(event.name) && !event.arguments.empty();
+    const bool hasSubject = aboutInstances.contains(model.roleOf(event.name)) && !event.arguments.empty();
     const std::vector<WrittenEvent::Argument> agents = namesInInstances(instances, event.agent);
     const std::vector<WrittenEvent::Argument> subjects =
         namesInInstances(instances, hasSubject ? event.arguments.front() : WrittenEvent::Argument());

@@ -138,7 +138,7 @@ private:
   }
 
   std::string unknownSubject(const std::string& subject) const {
-    const auto isUnused = [&](const Element& each) { return each.kind == unusedKind && each.name == subject; };
+    const auto isUnused = [&](const Element& each) { return each.shape == Shape::Unused && each.name == subject; };
     if (llvm::any_of(model_.outline, isUnused)) {
       return "the step " + inQuotes(subject) + " is not under the root " + inQuotes(model_.name) + "; see --root";
     }
@@ -191,7 +191,7 @@ private:
     }
     const auto isCalledSo = [&](Id each) { return isPartnerLinkCalled(model_, each, link.text); };
     const std::vector<Id> all = partnerLinksOf(model_);
-    if (all.empty() || !isAboutMessage(written_.name)) {
+    if (all.empty() || !isAboutMessage(model_.roleOf(written_.name))) {
       return mistakeAt(code::sortMismatch, link.place,
                        "'on' names a partner link, and " + inQuotes(written_.name) +
                            " has none; in BPEL, events such as 'invoke', 'response', 'receive' and 'reply' have");

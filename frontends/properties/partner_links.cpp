@@ -10,8 +10,6 @@ using namespace ir;
 
 namespace {
 
-constexpr const char* partnerLinkKind = "partnerLink";
-
 Id rootOf(const Model& model, Id element) {
   while (model.outline[element].parent != none) {
     element = model.outline[element].parent;
@@ -25,29 +23,30 @@ std::string qualifiedName(const Model& model, Id link) {
 
 } // namespace
 
-bool isAboutMessage(const std::string& event) {
-  static const std::set<std::string> names = {"invoke", "response", "receive", "reply",   "unanswered", "send",
-                                              "answer", "silence",  "enqueue", "deliver", "return",     "discard"};
-  return names.contains(event);
+bool isAboutMessage(EventRole role) {
+  using enum EventRole;
+  static const std::set<EventRole> roles = {Send,         Receive,        Reply,     ReceiveReply, PartnerSend,
+                                            PartnerReply, PartnerSilence, Transport, Unanswered};
+  return roles.contains(role);
 }
 
 Id partnerLinkOf(const Model& model, const Rule& rule, const Event& event) {
-  if (!isAboutMessage(event.name)) {
+  if (!isAboutMessage(model.roleOf(event.name))) {
     return none;
   }
   // A partner's step belongs to an operation of the link, and a step of the process to an activity that names the link.
   for (Id id = rule.origin.element; id != none; id = model.outline[id].parent) {
-    if (model.outline[id].kind == partnerLinkKind) {
+    if (model.outline[id].shape == Shape::Partner) {
       return id;
     }
-    const std::string name = model.outline[id].attribute(partnerLinkKind);
+    const std::string name = model.outline[id].attribute(attribute::partner);
     if (name.empty()) {
       continue;
     }
     const Id process = rootOf(model, id);
     for (Id link = process; link < countOf(model.outline); ++link) {
       const Element& each = model.outline[link];
-      if (each.parent == process && each.kind == partnerLinkKind && each.name == name) {
+      if (each.parent == process && each.shape == Shape::Partner && each.name == name) {
         return link;
       }
     }
@@ -68,7 +67,7 @@ std::string nameOfPartnerLink(const Model& model, Id link) {
 std::vector<Id> partnerLinksOf(const Model& model) {
   std::vector<Id> links;
   for (Id id = 0; id < countOf(model.outline); ++id) {
-    if (model.outline[id].kind == partnerLinkKind) {
+    if (model.outline[id].shape == Shape::Partner) {
       links.push_back(id);
     }
   }

@@ -6,7 +6,7 @@
 namespace lowerc::props {
 
 /// Whether events of that name are about a message, and have its operation as their first argument.
-bool isAboutMessage(const std::string& event);
+bool isAboutMessage(ir::EventRole role);
 
 /// The element that declares the partner link of this event of the rule, or `none`.
 ir::Id partnerLinkOf(const ir::Model& model, const ir::Rule& rule, const ir::Event& event);

@@ -20,9 +20,8 @@ namespace {
 std::map<std::string, Expr> framingsOf(const Model& model) {
   std::map<std::string, std::vector<Expr>> each;
   for (Id owner = 0; owner < countOf(model.classes); ++owner) {
-    if (const Id element = model.classes[owner].origin.element;
-        element != none && model.outline[element].kind == framingKind) {
-      each[model.outline[element].name].push_back(Expr::quantifier(Op::Exists, "framing", owner, Expr()));
+    if (const std::string& policy = model.classes[owner].framing; !policy.empty()) {
+      each[policy].push_back(Expr::quantifier(Op::Exists, "framing", owner, Expr()));
     }
   }
   std::map<std::string, Expr> framings;
@@ -316,10 +315,10 @@ void Policies::requireFramed(const Model& model) const {
   if (ignoresFramings_) {
     return;
   }
-  for (const Element& element : model.outline) {
-    if (element.kind == framingKind && findNamed(model.monitors, element.name) == none) {
-      throw Error(code::unknownName, element.place,
-                  unknownNameMessage("policy", element.name, names_) +
+  for (const Class& owner : model.classes) {
+    if (!owner.framing.empty() && findNamed(model.monitors, owner.framing) == none) {
+      throw Error(code::unknownName, owner.origin.place,
+                  unknownNameMessage("policy", owner.framing, names_) +
                       (names_.empty() ? "; name its .policy file too" : ""));
     }
   }

@@ -63,10 +63,9 @@ std::optional<Expr> sameTruth(const Expr& left, const Expr& right) {
 } // namespace
 
 void requireValue(const Term& term) {
-  if (term.name.ends_with('?')) {
+  if (!term.presenceOf.empty()) {
     throw Error(code::sortMismatch, {},
-                inQuotes(term.name.substr(0, term.name.size() - 1)) +
-                    " has no value of its own to compare; name a part or element of it");
+                inQuotes(term.presenceOf) + " has no value of its own to compare; name a part or element of it");
   }
 }
 
@@ -79,16 +78,23 @@ Terms::Terms(const Model& model) : model_(model), lifetimes_(model) {
     const Object& object = model.objects[id];
     for (const Id field : model.classes[object.owner].fields) {
       // A field's own name would not say which of several objects is meant.
-      cells_.emplace(counts[object.owner] == 1 ? model.sourceName(object.name, field)
-                                               : object.name + "." + model.fields[field].name,
-                     Cell{id, field});
+      const bool isAlone = counts[object.owner] == 1;
+      const Field& own = model.fields[field];
+      cells_.emplace(isAlone ? model.sourceName(object.name, field) : object.name + "." + own.name, Cell{id, field});
+      if (!own.presenceOf.empty()) {
+        presenceBits_.emplace(isAlone ? model.sourceNameOfDatum(object.name, field)
+                                      : object.name + "." + own.presenceOf,
+                              Cell{id, field});
+      }
     }
   }
 }
 
 Term Terms::termOf(const Cell& cell, const std::string& name) const {
-  return {model_.read(cell), lifetimes_.isLive(model_.objectExpr(cell.object)) && model_.fields[cell.field].definedWhen,
-          name};
+  return {.value = model_.read(cell),
+          .defined = lifetimes_.isLive(model_.objectExpr(cell.object)) && model_.fields[cell.field].definedWhen,
+          .name = name,
+          .presenceOf = model_.sourceNameOfDatum(model_.objects[cell.object].name, cell.field)};
 }
 
 Expr Terms::isPresent(const Term& term) const {
@@ -109,8 +115,10 @@ std::optional<Term> Terms::fieldOf(const Term& object, const std::string& name) 
   for (const Id id : model_.classes[sort.id].fields) {
     const Field& field = model_.fields[id];
     if (field.name == name) {
-      return Term{Expr::field(object.value, id, field.sort), isPresent(object) && field.definedWhen,
-                  object.name + "." + name};
+      return Term{.value = Expr::field(object.value, id, field.sort),
+                  .defined = isPresent(object) && field.definedWhen,
+                  .name = object.name + "." + name,
+                  .presenceOf = field.presenceOf.empty() ? "" : object.name + "." + field.presenceOf};
     }
   }
   return std::nullopt;
@@ -125,8 +133,11 @@ std::optional<Term> Terms::rootNamed(const std::string& name, const std::vector<
 }
 
 std::optional<Term> Terms::presenceOf(const std::string& name) const {
-  const auto found = cells_.find(name + "?");
-  return found != cells_.end() ? std::optional(Term{Expr(), model_.read(found->second), name + "?"}) : std::nullopt;
+  const auto found = presenceBits_.find(name);
+  if (found == presenceBits_.end()) {
+    return std::nullopt;
+  }
+  return Term{.defined = model_.read(found->second), .name = name + "?", .presenceOf = name};
 }
 
 std::optional<Term> Terms::find(const std::string& name, const std::vector<Term>& parameters) const {

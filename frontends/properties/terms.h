@@ -17,6 +17,8 @@ struct Term {
   std::string name;
   /// For a parameter: the words for the values that a written one means in its events. Throws if it means none.
   std::function<std::vector<std::string>(const std::string&)> meaningsOf;
+  /// Set if it only says whether this datum is there.
+  std::string presenceOf;
 };
 
 /// Throws if the term only says whether something is there.
@@ -57,6 +59,8 @@ private:
   const ir::Model& model_;
   Lifetimes lifetimes_;
   std::map<std::string, ir::Cell> cells_;
+  /// By the name of their datum.
+  std::map<std::string, ir::Cell> presenceBits_;
 };
 
 } // namespace lowerc::props

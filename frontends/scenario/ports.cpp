@@ -16,18 +16,8 @@ namespace {
 
 /// The partner that the process's rule names, or else the one whose rule it is.
 Id partnerOf(const Model& model, const Rule& rule) {
-  const std::string named = eventText(rule, "partner");
-  return findNamed(model.objects, named.empty() ? model.agents[rule.agent].name : named);
-}
-
-/// The operation's name in the fields that the rule writes: one that a link has in both roles is numbered in one.
-std::string nameInFields(const Model& model, const Rule& rule, const std::string& operation) {
-  const std::string numbered = operation + "#2";
-  const auto writesNumbered = [&](const Effect& effect) {
-    const std::string name = effect.kind == Effect::Kind::Assign ? model.fields[effect.field].name : "";
-    return name.starts_with("sent." + numbered) || name.starts_with("received." + numbered);
-  };
-  return std::any_of(rule.effects.begin(), rule.effects.end(), writesNumbered) ? numbered : operation;
+  const std::string named = eventText(model, rule, EventRole::Addressee);
+  return named.empty() ? model.objectOf(rule.agent) : findNamed(model.objects, named);
 }
 
 /// Nothing if no text is given, or if the text that is repeated can only be a plain number or truth value.
@@ -73,65 +63,61 @@ struct Ports::Mention {
   std::optional<std::string> spelling;
 };
 
-std::string eventText(const Rule& rule, const std::string& name, std::size_t index) {
-  const Id event = findNamed(rule.events, name);
-  if (event == none || index >= rule.events[event].arguments.size()) {
-    return "";
-  }
-  const Expr& argument = rule.events[event].arguments[index];
-  return argument.isConstant() && argument.value().isString() ? argument.value().string() : "";
+std::string eventText(const Model& model, const Rule& rule, EventRole role, std::size_t index) {
+  const Event* event = model.findRole(rule.events, role);
+  return event != nullptr ? event->textAt(index) : "";
 }
 
 Ports::Ports(const Model& model) : model_(model) {
-  for (const std::string event : {"send", "invoke", "answer", "reply"}) {
+  using enum EventRole;
+  for (const EventRole role : {PartnerSend, Send, PartnerReply, Reply}) {
     for (Id id = 0; id < countOf(model.rules); ++id) {
       const Rule& rule = model.rules[id];
-      const std::string operation = eventText(rule, event);
-      if (operation.empty() || partnerOf(model, rule) == none) {
+      const ir::Port* declared =
+          model.findPort(partnerOf(model, rule), eventText(model, rule, role), role == PartnerSend || role == Reply);
+      if (declared == nullptr) {
         continue;
       }
-      Port& port = open(rule, operation, event == "send" || event == "reply");
-      if (event == "send" || event == "answer") {
+      Port& port = open(rule, *declared);
+      if (role == PartnerSend || role == PartnerReply) {
         port.rules.push_back(id);
       }
-      if (event == "answer" || event == "reply") {
-        const std::string fault = eventText(rule, event, 1);
-        const std::string name = (port.isInbound ? "received." : "sent.") + nameInFields(model, rule, operation);
+      if (role == PartnerReply || role == Reply) {
+        const std::string fault = eventText(model, rule, role, 1);
+        const std::string& name = declared->response;
         port.responses.try_emplace(fault, recordAt(port.partner, fault.empty() ? name : name + "." + fault));
       }
     }
   }
 }
 
-Port& Ports::open(const Rule& rule, const std::string& operation, bool isInbound) {
-  if (const Port* known = find(rule, operation, isInbound)) {
+Port& Ports::open(const Rule& rule, const ir::Port& declared) {
+  if (const Port* known = find(rule, declared.operation, declared.isInbound)) {
     return ports_[known - ports_.data()];
   }
-  const Id partner = partnerOf(model_, rule);
-  const std::string name = nameInFields(model_, rule, operation);
-  const std::string response = (isInbound ? "received." : "sent.") + name;
-  Port port{model_.objects[partner].name + "." + operation, partner, operation, isInbound,
-            recordAt(partner, (isInbound ? "sent." : "received.") + name)};
-  const auto isResponse = [&](Id field) { return model_.fields[field].name == response + "?"; };
-  const std::vector<Id>& fields = model_.classes[model_.objects[partner].owner].fields;
-  if (std::any_of(fields.begin(), fields.end(), isResponse)) {
-    port.responses[""] = recordAt(partner, response);
+  const Object& partner = model_.objects[declared.partner];
+  Port port{partner.name + "." + declared.operation, declared.partner, declared.operation, declared.isInbound,
+            recordAt(declared.partner, declared.request)};
+  const auto isResponse = [&](Id field) { return model_.fields[field].presenceOf == declared.response; };
+  if (std::ranges::any_of(model_.classes[partner.owner].fields, isResponse)) {
+    port.responses[""] = recordAt(declared.partner, declared.response);
   }
   return ports_.emplace_back(std::move(port));
 }
 
 Record Ports::recordAt(Id partner, const std::string& name) const {
   Record record{model_.objects[partner].name + "." + name + "."};
-  for (const Id field : model_.classes[model_.objects[partner].owner].fields) {
-    llvm::StringRef path = model_.fields[field].name;
+  for (const Id id : model_.classes[model_.objects[partner].owner].fields) {
+    const Field& field = model_.fields[id];
+    llvm::StringRef path = field.presenceOf.empty() ? field.name : field.presenceOf;
     if (!path.consume_front(name + ".")) {
       continue;
     }
-    if (path.consume_back("?")) {
-      record.pieces[path.str()].isThere = model_.read({partner, field});
+    if (field.presenceOf.empty()) {
+      Piece& piece = record.pieces.try_emplace(path.str(), Piece{field.definedWhen}).first->second;
+      piece.text = model_.read({partner, id});
     } else {
-      Piece& piece = record.pieces.try_emplace(path.str(), Piece{model_.fields[field].definedWhen}).first->second;
-      piece.text = model_.read({partner, field});
+      record.pieces[path.str()].isThere = model_.read({partner, id});
     }
   }
   return record;

@@ -1,4 +1,4 @@
-// Where a model meets its partners, as its events and the names of its fields tell. docs/run.md gives the convention.
+// Where a model meets its partners, as its ports and the roles of its events tell.
 #pragma once
 
 #include "frontends/scenario/scenario.h"
@@ -60,7 +60,7 @@ public:
 private:
   struct Mention;
 
-  Port& open(const ir::Rule& rule, const std::string& operation, bool isInbound);
+  Port& open(const ir::Rule& rule, const ir::Port& declared);
   Record recordAt(ir::Id partner, const std::string& name) const;
   static const Record& response(const Port& port, const Message& message);
   std::vector<Mention> mentionsIn(const Scenario& scenario) const;
@@ -69,7 +69,7 @@ private:
   std::vector<Port> ports_;
 };
 
-/// An argument of the rule's event of this name, if it is a constant string; else empty.
-std::string eventText(const ir::Rule& rule, const std::string& name, std::size_t index = 0);
+/// An argument of the rule's event with this role, if it is a constant string; else empty.
+std::string eventText(const ir::Model& model, const ir::Rule& rule, ir::EventRole role, std::size_t index = 0);
 
 } // namespace lowerc::scenario

@@ -27,7 +27,7 @@ public:
     root_ = whole.element;
     const Id object = builder_.addSingleton("net", whole);
     for (const Counter& counter : net_.counters) {
-      const Origin origin = originOf("variable", counter.name, counter.offset);
+      const Origin origin = originOf("variable", counter.name, counter.offset, Shape::Variable);
       reads_.push_back(builder_.addField(object, counter.name, Sort::integer(), origin));
     }
     start();
@@ -42,9 +42,9 @@ public:
   }
 
 private:
-  Origin originOf(const char* kind, const std::string& name, std::size_t offset) {
+  Origin originOf(const char* kind, const std::string& name, std::size_t offset, Shape shape = Shape::Plain) {
     const Place place = source_->placeAt(offset);
-    return {place, builder_.addElement(kind, name, place, root_)};
+    return {place, builder_.addElement(kind, name, place, root_, shape)};
   }
 
   /// `counter op number`. The rules of a large net repeat few of these many times.

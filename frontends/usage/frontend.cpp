@@ -4,7 +4,6 @@
 #include "frontends/usage/frontend.h"
 
 #include "frontends/usage/read/syntax.h"
-#include "ir/analysis/sites.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 
@@ -194,7 +193,10 @@ private:
     default:
       open(id, term.name,
            {term.place,
-            builder_.addElement(term.kind == Term::Kind::Mu ? "recursion" : framingKind, term.name, term.place, 0)});
+            builder_.addElement(term.kind == Term::Kind::Mu ? "recursion" : "framing", term.name, term.place, 0)});
+      if (term.kind != Term::Kind::Mu) {
+        model_.classes[frames_.at(id).self.sort().id].framing = term.name;
+      }
       call(frame, id, term.place, from, to);
     }
   }

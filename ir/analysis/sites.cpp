@@ -4,8 +4,12 @@
 
 namespace lowerc::ir {
 
-Sites::Sites(const Model& model)
-    : model_(model), enumeration_(model.outline.empty() ? none : findNamed(model.enumerations, siteEnumeration)) {
+Sites::Sites(const Model& model) : model_(model) {
+  for (Id id = 0; id < countOf(model.enumerations); ++id) {
+    if (model.enumerations[id].namesSites) {
+      enumeration_ = id;
+    }
+  }
   if (enumeration_ == none) {
     return;
   }
@@ -33,15 +37,12 @@ Id Sites::of(const Event& event) const {
 }
 
 bool Sites::isShown(const Value& argument) const {
-  if (!areNamed() || !argument.isMember()) {
-    return true;
-  }
-  return of(argument) == none &&
-         model_.enumerations[argument.member().enumeration].members[argument.member().index] != "none";
+  return !argument.isMember() ||
+         (of(argument) == none && argument.member().index != model_.enumerations[argument.member().enumeration].absent);
 }
 
 std::string Sites::agentAt(Id element) const {
-  return model_.outline[element].attribute(agentAttribute);
+  return model_.outline[element].attribute(attribute::agent);
 }
 
 } // namespace lowerc::ir

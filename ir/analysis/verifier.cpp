@@ -24,6 +24,8 @@ public:
   void run() {
     names();
     outline();
+    enumerations();
+    ports();
     for (const Field& each : model_.fields) {
       field(each);
     }
@@ -134,6 +136,24 @@ private:
     }
   }
 
+  void enumerations() {
+    bool hasSites = false;
+    for (const Enumeration& each : model_.enumerations) {
+      enter("enumeration " + inQuotes(each.name), {});
+      require(each.absent == none || has(each.members, each.absent), "its absent member does not exist");
+      require(!each.namesSites || !std::exchange(hasSites, true), "another one names the sites already");
+    }
+  }
+
+  void ports() {
+    std::set<std::tuple<Id, std::string, bool>> seen;
+    for (const Port& port : model_.ports) {
+      enter("port " + inQuotes(port.operation), {});
+      require(has(model_.objects, port.partner), "its partner does not exist");
+      require(seen.emplace(port.partner, port.operation, port.isInbound).second, "it is declared twice");
+    }
+  }
+
   void sort(const Sort& sort) const {
     require(!sort.is(Sort::Kind::Range) || sort.low <= sort.high, "a range is empty");
     require(!sort.is(Sort::Kind::Enum) || has(model_.enumerations, sort.id), "an enumeration does not exist");
@@ -150,6 +170,7 @@ private:
     sort(field.sort);
     startingValue(field.initial, field.sort);
     stateCondition(field.definedWhen);
+    require(field.presenceOf.empty() || field.sort.is(Sort::Kind::Bool), "a presence bit is a bool");
   }
 
   void object(const Object& object) {
@@ -157,6 +178,9 @@ private:
     require(has(model_.classes, object.owner), "its class does not exist");
     require(object.location == 0 || has(model_.classes[object.owner].locations, object.location),
             "its location does not exist");
+    require(object.agent == none || has(model_.agents, object.agent), "its agent does not exist");
+    require(object.agent == none || &model_.objects[model_.objectOf(object.agent)] == &object,
+            "its agent has another object");
     std::set<Id> given;
     for (const auto& [id, value] : object.values) {
       require(has(model_.fields, id) && model_.fields[id].owner == object.owner, "a field is not of its class");
@@ -185,6 +209,7 @@ private:
   void agents() {
     for (const Agent& agent : model_.agents) {
       enter("agent " + inQuotes(agent.name), agent.origin);
+      require(agent.peer == none || has(model_.agents, agent.peer), "its peer does not exist");
       for (const Cell& cell : agent.observes) {
         require(has(model_.objects, cell.object), "an observed object does not exist");
         const Id owner = model_.objects[cell.object].owner;
@@ -277,14 +302,17 @@ private:
     enter("rule " + inQuotes(rule.name), rule.origin);
     for (const Parameter& parameter : rule.parameters) {
       bind(parameter.name, parameter.sort);
+      require(parameter.presenceOf.empty() || parameter.sort.is(Sort::Kind::Bool), "a presence bit is a bool");
+      require(!parameter.isLength || parameter.sort.isWhole(), "a length is a whole number");
     }
     require(has(model_.agents, rule.agent), "its agent does not exist");
     require(rule.agentParameter == none || rule.parameters[rule.agentParameter].sort.is(Sort::Kind::Ref),
             "only a parameter that is an object can be its agent");
-    const bool onlyWaits =
-        std::all_of(rule.events.begin(), rule.events.end(), [](const Event& event) { return event.name == "due"; });
+    const bool onlyWaits = std::all_of(rule.events.begin(), rule.events.end(), [&](const Event& event) {
+      return model_.roleOf(event.name) == EventRole::Timeout;
+    });
     require(!rule.marksBound() || (rule.moves.empty() && rule.effects.empty() && onlyWaits),
-            "a rule that marks a bound has only a guard, and no event but 'due'");
+            "a rule that marks a bound has only a guard, and no event but a timeout");
     const auto isObject = [](const Parameter& parameter) { return parameter.sort.is(Sort::Kind::Ref); };
     require(!rule.mayHalt || (model_.haltsWhenStuck && !rule.marksBound() && hasSeparateChoices(rule) &&
                               std::none_of(rule.parameters.begin(), rule.parameters.end(), isObject)),

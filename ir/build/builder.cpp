@@ -33,8 +33,8 @@ Builder::Builder(Model& model) : model_(model) {
   reserveAll(rules_, model.rules);
 }
 
-Id Builder::addElement(std::string kind, const std::string& name, Place place, Id parent) {
-  return append(model_.outline, {std::move(kind), name, labels_.take(name), std::move(place), parent});
+Id Builder::addElement(std::string kind, const std::string& name, Place place, Id parent, Shape shape) {
+  return append(model_.outline, {std::move(kind), name, labels_.take(name), std::move(place), parent, shape});
 }
 
 Sort Builder::addEnumeration(const std::string& name, const std::vector<std::string>& members) {
@@ -93,6 +93,10 @@ Expr Builder::addFieldTo(const Expr& object, const std::string& name, const Sort
 
 Id Builder::addAgent(const std::string& name, const Origin& origin) {
   return append(model_.agents, {.name = agents_.take(name), .origin = origin});
+}
+
+Id Builder::addAgentFor(Id object, const Origin& origin) {
+  return model_.objects[object].agent = addAgent(model_.objects[object].name, origin);
 }
 
 void Builder::observeWhole(Id agent, Id object) {

@@ -30,7 +30,7 @@ public:
 
   Model& model() { return model_; }
 
-  Id addElement(std::string kind, const std::string& name, Place place, Id parent);
+  Id addElement(std::string kind, const std::string& name, Place place, Id parent, Shape shape = Shape::Plain);
   Sort addEnumeration(const std::string& name, const std::vector<std::string>& members);
   /// Adds a member to an enumeration that `addEnumeration` made.
   Expr addMember(const Sort& enumeration, const std::string& name);
@@ -45,6 +45,8 @@ public:
   Id addLocationTo(Id owner, const std::string& name, Id element = none, bool final = false);
   Expr addFieldTo(const Expr& object, const std::string& name, const Sort& sort, const Origin& origin);
   Id addAgent(const std::string& name, const Origin& origin);
+  /// The same for the agent of an object, after which it is named.
+  Id addAgentFor(Id object, const Origin& origin);
   /// Lets the agent see the location and the fields that the object has by now.
   void observeWhole(Id agent, Id object);
   Expr addPredicate(const std::string& name, Expr body, const Origin& origin);

@@ -8,6 +8,14 @@
 #include <span>
 
 namespace lowerc::ir {
+namespace {
+
+std::string qualifier(const Model& model, const std::string& object, Id field) {
+  const Shape shape = model.shapeOf(model.fields[field].origin.element);
+  return shape == Shape::Variable || shape == Shape::Link ? "" : object + ".";
+}
+
+} // namespace
 
 std::string Element::attribute(const std::string& key) const {
   const auto isIt = [&](const auto& entry) { return entry.first == key; };
@@ -22,6 +30,12 @@ const Approximation& Rule::approximation() const {
     }
   }
   return approximate;
+}
+
+std::string Event::textAt(std::size_t position) const {
+  const bool isText =
+      position < arguments.size() && arguments[position].isConstant() && arguments[position].value().isString();
+  return isText ? arguments[position].value().string() : "";
 }
 
 Id Rule::findParameter(const std::string& wanted) const {
@@ -109,8 +123,31 @@ Expr Model::allFinal() const {
 }
 
 Id Model::agentOf(Id object) const {
-  const Id agent = object < countOf(objects) ? findNamed(agents, objects[object].name) : none;
+  const Id agent = object < countOf(objects) ? objects[object].agent : none;
   return agent == none ? environment : agent;
+}
+
+Id Model::objectOf(Id agent) const {
+  for (Id object = 0; object < countOf(objects); ++object) {
+    if (objects[object].agent == agent) {
+      return object;
+    }
+  }
+  return none;
+}
+
+const Port* Model::findPort(Id partner, const std::string& operation, bool isInbound) const {
+  for (const Port& port : ports) {
+    if (port.partner == partner && port.operation == operation && port.isInbound == isInbound) {
+      return &port;
+    }
+  }
+  return nullptr;
+}
+
+EventRole Model::roleOf(const std::string& event) const {
+  const auto found = eventRoles.find(event);
+  return found != eventRoles.end() ? found->second : EventRole::None;
 }
 
 std::string Model::pathOf(Id element) const {
@@ -129,9 +166,11 @@ bool Model::isWithin(Id element, Id ancestor) const {
 }
 
 std::string Model::sourceName(const std::string& object, Id field) const {
-  const Id element = fields[field].origin.element;
-  const bool standsAlone = element != none && (outline[element].kind == "variable" || outline[element].kind == "link");
-  return standsAlone ? fields[field].name : object + "." + fields[field].name;
+  return qualifier(*this, object, field) + fields[field].name;
+}
+
+std::string Model::sourceNameOfDatum(const std::string& object, Id field) const {
+  return fields[field].presenceOf.empty() ? "" : qualifier(*this, object, field) + fields[field].presenceOf;
 }
 
 bool hasSeparateChoices(const Rule& rule) {

@@ -2,10 +2,13 @@
 // its meaning.
 #pragma once
 
+#include "ir/core/event_role.h"
 #include "ir/core/formula.h"
 #include "ir/core/marks.h"
+#include "ir/core/outline.h"
 #include "ir/core/source.h"
 
+#include <map>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -20,24 +23,13 @@ struct Origin {
   Id element = none;
 };
 
-/// A source element. The outline lets reports speak in source terms, and never affects a verdict.
-struct Element {
-  std::string kind;
-  std::string name;
-  /// Unique in the model, where names need not be.
-  std::string label;
-  Place place;
-  /// Precedes this element in the outline.
-  Id parent = none;
-  std::vector<std::pair<std::string, std::string>> attributes;
-
-  /// The first value under this key, or empty.
-  std::string attribute(const std::string& key) const;
-};
-
 struct Enumeration {
   std::string name;
   std::vector<std::string> members;
+  /// Whether its members are labels of the outline, by which an event says which element it is about.
+  bool namesSites = false;
+  /// The member that stands for no value, and that traces leave out.
+  Id absent = none;
 };
 
 struct Location {
@@ -52,6 +44,8 @@ struct Class {
   std::vector<Location> locations;
   std::vector<Id> fields;
   Origin origin;
+  /// The policy that is in force for as long as a frame of this class is live, if any.
+  std::string framing;
 };
 
 struct Field {
@@ -64,6 +58,8 @@ struct Field {
   /// When the source's datum exists. For reports and property files only: the field always has a value.
   Expr definedWhen;
   Origin origin;
+  /// For a presence bit: the name of the datum that is there while it is true. That datum need not have a field.
+  std::string presenceOf;
 };
 
 /// An object that exists from the start.
@@ -74,6 +70,8 @@ struct Object {
   /// Fields that do not start as their class says.
   std::vector<std::pair<Id, Value>> values;
   Origin origin;
+  /// The agent whose object it is, if any. An agent has at most one.
+  Id agent = none;
 };
 
 /// A field of a static object or, where `field` is `none`, its location.
@@ -97,6 +95,8 @@ struct Agent {
   /// Only the environment can.
   bool observesAll = false;
   std::vector<ClassView> observesClasses;
+  /// The agent to which its events are messages, if there is one.
+  Id peer = none;
 };
 
 /// The first agent of every model. It schedules the others.
@@ -126,6 +126,10 @@ struct Parameter {
   Approximation approximate;
   /// For an approximate one: whether all of this name stand for the same value, in every rule and at every step.
   bool isUniform = false;
+  /// As for a field.
+  std::string presenceOf;
+  /// Whether it is the length of a list in a message.
+  bool isLength = false;
 
   Expr expr() const { return Expr::variable(name, sort); }
 };
@@ -171,13 +175,30 @@ struct Event {
   std::vector<Expr> arguments;
   /// It happens only if this holds before the step.
   Expr condition;
+  /// For a fault: whether it says that a call is left unanswered, and whether it only passes on to a caller that its
+  /// callee has ended. Either follows from something earlier in the run.
+  bool isMissingReply = false;
+  bool isRelayed = false;
+
+  /// The argument at this position if it is a constant string; else empty.
+  std::string textAt(std::size_t position) const;
+};
+
+/// An operation of a partner in one direction, and the data of the partner's object that hold its last messages.
+struct Port {
+  Id partner = none;
+  std::string operation;
+  /// Whether the partner calls.
+  bool isInbound = false;
+  std::string request;
+  std::string response;
 };
 
 struct Rule {
   std::string name;
   std::vector<Parameter> parameters;
   Id agent = environment;
-  /// If set, the agent is instead the one named as the object that this parameter stands for.
+  /// If set, the agent is instead that of the object that this parameter stands for.
   Id agentParameter = none;
   std::vector<Move> moves;
   Expr guard;
@@ -193,6 +214,8 @@ struct Rule {
   std::string excerpt;
   /// Whether it can be proposed although an assignment is out of range, so that the run halts.
   bool mayHalt = false;
+  /// Whether it is a step of all agents at once, whose parameters are their actions.
+  bool isJoint = false;
 
   /// The reason why the rule or one of its parameters is approximate, or nothing.
   const Approximation& approximation() const;
@@ -265,6 +288,10 @@ struct Query {
   Origin origin;
   /// Asked only in order to judge another query, so it needs no trace.
   bool isProbe = false;
+  /// A standard check of its language, which holds too often to be worth a witness.
+  bool isBuiltIn = false;
+  /// Whether it asks that the outline's constraints agree, so that a violation is explained by those that conflict.
+  bool asksConsistency = false;
 
   /// `none` for any other claim.
   Id monitor() const {
@@ -280,12 +307,15 @@ struct Model {
   /// What the front end took for granted, for reports to repeat.
   std::vector<std::string> notes;
   std::vector<Element> outline;
+  /// By the names of events. One that is not listed has no role.
+  std::map<std::string, EventRole> eventRoles;
   std::vector<Enumeration> enumerations;
   std::vector<Class> classes;
   std::vector<Field> fields;
   std::vector<Object> objects;
   std::vector<Agent> agents = {Agent{.name = "Environment", .observesAll = true}};
   std::vector<Group> groups;
+  std::vector<Port> ports;
   Expr initially;
   /// For every query that is a formula.
   std::vector<Formula> fairness;
@@ -310,13 +340,32 @@ struct Model {
   bool hasAssumptions() const;
   /// That every static object with locations is at a final one.
   Expr allFinal() const;
-  /// The agent that has the object's name, or else the environment.
+  /// The object's agent, or else the environment.
   Id agentOf(Id object) const;
+  /// The agent's object, or `none`.
+  Id objectOf(Id agent) const;
+  const Port* findPort(Id partner, const std::string& operation, bool isInbound) const;
+  EventRole roleOf(const std::string& event) const;
+  /// The first of these events or occurrences that has the role, or null.
+  template <class Named>
+  const Named* findRole(const std::vector<Named>& events, EventRole role) const {
+    for (const Named& event : events) {
+      if (roleOf(event.name) == role) {
+        return &event;
+      }
+    }
+    return nullptr;
+  }
+  bool emits(const Rule& rule, EventRole role) const { return findRole(rule.events, role) != nullptr; }
+  /// `Plain` for `none`.
+  Shape shapeOf(Id element) const { return element == none ? Shape::Plain : outline[element].shape; }
   /// The names from the outline's root down to `element`, with slashes between them.
   std::string pathOf(Id element) const;
   bool isWithin(Id element, Id ancestor) const;
   /// What a user calls a field of the object named `object`.
   std::string sourceName(const std::string& object, Id field) const;
+  /// The same for the datum of a presence bit; empty for any other field.
+  std::string sourceNameOfDatum(const std::string& object, Id field) const;
   /// Where a violation by this edge lies: at the rule that emits its event, or else at the predicate that it tests.
   const Origin& siteOf(const Monitor& monitor, const Monitor::Edge& edge, Id rule) const;
   /// `expr` with predicates replaced by their bodies.

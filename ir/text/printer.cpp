@@ -4,6 +4,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/spelling.h"
+#include "ir/text/words.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -31,6 +32,15 @@ std::string spelled(const Bound& bound) {
          (bound.option.empty() ? "" : " " + spellName(bound.option) + " = " + std::to_string(bound.value));
 }
 
+/// A keyword that is written only if the flag is set.
+std::string flag(bool isSet, const std::string& word) {
+  return isSet ? " " + word : "";
+}
+
+std::string presenceClause(const std::string& datum) {
+  return datum.empty() ? "" : " presence " + spellString(datum);
+}
+
 class Printer {
 public:
   explicit Printer(const Model& model) : model_(model), expr_(model), children_(model.outline.size() + 1) {
@@ -41,8 +51,10 @@ public:
 
   std::string run() {
     outline();
+    eventRoles();
     data();
     agents();
+    ports();
     conditions();
     for (const Rule& each : model_.rules) {
       rule(each);
@@ -119,6 +131,7 @@ private:
         attributes.push_back(spellName(key) + " = " + spellString(value));
       }
       std::string text = indent + spellName(element.kind) + " " + spellName(element.label);
+      text += element.shape == Shape::Plain ? "" : ": " + wordFor(element.shape, shapeWords());
       text += element.name == element.label ? "" : " named " + spellString(element.name);
       text += place(element.place) + (attributes.empty() ? "" : " ") + bracketed(attributes);
       if (children_[id + 1].empty()) {
@@ -133,6 +146,15 @@ private:
     }
   }
 
+  void eventRoles() {
+    gap();
+    for (const auto& [event, role] : model_.eventRoles) {
+      line("event " + spellName(event) + ": " + wordFor(role, roleWords()));
+    }
+  }
+
+  std::string byAgent(Id agent) const { return agent == none ? "" : " by " + spellName(model_.agents[agent].name); }
+
   /// Whether the object is written together with its class.
   bool isSingleton(const Object& object) const {
     const Class& owner = model_.classes[object.owner];
@@ -145,7 +167,9 @@ private:
     for (const Enumeration& enumeration : model_.enumerations) {
       std::vector<std::string> members;
       std::transform(enumeration.members.begin(), enumeration.members.end(), std::back_inserter(members), spellName);
-      line("enum " + spellName(enumeration.name) + " { " + join(members, ", ") + " }");
+      line("enum " + spellName(enumeration.name) + " { " + join(members, ", ") + " }" +
+           flag(enumeration.namesSites, "sites") +
+           (enumeration.absent == none ? "" : " absent " + members[enumeration.absent]));
     }
     std::set<Id> singletons;
     for (const Object& object : model_.objects) {
@@ -160,16 +184,17 @@ private:
     }
     for (const Object& object : model_.objects) {
       if (isSingleton(object)) {
-        members("object ", model_.classes[object.owner]);
+        members("object ", model_.classes[object.owner], object.agent);
       } else {
         instance(object);
       }
     }
   }
 
-  void members(const std::string& keyword, const Class& owner) {
+  void members(const std::string& keyword, const Class& owner, Id agent = none) {
     gap();
-    line(keyword + spellName(owner.name) + origin(owner.origin) + " {");
+    const std::string framing = owner.framing.empty() ? "" : " framing " + spellName(owner.framing);
+    line(keyword + spellName(owner.name) + byAgent(agent) + framing + origin(owner.origin) + " {");
     for (const Location& location : owner.locations) {
       line((location.final ? "  final location " : "  location ") + spellName(location.name) +
            within(location.element));
@@ -180,6 +205,7 @@ private:
       if (field.arbitrary || field.initial != Value::defaultOf(field.sort)) {
         text += " = " + (field.arbitrary ? "any" : expr_.value(field.initial));
       }
+      text += presenceClause(field.presenceOf);
       text += field.definedWhen.isTrue() ? "" : " defined when " + expr_(field.definedWhen);
       line(text + origin(field.origin));
     }
@@ -196,7 +222,7 @@ private:
     }
     const std::string start = object.location == 0 ? "" : " at " + locationName(object.owner, object.location);
     line("object " + spellName(object.name) + ": " + spellName(owner.name) + bracketed(values) + start +
-         origin(object.origin));
+         byAgent(object.agent) + origin(object.origin));
   }
 
   std::string locationName(Id owner, Id location) const {
@@ -251,7 +277,8 @@ private:
       if (agent.observesAll) {
         continue;
       }
-      line("agent " + spellName(agent.name) + origin(agent.origin));
+      const std::string peer = agent.peer == none ? "" : " peer " + spellName(model_.agents[agent.peer].name);
+      line("agent " + spellName(agent.name) + peer + origin(agent.origin));
       if (!agent.observes.empty() || !agent.observesClasses.empty()) {
         wrapped("  observes ", observations(agent), ", ", ",\n    ");
       }
@@ -263,6 +290,15 @@ private:
         names.push_back(spellName(model_.agents[agent].name));
       }
       line("group " + spellName(group.name) + " { " + join(names, ", ") + (group.isUniform ? " } uniform" : " }"));
+    }
+  }
+
+  void ports() {
+    gap();
+    for (const Port& port : model_.ports) {
+      line("port " + spellName(model_.objects[port.partner].name) + "." + spellName(port.operation) +
+           (port.isInbound ? " inbound" : " outbound") +
+           bracketed({spellString(port.request), spellString(port.response)}));
     }
   }
 
@@ -289,7 +325,7 @@ private:
     std::vector<std::string> parts;
     for (const Parameter& parameter : list) {
       std::string text = expr_.variable(parameter.name) + ": " + expr_.sort(parameter.sort);
-      text += parameter.chooser == none ? "" : " by " + spellName(model_.agents[parameter.chooser].name);
+      text += presenceClause(parameter.presenceOf) + flag(parameter.isLength, "length") + byAgent(parameter.chooser);
       if (!parameter.approximate.empty()) {
         text += (parameter.isUniform ? " approximate uniform " : " approximate ") + spelled(parameter.approximate);
       }
@@ -302,7 +338,7 @@ private:
     if (rule.agentParameter != none) {
       return " by " + expr_.variable(rule.parameters[rule.agentParameter].name);
     }
-    return rule.agent == environment ? "" : " by " + spellName(model_.agents[rule.agent].name);
+    return rule.agent == environment ? "" : byAgent(rule.agent);
   }
 
   /// An object as a target: anything but a name or a chain of fields needs brackets.
@@ -326,8 +362,8 @@ private:
     if (!rule.excerpt.empty()) {
       line("//> " + oneLine(rule.excerpt));
     }
-    line("rule " + spellName(rule.name) + parameters(rule.parameters) + chooser(rule) + (rule.mayHalt ? " halts" : "") +
-         origin(rule.origin) + " {");
+    line("rule " + spellName(rule.name) + parameters(rule.parameters) + chooser(rule) + flag(rule.isJoint, "joint") +
+         flag(rule.mayHalt, "halts") + origin(rule.origin) + " {");
     if (!rule.approximate.empty()) {
       line("  approximate " + spelled(rule.approximate));
     }
@@ -346,7 +382,8 @@ private:
     for (const Event& event : rule.events) {
       std::vector<std::string> arguments;
       std::transform(event.arguments.begin(), event.arguments.end(), std::back_inserter(arguments), std::cref(expr_));
-      events.push_back(spellName(event.name) + bracketed(arguments) +
+      events.push_back(spellName(event.name) + bracketed(arguments) + flag(event.isMissingReply, "unanswered") +
+                       flag(event.isRelayed, "relayed") +
                        (event.condition.isTrue() ? "" : " if " + expr_(event.condition)));
     }
     if (!events.empty()) {
@@ -444,7 +481,8 @@ private:
         query.claim, [&](const FairFormula& fair) { return expr_(fair); },
         [&](MonitorClaim claim) { return "monitor " + spellName(model_.monitors[claim.monitor].name); },
         [](DeadlockFreedom) { return std::string("deadlock_free"); });
-    line("query " + spellName(query.name) + origin(query.origin) + " = " + subject);
+    line("query " + spellName(query.name) + flag(query.isBuiltIn, "builtin") +
+         flag(query.asksConsistency, "consistency") + origin(query.origin) + " = " + subject);
   }
 
   const Model& model_;

@@ -5,6 +5,7 @@
 #include "ir/semantics/views.h"
 #include "ir/text/expr_reader.h"
 #include "ir/text/migration.h"
+#include "ir/text/words.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -27,13 +28,17 @@ public:
     each(&Lir::DeclarationContext::sourceFile, &Reader::sourceFile);
     each(&Lir::DeclarationContext::note, &Reader::note);
     each(&Lir::DeclarationContext::outline, &Reader::outline);
+    each(&Lir::DeclarationContext::eventRole, &Reader::eventRole);
     each(&Lir::DeclarationContext::enumeration, &Reader::enumeration);
     each(&Lir::DeclarationContext::classDeclaration, &Reader::classDeclaration);
     each(&Lir::DeclarationContext::object, &Reader::singletonClass);
     each(&Lir::DeclarationContext::object, &Reader::object);
     fields();
     each(&Lir::DeclarationContext::agent, &Reader::agent);
+    each(&Lir::DeclarationContext::agent, &Reader::peer);
+    each(&Lir::DeclarationContext::object, &Reader::agentOfObject);
     each(&Lir::DeclarationContext::group, &Reader::group);
+    each(&Lir::DeclarationContext::port, &Reader::port);
     each(&Lir::DeclarationContext::predicate, &Reader::predicate);
     each(&Lir::DeclarationContext::initially, &Reader::initially);
     each(&Lir::DeclarationContext::fair, &Reader::fair);
@@ -115,6 +120,9 @@ private:
     const std::string label = names_.name(context->label);
     Element read{names_.name(context->kind), context->STRING() != nullptr ? names_.text(context->STRING()) : label,
                  label, place(context->PLACE(), context), parent};
+    if (context->shape != nullptr) {
+      read.shape = shapeWords()[names_.find(shapeWords(), context->shape, "shape")].meaning;
+    }
     for (Lir::AttributeContext* attribute : context->attribute()) {
       read.attributes.emplace_back(names_.name(attribute->name()), names_.text(attribute->STRING()));
     }
@@ -133,12 +141,26 @@ private:
     return list;
   }
 
-  void enumeration(Lir::EnumerationContext* context) {
-    model_.enumerations.push_back({names_.name(context->name()), nameList(context->names())});
+  void eventRole(Lir::EventRoleContext* context) {
+    const EventRole role = roleWords()[names_.find(roleWords(), context->role, "role")].meaning;
+    if (!model_.eventRoles.emplace(names_.name(context->own), role).second) {
+      throw Error(code::duplicateName, parse_.place(context), "this event has a role already");
+    }
   }
 
-  void addClass(Lir::NameContext* name, Lir::OriginContext* from, Lir::MembersContext* members) {
-    Class read{.name = names_.name(name), .origin = origin(from)};
+  void enumeration(Lir::EnumerationContext* context) {
+    Enumeration read{names_.name(context->own), nameList(context->names()), context->sites != nullptr};
+    if (context->absent != nullptr) {
+      read.absent = names_.find(read.members, context->absent, "member");
+    }
+    model_.enumerations.push_back(std::move(read));
+  }
+
+  void addClass(Lir::NameContext* name, Lir::FramingContext* framing, Lir::OriginContext* from,
+                Lir::MembersContext* members) {
+    Class read{.name = names_.name(name),
+               .origin = origin(from),
+               .framing = framing != nullptr ? names_.name(framing->name()) : ""};
     for (Lir::LocationContext* location : members->location()) {
       read.locations.push_back(
           {names_.name(location->own), location->isFinal != nullptr, elementNamed(location->within)});
@@ -148,12 +170,12 @@ private:
   }
 
   void classDeclaration(Lir::ClassDeclarationContext* context) {
-    addClass(context->name(), context->origin(), context->members());
+    addClass(context->name(), context->framing(), context->origin(), context->members());
   }
 
   void singletonClass(Lir::ObjectContext* context) {
     if (context->members() != nullptr) {
-      addClass(context->own, context->origin(), context->members());
+      addClass(context->own, context->framing(), context->origin(), context->members());
     }
   }
 
@@ -164,15 +186,31 @@ private:
     objects_.push_back(context);
   }
 
+  void agentOfObject(Lir::ObjectContext* context) {
+    if (context->by != nullptr) {
+      const Id object = names_.find(model_.objects, context->own, "object");
+      model_.objects[object].agent = names_.find(model_.agents, context->by, "agent");
+    }
+  }
+
+  std::string presenceOf(Lir::PresenceContext* context) const {
+    return context != nullptr ? names_.text(context->STRING()) : "";
+  }
+
   /// All fields are declared before any value is read, since values and conditions may name later ones.
   void fields() {
     std::vector<Lir::FieldContext*> contexts;
     for (Id owner = 0; owner < countOf(model_.classes); ++owner) {
       for (Lir::FieldContext* context : members_[owner]->field()) {
         const Sort sort = names_.sort(context->sort());
-        const Field field{
-            names_.name(context->name()), owner, sort, Value::defaultOf(sort), context->any != nullptr, {},
-            origin(context->origin())};
+        const Field field{names_.name(context->name()),
+                          owner,
+                          sort,
+                          Value::defaultOf(sort),
+                          context->any != nullptr,
+                          {},
+                          origin(context->origin()),
+                          presenceOf(context->presence())};
         model_.classes[owner].fields.push_back(append(model_.fields, field));
         contexts.push_back(context);
       }
@@ -233,7 +271,7 @@ private:
   }
 
   void agent(Lir::AgentContext* context) {
-    Agent read{.name = names_.name(context->name()), .origin = origin(context->origin())};
+    Agent read{.name = names_.name(context->own), .origin = origin(context->origin())};
     for (Lir::ObservationContext* observation : context->observation()) {
       if (observation->isClass != nullptr) {
         observeClass(observation, read.observesClasses);
@@ -254,6 +292,19 @@ private:
     } else {
       model_.agents.push_back(std::move(read));
     }
+  }
+
+  void peer(Lir::AgentContext* context) {
+    if (context->peer != nullptr) {
+      const Id agent = names_.find(model_.agents, context->own, "agent");
+      model_.agents[agent].peer = names_.find(model_.agents, context->peer, "agent");
+    }
+  }
+
+  void port(Lir::PortContext* context) {
+    model_.ports.push_back({names_.find(model_.objects, context->partner, "object"), names_.name(context->operation),
+                            context->inbound != nullptr, names_.text(context->STRING(0)),
+                            names_.text(context->STRING(1))});
   }
 
   void group(Lir::GroupContext* context) {
@@ -278,7 +329,8 @@ private:
       for (Lir::ParameterContext* each : context->parameter()) {
         list.push_back({names_.name(each->own), names_.sort(each->sort()),
                         each->by != nullptr ? names_.find(model_.agents, each->by, "agent") : none,
-                        approximation(each->approximation()), each->uniform != nullptr});
+                        approximation(each->approximation()), each->uniform != nullptr, presenceOf(each->presence()),
+                        each->length != nullptr});
         names_.scope().push_back(list.back().expr());
       }
     }
@@ -325,7 +377,8 @@ private:
               .bound = bound(context->boundMark()),
               .origin = origin(context->origin()),
               .excerpt = excerptBefore(context),
-              .mayHalt = context->halts != nullptr};
+              .mayHalt = context->halts != nullptr,
+              .isJoint = context->joint != nullptr};
     if (context->by != nullptr) {
       read.agentParameter = read.findParameter(names_.name(context->by));
       read.agent = read.agentParameter == none ? names_.find(model_.agents, context->by, "agent") : environment;
@@ -343,7 +396,9 @@ private:
     read.guard = allOf(conditions);
     read.effects = effects(context->effect());
     for (Lir::EventContext* event : context->event()) {
-      read.events.push_back({names_.name(event->name())});
+      read.events.push_back({.name = names_.name(event->name()),
+                             .isMissingReply = event->unanswered != nullptr,
+                             .isRelayed = event->relayed != nullptr});
       for (Lir::ExprContext* argument : event->arguments) {
         read.events.back().arguments.push_back(names_.expr(argument));
       }
@@ -475,6 +530,8 @@ private:
         claim.conditions.push_back(formula(written->expr(index)));
       }
     }
+    read.isBuiltIn = context->builtin != nullptr;
+    read.asksConsistency = context->consistency != nullptr;
     model_.queries.push_back(std::move(read));
   }
 

@@ -126,8 +126,7 @@ private:
       extendClassView(agent, owner, pool.place);
     }
     for (int slot = 1; population_.made.contains(owner) && slot <= instances_; ++slot) {
-      const Id object =
-          addPoolObject(builder_, original.name + "#" + std::to_string(slot), owner, {original.origin.place});
+      const Id object = builder_.addObject(original.name + "#" + std::to_string(slot), owner, {original.origin.place});
       pool.slots.push_back(after_.objectExpr(object));
       for (const Id field : original.fields) {
         if (before_.fields[field].arbitrary) {

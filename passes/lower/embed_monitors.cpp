@@ -298,7 +298,10 @@ Transformed embedMonitors(const Model& model) {
     monitor.addOwnSteps();
   }
   for (Query& query : after.queries) {
-    query = {query.name, FairFormula{restated(model, query, monitors, isSettled)}, query.origin};
+    query = {.name = query.name,
+             .claim = FairFormula{restated(model, query, monitors, isSettled)},
+             .origin = query.origin,
+             .isBuiltIn = query.isBuiltIn};
   }
   after.monitors.clear();
   if (hasOneStart(model)) {

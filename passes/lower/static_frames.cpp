@@ -155,8 +155,7 @@ private:
     Frames& frames = frames_[owner];
     frames.unused = builder_.addLocationTo(owner, "unused", none, true);
     for (int copy = 1; copy <= (graph_.isRecursive(owner) ? std::max(depth_, 1) : 1); ++copy) {
-      frames.objects.push_back(
-          addPoolObject(builder_, original.name + " " + std::to_string(copy), owner, original.origin));
+      frames.objects.push_back(builder_.addObject(original.name + " " + std::to_string(copy), owner, original.origin));
       after_.objects.back().location = frames.unused;
     }
     const auto enters = [&](const CallSite& site) {
@@ -425,7 +424,7 @@ private:
     live->second = isNew ? liveFields(before_, site.caller()) : live->second;
     for (const Id id : live->second[resumption]) {
       const Field& field = before_.fields[id];
-      const Expr guess = addParameter(rule, {field.name, field.sort});
+      const Expr guess = addParameter(rule, {.name = field.name, .sort = field.sort, .presenceOf = field.presenceOf});
       const Expr isNull =
           field.sort.is(Sort::Kind::Ref) ? addParameter(rule, {"is null", Sort::boolean()}) : Expr::boolean(false);
       assign(rule, read(caller, id), isNull.isFalse() ? guess : ifThenElse(isNull, Expr::object(none, none), guess));

@@ -34,7 +34,7 @@ TEST_CASE("every word of the grammar is quoted when it is a name") {
   const std::regex word("'([A-Za-z_]+)'");
   int words = 0;
   for (std::sregex_iterator match(grammar.begin(), grammar.end(), word), end; match != end; ++match, ++words) {
-    const bool isAlsoName = (*match)[1] == "uniform";
+    const bool isAlsoName = contains(grammar.substr(grammar.find("IDENTIFIER | QUOTED")), match->str());
     CHECK(spellName((*match)[1]) == (isAlsoName ? (*match)[1].str() : "`" + (*match)[1].str() + "`"));
   }
   CHECK(words > 50);

@@ -1,5 +1,6 @@
 #include "backends/emitters/alloy/names.h"
 
+#include "backends/emitters/common/presence.h"
 #include "backends/emitters/ispl/names.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -28,6 +29,11 @@ Names::Names(const Machine& machine, const Data& data) : machine_(machine), mode
   for (const llvm::StringRef word : llvm::split(takenWords, ' ')) {
     declared_.reserve(word.str());
   }
+  for (const Rule& rule : model_.rules) {
+    for (const Parameter& parameter : rule.parameters) {
+      suffixes_.emplace(parameter.name, presenceSuffix(parameter));
+    }
+  }
   // What users look for first keeps its name, should there be a collision.
   for (const Id owner : machine.histories) {
     signature(owner);
@@ -35,7 +41,7 @@ Names::Names(const Machine& machine, const Data& data) : machine_(machine), mode
 }
 
 std::string Names::declare(const std::string& wanted) {
-  return declared_.take(cleanIdentifier(wanted.ends_with('?') ? wanted + " present" : wanted));
+  return declared_.take(cleanIdentifier(wanted));
 }
 
 std::string Names::known(const std::string& scope, const std::string& key, const std::string& wanted) {
@@ -56,13 +62,16 @@ std::string Names::signature(Id owner) {
 
 std::string Names::field(Id field) {
   const Field& declared = model_.fields[field];
-  return known("field", std::to_string(field), signature(declared.owner) + " " + declared.name);
+  return known("field", std::to_string(field),
+               signature(declared.owner) + " " + declared.name + presenceSuffix(declared));
 }
 
 std::string Names::cell(const Cell& cell) {
   const std::string& object = model_.objects[cell.object].name;
-  return known("cell of " + object, std::to_string(cell.field),
-               object + " " + (cell.field == none ? "at" : model_.fields[cell.field].name));
+  return known(
+      "cell of " + object, std::to_string(cell.field),
+      object + " " +
+          (cell.field == none ? "at" : model_.fields[cell.field].name + presenceSuffix(model_.fields[cell.field])));
 }
 
 std::string Names::location(Id object, Id location) {

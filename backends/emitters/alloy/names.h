@@ -35,7 +35,7 @@ public:
   std::string watcher(ir::Id id);
   std::string mode(ir::Id id, ir::Id state);
   /// Variables of the same name share an identifier, and so hide one another as in the IR.
-  std::string variable(const std::string& name) { return known("variable", name, name); }
+  std::string variable(const std::string& name) { return known("variable", name, name + suffixes_[name]); }
 
 private:
   std::string known(const std::string& scope, const std::string& key, const std::string& wanted);
@@ -45,6 +45,8 @@ private:
   const Data& data_;
   ir::UniqueNames declared_{"_"};
   std::map<std::pair<std::string, std::string>, std::string> known_;
+  /// By the name of a parameter.
+  std::map<std::string, std::string> suffixes_;
 };
 
 } // namespace lowerc::backends::alloy

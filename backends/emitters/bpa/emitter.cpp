@@ -223,12 +223,11 @@ private:
         given[own] = after.at(passed);
       }
     }
-    const Id element = model_.classes[pushdown_.points()[move.to].owner].origin.element;
+    const std::string& policy = model_.classes[pushdown_.points()[move.to].owner].framing;
     for (const auto& [exit, point] : move.resumptions) {
       Summand summand{actions, at(point, after, process.exit)};
       const std::string callee = nameOf(at(move.to, given, exit));
-      const bool isFraming = element != none && model_.outline[element].kind == framingKind;
-      summand.factors.push_back(isFraming ? spelled(model_.outline[element].name) + "[" + callee + "]" : callee);
+      summand.factors.push_back(policy.empty() ? callee : spelled(policy) + "[" + callee + "]");
       add(summand);
     }
   }

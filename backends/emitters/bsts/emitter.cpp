@@ -85,10 +85,7 @@ private:
     text_ += "  R  =\n" + transitions;
   }
 
-  bool isLink(Id field) const {
-    const Id element = model_.fields[field].origin.element;
-    return element != none && model_.outline[element].kind == "link";
-  }
+  bool isLink(Id field) const { return model_.shapeOf(model_.fields[field].origin.element) == Shape::Link; }
 
   /// A field's source variable, the field itself in a model without outline, or else nothing.
   std::string variableOf(Id id) const {
@@ -97,17 +94,18 @@ private:
       return model_.outline.empty() ? field.name : "";
     }
     const Element& element = model_.outline[field.origin.element];
-    return element.kind == "variable" ? element.name : "";
+    return element.shape == Shape::Variable ? element.name : "";
   }
 
-  std::string attribute(const Rule& rule, const std::string& key) const {
+  std::string attributeOf(const Rule& rule, const std::string& key) const {
     return rule.origin.element != none ? model_.outline[rule.origin.element].attribute(key) : "";
   }
 
   std::string actionOf(const Rule& rule) const {
-    static const std::map<std::string, std::string> directions = {{"receive", "r"}, {"response", "r"}, {"invoke", "o"},
-                                                                  {"reply", "o"},   {"send", "o"},     {"answer", "o"}};
-    const auto found = rule.events.empty() ? directions.end() : directions.find(mainEvent(model_, rule.events).name);
+    using enum EventRole;
+    static const std::map<EventRole, std::string> directions = {
+        {Receive, "r"}, {ReceiveReply, "r"}, {Send, "o"}, {Reply, "o"}, {PartnerSend, "o"}, {PartnerReply, "o"}};
+    const auto found = directions.find(rule.events.empty() ? None : model_.roleOf(mainEvent(model_, rule.events).name));
     return found == directions.end() ? "i" : found->second;
   }
 
@@ -135,8 +133,8 @@ private:
     });
     // A message whose content nothing names has no field, but the outline knows its variable.
     if (communicates) {
-      used.insert(attribute(rule, "variable"));
-      used.insert(attribute(rule, actionOf(rule) == "o" ? "inputVariable" : "outputVariable"));
+      used.insert(attributeOf(rule, attribute::variable));
+      used.insert(attributeOf(rule, actionOf(rule) == "o" ? attribute::input : attribute::output));
     }
     used.erase("");
     return listedNames(used);
@@ -145,7 +143,7 @@ private:
   std::string transition(const Rule& rule) {
     const std::string action = actionOf(rule);
     const std::vector<std::string> variables = variablesOf(rule, action != "i");
-    const std::string port = action == "i" ? "" : attribute(rule, "portType");
+    const std::string port = action == "i" ? "" : attributeOf(rule, attribute::interface);
     actions_.insert(action);
     variables_.insert(variables.begin(), variables.end());
     const Move* own = rule.moves.empty() ? nullptr : &rule.moves.front();

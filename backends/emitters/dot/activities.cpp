@@ -4,7 +4,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
-#include <set>
 
 namespace lowerc::backends::dot {
 
@@ -40,15 +39,15 @@ private:
   };
 
   bool isHandler(Id element) const {
-    static const std::set<std::string> kinds = {"catch",   "catchAll", "compensationHandler", "terminationHandler",
-                                                "onEvent", "onAlarm"};
-    return kinds.contains(tree_[element].kind) && tree_[tree_[element].parent].kind != "pick";
+    return tree_[element].shape == Shape::FaultHandler || tree_[element].shape == Shape::Handler;
   }
 
   std::vector<Id> activitiesIn(Id element) const {
-    static const std::set<std::string> declarations = {"partnerLink", "variable", "link"};
     std::vector<Id> found = tree_.childrenOf(element);
-    std::erase_if(found, [&](Id child) { return declarations.contains(tree_[child].kind) || isHandler(child); });
+    std::erase_if(found, [&](Id child) {
+      const Shape shape = tree_[child].shape;
+      return shape == Shape::Partner || shape == Shape::Variable || shape == Shape::Link || isHandler(child);
+    });
     return found;
   }
 
@@ -60,8 +59,8 @@ private:
   /// The nearest link of this name around the activity, or `none`.
   Id linkNamed(const std::string& name, Id activity) const {
     for (Id around = tree_[activity].parent; around != none; around = tree_[around].parent) {
-      for (const Id child : tree_[around].kind == "flow" ? tree_.childrenOf(around) : std::vector<Id>()) {
-        if (tree_[child].kind == "link" && tree_[child].name == name) {
+      for (const Id child : tree_.childrenOf(around)) {
+        if (tree_[child].shape == Shape::Link && tree_[child].name == name) {
           return child;
         }
       }
@@ -79,35 +78,43 @@ private:
   Ends draw(Id element) {
     Ends ends = shapeOf(element);
     for (const auto& [key, value] : tree_[element].attributes) {
-      if (const Id link = key == "source" || key == "target" ? linkNamed(value, element) : none; link != none) {
-        (key == "source" ? links_[link].exit : links_[link].entry) = key == "source" ? ends.exit : ends.entry;
+      const Id link = key == attribute::source || key == attribute::target ? linkNamed(value, element) : none;
+      if (link != none && key == attribute::source) {
+        links_[link].exit = ends.exit;
+      } else if (link != none) {
+        links_[link].entry = ends.entry;
       }
     }
     return ends;
   }
 
   Ends shapeOf(Id element) {
-    const std::string& kind = tree_[element].kind;
-    if (kind == "process" || kind == "scope" || isHandler(element)) {
+    switch (tree_[element].shape) {
+    case Shape::Process:
+    case Shape::Scope:
+    case Shape::FaultHandler:
+    case Shape::Handler:
       return frame(element);
-    }
-    if (kind == "flow") {
+    case Shape::Parallel:
       return flow(element);
-    }
-    if (kind == "if" || kind == "switch" || kind == "pick") {
+    case Shape::Choice:
+    case Shape::Select:
       return choice(element);
-    }
-    if (kind == "while" || kind == "repeatUntil" || kind == "forEach") {
+    case Shape::Loop:
       return loop(element);
+    case Shape::Sequence:
+      return chain(element, activitiesIn(element).empty() ? box(element) : Ends());
+    default:
+      return chain(element, box(element));
     }
-    return kind == "sequence" && !activitiesIn(element).empty() ? chain(element, {}) : chain(element, box(element));
   }
 
   Ends box(Id id) {
     const Element& element = tree_[id];
-    const std::string port = element.attribute("operation").empty()
-                                 ? ""
-                                 : element.attribute("partnerLink") + "." + element.attribute("operation");
+    const std::string port =
+        element.attribute(attribute::operation).empty()
+            ? ""
+            : element.attribute(attribute::partner) + "." + element.attribute(attribute::operation);
     const std::string label = element.name.starts_with(element.kind)
                                   ? element.kind + (port.empty() ? "" : "\n" + port)
                                   : element.name + "\n" + element.kind + (port.empty() ? "" : " " + port);
@@ -147,10 +154,10 @@ private:
     Ends bars{sketch_.node("", "", barShape), sketch_.node("", "", barShape)};
     for (const Id child : activitiesIn(element)) {
       const Ends branch = draw(child);
-      if (!hasLinkWithin(child, "target", element)) {
+      if (!hasLinkWithin(child, attribute::target, element)) {
         sketch_.edge(bars.entry, branch.entry);
       }
-      if (!hasLinkWithin(child, "source", element)) {
+      if (!hasLinkWithin(child, attribute::source, element)) {
         sketch_.edge(branch.exit, bars.exit);
       }
     }
@@ -161,10 +168,10 @@ private:
   Ends choice(Id element) {
     Ends ends{sketch_.node(titleOf(element), tree_.classesOf(element), decisionShape),
               sketch_.node("", "", pointShape)};
-    bool maySkip = tree_[element].kind != "pick";
+    bool maySkip = tree_[element].shape != Shape::Select;
     for (const Id child : activitiesIn(element)) {
       const Ends branch = draw(child);
-      const std::string word = tree_[child].attribute("branch");
+      const std::string word = tree_[child].attribute(attribute::branch);
       maySkip = maySkip && word != "else";
       sketch_.edge(ends.entry, branch.entry, " " + word);
       sketch_.edge(branch.exit, ends.exit, "", "arrowhead=none");

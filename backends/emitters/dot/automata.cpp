@@ -95,10 +95,13 @@ std::string drawAgents(const Model& model) {
     }
     nodes.push_back(sketch.node(label, classOfElement(object.origin.element)));
   }
-  for (const Agent& agent : model.agents) {
-    const Id own = findNamed(model.objects, agent.name);
+  for (Id agent = 0; agent < countOf(model.agents); ++agent) {
+    const Id own = model.objectOf(agent);
+    if (own == none) {
+      continue;
+    }
     std::map<Id, Arrow> seen;
-    for (const Cell& cell : own != none ? agent.observes : std::vector<Cell>()) {
+    for (const Cell& cell : model.agents[agent].observes) {
       if (cell.object != own && cell.field != none) {
         addArrow(seen[cell.object], model.fields[cell.field].name, none);
       }
@@ -137,7 +140,7 @@ std::string drawAutomata(const Model& model) {
 }
 
 std::string drawVariables(const Model& model) {
-  return llvm::any_of(model.rules, std::mem_fn(&Rule::mayHalt)) ? drawAgents(model) : drawNet(model);
+  return llvm::any_of(model.rules, std::mem_fn(&Rule::isJoint)) ? drawAgents(model) : drawNet(model);
 }
 
 } // namespace lowerc::backends::dot

@@ -1,7 +1,6 @@
 #include "backends/emitters/dot/picture.h"
 
 #include "backends/emitters/dot/sketch.h"
-#include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,10 +22,11 @@ std::string classOfRule(Id rule) {
 }
 
 std::string drawModel(const Model& model) {
-  if (!model.outline.empty() && model.outline.front().kind == "process") {
+  const Shape root = model.shapeOf(model.outline.empty() ? none : 0);
+  if (root == Shape::Process) {
     return dot::drawActivities(model);
   }
-  if (!model.outline.empty() && !model.outline.front().attribute(agentAttribute).empty()) {
+  if (root == Shape::Step) {
     return dot::drawStepTree(model);
   }
   const bool hasLocations = llvm::any_of(model.classes, [](const Class& each) { return !each.locations.empty(); });

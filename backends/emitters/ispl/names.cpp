@@ -1,5 +1,7 @@
 #include "backends/emitters/ispl/names.h"
 
+#include "backends/emitters/common/presence.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -98,8 +100,7 @@ std::string wordsFor(const Model& model, const Variable& variable) {
     return variable.name;
   }
   const std::string& owner = model.objects[object].name;
-  const std::string name = field == none ? owner + " at" : model.sourceName(owner, field);
-  return name.ends_with('?') ? name + " present" : name;
+  return field == none ? owner + " at" : model.sourceName(owner, field) + presenceSuffix(model.fields[field]);
 }
 
 std::string wordsFor(const Grounding& grounding, const Transition& transition) {
@@ -170,9 +171,9 @@ IsplNames::IsplNames(const FlatModel& flat, const std::vector<Chooser>& choosers
 
 void IsplNames::nameChooser(const FlatModel& flat, const Chooser& chooser) {
   const Rule& rule = flat.model().rules[flat.transitions[chooser.transition].step.rule];
-  const std::string& first = rule.parameters[chooser.inputs.front().parameter].name;
+  const Parameter& first = rule.parameters[chooser.inputs.front().parameter];
   OfChooser& names = choosers_.emplace_back();
-  names.agent = declare(rule.name + " " + first + (first.ends_with('?') ? " present" : ""));
+  names.agent = declare(rule.name + " " + first.name + presenceSuffix(first));
   UniqueNames actions("_");
   for (const Chooser::Action& action : chooser.actions) {
     std::string words = "picks";

@@ -1,5 +1,6 @@
 #include "backends/emitters/ocl/diagram.h"
 
+#include "backends/emitters/common/presence.h"
 #include "backends/emitters/ispl/names.h"
 #include "ir/analysis/main_event.h"
 #include "ir/core/diagnostics.h"
@@ -89,11 +90,12 @@ private:
     }
     for (const Id field : declared.fields) {
       const Field& each = model_.fields[field];
-      diagram_.attributeOf[field] = addAttribute(diagram_.classOf[owner], each.name, diagram_.typeOf(each.sort));
+      diagram_.attributeOf[field] =
+          addAttribute(diagram_.classOf[owner], each.name + presenceSuffix(each), diagram_.typeOf(each.sort));
     }
   }
 
-  bool isMessage(Id element) const { return element != none && model_.outline[element].kind == "message"; }
+  bool isMessage(Id element) const { return model_.shapeOf(element) == Shape::Message; }
 
   /// The parts that no rule mentions have no field, but the outline knows them.
   void addOtherParts(Id owner) {
@@ -105,7 +107,8 @@ private:
         continue;
       }
       const auto isIt = [&](Id field) { return model_.fields[field].origin.element == part; };
-      const auto type = llvm::find_if(element.attributes, [](const auto& entry) { return entry.first == "type"; });
+      const auto type =
+          llvm::find_if(element.attributes, [](const auto& entry) { return entry.first == attribute::type; });
       if (llvm::none_of(model_.classes[owner].fields, isIt)) {
         addAttribute(id, element.name, type == element.attributes.end() ? "OclAny" : identifier(type->second));
       }
@@ -161,7 +164,7 @@ private:
     const std::string type = diagram_.typeOf(parameter.sort);
     std::string& name = parameterAttributes_[{id, parameter.name, type}];
     if (name.empty()) {
-      name = addAttribute(id, parameter.name, type);
+      name = addAttribute(id, parameter.name + presenceSuffix(parameter), type);
     }
     return name;
   }
@@ -202,8 +205,7 @@ private:
 } // namespace
 
 std::string identifier(const std::string& name) {
-  // The IR calls the presence bit of `x` so.
-  const std::string clean = cleanIdentifier(name.ends_with('?') ? name + " present" : name);
+  const std::string clean = cleanIdentifier(name);
   return llvm::is_contained(llvm::split(keywords, ' '), clean) ? clean + "_" : clean;
 }
 
@@ -217,8 +219,7 @@ const Effect* messageOf(const Model& model, const Rule& rule) {
     if (effect.kind != Effect::Kind::New) {
       continue;
     }
-    if (const Id element = model.classes[effect.owner].origin.element;
-        element != none && model.outline[element].kind == "message") {
+    if (model.shapeOf(model.classes[effect.owner].origin.element) == Shape::Message) {
       return &effect;
     }
     first = first == nullptr ? &effect : first;
@@ -253,7 +254,7 @@ std::string Diagram::definitionName(const Cell& cell) {
   std::string& name = definitionNames[cell];
   const auto isTaken = [&](const DiagramClass& each) { return each.attributeNames.isTaken(name); };
   while (name.empty() || llvm::any_of(classes, isTaken)) {
-    name = typeNames.take(identifier(model.fields[cell.field].name));
+    name = typeNames.take(identifier(model.fields[cell.field].name + presenceSuffix(model.fields[cell.field])));
   }
   return name;
 }

@@ -98,7 +98,7 @@ private:
     bool readsState = false;
     conjunct.visit([&](const Expr& node) {
       const Id element = node.is(Op::Field) ? model_.fields[node.id()].origin.element : none;
-      if (element != none && model_.outline[element].kind == "constraint") {
+      if (model_.shapeOf(element) == Shape::Constraint) {
         constraint = model_.outline[element].name;
       }
       if (node.is(Op::Variable) && model_.rules[rule].findParameter(node.name()) != none) {

@@ -2,6 +2,7 @@
 // library, so those get a prefix. The names of values stay in Promela, and need only avoid its own words.
 #include "backends/emitters/promela/vocabulary.h"
 
+#include "backends/emitters/common/presence.h"
 #include "backends/emitters/ispl/names.h"
 #include "ir/core/diagnostics.h"
 
@@ -64,7 +65,8 @@ Vocabulary::Vocabulary(const FlatModel& flat) : flat_(flat) {
       locatedAt(each.cell.object == none ? Place() : flat.model().fields[each.cell.field].origin.place,
                 [&] { requireWithin32Bits({each.sort.low, each.sort.high}, inQuotes(source)); });
     }
-    declarations_.push_back({variableName(source + (source.ends_with('?') ? " present" : "")), each.sort, meaning});
+    const std::string suffix = each.cell.object == none ? "" : presenceSuffix(flat.model().fields[each.cell.field]);
+    declarations_.push_back({variableName(source + suffix), each.sort, meaning});
   }
 }
 

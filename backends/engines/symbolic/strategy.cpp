@@ -78,7 +78,7 @@ private:
   void addInput(std::size_t index, const Transition::Input& input, const bdd& domain, bool isUniform) {
     const Game::Option& option = game_.options()[index];
     const Rule& rule = model().rules[option.rule];
-    const std::string lead = rule.mayHalt ? "" : rule.name + " with " + rule.parameters[input.parameter].name + " = ";
+    const std::string lead = rule.isJoint ? "" : rule.name + " with " + rule.parameters[input.parameter].name + " = ";
     std::vector<Alternative> values;
     for (const Value& value : model().valuesOf(input.variable.sort())) {
       values.push_back(

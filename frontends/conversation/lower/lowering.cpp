@@ -86,6 +86,8 @@ private:
     lastTransition_ = builder_.addField(automaton_.conversation, "transition", transitions, {protocol_.place});
     client_ = builder_.addAgent("client", {protocol_.place});
     service_ = builder_.addAgent("service", {protocol_.place});
+    model_.agents[client_].peer = service_;
+    model_.agents[service_].peer = client_;
   }
 
   void addMessageTypes(const Recorded& recorded) {
@@ -117,6 +119,7 @@ private:
                                         {"to", join(each.to.names, " ")},
                                         {"at", each.isAtEnd ? "end" : ""},
                                         {"description", each.description}});
+      model_.outline[origin.element].shape = Shape::Constraint;
       switches_[&each] = builder_.addField(switches, each.name, Sort::boolean(), origin);
       model_.fields.back().initial = Value(true);
       if (!each.isAttached()) {
@@ -266,6 +269,8 @@ private:
                       {"deadlock-free", DeadlockFreedom(), whole},
                       {"rules-consistent", FairFormula{ir::Formula::all(possible)},
                        addElement("consistency", "consistency", protocol_.place, none)}};
+    model_.queries.back().isBuiltIn = true;
+    model_.queries.back().asksConsistency = true;
   }
 
   void addNotes() {

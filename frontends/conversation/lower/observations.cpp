@@ -85,7 +85,8 @@ private:
 void addReflection(const std::string& name, const History& history, const Expr& isThere,
                    const std::optional<Expr>& value, Builder& builder, Id conversation,
                    std::vector<Reflection>& reflections) {
-  const Origin origin{history.type->place, builder.addElement("variable", name, history.type->place, none)};
+  const Origin origin{history.type->place,
+                      builder.addElement("variable", name, history.type->place, none, Shape::Variable)};
   const Expr bit = builder.addField(conversation, name + "?", Sort::boolean(), origin);
   reflections.push_back({&history, bit, isThere});
   if (value) {

@@ -53,7 +53,7 @@ History& Histories::add(const Document& document) {
   }
   History& history = histories_.emplace_back(History{&type, document.root});
   byType_[&type] = &history;
-  const Id element = builder_.addElement("message", type.name, type.place, none);
+  const Id element = builder_.addElement("message", type.name, type.place, none, Shape::Message);
   history.owner = builder_.addClass(type.name, {type.place, element});
   history.message = {.history = &history, .type = type.type, .element = element};
   return history;
@@ -93,7 +93,7 @@ void Histories::addSlot(Family& family, const xml::Type& type) {
   const std::string name = family.name.local + (family.occurs.most > 1 ? "[" + std::to_string(index + 1) + "]" : "");
   Part& slot = family.slots.emplace_back(Part{parent.history, &family, index, below(parent, name), &type});
   slot.element = builder_.addElement("part", name, family.place, parent.element);
-  builder_.model().outline[slot.element].attributes = {{"type", typeNameOf(type)}};
+  builder_.model().outline[slot.element].attributes = {{attribute::type, typeNameOf(type)}};
   if (index >= family.occurs.least) {
     slot.presence = &addDatum(slot, slot.path + "?", Sort::boolean());
   }

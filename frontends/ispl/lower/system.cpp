@@ -50,6 +50,7 @@ void System::declareAgent(Grammar::AgentContext* context) {
 
 void System::declareVariables(Agent& agent, const Origin& origin) {
   const Id object = builder_.addSingleton(agent.name, origin);
+  model().objects[object].agent = agent.id;
   const auto declared = llvm::concat<Grammar::VariableContext*>(agent.syntax->shared, agent.syntax->variables);
   for (Grammar::VariableContext* variable : declared) {
     const std::string name = variable->own->getText();

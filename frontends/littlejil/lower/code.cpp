@@ -1,6 +1,5 @@
 #include "frontends/littlejil/lower/code.h"
 
-#include "ir/analysis/sites.h"
 #include "ir/core/walk.h"
 
 #include <array>
@@ -13,29 +12,43 @@ namespace {
 
 constexpr const char* frameVariable = "frame";
 
-std::vector<std::pair<std::string, std::string>> attributesOf(const Site& site) {
-  constexpr std::array<const char*, 5> roles = {"substep", "pre-requisite", "post-requisite", "handler", "reaction"};
+/// What the notation writes on the line from a step's parent.
+std::string labelOfConnector(const Connector& connector) {
+  constexpr std::array<const char*, 5> badges = {"", " ▽ before", " △ after", " ✕", " ↯"};
   constexpr std::array<const char*, 4> continuations = {"continue", "complete", "restart", "rethrow"};
-  std::vector<std::pair<std::string, std::string>> attributes = {{agentAttribute, site.agent()}};
-  const Connector plain;
-  const Connector& connector = site.connector != nullptr ? *site.connector : plain;
-  if (connector.role != Connector::Role::Substep) {
-    attributes.emplace_back("role", roles[static_cast<int>(connector.role)]);
-  }
+  std::string label = badges[static_cast<int>(connector.role)];
   if (!connector.subject.type.empty()) {
-    attributes.emplace_back("on", connector.subject.simpleName());
-  }
-  if (connector.role == Connector::Role::Handler) {
-    attributes.emplace_back("then", continuations[static_cast<int>(connector.continuation)]);
+    label += " " + connector.subject.simpleName();
   }
   if (connector.lower != 1 || connector.upper != 1) {
     const std::string upper = connector.upper == Connector::unbounded ? "*" : std::to_string(connector.upper);
-    attributes.emplace_back("cardinality", std::to_string(connector.lower) + ".." + upper);
+    label += " " + std::to_string(connector.lower) + ".." + upper;
   }
-  if (!site.step->labels.empty()) {
-    attributes.emplace_back("labels", site.step->labels);
+  if (connector.role == Connector::Role::Handler) {
+    label += std::string("\n then ") + continuations[static_cast<int>(connector.continuation)];
   }
+  return label;
+}
+
+std::vector<std::pair<std::string, std::string>> attributesOf(const Site& site) {
+  constexpr std::array<const char*, 5> roles = {"", "pre-requisite", "post-requisite", "handler", "reaction"};
+  constexpr std::array<const char*, 6> badges = {"", "→ sequential", "= parallel", "○ choice", "⇸ try", ""};
+  const Connector plain;
+  const Connector& connector = site.connector != nullptr ? *site.connector : plain;
+  std::vector<std::pair<std::string, std::string>> attributes = {
+      {attribute::agent, site.agent()},
+      {attribute::badge, badges[static_cast<int>(site.step->kind)]},
+      {attribute::role, roles[static_cast<int>(connector.role)]},
+      {attribute::connector, labelOfConnector(connector)},
+      {"labels", site.step->labels}};
+  std::erase_if(attributes, [](const auto& each) { return each.second.empty(); });
   return attributes;
+}
+
+std::map<std::string, EventRole> rolesOfEvents() {
+  using enum EventRole;
+  return {{"posted", Stage},       {"starting", Start},   {"started", Stage},   {"completing", Stage},
+          {"completed", Complete}, {"terminated", Stage}, {"retracted", Stage}, {"optedout", Stage}};
 }
 
 } // namespace
@@ -47,8 +60,10 @@ Expr Carrier::someAt(Id location) const {
 Code::Code(const Program& program, const Step& root, const StepNames& names, const Options& options, Warnings& warnings)
     : tree_(expand(root, names)), exceptions_(tree_), sorts_(tree_), options_(options), warnings_(warnings) {
   model_.name = root.name;
+  model_.eventRoles = rolesOfEvents();
   addOutline(program);
-  const Sort sites = builder_.addEnumeration(siteEnumeration, {});
+  const Sort sites = builder_.addEnumeration("Site", {});
+  model_.enumerations[sites.id].namesSites = true;
   for (const Site& site : tree_) {
     if (site.recursesTo == nullptr) {
       siteValues_.emplace(site.element, builder_.addMember(sites, labelOf(site)));
@@ -56,6 +71,7 @@ Code::Code(const Program& program, const Step& root, const StepNames& names, con
   }
   const Sort thrown = builder_.addEnumeration("Exception", {});
   exceptionValues_[completion] = builder_.addMember(thrown, "none");
+  model_.enumerations[thrown.id].absent = 0;
   exceptionValues_[severalExceptions] = builder_.addMember(thrown, "several");
   for (Id exception = 0; exception < countOf(exceptions_.all()); ++exception) {
     exceptionValues_[exception] = builder_.addMember(thrown, exceptions_.all()[exception].simpleName());
@@ -73,16 +89,17 @@ void Code::addOutline(const Program& program) {
     }
     if (site.recursesTo != nullptr) {
       site.element = site.recursesTo->element;
-      model_.outline[site.parent->element].attributes.emplace_back("recursion", model_.outline[site.element].label);
+      model_.outline[site.parent->element].attributes.emplace_back(attribute::recursion,
+                                                                   model_.outline[site.element].label);
       continue;
     }
     site.element = builder_.addElement(kinds[static_cast<int>(site.step->kind)], site.step->name, site.written->place,
-                                       site.parent != nullptr ? site.parent->element : none);
+                                       site.parent != nullptr ? site.parent->element : none, Shape::Step);
     model_.outline[site.element].attributes = attributesOf(site);
   }
   for (const Step& step : program.steps) {
     if (step.kind != Step::Kind::Reference && !used.contains(&step)) {
-      builder_.addElement(unusedKind, step.name, step.place, none);
+      builder_.addElement("unused", step.name, step.place, none, Shape::Unused);
     }
   }
 }
@@ -142,7 +159,8 @@ Expr Code::scratchField(Activation& of, const std::string& name, const Sort& sor
 Expr Code::parameterField(const Activation& of, const Declaration& parameter, const Sort& sort) {
   const auto [element, isNew] = parameterElements_.try_emplace({of.site.element, &parameter});
   if (isNew) {
-    element->second = builder_.addElement("variable", parameter.name, parameter.place, of.site.element);
+    element->second =
+        builder_.addElement("variable", parameter.name, parameter.place, of.site.element, Shape::Variable);
   }
   return builder_.addFieldTo(holderFor(of), parameterNames_.take(of.step().name + "." + parameter.name), sort,
                              {parameter.place, element->second});

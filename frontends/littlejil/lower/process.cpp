@@ -113,6 +113,9 @@ void runProcess(Code& code) {
   const Origin origin = Code::originOf(code.tree().front());
   model.queries.push_back({"deadlock-free", DeadlockFreedom(), origin});
   model.queries.push_back({"no-dead-activity", FairFormula{allStart(code)}, origin});
+  for (Query& query : model.queries) {
+    query.isBuiltIn = true;
+  }
   if (llvm::any_of(code.tree(), acquiresResources)) {
     model.notes.emplace_back("No step waits for a resource, and acquiring one fails only where the process declares or "
                              "handles that failure.");

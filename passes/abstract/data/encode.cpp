@@ -208,6 +208,7 @@ private:
       if (parameter.sort.isUnbounded()) {
         const Id cell = cells_.idOf(parameter.expr(), rule_);
         parameter.sort = ownSorts_.contains(cell) ? ownSorts_.at(cell) : sortOf_[cell];
+        parameter.isLength = false; // It now picks a class of values.
         if (!ownSorts_.contains(cell)) {
           conjuncts.push_back(isAmong(parameter.expr(), cell, valuesOf(cell), domainOf_[cell]->values));
         }

@@ -8,16 +8,6 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-Id addPoolObject(Builder& builder, const std::string& name, Id owner, const Origin& origin) {
-  Model& model = builder.model();
-  Id object = builder.addObject(name, owner, origin);
-  while (model.agentOf(object) != environment) {
-    model.objects.pop_back();
-    object = builder.addObject(name, owner, origin);
-  }
-  return object;
-}
-
 void extendClassView(Agent& agent, Id owner, Id field) {
   for (ClassView& seen : agent.observesClasses) {
     if (seen.owner == owner && field != none) {
@@ -36,13 +26,8 @@ Id Allocator::chooserFor(const Rule& rule, Id owner, Id occupancy) {
   if (!isNeeded_ || llvm::all_of(actorsOf(model, rule), seesPool)) {
     return none;
   }
-  // An object of that name would become the agent's.
-  while (agent_ == none) {
+  if (agent_ == none) {
     agent_ = builder_.addAgent("allocator", {});
-    if (findNamed(model.objects, model.agents[agent_].name) != none) {
-      model.agents.pop_back();
-      agent_ = none;
-    }
   }
   Agent& agent = model.agents[agent_];
   if (classViewOf(agent, owner) == nullptr) {

@@ -5,9 +5,6 @@
 
 namespace lowerc::passes {
 
-/// Adds an object under a name that no agent has. It would otherwise be that agent's.
-ir::Id addPoolObject(ir::Builder& builder, const std::string& name, ir::Id owner, const ir::Origin& origin);
-
 /// Lets the agent see a field of every object of the field's class, of which it has a view.
 void extendClassView(ir::Agent& agent, ir::Id owner, ir::Id field);
 

@@ -177,18 +177,18 @@ private:
     } else if (words[0] == "exit") {
       add("expect exit");
       add("expect no reply " + port);
-    } else if (const std::string replied = faultNamed(words[1], "reply", 1); !replied.empty()) {
+    } else if (const std::string replied = faultNamed(words[1], ir::EventRole::Reply, 1); !replied.empty()) {
       add("expect reply " + port + " fault " + replied);
     } else {
-      const std::string raised = faultNamed(words[1], "unhandled", 0);
+      const std::string raised = faultNamed(words[1], ir::EventRole::Unhandled, 0);
       add("expect fault " + (raised.empty() ? words[1] : raised) + (words.size() > 2 ? " carrying " + words[3] : ""));
       add("expect no reply " + port);
     }
   }
 
-  std::string faultNamed(const std::string& part, const std::string& event, std::size_t argument) const {
+  std::string faultNamed(const std::string& part, ir::EventRole role, std::size_t argument) const {
     for (const ir::Rule& rule : model_.rules) {
-      if (std::string name = scenario::eventText(rule, event, argument); contains(name, part)) {
+      if (std::string name = scenario::eventText(model_, rule, role, argument); contains(name, part)) {
         return name;
       }
     }

@@ -14,10 +14,6 @@ using namespace ir;
 
 namespace {
 
-bool isOfKind(const Model& model, const Origin& origin, const std::string& kind) {
-  return origin.element != none && model.outline[origin.element].kind == kind;
-}
-
 /// Constraints are added one at a time until they conflict, as by Cacciagrano et al. Those that are not needed are then
 /// taken out again, and all smaller sets are tried.
 class ConflictSearch {
@@ -25,7 +21,8 @@ public:
   ConflictSearch(const Model& model, Id query, const Options& options, const Pipeline& pipeline)
       : model_(passes::selectQueries(model, {query})), options_(options), pipeline_(pipeline) {
     for (Id field = 0; field < countOf(model.fields); ++field) {
-      if (isOfKind(model, model.fields[field].origin, "constraint") && model.fields[field].initial == Value(true)) {
+      if (model.shapeOf(model.fields[field].origin.element) == Shape::Constraint &&
+          model.fields[field].initial == Value(true)) {
         switches_.push_back(field);
       }
     }
@@ -201,7 +198,7 @@ void explainDeadCode(const Model& model, const Options& options, const Pipeline&
 void explainConflicts(const Model& model, const Options& options, const Pipeline& pipeline,
                       std::vector<Result>& results) {
   for (Id query = 0; query < countOf(results); ++query) {
-    if (results[query].verdict == Verdict::Violated && isOfKind(model, model.queries[query].origin, "consistency")) {
+    if (results[query].verdict == Verdict::Violated && model.queries[query].asksConsistency) {
       results[query].conflict = ConflictSearch(model, query, options, pipeline).run();
     }
   }

@@ -45,8 +45,8 @@ Strokes strokesOf(const SourceStep& step, bool isAmongObjects) {
   if (!objects.empty()) {
     return {{objects.front(), objects.size() > 1 ? objects[1] : "", step.event}};
   }
-  const bool isAnswer = step.event == "reply" || step.event == "answer";
-  const bool isMessage = isAnswer || step.event == "invoke" || step.event == "send";
+  const bool isAnswer = step.role == EventRole::Reply || step.role == EventRole::PartnerReply;
+  const bool isMessage = isAnswer || step.role == EventRole::Send || step.role == EventRole::PartnerSend;
   const std::string label = isMessage
                                 ? operationOf(step) + (step.arguments.size() > 1 ? ": " + step.arguments[1].text() : "")
                                 : step.event + (step.arguments.empty() ? "" : " " + operationOf(step));
@@ -55,22 +55,23 @@ Strokes strokesOf(const SourceStep& step, bool isAmongObjects) {
 
 /// Where a step does not say whom its message is for, that is whoever takes it later, or has asked before.
 void findAddressees(const std::vector<SourceStep>& steps, std::vector<Strokes>& strokes) {
-  std::map<std::pair<std::string, std::string>, std::deque<std::size_t>> waiting;
+  std::map<std::pair<EventRole, std::string>, std::deque<std::size_t>> waiting;
   std::map<std::string, std::string> askers;
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const SourceStep& step = steps[index];
     Stroke& stroke = strokes[index].front();
-    if (step.event == "invoke") {
+    if (step.role == EventRole::Send) {
       askers[step.addressee] = step.agent;
     }
-    if (step.event == "answer" && askers.contains(step.agent)) {
+    if (step.role == EventRole::PartnerReply && askers.contains(step.agent)) {
       stroke.to = askers[step.agent];
-    } else if (step.event == "send" && stroke.to.empty() && step.path.find('/') != std::string::npos) {
+    } else if (step.role == EventRole::PartnerSend && stroke.to.empty() && step.path.find('/') != std::string::npos) {
       stroke.to = step.path.substr(0, step.path.find('/'));
     }
-    if (step.isRelayed || (step.event == "send" && !stroke.to.empty())) {
-      waiting[{step.event == "reply" ? "response" : "receive", operationOf(step)}].push_back(index);
-    } else if (std::deque<std::size_t>& sent = waiting[{step.event, operationOf(step)}]; !sent.empty()) {
+    if (step.isRelayed || (step.role == EventRole::PartnerSend && !stroke.to.empty())) {
+      waiting[{step.role == EventRole::Reply ? EventRole::ReceiveReply : EventRole::Receive, operationOf(step)}]
+          .push_back(index);
+    } else if (std::deque<std::size_t>& sent = waiting[{step.role, operationOf(step)}]; !sent.empty()) {
       strokes[sent.front()].front().to = step.agent;
       sent.pop_front();
     }

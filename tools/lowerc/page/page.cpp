@@ -238,7 +238,7 @@ private:
       const std::string graph = step.configuration ? backends::drawDiagram(diagramOf(*step.configuration, "")) : "";
       rows += row({{"data-shapes", shapesOf(step)},
                    {"data-waiting", waiting},
-                   {"data-skipped", step.event == "skipped" ? "true" : ""},
+                   {"data-skipped", step.role == EventRole::Skip ? "true" : ""},
                    {"data-picture", pictures_.add(graph)},
                    {"class", trace.loopStart && index >= *trace.loopStart ? "loop" : ""}},
                   step.place, tag("b", {}, escaped(std::to_string(index + 1 + skipped) + ". ")) + escaped(headOf(step)),

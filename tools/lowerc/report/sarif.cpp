@@ -1,5 +1,6 @@
 #include "tools/lowerc/report/sarif.h"
 
+#include "frontends/registry.h"
 #include "tools/lowerc/report/causes.h"
 #include "tools/lowerc/report/json.h"
 #include "tools/lowerc/report/trace_text.h"
@@ -148,18 +149,14 @@ JsonObject sarifResult(const Alert& alert, const Causes& causes, Id rule, bool h
 }
 
 JsonObject sarifRule(const std::string& name, bool isProperty) {
-  static const std::map<std::string, std::string> builtIn = {
-      {"deadlock-free", "No run gets stuck before its end."},
-      {"no-missing-reply", "Every request is answered."},
-      {"no-conflicting-receive", "No two activities wait for the same message."},
-      {"no-uninitialized-read", "No variable is read before it has a value."},
-      {"no-selection-failure", "Every copy selects exactly one node."},
-      {"no-unhandled-fault", "No fault leaves the process."},
-      {"no-data-race", "No activity writes data that a concurrent one uses."},
-      {"no-dead-activity", "Every activity starts in some run."}};
-  const std::string description = builtIn.contains(name) ? builtIn.at(name)
-                                  : isProperty           ? "The property " + inQuotes(name) + " holds."
-                                                         : "The static check " + name + ".";
+  std::string description =
+      isProperty ? "The property " + inQuotes(name) + " holds." : "The static check " + name + ".";
+  for (const frontends::Frontend& frontend : frontends::registry()) {
+    if (frontend.builtInProperties.contains(name)) {
+      description = frontend.builtInProperties.at(name);
+      break;
+    }
+  }
   return JsonObject{{"id", asUtf8(name)}, {"shortDescription", sarifMessage(description)}};
 }
 

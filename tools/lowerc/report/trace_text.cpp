@@ -39,7 +39,7 @@ std::string jointAction(const SourceStep& step, const SourceStep* before, const 
 
 /// A fault's second argument is a sentence, which would push the place out of its column.
 bool hasExplanation(const SourceStep& step) {
-  return (step.event == "fault" || step.event == "unhandled") && step.arguments.size() == 2;
+  return namesFault(step.role) && step.arguments.size() == 2;
 }
 
 /// How many steps to leave out because they stand above. The last one is always shown.
@@ -112,9 +112,9 @@ std::string pathLine(const std::vector<SourceTrace::Visit>& path) {
 } // namespace
 
 std::string valueLine(const std::string& name, const Shown& value) {
-  const bool* present = name.ends_with('?') ? std::get_if<bool>(&value.value) : nullptr;
+  const bool* present = value.presenceOf.empty() ? nullptr : std::get_if<bool>(&value.value);
   if (present != nullptr) {
-    return oneLine(name.substr(0, name.size() - 1)) + (*present ? " is there" : " is not there");
+    return oneLine(value.presenceOf) + (*present ? " is there" : " is not there");
   }
   if (value.isName && std::holds_alternative<std::monostate>(value.value)) {
     return oneLine(name) + " is gone";
@@ -153,7 +153,7 @@ std::vector<std::string> detailsOf(const SourceStep& step) {
   }
   for (const auto& [name, value] : step.choices) {
     // Leaving an element out changes no field, yet may be the whole point.
-    if (const bool* present = std::get_if<bool>(&value.value); name.ends_with('?') && present != nullptr && !*present) {
+    if (value.isAbsence()) {
       lines.push_back(valueLine(name, value));
     }
   }

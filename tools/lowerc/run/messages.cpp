@@ -160,7 +160,7 @@ private:
     for (Id index = 0; index < countOf(rule_.parameters); ++index) {
       const Sort& sort = rule_.parameters[index].sort;
       candidates.push_back(backends::candidatesFor(model_, simulator_.state(), rule_, index, conditions));
-      if (backends::isListLength(rule_.parameters[index])) {
+      if (rule_.parameters[index].isLength) {
         std::ranges::sort(candidates.back(), {}, [](const Value& each) { return each.number(); });
         continue;
       }
@@ -177,8 +177,8 @@ private:
   /// What is optional and not mentioned is left out, so a list is as short as it can be. Anything else that is not
   /// mentioned is a guess.
   Taint doubtOf(Id index) const {
-    const std::string& name = rule_.parameters[index].name;
-    if (name.ends_with('?') || backends::isListLength(rule_.parameters[index])) {
+    const Parameter& parameter = rule_.parameters[index];
+    if (!parameter.presenceOf.empty() || parameter.isLength) {
       return nullptr;
     }
     for (const Goal& goal : goals_) {
@@ -186,7 +186,7 @@ private:
         return goal.given.taint;
       }
     }
-    return backends::taintedBy("the scenario gives no value for " + inQuotes(name), message_.port.place);
+    return backends::taintedBy("the scenario gives no value for " + inQuotes(parameter.name), message_.port.place);
   }
 
   Taint doubtAboutRefusal(const std::vector<Expr>& conditions) const {
@@ -235,7 +235,7 @@ private:
   std::optional<Value> imposedValue(const Expr& text) const {
     backends::Estimator estimator = simulator_.estimator();
     for (const Parameter& parameter : rule_.parameters) {
-      const bool isPresence = parameter.name.ends_with('?');
+      const bool isPresence = !parameter.presenceOf.empty();
       estimator.bind(parameter.name, isPresence
                                          ? Estimate{Value(true)}
                                          : Estimate{Value::defaultOf(parameter.sort), backends::taintedBy("", {})});

@@ -90,9 +90,13 @@ std::vector<Observation> Observer::observe(const backends::TakenStep& taken) {
   return all;
 }
 
+const Happening* Observer::find(const backends::TakenStep& taken, EventRole role) const {
+  return simulator_.model().findRole(taken.events, role);
+}
+
 std::optional<Observation> Observer::message(const backends::TakenStep& taken, const Rule& rule) const {
-  const Happening* reply = taken.find("reply");
-  const Happening* event = reply != nullptr ? reply : taken.find("invoke");
+  const Happening* reply = find(taken, EventRole::Reply);
+  const Happening* event = reply != nullptr ? reply : find(taken, EventRole::Send);
   const scenario::Port* port = event != nullptr ? ports_.find(rule, textAt(event, 0), reply != nullptr) : nullptr;
   if (port == nullptr) {
     return std::nullopt;
@@ -102,15 +106,15 @@ std::optional<Observation> Observer::message(const backends::TakenStep& taken, c
   const auto response = port->responses.find(seen.fault);
   seen.content =
       readMessage(simulator_, reply != nullptr && response != port->responses.end() ? response->second : port->request);
-  seen.address = firstArgument(taken.find("address")).value_or(seen.address);
-  seen.line = textAt(taken.find("line"), 0);
+  seen.address = firstArgument(find(taken, EventRole::Address)).value_or(seen.address);
+  seen.line = textAt(find(taken, EventRole::Channel), 0);
   return seen;
 }
 
 std::optional<Observation> Observer::ending(const backends::TakenStep& taken, const Rule& rule) {
-  const Happening* unhandled = taken.find("unhandled");
-  const bool exits = taken.find("exit") != nullptr;
-  const bool ends = taken.find("ended") != nullptr;
+  const Happening* unhandled = find(taken, EventRole::Unhandled);
+  const bool exits = find(taken, EventRole::Exit) != nullptr;
+  const bool ends = find(taken, EventRole::End) != nullptr;
   bool& isFailing = failing_[rule.agent];
   if (unhandled != nullptr || exits) {
     isFailing = !ends;
@@ -119,7 +123,7 @@ std::optional<Observation> Observer::ending(const backends::TakenStep& taken, co
                        nullptr,
                        textAt(unhandled, 0),
                        textAt(unhandled, 1),
-                       firstArgument(taken.find("carries"))};
+                       firstArgument(find(taken, EventRole::FaultData))};
   }
   if (!ends || std::exchange(isFailing, false)) {
     return std::nullopt;

@@ -36,6 +36,7 @@ public:
   std::vector<Observation> observe(const backends::TakenStep& taken);
 
 private:
+  const backends::Happening* find(const backends::TakenStep& taken, ir::EventRole role) const;
   std::optional<Observation> message(const backends::TakenStep& taken, const ir::Rule& rule) const;
   std::optional<Observation> ending(const backends::TakenStep& taken, const ir::Rule& rule);
 

@@ -47,7 +47,8 @@ void Player::note(const Observation& seen) {
 bool Player::isAwaited(const Call& call) const {
   const std::vector<Id>& rules = call.invoke.port->rules;
   return std::any_of(rules.begin(), rules.end(), [&](Id rule) {
-    return eventText(simulator_.model().rules[rule], "line") == call.invoke.line && simulator_.mayFire(rule);
+    return eventText(simulator_.model(), simulator_.model().rules[rule], EventRole::Channel) == call.invoke.line &&
+           simulator_.mayFire(rule);
   });
 }
 
@@ -55,7 +56,8 @@ void Player::give(const Call& call, const scenario::Message& answer) {
   const Port& port = *call.invoke.port;
   for (const Id id : port.rules) {
     const Rule& rule = simulator_.model().rules[id];
-    if (eventText(rule, "line") != call.invoke.line || eventText(rule, "answer", 1) != answer.fault.text) {
+    if (eventText(simulator_.model(), rule, EventRole::Channel) != call.invoke.line ||
+        eventText(simulator_.model(), rule, EventRole::PartnerReply, 1) != answer.fault.text) {
       continue;
     }
     const Offer offer = writeMessage(simulator_, id, port.responses.at(answer.fault.text), answer, call.invoke.content);

@@ -36,7 +36,7 @@ const Shown* valueNamed(const NamedValues& values, const std::string& name) {
 bool isSameEvent(const SourceStep& saved, const SourceStep& shown) {
   const auto lastName = [](llvm::StringRef path) { return path.substr(path.rfind('/') + 1); };
   // A fault's second argument is a sentence, which may be reworded.
-  const std::size_t compared = saved.event == "fault" || saved.event == "unhandled" ? 1 : saved.arguments.size();
+  const std::size_t compared = namesFault(shown.role) ? 1 : saved.arguments.size();
   const auto arguments = [&](const SourceStep& step) {
     return llvm::makeArrayRef(step.arguments).take_front(compared);
   };

@@ -105,8 +105,9 @@ private:
   void inform(const std::string& command, const std::vector<std::string>& words) const {
     if (command == "state" || command == "s") {
       for (const auto& [name, value] : here().writer->show(here().state)) {
-        const bool isAbsent = name.ends_with('?') && value.text() == "false";
-        out_ << (isAbsent ? "" : "  " + valueLine(name, value) + "\n");
+        if (!value.isAbsence()) {
+          out_ << "  " << valueLine(name, value) << "\n";
+        }
       }
       for (const ControlLocation& each : controlLocationsIn(model_, here().state)) {
         out_ << "  control is at " << oneLine(each.path) << "  (" << shortPlace(each.place) << ")\n";

@@ -30,7 +30,8 @@ SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, con
   for (std::size_t index = 0; index < step.choices.size(); ++index) {
     step.choices[index].second = taken.taints[index] ? unknownValue() : step.choices[index].second;
   }
-  const backends::Happening* shown = taken.find(step.event);
+  const Id event = findNamed(taken.events, step.event);
+  const backends::Happening* shown = event != none ? &taken.events[event] : nullptr;
   for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
        ++index) {
     step.arguments[index] = shown->arguments[index].taint ? unknownValue() : step.arguments[index];

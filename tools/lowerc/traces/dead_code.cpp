@@ -57,7 +57,7 @@ public:
     if (isDead(parent)) {
       return before_[element] = before(parent);
     }
-    const Id previous = kindOf(parent) == "sequence" ? sibling(element, -1) : none;
+    const Id previous = shapeOf(parent) == Shape::Sequence ? sibling(element, -1) : none;
     Stops stops = previous != none ? beforeEndOf(previous) : beforeEntering(parent);
     if (stops.empty()) {
       stops = beforeCase(element);
@@ -65,7 +65,7 @@ public:
     if (stops.empty()) {
       stops = beforeLinksInto(element);
     }
-    if (stops.empty() && isDead(element) && hasAttribute(model_.outline[element], "target")) {
+    if (stops.empty() && isDead(element) && hasAttribute(model_.outline[element], attribute::target)) {
       stops = ownStops(element);
     }
     return before_[element] = stops;
@@ -75,18 +75,18 @@ private:
   void index(Id id) {
     const Rule& rule = model_.rules[id];
     for (const Event& event : rule.events) {
-      if (!event.arguments.empty() && event.arguments[0].isConstant() && event.arguments[0].value().isString()) {
-        emitters_[{event.name, event.arguments[0].value().string()}].push_back(id);
+      if (const EventRole role = model_.roleOf(event.name); role != EventRole::None) {
+        emitters_[{role, event.textAt(0)}].push_back(id);
       }
     }
-    const bool isInterruption = findNamed(rule.events, "terminate") != none;
+    const bool isInterruption = model_.emits(rule, EventRole::Interrupt);
     if (rule.origin.element != none && !rule.moves.empty() && rule.moves[0].from != none && !isInterruption) {
       const Move& move = rule.moves[0];
       steps_[rule.origin.element][model_.classes[move.object.sort().id].locations[move.from].name].push_back(id);
     }
   }
 
-  const std::string& kindOf(Id element) const { return model_.outline[element].kind; }
+  Shape shapeOf(Id element) const { return model_.shapeOf(element); }
   bool isDead(Id element) const { return isDead_[element]; }
   bool isLive(Id element) const { return facts_.isDead.contains(element) && !facts_.isDead.at(element); }
 
@@ -98,24 +98,26 @@ private:
 
   bool isFollowed(Id element) const {
     const Id parent = model_.outline[element].parent;
-    return parent != none && kindOf(parent) == "sequence" && isLive(sibling(element, 1));
+    return parent != none && shapeOf(parent) == Shape::Sequence && isLive(sibling(element, 1));
   }
 
   /// Whether a part without which it cannot complete is known to be stopped, which saves a search.
   bool hasStoppedPart(Id element) const {
     const auto isStopped = [&](Id child) { return beforeEnd_.contains(child) && !beforeEnd_.at(child).empty(); };
-    const auto catches = [&](Id child) { return kindOf(child) == "catch" || kindOf(child) == "catchAll"; };
-    const std::string& kind = kindOf(element);
-    return (kind == "sequence" || kind == "flow" || kind == "scope") && llvm::none_of(children_[element], catches) &&
-           llvm::any_of(children_[element], isStopped);
+    const auto catches = [&](Id child) { return shapeOf(child) == Shape::FaultHandler; };
+    const Shape shape = shapeOf(element);
+    return (shape == Shape::Sequence || shape == Shape::Parallel || shape == Shape::Scope) &&
+           llvm::none_of(children_[element], catches) && llvm::any_of(children_[element], isStopped);
   }
 
   /// Whether control never goes on from the element.
   bool neverEnds(Id element) {
     const Element& own = model_.outline[element];
-    std::vector<Id> rules = emitters_[{"skipped", own.label}];
+    std::vector<Id> rules = emitters_[{EventRole::Skip, own.label}];
     if (!isDead(element) && !hasStoppedPart(element)) {
-      llvm::append_range(rules, emitters_[{hasAttribute(own, "source") ? "links" : "completed", own.label}]);
+      llvm::append_range(
+          rules,
+          emitters_[{hasAttribute(own, attribute::source) ? EventRole::SetLinks : EventRole::Complete, own.label}]);
     }
     return !isFollowed(element) && (rules.empty() || facts_.noneFires(rules));
   }
@@ -130,12 +132,7 @@ private:
   }
 
   /// Of the handlers of a scope, only those of faults lead to its end.
-  bool leadsToEnd(Id child) const {
-    const std::string& kind = kindOf(child);
-    return kind == "onAlarm"
-               ? kindOf(model_.outline[child].parent) == "pick"
-               : kind != "onEvent" && kind != "compensationHandler" && kind != "terminationHandler" && kind != "link";
-  }
+  bool leadsToEnd(Id child) const { return shapeOf(child) != Shape::Handler && shapeOf(child) != Shape::Link; }
 
   Stops stopsWithin(Id element) {
     Stops stops = ownStops(element);
@@ -145,8 +142,8 @@ private:
         continue;
       }
       const Stops inner = beforeEndOf(child);
-      // A flow needs all its branches, so one that never ends for a reason of its own is reason enough.
-      if (kindOf(element) == "flow" && inner.empty() && facts_.isDead.contains(child) && neverEnds(child)) {
+      // A parallel element needs all its branches, so one that never ends for a reason of its own is reason enough.
+      if (shapeOf(element) == Shape::Parallel && inner.empty() && facts_.isDead.contains(child) && neverEnds(child)) {
         return {};
       }
       addStops(stops, inner);
@@ -167,13 +164,13 @@ private:
     return isLive(element) ? Stops() : before(element);
   }
 
-  /// A case of an `if` is tried only once the conditions before it are false.
+  /// A case of a choice is tried only once the conditions before it are false.
   Stops beforeCase(Id element) {
-    if (kindOf(element) != "elseif" && kindOf(element) != "else") {
+    if (shapeOf(element) != Shape::Case) {
       return {};
     }
     Stops stops;
-    for (Id earlier = sibling(element, -1); earlier != none && kindOf(earlier) == "elseif";
+    for (Id earlier = sibling(element, -1); earlier != none && shapeOf(earlier) == Shape::Case;
          earlier = sibling(earlier, -1)) {
       addStops(stops, ownStops(earlier));
     }
@@ -182,7 +179,9 @@ private:
 
   /// The element that declares the link for this one.
   Id flowOf(Id element, const std::string& link) const {
-    const auto declaresIt = [&](Id child) { return kindOf(child) == "link" && model_.outline[child].name == link; };
+    const auto declaresIt = [&](Id child) {
+      return shapeOf(child) == Shape::Link && model_.outline[child].name == link;
+    };
     do {
       element = model_.outline[element].parent;
     } while (element != none && llvm::none_of(children_[element], declaresIt));
@@ -192,10 +191,10 @@ private:
   Stops beforeLinksInto(Id element) {
     Stops stops;
     for (const auto& [key, link] : model_.outline[element].attributes) {
-      const Id flow = key == "target" ? flowOf(element, link) : none;
+      const Id flow = key == attribute::target ? flowOf(element, link) : none;
       for (Id source = flow + 1; flow != none && source < countOf(model_.outline); ++source) {
-        const std::pair<std::string, std::string> attribute("source", link);
-        if (llvm::is_contained(model_.outline[source].attributes, attribute) && flowOf(source, link) == flow) {
+        const std::pair<std::string, std::string> end(attribute::source, link);
+        if (llvm::is_contained(model_.outline[source].attributes, end) && flowOf(source, link) == flow) {
           addStops(stops, isDead(source) ? before(source) : beforeEndOf(source));
         }
       }
@@ -206,7 +205,8 @@ private:
   /// What keeps another process from sending the message that the element waits for.
   Stops beforeMessageFor(Id element) {
     const Element& waiting = model_.outline[element];
-    if (waiting.kind == "reply" || waiting.kind == "operation" || !hasAttribute(waiting, "operation")) {
+    if (waiting.shape == Shape::Reply || waiting.shape == Shape::Operation ||
+        !hasAttribute(waiting, attribute::operation)) {
       return {};
     }
     Id process = element;
@@ -216,19 +216,21 @@ private:
     Stops stops;
     for (Id id = 0; id < countOf(model_.outline); ++id) {
       const Element& sender = model_.outline[id];
-      if (sender.kind == (waiting.kind == "invoke" ? "reply" : "invoke") &&
-          sender.attribute("operation") == waiting.attribute("operation") &&
-          sender.attribute("portType") == waiting.attribute("portType") && !model_.isWithin(id, process)) {
+      if (sender.shape == (waiting.shape == Shape::Request ? Shape::Reply : Shape::Request) &&
+          sender.attribute(attribute::operation) == waiting.attribute(attribute::operation) &&
+          sender.attribute(attribute::interface) == waiting.attribute(attribute::interface) &&
+          !model_.isWithin(id, process)) {
         addStops(stops, isDead(id) ? before(id) : ownStops(id));
       }
     }
-    const std::vector<Id> takings = takingsOf(element, waiting.kind == "invoke" ? "response" : "receive");
+    const std::vector<Id> takings =
+        takingsOf(element, waiting.shape == Shape::Request ? EventRole::ReceiveReply : EventRole::Receive);
     return !stops.empty() && (takings.empty() || facts_.noneFires(takings)) ? stops : Stops();
   }
 
   /// The rules within the element by which it takes a message.
-  std::vector<Id> takingsOf(Id element, const std::string& event) {
-    std::vector<Id> rules = emitters_[{event, model_.outline[element].attribute("operation")}];
+  std::vector<Id> takingsOf(Id element, EventRole role) {
+    std::vector<Id> rules = emitters_[{role, model_.outline[element].attribute(attribute::operation)}];
     std::erase_if(rules, [&](Id rule) { return !model_.isWithin(model_.rules[rule].origin.element, element); });
     return rules;
   }
@@ -260,13 +262,13 @@ private:
     if (failures.empty() || (!successes.empty() && !facts_.noneFires(successes))) {
       return std::nullopt;
     }
-    if (kindOf(element) == "throw" || kindOf(element) == "exit") {
+    if (shapeOf(element) == Shape::Abort) {
       const EventSite& meant = failures.front().first;
       return facts_.reported.contains(meant.key()) ? std::optional(meant) : std::nullopt;
     }
     for (const auto& [stop, raisings] : llvm::reverse(failures)) {
       const bool isKnown = facts_.reported.contains(stop.key()) || facts_.suspected.contains(stop.key());
-      if (stop.event == "fault" && (isKnown || facts_.mayFire(raisings))) {
+      if (stop.role == EventRole::Fault && (isKnown || facts_.mayFire(raisings))) {
         return stop;
       }
     }
@@ -279,8 +281,8 @@ private:
   std::vector<std::vector<Id>> children_;
   std::vector<bool> isDead_;
   std::vector<bool> holdsLiveGoal_;
-  /// Rules by the name and the first argument of an event.
-  std::map<std::pair<std::string, std::string>, std::vector<Id>> emitters_;
+  /// Rules by the role and the first argument of an event.
+  std::map<std::pair<EventRole, std::string>, std::vector<Id>> emitters_;
   /// Rules by their element and the name of the location that they leave, which all instances and copies share.
   std::map<Id, std::map<std::string, std::vector<Id>>> steps_;
   std::map<Id, Stops> before_;

@@ -23,8 +23,8 @@ struct RunFacts {
   std::function<bool(const std::vector<ir::Id>&)> mayFire;
 };
 
-/// For each dead element, the faults that it lies behind: those of steps that are tried and never succeed. A `throw`
-/// or `exit` is meant to end its branch, so it counts only if it is reported.
+/// For each dead element, the faults that it lies behind: those of steps that are tried and never succeed. An element
+/// that aborts is meant to end its branch, so it counts only if it is reported.
 std::map<ir::Id, std::vector<EventSite>> causesOfDeadCode(const ir::Model& model, const RunFacts& facts);
 
 } // namespace lowerc::driver

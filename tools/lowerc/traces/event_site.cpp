@@ -29,7 +29,10 @@ std::string withoutSerial(const std::string& name) {
 EventSite eventSiteOf(const Model& model, const Rule& rule, const Event& event) {
   EventSite eventSite{.event = event.name,
                       .place = rule.origin.place,
-                      .path = rule.origin.element == none ? rule.name : model.pathOf(rule.origin.element)};
+                      .path = rule.origin.element == none ? rule.name : model.pathOf(rule.origin.element),
+                      .role = model.roleOf(event.name),
+                      .isMissingReply = event.isMissingReply,
+                      .isRelayed = event.isRelayed};
   const Sites sites(model);
   if (const Id site = sites.of(event); site != none && site != rule.origin.element) {
     eventSite.place = model.outline[site].place;
@@ -51,7 +54,7 @@ std::optional<EventSite> lastEventSite(const Model& model, const Trace& trace,
   for (const Step& step : llvm::reverse(trace.steps)) {
     const Rule& rule = model.rules[step.rule];
     for (const Event& event : llvm::reverse(rule.events)) {
-      if (event.name != "fault" && event.name != "unhandled" && event.name != "exit") {
+      if (const EventRole role = model.roleOf(event.name); !namesFault(role) && role != EventRole::Exit) {
         continue;
       }
       if (EventSite eventSite = eventSiteOf(model, rule, event); isWanted(eventSite)) {
@@ -63,17 +66,13 @@ std::optional<EventSite> lastEventSite(const Model& model, const Trace& trace,
 }
 
 bool isFault(const EventSite& eventSite) {
-  return (eventSite.event == "fault" || eventSite.event == "unhandled") && !eventSite.arguments.empty();
-}
-
-bool isMissingReply(const EventSite& eventSite) {
-  return isFault(eventSite) && eventSite.arguments[0] == "bpel:missingReply";
+  return namesFault(eventSite.role) && !eventSite.arguments.empty();
 }
 
 Place lastHandler(const Model& model, const Trace& trace) {
   for (const Step& step : llvm::reverse(trace.steps)) {
     const Rule& rule = model.rules[step.rule];
-    if (findNamed(rule.events, "catch") != none) {
+    if (model.emits(rule, EventRole::Catch)) {
       return rule.origin.place;
     }
   }
@@ -81,20 +80,22 @@ Place lastHandler(const Model& model, const Trace& trace) {
 }
 
 std::optional<EventSite> nearestCauseOf(const Model& model, const EventSite& violation, const Trace& trace) {
-  if (violation.event == "unhandled") {
-    std::optional<EventSite> raising = lastEventSite(
-        model, trace, [&](const EventSite& each) { return each.event == "fault" && each.isSameFault(violation); });
-    if (raising && isMissingReply(violation)) {
+  if (violation.role == EventRole::Unhandled) {
+    std::optional<EventSite> raising = lastEventSite(model, trace, [&](const EventSite& each) {
+      return each.role == EventRole::Fault && each.isSameFault(violation);
+    });
+    if (raising && violation.isMissingReply) {
       raising->handler = lastHandler(model, trace);
     }
     return raising;
   }
-  if (violation.event != "unanswered" && !isMissingReply(violation)) {
+  if (violation.role != EventRole::Unanswered && !violation.isMissingReply) {
     return std::nullopt;
   }
   // What ended the process comes before any fault that a handler has dealt with since.
-  std::optional<EventSite> end = lastEventSite(
-      model, trace, [&](const EventSite& each) { return each.event != "fault" && !each.isSameFault(violation); });
+  std::optional<EventSite> end = lastEventSite(model, trace, [&](const EventSite& each) {
+    return each.role != EventRole::Fault && !each.isSameFault(violation);
+  });
   if (end) {
     return end;
   }
@@ -106,12 +107,6 @@ std::optional<EventSite> nearestCauseOf(const Model& model, const EventSite& vio
   return handled;
 }
 
-/// Whether it is only what a caller gets once its callee has ended.
-bool isRelayed(const EventSite& eventSite) {
-  return isFault(eventSite) && eventSite.arguments.size() > 1 &&
-         eventSite.arguments[1].ends_with("has ended without a reply");
-}
-
 } // namespace
 
 std::string EventSite::key() const {
@@ -121,15 +116,15 @@ std::string EventSite::key() const {
 std::string EventSite::inWords() const {
   if (isFault(*this)) {
     const std::string explanation = arguments.size() > 1 ? " (" + arguments[1] + ")" : "";
-    return (event == "fault" ? arguments[0] + " is raised" : "nothing handles " + arguments[0]) + explanation;
+    return (role == EventRole::Fault ? arguments[0] + " is raised" : "nothing handles " + arguments[0]) + explanation;
   }
-  if (event == "unanswered" && !arguments.empty()) {
+  if (role == EventRole::Unanswered && !arguments.empty()) {
     return "the request " + inQuotes(arguments[0]) + " is never answered";
   }
-  if (event == "race" && !arguments.empty()) {
+  if (role == EventRole::Race && !arguments.empty()) {
     return "a race on " + inQuotes(arguments[0]);
   }
-  if (event == "exit") {
+  if (role == EventRole::Exit) {
     return "the process exits";
   }
   return event.empty() || arguments.empty() ? event + join(arguments, "") : event + "(" + join(arguments, ", ") + ")";
@@ -144,7 +139,7 @@ bool EventSite::isAbout(const EventSite& other) const {
 }
 
 bool EventSite::exitsBy(const EventSite& exit) const {
-  return event == "unhandled" && exit.event == "exit" && place.str() == exit.place.str();
+  return role == EventRole::Unhandled && exit.role == EventRole::Exit && place.str() == exit.place.str();
 }
 
 std::vector<EventSite> violationsAtEnd(const Model& model, const Monitor& monitor, const Monitor::Edge& edge,
@@ -165,18 +160,18 @@ std::vector<EventSite> violationsAtEnd(const Model& model, const Monitor& monito
 
 std::optional<EventSite> causeOf(const Model& model, const EventSite& violation, const Trace& trace) {
   std::optional<EventSite> nearest = nearestCauseOf(model, violation, trace);
-  if (!isRelayed(nearest.value_or(violation))) {
+  if (!nearest.value_or(violation).isRelayed) {
     return nearest;
   }
-  const std::optional<EventSite> inCallee =
-      lastEventSite(model, trace, [](const EventSite& each) { return each.event != "fault" && !isRelayed(each); });
+  const std::optional<EventSite> inCallee = lastEventSite(
+      model, trace, [](const EventSite& each) { return each.role != EventRole::Fault && !each.isRelayed; });
   return inCallee ? inCallee : nearest;
 }
 
 std::optional<EventSite> faultOrExitOf(const Model& model, const Rule& rule) {
-  for (const char* name : {"fault", "exit"}) {
-    if (const Id event = findNamed(rule.events, name); event != none) {
-      return eventSiteOf(model, rule, rule.events[event]);
+  for (const EventRole role : {EventRole::Fault, EventRole::Exit}) {
+    if (const Event* event = model.findRole(rule.events, role)) {
+      return eventSiteOf(model, rule, *event);
     }
   }
   return std::nullopt;

@@ -1,5 +1,4 @@
-// What a finding is about, and what led to it. The meaning of the front ends' events is known here and in
-// `dead_code.h`, and nowhere else in the driver.
+// What a finding is about, and what led to it.
 #pragma once
 
 #include "ir/semantics/state.h"
@@ -20,6 +19,10 @@ struct EventSite {
   std::string path;
   /// Of the cause of a missing reply: the last handler that has taken a fault, if any has.
   ir::Place handler;
+  /// As the model declares them.
+  ir::EventRole role = ir::EventRole::None;
+  bool isMissingReply = false;
+  bool isRelayed = false;
 
   /// Equal for incidents that a reader would take for the same.
   std::string key() const;

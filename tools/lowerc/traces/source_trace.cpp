@@ -28,6 +28,10 @@ std::string Shown::text(bool quotesStrings) const {
   return string == nullptr ? "(nothing)" : quotesStrings && !isName ? spellString(*string) : oneLine(*string);
 }
 
+bool Shown::isAbsence() const {
+  return !presenceOf.empty() && std::holds_alternative<bool>(value) && !std::get<bool>(value);
+}
+
 class TraceWriter::Describer {
 public:
   Describer(const Model& model, const State& initial, Id monitor, std::vector<Value> arguments)
@@ -40,7 +44,7 @@ public:
     for (const auto& [id, object] : initial.objects) {
       for (const auto& [field, value] : object.fields) {
         if (!model_.initialValue({id, field})) {
-          trace_.start.emplace_back(model_.sourceName(nameOf(id), field), shown(value));
+          trace_.start.push_back(named(id, field, value));
         }
       }
     }
@@ -135,7 +139,7 @@ public:
       }
       for (const Id field : owner.fields) {
         if (const std::optional<Value> value = isShown(field) ? valueIn(state, id, field) : std::nullopt) {
-          all.emplace_back(model_.sourceName(nameOf(id), field), shown(*value));
+          all.push_back(named(id, field, value));
         }
       }
     }
@@ -144,13 +148,28 @@ public:
   }
 
 private:
+  /// Of a field or parameter, under its own name.
+  template <class Datum>
+  NamedValues::value_type named(const Datum& datum, const Value& value) const {
+    Shown own = shown(value);
+    own.presenceOf = datum.presenceOf;
+    return {datum.name, own};
+  }
+
+  NamedValues::value_type named(Id object, Id field, const std::optional<Value>& value) const {
+    Shown own = value ? shown(*value) : Shown();
+    own.presenceOf = model_.sourceNameOfDatum(nameOf(object), field);
+    return {model_.sourceName(nameOf(object), field), own};
+  }
+
   void addAddressee(const Outcome& outcome, SourceStep& step) const {
-    const Id partner = findNamed(outcome.events, "partner");
-    if (partner != none && !outcome.events[partner].arguments.empty()) {
-      step.addressee = shown(outcome.events[partner].arguments.front()).text();
+    const Occurrence* addressee = model_.findRole(outcome.events, EventRole::Addressee);
+    const Id peer = model_.agents[Interpreter(model_).agentOf(outcome.step)].peer;
+    if (addressee != nullptr && !addressee->arguments.empty()) {
+      step.addressee = shown(addressee->arguments.front()).text();
       step.isRelayed = findNamed(model_.agents, step.addressee) == none;
-    } else if (!outcome.events.empty() && !model_.outline.empty() && model_.outline.front().kind == "conversation") {
-      step.addressee = step.agent == "client" ? "service" : "client";
+    } else if (!outcome.events.empty() && peer != none) {
+      step.addressee = model_.agents[peer].name;
     }
   }
 
@@ -187,7 +206,7 @@ private:
       if (isShown(field) && value.isRef() && value.object() != none) {
         described.references.emplace_back(model_.fields[field].name, nameOf(value.object()));
       } else if (isShown(field) && value != Value::defaultOf(model_.fields[field].sort)) {
-        described.values.emplace_back(model_.fields[field].name, shown(value));
+        described.values.push_back(named(model_.fields[field], value));
       }
     }
     return described;
@@ -211,7 +230,8 @@ private:
                          .agent = isRulesOwn ? whole.agent : model_.agents[environment].name,
                          .place = isRulesOwn ? whole.place : model_.outline[site].place,
                          .path = model_.pathOf(site),
-                         .element = site};
+                         .element = site,
+                         .role = model_.roleOf(event.name)};
     if (described.agent == model_.agents[environment].name) {
       described.addressee = sites_.agentAt(site);
     }
@@ -231,16 +251,17 @@ private:
                          .place = rule.origin.place,
                          .path = rule.origin.element == none ? rule.name : model_.pathOf(rule.origin.element),
                          .fired = outcome.step,
-                         .element = rule.origin.element};
+                         .element = rule.origin.element,
+                         .role = event == nullptr ? EventRole::None : model_.roleOf(event->name)};
     for (const Value& argument : event == nullptr ? outcome.step.arguments : event->arguments) {
       described.arguments.push_back(shown(argument));
     }
     for (std::size_t index = 0; index < rule.parameters.size(); ++index) {
       if (!hidesMachinery_ || !outcome.step.arguments[index].isRef()) {
-        described.choices.emplace_back(rule.parameters[index].name, shown(outcome.step.arguments[index]));
+        described.choices.push_back(named(rule.parameters[index], outcome.step.arguments[index]));
       }
     }
-    for (std::size_t index = 0; rule.mayHalt && index < rule.parameters.size(); ++index) {
+    for (std::size_t index = 0; rule.isJoint && index < rule.parameters.size(); ++index) {
       const Id chooser = rule.parameters[index].chooser;
       described.actions.emplace_back(chooser == none ? described.agent : model_.agents[chooser].name,
                                      shown(outcome.step.arguments[index]));
@@ -261,8 +282,8 @@ private:
     if (object < countOf(model_.objects)) {
       return model_.objects[object].name;
     }
-    const auto named = names_.find(object);
-    return named != names_.end() ? named->second : (hidesMachinery_ ? "(unmentioned) #" : "#") + std::to_string(object);
+    const auto known = names_.find(object);
+    return known != names_.end() ? known->second : (hidesMachinery_ ? "(unmentioned) #" : "#") + std::to_string(object);
   }
 
   std::optional<Value> valueIn(const State& state, Id object, Id field) const {
@@ -287,22 +308,24 @@ private:
         continue;
       }
       if (const std::optional<Value> now = valueIn(after, object, field); now != valueIn(before, object, field)) {
-        changes.emplace_back(model_.sourceName(nameOf(object), field), now ? shown(*now) : Shown());
+        changes.push_back(named(object, field, now));
       }
     }
   }
 
-  /// That `x?` has changed goes without saying once `x`, or something in it, has.
+  /// That a datum has come or gone goes without saying once it, or something in it, has changed.
   static void dropImpliedPresence(NamedValues& changes) {
     std::unordered_set<std::string> implied;
     for (const auto& [name, value] : changes) {
-      implied.insert(name + "?");
+      implied.insert(name);
       for (std::size_t end = name.find_first_of("./"); end != std::string::npos;
            end = name.find_first_of("./", end + 1)) {
-        implied.insert(name.substr(0, end) + "?");
+        implied.insert(name.substr(0, end));
       }
     }
-    std::erase_if(changes, [&](const auto& change) { return implied.contains(change.first); });
+    std::erase_if(changes, [&](const auto& change) {
+      return !change.second.presenceOf.empty() && implied.contains(change.second.presenceOf);
+    });
   }
 
   const Model& model_;

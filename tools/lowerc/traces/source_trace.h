@@ -15,9 +15,13 @@ namespace lowerc::driver {
 struct Shown {
   std::variant<std::monostate, bool, ir::Number, std::string> value;
   bool isName = false;
+  /// For the value of a presence bit: the name of its datum.
+  std::string presenceOf;
 
   /// A string is in quotes only if that is asked for.
   std::string text(bool quotesStrings = false) const;
+  /// Whether it says that a datum is not there.
+  bool isAbsence() const;
 };
 
 using NamedValues = std::vector<std::pair<std::string, Shown>>;
@@ -49,7 +53,7 @@ struct SourceStep {
   NamedValues changes;
   /// The step of the model that it shows.
   ir::Step fired;
-  /// The XML that it sends, in a conversation.
+  /// The XML that it sends, if its language has messages.
   std::string message;
   /// Whom it tells or asks something, if anyone. One that is no agent stands for whoever takes the message later.
   std::string addressee;
@@ -59,6 +63,7 @@ struct SourceStep {
   ir::Id element = ir::none;
   std::vector<std::pair<ir::Id, ir::Id>> locations;
   std::optional<std::vector<Resident>> configuration;
+  ir::EventRole role = ir::EventRole::None;
 };
 
 /// The element of the outline at which an object that has not ended stands.

@@ -80,6 +80,9 @@ void addBuiltInProperties(Round& round, std::deque<Lowering>& instances) {
   forbid("no-unhandled-fault", {{0, 1, "unhandled"}});
   forbid("no-data-race", onRaces(instances));
   require("no-dead-activity", allStart(round, instances));
+  for (Query& query : model.queries) {
+    query.isBuiltIn = true;
+  }
 }
 
 } // namespace lowerc::bpel

@@ -96,7 +96,10 @@ bool canCauseExit(const Fault& fault) {
 }
 
 Event eventOf(const std::string& what, const Fault& fault) {
-  return event(what, {(fault.name.space == bpelNamespace ? "bpel:" : "") + fault.name.local, fault.explanation});
+  Event made = event(what, {(fault.name.space == bpelNamespace ? "bpel:" : "") + fault.name.local, fault.explanation});
+  made.isMissingReply = fault.name == xml::QName{bpelNamespace, "missingReply"};
+  made.isRelayed = fault.isRelayed;
+  return made;
 }
 
 bool staysOnThread(const Site& site, const Catcher& catcher) {
@@ -213,7 +216,8 @@ void Faults::raise(const Site& site, Transaction transaction, const Expr& guard,
       if (name->most() > 0) {
         const Expr isMember =
             name->has(1) && xml::sameText(name->item(1)->text(xml::Use::Spelling).value, Expr::string(member.str()));
-        raiseOne(site, transaction, guard && isMember, {fault.name, fault.explanation, fault.data, member});
+        raiseOne(site, transaction, guard && isMember,
+                 {fault.name, fault.explanation, fault.data, member, nullptr, fault.isRelayed});
         isDeclaredElement = isDeclaredElement && !isMember;
       }
     }

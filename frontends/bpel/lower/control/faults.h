@@ -17,6 +17,8 @@ struct Fault {
   xml::QName substitute;
   /// For Oracle's `replay`, which no handler takes: the scope that runs again.
   const Activity* replayed = nullptr;
+  /// Whether it is only what a caller gets once its callee has ended.
+  bool isRelayed = false;
 
   static Fault standard(const std::string& local, const std::string& detail) {
     return {{bpelNamespace, local}, "a standard fault" + (detail.empty() ? "" : ": " + detail)};

@@ -19,7 +19,10 @@ namespace {
 Fault faultOf(const Exchange& exchange, const Answer& answer, Store* data) {
   const std::string source = "from the partner " + exchange.partnerLink->name;
   if (answer.isRelayed) {
-    return {answer.fault, source + ", which has ended without a reply", data};
+    return {.name = answer.fault,
+            .explanation = source + ", which has ended without a reply",
+            .data = data,
+            .isRelayed = true};
   }
   return {answer.fault, source + (answer.isDeclared ? "" : ", which does not declare it"), data};
 }

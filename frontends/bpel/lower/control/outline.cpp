@@ -4,11 +4,48 @@ namespace lowerc::bpel {
 
 using namespace ir;
 
+namespace {
+
+Shape shapeOfKind(const std::string& kind, Shape parent) {
+  using enum Shape;
+  static const std::map<std::string, Shape> shapes = {{"process", Process},
+                                                      {"scope", Scope},
+                                                      {"sequence", Sequence},
+                                                      {"flow", Parallel},
+                                                      {"if", Choice},
+                                                      {"switch", Choice},
+                                                      {"elseif", Case},
+                                                      {"else", Case},
+                                                      {"pick", Select},
+                                                      {"while", Loop},
+                                                      {"repeatUntil", Loop},
+                                                      {"forEach", Loop},
+                                                      {"catch", FaultHandler},
+                                                      {"catchAll", FaultHandler},
+                                                      {"compensationHandler", Handler},
+                                                      {"terminationHandler", Handler},
+                                                      {"onEvent", Handler},
+                                                      {"onAlarm", Handler},
+                                                      {"invoke", Request},
+                                                      {"reply", Reply},
+                                                      {"throw", Abort},
+                                                      {"exit", Abort},
+                                                      {"variable", Variable},
+                                                      {"link", Link},
+                                                      {"partnerLink", Partner},
+                                                      {"operation", Operation}};
+  // The branches of a pick are no handlers.
+  const bool isBranch = kind == "onAlarm" && parent == Select;
+  return shapes.contains(kind) && !isBranch ? shapes.at(kind) : Plain;
+}
+
+} // namespace
+
 Origin Outline::element(const Key& key, const std::string& kind, const std::string& name, const Place& place,
                         Id parent) {
   const auto [entry, isNew] = elements_.try_emplace(key);
   if (isNew) {
-    entry->second = builder_.addElement(kind, name, place, parent);
+    entry->second = builder_.addElement(kind, name, place, parent, shapeOfKind(kind, builder_.model().shapeOf(parent)));
   }
   return {place, entry->second};
 }
@@ -34,7 +71,7 @@ Origin Outline::of(const Branch& branch, Id parent) {
 Origin Outline::of(const Port& port, Id parent) {
   const auto& [link, operation] = port;
   Origin origin = element(port, "operation", operation->name, link->place, parent);
-  builder_.model().outline[origin.element].attributes = {{"portType", operation->portType}};
+  builder_.model().outline[origin.element].attributes = {{attribute::interface, operation->portType}};
   return origin;
 }
 
@@ -43,15 +80,15 @@ void Outline::describeControl(Id element, const Activity& activity) {
   if (activity.parent != nullptr && activity.parent->kind == Activity::Kind::If) {
     for (const Branch& branch : activity.parent->branches) {
       if (branch.body.get() == &activity) {
-        attributes.emplace_back("branch", branch.kind == "if" ? "then" : branch.kind);
+        attributes.emplace_back(attribute::branch, branch.kind == "if" ? "then" : branch.kind);
       }
     }
   }
   for (const Link* link : activity.targets) {
-    attributes.emplace_back("target", link->name);
+    attributes.emplace_back(attribute::target, link->name);
   }
   for (const Activity::Source& source : activity.sources) {
-    attributes.emplace_back("source", source.link->name);
+    attributes.emplace_back(attribute::source, source.link->name);
   }
 }
 
@@ -60,14 +97,14 @@ void Outline::describe(Id element, const Exchange& exchange, bool isInvoke) {
     return;
   }
   auto& attributes = builder_.model().outline[element].attributes;
-  attributes = {{"partnerLink", exchange.partnerLink->name},
-                {"portType", exchange.operation->portType},
-                {"operation", exchange.operation->name}};
+  attributes = {{attribute::partner, exchange.partnerLink->name},
+                {attribute::interface, exchange.operation->portType},
+                {attribute::operation, exchange.operation->name}};
   if (exchange.sent.variable != nullptr) {
-    attributes.emplace_back(isInvoke ? "inputVariable" : "variable", exchange.sent.variable->name);
+    attributes.emplace_back(isInvoke ? attribute::input : attribute::variable, exchange.sent.variable->name);
   }
   if (exchange.received.variable != nullptr) {
-    attributes.emplace_back(isInvoke ? "outputVariable" : "variable", exchange.received.variable->name);
+    attributes.emplace_back(isInvoke ? attribute::output : attribute::variable, exchange.received.variable->name);
   }
 }
 

@@ -28,9 +28,7 @@ Partners::Partners(Instance& instance) : instance_(instance), round_(instance.ro
   for (const PartnerLink& link : instance.process.partnerLinks) {
     const Origin origin = round_.outline.of(link, "partnerLink", instance.origin.element);
     const Id object = round_.builder.addSingleton(instance.prefix + link.name, origin);
-    const Id agent = instance.routes.given.contains(&link)
-                         ? environment
-                         : round_.builder.addAgent(round_.model().objects[object].name, origin);
+    const Id agent = instance.routes.given.contains(&link) ? environment : round_.builder.addAgentFor(object, origin);
     partners_[&link] = {object, agent, origin};
   }
   survey(*instance.process.root, false);
@@ -157,8 +155,10 @@ Inbound& Partners::inbound(const Port& port) {
   Partner& partner = partners_.at(link);
   found = &inbound_.emplace_back(
       Inbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
-  found->request = &record(port, *operation->input, "sent." + found->name, found->origin);
-  found->replies = records(port, declaredAnswers(*operation), "received." + found->name, found->origin);
+  const ir::Port declared{partner.object, operation->name, true, "sent." + found->name, "received." + found->name};
+  round_.model().ports.push_back(declared);
+  found->request = &record(port, *operation->input, declared.request, found->origin);
+  found->replies = records(port, declaredAnswers(*operation), declared.response, found->origin);
   if (instance_.routes.inboxes.contains(port) && operation->output != nullptr) {
     found->posted =
         round_.builder.addField(partner.object, found->name + " posted", round_.callerSort(), {link->place});
@@ -198,13 +198,15 @@ Outbound& Partners::outbound(const Port& port) {
   Partner& partner = partners_.at(link);
   found = &outbound_.emplace_back(
       Outbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
-  found->request = &record(port, *operation->input, "received." + found->name, found->origin);
+  const ir::Port declared{partner.object, operation->name, false, "received." + found->name, "sent." + found->name};
+  round_.model().ports.push_back(declared);
+  found->request = &record(port, *operation->input, declared.request, found->origin);
   found->answers = declaredAnswers(*operation);
   if (operation->output != nullptr) {
     const std::vector<Answer> undeclared = undeclaredFaults(port);
     found->answers.insert(found->answers.end(), undeclared.begin(), undeclared.end());
   }
-  found->records = records(port, found->answers, "sent." + found->name, found->origin);
+  found->records = records(port, found->answers, declared.response, found->origin);
   if (instance_.routes.outbox(port) != nullptr) {
     found->posted =
         round_.builder.addField(partner.object, found->name + " posted", round_.callerSort(), {link->place});

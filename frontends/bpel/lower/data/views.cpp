@@ -106,9 +106,10 @@ void addViews(Pieces& pieces, Id object, xml::Schemas& schemas, const std::vecto
       continue;
     }
     const Place& place = roots.at(named.root)->store->origin.place;
-    Piece& view =
-        *pieces.view(named.name, object, {place, pieces.builder().addElement("variable", named.name, place, none)})
-             .root;
+    Piece& view = *pieces
+                       .view(named.name, object,
+                             {place, pieces.builder().addElement("variable", named.name, place, none, Shape::Variable)})
+                       .root;
     pieces.learnShape(view.needs.isNamed);
     pieces.learn(view.facts.mayBeBlank);
     if (named.use) {
