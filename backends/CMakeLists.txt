@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cluster/mpi/")
 lowerc_layer(lowerc_backends SEES backends SOURCES ${sources}
              WHOLE engines/explicit
-             LINKS lowerc_ir ${Z3_LIBRARY} ${BUDDY_LIBRARY})
+             LINKS lowerc_ir ${Z3_LIBRARY} ${BUDDY_LIBRARY} cereal::cereal)
 target_link_options(lowerc_backends INTERFACE LINKER:--wrap=bdd_makenode,--undefined=__wrap_bdd_makenode)
 
 # The program loads this only under mpirun. It lies as it does once installed.

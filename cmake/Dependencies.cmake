@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(mimalloc REQUIRED)
+find_package(cereal REQUIRED)
 
 if(LOWERC_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -29,7 +29,8 @@ install_packages() {
 
 install_build_tools() {
   install_packages g++ cmake ninja-build ccache antlr4 libantlr4-runtime-dev libpugixml-dev llvm-14-dev \
-    libncurses-dev libcli11-dev libmimalloc-dev libzip-dev libz3-dev libbdd-dev doctest-dev graphviz libxml2-dev libxslt1-dev
+    libncurses-dev libcli11-dev libmimalloc-dev libzip-dev libz3-dev libbdd-dev libcereal-dev doctest-dev graphviz \
+    libxml2-dev libxslt1-dev
 }
 
 # With it, the next build has the module for mpirun.

@@ -7,35 +7,40 @@
 
 namespace lowerc::backends {
 
+template <class Archive>
+void serialize(Archive& archive, ExplicitOptions& options) {
+  static_assert(std::is_trivially_copyable_v<ExplicitOptions>);
+  archive(cereal::binary_data(&options, sizeof(options)));
+}
+
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-Job jobIn(MessageReader reader) {
-  auto options = reader.get<ExplicitOptions>();
+Job jobIn(const Message& message) {
+  auto [options, sent, queries, text] =
+      unpack<ExplicitOptions, Clock::time_point, std::vector<ir::Id>, std::string>(message);
   options.resources.cluster = nullptr;
   options.resources.supervision = nullptr;
   options.onEarlyAnswer = nullptr;
   // The clocks of two machines have nothing in common.
-  const auto sent = reader.get<Clock::time_point>();
   if (Clock::time_point& deadline = options.resources.deadline; deadline != Clock::time_point::max()) {
     deadline = Clock::now() + (deadline - sent);
   }
-  auto queries = reader.getAll<std::vector<ir::Id>>();
-  const auto source = std::make_shared<const ir::SourceFile>("job.lir", reader.getAll<std::string>());
+  const auto source = std::make_shared<const ir::SourceFile>("job.lir", std::move(text));
   return {ir::readModel(source), std::move(queries), options};
 }
 
 } // namespace
 
 Message describeJob(const ir::Model& model, const std::vector<ir::Id>& queries, const ExplicitOptions& options) {
-  return MessageWriter().put(options).put(Clock::now()).putAll(queries).putAll(ir::print(model)).take();
+  return pack(options, Clock::now(), queries, ir::print(model));
 }
 
 void serveJobs(Cluster& cluster, const std::function<void(const Job&)>& follow) {
   for (Message job = cluster.receive(Cluster::leader); !job.empty(); job = cluster.receive(Cluster::leader)) {
     try {
-      follow(jobIn(MessageReader(std::move(job))));
+      follow(jobIn(job));
     } catch (const std::exception&) {
       Team::decline(cluster);
     }

@@ -43,16 +43,16 @@ std::unique_ptr<Cluster> joinCluster(const char* program) {
 }
 
 bool isUnanimous(Cluster& cluster, const std::string& text) {
-  const Message own = MessageWriter().putAll(text).take();
+  const Message own = pack(text);
   if (cluster.rank() != Cluster::leader) {
     reply(cluster, own);
-    return MessageReader(cluster.receive(Cluster::leader)).get<bool>();
+    return std::get<0>(unpack<bool>(cluster.receive(Cluster::leader)));
   }
   bool isSame = true;
   for (unsigned rank = 1; rank < cluster.size(); ++rank) {
     isSame = cluster.receive(rank) == own && isSame;
   }
-  broadcast(cluster, MessageWriter().put(isSame).take());
+  broadcast(cluster, pack(isSame));
   return isSame;
 }
 

@@ -8,35 +8,22 @@
 
 namespace lowerc::backends {
 
+// The bindings make a member that is left out a compile error.
+template <class Archive>
+void serialize(Archive& archive, Batch& batch) {
+  auto& [begin, end, found] = batch;
+  archive(begin, end, found);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Tally& tally) {
+  auto& [sizes, bytes, transitions, approximateRule, overflows, hits] = tally;
+  archive(sizes, bytes, transitions, approximateRule, overflows, hits);
+}
+
 namespace {
 
 enum class Order : std::uint64_t { Start, Run, Count, Fetch, End };
-
-Message encode(const Tally& tally) {
-  MessageWriter writer;
-  writer.put(tally.sizes).put(tally.bytes).put(tally.transitions).put(tally.approximateRule);
-  writer.put(tally.overflows.size());
-  for (const auto& [rule, variable] : tally.overflows) {
-    writer.put(rule).put(variable);
-  }
-  writer.put(tally.hits.size());
-  for (const auto& [watch, state] : tally.hits) {
-    writer.put(watch).put(state);
-  }
-  return writer.take();
-}
-
-Tally tallyIn(MessageReader reader) {
-  Tally tally{reader.get<ShardCounts>(), reader.get<std::size_t>(), reader.get<std::uint64_t>(), reader.get<ir::Id>()};
-  for (auto count = reader.get<std::size_t>(); count > 0; --count) {
-    tally.overflows.insert({reader.get<ir::Id>(), reader.get<ir::Id>()});
-  }
-  for (auto count = reader.get<std::size_t>(); count > 0; --count) {
-    const auto watch = reader.get<std::size_t>();
-    tally.hits.emplace_back(watch, reader.get<StateId>());
-  }
-  return tally;
-}
 
 /// Carries out one order on any rank. Whatever goes wrong, it keeps in step with the others.
 class Errand {
@@ -44,15 +31,16 @@ public:
   Errand(Cluster& cluster, Explorer& explorer) : cluster_(cluster), explorer_(explorer) {}
 
   /// Returns what has gone wrong, or else an empty text, and then the result.
-  Message carryOut(Order order, MessageReader& details) {
+  Message carryOut(const Message& message) {
+    const auto [order] = unpack<Order>(message);
     if (order == Order::Start) {
-      attempt([&] { result_ = encode(explorer_.start()); });
+      attempt([&] { result_ = pack(explorer_.start()); });
     } else if (order == Order::Run) {
-      run({details.get<ShardCounts>(), details.get<ShardCounts>(), details.getAll<std::vector<std::size_t>>()});
+      run(std::get<Batch>(unpack<Order, Batch>(message)));
     } else {
       attempt([&] { result_ = {explorer_.store().countOwn(explorer_.resources().threads)}; });
     }
-    return MessageWriter().putAll(failure_).putAll(result_).take();
+    return pack(failure_, result_);
   }
 
 private:
@@ -85,7 +73,7 @@ private:
       parcels[rankAfter(steps)] = cluster_.receive(rankAfter(steps));
     }
     cluster_.flush();
-    attempt([&] { result_ = encode(explorer_.deliver(parcels)); });
+    attempt([&] { result_ = pack(explorer_.deliver(parcels)); });
   }
 
   Cluster& cluster_;
@@ -102,16 +90,16 @@ auto withoutFail(const Work& work) noexcept { // NOLINT(bugprone-exception-escap
 
 void obey(Cluster& cluster, Explorer& own) {
   while (true) {
-    MessageReader details(cluster.receive(Cluster::leader));
-    const auto order = details.get<Order>();
+    const Message message = cluster.receive(Cluster::leader);
+    const auto [order] = unpack<Order>(message);
     if (order == Order::End) {
       return;
     }
     if (order == Order::Fetch) {
-      const auto state = details.get<StateId>();
-      reply(cluster, MessageWriter().put(own.store().parentOf(state)).putAll(own.store()[state]).take());
+      const auto state = std::get<StateId>(unpack<Order, StateId>(message));
+      reply(cluster, pack(own.store().parentOf(state), own.store()[state]));
     } else {
-      reply(cluster, Errand(cluster, own).carryOut(order, details));
+      reply(cluster, Errand(cluster, own).carryOut(message));
     }
   }
 }
@@ -152,7 +140,7 @@ void Team::decline(Cluster& cluster) {
 
 Team::~Team() {
   for (const unsigned rank : members_) {
-    cluster_.send(rank, MessageWriter().put(Order::End).take());
+    cluster_.send(rank, pack(Order::End));
   }
   cluster_.flush();
 }
@@ -160,19 +148,18 @@ Team::~Team() {
 std::vector<Message> Team::command(const Message& order) {
   std::vector<Message> results = withoutFail([&] {
     broadcast(cluster_, order);
-    MessageReader details(order);
-    std::vector<Message> all = {Errand(cluster_, own_).carryOut(details.get<Order>(), details)};
+    std::vector<Message> all = {Errand(cluster_, own_).carryOut(order)};
     for (const unsigned rank : members_) {
       all.push_back(cluster_.receive(rank));
     }
     return all;
   });
   for (Message& result : results) {
-    MessageReader reader(std::move(result));
-    if (const auto failure = reader.getAll<std::string>(); !failure.empty()) {
+    auto [failure, outcome] = unpack<std::string, Message>(result);
+    if (!failure.empty()) {
       throw OutOfBudget(failure);
     }
-    result = reader.getAll<Message>();
+    result = std::move(outcome);
   }
   return results;
 }
@@ -180,7 +167,7 @@ std::vector<Message> Team::command(const Message& order) {
 Tally Team::merge(const std::vector<Message>& tallies) {
   Tally total;
   for (const Message& each : tallies) {
-    total.add(tallyIn(MessageReader(each)));
+    total.add(std::get<0>(unpack<Tally>(each)));
   }
   std::fill(statesPerRank_.begin(), statesPerRank_.end(), 0);
   for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
@@ -190,16 +177,16 @@ Tally Team::merge(const std::vector<Message>& tallies) {
 }
 
 Tally Team::start() {
-  return merge(command(MessageWriter().put(Order::Start).take()));
+  return merge(command(pack(Order::Start)));
 }
 
 Tally Team::run(const Batch& batch) {
-  return merge(command(MessageWriter().put(Order::Run).put(batch.begin).put(batch.end).putAll(batch.found).take()));
+  return merge(command(pack(Order::Run, batch)));
 }
 
 std::uint64_t Team::countOwn() {
   std::uint64_t total = 0;
-  for (const Message& count : command(MessageWriter().put(Order::Count).take())) {
+  for (const Message& count : command(pack(Order::Count))) {
     total += count.front();
   }
   return total;
@@ -213,10 +200,10 @@ const Team::Stored& Team::fetch(StateId state) {
   if (rank == Cluster::leader) {
     return fetched_[state] = {own_.store().parentOf(state), own_.store()[state]};
   }
-  cluster_.send(rank, MessageWriter().put(Order::Fetch).put(state).take());
-  MessageReader reader(cluster_.receive(rank));
+  cluster_.send(rank, pack(Order::Fetch, state));
+  auto [parent, words] = unpack<StateId, std::vector<Word>>(cluster_.receive(rank));
   cluster_.flush();
-  return fetched_[state] = {reader.get<StateId>(), reader.getAll<std::vector<Word>>()};
+  return fetched_[state] = {parent, std::move(words)};
 }
 
 } // namespace lowerc::backends

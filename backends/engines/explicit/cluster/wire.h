@@ -1,80 +1,37 @@
-// Values as messages. All ranks run one build, so plain data goes as it lies in memory.
+// Values as messages, in cereal's binary form. All ranks run one build, so that form is the same on each.
 #pragma once
 
 #include "backends/common/cluster.h"
 
-#include <cstring>
-#include <stdexcept>
-#include <type_traits>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
 
 namespace lowerc::backends {
 
-template <class Plain>
-  requires std::is_trivially_copyable_v<Plain>
-constexpr std::size_t wordsFor(std::size_t count) {
-  return (count * sizeof(Plain) + sizeof(Message::value_type) - 1) / sizeof(Message::value_type);
+template <class... Values>
+Message pack(const Values&... values) {
+  std::stringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(values...);
+  Message message((bytes.view().size() + sizeof(Message::value_type) - 1) / sizeof(Message::value_type));
+  bytes.view().copy(reinterpret_cast<char*>(message.data()), bytes.view().size());
+  return message;
 }
 
-class MessageWriter {
-public:
-  template <class Plain>
-  MessageWriter& put(const Plain& value) {
-    return write(&value, 1);
-  }
-  /// A string or vector.
-  template <class List>
-  MessageWriter& putAll(const List& items) {
-    return put(items.size()).write(items.data(), items.size());
-  }
-  Message take() { return std::move(message_); }
-
-private:
-  template <class Plain>
-  MessageWriter& write(const Plain* items, std::size_t count) {
-    const std::size_t start = message_.size();
-    message_.resize(start + wordsFor<Plain>(count));
-    if (count > 0) {
-      std::memcpy(&message_[start], items, count * sizeof(Plain));
-    }
-    return *this;
-  }
-
-  Message message_;
-};
-
-class MessageReader {
-public:
-  explicit MessageReader(Message message) : message_(std::move(message)) {}
-
-  template <class Plain>
-  Plain get() {
-    Plain value{};
-    read(&value, 1);
-    return value;
-  }
-  template <class List>
-  List getAll() {
-    List items;
-    items.resize(get<std::size_t>());
-    read(items.data(), items.size());
-    return items;
-  }
-
-private:
-  template <class Plain>
-  void read(Plain* items, std::size_t count) {
-    if (wordsFor<Plain>(count) > message_.size() - position_) {
-      throw std::logic_error("a message from another rank is too short");
-    }
-    if (count > 0) {
-      std::memcpy(static_cast<void*>(items), &message_[position_], count * sizeof(Plain));
-    }
-    position_ += wordsFor<Plain>(count);
-  }
-
-  Message message_;
-  std::size_t position_ = 0;
-};
+/// The values with which the message begins. Throws if it is too short.
+template <class... Values>
+std::tuple<Values...> unpack(const Message& message) {
+  std::istringstream bytes({reinterpret_cast<const char*>(message.data()), message.size() * sizeof(message[0])});
+  std::tuple<Values...> values;
+  std::apply(cereal::BinaryInputArchive(bytes), values);
+  return values;
+}
 
 /// Sends the message from the leader to all others.
 inline void broadcast(Cluster& cluster, const Message& message) {
