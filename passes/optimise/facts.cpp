@@ -1,5 +1,5 @@
-// Reachability of pairs of values, which planning knows as Haslum and Geffner's h2 and as mutexes. One fixed point
-// gives dead rules, constants at each location, and what may happen in parallel, with no notion of a thread.
+// The pair relation over the slots of a model. One fixed point gives dead rules, constants at each location, and what
+// may happen in parallel, with no notion of a thread.
 #include "passes/optimise/facts.h"
 
 #include "ir/core/walk.h"
@@ -21,7 +21,8 @@ Facts::Facts(const Model& model, const Slots& slots, WorkBudget& budget)
     return;
   }
   firstBit_.assign(slots.count(), none);
-  together_.assign(1, States(1, true));
+  pairs_ = PairRelation(1);
+  pairs_.start(States(1, true), 0, 1);
   tables_.clear();
   for (std::vector<bool>& locations : reached_) {
     locations.assign(locations.size(), true);
@@ -65,22 +66,24 @@ void Facts::chooseTracked() {
       bits += slots_.codeCount(slot);
     }
   }
-  together_.assign(bits, States(bits));
+  pairs_ = PairRelation(bits);
 }
 
 void Facts::start() {
-  States& initial = together_.front().set(0);
+  States initial(pairs_.size());
+  initial.set(0);
   for (Id slot = 0; slot < slots_.count(); ++slot) {
     if (const Id code = isTracked(slot) ? slots_.initialCode(slot) : none; code != none) {
       initial.set(bitOf({slot, code}));
     } else if (isTracked(slot)) {
-      initial.set(firstBit_[slot], firstBit_[slot] + slots_.codeCount(slot));
+      initial.set(firstBit_[slot], endBitOf(slot));
     }
   }
+  pairs_.start(initial, 0, 1);
   for (Id slot = 0; slot < slots_.count(); ++slot) {
-    for (const Id code : isTracked(slot) ? codesIn(initial, slot) : std::vector<Id>()) {
-      States& row = together_[bitOf({slot, code})] = initial;
-      row.reset(firstBit_[slot], firstBit_[slot] + slots_.codeCount(slot)).set(bitOf({slot, code}));
+    if (isTracked(slot)) {
+      budget_.spend(cost::insert + cost::read);
+      pairs_.start(initial, firstBit_[slot], endBitOf(slot));
     }
   }
   for (const Object& object : model_.objects) {
@@ -123,36 +126,27 @@ bool Facts::fire(const Rule& rule, const States& before) {
   const auto writes = writesOf(before, rule);
   States after = before;
   for (const auto& [slot, codes] : writes) {
-    after.reset(firstBit_[slot], firstBit_[slot] + slots_.codeCount(slot));
+    after.reset(firstBit_[slot], endBitOf(slot));
     for (const Id code : codes) {
       after.set(bitOf({slot, code}));
     }
   }
   for (const auto& [slot, codes] : writes) {
     for (const Id code : codes) {
-      States others = after;
-      others.reset(firstBit_[slot], firstBit_[slot] + slots_.codeCount(slot)).set(bitOf({slot, code}));
-      hasGrown = addTogether(bitOf({slot, code}), std::move(others)) || hasGrown;
+      const Id added = pairs_.addValue(bitOf({slot, code}), firstBit_[slot], endBitOf(slot), after);
+      spendOnSets(6);
+      budget_.spend(added);
+      hasGrown = hasGrown || added > 0;
     }
   }
   return hasGrown;
 }
 
-bool Facts::addTogether(Id bit, States others) {
-  others.reset(together_[bit]);
-  spendOnSets(6);
-  budget_.spend(others.count());
-  together_[bit] |= others;
-  for (const unsigned other : others.set_bits()) {
-    together_[other].set(bit);
-  }
-  return others.any();
-}
-
 void Facts::letStandFor(const Setting& first, const Setting& second) {
   if (isTracked(first.slot)) {
-    States others = together_[bitOf(second)];
-    addTogether(bitOf(first), others.reset(bitOf(second)).set(bitOf(first)));
+    States others = pairs_.partnersOf(bitOf(second));
+    spendOnSets(6);
+    budget_.spend(pairs_.add(bitOf(first), others.reset(bitOf(second)).set(bitOf(first))));
   }
 }
 
@@ -182,7 +176,7 @@ bool Facts::allows(const States& states, const Setting& setting) const {
 
 std::vector<Id> Facts::codesIn(const States& states, Id slot) const {
   std::vector<Id> codes;
-  const Id end = firstBit_[slot] + slots_.codeCount(slot);
+  const Id end = endBitOf(slot);
   for (Id bit = states.find_first_in(firstBit_[slot], end); bit != none; bit = states.find_first_in(bit + 1, end)) {
     codes.push_back(bit - firstBit_[slot]);
   }
@@ -240,7 +234,7 @@ void Facts::restrictTo(States& states, const Setting& setting) const {
   if (!allows(states, setting)) {
     states.reset();
   } else if (isTracked(setting.slot)) {
-    states &= together_[bitOf(setting)];
+    states &= pairs_.partnersOf(bitOf(setting));
   }
 }
 
@@ -260,7 +254,7 @@ void Facts::restrictByLeaf(States& states, const Expr& leaf, bool truth) const {
   for (const Id code : codesIn(states, slot)) {
     if (setting ? code != setting->code : resultOf(leaf, *table, code) != Expr::boolean(!truth)) {
       spendOnSets(1);
-      allowed |= together_[bitOf({slot, code})];
+      allowed |= pairs_.partnersOf(bitOf({slot, code}));
     }
   }
   states &= allowed;

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "ir/analysis/pair_relation.h"
 #include "passes/optimise/slots.h"
-
-#include <llvm/ADT/BitVector.h>
 
 #include <unordered_map>
 
@@ -20,7 +19,7 @@ public:
   Facts(const ir::Model& model, const Slots& slots, ir::WorkBudget& budget);
 
   static bool isEmpty(const States& states) { return !states.test(0); }
-  const States& all() const { return together_.front(); }
+  const States& all() const { return pairs_.partnersOf(0); }
   /// Those of the states in which the condition may have this truth.
   States where(States states, const ir::Expr& condition, bool truth = true) const;
   bool isCertain(const States& states, const ir::Expr& condition, bool truth = true) const {
@@ -50,11 +49,11 @@ private:
 
   /// For so many operations on whole sets of states.
   void spendOnSets(std::size_t operations) const;
+  ir::Id endBitOf(ir::Id slot) const { return firstBit_[slot] + slots_.codeCount(slot); }
   void chooseTracked();
   void start();
   bool solve();
   bool fire(const ir::Rule& rule, const States& before);
-  bool addTogether(ir::Id bit, States others);
   void restrict(States& states, const ir::Expr& condition, bool truth) const;
   void restrictByLeaf(States& states, const ir::Expr& leaf, bool truth) const;
   void restrictTo(States& states, const Setting& setting) const;
@@ -66,8 +65,8 @@ private:
   const Slots& slots_;
   ir::WorkBudget& budget_;
   std::vector<ir::Id> firstBit_;
-  /// For each bit, the states that have it.
-  std::vector<States> together_;
+  /// The partners of a bit are the states that have it.
+  ir::PairRelation pairs_;
   /// For each class whose location is not tracked, the locations that are reached.
   std::vector<std::vector<bool>> reached_;
   mutable std::unordered_map<ir::Formula, Table, ir::FormulaHash> tables_;

@@ -1,7 +1,5 @@
-// The may-happen-in-parallel analysis of Naumovich and Avrunin, as a least fixed point over pairs: what an action
-// brings about may hold together with whatever may hold together with all that it requires. It covers the values of
-// variables as well as the locations of tasks, as Haslum and Geffner's h² does, since a join or a lock is often a
-// variable.
+// The may-happen-in-parallel analysis of Naumovich and Avrunin, as a pair relation. It covers the values of variables
+// as well as the locations of tasks, since a join or a lock is often a variable.
 #include "backends/engines/flavers/parallelism.h"
 
 #include "backends/common/budget.h"
@@ -12,38 +10,34 @@ namespace lowerc::backends::flavers {
 
 using namespace ir;
 
-Parallelism::Parallelism(const Net& net, const Resources& resources)
-    : net_(net), reachable_(net.modelFacts()), mayFire_(net.actions().size()) {
-  checkBudget(resources, std::size_t{reachable_.size()} * reachable_.size() / 8);
-  together_.resize(reachable_.size(), reachable_);
+Parallelism::Parallelism(const Net& net, const Resources& resources) : net_(net), mayFire_(net.actions().size()) {
+  FactSet initial(net.modelFacts());
+  checkBudget(resources, std::size_t{initial.size()} * initial.size() / 8);
+  pairs_ = PairRelation(net.modelFacts());
   const Valuation start = net.start();
   for (Id variable = 0; variable < net.modelVariables(); ++variable) {
     for (const Fact fact : net.possibleFacts(variable, {&start})) {
-      reachable_.set(fact);
+      initial.set(fact);
     }
   }
-  for (const Fact fact : reachable_.set_bits()) {
-    const Id variable = net.variableOf(fact);
-    together_[fact] = reachable_;
-    together_[fact].reset(net.firstFact(variable), net.firstFact(variable + 1)).set(fact);
+  for (Id variable = 0; variable < net.modelVariables(); ++variable) {
+    pairs_.start(initial, net.firstFact(variable), net.firstFact(variable + 1));
   }
-  // An action is tried again only if something has been learnt about a fact that it requires.
-  changedAt_.resize(reachable_.size(), clock_);
-  std::vector<std::uint64_t> triedAt(net.actions().size(), 0);
-  for (bool changed = true; std::exchange(changed, false);) {
+  std::vector<PairRelation::Time> triedAt(net.actions().size());
+  for (PairRelation::Time sweptAt = 0; std::exchange(sweptAt, pairs_.now()) < pairs_.now();) {
     checkBudget(resources);
     for (Id id = 0; id < countOf(net.actions()); ++id) {
       const Action& action = net.actions()[id];
       const auto hasNews = [&](const Requirement& requirement) {
-        return llvm::any_of(requirement.facts, [&](Fact fact) { return changedAt_[fact] > triedAt[id]; });
+        return llvm::any_of(requirement.facts, [&](Fact fact) { return pairs_.hasChangedSince(fact, triedAt[id]); });
       };
       if (!action.requirements.empty() && llvm::none_of(action.requirements, hasNews)) {
         continue;
       }
-      triedAt[id] = clock_++;
+      triedAt[id] = pairs_.now();
       if (const std::optional<FactSet> facts = before(action)) {
         mayFire_[id] = true;
-        changed = apply(action, *facts) || changed;
+        apply(action, *facts);
       }
     }
   }
@@ -55,20 +49,20 @@ bool Parallelism::narrowBy(Id variable, FactSet& facts) const {
   if (fact == none) {
     return false;
   }
-  FactSet company = together_[fact];
+  FactSet company = pairs_.partnersOf(fact);
   while (fact + 1 < end && (fact = facts.find_first_in(fact + 1, end)) != none) {
-    company |= together_[fact];
+    company |= pairs_.partnersOf(fact);
   }
   facts &= company;
   return true;
 }
 
 std::optional<FactSet> Parallelism::before(const Action& action) const {
-  FactSet facts = reachable_;
+  FactSet facts = reachable();
   for (const Requirement& requirement : action.requirements) {
     facts.reset(net_.firstFact(requirement.variable), net_.firstFact(requirement.variable + 1));
     for (const Fact fact : requirement.facts) {
-      facts[fact] = reachable_[fact];
+      facts[fact] = reachable()[fact];
     }
   }
   for (const Requirement& requirement : action.requirements) {
@@ -102,26 +96,15 @@ FactSet Parallelism::after(const Action& action, FactSet before) const {
   return before;
 }
 
-bool Parallelism::apply(const Action& action, const FactSet& before) {
+void Parallelism::apply(const Action& action, const FactSet& before) {
   const FactSet facts = after(action, before);
-  bool changed = false;
-  FactSet added;
   for (const Update& update : action.updates) {
     const Fact first = net_.firstFact(update.variable);
     const Fact end = net_.firstFact(update.variable + 1);
     for (Fact fact = facts.find_first_in(first, end); fact != none; fact = facts.find_first_in(fact + 1, end)) {
-      added = facts;
-      added.reset(first, end).set(fact).reset(together_[fact]);
-      for (const Fact other : added.set_bits()) {
-        together_[other].set(fact);
-        changedAt_[other] = changedAt_[fact] = clock_;
-        changed = true;
-      }
-      together_[fact] |= added;
-      reachable_.set(fact);
+      pairs_.addValue(fact, first, end, facts);
     }
   }
-  return changed;
 }
 
 } // namespace lowerc::backends::flavers

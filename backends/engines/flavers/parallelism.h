@@ -2,6 +2,7 @@
 
 #include "backends/common/answer.h"
 #include "backends/engines/flavers/net.h"
+#include "ir/analysis/pair_relation.h"
 
 namespace lowerc::backends::flavers {
 
@@ -12,7 +13,7 @@ public:
   /// Throws `OutOfBudget`.
   Parallelism(const Net& net, const Resources& resources);
 
-  const FactSet& reachable() const { return reachable_; }
+  const FactSet& reachable() const { return pairs_.reachable(); }
   bool mayFire(ir::Id action) const { return mayFire_[action]; }
   /// The facts that may hold as the action fires; nothing if it never does.
   std::optional<FactSet> before(const Action& action) const;
@@ -22,14 +23,11 @@ public:
   bool narrowBy(ir::Id variable, FactSet& facts) const;
 
 private:
-  bool apply(const Action& action, const FactSet& before);
+  void apply(const Action& action, const FactSet& before);
 
   const Net& net_;
-  FactSet reachable_;
-  std::vector<FactSet> together_;
+  ir::PairRelation pairs_;
   std::vector<bool> mayFire_;
-  std::uint64_t clock_ = 1;
-  std::vector<std::uint64_t> changedAt_;
 };
 
 } // namespace lowerc::backends::flavers

@@ -2,8 +2,10 @@
 // which the outputs of a transition are concurrent with one another and with whatever all its inputs are.
 #include "passes/abstract/data/control_net.h"
 
-#include <algorithm>
+#include "ir/analysis/pair_relation.h"
+
 #include <set>
+#include <utility>
 
 namespace lowerc::passes {
 
@@ -13,29 +15,27 @@ namespace {
 
 class Concurrency {
 public:
-  Concurrency(const Model& model, ControlNet& net)
-      : model_(model), net_(net), marked_(net.placeCount), relation_(net.placeCount, marked_) {}
+  Concurrency(const Model& model, ControlNet& net) : model_(model), net_(net), pairs_(net.placeCount) {}
 
   void run() {
     mark(net_.initial, llvm::BitVector(net_.placeCount));
-    for (bool changed = true; changed;) {
-      changed = false;
+    for (PairRelation::Time sweptAt = 0; std::exchange(sweptAt, pairs_.now()) < pairs_.now();) {
       for (Id rule = 0; rule < countOf(net_.transitions); ++rule) {
-        changed = fire(rule) || changed;
+        fire(rule);
       }
     }
   }
 
 private:
-  bool fire(Id rule) {
+  void fire(Id rule) {
     ControlNet::Transition& transition = net_.transitions[rule];
-    transition.concurrent = marked_;
+    transition.concurrent = pairs_.reachable();
     for (const Id input : transition.inputs) {
-      if (!marked_.test(input)) {
+      if (!pairs_.reachable().test(input)) {
         transition.concurrent.reset();
-        return false;
+        return;
       }
-      transition.concurrent &= relation_[input];
+      transition.concurrent &= pairs_.partnersOf(input);
     }
     for (const Move& move : model_.rules[rule].moves) {
       const Id object = move.object.isConstant() ? move.object.value().object() : none;
@@ -43,32 +43,22 @@ private:
         transition.concurrent.reset(first, first + model_.classes[move.object.sort().id].locations.size());
       }
     }
-    return mark(transition.outputs, transition.concurrent);
+    mark(transition.outputs, transition.concurrent);
   }
 
-  bool mark(const std::vector<Id>& places, llvm::BitVector alongside) {
-    bool changed = false;
+  void mark(const std::vector<Id>& places, llvm::BitVector alongside) {
     for (const Id place : places) {
-      changed = changed || !marked_.test(place);
-      marked_.set(place);
       alongside.set(place);
     }
     for (const Id place : places) {
-      llvm::BitVector fresh = alongside;
-      fresh.reset(relation_[place]).reset(place);
-      for (const unsigned other : fresh.set_bits()) {
-        relation_[place].set(other);
-        relation_[other].set(place);
-        changed = true;
-      }
+      pairs_.add(place, alongside.reset(place));
+      alongside.set(place);
     }
-    return changed;
   }
 
   const Model& model_;
   ControlNet& net_;
-  llvm::BitVector marked_;
-  std::vector<llvm::BitVector> relation_;
+  PairRelation pairs_;
 };
 
 } // namespace

@@ -129,7 +129,7 @@ private:
     Box& box = node.box;
     work_ += 40 * (box.low.size() + box.high.size());
     std::erase_if(box.high, [&](const Tokens& high) { return high.count > threshold_; });
-    if (pairs_.excludes(box.low) || invariants_.excludes(box.low) || round_.covered.contains(keyOf(box))) {
+    if (excludes(pairs_, box.low) || invariants_.excludes(box.low) || round_.covered.contains(keyOf(box))) {
       return;
     }
     const auto start = llvm::find_if(

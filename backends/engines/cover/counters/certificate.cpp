@@ -28,10 +28,10 @@ json::Array written(const Net& net, const Box& box) {
 
 json::Object exclusionsOf(const Net& net, const Pairs& pairs) {
   json::Object exclusions;
-  for (std::size_t place = 0; place < pairs.beside.size(); ++place) {
+  for (ir::Id place = 0; place < pairs.size(); ++place) {
     json::Array others;
-    for (std::size_t other = place; other < pairs.beside.size(); ++other) {
-      if (!pairs.beside[place].test(other)) {
+    for (ir::Id other = place; other < pairs.size(); ++other) {
+      if (!pairs.partnersOf(place).test(other)) {
         others.push_back(net.places[other].name);
       }
     }

@@ -128,14 +128,6 @@ std::vector<std::string> keepPlaces(Net& net, const llvm::BitVector& isMarkable)
   return removed;
 }
 
-llvm::BitVector restricted(const llvm::BitVector& bits, const llvm::BitVector& kept) {
-  llvm::BitVector rest;
-  for (const unsigned place : kept.set_bits()) {
-    rest.push_back(bits.test(place));
-  }
-  return rest;
-}
-
 } // namespace
 
 std::vector<std::string> removeDeadParts(Net& net) {
@@ -143,16 +135,12 @@ std::vector<std::string> removeDeadParts(Net& net) {
 }
 
 std::vector<std::string> removeDeadParts(Net& net, Pairs& pairs) {
-  if (pairs.beside.empty()) {
+  if (pairs.size() == 0) {
     return {};
   }
-  std::erase_if(net.targets, [&](const Box& target) { return pairs.excludes(target.low); });
-  std::erase_if(net.transitions, [&](const Transition& transition) { return pairs.excludes(transition.guard.low); });
-  const Pairs before = std::exchange(pairs, {restricted(pairs.markable, pairs.markable)});
-  for (const unsigned place : before.markable.set_bits()) {
-    pairs.beside.push_back(restricted(before.beside[place], before.markable));
-  }
-  return keepPlaces(net, before.markable);
+  std::erase_if(net.targets, [&](const Box& target) { return excludes(pairs, target.low); });
+  std::erase_if(net.transitions, [&](const Transition& transition) { return excludes(pairs, transition.guard.low); });
+  return keepPlaces(net, std::exchange(pairs, pairs.withoutUnreachable()).reachable());
 }
 
 } // namespace lowerc::backends::counters

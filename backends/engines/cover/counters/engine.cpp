@@ -36,8 +36,8 @@ public:
 private:
   RaceResult searchAllWays(std::uint64_t mostWork) const {
     if (net_.targets.empty()) {
-      return {BackwardProof(), pairs_.beside.empty() ? "finding the places that never get a token"
-                                                     : "finding the places that are never marked together"};
+      return {BackwardProof(), pairs_.size() == 0 ? "finding the places that never get a token"
+                                                  : "finding the places that are never marked together"};
     }
     const StateEquation equation(net_);
     std::vector<std::unique_ptr<Search>> searches;

@@ -1,6 +1,5 @@
-// The least set of pairs of tokens that holds those of the starts, and that no transition leaves if all pairs among
-// the tokens before it are in the set. It is Kovalyov and Esparza's concurrency relation, and Haslum and Geffner's h2,
-// extended to transfers. Unlike the state equation it sees what guards read.
+// The pair relation over the tokens of a net. It is Kovalyov and Esparza's concurrency relation, extended to transfers.
+// Unlike the state equation it sees what guards read.
 #include "backends/engines/cover/counters/pairs.h"
 
 #include "backends/common/budget.h"
@@ -51,20 +50,18 @@ BitVector afterMoves(const BitVector& places, const std::map<Id, Vector>& moves)
 
 class PairClosure {
 public:
-  explicit PairClosure(const Net& net)
-      : net_(net), pairs_{BitVector(net.places.size())}, changedAt_(net.places.size()) {
-    pairs_.beside.assign(net.places.size(), pairs_.markable);
-  }
+  explicit PairClosure(const Net& net) : net_(net), pairs_(countOf(net.places)) {}
 
   Pairs run(const Resources& resources) {
     for (const Start& start : net_.starts) {
       add(start.most, BitVector(net_.places.size()));
     }
-    std::vector<std::uint64_t> triedAt(net_.transitions.size());
-    for (std::uint64_t before = 0; std::exchange(before, changes_) < changes_;) {
+    std::vector<Pairs::Time> triedAt(net_.transitions.size());
+    for (Pairs::Time before = 0; std::exchange(before, pairs_.now()) < pairs_.now();) {
       for (std::size_t id = 0; id < triedAt.size(); ++id) {
         const Transition& transition = net_.transitions[id];
-        if (mayAddSince(transition, std::exchange(triedAt[id], changes_)) && !pairs_.excludes(transition.guard.low)) {
+        if (mayAddSince(transition, std::exchange(triedAt[id], pairs_.now())) &&
+            !excludes(pairs_, transition.guard.low)) {
           checkBudget(resources);
           apply(transition);
         }
@@ -74,8 +71,8 @@ public:
   }
 
 private:
-  bool mayAddSince(const Transition& transition, std::uint64_t time) const {
-    const auto hasChanged = [&](const Tokens& need) { return changedAt_[need.place] > time; };
+  bool mayAddSince(const Transition& transition, Pairs::Time time) const {
+    const auto hasChanged = [&](const Tokens& need) { return pairs_.hasChangedSince(need.place, time); };
     return transition.guard.low.empty() || !transition.transfers.empty() ||
            llvm::any_of(transition.guard.low, hasChanged);
   }
@@ -87,25 +84,17 @@ private:
       all.set(each.place);
     }
     for (const auto& [place, count] : tokens) {
-      if (!pairs_.markable.test(place)) {
-        pairs_.markable.set(place);
-        changedAt_[place] = ++changes_;
-      }
-      BitVector fresh = all;
-      fresh[place] = count > 1 || others.test(place);
-      for (const unsigned other : fresh.reset(pairs_.beside[place]).set_bits()) {
-        pairs_.beside[place].set(other);
-        pairs_.beside[other].set(place);
-        changedAt_[place] = changedAt_[other] = ++changes_;
-      }
+      all[place] = count > 1 || others.test(place);
+      pairs_.add(place, all);
+      all.set(place);
     }
   }
 
   void apply(const Transition& transition) {
     // Where there can be a token beyond those that the guard needs.
-    BitVector extra = pairs_.markable;
+    BitVector extra = pairs_.reachable();
     for (const Tokens& need : transition.guard.low) {
-      extra &= pairs_.beside[need.place];
+      extra &= pairs_.partnersOf(need.place);
     }
     for (const auto& [place, high] : transition.guard.high) {
       extra[place] = extra.test(place) && high > countAt(transition.guard.low, place);
@@ -114,7 +103,7 @@ private:
     for (const auto& [place, image] : moves) {
       if (extra.test(place)) {
         BitVector company = extra;
-        add(image, afterMoves(company &= pairs_.beside[place], moves));
+        add(image, afterMoves(company &= pairs_.partnersOf(place), moves));
       }
     }
     Vector least;
@@ -124,16 +113,15 @@ private:
 
   const Net& net_;
   Pairs pairs_;
-  std::uint64_t changes_ = 1;
-  std::vector<std::uint64_t> changedAt_;
 };
 
 } // namespace
 
-bool Pairs::excludes(const Vector& vector) const {
-  for (auto first = vector.begin(); first != vector.end() && !beside.empty(); ++first) {
-    const auto isApart = [&](const Tokens& second) { return !beside[first->place].test(second.place); };
-    if (!markable.test(first->place) || std::any_of(first->count > 1 ? first : first + 1, vector.end(), isApart)) {
+bool excludes(const Pairs& pairs, const Vector& vector) {
+  for (auto first = vector.begin(); first != vector.end() && pairs.size() > 0; ++first) {
+    const auto isApart = [&](const Tokens& second) { return !pairs.partnersOf(first->place).test(second.place); };
+    if (!pairs.reachable().test(first->place) ||
+        std::any_of(first->count > 1 ? first : first + 1, vector.end(), isApart)) {
       return true;
     }
   }
