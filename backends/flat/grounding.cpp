@@ -1,7 +1,9 @@
 #include "backends/flat/grounding.h"
 
+#include "ir/analysis/effect_summary.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/walk.h"
+#include "ir/core/listing.h"
+#include "ir/core/spelling.h"
 #include "ir/semantics/views.h"
 
 #include <algorithm>
@@ -37,29 +39,6 @@ Expr settleByRange(const Expr& node) {
   return settled ? Expr::constant(atLeast) : node;
 }
 
-Interval intervalOfOperation(const Expr& expr) {
-  const Interval first = intervalOf(expr[expr.is(Op::IfThenElse) ? 1 : 0]);
-  const Interval last = expr.is(Op::Negate) ? first : intervalOf(expr.operands().back());
-  switch (expr.op()) {
-  case Op::IfThenElse:
-    return {std::min(first.low, last.low), std::max(first.high, last.high)};
-  case Op::Negate:
-    return {-first.high, -first.low};
-  case Op::Add:
-    return {first.low + last.low, first.high + last.high};
-  case Op::Subtract:
-    return {first.low - last.high, first.high - last.low};
-  case Op::Multiply: {
-    const auto corners = {first.low * last.low, first.low * last.high, first.high * last.low, first.high * last.high};
-    return {std::min(corners), std::max(corners)};
-  }
-  default: {
-    const Number most = std::max({last.low.abs(), last.high.abs(), Number(1)}) - 1;
-    return {first.low < 0 ? -most : 0, first.high > 0 ? most : 0};
-  }
-  }
-}
-
 } // namespace
 
 std::int64_t codeOf(const Value& value) {
@@ -85,14 +64,16 @@ Value valueOfCode(std::int64_t code, const Sort& sort) {
   }
 }
 
-Interval intervalOf(const Expr& expr) {
+Interval<Number> intervalOf(const Expr& expr) {
   if (expr.isConstant()) {
     return {expr.value().number(), expr.value().number()};
   }
   if (expr.is(Op::Variable)) {
     return {expr.sort().low, expr.sort().high};
   }
-  const Interval result = intervalOfOperation(expr);
+  const Interval first = intervalOf(expr[expr.is(Op::IfThenElse) ? 1 : 0]);
+  const Interval last = expr.is(Op::Negate) ? first : intervalOf(expr.operands().back());
+  const Interval result = expr.is(Op::IfThenElse) ? first.hull(last) : applyToIntervals(expr.op(), first, last);
   if (!result.low.toInt64() || !result.high.toInt64()) {
     throw Error(code::limit, {}, "a computation on ranges may need more than 64 bits");
   }
@@ -115,10 +96,7 @@ Expr withValue(const Expr& expr, const Expr& variable, const Value& value) {
 }
 
 Grounding::Grounding(const Model& model) : model_(&model) {
-  std::set<Id> assigned;
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) { assigned.insert(effect.field); });
-  }
+  const std::set<Id> assigned = EffectSummary(model).assigned;
   for (Id id = 0; id < countOf(model.objects); ++id) {
     const Object& object = model.objects[id];
     for (const Cell& cell : model.cellsOf(id)) {
@@ -271,15 +249,12 @@ std::string Grounding::nameOf(Id variable) const {
 }
 
 std::string Grounding::label(const Value& value) const {
-  if (value.isBool() || value.isNumber()) {
-    return value.isNumber() ? value.number().str() : value.truth() ? "true" : "false";
-  }
-  if (value.isRef()) {
-    return value.object() == none ? "null" : model_->objects[value.object()].name;
-  }
-  const auto [enumeration, index] = value.member();
-  const Id owner = enumeration - countOf(model_->enumerations);
-  return owner >= 0 ? model_->classes[owner].locations[index].name : model_->enumerations[enumeration].members[index];
+  const Id owner = value.isMember() ? value.member().enumeration - countOf(model_->enumerations) : none;
+  return owner >= 0 ? model_->classes[owner].locations[value.member().index].name : plainName(*model_, value);
+}
+
+std::string Grounding::listed(const Value& value) const {
+  return value.isString() ? spellString(value.string()) : listedName(label(value));
 }
 
 } // namespace lowerc::backends

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/intervals.h"
 #include "ir/semantics/state.h"
 
 #include <map>
@@ -64,6 +65,8 @@ public:
   std::int64_t highestCode(const ir::Sort& sort) const;
   /// The source's word for a value.
   std::string label(const ir::Value& value) const;
+  /// The same in a listing for people, which can also have strings.
+  std::string listed(const ir::Value& value) const;
   /// What a user calls one of the model's own variables.
   std::string nameOf(ir::Id variable) const;
 
@@ -82,11 +85,7 @@ std::int64_t codeOf(const ir::Value& value);
 ir::Value valueOfCode(std::int64_t code, const ir::Sort& sort);
 
 /// Bounds of a flat integer expression, from the ranges of its variables.
-struct Interval {
-  ir::Number low;
-  ir::Number high;
-};
-Interval intervalOf(const ir::Expr& expr);
+ir::Interval<ir::Number> intervalOf(const ir::Expr& expr);
 
 /// Replaces variables of a flat expression.
 ir::Expr substitute(const ir::Expr& expr, const std::map<ir::Id, ir::Expr>& values);

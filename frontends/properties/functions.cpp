@@ -6,7 +6,6 @@
 #include "ir/core/doubles.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include <limits>
 
@@ -62,14 +61,7 @@ Expr substringOf(const Operands& operands) {
 }
 
 Expr endsWith(const Operands& operands) {
-  const Expr& text = operands[0];
-  const Expr& ending = operands[1];
-  // A pattern is a test of one string, which finite data can decide.
-  if (ending.isConstant()) {
-    return Expr::apply(Op::Matches, {text, Expr::string(".*" + llvm::Regex::escape(ending.value().string()))});
-  }
-  const Expr first = Expr::apply(Op::Subtract, {endOfText(text), Expr::apply(Op::Length, {ending})});
-  return equal(Expr::apply(Op::Substring, {text, first, endOfText(text)}), ending);
+  return xml::endsWith(operands[0], operands[1]);
 }
 
 Expr hasMatch(const Operands& operands) {

@@ -65,20 +65,7 @@ std::vector<Expr> outcomesOf(const Expr& expr) {
   return outcomes;
 }
 
-Lifetimes::Lifetimes(const Model& model) {
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) {
-      if (effect.creates()) {
-        (effect.kind == Effect::Kind::New ? madeByNew_ : called_).insert(effect.owner);
-      } else if (effect.kind == Effect::Kind::Delete || effect.kind == Effect::Kind::Return) {
-        deleted_.insert(effect.object.sort().id);
-      }
-    });
-  }
-  findHoldersOfNames(model);
-}
-
-void Lifetimes::findHoldersOfNames(const Model& model) {
+Lifetimes::Lifetimes(const Model& model) : effects_(model) {
   const auto isNamed = [](const Value& value) { return value.isRef() && value.object() != none; };
   for (Id id = 0; id < countOf(model.fields); ++id) {
     if (model.fields[id].arbitrary || isNamed(model.fields[id].initial)) {
@@ -125,7 +112,7 @@ Expr Lifetimes::isLive(const Expr& object) const {
   if (!sort.is(Sort::Kind::Ref) || (object.isConstant() && object.value().object() == none)) {
     return {};
   }
-  if (!deleted_.contains(sort.id) && (object.isConstant() || !isMade(sort.id))) {
+  if (!effects_.mayVanish(sort.id) && (object.isConstant() || !isMade(sort.id))) {
     return {};
   }
   const Expr each = Expr::variable("live object", sort);

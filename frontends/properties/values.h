@@ -1,7 +1,7 @@
 // The values of a model by the words that properties have for them.
 #pragma once
 
-#include "ir/core/model.h"
+#include "ir/analysis/effect_summary.h"
 
 #include <set>
 
@@ -24,20 +24,16 @@ class Lifetimes {
 public:
   explicit Lifetimes(const ir::Model& model);
 
-  bool isMadeByNew(ir::Id owner) const { return madeByNew_.contains(owner); }
-  bool isCalled(ir::Id owner) const { return called_.contains(owner); }
-  bool isMade(ir::Id owner) const { return isMadeByNew(owner) || isCalled(owner); }
+  bool isMadeByNew(ir::Id owner) const { return effects_.made.contains(owner); }
+  bool isCalled(ir::Id owner) const { return effects_.called.contains(owner); }
+  bool isMade(ir::Id owner) const { return effects_.mayAppear(owner); }
   /// That the object which a constant or variable stands for exists now; true of any other value.
   ir::Expr isLive(const ir::Expr& object) const;
   /// Whether a reference in the rule can be one of the objects that are there from the start, and have names.
   bool mayBeNamed(const ir::Expr& reference, const ir::Rule& rule) const;
 
 private:
-  void findHoldersOfNames(const ir::Model& model);
-
-  std::set<ir::Id> madeByNew_;
-  std::set<ir::Id> called_;
-  std::set<ir::Id> deleted_;
+  ir::EffectSummary effects_;
   /// The fields that can come to refer to a named object.
   std::set<ir::Id> holdersOfNames_;
 };

@@ -1,28 +1,18 @@
 #include "ir/analysis/population.h"
 
+#include "ir/analysis/effect_summary.h"
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/histories.h"
-#include "ir/core/walk.h"
 
 namespace lowerc::ir {
 
 Population::Population(const Model& model) {
-  bool hasCalls = false;
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) {
-      hasCalls = hasCalls || effect.kind == Effect::Kind::Call;
-      if (effect.kind == Effect::Kind::New) {
-        made.insert(effect.owner);
-      } else if (effect.kind == Effect::Kind::Delete) {
-        deleted.insert(effect.object.sort().id);
-      }
-    });
-  }
-  if (hasCalls || (made.empty() && deleted.empty())) {
-    made.clear();
-    deleted.clear();
+  const EffectSummary effects(model);
+  if (!effects.called.empty() || (effects.made.empty() && effects.deleted.empty())) {
     return;
   }
+  made = effects.made;
+  deleted = effects.deleted;
   const FreshNames fresh(model);
   std::erase_if(made, [&](Id owner) { return fresh.classes().contains(owner); });
   classes = made;

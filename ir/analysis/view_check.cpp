@@ -1,47 +1,27 @@
 // The verifier's check that agents act on what they observe.
+#include "ir/analysis/effect_summary.h"
 #include "ir/analysis/verifier.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/walk.h"
 #include "ir/semantics/views.h"
 
 namespace lowerc::ir {
 namespace {
 
 /// What can differ between the states of a model. The rest is common knowledge.
-struct Changes {
-  explicit Changes(const Model& model) {
-    for (const Rule& rule : model.rules) {
-      forEachEffect(rule.effects, [&](const Effect& effect) { note(effect); });
-    }
+struct Changes : EffectSummary {
+  explicit Changes(const Model& model) : EffectSummary(model), fields(assigned) {
     for (Id id = 0; id < countOf(model.fields); ++id) {
       const Field& field = model.fields[id];
-      const bool mayBeNulled = field.sort.is(Sort::Kind::Ref) && deleted.contains(field.sort.id);
+      const bool mayBeNulled = field.sort.is(Sort::Kind::Ref) && mayVanish(field.sort.id);
       if (field.arbitrary || comesOrGoes(field.owner) || mayBeNulled) {
         fields.insert(id);
       }
     }
   }
 
-  void note(const Effect& effect) {
-    if (effect.kind == Effect::Kind::Assign) {
-      fields.insert(effect.field);
-    } else if (effect.kind == Effect::Kind::Delete || effect.kind == Effect::Kind::Return) {
-      deleted.insert(effect.object.sort().id);
-    } else if (effect.creates()) {
-      made.insert(effect.owner);
-    }
-    if (effect.kind == Effect::Kind::Call) {
-      suspended.insert(effect.object.sort().id);
-    }
-  }
-
-  bool comesOrGoes(Id owner) const { return made.contains(owner) || deleted.contains(owner); }
+  bool comesOrGoes(Id owner) const { return mayAppear(owner) || mayVanish(owner); }
 
   std::set<Id> fields;
-  /// Classes, by what can happen to their objects.
-  std::set<Id> made;
-  std::set<Id> deleted;
-  std::set<Id> suspended;
 };
 
 /// Checks one agent's view of one rule.
@@ -76,7 +56,7 @@ private:
         require(node[0], node.id());
       } else if (isQuantifier(node.op()) && changes_.comesOrGoes(node.id())) {
         requireOfAll(node.id(), none);
-      } else if (node.isConstant() && node.value().isRef() && changes_.deleted.contains(node.sort().id)) {
+      } else if (node.isConstant() && node.value().isRef() && changes_.mayVanish(node.sort().id)) {
         require(node, none);
       }
     });
@@ -110,7 +90,7 @@ private:
   }
 
   void requireOfAll(Id owner, Id field) const {
-    if (changes_.made.contains(owner) && !observesClass(owner, field)) {
+    if (changes_.mayAppear(owner) && !observesClass(owner, field)) {
       const std::string& name = model_.classes[owner].name;
       refuse(field == none ? "the objects of the class " + inQuotes(name)
                            : "the field " + inQuotes(model_.fields[field].name) + " of the class " + inQuotes(name));

@@ -8,6 +8,19 @@
 
 namespace lowerc::ir {
 
+std::string plainName(const Model& model, const Value& value) {
+  if (value.isMember()) {
+    return model.enumerations[value.member().enumeration].members[value.member().index];
+  }
+  if (value.isRef()) {
+    return value.object() == none ? "null" : model.objects[value.object()].name;
+  }
+  if (value.isBool()) {
+    return value.truth() ? "true" : "false";
+  }
+  return value.isNumber() ? value.number().str() : value.string();
+}
+
 std::string visibleName(const std::string& name) {
   const bool isVisible = !name.empty() && !name.starts_with('`') && llvm::StringRef(name).trim(' ') == name &&
                          oneLine(name) == name && llvm::json::isUTF8(name);

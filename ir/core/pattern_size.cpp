@@ -2,13 +2,10 @@
 
 #include "ir/core/diagnostics.h"
 
-#include <llvm/ADT/StringRef.h>
-
 namespace lowerc::ir {
-namespace {
 
-/// What follows the bracket expression that `rest` is within.
 llvm::StringRef afterBracket(llvm::StringRef rest) {
+  // A closing bracket is a member where it comes first, and ends only the class in [:alpha:].
   rest.consume_front("^");
   rest.consume_front("]");
   while (!rest.empty() && !rest.consume_front("]")) {
@@ -16,8 +13,6 @@ llvm::StringRef afterBracket(llvm::StringRef rest) {
   }
   return rest;
 }
-
-} // namespace
 
 void requireModestPattern(const std::string& pattern) {
   constexpr std::size_t mostSigns = 10'000'000;

@@ -1,7 +1,5 @@
 #include "ir/regex/conditions.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::ir {
 
 namespace {

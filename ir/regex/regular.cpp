@@ -1,6 +1,7 @@
 #include "ir/regex/regular.h"
 
 #include "ir/core/limits.h"
+#include "ir/core/pattern_size.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -10,18 +11,6 @@
 namespace lowerc::ir {
 
 namespace {
-
-/// The length of the bracket expression with which the pattern starts.
-std::size_t bracketLength(llvm::StringRef pattern) {
-  // A closing bracket is a member where it comes first, and ends only the class in [:alpha:].
-  std::size_t end = pattern.startswith("[^") ? 2 : 1;
-  for (const std::size_t first = end; end < pattern.size() && (end == first || pattern[end] != ']'); ++end) {
-    if (pattern.substr(end).startswith("[:")) {
-      end = std::min(pattern.find(":]", end), pattern.size()) + 1;
-    }
-  }
-  return end + 1;
-}
 
 class RegularParser {
 public:
@@ -55,7 +44,7 @@ private:
       return inner;
     }
     if (rest_.front() == '[' || rest_.front() == '.') {
-      return oneOf(take(rest_.front() == '.' ? 1 : bracketLength(rest_)));
+      return oneOf(take(rest_.front() == '.' ? 1 : rest_.size() - afterBracket(rest_.drop_front()).size()));
     }
     const bool isEscaped = rest_.consume_front("\\");
     isUnderstood_ =

@@ -8,8 +8,6 @@
 #include "passes/lower/frames/call_graph.h"
 #include "passes/lower/names/object_ids.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::passes {
 
 using namespace ir;

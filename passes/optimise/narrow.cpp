@@ -1,5 +1,6 @@
 // Interval analysis with widening and narrowing, after Cousot and Cousot, with one interval for each field. A guard's
 // comparisons with constants bound what its rule reads.
+#include "ir/analysis/intervals.h"
 #include "ir/core/walk.h"
 #include "passes/common/size.h"
 #include "passes/optimise/editing.h"
@@ -15,38 +16,34 @@ using namespace ir;
 
 namespace {
 
-struct Span {
-  Number low;
-  Number high;
+using Span = Interval<Number>;
 
-  static Span of(const Sort& range) { return {range.low, range.high}; }
-  bool isEmpty() const { return high < low; }
-  bool operator==(const Span& other) const = default;
-  Span hull(const Span& other) const {
-    return isEmpty() ? other : other.isEmpty() ? *this : Span{std::min(low, other.low), std::max(high, other.high)};
+Span spanOfSort(const Sort& range) {
+  return {range.low, range.high};
+}
+
+/// The part in which `value OP bound` holds.
+Span where(const Span& span, Op op, const Number& bound) {
+  const auto& [low, high] = span;
+  switch (op) {
+  case Op::Equal:
+    return {std::max(low, bound), std::min(high, bound)};
+  case Op::NotEqual:
+    return {low == bound ? low + 1 : low, high == bound ? high - 1 : high};
+  case Op::Less:
+  case Op::LessEqual:
+    return {low, std::min(high, op == Op::Less ? bound - 1 : bound)};
+  default:
+    return {std::max(low, op == Op::Greater ? bound + 1 : bound), high};
   }
-  /// The part in which `value OP bound` holds.
-  Span where(Op op, const Number& bound) const {
-    switch (op) {
-    case Op::Equal:
-      return {std::max(low, bound), std::min(high, bound)};
-    case Op::NotEqual:
-      return {low == bound ? low + 1 : low, high == bound ? high - 1 : high};
-    case Op::Less:
-    case Op::LessEqual:
-      return {low, std::min(high, op == Op::Less ? bound - 1 : bound)};
-    default:
-      return {std::max(low, op == Op::Greater ? bound + 1 : bound), high};
-    }
-  }
-};
+}
 
 class Ranges {
 public:
   Ranges(const Model& model, WorkBudget& budget) : model_(model), budget_(budget), starts_(model.fields.size()) {
     for (Id id = 0; id < countOf(model.fields); ++id) {
       if (const Field& field = model.fields[id]; field.sort.is(Sort::Kind::Range)) {
-        starts_[id] = field.arbitrary ? Span::of(field.sort) : Span{field.initial.number(), field.initial.number()};
+        starts_[id] = field.arbitrary ? spanOfSort(field.sort) : Span{field.initial.number(), field.initial.number()};
       }
     }
     for (const Object& object : model.objects) {
@@ -93,7 +90,7 @@ private:
     for (const Rule& rule : model_.rules) {
       forEachEffect(rule.effects, [&](const Effect& effect) {
         if (effect.kind == Effect::Kind::Assign && model_.fields[effect.field].sort.is(Sort::Kind::Range)) {
-          const Span whole = Span::of(model_.fields[effect.field].sort);
+          const Span whole = spanOfSort(model_.fields[effect.field].sort);
           const Span value = spanOf(effect.value, assuming({}, rule.guard)).value_or(whole);
           spans[effect.field] = spans[effect.field].hull(whole.hull(value) == whole ? value : whole);
         }
@@ -107,7 +104,7 @@ private:
     for (const Expr& test : condition.conjuncts()) {
       if (isComparison(test.op()) && test[0].sort().isWhole() && test[1].isConstant() && test[1].sort().isWhole()) {
         if (const std::optional<Span> span = spanOf(test[0], known)) {
-          known.insert_or_assign(test[0], span->where(test.op(), test[1].value().number()));
+          known.insert_or_assign(test[0], where(*span, test.op(), test[1].value().number()));
         }
       }
     }
@@ -123,7 +120,7 @@ private:
       return Span{expr.value().number(), expr.value().number()};
     }
     if (expr.is(Op::Field) || expr.is(Op::Variable)) {
-      const Span span = expr.is(Op::Field) ? spans_[expr.id()] : Span::of(expr.sort());
+      const Span span = expr.is(Op::Field) ? spans_[expr.id()] : spanOfSort(expr.sort());
       return expr.sort().is(Sort::Kind::Range) ? std::optional(span) : std::nullopt;
     }
     const bool isChoice = expr.is(Op::IfThenElse);
@@ -135,25 +132,10 @@ private:
     if (!left || !right) {
       return std::nullopt;
     }
-    return isChoice ? left->hull(*right) : combine(expr.op(), *left, *right);
-  }
-
-  static Span combine(Op op, const Span& left, const Span& right) {
-    if (left.isEmpty() || right.isEmpty()) {
-      return left.isEmpty() ? left : right;
+    if (isChoice) {
+      return left->hull(*right);
     }
-    if (op == Op::Modulo) {
-      const Number most = std::max({right.low.abs(), right.high.abs(), Number(1)}) - 1;
-      return {left.low < 0 ? -most : 0, left.high > 0 ? most : 0};
-    }
-    Span result{1, 0};
-    for (const Number& first : {left.low, left.high}) {
-      for (const Number& second : {right.low, right.high}) {
-        const Number corner = applyFunction(op, {first, second}).number();
-        result = result.hull({corner, corner});
-      }
-    }
-    return result;
+    return left->isEmpty() ? left : right->isEmpty() ? right : applyToIntervals(expr.op(), *left, *right);
   }
 
   const Model& model_;

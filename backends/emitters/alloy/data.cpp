@@ -2,6 +2,7 @@
 
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/string_kinds.h"
+#include "ir/core/containers.h"
 #include "ir/core/expr_printer.h"
 #include "ir/regex/preimages.h"
 
@@ -26,9 +27,7 @@ Expr shapeOf(const Expr& expr, std::vector<Expr>& subjects) {
   if (expr.isConstant() || (isFunction(expr.op()) && !expr.is(Op::IfThenElse))) {
     return expr.mapOperands([&](const Expr& operand) { return shapeOf(operand, subjects); });
   }
-  if (!llvm::is_contained(subjects, expr)) {
-    subjects.push_back(expr);
-  }
+  addOnce(subjects, expr);
   const auto number = llvm::find(subjects, expr) - subjects.begin() + 1;
   return Expr::variable("x" + std::to_string(number), Sort{familyKind(expr.sort()), expr.sort().id});
 }
@@ -230,7 +229,7 @@ bool Data::isExact(const Expr& term, Sort::Kind kind) const {
     return term.isConstant() && kind == Sort::Kind::Decimal;
   }
   if (isArithmetic(term.op())) {
-    return spans_.of(term).isSmall() &&
+    return isSmall(spans_.of(term)) &&
            llvm::all_of(term.operands(), [&](const Expr& operand) { return isExact(operand, kind); });
   }
   return !isFunction(term.op());
@@ -276,9 +275,7 @@ void Data::mergeNodes() {
     }
     family.constants.insert(node.constants.begin(), node.constants.end());
     for (const Expr& test : node.tests) {
-      if (!llvm::is_contained(family.tests, test)) {
-        family.tests.push_back(test);
-      }
+      addOnce(family.tests, test);
     }
     family.core = family.core.hull(node.core);
     family.choices = family.choices.hull(node.choices);

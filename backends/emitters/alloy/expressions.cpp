@@ -1,6 +1,7 @@
 #include "backends/emitters/alloy/expressions.h"
 
 #include "backends/emitters/alloy/string_kinds.h"
+#include "backends/emitters/common/infix.h"
 #include "ir/regex/preimages.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -51,7 +52,7 @@ std::string Expressions::operand(const Expr& condition) const {
   const bool isPlain = subjectOfTests(condition) || condition.operands().empty() || condition.is(Op::At) ||
                        condition.is(Op::Field) ||
                        (isComparison(condition.op()) && !condition[0].sort().is(Sort::Kind::Bool));
-  return isPlain ? formula(condition) : "(" + formula(condition) + ")";
+  return bracketedIf(!isPlain, formula(condition));
 }
 
 std::string Expressions::connective(const Expr& condition) const {
@@ -63,13 +64,9 @@ std::string Expressions::connective(const Expr& condition) const {
     return operand(condition[0]) + " implies " + operand(condition[1]);
   case Op::IfThenElse:
     return operand(condition[0]) + " implies " + operand(condition[1]) + " else " + operand(condition[2]);
-  default: {
-    std::vector<std::string> parts;
-    for (const Expr& group : groupTests(condition)) {
-      parts.push_back(operand(group));
-    }
-    return join(parts, condition.is(Op::And) ? " and " : " or ");
-  }
+  default:
+    return infix(groupTests(condition), condition.is(Op::And) ? " and " : " or ",
+                 [&](const Expr& group) { return operand(group); });
   }
 }
 

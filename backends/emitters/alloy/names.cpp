@@ -1,8 +1,6 @@
 #include "backends/emitters/alloy/names.h"
 
-#include "backends/emitters/ispl/names.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "backends/emitters/common/identifiers.h"
 
 namespace lowerc::backends::alloy {
 
@@ -24,10 +22,8 @@ constexpr const char* takenWords =
 
 } // namespace
 
-Names::Names(const Machine& machine, const Data& data) : machine_(machine), model_(machine.model), data_(data) {
-  for (const llvm::StringRef word : llvm::split(takenWords, ' ')) {
-    declared_.reserve(word.str());
-  }
+Names::Names(const Machine& machine, const Data& data)
+    : machine_(machine), model_(machine.model), data_(data), declared_(identifiersOtherThan(takenWords)) {
   // What users look for first keeps its name, should there be a collision.
   for (const Id owner : machine.histories) {
     signature(owner);

@@ -43,7 +43,7 @@ private:
   const Machine& machine_;
   const ir::Model& model_;
   const Data& data_;
-  ir::UniqueNames declared_{"_"};
+  ir::UniqueNames declared_;
   std::map<std::pair<std::string, std::string>, std::string> known_;
 };
 

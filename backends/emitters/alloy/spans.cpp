@@ -1,7 +1,6 @@
 #include "backends/emitters/alloy/spans.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace lowerc::backends::alloy {
 
@@ -10,12 +9,12 @@ using namespace ir;
 namespace {
 
 Span spanOf(const Sort& sort) {
-  return sort.is(Sort::Kind::Range) ? Span{static_cast<double>(sort.low), static_cast<double>(sort.high)} : Span();
+  return sort.is(Sort::Kind::Range) ? Span{static_cast<double>(sort.low), static_cast<double>(sort.high)} : anyNumber;
 }
 
 Span spanOf(const Value& value) {
   const std::optional<std::int64_t> whole = value.isNumber() ? value.number().toInt64() : std::nullopt;
-  return whole ? Span{static_cast<double>(*whole), static_cast<double>(*whole)} : Span();
+  return whole ? Span{static_cast<double>(*whole), static_cast<double>(*whole)} : anyNumber;
 }
 
 /// Where they do not meet no step is possible, and any one value will do.
@@ -26,9 +25,9 @@ Span within(const Span& span, const Span& limits) {
 
 } // namespace
 
-bool Span::isSmall() const {
+bool isSmall(const Span& span) {
   constexpr double largest = 255;
-  return low >= -largest && high <= largest;
+  return span.low >= -largest && span.high <= largest;
 }
 
 Spans::Spans(const Machine& machine) : machine_(machine) {
@@ -68,7 +67,7 @@ Spans::Spans(const Machine& machine) : machine_(machine) {
 
 Span Spans::of(const Expr& term) const {
   if (!term.sort().isWhole()) {
-    return {};
+    return anyNumber;
   }
   switch (term.op()) {
   case Op::Constant:
@@ -92,25 +91,19 @@ Span Spans::of(const Expr& term) const {
 Span Spans::ofArithmetic(const Expr& term) const {
   const Span left = of(term[0]);
   const Span right = term.operands().size() > 1 ? of(term[1]) : left;
-  if (!left.isSmall() || !right.isSmall()) {
-    return {};
+  if (!isSmall(left) || !isSmall(right)) {
+    return anyNumber;
   }
   switch (term.op()) {
   case Op::Negate:
-    return {-left.high, -left.low};
   case Op::Add:
-    return {left.low + right.low, left.high + right.high};
   case Op::Subtract:
-    return {left.low - right.high, left.high - right.low};
-  case Op::Multiply: {
-    const auto [low, high] =
-        std::minmax({left.low * right.low, left.low * right.high, left.high * right.low, left.high * right.high});
-    return {low, high};
-  }
+  case Op::Multiply:
+    return applyToIntervals(term.op(), left, right);
   case Op::Modulo:
     return left.hull({0, 0});
   default:
-    return {};
+    return anyNumber;
   }
 }
 
@@ -134,9 +127,9 @@ void Spans::narrow(const Expr& variable, Op op, const Expr& limit) {
   }
   Span allowed = of(limit);
   if (op == Op::Less || op == Op::LessEqual) {
-    allowed.low = Span().low;
+    allowed.low = anyNumber.low;
   } else if (op != Op::Equal) {
-    allowed.high = Span().high;
+    allowed.high = anyNumber.high;
   }
   parameters_[variable.id()] = within(of(variable), allowed);
 }

@@ -2,20 +2,18 @@
 #pragma once
 
 #include "backends/emitters/alloy/machine.h"
+#include "ir/analysis/intervals.h"
 
 #include <limits>
 
 namespace lowerc::backends::alloy {
 
 /// May be too wide, never too narrow. Only small ones are computed with, and those a double holds exactly.
-struct Span {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
+using Span = ir::Interval<double>;
+inline constexpr Span anyNumber{-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
 
-  /// Whether Alloy can enumerate it.
-  bool isSmall() const;
-  Span hull(const Span& other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
-};
+/// Whether Alloy can enumerate it.
+bool isSmall(const Span& span);
 
 class Spans {
 public:

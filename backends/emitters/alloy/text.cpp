@@ -1,22 +1,13 @@
 #include "backends/emitters/alloy/text.h"
 
-#include "backends/emitters/common/page_lines.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/Support/JSON.h>
 
 namespace lowerc::backends::alloy {
 
-namespace {
-
-std::size_t breakPoint(std::string_view text, std::size_t room) {
+std::size_t Text::breakPoint(std::string_view text, std::size_t room) {
   return spaceBefore({" implies ", " or ", " and ", " + ", " exactly ", " "}, text, room);
-}
-
-} // namespace
-
-void Text::line(const std::string& text) {
-  text_ += fittedToPage(depth_, text, breakPoint, "\n") + "\n";
 }
 
 void Text::comment(const std::string& text) {
@@ -27,7 +18,7 @@ void Text::comment(const std::string& text) {
       clean.replace(at, lineEnd.size(), " ");
     }
   }
-  text_ += indentation(depth_) + "-- " + clean + "\n";
+  append(indentation(depth_) + "-- " + clean + "\n");
 }
 
 void Text::open(const std::string& head) {

@@ -1,16 +1,17 @@
 #pragma once
 
-#include <string>
+#include "backends/emitters/common/page.h"
+
 #include <vector>
 
 namespace lowerc::backends::alloy {
 
-/// Alloy text in the making.
-class Text {
+class Text : public Page {
 public:
-  /// Broken to fit a page.
-  void line(const std::string& text);
-  void blankLine() { text_ += "\n"; }
+  Text() : Page(breakPoint) {}
+
+  void line(const std::string& text) { fit(depth_, text); }
+  void blankLine() { append("\n"); }
   /// Users' text cannot break out of a comment.
   void comment(const std::string& text);
   /// What follows is indented, up to `close`.
@@ -18,10 +19,10 @@ public:
   void close(const std::string& tail = "");
   /// A signature, with one field on a line.
   void signature(const std::string& head, const std::vector<std::string>& fields);
-  const std::string& str() const { return text_; }
 
 private:
-  std::string text_;
+  static std::size_t breakPoint(std::string_view text, std::size_t room);
+
   int depth_ = 0;
 };
 

@@ -76,15 +76,6 @@ private:
     return process;
   }
 
-  std::string textOf(const Value& value) const {
-    if (value.isBool()) {
-      return value.truth() ? "true" : "false";
-    }
-    return value.isString()   ? spellString(value.string())
-           : value.isNumber() ? value.number().str()
-                              : listedName(machine_.flat.grounding.label(value));
-  }
-
   static std::string spelled(const std::string& name) {
     const bool isSyntax = name == "0" || name == "stop" || (" " + name + " ").find(" . ") != std::string::npos;
     return isSyntax ? spellString(name, '`') : listedName(name, "@/[]<>=+");
@@ -107,7 +98,7 @@ private:
     name += pushdown_.exits().size() > 1 && process.exit != none ? "/" + spelled(pushdown_.exits()[process.exit]) : "";
     std::vector<std::string> arguments;
     for (const auto& field : process.fields) {
-      arguments.push_back(textOf(field.second));
+      arguments.push_back(machine_.flat.grounding.listed(field.second));
     }
     return "<" + withArguments(name, arguments) + ">";
   }
@@ -185,7 +176,7 @@ private:
       std::vector<std::string> arguments;
       for (const Expr& argument : event.arguments) {
         if (const Value value = substitute(argument, values).value(); sites_.isShown(value)) {
-          arguments.push_back(textOf(value));
+          arguments.push_back(machine_.flat.grounding.listed(value));
         }
       }
       if (substitute(event.condition, values).isTrue()) {

@@ -1,5 +1,6 @@
 #include "backends/emitters/ispl/choosers.h"
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
 #include "ir/core/walk.h"
@@ -15,16 +16,6 @@ using namespace ir;
 
 namespace {
 
-std::set<Id> inputsReadBy(const Expr& expr) {
-  std::set<Id> inputs;
-  expr.visit([&](const Expr& node) {
-    if (isInput(node)) {
-      inputs.insert(node.id());
-    }
-  });
-  return inputs;
-}
-
 /// Some inputs, and the conjuncts of the guard that read them.
 struct TiedInputs {
   std::vector<Transition::Input> inputs;
@@ -36,7 +27,7 @@ std::map<unsigned, TiedInputs> takeTiedInputs(const FlatModel& flat, const Trans
                                               std::vector<Expr>& conjuncts) {
   llvm::IntEqClasses classes(flat.grounding.inputs().size());
   for (const Expr& conjunct : conjuncts) {
-    const std::set<Id> read = inputsReadBy(conjunct);
+    const std::set<Id> read = idsWhere(conjunct, isInput);
     for (const Id input : read) {
       classes.join(*read.begin(), input);
     }
@@ -46,7 +37,7 @@ std::map<unsigned, TiedInputs> takeTiedInputs(const FlatModel& flat, const Trans
     tied[classes.findLeader(input.variable.id())].inputs.push_back(input);
   }
   std::erase_if(conjuncts, [&](const Expr& conjunct) {
-    const std::set<Id> read = inputsReadBy(conjunct);
+    const std::set<Id> read = idsWhere(conjunct, isInput);
     if (!read.empty()) {
       tied[classes.findLeader(*read.begin())].conjuncts.push_back(conjunct);
     }
@@ -84,7 +75,7 @@ std::vector<Chooser::Action> actionsFor(const Model& model, const Rule& rule, co
 std::vector<Chooser> choosersOf(const FlatModel& flat, Id id, Transition& transition) {
   std::set<Id> assigned;
   for (const Expr& value : llvm::make_second_range(transition.assignments)) {
-    assigned.merge(inputsReadBy(value));
+    assigned.merge(idsWhere(value, isInput));
   }
   const auto isAssigned = [&](const Transition::Input& input) { return assigned.contains(input.variable.id()); };
   std::vector<Expr> conjuncts = transition.isPossible().conjuncts();

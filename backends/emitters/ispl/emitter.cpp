@@ -6,6 +6,7 @@
 
 #include "backends/emitters/ispl/evolution.h"
 #include "backends/emitters/ispl/formulas.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/listing.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,14 +26,6 @@ FlatModel flattenWhole(const Model& model) {
   FlatModel flat = flatten(model, queries, Opening::Input);
   std::erase_if(flat.transitions, [](const Transition& transition) { return transition.isPossible().isFalse(); });
   return flat;
-}
-
-void addVariablesOf(const Expr& expr, std::set<Id>& variables) {
-  expr.visit([&](const Expr& node) {
-    if (node.is(Op::Variable)) {
-      variables.insert(node.id());
-    }
-  });
 }
 
 class Emitter {
@@ -188,7 +181,7 @@ private:
     const std::vector<Id> observed = flat_.grounding.observedBy(agent);
     std::set<Id> visible(observed.begin(), observed.end());
     for (const Id id : transitionsOf_[agent]) {
-      addVariablesOf(flat_.transitions[id].isPossible(), visible);
+      visible.merge(idsWhere(flat_.transitions[id].isPossible(), isVariable));
     }
     keepsKnowledge_ = keepsKnowledge_ && visible.size() == observed.size();
     return visible;
@@ -197,7 +190,7 @@ private:
   void chooserBlock(const Chooser& chooser, const IsplNames::OfChooser& names) {
     std::set<Id> visible;
     for (const Chooser::Action& action : chooser.actions) {
-      addVariablesOf(action.allowed, visible);
+      visible.merge(idsWhere(action.allowed, isVariable));
     }
     agentBlock(names.agent, visible, names.actions, [&](const IsplExpressions& expressions) {
       std::vector<std::string> alike;

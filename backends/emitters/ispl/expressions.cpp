@@ -1,5 +1,6 @@
 #include "backends/emitters/ispl/expressions.h"
 
+#include "backends/emitters/common/infix.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -166,7 +167,7 @@ std::vector<std::pair<Expr, Expr>> IsplExpressions::cases(const Expr& value) con
 
 std::string IsplExpressions::operand(const Expr& expr) const {
   const bool negative = expr.isConstant() && expr.value().number() < 0;
-  return expr.operands().empty() && !negative ? term(expr) : "(" + term(expr) + ")";
+  return bracketedIf(!expr.operands().empty() || negative, term(expr));
 }
 
 std::string IsplExpressions::term(const Expr& expr) const {
@@ -185,7 +186,7 @@ std::string IsplExpressions::choice(const Expr& input, const Value& value) const
   if (found == choices.end()) {
     return plain(Expr::boolean(false), false);
   }
-  return found->second.size() == 1 ? found->second.front() : "(" + join(found->second, " or ") + ")";
+  return bracketedIf(found->second.size() != 1, join(found->second, " or "));
 }
 
 std::string IsplExpressions::plain(const Expr& expr, bool bracketDisjunction) const {
@@ -209,12 +210,9 @@ std::string IsplExpressions::plain(const Expr& expr, bool bracketDisjunction) co
   if (isComparison(expr.op())) {
     return term(expr[0]) + " " + std::string(expr.is(Op::NotEqual) ? "<>" : spelling(expr.op())) + " " + term(expr[1]);
   }
-  std::vector<std::string> parts;
-  for (const Expr& part : expr.operands()) {
-    parts.push_back(part.is(Op::And) ? "(" + plain(part, false) + ")" : plain(part, true));
-  }
-  const std::string text = join(parts, expr.is(Op::And) ? " and " : " or ");
-  return expr.is(Op::Or) && bracketDisjunction ? "(" + text + ")" : text;
+  const auto write = [&](const Expr& part) { return bracketedIf(part.is(Op::And), plain(part, true)); };
+  return bracketedIf(expr.is(Op::Or) && bracketDisjunction,
+                     infix(expr.operands(), expr.is(Op::And) ? " and " : " or ", write));
 }
 
 std::string IsplExpressions::condition(const Expr& expr) const {

@@ -2,10 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
-
-#include <array>
-#include <string_view>
 
 namespace lowerc::backends {
 
@@ -13,79 +9,8 @@ using namespace ir;
 
 namespace {
 
-constexpr std::array reserved = {"Semantics",
-                                 "MultiAssignment",
-                                 "SingleAssignment",
-                                 "MA",
-                                 "SA",
-                                 "Agent",
-                                 "Environment",
-                                 "Obsvars",
-                                 "Lobsvars",
-                                 "Vars",
-                                 "RedStates",
-                                 "GreenStates",
-                                 "Actions",
-                                 "Action",
-                                 "Protocol",
-                                 "Other",
-                                 "Evolution",
-                                 "Evaluation",
-                                 "InitStates",
-                                 "Groups",
-                                 "Fairness",
-                                 "Formulae",
-                                 "end",
-                                 "boolean",
-                                 "true",
-                                 "false",
-                                 "if",
-                                 "and",
-                                 "or",
-                                 "LTL",
-                                 "CTL",
-                                 "LDL",
-                                 "CDL",
-                                 "AG",
-                                 "EG",
-                                 "AX",
-                                 "EX",
-                                 "AF",
-                                 "EF",
-                                 "A",
-                                 "E",
-                                 "U",
-                                 "X",
-                                 "F",
-                                 "G",
-                                 "K",
-                                 "GK",
-                                 "GCK",
-                                 "DK",
-                                 "O"};
-
-/// The letter under each character from U+00C0 to U+017F.
-constexpr std::string_view baseLetters = "AAAAAAACEEEEIIIIDNOOOOO_OUUUUYTsaaaaaaaceeeeiiiidnooooo_ouuuuyty"
-                                         "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiIiJjKkkLlLlLlL"
-                                         "lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
-constexpr wchar_t firstAccented = 0xC0;
-
-std::string transliterate(wchar_t character) {
-  if (character < firstAccented) {
-    return {llvm::isAlnum(static_cast<char>(character)) ? static_cast<char>(character) : '_'};
-  }
-  if (static_cast<std::size_t>(character - firstAccented) < baseLetters.size()) {
-    return {baseLetters[character - firstAccented]};
-  }
-  const bool combiningAccent = character >= 0x300 && character < 0x370;
-  return combiningAccent ? "" : "u" + llvm::utohexstr(character);
-}
-
 std::string wordsFor(const Grounding& grounding, const Value& value) {
-  if (value.isBool()) {
-    return value.truth() ? "true" : "false";
-  }
-  const std::string label = value.isNumber() ? value.number().str() : grounding.label(value);
+  const std::string label = grounding.label(value);
   if (label.size() > 1 && label.front() == '-' && llvm::isDigit(label[1])) {
     return "minus" + label.substr(1);
   }
@@ -113,30 +38,9 @@ std::string wordsFor(const Grounding& grounding, const Transition& transition) {
 
 } // namespace
 
-std::string cleanIdentifier(const std::string& name) {
-  constexpr std::size_t longest = 120;
-  std::wstring characters;
-  llvm::ConvertUTF8toWide(name, characters);
-  std::string clean;
-  for (const wchar_t character : characters) {
-    const std::string part = transliterate(character);
-    if (clean.size() < longest && (part != "_" || (!clean.empty() && clean.back() != '_'))) {
-      clean += part;
-    }
-  }
-  if (clean.ends_with('_')) {
-    clean.pop_back();
-  }
-  if (clean.empty() || llvm::isDigit(clean.front())) {
-    return clean.empty() ? "blank" : "n" + clean;
-  }
-  return std::find(reserved.begin(), reserved.end(), clean) != reserved.end() ? clean + "_" : clean;
-}
-
 IsplNames::IsplNames(const FlatModel& flat, const std::vector<Chooser>& choosers) {
   const Model& model = flat.model();
-  UniqueNames actions("_");
-  actions.reserve("idle");
+  UniqueNames actions = identifiersOtherThan("idle");
   for (const Agent& each : model.agents) {
     agents_.push_back(agents_.empty() ? each.name : declare(each.name));
     turns_.push_back(actions.take("turn_" + agents_.back()));

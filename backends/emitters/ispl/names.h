@@ -1,16 +1,13 @@
 #pragma once
 
+#include "backends/emitters/common/identifiers.h"
 #include "backends/emitters/ispl/choosers.h"
-#include "ir/build/builder.h"
 
 #include <map>
 #include <string>
 #include <vector>
 
 namespace lowerc::backends {
-
-/// The nearest ISPL identifier: accents dropped, other scripts as code points, anything else as underscores.
-std::string cleanIdentifier(const std::string& name);
 
 /// Gives everything that is emitted a readable identifier that is no keyword and collides with nothing.
 class IsplNames {

@@ -1,22 +1,26 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "backends/emitters/common/page.h"
+#include "ir/core/source.h"
 
 namespace lowerc::backends {
 
-/// ISPL text in the making.
-class IsplText {
+class IsplText : public Page {
 public:
-  void line(const std::string& text) { text_ += text + "\n"; }
+  IsplText() : Page(breakPoint) {}
+
+  void line(const std::string& text) { append(text + "\n"); }
   /// Users' text cannot break out of a comment.
-  void comment(int depth, const std::string& text);
-  /// Ends `text` with a semicolon, and breaks it to fit a page.
-  void statement(int depth, const std::string& text);
-  const std::string& str() const { return text_; }
+  void comment(int depth, const std::string& text) {
+    const std::string clean = ir::oneLine(text);
+    line(indentation(depth) + "-- " + clean.substr(0, clean.find_last_not_of(' ') + 1));
+  }
+  void statement(int depth, const std::string& text) { fit(depth, text, ";\n"); }
 
 private:
-  std::string text_;
+  static std::size_t breakPoint(std::string_view text, std::size_t room) {
+    return spaceBefore({" if ", " or ", " and ", " "}, text, room);
+  }
 };
 
 } // namespace lowerc::backends

@@ -1,6 +1,6 @@
 #include "backends/emitters/ocl/diagram.h"
 
-#include "backends/emitters/ispl/names.h"
+#include "backends/emitters/common/identifiers.h"
 #include "ir/analysis/main_event.h"
 #include "ir/core/diagnostics.h"
 

@@ -1,5 +1,6 @@
 #include "backends/emitters/ocl/expressions.h"
 
+#include "backends/emitters/common/infix.h"
 #include "backends/emitters/common/rounding.h"
 #include "ir/core/diagnostics.h"
 
@@ -82,7 +83,7 @@ std::string Expressions::operator()(const Expr& expr) {
 }
 
 std::string Expressions::operand(const Expr& expr) {
-  return isOneTerm(expr) ? (*this)(expr) : "(" + (*this)(expr) + ")";
+  return bracketedIf(!isOneTerm(expr), (*this)(expr));
 }
 
 std::string Expressions::constant(const Value& value) {
@@ -214,11 +215,10 @@ std::string Expressions::connective(const Expr& expr) {
   if (expr.is(Op::Not)) {
     return "not " + operand(expr[0]);
   }
-  std::vector<std::string> parts;
-  for (const Expr& each : expr.operands()) {
-    parts.push_back(isConnective(each.op()) && !each.is(Op::Not) ? operand(each) : (*this)(each));
-  }
-  return join(parts, expr.is(Op::And) ? " and " : expr.is(Op::Or) ? " or " : " implies ");
+  const auto write = [&](const Expr& each) {
+    return isConnective(each.op()) && !each.is(Op::Not) ? operand(each) : (*this)(each);
+  };
+  return infix(expr.operands(), expr.is(Op::And) ? " and " : expr.is(Op::Or) ? " or " : " implies ", write);
 }
 
 std::string Expressions::function(const Expr& expr) {

@@ -2,6 +2,7 @@
 // But most conditions read one input, as an agent's protocol does, so inputs can be chosen in small, separate bundles.
 #include "backends/emitters/promela/inputs.h"
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/EquivalenceClasses.h>
@@ -12,16 +13,6 @@ namespace lowerc::backends::promela {
 using namespace ir;
 
 namespace {
-
-std::vector<Expr> variablesIn(const Expr& expr) {
-  std::vector<Expr> found;
-  expr.visit([&](const Expr& node) {
-    if (node.is(Op::Variable) && !llvm::is_contained(found, node)) {
-      found.push_back(node);
-    }
-  });
-  return found;
-}
 
 /// Calls `see` with each combination of the variables' values and what the condition then comes to. Returns false,
 /// without any call, if they are too many.
@@ -95,7 +86,7 @@ Expr isPossible(const FlatModel& flat, const Case& option) {
     // A case mostly tests the bound itself, and the check would tie the inputs that it reads together for nothing.
     bool mayOverflow = false;
     const auto see = [&](const std::vector<Value>& /*values*/, const Expr& rest) { mayOverflow |= !rest.isFalse(); };
-    if (!forEachValuation(flat, variablesIn(fits), option.when && !fits, see) || mayOverflow) {
+    if (!forEachValuation(flat, subtermsWhere(fits, isVariable), option.when && !fits, see) || mayOverflow) {
       possible = possible && fits;
     }
   }
@@ -110,8 +101,7 @@ InputPlan planInputs(const FlatModel& flat, const Transition& transition) {
   }
   std::vector<std::pair<Id, Expr>> conditions;
   for (const Expr& condition : conditionsOf(flat, transition)) {
-    std::vector<Expr> inputs = variablesIn(condition);
-    llvm::erase_if(inputs, std::not_fn(isInput));
+    const std::vector<Expr> inputs = subtermsWhere(condition, isInput);
     if (inputs.empty()) {
       plan.entry = plan.entry && condition;
       continue;

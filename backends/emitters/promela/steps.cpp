@@ -3,6 +3,7 @@
 #include "backends/emitters/promela/steps.h"
 
 #include "backends/emitters/promela/start.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,13 +18,7 @@ namespace {
 
 /// The variables whose old values the expression reads.
 std::set<Id> readBy(const Expr& expr) {
-  std::set<Id> read;
-  expr.visit([&](const Expr& node) {
-    if (node.is(Op::Variable) && node.name().empty()) {
-      read.insert(node.id());
-    }
-  });
-  return read;
+  return idsWhere(expr, [](const Expr& node) { return node.is(Op::Variable) && node.name().empty(); });
 }
 
 std::string headingOf(const Rule& rule) {

@@ -1,6 +1,5 @@
 #include "backends/emitters/promela/text.h"
 
-#include "backends/emitters/common/page_lines.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -28,16 +27,14 @@ std::size_t breakPoint(std::string_view text, std::size_t room) {
 
 } // namespace
 
-void Text::line(int depth, const std::string& text) {
-  text_ += fittedToPage(depth, text, breakPoint, "\n") + "\n";
-}
+Text::Text() : Page(breakPoint) {}
 
 void Text::macro(const std::string& name, const std::string& body) {
-  text_ += fittedToPage(0, "#define " + name + " (" + body + ")", breakPoint, " \\\n") + "\n";
+  fit(0, "#define " + name + " (" + body + ")", "\n", " \\\n");
 }
 
 void Text::comment(int depth, const std::string& text) {
-  text_ += indentation(depth) + "/* " + harmless(text) + " */\n";
+  append(indentation(depth) + "/* " + harmless(text) + " */\n");
 }
 
 void Text::indivisibly(int depth, const std::string& lead, const std::vector<std::string>& statements,

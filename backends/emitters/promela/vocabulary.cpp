@@ -2,11 +2,11 @@
 // library, so those get a prefix. The names of values stay in Promela, and need only avoid its own words.
 #include "backends/emitters/promela/vocabulary.h"
 
-#include "backends/emitters/ispl/names.h"
+#include "backends/emitters/common/identifiers.h"
+#include "backends/emitters/common/infix.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace lowerc::backends::promela {
 
@@ -39,7 +39,7 @@ std::string sourceNameOf(const Grounding& grounding, Id variable) {
   return each.cell.object == none ? each.name : grounding.nameOf(variable);
 }
 
-void requireWithin32Bits(const Interval& interval, const std::string& what) {
+void requireWithin32Bits(const Interval<Number>& interval, const std::string& what) {
   if (interval.low < -INT32_MAX || interval.high > INT32_MAX) {
     throw Error(code::limit, {}, what + " may need more than the 32 bits that SPIN computes with");
   }
@@ -47,10 +47,7 @@ void requireWithin32Bits(const Interval& interval, const std::string& what) {
 
 } // namespace
 
-Vocabulary::Vocabulary(const FlatModel& flat) : flat_(flat) {
-  for (const llvm::StringRef reserved : llvm::split(reservedWords, ' ')) {
-    taken_.reserve(reserved.str());
-  }
+Vocabulary::Vocabulary(const FlatModel& flat) : flat_(flat), taken_(identifiersOtherThan(reservedWords)) {
   for (Id id = 0; id < countOf(flat.variables()); ++id) {
     const Variable& each = flat.variables()[id];
     const std::string source = sourceNameOf(flat.grounding, id);
@@ -126,15 +123,12 @@ std::string Vocabulary::variable(const Expr& expr) {
 std::string Vocabulary::operand(const Expr& expr) {
   const std::string text = (*this)(expr);
   const bool isBare = expr.is(Op::Variable) || expr.is(Op::IfThenElse) || (expr.isConstant() && text.front() != '-');
-  return isBare ? text : "(" + text + ")";
+  return bracketedIf(!isBare, text);
 }
 
 std::string Vocabulary::junction(const Expr& expr) {
-  std::vector<std::string> parts;
-  for (const Expr& part : expr.operands()) {
-    parts.push_back(part.is(Op::And) || part.is(Op::Or) ? operand(part) : (*this)(part));
-  }
-  return join(parts, expr.is(Op::And) ? " && " : " || ");
+  return infix(expr.operands(), expr.is(Op::And) ? " && " : " || ",
+               [&](const Expr& part) { return part.is(Op::And) || part.is(Op::Or) ? operand(part) : (*this)(part); });
 }
 
 std::string Vocabulary::arithmetic(const Expr& expr) {

@@ -52,7 +52,7 @@ private:
   void declareSymbols(Text& text) const;
 
   const FlatModel& flat_;
-  ir::UniqueNames taken_{"_"};
+  ir::UniqueNames taken_;
   /// The flat model's variables first.
   std::vector<Declaration> declarations_;
   std::map<std::pair<std::string, std::string>, std::string> scratch_;

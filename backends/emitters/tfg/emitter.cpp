@@ -115,15 +115,6 @@ private:
     return names;
   }
 
-  std::string textOf(const Value& value) const {
-    if (value.isBool()) {
-      return value.truth() ? "true" : "false";
-    }
-    return value.isString()   ? spellString(value.string())
-           : value.isNumber() ? value.number().str()
-                              : listedName(watched_.flat.grounding.label(value));
-  }
-
   static std::string spelled(const std::string& event) {
     return event == "initial" || event == "final" ? spellString(event, '`') : listedName(event, "[]?@");
   }
@@ -137,7 +128,7 @@ private:
       std::vector<std::string> arguments;
       for (const Expr& argument : event.arguments) {
         if (argument.isConstant() && !argument.value().isRef() && sites_.of(argument.value()) == none) {
-          arguments.push_back(textOf(argument.value()));
+          arguments.push_back(watched_.flat.grounding.listed(argument.value()));
         }
       }
       events.push_back(spelled(event.name) + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")") +

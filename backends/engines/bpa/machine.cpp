@@ -1,4 +1,5 @@
 #include "backends/engines/bpa/stores.h"
+#include "ir/analysis/subterms.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -24,9 +25,7 @@ Machine::Machine(const Pushdown& pushdown, Id monitor, bool keepsEvents)
   for (const Transition& transition : flat.transitions) {
     transitions[transition.step.rule].push_back(countOf(reads));
     std::set<Id> variables;
-    const auto add = [&](const Expr& expr) {
-      expr.visit([&](const Expr& node) { variables.insert(node.is(Op::Variable) ? node.id() : none); });
-    };
+    const auto add = [&](const Expr& expr) { variables.merge(idsWhere(expr, isVariable)); };
     add(transition.isPossible());
     for (const auto& each : llvm::make_second_range(transition.assignments)) {
       add(each);
@@ -37,8 +36,7 @@ Machine::Machine(const Pushdown& pushdown, Id monitor, bool keepsEvents)
         add(each);
       }
     }
-    std::erase_if(variables,
-                  [&](Id variable) { return variable == none || llvm::is_contained(property.parameters, variable); });
+    std::erase_if(variables, [&](Id variable) { return llvm::is_contained(property.parameters, variable); });
     reads.emplace_back(variables.begin(), variables.end());
   }
   findLiveSlots();

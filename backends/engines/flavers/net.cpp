@@ -1,5 +1,6 @@
 #include "backends/engines/flavers/net.h"
 
+#include "ir/analysis/integers.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 
@@ -248,8 +249,7 @@ Net::Range Net::range(const Term& term, const View& view) const {
   case Op::IfThenElse: {
     const auto [low, high] = range(term.operands[0], view);
     const Range first = range(term.operands[high != 0 ? 1 : 2], view);
-    const Range second = low == high ? first : range(term.operands[2], view);
-    return {std::min(first.first, second.first), std::max(first.second, second.second)};
+    return low == high ? first : first.hull(range(term.operands[2], view));
   }
   default:
     return isComparison(term.op) ? compare(term, view) : calculate(term, view);
@@ -264,8 +264,8 @@ Net::Range Net::rangeOfVariable(Id variable, const View& view) const {
   const Fact end = firstFact(variable + 1);
   const bool isListed = view.facts != nullptr && end <= static_cast<Fact>(view.facts->size());
   const Fact low = isListed ? view.facts->find_first_in(first, end) : none;
-  return low == none ? Range(codes_[first], codes_[end - 1])
-                     : Range(codes_[low], codes_[view.facts->find_last_in(first, end)]);
+  return low == none ? Range{codes_[first], codes_[end - 1]}
+                     : Range{codes_[low], codes_[view.facts->find_last_in(first, end)]};
 }
 
 Net::Range Net::connect(const Term& term, const View& view) const {
@@ -278,10 +278,11 @@ Net::Range Net::connect(const Term& term, const View& view) const {
     }
     isOpen = isOpen || low != high;
   }
-  return isOpen ? Range(0, 1) : Range(1 - deciding, 1 - deciding);
+  return isOpen ? Range{0, 1} : Range{1 - deciding, 1 - deciding};
 }
 
 Net::Range Net::compare(const Term& term, const View& view) const {
+  const auto truths = [](bool must, bool may) { return Range{must ? 1 : 0, may ? 1 : 0}; };
   const Term& subject = term.operands[0];
   const auto [leftLow, leftHigh] = range(subject, view);
   const auto [rightLow, rightHigh] = range(term.operands[1], view);
@@ -291,8 +292,8 @@ Net::Range Net::compare(const Term& term, const View& view) const {
       return isStrict ? left < right : left <= right;
     };
     return term.op == Op::Less || term.op == Op::LessEqual
-               ? Range(precedes(leftHigh, rightLow), precedes(leftLow, rightHigh))
-               : Range(precedes(rightHigh, leftLow), precedes(rightLow, leftHigh));
+               ? truths(precedes(leftHigh, rightLow), precedes(leftLow, rightHigh))
+               : truths(precedes(rightHigh, leftLow), precedes(rightLow, leftHigh));
   }
   bool mayBeEqual = leftLow <= rightHigh && rightLow <= leftHigh;
   if (mayBeEqual && leftLow != leftHigh && rightLow == rightHigh && subject.op == Op::Variable &&
@@ -302,31 +303,18 @@ Net::Range Net::compare(const Term& term, const View& view) const {
     mayBeEqual = fact != none && (fact >= static_cast<Fact>(view.facts->size()) || view.facts->test(fact));
   }
   const bool mayDiffer = !mayBeEqual || leftLow != leftHigh || rightLow != rightHigh;
-  return term.op == Op::Equal ? Range(!mayDiffer, mayBeEqual) : Range(!mayBeEqual, mayDiffer);
+  return term.op == Op::Equal ? truths(!mayDiffer, mayBeEqual) : truths(!mayBeEqual, mayDiffer);
 }
 
 /// Grounding has made sure that nothing here needs more than 64 bits.
 Net::Range Net::calculate(const Term& term, const View& view) const {
-  const auto [low, high] = range(term.operands.front(), view);
-  const auto [otherLow, otherHigh] = range(term.operands.back(), view);
-  switch (term.op) {
-  case Op::Negate:
-    return {-high, -low};
-  case Op::Add:
-    return {low + otherLow, high + otherHigh};
-  case Op::Subtract:
-    return {low - otherHigh, high - otherLow};
-  case Op::Multiply:
-    return std::minmax({low * otherLow, low * otherHigh, high * otherLow, high * otherHigh});
-  default:
-    break;
-  }
-  if (low == high && otherLow == otherHigh) {
-    const std::int64_t remainder = otherLow == 0 ? 0 : low % otherLow;
+  const Range left = range(term.operands.front(), view);
+  const Range right = range(term.operands.back(), view);
+  if (term.op == Op::Modulo && left.low == left.high && right.low == right.high) {
+    const std::int64_t remainder = applyToIntegers(term.op, left.low, right.low);
     return {remainder, remainder};
   }
-  const std::int64_t most = std::max({std::abs(otherLow), std::abs(otherHigh), std::int64_t{1}}) - 1;
-  return {low < 0 ? -most : 0, high > 0 ? most : 0};
+  return applyToIntervals(term.op, left, right);
 }
 
 } // namespace lowerc::backends::flavers

@@ -90,7 +90,7 @@ public:
   bool mayBe(const Term& condition, bool truth, const View& view) const;
   bool mayFire(const Action& action, const View& view) const;
   /// The value, where all that it reads is known.
-  std::int64_t evaluate(const Term& term, const Valuation& values) const { return range(term, {&values}).first; }
+  std::int64_t evaluate(const Term& term, const Valuation& values) const { return range(term, {&values}).low; }
   /// At least the facts that the update can bring about.
   std::vector<Fact> outcomes(const Update& update, const View& view) const;
   /// Calls `see` for each way to fill in the `variables`. Returns false, and does nothing, if there are too many.
@@ -100,7 +100,7 @@ public:
   Valuation fire(const Action& action, const Valuation& state) const;
 
 private:
-  using Range = std::pair<std::int64_t, std::int64_t>;
+  using Range = ir::Interval<std::int64_t>;
 
   void addFacts();
   void addAction(const Transition& transition);

@@ -6,8 +6,6 @@
 #include "backends/common/budget.h"
 #include "backends/engines/flavers/planning_graph.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::backends::flavers {
 
 using namespace ir;

@@ -5,6 +5,7 @@
 
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/predicates.h"
+#include "ir/core/containers.h"
 #include "ir/core/variables.h"
 #include "ir/core/walk.h"
 
@@ -20,12 +21,6 @@ bool readsOneOf(const Expr& expr, const std::set<Cell>& cells) {
   return expr.contains([&](const Expr& node) {
     return node.is(Op::Field) && node[0].isConstant() && cells.contains({node[0].value().object(), node.id()});
   });
-}
-
-void addOnce(std::vector<Expr>& list, const Expr& expr) {
-  if (!llvm::is_contained(list, expr)) {
-    list.push_back(expr);
-  }
 }
 
 /// A loop that runs while a comparison holds leaves its sides at most one apart.

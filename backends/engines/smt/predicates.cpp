@@ -3,6 +3,7 @@
 #include "backends/engines/smt/predicates.h"
 
 #include "ir/analysis/histories.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/variables.h"
 #include "ir/core/walk.h"
 
@@ -90,12 +91,9 @@ private:
   }
 
   void addVariants(const Expr& test) {
-    std::vector<Expr> data;
-    test.visit([&](const Expr& node) {
-      const bool isDatum = node.is(Op::Variable) || (node.is(Op::Field) && node[0].isConstant());
-      if (isDatum && !node.sort().is(Sort::Kind::Ref) && !llvm::is_contained(data, node)) {
-        data.push_back(node);
-      }
+    const std::vector<Expr> data = subtermsWhere(test, [](const Expr& node) {
+      return (node.is(Op::Variable) || (node.is(Op::Field) && node[0].isConstant())) &&
+             !node.sort().is(Sort::Kind::Ref);
     });
     std::vector<std::vector<Expr>> options;
     for (const Expr& datum : data) {

@@ -1,6 +1,7 @@
 // A character of Z3 has eight bits. The upper half of them stands for the characters beyond ASCII that a model names.
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/string_encoding.h"
+#include "ir/core/containers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -105,9 +106,7 @@ private:
   }
 
   char codeOf(const std::string& character) {
-    if (!llvm::is_contained(wide_, character)) {
-      wide_.push_back(character);
-    }
+    addOnce(wide_, character);
     return static_cast<char>(firstWide + (llvm::find(wide_, character) - wide_.begin()) % firstWide);
   }
 

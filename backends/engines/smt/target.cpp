@@ -1,5 +1,6 @@
 #include "backends/engines/smt/target.h"
 
+#include "ir/analysis/effect_summary.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 
@@ -10,10 +11,7 @@ namespace lowerc::backends::smt {
 using namespace ir;
 
 Model simplifiedForSmt(Model model) {
-  std::set<Id> assigned;
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) { assigned.insert(effect.field); });
-  }
+  const std::set<Id> assigned = EffectSummary(model).assigned;
   const auto folded = [&](const Expr& node) {
     const bool isFixed =
         node.is(Op::Field) && node[0].isConstant() && node[0].value().object() != none && !assigned.contains(node.id());

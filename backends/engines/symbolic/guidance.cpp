@@ -4,8 +4,6 @@
 // program the earliest come first, so that its branches meet again before it goes on.
 #include "backends/engines/symbolic/guidance.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::backends::symbolic {
 
 using namespace ir;

@@ -3,8 +3,6 @@
 // matters.
 #include "backends/engines/symbolic/tours.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::backends::symbolic {
 namespace {
 

@@ -4,6 +4,7 @@
 #include "frontends/bpel/read/rest_calls.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
+#include "ir/core/containers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -20,9 +21,7 @@ public:
 
   void text(const std::string& written) {
     for (const Variable* named : variablesNamedIn(reading_, written)) {
-      if (!llvm::is_contained(extension_.variables, named)) {
-        extension_.variables.push_back(named);
-      }
+      ir::addOnce(extension_.variables, named);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "frontends/bpel/read/optional_input.h"
 
 #include "frontends/common/xml/comments.h"
+#include "ir/core/containers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -58,11 +59,7 @@ void addFromComments(Reading& reading, const ir::Source& source, std::vector<std
 /// That of the process, and those of the subprocesses that it calls.
 std::vector<ir::Source> sourcesOf(const Process& process) {
   std::vector<ir::Source> sources;
-  forEachActivity(*process.root, [&](const Activity& activity) {
-    if (!llvm::is_contained(sources, activity.place.file)) {
-      sources.push_back(activity.place.file);
-    }
-  });
+  forEachActivity(*process.root, [&](const Activity& activity) { addOnce(sources, activity.place.file); });
   return sources;
 }
 

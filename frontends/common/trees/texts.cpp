@@ -1,5 +1,8 @@
 #include "frontends/common/trees/texts.h"
 
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
 namespace lowerc::xml {
 
 using namespace ir;
@@ -49,6 +52,16 @@ Expr joinedTexts(const Expr& left, const Expr& right) {
     return left == Expr::string("") ? right : left;
   }
   return Expr::apply(Op::Concat, {asString(left), asString(right)});
+}
+
+Expr endsWith(const Expr& text, const Expr& ending) {
+  // A pattern is a test of one string, which finite data can decide.
+  if (ending.isConstant()) {
+    return Expr::apply(Op::Matches, {text, Expr::string(".*" + llvm::Regex::escape(ending.value().string()))});
+  }
+  const Expr end = Expr::apply(Op::Add, {Expr::apply(Op::Length, {text}), Expr::number(1)});
+  const Expr start = Expr::apply(Op::Subtract, {end, Expr::apply(Op::Length, {ending})});
+  return equal(Expr::apply(Op::Substring, {text, start, end}), ending);
 }
 
 Expr spellsTrue(const Expr& text) {

@@ -11,6 +11,8 @@ ir::Expr sameText(const ir::Expr& left, const ir::Expr& right);
 /// In the least sort that holds both.
 ir::Expr eitherText(const ir::Expr& condition, const ir::Expr& then, const ir::Expr& otherwise);
 ir::Expr joinedTexts(const ir::Expr& left, const ir::Expr& right);
+/// Both are strings.
+ir::Expr endsWith(const ir::Expr& text, const ir::Expr& ending);
 /// That the text spells `true` as an `xsd:boolean`.
 ir::Expr spellsTrue(const ir::Expr& text);
 /// Written text in the least sort that gives the same spelling back.

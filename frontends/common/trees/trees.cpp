@@ -1,6 +1,7 @@
 #include "frontends/common/trees/trees.h"
 
 #include "frontends/common/trees/texts.h"
+#include "ir/core/containers.h"
 #include "ir/core/doubles.h"
 #include "ir/core/strings.h"
 
@@ -13,12 +14,6 @@ namespace lowerc::xml {
 using namespace ir;
 
 namespace {
-
-void addName(std::vector<QName>& names, const QName& name) {
-  if (!llvm::is_contained(names, name)) {
-    names.push_back(name);
-  }
-}
 
 class TextTree : public LeafTree {
 public:
@@ -77,10 +72,10 @@ public:
   std::vector<QName> names() override {
     std::vector<QName> found;
     for (const Attribute& each : element_.attributes) {
-      addName(found, attributeName(each.name));
+      addOnce(found, attributeName(each.name));
     }
     for (const std::unique_ptr<Node>& each : element_.children) {
-      addName(found, each->name);
+      addOnce(found, each->name);
     }
     return found;
   }
@@ -214,7 +209,7 @@ public:
   std::vector<QName> names() override {
     std::vector<QName> found = then_->names();
     for (const QName& name : otherwise_->names()) {
-      addName(found, name);
+      addOnce(found, name);
     }
     return found;
   }
@@ -240,7 +235,7 @@ public:
   std::vector<QName> names() override {
     std::vector<QName> found = base_->names();
     if (names::isOfNodes(edit_.name)) {
-      addName(found, edit_.name);
+      addOnce(found, edit_.name);
     }
     return found;
   }

@@ -11,7 +11,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Regex.h>
 
 namespace lowerc::xpath {
 
@@ -122,14 +121,8 @@ Sequence substring(const Call& call) {
 }
 
 Sequence endsWith(const Call& call) {
-  return sequenceOf(Atom::boolean(applyTo(call.host, stringsOf(call), [](const std::vector<Expr>& texts) {
-    if (texts[1].isConstant()) {
-      return Expr::apply(Op::Matches, {texts[0], Expr::string(".*" + llvm::Regex::escape(texts[1].value().string()))});
-    }
-    const Expr end = xml::sumOf({Expr::apply(Op::Length, {texts[0]}), Expr::number(1)});
-    const Expr start = Expr::apply(Op::Subtract, {end, Expr::apply(Op::Length, {texts[1]})});
-    return equal(Expr::apply(Op::Substring, {texts[0], start, end}), texts[1]);
-  })));
+  const OfTexts apply = [](const std::vector<Expr>& texts) { return xml::endsWith(texts[0], texts[1]); };
+  return sequenceOf(Atom::boolean(applyTo(call.host, stringsOf(call), apply)));
 }
 
 /// Exact for ASCII. Of another text it is known that the result is no ASCII either, but for a few letters.

@@ -2,8 +2,6 @@
 
 #include "frontends/common/trees/lists.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::xml {
 
 using namespace ir;

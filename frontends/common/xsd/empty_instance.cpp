@@ -2,6 +2,7 @@
 
 #include "frontends/common/trees/trees.h"
 #include "frontends/common/xsd/input_cases.h"
+#include "ir/core/containers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -34,9 +35,7 @@ public:
   std::vector<QName> names() override {
     std::vector<QName> all = contents_.namesIn(type_);
     for (const QName& name : llvm::make_first_range(named_.below)) {
-      if (!llvm::is_contained(all, name)) {
-        all.push_back(name);
-      }
+      addOnce(all, name);
     }
     return all;
   }

@@ -1,5 +1,6 @@
 #include "passes/abstract/data/distinctions.h"
 
+#include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
 
@@ -33,12 +34,6 @@ bool isPlainTest(const Expr& test) {
     return test[1].isConstant() && isSubject(test[0].is(Op::ToNumber) ? test[0][0] : test[0]);
   }
   return (test.is(Op::IsNumber) || test.is(Op::IsInteger)) && isSubject(test[0]);
-}
-
-void addOnce(std::vector<Expr>& list, const Expr& test) {
-  if (!llvm::is_contained(list, test)) {
-    list.push_back(test);
-  }
 }
 
 /// `factor * number + offset`, with whole constants.

@@ -1,5 +1,6 @@
 #include "passes/abstract/data/value_set.h"
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 
@@ -179,13 +180,7 @@ bool isDataCell(const Expr& expr) {
 }
 
 std::vector<Expr> dataCellsIn(const Expr& expr) {
-  std::vector<Expr> cells;
-  expr.visit([&](const Expr& node) {
-    if (isDataCell(node) && std::find(cells.begin(), cells.end(), node) == cells.end()) {
-      cells.push_back(node);
-    }
-  });
-  return cells;
+  return subtermsWhere(expr, isDataCell);
 }
 
 ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {

@@ -1,7 +1,7 @@
 #include "passes/lower/objects/census.h"
 
+#include "ir/analysis/effect_summary.h"
 #include "ir/core/expr_printer.h"
-#include "ir/core/walk.h"
 
 namespace lowerc::passes {
 
@@ -72,9 +72,7 @@ Expr folded(const Expr& expr, const Census& census) {
 
 Census::Census(const Population& population, Builder& builder)
     : population_(population), builder_(builder), holder_(builder.addSingleton("number of", {})) {
-  for (const Rule& rule : model().rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) { assigned_.insert(effect.field); });
-  }
+  assigned_ = EffectSummary(model()).assigned;
 }
 
 Id Census::idOf(const Instance& state) {

@@ -1,40 +1,16 @@
 #include "backends/engines/cover/counters/cells.h"
 
+#include "ir/analysis/effect_summary.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
-#include "ir/core/walk.h"
+#include "ir/core/listing.h"
 
 namespace lowerc::backends::counters {
 
 using namespace ir;
 
 namespace {
-
-std::vector<bool> assignedFields(const Model& model) {
-  std::vector<bool> assigned(model.fields.size());
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) {
-      if (effect.kind == Effect::Kind::Assign) {
-        assigned[effect.field] = true;
-      }
-    });
-  }
-  return assigned;
-}
-
-std::string wordFor(const Model& model, const Value& value) {
-  if (value.isBool()) {
-    return value.truth() ? "true" : "false";
-  }
-  if (value.isNumber()) {
-    return value.number().str();
-  }
-  if (value.isMember()) {
-    return model.enumerations[value.member().enumeration].members[value.member().index];
-  }
-  return value.object() == none ? "null" : model.objects[value.object()].name;
-}
 
 CellPlaces placesOfLocation(const Model& model, const Cell& cell, std::vector<NetPlace>& places) {
   const Object& object = model.objects[cell.object];
@@ -63,7 +39,7 @@ CellPlaces placesOfField(const Model& model, const Cell& cell, std::vector<NetPl
     made.values.insert(made.values.begin(), ObjectRef{});
   }
   for (const Value& value : made.values) {
-    places.push_back({name + " = " + wordFor(model, value), cell, value});
+    places.push_back({name + " = " + plainName(model, value), cell, value});
   }
   if (!made.initial) {
     places.push_back({name + " = ?", cell, made.values.front()});
@@ -79,13 +55,13 @@ Id CellPlaces::indexOf(const Value& value) const {
 }
 
 Cells::Cells(const Model& model, std::vector<NetPlace>& places) {
-  const std::vector<bool> assigned = assignedFields(model);
+  const std::set<Id> assigned = EffectSummary(model).assigned;
   for (Id object = 0; object < countOf(model.objects); ++object) {
     for (const Cell& cell : model.cellsOf(object)) {
       positions_[{cell.object, cell.field}] = countOf(cells_);
       if (cell.field == none) {
         cells_.push_back(placesOfLocation(model, cell, places));
-      } else if (assigned[cell.field] || !model.initialValue(cell)) {
+      } else if (assigned.contains(cell.field) || !model.initialValue(cell)) {
         cells_.push_back(placesOfField(model, cell, places));
       } else {
         cells_.push_back({CellPlaces::Kind::Constant, cell, model.initialValue(cell)});

@@ -1,8 +1,8 @@
 #include "backends/engines/cover/graphs/schema.h"
 
+#include "ir/analysis/effect_summary.h"
 #include "ir/analysis/features.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -34,21 +34,15 @@ Schema::Schema(const Model& model) : model_(model), kinds_(model.classes.size())
   if (const Features::Use* use = features.use(Feature::Calls)) {
     throw Error(code::unsupported, {}, "cover takes no calls among objects that come and go, and " + use->explain());
   }
-  std::vector<bool> isMade(kinds_.size());
-  for (const Rule& rule : model.rules) {
-    forEachEffect(rule.effects, [&](const Effect& effect) {
-      if (effect.kind == Effect::Kind::New) {
-        isMade[effect.owner] = true;
-      } else if (effect.kind == Effect::Kind::Delete) {
-        kinds_[effect.object.sort().id].isDeleted = true;
-      }
-    });
+  const EffectSummary effects(model);
+  for (const Id owner : effects.deleted) {
+    kinds_[owner].isDeleted = true;
   }
   for (Id id = 0; id < countOf(kinds_); ++id) {
     const Class& owner = model.classes[id];
     std::vector<Attribute>& attributes = kinds_[id].attributes;
     std::vector<Value> identities = model.valuesOf(Sort::ref(id));
-    identities.resize(identities.size() + (isMade[id] ? 1 : 0), ObjectRef{});
+    identities.resize(identities.size() + (effects.made.contains(id) ? 1 : 0), ObjectRef{});
     attributes.push_back(listing(identities, "objects of " + inQuotes(owner.name) + " that are there from the start",
                                  owner.origin.place));
     kinds_[id].madeBit = attributes.back().maskOf(ObjectRef{});

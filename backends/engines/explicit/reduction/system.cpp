@@ -1,5 +1,7 @@
 #include "backends/engines/explicit/reduction/system.h"
 
+#include "ir/analysis/subterms.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::reduction {
@@ -8,7 +10,7 @@ using namespace ir;
 
 System::System(const FlatModel& flat, const std::vector<Watch>& watches, Domains domains, WorkBudget& budget)
     : flat(flat), watches(watches), domains(std::move(domains)) {
-  for (const Expr& part : alternativesOf(flat.excluded)) {
+  for (const Expr& part : operandsUnder(Op::Or, flat.excluded)) {
     if (part.is(Op::Variable) && flat.variables()[part.id()].initial == Value(false)) {
       cutBits.push_back(part.id());
       this->domains.narrow(part.id(), {0});
@@ -24,7 +26,8 @@ System::System(const FlatModel& flat, const std::vector<Watch>& watches, Domains
   }
   for (const Watch& watch : watches) {
     std::vector<Id>& ways = waysOf.emplace_back();
-    for (const Expr& way : watch.onlyIfStuck ? std::vector<Expr>() : alternativesOf(uncut(watch.condition, budget))) {
+    for (const Expr& way :
+         watch.onlyIfStuck ? std::vector<Expr>() : operandsUnder(Op::Or, uncut(watch.condition, budget))) {
       ways.push_back(append(actions, actionOf(way, budget)));
     }
   }
@@ -42,7 +45,7 @@ Action System::actionOf(const Expr& guard, WorkBudget& budget) const {
   for (bool hasNarrowed = true; hasNarrowed && action.isPossible;) {
     hasNarrowed = false;
     const Expr rest = domains.specialise(allOf(std::exchange(action.conditions, {})), action.needs, budget);
-    for (const Expr& factor : factorsOf(rest)) {
+    for (const Expr& factor : operandsUnder(Op::And, rest)) {
       const std::vector<Id> variables = variablesOf({factor}, budget);
       if (variables.size() == 1 && !domains.isWide(variables.front())) {
         const Id variable = variables.front();

@@ -1,6 +1,7 @@
 #include "backends/engines/explicit/reduction/valuations.h"
 
 #include "backends/engines/explicit/states/program.h"
+#include "ir/analysis/integers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -9,46 +10,6 @@ namespace lowerc::backends::reduction {
 using namespace ir;
 
 namespace {
-
-std::int64_t calculate(Op op, std::int64_t left, std::int64_t right) {
-  switch (op) {
-  case Op::Add:
-    return left + right;
-  case Op::Subtract:
-    return left - right;
-  case Op::Multiply:
-    return left * right;
-  case Op::Modulo:
-    return right == 0 || right == -1 ? 0 : left % right;
-  case Op::Equal:
-    return static_cast<std::int64_t>(left == right);
-  case Op::NotEqual:
-    return static_cast<std::int64_t>(left != right);
-  case Op::Less:
-    return static_cast<std::int64_t>(left < right);
-  case Op::LessEqual:
-    return static_cast<std::int64_t>(left <= right);
-  case Op::Greater:
-    return static_cast<std::int64_t>(left > right);
-  case Op::GreaterEqual:
-    return static_cast<std::int64_t>(left >= right);
-  default:
-    throw std::logic_error("a flat expression has an operator that is not for finite data");
-  }
-}
-
-void split(const Expr& condition, bool truth, Op joiner, std::vector<Expr>& parts) {
-  const Op dual = joiner == Op::And ? Op::Or : Op::And;
-  if (condition.is(Op::Not)) {
-    split(condition[0], !truth, joiner, parts);
-  } else if (condition.is(truth ? joiner : dual)) {
-    for (const Expr& operand : condition.operands()) {
-      split(operand, truth, joiner, parts);
-    }
-  } else {
-    parts.push_back(truth ? condition : !condition);
-  }
-}
 
 void collectVariables(const Expr& expr, std::vector<Id>& variables) {
   if (expr.is(Op::Variable)) {
@@ -79,7 +40,7 @@ std::int64_t codeIn(const Expr& expr, const std::vector<std::int64_t>& valuation
   case Op::IfThenElse:
     return codeIn(expr[holds(expr[0]) ? 1 : 2], valuation);
   default:
-    return calculate(expr.op(), codeIn(expr[0], valuation), codeIn(expr[1], valuation));
+    return applyToIntegers(expr.op(), codeIn(expr[0], valuation), codeIn(expr[1], valuation));
   }
 }
 
@@ -92,18 +53,6 @@ std::vector<Id> variablesOf(const std::vector<Expr>& exprs, WorkBudget& budget) 
   llvm::sort(variables);
   variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
   return variables;
-}
-
-std::vector<Expr> factorsOf(const Expr& condition) {
-  std::vector<Expr> parts;
-  split(condition, true, Op::And, parts);
-  return parts;
-}
-
-std::vector<Expr> alternativesOf(const Expr& condition) {
-  std::vector<Expr> parts;
-  split(condition, true, Op::Or, parts);
-  return parts;
 }
 
 Domains::Domains(const FlatModel& flat, WorkBudget& budget) : codes_(flat.variables().size()) {

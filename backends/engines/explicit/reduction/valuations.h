@@ -21,9 +21,6 @@ using Confinement = std::map<ir::Id, Codes>;
 std::int64_t codeIn(const ir::Expr& expr, const std::vector<std::int64_t>& valuation);
 /// In ascending order.
 std::vector<ir::Id> variablesOf(const std::vector<ir::Expr>& exprs, ir::WorkBudget& budget);
-/// The conjuncts of a condition, also of a negated disjunction.
-std::vector<ir::Expr> factorsOf(const ir::Expr& condition);
-std::vector<ir::Expr> alternativesOf(const ir::Expr& condition);
 
 /// The values that each variable can have. One with too many to list is *wide*.
 class Domains {

@@ -1,7 +1,5 @@
 #include "backends/engines/explicit/states/digest.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::backends {
 
 using namespace ir;

@@ -4,6 +4,7 @@
 
 #include "backends/common/budget.h"
 #include "backends/engines/explicit/states/digest.h"
+#include "ir/analysis/subterms.h"
 
 #include <llvm/ADT/STLExtras.h>
 

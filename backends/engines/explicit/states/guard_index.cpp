@@ -4,6 +4,8 @@
 // changed.
 #include "backends/engines/explicit/states/guard_index.h"
 
+#include "ir/analysis/subterms.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
@@ -11,18 +13,6 @@
 namespace lowerc::backends {
 
 using namespace ir;
-
-std::vector<Expr> operandsUnder(Op op, const Expr& condition) {
-  const bool isNegatedDual = condition.is(Op::Not) && condition[0].is(op == Op::And ? Op::Or : Op::And);
-  if (!condition.is(op) && !isNegatedDual) {
-    return {condition};
-  }
-  std::vector<Expr> operands;
-  for (const Expr& operand : (isNegatedDual ? condition[0] : condition).operands()) {
-    llvm::append_range(operands, operandsUnder(op, isNegatedDual ? !operand : operand));
-  }
-  return operands;
-}
 
 /// Makes one block.
 class GuardIndex::Builder {

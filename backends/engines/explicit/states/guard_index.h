@@ -91,8 +91,4 @@ private:
   std::vector<Word> passing_;
 };
 
-/// The operands of a conjunction or disjunction, as `op` says, also through negations. Anything else is its own
-/// operand.
-std::vector<ir::Expr> operandsUnder(ir::Op op, const ir::Expr& condition);
-
 } // namespace lowerc::backends
