@@ -4,6 +4,7 @@
 
 #include "ir/analysis/features.h"
 #include "ir/analysis/relevance.h"
+#include "ir/build/in_range.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
 
@@ -82,19 +83,18 @@ std::string valueName(const Rule& rule, const Parameter& parameter) {
 /// A condition that is enough for the rule to fire.
 Expr sufficientGuard(const Model& model, const Rule& rule) {
   bool mayFail = !rule.approximate.empty();
-  std::vector<Expr> inRange;
+  std::vector<Expr> ranges;
   forEachEffect(rule.effects, [&](const Effect& effect) {
     mayFail = mayFail || effect.kind != Effect::Kind::Assign;
     if (const Sort sort = mayFail ? Sort() : model.fields[effect.field].sort; mayBeOutOfRange(sort, effect.value)) {
-      inRange.push_back(Expr::apply(Op::GreaterEqual, {effect.value, Expr::number(sort.low)}));
-      inRange.push_back(Expr::apply(Op::LessEqual, {effect.value, Expr::number(sort.high)}));
+      ranges.push_back(inRange(effect.value, sort));
     }
   });
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
     mayFail = mayFail || !findStandIn(model, rule, index);
   }
   const std::vector<Expr> stated = rule.guard.conjuncts();
-  std::vector<Expr> conjuncts = withoutDefinedParameters(rule, rule.guard && allOf(inRange)).conjuncts();
+  std::vector<Expr> conjuncts = withoutDefinedParameters(rule, rule.guard && allOf(ranges)).conjuncts();
   std::erase_if(conjuncts, [&](const Expr& conjunct) {
     // A real choice can be made to meet its constraint.
     const Id index = constrainedParameter(rule, conjunct);

@@ -3,6 +3,7 @@
 // state of its objects, and what it does to all that match becomes a transfer or a reset.
 #include "passes/lower/count_objects.h"
 
+#include "ir/build/in_range.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
@@ -114,9 +115,8 @@ private:
     // An assignment out of range stops the step even if it is overwritten, or its object deleted.
     const Expr value = fate.assigned[effect.field] = counted(effect.value, selection, census_);
     const Sort& sort = census_.model().fields[effect.field].sort;
-    if (sort.is(Sort::Kind::Range) && !(value.isConstant() && value.value().fits(sort))) {
-      rule_.guard = rule_.guard && Expr::apply(Op::GreaterEqual, {value, Expr::number(sort.low)}) &&
-                    Expr::apply(Op::LessEqual, {value, Expr::number(sort.high)});
+    if (!value.isConstant() || !value.value().fits(sort)) {
+      rule_.guard = rule_.guard && inRange(value, sort);
     }
   }
 

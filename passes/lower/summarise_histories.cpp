@@ -5,6 +5,7 @@
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/histories.h"
 #include "ir/build/builder.h"
+#include "ir/build/in_range.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
 #include "passes/lower/names/object_ids.h"
@@ -161,10 +162,8 @@ private:
         continue;
       }
       for (const Effect& assignment : effect.body) {
-        if (const Sort& sort = before_.fields[assignment.field].sort;
-            sort.is(Sort::Kind::Range) && assignment.value.sort() != sort) {
-          rule.guard = rule.guard && Expr::apply(Op::GreaterEqual, {assignment.value, Expr::number(sort.low)}) &&
-                       Expr::apply(Op::LessEqual, {assignment.value, Expr::number(sort.high)});
+        if (const Sort& sort = before_.fields[assignment.field].sort; assignment.value.sort() != sort) {
+          rule.guard = rule.guard && inRange(assignment.value, sort);
         }
       }
       for (const Tally& tally : tallies_) {

@@ -1,8 +1,8 @@
 #include "backends/emitters/alloy/commands.h"
 
-#include "backends/common/in_range.h"
 #include "backends/emitters/alloy/normaliser.h"
 #include "ir/analysis/features.h"
+#include "ir/build/in_range.h"
 #include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,9 +1,9 @@
 #include "backends/emitters/alloy/machine.h"
 
-#include "backends/common/in_range.h"
 #include "backends/emitters/alloy/commands.h"
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/string_kinds.h"
+#include "ir/build/in_range.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,8 +1,8 @@
 #include "backends/emitters/ocl/emitter.h"
 
-#include "backends/common/in_range.h"
 #include "backends/emitters/common/rounding.h"
 #include "backends/emitters/ocl/expressions.h"
+#include "ir/build/in_range.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>

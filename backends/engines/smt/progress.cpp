@@ -4,6 +4,7 @@
 #include "backends/engines/smt/progress.h"
 
 #include "ir/analysis/parameters.h"
+#include "ir/build/in_range.h"
 #include "ir/core/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -28,10 +29,8 @@ Expr enablingOf(const Model& model, const Rule& rule) {
     for (const Effect& each : effect.body) {
       inner = inner && staysInRange(each);
     }
-    if (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.is(Sort::Kind::Range)) {
-      const Sort& sort = model.fields[effect.field].sort;
-      return Expr::apply(Op::GreaterEqual, {effect.value, Expr::number(sort.low)}) &&
-             Expr::apply(Op::LessEqual, {effect.value, Expr::number(sort.high)});
+    if (effect.kind == Effect::Kind::Assign) {
+      return inRange(effect.value, model.fields[effect.field].sort);
     }
     if (effect.kind == Effect::Kind::ForAll && !inner.isTrue()) {
       return Expr::quantifier(Op::Forall, effect.name, effect.owner, !effect.value || inner);

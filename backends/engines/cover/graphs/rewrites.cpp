@@ -1,5 +1,6 @@
 #include "backends/engines/cover/graphs/rewrites.h"
 
+#include "ir/build/in_range.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 
@@ -74,8 +75,7 @@ private:
     if (!sort.is(Sort::Kind::Range) || effect.value.sort() == sort) {
       return;
     }
-    const Expr fits = Expr::apply(Op::GreaterEqual, {effect.value, Expr::number(sort.low)}) &&
-                      Expr::apply(Op::LessEqual, {effect.value, Expr::number(sort.high)});
+    const Expr fits = inRange(effect.value, sort);
     require(reach.variable.empty()
                 ? isNull(reach.object) || fits
                 : Expr::quantifier(Op::Forall, reach.variable, reach.owner, !reach.condition || fits));
