@@ -7,8 +7,6 @@
 #include "passes/lower/lower.h"
 #include "passes/lower/names/object_ids.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::passes {
 
 using namespace ir;

@@ -1,9 +1,7 @@
 #include "backends/emitters/alloy/names.h"
 
+#include "backends/emitters/common/identifiers.h"
 #include "backends/emitters/common/presence.h"
-#include "backends/emitters/ispl/names.h"
-
-#include <llvm/ADT/StringExtras.h>
 
 namespace lowerc::backends::alloy {
 
@@ -25,10 +23,8 @@ constexpr const char* takenWords =
 
 } // namespace
 
-Names::Names(const Machine& machine, const Data& data) : machine_(machine), model_(machine.model), data_(data) {
-  for (const llvm::StringRef word : llvm::split(takenWords, ' ')) {
-    declared_.reserve(word.str());
-  }
+Names::Names(const Machine& machine, const Data& data)
+    : machine_(machine), model_(machine.model), data_(data), declared_(identifiersOtherThan(takenWords)) {
   for (const Rule& rule : model_.rules) {
     for (const Parameter& parameter : rule.parameters) {
       suffixes_.emplace(parameter.name, presenceSuffix(parameter));

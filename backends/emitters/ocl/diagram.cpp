@@ -1,7 +1,7 @@
 #include "backends/emitters/ocl/diagram.h"
 
+#include "backends/emitters/common/identifiers.h"
 #include "backends/emitters/common/presence.h"
-#include "backends/emitters/ispl/names.h"
 #include "ir/analysis/main_event.h"
 #include "ir/core/diagnostics.h"
 

@@ -160,7 +160,7 @@ TEST_CASE("no proof for a net with a rule blocked is accepted for an unsafe net"
       ir::Model weaker = model;
       weaker.rules[rule].guard = ir::Expr::boolean(false);
       for (const CounterPlan& plan : {backwardAlone, noveltyAlone, pairsAndBackward}) {
-        if (const Answer found = coverWithin(weaker, {.memoryBytes = 30'000}, plan); !found.certificate == nullptr) {
+        if (const Answer found = coverWithin(weaker, {.memoryBytes = 30'000}, plan); found.certificate != nullptr) {
           REQUIRE(rejectionOf(model, *found.certificate) != "");
           ++rejected;
         }

@@ -54,7 +54,7 @@ Essence essenceOf(ir::Model model, bool reduces) {
   ir::Warnings warnings;
   const backends::Solution report =
       backends::solve(backends::explicitEngine(), model, {.mostWork = mostStates, .reduces = reduces}, warnings);
-  Essence essence{.statistics = report.statistics};
+  Essence essence{.statistics = report.statistics.value_or(backends::Statistics())};
   essence.statistics.complete = !report.hasGivenUp;
   for (std::size_t query = 0; query < model.queries.size(); ++query) {
     essence.answers.push_back(essenceOf(model, model.queries[query], report.answers[query]));
