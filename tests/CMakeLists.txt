@@ -38,7 +38,7 @@ file(GLOB comparisons CONFIGURE_DEPENDS differential/*.cpp backends/emitters/nam
      backends/emitters/promela_test.cpp)
 lowerc_test_program(lowerc_differential ${comparisons})
 
-file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp toy_*.cpp)
 list(REMOVE_ITEM suites ${comparisons})
 lowerc_test_program(lowerc_tests ${suites})
 

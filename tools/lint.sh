@@ -3,7 +3,7 @@
 # It needs the build folder that tools/test.sh makes.
 source "$(dirname "$0")/common.sh"
 
-install_packages git jq clang-format-19 clang-tidy-19 shellcheck flake8
+install_packages git jq clang-19 clang-format-19 clang-tidy-19 shellcheck flake8
 
 files() {
   git ls-files --cached --others --exclude-standard "$@"
@@ -20,9 +20,15 @@ units() {
   done | sort -rn | cut -d' ' -f2-
 }
 
+mapfile -t include_flags < <(jq -r '.[].command' build/compile_commands.json | grep -oE -- '-(I|isystem )[^ ]+' |
+  grep -v /include/lowerc_ | tr -d ' ' | sort -u)
+
 files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTDIR --source-path=tools
 files '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length=120
+# The build reads whole folders as one file, where a header can lean on what another has included.
+files '*.h' | grep -v ^tools/tidy | xargs -n 20 -P "$(nproc)" clang++-19 -std=c++20 -fno-char8_t -fsyntax-only -w -xc++-header \
+  -I. "${include_flags[@]}"
 # libstdc++ 12's own stable_sort uses a function that it deprecates.
 units "$@" | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
   --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \

@@ -23,6 +23,8 @@ const char* describe(Feature feature) {
     return "a value that another agent chooses";
   case Feature::ArbitraryStart:
     return "arbitrary starting values";
+  case Feature::Bounds:
+    return "a bound";
   case Feature::Approximation:
     return "an approximation";
   case Feature::Monitors:
@@ -158,6 +160,7 @@ void Features::note(Feature feature, bool used) {
 
 void Features::scanRule(const Rule& rule) {
   note(Feature::Approximation, rule.isApproximate());
+  note(Feature::Bounds, rule.marksBound());
   for (const Parameter& parameter : rule.parameters) {
     note(Feature::UnboundedData, parameter.sort.isUnbounded());
     note(Feature::SharedChoices, parameter.chooser != none);

@@ -19,6 +19,7 @@ enum class Feature {
   SharedChoices,
   ArbitraryStart,
   Approximation,
+  Bounds,
   Monitors,
   MonitorParameters,
   Assumptions,

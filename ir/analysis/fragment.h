@@ -29,9 +29,9 @@ struct Fragment {
 
 /// What a model can use and still have finitely many states, which can be listed as they are.
 inline constexpr FeatureSet finiteFeatures = {
-    Feature::Quantifiers,       Feature::Choices,       Feature::SharedChoices,
-    Feature::ArbitraryStart,    Feature::Approximation, Feature::Monitors,
-    Feature::MonitorParameters, Feature::Assumptions,   Feature::Halting};
+    Feature::Quantifiers,   Feature::Choices, Feature::SharedChoices, Feature::ArbitraryStart,
+    Feature::Approximation, Feature::Bounds,  Feature::Monitors,      Feature::MonitorParameters,
+    Feature::Assumptions,   Feature::Halting};
 
 /// All that a monitor or deadlock freedom can depend on.
 inline constexpr Aspects aspectsOfReachability = {Aspect::Ends, Aspect::Steps};

@@ -1,4 +1,6 @@
-// docs/support.md says what lowerc does with the examples. LOWERC_REWRITE=1 brings the page up to date.
+// docs/support.md says what the engines declare, and what lowerc does with the examples.
+// LOWERC_REWRITE=1 brings the page up to date.
+#include "backends/registry.h"
 #include "ir/core/diagnostics.h"
 #include "tests/support/program.h"
 
@@ -37,6 +39,49 @@ std::string shortReason(std::string message) {
   return message;
 }
 
+/// A row for each member that some engine takes.
+template <class Member>
+std::string rowsFor(ir::EnumSet<Member> all, const std::function<std::string(const ir::Fragment&, Member)>& cell) {
+  std::string rows;
+  for (; !all.empty(); all = all - ir::EnumSet<Member>{all.first()}) {
+    rows += std::string("| ") + describe(all.first()) + " |";
+    for (const backends::Engine& engine : backends::engines()) {
+      rows += " " + cell(engine.accepts, all.first()) + " |";
+    }
+    rows += "\n";
+  }
+  return rows;
+}
+
+std::string declaredSupport() {
+  std::string methods = "| Engine | Method |\n|---|---|\n";
+  std::string names;
+  std::string rule = "\n|---|";
+  std::string formulas = "| more than reachability |";
+  ir::FeatureSet features;
+  ir::Aspects aspects;
+  for (const backends::Engine& engine : backends::engines()) {
+    methods += std::string("| `") + engine.name + "` | " + engine.summary + " |\n";
+    names += std::string(" `") + engine.name + "` |";
+    rule += "---|";
+    formulas += engine.accepts.takesFormulas ? " yes |" : " no |";
+    features = features | engine.accepts.features | engine.accepts.inPart.features;
+    aspects = aspects | engine.accepts.aspects;
+  }
+  const auto takesFeature = [](const ir::Fragment& fragment, ir::Feature feature) {
+    if (fragment.inPart.features.contains(feature)) {
+      return fragment.inPart.where;
+    }
+    return fragment.features.contains(feature) ? "yes" : "no";
+  };
+  const auto takesAspect = [](const ir::Fragment& fragment, ir::Aspect aspect) {
+    return fragment.aspects.contains(aspect) ? "yes" : "no";
+  };
+  return "## Engines\n\n" + methods + "\n| A query that depends on |" + names + rule + "\n" + formulas + "\n" +
+         rowsFor<ir::Aspect>(aspects, takesAspect) + "\n| A model that still has |" + names + rule + "\n" +
+         rowsFor<ir::Feature>(features, takesFeature) + "\n## Examples\n\n";
+}
+
 class SupportTable {
 public:
   std::string run() {
@@ -51,11 +96,11 @@ public:
       rule += "---|";
     }
     table += "\n" + rule + "\n";
-    for (const char* engine : {"explicit", "symbolic", "flavers", "bpa", "cover", "smt"}) {
-      table += row({"check", std::string("--engine=") + engine, noTime});
+    for (const backends::Engine& engine : backends::engines()) {
+      table += row({"check", std::string("--engine=") + engine.name, "--explain", noTime});
     }
-    for (const char* kind : {"ir", "ispl", "promela", "bsts", "tfg", "dot", "bpa", "alloy", "ocl"}) {
-      table += row({std::string("--emit=") + kind});
+    for (const backends::Emitter& emitter : backends::emitters()) {
+      table += row({std::string("--emit=") + emitter.name});
     }
     std::string notes;
     for (const auto& note : llvm::enumerate(reasons_)) {
@@ -87,9 +132,7 @@ private:
     std::vector<std::string> refusals;
     for (int index = 0; index < std::stoi(checked["results"]); ++index) {
       const std::string result = "results." + std::to_string(index);
-      const auto isGiven = [&](const char* words) { return contains(checked[result + ".reason"], words); };
-      if (checked[result + ".verdict"] == "unknown" &&
-          llvm::none_of(std::array{"time limit", "approximation", "spurious", "no proof"}, isGiven)) {
+      if (checked[result + ".verdict"] == "unknown" && checked[result + ".attempts.0.stop"] == "unsupported") {
         refusals.push_back(checked[result + ".reason"]);
       }
     }
@@ -104,9 +147,11 @@ private:
       if (checked[diagnostic + ".code"] == ir::code::omittedProperty) {
         refusals.push_back(message);
       }
-      difference = contains(message, "more runs than")                          ? ", approximate"
-                   : contains(message, "fewer runs than") && difference.empty() ? ", bounded"
-                                                                                : difference;
+      if (contains(message, "more runs than")) {
+        difference = ", approximate";
+      } else if (contains(message, "fewer runs than") && difference.empty()) {
+        difference = ", bounded";
+      }
     }
     const int taken = properties - ir::countOf(refusals);
     return (refusals.empty() ? "yes"
@@ -140,7 +185,7 @@ TEST_CASE("the manual's table of support is up to date") {
   const std::string path = projectPath("docs/support.md");
   const std::string page = ir::readBytes(path);
   REQUIRE(contains(page, marker));
-  const std::string current = page.substr(0, page.find(marker)) + marker + SupportTable().run();
+  const std::string current = page.substr(0, page.find(marker)) + marker + declaredSupport() + SupportTable().run();
   if (std::getenv("LOWERC_REWRITE") != nullptr) {
     std::ofstream(path) << current;
   }
