@@ -33,6 +33,11 @@ bool hasPopulation(const Goal& goal) {
   return !Population(goal.model).classes.empty();
 }
 
+/// Each object of a pool is a thread, which a back end for one stack cannot take.
+bool needsPool(const Goal& goal) {
+  return hasPopulation(goal) && !goal.taken.contains(Feature::Calls);
+}
+
 bool hasNamesToBind(const Goal& goal) {
   const auto isName = [](const Parameter& each) {
     return each.sort.is(Sort::Kind::String) || each.sort.is(Sort::Kind::Ref);
@@ -43,7 +48,7 @@ bool hasNamesToBind(const Goal& goal) {
 
 /// What only carried forgotten names would otherwise hide tail calls, and be guessed at each return.
 bool needsSlice(const Goal& goal) {
-  if (goal.kept.contains(Feature::Calls)) {
+  if (goal.taken.contains(Feature::Calls)) {
     return goal.used.contains(Feature::UnboundedData);
   }
   return !goal.isSpecialCase &&
@@ -101,7 +106,7 @@ std::vector<Pass>& registry() {
        .preserves = aspectsOfFormulas,
        .direction = Bounded,
        .removes = {Feature::DynamicObjects},
-       .suits = hasPopulation},
+       .suits = needsPool},
       {.name = "slice",
        .summary = "drops the fields and parameters that reach no guard or query",
        .run = withoutBounds(slice),
@@ -150,7 +155,7 @@ std::vector<Pass>& registry() {
        .summary = "keeps only how many objects are in each state, where that is exact",
        .run = withoutBounds(countObjects),
        .role = Simplifying,
-       .suits = [](const Goal& goal) { return goal.kept.contains(Feature::DynamicObjects) && hasPopulation(goal); }},
+       .suits = [](const Goal& goal) { return goal.taken.contains(Feature::DynamicObjects) && hasPopulation(goal); }},
       optimisation("slice-control", "drops the events and rules that bear on no query", sliceControl,
                    aspectsOfFormulas),
       optimisation("fold", "replaces what has one value by that value", fold, aspectsOfFormulas),
@@ -181,7 +186,7 @@ std::vector<Pass> pipelineFor(const Model& model, const Fragment& fragment, bool
   }
   const FeatureSet used = Features(model).all();
   const FeatureSet taken = isSpecialCase ? fragment.features | part.features : fragment.features;
-  const Goal goal{model, used, used & taken, isSpecialCase, slices, cutsRecursion};
+  const Goal goal{model, used, taken, isSpecialCase, slices, cutsRecursion};
   std::vector<Pass> passes;
   for (const Pass& pass : registry()) {
     const bool isWanted = pass.removes.empty() ? pass.suits != nullptr : !(pass.removes & (used - taken)).empty();

@@ -76,8 +76,8 @@ struct Bounds {
 struct Goal {
   const ir::Model& model;
   ir::FeatureSet used;
-  /// What the back end takes of that, as it is.
-  ir::FeatureSet kept;
+  /// What the back end takes as it is.
+  ir::FeatureSet taken;
   /// Whether the back end takes some of it only since the model is of a special kind.
   bool isSpecialCase = false;
   bool slices = false;

@@ -9,7 +9,7 @@ namespace lowerc::passes {
 
 /// Counts by name: rules, locations, fields, assignments, events, the terms of all expressions, and the bits that the
 /// finite part of the static objects takes in a state.
-using Size = std::vector<std::pair<const char*, std::int64_t>>;
+using Size = std::vector<std::pair<std::string, std::int64_t>>;
 
 Size sizeOf(const ir::Model& model);
 

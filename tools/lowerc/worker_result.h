@@ -22,11 +22,11 @@ struct WorkerResult {
   std::vector<std::string> filesRead;
 };
 
-/// One end of a stream of parcels, in which each source file goes once. The other end must be a fork of this process.
+/// One end of a stream of results, in which each source file goes once. The other end must be a fork of this process.
 class WorkerCodec {
 public:
   std::string pack(WorkerResult sent);
-  WorkerResult unpack(std::string_view bytes);
+  WorkerResult unpack(std::string_view packed);
 
 private:
   std::vector<ir::Source> files_ = {nullptr};

@@ -121,6 +121,10 @@ Claim Claims::ofReachability(const std::string& name, const Reachability& proble
     llvm::transform(problem.targets, std::back_inserter(goals), std::mem_fn(&Reachability::Target::condition));
     return goals.empty() ? watching(name, Expr::boolean(false), Reading::ErrorRefutes) : ofGoals(name, goals);
   }
+  if (problem.targets.front().kind == Reachability::Target::Kind::Deadlock) {
+    const Expr deadlock = state_.hasEnded.isTrue() ? Expr::boolean(false) : !state_.hasEnded && isStuck();
+    return watching(name, deadlock, Reading::ErrorRefutes);
+  }
   std::vector<Expr> hits;
   for (const FlatTarget& target : targetsIn(flat_, problem)) {
     hits.push_back(target.isEnd && !target.condition.isFalse() ? target.condition && isStuck() : target.condition);

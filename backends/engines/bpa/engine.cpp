@@ -19,9 +19,9 @@ namespace {
 
 class BpaQuery {
 public:
-  BpaQuery(const Pushdown& pushdown, const Query& query, const Resources& resources)
+  BpaQuery(const Pushdown& pushdown, const Query& query, Reachability problem, const Resources& resources)
       : pushdown_(pushdown), query_(query), resources_(resources), machine_(pushdown, query.monitor(), false),
-        problem_(std::get<Reachability>(problemOf(pushdown.skeleton(), query))), isGoal_(problem_.seeksGoals()) {
+        problem_(std::move(problem)), isGoal_(problem_.seeksGoals()) {
     addTargets();
     asked_ = targets_.size();
     for (const auto& bound : machine_.flat.bounds) {
@@ -123,9 +123,10 @@ Solution checkByBpa(const Model& model, const Settings& settings, Warnings& /*wa
   settings.resources.showActivity("bpa engine");
   const Pushdown pushdown(model);
   Solution solution;
-  for (const Query& query : pushdown.skeleton().queries) {
+  for (const Query& query : model.queries) {
+    const auto problem = std::get<Reachability>(problemOf(model, query));
     Answer answer;
-    const Stop stop = stopOf([&] { answer = BpaQuery(pushdown, query, settings.resources).run(); });
+    const Stop stop = stopOf([&] { answer = BpaQuery(pushdown, query, problem, settings.resources).run(); });
     answer.stop = stop;
     solution.answers.push_back(std::move(answer));
   }

@@ -7,19 +7,19 @@ namespace lowerc::test {
 namespace {
 
 using backends::Resolution;
-using driver::Claim;
 using driver::Grounds;
 using driver::Verdict;
 using Added = Grounds::Added;
 using Dropped = Grounds::Dropped;
 using Replay = Grounds::Replay;
 
-constexpr std::array allClaims = {Claim::Initial, Claim::Safety, Claim::Possibility, Claim::Ends, Claim::Other};
+constexpr std::array allClaims = {driver::Claim::Initial, driver::Claim::Safety, driver::Claim::Possibility,
+                                  driver::Claim::Ends, driver::Claim::Other};
 
 /// The verdicts for `allClaims`, with spaces between.
 std::string verdictsFor(Grounds grounds) {
   std::vector<std::string> words;
-  for (const Claim claim : allClaims) {
+  for (const driver::Claim claim : allClaims) {
     grounds.claim = claim;
     words.emplace_back(driver::wordFor(driver::conclude(grounds)));
   }
@@ -123,8 +123,8 @@ TEST_CASE("no grounds give more than they can bear") {
     const bool hasAllRuns = grounds.dropped == Dropped::Nothing && !grounds.isAtBound;
     if (verdict == Verdict::Holds) {
       REQUIRE(grounds.resolution == Resolution::Proved);
-      REQUIRE((hasAllRuns || grounds.claim == Claim::Possibility || grounds.claim == Claim::Initial));
-      REQUIRE((grounds.claim != Claim::Other || grounds.added == Added::Nothing));
+      REQUIRE((hasAllRuns || grounds.claim == driver::Claim::Possibility || grounds.claim == driver::Claim::Initial));
+      REQUIRE((grounds.claim != driver::Claim::Other || grounds.added == Added::Nothing));
     }
     if (verdict == Verdict::Violated) {
       REQUIRE(grounds.resolution == Resolution::Refuted);
@@ -138,12 +138,13 @@ TEST_CASE("each kind of query has its claim") {
   const ir::Model model = parseLir(R"(lir 2 model m object o { field p: bool }
     query initial = o.p query safety = AG (o.p -> AG o.p) query denied = not EF o.p query possibility = EF o.p
     query ends = deadlock_free query liveness = AF o.p query mixed = AG EF o.p)");
-  std::vector<Claim> claims;
+  std::vector<driver::Claim> claims;
   for (const ir::Query& query : model.queries) {
     claims.push_back(driver::claimOf(ir::problemOf(model, query)));
   }
-  CHECK(claims == std::vector{Claim::Initial, Claim::Safety, Claim::Safety, Claim::Possibility, Claim::Ends,
-                              Claim::Other, Claim::Other});
+  CHECK(claims == std::vector{driver::Claim::Initial, driver::Claim::Safety, driver::Claim::Safety,
+                              driver::Claim::Possibility, driver::Claim::Ends, driver::Claim::Other,
+                              driver::Claim::Other});
 }
 
 TEST_CASE("a decided verdict stays, and its opposite is an internal error") {

@@ -25,8 +25,8 @@ TEST_CASE("--explain says why each attempt has stopped") {
   const Checked refused = checkLir("object o { field p: bool } query q = AF o.p", {"--explain", "--engine=bpa"});
   CHECK(refused.of("q", "attempts.0.answer") == "stopped");
   CHECK(refused.of("q", "attempts.0.stop") == "unsupported");
-  const Checked late = checkLir(twoInputs, {"--explain", "--engine=explicit", "--time-limit=0.000001"});
-  CHECK(late.of("small", "attempts.0.stop") == "time");
+  const Checked late({"check", projectPath("examples/bench/filter.lir"), "--explain", "--time-limit=0.001"});
+  CHECK(late.of("mutual_exclusion", "attempts.0.stop") == "time");
 }
 
 TEST_CASE("--explain adds to the text, and changes no verdict") {
