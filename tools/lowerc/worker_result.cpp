@@ -2,7 +2,6 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
-#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/variant.hpp>
@@ -68,6 +67,16 @@ LOWERC_MEMBERS(backends::Strategy::Row, agent, move, when)
 LOWERC_MEMBERS(SourceTrace::Gap, from, count, isToEnd)
 
 #undef LOWERC_MEMBERS
+
+/// Under Clang, cereal's own form does not compile for a nested class with default values.
+template <class Archive, class Item>
+void serialize(Archive& archive, std::optional<Item>& item) {
+  bool isThere = item.has_value();
+  archive(isThere);
+  if (isThere) {
+    archive(item ? *item : item.emplace(Item{}));
+  }
+}
 
 template <class Archive>
 void serialize(Archive& archive, Number& number) {
