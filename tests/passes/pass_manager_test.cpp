@@ -17,7 +17,7 @@ Pass passThat(const std::function<void(ir::Rule&)>& change) {
 
 /// The log of the pass on a model with this query, or the code of the error.
 std::string outcomeOf(const Pass& pass, const std::string& query) try {
-  const std::string model = "lir 2 model m agent A {} object o { field p: bool } rule r { do o.p := true } query q = ";
+  const std::string model = "lir 2 model m object o { field p: bool } agent A observes o.p rule r { do o.p := true } query q = ";
   return passes::runPass(parseLir(model + query), pass).log.front();
 } catch (const ir::Error& error) {
   return error.diagnostic().code;

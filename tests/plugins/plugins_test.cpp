@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(WithToys, "what a toy has not declared is kept from it") {
   CHECK(Checked({"check", waits, "--engine=depth-first"}).verdict("alive") == "unknown");
 
   const std::string cut = scratch.write("cut.lir", "lir 2 model m object o { location a location b } "
-                                                   "rule more { o: a -> a bound \"no room\" } query q = AG o at a");
+                                                   "rule more { bound \"no room\" when o at a } query q = AG o at a");
   CHECK(Checked({"check", cut}).verdict("q") == "bounded");
   const Checked refused({"check", cut, "--engine=depth-first"});
   CHECK(refused.verdict("q") == "unknown");

@@ -123,7 +123,8 @@ Solution checkByBpa(const Model& model, const Settings& settings, Warnings& /*wa
   settings.resources.showActivity("bpa engine");
   const Pushdown pushdown(model);
   Solution solution;
-  for (const Query& query : model.queries) {
+  for (const Query& query : pushdown.skeleton().queries) {
+    // Only the model itself knows that it has one initial state.
     const auto problem = std::get<Reachability>(problemOf(model, query));
     Answer answer;
     const Stop stop = stopOf([&] { answer = BpaQuery(pushdown, query, problem, settings.resources).run(); });

@@ -39,7 +39,7 @@ TEST_CASE("the filter lock is exclusive for three workers, and not if nobody yie
                            "object l4: Level(number := 4)"}) {
     lock = replaceAll(lock, gone, "");
   }
-  lock = replaceAll(replaceAll(lock.substr(lock.find("lir 1")), "< 5", "< 3"), "= 5", "= 3");
+  lock = replaceAll(replaceAll(lock.substr(lock.find("lir 2")), "< 5", "< 3"), "= 5", "= 3");
   CHECK(checkLir(lock).status() == 0);
   CHECK(checkLir(replaceAll(lock, "l.victim != w.id", "true")).status() == 1);
 }

@@ -36,10 +36,10 @@ TEST_CASE("without an initial state all holds but a monitor that asks for a run,
 }
 
 TEST_CASE("the concrete search refutes no goal without an initial state") {
-  const ir::Model model = parseLir("object o { field b: bool } initially o.b query goal = EF not o.b");
+  const std::string model = "object o { field b: bool } initially o.b query goal = EF not o.b";
   ir::Warnings warnings;
-  CHECK(backends::solve(backends::concreteEngine(), model, {}, warnings).answers.front().resolution ==
-        backends::Resolution::Proved);
+  CHECK(backends::solve(backends::concreteEngine(), parseLir(model), {}, warnings).answers.front().isStopped());
+  CHECK(checkLir(model, {"--engine=concrete"}).verdict("goal") == "holds");
 }
 
 TEST_CASE("an initial state that only a solver finds gives no warning") {

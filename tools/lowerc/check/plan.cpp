@@ -201,6 +201,10 @@ bool isLeftAndUnsolved(const Checking& checking, Id query) {
 }
 
 bool isLeftForRuns(const Checking& checking, Id query) {
+  if (!checking.options.isAuto() &&
+      !refusalOf(engineNamed(checking.options.engine), checking.model, checking.model.queries[query]).empty()) {
+    return false;
+  }
   return (isInDoubt(checking, query) || mayBeWithinBounds(checking, query)) && checking.leads[query].mayHaveRun;
 }
 
