@@ -273,7 +273,7 @@ TEST_CASE("-o writes the output, but never over an input") {
   const Scratch scratch;
   const std::string model = scratch.write("m.lir", "lir 1 model m");
   CHECK(runLowerc({"--emit=ir", model, "-o", scratch.path("out.lir")}).out.empty());
-  CHECK(ir::readBytes(scratch.path("out.lir")) == "lir 1\nmodel m\n");
+  CHECK(ir::readBytes(scratch.path("out.lir")) == "lir 2\nmodel m\n");
   CHECK(runLowerc({"--emit=ir", model, "-o", model}).status == 2);
   CHECK(ir::readBytes(model) == "lir 1 model m");
 }
