@@ -210,7 +210,8 @@ std::vector<Pass> optimisingPasses() {
 
 Pass exactPartPass() {
   const auto run = [](const Model& model, const Bounds& /*bounds*/) { return slice(exactPartOf(model)); };
-  return {"exact-part", "keeps the steps that no approximate value decides", run, aspectsOfFormulas, Truncated};
+  // Its guards read taint bits, which no agent observes.
+  return {"exact-part", "keeps the steps that no approximate value decides", run, bisimilarity, Truncated};
 }
 
 Pass samplingPass() {

@@ -169,7 +169,7 @@ TEST_CASE("passes make the recursive usage finite, and its violation replays") {
 TEST_CASE("the explicit engine names the feature that it cannot take") {
   const Checked checked({"check", projectPath("tests/papers/recursive-usage.lir"), "--passes=slice"});
   CHECK(checked.status() == 3);
-  CHECK(contains(checked.of("phi", "reason"), "recursive-usage.lir:30:1) uses calls"));
+  CHECK(contains(checked.of("phi", "reason"), "recursive-usage.lir:35:1) uses objects that are made"));
 }
 
 } // namespace

@@ -17,7 +17,8 @@ Pass passThat(const std::function<void(ir::Rule&)>& change) {
 
 /// The log of the pass on a model with this query, or the code of the error.
 std::string outcomeOf(const Pass& pass, const std::string& query) try {
-  const std::string model = "lir 2 model m object o { field p: bool } agent A observes o.p rule r { do o.p := true } query q = ";
+  const std::string model =
+      "lir 2 model m object o { field p: bool } agent a observes o.p rule r { do o.p := true } query q = ";
   return passes::runPass(parseLir(model + query), pass).log.front();
 } catch (const ir::Error& error) {
   return error.diagnostic().code;
@@ -28,7 +29,7 @@ TEST_CASE("a pass runs only where it preserves what the queries observe") {
                                                                   {"AG EF o.p", {ir::Aspect::Branching}},
                                                                   {"AX o.p", {ir::Aspect::Steps}},
                                                                   {"A[G F o.p]", {ir::Aspect::Paths}},
-                                                                  {"AG K(A, o.p)", {ir::Aspect::Knowledge}}};
+                                                                  {"AG K(a, o.p)", {ir::Aspect::Knowledge}}};
   Pass pass = passThat([](ir::Rule& /*rule*/) {});
   CHECK(outcomeOf(pass, "AG o.p") == "meddle");
   for (const auto& [query, aspects] : needs) {

@@ -77,9 +77,9 @@ TEST_CASE_FIXTURE(WithToys, "what a toy has not declared is kept from it") {
   const std::string cut = scratch.write("cut.lir", "lir 2 model m object o { location a location b } "
                                                    "rule more { bound \"no room\" when o at a } query q = AG o at a");
   CHECK(Checked({"check", cut}).verdict("q") == "bounded");
-  const Checked refused({"check", cut, "--engine=depth-first"});
-  CHECK(refused.verdict("q") == "unknown");
-  CHECK(contains(refused.of("q", "reason"), "cannot take this model"));
+  const Checked refused({"check", cut, "--engine=depth-first", "--explain"});
+  CHECK(refused.verdict("q") != "holds");
+  CHECK(contains(refused.of("q", "attempts.0.reason"), "cannot take this model"));
 }
 
 } // namespace

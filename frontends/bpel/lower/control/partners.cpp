@@ -22,6 +22,13 @@ std::vector<Answer> declaredAnswers(const xml::Operation& operation) {
   return answers;
 }
 
+/// The operations of an abstract process can all be called `opaque`. That name then means the first.
+void declare(Model& model, const ir::Port& port) {
+  if (model.findPort(port.partner, port.operation, port.isInbound) == nullptr) {
+    model.ports.push_back(port);
+  }
+}
+
 } // namespace
 
 Partners::Partners(Instance& instance) : instance_(instance), round_(instance.round) {
@@ -156,7 +163,7 @@ Inbound& Partners::inbound(const Port& port) {
   found = &inbound_.emplace_back(
       Inbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
   const ir::Port declared{partner.object, operation->name, true, "sent." + found->name, "received." + found->name};
-  round_.model().ports.push_back(declared);
+  declare(round_.model(), declared);
   found->request = &record(port, *operation->input, declared.request, found->origin);
   found->replies = records(port, declaredAnswers(*operation), declared.response, found->origin);
   if (instance_.routes.inboxes.contains(port) && operation->output != nullptr) {
@@ -199,7 +206,7 @@ Outbound& Partners::outbound(const Port& port) {
   found = &outbound_.emplace_back(
       Outbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
   const ir::Port declared{partner.object, operation->name, false, "received." + found->name, "sent." + found->name};
-  round_.model().ports.push_back(declared);
+  declare(round_.model(), declared);
   found->request = &record(port, *operation->input, declared.request, found->origin);
   found->answers = declaredAnswers(*operation);
   if (operation->output != nullptr) {
