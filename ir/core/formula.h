@@ -9,7 +9,7 @@
 namespace lowerc::ir {
 
 struct Atom {
-  bool operator==(const Atom& other) const = default;
+  bool operator==(const Atom& /*other*/) const = default;
 };
 enum class Connective { Not, And, Or, Implies };
 /// By itself, A or E of CTL*, which ranges over endless runs.

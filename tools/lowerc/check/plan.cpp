@@ -56,9 +56,10 @@ bool maySolve(const Checking& checking) {
          !checking.hasPopulation && isInterleaved(checking);
 }
 
-/// Dataflow analysis is asked for in order to see what it makes of a model.
+/// Dataflow analysis is asked for in order to see what it makes of a model. Pools of objects or frames would cost the
+/// interpreter all of its work.
 bool mayInterpret(const Checking& checking) {
-  return checking.options.engine != "flavers" && isInterleaved(checking);
+  return checking.options.engine != "flavers" && isInterleaved(checking) && (structureOf(checking.model) & FeatureSet{Feature::DynamicObjects, Feature::Calls}).empty();
 }
 
 bool hasCalls(const Checking& checking) {
@@ -293,7 +294,7 @@ std::vector<Attempt> attemptsForGroup() {
            .preparation = {.optimises = true},
            .run = proveProgress},
           {.purpose = "Follow every real run, if they are few",
-           .when = {isFree, isInterleaved},
+           .when = {isFree, mayInterpret},
            .takes = mayGainFromRuns,
            .engine = engineNamed("concrete"),
            .mostWork = briefConcrete,
