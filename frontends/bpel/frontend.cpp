@@ -10,6 +10,8 @@
 #include "frontends/bpel/lower/data/views.h"
 #include "frontends/bpel/read/reader.h"
 #include "frontends/common/trees/choice_names.h"
+#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 #include "ir/semantics/interpreter.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -124,11 +126,8 @@ private:
   }
 
   std::string name() const {
-    std::vector<std::string> names;
-    names.reserve(processes_.size());
-    for (const Process* process : processes_) {
-      names.push_back(process->root->name);
-    }
+    const std::vector<std::string> names =
+        mapToVector(processes_, [](const Process* process) { return process->root->name; });
     return join(names, " and ");
   }
 
@@ -140,7 +139,7 @@ private:
                                     (instances == 1 ? "once" : "up to " + std::to_string(instances) + " times") +
                                     (hasCallees ? " from outside, and once for each call over a wire." : "."));
     const auto hasPartners = [](const Process* process) { return !process->partnerLinks.empty(); };
-    if (std::any_of(processes_.begin(), processes_.end(), hasPartners)) {
+    if (llvm::any_of(processes_, hasPartners)) {
       const std::string partners = processes_.size() > 1 ? "Partners that are not given" : "Partners";
       notes.push_back(partners + " send any valid message that the process can take, and answer every invoke with any "
                                  "response or declared fault.");
@@ -153,9 +152,7 @@ private:
       std::vector<std::string> own = process->notes;
       own.push_back("The rules are those of " + process->engine.title + " (--dialect=" + process->engine.name + ").");
       for (const std::string& note : own) {
-        if (!llvm::is_contained(notes, note)) {
-          notes.push_back(note);
-        }
+        addOnce(notes, note);
       }
     }
     return notes;

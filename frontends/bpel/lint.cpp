@@ -3,7 +3,8 @@
 #include "frontends/bpel/analyse/static_rules.h"
 #include "frontends/bpel/read/reader.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+
 #include <tuple>
 
 namespace lowerc::bpel {
@@ -17,7 +18,7 @@ namespace {
 /// A name that the process uses and nothing defines breaks SA00010, unless a file that was not found may define it.
 void reportUndefinedNames(const std::string& path, std::vector<Diagnostic>& diagnostics) {
   const auto isMissingImport = [](const Diagnostic& each) { return each.code == ir::code::missingImport; };
-  if (std::any_of(diagnostics.begin(), diagnostics.end(), isMissingImport)) {
+  if (llvm::any_of(diagnostics, isMissingImport)) {
     return;
   }
   for (Diagnostic& each : diagnostics) {
@@ -62,7 +63,7 @@ LintReport lint(const std::string& path, const Options& options) try {
   LintReport report;
   for (const ProcessFile& file : processFilesAt({path}, options.searchFolders, warnings)) {
     const LintReport own = lintProcess(file, options, warnings);
-    report.diagnostics.insert(report.diagnostics.end(), own.diagnostics.begin(), own.diagnostics.end());
+    llvm::append_range(report.diagnostics, own.diagnostics);
     report.wasRead = report.wasRead && own.wasRead;
   }
   return report;

@@ -5,6 +5,7 @@
 #include "frontends/conversation/lower/lowering.h"
 #include "frontends/conversation/messages/playback.h"
 #include "frontends/conversation/messages/renderer.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -37,7 +38,7 @@ Role roleOfFile(const std::string& path) {
   if (roles.contains(extension)) {
     return roles.at(extension);
   }
-  const std::unique_ptr<xml::Node> root = xml::parseDocument(path, readBytes(path));
+  const std::unique_ptr<xml::Node> root = xml::parseFile(path);
   if (rolesOfRoots().contains(root->name.local)) {
     return rolesOfRoots().at(root->name.local);
   }
@@ -83,7 +84,7 @@ struct Conversation {
       }
       return;
     }
-    const std::unique_ptr<xml::Node> root = xml::parseDocument(path, readBytes(path));
+    const std::unique_ptr<xml::Node> root = xml::parseFile(path);
     if (role == Role::Rules) {
       readRules(*root, rules, library.warnings());
     } else if (written) {
@@ -137,12 +138,7 @@ frontends::Lowered lowerConversation(const frontends::Request& request, Warnings
   xml::declarePresenceAndLengths(read->automaton->model);
   read->renderer = std::make_unique<Renderer>(*read->automaton->histories);
   const auto render = [read](const Model& /*model*/, const std::vector<Step>& steps, Warnings& ofMessages) {
-    std::vector<std::string> messages;
-    messages.reserve(steps.size());
-    for (const Step& step : steps) {
-      messages.push_back(read->messageOf(step, ofMessages));
-    }
-    return messages;
+    return mapToVector(steps, [&](const Step& step) { return read->messageOf(step, ofMessages); });
   };
   return {read->automaton->model, render, [read] { return playRecording(read->recording, *read->automaton); }};
 }

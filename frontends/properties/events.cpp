@@ -3,6 +3,7 @@
 #include "frontends/properties/instances.h"
 #include "frontends/properties/partner_links.h"
 #include "frontends/properties/values.h"
+#include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/Hashing.h>
@@ -436,10 +437,8 @@ std::vector<EventPattern> Events::patternsOf(const Selection& selection, const s
   };
   std::vector<EventPattern> patterns;
   for (const EventShape& shape : llvm::make_filter_range(shapes_, isMeant)) {
-    for (EventPattern& pattern : match(selection, shape, parameters)) {
-      if (!llvm::is_contained(patterns, pattern)) {
-        patterns.push_back(std::move(pattern));
-      }
+    for (const EventPattern& pattern : match(selection, shape, parameters)) {
+      addOnce(patterns, pattern);
     }
   }
   const EventTest test = [&](const Rule& rule, const Event& event) { return sideCondition(written, rule, event); };

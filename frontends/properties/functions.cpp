@@ -2,8 +2,10 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/search_pattern.h"
+#include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -25,20 +27,16 @@ Expr negationOf(const Expr& number) {
   return Expr::apply(Op::Negate, {number});
 }
 
-Expr roundedDown(const Expr& number) {
-  return number.sort().isWhole() ? number : Expr::apply(Op::Floor, {number});
-}
-
 Expr roundedUp(const Expr& number) {
-  return number.sort().isWhole() ? number : negationOf(roundedDown(negationOf(number)));
+  return number.sort().isWhole() ? number : negationOf(floorOf(negationOf(number)));
 }
 
 Expr roundedToNearest(const Expr& number) {
-  return number.sort().isWhole() ? number : roundedDown(sumOf(number, Expr::number(Number(1) / 2)));
+  return number.sort().isWhole() ? number : floorOf(sumOf(number, Expr::number(Number(1) / 2)));
 }
 
 Expr magnitudeOf(const Expr& number) {
-  return ifThenElse(Expr::apply(Op::Less, {number, Expr::number(0)}), negationOf(number), number);
+  return ifThenElse(isNegative(number), negationOf(number), number);
 }
 
 /// The position after the last character.
@@ -74,7 +72,7 @@ Expr hasMatch(const Operands& operands) {
     throw Error(code::unsupported, {},
                 "not all members of Unicode's categories are known; list the characters, such as [0-9] for \\d");
   }
-  return Expr::apply(Op::Matches, {operands[0], Expr::string(posix)});
+  return matchesRegex(operands[0], posix);
 }
 
 struct Function {
@@ -98,7 +96,7 @@ const std::map<std::string, Function>& functionsByName() {
       {"count", {{{Takes::Path}}}},
       {"sum", {{{Takes::Path}}}},
       {"number", {{{Takes::Number}}, first}},
-      {"floor", onNumber(roundedDown)},
+      {"floor", onNumber(floorOf)},
       {"ceiling", onNumber(roundedUp)},
       {"round", onNumber(roundedToNearest)},
       {"abs", onNumber(magnitudeOf)},
@@ -117,25 +115,8 @@ const std::map<std::string, Function>& functionsByName() {
   return functions;
 }
 
-Operands valuesOfTerms(const std::vector<Term>& terms) {
-  Operands values;
-  llvm::transform(terms, std::back_inserter(values), std::mem_fn(&Term::value));
-  return values;
-}
-
 Expr areAllDefined(const std::vector<Term>& terms) {
-  std::vector<Expr> conditions;
-  llvm::transform(terms, std::back_inserter(conditions), std::mem_fn(&Term::defined));
-  return allOf(conditions);
-}
-
-Expr nameOfMember(const Model& model, const Expr& member) {
-  const std::vector<Value> members = model.valuesOf(member.sort());
-  Expr name = Expr::string(wordFor(model, members.front()));
-  for (const Value& each : llvm::drop_begin(members)) {
-    name = ifThenElse(equal(member, Expr::constant(each)), Expr::string(wordFor(model, each)), name);
-  }
-  return name;
+  return allOf(mapToVector(terms, &Term::defined));
 }
 
 } // namespace
@@ -146,8 +127,7 @@ const Signature* signatureOf(const std::string& function) {
 }
 
 std::vector<std::string> functionNames() {
-  const auto names = llvm::make_first_range(functionsByName());
-  return {names.begin(), names.end()};
+  return keysOf(functionsByName());
 }
 
 Term stringOf(const Model& model, const Term& term) {
@@ -156,7 +136,9 @@ Term stringOf(const Model& model, const Term& term) {
   if (sort.is(Sort::Kind::Ref)) {
     throw Error(code::sortMismatch, {}, inQuotes(term.name) + " is a reference, and so no number or string");
   }
-  return {sort.is(Sort::Kind::Enum) ? nameOfMember(model, term.value) : xml::asString(term.value), term.defined};
+  return {sort.is(Sort::Kind::Enum) ? xml::nameOfMember(term.value, model.enumerations[sort.id].members)
+                                    : xml::asString(term.value),
+          term.defined};
 }
 
 Term numberOf(const Model& model, const Term& term) {
@@ -166,7 +148,7 @@ Term numberOf(const Model& model, const Term& term) {
     return {term.value, term.defined};
   }
   if (sort.is(Sort::Kind::Bool)) {
-    return {ifThenElse(term.value, Expr::number(1), Expr::number(0)), term.defined};
+    return {oneIf(term.value), term.defined};
   }
   if (sort.is(Sort::Kind::Enum) && llvm::none_of(wordsFor(model, sort), isNumeral)) {
     throw Error(code::sortMismatch, {}, inQuotes(term.name) + " is of an enumeration, and so no number");
@@ -179,7 +161,7 @@ Term applyOperator(const std::string& sign, const std::vector<Term>& operands) {
   static const std::map<std::string, Op> operators = {
       {"+", Op::Add}, {"-", Op::Subtract}, {"*", Op::Multiply}, {"div", Op::Divide}, {"mod", Op::Modulo}};
   const Op op = operands.size() == 1 ? Op::Negate : operators.at(sign);
-  Term result{Expr::apply(op, valuesOfTerms(operands)), areAllDefined(operands)};
+  Term result{Expr::apply(op, mapToVector(operands, &Term::value)), areAllDefined(operands)};
   if (op == Op::Divide || op == Op::Modulo) {
     result.defined = result.defined && !equal(operands[1].value, Expr::number(0));
   }
@@ -187,7 +169,7 @@ Term applyOperator(const std::string& sign, const std::vector<Term>& operands) {
 }
 
 Term callFunction(const std::string& function, const std::vector<Term>& operands) {
-  return {functionsByName().at(function).compute(valuesOfTerms(operands)), areAllDefined(operands)};
+  return {functionsByName().at(function).compute(mapToVector(operands, &Term::value)), areAllDefined(operands)};
 }
 
 } // namespace lowerc::props

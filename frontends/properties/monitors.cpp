@@ -4,6 +4,7 @@
 #include "frontends/properties/parameters.h"
 #include "frontends/properties/patterns.h"
 #include "frontends/properties/regular.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -183,10 +184,7 @@ private:
   /// States are not declared, so this is how a misspelt one shows.
   void refuseUnreachable(Grammar::NameContext* from) {
     if (!entered_.contains(state(from))) {
-      std::vector<std::string> known;
-      for (const Id id : entered_) {
-        known.push_back(monitor_.states[id]);
-      }
+      const std::vector<std::string> known = mapToVector(entered_, [&](const Id id) { return monitor_.states[id]; });
       throw Error(code::unknownName, scope_.parse.place(from),
                   "no edge leads here: " + unknownNameMessage("state", nameOf(from), known));
     }

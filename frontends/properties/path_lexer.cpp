@@ -6,8 +6,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 
-#include <algorithm>
-
 namespace lowerc::props {
 namespace {
 
@@ -66,8 +64,7 @@ private:
   }
 
   bool has(std::size_t position, std::string_view text) const {
-    return std::all_of(text.begin(), text.end(),
-                       [&](char each) { return at(position++) == static_cast<char32_t>(each); });
+    return llvm::all_of(text, [&](char each) { return at(position++) == static_cast<char32_t>(each); });
   }
 
   std::size_t afterAll(std::size_t position, std::u32string_view characters) const {

@@ -3,6 +3,7 @@
 #include "frontends/properties/lookup.h"
 #include "frontends/properties/parameters.h"
 #include "frontends/properties/syntax.h"
+#include "ir/core/ranges.h"
 
 #include <PolicyLexer.h>
 #include <PolicyParser.h>
@@ -129,9 +130,7 @@ private:
   }
 
   const Parameter* parameterFor(const WrittenEvent::Argument& written) const {
-    const auto found =
-        llvm::find_if(monitor_.parameters, [&](const Parameter& each) { return written.isVariable(each.name); });
-    return found != monitor_.parameters.end() ? &*found : nullptr;
+    return findOrNull(monitor_.parameters, [&](const Parameter& each) { return written.isVariable(each.name); });
   }
 
   bool isUndeclared(const WrittenEvent::Argument& written) const {
@@ -241,10 +240,7 @@ private:
   Expr guard(PolicyGrammar::GuardContext* context) {
     std::vector<Expr> alternatives;
     for (PolicyGrammar::ConjunctionContext* conjunction : context->conjunction()) {
-      std::vector<Expr> parts;
-      for (auto* part : conjunction->test()) {
-        parts.push_back(test(part));
-      }
+      const std::vector<Expr> parts = mapToVector(conjunction->test(), [&](auto* part) { return test(part); });
       alternatives.push_back(allOf(parts));
     }
     return anyOf(alternatives);

@@ -6,6 +6,7 @@
 #include "frontends/properties/parameters.h"
 #include "frontends/properties/paths.h"
 #include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -225,10 +226,8 @@ private:
   Formula formula(Grammar::FormulaContext* context) {
     std::vector<Formula> alternatives;
     for (Grammar::ConjunctionContext* conjunction : context->disjunction()->conjunction()) {
-      std::vector<Formula> parts;
-      for (Grammar::UnaryContext* part : conjunction->unary()) {
-        parts.push_back(unary(part));
-      }
+      const std::vector<Formula> parts =
+          mapToVector(conjunction->unary(), [&](Grammar::UnaryContext* part) { return unary(part); });
       alternatives.push_back(apply(conjunction, Connective::And, parts));
     }
     const Formula premise = apply(context, Connective::Or, alternatives);

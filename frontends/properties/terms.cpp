@@ -2,6 +2,7 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/properties/paths.h"
+#include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
 
@@ -44,7 +45,7 @@ void requireInRange(const Model& model, const Term& term, const Expr& constant) 
 
 /// That the string spells the truth value as an `xsd:boolean`.
 Expr spellsTruth(const Expr& text, const Expr& truth) {
-  const Expr spellsFalse = Expr::apply(Op::Matches, {text, Expr::string("[ \t\r\n]*(false|0)[ \t\r\n]*")});
+  const Expr spellsFalse = matchesRegex(text, "[ \t\r\n]*(false|0)[ \t\r\n]*");
   return ifThenElse(truth, xml::spellsTrue(text), spellsFalse);
 }
 

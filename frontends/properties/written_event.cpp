@@ -1,6 +1,7 @@
 #include "frontends/properties/written_event.h"
 
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -60,8 +61,7 @@ std::vector<WrittenEvent::Argument> WrittenEvent::argumentsAndAgent() const {
 }
 
 std::string WrittenEvent::str() const {
-  std::vector<std::string> texts;
-  llvm::transform(arguments, std::back_inserter(texts), textOf);
+  const std::vector<std::string> texts = mapToVector(arguments, textOf);
   std::string text = texts.empty() ? name : name + "(" + join(texts, ", ") + ")";
   text += partnerLink.isConstant() ? " on " + partnerLink.text : "";
   text += agent.kind != Argument::Kind::Anything ? " by " + agent.text : "";

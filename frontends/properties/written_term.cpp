@@ -2,6 +2,7 @@
 
 #include "frontends/properties/functions.h"
 #include "frontends/properties/paths.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::props {
 
@@ -38,12 +39,7 @@ private:
 
   template <class Context>
   std::vector<WrittenTerm> all(const std::vector<Context*>& contexts) {
-    std::vector<WrittenTerm> terms;
-    terms.reserve(contexts.size());
-    for (Context* context : contexts) {
-      terms.push_back(read(context));
-    }
-    return terms;
+    return mapToVector(contexts, [&](Context* context) { return read(context); });
   }
 
   WrittenTerm operation(const antlr4::Token* sign, antlr4::ParserRuleContext* context) {

@@ -1,6 +1,7 @@
 #include "frontends/scenario/ports.h"
 
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -125,10 +126,9 @@ Record Ports::recordAt(Id partner, const std::string& name) const {
 
 const Port* Ports::find(const Rule& rule, const std::string& operation, bool isInbound) const {
   const Id partner = partnerOf(model_, rule);
-  const auto found = std::find_if(ports_.begin(), ports_.end(), [&](const Port& port) {
+  return findOrNull(ports_, [&](const Port& port) {
     return port.partner == partner && port.operation == operation && port.isInbound == isInbound;
   });
-  return found == ports_.end() ? nullptr : &*found;
 }
 
 const Port& Ports::named(const Name& name, bool isInbound) const {

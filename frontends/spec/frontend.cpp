@@ -2,6 +2,8 @@
 
 #include "frontends/spec/read/syntax.h"
 #include "ir/build/builder.h"
+#include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
@@ -127,7 +129,7 @@ private:
     for (const Update& update : written.updates) {
       rule.effects.push_back(Effect::assign(reads_[update.counter], valueOf(update)));
       if (mayGoNegative(update, written.guard)) {
-        conditions.push_back(Expr::apply(Op::GreaterEqual, {totalOf(update.sources), Expr::number(-update.constant)}));
+        conditions.push_back(atLeast(totalOf(update.sources), Expr::number(-update.constant)));
       }
     }
     rule.guard = allOf(std::move(conditions));
@@ -135,11 +137,8 @@ private:
   }
 
   Formula neverTarget() {
-    std::vector<Expr> targets;
-    targets.reserve(net_.targets.size());
-    for (const Conjunction& target : net_.targets) {
-      targets.push_back(allOf(conditionsOf(target)));
-    }
+    std::vector<Expr> targets =
+        mapToVector(net_.targets, [&](const Conjunction& target) { return allOf(conditionsOf(target)); });
     return Formula::apply(AG, {!anyOf(std::move(targets))});
   }
 

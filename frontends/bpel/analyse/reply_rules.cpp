@@ -1,6 +1,6 @@
 #include "frontends/bpel/analyse/static_rules.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -24,7 +24,7 @@ void checkReplies(const Process& process, Findings& findings) {
     const MessageExchange* own = reply->exchange.messageExchange;
     const std::set<const MessageExchange*>& taken = requests[reply->exchange.port()];
     // Where no name is involved, the standard leaves this to the fault missingRequest.
-    if (!taken.contains(own) && (isNamed(own) || std::any_of(taken.begin(), taken.end(), isNamed))) {
+    if (!taken.contains(own) && (isNamed(own) || llvm::any_of(taken, isNamed))) {
       findings.flaw("SA00061", reply->place,
                     "no request for " + ir::inQuotes(reply->exchange.operation->name) + " is taken in " +
                         (isNamed(own) ? "the message exchange " + ir::inQuotes(own->name)

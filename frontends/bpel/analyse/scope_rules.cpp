@@ -1,6 +1,6 @@
 #include "frontends/bpel/analyse/static_rules.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -44,7 +44,7 @@ void checkCompensate(const Activity& compensate, Findings& findings) {
                     "the scope " + inQuotes(scope->name) + " has neither a fault handler nor a compensation handler");
     }
   }
-  if (std::count(known.begin(), known.end(), compensate.target) == 0) {
+  if (!llvm::is_contained(known, compensate.target)) {
     findings.fatal("SA00077", compensate.place,
                    ir::unknownNameMessage("directly enclosed scope", compensate.target, known));
   }

@@ -1,5 +1,7 @@
 #include "frontends/bpel/analyse/static_rules.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::bpel {
@@ -43,7 +45,7 @@ void checkSharedSets(const std::vector<std::pair<const Activity*, const Exchange
     }
   }
   const auto isCommon = [&](const auto& entry) { return entry.second >= starts.size(); };
-  if (!uses.empty() && std::none_of(uses.begin(), uses.end(), isCommon)) {
+  if (!uses.empty() && llvm::none_of(uses, isCommon)) {
     findings.flaw("SA00057", starts.back().first->place, "several start activities must share a correlation set");
   }
   for (const auto& [activity, exchange] : starts) {

@@ -1,6 +1,7 @@
 #include "frontends/bpel/analyse/wiring.h"
 
 #include "frontends/bpel/read/project/deployment.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -104,9 +105,7 @@ const PartnerLink* Wiring::wireFrom(const PartnerLink& link) const {
 }
 
 std::vector<const PartnerLink*> Wiring::wiresTo(const PartnerLink& link) const {
-  std::vector<const PartnerLink*> sources;
-  llvm::copy_if(links_, std::back_inserter(sources), [&](const PartnerLink* each) { return wireFrom(*each) == &link; });
-  return sources;
+  return filterToVector(links_, [&](const PartnerLink* each) { return wireFrom(*each) == &link; });
 }
 
 std::vector<std::string> Wiring::notes() const {
@@ -244,7 +243,7 @@ void Wiring::followType(const PartnerLink& link) {
   }
   // A callback goes to the link that is known to call this one.
   const auto isNoCaller = [&](const PartnerLink* other) { return targetOf(*other) != &link; };
-  if (!std::all_of(candidates.begin(), candidates.end(), isNoCaller)) {
+  if (!llvm::all_of(candidates, isNoCaller)) {
     std::erase_if(candidates, isNoCaller);
   }
   connectToOnly(link, candidates);

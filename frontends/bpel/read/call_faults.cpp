@@ -41,7 +41,7 @@ bool faultsOnFailure(const Node& activity) {
 
 /// IBM's setting of the element or, where that is `inherit`, of the one around it.
 std::string ibmSetting(const Node& node, const std::string& name) {
-  const xml::Attribute* own = attributeIn(node, ibmNamespace, name);
+  const xml::Attribute* own = node.attributeCalled({ibmNamespace, name});
   if (own != nullptr && own->value != "inherit") {
     return own->value;
   }

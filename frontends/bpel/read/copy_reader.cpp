@@ -37,7 +37,7 @@ bool isOneVariant(const Node& spec) {
   }
   given.insert(spec.text.isBlank() ? "documentation" : "TEXT");
   given.erase("documentation");
-  return std::any_of(variants.begin(), variants.end(), [&](const auto& variant) {
+  return llvm::any_of(variants, [&](const auto& variant) {
     return given.contains(variant.first) &&
            std::includes(variant.second.begin(), variant.second.end(), given.begin(), given.end());
   });
@@ -56,8 +56,7 @@ void checkForm(Reading& reading, const Node& spec) {
                               "and nothing that belongs to another" +
                               (ignoresText ? "; ODE ignores the text beside a variable" : "");
   const bool selects = spec.find("part") != nullptr || spec.first("query") != nullptr;
-  const bool isClear = std::count(sources.begin(), sources.end(), true) == 1 &&
-                       (spec.find("property") == nullptr || !selects) &&
+  const bool isClear = llvm::count(sources, true) == 1 && (spec.find("property") == nullptr || !selects) &&
                        (sources[1] || (!selects && spec.find("property") == nullptr));
   isClear ? reading.findings.flaw("SA00032", spec.place, message)
           : reading.findings.fatal("SA00032", spec.place, message);
@@ -148,8 +147,8 @@ Operand readSource(Reading& reading, const Node& from) {
 Copy readCopy(Reading& reading, const Node& node, const Node& from, const Node& to) {
   const auto isOn = [&](const char* name) {
     // Oracle writes these in a namespace of its own.
-    return std::any_of(node.attributes.begin(), node.attributes.end(),
-                       [&](const xml::Attribute& each) { return each.name.local == name && isYes(each.value); });
+    return llvm::any_of(node.attributes,
+                        [&](const xml::Attribute& each) { return each.name.local == name && isYes(each.value); });
   };
   const Engine& engine = reading.process.engine;
   Copy copy = readCopyTo(reading, readSource(reading, from), to);
@@ -216,7 +215,7 @@ void noteTarget(const XPath& target, const xml::QName& root, xml::NamedPaths& pa
     if (namesRoot || step.axis == "self" || step.axis == "filter") {
       continue;
     }
-    if (step.test != "name" || (step.axis != "child" && step.axis != "attribute")) {
+    if (step.test != "name" || !step.leadsDownOnce()) {
       return;
     }
     current = &current->below[step.axis == "attribute" ? xml::attributeName(step.name) : step.name];

@@ -3,7 +3,8 @@
 #include "frontends/bpel/read/copy_reader.h"
 #include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/project/deployment.h"
-#include "frontends/bpel/read/tree_edits.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -39,7 +40,7 @@ void checkImport(Findings& findings, const Node& import, const Node& root) {
 
 /// The WADL of a REST service declares its faults as responses with the status of an error.
 bool mayHaveUnknownFaults(Reading& reading, const Node& link) {
-  const xml::Attribute* location = attributeIn(link, oracleNamespace, "wadl");
+  const xml::Attribute* location = link.attributeCalled({oracleNamespace, "wadl"});
   if (location == nullptr) {
     return true;
   }
@@ -53,14 +54,10 @@ bool mayHaveUnknownFaults(Reading& reading, const Node& link) {
                               " is not there, so the faults of this service are unknown; give its folder with -I");
     return true;
   }
-  bool hasErrors = false;
-  xml::forEachElement(*xml::parseDocument(files.front(), ir::readBytes(files.front())), [&](const Node& node) {
-    for (const std::string& status : xml::words(node["status"])) {
-      hasErrors = hasErrors || !status.starts_with('2');
-    }
-    hasErrors = hasErrors || node.name.local == "fault";
+  const auto isError = [](const std::string& status) { return !status.starts_with('2'); };
+  return xml::anyElement(*xml::parseFile(files.front()), [&](const Node& node) {
+    return node.name.local == "fault" || llvm::any_of(xml::words(node["status"]), isError);
   });
-  return hasErrors;
 }
 
 PartnerLink readPartnerLink(Reading& reading, const Node& node, PartnerLink link) {
@@ -109,8 +106,8 @@ struct TypeAttributes {
 Variable readType(Reading& reading, const Node& node, Variable variable, const TypeAttributes& attributes) {
   const auto isGiven = [&](const char* each) { return node.find(each) != nullptr && !isOpaque(node, each); };
   const auto given = {attributes.message, attributes.element, attributes.type};
-  const auto count = std::count_if(given.begin(), given.end(), isGiven);
-  variable.isJson = attributeIn(node, oracleNamespace, "json") != nullptr;
+  const auto count = llvm::count_if(given, isGiven);
+  variable.isJson = node.attributeCalled({oracleNamespace, "json"}) != nullptr;
   if (count > 1 || (count == 0 && !reading.dialect().isAbstract && !variable.isJson)) {
     const std::string message = "the variable " + inQuotes(variable.name) + " needs exactly one type";
     count > 1 ? reading.findings.fatal(attributes.rule, node.place, message)
@@ -132,8 +129,8 @@ Variable readType(Reading& reading, const Node& node, Variable variable, const T
 }
 
 std::optional<ExternalRow> readExternalRow(Reading& reading, const Node& variable) {
-  const xml::Attribute* id = attributeIn(variable, odeVariablesNamespace, "id");
-  const xml::Attribute* keys = attributeIn(variable, odeVariablesNamespace, "relates-to");
+  const xml::Attribute* id = variable.attributeCalled({odeVariablesNamespace, "id"});
+  const xml::Attribute* keys = variable.attributeCalled({odeVariablesNamespace, "relates-to"});
   if (id == nullptr && keys == nullptr) {
     return std::nullopt;
   }

@@ -8,7 +8,7 @@
 #include "frontends/bpel/read/vendor_elements.h"
 #include "frontends/bpel/read/vocabulary.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -41,8 +41,7 @@ void moveIntoChild(Node& node, const std::string& attribute, const std::string& 
 
 /// Replaces the first child of this name by what it holds.
 void unwrapFirst(Node& node, const std::string& name) {
-  const auto found =
-      std::find_if(node.children.begin(), node.children.end(), [&](const Owned& child) { return is(*child, name); });
+  const auto found = llvm::find_if(node.children, [&](const Owned& child) { return is(*child, name); });
   if (found == node.children.end()) {
     return;
   }
@@ -97,8 +96,7 @@ private:
       return !isOwn(*child) || (name != "literal" && name != "query" && name != "documentation");
     };
     const bool mayBeBare = !dialect_.isStandard() || (from.children.size() == 1 && from.text.isBlank());
-    const bool hasElement =
-        from.attributes.empty() && mayBeBare && std::any_of(from.children.begin(), from.children.end(), isContent);
+    const bool hasElement = from.attributes.empty() && mayBeBare && llvm::any_of(from.children, isContent);
     if (hasElement && dialect_.isStandard()) {
       warnings_.add("SA00032", from.place, "this element needs a <literal> around it, and is read as if it had one");
     }
@@ -144,7 +142,7 @@ private:
   /// Mistakes that graphical editors write and engines take.
   void editorsHabits(Node& node) const {
     const auto isBareCatch = [](const Owned& child) { return is(*child, "catch") && child->attributes.empty(); };
-    const auto bare = std::find_if(node.children.begin(), node.children.end(), isBareCatch);
+    const auto bare = llvm::find_if(node.children, isBareCatch);
     if (bare != node.children.end() && node.first("catchAll") == nullptr) {
       warnings_.add(ir::code::invalidDocument, (*bare)->place, "a <catch> that names no fault is read as <catchAll>");
       (*bare)->name.local = "catchAll";
@@ -187,7 +185,7 @@ private:
   static void foreignActivities(Node& node) {
     const std::string& name = node.name.local;
     const auto standard = [](const Owned& child) { return isActivity(*child); };
-    bool hasRoom = holdsActivity(name) && std::none_of(node.children.begin(), node.children.end(), standard);
+    bool hasRoom = holdsActivity(name) && llvm::none_of(node.children, standard);
     for (Owned& child : node.children) {
       if (child->name.space == bpelNamespace || isAnnotation(*child) || isUnderstood(child->name)) {
         continue;
@@ -210,12 +208,9 @@ private:
         node.attributes.push_back(*taken);
       }
     }
-    for (Owned& child : foreign.children) {
-      if (is(*child, "sources") || is(*child, "targets") || is(*child, "source") || is(*child, "target")) {
-        adopt(node, std::move(child));
-      }
-    }
-    std::erase(foreign.children, nullptr);
+    moveChildren(foreign, node, [](const Node& child) {
+      return is(child, "sources") || is(child, "targets") || is(child, "source") || is(child, "target");
+    });
     linkEnds(node);
   }
 
@@ -259,12 +254,7 @@ private:
     skip.attributes.push_back({{"", "name"}, "skip", place});
     skip.isImplied = true;
     choice.prefixes = skipped.prefixes;
-    for (Owned& part : skipped.children) {
-      if (is(*part, "sources") || is(*part, "targets")) {
-        adopt(choice, std::move(part));
-      }
-    }
-    std::erase(skipped.children, nullptr);
+    moveChildren(skipped, choice, [](const Node& part) { return is(part, "sources") || is(part, "targets"); });
   }
 
   Dialect dialect_;

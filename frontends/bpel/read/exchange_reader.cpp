@@ -6,8 +6,9 @@
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "frontends/common/xsd/content.h"
+#include "ir/core/containers.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -35,7 +36,7 @@ public:
     if (operation_ == nullptr && portType != nullptr && !reading.library.isInStandIn(*portType) && !name.empty() &&
         !isOpaque(node, "operation")) {
       const std::vector<std::string> known = xml::operationNames(*portType);
-      const bool hasNoInput = std::count(known.begin(), known.end(), name) > 0;
+      const bool hasNoInput = llvm::is_contained(known, name);
       findings_.flaw(hasNoInput ? "SA00001" : "SA00010", node.find("operation")->place,
                      "taken as opaque: " + (hasNoInput ? "BPEL cannot use an operation that has no input"
                                                        : ir::unknownNameMessage("operation", name, known)));
@@ -110,9 +111,7 @@ public:
 
   const MessageExchange* messageExchange() {
     MessageExchange& exchange = reading_.names.messageExchange(node_, link_);
-    if (std::count(exchange.ports.begin(), exchange.ports.end(), Port(&link_, operation_)) == 0) {
-      exchange.ports.emplace_back(&link_, operation_);
-    }
+    ir::addOnce(exchange.ports, {&link_, operation_});
     return &exchange;
   }
 
@@ -191,7 +190,7 @@ private:
     }
     const xml::QName name{link_.name, operation_->name + " " + purpose};
     // An event or a REST call has no definition but the type of its variable.
-    const bool isTyped = link_.name == eventLink || attributeIn(node_, oracleNamespace, "method") != nullptr;
+    const bool isTyped = link_.name == eventLink || node_.attributeCalled({oracleNamespace, "method"}) != nullptr;
     if (!isTyped && !hasParameters(isSent)) {
       return &reading_.wsdl.opaqueMessage(name);
     }
@@ -234,7 +233,7 @@ private:
     }
     for (const xml::Part& part : message.parts) {
       const auto isIt = [&](const auto& given) { return given.first == &part; };
-      if (side.isSent && std::none_of(read.parts.begin(), read.parts.end(), isIt)) {
+      if (side.isSent && llvm::none_of(read.parts, isIt)) {
         findings_.flaw("SA00050", list.place, "no <toPart> fills the part " + inQuotes(part.name));
       }
     }

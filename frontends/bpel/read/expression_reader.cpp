@@ -7,13 +7,13 @@
 #include "frontends/bpel/read/xpath_building.h"
 #include "frontends/common/xml/locations.h"
 #include "frontends/common/xpath/functions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
-#include <algorithm>
 #include <filesystem>
 
 namespace lowerc::bpel {
@@ -71,7 +71,7 @@ bool isLaterLanguage(llvm::StringRef language, const std::string& text) {
 }
 
 std::string languageOf(const Node& holder) {
-  if (const xml::Attribute* own = attributeIn(holder, oracleNamespace, "language")) {
+  if (const xml::Attribute* own = holder.attributeCalled({oracleNamespace, "language"})) {
     return own->value;
   }
   return holder.inherited(holder.name.local == "query" ? "queryLanguage" : "expressionLanguage");
@@ -195,7 +195,7 @@ private:
   XPath function(const XPath& written) {
     const std::string& name = written.function.local;
     const std::vector<XPath>& arguments = written.operands;
-    const bool allLiterals = !arguments.empty() && std::all_of(arguments.begin(), arguments.end(), isLiteral);
+    const bool allLiterals = !arguments.empty() && llvm::all_of(arguments, isLiteral);
     if (name == "doXslTransform") {
       return transform(written);
     }
@@ -349,7 +349,7 @@ void readAsPosition(Reading& reading, const Expression& expression, XPath& predi
                                         "number($" +
                                         predicate.text + "), or use the type xsd:int");
   }
-  predicate = wrapped(special("number", predicate.place, {"", "number"}), predicate);
+  predicate = xml::callOf("number", {predicate}, predicate.place);
 }
 
 /// Java names a variable as it is.
@@ -468,11 +468,7 @@ Reference referenceTo(Reading& reading, const Variable& variable, const std::str
   }
   const xml::Part* found = reading.wsdl.part(*variable.message, part);
   if (found == nullptr) {
-    std::vector<std::string> known;
-    known.reserve(variable.message->parts.size());
-    for (const xml::Part& each : variable.message->parts) {
-      known.push_back(each.name);
-    }
+    const std::vector<std::string> known = ir::mapToVector(variable.message->parts, &xml::Part::name);
     reading.findings.fatal(ir::code::unknownName, place,
                            "in " + inQuotes(variable.name) + ": " + ir::unknownNameMessage("part", part, known));
   }

@@ -1,5 +1,7 @@
 #include "frontends/bpel/read/fault_policies.h"
 
+#include "ir/core/containers.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -10,6 +12,18 @@ using xml::Node;
 
 namespace {
 
+/// The candidate whose `id` is what the attribute of `user` says.
+const Node& referredTo(const Node& user, const std::string& attribute, const std::vector<const Node*>& candidates,
+                       const std::string& kind) {
+  std::vector<std::string> known;
+  for (const Node* each : candidates) {
+    if (known.emplace_back((*each)["id"]) == user[attribute]) {
+      return *each;
+    }
+  }
+  throw ir::Error(ir::code::unknownName, user.place, ir::unknownNameMessage(kind, user[attribute], known));
+}
+
 /// Follows the actions of one policy, which lead to each other.
 class ActionReader {
 public:
@@ -17,7 +31,7 @@ public:
 
   /// `retries` is how many there have been before the action.
   void follow(const Node& user, const std::string& attribute, int retries) {
-    const Node& action = actionNamed(user, attribute);
+    const Node& action = referredTo(user, attribute, policy_.listed("Actions", "Action"), "action");
     if (!open_.insert(&action).second) {
       add({Recovery::Kind::Restart, retries});
       return;
@@ -32,22 +46,7 @@ public:
   std::vector<Recovery> recoveries;
 
 private:
-  const Node& actionNamed(const Node& user, const std::string& attribute) const {
-    std::vector<std::string> known;
-    for (const Node* action : policy_.listed("Actions", "Action")) {
-      if ((*action)["id"] == user[attribute]) {
-        return *action;
-      }
-      known.push_back((*action)["id"]);
-    }
-    throw ir::Error(ir::code::unknownName, user.place, ir::unknownNameMessage("action", user[attribute], known));
-  }
-
-  void add(const Recovery& recovery) {
-    if (!llvm::is_contained(recoveries, recovery)) {
-      recoveries.push_back(recovery);
-    }
-  }
+  void add(const Recovery& recovery) { ir::addOnce(recoveries, recovery); }
 
   void perform(const Node& action, int retries) {
     static const std::map<std::string, Recovery::Kind> plain = {{"rethrowFault", Recovery::Kind::Rethrow},
@@ -112,7 +111,7 @@ std::unique_ptr<Node> FaultPolicies::read(const std::string& property, const std
   const std::string location = named != nullptr ? xml::trimmed(named->text.value) : name;
   const ir::Place& place = named != nullptr ? named->place : file_.composite->root().place;
   if (const std::vector<std::filesystem::path> files = library.locate(location, place); files.size() == 1) {
-    return xml::parseDocument(files.front(), ir::readBytes(files.front()));
+    return xml::parseFile(files.front());
   }
   if (named != nullptr || bindings_ != nullptr) {
     library.warnings().add(ir::code::missingImport, place,
@@ -150,16 +149,9 @@ std::vector<const Node*> FaultPolicies::bindingsOf(const PartnerLink& link) cons
 }
 
 const Node& FaultPolicies::policyOf(const Node& binding) const {
-  std::vector<std::string> known;
-  for (const Node* policy : policies_->name.local == "faultPolicy" ? std::vector<const Node*>{policies_.get()}
-                                                                   : policies_->all("faultPolicy")) {
-    if ((*policy)["id"] == binding["faultPolicy"]) {
-      return *policy;
-    }
-    known.push_back((*policy)["id"]);
-  }
-  throw ir::Error(ir::code::unknownName, binding.place,
-                  ir::unknownNameMessage("fault policy", binding["faultPolicy"], known));
+  const bool isOnly = policies_->name.local == "faultPolicy";
+  return referredTo(binding, "faultPolicy",
+                    isOnly ? std::vector<const Node*>{policies_.get()} : policies_->all("faultPolicy"), "fault policy");
 }
 
 std::vector<FaultPolicies::Condition> FaultPolicies::conditionsFor(const PartnerLink& link,

@@ -1,5 +1,7 @@
 #include "frontends/bpel/read/names_in_scope.h"
 
+#include "ir/core/containers.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -8,14 +10,6 @@ namespace lowerc::bpel {
 
 using ir::inQuotes;
 using xml::Node;
-
-namespace {
-
-ir::Place placeOf(const Node& user, const std::string& attribute) {
-  return user.find(attribute) != nullptr ? user.find(attribute)->place : user.place;
-}
-
-} // namespace
 
 void NamesInScope::enterSubprocess(Arguments arguments, const Node* home) {
   const auto found = llvm::find_if(levels_, [&](const Level& level) { return level.element == home; });
@@ -91,7 +85,7 @@ Variable& NamesInScope::declare(Variable variable, const char* code) {
 const Variable* NamesInScope::findVariable(const std::string& name) {
   Variable* found = find(&Level::variables, name);
   for (auto level = levels_.rbegin(); found != nullptr; ++level) {
-    if (std::find(level->variables.begin(), level->variables.end(), found) != level->variables.end()) {
+    if (llvm::is_contained(level->variables, found)) {
       break;
     }
     if (level->isCompensationHandler && !llvm::is_contained(level->shared, found)) {
@@ -99,9 +93,8 @@ const Variable* NamesInScope::findVariable(const std::string& name) {
       // In BPEL4WS 1.1 the handler has a copy.
       found->outlivesScope = !process_.dialect.isBpel4ws();
     }
-    if (Activity* scope = level->owner;
-        scope != nullptr && scope->isIsolated && std::count(scope->shared.begin(), scope->shared.end(), found) == 0) {
-      scope->shared.push_back(found);
+    if (Activity* scope = level->owner; scope != nullptr && scope->isIsolated) {
+      ir::addOnce(scope->shared, found);
     }
   }
   // Each use of an external variable is a use of its keys.
@@ -139,7 +132,7 @@ const Variable& NamesInScope::variable(const std::string& name, const ir::Place&
 
 const Variable* NamesInScope::variable(const Node& user, const std::string& attribute) {
   const bool isGiven = !user[attribute].empty() && !isOpaque(user, attribute);
-  return isGiven ? &variable(user[attribute], placeOf(user, attribute)) : nullptr;
+  return isGiven ? &variable(user[attribute], user.placeOf(attribute)) : nullptr;
 }
 
 const PartnerLink& NamesInScope::partnerLink(const Node& user) {
@@ -149,7 +142,7 @@ const PartnerLink& NamesInScope::partnerLink(const Node& user) {
     return *found;
   }
   if (!isOpen) {
-    findings_.fatal("SA00010", placeOf(user, "partnerLink"), unknown(&Level::partnerLinks, "partner link", name));
+    findings_.fatal("SA00010", user.placeOf("partnerLink"), unknown(&Level::partnerLinks, "partner link", name));
   }
   Level& outermost = levels_.front();
   return *outermost.partnerLinks.emplace_back(
@@ -160,7 +153,7 @@ const CorrelationSet* NamesInScope::correlationSet(const Node& user) {
   const CorrelationSet* found = find(&Level::correlationSets, user["set"]);
   if (found == nullptr && !isOpaque(user, "set")) {
     findings_.fatal(user.parent->parent->name.local == "onEvent" ? "SA00088" : ir::code::unknownName,
-                    placeOf(user, "set"), unknown(&Level::correlationSets, "correlation set", user["set"]));
+                    user.placeOf("set"), unknown(&Level::correlationSets, "correlation set", user["set"]));
   }
   return found;
 }
@@ -168,7 +161,7 @@ const CorrelationSet* NamesInScope::correlationSet(const Node& user) {
 Link* NamesInScope::link(const Node& user) {
   Link* found = find(&Level::links, user["linkName"]);
   if (found == nullptr) {
-    findings_.fatal("SA00065", placeOf(user, "linkName"), unknown(&Level::links, "link", user["linkName"]));
+    findings_.fatal("SA00065", user.placeOf("linkName"), unknown(&Level::links, "link", user["linkName"]));
   }
   return found;
 }
@@ -187,10 +180,10 @@ MessageExchange& NamesInScope::messageExchange(const Node& user, const PartnerLi
     level = levels_.rend() - 1;
     const std::string message = unknown(&Level::messageExchanges, "message exchange", name);
     if (process_.dialect.isStandard()) {
-      findings_.flaw("SA00061", placeOf(user, "messageExchange"), message);
+      findings_.flaw("SA00061", user.placeOf("messageExchange"), message);
     }
     if (user.name.local == "onEvent") {
-      findings_.flaw("SA00089", placeOf(user, "messageExchange"), "for an event: " + message);
+      findings_.flaw("SA00089", user.placeOf("messageExchange"), "for an event: " + message);
     }
   }
   for (MessageExchange* exchange : level->messageExchanges) {

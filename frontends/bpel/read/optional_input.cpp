@@ -2,6 +2,7 @@
 
 #include "frontends/common/xml/comments.h"
 #include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -99,8 +100,7 @@ void assumePresent(Reading& reading, std::vector<std::string> assumed) {
   if (!assumesAll && assumed.empty()) {
     return;
   }
-  std::vector<std::vector<std::string>> paths;
-  llvm::transform(assumed, std::back_inserter(paths), stepsOf);
+  const std::vector<std::vector<std::string>> paths = ir::mapToVector(assumed, stepsOf);
   reading.schemas.isAssumedPresent = [assumesAll, paths, tested = reading.testedNames](const std::string& path,
                                                                                        const std::string& rootElement) {
     const std::vector<std::string> fromPart = stepsOf(path);

@@ -20,7 +20,8 @@ std::optional<Expression> expressionCalled(Reading& reading, const Node& node, c
   if (const Node* child = childIn(node, oracleNamespace, name)) {
     return readExpression(reading, child, child->place);
   }
-  const xml::Attribute* attribute = attributeIn(node, node.name.space == oracleNamespace ? "" : oracleNamespace, name);
+  const xml::Attribute* attribute =
+      node.attributeCalled({node.name.space == oracleNamespace ? "" : oracleNamespace, name});
   return attribute != nullptr ? std::optional(readExpressionIn(reading, node, *attribute)) : std::nullopt;
 }
 
@@ -34,11 +35,8 @@ xml::QName faultOfAssertion(Reading& reading, const Node& assertion) {
   while (process->parent != nullptr) {
     process = process->parent;
   }
-  bool isCaught = false;
-  xml::forEachElement(*process, [&](const Node& each) {
-    isCaught = isCaught || (is(each, "catch") && each.qualified("faultName") == own);
-  });
-  return isCaught ? own : xml::QName{oracleNamespace, "assertFailure"};
+  const auto catchesIt = [&](const Node& each) { return is(each, "catch") && each.qualified("faultName") == own; };
+  return xml::anyElement(*process, catchesIt) ? own : xml::QName{oracleNamespace, "assertFailure"};
 }
 
 void addAssertion(Reading& reading, const Node& assertion, std::vector<Copy>& copies) {
@@ -99,7 +97,7 @@ void addAssertions(Reading& reading, const Node& holder, Exchange& exchange) {
 }
 
 void addHeaders(Reading& reading, const Node& node, const std::string& attribute, bool areSent, Exchange& exchange) {
-  const xml::Attribute* list = attributeIn(node, oracleNamespace, attribute);
+  const xml::Attribute* list = node.attributeCalled({oracleNamespace, attribute});
   for (const std::string& name : xml::words(list != nullptr ? list->value : "")) {
     const Variable& variable = reading.names.variable(name, list->place);
     if (areSent) {
@@ -180,9 +178,9 @@ void readOracleMessaging(Reading& reading, const Node& node, Exchange& exchange)
   addHeaders(reading, node, "outputHeaderVariable", false, exchange);
   addProperties(reading, node, exchange);
   addAssertions(reading, node, exchange);
-  if (const xml::Attribute* detail = attributeIn(node, oracleNamespace, "invokeAsDetail");
+  if (const xml::Attribute* detail = node.attributeCalled({oracleNamespace, "invokeAsDetail"});
       detail != nullptr && isYes(detail->value)) {
-    const xml::Attribute* label = attributeIn(node, oracleNamespace, "detailLabel");
+    const xml::Attribute* label = node.attributeCalled({oracleNamespace, "detailLabel"});
     exchange.detailLabel = label != nullptr ? label->value : "";
   }
 }

@@ -15,6 +15,7 @@
 #include "frontends/bpel/read/subprocesses.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -58,16 +59,15 @@ Kind kindOf(const std::string& word) {
 /// Works out what the activity has in it, once its children know.
 void summarise(Activity& activity) {
   const auto isStart = [](const Branch& branch) { return branch.exchange.createsInstance; };
-  activity.holdsStartActivity =
-      activity.exchange.createsInstance || std::any_of(activity.branches.begin(), activity.branches.end(), isStart);
+  activity.holdsStartActivity = activity.exchange.createsInstance || llvm::any_of(activity.branches, isStart);
   activity.entering = activity.targets;
   for (const Activity::Source& source : activity.sources) {
     activity.leaving.push_back(source.link);
   }
   forEachChild(activity, [&](const Activity& child) {
     const auto crosses = [&](const Link* link) { return link->flow != &activity; };
-    std::copy_if(child.leaving.begin(), child.leaving.end(), std::back_inserter(activity.leaving), crosses);
-    std::copy_if(child.entering.begin(), child.entering.end(), std::back_inserter(activity.entering), crosses);
+    llvm::copy_if(child.leaving, std::back_inserter(activity.leaving), crosses);
+    llvm::copy_if(child.entering, std::back_inserter(activity.entering), crosses);
     activity.holdsStartActivity = activity.holdsStartActivity || child.holdsStartActivity;
     const bool isBody = child.role == Role::Body || child.role == Role::EventHandler;
     activity.holdsCompensation =
@@ -404,7 +404,7 @@ bool isAliasOfOde(const Node* alias) try {
 } // namespace
 
 Document::Document(ProcessFile file, const Options& options, Findings& findings)
-    : file_(std::move(file)), root_(xml::parseDocument(file_.path, ir::readBytes(file_.path))),
+    : file_(std::move(file)), root_(xml::parseFile(file_.path)),
       library_(file_.path, options.searchFolders, findings.warnings()), schemas_(library_), wsdl_(library_, schemas_) {
   process_.isSubprocess = isOracle(*root_, "subProcess");
   if (process_.isSubprocess) {
@@ -435,10 +435,7 @@ void Document::applyComposite(Findings& findings) {
   }
   const Node* transaction = file_.composite->property(file_.component, "bpel.config.transaction");
   process_.joinsTransaction = transaction != nullptr && xml::trimmed(transaction->text.value) == "required";
-  std::vector<std::string> links;
-  for (const PartnerLink& link : process_.partnerLinks) {
-    links.push_back(link.name);
-  }
+  const std::vector<std::string> links = ir::mapToVector(process_.partnerLinks, &PartnerLink::name);
   for (const Wire& wire : file_.composite->wires()) {
     const auto isCalled = [&](const Component& each) { return each.name == wire.target.component; };
     if (llvm::any_of(file_.composite->subprocesses(), isCalled)) {

@@ -86,7 +86,7 @@ Owned readStandalone(const Node& call, const ProcessFile& file) {
   std::vector<std::string> paths = subprocessFilesAround(file);
   std::ranges::stable_partition(paths, [&](const std::string& path) { return fs::path(path).stem() == name; });
   for (const std::string& path : paths) {
-    if (Owned root = xml::parseDocument(path, ir::readBytes(path)); isTargetOf(call, *root)) {
+    if (Owned root = xml::parseFile(path); isTargetOf(call, *root)) {
       return root;
     }
   }
@@ -202,7 +202,7 @@ void checkArguments(const Node& arguments, const Node& scope, Findings& findings
   std::vector<std::string> known;
   for (const Node* parameter : parametersOf(scope)) {
     known.push_back((*parameter)["name"]);
-    const xml::Attribute* required = attributeIn(*parameter, oracleNamespace, "argumentRequired");
+    const xml::Attribute* required = parameter->attributeCalled({oracleNamespace, "argumentRequired"});
     const auto isItsArgument = [&](const Node* each) { return (*each)["name"] == known.back(); };
     if (required != nullptr && isYes(required->value) && llvm::none_of(arguments.all("param"), isItsArgument)) {
       findings.flaw(ir::code::invalidDocument, arguments.place,

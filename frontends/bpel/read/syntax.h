@@ -6,6 +6,7 @@
 #include "frontends/common/xpath/syntax.h"
 #include "frontends/common/xsd/empty_instance.h"
 #include "frontends/common/xslt/stylesheet.h"
+#include "ir/core/ranges.h"
 
 #include <deque>
 #include <map>
@@ -316,7 +317,7 @@ struct Exchange {
     std::vector<Recovery> all;
     for (const CallFault& fault : faults) {
       for (const CallFault::Case& each : fault.cases) {
-        all.insert(all.end(), each.recoveries.begin(), each.recoveries.end());
+        llvm::append_range(all, each.recoveries);
       }
     }
     return all;
@@ -449,12 +450,7 @@ struct Activity {
   /// An invoke is one if it has handlers.
   bool isScope() const { return kind == Kind::Scope || (kind == Kind::Invoke && !branches.empty()); }
   const Branch* handler(Role which) const {
-    for (const Branch& branch : branches) {
-      if (branch.role == which) {
-        return &branch;
-      }
-    }
-    return nullptr;
+    return ir::findOrNull(branches, [&](const Branch& branch) { return branch.role == which; });
   }
 };
 
@@ -499,6 +495,14 @@ void forEachChild(const Activity& activity, const See& see) {
       see(*branch.body);
     }
   }
+}
+
+/// Whether an activity directly under `activity` passes the test.
+template <class Test>
+bool anyChild(const Activity& activity, const Test& test) {
+  bool isFound = false;
+  forEachChild(activity, [&](const Activity& child) { isFound = isFound || test(child); });
+  return isFound;
 }
 
 /// Calls `see` on the activity and on all that are in it.

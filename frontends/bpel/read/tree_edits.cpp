@@ -1,8 +1,7 @@
 #include "frontends/bpel/read/tree_edits.h"
 
 #include "frontends/bpel/read/syntax.h"
-
-#include <algorithm>
+#include "ir/core/ranges.h"
 
 namespace lowerc::bpel {
 
@@ -29,6 +28,15 @@ Node& adopt(Node& parent, Owned child) {
   return *parent.children.emplace_back(std::move(child));
 }
 
+void moveChildren(Node& from, Node& to, const std::function<bool(const Node&)>& test) {
+  for (Owned& child : from.children) {
+    if (test(*child)) {
+      adopt(to, std::move(child));
+    }
+  }
+  std::erase(from.children, nullptr);
+}
+
 Node& wrap(Owned& child, const std::string& name) {
   Owned wrapper = makeElement(name, child->place);
   wrapper->parent = child->parent;
@@ -46,24 +54,14 @@ bool isOracle(const Node& node, const std::string& name) {
 }
 
 const Node* childIn(const Node& parent, const std::string& space, const std::string& name) {
-  const auto found = std::find_if(parent.children.begin(), parent.children.end(), [&](const Owned& each) {
-    return each->name.space == space && each->name.local == name;
-  });
-  return found == parent.children.end() ? nullptr : found->get();
-}
-
-const xml::Attribute* attributeIn(const Node& node, const std::string& space, const std::string& name) {
-  const auto found = std::find_if(node.attributes.begin(), node.attributes.end(), [&](const xml::Attribute& each) {
-    return each.name.space == space && each.name.local == name;
-  });
-  return found == node.attributes.end() ? nullptr : &*found;
+  const std::vector<const Node*> found = parent.childrenCalled({space, name});
+  return found.empty() ? nullptr : found.front();
 }
 
 xml::Attribute* attributeOf(Node& node, const std::string& name, bool isForeign) {
-  const auto found = std::find_if(node.attributes.begin(), node.attributes.end(), [&](const xml::Attribute& each) {
+  return ir::findOrNull(node.attributes, [&](const xml::Attribute& each) {
     return each.name.local == name && each.name.space.empty() != isForeign;
   });
-  return found == node.attributes.end() ? nullptr : &*found;
 }
 
 std::optional<xml::Attribute> takeAttribute(Node& node, const std::string& name, bool isForeign) {

@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/read/xpath_building.h"
 #include "frontends/common/xpath/outside_values.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -18,7 +19,7 @@ XPath parseLiteral(const Node& holder, const std::string& text, const ir::Place&
 }
 
 void addConcatenated(const XPath& text, std::vector<XPath>& pieces) {
-  if (text.kind == XPath::Kind::Call && text.text == "concat") {
+  if (text.isCallOf("concat")) {
     for (const XPath& each : text.operands) {
       addConcatenated(each, pieces);
     }
@@ -51,7 +52,7 @@ std::optional<XPath> computedPath(const Node& holder, const XPath& text) try {
     }
     const char* conversion = isQuoted ? "string" : "number";
     const std::string name = "computed" + std::to_string(index);
-    values[name] = wrapped(special(conversion, text.place, {"", conversion}), pieces[index]);
+    values[name] = xml::callOf(conversion, {pieces[index]}, text.place);
     written += " $" + name + " ";
   }
   XPath path = parseLiteral(holder, written, pieces.front().place);
@@ -69,9 +70,8 @@ std::optional<XPath> computedPath(const Node& holder, const XPath& text) try {
 
 /// An argument that is not a constant is `_`.
 std::string signatureOf(const XPath& call) {
-  std::vector<std::string> arguments;
-  llvm::transform(call.operands, std::back_inserter(arguments),
-                  [](const XPath& each) { return isLiteral(each) ? each.text : "_"; });
+  const std::vector<std::string> arguments =
+      ir::mapToVector(call.operands, [](const XPath& each) { return isLiteral(each) ? each.text : "_"; });
   return call.function.local + "(" + ir::join(arguments, ", ") + ")";
 }
 
@@ -159,7 +159,7 @@ std::optional<XPath> oracleVariableCall(Reading& reading, const Node& holder, co
   }
   if (name == "countNodes") {
     const std::optional<XPath> nodes = selectedBy(reading, holder, arguments);
-    return nodes ? std::optional(wrapped(special("count", call.place, {"", "count"}), *nodes)) : std::nullopt;
+    return nodes ? std::optional(xml::callOf("count", {*nodes}, call.place)) : std::nullopt;
   }
   if (name != "getElement" || arguments.size() != 4) {
     return std::nullopt;
@@ -169,7 +169,7 @@ std::optional<XPath> oracleVariableCall(Reading& reading, const Node& holder, co
     return std::nullopt;
   }
   XPath item = wrapped({XPath::Kind::Path, call.place}, *nodes);
-  item.steps = {{"filter", "node", {}, {wrapped(special("number", call.place, {"", "number"}), arguments.back())}}};
+  item.steps = {{"filter", "node", {}, {xml::callOf("number", {arguments.back()}, call.place)}}};
   return wrapped(special(call::single, call.place), std::move(item));
 }
 

@@ -52,13 +52,8 @@ void flowN(Node& node) {
   }
   Owned scope = makeElement("scope", node.place);
   scope->isImplied = true;
-  for (Owned& child : node.children) {
-    static const std::set<std::string> staying = {"source", "target", "sources", "targets", "annotation"};
-    if (!staying.contains(child->name.local)) {
-      adopt(*scope, std::move(child));
-    }
-  }
-  std::erase(node.children, nullptr);
+  static const std::set<std::string> staying = {"source", "target", "sources", "targets", "annotation"};
+  moveChildren(node, *scope, [](const Node& child) { return !staying.contains(child.name.local); });
   adopt(node, makeElement("startCounterValue", node.place)).text.value = "1";
   node.children.back()->text.file = node.place.file;
   node.children.back()->text.anchors = {{0, node.place.file->offsetOf(node.place.line, node.place.column)}};
@@ -124,10 +119,10 @@ private:
 
   static void standardElement(Node& node) {
     const std::string& name = node.name.local;
-    if (const xml::Attribute* method = attributeIn(node, oracleNamespace, "method")) {
+    if (const xml::Attribute* method = node.attributeCalled({oracleNamespace, "method"})) {
       setAttribute(node, "operation", std::string(method->value));
     }
-    if (name == "partnerLink" && attributeIn(node, oracleNamespace, "wadl") != nullptr) {
+    if (name == "partnerLink" && node.attributeCalled({oracleNamespace, "wadl"}) != nullptr) {
       setAttribute(node, "myRole", "resource");
       setAttribute(node, "partnerRole", "resource");
     }

@@ -1,6 +1,7 @@
 #include "frontends/bpel/read/vocabulary.h"
 
 #include "frontends/bpel/read/extensions.h"
+#include "ir/core/ranges.h"
 
 #include <algorithm>
 #include <set>
@@ -116,10 +117,6 @@ const std::map<std::string, Form>& forms() {
   return table;
 }
 
-bool among(const std::vector<std::string>& list, const std::string& word) {
-  return std::find(list.begin(), list.end(), word) != list.end();
-}
-
 class VocabularyCheck {
 public:
   explicit VocabularyCheck(Findings& findings) : findings_(findings) {}
@@ -129,11 +126,11 @@ public:
     for (const xml::Attribute& each : node.attributes) {
       attribute(node, each, form.attributes);
     }
-    if (among(form.children, "ANY")) {
+    if (llvm::is_contained(form.children, "ANY")) {
       nestedActivities(node);
       return;
     }
-    if (!node.text.isBlank() && !among(form.children, "TEXT")) {
+    if (!node.text.isBlank() && !llvm::is_contained(form.children, "TEXT")) {
       findings_.flaw(ir::code::invalidDocument, node.text.placeAt(node.text.value.find_first_not_of(" \t\r\n")),
                      "text cannot stand in <" + node.name.local + ">, and is ignored");
     }
@@ -164,10 +161,10 @@ private:
     const std::string value = xml::trimmed(given.value);
     if (!given.name.space.empty()) {
       foreign("attribute", given.name, given.place);
-    } else if (!among(allowed, name)) {
+    } else if (!llvm::is_contained(allowed, name)) {
       findings_.flaw(ir::code::invalidDocument, given.place,
                      "ignored in <" + node.name.local + ">: " + ir::unknownNameMessage("attribute", name, allowed));
-    } else if (among(switches, name) && value != "yes" && value != "no" && value != "##opaque") {
+    } else if (llvm::is_contained(switches, name) && value != "yes" && value != "no" && value != "##opaque") {
       const std::string message = inQuotes(name) + " is either yes or no";
       value == "true" || value == "false" ? findings_.flaw(ir::code::invalidDocument, given.place, message)
                                           : findings_.fatal(ir::code::invalidDocument, given.place, message);
@@ -188,14 +185,10 @@ private:
     const std::string& parent = node.parent->name.local;
     const char* code = parent == "from" || parent == "to" ? "SA00032" : ir::code::invalidDocument;
     if (!forms().contains(name)) {
-      std::vector<std::string> known;
-      for (const auto& form : forms()) {
-        known.push_back(form.first);
-      }
-      findings_.fatal(code, node.place, ir::unknownNameMessage("element", name, known));
-    } else if (!among(allowed, key) && !among(allowed, key + "*")) {
+      findings_.fatal(code, node.place, ir::unknownNameMessage("element", name, ir::keysOf(forms())));
+    } else if (!llvm::is_contained(allowed, key) && !llvm::is_contained(allowed, key + "*")) {
       findings_.fatal(code, node.place, "<" + name + "> cannot stand in <" + parent + ">");
-    } else if (!seen.insert(key).second && among(allowed, key)) {
+    } else if (!seen.insert(key).second && llvm::is_contained(allowed, key)) {
       findings_.fatal(name == "catchAll" ? "SA00093" : code, node.place,
                       isActivity(node) ? "only one activity can stand in <" + parent + ">; put them in a <sequence>"
                                        : "a second <" + name + "> in <" + parent + ">");
@@ -217,7 +210,7 @@ bool isActivity(const Node& node) {
 
 bool holdsActivity(const std::string& name) {
   const auto form = forms().find(name);
-  return form != forms().end() && among(form->second.children, "ACTIVITY");
+  return form != forms().end() && llvm::is_contained(form->second.children, "ACTIVITY");
 }
 
 void checkVocabulary(const Node& process, Findings& findings) {

@@ -1,6 +1,8 @@
 #include "frontends/common/trees/lists.h"
 
 #include "frontends/common/trees/trees.h"
+#include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -77,15 +79,6 @@ public:
 
 private:
   Expr condition_;
-};
-
-class ShuffledList : public DerivedList {
-public:
-  using DerivedList::DerivedList;
-
-  TreePtr item(int /*position*/) override { return DerivedList::anyAfter(0); }
-  TreePtr anyAfter(int /*skipped*/) override { return DerivedList::anyAfter(0); }
-  TreePtr itemAfter(int /*skipped*/, const Expr& /*position*/) override { return DerivedList::anyAfter(0); }
 };
 
 class MappedList : public DerivedList {
@@ -244,7 +237,7 @@ Expr Guesser::between(const Expr& least, const Expr& most) const {
     return least;
   }
   const Expr any = (*this)(Sort::integer());
-  return ifThenElse(Expr::apply(Op::GreaterEqual, {any, least}) && Expr::apply(Op::LessEqual, {any, most}), any, least);
+  return ifThenElse(atLeast(any, least) && atMost(any, most), any, least);
 }
 
 Expr sumOf(const std::vector<Expr>& terms) {
@@ -272,12 +265,12 @@ Expr sumOf(const std::vector<Expr>& terms) {
 
 Expr isAtLeast(const Expr& count, std::int64_t least) {
   if (count.is(Op::Add) && count[1].isConstant()) {
-    return Expr::apply(Op::GreaterEqual, {count[0], Expr::number(Number(least) - count[1].value().number())});
+    return atLeast(count[0], Expr::number(Number(least) - count[1].value().number()));
   }
   if (count.is(Op::IfThenElse)) {
     return ifThenElse(count[0], isAtLeast(count[1], least), isAtLeast(count[2], least));
   }
-  return Expr::apply(Op::GreaterEqual, {count, Expr::number(least)});
+  return atLeast(count, Expr::number(least));
 }
 
 int saturatedSum(std::int64_t left, std::int64_t right) {
@@ -304,13 +297,13 @@ ListPtr onlyIf(const Expr& condition, ListPtr list) {
 }
 
 ListPtr concatenated(const std::vector<ListPtr>& lists, const Guesser& guess) {
-  std::vector<ListPtr> filled;
-  llvm::copy_if(lists, std::back_inserter(filled), [](const ListPtr& each) { return each->most() > 0; });
+  const std::vector<ListPtr> filled = filterToVector(lists, [](const ListPtr& each) { return each->most() > 0; });
   return filled.empty() ? noItems() : concatenatedRange(filled, guess);
 }
 
-ListPtr shuffled(ListPtr list) {
-  return list->most() <= 1 ? list : std::make_shared<ShuffledList>(std::move(list));
+ListPtr shuffled(const ListPtr& list) {
+  return list->most() <= 1 ? list
+                           : mapped(list, [list](int /*position*/, int /*skipped*/) { return list->anyAfter(0); });
 }
 
 ListPtr mapped(ListPtr list, std::function<TreePtr(int, int)> make) {

@@ -38,7 +38,7 @@ ListPtr oneItem(TreePtr item);
 ListPtr onlyIf(const ir::Expr& condition, ListPtr list);
 ListPtr concatenated(const std::vector<ListPtr>& lists, const Guesser& guess);
 /// The same items in an order that is not known.
-ListPtr shuffled(ListPtr list);
+ListPtr shuffled(const ListPtr& list);
 /// As many items as `list` has. Each is what `make` gives for its position, or for any after `skipped` if that is 0.
 ListPtr mapped(ListPtr list, std::function<TreePtr(int position, int skipped)> make);
 /// `count` items, at most `most`, each of which is what a new call of `make` gives. `isNonEmpty` is that there is one.

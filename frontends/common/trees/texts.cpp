@@ -1,5 +1,7 @@
 #include "frontends/common/trees/texts.h"
 
+#include "ir/build/expressions.h"
+
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
@@ -12,6 +14,15 @@ Expr asString(const Expr& text) {
     return ifThenElse(text, Expr::string("true"), Expr::string("false"));
   }
   return text.sort().isNumeric() ? Expr::apply(Op::ToString, {text}) : text;
+}
+
+Expr nameOfMember(const Expr& value, const std::vector<std::string>& members) {
+  Expr name = Expr::string(members.front());
+  for (int index = 1; index < std::ssize(members); ++index) {
+    name = ifThenElse(equal(value, Expr::constant(EnumMember{value.sort().id, index})), Expr::string(members[index]),
+                      name);
+  }
+  return name;
 }
 
 Expr isEmptyText(const Expr& text) {
@@ -57,7 +68,7 @@ Expr joinedTexts(const Expr& left, const Expr& right) {
 Expr endsWith(const Expr& text, const Expr& ending) {
   // A pattern is a test of one string, which finite data can decide.
   if (ending.isConstant()) {
-    return Expr::apply(Op::Matches, {text, Expr::string(".*" + llvm::Regex::escape(ending.value().string()))});
+    return matchesRegex(text, ".*" + llvm::Regex::escape(ending.value().string()));
   }
   const Expr end = Expr::apply(Op::Add, {Expr::apply(Op::Length, {text}), Expr::number(1)});
   const Expr start = Expr::apply(Op::Subtract, {end, Expr::apply(Op::Length, {ending})});
@@ -66,7 +77,7 @@ Expr endsWith(const Expr& text, const Expr& ending) {
 
 Expr spellsTrue(const Expr& text) {
   if (text.sort().is(Sort::Kind::String)) {
-    return Expr::apply(Op::Matches, {text, Expr::string("[ \t\r\n]*(true|1)[ \t\r\n]*")});
+    return matchesRegex(text, "[ \t\r\n]*(true|1)[ \t\r\n]*");
   }
   return text.sort().isNumeric() ? equal(text, Expr::number(1)) : text;
 }

@@ -6,6 +6,8 @@
 namespace lowerc::xml {
 
 ir::Expr asString(const ir::Expr& text);
+/// The name of a value of the enumeration that has these members.
+ir::Expr nameOfMember(const ir::Expr& value, const std::vector<std::string>& members);
 ir::Expr isEmptyText(const ir::Expr& text);
 ir::Expr sameText(const ir::Expr& left, const ir::Expr& right);
 /// In the least sort that holds both.

@@ -3,6 +3,7 @@
 #include "frontends/common/trees/texts.h"
 #include "ir/core/containers.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 #include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,10 +26,6 @@ private:
   LazyText text_;
 };
 
-TreePtr constantTree(const std::string& text) {
-  return textTree([text](Use /*use*/) { return constantText(text); });
-}
-
 /// A `QName` is valid only if its prefix is declared, which can be told only where it is written.
 Lexical textWrittenAt(const Node& element, const std::string& text) {
   static const SimpleType qualifiedName{.builtIn = "QName"};
@@ -50,7 +47,7 @@ public:
 
   ListPtr list(const QName& name) override {
     if (name == names::remainder) {
-      return oneItem(constantTree(contentBeside(element_, asked_)));
+      return oneItem(textTree(constantText(contentBeside(element_, asked_))));
     }
     if (name == names::splitText) {
       return onlyIf(isTextSplit(), oneItem(emptyTree()));
@@ -58,7 +55,7 @@ public:
     std::vector<TreePtr> items;
     for (const Attribute& attribute : element_.attributes) {
       if (attributeName(attribute.name) == name) {
-        items.push_back(textTree([text = textWrittenAt(element_, attribute.value)](Use /*use*/) { return text; }));
+        items.push_back(textTree(textWrittenAt(element_, attribute.value)));
       }
     }
     for (const std::unique_ptr<Node>& child : element_.children) {
@@ -87,12 +84,10 @@ public:
   }
 
   bool mayHold(const NameTest& test) override {
-    bool isFound = false;
-    forEachElement(element_, [&](const Node& each) {
-      const auto passes = [&](const Attribute& attribute) { return test.accepts(attributeName(attribute.name)); };
-      isFound = isFound || (&each != &element_ && test.accepts(each.name)) || llvm::any_of(each.attributes, passes);
+    const auto passes = [&](const Attribute& attribute) { return test.accepts(attributeName(attribute.name)); };
+    return anyElement(element_, [&](const Node& each) {
+      return (&each != &element_ && test.accepts(each.name)) || llvm::any_of(each.attributes, passes);
     });
-    return isFound;
   }
 
 private:
@@ -131,10 +126,7 @@ public:
   }
 
   ListPtr list(const QName& name) override {
-    if (!lists_.contains(name)) {
-      lists_.emplace(name, unknownList(name, guess_));
-    }
-    return lists_.at(name);
+    return getOrCreate(lists_, name, [&] { return unknownList(name, guess_); });
   }
 
   std::vector<QName> names() override { return {names::otherAttributes, names::otherElements}; }
@@ -294,11 +286,15 @@ Lexical eitherText(const Expr& condition, const Lexical& then, const Lexical& ot
 }
 
 TreePtr emptyTree() {
-  return constantTree("");
+  return textTree(constantText(""));
 }
 
 TreePtr textTree(LazyText text) {
   return std::make_shared<TextTree>(std::move(text));
+}
+
+TreePtr textTree(const Lexical& text) {
+  return textTree([text](Use /*use*/) { return text; });
 }
 
 TreePtr literalTree(const Node& element, const Guesser& guess) {
@@ -318,7 +314,7 @@ ListPtr unknownList(const QName& name, const Guesser& guess) {
   const auto make = [=] {
     // A truth value has fewer cases than a string.
     const Sort sort = name == names::nil ? Sort::boolean() : Sort::string();
-    return holdsText ? textTree([text = guess(sort)](Use /*use*/) { return Lexical{text}; }) : unknownTree(guess);
+    return holdsText ? textTree(Lexical{guess(sort)}) : unknownTree(guess);
   };
   const Expr most = Expr::number(isSingle ? 1 : mostItems);
   return repeated(isSingle ? 1 : unbounded, guess(), [=] { return guess.between(Expr::number(1), most); }, make);

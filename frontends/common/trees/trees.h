@@ -26,6 +26,7 @@ public:
 
 TreePtr emptyTree();
 TreePtr textTree(LazyText text);
+TreePtr textTree(const Lexical& text);
 TreePtr literalTree(const Node& element, const Guesser& guess);
 TreePtr unknownTree(const Guesser& guess);
 ListPtr unknownList(const QName& name, const Guesser& guess);

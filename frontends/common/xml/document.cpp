@@ -2,6 +2,7 @@
 
 #include "frontends/common/xml/doctype.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -266,12 +267,8 @@ std::vector<std::string> words(const std::string& text) {
 }
 
 const Attribute* Node::find(const std::string& attribute) const {
-  for (const Attribute& each : attributes) {
-    if (each.name.local == attribute && each.name.space.empty()) {
-      return &each;
-    }
-  }
-  return nullptr;
+  return ir::findOrNull(attributes,
+                        [&](const Attribute& each) { return each.name.local == attribute && each.name.space.empty(); });
 }
 
 std::string Node::operator[](const std::string& attribute) const {
@@ -284,6 +281,19 @@ const Attribute& Node::require(const std::string& attribute) const {
     throw Error(ir::code::invalidDocument, place, "<" + name.local + "> needs the attribute " + inQuotes(attribute));
   }
   return *find(attribute);
+}
+
+std::string Node::required(const std::string& attribute) const {
+  return trimmed(require(attribute).value);
+}
+
+const ir::Place& Node::placeOf(const std::string& attribute) const {
+  const Attribute* found = find(attribute);
+  return found != nullptr ? found->place : place;
+}
+
+const Attribute* Node::attributeCalled(const QName& wanted) const {
+  return ir::findOrNull(attributes, [&](const Attribute& each) { return each.name == wanted; });
 }
 
 QName Node::qualified(const std::string& attribute) const {
@@ -321,10 +331,10 @@ std::optional<QName> Node::lookUp(const std::string& written, bool useDefault) c
   return prefix.empty() ? std::optional(QName{"", local}) : std::nullopt;
 }
 
-std::vector<const Node*> Node::all(const std::string& local) const {
+std::vector<const Node*> Node::childrenCalled(const QName& wanted) const {
   std::vector<const Node*> found;
   for (const std::unique_ptr<Node>& child : children) {
-    if (child->name.local == local && child->name.space == name.space) {
+    if (child->name == wanted) {
       found.push_back(child.get());
     }
   }
@@ -339,8 +349,7 @@ const Node* Node::first(const std::string& local) const {
 std::vector<const Node*> Node::listed(const std::string& list, const std::string& item) const {
   std::vector<const Node*> items;
   for (const Node* holder : all(list)) {
-    const std::vector<const Node*> held = holder->all(item);
-    items.insert(items.end(), held.begin(), held.end());
+    llvm::append_range(items, holder->all(item));
   }
   return items;
 }
@@ -351,6 +360,10 @@ std::string Node::inherited(const std::string& attribute) const {
 
 std::unique_ptr<Node> parseDocument(const std::string& name, const std::string& bytes) {
   return Converter(ir::decodeSource(name, bytes, encodingOf(name, bytes))).run();
+}
+
+std::unique_ptr<Node> parseFile(const std::string& path) {
+  return parseDocument(path, ir::readBytes(path));
 }
 
 } // namespace lowerc::xml

@@ -2,6 +2,8 @@
 
 #include "ir/core/diagnostics.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -59,6 +61,13 @@ struct Node {
   /// Its value without white space around it, or empty.
   std::string operator[](const std::string& attribute) const;
   const Attribute& require(const std::string& attribute) const;
+  /// The value of an attribute that must be there, without white space around it.
+  std::string required(const std::string& attribute) const;
+  /// Where the attribute stands or, if it is not there, the element.
+  const ir::Place& placeOf(const std::string& attribute) const;
+  /// An attribute in any namespace, or null.
+  const Attribute* attributeCalled(const QName& wanted) const;
+  std::vector<const Node*> childrenCalled(const QName& wanted) const;
   /// The attribute's value as a qualified name; empty if it is not there.
   QName qualified(const std::string& attribute) const;
   /// A qualified name in a value. A prefix that is not declared stands for itself, so the name is defined nowhere.
@@ -66,7 +75,7 @@ struct Node {
   /// Resolves `prefix:local`. Without a prefix it is in the default namespace if `useDefault`, else in none.
   QName resolve(const std::string& written, const ir::Place& where, bool useDefault) const;
   /// The children of this name in its own namespace.
-  std::vector<const Node*> all(const std::string& local) const;
+  std::vector<const Node*> all(const std::string& local) const { return childrenCalled({name.space, local}); }
   const Node* first(const std::string& local) const;
   /// The `item`s in the child `list`.
   std::vector<const Node*> listed(const std::string& list, const std::string& item) const;
@@ -86,8 +95,15 @@ void forEachElement(const Node& node, const See& see) {
   }
 }
 
+/// Whether the element, or one that is in it, passes the test.
+template <class Test>
+bool anyElement(const Node& node, const Test& test) {
+  return test(node) || llvm::any_of(node.children, [&](const auto& child) { return anyElement(*child, test); });
+}
+
 /// Throws a located `ir::Error` unless the bytes are well-formed XML. Never loads anything else.
 std::unique_ptr<Node> parseDocument(const std::string& name, const std::string& bytes);
+std::unique_ptr<Node> parseFile(const std::string& path);
 
 std::string trimmed(const std::string& text);
 /// The items of a list with white space between them.

@@ -1,6 +1,7 @@
 #include "frontends/common/xml/library.h"
 
 #include "frontends/common/xml/locations.h"
+#include "ir/core/containers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -20,7 +21,7 @@ std::string kindOfDefinition(const Node& definition) {
 }
 
 /// Many files of a project may name the one that is missing.
-void addOnce(ir::Warnings& warnings, const std::string& code, const ir::Place& place, const std::string& message) {
+void warnOnce(ir::Warnings& warnings, const std::string& code, const ir::Place& place, const std::string& message) {
   const auto isSame = [&](const ir::Diagnostic& each) { return each.message == message; };
   if (code != ir::code::missingImport || llvm::none_of(warnings.all(), isSame)) {
     warnings.add(code, place, message);
@@ -47,14 +48,14 @@ void Library::warn(const std::string& code, const ir::Place& place, const std::s
   if (searchedFolder_) {
     heldBack_.push_back({ir::Severity::Warning, code, place, message});
   } else {
-    addOnce(warnings_, code, place, message);
+    warnOnce(warnings_, code, place, message);
   }
 }
 
 void Library::release(const std::function<bool(const ir::Place&)>& matters) {
   for (const ir::Diagnostic& each : heldBack_) {
     if (matters(each.place)) {
-      addOnce(warnings_, each.code, each.place, each.message);
+      warnOnce(warnings_, each.code, each.place, each.message);
     }
   }
 }
@@ -129,9 +130,7 @@ std::vector<std::string> Library::missingFilesFor(const std::string& space) cons
   std::vector<std::string> named;
   std::vector<std::string> all;
   for (const auto& [location, own] : missingFiles_) {
-    if (!llvm::is_contained(all, location)) {
-      all.push_back(location);
-    }
+    ir::addOnce(all, location);
     if (own == space && !space.empty() && !llvm::is_contained(named, location)) {
       named.push_back(location);
     }
@@ -184,7 +183,7 @@ const Node* Library::load(const std::string& path, const std::string& includedIn
   if (!isNew) {
     return entry->second;
   }
-  const Node& root = *documents_.emplace_back(parseDocument(path, ir::readBytes(path)));
+  const Node& root = *documents_.emplace_back(parseFile(path));
   entry->second = &root;
   if (!searchedFolder_) {
     importedRoots_.push_back(&root);
@@ -214,9 +213,7 @@ void Library::loadFolders() {
   folders.insert(folders.begin(), document_.parent_path().string());
   for (const Node* root : importedRoots_) {
     const std::string folder = fs::path(root->place.file->name()).parent_path().string();
-    if (std::find(folders.begin(), folders.end(), folder) == folders.end()) {
-      folders.push_back(folder);
-    }
+    ir::addOnce(folders, folder);
   }
   const auto isEarlier = [&](const fs::path& left, const fs::path& right) {
     return std::pair(!isNamedAfterDocument(left), left) < std::pair(!isNamedAfterDocument(right), right);
@@ -404,8 +401,7 @@ const Node* Library::find(const std::string& kind, const QName& name) {
 }
 
 const Node* Library::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
-  return lookUp(kind, user.qualified(attribute),
-                user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
+  return lookUp(kind, user.qualified(attribute), user.placeOf(attribute));
 }
 
 const Node* Library::lookUp(const std::string& kind, const QName& name, const ir::Place& place) {
@@ -413,7 +409,7 @@ const Node* Library::lookUp(const std::string& kind, const QName& name, const ir
     const auto isSameFile = [&](const auto& use) { return use.second->place.file == found->place.file; };
     const bool mayBeImported =
         imported_.contains({kind, name}) || unfollowed_.contains(name.space) || unfollowed_.contains("");
-    if (!mayBeImported && std::none_of(unimportedUses_.begin(), unimportedUses_.end(), isSameFile)) {
+    if (!mayBeImported && llvm::none_of(unimportedUses_, isSameFile)) {
       unimportedUses_.emplace_back(place, found);
     }
     return found;
@@ -429,7 +425,7 @@ const Node* Library::lookUp(const std::string& kind, const QName& name, const ir
   // A file that could not be read may be the one that defines it.
   release([&](const ir::Place& subject) {
     const auto isIt = [&](const auto& root) { return root->place.file == subject.file; };
-    return std::none_of(documents_.begin(), documents_.end(), isIt);
+    return llvm::none_of(documents_, isIt);
   });
   std::string message = "nothing defines the " + kind + " " + inQuotes(name.str()) + ", so it is opaque";
   for (const auto& [key, node] : definitions_) {

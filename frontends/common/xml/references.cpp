@@ -18,13 +18,10 @@ QName Schemas::referenceIn(const std::string& kind, const Node& user, const std:
   if (!name.space.empty() || !isSchemaNamespace(user.name.space)) {
     return name;
   }
-  const Node* schema = &user;
-  while (schema->name.local != "schema" && schema->parent != nullptr) {
-    schema = schema->parent;
-  }
+
   // A schema without a namespace takes that of the schema that includes it, and so do its references.
   QName own{library_.targetNamespaceOf(user), name.local};
-  if (schema->find("targetNamespace") == nullptr) {
+  if (schemaAround(user).find("targetNamespace") == nullptr) {
     return own;
   }
   // Authors also forget the prefix of their own namespace.
@@ -32,9 +29,7 @@ QName Schemas::referenceIn(const std::string& kind, const Node& user, const std:
 }
 
 const Node* Schemas::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
-  const Attribute* written = user.find(attribute);
-  const Node* found =
-      library_.lookUp(kind, referenceIn(kind, user, user[attribute]), written != nullptr ? written->place : user.place);
+  const Node* found = library_.lookUp(kind, referenceIn(kind, user, user[attribute]), user.placeOf(attribute));
   if (attribute != "base" && kind != "group" && kind != "attributeGroup") {
     return found;
   }

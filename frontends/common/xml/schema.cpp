@@ -97,6 +97,10 @@ const Node* derivationIn(const Node& definition) {
   return holder.first(holder.first("extension") != nullptr ? "extension" : "restriction");
 }
 
+const Node& schemaAround(const Node& node) {
+  return node.name.local == "schema" || node.parent == nullptr ? node : schemaAround(*node.parent);
+}
+
 void Schemas::countParts(std::size_t parts, const Node& node) {
   constexpr std::size_t mostParts = 2'000'000;
   parts_ += parts;
@@ -361,10 +365,7 @@ void Schemas::addContent(const Node& holder, Type& type) {
 }
 
 QName Schemas::nameOf(const Node& declaration) const {
-  const Node* schema = &declaration;
-  while (schema->name.local != "schema" && schema->parent != nullptr) {
-    schema = schema->parent;
-  }
+  const Node* schema = &schemaAround(declaration);
   const std::string form =
       declaration.find("form") != nullptr ? declaration["form"] : (*schema)[declaration.name.local + "FormDefault"];
   const bool qualified =

@@ -3,6 +3,8 @@
 #include "frontends/common/xml/library.h"
 #include "ir/core/operators.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <limits>
 #include <map>
 #include <memory>
@@ -37,6 +39,11 @@ struct SimpleType {
 };
 
 inline constexpr int unbounded = std::numeric_limits<int>::max();
+
+/// Whether a bound with this comparison is one from below.
+inline bool isLowerBound(ir::Op op) {
+  return op == ir::Op::Greater || op == ir::Op::GreaterEqual;
+}
 
 struct Type;
 class Contents;
@@ -129,15 +136,25 @@ struct Type {
   bool hasElements() const { return !content.parts.empty(); }
 };
 
+inline bool isLeaf(const Particle& particle) {
+  return particle.kind == Particle::Kind::Element || particle.kind == Particle::Kind::Any;
+}
+
 /// Calls `see` on each element and wildcard of a content model.
 template <class See>
 void forEachLeaf(const Particle& particle, const See& see) {
-  if (particle.kind == Particle::Kind::Element || particle.kind == Particle::Kind::Any) {
+  if (isLeaf(particle)) {
     see(particle);
   }
   for (const Particle& part : particle.parts) {
     forEachLeaf(part, see);
   }
+}
+
+template <class Test>
+bool anyLeaf(const Particle& particle, const Test& test) {
+  return (isLeaf(particle) && test(particle)) ||
+         llvm::any_of(particle.parts, [&](const Particle& part) { return anyLeaf(part, test); });
 }
 
 /// Reads XSD definitions as they are asked for. One that cannot be found is a warning, and opaque.
@@ -243,6 +260,8 @@ Derivations blockedAt(const Node& node);
 /// The `extension` or `restriction` that defines a type, or null.
 const Node* derivationIn(const Node& definition);
 bool isAbstractElement(const Node& declaration);
+/// The `schema` that the node stands in, or else the root of its document.
+const Node& schemaAround(const Node& node);
 /// Whether the type is `ancestor`, or is derived from it in none of the `blocked` ways.
 bool derivesFrom(const Type& type, const Type& ancestor, const Derivations& blocked);
 /// Adds the facets among the children of `restriction`.

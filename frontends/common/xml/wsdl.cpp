@@ -1,5 +1,7 @@
 #include "frontends/common/xml/wsdl.h"
 
+#include "ir/core/ranges.h"
+
 namespace lowerc::xml {
 namespace {
 
@@ -24,16 +26,11 @@ const Type& anyContent() {
 } // namespace
 
 const Part* Message::find(const std::string& part) const {
-  for (const Part& each : parts) {
-    if (each.name == part) {
-      return &each;
-    }
-  }
-  return nullptr;
+  return ir::findOrNull(parts, [&](const Part& each) { return each.name == part; });
 }
 
 const Message& Wsdl::message(const Node& user, const std::string& attribute) {
-  return message(user.qualified(attribute), user.find(attribute) != nullptr ? user.find(attribute)->place : user.place);
+  return message(user.qualified(attribute), user.placeOf(attribute));
 }
 
 const Message& Wsdl::message(const QName& name, const ir::Place& place) {
@@ -46,7 +43,7 @@ const Message& Wsdl::message(const QName& name, const ir::Place& place) {
     for (const Node* part : definition->all("part")) {
       const QName element = part->qualified("element");
       message.parts.push_back(
-          {trimmed(part->require("name").value), element,
+          {part->required("name"), element,
            element.empty() ? &schemas_.typeNamed(*part, "type") : &schemas_.elementNamed(*part, "element")});
     }
     messages_.emplace(name, std::move(message));
@@ -74,14 +71,13 @@ const Part& Wsdl::header(const Message& message, const std::string& name) {
       return known.part;
     }
   }
+  const auto isInSoapBinding = [&](const Node& node) {
+    return node.name.local == "header" && node.find("message") != nullptr && node["part"] == name;
+  };
   // ODE makes a header of the status line of each HTTP response.
-  bool isOptional = name != "Status-Line";
-  for (const Node* root : library_.imported()) {
-    forEachElement(*root, [&](const Node& node) {
-      const bool isInSoapBinding = node.name.local == "header" && node.find("message") != nullptr;
-      isOptional = isOptional && !(isInSoapBinding && node["part"] == name);
-    });
-  }
+  const bool isOptional = name != "Status-Line" && llvm::none_of(library_.imported(), [&](const Node* root) {
+                            return anyElement(*root, isInSoapBinding);
+                          });
   return headers.emplace_back(Header{{partName, {}, &anyContent()}, isOptional}).part;
 }
 
@@ -122,7 +118,7 @@ const Operation* Wsdl::operation(const Node& portType, const std::string& name) 
     operation.output = output != nullptr ? &message(*output, "message") : nullptr;
     for (const Node* fault : definition->all("fault")) {
       operation.faults.push_back(
-          {{library_.targetNamespaceOf(portType), trimmed(fault->require("name").value)}, &message(*fault, "message")});
+          {{library_.targetNamespaceOf(portType), fault->required("name")}, &message(*fault, "message")});
     }
     operations_.emplace(definition, std::move(operation));
   }
@@ -130,11 +126,7 @@ const Operation* Wsdl::operation(const Node& portType, const std::string& name) 
 }
 
 std::vector<std::string> operationNames(const Node& portType) {
-  std::vector<std::string> names;
-  for (const Node* operation : portType.all("operation")) {
-    names.push_back((*operation)["name"]);
-  }
-  return names;
+  return ir::mapToVector(portType.all("operation"), [](const Node* operation) { return (*operation)["name"]; });
 }
 
 } // namespace lowerc::xml

@@ -3,6 +3,7 @@
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/numbers.h"
 #include "frontends/common/xsd/validity.h"
+#include "ir/build/expressions.h"
 
 namespace lowerc::xpath {
 
@@ -67,7 +68,7 @@ Lexical textIfUnknown(const Atom& atom) {
 }
 
 Expr hasForm(const Expr& text, const std::string& form) {
-  return Expr::apply(Op::Matches, {text, Expr::string("[ \t\r\n]*(" + form + ")[ \t\r\n]*")});
+  return matchesRegex(text, "[ \t\r\n]*(" + form + ")[ \t\r\n]*");
 }
 
 Atom numberInText(Host& host, const Atom& atom, const Context& context) {
@@ -126,6 +127,10 @@ Lexical toText(Host& host, const Atom& atom, Use use) {
   return xml::eitherText(atom.isKnown, text, textIfUnknown(atom));
 }
 
+Expr spellingOf(Host& host, const Atom& atom) {
+  return xml::asString(toText(host, atom, Use::Spelling).value);
+}
+
 Expr byCases(Host& host, const Atom& atom, const std::function<Expr(const Expr&)>& use) {
   if (atom.isKnown.isFalse()) {
     return use(textIfUnknown(atom).value);
@@ -156,7 +161,7 @@ Atom toNumber(Host& host, const Atom& atom, const Context& context) {
     return number;
   }
   case Type::Boolean: {
-    Atom number = Atom::count(ifThenElse(atom.value, Expr::number(1), Expr::number(0)));
+    Atom number = Atom::count(oneIf(atom.value));
     number.isKnown = atom.isKnown;
     return number;
   }

@@ -10,6 +10,8 @@ Atom stringConstant(const std::string& text);
 std::optional<std::string> constantOf(const Atom& atom);
 
 xml::Lexical toText(Host& host, const Atom& atom, xml::Use use);
+/// As a string of the IR.
+ir::Expr spellingOf(Host& host, const Atom& atom);
 /// What `use` makes of the atom as a string. For a truth value or an enumeration that is worked out for each case, so
 /// that no string remains.
 ir::Expr byCases(Host& host, const Atom& atom, const std::function<ir::Expr(const ir::Expr&)>& use);

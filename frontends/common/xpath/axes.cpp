@@ -45,8 +45,7 @@ Sequence textNodes(Host& host, const NodePtr& holder) {
   const xml::Guesser guess = host.guesser("text that stands between elements");
   const auto someText = [guess] {
     const Expr any = guess(Sort::string());
-    const Expr text = ifThenElse(xml::isEmptyText(any), Expr::string(" "), any);
-    return xml::textTree([text](xml::Use /*use*/) { return xml::Lexical{text}; });
+    return xml::textTree(xml::Lexical{ifThenElse(xml::isEmptyText(any), Expr::string(" "), any)});
   };
   const Expr isSplit = hasText && split->has(1);
   Node later = first;
@@ -225,7 +224,7 @@ Sequence holdersFor(Host& host, const NodePtr& from, const XPathStep& step, cons
 }
 
 Sequence followAxis(Host& host, const NodePtr& from, const XPathStep& step, const Context& context) {
-  if (step.axis == "child" || step.axis == "attribute") {
+  if (step.leadsDownOnce()) {
     return childNodes(host, from, step, context);
   }
   if (step.axis == "self" ||

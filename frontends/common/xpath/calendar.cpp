@@ -48,19 +48,24 @@ const xml::SimpleType* calendarTypeOf(const xml::SimpleType& type) {
   return names.contains(type.builtIn) ? &builtInCalled(type.builtIn) : nullptr;
 }
 
-Atom unknownInCalendar(Host& host, const std::string& type, const std::string& what) {
-  const xml::SimpleType& builtIn = builtInCalled(type);
-  const xml::Guesser guess = host.guesser(what);
-  const auto known = std::make_shared<std::optional<xml::Lexical>>();
-  Atom atom = Atom::string([&builtIn, guess, known](xml::Use use) {
+xml::LazyText calendarText(xml::LazyText make) {
+  return [make = std::move(make), known = std::make_shared<std::optional<xml::Lexical>>()](xml::Use use) {
     if (use == xml::Use::Emptiness) {
       return xml::Lexical{Expr::string("-")};
     }
     if (!*known) {
-      *known = xml::guessValidText(builtIn, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
+      *known = make(use);
     }
     return **known;
-  });
+  };
+}
+
+Atom unknownInCalendar(Host& host, const std::string& type, const std::string& what) {
+  const xml::SimpleType& builtIn = builtInCalled(type);
+  const xml::Guesser guess = host.guesser(what);
+  Atom atom = Atom::string(calendarText([&builtIn, guess](xml::Use /*use*/) {
+    return xml::guessValidText(builtIn, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
+  }));
   atom.calendarType = &builtIn;
   return atom;
 }

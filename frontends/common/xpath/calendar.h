@@ -10,6 +10,8 @@ namespace lowerc::xpath {
 const xml::SimpleType* calendarTypeOf(const xml::SimpleType& type);
 /// Any value of the built-in type of this name, because of `what`.
 Atom unknownInCalendar(Host& host, const std::string& type, const std::string& what);
+/// The text of such a value. It is never empty, so `make` is called only once more is asked, and then just once.
+xml::LazyText calendarText(xml::LazyText make);
 /// Fails where the text is no value of the type.
 Atom castToCalendar(Host& host, const Atom& atom, const xml::SimpleType& type, const Context& context);
 

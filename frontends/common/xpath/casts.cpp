@@ -7,6 +7,7 @@
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xpath/numbers.h"
 #include "frontends/common/xsd/validity.h"
+#include "ir/build/expressions.h"
 
 namespace lowerc::xpath {
 
@@ -33,7 +34,7 @@ Expr hasAllowedParts(Host& host, const Atom& text, const xml::QName& name) {
     return {};
   }
   const std::string form = name.local == "dayTimeDuration" ? "[^YMT]*(T.*)?" : "[^DT]*";
-  return byCases(host, text, [&](const Expr& each) { return Expr::apply(Op::Matches, {each, Expr::string(form)}); });
+  return byCases(host, text, [&](const Expr& each) { return matchesRegex(each, form); });
 }
 
 Expr isValidAs(Host& host, const Atom& text, const xml::SimpleType& type) {
@@ -54,8 +55,8 @@ Atom castToNumber(const Call& call, const Atom& atom, const xml::SimpleType& typ
   } else if (type.base != Base::Float) {
     number = withOverflow(host, number);
     if (type.base == Base::Integer) {
-      const Expr isNegative = Expr::apply(Op::Less, {number.value, Expr::number(0)});
-      number.value = ifThenElse(isNegative, rounded("ceiling", number).value, rounded("floor", number).value);
+      number.value =
+          ifThenElse(isNegative(number.value), rounded("ceiling", number).value, rounded("floor", number).value);
     }
     const Expr fits = xml::isValidText({number.value}, type, host.place, host.choices());
     host.fail(call.context.reached && !(number.isKnown && !number.isInfinite && fits),
@@ -106,12 +107,9 @@ std::optional<Sequence> construct(const Call& call) {
     return std::nullopt;
   }
   const Expr isThere = isNonEmpty(call.arguments.front());
-  Context inner = call.context.given(isThere);
-  inner.isXPath2 = true;
+  const Context inner = call.context.given(isThere).inXPath2();
   const Call present{call.host, call.expr, inner, call.arguments};
-  Sequence found;
-  addIf(found, {.atom = cast(present, present.atom(0), *type)}, isThere);
-  return found;
+  return atomIf(cast(present, present.atom(0), *type), isThere);
 }
 
 Sequence isCastable(Host& host, const xml::XPath& expr, const Context& context) {

@@ -55,8 +55,8 @@ Expr compareStrings(Host& host, Op op, const Atom& left, const Atom& right) {
   if (isEquality(op)) {
     return op == Op::Equal ? areSameStrings(host, left, right) : !areSameStrings(host, left, right);
   }
-  const Expr one = xml::asString(toText(host, left, Use::Spelling).value);
-  const Expr other = xml::asString(toText(host, right, Use::Spelling).value);
+  const Expr one = spellingOf(host, left);
+  const Expr other = spellingOf(host, right);
   const bool isUpwards = op == Op::Less || op == Op::GreaterEqual;
   const Expr isStrict = Expr::apply(Op::SortsBefore, {isUpwards ? one : other, isUpwards ? other : one});
   return op == Op::Less || op == Op::Greater ? isStrict : !isStrict;
@@ -134,7 +134,7 @@ Expr compareAtoms(Host& host, Op op, const Atom& left, const Atom& right, const 
   if (left.is(Type::Unknown) || right.is(Type::Unknown)) {
     return toBoolean(host, left.is(Type::Unknown) ? left : right);
   }
-  if (context.isXPath2 && !host.hasTypedNodes()) {
+  if (host.isStrict(context)) {
     return compareInXPath2(host, op, left, right, context, isOfValues);
   }
   return compareInXPath1(host, op, adaptedTo(left, right), adaptedTo(right, left), context);

@@ -1,10 +1,10 @@
 // The functions of a BPEL engine's own namespaces, most of them Oracle's. One that can fail for a reason that the model
 // does not show, such as `parseXML`, is not listed, and so is taken as any function that is not known.
-#include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/calendar.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xpath/outside_values.h"
+#include "ir/build/expressions.h"
 
 namespace lowerc::xpath {
 
@@ -19,8 +19,7 @@ Sequence standard(const Call& call, const std::string& name, std::vector<Sequenc
   expr.operands.resize(arguments.size());
   // Results may be lazy, and refer to their call.
   const xml::XPath& kept = *call.host.madeCalls.emplace_back(std::make_unique<xml::XPath>(std::move(expr)));
-  Context context = call.context;
-  context.isXPath2 = false;
+  const Context context = call.context.inXPath2(false);
   return standardFunction(name)->evaluate({call.host, kept, context, std::move(arguments)});
 }
 
@@ -29,11 +28,7 @@ Sequence stringAt(const Call& call, std::size_t index) {
 }
 
 Expr spellingAt(const Call& call, std::size_t index) {
-  return xml::asString(toText(call.host, call.string(index), xml::Use::Spelling).value);
-}
-
-Sequence firstString(const Call& call) {
-  return stringAt(call, 0);
+  return spellingOf(call.host, call.string(index));
 }
 
 Sequence comparison(const Call& call) {
@@ -56,23 +51,16 @@ Sequence indexWithin(const Call& call) {
 
 /// What these give for no nodes is not documented.
 Sequence extremeOfNodes(const Call& call) {
-  const xml::Guesser guess = call.guesser();
-  const Expr value = guess(Sort::decimal());
-  const Atom unknown = Atom::number(value, guess());
+  const Atom unknown = firstAtom(call.host, anyNumber(call));
   const Sequence found = standard(call, call.name().substr(0, 3), {call.arguments.front()});
   const Atom best = toNumber(call.host, firstAtom(call.host, found), call.context);
   return sequenceOf(eitherAtom(call.host, isNonEmpty(found), best, unknown));
 }
 
-Sequence unknownString(const Call& call) {
-  return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
-}
-
 /// Exact for a text that has nothing to trim.
 Sequence trimmedAtOneEnd(const Call& call) {
   const Expr text = spellingAt(call, 0);
-  const Expr hasSpace =
-      Expr::apply(Op::Matches, {text, Expr::string(call.name() == "left-trim" ? R"(\s[\s\S]*)" : R"([\s\S]*\s)")});
+  const Expr hasSpace = matchesRegex(text, call.name() == "left-trim" ? R"(\s[\s\S]*)" : R"([\s\S]*\s)");
   return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.guesser()(Sort::string()), text)}));
 }
 
@@ -84,7 +72,7 @@ Sequence shiftedMoment(const Call& call) {
 
 /// With a format, the clock gives any text.
 Sequence formattedClock(const Call& call) {
-  return call.arguments.empty() ? currentMoment(call) : unknownString(call);
+  return call.arguments.empty() ? currentMoment(call) : anyString(call);
 }
 
 /// The last argument says whether a miss is a fault.
@@ -106,9 +94,9 @@ Sequence emptyElements(const Call& call) {
   const Atom number = call.arguments.size() > 1 ? call.number(1) : Atom::count(Expr::number(1));
   // A prefix in the name would need the declarations around the call.
   if (!name || name->find(':') != std::string::npos || call.arguments.size() > 2) {
-    return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
+    return anyItems(call);
   }
-  const Expr count = number.value.sort().isWhole() ? number.value : Expr::apply(Op::Floor, {number.value});
+  const Expr count = floorOf(number.value);
   const Expr hasAny = number.isKnown && xml::isAtLeast(count, 1);
   const xml::ListPtr items = xml::repeated(
       count == Expr::number(1) ? 1 : xml::unbounded, hasAny, [wanted = count] { return wanted; }, xml::emptyTree);
@@ -126,14 +114,15 @@ const Functions& engineFunctions() {
         table.insert({name, function});
       }
     };
-    add({1, 1, firstString}, {"getNodeValue", "setCompositeInstanceTitle", "setFlowInstanceTitle"});
+    add({1, 1, standardFunction("string")->evaluate},
+        {"getNodeValue", "setCompositeInstanceTitle", "setFlowInstanceTitle"});
     add({2, 2, comparison}, {"compare", "compare-ignore-case"});
     add({2, 2, indexWithin}, {"index-within-string", "last-index-within-string"});
     add({1, 1, extremeOfNodes}, {"min-value-among-nodeset", "max-value-among-nodeset"});
     add({1, 1, trimmedAtOneEnd}, {"left-trim", "right-trim"});
     add({2, 2, shiftedMoment}, {"add-dayTimeDuration-to-dateTime", "subtract-dayTimeDuration-from-dateTime"});
     add({1, 4, emptyElements}, {"genEmptyElem"});
-    add({0, SIZE_MAX, unknownString},
+    add({0, SIZE_MAX, anyString},
         {"format-dateTime", "formatDate", "format-string", "get-content-as-string", "getContentAsString",
          "create-delimited-string", "toCDATA", "addQuotes", "encodeBase64", "get-localized-string",
          "timezone-from-dateTime", "getFaultName", "getFaultAsString", repeatedLookup});

@@ -23,7 +23,7 @@ Sequence booleanValue(const Expr& holds) {
 }
 
 bool isCall(const XPath& expr, const std::string& name) {
-  return expr.kind == XPath::Kind::Call && expr.text == name && expr.operands.size() == 1;
+  return expr.isCallOf(name) && expr.operands.size() == 1;
 }
 
 /// Whether it plainly is a set of nodes, a string or a number, so that no set is taken as a truth value beside it.
@@ -162,28 +162,23 @@ Sequence setOperation(Host& host, const XPath& expr, const Context& context) {
   return found;
 }
 
-Context bound(const Context& context, const XPath& binder, const Member& member) {
+Context bound(const Context& context, const std::string& variable, const Member& member) {
   const Member item{.node = member.node, .atom = member.atom};
-  return context.binding(binder.function.local, [item](const Context& /*use*/) { return Sequence{item}; });
+  return context.binding(variable, [item](const Context& /*use*/) { return Sequence{item}; });
 }
 
 Sequence quantified(Host& host, const XPath& expr, const Context& context) {
-  const Context ofDomain = expr.text == "every" ? context.negated() : context;
-  const Sequence domain = expanded(host, evaluate(host, expr.operands[0], ofDomain));
-  std::vector<Expr> cases;
-  for (const Member& member : domain) {
-    const Context inner = bound(ofDomain.within(member, domain).with(context.polarity), expr, member);
-    const Expr body = evaluateCondition(host, expr.operands[1], inner);
-    cases.push_back(expr.text == "every" ? every(member, body) : some(member, body));
-  }
-  return booleanValue(expr.text == "every" ? allOf(cases) : anyOf(cases));
+  const auto domain = [&](const Context& own) { return evaluate(host, expr.operands[0], own); };
+  const auto body = [&](const Context& own) { return evaluateCondition(host, expr.operands[1], own); };
+  return booleanValue(quantify(host, expr.text == "every", expr.function.local, context, domain, body));
 }
 
 Sequence mapped(Host& host, const XPath& expr, const Context& context) {
   const Sequence domain = expanded(host, evaluate(host, expr.operands[0], context));
   const Selection select = [&](const Member& item, const Context& inner) {
     return evaluate(host, expr.operands[1],
-                    expr.text == "for" ? bound(inner, expr, item) : inner.focusedOn(focusAmong(host, item, domain)));
+                    expr.text == "for" ? bound(inner, expr.function.local, item)
+                                       : inner.focusedOn(focusAmong(host, item, domain)));
   };
   Sequence found = selectFromEach(host, domain, context, select, true);
   const auto isNode = [](const Member& each) { return each.node != nullptr; };
@@ -229,13 +224,11 @@ Sequence arithmetic(Host& host, const XPath& expr, const Context& outer) {
   Expr hasAll;
   for (const XPath& operand : expr.operands) {
     const Sequence value = evaluate(host, operand, context);
-    hasAll = hasAll && (context.isXPath2 && !host.hasTypedNodes() ? isNonEmpty(value) : Expr());
+    hasAll = hasAll && (host.isStrict(context) ? isNonEmpty(value) : Expr());
     operands.push_back(singleAtom(host, value, context));
   }
-  Sequence result;
   if (operands.front().calendarType != nullptr || operands.back().calendarType != nullptr) {
-    addIf(result, {.atom = calculateInCalendar(host, expr.text, operands.front(), operands.back(), context)}, hasAll);
-    return result;
+    return atomIf(calculateInCalendar(host, expr.text, operands.front(), operands.back(), context), hasAll);
   }
   for (Atom& operand : operands) {
     operand = numberForArithmetic(host, operand, context.given(hasAll));
@@ -244,8 +237,7 @@ Sequence arithmetic(Host& host, const XPath& expr, const Context& outer) {
   const Atom number = operands.size() == 2 ? calculate(host, expr.text, first, operands.back(), context.given(hasAll))
                       : expr.text == "-"   ? negated(first)
                                            : first;
-  addIf(result, {.atom = number}, hasAll);
-  return result;
+  return atomIf(number, hasAll);
 }
 
 Sequence operation(Host& host, const XPath& expr, const Context& context) {
@@ -330,7 +322,7 @@ Sequence evaluate(Host& host, const XPath& expr, const Context& context) {
     }
     return evaluatePath(host, expr, context);
   });
-  if (context.isXPath2 && !host.hasTypedNodes()) {
+  if (host.isStrict(context)) {
     markDoubles(value);
   }
   return value;
@@ -344,6 +336,18 @@ Sequence evaluateNodes(Host& host, const XPath& expr, const Context& context) {
   const Sequence value = evaluate(host, expr, context);
   const llvm::SaveAndRestore<Place> place(host.place, expr.place);
   return nodesIn(host, value, context);
+}
+
+Expr quantify(Host& host, bool isUniversal, const std::string& variable, const Context& context,
+              const std::function<Sequence(const Context&)>& domain, const std::function<Expr(const Context&)>& body) {
+  const Context ofDomain = isUniversal ? context.negated() : context;
+  const Sequence members = expanded(host, domain(ofDomain));
+  std::vector<Expr> cases;
+  for (const Member& member : members) {
+    const Expr holds = body(bound(ofDomain.within(member, members).with(context.polarity), variable, member));
+    cases.push_back(isUniversal ? every(member, holds) : some(member, holds));
+  }
+  return isUniversal ? allOf(cases) : anyOf(cases);
 }
 
 Expr evaluateComparison(Host& host, Op op, const XPath& left, const XPath& right, const Context& context) {
@@ -378,7 +382,7 @@ Expr truthOf(Host& host, const Sequence& value) {
 
 Expr conditionOf(Host& host, const Sequence& value, const Context& context) {
   const auto isAtom = [](const Member& each) { return each.atom.has_value(); };
-  if (!context.isXPath2 || host.hasTypedNodes() || llvm::none_of(value, isAtom)) {
+  if (!host.isStrict(context) || llvm::none_of(value, isAtom)) {
     return truthOf(host, value);
   }
   const Expr areSeveral = hasAtLeast(host, value, 2);
@@ -423,7 +427,7 @@ Atom firstAtom(Host& host, const Sequence& value) {
 }
 
 Atom singleAtom(Host& host, const Sequence& value, const Context& context) {
-  if (context.isXPath2 && !host.hasTypedNodes()) {
+  if (host.isStrict(context)) {
     host.fail(context.reached && hasAtLeast(host, value, 2), "XPath 2.0 takes one item here, and there are several");
   }
   return firstAtom(host, value);

@@ -11,6 +11,10 @@ Sequence evaluate(Host& host, const xml::XPath& expr, const Context& context);
 ir::Expr evaluateCondition(Host& host, const xml::XPath& expr, const Context& context);
 /// Fails where the value is no nodes.
 Sequence evaluateNodes(Host& host, const xml::XPath& expr, const Context& context);
+/// That `body` holds with the variable bound to every item of the domain or, unless `isUniversal`, to some.
+ir::Expr quantify(Host& host, bool isUniversal, const std::string& variable, const Context& context,
+                  const std::function<Sequence(const Context&)>& domain,
+                  const std::function<ir::Expr(const Context&)>& body);
 /// A general comparison.
 ir::Expr evaluateComparison(Host& host, ir::Op op, const xml::XPath& left, const xml::XPath& right,
                             const Context& context);

@@ -6,6 +6,7 @@
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xpath/numbers.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -46,17 +47,14 @@ Sequence ofOneNumber(const Call& call) {
   const Atom number = call.number(0);
   Atom result = number;
   if (call.name() == "abs") {
-    result.value =
-        ifThenElse(Expr::apply(Op::Less, {number.value, Expr::number(0)}), negated(number).value, number.value);
+    result.value = ifThenElse(isNegative(number.value), negated(number).value, number.value);
     result.hasMinusSign = Expr::boolean(false);
     result.hasUncertainSign = false;
   } else {
     result = rounded(call.name(), number);
   }
-  Sequence found;
-  const bool keepsEmpty = call.context.isXPath2 && !call.host.hasTypedNodes();
-  addIf(found, {.atom = result}, keepsEmpty ? isNonEmpty(call.arguments.front()) : Expr());
-  return found;
+  const bool keepsEmpty = call.host.isStrict(call.context);
+  return atomIf(result, keepsEmpty ? isNonEmpty(call.arguments.front()) : Expr());
 }
 
 const Functions& basicFunctions() {
@@ -152,19 +150,19 @@ bool usesFocus(const XPath& expr) {
 }
 
 Sequence countedItems(Host& host, const Sequence& value, const Context& context) {
-  const auto isUnknown = [](const Member& each) { return each.atom && each.atom->mayBeNodes; };
-  return context.isXPath2 && llvm::none_of(value, isUnknown) ? value : nodesIn(host, value, context);
+  return context.isXPath2 && llvm::none_of(value, std::mem_fn(&Member::mayBeNodes)) ? value
+                                                                                    : nodesIn(host, value, context);
 }
 
 void requireString(Host& host, const Atom& atom, const Context& context) {
   const bool isOther = atom.is(Atom::Type::Number) || atom.is(Atom::Type::Boolean) || atom.calendarType != nullptr;
-  if (isOther && context.isXPath2 && !host.hasTypedNodes()) {
+  if (isOther && host.isStrict(context)) {
     raiseTypeError(host, context, "XPath 2.0 takes only a string here", atom.hasUncertainType);
   }
 }
 
 Atom numberForArithmetic(Host& host, const Atom& atom, const Context& context) {
-  if (!context.isXPath2 || host.hasTypedNodes()) {
+  if (!host.isStrict(context)) {
     return toNumber(host, atom, context);
   }
   if ((atom.is(Atom::Type::String) && !atom.isOfNode) || atom.is(Atom::Type::Boolean)) {

@@ -43,6 +43,10 @@ const Functions& sequenceFunctions();
 /// Those of which only the type of the result is known, and that they do not fail.
 const Functions& opaqueFunctions();
 const Functions& engineFunctions();
+/// The results of functions of which only the type is known.
+Sequence anyString(const Call& call);
+Sequence anyNumber(const Call& call);
+Sequence anyItems(const Call& call);
 /// One of XPath's own, by its name without a prefix; null if there is none.
 const Function* standardFunction(const std::string& name);
 

@@ -21,6 +21,12 @@ Context Context::with(Polarity other) const {
   return next;
 }
 
+Context Context::inXPath2(bool isOn) const {
+  Context next = *this;
+  next.isXPath2 = isOn;
+  return next;
+}
+
 Context Context::negated() const {
   if (polarity == Polarity::Either) {
     return *this;

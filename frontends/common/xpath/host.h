@@ -41,6 +41,8 @@ struct Context {
   Context given(const ir::Expr& condition) const;
   Context with(Polarity other) const;
   Context negated() const;
+  /// The same under the rules of XPath 2.0, or else of 1.0.
+  Context inXPath2(bool isOn = true) const;
   Context focusedOn(Focus next) const;
   Context focusedOn(const NodePtr& node) const;
   Context binding(const std::string& name, std::function<Sequence(const Context&)> value) const;
@@ -81,6 +83,8 @@ public:
   /// The string value, unless nodes have the values of their schema types.
   virtual Atom valueOf(const NodePtr& node);
   virtual bool hasTypedNodes() const { return false; }
+  /// Whether XPath 2.0's rules on types and on numbers of items apply.
+  bool isStrict(const Context& context) const { return context.isXPath2 && !hasTypedNodes(); }
   virtual const std::vector<std::string>& membersOf(const ir::Sort& enumeration);
 
   /// Where an absolute path starts, given the document and the path's first step.

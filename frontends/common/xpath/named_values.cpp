@@ -16,7 +16,7 @@ using xml::XPath;
 namespace {
 
 bool isPlainStep(const xml::XPathStep& step) {
-  return (step.axis == "child" || step.axis == "attribute") && step.test == "name" &&
+  return step.leadsDownOnce() && step.test == "name" &&
          (step.predicates.empty() || (step.predicates.size() == 1 && step.predicates[0].kind == XPath::Kind::Number));
 }
 
@@ -67,7 +67,7 @@ std::optional<NamedValue> readNamedValue(const std::string& name, const std::vec
 
 NamedValue::Result NamedValue::evaluate(Host& host) const {
   const bool isNumber = function == "count" || function == "sum";
-  const XPath call{.kind = XPath::Kind::Call, .text = function, .function = {"", function}, .operands = {path}};
+  const XPath call = xml::callOf(function, {path}, {});
   const Sequence value = xpath::evaluate(host, isNumber ? call : path, {});
   const Expr isThere = isNonEmpty(value);
   if (!use) {

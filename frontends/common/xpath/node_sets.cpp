@@ -1,5 +1,7 @@
 #include "frontends/common/xpath/node_sets.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::xpath {
@@ -34,10 +36,6 @@ void addItems(Host& host, const Member& whole, int own, Sequence& found) {
     item.range = {item.node, std::nullopt, most, true};
   }
   addIf(found, item, {});
-}
-
-Expr oneIf(const Expr& condition) {
-  return ifThenElse(condition, Expr::number(1), Expr::number(0));
 }
 
 /// Several such members can share a root, which one guess cannot make a witness for each; so they are counted together.
@@ -76,6 +74,10 @@ void addIf(Sequence& set, Member member, const Expr& condition) {
   if (!member.condition.isFalse()) {
     set.push_back(std::move(member));
   }
+}
+
+Sequence atomIf(const Atom& atom, const Expr& condition) {
+  return condition.isFalse() ? Sequence() : Sequence{{.condition = condition, .atom = atom}};
 }
 
 Expr manageable(Host& host, const Expr& condition) {
@@ -214,10 +216,8 @@ Expr every(const Member& member, const Expr& body) {
     return !member.condition || body;
   }
   const Expr& variable = *member.range->variable;
-  std::vector<Expr> parts;
-  for (const Expr& each : body.conjuncts()) {
-    parts.push_back(!member.condition || each);
-  }
+  const std::vector<Expr> parts =
+      mapToVector(body.conjuncts(), [&](const Expr& each) { return !member.condition || each; });
   return forEvery(variable.name(), variable.sort().id, allOf(parts));
 }
 
@@ -239,7 +239,7 @@ Expr hasAtLeast(Host& host, const Sequence& set, int count) {
     const bool mayHave = only.list != nullptr && only.list->most() >= count;
     return mayHave ? only.condition && only.list->has(count) : Expr::boolean(false);
   }
-  if (llvm::any_of(set, [](const Member& each) { return each.range && each.range->variable; })) {
+  if (llvm::any_of(set, std::mem_fn(&Member::isQuantified))) {
     return xml::isAtLeast(sizeOf(host, set), count);
   }
   // Counting in truth values keeps numbers out of the model.
@@ -273,7 +273,7 @@ Expr sizeOf(Host& host, const Sequence& set) {
   Sequence guessed;
   for (const Member& member : set) {
     const bool isShort = member.list != nullptr && member.list->most() <= (member.range ? shortList : 1);
-    const bool isQuantified = member.range && member.range->variable;
+    const bool isQuantified = member.isQuantified();
     if (member.list != nullptr && (isShort || isQuantified)) {
       for (const Member& item : expanded(host, {member})) {
         if (item.range && !isQuantified && !item.range->isCounted()) {

@@ -9,6 +9,8 @@ namespace lowerc::xpath {
 Sequence itemsOf(const NodePtr& parent, const xml::QName& name);
 /// Adds the member under a further condition, unless that is false.
 void addIf(Sequence& set, Member member, const ir::Expr& condition);
+/// The atom where the condition holds, and else the empty sequence.
+Sequence atomIf(const Atom& atom, const ir::Expr& condition);
 /// Positions and unions put the conditions of all members into each, step after step. One that has grown too large for
 /// any engine gives way to a guess.
 ir::Expr manageable(Host& host, const ir::Expr& condition);

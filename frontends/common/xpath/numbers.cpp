@@ -2,6 +2,7 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/facets.h"
+#include "ir/build/expressions.h"
 #include "ir/core/doubles.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -35,7 +36,7 @@ Expr isZero(const Atom& number) {
 }
 
 Expr isNegative(const Atom& number) {
-  return Expr::apply(Op::Less, {number.value, Expr::number(0)});
+  return ir::isNegative(number.value);
 }
 
 Expr isNegativeZero(const Atom& number) {
@@ -61,17 +62,12 @@ Atom finite(Atom number) {
   return number;
 }
 
-Expr floorOf(const Expr& value) {
-  return value.sort().isWhole() ? value : Expr::apply(Op::Floor, {value});
-}
-
 Expr minus(const Expr& value) {
   return value.is(Op::Negate) ? value[0] : Expr::apply(Op::Negate, {value});
 }
 
 Expr isAtLeastInSize(const Expr& value, const Number& size) {
-  return Expr::apply(Op::GreaterEqual, {value, Expr::number(size)}) ||
-         Expr::apply(Op::LessEqual, {value, Expr::number(-size)});
+  return atLeast(value, Expr::number(size)) || atMost(value, Expr::number(-size));
 }
 
 /// A guess that the user hears of only if a verdict rests on it.
@@ -167,7 +163,7 @@ Expr spelledInXPath2(Host& host, const Atom& number, const Expr& value) {
   }
   const Expr example = Expr::string(withExponent(million));
   const Expr any = quietGuesser(host, "the text of a double with an exponent")(Sort::string());
-  const Expr hasForm = Expr::apply(Op::Matches, {any, Expr::string("-?[1-9][.][0-9]+E-?[1-9][0-9]*")});
+  const Expr hasForm = matchesRegex(any, "-?[1-9][.][0-9]+E-?[1-9][0-9]*");
   const Expr text = ifThenElse(equal(value, Expr::number(million)), example, ifThenElse(hasForm, any, example));
   return xml::eitherText(hasExponent, text, plain);
 }

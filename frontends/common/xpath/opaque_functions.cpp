@@ -16,20 +16,6 @@ Sequence anyBoolean(const Call& call) {
   return sequenceOf(Atom::boolean(call.guesser()()));
 }
 
-Sequence anyString(const Call& call) {
-  return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
-}
-
-Sequence anyNumber(const Call& call) {
-  const xml::Guesser guess = call.guesser();
-  const Expr value = guess(Sort::decimal());
-  return sequenceOf(Atom::number(value, guess()));
-}
-
-Sequence anyItems(const Call& call) {
-  return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
-}
-
 /// Such as `year-from-dateTime`.
 Sequence partOfMoment(const Call& call) {
   if (std::optional<Sequence> part = partOfCurrentMoment(call)) {
@@ -58,6 +44,20 @@ void addPartsOfMoments(Functions& functions) {
 }
 
 } // namespace
+
+Sequence anyString(const Call& call) {
+  return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
+}
+
+Sequence anyNumber(const Call& call) {
+  const xml::Guesser guess = call.guesser();
+  const Expr value = guess(Sort::decimal());
+  return sequenceOf(Atom::number(value, guess()));
+}
+
+Sequence anyItems(const Call& call) {
+  return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
+}
 
 const Functions& opaqueFunctions() {
   static const Functions functions = [] {

@@ -194,8 +194,7 @@ Sequence candidatesForOnly(const Sequence& set) {
 
 Sequence candidatesForFirst(Host& host, const Sequence& set) {
   Sequence candidates = candidatesForOnly(set);
-  const auto isQuantified = [](const Member& each) { return each.range && each.range->variable; };
-  if (llvm::any_of(candidates, isQuantified)) {
+  if (llvm::any_of(candidates, std::mem_fn(&Member::isQuantified))) {
     throw Error(code::unsupported, {},
                 "one value is needed here, and this path goes through several messages; bind one with a quantifier, or "
                 "take //Type[last()]");

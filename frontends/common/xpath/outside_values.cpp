@@ -2,6 +2,7 @@
 
 #include "frontends/common/xpath/calendar.h"
 #include "frontends/common/xsd/valid_texts.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -30,7 +31,7 @@ Atom wholeNumberBetween(const Call& call, int least, int most) {
     return Atom::count(call.guesser().between(Expr::number(least), Expr::number(most)));
   }
   const Expr chosen = call.host.choices().choose(nameOfChoice(call), Sort::integer());
-  call.host.choices().assume(xml::isAtLeast(chosen, least) && Expr::apply(Op::LessEqual, {chosen, Expr::number(most)}));
+  call.host.choices().assume(xml::isAtLeast(chosen, least) && atMost(chosen, Expr::number(most)));
   return Atom::count(chosen);
 }
 
@@ -65,17 +66,10 @@ Sequence currentMoment(const Call& call) {
                                                                  : "time";
   Atom now = unknownInCalendar(call.host, type, "the current time");
   if (isFirstEvaluation(call)) {
-    const auto known = std::make_shared<std::optional<xml::Lexical>>();
-    now.read = [known, &type = *now.calendarType, site = xml::InputSite{nameOfChoice(call), "", call.host.place},
-                &choices = call.host.choices()](xml::Use use) {
-      if (use == xml::Use::Emptiness) {
-        return xml::Lexical{Expr::string("-")};
-      }
-      if (!*known) {
-        *known = xml::chooseValidText(type, {std::max(use, xml::Use::TypedValue), true}, site, choices);
-      }
-      return **known;
-    };
+    const xml::InputSite site{nameOfChoice(call), "", call.host.place};
+    now.read = calendarText([&type = *now.calendarType, site, &choices = call.host.choices()](xml::Use use) {
+      return xml::chooseValidText(type, {std::max(use, xml::Use::TypedValue), true}, site, choices);
+    });
   }
   // An engine's own function of this name gives a string.
   now.hasUncertainType = !call.expr.function.space.empty();

@@ -5,6 +5,7 @@
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xpath/numbers.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,10 +17,6 @@ using xml::XPathStep;
 
 namespace {
 
-bool isCallOf(const XPath& expr, const std::string& name) {
-  return expr.kind == XPath::Kind::Call && expr.text == name;
-}
-
 bool isOneNumber(const Sequence& value) {
   if (value.size() != 1) {
     return false;
@@ -30,13 +27,13 @@ bool isOneNumber(const Sequence& value) {
 
 /// Predicates within it have positions of their own.
 bool readsPosition(const XPath& expr) {
-  return isCallOf(expr, "position") || isCallOf(expr, "last") || llvm::any_of(expr.operands, readsPosition);
+  return expr.isCallOf("position") || expr.isCallOf("last") || llvm::any_of(expr.operands, readsPosition);
 }
 
 /// Whether it needs the context item or its position, unlike `$i` and `last() - 1`.
 bool readsItem(const XPath& expr) {
   const bool startsThere = expr.kind == XPath::Kind::Path && expr.operands.empty();
-  return startsThere || (usesFocus(expr) && !isCallOf(expr, "last")) || llvm::any_of(expr.operands, readsItem);
+  return startsThere || (usesFocus(expr) && !expr.isCallOf("last")) || llvm::any_of(expr.operands, readsItem);
 }
 
 /// What the position has to be, if that is all that the predicate says.
@@ -44,7 +41,7 @@ const XPath& wantedPosition(const XPath& predicate) {
   if (predicate.kind == XPath::Kind::Operator && (predicate.text == "=" || predicate.text == "eq")) {
     for (const std::size_t side : {0, 1}) {
       const XPath& other = predicate.operands[1 - side];
-      if (isCallOf(predicate.operands[side], "position") && !readsItem(other)) {
+      if (predicate.operands[side].isCallOf("position") && !readsItem(other)) {
         return other;
       }
     }
@@ -66,7 +63,7 @@ Sequence itemAtPosition(Host& host, const Member& whole, const Atom& wanted) {
   const bool isWhole = wanted.value.sort().isWhole() || wanted.size < Atom::anySize;
   Expr isThere = wanted.isKnown && !wanted.isInfinite && (isWhole ? Expr() : equal(position, wanted.value));
   if (!position.isConstant() && list.most() > host.width()) {
-    isThere = isThere && xml::isAtLeast(position, 1) && Expr::apply(Op::LessEqual, {position, list.count()});
+    isThere = isThere && xml::isAtLeast(position, 1) && atMost(position, list.count());
   } else if (!position.isConstant()) {
     std::vector<Expr> ways;
     for (int own = 1; own <= list.most(); ++own) {
@@ -142,7 +139,7 @@ Sequence othersBefore(Host& host, const Member& member, const Sequence& set, boo
 Expr satisfies(Host& host, const Member& member, const Sequence& set, const XPath& predicate, bool isReversed,
                const Context& context) {
   const XPath& wanted = wantedPosition(predicate);
-  const bool wantsLast = isCallOf(wanted, "last");
+  const bool wantsLast = wanted.isCallOf("last");
   if (wantsLast || (wanted.kind == XPath::Kind::Number && wanted.number == 1)) {
     return !isNonEmpty(othersBefore(host, member, set, isReversed != wantsLast));
   }
@@ -165,7 +162,7 @@ std::optional<Member> laterNodeAt(Host& host, const Sequence& members, const XPa
       !llvm::all_of(first, standsBefore)) {
     return std::nullopt;
   }
-  if (isCallOf(wanted, "last")) {
+  if (wanted.isCallOf("last")) {
     return Member{rest.node, rest.condition};
   }
   if (readsItem(wanted) || readsPosition(wanted)) {
@@ -191,7 +188,7 @@ Sequence filteredBy(Host& host, const Sequence& set, const XPath& predicate, boo
   const Sequence members = expanded(host, set);
   const XPath& wanted = wantedPosition(predicate);
   const bool wantsFirst = wanted.kind == XPath::Kind::Number && wanted.number == 1;
-  if (members.size() == 1 && (isReversed ? wantsFirst : isCallOf(wanted, "last"))) {
+  if (members.size() == 1 && (isReversed ? wantsFirst : wanted.isCallOf("last"))) {
     if (const std::optional<Member> last = host.lastOf(members.front())) {
       return {*last};
     }
@@ -248,10 +245,6 @@ bool isRootAlone(const Sequence& set) {
   return set.size() == 1 && isRoot(set.front());
 }
 
-bool leadsDownOnce(const XPathStep& step) {
-  return step.axis == "child" || step.axis == "attribute";
-}
-
 } // namespace
 
 bool isPositional(const XPath& predicate) {
@@ -273,11 +266,10 @@ Focus focusAmong(Host& host, const Member& member, const Sequence& set, bool isR
     // Among all the items of a long list, the position is that in the list.
     if (member.node != nullptr && !isReversed && last.range && last.range->isExact && last.range->root == last.node &&
         std::ssize(*members) == last.node->skipped + 1 && llvm::all_of(*members, isOfItsList)) {
-      return Atom::count(
-          member.node->among != nullptr
-              ? ifThenElse(Expr::apply(Op::LessEqual, {member.node->position, last.node->among->count()}),
-                           member.node->position, Expr::number(last.node->skipped + 1))
-              : member.node->position);
+      return Atom::count(member.node->among != nullptr
+                             ? ifThenElse(atMost(member.node->position, last.node->among->count()),
+                                          member.node->position, Expr::number(last.node->skipped + 1))
+                             : member.node->position);
     }
     return Atom::count(xml::sumOf({sizeOf(host, othersBefore(host, member, *members, isReversed)), Expr::number(1)}));
   };
@@ -318,10 +310,10 @@ Sequence evaluatePath(Host& host, const XPath& path, const Context& outer) {
       continue;
     }
     const bool mayOverlap =
-        !leadsDownOnce(step) && (current.size() > 1 || (!current.empty() && current[0].list != nullptr));
+        !step.leadsDownOnce() && (current.size() > 1 || (!current.empty() && current[0].list != nullptr));
     current =
         selectFromEach(host, nodesIn(host, current, context), context, [&](const Member& each, const Context& inner) {
-          if (isAnyDescent(step) && next != nullptr && leadsDownOnce(*next)) {
+          if (isAnyDescent(step) && next != nullptr && next->leadsDownOnce()) {
             return holdersFor(host, each.node, *next, inner);
           }
           return filtered(host, followAxis(host, each.node, step, inner), step, inner, fromRoot.take_front(index + 1));

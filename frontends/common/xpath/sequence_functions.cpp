@@ -6,6 +6,7 @@
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xpath/numbers.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -21,8 +22,7 @@ Sequence countItems(const Call& call) {
 }
 
 Sequence testEmptiness(const Call& call) {
-  Context ofItems = call.context;
-  ofItems.isXPath2 = true;
+  const Context ofItems = call.context.inXPath2();
   const Expr isThere = isNonEmpty(countedItems(call.host, call.arguments.front(), ofItems));
   return sequenceOf(Atom::boolean(call.name() == "exists" ? isThere : !isThere));
 }
@@ -32,12 +32,12 @@ Atom sumOfRange(Host& host, const Member& member, const Atom& item) {
   Atom sum = item;
   const xml::Lexical text = member.node != nullptr ? member.node->tree->text(xml::Use::Number) : xml::Lexical();
   const auto excludesNegatives = [](const std::pair<Op, Number>& bound) {
-    return (bound.first == Op::GreaterEqual || bound.first == Op::Greater) && bound.second >= 0;
+    return xml::isLowerBound(bound.first) && bound.second >= 0;
   };
   sum.value =
       host.laterItems()(item.size < Atom::anySize || item.value.sort().isWhole() ? Sort::integer() : Sort::decimal());
   if (text.type != nullptr && llvm::any_of(text.type->bounds, excludesNegatives)) {
-    sum.value = ifThenElse(Expr::apply(Op::GreaterEqual, {sum.value, item.value}), sum.value, item.value);
+    sum.value = ifThenElse(atLeast(sum.value, item.value), sum.value, item.value);
   }
   sum.size = Atom::anySize;
   return sum;
@@ -49,7 +49,7 @@ Expr hasTerm(Host& host, const Member& member, const Expr& condition) {
   if (!member.range || isSuch.isFalse()) {
     return isSuch;
   }
-  const Expr count = host.sumOver(member, ifThenElse(isSuch, Expr::number(1), Expr::number(0)));
+  const Expr count = host.sumOver(member, oneIf(isSuch));
   return Expr::apply(Op::Greater, {count, Expr::number(0)});
 }
 
@@ -93,11 +93,8 @@ Sequence sumItems(const Call& call) {
     return sequenceOf(sum);
   }
   const Expr isThere = isNonEmpty(all);
-  Sequence found;
-  addIf(found,
-        {.atom = calculate(call.host, "div", sum, Atom::count(sizeOf(call.host, all)), call.context.given(isThere))},
-        isThere);
-  return found;
+  return atomIf(calculate(call.host, "div", sum, Atom::count(sizeOf(call.host, all)), call.context.given(isThere)),
+                isThere);
 }
 
 /// The guesses of a range can pick its least or greatest member.
@@ -105,14 +102,11 @@ Sequence extreme(const Call& call) {
   Host& host = call.host;
   const Sequence items = expanded(host, call.arguments.front());
   const auto isOrderedOtherwise = [](const Member& each) {
-    return (each.atom && !each.atom->is(Atom::Type::Number) && !each.atom->isOfNode) ||
-           (each.range && each.range->variable);
+    return (each.atom && !each.atom->is(Atom::Type::Number) && !each.atom->isOfNode) || each.isQuantified();
   };
-  Sequence found;
   constexpr std::size_t mostItems = 12;
   if (items.size() > mostItems || llvm::any_of(items, isOrderedOtherwise)) {
-    addIf(found, {.atom = Atom{.doubt = call.guesser().doubt}}, isNonEmpty(items));
-    return found;
+    return atomIf({.doubt = call.guesser().doubt}, isNonEmpty(items));
   }
   std::vector<Atom> numbers;
   Expr areKnown;
@@ -129,11 +123,11 @@ Sequence extreme(const Call& call) {
     }
     best = best ? eitherAtom(host, isBest, numbers[index], *best) : numbers[index];
   }
-  if (best) {
-    best->isKnown = areKnown;
-    addIf(found, {.atom = best}, isNonEmpty(items));
+  if (!best) {
+    return {};
   }
-  return found;
+  best->isKnown = areKnown;
+  return atomIf(*best, isNonEmpty(items));
 }
 
 Expr partOfName(const Call& call, const NodePtr& node) {
@@ -196,8 +190,7 @@ Sequence checkedNumberOfItems(const Call& call) {
 }
 
 Sequence distinctValues(const Call& call) {
-  Context inXPath2 = call.context;
-  inXPath2.isXPath2 = true;
+  const Context inXPath2 = call.context.inXPath2();
   const Sequence atoms = atomised(call);
   Sequence found;
   for (std::size_t index = 0; index < atoms.size(); ++index) {

@@ -7,6 +7,7 @@
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xpath/numbers.h"
 #include "frontends/common/xpath/search_pattern.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -35,7 +36,7 @@ std::vector<Atom> stringsOf(const Call& call) {
 Expr applyTo(Host& host, const std::vector<Atom>& strings, const OfTexts& apply) {
   std::vector<Expr> texts(1);
   for (const Atom& each : llvm::drop_begin(strings)) {
-    texts.push_back(xml::asString(toText(host, each, Use::Spelling).value));
+    texts.push_back(spellingOf(host, each));
   }
   return byCases(host, strings.front(), [&](const Expr& first) {
     texts.front() = first;
@@ -97,7 +98,7 @@ Sequence concat(const Call& call) {
 }
 
 Sequence substring(const Call& call) {
-  if (call.context.isXPath2 && !call.host.hasTypedNodes()) {
+  if (call.host.isStrict(call.context)) {
     for (const Sequence& position : llvm::drop_begin(call.arguments)) {
       call.host.fail(call.context.reached && !isNonEmpty(position), "XPath 2.0 takes a number here, and there is none");
     }
@@ -105,14 +106,13 @@ Sequence substring(const Call& call) {
   const Atom first = rounded("round", call.number(1));
   std::optional<Atom> end;
   if (call.arguments.size() == 3) {
-    Context inDoubles = call.context;
-    inDoubles.isXPath2 = false;
+    const Context inDoubles = call.context.inXPath2(false);
     end = calculate(call.host, "+", first, rounded("round", call.number(2)), inDoubles);
   }
   return lazyString(call.host, {call.stringArgument(0)}, [first, end](const std::vector<Expr>& texts) {
     const Expr beyond = xml::sumOf({Expr::apply(Op::Length, {texts.front()}), Expr::number(1)});
     const auto finite = [&](const Atom& position) {
-      const Expr isBefore = Expr::apply(Op::Less, {position.value, Expr::number(0)});
+      const Expr isBefore = isNegative(position.value);
       return ifThenElse(position.isInfinite, ifThenElse(isBefore, Expr::number(0), beyond), position.value);
     };
     const Expr part = Expr::apply(Op::Substring, {texts.front(), finite(first), end ? finite(*end) : beyond});
@@ -128,7 +128,7 @@ Sequence endsWith(const Call& call) {
 /// Exact for ASCII. Of another text it is known that the result is no ASCII either, but for a few letters.
 Expr anyTextInCase(const Expr& text, bool isUp, const xml::Guesser& guess) {
   const auto consistsOfAscii = [](const Expr& whole, const std::string& others) {
-    return Expr::apply(Op::Matches, {whole, Expr::string("([\t\n\r -~]" + others + ")*")});
+    return matchesRegex(whole, "([\t\n\r -~]" + others + ")*");
   };
   const Expr small = Expr::string("abcdefghijklmnopqrstuvwxyz");
   const Expr capital = Expr::string("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -175,9 +175,8 @@ Sequence matchesPattern(const Call& call) {
     return sequenceOf(Atom::boolean(call.guesser()()));
   }
   return sequenceOf(Atom::boolean(byCases(call.host, call.stringArgument(0), [&](const Expr& text) {
-    const Expr surely = Expr::apply(Op::Matches, {text, Expr::string(xml::toPosix(*pattern, &xml::Pattern::sure))});
-    const Expr possibly =
-        Expr::apply(Op::Matches, {text, Expr::string(xml::toPosix(*pattern, &xml::Pattern::possible))});
+    const Expr surely = matchesRegex(text, xml::toPosix(*pattern, &xml::Pattern::sure));
+    const Expr possibly = matchesRegex(text, xml::toPosix(*pattern, &xml::Pattern::possible));
     return surely == possibly ? surely : surely || (possibly && call.guesser()());
   })));
 }
@@ -185,14 +184,11 @@ Sequence matchesPattern(const Call& call) {
 Sequence compareTexts(const Call& call) {
   const Atom left = call.stringArgument(0);
   const Atom right = call.stringArgument(1);
-  Context inXPath2 = call.context;
-  inXPath2.isXPath2 = true;
+  const Context inXPath2 = call.context.inXPath2();
   const auto holds = [&](Op op) { return compareAtoms(call.host, op, left, right, inXPath2); };
   const Expr order =
       ifThenElse(holds(Op::Equal), Expr::number(0), ifThenElse(holds(Op::Less), Expr::number(-1), Expr::number(1)));
-  Sequence found;
-  addIf(found, {.atom = Atom::count(order)}, isNonEmpty(call.arguments[0]) && isNonEmpty(call.arguments[1]));
-  return found;
+  return atomIf(Atom::count(order), isNonEmpty(call.arguments[0]) && isNonEmpty(call.arguments[1]));
 }
 
 Sequence stringJoin(const Call& call) {

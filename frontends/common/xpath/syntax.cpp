@@ -3,12 +3,12 @@
 #include "frontends/common/xml/library.h"
 #include "grammars/parse.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 
 #include <XPath2Lexer.h>
 #include <XPath2Parser.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
 #include <array>
 #include <set>
 
@@ -111,10 +111,7 @@ private:
       result.kind = XPath::Kind::Call;
       result.text = context->qName()->getText();
       if (!admitsEmpty) {
-        XPath check{
-            .kind = XPath::Kind::Call, .place = result.place, .text = "exactly-one", .function = {"", "exactly-one"}};
-        check.operands.push_back(std::move(operand));
-        operand = std::move(check);
+        operand = callOf("exactly-one", {std::move(operand)}, result.place);
       }
     }
     result.operands.push_back(std::move(operand));
@@ -179,12 +176,7 @@ private:
   }
 
   std::vector<XPath> predicates(const std::vector<Grammar::PredicateContext*>& contexts) {
-    std::vector<XPath> built;
-    built.reserve(contexts.size());
-    for (Grammar::PredicateContext* context : contexts) {
-      built.push_back(build(context->sequence()));
-    }
-    return built;
+    return ir::mapToVector(contexts, [&](Grammar::PredicateContext* context) { return build(context->sequence()); });
   }
 
   XPathStep step(Grammar::StepContext* context) {
@@ -194,7 +186,7 @@ private:
     XPathStep built{context->attribute != nullptr ? "attribute" : "child", "*", {}, predicates(context->predicate())};
     if (context->axis != nullptr) {
       built.axis = context->axis->getText();
-      if (std::find(axes.begin(), axes.end(), built.axis) == axes.end()) {
+      if (!llvm::is_contained(axes, built.axis)) {
         throw ir::Error(ir::code::syntax, parse_.place(context),
                         ir::unknownNameMessage("axis", built.axis, {axes.begin(), axes.end()}));
       }
@@ -255,6 +247,11 @@ private:
 
 XPath parseXPath(const Node& holder, const Text& text) {
   return TreeBuilder(holder, text).run();
+}
+
+XPath callOf(const std::string& name, std::vector<XPath> operands, const ir::Place& place) {
+  return {
+      .kind = XPath::Kind::Call, .place = place, .text = name, .function = {"", name}, .operands = std::move(operands)};
 }
 
 bool needsXPath2(const XPath& expr) {

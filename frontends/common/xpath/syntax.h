@@ -17,6 +17,8 @@ struct XPathStep {
   std::string test;
   QName name;
   std::vector<XPath> predicates;
+
+  bool leadsDownOnce() const { return axis == "child" || axis == "attribute"; }
 };
 
 /// The syntax tree of an expression of XPath 1.0 or 2.0.
@@ -44,7 +46,12 @@ struct XPath {
   QName function;
   std::vector<XPath> operands;
   std::vector<XPathStep> steps;
+
+  bool isCallOf(const std::string& name) const { return kind == Kind::Call && text == name; }
 };
+
+/// A call of one of XPath's own functions.
+XPath callOf(const std::string& name, std::vector<XPath> operands, const ir::Place& place);
 
 /// The namespaces of `holder` apply. Throws a located `ir::Error`, which is `malformed-xml` for a step whose prefix is
 /// not declared.

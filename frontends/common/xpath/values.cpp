@@ -1,5 +1,7 @@
 #include "frontends/common/xpath/values.h"
 
+#include "ir/core/ranges.h"
+
 #include <algorithm>
 
 namespace lowerc::xpath {
@@ -8,10 +10,7 @@ using namespace ir;
 
 const xml::SimpleType& builtInCalled(const std::string& name) {
   static thread_local std::map<std::string, xml::SimpleType> types;
-  if (!types.contains(name)) {
-    types.emplace(name, xml::builtInType(name).value_or(xml::SimpleType()));
-  }
-  return types.at(name);
+  return getOrCreate(types, name, [&] { return xml::builtInType(name).value_or(xml::SimpleType()); });
 }
 
 NodePtr rootElement(const xml::QName& name, xml::TreePtr tree, const void* owner) {

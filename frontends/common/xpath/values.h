@@ -128,6 +128,14 @@ struct Member {
   xml::ListPtr list;
   /// If there is no node.
   std::optional<Atom> atom;
+
+  bool is(Node::Kind kind) const { return node != nullptr && node->is(kind); }
+  bool isElement() const { return is(Node::Kind::Element); }
+
+  /// Whether it is a value that is not known, and may be nodes.
+  bool mayBeNodes() const { return atom && atom->mayBeNodes; }
+  /// Whether it stands for one member for each object that a variable of the IR ranges over.
+  bool isQuantified() const { return range && range->variable; }
 };
 
 using Sequence = std::vector<Member>;

@@ -46,7 +46,7 @@ std::optional<CalendarRange> calendarRange(const std::string& builtIn, Op op, co
   if (!lengths.contains(builtIn)) {
     return std::nullopt;
   }
-  const bool isLower = op == Op::Greater || op == Op::GreaterEqual;
+  const bool isLower = isLowerBound(op);
   const std::string rest = "[!-~]*";
   std::vector<std::string> sure;
   std::string possible = rest;

@@ -1,6 +1,7 @@
 #include "frontends/common/xsd/content.h"
 
 #include "frontends/common/xsd/contradictions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -178,10 +179,7 @@ bool Contents::mayHold(const Type& type, const NameTest& test) {
     return occurrencesWhere(ofAnyVariant(each), isFound).most > 0 || llvm::any_of(variants, admitsAttribute) ||
            (each.nillable && test.accepts(names::nil)) || (variants != std::vector{&each} && test.accepts(names::type));
   };
-  if (!holds_.contains({&type, test})) {
-    holds_.emplace(std::pair(&type, test), mayReach(type, holdsDirectly));
-  }
-  return holds_.at({&type, test});
+  return getOrCreate(holds_, {&type, test}, [&] { return mayReach(type, holdsDirectly); });
 }
 
 const Contents::Index& Contents::indexOf(const Type& type) {

@@ -107,9 +107,6 @@ bool hasIdentityConstraints(const Type& type);
 /// Whether the types of two declarations allow the same.
 bool areAlike(const Type& left, const Type& right);
 
-inline bool isLeaf(const Particle& particle) {
-  return particle.kind == Particle::Kind::Element || particle.kind == Particle::Kind::Any;
-}
 /// A count that stops at `unbounded`.
 inline int saturated(std::int64_t count) {
   return static_cast<int>(std::min<std::int64_t>(count, unbounded));

@@ -62,8 +62,7 @@ bool isContradictory(const SimpleType& type) try {
   if (isOnlyPattern || !isInvalid(exampleText(type))) {
     return false;
   }
-  const bool isNumeric = domain == Domain::Integer || domain == Domain::Decimal || domain == Domain::Float;
-  return (isNumeric && llvm::all_of(std::vector<std::string>{"NaN", "INF", "-INF"}, isInvalid) &&
+  return (isNumeric(domain) && llvm::all_of(std::vector<std::string>{"NaN", "INF", "-INF"}, isInvalid) &&
           leavesNoNumber(type)) ||
          leavesNoText(type);
 } catch (const Error&) {

@@ -1,16 +1,13 @@
 #include "frontends/common/xsd/counts.h"
 
 #include "frontends/common/trees/lists.h"
+#include "ir/build/expressions.h"
 
 namespace lowerc::xml {
 
 using namespace ir;
 
 namespace {
-
-Expr isAtMost(const Expr& number, int most) {
-  return Expr::apply(Op::LessEqual, {number, Expr::number(most)});
-}
 
 const Shape& firstIntervalIn(const Shape& shape) {
   return shape.parts.empty() ? shape : firstIntervalIn(shape.parts.front());
@@ -35,7 +32,7 @@ Expr clamped(const Expr& number, Occurs interval) {
   if (interval.least == interval.most) {
     return Expr::number(interval.least);
   }
-  return ifThenElse(isAtLeast(number, interval.least) && isAtMost(number, interval.most), number,
+  return ifThenElse(isAtLeast(number, interval.least) && atMost(number, Expr::number(interval.most)), number,
                     Expr::number(interval.least));
 }
 
@@ -120,7 +117,7 @@ Expr ChosenCounts::number(const Added& added, const QName& name) {
   const Expr chosen = choices_.choose("count(" + pathOfItem(site_, name, 1) + ")",
                                       isSmall ? Sort::range(span.least, span.most) : Sort::integer());
   if (!isSmall) {
-    choices_.assume(isAtLeast(chosen, span.least) && isAtMost(chosen, span.most));
+    choices_.assume(isAtLeast(chosen, span.least) && atMost(chosen, Expr::number(span.most)));
   }
   return numbers_[key] = chosen;
 }
@@ -142,7 +139,7 @@ Expr ChosenCounts::has(int projection, const QName& name, int position, Occurs l
     if (goesByNumber(name) && position > occurs.least) {
       const Expr chosen = number(added, name);
       conditions.push_back(isAtLeast(chosen, position) &&
-                           (occurs.most < spans_.at(name).most ? isAtMost(chosen, occurs.most) : Expr()));
+                           (occurs.most < spans_.at(name).most ? atMost(chosen, Expr::number(occurs.most)) : Expr()));
     }
     for (int each = occurs.least + 1; each <= position && !goesByNumber(name); ++each) {
       conditions.push_back(hasOptional(added, name, each));
@@ -158,7 +155,7 @@ Expr ChosenCounts::count(int projection, const QName& name, Occurs limits) {
     return Expr::number(limits.least);
   }
   if (!goesByNumber(name)) {
-    return ifThenElse(has(projection, name, 1, limits), Expr::number(1), Expr::number(0));
+    return oneIf(has(projection, name, 1, limits));
   }
   Expr total = Expr::number(0);
   for (const auto& [isActive, occurs] : added.intervals[name]) {

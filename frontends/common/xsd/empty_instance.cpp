@@ -3,6 +3,7 @@
 #include "frontends/common/trees/trees.h"
 #include "frontends/common/xsd/input_cases.h"
 #include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,10 +27,7 @@ public:
   Lexical text(Use /*use*/) override { return {}; }
 
   ListPtr list(const QName& name) override {
-    if (!lists_.contains(name)) {
-      lists_[name] = isMarker(name) ? noItems() : listFor(name);
-    }
-    return lists_.at(name);
+    return getOrCreate(lists_, name, [&] { return isMarker(name) ? noItems() : listFor(name); });
   }
 
   std::vector<QName> names() override {

@@ -1,6 +1,7 @@
 #include "frontends/common/xsd/examples.h"
 
 #include "frontends/common/xsd/spellings.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,7 +28,7 @@ std::vector<std::string> numbersNearBounds(const SimpleType& type) {
   const std::vector<std::pair<Op, Number>> bounds = boundsOf(type);
   for (const auto& [op, bound] : llvm::reverse(bounds)) {
     for (const Number& offset : {Number(0), Number(1), Number(1) / 10, Number(1) / 100}) {
-      numbers.push_back(op == Op::Greater || op == Op::GreaterEqual ? bound + offset : bound - offset);
+      numbers.push_back(isLowerBound(op) ? bound + offset : bound - offset);
     }
     for (const Number& other : llvm::make_second_range(bounds)) {
       numbers.push_back((bound + other) / 2);
@@ -49,8 +50,7 @@ std::vector<std::string> plainCandidates(const SimpleType& type) {
     return domainOf(type) == Domain::Truth ? std::vector<std::string>{"true", "1", "false", "0"}
                                            : numbersNearBounds(type);
   }
-  std::vector<std::string> texts;
-  llvm::transform(type.members, std::back_inserter(texts), exampleText);
+  std::vector<std::string> texts = mapToVector(type.members, exampleText);
   if (isListType(type)) {
     return {join(std::vector(std::max(length, 1), texts.empty() ? std::string("item") : texts.front()), " "), ""};
   }

@@ -54,8 +54,7 @@ public:
   }
 
 private:
-  void add(const std::string& name, const Expr& condition) { facets_.push_back({name, condition, condition}); }
-  void addUnknown(const std::string& name) { facets_.push_back({name, Expr::boolean(false), Expr()}); }
+  void add(const std::string& name, const Expr& condition) { facets_.push_back(Facet::exactly(name, condition)); }
 
   void addEnumeration() {
     std::vector<Expr> options;
@@ -78,7 +77,7 @@ private:
         // Another spelling of the number may match where the plain one does not.
         facets_.push_back({name, matching(name, Expr::apply(Op::ToString, {value_}), inAscii(pattern)).sure, Expr()});
       } else {
-        addUnknown(name);
+        facets_.push_back(Facet::unknown(name));
       }
     }
   }
@@ -132,8 +131,7 @@ Facet membersAllow(const SimpleType& type, const std::string& text) {
   }
   Facet any{"the union", Expr::boolean(false), Expr::boolean(false)};
   for (const SimpleType& member : type.members) {
-    const Facet own = together(doubtsAbout(member, text));
-    any = {any.name, any.sure || own.sure, any.possible || own.possible};
+    any = either(any, together(doubtsAbout(member, text)));
   }
   return any;
 }
@@ -183,7 +181,7 @@ std::vector<Facet> unmodelledFacetsOf(const SimpleType& type) {
   for (const Node* restriction : type.restrictions) {
     for (const char* name : {"assertion", "explicitTimezone"}) {
       if (restriction->first(name) != nullptr) {
-        facets.push_back({std::string("the facet ") + name, Expr::boolean(false), Expr()});
+        facets.push_back(Facet::unknown(std::string("the facet ") + name));
       }
     }
   }
@@ -250,8 +248,8 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
       bounds.emplace_back(op, bound->number());
     } else if (!isBeyondModel(domain, text)) {
       throw Error(code::invalidDocument, place, inQuotes(text) + " is no value of xsd:" + type.builtIn);
-    } else if (text.starts_with('-') != (op == Op::Greater || op == Op::GreaterEqual) ||
-               text.find("e-") != std::string::npos || text.find("E-") != std::string::npos) {
+    } else if (text.starts_with('-') != isLowerBound(op) || text.find("e-") != std::string::npos ||
+               text.find("E-") != std::string::npos) {
       // A far bound on its own side excludes none of the values that the model has.
       throw Error(code::limit, place, "the bound " + inQuotes(text) + " has too many digits");
     }

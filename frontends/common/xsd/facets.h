@@ -13,8 +13,16 @@ struct Facet {
   /// Every value that meets `sure` is valid, and every valid one meets `possible`.
   ir::Expr sure;
   ir::Expr possible;
+
+  static Facet exactly(const std::string& name, const ir::Expr& condition) { return {name, condition, condition}; }
+  /// One that any value may meet or not.
+  static Facet unknown(const std::string& name) { return {name, ir::Expr::boolean(false), {}}; }
 };
 
+/// That one of them is met, under the name of the first.
+inline Facet either(const Facet& first, const Facet& second) {
+  return {first.name, first.sure || second.sure, first.possible || second.possible};
+}
 /// What all of them ask, under the name of the first that is not exact.
 Facet together(const std::vector<Facet>& facets);
 

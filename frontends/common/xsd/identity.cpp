@@ -2,6 +2,7 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/identity_paths.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -25,16 +26,17 @@ void addSelfAndDescendants(const Selected& from, Selection& found) {
   }
 }
 
+Selection selfAndDescendants(const Occurrence& node) {
+  Selection found;
+  addSelfAndDescendants({&node}, found);
+  return found;
+}
+
 Selection selectAlong(const Occurrence& start, const IdentityPaths& paths) {
   Selection all;
   std::set<const Occurrence*> seen;
   for (const IdentityPath& path : paths) {
-    Selection reached;
-    if (path.startsAnywhere) {
-      addSelfAndDescendants({&start}, reached);
-    } else {
-      reached.push_back({&start});
-    }
+    Selection reached = path.startsAnywhere ? selfAndDescendants(start) : Selection{{&start}};
     for (const NameTest& step : path.steps) {
       for (const Selected& from : std::exchange(reached, {})) {
         for (const Occurrence& child : from.node->children) {
@@ -102,8 +104,7 @@ std::optional<std::string> writtenKeyOf(const Occurrence& node) {
 /// Whether the values are equal: `sure` that they are, and `possible`.
 Facet sameValue(const Occurrence& left, const Occurrence& right) {
   if (writtenKeyOf(left) && writtenKeyOf(right)) {
-    const Expr same = Expr::boolean(writtenKeyOf(left) == writtenKeyOf(right));
-    return {"", same, same};
+    return Facet::exactly("", Expr::boolean(writtenKeyOf(left) == writtenKeyOf(right)));
   }
   const std::string primitive = primitiveOf(left);
   if (primitive != primitiveOf(right)) {
@@ -120,8 +121,7 @@ public:
   IdentityCheck(Rest rest, Schemas& schemas) : rest_(rest), schemas_(schemas) {}
 
   Facet run(const Occurrence& root) {
-    Selection all;
-    addSelfAndDescendants({&root}, all);
+    const Selection all = selfAndDescendants(root);
     for (const Selected& scope : all) {
       if (scope.node->type->declaration == nullptr) {
         continue;
@@ -194,10 +194,8 @@ private:
   void doubt(const Expr& when) { require(!when, Expr()); }
 
   static Expr hasMoreWithin(const Occurrence& scope) {
-    Selection all;
-    addSelfAndDescendants({&scope}, all);
     std::vector<Expr> ways;
-    for (const Selected& each : all) {
+    for (const Selected& each : selfAndDescendants(scope)) {
       ways.push_back(each.present && each.node->hasMore);
     }
     return anyOf(ways);
@@ -219,11 +217,7 @@ private:
   }
 
   static Expr hasValue(const Selection& field) {
-    std::vector<Expr> ways;
-    for (const Selected& each : field) {
-      ways.push_back(each.present && !each.node->isNil);
-    }
-    return anyOf(ways);
+    return anyOf(mapToVector(field, [](const Selected& each) { return each.present && !each.node->isNil; }));
   }
 
   static Expr isComplete(const Row& row) {
@@ -340,8 +334,7 @@ private:
       }
       Facet any{"", !isComplete(reference), !isComplete(reference) || hasOthers};
       for (const Row* key : table.rivalsOf(reference)) {
-        const Facet same = haveSameKey(reference, *key);
-        any = {"", any.sure || same.sure, any.possible || same.possible};
+        any = either(any, haveSameKey(reference, *key));
       }
       if (rest_ == Rest::IsGiven) {
         require(any.sure, any.possible);

@@ -79,10 +79,8 @@ private:
 
   /// An attribute that is left out has its default.
   bool mayBeRequired(const Type& parent, const QName& name, const Type& child) const {
-    bool isRequired = isAttribute(name) && child.valueIfEmpty;
-    forEachLeaf(schemas_.contents().ofAnyVariant(parent),
-                [&](const Particle& leaf) { isRequired = isRequired || (leaf.name == name && leaf.least > 0); });
-    return isRequired;
+    const auto requiresIt = [&](const Particle& leaf) { return leaf.name == name && leaf.least > 0; };
+    return anyLeaf(schemas_.contents().ofAnyVariant(parent), requiresIt) || (isAttribute(name) && child.valueIfEmpty);
   }
 
   Unlisted below(const Type& type, std::size_t step, const std::set<QName>& listed) {

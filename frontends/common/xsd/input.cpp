@@ -7,6 +7,8 @@
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/input_cases.h"
 #include "frontends/common/xsd/input_texts.h"
+#include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -64,8 +66,7 @@ public:
       : whole_(whole), schemas_(whole.schemas), contents_(whole.schemas.contents()), choices_(whole.choices),
         declared_(std::move(declared)), site_(std::move(site)), present_(std::move(present)) {
     const auto isUnknown = [](const Declared& each) {
-      bool lacksPart = false;
-      forEachLeaf(each.type->content, [&](const Particle& leaf) { lacksPart = lacksPart || leaf.wildcard.isUnknown; });
+      const bool lacksPart = anyLeaf(each.type->content, [](const Particle& leaf) { return leaf.wildcard.isUnknown; });
       return lacksPart || each.type->isUnknown || (each.type->text && each.type->text->isUnknown());
     };
     if (site_.whyUndefined.empty() && llvm::any_of(declared_, isUnknown)) {
@@ -194,7 +195,7 @@ private:
         if (parent_.isAssumedPresent(name_)) {
           has(1);
         }
-        count_ = most() <= 1 ? ifThenElse(has(1), Expr::number(1), Expr::number(0)) : parent_.count(name_);
+        count_ = most() <= 1 ? oneIf(has(1)) : parent_.count(name_);
       }
       return *count_;
     }
@@ -289,8 +290,7 @@ private:
   /// What `make` gives for the case that has been chosen.
   Expr select(const std::function<Expr(const CaseGroup&)>& make) {
     expect({});
-    std::vector<Expr> values;
-    llvm::transform(groups_, std::back_inserter(values), make);
+    std::vector<Expr> values = mapToVector(groups_, make);
     Expr value = values.back();
     for (std::size_t index = values.size() - 1; index-- > 0;) {
       value = eitherText(groups_[index].when, values[index], value);
@@ -300,11 +300,10 @@ private:
 
   /// A truth value that is chosen or guessed once.
   Expr flag(const std::string& name, bool isGuess) {
-    if (!flags_.contains({name, isGuess})) {
-      flags_[{name, isGuess}] =
-          isGuess ? choices_.guess(Sort::boolean(), doubtOfOpenContent(site_)) : choices_.choose(name, Sort::boolean());
-    }
-    return flags_.at({name, isGuess});
+    return getOrCreate(flags_, {name, isGuess}, [&] {
+      return isGuess ? choices_.guess(Sort::boolean(), doubtOfOpenContent(site_))
+                     : choices_.choose(name, Sort::boolean());
+    });
   }
 
   Expr isNil() const { return isNil_.value_or(Expr::boolean(false)); }
@@ -458,7 +457,7 @@ private:
       return {local};
     }
     const Expr prefix = choices_.choose(site_.path + "/@type prefix", Sort::string());
-    choices_.assume(Expr::apply(Op::Matches, {prefix, Expr::string("([A-Za-z_][A-Za-z0-9_.-]*:)?")}));
+    choices_.assume(matchesRegex(prefix, "([A-Za-z_][A-Za-z0-9_.-]*:)?"));
     return {Expr::apply(Op::Concat, {prefix, local})};
   }
 

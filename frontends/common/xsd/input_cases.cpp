@@ -6,18 +6,19 @@ namespace lowerc::xml {
 
 namespace {
 
+bool isSkipping(const Wildcard& wildcard) {
+  return wildcard.isUnknown || wildcard.processing == Wildcard::Processing::Skip;
+}
+
+bool isSkippingWildcard(const Particle& leaf) {
+  return leaf.kind == Particle::Kind::Any && isSkipping(leaf.wildcard);
+}
+
 bool skipsAny(const Type& type, bool ofAttributes, Contents& contents) {
-  const auto skips = [](const Wildcard& wildcard) {
-    return wildcard.isUnknown || wildcard.processing == Wildcard::Processing::Skip;
-  };
   if (ofAttributes) {
-    return type.isUnknown || type.isSkipped || (type.anyAttribute && skips(type.attributeWildcard));
+    return type.isUnknown || type.isSkipped || (type.anyAttribute && isSkipping(type.attributeWildcard));
   }
-  bool isFound = false;
-  forEachLeaf(contents.of(type), [&](const Particle& leaf) {
-    isFound = isFound || (leaf.kind == Particle::Kind::Any && skips(leaf.wildcard));
-  });
-  return isFound;
+  return anyLeaf(contents.of(type), isSkippingWildcard);
 }
 
 bool agreeOn(const QName& name, const Case& left, const Case& right, Contents& contents) {

@@ -3,6 +3,7 @@
 #include "frontends/common/xsd/examples.h"
 #include "frontends/common/xsd/facets.h"
 #include "frontends/common/xsd/validator.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -176,11 +177,7 @@ bool InstanceWriter::fitsIn(const Type& type, int depth) {
   if (type.simple || depth < 0) {
     return type.simple;
   }
-  if (!fits_.contains({&type, depth})) {
-    const bool fits = layoutOf(variantsFor(type, {}), {}, depth).has_value();
-    fits_[{&type, depth}] = fits;
-  }
-  return fits_.at({&type, depth});
+  return getOrCreate(fits_, {&type, depth}, [&] { return layoutOf(variantsFor(type, {}), {}, depth).has_value(); });
 }
 
 std::string InstanceWriter::textOf(const Type& type, const Sketch& sketch) {

@@ -13,6 +13,10 @@ inline bool isMoment(Domain domain) {
   return domain >= Domain::Date;
 }
 
+inline bool isNumeric(Domain domain) {
+  return domain == Domain::Integer || domain == Domain::Decimal || domain == Domain::Float;
+}
+
 enum class WhiteSpace { Preserve, Replace, Collapse };
 
 WhiteSpace whiteSpaceOf(const SimpleType& type);

@@ -27,7 +27,7 @@ std::string escaped(const std::string& text, bool isInAttribute) {
 
 bool usesNoNamespace(const Markup& element) {
   return element.name.space.empty() || (!element.type.empty() && element.type.space.empty()) ||
-         std::any_of(element.children.begin(), element.children.end(), usesNoNamespace);
+         llvm::any_of(element.children, usesNoNamespace);
 }
 
 class MarkupWriter {

@@ -1,5 +1,6 @@
 #include "frontends/common/xsd/patterns.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -184,10 +185,8 @@ std::string toPosix(const Pattern& pattern, Characters Pattern::* members) {
   if (pattern.kind == Pattern::Kind::Class) {
     return classToPosix(withForbidden(pattern.*members));
   }
-  std::vector<std::string> parts;
-  for (const Pattern& each : pattern.parts) {
-    parts.push_back(toPosix(each, members));
-  }
+  std::vector<std::string> parts =
+      ir::mapToVector(pattern.parts, [&](const Pattern& each) { return toPosix(each, members); });
   const bool hasEmptyPart = std::erase(parts, "") > 0;
   if (pattern.kind == Pattern::Kind::Sequence || parts.empty()) {
     return ir::join(parts, "");

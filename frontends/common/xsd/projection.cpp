@@ -3,6 +3,8 @@
 // repeat together, the shape lists boxes instead: each gives an interval to every name.
 #include "frontends/common/xsd/projection.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::xml {
@@ -132,10 +134,7 @@ private:
     if (matters && !question_.isClosed && !contents_.canOccur(particle)) {
       return particle.least > 0 ? impossibleShape() : Shape();
     }
-    std::vector<Shape> parts;
-    for (const Particle& part : particle.parts) {
-      parts.push_back(of(part));
-    }
+    std::vector<Shape> parts = mapToVector(particle.parts, [&](const Particle& part) { return of(part); });
     const Shape once = isLeaf(particle)                          ? ofLeaf(particle)
                        : particle.kind == Particle::Kind::Choice ? oneOf(std::move(parts))
                                                                  : allOf(std::move(parts));
@@ -198,11 +197,7 @@ private:
     }
     const auto times = [](int left, int right) { return saturated(std::int64_t{left} * right); };
     const auto eachRepeated = [&](Occurs own) {
-      std::vector<Shape> parts;
-      for (const Shape& part : once.parts) {
-        parts.push_back(repeated(part, own));
-      }
-      return parts;
+      return mapToVector(once.parts, [&](const Shape& part) { return repeated(part, own); });
     };
     if (once.kind == Shape::Kind::Between) {
       const bool hasNoGaps = rounds.least == rounds.most ||
@@ -304,10 +299,8 @@ private:
       return grouped(Shape::Kind::AllOf, std::move(parts));
     }
     for (const Box& box : boxes) {
-      std::vector<Shape> intervals;
-      for (const auto& entry : box) {
-        intervals.push_back(between(entry.first, entry.second));
-      }
+      std::vector<Shape> intervals =
+          mapToVector(box, [&](const auto& entry) { return between(entry.first, entry.second); });
       parts.push_back(grouped(Shape::Kind::AllOf, std::move(intervals)));
     }
     return oneOf(std::move(parts));

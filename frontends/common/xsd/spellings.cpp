@@ -2,7 +2,9 @@
 
 #include "frontends/common/xsd/calendar_ranges.h"
 #include "frontends/common/xsd/examples.h"
+#include "ir/build/expressions.h"
 #include "ir/core/durations.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -28,7 +30,7 @@ Characters withoutSpaces(const Characters& members) {
 }
 
 Expr matchesPosix(const Expr& text, const std::string& posix) {
-  return posix.empty() ? equal(text, Expr::string("")) : Expr::apply(Op::Matches, {text, Expr::string(posix)});
+  return posix.empty() ? equal(text, Expr::string("")) : matchesRegex(text, posix);
 }
 
 std::string inSpaces(const std::string& posix) {
@@ -87,14 +89,14 @@ public:
 
   std::vector<Facet> restrictions() {
     if (type_.isUnknown() && type_.enumeration.empty()) {
-      facets_.push_back({"a definition that is missing or cannot be read", Expr::boolean(false), Expr()});
+      facets_.push_back(Facet::unknown("a definition that is missing or cannot be read"));
     }
     llvm::append_range(facets_, unmodelledFacetsOf(type_));
     if (domain_ == Domain::Truth) {
       addTruthValues();
       return facets_;
     }
-    if (isNumeric()) {
+    if (isNumeric(domain_)) {
       addNumbers();
       addDigits();
     } else {
@@ -104,7 +106,7 @@ public:
       addRanges();
     }
     for (const auto& [name, pattern] : patternsOf(type_)) {
-      facets_.push_back(matches(name, isNumeric() || isMoment(domain_) ? inAscii(pattern) : pattern));
+      facets_.push_back(matches(name, isNumeric(domain_) || isMoment(domain_) ? inAscii(pattern) : pattern));
     }
     return facets_;
   }
@@ -112,10 +114,6 @@ public:
   Facet members() const { return type_.isList ? items() : anyMember(); }
 
 private:
-  bool isNumeric() const {
-    return domain_ == Domain::Integer || domain_ == Domain::Decimal || domain_ == Domain::Float;
-  }
-
   bool isOneWord() const {
     return spelled_ == Spelled::AsOneWord ||
            (formOf(type_.builtIn) != nullptr && !isListType(type_) && type_.builtIn != "base64Binary");
@@ -186,7 +184,7 @@ private:
     std::vector<std::string> allowed;
     for (const std::string word : {"NaN", "INF", "-INF"}) {
       const auto excludes = [&](const std::pair<Op, const Node*>& facet) {
-        const bool isLower = facet.first == Op::Greater || facet.first == Op::GreaterEqual;
+        const bool isLower = isLowerBound(facet.first);
         if ((*facet.second)["value"] == word) {
           return facet.first == Op::Greater || facet.first == Op::Less;
         }
@@ -280,11 +278,8 @@ private:
     if (type_.enumeration.empty()) {
       return;
     }
-    std::vector<std::string> listed;
-    listed.reserve(type_.enumeration.size());
-    for (const std::string& each : type_.enumeration) {
-      listed.push_back(normalized(type_, each));
-    }
+    const std::vector<std::string> listed =
+        mapToVector(type_.enumeration, [&](const std::string& each) { return normalized(type_, each); });
     const bool isHex = type_.builtIn == "hexBinary";
     const Expr sure = isOneOf(listed, isHex && spelled_ != Spelled::Plainly);
     // Only a time zone has several spellings in a date.
@@ -336,8 +331,8 @@ private:
   Facet hasLength(const std::string& name, Op op, int limit) const {
     const Expr length = Expr::apply(Op::Length, {normalText()});
     if (type_.builtIn != "base64Binary") {
-      const Expr fits = Expr::apply(op, {length, Expr::number(Number(limit) * (type_.builtIn == "hexBinary" ? 2 : 1))});
-      return {name, fits, fits};
+      return Facet::exactly(
+          name, Expr::apply(op, {length, Expr::number(Number(limit) * (type_.builtIn == "hexBinary" ? 2 : 1))}));
     }
     // Four characters hold three bytes, less one for each `=`.
     std::vector<Expr> ways;
@@ -360,7 +355,7 @@ private:
   }
 
   Facet isWithinDuration(const std::string& name, Op op, const std::string& bound) const {
-    const bool isLower = op == Op::Greater || op == Op::GreaterEqual;
+    const bool isLower = isLowerBound(op);
     const auto isInside = [&](const std::string& each) {
       return isLower ? isShorterDuration(bound, each) : isShorterDuration(each, bound);
     };
@@ -379,8 +374,7 @@ private:
     if (bound.find_first_of("123456789") != std::string::npos) {
       return {name, Expr::boolean(false), isOnItsSide};
     }
-    const Expr isWithin = op == Op::Greater || op == Op::Less ? isOnItsSide : isOnItsSide || matches(zero);
-    return {name, isWithin, isWithin};
+    return Facet::exactly(name, op == Op::Greater || op == Op::Less ? isOnItsSide : isOnItsSide || matches(zero));
   }
 
   void addRanges() {
@@ -405,8 +399,7 @@ private:
       const bool needsOthers =
           spelled_ == Spelled::Plainly &&
           (!type_.restrictions.empty() || !patternsOf(member).empty() || domainOf(member) == Domain::Truth);
-      const Facet own = together(facetsOfSpelling(member, text_, needsOthers ? Spelled::Normalized : spelled_));
-      any = {any.name, any.sure || own.sure, any.possible || own.possible};
+      any = either(any, together(facetsOfSpelling(member, text_, needsOthers ? Spelled::Normalized : spelled_)));
     }
     return any;
   }
@@ -444,9 +437,7 @@ private:
       }
     }
     // Between two valid numbers of one length, only a pattern or an enumeration can leave gaps.
-    const bool hasNoGaps =
-        (domainOf(item) == Domain::Integer || domainOf(item) == Domain::Decimal || domainOf(item) == Domain::Float) &&
-        item.enumeration.empty() && patternsOf(item).empty();
+    const bool hasNoGaps = isNumeric(domainOf(item)) && item.enumeration.empty() && patternsOf(item).empty();
     for (std::size_t zeros = 0; hasNoGaps && zeros < mostItemDigits; ++zeros) {
       if (doubtsAbout(item, "1" + std::string(zeros, '0')).empty() &&
           doubtsAbout(item, std::string(zeros + 1, '9')).empty()) {
@@ -486,8 +477,7 @@ Facet matching(const std::string& name, const Expr& text, const Pattern& pattern
       pattern.most > mostWrittenOut) {
     // As in `.{1,4000}`, the count is one of characters.
     const Expr length = Expr::apply(Op::Length, {text});
-    const Expr fits = Expr::apply(Op::GreaterEqual, {length, Expr::number(pattern.least)}) &&
-                      Expr::apply(Op::LessEqual, {length, Expr::number(pattern.most)});
+    const Expr fits = atLeast(length, Expr::number(pattern.least)) && atMost(length, Expr::number(pattern.most));
     return together(
         {matching(name, text, {.kind = Pattern::Kind::Repeat, .parts = pattern.parts}), {name, fits, fits}});
   }

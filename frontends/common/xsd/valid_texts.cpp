@@ -25,7 +25,7 @@ int significantDigits(const Number& number) {
 
 bool mayRound(const SimpleType& type) {
   const Domain domain = domainOf(type);
-  if (domain != Domain::Integer && domain != Domain::Decimal && domain != Domain::Float) {
+  if (!isNumeric(domain)) {
     return llvm::any_of(type.members, mayRound);
   }
   if (!type.enumeration.empty()) {
@@ -77,8 +77,7 @@ public:
     }
     std::vector<Facet> facets = facetsOfSpelling(type_, text, spelled_);
     if (isFinite_) {
-      const Expr isFinite = !equal(text, Expr::string("INF")) && !equal(text, Expr::string("-INF"));
-      facets.push_back({"", isFinite, isFinite});
+      facets.push_back(Facet::exactly("", !equal(text, Expr::string("INF")) && !equal(text, Expr::string("-INF"))));
     }
     return together(facets);
   }
@@ -130,14 +129,13 @@ Expr chooseEmptiness(const SimpleType& type, const TextWish& wish, const InputSi
 
 Facet validityOfNumber(const Expr& number, const SimpleType& type) {
   const Domain domain = domainOf(type);
-  if (domain != Domain::Integer && domain != Domain::Decimal && domain != Domain::Float) {
+  if (!isNumeric(domain)) {
     return together(facetsOfSpelling(type, asString(number), Spelled::Freely));
   }
   std::vector<Facet> facets =
       patternsOf(type).empty() ? facetsOf(type, number) : facetsOfSpelling(type, asString(number), Spelled::Freely);
   if (domain == Domain::Integer && !number.sort().isWhole()) {
-    const Expr isWhole = equal(number, Expr::apply(Op::Floor, {number}));
-    facets.push_back({"", isWhole, isWhole});
+    facets.push_back(Facet::exactly("", equal(number, Expr::apply(Op::Floor, {number}))));
   }
   return together(facets);
 }

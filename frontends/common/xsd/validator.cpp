@@ -252,9 +252,7 @@ bool isNil(const Node& element) {
 }
 
 const Attribute* attributeCalled(const Node& element, const QName& name) {
-  const QName plain{name.space, name.local.substr(1)};
-  const auto found = llvm::find_if(element.attributes, [&](const Attribute& each) { return each.name == plain; });
-  return found != element.attributes.end() ? &*found : nullptr;
+  return element.attributeCalled({name.space, name.local.substr(1)});
 }
 
 std::string textOrDefault(const Node& element, const Node* declaration) {

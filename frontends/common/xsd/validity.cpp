@@ -5,6 +5,7 @@
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/projection.h"
 #include "frontends/common/xsd/valid_texts.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -102,7 +103,7 @@ private:
       return Expr::boolean(false);
     }
     return count <= children.listed ? children.list->has(count)
-                                    : Expr::apply(Op::GreaterEqual, {children.list->count(), Expr::number(count)});
+                                    : ir::atLeast(children.list->count(), Expr::number(count));
   }
 
   /// Does not ask for what the tree cannot have.
@@ -174,7 +175,7 @@ private:
     for (const char each : local) {
       escaped += each == '.' ? std::string("\\.") : std::string{each};
     }
-    return Expr::apply(Op::Matches, {asString(text), Expr::string("[ \t\r\n]*(.*[:}])?" + escaped + "[ \t\r\n]*")});
+    return matchesRegex(asString(text), "[ \t\r\n]*(.*[:}])?" + escaped + "[ \t\r\n]*");
   }
 
   Expr withVariants(Examined& node, const Type& declared) {
@@ -341,11 +342,10 @@ private:
 
   Expr items(Examined& node, const Type& type, const QName& name) {
     if (name == names::otherElements) {
-      bool isFree = true;
-      forEachLeaf(contents_.of(type), [&](const Particle& leaf) {
-        isFree = isFree && (leaf.kind != Particle::Kind::Any || takesAll(leaf.wildcard, node, names::skippedElements));
-      });
-      return isFree ? Expr() : orDoubt(!atLeast(node, name, 1));
+      const auto restricts = [&](const Particle& leaf) {
+        return leaf.kind == Particle::Kind::Any && !takesAll(leaf.wildcard, node, names::skippedElements);
+      };
+      return anyLeaf(contents_.of(type), restricts) ? orDoubt(!atLeast(node, name, 1)) : Expr();
     }
     const int listed = childrenOf(node, name).listed;
     std::vector<Expr> conditions;

@@ -21,11 +21,6 @@ XPath literal(const std::string& text, const Place& place) {
   return {XPath::Kind::Literal, place, text};
 }
 
-XPath callOf(const std::string& name, std::vector<XPath> operands, const Place& place) {
-  return {
-      .kind = XPath::Kind::Call, .place = place, .text = name, .function = {"", name}, .operands = std::move(operands)};
-}
-
 /// Returns whether the call of `document()` names a file that can be read.
 bool loadDocument(const XPath& call, Stylesheet& sheet) try {
   if (call.operands.size() != 1 || call.operands[0].kind != XPath::Kind::Literal) {
@@ -34,7 +29,7 @@ bool loadDocument(const XPath& call, Stylesheet& sheet) try {
   const std::string& location = call.operands[0].text;
   const std::filesystem::path own = call.place.file->name();
   const std::string path = (location.empty() ? own : own.parent_path() / xml::pathOfLocation(location)).string();
-  sheet.documents[location] = xml::parseDocument(path, readBytes(path));
+  sheet.documents[location] = xml::parseFile(path);
   return true;
 } catch (const Error&) {
   return false; // An engine may fail or go on.
@@ -70,7 +65,7 @@ std::size_t closingBrace(const std::string& text, std::size_t start) {
 /// XSLT 1.0 takes the first item of a value, and 2.0 all.
 XPath asText(XPath value, const Stylesheet& sheet, const std::string& separator = " ") {
   const Place place = value.place;
-  return sheet.isVersion2 ? callOf("string-join", {std::move(value), literal(separator, place)}, place) : value;
+  return sheet.isVersion2 ? xml::callOf("string-join", {std::move(value), literal(separator, place)}, place) : value;
 }
 
 std::string separatorOf(const Node& node) {
@@ -106,7 +101,7 @@ XPath readTemplate(const Node& holder, const xml::Attribute& attribute, Styleshe
   if (!fixed.empty() || parts.empty()) {
     parts.push_back(literal(fixed, attribute.place));
   }
-  return parts.size() == 1 ? parts.front() : callOf("concat", parts, attribute.place);
+  return parts.size() == 1 ? parts.front() : xml::callOf("concat", parts, attribute.place);
 }
 
 Instruction textOf(XPath expr) {
@@ -210,7 +205,7 @@ std::optional<Instruction> readRegular(const Node& node, Stylesheet& sheet) {
   }
   if (isConverted(node)) {
     read.kind = Kind::Variable;
-    read.select = callOf("#unread", {}, node.place);
+    read.select = xml::callOf("#unread", {}, node.place);
     sheet.doubts.push_back({"a value may not have the type that it is declared with", node.place});
   }
   read.isSorted = node.first("sort") != nullptr;
@@ -235,10 +230,8 @@ bool isExtensionElement(const Node& node) {
 
 bool preservesSpace(const Node& node) {
   for (const Node* holder = &node; holder != nullptr; holder = holder->parent) {
-    for (const xml::Attribute& attribute : holder->attributes) {
-      if (attribute.name == holder->nameIn("xml:space")) {
-        return attribute.value == "preserve";
-      }
+    if (const xml::Attribute* space = holder->attributeCalled(holder->nameIn("xml:space"))) {
+      return space->value == "preserve";
     }
   }
   return false;
@@ -281,7 +274,7 @@ XPath readExpression(const Node& holder, const xml::Text& text, Stylesheet& shee
       throw;
     }
     sheet.doubts.push_back({"this expression is not read", holder.place});
-    return callOf("#unread", {}, holder.place);
+    return xml::callOf("#unread", {}, holder.place);
   }
 }
 

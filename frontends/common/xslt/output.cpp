@@ -2,6 +2,7 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -37,10 +38,7 @@ public:
   }
 
   xml::ListPtr list(const QName& name) override {
-    if (!lists_.contains(name)) {
-      lists_.emplace(name, gather(name));
-    }
-    return lists_.at(name);
+    return getOrCreate(lists_, name, [&] { return gather(name); });
   }
 
   std::vector<QName> names() override {

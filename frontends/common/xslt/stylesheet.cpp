@@ -61,7 +61,7 @@ private:
 
   void collect(const std::string& path, std::vector<const Node*>& declarations) {
     constexpr std::size_t mostFiles = 200;
-    const Node& root = *files_.emplace_back(xml::parseDocument(path, readBytes(path)));
+    const Node& root = *files_.emplace_back(xml::parseFile(path));
     if (files_.size() > mostFiles) {
       throw Error(code::invalidDocument, root.place, "the stylesheet includes itself, or too many others");
     }

@@ -3,9 +3,11 @@
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
+#include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xslt/loops.h"
 #include "frontends/common/xslt/patterns.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -43,7 +45,7 @@ public:
         split->most() > 0) {
       own = xml::eitherText(split->has(1), {guess_(Sort::string())}, own);
     }
-    const Expr isBlank = Expr::apply(Op::Matches, {own.value, Expr::string("[ \t\r\n]+")});
+    const Expr isBlank = matchesRegex(own.value, "[ \t\r\n]+");
     return xml::eitherText(isBlank.isFalse() ? isBlank : isBlank && guess_(), {}, own);
   }
   xml::ListPtr list(const QName& name) override {
@@ -250,7 +252,7 @@ private:
     if (!element.spaceOfLocalName) {
       return element.name.empty() ? xml::names::otherElements : element.name;
     }
-    static const XPath localName{.kind = XPath::Kind::Call, .text = "local-name", .function = {"", "local-name"}};
+    static const XPath localName = xml::callOf("local-name", {}, {});
     const std::optional<std::string> local =
         xpath::constantOf(xpath::firstAtom(*this, xpath::evaluate(*this, localName, frame.context)));
     if (local && local->empty()) {
@@ -260,8 +262,7 @@ private:
   }
 
   Sequence itemsIn(const Sequence& value, const Frame& frame) {
-    const auto isUnknown = [](const Member& each) { return each.atom && each.atom->mayBeNodes; };
-    return sheet_.isVersion2 && llvm::none_of(value, isUnknown) ? value : xpath::nodesIn(*this, value, frame.context);
+    return xpath::countedItems(*this, value, frame.context);
   }
 
   Sequence unknownItems(const Frame& frame) {
@@ -284,7 +285,7 @@ private:
   /// With `body` as the content, or else with all that the item holds.
   Outputs copy(const Member& item, const std::vector<Instruction>* body, const Frame& frame) {
     const NodePtr& node = item.node;
-    if (item.atom && item.atom->mayBeNodes) {
+    if (item.mayBeNodes()) {
       return unknownOutputs(guesser("a copy of a value that is not known"));
     }
     if (node == nullptr || node->is(NodeKind::Text)) {

@@ -32,17 +32,11 @@ void Evaluator::finish() const {
 }
 
 Expr Evaluator::quantified(const Formula& formula, const Context& context) {
-  const bool isForall = formula.kind == Formula::Kind::Forall;
-  const Context ofDomain = isForall ? context.negated() : context;
-  const Sequence domain = xpath::expanded(*this, xpath::evaluateNodes(*this, formula.paths.front(), ofDomain));
-  std::vector<Expr> cases;
-  for (const Member& member : domain) {
-    const auto value = [node = member.node](const Context& /*use*/) { return Sequence{{node}}; };
-    const Context inner = ofDomain.within(member, domain).with(context.polarity).binding(formula.variable, value);
-    const Expr body = formula.operands.empty() ? Expr() : holds(formula.operands.front(), inner);
-    cases.push_back(isForall ? xpath::every(member, body) : xpath::some(member, body));
-  }
-  return isForall ? allOf(cases) : anyOf(cases);
+  const auto domain = [&](const Context& own) { return xpath::evaluateNodes(*this, formula.paths.front(), own); };
+  const auto body = [&](const Context& own) {
+    return formula.operands.empty() ? Expr() : holds(formula.operands.front(), own);
+  };
+  return xpath::quantify(*this, formula.kind == Formula::Kind::Forall, formula.variable, context, domain, body);
 }
 
 Expr Evaluator::shareNode(const Formula& formula, const Context& context) {

@@ -2,6 +2,7 @@
 
 #include "frontends/common/xpath/node_sets.h"
 #include "ir/build/builder.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -61,8 +62,7 @@ private:
     const Expr old = bodyOf(expr, false);
     const Expr added = expr.id() == creation_.owner ? bodyOf(expr, true) : Expr::boolean(expr.is(Op::Forall));
     if (expr.is(Op::Count)) {
-      return xml::sumOf({Expr::quantifier(Op::Count, expr.name(), expr.id(), old),
-                         ifThenElse(added, Expr::number(1), Expr::number(0))});
+      return xml::sumOf({Expr::quantifier(Op::Count, expr.name(), expr.id(), old), oneIf(added)});
     }
     return expr.is(Op::Forall) ? xpath::forEvery(expr.name(), expr.id(), old) && added
                                : xpath::forSome(expr.name(), expr.id(), old) || added;

@@ -4,6 +4,7 @@
 #include "frontends/conversation/lower/invariants.h"
 #include "frontends/conversation/lower/observations.h"
 #include "frontends/conversation/lower/validity.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -176,10 +177,10 @@ private:
       rule.origin.place = edge.transition != none ? rule.origin.place : edge.exchange->place;
       addSending(*history, rule);
     }
-    const auto nothing = [](const Expr& field) { return Expr::constant(Value::defaultOf(field.sort())); };
-    assign(rule, lastMessage_, history != nullptr ? members_.at(history) : nothing(lastMessage_));
+
+    assign(rule, lastMessage_, history != nullptr ? members_.at(history) : blankOf(lastMessage_));
     assign(rule, lastTransition_,
-           edge.transition != none ? transitions_[edge.transition].first : nothing(lastTransition_));
+           edge.transition != none ? transitions_[edge.transition].first : blankOf(lastTransition_));
     return rule;
   }
 

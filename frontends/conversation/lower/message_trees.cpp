@@ -1,6 +1,7 @@
 #include "frontends/conversation/lower/message_trees.h"
 
 #include "frontends/common/trees/lists.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,7 +27,7 @@ public:
   Expr count() override {
     std::vector<Expr> terms;
     for (int position = 1; position <= most(); ++position) {
-      terms.push_back(ifThenElse(has(position), Expr::number(1), Expr::number(0)));
+      terms.push_back(oneIf(has(position)));
     }
     return xml::sumOf(terms);
   }

@@ -1,8 +1,7 @@
 #include "frontends/conversation/lower/parts.h"
 
 #include "frontends/common/xsd/facets.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/containers.h"
 
 namespace lowerc::conversation {
 
@@ -32,16 +31,6 @@ std::string below(const Part& part, const std::string& step) {
 
 Part* Part::parent() const {
   return family != nullptr ? family->parent : nullptr;
-}
-
-std::vector<const xml::Node*> childrenCalled(const xml::Node& parent, const xml::QName& name) {
-  std::vector<const xml::Node*> found;
-  for (const std::unique_ptr<xml::Node>& child : parent.children) {
-    if (child->name == name) {
-      found.push_back(child.get());
-    }
-  }
-  return found;
 }
 
 History& Histories::add(const Document& document) {
@@ -76,7 +65,7 @@ int Histories::slotsFor(const Family& family, const xml::Type& type) const {
   int count = family.occurs.most <= fewEnough ? family.occurs.most : std::max(repeats_, family.occurs.least);
   count = nesting > repeats_ ? 0 : isForRecording_ ? std::min(count, 1) : count;
   for (const xml::Node* node : family.parent->recorded) {
-    count = std::max(count, countOf(childrenCalled(*node, family.name)));
+    count = std::max(count, countOf(node->childrenCalled(family.name)));
   }
   return std::min(count, family.occurs.most);
 }
@@ -102,7 +91,7 @@ void Histories::addSlot(Family& family, const xml::Type& type) {
     slot.content = &addDatum(slot, slot.path + "/node()?", Sort::boolean());
   }
   for (const xml::Node* node : parent.recorded) {
-    if (const std::vector<const xml::Node*> found = childrenCalled(*node, family.name); index < countOf(found)) {
+    if (const std::vector<const xml::Node*> found = node->childrenCalled(family.name); index < countOf(found)) {
       slot.recorded.push_back(found[index]);
     }
   }
@@ -149,9 +138,7 @@ Sort Histories::sortOf(const Part& part) {
   }
   std::vector<std::string> members;
   for (const std::string& each : type.enumeration) {
-    if (const std::string member = xml::normalized(type, each); !llvm::is_contained(members, member)) {
-      members.push_back(member);
-    }
+    addOnce(members, xml::normalized(type, each));
   }
   if (members.empty() || xml::hasSeveralSpellings(type)) {
     return Sort::string();

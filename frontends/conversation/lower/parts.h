@@ -106,9 +106,6 @@ void forEachSlot(Tree& part, const See& see) {
   }
 }
 
-/// The children of a recorded element that have this name.
-std::vector<const xml::Node*> childrenCalled(const xml::Node& parent, const xml::QName& name);
-
 class Histories {
 public:
   /// For a recording, each element has as many slots as it needs.

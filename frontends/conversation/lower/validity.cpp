@@ -1,5 +1,6 @@
 #include "frontends/conversation/lower/validity.h"
 
+#include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/projection.h"
 
@@ -92,17 +93,10 @@ Validity validityOfText(Histories& histories, const Part& part) {
 
 /// As a string if it is a member of an enumeration.
 Expr textOfPart(Histories& histories, const Part& part) {
-  Expr value = part.value->parameter();
-  if (!value.sort().is(Sort::Kind::Enum)) {
-    return value;
-  }
-  const std::vector<std::string>& members = histories.model().enumerations[value.sort().id].members;
-  Expr text = Expr::string(members.front());
-  for (int index = 1; index < countOf(members); ++index) {
-    text = ifThenElse(equal(value, Expr::constant(EnumMember{value.sort().id, index})), Expr::string(members[index]),
-                      text);
-  }
-  return text;
+  const Expr value = part.value->parameter();
+  return value.sort().is(Sort::Kind::Enum)
+             ? xml::nameOfMember(value, histories.model().enumerations[value.sort().id].members)
+             : value;
 }
 
 xml::Occurrence occurrenceOf(Histories& histories, const Part& part) {

@@ -1,5 +1,6 @@
 #include "frontends/conversation/messages/evidence.h"
 
+#include "ir/core/containers.h"
 #include "ir/core/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -61,11 +62,7 @@ public:
 private:
   Value valueOf(const Expr& expr) const { return evaluate(model_, state_, expr, bindings_); }
 
-  void add(const std::string& fact) {
-    if (!llvm::is_contained(facts, fact)) {
-      facts.push_back(fact);
-    }
-  }
+  void add(const std::string& fact) { addOnce(facts, fact); }
 
   void add(const std::string& name, const Value& value, xml::Domain domain) {
     if (name.ends_with('?')) {

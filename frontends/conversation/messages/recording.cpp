@@ -38,7 +38,7 @@ public:
         set(family.slots.front().presence, Value(true));
         text(family.slots.front(), attribute->value, attribute->place);
       }
-      const std::vector<const Node*> children = childrenCalled(node, family.name);
+      const std::vector<const Node*> children = node.childrenCalled(family.name);
       for (const auto& [slot, child] : llvm::zip(family.slots, children)) {
         element(slot, *child);
       }
@@ -74,7 +74,7 @@ private:
 
 } // namespace
 
-RecordedMessage::RecordedMessage(const std::string& path) : root_(xml::parseDocument(path, readBytes(path))) {
+RecordedMessage::RecordedMessage(const std::string& path) : root_(xml::parseFile(path)) {
   if (!isEnvelope(*root_)) {
     return;
   }
@@ -98,7 +98,7 @@ const Node* RecordedMessage::as(const Document& document) const {
   if (document.isBare) {
     return document.isFault == isFault_ ? holder_ : nullptr;
   }
-  const std::vector<const Node*> found = childrenCalled(*holder_, document.root);
+  const std::vector<const Node*> found = holder_->childrenCalled(document.root);
   // Only the detail of a fault, and the references of SOAP's encoding, can stand beside the message.
   const auto isOther = [](const std::unique_ptr<Node>& child) { return child->find("id") == nullptr; };
   return found.size() == 1 && (isFault_ || llvm::none_of(llvm::drop_begin(holder_->children), isOther)) ? found.front()

@@ -144,7 +144,7 @@ void addConstraint(const Node& node, RuleSet& rules) {
 }
 
 void addVariable(const Node& node, RuleSet& rules) {
-  const std::string name = xml::trimmed(node.require(node.find("name") != nullptr ? "name" : "id").value);
+  const std::string name = node.required(node.find("name") != nullptr ? "name" : "id");
   const xml::XPath path = pathIn(node, node.find("select") != nullptr ? "select" : "xpath");
   if (name == "message" || name == "request" || !rules.variables.emplace(name, path).second) {
     throw Error(code::duplicateName, node.place, "the variable " + inQuotes(name) + " needs a name that is not taken");
@@ -166,7 +166,7 @@ void readRules(Node& root, RuleSet& rules, Warnings& warnings) {
     throw Error(code::invalidDocument, root.place, "a CLiX file starts with <rules>");
   }
   for (const Node* each : root.all("namespace")) {
-    root.prefixes.emplace_back(xml::trimmed(each->require("prefix").value), (*each)["uri"]);
+    root.prefixes.emplace_back(each->required("prefix"), (*each)["uri"]);
   }
   const std::size_t before = rules.constraints.size();
   for (const std::unique_ptr<Node>& child : root.children) {

@@ -1,6 +1,7 @@
 #include "frontends/conversation/read/protocol.h"
 
 #include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -68,8 +69,7 @@ private:
 
   void addInteraction(const Node& node) {
     static const std::vector<std::string> kinds = {"Empty", "Receive", "ReceiveSend", "Send", "SendReceive"};
-    Interaction made{xml::trimmed(node.require("id").value), xml::trimmed(node.require("interactionType").value),
-                     node.place};
+    Interaction made{node.required("id"), node.required("interactionType"), node.place};
     if (!llvm::is_contained(kinds, made.kind)) {
       throw Error(code::invalidDocument, node.find("interactionType")->place,
                   unknownNameMessage("type of interaction", made.kind, kinds));
@@ -81,7 +81,7 @@ private:
     for (const bool isInbound : {true, false}) {
       for (const Node* each : node.all(isInbound ? "InboundXMLDocument" : "OutboundXMLDocument")) {
         (isInbound == made.kind.starts_with("Receive") ? made.openings : made.replies)
-            .push_back({xml::trimmed(each->require("id").value), (*each)["hrefSchema"], isInbound, each->place});
+            .push_back({each->required("id"), (*each)["hrefSchema"], isInbound, each->place});
       }
     }
     const bool isTwoWay = made.kind == "ReceiveSend" || made.kind == "SendReceive";
@@ -98,7 +98,7 @@ private:
   }
 
   Id interactionIn(const Node& user, const std::string& attribute) const {
-    const std::string name = withoutHash(xml::trimmed(user.require(attribute).value));
+    const std::string name = withoutHash(user.required(attribute));
     const Id id = findNamed(protocol_.interactions, name);
     if (id == none) {
       throw Error(code::unknownName, user.find(attribute)->place,
@@ -118,11 +118,8 @@ private:
                     interactionIn(*node.first("DestinationInteraction"), "href"), none, node.place};
     if (const Node* condition = node.first("SourceInteractionCondition")) {
       const Interaction& source = protocol_.interactions[made.from];
-      const std::string wanted = withoutHash(xml::trimmed(condition->require("href").value));
-      std::vector<std::string> ids;
-      for (const Exchange& each : source.closings()) {
-        ids.push_back(each.id);
-      }
+      const std::string wanted = withoutHash(condition->required("href"));
+      const std::vector<std::string> ids = mapToVector(source.closings(), &Exchange::id);
       made.condition = static_cast<Id>(llvm::find(ids, wanted) - ids.begin());
       if (made.condition == countOf(ids)) {
         throw Error(code::unknownName, condition->place,

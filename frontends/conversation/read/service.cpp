@@ -100,7 +100,7 @@ private:
       const bool isElement = part->find("element") != nullptr;
       all.parts.push_back(
           {.kind = Particle::Kind::Element,
-           .name = isElement ? part->qualified("element") : QName{"", xml::trimmed(part->require("name").value)},
+           .name = isElement ? part->qualified("element") : QName{"", part->required("name")},
            .type = isElement ? &schemas_.elementNamed(*part, "element") : &schemas_.typeNamed(*part, "type")});
     }
     type.type = &wrapper;
@@ -161,7 +161,7 @@ private:
       throw Error(code::invalidDocument, node.place, "an operation needs one <input>, one <output>, or one of each");
     }
     const bool isInbound = uses.front()->name.local == "input";
-    Operation operation{xml::trimmed(node.require("name").value), (*node.parent)["name"], node.place,
+    Operation operation{node.required("name"), (*node.parent)["name"], node.place,
                         document1(*uses.front(), true, isInbound)};
     operation.mayGoUnanswered = uses.size() == 1;
     llvm::append_range(uses, node.all("fault"));
@@ -234,8 +234,7 @@ private:
     if (messages.size() == 2 && pattern.starts_with("out") != (messages.front()->name.local == "output")) {
       std::swap(messages[0], messages[1]);
     }
-    Operation operation{xml::trimmed(node.require("name").value), (*node.parent)["name"], node.place,
-                        document2(*messages.front(), true)};
+    Operation operation{node.required("name"), (*node.parent)["name"], node.place, document2(*messages.front(), true)};
     operation.mayGoUnanswered = messages.size() == 1 || pattern.find("-opt") != std::string::npos;
     llvm::append_range(messages, faults);
     for (const Node* use : llvm::drop_begin(messages)) {

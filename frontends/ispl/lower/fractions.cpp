@@ -1,5 +1,7 @@
 #include "frontends/ispl/lower/fractions.h"
 
+#include "ir/build/expressions.h"
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -16,10 +18,6 @@ Expr times(const Expr& left, const Expr& right) {
 
 Expr isZero(const Expr& value) {
   return equal(value, Expr::number(0));
-}
-
-Expr isNegative(const Expr& value) {
-  return Expr::apply(Op::Less, {value, Expr::number(0)});
 }
 
 Expr negatedIf(const Expr& condition, const Expr& value) {

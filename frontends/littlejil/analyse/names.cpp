@@ -1,5 +1,7 @@
 #include "frontends/littlejil/analyse/names.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -39,9 +41,8 @@ const Step* StepNames::find(const Mention& mention, int module) const {
   if (entry == declared_.end()) {
     return nullptr;
   }
-  std::vector<const Step*> candidates;
-  llvm::copy_if(entry->second, std::back_inserter(candidates),
-                [&](const Step* each) { return each->module == module; });
+  std::vector<const Step*> candidates =
+      filterToVector(entry->second, [&](const Step* each) { return each->module == module; });
   candidates = candidates.empty() ? entry->second : candidates;
   if (candidates.size() > 1) {
     warnings_.add(code::duplicateName, mention.place,

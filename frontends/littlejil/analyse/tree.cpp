@@ -2,6 +2,8 @@
 
 #include "ir/core/limits.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::jil {
@@ -38,7 +40,7 @@ void markCall(Site& reference) {
   while (path.back() != reference.recursesTo) {
     path.push_back(path.back()->parent);
   }
-  if (std::none_of(path.begin(), path.end(), std::mem_fn(&Site::unrollsRecursion))) {
+  if (llvm::none_of(path, std::mem_fn(&Site::unrollsRecursion))) {
     reference.recursesTo->isProcedure = true;
     for (Site* site : path) {
       site->spansCall = true;

@@ -1,5 +1,7 @@
 #include "frontends/littlejil/lower/parameters.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::jil {
@@ -83,11 +85,8 @@ public:
 
   Expr truth(const Condition& condition) {
     if (condition.kind == Condition::Kind::Apply && isConnective(condition.op)) {
-      std::vector<Expr> operands;
-      operands.reserve(condition.operands.size());
-      for (const Condition& operand : condition.operands) {
-        operands.push_back(truth(operand));
-      }
+      const std::vector<Expr> operands =
+          mapToVector(condition.operands, [&](const Condition& operand) { return truth(operand); });
       return Expr::apply(condition.op, operands);
     }
     const std::optional<Expr> known =

@@ -14,7 +14,7 @@ using namespace ir;
 namespace {
 
 void makeInstance(Code& code, Rule& rule, const Activation& step, const Expr& condition) {
-  const auto made = std::count_if(rule.effects.begin(), rule.effects.end(), std::mem_fn(&Effect::creates));
+  const auto made = llvm::count_if(rule.effects, std::mem_fn(&Effect::creates));
   const std::string name = made == 0 ? "i" : "i" + std::to_string(made + 1);
   const Expr instance = Expr::variable(name, code.instanceSort());
   rule.effects.push_back({.kind = Effect::Kind::New, .name = name, .owner = code.instanceSort().id});

@@ -1,6 +1,7 @@
 #include "frontends/littlejil/read/conditions.h"
 
 #include "grammars/parse.h"
+#include "ir/core/ranges.h"
 
 #include <JilConditionLexer.h>
 #include <JilConditionParser.h>
@@ -33,7 +34,7 @@ Condition operandOf(ConditionGrammar::OperandContext* context) {
             context->STRING() != nullptr ? Value(text.substr(1, text.size() - 2)) : Value(text == "true")};
   }
   const auto isGetter = [](const antlr4::Token* member) { return getters.contains(member->getText()); };
-  if (text != "null" && std::all_of(context->members.begin(), context->members.end(), isGetter)) {
+  if (text != "null" && llvm::all_of(context->members, isGetter)) {
     return {Condition::Kind::Name, context->own->getText()};
   }
   return {Condition::Kind::Unknown, text};
@@ -60,10 +61,8 @@ Condition unaryOf(ConditionGrammar::UnaryContext* context) {
 Condition disjunctionOf(ConditionGrammar::DisjunctionContext* context) {
   std::vector<Condition> alternatives;
   for (ConditionGrammar::ConjunctionContext* conjunction : context->conjunction()) {
-    std::vector<Condition> parts;
-    for (ConditionGrammar::UnaryContext* part : conjunction->unary()) {
-      parts.push_back(unaryOf(part));
-    }
+    std::vector<Condition> parts =
+        mapToVector(conjunction->unary(), [&](ConditionGrammar::UnaryContext* part) { return unaryOf(part); });
     alternatives.push_back(applied(Op::And, std::move(parts)));
   }
   return applied(Op::Or, std::move(alternatives));

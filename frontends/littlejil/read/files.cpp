@@ -96,7 +96,7 @@ private:
 void readPackage(const std::string& path, std::string bytes, Program& program, Warnings& warnings) {
   Package package(path, std::move(bytes));
   const std::vector<std::string> names = package.names();
-  const auto manifest = std::find_if(names.begin(), names.end(), [](const std::string& name) {
+  const auto manifest = llvm::find_if(names, [](const std::string& name) {
     return xml::foldedCase(xml::pathOfLocation(name).filename()) == manifestName;
   });
   if (manifest == names.end()) {
@@ -107,10 +107,10 @@ void readPackage(const std::string& path, std::string bytes, Program& program, W
   const std::string folder = manifest->substr(0, manifest->find_last_of("/\\") + 1);
   const std::unique_ptr<xml::Node> root = package.document(*manifest, wholeFile(path));
   if (!program.entryPoint) {
-    program.entryPoint = {xml::trimmed(root->require("entry-point").value), root->place};
+    program.entryPoint = {root->required("entry-point"), root->place};
   }
   for (const xml::Node* module : root->all("import-module")) {
-    const std::string entry = package.entryFor(folder + xml::trimmed(module->require("name").value), module->place);
+    const std::string entry = package.entryFor(folder + module->required("name"), module->place);
     readModule(*package.document(entry, module->place), program, warnings);
   }
 }

@@ -77,13 +77,9 @@ void checkVocabulary(const Node& node, Warnings& warnings) {
   }
 }
 
-std::string required(const Node& node, const std::string& attribute) {
-  return xml::trimmed(node.require(attribute).value);
-}
-
 template <class Meaning>
 Meaning oneOf(const Node& node, const std::string& attribute, const std::map<std::string, Meaning>& words) {
-  const std::string word = required(node, attribute);
+  const std::string word = node.required(attribute);
   const auto found = words.find(llvm::StringRef(word).lower());
   if (found == words.end()) {
     const auto keys = llvm::make_first_range(words);
@@ -130,7 +126,7 @@ std::optional<Value> scalarOf(const Node& field) {
 
 void addFields(const Node& aggregate, const std::string& prefix, Descriptor& object) {
   for (const Node* field : aggregate.all("field")) {
-    const std::string name = prefix + required(*field, "name");
+    const std::string name = prefix + field->required("name");
     const Node* inner = soleChild(*field, "aggregate");
     object.fields[name] = inner != nullptr ? inner->name.local + (*inner)["type"] : xml::trimmed(field->text.value);
     if (inner != nullptr) {
@@ -143,7 +139,7 @@ Descriptor descriptorIn(const Node& holder) {
   Descriptor object;
   const Node* external = soleChild(holder, "external-object");
   if (const Node* aggregate = external != nullptr ? soleChild(*external, "aggregate") : nullptr) {
-    object.type = required(*aggregate, "type");
+    object.type = aggregate->required("type");
     addFields(*aggregate, "", object);
     if (aggregate->children.size() == 1 && llvm::StringRef((*aggregate->first("field"))["name"]).lower() == "value") {
       object.scalar = scalarOf(*aggregate->first("field"));
@@ -194,17 +190,17 @@ Binding bindingOf(const Node& node) {
       {"copy-in", CopyIn}, {"copy-out", CopyOut}, {"copy-in-and-out", CopyBoth}, {"constrain", Constrain}};
   static const std::map<std::string, Binding::Kind> ofChannel = {
       {"read", Read}, {"read-nowait", Read}, {"take", Take}, {"take-nowait", Take}, {"write", Write}};
-  Binding binding{.kind = Constant, .inChild = required(node, "name-in-child"), .place = node.place};
+  Binding binding{.kind = Constant, .inChild = node.required("name-in-child"), .place = node.place};
   const Node* how = soleChild(node, "-binding");
   if (how == nullptr) {
     throw Error(code::invalidDocument, node.place, "a <binding> needs a scope, channel or constant binding in it");
   }
   if (how->name.local == "scope-binding") {
     binding.kind = oneOf(*how, "kind", ofScope);
-    binding.other = required(*how, "name-in-parent");
+    binding.other = how->required("name-in-parent");
   } else if (how->name.local == "channel-binding") {
     binding.kind = oneOf(*how, "kind", ofChannel);
-    binding.other = required(*how, "channel-name");
+    binding.other = how->required("channel-name");
     binding.waits = binding.receives() && (*how)["kind"].find('-') == std::string::npos;
   } else {
     binding.constant = descriptorIn(*how);
@@ -213,7 +209,7 @@ Binding bindingOf(const Node& node) {
 }
 
 int boundOf(const Node& cardinality, const std::string& attribute) {
-  const std::string text = required(cardinality, attribute);
+  const std::string text = cardinality.required(attribute);
   int bound = Connector::unbounded;
   const bool isOpen = attribute == "upper-bound" && (text == "*" || text == "unbounded");
   if (!isOpen && (llvm::StringRef(text).getAsInteger(10, bound) || bound < 0)) {
@@ -225,7 +221,7 @@ int boundOf(const Node& cardinality, const std::string& attribute) {
 
 void readPredicate(const Node& holder, Connector& connector) {
   if (const Node* predicate = soleChild(holder, "predicate-expression")) {
-    if (const std::string text = required(*predicate, "expression"); !text.empty()) {
+    if (const std::string text = predicate->required("expression"); !text.empty()) {
       connector.predicate = readCondition(text);
     }
   }
@@ -239,7 +235,7 @@ void readCardinality(const Node& node, Connector& connector) {
   }
   readPredicate(node, connector);
   if (const Node* control = soleChild(node, "control-parameter")) {
-    connector.control = required(*control, "parameter-name");
+    connector.control = control->required("parameter-name");
   }
 }
 
@@ -274,7 +270,7 @@ public:
         program_.topLevel.push_back(&step(*child));
       } else {
         (child->name.local == "export" ? program_.exports : program_.imports)
-            .push_back({required(*child, "step-name"), child->place});
+            .push_back({child->required("step-name"), child->place});
       }
     }
     ++program_.modules;
@@ -287,7 +283,7 @@ private:
         {"leaf", Leaf}, {"sequential", Sequential}, {"parallel", Parallel}, {"choice", Choice}, {"try", Try}};
     const bool isReference = node.name.local == "step-reference";
     Step& made = program_.steps.emplace_back(Step{.kind = isReference ? Reference : oneOf(node, "kind", kinds),
-                                                  .name = required(node, isReference ? "target" : "name"),
+                                                  .name = node.required(isReference ? "target" : "name"),
                                                   .place = node.place,
                                                   .module = program_.modules,
                                                   .labels = xml::trimmed(node["property"] + " " + node["properties"])});

@@ -1,6 +1,7 @@
 // A pattern is an invariant: that no distinct objects fit its nodes. A wall is a monitor that waits for one pattern and
 // then for the other, with a parameter for each node that they share.
 #include "frontends/session/lower/lowering.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -119,11 +120,8 @@ private:
     nodes_.declare(name, type);
     const Expr object = Expr::variable(name.text, system_.sortOf(type));
     scope_.bind(name.text, {.value = object, .type = type, .isOpen = true});
-    std::vector<Expr> kinds;
-    kinds.reserve(type.archetypes.size());
-    for (const Id archetype : type.archetypes) {
-      kinds.push_back(system_.isOf(object, archetype));
-    }
+    const std::vector<Expr> kinds =
+        mapToVector(type.archetypes, [&](const Id archetype) { return system_.isOf(object, archetype); });
     conditions_.push_back(kinds.empty() ? Expr() : anyOf(kinds));
   }
 

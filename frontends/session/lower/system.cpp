@@ -2,6 +2,8 @@
 // share a class, and the others each have their own.
 #include "frontends/session/lower/system.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -57,11 +59,8 @@ Sort System::sortOf(const Type& type) const {
 }
 
 std::string System::describe(const Type& type) const {
-  std::vector<std::string> names;
-  names.reserve(type.archetypes.size());
-  for (const Id archetype : type.archetypes) {
-    names.push_back(archetypes[archetype].name);
-  }
+  const std::vector<std::string> names =
+      mapToVector(type.archetypes, [&](const Id archetype) { return archetypes[archetype].name; });
   switch (type.kind) {
   case Type::Kind::Bool:
     return "a truth value";

@@ -1,5 +1,6 @@
 // What the automata of archetypes and protocols have in common.
 #include "frontends/session/lower/lowering.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::session {
 
@@ -36,10 +37,8 @@ void warnOfUnreached(const System& system, const Machine& machine, const Names& 
 }
 
 Expr isAtOneOf(const Machine& machine, const Expr& object, const Names& states) {
-  std::vector<Expr> places;
-  for (const Name& state : states) {
-    places.push_back(Expr::at(object, machine.states.at(state)));
-  }
+  const std::vector<Expr> places =
+      mapToVector(states, [&](const Name& state) { return Expr::at(object, machine.states.at(state)); });
   return states.empty() ? Expr() : anyOf(places);
 }
 

@@ -2,6 +2,8 @@
 
 #include "frontends/bpel/lower/control/races.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -42,7 +44,7 @@ Formula allStart(Round& round, const std::deque<Lowering>& instances) {
     for (const auto& [id, conditions] : each.starts) {
       const Element& element = round.model().outline[id];
       std::vector<Expr>& all = starts[firstElements.try_emplace({element.place.str(), element.kind}, id).first->second];
-      all.insert(all.end(), conditions.begin(), conditions.end());
+      llvm::append_range(all, conditions);
     }
   }
   std::vector<Formula> goals;

@@ -1,6 +1,7 @@
 // The activities that call the compensation handlers in a ledger.
 #include "frontends/bpel/lower/control/compensation.h"
 #include "frontends/bpel/lower/control/control_dependencies.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::bpel {
 
@@ -79,7 +80,7 @@ private:
   std::vector<Expr> outOfTurn(const std::vector<Expr>& latest) const {
     std::vector<Expr> holdsUp(group_.size(), Expr::boolean(false));
     std::vector<Expr> isHeldUp = holdsUp;
-    if (std::none_of(group_.begin(), group_.end(), [](const Compensable* child) { return child->beganAfter; })) {
+    if (llvm::none_of(group_, [](const Compensable* child) { return child->beganAfter; })) {
       return holdsUp;
     }
     Expr latestIsHeldUp = Expr::boolean(false);
@@ -111,11 +112,8 @@ private:
     if (ledger_.wasCountedDown) {
       counting.write(*ledger_.wasCountedDown, Expr());
     }
-    std::vector<Expr> latest;
-    latest.reserve(group_.size());
-    for (const Compensable* child : group_) {
-      latest.push_back(equal(child->stamp(), ledger_.count));
-    }
+    const std::vector<Expr> latest =
+        mapToVector(group_, [&](const Compensable* child) { return equal(child->stamp(), ledger_.count); });
     const std::vector<Expr> early = outOfTurn(latest);
     const Expr isInTurn = !anyOf(early);
     for (std::size_t index = 0; index < group_.size(); ++index) {
@@ -184,9 +182,7 @@ private:
 
   /// `transaction`, with the handlers that are yet to run uninstalled.
   Transaction givingUp(const Compensable& child, Transaction transaction) const {
-    for (const Expr& field : installed_) {
-      transaction.write(field, blankOf(field));
-    }
+    transaction.reset(installed_);
     if (child.isTerminated) {
       transaction.write(*child.isTerminated, Expr::boolean(false));
     }

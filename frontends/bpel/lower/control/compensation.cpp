@@ -2,6 +2,8 @@
 
 #include "frontends/bpel/lower/control/control_dependencies.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -60,7 +62,7 @@ void addRuns(Lowering& lowering, Compensable& made, Ledger& ledger, const Site& 
       fields.push_back(lowering.instance.addField(saved, field.sort(), ending.origin.place));
     }
     ledger.stamps.push_back(fields.front());
-    ledger.state.insert(ledger.state.end(), fields.begin(), fields.end());
+    llvm::append_range(ledger.state, fields);
   }
   if (ledger.wasCountedDown) {
     made.wasCalled =
@@ -102,7 +104,7 @@ bool canRepeatCompensation(const Activity& scope, const Dialect& dialect) {
   const auto repeats = [](const Branch& handler) {
     return handler.role != Role::EventHandler && countCompensations(*handler.body) > 1;
   };
-  return dialect.isBpel4ws() && std::any_of(scope.branches.begin(), scope.branches.end(), repeats);
+  return dialect.isBpel4ws() && llvm::any_of(scope.branches, repeats);
 }
 
 /// BPEL4WS 1.1 goes by the order of completion alone.
@@ -114,11 +116,10 @@ bool waitsForDependents(const Activity& scope, const Dialect& dialect) {
 
 std::unique_ptr<Ledger> openLedger(Lowering& lowering, const Activity& scope, const Site& site) {
   const bool canRepeat = canRepeatCompensation(scope, lowering.instance.process.dialect);
-  bool isNeeded = canRepeat;
-  forEachChild(scope, [&](const Activity& child) {
-    isNeeded = isNeeded || (child.holdsCompensation && (child.role == Role::Body || child.role == Role::EventHandler));
-  });
-  if (!isNeeded) {
+  const auto installsHandlers = [](const Activity& child) {
+    return child.holdsCompensation && (child.role == Role::Body || child.role == Role::EventHandler);
+  };
+  if (!canRepeat && !anyChild(scope, installsHandlers)) {
     return nullptr;
   }
   const std::string key = "ledger " + scope.place.str();
@@ -170,16 +171,16 @@ Site installCompensation(Lowering& lowering, const Activity& scope, const Site& 
   std::vector<Expr> state;
   if (outside.inLoop) {
     state = lowering.declarations.lastingFields(scope);
-    state.insert(state.end(), snapshot.fields.begin(), snapshot.fields.end());
+    llvm::append_range(state, snapshot.fields);
     if (own != nullptr) {
-      state.insert(state.end(), own->state.begin(), own->state.end());
+      llvm::append_range(state, own->state);
     }
   }
   if (ledger.beginnings.contains(&scope)) {
     state.push_back(ledger.beginnings.at(&scope));
   }
   std::vector<Expr>& keeper = outside.repeatsInScope ? made.live : ledger.state;
-  keeper.insert(keeper.end(), state.begin(), state.end());
+  llvm::append_range(keeper, state);
   const int depth = outside.repeatsInScope ? lowering.round.options.bounds.compensations : 1;
   addRuns(lowering, made, ledger, ending, depth);
   if (waitsForDependents(scope, lowering.instance.process.dialect)) {

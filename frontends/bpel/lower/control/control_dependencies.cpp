@@ -19,7 +19,7 @@ void addLinksIntoEarlierSteps(const Activity& step, std::vector<const Link*>& li
     if (earlier.get() == &step) {
       return;
     }
-    links.insert(links.end(), earlier->entering.begin(), earlier->entering.end());
+    llvm::append_range(links, earlier->entering);
   }
 }
 
@@ -41,7 +41,7 @@ std::vector<const Link*> linksBefore(const Activity& activity, const Activity* o
     if (inner->parent->kind == Activity::Kind::Sequence) {
       addLinksIntoEarlierSteps(*inner, links);
     }
-    links.insert(links.end(), inner->parent->targets.begin(), inner->parent->targets.end());
+    llvm::append_range(links, inner->parent->targets);
   }
   return links;
 }

@@ -4,6 +4,8 @@
 #include "frontends/bpel/lower/data/contents.h"
 #include "frontends/bpel/lower/data/external_variables.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -12,7 +14,7 @@ namespace {
 
 bool takesRequests(const MessageExchange* exchange) {
   const auto isTwoWay = [](const Port& port) { return port.second->output != nullptr; };
-  return std::any_of(exchange->ports.begin(), exchange->ports.end(), isTwoWay);
+  return llvm::any_of(exchange->ports, isTwoWay);
 }
 
 } // namespace
@@ -36,7 +38,7 @@ Declarations::Declarations(Instance& instance) : instance_(instance), round_(ins
     linksOf_[link.scope].push_back(&link);
   }
   forEachActivity(*instance.process.root, [&](const Activity& activity) {
-    if (std::any_of(activity.messageExchanges.begin(), activity.messageExchanges.end(), takesRequests)) {
+    if (llvm::any_of(activity.messageExchanges, takesRequests)) {
       const Activity* holder = &activity;
       while (holder != nullptr && holdersOfRequests_.insert(holder).second) {
         holder = holder->parent;
@@ -94,17 +96,14 @@ bool Declarations::declare(const Activity& scope, const Context& context, Transa
 
 std::vector<Expr> Declarations::lastingFields(const Activity& scope) {
   std::vector<Expr> lasting;
-  const auto add = [&](const Store& store) {
-    const std::vector<Expr> fields = store.fields();
-    lasting.insert(lasting.end(), fields.begin(), fields.end());
-  };
+
   for (const Variable* variable : scope.variables) {
     if (variable->outlivesScope) {
-      add(instance_.variables[variable]);
+      llvm::append_range(lasting, instance_.variables[variable].fields());
     }
   }
   for (const CorrelationSet* set : scope.correlationSets) {
-    add(*instance_.variables.sets.at(set));
+    llvm::append_range(lasting, instance_.variables.sets.at(set)->fields());
   }
   for (const PartnerLink* link : linksOf_[&scope]) {
     if (const std::optional<Expr> address = assignedAddress(*link)) {
@@ -123,8 +122,7 @@ Declarations::Snapshot Declarations::takeSnapshot(const Branch& handler, const C
     copy.isRestored = true;
     Contents(completion, instance_.schemas).copyVariable(copy, live);
     snapshot.stores[variable] = &live;
-    const std::vector<Expr> fields = copy.fields();
-    snapshot.fields.insert(snapshot.fields.end(), fields.begin(), fields.end());
+    llvm::append_range(snapshot.fields, copy.fields());
   }
   const Footprint footprint(*handler.body);
   for (const PartnerLink& link : instance_.process.partnerLinks) {

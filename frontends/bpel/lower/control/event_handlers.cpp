@@ -43,9 +43,7 @@ public:
     lowering_.faults.attempt(starting.awaiting(isCreated || isDone), "listens", enabling_,
                              event("listen", {site_.label}), listening_.from);
     Transaction disabling = round_.begin();
-    for (const Expr& field : held) {
-      disabling.write(field, blankOf(field));
-    }
+    disabling.reset(held);
     threads_.step(listening_.awaiting(isDone && !anyOf(arrivals_)), "stops listening", disabling, {},
                   event("unlisten", {site_.label}), draining.from);
     threads_.step(draining.awaiting(allOf(areIdle_)), "joins", round_.begin(), {}, event("unfork", {site_.label}), to,

@@ -140,9 +140,7 @@ Expr Faults::isSignalled(Catcher& catcher) {
 Catcher& Faults::targetOf(const Site& site, Transaction& transaction) {
   Catcher* target = site.context.catcher;
   for (; target->isTransparent && staysOnThread(site, *target); target = target->site.context.catcher) {
-    for (const Expr& field : target->resets) {
-      transaction.write(field, blankOf(field));
-    }
+    transaction.reset(target->resets);
   }
   return *target;
 }
@@ -236,7 +234,7 @@ void Faults::raiseOne(const Site& site, Transaction transaction, const Expr& gua
     threads_.exit(site, verb, std::move(transaction), std::move(rule));
     return;
   }
-  rule.events.insert(rule.events.end(), site.from.events.begin(), site.from.events.end());
+  llvm::append_range(rule.events, site.from.events);
   Catcher& target = targetOf(site, transaction);
   if (&target == &outside() && staysOnThread(site, target)) {
     leaveProcess(site, verb, transaction, std::move(rule), fault);
@@ -279,7 +277,7 @@ void Faults::forward(const Site& site, Transaction transaction, const Expr& guar
     return;
   }
   Rule rule{.moves = std::move(others), .guard = guard, .events = {event("rethrow", {site.label})}};
-  rule.events.insert(rule.events.end(), site.from.events.begin(), site.from.events.end());
+  llvm::append_range(rule.events, site.from.events);
   Catcher& target = targetOf(site, transaction);
   target.arriving |= raisings;
   deliver(site, "passes its fault on", std::move(transaction), std::move(rule), target, field);
@@ -291,9 +289,7 @@ void Faults::forwardAll(Catcher& catcher) {
   }
   Transaction transaction = round_.begin();
   transaction.write(fieldOf(catcher), Expr::number(0));
-  for (const Expr& field : catcher.resets) {
-    transaction.write(field, blankOf(field));
-  }
+  transaction.reset(catcher.resets);
   forward(landingOf(catcher), transaction, {}, fieldOf(catcher), catcher.arriving);
 }
 

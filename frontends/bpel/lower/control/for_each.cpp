@@ -4,6 +4,7 @@
 #include "frontends/bpel/lower/control/lowering.h"
 #include "frontends/bpel/lower/data/contents.h"
 #include "frontends/bpel/lower/data/expressions.h"
+#include "ir/build/expressions.h"
 
 namespace lowerc::bpel {
 
@@ -43,7 +44,7 @@ private:
     const xpath::Atom result =
         Evaluator(beginning_, lowering_.instance.variables, expression.tree.place).number(expression);
     const Expr& value = result.value;
-    const Expr whole = value.sort().isWhole() ? value : Expr::apply(Op::Floor, {value});
+    const Expr whole = floorOf(value);
     const Expr fits = atMost(Expr::number(0), value) && atMost(value, Expr::number(std::int64_t{UINT32_MAX}));
     beginning_.failIf(!(result.isKnown && !result.isInfinite && equal(whole, value) && fits), "invalidExpressionValue",
                       "this is no unsignedInt", expression.tree.place);

@@ -1,5 +1,7 @@
 #include "frontends/bpel/lower/control/groups.h"
 
+#include "ir/core/ranges.h"
+
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -35,9 +37,7 @@ Site Group::addWaiting(const std::string& suffix, const std::vector<Expr>& held)
 
 Transaction Group::releases(const std::vector<Expr>& held) const {
   Transaction transaction = threads_.releasing(members_);
-  for (const Expr& field : held) {
-    transaction.write(field, blankOf(field));
-  }
+  transaction.reset(held);
   if (isCutShort_) {
     transaction.write(*isCutShort_, Expr::boolean(false));
   }
@@ -45,11 +45,8 @@ Transaction Group::releases(const std::vector<Expr>& held) const {
 }
 
 void Group::close(const Point& next) {
-  std::vector<Move> moves;
-  moves.reserve(members_.size());
-  for (const Id member : members_) {
-    moves.push_back(threads_.move(member, none, Threads::idle));
-  }
+  const std::vector<Move> moves =
+      mapToVector(members_, [&](const Id member) { return threads_.move(member, none, Threads::idle); });
   const Expr areQuiet = threads_.areQuiet(members_);
   const Expr& outerStop = site_.context.stop;
   for (const auto& [waiting, held] : waiting_) {

@@ -1,6 +1,7 @@
 #include "frontends/bpel/lower/control/isolation.h"
 
 #include "frontends/bpel/lower/control/footprint.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::bpel {
 
@@ -11,10 +12,9 @@ Expr Isolation::addLock(const std::string& name, const Place& place) {
 }
 
 const Isolation::Lock& Isolation::lockOf(const std::string& name, const Place& place) {
-  if (!locks_.contains(name)) {
-    locks_[name] = {addLock(name + " is locked", place), addLock(name + " is locked for writing", place)};
-  }
-  return locks_.at(name);
+  return getOrCreate(locks_, name, [&] {
+    return Lock{addLock(name + " is locked", place), addLock(name + " is locked for writing", place)};
+  });
 }
 
 std::vector<Isolation::Claim> Isolation::claimsOf(const Activity& scope) {

@@ -9,9 +9,8 @@ using namespace ir;
 namespace {
 
 bool hasEarlyEventHandlers(const Activity& activity) {
-  bool found = activity.holdsStartActivity && activity.handler(Role::EventHandler) != nullptr;
-  forEachChild(activity, [&](const Activity& child) { found = found || hasEarlyEventHandlers(child); });
-  return found;
+  return (activity.holdsStartActivity && activity.handler(Role::EventHandler) != nullptr) ||
+         anyChild(activity, hasEarlyEventHandlers);
 }
 
 } // namespace

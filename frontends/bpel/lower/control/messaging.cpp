@@ -6,6 +6,7 @@
 #include "frontends/bpel/lower/data/copy.h"
 #include "frontends/bpel/lower/data/parameters.h"
 #include "frontends/bpel/lower/data/unset_variables.h"
+#include "ir/core/containers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -133,10 +134,7 @@ Initialised Messaging::take(const Site& waiting, const Channel& channel, const E
     if (request.caller && channel.caller) {
       transaction.writeRegardless(*request.caller, ifThenElse(request.isOpen, *request.caller, *channel.caller));
       transaction.writeRegardless(*channel.caller, Expr::number(0));
-      if (std::vector<Expr>& callers = partners_.inbound(exchange.port()).callers;
-          !llvm::is_contained(callers, *request.caller)) {
-        callers.push_back(*request.caller);
-      }
+      addOnce(partners_.inbound(exchange.port()).callers, *request.caller);
     }
     declarations_.noteTaking(request, waiting.origin);
   }

@@ -129,7 +129,7 @@ std::vector<Answer> Partners::undeclaredFaults(const Port& port) const {
   std::vector<Answer> faults = {{undeclaredFault, nullptr, false}};
   for (const auto& [name, message] : uses_.at(port).caught) {
     const auto isIt = [&name = name](const xml::Operation::Fault& declared) { return declared.name == name; };
-    if (std::none_of(operation.faults.begin(), operation.faults.end(), isIt)) {
+    if (llvm::none_of(operation.faults, isIt)) {
       faults.push_back({name, operation.output != nullptr ? message : nullptr, false});
     }
   }
@@ -210,8 +210,7 @@ Outbound& Partners::outbound(const Port& port) {
   found->request = &record(port, *operation->input, declared.request, found->origin);
   found->answers = declaredAnswers(*operation);
   if (operation->output != nullptr) {
-    const std::vector<Answer> undeclared = undeclaredFaults(port);
-    found->answers.insert(found->answers.end(), undeclared.begin(), undeclared.end());
+    llvm::append_range(found->answers, undeclaredFaults(port));
   }
   found->records = records(port, found->answers, declared.response, found->origin);
   if (instance_.routes.outbox(port) != nullptr) {

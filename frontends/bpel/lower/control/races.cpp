@@ -1,5 +1,7 @@
 #include "frontends/bpel/lower/control/races.h"
 
+#include "ir/core/ranges.h"
+
 #include <span>
 
 namespace lowerc::bpel {
@@ -42,27 +44,21 @@ std::map<Id, Contention> byThread(const std::vector<Access>& accesses) {
 }
 
 Expr someRace(const std::map<Id, Contention>& threads) {
-  std::vector<Contention> listed;
-  listed.reserve(threads.size());
-  for (const auto& [thread, contention] : threads) {
-    listed.push_back(contention);
-  }
+  const std::vector<Contention> listed = mapToVector(threads, [](const auto& entry) { return entry.second; });
   return listed.empty() ? Expr::boolean(false) : contentionAmong(listed).races;
 }
 
 /// Takes out of the accesses what they all require, which the formula then says once, and returns it.
 Expr hoistCommon(std::vector<Access>& accesses) {
   std::vector<Expr> common = accesses.front().isReady.conjuncts();
-  const auto isIn = [](const std::vector<Expr>& list, const Expr& each) {
-    return std::find(list.begin(), list.end(), each) != list.end();
-  };
+
   for (const Access& access : accesses) {
     const std::vector<Expr> own = access.isReady.conjuncts();
-    std::erase_if(common, [&](const Expr& each) { return !isIn(own, each); });
+    std::erase_if(common, [&](const Expr& each) { return !llvm::is_contained(own, each); });
   }
   for (Access& access : accesses) {
     std::vector<Expr> own = access.isReady.conjuncts();
-    std::erase_if(own, [&](const Expr& each) { return isIn(common, each); });
+    std::erase_if(own, [&](const Expr& each) { return llvm::is_contained(common, each); });
     access.isReady = allOf(own);
   }
   return allOf(common);
@@ -73,13 +69,13 @@ public:
   RaceFinder(Instance& instance, const Threads& threads) : round_(instance.round), threads_(threads) {}
 
   void examine(const std::string& name, std::vector<Access> all) {
-    if (std::none_of(all.begin(), all.end(), [](const Access& access) { return access.writes; })) {
+    if (llvm::none_of(all, [](const Access& access) { return access.writes; })) {
       return;
     }
     required_ = hoistCommon(all) && !threads_.isExiting();
     const auto isSure = [](const Access& access) { return access.doubt.empty(); };
     std::vector<Access> sure;
-    std::copy_if(all.begin(), all.end(), std::back_inserter(sure), isSure);
+    llvm::copy_if(all, std::back_inserter(sure), isSure);
     addSureRaces(name, sure);
     if (const auto doubted = std::find_if_not(all.begin(), all.end(), isSure); doubted != all.end()) {
       round_.builder.addRule({.name = "possible race on " + name,

@@ -6,6 +6,8 @@
 #include "frontends/bpel/lower/data/transaction.h"
 #include "frontends/bpel/lower/data/variables.h"
 #include "frontends/bpel/read/options.h"
+#include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <algorithm>
 
@@ -29,10 +31,7 @@ struct Round {
   ir::Expr at(ir::Id thread, ir::Id location) const { return ir::Expr::at(model().objectExpr(thread), location); }
 
   ir::Sort enumeration(const std::string& name, const std::vector<std::string>& members) {
-    if (!enumerations.contains(name)) {
-      enumerations[name] = builder.addEnumeration(name, members);
-    }
-    return enumerations.at(name);
+    return ir::getOrCreate(enumerations, name, [&] { return builder.addEnumeration(name, members); });
   }
   /// From 0 to what `Pieces::measureAtLeast` is told under this name.
   ir::Sort countSort(const std::string& what) const { return ir::Sort::range(0, std::max(1, pieces.measure(what))); }
@@ -76,11 +75,8 @@ inline ir::Event event(const std::string& name, const std::vector<std::string>& 
   return made;
 }
 
-inline ir::Expr blankOf(const ir::Expr& field) {
-  return ir::Expr::constant(ir::Value::defaultOf(field.sort()));
-}
 inline ir::Expr isBlank(const ir::Expr& field) {
-  return ir::equal(field, blankOf(field));
+  return ir::equal(field, ir::blankOf(field));
 }
 inline ir::Expr memberOf(const ir::Expr& field, int index) {
   return ir::Expr::constant(ir::EnumMember{field.sort().id, index});
@@ -88,9 +84,6 @@ inline ir::Expr memberOf(const ir::Expr& field, int index) {
 inline ir::Expr plus(const ir::Expr& number, int amount) {
   const ir::Op op = amount < 0 ? ir::Op::Subtract : ir::Op::Add;
   return amount == 0 ? number : ir::Expr::apply(op, {number, ir::Expr::number(std::abs(amount))});
-}
-inline ir::Expr atMost(const ir::Expr& left, const ir::Expr& right) {
-  return ir::Expr::apply(ir::Op::LessEqual, {left, right});
 }
 
 } // namespace lowerc::bpel

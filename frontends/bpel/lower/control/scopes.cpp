@@ -11,15 +11,11 @@ using namespace ir;
 namespace {
 
 bool rethrows(const Activity& handler) {
-  bool found = false;
-  forEachActivity(handler, [&](const Activity& each) { found = found || each.kind == Activity::Kind::Rethrow; });
-  return found;
+  return handler.kind == Activity::Kind::Rethrow || anyChild(handler, rethrows);
 }
 
 bool holdsHandlers(const Activity& activity) {
-  bool found = activity.role != Role::Body;
-  forEachChild(activity, [&](const Activity& child) { found = found || holdsHandlers(child); });
-  return found;
+  return activity.role != Role::Body || anyChild(activity, holdsHandlers);
 }
 
 class ScopeLowering {
@@ -72,7 +68,7 @@ private:
   bool needsEpilogue() const {
     const auto hasLinks = [](const Branch& handler) { return !handler.body->leaving.empty(); };
     return scope_.parent == nullptr || installsCompensation() || declarations_.holdsRequests(scope_) ||
-           std::any_of(scope_.branches.begin(), scope_.branches.end(), hasLinks);
+           llvm::any_of(scope_.branches, hasLinks);
   }
 
   /// Whether a fault must come to this scope, rather than go straight to the next one.
@@ -312,9 +308,7 @@ private:
     const Site handled = site.at(threads_.addLocation(site, "handled"));
     after_.add(lower(lowering_, *handler.body, site.at(start.location), initialised, handled.from));
     Transaction transaction = round_.begin();
-    for (const Expr& field : site.context.catcher->resets) {
-      transaction.write(field, blankOf(field));
-    }
+    transaction.reset(site.context.catcher->resets);
     declarations_.requireReplies(firstRequest_, transaction);
     faults_.attempt(handled, "ends", transaction, event("end", {site_.label}), to);
     faults_.forwardAll(*site.context.catcher);

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
-
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -117,9 +115,7 @@ void Threads::close(const Region& region, const Site& site) {
   }
   for (const Id location : region.locations) {
     Transaction transaction = round_.begin();
-    for (const Expr& field : released[location]) {
-      transaction.write(field, blankOf(field));
-    }
+    transaction.reset(released[location]);
     step(site.at(location).shielded().awaiting(site.context.stop), "is terminated", transaction, {},
          event("terminate", {site.label}), {region.terminating});
   }
@@ -162,8 +158,8 @@ void Threads::addRule(const Site& site, const std::string& verb, const Transacti
 void Threads::step(const Site& site, const std::string& verb, const Transaction& transaction, const Expr& guard,
                    const Event& happening, const Point& to, std::vector<Move> others) {
   Rule rule{.moves = std::move(others), .guard = transaction.succeeds() && guard, .events = {happening}};
-  rule.events.insert(rule.events.end(), site.from.events.begin(), site.from.events.end());
-  rule.events.insert(rule.events.end(), to.events.begin(), to.events.end());
+  llvm::append_range(rule.events, site.from.events);
+  llvm::append_range(rule.events, to.events);
   noteAccesses(site, transaction);
   addRule(site, verb, transaction, std::move(rule), to.location);
 }
@@ -199,7 +195,7 @@ void Threads::noteAccesses(const Site& site, const Transaction& transaction) {
 void Threads::exit(const Site& site, const std::string& verb, Transaction transaction, Rule rule) {
   const Context& context = site.context;
   rule.events.push_back(event("exit", {site.label}));
-  rule.events.insert(rule.events.end(), site.from.events.begin(), site.from.events.end());
+  llvm::append_range(rule.events, site.from.events);
   if (context.thread == instance_.object && !context.isSupervising) {
     rule.events.push_back(ending());
     addRule(site, verb, transaction, std::move(rule), exited_);
@@ -228,9 +224,7 @@ void Threads::addExit() {
   }
   Transaction transaction = round_.begin();
   transaction.write(isExiting(), Expr::boolean(false));
-  for (const Expr& field : releasable_) {
-    transaction.write(field, blankOf(field));
-  }
+  transaction.reset(releasable_);
   transaction.fill(rule);
   ways_.push_back(isExiting());
   round_.builder.addRule(std::move(rule));

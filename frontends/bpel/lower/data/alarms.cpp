@@ -4,6 +4,7 @@
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/lexical.h"
 #include "frontends/common/xsd/validity.h"
+#include "ir/build/expressions.h"
 #include "ir/core/durations.h"
 #include "ir/core/strings.h"
 
@@ -58,7 +59,7 @@ Expr evaluateTime(const Expression& time, bool isDeadline, Transaction& transact
 Expr evaluateInterval(const Expression& interval, Transaction& transaction, const Variables& variables) {
   Expr text = evaluateTime(interval, false, transaction, variables);
   if (interval.tree.text != call::opaque) {
-    const Expr isPositive = Expr::apply(Op::Matches, {text, Expr::string("[^-]*[1-9][^-]*")});
+    const Expr isPositive = matchesRegex(text, "[^-]*[1-9][^-]*");
     transaction.failIf(!isPositive, "invalidExpressionValue", "this interval is zero or negative", interval.tree.place);
   }
   return text;

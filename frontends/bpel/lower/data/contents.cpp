@@ -29,7 +29,7 @@ Piece* counterpart(const Piece& target, const Store& from) {
 } // namespace
 
 Replacement Replacement::text(const xml::Lexical& text) {
-  return {xml::textTree([text](xml::Use /*use*/) { return text; }), Keeps::Attributes};
+  return {xml::textTree(text), Keeps::Attributes};
 }
 
 Replacement Replacement::textOf(const xml::TreePtr& source, const xml::Guesser& guess) {

@@ -11,6 +11,7 @@
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -321,7 +322,7 @@ private:
     const Sequence sources = xpath::candidatesForOnly(source_);
     for (const Member& each : sources) {
       const Piece* holder = each.node != nullptr ? DataReader::pieceOf(*each.node->tree) : nullptr;
-      if (each.node != nullptr && each.node->is(NodeKind::Element) && (holder == nullptr || !holder->isSimple())) {
+      if (each.isElement() && (holder == nullptr || !holder->isSimple())) {
         checks.checkNotNil(*each.node->tree, sourceName_, sources.size() == 1 ? Expr() : each.condition);
       }
     }
@@ -372,10 +373,8 @@ void performExtension(const Extension& extension, Transaction& transaction, cons
   const std::string why =
       inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
   for (const Variable* variable : extension.variables) {
-    std::vector<Expr> initialised;
-    for (Piece* part : variables[variable].parts()) {
-      initialised.push_back(transaction.isInitialised(*part));
-    }
+    const std::vector<Expr> initialised =
+        mapToVector(variables[variable].parts(), [&](Piece* part) { return transaction.isInitialised(*part); });
     if (extension.needsValues) {
       transaction.mayFailIf(
           !allOf(initialised), "uninitializedVariable",

@@ -8,8 +8,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
-
 namespace lowerc::bpel {
 
 using namespace ir;
@@ -86,7 +84,7 @@ Expr isInitiated(Transaction& transaction, Store& set) {
 Correlations::Correlations(const Transfer& transfer, const Variables& variables, const Activity* scope)
     : variables_(&variables) {
   for (const Correlation& each : transfer.correlations) {
-    if (scope == nullptr || std::count(scope->correlationSets.begin(), scope->correlationSets.end(), each.set) == 0) {
+    if (scope == nullptr || !llvm::is_contained(scope->correlationSets, each.set)) {
       uses_.push_back({&each, variables.sets.at(each.set)});
     }
   }

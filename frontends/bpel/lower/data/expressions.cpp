@@ -43,10 +43,7 @@ std::string describeStep(const xml::XPathStep& step) {
 }
 
 Sequence inDocuments(Sequence value, const XPath& call) {
-  const auto isElement = [](const xpath::Member& each) {
-    return each.node != nullptr && each.node->is(xpath::Node::Kind::Element);
-  };
-  if (llvm::none_of(value, isElement)) {
+  if (llvm::none_of(value, std::mem_fn(&xpath::Member::isElement))) {
     return value;
   }
   const xpath::Member& only = value.front();

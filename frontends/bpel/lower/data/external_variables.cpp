@@ -26,7 +26,7 @@ public:
       return xml::noItems();
     }
     if (!columns_.contains(name)) {
-      const auto anyText = [text = guess_(Sort::string())](xml::Use /*use*/) { return xml::Lexical{text}; };
+      const xml::Lexical anyText{guess_(Sort::string())};
       // A null is a nil element.
       const xml::Edit nil{xml::names::nil, xml::unknownList(xml::names::nil, guess_)};
       const xml::ListPtr column =

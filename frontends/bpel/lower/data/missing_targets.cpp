@@ -2,7 +2,6 @@
 
 #include "frontends/bpel/lower/data/expressions.h"
 #include "frontends/bpel/lower/data/unset_variables.h"
-#include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
@@ -39,7 +38,7 @@ xml::QName nameOf(const xml::XPathStep& step) {
 }
 
 bool canBeCreated(const xml::XPathStep& step) {
-  return step.test == "name" && (step.axis == "child" || step.axis == "attribute");
+  return step.test == "name" && step.leadsDownOnce();
 }
 
 void grow(Evaluator& evaluator, const xpath::Member& parent, const xml::QName& name, const Expr& position) {

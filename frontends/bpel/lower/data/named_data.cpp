@@ -5,8 +5,6 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include <algorithm>
-
 namespace lowerc::bpel {
 namespace {
 
@@ -28,8 +26,7 @@ bool isPlainSpelling(const xml::SimpleType& type, const std::string& text) {
 
 /// Whether some content cannot be told from the first of each declared element.
 bool hasOpenContent(const xml::Particle& particle) {
-  return particle.most > 1 || particle.kind == xml::Particle::Kind::Any ||
-         std::any_of(particle.parts.begin(), particle.parts.end(), hasOpenContent);
+  return particle.most > 1 || particle.kind == xml::Particle::Kind::Any || llvm::any_of(particle.parts, hasOpenContent);
 }
 
 class Tracker {
@@ -52,7 +49,7 @@ public:
       pieces_.needText(piece, xml::Use::Copy);
     }
     pieces_.needPresence(piece);
-    const bool cut = piece.depth >= deepest || std::count(path_.begin(), path_.end(), &type) > 0;
+    const bool cut = piece.depth >= deepest || llvm::is_contained(path_, &type);
     if (hasOpenContent(type.content) || type.anyAttribute || (cut && type.hasElements())) {
       pieces_.needText(pieces_.child(piece, {xml::names::remainder}), xml::Use::Copy);
     }
@@ -93,7 +90,7 @@ private:
     const auto isElement = [](const auto& entry) {
       return !xml::isAttribute(entry.first.name) && entry.second->facts.most > 0;
     };
-    if (!isMessage && holdsText(type) && std::none_of(piece.children.begin(), piece.children.end(), isElement)) {
+    if (!isMessage && holdsText(type) && llvm::none_of(piece.children, isElement)) {
       pieces_.needText(piece, xml::Use::Copy);
     }
     pieces_.needPresence(piece);

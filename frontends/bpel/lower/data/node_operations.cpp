@@ -16,13 +16,9 @@ using xpath::Sequence;
 
 namespace {
 
-bool isOfKind(const Member& member, xpath::Node::Kind kind) {
-  return member.node != nullptr && member.node->is(kind);
-}
-
 Sequence thoseOfKind(const Sequence& members, xpath::Node::Kind kind) {
   Sequence found;
-  llvm::copy_if(members, std::back_inserter(found), [&](const Member& each) { return isOfKind(each, kind); });
+  llvm::copy_if(members, std::back_inserter(found), [&](const Member& each) { return each.is(kind); });
   return found;
 }
 
@@ -111,7 +107,7 @@ public:
     std::vector<std::pair<Member, xml::TreePtr>> changes;
     for (const auto& [parent, children] : siblings()) {
       Sequence nodes = children;
-      std::erase_if(nodes, [](const Member& each) { return isOfKind(each, Kind::Text); });
+      std::erase_if(nodes, [](const Member& each) { return each.is(Kind::Text); });
       xml::TreePtr tree = xpath::withoutChildren(evaluator_, parent, nodes);
       if (nodes.size() < children.size()) {
         tree = xml::withText(tree, [](xml::Use /*use*/) { return xml::Lexical(); });
@@ -124,7 +120,7 @@ public:
   void castTo(const std::string& type) {
     requireSome();
     requireElements(false);
-    const xml::ListPtr attribute = xml::oneItem(Replacement::text(xml::constantText(type)).tree);
+    const xml::ListPtr attribute = xml::oneItem(xml::textTree(xml::constantText(type)));
     std::vector<std::pair<Member, xml::TreePtr>> changes;
     for (const Member& target : xpath::expanded(evaluator_, thoseOfKind(targets_, Kind::Element))) {
       changes.emplace_back(target, xml::edited(target.node->tree, {xml::names::type, attribute}));
@@ -151,7 +147,7 @@ public:
     apply(changes);
     for (const Member& target : thoseOfKind(targets_, Kind::Element)) {
       if (isRoot(target)) {
-        const xml::ListPtr own = xml::oneItem(Replacement::text(xml::constantText(name.str())).tree);
+        const xml::ListPtr own = xml::oneItem(xml::textTree(xml::constantText(name.str())));
         evaluator_.contents().replace(
             {target}, {xml::edited(target.node->tree, {xml::names::substitute, own}), Writer::Keeps::Nothing});
       }
@@ -168,8 +164,7 @@ public:
 
 private:
   static bool areNodes(const Sequence& sources) {
-    return llvm::all_of(
-        sources, [](const Member& each) { return isOfKind(each, Kind::Element) || isOfKind(each, Kind::Attribute); });
+    return llvm::all_of(sources, [](const Member& each) { return each.is(Kind::Element) || each.is(Kind::Attribute); });
   }
 
   xml::TreePtr unknownContent() {
@@ -186,8 +181,7 @@ private:
   void requireElements(bool needsParent) {
     Sequence others;
     llvm::copy_if(targets_, std::back_inserter(others), [&](const Member& each) {
-      return isOfKind(each, Kind::Attribute) || isOfKind(each, Kind::Text) ||
-             (needsParent && isOfKind(each, Kind::Element) && isRoot(each));
+      return each.is(Kind::Attribute) || each.is(Kind::Text) || (needsParent && each.is(Kind::Element) && isRoot(each));
     });
     transaction_.failIf(xpath::isNonEmpty(others), "selectionFailure",
                         needsParent ? "the target is no element within another" : "the target is no element",

@@ -3,6 +3,7 @@
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,9 +15,7 @@ using xpath::Sequence;
 namespace {
 
 bool areElements(const Sequence& items) {
-  return llvm::all_of(items, [](const xpath::Member& each) {
-    return each.node != nullptr && each.node->is(xpath::Node::Kind::Element);
-  });
+  return llvm::all_of(items, std::mem_fn(&xpath::Member::isElement));
 }
 
 /// The element to change is the first argument, unless that is left out for the parent of the nodes that are named.
@@ -51,10 +50,8 @@ std::optional<Sequence> callOdeEdit(xpath::Host& host, const xml::XPath& call, c
   if (!namesParent && (call.operands.size() + 1 != arity || where == Where::First || where == Where::Last)) {
     return std::nullopt;
   }
-  std::vector<Sequence> arguments;
-  for (const xml::XPath& each : call.operands) {
-    arguments.push_back(xpath::evaluate(host, each, context));
-  }
+  std::vector<Sequence> arguments =
+      mapToVector(call.operands, [&](const xml::XPath& each) { return xpath::evaluate(host, each, context); });
   const xpath::NodePtr element = llvm::all_of(arguments, areElements)
                                      ? changedElement(host, arguments.front(), !namesParent, context.reached)
                                      : nullptr;

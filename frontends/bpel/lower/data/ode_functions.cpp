@@ -1,11 +1,11 @@
 #include "frontends/bpel/lower/data/ode_functions.h"
 
 #include "frontends/bpel/lower/data/ode_edits.h"
-#include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -32,7 +32,7 @@ public:
     failIf(!hasScheme, "needs an absolute URL to start from");
     const Expr isPlain = matches(0, "https?://[A-Za-z0-9.-]+(:[0-9]{1,4})?(/.*)?") && matches(1, "/?([^/: ][^:]*)?");
     mayFailIf(!isPlain, "does not take every URL");
-    return anyString();
+    return xpath::anyString(call_);
   }
 
   Sequence expandTemplate() {
@@ -41,14 +41,14 @@ public:
     if (takesPairs ? !isOfElements(1) : call_.arguments.size() % 2 == 0) {
       mayFailIf({}, "takes an element, or else names with their values");
     }
-    return anyString();
+    return xpath::anyString(call_);
   }
 
   Sequence domToString() {
     if (!isOfElements(0)) {
       mayFailIf({}, "takes an element");
     }
-    return anyString();
+    return xpath::anyString(call_);
   }
 
   /// Gives an element with a child for each piece of the text.
@@ -62,9 +62,7 @@ public:
       return {{xpath::rootElement({"", "wrapper"}, xml::unknownTree(guess), &call_.expr)}};
     }
     const auto count = [guess] { return guess.between(Expr::number(1), Expr::number(xml::mostItems)); };
-    const auto piece = [guess] {
-      return xml::textTree([text = guess(Sort::string())](xml::Use /*use*/) { return xml::Lexical{text}; });
-    };
+    const auto piece = [guess] { return xml::textTree(xml::Lexical{guess(Sort::string())}); };
     const xml::ListPtr pieces = xml::repeated(xml::unbounded, guess(), count, piece);
     const xml::TreePtr wrapper = xml::withLastChildren(xml::emptyTree(), {*space, *name}, pieces);
     return {{xpath::rootElement({"", "wrapper"}, wrapper, &call_.expr)}};
@@ -73,14 +71,11 @@ public:
 private:
   Expr matches(std::size_t index, const std::string& pattern) const {
     const Atom text = xpath::firstAtom(call_.host, call_.arguments[index]);
-    return Expr::apply(
-        Op::Matches, {xml::asString(xpath::toText(call_.host, text, xml::Use::Spelling).value), Expr::string(pattern)});
+    return matchesRegex(xpath::spellingOf(call_.host, text), pattern);
   }
 
   bool isOfElements(std::size_t index) const {
-    return llvm::all_of(call_.arguments[index], [](const xpath::Member& each) {
-      return each.node != nullptr && each.node->is(xpath::Node::Kind::Element);
-    });
+    return llvm::all_of(call_.arguments[index], std::mem_fn(&xpath::Member::isElement));
   }
 
   void failIf(const Expr& condition, const std::string& why) {
@@ -92,8 +87,6 @@ private:
     transaction_.mayFailIf(call_.context.reached && condition, fault_,
                            {inQuotes(call_.expr.text) + " " + why, call_.expr.place});
   }
-
-  Sequence anyString() const { return xpath::sequenceOf(Atom::string(xml::Lexical{call_.guesser()(Sort::string())})); }
 
   xpath::Call call_;
   Transaction& transaction_;

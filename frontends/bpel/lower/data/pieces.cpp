@@ -1,6 +1,8 @@
 #include "frontends/bpel/lower/data/pieces.h"
 
+#include "ir/build/expressions.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -171,7 +173,7 @@ Expr Pieces::presence(Piece& piece) {
     return !equal(cursor(first), Expr::number(0));
   }
   if (first.needs.count) {
-    return Expr::apply(Op::GreaterEqual, {count(first), Expr::number(piece.step.position)});
+    return atLeast(count(first), Expr::number(piece.step.position));
   }
   return Expr::boolean(piece.facts.mayExist) && presence(*piece.parent);
 }
@@ -244,9 +246,8 @@ void Pieces::declareFields(Piece& piece) {
 }
 
 const Piece* Pieces::named(const std::string& name) const {
-  const auto found = llvm::find_if(
-      pieces_, [&](const Piece& each) { return each.needs.isNamed && each.store->qualifier + each.name == name; });
-  return found != pieces_.end() ? &*found : nullptr;
+  return findOrNull(pieces_,
+                    [&](const Piece& each) { return each.needs.isNamed && each.store->qualifier + each.name == name; });
 }
 
 Piece& Pieces::child(Piece& parent, const Step& step) {

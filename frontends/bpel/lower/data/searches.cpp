@@ -54,7 +54,7 @@ public:
       const xml::XPathStep& step = path.steps[index];
       const std::size_t stepsLeft = path.steps.size() - 1 - index;
       const std::size_t applied = stepsLeft == 0 ? path.predicates.value_or(SIZE_MAX) : SIZE_MAX;
-      isRepeatable_ = isRepeatable_ && (step.axis == "child" || step.axis == "attribute");
+      isRepeatable_ = isRepeatable_ && step.leadsDownOnce();
       if (!step.predicates.empty() || step.test != "name") {
         addWord(std::to_string(stepsLeft));
         addStep(step, applied);

@@ -2,6 +2,8 @@
 
 #include "frontends/bpel/lower/data/writer.h"
 #include "frontends/common/xsd/validity.h"
+#include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -163,10 +165,7 @@ public:
   }
 
   TreePtr item(int position) override {
-    if (!items_.contains(position)) {
-      items_[position] = std::make_shared<SummaryTree>(reader(), itemPiece(position));
-    }
-    return items_.at(position);
+    return getOrCreate(items_, position, [&] { return std::make_shared<SummaryTree>(reader(), itemPiece(position)); });
   }
 
 private:
@@ -202,7 +201,7 @@ public:
 
   Expr count() override {
     if (most() <= 1 && !first().needs.count) {
-      return ifThenElse(has(1), Expr::number(1), Expr::number(0));
+      return oneIf(has(1));
     }
     reader().pieces().learnShape(first().needs.count);
     reader().pieces().needPresence(first());

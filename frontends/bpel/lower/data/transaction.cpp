@@ -1,5 +1,7 @@
 #include "frontends/bpel/lower/data/transaction.h"
 
+#include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,6 +27,12 @@ void Transaction::write(const Expr& field, const Expr& value) {
   const Expr name = choose("intermediate", field.sort().isWhole() ? Sort::integer() : field.sort());
   parameters_->definitions.emplace(name.name(), value);
   written_[field.id()] = {field, name};
+}
+
+void Transaction::reset(const std::vector<Expr>& fields) {
+  for (const Expr& field : fields) {
+    write(field, blankOf(field));
+  }
 }
 
 void Transaction::writeRegardless(const Expr& field, const Expr& value) {
@@ -110,12 +118,7 @@ void Transaction::noteWrite(Piece& piece, bool initialises) {
 }
 
 Expr Transaction::succeeds() const {
-  std::vector<Expr> conditions;
-  conditions.reserve(failures_.size());
-  for (const Failure& failure : failures_) {
-    conditions.push_back(failure.isPassed());
-  }
-  return allOf(conditions);
+  return allOf(mapToVector(failures_, [](const Failure& failure) { return failure.isPassed(); }));
 }
 
 Expr Transaction::ignoring(const std::string& fault, const std::function<void()>& attempt) {
@@ -141,7 +144,7 @@ void Transaction::fill(Rule& rule) const {
     }
   }
   rule.guard = rule.guard && allOf(assumptions_);
-  rule.events.insert(rule.events.end(), draft_.events.begin(), draft_.events.end());
+  llvm::append_range(rule.events, draft_.events);
   rule.approximate = draft_.approximate;
   if (parameters_->made.empty()) {
     return;

@@ -42,6 +42,8 @@ public:
 
   ir::Expr read(const ir::Expr& field) const;
   void write(const ir::Expr& field, const ir::Expr& value);
+  /// Writes the default value of each field's sort.
+  void reset(const std::vector<ir::Expr>& fields);
   /// A write that a failure does not undo.
   void writeRegardless(const ir::Expr& field, const ir::Expr& value);
   /// Makes all writes so far such ones.

@@ -1,10 +1,7 @@
 #include "frontends/bpel/lower/data/views.h"
 
 #include "frontends/bpel/lower/data/expressions.h"
-#include "frontends/common/trees/texts.h"
-#include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/named_values.h"
-#include "frontends/common/xpath/node_sets.h"
 
 #include <llvm/ADT/STLExtras.h>
 

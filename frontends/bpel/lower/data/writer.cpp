@@ -2,6 +2,7 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/input.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -249,7 +250,7 @@ void Writer::fillText(Piece& target, xml::Tree* source, const Expr& present) {
   }
   const Expr field = pieces_.text(target);
   // Missing data has the default value, so that equal documents are equal states.
-  const Expr blank = Expr::constant(Value::defaultOf(field.sort()));
+  const Expr blank = blankOf(field);
   Expr value = text ? text->value : blank;
   value = field.sort().is(Sort::Kind::String) ? xml::asString(value) : value;
   // The sort is too narrow only in a round that has just widened it, and is discarded.

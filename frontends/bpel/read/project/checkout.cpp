@@ -81,7 +81,7 @@ Checkout::Checkout(const fs::path& project, const std::vector<std::string>& furt
     const bool isNested = fs::weakly_canonical(folders_.front(), problem).filename() == "SOA";
     folders_.resize(std::min(folders_.size(), mostWithoutRepository + (isNested ? 1 : 0)));
   }
-  folders_.insert(folders_.end(), furtherFolders.begin(), furtherFolders.end());
+  llvm::append_range(folders_, furtherFolders);
 }
 
 const Checkout::Paths& Checkout::filesOf(std::size_t index) {
@@ -168,7 +168,7 @@ Checkout::Paths Checkout::inCatalog(const fs::path& catalog, const std::string& 
   if (std::error_code problem; depth > deepest || !fs::is_regular_file(catalog, problem)) {
     return found;
   }
-  xml::forEachElement(*xml::parseDocument(catalog, ir::readBytes(catalog)), [&](const xml::Node& entry) {
+  xml::forEachElement(*xml::parseFile(catalog), [&](const xml::Node& entry) {
     if (found.empty() && entry.name.local == "nextCatalog") {
       found = inCatalog(catalog.parent_path() / xml::pathOfLocation(entry["catalog"]), location, depth + 1);
     }

@@ -28,7 +28,7 @@ void unqualifyLocations(Node& node) {
 }
 
 std::unique_ptr<Node> readCompositeFile(const std::string& path) {
-  std::unique_ptr<Node> root = xml::parseDocument(path, ir::readBytes(path));
+  std::unique_ptr<Node> root = xml::parseFile(path);
   unqualifyLocations(*root);
   return root;
 }
@@ -71,9 +71,8 @@ Composite::Composite(const std::string& path) : root_(readCompositeFile(path)) {
 }
 
 Component Composite::readComponent(const Node& node, const Node& implementation) {
-  const fs::path source = folder() / xml::pathOfLocation(xml::trimmed(implementation.require("src").value));
-  Component component{xml::trimmed(node.require("name").value), onlyFileMeantBy(source), &node,
-                      node.first("componentType")};
+  const fs::path source = folder() / xml::pathOfLocation(implementation.required("src"));
+  Component component{node.required("name"), onlyFileMeantBy(source), &node, node.first("componentType")};
   // Before 12c, the type was a file of its own.
   for (const fs::path& path :
        {folder() / (component.name + ".componentType"), fs::path(source).replace_extension(".componentType")}) {
@@ -115,8 +114,8 @@ const Node* Composite::property(const Component* component, const std::string& n
 bool isComposite(const std::string& path) try {
   const std::string name = xml::foldedCase(fs::path(path).filename());
   std::error_code problem;
-  return name == "composite.xml" || (name.ends_with(".xml") && fs::is_regular_file(path, problem) &&
-                                     startsComposite(*xml::parseDocument(path, ir::readBytes(path))));
+  return name == "composite.xml" ||
+         (name.ends_with(".xml") && fs::is_regular_file(path, problem) && startsComposite(*xml::parseFile(path)));
 } catch (const ir::Error&) {
   return false; // What is wrong with the file is for its reader to say.
 }

@@ -22,7 +22,7 @@ std::shared_ptr<const xml::Node> readDeployment(const std::string& processFile, 
     return nullptr;
   }
   const std::string path = descriptorOf(processFile);
-  const std::shared_ptr<const xml::Node> root = xml::parseDocument(path, ir::readBytes(path));
+  const std::shared_ptr<const xml::Node> root = xml::parseFile(path);
   for (const xml::Node* entry : root->all("process")) {
     if (entry->qualified("name").local == name) {
       return {root, entry};

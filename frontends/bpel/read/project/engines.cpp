@@ -21,11 +21,10 @@ bool isShownByNamespaces(const Engine& engine, const xml::Node& process) {
   const auto showsIt = [&](const std::string& space) {
     return llvm::any_of(engine.namespaces, [&](const std::string& start) { return space.starts_with(start); });
   };
-  bool isShown = showsIt(process["targetNamespace"]);
-  xml::forEachElement(process, [&](const xml::Node& node) {
-    isShown = isShown || llvm::any_of(llvm::make_second_range(node.prefixes), showsIt);
-  });
-  return isShown;
+  const auto declaresIt = [&](const xml::Node& node) {
+    return llvm::any_of(llvm::make_second_range(node.prefixes), showsIt);
+  };
+  return showsIt(process["targetNamespace"]) || xml::anyElement(process, declaresIt);
 }
 
 bool isTurnedOn(const xml::Node& process, const std::string& spaces, const std::string& name) {
