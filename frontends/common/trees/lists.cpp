@@ -22,7 +22,7 @@ Expr hasAtLeast(List& list, int count) {
 
 class ListedItems : public List {
 public:
-  ListedItems(std::vector<TreePtr> items, Guesser guess) : items_(std::move(items)), guess_(std::move(guess)) {}
+  ListedItems(std::vector<TreePtr> items, Approximator guess) : items_(std::move(items)), guess_(std::move(guess)) {}
 
   int most() override { return static_cast<int>(items_.size()); }
   Expr has(int position) override { return Expr::boolean(position <= most()); }
@@ -51,7 +51,7 @@ private:
   }
 
   std::vector<TreePtr> items_;
-  Guesser guess_;
+  Approximator guess_;
 };
 
 /// Answers as another list does, until told otherwise.
@@ -138,7 +138,7 @@ private:
 
 class Concatenation : public List {
 public:
-  Concatenation(ListPtr first, ListPtr second, Guesser guess)
+  Concatenation(ListPtr first, ListPtr second, Approximator guess)
       : first_(std::move(first)), second_(std::move(second)), guess_(std::move(guess)) {}
 
   int most() override { return saturatedSum(first_->most(), second_->most()); }
@@ -186,7 +186,7 @@ public:
 private:
   ListPtr first_;
   ListPtr second_;
-  Guesser guess_;
+  Approximator guess_;
   std::map<int, Expr> has_;
 };
 
@@ -214,7 +214,7 @@ private:
   std::optional<Expr> count_;
 };
 
-ListPtr concatenatedRange(llvm::ArrayRef<ListPtr> lists, const Guesser& guess) {
+ListPtr concatenatedRange(llvm::ArrayRef<ListPtr> lists, const Approximator& guess) {
   if (lists.size() == 1) {
     return lists.front();
   }
@@ -232,7 +232,7 @@ Unknown doubtAboutLaterItems(const Place& place) {
           true};
 }
 
-Expr Guesser::between(const Expr& least, const Expr& most) const {
+Expr Approximator::between(const Expr& least, const Expr& most) const {
   if (least == most) {
     return least;
   }
@@ -281,7 +281,7 @@ ListPtr noItems() {
   return listOf({}, {});
 }
 
-ListPtr listOf(std::vector<TreePtr> items, Guesser guess) {
+ListPtr listOf(std::vector<TreePtr> items, Approximator guess) {
   return std::make_shared<ListedItems>(std::move(items), std::move(guess));
 }
 
@@ -296,7 +296,7 @@ ListPtr onlyIf(const Expr& condition, ListPtr list) {
   return std::make_shared<ConditionalList>(condition, std::move(list));
 }
 
-ListPtr concatenated(const std::vector<ListPtr>& lists, const Guesser& guess) {
+ListPtr concatenated(const std::vector<ListPtr>& lists, const Approximator& guess) {
   const std::vector<ListPtr> filled = filterToVector(lists, [](const ListPtr& each) { return each->most() > 0; });
   return filled.empty() ? noItems() : concatenatedRange(filled, guess);
 }

@@ -16,8 +16,8 @@ inline constexpr int shortList = 5;
 /// Why an item that has no fields of its own is not known.
 Unknown doubtAboutLaterItems(const ir::Place& place);
 
-/// Guesses that are made for one reason.
-struct Guesser {
+/// Gives arbitrary values, which over-approximate something for one reason.
+struct Approximator {
   Choices* choices;
   Unknown doubt;
 
@@ -33,10 +33,10 @@ ir::Expr isAtLeast(const ir::Expr& count, std::int64_t least);
 int saturatedSum(std::int64_t left, std::int64_t right);
 
 ListPtr noItems();
-ListPtr listOf(std::vector<TreePtr> items, Guesser guess);
+ListPtr listOf(std::vector<TreePtr> items, Approximator guess);
 ListPtr oneItem(TreePtr item);
 ListPtr onlyIf(const ir::Expr& condition, ListPtr list);
-ListPtr concatenated(const std::vector<ListPtr>& lists, const Guesser& guess);
+ListPtr concatenated(const std::vector<ListPtr>& lists, const Approximator& guess);
 /// The same items in an order that is not known.
 ListPtr shuffled(const ListPtr& list);
 /// As many items as `list` has. Each is what `make` gives for its position, or for any after `skipped` if that is 0.

@@ -13,7 +13,8 @@ namespace {
 
 class StringValue {
 public:
-  StringValue(Use use, Guesser guess) : use_(use == Use::Emptiness ? use : Use::Spelling), guess_(std::move(guess)) {
+  StringValue(Use use, Approximator guess)
+      : use_(use == Use::Emptiness ? use : Use::Spelling), guess_(std::move(guess)) {
     // Most elements that may hold others hold only text where their value is read.
     guess_.doubt.isQuiet = true;
   }
@@ -78,13 +79,13 @@ private:
   }
 
   Use use_;
-  Guesser guess_;
+  Approximator guess_;
   int elementsLeft_ = 24;
 };
 
 } // namespace
 
-Lexical stringValue(Tree& tree, Use use, const Guesser& guess) {
+Lexical stringValue(Tree& tree, Use use, const Approximator& guess) {
   return tree.mayHaveElements() ? Lexical{StringValue(use, guess).of(tree)} : tree.text(use);
 }
 

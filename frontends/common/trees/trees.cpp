@@ -39,7 +39,7 @@ Lexical textWrittenAt(const Node& element, const std::string& text) {
 
 class LiteralTree : public Tree {
 public:
-  LiteralTree(const Node& element, Guesser guess) : element_(element), guess_(std::move(guess)) {}
+  LiteralTree(const Node& element, Approximator guess) : element_(element), guess_(std::move(guess)) {}
 
   void expect(const Needs& needs) override { asked_ = needs.lists; }
   Lexical text(Use /*use*/) override { return textWrittenAt(element_, element_.text.value); }
@@ -110,13 +110,13 @@ private:
   }
 
   const Node& element_;
-  Guesser guess_;
+  Approximator guess_;
   std::map<QName, Needs::OfList> asked_;
 };
 
 class UnknownTree : public Tree {
 public:
-  explicit UnknownTree(Guesser guess) : guess_(std::move(guess)) {}
+  explicit UnknownTree(Approximator guess) : guess_(std::move(guess)) {}
 
   Lexical text(Use use) override {
     if (!text_) {
@@ -135,7 +135,7 @@ public:
   bool mayHold(const NameTest& /*test*/) override { return true; }
 
 private:
-  Guesser guess_;
+  Approximator guess_;
   std::optional<Expr> text_;
   std::map<QName, ListPtr> lists_;
 };
@@ -297,15 +297,15 @@ TreePtr textTree(const Lexical& text) {
   return textTree([text](Use /*use*/) { return text; });
 }
 
-TreePtr literalTree(const Node& element, const Guesser& guess) {
+TreePtr literalTree(const Node& element, const Approximator& guess) {
   return std::make_shared<LiteralTree>(element, guess);
 }
 
-TreePtr unknownTree(const Guesser& guess) {
+TreePtr unknownTree(const Approximator& guess) {
   return std::make_shared<UnknownTree>(guess);
 }
 
-ListPtr unknownList(const QName& name, const Guesser& guess) {
+ListPtr unknownList(const QName& name, const Approximator& guess) {
   if (name == names::substitute) {
     return noItems();
   }

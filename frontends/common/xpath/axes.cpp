@@ -42,7 +42,7 @@ Sequence textNodes(Host& host, const NodePtr& holder) {
     addIf(found, {std::make_shared<const Node>(first)}, hasText);
     return found;
   }
-  const xml::Guesser guess = host.guesser("text that stands between elements");
+  const xml::Approximator guess = host.approximator("text that stands between elements");
   const auto someText = [guess] {
     const Expr any = guess(Sort::string());
     return xml::textTree(xml::Lexical{ifThenElse(xml::isEmptyText(any), Expr::string(" "), any)});
@@ -61,7 +61,7 @@ Sequence textNodes(Host& host, const NodePtr& holder) {
 
 Sequence childNodes(Host& host, const NodePtr& from, const XPathStep& step, const Context& context) {
   if (from->is(Kind::Unknown) || step.test == "comment" || step.test == "processing-instruction") {
-    return {unknownNodesIn(from, host.guesser("what this step selects"))};
+    return {unknownNodesIn(from, host.approximator("what this step selects"))};
   }
   if (!hasChildren(*from)) {
     return {};
@@ -185,7 +185,7 @@ Expr passes(Host& host, const NodePtr& node, const XPathStep& step) {
     return {};
   }
   if (node->is(Kind::Unknown)) {
-    return host.guesser("the name of a node that is not known")();
+    return host.approximator("the name of a node that is not known")();
   }
   if (!selectsNamed(step) || !node->is(step.axis == "attribute" ? Kind::Attribute : Kind::Element)) {
     return Expr::boolean(step.test == "text" && node->is(Kind::Text));
@@ -212,7 +212,8 @@ Sequence holdersFor(Host& host, const NodePtr& from, const XPathStep& step, cons
   }
   if (!host.hasTypedNodes() && from->is(Kind::Element) && isTooDeep(host, from)) {
     if (from->tree->mayHaveElements()) {
-      found.push_back(unknownNodesIn(from, host.guesser("what lies this deep, or within a wildcard of the schema,")));
+      found.push_back(
+          unknownNodesIn(from, host.approximator("what lies this deep, or within a wildcard of the schema,")));
     }
     return found;
   }
@@ -235,7 +236,7 @@ Sequence followAxis(Host& host, const NodePtr& from, const XPathStep& step, cons
     return descendants(host, from, step, context);
   }
   if (step.axis == "namespace" || from->is(Kind::Unknown)) {
-    return {unknownNodesIn(lineageOf(from).front(), host.guesser("what the axis " + step.axis + " selects here"))};
+    return {unknownNodesIn(lineageOf(from).front(), host.approximator("what the axis " + step.axis + " selects here"))};
   }
   return step.axis.ends_with("-sibling") ? siblings(host, from, step, context) : outside(host, from, step, context);
 }

@@ -62,7 +62,7 @@ xml::LazyText calendarText(xml::LazyText make) {
 
 Atom unknownInCalendar(Host& host, const std::string& type, const std::string& what) {
   const xml::SimpleType& builtIn = builtInCalled(type);
-  const xml::Guesser guess = host.guesser(what);
+  const xml::Approximator guess = host.approximator(what);
   Atom atom = Atom::string(calendarText([&builtIn, guess](xml::Use /*use*/) {
     return xml::guessValidText(builtIn, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
   }));
@@ -86,7 +86,7 @@ Atom castToCalendar(Host& host, const Atom& atom, const xml::SimpleType& type, c
   host.fail(context.reached && result.isKnown &&
                 !xml::isValidText(read(xml::Use::TypedValue), type, host.place, host.choices()),
             "a text that is no xsd:" + type.builtIn + " is taken as one");
-  const xml::Guesser guess = host.guesser("the canonical form of a date, time or duration");
+  const xml::Approximator guess = host.approximator("the canonical form of a date, time or duration");
   result.read = [read, guess, &type](xml::Use use) {
     if (use == xml::Use::Spelling) {
       return xml::guessValidText(type, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
@@ -113,7 +113,7 @@ Expr compareInCalendar(Host& host, Op op, const Atom& left, const Atom& right, c
   if (const std::optional<int> order = orderOfConstants(one, converted(right))) {
     return Expr::apply(op, {Expr::number(*order), Expr::number(0)});
   }
-  return host.guesser("the order of two dates, times or durations")();
+  return host.approximator("the order of two dates, times or durations")();
 }
 
 Atom calculateInCalendar(Host& host, const std::string& name, const Atom& left, const Atom& right,

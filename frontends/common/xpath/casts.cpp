@@ -96,7 +96,7 @@ Atom cast(const Call& call, const Atom& atom, const xml::SimpleType& type) {
   }
   host.fail(call.context.reached && text.isKnown && !isValidAs(host, text, type),
             "a text that is no xsd:" + type.builtIn + " is taken as one");
-  return Atom::string(xml::Lexical{call.guesser()(Sort::string())});
+  return Atom::string(xml::Lexical{call.approximator()(Sort::string())});
 }
 
 } // namespace
@@ -119,7 +119,7 @@ Sequence isCastable(Host& host, const xml::XPath& expr, const Context& context) 
   const bool isText = atom.is(Atom::Type::String) && atom.calendarType == nullptr;
   const Expr fits = type != nullptr && isText
                         ? isValidAs(host, atom, *type) && hasAllowedParts(host, atom, expr.function)
-                        : host.guesser("whether this value can be cast")();
+                        : host.approximator("whether this value can be cast")();
   const Expr isOneThatFits = !hasAtLeast(host, value, 2) && fits;
   const Expr isThere = isNonEmpty(value);
   return sequenceOf(Atom::boolean(expr.text == "castable?" ? !isThere || isOneThatFits : isThere && isOneThatFits));

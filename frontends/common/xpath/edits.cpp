@@ -115,7 +115,7 @@ ListPtr withoutItem(Host& host, const ListPtr& old, const Member& child) {
     return spliced(host, old, xml::sumOf({child.node->position, Expr::number(-1)}), xml::noItems(), Expr::number(1));
   }
   const Expr skipped = Expr::number(child.node->skipped);
-  const xml::Guesser guess = host.laterItems();
+  const xml::Approximator guess = host.laterItems();
   const ListPtr rest = xml::repeated(
       xml::unbounded, guess(), [guess, old] { return guess.between(Expr::number(1), old->count()); },
       [old] { return old->anyAfter(0); });
@@ -138,7 +138,7 @@ TreePtr withInserted(Host& host, const NodePtr& element, Where where, const Sequ
                      const Sequence& inserted) {
   const bool needsAnchor = where == Where::Before || where == Where::After;
   if (needsAnchor && !areChildrenOf(host, element, children)) {
-    return xml::unknownTree(host.guesser("where nodes are inserted among these"));
+    return xml::unknownTree(host.approximator("where nodes are inserted among these"));
   }
   if (needsAnchor && (children.size() != 1 || children.front().range)) {
     return withInsertedAnywhere(host, element->tree, inserted);
@@ -158,7 +158,7 @@ TreePtr withInserted(Host& host, const NodePtr& element, Where where, const Sequ
 TreePtr withoutChildren(Host& host, const NodePtr& element, const Sequence& children) {
   const auto isComputed = [](const Member& each) { return !each.range && !each.node->position.isConstant(); };
   if (!areChildrenOf(host, element, children) || (children.size() > 1 && llvm::any_of(children, isComputed))) {
-    return xml::unknownTree(host.guesser("what is left once these nodes are deleted"));
+    return xml::unknownTree(host.approximator("what is left once these nodes are deleted"));
   }
   // From the last on, so that the positions of the others stay what they are.
   Sequence sorted = children;

@@ -44,7 +44,7 @@ Sequence indexWithin(const Call& call) {
   const Expr sought = spellingAt(call, 1);
   Expr index = Expr::apply(Op::Length, {Expr::apply(Op::SubstringBefore, {text, sought})});
   if (call.name().starts_with("last")) {
-    index = call.guesser().between(index, Expr::apply(Op::Length, {text}));
+    index = call.approximator().between(index, Expr::apply(Op::Length, {text}));
   }
   return sequenceOf(Atom::count(ifThenElse(Expr::apply(Op::Contains, {text, sought}), index, Expr::number(-1))));
 }
@@ -61,7 +61,7 @@ Sequence extremeOfNodes(const Call& call) {
 Sequence trimmedAtOneEnd(const Call& call) {
   const Expr text = spellingAt(call, 0);
   const Expr hasSpace = matchesRegex(text, call.name() == "left-trim" ? R"(\s[\s\S]*)" : R"([\s\S]*\s)");
-  return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.guesser()(Sort::string()), text)}));
+  return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.approximator()(Sort::string()), text)}));
 }
 
 Sequence shiftedMoment(const Call& call) {

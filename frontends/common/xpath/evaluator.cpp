@@ -440,8 +440,8 @@ Sequence nodesIn(Host& host, const Sequence& value, const Context& context) {
       nodes.push_back(member);
     } else if (member.atom->mayBeNodes) {
       const xml::Unknown& doubt = member.atom->doubt;
-      const xml::Guesser guess =
-          doubt.why.empty() ? host.guesser("what lies within an opaque value") : host.guesser(doubt);
+      const xml::Approximator guess =
+          doubt.why.empty() ? host.approximator("what lies within an opaque value") : host.approximator(doubt);
       addIf(nodes, unknownNodesIn(documentOf(xml::unknownTree(guess), &member), guess), member.condition);
     } else {
       host.fail(context.reached && member.condition, "nodes are needed");

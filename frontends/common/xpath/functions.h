@@ -28,7 +28,9 @@ struct Call {
   /// For a parameter of the type string, to which XPath 2.0 converts only the value of a node.
   Atom stringArgument(std::size_t index) const;
   Atom number(std::size_t index) const;
-  xml::Guesser guesser() const { return host.guesser("the result of the function " + ir::inQuotes(expr.text)); }
+  xml::Approximator approximator() const {
+    return host.approximator("the result of the function " + ir::inQuotes(expr.text));
+  }
 };
 
 struct Function {

@@ -79,8 +79,8 @@ xml::NameTest nameTestOf(const xml::XPathStep& step) {
 }
 
 Atom Host::valueOf(const NodePtr& node) {
-  const xml::Guesser guess =
-      guesser("the string value of an element with many others in it, or with text between them,");
+  const xml::Approximator guess =
+      approximator("the string value of an element with many others in it, or with text between them,");
   Atom atom = Atom::string([node, guess](xml::Use use) { return xml::stringValue(*node->tree, use, guess); });
   atom.isOfNode = true;
   return atom;
@@ -120,7 +120,7 @@ Sequence Host::children(const NodePtr& parent, const xml::XPathStep& step, bool 
 Expr Host::hasName(const NodePtr& node, const xml::XPathStep& step) {
   const xml::NameTest test = nameTestOf(step);
   if (node->name.local.ends_with('*')) {
-    return guesser("the name of a node that a wildcard of the schema allows")();
+    return approximator("the name of a node that a wildcard of the schema allows")();
   }
   Expr hasOwnName = Expr::boolean(test.accepts(node->name));
   if (!node->parent->is(Node::Kind::Document)) {
@@ -132,7 +132,7 @@ Expr Host::hasName(const NodePtr& node, const xml::XPathStep& step) {
   }
   const Expr other = substitute->item(1)->text(xml::Use::Spelling).value;
   const Expr hasOtherName = step.test == "name" ? xml::sameText(other, Expr::string(step.name.str()))
-                                                : guesser("the name of a member of a substitution group")();
+                                                : approximator("the name of a member of a substitution group")();
   return ifThenElse(substitute->has(1), hasOtherName, hasOwnName);
 }
 
@@ -147,7 +147,7 @@ Expr Host::rootPrecedes(const Node& left, const Node& right, bool orIsSame) {
   if (areSameRoots(left, right).isTrue()) {
     return Expr::boolean(orIsSame);
   }
-  return guesser("the order of nodes from different variables")();
+  return approximator("the order of nodes from different variables")();
 }
 
 } // namespace lowerc::xpath

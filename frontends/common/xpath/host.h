@@ -108,9 +108,11 @@ public:
   virtual ir::Expr sumOver(const Member& /*member*/, const ir::Expr& term) { return term; }
 
   /// For the part of an expression that is being evaluated.
-  xml::Guesser guesser(const std::string& what) { return {&choices(), {what + " is taken as unknown", place}}; }
-  xml::Guesser guesser(const xml::Unknown& doubt) { return {&choices(), doubt}; }
-  xml::Guesser laterItems() { return {&choices(), xml::doubtAboutLaterItems(place)}; }
+  xml::Approximator approximator(const std::string& what) {
+    return {&choices(), {what + " is taken as unknown", place}};
+  }
+  xml::Approximator approximator(const xml::Unknown& doubt) { return {&choices(), doubt}; }
+  xml::Approximator laterItems() { return {&choices(), xml::doubtAboutLaterItems(place)}; }
 
   ir::Place place;
   /// How many parts of expressions have been evaluated, which has a limit.

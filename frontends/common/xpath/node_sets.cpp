@@ -85,7 +85,7 @@ Expr manageable(Host& host, const Expr& condition) {
   if (host.hasTypedNodes() || !condition.contains([&](const Expr& /*part*/) { return --partsLeft < 0; })) {
     return condition;
   }
-  return host.guesser("what a path of this complexity selects")();
+  return host.approximator("what a path of this complexity selects")();
 }
 
 Sequence manageable(Host& host, const Sequence& nodes) {
@@ -97,7 +97,7 @@ Sequence manageable(Host& host, const Sequence& nodes) {
   for (const Member& each : nodes) {
     const NodePtr document = lineageOf(each.node).front();
     if (llvm::none_of(unknown, [&](const Member& known) { return known.node->parent->owner == document->owner; })) {
-      unknown.push_back(unknownNodesIn(document, host.guesser("what a path of this complexity selects")));
+      unknown.push_back(unknownNodesIn(document, host.approximator("what a path of this complexity selects")));
     }
   }
   return unknown;
@@ -135,7 +135,7 @@ NodePtr anyItem(Host& host, const Member& list, int skipped) {
   return std::make_shared<const Node>(std::move(item));
 }
 
-Member unknownNodesIn(const NodePtr& parent, const xml::Guesser& guess) {
+Member unknownNodesIn(const NodePtr& parent, const xml::Approximator& guess) {
   const NodePtr node = std::make_shared<const Node>(Node{.kind = Node::Kind::Unknown,
                                                          .parent = parent,
                                                          .name = xml::names::otherElements,

@@ -21,7 +21,7 @@ Sequence expanded(Host& host, const Sequence& set);
 /// Any item after the first `skipped` of the list for which the member stands.
 NodePtr anyItem(Host& host, const Member& list, int skipped);
 /// Any nodes at all within the parent.
-Member unknownNodesIn(const NodePtr& parent, const xml::Guesser& guess);
+Member unknownNodesIn(const NodePtr& parent, const xml::Approximator& guess);
 /// Whether the member is a node under the root of its range, rather than something that was computed from one.
 bool liesInRange(const Member& member);
 /// Such a member, for a root that is chosen anew.

@@ -71,8 +71,8 @@ Expr isAtLeastInSize(const Expr& value, const Number& size) {
 }
 
 /// A guess that the user hears of only if a verdict rests on it.
-xml::Guesser quietGuesser(Host& host, const std::string& what) {
-  return host.guesser(xml::Unknown{what + " is taken as unknown", host.place, true});
+xml::Approximator quietApproximator(Host& host, const std::string& what) {
+  return host.approximator(xml::Unknown{what + " is taken as unknown", host.place, true});
 }
 
 /// Holds wherever the number has overflowed. The IR cannot write a constant near the largest double.
@@ -85,7 +85,7 @@ Expr mayHaveOverflowed(const Atom& number) {
 }
 
 Expr guessOverflow(Host& host, const Expr& isPossible) {
-  return isPossible.isFalse() ? isPossible : isPossible && quietGuesser(host, "whether a huge double overflows")();
+  return isPossible.isFalse() ? isPossible : isPossible && quietApproximator(host, "whether a huge double overflows")();
 }
 
 /// Holds wherever an operand that has overflowed makes the result NaN.
@@ -131,7 +131,7 @@ Atom withEitherSign(Host& host, Atom number) {
   if (number.hasUncertainSign && number.precision == Precision::Double && !isZero(number).isFalse()) {
     // With a real choice between the two, a run in which a zero is spelled plainly rests on no guess.
     const Expr isInDoubt = host.choices().choose("the sign of a zero is in doubt", Sort::boolean());
-    const Expr isOther = isInDoubt && quietGuesser(host, "whether a zero is spelled as -0")();
+    const Expr isOther = isInDoubt && quietApproximator(host, "whether a zero is spelled as -0")();
     number.hasMinusSign = !equal(number.hasMinusSign, isOther);
   }
   return number;
@@ -162,7 +162,7 @@ Expr spelledInXPath2(Host& host, const Atom& number, const Expr& value) {
     return hasExponent.isTrue() ? Expr::string(withExponent(value.value().number())) : plain;
   }
   const Expr example = Expr::string(withExponent(million));
-  const Expr any = quietGuesser(host, "the text of a double with an exponent")(Sort::string());
+  const Expr any = quietApproximator(host, "the text of a double with an exponent")(Sort::string());
   const Expr hasForm = matchesRegex(any, "-?[1-9][.][0-9]+E-?[1-9][0-9]*");
   const Expr text = ifThenElse(equal(value, Expr::number(million)), example, ifThenElse(hasForm, any, example));
   return xml::eitherText(hasExponent, text, plain);

@@ -13,7 +13,7 @@ using namespace ir;
 namespace {
 
 Sequence anyBoolean(const Call& call) {
-  return sequenceOf(Atom::boolean(call.guesser()()));
+  return sequenceOf(Atom::boolean(call.approximator()()));
 }
 
 /// Such as `year-from-dateTime`.
@@ -24,7 +24,7 @@ Sequence partOfMoment(const Call& call) {
   const std::string type = llvm::StringRef(call.name()).rsplit('-').second.str();
   castToCalendar(call.host, call.atom(0), builtInCalled(type), call.context);
   const bool isWhole = !call.name().starts_with("seconds");
-  Atom part = Atom::number(call.guesser()(isWhole ? Sort::integer() : Sort::decimal()));
+  Atom part = Atom::number(call.approximator()(isWhole ? Sort::integer() : Sort::decimal()));
   part.precision = call.context.isXPath2 ? Atom::Precision::Exact : Atom::Precision::Double;
   return sequenceOf(part);
 }
@@ -46,17 +46,17 @@ void addPartsOfMoments(Functions& functions) {
 } // namespace
 
 Sequence anyString(const Call& call) {
-  return sequenceOf(Atom::string(xml::Lexical{call.guesser()(Sort::string())}));
+  return sequenceOf(Atom::string(xml::Lexical{call.approximator()(Sort::string())}));
 }
 
 Sequence anyNumber(const Call& call) {
-  const xml::Guesser guess = call.guesser();
+  const xml::Approximator guess = call.approximator();
   const Expr value = guess(Sort::decimal());
   return sequenceOf(Atom::number(value, guess()));
 }
 
 Sequence anyItems(const Call& call) {
-  return sequenceOf({.doubt = call.guesser().doubt, .mayBeNodes = true});
+  return sequenceOf({.doubt = call.approximator().doubt, .mayBeNodes = true});
 }
 
 const Functions& opaqueFunctions() {

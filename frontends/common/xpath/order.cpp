@@ -43,8 +43,8 @@ Expr listPrecedes(Host& host, const Node& left, const Node& right) {
       return Expr::boolean(mayBeBefore);
     }
   }
-  return host.guesser("the order of " + inQuotes(left.name.local) + " and " + inQuotes(right.name.local) +
-                      ", which the schema leaves open,")();
+  return host.approximator("the order of " + inQuotes(left.name.local) + " and " + inQuotes(right.name.local) +
+                           ", which the schema leaves open,")();
 }
 
 /// Both lineages start below one node.
@@ -114,7 +114,7 @@ Expr isSame(Host& host, const NodePtr& left, const NodePtr& right) {
   const std::vector<NodePtr> toLeft = lineageOf(left);
   const std::vector<NodePtr> toRight = lineageOf(right);
   if (isLost(toLeft) || isLost(toRight)) {
-    return host.guesser("whether two nodes that are not known are the same")();
+    return host.approximator("whether two nodes that are not known are the same")();
   }
   if (toLeft.size() != toRight.size() || toLeft.size() == 1) {
     return Expr::boolean(toLeft.size() == toRight.size() && left->owner == right->owner);
@@ -133,7 +133,7 @@ Expr precedes(Host& host, const NodePtr& left, const NodePtr& right) {
   const std::vector<NodePtr> toLeft = lineageOf(left);
   const std::vector<NodePtr> toRight = lineageOf(right);
   if (isLost(toLeft) || isLost(toRight)) {
-    return host.guesser("the order of nodes that are not known")();
+    return host.approximator("the order of nodes that are not known")();
   }
   if (toLeft.size() == 1 || toRight.size() == 1) {
     return Expr::boolean(toRight.size() > 1);

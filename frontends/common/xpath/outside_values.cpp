@@ -23,12 +23,12 @@ std::string nameOfChoice(const Call& call) {
 }
 
 Expr outsideValue(const Call& call, const Sort& sort) {
-  return isFirstEvaluation(call) ? call.host.choices().choose(nameOfChoice(call), sort) : call.guesser()(sort);
+  return isFirstEvaluation(call) ? call.host.choices().choose(nameOfChoice(call), sort) : call.approximator()(sort);
 }
 
 Atom wholeNumberBetween(const Call& call, int least, int most) {
   if (!isFirstEvaluation(call)) {
-    return Atom::count(call.guesser().between(Expr::number(least), Expr::number(most)));
+    return Atom::count(call.approximator().between(Expr::number(least), Expr::number(most)));
   }
   const Expr chosen = call.host.choices().choose(nameOfChoice(call), Sort::integer());
   call.host.choices().assume(xml::isAtLeast(chosen, least) && atMost(chosen, Expr::number(most)));

@@ -106,7 +106,7 @@ Sequence extreme(const Call& call) {
   };
   constexpr std::size_t mostItems = 12;
   if (items.size() > mostItems || llvm::any_of(items, isOrderedOtherwise)) {
-    return atomIf({.doubt = call.guesser().doubt}, isNonEmpty(items));
+    return atomIf({.doubt = call.approximator().doubt}, isNonEmpty(items));
   }
   std::vector<Atom> numbers;
   Expr areKnown;
@@ -135,7 +135,7 @@ Expr partOfName(const Call& call, const NodePtr& node) {
     return Expr::string("");
   }
   if (node->name.local.ends_with('*')) {
-    return call.host.guesser("the name of a node that a wildcard of the schema allows")(Sort::string());
+    return call.host.approximator("the name of a node that a wildcard of the schema allows")(Sort::string());
   }
   const bool wantsSpace = call.name() == "namespace-uri";
   Expr own =
@@ -154,7 +154,7 @@ Expr partOfName(const Call& call, const NodePtr& node) {
     own = ifThenElse(substitute->has(1), part, own);
   }
   if (call.name() == "name" && !node->name.space.empty()) {
-    const xml::Guesser guess = call.host.guesser("the prefix of a name");
+    const xml::Approximator guess = call.host.approximator("the prefix of a name");
     const Expr prefixed =
         Expr::apply(Op::Concat, {guess(Sort::string()), Expr::apply(Op::Concat, {Expr::string(":"), own})});
     return ifThenElse(guess(), own, prefixed);

@@ -126,7 +126,7 @@ Sequence endsWith(const Call& call) {
 }
 
 /// Exact for ASCII. Of another text it is known that the result is no ASCII either, but for a few letters.
-Expr anyTextInCase(const Expr& text, bool isUp, const xml::Guesser& guess) {
+Expr anyTextInCase(const Expr& text, bool isUp, const xml::Approximator& guess) {
   const auto consistsOfAscii = [](const Expr& whole, const std::string& others) {
     return matchesRegex(whole, "([\t\n\r -~]" + others + ")*");
   };
@@ -141,7 +141,7 @@ Expr anyTextInCase(const Expr& text, bool isUp, const xml::Guesser& guess) {
 
 Sequence changeCase(const Call& call) {
   const bool isUp = call.name() == "upper-case";
-  const xml::Guesser guess = call.host.guesser("the case of a letter beyond ASCII");
+  const xml::Approximator guess = call.host.approximator("the case of a letter beyond ASCII");
   const Atom given = call.stringArgument(0);
   return lazyString(call.host, {given}, [=](const std::vector<Expr>& texts) {
     const Expr& text = texts.front();
@@ -172,12 +172,12 @@ Sequence matchesPattern(const Call& call) {
       written && call.arguments.size() == 2 ? patternOf(*written) : std::nullopt;
   if (!pattern) {
     call.host.mayFail(call.context.reached, "this regular expression is not read");
-    return sequenceOf(Atom::boolean(call.guesser()()));
+    return sequenceOf(Atom::boolean(call.approximator()()));
   }
   return sequenceOf(Atom::boolean(byCases(call.host, call.stringArgument(0), [&](const Expr& text) {
     const Expr surely = matchesRegex(text, xml::toPosix(*pattern, &xml::Pattern::sure));
     const Expr possibly = matchesRegex(text, xml::toPosix(*pattern, &xml::Pattern::possible));
-    return surely == possibly ? surely : surely || (possibly && call.guesser()());
+    return surely == possibly ? surely : surely || (possibly && call.approximator()());
   })));
 }
 
@@ -199,7 +199,7 @@ Sequence stringJoin(const Call& call) {
       requireString(call.host, *atom, call.context.given(item.condition));
     }
   }
-  const xml::Guesser guess = call.guesser();
+  const xml::Approximator guess = call.approximator();
   return sequenceOf(Atom::string([&host = call.host, items, separator, guess](Use /*use*/) {
     const Expr between = toText(host, separator, Use::Spelling).value;
     Expr joined = Expr::string("");

@@ -85,8 +85,8 @@ private:
     if (named == nullptr || llvm::none_of(contents_.variantsOf(type_), admitsIt)) {
       return noItems();
     }
-    const Guesser isBuilt = guess("whether the engine builds " + inQuotes(name.local) +
-                                  ", which only a wildcard or a derived type admits, is not known");
+    const Approximator isBuilt = guess("whether the engine builds " + inQuotes(name.local) +
+                                       ", which only a wildcard or a derived type admits, is not known");
     return onlyIf(isBuilt(), one(rules_.schemas.anyType(), *named));
   }
 
@@ -94,7 +94,7 @@ private:
     return oneItem(std::make_shared<EmptyInstance>(type, named, rules_, around_));
   }
 
-  Guesser guess(const ir::Approximation& why) const { return {&rules_.choices, {why, rules_.place, true}}; }
+  Approximator guess(const ir::Approximation& why) const { return {&rules_.choices, {why, rules_.place, true}}; }
 
   const Type& type_;
   const NamedPaths& named_;

@@ -89,7 +89,7 @@ struct Loop {
   }
 
   Outputs forMany(const Member& member, const Expr& isNonEmpty) const {
-    const xml::Guesser guess = host->laterItems();
+    const xml::Approximator guess = host->laterItems();
     if (!xpath::liesInRange(member)) {
       return onlyIf(isNonEmpty, unknownOutputs(guess));
     }

@@ -30,9 +30,10 @@ public:
       whole = texts.size() == 1 ? own : Lexical{xml::joinedTexts(whole.value, own.value)};
     }
     if (!isOrdered || (indents_ && mayHaveElements())) {
-      const Expr isKnown = isOrdered ? guesser("the white space of indented output")() : xml::isEmptyText(whole.value);
+      const Expr isKnown =
+          isOrdered ? approximator("the white space of indented output")() : xml::isEmptyText(whole.value);
       return xml::eitherText(isKnown, whole,
-                             {guesser("text that a stylesheet makes in an unknown order")(Sort::string())});
+                             {approximator("text that a stylesheet makes in an unknown order")(Sort::string())});
     }
     return whole;
   }
@@ -72,8 +73,8 @@ public:
   }
 
 private:
-  xml::Guesser guesser(const std::string& what) {
-    return host_.guesser(xml::Unknown{what + " is taken as unknown", place_});
+  xml::Approximator approximator(const std::string& what) {
+    return host_.approximator(xml::Unknown{what + " is taken as unknown", place_});
   }
 
   const Outputs& outputs() {
@@ -132,12 +133,12 @@ private:
   }
 
   xml::ListPtr gather(const QName& name) {
-    const xml::Guesser later = host_.guesser(xml::doubtAboutLaterItems(place_));
+    const xml::Approximator later = host_.approximator(xml::doubtAboutLaterItems(place_));
     if (!xml::names::isOfNodes(name)) {
       const bool isMixed =
           mayHaveElements() && llvm::any_of(outputs(), [](const Output& each) { return each.list == nullptr; });
       return name == xml::names::remainder || (isMixed || (indents_ && mayHaveElements()))
-                 ? xml::unknownList(name, guesser("how a stylesheet's result is laid out"))
+                 ? xml::unknownList(name, approximator("how a stylesheet's result is laid out"))
                  : xml::noItems();
     }
     std::vector<const Output*> outputs = outputsCalled(name);
@@ -157,7 +158,8 @@ private:
       if (!isUnnamed(each)) {
         lists.push_back(itemsOf(*each));
       } else if (!hasUnnamed.empty()) {
-        lists.push_back(xml::onlyIf(anyOf(std::exchange(hasUnnamed, {})), xml::unknownList(name, guesserOfNames())));
+        lists.push_back(
+            xml::onlyIf(anyOf(std::exchange(hasUnnamed, {})), xml::unknownList(name, approximatorOfNames())));
       }
     }
     if (isSingle) {
@@ -169,21 +171,22 @@ private:
     return isSingle && all->most() > 0 ? xml::onlyIf(all->has(1), xml::oneItem(all->item(1))) : all;
   }
 
-  xml::Guesser guesserOfNames() { return guesser("a name that a stylesheet copies or computes"); }
+  xml::Approximator approximatorOfNames() { return approximator("a name that a stylesheet copies or computes"); }
 
   /// Those that end up in the list of the output's name.
   xml::ListPtr itemsOf(const Output& output) {
     const QName& name = output.name;
     xml::ListPtr items = output.list;
     if (name.local.ends_with('*') && mayBeListedElsewhere(name)) {
-      items = xml::onlyFirst(xml::shuffled(items), guesserOfNames().between(Expr::number(0), items->count()));
+      items = xml::onlyFirst(xml::shuffled(items), approximatorOfNames().between(Expr::number(0), items->count()));
     }
     if (!xml::isAttribute(name)) {
       return items;
     }
     const Expr isLate = followsChild(output);
-    return isLate.isFalse() ? items
-                            : xml::onlyIf(!isLate || guesser("whether an attribute after a child is added")(), items);
+    return isLate.isFalse()
+               ? items
+               : xml::onlyIf(!isLate || approximator("whether an attribute after a child is added")(), items);
   }
 
   /// Whether a node whose name is not known may have the name of another list, or of another attribute.
@@ -239,7 +242,7 @@ void append(Outputs& whole, Outputs part, const Rank& rank) {
   }
 }
 
-Outputs unknownOutputs(const xml::Guesser& guess) {
+Outputs unknownOutputs(const xml::Approximator& guess) {
   Outputs outputs;
   for (const QName& name : {xml::names::otherAttributes, xml::names::otherElements}) {
     outputs.push_back({name, xml::unknownList(name, guess)});

@@ -53,7 +53,7 @@ Expr matchesSteps(xpath::Host& host, const NodePtr& node, const xml::XPath& patt
 
 Expr matches(xpath::Host& host, const NodePtr& node, const xml::XPath& pattern, const xpath::Context& context) {
   if (pattern.kind != xml::XPath::Kind::Path || !pattern.operands.empty() || node->is(xpath::Node::Kind::Unknown)) {
-    return host.guesser(xml::Unknown{"whether this pattern matches is taken as unknown", pattern.place})();
+    return host.approximator(xml::Unknown{"whether this pattern matches is taken as unknown", pattern.place})();
   }
   return matchesSteps(host, node, pattern, pattern.steps.size(), context);
 }

@@ -34,7 +34,7 @@ constexpr const char* currentNode = "current()";
 /// The source as `xsl:strip-space` may leave it.
 class StrippedTree : public xml::Tree {
 public:
-  StrippedTree(xml::TreePtr base, xml::Guesser guess) : base_(std::move(base)), guess_(std::move(guess)) {}
+  StrippedTree(xml::TreePtr base, xml::Approximator guess) : base_(std::move(base)), guess_(std::move(guess)) {}
 
   xml::Lexical text(xml::Use use) override {
     xml::Lexical own = base_->text(std::max(use, xml::Use::Number));
@@ -64,7 +64,7 @@ public:
 
 private:
   xml::TreePtr base_;
-  xml::Guesser guess_;
+  xml::Approximator guess_;
 };
 
 /// Where instructions run.
@@ -80,8 +80,9 @@ public:
       : caller_(caller), sheet_(sheet), parameters_(std::move(parameters)), reached_(std::move(reached)) {
     place = caller.place;
     const xml::TreePtr tree =
-        sheet.stripsSpace ? std::make_shared<StrippedTree>(source->tree, guesser("whether white space is stripped"))
-                          : source->tree;
+        sheet.stripsSpace
+            ? std::make_shared<StrippedTree>(source->tree, approximator("whether white space is stripped"))
+            : source->tree;
     top_.isXPath2 = sheet.isVersion2;
     top_ = at(top_, *top_.focusedOn(xpath::rootElement(source->name, tree, this)->parent).focus);
   }
@@ -181,7 +182,7 @@ private:
     constexpr int deepest = 12;
     constexpr int mostEvaluations = 100'000;
     if (frame.depth > deepest || ++evaluations > mostEvaluations) {
-      return unknownOutputs(guesser("what a stylesheet makes after this many steps"));
+      return unknownOutputs(approximator("what a stylesheet makes after this many steps"));
     }
     Outputs outputs;
     for (std::size_t index = 0; index < body.size(); ++index) {
@@ -244,7 +245,7 @@ private:
     case UnknownText:
       return textOf([&instruction] { return Atom::unknown("the text of this instruction", instruction.place); });
     default:
-      return unknownOutputs(guesser("what this instruction makes"));
+      return unknownOutputs(approximator("what this instruction makes"));
     }
   }
 
@@ -286,19 +287,19 @@ private:
   Outputs copy(const Member& item, const std::vector<Instruction>* body, const Frame& frame) {
     const NodePtr& node = item.node;
     if (item.mayBeNodes()) {
-      return unknownOutputs(guesser("a copy of a value that is not known"));
+      return unknownOutputs(approximator("a copy of a value that is not known"));
     }
     if (node == nullptr || node->is(NodeKind::Text)) {
       Outputs outputs;
       if (node == nullptr && sheet_.isVersion2) {
-        const Expr followsAtom = guesser("whether a space separates this value from another")();
+        const Expr followsAtom = approximator("whether a space separates this value from another")();
         append(outputs, onlyIf(followsAtom, textOf([] { return xpath::stringConstant(" "); })), {0});
       }
       append(outputs, textOf([this, item] { return xpath::atomOf(*this, item); }), {1});
       return outputs;
     }
     if (node->is(NodeKind::Unknown)) {
-      return unknownOutputs(guesser("a copy of a node that is not known"));
+      return unknownOutputs(approximator("a copy of a node that is not known"));
     }
     if (node->is(NodeKind::Document) && body != nullptr) {
       return run(*body, frame);
@@ -337,7 +338,7 @@ private:
     constexpr int deepest = 8;
     const Member& item = frame.context.focus->item;
     if (item.node == nullptr || item.node->is(NodeKind::Unknown) || frame.depth > deepest) {
-      return unknownOutputs(guesser("what templates make of nodes that are not known, or lie this deep,"));
+      return unknownOutputs(approximator("what templates make of nodes that are not known, or lie this deep,"));
     }
     Outputs outputs;
     Expr isLeft;

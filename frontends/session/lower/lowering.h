@@ -15,12 +15,12 @@ void lowerArchetypes(System& system);
 void lowerProperties(System& system);
 
 /// Adds the rule once for each state that the arrow leaves, with the move of `mover`.
-void addTransitions(System& system, const Machine& machine, const Arrow& arrow, const ir::Expr& mover,
+void addTransitions(System& system, const StateMachine& machine, const Arrow& arrow, const ir::Expr& mover,
                     const ir::Rule& rule);
 /// Warns of each state to which no arrows lead from the first, or from where the initial configuration has an object.
-void warnOfUnreached(const System& system, const Machine& machine, const Names& states,
+void warnOfUnreached(const System& system, const StateMachine& machine, const Names& states,
                      const std::vector<const Arrow*>& arrows);
 /// That the object is at one of the states, or anywhere if there is none.
-ir::Expr isAtOneOf(const Machine& machine, const ir::Expr& object, const Names& states);
+ir::Expr isAtOneOf(const StateMachine& machine, const ir::Expr& object, const Names& states);
 
 } // namespace lowerc::session

@@ -43,7 +43,7 @@ public:
   }
 
 private:
-  std::vector<Id> declare(const Resident& resident, const Machine& machine, const Type& type) {
+  std::vector<Id> declare(const Resident& resident, const StateMachine& machine, const Type& type) {
     std::vector<Id> objects;
     for (int copy = 1; copy <= resident.copies.value_or(1); ++copy) {
       const std::string name = resident.name.text + (resident.copies ? "[" + std::to_string(copy) + "]" : "");
@@ -65,7 +65,7 @@ private:
     }
   }
 
-  Settings settingsOf(const Resident& resident, const Machine& machine) const {
+  Settings settingsOf(const Resident& resident, const StateMachine& machine) const {
     Settings settings;
     for (const auto& [name, term] : resident.settings) {
       const Slot& slot = machine.slots.at(name);

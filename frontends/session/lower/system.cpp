@@ -214,7 +214,7 @@ void System::declareFamily(const std::set<Id>& family) {
 }
 
 /// Every state is final until a transition is found to leave it.
-void System::declareStates(Machine& machine, const Names& states) {
+void System::declareStates(StateMachine& machine, const Names& states) {
   if (states.empty()) {
     throw Error(code::invalidModel, machine.origin.place,
                 inQuotes(machine.name) + " has no states; list them, the first one first, as in 'states idle, busy'");

@@ -64,7 +64,7 @@ private:
 };
 
 /// An archetype or a protocol.
-struct Machine {
+struct StateMachine {
   std::string name;
   ir::Origin origin;
   ir::Id owner = ir::none;
@@ -74,7 +74,7 @@ struct Machine {
   Table<Slot> slots{"name"};
 };
 
-struct AgentKind : Machine {
+struct AgentKind : StateMachine {
   /// Where archetypes share a class: the field that tells them apart, and its value for this one.
   ir::Id kindField = ir::none;
   ir::Expr kindValue;
@@ -84,7 +84,7 @@ struct AgentKind : Machine {
   std::map<ir::Id, ir::Expr> initial;
 };
 
-struct SessionKind : Machine {
+struct SessionKind : StateMachine {
   /// The agent that has spawned it. It has no field if no session of the protocol ever exists.
   Slot spawner;
   /// For each role that has a last action, the field that says that this has been.
@@ -148,7 +148,7 @@ private:
   std::vector<std::set<ir::Id>> spawners() const;
   std::vector<std::set<ir::Id>> familiesOfArchetypes() const;
   void declareFamily(const std::set<ir::Id>& family);
-  void declareStates(Machine& machine, const Names& states);
+  void declareStates(StateMachine& machine, const Names& states);
   void declareVariables(ir::Id archetype);
   void declareProtocol(ir::Id id, const std::set<ir::Id>& spawners);
   Type typeOf(const Variable& variable) const;

@@ -6,7 +6,8 @@ namespace lowerc::session {
 
 using namespace ir;
 
-void addTransitions(System& system, const Machine& machine, const Arrow& arrow, const Expr& mover, const Rule& rule) {
+void addTransitions(System& system, const StateMachine& machine, const Arrow& arrow, const Expr& mover,
+                    const Rule& rule) {
   for (const Name& from : arrow.from) {
     Rule each = rule;
     each.moves.push_back({mover, machine.states.at(from), machine.states.at(arrow.to)});
@@ -15,7 +16,7 @@ void addTransitions(System& system, const Machine& machine, const Arrow& arrow, 
   }
 }
 
-void warnOfUnreached(const System& system, const Machine& machine, const Names& states,
+void warnOfUnreached(const System& system, const StateMachine& machine, const Names& states,
                      const std::vector<const Arrow*>& arrows) {
   std::set<Id> reached = {0};
   for (const Id object : system.model.objectsOf(machine.owner)) {
@@ -36,7 +37,7 @@ void warnOfUnreached(const System& system, const Machine& machine, const Names& 
   }
 }
 
-Expr isAtOneOf(const Machine& machine, const Expr& object, const Names& states) {
+Expr isAtOneOf(const StateMachine& machine, const Expr& object, const Names& states) {
   const std::vector<Expr> places =
       mapToVector(states, [&](const Name& state) { return Expr::at(object, machine.states.at(state)); });
   return states.empty() ? Expr() : anyOf(places);

@@ -32,7 +32,7 @@ Replacement Replacement::text(const xml::Lexical& text) {
   return {xml::textTree(text), Keeps::Attributes};
 }
 
-Replacement Replacement::textOf(const xml::TreePtr& source, const xml::Guesser& guess) {
+Replacement Replacement::textOf(const xml::TreePtr& source, const xml::Approximator& guess) {
   if (DataReader::pieceOf(*source) != nullptr && !source->mayHaveElements()) {
     return {source, Keeps::Attributes};
   }
@@ -108,7 +108,8 @@ void Contents::replace(const xpath::Sequence& targets, const Replacement& conten
     if (rest.empty() || (isText && !rest.front()->parent->tree->mayHaveElements())) {
       writer.refill(piece, *content.tree, content.keeps);
     } else {
-      const xml::Guesser guess{&transaction_, {"what is written to this node is taken as unknown", reader_.place()}};
+      const xml::Approximator guess{&transaction_,
+                                    {"what is written to this node is taken as unknown", reader_.place()}};
       const xml::TreePtr unknown = xml::unknownTree(guess);
       const auto anyText = [unknown](xml::Use use) { return unknown->text(use); };
       writer.refill(piece, isText ? *xml::withText(reader_.treeOf(piece), anyText) : *unknown, Keeps::Name);
@@ -185,7 +186,8 @@ void Contents::copyHeaders(Store& to, Store* from, const Expr& when) {
       Piece& source = from->part(header.part);
       writer.fill(target, reader_.treeOf(source).get(), transaction_.isInitialised(source));
     } else {
-      const xml::Guesser guess{&transaction_, {"a header that the sender passes on is not known", to.origin.place}};
+      const xml::Approximator guess{&transaction_,
+                                    {"a header that the sender passes on is not known", to.origin.place}};
       writer.fill(target, xml::unknownTree(guess).get(), guess());
     }
   }
@@ -285,8 +287,8 @@ void Contents::validate(Store& variable, const Place& place) {
 
 Expr Contents::wholeText(Store& store, const Place& place) {
   const std::vector<Piece*> parts = store.parts();
-  const xml::Guesser guess{&transaction_,
-                           {"the text of " + inQuotes(store.root->name) + " is taken as unknown", place}};
+  const xml::Approximator guess{&transaction_,
+                                {"the text of " + inQuotes(store.root->name) + " is taken as unknown", place}};
   if (parts.size() != 1) {
     return parts.empty() ? Expr::string("") : guess(Sort::string());
   }

@@ -218,7 +218,7 @@ private:
     } else if (unknown != nullptr) {
       const xml::Unknown open{"what an abstract process leaves open here is taken as unknown", copy_.from.place};
       contents.replace({target},
-                       {xml::unknownTree(evaluator_.guesser(unknown->doubt.why.empty() ? open : unknown->doubt))});
+                       {xml::unknownTree(evaluator_.approximator(unknown->doubt.why.empty() ? open : unknown->doubt))});
     } else {
       writeElement(evaluator, target, isRoot ? &holder : nullptr);
     }
@@ -263,7 +263,7 @@ private:
   void rename(Evaluator& evaluator, const Member& target, const xpath::NodePtr& source, const Piece* root) {
     const Piece* from = DataReader::pieceOf(*source->tree);
     const bool isAnonymous = from != nullptr && from->declared != nullptr && from->element.empty();
-    const xml::Guesser guess = evaluator_.guesser("an element that may be renamed");
+    const xml::Approximator guess = evaluator_.approximator("an element that may be renamed");
     if (root == nullptr) {
       const bool isKnown = !isAnonymous && !target.node->is(NodeKind::Unknown);
       const xml::TreePtr changed = isKnown
@@ -291,7 +291,7 @@ private:
   Replacement text(const Piece* root) {
     const Sequence sources = xpath::candidatesForOnly(source_);
     if (sources.size() == 1 && sources.front().node != nullptr && copy_.from.literal == nullptr) {
-      return Replacement::textOf(sources.front().node->tree, evaluator_.guesser(stringValueOfElement));
+      return Replacement::textOf(sources.front().node->tree, evaluator_.approximator(stringValueOfElement));
     }
     // Only strings keep white space around their value.
     const bool collapses =

@@ -51,7 +51,7 @@ public:
       const xpath::NodePtr& node = candidates_.front().node;
       const bool isWholeText = node->is(xpath::Node::Kind::Text) && !node->parent->tree->mayHaveElements();
       return Replacement::textOf((isWholeText ? node->parent : node)->tree,
-                                 evaluator_.guesser("the value of this property"));
+                                 evaluator_.approximator("the value of this property"));
     }
     const xpath::Atom atom = xpath::firstAtom(evaluator_, items_);
     return {xml::textTree([this, atom](xml::Use use) { return xpath::toText(evaluator_, atom, use); }),

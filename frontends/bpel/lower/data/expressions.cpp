@@ -346,9 +346,9 @@ Sequence Evaluator::startOfPath(const xpath::NodePtr& document, const xml::XPath
     // Only the path tells the name of the element.
     return {{xpath::rootElement(first->name, root->tree, holder)->parent}};
   }
-  const xml::Guesser guess = guesser(xml::Unknown{"this path does not start with " + inQuotes(root->name.local) +
-                                                      ", and engines differ on what it selects",
-                                                  place});
+  const xml::Approximator guess = approximator(xml::Unknown{
+      "this path does not start with " + inQuotes(root->name.local) + ", and engines differ on what it selects",
+      place});
   Sequence starts;
   const Expr isOmitted = guess();
   xpath::addIf(starts, {root}, isOmitted);

@@ -16,7 +16,8 @@ namespace {
 /// Has one element for each of the `known` columns or, if none is known, at most one of any name.
 class RowTree : public xml::LeafTree {
 public:
-  RowTree(xml::Guesser guess, std::vector<xml::QName> known) : guess_(std::move(guess)), known_(std::move(known)) {}
+  RowTree(xml::Approximator guess, std::vector<xml::QName> known)
+      : guess_(std::move(guess)), known_(std::move(known)) {}
 
   xml::Lexical text(xml::Use /*use*/) override { return {}; }
 
@@ -44,14 +45,14 @@ public:
   bool mayHold(const xml::NameTest& /*test*/) override { return true; }
 
 private:
-  xml::Guesser guess_;
+  xml::Approximator guess_;
   std::vector<xml::QName> known_;
   std::map<xml::QName, xml::ListPtr> columns_;
 };
 
 xml::TreePtr anyRow(const Piece& holder, const std::vector<Column>& columns, Transaction& transaction,
                     const Place& place) {
-  const xml::Guesser guess{&transaction, {"what a database holds is taken as unknown", place}};
+  const xml::Approximator guess{&transaction, {"what a database holds is taken as unknown", place}};
   if (holder.isSimple()) {
     return xml::unknownTree(guess);
   }

@@ -154,7 +154,7 @@ public:
     }
   }
 
-  void overwrite(const xml::Guesser& guess) {
+  void overwrite(const xml::Approximator& guess) {
     std::vector<std::pair<Member, xml::TreePtr>> changes;
     for (const Member& target : xpath::expanded(evaluator_, targets_)) {
       changes.emplace_back(target, xml::unknownTree(guess));
@@ -169,7 +169,7 @@ private:
 
   xml::TreePtr unknownContent() {
     return xml::unknownTree(
-        evaluator_.guesser("what an element holds once text, or nodes that are not known, are put in it"));
+        evaluator_.approximator("what an element holds once text, or nodes that are not known, are put in it"));
   }
 
   void requireSome() {
@@ -287,7 +287,7 @@ void removeNodes(const Operand& target, const Expr& when, Transaction& transacti
 }
 
 void overwrite(const Copy& operation, Transaction& transaction, const Variables& variables) {
-  const xml::Guesser guess{&transaction, {operation.doubt, operation.to.place}};
+  const xml::Approximator guess{&transaction, {operation.doubt, operation.to.place}};
   const Expr when = operation.isUncertain ? guess() : Expr();
   if (operation.isUncertain) {
     transaction.doubtAccesses(operation.doubt);

@@ -56,7 +56,7 @@ public:
     const std::optional<std::string> separator = xpath::constantOf(call_.string(1));
     const std::optional<std::string> name = xpath::constantOf(call_.string(2));
     const std::optional<std::string> space = call_.arguments.size() > 3 ? xpath::constantOf(call_.string(3)) : "";
-    const xml::Guesser guess = call_.guesser();
+    const xml::Approximator guess = call_.approximator();
     if (!separator || separator->find_first_of("([{*+?\\)") != std::string::npos || !name || !space) {
       mayFailIf({}, "needs a regular expression and a name");
       return {{xpath::rootElement({"", "wrapper"}, xml::unknownTree(guess), &call_.expr)}};

@@ -375,7 +375,7 @@ void Pieces::mirrorText(Piece& to, Piece& from) {
 /// A demand would otherwise go back along one copy in each round.
 void Pieces::mirror(Piece& to, Piece& from) {
   mirrorText(to, from);
-  for (const auto flag : {&Demands::hasElements, &Demands::names}) {
+  for (const auto flag : {&Requirements::hasElements, &Requirements::names}) {
     if (to.needs.*flag) {
       learnShape(from.needs.*flag);
     }

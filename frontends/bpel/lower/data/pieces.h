@@ -41,7 +41,7 @@ struct Store;
 class Transaction;
 
 /// What the process and its properties ask of a piece. It only grows.
-struct Demands {
+struct Requirements {
   bool presence = false;
   /// Whether the text can be empty, which costs no field where it cannot.
   bool emptiness = false;
@@ -97,7 +97,7 @@ struct Piece {
   std::map<Step, Piece*> children;
   /// The names of its lists, in the order in which they became known.
   std::vector<xml::QName> lists;
-  Demands needs;
+  Requirements needs;
   Facts facts;
 
   std::optional<ir::Expr> bitField;

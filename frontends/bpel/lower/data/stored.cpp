@@ -129,7 +129,7 @@ public:
 private:
   Lexical ownText() override {
     const Facts& facts = piece().facts;
-    const xml::Guesser guess = reader().laterItems();
+    const xml::Approximator guess = reader().laterItems();
     const xml::SimpleType* type = facts.textType.value_or(nullptr);
     if (facts.kind == TextKind::None) {
       return {Expr::number(0), &xml::unknownTextType()};

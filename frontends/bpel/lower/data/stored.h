@@ -19,12 +19,12 @@ public:
   Transaction& transaction() const { return transaction_; }
   Pieces& pieces() const { return transaction_.pieces(); }
   const ir::Place& place() const { return place_; }
-  xml::Guesser laterItems() const { return {&transaction_, xml::doubtAboutLaterItems(place_)}; }
+  xml::Approximator laterItems() const { return {&transaction_, xml::doubtAboutLaterItems(place_)}; }
 
   xml::TreePtr treeOf(Piece& piece);
   /// Null unless the tree's fields are just those of a piece.
   static Piece* pieceOf(const xml::Tree& tree);
-  /// The piece's text, for a copy that shares its demands.
+  /// The piece's text, for a copy that shares its requirements.
   xml::Lexical textOf(Piece& piece) const;
   ir::Expr read(const ir::Expr& field) const { return (snapshot_ ? *snapshot_ : transaction_).read(field); }
 

@@ -31,7 +31,7 @@ std::vector<Piece*> itemsOf(const Piece& first) {
 }
 
 bool isAskedMoreThanItsName(const Piece& item) {
-  const Demands& needs = item.needs;
+  const Requirements& needs = item.needs;
   return needs.presence || needs.emptiness || needs.hasElements || needs.names || needs.isNamed ||
          !item.children.empty() || !item.facts.holds.empty() || !item.facts.order.empty();
 }
