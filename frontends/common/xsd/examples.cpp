@@ -34,10 +34,7 @@ std::vector<std::string> numbersNearBounds(const SimpleType& type) {
       numbers.push_back((bound + other) / 2);
     }
   }
-  std::vector<std::string> texts;
-  for (const Number& each : numbers) {
-    texts.push_back(spellValue(domain, each));
-  }
+  std::vector<std::string> texts = mapToVector(numbers, [&](const Number& each) { return spellValue(domain, each); });
   for (const std::string& text : isMoment(domain) ? std::vector(texts) : std::vector<std::string>()) {
     texts.push_back(text.ends_with('Z') ? text.substr(0, text.size() - 1) : text + "Z");
   }

@@ -293,10 +293,8 @@ private:
 
   Expr mayEqualOneOf(const std::vector<std::string>& listed) const {
     if (type_.builtIn == "QName" || type_.builtIn == "NOTATION") {
-      std::vector<std::string> locals;
-      for (const std::string& each : listed) {
-        locals.push_back(literally(each.substr(each.find(':') + 1), false));
-      }
+      const std::vector<std::string> locals = mapToVector(
+          listed, [](const std::string& each) { return literally(each.substr(each.find(':') + 1), false); });
       return matches(R"(([^:\s]+:)?()" + join(locals, "|") + ")");
     }
     if (!text_.isConstant()) {
