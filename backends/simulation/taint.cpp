@@ -1,5 +1,7 @@
 #include "backends/simulation/taint.h"
 
+#include "ir/analysis/taint.h"
+
 #include <algorithm>
 
 namespace lowerc::backends {
@@ -24,30 +26,18 @@ Taint Estimator::taint(const Expr& expr) const {
   if (fields_.empty() && parameters_.empty()) {
     return nullptr;
   }
-  switch (expr.op()) {
-  case Op::Predicate:
+  if (expr.is(Op::Predicate)) {
     return taint(model_.expandPredicates(expr));
-  case Op::Field:
-    return doubtOfField(expr);
-  case Op::And:
-  case Op::Or:
-    return doubtOfJunction(expr.operands(), expr.is(Op::Or));
-  case Op::Implies:
-    return doubtOfJunction({!expr[0], expr[1]}, true);
-  case Op::IfThenElse:
+  }
+  if (expr.is(Op::IfThenElse)) {
     return doubtOfConditional(expr);
-  default:
-    break;
   }
   if (expr.is(Op::Variable) || isQuantifier(expr.op())) {
     return doubtWithin(expr);
   }
-  for (const Expr& operand : expr.operands()) {
-    if (Taint found = taint(operand)) {
-      return found;
-    }
-  }
-  return nullptr;
+  return propagateTaint(
+      expr, fields_, [&](const Expr& operand) { return taint(operand); },
+      [&](const Expr& operand) { return value(operand); });
 }
 
 Taint Estimator::doubtWithin(const Expr& expr) const {
@@ -65,18 +55,6 @@ Taint Estimator::doubtWithin(const Expr& expr) const {
   return found;
 }
 
-Taint Estimator::doubtOfJunction(const std::vector<Expr>& operands, bool deciding) const {
-  Taint first;
-  for (const Expr& operand : operands) {
-    const Taint found = taint(operand);
-    if (!found && value(operand).truth() == deciding) {
-      return nullptr;
-    }
-    first = first ? first : found;
-  }
-  return first;
-}
-
 Taint Estimator::doubtOfConditional(const Expr& expr) const {
   const Taint ofCondition = taint(expr[0]);
   if (!ofCondition) {
@@ -84,14 +62,6 @@ Taint Estimator::doubtOfConditional(const Expr& expr) const {
   }
   const bool branchesAgree = !taint(expr[1]) && !taint(expr[2]) && value(expr[1]) == value(expr[2]);
   return branchesAgree ? nullptr : ofCondition;
-}
-
-Taint Estimator::doubtOfField(const Expr& expr) const {
-  if (Taint ofObject = taint(expr[0])) {
-    return ofObject;
-  }
-  const auto found = fields_.find({value(expr[0]).object(), expr.id()});
-  return found == fields_.end() ? nullptr : found->second;
 }
 
 } // namespace lowerc::backends

@@ -45,9 +45,7 @@ public:
   bool isCertainlyFalse(const ir::Expr& condition) const { return !taint(condition) && !value(condition).truth(); }
 
 private:
-  Taint doubtOfJunction(const std::vector<ir::Expr>& operands, bool deciding) const;
   Taint doubtOfConditional(const ir::Expr& expr) const;
-  Taint doubtOfField(const ir::Expr& expr) const;
 
   const ir::Model& model_;
   const ir::State& state_;

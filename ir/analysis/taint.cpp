@@ -109,6 +109,8 @@ RunTaint::Source RunTaint::follow(const State& before, const Step& step) {
 }
 
 RunTaint::Source RunTaint::sourceIn(const Expr& expr, const Context& context) const {
+  const auto sourceOf = [&](const Expr& operand) { return sourceIn(operand, context); };
+  const auto valueOf = [&](const Expr& operand) { return evaluate(model_, context.state, operand, context.bindings); };
   switch (expr.op()) {
   case Op::Variable: {
     const Approximation& why = context.rule->parameters[context.rule->findParameter(expr.name())].approximate;
@@ -116,52 +118,18 @@ RunTaint::Source RunTaint::sourceIn(const Expr& expr, const Context& context) co
   }
   case Op::Predicate:
     return sourceIn(model_.predicates[expr.id()].body, context);
-  case Op::Field: {
-    if (const Source guess = sourceIn(expr[0], context)) {
-      return guess;
-    }
-    const auto found = tainted_.find({evaluate(model_, context.state, expr[0], context.bindings).object(), expr.id()});
-    return found != tainted_.end() ? found->second : Source();
-  }
   case Op::Exists:
   case Op::Forall:
   case Op::Count:
     // What a quantifier reads is not followed, so any rule will do.
     return {model_.rules.data()};
-  case Op::Implies:
-    return sourceIn(!expr[0] || expr[1], context);
-  case Op::And:
-  case Op::Or:
-  case Op::IfThenElse:
-    return sourceAmongCases(expr, context);
+  case Op::IfThenElse: {
+    const Source ofCondition = sourceOf(expr[0]);
+    return ofCondition ? ofCondition : sourceOf(expr[valueOf(expr[0]).truth() ? 1 : 2]);
+  }
   default:
-    for (const Expr& operand : expr.operands()) {
-      if (const Source guess = sourceIn(operand, context)) {
-        return guess;
-      }
-    }
-    return {};
+    return propagateTaint(expr, tainted_, sourceOf, valueOf);
   }
-}
-
-/// One known operand may settle these, whatever the others are.
-RunTaint::Source RunTaint::sourceAmongCases(const Expr& expr, const Context& context) const {
-  const auto truthOf = [&](const Expr& operand) {
-    return evaluate(model_, context.state, operand, context.bindings).truth();
-  };
-  if (expr.is(Op::IfThenElse)) {
-    const Source ofCondition = sourceIn(expr[0], context);
-    return ofCondition ? ofCondition : sourceIn(expr[truthOf(expr[0]) ? 1 : 2], context);
-  }
-  Source first;
-  for (const Expr& operand : expr.operands()) {
-    if (const Source guess = sourceIn(operand, context)) {
-      first = first ? first : guess;
-    } else if (truthOf(operand) == expr.is(Op::Or)) {
-      return {};
-    }
-  }
-  return first;
 }
 
 } // namespace lowerc::ir

@@ -9,6 +9,32 @@
 
 namespace lowerc::ir {
 
+/// The first taint among the operands, or the cell, on which the node's value rests. An untainted operand that settles
+/// a connective hides the others. `taintOf` and `valueOf` take an operand, and an empty `Taint` is none.
+template <class Taint, class TaintOf, class ValueOf>
+Taint propagateTaint(const Expr& node, const std::map<Cell, Taint>& cells, const TaintOf& taintOf,
+                     const ValueOf& valueOf) {
+  if (node.is(Op::Implies)) {
+    return taintOf(!node[0] || node[1]);
+  }
+  const bool isJunction = node.is(Op::And) || node.is(Op::Or);
+  Taint first;
+  for (const Expr& operand : node.operands()) {
+    if (Taint found = taintOf(operand)) {
+      if (!isJunction) {
+        return found;
+      }
+      if (!first) {
+        first = std::move(found);
+      }
+    } else if (isJunction && valueOf(operand).truth() == node.is(Op::Or)) {
+      return {};
+    }
+  }
+  const auto cell = node.is(Op::Field) ? cells.find({valueOf(node[0]).object(), node.id()}) : cells.end();
+  return cell != cells.end() ? cell->second : first;
+}
+
 /// Follows the values of approximate parameters through one run, which is real as long as none of them decides a step.
 class RunTaint {
 public:
@@ -43,7 +69,6 @@ private:
   Source follow(const State& before, const Step& step);
   Source sourceIn(const Expr& expr, const Context& context) const;
   bool mayReadTaint(const Expr& expr) const;
-  Source sourceAmongCases(const Expr& expr, const Context& context) const;
 
   const Model& model_;
   const Run& run_;
