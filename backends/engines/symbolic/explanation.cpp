@@ -154,21 +154,20 @@ private:
   bool ignorance(const Formula& formula) {
     settle();
     const std::vector<std::vector<Id>> viewpoints = viewpointsOf(machine_.flat().model(), formula);
+    const auto neighboursOf = [&](const bdd& states) {
+      bdd near;
+      for (const auto& agents : viewpoints) {
+        near |= evaluator_.lookingLike(states, agents);
+      }
+      return near;
+    };
     std::vector<bdd> rings = {here_};
     while (isEmpty(evaluator_.where(formula[0], false, rings.back()))) {
-      bdd ring;
-      for (const auto& agents : viewpoints) {
-        ring |= evaluator_.lookingLike(rings.back(), agents);
-      }
-      rings.push_back(ring);
+      rings.push_back(neighboursOf(rings.back()));
     }
     rings.back() = evaluator_.where(formula[0], false, rings.back());
     for (std::size_t index = rings.size() - 1; index > 1; --index) {
-      bdd near;
-      for (const auto& agents : viewpoints) {
-        near |= evaluator_.lookingLike(rings[index], agents);
-      }
-      rings[index - 1] &= near;
+      rings[index - 1] &= neighboursOf(rings[index]);
     }
     for (const bdd& ring : llvm::drop_begin(rings)) {
       const auto alike = [&](const std::vector<Id>& agents) { return evaluator_.lookingLike(here_, agents) & ring; };

@@ -152,6 +152,51 @@ Game::Moves Game::legalMoves() const {
   return moves;
 }
 
+Game::Decision Game::turnDecision() const {
+  Decision decision{environment};
+  for (std::size_t index = 0; index < options_.size(); ++index) {
+    if (index == 0 || options_[index].agent != options_[index - 1].agent) {
+      decision.alternatives.emplace_back();
+    }
+    decision.scope.push_back(index);
+    decision.alternatives.back().options.push_back(index);
+  }
+  return decision;
+}
+
+Game::Decision Game::proposalDecision(Id agent) const {
+  Decision decision{agent};
+  for (std::size_t index = 0; index < options_.size(); ++index) {
+    if (options_[index].agent == agent) {
+      decision.scope.push_back(index);
+      decision.alternatives.push_back({{index}});
+    }
+  }
+  return decision;
+}
+
+Game::Decision Game::inputDecision(std::size_t option, const Transition::Input& input) const {
+  Decision decision{chooserOf(options_[option], input.parameter), {option}};
+  for (const Value& value : machine_.flat().model().valuesOf(input.variable.sort())) {
+    decision.alternatives.push_back({{option}, machine_.encoding().equals(input.variable, codeOf(value))});
+  }
+  return decision;
+}
+
+bdd Game::playable(const Alternative& alternative, const Moves& moves) const {
+  bdd states;
+  for (const std::size_t option : alternative.options) {
+    states |= bdd_relprod(moves[option], alternative.inputs, options_[option].inputSet);
+  }
+  return states;
+}
+
+void Game::decide(const Decision& decision, const Alternative& chosen, const bdd& states, Moves& moves) {
+  for (const std::size_t option : decision.scope) {
+    moves[option] &= bdd_imp(states, llvm::is_contained(chosen.options, option) ? chosen.inputs : bddfalse);
+  }
+}
+
 Game::Force Game::force(const bdd& target, const Moves& allowed) const {
   Package::pause();
   struct Standing {

@@ -21,6 +21,17 @@ public:
   };
   /// For each option, the states in which it is played, with its inputs.
   using Moves = std::vector<bdd>;
+  /// One way to decide something: to play only some options, with these inputs.
+  struct Alternative {
+    std::vector<std::size_t> options;
+    bdd inputs = bddtrue;
+  };
+  /// Something that one agent decides in each state, and the options that it bears on.
+  struct Decision {
+    ir::Id agent;
+    std::vector<std::size_t> scope;
+    std::vector<Alternative> alternatives;
+  };
   /// A strategic modality, with the states in which its first and its last operand hold.
   struct Objective {
     ir::Temporal op;
@@ -37,6 +48,15 @@ public:
   bool isMember(ir::Id agent) const;
   ir::Id chooserOf(const Option& option, ir::Id parameter) const;
   Moves legalMoves() const;
+
+  /// Which agent has the turn, which of its options an agent proposes, and which of its values an input has.
+  Decision turnDecision() const;
+  Decision proposalDecision(ir::Id agent) const;
+  Decision inputDecision(std::size_t option, const Transition::Input& input) const;
+  /// The states in which one of the moves goes along with the alternative.
+  bdd playable(const Alternative& alternative, const Moves& moves) const;
+  /// Leaves in these states only the moves that do.
+  static void decide(const Decision& decision, const Alternative& chosen, const bdd& states, Moves& moves);
 
   /// The states from which it wins with perfect information and only `allowed` moves. Any choice among the `winning`
   /// ones, which may be null, is a strategy for that.

@@ -199,10 +199,6 @@ bdd Machine::asSeenBy(const bdd& states, const std::vector<Id>& agents) const {
   return bdd_exist(states, entry->second);
 }
 
-bdd Machine::lookingLike(const bdd& states, const std::vector<Id>& agents) const {
-  return asSeenBy(states, agents) & reachable_;
-}
-
 Path Machine::pathTo(const bdd& states) const {
   std::size_t count = 1;
   for (; isEmpty(layers_[count - 1] & states); ++count) {

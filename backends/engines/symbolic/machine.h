@@ -32,9 +32,7 @@ public:
   /// Null unless the model has a wide input.
   const Chain* chain() const { return chain_ ? &*chain_ : nullptr; }
 
-  /// The reachable states that agree with one of `states` on all that these agents see.
-  bdd lookingLike(const bdd& states, const std::vector<ir::Id>& agents) const;
-  /// The same among all values of the bits.
+  /// The values of the bits that agree with one of `states` on all that these agents see.
   bdd asSeenBy(const bdd& states, const std::vector<ir::Id>& agents) const;
 
   /// From an initial state to one of these, which must be reachable. Only over wide data may there be a shorter one.

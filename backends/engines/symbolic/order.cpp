@@ -378,13 +378,7 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
   const std::vector<Id> rest = Arrangement(ties, placed, widths).best();
   std::vector<std::vector<Id>> order;
   order.reserve(blocks.size());
-  for (const Id block : top) {
-    order.push_back(blocks[block]);
-  }
-  for (const Id block : rest) {
-    order.push_back(blocks[block]);
-  }
-  for (const Id block : bottom) {
+  for (const Id block : llvm::concat<const Id>(top, rest, bottom)) {
     order.push_back(blocks[block]);
   }
   return order;

@@ -22,17 +22,16 @@ public:
 
   /// With `isUniform`, a row speaks only of what its agent sees.
   void addRows(const bdd& domain, bool isUniform) {
-    if (game_.isMember(environment)) {
-      addTurns(domain, isUniform);
+    if (const Game::Decision turn = game_.turnDecision(); game_.isMember(environment) && turn.alternatives.size() > 1) {
+      decide(turn, domain, isUniform, [&](std::size_t chosen) {
+        return "the turn to " + model().agents[game_.options()[turn.alternatives[chosen].options.front()].agent].name;
+      });
     }
     for (const Id agent : game_.coalition()) {
-      std::vector<Alternative> proposals;
-      for (std::size_t option = 0; option < moves_.size(); ++option) {
-        if (game_.options()[option].agent == agent) {
-          proposals.push_back({{option}, bddtrue, proposalOf(game_.options()[option])});
-        }
+      if (const Game::Decision proposal = game_.proposalDecision(agent); proposal.alternatives.size() > 1) {
+        decide(proposal, domain, isUniform,
+               [&](std::size_t chosen) { return proposalOf(game_.options()[proposal.scope[chosen]]); });
       }
-      decide(agent, proposals, domain, isUniform, proposals.size() > 1);
     }
     for (std::size_t index = 0; index < moves_.size(); ++index) {
       for (const auto& input : game_.options()[index].inputs) {
@@ -42,13 +41,6 @@ public:
   }
 
 private:
-  /// One way to decide something: to play only some options, or an input at one value.
-  struct Alternative {
-    std::vector<std::size_t> options;
-    bdd inputs;
-    std::string text;
-  };
-
   const Model& model() const { return grounding_.model(); }
 
   std::string proposalOf(const Game::Option& option) const {
@@ -63,46 +55,24 @@ private:
     return model().rules[step.rule].name + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
   }
 
-  void addTurns(const bdd& domain, bool isUniform) {
-    std::vector<Alternative> turns;
-    for (std::size_t option = 0; option < moves_.size(); ++option) {
-      const std::string text = "the turn to " + model().agents[game_.options()[option].agent].name;
-      if (turns.empty() || turns.back().text != text) {
-        turns.push_back({{}, bddtrue, text});
-      }
-      turns.back().options.push_back(option);
-    }
-    decide(environment, turns, domain, isUniform, turns.size() > 1);
-  }
-
   void addInput(std::size_t index, const Transition::Input& input, const bdd& domain, bool isUniform) {
     const Game::Option& option = game_.options()[index];
     const Rule& rule = model().rules[option.rule];
     const std::string lead = rule.isJoint ? "" : rule.name + " with " + rule.parameters[input.parameter].name + " = ";
-    std::vector<Alternative> values;
-    for (const Value& value : model().valuesOf(input.variable.sort())) {
-      values.push_back(
-          {{index}, machine_.encoding().equals(input.variable, codeOf(value)), lead + grounding_.label(value)});
-    }
-    decide(game_.chooserOf(option, input.parameter), values, domain, isUniform, true);
-  }
-
-  bdd playable(const Alternative& alternative) const {
-    bdd states;
-    for (const std::size_t option : alternative.options) {
-      states |= bdd_relprod(moves_[option], alternative.inputs, game_.options()[option].inputSet);
-    }
-    return states;
+    const std::vector<Value> values = model().valuesOf(input.variable.sort());
+    decide(game_.inputDecision(index, input), domain, isUniform,
+           [&](std::size_t chosen) { return lead + grounding_.label(values[chosen]); });
   }
 
   /// Adds rows for one decision, and leaves only the moves that go along with them.
-  void decide(Id agent, const std::vector<Alternative>& alternatives, const bdd& domain, bool isUniform,
-              bool isNeeded) {
+  void decide(const Game::Decision& decision, const bdd& domain, bool isUniform,
+              const std::function<std::string(std::size_t)>& textOf) {
     constexpr std::size_t mostRows = 500;
     std::vector<bdd> right;
-    llvm::transform(alternatives, std::back_inserter(right), [&](const Alternative& each) { return playable(each); });
-    const std::vector<Id> readable = isUniform ? grounding_.observedBy(agent) : grounding_.ownVariables();
-    for (bdd rest = isNeeded ? disjunction(right) & domain : bddfalse; !isEmpty(rest);) {
+    llvm::transform(decision.alternatives, std::back_inserter(right),
+                    [&](const Game::Alternative& each) { return game_.playable(each, moves_); });
+    const std::vector<Id> readable = isUniform ? grounding_.observedBy(decision.agent) : grounding_.ownVariables();
+    for (bdd rest = disjunction(right) & domain; !isEmpty(rest);) {
       if (strategy_.rows.size() == mostRows) {
         strategy_.isWhole = false;
         return;
@@ -110,14 +80,9 @@ private:
       const bdd state = machine_.pick(rest);
       const std::size_t chosen =
           llvm::find_if(right, [&](const bdd& each) { return !isEmpty(each & state); }) - right.begin();
-      Strategy::Row row{model().agents[agent].name, alternatives[chosen].text};
+      Strategy::Row row{model().agents[decision.agent].name, textOf(chosen)};
       const bdd covered = rest & widen(Machine::pointOf(state), readable, rest - right[chosen], row.when);
-      for (const Alternative& other : alternatives) {
-        for (const std::size_t option : other.options) {
-          const bool isPlayed = llvm::is_contained(alternatives[chosen].options, option);
-          moves_[option] &= bdd_imp(covered, isPlayed ? alternatives[chosen].inputs : bddfalse);
-        }
-      }
+      Game::decide(decision, decision.alternatives[chosen], covered, moves_);
       strategy_.rows.push_back(std::move(row));
       rest -= covered;
     }
