@@ -4,6 +4,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/listing.h"
 #include "ir/core/spelling.h"
+#include "ir/semantics/values.h"
 #include "ir/semantics/views.h"
 
 #include <algorithm>
@@ -223,11 +224,7 @@ std::vector<Value> Grounding::valuesOf(Id variable) const {
     }
     return values;
   }
-  values = model_->valuesOf(sort);
-  if (sort.is(Sort::Kind::Ref)) {
-    values.emplace_back(ObjectRef{});
-  }
-  return values;
+  return fieldValuesOf(*model_, sort);
 }
 
 std::int64_t Grounding::highestCode(const Sort& sort) const {

@@ -22,15 +22,9 @@ constexpr std::size_t patience = 200;
 /// For steps that the guard allows and an effect does not.
 constexpr int mostGuesses = 64;
 
-bool creates(const Rule& rule) {
-  bool found = false;
-  forEachEffect(rule.effects, [&](const Effect& effect) { found = found || effect.creates(); });
-  return found;
-}
-
 /// Doubts are followed only through plain assignments. One that reaches any other effect puts the step in doubt.
 Taint doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
-  const bool makesObjects = creates(rule);
+  const bool makesObjects = hasEffect(rule, &Effect::creates);
   Taint found;
   const auto consider = [&](const Expr& expr) { found = found ? found : estimator.doubtWithin(expr); };
   for (const Effect& effect : rule.effects) {
@@ -74,8 +68,7 @@ Simulator::Role Simulator::roleOf(const Rule& rule) const {
 bool Simulator::mayFire(Id id) const {
   const Rule& rule = model_.rules[id];
   for (const Move& move : rule.moves) {
-    const auto object =
-        move.object.isConstant() ? state_.objects.find(move.object.value().object()) : state_.objects.end();
+    const auto object = state_.objects.find(namedObject(move.object));
     if (object != state_.objects.end() && move.from != none && object->second.location != move.from) {
       return false;
     }
@@ -184,7 +177,7 @@ void Simulator::take(const Choice& choice) {
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
     before.bind(rule.parameters[index].name, {choice.step.arguments[index], choice.taints[index]});
   }
-  const bool makesObjects = creates(rule);
+  const bool makesObjects = hasEffect(rule, &Effect::creates);
   for (const Occurrence& event : taken.outcome.events) {
     Happening& happening = taken.events.emplace_back(Happening{event.name});
     for (const auto& [expr, value] : llvm::zip(rule.events[event.index].arguments, event.arguments)) {

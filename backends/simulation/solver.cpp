@@ -1,13 +1,14 @@
 #include "backends/simulation/solver.h"
 
 #include "backends/simulation/taint.h"
+#include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
 #include "ir/regex/patterns.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
 #include <algorithm>
-#include <set>
 
 namespace lowerc::backends {
 
@@ -85,16 +86,6 @@ private:
   std::size_t tries_ = 0;
 };
 
-std::vector<Value> liveObjects(const State& state, Id owner) {
-  std::vector<Value> values;
-  for (const auto& [id, object] : state.objects) {
-    if (object.owner == owner) {
-      values.emplace_back(ObjectRef{id});
-    }
-  }
-  return values;
-}
-
 /// The constants of `condition`, strings that match its patterns, and the values of the fields that it reads of named
 /// objects.
 void addMentioned(const Model& model, const State& state, const Expr& condition, std::vector<Value>& values) {
@@ -110,28 +101,6 @@ void addMentioned(const Model& model, const State& state, const Expr& condition,
 
 } // namespace
 
-std::vector<Expr> conditionsOf(const Rule& rule) {
-  std::vector<Expr> conditions;
-  for (const Move& move : rule.moves) {
-    if (move.from != none) {
-      conditions.push_back(Expr::at(move.object, move.from));
-    }
-  }
-  conditions.push_back(rule.guard);
-  return conditions;
-}
-
-std::vector<Id> parametersIn(const Rule& rule, const Expr& expr) {
-  std::set<Id> read;
-  expr.visit([&](const Expr& node) {
-    if (node.is(Op::Variable)) {
-      read.insert(rule.findParameter(node.name()));
-    }
-  });
-  read.erase(none);
-  return {read.begin(), read.end()};
-}
-
 std::optional<std::vector<Value>> solve(const Model& model, const State& state, const Rule& rule,
                                         const std::vector<Expr>& conditions,
                                         const std::vector<std::vector<Value>>& candidates) {
@@ -141,23 +110,19 @@ std::optional<std::vector<Value>> solve(const Model& model, const State& state, 
 std::vector<Value> candidatesFor(const Model& model, const State& state, const Rule& rule, Id parameter,
                                  const std::vector<Expr>& conditions) {
   const Sort& sort = rule.parameters[parameter].sort;
-  if (sort.is(Sort::Kind::Ref)) {
-    return liveObjects(state, sort.id);
-  }
-  if (!sort.isUnbounded() && sort.high - sort.low < widestListedRange) {
-    return model.valuesOf(sort);
+  if (isSmall(sort, widestListedRange)) {
+    return argumentValuesOf(model, state, sort);
   }
   std::vector<Value> mentioned = {Value::defaultOf(sort), Number(0), Number(sort.high)};
   for (const Expr& condition : allOf(conditions).conjuncts()) {
-    const std::vector<Id> read = parametersIn(rule, condition);
-    if (std::count(read.begin(), read.end(), parameter) > 0) {
+    if (llvm::is_contained(parametersIn(rule, condition), parameter)) {
       addMentioned(model, state, condition, mentioned);
     }
   }
   std::vector<Value> values;
   const auto add = [&](const Value& value) {
-    if (value.fits(sort) && std::count(values.begin(), values.end(), value) == 0) {
-      values.push_back(value);
+    if (value.fits(sort)) {
+      addOnce(values, value);
     }
   };
   for (const Value& value : mentioned) {

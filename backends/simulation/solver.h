@@ -2,18 +2,13 @@
 // many pieces costs their sum and not their product.
 #pragma once
 
+#include "ir/analysis/rules.h"
 #include "ir/semantics/state.h"
 
 #include <optional>
 #include <vector>
 
 namespace lowerc::backends {
-
-/// Where its objects must be, and its guard.
-std::vector<ir::Expr> conditionsOf(const ir::Rule& rule);
-
-/// The parameters that `expr` reads, by position.
-std::vector<ir::Id> parametersIn(const ir::Rule& rule, const ir::Expr& expr);
 
 /// The earliest of each parameter's `candidates` with which all `conditions` hold. Throws an `ir::Error` if the search
 /// takes too long.

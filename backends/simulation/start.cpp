@@ -4,6 +4,7 @@
 #include "backends/simulation/solver.h"
 #include "ir/core/diagnostics.h"
 #include "ir/semantics/interpreter.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,21 +28,8 @@ std::vector<Expr> conditionsOn(const Model& model, const std::map<Cell, Expr>& v
       return found == values.end() ? node : found->second;
     });
   }
-  const auto readsState = [](const Expr& node) {
-    return node.is(Op::Field) || node.is(Op::At) || isQuantifier(node.op());
-  };
-  std::erase_if(conditions, [&](const Expr& condition) { return condition.contains(readsState); });
+  std::erase_if(conditions, readsState);
   return conditions;
-}
-
-std::vector<Value> startingValues(const Model& model, const Rule& rule, Id index, const std::vector<Expr>& conditions) {
-  const Sort& sort = rule.parameters[index].sort;
-  if (!sort.is(Sort::Kind::Ref)) {
-    return candidatesFor(model, {}, rule, index, conditions);
-  }
-  std::vector<Value> values = model.valuesOf(sort);
-  values.emplace_back(ObjectRef{});
-  return values;
 }
 
 } // namespace
@@ -66,7 +54,9 @@ State chooseStart(const Model& model, std::mt19937_64& random) {
   std::vector<std::vector<Value>> candidates(arbitrary.size());
   for (int attempt = 0; attempt < mostAttempts; ++attempt) {
     for (Id index = 0; index < countOf(arbitrary); ++index) {
-      candidates[index] = startingValues(model, starting, index, conditions);
+      const Sort& sort = starting.parameters[index].sort;
+      candidates[index] =
+          sort.is(Sort::Kind::Ref) ? fieldValuesOf(model, sort) : candidatesFor(model, {}, starting, index, conditions);
       llvm::shuffle(candidates[index].begin(), candidates[index].end(), random);
     }
     const std::optional<std::vector<Value>> solution = solve(model, {}, starting, conditions, candidates);

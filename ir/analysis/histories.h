@@ -10,6 +10,12 @@ namespace lowerc::ir {
 
 std::set<Id> historyClasses(const Model& model);
 
+/// The number of objects that settle a quantifier: the witnesses of `exists`, or the counterexamples to `forall`.
+inline Expr asCount(const Expr& quantifier) {
+  const Expr body = quantifier.is(Op::Forall) ? !quantifier[0] : quantifier[0];
+  return Expr::quantifier(Op::Count, quantifier.name(), quantifier.id(), body);
+}
+
 /// A quantifier apart from what it takes from outside. Two that ask the same of other values have the same shape.
 struct QuantifierShape {
   /// In its body, `hole(i)` stands for `holes[i]`.

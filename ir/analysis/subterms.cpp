@@ -1,8 +1,14 @@
 #include "ir/analysis/subterms.h"
 
 #include "ir/core/containers.h"
+#include "ir/core/walk.h"
 
 namespace lowerc::ir {
+
+bool readsState(const Expr& expr) {
+  return expr.contains(
+      [](const Expr& node) { return !node.isConstant() && !isVariable(node) && !isFunction(node.op()); });
+}
 
 std::vector<Expr> subtermsWhere(const Expr& expr, const ExprTest& test) {
   std::vector<Expr> found;
@@ -34,6 +40,16 @@ std::vector<Expr> operandsUnder(Op op, const Expr& condition) {
     llvm::append_range(operands, operandsUnder(op, isNegatedDual ? !operand : operand));
   }
   return operands;
+}
+
+void forEachSubterm(const Model& model, const std::function<void(const Expr&)>& see) {
+  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) { expr.visit(see); });
+}
+
+bool hasSubterm(const Model& model, const ExprTest& test) {
+  bool found = false;
+  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) { found = found || expr.contains(test); });
+  return found;
 }
 
 } // namespace lowerc::ir

@@ -11,7 +11,6 @@
 #include <unordered_map>
 
 namespace lowerc::ir {
-namespace {
 
 std::vector<std::string_view> charactersOf(std::string_view text) {
   std::vector<std::string_view> characters;
@@ -20,8 +19,6 @@ std::vector<std::string_view> charactersOf(std::string_view text) {
   }
   return characters;
 }
-
-} // namespace
 
 std::string concatenated(const std::string& left, const std::string& right) {
   if (left.size() + right.size() > limits::stringBytes) {
@@ -69,6 +66,16 @@ std::string translate(const std::string& text, const std::string& from, const st
     }
   }
   return result;
+}
+
+std::vector<std::string> translatedCharacters(const std::string& from, const std::string& to) {
+  std::vector<std::string> changed;
+  for (const std::string_view character : charactersOf(from)) {
+    if (translate(std::string(character), from, to) != character) {
+      changed.emplace_back(character);
+    }
+  }
+  return changed;
 }
 
 bool matches(const std::string& text, const std::string& pattern) {

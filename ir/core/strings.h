@@ -4,10 +4,16 @@
 #include "ir/core/number.h"
 
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace lowerc::ir {
 
+/// The strings that `normalizeSpace` leaves as they are.
+inline constexpr const char* normalizedPattern = "([^ \t\r\n]+( [^ \t\r\n]+)*)?";
+
+std::vector<std::string_view> charactersOf(std::string_view text);
 /// Throws an `Error` beyond the limit on computed strings.
 std::string concatenated(const std::string& left, const std::string& right);
 /// The characters whose position, counted from 1, is at least `first` and below `end`.
@@ -16,6 +22,8 @@ std::string substring(const std::string& text, const Number& first, const Number
 std::pair<std::string, std::string> splitAt(const std::string& text, const std::string& separator);
 std::string normalizeSpace(const std::string& text);
 std::string translate(const std::string& text, const std::string& from, const std::string& to);
+/// The characters of `from` that `translate` changes or drops.
+std::vector<std::string> translatedCharacters(const std::string& from, const std::string& to);
 /// Whether all of `text` matches a POSIX extended regular expression. A malformed one matches nothing.
 bool matches(const std::string& text, const std::string& pattern);
 

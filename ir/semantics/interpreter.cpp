@@ -1,6 +1,7 @@
 #include "ir/semantics/interpreter.h"
 
 #include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 
 #include <algorithm>
 #include <set>
@@ -299,19 +300,12 @@ bool Interpreter::advance(State& state, const Step& step) const {
 }
 
 std::vector<Value> Interpreter::domain(const Sort& sort, const State& state) const {
-  std::vector<Value> values;
-  if (sort.isUnbounded()) {
-    std::copy_if(samples_.begin(), samples_.end(), std::back_inserter(values),
-                 [&](const Value& value) { return value.fits(sort); });
-  } else if (sort.is(Sort::Kind::Ref)) {
-    for (const auto& [id, object] : state.objects) {
-      if (object.owner == sort.id) {
-        values.emplace_back(ObjectRef{id});
-      }
-    }
-  } else {
-    values = model_.valuesOf(sort);
+  if (!sort.isUnbounded()) {
+    return argumentValuesOf(model_, state, sort);
   }
+  std::vector<Value> values;
+  std::copy_if(samples_.begin(), samples_.end(), std::back_inserter(values),
+               [&](const Value& value) { return value.fits(sort); });
   return values;
 }
 

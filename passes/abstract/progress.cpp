@@ -4,6 +4,7 @@
 
 #include "ir/analysis/features.h"
 #include "ir/analysis/relevance.h"
+#include "ir/analysis/rules.h"
 #include "ir/build/in_range.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
@@ -116,16 +117,11 @@ Expr certainProgress(const Model& model) {
   std::vector<std::pair<Expr, std::vector<Expr>>> groups;
   std::unordered_map<Expr, std::size_t, ExprHash> groupOf;
   for (const Rule& rule : model.rules) {
-    const auto isStatic = [](const Move& move) {
-      return move.object.isConstant() && move.object.value().object() != none;
-    };
+    const auto isStatic = [](const Move& move) { return namedObject(move.object) != none; };
     if (!std::all_of(rule.moves.begin(), rule.moves.end(), isStatic)) {
       continue;
     }
-    Expr there;
-    for (const Move& move : rule.moves) {
-      there = there && (move.from == none ? Expr() : Expr::at(move.object, move.from));
-    }
+    const Expr there = allOf(sourcesOf(rule));
     if (groupOf.emplace(there, groups.size()).second) {
       groups.emplace_back(there, std::vector<Expr>());
     }

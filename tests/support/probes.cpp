@@ -229,7 +229,7 @@ private:
 
   void follow(const Path& path) {
     for (const Rule& rule : model_.rules) {
-      if (valueOf(allOf(backends::conditionsOf(rule)), path, {}).isFalse()) {
+      if (valueOf(allOf(conditionsOf(rule)), path, {}).isFalse()) {
         continue;
       }
       const std::map<std::string, Expr> arguments = argumentsOf(rule, path);

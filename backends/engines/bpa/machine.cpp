@@ -3,8 +3,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <numeric>
-
 namespace lowerc::backends::bpa {
 
 using namespace ir;
@@ -54,8 +52,7 @@ void Machine::findLiveSlots() {
     }
   }
   const std::vector<Point>& points = pushdown.points();
-  std::vector<Id> order(points.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Id> order = idsOf(points);
   llvm::sort(order, [&](Id left, Id right) { return points[left].rank > points[right].rank; });
   live.resize(points.size(), 0);
   for (bool changed = true; std::exchange(changed, false);) {

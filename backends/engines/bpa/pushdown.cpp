@@ -1,5 +1,6 @@
 #include "backends/engines/bpa/pushdown.h"
 
+#include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
@@ -111,16 +112,14 @@ void Pushdown::findStack() {
 }
 
 void Pushdown::findTestedPoints() {
-  const auto note = [&](const Expr& expr, const Place& /*place*/) {
-    expr.visit([&](const Expr& node) {
-      if (node.is(Op::At) && firstPoints_.contains(node[0].sort().id)) {
-        int& code = points_[pointOf(node[0].sort().id, node.id())].code;
-        code = code == 0 ? ++codes_ : code;
-      }
-    });
+  const auto note = [&](const Expr& node) {
+    if (node.is(Op::At) && firstPoints_.contains(node[0].sort().id)) {
+      int& code = points_[pointOf(node[0].sort().id, node.id())].code;
+      code = code == 0 ? ++codes_ : code;
+    }
   };
-  forEachExpr(model_, note);
-  note(model_.allFinal(), {});
+  forEachSubterm(model_, note);
+  model_.allFinal().visit(note);
 }
 
 void Pushdown::addSkeleton() {
@@ -241,10 +240,7 @@ Id Pushdown::exitNumber(const std::string& name) {
 
 void Pushdown::addCall(const Effect& call, Id waiting, Rule& shape, Move& move, const std::string& frame) {
   for (const Id id : model_.classes[call.owner].fields) {
-    const Field& field = model_.fields[id];
-    const auto given = llvm::find_if(call.body, [&](const Effect& each) { return each.field == id; });
-    assign(shape, read(slots_[slotOfField_.at(id)].passed),
-           given != call.body.end() ? translate(given->value, frame) : Expr::constant(field.initial, field.sort));
+    assign(shape, read(slots_[slotOfField_.at(id)].passed), translate(startingValue(model_, call, id), frame));
   }
   if (!isInFrame(waiting)) {
     assign(shape, read(bottom_), Expr::number(points_[waiting].code));
@@ -286,9 +282,6 @@ void Pushdown::addRule(Id id) {
   }
   const Id owner = control != nullptr ? control->object.sort().id : none;
   move.to = control != nullptr ? pointOf(owner, control->to) : none;
-  const auto changesStack = [](const Effect& each) {
-    return each.kind == Effect::Kind::Call || each.kind == Effect::Kind::Return;
-  };
   llvm::copy_if(rule.effects, std::back_inserter(shape.effects), std::not_fn(changesStack));
   translate(shape.effects, frame);
   for (const Effect& effect : llvm::make_filter_range(rule.effects, changesStack)) {

@@ -9,7 +9,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
-#include <numeric>
 #include <queue>
 
 namespace lowerc::backends::bpa {
@@ -26,9 +25,7 @@ class ShortestSearch {
 public:
   ShortestSearch(Stores& stores, const std::vector<Target>& targets, const Resources& resources)
       : stores_(stores), machine_(stores.machine()), pushdown_(machine_.pushdown), targets_(targets),
-        resources_(resources), unmet_(targets.size()) {
-    std::iota(unmet_.begin(), unmet_.end(), 0);
-  }
+        resources_(resources), unmet_(idsOf(targets)) {}
 
   /// With `seeksEach`, it goes on until every target has a run.
   std::vector<ShortestRun> run(const Instances& instances, bool seeksEach) {
@@ -120,9 +117,7 @@ private:
     const Id key = item.kind == Item::Kind::Call ? countOf(pushdown_.points()) + item.link.move
                    : exit != none                ? -1 - exit
                                                  : item.point;
-    Instances& known = settled_[{item.visit, key, item.share.store}];
-    item.share.instances &= ~known;
-    known |= item.share.instances;
+    item.share.instances = addNew(settled_[{item.visit, key, item.share.store}], item.share.instances);
     return item.share.instances.any();
   }
 
@@ -206,15 +201,13 @@ private:
   }
 
   void resume(const Caller& caller, const Return& by) {
-    const std::map<Id, Id>& resumptions = pushdown_.moves()[links_[caller.link].move].resumptions;
-    const auto point = resumptions.find(pushdown_.moves()[by.link.move].exit);
-    if (const Instances instances = caller.suspended.instances & by.share.instances;
-        instances.any() && point != resumptions.end()) {
+    const Move& call = pushdown_.moves()[links_[caller.link].move];
+    if (const auto next = stores_.resume(call, caller.suspended, pushdown_.moves()[by.link.move].exit, by.share)) {
       offer({caller.distance + by.within,
              caller.within + by.within,
              caller.visit,
-             point->second,
-             {stores_.resumed(caller.suspended.store, by.share.store), instances},
+             next->first,
+             next->second,
              {by.link.before, by.link.move, by.link.transition, caller.link}});
     }
   }

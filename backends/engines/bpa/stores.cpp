@@ -261,12 +261,19 @@ Id Stores::returned(Id store) {
   });
 }
 
-Id Stores::resumed(Id suspended, Id returned) {
-  return remembered(3, returned, suspended, [&](Store& next) {
+std::optional<std::pair<Id, Share>> Stores::resume(const Move& call, const Share& suspended, Id exit,
+                                                   const Share& returned) {
+  const Instances instances = suspended.instances & returned.instances;
+  const auto point = call.resumptions.find(exit);
+  if (instances.none() || point == call.resumptions.end()) {
+    return std::nullopt;
+  }
+  const Id store = remembered(3, returned.store, suspended.store, [&](Store& next) {
     for (const Id own : machine_.own) {
-      next[own] = (*stores_[suspended])[own];
+      next[own] = (*stores_[suspended.store])[own];
     }
   });
+  return std::pair(point->second, Share{store, instances});
 }
 
 } // namespace lowerc::backends::bpa

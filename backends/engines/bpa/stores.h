@@ -15,6 +15,13 @@ namespace lowerc::backends::bpa {
 /// A set of instances of the monitor, among those that are followed together.
 using Instances = std::bitset<256>;
 
+/// Adds the instances to those that are known, and returns the ones that are new.
+inline Instances addNew(Instances& known, const Instances& instances) {
+  const Instances added = instances & ~known;
+  known |= added;
+  return added;
+}
+
 /// A store, for some instances.
 struct Share {
   ir::Id store;
@@ -84,7 +91,9 @@ public:
   ir::Id suspended(ir::Id store);
   /// From the store after a return, all but the frame.
   ir::Id returned(ir::Id store);
-  ir::Id resumed(ir::Id suspended, ir::Id returned);
+  /// The point and the share with which a caller goes on after that exit, if it does.
+  std::optional<std::pair<ir::Id, Share>> resume(const Move& call, const Share& suspended, ir::Id exit,
+                                                 const Share& returned);
   /// The instances for which a flat condition holds.
   Instances satisfying(const ir::Expr& condition, ir::Id store);
 

@@ -14,13 +14,6 @@ using namespace ir;
 
 namespace {
 
-/// Adds the instances to those that are known, and returns the ones that are new.
-Instances news(Instances& known, const Instances& instances) {
-  const Instances added = instances & ~known;
-  known |= added;
-  return added;
-}
-
 class Saturation {
 public:
   Saturation(Stores& stores, const std::vector<Target>& targets, const Resources& resources)
@@ -99,7 +92,7 @@ private:
     shares.resize(count);
     if (pushdown_.points()[point].headsLoop) {
       std::erase_if(shares, [&](Share& share) {
-        return (share.instances = news(remembered(context, point, share.store), share.instances)).none();
+        return (share.instances = addNew(remembered(context, point, share.store), share.instances)).none();
       });
     }
   }
@@ -111,7 +104,7 @@ private:
   }
 
   void look(const Share& share, bool isStuck) {
-    const Instances added = news((isStuck ? seenStuck_ : seen_)[share.store], share.instances);
+    const Instances added = addNew((isStuck ? seenStuck_ : seen_)[share.store], share.instances);
     for (std::size_t index = 0; added.any() && index < targets_.size(); ++index) {
       if (targets_[index].needsStuck == isStuck && (added & ~reached_.targets[index]).any()) {
         reached_.targets[index] |= added & stores_.satisfying(targets_[index].condition, share.store);
@@ -164,14 +157,14 @@ private:
     const Move& move = pushdown_.moves()[id];
     // Moves are numbered after the points, as keys.
     const Instances instances =
-        news(remembered(context, countOf(pushdown_.points()) + id, after.store), after.instances);
+        addNew(remembered(context, countOf(pushdown_.points()) + id, after.store), after.instances);
     const Id store = instances.any() ? stores_.arriving(move.to, stores_.entered(after.store)) : none;
     if (store == none) {
       return;
     }
     const auto [entry, isNew] = numbers_.try_emplace({move.to, store}, countOf(contexts_));
     Context& callee = isNew ? contexts_.emplace_back() : contexts_[entry->second];
-    send(entry->second, move.to, {store, news(callee.entered, instances)});
+    send(entry->second, move.to, {store, addNew(callee.entered, instances)});
     const Caller caller = callee.callers.emplace_back(Caller{context, id, {stores_.suspended(after.store), instances}});
     for (const Return& each : callee.returns) {
       resume(caller, each);
@@ -180,9 +173,8 @@ private:
 
   void leave(Id context, Id exit, const Share& after) {
     const Id store = stores_.returned(after.store);
-    const Return added{exit, {store, news(remembered(context, -1 - exit, store), after.instances)}};
+    const Return added{exit, {store, addNew(remembered(context, -1 - exit, store), after.instances)}};
     if (added.share.instances.any()) {
-      ++reached_.summaries;
       contexts_[context].returns.push_back(added);
       for (const Caller& caller : contexts_[context].callers) {
         resume(caller, added);
@@ -191,10 +183,8 @@ private:
   }
 
   void resume(const Caller& caller, const Return& by) {
-    const std::map<Id, Id>& resumptions = pushdown_.moves()[caller.move].resumptions;
-    const Instances instances = caller.suspended.instances & by.share.instances;
-    if (const auto point = resumptions.find(by.exit); instances.any() && point != resumptions.end()) {
-      send(caller.context, point->second, {stores_.resumed(caller.suspended.store, by.share.store), instances});
+    if (const auto next = stores_.resume(pushdown_.moves()[caller.move], caller.suspended, by.exit, by.share)) {
+      send(caller.context, next->first, next->second);
     }
   }
 

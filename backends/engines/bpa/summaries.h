@@ -16,7 +16,6 @@ struct Reached {
   std::vector<Instances> targets;
   /// The shape of an approximate rule that can fire, or `none`.
   ir::Id approximateShape = ir::none;
-  std::uint64_t summaries = 0;
 };
 
 /// Throws `OutOfBudget`.

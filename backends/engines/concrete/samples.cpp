@@ -7,6 +7,7 @@
 #include "ir/core/walk.h"
 #include "ir/regex/patterns.h"
 #include "ir/semantics/state.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
@@ -141,7 +142,7 @@ private:
     const Rule& rule = model_.rules[id];
     const Parameter& parameter = rule.parameters[index];
     const Sort& sort = parameter.sort;
-    if (!sort.isUnbounded() && (!sort.is(Sort::Kind::Range) || sort.high - sort.low < Id{mostCombinations})) {
+    if (isSmall(sort, mostCombinations)) {
       return model_.valuesOf(sort);
     }
     exhaustive = false;

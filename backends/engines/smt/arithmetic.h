@@ -13,6 +13,16 @@ std::optional<z3::expr> applyOperator(ir::Op op, const z3::expr_vector& operands
 /// The same for an operator with two operands that is known to be one of these.
 z3::expr applyOperator(ir::Op op, const z3::expr& left, const z3::expr& right);
 
+/// What `make` gives for each of the items.
+template <class Items, class Make>
+z3::expr_vector termsFor(z3::context& context, const Items& items, const Make& make) {
+  z3::expr_vector made(context);
+  for (const auto& item : items) {
+    made.push_back(make(item));
+  }
+  return made;
+}
+
 z3::expr asReal(const z3::expr& number);
 z3::expr isWhole(const z3::expr& number);
 z3::expr ceilingOf(const z3::expr& number);

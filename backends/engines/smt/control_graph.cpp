@@ -4,6 +4,7 @@
 #include "backends/engines/smt/control_graph.h"
 
 #include "ir/analysis/features.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 
@@ -14,10 +15,6 @@ namespace lowerc::backends::smt {
 using namespace ir;
 
 namespace {
-
-bool isNamedObject(const Expr& object) {
-  return object.isConstant() && object.value().object() != none;
-}
 
 std::optional<std::int64_t> codeOf(const std::optional<Value>& value) {
   if (!value) {
@@ -36,8 +33,8 @@ std::vector<Cell> assignedBy(const Model& model, const Effect& effect) {
     }
     return cells;
   }
-  if (isNamedObject(effect.object)) {
-    return {{effect.object.value().object(), effect.field}};
+  if (const Id object = namedObject(effect.object); object != none) {
+    return {{object, effect.field}};
   }
   std::vector<Cell> cells;
   for (const Id object : model.objectsOf(model.fields[effect.field].owner)) {
@@ -144,7 +141,7 @@ std::optional<ControlGraph> ControlGraph::build(const Model& model, bool isSeque
   constexpr std::size_t mostNodes = 2000;
   constexpr std::size_t fewNodes = 40;
   const auto movesNamed = [](const Rule& rule) {
-    return llvm::all_of(rule.moves, [](const Move& move) { return isNamedObject(move.object); });
+    return llvm::all_of(rule.moves, [](const Move& move) { return namedObject(move.object) != none; });
   };
   if (Features(model).firstOf({Feature::DynamicObjects, Feature::Calls}) != nullptr ||
       !llvm::all_of(model.rules, movesNamed)) {
@@ -275,7 +272,7 @@ std::optional<ControlGraph::Values> ControlGraph::fire(const Values& before, con
     after[locationOf(move)] = move.to;
   }
   for (const Effect& effect : rule.effects) {
-    const bool isCertain = effect.kind == Effect::Kind::Assign && isNamedObject(effect.object);
+    const bool isCertain = effect.kind == Effect::Kind::Assign && namedObject(effect.object) != none;
     for (const Cell& cell : assignedBy(*model_, effect)) {
       if (const auto found = positions_.find(cell); found != positions_.end()) {
         const std::optional<Value> value = isCertain ? evaluate(before, effect.value) : std::nullopt;
@@ -316,7 +313,7 @@ std::optional<Value> ControlGraph::evaluate(const Values& values, const Expr& ex
   if (expr.isConstant()) {
     return expr.value();
   }
-  if ((expr.is(Op::Field) || expr.is(Op::At)) && isNamedObject(expr[0])) {
+  if ((expr.is(Op::Field) || expr.is(Op::At)) && namedObject(expr[0]) != none) {
     const std::optional<Value> value = valueOf(values, {expr[0].value().object(), expr.is(Op::At) ? none : expr.id()});
     return value && expr.is(Op::At) ? Value(value->member().index == expr.id()) : value;
   }

@@ -7,9 +7,12 @@
 // state.
 #include "backends/engines/smt/induction.h"
 
+#include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/predicates.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -92,11 +95,10 @@ private:
 
   void addCell(const Cell& cell) {
     const Sort sort = sortOf(model_, cell);
-    std::vector<Value> values = cell.field != none ? model_.valuesOf(sort) : std::vector<Value>();
+    std::vector<Value> values = cell.field != none ? fieldValuesOf(model_, sort) : std::vector<Value>();
     for (int location = 0; cell.field == none && location < terms_.membersOf(sort); ++location) {
       values.emplace_back(EnumMember{none, location});
     }
-    values.resize(values.size() + (sort.is(Sort::Kind::Ref) ? 1 : 0), ObjectRef{});
     for (const Value& value : values) {
       addPredicate([&](const Situation& state) { return state.cells.at(cell) == terms_.constant(value, sort); }, false);
     }
@@ -110,11 +112,7 @@ private:
   }
 
   z3::expr isOutside(const Cube& cube) {
-    z3::expr_vector ways(terms_.context());
-    for (const auto& part : cube) {
-      ways.push_back(!literal(part, false));
-    }
-    return z3::mk_or(ways);
+    return z3::mk_or(termsFor(terms_.context(), cube, [&](const auto& part) { return !literal(part, false); }));
   }
 
   bool ask(std::vector<z3::expr> assumptions, const Cube& cube, bool isNext, bool needsSolution = false) {
@@ -320,7 +318,7 @@ private:
 Model bearingOn(Model model, const Target& target) {
   std::set<Id> read;
   const auto note = [&](const Expr& expr) {
-    expr.visit([&](const Expr& node) { read.insert(node.is(Op::Field) ? node.id() : none); });
+    read.merge(idsWhere(expr, [](const Expr& node) { return node.is(Op::Field); }));
   };
   note(target.condition);
   for (Id id = 0; id < countOf(model.monitors); ++id) {

@@ -1,5 +1,7 @@
 #include "backends/engines/smt/machine.h"
 
+#include "backends/engines/smt/arithmetic.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -55,7 +57,7 @@ private:
   }
 
   void write(const Expr& reference, Id field, const z3::expr& value, const z3::expr& when, const Scope& scope) {
-    const bool isKnown = reference.isConstant() && reference.value().object() != none;
+    const bool isKnown = namedObject(reference) != none;
     for (const Id object : isKnown ? std::vector{reference.value().object()} : model_.objectsOf(reference.sort().id)) {
       const z3::expr isHit = isKnown ? when : when && terms_.translate(reference, before_, scope) == object;
       z3::expr& cell = after_.cells.at({object, field});
@@ -174,9 +176,7 @@ Situation Machine::start() {
         cell.field == none ? EnumMember{none, model_.objects[cell.object].location} : model_.initialValue(cell);
     return value ? terms_.constant(*value, sort) : terms_.fresh(sort);
   });
-  for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
-    state.monitors.push_back(firstStates(monitor, state));
-  }
+  startMonitors(state);
   return state;
 }
 
@@ -202,9 +202,7 @@ Situation Machine::of(const State& concrete) {
       state.records.back().fields.emplace(field, terms_.constant(value, model_.fields[field].sort));
     }
   }
-  for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
-    state.monitors.push_back(firstStates(monitor, state));
-  }
+  startMonitors(state);
   return state;
 }
 
@@ -224,11 +222,7 @@ z3::expr Machine::isInitial(const Situation& state) {
 }
 
 z3::expr Machine::isInOneOf(const Situation& state, Id monitor, const std::vector<Id>& states) {
-  z3::expr_vector ways(terms_.context());
-  for (const Id each : states) {
-    ways.push_back(state.monitors[monitor][each]);
-  }
-  return z3::mk_or(ways);
+  return z3::mk_or(termsFor(terms_.context(), states, [&](Id each) { return state.monitors[monitor][each]; }));
 }
 
 z3::expr Machine::isMarked(const Situation& state, Id monitor) {
@@ -268,10 +262,12 @@ Machine::States Machine::readState(Id monitor, const States& current, const Situ
   });
 }
 
-Machine::States Machine::firstStates(Id monitor, const Situation& state) {
-  States states(model_.monitors[monitor].states.size(), terms_.truth(false));
-  states.front() = terms_.truth(true);
-  return readState(monitor, states, state);
+void Machine::startMonitors(Situation& state) {
+  for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
+    States states(model_.monitors[monitor].states.size(), terms_.truth(false));
+    states.front() = terms_.truth(true);
+    state.monitors.push_back(readState(monitor, states, state));
+  }
 }
 
 z3::expr Machine::matches(const Monitor::Edge& edge, const Scope& instance, const Event& event, const Situation& before,
@@ -311,11 +307,9 @@ z3::expr Machine::offends(const Monitor::Edge& edge, const Situation& before, co
   for (const auto& [parameter, argument] : llvm::zip(rule.parameters, firing.arguments)) {
     scope.values.emplace(parameter.name, argument);
   }
-  z3::expr_vector ways(terms_.context());
-  for (const Event& event : rule.events) {
-    ways.push_back(matches(edge, {.matters = firing.isTaken}, event, before, after, scope));
-  }
-  return z3::mk_or(ways);
+  return z3::mk_or(termsFor(terms_.context(), rule.events, [&](const Event& event) {
+    return matches(edge, {.matters = firing.isTaken}, event, before, after, scope);
+  }));
 }
 
 Successor Machine::step(const Situation& before, Firing firing) {

@@ -50,7 +50,7 @@ private:
   using States = std::vector<z3::expr>;
 
   Situation withCells(const std::function<z3::expr(const ir::Cell&, const ir::Sort&)>& valueOf);
-  States firstStates(ir::Id monitor, const Situation& state);
+  void startMonitors(Situation& state);
   States follow(ir::Id monitor, const States& current,
                 const std::function<z3::expr(const ir::Monitor::Edge&)>& matches);
   States readState(ir::Id monitor, const States& current, const Situation& state);

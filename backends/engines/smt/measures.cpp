@@ -1,5 +1,7 @@
 #include "backends/engines/smt/measures.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::backends::smt {
@@ -32,15 +34,8 @@ std::optional<int> leastWith(int most, const std::function<bool(int)>& property)
   if (!property(most)) {
     return std::nullopt;
   }
-  for (int least = 0; least < most;) {
-    const int middle = (least + most) / 2;
-    if (property(middle)) {
-      most = middle;
-    } else {
-      least = middle + 1;
-    }
-  }
-  return most;
+  const auto numbers = llvm::seq(0, most);
+  return *llvm::partition_point(numbers, std::not_fn(property));
 }
 
 Number tenToThe(int exponent) {

@@ -65,11 +65,9 @@ private:
   /// Z3 gets on with products of unknowns only where those are bounded.
   z3::expr areSmall() {
     constexpr int largest = 10'000;
-    z3::expr_vector all(terms_.context());
-    for (const z3::expr& number : llvm::make_first_range(numbers_)) {
-      all.push_back(isWhole(number) && number <= largest && number >= -largest);
-    }
-    return z3::mk_and(all);
+    return z3::mk_and(termsFor(terms_.context(), llvm::make_first_range(numbers_), [](const z3::expr& number) {
+      return isWhole(number) && number <= largest && number >= -largest;
+    }));
   }
 
   /// Adds the condition to the assumptions if a solution is left then.

@@ -1,6 +1,7 @@
 // Proofs and searches take turns, with more and more rounds of each loop spelled out. Since the searches begin with the
 // fewest rounds, a run goes through its loops as seldom as it can.
 #include "backends/common/budget.h"
+#include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/engine.h"
 #include "backends/engines/smt/paths.h"
 #include "backends/engines/smt/unrolling.h"
@@ -188,19 +189,13 @@ private:
 
   /// Whether a path leads into the target of one of the questions that are left.
   bool reachesAny(Terms& terms, const Paths& paths, const std::set<std::size_t>& left) {
-    z3::expr_vector ways(context_);
-    for (const std::size_t index : left) {
-      ways.push_back(paths.reaches(index));
-    }
+    const z3::expr_vector ways = termsFor(context_, left, [&](std::size_t index) { return paths.reaches(index); });
     return !left.empty() && solve(terms, {terms.implying(z3::mk_or(ways))});
   }
 
   static std::set<std::size_t> positionsOf(const std::vector<Question*>& questions) {
-    std::set<std::size_t> positions;
-    while (positions.size() < questions.size()) {
-      positions.insert(positions.size());
-    }
-    return positions;
+    const std::vector<Id> positions = idsOf(questions);
+    return {positions.begin(), positions.end()};
   }
 
   /// Sets `isExcluded` for the questions whose targets no path reaches or, in the exact part, clears `mayHaveRun`.

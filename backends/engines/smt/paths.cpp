@@ -4,6 +4,8 @@
 // commute lead to the very same terms.
 #include "backends/engines/smt/paths.h"
 
+#include "backends/engines/smt/arithmetic.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::smt {
@@ -23,11 +25,7 @@ Paths::Paths(Machine& machine, const ControlGraph& graph, Enabling& enabling, co
   arrivals_[0].push_back({std::move(start), isStart});
   follow(graph.components());
   for (const std::vector<Hit>& hits : hits_) {
-    z3::expr_vector ways(terms_.context());
-    for (const Hit& hit : hits) {
-      ways.push_back(hit.holds);
-    }
-    reaches_.push_back(terms_.named(z3::mk_or(ways)));
+    reaches_.push_back(terms_.named(z3::mk_or(termsFor(terms_.context(), hits, std::mem_fn(&Hit::holds)))));
   }
 }
 
@@ -189,19 +187,8 @@ z3::expr Paths::isIn(const Target& target, Id node, const Point& point) {
     return graph_.mayHold(node, condition) ? terms_.translate(condition, point.state, {.matters = point.isReached})
                                            : terms_.truth(false);
   };
-  switch (target.kind) {
-  case Target::Kind::Condition:
-    return holds(target.condition);
-  case Target::Kind::Marked:
-    return machine_.isMarked(point.state, target.monitor);
-  case Target::Kind::Deadlock:
-    return holds(!model_.allFinal()) && mayBeStuck();
-  case Target::Kind::BadEnd:
-    return machine_.isInOneOf(point.state, target.monitor, model_.monitors[target.monitor].offending) ||
-           (mayBeStuck() && !machine_.isMarked(point.state, target.monitor));
-  default:
-    return terms_.truth(false);
-  }
+  const bool isAboutStep = target.kind == Target::Kind::Violation || target.kind == Target::Kind::Bound;
+  return isAboutStep ? terms_.truth(false) : smt::isIn(machine_, point.state, target, holds, mayBeStuck);
 }
 
 void Paths::visit(Id node, const Point& point) {

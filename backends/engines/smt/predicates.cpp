@@ -6,6 +6,7 @@
 #include "ir/analysis/subterms.h"
 #include "ir/core/variables.h"
 #include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -55,18 +56,14 @@ public:
   }
 
 private:
-  static bool hasFewValues(const Sort& sort) {
-    return !sort.isUnbounded() && (!sort.is(Sort::Kind::Range) || Number(sort.high) - sort.low < mostValues);
-  }
+  static bool hasFewValues(const Sort& sort) { return isSmall(sort, mostValues); }
 
   void scan(const Expr& expr) {
     if (expr.is(Op::Field)) {
       fieldsRead_.insert(expr.id());
     }
-    if (expr.is(Op::Count)) {
-      addCounts(expr, 1);
-    } else if (expr.is(Op::Exists) || expr.is(Op::Forall)) {
-      addCounts(Expr::quantifier(Op::Count, expr.name(), expr.id(), expr.is(Op::Exists) ? expr[0] : !expr[0]), 1);
+    if (isQuantifier(expr.op())) {
+      addCounts(asCount(expr), 1);
     } else if (isComparison(expr.op()) && expr[0].is(Op::Count) && expr[1].isConstant()) {
       addCounts(expr[0], expr[1].value().number().floor().toInt64().value_or(0) + 1);
     } else if (testedString(expr) != nullptr ||
@@ -99,7 +96,9 @@ private:
     for (const Expr& datum : data) {
       std::vector<Expr>& own = options.emplace_back(datum.is(Op::Variable) && isInRule_ ? 0 : 1, datum);
       for (const auto& [parameter, field] : stored_) {
-        own.resize(own.size() + (parameter == datum ? 1 : 0), field);
+        if (parameter == datum) {
+          own.push_back(field);
+        }
       }
       llvm::copy_if(witnesses_, std::back_inserter(own),
                     [&](const Expr& witness) { return witness.sort() == datum.sort(); });

@@ -4,6 +4,7 @@
 #include "backends/engines/smt/progress.h"
 
 #include "ir/analysis/parameters.h"
+#include "ir/analysis/rules.h"
 #include "ir/build/in_range.h"
 #include "ir/core/variables.h"
 
@@ -14,16 +15,7 @@ namespace lowerc::backends::smt {
 using namespace ir;
 
 Expr enablingOf(const Model& model, const Rule& rule) {
-  Expr condition = rule.guard;
-  for (const Move& move : rule.moves) {
-    condition =
-        (move.from != none ? Expr::at(move.object, move.from) : !equal(move.object, Expr::object(none, none))) &&
-        condition;
-    for (const Move* other = rule.moves.data(); other != &move; ++other) {
-      condition =
-          other->object.sort() == move.object.sort() ? condition && !equal(other->object, move.object) : condition;
-    }
-  }
+  Expr condition = canMove(rule) && rule.guard;
   const std::function<Expr(const Effect&)> staysInRange = [&](const Effect& effect) {
     Expr inner;
     for (const Effect& each : effect.body) {
@@ -209,7 +201,9 @@ bool Progress::add(const Expr& condition, bool isAlwaysRight) {
     return false;
   }
   inShortRuns_.push_back(condition);
-  always_.resize(always_.size() + (isAlwaysRight ? 1 : 0), condition);
+  if (isAlwaysRight) {
+    always_.push_back(condition);
+  }
   return true;
 }
 

@@ -4,9 +4,9 @@
 #include "backends/engines/smt/rounding.h"
 
 #include "backends/engines/smt/arithmetic.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
-#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -71,11 +71,7 @@ z3::expr isExactAndSimple(Op op, const z3::expr& left, const z3::expr& right, co
 } // namespace
 
 bool usesDoubles(const Model& model) {
-  bool found = false;
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    found = found || expr.contains([](const Expr& node) { return isInDoubles(node.op()); });
-  });
-  return found;
+  return hasSubterm(model, [](const Expr& node) { return isInDoubles(node.op()); });
 }
 
 z3::expr Rounding::applyExactly(Op op, z3::expr left, z3::expr right, const z3::expr& matters) {
@@ -232,12 +228,10 @@ std::optional<Number> Rounding::landmarkNear(const z3::model& solution, const z3
   }
   if (landmarks_.empty()) {
     std::set<Number> all = {0, 1, -1, largestExactInteger, -largestExactInteger};
-    forEachExpr(model_, [&](const Expr& expr, const Place& /*place*/) {
-      expr.visit([&](const Expr& node) {
-        if (node.isConstant() && node.value().isNumber()) {
-          all.insert({node.value().number(), -node.value().number()});
-        }
-      });
+    forEachSubterm(model_, [&](const Expr& node) {
+      if (node.isConstant() && node.value().isNumber()) {
+        all.insert({node.value().number(), -node.value().number()});
+      }
     });
     landmarks_.assign(all.begin(), all.end());
   }

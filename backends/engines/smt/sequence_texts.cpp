@@ -2,6 +2,7 @@
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/string_encoding.h"
 #include "ir/core/containers.h"
+#include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,10 +20,8 @@ public:
 
   z3::expr constant(const std::string& text) override {
     std::string codes;
-    for (std::string_view rest = text; !rest.empty();) {
-      const std::string character(firstCharacters(rest, 1));
-      rest.remove_prefix(character.size());
-      codes += character.size() == 1 ? character.front() : codeOf(character);
+    for (const std::string_view character : charactersOf(text)) {
+      codes += character.size() == 1 ? character.front() : codeOf(std::string(character));
     }
     return sequenceOf(codes);
   }

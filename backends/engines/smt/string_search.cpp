@@ -4,6 +4,7 @@
 #include "backends/engines/smt/string_search.h"
 
 #include "ir/core/diagnostics.h"
+#include "ir/core/listing.h"
 #include "ir/core/strings.h"
 #include "ir/core/variables.h"
 #include "ir/core/walk.h"
@@ -37,10 +38,6 @@ struct Ingredients {
   std::set<std::string> pieces = {" ", "a", "b"};
   std::vector<std::pair<std::string, std::string>> translations;
 };
-
-std::size_t editDistance(const std::string& left, const std::string& right) {
-  return llvm::StringRef(left).edit_distance(right);
-}
 
 class StringSearch {
 public:
@@ -82,8 +79,8 @@ private:
     }
     constexpr std::int64_t miss = 20;
     if (condition.is(wanted ? Op::Equal : Op::NotEqual) && condition[0].sort().is(Sort::Kind::String)) {
-      return miss +
-             std::min<std::size_t>(miss, editDistance(value(condition[0]).string(), value(condition[1]).string()));
+      const std::string left = value(condition[0]).string();
+      return miss + std::min<std::size_t>(miss, llvm::StringRef(left).edit_distance(value(condition[1]).string()));
     }
     if (isComparison(condition.op()) && condition[0].sort().isNumeric()) {
       const Number gap = (value(condition[0]).number() - value(condition[1]).number()).abs().floor();
@@ -144,7 +141,7 @@ private:
     if (expr.is(Op::Field)) {
       fields.insert(expr.id());
     } else if (expr.isConstant() && expr.sort().isUnbounded()) {
-      all.pieces.insert(expr.value().isString() ? expr.value().string() : expr.value().number().str());
+      all.pieces.insert(plainName(model_, expr.value()));
     } else if (expr.is(Op::Variable) && expr.sort().is(Sort::Kind::String) && step < trace.steps.size()) {
       if (const Id index = model_.rules[trace.steps[step].rule].findParameter(expr.name()); index != none) {
         all.arguments.emplace(step, index);
@@ -161,8 +158,7 @@ private:
       return;
     }
     if (expr.sort().isUnbounded()) {
-      const Value value = evaluate(model_, at.state, expr, at.bindings);
-      all.pieces.insert(value.isString() ? value.string() : value.number().str());
+      all.pieces.insert(plainName(model_, evaluate(model_, at.state, expr, at.bindings)));
     }
     for (const Expr& operand : expr.operands()) {
       addValues(operand, at, all);

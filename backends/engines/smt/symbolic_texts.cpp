@@ -220,11 +220,9 @@ private:
   }
 
   z3::expr meets(const StringSolver::Constraints& demands, const z3::expr& text) {
-    z3::expr_vector outcomes(context_);
-    for (const auto& [test, outcome] : demands) {
-      outcomes.push_back(passes(test, text) == context_.bool_val(outcome));
-    }
-    return z3::mk_and(outcomes);
+    return z3::mk_and(termsFor(context_, demands, [&](const auto& demand) {
+      return passes(demand.first, text) == context_.bool_val(demand.second);
+    }));
   }
 
   /// No string was left with the length or number that the solution gives it.
@@ -258,11 +256,7 @@ private:
   }
 
   z3::expr isOneOf(const z3::expr& text, const std::vector<std::string>& all) {
-    z3::expr_vector ways(context_);
-    for (const std::string& each : all) {
-      ways.push_back(text == constant(each));
-    }
-    return z3::mk_or(ways);
+    return z3::mk_or(termsFor(context_, all, [&](const std::string& each) { return text == constant(each); }));
   }
 
   /// Whatever meets the demands is one of these strings.

@@ -1,6 +1,7 @@
 #include "backends/engines/smt/target.h"
 
 #include "ir/analysis/effect_summary.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 
@@ -13,8 +14,7 @@ using namespace ir;
 Model simplifiedForSmt(Model model) {
   const std::set<Id> assigned = EffectSummary(model).assigned;
   const auto folded = [&](const Expr& node) {
-    const bool isFixed =
-        node.is(Op::Field) && node[0].isConstant() && node[0].value().object() != none && !assigned.contains(node.id());
+    const bool isFixed = node.is(Op::Field) && namedObject(node[0]) != none && !assigned.contains(node.id());
     const std::optional<Value> value =
         isFixed ? model.initialValue({node[0].value().object(), node.id()}) : std::nullopt;
     return value ? Expr::constant(*value, node.sort()) : node;
@@ -73,22 +73,28 @@ std::vector<Target> sitesOf(const Model& model, const Query& query) {
 std::vector<Id> rulesWhere(const Model& model, const std::function<bool(const Rule&)>& test) {
   std::vector<Id> rules;
   for (Id rule = 0; rule < countOf(model.rules); ++rule) {
-    rules.resize(rules.size() + (test(model.rules[rule]) ? 1 : 0), rule);
+    if (test(model.rules[rule])) {
+      rules.push_back(rule);
+    }
   }
   return rules;
 }
 
 z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const std::vector<Expr>& progress) {
-  Terms& terms = machine.terms();
-  const Model& model = terms.model();
-  const auto mayBeStuck = [&] { return terms.translate(!anyOf(progress), state); };
+  const auto holds = [&](const Expr& condition) { return machine.terms().translate(condition, state); };
+  return isIn(machine, state, target, holds, [&] { return holds(!anyOf(progress)); });
+}
+
+z3::expr isIn(Machine& machine, const Situation& state, const Target& target,
+              const std::function<z3::expr(const Expr&)>& holds, const std::function<z3::expr()>& mayBeStuck) {
+  const Model& model = machine.terms().model();
   switch (target.kind) {
   case Target::Kind::Condition:
-    return terms.translate(target.condition, state);
+    return holds(target.condition);
   case Target::Kind::Marked:
     return machine.isMarked(state, target.monitor);
   case Target::Kind::Deadlock:
-    return mayBeStuck() && !terms.translate(model.allFinal(), state);
+    return holds(!model.allFinal()) && mayBeStuck();
   case Target::Kind::BadEnd:
     return machine.isInOneOf(state, target.monitor, model.monitors[target.monitor].offending) ||
            (mayBeStuck() && !machine.isMarked(state, target.monitor));

@@ -36,6 +36,10 @@ std::vector<Target> sitesOf(const ir::Model& model, const ir::Query& query);
 /// `progress` holds.
 z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const std::vector<ir::Expr>& progress);
 
+/// The same, where the caller says how a condition is read in the state, and when that may be stuck.
+z3::expr isIn(Machine& machine, const Situation& state, const Target& target,
+              const std::function<z3::expr(const ir::Expr&)>& holds, const std::function<z3::expr()>& mayBeStuck);
+
 std::vector<ir::Id> rulesWhere(const ir::Model& model, const std::function<bool(const ir::Rule&)>& test);
 
 } // namespace lowerc::backends::smt

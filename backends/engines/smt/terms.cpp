@@ -5,6 +5,7 @@
 #include "backends/common/budget.h"
 #include "backends/engines/smt/arithmetic.h"
 #include "ir/analysis/histories.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -125,8 +126,8 @@ z3::expr Terms::read(const Expr& access, const Situation& state, const Scope& sc
   const auto readOf = [&](Id object) {
     return isLocation ? state.cells.at({object, none}) == access.id() : state.cells.at({object, access.id()});
   };
-  if (access[0].isConstant() && access[0].value().object() != none) {
-    return readOf(access[0].value().object());
+  if (const Id object = namedObject(access[0]); object != none) {
+    return readOf(object);
   }
   const z3::expr reference = translate(access[0], state, scope);
   for (const Id object : model_.objectsOf(access[0].sort().id)) {
@@ -173,8 +174,7 @@ z3::expr Terms::quantified(const Expr& expr, const Situation& state, const Scope
   }
   z3::expr count = context_.int_val(0);
   if (state.hasNoPast && isHistory(expr.id())) {
-    count = z3::ite(*state.hasNoPast, count,
-                    countInPast(Expr::quantifier(Op::Count, expr.name(), expr.id(), body), state, scope));
+    count = z3::ite(*state.hasNoPast, count, countInPast(asCount(expr), state, scope));
   }
   if (!expr.is(Op::Count)) {
     const z3::expr isSome = count > 0 || z3::mk_or(matches);
@@ -222,10 +222,8 @@ z3::expr Terms::translateNode(const Expr& expr, const Situation& state, const Sc
   if (isEquality(expr.op()) && llvm::all_of(expr.operands(), isRecord)) {
     return truth((scope.records.at(expr[0].name()) == scope.records.at(expr[1].name())) == expr.is(Op::Equal));
   }
-  z3::expr_vector operands(context_);
-  for (const Expr& operand : expr.operands()) {
-    operands.push_back(translateOnce(operand, state, scope, known));
-  }
+  const z3::expr_vector operands =
+      termsFor(context_, expr.operands(), [&](const Expr& each) { return translateOnce(each, state, scope, known); });
   return apply(expr, operands, scope.matters.value_or(truth(true)));
 }
 
@@ -258,10 +256,7 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
       add((*facts)[added]);
     }
   }
-  z3::expr_vector assumed(context_);
-  for (const z3::expr& each : assumptions) {
-    assumed.push_back(each);
-  }
+  const z3::expr_vector assumed = termsFor(context_, assumptions, std::identity());
   ++checks_;
   // Z3 may branch without end on integers that meet the error of rounding, ever more slowly.
   constexpr unsigned mostWithRounding = 600'000;

@@ -3,11 +3,12 @@
 #include "backends/engines/smt/text_laws.h"
 
 #include "backends/engines/smt/arithmetic.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
 #include "ir/core/strings.h"
 #include "ir/core/variables.h"
-#include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,19 +23,6 @@ namespace {
 /// Longer constants make large automata, and their beginning or end says enough.
 constexpr std::size_t mostPieceLength = 40;
 
-std::optional<Value> computed(Op op, const std::vector<std::optional<Value>>& operands) try {
-  std::vector<Value> values;
-  for (const std::optional<Value>& operand : operands) {
-    if (!operand) {
-      return std::nullopt;
-    }
-    values.push_back(*operand);
-  }
-  return applyFunction(op, values);
-} catch (const Error&) {
-  return std::nullopt; // It is beyond the limits on values.
-}
-
 /// Whether a number can arise that has no numeral.
 bool hasQuotients(const Model& model) {
   const auto isQuotient = [](const Value& value) { return value.isNumber() && !value.number().isDecimal(); };
@@ -42,12 +30,9 @@ bool hasQuotients(const Model& model) {
   for (const Object& object : model.objects) {
     found = found || llvm::any_of(llvm::make_second_range(object.values), isQuotient);
   }
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    found = found || expr.contains([&](const Expr& node) {
-      return node.is(Op::Divide) || (node.isConstant() && isQuotient(node.value()));
-    });
-  });
-  return found;
+  return found || hasSubterm(model, [&](const Expr& node) {
+           return node.is(Op::Divide) || (node.isConstant() && isQuotient(node.value()));
+         });
 }
 
 std::string endOf(const std::string& text) {
@@ -122,7 +107,8 @@ void TextLaws::use(Op op) {
 void TextLaws::noteConstant(const std::string& text, const z3::expr& symbol) {
   constants_.emplace(symbol.id(), text);
   addOnceUsed(Op::Length, [=, this] { return lengthOf(symbol) == static_cast<int>(characterCount(text)); });
-  if (const std::optional<Value> number = isNumeral(text) ? computed(Op::ToNumber, {Value(text)}) : Value(Number())) {
+  if (const std::optional<Value> number =
+          isNumeral(text) ? tryFunction(Op::ToNumber, std::array{Value(text)}) : Value(Number())) {
     const z3::expr value = asReal(numeral(context_, number->number()));
     addOnceUsed(Op::ToNumber, [=, this] { return numberIn(symbol) == value; });
     if (number->number().str() == text) {
@@ -194,7 +180,7 @@ std::optional<TextLaws::Derivation> TextLaws::derivationOf(Op op, const std::vec
 z3::expr TextLaws::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
   std::vector<std::optional<Value>> values;
   llvm::transform(operands, std::back_inserter(values), [&](const z3::expr& each) { return valueOf(each); });
-  if (const std::optional<Value> known = computed(op, values)) {
+  if (const std::optional<Value> known = tryFunction(op, values)) {
     return termOf(*known);
   }
   const std::optional<Derivation> derivation = derivationOf(op, operands);
@@ -333,10 +319,9 @@ void TextLaws::describeSplit(const Call& call) {
 }
 
 void TextLaws::describeNormalisation(const Call& call) {
-  const std::string normalised = "([^ \t\r\n]+( [^ \t\r\n]+)*)?";
   const z3::expr& text = call.operands[0];
-  add(matches(call.result, normalised, call.matters));
-  add(matches(text, normalised, call.matters) == (call.result == text));
+  add(matches(call.result, normalizedPattern, call.matters));
+  add(matches(text, normalizedPattern, call.matters) == (call.result == text));
   add(matches(text, "[ \t\r\n]*", call.matters) == isEmpty(call.result));
   add(unknown(call.op, {call.result}) == call.result);
   addOnceUsed(Op::Length, [=, this] { return call.result == text || length(call.result) < length(text); });
@@ -353,18 +338,9 @@ void TextLaws::describeTranslation(const Call& call) {
     return;
   }
   const std::string images = translate(from->string(), from->string(), to->string());
-  std::vector<std::string> changed;
-  std::vector<std::string> gone;
-  for (std::string_view rest = from->string(); !rest.empty();) {
-    const std::string character(firstCharacters(rest, 1));
-    rest.remove_prefix(character.size());
-    if (translate(character, from->string(), to->string()) != character) {
-      changed.push_back(character);
-    }
-    if (images.find(character) == std::string::npos) {
-      gone.push_back(character);
-    }
-  }
+  const std::vector<std::string> changed = translatedCharacters(from->string(), to->string());
+  std::vector<std::string> gone = changed;
+  std::erase_if(gone, [&](const std::string& character) { return images.find(character) != std::string::npos; });
   const z3::expr changes =
       changed.empty() ? context_.bool_val(false) : matches(text, havingOneOf(changed), call.matters);
   add(changes == (call.result != text));
@@ -407,7 +383,7 @@ bool TextLaws::learnResults(const z3::model& solution) {
       const auto found = known.find(solution.eval(operand, true).id());
       values.push_back(found != known.end() ? found->second : valueOf(operand));
     }
-    const std::optional<Value> result = computed(call.op, values);
+    const std::optional<Value> result = tryFunction(call.op, values);
     const z3::expr given = solution.eval(call.result, true);
     const auto found = known.find(given.id());
     const bool isWrong = result && (result->isString() ? found == known.end() || found->second != *result
@@ -421,7 +397,7 @@ bool TextLaws::learnResults(const z3::model& solution) {
     for (const auto& [operand, value] : llvm::zip(call->operands, values)) {
       given = operand.is_arith() ? given : given && operand == termOf(value.value_or(Value()));
     }
-    add(z3::implies(given, call->result == termOf(computed(call->op, values).value_or(Value()))));
+    add(z3::implies(given, call->result == termOf(tryFunction(call->op, values).value_or(Value()))));
     ++resultsLearned_;
   }
   return !settled.empty();

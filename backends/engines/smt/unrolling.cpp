@@ -1,6 +1,7 @@
 // Bounded model checking, after Biere, Cimatti, Clarke and Zhu, in one incremental solver.
 #include "backends/engines/smt/unrolling.h"
 
+#include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/numerals.h"
 #include "backends/engines/smt/string_search.h"
 #include "ir/core/diagnostics.h"
@@ -119,10 +120,8 @@ std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<
   constexpr int mostLessons = 64;
   constexpr int mostMisses = 8;
   for (int lesson = 0, misses = 0; lesson < mostLessons && misses < mostMisses; ++lesson) {
-    z3::expr_vector ways(terms_.context());
-    for (const Target& target : targets) {
-      ways.push_back(terms_.named(endsIn(target, length)));
-    }
+    const z3::expr_vector ways =
+        termsFor(terms_.context(), targets, [&](const Target& each) { return terms_.named(endsIn(each, length)); });
     if (!solveInNumerals(terms_, {lasts_[length], terms_.named(z3::mk_or(ways))}, firingsOf(length), minimises)) {
       return std::nullopt;
     }

@@ -4,6 +4,8 @@
 
 #include "ir/analysis/pair_relation.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
 #include <utility>
 
@@ -11,63 +13,11 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-namespace {
-
-class Concurrency {
-public:
-  Concurrency(const Model& model, ControlNet& net) : model_(model), net_(net), pairs_(net.placeCount) {}
-
-  void run() {
-    mark(net_.initial, llvm::BitVector(net_.placeCount));
-    for (PairRelation::Time sweptAt = 0; std::exchange(sweptAt, pairs_.now()) < pairs_.now();) {
-      for (Id rule = 0; rule < countOf(net_.transitions); ++rule) {
-        fire(rule);
-      }
-    }
-  }
-
-private:
-  void fire(Id rule) {
-    ControlNet::Transition& transition = net_.transitions[rule];
-    transition.concurrent = pairs_.reachable();
-    for (const Id input : transition.inputs) {
-      if (!pairs_.reachable().test(input)) {
-        transition.concurrent.reset();
-        return;
-      }
-      transition.concurrent &= pairs_.partnersOf(input);
-    }
-    for (const Move& move : model_.rules[rule].moves) {
-      const Id object = move.object.isConstant() ? move.object.value().object() : none;
-      if (const Id first = object == none ? none : net_.firstPlace[object]; first != none) {
-        transition.concurrent.reset(first, first + model_.classes[move.object.sort().id].locations.size());
-      }
-    }
-    mark(transition.outputs, transition.concurrent);
-  }
-
-  void mark(const std::vector<Id>& places, llvm::BitVector alongside) {
-    for (const Id place : places) {
-      alongside.set(place);
-    }
-    for (const Id place : places) {
-      pairs_.add(place, alongside.reset(place));
-      alongside.set(place);
-    }
-  }
-
-  const Model& model_;
-  ControlNet& net_;
-  PairRelation pairs_;
-};
-
-} // namespace
-
 ControlNet controlNetOf(const Model& model) {
   std::set<Id> movedIndirectly;
   for (const Rule& rule : model.rules) {
     for (const Move& move : rule.moves) {
-      if (!move.object.isConstant() || move.object.value().object() == none) {
+      if (namedObject(move.object) == none) {
         movedIndirectly.insert(move.object.sort().id);
       }
     }
@@ -84,8 +34,7 @@ ControlNet controlNetOf(const Model& model) {
   for (const Rule& rule : model.rules) {
     ControlNet::Transition& transition = net.transitions.emplace_back();
     for (const Move& move : rule.moves) {
-      if (!movedIndirectly.contains(move.object.sort().id)) {
-        const Id first = net.firstPlace[move.object.value().object()];
+      if (const Id first = net.firstPlaceOf(move); first != none) {
         transition.outputs.push_back(first + move.to);
         if (move.from != none) {
           transition.inputs.push_back(first + move.from);
@@ -97,7 +46,34 @@ ControlNet controlNetOf(const Model& model) {
 }
 
 void findConcurrency(const Model& model, ControlNet& net) {
-  Concurrency(model, net).run();
+  PairRelation pairs(net.placeCount);
+  const auto mark = [&](const std::vector<Id>& places, llvm::BitVector alongside) {
+    for (const Id place : places) {
+      alongside.set(place);
+    }
+    for (const Id place : places) {
+      pairs.add(place, alongside.reset(place));
+      alongside.set(place);
+    }
+  };
+  mark(net.initial, llvm::BitVector(net.placeCount));
+  for (PairRelation::Time sweptAt = 0; std::exchange(sweptAt, pairs.now()) < pairs.now();) {
+    for (auto [transition, rule] : llvm::zip(net.transitions, model.rules)) {
+      if (!llvm::all_of(transition.inputs, [&](Id input) { return pairs.reachable().test(input); })) {
+        continue;
+      }
+      transition.concurrent = pairs.reachable();
+      for (const Id input : transition.inputs) {
+        transition.concurrent &= pairs.partnersOf(input);
+      }
+      for (const Move& move : rule.moves) {
+        if (const Id first = net.firstPlaceOf(move); first != none) {
+          transition.concurrent.reset(first, first + model.classes[move.object.sort().id].locations.size());
+        }
+      }
+      mark(transition.outputs, transition.concurrent);
+    }
+  }
 }
 
 } // namespace lowerc::passes

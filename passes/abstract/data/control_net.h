@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/model.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -24,6 +25,11 @@ struct ControlNet {
   std::vector<Transition> transitions;
   /// For each object, its first place, or `none`.
   std::vector<ir::Id> firstPlace;
+
+  ir::Id firstPlaceOf(const ir::Move& move) const {
+    const ir::Id object = namedObject(move.object);
+    return object == ir::none ? ir::none : firstPlace[object];
+  }
 };
 
 ControlNet controlNetOf(const ir::Model& model);

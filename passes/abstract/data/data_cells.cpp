@@ -1,6 +1,7 @@
 #include "passes/abstract/data/data_cells.h"
 
 #include "ir/analysis/features.h"
+#include "ir/core/containers.h"
 #include "passes/abstract/data/value_analysis.h"
 
 #include <algorithm>
@@ -42,10 +43,7 @@ DataCells::DataCells(const Model& model) : model_(model) {
 }
 
 void DataCells::Entry::addTest(const Expr& test, Difficulty difficulty, bool statesType) {
-  std::vector<Expr>& list = statesType ? typeTests : tests;
-  if (std::find(list.begin(), list.end(), test) == list.end()) {
-    list.push_back(test);
-  }
+  addOnce(statesType ? typeTests : tests, test);
   hardest = std::max(hardest, difficulty);
 }
 
@@ -112,12 +110,8 @@ std::vector<std::vector<Id>> DataCells::families() const {
       byLeader[static_cast<Id>(families_.findLeader(id))].push_back(id);
     }
   }
-  std::vector<std::vector<Id>> result;
-  result.reserve(byLeader.size());
-  for (auto& [leader, members] : byLeader) {
-    result.push_back(std::move(members));
-  }
-  return result;
+  const auto members = llvm::make_second_range(byLeader);
+  return {members.begin(), members.end()};
 }
 
 } // namespace lowerc::passes

@@ -1,5 +1,6 @@
 #include "passes/abstract/data/distinctions.h"
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
@@ -14,16 +15,12 @@ using namespace ir;
 
 namespace {
 
-bool isSubject(const Expr& term) {
-  return term.is(Op::Variable);
-}
-
 /// Whether it is the placeholder for numbers, or reads a number from a string that automata can follow.
 bool isTestedNumber(const Expr& term) {
   if (term.is(Op::ToNumber)) {
     return dfaOf(Expr::apply(Op::IsNumber, {term[0]})) != nullptr;
   }
-  return isSubject(term) && term.sort().isNumeric();
+  return isVariable(term) && term.sort().isNumeric();
 }
 
 bool isPlainTest(const Expr& test) {
@@ -31,9 +28,9 @@ bool isPlainTest(const Expr& test) {
     return llvm::all_of(test.operands(), isPlainTest);
   }
   if (isComparison(test.op())) {
-    return test[1].isConstant() && isSubject(test[0].is(Op::ToNumber) ? test[0][0] : test[0]);
+    return test[1].isConstant() && isVariable(test[0].is(Op::ToNumber) ? test[0][0] : test[0]);
   }
-  return (test.is(Op::IsNumber) || test.is(Op::IsInteger)) && isSubject(test[0]);
+  return (test.is(Op::IsNumber) || test.is(Op::IsInteger)) && isVariable(test[0]);
 }
 
 /// `factor * number + offset`, with whole constants.
@@ -100,7 +97,7 @@ public:
 private:
   static bool readsNumber(const Expr& test) {
     return test.contains(
-        [](const Expr& node) { return node.is(Op::ToNumber) || (isSubject(node) && node.sort().isNumeric()); });
+        [](const Expr& node) { return node.is(Op::ToNumber) || (isVariable(node) && node.sort().isNumeric()); });
   }
 
   std::optional<Difficulty> readEach(const std::vector<Expr>& tests) {
@@ -152,7 +149,7 @@ private:
     if (isTelling_ && landmark.isDecimal()) {
       tests.landmarks.insert(landmark);
     }
-    return term.is(Op::ToNumber) && !isSubject(term[0]) ? Difficulty::Regular : Difficulty::Monotone;
+    return term.is(Op::ToNumber) && !isVariable(term[0]) ? Difficulty::Regular : Difficulty::Monotone;
   }
 
   /// Returns false if the operand cannot change the outcome.
@@ -205,7 +202,7 @@ private:
     const bool isRemainder = (expr.is(Op::Modulo) || expr.is(Op::DoubleModulo)) && expr[1].isConstant();
     const std::optional<LinearForm> form = isRemainder ? linearFormOf(expr[0]) : std::nullopt;
     if (!form) {
-      return !isSubject(expr) && llvm::all_of(expr.operands(), [&](const Expr& each) { return readRemainders(each); });
+      return !isVariable(expr) && llvm::all_of(expr.operands(), [&](const Expr& each) { return readRemainders(each); });
     }
     const std::int64_t divisor = expr[1].value().number().abs().toInt64().value_or(0);
     if (divisor == 0 || divisor > longestPeriod) {

@@ -5,6 +5,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
 #include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 #include "passes/abstract/data/isolate.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,19 +23,6 @@ namespace {
 /// There is no value where a number outgrows exact arithmetic.
 using Table = std::map<std::optional<Value>, Expr>;
 using Row = std::pair<std::optional<Value>, Expr>;
-
-std::optional<Value> resultFor(Op op, const std::vector<Row>& operands) try {
-  std::vector<Value> values;
-  for (const auto& [value, when] : operands) {
-    if (!value) {
-      return std::nullopt;
-    }
-    values.push_back(*value);
-  }
-  return applyFunction(op, values);
-} catch (const Error&) {
-  return std::nullopt;
-}
 
 /// Picks the result of the row whose condition holds, by halving, so that a long table stays shallow.
 Expr select(std::span<const std::pair<Expr, Expr>> rows) {
@@ -142,10 +130,8 @@ private:
   }
 
   const std::vector<Value>& valuesOf(Id cell) {
-    const std::vector<Value>* input =
-        domainOf_[cell] == nullptr || cells_[cell].rule == none ? nullptr : &domainOf_[cell]->inputs.at(cell);
-    if (input != nullptr) {
-      return *input;
+    if (domainOf_[cell] != nullptr && cells_[cell].rule != none) {
+      return domainOf_[cell]->inputs.at(cell);
     }
     return cells_[cell].values.isAny() ? domainOf_[cell]->values : cells_[cell].values.values();
   }
@@ -335,7 +321,8 @@ private:
     std::map<std::optional<Value>, std::vector<Expr>> ways;
     forEachCombination(operands, [&](const std::vector<Row>& rows) {
       const auto conditions = llvm::make_second_range(rows);
-      ways[resultFor(expr.op(), rows)].push_back(allOf({conditions.begin(), conditions.end()}));
+      ways[tryFunction(expr.op(), llvm::make_first_range(rows))].push_back(
+          allOf({conditions.begin(), conditions.end()}));
       return true;
     });
     Table table;

@@ -84,7 +84,7 @@ void addFieldAutomata(const Model& model, std::map<Cell, Automaton>& automata) {
       if (effect.kind != Effect::Kind::Assign || !model.fields[effect.field].sort.is(Sort::Kind::Enum)) {
         continue;
       }
-      const Cell cell{effect.object.isConstant() ? effect.object.value().object() : none, effect.field};
+      const Cell cell{namedObject(effect.object), effect.field};
       const std::optional<Value> initial = cell.object == none ? std::nullopt : model.initialValue(cell);
       if (!initial) {
         irregular.insert(effect.field);
@@ -106,8 +106,8 @@ std::map<Cell, Automaton> automataOf(const Model& model) {
   const ControlNet net = controlNetOf(model);
   for (Id id = 0; id < countOf(model.rules); ++id) {
     for (const Move& move : model.rules[id].moves) {
-      const Id object = move.object.isConstant() ? move.object.value().object() : none;
-      if (object != none && net.firstPlace[object] != none) {
+      if (net.firstPlaceOf(move) != none) {
+        const Id object = namedObject(move.object);
         Automaton& automaton = automata[{object, none}];
         automaton.states = countOf(model.classes[move.object.sort().id].locations);
         automaton.initial = model.objects[object].location;

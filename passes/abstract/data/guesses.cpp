@@ -1,6 +1,7 @@
 #include "passes/abstract/data/guesses.h"
 
 #include "ir/analysis/parameters.h"
+#include "ir/analysis/rules.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 #include "ir/regex/conditions.h"
@@ -67,16 +68,12 @@ std::optional<std::vector<Expr>> partsGiven(const std::vector<Expr>& parts, cons
   return std::nullopt;
 }
 
-bool isLarge(const Expr& expr) {
-  int nodesLeft = 100;
-  return expr.contains([&](const Expr& /*node*/) { return --nodesLeft < 0; });
-}
-
 /// Adds the distinct parts of `expr` that read `read`. A large condition is taken apart, since it repeats its tests.
 void addPartsThatRead(const Expr& expr, const Expr& read, std::vector<Expr>& parts) {
+  constexpr std::size_t largeCondition = 100;
   const bool isConnective = expr.is(Op::And) || expr.is(Op::Or) || expr.is(Op::Not) ||
                             (expr.is(Op::IfThenElse) && expr.sort().is(Sort::Kind::Bool));
-  if (isConnective && isLarge(expr)) {
+  if (isConnective && expr.size() > largeCondition) {
     for (const Expr& operand : expr.operands()) {
       addPartsThatRead(operand, read, parts);
     }
@@ -119,13 +116,10 @@ Expr favouring(const Expr& condition, const Expr& read, bool wanted) {
 llvm::IntEqClasses tiedByGuard(const Rule& rule) {
   llvm::IntEqClasses classes(rule.parameters.size());
   for (const Expr& conjunct : rule.guard.conjuncts()) {
-    Id first = none;
-    conjunct.visit([&](const Expr& node) {
-      if (const Id index = node.is(Op::Variable) ? rule.findParameter(node.name()) : none; index != none) {
-        first = first == none ? index : first;
-        classes.join(first, index);
-      }
-    });
+    const std::vector<Id> read = parametersIn(rule, conjunct);
+    for (const Id index : read) {
+      classes.join(read.front(), index);
+    }
   }
   return classes;
 }

@@ -5,6 +5,7 @@
 #include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <deque>
 
@@ -128,19 +129,13 @@ std::optional<Expr> sameConcatenation(const Expr& left, const Expr& right) {
 /// That `changed`, a function of `text`, leaves it as it is.
 std::optional<Expr> isUnchanged(const Expr& changed, const Expr& text) {
   if (changed.is(Op::NormalizeSpace) && changed[0] == text) {
-    return Expr::apply(Op::Matches, {text, Expr::string("([^ \t\r\n]+( [^ \t\r\n]+)*)?")});
+    return Expr::apply(Op::Matches, {text, Expr::string(normalizedPattern)});
   }
   if (!changed.is(Op::Translate) || changed[0] != text || !changed[1].isConstant() || !changed[2].isConstant()) {
     return std::nullopt;
   }
-  std::string moved;
-  for (std::string_view rest = changed[1].value().string(); !rest.empty();) {
-    const std::string character(firstCharacters(rest, 1));
-    rest.remove_prefix(character.size());
-    if (translate(character, changed[1].value().string(), changed[2].value().string()) != character) {
-      moved += character;
-    }
-  }
+  const std::string moved =
+      llvm::join(translatedCharacters(changed[1].value().string(), changed[2].value().string()), "");
   // With each of them turned into the first, one test is enough.
   const std::string one(firstCharacters(moved, 1));
   std::string ones;

@@ -5,6 +5,7 @@
 // Each round has a fixed amount of work, beyond which whatever is assigned may be any value.
 #include "passes/abstract/data/value_analysis.h"
 
+#include "ir/analysis/rules.h"
 #include "ir/core/walk.h"
 #include "passes/abstract/data/control_net.h"
 #include "passes/abstract/data/firing_bounds.h"
@@ -361,12 +362,10 @@ std::size_t longestLoop(const Model& model) {
 }
 
 bool computes(const Model& model, const Rule& rule) {
-  bool found = false;
-  forEachEffect(rule.effects, [&](const Effect& effect) {
-    found = found || (effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.isUnbounded() &&
-                      effect.value.contains(isComputation));
+  return hasEffect(rule, [&](const Effect& effect) {
+    return effect.kind == Effect::Kind::Assign && model.fields[effect.field].sort.isUnbounded() &&
+           effect.value.contains(isComputation);
   });
-  return found;
 }
 
 ControlNet withoutControl(const Model& model) {

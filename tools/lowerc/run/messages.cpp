@@ -151,9 +151,7 @@ private:
     });
   }
 
-  bool reads(const Expr& expr, Id parameter) const {
-    return llvm::is_contained(backends::parametersIn(rule_, expr), parameter);
-  }
+  bool reads(const Expr& expr, Id parameter) const { return llvm::is_contained(parametersIn(rule_, expr), parameter); }
 
   std::optional<std::vector<Value>> solve(const std::vector<Expr>& conditions) const {
     std::vector<std::vector<Value>> candidates;

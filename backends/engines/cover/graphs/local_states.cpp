@@ -77,11 +77,10 @@ bool LocalStates::tightenNode(Pattern& pattern, Id node) const {
   llvm::SmallVector<Mask, 16> anywhere(byPlace.front().size());
   for (Mask left = pattern.cell(node, location); left != 0; left &= left - 1) {
     const std::vector<Mask>& there = byPlace[std::countr_zero(left)];
-    std::size_t fitting = 0;
-    while (fitting < there.size() && (there[fitting] & pattern.cell(node, fitting)) != 0) {
-      ++fitting;
+    if (!pattern.overlaps(node, there)) {
+      continue;
     }
-    for (std::size_t index = 0; fitting == there.size() && index < there.size(); ++index) {
+    for (std::size_t index = 0; index < there.size(); ++index) {
       anywhere[index] |= there[index];
     }
   }

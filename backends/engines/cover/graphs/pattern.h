@@ -18,6 +18,10 @@ public:
   ir::Id classOf(ir::Id node) const { return nodes_[node].owner; }
   Mask& cell(ir::Id node, std::size_t attribute) { return cells_[nodes_[node].first + attribute]; }
   Mask cell(ir::Id node, std::size_t attribute) const { return cells_[nodes_[node].first + attribute]; }
+  /// Whether each cell of the node has something in common with the mask at its position.
+  bool overlaps(ir::Id node, const std::vector<Mask>& masks) const {
+    return std::equal(masks.begin(), masks.end(), cells_.begin() + nodes_[node].first, std::bit_and<>());
+  }
   /// The `nodeBit` of each node of the class.
   Mask nodesOf(ir::Id owner) const;
 

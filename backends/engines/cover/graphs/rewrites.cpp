@@ -1,5 +1,6 @@
 #include "backends/engines/cover/graphs/rewrites.h"
 
+#include "ir/analysis/rules.h"
 #include "ir/build/in_range.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
@@ -20,19 +21,14 @@ public:
       made_.parameters.push_back(schema_.attributeFor(parameter.sort, parameter.name, rule_.origin.place));
     }
     for (const Move& move : rule_.moves) {
-      require(move.from != none ? Expr::at(move.object, move.from) : !isNull(move.object));
-      for (const Move* earlier = rule_.moves.data(); earlier != &move; ++earlier) {
-        require(earlier->object.sort() == move.object.sort() ? !equal(earlier->object, move.object) : Expr());
-      }
       made_.writes.push_back({{move.object.sort().id, move.object}, location, Expr::number(move.to)});
     }
-    require(rule_.guard);
+    require(canMove(rule_) && rule_.guard);
     addAll(rule_.effects, nullptr);
     return std::move(made_);
   }
 
 private:
-  static Expr isNull(const Expr& object) { return equal(object, Expr::object(none, none)); }
   void require(const Expr& condition) { made_.guard = made_.guard && condition; }
 
   void addAll(const std::vector<Effect>& effects, const Effect* forAll) {
@@ -77,7 +73,7 @@ private:
     }
     const Expr fits = inRange(effect.value, sort);
     require(reach.variable.empty()
-                ? isNull(reach.object) || fits
+                ? equal(reach.object, Expr::object(none, none)) || fits
                 : Expr::quantifier(Op::Forall, reach.variable, reach.owner, !reach.condition || fits));
   }
 

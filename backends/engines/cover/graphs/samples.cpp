@@ -1,5 +1,7 @@
 #include "backends/engines/cover/graphs/samples.h"
 
+#include "ir/semantics/values.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::graphs {
@@ -34,11 +36,7 @@ Id Samples::find(const Pattern& pattern, Id from) const {
   for (Id node = 0; node < pattern.size() && candidates.any(); ++node) {
     llvm::BitVector withNode(size());
     for (const auto& [cells, holders] : holders_[pattern.classOf(node)]) {
-      std::size_t fitting = 0;
-      while (fitting < cells.size() && (cells[fitting] & pattern.cell(node, fitting)) != 0) {
-        ++fitting;
-      }
-      if (fitting == cells.size()) {
+      if (pattern.overlaps(node, cells)) {
         withNode |= holders;
       }
     }
@@ -82,26 +80,18 @@ Id Samples::advance(Id sample, const Predecessor& predecessor) {
 std::optional<Step> Samples::randomStep(const State& state) {
   const Model& model = schema_.model();
   const auto oneOf = [&](const auto& options) { return options[random_() % options.size()]; };
-  const auto objectsOf = [&](Id owner) {
-    std::vector<Value> objects;
-    for (const auto& [id, object] : state.objects) {
-      objects.resize(objects.size() + (object.owner == owner ? 1 : 0), ObjectRef{id});
-    }
-    return objects;
-  };
   Step step{static_cast<Id>(random_() % model.rules.size())};
   const Rule& rule = model.rules[step.rule];
   for (const Effect& effect : llvm::make_filter_range(rule.effects, std::mem_fn(&Effect::creates))) {
     constexpr std::size_t crowd = 3;
-    const std::size_t made = llvm::count_if(objectsOf(effect.owner),
+    const std::size_t made = llvm::count_if(argumentValuesOf(model, state, Sort::ref(effect.owner)),
                                             [&](const Value& each) { return each.object() >= countOf(model.objects); });
     if (made >= crowd || random_() % (1 + made * made) != 0) {
       return std::nullopt;
     }
   }
   for (const Parameter& parameter : rule.parameters) {
-    const std::vector<Value> values =
-        parameter.sort.is(Sort::Kind::Ref) ? objectsOf(parameter.sort.id) : model.valuesOf(parameter.sort);
+    const std::vector<Value> values = argumentValuesOf(model, state, parameter.sort);
     if (values.empty()) {
       return std::nullopt;
     }

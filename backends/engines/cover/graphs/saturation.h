@@ -26,7 +26,6 @@ public:
 
   /// Goes on until about so many predecessors have been looked at in all.
   Outcome run(std::size_t work);
-  std::size_t work() const { return work_; }
   /// After `Closed`: minimal patterns which have the target, and every state that leads to them.
   std::vector<Pattern> basis() const;
   /// After `Reached`: a run to the target, without the steps that have no part in it.
