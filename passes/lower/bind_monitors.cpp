@@ -29,27 +29,23 @@ struct WitnessGuess {
 /// What is needed to translate traces back.
 struct BindingRecord {
   Id statics = 0;
-  Id added = 0;
-  std::vector<std::vector<std::string>> creations;
   std::vector<std::vector<WitnessGuess>> guesses;
   /// By monitor and parameter, the value that each number stands for.
   std::map<std::pair<Id, Id>, std::vector<Value>> values;
 
-  Trace lift(Trace trace) const {
-    ObjectIds ids(statics, statics + added);
+  Trace lift(Trace trace, ObjectIds ids) const {
     std::map<Id, Id> standsFor;
     for (Step& step : trace.steps) {
-      const std::size_t own = step.arguments.size() - guesses[step.rule].size();
+      const Id firstMade = ids.next();
+      const std::vector<Value> picks = ids.follow(step);
       std::set<Id> taken;
-      for (const auto& [guess, pick] : llvm::zip(guesses[step.rule], llvm::drop_begin(step.arguments, own))) {
+      for (const auto& [guess, pick] : llvm::zip(guesses[step.rule], picks)) {
         const auto option = pick.number().toInt64().value_or(0);
         if (option > 0 && !standsFor.contains(guess.witness)) {
-          const Id object = ids.next() + guess.options[option - 1];
+          const Id object = firstMade + guess.options[option - 1];
           standsFor[guess.witness] = taken.insert(object).second ? object : none;
         }
       }
-      step.arguments.resize(own);
-      ids.follow(step, creations[step.rule], creations[step.rule]);
     }
     for (Id index = 0; index < countOf(trace.monitorArguments); ++index) {
       Value& argument = trace.monitorArguments[index];
@@ -70,7 +66,7 @@ public:
   explicit MonitorBinder(const Model& model) : before_(model), after_(model), fresh_(model) {}
 
   Transformed run() {
-    record_ = {countOf(before_.objects), 0, creationsOf(before_)};
+    record_ = {countOf(before_.objects)};
     expandAssumptions(after_, fresh_);
     for (Id id = 0; id < countOf(before_.monitors); ++id) {
       if (before_.monitors[id].kind != Monitor::Kind::Assume) {
@@ -80,8 +76,10 @@ public:
     for (Id rule = 0; rule < countOf(after_.rules); ++rule) {
       record_.guesses.push_back(guessIn(rule));
     }
-    record_.added = countOf(after_.objects) - record_.statics;
-    return {std::move(after_), [record = std::move(record_)](const Trace& trace) { return record.lift(trace); }};
+    Lift lift = [record = std::move(record_), ids = ObjectIds(before_, after_)](const Trace& trace) {
+      return record.lift(trace, ids);
+    };
+    return {std::move(after_), std::move(lift)};
   }
 
 private:
@@ -172,7 +170,7 @@ private:
   std::vector<WitnessGuess> guessIn(Id id) {
     std::vector<WitnessGuess> guesses;
     Rule& rule = after_.rules[id];
-    const std::vector<std::string>& made = record_.creations[id];
+    const std::vector<std::string> made = creationsOf(rule);
     for (const auto& [owner, witnesses] : witnesses_) {
       std::vector<Id> options;
       for (const Effect& effect : before_.rules[id].effects) {

@@ -2,10 +2,12 @@
 // resets one. The location becomes a field, since a rule cannot move all objects that match.
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
+#include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 #include "passes/lower/lower.h"
+#include "passes/lower/names/object_ids.h"
 #include "passes/lower/objects/pools.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,39 +17,6 @@ namespace lowerc::passes {
 using namespace ir;
 
 namespace {
-
-struct PoolRecord {
-  Id statics = 0;
-  /// For each rule, its own parameters, and whether each object that it makes is from a pool.
-  std::vector<std::size_t> arities;
-  std::vector<std::vector<bool>> creations;
-  Id staticsAfter = 0;
-
-  Trace lift(Trace trace) const {
-    std::map<Id, Id> occupants;
-    Id next = statics;
-    Id nextUnpooled = staticsAfter;
-    const auto isAdded = [&](const Step& step) { return step.rule >= countOf(arities); };
-    // The only added rule that can fire is the loop of a model that has ended.
-    if (llvm::any_of(trace.steps, isAdded)) {
-      std::erase_if(trace.steps, isAdded);
-      trace.loopStart = trace.steps.size();
-    }
-    for (Step& step : trace.steps) {
-      const std::vector<Value> slots(step.arguments.begin() + arities[step.rule], step.arguments.end());
-      step.arguments.resize(arities[step.rule]);
-      for (Value& argument : step.arguments) {
-        argument =
-            argument.isRef() && argument.object() >= statics ? ObjectRef{occupants.at(argument.object())} : argument;
-      }
-      auto slot = slots.begin();
-      for (const bool isPooled : creations[step.rule]) {
-        occupants[isPooled ? (slot++)->object() : nextUnpooled++] = next++;
-      }
-    }
-    return trace;
-  }
-};
 
 class ObjectBounder {
 public:
@@ -64,19 +33,20 @@ public:
     for (Field& field : after_.fields) {
       field.definedWhen = pooled(field.definedWhen);
     }
-    PoolRecord record{.statics = countOf(before_.objects)};
     for (Id id = 0; id < countOf(before_.rules); ++id) {
-      record.arities.push_back(before_.rules[id].parameters.size());
-      record.creations.emplace_back();
-      for (const Effect& effect : llvm::make_filter_range(before_.rules[id].effects, std::mem_fn(&Effect::creates))) {
-        record.creations.back().push_back(pools_.contains(effect.owner));
-      }
       Rule rule = rewritten(before_.rules[id]);
       after_.rules[id] = std::move(rule);
     }
     keepEnds();
-    record.staticsAfter = countOf(after_.objects);
-    return {std::move(after_), [record](const Trace& trace) { return record.lift(trace); }};
+    Lift lift = [renumber = renumbering(before_, after_)](const Trace& trace) {
+      Trace lifted = renumber(trace);
+      // The only added rule that can fire is the loop of a model that has ended.
+      if (lifted.steps.size() < trace.steps.size()) {
+        lifted.loopStart = lifted.steps.size();
+      }
+      return lifted;
+    };
+    return {std::move(after_), std::move(lift)};
   }
 
 private:
@@ -156,9 +126,7 @@ private:
     if (!isQuantifier(expr.op())) {
       return node;
     }
-    const Expr there = isThere(Expr::variable(node.name(), Sort::ref(node.id())));
-    return Expr::quantifier(node.op(), node.name(), node.id(),
-                            node.is(Op::Forall) ? !there || node[0] : there && node[0]);
+    return restricted(node, isThere(Expr::variable(node.name(), Sort::ref(node.id()))));
   }
 
   Rule rewritten(Rule rule) {
@@ -237,13 +205,10 @@ private:
     for (const Expr& slot : pools_.at(owner).slots) {
       used = Expr::apply(Op::Add, {used, ifThenElse(isThere(slot), Expr::number(1), Expr::number(0))});
     }
-    Expr guard = rule.guard && Expr::apply(Op::Greater, {used, Expr::number(instances_ - needed)});
-    for (const Move& move : rule.moves) {
-      guard = move.from == none ? guard : guard && Expr::at(move.object, move.from);
-    }
+    const Expr isFull = Expr::apply(Op::Greater, {used, Expr::number(instances_ - needed)});
     builder_.addRule({.name = rule.name + " has no room",
                       .parameters = rule.parameters,
-                      .guard = guard,
+                      .guard = rule.guard && isFull && allOf(sourcesOf(rule)),
                       .bound = Bound::raisedBy("instances", instances_,
                                                "there would be more than " + std::to_string(instances_) + " of " +
                                                    inQuotes(before_.classes[owner].name) + " at once"),

@@ -5,6 +5,7 @@
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
+#include "ir/semantics/values.h"
 #include "passes/lower/lower.h"
 #include "passes/lower/objects/census.h"
 
@@ -165,9 +166,7 @@ private:
         }
         const Expr open = value;
         const Sort sort = census_.model().fields[field].sort;
-        std::vector<Value> values = census_.model().valuesOf(sort);
-        values.resize(values.size() + (sort.is(Sort::Kind::Ref) ? 1 : 0), ObjectRef{});
-        for (const Value& each : values) {
+        for (const Value& each : fieldValuesOf(census_.model(), sort)) {
           value = Expr::constant(each, sort);
           decideValues(guard && equal(open, value), copies);
         }
@@ -359,15 +358,13 @@ private:
 
 bool mayBeCountable(const Model& model, const Population& population) {
   constexpr std::int64_t widestRange = 1000;
-  const auto isSmall = [](const Sort& sort) {
-    return !sort.isUnbounded() && Number(sort.high) - sort.low < widestRange;
-  };
   const auto suitsField = [&](const Field& field) {
     return !population.has(field.sort) &&
-           (!population.classes.contains(field.owner) || (isSmall(field.sort) && !field.arbitrary));
+           (!population.classes.contains(field.owner) || (isSmall(field.sort, widestRange) && !field.arbitrary));
   };
   const auto suitsRule = [&](const Rule& rule) {
-    return llvm::all_of(rule.parameters, [&](const Parameter& parameter) { return isSmall(parameter.sort); });
+    return llvm::all_of(rule.parameters,
+                        [&](const Parameter& parameter) { return isSmall(parameter.sort, widestRange); });
   };
   const auto suitsQuery = [&](const Query& query) { return asksOnlyAboutStates(model, query); };
   return !population.classes.empty() && model.monitors.empty() && llvm::all_of(model.fields, suitsField) &&

@@ -3,6 +3,7 @@
 #include "ir/analysis/features.h"
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
+#include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
@@ -18,12 +19,6 @@ namespace lowerc::passes {
 using namespace ir;
 
 namespace {
-
-bool readsState(const Expr& expr) {
-  return expr.contains([](const Expr& node) {
-    return node.is(Op::Field) || node.is(Op::At) || node.is(Op::Predicate) || isQuantifier(node.op());
-  });
-}
 
 /// Whether it only waits for one thing after another. Then it loses nothing by overlooking a state, and need not be
 /// made to stay only where no edge holds, which would be a condition on all objects.
@@ -249,16 +244,11 @@ Formula restated(const Model& model, const Query& query, const std::vector<Embed
 }
 
 struct EmbeddingRecord {
-  std::vector<std::size_t> arities;
   /// The one monitor that has parameters, and the fields that hold them.
   Id monitor = none;
   std::vector<Expr> arguments;
 
   Trace lift(Trace trace, Id statics) const {
-    std::erase_if(trace.steps, [&](const Step& step) { return step.rule >= countOf(arities); });
-    for (Step& step : trace.steps) {
-      step.arguments.resize(arities[step.rule]);
-    }
     trace.monitor = monitor;
     for (const Expr& argument : arguments) {
       const auto given =
@@ -284,11 +274,10 @@ Transformed embedMonitors(const Model& model) {
       throw Error(code::unsupported, monitor.origin.place, "only one monitor at a time may have parameters");
     }
     if (!monitor.parameters.empty()) {
-      record = {{}, countOf(monitors) - 1, monitors.back().arguments()};
+      record = {countOf(monitors) - 1, monitors.back().arguments()};
     }
   }
   for (Rule& rule : after.rules) {
-    record.arities.push_back(rule.parameters.size());
     rule.guard = rule.guard && isSettled;
     for (const Embedded& monitor : !rule.marksBound() ? monitors : std::vector<Embedded>()) {
       monitor.readEvents(rule);

@@ -1,6 +1,7 @@
 // Fresh names that are never compared with one another, and that no monitor has a parameter for, might as well be one
 // name: the dummy resource of LocUsT.
 #include "ir/analysis/fresh_names.h"
+#include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
@@ -17,12 +18,10 @@ namespace {
 
 std::set<Id> forgettableClasses(const Model& model, const FreshNames& fresh) {
   std::set<Id> classes = fresh.classes();
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    expr.visit([&](const Expr& node) {
-      if (isEquality(node.op()) && fresh.isFresh(node[0].sort()) && !node[1].isConstant()) {
-        classes.erase(node[0].sort().id);
-      }
-    });
+  forEachSubterm(model, [&](const Expr& node) {
+    if (isEquality(node.op()) && fresh.isFresh(node[0].sort()) && !node[1].isConstant()) {
+      classes.erase(node[0].sort().id);
+    }
   });
   for (const Monitor& monitor : model.monitors) {
     for (const Parameter& parameter : monitor.parameters) {

@@ -1,6 +1,7 @@
 // Frames become static objects with one more location, `unused`. Rules already take their frame as a parameter, so only
 // calls and returns change: a frame notes which call has made it, and a return has a copy for each. To forget the stack
 // is to read the call graph as one flow graph, as context-insensitive dataflow analysis does.
+#include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
@@ -212,9 +213,7 @@ private:
     if (!isQuantifier(node.op()) || !frames_.contains(node.id())) {
       return node;
     }
-    const Expr unused = isUnused(Expr::variable(node.name(), Sort::ref(node.id())));
-    return Expr::quantifier(node.op(), node.name(), node.id(),
-                            node.is(Op::Forall) ? unused || node[0] : !unused && node[0]);
+    return restricted(node, !isUnused(Expr::variable(node.name(), Sort::ref(node.id()))));
   }
 
   FramesRecord::Origin originOf(Id id) const {
@@ -318,15 +317,13 @@ private:
     const Id element = before_.classes[site.callee()].origin.element;
     Rule bound{.name = rule.name + " bound",
                .parameters = rule.parameters,
-               .guard = rule.guard && !isUnused(after_.objectExpr(frames_.at(site.callee()).objects.back())),
+               .guard = rule.guard && !isUnused(after_.objectExpr(frames_.at(site.callee()).objects.back())) &&
+                        allOf(sourcesOf(rule)),
                .bound = Bound::raisedBy(
                    "depth", depth_,
                    inQuotes(element != none ? before_.outline[element].name : before_.classes[site.callee()].name) +
                        " would be nested more than " + std::to_string(depth_) + " deep"),
                .origin = rule.origin};
-    for (const Move& move : rule.moves) {
-      bound.guard = bound.guard && (move.from == none ? Expr() : Expr::at(move.object, move.from));
-    }
     add(std::move(bound), site.rule);
   }
 

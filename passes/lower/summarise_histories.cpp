@@ -2,9 +2,11 @@
 // brought up to date as each object is made. There is a field for each value of what the quantifier takes from outside.
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/histories.h"
+#include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/build/in_range.h"
 #include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 #include "ir/semantics/views.h"
 #include "passes/lower/lower.h"
 #include "passes/lower/names/object_ids.h"
@@ -18,11 +20,6 @@ namespace lowerc::passes {
 using namespace ir;
 
 namespace {
-
-Expr asCount(const Expr& quantifier) {
-  return Expr::quantifier(Op::Count, quantifier.name(), quantifier.id(),
-                          quantifier.is(Op::Forall) ? !quantifier[0] : quantifier[0]);
-}
 
 class HistorySummariser {
 public:
@@ -68,10 +65,9 @@ private:
       Number fields = 1;
       for (const Expr& hole : split.holes) {
         const Sort& sort = hole.sort();
-        const bool isSmall =
-            !sort.isUnbounded() && !sort.is(Sort::Kind::Ref) && Number(sort.high) - sort.low < mostFields;
+        const bool canList = !sort.is(Sort::Kind::Ref) && isSmall(sort, mostFields);
         fields =
-            std::min<Number>(fields * (isSmall ? countOf(before_.valuesOf(sort)) : mostFields + 1), mostFields + 1);
+            std::min<Number>(fields * (canList ? countOf(before_.valuesOf(sort)) : mostFields + 1), mostFields + 1);
       }
       if (fields > mostFields || split.shape[0].contains([](const Expr& node) { return isQuantifier(node.op()); })) {
         classes_.erase(expr.id());
@@ -183,9 +179,7 @@ private:
       if (!node.is(Op::Field) || node[0].sort() != Sort::ref(creation.owner)) {
         return node.mapOperands(filled);
       }
-      const auto given = llvm::find_if(creation.body, [&](const Effect& each) { return each.field == node.id(); });
-      return given != creation.body.end() ? given->value
-                                          : Expr::constant(before_.fields[node.id()].initial, node.sort());
+      return startingValue(before_, creation, node.id());
     };
     return filled(count[0]);
   }

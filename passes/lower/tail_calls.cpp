@@ -1,14 +1,14 @@
 // Steele's tail-call elimination, where "nothing follows the call" means nothing that a query can see. The steps that
 // would follow may change the exit, as a handler does, so the frame remembers what the dropped frames do to each exit.
 #include "ir/analysis/relevance.h"
+#include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
+#include "ir/core/containers.h"
 #include "ir/core/walk.h"
 #include "passes/lower/frames/call_graph.h"
 #include "passes/lower/lower.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <numeric>
 
 namespace lowerc::passes {
 
@@ -80,12 +80,10 @@ Trace TailRecord::lift(const Trace& trace) const {
 class TailCallRemover {
 public:
   explicit TailCallRemover(const Model& model) : before_(model), after_(model), graph_(model) {
-    forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-      expr.visit([&](const Expr& node) {
-        if (node.is(Op::At)) {
-          tested_.emplace(node[0].sort().id, node.id());
-        }
-      });
+    forEachSubterm(model, [&](const Expr& node) {
+      if (node.is(Op::At)) {
+        tested_.emplace(node[0].sort().id, node.id());
+      }
     });
     for (Id id = 0; id < countOf(model.rules); ++id) {
       for (const Move& move : model.rules[id].moves) {
@@ -96,8 +94,7 @@ public:
 
   Transformed run() {
     record_.statics = countOf(before_.objects);
-    record_.origins.resize(before_.rules.size());
-    std::iota(record_.origins.begin(), record_.origins.end(), 0);
+    record_.origins = idsOf(before_.rules);
     for (const Rule& rule : before_.rules) {
       const Effect* leaves = returnOf(rule);
       record_.stackings.push_back({static_cast<int>(llvm::count_if(rule.effects, std::mem_fn(&Effect::creates))),
@@ -179,9 +176,7 @@ private:
     }
     for (std::size_t index = 0; index < maps.size() && maps.size() <= mostMaps; ++index) {
       for (const Tail& tail : llvm::make_second_range(tails)) {
-        if (const ExitMap both = followedBy(tail, maps[index]); !llvm::is_contained(maps, both)) {
-          maps.push_back(both);
-        }
+        addOnce(maps, followedBy(tail, maps[index]));
       }
     }
     // A return that the caller at the bottom does not list would be stuck at another location.

@@ -1,5 +1,6 @@
 #include "passes/lower/frames/call_graph.h"
 
+#include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
@@ -16,10 +17,6 @@ void requireOfCalls(bool condition, const Place& place, const std::string& probl
   if (!condition) {
     throw Error(code::unsupported, place, "calls cannot be removed, since " + problem);
   }
-}
-
-bool changesStack(const Effect& effect) {
-  return effect.kind == Effect::Kind::Call || effect.kind == Effect::Kind::Return;
 }
 
 } // namespace

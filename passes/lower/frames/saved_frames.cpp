@@ -3,6 +3,7 @@
 #include "passes/lower/frames/saved_frames.h"
 
 #include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,22 +15,6 @@ namespace {
 
 constexpr std::size_t mostKinds = 24;
 constexpr int several = 2;
-
-/// Empty if there are too many.
-std::vector<std::pair<Id, Expr>> valuesOfField(const Model& model, Id field) {
-  const Sort& sort = model.fields[field].sort;
-  std::vector<std::pair<Id, Expr>> values;
-  if (sort.isUnbounded() || static_cast<std::size_t>(sort.high - sort.low) >= mostKinds) {
-    return values;
-  }
-  for (const Value& value : model.valuesOf(sort)) {
-    values.emplace_back(field, Expr::constant(value, sort));
-  }
-  if (sort.is(Sort::Kind::Ref)) {
-    values.emplace_back(field, Expr::object(none, none));
-  }
-  return values;
-}
 
 } // namespace
 
@@ -47,14 +32,21 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
     }
     std::vector<std::vector<std::pair<Id, Expr>>> domains;
     for (const Id field : fields) {
-      domains.push_back(valuesOfField(model, field));
+      const Sort& sort = model.fields[field].sort;
+      if (!isSmall(sort, mostKinds)) {
+        return std::nullopt;
+      }
+      domains.emplace_back();
+      for (const Value& value : fieldValuesOf(model, sort)) {
+        domains.back().emplace_back(field, value == Value(ObjectRef{}) ? Expr::object(none, none)
+                                                                       : Expr::constant(value, sort));
+      }
     }
-    const std::size_t known = saved.kinds_.size();
     forEachCombination(domains, [&](const std::vector<std::pair<Id, Expr>>& values) {
       saved.kinds_.push_back({&site, values});
       return saved.kinds_.size() <= mostKinds;
     });
-    if (site.callee() != owner || saved.kinds_.size() == known || saved.kinds_.size() > mostKinds) {
+    if (site.callee() != owner || saved.kinds_.size() > mostKinds) {
       return std::nullopt;
     }
   }

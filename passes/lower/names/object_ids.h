@@ -3,30 +3,39 @@
 #include "passes/common/pass.h"
 
 #include <map>
+#include <memory>
 
 namespace lowerc::passes {
 
-/// Follows a trace of one model, and knows the ids that its objects have in another. The two have the same rules, but
-/// may differ in their static objects and in which objects they make.
+/// Takes the steps of a trace back to the model `there`, from which a pass has made the one `here`. The pass may have
+/// added static objects and parameters, and dropped creations. A dropped creation may have become an added parameter.
 class ObjectIds {
 public:
-  ObjectIds(ir::Id staticsThere, ir::Id staticsHere) : nextThere_(staticsThere), nextHere_(staticsHere) {}
+  ObjectIds(const ir::Model& there, const ir::Model& here);
 
-  /// Translates the step's arguments, and notes what it makes. Both lists name the objects that the rule makes.
-  void follow(ir::Step& step, const std::vector<std::string>& madeThere, const std::vector<std::string>& madeHere);
+  /// Notes what the step makes, translates its arguments, and returns those that the pass has added.
+  std::vector<ir::Value> follow(ir::Step& step);
+  void translate(std::vector<ir::Value>& values) const;
   /// The id, there, that the next object will get.
   ir::Id next() const { return nextThere_; }
 
 private:
+  struct Signature {
+    std::size_t arity;
+    /// For each object that the rule makes there, whether it still does here.
+    std::vector<bool> isMadeHere;
+  };
+
+  /// Copies share them.
+  std::shared_ptr<const std::vector<Signature>> rules_;
   ir::Id nextThere_;
   ir::Id nextHere_;
   std::map<ir::Id, ir::Id> there_;
 };
 
-/// For each rule, the names of the objects that it makes, in order.
-std::vector<std::vector<std::string>> creationsOf(const ir::Model& model);
-
-/// The way back for the traces of a model that differs from `there` only as `ObjectIds` allows.
+/// The names of the objects that the rule makes, in order.
+std::vector<std::string> creationsOf(const ir::Rule& rule);
+/// The way back for the traces of such a model. It leaves out the steps of added rules.
 Lift renumbering(const ir::Model& there, const ir::Model& here);
 
 } // namespace lowerc::passes

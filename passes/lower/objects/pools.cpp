@@ -16,6 +16,11 @@ void extendClassView(Agent& agent, Id owner, Id field) {
   }
 }
 
+Expr restricted(const Expr& quantifier, const Expr& isInUse) {
+  const Expr body = quantifier.is(Op::Forall) ? !isInUse || quantifier[0] : isInUse && quantifier[0];
+  return Expr::quantifier(quantifier.op(), quantifier.name(), quantifier.id(), body);
+}
+
 Allocator::Allocator(Builder& builder) : builder_(builder), isNeeded_(asksAboutAgents(builder.model())) {}
 
 Id Allocator::chooserFor(const Rule& rule, Id owner, Id occupancy) {

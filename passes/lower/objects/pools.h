@@ -8,6 +8,9 @@ namespace lowerc::passes {
 /// Lets the agent see a field of every object of the field's class, of which it has a view.
 void extendClassView(ir::Agent& agent, ir::Id owner, ir::Id field);
 
+/// The quantifier over only those objects of a pool that are in use, which is a condition on its variable.
+ir::Expr restricted(const ir::Expr& quantifier, const ir::Expr& isInUse);
+
 /// A rule takes the first free object of a pool as a parameter. Only one value fits, but an agent that does not see the
 /// pool could not name it, so an agent of its own picks it, which is in no group.
 class Allocator {

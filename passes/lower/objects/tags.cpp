@@ -32,16 +32,13 @@ struct TagRange {
 };
 
 struct TagRecord {
-  Id statics = 0;
   std::map<Id, TagRange> ranges;
-  std::vector<std::vector<std::string>> creations;
   /// For each added parameter of a rule: its class, and which of the rule's new objects it tags.
   std::vector<std::vector<std::pair<Id, Id>>> guesses;
   /// By monitor and parameter, its class.
   std::map<std::pair<Id, Id>, Id> classes;
 
-  Trace lift(Trace trace) const {
-    ObjectIds ids(statics, statics + 1);
+  Trace lift(Trace trace, ObjectIds ids) const {
     std::map<std::int64_t, Id> bearers;
     for (const TagRange& range : llvm::make_second_range(ranges)) {
       for (Id index = 0; index < countOf(range.statics); ++index) {
@@ -49,14 +46,13 @@ struct TagRecord {
       }
     }
     for (Step& step : trace.steps) {
-      const std::size_t own = step.arguments.size() - guesses[step.rule].size();
-      for (const auto& [guess, pick] : llvm::zip(guesses[step.rule], llvm::drop_begin(step.arguments, own))) {
+      const Id firstMade = ids.next();
+      const std::vector<Value> picks = ids.follow(step);
+      for (const auto& [guess, pick] : llvm::zip(guesses[step.rule], picks)) {
         if (const std::int64_t number = pick.number().toInt64().value_or(0); number > 0) {
-          bearers[ranges.at(guess.first).lastStatic() + number] = ids.next() + guess.second;
+          bearers[ranges.at(guess.first).lastStatic() + number] = firstMade + guess.second;
         }
       }
-      step.arguments.resize(own);
-      ids.follow(step, creations[step.rule], creations[step.rule]);
     }
     for (Id index = 0; index < countOf(trace.monitorArguments); ++index) {
       if (Value& argument = trace.monitorArguments[index]; classes.contains({trace.monitor, index})) {
@@ -82,15 +78,16 @@ public:
       throw Error(code::unsupported, {},
                   "a monitor about objects that come and go is checked apart from knowledge and strategies");
     }
-    record_.statics = countOf(before_.objects);
-    record_.creations = creationsOf(before_);
     for (Id monitor = 0; monitor < countOf(after_.monitors); ++monitor) {
       rewriteMonitor(monitor);
     }
     for (Rule& rule : after_.rules) {
       record_.guesses.push_back(guessIn(rule));
     }
-    return {std::move(after_), [record = std::move(record_)](const Trace& trace) { return record.lift(trace); }};
+    Lift lift = [record = std::move(record_), ids = ObjectIds(before_, after_)](const Trace& trace) {
+      return record.lift(trace, ids);
+    };
+    return {std::move(after_), std::move(lift)};
   }
 
 private:
