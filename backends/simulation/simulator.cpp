@@ -20,13 +20,13 @@ namespace {
 /// Steps after which a rule that is passed over comes first, so that a busy loop starves no other branch.
 constexpr std::size_t patience = 200;
 /// For steps that the guard allows and an effect does not.
-constexpr int mostGuesses = 64;
+constexpr int mostTrialsOfRule = 64;
 
-/// Doubts are followed only through plain assignments. One that reaches any other effect puts the step in doubt.
-Taint doubtAboutEffects(const Rule& rule, const Estimator& estimator) {
+/// Taints are followed only through plain assignments. One that reaches any other effect taints the step.
+Taint taintOfEffects(const Rule& rule, const Estimator& estimator) {
   const bool makesObjects = hasEffect(rule, &Effect::creates);
   Taint found;
-  const auto consider = [&](const Expr& expr) { found = found ? found : estimator.doubtWithin(expr); };
+  const auto consider = [&](const Expr& expr) { found = found ? found : estimator.taintWithin(expr); };
   for (const Effect& effect : rule.effects) {
     consider(effect.object);
     if (effect.kind != Effect::Kind::Assign || makesObjects) {
@@ -90,43 +90,43 @@ std::vector<Id> Simulator::rulesThatMayFire(Role role) const {
   return found;
 }
 
-Taint Simulator::doubtOf(const Rule& rule, const Parameter& parameter) const {
+Taint Simulator::taintOfParameter(const Rule& rule, const Parameter& parameter) const {
   if (!parameter.approximate.empty()) {
     return taintedBy(parameter.approximate.reason, rule.origin.place);
   }
   return samples_.empty() ? taintedBy("the process leaves a value open", rule.origin.place) : nullptr;
 }
 
-Taint Simulator::doubtAbout(Id id) const {
+Taint Simulator::taintOfStep(Id id) const {
   const Rule& rule = model_.rules[id];
   if (!rule.approximate.empty()) {
     return taintedBy(rule.approximate.reason, rule.origin.place);
   }
   Estimator open = estimator();
   for (const Parameter& parameter : rule.parameters) {
-    open.bind(parameter.name, {Value::defaultOf(parameter.sort), doubtOf(rule, parameter)});
+    open.bind(parameter.name, {Value::defaultOf(parameter.sort), taintOfParameter(rule, parameter)});
   }
-  // A real choice may decide either way which of the doubts matter.
-  const auto isChosen = [&](const Parameter& parameter) { return !doubtOf(rule, parameter); };
+  // A real choice may decide either way which of the taints matter.
+  const auto isChosen = [&](const Parameter& parameter) { return !taintOfParameter(rule, parameter); };
   const bool hasChoices = std::any_of(rule.parameters.begin(), rule.parameters.end(), isChosen);
   const Expr test = allOf(conditionsOf(rule));
-  if (Taint found = hasChoices ? open.doubtWithin(test) : open.taint(test)) {
+  if (Taint found = hasChoices ? open.taintWithin(test) : open.taint(test)) {
     return found;
   }
   const Estimate* timer = timerOf(id);
-  return timer != nullptr && timer->taint ? timer->taint : doubtAboutEffects(rule, open);
+  return timer != nullptr && timer->taint ? timer->taint : taintOfEffects(rule, open);
 }
 
-std::optional<Choice> Simulator::guess(Id id) {
+std::optional<Choice> Simulator::findChoice(Id id) {
   const Rule& rule = model_.rules[id];
   const std::vector<Expr> conditions = conditionsOf(rule);
   Choice choice{{id}};
   std::vector<std::vector<Value>> candidates;
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
-    choice.taints.push_back(doubtOf(rule, rule.parameters[index]));
+    choice.taints.push_back(taintOfParameter(rule, rule.parameters[index]));
     candidates.push_back(candidatesFor(model_, state_, rule, index, conditions));
   }
-  for (int attempt = 0; attempt < mostGuesses; ++attempt) {
+  for (int attempt = 0; attempt < mostTrialsOfRule; ++attempt) {
     std::vector<std::vector<Value>> ordered = candidates;
     for (Id index = 0; index < countOf(ordered); ++index) {
       llvm::shuffle(ordered[index].begin(), ordered[index].end(), random_);
@@ -172,8 +172,8 @@ void Simulator::take(const Choice& choice) {
     throw Error(code::invalidModel, rule.origin.place, "the guard allows this step, but its effects do not");
   }
   TakenStep taken{std::exchange(state_, outcome->state), std::move(*outcome), choice.taints};
-  const FieldTaints doubtsBefore = taints_;
-  Estimator before(model_, taken.before, doubtsBefore);
+  const FieldTaints taintsBefore = taints_;
+  Estimator before(model_, taken.before, taintsBefore);
   for (Id index = 0; index < countOf(rule.parameters); ++index) {
     before.bind(rule.parameters[index].name, {choice.step.arguments[index], choice.taints[index]});
   }
@@ -181,11 +181,11 @@ void Simulator::take(const Choice& choice) {
   for (const Occurrence& event : taken.outcome.events) {
     Happening& happening = taken.events.emplace_back(Happening{event.name});
     for (const auto& [expr, value] : llvm::zip(rule.events[event.index].arguments, event.arguments)) {
-      happening.arguments.push_back({value, makesObjects ? before.doubtWithin(expr) : before.taint(expr)});
+      happening.arguments.push_back({value, makesObjects ? before.taintWithin(expr) : before.taint(expr)});
     }
   }
   if (!makesObjects) {
-    spreadDoubts(rule, before);
+    spreadTaints(rule, before);
   }
   setTimers(taken);
   readySince_.erase(choice.step.rule);
@@ -194,7 +194,7 @@ void Simulator::take(const Choice& choice) {
   }
 }
 
-void Simulator::spreadDoubts(const Rule& rule, const Estimator& before) {
+void Simulator::spreadTaints(const Rule& rule, const Estimator& before) {
   for (const Effect& effect : rule.effects) {
     if (effect.kind != Effect::Kind::Assign) {
       continue;
@@ -277,7 +277,7 @@ bool Simulator::takeCertainStep() {
   std::vector<Id> rules = readyRules();
   schedule(rules);
   for (const Id rule : rules) {
-    if (const std::optional<Choice> choice = doubtAbout(rule) ? std::nullopt : guess(rule)) {
+    if (const std::optional<Choice> choice = taintOfStep(rule) ? std::nullopt : findChoice(rule)) {
       take(*choice);
       return true;
     }
@@ -285,9 +285,9 @@ bool Simulator::takeCertainStep() {
   return false;
 }
 
-Taint Simulator::doubtAboutRest() const {
+Taint Simulator::taintOfRest() const {
   for (const Id rule : readyRules()) {
-    if (Taint taint = doubtAbout(rule)) {
+    if (Taint taint = taintOfStep(rule)) {
       return taint;
     }
   }
@@ -295,11 +295,11 @@ Taint Simulator::doubtAboutRest() const {
   return bounds.empty() ? nullptr : boundOf(model_.rules[bounds.front()]);
 }
 
-bool Simulator::takeAnyOf(std::vector<Id> rules, Taint& firstDoubt) {
+bool Simulator::takeAnyOf(std::vector<Id> rules, Taint& firstTaint) {
   llvm::shuffle(rules.begin(), rules.end(), random_);
   for (const Id rule : rules) {
-    if (const std::optional<Choice> choice = guess(rule)) {
-      firstDoubt = firstDoubt ? firstDoubt : doubtAbout(rule);
+    if (const std::optional<Choice> choice = findChoice(rule)) {
+      firstTaint = firstTaint ? firstTaint : taintOfStep(rule);
       advanceTo(dueTimeOf(rule));
       take(*choice);
       return true;
@@ -308,12 +308,12 @@ bool Simulator::takeAnyOf(std::vector<Id> rules, Taint& firstDoubt) {
   return false;
 }
 
-bool Simulator::takeRandomStep(Taint& firstDoubt) {
+bool Simulator::takeRandomStep(Taint& firstTaint) {
   std::vector<Id> rules = rulesThatMayFire(Role::Partner);
   std::vector<Id> ready = readyRules();
   if (!ready.empty()) {
     llvm::append_range(ready, rules);
-    if (takeAnyOf(ready, firstDoubt)) {
+    if (takeAnyOf(ready, firstTaint)) {
       return true;
     }
   }
@@ -321,7 +321,7 @@ bool Simulator::takeRandomStep(Taint& firstDoubt) {
   const Number next = nextAlarm().value_or(now_);
   llvm::append_range(rules, rulesDue(Role::Alarm, next));
   llvm::append_range(rules, rulesDue(Role::Bound, next));
-  return takeAnyOf(rules, firstDoubt);
+  return takeAnyOf(rules, firstTaint);
 }
 
 void Simulator::runAtRandom() {
@@ -329,7 +329,7 @@ void Simulator::runAtRandom() {
   Taint taint;
   while (takeRandomStep(taint)) {
   }
-  taint = taint ? taint : doubtAboutRest();
+  taint = taint ? taint : taintOfRest();
   if (taint || !interpreter_.isStuck(state_)) {
     throw Undecided(taint ? taint : taintedBy("a further step may be possible, but no values were found for it", {}));
   }

@@ -1,5 +1,5 @@
-// One run of a model on the reference interpreter, with a virtual clock and with doubts. The roles of events tell
-// which steps are a partner's, and which set a timer or wait for one.
+// One run of a model on the reference interpreter, with a virtual clock and with taint tracking. The roles of events
+// tell which steps are a partner's, and which set a timer or wait for one.
 #pragma once
 
 #include "backends/common/resources.h"
@@ -70,14 +70,14 @@ public:
   const ir::Number& now() const { return now_; }
   void advanceTo(const ir::Number& time) { now_ = std::max(now_, time); }
 
-  /// False if the rule cannot fire whatever its arguments, and whatever is in doubt.
+  /// False if the rule cannot fire whatever its arguments, and whatever is tainted.
   bool mayFire(ir::Id id) const;
   /// Throws `Undecided` at a limit.
   void take(const Choice& choice);
   /// Takes one step that needs no partner and no time, and that the source certainly allows.
   bool takeCertainStep();
   /// Why the source may have a further step of that kind, although the model has no certain one.
-  Taint doubtAboutRest() const;
+  Taint taintOfRest() const;
   /// When the next timer that something waits for is due.
   std::optional<ir::Number> nextAlarm() const;
 
@@ -93,17 +93,17 @@ private:
   std::vector<ir::Id> rulesDue(Role role, const ir::Number& time) const;
   /// Those that need neither a partner nor more time.
   std::vector<ir::Id> readyRules() const;
-  std::optional<Choice> guess(ir::Id id);
+  std::optional<Choice> findChoice(ir::Id id);
   /// Why it is not certain whether the source can take this rule now.
-  Taint doubtAbout(ir::Id id) const;
-  Taint doubtOf(const ir::Rule& rule, const ir::Parameter& parameter) const;
+  Taint taintOfStep(ir::Id id) const;
+  Taint taintOfParameter(const ir::Rule& rule, const ir::Parameter& parameter) const;
   const Estimate* timerOf(ir::Id id) const;
   ir::Number dueTimeOf(ir::Id rule) const;
   void schedule(std::vector<ir::Id>& rules);
-  void spreadDoubts(const ir::Rule& rule, const Estimator& before);
+  void spreadTaints(const ir::Rule& rule, const Estimator& before);
   void setTimers(const TakenStep& taken);
-  bool takeAnyOf(std::vector<ir::Id> rules, Taint& firstDoubt);
-  bool takeRandomStep(Taint& firstDoubt);
+  bool takeAnyOf(std::vector<ir::Id> rules, Taint& firstTaint);
+  bool takeRandomStep(Taint& firstTaint);
 
   const ir::Model& model_;
   Settings settings_;
@@ -118,7 +118,7 @@ private:
   /// The number of the step since which a rule has been passed over.
   std::map<ir::Id, std::size_t> readySince_;
   std::size_t steps_ = 0;
-  /// Set for a run at random, in which what the source leaves open is chosen rather than doubted.
+  /// Set for a run at random, in which what the source leaves open is chosen rather than tainted.
   std::vector<Samples> samples_;
   std::vector<Watcher> watchers_;
 };

@@ -22,7 +22,7 @@ constexpr std::int64_t widestListedRange = 256;
 class Solver {
 public:
   Solver(const Model& model, const State& state, const Rule& rule, const std::vector<std::vector<Value>>& candidates)
-      : rule_(rule), candidates_(candidates), estimator_(model, state, noDoubts_), groups_(rule.parameters.size()),
+      : rule_(rule), candidates_(candidates), estimator_(model, state, noTaints_), groups_(rule.parameters.size()),
         conditionsOn_(rule.parameters.size()), arguments_(rule.parameters.size()) {
     for (Id parameter = 0; parameter < countOf(rule.parameters); ++parameter) {
       open(parameter);
@@ -49,7 +49,7 @@ public:
   }
 
 private:
-  /// A parameter that has no value yet is in doubt, so conditions fail as soon as the others decide them.
+  /// A parameter that has no value yet is tainted, so conditions fail as soon as the others decide them.
   void open(Id parameter) {
     estimator_.bind(rule_.parameters[parameter].name, {Value::defaultOf(rule_.parameters[parameter].sort), isOpen_});
   }
@@ -77,7 +77,7 @@ private:
 
   const Rule& rule_;
   const std::vector<std::vector<Value>>& candidates_;
-  const FieldTaints noDoubts_;
+  const FieldTaints noTaints_;
   const Taint isOpen_ = taintedBy("", {});
   Estimator estimator_;
   llvm::IntEqClasses groups_;

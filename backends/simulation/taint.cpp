@@ -30,17 +30,17 @@ Taint Estimator::taint(const Expr& expr) const {
     return taint(model_.expandPredicates(expr));
   }
   if (expr.is(Op::IfThenElse)) {
-    return doubtOfConditional(expr);
+    return taintOfConditional(expr);
   }
   if (expr.is(Op::Variable) || isQuantifier(expr.op())) {
-    return doubtWithin(expr);
+    return taintWithin(expr);
   }
   return propagateTaint(
       expr, fields_, [&](const Expr& operand) { return taint(operand); },
       [&](const Expr& operand) { return value(operand); });
 }
 
-Taint Estimator::doubtWithin(const Expr& expr) const {
+Taint Estimator::taintWithin(const Expr& expr) const {
   Taint found;
   model_.expandPredicates(expr).contains([&](const Expr& node) {
     if (node.is(Op::Variable) && parameters_.contains(node.name())) {
@@ -55,7 +55,7 @@ Taint Estimator::doubtWithin(const Expr& expr) const {
   return found;
 }
 
-Taint Estimator::doubtOfConditional(const Expr& expr) const {
+Taint Estimator::taintOfConditional(const Expr& expr) const {
   const Taint ofCondition = taint(expr[0]);
   if (!ofCondition) {
     return taint(value(expr[0]).truth() ? expr[1] : expr[2]);

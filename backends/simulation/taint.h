@@ -1,5 +1,5 @@
-// Taint tracking. A run has a value for everything, but some are guesses: what a stylesheet gives, or what a scenario
-// leaves out. A value is in doubt if another guess could change it.
+// Taint tracking. A run has a value for everything, but some are made up: what a stylesheet gives, or what a scenario
+// leaves out. A value is tainted if another choice of those could change it.
 #pragma once
 
 #include "ir/semantics/state.h"
@@ -13,7 +13,7 @@ namespace lowerc::backends {
 struct Reason {
   std::string text;
   ir::Place place;
-  /// Whether the model stops short of its source here, rather than guess.
+  /// Whether the model stops short of its source here, rather than approximate it.
   bool isBound = false;
 };
 
@@ -28,7 +28,7 @@ struct Estimate {
   Taint taint;
 };
 
-/// Evaluates expressions in one state. It may doubt what is certain, but never the reverse.
+/// Evaluates expressions in one state. It may taint what is certain, but never the reverse.
 class Estimator {
 public:
   Estimator(const ir::Model& model, const ir::State& state, const FieldTaints& fields)
@@ -40,12 +40,12 @@ public:
   ir::Value value(const ir::Expr& expr) const { return evaluate(model_, state_, expr, bindings_); }
   Taint taint(const ir::Expr& expr) const;
   Estimate estimate(const ir::Expr& expr) const { return {value(expr), taint(expr)}; }
-  /// Any doubt about what `expr` mentions. It needs no values for the variables in it.
-  Taint doubtWithin(const ir::Expr& expr) const;
+  /// Any taint of what `expr` mentions. It needs no values for the variables in it.
+  Taint taintWithin(const ir::Expr& expr) const;
   bool isCertainlyFalse(const ir::Expr& condition) const { return !taint(condition) && !value(condition).truth(); }
 
 private:
-  Taint doubtOfConditional(const ir::Expr& expr) const;
+  Taint taintOfConditional(const ir::Expr& expr) const;
 
   const ir::Model& model_;
   const ir::State& state_;

@@ -8,9 +8,9 @@
 #include "ir/core/walk.h"
 #include "passes/abstract/data/counters.h"
 #include "passes/abstract/data/encode.h"
-#include "passes/abstract/data/guesses.h"
 #include "passes/abstract/data/identities.h"
 #include "passes/abstract/data/isolate.h"
+#include "passes/abstract/data/unknowns.h"
 #include "passes/common/select.h"
 #include "passes/optimise/slice.h"
 
@@ -37,7 +37,7 @@ void refuseWhatCannotBeCounted(const Model& model) {
 }
 
 /// Returns how to read the enumerations that stand for data.
-Decoding encodeWithFewestGuesses(Model& model, Inexact policy) {
+Decoding encodeMostExactly(Model& model, Inexact policy) {
   std::vector<Expr> certain;
   certain.reserve(model.rules.size());
   for (Rule& rule : model.rules) {
@@ -69,7 +69,7 @@ Transformed makeFinite(Model model, Inexact policy) {
     forEachRuleExpr(rule, [&](Expr& expr) { expr = model.expandPredicates(expr); });
   }
   dropUnusedPredicates(model);
-  Decoding decoding = encodeWithFewestGuesses(model, policy);
+  Decoding decoding = encodeMostExactly(model, policy);
   const auto lift = [decoding = std::move(decoding), parameterCounts = std::move(parameterCounts)](Trace trace) {
     const auto decode = [&](Value& value) {
       if (value.isMember() && decoding.contains(value.member().enumeration)) {
@@ -95,7 +95,7 @@ Transformed sliceThenMakeFinite(const Model& model, Inexact policy) {
   if (Features(result.model).use(Feature::UnboundedData) != nullptr) {
     result.then(makeFinite(std::move(result.model), policy));
   }
-  if (policy == Inexact::Guess) {
+  if (policy == Inexact::Approximate) {
     for (Rule& rule : result.model.rules) {
       limitUnknownsInGuard(result.model, rule);
       settleUnreadUnknowns(rule);
@@ -107,7 +107,7 @@ Transformed sliceThenMakeFinite(const Model& model, Inexact policy) {
 } // namespace
 
 Transformed abstractData(const Model& model) {
-  return sliceThenMakeFinite(model, Inexact::Guess);
+  return sliceThenMakeFinite(model, Inexact::Approximate);
 }
 
 Transformed sampleData(const Model& model) {

@@ -26,11 +26,11 @@ const Expr& Enabling::conditionOf(Id rule) {
     return entry->second = condition;
   }
   try {
-    Terms terms(context_, model_, &strings_, resources_);
-    terms.rounding().ignore();
-    Machine machine(terms);
+    Solver solver(context_, model_, &strings_, resources_);
+    solver.rounding().ignore();
+    Machine machine(solver);
     const Successor next = machine.step(machine.any(), {rule});
-    if (solveInNumerals(terms, {terms.named(next.canFire)}, next.firings, false)) {
+    if (solveInNumerals(solver, {solver.named(next.canFire)}, next.firings, false)) {
       const Step step = machine.stepOf(next.firings.front());
       entry->second = instanceOf(model_, step, false, true) || instanceOf(model_, step, true, true);
     }
@@ -40,7 +40,7 @@ const Expr& Enabling::conditionOf(Id rule) {
   return entry->second;
 }
 
-z3::expr Enabling::mayBeStuck(Terms& terms, const Situation& state, const std::vector<ControlGraph::Edge>& edges,
+z3::expr Enabling::mayBeStuck(Solver& solver, const SymbolicState& state, const std::vector<ControlGraph::Edge>& edges,
                               const z3::expr& matters, bool ifApproximate) {
   // Rules that leave the same locations mean the same value by parameters with the same name and reason.
   using Sources = std::set<std::pair<Id, Id>>;
@@ -58,14 +58,14 @@ z3::expr Enabling::mayBeStuck(Terms& terms, const Situation& state, const std::v
     Scope scope{.matters = matters};
     for (const Parameter& parameter : rule.parameters) {
       if (!parameter.approximate.empty()) {
-        const z3::expr own = terms.fresh(parameter.sort);
+        const z3::expr own = solver.fresh(parameter.sort);
         const auto& [sort, shared] =
             unknowns.try_emplace({sources, parameter.name, parameter.approximate.reason}, parameter.sort, own)
                 .first->second;
         scope.values.emplace(parameter.name, sort == parameter.sort ? shared : own);
       }
     }
-    ways.push_back(terms.translate(conditionOf(edge.rule), state, scope));
+    ways.push_back(solver.translate(conditionOf(edge.rule), state, scope));
   }
   return !z3::mk_or(ways);
 }

@@ -8,11 +8,11 @@ namespace lowerc::backends::smt {
 /// Conditions under which a rule certainly can fire, whatever its approximate parameters stand for.
 class Enabling {
 public:
-  Enabling(z3::context& context, const ir::Model& model, ir::StringSolver& spellings, const Resources& resources)
-      : context_(context), model_(model), strings_(spellings), resources_(resources) {}
+  Enabling(z3::context& context, const ir::Model& model, ir::StringSolver& strings, const Resources& resources)
+      : context_(context), model_(model), strings_(strings), resources_(resources) {}
 
   /// Holds at least where none of the edges can be taken. An approximate rule counts as a step only `ifApproximate`.
-  z3::expr mayBeStuck(Terms& terms, const Situation& state, const std::vector<ControlGraph::Edge>& edges,
+  z3::expr mayBeStuck(Solver& solver, const SymbolicState& state, const std::vector<ControlGraph::Edge>& edges,
                       const z3::expr& matters, bool ifApproximate);
 
 private:

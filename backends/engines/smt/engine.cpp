@@ -97,12 +97,12 @@ private:
 
   /// Some arguments with which each rule can fire in some state.
   void suggestProgress() try {
-    Terms terms(context_, model_, &strings_, settings_.resources);
-    Machine machine(terms);
-    const Situation state = machine.any();
+    Solver solver(context_, model_, &strings_, settings_.resources);
+    Machine machine(solver);
+    const SymbolicState state = machine.any();
     for (const Id rule : rulesWhere(model_, [](const Rule& each) { return !each.parameters.empty(); })) {
       const Successor next = machine.step(state, {rule});
-      if (terms.canBe({terms.named(next.canFire)})) {
+      if (solver.canBe({solver.named(next.canFire)})) {
         progress_.suggest(machine.stepOf(next.firings.front()));
       }
     }
@@ -283,8 +283,8 @@ std::optional<Trace> solveTrace(const Model& written, const Query& query, const 
   std::vector<Id> rules;
   llvm::transform(trace.steps, std::back_inserter(rules), std::mem_fn(&Step::rule));
   z3::context context;
-  StringSolver spellings;
-  return runBy(context, model, spellings, rules, targetsOf(model, query).front(), resources);
+  StringSolver strings;
+  return runBy(context, model, strings, rules, targetsOf(model, query).front(), resources);
 } catch (const OutOfBudget&) {
   return std::nullopt;
 }
@@ -301,9 +301,9 @@ bool hasNoInitialState(const Model& model, const Resources& resources) try {
   bare.monitors.clear();
   bare.initially = model.expandPredicates(model.initially);
   z3::context context;
-  StringSolver spellings;
-  Terms terms(context, bare, &spellings, resources);
-  return !terms.canBe({terms.named(terms.translate(bare.initially, Machine(terms).start()))});
+  StringSolver strings;
+  Solver solver(context, bare, &strings, resources);
+  return !solver.canBe({solver.named(solver.translate(bare.initially, Machine(solver).start()))});
 } catch (const Undecided&) {
   return false;
 } catch (const OutOfBudget&) {
@@ -317,20 +317,20 @@ std::optional<Step> solveStep(const Model& written, const State& state, Id rule,
   Model model = simplifiedForSmt(written);
   model.monitors.clear();
   z3::context context;
-  StringSolver spellings;
+  StringSolver symbols;
   const Resources unlimited;
-  for (StringSolver* strings : {&spellings, static_cast<StringSolver*>(nullptr)}) {
+  for (StringSolver* strings : {&symbols, static_cast<StringSolver*>(nullptr)}) {
     try {
-      Terms terms(context, model, strings, unlimited);
-      Machine machine(terms);
+      Solver solver(context, model, strings, unlimited);
+      Machine machine(solver);
       const Successor next = machine.step(machine.of(state), {rule});
       for (std::size_t index = 0; index < given.size(); ++index) {
         if (const std::optional<Value>& value = given[index]) {
-          terms.add(next.firings.front().arguments[index] ==
-                    terms.constant(*value, model.rules[rule].parameters[index].sort));
+          solver.add(next.firings.front().arguments[index] ==
+                     solver.constant(*value, model.rules[rule].parameters[index].sort));
         }
       }
-      if (!solveInNumerals(terms, {terms.named(next.canFire)}, next.firings, false)) {
+      if (!solveInNumerals(solver, {solver.named(next.canFire)}, next.firings, false)) {
         return std::nullopt;
       }
       if (Step step = machine.stepOf(next.firings.front()); Interpreter(written).fire(state, step)) {

@@ -24,15 +24,15 @@ namespace {
 
 class Induction {
 public:
-  Induction(Terms& terms, const Target& target, const std::vector<Expr>& progress, std::size_t mostChecks,
+  Induction(Solver& solver, const Target& target, const std::vector<Expr>& progress, std::size_t mostChecks,
             std::uint64_t mostEffort)
-      : terms_(terms), machine_(terms), model_(terms.model()), mostChecks_(mostChecks), mostEffort_(mostEffort),
+      : solver_(solver), machine_(solver), model_(solver.model()), mostChecks_(mostChecks), mostEffort_(mostEffort),
         now_(machine_.any()),
         next_(machine_.step(now_, rulesWhere(model_, [](const Rule& rule) { return !rule.marksBound(); }))),
-        steps_(terms.named(next_.canFire && machine_.isAllowed(next_.state))) {
-    terms.add(machine_.isAllowed(now_));
-    frames_.push_back({terms.named(machine_.isInitial(now_))});
-    addPredicate([&](const Situation& state) { return isIn(machine_, state, target, progress); }, false);
+        steps_(solver.named(next_.canFire && machine_.isAllowed(next_.state))) {
+    solver.add(machine_.isAllowed(now_));
+    frames_.push_back({solver.named(machine_.isInitial(now_))});
+    addPredicate([&](const SymbolicState& state) { return isIn(machine_, state, target, progress); }, false);
     const Vocabulary vocabulary = vocabularyFor(model_, target, progress);
     for (const Cell& cell : vocabulary.cells) {
       const std::size_t first = predicates_.size();
@@ -46,12 +46,12 @@ public:
       const bool matters = monitor == target.monitor || model_.monitors[monitor].kind == Monitor::Kind::Assume;
       for (std::size_t index = 0; matters && index < model_.monitors[monitor].states.size(); ++index) {
         places_.push_back(predicates_.size());
-        addPredicate([&](const Situation& state) { return state.monitors[monitor][index]; }, true);
+        addPredicate([&](const SymbolicState& state) { return state.monitors[monitor][index]; }, true);
       }
     }
     const Scope witnesses = target.monitor != none ? machine_.parametersOf(target.monitor) : Scope();
     for (const Expr& condition : vocabulary.conditions) {
-      addPredicate([&](const Situation& state) { return terms.translate(condition, state, witnesses); }, true);
+      addPredicate([&](const SymbolicState& state) { return solver.translate(condition, state, witnesses); }, true);
     }
   }
 
@@ -84,10 +84,10 @@ private:
     std::vector<Cube> blocked;
   };
 
-  void addPredicate(const std::function<z3::expr(const Situation&)>& of, bool isToldIfFalse) {
-    const auto named = [&](const Situation& state) {
-      z3::expr name = terms_.fresh(Sort::boolean());
-      terms_.add(name == of(state));
+  void addPredicate(const std::function<z3::expr(const SymbolicState&)>& of, bool isToldIfFalse) {
+    const auto named = [&](const SymbolicState& state) {
+      z3::expr name = solver_.fresh(Sort::boolean());
+      solver_.add(name == of(state));
       return name;
     };
     predicates_.push_back({named(now_), named(next_.state), isToldIfFalse});
@@ -96,15 +96,16 @@ private:
   void addCell(const Cell& cell) {
     const Sort sort = sortOf(model_, cell);
     std::vector<Value> values = cell.field != none ? fieldValuesOf(model_, sort) : std::vector<Value>();
-    for (int location = 0; cell.field == none && location < terms_.membersOf(sort); ++location) {
+    for (int location = 0; cell.field == none && location < solver_.membersOf(sort); ++location) {
       values.emplace_back(EnumMember{none, location});
     }
     for (const Value& value : values) {
-      addPredicate([&](const Situation& state) { return state.cells.at(cell) == terms_.constant(value, sort); }, false);
+      addPredicate([&](const SymbolicState& state) { return state.cells.at(cell) == solver_.constant(value, sort); },
+                   false);
     }
   }
 
-  void addFrame() { frames_.push_back({terms_.fresh(Sort::boolean())}); }
+  void addFrame() { frames_.push_back({solver_.fresh(Sort::boolean())}); }
 
   z3::expr literal(const std::pair<std::size_t, bool>& part, bool isNext) const {
     const z3::expr& predicate = isNext ? predicates_[part.first].next : predicates_[part.first].now;
@@ -112,39 +113,39 @@ private:
   }
 
   z3::expr isOutside(const Cube& cube) {
-    return z3::mk_or(termsFor(terms_.context(), cube, [&](const auto& part) { return !literal(part, false); }));
+    return z3::mk_or(termsFor(solver_.context(), cube, [&](const auto& part) { return !literal(part, false); }));
   }
 
   bool ask(std::vector<z3::expr> assumptions, const Cube& cube, bool isNext, bool needsSolution = false) {
     constexpr std::size_t checksPerLook = 8;
-    if (terms_.checks() > mostChecks_ || (terms_.checks() % checksPerLook == 0 && terms_.effort() > mostEffort_)) {
+    if (solver_.checks() > mostChecks_ || (solver_.checks() % checksPerLook == 0 && solver_.effort() > mostEffort_)) {
       throw Undecided();
     }
     for (const auto& part : cube) {
       assumptions.push_back(literal(part, isNext));
     }
-    return needsSolution ? terms_.canBe(assumptions) : terms_.mayBe(assumptions);
+    return needsSolution ? solver_.canBe(assumptions) : solver_.mayBe(assumptions);
   }
 
   bool isInitial(const Cube& cube, bool isExact = false) { return ask({frames_.front().isUsed}, cube, false, isExact); }
 
   /// Whether a step leads into the cube from outside it, and from within the frame.
   bool isEntered(const Cube& cube, std::size_t frame, bool needsSolution = false) {
-    const z3::expr isAsked = terms_.fresh(Sort::boolean());
-    terms_.add(z3::implies(isAsked, isOutside(cube)));
+    const z3::expr isAsked = solver_.fresh(Sort::boolean());
+    solver_.add(z3::implies(isAsked, isOutside(cube)));
     std::vector<z3::expr> assumptions = {steps_, isAsked};
     for (std::size_t index = frame; index < (frame == 0 ? 1 : frames_.size()); ++index) {
       assumptions.push_back(frames_[index].isUsed);
     }
     const bool found = ask(assumptions, cube, true, needsSolution);
     blamed_ = found ? Cube() : blamedIn(cube, true);
-    terms_.add(!isAsked);
+    solver_.add(!isAsked);
     return found;
   }
 
   Cube blamedIn(Cube cube, bool isNext) const {
     std::set<unsigned> culprits;
-    for (const z3::expr& culprit : terms_.culprits()) {
+    for (const z3::expr& culprit : solver_.culprits()) {
       culprits.insert(culprit.id());
     }
     std::erase_if(cube, [&](const auto& part) { return !culprits.contains(literal(part, isNext).id()); });
@@ -182,17 +183,17 @@ private:
       z3::expr isBroken;
     };
     std::vector<Claim> claims;
-    z3::expr_vector someBroken(terms_.context());
+    z3::expr_vector someBroken(solver_.context());
     for (Cube& cube : std::exchange(cubes, {})) {
       const Claim& claim =
-          claims.emplace_back(Claim{std::move(cube), terms_.fresh(Sort::boolean()), terms_.fresh(Sort::boolean())});
-      terms_.add(!claim.isAssumed || isOutside(claim.cube));
+          claims.emplace_back(Claim{std::move(cube), solver_.fresh(Sort::boolean()), solver_.fresh(Sort::boolean())});
+      solver_.add(!claim.isAssumed || isOutside(claim.cube));
       for (const auto& part : claim.cube) {
-        terms_.add(!claim.isBroken || literal(part, byStep));
+        solver_.add(!claim.isBroken || literal(part, byStep));
       }
       someBroken.push_back(claim.isBroken);
     }
-    const z3::expr isAsked = terms_.named(z3::mk_or(someBroken));
+    const z3::expr isAsked = solver_.named(z3::mk_or(someBroken));
     while (!claims.empty()) {
       std::vector<z3::expr> assumptions = {isAsked, byStep ? steps_ : frames_.front().isUsed};
       for (std::size_t index = 0; byStep && index < claims.size(); ++index) {
@@ -204,19 +205,19 @@ private:
       std::vector<bool> values;
       values.reserve(predicates_.size());
       for (const Predicate& predicate : predicates_) {
-        values.push_back(terms_.holds(byStep ? predicate.next : predicate.now));
+        values.push_back(solver_.holds(byStep ? predicate.next : predicate.now));
       }
       std::erase_if(claims, [&](const Claim& claim) {
         const bool isReached =
             llvm::all_of(claim.cube, [&](const auto& part) { return values[part.first] == part.second; });
         if (isReached) {
-          terms_.add(!claim.isAssumed && !claim.isBroken);
+          solver_.add(!claim.isAssumed && !claim.isBroken);
         }
         return isReached;
       });
     }
     for (const Claim& claim : claims) {
-      terms_.add(!claim.isAssumed && !claim.isBroken);
+      solver_.add(!claim.isAssumed && !claim.isBroken);
       cubes.push_back(claim.cube);
     }
   }
@@ -236,7 +237,7 @@ private:
     dropReached(cubes, false);
     dropReached(cubes, true);
     for (const Cube& cube : cubes) {
-      terms_.add(isOutside(cube));
+      solver_.add(isOutside(cube));
     }
   }
 
@@ -255,7 +256,7 @@ private:
       std::erase_if(frames_[earlier].blocked, [&](const Cube& known) { return isWithin(known, cube); });
     }
     frames_[frame].blocked.push_back(cube);
-    terms_.add(z3::implies(frames_[frame].isUsed, isOutside(cube)));
+    solver_.add(z3::implies(frames_[frame].isUsed, isOutside(cube)));
   }
 
   /// Returns false if the predicates cannot tell it from what is reached.
@@ -263,7 +264,7 @@ private:
     while (!isBlocked(cube, frame) && isEntered(cube, frame - 1, true)) {
       Cube before;
       for (std::size_t index = 1; index < predicates_.size(); ++index) {
-        if (const bool holds = terms_.holds(predicates_[index].now); holds || predicates_[index].isToldIfFalse) {
+        if (const bool holds = solver_.holds(predicates_[index].now); holds || predicates_[index].isToldIfFalse) {
           before.emplace_back(index, holds);
         }
       }
@@ -298,12 +299,12 @@ private:
     return false;
   }
 
-  Terms& terms_;
+  Solver& solver_;
   Machine machine_;
   const Model& model_;
   std::size_t mostChecks_;
   std::uint64_t mostEffort_;
-  Situation now_;
+  SymbolicState now_;
   Successor next_;
   z3::expr steps_;
   /// The first is the target.
@@ -345,9 +346,9 @@ bool excludes(const Model& model, const Target& target, const std::vector<Expr>&
               std::size_t mostChecks, std::uint64_t mostEffort) try {
   const Model relevant = bearingOn(model, target);
   z3::context context;
-  StringSolver spellings;
-  Terms terms(context, relevant, &spellings, resources);
-  return Induction(terms, target, progress, mostChecks, mostEffort).run();
+  StringSolver strings;
+  Solver solver(context, relevant, &strings, resources);
+  return Induction(solver, target, progress, mostChecks, mostEffort).run();
 } catch (const Undecided&) {
   return false;
 } catch (const Error&) {

@@ -1,6 +1,6 @@
-// Flanagan and Leino's Houdini. Most guesses compare a state with the one in which the loop was entered: a number has
-// only grown, two numbers have moved together, a condition that held still does. The others are what the model tests,
-// and the bounds that those tests suggest.
+// Flanagan and Leino's Houdini. Most candidates compare a state with the one in which the loop was entered: a number
+// has only grown, two numbers have moved together, a condition that held still does. The others are what the model
+// tests, and the bounds that those tests suggest.
 #include "backends/engines/smt/loop_invariants.h"
 
 #include "backends/engines/smt/arithmetic.h"
@@ -38,8 +38,8 @@ std::vector<Expr> boundsFrom(const Expr& test) {
 
 } // namespace
 
-LoopInvariants::LoopInvariants(Terms& terms, const std::vector<Target>& targets, Solve solve)
-    : terms_(terms), solve_(std::move(solve)) {
+LoopInvariants::LoopInvariants(Solver& solver, const std::vector<Target>& targets, Solve solve)
+    : solver_(solver), solve_(std::move(solve)) {
   std::vector<Expr> sought;
   for (const Target& target : targets) {
     if (target.kind == Target::Kind::Condition) {
@@ -50,7 +50,7 @@ LoopInvariants::LoopInvariants(Terms& terms, const std::vector<Target>& targets,
     addOnce(conditions_, !condition);
   }
   const Target all{.condition = allOf(sought).isFalse() ? anyOf(sought) : allOf(sought)};
-  for (const Expr& condition : vocabularyFor(terms.model(), all, {}).conditions) {
+  for (const Expr& condition : vocabularyFor(solver.model(), all, {}).conditions) {
     addOnce(conditions_, condition);
     addOnce(conditions_, !condition);
     for (const Expr& bound : boundsFrom(condition)) {
@@ -60,23 +60,23 @@ LoopInvariants::LoopInvariants(Terms& terms, const std::vector<Target>& targets,
 }
 
 LoopInvariants::Claim LoopInvariants::claimOf(const Expr& expr) {
-  return [this, expr](const Situation& state, const Scope& scope) { return terms_.translate(expr, state, scope); };
+  return [this, expr](const SymbolicState& state, const Scope& scope) { return solver_.translate(expr, state, scope); };
 }
 
-void LoopInvariants::addForTruth(const Claim& truth, const Situation& entry, const Scope& scope,
+void LoopInvariants::addForTruth(const Claim& truth, const SymbolicState& entry, const Scope& scope,
                                  std::vector<Claim>& claims) {
   const z3::expr first = truth(entry, scope).simplify();
-  for (const z3::expr& value : {terms_.truth(true), terms_.truth(false)}) {
+  for (const z3::expr& value : {solver_.truth(true), solver_.truth(false)}) {
     if (!(first == value).simplify().is_false()) {
       claims.emplace_back(
-          [=](const Situation& state, const Scope& own) { return first != value || truth(state, own) == value; });
+          [=](const SymbolicState& state, const Scope& own) { return first != value || truth(state, own) == value; });
     }
   }
 }
 
-void LoopInvariants::addForCell(const Cell& cell, const Situation& entry, const Scope& scope,
+void LoopInvariants::addForCell(const Cell& cell, const SymbolicState& entry, const Scope& scope,
                                 std::vector<Claim>& claims) {
-  const Model& model = terms_.model();
+  const Model& model = solver_.model();
   const Expr field = model.read(cell);
   if (field.sort().is(Sort::Kind::Bool)) {
     addForTruth(claimOf(field), entry, scope, claims);
@@ -85,40 +85,39 @@ void LoopInvariants::addForCell(const Cell& cell, const Situation& entry, const 
       addForTruth(claimOf(equal(field, Expr::constant(value))), entry, scope, claims);
     }
   } else if (!field.sort().isNumeric()) {
-    claims.emplace_back([cell, first = entry.cells.at(cell)](const Situation& state, const Scope& /*scope*/) {
+    claims.emplace_back([cell, first = entry.cells.at(cell)](const SymbolicState& state, const Scope& /*scope*/) {
       return state.cells.at(cell) == first;
     });
   }
 }
 
-void LoopInvariants::addForNumbers(const std::vector<Expr>& numbers, const Situation& entry, const Scope& scope,
+void LoopInvariants::addForNumbers(const std::vector<Expr>& numbers, const SymbolicState& entry, const Scope& scope,
                                    std::vector<Claim>& claims) {
   constexpr std::size_t mostPaired = 4;
-  std::vector<Expr> terms = numbers;
+  std::vector<Expr> sums = numbers;
   for (std::size_t one = 0; one < numbers.size(); ++one) {
     for (std::size_t other = 0; other < one && numbers.size() <= mostPaired; ++other) {
-      terms.push_back(Expr::apply(Op::Add, {numbers[one], numbers[other]}));
-      terms.push_back(Expr::apply(Op::Subtract, {numbers[one], numbers[other]}));
+      sums.push_back(Expr::apply(Op::Add, {numbers[one], numbers[other]}));
+      sums.push_back(Expr::apply(Op::Subtract, {numbers[one], numbers[other]}));
     }
     addForTruth(claimOf(Expr::apply(Op::GreaterEqual, {numbers[one], Expr::number(0)})), entry, scope, claims);
     if (!numbers[one].sort().isWhole()) {
       const Claim value = claimOf(numbers[one]);
-      addForTruth(
-          [this, value](const Situation& state, const Scope& own) { return terms_.wholeness().of(value(state, own)); },
-          entry, scope, claims);
+      addForTruth([this, value](const SymbolicState& state,
+                                const Scope& own) { return solver_.wholeness().of(value(state, own)); },
+                  entry, scope, claims);
     }
   }
-  for (const Expr& term : terms) {
+  for (const Expr& term : sums) {
     for (const Op op : {Op::LessEqual, Op::GreaterEqual}) {
-      claims.emplace_back([op, value = claimOf(term),
-                           first = terms_.translate(term, entry, scope)](const Situation& state, const Scope& own) {
-        return applyOperator(op, value(state, own), first);
-      });
+      claims.emplace_back(
+          [op, value = claimOf(term), first = solver_.translate(term, entry, scope)](
+              const SymbolicState& state, const Scope& own) { return applyOperator(op, value(state, own), first); });
     }
   }
 }
 
-Id LoopInvariants::assume(const Situation& entry, const Situation& head, const z3::expr& isReached,
+Id LoopInvariants::assume(const SymbolicState& entry, const SymbolicState& head, const z3::expr& isReached,
                           const std::set<Cell>& changed, bool isElsewhere) {
   constexpr std::size_t mostClaims = 300;
   const Scope scope{.matters = isReached};
@@ -126,7 +125,7 @@ Id LoopInvariants::assume(const Situation& entry, const Situation& head, const z
   std::vector<Expr> numbers;
   for (const Cell& cell : changed) {
     addForCell(cell, entry, scope, claims);
-    if (const Expr field = terms_.model().read(cell); field.sort().isNumeric()) {
+    if (const Expr field = solver_.model().read(cell); field.sort().isNumeric()) {
       numbers.push_back(field);
     }
   }
@@ -144,60 +143,60 @@ Id LoopInvariants::assume(const Situation& entry, const Situation& head, const z
   for (std::size_t monitor = 0; monitor < head.monitors.size(); ++monitor) {
     for (std::size_t index = 0; index < head.monitors[monitor].size(); ++index) {
       if (!z3::eq(head.monitors[monitor][index], entry.monitors[monitor][index])) {
-        addForTruth([=](const Situation& state, const Scope& /*scope*/) { return state.monitors[monitor][index]; },
+        addForTruth([=](const SymbolicState& state, const Scope& /*scope*/) { return state.monitors[monitor][index]; },
                     entry, scope, claims);
       }
     }
   }
   for (std::size_t index = 0; index < conditions.size() && claims.size() < mostClaims; ++index) {
     const Claim holds = claimOf(conditions[index]);
-    const z3::expr first = isElsewhere ? terms_.truth(true) : holds(entry, scope).simplify();
+    const z3::expr first = isElsewhere ? solver_.truth(true) : holds(entry, scope).simplify();
     if (!first.is_false()) {
-      claims.emplace_back([=](const Situation& state, const Scope& own) { return !first || holds(state, own); });
+      claims.emplace_back([=](const SymbolicState& state, const Scope& own) { return !first || holds(state, own); });
     }
   }
-  std::vector<Guess>& guesses = loops_.emplace_back();
+  std::vector<Candidate>& candidates = loops_.emplace_back();
   std::map<unsigned, z3::expr> known;
   for (const Claim& claim : claims) {
     if (const z3::expr holds = claim(head, scope).simplify();
         !holds.is_true() && known.emplace(holds.id(), holds).second) {
-      guesses.push_back({claim, terms_.implying(z3::implies(isReached, holds)), terms_.truth(false)});
+      candidates.push_back({claim, solver_.implying(z3::implies(isReached, holds)), solver_.truth(false)});
     }
   }
   return countOf(loops_) - 1;
 }
 
-void LoopInvariants::require(Id loop, const Situation& state, const z3::expr& isReached) {
-  for (Guess& guess : loops_[loop]) {
-    guess.isBroken = guess.isBroken || (isReached && !guess.claim(state, {.matters = isReached}));
+void LoopInvariants::require(Id loop, const SymbolicState& state, const z3::expr& isReached) {
+  for (Candidate& candidate : loops_[loop]) {
+    candidate.isBroken = candidate.isBroken || (isReached && !candidate.claim(state, {.matters = isReached}));
   }
 }
 
 void LoopInvariants::settle() {
-  std::vector<Guess> left;
-  for (std::vector<Guess>& guesses : loops_) {
-    llvm::move(std::exchange(guesses, {}), std::back_inserter(left));
+  std::vector<Candidate> left;
+  for (std::vector<Candidate>& candidates : loops_) {
+    llvm::move(std::exchange(candidates, {}), std::back_inserter(left));
   }
-  for (Guess& guess : left) {
-    guess.isBroken = terms_.named(guess.isBroken);
+  for (Candidate& candidate : left) {
+    candidate.isBroken = solver_.named(candidate.isBroken);
   }
   while (!left.empty()) {
-    z3::expr_vector broken(terms_.context());
+    z3::expr_vector broken(solver_.context());
     std::vector<z3::expr> assumptions;
-    for (const Guess& guess : left) {
-      broken.push_back(guess.isBroken);
-      assumptions.push_back(guess.isAssumed);
+    for (const Candidate& candidate : left) {
+      broken.push_back(candidate.isBroken);
+      assumptions.push_back(candidate.isAssumed);
     }
-    assumptions.push_back(terms_.implying(z3::mk_or(broken)));
+    assumptions.push_back(solver_.implying(z3::mk_or(broken)));
     if (!solve_(assumptions)) {
       break;
     }
-    if (std::erase_if(left, [&](const Guess& guess) { return terms_.holds(guess.isBroken); }) == 0) {
+    if (std::erase_if(left, [&](const Candidate& candidate) { return solver_.holds(candidate.isBroken); }) == 0) {
       throw Undecided();
     }
   }
-  for (const Guess& guess : left) {
-    terms_.add(guess.isAssumed);
+  for (const Candidate& candidate : left) {
+    solver_.add(candidate.isAssumed);
   }
 }
 

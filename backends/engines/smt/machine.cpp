@@ -19,15 +19,15 @@ Sort locationsOf(const Model& model, Id owner) {
 /// Adds one rule to a step. Rules exclude one another, so each can write over what the others have.
 class FiringEncoder {
 public:
-  FiringEncoder(Terms& terms, const Situation& before, Situation& after, Firing& firing, z3::expr writes)
-      : terms_(terms), model_(terms.model()), rule_(model_.rules[firing.rule]), before_(before), after_(after),
-        firing_(firing), writes_(std::move(writes)), needs_(terms.context()) {}
+  FiringEncoder(Solver& solver, const SymbolicState& before, SymbolicState& after, Firing& firing, z3::expr writes)
+      : solver_(solver), model_(solver.model()), rule_(model_.rules[firing.rule]), before_(before), after_(after),
+        firing_(firing), writes_(std::move(writes)), needs_(solver.context()) {}
 
   /// Returns what the rule needs in order to fire.
   z3::expr run(Scope& scope) {
     scope.matters = firing_.isTaken;
     for (const Parameter& parameter : llvm::drop_begin(rule_.parameters, firing_.arguments.size())) {
-      firing_.arguments.push_back(terms_.fresh(parameter.sort));
+      firing_.arguments.push_back(solver_.fresh(parameter.sort));
     }
     for (const auto& [parameter, argument] : llvm::zip(rule_.parameters, firing_.arguments)) {
       scope.values.emplace(parameter.name, argument);
@@ -35,13 +35,13 @@ public:
         needs_.push_back(argument != none);
       }
     }
-    needs_.push_back(terms_.translate(rule_.guard, before_, scope));
-    z3::expr_vector movers(terms_.context());
+    needs_.push_back(solver_.translate(rule_.guard, before_, scope));
+    z3::expr_vector movers(solver_.context());
     for (const Move& move : rule_.moves) {
-      movers.push_back(terms_.translate(move.object, before_, scope));
+      movers.push_back(solver_.translate(move.object, before_, scope));
       needs_.push_back(move.from == none ? movers.back() != none
-                                         : terms_.translate(Expr::at(move.object, move.from), before_, scope));
-      write(move.object, none, terms_.constant(EnumMember{none, move.to}, locationsOf(model_, move.object.sort().id)),
+                                         : solver_.translate(Expr::at(move.object, move.from), before_, scope));
+      write(move.object, none, solver_.constant(EnumMember{none, move.to}, locationsOf(model_, move.object.sort().id)),
             writes_, scope);
     }
     if (movers.size() > 1) {
@@ -59,11 +59,11 @@ private:
   void write(const Expr& reference, Id field, const z3::expr& value, const z3::expr& when, const Scope& scope) {
     const bool isKnown = namedObject(reference) != none;
     for (const Id object : isKnown ? std::vector{reference.value().object()} : model_.objectsOf(reference.sort().id)) {
-      const z3::expr isHit = isKnown ? when : when && terms_.translate(reference, before_, scope) == object;
+      const z3::expr isHit = isKnown ? when : when && solver_.translate(reference, before_, scope) == object;
       z3::expr& cell = after_.cells.at({object, field});
       cell = chosen(isHit, value, cell);
       if (field != none && model_.fields[field].sort.is(Sort::Kind::Range)) {
-        needs_.push_back(z3::implies(isHit, terms_.fits(value, model_.fields[field].sort)));
+        needs_.push_back(z3::implies(isHit, solver_.fits(value, model_.fields[field].sort)));
       }
     }
   }
@@ -72,16 +72,16 @@ private:
     for (const Effect& effect : effects) {
       if (effect.kind == Effect::Kind::Assign) {
         write(effect.object, effect.field,
-              terms_.translateAs(model_.fields[effect.field].sort, effect.value, before_, scope), when, scope);
+              solver_.translateAs(model_.fields[effect.field].sort, effect.value, before_, scope), when, scope);
       } else if (effect.kind == Effect::Kind::Choose) {
         choose(effect, scope);
-      } else if (effect.kind == Effect::Kind::New && terms_.isHistory(effect.owner)) {
+      } else if (effect.kind == Effect::Kind::New && solver_.isHistory(effect.owner)) {
         record(effect, scope);
-      } else if (effect.kind == Effect::Kind::ForAll && !terms_.isHistory(effect.owner)) {
+      } else if (effect.kind == Effect::Kind::ForAll && !solver_.isHistory(effect.owner)) {
         for (const Id object : model_.objectsOf(effect.owner)) {
           Scope inner = scope;
-          inner.values.insert_or_assign(effect.name, terms_.context().int_val(object));
-          perform(effect.body, when && terms_.translate(effect.value, before_, inner), inner);
+          inner.values.insert_or_assign(effect.name, solver_.context().int_val(object));
+          perform(effect.body, when && solver_.translate(effect.value, before_, inner), inner);
         }
       } else {
         throw Error(code::unsupported, rule_.origin.place,
@@ -91,9 +91,9 @@ private:
   }
 
   void choose(const Effect& choice, Scope& scope) {
-    const z3::expr taken = firing_.choices.emplace_back(terms_.fresh(Sort::range(none, countOf(choice.body) - 1)));
+    const z3::expr taken = firing_.choices.emplace_back(solver_.fresh(Sort::range(none, countOf(choice.body) - 1)));
     for (Id index = 0; index < countOf(choice.body); ++index) {
-      const z3::expr holds = terms_.translate(choice.body[index].value, before_, scope);
+      const z3::expr holds = solver_.translate(choice.body[index].value, before_, scope);
       needs_.push_back(z3::implies(taken == index, holds) && z3::implies(holds, taken != none));
       perform(choice.body[index].body, writes_ && taken == index, scope);
     }
@@ -104,12 +104,12 @@ private:
     scope.records[effect.name] = nullptr;
     Record own{effect.owner, firing_.isTaken};
     for (const Id field : model_.classes[effect.owner].fields) {
-      own.fields.emplace(field, terms_.constant(model_.fields[field].initial, model_.fields[field].sort));
+      own.fields.emplace(field, solver_.constant(model_.fields[field].initial, model_.fields[field].sort));
     }
     for (const Effect& assignment : effect.body) {
       const Sort& sort = model_.fields[assignment.field].sort;
-      own.fields.at(assignment.field) = terms_.translateAs(sort, assignment.value, before_, scope);
-      needs_.push_back(terms_.fits(own.fields.at(assignment.field), sort));
+      own.fields.at(assignment.field) = solver_.translateAs(sort, assignment.value, before_, scope);
+      needs_.push_back(solver_.fits(own.fields.at(assignment.field), sort));
     }
     std::size_t index = before_.records.size();
     while (index < after_.records.size() &&
@@ -128,11 +128,11 @@ private:
     }
   }
 
-  Terms& terms_;
+  Solver& solver_;
   const Model& model_;
   const Rule& rule_;
-  const Situation& before_;
-  Situation& after_;
+  const SymbolicState& before_;
+  SymbolicState& after_;
   Firing& firing_;
   /// The condition under which the rule changes the state.
   z3::expr writes_;
@@ -146,22 +146,22 @@ Sort sortOf(const Model& model, const Cell& cell) {
   return cell.field != none ? model.fields[cell.field].sort : locationsOf(model, model.objects[cell.object].owner);
 }
 
-Machine::Machine(Terms& terms) : terms_(terms), model_(terms.model()) {
+Machine::Machine(Solver& solver) : solver_(solver), model_(solver.model()) {
   for (const Monitor& monitor : model_.monitors) {
     Scope& scope = parameters_.emplace_back();
     for (const Parameter& parameter : monitor.parameters) {
       const bool isObject = parameter.sort.is(Sort::Kind::Ref);
-      if (monitor.kind == Monitor::Kind::Assume || (isObject && terms.isHistory(parameter.sort.id))) {
+      if (monitor.kind == Monitor::Kind::Assume || (isObject && solver.isHistory(parameter.sort.id))) {
         throw Error(code::unsupported, monitor.origin.place,
                     "smt cannot follow the parameter " + inQuotes(parameter.name));
       }
-      scope.values.emplace(parameter.name, terms.fresh(parameter.sort));
+      scope.values.emplace(parameter.name, solver.fresh(parameter.sort));
     }
   }
 }
 
-Situation Machine::withCells(const std::function<z3::expr(const Cell&, const Sort&)>& valueOf) {
-  Situation state;
+SymbolicState Machine::withCells(const std::function<z3::expr(const Cell&, const Sort&)>& valueOf) {
+  SymbolicState state;
   for (Id object = 0; object < countOf(model_.objects); ++object) {
     for (const Cell& cell : model_.cellsOf(object)) {
       state.cells.emplace(cell, valueOf(cell, sortOf(model_, cell)));
@@ -170,46 +170,47 @@ Situation Machine::withCells(const std::function<z3::expr(const Cell&, const Sor
   return state;
 }
 
-Situation Machine::start() {
-  Situation state = withCells([&](const Cell& cell, const Sort& sort) {
+SymbolicState Machine::start() {
+  SymbolicState state = withCells([&](const Cell& cell, const Sort& sort) {
     const std::optional<Value> value =
         cell.field == none ? EnumMember{none, model_.objects[cell.object].location} : model_.initialValue(cell);
-    return value ? terms_.constant(*value, sort) : terms_.fresh(sort);
+    return value ? solver_.constant(*value, sort) : solver_.fresh(sort);
   });
   startMonitors(state);
   return state;
 }
 
-Situation Machine::any() {
-  Situation state = withCells([&](const Cell& /*cell*/, const Sort& sort) { return terms_.fresh(sort); });
-  state.hasNoPast = terms_.fresh(Sort::boolean());
+SymbolicState Machine::any() {
+  SymbolicState state = withCells([&](const Cell& /*cell*/, const Sort& sort) { return solver_.fresh(sort); });
+  state.hasNoPast = solver_.fresh(Sort::boolean());
   for (const Monitor& monitor : model_.monitors) {
     state.monitors.emplace_back();
     std::generate_n(std::back_inserter(state.monitors.back()), monitor.states.size(),
-                    [&] { return terms_.fresh(Sort::boolean()); });
+                    [&] { return solver_.fresh(Sort::boolean()); });
   }
   return state;
 }
 
-Situation Machine::of(const State& concrete) {
-  Situation state = withCells([&](const Cell& cell, const Sort& sort) {
+SymbolicState Machine::of(const State& concrete) {
+  SymbolicState state = withCells([&](const Cell& cell, const Sort& sort) {
     const Instance& object = concrete.objects.at(cell.object);
-    return terms_.constant(cell.field == none ? EnumMember{none, object.location} : object.fields.at(cell.field), sort);
+    return solver_.constant(cell.field == none ? EnumMember{none, object.location} : object.fields.at(cell.field),
+                            sort);
   });
   for (const Instance& object : llvm::drop_begin(llvm::make_second_range(concrete.objects), model_.objects.size())) {
-    state.records.push_back({object.owner, terms_.truth(true)});
+    state.records.push_back({object.owner, solver_.truth(true)});
     for (const auto& [field, value] : object.fields) {
-      state.records.back().fields.emplace(field, terms_.constant(value, model_.fields[field].sort));
+      state.records.back().fields.emplace(field, solver_.constant(value, model_.fields[field].sort));
     }
   }
   startMonitors(state);
   return state;
 }
 
-z3::expr Machine::isInitial(const Situation& state) {
-  const Situation first = start();
-  z3::expr_vector conditions(terms_.context());
-  conditions.push_back(state.hasNoPast.value_or(terms_.truth(true)) && terms_.translate(model_.initially, first));
+z3::expr Machine::isInitial(const SymbolicState& state) {
+  const SymbolicState first = start();
+  z3::expr_vector conditions(solver_.context());
+  conditions.push_back(state.hasNoPast.value_or(solver_.truth(true)) && solver_.translate(model_.initially, first));
   for (const auto& [cell, value] : first.cells) {
     conditions.push_back(state.cells.at(cell) == value);
   }
@@ -221,17 +222,17 @@ z3::expr Machine::isInitial(const Situation& state) {
   return z3::mk_and(conditions);
 }
 
-z3::expr Machine::isInOneOf(const Situation& state, Id monitor, const std::vector<Id>& states) {
-  return z3::mk_or(termsFor(terms_.context(), states, [&](Id each) { return state.monitors[monitor][each]; }));
+z3::expr Machine::isInOneOf(const SymbolicState& state, Id monitor, const std::vector<Id>& states) {
+  return z3::mk_or(termsFor(solver_.context(), states, [&](Id each) { return state.monitors[monitor][each]; }));
 }
 
-z3::expr Machine::isMarked(const Situation& state, Id monitor) {
+z3::expr Machine::isMarked(const SymbolicState& state, Id monitor) {
   return isInOneOf(state, monitor, model_.monitors[monitor].marked) &&
-         terms_.translate(model_.monitors[monitor].condition, state, parameters_[monitor]);
+         solver_.translate(model_.monitors[monitor].condition, state, parameters_[monitor]);
 }
 
-z3::expr Machine::isAllowed(const Situation& state) {
-  z3::expr allowed = terms_.truth(true);
+z3::expr Machine::isAllowed(const SymbolicState& state) {
+  z3::expr allowed = solver_.truth(true);
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
     allowed = model_.monitors[monitor].kind == Monitor::Kind::Assume ? allowed && !isMarked(state, monitor) : allowed;
   }
@@ -241,7 +242,7 @@ z3::expr Machine::isAllowed(const Situation& state) {
 Machine::States Machine::follow(Id monitor, const States& current,
                                 const std::function<z3::expr(const Monitor::Edge&)>& matches) {
   States stays = current;
-  States entered(current.size(), terms_.truth(false));
+  States entered(current.size(), solver_.truth(false));
   bool mayMove = false;
   for (const Monitor::Edge& edge : model_.monitors[monitor].edges) {
     if (const z3::expr isTaken = matches(edge); !isTaken.is_false()) {
@@ -256,41 +257,41 @@ Machine::States Machine::follow(Id monitor, const States& current,
   return stays;
 }
 
-Machine::States Machine::readState(Id monitor, const States& current, const Situation& state) {
+Machine::States Machine::readState(Id monitor, const States& current, const SymbolicState& state) {
   return follow(monitor, current, [&](const Monitor::Edge& edge) {
-    return edge.event.empty() ? terms_.translate(edge.guard, state, parameters_[monitor]) : terms_.truth(false);
+    return edge.event.empty() ? solver_.translate(edge.guard, state, parameters_[monitor]) : solver_.truth(false);
   });
 }
 
-void Machine::startMonitors(Situation& state) {
+void Machine::startMonitors(SymbolicState& state) {
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
-    States states(model_.monitors[monitor].states.size(), terms_.truth(false));
-    states.front() = terms_.truth(true);
+    States states(model_.monitors[monitor].states.size(), solver_.truth(false));
+    states.front() = solver_.truth(true);
     state.monitors.push_back(readState(monitor, states, state));
   }
 }
 
-z3::expr Machine::matches(const Monitor::Edge& edge, const Scope& instance, const Event& event, const Situation& before,
-                          const Situation& after, const Scope& scope) {
+z3::expr Machine::matches(const Monitor::Edge& edge, const Scope& instance, const Event& event,
+                          const SymbolicState& before, const SymbolicState& after, const Scope& scope) {
   if (edge.event.empty() || !edge.mayMatch(event)) {
-    return terms_.truth(false);
+    return solver_.truth(false);
   }
-  z3::expr match = terms_.translate(event.condition, before, scope) && terms_.translate(edge.guard, after, instance);
+  z3::expr match = solver_.translate(event.condition, before, scope) && solver_.translate(edge.guard, after, instance);
   for (const auto& [pattern, argument] : llvm::zip(edge.arguments, event.arguments)) {
     if (pattern && !pattern->sort().comparableWith(argument.sort())) {
-      return terms_.truth(false);
+      return solver_.truth(false);
     }
     if (pattern) {
       const Sort common = pattern->sort().is(Sort::Kind::Decimal) ? pattern->sort() : argument.sort();
-      match = match && terms_.translateAs(common, argument, before, scope) ==
-                           terms_.translateAs(common, *pattern, after, instance);
+      match = match && solver_.translateAs(common, argument, before, scope) ==
+                           solver_.translateAs(common, *pattern, after, instance);
     }
   }
   return match;
 }
 
-Machine::States Machine::readEvents(Id monitor, const Situation& before, const Situation& after, const Firing& firing,
-                                    const Scope& scope) {
+Machine::States Machine::readEvents(Id monitor, const SymbolicState& before, const SymbolicState& after,
+                                    const Firing& firing, const Scope& scope) {
   States states = before.monitors[monitor];
   for (const Event& event : model_.rules[firing.rule].events) {
     states = follow(monitor, states, [&](const Monitor::Edge& edge) {
@@ -300,36 +301,36 @@ Machine::States Machine::readEvents(Id monitor, const Situation& before, const S
   return states;
 }
 
-z3::expr Machine::offends(const Monitor::Edge& edge, const Situation& before, const Situation& after,
+z3::expr Machine::offends(const Monitor::Edge& edge, const SymbolicState& before, const SymbolicState& after,
                           const Firing& firing) {
   const Rule& rule = model_.rules[firing.rule];
   Scope scope{.matters = firing.isTaken};
   for (const auto& [parameter, argument] : llvm::zip(rule.parameters, firing.arguments)) {
     scope.values.emplace(parameter.name, argument);
   }
-  return z3::mk_or(termsFor(terms_.context(), rule.events, [&](const Event& event) {
+  return z3::mk_or(termsFor(solver_.context(), rule.events, [&](const Event& event) {
     return matches(edge, {.matters = firing.isTaken}, event, before, after, scope);
   }));
 }
 
-Successor Machine::step(const Situation& before, Firing firing) {
-  Successor next{before, {}, terms_.truth(true)};
+Successor Machine::step(const SymbolicState& before, Firing firing) {
+  Successor next{before, {}, solver_.truth(true)};
   std::vector<Scope> scopes(1);
-  next.canFire = FiringEncoder(terms_, before, next.state, firing, terms_.truth(true)).run(scopes.front());
-  next.firings.push_back({firing.rule, terms_.truth(true), firing.arguments, firing.choices});
+  next.canFire = FiringEncoder(solver_, before, next.state, firing, solver_.truth(true)).run(scopes.front());
+  next.firings.push_back({firing.rule, solver_.truth(true), firing.arguments, firing.choices});
   finish(before, next, scopes);
   return next;
 }
 
-Successor Machine::step(const Situation& before, const std::vector<Id>& rules) {
-  Successor next{before, {}, terms_.truth(!rules.empty())};
-  const z3::expr taken = terms_.fresh({Sort::Kind::Enum, none, 0, std::max(countOf(rules) - 1, 0)});
+Successor Machine::step(const SymbolicState& before, const std::vector<Id>& rules) {
+  Successor next{before, {}, solver_.truth(!rules.empty())};
+  const z3::expr taken = solver_.fresh({Sort::Kind::Enum, none, 0, std::max(countOf(rules) - 1, 0)});
   std::vector<Scope> scopes(rules.size());
-  z3::expr_vector needs(terms_.context());
+  z3::expr_vector needs(solver_.context());
   for (Id index = 0; index < countOf(rules); ++index) {
-    next.firings.push_back({rules[index], rules.size() == 1 ? terms_.truth(true) : terms_.named(taken == index)});
+    next.firings.push_back({rules[index], rules.size() == 1 ? solver_.truth(true) : solver_.named(taken == index)});
     Firing& firing = next.firings.back();
-    FiringEncoder encoder(terms_, before, next.state, firing, firing.isTaken);
+    FiringEncoder encoder(solver_, before, next.state, firing, firing.isTaken);
     needs.push_back(z3::implies(firing.isTaken, encoder.run(scopes[index])));
   }
   finish(before, next, scopes);
@@ -338,11 +339,11 @@ Successor Machine::step(const Situation& before, const std::vector<Id>& rules) {
 }
 
 /// Names the new values, and moves the monitors.
-void Machine::finish(const Situation& before, Successor& next, const std::vector<Scope>& scopes) {
+void Machine::finish(const SymbolicState& before, Successor& next, const std::vector<Scope>& scopes) {
   for (z3::expr& value : llvm::make_second_range(next.state.cells)) {
     // What is known of a computed string is filed under its term.
     const bool isKept = value.is_const() || (!value.is_arith() && value.decl().decl_kind() == Z3_OP_UNINTERPRETED);
-    value = isKept ? value : terms_.named(value.simplify());
+    value = isKept ? value : solver_.named(value.simplify());
   }
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
     States states = before.monitors[monitor];
@@ -355,18 +356,18 @@ void Machine::finish(const Situation& before, Successor& next, const std::vector
       }
     }
     llvm::transform(readState(monitor, states, next.state), next.state.monitors[monitor].begin(),
-                    [&](const z3::expr& isIn) { return isIn.is_const() ? isIn : terms_.named(isIn.simplify()); });
+                    [&](const z3::expr& isIn) { return isIn.is_const() ? isIn : solver_.named(isIn.simplify()); });
   }
 }
 
 Step Machine::stepOf(const Firing& firing) {
   Step step{firing.rule};
   for (const auto& [parameter, argument] : llvm::zip(model_.rules[firing.rule].parameters, firing.arguments)) {
-    step.arguments.push_back(terms_.valueOf(argument, parameter.sort, parameter.name));
+    step.arguments.push_back(solver_.valueOf(argument, parameter.sort, parameter.name));
   }
   for (const z3::expr& choice : firing.choices) {
     step.choices.push_back(
-        static_cast<Id>(terms_.valueOf(choice, Sort::integer(), "").number().toInt64().value_or(none)));
+        static_cast<Id>(solver_.valueOf(choice, Sort::integer(), "").number().toInt64().value_or(none)));
   }
   return step;
 }

@@ -21,11 +21,11 @@ Expr isNumeralLike(const std::string& pattern) {
   return matchesPattern("[ \t\r\n]*" + pattern + "[ \t\r\n]*");
 }
 
-bool entails(StringSolver& spellings, StringSolver::Constraints demands, const Expr& test) {
-  if (const auto [entry, isNew] = demands.try_emplace(spellings.numberOf(test), false); !isNew) {
+bool entails(StringSolver& strings, StringSolver::Constraints demands, const Expr& test) {
+  if (const auto [entry, isNew] = demands.try_emplace(strings.numberOf(test), false); !isNew) {
     return entry->second;
   }
-  const StringSolver::Found& found = spellings.find(demands, 1);
+  const StringSolver::Found& found = strings.find(demands, 1);
   return found.isComplete && found.strings.empty();
 }
 
@@ -99,12 +99,12 @@ std::optional<Expr> hasMeasure(Op measure, const Number& value) {
   return isNumeralLike(sign + "0*" + whole.ltrim('0').str() + rest + "([eE][-+]?0+)?");
 }
 
-bool isTestComplete(Op measure, StringSolver& spellings, const StringSolver::Constraints& demands) {
-  return measure == Op::Length || entails(spellings, demands, matchesPattern("[^eE]*"));
+bool isTestComplete(Op measure, StringSolver& strings, const StringSolver::Constraints& demands) {
+  return measure == Op::Length || entails(strings, demands, matchesPattern("[^eE]*"));
 }
 
-Limits limitsOf(Op measure, StringSolver& spellings, const StringSolver::Constraints& demands) {
-  const auto isEntailed = [&](const Expr& test) { return entails(spellings, demands, test); };
+Limits limitsOf(Op measure, StringSolver& strings, const StringSolver::Constraints& demands) {
+  const auto isEntailed = [&](const Expr& test) { return entails(strings, demands, test); };
   return measure == Op::Length ? limitsOfLength(isEntailed) : limitsOfNumber(isEntailed);
 }
 

@@ -12,7 +12,7 @@ ir::Expr matchesPattern(const std::string& pattern);
 /// A test that only strings with this length or number pass. `measure` is `Length` or `ToNumber`.
 std::optional<ir::Expr> hasMeasure(ir::Op measure, const ir::Number& value);
 /// Whether, of the strings that meet the demands, that test is passed by all with the length or number.
-bool isTestComplete(ir::Op measure, ir::StringSolver& spellings, const ir::StringSolver::Constraints& demands);
+bool isTestComplete(ir::Op measure, ir::StringSolver& strings, const ir::StringSolver::Constraints& demands);
 
 struct Limits {
   std::optional<ir::Number> least;
@@ -24,6 +24,6 @@ struct Limits {
 };
 
 /// Limits for the length or number of every string that meets the demands.
-Limits limitsOf(ir::Op measure, ir::StringSolver& spellings, const ir::StringSolver::Constraints& demands);
+Limits limitsOf(ir::Op measure, ir::StringSolver& strings, const ir::StringSolver::Constraints& demands);
 
 } // namespace lowerc::backends::smt

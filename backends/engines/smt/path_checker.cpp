@@ -22,9 +22,8 @@ namespace {
 
 /// A model made ready for encodings of its paths.
 struct Encodable {
-  Encodable(const Model& written, z3::context& context, StringSolver& spellings, const Resources& resources)
-      : whole(withWholeNumbers(simplifiedForSmt(written))), model(whole),
-        enabling(context, model, spellings, resources) {
+  Encodable(const Model& written, z3::context& context, StringSolver& strings, const Resources& resources)
+      : whole(withWholeNumbers(simplifiedForSmt(written))), model(whole), enabling(context, model, strings, resources) {
     for (Monitor& monitor : model.monitors) {
       if (monitor.listsViolations()) {
         monitor.edges.clear();
@@ -161,11 +160,11 @@ private:
     if (bounds.empty() || !all_.graph) {
       return false;
     }
-    Terms terms(context_, all_.model, &strings_, resources_);
-    Machine machine(terms);
+    Solver solver(context_, all_.model, &strings_, resources_);
+    Machine machine(solver);
     const Paths paths(machine, *all_.graph, all_.enabling, all_.whole.monitors, targetsIn(bounds, false),
                       {1, false, false}, nullptr);
-    return reachesAny(terms, paths, positionsOf(bounds));
+    return reachesAny(solver, paths, positionsOf(bounds));
   } catch (const Undecided&) {
     return false;
   } catch (const Error&) {
@@ -182,15 +181,15 @@ private:
     return open;
   }
 
-  bool solve(Terms& terms, const std::vector<z3::expr>& assumptions) {
-    effort_ = terms.effort();
-    return effort_ < mostEffort_ ? terms.canBe(assumptions) : throw Undecided();
+  bool solve(Solver& solver, const std::vector<z3::expr>& assumptions) {
+    effort_ = solver.effort();
+    return effort_ < mostEffort_ ? solver.canBe(assumptions) : throw Undecided();
   }
 
   /// Whether a path leads into the target of one of the questions that are left.
-  bool reachesAny(Terms& terms, const Paths& paths, const std::set<std::size_t>& left) {
+  bool reachesAny(Solver& solver, const Paths& paths, const std::set<std::size_t>& left) {
     const z3::expr_vector ways = termsFor(context_, left, [&](std::size_t index) { return paths.reaches(index); });
-    return !left.empty() && solve(terms, {terms.implying(z3::mk_or(ways))});
+    return !left.empty() && solve(solver, {solver.implying(z3::mk_or(ways))});
   }
 
   static std::set<std::size_t> positionsOf(const std::vector<Question*>& questions) {
@@ -204,21 +203,21 @@ private:
     if (open.empty() || effort_ >= mostEffort_ || !subject.graph || !subject.graph->hasEveryRun()) {
       return;
     }
-    Terms terms(context_, subject.model, &strings_, resources_);
-    Machine machine(terms);
+    Solver solver(context_, subject.model, &strings_, resources_);
+    Machine machine(solver);
     Paths paths(machine, *subject.graph, subject.enabling, subject.whole.monitors, targetsIn(open, isExact),
                 {rounds, true, isExact},
-                [&](const std::vector<z3::expr>& assumptions) { return solve(terms, assumptions); });
-    const z3::expr isPlain = terms.named(paths.avoidsInvariants());
+                [&](const std::vector<z3::expr>& assumptions) { return solve(solver, assumptions); });
+    const z3::expr isPlain = solver.named(paths.avoidsInvariants());
     std::set<std::size_t> left = positionsOf(open);
-    while (reachesAny(terms, paths, left)) {
+    while (reachesAny(solver, paths, left)) {
       std::vector<std::size_t> reached;
       llvm::copy_if(left, std::back_inserter(reached),
-                    [&](std::size_t each) { return terms.holds(paths.reaches(each)); });
+                    [&](std::size_t each) { return solver.holds(paths.reaches(each)); });
       for (const std::size_t index : reached) {
         left.erase(index);
         if (!isExact) {
-          open[index]->mayHaveProof = hasLoops_ && !solve(terms, {paths.reaches(index), isPlain});
+          open[index]->mayHaveProof = hasLoops_ && !solve(solver, {paths.reaches(index), isPlain});
         }
       }
     }
@@ -237,7 +236,7 @@ private:
             false);
   }
 
-  /// Longer searches would be in vain for a target to which only guesses lead.
+  /// Longer searches would be in vain for a target to which only approximate steps lead.
   void excludeRealRuns() {
     const auto isApproximate = [](const Rule& rule) { return rule.isApproximate(); };
     if (llvm::any_of(exact_.model.rules, isApproximate)) {
@@ -254,11 +253,11 @@ private:
   }
 
   /// Of the paths into the target, which the last solution reaches.
-  std::pair<std::vector<Id>, z3::expr> shortestPath(Terms& terms, Paths& paths, std::size_t target) {
+  std::pair<std::vector<Id>, z3::expr> shortestPath(Solver& solver, Paths& paths, std::size_t target) {
     constexpr int mostTrials = 8;
     std::pair<std::vector<Id>, z3::expr> path = paths.pathTo(target);
     try {
-      for (int trial = 0; trial < mostTrials && solve(terms, {paths.reachesWithin(target, path.first.size())});
+      for (int trial = 0; trial < mostTrials && solve(solver, {paths.reachesWithin(target, path.first.size())});
            ++trial) {
         path = paths.pathTo(target);
       }
@@ -269,11 +268,11 @@ private:
   }
 
   /// One of the targets that are left, to which the solution then has a path. It drops those to which none leads.
-  std::optional<std::size_t> nextReached(Terms& terms, const Paths& paths, std::set<std::size_t>& left) {
+  std::optional<std::size_t> nextReached(Solver& solver, const Paths& paths, std::set<std::size_t>& left) {
     // The last of some goals tends to lie beyond the others.
-    for (; reachesAny(terms, paths, left); left.erase(*left.rbegin())) {
+    for (; reachesAny(solver, paths, left); left.erase(*left.rbegin())) {
       const z3::expr& last = paths.reaches(*left.rbegin());
-      if (terms.holds(last) || solve(terms, {last})) {
+      if (solver.holds(last) || solve(solver, {last})) {
         return *left.rbegin();
       }
     }
@@ -287,23 +286,23 @@ private:
       return;
     }
     const std::vector<Target> targets = targetsIn(open, true);
-    Terms terms(context_, exact_.model, &strings_, resources_);
+    Solver solver(context_, exact_.model, &strings_, resources_);
     if (!withRounding) {
-      terms.rounding().ignore();
+      solver.rounding().ignore();
     }
-    Machine machine(terms);
+    Machine machine(solver);
     Paths paths(machine, *exact_.graph, exact_.enabling, exact_.whole.monitors, targets, {rounds, false, true},
                 nullptr);
     std::set<std::size_t> left = positionsOf(open);
-    while (const std::optional<std::size_t> reached = nextReached(terms, paths, left)) {
+    while (const std::optional<std::size_t> reached = nextReached(solver, paths, left)) {
       const std::size_t index = *reached;
-      const auto [rules, isTaken] = open[index]->isGoal ? paths.pathTo(index) : shortestPath(terms, paths, index);
+      const auto [rules, isTaken] = open[index]->isGoal ? paths.pathTo(index) : shortestPath(solver, paths, index);
       open[index]->run = runBy(context_, exact_.whole, strings_, rules, targets[index], resources_);
       if (const std::optional<Trace>& run = open[index]->run) {
         noteGoalsOn(*run);
       } else {
         ++open[index]->misses;
-        terms.add(!isTaken);
+        solver.add(!isTaken);
       }
       std::erase_if(left, [&](std::size_t each) { return !open[each]->isOpen() || open[each]->misses >= mostMisses; });
     }

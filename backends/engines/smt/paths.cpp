@@ -14,18 +14,18 @@ using namespace ir;
 
 Paths::Paths(Machine& machine, const ControlGraph& graph, Enabling& enabling, const std::vector<Monitor>& monitors,
              std::vector<Target> targets, Plan plan, LoopInvariants::Solve solve)
-    : machine_(machine), terms_(machine.terms()), model_(terms_.model()), graph_(graph), enabling_(enabling),
+    : machine_(machine), solver_(machine.solver()), model_(solver_.model()), graph_(graph), enabling_(enabling),
       monitors_(monitors), targets_(std::move(targets)), plan_(plan), hits_(targets_.size()),
-      summaries_(terms_.context()) {
+      summaries_(solver_.context()) {
   if (plan.isProof && graph.hasLoops()) {
-    invariants_ = std::make_unique<LoopInvariants>(terms_, targets_, std::move(solve));
+    invariants_ = std::make_unique<LoopInvariants>(solver_, targets_, std::move(solve));
   }
-  Situation start = machine.start();
-  const z3::expr isStart = terms_.implying(terms_.translate(model_.initially, start) && machine.isAllowed(start));
+  SymbolicState start = machine.start();
+  const z3::expr isStart = solver_.implying(solver_.translate(model_.initially, start) && machine.isAllowed(start));
   arrivals_[0].push_back({std::move(start), isStart});
   follow(graph.components());
   for (const std::vector<Hit>& hits : hits_) {
-    reaches_.push_back(terms_.named(z3::mk_or(termsFor(terms_.context(), hits, std::mem_fn(&Hit::holds)))));
+    reaches_.push_back(solver_.named(z3::mk_or(termsFor(solver_.context(), hits, std::mem_fn(&Hit::holds)))));
   }
 }
 
@@ -92,19 +92,19 @@ void Paths::unrollFlat(const ControlGraph::Component& loop) {
 /// Leaves in `changed` the cells that have become unknowns.
 Paths::Point Paths::anyRound(const Point& entry, Id node, std::set<Cell>& changed) {
   Point point = entry;
-  point.isReached = terms_.implying(entry.isReached);
+  point.isReached = solver_.implying(entry.isReached);
   summaries_.push_back(point.isReached);
   for (auto& [cell, value] : point.state.cells) {
     if (const std::optional<Value> known = graph_.valueAt(node, cell)) {
-      value = terms_.constant(*known, sortOf(model_, cell));
+      value = solver_.constant(*known, sortOf(model_, cell));
       changed.erase(cell);
     } else if (changed.contains(cell)) {
-      value = terms_.fresh(sortOf(model_, cell));
+      value = solver_.fresh(sortOf(model_, cell));
     }
   }
   for (auto [monitor, states] : llvm::zip(model_.monitors, point.state.monitors)) {
     if (!monitor.edges.empty()) {
-      std::generate(states.begin(), states.end(), [&] { return terms_.fresh(Sort::boolean()); });
+      std::generate(states.begin(), states.end(), [&] { return solver_.fresh(Sort::boolean()); });
     }
   }
   return point;
@@ -127,7 +127,7 @@ void Paths::summarise(const ControlGraph::Component& loop, const std::map<Id, Po
   }
   followRest();
   // Of several entries, the state that the invariants speak of is that of the first which is reached.
-  z3::expr isFirst = terms_.truth(true);
+  z3::expr isFirst = solver_.truth(true);
   for (const auto& [node, point] : entries) {
     invariants.require(numbers[node], point.state, isFirst && point.isReached);
     isFirst = isFirst && !point.isReached;
@@ -143,7 +143,7 @@ void Paths::summarise(const ControlGraph::Component& loop, const std::map<Id, Po
 }
 
 z3::expr Paths::chosen(const z3::expr& when, const z3::expr& value, const z3::expr& otherwise) {
-  return z3::eq(value, otherwise) ? value : terms_.named(z3::ite(when, value, otherwise));
+  return z3::eq(value, otherwise) ? value : solver_.named(z3::ite(when, value, otherwise));
 }
 
 std::optional<Paths::Point> Paths::arrivalAt(Id node) {
@@ -169,26 +169,26 @@ Paths::Point Paths::merged(std::vector<Point> points) {
       all.firings[rule] = std::max(all.firings[rule], count);
     }
   }
-  all.isReached = terms_.named(all.isReached);
+  all.isReached = solver_.named(all.isReached);
   return all;
 }
 
 void Paths::addHit(std::size_t target, const Point& point, const z3::expr& condition) {
   if (!condition.is_false() && !condition.simplify().is_false()) {
-    hits_[target].push_back({terms_.implying(point.isReached && condition), point.links});
+    hits_[target].push_back({solver_.implying(point.isReached && condition), point.links});
   }
 }
 
 z3::expr Paths::isIn(const Target& target, Id node, const Point& point) {
   const auto mayBeStuck = [&] {
-    return enabling_.mayBeStuck(terms_, point.state, graph_.edgesOf(node), point.isReached, plan_.isExact);
+    return enabling_.mayBeStuck(solver_, point.state, graph_.edgesOf(node), point.isReached, plan_.isExact);
   };
   const auto holds = [&](const Expr& condition) {
-    return graph_.mayHold(node, condition) ? terms_.translate(condition, point.state, {.matters = point.isReached})
-                                           : terms_.truth(false);
+    return graph_.mayHold(node, condition) ? solver_.translate(condition, point.state, {.matters = point.isReached})
+                                           : solver_.truth(false);
   };
   const bool isAboutStep = target.kind == Target::Kind::Violation || target.kind == Target::Kind::Bound;
-  return isAboutStep ? terms_.truth(false) : smt::isIn(machine_, point.state, target, holds, mayBeStuck);
+  return isAboutStep ? solver_.truth(false) : smt::isIn(machine_, point.state, target, holds, mayBeStuck);
 }
 
 void Paths::visit(Id node, const Point& point) {
@@ -208,18 +208,18 @@ void Paths::take(const ControlGraph::Edge& edge, const Point& from) {
     throw Undecided();
   }
   const Rule& rule = model_.rules[edge.rule];
-  Point to{.isReached = terms_.fresh(Sort::boolean()), .firings = from.firings};
+  Point to{.isReached = solver_.fresh(Sort::boolean()), .firings = from.firings};
   Firing firing{edge.rule, to.isReached};
   if (!rule.parameters.empty()) {
     std::vector<z3::expr>& arguments = arguments_[{edge.rule, to.firings[edge.rule]++}];
     for (const Parameter& parameter : llvm::drop_begin(rule.parameters, arguments.size())) {
-      arguments.push_back(terms_.fresh(parameter.sort));
+      arguments.push_back(solver_.fresh(parameter.sort));
     }
     firing.arguments = arguments;
   }
   Successor next = machine_.step(from.state, firing);
   const z3::expr isPossible = (next.canFire && machine_.isAllowed(next.state)).simplify();
-  terms_.add(z3::implies(to.isReached, from.isReached && isPossible));
+  solver_.add(z3::implies(to.isReached, from.isReached && isPossible));
   if (isPossible.is_false()) {
     return;
   }
@@ -228,7 +228,7 @@ void Paths::take(const ControlGraph::Edge& edge, const Point& from) {
   for (std::size_t index = 0; index < targets_.size(); ++index) {
     const Target& target = targets_[index];
     if (target.rule == edge.rule && target.kind == Target::Kind::Bound) {
-      addHit(index, to, terms_.truth(true));
+      addHit(index, to, solver_.truth(true));
     } else if (target.rule == edge.rule) {
       addHit(index, to, machine_.offends(monitors_[target.monitor].edges[target.edge], from.state, to.state, firing));
     }
@@ -239,11 +239,11 @@ void Paths::take(const ControlGraph::Edge& edge, const Point& from) {
 }
 
 std::pair<std::vector<Id>, z3::expr> Paths::pathTo(std::size_t target) const {
-  const Hit& hit = *llvm::find_if(hits_[target], [&](const Hit& each) { return terms_.holds(each.holds); });
+  const Hit& hit = *llvm::find_if(hits_[target], [&](const Hit& each) { return solver_.holds(each.holds); });
   std::vector<Id> rules;
   z3::expr isTaken = hit.holds;
   for (const std::vector<Id>* links = &hit.links; !links->empty();) {
-    const Link& link = links_[*llvm::find_if(*links, [&](Id each) { return terms_.holds(links_[each].isTaken); })];
+    const Link& link = links_[*llvm::find_if(*links, [&](Id each) { return solver_.holds(links_[each].isTaken); })];
     rules.push_back(link.rule);
     isTaken = isTaken && link.isTaken;
     links = &link.before;
@@ -253,7 +253,7 @@ std::pair<std::vector<Id>, z3::expr> Paths::pathTo(std::size_t target) const {
 }
 
 z3::expr Paths::lengthAfter(const std::vector<Id>& links) {
-  z3::expr length = links.empty() ? terms_.context().int_val(0) : lengths_[links.back()];
+  z3::expr length = links.empty() ? solver_.context().int_val(0) : lengths_[links.back()];
   for (const Id link : llvm::reverse(links)) {
     length = chosen(links_[link].isTaken, lengths_[link], length);
   }
@@ -264,11 +264,11 @@ z3::expr Paths::reachesWithin(std::size_t target, std::size_t steps) {
   while (lengths_.size() < links_.size()) {
     lengths_.push_back((lengthAfter(links_[lengths_.size()].before) + 1).simplify());
   }
-  z3::expr_vector areShort(terms_.context());
+  z3::expr_vector areShort(solver_.context());
   for (const Hit& hit : hits_[target]) {
     areShort.push_back(z3::implies(hit.holds, lengthAfter(hit.links) < static_cast<int>(steps)));
   }
-  return terms_.implying(reaches(target) && z3::mk_and(areShort));
+  return solver_.implying(reaches(target) && z3::mk_and(areShort));
 }
 
 } // namespace lowerc::backends::smt

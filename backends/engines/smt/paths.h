@@ -40,7 +40,7 @@ private:
   };
   /// The end of some paths. Of its links, the first that is taken counts.
   struct Point {
-    Situation state;
+    SymbolicState state;
     z3::expr isReached;
     std::vector<ir::Id> links;
     /// For each rule with parameters, the most times that one of the paths has fired it.
@@ -68,7 +68,7 @@ private:
   void addHit(std::size_t target, const Point& point, const z3::expr& condition);
 
   Machine& machine_;
-  Terms& terms_;
+  Solver& solver_;
   const ir::Model& model_;
   const ControlGraph& graph_;
   Enabling& enabling_;

@@ -140,16 +140,15 @@ public:
   std::size_t rivals() const { return rivals_; }
 
   /// Whether its own tests leave at least so many values or, without a count, infinitely many.
-  bool hasValues(std::optional<std::size_t> count, StringSolver& spellings) const {
+  bool hasValues(std::optional<std::size_t> count, StringSolver& strings) const {
     if (parameter_.sort().is(Sort::Kind::String)) {
       StringSolver::Constraints demands;
       for (const Expr& part : own_) {
-        demands[spellings.numberOf(part.is(Op::Not) ? part[0] : part)] = !part.is(Op::Not);
+        demands[strings.numberOf(part.is(Op::Not) ? part[0] : part)] = !part.is(Op::Not);
       }
-      const auto isRight = [&](const std::string& text) { return spellings.meets(demands, text); };
-      return count
-                 ? static_cast<std::size_t>(llvm::count_if(spellings.find(demands, *count).strings, isRight)) >= *count
-                 : spellings.isEndless(demands);
+      const auto isRight = [&](const std::string& text) { return strings.meets(demands, text); };
+      return count ? static_cast<std::size_t>(llvm::count_if(strings.find(demands, *count).strings, isRight)) >= *count
+                   : strings.isEndless(demands);
     }
     std::optional<Number> least;
     std::optional<Number> most;
@@ -185,8 +184,8 @@ private:
 
 } // namespace
 
-Progress::Progress(const Model& model, StringSolver& spellings, std::size_t longestRun)
-    : model_(model), strings_(spellings) {
+Progress::Progress(const Model& model, StringSolver& strings, std::size_t longestRun)
+    : model_(model), strings_(strings) {
   for (const Rule& rule : model.rules) {
     mostObjects_ =
         std::max<std::size_t>(mostObjects_, longestRun * llvm::count_if(rule.effects, std::mem_fn(&Effect::creates)));
@@ -207,11 +206,11 @@ bool Progress::add(const Expr& condition, bool isAlwaysRight) {
   return true;
 }
 
-Expr instanceOf(const Model& model, const Step& step, bool takesFields, bool keepsGuesses) {
+Expr instanceOf(const Model& model, const Step& step, bool takesFields, bool keepsApproximate) {
   const Rule& rule = model.rules[step.rule];
   Expr condition = enablingOf(model, rule);
   for (const auto& [parameter, value] : llvm::zip(rule.parameters, step.arguments)) {
-    if (keepsGuesses && !parameter.approximate.empty()) {
+    if (keepsApproximate && !parameter.approximate.empty()) {
       continue;
     }
     Expr term = Expr::constant(value, parameter.sort);

@@ -8,13 +8,13 @@ namespace lowerc::backends::smt {
 /// A condition on the state and the parameters under which the rule can fire. Defined parameters are left out.
 ir::Expr enablingOf(const ir::Model& model, const ir::Rule& rule);
 /// That condition with the step's arguments or, with `takesFields`, the fields that parameters are compared with. With
-/// `keepsGuesses`, the approximate parameters stay.
-ir::Expr instanceOf(const ir::Model& model, const ir::Step& step, bool takesFields, bool keepsGuesses);
+/// `keepsApproximate`, the approximate parameters stay.
+ir::Expr instanceOf(const ir::Model& model, const ir::Step& step, bool takesFields, bool keepsApproximate);
 
 /// Conditions under each of which some rule can fire. A state is stuck only if none of them holds.
 class Progress {
 public:
-  Progress(const ir::Model& model, ir::StringSolver& spellings, std::size_t longestRun);
+  Progress(const ir::Model& model, ir::StringSolver& strings, std::size_t longestRun);
 
   /// Those that are right in every state.
   const std::vector<ir::Expr>& always() const { return always_; }

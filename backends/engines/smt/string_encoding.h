@@ -37,10 +37,10 @@ public:
 
 /// Strings are symbols that can only be equal or not, and tests are unknown predicates, which automata are asked about
 /// afterwards. That is fast, and exact if nothing else is done with strings. Otherwise it allows more than strings do.
-std::unique_ptr<StringEncoding> symbolicTexts(z3::context& context, const ir::Model& model, ir::StringSolver& spellings,
-                                              Wholeness& wholeness);
+std::unique_ptr<StringEncoding> symbolicStrings(z3::context& context, const ir::Model& model, ir::StringSolver& strings,
+                                                Wholeness& wholeness);
 /// Z3's theory of sequences. It misses solutions and gives false ones, so it only suggests runs to replay.
-std::unique_ptr<StringEncoding> sequenceTexts(z3::context& context);
+std::unique_ptr<StringEncoding> sequenceStrings(z3::context& context);
 
 /// An unknown function with the operator's name.
 z3::expr uninterpreted(ir::Op op, const ir::Sort& result, const z3::expr_vector& operands, const z3::sort& texts);

@@ -80,14 +80,14 @@ std::vector<Id> rulesWhere(const Model& model, const std::function<bool(const Ru
   return rules;
 }
 
-z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const std::vector<Expr>& progress) {
-  const auto holds = [&](const Expr& condition) { return machine.terms().translate(condition, state); };
+z3::expr isIn(Machine& machine, const SymbolicState& state, const Target& target, const std::vector<Expr>& progress) {
+  const auto holds = [&](const Expr& condition) { return machine.solver().translate(condition, state); };
   return isIn(machine, state, target, holds, [&] { return holds(!anyOf(progress)); });
 }
 
-z3::expr isIn(Machine& machine, const Situation& state, const Target& target,
+z3::expr isIn(Machine& machine, const SymbolicState& state, const Target& target,
               const std::function<z3::expr(const Expr&)>& holds, const std::function<z3::expr()>& mayBeStuck) {
-  const Model& model = machine.terms().model();
+  const Model& model = machine.solver().model();
   switch (target.kind) {
   case Target::Kind::Condition:
     return holds(target.condition);

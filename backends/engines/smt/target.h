@@ -34,10 +34,11 @@ std::vector<Target> sitesOf(const ir::Model& model, const ir::Query& query);
 
 /// Not for a violation. For a target about ends, this allows all the states in which none of the conditions of
 /// `progress` holds.
-z3::expr isIn(Machine& machine, const Situation& state, const Target& target, const std::vector<ir::Expr>& progress);
+z3::expr isIn(Machine& machine, const SymbolicState& state, const Target& target,
+              const std::vector<ir::Expr>& progress);
 
 /// The same, where the caller says how a condition is read in the state, and when that may be stuck.
-z3::expr isIn(Machine& machine, const Situation& state, const Target& target,
+z3::expr isIn(Machine& machine, const SymbolicState& state, const Target& target,
               const std::function<z3::expr(const ir::Expr&)>& holds, const std::function<z3::expr()>& mayBeStuck);
 
 std::vector<ir::Id> rulesWhere(const ir::Model& model, const std::function<bool(const ir::Rule&)>& test);

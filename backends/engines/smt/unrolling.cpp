@@ -14,18 +14,18 @@ namespace lowerc::backends::smt {
 
 using namespace ir;
 
-Unrolling::Unrolling(z3::context& context, const Model& model, StringSolver* spellings, Progress& progress,
+Unrolling::Unrolling(z3::context& context, const Model& model, StringSolver* strings, Progress& progress,
                      const Resources& resources)
-    : model_(model), strings_(spellings), progress_(progress), resources_(resources),
-      terms_(context, model, spellings, resources), machine_(terms_), start_(machine_.start()),
-      lasts_{terms_.fresh(Sort::boolean())} {
-  terms_.add(terms_.translate(model.initially, start_) && machine_.isAllowed(start_));
+    : model_(model), strings_(strings), progress_(progress), resources_(resources),
+      solver_(context, model, strings, resources), machine_(solver_), start_(machine_.start()),
+      lasts_{solver_.fresh(Sort::boolean())} {
+  solver_.add(solver_.translate(model.initially, start_) && machine_.isAllowed(start_));
 }
 
 void Unrolling::extend(const std::vector<Id>& rules) {
   steps_.push_back(machine_.step(stateAfter(length()), rules));
-  const z3::expr lasts = terms_.fresh(Sort::boolean());
-  terms_.add(z3::implies(lasts, lasts_.back() && steps_.back().canFire && machine_.isAllowed(steps_.back().state)));
+  const z3::expr lasts = solver_.fresh(Sort::boolean());
+  solver_.add(z3::implies(lasts, lasts_.back() && steps_.back().canFire && machine_.isAllowed(steps_.back().state)));
   lasts_.push_back(lasts);
 }
 
@@ -51,37 +51,37 @@ Trace Unrolling::traceOf(std::size_t length, Id monitor) {
   for (const auto& [cell, value] : start_.cells) {
     if (cell.field != none && !model_.initialValue(cell)) {
       trace.start.emplace_back(cell,
-                               terms_.valueOf(value, model_.fields[cell.field].sort, model_.fields[cell.field].name));
+                               solver_.valueOf(value, model_.fields[cell.field].sort, model_.fields[cell.field].name));
     }
   }
   for (std::size_t index = 0; index < length; ++index) {
-    const auto isTaken = [&](const Firing& firing) { return terms_.holds(firing.isTaken); };
+    const auto isTaken = [&](const Firing& firing) { return solver_.holds(firing.isTaken); };
     trace.steps.push_back(machine_.stepOf(*llvm::find_if(steps_[index].firings, isTaken)));
   }
   for (const Parameter& parameter : monitor != none ? model_.monitors[monitor].parameters : std::vector<Parameter>()) {
     trace.monitor = monitor;
     trace.monitorArguments.push_back(
-        terms_.valueOf(machine_.parametersOf(monitor).values.at(parameter.name), parameter.sort, parameter.name));
+        solver_.valueOf(machine_.parametersOf(monitor).values.at(parameter.name), parameter.sort, parameter.name));
   }
   return trace;
 }
 
 /// Every rule that can fire is learned from, since only one of them may be enabled for a reason that lasts.
-std::optional<bool> Unrolling::isStuck(const State& state, StringSolver* spellings) {
+std::optional<bool> Unrolling::isStuck(const State& state, StringSolver* strings) {
   const Interpreter interpreter(model_);
-  Terms terms(terms_.context(), model_, spellings, resources_);
-  Machine machine(terms);
-  const Situation here = machine.of(state);
+  Solver solver(solver_.context(), model_, strings, resources_);
+  Machine machine(solver);
+  const SymbolicState here = machine.of(state);
   bool hasStep = false;
   bool hasLearned = false;
   for (const Id rule : rulesWhere(model_, [&](const Rule& each) { return interpreter.mightFire(state, each); })) {
     const Successor next = machine.step(here, {rule});
-    if (terms.canBe({terms.named(next.canFire)})) {
+    if (solver.canBe({solver.named(next.canFire)})) {
       hasStep = true;
       hasLearned = progress_.learn(state, machine.stepOf(next.firings.front())) || hasLearned;
     }
   }
-  if (!hasStep && spellings == nullptr) {
+  if (!hasStep && strings == nullptr) {
     // Sequences can miss a step, and symbols cannot.
     StringSolver own;
     return isStuck(state, &own).value_or(false);
@@ -121,12 +121,12 @@ std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<
   constexpr int mostMisses = 8;
   for (int lesson = 0, misses = 0; lesson < mostLessons && misses < mostMisses; ++lesson) {
     const z3::expr_vector ways =
-        termsFor(terms_.context(), targets, [&](const Target& each) { return terms_.named(endsIn(each, length)); });
-    if (!solveInNumerals(terms_, {lasts_[length], terms_.named(z3::mk_or(ways))}, firingsOf(length), minimises)) {
+        termsFor(solver_.context(), targets, [&](const Target& each) { return solver_.named(endsIn(each, length)); });
+    if (!solveInNumerals(solver_, {lasts_[length], solver_.named(z3::mk_or(ways))}, firingsOf(length), minimises)) {
       return std::nullopt;
     }
     std::size_t reached = 0;
-    while (!terms_.holds(ways[static_cast<int>(reached)])) {
+    while (!solver_.holds(ways[static_cast<int>(reached)])) {
       ++reached;
     }
     const Target& target = targets[reached];
@@ -138,7 +138,7 @@ std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<
     if (*isReal) {
       return std::pair(std::move(trace), reached);
     }
-    const bool hasLearned = terms_.rounding().learnResults(terms_.solution());
+    const bool hasLearned = solver_.rounding().learnResults(solver_.solution());
     if (misses++ == 0 || !hasLearned) {
       std::optional<Trace> mended = withFittingStrings(model_, trace, target.condition);
       if (mended && confirms(*mended, target).value_or(false)) {
@@ -152,13 +152,13 @@ std::optional<std::pair<Trace, std::size_t>> Unrolling::reach(const std::vector<
   throw Undecided();
 }
 
-std::optional<Trace> runBy(z3::context& context, const Model& model, StringSolver& spellings,
+std::optional<Trace> runBy(z3::context& context, const Model& model, StringSolver& strings,
                            const std::vector<Id>& rules, const Target& target, const Resources& resources) {
-  Progress progress(model, spellings, rules.size());
+  Progress progress(model, strings, rules.size());
   // Nothing if it is undecided.
-  const auto attempt = [&](StringSolver* strings, bool rounds) -> std::optional<std::optional<Trace>> {
+  const auto attempt = [&](StringSolver* symbols, bool rounds) -> std::optional<std::optional<Trace>> {
     try {
-      Unrolling run(context, model, strings, progress, resources);
+      Unrolling run(context, model, symbols, progress, resources);
       if (!rounds) {
         run.ignoreRounding();
       }
@@ -173,11 +173,10 @@ std::optional<Trace> runBy(z3::context& context, const Model& model, StringSolve
       return std::nullopt; // A value has outgrown exact arithmetic.
     }
   };
-  if (std::optional<Trace> run =
-          usesDoubles(model) ? attempt(&spellings, false).value_or(std::nullopt) : std::nullopt) {
+  if (std::optional<Trace> run = usesDoubles(model) ? attempt(&strings, false).value_or(std::nullopt) : std::nullopt) {
     return run;
   }
-  if (const std::optional<std::optional<Trace>> decided = attempt(&spellings, true)) {
+  if (const std::optional<std::optional<Trace>> decided = attempt(&strings, true)) {
     return *decided;
   }
   return hasPlainStrings(model) ? std::nullopt : attempt(nullptr, false).value_or(std::nullopt);

@@ -11,12 +11,12 @@ namespace lowerc::backends::smt {
 /// The runs of a model, one step longer at a time.
 class Unrolling {
 public:
-  /// Without `spellings`, strings are sequences.
-  Unrolling(z3::context& context, const ir::Model& model, ir::StringSolver* spellings, Progress& progress,
+  /// Without `strings`, strings are sequences.
+  Unrolling(z3::context& context, const ir::Model& model, ir::StringSolver* strings, Progress& progress,
             const Resources& resources);
 
   /// Before the first step is added. It then excludes nothing.
-  void ignoreRounding() { terms_.rounding().ignore(); }
+  void ignoreRounding() { solver_.rounding().ignore(); }
   std::size_t length() const { return steps_.size(); }
   /// Adds a step by one of these rules.
   void extend(const std::vector<ir::Id>& rules);
@@ -26,28 +26,28 @@ public:
                                                          bool minimises = false);
 
 private:
-  const Situation& stateAfter(std::size_t length) const { return length == 0 ? start_ : steps_[length - 1].state; }
+  const SymbolicState& stateAfter(std::size_t length) const { return length == 0 ? start_ : steps_[length - 1].state; }
   z3::expr endsIn(const Target& target, std::size_t length);
   std::vector<Firing> firingsOf(std::size_t length) const;
   ir::Trace traceOf(std::size_t length, ir::Id monitor);
   /// Nothing if the run's last state only seemed stuck, which is then known better.
   std::optional<bool> confirms(const ir::Trace& trace, const Target& target);
-  std::optional<bool> isStuck(const ir::State& state, ir::StringSolver* spellings);
+  std::optional<bool> isStuck(const ir::State& state, ir::StringSolver* strings);
 
   const ir::Model& model_;
   ir::StringSolver* strings_;
   Progress& progress_;
   const Resources& resources_;
-  Terms terms_;
+  Solver solver_;
   Machine machine_;
-  Situation start_;
+  SymbolicState start_;
   std::deque<Successor> steps_;
   /// For each length, an unknown that makes the run at least so long.
   std::vector<z3::expr> lasts_;
 };
 
 /// A confirmed run by these rules into the target, with small numbers; nothing if it finds none.
-std::optional<ir::Trace> runBy(z3::context& context, const ir::Model& model, ir::StringSolver& spellings,
+std::optional<ir::Trace> runBy(z3::context& context, const ir::Model& model, ir::StringSolver& strings,
                                const std::vector<ir::Id>& rules, const Target& target, const Resources& resources);
 
 } // namespace lowerc::backends::smt

@@ -43,7 +43,7 @@ public:
     /// Any harder test is guessed.
     Difficulty allowed = Difficulty::Periodic;
     /// The rules in which a value that is computed for it is guessed.
-    std::set<ir::Id> guessedIn;
+    std::set<ir::Id> approximatedIn;
     /// Constants that are assigned to it.
     std::set<ir::Value> constants;
     /// Whether it matters that its value equals another cell's.

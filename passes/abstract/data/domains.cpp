@@ -39,7 +39,7 @@ public:
     bool isComplete = refused_.empty();
     for (Id family = 0; refused_.empty() && family < countOf(families_); ++family) {
       if (!choose(family, domains.emplace_back(Domain{families_[family]}))) {
-        guessMore(family);
+        approximateMore(family);
         isComplete = false;
       }
     }
@@ -48,7 +48,7 @@ public:
       addDerivedValues(domains);
     }
     for (const Id id : refused_) {
-      retry_[cells_.derivations[id].target].guessedIn.insert(cells_.derivations[id].rule);
+      retry_[cells_.derivations[id].target].approximatedIn.insert(cells_.derivations[id].rule);
     }
     return isComplete && refused_.empty() ? std::optional(std::move(domains)) : std::nullopt;
   }
@@ -119,7 +119,7 @@ private:
     }
     if (isRenamed) {
       toRename_[family] = found.values;
-      return found.isComplete && found.doubtful.empty();
+      return found.isComplete && found.aperiodic.empty();
     }
     return llvm::all_of(open, [&](Id id) { return suffice(found, cells_[id]); });
   }
@@ -184,10 +184,10 @@ private:
 
   bool suffice(const Representatives& found, const DataCells::Entry& cell) const {
     return (policy_ == Inexact::Sample && !found.values.empty()) ||
-           (found.isComplete && admitted(cell, found.doubtful).empty());
+           (found.isComplete && admitted(cell, found.aperiodic).empty());
   }
 
-  void guessMore(Id family) {
+  void approximateMore(Id family) {
     for (const DerivedValue* renaming : renamingsOf(family)) {
       refused_.insert(renaming->derivation);
     }

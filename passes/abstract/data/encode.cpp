@@ -50,7 +50,7 @@ public:
       for (const Id cell : domain.cells) {
         domainOf_[cell] = &domain;
         sortOf_[cell] = sort;
-        if (policy == Inexact::Guess && needsOwnSort(cell)) {
+        if (policy == Inexact::Approximate && needsOwnSort(cell)) {
           ownSorts_[cell] = builder.addEnumeration(nameOf(cells[cell]) + " values", labelsOf(valuesOf(cell)));
           decoding_[ownSorts_[cell].id] = valuesOf(cell);
         }

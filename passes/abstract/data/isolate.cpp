@@ -116,7 +116,7 @@ private:
   }
 
   /// What rests on an approximate parameter has the reason of that parameter, whose name means nothing to the user.
-  Approximation whyGuessed(const Expr& expr) const {
+  Approximation whyApproximate(const Expr& expr) const {
     constexpr std::size_t longestQuote = 120;
     Approximation why;
     const bool readsUnknown = rule_ != none && quantifiers_ == 0 && expr.contains([&](const Expr& node) {
@@ -132,7 +132,7 @@ private:
   }
 
   Expr guess(const Expr& expr, const Sort& sort) {
-    const Approximation why = whyGuessed(expr);
+    const Approximation why = whyApproximate(expr);
     if (rule_ == none || quantifiers_ > 0) {
       throw Error(code::unsupported, {},
                   why.reason + "; only equality and comparison with constants can be decided here");
@@ -181,7 +181,7 @@ private:
     } else if (recordExact(expr)) {
       return operands(expr);
     }
-    if (policy_ == Inexact::Guess) {
+    if (policy_ == Inexact::Approximate) {
       return guess(expr, Sort::boolean());
     }
     recordSamples(expr);
@@ -353,7 +353,7 @@ private:
       return isClosed(value) ? finite(value) : guess(value, sort);
     }
     const bool isComputed = cells_[target].values.isAny() && !isOpen(value) && cells_.valuesOf(value, rule_).isAny();
-    if (isComputed && !cells_[target].guessedIn.contains(rule_)) {
+    if (isComputed && !cells_[target].approximatedIn.contains(rule_)) {
       int mostCases = 16;
       if (const std::optional<Expr> cases = byCases(value); cases && isSimpleByCases(*cases, mostCases)) {
         return assigned(field, *cases);

@@ -6,8 +6,8 @@ namespace lowerc::passes {
 
 /// What to do with a test of input that no finite set of values can stand for.
 enum class Inexact {
-  Guess,  ///< Allow either outcome, which adds runs.
-  Sample, ///< Make the test on a few values, which loses runs.
+  Approximate, ///< Allow either outcome, which adds runs.
+  Sample,      ///< Make the test on a few values, which loses runs.
 };
 
 /// Records in `cells` how the model uses its data, and replaces what is beyond copying, equality and the tests that

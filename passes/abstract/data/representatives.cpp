@@ -77,7 +77,7 @@ public:
       } else {
         result_.isComplete = chooseStrings();
       }
-      findDoubtful();
+      findAperiodic();
     } catch (const Error&) {
       result_.isComplete = false; // A number outgrew exact arithmetic.
     }
@@ -106,7 +106,7 @@ private:
     }
   }
 
-  void findDoubtful() {
+  void findAperiodic() {
     for (const NumberTests& tests : tests_.numbers) {
       const std::optional<Number> limit = tests.periodicUpTo();
       const auto breaksPeriod = [&](const Value& value) {
@@ -114,12 +114,12 @@ private:
         return !number.isInteger() || (limit && number.abs() > *limit);
       };
       if (tests.period > 1) {
-        llvm::copy_if(result_.values, std::back_inserter(result_.doubtful), breaksPeriod);
+        llvm::copy_if(result_.values, std::back_inserter(result_.aperiodic), breaksPeriod);
       }
     }
-    // A type that tests remainders might admit a value that was missed, and none of the doubtful ones.
+    // A type that tests remainders might admit a value that was missed, and none of the aperiodic ones.
     const auto takesRemainder = [](const Expr& test) { return difficultyOf(test) == Difficulty::Periodic; };
-    if (!result_.doubtful.empty() && llvm::any_of(input_.typeTests, takesRemainder)) {
+    if (!result_.aperiodic.empty() && llvm::any_of(input_.typeTests, takesRemainder)) {
       result_.isComplete = false;
     }
   }

@@ -24,7 +24,7 @@ struct Representatives {
   /// Whether every kind is there, with as many values as are needed or else all.
   bool isComplete = false;
   /// Even then, a kind may be missing if the input can be one of these.
-  std::vector<ir::Value> doubtful;
+  std::vector<ir::Value> aperiodic;
 };
 
 Representatives chooseRepresentatives(const InputTests& input);

@@ -188,7 +188,7 @@ private:
   }
 
   Taint doubtAboutRefusal(const std::vector<Expr>& conditions) const {
-    Taint taint = simulator_.estimator().doubtWithin(allOf(conditions));
+    Taint taint = simulator_.estimator().taintWithin(allOf(conditions));
     for (const Goal& goal : goals_) {
       taint = taint ? taint : goal.given.taint;
     }

@@ -94,7 +94,7 @@ void Player::settle() {
 }
 
 void Player::requireCertainRest() const {
-  Taint taint = simulator_.doubtAboutRest();
+  Taint taint = simulator_.taintOfRest();
   for (const Call& call : calls_) {
     taint = taint ? taint : call.taint;
   }

@@ -1,6 +1,6 @@
-// The guessing search is the one that scales. The exact one finds shorter runs, and is certain to end: patterns whose
-// undirected simple paths are bounded are well-quasi-ordered under embedding, by a theorem of Ding. So they take turns,
-// counted in work rather than time.
+// The generalising search is the one that scales. The exact one finds shorter runs, and is certain to end: patterns
+// whose undirected simple paths are bounded are well-quasi-ordered under embedding, by a theorem of Ding. So they take
+// turns, counted in work rather than time.
 #include "backends/engines/cover/graphs/engine.h"
 
 #include "backends/common/budget.h"
@@ -23,15 +23,15 @@ class GraphCover {
 public:
   explicit GraphCover(const CoverQuestion& question)
       : question_(question), schema_(question.model), preimages_(schema_, question.settings.resources),
-        local_(preimages_),
-        guessing_(preimages_, local_, question.target, Saturation::Strategy::Guessing, question.settings.longestPath),
+        local_(preimages_), generalising_(preimages_, local_, question.target, Saturation::Strategy::Generalising,
+                                          question.settings.longestPath),
         exact_(preimages_, local_, question.target, Saturation::Strategy::Exact, question.settings.longestPath) {}
 
   Answer run() {
     constexpr std::size_t firstShare = 20'000;
     for (std::size_t share = firstShare;; share *= 2) {
-      if (const Outcome outcome = guessing_.run(share); outcome != Outcome::Paused) {
-        return outcome == Outcome::Closed ? proof(guessing_) : withSecondOpinion(outcome, share);
+      if (const Outcome outcome = generalising_.run(share); outcome != Outcome::Paused) {
+        return outcome == Outcome::Closed ? proof(generalising_) : withSecondOpinion(outcome, share);
       }
       if (const Outcome outcome = exact_.run(share); outcome != Outcome::Paused && outcome != Outcome::Spurious) {
         return resultOf(exact_, outcome);
@@ -42,9 +42,10 @@ public:
 private:
   using Outcome = Saturation::Outcome;
 
-  /// The exact search may find a shorter run, or get by without the long or spurious pattern that a guess has led to.
-  Answer withSecondOpinion(Outcome guessed, std::size_t share) {
-    Answer first = resultOf(guessing_, guessed);
+  /// The exact search may find a shorter run, or get by without the long or spurious pattern that a generalisation has
+  /// led to.
+  Answer withSecondOpinion(Outcome generalised, std::size_t share) {
+    Answer first = resultOf(generalising_, generalised);
     try {
       const Outcome outcome = exact_.run(share);
       Answer second = resultOf(exact_, outcome);
@@ -104,7 +105,7 @@ private:
   Schema schema_;
   Preimages preimages_;
   LocalStates local_;
-  Saturation guessing_;
+  Saturation generalising_;
   Saturation exact_;
 };
 

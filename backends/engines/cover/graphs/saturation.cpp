@@ -1,9 +1,10 @@
 // Backward saturation for well-structured systems, after Abdulla, Čerāns, Jonsson and Tsay: the patterns from which the
 // target can be reached, until each new one has an old one embedded in it.
 //
-// Exact predecessors grow large and many. The guessing strategy follows Kaiser, Kroening and Wahl, and Conchon et al.:
-// it goes on with a smallest part of each that no known state has, in the hope that this is unreachable too. A guess
-// that is reached yields a state, so it is never made again, and what it covered is taken up in the next round.
+// Exact predecessors grow large and many. The generalising strategy follows Kaiser, Kroening and Wahl, and Conchon et
+// al.: it goes on with a smallest part of each that no known state has, in the hope that this is unreachable too. A
+// generalisation that is reached yields a state, so it is never made again, and what it covered is taken up in the next
+// round.
 #include "backends/engines/cover/graphs/saturation.h"
 
 #include "backends/common/budget.h"
@@ -24,7 +25,7 @@ Saturation::Saturation(const Preimages& preimages, const LocalStates& local, con
   constexpr int walks = 8;
   constexpr int triesPerRule = 40;
   constexpr int mostTries = 2000;
-  const Id first = strategy == Strategy::Guessing ? sampleIn({}) : none;
+  const Id first = strategy == Strategy::Generalising ? sampleIn({}) : none;
   for (int walk = 0; first != none && walk < walks; ++walk) {
     samples_.wander(first, std::min(mostTries, triesPerRule * countOf(schema_.model().rules)));
   }
@@ -134,7 +135,7 @@ bool Saturation::discharge(Id entry, std::size_t obligation) {
   while ((open.cover = findCover(exact)) == none) {
     checkBudget(preimages_.resources());
     const Id sample = sampleIn(exact);
-    Pattern pattern = sample == none && strategy_ == Strategy::Guessing ? generalise(exact) : exact;
+    Pattern pattern = sample == none && strategy_ == Strategy::Generalising ? generalise(exact) : exact;
     if (hasLongerPath(schema_, pattern, longestPath_, false) && !seemsReachable(pattern)) {
       open.isTooLong = hasLongerPath(schema_, pattern, longestPath_, true);
       if (open.isTooLong) {

@@ -10,8 +10,8 @@ namespace lowerc::backends::graphs {
 class Saturation {
 public:
   enum class Strategy {
-    Exact,    ///< Breadth first, so that a run which it finds is short.
-    Guessing, ///< Replaces each pattern by a smaller one that no known state fits.
+    Exact,        ///< Breadth first, so that a run which it finds is short.
+    Generalising, ///< Replaces each pattern by a smaller one that no known state fits.
   };
   enum class Outcome {
     Paused,

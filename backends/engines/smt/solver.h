@@ -16,7 +16,7 @@ struct Record {
   std::map<ir::Id, z3::expr> fields;
 };
 
-struct Situation {
+struct SymbolicState {
   std::map<ir::Cell, z3::expr> cells;
   std::vector<Record> records;
   /// If set, the histories also have a past of which nothing is known, unless this says that it is empty.
@@ -37,10 +37,10 @@ struct Scope {
 struct Undecided : std::exception {};
 
 /// One solver, with all that is said to it.
-class Terms {
+class Solver {
 public:
-  /// Without `spellings`, strings are sequences.
-  Terms(z3::context& context, const ir::Model& model, ir::StringSolver* spellings, const Resources& resources);
+  /// Without `strings`, strings are sequences.
+  Solver(z3::context& context, const ir::Model& model, ir::StringSolver* strings, const Resources& resources);
 
   z3::context& context() { return context_; }
   const ir::Model& model() const { return model_; }
@@ -60,17 +60,17 @@ public:
   z3::expr implying(const z3::expr& condition);
   z3::expr constant(const ir::Value& value, const ir::Sort& sort);
   z3::expr fits(const z3::expr& value, const ir::Sort& sort);
-  z3::expr translate(const ir::Expr& expr, const Situation& state, const Scope& scope = {});
+  z3::expr translate(const ir::Expr& expr, const SymbolicState& state, const Scope& scope = {});
   /// The same as a value for a field or parameter of that sort.
-  z3::expr translateAs(const ir::Sort& sort, const ir::Expr& expr, const Situation& state, const Scope& scope);
+  z3::expr translateAs(const ir::Sort& sort, const ir::Expr& expr, const SymbolicState& state, const Scope& scope);
 
-  void add(const z3::expr& fact) { solver_.add(fact); }
+  void add(const z3::expr& fact) { z3_.add(fact); }
   /// Throws `Undecided` or `OutOfBudget`.
   bool canBe(const std::vector<z3::expr>& assumptions);
   /// Quicker, but it may say yes where no strings would do, and gives no solution.
   bool mayBe(const std::vector<z3::expr>& assumptions);
   /// After either has said no: those of its assumptions that were to blame.
-  z3::expr_vector culprits() const { return solver_.unsat_core(); }
+  z3::expr_vector culprits() const { return z3_.unsat_core(); }
   std::size_t checks() const { return checks_; }
   /// Effort, unlike time, gives the same result on every machine.
   static constexpr unsigned usualEffort = 5'000'000;
@@ -87,13 +87,13 @@ private:
   /// The terms of the subexpressions that have been met, which an expression may share many times.
   using Translations = std::unordered_map<ir::Formula, z3::expr, ir::FormulaHash>;
 
-  z3::expr translateOnce(const ir::Expr& expr, const Situation& state, const Scope& scope, Translations& known);
-  z3::expr translateNode(const ir::Expr& expr, const Situation& state, const Scope& scope, Translations& known);
+  z3::expr translateOnce(const ir::Expr& expr, const SymbolicState& state, const Scope& scope, Translations& known);
+  z3::expr translateNode(const ir::Expr& expr, const SymbolicState& state, const Scope& scope, Translations& known);
   z3::sort sortOf(const ir::Sort& sort);
   z3::expr apply(const ir::Expr& call, const z3::expr_vector& operands, const z3::expr& matters);
-  z3::expr read(const ir::Expr& access, const Situation& state, const Scope& scope);
-  z3::expr quantified(const ir::Expr& expr, const Situation& state, const Scope& scope);
-  z3::expr countInPast(const ir::Expr& count, const Situation& state, const Scope& scope);
+  z3::expr read(const ir::Expr& access, const SymbolicState& state, const Scope& scope);
+  z3::expr quantified(const ir::Expr& expr, const SymbolicState& state, const Scope& scope);
+  z3::expr countInPast(const ir::Expr& count, const SymbolicState& state, const Scope& scope);
 
   z3::context& context_;
   const ir::Model& model_;
@@ -102,7 +102,7 @@ private:
   Wholeness wholeness_;
   std::unique_ptr<StringEncoding> texts_;
   Rounding rounding_;
-  z3::solver solver_;
+  z3::solver z3_;
   z3::model solution_;
   /// By the id of a term: the term, and its name.
   std::map<unsigned, std::pair<z3::expr, z3::expr>> names_;

@@ -21,7 +21,7 @@ void dropAlikeUnknowns(const ir::Model& model, DataCells& cells, std::vector<Dom
 /// least wherever it did for some of their values, and the rule is marked approximate.
 void limitUnknownsInGuard(const ir::Model& model, ir::Rule& rule);
 
-/// An unknown that the rule does not read is given one value, and casts no doubt any more.
+/// An unknown that the rule does not read is given one value, and is no longer approximate.
 void settleUnreadUnknowns(ir::Rule& rule);
 
 } // namespace lowerc::passes

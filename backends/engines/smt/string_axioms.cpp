@@ -1,6 +1,6 @@
 // Every fact here is true of all strings, so a solver that finds no solution has shown that there is none. A fact
 // speaks of lengths, of numbers, or of tests that automata decide, such as how a concatenation ends.
-#include "backends/engines/smt/text_laws.h"
+#include "backends/engines/smt/string_axioms.h"
 
 #include "backends/engines/smt/arithmetic.h"
 #include "ir/analysis/subterms.h"
@@ -49,21 +49,21 @@ std::string havingOneOf(const std::vector<std::string>& characters) {
 
 } // namespace
 
-std::optional<Value> TextLaws::valueOf(const z3::expr& term) const {
+std::optional<Value> StringAxioms::valueOf(const z3::expr& term) const {
   if (const auto found = constants_.find(term.id()); found != constants_.end()) {
     return found->second;
   }
   return term.is_arith() ? numberOf(term.simplify()) : std::nullopt;
 }
 
-z3::expr TextLaws::termOf(const Value& value) {
+z3::expr StringAxioms::termOf(const Value& value) {
   if (value.isString()) {
     return texts_.constant(value.string());
   }
   return value.isBool() ? context_.bool_val(value.truth()) : numeral(context_, value.number());
 }
 
-z3::expr TextLaws::unknown(Op op, const std::vector<z3::expr>& operands) {
+z3::expr StringAxioms::unknown(Op op, const std::vector<z3::expr>& operands) {
   z3::expr_vector arguments(context_);
   std::vector<Sort> sorts;
   for (const z3::expr& operand : operands) {
@@ -74,21 +74,21 @@ z3::expr TextLaws::unknown(Op op, const std::vector<z3::expr>& operands) {
 }
 
 /// Any countable order is that of some rationals.
-z3::expr TextLaws::rankOf(const z3::expr& text) {
+z3::expr StringAxioms::rankOf(const z3::expr& text) {
   return context_.function("rank", texts_.sort(), context_.real_sort())(text);
 }
 
-z3::expr TextLaws::matches(const z3::expr& text, const std::string& pattern, const z3::expr& matters) {
+z3::expr StringAxioms::matches(const z3::expr& text, const std::string& pattern, const z3::expr& matters) {
   return texts_.test(matchesPattern(pattern), text, matters);
 }
 
-z3::expr TextLaws::length(const z3::expr& text) {
+z3::expr StringAxioms::length(const z3::expr& text) {
   use(Op::Length);
   add(lengthOf(text) >= 0 && (lengthOf(text) == 0) == isEmpty(text));
   return lengthOf(text);
 }
 
-void TextLaws::addOnceUsed(Op op, std::function<z3::expr()> fact) {
+void StringAxioms::addOnceUsed(Op op, std::function<z3::expr()> fact) {
   if (used_.contains(op)) {
     add(fact());
   } else {
@@ -96,7 +96,7 @@ void TextLaws::addOnceUsed(Op op, std::function<z3::expr()> fact) {
   }
 }
 
-void TextLaws::use(Op op) {
+void StringAxioms::use(Op op) {
   if (used_.insert(op).second) {
     for (const auto& fact : std::exchange(waiting_[op], {})) {
       add(fact());
@@ -104,7 +104,7 @@ void TextLaws::use(Op op) {
   }
 }
 
-void TextLaws::noteConstant(const std::string& text, const z3::expr& symbol) {
+void StringAxioms::noteConstant(const std::string& text, const z3::expr& symbol) {
   constants_.emplace(symbol.id(), text);
   addOnceUsed(Op::Length, [=, this] { return lengthOf(symbol) == static_cast<int>(characterCount(text)); });
   if (const std::optional<Value> number =
@@ -127,7 +127,7 @@ void TextLaws::noteConstant(const std::string& text, const z3::expr& symbol) {
 }
 
 /// A test of a string that is computed from another may be a test of that other.
-void TextLaws::pullBack(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
+void StringAxioms::pullBack(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
   const auto found = derivations_.find(text.id());
   if (found == derivations_.end()) {
     return;
@@ -138,7 +138,7 @@ void TextLaws::pullBack(const Expr& test, const z3::expr& text, const z3::expr& 
   }
 }
 
-void TextLaws::noteTest(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
+void StringAxioms::noteTest(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
   pullBack(test, text, outcome, matters);
   if (isComparison(test.op()) && test[0].is(Op::Length) && test[0][0] == subjectOfTests()) {
     addOnceUsed(Op::Length, [=, this] {
@@ -151,7 +151,7 @@ void TextLaws::noteTest(const Expr& test, const z3::expr& text, const z3::expr& 
   }
 }
 
-z3::expr TextLaws::equation(const z3::expr& left, const z3::expr& right, const z3::expr& matters) {
+z3::expr StringAxioms::equation(const z3::expr& left, const z3::expr& right, const z3::expr& matters) {
   if (valueOf(left) && valueOf(right)) {
     return context_.bool_val(z3::eq(left, right));
   }
@@ -163,7 +163,7 @@ z3::expr TextLaws::equation(const z3::expr& left, const z3::expr& right, const z
   return left == right;
 }
 
-std::optional<TextLaws::Derivation> TextLaws::derivationOf(Op op, const std::vector<z3::expr>& operands) const {
+std::optional<StringAxioms::Derivation> StringAxioms::derivationOf(Op op, const std::vector<z3::expr>& operands) const {
   std::vector<Expr> arguments;
   std::optional<z3::expr> source;
   for (const z3::expr& operand : operands) {
@@ -177,7 +177,7 @@ std::optional<TextLaws::Derivation> TextLaws::derivationOf(Op op, const std::vec
   return source ? std::optional(Derivation{Expr::apply(op, arguments), *source}) : std::nullopt;
 }
 
-z3::expr TextLaws::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
+z3::expr StringAxioms::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
   std::vector<std::optional<Value>> values;
   llvm::transform(operands, std::back_inserter(values), [&](const z3::expr& each) { return valueOf(each); });
   if (const std::optional<Value> known = tryFunction(op, values)) {
@@ -199,7 +199,7 @@ z3::expr TextLaws::apply(Op op, const std::vector<z3::expr>& operands, const z3:
   return result;
 }
 
-void TextLaws::describe(const Call& call) {
+void StringAxioms::describe(const Call& call) {
   const z3::expr& first = call.operands.front();
   const z3::expr& last = call.operands.back();
   switch (call.op) {
@@ -253,7 +253,7 @@ void TextLaws::describe(const Call& call) {
   }
 }
 
-TextLaws::Pieces TextLaws::piecesOf(const z3::expr& text) const {
+StringAxioms::Pieces StringAxioms::piecesOf(const z3::expr& text) const {
   if (const std::optional<Value> value = valueOf(text)) {
     return {value->string(), {value->string()}, value->string()};
   }
@@ -261,7 +261,7 @@ TextLaws::Pieces TextLaws::piecesOf(const z3::expr& text) const {
   return found != pieces_.end() ? found->second : Pieces();
 }
 
-void TextLaws::describeConcatenation(const Call& call) {
+void StringAxioms::describeConcatenation(const Call& call) {
   constexpr std::size_t mostPieces = 4;
   const z3::expr& left = call.operands[0];
   const z3::expr& right = call.operands[1];
@@ -295,7 +295,7 @@ void TextLaws::describeConcatenation(const Call& call) {
   pieces_.emplace(whole.id(), std::move(pieces));
 }
 
-void TextLaws::describeSubstring(const Call& call) {
+void StringAxioms::describeSubstring(const Call& call) {
   const z3::expr& text = call.operands[0];
   const z3::expr first = z3::max(ceilingOf(call.operands[1]), context_.int_val(1));
   const z3::expr end = z3::min(ceilingOf(call.operands[2]), length(text) + 1);
@@ -304,7 +304,7 @@ void TextLaws::describeSubstring(const Call& call) {
   add(unknown(Op::Contains, {text, call.result}) && (first > 1 || unknown(Op::StartsWith, {text, call.result})));
 }
 
-void TextLaws::describeSplit(const Call& call) {
+void StringAxioms::describeSplit(const Call& call) {
   const z3::expr& text = call.operands[0];
   const z3::expr& separator = call.operands[1];
   const z3::expr before = unknown(Op::SubstringBefore, call.operands);
@@ -318,7 +318,7 @@ void TextLaws::describeSplit(const Call& call) {
   }
 }
 
-void TextLaws::describeNormalisation(const Call& call) {
+void StringAxioms::describeNormalisation(const Call& call) {
   const z3::expr& text = call.operands[0];
   add(matches(call.result, normalizedPattern, call.matters));
   add(matches(text, normalizedPattern, call.matters) == (call.result == text));
@@ -328,7 +328,7 @@ void TextLaws::describeNormalisation(const Call& call) {
   addOnceUsed(Op::ToNumber, [=, this] { return numberIn(call.result) == numberIn(text); });
 }
 
-void TextLaws::describeTranslation(const Call& call) {
+void StringAxioms::describeTranslation(const Call& call) {
   const z3::expr& text = call.operands[0];
   const std::optional<Value> from = valueOf(call.operands[1]);
   const std::optional<Value> to = valueOf(call.operands[2]);
@@ -350,7 +350,7 @@ void TextLaws::describeTranslation(const Call& call) {
 }
 
 /// A third has no numeral, so nothing is said of a number that may be one.
-void TextLaws::describeSpelling(const Call& call) {
+void StringAxioms::describeSpelling(const Call& call) {
   constexpr int shortScale = 1'000'000;
   const z3::expr& number = call.operands[0];
   if (!hasQuotients_) {
@@ -365,7 +365,7 @@ void TextLaws::describeSpelling(const Call& call) {
   add(apply(Op::StartsWith, {call.result, texts_.constant("-")}, call.matters) == (number < 0));
 }
 
-bool TextLaws::learnResults(const z3::model& solution) {
+bool StringAxioms::learnResults(const z3::model& solution) {
   // Each result is a new constant, which the next solution may use in its turn.
   constexpr int mostResults = 64;
   if (calls_.empty() || resultsLearned_ >= mostResults) {

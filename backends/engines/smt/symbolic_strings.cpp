@@ -1,7 +1,7 @@
 // Lazy theory combination, as in DPLL(T): Z3 says which strings are equal and which tests they pass, and a solution
 // stands if each group can be given a string of its own.
 #include "backends/engines/smt/arithmetic.h"
-#include "backends/engines/smt/text_laws.h"
+#include "backends/engines/smt/string_axioms.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,10 +14,10 @@ using namespace ir;
 
 namespace {
 
-class SymbolicTexts : public StringEncoding {
+class SymbolicStrings : public StringEncoding {
 public:
-  SymbolicTexts(z3::context& context, const Model& model, StringSolver& spellings, Wholeness& wholeness)
-      : context_(context), strings_(spellings), wholeness_(wholeness), laws_(context, model, *this, wholeness) {}
+  SymbolicStrings(z3::context& context, const Model& model, StringSolver& strings, Wholeness& wholeness)
+      : context_(context), strings_(strings), wholeness_(wholeness), axioms_(context, model, *this, wholeness) {}
 
   z3::sort sort() override { return sort_; }
 
@@ -31,7 +31,7 @@ public:
       for (const Id test : tests_) {
         noteOutcome(test, entry->second);
       }
-      laws_.noteConstant(text, symbolFor(entry->second));
+      axioms_.noteConstant(text, symbolFor(entry->second));
     }
     return symbolFor(entry->second);
   }
@@ -40,7 +40,7 @@ public:
 
   z3::expr test(const Expr& condition, const z3::expr& text, const z3::expr& matters) override {
     const Id test = strings_.numberOf(condition);
-    if (const std::optional<Value> known = laws_.valueOf(text)) {
+    if (const std::optional<Value> known = axioms_.valueOf(text)) {
       return context_.bool_val(strings_.passes(test, known->string()));
     }
     for (Id known = tests_.insert(test).second ? countOf(constants_) : 0; known > 0; --known) {
@@ -50,22 +50,22 @@ public:
     subject.tests.insert(test);
     if (subject.uses.try_emplace({test, matters.id()}, matters).second) {
       const Expr& tested = *testedString(condition);
-      laws_.noteTest(condition.rewrite([&](const Expr& node) { return node == tested ? subjectOfTests() : node; }),
-                     text, passes(test, text), matters);
+      axioms_.noteTest(condition.rewrite([&](const Expr& node) { return node == tested ? subjectOfTests() : node; }),
+                       text, passes(test, text), matters);
     }
     return passes(test, text);
   }
 
   z3::expr apply(const Expr& call, const z3::expr_vector& operands, const z3::expr& matters) override {
     if (isEquality(call.op())) {
-      const z3::expr areEqual = laws_.equation(operands[0], operands[1], matters);
+      const z3::expr areEqual = axioms_.equation(operands[0], operands[1], matters);
       return call.is(Op::Equal) ? areEqual : !areEqual;
     }
     std::vector<z3::expr> arguments;
     for (const z3::expr& operand : operands) {
       arguments.push_back(operand);
     }
-    return laws_.apply(call.op(), arguments, matters);
+    return axioms_.apply(call.op(), arguments, matters);
   }
 
   bool accepts(const z3::model& solution) override {
@@ -75,7 +75,7 @@ public:
     for (Group& group : llvm::make_second_range(groups_)) {
       spell(group, solution);
     }
-    return facts.size() == known && !laws_.learnResults(solution);
+    return facts.size() == known && !axioms_.learnResults(solution);
   }
 
   std::string valueOf(const z3::model& solution, const z3::expr& text, const std::string& hint) override {
@@ -95,11 +95,11 @@ public:
   }
 
   std::vector<z3::expr> numbers() override {
-    std::vector<z3::expr> terms;
-    for (const TextLaws::Reading& reading : laws_.readings()) {
-      terms.push_back(laws_.measureOf(reading.op, reading.text));
+    std::vector<z3::expr> measures;
+    for (const StringAxioms::Reading& reading : axioms_.readings()) {
+      measures.push_back(axioms_.measureOf(reading.op, reading.text));
     }
-    return terms;
+    return measures;
   }
 
 private:
@@ -158,7 +158,7 @@ private:
         groups_[symbolOf(solution, subject.text)].demands.merge(demands);
       }
     }
-    for (const TextLaws::Reading& reading : laws_.readings()) {
+    for (const StringAxioms::Reading& reading : axioms_.readings()) {
       if (solution.eval(reading.matters, true).is_true()) {
         groups_[symbolOf(solution, reading.text)].measured.emplace(reading.op, reading.text);
       }
@@ -194,7 +194,8 @@ private:
     if (const auto number = group.measured.find(Op::ToNumber); number != group.measured.end()) {
       const auto isNumeral = demands.find(strings_.numberOf(Expr::apply(Op::IsNumber, {subjectOfTests()})));
       group.isNamed = isNumeral != demands.end() && isNumeral->second;
-      const std::optional<Number> value = numberOf(solution.eval(laws_.measureOf(Op::ToNumber, number->second), true));
+      const std::optional<Number> value =
+          numberOf(solution.eval(axioms_.measureOf(Op::ToNumber, number->second), true));
       if (!group.isNamed) {
         group.measured.erase(number);
       } else if (value && value->isDecimal() && group.measured.size() == 1 && take(group, value->str())) {
@@ -206,7 +207,7 @@ private:
       return;
     }
     for (const auto& [measure, text] : llvm::reverse(group.measured)) {
-      const std::optional<Number> value = numberOf(solution.eval(laws_.measureOf(measure, text), true));
+      const std::optional<Number> value = numberOf(solution.eval(axioms_.measureOf(measure, text), true));
       const std::optional<Expr> test = value ? hasMeasure(measure, *value) : std::nullopt;
       StringSolver::Constraints narrower = group.demands;
       if (test) {
@@ -229,7 +230,7 @@ private:
   void learnOfMeasure(Op measure, const z3::expr& text, const StringSolver::Constraints& demands,
                       const z3::model& solution) {
     constexpr int mostValuesExcluded = 100;
-    const z3::expr term = laws_.measureOf(measure, text);
+    const z3::expr term = axioms_.measureOf(measure, text);
     const Limits limits = limitsOf(measure, strings_, demands);
     const auto compare = [&](Op op, const z3::expr& value, const std::optional<Number>& limit) {
       return limit ? applyOperator(op, value, numeral(context_, *limit)) : context_.bool_val(true);
@@ -279,7 +280,7 @@ private:
   StringSolver& strings_;
   Wholeness& wholeness_;
   z3::sort sort_ = context_.uninterpreted_sort("Text");
-  TextLaws laws_;
+  StringAxioms axioms_;
   std::vector<std::string> constants_;
   std::map<std::string, Id> numbers_;
   std::set<Id> tests_;
@@ -307,9 +308,9 @@ z3::expr uninterpreted(Op op, const Sort& result, const z3::expr_vector& operand
   return context.function(std::string(spelling(op)).c_str(), domain, range)(operands);
 }
 
-std::unique_ptr<StringEncoding> symbolicTexts(z3::context& context, const Model& model, StringSolver& spellings,
-                                              Wholeness& wholeness) {
-  return std::make_unique<SymbolicTexts>(context, model, spellings, wholeness);
+std::unique_ptr<StringEncoding> symbolicStrings(z3::context& context, const Model& model, StringSolver& strings,
+                                                Wholeness& wholeness) {
+  return std::make_unique<SymbolicStrings>(context, model, strings, wholeness);
 }
 
 } // namespace lowerc::backends::smt

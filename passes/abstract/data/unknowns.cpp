@@ -1,4 +1,4 @@
-#include "passes/abstract/data/guesses.h"
+#include "passes/abstract/data/unknowns.h"
 
 #include "ir/analysis/parameters.h"
 #include "ir/analysis/rules.h"

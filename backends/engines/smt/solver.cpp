@@ -1,6 +1,6 @@
 // No formula has a quantifier. One over a history is spelled out for the objects that a run has made; an unknown past
 // adds an unknown function of what the quantifier's body takes from outside, so that equal questions get equal answers.
-#include "backends/engines/smt/terms.h"
+#include "backends/engines/smt/solver.h"
 
 #include "backends/common/budget.h"
 #include "backends/engines/smt/arithmetic.h"
@@ -26,29 +26,29 @@ bool comparesNumerals(const Expr& call) {
 
 } // namespace
 
-Terms::Terms(z3::context& context, const Model& model, StringSolver* spellings, const Resources& resources)
+Solver::Solver(z3::context& context, const Model& model, StringSolver* strings, const Resources& resources)
     : context_(context), model_(model), resources_(resources), histories_(historyClasses(model)),
-      texts_(spellings != nullptr ? symbolicTexts(context, model, *spellings, wholeness_) : sequenceTexts(context)),
-      rounding_(context, model, wholeness_), solver_(context, z3::solver::simple()), solution_(context) {
+      texts_(strings != nullptr ? symbolicStrings(context, model, *strings, wholeness_) : sequenceStrings(context)),
+      rounding_(context, model, wholeness_), z3_(context, z3::solver::simple()), solution_(context) {
   // Solutions are read once and thrown away. Z3 has no way to say so but for the whole process.
   static std::once_flag once;
   std::call_once(once, [] { z3::set_param("model.compact", false); });
   // The older solver for arithmetic is quicker on many small questions, and a library leaves signals alone.
-  solver_.set("arith.solver", 2U);
-  solver_.set("arith.propagate_eqs", false);
-  solver_.set("ctrl_c", false);
+  z3_.set("arith.solver", 2U);
+  z3_.set("arith.propagate_eqs", false);
+  z3_.set("ctrl_c", false);
   // Z3 counts little of its work on sequences as effort, so only time bounds a check. They serve to find runs, and
   // a check that is cut short changes no verdict but to `unknown`.
   constexpr std::chrono::seconds mostOnSequences(3);
   const auto now = std::chrono::steady_clock::now();
-  const auto deadline = spellings == nullptr ? std::min(resources.deadline, now + mostOnSequences) : resources.deadline;
+  const auto deadline = strings == nullptr ? std::min(resources.deadline, now + mostOnSequences) : resources.deadline;
   if (deadline != Resources().deadline) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now);
-    solver_.set("timeout", static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 1, INT32_MAX)));
+    z3_.set("timeout", static_cast<unsigned>(std::clamp<std::int64_t>(left.count(), 1, INT32_MAX)));
   }
 }
 
-z3::sort Terms::sortOf(const Sort& sort) {
+z3::sort Solver::sortOf(const Sort& sort) {
   // What is only ever equal or not is kept out of the arithmetic.
   if (sort.is(Sort::Kind::Enum)) {
     return context_.bv_sort(std::bit_width(static_cast<unsigned>(membersOf(sort))));
@@ -59,18 +59,18 @@ z3::sort Terms::sortOf(const Sort& sort) {
                                         : context_.int_sort();
 }
 
-int Terms::membersOf(const Sort& enumeration) const {
+int Solver::membersOf(const Sort& enumeration) const {
   return enumeration.id == none ? static_cast<int>(enumeration.high) + 1
                                 : countOf(model_.enumerations[enumeration.id].members);
 }
 
-z3::expr Terms::fresh(const Sort& sort) {
+z3::expr Solver::fresh(const Sort& sort) {
   z3::expr unknown = context_.constant(context_.int_symbol(++unknowns_), sortOf(sort));
   add(fits(unknown, sort));
   return unknown;
 }
 
-z3::expr Terms::named(const z3::expr& term) {
+z3::expr Solver::named(const z3::expr& term) {
   if (term.is_const()) {
     return term;
   }
@@ -83,13 +83,13 @@ z3::expr Terms::named(const z3::expr& term) {
   return unknown;
 }
 
-z3::expr Terms::implying(const z3::expr& condition) {
+z3::expr Solver::implying(const z3::expr& condition) {
   z3::expr unknown = fresh(Sort::boolean());
   add(z3::implies(unknown, condition));
   return unknown;
 }
 
-z3::expr Terms::constant(const Value& value, const Sort& sort) {
+z3::expr Solver::constant(const Value& value, const Sort& sort) {
   if (value.isNumber()) {
     const z3::expr number = numeral(context_, value.number());
     return sort.is(Sort::Kind::Decimal) ? asReal(number).simplify() : number;
@@ -102,7 +102,7 @@ z3::expr Terms::constant(const Value& value, const Sort& sort) {
                             : context_.int_val(value.object());
 }
 
-z3::expr Terms::fits(const z3::expr& value, const Sort& sort) {
+z3::expr Solver::fits(const z3::expr& value, const Sort& sort) {
   if (sort.is(Sort::Kind::Enum)) {
     return z3::ult(value, membersOf(sort));
   }
@@ -116,7 +116,7 @@ z3::expr Terms::fits(const z3::expr& value, const Sort& sort) {
   return isObject;
 }
 
-z3::expr Terms::read(const Expr& access, const Situation& state, const Scope& scope) {
+z3::expr Solver::read(const Expr& access, const SymbolicState& state, const Scope& scope) {
   const bool isLocation = access.is(Op::At);
   z3::expr result = isLocation ? truth(false) : constant(model_.fields[access.id()].initial, access.sort());
   if (isHistory(access[0].sort().id) && access[0].is(Op::Variable)) {
@@ -136,7 +136,7 @@ z3::expr Terms::read(const Expr& access, const Situation& state, const Scope& sc
   return result;
 }
 
-z3::expr Terms::countInPast(const Expr& count, const Situation& state, const Scope& scope) {
+z3::expr Solver::countInPast(const Expr& count, const SymbolicState& state, const Scope& scope) {
   const QuantifierShape split = shapeOf(count);
   z3::expr_vector arguments(context_);
   z3::sort_vector domain(context_);
@@ -158,7 +158,7 @@ z3::expr Terms::countInPast(const Expr& count, const Situation& state, const Sco
   return number;
 }
 
-z3::expr Terms::quantified(const Expr& expr, const Situation& state, const Scope& scope) {
+z3::expr Solver::quantified(const Expr& expr, const SymbolicState& state, const Scope& scope) {
   const Expr body = expr.is(Op::Forall) ? !expr[0] : expr[0];
   z3::expr_vector matches(context_);
   Scope inner = scope;
@@ -186,19 +186,19 @@ z3::expr Terms::quantified(const Expr& expr, const Situation& state, const Scope
   return count;
 }
 
-z3::expr Terms::translate(const Expr& expr, const Situation& state, const Scope& scope) {
+z3::expr Solver::translate(const Expr& expr, const SymbolicState& state, const Scope& scope) {
   Translations known;
   return translateOnce(expr, state, scope, known);
 }
 
-z3::expr Terms::translateOnce(const Expr& expr, const Situation& state, const Scope& scope, Translations& known) {
+z3::expr Solver::translateOnce(const Expr& expr, const SymbolicState& state, const Scope& scope, Translations& known) {
   if (const auto found = known.find(expr); found != known.end()) {
     return found->second;
   }
   return known.emplace(expr, translateNode(expr, state, scope, known)).first->second;
 }
 
-z3::expr Terms::translateNode(const Expr& expr, const Situation& state, const Scope& scope, Translations& known) {
+z3::expr Solver::translateNode(const Expr& expr, const SymbolicState& state, const Scope& scope, Translations& known) {
   if (expr.sort().is(Sort::Kind::Ref) && isHistory(expr.sort().id)) {
     throw Error(code::unsupported, {},
                 "smt can compare the objects of a history only with one another, and read their fields");
@@ -227,7 +227,7 @@ z3::expr Terms::translateNode(const Expr& expr, const Situation& state, const Sc
   return apply(expr, operands, scope.matters.value_or(truth(true)));
 }
 
-z3::expr Terms::apply(const Expr& call, const z3::expr_vector& operands, const z3::expr& matters) {
+z3::expr Solver::apply(const Expr& call, const z3::expr_vector& operands, const z3::expr& matters) {
   std::optional<z3::expr> result;
   if (isInDoubles(call.op())) {
     result = rounding_.apply(call.op(), operands, matters);
@@ -245,12 +245,12 @@ z3::expr Terms::apply(const Expr& call, const z3::expr_vector& operands, const z
   return call.sort().is(Sort::Kind::Decimal) ? asReal(value) : value;
 }
 
-z3::expr Terms::translateAs(const Sort& sort, const Expr& expr, const Situation& state, const Scope& scope) {
+z3::expr Solver::translateAs(const Sort& sort, const Expr& expr, const SymbolicState& state, const Scope& scope) {
   const z3::expr value = translate(expr, state, scope);
   return sort.is(Sort::Kind::Decimal) ? asReal(value) : value;
 }
 
-bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
+bool Solver::mayBe(const std::vector<z3::expr>& assumptions) {
   for (const std::vector<z3::expr>* facts : {&texts_->facts, &rounding_.facts, &wholeness_.facts}) {
     for (std::size_t& added = factsAdded_[facts]; added < facts->size(); ++added) {
       add((*facts)[added]);
@@ -265,7 +265,7 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
   checkBudget(resources_);
   try {
     const std::stop_callback interruption(resources_.end(), [&] { context_.interrupt(); });
-    result = solver_.check(assumed);
+    result = z3_.check(assumed);
   } catch (const z3::exception&) {
     result = z3::unknown; // It throws on some mixtures of strings and arithmetic.
   }
@@ -273,7 +273,7 @@ bool Terms::mayBe(const std::vector<z3::expr>& assumptions) {
   return result == z3::unknown ? throw Undecided() : result == z3::sat;
 }
 
-bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
+bool Solver::canBe(const std::vector<z3::expr>& assumptions) {
   constexpr int mostRounds = 200;
   // A long chain of operations has ever more facts to learn. Without them, a solution may only be false.
   constexpr int mostRoundsOfNumbers = 16;
@@ -281,7 +281,7 @@ bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
     if (!mayBe(assumptions)) {
       return false;
     }
-    solution_ = solver_.get_model();
+    solution_ = z3_.get_model();
     const bool isWholeRight = round >= mostRoundsOfNumbers || wholeness_.accepts(solution_);
     if ((round >= mostRoundsOfNumbers || rounding_.accepts(solution_)) && isWholeRight && texts_->accepts(solution_)) {
       return true;
@@ -290,8 +290,8 @@ bool Terms::canBe(const std::vector<z3::expr>& assumptions) {
   throw Undecided();
 }
 
-std::uint64_t Terms::effort() const {
-  const z3::stats statistics = solver_.statistics();
+std::uint64_t Solver::effort() const {
+  const z3::stats statistics = z3_.statistics();
   for (unsigned index = 0; index < statistics.size(); ++index) {
     if (statistics.key(index) == "rlimit count") {
       return statistics.is_uint(index) ? statistics.uint_value(index)
@@ -301,7 +301,7 @@ std::uint64_t Terms::effort() const {
   return 0;
 }
 
-Value Terms::valueOf(const z3::expr& term, const Sort& sort, const std::string& name) {
+Value Solver::valueOf(const z3::expr& term, const Sort& sort, const std::string& name) {
   if (sort.is(Sort::Kind::Bool)) {
     return Value(holds(term));
   }

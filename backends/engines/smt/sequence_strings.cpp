@@ -12,9 +12,9 @@ using namespace ir;
 
 namespace {
 
-class SequenceTexts : public StringEncoding {
+class SequenceStrings : public StringEncoding {
 public:
-  explicit SequenceTexts(z3::context& context) : context_(context) {}
+  explicit SequenceStrings(z3::context& context) : context_(context) {}
 
   z3::sort sort() override { return context_.string_sort(); }
 
@@ -172,8 +172,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<StringEncoding> sequenceTexts(z3::context& context) {
-  return std::make_unique<SequenceTexts>(context);
+std::unique_ptr<StringEncoding> sequenceStrings(z3::context& context) {
+  return std::make_unique<SequenceStrings>(context);
 }
 
 } // namespace lowerc::backends::smt

@@ -7,10 +7,10 @@
 namespace lowerc::backends::smt {
 
 /// The functions on strings, for strings that are symbols: unknown functions, with what is true of them.
-class TextLaws {
+class StringAxioms {
 public:
   /// The facts go to `texts`, which also makes the constants and tests that they speak of.
-  TextLaws(z3::context& context, const ir::Model& model, StringEncoding& texts, Wholeness& wholeness)
+  StringAxioms(z3::context& context, const ir::Model& model, StringEncoding& texts, Wholeness& wholeness)
       : context_(context), model_(model), texts_(texts), wholeness_(wholeness) {}
 
   z3::expr apply(ir::Op op, const std::vector<z3::expr>& operands, const z3::expr& matters);
