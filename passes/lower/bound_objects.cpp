@@ -1,6 +1,5 @@
 // Each class whose objects come and go gets a pool of static ones. `new` takes the first that is free, and `delete`
 // resets one. The location becomes a field, since a rule cannot move all objects that match.
-#include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"

@@ -1,12 +1,10 @@
 // The synchronous product of Vardi and Wolper, built in the IR. One instance of the monitor is guessed at the start,
 // and one of its paths as the run goes. It reads events within the model's rules, and states in steps of its own.
 #include "ir/analysis/features.h"
-#include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
 #include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 #include "passes/lower/lower.h"

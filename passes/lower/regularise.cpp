@@ -1,6 +1,5 @@
 // LocUsT's regularisation, which keeps a framing from being entered twice. Here a flag says whether one is open: its
 // frame sets the flag, and on return puts back what it found, so only the outermost ever closes it.
-#include "ir/analysis/fresh_names.h"
 #include "ir/build/builder.h"
 #include "ir/core/walk.h"
 #include "passes/lower/frames/call_graph.h"

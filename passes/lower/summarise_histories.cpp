@@ -1,6 +1,5 @@
 // Incremental view maintenance: an object of a history never changes, so what a quantifier says of the history can be
 // brought up to date as each object is made. There is a field for each value of what the quantifier takes from outside.
-#include "ir/analysis/fresh_names.h"
 #include "ir/analysis/histories.h"
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"

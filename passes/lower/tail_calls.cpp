@@ -4,7 +4,6 @@
 #include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
 #include "ir/core/containers.h"
-#include "ir/core/walk.h"
 #include "passes/lower/frames/call_graph.h"
 #include "passes/lower/lower.h"
 

@@ -9,7 +9,6 @@
 #include "backends/engines/smt/unrolling.h"
 #include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 

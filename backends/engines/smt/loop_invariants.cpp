@@ -6,8 +6,6 @@
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/predicates.h"
 #include "ir/core/containers.h"
-#include "ir/core/variables.h"
-#include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -39,7 +39,7 @@ struct Undecided : std::exception {};
 /// One solver, with all that is said to it.
 class Solver {
 public:
-  /// Without `strings`, strings are sequences.
+  /// Without a string solver, strings are sequences.
   Solver(z3::context& context, const ir::Model& model, ir::StringSolver* strings, const Resources& resources);
 
   z3::context& context() { return context_; }

@@ -108,7 +108,7 @@ void StringAxioms::noteConstant(const std::string& text, const z3::expr& symbol)
   constants_.emplace(symbol.id(), text);
   addOnceUsed(Op::Length, [=, this] { return lengthOf(symbol) == static_cast<int>(characterCount(text)); });
   if (const std::optional<Value> number =
-          isNumeral(text) ? tryFunction(Op::ToNumber, std::array{Value(text)}) : Value(Number())) {
+          isNumeral(text) ? tryFunction(Op::ToNumber, std::array{std::optional<Value>(text)}) : Value(Number())) {
     const z3::expr value = asReal(numeral(context_, number->number()));
     addOnceUsed(Op::ToNumber, [=, this] { return numberIn(symbol) == value; });
     if (number->number().str() == text) {

@@ -6,7 +6,6 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/listing.h"
 #include "ir/core/strings.h"
-#include "ir/core/variables.h"
 #include "ir/core/walk.h"
 #include "ir/regex/patterns.h"
 #include "ir/regex/regular.h"

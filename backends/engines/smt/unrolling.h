@@ -11,7 +11,7 @@ namespace lowerc::backends::smt {
 /// The runs of a model, one step longer at a time.
 class Unrolling {
 public:
-  /// Without `strings`, strings are sequences.
+  /// Without a string solver, strings are sequences.
   Unrolling(z3::context& context, const ir::Model& model, ir::StringSolver* strings, Progress& progress,
             const Resources& resources);
 

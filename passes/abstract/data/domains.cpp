@@ -4,7 +4,7 @@
 // number of cells, and at most the number of inputs in a run. Without tests of equality, one value is enough.
 #include "passes/abstract/data/domains.h"
 
-#include "ir/analysis/relevance.h"
+#include "ir/analysis/parameters.h"
 #include "ir/core/diagnostics.h"
 #include "ir/semantics/state.h"
 #include "passes/abstract/data/derivations.h"

@@ -1,6 +1,6 @@
 #include "passes/abstract/data/encode.h"
 
-#include "ir/analysis/relevance.h"
+#include "ir/analysis/parameters.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"

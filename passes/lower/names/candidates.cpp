@@ -1,7 +1,5 @@
 #include "passes/lower/names/candidates.h"
 
-#include "ir/core/walk.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::passes {

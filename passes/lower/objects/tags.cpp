@@ -3,11 +3,9 @@
 // Hélouët and Mukund for Chinese walls.
 #include "passes/lower/objects/tags.h"
 
-#include "ir/analysis/fresh_names.h"
 #include "ir/analysis/population.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/walk.h"
 #include "ir/semantics/views.h"
 #include "passes/lower/names/object_ids.h"
 

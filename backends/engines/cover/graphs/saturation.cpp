@@ -202,7 +202,9 @@ void Saturation::noteSamples() {
     bytes_ += bytesPerObject * state.size();
     std::vector<Id> reached;
     index_.find(state, [&](Id entry) {
-      reached.resize(reached.size() + (embed(schema_, entries_[entry].pattern, state) ? 1 : 0), entry);
+      if (embed(schema_, entries_[entry].pattern, state)) {
+        reached.push_back(entry);
+      }
       return false;
     });
     for (const Id entry : reached) {

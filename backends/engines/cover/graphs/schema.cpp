@@ -42,7 +42,9 @@ Schema::Schema(const Model& model) : model_(model), kinds_(model.classes.size())
     const Class& owner = model.classes[id];
     std::vector<Attribute>& attributes = kinds_[id].attributes;
     std::vector<Value> identities = model.valuesOf(Sort::ref(id));
-    identities.resize(identities.size() + (effects.made.contains(id) ? 1 : 0), ObjectRef{});
+    if (effects.made.contains(id)) {
+      identities.emplace_back(ObjectRef{});
+    }
     attributes.push_back(listing(identities, "objects of " + inQuotes(owner.name) + " that are there from the start",
                                  owner.origin.place));
     kinds_[id].madeBit = attributes.back().maskOf(ObjectRef{});
