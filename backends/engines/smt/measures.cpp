@@ -1,5 +1,7 @@
 #include "backends/engines/smt/measures.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::backends::smt {
@@ -19,11 +21,11 @@ Expr isNumeralLike(const std::string& pattern) {
   return matchesPattern("[ \t\r\n]*" + pattern + "[ \t\r\n]*");
 }
 
-bool entails(StringSolver& spellings, StringSolver::Constraints demands, const Expr& test) {
-  if (const auto [entry, isNew] = demands.try_emplace(spellings.numberOf(test), false); !isNew) {
+bool entails(StringSolver& strings, StringSolver::Constraints demands, const Expr& test) {
+  if (const auto [entry, isNew] = demands.try_emplace(strings.numberOf(test), false); !isNew) {
     return entry->second;
   }
-  const StringSolver::Found& found = spellings.find(demands, 1);
+  const StringSolver::Found& found = strings.find(demands, 1);
   return found.isComplete && found.strings.empty();
 }
 
@@ -32,15 +34,8 @@ std::optional<int> leastWith(int most, const std::function<bool(int)>& property)
   if (!property(most)) {
     return std::nullopt;
   }
-  for (int least = 0; least < most;) {
-    const int middle = (least + most) / 2;
-    if (property(middle)) {
-      most = middle;
-    } else {
-      least = middle + 1;
-    }
-  }
-  return most;
+  const auto numbers = llvm::seq(0, most);
+  return *llvm::partition_point(numbers, std::not_fn(property));
 }
 
 Number tenToThe(int exponent) {
@@ -104,12 +99,12 @@ std::optional<Expr> hasMeasure(Op measure, const Number& value) {
   return isNumeralLike(sign + "0*" + whole.ltrim('0').str() + rest + "([eE][-+]?0+)?");
 }
 
-bool isTestComplete(Op measure, StringSolver& spellings, const StringSolver::Constraints& demands) {
-  return measure == Op::Length || entails(spellings, demands, matchesPattern("[^eE]*"));
+bool isTestComplete(Op measure, StringSolver& strings, const StringSolver::Constraints& demands) {
+  return measure == Op::Length || entails(strings, demands, matchesPattern("[^eE]*"));
 }
 
-Limits limitsOf(Op measure, StringSolver& spellings, const StringSolver::Constraints& demands) {
-  const auto isEntailed = [&](const Expr& test) { return entails(spellings, demands, test); };
+Limits limitsOf(Op measure, StringSolver& strings, const StringSolver::Constraints& demands) {
+  const auto isEntailed = [&](const Expr& test) { return entails(strings, demands, test); };
   return measure == Op::Length ? limitsOfLength(isEntailed) : limitsOfNumber(isEntailed);
 }
 

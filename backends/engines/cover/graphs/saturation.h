@@ -10,8 +10,8 @@ namespace lowerc::backends::graphs {
 class Saturation {
 public:
   enum class Strategy {
-    Exact,    ///< Breadth first, so that a run which it finds is short.
-    Guessing, ///< Replaces each pattern by a smaller one that no known state fits.
+    Exact,        ///< Breadth first, so that a run which it finds is short.
+    Generalising, ///< Replaces each pattern by a smaller one that no known state fits.
   };
   enum class Outcome {
     Paused,
@@ -26,7 +26,6 @@ public:
 
   /// Goes on until about so many predecessors have been looked at in all.
   Outcome run(std::size_t work);
-  std::size_t work() const { return work_; }
   /// After `Closed`: minimal patterns which have the target, and every state that leads to them.
   std::vector<Pattern> basis() const;
   /// After `Reached`: a run to the target, without the steps that have no part in it.

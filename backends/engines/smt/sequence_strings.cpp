@@ -2,6 +2,7 @@
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/string_encoding.h"
 #include "ir/core/containers.h"
+#include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -11,18 +12,16 @@ using namespace ir;
 
 namespace {
 
-class SequenceTexts : public StringEncoding {
+class SequenceStrings : public StringEncoding {
 public:
-  explicit SequenceTexts(z3::context& context) : context_(context) {}
+  explicit SequenceStrings(z3::context& context) : context_(context) {}
 
   z3::sort sort() override { return context_.string_sort(); }
 
   z3::expr constant(const std::string& text) override {
     std::string codes;
-    for (std::string_view rest = text; !rest.empty();) {
-      const std::string character(firstCharacters(rest, 1));
-      rest.remove_prefix(character.size());
-      codes += character.size() == 1 ? character.front() : codeOf(character);
+    for (const std::string_view character : charactersOf(text)) {
+      codes += character.size() == 1 ? character.front() : codeOf(std::string(character));
     }
     return sequenceOf(codes);
   }
@@ -173,8 +172,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<StringEncoding> sequenceTexts(z3::context& context) {
-  return std::make_unique<SequenceTexts>(context);
+std::unique_ptr<StringEncoding> sequenceStrings(z3::context& context) {
+  return std::make_unique<SequenceStrings>(context);
 }
 
 } // namespace lowerc::backends::smt

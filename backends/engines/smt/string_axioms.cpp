@@ -1,13 +1,14 @@
 // Every fact here is true of all strings, so a solver that finds no solution has shown that there is none. A fact
 // speaks of lengths, of numbers, or of tests that automata decide, such as how a concatenation ends.
-#include "backends/engines/smt/text_laws.h"
+#include "backends/engines/smt/string_axioms.h"
 
 #include "backends/engines/smt/arithmetic.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
 #include "ir/core/strings.h"
 #include "ir/core/variables.h"
-#include "ir/core/walk.h"
+#include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,19 +23,6 @@ namespace {
 /// Longer constants make large automata, and their beginning or end says enough.
 constexpr std::size_t mostPieceLength = 40;
 
-std::optional<Value> computed(Op op, const std::vector<std::optional<Value>>& operands) try {
-  std::vector<Value> values;
-  for (const std::optional<Value>& operand : operands) {
-    if (!operand) {
-      return std::nullopt;
-    }
-    values.push_back(*operand);
-  }
-  return applyFunction(op, values);
-} catch (const Error&) {
-  return std::nullopt; // It is beyond the limits on values.
-}
-
 /// Whether a number can arise that has no numeral.
 bool hasQuotients(const Model& model) {
   const auto isQuotient = [](const Value& value) { return value.isNumber() && !value.number().isDecimal(); };
@@ -42,12 +30,9 @@ bool hasQuotients(const Model& model) {
   for (const Object& object : model.objects) {
     found = found || llvm::any_of(llvm::make_second_range(object.values), isQuotient);
   }
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    found = found || expr.contains([&](const Expr& node) {
-      return node.is(Op::Divide) || (node.isConstant() && isQuotient(node.value()));
-    });
-  });
-  return found;
+  return found || hasSubterm(model, [&](const Expr& node) {
+           return node.is(Op::Divide) || (node.isConstant() && isQuotient(node.value()));
+         });
 }
 
 std::string endOf(const std::string& text) {
@@ -64,21 +49,21 @@ std::string havingOneOf(const std::vector<std::string>& characters) {
 
 } // namespace
 
-std::optional<Value> TextLaws::valueOf(const z3::expr& term) const {
+std::optional<Value> StringAxioms::valueOf(const z3::expr& term) const {
   if (const auto found = constants_.find(term.id()); found != constants_.end()) {
     return found->second;
   }
   return term.is_arith() ? numberOf(term.simplify()) : std::nullopt;
 }
 
-z3::expr TextLaws::termOf(const Value& value) {
+z3::expr StringAxioms::termOf(const Value& value) {
   if (value.isString()) {
     return texts_.constant(value.string());
   }
   return value.isBool() ? context_.bool_val(value.truth()) : numeral(context_, value.number());
 }
 
-z3::expr TextLaws::unknown(Op op, const std::vector<z3::expr>& operands) {
+z3::expr StringAxioms::unknown(Op op, const std::vector<z3::expr>& operands) {
   z3::expr_vector arguments(context_);
   std::vector<Sort> sorts;
   for (const z3::expr& operand : operands) {
@@ -89,21 +74,21 @@ z3::expr TextLaws::unknown(Op op, const std::vector<z3::expr>& operands) {
 }
 
 /// Any countable order is that of some rationals.
-z3::expr TextLaws::rankOf(const z3::expr& text) {
+z3::expr StringAxioms::rankOf(const z3::expr& text) {
   return context_.function("rank", texts_.sort(), context_.real_sort())(text);
 }
 
-z3::expr TextLaws::matches(const z3::expr& text, const std::string& pattern, const z3::expr& matters) {
+z3::expr StringAxioms::matches(const z3::expr& text, const std::string& pattern, const z3::expr& matters) {
   return texts_.test(matchesPattern(pattern), text, matters);
 }
 
-z3::expr TextLaws::length(const z3::expr& text) {
+z3::expr StringAxioms::length(const z3::expr& text) {
   use(Op::Length);
   add(lengthOf(text) >= 0 && (lengthOf(text) == 0) == isEmpty(text));
   return lengthOf(text);
 }
 
-void TextLaws::addOnceUsed(Op op, std::function<z3::expr()> fact) {
+void StringAxioms::addOnceUsed(Op op, std::function<z3::expr()> fact) {
   if (used_.contains(op)) {
     add(fact());
   } else {
@@ -111,7 +96,7 @@ void TextLaws::addOnceUsed(Op op, std::function<z3::expr()> fact) {
   }
 }
 
-void TextLaws::use(Op op) {
+void StringAxioms::use(Op op) {
   if (used_.insert(op).second) {
     for (const auto& fact : std::exchange(waiting_[op], {})) {
       add(fact());
@@ -119,10 +104,11 @@ void TextLaws::use(Op op) {
   }
 }
 
-void TextLaws::noteConstant(const std::string& text, const z3::expr& symbol) {
+void StringAxioms::noteConstant(const std::string& text, const z3::expr& symbol) {
   constants_.emplace(symbol.id(), text);
   addOnceUsed(Op::Length, [=, this] { return lengthOf(symbol) == static_cast<int>(characterCount(text)); });
-  if (const std::optional<Value> number = isNumeral(text) ? computed(Op::ToNumber, {Value(text)}) : Value(Number())) {
+  if (const std::optional<Value> number =
+          isNumeral(text) ? tryFunction(Op::ToNumber, std::array{std::optional<Value>(text)}) : Value(Number())) {
     const z3::expr value = asReal(numeral(context_, number->number()));
     addOnceUsed(Op::ToNumber, [=, this] { return numberIn(symbol) == value; });
     if (number->number().str() == text) {
@@ -141,7 +127,7 @@ void TextLaws::noteConstant(const std::string& text, const z3::expr& symbol) {
 }
 
 /// A test of a string that is computed from another may be a test of that other.
-void TextLaws::pullBack(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
+void StringAxioms::pullBack(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
   const auto found = derivations_.find(text.id());
   if (found == derivations_.end()) {
     return;
@@ -152,7 +138,7 @@ void TextLaws::pullBack(const Expr& test, const z3::expr& text, const z3::expr& 
   }
 }
 
-void TextLaws::noteTest(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
+void StringAxioms::noteTest(const Expr& test, const z3::expr& text, const z3::expr& outcome, const z3::expr& matters) {
   pullBack(test, text, outcome, matters);
   if (isComparison(test.op()) && test[0].is(Op::Length) && test[0][0] == subjectOfTests()) {
     addOnceUsed(Op::Length, [=, this] {
@@ -165,7 +151,7 @@ void TextLaws::noteTest(const Expr& test, const z3::expr& text, const z3::expr& 
   }
 }
 
-z3::expr TextLaws::equation(const z3::expr& left, const z3::expr& right, const z3::expr& matters) {
+z3::expr StringAxioms::equation(const z3::expr& left, const z3::expr& right, const z3::expr& matters) {
   if (valueOf(left) && valueOf(right)) {
     return context_.bool_val(z3::eq(left, right));
   }
@@ -177,7 +163,7 @@ z3::expr TextLaws::equation(const z3::expr& left, const z3::expr& right, const z
   return left == right;
 }
 
-std::optional<TextLaws::Derivation> TextLaws::derivationOf(Op op, const std::vector<z3::expr>& operands) const {
+std::optional<StringAxioms::Derivation> StringAxioms::derivationOf(Op op, const std::vector<z3::expr>& operands) const {
   std::vector<Expr> arguments;
   std::optional<z3::expr> source;
   for (const z3::expr& operand : operands) {
@@ -191,10 +177,10 @@ std::optional<TextLaws::Derivation> TextLaws::derivationOf(Op op, const std::vec
   return source ? std::optional(Derivation{Expr::apply(op, arguments), *source}) : std::nullopt;
 }
 
-z3::expr TextLaws::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
+z3::expr StringAxioms::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
   std::vector<std::optional<Value>> values;
   llvm::transform(operands, std::back_inserter(values), [&](const z3::expr& each) { return valueOf(each); });
-  if (const std::optional<Value> known = computed(op, values)) {
+  if (const std::optional<Value> known = tryFunction(op, values)) {
     return termOf(*known);
   }
   const std::optional<Derivation> derivation = derivationOf(op, operands);
@@ -213,7 +199,7 @@ z3::expr TextLaws::apply(Op op, const std::vector<z3::expr>& operands, const z3:
   return result;
 }
 
-void TextLaws::describe(const Call& call) {
+void StringAxioms::describe(const Call& call) {
   const z3::expr& first = call.operands.front();
   const z3::expr& last = call.operands.back();
   switch (call.op) {
@@ -267,7 +253,7 @@ void TextLaws::describe(const Call& call) {
   }
 }
 
-TextLaws::Pieces TextLaws::piecesOf(const z3::expr& text) const {
+StringAxioms::Pieces StringAxioms::piecesOf(const z3::expr& text) const {
   if (const std::optional<Value> value = valueOf(text)) {
     return {value->string(), {value->string()}, value->string()};
   }
@@ -275,7 +261,7 @@ TextLaws::Pieces TextLaws::piecesOf(const z3::expr& text) const {
   return found != pieces_.end() ? found->second : Pieces();
 }
 
-void TextLaws::describeConcatenation(const Call& call) {
+void StringAxioms::describeConcatenation(const Call& call) {
   constexpr std::size_t mostPieces = 4;
   const z3::expr& left = call.operands[0];
   const z3::expr& right = call.operands[1];
@@ -309,7 +295,7 @@ void TextLaws::describeConcatenation(const Call& call) {
   pieces_.emplace(whole.id(), std::move(pieces));
 }
 
-void TextLaws::describeSubstring(const Call& call) {
+void StringAxioms::describeSubstring(const Call& call) {
   const z3::expr& text = call.operands[0];
   const z3::expr first = z3::max(ceilingOf(call.operands[1]), context_.int_val(1));
   const z3::expr end = z3::min(ceilingOf(call.operands[2]), length(text) + 1);
@@ -318,7 +304,7 @@ void TextLaws::describeSubstring(const Call& call) {
   add(unknown(Op::Contains, {text, call.result}) && (first > 1 || unknown(Op::StartsWith, {text, call.result})));
 }
 
-void TextLaws::describeSplit(const Call& call) {
+void StringAxioms::describeSplit(const Call& call) {
   const z3::expr& text = call.operands[0];
   const z3::expr& separator = call.operands[1];
   const z3::expr before = unknown(Op::SubstringBefore, call.operands);
@@ -332,18 +318,17 @@ void TextLaws::describeSplit(const Call& call) {
   }
 }
 
-void TextLaws::describeNormalisation(const Call& call) {
-  const std::string normalised = "([^ \t\r\n]+( [^ \t\r\n]+)*)?";
+void StringAxioms::describeNormalisation(const Call& call) {
   const z3::expr& text = call.operands[0];
-  add(matches(call.result, normalised, call.matters));
-  add(matches(text, normalised, call.matters) == (call.result == text));
+  add(matches(call.result, normalizedPattern, call.matters));
+  add(matches(text, normalizedPattern, call.matters) == (call.result == text));
   add(matches(text, "[ \t\r\n]*", call.matters) == isEmpty(call.result));
   add(unknown(call.op, {call.result}) == call.result);
   addOnceUsed(Op::Length, [=, this] { return call.result == text || length(call.result) < length(text); });
   addOnceUsed(Op::ToNumber, [=, this] { return numberIn(call.result) == numberIn(text); });
 }
 
-void TextLaws::describeTranslation(const Call& call) {
+void StringAxioms::describeTranslation(const Call& call) {
   const z3::expr& text = call.operands[0];
   const std::optional<Value> from = valueOf(call.operands[1]);
   const std::optional<Value> to = valueOf(call.operands[2]);
@@ -353,18 +338,9 @@ void TextLaws::describeTranslation(const Call& call) {
     return;
   }
   const std::string images = translate(from->string(), from->string(), to->string());
-  std::vector<std::string> changed;
-  std::vector<std::string> gone;
-  for (std::string_view rest = from->string(); !rest.empty();) {
-    const std::string character(firstCharacters(rest, 1));
-    rest.remove_prefix(character.size());
-    if (translate(character, from->string(), to->string()) != character) {
-      changed.push_back(character);
-    }
-    if (images.find(character) == std::string::npos) {
-      gone.push_back(character);
-    }
-  }
+  const std::vector<std::string> changed = translatedCharacters(from->string(), to->string());
+  std::vector<std::string> gone = changed;
+  std::erase_if(gone, [&](const std::string& character) { return images.find(character) != std::string::npos; });
   const z3::expr changes =
       changed.empty() ? context_.bool_val(false) : matches(text, havingOneOf(changed), call.matters);
   add(changes == (call.result != text));
@@ -374,7 +350,7 @@ void TextLaws::describeTranslation(const Call& call) {
 }
 
 /// A third has no numeral, so nothing is said of a number that may be one.
-void TextLaws::describeSpelling(const Call& call) {
+void StringAxioms::describeSpelling(const Call& call) {
   constexpr int shortScale = 1'000'000;
   const z3::expr& number = call.operands[0];
   if (!hasQuotients_) {
@@ -389,7 +365,7 @@ void TextLaws::describeSpelling(const Call& call) {
   add(apply(Op::StartsWith, {call.result, texts_.constant("-")}, call.matters) == (number < 0));
 }
 
-bool TextLaws::learnResults(const z3::model& solution) {
+bool StringAxioms::learnResults(const z3::model& solution) {
   // Each result is a new constant, which the next solution may use in its turn.
   constexpr int mostResults = 64;
   if (calls_.empty() || resultsLearned_ >= mostResults) {
@@ -407,7 +383,7 @@ bool TextLaws::learnResults(const z3::model& solution) {
       const auto found = known.find(solution.eval(operand, true).id());
       values.push_back(found != known.end() ? found->second : valueOf(operand));
     }
-    const std::optional<Value> result = computed(call.op, values);
+    const std::optional<Value> result = tryFunction(call.op, values);
     const z3::expr given = solution.eval(call.result, true);
     const auto found = known.find(given.id());
     const bool isWrong = result && (result->isString() ? found == known.end() || found->second != *result
@@ -421,7 +397,7 @@ bool TextLaws::learnResults(const z3::model& solution) {
     for (const auto& [operand, value] : llvm::zip(call->operands, values)) {
       given = operand.is_arith() ? given : given && operand == termOf(value.value_or(Value()));
     }
-    add(z3::implies(given, call->result == termOf(computed(call->op, values).value_or(Value()))));
+    add(z3::implies(given, call->result == termOf(tryFunction(call->op, values).value_or(Value()))));
     ++resultsLearned_;
   }
   return !settled.empty();
