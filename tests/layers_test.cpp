@@ -59,5 +59,24 @@ TEST_CASE("only the front ends and the migration know a language's names") {
   }
 }
 
+TEST_CASE("no two folders include each other") {
+  const std::regex include("#include \"(.*)/[^/]*\"");
+  std::set<std::pair<std::string, std::string>> uses;
+  for (const char* layer : {"ir", "frontends", "passes", "backends", "tools/lowerc"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(projectPath(layer))) {
+      const std::string text = entry.is_regular_file() ? ir::readBytes(entry.path().string()) : "";
+      const std::string head = text.substr(0, text.find("\nnamespace"));
+      for (std::sregex_iterator match(head.begin(), head.end(), include); match != std::sregex_iterator(); ++match) {
+        uses.emplace(entry.path().parent_path().string(), projectPath(match->str(1)));
+      }
+    }
+  }
+  CHECK(uses.contains({projectPath("ir/text"), projectPath("ir/core")}));
+  for (const auto& use : uses) {
+    INFO(use.first, " and ", use.second);
+    CHECK((use.first == use.second || !uses.contains({use.second, use.first})));
+  }
+}
+
 } // namespace
 } // namespace lowerc::test

@@ -6,6 +6,7 @@
 #include "tools/lowerc/check/certificates.h"
 #include "tools/lowerc/each.h"
 #include "tools/lowerc/input/inputs.h"
+#include "tools/lowerc/jobs/subject.h"
 #include "tools/lowerc/lint.h"
 #include "tools/lowerc/output/message_folder.h"
 #include "tools/lowerc/output/output_file.h"
@@ -14,7 +15,6 @@
 #include "tools/lowerc/process/memory.h"
 #include "tools/lowerc/report/text.h"
 #include "tools/lowerc/run/run.h"
-#include "tools/lowerc/subject.h"
 #include "tools/lowerc/translate.h"
 
 #include <llvm/ADT/STLExtras.h>

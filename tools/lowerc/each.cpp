@@ -1,7 +1,7 @@
 #include "tools/lowerc/each.h"
 
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/subject.h"
+#include "tools/lowerc/jobs/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

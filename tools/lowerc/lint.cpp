@@ -1,7 +1,7 @@
 #include "tools/lowerc/lint.h"
 
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/jobs.h"
+#include "tools/lowerc/jobs/jobs.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,7 +1,7 @@
 #include "tools/lowerc/run/recording.h"
 
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/subject.h"
+#include "tools/lowerc/jobs/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -2,12 +2,12 @@
 
 #include "backends/simulation/calendar.h"
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/messages.h"
+#include "tools/lowerc/jobs/messages.h"
+#include "tools/lowerc/jobs/subject.h"
 #include "tools/lowerc/run/player.h"
 #include "tools/lowerc/run/recording.h"
 #include "tools/lowerc/run/steered.h"
 #include "tools/lowerc/run/trace.h"
-#include "tools/lowerc/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -2,14 +2,14 @@
 
 #include "backends/simulation/start.h"
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/messages.h"
+#include "tools/lowerc/jobs/messages.h"
+#include "tools/lowerc/jobs/subject.h"
 #include "tools/lowerc/output/output_file.h"
 #include "tools/lowerc/output/protection.h"
 #include "tools/lowerc/report/json.h"
 #include "tools/lowerc/run/replay.h"
 #include "tools/lowerc/run/saved_traces.h"
 #include "tools/lowerc/run/stepper.h"
-#include "tools/lowerc/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
 

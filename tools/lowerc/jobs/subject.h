@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/lowerc/jobs.h"
+#include "tools/lowerc/jobs/jobs.h"
 
 namespace lowerc::driver {
 

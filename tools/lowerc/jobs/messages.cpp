@@ -1,4 +1,4 @@
-#include "tools/lowerc/messages.h"
+#include "tools/lowerc/jobs/messages.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,10 +1,10 @@
-#include "tools/lowerc/jobs.h"
+#include "tools/lowerc/jobs/jobs.h"
 
 #include "backends/common/budget.h"
 #include "tools/lowerc/input/file_kinds.h"
+#include "tools/lowerc/jobs/worker_result.h"
 #include "tools/lowerc/process/watchdog.h"
 #include "tools/lowerc/report/advice.h"
-#include "tools/lowerc/worker_result.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,4 +1,4 @@
-#include "tools/lowerc/worker_result.h"
+#include "tools/lowerc/jobs/worker_result.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
