@@ -131,7 +131,9 @@ void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) 
       const Agent& agent = model.agents[chooser == none ? rule.agent : chooser];
       place = agent.origin.place;
       what = inQuotes(agent.name) + " has no allowed action";
-      cells = agent.observesAll ? cells : agent.observes;
+      if (!agent.observesAll) {
+        cells = agent.observes;
+      }
     } else if (const std::optional<Expr> unmet = unmetCondition(model, end, rule.guard)) {
       what = "some agent has no allowed action, since " + ExprPrinter(model, ExprPrinter::Names::Source)(*unmet) +
              " is false";

@@ -299,7 +299,9 @@ bool Simulator::takeAnyOf(std::vector<Id> rules, Taint& firstTaint) {
   llvm::shuffle(rules.begin(), rules.end(), random_);
   for (const Id rule : rules) {
     if (const std::optional<Choice> choice = findChoice(rule)) {
-      firstTaint = firstTaint ? firstTaint : taintOfStep(rule);
+      if (!firstTaint) {
+        firstTaint = taintOfStep(rule);
+      }
       advanceTo(dueTimeOf(rule));
       take(*choice);
       return true;
@@ -329,7 +331,9 @@ void Simulator::runAtRandom() {
   Taint taint;
   while (takeRandomStep(taint)) {
   }
-  taint = taint ? taint : taintOfRest();
+  if (!taint) {
+    taint = taintOfRest();
+  }
   if (taint || !interpreter_.isStuck(state_)) {
     throw Undecided(taint ? taint : taintedBy("a further step may be possible, but no values were found for it", {}));
   }

@@ -127,9 +127,11 @@ std::vector<Value> candidatesFor(const Model& model, const State& state, const R
   };
   for (const Value& value : mentioned) {
     add(value);
-    for (const int offset : value.isNumber() ? std::vector{0, 1, -1} : std::vector<int>()) {
-      add(value.number() + offset);
-      add((value.number() + offset).str());
+    if (value.isNumber()) {
+      for (const int offset : std::vector{0, 1, -1}) {
+        add(value.number() + offset);
+        add((value.number() + offset).str());
+      }
     }
   }
   return values;

@@ -159,7 +159,9 @@ private:
         match.guard = wanted->sort().comparableWith(actual->sort()) ? match.guard && equal(*wanted, *actual)
                                                                     : Expr::boolean(false);
       } else if (wanted) {
-        match.guard = wanted->isConstant() ? Expr::boolean(false) : match.guard;
+        if (wanted->isConstant()) {
+          match.guard = Expr::boolean(false);
+        }
         match.bound.emplace(position, *wanted);
       }
     }

@@ -85,7 +85,9 @@ public:
     }
     keepThoseWithArguments();
     mistake = inPartnerLink();
-    mistake = mistake ? mistake : inAgent();
+    if (!mistake) {
+      mistake = inAgent();
+    }
     return mistake ? mistake : inException();
   }
 
@@ -315,7 +317,9 @@ Lookup lookUp(const Events& events, const WrittenEvent& written, const NamedEven
     EventCheck check(events, std::move(each));
     const Mistake mistake = check.run(named);
     if (mistake && mistake->code != code::duplicateName) {
-      first = first ? first : mistake;
+      if (!first) {
+        first = mistake;
+      }
       continue;
     }
     found.selections.push_back(check.selection());
@@ -340,7 +344,9 @@ std::set<std::string> agentsFor(const Events& events, const std::string& variabl
   for (const Selection& use : uses) {
     if (use.written.agent.isVariable(variable)) {
       std::set<std::string> emitters = events.emittersOf(use);
-      ofPartners = !emitters.empty() && llvm::none_of(emitters, isProcess) ? &use.written : ofPartners;
+      if (!emitters.empty() && llvm::none_of(emitters, isProcess)) {
+        ofPartners = &use.written;
+      }
       agents.merge(emitters);
     }
   }
@@ -379,7 +385,9 @@ Meanings lookUpValue(const Events& events, const Parameter& variable, const std:
       // A path to a site is no value.
       if (!selection.sites) {
         words.insert(selection.written.arguments.back().text);
-        ambiguity = found.mistake ? found.mistake : ambiguity;
+        if (found.mistake) {
+          ambiguity = found.mistake;
+        }
       }
     }
   }

@@ -118,7 +118,9 @@ private:
     for (int depth = 0; at(position) != 0; ++position) {
       const char32_t character = at(position);
       if (quote != 0) {
-        quote = character == quote ? 0 : quote;
+        if (character == quote) {
+          quote = 0;
+        }
       } else if (character == '\'' || character == '"') {
         quote = character;
       } else if (character == '[') {

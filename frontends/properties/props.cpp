@@ -117,7 +117,9 @@ private:
                     "an assumption can only rule out what has happened so far, but this one also says how a run must "
                     "end; let it accept every beginning of what it accepts");
       }
-      monitor.kind = isAssumed ? Monitor::Kind::Assume : monitor.kind;
+      if (isAssumed) {
+        monitor.kind = Monitor::Kind::Assume;
+      }
       addMonitor(std::move(monitor));
       return;
     }

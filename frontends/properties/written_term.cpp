@@ -125,7 +125,9 @@ WrittenTerm readTerm(const Parse& parse, Grammar::TermContext* context) {
 
 WrittenTerm readSubject(const Parse& parse, Grammar::TermContext* context) {
   WrittenTerm subject = readTerm(parse, context);
-  subject.kind = subject.isName() ? subject.kind : WrittenTerm::Kind::Word;
+  if (!subject.isName()) {
+    subject.kind = WrittenTerm::Kind::Word;
+  }
   return subject;
 }
 

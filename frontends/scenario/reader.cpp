@@ -142,10 +142,12 @@ private:
 
   std::vector<Datum> data(Grammar::DataContext* context, bool mayEcho) {
     std::vector<Datum> all;
-    for (Grammar::DatumContext* each : context != nullptr ? context->datum() : std::vector<Grammar::DatumContext*>()) {
-      all.push_back(datum(each));
-      if (all.back().kind == Datum::Kind::Echoed && !mayEcho) {
-        throw Error(code::syntax, all.back().echo.place, "only an answer can repeat a piece of its request");
+    if (context != nullptr) {
+      for (Grammar::DatumContext* each : context->datum()) {
+        all.push_back(datum(each));
+        if (all.back().kind == Datum::Kind::Echoed && !mayEcho) {
+          throw Error(code::syntax, all.back().echo.place, "only an answer can repeat a piece of its request");
+        }
       }
     }
     return all;

@@ -116,8 +116,10 @@ private:
     Frame& frame = frames_[owner];
     frame.self = Expr::variable(selfName_, Sort::ref(builder_.addClass(name, origin)));
     frame.origin = origin;
-    for (const Id each : owner == none ? std::set<Id>() : needed_.at(owner)) {
-      frame.parameters[each] = builder_.addFieldTo(frame.self, terms_[each].name, resources_, {terms_[each].place});
+    if (owner != none) {
+      for (const Id each : needed_.at(owner)) {
+        frame.parameters[each] = builder_.addFieldTo(frame.self, terms_[each].name, resources_, {terms_[each].place});
+      }
     }
     waiting_.push_back(owner);
   }

@@ -84,10 +84,12 @@ std::vector<Expr> widerCounts(const Expr& count) {
   } else if (open.empty() && !own.empty()) {
     wider.push_back(countOfAll({}));
   }
-  for (const Expr& condition : open.size() > 1 ? open : std::vector<Expr>()) {
-    own.push_back(condition);
-    wider.push_back(countOfAll(own));
-    own.pop_back();
+  if (open.size() > 1) {
+    for (const Expr& condition : open) {
+      own.push_back(condition);
+      wider.push_back(countOfAll(own));
+      own.pop_back();
+    }
   }
   return wider;
 }

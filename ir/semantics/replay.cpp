@@ -163,8 +163,10 @@ std::vector<Value> valuesToTry(const Model& model, const Run& run, const Monitor
       }
     }
   }
-  for (const Value& known : sort.is(Sort::Kind::Ref) ? model.valuesOf(sort) : std::vector<Value>()) {
-    add(known);
+  if (sort.is(Sort::Kind::Ref)) {
+    for (const Value& known : model.valuesOf(sort)) {
+      add(known);
+    }
   }
   return {values.begin(), values.end()};
 }

@@ -309,8 +309,10 @@ private:
 
   void group(Lir::GroupContext* context) {
     Group read{.name = names_.name(context->name()), .isUniform = context->isUniform != nullptr};
-    for (auto* member : context->names() != nullptr ? context->names()->name() : std::vector<Lir::NameContext*>()) {
-      read.agents.push_back(names_.find(model_.agents, member, "agent"));
+    if (context->names() != nullptr) {
+      for (auto* member : context->names()->name()) {
+        read.agents.push_back(names_.find(model_.agents, member, "agent"));
+      }
     }
     model_.groups.push_back(std::move(read));
   }

@@ -94,7 +94,9 @@ private:
     }
     std::vector<Witness>& witnesses = witnesses_[sort.id];
     if (index == countOf(witnesses)) {
-      guessed_ = guessed_ == none ? builder_.addSingleton("witnesses", {}) : guessed_;
+      if (guessed_ == none) {
+        guessed_ = builder_.addSingleton("witnesses", {});
+      }
       const Id object = builder_.addObject("witness" + std::to_string(index + 1), sort.id, {});
       witnesses.push_back({object, builder_.addField(guessed_, after_.objects[object].name, Sort::boolean(), {})});
     }
@@ -179,17 +181,19 @@ private:
           options.push_back(static_cast<Id>(llvm::find(made, effect.name) - made.begin()));
         }
       }
-      for (const Witness& witness : options.empty() ? std::vector<Witness>() : witnesses) {
-        const Expr pick =
-            addParameter(rule, {after_.objects[witness.object].name + " is", Sort::range(0, countOf(options))});
-        for (Id option = 0; option < countOf(options); ++option) {
-          const std::string& name = made[options[option]];
-          const Expr standIn = ifThenElse(equal(pick, Expr::number(option + 1)) && !witness.isTaken,
-                                          after_.objectExpr(witness.object), Expr::variable(name, Sort::ref(owner)));
-          forEachRuleExpr(rule, [&](Expr& expr) { expr = withVariable(expr, name, standIn); });
+      if (!options.empty()) {
+        for (const Witness& witness : witnesses) {
+          const Expr pick =
+              addParameter(rule, {after_.objects[witness.object].name + " is", Sort::range(0, countOf(options))});
+          for (Id option = 0; option < countOf(options); ++option) {
+            const std::string& name = made[options[option]];
+            const Expr standIn = ifThenElse(equal(pick, Expr::number(option + 1)) && !witness.isTaken,
+                                            after_.objectExpr(witness.object), Expr::variable(name, Sort::ref(owner)));
+            forEachRuleExpr(rule, [&](Expr& expr) { expr = withVariable(expr, name, standIn); });
+          }
+          assign(rule, witness.isTaken, witness.isTaken || !equal(pick, Expr::number(0)));
+          guesses.push_back({witness.object, options});
         }
-        assign(rule, witness.isTaken, witness.isTaken || !equal(pick, Expr::number(0)));
-        guesses.push_back({witness.object, options});
       }
     }
     return guesses;

@@ -298,7 +298,9 @@ private:
       const std::vector<Location>& locations = before_.classes[owner].locations;
       for (Id location = 0; location < countOf(locations); ++location) {
         const Expr someAt = Expr::quantifier(Op::Exists, each.name(), owner, Expr::at(each, location));
-        hasEnded = locations[location].final ? hasEnded : hasEnded && !someAt;
+        if (!locations[location].final) {
+          hasEnded = hasEnded && !someAt;
+        }
       }
     }
     builder_.addRule({.name = "has ended", .guard = pooled(hasEnded)});

@@ -131,8 +131,10 @@ private:
       if (!matches.isConstant() || !llvm::all_of(effect.body, isOwn)) {
         throw Uncountable();
       }
-      for (const Effect& each : matches.isTrue() ? effect.body : std::vector<Effect>()) {
-        befall(each, inner, fate);
+      if (matches.isTrue()) {
+        for (const Effect& each : effect.body) {
+          befall(each, inner, fate);
+        }
       }
     };
     for (Id position = 0; position < countOf(selection_.states); ++position) {
@@ -215,7 +217,9 @@ private:
           add(census_.counter(source));
         }
       }
-      sum = gain == 0 ? sum : Expr::apply(gain > 0 ? Op::Add : Op::Subtract, {sum, Expr::number(std::abs(gain))});
+      if (gain != 0) {
+        sum = Expr::apply(gain > 0 ? Op::Add : Op::Subtract, {sum, Expr::number(std::abs(gain))});
+      }
       if (sum != census_.counter(state)) {
         rule.effects.push_back(Effect::assign(census_.counter(state), sum));
       }

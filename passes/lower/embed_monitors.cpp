@@ -277,8 +277,10 @@ Transformed embedMonitors(const Model& model) {
   }
   for (Rule& rule : after.rules) {
     rule.guard = rule.guard && isSettled;
-    for (const Embedded& monitor : !rule.marksBound() ? monitors : std::vector<Embedded>()) {
-      monitor.readEvents(rule);
+    if (!rule.marksBound()) {
+      for (const Embedded& monitor : monitors) {
+        monitor.readEvents(rule);
+      }
     }
   }
   for (Embedded& monitor : monitors) {

@@ -62,7 +62,9 @@ private:
   Expr flagFor(const std::set<Id>& classes) {
     const auto [entry, isNew] = flags_.try_emplace(classes);
     if (isNew) {
-      holder_ = holder_ == none ? builder_.addSingleton("open", {}) : holder_;
+      if (holder_ == none) {
+        holder_ = builder_.addSingleton("open", {});
+      }
       entry->second = builder_.addField(holder_, before_.classes[*classes.begin()].name, Sort::boolean(), {});
       for (const Id owner : classes) {
         const Expr found = builder_.addFieldTo(Expr::variable("", Sort::ref(owner)), "was open", Sort::boolean(), {});

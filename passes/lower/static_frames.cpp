@@ -223,7 +223,9 @@ private:
       if (effect.creates()) {
         origin.creates.push_back(effect.owner);
       }
-      origin.returns = effect.kind == Effect::Kind::Return ? effect.object.sort().id : origin.returns;
+      if (effect.kind == Effect::Kind::Return) {
+        origin.returns = effect.object.sort().id;
+      }
     }
     return origin;
   }
@@ -418,7 +420,9 @@ private:
     rule.guard = rule.guard && summary.isDeeper && (isDeeper || anyOf(mayBeBottom));
     assign(rule, summary.isDeeper, isDeeper);
     const auto [live, isNew] = live_.try_emplace(site.caller());
-    live->second = isNew ? liveFields(before_, site.caller()) : live->second;
+    if (isNew) {
+      live->second = liveFields(before_, site.caller());
+    }
     for (const Id id : live->second[resumption]) {
       const Field& field = before_.fields[id];
       const Expr guess = addParameter(rule, {.name = field.name, .sort = field.sort, .presenceOf = field.presenceOf});

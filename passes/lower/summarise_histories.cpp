@@ -117,7 +117,9 @@ private:
     if (const auto known = llvm::find_if(tallies_, isIt); known != tallies_.end()) {
       return known->field;
     }
-    holder_ = holder_ == none ? builder_.addSingleton("so far", {}) : holder_;
+    if (holder_ == none) {
+      holder_ = builder_.addSingleton("so far", {});
+    }
     const Class& owner = before_.classes[count.id()];
     tallies_.push_back({count, builder_.addField(holder_, owner.name, sortFor(limit), {owner.origin.place})});
     return tallies_.back().field;

@@ -48,7 +48,9 @@ Trace TailRecord::lift(const Trace& trace) const {
   Id nextHere = statics;
   Id nextThere = statics;
   for (std::size_t index = 0; index < trace.steps.size(); ++index) {
-    lifted.loopStart = trace.loopStart == index ? lifted.steps.size() : lifted.loopStart;
+    if (trace.loopStart == index) {
+      lifted.loopStart = lifted.steps.size();
+    }
     Step step = trace.steps[index];
     step.rule = origins[step.rule];
     const Stacking& stacking = stackings[step.rule];
@@ -72,7 +74,9 @@ Trace TailRecord::lift(const Trace& trace) const {
       exit = unwinding.exit;
     }
   }
-  lifted.loopStart = trace.loopStart == trace.steps.size() ? lifted.steps.size() : lifted.loopStart;
+  if (trace.loopStart == trace.steps.size()) {
+    lifted.loopStart = lifted.steps.size();
+  }
   return lifted;
 }
 

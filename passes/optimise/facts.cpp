@@ -61,9 +61,11 @@ void Facts::chooseTracked() {
     for (const Id slot : kind) {
       needed += slots_.codeCount(slot);
     }
-    for (const Id slot : needed <= mostBits ? kind : std::vector<Id>()) {
-      firstBit_[slot] = bits;
-      bits += slots_.codeCount(slot);
+    if (needed <= mostBits) {
+      for (const Id slot : kind) {
+        firstBit_[slot] = bits;
+        bits += slots_.codeCount(slot);
+      }
     }
   }
   pairs_ = PairRelation(bits);

@@ -48,14 +48,18 @@ std::vector<std::pair<Id, Value>> bindSoleObjects(const Model& model, const std:
     const Id object = objectFor(parameter);
     if (object == none) {
       const Id position = append(changed.parameters, parameter);
-      changed.agentParameter = index == rule.agentParameter ? position : changed.agentParameter;
+      if (index == rule.agentParameter) {
+        changed.agentParameter = position;
+      }
       continue;
     }
     forEachRuleExpr(changed, [&](Expr& expr) {
       budget.spendOn(expr, cost::make);
       expr = withVariable(expr, parameter.name, model.objectExpr(object));
     });
-    changed.agent = index == rule.agentParameter ? model.agentOf(object) : changed.agent;
+    if (index == rule.agentParameter) {
+      changed.agent = model.agentOf(object);
+    }
     bound.emplace_back(index, ObjectRef{object});
   }
   if (!hasDistinctTargets(changed)) {

@@ -75,8 +75,12 @@ private:
     bool hasGrown = false;
     for (Id id = 0; id < countOf(next); ++id) {
       Span grown = spans_[id].hull(next[id]);
-      grown.low = widens && grown.low < spans_[id].low ? model_.fields[id].sort.low : grown.low;
-      grown.high = widens && grown.high > spans_[id].high ? model_.fields[id].sort.high : grown.high;
+      if (widens && grown.low < spans_[id].low) {
+        grown.low = model_.fields[id].sort.low;
+      }
+      if (widens && grown.high > spans_[id].high) {
+        grown.high = model_.fields[id].sort.high;
+      }
       hasGrown = hasGrown || grown != spans_[id];
       spans_[id] = grown;
     }

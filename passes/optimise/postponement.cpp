@@ -100,7 +100,9 @@ std::optional<Expr> Postponement::widenAmong(const Expr& all, bool truth, std::v
   std::size_t position = 0;
   for (const Expr& operand : all.operands()) {
     if (isSeenBy(operand)) {
-      position = seeing.empty() ? operands.size() : position;
+      if (seeing.empty()) {
+        position = operands.size();
+      }
       seeing.push_back(operand);
     } else {
       operands.push_back(operand);
@@ -144,7 +146,9 @@ Rule Postponement::followedBy(Rule next) const {
   forEachRuleExpr(next, [&](Expr& expr) { expr = expr.isConstant() ? expr : after(expr); });
   next.guard = (slots_.isLocation(from_.slot) ? Expr() : slots_.testOf(from_)) && guard_ && next.guard;
   for (Move& move : next.moves) {
-    move.from = slots_.of(move) == from_.slot ? from_.code : move.from;
+    if (slots_.of(move) == from_.slot) {
+      move.from = from_.code;
+    }
   }
   std::vector<Effect> first = effects_;
   std::erase_if(first, [&](const Effect& own) {

@@ -94,7 +94,9 @@ Trace Retracing::finish() const {
     trace.steps.push_back(refused_);
     return trace;
   }
-  trace.loopStart = endsStuck_ ? length() : trace.loopStart;
+  if (endsStuck_) {
+    trace.loopStart = length();
+  }
   return trace;
 }
 

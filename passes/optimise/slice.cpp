@@ -141,7 +141,9 @@ private:
     };
     forEachExpr(after_, renumber);
     for (Field& field : after_.fields) {
-      field.definedWhen = readsDropped(field.definedWhen) ? Expr() : field.definedWhen;
+      if (readsDropped(field.definedWhen)) {
+        field.definedWhen = Expr();
+      }
       renumber(field.definedWhen, {});
     }
     for (Rule& rule : after_.rules) {

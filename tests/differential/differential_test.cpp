@@ -139,16 +139,18 @@ bool survives(unsigned seed, Tally& tally) {
   std::ofstream(running) << text;
   const auto tidyUp = llvm::make_scope_exit([&] { std::filesystem::remove(running); });
   const Subject subject(text);
-  for (const Trial& trial : subject.isLarge() ? std::vector<Trial>() : allTrials(subject, seed)) {
-    std::ofstream(running) << "// " << ir::join(trial, " ") << "\n" << text;
-    const Findings findings = carryOut(trial, subject);
-    tally.note(familyOf(seed), trial, subject, findings);
-    if (!findings.complaint.empty()) {
-      const std::string path = keptFile("shrunk", seed);
-      const std::string small = shrunkFailure(subject, trial, carryOut);
-      std::ofstream(path) << small;
-      FAIL_CHECK("the model fails, and is shrunk to ", path, ", which belongs in tests/shrunk/\n", small);
-      return false;
+  if (!subject.isLarge()) {
+    for (const Trial& trial : allTrials(subject, seed)) {
+      std::ofstream(running) << "// " << ir::join(trial, " ") << "\n" << text;
+      const Findings findings = carryOut(trial, subject);
+      tally.note(familyOf(seed), trial, subject, findings);
+      if (!findings.complaint.empty()) {
+        const std::string path = keptFile("shrunk", seed);
+        const std::string small = shrunkFailure(subject, trial, carryOut);
+        std::ofstream(path) << small;
+        FAIL_CHECK("the model fails, and is shrunk to ", path, ", which belongs in tests/shrunk/\n", small);
+        return false;
+      }
     }
   }
   return true;
@@ -218,7 +220,9 @@ TEST_CASE("random models give every pass something to do") {
 Findings examineWithFault(const Trial& trial, const Subject& subject) {
   ir::Model model = subject.model();
   for (ir::Rule& rule : model.rules) {
-    rule.guard = rule.effects.empty() ? rule.guard : ir::Expr();
+    if (!rule.effects.empty()) {
+      rule.guard = ir::Expr();
+    }
   }
   const Checked checked = checkLir(plainText(model), {trial.begin() + 1, trial.end()});
   for (const ir::Query& query : model.queries) {

@@ -89,7 +89,9 @@ private:
   bool has(const std::string& word) const { return llvm::is_contained(trial_, word); }
 
   void complain(const std::string& complaint) {
-    findings_.complaint = findings_.complaint.empty() ? complaint : findings_.complaint;
+    if (findings_.complaint.empty()) {
+      findings_.complaint = complaint;
+    }
   }
 
   void noteVerdict(const std::string& query, const std::string& verdict) {
@@ -184,9 +186,11 @@ private:
       return;
     }
     const bool reachesBound = spin.reachesBound();
-    for (const std::string& property : spin.approximates() ? std::vector<std::string>() : spin.properties()) {
-      if (const Spin::Opinion opinion = spin.opinionOf(property); opinion.isByRuns || !reachesBound) {
-        noteVerdict(property, opinion.verdict);
+    if (!spin.approximates()) {
+      for (const std::string& property : spin.properties()) {
+        if (const Spin::Opinion opinion = spin.opinionOf(property); opinion.isByRuns || !reachesBound) {
+          noteVerdict(property, opinion.verdict);
+        }
       }
     }
     if (const std::optional<std::size_t> states = isCounting ? spin.states() : std::nullopt) {

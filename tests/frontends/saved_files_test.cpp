@@ -170,11 +170,13 @@ TEST_CASE("every reader of XML takes its encodings, comments and a DOCTYPE") {
                replaceAll(text, "urn:", "&u;");
       }};
   for (const Scene& scene : scenesOfEveryReader()) {
-    for (const auto& way : scene.files.begin()->second.starts_with('<') ? ways : decltype(ways)()) {
-      requireResultOf(scene, "š", [&](const std::string& text) {
-        // A line end in a tag has no room for a comment.
-        return text.starts_with('<') ? way(replaceAll(withoutDeclaration(text), "\"\n", "\"")) : text;
-      });
+    if (scene.files.begin()->second.starts_with('<')) {
+      for (const auto& way : ways) {
+        requireResultOf(scene, "š", [&](const std::string& text) {
+          // A line end in a tag has no room for a comment.
+          return text.starts_with('<') ? way(replaceAll(withoutDeclaration(text), "\"\n", "\"")) : text;
+        });
+      }
     }
   }
 }

@@ -268,7 +268,9 @@ private:
     std::optional<std::size_t> best;
     forEachCombination(domainsOf(monitor), [&](const std::vector<Value>& arguments) {
       const std::optional<std::size_t> found = nearestHit(monitor, arguments);
-      best = found && (!best || *found < *best) ? found : best;
+      if (found && (!best || *found < *best)) {
+        best = found;
+      }
       return true;
     });
     return best;
@@ -305,7 +307,9 @@ private:
     std::vector<Truths> conditions;
     llvm::transform(fairness, std::back_inserter(conditions), [&](const Formula& each) { return label(each); });
     conditions_ = conditions;
-    fair_ = fairness.empty() ? fair_ : someRun(Expr());
+    if (!fairness.empty()) {
+      fair_ = someRun(Expr());
+    }
   }
 
   Truths someRun(const Formula& formula) const {

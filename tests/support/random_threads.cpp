@@ -379,14 +379,16 @@ private:
         rulesForOne(each, valueParameter(each), thread);
       }
     }
-    for (const Pattern& pattern : spelling_ == Spelling::Unrelated ? std::vector<Pattern>() : flowGraph()) {
-      if (spelling_ == Spelling::Parameters) {
-        ruleForAll(pattern);
-        continue;
-      }
-      const Options parameters = valueParameter(pattern);
-      for (std::size_t thread = isLopsided_ && oneIn(8) ? 1 : 0; thread < threads_.size(); ++thread) {
-        rulesForOne(pattern, parameters, thread);
+    if (spelling_ != Spelling::Unrelated) {
+      for (const Pattern& pattern : flowGraph()) {
+        if (spelling_ == Spelling::Parameters) {
+          ruleForAll(pattern);
+          continue;
+        }
+        const Options parameters = valueParameter(pattern);
+        for (std::size_t thread = isLopsided_ && oneIn(8) ? 1 : 0; thread < threads_.size(); ++thread) {
+          rulesForOne(pattern, parameters, thread);
+        }
       }
     }
     if (isLopsided_ && oneIn(2)) {

@@ -343,7 +343,9 @@ private:
       move.after.continuations.clear();
       move.after.isHalted = false;
       for (StepInstance& child : move.after.children) {
-        child = child.phase == Phase::Retracted ? post(move, child.link, child.number) : child;
+        if (child.phase == Phase::Retracted) {
+          child = post(move, child.link, child.number);
+        }
       }
       turn(move, Phase::Working);
     }
@@ -368,7 +370,9 @@ std::strong_ordering StepInstance::operator<=>(const StepInstance& other) const 
     return std::lexicographical_compare_three_way(left.begin(), left.end(), right.begin(), right.end());
   };
   std::strong_ordering order = key(*this) <=> key(other);
-  order = std::is_eq(order) ? compare(children, other.children) : order;
+  if (std::is_eq(order)) {
+    order = compare(children, other.children);
+  }
   return std::is_eq(order) ? compare(handlers, other.handlers) : order;
 }
 

@@ -65,7 +65,9 @@ Report reportOf(const std::string& path, JobOutcome outcome) {
     throw Error(errors);
   }
   for (Diagnostic error : errors) {
-    error.place = error.place ? error.place : wholeFile(path);
+    if (!error.place) {
+      error.place = wholeFile(path);
+    }
     outcome.report.diagnostics.push_back(std::move(error));
   }
   return std::move(outcome.report);

@@ -91,7 +91,9 @@ void ask(Machine& machine, const Query& query, Command command) {
       return;
     }
   }
-  command.name = command.name.empty() ? query.name : command.name;
+  if (command.name.empty()) {
+    command.name = query.name;
+  }
   command.properties = {query.name};
   command.place = query.origin.place;
   machine.commands.push_back(std::move(command));

@@ -92,8 +92,10 @@ private:
     for (Id id = 0; id < countOf(machine_.watchers); ++id) {
       const Watcher& each = machine_.watchers[id];
       std::string columns;
-      for (const Expr& parameter : each.isAssumption() ? each.parameters : std::vector<Expr>()) {
-        columns += domains_.type(parameter.sort(), domains_.familyOf(parameter)) + " -> ";
+      if (each.isAssumption()) {
+        for (const Expr& parameter : each.parameters) {
+          columns += domains_.type(parameter.sort(), domains_.familyOf(parameter)) + " -> ";
+        }
       }
       if (each.isAssumption() && each.parameters.size() > mostColumns) {
         locatedAt(each.monitor->origin.place, [] { refuse("an assumption with more than two parameters"); });

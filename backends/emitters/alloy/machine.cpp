@@ -60,7 +60,9 @@ private:
       if (node.is(Op::Field) && node[0].isConstant() &&
           !machine_.cells.contains({node[0].value().object(), node.id()})) {
         const Id element = machine_.model.fields[node.id()].origin.element;
-        label = element == none ? label : machine_.model.outline[element].name;
+        if (element != none) {
+          label = machine_.model.outline[element].name;
+        }
       }
     });
     return label;

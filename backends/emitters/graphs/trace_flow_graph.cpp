@@ -86,9 +86,11 @@ private:
   /// The tasks that its rule moves, in the rule's order.
   std::vector<Id> tasksOf(const Node& node) const {
     std::vector<Id> tasks;
-    for (const Requirement& requirement : node.id == none ? std::vector<Requirement>() : node.action->requirements) {
-      if (net_.isTask(requirement.variable) && node.action->writes(requirement.variable)) {
-        tasks.push_back(requirement.variable);
+    if (node.id != none) {
+      for (const Requirement& requirement : node.action->requirements) {
+        if (net_.isTask(requirement.variable) && node.action->writes(requirement.variable)) {
+          tasks.push_back(requirement.variable);
+        }
       }
     }
     return tasks;

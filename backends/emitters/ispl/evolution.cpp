@@ -103,9 +103,11 @@ void IsplEvolution::write(IsplText& text) const {
   for (Id id = 0; id < countOf(flat_.transitions); ++id) {
     const Transition& transition = flat_.transitions[id];
     Lines lines = byStep_ ? (*byStep_)[id] : Lines();
-    for (const auto& [variable, value] : byStep_ ? std::map<Id, Expr>() : transition.assignments) {
-      const Lines cases = casesOf(variable, value);
-      lines.insert(lines.end(), cases.begin(), cases.end());
+    if (!byStep_) {
+      for (const auto& [variable, value] : transition.assignments) {
+        const Lines cases = casesOf(variable, value);
+        lines.insert(lines.end(), cases.begin(), cases.end());
+      }
     }
     std::erase_if(lines, [](const Line& line) { return line.assignments.empty(); });
     const std::string comment = sourceComment(flat_.model().rules[transition.step.rule]);

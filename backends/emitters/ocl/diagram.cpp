@@ -156,9 +156,11 @@ private:
   }
 
   std::string attributeFor(Id id, const Effect* message, const Parameter& parameter) {
-    for (const Effect& assignment : message != nullptr ? message->body : std::vector<Effect>()) {
-      if (assignment.value.is(Op::Variable) && assignment.value.name() == parameter.name) {
-        return diagram_.attributeOf[assignment.field];
+    if (message != nullptr) {
+      for (const Effect& assignment : message->body) {
+        if (assignment.value.is(Op::Variable) && assignment.value.name() == parameter.name) {
+          return diagram_.attributeOf[assignment.field];
+        }
       }
     }
     const std::string type = diagram_.typeOf(parameter.sort);
@@ -222,7 +224,9 @@ const Effect* messageOf(const Model& model, const Rule& rule) {
     if (model.shapeOf(model.classes[effect.owner].origin.element) == Shape::Message) {
       return &effect;
     }
-    first = first == nullptr ? &effect : first;
+    if (first == nullptr) {
+      first = &effect;
+    }
   }
   return first;
 }

@@ -159,7 +159,9 @@ private:
     for (const Id field : model_.classes[made.owner].fields) {
       Expr value = Expr::constant(model_.fields[field].initial, model_.fields[field].sort);
       for (const Effect& assignment : made.body) {
-        value = assignment.field == field ? ocl.fold(assignment.value) : value;
+        if (assignment.field == field) {
+          value = ocl.fold(assignment.value);
+        }
       }
       const std::string attribute = (isMessage ? "self." : "sent.") + diagram_.attributeOf.at(field);
       if (const std::string text = ocl.operand(value); text != attribute) {
@@ -211,8 +213,10 @@ std::string associationsText(const Diagram& diagram, const std::set<Id>& needing
   for (const auto& [ends, rules] : diagram.associations) {
     const auto [from, to] = ends;
     std::vector<std::string> ways;
-    for (const Id rule : needingVia.contains(to) ? rules : std::set<Id>()) {
-      ways.push_back(stringLiteral(diagram.model.rules[rule].name));
+    if (needingVia.contains(to)) {
+      for (const Id rule : rules) {
+        ways.push_back(stringLiteral(diagram.model.rules[rule].name));
+      }
     }
     const bool isStep = to != Diagram::end && diagram.classes[to].stereotype == "step";
     text += nameOf(from) + (isStep ? " ..> " : " --> ") + nameOf(to) +

@@ -70,8 +70,9 @@ private:
       isReached_[index] = isReached_[index] || reached.targets[index].any();
       offenders |= index < asked_ ? reached.targets[index] : Instances();
     }
-    answer_.approximateRule =
-        reached.approximateShape != none ? pushdown_.ruleOf(reached.approximateShape) : answer_.approximateRule;
+    if (reached.approximateShape != none) {
+      answer_.approximateRule = pushdown_.ruleOf(reached.approximateShape);
+    }
     const std::vector<Target> asked(targets_.begin(), targets_.begin() + static_cast<std::ptrdiff_t>(asked_));
     if (offenders.any() && !isGoal_) {
       ShortestRun found = shortestRun(stores, asked, offenders, resources_);

@@ -28,10 +28,12 @@ Machine::Machine(const Pushdown& pushdown, Id monitor, bool keepsEvents)
     for (const auto& each : llvm::make_second_range(transition.assignments)) {
       add(each);
     }
-    for (const Event& event : keepsEvents ? transition.events : std::vector<Event>()) {
-      add(event.condition);
-      for (const auto& each : event.arguments) {
-        add(each);
+    if (keepsEvents) {
+      for (const Event& event : transition.events) {
+        add(event.condition);
+        for (const auto& each : event.arguments) {
+          add(each);
+        }
       }
     }
     std::erase_if(variables, [&](Id variable) { return llvm::is_contained(property.parameters, variable); });

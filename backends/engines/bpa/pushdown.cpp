@@ -83,7 +83,9 @@ void Pushdown::findStack() {
     if (!frames_.contains(owner) && (objects.size() != 1 || (root_ != none && root_ != objects.front()))) {
       throw Error(code::unsupported, rule->origin.place, "more than one object can have a stack");
     }
-    root_ = objects.empty() ? root_ : objects.front();
+    if (!objects.empty()) {
+      root_ = objects.front();
+    }
   }
   std::set<Id> owners = frames_;
   owners.insert(root_ != none ? model_.objects[root_].owner : none);
@@ -115,7 +117,9 @@ void Pushdown::findTestedPoints() {
   const auto note = [&](const Expr& node) {
     if (node.is(Op::At) && firstPoints_.contains(node[0].sort().id)) {
       int& code = points_[pointOf(node[0].sort().id, node.id())].code;
-      code = code == 0 ? ++codes_ : code;
+      if (code == 0) {
+        code = ++codes_;
+      }
     }
   };
   forEachSubterm(model_, note);

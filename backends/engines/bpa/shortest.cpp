@@ -103,9 +103,9 @@ private:
   };
 
   void offer(Item item) {
-    item.share.store = item.kind == Item::Kind::Plain && item.share.instances.any()
-                           ? stores_.arriving(item.point, item.share.store)
-                           : item.share.store;
+    if (item.kind == Item::Kind::Plain && item.share.instances.any()) {
+      item.share.store = stores_.arriving(item.point, item.share.store);
+    }
     if (item.share.store != none && item.share.instances.any()) {
       open_.push(item);
     }
@@ -126,7 +126,9 @@ private:
     for (const Id id : unmet_) {
       const Target& target = targets_[id];
       const auto [entry, isNew] = satisfying_.try_emplace({id, share.store});
-      entry->second = isNew ? stores_.satisfying(target.condition, share.store) : entry->second;
+      if (isNew) {
+        entry->second = stores_.satisfying(target.condition, share.store);
+      }
       hits |= isStuck || !target.needsStuck ? entry->second : Instances();
     }
     return hits & share.instances;

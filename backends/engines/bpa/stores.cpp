@@ -212,11 +212,14 @@ Id Stores::settle(Id point, Id store) {
   constexpr std::size_t followed = 64;
   Store next = *stores_[store];
   for (std::size_t slot = 0; slot < std::min(machine_.own.size(), followed); ++slot) {
-    next[machine_.own[slot]] =
-        (machine_.live[point] >> slot & 1U) != 0 ? next[machine_.own[slot]] : blank_[machine_.own[slot]];
+    if ((machine_.live[point] >> slot & 1U) == 0) {
+      next[machine_.own[slot]] = blank_[machine_.own[slot]];
+    }
   }
   next[machine_.where] = numberOf(Expr::number(machine_.pushdown.points()[point].code));
-  next[machine_.bottom] = machine_.pushdown.isInFrame(point) ? next[machine_.bottom] : blank_[machine_.bottom];
+  if (!machine_.pushdown.isInFrame(point)) {
+    next[machine_.bottom] = blank_[machine_.bottom];
+  }
   std::vector<Id>& row = arrivals_[kinds_[point]];
   if (row.size() <= static_cast<std::size_t>(store)) {
     tableBytes_ += (store + 1 - row.size()) * sizeof(Id);

@@ -144,7 +144,9 @@ private:
       }
       const Stores::Transfer& transfer = stores_.after(shape, shares[index].store);
       isEnabled_[index] |= transfer.isEnabled ? 1 : 0;
-      reached_.approximateShape = transfer.isEnabled && isApproximate_[shape] ? shape : reached_.approximateShape;
+      if (transfer.isEnabled && isApproximate_[shape]) {
+        reached_.approximateShape = shape;
+      }
       for (const Stores::Outcome& outcome : transfer.outcomes) {
         if (const Instances instances = outcome.share.instances & shares[index].instances; instances.any()) {
           outcomes.push_back({outcome.share.store, instances});

@@ -195,7 +195,9 @@ private:
         continue;
       }
       fired = true;
-      boundRule_ = !rule.marksBound() ? boundRule_ : id;
+      if (rule.marksBound()) {
+        boundRule_ = id;
+      }
       for (Id query = 0; query < countOf(model_.queries); ++query) {
         if (isList(query)) {
           noteViolations(query, node, outcome->state, &*outcome);

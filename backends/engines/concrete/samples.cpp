@@ -114,8 +114,10 @@ private:
       }
     });
     std::erase_if(constants, [&](const Value& constant) { return patterns.contains(constant); });
-    for (const Value& constant : cell == none ? std::vector<Value>() : constants) {
-      hits_.emplace(cell, constant);
+    if (cell != none) {
+      for (const Value& constant : constants) {
+        hits_.emplace(cell, constant);
+      }
     }
   }
 

@@ -86,8 +86,10 @@ bool Game::canForce(Node node, const Wins& wins) {
       outcomes_.emplace_back(choices_[edge.transition], wins(edge.target));
     }
   }
-  for (const auto& [choice, target] : joint_.empty() ? std::span<const Result>() : joint_[node]) {
-    outcomes_.emplace_back(choice, target == noState || wins(target));
+  if (!joint_.empty()) {
+    for (const auto& [choice, target] : joint_[node]) {
+      outcomes_.emplace_back(choice, target == noState || wins(target));
+    }
   }
   std::sort(outcomes_.begin(), outcomes_.end());
   using Outcome = std::pair<Choice, bool>;

@@ -84,7 +84,9 @@ void Graph::addEdges(const Search& search) {
     const std::vector<StateId> ids = store.findAll(targets);
     auto id = ids.begin();
     for (Edge& edge : part) {
-      edge.target = edge.transition == idling ? edge.target : numbering_.nodeOf(*id++);
+      if (edge.transition != idling) {
+        edge.target = numbering_.nodeOf(*id++);
+      }
     }
     parts[task] = std::move(part);
   });

@@ -78,7 +78,9 @@ void Search::record(const Tally& tally) {
   sizes_ = tally.sizes;
   bytes_ = tally.bytes;
   transitions_ += tally.transitions;
-  approximateRule_ = approximateRule_ != none ? approximateRule_ : tally.approximateRule;
+  if (approximateRule_ == none) {
+    approximateRule_ = tally.approximateRule;
+  }
   overflows_.insert(tally.overflows.begin(), tally.overflows.end());
   batch_.found.clear();
   for (const auto& [watch, state] : tally.hits) {

@@ -56,7 +56,9 @@ std::pair<std::size_t, std::size_t> TargetTracker::nearestImage(std::size_t watc
   std::pair<std::size_t, std::size_t> best(watch, SIZE_MAX);
   for (const std::size_t image : orbitOf(watch)) {
     const std::size_t length = search_.found(image) == noState ? SIZE_MAX : search_.pathTo(search_.found(image)).size();
-    best = length < best.second ? std::pair(image, length) : best;
+    if (length < best.second) {
+      best = std::pair(image, length);
+    }
   }
   return best;
 }

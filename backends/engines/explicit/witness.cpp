@@ -49,7 +49,9 @@ public:
     Node start = noState;
     for (const StateId id : search_.initialStates()) {
       const Node node = graph_.numbering().nodeOf(id);
-      start = start == noState || root.cost[node] < root.cost[start] ? node : start;
+      if (start == noState || root.cost[node] < root.cost[start]) {
+        start = node;
+      }
     }
     runs_.push_back({{}, {start}});
     const bool shown = follow(root);
@@ -85,7 +87,9 @@ private:
 
   std::vector<std::uint32_t> onlyWhere(const NodeSet& holds, std::vector<std::uint32_t> cost) const {
     for (Node node = 0; node < graph_.size(); ++node) {
-      cost[node] = holds.test(node) ? cost[node] : impossible;
+      if (!holds.test(node)) {
+        cost[node] = impossible;
+      }
     }
     return cost;
   }
@@ -144,7 +148,9 @@ private:
       for (Node node = 0; node < graph_.size(); ++node) {
         for (const Graph::Edge& edge : graph_.successors(node)) {
           const std::uint32_t after = made.parts[0].cost[edge.target];
-          made.cost[node] = after == impossible ? made.cost[node] : std::min(made.cost[node], after + 1);
+          if (after != impossible) {
+            made.cost[node] = std::min(made.cost[node], after + 1);
+          }
         }
       }
       return made;
@@ -169,7 +175,9 @@ private:
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
     for (Node node = 0; node < graph_.size(); ++node) {
       made.cost[node] = made.parts.empty() ? impossible : made.parts[0].cost[node];
-      made.cost[node] = made.cyclic.test(node) ? 0 : made.cost[node];
+      if (made.cyclic.test(node)) {
+        made.cost[node] = 0;
+      }
       if (made.cost[node] != impossible) {
         queue.emplace(made.cost[node], node);
       }

@@ -136,9 +136,13 @@ private:
     std::vector<Id> fewest;
     for (const Escape& escape : escapes) {
       const std::vector<Id> open = openVariables(*escape.action, facts);
-      fewest = fewest.empty() || open.size() < fewest.size() ? open : fewest;
+      if (fewest.empty() || open.size() < fewest.size()) {
+        fewest = open;
+      }
     }
-    fewest = fewest.empty() ? openVariables(sought_, facts) : fewest;
+    if (fewest.empty()) {
+      fewest = openVariables(sought_, facts);
+    }
     if (fewest.empty()) {
       return true;
     }

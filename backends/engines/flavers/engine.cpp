@@ -199,7 +199,9 @@ public:
         parallelism_(net_, settings.resources) {
     for (Id action = 0; action < countOf(bare_.transitions); ++action) {
       const Id rule = bare_.transitions[action].step.rule;
-      approximateRule_ = parallelism_.mayFire(action) && model.rules[rule].isApproximate() ? rule : approximateRule_;
+      if (parallelism_.mayFire(action) && model.rules[rule].isApproximate()) {
+        approximateRule_ = rule;
+      }
     }
   }
 

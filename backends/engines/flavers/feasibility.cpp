@@ -41,7 +41,9 @@ public:
       if (!missed) {
         return {std::move(progress.actions), std::move(start)};
       }
-      culprit = isLiteral && culprit == none ? blame(*missed, progress.state) : culprit;
+      if (isLiteral && culprit == none) {
+        culprit = blame(*missed, progress.state);
+      }
     }
     return {.culprit = culprit};
   }
@@ -288,7 +290,9 @@ private:
     Id fallback = none;
     for (Id variable = net_.modelVariables() - 1; variable >= 0; --variable) {
       const bool hasMoved = state[variable] != start[variable];
-      fallback = !constraints_.tracks(variable) && (hasMoved || fallback == none) ? variable : fallback;
+      if (!constraints_.tracks(variable) && (hasMoved || fallback == none)) {
+        fallback = variable;
+      }
     }
     return fallback;
   }

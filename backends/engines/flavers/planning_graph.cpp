@@ -75,7 +75,9 @@ std::optional<PlanningGraph::Support> PlanningGraph::supportFor(const Term& term
   }
   std::optional<Support> best;
   const auto offer = [&](const std::optional<Support>& support) {
-    best = support && (!best || support->level < best->level) ? support : best;
+    if (support && (!best || support->level < best->level)) {
+      best = support;
+    }
   };
   if (term.op == (value != 0 ? Op::Or : Op::And)) {
     for (const Term& operand : term.operands) {

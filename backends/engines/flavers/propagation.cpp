@@ -103,7 +103,9 @@ public:
   std::optional<Path> run() {
     next_ = net_.start();
     for (Id variable = 0; variable < net_.variables(); ++variable) {
-      next_[variable] = constraints_.tracks(variable) ? next_[variable] : none;
+      if (!constraints_.tracks(variable)) {
+        next_[variable] = none;
+      }
     }
     addInitialTuples();
     constexpr std::size_t batch = 1024;

@@ -76,7 +76,9 @@ private:
     for (Id member = none; member != node; stack_.pop_back()) {
       member = stack_.back();
       numbers_[member] = 0;
-      head = isPreferred_[member] ? member : head;
+      if (isPreferred_[member]) {
+        head = member;
+      }
     }
     numbers_[head] = done;
     ControlGraph::Component component{head, earliest == own};
@@ -255,7 +257,9 @@ std::vector<std::pair<Id, ControlGraph::Values>> ControlGraph::stepsFrom(const V
         isSequential_ && (rule.isApproximate() || (first != none && thread != none && thread != first));
     if (std::optional<Values> after = isPassedOver ? std::nullopt : fire(before, rule)) {
       steps.emplace_back(id, std::move(*after));
-      first = first == none ? thread : first;
+      if (first == none) {
+        first = thread;
+      }
     }
   }
   return steps;

@@ -91,7 +91,9 @@ private:
     }
     searchSequences();
     const bool needsBounds = boundRule_ != none && llvm::any_of(questions_, std::mem_fn(&Question::isExcluded));
-    boundRule_ = needsBounds && canExclude({Target::Kind::Bound}) ? none : boundRule_;
+    if (needsBounds && canExclude({Target::Kind::Bound})) {
+      boundRule_ = none;
+    }
   }
 
   /// Some arguments with which each rule can fire in some state.

@@ -234,7 +234,9 @@ z3::expr Machine::isMarked(const SymbolicState& state, Id monitor) {
 z3::expr Machine::isAllowed(const SymbolicState& state) {
   z3::expr allowed = solver_.truth(true);
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
-    allowed = model_.monitors[monitor].kind == Monitor::Kind::Assume ? allowed && !isMarked(state, monitor) : allowed;
+    if (model_.monitors[monitor].kind == Monitor::Kind::Assume) {
+      allowed = allowed && !isMarked(state, monitor);
+    }
   }
   return allowed;
 }
@@ -343,16 +345,18 @@ void Machine::finish(const SymbolicState& before, Successor& next, const std::ve
   for (z3::expr& value : llvm::make_second_range(next.state.cells)) {
     // What is known of a computed string is filed under its term.
     const bool isKept = value.is_const() || (!value.is_arith() && value.decl().decl_kind() == Z3_OP_UNINTERPRETED);
-    value = isKept ? value : solver_.named(value.simplify());
+    if (!isKept) {
+      value = solver_.named(value.simplify());
+    }
   }
   for (Id monitor = 0; monitor < countOf(model_.monitors); ++monitor) {
     States states = before.monitors[monitor];
     for (const auto& [firing, scope] : llvm::zip(next.firings, scopes)) {
       const States own = readEvents(monitor, before, next.state, firing, scope);
       for (std::size_t state = 0; state < states.size(); ++state) {
-        states[state] = z3::eq(own[state], before.monitors[monitor][state])
-                            ? states[state]
-                            : z3::ite(firing.isTaken, own[state], states[state]);
+        if (!z3::eq(own[state], before.monitors[monitor][state])) {
+          states[state] = z3::ite(firing.isTaken, own[state], states[state]);
+        }
       }
     }
     llvm::transform(readState(monitor, states, next.state), next.state.monitors[monitor].begin(),

@@ -359,8 +359,9 @@ private:
     }
     answer.setFindings(std::move(findings));
     answer.mayHaveMore = llvm::any_of(sites, std::mem_fn(&Question::isOpen));
-    answer.resolution =
-        llvm::all_of(sites, std::mem_fn(&Question::isExcluded)) ? Resolution::Proved : answer.resolution;
+    if (llvm::all_of(sites, std::mem_fn(&Question::isExcluded))) {
+      answer.resolution = Resolution::Proved;
+    }
   }
 
   Answer answerTo(Id id) const {

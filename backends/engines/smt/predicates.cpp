@@ -23,9 +23,10 @@ constexpr std::int64_t mostValues = 64;
 class VocabularyBuilder {
 public:
   VocabularyBuilder(const Model& model, const Target& target) : model_(model), target_(target) {
-    for (const Parameter& parameter :
-         target.monitor != none ? model.monitors[target.monitor].parameters : std::vector<Parameter>()) {
-      witnesses_.push_back(parameter.expr());
+    if (target.monitor != none) {
+      for (const Parameter& parameter : model.monitors[target.monitor].parameters) {
+        witnesses_.push_back(parameter.expr());
+      }
     }
   }
 
@@ -49,8 +50,10 @@ public:
         forEachMonitorExpr(model_.monitors[id], [&](const Expr& expr) { scan(expr); });
       }
     }
-    for (const Expr& condition : target_.isAboutEnds() ? progress : std::vector<Expr>()) {
-      scan(condition);
+    if (target_.isAboutEnds()) {
+      for (const Expr& condition : progress) {
+        scan(condition);
+      }
     }
     return finish();
   }
@@ -148,8 +151,10 @@ private:
       }
     }
     for (const Expr& witness : witnesses_) {
-      for (const Value& value : hasFewValues(witness.sort()) ? model_.valuesOf(witness.sort()) : std::vector<Value>()) {
-        add(equal(witness, Expr::constant(value, witness.sort())));
+      if (hasFewValues(witness.sort())) {
+        for (const Value& value : model_.valuesOf(witness.sort())) {
+          add(equal(witness, Expr::constant(value, witness.sort())));
+        }
       }
     }
     return std::move(vocabulary_);

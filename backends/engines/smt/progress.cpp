@@ -95,7 +95,9 @@ private:
   Expr with(const Expr& condition, const Parameter& parameter, const Expr& term) const {
     std::optional<Expr> object;
     term.visit([&](const Expr& node) {
-      object = node.is(Op::Variable) && node.sort().is(Sort::Kind::Ref) && !isClosed(node) ? node : object;
+      if (node.is(Op::Variable) && node.sort().is(Sort::Kind::Ref) && !isClosed(node)) {
+        object = node;
+      }
     });
     if (!object || term.contains([](const Expr& node) { return isQuantifier(node.op()); })) {
       return isClosed(term) && !freeVariablesOf(term).contains(parameter.name)
@@ -214,9 +216,13 @@ Expr instanceOf(const Model& model, const Step& step, bool takesFields, bool kee
       continue;
     }
     Expr term = Expr::constant(value, parameter.sort);
-    for (const Expr& partner : takesFields ? partnersOf(condition, parameter.expr()) : std::vector<Expr>()) {
-      const bool isCell = partner.is(Op::Field) && partner[0].isConstant() && !partner.sort().is(Sort::Kind::Ref);
-      term = isCell && partner.sort() == parameter.sort ? partner : term;
+    if (takesFields) {
+      for (const Expr& partner : partnersOf(condition, parameter.expr())) {
+        const bool isCell = partner.is(Op::Field) && partner[0].isConstant() && !partner.sort().is(Sort::Kind::Ref);
+        if (isCell && partner.sort() == parameter.sort) {
+          term = partner;
+        }
+      }
     }
     condition = withVariable(condition, parameter.name, term);
   }

@@ -133,7 +133,9 @@ private:
     if (!hasLeading && (bytes & wide).any()) {
       return z3::to_re(constant(""));
     }
-    bytes = hasLeading ? bytes | wide : bytes;
+    if (hasLeading) {
+      bytes = bytes | wide;
+    }
     z3::expr choice = z3::re_empty(z3::to_re(constant("")).get_sort());
     const auto character = [&](std::size_t byte) { return sequenceOf(std::string(1, static_cast<char>(byte))); };
     for (std::size_t first = 0; first < bytes.size(); ++first) {
@@ -141,7 +143,9 @@ private:
       while (end < bytes.size() && bytes[end]) {
         ++end;
       }
-      choice = end > first ? choice + z3::range(character(first), character(end - 1)) : choice;
+      if (end > first) {
+        choice = choice + z3::range(character(first), character(end - 1));
+      }
       first = end;
     }
     return choice;

@@ -110,8 +110,10 @@ z3::expr Solver::fits(const z3::expr& value, const Sort& sort) {
     return value >= context_.int_val(sort.low) && value <= context_.int_val(sort.high);
   }
   z3::expr isObject = sort.is(Sort::Kind::Ref) ? value == none : truth(true);
-  for (const Id object : sort.is(Sort::Kind::Ref) ? model_.objectsOf(sort.id) : std::vector<Id>()) {
-    isObject = isObject || value == object;
+  if (sort.is(Sort::Kind::Ref)) {
+    for (const Id object : model_.objectsOf(sort.id)) {
+      isObject = isObject || value == object;
+    }
   }
   return isObject;
 }

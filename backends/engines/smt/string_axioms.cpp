@@ -171,7 +171,9 @@ std::optional<StringAxioms::Derivation> StringAxioms::derivationOf(Op op, const 
     if (!value && (source || operand.is_arith())) {
       return std::nullopt;
     }
-    source = value ? source : operand;
+    if (!value) {
+      source = operand;
+    }
     arguments.push_back(value ? Expr::constant(*value) : subjectOfTests());
   }
   return source ? std::optional(Derivation{Expr::apply(op, arguments), *source}) : std::nullopt;
@@ -395,7 +397,9 @@ bool StringAxioms::learnResults(const z3::model& solution) {
   for (const auto& [call, values] : settled) {
     z3::expr given = context_.bool_val(true);
     for (const auto& [operand, value] : llvm::zip(call->operands, values)) {
-      given = operand.is_arith() ? given : given && operand == termOf(value.value_or(Value()));
+      if (!operand.is_arith()) {
+        given = given && operand == termOf(value.value_or(Value()));
+      }
     }
     add(z3::implies(given, call->result == termOf(tryFunction(call->op, values).value_or(Value()))));
     ++resultsLearned_;

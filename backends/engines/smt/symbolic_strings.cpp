@@ -262,10 +262,12 @@ private:
 
   /// Whatever meets the demands is one of these strings.
   void learn(StringSolver::Constraints demands, const std::vector<std::string>& all) {
-    for (const auto& [test, outcome] : all.empty() ? StringSolver::Constraints(demands) : StringSolver::Constraints()) {
-      demands.erase(test);
-      if (const StringSolver::Found& found = strings_.find(demands, 1); !found.isComplete || !found.strings.empty()) {
-        demands[test] = outcome;
+    if (all.empty()) {
+      for (const auto& [test, outcome] : StringSolver::Constraints(demands)) {
+        demands.erase(test);
+        if (const StringSolver::Found& found = strings_.find(demands, 1); !found.isComplete || !found.strings.empty()) {
+          demands[test] = outcome;
+        }
       }
     }
     for (const Subject& subject : llvm::make_second_range(subjects_)) {

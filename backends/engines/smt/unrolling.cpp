@@ -58,10 +58,12 @@ Trace Unrolling::traceOf(std::size_t length, Id monitor) {
     const auto isTaken = [&](const Firing& firing) { return solver_.holds(firing.isTaken); };
     trace.steps.push_back(machine_.stepOf(*llvm::find_if(steps_[index].firings, isTaken)));
   }
-  for (const Parameter& parameter : monitor != none ? model_.monitors[monitor].parameters : std::vector<Parameter>()) {
-    trace.monitor = monitor;
-    trace.monitorArguments.push_back(
-        solver_.valueOf(machine_.parametersOf(monitor).values.at(parameter.name), parameter.sort, parameter.name));
+  if (monitor != none) {
+    for (const Parameter& parameter : model_.monitors[monitor].parameters) {
+      trace.monitor = monitor;
+      trace.monitorArguments.push_back(
+          solver_.valueOf(machine_.parametersOf(monitor).values.at(parameter.name), parameter.sort, parameter.name));
+    }
   }
   return trace;
 }

@@ -45,7 +45,9 @@ public:
         encoding_(flat_, spareBitsFor(model), settings.resources, watcher()), machine_(encoding_) {
     for (const auto& [rule, condition] : flat_.bounds) {
       const bdd reached = machine_.reachable() & machine_.where(condition);
-      common_.boundRule = common_.boundRule == none && !isEmpty(reached) ? rule : common_.boundRule;
+      if (common_.boundRule == none && !isEmpty(reached)) {
+        common_.boundRule = rule;
+      }
       atBound_ |= reached;
     }
     for (const Constraints& each : machine_.transitions()) {
@@ -186,7 +188,9 @@ private:
       }
       Trace& best =
           shortest.try_emplace({violation.edge, last == nullptr ? none : trace.steps.back().rule}, trace).first->second;
-      best = trace.steps.size() < best.steps.size() ? trace : best;
+      if (trace.steps.size() < best.steps.size()) {
+        best = trace;
+      }
     }
     std::vector<Finding> findings;
     findings.reserve(shortest.size());

@@ -57,8 +57,10 @@ private:
       const bdd further = (step.states & hold) - won;
       record(step, further);
       won |= further;
-      for (const bdd& condition : isEmpty(further) ? game_.fairness_ : std::vector<bdd>()) {
-        won |= avoid((hold - condition) - won, won);
+      if (isEmpty(further)) {
+        for (const bdd& condition : game_.fairness_) {
+          won |= avoid((hold - condition) - won, won);
+        }
       }
     }
     return won;

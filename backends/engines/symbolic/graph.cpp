@@ -60,7 +60,9 @@ bdd Graph::always(const bdd& hold, const std::vector<bdd>& conditions) const {
     const bdd reaching = until(region, region & conditions[index]);
     const bool isKept = same(reaching, region);
     settled = isKept ? settled + 1 : 0;
-    region = isKept ? region : core(reaching, isAll);
+    if (!isKept) {
+      region = core(reaching, isAll);
+    }
   }
   return isAll ? region : until(hold, region);
 }

@@ -127,7 +127,9 @@ void Machine::confine() {
   auto relation = relations_.begin();
   for (Constraints& each : transitions_) {
     if (each.transition().isOpen) {
-      *relation = relation->isPartitioned() && each.confine(reachable_) ? each.relation() : *relation;
+      if (relation->isPartitioned() && each.confine(reachable_)) {
+        *relation = each.relation();
+      }
       ++relation;
     }
   }

@@ -130,7 +130,9 @@ private:
       }
       llvm::append_range(numbers, number.operands());
       if (number.is(Op::Variable) && bitsOf(flat_, numberOf(flat_, number)) > shortNumber) {
-        first = first == none ? numberOf(flat_, number) : first;
+        if (first == none) {
+          first = numberOf(flat_, number);
+        }
         blocks_.join(first, numberOf(flat_, number));
       }
     }
@@ -177,9 +179,11 @@ Tie hubsOf(const std::set<Tie>& ties, std::size_t count, bool isWide) {
   std::vector<Tie> neighbours(count);
   std::vector<std::size_t> uses(count);
   for (const Tie& tie : ties) {
-    for (const Id variable : tie.size() <= narrowTie ? tie : Tie()) {
-      neighbours[variable].insert(tie.begin(), tie.end());
-      ++uses[variable];
+    if (tie.size() <= narrowTie) {
+      for (const Id variable : tie) {
+        neighbours[variable].insert(tie.begin(), tie.end());
+        ++uses[variable];
+      }
     }
   }
   std::vector<std::size_t> degrees;
@@ -301,7 +305,9 @@ private:
         sum += weightOf(tie) * centres[tie];
         weights += weightOf(tie);
       }
-      positions[variable] = weights > 0 ? sum / weights : positions[variable];
+      if (weights > 0) {
+        positions[variable] = sum / weights;
+      }
     }
     llvm::stable_sort(order, [&](Id left, Id right) { return positions[left] < positions[right]; });
     return order;

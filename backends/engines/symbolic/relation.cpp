@@ -117,9 +117,11 @@ std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, c
     const std::optional<bdd> both =
         ifSmall(left.steps, right.steps, mostNodes, [&] { return bdd_relprod(left.steps, right.steps, done); });
     support.erase(local, support.end());
-    for (const int bit : both ? support : std::vector<int>()) {
-      if (const auto found = uses.find(bit); found != uses.end()) {
-        found->second -= usesIn(bit) - 1;
+    if (both) {
+      for (const int bit : support) {
+        if (const auto found = uses.find(bit); found != uses.end()) {
+          found->second -= usesIn(bit) - 1;
+        }
       }
     }
     return both ? std::optional(Constraint{*both, support}) : std::nullopt;

@@ -43,9 +43,11 @@ Sum Sum::remainder(const Sum& divisor) const {
   std::map<Wide, bdd> values;
   for (const auto& [value, where] : divisor.cases()) {
     const Wide modulus = value < 0 ? -value : value;
-    for (const auto& [residue, when] : modulus > 1 ? cases(modulus) : std::map<Wide, bdd>()) {
-      values[residue] |= (where & when) - isNegative;
-      values[residue == 0 ? 0 : residue - modulus] |= where & when & isNegative;
+    if (modulus > 1) {
+      for (const auto& [residue, when] : cases(modulus)) {
+        values[residue] |= (where & when) - isNegative;
+        values[residue == 0 ? 0 : residue - modulus] |= where & when & isNegative;
+      }
     }
   }
   // As binary digits, so that a comparison does not try each subset of the values.

@@ -31,10 +31,14 @@ Path tourOf(const Machine& machine, std::vector<bdd> goals) {
     Package::pause();
     const std::size_t met = std::erase_if(goals, [&](const bdd& goal) {
       const bdd both = layers.back() & goal;
-      layers.back() = isEmpty(both) ? layers.back() : both;
+      if (!isEmpty(both)) {
+        layers.back() = both;
+      }
       return !isEmpty(both);
     });
-    length = met > 0 ? layers.size() : length;
+    if (met > 0) {
+      length = layers.size();
+    }
     nodes = met > 0 ? 0 : nodes + bdd_nodecount(layers.back());
     seen = met > 0 ? layers.back() : seen | layers.back();
     layers.push_back(beamAfter(machine, layers.back(), seen));

@@ -49,7 +49,9 @@ private:
     const Link* last = nullptr;
     for (const auto& [vertex, next] : path) {
       const Link* link = edges_[vertex][next - 1].second;
-      last = link != nullptr ? link : last;
+      if (link != nullptr) {
+        last = link;
+      }
     }
     return last;
   }
@@ -112,7 +114,9 @@ const Activity* peerOf(const Activity* end, const Link& link) {
   const Activity* other = end == link.source ? link.target : link.source;
   const Activity* peer = end;
   for (const Activity* outer = end; !encloses(outer, other); outer = outer->parent) {
-    peer = outer->isScope() ? outer : peer;
+    if (outer->isScope()) {
+      peer = outer;
+    }
   }
   return peer;
 }

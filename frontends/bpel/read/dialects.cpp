@@ -121,7 +121,9 @@ private:
     if (name == "switch" || name == "if") {
       unwrapFirst(node, name == "if" ? "then" : "elseif");
     }
-    name = names.contains(name) ? names.at(name) : name;
+    if (names.contains(name)) {
+      name = names.at(name);
+    }
     if (name == "compensate" && node.find("scope") != nullptr) {
       name = "compensateScope";
       renameAttribute(node, "scope", "target");

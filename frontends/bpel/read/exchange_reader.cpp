@@ -139,11 +139,12 @@ private:
     }
     const xml::Part* only =
         message.parts.size() == 1 && !message.parts.front().element.empty() ? &message.parts.front() : nullptr;
-    for (const xml::QName& child :
-         only != nullptr ? reading_.schemas.contents().namesIn(*only->type) : std::vector<xml::QName>()) {
-      if (child.local == name) {
-        read.children.emplace_back(child, variable);
-        return;
+    if (only != nullptr) {
+      for (const xml::QName& child : reading_.schemas.contents().namesIn(*only->type)) {
+        if (child.local == name) {
+          read.children.emplace_back(child, variable);
+          return;
+        }
       }
     }
     if (const xml::Part* part = reading_.wsdl.part(message, name)) {

@@ -243,16 +243,18 @@ private:
     }
     const xml::QName name = holder_.nameIn(written.operands.front().text);
     const auto entry = readDeployment(holder_.place.file->name(), reading_.process.name.local);
-    for (const Node* property : entry != nullptr ? entry->all("property") : std::vector<const Node*>()) {
-      if (property->qualified("name") != name) {
-        continue;
+    if (entry != nullptr) {
+      for (const Node* property : entry->all("property")) {
+        if (property->qualified("name") != name) {
+          continue;
+        }
+        if (property->children.empty()) {
+          return property->text.value.empty() ? written
+                                              : XPath{XPath::Kind::Literal, written.place, property->text.value};
+        }
+        expression_.elements[name.str()] = {entry, property->children.front().get()};
+        return special(call::element, written.place, {"", name.str()});
       }
-      if (property->children.empty()) {
-        return property->text.value.empty() ? written
-                                            : XPath{XPath::Kind::Literal, written.place, property->text.value};
-      }
-      expression_.elements[name.str()] = {entry, property->children.front().get()};
-      return special(call::element, written.place, {"", name.str()});
     }
     return written;
   }

@@ -168,7 +168,9 @@ bool readOracleActivity(Reading& reading, const Node& wrapper, Activity& activit
   } else if (name != "dehydrate" && name != "checkpoint") {
     return false;
   }
-  activity.name = activity.isNamed ? activity.name : name;
+  if (!activity.isNamed) {
+    activity.name = name;
+  }
   return true;
 }
 

@@ -76,7 +76,9 @@ bool readPeopleActivity(Reading& reading, const Node& wrapper, Activity& activit
   exchange.received.variable = output;
   exchange.mayBeSkipped = isAnswered && isYes((*people)["isSkipable"]);
   activity.kind = Activity::Kind::Invoke;
-  activity.name = activity.isNamed ? activity.name : "peopleActivity." + exchange.operation->name;
+  if (!activity.isNamed) {
+    activity.name = "peopleActivity." + exchange.operation->name;
+  }
   reading.invokes.emplace_back(&activity, people);
   return true;
 }

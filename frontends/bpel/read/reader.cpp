@@ -150,7 +150,9 @@ private:
       return;
     }
     read.extensions = {readExtension(reading_, node)};
-    read.name = read.isNamed ? read.name : read.extensions.front().name;
+    if (!read.isNamed) {
+      read.name = read.extensions.front().name;
+    }
     nestedActivities(node, read);
   }
 

@@ -33,7 +33,9 @@ struct Reading {
   /// A fault's name, with the standard faults of every dialect in one namespace.
   xml::QName faultName(const xml::Node& user) const {
     xml::QName name = user.qualified("faultName");
-    name.space = !name.space.empty() && name.space == dialect().space ? bpelNamespace : name.space;
+    if (!name.space.empty() && name.space == dialect().space) {
+      name.space = bpelNamespace;
+    }
     return name;
   }
 

@@ -102,7 +102,9 @@ bool readRestCall(Reading& reading, const Node& wrapper, Activity& activity) {
       xml::Operation{name, "REST", &messageOf(reading, name + "Request", sent, exchange.sent),
                      &messageOf(reading, name + "Response", received, exchange.received)});
   activity.kind = Activity::Kind::Invoke;
-  activity.name = activity.isNamed ? activity.name : method;
+  if (!activity.isNamed) {
+    activity.name = method;
+  }
   return true;
 }
 

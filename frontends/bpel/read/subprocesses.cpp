@@ -62,9 +62,11 @@ void giveNamespaceToInlineSubprocesses(Node& process) {
 /// Those that the composite names, and then those beside the process.
 std::vector<std::string> subprocessFilesAround(const ProcessFile& file) {
   std::vector<std::string> files;
-  for (const Component& each : file.composite != nullptr ? file.composite->subprocesses() : std::vector<Component>()) {
-    if (!each.file.empty()) {
-      files.push_back(each.file);
+  if (file.composite != nullptr) {
+    for (const Component& each : file.composite->subprocesses()) {
+      if (!each.file.empty()) {
+        files.push_back(each.file);
+      }
     }
   }
   const fs::path folder = fs::path(file.path).parent_path();

@@ -146,7 +146,9 @@ ir::Approximation missingDefinition() {
 
 ir::Approximation Library::whyUndefined(const std::string& space) const {
   std::vector<std::string> files = missingFilesFor(space);
-  files = files.empty() ? missingFilesFor("") : files;
+  if (files.empty()) {
+    files = missingFilesFor("");
+  }
   if (files.empty()) {
     return missingDefinition();
   }
@@ -258,7 +260,9 @@ void Library::define(const std::string& kind, const Node& node) {
   }
   // A file that nothing imports may be a variant of the engine's for another purpose.
   if (isInStandIn(node) || isInStandIn(*entry->second)) {
-    entry->second = isInStandIn(node) || searchedFolder_ ? entry->second : &node;
+    if (!isInStandIn(node) && !searchedFolder_) {
+      entry->second = &node;
+    }
     return;
   }
   if (!searchedFolder_) {

@@ -286,7 +286,9 @@ Type Schemas::readDerivation(const Node& derivation) {
   } else if (hasSimpleContent) {
     // A restriction spells out all its elements again, and inherits only attributes and text.
     const Node* inner = derivation.first("simpleType");
-    type.text = inner != nullptr ? typeOfDefinition(*inner).text : type.text;
+    if (inner != nullptr) {
+      type.text = typeOfDefinition(*inner).text;
+    }
     type.opaque = base.opaque && !type.text;
     if (type.text) {
       restrict(*type.text, derivation);

@@ -352,7 +352,9 @@ Expr quantify(Host& host, bool isUniversal, const std::string& variable, const C
 
 Expr evaluateComparison(Host& host, Op op, const XPath& left, const XPath& right, const Context& context) {
   std::optional<Expr> ofSize = comparisonOfSize(host, op, left, right, context);
-  ofSize = ofSize ? ofSize : comparisonOfSize(host, mirrored(op), right, left, context);
+  if (!ofSize) {
+    ofSize = comparisonOfSize(host, mirrored(op), right, left, context);
+  }
   if (ofSize) {
     return *ofSize;
   }

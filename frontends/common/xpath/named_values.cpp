@@ -57,7 +57,9 @@ std::optional<NamedValue> readNamedValue(const std::string& name, const std::vec
   xml::forEachPart(named.path, [](XPath& part) {
     part.place = {};
     for (xml::XPathStep& step : part.steps) {
-      step.test = step.test == "name" ? "local" : step.test;
+      if (step.test == "name") {
+        step.test = "local";
+      }
     }
   });
   return named;

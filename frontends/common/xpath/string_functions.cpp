@@ -153,7 +153,9 @@ Sequence changeCase(const Call& call) {
     if (const xml::SimpleType* type = given.read(Use::Spelling).type) {
       for (const std::string& member : type->enumeration) {
         const std::optional<std::string> changed = llvm::isASCII(member) ? std::nullopt : inCase(member, isUp);
-        result = changed ? ifThenElse(equal(text, Expr::string(member)), Expr::string(*changed), result) : result;
+        if (changed) {
+          result = ifThenElse(equal(text, Expr::string(member)), Expr::string(*changed), result);
+        }
       }
     }
     return result;

@@ -127,7 +127,9 @@ std::optional<Children> arrangeChoice(const Particle& choice, const Counts& coun
   std::optional<Children> best;
   for (const Particle& part : choice.parts) {
     const std::optional<Children> children = arrange(part, counts, isUsable);
-    best = children && (!best || children->size() < best->size()) ? children : best;
+    if (children && (!best || children->size() < best->size())) {
+      best = children;
+    }
   }
   return best;
 }

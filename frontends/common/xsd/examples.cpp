@@ -35,8 +35,10 @@ std::vector<std::string> numbersNearBounds(const SimpleType& type) {
     }
   }
   std::vector<std::string> texts = mapToVector(numbers, [&](const Number& each) { return spellValue(domain, each); });
-  for (const std::string& text : isMoment(domain) ? std::vector(texts) : std::vector<std::string>()) {
-    texts.push_back(text.ends_with('Z') ? text.substr(0, text.size() - 1) : text + "Z");
+  if (isMoment(domain)) {
+    for (const std::string& text : std::vector(texts)) {
+      texts.push_back(text.ends_with('Z') ? text.substr(0, text.size() - 1) : text + "Z");
+    }
   }
   return texts;
 }

@@ -171,7 +171,9 @@ Facet together(const std::vector<Facet>& facets) {
   for (const Facet& facet : facets) {
     sure.push_back(facet.sure);
     possible.push_back(facet.possible);
-    name = name.empty() && facet.sure != facet.possible ? facet.name : name;
+    if (name.empty() && facet.sure != facet.possible) {
+      name = facet.name;
+    }
   }
   return {name, allOf(sure), allOf(possible)};
 }

@@ -199,7 +199,9 @@ private:
       }
       set = either(set, next);
     } while (peek() != ']' && (peek() != '-' || peek(1) != '['));
-    set = isNegated ? negated(set) : set;
+    if (isNegated) {
+      set = negated(set);
+    }
     if (accept('-') && accept('[')) {
       set = negated(either(negated(set), bracket(depth + 1)));
     }

@@ -188,7 +188,9 @@ private:
   }
 
   Shape repeated(const Shape& once, Occurs rounds) {
-    rounds.least = once.allowsNothing() ? 0 : rounds.least;
+    if (once.allowsNothing()) {
+      rounds.least = 0;
+    }
     if (once.isNothing() || once.isImpossible()) {
       return rounds.least == 0 ? Shape() : once;
     }

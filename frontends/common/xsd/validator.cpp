@@ -48,7 +48,9 @@ private:
     const bool isElement = leaf.kind == Particle::Kind::Element;
     const Node* child = position < children_.size() ? children_[position].get() : nullptr;
     if (child != nullptr && (isElement ? child->name == leaf.name : leaf.wildcard.admits(child->name.space))) {
-      declared_[position] = isElement || declared_[position] == nullptr ? &leaf : declared_[position];
+      if (isElement || declared_[position] == nullptr) {
+        declared_[position] = &leaf;
+      }
       if (position >= furthest_) {
         furthest_ = position + 1;
         expected_.clear();

@@ -158,7 +158,9 @@ private:
 
   Expr element(Examined& node, const Type& declared) {
     if (!node.verdicts.contains(&declared)) {
-      node.type = node.type != nullptr ? node.type : &declared;
+      if (node.type == nullptr) {
+        node.type = &declared;
+      }
       node.isSkipped = declared.isUnknown || isBeyondBudget(node, declared);
       const Expr verdict = node.isSkipped ? doubt() : withVariants(node, declared);
       node.verdicts[&declared] = verdict;

@@ -57,7 +57,9 @@ std::size_t closingBrace(const std::string& text, std::size_t start) {
   std::size_t index = text.find_first_of("}'\"", start);
   while (index != std::string::npos && text[index] != '}') {
     index = text.find(text[index], index + 1);
-    index = index == std::string::npos ? index : text.find_first_of("}'\"", index + 1);
+    if (index != std::string::npos) {
+      index = text.find_first_of("}'\"", index + 1);
+    }
   }
   return index;
 }

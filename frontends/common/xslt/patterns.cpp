@@ -45,7 +45,9 @@ Expr matchesSteps(xpath::Host& host, const NodePtr& node, const xml::XPath& patt
     return Expr::boolean(false);
   }
   Expr holds = xpath::passes(host, node, step);
-  holds = holds.isFalse() ? holds : holds && matchesSteps(host, node->parent, pattern, count - 1, context);
+  if (!holds.isFalse()) {
+    holds = holds && matchesSteps(host, node->parent, pattern, count - 1, context);
+  }
   return holds.isFalse() ? holds : holds && meetsPredicates(host, node, step, context);
 }
 

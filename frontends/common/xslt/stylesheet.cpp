@@ -121,8 +121,12 @@ private:
     } else if (kind == "variable" || kind == "param") {
       sheet_.globals[node["name"]] = readInstruction(node, sheet_);
     } else if (kind == "output") {
-      sheet_.makesText = node.find("method") != nullptr ? node["method"] == "text" : sheet_.makesText;
-      sheet_.indents = node.find("indent") != nullptr ? node["indent"] == "yes" : sheet_.indents;
+      if (node.find("method") != nullptr) {
+        sheet_.makesText = node["method"] == "text";
+      }
+      if (node.find("indent") != nullptr) {
+        sheet_.indents = node["indent"] == "yes";
+      }
     } else if (kind == "strip-space") {
       sheet_.stripsSpace = true;
     } else if (kind == "namespace-alias" || kind == "character-map") {

@@ -174,7 +174,9 @@ private:
     if (history != nullptr) {
       rule.name += ": " + history->type->name;
       rule.agent = edge.exchange->isInbound ? client_ : service_;
-      rule.origin.place = edge.transition != none ? rule.origin.place : edge.exchange->place;
+      if (edge.transition == none) {
+        rule.origin.place = edge.exchange->place;
+      }
       addSending(*history, rule);
     }
 

@@ -58,7 +58,9 @@ Part* partAt(Histories& histories, Part& parent, llvm::StringRef path) {
       Family& family = histories.family(parent, leaf.name);
       family.needsAll = true;
       for (Part& slot : family.slots) {
-        child = slot.index + 1 == position ? &slot : child;
+        if (slot.index + 1 == position) {
+          child = &slot;
+        }
       }
     }
   });

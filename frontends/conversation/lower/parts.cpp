@@ -37,7 +37,9 @@ History& Histories::add(const Document& document) {
   const MessageType& type = *document.type;
   if (byType_.contains(&type)) {
     History& known = of(type);
-    known.root = known.root == document.root ? known.root : xml::QName();
+    if (known.root != document.root) {
+      known.root = xml::QName();
+    }
     return known;
   }
   History& history = histories_.emplace_back(History{&type, document.root});
@@ -111,7 +113,9 @@ Family& Histories::family(Part& parent, const xml::QName& name) {
     if (leaf.name == name) {
       types.push_back(&contents_.typeOf(leaf));
       family.declaration = leaf.declaration;
-      family.place = leaf.declaration != nullptr ? leaf.declaration->place : family.place;
+      if (leaf.declaration != nullptr) {
+        family.place = leaf.declaration->place;
+      }
     }
   });
   const xml::Type& type = *types.front();

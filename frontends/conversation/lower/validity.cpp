@@ -150,7 +150,9 @@ Validity validityOf(Histories& histories, History& history) {
       const Validity text = part.value != nullptr ? validityOfText(histories, part) : Validity();
       sure.push_back(shape && text.sure);
       possible.push_back(shape && text.possible);
-      doubt = doubt.empty() ? text.doubt : doubt;
+      if (doubt.empty()) {
+        doubt = text.doubt;
+      }
       if (!part.type->unmodelled.empty()) {
         sure.push_back(!histories.isPresent({}, part));
         doubt = part.type->unmodelled + " of " + history.type->name + " is not translated";

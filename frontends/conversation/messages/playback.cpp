@@ -142,7 +142,9 @@ private:
         validate(*element, *document.type->type, message.isHolder(*element), automaton_.histories->contents());
     if (validation.error) {
       validation.error->message = subject_ + " is no valid " + document.type->name + ": " + validation.error->message;
-      playback_.breach = playback_.breach ? playback_.breach : validation.error;
+      if (!playback_.breach) {
+        playback_.breach = validation.error;
+      }
       return;
     }
     const auto arguments = argumentsOf(*element, automaton_.histories->of(*document.type), model_);
@@ -151,7 +153,9 @@ private:
       step.arguments.push_back(arguments.at(each.name));
     }
     if (take(from, step, element->place, next)) {
-      playback_.doubt = playback_.doubt ? playback_.doubt : validation.doubt;
+      if (!playback_.doubt) {
+        playback_.doubt = validation.doubt;
+      }
     } else if (!playback_.breach || playback_.breach->code != brokenRule) {
       playback_.breach = breachOf(from, step);
     }

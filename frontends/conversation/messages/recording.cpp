@@ -85,7 +85,9 @@ RecordedMessage::RecordedMessage(const std::string& path) : root_(xml::parseFile
   if (const Node* fault = holder_->first("Fault")) {
     isFault_ = true;
     for (const std::unique_ptr<Node>& child : fault->children) {
-      holder_ = child->name.local == "detail" || child->name.local == "Detail" ? child.get() : holder_;
+      if (child->name.local == "detail" || child->name.local == "Detail") {
+        holder_ = child.get();
+      }
     }
   }
 }

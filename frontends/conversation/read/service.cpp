@@ -110,7 +110,9 @@ private:
     const Place& place = use.require("message").place;
     QName name = use.qualified("message");
     // Some tools leave out the prefix, although the default namespace is WSDL's own.
-    name.space = name.space == use.name.space ? library_.targetNamespaceOf(use) : name.space;
+    if (name.space == use.name.space) {
+      name.space = library_.targetNamespaceOf(use);
+    }
     const Node* message = library_.lookUp("message", name, place);
     const std::vector<const Node*> parts = message != nullptr ? bodyParts(*message, bound) : std::vector<const Node*>();
     const bool isElement = !isRpc && parts.size() == 1 && parts.front()->find("element") != nullptr;

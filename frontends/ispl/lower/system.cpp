@@ -63,9 +63,11 @@ void System::declareVariables(Agent& agent, const Origin& origin) {
     agent.variables.emplace(name, field);
   }
   for (Grammar::VariableContext* variable : declared) {
-    for (antlr4::Token* value : variable->values != nullptr ? variable->values->items : std::vector<antlr4::Token*>()) {
-      if (agent.variables.contains(value->getText())) {
-        refuse(code::duplicateName, value, inQuotes(value->getText()) + " cannot be both a value and a variable");
+    if (variable->values != nullptr) {
+      for (antlr4::Token* value : variable->values->items) {
+        if (agent.variables.contains(value->getText())) {
+          refuse(code::duplicateName, value, inQuotes(value->getText()) + " cannot be both a value and a variable");
+        }
       }
     }
   }
@@ -121,22 +123,25 @@ void System::declareView(Agent& agent) {
   if (agent.id == environment) {
     return;
   }
-  for (const auto* variable : outside.syntax != nullptr ? outside.syntax->shared : decltype(outside.syntax->shared)()) {
-    agent.visible.insert(variable->own->getText());
+  if (outside.syntax != nullptr) {
+    for (const auto* variable : outside.syntax->shared) {
+      agent.visible.insert(variable->own->getText());
+    }
   }
   const std::set<std::string> shared = agent.visible;
-  for (antlr4::Token* seen :
-       agent.syntax->seen != nullptr ? agent.syntax->seen->items : std::vector<antlr4::Token*>()) {
-    const std::string name = seen->getText();
-    if (!outside.variables.contains(name)) {
-      const auto known = llvm::make_first_range(outside.variables);
-      refuse(code::unknownName, seen,
-             unknownNameMessage("variable of Environment", name, {known.begin(), known.end()}));
+  if (agent.syntax->seen != nullptr) {
+    for (antlr4::Token* seen : agent.syntax->seen->items) {
+      const std::string name = seen->getText();
+      if (!outside.variables.contains(name)) {
+        const auto known = llvm::make_first_range(outside.variables);
+        refuse(code::unknownName, seen,
+               unknownNameMessage("variable of Environment", name, {known.begin(), known.end()}));
+      }
+      if (shared.contains(name)) {
+        refuse(code::invalidModel, seen, inQuotes(name) + " is one of the Obsvars, which every agent sees already");
+      }
+      agent.visible.insert(name);
     }
-    if (shared.contains(name)) {
-      refuse(code::invalidModel, seen, inQuotes(name) + " is one of the Obsvars, which every agent sees already");
-    }
-    agent.visible.insert(name);
   }
   for (const std::string& name : agent.visible) {
     const Expr& field = outside.variables.at(name);

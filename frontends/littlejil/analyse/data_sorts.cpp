@@ -78,18 +78,20 @@ void DataSorts::learn(const Site& site) {
       factsOf(receiver).isOpaque = true;
     }
   }
-  for (const Binding& binding : site.connector != nullptr ? site.connector->bindings : std::vector<Binding>()) {
-    const Declaration* own = site.step->find(binding.inChild);
-    const Declaration* other = farEndOf(site, binding);
-    if (holdsData(own) && binding.kind == Binding::Kind::Constant) {
-      suggest(own, sortOf(binding.constant));
-      factsOf(own).isGiven = true;
-      factsOf(own).isOpaque |= !binding.constant.scalar;
-    } else if (!holdsData(own) || !holdsData(other) || binding.other != other->name) {
-      // An element of a list, or one end of a binding whose other end is missing.
-      for (const Declaration* end : {own, other}) {
-        if (holdsData(end)) {
-          factsOf(end).isOpaque = true;
+  if (site.connector != nullptr) {
+    for (const Binding& binding : site.connector->bindings) {
+      const Declaration* own = site.step->find(binding.inChild);
+      const Declaration* other = farEndOf(site, binding);
+      if (holdsData(own) && binding.kind == Binding::Kind::Constant) {
+        suggest(own, sortOf(binding.constant));
+        factsOf(own).isGiven = true;
+        factsOf(own).isOpaque |= !binding.constant.scalar;
+      } else if (!holdsData(own) || !holdsData(other) || binding.other != other->name) {
+        // An element of a list, or one end of a binding whose other end is missing.
+        for (const Declaration* end : {own, other}) {
+          if (holdsData(end)) {
+            factsOf(end).isOpaque = true;
+          }
         }
       }
     }

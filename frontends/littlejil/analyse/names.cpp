@@ -43,7 +43,9 @@ const Step* StepNames::find(const Mention& mention, int module) const {
   }
   std::vector<const Step*> candidates =
       filterToVector(entry->second, [&](const Step* each) { return each->module == module; });
-  candidates = candidates.empty() ? entry->second : candidates;
+  if (candidates.empty()) {
+    candidates = entry->second;
+  }
   if (candidates.size() > 1) {
     warnings_.add(code::duplicateName, mention.place,
                   std::to_string(candidates.size()) + " steps are called " + inQuotes(mention.name) + "; the one at " +

@@ -19,10 +19,12 @@ std::map<std::string, std::string> resourcesOf(const Site& site) {
       resources[each.name] = each.name;
     }
   }
-  for (const Binding& binding : site.connector != nullptr ? site.connector->bindings : std::vector<Binding>()) {
-    const auto given = site.parent->resources.find(withoutIndex(binding.other));
-    if (binding.copiesIn() && resources.contains(binding.inChild) && given != site.parent->resources.end()) {
-      resources[binding.inChild] = given->second;
+  if (site.connector != nullptr) {
+    for (const Binding& binding : site.connector->bindings) {
+      const auto given = site.parent->resources.find(withoutIndex(binding.other));
+      if (binding.copiesIn() && resources.contains(binding.inChild) && given != site.parent->resources.end()) {
+        resources[binding.inChild] = given->second;
+      }
     }
   }
   const Declaration* own = site.step->find("agent");

@@ -75,7 +75,9 @@ private:
       Branch branch{activate(code_, site, &step_, code_.addThread(site)), number, number - connector.lower >= allowed};
       const bool postsItself = connector.isConditional() || readsChannel(site) || number > connector.lower;
       if (postsItself && number > 0) {
-        isOver = isOver ? isOver : code_.scratchField(step_, "no more " + site.step->name, Sort::boolean());
+        if (!isOver) {
+          isOver = code_.scratchField(step_, "no more " + site.step->name, Sort::boolean());
+        }
         branch.mayFollow = code_.scratchField(step_, "next " + site.step->name, Sort::boolean());
         branches_.back().hasMadeWay = branch.mayFollow;
         branches_.back().isOver = branch.isOver = isOver;

@@ -46,7 +46,9 @@ std::optional<Expr> receive(Rule& rule, const Channel& channel, const Binding& b
   if (!channel.items.empty()) {
     oldest = pendingValue(rule, channel.items.front());
   }
-  rule.guard = binding.waits ? rule.guard && hasItem : rule.guard;
+  if (binding.waits) {
+    rule.guard = rule.guard && hasItem;
+  }
   if (binding.kind == Binding::Kind::Take) {
     assign(rule, channel.length, ifThenElse(hasItem, compared(length, Op::Subtract, 1), Expr::number(0)));
     for (std::size_t slot = 0; slot < channel.items.size(); ++slot) {

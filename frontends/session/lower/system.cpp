@@ -165,7 +165,9 @@ std::vector<std::set<Id>> System::familiesOfArchetypes() const {
   std::map<Id, std::size_t> byLeader;
   for (Id archetype = 0; archetype < countOf(archetypes); ++archetype) {
     const auto [entry, isNew] = byLeader.try_emplace(classes.getOrInsertLeaderValue(archetype), families.size());
-    families.resize(families.size() + (isNew ? 1 : 0));
+    if (isNew) {
+      families.emplace_back();
+    }
     families[entry->second].insert(archetype);
   }
   return families;

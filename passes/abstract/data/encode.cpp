@@ -70,7 +70,9 @@ public:
     forEachSpecificationExpr(model_,
                              [&](Expr& expr, const Place& place) { locatedAt(place, [&] { expr = encode(expr); }); });
     for (Field& field : model_.fields) {
-      field.definedWhen = field.definedWhen.contains(isDataTest) ? Expr() : field.definedWhen;
+      if (field.definedWhen.contains(isDataTest)) {
+        field.definedWhen = Expr();
+      }
     }
     for (Id cell = 0; cell < cells_.size(); ++cell) {
       if (cells_[cell].rule == none) {
@@ -160,7 +162,9 @@ private:
     field.initial = encoded(cell, field.initial).value_or(Value());
     for (const Id object : model_.objectsOf(field.owner)) {
       for (auto& [given, value] : model_.objects[object].values) {
-        value = given == id ? encoded(cell, value).value_or(Value()) : value;
+        if (given == id) {
+          value = encoded(cell, value).value_or(Value());
+        }
       }
       if (!model_.initialValue({object, id})) {
         const Domain& domain = *domainOf_[cell];

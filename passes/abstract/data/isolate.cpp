@@ -21,12 +21,14 @@ namespace {
 
 /// The outermost conditional value under a test.
 std::optional<Expr> conditionalIn(const Expr& expr) {
-  for (const Expr& operand : isFunction(expr.op()) ? expr.operands() : std::vector<Expr>()) {
-    if (operand.is(Op::IfThenElse)) {
-      return operand;
-    }
-    if (std::optional<Expr> found = conditionalIn(operand)) {
-      return found;
+  if (isFunction(expr.op())) {
+    for (const Expr& operand : expr.operands()) {
+      if (operand.is(Op::IfThenElse)) {
+        return operand;
+      }
+      if (std::optional<Expr> found = conditionalIn(operand)) {
+        return found;
+      }
     }
   }
   return std::nullopt;

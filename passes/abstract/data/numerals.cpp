@@ -92,7 +92,9 @@ private:
   void readDigit(Dfa::Key& key, char32_t digit) const {
     if (key[Part] == InFraction) {
       key[Decimals] = std::min<char32_t>(key[Decimals] + 1, mostDecimals_);
-      key[LastDecimal] = digit == '0' ? key[LastDecimal] : key[Decimals];
+      if (digit != '0') {
+        key[LastDecimal] = key[Decimals];
+      }
     } else if (key[Whole] == 0 && digit == '0') {
       return;
     } else {

@@ -57,8 +57,10 @@ public:
   /// No run fires the rules in `scarce` more than `waves` times together.
   std::vector<ValueSet> run(const std::set<Id>& scarce = {}, std::int64_t waves = 0) {
     for (std::int64_t wave = 0; wave <= waves; ++wave) {
-      for (const Id rule : wave == 0 ? std::set<Id>() : scarce) {
-        fire(rule);
+      if (wave != 0) {
+        for (const Id rule : scarce) {
+          fire(rule);
+        }
       }
       while (!pending_.empty()) {
         if (const Id rule = pending_.extract(pending_.begin()).value(); !scarce.contains(rule)) {
@@ -340,7 +342,9 @@ std::size_t longestLoop(const Model& model) {
     const Value number = isShort ? Number::parse(value.string()).value_or(0) : value;
     const std::int64_t size = number.isNumber() ? number.number().abs().floor().toInt64().value_or(0) : 0;
     // No set can count up to a larger one.
-    largest = size <= static_cast<std::int64_t>(ValueSet::capacity) ? std::max(largest, size) : largest;
+    if (size <= static_cast<std::int64_t>(ValueSet::capacity)) {
+      largest = std::max(largest, size);
+    }
   };
   const std::vector<std::int64_t> firings = firingBounds(model);
   for (Id id = 0; id < countOf(model.rules); ++id) {

@@ -156,7 +156,9 @@ std::optional<Place> CallGraph::lookIntoStack(Id owner) const {
       return isQuantifier(node.op()) && node.id() == owner &&
              (node.is(Op::Forall) || !showsOnlyTop(node[0], node.name()));
     };
-    found = !found && expr.contains(looks) ? place : found;
+    if (!found && expr.contains(looks)) {
+      found = place;
+    }
   });
   for (const Rule& rule : model_.rules) {
     for (const Parameter& parameter : rule.parameters) {

@@ -39,7 +39,9 @@ Expr countedQuantifier(const Expr& expr, const Selection& selection, Census& cen
   }
   Expr sum = Expr::number(0);
   for (const Expr& part : parts) {
-    sum = part == Expr::number(0) ? sum : Expr::apply(Op::Add, {sum, part});
+    if (part != Expr::number(0)) {
+      sum = Expr::apply(Op::Add, {sum, part});
+    }
   }
   return sum;
 }

@@ -26,9 +26,9 @@ private:
     if (query.name == "ends") {
       bool isWaiting = false;
       for (const ir::Outcome& step : run.steps) {
-        isWaiting = step.events[0].name == (isWaiting ? "f" : model_.monitors[query.monitor()].edges[0].event)
-                        ? !isWaiting
-                        : isWaiting;
+        if (step.events[0].name == (isWaiting ? "f" : model_.monitors[query.monitor()].edges[0].event)) {
+          isWaiting = !isWaiting;
+        }
       }
       return isStuck && isWaiting;
     }

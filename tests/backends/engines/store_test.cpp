@@ -23,7 +23,9 @@ std::vector<std::pair<Words, std::size_t>> wanderingStates(const Words& used, st
     const std::size_t from = random() % states.size();
     Words next = states[from].first;
     const std::size_t word = random() % used.size();
-    next[word] = random() % 3 == 0 ? next[word] : (random() % 2 == 0 ? random() : random() % 4) & used[word];
+    if (random() % 3 != 0) {
+      next[word] = (random() % 2 == 0 ? random() : random() % 4) & used[word];
+    }
     states.emplace_back(std::move(next), from);
   }
   return states;

@@ -124,9 +124,11 @@ TEST_CASE("every use is offered some text, and only valid ones") {
         const Outcomes offered = input.choices.outcomes({input.tree->text(use).value}, texts);
         CHECK(!offered.empty());
         CHECK((use >= xml::Use::Truth || input.choices.guesses == 0));
-        for (const std::string& each : input.choices.guesses == 0 ? offered : Outcomes()) {
-          CAPTURE(each);
-          CHECK(validityOfDocument(schema, "<r>" + each + "</r>") == "valid");
+        if (input.choices.guesses == 0) {
+          for (const std::string& each : offered) {
+            CAPTURE(each);
+            CHECK(validityOfDocument(schema, "<r>" + each + "</r>") == "valid");
+          }
         }
       }
     }

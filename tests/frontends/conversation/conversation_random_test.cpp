@@ -204,7 +204,9 @@ TEST_CASE("random rules break where a naive evaluator says") {
     std::vector<std::string> messages(5);
     std::generate(messages.begin(), messages.end(), [&] { return random.message(); });
     // A rule that fails at once shows little.
-    formula = firstBreachOf(formula, isAttached, messages) == 1 ? "<not>" + formula + "</not>" : formula;
+    if (firstBreachOf(formula, isAttached, messages) == 1) {
+      formula = "<not>" + formula + "</not>";
+    }
     const std::size_t expected = firstBreachOf(formula, isAttached, messages);
     outcomes.insert(expected);
     const std::string rule =

@@ -204,7 +204,9 @@ TEST_CASE("on sequential processes, summaries agree with enumeration") {
     const Scratch scratch;
     JilProcess process = randomProcess(seed);
     for (JilStep& each : process) {
-      each.kind = each.kind == "parallel" ? "sequential" : each.kind;
+      if (each.kind == "parallel") {
+        each.kind = "sequential";
+      }
     }
     const std::string properties = randomOrderings(process, seed);
     INFO("seed ", seed, "\n", ljxOf(process), properties);

@@ -68,7 +68,9 @@ TEST_CASE("each pattern in each scope means what its definition says") {
         properties += "property p" + std::to_string(expected.size()) + ": " + pattern + " " + scope + "\n";
         expected.emplace_back("holds");
         for (const std::string& part : partsInScope(word, opens, closes, mustClose)) {
-          expected.back() = std::regex_match(part, std::regex(meaning)) ? expected.back() : "violated";
+          if (!std::regex_match(part, std::regex(meaning))) {
+            expected.back() = "violated";
+          }
         }
       }
     }

@@ -39,7 +39,9 @@ public:
     for (const Id each : std::vector(inForce)) {
       std::vector<Id> fewer = inForce;
       std::erase(fewer, each);
-      inForce = conflicts(fewer) ? fewer : inForce;
+      if (conflicts(fewer)) {
+        inForce = fewer;
+      }
     }
     for (std::size_t size = 1; size < inForce.size(); ++size) {
       inForce = someOfSize({}, 0, size).value_or(inForce);

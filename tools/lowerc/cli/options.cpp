@@ -139,7 +139,9 @@ void refuseIdleOptions(const Words& words, const Options& options) {
     std::vector<std::string> owners;
     std::string given = "--emit";
     for (const CommandEntry& each : commandTable()) {
-      given = each.command == options.command ? "'lowerc " + each.name + "'" : given;
+      if (each.command == options.command) {
+        given = "'lowerc " + each.name + "'";
+      }
       if (option.commands.contains(each.command)) {
         owners.push_back("'lowerc " + each.name + "'");
       }

@@ -75,7 +75,9 @@ void writeWhole(const std::string& path, const std::string& text) {
     int descriptor = -1;
     problem =
         llvm::sys::fs::openFileForWrite(path, descriptor, llvm::sys::fs::CD_OpenExisting, llvm::sys::fs::OF_Append);
-    problem = problem ? problem : writeAndClose(descriptor, text);
+    if (!problem) {
+      problem = writeAndClose(descriptor, text);
+    }
   } else if (exists(status) && !llvm::sys::fs::can_write(path)) {
     problem = std::make_error_code(std::errc::permission_denied);
   } else if (status_known(status)) {

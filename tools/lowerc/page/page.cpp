@@ -218,9 +218,10 @@ private:
         rows += consequenceRows(goal.mark);
       }
     }
-    for (const ControlLocation& rule :
-         result.conflict ? result.conflict->constraints : std::vector<ControlLocation>()) {
-      rows += row({}, rule.place, escaped(rule.path));
+    if (result.conflict) {
+      for (const ControlLocation& rule : result.conflict->constraints) {
+        rows += row({}, rule.place, escaped(rule.path));
+      }
     }
     return tag("ol", {}, rows);
   }

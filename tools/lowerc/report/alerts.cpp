@@ -36,7 +36,9 @@ std::string identityOf(const std::vector<ControlLocation>& controlLocations) {
 
 Alert alertForFinding(Alert alert, Result::Finding& finding) {
   alert.message = finding.violation.inWords();
-  alert.place = finding.violation.place ? finding.violation.place : alert.place;
+  if (finding.violation.place) {
+    alert.place = finding.violation.place;
+  }
   alert.path = finding.violation.path;
   alert.related = finding.trace.controlLocations;
   alert.identity += identityOf(finding.violation);
@@ -56,7 +58,9 @@ Alert alertForFinding(Alert alert, Result::Finding& finding) {
 Alert alertForUnconfirmed(Alert alert, Result::Unconfirmed& unconfirmed) {
   alert.level = wordFor(Verdict::Unknown);
   alert.message = "perhaps " + unconfirmed.violation.inWords() + "; not certain: " + unconfirmed.reason;
-  alert.place = unconfirmed.violation.place ? unconfirmed.violation.place : alert.place;
+  if (unconfirmed.violation.place) {
+    alert.place = unconfirmed.violation.place;
+  }
   alert.path = unconfirmed.violation.path;
   alert.identity += "perhaps\n" + identityOf(unconfirmed.violation);
   alert.mark = &unconfirmed.mark;
@@ -65,7 +69,9 @@ Alert alertForUnconfirmed(Alert alert, Result::Unconfirmed& unconfirmed) {
 
 Alert alertForGoal(Alert alert, Result::Unreached& goal) {
   alert.message = "in no run: " + goal.what;
-  alert.place = goal.place ? goal.place : alert.place;
+  if (goal.place) {
+    alert.place = goal.place;
+  }
   alert.path = goal.path;
   alert.identity += goal.path.empty() ? goal.what : goal.path;
   for (const EventSite& cause : goal.causes) {
@@ -110,7 +116,9 @@ void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts)
                .mark = &result.mark};
   if (const auto subject = report.subjects.find(result.model); subject != report.subjects.end()) {
     common.subject = &subject->second;
-    common.place = common.place || subject->second.files.empty() ? common.place : subject->second.files.front();
+    if (!common.place && !subject->second.files.empty()) {
+      common.place = subject->second.files.front();
+    }
   }
   // To accept one site that is in doubt must not accept the next that a change brings.
   for (Result::Unconfirmed& each : result.unconfirmed) {

@@ -201,7 +201,9 @@ public:
     if (result.mark.acceptance && result.unreached.empty()) {
       return opening + ". " + acceptanceOf(result.mark) + "\n";
     }
-    above_ = result.trace ? nullptr : above_;
+    if (result.trace) {
+      above_ = nullptr;
+    }
     std::string lines =
         opening + (result.trace || !result.unreached.empty() ? ":\n" : "; no single run can show it.\n");
     lines += result.trace ? formatTrace(*result.trace) : "";

@@ -190,7 +190,9 @@ private:
   Taint doubtAboutRefusal(const std::vector<Expr>& conditions) const {
     Taint taint = simulator_.estimator().taintWithin(allOf(conditions));
     for (const Goal& goal : goals_) {
-      taint = taint ? taint : goal.given.taint;
+      if (!taint) {
+        taint = goal.given.taint;
+      }
     }
     return taint;
   }
@@ -271,7 +273,9 @@ Content readMessage(const backends::Simulator& simulator, const scenario::Record
 
 void Comparison::add(const Comparison& other) {
   difference += (difference.empty() || other.difference.empty() ? "" : ", and ") + other.difference;
-  taint = taint ? taint : other.taint;
+  if (!taint) {
+    taint = other.taint;
+  }
 }
 
 Comparison compare(const std::string& what, const Estimate& seen, Op op, const Value& expected) {

@@ -96,7 +96,9 @@ void Player::settle() {
 void Player::requireCertainRest() const {
   Taint taint = simulator_.taintOfRest();
   for (const Call& call : calls_) {
-    taint = taint ? taint : call.taint;
+    if (!taint) {
+      taint = call.taint;
+    }
   }
   if (taint) {
     throw Undecided(taint);
@@ -145,7 +147,9 @@ void Player::send(const Statement& statement) {
   const auto isTaken = [&] {
     return std::any_of(port.rules.begin(), port.rules.end(), [&](Id rule) {
       const Offer made = writeMessage(simulator_, rule, port.request, statement.message);
-      offer = made.choice || !made.wanted.empty() ? made : offer;
+      if (made.choice || !made.wanted.empty()) {
+        offer = made;
+      }
       return made.choice.has_value();
     });
   };
@@ -215,7 +219,9 @@ Taint Player::expectNone(const Statement& statement) {
       if (comparison.fits()) {
         throw Mismatch(statement.place, "instead, " + seen.describe());
       }
-      taint = comparison.difference.empty() ? comparison.taint : taint;
+      if (comparison.difference.empty()) {
+        taint = comparison.taint;
+      }
     }
     return false;
   };

@@ -61,7 +61,9 @@ SourceTrace traceOf(const Model& model, const frontends::Playback& playback) {
   TraceWriter writer(model, playback.run.initial, none, {});
   for (std::size_t index = 0; index < playback.run.steps.size(); ++index) {
     for (SourceStep& step : writer.describe(playback.run.stateAfter(index), playback.run.steps[index])) {
-      step.place = playback.places[index] ? playback.places[index] : step.place;
+      if (playback.places[index]) {
+        step.place = playback.places[index];
+      }
       trace.steps.push_back(std::move(step));
     }
   }

@@ -89,7 +89,9 @@ private:
     if (seen_.emplace(node.matched, node.advance.to.state).second) {
       open_.emplace(saved_.size() - node.matched, node.cost, nodes_.size());
       nodes_.push_back(std::move(node));
-      best_ = best_ == nullptr || nodes_.back().matched > best_->matched ? &nodes_.back() : best_;
+      if (best_ == nullptr || nodes_.back().matched > best_->matched) {
+        best_ = &nodes_.back();
+      }
     }
   }
 
@@ -101,7 +103,9 @@ private:
     for (const auto& [name, value] : saved.changes) {
       const Shown* own = valueNamed(shown.changes, name);
       distance += own == nullptr ? 4 : 0;
-      own = own != nullptr ? own : valueNamed(all ? *all : all.emplace(after.writer->show(after.state)), name);
+      if (own == nullptr) {
+        own = valueNamed(all ? *all : all.emplace(after.writer->show(after.state)), name);
+      }
       if (own != nullptr && !agree(value, *own)) {
         conflicts_[index] = "it gives " + valueLine(name, *own) + ", and the trace has " + value.text(true);
         return std::nullopt;

@@ -145,7 +145,9 @@ private:
     NamedValues all = offered.shown.empty() ? NamedValues() : offered.shown.front().choices;
     llvm::append_range(all, wishes);
     std::vector<Advance> found = walker_.advances(here(), offered.rule, all, 1);
-    found = found.empty() ? walker_.advances(here(), offered.rule, wishes, 1) : found;
+    if (found.empty()) {
+      found = walker_.advances(here(), offered.rule, wishes, 1);
+    }
     if (found.empty()) {
       refuseTyped("step " + std::to_string(number) + " is not possible with those values");
     }

@@ -25,16 +25,22 @@ std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
 SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, const backends::TakenStep& taken) {
   const std::set<std::string> doubted = namesInDoubt(simulator);
   for (auto& [name, value] : step.changes) {
-    value = doubted.contains(name) ? unknownValue() : value;
+    if (doubted.contains(name)) {
+      value = unknownValue();
+    }
   }
   for (std::size_t index = 0; index < step.choices.size(); ++index) {
-    step.choices[index].second = taken.taints[index] ? unknownValue() : step.choices[index].second;
+    if (taken.taints[index]) {
+      step.choices[index].second = unknownValue();
+    }
   }
   const Id event = findNamed(taken.events, step.event);
   const backends::Happening* shown = event != none ? &taken.events[event] : nullptr;
   for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
        ++index) {
-    step.arguments[index] = shown->arguments[index].taint ? unknownValue() : step.arguments[index];
+    if (shown->arguments[index].taint) {
+      step.arguments[index] = unknownValue();
+    }
   }
   return step;
 }

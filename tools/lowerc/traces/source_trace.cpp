@@ -377,7 +377,9 @@ SourceTrace describe(const Model& model, const Run& run, const Query& query) {
   TraceWriter writer(model, run.initial, query.monitor(), run.monitorArguments);
   std::optional<std::size_t> loopStart;
   for (std::size_t index = 0; index <= run.steps.size(); ++index) {
-    loopStart = run.loopStart == index ? writer.length() : loopStart;
+    if (run.loopStart == index) {
+      loopStart = writer.length();
+    }
     if (index < run.steps.size()) {
       writer.add(run.stateAfter(index), run.steps[index]);
     }

@@ -54,7 +54,9 @@ Id bestPivotRow(const std::vector<double>& solved, const MatrixSide& rows) {
   constexpr double shareOfLargest = 0.1;
   double largest = 0;
   for (Id row = 0; row < countOf(solved); ++row) {
-    largest = solved[row] != 0 && rows.isLeft[row] ? std::max(largest, std::abs(solved[row])) : largest;
+    if (solved[row] != 0 && rows.isLeft[row]) {
+      largest = std::max(largest, std::abs(solved[row]));
+    }
   }
   const double enough = std::max(smallestPivot, shareOfLargest * largest);
   Id best = none;

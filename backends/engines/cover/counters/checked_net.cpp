@@ -60,7 +60,9 @@ Number dot(const Amounts& weights, const Amounts& amounts) {
   Number sum;
   for (const auto& [place, amount] : amounts) {
     const auto weight = weights.find(place);
-    sum = weight == weights.end() ? sum : sum + weight->second * amount;
+    if (weight != weights.end()) {
+      sum = sum + weight->second * amount;
+    }
   }
   return sum;
 }

@@ -29,7 +29,9 @@ public:
     if (std::holds_alternative<GaveUp>(result.conclusion)) {
       const std::string doubt = std::move(result.doubt);
       result = searchWithPairs();
-      result.doubt = result.doubt.empty() ? doubt : result.doubt;
+      if (result.doubt.empty()) {
+        result.doubt = doubt;
+      }
     }
     return answerOf(std::move(result));
   }

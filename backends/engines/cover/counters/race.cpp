@@ -95,7 +95,9 @@ private:
       takeTurn(*lane);
       lock.lock();
       lane->isTaken = false;
-      winningWork_ = lane->hasAnswer() ? std::min(winningWork_, lane->work) : winningWork_;
+      if (lane->hasAnswer()) {
+        winningWork_ = std::min(winningWork_, lane->work);
+      }
     }
   }
 

@@ -61,7 +61,9 @@ private:
     for (Count extra = 0;; extra = plus(times(extra, 2), 1)) {
       Vector marking = path_.marking;
       for (auto& [place, count] : marking) {
-        count = count == omega ? plus(leastAt(place), extra) : count;
+        if (count == omega) {
+          count = plus(leastAt(place), extra);
+        }
       }
       if (adoptStart(std::move(marking))) {
         return;

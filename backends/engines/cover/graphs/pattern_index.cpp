@@ -54,8 +54,9 @@ void PatternIndex::add(Id id, const Pattern& pattern) {
   const Signature signature = signatureOf(pattern);
   std::size_t emptiest = 0;
   for (std::size_t trait = 1; trait < width; ++trait) {
-    emptiest =
-        signature[trait] && (emptiest == 0 || buckets_[trait].size() < buckets_[emptiest].size()) ? trait : emptiest;
+    if (signature[trait] && (emptiest == 0 || buckets_[trait].size() < buckets_[emptiest].size())) {
+      emptiest = trait;
+    }
   }
   buckets_[emptiest].push_back({signature, id});
   bucketOf_.resize(std::max<std::size_t>(bucketOf_.size(), id + 1));

@@ -165,7 +165,9 @@ Pattern Saturation::generalise(Pattern pattern) const {
   }
   const auto widen = [&](Mask& cell, Mask more) {
     const Mask before = std::exchange(cell, cell | more);
-    cell = cell != before && seemsReachable(pattern) ? before : cell;
+    if (cell != before && seemsReachable(pattern)) {
+      cell = before;
+    }
   };
   // Dropping whole cells comes first, so that the pattern is about few things, rather than a little about many.
   for (const bool byValue : {false, true}) {
@@ -225,8 +227,12 @@ void Saturation::refute(Id entry, std::size_t obligation, Id sample) {
     const bool isReal =
         next != none && (entry == root ? samples_.satisfies(next, target_)
                                        : embed(schema_, entries_[entry].pattern, samples_.pattern(next)).has_value());
-    next = isReal ? next : none;
-    sample = isReal ? sample : samples_.find(predecessor.pattern, sample + 1);
+    if (!isReal) {
+      next = none;
+    }
+    if (!isReal) {
+      sample = samples_.find(predecessor.pattern, sample + 1);
+    }
   }
   if (next == none) {
     phantoms_.push_back(entries_[entry].pattern);
@@ -270,7 +276,9 @@ Trace Saturation::trace() {
     for (; chosen == nullptr && at < end; ++at) {
       for (const Predecessor& option : options) {
         const bool isBetter = chosen == nullptr || option.pattern.size() < chosen->pattern.size();
-        chosen = isBetter && embed(schema_, option.pattern, samples_.pattern(way[at])) ? &option : chosen;
+        if (isBetter && embed(schema_, option.pattern, samples_.pattern(way[at]))) {
+          chosen = &option;
+        }
       }
     }
     if (chosen == nullptr) {

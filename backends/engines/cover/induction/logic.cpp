@@ -87,7 +87,9 @@ z3::expr Logic::isWellFormed() {
     const z3::expr object = fresh(Sort::ref(owner));
     z3::expr shape =
         fits(any_.location(owner, object), Sort::range(0, std::max(0, countOf(model_.classes[owner].locations) - 1)));
-    shape = isMade_[owner] ? shape : shape && isStatic(object, owner);
+    if (!isMade_[owner]) {
+      shape = shape && isStatic(object, owner);
+    }
     for (const Id field : model_.classes[owner].fields) {
       shape = shape && fits(any_.field(field, object), model_.fields[field].sort);
     }
@@ -133,7 +135,9 @@ z3::expr Logic::quantified(const Expr& expr, const World& world, Variables varia
 z3::expr Logic::applied(const Expr& expr, const World& world, const Variables& variables) {
   Sort objects = expr.sort();
   for (const Expr& operand : expr.operands()) {
-    objects = operand.sort().is(Sort::Kind::Ref) && operand.sort().id != none ? operand.sort() : objects;
+    if (operand.sort().is(Sort::Kind::Ref) && operand.sort().id != none) {
+      objects = operand.sort();
+    }
   }
   z3::expr_vector operands(context_);
   for (const Expr& operand : expr.operands()) {

@@ -73,7 +73,9 @@ void StubbornSets::select(const Word* state, Transitions& enabled) {
   for (int sets = 0; sets < mostSets && best.size() != 1 && !budget_.isSpent() && release(spent); ++sets) {
     const Mark before = mark();
     spent = releaseAllThatCanGo();
-    best = best.empty() || spent.size() < best.size() ? spent : best;
+    if (best.empty() || spent.size() < best.size()) {
+      best = spent;
+    }
     rollBack(before);
   }
   if (!best.empty()) {

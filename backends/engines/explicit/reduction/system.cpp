@@ -26,9 +26,10 @@ System::System(const FlatModel& flat, const std::vector<Watch>& watches, Domains
   }
   for (const Watch& watch : watches) {
     std::vector<Id>& ways = waysOf.emplace_back();
-    for (const Expr& way :
-         watch.onlyIfStuck ? std::vector<Expr>() : operandsUnder(Op::Or, uncut(watch.condition, budget))) {
-      ways.push_back(append(actions, actionOf(way, budget)));
+    if (!watch.onlyIfStuck) {
+      for (const Expr& way : operandsUnder(Op::Or, uncut(watch.condition, budget))) {
+        ways.push_back(append(actions, actionOf(way, budget)));
+      }
     }
   }
 }

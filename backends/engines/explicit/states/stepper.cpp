@@ -134,7 +134,9 @@ Stepper::ShortEffect Stepper::shortened(const Effect& effect) {
   }
   ShortEffect made{
       .kept = {~assigned[0], ~assigned[1]}, .set = {set[0], set[1]}, .hasMore = effect.computed.size() > 1};
-  made.first = effect.computed.empty() ? made.first : effect.computed.front();
+  if (!effect.computed.empty()) {
+    made.first = effect.computed.front();
+  }
   return made;
 }
 

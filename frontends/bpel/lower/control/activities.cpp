@@ -150,8 +150,10 @@ private:
 
   Initialised extensions(const Site& site, const Initialised& before, const Point& to) {
     Transaction transaction = round_.begin(before);
-    for (const Copy& copy : activity_.kind == Kind::Extension ? activity_.copies : std::vector<Copy>()) {
-      performCopy(copy, transaction, variables_);
+    if (activity_.kind == Kind::Extension) {
+      for (const Copy& copy : activity_.copies) {
+        performCopy(copy, transaction, variables_);
+      }
     }
     for (const Extension& extension : activity_.extensions) {
       performExtension(extension, transaction, variables_);

@@ -73,8 +73,10 @@ bool Declarations::declare(const Activity& scope, const Context& context, Transa
     instance_.variables.sets[set] = stores.back();
   }
   bool hasWork = context.inLoop && !stores.empty();
-  for (Store* store : context.inLoop ? stores : std::vector<Store*>()) {
-    contents.clear(*store);
+  if (context.inLoop) {
+    for (Store* store : stores) {
+      contents.clear(*store);
+    }
   }
   for (const PartnerLink* link : linksOf_[&scope]) {
     ++instance_.variables.linkCopies[link];

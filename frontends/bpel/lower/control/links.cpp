@@ -33,7 +33,9 @@ void Links::declareDelay(const Link& link) {
   }
   const Activity* outermost = link.flow;
   for (const Link* other : awaited) {
-    outermost = encloses(other->flow, outermost) ? other->flow : outermost;
+    if (encloses(other->flow, outermost)) {
+      outermost = other->flow;
+    }
   }
   const Expr predicate =
       round_.builder.addPredicate(instance_.prefix + link.name + " is delayed", Expr::boolean(false), {link.place});

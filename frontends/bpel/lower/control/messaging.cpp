@@ -186,7 +186,9 @@ Initialised Messaging::reply(const Site& site, const Activity& activity, const I
   const OpenRequest& request = instance_.variables.requests.at({exchange.messageExchange, exchange.port()});
   std::size_t index = 0;
   for (std::size_t fault = 0; fault < operation.faults.size(); ++fault) {
-    index = operation.faults[fault].name == activity.faultName ? fault + 1 : index;
+    if (operation.faults[fault].name == activity.faultName) {
+      index = fault + 1;
+    }
   }
   Transaction transaction = round_.begin(before);
   send(transaction, exchange.sent, *port.replies[index], activity.place);

@@ -58,7 +58,9 @@ private:
     const Branch* handler = scope_.handler(Role::TerminationHandler);
     const bool isOld = !lowering_.instance.process.dialect.isStandard();
     for (const Branch& branch : scope_.branches) {
-      handler = handler == nullptr && isOld && branch.kind == "catchAll" ? &branch : handler;
+      if (handler == nullptr && isOld && branch.kind == "catchAll") {
+        handler = &branch;
+      }
     }
     return handler;
   }

@@ -198,8 +198,10 @@ void Contents::clear(Store& store) {
   dropHeaders(store);
   Writer writer(reader_);
   writer.fill(*store.root, nullptr, Expr::boolean(false));
-  for (Piece* part : store.message != nullptr ? store.parts() : std::vector<Piece*>()) {
-    writer.fill(*part, nullptr, Expr::boolean(false));
+  if (store.message != nullptr) {
+    for (Piece* part : store.parts()) {
+      writer.fill(*part, nullptr, Expr::boolean(false));
+    }
   }
   commit(writer, store);
 }

@@ -299,7 +299,9 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
     Sequence only = xpath::candidatesForOnly(items);
     for (xpath::Member& each : only) {
       each.range.reset();
-      each.condition = only.size() == 1 ? Expr() : each.condition;
+      if (only.size() == 1) {
+        each.condition = Expr();
+      }
     }
     return only;
   }

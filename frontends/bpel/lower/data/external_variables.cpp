@@ -58,8 +58,10 @@ xml::TreePtr anyRow(const Piece& holder, const std::vector<Column>& columns, Tra
   }
   // The columns are in the namespace of the variable's element.
   std::vector<xml::QName> names;
-  for (const Column& column : holder.element.empty() ? std::vector<Column>() : columns) {
-    names.push_back({holder.element.space, column.name});
+  if (!holder.element.empty()) {
+    for (const Column& column : columns) {
+      names.push_back({holder.element.space, column.name});
+    }
   }
   return std::make_shared<RowTree>(guess, std::move(names));
 }
@@ -97,11 +99,13 @@ void fetchRow(const Variable& variable, Transaction& transaction, const Variable
     return;
   }
   const ExternalRow& row = *variable.external;
-  for (Piece* keys : row.keys != nullptr ? variables[row.keys].parts() : std::vector<Piece*>()) {
-    requireValue(*keys, transaction, variables, place, when);
-    Contents contents(transaction, *variables.schemas, place);
-    transaction.mayFailIf(when && mayLackKey(row, *keys, contents), "uninitializedVariable",
-                          {"a key of " + inQuotes(variable.name) + " may have no value", place});
+  if (row.keys != nullptr) {
+    for (Piece* keys : variables[row.keys].parts()) {
+      requireValue(*keys, transaction, variables, place, when);
+      Contents contents(transaction, *variables.schemas, place);
+      transaction.mayFailIf(when && mayLackKey(row, *keys, contents), "uninitializedVariable",
+                            {"a key of " + inQuotes(variable.name) + " may have no value", place});
+    }
   }
   supplyRow(variable, transaction, variables, place);
 }
@@ -114,11 +118,13 @@ void storeRow(const Variable& variable, Transaction& transaction, const Variable
   const ExternalRow& row = *variable.external;
   std::vector<Column> keyColumns;
   llvm::copy_if(row.columns, std::back_inserter(keyColumns), std::mem_fn(&Column::isKey));
-  for (Piece* keys : row.keys != nullptr ? variables[row.keys].parts() : std::vector<Piece*>()) {
-    Contents contents(transaction, *variables.schemas, place);
-    const Expr mayChange = Expr::boolean(llvm::any_of(keyColumns, std::mem_fn(&Column::isGenerated))) ||
-                           !transaction.isInitialised(*keys) || mayLackKey(row, *keys, contents);
-    contents.replace(*keys, {anyRow(*keys, keyColumns, transaction, place)}, when && mayChange);
+  if (row.keys != nullptr) {
+    for (Piece* keys : variables[row.keys].parts()) {
+      Contents contents(transaction, *variables.schemas, place);
+      const Expr mayChange = Expr::boolean(llvm::any_of(keyColumns, std::mem_fn(&Column::isGenerated))) ||
+                             !transaction.isInitialised(*keys) || mayLackKey(row, *keys, contents);
+      contents.replace(*keys, {anyRow(*keys, keyColumns, transaction, place)}, when && mayChange);
+    }
   }
   supplyRow(variable, transaction, variables, place);
 }

@@ -54,8 +54,10 @@ public:
       pieces_.needText(pieces_.child(piece, {xml::names::remainder}), xml::Use::Copy);
     }
     path_.push_back(&type);
-    for (const auto& [step, below] : cut ? Children() : declaredSteps(type)) {
-      whole(pieces_.child(piece, step), *below);
+    if (!cut) {
+      for (const auto& [step, below] : declaredSteps(type)) {
+        whole(pieces_.child(piece, step), *below);
+      }
     }
     path_.pop_back();
   }
@@ -166,8 +168,10 @@ void trackName(Pieces& pieces, const SchemasOfObjects& schemas, const std::strin
 
 void trackWholeMessages(Pieces& pieces, const SchemasOfObjects& schemas) {
   forEachStore(pieces, schemas, [](Tracker tracker, Store& store) {
-    for (Piece* part : store.isSeenByPartner ? store.parts() : std::vector<Piece*>()) {
-      tracker.whole(*part, *part->declared);
+    if (store.isSeenByPartner) {
+      for (Piece* part : store.parts()) {
+        tracker.whole(*part, *part->declared);
+      }
     }
   });
 }

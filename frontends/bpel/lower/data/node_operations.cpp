@@ -49,7 +49,9 @@ public:
     std::vector<std::pair<Member, xml::TreePtr>> changes;
     for (Member target : xpath::candidatesForOnly(thoseOfKind(targets_, Kind::Element))) {
       // All else has failed, so a lone candidate is the target.
-      target.condition = targets_.size() == 1 ? Expr() : target.condition;
+      if (targets_.size() == 1) {
+        target.condition = Expr();
+      }
       changes.emplace_back(target, areNodes(sources)
                                        ? xpath::withInserted(evaluator_, target.node, xpath::Where::Last, {}, sources)
                                        : unknownContent());

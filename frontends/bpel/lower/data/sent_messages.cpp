@@ -28,7 +28,9 @@ public:
       // An abstract head is not among them.
       if (const xml::Node* member = named != members.end() ? *named : members.empty() ? nullptr : members.back()) {
         name = schemas_.nameOf(*member);
-        type = member == type->declaration ? type : &schemas_.typeOfDeclaration(member);
+        if (member != type->declaration) {
+          type = &schemas_.typeOfDeclaration(member);
+        }
       }
     }
     return xml::InstanceWriter(schemas_.contents())

@@ -85,8 +85,10 @@ void requireSomePart(Store& variable, Transaction& transaction, const Variables&
   const bool maySupply = variables.engine->mayReadUnset && !isUnset.isFalse();
   transaction.failIf(isUnset && (maySupply ? faultsOnRead(transaction) : Expr()), uninitialised,
                      variable.root->name + " has no value yet", place);
-  for (Piece* part : maySupply ? variable.parts() : std::vector<Piece*>()) {
-    supplyEmptyTree(*part, transaction, variables, place, isUnset);
+  if (maySupply) {
+    for (Piece* part : variable.parts()) {
+      supplyEmptyTree(*part, transaction, variables, place, isUnset);
+    }
   }
 }
 

@@ -252,16 +252,22 @@ void Writer::fillText(Piece& target, xml::Tree* source, const Expr& present) {
   // Missing data has the default value, so that equal documents are equal states.
   const Expr blank = blankOf(field);
   Expr value = text ? text->value : blank;
-  value = field.sort().is(Sort::Kind::String) ? xml::asString(value) : value;
+  if (field.sort().is(Sort::Kind::String)) {
+    value = xml::asString(value);
+  }
   // The sort is too narrow only in a round that has just widened it, and is discarded.
-  value = field.sort().accepts(value.sort()) ? value : blank;
+  if (!field.sort().accepts(value.sort())) {
+    value = blank;
+  }
   pending_.push_back({field, isWithinCopy_ ? value : ifThenElse(present, value, blank)});
 }
 
 void Writer::fillList(Piece& first, xml::List* source, const Expr& present) {
   if (source != nullptr) {
     pieces_.learnMost(first, source->most());
-    source = source->most() > 0 ? source : nullptr;
+    if (source->most() <= 0) {
+      source = nullptr;
+    }
   }
   if (first.needs.count) {
     const Expr count = source != nullptr ? source->count() : Expr::number(0);

@@ -135,7 +135,9 @@ std::shared_ptr<const Composite> compositeAround(const std::string& processFile,
         return composite;
       }
       // The designer puts a process beside its composite, or one folder down.
-      nearest = nearest == nullptr && level <= 1 ? composite : nearest;
+      if (nearest == nullptr && level <= 1) {
+        nearest = composite;
+      }
     } catch (const ir::Error& error) {
       warnings.add(error.diagnostic().code, error.diagnostic().place,
                    error.diagnostic().message + "; the process is read without this composite");
