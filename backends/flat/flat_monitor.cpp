@@ -2,6 +2,7 @@
 // each state that the monitor may be in, updated by every transition that it notices.
 #include "backends/flat/flat_model.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends {
 
@@ -111,11 +112,7 @@ private:
   }
 
   static Expr isInOneOf(const std::vector<Id>& states, const std::vector<Expr>& bits) {
-    std::vector<Expr> listed;
-    listed.reserve(states.size());
-    for (const Id state : states) {
-      listed.push_back(bits[state]);
-    }
+    std::vector<Expr> listed = mapToVector(states, [&](const Id state) { return bits[state]; });
     return anyOf(listed);
   }
 

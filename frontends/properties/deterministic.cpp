@@ -3,6 +3,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -87,10 +88,8 @@ private:
         (sort.is(Sort::Kind::Ref) && events_.lifetimes().isMade(sort.id))) {
       return outcomesOf(argument);
     }
-    std::vector<Expr> values;
-    for (const Value& value : events_.model().valuesOf(sort)) {
-      values.push_back(Expr::constant(value, sort));
-    }
+    std::vector<Expr> values =
+        mapToVector(events_.model().valuesOf(sort), [&](const Value& value) { return Expr::constant(value, sort); });
     if (sort.is(Sort::Kind::Ref)) {
       values.push_back(Expr::object(none, sort.id));
     }

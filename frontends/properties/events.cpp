@@ -5,6 +5,7 @@
 #include "frontends/properties/values.h"
 #include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
@@ -220,8 +221,8 @@ bool Events::has(const std::string& name) const {
 }
 
 std::vector<EventShape> Events::declared(const std::string& name) const {
-  std::vector<EventShape> found;
-  llvm::copy_if(shapes_, std::back_inserter(found), [&](const EventShape& shape) { return shape.event.name == name; });
+  std::vector<EventShape> found =
+      filterToVector(shapes_, [&](const EventShape& shape) { return shape.event.name == name; });
   if (isLifeCycle(name)) {
     for (const EventShape& shape : lifeCycles_) {
       found.emplace_back(shape).event.name = name;

@@ -4,6 +4,7 @@
 #include "frontends/properties/partner_links.h"
 #include "frontends/properties/values.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -227,8 +228,7 @@ private:
     if (!agent.isConstant()) {
       return std::nullopt;
     }
-    std::vector<std::string> emitters;
-    llvm::transform(shapes_, std::back_inserter(emitters), std::mem_fn(&EventShape::agent));
+    std::vector<std::string> emitters = mapToVector(shapes_, std::mem_fn(&EventShape::agent));
     if (llvm::is_contained(emitters, agent.text)) {
       std::erase_if(shapes_, [&](const EventShape& shape) { return shape.agent != agent.text; });
       return std::nullopt;

@@ -1,5 +1,7 @@
 #include "frontends/properties/partner_links.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -65,13 +67,7 @@ std::string nameOfPartnerLink(const Model& model, Id link) {
 }
 
 std::vector<Id> partnerLinksOf(const Model& model) {
-  std::vector<Id> links;
-  for (Id id = 0; id < countOf(model.outline); ++id) {
-    if (model.outline[id].shape == Shape::Partner) {
-      links.push_back(id);
-    }
-  }
-  return links;
+  return filterToVector(idsOf(model.outline), [&](Id id) { return model.outline[id].shape == Shape::Partner; });
 }
 
 } // namespace lowerc::props

@@ -266,11 +266,8 @@ private:
     const std::vector<Selection> selections = select(eventScope_, written, namesOf(parameters_));
     return locatedAt(written.place, [&] {
       return history_.hasHappened(written.str(), written.place, [&](const Rule& rule, const Event& event) {
-        std::vector<Expr> ways;
-        ways.reserve(selections.size());
-        for (const Selection& selection : selections) {
-          ways.push_back(events_.isSelected(selection, rule, event));
-        }
+        std::vector<Expr> ways = mapToVector(
+            selections, [&](const Selection& selection) { return events_.isSelected(selection, rule, event); });
         return anyOf(ways);
       });
     });
@@ -479,11 +476,8 @@ std::vector<std::string> PropertyFile::valueNames(const std::vector<std::string>
 }
 
 std::vector<std::string> PropertyFile::predicateNames() const {
-  std::vector<std::string> names;
-  for (Grammar::PredicateContext* predicate : parsed_->file->predicate()) {
-    names.push_back(predicate->name()->getText());
-  }
-  return names;
+  return mapToVector(parsed_->file->predicate(),
+                     [&](Grammar::PredicateContext* predicate) { return predicate->name()->getText(); });
 }
 
 std::vector<std::pair<std::string, std::size_t>> PropertyFile::eventUses() const {

@@ -3,6 +3,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
 #include "ir/core/pattern_size.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/Hashing.h>
@@ -101,11 +102,7 @@ std::optional<Expr> simplify(Op op, const std::vector<Expr>& operands) {
     return simplifyConditional(first, operands[1], operands[2]);
   }
   if (std::all_of(operands.begin(), operands.end(), [](const Expr& operand) { return operand.isConstant(); })) {
-    std::vector<Value> values;
-    values.reserve(operands.size());
-    for (const Expr& operand : operands) {
-      values.push_back(operand.value());
-    }
+    std::vector<Value> values = mapToVector(operands, [&](const Expr& operand) { return operand.value(); });
     return Expr::constant(applyFunction(op, values));
   }
   if (isComparison(op)) {
@@ -121,12 +118,7 @@ std::optional<Expr> simplify(Op op, const std::vector<Expr>& operands) {
 }
 
 std::vector<Sort> sortsOf(const std::vector<Expr>& operands) {
-  std::vector<Sort> sorts;
-  sorts.reserve(operands.size());
-  for (const Expr& operand : operands) {
-    sorts.push_back(operand.sort());
-  }
-  return sorts;
+  return mapToVector(operands, [&](const Expr& operand) { return operand.sort(); });
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/listing.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
 
@@ -147,11 +148,7 @@ std::string ExprPrinter::print(const Expr& expr, Level least) const {
 
 template <class Tree>
 std::string ExprPrinter::list(const std::vector<Tree>& operands, const std::string& separator, Level least) const {
-  std::vector<std::string> parts;
-  parts.reserve(operands.size());
-  for (const Tree& operand : operands) {
-    parts.push_back(print(operand, least));
-  }
+  std::vector<std::string> parts = mapToVector(operands, [&](const Tree& operand) { return print(operand, least); });
   return join(parts, separator);
 }
 

@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
@@ -90,8 +91,7 @@ Formula Formula::apply(const Operator& op, std::vector<Formula> operands, Id sub
   }
   const auto* connective = std::get_if<Connective>(&op);
   if (connective != nullptr && llvm::all_of(operands, std::mem_fn(&Formula::isAtom))) {
-    std::vector<Expr> conditions;
-    llvm::transform(operands, std::back_inserter(conditions), std::mem_fn(&Formula::condition));
+    std::vector<Expr> conditions = mapToVector(operands, std::mem_fn(&Formula::condition));
     return Expr::apply(onConditions(*connective), std::move(conditions));
   }
   if (op == Operator(Connective::Not) && operands[0].is(op)) {
@@ -144,11 +144,8 @@ bool Formula::operator==(const Formula& other) const {
 }
 
 Formula Formula::rewrite(const std::function<Formula(const Formula&)>& change) const {
-  std::vector<Formula> changed;
-  changed.reserve(operands().size());
-  for (const Formula& operand : operands()) {
-    changed.push_back(operand.rewrite(change));
-  }
+  std::vector<Formula> changed =
+      mapToVector(operands(), [&](const Formula& operand) { return operand.rewrite(change); });
   if (changed == operands()) {
     return change(*this);
   }

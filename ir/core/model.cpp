@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <map>
@@ -43,13 +44,7 @@ Id Rule::findParameter(const std::string& wanted) const {
 }
 
 std::vector<Id> Model::objectsOf(Id owner) const {
-  std::vector<Id> found;
-  for (Id object = 0; object < countOf(objects); ++object) {
-    if (objects[object].owner == owner) {
-      found.push_back(object);
-    }
-  }
-  return found;
+  return filterToVector(idsOf(objects), [&](Id object) { return objects[object].owner == owner; });
 }
 
 std::vector<Cell> Model::cellsOf(Id object) const {

@@ -1,5 +1,7 @@
 #include "ir/logic/formulas.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::ir {
@@ -64,12 +66,7 @@ std::vector<std::vector<Id>> viewpointsOf(const Model& model, const Formula& for
   if (formula.is(Epistemic::DistributedKnowledge)) {
     return {members};
   }
-  std::vector<std::vector<Id>> each;
-  each.reserve(members.size());
-  for (const Id member : members) {
-    each.push_back({member});
-  }
-  return each;
+  return mapToVector(members, [&](const Id member) { return std::vector<Id>{member}; });
 }
 
 } // namespace lowerc::ir

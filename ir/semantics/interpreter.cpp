@@ -1,5 +1,6 @@
 #include "ir/semantics/interpreter.h"
 
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
 
@@ -327,11 +328,8 @@ bool Interpreter::mightFire(const State& state, const Rule& rule) const {
 }
 
 std::vector<std::vector<Value>> Interpreter::allowedArguments(const State& state, const Rule& rule) const {
-  std::vector<std::vector<Value>> domains;
-  domains.reserve(rule.parameters.size());
-  for (const Parameter& parameter : rule.parameters) {
-    domains.push_back(domain(parameter.sort, state));
-  }
+  std::vector<std::vector<Value>> domains =
+      mapToVector(rule.parameters, [&](const Parameter& parameter) { return domain(parameter.sort, state); });
   for (const Expr& conjunct : rule.guard.conjuncts()) {
     std::set<std::string> read;
     conjunct.visit([&](const Expr& node) {

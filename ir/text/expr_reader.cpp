@@ -1,5 +1,6 @@
 #include "ir/text/expr_reader.h"
 
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -52,11 +53,7 @@ Id ExprReader::findField(Id owner, Lir::NameContext* context) const {
   if (found != fields.end()) {
     return *found;
   }
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  for (const Id field : fields) {
-    names.push_back(model_.fields[field].name);
-  }
+  std::vector<std::string> names = mapToVector(fields, [&](const Id field) { return model_.fields[field].name; });
   throw Error(code::unknownName, parse_.place(context), unknownNameMessage("field", wanted, names));
 }
 
@@ -136,21 +133,14 @@ Formula ExprReader::formula(Lir::ExprContext* context) {
 }
 
 std::vector<Formula> ExprReader::list(const std::vector<Lir::ExprContext*>& contexts) {
-  std::vector<Formula> read;
-  read.reserve(contexts.size());
-  for (Lir::ExprContext* each : contexts) {
-    read.push_back(formula(each));
-  }
-  return read;
+  return mapToVector(contexts, [&](Lir::ExprContext* each) { return formula(each); });
 }
 
 Formula ExprReader::disjunction(Lir::DisjunctionContext* context) {
   std::vector<Formula> alternatives;
   for (Lir::ConjunctionContext* conjunction : context->conjunction()) {
-    std::vector<Formula> parts;
-    for (Lir::UnaryContext* part : conjunction->unary()) {
-      parts.push_back(unary(part));
-    }
+    std::vector<Formula> parts =
+        mapToVector(conjunction->unary(), [&](Lir::UnaryContext* part) { return unary(part); });
     alternatives.push_back(parts.size() == 1 ? parts[0] : apply(conjunction, Connective::And, parts));
   }
   return alternatives.size() == 1 ? alternatives[0] : apply(context, Connective::Or, alternatives);
@@ -263,10 +253,7 @@ Expr ExprReader::named(Lir::NamePrimaryContext* context) {
     return Expr::constant(
         EnumMember{enumeration, find(model_.enumerations[enumeration].members, context->member, "member")});
   }
-  std::vector<Expr> arguments;
-  for (Lir::ExprContext* each : context->expr()) {
-    arguments.push_back(expr(each));
-  }
+  std::vector<Expr> arguments = mapToVector(context->expr(), [&](Lir::ExprContext* each) { return expr(each); });
   if (arguments.empty()) {
     return term(context->own);
   }

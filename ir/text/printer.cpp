@@ -3,6 +3,7 @@
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/text/words.h"
 
@@ -284,11 +285,8 @@ private:
       }
     }
     for (const Group& group : model_.groups) {
-      std::vector<std::string> names;
-      names.reserve(group.agents.size());
-      for (const Id agent : group.agents) {
-        names.push_back(spellName(model_.agents[agent].name));
-      }
+      std::vector<std::string> names =
+          mapToVector(group.agents, [&](const Id agent) { return spellName(model_.agents[agent].name); });
       line("group " + spellName(group.name) + " { " + join(names, ", ") + (group.isUniform ? " } uniform" : " }"));
     }
   }
@@ -393,11 +391,7 @@ private:
   }
 
   std::string block(const std::vector<Effect>& effects, const std::string& separator = ", ") const {
-    std::vector<std::string> parts;
-    parts.reserve(effects.size());
-    for (const Effect& each : effects) {
-      parts.push_back(effect(each));
-    }
+    std::vector<std::string> parts = mapToVector(effects, [&](const Effect& each) { return effect(each); });
     return parts.empty() ? "{}" : "{ " + join(parts, separator) + " }";
   }
 
@@ -464,11 +458,8 @@ private:
       line("  never " + listed(monitor.offending));
     }
     for (const Monitor::Edge& edge : monitor.edges) {
-      std::vector<std::string> patterns;
-      patterns.reserve(edge.arguments.size());
-      for (const std::optional<Expr>& argument : edge.arguments) {
-        patterns.push_back(argument ? expr_(*argument) : "_");
-      }
+      std::vector<std::string> patterns = mapToVector(
+          edge.arguments, [&](const std::optional<Expr>& argument) { return argument ? expr_(*argument) : "_"; });
       line("  " + states[edge.from] + " -> " + states[edge.to] +
            (edge.event.empty() ? "" : " on " + spellName(edge.event) + bracketed(patterns)) +
            (edge.guard.isTrue() ? "" : " when " + expr_(edge.guard)));

@@ -1,6 +1,7 @@
 #include "ir/text/reader.h"
 
 #include "ir/analysis/verifier.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/semantics/views.h"
 #include "ir/text/expr_reader.h"
@@ -134,11 +135,7 @@ private:
   }
 
   std::vector<std::string> nameList(Lir::NamesContext* context) const {
-    std::vector<std::string> list;
-    for (Lir::NameContext* name : context->name()) {
-      list.push_back(names_.name(name));
-    }
-    return list;
+    return mapToVector(context->name(), [&](Lir::NameContext* name) { return names_.name(name); });
   }
 
   void eventRole(Lir::EventRoleContext* context) {
@@ -391,10 +388,8 @@ private:
       read.moves.push_back({object, move->from != nullptr ? names_.findLocation(owner, move->from) : none,
                             names_.findLocation(owner, move->to)});
     }
-    std::vector<Expr> conditions;
-    for (Lir::ExprContext* part : context->expr()) {
-      conditions.push_back(condition(part));
-    }
+    std::vector<Expr> conditions =
+        mapToVector(context->expr(), [&](Lir::ExprContext* part) { return condition(part); });
     read.guard = allOf(conditions);
     read.effects = effects(context->effect());
     for (Lir::EventContext* event : context->event()) {
@@ -412,12 +407,7 @@ private:
   }
 
   std::vector<Effect> effects(const std::vector<Lir::EffectContext*>& contexts) {
-    std::vector<Effect> list;
-    list.reserve(contexts.size());
-    for (Lir::EffectContext* context : contexts) {
-      list.push_back(effect(context));
-    }
-    return list;
+    return mapToVector(contexts, [&](Lir::EffectContext* context) { return effect(context); });
   }
 
   /// Names that a block binds end with it.

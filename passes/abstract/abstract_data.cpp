@@ -5,6 +5,7 @@
 
 #include "ir/analysis/features.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "passes/abstract/data/counters.h"
 #include "passes/abstract/data/encode.h"
@@ -38,11 +39,7 @@ void refuseWhatCannotBeCounted(const Model& model) {
 
 /// Returns how to read the enumerations that stand for data.
 Decoding encodeMostExactly(Model& model, Inexact policy) {
-  std::vector<Expr> certain;
-  certain.reserve(model.rules.size());
-  for (Rule& rule : model.rules) {
-    certain.push_back(constrainUnknowns(rule));
-  }
+  std::vector<Expr> certain = mapToVector(model.rules, [&](Rule& rule) { return constrainUnknowns(rule); });
   forEachExpr(model, [](Expr& expr, const Place& /*place*/) { expr = simplifyData(expr); });
   DataCells known(model);
   useIntegerArithmetic(model, known);

@@ -4,6 +4,7 @@
 #include "passes/abstract/optimistic_completion.h"
 
 #include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/views.h"
@@ -136,11 +137,8 @@ OptimisticCompletion completeOptimistically(const Model& model) {
       assign(rule, isBeyond, Expr());
     }
   }
-  std::vector<std::string> losses;
-  losses.reserve(after.queries.size());
-  for (Query& query : after.queries) {
-    losses.push_back(completeQuery(model, isBeyond, query));
-  }
+  std::vector<std::string> losses =
+      mapToVector(after.queries, [&](Query& query) { return completeQuery(model, isBeyond, query); });
   after.fairness.clear();
   const auto cut = [leavesBounds](Trace trace) {
     const auto leaving = llvm::find_if(trace.steps, [&](const Step& step) { return leavesBounds[step.rule]; });

@@ -5,6 +5,7 @@
 #include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 #include "passes/lower/lower.h"
@@ -67,10 +68,8 @@ public:
   const std::vector<Expr>& arguments() const { return arguments_; }
 
   Expr isMarked() const {
-    std::vector<Expr> places;
-    for (const Id state : monitor_.marked) {
-      places.push_back(equal(state_, constant(state)));
-    }
+    std::vector<Expr> places =
+        mapToVector(monitor_.marked, [&](const Id state) { return equal(state_, constant(state)); });
     return anyOf(places) && bound(monitor_.condition);
   }
 

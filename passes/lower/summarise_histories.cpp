@@ -4,6 +4,7 @@
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/build/in_range.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
 #include "ir/semantics/views.h"
@@ -50,10 +51,7 @@ private:
   };
 
   std::vector<std::vector<Value>> domainsOf(const QuantifierShape& split) const {
-    std::vector<std::vector<Value>> domains;
-    llvm::transform(split.holes, std::back_inserter(domains),
-                    [&](const Expr& hole) { return before_.valuesOf(hole.sort()); });
-    return domains;
+    return mapToVector(split.holes, [&](const Expr& hole) { return before_.valuesOf(hole.sort()); });
   }
 
   /// Finds the classes that have to stay, and how far each count matters.

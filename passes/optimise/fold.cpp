@@ -1,5 +1,6 @@
 // Constant folding and propagation, conditional as Wegman and Zadeck's, with the facts about pairs in place of a flow
 // graph. Each test is decided given the locations of its rule and the tests before it.
+#include "ir/core/ranges.h"
 #include "ir/core/variables.h"
 #include "ir/core/walk.h"
 #include "passes/common/size.h"
@@ -86,11 +87,8 @@ Transformed nameSoleObjects(Model model, WorkBudget& budget) {
     const Expr body = withVariable(node[0], node.name(), model.objectExpr(soleObjects[node.id()]));
     return node.is(Op::Count) ? ifThenElse(body, Expr::number(1), Expr::number(0)) : body;
   });
-  std::vector<std::vector<std::pair<Id, Value>>> bound;
-  bound.reserve(model.rules.size());
-  for (Rule& rule : model.rules) {
-    bound.push_back(bindSoleObjects(model, soleObjects, rule, budget));
-  }
+  std::vector<std::vector<std::pair<Id, Value>>> bound =
+      mapToVector(model.rules, [&](Rule& rule) { return bindSoleObjects(model, soleObjects, rule, budget); });
   const auto lift = [bound = std::move(bound)](Trace trace) {
     for (Step& step : trace.steps) {
       for (const auto& [index, object] : bound[step.rule]) {

@@ -10,6 +10,7 @@
 // always follow it.
 #include "ir/analysis/features.h"
 #include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/logic/observation.h"
 #include "passes/common/size.h"
@@ -143,9 +144,7 @@ private:
       }
     }
     llvm::sort(found);
-    std::vector<Setting> settings;
-    llvm::transform(found, std::back_inserter(settings), [](const auto& each) { return std::get<Setting>(each); });
-    return settings;
+    return mapToVector(found, [](const auto& each) { return std::get<Setting>(each); });
   }
 
   /// Puts off all the steps that lead to the setting, if it can, and if that makes the rules no more.

@@ -3,6 +3,7 @@
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/string_kinds.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/JSON.h>
@@ -240,11 +241,8 @@ void Domains::writeGuesses(Text& text, Warnings& warnings) {
   text.open("one sig Guess");
   for (Id id = 0; id < countOf(data_.guesses()); ++id) {
     const Guess& guess = data_.guesses()[id];
-    std::vector<std::string> columns;
-    columns.reserve(guess.families.size());
-    for (const Id family : guess.families) {
-      columns.push_back(ranks_.contains(family) ? "Int" : names_.family(family));
-    }
+    std::vector<std::string> columns = mapToVector(
+        guess.families, [&](const Id family) { return ranks_.contains(family) ? "Int" : names_.family(family); });
     approximate(guess.place, "the test " + shown(machine_.model, guess.shape) + " is guessed", text, warnings);
     text.line(names_.guess(id) + (columns.size() == 1 ? ": set " : ": ") + join(columns, " -> ") +
               (id + 1 < countOf(data_.guesses()) ? "," : ""));

@@ -4,6 +4,7 @@
 #include "backends/emitters/alloy/runs.h"
 #include "backends/emitters/common/rounding.h"
 #include "ir/core/listing.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -107,11 +108,8 @@ private:
   }
 
   std::string arguments(const Watcher& watcher) const {
-    std::vector<std::string> names;
-    names.reserve(watcher.parameters.size());
-    for (const Expr& parameter : watcher.parameters) {
-      names.push_back(expressions_.term(parameter));
-    }
+    std::vector<std::string> names =
+        mapToVector(watcher.parameters, [&](const Expr& parameter) { return expressions_.term(parameter); });
     return names.empty() ? "" : "[" + join(names, ", ") + "]";
   }
 
@@ -143,11 +141,7 @@ private:
   }
 
   std::string isInOneOf(Id id, const std::vector<Id>& states) {
-    std::vector<std::string> listed;
-    listed.reserve(states.size());
-    for (const Id state : states) {
-      listed.push_back(names_.mode(id, state));
-    }
+    std::vector<std::string> listed = mapToVector(states, [&](const Id state) { return names_.mode(id, state); });
     return listed.empty() ? "some none" : "some " + modes(id, "s") + " & (" + unionOf(listed) + ")";
   }
 

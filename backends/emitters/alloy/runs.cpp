@@ -1,6 +1,7 @@
 #include "backends/emitters/alloy/runs.h"
 
 #include "backends/emitters/alloy/string_kinds.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -37,11 +38,8 @@ void addToClusters(const Expr& condition, std::vector<Cluster>& clusters) {
 
 /// Alloy expands a quantifier into all its cases, so each should bind as few variables as it can.
 std::vector<Cluster> clustersOf(const Action& action) {
-  std::vector<Cluster> clusters;
-  clusters.reserve(action.parameters.size());
-  for (const Expr& parameter : action.parameters) {
-    clusters.push_back({{parameter}});
-  }
+  std::vector<Cluster> clusters =
+      mapToVector(action.parameters, [&](const Expr& parameter) { return Cluster{{parameter}}; });
   for (const auto& [condition, label] : action.conditions) {
     const bool splits = condition.is(Op::And);
     for (const Expr& part : splits ? groupTests(condition) : std::vector{condition}) {

@@ -8,6 +8,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
 #include "ir/core/listing.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
 
@@ -97,10 +98,8 @@ private:
     std::string name = spelled(point.owner == none ? model_.name : model_.classes[point.owner].name);
     name += point.location == 0 ? "" : "@" + std::to_string(point.location);
     name += pushdown_.exits().size() > 1 && process.exit != none ? "/" + spelled(pushdown_.exits()[process.exit]) : "";
-    std::vector<std::string> arguments;
-    for (const auto& field : process.fields) {
-      arguments.push_back(machine_.flat.grounding.listed(field.second));
-    }
+    std::vector<std::string> arguments =
+        mapToVector(process.fields, [&](const auto& field) { return machine_.flat.grounding.listed(field.second); });
     return "<" + withArguments(name, arguments) + ">";
   }
 

@@ -6,6 +6,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/listing.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <map>
@@ -23,12 +24,7 @@ std::string braced(const std::vector<std::string>& parts) {
 
 template <class Names>
 std::vector<std::string> listedNames(const Names& names) {
-  std::vector<std::string> listed;
-  listed.reserve(names.size());
-  for (const std::string& name : names) {
-    listed.push_back(listedName(name));
-  }
-  return listed;
+  return mapToVector(names, [&](const std::string& name) { return listedName(name); });
 }
 
 std::string orDash(const std::vector<std::string>& parts) {

@@ -2,6 +2,7 @@
 #include "backends/emitters/dot/sketch.h"
 #include "ir/analysis/main_event.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -57,11 +58,8 @@ std::vector<Arrows> arrowsByClass(const Model& model) {
 
 std::string drawNet(const Model& model) {
   Sketch sketch("rankdir=LR ranksep=0.5");
-  std::vector<std::string> places;
-  places.reserve(model.fields.size());
-  for (const Field& field : model.fields) {
-    places.push_back(sketch.node(field.name, "", "shape=ellipse style=filled"));
-  }
+  std::vector<std::string> places = mapToVector(
+      model.fields, [&](const Field& field) { return sketch.node(field.name, "", "shape=ellipse style=filled"); });
   for (Id id = 0; id < countOf(model.rules); ++id) {
     const Rule& rule = model.rules[id];
     const std::string node = sketch.node(rule.name, classOfRule(id), "style=filled");

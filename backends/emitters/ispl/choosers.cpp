@@ -3,6 +3,7 @@
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -84,8 +85,7 @@ std::vector<Chooser> choosersOf(const FlatModel& flat, Id id, Transition& transi
   const Expr onState = allOf(conjuncts);
   for (const auto& [leader, tied] : allTied) {
     Chooser chooser{id, tied.inputs, actionsFor(flat.model(), flat.model().rules[transition.step.rule], tied)};
-    std::vector<Expr> ways;
-    llvm::transform(chooser.actions, std::back_inserter(ways), std::mem_fn(&Chooser::Action::allowed));
+    std::vector<Expr> ways = mapToVector(chooser.actions, std::mem_fn(&Chooser::Action::allowed));
     conjuncts.push_back(anyOf(ways));
     if (llvm::any_of(tied.inputs, isAssigned)) {
       choosers.push_back(std::move(chooser));

@@ -9,6 +9,7 @@
 #include "backends/emitters/ispl/formulas.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/listing.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -97,10 +98,8 @@ private:
     if (sort.is(Sort::Kind::Bool) || sort.is(Sort::Kind::Range)) {
       return sort.is(Sort::Kind::Bool) ? "boolean" : std::to_string(sort.low) + ".." + std::to_string(sort.high);
     }
-    std::vector<std::string> values;
-    for (const Value& value : flat_.grounding.valuesOf(variable)) {
-      values.push_back(names_.value(value));
-    }
+    std::vector<std::string> values =
+        mapToVector(flat_.grounding.valuesOf(variable), [&](const Value& value) { return names_.value(value); });
     return "{" + join(values, ", ") + "}";
   }
 
@@ -134,10 +133,8 @@ private:
   }
 
   Expr canMove(Id agent) const {
-    std::vector<Expr> guards;
-    for (const Id id : transitionsOf_[agent]) {
-      guards.push_back(flat_.transitions[id].isPossible());
-    }
+    std::vector<Expr> guards =
+        mapToVector(transitionsOf_[agent], [&](const Id id) { return flat_.transitions[id].isPossible(); });
     return anyOf(guards);
   }
 
@@ -209,11 +206,7 @@ private:
                   const std::function<void(const IsplExpressions&)>& writeProtocol) {
     text_.line("\nAgent " + name);
     emitted_.push_back(name);
-    std::vector<std::string> seen;
-    seen.reserve(visible.size());
-    for (const Id variable : visible) {
-      seen.push_back(names_.variable(variable));
-    }
+    std::vector<std::string> seen = mapToVector(visible, [&](const Id variable) { return names_.variable(variable); });
     if (!seen.empty()) {
       text_.statement(1, "Lobsvars = {" + join(seen, ", ") + "}");
     }
@@ -228,11 +221,8 @@ private:
   }
 
   void initialStates(const IsplExpressions& expressions) {
-    std::vector<std::string> parts;
-    parts.reserve(emitted_.size());
-    for (const std::string& agent : emitted_) {
-      parts.push_back(agent + "." + names_.anchor() + " = true");
-    }
+    std::vector<std::string> parts =
+        mapToVector(emitted_, [&](const std::string& agent) { return agent + "." + names_.anchor() + " = true"; });
     const std::map<Id, Expr> fixed = flat_.grounding.initialValues();
     for (const auto& [variable, value] : fixed) {
       parts.push_back(expressions.term(flat_.grounding.variableExpr(variable)) + " = " + expressions.term(value));
@@ -246,8 +236,7 @@ private:
   }
 
   void groupLine(const std::string& name, const std::set<Id>& agents, bool withChoosers) {
-    std::vector<std::string> members;
-    llvm::transform(agents, std::back_inserter(members), [&](Id agent) { return names_.agent(agent); });
+    std::vector<std::string> members = mapToVector(agents, [&](Id agent) { return names_.agent(agent); });
     for (Id id = 0; withChoosers && id < countOf(choosers_); ++id) {
       if (agents.contains(flat_.transitions[choosers_[id].transition].agent)) {
         members.push_back(names_.chooser(id).agent);

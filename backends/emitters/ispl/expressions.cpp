@@ -2,6 +2,7 @@
 
 #include "backends/emitters/common/infix.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -134,10 +135,7 @@ Expr IsplExpressions::withEqualitiesOnly(const Expr& expr) const {
   const Expr simple = simplified(expr);
   if (simple.is(Op::Not) && !simple[0].is(Op::Variable)) {
     // Push the negation inwards, since negating an equality later would give `<>` again.
-    std::vector<Expr> negated;
-    for (const Expr& part : simple[0].operands()) {
-      negated.push_back(!part);
-    }
+    std::vector<Expr> negated = mapToVector(simple[0].operands(), [&](const Expr& part) { return !part; });
     return again(simple[0].is(Op::And) ? anyOf(negated) : allOf(negated));
   }
   if (!isComparison(simple.op())) {

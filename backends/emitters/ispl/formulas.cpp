@@ -2,6 +2,7 @@
 
 #include "backends/emitters/ispl/fairness.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/observation.h"
 #include "ir/logic/problem.h"
 
@@ -166,10 +167,8 @@ std::string IsplFormulas::condition(const Expr& expr, const std::string& context
     }
     return entry->second;
   }
-  std::vector<std::string> parts;
-  for (const Expr& part : expr.operands()) {
-    parts.push_back(operand(part, context));
-  }
+  std::vector<std::string> parts =
+      mapToVector(expr.operands(), [&](const Expr& part) { return operand(part, context); });
   return expr.is(Op::Not) ? "!" + parts[0] : join(parts, " " + std::string(spelling(expr.op())) + " ");
 }
 
@@ -179,10 +178,9 @@ std::string IsplFormulas::operand(const Formula& part, const std::string& contex
 }
 
 std::string IsplFormulas::formula(const Formula& part, const std::string& context) {
-  std::vector<std::string> parts;
-  for (const Formula& each : part.operands()) {
-    parts.push_back(part.is<Epistemic>() ? formula(each, context) : operand(each, context));
-  }
+  std::vector<std::string> parts = mapToVector(part.operands(), [&](const Formula& each) {
+    return part.is<Epistemic>() ? formula(each, context) : operand(each, context);
+  });
   const std::string word = spelling(part.op());
   const auto prefixed = [&] { return word + " " + parts[0]; };
   const auto until = [&] { return "(" + join(parts, " U ") + ")"; };

@@ -3,6 +3,7 @@
 #include "backends/emitters/common/rounding.h"
 #include "backends/emitters/ocl/expressions.h"
 #include "ir/build/in_range.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -67,11 +68,8 @@ public:
     }
     UniqueNames names("_");
     for (const Invariant& each : invariants_) {
-      std::vector<std::string> ways;
-      ways.reserve(each.rules.size());
-      for (const Id rule : each.rules) {
-        ways.push_back("self.via = " + stringLiteral(model_.rules[rule].name));
-      }
+      std::vector<std::string> ways = mapToVector(
+          each.rules, [&](const Id rule) { return "self.via = " + stringLiteral(model_.rules[rule].name); });
       const bool isGeneral = ways.size() == class_.rules.size();
       const std::string body = isGeneral ? each.body : "(" + join(ways, " or ") + ") implies (" + each.body + ")";
       lines += "  " + wrapped("inv " + names.take(identifier(each.name)) + ": " + body) + "\n";

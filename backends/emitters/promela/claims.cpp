@@ -4,6 +4,7 @@
 #include "backends/emitters/promela/linear.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -117,8 +118,7 @@ Claim Claims::ofAllRuns(const std::string& name, const Formula& formula, const s
 
 Claim Claims::ofReachability(const std::string& name, const Reachability& problem) {
   if (problem.seeksGoals() && problem.monitor == none) {
-    std::vector<Expr> goals;
-    llvm::transform(problem.targets, std::back_inserter(goals), std::mem_fn(&Reachability::Target::condition));
+    std::vector<Expr> goals = mapToVector(problem.targets, std::mem_fn(&Reachability::Target::condition));
     return goals.empty() ? watching(name, Expr::boolean(false), Reading::ErrorRefutes) : ofGoals(name, goals);
   }
   if (problem.targets.front().kind == Reachability::Target::Kind::Deadlock) {

@@ -2,6 +2,8 @@
 // the initial condition as is known by then, which ends most wrong choices early.
 #include "backends/emitters/promela/start.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::promela {
@@ -37,9 +39,8 @@ Expr knownPart(const Expr& condition, Id unknown, bool truth = true) {
   if (!condition.is(Op::And) && !condition.is(Op::Or)) {
     return {};
   }
-  std::vector<Expr> parts;
-  llvm::transform(condition.operands(), std::back_inserter(parts),
-                  [&](const Expr& part) { return knownPart(part, unknown, truth); });
+  std::vector<Expr> parts =
+      mapToVector(condition.operands(), [&](const Expr& part) { return knownPart(part, unknown, truth); });
   return condition.is(Op::And) == truth ? allOf(parts) : anyOf(parts);
 }
 

@@ -5,6 +5,7 @@
 #include "backends/engines/bpa/shortest.h"
 #include "backends/flat/searches.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 
@@ -31,11 +32,8 @@ public:
   }
 
   Answer run() {
-    std::vector<std::vector<Value>> domains;
-    domains.reserve(machine_.property.parameters.size());
-    for (const Id parameter : machine_.property.parameters) {
-      domains.push_back(machine_.flat.grounding.valuesOf(parameter));
-    }
+    std::vector<std::vector<Value>> domains = mapToVector(
+        machine_.property.parameters, [&](const Id parameter) { return machine_.flat.grounding.valuesOf(parameter); });
     std::vector<std::vector<Value>> batch;
     forEachCombination(domains, [&](const std::vector<Value>& instance) {
       batch.push_back(instance);

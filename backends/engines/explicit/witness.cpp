@@ -3,6 +3,7 @@
 // that is shortest as a whole, rather than stage by stage. A loop is the shortest one at the end of a shortest stem.
 #include "backends/engines/explicit/witness.h"
 
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
 #include <algorithm>
@@ -75,11 +76,7 @@ private:
   };
 
   Trace traceOf(const Path& path) const {
-    std::vector<StateId> ids;
-    ids.reserve(path.nodes.size());
-    for (const Node node : path.nodes) {
-      ids.push_back(graph_.numbering().idOf(node));
-    }
+    std::vector<StateId> ids = mapToVector(path.nodes, [&](const Node node) { return graph_.numbering().idOf(node); });
     Trace trace = search_.traceOf(ids);
     trace.loopStart = path.loopStart;
     return trace;

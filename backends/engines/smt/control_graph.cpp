@@ -6,6 +6,7 @@
 #include "ir/analysis/features.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -36,11 +37,8 @@ std::vector<Cell> assignedBy(const Model& model, const Effect& effect) {
   if (const Id object = namedObject(effect.object); object != none) {
     return {{object, effect.field}};
   }
-  std::vector<Cell> cells;
-  for (const Id object : model.objectsOf(model.fields[effect.field].owner)) {
-    cells.push_back({object, effect.field});
-  }
-  return cells;
+  return mapToVector(model.objectsOf(model.fields[effect.field].owner),
+                     [&](const Id object) { return Cell{object, effect.field}; });
 }
 
 class LoopNesting {

@@ -9,6 +9,7 @@
 #include "backends/engines/smt/unrolling.h"
 #include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
 
@@ -162,8 +163,7 @@ private:
   static void searchAt(Unrolling& runs, std::vector<Question*> open, int length) {
     try {
       while (!open.empty()) {
-        std::vector<Target> targets;
-        llvm::transform(open, std::back_inserter(targets), std::mem_fn(&Question::target));
+        std::vector<Target> targets = mapToVector(open, std::mem_fn(&Question::target));
         auto found = runs.reach(targets, length);
         if (!found) {
           break;
@@ -281,8 +281,7 @@ std::optional<Trace> solveTrace(const Model& written, const Query& query, const 
   if (const std::optional<Reachability> problem = reachabilityOf(model, query); !problem || problem->seeksGoals()) {
     return std::nullopt;
   }
-  std::vector<Id> rules;
-  llvm::transform(trace.steps, std::back_inserter(rules), std::mem_fn(&Step::rule));
+  std::vector<Id> rules = mapToVector(trace.steps, std::mem_fn(&Step::rule));
   z3::context context;
   StringSolver strings;
   return runBy(context, model, strings, rules, targetsOf(model, query).front(), resources);

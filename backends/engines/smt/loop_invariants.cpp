@@ -6,6 +6,7 @@
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/predicates.h"
 #include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -127,9 +128,8 @@ Id LoopInvariants::assume(const SymbolicState& entry, const SymbolicState& head,
       numbers.push_back(field);
     }
   }
-  std::vector<Expr> conditions;
-  llvm::copy_if(conditions_, std::back_inserter(conditions),
-                [&](const Expr& each) { return readsOneOf(each, changed); });
+  std::vector<Expr> conditions =
+      filterToVector(conditions_, [&](const Expr& each) { return readsOneOf(each, changed); });
   for (const Expr& condition : conditions) {
     condition.visit([&](const Expr& node) {
       if (node.is(Op::ToNumber) && node[0].is(Op::Field) && readsOneOf(node, changed)) {

@@ -7,6 +7,7 @@
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -277,9 +278,8 @@ void Rounding::boundByLandmarks(const z3::model& solution, const Call& call, boo
 
 /// Larger operands give no smaller result; for a product or quotient, where the second operand is one positive number.
 void Rounding::keepOrder(const z3::model& solution, const std::vector<const Call*>& calls) {
-  std::vector<std::optional<Number>> results;
-  llvm::transform(calls, std::back_inserter(results),
-                  [&](const Call* call) { return numberOf(solution.eval(call->result, true)); });
+  std::vector<std::optional<Number>> results =
+      mapToVector(calls, [&](const Call* call) { return numberOf(solution.eval(call->result, true)); });
   for (const auto& [low, lowResult] : llvm::zip(calls, results)) {
     for (const auto& [high, highResult] : llvm::zip(calls, results)) {
       if (low->op != high->op || low == high || (lowResult && highResult && *lowResult <= *highResult)) {

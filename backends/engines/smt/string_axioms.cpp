@@ -6,6 +6,7 @@
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 #include "ir/core/strings.h"
 #include "ir/core/variables.h"
 #include "ir/semantics/values.h"
@@ -42,8 +43,7 @@ std::string endOf(const std::string& text) {
 
 /// A pattern for the strings that have one of the characters.
 std::string havingOneOf(const std::vector<std::string>& characters) {
-  std::vector<std::string> escaped;
-  llvm::transform(characters, std::back_inserter(escaped), llvm::Regex::escape);
+  std::vector<std::string> escaped = mapToVector(characters, llvm::Regex::escape);
   return ".*(" + llvm::join(escaped, "|") + ").*";
 }
 
@@ -180,8 +180,7 @@ std::optional<StringAxioms::Derivation> StringAxioms::derivationOf(Op op, const 
 }
 
 z3::expr StringAxioms::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
-  std::vector<std::optional<Value>> values;
-  llvm::transform(operands, std::back_inserter(values), [&](const z3::expr& each) { return valueOf(each); });
+  std::vector<std::optional<Value>> values = mapToVector(operands, [&](const z3::expr& each) { return valueOf(each); });
   if (const std::optional<Value> known = tryFunction(op, values)) {
     return termOf(*known);
   }

@@ -4,6 +4,7 @@
 #include "backends/engines/symbolic/saturation.h"
 #include "backends/engines/symbolic/wide_ties.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -20,8 +21,7 @@ constexpr int largeLayer = 20'000;
 } // namespace
 
 Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(encoding) {
-  std::vector<bdd> conditions;
-  llvm::transform(flat().initially.conjuncts(), std::back_inserter(conditions), std::ref(translate_));
+  std::vector<bdd> conditions = mapToVector(flat().initially.conjuncts(), std::ref(translate_));
   for (Id id = 0; id < countOf(flat().variables()); ++id) {
     const Expr variable = flat().grounding.variableExpr(id);
     const std::optional<Value>& value = flat().variables()[id].initial;

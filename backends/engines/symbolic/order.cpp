@@ -5,6 +5,7 @@
 #include "backends/engines/symbolic/order.h"
 
 #include "backends/engines/symbolic/wide_ties.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
@@ -186,8 +187,7 @@ Tie hubsOf(const std::set<Tie>& ties, std::size_t count, bool isWide) {
       }
     }
   }
-  std::vector<std::size_t> degrees;
-  llvm::transform(neighbours, std::back_inserter(degrees), std::mem_fn(&Tie::size));
+  std::vector<std::size_t> degrees = mapToVector(neighbours, std::mem_fn(&Tie::size));
   llvm::sort(degrees);
   Tie hubs;
   for (Id variable = 0; variable < countOf(neighbours); ++variable) {

@@ -3,6 +3,7 @@
 #include "backends/engines/symbolic/relation.h"
 
 #include "backends/engines/symbolic/wide_ties.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -89,8 +90,7 @@ std::vector<Constraint> inOrderOfVariables(const std::vector<bdd>& parts) {
 
 std::vector<Constraint> clustered(const std::vector<std::vector<bdd>>& stages, const std::vector<int>& hidden,
                                   int mostNodes) {
-  std::vector<std::vector<Constraint>> sorted;
-  llvm::transform(stages, std::back_inserter(sorted), inOrderOfVariables);
+  std::vector<std::vector<Constraint>> sorted = mapToVector(stages, inOrderOfVariables);
   // For each hidden bit, how many constraints have it.
   std::map<int, int> uses;
   for (const int bit : hidden) {

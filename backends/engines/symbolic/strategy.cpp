@@ -4,6 +4,7 @@
 
 #include "backends/engines/symbolic/uniform.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -68,9 +69,8 @@ private:
   void decide(const Game::Decision& decision, const bdd& domain, bool isUniform,
               const std::function<std::string(std::size_t)>& textOf) {
     constexpr std::size_t mostRows = 500;
-    std::vector<bdd> right;
-    llvm::transform(decision.alternatives, std::back_inserter(right),
-                    [&](const Game::Alternative& each) { return game_.playable(each, moves_); });
+    std::vector<bdd> right =
+        mapToVector(decision.alternatives, [&](const Game::Alternative& each) { return game_.playable(each, moves_); });
     const std::vector<Id> readable = isUniform ? grounding_.observedBy(decision.agent) : grounding_.ownVariables();
     for (bdd rest = disjunction(right) & domain; !isEmpty(rest);) {
       if (strategy_.rows.size() == mostRows) {

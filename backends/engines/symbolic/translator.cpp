@@ -1,5 +1,7 @@
 #include "backends/engines/symbolic/translator.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::symbolic {
@@ -27,8 +29,7 @@ bdd Translator::translate(const Expr& condition) {
   if (isComparison(condition.op())) {
     return comparison(condition.op(), condition[0], condition[1]);
   }
-  std::vector<bdd> parts;
-  llvm::transform(condition.operands(), std::back_inserter(parts), std::ref(*this));
+  std::vector<bdd> parts = mapToVector(condition.operands(), std::ref(*this));
   switch (condition.op()) {
   case Op::Not:
     return !parts[0];

@@ -191,10 +191,8 @@ Member renewed(Host& host, const Member& member) {
 }
 
 Expr forEvery(const std::string& variable, Id owner, const Expr& body) {
-  std::vector<Expr> parts;
-  for (const Expr& conjunct : body.conjuncts()) {
-    parts.push_back(Expr::quantifier(Op::Forall, variable, owner, conjunct));
-  }
+  std::vector<Expr> parts = mapToVector(
+      body.conjuncts(), [&](const Expr& conjunct) { return Expr::quantifier(Op::Forall, variable, owner, conjunct); });
   return allOf(parts);
 }
 
@@ -222,11 +220,8 @@ Expr every(const Member& member, const Expr& body) {
 }
 
 Expr isNonEmpty(const Sequence& set) {
-  std::vector<Expr> ways;
-  ways.reserve(set.size());
-  for (const Member& member : set) {
-    ways.push_back(some(member, member.list != nullptr ? member.list->has(1) : Expr()));
-  }
+  std::vector<Expr> ways = mapToVector(
+      set, [&](const Member& member) { return some(member, member.list != nullptr ? member.list->has(1) : Expr()); });
   return anyOf(ways);
 }
 

@@ -194,19 +194,15 @@ private:
   void doubt(const Expr& when) { require(!when, Expr()); }
 
   static Expr hasMoreWithin(const Occurrence& scope) {
-    std::vector<Expr> ways;
-    for (const Selected& each : selfAndDescendants(scope)) {
-      ways.push_back(each.present && each.node->hasMore);
-    }
+    std::vector<Expr> ways = mapToVector(selfAndDescendants(scope),
+                                         [&](const Selected& each) { return each.present && each.node->hasMore; });
     return anyOf(ways);
   }
 
   static std::vector<Row> rowsOf(const Node& constraint, const Occurrence& scope) {
     std::vector<Row> rows;
-    std::vector<IdentityPaths> fields;
-    for (const Node* field : constraint.all("field")) {
-      fields.push_back(readIdentityPaths(*field));
-    }
+    std::vector<IdentityPaths> fields =
+        mapToVector(constraint.all("field"), [&](const Node* field) { return readIdentityPaths(*field); });
     for (const Selected& target : selectAlong(scope, readIdentityPaths(*constraint.first("selector")))) {
       Row& row = rows.emplace_back(Row{target});
       for (const IdentityPaths& field : fields) {

@@ -6,6 +6,7 @@
 #include "frontends/common/xsd/projection.h"
 #include "frontends/common/xsd/valid_texts.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -276,11 +277,9 @@ private:
   }
 
   Expr attributes(Examined& node, const Type& type) {
-    std::vector<Expr> conditions;
-    conditions.reserve(type.attributes.size());
-    for (const AttributeUse& use : type.attributes) {
-      conditions.push_back(use.required ? has(node, attributeName(use.name)) : Expr());
-    }
+    std::vector<Expr> conditions = mapToVector(type.attributes, [&](const AttributeUse& use) {
+      return use.required ? has(node, attributeName(use.name)) : Expr();
+    });
     for (const QName& name : namesToCheck(node, type, true)) {
       const Admission admitted = contents_.admissionOfAttribute(type, name);
       if (admitted.type == nullptr) {
@@ -356,10 +355,9 @@ private:
       if (isThere.isFalse()) {
         break;
       }
-      std::vector<Expr> verdicts;
-      for (const Type* own : contents_.typesOfItems(type, name, position, position > listed ? unbounded : position)) {
-        verdicts.push_back(own->isSkipped ? Expr() : element(itemOf(node, name, position), *own));
-      }
+      std::vector<Expr> verdicts = mapToVector(
+          contents_.typesOfItems(type, name, position, position > listed ? unbounded : position),
+          [&](const Type* own) { return own->isSkipped ? Expr() : element(itemOf(node, name, position), *own); });
       // One item stands for all the rest, and for one of several types.
       const Expr possible = anyOf(verdicts);
       const Expr sure = position <= listed || allOf(verdicts).isTrue() ? allOf(verdicts) : Expr::boolean(false);

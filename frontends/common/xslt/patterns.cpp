@@ -3,6 +3,7 @@
 #include "frontends/common/xpath/axes.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -35,10 +36,9 @@ Expr matchesSteps(xpath::Host& host, const NodePtr& node, const xml::XPath& patt
   }
   const xml::XPathStep& step = pattern.steps[count - 1];
   if (step.axis == "descendant-or-self") {
-    std::vector<Expr> ways;
-    for (const NodePtr& each : xpath::lineageOf(node)) {
-      ways.push_back(matchesSteps(host, each, pattern, count - 1, context));
-    }
+    std::vector<Expr> ways = mapToVector(xpath::lineageOf(node), [&](const NodePtr& each) {
+      return matchesSteps(host, each, pattern, count - 1, context);
+    });
     return anyOf(ways);
   }
   if (node->parent == nullptr || node->is(xpath::Node::Kind::Attribute) != (step.axis == "attribute")) {

@@ -1,4 +1,5 @@
 #include "frontends/session/lower/lowering.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -22,11 +23,8 @@ public:
   }
 
   void run() {
-    std::vector<const Arrow*> arrows;
-    arrows.reserve(written_.actions.size());
-    for (const Action& action : written_.actions) {
-      arrows.push_back(&action.arrow);
-    }
+    std::vector<const Arrow*> arrows =
+        mapToVector(written_.actions, [&](const Action& action) { return &action.arrow; });
     warnOfUnreached(system_, protocol_, written_.states, arrows);
     followRoles();
     for (const Action& action : written_.actions) {

@@ -1,5 +1,7 @@
 #include "frontends/session/lower/terms.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::session {
@@ -126,13 +128,8 @@ Typed Scope::comparison(const Term& term) const {
 }
 
 std::vector<Id> Scope::enumerationsWith(const std::string& member) const {
-  std::vector<Id> found;
-  for (Id id = 0; id < countOf(system_.syntax.enumerations); ++id) {
-    if (llvm::is_contained(system_.model.enumerations[id].members, member)) {
-      found.push_back(id);
-    }
-  }
-  return found;
+  return filterToVector(idsOf(system_.syntax.enumerations),
+                        [&](Id id) { return llvm::is_contained(system_.model.enumerations[id].members, member); });
 }
 
 Typed Scope::root(const Name& name, const Type* expected) const {

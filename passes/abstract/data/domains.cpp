@@ -6,6 +6,7 @@
 
 #include "ir/analysis/parameters.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/semantics/state.h"
 #include "passes/abstract/data/derivations.h"
 #include "passes/abstract/data/firing_bounds.h"
@@ -213,10 +214,8 @@ private:
       if (!each.image) {
         continue;
       }
-      std::vector<Value> results;
-      for (const Value& value : toRename_.at(each.from)) {
-        results.push_back(valueFor(each.function, value));
-      }
+      std::vector<Value> results =
+          mapToVector(toRename_.at(each.from), [&](const Value& value) { return valueFor(each.function, value); });
       for (auto& [cell, inputs] : domains[each.to].inputs) {
         if (cells_[cell].values.isAny()) {
           addInOrder(inputs, admitted(cells_[cell], results));

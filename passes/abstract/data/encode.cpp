@@ -4,6 +4,7 @@
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
 #include "passes/abstract/data/isolate.h"
@@ -31,10 +32,7 @@ Expr select(std::span<const std::pair<Expr, Expr>> rows) {
     return rows.front().second;
   }
   const std::size_t split = rows.size() > longestChain ? rows.size() / 2 : 1;
-  std::vector<Expr> conditions;
-  for (const auto& row : rows.first(split)) {
-    conditions.push_back(row.first);
-  }
+  std::vector<Expr> conditions = mapToVector(rows.first(split), [&](const auto& row) { return row.first; });
   return ifThenElse(anyOf(conditions), select(rows.first(split)), select(rows.subspan(split)));
 }
 
@@ -110,12 +108,8 @@ private:
   }
 
   static std::vector<std::string> labelsOf(const std::vector<Value>& values) {
-    std::vector<std::string> labels;
-    labels.reserve(values.size());
-    for (const Value& value : values) {
-      labels.push_back(value.isString() ? value.string() : value.number().str());
-    }
-    return labels;
+    return mapToVector(values,
+                       [&](const Value& value) { return value.isString() ? value.string() : value.number().str(); });
   }
 
   /// Nothing if the cell can never hold the value.

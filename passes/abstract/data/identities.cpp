@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 #include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -112,10 +113,9 @@ std::optional<Expr> sameConcatenation(const Expr& left, const Expr& right) {
     second.pop_back();
   }
   if (first.empty() || second.empty()) {
-    std::vector<Expr> empties;
-    for (const Expr& piece : first.empty() ? second : first) {
-      empties.push_back(applySimply(Op::Equal, {piece, Expr::string("")}));
-    }
+    std::vector<Expr> empties = mapToVector(first.empty() ? second : first, [&](const Expr& piece) {
+      return applySimply(Op::Equal, {piece, Expr::string("")});
+    });
     return allOf(empties);
   }
   if ((first.front().isConstant() && second.front().isConstant()) ||

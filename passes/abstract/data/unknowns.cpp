@@ -3,6 +3,7 @@
 #include "ir/analysis/parameters.h"
 #include "ir/analysis/rules.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/regex/conditions.h"
 #include "passes/abstract/data/identities.h"
@@ -58,12 +59,7 @@ std::optional<Expr> validatedRead(const Rule& rule, Id index) {
 
 /// What the parts of the rule that read the parameter become for a value; nothing if a number outgrows its limit.
 std::optional<std::vector<Expr>> partsGiven(const std::vector<Expr>& parts, const Expr& read, const Value& value) try {
-  std::vector<Expr> given;
-  given.reserve(parts.size());
-  for (const Expr& part : parts) {
-    given.push_back(replaced(part, read, Expr::constant(value)));
-  }
-  return given;
+  return mapToVector(parts, [&](const Expr& part) { return replaced(part, read, Expr::constant(value)); });
 } catch (const Error&) {
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "passes/abstract/data/value_analysis.h"
 
 #include "ir/analysis/rules.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "passes/abstract/data/control_net.h"
 #include "passes/abstract/data/firing_bounds.h"
@@ -68,12 +69,7 @@ public:
         }
       }
     }
-    std::vector<ValueSet> values;
-    values.reserve(slotOf_.size());
-    for (const Id slot : slotOf_) {
-      values.push_back(slot == none ? ValueSet::any() : anywhere_[slot]);
-    }
-    return values;
+    return mapToVector(slotOf_, [&](const Id slot) { return slot == none ? ValueSet::any() : anywhere_[slot]; });
   }
 
   bool gaveUp() const { return gaveUp_; }
@@ -233,8 +229,7 @@ private:
 
   /// Most visits to a rule only pass on what has changed in other fields, and so evaluate nothing.
   const Firing& firingOf(Id rule, const Facts& before) {
-    std::vector<ValueSet> read;
-    llvm::transform(cellsRead_[rule], std::back_inserter(read), lookup(rule, before));
+    std::vector<ValueSet> read = mapToVector(cellsRead_[rule], lookup(rule, before));
     std::optional<Firing>& last = lastFirings_[rule];
     if (last && last->read == read) {
       return *last;

@@ -2,6 +2,7 @@
 // monitor's witness is resumed once, and only after it was saved.
 #include "passes/lower/frames/saved_frames.h"
 
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
 
@@ -57,10 +58,7 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
 }
 
 Expr SavedFrames::hasAny() const {
-  std::vector<Expr> some;
-  for (const Kind& kind : kinds_) {
-    some.push_back(!equal(kind.count, Expr::number(0)));
-  }
+  std::vector<Expr> some = mapToVector(kinds_, [&](const Kind& kind) { return !equal(kind.count, Expr::number(0)); });
   return anyOf(some);
 }
 

@@ -5,6 +5,7 @@
 
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/replay.h"
 #include "passes/lower/names/candidates.h"
@@ -228,11 +229,9 @@ void expandAssumptions(Model& model, const FreshNames& fresh) {
     if (general.kind != Monitor::Kind::Assume || general.parameters.empty()) {
       continue;
     }
-    std::vector<std::vector<Value>> domains;
-    domains.reserve(general.parameters.size());
-    for (const Parameter& parameter : general.parameters) {
-      domains.push_back(valuesToAssume(model, fresh, general, parameter));
-    }
+    std::vector<std::vector<Value>> domains = mapToVector(general.parameters, [&](const Parameter& parameter) {
+      return valuesToAssume(model, fresh, general, parameter);
+    });
     const Holders holders(model, fresh, general);
     // It keeps its position, so that queries still find their monitors.
     model.monitors[id] = {.name = general.name, .kind = general.kind, .states = {"kept", "broken"}, .marked = {1}};

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/effect_summary.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::passes {
 
@@ -100,13 +101,7 @@ Id Census::idOf(const Instance& state) {
 }
 
 std::vector<Id> Census::statesOf(Id owner) const {
-  std::vector<Id> found;
-  for (Id id = 0; id < countOf(states_); ++id) {
-    if (states_[id].owner == owner) {
-      found.push_back(id);
-    }
-  }
-  return found;
+  return filterToVector(idsOf(states_), [&](Id id) { return states_[id].owner == owner; });
 }
 
 void Census::spend() {

@@ -1,5 +1,6 @@
 // The search of a finite model, and the attempts that search a variant of that model again.
 #include "backends/registry.h"
+#include "ir/core/ranges.h"
 #include "passes/abstract/optimistic_completion.h"
 #include "passes/abstract/progress.h"
 #include "passes/common/select.h"
@@ -104,8 +105,7 @@ void completeOptimistically(Checking& checking, const Attempt& attempt, const At
     byModel[checking.leads[query].finite->prepared.get()].push_back(query);
   }
   for (const auto& [prepared, open] : byModel) {
-    std::vector<Id> indices;
-    llvm::transform(open, std::back_inserter(indices), [&](Id query) { return checking.leads[query].finite->index; });
+    std::vector<Id> indices = mapToVector(open, [&](Id query) { return checking.leads[query].finite->index; });
     passes::Transformed completed =
         prepared->beforeOptimising().with(passes::selectQueries(prepared->beforeOptimising().model, indices));
     passes::OptimisticCompletion completion = passes::completeOptimistically(completed.model);

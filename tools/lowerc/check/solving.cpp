@@ -3,6 +3,7 @@
 #include "backends/engines/smt/engine.h"
 #include "backends/flat/searches.h"
 #include "ir/analysis/exact_part.h"
+#include "ir/core/ranges.h"
 #include "passes/common/select.h"
 #include "tools/lowerc/check/judge.h"
 #include "tools/lowerc/check/methods.h"
@@ -25,8 +26,7 @@ Model withOpenGoals(const Checking& checking, const Attempt::Queries& queries) {
     }
     Formula& formula = std::get<FairFormula>(model.queries[query].claim).formula;
     const std::vector<Formula> all = formula.conjuncts();
-    std::vector<Formula> goals;
-    llvm::transform(open, std::back_inserter(goals), [&](const Result::Unreached& goal) { return all[goal.position]; });
+    std::vector<Formula> goals = mapToVector(open, [&](const Result::Unreached& goal) { return all[goal.position]; });
     formula = Formula::all(goals);
   }
   return model;

@@ -1,5 +1,7 @@
 #include "tools/lowerc/jobs/messages.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::driver {
@@ -9,11 +11,7 @@ using namespace ir;
 namespace {
 
 void renderTrace(const Loaded& loaded, SourceTrace& trace, Warnings& warnings) {
-  std::vector<Step> fired;
-  fired.reserve(trace.steps.size());
-  for (const SourceStep& step : trace.steps) {
-    fired.push_back(step.fired);
-  }
+  std::vector<Step> fired = mapToVector(trace.steps, [&](const SourceStep& step) { return step.fired; });
   const std::vector<std::string> messages = loaded.renderMessages(loaded.model, fired, warnings);
   for (auto [step, message] : llvm::zip(trace.steps, messages)) {
     step.message = message;

@@ -1,5 +1,6 @@
 #include "tools/lowerc/page/chart.h"
 
+#include "ir/core/ranges.h"
 #include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -154,9 +155,8 @@ private:
 
 Chart chartOf(const SourceTrace& trace) {
   const bool isAmongObjects = !trace.steps.empty() && trace.steps.front().configuration;
-  std::vector<Strokes> strokes;
-  llvm::transform(trace.steps, std::back_inserter(strokes),
-                  [&](const SourceStep& step) { return strokesOf(step, isAmongObjects); });
+  std::vector<Strokes> strokes =
+      mapToVector(trace.steps, [&](const SourceStep& step) { return strokesOf(step, isAmongObjects); });
   findAddressees(trace.steps, strokes);
   const ChartDrawer drawer(strokes);
   Chart chart{.head = drawer.head(), .lifelines = drawer.lifelines()};

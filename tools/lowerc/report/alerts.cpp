@@ -1,5 +1,7 @@
 #include "tools/lowerc/report/alerts.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -28,8 +30,7 @@ std::string identityOf(const EventSite& eventSite) {
 }
 
 std::string identityOf(const std::vector<ControlLocation>& controlLocations) {
-  std::vector<std::string> paths;
-  llvm::transform(controlLocations, std::back_inserter(paths), std::mem_fn(&ControlLocation::path));
+  std::vector<std::string> paths = mapToVector(controlLocations, std::mem_fn(&ControlLocation::path));
   llvm::sort(paths);
   return join(paths, "\n");
 }

@@ -1,5 +1,6 @@
 #include "tools/lowerc/report/gate.h"
 
+#include "ir/core/ranges.h"
 #include "tools/lowerc/report/ignores.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,8 +24,7 @@ FailOn thresholdOf(const Alert& alert) {
 }
 
 std::vector<std::string> filesChecked(const Report& report, const std::vector<Alert>& alerts) {
-  std::vector<std::string> files;
-  llvm::transform(alerts, std::back_inserter(files), std::mem_fn(&Alert::file));
+  std::vector<std::string> files = mapToVector(alerts, std::mem_fn(&Alert::file));
   for (const Subject& subject : llvm::make_second_range(report.subjects)) {
     llvm::transform(subject.files, std::back_inserter(files), [](const Place& place) { return place.file->name(); });
   }
@@ -62,8 +62,7 @@ void Gate::applySkips(Report& report) const {
   if (options_.skipped.empty()) {
     return;
   }
-  std::vector<std::string> known;
-  llvm::transform(report.results, std::back_inserter(known), std::mem_fn(&Result::property));
+  std::vector<std::string> known = mapToVector(report.results, std::mem_fn(&Result::property));
   llvm::transform(report.diagnostics, std::back_inserter(known), std::mem_fn(&Diagnostic::code));
   for (const std::string& name : options_.skipped) {
     if (!report.results.empty() && options_.properties.empty() && !llvm::is_contained(known, name)) {

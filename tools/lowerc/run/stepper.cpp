@@ -1,5 +1,6 @@
 #include "tools/lowerc/run/stepper.h"
 
+#include "ir/core/ranges.h"
 #include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -230,8 +231,7 @@ private:
     if (shown.empty()) {
       return "(unseen) " + oneLine(rule.name) + "  " + shortPlace(rule.origin.place);
     }
-    std::vector<std::string> parts;
-    llvm::transform(shown, std::back_inserter(parts), headOf);
+    std::vector<std::string> parts = mapToVector(shown, headOf);
     const std::string text = oneLine(join(parts, ", ")) + "  " + shortPlace(shown.front().place);
     parts.clear();
     for (const auto& [name, value] : shown.front().choices) {

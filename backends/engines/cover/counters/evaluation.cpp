@@ -2,6 +2,7 @@
 #include "backends/common/budget.h"
 #include "backends/engines/cover/counters/cases.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -165,10 +166,7 @@ std::optional<Term> CaseSplitter::calculate(const Case& within, const Expr& expr
     operands.push_back(std::move(*term));
   }
   if (llvm::all_of(operands, [](const Term& term) { return term.counters.empty(); })) {
-    std::vector<Value> values;
-    for (const Term& term : operands) {
-      values.push_back(term.value);
-    }
+    std::vector<Value> values = mapToVector(operands, [&](const Term& term) { return term.value; });
     return Term{applyFunction(expr.op(), values)};
   }
   if (!isComparison(expr.op())) {

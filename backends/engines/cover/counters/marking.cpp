@@ -1,5 +1,7 @@
 #include "backends/engines/cover/counters/marking.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::counters {
@@ -81,11 +83,8 @@ const std::vector<Id>& BoxIndex::holding(const Vector& marking) {
 }
 
 BoxIndex indexOfGuards(const Net& net) {
-  std::vector<const Box*> guards;
-  guards.reserve(net.transitions.size());
-  for (const Transition& transition : net.transitions) {
-    guards.push_back(&transition.guard);
-  }
+  std::vector<const Box*> guards =
+      mapToVector(net.transitions, [&](const Transition& transition) { return &transition.guard; });
   return {net.places.size(), std::move(guards)};
 }
 

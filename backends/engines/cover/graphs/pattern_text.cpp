@@ -2,6 +2,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -74,8 +75,7 @@ Expr conditionOn(const Schema& schema, const Pattern& pattern, const std::vector
                              : equal(cell, Expr::constant(attribute.values[member], cell.sort()));
   };
   const Listed list = listed(schema, pattern, node, index);
-  std::vector<Expr> cases;
-  llvm::transform(list.members, std::back_inserter(cases), has);
+  std::vector<Expr> cases = mapToVector(list.members, has);
   return list.isNegated ? !anyOf(cases) : anyOf(cases);
 }
 

@@ -8,6 +8,7 @@
 #include "backends/engines/cover/graphs/saturation.h"
 
 #include "backends/common/budget.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -265,10 +266,8 @@ std::vector<Pattern> Saturation::basis() const {
 /// Goes back along the run, each time to the earliest state from which one step would do.
 Trace Saturation::trace() {
   const std::vector<Id> way = samples_.wayTo(witness_);
-  std::vector<Predecessor> options;
-  for (const Obligation& target : entries_[root].obligations) {
-    options.push_back(target.predecessor);
-  }
+  std::vector<Predecessor> options =
+      mapToVector(entries_[root].obligations, [&](const Obligation& target) { return target.predecessor; });
   std::vector<Predecessor> chain;
   for (std::size_t end = way.size(); end > 0;) {
     const Predecessor* chosen = nullptr;

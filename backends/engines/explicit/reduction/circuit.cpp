@@ -1,6 +1,8 @@
 // Builds the delete relaxation of a system, as planners do since Bonet and Geffner, as a circuit.
 #include "backends/engines/explicit/reduction/circuit.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
@@ -106,10 +108,7 @@ private:
   Gate any(std::vector<Gate> inputs) { return atLeast(1, std::move(inputs)); }
 
   std::vector<Gate> factsOf(Id variable, const Codes& codes) const {
-    std::vector<Gate> facts;
-    llvm::transform(codes, std::back_inserter(facts),
-                    [&](std::int64_t code) { return circuit_.factOf(variable, code); });
-    return facts;
+    return mapToVector(codes, [&](std::int64_t code) { return circuit_.factOf(variable, code); });
   }
 
   Gate oneOf(Id variable, const Codes& codes) {
@@ -150,9 +149,7 @@ private:
   }
 
   std::vector<Gate> gatesOf(const std::vector<Expr>& conditions, bool truth) {
-    std::vector<Gate> gates;
-    llvm::transform(conditions, std::back_inserter(gates), [&](const Expr& each) { return gateOf(each, truth); });
-    return gates;
+    return mapToVector(conditions, [&](const Expr& each) { return gateOf(each, truth); });
   }
 
   Gate wire(const Expr& condition, bool truth) {
@@ -214,8 +211,7 @@ private:
   }
 
   Gate wireTest(const Expr& condition, const std::vector<Id>& variables) {
-    std::vector<Gate> changes;
-    llvm::transform(variables, std::back_inserter(changes), [&](Id variable) { return changeOf(variable); });
+    std::vector<Gate> changes = mapToVector(variables, [&](Id variable) { return changeOf(variable); });
     return circuit_.tests.emplace_back(addPinned(changes, variables), condition).first;
   }
 

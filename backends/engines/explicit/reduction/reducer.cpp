@@ -2,6 +2,7 @@
 
 #include "backends/common/budget.h"
 #include "backends/engines/explicit/reduction/cycles.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -160,9 +161,8 @@ void Reducer::shorten(const std::vector<std::size_t>& watches, std::size_t& watc
   if (!selects_ || watches_[watch].onlyIfStuck) {
     return;
   }
-  std::vector<std::function<bool(const Word*)>> tests;
-  llvm::transform(watches, std::back_inserter(tests),
-                  [&](std::size_t each) { return testOf(watches_[each].condition); });
+  std::vector<std::function<bool(const Word*)>> tests =
+      mapToVector(watches, [&](std::size_t each) { return testOf(watches_[each].condition); });
   // Each run may use a quarter of what is left, so that a hard one leaves something for the next.
   const Work allowed = onRuns_.left() / 4;
   WorkBudget budget(allowed);

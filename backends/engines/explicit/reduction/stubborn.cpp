@@ -6,6 +6,8 @@
 // Wehrle and Helmert, which keep a shortest run.
 #include "backends/engines/explicit/reduction/stubborn.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::reduction {
@@ -42,13 +44,7 @@ bool StubbornSets::mayHold(std::uint32_t transition) const {
 }
 
 std::vector<Id> StubbornSets::candidatesThatMustGo() const {
-  std::vector<Id> found;
-  for (Id id = 0; id < countOf(candidates_); ++id) {
-    if (!mayHold(candidates_[id].transition)) {
-      found.push_back(id);
-    }
-  }
-  return found;
+  return filterToVector(idsOf(candidates_), [&](Id id) { return !mayHold(candidates_[id].transition); });
 }
 
 void StubbornSets::select(const Word* state, Transitions& enabled) {

@@ -5,6 +5,7 @@
 #include "backends/engines/explicit/states/guard_index.h"
 
 #include "ir/analysis/subterms.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,12 +22,8 @@ public:
 
   void add(const Expr& condition) {
     const Word bit = Word{1} << block_.rests.size();
-    std::vector<Expr> rest;
-    for (const Expr& conjunct : operandsUnder(Op::And, condition)) {
-      if (!settle(conjunct, bit)) {
-        rest.push_back(conjunct);
-      }
-    }
+    std::vector<Expr> rest =
+        filterToVector(operandsUnder(Op::And, condition), [&](const Expr& conjunct) { return !settle(conjunct, bit); });
     block_.all |= bit;
     block_.rests.push_back(program_.compile(allOf(rest)));
     block_.unsettled |= block_.rests.back() == Program::always ? 0 : bit;

@@ -44,11 +44,8 @@ public:
 
   /// That it would begin with a handler that has been called, where that is a fault.
   Expr isRepeated() const {
-    std::vector<Expr> called;
-    called.reserve(group_.size());
-    for (const Compensable* child : group_) {
-      called.push_back(child->wasCalled.value_or(Expr::boolean(false)));
-    }
+    std::vector<Expr> called =
+        mapToVector(group_, [&](const Compensable* child) { return child->wasCalled.value_or(Expr::boolean(false)); });
     return takesAll_ ? ledger_.wasCountedDown.value_or(Expr::boolean(false)) : anyOf(called);
   }
 

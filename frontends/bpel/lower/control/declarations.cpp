@@ -3,6 +3,7 @@
 #include "frontends/bpel/lower/control/footprint.h"
 #include "frontends/bpel/lower/data/contents.h"
 #include "frontends/bpel/lower/data/external_variables.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -63,11 +64,8 @@ Store& Declarations::declare(const Variable& variable, const Context& context) {
 
 bool Declarations::declare(const Activity& scope, const Context& context, Transaction& entry) {
   Contents contents(entry, instance_.schemas);
-  std::vector<Store*> stores;
-  stores.reserve(scope.variables.size() + scope.correlationSets.size());
-  for (const Variable* variable : scope.variables) {
-    stores.push_back(&declare(*variable, context));
-  }
+  std::vector<Store*> stores =
+      mapToVector(scope.variables, [&](const Variable* variable) { return &declare(*variable, context); });
   for (const CorrelationSet* set : scope.correlationSets) {
     stores.push_back(&round_.pieces.record(set->values, nameOfCopy(set), instance_.object, {set->place}));
     instance_.variables.sets[set] = stores.back();

@@ -5,6 +5,7 @@
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -146,11 +147,8 @@ Expr Correlations::match(Transaction& transaction, Store& message, const Use& us
 }
 
 Expr Correlations::match(Transaction& transaction, Store& message) const {
-  std::vector<Expr> conditions;
-  conditions.reserve(uses_.size());
-  for (const Use& use : uses_) {
-    conditions.push_back(!isInitiated(transaction, *use.set) || match(transaction, message, use));
-  }
+  std::vector<Expr> conditions = mapToVector(
+      uses_, [&](const Use& use) { return !isInitiated(transaction, *use.set) || match(transaction, message, use); });
   return allOf(conditions);
 }
 

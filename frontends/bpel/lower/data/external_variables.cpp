@@ -3,6 +3,7 @@
 #include "frontends/bpel/lower/data/contents.h"
 #include "frontends/bpel/lower/data/unset_variables.h"
 #include "frontends/common/trees/texts.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -116,8 +117,7 @@ void storeRow(const Variable& variable, Transaction& transaction, const Variable
     return;
   }
   const ExternalRow& row = *variable.external;
-  std::vector<Column> keyColumns;
-  llvm::copy_if(row.columns, std::back_inserter(keyColumns), std::mem_fn(&Column::isKey));
+  std::vector<Column> keyColumns = filterToVector(row.columns, std::mem_fn(&Column::isKey));
   if (row.keys != nullptr) {
     for (Piece* keys : variables[row.keys].parts()) {
       Contents contents(transaction, *variables.schemas, place);

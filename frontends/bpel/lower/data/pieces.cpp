@@ -82,12 +82,7 @@ std::vector<Piece*> Store::parts() const {
   if (message == nullptr) {
     return {root};
   }
-  std::vector<Piece*> all;
-  all.reserve(message->parts.size());
-  for (const xml::Part& each : message->parts) {
-    all.push_back(&part(each));
-  }
-  return all;
+  return mapToVector(message->parts, [&](const xml::Part& each) { return &part(each); });
 }
 
 std::vector<Expr> Store::fields() const {

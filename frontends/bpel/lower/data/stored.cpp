@@ -47,10 +47,8 @@ public:
 
   std::vector<QName> names() override {
     reader_.pieces().learnShape(piece_.needs.names);
-    std::vector<QName> found;
-    llvm::copy_if(piece_.lists, std::back_inserter(found),
-                  [&](const QName& name) { return xml::names::isOfNodes(name) && firstOf(name).facts.most > 0; });
-    return found;
+    return filterToVector(
+        piece_.lists, [&](const QName& name) { return xml::names::isOfNodes(name) && firstOf(name).facts.most > 0; });
   }
 
   bool mayHaveElements() override {

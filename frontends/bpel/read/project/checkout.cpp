@@ -2,6 +2,7 @@
 
 #include "frontends/bpel/read/project/composite.h"
 #include "frontends/common/xml/locations.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
@@ -32,10 +33,8 @@ bool isTooWide(const fs::path& folder) {
 
 std::vector<fs::path> withDistinctContents(const std::vector<fs::path>& files) {
   std::set<std::string> contents;
-  std::vector<fs::path> distinct;
-  llvm::copy_if(files, std::back_inserter(distinct),
-                [&](const fs::path& file) { return files.size() == 1 || contents.insert(ir::readBytes(file)).second; });
-  return distinct;
+  return ir::filterToVector(
+      files, [&](const fs::path& file) { return files.size() == 1 || contents.insert(ir::readBytes(file)).second; });
 }
 
 /// `file` is a path in the composite, `SERVICE?WSDL` or `SERVICE?XSD=PATH`.

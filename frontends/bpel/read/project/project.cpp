@@ -1,5 +1,7 @@
 #include "frontends/bpel/read/project/project.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
@@ -108,10 +110,8 @@ std::vector<std::string> groupByComposite(const std::vector<std::string>& paths)
       continue; // The check of that composite reports it.
     }
   }
-  std::vector<std::string> models;
-  llvm::copy_if(paths, std::back_inserter(models),
-                [&](const std::string& path) { return !omitted.contains(fs::path(path).lexically_normal()); });
-  return models;
+  return ir::filterToVector(
+      paths, [&](const std::string& path) { return !omitted.contains(fs::path(path).lexically_normal()); });
 }
 
 } // namespace lowerc::bpel
