@@ -59,7 +59,8 @@ bool maySolve(const Checking& checking) {
 /// Dataflow analysis is asked for in order to see what it makes of a model. Pools of objects or frames would cost the
 /// interpreter all of its work.
 bool mayInterpret(const Checking& checking) {
-  return checking.options.engine != "flavers" && isInterleaved(checking) && (structureOf(checking.model) & FeatureSet{Feature::DynamicObjects, Feature::Calls}).empty();
+  return checking.options.engine != "flavers" && isInterleaved(checking) &&
+         (structureOf(checking.model) & FeatureSet{Feature::DynamicObjects, Feature::Calls}).empty();
 }
 
 bool hasCalls(const Checking& checking) {
