@@ -27,8 +27,10 @@ files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTDIR --source-path=tools
 files '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length=120
 # The build reads whole folders as one file, where a header can lean on what another has included.
-files '*.h' | grep -v ^tools/tidy | xargs -n 20 -P "$(nproc)" clang++-19 -std=c++20 -fno-char8_t -fsyntax-only -w -xc++-header \
-  -I. "${include_flags[@]}"
+compile_header=(clang++-19 -std=c++20 -fno-char8_t -w -I. "${include_flags[@]}" -xc++-header)
+"${compile_header[@]}" tools/tidy-prelude.h -o build/prelude.pch
+files '*.h' | grep -v ^tools/tidy |
+  xargs -n 20 -P "$(nproc)" "${compile_header[@]}" -fsyntax-only -include-pch build/prelude.pch
 # libstdc++ 12's own stable_sort uses a function that it deprecates.
 units "$@" | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
   --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \

@@ -1,4 +1,4 @@
-// For clang-tidy and the fuzzer. LLVM 14's JSON.h uses a vector of a type that is not complete yet, which Clang refuses
+// For all uses of Clang. LLVM 14's JSON.h uses a vector of a type that is not complete yet, which Clang refuses
 // as long as the vector's members are constexpr. So <vector> is read without that, after the headers that it builds on.
 #pragma once
 #pragma clang system_header

@@ -112,7 +112,7 @@ private:
   }
 
   static Expr isInOneOf(const std::vector<Id>& states, const std::vector<Expr>& bits) {
-    std::vector<Expr> listed = mapToVector(states, [&](const Id state) { return bits[state]; });
+    const std::vector<Expr> listed = mapToVector(states, [&](const Id state) { return bits[state]; });
     return anyOf(listed);
   }
 

@@ -266,7 +266,7 @@ private:
     const std::vector<Selection> selections = select(eventScope_, written, namesOf(parameters_));
     return locatedAt(written.place, [&] {
       return history_.hasHappened(written.str(), written.place, [&](const Rule& rule, const Event& event) {
-        std::vector<Expr> ways = mapToVector(
+        const std::vector<Expr> ways = mapToVector(
             selections, [&](const Selection& selection) { return events_.isSelected(selection, rule, event); });
         return anyOf(ways);
       });

@@ -102,7 +102,7 @@ std::optional<Expr> simplify(Op op, const std::vector<Expr>& operands) {
     return simplifyConditional(first, operands[1], operands[2]);
   }
   if (std::all_of(operands.begin(), operands.end(), [](const Expr& operand) { return operand.isConstant(); })) {
-    std::vector<Value> values = mapToVector(operands, [&](const Expr& operand) { return operand.value(); });
+    const std::vector<Value> values = mapToVector(operands, [&](const Expr& operand) { return operand.value(); });
     return Expr::constant(applyFunction(op, values));
   }
   if (isComparison(op)) {

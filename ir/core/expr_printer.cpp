@@ -148,7 +148,8 @@ std::string ExprPrinter::print(const Expr& expr, Level least) const {
 
 template <class Tree>
 std::string ExprPrinter::list(const std::vector<Tree>& operands, const std::string& separator, Level least) const {
-  std::vector<std::string> parts = mapToVector(operands, [&](const Tree& operand) { return print(operand, least); });
+  const std::vector<std::string> parts =
+      mapToVector(operands, [&](const Tree& operand) { return print(operand, least); });
   return join(parts, separator);
 }
 

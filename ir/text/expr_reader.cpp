@@ -53,7 +53,7 @@ Id ExprReader::findField(Id owner, Lir::NameContext* context) const {
   if (found != fields.end()) {
     return *found;
   }
-  std::vector<std::string> names = mapToVector(fields, [&](const Id field) { return model_.fields[field].name; });
+  const std::vector<std::string> names = mapToVector(fields, [&](const Id field) { return model_.fields[field].name; });
   throw Error(code::unknownName, parse_.place(context), unknownNameMessage("field", wanted, names));
 }
 
@@ -253,7 +253,7 @@ Expr ExprReader::named(Lir::NamePrimaryContext* context) {
     return Expr::constant(
         EnumMember{enumeration, find(model_.enumerations[enumeration].members, context->member, "member")});
   }
-  std::vector<Expr> arguments = mapToVector(context->expr(), [&](Lir::ExprContext* each) { return expr(each); });
+  const std::vector<Expr> arguments = mapToVector(context->expr(), [&](Lir::ExprContext* each) { return expr(each); });
   if (arguments.empty()) {
     return term(context->own);
   }

@@ -65,11 +65,11 @@ void declareShape(Model& model, Element& element) {
                                                       {"constraint", Constraint},
                                                       {"unused", Unused}};
   const bool isBranch = element.kind == "onAlarm" && model.shapeOf(element.parent) == Select;
-  if (element.kind != "process" && &element == &model.outline.front() && !element.attribute("agent").empty()) {
-    element.shape = Step;
-  } else if (shapes.contains(element.kind) && !isBranch) {
+  const bool hasAgent = !element.attribute("agent").empty();
+  const bool isRootStep = element.kind != "process" && &element == &model.outline.front() && hasAgent;
+  if (!isRootStep && shapes.contains(element.kind) && !isBranch) {
     element.shape = shapes.at(element.kind);
-  } else if (!element.attribute("agent").empty()) {
+  } else if (hasAgent) {
     element.shape = Step;
   }
   for (auto& [key, value] : element.attributes) {

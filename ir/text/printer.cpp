@@ -285,7 +285,7 @@ private:
       }
     }
     for (const Group& group : model_.groups) {
-      std::vector<std::string> names =
+      const std::vector<std::string> names =
           mapToVector(group.agents, [&](const Id agent) { return spellName(model_.agents[agent].name); });
       line("group " + spellName(group.name) + " { " + join(names, ", ") + (group.isUniform ? " } uniform" : " }"));
     }
@@ -391,7 +391,7 @@ private:
   }
 
   std::string block(const std::vector<Effect>& effects, const std::string& separator = ", ") const {
-    std::vector<std::string> parts = mapToVector(effects, [&](const Effect& each) { return effect(each); });
+    const std::vector<std::string> parts = mapToVector(effects, [&](const Effect& each) { return effect(each); });
     return parts.empty() ? "{}" : "{ " + join(parts, separator) + " }";
   }
 
@@ -458,7 +458,7 @@ private:
       line("  never " + listed(monitor.offending));
     }
     for (const Monitor::Edge& edge : monitor.edges) {
-      std::vector<std::string> patterns = mapToVector(
+      const std::vector<std::string> patterns = mapToVector(
           edge.arguments, [&](const std::optional<Expr>& argument) { return argument ? expr_(*argument) : "_"; });
       line("  " + states[edge.from] + " -> " + states[edge.to] +
            (edge.event.empty() ? "" : " on " + spellName(edge.event) + bracketed(patterns)) +

@@ -388,7 +388,7 @@ private:
       read.moves.push_back({object, move->from != nullptr ? names_.findLocation(owner, move->from) : none,
                             names_.findLocation(owner, move->to)});
     }
-    std::vector<Expr> conditions =
+    const std::vector<Expr> conditions =
         mapToVector(context->expr(), [&](Lir::ExprContext* part) { return condition(part); });
     read.guard = allOf(conditions);
     read.effects = effects(context->effect());

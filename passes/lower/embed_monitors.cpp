@@ -68,7 +68,7 @@ public:
   const std::vector<Expr>& arguments() const { return arguments_; }
 
   Expr isMarked() const {
-    std::vector<Expr> places =
+    const std::vector<Expr> places =
         mapToVector(monitor_.marked, [&](const Id state) { return equal(state_, constant(state)); });
     return anyOf(places) && bound(monitor_.condition);
   }
@@ -282,7 +282,7 @@ Transformed embedMonitors(const Model& model) {
       }
     }
   }
-  for (Embedded& monitor : monitors) {
+  const for (Embedded& monitor : monitors) {
     monitor.addOwnSteps();
   }
   for (Query& query : after.queries) {

@@ -241,7 +241,7 @@ void Domains::writeGuesses(Text& text, Warnings& warnings) {
   text.open("one sig Guess");
   for (Id id = 0; id < countOf(data_.guesses()); ++id) {
     const Guess& guess = data_.guesses()[id];
-    std::vector<std::string> columns = mapToVector(
+    const std::vector<std::string> columns = mapToVector(
         guess.families, [&](const Id family) { return ranks_.contains(family) ? "Int" : names_.family(family); });
     approximate(guess.place, "the test " + shown(machine_.model, guess.shape) + " is guessed", text, warnings);
     text.line(names_.guess(id) + (columns.size() == 1 ? ": set " : ": ") + join(columns, " -> ") +

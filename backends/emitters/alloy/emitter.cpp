@@ -108,7 +108,7 @@ private:
   }
 
   std::string arguments(const Watcher& watcher) const {
-    std::vector<std::string> names =
+    const std::vector<std::string> names =
         mapToVector(watcher.parameters, [&](const Expr& parameter) { return expressions_.term(parameter); });
     return names.empty() ? "" : "[" + join(names, ", ") + "]";
   }
@@ -141,7 +141,7 @@ private:
   }
 
   std::string isInOneOf(Id id, const std::vector<Id>& states) {
-    std::vector<std::string> listed = mapToVector(states, [&](const Id state) { return names_.mode(id, state); });
+    const std::vector<std::string> listed = mapToVector(states, [&](const Id state) { return names_.mode(id, state); });
     return listed.empty() ? "some none" : "some " + modes(id, "s") + " & (" + unionOf(listed) + ")";
   }
 

@@ -85,7 +85,7 @@ std::vector<Chooser> choosersOf(const FlatModel& flat, Id id, Transition& transi
   const Expr onState = allOf(conjuncts);
   for (const auto& [leader, tied] : allTied) {
     Chooser chooser{id, tied.inputs, actionsFor(flat.model(), flat.model().rules[transition.step.rule], tied)};
-    std::vector<Expr> ways = mapToVector(chooser.actions, std::mem_fn(&Chooser::Action::allowed));
+    const std::vector<Expr> ways = mapToVector(chooser.actions, std::mem_fn(&Chooser::Action::allowed));
     conjuncts.push_back(anyOf(ways));
     if (llvm::any_of(tied.inputs, isAssigned)) {
       choosers.push_back(std::move(chooser));

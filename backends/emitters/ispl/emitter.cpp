@@ -98,7 +98,7 @@ private:
     if (sort.is(Sort::Kind::Bool) || sort.is(Sort::Kind::Range)) {
       return sort.is(Sort::Kind::Bool) ? "boolean" : std::to_string(sort.low) + ".." + std::to_string(sort.high);
     }
-    std::vector<std::string> values =
+    const std::vector<std::string> values =
         mapToVector(flat_.grounding.valuesOf(variable), [&](const Value& value) { return names_.value(value); });
     return "{" + join(values, ", ") + "}";
   }
@@ -133,7 +133,7 @@ private:
   }
 
   Expr canMove(Id agent) const {
-    std::vector<Expr> guards =
+    const std::vector<Expr> guards =
         mapToVector(transitionsOf_[agent], [&](const Id id) { return flat_.transitions[id].isPossible(); });
     return anyOf(guards);
   }
@@ -206,7 +206,8 @@ private:
                   const std::function<void(const IsplExpressions&)>& writeProtocol) {
     text_.line("\nAgent " + name);
     emitted_.push_back(name);
-    std::vector<std::string> seen = mapToVector(visible, [&](const Id variable) { return names_.variable(variable); });
+    const std::vector<std::string> seen =
+        mapToVector(visible, [&](const Id variable) { return names_.variable(variable); });
     if (!seen.empty()) {
       text_.statement(1, "Lobsvars = {" + join(seen, ", ") + "}");
     }

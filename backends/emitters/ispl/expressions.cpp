@@ -135,7 +135,7 @@ Expr IsplExpressions::withEqualitiesOnly(const Expr& expr) const {
   const Expr simple = simplified(expr);
   if (simple.is(Op::Not) && !simple[0].is(Op::Variable)) {
     // Push the negation inwards, since negating an equality later would give `<>` again.
-    std::vector<Expr> negated = mapToVector(simple[0].operands(), [&](const Expr& part) { return !part; });
+    const std::vector<Expr> negated = mapToVector(simple[0].operands(), [&](const Expr& part) { return !part; });
     return again(simple[0].is(Op::And) ? anyOf(negated) : allOf(negated));
   }
   if (!isComparison(simple.op())) {

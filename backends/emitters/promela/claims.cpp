@@ -118,7 +118,7 @@ Claim Claims::ofAllRuns(const std::string& name, const Formula& formula, const s
 
 Claim Claims::ofReachability(const std::string& name, const Reachability& problem) {
   if (problem.seeksGoals() && problem.monitor == none) {
-    std::vector<Expr> goals = mapToVector(problem.targets, std::mem_fn(&Reachability::Target::condition));
+    const std::vector<Expr> goals = mapToVector(problem.targets, std::mem_fn(&Reachability::Target::condition));
     return goals.empty() ? watching(name, Expr::boolean(false), Reading::ErrorRefutes) : ofGoals(name, goals);
   }
   if (problem.targets.front().kind == Reachability::Target::Kind::Deadlock) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/core/expr.h"
+#include "ir/core/formula.h"
 
 #include <optional>
 

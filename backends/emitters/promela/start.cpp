@@ -39,7 +39,7 @@ Expr knownPart(const Expr& condition, Id unknown, bool truth = true) {
   if (!condition.is(Op::And) && !condition.is(Op::Or)) {
     return {};
   }
-  std::vector<Expr> parts =
+  const std::vector<Expr> parts =
       mapToVector(condition.operands(), [&](const Expr& part) { return knownPart(part, unknown, truth); });
   return condition.is(Op::And) == truth ? allOf(parts) : anyOf(parts);
 }

@@ -32,7 +32,7 @@ public:
   }
 
   Answer run() {
-    std::vector<std::vector<Value>> domains = mapToVector(
+    const std::vector<std::vector<Value>> domains = mapToVector(
         machine_.property.parameters, [&](const Id parameter) { return machine_.flat.grounding.valuesOf(parameter); });
     std::vector<std::vector<Value>> batch;
     forEachCombination(domains, [&](const std::vector<Value>& instance) {

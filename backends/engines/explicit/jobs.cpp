@@ -8,7 +8,7 @@
 namespace lowerc::backends {
 
 template <class Archive>
-void serialize(Archive& archive, Settings& settings) {
+static void serialize(Archive& archive, Settings& settings) {
   static_assert(std::is_trivially_copyable_v<Settings>);
   archive(cereal::binary_data(&settings, sizeof(settings)));
 }

@@ -76,7 +76,8 @@ private:
   };
 
   Trace traceOf(const Path& path) const {
-    std::vector<StateId> ids = mapToVector(path.nodes, [&](const Node node) { return graph_.numbering().idOf(node); });
+    const std::vector<StateId> ids =
+        mapToVector(path.nodes, [&](const Node node) { return graph_.numbering().idOf(node); });
     Trace trace = search_.traceOf(ids);
     trace.loopStart = path.loopStart;
     return trace;

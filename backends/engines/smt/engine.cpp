@@ -163,7 +163,7 @@ private:
   static void searchAt(Unrolling& runs, std::vector<Question*> open, int length) {
     try {
       while (!open.empty()) {
-        std::vector<Target> targets = mapToVector(open, std::mem_fn(&Question::target));
+        const std::vector<Target> targets = mapToVector(open, std::mem_fn(&Question::target));
         auto found = runs.reach(targets, length);
         if (!found) {
           break;
@@ -270,8 +270,7 @@ Engine smtEngine() {
                                  }};
   return {.name = "smt",
           .summary = "bounded model checking and induction, on the real data",
-          .accepts = {finiteFeatures | FeatureSet{Feature::UnboundedData, Feature::AssumptionParameters},
-                      aspectsOfReachability, false, histories},
+          .accepts = {finiteFeatures | FeatureSet{Feature::UnboundedData}, aspectsOfReachability, false, histories},
           .run = checkBySmt};
 }
 
@@ -281,7 +280,7 @@ std::optional<Trace> solveTrace(const Model& written, const Query& query, const 
   if (const std::optional<Reachability> problem = reachabilityOf(model, query); !problem || problem->seeksGoals()) {
     return std::nullopt;
   }
-  std::vector<Id> rules = mapToVector(trace.steps, std::mem_fn(&Step::rule));
+  const std::vector<Id> rules = mapToVector(trace.steps, std::mem_fn(&Step::rule));
   z3::context context;
   StringSolver strings;
   return runBy(context, model, strings, rules, targetsOf(model, query).front(), resources);

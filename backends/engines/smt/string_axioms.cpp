@@ -180,7 +180,8 @@ std::optional<StringAxioms::Derivation> StringAxioms::derivationOf(Op op, const 
 }
 
 z3::expr StringAxioms::apply(Op op, const std::vector<z3::expr>& operands, const z3::expr& matters) {
-  std::vector<std::optional<Value>> values = mapToVector(operands, [&](const z3::expr& each) { return valueOf(each); });
+  const std::vector<std::optional<Value>> values =
+      mapToVector(operands, [&](const z3::expr& each) { return valueOf(each); });
   if (const std::optional<Value> known = tryFunction(op, values)) {
     return termOf(*known);
   }

@@ -133,14 +133,14 @@ inline constexpr const char* several = "#several";
 inline constexpr const char* unknown = "#unknown";
 /// The same for a string that raises no fault.
 inline constexpr const char* unknownText = "#text";
-/// A truth value that is not known, for the reason `function.local`.
+/// A truth value that is not known, for the reason `function.local`, with the advice `function.space`.
 inline constexpr const char* unsure = "#unsure";
 /// A value that an abstract process leaves open.
 inline constexpr const char* opaque = "#opaque";
 /// Raises the standard fault `function.local`, because of `function.space`.
 inline constexpr const char* fail = "#fail";
 /// Runs the stylesheet `function.local` on the first operand; the others are pairs of a parameter's name and its value.
-/// If that stylesheet has not been read, `function.space` says why.
+/// `function.space` names that stylesheet in messages.
 inline constexpr const char* transform = "#transform";
 /// The operand, with a document around each of its elements.
 inline constexpr const char* document = "#document";

@@ -191,7 +191,7 @@ Member renewed(Host& host, const Member& member) {
 }
 
 Expr forEvery(const std::string& variable, Id owner, const Expr& body) {
-  std::vector<Expr> parts = mapToVector(
+  const std::vector<Expr> parts = mapToVector(
       body.conjuncts(), [&](const Expr& conjunct) { return Expr::quantifier(Op::Forall, variable, owner, conjunct); });
   return allOf(parts);
 }
@@ -220,7 +220,7 @@ Expr every(const Member& member, const Expr& body) {
 }
 
 Expr isNonEmpty(const Sequence& set) {
-  std::vector<Expr> ways = mapToVector(
+  const std::vector<Expr> ways = mapToVector(
       set, [&](const Member& member) { return some(member, member.list != nullptr ? member.list->has(1) : Expr()); });
   return anyOf(ways);
 }

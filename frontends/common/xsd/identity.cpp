@@ -194,14 +194,14 @@ private:
   void doubt(const Expr& when) { require(!when, Expr()); }
 
   static Expr hasMoreWithin(const Occurrence& scope) {
-    std::vector<Expr> ways = mapToVector(selfAndDescendants(scope),
-                                         [&](const Selected& each) { return each.present && each.node->hasMore; });
+    const std::vector<Expr> ways = mapToVector(
+        selfAndDescendants(scope), [&](const Selected& each) { return each.present && each.node->hasMore; });
     return anyOf(ways);
   }
 
   static std::vector<Row> rowsOf(const Node& constraint, const Occurrence& scope) {
     std::vector<Row> rows;
-    std::vector<IdentityPaths> fields =
+    const std::vector<IdentityPaths> fields =
         mapToVector(constraint.all("field"), [&](const Node* field) { return readIdentityPaths(*field); });
     for (const Selected& target : selectAlong(scope, readIdentityPaths(*constraint.first("selector")))) {
       Row& row = rows.emplace_back(Row{target});

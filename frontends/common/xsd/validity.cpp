@@ -355,7 +355,7 @@ private:
       if (isThere.isFalse()) {
         break;
       }
-      std::vector<Expr> verdicts = mapToVector(
+      const std::vector<Expr> verdicts = mapToVector(
           contents_.typesOfItems(type, name, position, position > listed ? unbounded : position),
           [&](const Type* own) { return own->isSkipped ? Expr() : element(itemOf(node, name, position), *own); });
       // One item stands for all the rest, and for one of several types.

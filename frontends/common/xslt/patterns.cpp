@@ -36,7 +36,7 @@ Expr matchesSteps(xpath::Host& host, const NodePtr& node, const xml::XPath& patt
   }
   const xml::XPathStep& step = pattern.steps[count - 1];
   if (step.axis == "descendant-or-self") {
-    std::vector<Expr> ways = mapToVector(xpath::lineageOf(node), [&](const NodePtr& each) {
+    const std::vector<Expr> ways = mapToVector(xpath::lineageOf(node), [&](const NodePtr& each) {
       return matchesSteps(host, each, pattern, count - 1, context);
     });
     return anyOf(ways);

@@ -148,6 +148,7 @@ private:
       return laterReplies(id);
     }
     std::vector<Exchange*> replies;
+    replies.reserve(interaction.replies.size());
     for (Exchange& each : interaction.replies) {
       replies.push_back(&each);
     }

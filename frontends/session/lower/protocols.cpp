@@ -23,7 +23,7 @@ public:
   }
 
   void run() {
-    std::vector<const Arrow*> arrows =
+    const std::vector<const Arrow*> arrows =
         mapToVector(written_.actions, [&](const Action& action) { return &action.arrow; });
     warnOfUnreached(system_, protocol_, written_.states, arrows);
     followRoles();

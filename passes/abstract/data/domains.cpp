@@ -214,7 +214,7 @@ private:
       if (!each.image) {
         continue;
       }
-      std::vector<Value> results =
+      const std::vector<Value> results =
           mapToVector(toRename_.at(each.from), [&](const Value& value) { return valueFor(each.function, value); });
       for (auto& [cell, inputs] : domains[each.to].inputs) {
         if (cells_[cell].values.isAny()) {

@@ -32,7 +32,7 @@ Expr select(std::span<const std::pair<Expr, Expr>> rows) {
     return rows.front().second;
   }
   const std::size_t split = rows.size() > longestChain ? rows.size() / 2 : 1;
-  std::vector<Expr> conditions = mapToVector(rows.first(split), [&](const auto& row) { return row.first; });
+  const std::vector<Expr> conditions = mapToVector(rows.first(split), [&](const auto& row) { return row.first; });
   return ifThenElse(anyOf(conditions), select(rows.first(split)), select(rows.subspan(split)));
 }
 

@@ -113,7 +113,7 @@ std::optional<Expr> sameConcatenation(const Expr& left, const Expr& right) {
     second.pop_back();
   }
   if (first.empty() || second.empty()) {
-    std::vector<Expr> empties = mapToVector(first.empty() ? second : first, [&](const Expr& piece) {
+    const std::vector<Expr> empties = mapToVector(first.empty() ? second : first, [&](const Expr& piece) {
       return applySimply(Op::Equal, {piece, Expr::string("")});
     });
     return allOf(empties);

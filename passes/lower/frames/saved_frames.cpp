@@ -58,7 +58,8 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
 }
 
 Expr SavedFrames::hasAny() const {
-  std::vector<Expr> some = mapToVector(kinds_, [&](const Kind& kind) { return !equal(kind.count, Expr::number(0)); });
+  const std::vector<Expr> some =
+      mapToVector(kinds_, [&](const Kind& kind) { return !equal(kind.count, Expr::number(0)); });
   return anyOf(some);
 }
 

@@ -229,7 +229,7 @@ void expandAssumptions(Model& model, const FreshNames& fresh) {
     if (general.kind != Monitor::Kind::Assume || general.parameters.empty()) {
       continue;
     }
-    std::vector<std::vector<Value>> domains = mapToVector(general.parameters, [&](const Parameter& parameter) {
+    const std::vector<std::vector<Value>> domains = mapToVector(general.parameters, [&](const Parameter& parameter) {
       return valuesToAssume(model, fresh, general, parameter);
     });
     const Holders holders(model, fresh, general);

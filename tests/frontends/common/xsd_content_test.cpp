@@ -24,6 +24,7 @@ Outcomes presences(TestSchema& schema, const std::vector<xml::QName>& names, int
   }
   TestInput input(schema, needs);
   std::vector<Expr> answers;
+  answers.reserve(names.size());
   for (const xml::QName& name : names) {
     answers.push_back(input.tree->list(name)->has(1));
   }

@@ -139,6 +139,7 @@ TEST_CASE("each kind of query has its claim") {
     query initial = o.p query safety = AG (o.p -> AG o.p) query denied = not EF o.p query possibility = EF o.p
     query ends = deadlock_free query liveness = AF o.p query mixed = AG EF o.p)");
   std::vector<driver::Claim> claims;
+  claims.reserve(model.queries.size());
   for (const ir::Query& query : model.queries) {
     claims.push_back(driver::claimOf(ir::problemOf(model, query)));
   }

@@ -105,7 +105,7 @@ void completeOptimistically(Checking& checking, const Attempt& attempt, const At
     byModel[checking.leads[query].finite->prepared.get()].push_back(query);
   }
   for (const auto& [prepared, open] : byModel) {
-    std::vector<Id> indices = mapToVector(open, [&](Id query) { return checking.leads[query].finite->index; });
+    const std::vector<Id> indices = mapToVector(open, [&](Id query) { return checking.leads[query].finite->index; });
     passes::Transformed completed =
         prepared->beforeOptimising().with(passes::selectQueries(prepared->beforeOptimising().model, indices));
     passes::OptimisticCompletion completion = passes::completeOptimistically(completed.model);

@@ -26,7 +26,8 @@ Model withOpenGoals(const Checking& checking, const Attempt::Queries& queries) {
     }
     Formula& formula = std::get<FairFormula>(model.queries[query].claim).formula;
     const std::vector<Formula> all = formula.conjuncts();
-    std::vector<Formula> goals = mapToVector(open, [&](const Result::Unreached& goal) { return all[goal.position]; });
+    const std::vector<Formula> goals =
+        mapToVector(open, [&](const Result::Unreached& goal) { return all[goal.position]; });
     formula = Formula::all(goals);
   }
   return model;

@@ -11,7 +11,7 @@ using namespace ir;
 namespace {
 
 void renderTrace(const Loaded& loaded, SourceTrace& trace, Warnings& warnings) {
-  std::vector<Step> fired = mapToVector(trace.steps, [&](const SourceStep& step) { return step.fired; });
+  const std::vector<Step> fired = mapToVector(trace.steps, [&](const SourceStep& step) { return step.fired; });
   const std::vector<std::string> messages = loaded.renderMessages(loaded.model, fired, warnings);
   for (auto [step, message] : llvm::zip(trace.steps, messages)) {
     step.message = message;

@@ -70,8 +70,8 @@ LOWERC_MEMBERS(SourceTrace::Gap, from, count, isToEnd)
 
 /// Under Clang, cereal's own form does not compile for a nested class with default values.
 template <class Archive, class Item>
-void serialize(Archive& archive, std::optional<Item>& item) {
-  bool isThere = item.has_value();
+static void serialize(Archive& archive, std::optional<Item>& item) {
+  const bool isThere = item.has_value();
   archive(isThere);
   if (isThere) {
     archive(item ? *item : item.emplace(Item{}));
@@ -79,18 +79,18 @@ void serialize(Archive& archive, std::optional<Item>& item) {
 }
 
 template <class Archive>
-void serialize(Archive& archive, Number& number) {
+static void serialize(Archive& archive, Number& number) {
   archive(binary_data(&number, sizeof(number)));
 }
 
 template <class Archive>
-void serialize(Archive& archive, Step& step) {
+static void serialize(Archive& archive, Step& step) {
   archive(step.rule);
 }
 
 template <class Archive>
-void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object>& proof) {
-  std::string text = proof ? llvm::formatv("{0}", llvm::json::Value(llvm::json::Object(*proof))).str() : "";
+static void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object>& proof) {
+  const std::string text = proof ? llvm::formatv("{0}", llvm::json::Value(llvm::json::Object(*proof))).str() : "";
   archive(text);
   if (!proof && !text.empty()) {
     proof = std::make_shared<llvm::json::Object>(std::move(*llvm::cantFail(llvm::json::parse(text)).getAsObject()));
@@ -99,9 +99,9 @@ void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object>& proo
 
 /// Each file goes once.
 template <class Archive>
-void serialize(Archive& archive, Place& place) {
+static void serialize(Archive& archive, Place& place) {
   std::vector<Source>& files = static_cast<ArchiveWithFiles<Archive>&>(archive).files;
-  std::size_t index = std::find(files.begin(), files.end(), place.file) - files.begin();
+  const std::size_t index = std::find(files.begin(), files.end(), place.file) - files.begin();
   archive(index, place.line, place.column);
   if (index == files.size()) {
     std::string name = place ? place.file->name() : "";

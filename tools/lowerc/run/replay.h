@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/common/answer.h"
+#include "tools/lowerc/report/report.h"
 #include "tools/lowerc/run/walker.h"
 
 namespace lowerc::driver {

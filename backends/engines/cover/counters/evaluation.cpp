@@ -166,7 +166,7 @@ std::optional<Term> CaseSplitter::calculate(const Case& within, const Expr& expr
     operands.push_back(std::move(*term));
   }
   if (llvm::all_of(operands, [](const Term& term) { return term.counters.empty(); })) {
-    std::vector<Value> values = mapToVector(operands, [&](const Term& term) { return term.value; });
+    const std::vector<Value> values = mapToVector(operands, [&](const Term& term) { return term.value; });
     return Term{applyFunction(expr.op(), values)};
   }
   if (!isComparison(expr.op())) {

@@ -75,7 +75,7 @@ Expr conditionOn(const Schema& schema, const Pattern& pattern, const std::vector
                              : equal(cell, Expr::constant(attribute.values[member], cell.sort()));
   };
   const Listed list = listed(schema, pattern, node, index);
-  std::vector<Expr> cases = mapToVector(list.members, has);
+  const std::vector<Expr> cases = mapToVector(list.members, has);
   return list.isNegated ? !anyOf(cases) : anyOf(cases);
 }
 

@@ -10,19 +10,19 @@ namespace lowerc::backends {
 
 // The bindings make a member that is left out a compile error.
 template <class Archive>
-void serialize(Archive& archive, Batch& batch) {
+static void serialize(Archive& archive, Batch& batch) {
   auto& [begin, end, found] = batch;
   archive(begin, end, found);
 }
 
 template <class Archive>
-void serialize(Archive& archive, Tally& tally) {
+static void serialize(Archive& archive, Tally& tally) {
   auto& [sizes, bytes, transitions, approximateRule, overflows, hits] = tally;
   archive(sizes, bytes, transitions, approximateRule, overflows, hits);
 }
 
 template <class Archive>
-void serialize(Archive& archive, Stop& stop) {
+static void serialize(Archive& archive, Stop& stop) {
   archive(stop.cause, stop.reason); // No rank stops at a bound.
 }
 

@@ -211,7 +211,7 @@ private:
   }
 
   Gate wireTest(const Expr& condition, const std::vector<Id>& variables) {
-    std::vector<Gate> changes = mapToVector(variables, [&](Id variable) { return changeOf(variable); });
+    const std::vector<Gate> changes = mapToVector(variables, [&](Id variable) { return changeOf(variable); });
     return circuit_.tests.emplace_back(addPinned(changes, variables), condition).first;
   }
 

@@ -22,7 +22,7 @@ public:
 
   void add(const Expr& condition) {
     const Word bit = Word{1} << block_.rests.size();
-    std::vector<Expr> rest =
+    const std::vector<Expr> rest =
         filterToVector(operandsUnder(Op::And, condition), [&](const Expr& conjunct) { return !settle(conjunct, bit); });
     block_.all |= bit;
     block_.rests.push_back(program_.compile(allOf(rest)));

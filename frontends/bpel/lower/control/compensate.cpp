@@ -44,7 +44,7 @@ public:
 
   /// That it would begin with a handler that has been called, where that is a fault.
   Expr isRepeated() const {
-    std::vector<Expr> called =
+    const std::vector<Expr> called =
         mapToVector(group_, [&](const Compensable* child) { return child->wasCalled.value_or(Expr::boolean(false)); });
     return takesAll_ ? ledger_.wasCountedDown.value_or(Expr::boolean(false)) : anyOf(called);
   }

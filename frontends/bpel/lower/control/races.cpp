@@ -74,7 +74,7 @@ public:
     }
     required_ = hoistCommon(all) && !threads_.isExiting();
     const auto isSure = [](const Access& access) { return access.doubt.empty(); };
-    std::vector<Access> sure = filterToVector(all, isSure);
+    const std::vector<Access> sure = filterToVector(all, isSure);
     addSureRaces(name, sure);
     if (const auto doubted = std::find_if_not(all.begin(), all.end(), isSure); doubted != all.end()) {
       round_.builder.addRule({.name = "possible race on " + name,

@@ -147,7 +147,7 @@ Expr Correlations::match(Transaction& transaction, Store& message, const Use& us
 }
 
 Expr Correlations::match(Transaction& transaction, Store& message) const {
-  std::vector<Expr> conditions = mapToVector(
+  const std::vector<Expr> conditions = mapToVector(
       uses_, [&](const Use& use) { return !isInitiated(transaction, *use.set) || match(transaction, message, use); });
   return allOf(conditions);
 }
