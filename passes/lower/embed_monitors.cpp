@@ -282,7 +282,7 @@ Transformed embedMonitors(const Model& model) {
       }
     }
   }
-  const for (Embedded& monitor : monitors) {
+  for (const Embedded& monitor : monitors) {
     monitor.addOwnSteps();
   }
   for (Query& query : after.queries) {

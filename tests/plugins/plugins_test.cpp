@@ -23,7 +23,7 @@ public:
     backends::engines().pop_back();
   }
 
-  std::vector<std::string> command(const std::string& file, const std::string& option = "--explain") const {
+  static std::vector<std::string> command(const std::string& file, const std::string& option = "--explain") {
     return {"check", file, "--passes=drop-self-loops", "--engine=depth-first", option};
   }
 

@@ -298,7 +298,7 @@ bool Rounding::accepts(const z3::model& solution) {
   constexpr std::size_t mostCompared = 24;
   const std::size_t known = facts.size();
   std::vector<const Call*> inexact;
-  const for (Call& call : llvm::make_second_range(calls_)) {
+  for (const Call& call : llvm::make_second_range(calls_)) {
     if (!solution.eval(call.matters, true).is_true()) {
       continue;
     }

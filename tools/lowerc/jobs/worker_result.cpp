@@ -24,6 +24,9 @@ struct ArchiveWithFiles : Archive {
   std::vector<Source>& files;
 };
 
+// The linter does not see that an input archive writes its arguments.
+// NOLINTBEGIN(misc-const-correctness)
+
 // The binding does not compile unless it names every member, so none can be forgotten.
 #define LOWERC_MEMBERS(Type, ...)                                                                                      \
   template <class Archive>                                                                                             \
@@ -71,7 +74,7 @@ LOWERC_MEMBERS(SourceTrace::Gap, from, count, isToEnd)
 /// Under Clang, cereal's own form does not compile for a nested class with default values.
 template <class Archive, class Item>
 static void serialize(Archive& archive, std::optional<Item>& item) {
-  const bool isThere = item.has_value();
+  bool isThere = item.has_value();
   archive(isThere);
   if (isThere) {
     archive(item ? *item : item.emplace(Item{}));
@@ -90,7 +93,7 @@ static void serialize(Archive& archive, Step& step) {
 
 template <class Archive>
 static void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object>& proof) {
-  const std::string text = proof ? llvm::formatv("{0}", llvm::json::Value(llvm::json::Object(*proof))).str() : "";
+  std::string text = proof ? llvm::formatv("{0}", llvm::json::Value(llvm::json::Object(*proof))).str() : "";
   archive(text);
   if (!proof && !text.empty()) {
     proof = std::make_shared<llvm::json::Object>(std::move(*llvm::cantFail(llvm::json::parse(text)).getAsObject()));
@@ -101,7 +104,7 @@ static void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object
 template <class Archive>
 static void serialize(Archive& archive, Place& place) {
   std::vector<Source>& files = static_cast<ArchiveWithFiles<Archive>&>(archive).files;
-  const std::size_t index = std::find(files.begin(), files.end(), place.file) - files.begin();
+  std::size_t index = std::find(files.begin(), files.end(), place.file) - files.begin();
   archive(index, place.line, place.column);
   if (index == files.size()) {
     std::string name = place ? place.file->name() : "";
@@ -112,11 +115,13 @@ static void serialize(Archive& archive, Place& place) {
   place.file = files.at(index);
 }
 
+// NOLINTEND(misc-const-correctness)
+
 } // namespace cereal
 
 namespace lowerc::driver {
 
-std::string WorkerCodec::pack(WorkerResult sent) {
+std::string WorkerCodec::pack(WorkerResult sent) { // NOLINT(performance-unnecessary-value-param): cereal writes to it
   std::stringstream bytes;
   cereal::ArchiveWithFiles<cereal::BinaryOutputArchive>(bytes, files_)(sent);
   return std::move(bytes).str();
