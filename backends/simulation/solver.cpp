@@ -1,8 +1,8 @@
 #include "backends/simulation/solver.h"
 
 #include "backends/simulation/taint.h"
-#include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/regex/patterns.h"
 #include "ir/semantics/values.h"
 

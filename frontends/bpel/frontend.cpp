@@ -10,7 +10,6 @@
 #include "frontends/bpel/lower/data/views.h"
 #include "frontends/bpel/read/reader.h"
 #include "frontends/common/trees/choice_names.h"
-#include "ir/core/containers.h"
 #include "ir/core/ranges.h"
 #include "ir/semantics/interpreter.h"
 

@@ -3,7 +3,6 @@
 #include "frontends/properties/instances.h"
 #include "frontends/properties/partner_links.h"
 #include "frontends/properties/values.h"
-#include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 

@@ -1,6 +1,6 @@
 #include "ir/analysis/subterms.h"
 
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 namespace lowerc::ir {

@@ -11,6 +11,13 @@ inline Expr atLeast(const Expr& left, const Expr& right) {
 inline Expr atMost(const Expr& left, const Expr& right) {
   return Expr::apply(Op::LessEqual, {left, right});
 }
+/// That `value` is in the sort, where that is a range.
+inline Expr inRange(const Expr& value, const Sort& sort) {
+  if (!sort.is(Sort::Kind::Range)) {
+    return {};
+  }
+  return atLeast(value, Expr::number(sort.low)) && atMost(value, Expr::number(sort.high));
+}
 inline Expr isNegative(const Expr& number) {
   return Expr::apply(Op::Less, {number, Expr::number(0)});
 }

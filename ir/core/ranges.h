@@ -33,6 +33,27 @@ auto* findOrNull(Range& range, const Test& test) {
   return found != std::end(range) ? &*found : nullptr;
 }
 
+/// For a short list that is a set, in the order of arrival.
+template <class Item>
+void addOnce(std::vector<Item>& list, const std::type_identity_t<Item>& item) {
+  if (!llvm::is_contained(list, item)) {
+    list.push_back(item);
+  }
+}
+
+/// The value of the key, if the map has one.
+template <class Map, class Key>
+auto* lookupOrNull(Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found != map.end() ? &found->second : nullptr;
+}
+
+template <class Map, class Key>
+typename Map::mapped_type lookupOr(const Map& map, const Key& key, const typename Map::mapped_type& otherwise) {
+  const auto* found = lookupOrNull(map, key);
+  return found != nullptr ? *found : otherwise;
+}
+
 template <class Map>
 std::vector<typename Map::key_type> keysOf(const Map& map) {
   return mapToVector(map, [](const auto& entry) { return entry.first; });

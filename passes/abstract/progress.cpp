@@ -5,7 +5,7 @@
 #include "ir/analysis/features.h"
 #include "ir/analysis/relevance.h"
 #include "ir/analysis/rules.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
 

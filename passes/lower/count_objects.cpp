@@ -1,7 +1,7 @@
 // The counting abstraction of German and Sistla. Objects to which nothing refers, and which refer only to static ones,
 // differ in nothing but their own state, so it is enough to know how many are in each. A rule gets a copy for each
 // state of its objects, and what it does to all that match becomes a transfer or a reset.
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"

@@ -3,7 +3,7 @@
 #include "ir/analysis/histories.h"
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"

@@ -3,7 +3,7 @@
 #include "ir/analysis/relevance.h"
 #include "ir/analysis/subterms.h"
 #include "ir/build/builder.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 #include "passes/lower/frames/call_graph.h"
 #include "passes/lower/lower.h"
 

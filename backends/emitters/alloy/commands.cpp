@@ -2,7 +2,7 @@
 
 #include "backends/emitters/alloy/normaliser.h"
 #include "ir/analysis/features.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>

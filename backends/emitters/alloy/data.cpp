@@ -2,8 +2,8 @@
 
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/string_kinds.h"
-#include "ir/core/containers.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/regex/preimages.h"
 
 #include <llvm/ADT/STLExtras.h>

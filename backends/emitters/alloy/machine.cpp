@@ -3,7 +3,7 @@
 #include "backends/emitters/alloy/commands.h"
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/string_kinds.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>

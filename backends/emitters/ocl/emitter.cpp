@@ -2,7 +2,7 @@
 
 #include "backends/emitters/common/rounding.h"
 #include "backends/emitters/ocl/expressions.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 

@@ -5,7 +5,6 @@
 
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/predicates.h"
-#include "ir/core/containers.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

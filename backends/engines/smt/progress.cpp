@@ -5,7 +5,7 @@
 
 #include "ir/analysis/parameters.h"
 #include "ir/analysis/rules.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/variables.h"
 
 #include <llvm/ADT/STLExtras.h>

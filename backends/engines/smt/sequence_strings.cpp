@@ -1,7 +1,7 @@
 // A character of Z3 has eight bits. The upper half of them stands for the characters beyond ASCII that a model names.
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/string_encoding.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 #include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>

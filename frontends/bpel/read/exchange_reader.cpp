@@ -6,7 +6,7 @@
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "frontends/common/xsd/content.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 

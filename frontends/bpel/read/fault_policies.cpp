@@ -1,6 +1,6 @@
 #include "frontends/bpel/read/fault_policies.h"
 
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,6 +1,6 @@
 #include "frontends/bpel/read/names_in_scope.h"
 
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 

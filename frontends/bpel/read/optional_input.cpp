@@ -1,7 +1,6 @@
 #include "frontends/bpel/read/optional_input.h"
 
 #include "frontends/common/xml/comments.h"
-#include "ir/core/containers.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

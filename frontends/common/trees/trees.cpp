@@ -1,7 +1,6 @@
 #include "frontends/common/trees/trees.h"
 
 #include "frontends/common/trees/texts.h"
-#include "ir/core/containers.h"
 #include "ir/core/doubles.h"
 #include "ir/core/ranges.h"
 #include "ir/core/strings.h"

@@ -1,7 +1,7 @@
 #include "frontends/common/xml/library.h"
 
 #include "frontends/common/xml/locations.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

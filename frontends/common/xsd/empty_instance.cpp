@@ -2,7 +2,6 @@
 
 #include "frontends/common/trees/trees.h"
 #include "frontends/common/xsd/input_cases.h"
-#include "ir/core/containers.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
 #include "frontends/conversation/lower/parts.h"
 
 #include "frontends/common/xsd/facets.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::conversation {
 

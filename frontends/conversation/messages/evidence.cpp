@@ -1,6 +1,6 @@
 #include "frontends/conversation/messages/evidence.h"
 
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
 #include "passes/abstract/data/data_cells.h"
 
 #include "ir/analysis/features.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 #include "passes/abstract/data/value_analysis.h"
 
 #include <algorithm>

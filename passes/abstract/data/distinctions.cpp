@@ -1,9 +1,9 @@
 #include "passes/abstract/data/distinctions.h"
 
 #include "ir/analysis/subterms.h"
-#include "ir/core/containers.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 

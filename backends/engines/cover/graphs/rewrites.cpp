@@ -1,7 +1,7 @@
 #include "backends/engines/cover/graphs/rewrites.h"
 
 #include "ir/analysis/rules.h"
-#include "ir/build/in_range.h"
+#include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 

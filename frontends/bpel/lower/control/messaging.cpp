@@ -6,7 +6,7 @@
 #include "frontends/bpel/lower/data/copy.h"
 #include "frontends/bpel/lower/data/parameters.h"
 #include "frontends/bpel/lower/data/unset_variables.h"
-#include "ir/core/containers.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
