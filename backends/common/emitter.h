@@ -1,6 +1,6 @@
+// What every emitter is given.
 #pragma once
 
-// What every emitter is given.
 #include "backends/common/engine.h"
 
 namespace lowerc::backends {

@@ -36,6 +36,7 @@ Solution solve(const Engine& engine, const Model& model, const Settings& setting
   std::vector<Id> taken;
   for (Id id = 0; id < countOf(model.queries); ++id) {
     answers[id].stop = refusalOf(engine, model, model.queries[id]);
+    // `refusalOf` lets goals through whatever the start is, since a pass may leave only one initial state.
     if (!engine.accepts.takesFormulas && !reachabilityOf(model, model.queries[id])) {
       answers[id].stop = refusalOfFormulas(engine);
     }
@@ -79,15 +80,11 @@ Stop stopOf(const std::function<void()>& work) try {
   if (why.code == code::internal) {
     throw;
   }
-  return {why.code == code::limit ? Stop::Cause::Incomplete : Stop::Cause::Unsupported,
-          (why.place ? "at " + why.place.str() + ", " : "") + why.message};
+  return Stop::by(why.code == code::limit ? Stop::Cause::Incomplete : Stop::Cause::Unsupported, why);
 }
 
 Model asking(Model model, const std::vector<Id>& queries) {
-  const std::vector<Query> all = std::exchange(model.queries, {});
-  for (const Id query : queries) {
-    model.queries.push_back(all[query]);
-  }
+  model.queries = mapToVector(queries, [&](Id query) { return model.queries[query]; });
   return model;
 }
 

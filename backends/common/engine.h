@@ -1,6 +1,6 @@
+// What every engine is given, and gives back.
 #pragma once
 
-// What every engine is given, and gives back.
 #include "backends/common/answer.h"
 #include "ir/analysis/fragment.h"
 #include "ir/core/diagnostics.h"

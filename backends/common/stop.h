@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/core/diagnostics.h"
 #include "ir/core/marks.h"
 
 #include <stdexcept>
@@ -29,6 +30,9 @@ struct Stop {
   static Stop byLackOfMemory() { return {Cause::Memory, "memory ran out"}; }
   static Stop byUser() { return {Cause::Interruption, "the work was interrupted"}; }
   static Stop at(const ir::Bound& bound) { return {Cause::Bound, bound.reason, bound}; }
+  static Stop by(Cause cause, const ir::Diagnostic& why) {
+    return {cause, (why.place ? "at " + why.place.str() + ", " : "") + why.message};
+  }
 
   bool empty() const { return reason.empty(); }
   /// Whether it comes from outside: from the user, or from a limit on time or memory.

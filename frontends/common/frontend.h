@@ -34,12 +34,8 @@ struct Request {
 
   /// The text of the first file.
   ir::Source source() const { return ir::decodeSource(files.front(), ir::readBytes(files.front())); }
-  int bound(const std::string& name, int otherwise) const {
-    return bounds.contains(name) ? bounds.at(name) : otherwise;
-  }
-  std::vector<std::string> values(const std::string& option) const {
-    return options.contains(option) ? options.at(option) : std::vector<std::string>();
-  }
+  int bound(const std::string& name, int otherwise) const { return ir::lookupOr(bounds, name, otherwise); }
+  std::vector<std::string> values(const std::string& option) const { return ir::lookupOr(options, option, {}); }
   /// Empty if the option is not given.
   std::string value(const std::string& option) const {
     return options.contains(option) ? options.at(option).front() : "";

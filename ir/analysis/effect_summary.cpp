@@ -1,5 +1,4 @@
-#include "ir/analysis/effect_summary.h"
-
+#include "ir/analysis/population.h"
 #include "ir/core/walk.h"
 
 namespace lowerc::ir {

@@ -1,8 +1,7 @@
-// The taint analysis of taint.cpp, built into the model: each field that can hold a guess gets a flag for whether it
-// does, and a rule's guard asks that no guess decides the step.
-#include "ir/analysis/exact_part.h"
-
+// The taint analysis of taint.cpp, built into the model: each field that can be tainted gets a flag for whether it
+// is, and a rule's guard asks that no tainted value decides the step.
 #include "ir/analysis/relevance.h"
+#include "ir/analysis/taint.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
@@ -17,7 +16,7 @@ namespace lowerc::ir {
 
 namespace {
 
-bool isGuess(const Expr& node, const Rule& rule) {
+bool isApproximateParameter(const Expr& node, const Rule& rule) {
   const Id parameter = node.is(Op::Variable) ? rule.findParameter(node.name()) : none;
   return parameter != none && !rule.parameters[parameter].approximate.empty();
 }
@@ -46,7 +45,7 @@ public:
   }
 
 private:
-  /// The fields that monitors and most formulas read. A step that would store a guess in one is not exact.
+  /// The fields that monitors and most formulas read. A step that would store a tainted value in one is not exact.
   std::set<Id> watchedFields() const {
     std::set<Id> fields;
     const auto note = [&](const Expr& expr) {
@@ -78,7 +77,7 @@ private:
         for (const Effect& effect : rule.effects) {
           if (effect.kind == Effect::Kind::Assign && !flags_.contains(effect.field) &&
               !watched.contains(effect.field) && !given_.fields[effect.field].sort.is(Sort::Kind::Ref) &&
-              mayBeGuessed(effect.value, rule)) {
+              mayBeTainted(effect.value, rule)) {
             const Field& field = given_.fields[effect.field];
             flags_[effect.field] =
                 append(model_.fields, {names.take(field.name + " is guessed"), field.owner, Sort(), Value(false)});
@@ -89,23 +88,22 @@ private:
     }
   }
 
-  bool mayBeGuessed(const Expr& expr, const Rule& rule) const {
-    return expr.contains(
-        [&](const Expr& node) { return isGuess(node, rule) || (node.is(Op::Field) && flags_.contains(node.id())); });
+  bool mayBeTainted(const Expr& expr, const Rule& rule) const {
+    return expr.contains([&](const Expr& node) {
+      return isApproximateParameter(node, rule) || (node.is(Op::Field) && flags_.contains(node.id()));
+    });
   }
 
-  /// The condition under which a guess may decide the value. No guess decides that condition.
-  Expr isGuessed(const Expr& expr, const Rule& rule) const {
+  /// The condition under which a tainted value may decide the value. No such value decides that condition.
+  Expr isTainted(const Expr& expr, const Rule& rule) const {
     if (expr.is(Op::Variable) || isQuantifier(expr.op())) {
-      return Expr::boolean(mayBeGuessed(expr, rule));
+      return Expr::boolean(mayBeTainted(expr, rule));
     }
     if (expr.is(Op::Implies)) {
-      return isGuessed(!expr[0] || expr[1], rule);
+      return isTainted(!expr[0] || expr[1], rule);
     }
-    std::vector<Expr> operands;
-    for (const Expr& operand : expr.operands()) {
-      operands.push_back(isGuessed(operand, rule));
-    }
+    const std::vector<Expr> operands =
+        mapToVector(expr.operands(), [&](const Expr& each) { return isTainted(each, rule); });
     if (expr.is(Op::IfThenElse)) {
       return operands[0] || ifThenElse(expr[0], operands[1], operands[2]);
     }
@@ -122,31 +120,32 @@ private:
     return result;
   }
 
-  /// Where a guess would decide what the rule does, other than its guard. Adds the assignments to flags to `flagging`.
-  Expr isEffectGuessed(const Rule& rule, std::vector<Effect>& flagging) const {
+  /// Where a tainted value would decide what the rule does, other than its guard. Adds the assignments to flags to
+  /// `flagging`.
+  Expr isEffectTainted(const Rule& rule, std::vector<Effect>& flagging) const {
     std::vector<Expr> ways;
     for (const Effect& effect : rule.effects) {
       if (effect.kind != Effect::Kind::Assign) {
         const std::vector<Effect> whole = {effect};
         forEachEffect(whole, [&](const Effect& each) {
-          ways.push_back(Expr::boolean(mayBeGuessed(each.object, rule) || mayBeGuessed(each.value, rule)));
+          ways.push_back(Expr::boolean(mayBeTainted(each.object, rule) || mayBeTainted(each.value, rule)));
         });
         continue;
       }
-      ways.push_back(isGuessed(effect.object, rule));
+      ways.push_back(isTainted(effect.object, rule));
       const auto flag = flags_.find(effect.field);
       if (flag != flags_.end()) {
-        flagging.push_back({Effect::Kind::Assign, effect.object, flag->second, isGuessed(effect.value, rule)});
+        flagging.push_back({Effect::Kind::Assign, effect.object, flag->second, isTainted(effect.value, rule)});
       }
       if (flag == flags_.end() || mayBeOutOfRange(given_.fields[effect.field].sort, effect.value)) {
-        ways.push_back(isGuessed(effect.value, rule));
+        ways.push_back(isTainted(effect.value, rule));
       }
     }
     for (const Event& event : rule.events) {
       if (observation_.watches(event)) {
-        ways.push_back(isGuessed(event.condition, rule));
+        ways.push_back(isTainted(event.condition, rule));
         for (const Expr& argument : event.arguments) {
-          ways.push_back(isGuessed(argument, rule));
+          ways.push_back(isTainted(argument, rule));
         }
       }
     }
@@ -154,10 +153,10 @@ private:
   }
 
   /// Gives each approximate parameter some value, which then plays no part.
-  static void fixGuesses(Rule& rule) {
+  static void fixApproximateParameters(Rule& rule) {
     forEachRuleExpr(rule, [&](Expr& expr) {
       expr = expr.rewrite([&](const Expr& node) {
-        return isGuess(node, rule) ? Expr::constant(Value::defaultOf(node.sort()), node.sort()) : node;
+        return isApproximateParameter(node, rule) ? Expr::constant(Value::defaultOf(node.sort()), node.sort()) : node;
       });
     });
     for (Parameter& parameter : rule.parameters) {
@@ -166,25 +165,25 @@ private:
   }
 
   void cutDown(Rule& rule) {
-    const auto movesGuess = [&](const Move& move) { return mayBeGuessed(move.object, rule); };
-    const bool hasGuessedMove = llvm::any_of(rule.moves, movesGuess);
+    const auto movesTainted = [&](const Move& move) { return mayBeTainted(move.object, rule); };
+    const bool hasTaintedMove = llvm::any_of(rule.moves, movesTainted);
     std::vector<Effect> flagging;
-    const Expr isGuardGuessed = hasGuessedMove ? Expr() : isGuessed(rule.guard, rule);
-    const Expr isRestGuessed = rule.approximate.empty() ? isEffectGuessed(rule, flagging) : Expr();
+    const Expr isGuardTainted = hasTaintedMove ? Expr() : isTainted(rule.guard, rule);
+    const Expr isRestTainted = rule.approximate.empty() ? isEffectTainted(rule, flagging) : Expr();
     Rule remainder{.name = rule.name,
                    .parameters = rule.parameters,
-                   .moves = hasGuessedMove ? std::vector<Move>() : rule.moves,
-                   .guard = isGuardGuessed || (rule.guard && isRestGuessed),
-                   .approximate = !rule.isApproximate() ? Approximation(readsGuess) : rule.approximation(),
+                   .moves = hasTaintedMove ? std::vector<Move>() : rule.moves,
+                   .guard = isGuardTainted || (rule.guard && isRestTainted),
+                   .approximate = !rule.isApproximate() ? Approximation(readsUnknown) : rule.approximation(),
                    .origin = rule.origin};
-    rule.guard = rule.guard && !isGuardGuessed && !isRestGuessed;
+    rule.guard = rule.guard && !isGuardTainted && !isRestTainted;
     llvm::append_range(rule.effects, flagging);
-    fixGuesses(remainder);
+    fixApproximateParameters(remainder);
     if (rule.guard.isFalse()) {
       rule = std::move(remainder);
       return;
     }
-    fixGuesses(rule);
+    fixApproximateParameters(rule);
     addRemainder(std::move(remainder));
   }
 
@@ -200,15 +199,15 @@ private:
     std::vector<Formula> parts = formula.conjuncts();
     for (Formula& part : parts) {
       const Expr condition = given_.expandPredicates(part[0].condition());
-      if (const Expr isOpen = isGuessed(condition, {}); !isOpen.isFalse()) {
+      if (const Expr isOpen = isTainted(condition, {}); !isOpen.isFalse()) {
         part = Formula::apply(part.op(), {part.is(AG) ? isOpen || condition : !isOpen && condition});
-        addRemainder({.name = query.name, .guard = isOpen, .approximate = readsGuess, .origin = query.origin});
+        addRemainder({.name = query.name, .guard = isOpen, .approximate = readsUnknown, .origin = query.origin});
       }
     }
     formula = Formula::all(parts);
   }
 
-  static constexpr const char* readsGuess = "a value that is not known is read";
+  static constexpr const char* readsUnknown = "a value that is not known is read";
 
   const Model& given_;
   Observation observation_{given_};
@@ -228,12 +227,13 @@ bool hasApproximateParameters(const Model& model) {
 }
 
 Model exactPartOf(const Model& model) try {
-  const auto guessesObject = [](const Rule& rule) {
+  const auto approximatesObject = [](const Rule& rule) {
     return llvm::any_of(rule.parameters, [](const Parameter& each) {
       return !each.approximate.empty() && each.sort.is(Sort::Kind::Ref);
     });
   };
-  return hasApproximateParameters(model) && llvm::none_of(model.rules, guessesObject) ? ExactPart(model).run() : model;
+  return hasApproximateParameters(model) && llvm::none_of(model.rules, approximatesObject) ? ExactPart(model).run()
+                                                                                           : model;
 } catch (const Error& error) {
   if (error.diagnostic().code != code::limit) {
     throw;

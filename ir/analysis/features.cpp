@@ -55,9 +55,16 @@ FeatureSet structureOf(const Model& model) {
   return features;
 }
 
+namespace {
+
+bool isCounter(const Field& field) {
+  return field.sort.is(Sort::Kind::Integer);
+}
+
+} // namespace
+
 bool hasOnlyCounters(const Model& model) {
-  const auto isCounter = [](const Field& field) { return field.sort.is(Sort::Kind::Integer); };
-  const auto suitsField = [&](const Field& field) { return isCounter(field) || !field.sort.isUnbounded(); };
+  const auto suitsField = [](const Field& field) { return isCounter(field) || !field.sort.isUnbounded(); };
   const auto suitsRule = [](const Rule& rule) {
     return llvm::none_of(rule.parameters, [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });
   };
@@ -71,7 +78,6 @@ bool isSingleThreaded(const Model& model) {
 }
 
 bool isCounterSystem(const Model& model) {
-  const auto isCounter = [](const Field& field) { return field.sort.is(Sort::Kind::Integer); };
   const auto isPlain = [](const Rule& rule) {
     const auto assigns = [](const Effect& effect) { return effect.kind == Effect::Kind::Assign; };
     return rule.parameters.empty() && rule.moves.empty() && llvm::all_of(rule.effects, assigns);
@@ -136,11 +142,6 @@ FeatureSet Features::all() const {
     features.insert(feature);
   }
   return features;
-}
-
-const Features::Use* Features::use(Feature feature) const {
-  const auto found = uses_.find(feature);
-  return found == uses_.end() ? nullptr : &found->second;
 }
 
 const Features::Use* Features::firstOf(std::initializer_list<Feature> features) const {

@@ -47,7 +47,7 @@ public:
   explicit Features(const Model& model);
 
   FeatureSet all() const;
-  const Use* use(Feature feature) const;
+  const Use* use(Feature feature) const { return lookupOrNull(uses_, feature); }
   const Use* firstOf(std::initializer_list<Feature> features) const;
 
 private:
@@ -70,6 +70,9 @@ bool hasOnlyCounters(const Model& model);
 bool isSingleThreaded(const Model& model);
 /// Whether the state is nothing but unbounded integers of static objects, and no rule has a parameter.
 bool isCounterSystem(const Model& model);
+/// Whether the model takes numbers as input, and counts up to a number that is no constant or adds such numbers up.
+/// Finite data is then slow to make, and only an approximation.
+bool countsOnInput(const Model& model);
 /// Whether the node itself computes with strings, fractions or integers that no range bounds.
 bool needsUnboundedData(const Expr& node);
 

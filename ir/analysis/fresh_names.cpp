@@ -1,6 +1,7 @@
 // Steensgaard's unification, for the few fields that hold fresh names.
 #include "ir/analysis/fresh_names.h"
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -79,12 +80,10 @@ void FreshNames::findClasses() {
   for (const Field& field : model_.fields) {
     unfit.insert(field.arbitrary && field.sort.is(Sort::Kind::Ref) ? field.sort.id : none);
   }
-  forEachExpr(model_, [&](const Expr& expr, const Place& /*place*/) {
-    expr.visit([&](const Expr& node) {
-      if (isQuantifier(node.op())) {
-        unfit.insert(node.id());
-      }
-    });
+  forEachSubterm(model_, [&](const Expr& node) {
+    if (isQuantifier(node.op())) {
+      unfit.insert(node.id());
+    }
   });
   std::erase_if(classes_, [&](Id owner) {
     return unfit.contains(owner) || !model_.classes[owner].fields.empty() || !model_.classes[owner].locations.empty();
@@ -111,13 +110,7 @@ std::set<Id> FreshNames::familiesOf(const Expr& reference, Id rule) const {
 }
 
 std::vector<Id> FreshNames::fieldsOf(Id family) const {
-  std::vector<Id> fields;
-  for (Id field = 0; field < countOf(model_.fields); ++field) {
-    if (leaderOf(field) == family) {
-      fields.push_back(field);
-    }
-  }
-  return fields;
+  return filterToVector(idsOf(model_.fields), [&](Id field) { return leaderOf(field) == family; });
 }
 
 } // namespace lowerc::ir

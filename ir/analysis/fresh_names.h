@@ -1,8 +1,8 @@
 // Objects that are nothing but an identity, such as a step instance or the resource of a `nu`.
 #pragma once
 
+#include "ir/core/expr.h"
 #include "ir/core/model.h"
-#include "ir/core/variables.h"
 
 #include <map>
 #include <set>

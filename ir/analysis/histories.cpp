@@ -1,6 +1,6 @@
 #include "ir/analysis/histories.h"
 
-#include "ir/core/variables.h"
+#include "ir/core/expr.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,6 @@
-#include "ir/analysis/parameters.h"
-
+#include "ir/analysis/rules.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/variables.h"
+#include "ir/core/expr.h"
 #include "ir/regex/conditions.h"
 #include "ir/regex/search.h"
 #include "ir/semantics/state.h"

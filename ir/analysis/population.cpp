@@ -1,6 +1,5 @@
 #include "ir/analysis/population.h"
 
-#include "ir/analysis/effect_summary.h"
 #include "ir/analysis/fresh_names.h"
 #include "ir/analysis/histories.h"
 

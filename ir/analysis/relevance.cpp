@@ -18,8 +18,7 @@ bool mayBeOutOfRange(const Sort& target, const Expr& value) {
 std::vector<Id> fieldsKnownOf(const Model& model) {
   std::vector<Id> fields;
   for (const Id agent : Observation(model).viewers()) {
-    const std::set<Id> seen = fieldsObservedBy(model, agent);
-    fields.insert(fields.end(), seen.begin(), seen.end());
+    llvm::append_range(fields, fieldsObservedBy(model, agent));
   }
   return fields;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/analysis/parameters.h"
+#include "ir/analysis/rules.h"
 #include "ir/logic/observation.h"
 
 #include <optional>

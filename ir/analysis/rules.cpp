@@ -54,9 +54,8 @@ bool hasEffect(const Rule& rule, const std::function<bool(const Effect&)>& test)
 }
 
 Expr startingValue(const Model& model, const Effect& creation, Id field) {
-  const auto given = llvm::find_if(creation.body, [&](const Effect& each) { return each.field == field; });
-  return given != creation.body.end() ? given->value
-                                      : Expr::constant(model.fields[field].initial, model.fields[field].sort);
+  const Effect* given = findOrNull(creation.body, [&](const Effect& each) { return each.field == field; });
+  return given != nullptr ? given->value : Expr::constant(model.fields[field].initial, model.fields[field].sort);
 }
 
 } // namespace lowerc::ir

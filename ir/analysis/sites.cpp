@@ -18,8 +18,7 @@ Sites::Sites(const Model& model) : model_(model) {
     labelled.emplace(model.outline[element].label, element);
   }
   for (const std::string& member : model.enumerations[enumeration_].members) {
-    const auto found = labelled.find(member);
-    elements_.push_back(found == labelled.end() ? none : found->second);
+    elements_.push_back(lookupOr(labelled, member, none));
   }
 }
 
@@ -39,10 +38,6 @@ Id Sites::of(const Event& event) const {
 bool Sites::isShown(const Value& argument) const {
   return !argument.isMember() ||
          (of(argument) == none && argument.member().index != model_.enumerations[argument.member().enumeration].absent);
-}
-
-std::string Sites::agentAt(Id element) const {
-  return model_.outline[element].attribute(attribute::agent);
 }
 
 } // namespace lowerc::ir

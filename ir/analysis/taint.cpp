@@ -16,15 +16,14 @@ RunTaint::RunTaint(const Model& model, const Run& run) : model_(model), run_(run
 }
 
 bool RunTaint::leavesCertain(const Monitor::Edge& edge) const {
-  return !decisive_ && !taintedEvents_.contains(edge.event) &&
-         !sourceIn(edge.guard, {run_.stateAfter(run_.steps.size())});
+  return !decisive_ && !taintedEvents_.contains(edge.event) && !sourceIn(edge.guard, {run_.finalState()});
 }
 
 bool RunTaint::leavesCertain(const Query& query) const {
   if (decisive_ || (run_.loopStart && *run_.loopStart < run_.steps.size())) {
     return false;
   }
-  const State& end = run_.stateAfter(run_.steps.size());
+  const State& end = run_.finalState();
   bool isWatched = hasShownTaint_;
   const auto watch = [&](const Expr& expr) { isWatched = isWatched || mayReadTaint(expr); };
   for (const Monitor& monitor : model_.monitors) {
@@ -41,19 +40,19 @@ bool RunTaint::leavesCertain(const Query& query) const {
     const Expr& condition = fair->formula[0].condition();
     return !sourceIn(condition, {end}) && evaluate(model_, end, condition).truth() == fair->formula.is(EF);
   }
-  // Whether the run ends here must not rest on a guess either.
-  const auto mayBeBlockedByGuess = [&](const Rule& rule) {
+  // Whether the run ends here must not rest on a tainted value either.
+  const auto mayBeBlockedByTaint = [&](const Rule& rule) {
     const auto isElsewhere = [&](const Move& move) {
       return move.object.isConstant() && move.from != none &&
              !evaluate(model_, end, Expr::at(move.object, move.from)).truth();
     };
-    bool readsGuess = false;
-    forEachRuleExpr(rule, [&](const Expr& expr) { readsGuess = readsGuess || mayReadTaint(expr); });
-    return readsGuess && std::none_of(rule.moves.begin(), rule.moves.end(), isElsewhere);
+    bool readsTaint = false;
+    forEachRuleExpr(rule, [&](const Expr& expr) { readsTaint = readsTaint || mayReadTaint(expr); });
+    return readsTaint && std::none_of(rule.moves.begin(), rule.moves.end(), isElsewhere);
   };
   const bool mayEnd = query.monitor() == none || model_.monitors[query.monitor()].kind == Monitor::Kind::Accept;
   forEachQueryExpr(query, watch);
-  return !isWatched && (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByGuess));
+  return !isWatched && (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByTaint));
 }
 
 bool RunTaint::mayReadTaint(const Expr& expr) const {
@@ -68,31 +67,31 @@ RunTaint::Source RunTaint::follow(const State& before, const Step& step) {
   if (!rule.approximate.empty()) {
     return {&rule, &rule.approximate};
   }
-  if (const Source guess = sourceIn(rule.guard, context)) {
-    return guess;
+  if (const Source source = sourceIn(rule.guard, context)) {
+    return source;
   }
   for (const Move& move : rule.moves) {
-    if (const Source guess = sourceIn(move.object, context)) {
-      return guess;
+    if (const Source source = sourceIn(move.object, context)) {
+      return source;
     }
   }
-  // Effects are simultaneous, so they all read the guesses of before.
+  // Effects are simultaneous, so they all read the taint of before.
   std::map<Cell, Source> after = tainted_;
   for (const Effect& effect : rule.effects) {
     if (effect.kind != Effect::Kind::Assign) {
       return {&rule};
     }
-    if (const Source guess = sourceIn(effect.object, context)) {
-      return guess;
+    if (const Source source = sourceIn(effect.object, context)) {
+      return source;
     }
     const Cell target{evaluate(model_, before, effect.object, context.bindings).object(), effect.field};
-    const Source guess = sourceIn(effect.value, context);
-    if (!guess) {
+    const Source source = sourceIn(effect.value, context);
+    if (!source) {
       after.erase(target);
     } else if (mayBeOutOfRange(model_.fields[effect.field].sort, effect.value)) {
-      return guess;
+      return source;
     } else {
-      after[target] = guess;
+      after[target] = source;
       everTainted_.insert(target.field);
     }
   }

@@ -1,5 +1,7 @@
+// Taint analysis of approximate values: along one run, or built into a model.
 #pragma once
 
+#include "ir/core/model.h"
 #include "ir/logic/observation.h"
 #include "ir/semantics/replay.h"
 
@@ -65,7 +67,7 @@ private:
     Bindings bindings;
   };
 
-  /// Returns a guess on which it rests whether the step is possible.
+  /// Returns a source on which it rests whether the step is possible.
   Source follow(const State& before, const Step& step);
   Source sourceIn(const Expr& expr, const Context& context) const;
   bool mayReadTaint(const Expr& expr) const;
@@ -74,12 +76,22 @@ private:
   const Run& run_;
   Observation observation_{model_};
   std::map<Cell, Source> tainted_;
-  /// The events of the latest step that carry a guess.
+  /// The events of the latest step that carry a tainted value.
   std::set<std::string> taintedEvents_;
-  /// The fields that have held a guess at some time, and whether a monitor has seen one in an event.
+  /// The fields that have held a tainted value at some time, and whether a monitor has seen one in an event.
   std::set<Id> everTainted_;
   bool hasShownTaint_ = false;
   Source decisive_;
 };
+
+/// Whether a rule has an approximate parameter.
+bool hasApproximateParameters(const Model& model);
+
+/// A rule with approximate parameters is exact wherever they play no part. This is the model with each such rule cut
+/// down to that part and no longer marked, and with further rules, marked approximate, that can fire wherever a step is
+/// missing. A run without approximate rules is real, and is a run of the given model as it stands. An invariant is
+/// broken or a goal met only where no tainted value decides that. If no approximate rule can fire, the model has every
+/// real run.
+Model exactPartOf(const Model& model);
 
 } // namespace lowerc::ir

@@ -109,12 +109,7 @@ private:
     distinct(model_.classes, "class", sorts);
     for (const Class& owner : model_.classes) {
       distinct(namesOf(owner.locations), "location", owner.origin.place);
-      std::vector<std::string> fields;
-      fields.reserve(owner.fields.size());
-      for (const Id id : owner.fields) {
-        fields.push_back(model_.fields[id].name);
-      }
-      distinct(fields, "field", owner.origin.place);
+      distinct(mapToVector(owner.fields, [&](Id id) { return model_.fields[id].name; }), "field", owner.origin.place);
     }
     llvm::DenseSet<llvm::StringRef> terms;
     distinct(model_.objects, "object", terms);

@@ -1,5 +1,5 @@
 // The verifier's check that agents act on what they observe.
-#include "ir/analysis/effect_summary.h"
+#include "ir/analysis/population.h"
 #include "ir/analysis/verifier.h"
 #include "ir/core/diagnostics.h"
 #include "ir/semantics/views.h"
@@ -66,8 +66,7 @@ private:
   bool observesClass(Id owner, Id field) const {
     const auto sees = [&](Id agent) {
       const ClassView* seen = classViewOf(model_.agents[agent], owner);
-      return seen != nullptr &&
-             (field == none || std::find(seen->fields.begin(), seen->fields.end(), field) != seen->fields.end());
+      return seen != nullptr && (field == none || llvm::is_contained(seen->fields, field));
     };
     const auto isPickedBySeer = [&](const Parameter& parameter) {
       return parameter.sort == Sort::ref(owner) && parameter.chooser != none && sees(parameter.chooser);

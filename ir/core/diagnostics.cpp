@@ -1,6 +1,6 @@
 #include "ir/core/diagnostics.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <limits>
 
@@ -35,14 +35,7 @@ std::string inQuotes(const std::string& name) {
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) {
-      text += separator;
-    }
-    text += part;
-  }
-  return text;
+  return llvm::join(parts, separator);
 }
 
 std::string unknownNameMessage(const std::string& kind, const std::string& name,

@@ -2,8 +2,8 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
-#include "ir/core/pattern_size.h"
 #include "ir/core/ranges.h"
+#include "ir/core/strings.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/Hashing.h>
@@ -15,24 +15,6 @@
 #include <span>
 
 namespace lowerc::ir {
-
-/// What a walk reads comes first, to share a cache line.
-struct Expr::Node {
-  Op op = Op::Constant;
-  Id id = none;
-  std::vector<Expr> operands;
-  Sort sort;
-  std::size_t hash = 0;
-  std::size_t size = 1;
-  int depth = 1;
-  Value value;
-  std::string name;
-
-  bool operator==(const Node& other) const {
-    return hash == other.hash && op == other.op && id == other.id && sort == other.sort && name == other.name &&
-           value == other.value && operands == other.operands;
-  }
-};
 
 namespace {
 
@@ -101,9 +83,8 @@ std::optional<Expr> simplify(Op op, const std::vector<Expr>& operands) {
   if (op == Op::IfThenElse) {
     return simplifyConditional(first, operands[1], operands[2]);
   }
-  if (std::all_of(operands.begin(), operands.end(), [](const Expr& operand) { return operand.isConstant(); })) {
-    const std::vector<Value> values = mapToVector(operands, [&](const Expr& operand) { return operand.value(); });
-    return Expr::constant(applyFunction(op, values));
+  if (llvm::all_of(operands, std::mem_fn(&Expr::isConstant))) {
+    return Expr::constant(applyFunction(op, mapToVector(operands, &Expr::value)));
   }
   if (isComparison(op)) {
     return simplifyComparison(op, first, operands[1]);
@@ -115,10 +96,6 @@ std::optional<Expr> simplify(Op op, const std::vector<Expr>& operands) {
     return Expr::apply(opposite(first.op()), first.operands());
   }
   return std::nullopt;
-}
-
-std::vector<Sort> sortsOf(const std::vector<Expr>& operands) {
-  return mapToVector(operands, [&](const Expr& operand) { return operand.sort(); });
 }
 
 } // namespace
@@ -197,7 +174,7 @@ Expr Expr::quantifier(Op op, std::string variable, Id owner, Expr body) {
 }
 
 Expr Expr::apply(Op op, std::vector<Expr> operands) {
-  const Sort sort = resultSort(op, sortsOf(operands));
+  const Sort sort = resultSort(op, mapToVector(operands, &Expr::sort));
   if (op == Op::Matches && operands[1].isConstant()) {
     requireModestPattern(operands[1].value().string());
   }
@@ -216,42 +193,6 @@ Expr Expr::apply(Op op, std::vector<Expr> operands) {
     }
   }
   return Expr(Node{.op = op, .operands = std::move(operands), .sort = sort});
-}
-
-Op Expr::op() const {
-  return node_->op;
-}
-
-const Sort& Expr::sort() const {
-  return node_->sort;
-}
-
-const Value& Expr::value() const {
-  return node_->value;
-}
-
-const std::string& Expr::name() const {
-  return node_->name;
-}
-
-Id Expr::id() const {
-  return node_->id;
-}
-
-const std::vector<Expr>& Expr::operands() const {
-  return node_->operands;
-}
-
-std::size_t Expr::size() const {
-  return node_->size;
-}
-
-std::size_t Expr::hash() const {
-  return node_->hash;
-}
-
-bool Expr::operator==(const Expr& other) const {
-  return node_ == other.node_ || *node_ == *other.node_;
 }
 
 Expr Expr::mapOperands(const std::function<Expr(const Expr&)>& change) const {

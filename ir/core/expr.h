@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,23 +33,23 @@ public:
   /// A function.
   static Expr apply(Op op, std::vector<Expr> operands);
 
-  Op op() const;
-  const Sort& sort() const;
-  const Value& value() const;
-  const std::string& name() const;
+  Op op() const { return node_->op; }
+  const Sort& sort() const { return node_->sort; }
+  const Value& value() const { return node_->value; }
+  const std::string& name() const { return node_->name; }
   /// The field, location, predicate or class, according to `op`.
-  Id id() const;
-  const std::vector<Expr>& operands() const;
+  Id id() const { return node_->id; }
+  const std::vector<Expr>& operands() const { return node_->operands; }
   const Expr& operator[](std::size_t index) const { return operands()[index]; }
 
   bool is(Op other) const { return op() == other; }
   bool isConstant() const { return is(Op::Constant); }
   bool isTrue() const { return isConstant() && value() == Value(true); }
   bool isFalse() const { return isConstant() && value() == Value(false); }
-  std::size_t hash() const;
+  std::size_t hash() const { return node_->hash; }
   /// How many parts it has when it is written out.
-  std::size_t size() const;
-  bool operator==(const Expr& other) const;
+  std::size_t size() const { return node_->size; }
+  bool operator==(const Expr& other) const { return node_ == other.node_ || *node_ == *other.node_; }
 
   /// The same operator over what `change` makes of each operand.
   Expr mapOperands(const std::function<Expr(const Expr&)>& change) const;
@@ -60,7 +61,24 @@ public:
   std::vector<Expr> conjuncts() const;
 
 private:
-  struct Node;
+  /// What a walk reads comes first, to share a cache line.
+  struct Node {
+    Op op = Op::Constant;
+    Id id = none;
+    std::vector<Expr> operands;
+    Sort sort;
+    std::size_t hash = 0;
+    std::size_t size = 1;
+    int depth = 1;
+    Value value;
+    std::string name;
+
+    bool operator==(const Node& other) const {
+      return hash == other.hash && op == other.op && id == other.id && sort == other.sort && name == other.name &&
+             value == other.value && operands == other.operands;
+    }
+  };
+
   explicit Expr(Node node);
 
   std::shared_ptr<const Node> node_;
@@ -94,5 +112,10 @@ inline Expr equal(const Expr& left, const Expr& right) {
 inline Expr ifThenElse(const Expr& condition, const Expr& then, const Expr& otherwise) {
   return Expr::apply(Op::IfThenElse, {condition, then, otherwise});
 }
+
+/// The names of the variables that no quantifier within the expression binds.
+std::set<std::string> freeVariablesOf(const Expr& expr);
+/// `expr` with each free variable of that name replaced. A quantifier that would capture the value is renamed.
+Expr withVariable(const Expr& expr, const std::string& name, const Expr& value);
 
 } // namespace lowerc::ir

@@ -1,7 +1,6 @@
 #include "ir/core/expr_printer.h"
 
 #include "ir/core/diagnostics.h"
-#include "ir/core/listing.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
@@ -69,10 +68,7 @@ std::string ExprPrinter::variable(const std::string& name) const {
   if (!globalNames_.contains(name)) {
     return this->name(name);
   }
-  if (!primedNames_.contains(name)) {
-    primedNames_[name] = primed(name);
-  }
-  return this->name(primedNames_.at(name));
+  return this->name(getOrCreate(primedNames_, name, [&] { return primed(name); }));
 }
 
 std::string ExprPrinter::sort(const Sort& sort) const {
@@ -148,9 +144,7 @@ std::string ExprPrinter::print(const Expr& expr, Level least) const {
 
 template <class Tree>
 std::string ExprPrinter::list(const std::vector<Tree>& operands, const std::string& separator, Level least) const {
-  const std::vector<std::string> parts =
-      mapToVector(operands, [&](const Tree& operand) { return print(operand, least); });
-  return join(parts, separator);
+  return join(mapToVector(operands, [&](const Tree& operand) { return print(operand, least); }), separator);
 }
 
 std::string ExprPrinter::field(const Expr& expr) const {

@@ -1,6 +1,6 @@
+// Formulas of CTL*, with knowledge and strategies. Their atoms are conditions on one state.
 #pragma once
 
-// Formulas of CTL*, with knowledge and strategies. Their atoms are conditions on one state.
 #include "ir/core/expr.h"
 #include "ir/core/match.h"
 

@@ -1,5 +1,3 @@
-#include "ir/core/listing.h"
-
 #include "ir/core/source.h"
 #include "ir/core/spelling.h"
 

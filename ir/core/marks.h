@@ -1,6 +1,6 @@
+// Where a model says that it differs from its source.
 #pragma once
 
-// Where a model says that it differs from its source.
 #include <compare>
 #include <string>
 

@@ -2,7 +2,6 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
-#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <map>
@@ -19,9 +18,8 @@ std::string qualifier(const Model& model, const std::string& object, Id field) {
 } // namespace
 
 std::string Element::attribute(const std::string& key) const {
-  const auto isIt = [&](const auto& entry) { return entry.first == key; };
-  const auto found = std::find_if(attributes.begin(), attributes.end(), isIt);
-  return found != attributes.end() ? found->second : "";
+  const auto* found = findOrNull(attributes, [&](const auto& entry) { return entry.first == key; });
+  return found != nullptr ? found->second : "";
 }
 
 const Approximation& Rule::approximation() const {
@@ -95,11 +93,6 @@ bool Model::hasOneStart() const {
   return initially.isTrue() && std::none_of(fields.begin(), fields.end(), std::mem_fn(&Field::arbitrary));
 }
 
-bool Model::hasAssumptions() const {
-  const auto isAssumed = [](const Monitor& monitor) { return monitor.kind == Monitor::Kind::Assume; };
-  return std::any_of(monitors.begin(), monitors.end(), isAssumed);
-}
-
 Expr Model::allFinal() const {
   std::vector<Expr> conditions;
   for (Id object = 0; object < countOf(objects); ++object) {
@@ -132,17 +125,9 @@ Id Model::objectOf(Id agent) const {
 }
 
 const Port* Model::findPort(Id partner, const std::string& operation, bool isInbound) const {
-  for (const Port& port : ports) {
-    if (port.partner == partner && port.operation == operation && port.isInbound == isInbound) {
-      return &port;
-    }
-  }
-  return nullptr;
-}
-
-EventRole Model::roleOf(const std::string& event) const {
-  const auto found = eventRoles.find(event);
-  return found != eventRoles.end() ? found->second : EventRole::None;
+  return findOrNull(ports, [&](const Port& port) {
+    return port.partner == partner && port.operation == operation && port.isInbound == isInbound;
+  });
 }
 
 std::string Model::pathOf(Id element) const {
@@ -215,15 +200,9 @@ bool Monitor::Edge::mayMatch(const Event& candidate) const {
   return true;
 }
 
-bool Monitor::isMarked(Id state) const {
-  return std::find(marked.begin(), marked.end(), state) != marked.end();
-}
-
 void Monitor::keepViolations() {
   const std::vector<Id>& violations = kind == Kind::Accept ? offending : marked;
-  std::erase_if(edges, [&](const Edge& edge) {
-    return std::find(violations.begin(), violations.end(), edge.from) != violations.end();
-  });
+  std::erase_if(edges, [&](const Edge& edge) { return llvm::is_contained(violations, edge.from); });
 }
 
 bool Monitor::isLatch() const {
@@ -244,10 +223,7 @@ Expr Model::expandPredicates(const Expr& expr) const {
     if (!node.is(Op::Predicate)) {
       return node;
     }
-    if (!expanded.contains(node.id())) {
-      expanded.emplace(node.id(), predicates[node.id()].body.rewrite(expand));
-    }
-    return expanded.at(node.id());
+    return getOrCreate(expanded, node.id(), [&] { return predicates[node.id()].body.rewrite(expand); });
   };
   return expr.rewrite(expand);
 }

@@ -6,6 +6,7 @@
 #include "ir/core/formula.h"
 #include "ir/core/marks.h"
 #include "ir/core/outline.h"
+#include "ir/core/ranges.h"
 #include "ir/core/source.h"
 
 #include <map>
@@ -264,7 +265,8 @@ struct Monitor {
   /// For `Accept`: states that no run may enter, whether it ends or not.
   std::vector<Id> offending;
 
-  bool isMarked(Id state) const;
+  bool isMarked(Id state) const { return llvm::is_contained(marked, state); }
+  bool isAssumed() const { return kind == Kind::Assume; }
   /// Removes the edges that leave a violation. One step can have several events, and is judged only after the last.
   void keepViolations();
   /// Whether it only waits in its start for something that marks it for good.
@@ -337,7 +339,7 @@ struct Model {
   std::vector<Value> valuesOf(const Sort& sort) const;
   /// Whether the declarations alone fix one initial state.
   bool hasOneStart() const;
-  bool hasAssumptions() const;
+  bool hasAssumptions() const { return llvm::any_of(monitors, std::mem_fn(&Monitor::isAssumed)); }
   /// That every static object with locations is at a final one.
   Expr allFinal() const;
   /// The object's agent, or else the environment.
@@ -345,16 +347,11 @@ struct Model {
   /// The agent's object, or `none`.
   Id objectOf(Id agent) const;
   const Port* findPort(Id partner, const std::string& operation, bool isInbound) const;
-  EventRole roleOf(const std::string& event) const;
+  EventRole roleOf(const std::string& event) const { return lookupOr(eventRoles, event, EventRole::None); }
   /// The first of these events or occurrences that has the role, or null.
   template <class Named>
   const Named* findRole(const std::vector<Named>& events, EventRole role) const {
-    for (const Named& event : events) {
-      if (roleOf(event.name) == role) {
-        return &event;
-      }
-    }
-    return nullptr;
+    return findOrNull(events, [&](const Named& event) { return roleOf(event.name) == role; });
   }
   bool emits(const Rule& rule, EventRole role) const { return findRole(rule.events, role) != nullptr; }
   /// `Plain` for `none`.
@@ -402,12 +399,7 @@ Id findNamed(const std::vector<Entity>& list, const std::string& name) {
 
 template <class Entity>
 std::vector<std::string> namesOf(const std::vector<Entity>& list) {
-  std::vector<std::string> names;
-  names.reserve(list.size());
-  for (const Entity& entity : list) {
-    names.push_back(entity.name);
-  }
-  return names;
+  return mapToVector(list, &Entity::name);
 }
 
 } // namespace lowerc::ir

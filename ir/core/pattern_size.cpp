@@ -1,6 +1,5 @@
-#include "ir/core/pattern_size.h"
-
 #include "ir/core/diagnostics.h"
+#include "ir/core/strings.h"
 
 namespace lowerc::ir {
 

@@ -2,8 +2,8 @@
 
 #include "ir/core/diagnostics.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/JSON.h>
 
 #include <algorithm>
@@ -12,90 +12,16 @@ namespace lowerc::ir {
 namespace {
 
 /// The words of grammars/Lir.g4; a test compares the two.
-const llvm::StringSet<>& keywords() {
-  static const llvm::StringSet<> words = {"A",
-                                          "AF",
-                                          "AG",
-                                          "AX",
-                                          "DK",
-                                          "E",
-                                          "EF",
-                                          "EG",
-                                          "EX",
-                                          "F",
-                                          "G",
-                                          "GCK",
-                                          "GK",
-                                          "K",
-                                          "U",
-                                          "X",
-                                          "_",
-                                          "accept",
-                                          "agent",
-                                          "and",
-                                          "any",
-                                          "approximate",
-                                          "at",
-                                          "bool",
-                                          "bound",
-                                          "by",
-                                          "call",
-                                          "choose",
-                                          "class",
-                                          "count",
-                                          "deadlock_free",
-                                          "decimal",
-                                          "defined",
-                                          "delete",
-                                          "do",
-                                          "else",
-                                          "emit",
-                                          "enum",
-                                          "exclude",
-                                          "exists",
-                                          "fair",
-                                          "false",
-                                          "field",
-                                          "final",
-                                          "forall",
-                                          "from",
-                                          "group",
-                                          "halts",
-                                          "if",
-                                          "in",
-                                          "initially",
-                                          "integer",
-                                          "lir",
-                                          "location",
-                                          "mod",
-                                          "model",
-                                          "monitor",
-                                          "named",
-                                          "never",
-                                          "new",
-                                          "not",
-                                          "note",
-                                          "null",
-                                          "object",
-                                          "observes",
-                                          "on",
-                                          "or",
-                                          "outline",
-                                          "predicate",
-                                          "query",
-                                          "reach",
-                                          "ref",
-                                          "return",
-                                          "rule",
-                                          "source",
-                                          "states",
-                                          "string",
-                                          "then",
-                                          "true",
-                                          "when",
-                                          "where",
-                                          "while"};
-  return words;
+constexpr const char* keywords =
+    "A AF AG AX DK E EF EG EX F G GCK GK K U X _ accept agent and any approximate at bool bound by call choose class "
+    "count deadlock_free decimal defined delete do else emit enum exclude exists fair false field final forall from "
+    "group halts if in initially integer lir location mod model monitor named never new not note null object observes "
+    "on or outline predicate query reach ref return rule source states string then true when where while";
+
+bool isKeyword(const std::string& name) {
+  static const auto split = llvm::split(keywords, ' ');
+  static const llvm::DenseSet<llvm::StringRef> words(split.begin(), split.end());
+  return words.contains(name);
 }
 
 constexpr std::string_view escapeLetters = "nrt";
@@ -106,7 +32,7 @@ constexpr std::string_view escapedControls = "\n\r\t";
 std::string spellName(const std::string& name) {
   const auto isWordCharacter = [](char character) { return llvm::isAlnum(character) || character == '_'; };
   const bool plain = !name.empty() && !llvm::isDigit(name.front()) &&
-                     std::all_of(name.begin(), name.end(), isWordCharacter) && !keywords().contains(name);
+                     std::all_of(name.begin(), name.end(), isWordCharacter) && !isKeyword(name);
   return plain ? name : spellString(name, '`');
 }
 

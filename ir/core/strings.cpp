@@ -2,7 +2,6 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
-#include "ir/core/pattern_size.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>

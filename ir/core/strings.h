@@ -3,6 +3,8 @@
 
 #include "ir/core/number.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,5 +28,10 @@ std::string translate(const std::string& text, const std::string& from, const st
 std::vector<std::string> translatedCharacters(const std::string& from, const std::string& to);
 /// Whether all of `text` matches a POSIX extended regular expression. A malformed one matches nothing.
 bool matches(const std::string& text, const std::string& pattern);
+
+/// What follows the bracket expression that `rest` is within.
+llvm::StringRef afterBracket(llvm::StringRef rest);
+/// Throws an `Error` if the regular expression would be too large once a matcher has written out its counts.
+void requireModestPattern(const std::string& pattern);
 
 } // namespace lowerc::ir

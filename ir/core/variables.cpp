@@ -1,4 +1,4 @@
-#include "ir/core/variables.h"
+#include "ir/core/expr.h"
 
 namespace lowerc::ir {
 

@@ -22,15 +22,6 @@ inline constexpr Work insert = 20;
 inline constexpr Work make = 40;
 } // namespace cost
 
-/// Counts a shared part at each use, as a walk does.
-inline std::size_t partsOf(const Expr& expr) {
-  std::size_t parts = 1;
-  for (const Expr& operand : expr.operands()) {
-    parts += partsOf(operand);
-  }
-  return parts;
-}
-
 /// Whoever catches this goes on without the optimisation or reduction that has thrown it.
 class OutOfWork : public Error {
 public:
@@ -67,7 +58,7 @@ public:
       throw OutOfWork();
     }
   }
-  void spendOn(const Expr& expr, Work perPart) { spend(partsOf(expr) * perPart); }
+  void spendOn(const Expr& expr, Work perPart) { spend(expr.size() * perPart); }
 
 private:
   Work used_ = 0;

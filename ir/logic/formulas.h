@@ -1,6 +1,6 @@
+// The shapes of formulas.
 #pragma once
 
-// The shapes of formulas.
 #include "ir/core/model.h"
 
 namespace lowerc::ir {

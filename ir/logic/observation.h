@@ -1,6 +1,6 @@
+// What queries can tell apart. A pass must preserve that much, and an engine must take it.
 #pragma once
 
-// What queries can tell apart. A pass must preserve that much, and an engine must take it.
 #include "ir/core/enum_set.h"
 #include "ir/core/model.h"
 

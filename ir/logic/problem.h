@@ -1,6 +1,6 @@
+// The normal form of a query, which is what engines solve.
 #pragma once
 
-// The normal form of a query, which is what engines solve.
 #include "ir/core/model.h"
 
 namespace lowerc::ir {

@@ -1,6 +1,7 @@
+// Automata for conditions and terms over one string.
 #pragma once
 
-#include "ir/regex/preimages.h"
+#include "ir/regex/dfa.h"
 
 namespace lowerc::ir {
 
@@ -12,5 +13,13 @@ SharedDfa dfaOf(const Expr& condition);
 
 /// `expr` with `to` in place of each `from`.
 Expr replaced(const Expr& expr, const Expr& from, const Expr& to);
+
+/// Stands for the one value that a test or a term reads.
+Expr placeholder(const Sort& sort);
+
+/// The automaton that does with a string what `dfa` does with the value of `term` for that string. The term is made
+/// from the placeholder and constants by `concat`, `normalize_space`, `translate`, `substring`, `substring_before` and
+/// `substring_after`. Null for any other term, and if `dfa` is null.
+SharedDfa preimageOf(const SharedDfa& dfa, const Expr& term);
 
 } // namespace lowerc::ir

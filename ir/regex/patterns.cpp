@@ -1,5 +1,3 @@
-#include "ir/regex/patterns.h"
-
 #include "ir/core/strings.h"
 #include "ir/regex/regular.h"
 

@@ -1,8 +1,7 @@
 // Each of these functions is a sequential transducer, so a regular language has a regular preimage (Ginsburg and Rose).
 // A key is the state of the automaton that reads the function's result, followed by what the function remembers.
-#include "ir/regex/preimages.h"
-
 #include "ir/core/strings.h"
+#include "ir/regex/conditions.h"
 
 #include <llvm/ADT/STLExtras.h>
 

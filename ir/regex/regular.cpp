@@ -1,7 +1,7 @@
 #include "ir/regex/regular.h"
 
 #include "ir/core/limits.h"
-#include "ir/core/pattern_size.h"
+#include "ir/core/strings.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>

@@ -5,6 +5,7 @@
 
 #include <bitset>
 #include <optional>
+#include <string_view>
 
 namespace lowerc::ir {
 
@@ -31,5 +32,10 @@ std::optional<Regular> parseRegular(const std::string& pattern);
 const Expr* testedString(const Expr& condition);
 /// The language of such a condition, unless it is about the length.
 std::optional<Regular> languageOf(const Expr& test);
+
+/// A string that is likely to match the POSIX extended regular expression: always the first alternative, and each
+/// repetition as seldom as it may be. With `optionalParts`, what stands before `?` is there. Empty if
+/// `parseRegular` cannot read the pattern.
+std::string exampleOf(std::string_view pattern, bool optionalParts);
 
 } // namespace lowerc::ir

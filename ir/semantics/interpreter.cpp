@@ -37,10 +37,7 @@ public:
       if (!value(event.condition).truth()) {
         continue;
       }
-      all.push_back({event.name, {}, index});
-      for (const Expr& argument : event.arguments) {
-        all.back().arguments.push_back(value(argument));
-      }
+      all.push_back({event.name, mapToVector(event.arguments, [&](const Expr& each) { return value(each); }), index});
     }
     return all;
   }
@@ -232,9 +229,6 @@ bool hasUnboundedParameter(const Rule& rule) {
 
 } // namespace
 
-Interpreter::Interpreter(const Model& model, std::vector<Value> samples)
-    : model_(model), samples_(std::move(samples)) {}
-
 std::optional<State> Interpreter::start(const std::vector<std::pair<Cell, Value>>& values) const {
   State state;
   for (const Object& object : model_.objects) {
@@ -304,10 +298,7 @@ std::vector<Value> Interpreter::domain(const Sort& sort, const State& state) con
   if (!sort.isUnbounded()) {
     return argumentValuesOf(model_, state, sort);
   }
-  std::vector<Value> values;
-  std::copy_if(samples_.begin(), samples_.end(), std::back_inserter(values),
-               [&](const Value& value) { return value.fits(sort); });
-  return values;
+  return filterToVector(samples_, [&](const Value& value) { return value.fits(sort); });
 }
 
 bool Interpreter::mightFire(const State& state, const Rule& rule) const {
@@ -317,8 +308,7 @@ bool Interpreter::mightFire(const State& state, const Rule& rule) const {
       conditions.push_back(Expr::at(move.object, move.from));
     }
   }
-  const std::vector<Expr> conjuncts = rule.guard.conjuncts();
-  conditions.insert(conditions.end(), conjuncts.begin(), conjuncts.end());
+  llvm::append_range(conditions, rule.guard.conjuncts());
   const auto isParameter = [&](const Expr& node) {
     return node.is(Op::Variable) && rule.findParameter(node.name()) != none;
   };
@@ -360,7 +350,9 @@ std::vector<std::vector<Id>> Interpreter::allowedCases(const State& state, const
       std::erase_if(*options, [&](Id option) {
         return option == none || !evaluate(model_, state, effect.body[option].value, bindings).truth();
       });
-      options->resize(std::max<std::size_t>(options->size(), 1), none);
+      if (options->empty()) {
+        options->push_back(none);
+      }
       ++options;
     }
   }

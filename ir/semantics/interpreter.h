@@ -27,7 +27,8 @@ struct Outcome {
 class Interpreter {
 public:
   /// A parameter or starting value of an unbounded sort ranges over the `samples` that fit it.
-  explicit Interpreter(const Model& model, std::vector<Value> samples = {});
+  explicit Interpreter(const Model& model, std::vector<Value> samples = {})
+      : model_(model), samples_(std::move(samples)) {}
 
   /// The state in which arbitrary fields have these values, if the initial condition allows it.
   std::optional<State> start(const std::vector<std::pair<Cell, Value>>& values) const;

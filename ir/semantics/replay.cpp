@@ -12,10 +12,6 @@
 namespace lowerc::ir {
 namespace {
 
-bool isAssumed(const Monitor& monitor) {
-  return monitor.kind == Monitor::Kind::Assume;
-}
-
 /// Works out at which positions of a run a formula is certainly true, or certainly false.
 class Evidence {
 public:
@@ -177,13 +173,12 @@ bool breaksAssumption(const Model& model, const Run& run, const Monitor& monitor
     std::set<Value>& pool = pooled[parameter.sort.kind];
     const std::vector<Value> mentioned = valuesToTry(model, run, monitor, parameter);
     pool.insert(mentioned.begin(), mentioned.end());
-    pool.insert(unmentioned(parameter.sort, run.stateAfter(run.steps.size()).nextObject + countOf(pool)));
+    pool.insert(unmentioned(parameter.sort, run.finalState().nextObject + countOf(pool)));
   }
   std::vector<std::vector<Value>> domains;
   for (const Parameter& parameter : monitor.parameters) {
-    const std::set<Value>& pool = pooled[parameter.sort.kind];
-    std::copy_if(pool.begin(), pool.end(), std::back_inserter(domains.emplace_back()),
-                 [&](const Value& value) { return value.fits(parameter.sort); });
+    llvm::copy_if(pooled[parameter.sort.kind], std::back_inserter(domains.emplace_back()),
+                  [&](const Value& value) { return value.fits(parameter.sort); });
   }
   bool broken = false;
   forEachCombination(domains, [&](const std::vector<Value>& arguments) {
@@ -201,7 +196,7 @@ bool breaksAssumption(const Model& model, const Run& run, const Monitor& monitor
 /// No finite set of numbers can vouch for all of them.
 bool isAssumedOfAllNumbers(const Monitor& monitor) {
   const auto isNumber = [](const Parameter& each) { return each.sort.isUnbounded() && each.sort.isNumeric(); };
-  return isAssumed(monitor) && std::any_of(monitor.parameters.begin(), monitor.parameters.end(), isNumber);
+  return monitor.isAssumed() && std::any_of(monitor.parameters.begin(), monitor.parameters.end(), isNumber);
 }
 
 } // namespace
@@ -221,7 +216,7 @@ std::optional<Run> replay(const Model& model, const Trace& trace) {
   }
   Run run{*initial, {}, trace.loopStart, trace.monitorArguments};
   for (const Step& step : trace.steps) {
-    std::optional<Outcome> outcome = interpreter.fire(run.stateAfter(run.steps.size()), step);
+    std::optional<Outcome> outcome = interpreter.fire(run.finalState(), step);
     if (!outcome) {
       return std::nullopt;
     }
@@ -232,13 +227,13 @@ std::optional<Run> replay(const Model& model, const Trace& trace) {
 
 bool mayKeepAssumptions(const Model& model, const Run& run) {
   return std::none_of(model.monitors.begin(), model.monitors.end(), [&](const Monitor& monitor) {
-    return isAssumed(monitor) && !isAssumedOfAllNumbers(monitor) && breaksAssumption(model, run, monitor);
+    return monitor.isAssumed() && !isAssumedOfAllNumbers(monitor) && breaksAssumption(model, run, monitor);
   });
 }
 
 bool mayAttain(const Model& model, const Run& run, const Monitor& goal) {
   return mayKeepAssumptions(model, run) && run.monitorArguments.size() == goal.parameters.size() &&
-         followed(model, run, goal).isMarked(run.stateAfter(run.steps.size()));
+         followed(model, run, goal).isMarked(run.finalState());
 }
 
 bool mayRefute(const Model& model, const Run& run, const Query& query, bool endsStuck) {
@@ -250,7 +245,7 @@ bool mayRefute(const Model& model, const Run& run, const Query& query, bool ends
     const auto isMet = [&](const Formula& condition) { return evidence.isFairTo(condition); };
     return llvm::all_of(fair.conditions, isMet) && evidence.shows(fair.formula, false).front();
   };
-  const State& end = run.stateAfter(run.steps.size());
+  const State& end = run.finalState();
   return match(
       query.claim, [&](const FairFormula&) { return refutesFormula(fairFormulaOf(model, query)); },
       [&](MonitorClaim claim) {
@@ -264,9 +259,20 @@ bool mayRefute(const Model& model, const Run& run, const Query& query, bool ends
       [&](DeadlockFreedom) { return endsStuck && !Interpreter(model).isFinal(end); });
 }
 
+bool endsInViolation(const Model& model, const Run& run, const Monitor& monitor, const Monitor::Edge& edge) {
+  const State& end = run.finalState();
+  const MonitorRun instance(model, monitor, {}, end);
+  if (edge.event.empty()) {
+    return instance.matches(edge, nullptr, end);
+  }
+  const std::vector<Occurrence>& events = run.steps.back().events;
+  return std::any_of(events.begin(), events.end(),
+                     [&](const Occurrence& event) { return instance.matches(edge, &event, end); });
+}
+
 bool refutes(const Model& model, const Run& run, const Query& query) {
   return std::none_of(model.monitors.begin(), model.monitors.end(), isAssumedOfAllNumbers) &&
-         mayRefute(model, run, query, Interpreter(model).isStuck(run.stateAfter(run.steps.size())));
+         mayRefute(model, run, query, Interpreter(model).isStuck(run.finalState()));
 }
 
 } // namespace lowerc::ir

@@ -16,6 +16,7 @@ struct Run {
 
   /// The state after `count` steps.
   const State& stateAfter(std::size_t count) const { return count == 0 ? initial : steps[count - 1].state; }
+  const State& finalState() const { return stateAfter(steps.size()); }
 };
 
 /// A string that no model mentions, or an object that a run with fewer than `serial` objects has not made.
@@ -33,5 +34,7 @@ bool mayRefute(const Model& model, const Run& run, const Query& query, bool ends
 bool mayAttain(const Model& model, const Run& run, const Monitor& goal);
 /// Whether the run keeps to the assumptions, with the same benefit.
 bool mayKeepAssumptions(const Model& model, const Run& run);
+/// Whether the edge of a monitor without parameters matches the run's last state, or an event of its last step.
+bool endsInViolation(const Model& model, const Run& run, const Monitor& monitor, const Monitor::Edge& edge);
 
 } // namespace lowerc::ir

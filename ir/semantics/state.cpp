@@ -68,10 +68,7 @@ private:
     throw Error(code::internal, {}, "the variable " + inQuotes(name) + " has no value");
   }
 
-  const Instance* instance(const Expr& object) {
-    const auto found = state_.objects.find(value(object).object());
-    return found == state_.objects.end() ? nullptr : &found->second;
-  }
+  const Instance* instance(const Expr& object) { return lookupOrNull(state_.objects, value(object).object()); }
 
   Value quantify(const Expr& expr) {
     std::int64_t members = 0;
@@ -91,12 +88,7 @@ private:
   }
 
   Value function(const Expr& expr) {
-    std::vector<Value> operands;
-    operands.reserve(expr.operands().size());
-    for (const Expr& operand : expr.operands()) {
-      operands.push_back(value(operand));
-    }
-    return applyFunction(expr.op(), operands);
+    return applyFunction(expr.op(), mapToVector(expr.operands(), [&](const Expr& operand) { return value(operand); }));
   }
 
   const Model& model_;

@@ -110,8 +110,7 @@ std::vector<Actor> actorsOf(const Model& model, const Rule& rule) {
 }
 
 const ClassView* classViewOf(const Agent& agent, Id owner) {
-  const auto found = llvm::find_if(agent.observesClasses, [&](const ClassView& seen) { return seen.owner == owner; });
-  return found != agent.observesClasses.end() ? &*found : nullptr;
+  return findOrNull(agent.observesClasses, [&](const ClassView& seen) { return seen.owner == owner; });
 }
 
 std::set<Cell> cellsObservedBy(const Model& model, Id agent) {

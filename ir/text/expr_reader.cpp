@@ -48,9 +48,7 @@ Id ExprReader::find(const std::vector<std::string>& names, Lir::NameContext* con
 Id ExprReader::findField(Id owner, Lir::NameContext* context) const {
   const std::string wanted = name(context);
   const std::vector<Id>& fields = model_.classes[owner].fields;
-  const auto found =
-      std::find_if(fields.begin(), fields.end(), [&](Id id) { return model_.fields[id].name == wanted; });
-  if (found != fields.end()) {
+  if (const Id* found = findOrNull(fields, [&](Id id) { return model_.fields[id].name == wanted; })) {
     return *found;
   }
   const std::vector<std::string> names = mapToVector(fields, [&](const Id field) { return model_.fields[field].name; });

@@ -1,4 +1,4 @@
-#include "ir/text/migration.h"
+#include "ir/text/lir.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>

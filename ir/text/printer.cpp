@@ -1,10 +1,9 @@
-#include "ir/text/printer.h"
-
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
+#include "ir/text/lir.h"
 #include "ir/text/words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -166,8 +165,7 @@ private:
   void data() {
     gap();
     for (const Enumeration& enumeration : model_.enumerations) {
-      std::vector<std::string> members;
-      std::transform(enumeration.members.begin(), enumeration.members.end(), std::back_inserter(members), spellName);
+      const std::vector<std::string> members = mapToVector(enumeration.members, spellName);
       line("enum " + spellName(enumeration.name) + " { " + join(members, ", ") + " }" +
            flag(enumeration.namesSites, "sites") +
            (enumeration.absent == none ? "" : " absent " + members[enumeration.absent]));
@@ -281,7 +279,7 @@ private:
       const std::string peer = agent.peer == none ? "" : " peer " + spellName(model_.agents[agent.peer].name);
       line("agent " + spellName(agent.name) + peer + origin(agent.origin));
       if (!agent.observes.empty() || !agent.observesClasses.empty()) {
-        wrapped("  observes ", observations(agent), ", ", ",\n    ");
+        wrapped("  observes ", observations(agent));
       }
     }
     for (const Group& group : model_.groups) {
@@ -300,10 +298,9 @@ private:
     }
   }
 
-  void wrapped(const std::string& start, const std::vector<std::string>& parts, const std::string& separator,
-               const std::string& breakingSeparator) {
-    const std::string flat = start + join(parts, separator);
-    line(flat.size() <= lineWidth ? flat : start + join(parts, breakingSeparator));
+  void wrapped(const std::string& start, const std::vector<std::string>& parts) {
+    const std::string flat = start + join(parts, ", ");
+    line(flat.size() <= lineWidth ? flat : start + join(parts, ",\n    "));
   }
 
   void conditions() {
@@ -378,14 +375,13 @@ private:
     }
     std::vector<std::string> events;
     for (const Event& event : rule.events) {
-      std::vector<std::string> arguments;
-      std::transform(event.arguments.begin(), event.arguments.end(), std::back_inserter(arguments), std::cref(expr_));
+      const std::vector<std::string> arguments = mapToVector(event.arguments, expr_);
       events.push_back(spellName(event.name) + bracketed(arguments) + flag(event.isMissingReply, "unanswered") +
                        flag(event.isRelayed, "relayed") +
                        (event.condition.isTrue() ? "" : " if " + expr_(event.condition)));
     }
     if (!events.empty()) {
-      wrapped("  emit ", events, ", ", ",\n    ");
+      wrapped("  emit ", events);
     }
     line("}");
   }
@@ -442,12 +438,9 @@ private:
 
   void monitor(const Monitor& monitor) {
     constexpr std::array<const char*, 4> kinds = {"never", "accept", "exclude", "reach"};
-    std::vector<std::string> states;
-    std::transform(monitor.states.begin(), monitor.states.end(), std::back_inserter(states), spellName);
+    const std::vector<std::string> states = mapToVector(monitor.states, spellName);
     const auto listed = [&](const std::vector<Id>& ids) {
-      std::vector<std::string> names;
-      std::transform(ids.begin(), ids.end(), std::back_inserter(names), [&](Id state) { return states[state]; });
-      return join(names, ", ");
+      return join(mapToVector(ids, [&](Id state) { return states[state]; }), ", ");
     };
     gap();
     line("monitor " + spellName(monitor.name) + parameters(monitor.parameters) + origin(monitor.origin) + " {");

@@ -1,11 +1,9 @@
-#include "ir/text/reader.h"
-
 #include "ir/analysis/verifier.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/semantics/views.h"
 #include "ir/text/expr_reader.h"
-#include "ir/text/migration.h"
+#include "ir/text/lir.h"
 #include "ir/text/words.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -280,8 +278,7 @@ private:
       } else if (observation->isLocation != nullptr) {
         read.observes.push_back({object, none});
       } else {
-        const std::vector<Cell> cells = model_.cellsOf(object);
-        read.observes.insert(read.observes.end(), cells.begin(), cells.end());
+        llvm::append_range(read.observes, model_.cellsOf(object));
       }
     }
     if (Agent& first = model_.agents[environment]; read.name == first.name && first.observesAll) {
@@ -388,9 +385,7 @@ private:
       read.moves.push_back({object, move->from != nullptr ? names_.findLocation(owner, move->from) : none,
                             names_.findLocation(owner, move->to)});
     }
-    const std::vector<Expr> conditions =
-        mapToVector(context->expr(), [&](Lir::ExprContext* part) { return condition(part); });
-    read.guard = allOf(conditions);
+    read.guard = allOf(mapToVector(context->expr(), [&](Lir::ExprContext* part) { return condition(part); }));
     read.effects = effects(context->effect());
     for (Lir::EventContext* event : context->event()) {
       read.events.push_back({.name = names_.name(event->name()),

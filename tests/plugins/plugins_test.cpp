@@ -78,7 +78,7 @@ TEST_CASE_FIXTURE(WithToys, "what a toy has not declared is kept from it") {
                                                    "rule more { bound \"no room\" when o at a } query q = AG o at a");
   CHECK(Checked({"check", cut}).verdict("q") == "bounded");
   const Checked refused({"check", cut, "--engine=depth-first", "--explain"});
-  CHECK(refused.verdict("q") != "holds");
+  CHECK(refused.verdict("q") == "unknown");
   CHECK(contains(refused.of("q", "attempts.0.reason"), "cannot take this model"));
 }
 

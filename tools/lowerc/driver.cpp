@@ -4,10 +4,9 @@
 #include "backends/engines/explicit/engine.h"
 #include "backends/engines/explicit/jobs.h"
 #include "tools/lowerc/check/certificates.h"
-#include "tools/lowerc/each.h"
+#include "tools/lowerc/commands.h"
 #include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs/subject.h"
-#include "tools/lowerc/lint.h"
 #include "tools/lowerc/output/message_folder.h"
 #include "tools/lowerc/output/output_file.h"
 #include "tools/lowerc/output/protection.h"
@@ -15,7 +14,6 @@
 #include "tools/lowerc/process/memory.h"
 #include "tools/lowerc/report/text.h"
 #include "tools/lowerc/run/run.h"
-#include "tools/lowerc/translate.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>

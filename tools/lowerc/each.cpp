@@ -1,5 +1,4 @@
-#include "tools/lowerc/each.h"
-
+#include "tools/lowerc/commands.h"
 #include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs/subject.h"
 

@@ -1,5 +1,4 @@
-#include "tools/lowerc/lint.h"
-
+#include "tools/lowerc/commands.h"
 #include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs/jobs.h"
 

@@ -1,8 +1,7 @@
-#include "tools/lowerc/translate.h"
-
 #include "backends/registry.h"
 #include "passes/common/select.h"
 #include "tools/lowerc/check/plan.h"
+#include "tools/lowerc/commands.h"
 #include "tools/lowerc/input/file_kinds.h"
 #include "tools/lowerc/report/configuration.h"
 

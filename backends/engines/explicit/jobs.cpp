@@ -2,13 +2,12 @@
 
 #include "backends/engines/explicit/cluster/team.h"
 #include "backends/engines/explicit/cluster/wire.h"
-#include "ir/text/printer.h"
-#include "ir/text/reader.h"
+#include "ir/text/lir.h"
 
 namespace lowerc::backends {
 
 template <class Archive>
-static void serialize(Archive& archive, Settings& settings) {
+void serialize(Archive& archive, Settings& settings) { // NOLINT(misc-use-internal-linkage): cereal looks it up
   static_assert(std::is_trivially_copyable_v<Settings>);
   archive(cereal::binary_data(&settings, sizeof(settings)));
 }

@@ -1,8 +1,7 @@
-#include "tools/lowerc/check/assumptions.h"
-
+// What the assumptions of a model mean for its report.
 #include "backends/engines/explicit/engine.h"
 #include "passes/common/select.h"
-#include "tools/lowerc/check/plan.h"
+#include "tools/lowerc/check/check.h"
 #include "tools/lowerc/check/portfolio.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,13 +12,9 @@ using namespace ir;
 
 namespace {
 
-bool isAssumed(const Monitor& monitor) {
-  return monitor.kind == Monitor::Kind::Assume;
-}
-
 std::vector<std::string> namesOfAssumptions(const Model& model) {
   std::vector<std::string> names;
-  for (const Monitor& monitor : llvm::make_filter_range(model.monitors, isAssumed)) {
+  for (const Monitor& monitor : llvm::make_filter_range(model.monitors, std::mem_fn(&Monitor::isAssumed))) {
     names.push_back(inQuotes(monitor.name));
   }
   return names;
@@ -56,7 +51,7 @@ void probeAssumptions(const Model& model, const Options& options, const Pipeline
   if (verdict == Verdict::Violated) {
     return;
   }
-  const Place& place = llvm::find_if(model.monitors, isAssumed)->origin.place;
+  const Place& place = llvm::find_if(model.monitors, std::mem_fn(&Monitor::isAssumed))->origin.place;
   const std::string subject = names.size() == 1 ? "the assumption " + names.front() + " excludes"
                                                 : "the assumptions " + join(names, " and ") + " exclude";
   const Prepared prepared = pipeline.prepare(model, {});

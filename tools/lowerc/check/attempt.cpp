@@ -20,16 +20,11 @@ Answer withFirstFinding(Answer answer) {
   return answer;
 }
 
-Stop stopFor(const Diagnostic& refusal) {
-  return {Stop::Cause::Unsupported, (refusal.place ? "at " + refusal.place.str() + ", " : "") + refusal.message};
-}
+} // namespace
 
-/// Without an engine of its own or on the command line, an attempt starts with the explicit one.
 backends::Engine firstEngineOf(const Attempt& attempt, const Options& options) {
   return attempt.engine ? *attempt.engine : backends::engineNamed(options.isAuto() ? "explicit" : options.engine);
 }
-
-} // namespace
 
 Solved solve(Checking& checking, const Attempt& attempt, const Model& model, const Attempt::Queries& queries) {
   const Options& options = checking.options;
@@ -63,7 +58,7 @@ Solved solve(Checking& checking, const Attempt& attempt, const Model& model, con
   }
   const Prepared& prepared = *solved.prepared;
   for (const auto& [query, refusal] : prepared.refused) {
-    solved.refused.emplace(query, stopFor(refusal));
+    solved.refused.emplace(query, Stop::by(Stop::Cause::Unsupported, refusal));
   }
   if (!prepared.transformed || (prepared.queries.empty() && !queries.empty())) {
     return solved;

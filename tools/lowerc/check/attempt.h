@@ -75,6 +75,8 @@ struct Solved {
   std::map<ir::Id, backends::Stop> refused;
 };
 
+/// Without an engine of its own or on the command line, an attempt starts with the explicit one.
+backends::Engine firstEngineOf(const Attempt& attempt, const Options& options);
 /// Runs the attempt's passes and engine on these queries of `model`. It changes nothing in `checking`, unless the
 /// attempt is a main one, whose early answers and warnings it passes on.
 Solved solve(Checking& checking, const Attempt& attempt, const ir::Model& model, const Attempt::Queries& queries);

@@ -1,9 +1,5 @@
 #include "tools/lowerc/check/check.h"
 
-#include "tools/lowerc/check/assumptions.h"
-#include "tools/lowerc/check/explanations.h"
-#include "tools/lowerc/check/vacuity.h"
-
 namespace lowerc::driver {
 
 using namespace ir;

@@ -3,7 +3,7 @@
 #include "backends/engines/smt/engine.h"
 #include "ir/analysis/taint.h"
 #include "ir/logic/formulas.h"
-#include "ir/semantics/violations.h"
+#include "ir/semantics/replay.h"
 #include "passes/optimise/retracing.h"
 #include "tools/lowerc/check/conclude.h"
 
@@ -18,7 +18,7 @@ namespace {
 
 /// Data that was sliced away may differ from one round of a loop to the next.
 bool isClosed(const Run& run) {
-  return !run.loopStart || run.stateAfter(*run.loopStart) == run.stateAfter(run.steps.size());
+  return !run.loopStart || run.stateAfter(*run.loopStart) == run.finalState();
 }
 
 /// Whether every violation has a run that shows it by itself, so that a run which does not is an engine's mistake.
@@ -119,7 +119,7 @@ void Evidence::requireRefutation(const Query& query, const Answer& answer, const
       isShownByOneRun(original_, query) && (isFaithful || claimOf(problemOf(original_, query)) == Claim::Safety);
   requireReplay(query, trace, {query.name}, [&](const Run& run) {
     return !mustRefute || !isClosed(run) ||
-           mayRefute(original_, run, query, !isSeenToMove(original_, run.stateAfter(run.steps.size())));
+           mayRefute(original_, run, query, !isSeenToMove(original_, run.finalState()));
   });
 }
 

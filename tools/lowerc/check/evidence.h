@@ -2,9 +2,11 @@
 #pragma once
 
 #include "backends/common/answer.h"
+#include "ir/analysis/fresh_names.h"
 #include "ir/analysis/relevance.h"
 #include "ir/semantics/replay.h"
 #include "passes/common/pass.h"
+#include "tools/lowerc/traces/source_trace.h"
 
 namespace lowerc::driver {
 
@@ -53,5 +55,23 @@ private:
 };
 
 [[noreturn]] void rejectEvidence(const ir::Query& query, const std::string& defect);
+
+// A goal counts as reached only if the reference interpreter has followed a run to it.
+
+/// The positions of the query's goals that none of the answer's runs passes, once they are replayed on `original`. A
+/// monitor that seeks a state is one goal. Throws an `ir::Error` if data outgrows exact arithmetic on the way.
+std::vector<std::size_t> goalsWithoutWitness(const ir::Model& original, const passes::Transformed& transformed,
+                                             const ir::Query& query, const backends::Answer& answer);
+
+// Runs that are too long to keep every state of.
+
+/// A fresh name that no field holds can never matter again, and each step would pay for it.
+void dropLostNames(const ir::Model& model, const ir::FreshNames& fresh, ir::State& state);
+
+/// Whether `replayViolation` should take the trace, rather than the plain replay.
+bool isLongViolation(const ir::Model& model, const ir::Query& query, const ir::Trace& trace);
+
+/// Replays the trace on the reference interpreter, one state at a time. Nothing unless it ends in a violation.
+std::optional<SourceTrace> replayViolation(const ir::Model& model, const ir::Query& query, const ir::Trace& trace);
 
 } // namespace lowerc::driver

@@ -1,9 +1,8 @@
-#include "tools/lowerc/check/explanations.h"
-
+// Further checks that explain a result: conflicting constraints, the causes of dead code, and runs to goals.
 #include "ir/core/expr_printer.h"
 #include "ir/logic/problem.h"
 #include "passes/common/select.h"
-#include "tools/lowerc/check/plan.h"
+#include "tools/lowerc/check/check.h"
 #include "tools/lowerc/traces/dead_code.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,8 +1,7 @@
 // The search of a finite model, and the attempts that search a variant of that model again.
 #include "backends/registry.h"
 #include "ir/core/ranges.h"
-#include "passes/abstract/optimistic_completion.h"
-#include "passes/abstract/progress.h"
+#include "passes/abstract/abstract.h"
 #include "passes/common/select.h"
 #include "tools/lowerc/check/judge.h"
 #include "tools/lowerc/check/methods.h"

@@ -1,7 +1,6 @@
-#include "tools/lowerc/check/goal_witnesses.h"
-
+// Follows runs on the reference interpreter, to see which goals they meet.
 #include "ir/logic/formulas.h"
-#include "tools/lowerc/check/long_runs.h"
+#include "tools/lowerc/check/evidence.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -3,10 +3,8 @@
 #include "backends/common/engine.h"
 #include "ir/analysis/features.h"
 #include "ir/core/expr_printer.h"
-#include "ir/semantics/violations.h"
-#include "tools/lowerc/check/goal_witnesses.h"
+#include "ir/semantics/replay.h"
 #include "tools/lowerc/check/ledger.h"
-#include "tools/lowerc/check/long_runs.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -143,7 +141,7 @@ Result Judge::judgeFindings(const Query& query, const Answer& answer, Grounds gr
       confirmed.insert(keyOf(violation, cause));
       findings.push_back({violation, cause, describe(original_, *run, query)});
       if (violation.event.empty()) {
-        findings.back().trace.controlLocations = controlLocationsIn(original_, run->stateAfter(run->steps.size()));
+        findings.back().trace.controlLocations = controlLocationsIn(original_, run->finalState());
       }
     }
   }
@@ -161,7 +159,7 @@ void Judge::addRuns(const Query& query, const Answer& answer, const std::optiona
   if (run) {
     result.trace = describe(original_, *run, query);
     if (isAboutProgress(query)) {
-      result.trace->controlLocations = controlLocationsIn(original_, run->stateAfter(run->steps.size()));
+      result.trace->controlLocations = controlLocationsIn(original_, run->finalState());
     }
   }
   if (answer.witness) {
@@ -177,10 +175,8 @@ void Judge::addRuns(const Query& query, const Answer& answer, const std::optiona
   }
   for (const backends::IndistinguishableRun& alike : answer.indistinguishable) {
     if (const std::optional<Run> other = evidence_.realRun(transformed_.lift(alike.trace))) {
-      result.indistinguishable.push_back({{}, describe(original_, *other, query)});
-      for (const Id agent : alike.agents) {
-        result.indistinguishable.back().agents.push_back(original_.agents[agent].name);
-      }
+      const auto nameOf = [&](Id agent) { return original_.agents[agent].name; };
+      result.indistinguishable.push_back({mapToVector(alike.agents, nameOf), describe(original_, *other, query)});
     } else {
       evidence_.requireReplay(query, alike.trace, {});
     }

@@ -1,7 +1,7 @@
-#include "tools/lowerc/check/long_runs.h"
-
+// Replays a run one state at a time, where its states are too many to keep.
 #include "ir/logic/problem.h"
 #include "ir/semantics/monitor_run.h"
+#include "tools/lowerc/check/evidence.h"
 
 #include <llvm/ADT/STLExtras.h>
 

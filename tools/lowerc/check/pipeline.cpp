@@ -1,7 +1,7 @@
 #include "tools/lowerc/check/pipeline.h"
 
 #include "backends/common/budget.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "passes/common/select.h"
 #include "passes/registry.h"
 
@@ -28,7 +28,7 @@ const passes::Transformed& Prepared::made() const {
 
 Pipeline::Pipeline(const Options& options, std::ostream& log) : options_(options), log_(log) {
   if (options.passes) {
-    llvm::transform(*options.passes, std::back_inserter(chosen_), passes::passNamed);
+    chosen_ = mapToVector(*options.passes, passes::passNamed);
   }
 }
 

@@ -4,11 +4,10 @@
 #include "backends/engines/smt/engine.h"
 #include "backends/flat/flat_model.h"
 #include "backends/registry.h"
-#include "ir/analysis/exact_part.h"
+#include "ir/analysis/taint.h"
 #include "ir/logic/problem.h"
 #include "passes/lower/lower.h"
 #include "passes/registry.h"
-#include "tools/lowerc/check/counting.h"
 #include "tools/lowerc/check/methods.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -129,14 +128,14 @@ bool isOpenReachability(const Checking& checking, Id query) {
   return isOpen(checking, query) && reachabilityOf(checking.model, checking.model.queries[query]);
 }
 
-bool isInDoubt(const Checking& checking, Id query) {
+bool isUnsettled(const Checking& checking, Id query) {
   return isOpen(checking, query) || !checking.ledger[query].unconfirmed.empty();
 }
 
 /// The finite search has answered, but only for an approximation.
 bool restsOnApproximation(const Checking& checking, Id query) {
   const FiniteAnswer* finite = checking.leads[query].finite.get();
-  return finite != nullptr && !finite->found.answer.isStopped() && isInDoubt(checking, query);
+  return finite != nullptr && !finite->found.answer.isStopped() && isUnsettled(checking, query);
 }
 
 /// The bound may have been reached only through an approximation.
@@ -153,7 +152,7 @@ bool failsAtBound(const Checking& checking, Id query) {
          !reachabilityOf(checking.model, checking.model.queries[query]);
 }
 
-/// The stack cannot be forgotten, or forgetting it has left doubt.
+/// The stack cannot be forgotten, or forgetting it has left the query open.
 bool needsStack(const Checking& checking, Id query) {
   const FiniteAnswer* finite = checking.leads[query].finite.get();
   if (finite == nullptr) {
@@ -173,7 +172,7 @@ bool hasCountedFindings(const Checking& checking, Id query) {
   return finite != nullptr && finite->states && !checking.ledger[query].findings.empty();
 }
 
-bool isDoubtedDeadlock(const Checking& checking, Id query) {
+bool isApproximatedDeadlock(const Checking& checking, Id query) {
   return std::holds_alternative<DeadlockFreedom>(checking.model.queries[query].claim) &&
          restsOnApproximation(checking, query);
 }
@@ -186,7 +185,7 @@ bool mayGainFromSamples(const Checking& checking, Id query) {
   return mayGainFromRuns(checking, query) && !checking.leads[query].hasSampledAll;
 }
 
-bool hasDoubtedTrace(const Checking& checking, Id query) {
+bool hasUnconfirmedTrace(const Checking& checking, Id query) {
   return mayGainFromRuns(checking, query) && checking.leads[query].finite->found.answer.trace;
 }
 
@@ -194,20 +193,24 @@ bool mayGainFromInduction(const Checking& checking, Id query) {
   return restsOnApproximation(checking, query) && isOpen(checking, query) && checking.leads[query].mayHaveProof;
 }
 
-bool isDoubtedAndUnsolved(const Checking& checking, Id query) {
+bool isApproximatedAndUnsolved(const Checking& checking, Id query) {
   return restsOnApproximation(checking, query) && !checking.leads[query].hasMetSolver;
 }
 
 bool isLeftAndUnsolved(const Checking& checking, Id query) {
-  return (isInDoubt(checking, query) || mayBeWithinBounds(checking, query)) && !checking.leads[query].hasMetSolver;
+  return (isUnsettled(checking, query) || mayBeWithinBounds(checking, query)) && !checking.leads[query].hasMetSolver;
 }
 
+/// What an engine that `--engine` names has refused stays unknown.
 bool isLeftForRuns(const Checking& checking, Id query) {
-  if (!checking.options.isAuto() &&
-      !refusalOf(engineNamed(checking.options.engine), checking.model, checking.model.queries[query]).empty()) {
-    return false;
+  if (!checking.options.isAuto()) {
+    const FiniteAnswer* finite = checking.leads[query].finite.get();
+    if ((finite != nullptr && finite->found.answer.stop.cause == backends::Stop::Cause::Unsupported) ||
+        !refusalOf(engineNamed(checking.options.engine), checking.model, checking.model.queries[query]).empty()) {
+      return false;
+    }
   }
-  return (isInDoubt(checking, query) || mayBeWithinBounds(checking, query)) && checking.leads[query].mayHaveRun;
+  return (isUnsettled(checking, query) || mayBeWithinBounds(checking, query)) && checking.leads[query].mayHaveRun;
 }
 
 // The plan.
@@ -229,7 +232,7 @@ std::vector<Attempt> openingAttempts(const Options& options) {
   return {{.purpose = "Run the engine that --engine names",
            .when = {namesOtherEngine},
            .takes = always,
-           .engine = engineNamed(options.isAuto() ? "explicit" : options.engine),
+           .engine = firstEngineOf({}, options),
            .rank = Rank::Main},
           {.purpose = "Follow the control flow with the real data",
            .when = {namesOtherEngine, maySolve},
@@ -270,7 +273,7 @@ std::vector<Attempt> openingAttempts(const Options& options) {
            .run = solveFirst}};
 }
 
-/// Then each group of the queries that are left gets a finite model, and whatever may settle what that leaves in doubt.
+/// Then each group of the queries that are left gets a finite model, and whatever may settle what that leaves open.
 std::vector<Attempt> attemptsForGroup() {
   constexpr Work briefConcrete = 600'000;
   const passes::Pass exactPart = passes::exactPartPass();
@@ -291,7 +294,7 @@ std::vector<Attempt> attemptsForGroup() {
            .rank = Rank::Main,
            .run = completeOptimistically},
           {.purpose = "Prove that some rule can always fire",
-           .takes = isDoubtedDeadlock,
+           .takes = isApproximatedDeadlock,
            .preparation = {.optimises = true},
            .run = proveProgress},
           {.purpose = "Follow every real run, if they are few",
@@ -302,7 +305,7 @@ std::vector<Attempt> attemptsForGroup() {
            .preparation = withRealData({exactPart})},
           {.purpose = "Follow the control flow with the real data",
            .when = {maySolve},
-           .takes = isDoubtedAndUnsolved,
+           .takes = isApproximatedAndUnsolved,
            .engine = backends::pathEngine(),
            .preparation = forPaths(),
            .run = solveAlongPaths},
@@ -319,7 +322,7 @@ std::vector<Attempt> attemptsForGroup() {
            .preparation = withRealData({passes::samplingPass()})},
           {.purpose = "Solve for values that make the trace real",
            .when = {isFree},
-           .takes = hasDoubtedTrace,
+           .takes = hasUnconfirmedTrace,
            .run = solveTraces},
           {.purpose = "Try induction on the real data",
            .when = {isFree, isSmall},
@@ -360,8 +363,7 @@ std::vector<Attempt> closingAttempts() {
 
 void make(Checking& checking, const std::vector<Attempt>& attempts, const Attempt::Queries& queries) {
   for (const Attempt& attempt : attempts) {
-    Attempt::Queries taken;
-    llvm::copy_if(queries, std::back_inserter(taken), [&](Id query) { return attempt.takes(checking, query); });
+    const Attempt::Queries taken = filterToVector(queries, [&](Id query) { return attempt.takes(checking, query); });
     // A model without queries still has its states counted.
     const bool hasWork = !taken.empty() || (queries.empty() && attempt.takes == always);
     if (hasWork && llvm::all_of(attempt.when, [&](const auto& holds) { return holds(checking); })) {
@@ -442,9 +444,7 @@ Decided decide(const Model& model, const Options& options, const Pipeline& pipel
     }
   }
   make(checking, closingAttempts(), all);
-  Decided decided{{}, checking.statistics};
-  llvm::transform(all, std::back_inserter(decided.results), [&](Id query) { return checking.ledger.resultOf(query); });
-  return decided;
+  return {mapToVector(all, [&](Id query) { return checking.ledger.resultOf(query); }), checking.statistics};
 }
 
 std::vector<Result> decideQuietly(const Model& model, const Options& options, const Pipeline& pipeline) {

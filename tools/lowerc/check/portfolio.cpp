@@ -109,8 +109,7 @@ private:
 
   void take(const Turn& turn) {
     const bool enumerates = turn.engine == std::string("explicit");
-    std::vector<Id> open = idsOf(report_.answers);
-    std::erase_if(open, [&](Id query) { return !takes(turn, query); });
+    const std::vector<Id> open = filterToVector(idsOf(report_.answers), [&](Id query) { return takes(turn, query); });
     // Without a query, the states are still counted.
     if (open.empty() && !(enumerates && report_.answers.empty())) {
       report_.hasGivenUp = report_.hasGivenUp && !enumerates;

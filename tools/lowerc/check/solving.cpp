@@ -2,7 +2,7 @@
 #include "backends/common/budget.h"
 #include "backends/engines/smt/engine.h"
 #include "backends/flat/searches.h"
-#include "ir/analysis/exact_part.h"
+#include "ir/analysis/taint.h"
 #include "ir/core/ranges.h"
 #include "passes/common/select.h"
 #include "tools/lowerc/check/judge.h"
@@ -26,9 +26,7 @@ Model withOpenGoals(const Checking& checking, const Attempt::Queries& queries) {
     }
     Formula& formula = std::get<FairFormula>(model.queries[query].claim).formula;
     const std::vector<Formula> all = formula.conjuncts();
-    const std::vector<Formula> goals =
-        mapToVector(open, [&](const Result::Unreached& goal) { return all[goal.position]; });
-    formula = Formula::all(goals);
+    formula = Formula::all(mapToVector(open, [&](const Result::Unreached& goal) { return all[goal.position]; }));
   }
   return model;
 }

@@ -1,11 +1,10 @@
 // Vacuity after Beer, Ben-David, Eisner and Rodeh: a formula that still holds with a part made false does not depend
 // on that part. Only the right sides of implications are tried, and only where making them false asks for more.
-#include "tools/lowerc/check/vacuity.h"
-
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/logic/formulas.h"
+#include "tools/lowerc/check/check.h"
 
 #include <algorithm>
 #include <numeric>
@@ -64,12 +63,7 @@ bool waitsForTrigger(const Monitor& monitor) {
   if (monitor.kind != Monitor::Kind::Never) {
     return monitor.kind == Monitor::Kind::Accept && monitor.states.size() > monitor.offending.size() + 1;
   }
-  for (Id state = 1; state < countOf(monitor.states); ++state) {
-    if (std::find(monitor.marked.begin(), monitor.marked.end(), state) == monitor.marked.end()) {
-      return true;
-    }
-  }
-  return false;
+  return llvm::any_of(idsOf(monitor.states), [&](Id state) { return state != 0 && !monitor.isMarked(state); });
 }
 
 } // namespace

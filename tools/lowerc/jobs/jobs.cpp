@@ -120,7 +120,7 @@ void noteStop(const Stop& stop, const Options& options, Report& report) {
   addAdvice(options, report.results);
 }
 
-/// Puts a job's outcome together from its parcels.
+/// Puts a job's outcome together from the results that its worker sends.
 class Collector {
 public:
   bool hasEnded() const { return hasEnded_; }

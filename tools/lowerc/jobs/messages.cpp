@@ -1,6 +1,6 @@
-#include "tools/lowerc/jobs/messages.h"
-
+// The XML messages of runs, in the languages that have any.
 #include "ir/core/ranges.h"
+#include "tools/lowerc/jobs/subject.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,11 +1,9 @@
 #include "tools/lowerc/jobs/subject.h"
 
-#include "backends/emitters/dot/picture.h"
-#include "tools/lowerc/check/assumptions.h"
+#include "backends/emitters/dot/diagram.h"
 #include "tools/lowerc/check/certificates.h"
 #include "tools/lowerc/check/check.h"
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/jobs/messages.h"
 #include "tools/lowerc/process/memory.h"
 #include "tools/lowerc/report/advice.h"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs/jobs.h"
 
 namespace lowerc::driver {
@@ -11,5 +12,8 @@ inline constexpr const char* noProperty = "no-property";
 
 /// Reads the files as one model, and checks or certifies it.
 Report checkSubject(const JobContext& context);
+
+/// Gives each step of each trace its message. One that cannot be written out is a warning.
+void renderMessages(const Loaded& loaded, std::vector<Result>& results, ir::Warnings& warnings);
 
 } // namespace lowerc::driver

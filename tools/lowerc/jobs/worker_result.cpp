@@ -24,8 +24,8 @@ struct ArchiveWithFiles : Archive {
   std::vector<Source>& files;
 };
 
-// The linter does not see that an input archive writes its arguments.
-// NOLINTBEGIN(misc-const-correctness)
+// The linter sees neither that an input archive writes its arguments, nor that cereal finds these by their namespace.
+// NOLINTBEGIN(misc-const-correctness,misc-use-internal-linkage)
 
 // The binding does not compile unless it names every member, so none can be forgotten.
 #define LOWERC_MEMBERS(Type, ...)                                                                                      \
@@ -73,7 +73,7 @@ LOWERC_MEMBERS(SourceTrace::Gap, from, count, isToEnd)
 
 /// Under Clang, cereal's own form does not compile for a nested class with default values.
 template <class Archive, class Item>
-static void serialize(Archive& archive, std::optional<Item>& item) {
+void serialize(Archive& archive, std::optional<Item>& item) {
   bool isThere = item.has_value();
   archive(isThere);
   if (isThere) {
@@ -82,17 +82,17 @@ static void serialize(Archive& archive, std::optional<Item>& item) {
 }
 
 template <class Archive>
-static void serialize(Archive& archive, Number& number) {
+void serialize(Archive& archive, Number& number) {
   archive(binary_data(&number, sizeof(number)));
 }
 
 template <class Archive>
-static void serialize(Archive& archive, Step& step) {
+void serialize(Archive& archive, Step& step) {
   archive(step.rule);
 }
 
 template <class Archive>
-static void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object>& proof) {
+void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object>& proof) {
   std::string text = proof ? llvm::formatv("{0}", llvm::json::Value(llvm::json::Object(*proof))).str() : "";
   archive(text);
   if (!proof && !text.empty()) {
@@ -102,7 +102,7 @@ static void serialize(Archive& archive, std::shared_ptr<const llvm::json::Object
 
 /// Each file goes once.
 template <class Archive>
-static void serialize(Archive& archive, Place& place) {
+void serialize(Archive& archive, Place& place) {
   std::vector<Source>& files = static_cast<ArchiveWithFiles<Archive>&>(archive).files;
   std::size_t index = std::find(files.begin(), files.end(), place.file) - files.begin();
   archive(index, place.line, place.column);
@@ -115,7 +115,7 @@ static void serialize(Archive& archive, Place& place) {
   place.file = files.at(index);
 }
 
-// NOLINTEND(misc-const-correctness)
+// NOLINTEND(misc-const-correctness,misc-use-internal-linkage)
 
 } // namespace cereal
 

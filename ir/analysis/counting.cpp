@@ -1,26 +1,15 @@
-#include "tools/lowerc/check/counting.h"
-
+// Recognises loops and sums over numbers from the input.
+#include "ir/analysis/features.h"
 #include "ir/analysis/relevance.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 
-#include <llvm/ADT/STLExtras.h>
-
-#include <set>
-
-namespace lowerc::driver {
-
-using namespace ir;
+namespace lowerc::ir {
 
 namespace {
 
 std::set<Id> unboundedFieldsIn(const Expr& expr) {
-  std::set<Id> fields;
-  expr.visit([&](const Expr& node) {
-    if (node.is(Op::Field) && node.sort().isUnbounded()) {
-      fields.insert(node.id());
-    }
-  });
-  return fields;
+  return idsWhere(expr, [](const Expr& node) { return node.is(Op::Field) && node.sort().isUnbounded(); });
 }
 
 /// The fields that a sum which is assigned to one of them reads.
@@ -75,4 +64,4 @@ bool countsOnInput(const Model& model) {
          });
 }
 
-} // namespace lowerc::driver
+} // namespace lowerc::ir

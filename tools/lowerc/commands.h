@@ -1,6 +1,7 @@
+// The commands that are more than the check of one model: `--each`, `lint` and `--emit`.
 #pragma once
 
-#include "tools/lowerc/cli/options.h"
+#include "tools/lowerc/check/pipeline.h"
 #include "tools/lowerc/process/progress.h"
 #include "tools/lowerc/report/report.h"
 
@@ -11,5 +12,13 @@ namespace lowerc::driver {
 /// and the others go on. It adds the files of all models to `filesRead`.
 Report checkEach(const Options& options, const Console& console, ProgressLine& progress,
                  std::vector<std::string>& filesRead);
+
+/// Applies the static checks to each file, and to each model under a folder, on its own. It adds the files of all
+/// models to `filesRead`.
+Report lint(const Options& options, const Console& console, ProgressLine& progress,
+            std::vector<std::string>& filesRead);
+
+/// The text that `--emit` asks for.
+std::string translate(const ir::Model& model, const Options& options, const Pipeline& pipeline, ir::Warnings& warnings);
 
 } // namespace lowerc::driver
