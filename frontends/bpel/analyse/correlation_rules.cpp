@@ -1,5 +1,4 @@
 #include "frontends/bpel/analyse/static_rules.h"
-#include "frontends/bpel/read/business_events.h"
 
 namespace lowerc::bpel {
 

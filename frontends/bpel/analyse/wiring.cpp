@@ -1,6 +1,6 @@
 #include "frontends/bpel/analyse/wiring.h"
 
-#include "frontends/bpel/read/project/deployment.h"
+#include "frontends/bpel/read/project/project.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

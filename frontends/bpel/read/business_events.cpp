@@ -1,5 +1,4 @@
-#include "frontends/bpel/read/business_events.h"
-
+#include "frontends/bpel/read/dialects.h"
 #include "frontends/bpel/read/syntax.h"
 #include "frontends/bpel/read/tree_edits.h"
 

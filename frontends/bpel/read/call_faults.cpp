@@ -1,9 +1,8 @@
-#include "frontends/bpel/read/call_faults.h"
-
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/expression_reader.h"
+#include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/fault_policies.h"
-#include "frontends/bpel/read/people_activities.h"
-#include "frontends/bpel/read/project/oracle_definitions.h"
+#include "frontends/bpel/read/project/project.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "frontends/bpel/read/xpath_building.h"

@@ -1,5 +1,4 @@
-#include "frontends/bpel/read/copy_reader.h"
-
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/expression_reader.h"
 #include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/tree_edits.h"

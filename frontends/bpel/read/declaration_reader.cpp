@@ -1,8 +1,6 @@
-#include "frontends/bpel/read/declaration_reader.h"
-
-#include "frontends/bpel/read/copy_reader.h"
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/extensions.h"
-#include "frontends/bpel/read/project/deployment.h"
+#include "frontends/bpel/read/project/project.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,11 +1,8 @@
 // The older forms are taken in every dialect, since real files mix them.
 #include "frontends/bpel/read/dialects.h"
 
-#include "frontends/bpel/read/business_events.h"
 #include "frontends/bpel/read/extensions.h"
-#include "frontends/bpel/read/subprocesses.h"
 #include "frontends/bpel/read/tree_edits.h"
-#include "frontends/bpel/read/vendor_elements.h"
 #include "frontends/bpel/read/vocabulary.h"
 
 #include <llvm/ADT/STLExtras.h>

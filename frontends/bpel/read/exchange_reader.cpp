@@ -1,8 +1,7 @@
-#include "frontends/bpel/read/exchange_reader.h"
-
-#include "frontends/bpel/read/business_events.h"
+// Reads what messaging activities and events say about partner links, operations, variables and correlations.
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/expression_reader.h"
-#include "frontends/bpel/read/oracle_activities.h"
+#include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "frontends/common/xsd/content.h"

@@ -1,9 +1,8 @@
 #include "frontends/bpel/read/expression_reader.h"
 
 #include "frontends/bpel/read/extensions.h"
-#include "frontends/bpel/read/project/deployment.h"
+#include "frontends/bpel/read/project/project.h"
 #include "frontends/bpel/read/tree_edits.h"
-#include "frontends/bpel/read/variable_calls.h"
 #include "frontends/bpel/read/xpath_building.h"
 #include "frontends/common/xml/locations.h"
 #include "frontends/common/xpath/functions.h"

@@ -26,4 +26,14 @@ std::optional<Alias> findAlias(Reading& reading, const xml::QName& property, con
 Expression selectProperty(Reading& reading, const Variable& variable, const xml::QName& property,
                           const ir::Place& place);
 
+/// The path that the arguments `(variable, part?, path?)` stand for. The last may be put together by `concat`. Nothing
+/// if they are computed in any other way.
+std::optional<xml::XPath> selectedBy(Reading& reading, const xml::Node& holder,
+                                     const std::vector<xml::XPath>& arguments);
+
+/// For Oracle's `countNodes` and `getElement`, and for the settings and ids that an instance keeps, each of which gets
+/// a variable. Nothing for any other call.
+std::optional<xml::XPath> oracleVariableCall(Reading& reading, const xml::Node& holder, const xml::XPath& call,
+                                             Expression& expression);
+
 } // namespace lowerc::bpel

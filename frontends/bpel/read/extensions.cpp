@@ -1,7 +1,5 @@
 #include "frontends/bpel/read/extensions.h"
 
-#include "frontends/bpel/read/people_activities.h"
-#include "frontends/bpel/read/rest_calls.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "ir/core/ranges.h"

@@ -1,5 +1,3 @@
-#include "frontends/bpel/read/java_code.h"
-
 #include "frontends/bpel/read/extensions.h"
 
 #include <llvm/ADT/STLExtras.h>

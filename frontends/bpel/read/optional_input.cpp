@@ -1,5 +1,5 @@
-#include "frontends/bpel/read/optional_input.h"
-
+// The assumption that partners send some of what their schemas call optional.
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/common/xml/comments.h"
 #include "ir/core/ranges.h"
 

@@ -1,8 +1,7 @@
-#include "frontends/bpel/read/oracle_activities.h"
-
-#include "frontends/bpel/read/copy_reader.h"
+// Oracle's own activities, and what it adds to the standard's messaging activities.
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/expression_reader.h"
-#include "frontends/bpel/read/java_code.h"
+#include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "frontends/bpel/read/xpath_building.h"

@@ -1,5 +1,5 @@
-#include "frontends/bpel/read/people_activities.h"
-
+// The `peopleActivity` of BPEL4People, as WSO2 runs it.
+#include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 

@@ -1,4 +1,6 @@
-#include "frontends/bpel/read/rest_calls.h"
+// The extension BPEL4RESTlight of Apache ODE. Each of its activities is read as an invoke of a partner that stands for
+// all REST services.
+#include "frontends/bpel/read/extensions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,6 +1,6 @@
-#include "frontends/bpel/read/subprocesses.h"
-
-#include "frontends/bpel/read/copy_reader.h"
+// Oracle's inline and standalone subprocesses. A call becomes a scope with a copy of the subprocess in it.
+#include "frontends/bpel/read/dialects.h"
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/vocabulary.h"
 #include "ir/core/limits.h"

@@ -26,6 +26,9 @@ inline const xml::QName undeclaredFault{"", "undeclared"};
 /// No handler of Oracle takes it.
 inline const xml::QName rollbackFault{oracleNamespace, "rollback"};
 
+/// The partner link that carries Oracle's business events.
+inline constexpr const char* eventLink = "businessEvents";
+
 struct Dialect {
   enum class Version { Standard, Draft2004, Bpel4ws };
 

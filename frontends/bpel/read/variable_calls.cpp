@@ -1,7 +1,7 @@
-#include "frontends/bpel/read/variable_calls.h"
-
+// The functions that name a variable, and a path into it, by strings.
+#include "frontends/bpel/read/expression_reader.h"
 #include "frontends/bpel/read/xpath_building.h"
-#include "frontends/common/xpath/outside_values.h"
+#include "frontends/common/xpath/functions.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,5 @@
-#include "frontends/bpel/read/vendor_elements.h"
-
-#include "frontends/bpel/read/copy_reader.h"
+#include "frontends/bpel/read/dialects.h"
+#include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/syntax.h"
 #include "frontends/bpel/read/tree_edits.h"
 

@@ -3,10 +3,10 @@
 #include "frontends/bpel/lower/control/compensation.h"
 #include "frontends/bpel/lower/control/groups.h"
 #include "frontends/bpel/lower/control/lowering.h"
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/contents.h"
-#include "frontends/bpel/lower/data/copy.h"
 #include "frontends/bpel/lower/data/expressions.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 
 namespace lowerc::bpel {
 

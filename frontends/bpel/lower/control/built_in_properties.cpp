@@ -1,7 +1,5 @@
 #include "frontends/bpel/lower/control/built_in_properties.h"
 
-#include "frontends/bpel/lower/control/races.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {

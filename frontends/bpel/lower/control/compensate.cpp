@@ -1,6 +1,6 @@
 // The activities that call the compensation handlers in a ledger.
 #include "frontends/bpel/lower/control/compensation.h"
-#include "frontends/bpel/lower/control/control_dependencies.h"
+#include "frontends/bpel/lower/control/links.h"
 #include "ir/core/ranges.h"
 
 namespace lowerc::bpel {

@@ -1,6 +1,6 @@
 #include "frontends/bpel/lower/control/compensation.h"
 
-#include "frontends/bpel/lower/control/control_dependencies.h"
+#include "frontends/bpel/lower/control/links.h"
 
 #include <llvm/ADT/STLExtras.h>
 

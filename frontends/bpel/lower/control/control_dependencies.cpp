@@ -1,6 +1,6 @@
 // The control dependencies that links make. In WS-BPEL 2.0, dead-path elimination keeps them (section 11.6.2), and
 // default compensation reverses them (section 12.5.2).
-#include "frontends/bpel/lower/control/control_dependencies.h"
+#include "frontends/bpel/lower/control/links.h"
 
 #include <llvm/ADT/SetVector.h>
 

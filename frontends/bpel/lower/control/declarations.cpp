@@ -2,7 +2,7 @@
 
 #include "frontends/bpel/lower/control/footprint.h"
 #include "frontends/bpel/lower/data/contents.h"
-#include "frontends/bpel/lower/data/external_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

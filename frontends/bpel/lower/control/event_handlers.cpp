@@ -2,7 +2,7 @@
 // as many threads as may run at once, of which an event starts the first that is idle.
 #include "frontends/bpel/lower/control/groups.h"
 #include "frontends/bpel/lower/control/lowering.h"
-#include "frontends/bpel/lower/data/alarms.h"
+#include "frontends/bpel/lower/data/expressions.h"
 
 namespace lowerc::bpel {
 

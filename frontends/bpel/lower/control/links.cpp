@@ -1,6 +1,5 @@
 #include "frontends/bpel/lower/control/links.h"
 
-#include "frontends/bpel/lower/control/control_dependencies.h"
 #include "frontends/bpel/lower/data/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>

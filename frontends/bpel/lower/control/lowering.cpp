@@ -1,6 +1,6 @@
 #include "frontends/bpel/lower/control/lowering.h"
 
-#include "frontends/bpel/lower/data/alarms.h"
+#include "frontends/bpel/lower/data/expressions.h"
 
 namespace lowerc::bpel {
 

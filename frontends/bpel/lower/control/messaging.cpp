@@ -1,11 +1,9 @@
 #include "frontends/bpel/lower/control/messaging.h"
 
-#include "frontends/bpel/lower/control/open_partners.h"
-#include "frontends/bpel/lower/data/addresses.h"
+#include "frontends/bpel/lower/control/partners.h"
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/contents.h"
-#include "frontends/bpel/lower/data/copy.h"
-#include "frontends/bpel/lower/data/parameters.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

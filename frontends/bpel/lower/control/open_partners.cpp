@@ -1,5 +1,4 @@
-#include "frontends/bpel/lower/control/open_partners.h"
-
+#include "frontends/bpel/lower/control/partners.h"
 #include "frontends/bpel/lower/data/contents.h"
 
 #include <llvm/ADT/STLExtras.h>

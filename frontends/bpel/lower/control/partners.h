@@ -167,4 +167,13 @@ private:
   std::map<std::tuple<Port, int, std::string>, Channel*> channels_;
 };
 
+// The other end of the partner links.
+
+/// Adds the rules of the partners that are not given as processes, once the instance has used all that it will.
+void addOpenPartners(const Partners& partners);
+/// The event of a partner's answer.
+ir::Event answerEvent(const xml::Operation& operation, const Answer& answer);
+/// Adds the queues between the given processes, and the environment's rules that carry requests and replies.
+void addQueues(Round& round, const std::vector<const Partners*>& instances);
+
 } // namespace lowerc::bpel

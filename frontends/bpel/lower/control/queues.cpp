@@ -1,7 +1,6 @@
 // Each operation that one given process invokes on another has a queue. A waiting activity takes the oldest message
 // that matches its correlation sets, and a reply goes back on the line that its request came from.
-#include "frontends/bpel/lower/control/queues.h"
-
+#include "frontends/bpel/lower/control/partners.h"
 #include "frontends/bpel/lower/control/threads.h"
 #include "frontends/bpel/lower/data/contents.h"
 

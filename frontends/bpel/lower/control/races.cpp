@@ -1,5 +1,4 @@
-#include "frontends/bpel/lower/control/races.h"
-
+#include "frontends/bpel/lower/control/built_in_properties.h"
 #include "ir/core/ranges.h"
 
 #include <span>

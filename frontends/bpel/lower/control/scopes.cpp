@@ -1,8 +1,8 @@
 // A scope costs only what it uses: with no handler, isolation or data to set up, it is just its activity.
 #include "frontends/bpel/lower/control/compensation.h"
 #include "frontends/bpel/lower/control/lowering.h"
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/contents.h"
-#include "frontends/bpel/lower/data/copy.h"
 
 namespace lowerc::bpel {
 

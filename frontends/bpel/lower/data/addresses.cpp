@@ -1,4 +1,5 @@
-#include "frontends/bpel/lower/data/addresses.h"
+// The addresses that a process assigns to its partner links.
+#include "frontends/bpel/lower/data/assignments.h"
 
 #include <llvm/ADT/SetVector.h>
 

@@ -1,5 +1,3 @@
-#include "frontends/bpel/lower/data/alarms.h"
-
 #include "frontends/bpel/lower/data/expressions.h"
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/lexical.h"

@@ -1,12 +1,7 @@
-#include "frontends/bpel/lower/data/copy.h"
-
-#include "frontends/bpel/lower/data/addresses.h"
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/expressions.h"
-#include "frontends/bpel/lower/data/external_variables.h"
-#include "frontends/bpel/lower/data/missing_targets.h"
-#include "frontends/bpel/lower/data/node_operations.h"
-#include "frontends/bpel/lower/data/text_copies.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
+#include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/evaluator.h"
@@ -27,6 +22,41 @@ namespace {
 
 constexpr const char* stringValueOfElement =
     "the string value of an element with many others in it, or with text between them,";
+
+/// Whether it is `xsd:string` or derived from that.
+bool isStringType(const xml::Type& type) {
+  static const std::set<std::string> names = {"string", "normalizedString", "token", "language", "Name",
+                                              "NCName", "NMTOKEN",          "ID",    "IDREF",    "ENTITY"};
+  return !type.text || names.contains(type.text->builtIn);
+}
+
+// Where a copy takes only the text of its source, WS-BPEL 2.0 section 8.4.2 forbids two sources: a nil element, and
+// for most targets the empty string. The copy is made only if `happens` holds.
+
+void requireNotNil(xml::Tree& source, const std::string& name, const Expr& happens, Transaction& transaction,
+                   const Place& place) {
+  const xml::ListPtr nil = source.list(xml::names::nil);
+  if (nil->most() > 0) {
+    const Expr isNil = nil->has(1) && xml::spellsTrue(nil->item(1)->text(xml::Use::Truth).value);
+    transaction.failIf(happens && isNil, "selectionFailure", name + " is nil, so it has no text to copy", place);
+  }
+}
+
+/// `simple` is the target if that is a variable or part of a simple type, and else null.
+void requireNotEmpty(xml::Tree& text, const Piece* simple, bool isTextNode, const std::string& name,
+                     const Expr& happens, Transaction& transaction, const Place& place) {
+  // An element or attribute can be left empty, and so can a variable or part that is a string.
+  if (simple != nullptr ? isStringType(*simple->declared) : !isTextNode) {
+    return;
+  }
+  Expr fails = happens && xml::isEmptyText(text.text(xml::Use::Emptiness).value);
+  const std::optional<xml::SimpleType> type = simple != nullptr ? simple->declared->text : std::nullopt;
+  if (type && type->builtIn.empty() && !type->isList && !fails.isFalse()) {
+    fails = fails && transaction.guess(Sort::boolean(),
+                                       {"whether " + inQuotes(name) + " is a string is taken as unknown", place});
+  }
+  transaction.failIf(fails, "mismatchedAssignmentFailure", "the empty string cannot be the text of " + name, place);
+}
 
 class CopyLowering {
 public:
@@ -317,13 +347,13 @@ private:
     if (copy_.takesAnyText) {
       return written;
     }
-    TextCopy checks(transaction_, simple, target.node->is(NodeKind::Text), targetName_, target.condition,
-                    copy_.from.place);
     const Sequence sources = xpath::candidatesForOnly(source_);
     for (const Member& each : sources) {
       const Piece* holder = each.node != nullptr ? DataReader::pieceOf(*each.node->tree) : nullptr;
       if (each.isElement() && (holder == nullptr || !holder->isSimple())) {
-        checks.checkNotNil(*each.node->tree, sourceName_, sources.size() == 1 ? Expr() : each.condition);
+        requireNotNil(*each.node->tree, sourceName_,
+                      target.condition && (sources.size() == 1 ? Expr() : each.condition), transaction_,
+                      copy_.from.place);
       }
     }
     // A text node is never empty, and a value that is not known may fail already.
@@ -331,7 +361,8 @@ private:
       return each.atom ? each.atom->is(Atom::Type::Unknown) : each.node->is(NodeKind::Text);
     };
     if (!llvm::all_of(sources, isFilled)) {
-      checks.checkNotEmpty(*written.tree);
+      requireNotEmpty(*written.tree, simple, target.node->is(NodeKind::Text), targetName_, target.condition,
+                      transaction_, copy_.from.place);
     }
     return written;
   }
@@ -360,11 +391,10 @@ void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Sche
   const Replacement text =
       Replacement::textOf(tree, {&transaction, {std::string(stringValueOfElement) + " is taken as unknown", place}});
   if (target.isSimple()) {
-    TextCopy checks(transaction, &target, false, target.name, {}, place);
     if (!source.isSimple()) {
-      checks.checkNotNil(*tree, source.name);
+      requireNotNil(*tree, source.name, {}, transaction, place);
     }
-    checks.checkNotEmpty(*text.tree);
+    requireNotEmpty(*text.tree, &target, false, target.name, {}, transaction, place);
   }
   contents.replace(target, text);
 }

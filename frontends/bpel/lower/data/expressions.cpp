@@ -1,12 +1,10 @@
 #include "frontends/bpel/lower/data/expressions.h"
 
-#include "frontends/bpel/lower/data/external_variables.h"
 #include "frontends/bpel/lower/data/ode_functions.h"
 #include "frontends/bpel/lower/data/searches.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
-#include "frontends/common/xpath/calendar.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xslt/transform.h"

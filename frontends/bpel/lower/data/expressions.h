@@ -63,4 +63,13 @@ xpath::Sequence simpleValue(xpath::Host& host, DataReader& reader, Piece& piece,
 /// For an expression that is a statement of its own.
 ir::Expr evaluateCondition(const Expression& condition, Transaction& transaction, const Variables& variables);
 
+/// The text of a duration or deadline, which fails the transaction if it is neither.
+ir::Expr evaluateTime(const Expression& time, bool isDeadline, Transaction& transaction, const Variables& variables);
+/// The same for the duration between repetitions, which must be more than zero.
+ir::Expr evaluateInterval(const Expression& interval, Transaction& transaction, const Variables& variables);
+
+/// Whether an alarm for the constant duration or deadline `first` is due before one for `second` that is set no
+/// earlier. A duration and a deadline have no order, since the time of day is not known.
+bool isDueEarlier(const std::string& first, const std::string& second);
+
 } // namespace lowerc::bpel

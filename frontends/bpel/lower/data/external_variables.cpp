@@ -1,7 +1,6 @@
-#include "frontends/bpel/lower/data/external_variables.h"
-
+// ODE's external variables. Others may change the database at any time, so each read gives a row of unknown values.
 #include "frontends/bpel/lower/data/contents.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 #include "frontends/common/trees/texts.h"
 #include "ir/core/ranges.h"
 

@@ -1,7 +1,6 @@
-#include "frontends/bpel/lower/data/missing_targets.h"
-
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/expressions.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"

@@ -1,4 +1,4 @@
-// Pieces that get fields although the process itself does not name them.
+// The fields that properties need although the process itself does not name their data.
 #pragma once
 
 #include "frontends/bpel/lower/data/pieces.h"
@@ -18,5 +18,9 @@ void trackName(Pieces& pieces, const SchemasOfObjects& schemas, const std::strin
 
 /// Tracks all that partners see of their messages: what they know depends on every piece.
 void trackWholeMessages(Pieces& pieces, const SchemasOfObjects& schemas);
+
+/// Gives `object` a field for each name that is more than a plain path. It must come before the round's rules.
+void addViews(Pieces& pieces, ir::Id object, xml::Schemas& schemas, const std::vector<std::string>& names);
+bool isView(Pieces& pieces, const std::string& name);
 
 } // namespace lowerc::bpel

@@ -1,7 +1,6 @@
-#include "frontends/bpel/lower/data/node_operations.h"
-
+// The operations that vendors add to an assign, which put nodes in, take them out, or change their names.
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/expressions.h"
-#include "frontends/bpel/lower/data/missing_targets.h"
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/node_sets.h"
 

@@ -1,5 +1,5 @@
-#include "frontends/bpel/lower/data/ode_edits.h"
-
+// The functions by which a process for ODE grows and shrinks lists. Each gives a changed copy of one element.
+#include "frontends/bpel/lower/data/ode_functions.h"
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"

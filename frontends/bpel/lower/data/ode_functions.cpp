@@ -1,6 +1,5 @@
 #include "frontends/bpel/lower/data/ode_functions.h"
 
-#include "frontends/bpel/lower/data/ode_edits.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"

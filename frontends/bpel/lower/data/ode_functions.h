@@ -12,5 +12,7 @@ xpath::NodePtr messageAsElement(DataReader& reader, Store& variable);
 /// Nothing if the call is of none that is known.
 std::optional<xpath::Sequence> callOdeFunction(xpath::Host& host, Transaction& transaction, const xml::XPath& call,
                                                const xpath::Context& context);
+/// The same for those that change a list.
+std::optional<xpath::Sequence> callOdeEdit(xpath::Host& host, const xml::XPath& call, const xpath::Context& context);
 
 } // namespace lowerc::bpel

@@ -1,7 +1,6 @@
-#include "frontends/bpel/lower/data/parameters.h"
-
+#include "frontends/bpel/lower/data/assignments.h"
 #include "frontends/bpel/lower/data/contents.h"
-#include "frontends/bpel/lower/data/unset_variables.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 
 namespace lowerc::bpel {
 

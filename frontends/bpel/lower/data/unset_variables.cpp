@@ -1,6 +1,6 @@
-#include "frontends/bpel/lower/data/unset_variables.h"
-
+// What the engines make of a variable or part that has no value yet.
 #include "frontends/bpel/lower/data/contents.h"
+#include "frontends/bpel/lower/data/variable_access.h"
 
 #include <llvm/ADT/STLExtras.h>
 

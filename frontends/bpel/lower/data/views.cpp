@@ -1,6 +1,7 @@
-#include "frontends/bpel/lower/data/views.h"
-
+// Fields for what properties compute from a variable or message, such as `count(order.body/line)`. Each step that
+// writes to the data evaluates the path again.
 #include "frontends/bpel/lower/data/expressions.h"
+#include "frontends/bpel/lower/data/named_data.h"
 #include "frontends/common/xpath/named_values.h"
 
 #include <llvm/ADT/STLExtras.h>

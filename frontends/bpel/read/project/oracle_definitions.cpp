@@ -1,4 +1,4 @@
-#include "frontends/bpel/read/project/oracle_definitions.h"
+#include "frontends/bpel/read/project/project.h"
 
 namespace lowerc::bpel {
 

@@ -1,3 +1,4 @@
+// What a process gets from outside its own file: from its composite, its deployment descriptor and its server.
 #pragma once
 
 #include "frontends/bpel/read/project/checkout.h"
@@ -22,5 +23,14 @@ std::vector<ProcessFile> processFilesAt(const std::vector<std::string>& paths,
 void addDefinitionsOfComposite(const ProcessFile& file, xml::Library& library);
 /// Leaves out each process that a `composite.xml` among the paths names, and each composite that has no process.
 std::vector<std::string> groupByComposite(const std::vector<std::string>& paths);
+
+/// Stands in for the files that Oracle's server has, and projects lack: the message of the runtime faults, and as much
+/// of the human task service as the designer's own activities use. A project's copy of such a file comes first.
+void supplyDefinitionsOfOracle(xml::Library& library);
+/// The faults by which one of the server's own services says that it is out of order.
+std::vector<xml::QName> runtimeFaultsOfService(const xml::QName& partnerLinkType);
+
+/// The entry for the process of this local name in Apache ODE's `deploy.xml`; null if there is none.
+std::shared_ptr<const xml::Node> readDeployment(const std::string& processFile, const std::string& name);
 
 } // namespace lowerc::bpel

@@ -1,4 +1,4 @@
-// What the engines make of a variable or part that has no value yet.
+// What an engine does when a variable is used that has no value yet, or whose value is in a database.
 #pragma once
 
 #include "frontends/bpel/lower/data/transaction.h"
@@ -18,5 +18,16 @@ void requireWhole(Store& variable, Transaction& transaction, const Variables& va
 /// Gives the variable or part Oracle's tree of empty elements, if `when` holds and it has no value.
 void supplyEmptyTree(Piece& unit, Transaction& transaction, const Variables& variables, const ir::Place& place,
                      const ir::Expr& when);
+
+// These are for ODE's external variables, and leave any other alone.
+
+/// Gives the variable any row of its table.
+void supplyRow(const Variable& variable, Transaction& transaction, const Variables& variables, const ir::Place& place);
+/// Comes before the variable is read. It fails where `when` holds and the row's keys are missing.
+void fetchRow(const Variable& variable, Transaction& transaction, const Variables& variables, const ir::Place& place,
+              const ir::Expr& when);
+/// Comes after the variable is written, if `when` holds. Inserting a row gives the keys their values.
+void storeRow(const Variable& variable, Transaction& transaction, const Variables& variables, const ir::Place& place,
+              const ir::Expr& when);
 
 } // namespace lowerc::bpel
