@@ -1,11 +1,9 @@
-#include "backends/emitters/alloy/commands.h"
-
+#include "backends/emitters/alloy/machine.h"
 #include "backends/emitters/alloy/normaliser.h"
 #include "ir/analysis/features.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::alloy {
 
@@ -85,9 +83,7 @@ std::optional<Command> commandFor(const Formula& part) {
 void ask(Machine& machine, const Query& query, Command command) {
   for (Command& known : machine.commands) {
     if (known.kind == command.kind && known.condition == command.condition && known.watcher == command.watcher) {
-      if (!llvm::is_contained(known.properties, query.name)) {
-        known.properties.push_back(query.name);
-      }
+      addOnce(known.properties, query.name);
       return;
     }
   }

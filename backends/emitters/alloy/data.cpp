@@ -4,7 +4,7 @@
 #include "backends/emitters/alloy/string_kinds.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
-#include "ir/regex/preimages.h"
+#include "ir/regex/conditions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -55,11 +55,6 @@ Id Data::familyOfField(Id field) const {
   return node == fieldNodes_.end() ? none : static_cast<Id>(classes_[node->second]);
 }
 
-const GuessUse* Data::guessFor(const Expr& test) const {
-  const auto use = guessUses_.find(test);
-  return use == guessUses_.end() ? nullptr : &use->second;
-}
-
 Id Data::addNode(const Sort& sort, const std::string& name) {
   classes_.grow(nodes_.size() + 1);
   return append(nodes_, Family{familyKind(sort), name, place_});
@@ -78,18 +73,13 @@ Id Data::nodeFor(const Expr& expr, const Sort& sort) {
   if (expr.is(Op::Field)) {
     return fieldNode(expr.id());
   }
-  if (!exprNodes_.contains(expr)) {
-    exprNodes_.emplace(expr, addNode(sort, expr.is(Op::Variable) ? expr.name() : ""));
-  }
-  return exprNodes_.at(expr);
+  return getOrCreate(exprNodes_, expr, [&] { return addNode(sort, expr.is(Op::Variable) ? expr.name() : ""); });
 }
 
 void Data::scanMachine() {
   const Model& model = machine_.model;
-  for (const std::vector<Action>* actions : {&machine_.actions, &machine_.bounds}) {
-    for (const Action& action : *actions) {
-      scanAction(action);
-    }
+  for (const Action& action : llvm::concat<const Action>(machine_.actions, machine_.bounds)) {
+    scanAction(action);
   }
   for (Id id = 0; id < countOf(model.fields); ++id) {
     place_ = model.fields[id].origin.place;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/emitters/alloy/spans.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -58,7 +59,7 @@ public:
   /// Of a variable, a field read, an operand of arithmetic, or the two sides of a comparison.
   ir::Id familyOf(const ir::Expr& expr) const;
   ir::Id familyOfField(ir::Id field) const;
-  const GuessUse* guessFor(const ir::Expr& test) const;
+  const GuessUse* guessFor(const ir::Expr& test) const { return ir::lookupOrNull(guessUses_, test); }
 
 private:
   ir::Id addNode(const ir::Sort& sort, const std::string& name);

@@ -5,7 +5,6 @@
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/JSON.h>
 
 namespace lowerc::backends::alloy {
@@ -103,17 +102,12 @@ Id Domains::familyOf(const Expr& variable) const {
 }
 
 void Domains::write(Text& text, Warnings& warnings) {
-  text.line("abstract sig Bool {}");
-  text.line("one sig True, False extends Bool {}");
+  text.enumeration("Bool", {"True", "False"});
   text.line("one sig Null {}");
   for (Id id = 0; id < countOf(machine_.model.enumerations); ++id) {
-    std::vector<std::string> members;
-    members.reserve(machine_.model.enumerations[id].members.size());
-    for (Id index = 0; index < countOf(machine_.model.enumerations[id].members); ++index) {
-      members.push_back(names_.member({id, index}));
-    }
-    text.line("abstract sig " + names_.enumeration(id) + " {}");
-    text.line("one sig " + join(members, ", ") + " extends " + names_.enumeration(id) + " {}");
+    const std::vector<std::string> members = mapToVector(idsOf(machine_.model.enumerations[id].members),
+                                                         [&](Id index) { return names_.member({id, index}); });
+    text.enumeration(names_.enumeration(id), members);
   }
   for (Id id = 0; id < countOf(data_.families()); ++id) {
     if (ranks_.contains(id)) {

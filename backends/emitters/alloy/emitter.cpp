@@ -2,16 +2,18 @@
 
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/runs.h"
-#include "backends/emitters/common/rounding.h"
-#include "ir/core/listing.h"
+#include "backends/emitters/common/infix.h"
+#include "backends/emitters/common/limitations.h"
 #include "ir/core/ranges.h"
+#include "ir/core/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace lowerc::backends::alloy {
+namespace lowerc::backends {
 
 using namespace ir;
 
+namespace alloy {
 namespace {
 
 class Emitter {
@@ -53,13 +55,8 @@ private:
     for (const std::string& note : model_.notes) {
       text_.comment("Note: " + note);
     }
-    for (const Rule& rule : model_.rules) {
-      if (const std::string why = !rule.marksBound() ? rule.approximation().reason : rule.bound.reason; !why.empty()) {
-        approximate(rule.origin.place, why, text_, warnings_);
-      }
-    }
-    if (const std::optional<Place> place = placeOfRounding(model_)) {
-      approximate(*place, droppedRounding, text_, warnings_);
+    for (const auto& [place, why] : differencesFromSource(model_)) {
+      approximate(place, why, text_, warnings_);
     }
     text_.blankLine();
     text_.line("open util/ordering[State] as trace");
@@ -97,9 +94,9 @@ private:
         for (const Expr& parameter : each.parameters) {
           columns += domains_.type(parameter.sort(), domains_.familyOf(parameter)) + " -> ";
         }
-      }
-      if (each.isAssumption() && each.parameters.size() > mostColumns) {
-        locatedAt(each.monitor->origin.place, [] { refuse("an assumption with more than two parameters"); });
+        if (each.parameters.size() > mostColumns) {
+          locatedAt(each.monitor->origin.place, [] { refuse("an assumption with more than two parameters"); });
+        }
       }
       fields.push_back(names_.partOf(names_.watcher(id), "modes") + ": " + (columns.empty() ? "set " : columns) +
                        names_.partOf(names_.watcher(id), "Mode"));
@@ -116,13 +113,9 @@ private:
   using SetOf = std::string (Domains::*)(const Sort&, Id) const;
 
   std::string declarations(const Watcher& watcher, SetOf setOf) const {
-    std::vector<std::string> parts;
-    parts.reserve(watcher.parameters.size());
-    for (const Expr& parameter : watcher.parameters) {
-      parts.push_back(expressions_.term(parameter) + ": " +
-                      (domains_.*setOf)(parameter.sort(), domains_.familyOf(parameter)));
-    }
-    return join(parts, ", ");
+    return infix(watcher.parameters, ", ", [&](const Expr& parameter) {
+      return expressions_.term(parameter) + ": " + (domains_.*setOf)(parameter.sort(), domains_.familyOf(parameter));
+    });
   }
 
   /// `quantifier` over the instances of the watcher, ready for a formula about one.
@@ -178,15 +171,11 @@ private:
   void watcher(Id id) {
     const Watcher& watcher = machine_.watchers[id];
     const std::string name = names_.watcher(id);
-    std::vector<std::string> states;
-    states.reserve(watcher.monitor->states.size());
-    for (Id state = 0; state < countOf(watcher.monitor->states); ++state) {
-      states.push_back(names_.mode(id, state));
-    }
+    const std::vector<std::string> states =
+        mapToVector(idsOf(watcher.monitor->states), [&](Id state) { return names_.mode(id, state); });
     text_.blankLine();
     text_.comment("The monitor " + watcher.monitor->name + "  (" + watcher.monitor->origin.place.str() + ")");
-    text_.line("abstract sig " + names_.partOf(name, "Mode") + " extends Mode {}");
-    text_.line("one sig " + join(states, ", ") + " extends " + names_.partOf(name, "Mode") + " {}");
+    text_.enumeration(names_.partOf(name, "Mode"), states, " extends Mode");
     std::string atStart = states.front();
     std::string afterStep = modes(id, "s");
     for (const auto& [position, edges] : watcher.onEvents) {
@@ -255,12 +244,9 @@ private:
 };
 
 } // namespace
+} // namespace alloy
 
-} // namespace lowerc::backends::alloy
-
-namespace lowerc::backends {
-
-std::string emitAlloy(const ir::Model& model, int length, ir::Warnings& warnings) {
+std::string emitAlloy(const Model& model, int length, Warnings& warnings) {
   return alloy::Emitter(model, length, warnings).run();
 }
 

@@ -2,7 +2,8 @@
 
 #include "backends/emitters/alloy/string_kinds.h"
 #include "backends/emitters/common/infix.h"
-#include "ir/regex/preimages.h"
+#include "ir/core/ranges.h"
+#include "ir/regex/conditions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -81,9 +82,8 @@ std::string Expressions::comparison(const Expr& condition) const {
 
 std::string Expressions::guessed(const GuessUse& use) const {
   std::vector<std::string> columns;
-  columns.reserve(use.subjects.size());
-  for (std::size_t index = 0; index < use.subjects.size(); ++index) {
-    columns.push_back(term(use.subjects[index], data_.guesses()[use.guess].families[index]));
+  for (const auto& [subject, family] : llvm::zip(use.subjects, data_.guesses()[use.guess].families)) {
+    columns.push_back(term(subject, family));
   }
   return join(columns, " -> ") + (use.isNegated ? " not in" : " in") + " Guess." + names_.guess(use.guess);
 }
@@ -130,10 +130,8 @@ std::string Expressions::read(const Expr& field) const {
 }
 
 std::string Expressions::arithmetic(const Expr& value) const {
-  std::vector<std::string> operands;
-  for (const Expr& each : value.operands()) {
-    operands.push_back(term(each, data_.familyOf(each)));
-  }
+  const std::vector<std::string> operands =
+      mapToVector(value.operands(), [&](const Expr& each) { return term(each, data_.familyOf(each)); });
   const std::string arguments = "[" + join(operands, ", ") + "]";
   switch (value.op()) {
   case Op::Negate:

@@ -1,9 +1,10 @@
 #include "backends/emitters/alloy/machine.h"
 
-#include "backends/emitters/alloy/commands.h"
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/string_kinds.h"
+#include "ir/analysis/subterms.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -39,10 +40,8 @@ public:
       }
     }
     for (const Event& event : rule.events) {
-      action_.events.push_back({event.name, {}, normalise_(event.condition)});
-      for (const Expr& argument : event.arguments) {
-        action_.events.back().arguments.push_back(normalise_(argument));
-      }
+      const Expr condition = normalise_(event.condition);
+      action_.events.push_back({event.name, mapToVector(event.arguments, std::ref(normalise_)), condition});
     }
     return std::move(action_);
   }
@@ -69,7 +68,7 @@ private:
   }
 
   void move(const Move& move) {
-    if (!move.object.isConstant() || move.object.value().object() == none) {
+    if (namedObject(move.object) == none) {
       refuse("a move of an object that the rule does not name");
     }
     require(move.from == none ? Expr() : Expr::at(move.object, move.from));
@@ -98,7 +97,7 @@ private:
   void perform(const Effect& effect) {
     switch (effect.kind) {
     case Effect::Kind::Assign:
-      if (!effect.object.isConstant() || effect.object.value().object() == none) {
+      if (namedObject(effect.object) == none) {
         refuse("an assignment to " + inQuotes(machine_.model.fields[effect.field].name) + " through a reference");
       }
       action_.updates[{effect.object.value().object(), effect.field}] = assigned(effect);
@@ -151,7 +150,7 @@ void findCells(Machine& machine) {
   const Model& model = machine.model;
   for (const Rule& rule : model.rules) {
     forEachEffect(rule.effects, [&](const Effect& effect) {
-      if (effect.kind == Effect::Kind::Assign && effect.object.isConstant() && effect.object.value().object() != none) {
+      if (effect.kind == Effect::Kind::Assign && namedObject(effect.object) != none) {
         machine.cells.insert({effect.object.value().object(), effect.field});
       }
     });
@@ -203,15 +202,13 @@ int heaviestRun(const Machine& machine, Id object, const std::vector<int>& weigh
 } // namespace
 
 int Machine::mostAlongRun(const std::function<int(const Action&)>& weight) const {
-  std::vector<int> weights;
-  weights.reserve(actions.size());
+  const std::vector<int> weights = mapToVector(actions, weight);
   int most = 0;
-  for (const Action& action : actions) {
-    weights.push_back(weight(action));
-    most = std::max(most, length * weights.back());
+  for (const int each : weights) {
+    most = std::max(most, length * each);
   }
-  for (Id object = 0; most > 0 && object < countOf(model.objects); ++object) {
-    if (!model.classes[model.objects[object].owner].locations.empty()) {
+  for (const Id object : movers) {
+    if (most > 0) {
       most = std::min(most, heaviestRun(*this, object, weights));
     }
   }
@@ -233,11 +230,9 @@ bool Machine::asksForStuck() const {
 
 Machine machineOf(const Model& model, int length, Warnings& warnings) {
   Machine machine{model, length};
-  for (Id owner = 0; owner < countOf(model.classes); ++owner) {
-    if (model.objectsOf(owner).empty()) {
-      machine.histories.push_back(owner);
-    }
-  }
+  machine.histories = filterToVector(idsOf(model.classes), [&](Id owner) { return model.objectsOf(owner).empty(); });
+  machine.movers = filterToVector(
+      idsOf(model.objects), [&](Id object) { return !model.classes[model.objects[object].owner].locations.empty(); });
   findCells(machine);
   for (const Rule& rule : model.rules) {
     locatedAt(rule.origin.place, [&] { addActions(machine, rule); });

@@ -75,7 +75,9 @@ struct Machine {
   int length = 0;
   /// The fields of static objects that are assigned, or start at any value.
   std::set<ir::Cell> cells;
+  /// The classes without static objects, and the static objects that have locations.
   std::vector<ir::Id> histories;
+  std::vector<ir::Id> movers;
   ir::Expr initially;
   std::vector<Action> actions;
   /// Where the model stops short of its source.
@@ -94,5 +96,8 @@ struct Machine {
 
 /// Refuses what has no encoding, and warns of each property that is left out.
 Machine machineOf(const ir::Model& model, int length, ir::Warnings& warnings);
+/// Gives a machine that has its actions the commands for the model's queries, and the watchers for those and for the
+/// assumptions.
+void addCommands(Machine& machine, ir::Warnings& warnings);
 
 } // namespace lowerc::backends::alloy

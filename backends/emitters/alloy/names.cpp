@@ -1,7 +1,6 @@
 #include "backends/emitters/alloy/names.h"
 
-#include "backends/emitters/common/identifiers.h"
-#include "backends/emitters/common/presence.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::alloy {
 
@@ -36,24 +35,8 @@ Names::Names(const Machine& machine, const Data& data)
   }
 }
 
-std::string Names::declare(const std::string& wanted) {
-  return declared_.take(cleanIdentifier(wanted));
-}
-
 std::string Names::known(const std::string& scope, const std::string& key, const std::string& wanted) {
-  std::string& name = known_[{scope, key}];
-  if (name.empty()) {
-    name = declare(wanted);
-  }
-  return name;
-}
-
-std::string Names::partOf(const std::string& owner, const std::string& role) {
-  return known("part of " + owner, role, owner + " " + role);
-}
-
-std::string Names::signature(Id owner) {
-  return known("class", std::to_string(owner), model_.classes[owner].name);
+  return getOrCreate(known_, {scope, key}, [&] { return declare(wanted); });
 }
 
 std::string Names::field(Id field) {
@@ -76,10 +59,6 @@ std::string Names::location(Id object, Id location) {
                model_.classes[declared.owner].locations[location].name);
 }
 
-std::string Names::enumeration(Id id) {
-  return known("enumeration", std::to_string(id), model_.enumerations[id].name);
-}
-
 std::string Names::member(const EnumMember& member) {
   const std::string owner = enumeration(member.enumeration);
   return known("member of " + owner, std::to_string(member.index),
@@ -97,10 +76,6 @@ std::string Names::constant(Id id, const Value& value) {
   const bool isNegative = value.isNumber() && value.number() < 0;
   const std::string words = text.empty() ? "empty" : (isNegative ? "minus " : "is ") + text;
   return known("constant of " + family(id), text, family(id) + " " + words);
-}
-
-std::string Names::action(Id id) {
-  return known("action", std::to_string(id), machine_.actions[id].rule->name);
 }
 
 std::string Names::watcher(Id id) {

@@ -1,6 +1,6 @@
 #include "backends/emitters/alloy/normaliser.h"
 
-#include "backends/emitters/common/rounding.h"
+#include "backends/emitters/common/limitations.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -31,10 +31,6 @@ Expr Normaliser::declare(const std::string& name, const Sort& sort) {
     requireHistory(sort.id);
   }
   return declared_[name] = Expr::variable(name, sort, machine_.variableCount++);
-}
-
-Expr Normaliser::operator()(const Expr& expr) {
-  return fold(machine_.model.expandPredicates(expr));
 }
 
 Expr Normaliser::fold(const Expr& expr) {

@@ -14,7 +14,7 @@ public:
 
   /// Returns the variable that stands for `name` from now on.
   ir::Expr declare(const std::string& name, const ir::Sort& sort);
-  ir::Expr operator()(const ir::Expr& expr);
+  ir::Expr operator()(const ir::Expr& expr) { return fold(machine_.model.expandPredicates(expr)); }
 
 private:
   ir::Expr fold(const ir::Expr& expr);

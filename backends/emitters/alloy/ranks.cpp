@@ -1,4 +1,6 @@
-#include "backends/emitters/alloy/ranks.h"
+// Numbers that are only copied and compared need their order, not their size. So the room between two constants
+// shrinks to what one run can use, and Alloy needs few bits whatever the constants are.
+#include "backends/emitters/alloy/domains.h"
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "backends/emitters/alloy/runs.h"
 
 #include "backends/emitters/alloy/string_kinds.h"
+#include "backends/emitters/common/infix.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -70,16 +71,6 @@ void Runs::addSlots(const Action& action) {
   }
 }
 
-std::vector<Id> Runs::movers() const {
-  std::vector<Id> objects;
-  for (Id object = 0; object < countOf(model_.objects); ++object) {
-    if (!model_.classes[model_.objects[object].owner].locations.empty()) {
-      objects.push_back(object);
-    }
-  }
-  return objects;
-}
-
 /// Objects are made in the order of their atoms, which spares Alloy the choice.
 std::vector<std::string> Runs::newObjects(const Action& action) const {
   std::map<Id, std::string> latest;
@@ -124,15 +115,11 @@ void Runs::writeSignatures(const std::vector<std::string>& moreFields, Text& tex
     state.push_back(names_.history(owner) + ": set " + names_.signature(owner));
   }
   text.blankLine();
-  for (const Id object : movers()) {
+  for (const Id object : machine_.movers) {
     const std::string cell = names_.cell({object, none});
     const std::string type = names_.partOf(cell, "Location");
-    std::vector<std::string> locations(model_.classes[model_.objects[object].owner].locations.size());
-    for (Id id = 0; id < countOf(locations); ++id) {
-      locations[id] = names_.location(object, id);
-    }
-    text.line("abstract sig " + type + " {}");
-    text.line("one sig " + join(locations, ", ") + " extends " + type + " {}");
+    const std::vector<Id> locations = idsOf(model_.classes[model_.objects[object].owner].locations);
+    text.enumeration(type, mapToVector(locations, [&](Id id) { return names_.location(object, id); }));
     state.push_back(cell + ": one " + type);
   }
   text.line("abstract sig Step {}");
@@ -157,7 +144,7 @@ void Runs::writeStart(Text& text) {
   for (const Id owner : machine_.histories) {
     text.line("no s." + names_.history(owner));
   }
-  for (const Id object : movers()) {
+  for (const Id object : machine_.movers) {
     text.line(expressions_.formula(Expr::at(model_.objectExpr(object), model_.objects[object].location)));
   }
   for (const Cell& cell : machine_.cells) {
@@ -235,7 +222,7 @@ void Runs::writeFrames(Text& text) {
   for (const Id owner : machine_.histories) {
     writers[names_.history(owner)];
   }
-  for (const Id object : movers()) {
+  for (const Id object : machine_.movers) {
     writers[names_.cell({object, none})];
   }
   for (const Cell& cell : machine_.cells) {
@@ -306,13 +293,9 @@ std::string Runs::possible(const Action& action) const {
                              (sort.is(Sort::Kind::Ref) ? "s." + names_.history(sort.id)
                                                        : domains_.everything(sort, domains_.familyOf(parameter))));
     }
-    std::vector<std::string> conditions;
-    conditions.reserve(cluster.conditions.size());
-    for (const Expr& condition : cluster.conditions) {
-      conditions.push_back(expressions.operand(condition));
-    }
-    const std::string body = conditions.empty() ? "no none" : join(conditions, " and ");
-    if (!conditions.empty() || needsObject) {
+    const auto write = [&](const Expr& condition) { return expressions.operand(condition); };
+    const std::string body = cluster.conditions.empty() ? "no none" : infix(cluster.conditions, " and ", write);
+    if (!cluster.conditions.empty() || needsObject) {
       parts.push_back(declarations.empty() ? body : "(some " + join(declarations, ", ") + " | " + body + ")");
     }
   }

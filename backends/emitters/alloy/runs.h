@@ -26,7 +26,6 @@ private:
   };
 
   void addSlots(const Action& action);
-  std::vector<ir::Id> movers() const;
   std::vector<std::string> newObjects(const Action& action) const;
   void bindNewObjects(const Action& action, Expressions& expressions) const;
   void writeStart(Text& text);

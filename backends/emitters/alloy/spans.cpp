@@ -1,5 +1,7 @@
 #include "backends/emitters/alloy/spans.h"
 
+#include "ir/core/ranges.h"
+
 #include <algorithm>
 
 namespace lowerc::backends::alloy {
@@ -73,16 +75,13 @@ Span Spans::of(const Expr& term) const {
   case Op::Constant:
     return spanOf(term.value());
   case Op::Variable:
-    return parameters_.contains(term.id()) ? parameters_.at(term.id()) : spanOf(term.sort());
+    return lookupOr(parameters_, term.id(), spanOf(term.sort()));
   case Op::Field:
     return fields_[term.id()];
   case Op::IfThenElse:
     return of(term[1]).hull(of(term[2]));
   case Op::Count:
-    if (!populations_.contains(term.id())) {
-      populations_[term.id()] = machine_.population(term.id());
-    }
-    return {0, static_cast<double>(populations_[term.id()])};
+    return {0, getOrCreate(populations_, term.id(), [&] { return machine_.population(term.id()); })};
   default:
     return ofArithmetic(term);
   }

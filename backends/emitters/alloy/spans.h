@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/emitters/alloy/machine.h"
-#include "ir/analysis/intervals.h"
+#include "ir/analysis/integers.h"
 
 #include <limits>
 
@@ -30,7 +30,7 @@ private:
   const Machine& machine_;
   std::vector<Span> fields_;
   std::map<ir::Id, Span> parameters_;
-  mutable std::map<ir::Id, int> populations_;
+  mutable std::map<ir::Id, double> populations_;
 };
 
 } // namespace lowerc::backends::alloy

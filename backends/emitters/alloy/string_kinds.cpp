@@ -1,5 +1,6 @@
 #include "backends/emitters/alloy/string_kinds.h"
 
+#include "ir/core/ranges.h"
 #include "ir/regex/conditions.h"
 #include "ir/regex/search.h"
 
@@ -45,11 +46,7 @@ Expr testOn(const Expr& test, const Expr& other) {
 }
 
 StringKind kindOf(const std::string& text, const std::vector<Expr>& tests) {
-  StringKind kind;
-  for (const Expr& test : tests) {
-    kind.push_back(testOn(test, Expr::string(text)).isTrue());
-  }
-  return kind;
+  return mapToVector(tests, [&](const Expr& test) { return testOn(test, Expr::string(text)).isTrue(); });
 }
 
 std::optional<std::map<StringKind, std::vector<std::string>>> stringKinds(const std::vector<Expr>& tests,

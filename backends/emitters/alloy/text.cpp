@@ -43,6 +43,11 @@ void Text::signature(const std::string& head, const std::vector<std::string>& fi
   close();
 }
 
+void Text::enumeration(const std::string& name, const std::vector<std::string>& members, const std::string& extension) {
+  line("abstract sig " + name + extension + " {}");
+  line("one sig " + ir::join(members, ", ") + " extends " + name + " {}");
+}
+
 std::string unionOf(const std::vector<std::string>& sets) {
   return sets.empty() ? "none" : ir::join(sets, " + ");
 }

@@ -19,6 +19,8 @@ public:
   void close(const std::string& tail = "");
   /// A signature, with one field on a line.
   void signature(const std::string& head, const std::vector<std::string>& fields);
+  /// An abstract signature, with one atom for each member.
+  void enumeration(const std::string& name, const std::vector<std::string>& members, const std::string& extension = "");
 
 private:
   static std::size_t breakPoint(std::string_view text, std::size_t room);

@@ -3,11 +3,11 @@
 // a witness twice.
 #include "backends/emitters/bpa/emitter.h"
 
+#include "backends/emitters/common/infix.h"
 #include "backends/engines/bpa/stores.h"
 #include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
-#include "ir/core/listing.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
@@ -42,9 +42,7 @@ public:
       const Process process = processes_[next++];
       std::vector<std::string> alternatives;
       for (const Summand& summand : summandsOf(process)) {
-        if (const std::string written = write(summand); !llvm::is_contained(alternatives, written)) {
-          alternatives.push_back(written);
-        }
+        addOnce(alternatives, write(summand));
       }
       text += nameOf(process) + " = " + (alternatives.empty() ? "stop" : join(alternatives, "\n  + ")) + "\n";
     }
@@ -64,6 +62,8 @@ private:
   struct Summand {
     std::vector<std::string> factors;
     std::optional<Process> next;
+
+    bool operator==(const Summand& other) const = default;
   };
 
   Process at(Id point, const Values& values, Id exit) const {
@@ -81,10 +81,6 @@ private:
   static std::string spelled(const std::string& name) {
     const bool isSyntax = name == "0" || name == "stop" || (" " + name + " ").find(" . ") != std::string::npos;
     return isSyntax ? spellString(name, '`') : listedName(name, "@/[]<>=+");
-  }
-
-  static std::string withArguments(const std::string& name, const std::vector<std::string>& arguments) {
-    return name + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
   }
 
   std::string nameOf(const Process& process) {
@@ -191,20 +187,13 @@ private:
     if (!substitute(transition.isPossible(), values).isTrue() || (move.exit != none && move.exit != process.exit)) {
       return;
     }
-    const auto add = [&](const Summand& summand) {
-      if (llvm::none_of(summands, [&](const Summand& each) {
-            return each.factors == summand.factors && each.next == summand.next;
-          })) {
-        summands.push_back(summand);
-      }
-    };
     Values after = values;
     for (const auto& each : transition.assignments) {
       after[each.first] = substitute(each.second, values);
     }
     const std::vector<std::string> actions = actionsOf(transition, values);
     if (!move.calls) {
-      add({actions, move.exit != none ? std::nullopt : std::optional(at(move.to, after, process.exit))});
+      addOnce(summands, {actions, move.exit != none ? std::nullopt : std::optional(at(move.to, after, process.exit))});
       return;
     }
     Values given;
@@ -218,7 +207,7 @@ private:
       Summand summand{actions, at(point, after, process.exit)};
       const std::string callee = nameOf(at(move.to, given, exit));
       summand.factors.push_back(policy.empty() ? callee : spelled(policy) + "[" + callee + "]");
-      add(summand);
+      addOnce(summands, summand);
     }
   }
 

@@ -2,11 +2,12 @@
 // (n, s, vB, vL, vC, p, a, s'). Variables, links and port types are found through the outline.
 #include "backends/emitters/bsts/emitter.h"
 
-#include "ir/analysis/main_event.h"
+#include "ir/analysis/sites.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
-#include "ir/core/listing.h"
 #include "ir/core/ranges.h"
+#include "ir/core/spelling.h"
 #include "ir/core/walk.h"
 
 #include <map>
@@ -101,8 +102,7 @@ private:
     using enum EventRole;
     static const std::map<EventRole, std::string> directions = {
         {Receive, "r"}, {ReceiveReply, "r"}, {Send, "o"}, {Reply, "o"}, {PartnerSend, "o"}, {PartnerReply, "o"}};
-    const auto found = directions.find(rule.events.empty() ? None : model_.roleOf(mainEvent(model_, rule.events).name));
-    return found == directions.end() ? "i" : found->second;
+    return rule.events.empty() ? "i" : lookupOr(directions, model_.roleOf(mainEvent(model_, rule.events).name), "i");
   }
 
   std::string stateName(const Move& move, Id location) const {
@@ -122,10 +122,14 @@ private:
   std::vector<std::string> variablesOf(const Rule& rule, bool communicates) const {
     std::set<std::string> used;
     forEachEffect(rule.effects, [&](const Effect& effect) {
-      used.insert(effect.kind == Effect::Kind::Assign ? variableOf(effect.field) : "");
+      if (effect.kind == Effect::Kind::Assign) {
+        used.insert(variableOf(effect.field));
+      }
     });
     forEachRuleExpr(rule, [&](const Expr& expr) {
-      expr.visit([&](const Expr& node) { used.insert(node.is(Op::Field) ? variableOf(node.id()) : ""); });
+      for (const Id field : idsWhere(expr, [](const Expr& node) { return node.is(Op::Field); })) {
+        used.insert(variableOf(field));
+      }
     });
     // A message whose content nothing names has no field, but the outline knows its variable.
     if (communicates) {

@@ -3,6 +3,7 @@
 
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends {
 
@@ -13,12 +14,12 @@ inline std::string bracketedIf(bool isNeeded, const std::string& text) {
 /// Writes the operands from left to right, with the sign between them.
 template <class Write>
 std::string infix(const std::vector<ir::Expr>& operands, const std::string& sign, const Write& write) {
-  std::vector<std::string> parts;
-  parts.reserve(operands.size());
-  for (const ir::Expr& operand : operands) {
-    parts.push_back(write(operand));
-  }
-  return ir::join(parts, sign);
+  return ir::join(ir::mapToVector(operands, write), sign);
+}
+
+/// With no brackets if there are no arguments.
+inline std::string withArguments(const std::string& name, const std::vector<std::string>& arguments) {
+  return name + (arguments.empty() ? "" : "(" + ir::join(arguments, ", ") + ")");
 }
 
 } // namespace lowerc::backends

@@ -1,6 +1,7 @@
 // Pictures of any model: the automaton of each class or, where there is none, the variables.
 #include "backends/emitters/dot/sketch.h"
-#include "ir/analysis/main_event.h"
+#include "ir/analysis/sites.h"
+#include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
@@ -63,9 +64,7 @@ std::string drawNet(const Model& model) {
   for (Id id = 0; id < countOf(model.rules); ++id) {
     const Rule& rule = model.rules[id];
     const std::string node = sketch.node(rule.name, classOfRule(id), "style=filled");
-    std::set<Id> tested;
-    rule.guard.visit([&](const Expr& part) { tested.insert(part.is(Op::Field) ? part.id() : none); });
-    tested.erase(none);
+    const std::set<Id> tested = idsWhere(rule.guard, [](const Expr& part) { return part.is(Op::Field); });
     for (const Id field : tested) {
       sketch.edge(places[field], node);
     }

@@ -1,4 +1,4 @@
-// Pictures of objects and the references between them, for Graphviz.
+// Pictures for Graphviz: of objects and the references between them, and of a model as its users draw it.
 #pragma once
 
 #include "ir/core/model.h"
@@ -33,5 +33,16 @@ std::string emitDiagrams(const std::string& name, const std::vector<Diagram>& di
 
 /// The text in quotes, such that Graphviz shows it as it is.
 std::string dotString(const std::string& text);
+
+/// Each shape has the classes by which a page finds it.
+std::string classOfElement(ir::Id element);
+std::string classOfLocation(ir::Id owner, ir::Id location);
+std::string classOfRule(ir::Id rule);
+
+/// What is drawn follows from the shape of the first element: activities with their links, a tree of steps, or else
+/// automata or a net. Throws an `ir::Error` if the picture would be too large to read.
+std::string drawModel(const ir::Model& model);
+/// One configuration, without a frame. Each node has the class of the element at its position.
+std::string drawDiagram(const Diagram& diagram);
 
 } // namespace lowerc::backends

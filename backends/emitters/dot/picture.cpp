@@ -1,5 +1,4 @@
-#include "backends/emitters/dot/picture.h"
-
+#include "backends/emitters/dot/diagram.h"
 #include "backends/emitters/dot/sketch.h"
 #include "ir/core/diagnostics.h"
 

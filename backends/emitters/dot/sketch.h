@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/emitters/dot/picture.h"
+#include "backends/emitters/dot/diagram.h"
 
 namespace lowerc::backends::dot {
 

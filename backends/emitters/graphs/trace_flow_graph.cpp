@@ -1,11 +1,12 @@
 #include "backends/emitters/graphs/trace_flow_graph.h"
 
 #include "backends/common/budget.h"
+#include "backends/emitters/common/infix.h"
 #include "backends/emitters/dot/diagram.h"
 #include "backends/engines/flavers/watched_net.h"
 #include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/listing.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,11 +23,9 @@ public:
   GraphWriter(const WatchedNet& watched, const Parallelism& parallelism, bool isWhole, const Resources& resources)
       : watched_(watched), net_(watched.net), model_(watched.flat.model()), sites_(model_),
         end_(net_.actionFor(watched.flat.final)) {
-    std::vector<bool> matters;
-    for (const Action& action : net_.actions()) {
-      matters.push_back(isWhole || !action.notices.empty());
-    }
-    graph_ = buildGraph(net_, parallelism, matters, &end_, resources);
+    const std::vector<bool> matters =
+        mapToVector(net_.actions(), [&](const Action& action) { return isWhole || !action.notices.empty(); });
+    graph_ = buildGraph(net_, parallelism, matters, end_, resources);
     for (std::size_t node = 0; node < graph_.nodes.size(); ++node) {
       byTask_[homeOf(graph_.nodes[node])].push_back(node);
     }
@@ -133,8 +132,7 @@ private:
           arguments.push_back(watched_.flat.grounding.listed(argument.value()));
         }
       }
-      events.push_back(spelled(event.name) + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")") +
-                       (event.condition.isTrue() ? "" : "?"));
+      events.push_back(withArguments(spelled(event.name), arguments) + (event.condition.isTrue() ? "" : "?"));
     }
     return events.empty() ? std::vector{"[" + visibleName(ruleOf(node).name) + "]"} : events;
   }

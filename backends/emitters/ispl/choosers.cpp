@@ -85,8 +85,7 @@ std::vector<Chooser> choosersOf(const FlatModel& flat, Id id, Transition& transi
   const Expr onState = allOf(conjuncts);
   for (const auto& [leader, tied] : allTied) {
     Chooser chooser{id, tied.inputs, actionsFor(flat.model(), flat.model().rules[transition.step.rule], tied)};
-    const std::vector<Expr> ways = mapToVector(chooser.actions, std::mem_fn(&Chooser::Action::allowed));
-    conjuncts.push_back(anyOf(ways));
+    conjuncts.push_back(anyOf(mapToVector(chooser.actions, &Chooser::Action::allowed)));
     if (llvm::any_of(tied.inputs, isAssigned)) {
       choosers.push_back(std::move(chooser));
     }

@@ -4,16 +4,13 @@
 // That adds no idle steps, so no fairness is needed. The values of a wide input are the actions of added agents.
 #include "backends/emitters/ispl/emitter.h"
 
-#include "backends/emitters/common/exactness.h"
+#include "backends/emitters/common/limitations.h"
 #include "backends/emitters/ispl/evolution.h"
 #include "backends/emitters/ispl/formulas.h"
 #include "ir/analysis/subterms.h"
-#include "ir/core/listing.h"
 #include "ir/core/ranges.h"
+#include "ir/core/spelling.h"
 
-#include <llvm/ADT/STLExtras.h>
-
-#include <numeric>
 #include <set>
 
 namespace lowerc::backends {
@@ -23,9 +20,7 @@ using namespace ir;
 namespace {
 
 FlatModel flattenWhole(const Model& model) {
-  std::vector<Id> queries(model.queries.size());
-  std::iota(queries.begin(), queries.end(), 0);
-  FlatModel flat = flatten(model, queries, Opening::Input);
+  FlatModel flat = flatten(model, idsOf(model.queries), Opening::Input);
   std::erase_if(flat.transitions, [](const Transition& transition) { return transition.isPossible().isFalse(); });
   return flat;
 }
@@ -76,20 +71,19 @@ private:
 
   void noteApproximations() {
     std::set<std::string> reasons;
+    const auto note = [&](const Place& place, const std::string& why, const std::string& how) {
+      if (reasons.insert(place.str() + why).second) {
+        text_.comment(0, "approximate: " + place.str() + ": " + why);
+        warnings_.add(code::approximation, place, "the ISPL " + how + " than the source: " + why);
+      }
+    };
     for (const Transition& transition : flat_.transitions) {
-      const Rule& rule = model_.rules[transition.step.rule];
-      const std::string why = rule.approximation().reason;
-      if (!why.empty() && reasons.insert(rule.origin.place.str() + why).second) {
-        text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + why);
-        warnings_.add(code::approximation, rule.origin.place, "the ISPL allows more runs than the source: " + why);
+      if (const Rule& rule = model_.rules[transition.step.rule]; rule.isApproximate()) {
+        note(rule.origin.place, rule.approximation().reason, "allows more runs");
       }
     }
     for (const auto& [id, condition] : flat_.bounds) {
-      if (const Rule& rule = model_.rules[id]; reasons.insert(rule.origin.place.str() + rule.bound.reason).second) {
-        text_.comment(0, "approximate: " + rule.origin.place.str() + ": " + rule.bound.reason);
-        warnings_.add(code::approximation, rule.origin.place,
-                      "the ISPL has fewer runs than the source: " + rule.bound.reason);
-      }
+      note(model_.rules[id].origin.place, model_.rules[id].bound.reason, "has fewer runs");
     }
   }
 
@@ -104,12 +98,7 @@ private:
   }
 
   std::vector<std::string> actionsOf(const std::vector<Id>& transitions) const {
-    std::vector<std::string> actions;
-    actions.reserve(transitions.size() + 1);
-    for (const Id id : transitions) {
-      actions.push_back(names_.action(id));
-    }
-    return actions;
+    return mapToVector(transitions, [&](Id id) { return names_.action(id); });
   }
 
   /// One line for each run of transitions that have the same source and condition.
@@ -133,9 +122,7 @@ private:
   }
 
   Expr canMove(Id agent) const {
-    const std::vector<Expr> guards =
-        mapToVector(transitionsOf_[agent], [&](const Id id) { return flat_.transitions[id].isPossible(); });
-    return anyOf(guards);
+    return anyOf(mapToVector(transitionsOf_[agent], [&](Id id) { return flat_.transitions[id].isPossible(); }));
   }
 
   void environmentProtocol() {
@@ -238,8 +225,8 @@ private:
 
   void groupLine(const std::string& name, const std::set<Id>& agents, bool withChoosers) {
     std::vector<std::string> members = mapToVector(agents, [&](Id agent) { return names_.agent(agent); });
-    for (Id id = 0; withChoosers && id < countOf(choosers_); ++id) {
-      if (agents.contains(flat_.transitions[choosers_[id].transition].agent)) {
+    for (Id id = 0; id < countOf(choosers_); ++id) {
+      if (withChoosers && agents.contains(flat_.transitions[choosers_[id].transition].agent)) {
         members.push_back(names_.chooser(id).agent);
       }
     }
@@ -322,14 +309,8 @@ private:
 std::string emitIspl(const Translation& task) {
   const Model model = task.lowerOrWarn(idsOf(task.source.queries), "ISPL cannot state ");
   const bool outOfReach = isSoonSeenToBeExact(model, task.settings.resources);
-  Warnings& warnings = task.warnings;
-  const Features features(model);
-  if (const std::string obstacle = obstacleToFlattening(features); !obstacle.empty()) {
-    const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData});
-    throw Error(code::unsupported, use != nullptr ? use->place : Place(),
-                "ISPL cannot express this model: " + obstacle);
-  }
-  return IsplEmitter(model, warnings).run(outOfReach);
+  requireFinite(model, "ISPL");
+  return IsplEmitter(model, task.warnings).run(outOfReach);
 }
 
 } // namespace lowerc::backends

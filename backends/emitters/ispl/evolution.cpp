@@ -2,7 +2,7 @@
 
 #include "ir/core/diagnostics.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
@@ -12,13 +12,12 @@ namespace {
 
 /// Tries the values of the first few variables, which settles the conditions of most steps.
 bool isContradictory(const Grounding& grounding, const Expr& condition, std::size_t budget = 64) {
-  std::optional<Expr> variable;
-  condition.visit([&](const Expr& node) { variable = node.is(Op::Variable) && !variable ? node : variable; });
+  const std::optional<Expr> variable = firstWith(condition, Op::Variable);
   if (!variable || variable->sort().high - variable->sort().low >= static_cast<std::int64_t>(budget)) {
     return condition.isFalse();
   }
   const std::vector<Value> values = grounding.valuesOf(variable->id());
-  return values.size() <= budget && std::all_of(values.begin(), values.end(), [&](const Value& value) {
+  return values.size() <= budget && llvm::all_of(values, [&](const Value& value) {
            const Expr rest = substitute(condition, {{variable->id(), Expr::constant(value, variable->sort())}});
            return isContradictory(grounding, rest, budget / values.size());
          });
@@ -77,8 +76,7 @@ std::optional<IsplEvolution::Lines> IsplEvolution::linesOf(const Transition& tra
       for (const Line& option : cases) {
         if (const Expr both = line.condition && option.condition; !isContradictory(flat_.grounding, both)) {
           combined.push_back({both, line.assignments});
-          combined.back().assignments.insert(combined.back().assignments.end(), option.assignments.begin(),
-                                             option.assignments.end());
+          llvm::append_range(combined.back().assignments, option.assignments);
         }
       }
     }
@@ -105,8 +103,7 @@ void IsplEvolution::write(IsplText& text) const {
     Lines lines = byStep_ ? (*byStep_)[id] : Lines();
     if (!byStep_) {
       for (const auto& [variable, value] : transition.assignments) {
-        const Lines cases = casesOf(variable, value);
-        lines.insert(lines.end(), cases.begin(), cases.end());
+        llvm::append_range(lines, casesOf(variable, value));
       }
     }
     std::erase_if(lines, [](const Line& line) { return line.assignments.empty(); });

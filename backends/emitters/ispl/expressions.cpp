@@ -4,8 +4,6 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <optional>
 #include <set>
 
@@ -22,10 +20,6 @@ std::optional<Expr> firstWhere(const Expr& expr, const std::function<bool(const 
     return found.has_value();
   });
   return found;
-}
-
-std::optional<Expr> firstWith(const Expr& expr, Op op) {
-  return firstWhere(expr, [op](const Expr& node) { return node.is(op); });
 }
 
 /// `expr` with every conditional on `condition` decided.
@@ -68,28 +62,21 @@ bool comparesInputWithValue(const Expr& expr) {
 
 template <class Change>
 Expr anyCase(const std::vector<std::pair<Expr, Expr>>& cases, const Change& change) {
-  std::vector<Expr> alternatives;
-  alternatives.reserve(cases.size());
-  for (const auto& [when, then] : cases) {
-    alternatives.push_back(change(when) && change(then));
-  }
-  return anyOf(alternatives);
+  return anyOf(mapToVector(cases, [&](const auto& each) { return change(each.first) && change(each.second); }));
 }
 
 } // namespace
 
+std::optional<Expr> firstWith(const Expr& expr, Op op) {
+  return firstWhere(expr, [op](const Expr& node) { return node.is(op); });
+}
+
 IsplExpressions::Cases IsplExpressions::expand(const Expr& expr, const Expr& variable) const {
-  std::vector<Value> values;
-  if (isInput(variable)) {
-    llvm::append_range(values, llvm::make_first_range(names_.choices(variable.id())));
-  } else {
-    values = grounding_.valuesOf(variable.id());
-  }
-  Cases parts;
-  for (const Value& value : values) {
-    parts.emplace_back(equal(variable, Expr::constant(value, variable.sort())), withValue(expr, variable, value));
-  }
-  return parts;
+  const std::vector<Value> values =
+      isInput(variable) ? keysOf(names_.choices(variable.id())) : grounding_.valuesOf(variable.id());
+  return mapToVector(values, [&](const Value& value) {
+    return std::pair(equal(variable, Expr::constant(value, variable.sort())), withValue(expr, variable, value));
+  });
 }
 
 IsplExpressions::Cases IsplExpressions::split(const Expr& expr) const {
@@ -126,7 +113,7 @@ Expr IsplExpressions::simplified(const Expr& expr) const {
   if (settled.isConstant()) {
     return settled;
   }
-  const std::vector<std::pair<Expr, Expr>> parts = split(expr);
+  const Cases parts = split(expr);
   return parts.empty() ? settled : anyCase(parts, again);
 }
 
@@ -150,11 +137,11 @@ std::vector<std::pair<Expr, Expr>> IsplExpressions::cases(const Expr& value) con
   if (value.sort().is(Sort::Kind::Bool) && !value.operands().empty()) {
     return {{value, Expr::boolean(true)}, {!value, Expr::boolean(false)}};
   }
-  const std::vector<std::pair<Expr, Expr>> parts = split(value);
+  const Cases parts = split(value);
   if (parts.empty()) {
     return {{Expr(), value}};
   }
-  std::vector<std::pair<Expr, Expr>> result;
+  Cases result;
   for (const auto& [when, part] : parts) {
     for (const auto& [also, plainValue] : cases(part)) {
       result.emplace_back(when && also, plainValue);
@@ -211,14 +198,6 @@ std::string IsplExpressions::plain(const Expr& expr, bool bracketDisjunction) co
   const auto write = [&](const Expr& part) { return bracketedIf(part.is(Op::And), plain(part, true)); };
   return bracketedIf(expr.is(Op::Or) && bracketDisjunction,
                      infix(expr.operands(), expr.is(Op::And) ? " and " : " or ", write));
-}
-
-std::string IsplExpressions::condition(const Expr& expr) const {
-  return plain(simplified(expr), false);
-}
-
-std::string IsplExpressions::conjunct(const Expr& expr) const {
-  return plain(simplified(expr), true);
 }
 
 } // namespace lowerc::backends

@@ -16,9 +16,9 @@ public:
   IsplExpressions(const Grounding& grounding, const IsplNames& names, std::string prefix, std::string anchor)
       : grounding_(grounding), names_(names), prefix_(std::move(prefix)), anchor_(std::move(anchor)) {}
 
-  std::string condition(const ir::Expr& expr) const;
+  std::string condition(const ir::Expr& expr) const { return plain(simplified(expr), false); }
   /// In brackets if it is a disjunction.
-  std::string conjunct(const ir::Expr& expr) const;
+  std::string conjunct(const ir::Expr& expr) const { return plain(simplified(expr), true); }
   /// The same condition with `variable = constant` as its only comparison.
   ir::Expr withEqualitiesOnly(const ir::Expr& expr) const;
 
@@ -44,5 +44,8 @@ private:
   std::string prefix_;
   std::string anchor_;
 };
+
+/// The first such node in the order of a visit.
+std::optional<ir::Expr> firstWith(const ir::Expr& expr, ir::Op op);
 
 } // namespace lowerc::backends

@@ -1,12 +1,13 @@
 #include "backends/emitters/ispl/formulas.h"
 
-#include "backends/emitters/ispl/fairness.h"
+#include "backends/emitters/common/infix.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
+#include "ir/logic/formulas.h"
 #include "ir/logic/observation.h"
 #include "ir/logic/problem.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
@@ -23,6 +24,33 @@ bool isAboutEveryState(const Model& model, const Formula& part) {
   return part.is(Epistemic::DistributedKnowledge) && subjectsOf(model, part).empty();
 }
 
+/// The fairness conditions that can go into the file's one block: those of all queries, if they have the same.
+std::vector<Formula> commonFairness(const Model& model) {
+  const auto conditionsOf = [&](const Query& query) {
+    return std::holds_alternative<FairFormula>(query.claim) ? fairFormulaOf(model, query).conditions
+                                                            : std::vector<Formula>();
+  };
+  const std::vector<Formula> first = model.queries.empty() ? model.fairness : conditionsOf(model.queries.front());
+  const auto hasSame = [&](const Query& query) { return conditionsOf(query) == first; };
+  return llvm::all_of(model.queries, hasSame) ? first : std::vector<Formula>();
+}
+
+/// A CTL* formula that has the same verdict with no fairness. It must have no strategy or common knowledge.
+Formula withFairnessSpelledOut(const FairFormula& fair) {
+  const std::vector<Formula> often = mapToVector(fair.conditions, [](const Formula& each) {
+    return Formula::apply(Temporal::Always, {Formula::apply(Temporal::Eventually, {each})});
+  });
+  const Formula isFair = Formula::all(often);
+  const Formula isDropped = !Formula::apply(Quantifier::Some, {isFair});
+  return isDropped || fair.formula.rewrite([&](const Formula& node) {
+    const Formula part = asQuantifierOverRuns(node);
+    if (part.is<Quantifier>()) {
+      return Formula::apply(part.op(), {part.is(Quantifier::Some) ? isFair && part[0] : !isFair || part[0]});
+    }
+    return part.is<Epistemic>() ? Formula::apply(part.op(), {isDropped || part[0]}, part.subject()) : part;
+  });
+}
+
 } // namespace
 
 IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names)
@@ -30,7 +58,7 @@ IsplFormulas::IsplFormulas(const FlatModel& flat, IsplNames& names)
   const auto isCtl = [](const Formula& condition) {
     return !condition.has<Quantifier>() && !condition.has<Strategic>();
   };
-  if (!std::all_of(fairness_.begin(), fairness_.end(), isCtl)) {
+  if (!llvm::all_of(fairness_, isCtl)) {
     fairness_.clear();
   }
 }
@@ -75,9 +103,8 @@ std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) cons
   const Model& model = flat_.model();
   const auto isArbitrary = [](const Variable& variable) { return !variable.initial; };
   const auto isMonitor = [](const Variable& variable) { return variable.cell.object == none; };
-  const std::vector<Variable>& variables = flat_.variables();
   if (query.monitor() != none && model.monitors[query.monitor()].kind == Monitor::Kind::Goal &&
-      (!model.initially.isTrue() || std::any_of(variables.begin(), variables.end(), isArbitrary))) {
+      (!model.initially.isTrue() || llvm::any_of(flat_.variables(), isArbitrary))) {
     return "a goal needs one run from any initial state, and ISPL asks about all of them";
   }
   const auto* fair = std::get_if<FairFormula>(&query.claim);
@@ -97,7 +124,7 @@ std::string IsplFormulas::obstacle(const Query& query, bool keepsKnowledge) cons
   if (observation.viewers().contains(environment) && !model.agents[environment].observesAll) {
     return "Environment would see everything";
   }
-  if (observation.viewers().contains(environment) && std::any_of(variables.begin(), variables.end(), isMonitor)) {
+  if (observation.viewers().contains(environment) && llvm::any_of(flat_.variables(), isMonitor)) {
     return "Environment would see the monitors; emit this property alone";
   }
   if (observation.has(Aspect::Strategies)) {
@@ -174,7 +201,7 @@ std::string IsplFormulas::condition(const Expr& expr, const std::string& context
 
 std::string IsplFormulas::operand(const Formula& part, const std::string& context) {
   const bool isBare = part.isAtom() ? !staysApart(part.condition()) : part.is<Epistemic>();
-  return isBare ? formula(part, context) : "(" + formula(part, context) + ")";
+  return bracketedIf(!isBare, formula(part, context));
 }
 
 std::string IsplFormulas::formula(const Formula& part, const std::string& context) {

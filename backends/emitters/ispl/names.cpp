@@ -1,7 +1,5 @@
 #include "backends/emitters/ispl/names.h"
 
-#include "backends/emitters/common/presence.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -32,7 +30,9 @@ std::string wordsFor(const Grounding& grounding, const Transition& transition) {
   std::string words = grounding.model().rules[transition.step.rule].name;
   for (Id index = 0; index < countOf(transition.step.arguments); ++index) {
     const auto isThis = [&](const Transition::Input& input) { return input.parameter == index; };
-    words += llvm::any_of(transition.inputs, isThis) ? "" : " " + wordsFor(grounding, transition.step.arguments[index]);
+    if (llvm::none_of(transition.inputs, isThis)) {
+      words += " " + wordsFor(grounding, transition.step.arguments[index]);
+    }
   }
   return words;
 }

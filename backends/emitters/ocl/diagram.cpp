@@ -1,9 +1,9 @@
 #include "backends/emitters/ocl/diagram.h"
 
 #include "backends/emitters/common/identifiers.h"
-#include "backends/emitters/common/presence.h"
-#include "ir/analysis/main_event.h"
+#include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -149,10 +149,7 @@ private:
   }
 
   Id classOfEvent(const std::string& name) {
-    if (!eventClasses_.contains(name)) {
-      eventClasses_[name] = addClass(name, "message");
-    }
-    return eventClasses_[name];
+    return getOrCreate(eventClasses_, name, [&] { return addClass(name, "message"); });
   }
 
   std::string attributeFor(Id id, const Effect* message, const Parameter& parameter) {
@@ -164,11 +161,8 @@ private:
       }
     }
     const std::string type = diagram_.typeOf(parameter.sort);
-    std::string& name = parameterAttributes_[{id, parameter.name, type}];
-    if (name.empty()) {
-      name = addAttribute(id, parameter.name + presenceSuffix(parameter), type);
-    }
-    return name;
+    return getOrCreate(parameterAttributes_, {id, parameter.name, type},
+                       [&] { return addAttribute(id, parameter.name + presenceSuffix(parameter), type); });
   }
 
   /// With each message that can come next at `location`, after any steps that send nothing.
@@ -240,10 +234,8 @@ std::string Diagram::typeOf(const Sort& sort) {
   case Sort::Kind::String:
     return "String";
   case Sort::Kind::Enum:
-    if (!enumerations.contains(sort.id)) {
-      enumerations[sort.id] = typeNames.take(identifier(model.enumerations[sort.id].name));
-    }
-    return enumerations[sort.id];
+    return getOrCreate(enumerations, sort.id,
+                       [&] { return typeNames.take(identifier(model.enumerations[sort.id].name)); });
   case Sort::Kind::Ref:
     if (!classOf.contains(sort.id)) {
       refuse("a reference to a static object of " + inQuotes(model.classes[sort.id].name));

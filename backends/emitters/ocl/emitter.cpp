@@ -1,6 +1,6 @@
 #include "backends/emitters/ocl/emitter.h"
 
-#include "backends/emitters/common/rounding.h"
+#include "backends/emitters/common/limitations.h"
 #include "backends/emitters/ocl/expressions.h"
 #include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
@@ -8,10 +8,11 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace lowerc::backends::ocl {
+namespace lowerc::backends {
 
 using namespace ir;
 
+namespace ocl {
 namespace {
 
 struct Invariant {
@@ -225,29 +226,19 @@ std::string associationsText(const Diagram& diagram, const std::set<Id>& needing
 
 std::string approximationsText(const Model& model, Warnings& warnings) {
   std::string text;
-  const auto add = [&](const std::string& why, const Place& place) {
-    const std::string line = "' approximate: " + stringLiteral(why) + "\n";
+  for (const auto& [place, why] : differencesFromSource(model)) {
     warnings.add(code::approximation, place, "the diagram differs from the source: " + why);
-    text += text.find(line) == std::string::npos ? line : "";
-  };
-  for (const Rule& rule : model.rules) {
-    if (const std::string why = !rule.marksBound() ? rule.approximation().reason : rule.bound.reason; !why.empty()) {
-      add(why, rule.origin.place);
+    if (const std::string line = "' approximate: " + stringLiteral(why) + "\n"; text.find(line) == std::string::npos) {
+      text += line;
     }
-  }
-  if (const std::optional<Place> place = placeOfRounding(model)) {
-    add(droppedRounding, *place);
   }
   return text;
 }
 
 } // namespace
+} // namespace ocl
 
-} // namespace lowerc::backends::ocl
-
-namespace lowerc::backends {
-
-std::string emitOcl(const ir::Model& model, ir::Warnings& warnings) {
+std::string emitOcl(const Model& model, Warnings& warnings) {
   using namespace ocl;
   ocl::Diagram diagram = diagramOf(model);
   std::string classes = "class Start\n";
@@ -255,8 +246,8 @@ std::string emitOcl(const ir::Model& model, ir::Warnings& warnings) {
     classes += "class End\n";
   }
   std::string notes;
-  std::set<ir::Id> needingVia;
-  for (ir::Id id = 0; id < ir::countOf(diagram.classes); ++id) {
+  std::set<Id> needingVia;
+  for (Id id = 0; id < countOf(diagram.classes); ++id) {
     const Note note(diagram, id);
     if (note.needsVia()) {
       needingVia.insert(id);

@@ -1,8 +1,9 @@
 #include "backends/emitters/ocl/expressions.h"
 
 #include "backends/emitters/common/infix.h"
-#include "backends/emitters/common/rounding.h"
+#include "backends/emitters/common/limitations.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -47,9 +48,6 @@ std::string stringLiteral(const std::string& text) {
   }
   return literal + "'";
 }
-
-Expressions::Expressions(Diagram& diagram, Id rule, std::string self)
-    : diagram_(diagram), model_(diagram.model), rule_(rule), self_(std::move(self)) {}
 
 Expr Expressions::fold(const Expr& expr) const {
   return model_.expandPredicates(expr).rewrite([&](const Expr& node) {
@@ -222,15 +220,12 @@ std::string Expressions::connective(const Expr& expr) {
 }
 
 std::string Expressions::function(const Expr& expr) {
-  std::vector<std::string> operands;
-  for (const Expr& each : expr.operands()) {
-    operands.push_back(operand(each));
-  }
+  const std::vector<std::string> operands =
+      mapToVector(expr.operands(), [&](const Expr& each) { return operand(each); });
   const std::string& first = operands.front();
   const std::string& last = operands.back();
-  const bool lastIsDefault = expr.operands().back().isConstant() &&
-                             expr.operands().back().value() == Value::defaultOf(expr.operands().back().sort());
-  const bool lastIsSafe = expr.operands().back().isConstant() && !lastIsDefault;
+  const Expr& lastOperand = expr.operands().back();
+  const bool lastIsSafe = lastOperand.isConstant() && lastOperand.value() != Value::defaultOf(lastOperand.sort());
   const auto call = [&](const std::string& name) {
     return first + "." + name + "(" + join({operands.begin() + 1, operands.end()}, ", ") + ")";
   };

@@ -8,7 +8,8 @@ namespace lowerc::backends::ocl {
 class Expressions {
 public:
   /// `self` is the OCL for the message.
-  Expressions(Diagram& diagram, ir::Id rule, std::string self = "self");
+  Expressions(Diagram& diagram, ir::Id rule, std::string self = "self")
+      : diagram_(diagram), model_(diagram.model), rule_(rule), self_(std::move(self)) {}
 
   /// With predicates expanded, and fields that never change replaced by their values.
   ir::Expr fold(const ir::Expr& expr) const;

@@ -3,8 +3,7 @@
 //
 // SPIN's own translator will not do: as commonly built it has no next-time operator, it takes only short formulas,
 // and a few fairness conditions keep it busy for minutes.
-#include "backends/emitters/promela/automaton.h"
-
+#include "backends/emitters/promela/ltl.h"
 #include "ir/core/diagnostics.h"
 #include "ir/logic/formulas.h"
 
@@ -122,7 +121,9 @@ private:
     way.later.insert(id);
     if (isPromise(formula, truth)) {
       way.putOff.insert(id);
-      way.open.insert(way.open.end(), formula.is(Temporal::Until) ? 1 : 0, first);
+      if (formula.is(Temporal::Until)) {
+        way.open.push_back(first);
+      }
       return {settled, way};
     }
     // An until stays false while its goal is, and is so for good once its first operand fails too.

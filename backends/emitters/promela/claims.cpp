@@ -1,13 +1,10 @@
 #include "backends/emitters/promela/claims.h"
 
-#include "backends/emitters/promela/automaton.h"
-#include "backends/emitters/promela/linear.h"
+#include "backends/emitters/promela/ltl.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::promela {
 
@@ -54,13 +51,10 @@ Expr Claims::ends() const {
 
 Claim Claims::watching(const std::string& name, const Expr& condition, Reading reading) {
   Claim claim{spell_.claimName(name), reading};
-  Text text;
-  text.line(0, "never " + claim.name + " {");
-  text.line(1, "do");
-  text.line(1, ":: atomic { " + spell_(state_.counts && condition) + " -> assert(false) }");
-  text.line(1, ":: else");
-  text.line(1, "od");
-  claim.text = text.str() + "}\n";
+  claim.body.line(1, "do");
+  claim.body.line(1, ":: atomic { " + spell_(state_.counts && condition) + " -> assert(false) }");
+  claim.body.line(1, ":: else");
+  claim.body.line(1, "od");
   return claim;
 }
 
@@ -71,16 +65,13 @@ Claim Claims::ofGoals(const std::string& name, const std::vector<Expr>& goals) {
   }
   const ExprPrinter print(flat_.model(), ExprPrinter::Names::Source);
   Claim claim{spell_.claimName(name), Reading::CoverageProves};
-  Text text;
-  text.line(0, "never " + claim.name + " {");
-  text.line(1, "do");
+  claim.body.line(1, "do");
   for (const Expr& goal : goals) {
-    text.comment(1, print(goal));
-    text.line(1, ":: atomic { " + spell_(state_.counts && flat_.grounding.ground(goal)) + " -> false }");
+    claim.body.comment(1, print(goal));
+    claim.body.line(1, ":: atomic { " + spell_(state_.counts && flat_.grounding.ground(goal)) + " -> false }");
   }
-  text.line(1, ":: true");
-  text.line(1, "od");
-  claim.text = text.str() + "}\n";
+  claim.body.line(1, ":: true");
+  claim.body.line(1, "od");
   return claim;
 }
 
@@ -92,33 +83,32 @@ Claim Claims::ofAllRuns(const std::string& name, const Formula& formula, const s
   const Formula isEndless = fairness.empty() || ends().isFalse() ? Expr() : Formula::apply(Temporal::Always, {!ends()});
   const Automaton automaton = automatonFor(isEndless && !formula, fairness);
   Claim claim{spell_.claimName(name), reading};
-  Text text;
   const auto writeEdges = [&](const AutomatonState& state, const Expr& also) {
     for (const auto& [target, when] : state.edges) {
-      text.line(1, ":: " + spell_(also && when) + " -> goto " + labelOf(automaton, target));
+      claim.body.line(1, ":: " + spell_(also && when) + " -> goto " + labelOf(automaton, target));
     }
   };
-  text.line(0, "never " + claim.name + " {");
   if (!state_.hasStarted.isTrue()) {
-    text.line(1, "do");
-    text.line(1, ":: " + spell_(!state_.hasStarted));
+    claim.body.line(1, "do");
+    claim.body.line(1, ":: " + spell_(!state_.hasStarted));
     writeEdges(automaton.front(), state_.hasStarted);
-    text.line(1, "od;");
+    claim.body.line(1, "od;");
   }
   for (Id state = 0; state < countOf(automaton); ++state) {
-    text.line(0, labelOf(automaton, state) + ":");
-    text.line(1, "do");
+    claim.body.line(0, labelOf(automaton, state) + ":");
+    claim.body.line(1, "do");
     writeEdges(automaton[state], Expr());
-    text.append(automaton[state].edges.empty() ? "  :: false\n" : "");
-    text.line(1, "od;");
+    if (automaton[state].edges.empty()) {
+      claim.body.line(1, ":: false");
+    }
+    claim.body.line(1, "od;");
   }
-  claim.text = text.str() + "}\n";
   return claim;
 }
 
 Claim Claims::ofReachability(const std::string& name, const Reachability& problem) {
   if (problem.seeksGoals() && problem.monitor == none) {
-    const std::vector<Expr> goals = mapToVector(problem.targets, std::mem_fn(&Reachability::Target::condition));
+    const std::vector<Expr> goals = mapToVector(problem.targets, &Reachability::Target::condition);
     return goals.empty() ? watching(name, Expr::boolean(false), Reading::ErrorRefutes) : ofGoals(name, goals);
   }
   if (problem.targets.front().kind == Reachability::Target::Kind::Deadlock) {

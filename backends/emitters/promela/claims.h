@@ -19,7 +19,8 @@ struct Claim {
 
   std::string name;
   Reading reading;
-  std::string text;
+  /// What stands between its braces.
+  Text body;
 };
 
 /// What claims can ask about a state, beside its variables.

@@ -3,12 +3,12 @@
 // compiled verifier answers them all.
 #include "backends/emitters/promela/emitter.h"
 
-#include "backends/emitters/common/exactness.h"
+#include "backends/emitters/common/limitations.h"
 #include "backends/emitters/promela/claims.h"
 #include "backends/emitters/promela/start.h"
 #include "backends/emitters/promela/steps.h"
 #include "ir/core/expr_printer.h"
-#include "ir/core/listing.h"
+#include "ir/core/spelling.h"
 #include "ir/logic/observation.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -89,8 +89,6 @@ private:
   }
 
   Situation situation() {
-    std::vector<Expr> bounds;
-    llvm::append_range(bounds, llvm::make_second_range(flat_.bounds));
     Situation state{.counts = start_.isOver() && !isExcluded_,
                     .hasStarted = start_.isOver(),
                     .isExcluded = isExcluded_,
@@ -98,7 +96,7 @@ private:
                     .hasOneStart = start_.isUnique()};
     state.hasEnded = define("ended", flat_.final, "Every object is at a final location.");
     state.isAtBound =
-        define("at_bound", anyOf(bounds), "The source could take a step here that this model leaves out.");
+        define("at_bound", flat_.isAtBound(), "The source could take a step here that this model leaves out.");
     state.moves = define("moves", word("enabled(0)") && !word("timeout"), "The model has a step.");
     return state;
   }
@@ -131,7 +129,7 @@ private:
     guide("  ./pan -a -m1000000 -N " + claim.name + "  # " + reading);
     claimsText_.append("\n");
     claimsText_.comment(0, heading);
-    claimsText_.append(claim.text);
+    claimsText_.append("never " + claim.name + " {\n" + claim.body.str() + "}\n");
     ++claimCount_;
   }
 
@@ -276,12 +274,7 @@ std::string emitPromela(const Translation& task) {
   }
   leaveOut([&](Id query) { return lowered.refused.contains(query) ? lowered.refused.at(query).message : ""; });
   const Model& model = lowered.model;
-  const Features features(model);
-  if (const std::string obstacle = obstacleToFlattening(features); !obstacle.empty()) {
-    const Features::Use* use = features.firstOf({Feature::Calls, Feature::DynamicObjects, Feature::UnboundedData});
-    throw Error(code::unsupported, use != nullptr ? use->place : Place(),
-                "Promela cannot express this model: " + obstacle);
-  }
+  requireFinite(model, "Promela");
   return promela::Emitter(model, task.warnings).run(omissions, isSoonSeenToBeExact(model, task.settings.resources));
 }
 

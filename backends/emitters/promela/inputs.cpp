@@ -1,7 +1,6 @@
 // SPIN cannot undo a choice that turns out to be impossible, and an option for each joint action would be exponential.
 // But most conditions read one input, as an agent's protocol does, so inputs can be chosen in small, separate bundles.
-#include "backends/emitters/promela/inputs.h"
-
+#include "backends/emitters/promela/steps.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 

@@ -1,7 +1,6 @@
 // The common fragment of CTL and LTL, after Maidl: universal formulas in which no choice is left between two parts
 // that both speak of the future.
-#include "backends/emitters/promela/linear.h"
-
+#include "backends/emitters/promela/ltl.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -143,7 +143,9 @@ void Steps::writeEffects(int depth, const Transition& transition, const std::vec
     text.line(depth, "fi;");
   }
   llvm::append_range(after, resets);
-  after.resize(std::max<std::size_t>(after.size(), 1), "skip");
+  if (after.empty()) {
+    after.emplace_back("skip");
+  }
   text.indivisibly(depth, "", after);
 }
 

@@ -4,8 +4,8 @@
 
 #include "backends/emitters/common/identifiers.h"
 #include "backends/emitters/common/infix.h"
-#include "backends/emitters/common/presence.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -24,8 +24,6 @@ constexpr const char* reservedWords =
     "until stronguntil weakuntil release next implies equivalent "
     "defined linux unix i386 mips sparc powerpc vector pixel "
     "system end end_no_start ended at_bound excluded moves null COUNTING";
-
-constexpr std::size_t mostMtypes = 255;
 
 std::string identifierFor(const std::string& words) {
   // SPIN copies names into buffers of fixed sizes, the least of which has 64 bytes.
@@ -78,12 +76,10 @@ std::string Vocabulary::claimName(const std::string& wanted) {
 std::string Vocabulary::scratch(const std::string& name, const Sort& sort) {
   requireWithin32Bits({sort.low, sort.high}, inQuotes(name));
   const bool isSymbol = sort.is(Sort::Kind::Enum) || sort.is(Sort::Kind::Ref);
-  const auto [entry, isNew] = scratch_.try_emplace({name, isSymbol ? "" : typeOf(sort)});
-  if (isNew) {
-    entry->second = variableName(name);
-    declarations_.push_back({entry->second, sort, "used within a step, and zero between steps"});
-  }
-  return entry->second;
+  return getOrCreate(scratch_, {name, isSymbol ? "" : typeOf(sort)}, [&] {
+    declarations_.push_back({variableName(name), sort, "used within a step, and zero between steps"});
+    return declarations_.back().name;
+  });
 }
 
 void Vocabulary::nameInput(const Expr& input, const std::string& parameter) {
@@ -105,14 +101,11 @@ std::string Vocabulary::constant(const Value& value) {
     return label;
   }
   const bool isNull = value.isRef() && value.object() == none;
-  const auto [entry, isNew] = symbols_.try_emplace(isNull ? "" : "=" + label);
-  if (isNew) {
+  return getOrCreate(symbols_, isNull ? "" : "=" + label, [&] {
     const std::string wanted = identifierFor(label.starts_with('-') ? "minus " + label : label);
     // The labels of claims end in two underscores and a number, which no identifier made here does.
-    entry->second = isNull ? "null" : taken_.take(wanted);
-    symbolsInOrder_.push_back(entry->second);
-  }
-  return entry->second;
+    return symbolsInOrder_.emplace_back(isNull ? "null" : taken_.take(wanted));
+  });
 }
 
 std::string Vocabulary::variable(const Expr& expr) {
@@ -172,10 +165,6 @@ std::string Vocabulary::operator()(const Expr& expr) {
   default:
     return arithmetic(expr);
   }
-}
-
-bool Vocabulary::fitMtype() const {
-  return symbolsInOrder_.size() <= mostMtypes;
 }
 
 std::string Vocabulary::typeOf(const Sort& sort) const {

@@ -36,6 +36,8 @@ public:
   std::size_t bytesOfState() const;
 
 private:
+  static constexpr std::size_t mostMtypes = 255;
+
   struct Declaration {
     std::string name;
     ir::Sort sort;
@@ -47,7 +49,7 @@ private:
   std::string variable(const ir::Expr& expr);
   std::string junction(const ir::Expr& expr);
   std::string arithmetic(const ir::Expr& expr);
-  bool fitMtype() const;
+  bool fitMtype() const { return symbolsInOrder_.size() <= mostMtypes; }
   std::string typeOf(const ir::Sort& sort) const;
   void declareSymbols(Text& text) const;
 
