@@ -123,9 +123,7 @@ private:
   }
 
   std::string name() const {
-    const std::vector<std::string> names =
-        mapToVector(processes_, [](const Process* process) { return process->root->name; });
-    return join(names, " and ");
+    return join(mapToVector(processes_, [](const Process* process) { return process->root->name; }), " and ");
   }
 
   std::vector<std::string> notes(const Wiring& wiring) const {

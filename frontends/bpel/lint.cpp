@@ -5,8 +5,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <tuple>
-
 namespace lowerc::bpel {
 
 using ir::Diagnostic;
@@ -47,7 +45,7 @@ LintReport lintProcess(const ProcessFile& file, const Options& options, ir::Warn
   for (Diagnostic& each : report.diagnostics) {
     each.severity = each.code.starts_with("SA") ? Severity::Error : Severity::Warning;
   }
-  errors.insert(errors.end(), findings.fatal().begin(), findings.fatal().end());
+  llvm::append_range(errors, findings.fatal());
   for (Diagnostic& each : errors) {
     each.severity = Severity::Error;
     report.diagnostics.push_back(std::move(each));

@@ -38,40 +38,34 @@ void checkPortType(const Node& portType, Findings& findings) {
   }
 }
 
-class AliasCheck {
-public:
-  explicit AliasCheck(Findings& findings) : findings_(findings) {}
+/// For each: its property, and the kind and name of what holds that.
+using Aliases = std::set<std::tuple<xml::QName, std::string, xml::QName>>;
 
-  void operator()(const Node& alias) {
-    const auto has = [&](const char* attribute) { return alias.find(attribute) != nullptr ? 1 : 0; };
-    if (has("messageType") != has("part") || has("messageType") + has("type") + has("element") != 1) {
-      findings_.flaw("SA00020", alias.place, "an alias takes 'messageType' with 'part', or 'type', or 'element'");
-    }
-    for (const char* attribute : {"messageType", "type", "element"}) {
-      if (has(attribute) != 0 &&
-          !known_.emplace(alias.qualified("propertyName"), attribute, alias.qualified(attribute)).second) {
-        findings_.flaw("SA00022", alias.place,
-                       "the property has another alias for " + inQuotes(alias.qualified(attribute).local));
-      }
+void checkAlias(const Node& alias, Aliases& known, Findings& findings) {
+  const auto has = [&](const char* attribute) { return alias.find(attribute) != nullptr ? 1 : 0; };
+  if (has("messageType") != has("part") || has("messageType") + has("type") + has("element") != 1) {
+    findings.flaw("SA00020", alias.place, "an alias takes 'messageType' with 'part', or 'type', or 'element'");
+  }
+  for (const char* attribute : {"messageType", "type", "element"}) {
+    if (has(attribute) != 0 &&
+        !known.emplace(alias.qualified("propertyName"), attribute, alias.qualified(attribute)).second) {
+      findings.flaw("SA00022", alias.place,
+                    "the property has another alias for " + inQuotes(alias.qualified(attribute).local));
     }
   }
-
-private:
-  Findings& findings_;
-  std::set<std::tuple<xml::QName, std::string, xml::QName>> known_;
-};
+}
 
 } // namespace
 
 void checkDefinitions(xml::Library& library, const Process& process, Findings& findings) {
-  AliasCheck checkAlias(findings);
+  Aliases aliases;
   for (const Node* root : library.imported()) {
     for (const std::unique_ptr<Node>& child : root->children) {
       const std::string& kind = child->name.local;
       if (kind == "portType") {
         checkPortType(*child, findings);
       } else if (kind == "propertyAlias") {
-        checkAlias(*child);
+        checkAlias(*child, aliases, findings);
       } else if (kind == "property" && (child->find("type") != nullptr) == (child->find("element") != nullptr)) {
         findings.flaw("SA00019", child->place, "a property takes either 'type' or 'element'");
       }

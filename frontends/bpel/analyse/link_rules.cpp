@@ -1,6 +1,6 @@
 #include "frontends/bpel/analyse/static_rules.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::bpel {
 
@@ -48,8 +48,7 @@ private:
   const Link* lastLinkOn(const std::vector<std::pair<int, std::size_t>>& path) const {
     const Link* last = nullptr;
     for (const auto& [vertex, next] : path) {
-      const Link* link = edges_[vertex][next - 1].second;
-      if (link != nullptr) {
+      if (const Link* link = edges_[vertex][next - 1].second) {
         last = link;
       }
     }
@@ -97,8 +96,10 @@ void checkControlCycles(const Process& process, const std::vector<const Link*>& 
       graph.add({&activity, false}, {&child, false});
       graph.add({&child, true}, {&activity, true});
     });
-    for (std::size_t index = 1; activity.kind == Kind::Sequence && index < activity.children.size(); ++index) {
-      graph.add({activity.children[index - 1].get(), true}, {activity.children[index].get(), false});
+    if (activity.kind == Kind::Sequence) {
+      for (const auto& [earlier, later] : llvm::zip(activity.children, llvm::drop_begin(activity.children))) {
+        graph.add({earlier.get(), true}, {later.get(), false});
+      }
     }
   });
   for (const Link* link : links) {

@@ -63,9 +63,10 @@ public:
 
   std::vector<Routes> run() {
     for (std::size_t process = 0; process < processes_.size(); ++process) {
-      for (int copy = 0; copy < (isStartedFromOutside(*processes_[process]) ? instances_ : 0); ++copy) {
-        routes_.push_back({process});
-        arrivals_.emplace_back();
+      if (isStartedFromOutside(*processes_[process])) {
+        for (int copy = 0; copy < instances_; ++copy) {
+          routes_.push_back({process});
+        }
       }
     }
     routeTheRest(0);
@@ -73,7 +74,6 @@ public:
     for (std::size_t process = 0; process < processes_.size(); ++process) {
       if (llvm::none_of(routes_, [&](const Routes& each) { return each.process == process; })) {
         routes_.push_back({process});
-        arrivals_.emplace_back();
         routeTheRest(routes_.size() - 1);
       }
     }
@@ -156,8 +156,8 @@ private:
     int made = 0;
     for (; made < wanted && routes_.size() < mostInstances && timesAmongCallers(instance, process) <= instances_;
          ++made) {
+      arrivals_[routes_.size()] = names;
       routes_.push_back({.process = process, .caller = instance, .callersLink = &link});
-      arrivals_.push_back(names);
     }
     Routes& routes = routes_[instance];
     for (const auto& [name, operation] : uses_.invoked[&link]) {
@@ -230,8 +230,8 @@ private:
   ir::Warnings& warnings_;
   LinkUses uses_;
   std::vector<Routes> routes_;
-  /// One for each of the routes.
-  std::vector<Arrival> arrivals_;
+  /// For each instance that a wire starts.
+  std::map<std::size_t, Arrival> arrivals_;
   ir::UniqueNames names_{"#"};
 };
 

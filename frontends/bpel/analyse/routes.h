@@ -25,10 +25,7 @@ struct Routes {
   std::size_t caller = 0;
   const PartnerLink* callersLink = nullptr;
 
-  const Outbox* outbox(const Port& port) const {
-    const auto found = outboxes.find(port);
-    return found != outboxes.end() ? &found->second : nullptr;
-  }
+  const Outbox* outbox(const Port& port) const { return ir::lookupOrNull(outboxes, port); }
 };
 
 /// A process that the outside can start gets `instances`. Within a composite, each call that starts a process gets an

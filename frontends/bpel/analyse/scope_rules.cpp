@@ -18,14 +18,6 @@ const Activity* handlerAround(const Activity* activity) {
   return activity == nullptr || isHandler(activity->role) ? activity : handlerAround(activity->parent);
 }
 
-void collectScopes(const Activity& activity, std::vector<const Activity*>& scopes) {
-  forEachChild(activity, [&](const Activity& child) {
-    if (!isHandler(child.role)) {
-      child.isScope() ? scopes.push_back(&child) : collectScopes(child, scopes);
-    }
-  });
-}
-
 void checkCompensate(const Activity& compensate, Findings& findings) {
   const Activity* handler = handlerAround(&compensate);
   if (handler == nullptr) {
@@ -93,7 +85,11 @@ void checkScope(const Activity& scope, Findings& findings) {
 
 std::vector<const Activity*> enclosedScopes(const Activity& activity) {
   std::vector<const Activity*> scopes;
-  collectScopes(activity, scopes);
+  forEachChild(activity, [&](const Activity& child) {
+    if (!isHandler(child.role)) {
+      llvm::append_range(scopes, child.isScope() ? std::vector{&child} : enclosedScopes(child));
+    }
+  });
   return scopes;
 }
 
@@ -103,9 +99,11 @@ void checkScopes(const Process& process, Findings& findings) {
       checkScope(activity, findings);
     } else if (activity.kind == Kind::Compensate) {
       checkCompensate(activity, findings);
-    } else if (const Activity* handler = activity.kind == Kind::Rethrow ? handlerAround(&activity) : nullptr;
-               activity.kind == Kind::Rethrow && (handler == nullptr || handler->role != Role::FaultHandler)) {
-      findings.fatal("SA00006", activity.place, "<rethrow> can only stand in a fault handler");
+    } else if (activity.kind == Kind::Rethrow) {
+      if (const Activity* handler = handlerAround(&activity);
+          handler == nullptr || handler->role != Role::FaultHandler) {
+        findings.fatal("SA00006", activity.place, "<rethrow> can only stand in a fault handler");
+      }
     }
   });
 }

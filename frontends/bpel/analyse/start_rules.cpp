@@ -62,11 +62,14 @@ void checkSharedSets(const std::vector<std::pair<const Activity*, const Exchange
 void checkStartActivities(const Process& process, Findings& findings) {
   std::vector<std::pair<const Activity*, const Exchange*>> starts;
   forEachActivity(*process.root, [&](const Activity& activity) {
-    if (isStart(activity) && activity.kind == Kind::Receive) {
+    if (!isStart(activity)) {
+      return;
+    }
+    if (activity.kind == Kind::Receive) {
       starts.emplace_back(&activity, &activity.exchange);
     }
-    for (std::size_t index = 0; isStart(activity) && index < activity.branches.size(); ++index) {
-      if (const Branch& branch = activity.branches[index]; branch.kind == "onAlarm") {
+    for (const Branch& branch : activity.branches) {
+      if (branch.kind == "onAlarm") {
         findings.flaw("SA00062", branch.place, "a <pick> that creates the instance cannot have an alarm");
       } else {
         starts.emplace_back(&activity, &branch.exchange);

@@ -17,30 +17,18 @@ constexpr const char* ambiguousPartner = "ambiguous-partner";
 /// A service and its port.
 using Endpoint = std::pair<xml::QName, std::string>;
 
-/// What Apache ODE's deployment descriptor says of one process.
-struct Deployment {
-  std::map<const PartnerLink*, Endpoint> provides;
-  std::map<const PartnerLink*, Endpoint> invokes;
-
-  void read(const Process& process) {
-    if (const auto entry = readDeployment(process.root->place.file->name(), process.name.local)) {
-      readEndpoints(entry->all("provide"), process, provides);
-      readEndpoints(entry->all("invoke"), process, invokes);
-    }
-  }
-
-  static void readEndpoints(const std::vector<const xml::Node*>& entries, const Process& process,
-                            std::map<const PartnerLink*, Endpoint>& endpoints) {
-    for (const xml::Node* entry : entries) {
-      const xml::Node* service = entry->first("service");
-      for (const PartnerLink& link : process.partnerLinks) {
-        if (service != nullptr && link.name == (*entry)["partnerLink"]) {
-          endpoints[&link] = {service->qualified("name"), (*service)["port"]};
-        }
+/// Adds what Apache ODE's deployment descriptor says of the process's links, in its elements of this kind.
+void readEndpoints(const xml::Node& deployment, const std::string& kind, const Process& process,
+                   std::map<const PartnerLink*, Endpoint>& endpoints) {
+  for (const xml::Node* entry : deployment.all(kind)) {
+    const xml::Node* service = entry->first("service");
+    for (const PartnerLink& link : process.partnerLinks) {
+      if (service != nullptr && link.name == (*entry)["partnerLink"]) {
+        endpoints[&link] = {service->qualified("name"), (*service)["port"]};
       }
     }
   }
-};
+}
 
 /// The exchanges in which the process takes a message.
 std::vector<const Exchange*> inboundOf(const Process& process) {
@@ -92,16 +80,6 @@ Wiring::Wiring(const std::vector<const Process*>& processes, const std::vector<P
       followType(*link);
     }
   }
-}
-
-const PartnerLink* Wiring::targetOf(const PartnerLink& link) const {
-  const auto found = targets_.find(&link);
-  return found != targets_.end() ? found->second : nullptr;
-}
-
-const PartnerLink* Wiring::wireFrom(const PartnerLink& link) const {
-  const auto found = wires_.find(&link);
-  return found != wires_.end() ? found->second : nullptr;
 }
 
 std::vector<const PartnerLink*> Wiring::wiresTo(const PartnerLink& link) const {
@@ -210,37 +188,34 @@ void Wiring::followWire(const std::vector<const PartnerLink*>& sources, const Pa
 }
 
 void Wiring::followDeployment(const std::vector<const Process*>& processes) {
-  Deployment deployment;
+  std::map<const PartnerLink*, Endpoint> provides;
+  std::map<const PartnerLink*, Endpoint> invokes;
   for (const Process* process : processes) {
-    deployment.read(*process);
+    if (const auto deployment = readDeployment(process->root->place.file->name(), process->name.local)) {
+      readEndpoints(*deployment, "provide", *process, provides);
+      readEndpoints(*deployment, "invoke", *process, invokes);
+    }
   }
   for (const PartnerLink* link : links_) {
-    if (!deployment.invokes.contains(link) || reserved_.contains(link)) {
+    if (!invokes.contains(link) || reserved_.contains(link)) {
       continue;
     }
-    std::vector<const PartnerLink*> providers;
-    for (const PartnerLink* other : links_) {
-      const auto provided = deployment.provides.find(other);
-      if (provided != deployment.provides.end() && provided->second == deployment.invokes.at(link) &&
-          owners_.at(other) != owners_.at(link)) {
-        providers.push_back(other);
-      }
-    }
+    const std::vector<const PartnerLink*> providers = filterToVector(links_, [&](const PartnerLink* other) {
+      return provides.contains(other) && provides.at(other) == invokes.at(link) &&
+             owners_.at(other) != owners_.at(link);
+    });
     targets_[link] = nullptr;
     connectToOnly(*link, providers);
   }
 }
 
 void Wiring::followType(const PartnerLink& link) {
-  std::vector<const PartnerLink*> candidates;
-  for (const PartnerLink* other : links_) {
+  std::vector<const PartnerLink*> candidates = filterToVector(links_, [&](const PartnerLink* other) {
     const bool isInSameComposite =
         composites_.contains(other) && composites_.contains(&link) && composites_.at(other) == composites_.at(&link);
-    if (owners_.at(other) != owners_.at(&link) && !isInSameComposite && !reserved_.contains(other) &&
-        !link.type.empty() && other->type == link.type && other->myRole == link.partnerRole) {
-      candidates.push_back(other);
-    }
-  }
+    return owners_.at(other) != owners_.at(&link) && !isInSameComposite && !reserved_.contains(other) &&
+           !link.type.empty() && other->type == link.type && other->myRole == link.partnerRole;
+  });
   // A callback goes to the link that is known to call this one.
   const auto isNoCaller = [&](const PartnerLink* other) { return targetOf(*other) != &link; };
   if (!llvm::all_of(candidates, isNoCaller)) {

@@ -18,13 +18,13 @@ public:
 
   const Process& ownerOf(const PartnerLink& link) const { return *owners_.at(&link); }
   /// The link that a composite wires this one to, or null. The two functions below leave out such wires.
-  const PartnerLink* wireFrom(const PartnerLink& link) const;
+  const PartnerLink* wireFrom(const PartnerLink& link) const { return ir::lookupOr(wires_, &link, nullptr); }
   std::vector<const PartnerLink*> wiresTo(const PartnerLink& link) const;
   /// Whether a partner that is not given can send to it too.
   bool isExposed(const PartnerLink& link) const { return exposed_.contains(&link) || wiresTo(link).empty(); }
 
   /// The link that takes what is invoked on this one, or null if that is a partner which is not given.
-  const PartnerLink* targetOf(const PartnerLink& link) const;
+  const PartnerLink* targetOf(const PartnerLink& link) const { return ir::lookupOr(targets_, &link, nullptr); }
   /// Whether its messages come from a given process.
   bool isProvided(const PartnerLink& link) const { return provided_.contains(&link); }
   /// `PROCESS.LINK`.

@@ -20,12 +20,8 @@ bool takes(const Branch& handler, const CallFault& fault) {
     return true;
   }
   const Variable* variable = handler.faultVariable;
-  if (!handler.faultName.empty() || variable == nullptr || fault.message == nullptr) {
-    return false;
-  }
-  const std::deque<xml::Part>& parts = fault.message->parts;
-  return variable->message == fault.message ||
-         (parts.size() == 1 && !variable->element.empty() && variable->element == parts.front().element);
+  return handler.faultName.empty() && variable != nullptr && fault.message != nullptr &&
+         variable->canHold(*fault.message);
 }
 
 /// ODE's setting is that of the nearest activity that has one.
@@ -53,13 +49,10 @@ public:
       : reading_(reading), process_(reading.process), policies_(reading.file, reading.library) {}
 
   void addTo(Activity& invoke, const Node& node) {
-    const xml::Operation& operation = *invoke.exchange.operation;
     const std::vector<const Branch*> handlers = faultHandlersAround(invoke);
-    std::vector<CallFault> faults;
-    faults.reserve(operation.faults.size());
-    for (const xml::Operation::Fault& declared : operation.faults) {
-      faults.push_back({declared.name, declared.message});
-    }
+    std::vector<CallFault> faults = ir::mapToVector(invoke.exchange.operation->faults, [](const auto& declared) {
+      return CallFault{declared.name, declared.message};
+    });
     const auto isNew = [&](const xml::QName& name) {
       return llvm::none_of(faults, [&](const CallFault& each) { return each.name == name; });
     };
@@ -125,9 +118,10 @@ private:
   }
 
   void addPolicies(const Activity& invoke, CallFault& fault) {
-    if (const std::optional<xml::Unknown>& doubt = policies_.whyUnknown()) {
-      fault.cases.push_back({Expression{special(call::unsure, doubt->place, {doubt->why.advice, doubt->why.reason})},
-                             {{Recovery::Kind::Restart}, {Recovery::Kind::Rethrow}, {Recovery::Kind::Abort}}});
+    if (const std::optional<xml::Unknown>& unknown = policies_.whyUnknown()) {
+      fault.cases.push_back(
+          {Expression{special(call::unsure, unknown->place, {unknown->why.advice, unknown->why.reason})},
+           {{Recovery::Kind::Restart}, {Recovery::Kind::Rethrow}, {Recovery::Kind::Abort}}});
     }
     for (const FaultPolicies::Condition& condition :
          policies_.conditionsFor(*invoke.exchange.partnerLink, fault.name)) {
@@ -155,12 +149,12 @@ private:
       own.names.innermost().variables.push_back(
           &*llvm::find_if(process_.variables, [&](const Variable& each) { return &each == fault.data; }));
     }
-    const Expression read = readExpression(own, &test, test.place);
-    return findings.fatal().empty()
-               ? read
-               : Expression{
-                     special(call::unsure, test.place,
-                             {"", "what this test makes of " + ir::inQuotes(fault.name.local) + " is not known"})};
+    Expression read = readExpression(own, &test, test.place);
+    if (findings.fatal().empty()) {
+      return read;
+    }
+    return {special(call::unsure, test.place,
+                    {"", "what this test makes of " + ir::inQuotes(fault.name.local) + " is not known"})};
   }
 
   static bool stopsForOperator(const Activity& invoke, const Node& node, const CallFault& fault) {

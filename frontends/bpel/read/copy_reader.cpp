@@ -57,8 +57,7 @@ void checkForm(Reading& reading, const Node& spec) {
   const bool selects = spec.find("part") != nullptr || spec.first("query") != nullptr;
   const bool isClear = llvm::count(sources, true) == 1 && (spec.find("property") == nullptr || !selects) &&
                        (sources[1] || (!selects && spec.find("property") == nullptr));
-  isClear ? reading.findings.flaw("SA00032", spec.place, message)
-          : reading.findings.fatal("SA00032", spec.place, message);
+  reading.findings.report(!isClear, "SA00032", spec.place, message);
 }
 
 const PartnerLink* readEndpoint(Reading& reading, const Node& spec) {
@@ -120,7 +119,7 @@ void refuseTarget(Reading& reading, Operand& to) {
 
 void checkTypes(Reading& reading, const Copy& copy) {
   const auto messageOf = [](const Operand& operand) {
-    return operand.reference.isMessage() && !operand.expression ? operand.reference.variable->message : nullptr;
+    return operand.isWholeMessage() ? operand.reference.variable->message : nullptr;
   };
   const xml::Message* from = messageOf(copy.from);
   const xml::Message* to = messageOf(copy.to);
@@ -178,9 +177,7 @@ void readOracleOperation(Reading& reading, const Node& node, Copy::Kind kind, Ac
     copy.typeName = node["typeCastTo"];
     copy.ignoresMissingData = isYes(node["ignoreMissingFromData"]);
   }
-  const auto isWhole = [](const Operand& each) {
-    return each.partnerLink != nullptr || (each.reference.isMessage() && !each.expression);
-  };
+  const auto isWhole = [](const Operand& each) { return each.partnerLink != nullptr || each.isWholeMessage(); };
   if (isWhole(copy.from) || isWhole(copy.to)) {
     reading.findings.fatal(ir::code::invalidDocument, node.place,
                            "<" + node.name.local + "> takes nodes, and no whole message or partner link");
@@ -240,7 +237,7 @@ Copy readCopyTo(Reading& reading, Operand from, const Node& to) {
   if (!named.empty() && (named.front()->isJson || (isJavaScript(to) && !to.text.isBlank()))) {
     copy.to = {.place = to.place, .reference = {named.front()}};
     copy.kind = Copy::Kind::Overwrite;
-    copy.doubt = "what JavaScript or a JSON variable is given is taken as unknown";
+    copy.whyUnknown = "what JavaScript or a JSON variable is given is taken as unknown";
     return copy;
   }
   copy.to = readOperand(reading, to);

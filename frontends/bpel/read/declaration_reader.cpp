@@ -107,9 +107,9 @@ Variable readType(Reading& reading, const Node& node, Variable variable, const T
   const auto count = llvm::count_if(given, isGiven);
   variable.isJson = node.attributeCalled({oracleNamespace, "json"}) != nullptr;
   if (count > 1 || (count == 0 && !reading.dialect().isAbstract && !variable.isJson)) {
-    const std::string message = "the variable " + inQuotes(variable.name) + " needs exactly one type";
-    count > 1 ? reading.findings.fatal(attributes.rule, node.place, message)
-              : reading.findings.flaw(attributes.rule, node.place, message + "; it is taken as opaque");
+    reading.findings.report(count > 1, attributes.rule, node.place,
+                            "the variable " + inQuotes(variable.name) + " needs exactly one type" +
+                                (count > 1 ? "" : "; it is taken as opaque"));
   }
   if (isGiven(attributes.message)) {
     variable.message = &reading.wsdl.message(node, attributes.message);

@@ -21,12 +21,8 @@ void renameAttribute(Node& node, const std::string& from, const std::string& to)
 }
 
 Node& childMadeIfMissing(Node& node, const std::string& name, const ir::Place& place) {
-  for (const Owned& child : node.children) {
-    if (is(*child, name)) {
-      return *child;
-    }
-  }
-  return adopt(node, makeElement(name, place));
+  const Owned* found = ir::findOrNull(node.children, [&](const Owned& child) { return is(*child, name); });
+  return found != nullptr ? **found : adopt(node, makeElement(name, place));
 }
 
 void moveIntoChild(Node& node, const std::string& attribute, const std::string& holder = "") {
@@ -63,10 +59,7 @@ public:
     if (name == "literal" || name == "documentation") {
       return;
     }
-    for (const Owned& child : node.children) {
-      // A vendor's structured activity may hold standard ones.
-      isOwn(*child) ? visit(*child) : name == "from" ? void() : visitWithin(*child);
-    }
+    visitChildren(node, name != "from");
     rename(node);
     editorsHabits(node);
     attributes(node);
@@ -80,9 +73,14 @@ public:
 private:
   bool isOwn(const Node& node) const { return node.name.space == dialect_.space || node.name.space == bpelNamespace; }
 
-  void visitWithin(Node& foreign) {
-    for (const Owned& child : foreign.children) {
-      isOwn(*child) ? visit(*child) : visitWithin(*child);
+  /// A vendor's structured activity may hold standard ones.
+  void visitChildren(Node& node, bool entersForeign) {
+    for (const Owned& child : node.children) {
+      if (isOwn(*child)) {
+        visit(*child);
+      } else if (entersForeign) {
+        visitChildren(*child, true);
+      }
     }
   }
 
@@ -118,9 +116,7 @@ private:
     if (name == "switch" || name == "if") {
       unwrapFirst(node, name == "if" ? "then" : "elseif");
     }
-    if (names.contains(name)) {
-      name = names.at(name);
-    }
+    name = ir::lookupOr(names, name, name);
     if (name == "compensate" && node.find("scope") != nullptr) {
       name = "compensateScope";
       renameAttribute(node, "scope", "target");

@@ -95,7 +95,8 @@ public:
                      "<" + node_.name.local + "> needs " + inQuotes(side.attribute) + " for the message " +
                          inQuotes(message.name.local) + (side.isSent ? "; any such message is sent" : ""));
     }
-    if (read.variable != nullptr && !read.variable->name.empty() && !fits(*read.variable, message)) {
+    if (read.variable != nullptr && !read.variable->name.empty() && !read.variable->canHold(message) &&
+        (!operation_->opaque || read.variable->message != nullptr)) {
       findings_.flaw(side.typeRule, node_.find(side.attribute)->place,
                      "the variable " + inQuotes(read.variable->name) + " is not of the operation's message type, " +
                          inQuotes(message.name.local));
@@ -175,12 +176,10 @@ private:
     // Operations that an abstract process leaves open need not be one and the same.
     const bool isOpen = name.empty() || isOpaque(node_, "operation");
     const std::string key = isOpen && node_.name.local != "reply" ? node_.place.str() : name;
-    xml::Operation*& found = reading_.opaqueOperations[{&link_, isOffered_, key}];
-    if (found == nullptr) {
-      found = &reading_.process.madeOperations.emplace_back(xml::Operation{
+    return *ir::getOrCreate(reading_.opaqueOperations, {&link_, isOffered_, key}, [&] {
+      return &reading_.process.madeOperations.emplace_back(xml::Operation{
           .name = isOpen ? "opaque" : name, .portType = node_.qualified("portType").local, .opaque = true});
-    }
-    return *found;
+    });
   }
 
   const xml::Message* messageFor(const char* attribute, const std::string& purpose, bool isSent) const {
@@ -204,13 +203,6 @@ private:
           {(*parameter)["name"], {}, own != nullptr && own->type != nullptr ? own->type : &reading_.schemas.opaque()});
     }
     return &message;
-  }
-
-  bool fits(const Variable& variable, const xml::Message& message) const {
-    if (variable.message == &message || (operation_->opaque && variable.message == nullptr)) {
-      return true;
-    }
-    return message.parts.size() == 1 && !variable.element.empty() && variable.element == message.parts.front().element;
   }
 
   void parts(const Node& list, const xml::Message& message, const Side& side, Transfer& read) {

@@ -286,10 +286,8 @@ private:
     result.function.space = inQuotes(arguments[0].text);
     if (files.size() == 1) {
       const std::string& path = result.function.local = files.front().lexically_normal().string();
-      if (!reading_.stylesheets.contains(path)) {
-        reading_.stylesheets[path] = xslt::readStylesheet(path);
-      }
-      expression_.stylesheets[path] = reading_.stylesheets.at(path);
+      expression_.stylesheets[path] =
+          ir::getOrCreate(reading_.stylesheets, path, [&] { return xslt::readStylesheet(path); });
     }
     return result;
   }
@@ -538,13 +536,13 @@ Expression readJoinCondition(Reading& reading, const Node& holder, const std::ve
     if (part.kind != XPath::Kind::Variable) {
       return;
     }
-    std::vector<std::string> known;
     for (const Link* link : incoming) {
-      known.push_back(link->name);
       read.links[link->name] = link;
     }
     if (!read.links.contains(part.text)) {
-      reading.findings.fatal("SA00073", part.place, ir::unknownNameMessage("incoming link", part.text, known));
+      reading.findings.fatal(
+          "SA00073", part.place,
+          ir::unknownNameMessage("incoming link", part.text, ir::mapToVector(incoming, &Link::name)));
     }
   });
   return read;

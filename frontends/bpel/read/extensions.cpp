@@ -13,37 +13,28 @@ using xml::Node;
 
 namespace {
 
-class ExtensionScan {
-public:
-  ExtensionScan(Reading& reading, Extension& extension) : reading_(reading), extension_(extension) {}
-
-  void text(const std::string& written) {
-    for (const Variable* named : variablesNamedIn(reading_, written)) {
-      ir::addOnce(extension_.variables, named);
-    }
+void scanText(Reading& reading, const std::string& text, Extension& extension) {
+  for (const Variable* named : variablesNamedIn(reading, text)) {
+    ir::addOnce(extension.variables, named);
   }
+}
 
-  void element(const Node& node) {
-    if (!node["faultName"].empty() && !llvm::is_contained(extension_.faults, reading_.faultName(node))) {
-      extension_.faults.push_back(reading_.faultName(node));
-    }
-    // An operation that names its target only reads what it copies from.
-    if (isActivity(node) || node.name.local == "from" || node.name.local == "annotation") {
-      return;
-    }
-    text(node.text.value);
-    for (const xml::Attribute& attribute : node.attributes) {
-      text(attribute.value);
-    }
-    for (const std::unique_ptr<Node>& child : node.children) {
-      element(*child);
-    }
+void scanElement(Reading& reading, const Node& node, Extension& extension) {
+  if (!node["faultName"].empty()) {
+    ir::addOnce(extension.faults, reading.faultName(node));
   }
-
-private:
-  Reading& reading_;
-  Extension& extension_;
-};
+  // An operation that names its target only reads what it copies from.
+  if (isActivity(node) || node.name.local == "from" || node.name.local == "annotation") {
+    return;
+  }
+  scanText(reading, node.text.value, extension);
+  for (const xml::Attribute& attribute : node.attributes) {
+    scanText(reading, attribute.value, extension);
+  }
+  for (const std::unique_ptr<Node>& child : node.children) {
+    scanElement(reading, *child, extension);
+  }
+}
 
 } // namespace
 
@@ -86,9 +77,8 @@ std::vector<const Variable*> variablesNamedIn(Reading& reading, const std::strin
   llvm::SplitString(text, tokens, " \t\r\n$.,;:/()[]{}<>=!&|+*'\"`@?");
   std::vector<const Variable*> variables;
   for (const llvm::StringRef token : tokens) {
-    const Variable* named = reading.names.findVariable(token.str());
-    if (named != nullptr && !llvm::is_contained(variables, named)) {
-      variables.push_back(named);
+    if (const Variable* named = reading.names.findVariable(token.str())) {
+      ir::addOnce(variables, named);
     }
   }
   return variables;
@@ -98,9 +88,8 @@ std::vector<xml::QName> faultsOfUnknownCode(Reading& reading, const Node& elemen
   std::vector<xml::QName> faults = {undeclaredFault};
   for (const Node* scope = element.parent; scope != nullptr; scope = scope->parent) {
     for (const Node* handler : scope->listed("faultHandlers", "catch")) {
-      const xml::QName name = reading.faultName(*handler);
-      if (!name.empty() && !llvm::is_contained(faults, name)) {
-        faults.push_back(name);
+      if (const xml::QName name = reading.faultName(*handler); !name.empty()) {
+        ir::addOnce(faults, name);
       }
     }
   }
@@ -110,7 +99,7 @@ std::vector<xml::QName> faultsOfUnknownCode(Reading& reading, const Node& elemen
 Extension readExtension(Reading& reading, const Node& element) {
   Extension extension{element.name.local, element.place, {}, faultsOfUnknownCode(reading, element)};
   if (element.name.space != bpelNamespace) {
-    ExtensionScan(reading, extension).element(element);
+    scanElement(reading, element, extension);
   }
   for (const std::unique_ptr<Node>& child : element.children) {
     if (element.name.space == bpelNamespace && child->name.space != bpelNamespace && !isAnnotation(*child)) {
@@ -119,12 +108,10 @@ Extension readExtension(Reading& reading, const Node& element) {
       extension.needsValues = child->name != xml::QName{ibmNamespace, "script"};
       extension.runsUnseen =
           child->name == xml::QName{oracleNamespace, "call"} && childIn(*child, bpelNamespace, "scope") == nullptr;
-      ExtensionScan(reading, extension).element(*child);
+      scanElement(reading, *child, extension);
     }
   }
-  reading.findings.flaw(ir::code::approximation, element.place,
-                        ir::inQuotes(extension.name) +
-                            " is not understood; it may fault, and may read and write any variable that it names");
+  reading.findings.flaw(ir::code::approximation, element.place, extension.whyApproximate());
   return extension;
 }
 
@@ -133,13 +120,12 @@ std::vector<Extension> readAttachedExtensions(Reading& reading, const Node& acti
   for (const xml::Attribute& attribute : activity.attributes) {
     if (!attribute.name.space.empty() && !isUnderstood(attribute.name) &&
         llvm::StringRef(attribute.name.local).contains_insensitive("variable")) {
-      ExtensionScan(reading, extensions.emplace_back(Extension{attribute.name.local, attribute.place}))
-          .text(attribute.value);
+      scanText(reading, attribute.value, extensions.emplace_back(Extension{attribute.name.local, attribute.place}));
     }
   }
   for (const std::unique_ptr<Node>& child : activity.children) {
     if (child->name.space != bpelNamespace && !isAnnotation(*child) && !isUnderstood(child->name)) {
-      ExtensionScan(reading, extensions.emplace_back(Extension{child->name.local, child->place})).element(*child);
+      scanElement(reading, *child, extensions.emplace_back(Extension{child->name.local, child->place}));
     }
   }
   std::erase_if(extensions, [](const Extension& each) { return each.variables.empty() && each.faults.empty(); });

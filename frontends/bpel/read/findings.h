@@ -19,6 +19,9 @@ public:
   void fatal(std::string code, ir::Place place, std::string message) {
     fatal_.add(std::move(code), std::move(place), std::move(message));
   }
+  void report(bool isFatal, std::string code, ir::Place place, std::string message) {
+    (isFatal ? fatal_ : warnings_).add(std::move(code), std::move(place), std::move(message));
+  }
 
   ir::Warnings& warnings() { return warnings_; }
   const std::vector<ir::Diagnostic>& fatal() const { return fatal_.all(); }

@@ -169,7 +169,7 @@ private:
     activity_.copies.push_back({.from = {exec_.place},
                                 .to = std::move(target),
                                 .kind = Copy::Kind::Overwrite,
-                                .doubt = "what Java code writes is taken as unknown",
+                                .whyUnknown = "what Java code writes is taken as unknown",
                                 .isUncertain = !isCertain});
   }
 

@@ -84,10 +84,10 @@ Variable& NamesInScope::declare(Variable variable, const char* code) {
 
 const Variable* NamesInScope::findVariable(const std::string& name) {
   Variable* found = find(&Level::variables, name);
-  for (auto level = levels_.rbegin(); found != nullptr; ++level) {
-    if (llvm::is_contained(level->variables, found)) {
-      break;
-    }
+  if (found == nullptr) {
+    return nullptr;
+  }
+  for (auto level = levels_.rbegin(); !llvm::is_contained(level->variables, found); ++level) {
     if (level->isCompensationHandler && !llvm::is_contained(level->shared, found)) {
       level->shared.push_back(found);
       // In BPEL4WS 1.1 the handler has a copy.
@@ -98,7 +98,7 @@ const Variable* NamesInScope::findVariable(const std::string& name) {
     }
   }
   // Each use of an external variable is a use of its keys.
-  if (found != nullptr && found->external && found->external->keys != nullptr && found->external->keys->name != name) {
+  if (found->external && found->external->keys != nullptr && found->external->keys->name != name) {
     findVariable(found->external->keys->name);
   }
   return found;

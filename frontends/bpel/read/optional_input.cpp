@@ -56,13 +56,6 @@ void addFromComments(Reading& reading, const ir::Source& source, std::vector<std
   }
 }
 
-/// That of the process, and those of the subprocesses that it calls.
-std::vector<ir::Source> sourcesOf(const Process& process) {
-  std::vector<ir::Source> sources;
-  forEachActivity(*process.root, [&](const Activity& activity) { addOnce(sources, activity.place.file); });
-  return sources;
-}
-
 /// An element is there only if those around it are, so each beginning of an assumed path counts.
 bool isOnPath(llvm::ArrayRef<std::string> steps, llvm::ArrayRef<std::string> assumed) {
   for (; !assumed.empty(); assumed = assumed.drop_back()) {
@@ -85,7 +78,10 @@ void assumePresent(Reading& reading, std::vector<std::string> assumed) {
     }
     return !why.empty();
   });
-  for (const ir::Source& source : sourcesOf(reading.process)) {
+  // That of the process, and those of the subprocesses that it calls.
+  std::vector<ir::Source> sources;
+  forEachActivity(*reading.process.root, [&](const Activity& activity) { addOnce(sources, activity.place.file); });
+  for (const ir::Source& source : sources) {
     addFromComments(reading, source, assumed);
   }
   const bool assumesAll = std::erase(assumed, "all") > 0;

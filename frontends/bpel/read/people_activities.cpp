@@ -43,12 +43,9 @@ void checkOperation(Reading& reading, const Node& task, const std::string& attri
 
 const xml::Operation& operationOfTask(Reading& reading, const PartnerLink& link, const xml::Operation& wanted) {
   const std::string response = wanted.output != nullptr ? wanted.output->name.str() : "";
-  xml::Operation*& known =
-      reading.opaqueOperations[{&link, false, wanted.name + " " + wanted.input->name.str() + " " + response}];
-  if (known == nullptr) {
-    known = &reading.process.madeOperations.emplace_back(wanted);
-  }
-  return *known;
+  return *ir::getOrCreate(reading.opaqueOperations,
+                          {&link, false, wanted.name + " " + wanted.input->name.str() + " " + response},
+                          [&] { return &reading.process.madeOperations.emplace_back(wanted); });
 }
 
 } // namespace

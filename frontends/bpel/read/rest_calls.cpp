@@ -45,11 +45,11 @@ NamedParts partsNamedBy(const Node& call, std::initializer_list<const char*> att
 }
 
 const PartnerLink& restPartner(Reading& reading, const Activity& activity) {
-  std::deque<PartnerLink>& links = reading.process.partnerLinks;
   if (reading.restPartner == nullptr) {
     const Activity* process = reading.names.outermost().owner;
     // No declared link has a name with a space.
-    reading.restPartner = &links.emplace_back(PartnerLink{"REST services", activity.place, process, {}, "", "server"});
+    reading.restPartner = &reading.process.partnerLinks.emplace_back(
+        PartnerLink{"REST services", activity.place, process, {}, "", "server"});
   }
   return *reading.restPartner;
 }

@@ -74,6 +74,11 @@ struct Variable {
   bool isJson = false;
   /// The paths that the process writes to, by the name of their part, which is empty for a variable without parts.
   std::map<std::string, xml::NamedPaths> targets;
+
+  /// Whether it is of the message's type, or of the element of the message's only part.
+  bool canHold(const xml::Message& other) const {
+    return message == &other || (other.parts.size() == 1 && !element.empty() && element == other.parts.front().element);
+  }
 };
 
 /// A whole variable, or one part of a message variable.
@@ -110,6 +115,10 @@ struct CorrelationSet {
 
 /// An operation on a partner link.
 using Port = std::pair<const PartnerLink*, const xml::Operation*>;
+
+inline bool isTwoWay(const Port& port) {
+  return port.second->output != nullptr;
+}
 
 /// Pairs replies with requests. Without a name, it is the default of its scope.
 struct MessageExchange {
@@ -187,6 +196,8 @@ struct Operand {
   const PartnerLink* partnerLink = nullptr;
   /// The part in `reference` is a header of the message, as ODE allows.
   bool isHeader = false;
+
+  bool isWholeMessage() const { return reference.isMessage() && !expression; }
 };
 
 /// A vendor's activity, operation or attribute, of which only what it names is known.
@@ -200,6 +211,10 @@ struct Extension {
   bool needsValues = true;
   /// Whether it runs activities that the model lacks, which may do anything.
   bool runsUnseen = false;
+
+  std::string whyApproximate() const {
+    return ir::inQuotes(name) + " is not understood; it may fault, and may read and write any variable that it names";
+  }
 };
 
 /// One operation of an assign, or what an engine does beside a message.
@@ -234,7 +249,7 @@ struct Copy {
   /// For `Rename`: the new `xsi:type` as it is written, or empty.
   std::string typeName;
   /// For `Overwrite`: why the content is not known, and whether the target may also stay as it is.
-  std::string doubt;
+  std::string whyUnknown;
   bool isUncertain = false;
   /// Stands in place of all the above.
   std::optional<Extension> extension;
@@ -534,13 +549,12 @@ void forEachInbound(const Activity& process, const See& see) {
 /// Calls `see` on each operation of the activity and of its messages, but not on those of the activities in it.
 template <class See>
 void forEachCopy(const Activity& activity, const See& see) {
-  std::vector<const std::vector<Copy>*> lists = {&activity.exchange.sent.copies, &activity.copies,
-                                                 &activity.exchange.received.copies};
-  for (const Branch& branch : activity.branches) {
-    lists.push_back(&branch.exchange.received.copies);
+  const Exchange& exchange = activity.exchange;
+  for (const Copy& copy : llvm::concat<const Copy>(exchange.sent.copies, activity.copies, exchange.received.copies)) {
+    see(copy);
   }
-  for (const std::vector<Copy>* list : lists) {
-    for (const Copy& copy : *list) {
+  for (const Branch& branch : activity.branches) {
+    for (const Copy& copy : branch.exchange.received.copies) {
       see(copy);
     }
   }

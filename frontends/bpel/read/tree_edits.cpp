@@ -8,10 +8,7 @@ namespace lowerc::bpel {
 using xml::Node;
 
 Owned makeElement(const std::string& name, const ir::Place& place) {
-  auto node = std::make_unique<Node>();
-  node->name = {bpelNamespace, name};
-  node->place = place;
-  return node;
+  return std::make_unique<Node>(Node{{bpelNamespace, name}, place});
 }
 
 Owned copyOf(const Node& node) {

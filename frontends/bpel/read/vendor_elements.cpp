@@ -62,88 +62,80 @@ void flowN(Node& node) {
   adopt(node, std::move(scope));
 }
 
-class VendorElements {
-public:
-  explicit VendorElements(std::string space) : space_(std::move(space)) {}
+void unwrap(Owned& wrapper, const std::string& space) {
+  if (wrapper->name != xml::QName{space, "extensionActivity"} || wrapper->children.size() != 1) {
+    return;
+  }
+  if (Owned& only = wrapper->children.front(); isOracle(*only, "flowN") || isOracle(*only, "validate")) {
+    llvm::append_range(only->prefixes, wrapper->prefixes);
+    only->parent = wrapper->parent;
+    wrapper = Owned(std::move(only));
+  }
+}
 
-  void visit(Node& node) {
-    std::erase_if(node.children, [](const Owned& child) { return isImport(*child); });
-    for (Owned& child : node.children) {
-      unwrap(child);
-      if (child->name.space == oracleNamespace) {
-        oracleElement(child);
-      } else if (child->name.space == space_) {
-        standardElement(*child);
-      }
-      const std::string& name = child->name.local;
-      if (name != "annotation" && name != "literal" && name != "from") {
-        visit(*child);
-      }
+void oracleElement(Owned& element) {
+  const std::string name = element->name.local;
+  const std::string& parent = element->parent->name.local;
+  if (name == "flowN") {
+    flowN(*element);
+  } else if (name == "validate") {
+    element->name.space = bpelNamespace;
+  } else if ((name == "from" || name == "to" || name == "target") && kindOfOracleOperation(*element->parent)) {
+    makeSpec(*element, name == "from" ? name : "to");
+  } else if (name == "toProperty" || name == "inputProperty" ||
+             (name == "property" && (parent == "reply" || parent == "invoke"))) {
+    giveSpec(element, "from");
+  } else if (name == "fromProperty" || name == "outputProperty" ||
+             (name == "property" && (parent == "receive" || parent == "onMessage"))) {
+    giveSpec(element, "to");
+  }
+}
+
+void standardElement(Node& node) {
+  const std::string& name = node.name.local;
+  if (const xml::Attribute* method = node.attributeCalled({oracleNamespace, "method"})) {
+    setAttribute(node, "operation", std::string(method->value));
+  }
+  if (name == "partnerLink" && node.attributeCalled({oracleNamespace, "wadl"}) != nullptr) {
+    setAttribute(node, "myRole", "resource");
+    setAttribute(node, "partnerRole", "resource");
+  }
+  if (xml::Attribute* validation = name == "assign" ? attributeOf(node, "validate", true) : nullptr) {
+    validation->name.space.clear();
+  }
+  // IBM writes a snippet or a human task as an invoke.
+  if (name == "invoke" && node["partnerLink"] == "null" && node.qualified("portType").space == ibmNamespace) {
+    node.name.local = "extensionActivity";
+    for (const char* each : std::array{"partnerLink", "portType", "operation"}) {
+      takeAttribute(node, each);
     }
   }
+}
 
-private:
-  static bool isImport(const Node& node) {
-    return isOracle(node, "exec") && node.find("import") != nullptr && node.text.isBlank();
-  }
-
-  void unwrap(Owned& wrapper) const {
-    if (wrapper->name != xml::QName{space_, "extensionActivity"} || wrapper->children.size() != 1) {
-      return;
+/// `space` is that of the standard's elements in the process's dialect.
+void rewriteWithin(Node& node, const std::string& space) {
+  const auto isImport = [](const Owned& child) {
+    return isOracle(*child, "exec") && child->find("import") != nullptr && child->text.isBlank();
+  };
+  std::erase_if(node.children, isImport);
+  for (Owned& child : node.children) {
+    unwrap(child, space);
+    if (child->name.space == oracleNamespace) {
+      oracleElement(child);
+    } else if (child->name.space == space) {
+      standardElement(*child);
     }
-    if (Owned& only = wrapper->children.front(); isOracle(*only, "flowN") || isOracle(*only, "validate")) {
-      llvm::append_range(only->prefixes, wrapper->prefixes);
-      only->parent = wrapper->parent;
-      wrapper = Owned(std::move(only));
-    }
-  }
-
-  static void oracleElement(Owned& element) {
-    const std::string name = element->name.local;
-    const std::string& parent = element->parent->name.local;
-    if (name == "flowN") {
-      flowN(*element);
-    } else if (name == "validate") {
-      element->name.space = bpelNamespace;
-    } else if ((name == "from" || name == "to" || name == "target") && kindOfOracleOperation(*element->parent)) {
-      makeSpec(*element, name == "from" ? name : "to");
-    } else if (name == "toProperty" || name == "inputProperty" ||
-               (name == "property" && (parent == "reply" || parent == "invoke"))) {
-      giveSpec(element, "from");
-    } else if (name == "fromProperty" || name == "outputProperty" ||
-               (name == "property" && (parent == "receive" || parent == "onMessage"))) {
-      giveSpec(element, "to");
+    const std::string& name = child->name.local;
+    if (name != "annotation" && name != "literal" && name != "from") {
+      rewriteWithin(*child, space);
     }
   }
-
-  static void standardElement(Node& node) {
-    const std::string& name = node.name.local;
-    if (const xml::Attribute* method = node.attributeCalled({oracleNamespace, "method"})) {
-      setAttribute(node, "operation", std::string(method->value));
-    }
-    if (name == "partnerLink" && node.attributeCalled({oracleNamespace, "wadl"}) != nullptr) {
-      setAttribute(node, "myRole", "resource");
-      setAttribute(node, "partnerRole", "resource");
-    }
-    if (xml::Attribute* validation = name == "assign" ? attributeOf(node, "validate", true) : nullptr) {
-      validation->name.space.clear();
-    }
-    // IBM writes a snippet or a human task as an invoke.
-    if (name == "invoke" && node["partnerLink"] == "null" && node.qualified("portType").space == ibmNamespace) {
-      node.name.local = "extensionActivity";
-      for (const char* each : std::array{"partnerLink", "portType", "operation"}) {
-        takeAttribute(node, each);
-      }
-    }
-  }
-
-  std::string space_;
-};
+}
 
 } // namespace
 
 void rewriteVendorElements(Node& process) {
-  VendorElements(process.name.space).visit(process);
+  rewriteWithin(process, process.name.space);
 }
 
 } // namespace lowerc::bpel

@@ -146,9 +146,14 @@ public:
 
 private:
   void nestedActivities(const Node& node) {
+    if (node.name.local == "literal") {
+      return;
+    }
     for (const std::unique_ptr<Node>& each : node.children) {
-      if (node.name.local != "literal") {
-        isActivity(*each) ? element(*each) : nestedActivities(*each);
+      if (isActivity(*each)) {
+        element(*each);
+      } else {
+        nestedActivities(*each);
       }
     }
   }
@@ -165,9 +170,8 @@ private:
       findings_.flaw(ir::code::invalidDocument, given.place,
                      "ignored in <" + node.name.local + ">: " + ir::unknownNameMessage("attribute", name, allowed));
     } else if (llvm::is_contained(switches, name) && value != "yes" && value != "no" && value != "##opaque") {
-      const std::string message = inQuotes(name) + " is either yes or no";
-      value == "true" || value == "false" ? findings_.flaw(ir::code::invalidDocument, given.place, message)
-                                          : findings_.fatal(ir::code::invalidDocument, given.place, message);
+      findings_.report(value != "true" && value != "false", ir::code::invalidDocument, given.place,
+                       inQuotes(name) + " is either yes or no");
     }
   }
 

@@ -104,7 +104,8 @@ private:
       raise(site, before);
       break;
     case Kind::Rethrow:
-      rethrow(site);
+      faults_.forward(site, round_.begin(), {}, site.context.caught->field.value_or(Expr()),
+                      site.context.caught->arriving);
       break;
     case Kind::Compensate:
       compensate(lowering_, site, activity_.target, to);
@@ -140,9 +141,7 @@ private:
   }
 
   void extensionFaults(const Site& site, const Extension& extension, Transaction transaction) {
-    transaction.approximate(inQuotes(extension.name) +
-                                " is not understood; it may fault, and may read and write any variable that it names",
-                            extension.place);
+    transaction.approximate(extension.whyApproximate(), extension.place);
     for (const xml::QName& name : extension.faults) {
       faults_.raise(site, transaction, {}, {name, "from " + inQuotes(extension.name) + ", which is not understood"});
     }
@@ -226,11 +225,6 @@ private:
     threads_.noteAccesses(site, transaction);
     faults_.raise(site, transaction, transaction.succeeds(), {activity_.faultName, "thrown on purpose", data});
     faults_.failures(site, transaction);
-  }
-
-  void rethrow(const Site& site) {
-    const Catcher& caught = *site.context.caught;
-    faults_.forward(site, round_.begin(), {}, caught.field.value_or(Expr()), caught.arriving);
   }
 
   void wait(const Site& site, const Initialised& before, const Point& to) {

@@ -93,19 +93,13 @@ private:
         }
       }
     }
-    std::vector<Expr> early;
-    early.reserve(group_.size());
-    for (std::size_t index = 0; index < group_.size(); ++index) {
-      early.push_back(latestIsHeldUp && holdsUp[index] && !isHeldUp[index]);
-    }
-    return early;
+    return mapToVector(idsOf(group_), [&](Id index) { return latestIsHeldUp && holdsUp[index] && !isHeldUp[index]; });
   }
 
   /// Counts the stamps down, past those that `compensateScope` has used up.
   Expr callAll() {
     const Site due = choosing_.awaiting(!isBlank(ledger_.count));
-    Transaction counting = round_.begin();
-    counting.write(ledger_.count, plus(ledger_.count, -1));
+    Transaction counting = round_.writing(ledger_.count, plus(ledger_.count, -1));
     if (ledger_.wasCountedDown) {
       counting.write(*ledger_.wasCountedDown, Expr());
     }
@@ -168,8 +162,7 @@ private:
 
   /// Passes termination on to the handler, and waits for the handlers within that to finish.
   void terminate(const Site& waiting, const Compensable& child, const Expr& isTerminated) {
-    Transaction signalling = round_.begin();
-    signalling.write(isTerminated, Expr());
+    const Transaction signalling = round_.writing(isTerminated, Expr());
     threads_.step(waiting.awaiting(choosing_.context.stop && !isTerminated), "terminates its handler", signalling, {},
                   event("terminate", {child.scope->name}), waiting.from);
     threads_.step(waiting.awaiting(isTerminated && threads_.areQuiet({child.thread})), "is terminated",

@@ -11,15 +11,6 @@ namespace lowerc::bpel {
 
 using namespace ir;
 
-namespace {
-
-bool takesRequests(const MessageExchange* exchange) {
-  const auto isTwoWay = [](const Port& port) { return port.second->output != nullptr; };
-  return llvm::any_of(exchange->ports, isTwoWay);
-}
-
-} // namespace
-
 Declarations::Declarations(Instance& instance) : instance_(instance), round_(instance.round) {
   UniqueNames unique;
   // A subprocess has its variables once for each call. By the plain name, a property would see only the first call.
@@ -38,6 +29,7 @@ Declarations::Declarations(Instance& instance) : instance_(instance), round_(ins
   for (const PartnerLink& link : instance.process.partnerLinks) {
     linksOf_[link.scope].push_back(&link);
   }
+  const auto takesRequests = [](const MessageExchange* exchange) { return llvm::any_of(exchange->ports, isTwoWay); };
   forEachActivity(*instance.process.root, [&](const Activity& activity) {
     if (llvm::any_of(activity.messageExchanges, takesRequests)) {
       const Activity* holder = &activity;
@@ -96,7 +88,6 @@ bool Declarations::declare(const Activity& scope, const Context& context, Transa
 
 std::vector<Expr> Declarations::lastingFields(const Activity& scope) {
   std::vector<Expr> lasting;
-
   for (const Variable* variable : scope.variables) {
     if (variable->outlivesScope) {
       llvm::append_range(lasting, instance_.variables[variable].fields());
@@ -148,11 +139,8 @@ void Declarations::leave(const Snapshot& snapshot) {
 
 Expr& Declarations::addressOf(const PartnerLink& link) {
   round_.pieces.measureAtLeast("address " + link.place.str(), 1);
-  const auto [entry, isNew] = addresses_.try_emplace({&link, instance_.variables.linkCopies[&link]});
-  if (isNew) {
-    entry->second = instance_.addField(link.name + " address", Sort::string(), link.place);
-  }
-  return entry->second;
+  return getOrCreate(addresses_, {&link, instance_.variables.linkCopies[&link]},
+                     [&] { return instance_.addField(link.name + " address", Sort::string(), link.place); });
 }
 
 std::optional<Expr> Declarations::assignedAddress(const PartnerLink& link) {

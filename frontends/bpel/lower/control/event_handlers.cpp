@@ -36,8 +36,10 @@ public:
     Initialised after = lower(lowering_, activity, site_.within(context).at(start.location), before_, {done});
 
     for (const Branch& handler : scope_.branches) {
-      if (handler.role == Role::EventHandler) {
-        handler.kind == "onAlarm" ? onAlarm(handler) : onEvent(handler);
+      if (alarms_.contains(&handler)) {
+        onAlarm(handler);
+      } else if (channels_.contains(&handler)) {
+        onEvent(handler);
       }
     }
     lowering_.faults.attempt(starting.awaiting(isCreated || isDone), "listens", enabling_,

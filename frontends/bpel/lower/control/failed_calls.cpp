@@ -30,12 +30,10 @@ FailedCalls::FailedCalls(Instance& instance, Threads& threads, Faults& faults, D
 }
 
 const CallFault* FailedCalls::known(const Fault& fault) const {
-  const std::vector<CallFault>& all = invoke_.exchange.faults;
   // Only a policy for every fault applies to one that nothing declares.
   for (const xml::QName& name : {fault.name, undeclaredFault}) {
-    if (const auto found = llvm::find_if(all, [&](const CallFault& each) { return each.name == name; });
-        found != all.end()) {
-      return &*found;
+    if (const auto* found = findOrNull(invoke_.exchange.faults, [&](const auto& each) { return each.name == name; })) {
+      return found;
     }
   }
   return nullptr;

@@ -197,8 +197,7 @@ void Faults::leaveProcess(const Site& site, const std::string& verb, Transaction
     rule.events.push_back(
         {"carries", {Contents(transaction, instance_.schemas).wholeText(*fault.data, site.origin.place)}});
   }
-  const auto isTwoWay = [](const auto& inbox) { return inbox.first.second->output != nullptr; };
-  if (instance_.process.engine.releasesCallers && llvm::any_of(instance_.routes.inboxes, isTwoWay)) {
+  if (instance_.process.engine.releasesCallers && llvm::any_of(keysOf(instance_.routes.inboxes), isTwoWay)) {
     noteLastFault(fault, transaction);
   }
   rule.events.push_back(threads_.ending());
@@ -287,19 +286,17 @@ void Faults::forwardAll(Catcher& catcher) {
   if (catcher.arriving.empty()) {
     return;
   }
-  Transaction transaction = round_.begin();
-  transaction.write(fieldOf(catcher), Expr::number(0));
+  Transaction transaction = round_.writing(fieldOf(catcher), Expr::number(0));
   transaction.reset(catcher.resets);
   forward(landingOf(catcher), transaction, {}, fieldOf(catcher), catcher.arriving);
 }
 
 Initialised Faults::initialisedAt(const Raisings& some) const {
-  std::optional<Initialised> common;
+  Meet common;
   for (const unsigned number : some) {
-    const Initialised& own = raisings_[number - 1].initialised;
-    common = common ? *common & own : own;
+    common.add(raisings_[number - 1].initialised);
   }
-  return common.value_or(Initialised());
+  return common.result();
 }
 
 void Faults::replay(const Site& site, const Transaction& transaction, const Expr& guard, const Activity& scope) {
@@ -318,7 +315,7 @@ void Faults::replay(const Site& site, const Transaction& transaction, const Expr
 Faults::Dispatch Faults::dispatch(const Catcher& catcher, const Activity& scope) const {
   Dispatch sorted;
   for (const unsigned number : catcher.arriving) {
-    const Fault& fault = raisings_[number - 1].fault;
+    const Fault& fault = faultOf(number);
     const Branch* best = nullptr;
     for (const Branch& candidate : scope.branches) {
       const Fit fit = fitOf(candidate, fault, instance_.process, instance_.schemas);
@@ -351,13 +348,11 @@ Expr Faults::isAmong(Catcher& catcher, const Raisings& some) {
     continues = some.test(number);
   }
   const Expr field = fieldOf(catcher);
-  std::vector<Expr> cases;
-  cases.reserve(runs.size());
-  for (const auto& [first, last] : runs) {
-    cases.push_back(first == last ? equal(field, Expr::number(first))
-                                  : atMost(Expr::number(first), field) && atMost(field, Expr::number(last)));
-  }
-  return anyOf(cases);
+  return anyOf(mapToVector(runs, [&](const auto& run) {
+    const auto [first, last] = run;
+    return first == last ? equal(field, Expr::number(first))
+                         : atMost(Expr::number(first), field) && atMost(field, Expr::number(last));
+  }));
 }
 
 Site Faults::reporting(Catcher& catcher, unsigned raising) {
@@ -369,7 +364,7 @@ Site Faults::reporting(Catcher& catcher, unsigned raising) {
 
 void Faults::exitOn(Catcher& catcher, const Raisings& some) {
   for (const unsigned number : some) {
-    const Fault& fault = raisings_[number - 1].fault;
+    const Fault& fault = faultOf(number);
     threads_.exit(reporting(catcher, number), "ends in " + fault.name.local, round_.begin(),
                   {.events = {eventOf("unhandled", fault)}});
   }
@@ -377,9 +372,8 @@ void Faults::exitOn(Catcher& catcher, const Raisings& some) {
 
 void Faults::finish() {
   for (const unsigned number : outside().arriving) {
-    const Fault& fault = raisings_[number - 1].fault;
-    Transaction transaction = round_.begin();
-    transaction.write(fieldOf(outside()), Expr::number(0));
+    const Fault& fault = faultOf(number);
+    const Transaction transaction = round_.writing(fieldOf(outside()), Expr::number(0));
     leaveProcess(reporting(outside(), number), "ends in " + fault.name.local, transaction, {}, fault);
   }
 }

@@ -94,8 +94,7 @@ private:
       use.handled = threads_.addLocation(start, "not counting");
       const Site failing = start.at(use.handled);
       const Expr isMet = isBlank(*needed_);
-      Transaction sparing = round_.begin();
-      sparing.write(*spare_, plus(*spare_, -1));
+      const Transaction sparing = round_.writing(*spare_, plus(*spare_, -1));
       threads_.step(failing, "has enough", finishing, isMet, counts, finished);
       threads_.step(failing, "goes on", sparing, !isMet && !atMost(*spare_, Expr::number(0)), counts, next);
       lowering_.faults.raise(failing, round_.begin(), !isMet && atMost(*spare_, Expr::number(0)),
@@ -103,8 +102,7 @@ private:
     }
     lower(lowering_, scope, start, beginning_.initialised(), counting.from, use);
     const Expr isMet = atMost(*needed_, Expr::number(1));
-    Transaction continuing = round_.begin();
-    continuing.write(*needed_, plus(*needed_, -1));
+    const Transaction continuing = round_.writing(*needed_, plus(*needed_, -1));
     threads_.step(counting, "has enough", finishing, isMet, counts, finished);
     threads_.step(counting, "goes on", continuing, !isMet, counts, next);
   }
@@ -119,8 +117,7 @@ private:
     threads_.step(testing, "repeats", round_.begin(), atMost(counter, last_), event("loop", {site_.label, "again"}),
                   start.from);
     branch(start, counter, advancing.from, round_.begin(), to);
-    Transaction counting = round_.begin();
-    counting.write(counter, plus(counter, 1));
+    const Transaction counting = round_.writing(counter, plus(counter, 1));
     threads_.step(advancing, "advances", counting, {}, event("advance", {site_.label}), testing.from);
     threads_.step(testing, "ends", round_.begin(), !atMost(counter, last_), event("loop", {site_.label, "done"}), to);
   }

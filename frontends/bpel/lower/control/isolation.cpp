@@ -19,12 +19,10 @@ const Isolation::Lock& Isolation::lockOf(const std::string& name, const Place& p
 
 std::vector<Isolation::Claim> Isolation::claimsOf(const Activity& scope) {
   const Footprint footprint(scope);
-  std::vector<Claim> claims;
-  claims.reserve(scope.shared.size());
-  for (const Variable* variable : scope.shared) {
-    claims.push_back(
-        {lockOf(instance_.variables[variable].root->name, variable->place), footprint.written.contains(variable)});
-  }
+  std::vector<Claim> claims = mapToVector(scope.shared, [&](const Variable* variable) {
+    return Claim{lockOf(instance_.variables[variable].root->name, variable->place),
+                 footprint.written.contains(variable)};
+  });
   for (const PartnerLink& link : instance_.process.partnerLinks) {
     const bool isShared = footprint.addressed.contains(&link) && !encloses(&scope, link.scope);
     if (const std::optional<Expr> address = isShared ? declarations_.assignedAddress(link) : std::nullopt) {
@@ -36,11 +34,10 @@ std::vector<Isolation::Claim> Isolation::claimsOf(const Activity& scope) {
 }
 
 Expr Isolation::canEnter(const Activity& scope) {
-  std::vector<Expr> conflicts;
-  for (const auto& [lock, writes] : claimsOf(scope)) {
-    conflicts.push_back(writes ? lock.isHeld : lock.isHeldToWrite);
-  }
-  return !anyOf(conflicts);
+  const auto conflictOf = [](const Claim& claim) {
+    return claim.writes ? claim.lock.isHeld : claim.lock.isHeldToWrite;
+  };
+  return !anyOf(mapToVector(claimsOf(scope), conflictOf));
 }
 
 void Isolation::hold(const Activity& scope, const Expr& isRunning) {
@@ -59,11 +56,6 @@ void Isolation::declare(const Link& link) {
       return;
     }
   }
-}
-
-Expr Isolation::hides(const Link& link) const {
-  const auto found = linkLocks_.find(&link);
-  return found != linkLocks_.end() ? found->second : Expr::boolean(false);
 }
 
 void Isolation::hideLinks(const Activity& scope, const Expr& isRunning) {

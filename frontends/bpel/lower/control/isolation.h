@@ -19,7 +19,7 @@ public:
 
   void declare(const Link& link);
   /// That the link's source is in an isolated scope that has not ended.
-  ir::Expr hides(const Link& link) const;
+  ir::Expr hides(const Link& link) const { return ir::lookupOr(linkLocks_, &link, ir::Expr::boolean(false)); }
   void hideLinks(const Activity& scope, const ir::Expr& isRunning);
 
   void finish();

@@ -7,16 +7,6 @@
 
 namespace lowerc::bpel {
 
-/// What is initialised after whichever of several alternatives runs.
-class Meet {
-public:
-  void add(const Initialised& alternative) { common_ = common_ ? *common_ & alternative : alternative; }
-  Initialised result() const { return common_.value_or(Initialised()); }
-
-private:
-  std::optional<Initialised> common_;
-};
-
 /// What a `forEach` or an `onEvent` needs of its scope.
 struct ScopeUse {
   /// Makes the scope's first step, of which the transaction has the part that is the scope's own.

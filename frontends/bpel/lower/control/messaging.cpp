@@ -98,7 +98,7 @@ void Messaging::store(Transaction& transaction, const Transfer& transfer, Store&
 }
 
 /// Where the file that defines an operation is missing, a process without a reply may well owe one.
-void Messaging::doubtOneWay(const Exchange& exchange, const Place& place, Transaction& transaction) const {
+void Messaging::mayOweReply(const Exchange& exchange, const Place& place, Transaction& transaction) const {
   const PartnerLink& link = *exchange.partnerLink;
   if (!exchange.operation->opaque || exchange.operation->output != nullptr || link.type.empty() ||
       !link.partnerRole.empty()) {
@@ -136,7 +136,7 @@ Initialised Messaging::take(const Site& waiting, const Channel& channel, const E
     }
     declarations_.noteTaking(request, waiting.origin);
   }
-  doubtOneWay(exchange, place, transaction);
+  mayOweReply(exchange, place, transaction);
   store(transaction, exchange.received, *channel.message, true, place);
   faults_.attempt(waiting.awaiting(hasMessage(channel, exchange)), "takes " + operation, transaction,
                   event("receive", {operation}), to);
@@ -189,8 +189,8 @@ Initialised Messaging::reply(const Site& site, const Activity& activity, const I
     }
   }
   Transaction transaction = round_.begin(before);
-  send(transaction, exchange.sent, *port.replies[index], activity.place);
-  partners_.clearOthers(transaction, port.replies, index);
+  send(transaction, exchange.sent, *port.records[index], activity.place);
+  partners_.clearOthers(transaction, port.records, index);
   const char* unasked = instance_.process.dialect.isBpel4ws() ? "invalidReply" : "missingRequest";
   transaction.failIf(!request.isOpen, unasked, "no " + operation.name + " waits for this reply", activity.place);
   transaction.write(request.isOpen, Expr::boolean(false));

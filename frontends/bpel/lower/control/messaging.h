@@ -39,7 +39,7 @@ private:
   ir::Event partnerEvent(const Exchange& exchange) const;
   /// The steps that send an invoke's request. `line` is null if the operation is one-way.
   void ask(const Site& site, const Exchange& exchange, const Transaction& asking, const Line* line, const Point& to);
-  void doubtOneWay(const Exchange& exchange, const ir::Place& place, Transaction& transaction) const;
+  void mayOweReply(const Exchange& exchange, const ir::Place& place, Transaction& transaction) const;
   void addLostMessage(const Site& site, const Exchange& exchange, const Transaction& asking, FailedCalls& failures);
   Initialised awaitAnswer(const Site& waiting, const Exchange& exchange, Line& line, const Initialised& before,
                           const Point& to, FailedCalls& failures);

@@ -43,11 +43,8 @@ Shape shapeOfKind(const std::string& kind, Shape parent) {
 
 Origin Outline::element(const Key& key, const std::string& kind, const std::string& name, const Place& place,
                         Id parent) {
-  const auto [entry, isNew] = elements_.try_emplace(key);
-  if (isNew) {
-    entry->second = builder_.addElement(kind, name, place, parent, shapeOfKind(kind, builder_.model().shapeOf(parent)));
-  }
-  return {place, entry->second};
+  const Shape shape = shapeOfKind(kind, builder_.model().shapeOf(parent));
+  return {place, getOrCreate(elements_, key, [&] { return builder_.addElement(kind, name, place, parent, shape); })};
 }
 
 Origin Outline::of(const Activity& activity, Id parent) {

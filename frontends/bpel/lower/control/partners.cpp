@@ -22,13 +22,6 @@ std::vector<Answer> declaredAnswers(const xml::Operation& operation) {
   return answers;
 }
 
-/// The operations of an abstract process can all be called `opaque`. That name then means the first.
-void declare(Model& model, const ir::Port& port) {
-  if (model.findPort(port.partner, port.operation, port.isInbound) == nullptr) {
-    model.ports.push_back(port);
-  }
-}
-
 } // namespace
 
 Partners::Partners(Instance& instance) : instance_(instance), round_(instance.round) {
@@ -153,24 +146,30 @@ std::vector<Store*> Partners::records(const Port& port, const std::vector<Answer
   return made;
 }
 
-Inbound& Partners::inbound(const Port& port) {
-  Inbound*& found = inboundByPort_[port];
-  if (found != nullptr) {
-    return *found;
-  }
+PortData Partners::declare(const Port& port, bool isInbound, const std::vector<Answer>& answers, bool isPosted) {
   const auto& [link, operation] = port;
   Partner& partner = partners_.at(link);
-  found = &inbound_.emplace_back(
-      Inbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
-  const ir::Port declared{partner.object, operation->name, true, "sent." + found->name, "received." + found->name};
-  declare(round_.model(), declared);
-  found->request = &record(port, *operation->input, declared.request, found->origin);
-  found->replies = records(port, declaredAnswers(*operation), declared.response, found->origin);
-  if (instance_.routes.inboxes.contains(port) && operation->output != nullptr) {
-    found->posted =
-        round_.builder.addField(partner.object, found->name + " posted", round_.callerSort(), {link->place});
+  PortData made{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)};
+  const std::string request = (isInbound ? "sent." : "received.") + made.name;
+  const std::string response = (isInbound ? "received." : "sent.") + made.name;
+  // The operations of an abstract process can all be called `opaque`. That name then means the first.
+  if (round_.model().findPort(partner.object, operation->name, isInbound) == nullptr) {
+    round_.model().ports.push_back({partner.object, operation->name, isInbound, request, response});
   }
-  return *found;
+  made.request = &record(port, *operation->input, request, made.origin);
+  made.answers = answers;
+  made.records = records(port, answers, response, made.origin);
+  if (isPosted) {
+    made.posted = round_.builder.addField(partner.object, made.name + " posted", round_.callerSort(), {link->place});
+  }
+  return made;
+}
+
+Inbound& Partners::inbound(const Port& port) {
+  return *getOrCreate(inboundByPort_, port, [&] {
+    const bool isPosted = instance_.routes.inboxes.contains(port) && isTwoWay(port);
+    return &inbound_.emplace_back(Inbound{declare(port, true, declaredAnswers(*port.second), isPosted)});
+  });
 }
 
 Channel& Partners::channel(const Exchange& exchange, const Activity* scope) {
@@ -197,27 +196,13 @@ Channel& Partners::channel(const Exchange& exchange, const Activity* scope) {
 }
 
 Outbound& Partners::outbound(const Port& port) {
-  Outbound*& found = outboundByPort_[port];
-  if (found != nullptr) {
-    return *found;
-  }
-  const auto& [link, operation] = port;
-  Partner& partner = partners_.at(link);
-  found = &outbound_.emplace_back(
-      Outbound{port, round_.outline.of(port, partner.origin.element), partner.portNames.take(operation->name)});
-  const ir::Port declared{partner.object, operation->name, false, "received." + found->name, "sent." + found->name};
-  declare(round_.model(), declared);
-  found->request = &record(port, *operation->input, declared.request, found->origin);
-  found->answers = declaredAnswers(*operation);
-  if (operation->output != nullptr) {
-    llvm::append_range(found->answers, undeclaredFaults(port));
-  }
-  found->records = records(port, found->answers, declared.response, found->origin);
-  if (instance_.routes.outbox(port) != nullptr) {
-    found->posted =
-        round_.builder.addField(partner.object, found->name + " posted", round_.callerSort(), {link->place});
-  }
-  return *found;
+  return *getOrCreate(outboundByPort_, port, [&] {
+    std::vector<Answer> answers = declaredAnswers(*port.second);
+    if (isTwoWay(port)) {
+      llvm::append_range(answers, undeclaredFaults(port));
+    }
+    return &outbound_.emplace_back(Outbound{declare(port, false, answers, instance_.routes.outbox(port) != nullptr)});
+  });
 }
 
 Line& Partners::line(Outbound& port, Id thread, const Activity& invoke) {

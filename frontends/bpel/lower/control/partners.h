@@ -39,21 +39,6 @@ struct Channel {
   ir::Expr is(State which) const { return ir::equal(field, state(which)); }
 };
 
-/// An operation that the process offers.
-struct Inbound {
-  Port port;
-  ir::Origin origin;
-  std::string name;
-  Store* request = nullptr;
-  /// The normal reply, then each declared fault.
-  std::vector<Store*> replies;
-  std::deque<Channel> channels;
-  /// For a given process: the line to which the last reply has yet to be carried, or 0.
-  std::optional<ir::Expr> posted;
-  /// For a given process: the fields that hold the lines of its open requests.
-  std::vector<ir::Expr> callers;
-};
-
 /// What a partner can answer.
 struct Answer {
   /// Empty for the response.
@@ -63,6 +48,27 @@ struct Answer {
   bool isDeclared = true;
   /// It is what the engine makes of a callee that has ended without a reply.
   bool isRelayed = false;
+};
+
+/// An operation of a partner link, with the last messages that were sent on it.
+struct PortData {
+  Port port;
+  ir::Origin origin;
+  std::string name;
+  Store* request = nullptr;
+  /// The response, then each fault.
+  std::vector<Answer> answers;
+  /// For each answer; null where that has no message.
+  std::vector<Store*> records;
+  /// For a given process: the line whose last request or reply has yet to be carried, 1 for a one-way message, or 0.
+  std::optional<ir::Expr> posted;
+};
+
+/// An operation that the process offers.
+struct Inbound : PortData {
+  std::deque<Channel> channels;
+  /// For a given process: the fields that hold the lines of its open requests.
+  std::vector<ir::Expr> callers;
 };
 
 /// One thread's line to a request-response operation of a partner.
@@ -81,17 +87,9 @@ struct Line {
 };
 
 /// An operation that a partner offers.
-struct Outbound {
-  Port port;
-  ir::Origin origin;
-  std::string name;
-  Store* request = nullptr;
-  std::vector<Answer> answers;
-  std::vector<Store*> records;
+struct Outbound : PortData {
   /// By the thread and, for a call that may be given up while its callee goes on, by the invoke.
   std::map<std::pair<ir::Id, int>, Line> lines;
-  /// For a given process: the line whose request has yet to be carried, or 1 for a one-way message, or 0.
-  std::optional<ir::Expr> posted;
 };
 
 /// An instance's partner links. Each is an object with its channels, and the last message that was sent and received
@@ -152,6 +150,7 @@ private:
   void noteInbound(const Exchange& exchange, bool isReplicated);
   void noteInvoke(const Activity& invoke, bool isReplicated);
   void noteRelayedFaults(const Activity& invoke, const Process& callee);
+  PortData declare(const Port& port, bool isInbound, const std::vector<Answer>& answers, bool isPosted);
   Store& record(const Port& port, const xml::Message& message, const std::string& name, const ir::Origin& origin);
   std::vector<Store*> records(const Port& port, const std::vector<Answer>& answers, const std::string& prefix,
                               const ir::Origin& origin);

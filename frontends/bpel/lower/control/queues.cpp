@@ -73,9 +73,9 @@ private:
   }
 
   void add(const std::string& verb, const Expr& guard, const Transaction& transaction, const Origin& origin) const {
-    Rule rule{.name = name_ + " " + verb, .guard = guard, .events = {event(verb, {operation_.name})}, .origin = origin};
-    transaction.fill(rule);
-    round_.builder.addRule(std::move(rule));
+    round_.addRule(
+        {.name = name_ + " " + verb, .guard = guard, .events = {event(verb, {operation_.name})}, .origin = origin},
+        transaction);
   }
 
   void addBound(const Expr& guard, const Bound& why) const {
@@ -87,8 +87,7 @@ private:
   void addPosting(const Sender& sender) {
     const Outbound& port = *sender.port;
     const Expr posted = port.posted.value_or(Expr());
-    Transaction transaction = round_.begin();
-    transaction.write(posted, Expr::number(0));
+    Transaction transaction = round_.writing(posted, Expr::number(0));
     std::vector<Expr> repeated;
     for (const Line& line : llvm::make_second_range(port.lines)) {
       const Expr isOutstanding = addField(line.name + " outstanding", Sort::boolean());
@@ -114,10 +113,8 @@ private:
     addBound(anyOf(repeated), {"an invoke of " + name_ + " that was terminated is repeated before its reply has come"});
   }
 
-  /// Which of the caller's answers a reply is.
-  std::size_t answerTo(const Outbound& caller, const Inbound& callee, std::size_t reply) const {
-    const xml::Operation& operation = *callee.port.second;
-    const std::string fault = reply == 0 ? "" : operation.faults[reply - 1].name.local;
+  /// Which of the caller's answers a reply is. `fault` is empty for the response.
+  std::size_t answerTo(const Outbound& caller, const std::string& fault) const {
     for (const std::string& wanted : {fault, std::string("undeclared")}) {
       for (std::size_t index = 0; index < caller.answers.size(); ++index) {
         if (caller.answers[index].fault.local == wanted) {
@@ -135,18 +132,17 @@ private:
     const Expr isAwaited = equal(line.channel, line.asked()) && !equal(caller.posted.value_or(Expr()), number);
     for (const auto& [partners, callee] : ends_.receivers) {
       const Expr posted = callee->posted.value_or(Expr());
-      Transaction transaction = round_.begin();
-      transaction.write(posted, Expr::number(0));
+      Transaction transaction = round_.writing(posted, Expr::number(0));
       transaction.write(isOutstanding, Expr::boolean(false));
       add("discard", equal(posted, number) && !isAwaited, transaction, callee->origin);
-      for (std::size_t reply = 0; reply < callee->replies.size(); ++reply) {
-        const std::size_t answer = answerTo(caller, *callee, reply);
+      for (std::size_t reply = 0; reply < callee->records.size(); ++reply) {
+        const std::size_t answer = answerTo(caller, callee->answers[reply].fault.local);
         Transaction carrying = transaction;
         if (caller.records[answer] != nullptr) {
-          Contents(carrying, schemas_).copyMessage(*caller.records[answer], *callee->replies[reply]);
+          Contents(carrying, schemas_).copyMessage(*caller.records[answer], *callee->records[reply]);
         }
         sender.partners->fillLine(carrying, caller, line, answer);
-        add("return", equal(posted, number) && isAwaited && round_.pieces.bit(*callee->replies[reply]->root), carrying,
+        add("return", equal(posted, number) && isAwaited && round_.pieces.bit(*callee->records[reply]->root), carrying,
             caller.origin);
       }
     }
@@ -187,8 +183,7 @@ private:
     const Expr isAwaited = equal(line.channel, line.asked()) && !equal(caller.posted.value_or(Expr()), number);
     for (const Expr& open : receiver.port->callers) {
       const Expr isAbandoned = callee.hasEnded && equal(open, number);
-      Transaction transaction = round_.begin();
-      transaction.write(open, Expr::number(0));
+      Transaction transaction = round_.writing(open, Expr::number(0));
       transaction.write(isOutstanding, Expr::boolean(false));
       add("discard", isAbandoned && !isAwaited, transaction, receiver.port->origin);
       for (std::size_t index = 0; index <= callee.lastFaults.size(); ++index) {
@@ -289,8 +284,7 @@ private:
               .guard = allOf(conditions) && !isExpected(transaction, *slots_.front()),
               .bound = boundOf(name_ + " would start more instances", "instances", round_.options.bounds.instances),
               .origin = origin_};
-    transaction.fill(rule);
-    round_.builder.addRule(std::move(rule));
+    round_.addRule(std::move(rule), transaction);
   }
 
   Round& round_;
@@ -307,7 +301,6 @@ private:
 };
 
 void requireSameKind(const std::string& name, const Ends& ends) {
-  const auto isTwoWay = [](const Port& port) { return port.second->output != nullptr; };
   const Port& first = ends.receivers.empty() ? ends.senders.front().port->port : ends.receivers.front().port->port;
   for (const Sender& sender : ends.senders) {
     if (isTwoWay(sender.port->port) != isTwoWay(first)) {

@@ -50,7 +50,6 @@ Expr someRace(const std::map<Id, Contention>& threads) {
 /// Takes out of the accesses what they all require, which the formula then says once, and returns it.
 Expr hoistCommon(std::vector<Access>& accesses) {
   std::vector<Expr> common = accesses.front().isReady.conjuncts();
-
   for (const Access& access : accesses) {
     const std::vector<Expr> own = access.isReady.conjuncts();
     std::erase_if(common, [&](const Expr& each) { return !llvm::is_contained(own, each); });
@@ -72,15 +71,15 @@ public:
       return;
     }
     required_ = hoistCommon(all) && !threads_.isExiting();
-    const auto isSure = [](const Access& access) { return access.doubt.empty(); };
+    const auto isSure = [](const Access& access) { return access.whyApproximate.empty(); };
     const std::vector<Access> sure = filterToVector(all, isSure);
     addSureRaces(name, sure);
-    if (const auto doubted = std::find_if_not(all.begin(), all.end(), isSure); doubted != all.end()) {
+    if (const auto unsure = std::find_if_not(all.begin(), all.end(), isSure); unsure != all.end()) {
       round_.builder.addRule({.name = "possible race on " + name,
                               .guard = someRace(byThread(all)) && !someRace(byThread(sure)) && required_,
                               .events = {event("race", {name})},
-                              .approximate = doubted->doubt,
-                              .origin = doubted->origin});
+                              .approximate = unsure->whyApproximate,
+                              .origin = unsure->origin});
     }
   }
 
@@ -105,11 +104,9 @@ private:
         add(name, someRace(threads), access.origin);
         return;
       }
-      std::vector<Expr> others;
-      others.reserve(threads.size());
-      for (const auto& [thread, contention] : threads) {
-        others.push_back(Expr::boolean(thread != access.thread) && contention.accesses);
-      }
+      const std::vector<Expr> others = mapToVector(threads, [&](const auto& entry) {
+        return Expr::boolean(entry.first != access.thread) && entry.second.accesses;
+      });
       add(name, access.isReady && anyOf(others), access.origin);
     }
   }

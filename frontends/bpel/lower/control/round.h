@@ -28,6 +28,16 @@ struct Round {
 
   ir::Model& model() const { return builder.model(); }
   Transaction begin(const Initialised& initialised = {}) const { return {pieces, warnings, initialised}; }
+  /// A transaction that begins with this write.
+  Transaction writing(const ir::Expr& field, const ir::Expr& value) const {
+    Transaction transaction = begin();
+    transaction.write(field, value);
+    return transaction;
+  }
+  void addRule(ir::Rule rule, const Transaction& transaction) const {
+    transaction.fill(rule);
+    builder.addRule(std::move(rule));
+  }
   ir::Expr at(ir::Id thread, ir::Id location) const { return ir::Expr::at(model().objectExpr(thread), location); }
 
   ir::Sort enumeration(const std::string& name, const std::vector<std::string>& members) {
@@ -68,11 +78,7 @@ struct Instance {
 };
 
 inline ir::Event event(const std::string& name, const std::vector<std::string>& labels) {
-  ir::Event made{name};
-  for (const std::string& label : labels) {
-    made.arguments.push_back(ir::Expr::string(label));
-  }
-  return made;
+  return {name, ir::mapToVector(labels, ir::Expr::string)};
 }
 
 inline ir::Expr isBlank(const ir::Expr& field) {

@@ -56,13 +56,10 @@ private:
   /// Before 2.0, termination was a fault that `catchAll` takes.
   const Branch* terminationHandler() const {
     const Branch* handler = scope_.handler(Role::TerminationHandler);
-    const bool isOld = !lowering_.instance.process.dialect.isStandard();
-    for (const Branch& branch : scope_.branches) {
-      if (handler == nullptr && isOld && branch.kind == "catchAll") {
-        handler = &branch;
-      }
+    if (handler != nullptr || lowering_.instance.process.dialect.isStandard()) {
+      return handler;
     }
-    return handler;
+    return findOrNull(scope_.branches, [](const Branch& branch) { return branch.kind == "catchAll"; });
   }
 
   bool installsCompensation() const { return isInstalledIn(site_.context.ledger, scope_); }
@@ -118,8 +115,7 @@ private:
     hasWork = noteBeginning(lowering_, scope_, site_, entry) || hasWork;
     Site site = site_;
     if (isolates_) {
-      std::vector<const Link*> entering = scope_.entering;
-      std::erase_if(entering, [&](const Link* link) { return link->target == &scope_; });
+      const auto entering = filterToVector(scope_.entering, [&](const Link* link) { return link->target != &scope_; });
       site = site.awaiting(lowering_.isolation.canEnter(scope_) && links_.areSettled(entering));
     }
     if (use_.enter) {
@@ -239,8 +235,7 @@ private:
       lower(lowering_, *handler->body, site.at(start.location), initialised_, terminated);
     }
     if (!swallowing.arriving.empty()) {
-      Transaction transaction = round_.begin();
-      transaction.write(faults_.fieldOf(swallowing), Expr::number(0));
+      const Transaction transaction = round_.writing(faults_.fieldOf(swallowing), Expr::number(0));
       threads_.step(faults_.landingOf(swallowing), "drops its fault", transaction, {}, event("drop", {site.label}),
                     terminated);
     }
@@ -381,8 +376,7 @@ Initialised lowerReplayed(Lowering& lowering, const Activity& scope, const Site&
     (faults.faultOf(number).replayed == &scope ? own : others).set(number);
   }
   const Site landing = faults.landingOf(catcher);
-  Transaction clearing = lowering.round.begin();
-  clearing.write(faults.fieldOf(catcher), Expr::number(0));
+  const Transaction clearing = lowering.round.writing(faults.fieldOf(catcher), Expr::number(0));
   lowering.threads.step(landing.awaiting(faults.isAmong(catcher, own)), "is replayed", clearing, {},
                         event("replay", {site.label}), start.from);
   faults.forward(landing.awaiting(faults.isAmong(catcher, others)), clearing, {}, faults.fieldOf(catcher), others);

@@ -7,12 +7,10 @@ namespace lowerc::bpel {
 using namespace ir;
 
 void Signals::send(const Site& site, const Activity& activity, const Point& to) {
-  const auto [entry, isNew] = sent_.try_emplace({activity.isWithMaster, activity.target});
-  if (isNew) {
-    entry->second = instance_.addField("signal " + activity.target, Sort::boolean(), activity.place);
-  }
-  Transaction transaction = instance_.round.begin();
-  transaction.write(entry->second, Expr());
+  const Expr& isSent = getOrCreate(sent_, {activity.isWithMaster, activity.target}, [&] {
+    return instance_.addField("signal " + activity.target, Sort::boolean(), activity.place);
+  });
+  Transaction transaction = instance_.round.writing(isSent, Expr());
   transaction.emit(event("extension", {site.label}));
   threads_.step(site, "", transaction, {}, event("signal", {activity.target}), to);
 }
@@ -22,8 +20,7 @@ void Signals::receive(const Site& site, const Activity& activity, const Point& t
   const Expr hasArrived = instance_.addField(site.label + " is signalled", Sort::boolean(), activity.place);
   waits_.push_back(
       {&activity, instance_.round.at(site.context.thread, waiting.from.location), hasArrived, site.origin});
-  Transaction clearing = instance_.round.begin();
-  clearing.write(hasArrived, Expr::boolean(false));
+  const Transaction clearing = instance_.round.writing(hasArrived, Expr::boolean(false));
   threads_.step(site, "waits", clearing, {}, event("await", {site.label}), waiting.from);
   threads_.step(waiting.awaiting(hasArrived), "", clearing, {}, event("extension", {site.label}), to);
 }
@@ -34,19 +31,16 @@ void Signals::noteInvoke(const Exchange& exchange, Transaction& transaction) {
   if (!exchange.detailLabel || instance_.routes.outbox(exchange.port()) == nullptr) {
     return;
   }
-  const auto [entry, isNew] = details_.try_emplace(exchange.partnerLink);
-  Expr& started = entry->second.started;
-  if (isNew) {
-    started = instance_.addField(exchange.partnerLink->name + " details", Sort::range(0, mostCounted),
-                                 exchange.partnerLink->place);
-  }
-  entry->second.labels.insert(*exchange.detailLabel);
+  const PartnerLink& link = *exchange.partnerLink;
+  auto& [started, labels] = getOrCreate(details_, &link, [&] {
+    return Details{instance_.addField(link.name + " details", Sort::range(0, mostCounted), link.place)};
+  });
+  labels.insert(*exchange.detailLabel);
   transaction.write(started, ifThenElse(atMost(Expr::number(mostCounted), started), started, plus(started, 1)));
 }
 
 Expr Signals::hasSent(bool toMaster, const std::string& label) const {
-  const auto found = sent_.find({toMaster, label});
-  return found != sent_.end() ? found->second : Expr::boolean(false);
+  return lookupOr(sent_, std::pair(toMaster, label), Expr::boolean(false));
 }
 
 /// Those with the label, if any has it, and else all.

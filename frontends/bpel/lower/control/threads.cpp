@@ -184,7 +184,8 @@ void Threads::noteAccesses(const Site& site, const Transaction& transaction) {
   }
   const Expr ready = isReady(site);
   for (const unsigned unit : transaction.reads() | transaction.writes()) {
-    const Access access{thread, ready, transaction.writes().test(unit), site.origin, transaction.doubtAboutAccesses()};
+    const Access access{thread, ready, transaction.writes().test(unit), site.origin,
+                        transaction.whyAccessesAreApproximate()};
     std::vector<Access>& known = accesses_[unit];
     if (known.empty() || known.back().isReady != ready || known.back().writes != access.writes) {
       known.push_back(access);
@@ -209,7 +210,10 @@ void Threads::exit(const Site& site, const std::string& verb, Transaction transa
   addRule(site, verb, transaction, std::move(rule), site.from.location);
 }
 
-void Threads::addExit() {
+void Threads::finish() {
+  if (!exiting_) {
+    return;
+  }
   for (const std::size_t index : rules_) {
     Rule& rule = round_.model().rules[index];
     rule.guard = rule.guard && !isExiting();
@@ -222,18 +226,10 @@ void Threads::addExit() {
   for (const auto& [thread, unused] : threads_) {
     rule.moves.push_back(move(thread, none, thread == instance_.object ? exited_ : idle));
   }
-  Transaction transaction = round_.begin();
-  transaction.write(isExiting(), Expr::boolean(false));
+  Transaction transaction = round_.writing(isExiting(), Expr::boolean(false));
   transaction.reset(releasable_);
-  transaction.fill(rule);
   ways_.push_back(isExiting());
-  round_.builder.addRule(std::move(rule));
-}
-
-void Threads::finish() {
-  if (exiting_) {
-    addExit();
-  }
+  round_.addRule(std::move(rule), transaction);
 }
 
 void Threads::observe() {

@@ -15,7 +15,7 @@ struct Access {
   bool writes;
   ir::Origin origin;
   /// Why the step need not really make it.
-  std::string doubt;
+  std::string whyApproximate;
 };
 
 /// Makes an instance's threads, with their locations and rules.
@@ -82,8 +82,6 @@ public:
   void observe();
 
 private:
-  void addExit();
-
   Instance& instance_;
   Round& round_;
   ir::Id start_;

@@ -28,10 +28,10 @@ bool isEarlierDeadline(const std::string& first, const std::string& second) {
   constexpr int widestOffset = 14 * 60 * 60;
   const std::string zoned = std::string(".*") + zoneForm;
   // A deadline without a time zone is in the engine's, which may be any.
-  const int doubt = matches(first, zoned) == matches(second, zoned) ? 0 : widestOffset;
+  const int margin = matches(first, zoned) == matches(second, zoned) ? 0 : widestOffset;
   const std::optional<Number> firstMoment = momentOfDeadline(first);
   const std::optional<Number> secondMoment = momentOfDeadline(second);
-  return firstMoment && secondMoment && *firstMoment + doubt < *secondMoment;
+  return firstMoment && secondMoment && *firstMoment + margin < *secondMoment;
 }
 
 } // namespace

@@ -46,8 +46,7 @@ xpath::NodePtr Contents::nodeOf(Piece& piece) {
 }
 
 Piece* Contents::holderOf(const xpath::NodePtr& node) const {
-  const auto found = holders_.find(xpath::lineageOf(node).front()->owner);
-  return found != holders_.end() ? found->second : nullptr;
+  return lookupOr(holders_, xpath::lineageOf(node).front()->owner, nullptr);
 }
 
 void Contents::commit(Writer& writer, const Store& store, const Expr& when) {
@@ -158,6 +157,10 @@ void Contents::scramble(Store& variable, const ir::Approximation& why, const Pla
   for (Piece* part : variable.parts()) {
     replace(*part, {xml::unknownTree({&transaction_, {why, place}})}, when);
   }
+}
+
+void Contents::mayScramble(Store& variable, const xml::Unknown& unknown, const Expr& when) {
+  scramble(variable, unknown.why, unknown.place, when && transaction_.guess(Sort::boolean(), unknown));
 }
 
 void Contents::chooseHeaders(Store& record) {

@@ -47,6 +47,8 @@ public:
   void unset(Piece& unit, const ir::Expr& when);
   /// Gives a variable any content, if `when` holds.
   void scramble(Store& variable, const ir::Approximation& why, const ir::Place& place, const ir::Expr& when = {});
+  /// The same, or leaves it as it is.
+  void mayScramble(Store& variable, const xml::Unknown& unknown, const ir::Expr& when = {});
   void dropHeaders(Store& store) { copyHeaders(store, nullptr); }
   /// Fills a partner's record with any valid message.
   void chooseMessage(Store& record);

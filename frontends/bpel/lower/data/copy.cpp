@@ -74,7 +74,7 @@ public:
     if (copy_.kind == Copy::Kind::Read) {
       return;
     }
-    if (isWholeMessage(copy_.from) || isWholeMessage(copy_.to)) {
+    if (copy_.from.isWholeMessage() || copy_.to.isWholeMessage()) {
       copyMessage();
       return;
     }
@@ -104,12 +104,10 @@ public:
   }
 
 private:
-  static bool isWholeMessage(const Operand& operand) { return operand.reference.isMessage() && !operand.expression; }
-
   static std::vector<Reference> referencesOf(const Operand& operand) {
     std::vector<Reference> references(operand.reference.variable != nullptr ? 1 : 0, operand.reference);
-    for (const auto& [name, reference] : operand.expression.value_or(Expression()).variables) {
-      references.push_back(reference);
+    if (operand.expression) {
+      llvm::append_range(references, llvm::make_second_range(operand.expression->variables));
     }
     return references;
   }
@@ -135,7 +133,7 @@ private:
     } else if (from.isHeader) {
       requireHeader(variables_[from.reference]);
       source_ = select(evaluator_, from, false);
-    } else if (!isWholeMessage(from)) {
+    } else if (!from.isWholeMessage()) {
       source_ = select(evaluator_, from, false);
     }
   }
@@ -168,7 +166,7 @@ private:
     const Reference& from = copy_.from.reference;
     const Reference& to = copy_.to.reference;
     const Atom* unknown = copy_.from.expression ? unknownSource() : nullptr;
-    if (isWholeMessage(copy_.from) && isWholeMessage(copy_.to) && from.variable->message == to.variable->message) {
+    if (copy_.from.isWholeMessage() && copy_.to.isWholeMessage() && from.variable->message == to.variable->message) {
       evaluator_.contents().copyPartialMessage(variables_[to.variable], variables_[from.variable], happens_);
     } else if (unknown != nullptr && unknown->doubt.why.empty()) {
       for (Piece* part : variables_[to.variable].parts()) {
@@ -208,10 +206,9 @@ private:
       return each.node != nullptr && contents.holderOf(each.node) != nullptr;
     };
     if (!llvm::all_of(targets, isInVariable)) {
-      const xml::Unknown doubt{"where this copy writes is taken as unknown", copy_.to.place};
       for (const Reference& reference : referencesOf(copy_.to)) {
-        contents.scramble(variables_[reference.variable], doubt.why, doubt.place,
-                          happens_ && transaction_.guess(Sort::boolean(), doubt));
+        contents.mayScramble(variables_[reference.variable],
+                             {"where this copy writes is taken as unknown", copy_.to.place}, happens_);
       }
       return;
     }
@@ -263,8 +260,7 @@ private:
       return each.node != nullptr && (each.node->is(NodeKind::Element) || each.node->is(NodeKind::Unknown)) &&
              (holder == nullptr || !holder->isSimple());
     };
-    Sequence elements;
-    llvm::copy_if(sources, std::back_inserter(elements), isElement);
+    const Sequence elements = filterToVector(sources, isElement);
     const Expr isOfElement =
         elements.size() == sources.size() ? Expr::boolean(!sources.empty()) : xpath::isNonEmpty(elements);
     if (copy_.keepsName && (root == nullptr || !root->element.empty())) {
@@ -400,8 +396,7 @@ void copyPiece(Piece& target, Piece& source, Transaction& transaction, xml::Sche
 }
 
 void performExtension(const Extension& extension, Transaction& transaction, const Variables& variables) {
-  const std::string why =
-      inQuotes(extension.name) + " is not understood; it may fault, and may read and write any variable that it names";
+  const std::string why = extension.whyApproximate();
   for (const Variable* variable : extension.variables) {
     const std::vector<Expr> initialised =
         mapToVector(variables[variable].parts(), [&](Piece* part) { return transaction.isInitialised(*part); });
@@ -411,10 +406,8 @@ void performExtension(const Extension& extension, Transaction& transaction, cons
           {inQuotes(extension.name) + " is not understood, and " + variable->name + " has no value yet",
            extension.place, true});
     }
-    Contents(transaction, *variables.schemas)
-        .scramble(variables[variable], why, extension.place,
-                  transaction.guess(Sort::boolean(), {why, extension.place}));
-    transaction.doubtAccesses(why);
+    Contents(transaction, *variables.schemas).mayScramble(variables[variable], {why, extension.place});
+    transaction.approximateAccesses(why);
   }
 }
 

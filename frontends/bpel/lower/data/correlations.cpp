@@ -147,9 +147,8 @@ Expr Correlations::match(Transaction& transaction, Store& message, const Use& us
 }
 
 Expr Correlations::match(Transaction& transaction, Store& message) const {
-  const std::vector<Expr> conditions = mapToVector(
-      uses_, [&](const Use& use) { return !isInitiated(transaction, *use.set) || match(transaction, message, use); });
-  return allOf(conditions);
+  return allOf(mapToVector(
+      uses_, [&](const Use& use) { return !isInitiated(transaction, *use.set) || match(transaction, message, use); }));
 }
 
 void Correlations::apply(Transaction& transaction, Store& message, bool isKnownToMatch) const {

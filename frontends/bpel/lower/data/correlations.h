@@ -8,7 +8,6 @@ namespace lowerc::bpel {
 /// The correlations of one message, each with the record of its set.
 class Correlations {
 public:
-  Correlations() = default;
   /// Leaves out the sets that `scope` declares.
   Correlations(const Transfer& transfer, const Variables& variables, const Activity* scope = nullptr);
 
@@ -32,7 +31,7 @@ private:
 
   ir::Expr match(Transaction& transaction, Store& message, const Use& use) const;
 
-  const Variables* variables_ = nullptr;
+  const Variables* variables_;
   std::vector<Use> uses_;
 };
 

@@ -26,15 +26,14 @@ public:
         (!known_.empty() && !llvm::is_contained(known_, name))) {
       return xml::noItems();
     }
-    if (!columns_.contains(name)) {
+    return getOrCreate(columns_, name, [&] {
       const xml::Lexical anyText{guess_(Sort::string())};
       // A null is a nil element.
       const xml::Edit nil{xml::names::nil, xml::unknownList(xml::names::nil, guess_)};
       const xml::ListPtr column =
           xml::onlyIf(known_.empty() ? guess_() : Expr(), xml::oneItem(xml::edited(xml::textTree(anyText), nil)));
-      columns_.emplace(name, name == xml::names::otherElements ? xml::unknownList(name, guess_) : column);
-    }
-    return columns_.at(name);
+      return name == xml::names::otherElements ? xml::unknownList(name, guess_) : column;
+    });
   }
 
   std::vector<xml::QName> names() override { return known_.empty() ? std::vector{xml::names::otherElements} : known_; }

@@ -4,6 +4,7 @@
 #include "frontends/common/xpath/edits.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -28,7 +29,7 @@ std::optional<Expr> positionIn(Evaluator& evaluator, const Expression& expressio
   if (!number) {
     return std::nullopt;
   }
-  const Expr whole = number->value.sort().isWhole() ? number->value : Expr::apply(Op::Floor, {number->value});
+  const Expr whole = floorOf(number->value);
   return ifThenElse(number->isKnown && !number->isInfinite && equal(whole, number->value), whole, Expr::number(0));
 }
 

@@ -16,9 +16,7 @@ using xpath::Sequence;
 namespace {
 
 Sequence thoseOfKind(const Sequence& members, xpath::Node::Kind kind) {
-  Sequence found;
-  llvm::copy_if(members, std::back_inserter(found), [&](const Member& each) { return each.is(kind); });
-  return found;
+  return filterToVector(members, [&](const Member& each) { return each.is(kind); });
 }
 
 bool isRoot(const Member& member) {
@@ -34,6 +32,7 @@ struct Siblings {
 class NodeOperation {
 public:
   using Kind = xpath::Node::Kind;
+  using Change = std::pair<Member, xml::TreePtr>;
 
   NodeOperation(const Operand& target, Transaction& transaction, const Variables& variables, Expr when)
       : spec_(target), transaction_(transaction), variables_(variables),
@@ -45,7 +44,7 @@ public:
       evaluator_.requireOne(targets_, spec_.expression->tree, when_);
     }
     requireElements(false);
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
+    std::vector<Change> changes;
     for (Member target : xpath::candidatesForOnly(thoseOfKind(targets_, Kind::Element))) {
       // All else has failed, so a lone candidate is the target.
       if (targets_.size() == 1) {
@@ -65,7 +64,7 @@ public:
     if (where == xpath::Where::After) {
       std::reverse(groups.begin(), groups.end());
     }
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
+    std::vector<Change> changes;
     Expr isFirst;
     for (const auto& [parent, children] : groups) {
       const Expr hasAny = groups.size() == 1 ? Expr() : xpath::isNonEmpty(children);
@@ -85,7 +84,7 @@ public:
                         "mismatchedAssignmentFailure", "elements and attributes cannot replace each other",
                         spec_.place);
     const std::vector<Siblings> groups = siblings();
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
+    std::vector<Change> changes;
     Expr hasEarlier = Expr::boolean(false);
     for (const auto& [parent, children] : groups) {
       const Expr hasAny = groups.size() == 1 ? Expr() : xpath::isNonEmpty(children);
@@ -96,19 +95,18 @@ public:
                                              : unknownContent());
       hasEarlier = hasEarlier || hasAny;
     }
-    doubtRoots();
+    approximateRoots();
     apply(changes);
   }
 
   void remove(bool mayFail) {
     if (mayFail) {
       requireSome();
-      doubtRoots();
+      approximateRoots();
     }
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
+    std::vector<Change> changes;
     for (const auto& [parent, children] : siblings()) {
-      Sequence nodes = children;
-      std::erase_if(nodes, [](const Member& each) { return each.is(Kind::Text); });
+      const Sequence nodes = filterToVector(children, [](const Member& each) { return !each.is(Kind::Text); });
       xml::TreePtr tree = xpath::withoutChildren(evaluator_, parent, nodes);
       if (nodes.size() < children.size()) {
         tree = xml::withText(tree, [](xml::Use /*use*/) { return xml::Lexical(); });
@@ -122,17 +120,15 @@ public:
     requireSome();
     requireElements(false);
     const xml::ListPtr attribute = xml::oneItem(xml::textTree(xml::constantText(type)));
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
-    for (const Member& target : xpath::expanded(evaluator_, thoseOfKind(targets_, Kind::Element))) {
-      changes.emplace_back(target, xml::edited(target.node->tree, {xml::names::type, attribute}));
-    }
-    apply(changes);
+    apply(mapToVector(xpath::expanded(evaluator_, thoseOfKind(targets_, Kind::Element)), [&](const Member& target) {
+      return Change(target, xml::edited(target.node->tree, {xml::names::type, attribute}));
+    }));
   }
 
   void rename(const xml::QName& name) {
     requireSome();
     requireElements(false);
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
+    std::vector<Change> changes;
     for (const auto& [parent, children] : siblings()) {
       Sequence renamed = children;
       for (Member& each : renamed) {
@@ -156,11 +152,8 @@ public:
   }
 
   void overwrite(const xml::Approximator& guess) {
-    std::vector<std::pair<Member, xml::TreePtr>> changes;
-    for (const Member& target : xpath::expanded(evaluator_, targets_)) {
-      changes.emplace_back(target, xml::unknownTree(guess));
-    }
-    apply(changes);
+    apply(mapToVector(xpath::expanded(evaluator_, targets_),
+                      [&](const Member& target) { return Change(target, xml::unknownTree(guess)); }));
   }
 
 private:
@@ -180,8 +173,7 @@ private:
   }
 
   void requireElements(bool needsParent) {
-    Sequence others;
-    llvm::copy_if(targets_, std::back_inserter(others), [&](const Member& each) {
+    const Sequence others = filterToVector(targets_, [&](const Member& each) {
       return each.is(Kind::Attribute) || each.is(Kind::Text) || (needsParent && each.is(Kind::Element) && isRoot(each));
     });
     transaction_.failIf(xpath::isNonEmpty(others), "selectionFailure",
@@ -190,7 +182,7 @@ private:
   }
 
   /// Nothing says what becomes of a variable whose own element is taken out.
-  void doubtRoots() {
+  void approximateRoots() {
     if (llvm::any_of(thoseOfKind(targets_, Kind::Element), isRoot)) {
       transaction_.mayFailIf({}, "selectionFailure", {"the target is the element of its variable", spec_.place});
       isLost_ = true;
@@ -213,7 +205,7 @@ private:
   }
 
   /// Each node gets the content, under its condition.
-  void apply(const std::vector<std::pair<Member, xml::TreePtr>>& changes) {
+  void apply(const std::vector<Change>& changes) {
     Contents& contents = evaluator_.contents();
     const auto isUnknown = [&](const Member& each) {
       return each.node == nullptr || each.node->is(Kind::Unknown) || contents.holderOf(each.node) == nullptr;
@@ -224,9 +216,8 @@ private:
     };
     if (isLost_ || llvm::any_of(targets_, isUnknown) || llvm::any_of(changes, isAtOtherDepth)) {
       if (const Variable* variable = startOf(spec_).variable) {
-        const xml::Unknown doubt{"where this operation writes is taken as unknown", spec_.place};
-        contents.scramble(variables_[variable], doubt.why, doubt.place,
-                          when_ && transaction_.guess(Sort::boolean(), doubt));
+        contents.mayScramble(variables_[variable], {"where this operation writes is taken as unknown", spec_.place},
+                             when_);
       }
       return;
     }
@@ -288,14 +279,14 @@ void removeNodes(const Operand& target, const Expr& when, Transaction& transacti
 }
 
 void overwrite(const Copy& operation, Transaction& transaction, const Variables& variables) {
-  const xml::Approximator guess{&transaction, {operation.doubt, operation.to.place}};
+  const xml::Approximator guess{&transaction, {operation.whyUnknown, operation.to.place}};
   const Expr when = operation.isUncertain ? guess() : Expr();
   if (operation.isUncertain) {
-    transaction.doubtAccesses(operation.doubt);
+    transaction.approximateAccesses(operation.whyUnknown);
   }
   if (operation.to.reference.isMessage()) {
     Contents(transaction, *variables.schemas)
-        .scramble(variables[operation.to.reference.variable], operation.doubt, operation.to.place, when);
+        .scramble(variables[operation.to.reference.variable], operation.whyUnknown, operation.to.place, when);
     return;
   }
   createMissingTarget(operation, when, transaction, variables);

@@ -109,8 +109,7 @@ const OdeFunction* findOdeFunction(const std::string& name) {
       {"combineUrl", &combine},    {"combine-url", &combine},    {"composeUrl", &compose}, {"compose-url", &compose},
       {"expandTemplate", &expand}, {"expand-template", &expand}, {"domToString", &print},  {"dom-to-string", &print},
       {"splitToElements", &split}, {"split-to-elements", &split}};
-  const auto found = functions.find(name);
-  return found != functions.end() ? found->second : nullptr;
+  return lookupOr(functions, name, nullptr);
 }
 
 } // namespace

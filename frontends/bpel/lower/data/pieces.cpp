@@ -96,9 +96,7 @@ std::vector<Expr> Store::fields() const {
         all.push_back(*field);
       }
     }
-    for (const auto& [step, below] : piece->children) {
-      pending.push_back(below);
-    }
+    llvm::append_range(pending, llvm::make_second_range(piece->children));
   }
   return all;
 }
@@ -197,21 +195,22 @@ Store& Pieces::open(Store store, const std::string& name, const xml::Type* type,
   Store& kept = stores_[store.qualifier + name];
   store.root = kept.root;
   kept = std::move(store);
-  if (kept.root == nullptr) {
+  const bool isNew = kept.root == nullptr;
+  if (isNew) {
     const bool isUnit = !kept.isVariable || kept.message == nullptr;
     kept.root = &pieces_.emplace_back(
         Piece{static_cast<unsigned>(pieces_.size()), name, &kept, nullptr, {}, 0, type, element, isUnit});
-    for (std::size_t index = 0; kept.message != nullptr && index < kept.message->parts.size(); ++index) {
-      const xml::Part& part = kept.message->parts[index];
+  }
+  if (isNew && kept.message != nullptr) {
+    for (const xml::Part& part : kept.message->parts) {
       Piece& piece = child(*kept.root, Step::part(part.name));
       piece.declared = part.type;
       piece.element = part.element;
       piece.isUnit = kept.isVariable;
     }
-    for (std::size_t index = 0; kept.message != nullptr && index < kept.message->headers.size(); ++index) {
-      const xml::Part& header = kept.message->headers[index].part;
-      Piece& piece = child(*kept.root, Step::part(header.name));
-      piece.declared = header.type;
+    for (const xml::Header& header : kept.message->headers) {
+      Piece& piece = child(*kept.root, Step::part(header.part.name));
+      piece.declared = header.part.type;
       piece.isUnit = piece.facts.mayBeUnset = true;
     }
   }

@@ -169,11 +169,10 @@ public:
 private:
   Expr isThere(Piece& item) override {
     const int position = item.step.position;
-    if (!presences_.contains(position)) {
+    return getOrCreate(presences_, position, [&] {
       const Expr hasEarlier = position == 1 ? Expr() : has(position - 1);
-      presences_.emplace(position, hasEarlier && reader().laterItems()());
-    }
-    return presences_.at(position);
+      return hasEarlier && reader().laterItems()();
+    });
   }
 
   std::optional<Expr> count_;
@@ -182,11 +181,10 @@ private:
 };
 
 xml::ListPtr SummaryTree::list(const QName& name) {
-  if (!lists_.contains(name)) {
+  return getOrCreate(lists_, name, [&] {
     const xml::ListPtr unknown = listBeyondLimit(name);
-    lists_[name] = unknown != nullptr ? unknown : std::make_shared<SummaryList>(reader(), firstOf(name));
-  }
-  return lists_.at(name);
+    return unknown != nullptr ? unknown : std::make_shared<SummaryList>(reader(), firstOf(name));
+  });
 }
 
 TreePtr PieceList::anyAfter(int /*skipped*/) {
@@ -223,8 +221,7 @@ public:
       Writer writer(reader());
       writer.fill(held, anyAfter(skipped).get(), {});
       writer.commit(isElsewhere);
-      const Expr& after = position;
-      transaction.write(cursor, ifThenElse(isElsewhere, after, before));
+      transaction.write(cursor, ifThenElse(isElsewhere, position, before));
     }
     return reader().treeOf(held);
   }

@@ -41,9 +41,7 @@ void Transaction::writeRegardless(const Expr& field, const Expr& value) {
 }
 
 void Transaction::keepWrites() {
-  for (const auto& [id, assignment] : written_) {
-    lasting_.push_back(assignment);
-  }
+  llvm::append_range(lasting_, llvm::make_second_range(written_));
 }
 
 void Transaction::commit() {
@@ -64,13 +62,11 @@ Expr Transaction::addParameter(const std::string& name, const Sort& sort, const 
   return Expr::variable(unique, sort);
 }
 
-Expr Transaction::choose(const std::string& name, const Sort& sort) {
-  return addParameter(name, sort, {});
-}
-
 Expr Transaction::guess(const Sort& sort, const xml::Unknown& doubt) {
   // One warning is enough for an expression that may fail and whose value is not known either.
-  const auto isWarnedOf = [&](const Failure& each) { return each.isDoubt && each.place.str() == doubt.place.str(); };
+  const auto isWarnedOf = [&](const Failure& each) {
+    return each.isApproximate && each.place.str() == doubt.place.str();
+  };
   return addParameter("unknown", sort, {doubt.why, doubt.place, doubt.isQuiet || llvm::any_of(failures_, isWarnedOf)});
 }
 
@@ -118,7 +114,7 @@ void Transaction::noteWrite(Piece& piece, bool initialises) {
 }
 
 Expr Transaction::succeeds() const {
-  return allOf(mapToVector(failures_, [](const Failure& failure) { return failure.isPassed(); }));
+  return allOf(mapToVector(failures_, &Failure::isPassed));
 }
 
 Expr Transaction::ignoring(const std::string& fault, const std::function<void()>& attempt) {
@@ -180,9 +176,10 @@ Transaction Transaction::rolledBack(const Failure* failure) const {
   for (const auto& [field, value] : lasting_) {
     undone.write(field, value);
   }
-  for (const auto& [field, value] :
-       failure != nullptr && failure->committed != nullptr ? *failure->committed : Writes()) {
-    undone.write(field, value);
+  if (failure != nullptr && failure->committed != nullptr) {
+    for (const auto& [field, value] : *failure->committed) {
+      undone.write(field, value);
+    }
   }
   return undone;
 }

@@ -14,6 +14,16 @@ namespace lowerc::bpel {
 /// The pieces that are certainly initialised at some point of a process.
 using Initialised = llvm::SparseBitVector<>;
 
+/// What is initialised after whichever of several alternatives runs.
+class Meet {
+public:
+  void add(const Initialised& alternative) { common_ = common_ ? *common_ & alternative : alternative; }
+  Initialised result() const { return common_.value_or(Initialised()); }
+
+private:
+  std::optional<Initialised> common_;
+};
+
 /// One atomic step in the making. Writes take effect in order, as the copies of an assign do, and end up as one set of
 /// simultaneous assignments; checks that may fail are kept in order too, and a failure undoes everything.
 class Transaction : public xml::Choices {
@@ -27,11 +37,11 @@ public:
     std::string detail;
     ir::Place place;
     /// The step may also succeed where the condition holds.
-    bool isDoubt = false;
+    bool isApproximate = false;
     /// What had been committed by then; may be null.
     std::shared_ptr<const Writes> committed;
 
-    ir::Expr isPassed() const { return isDoubt ? ir::Expr() : !condition; }
+    ir::Expr isPassed() const { return isApproximate ? ir::Expr() : !condition; }
   };
 
   Transaction(Pieces& pieces, ir::Warnings& warnings, Initialised initialised = {})
@@ -53,7 +63,7 @@ public:
   void emit(ir::Event event) { draft_.events.push_back(std::move(event)); }
   /// Says that the step may happen where the source's does not, with a warning unless it `isQuiet`.
   void approximate(const ir::Approximation& why, const ir::Place& place, bool isQuiet = false);
-  ir::Expr choose(const std::string& name, const ir::Sort& sort) override;
+  ir::Expr choose(const std::string& name, const ir::Sort& sort) override { return addParameter(name, sort, {}); }
   /// It is warned of once a rule uses it.
   ir::Expr guess(const ir::Sort& sort, const xml::Unknown& doubt) override;
   /// Whether the engine follows a rule that is not settled. The answer is the same throughout the model.
@@ -77,8 +87,8 @@ public:
   void noteRead(Piece& piece) { reads_.set(piece.unit().id); }
   void noteWrite(Piece& piece, bool initialises);
   /// Says that the step need not really make all its reads and writes.
-  void doubtAccesses(const std::string& why) { doubt_ = why; }
-  const std::string& doubtAboutAccesses() const { return doubt_; }
+  void approximateAccesses(const std::string& why) { whyAccessesAreApproximate_ = why; }
+  const std::string& whyAccessesAreApproximate() const { return whyAccessesAreApproximate_; }
 
   const std::vector<Failure>& failures() const { return failures_; }
   ir::Expr succeeds() const;
@@ -128,7 +138,7 @@ private:
   std::vector<Failure> failures_;
   llvm::SparseBitVector<> reads_;
   llvm::SparseBitVector<> writes_;
-  std::string doubt_;
+  std::string whyAccessesAreApproximate_;
 };
 
 } // namespace lowerc::bpel

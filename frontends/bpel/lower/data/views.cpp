@@ -96,9 +96,7 @@ std::vector<std::string> withTruthValues(Pieces& pieces, std::vector<std::string
 
 void addViews(Pieces& pieces, Id object, xml::Schemas& schemas, const std::vector<std::string>& names) {
   const Roots roots = names.empty() ? Roots() : rootsOf(pieces);
-  std::vector<std::string> rootNames;
-  llvm::append_range(rootNames, llvm::make_first_range(roots));
-  for (const xpath::NamedValue& named : xpath::namedValues(withTruthValues(pieces, names), rootNames)) {
+  for (const xpath::NamedValue& named : xpath::namedValues(withTruthValues(pieces, names), keysOf(roots))) {
     const std::optional<Roots> used = rootsUsedBy(named, roots);
     if (!used) {
       continue;

@@ -141,9 +141,9 @@ Checkout::Paths Checkout::inDeployedComposite(const std::string& address) {
     for (const fs::path& path : filesOf(index)) {
       try {
         if (path.filename() == "composite.xml" && llvm::StringRef(ir::readBytes(path)).contains(name)) {
-          const Composite composite(path);
-          llvm::append_range(found,
-                             composite.root()["name"] == name ? filesOfComposite(composite, file.str()) : Paths());
+          if (const Composite composite(path); composite.root()["name"] == name) {
+            llvm::append_range(found, filesOfComposite(composite, file.str()));
+          }
         }
       } catch (const ir::Error&) {
         continue; // It is reported where that composite is checked.

@@ -1,6 +1,7 @@
 #include "frontends/bpel/read/project/composite.h"
 
 #include "frontends/common/xml/locations.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -84,18 +85,16 @@ Component Composite::readComponent(const Node& node, const Node& implementation)
 }
 
 const Component* Composite::componentOf(const std::string& processFile) const {
-  const auto found = llvm::find_if(components_, [&](const Component& each) {
+  return ir::findOrNull(components_, [&](const Component& each) {
     std::error_code problem;
     return fs::equivalent(each.file, processFile, problem);
   });
-  return found != components_.end() ? &*found : nullptr;
 }
 
 std::string Composite::ownerOfLink(const ir::Place& place, const Component* component) const {
-  const auto found =
-      llvm::find_if(subprocesses_, [&](const Component& each) { return each.file == place.file->name(); });
-  if (found != subprocesses_.end()) {
-    return found->name;
+  const auto declaresIt = [&](const Component& each) { return each.file == place.file->name(); };
+  if (const Component* subprocess = ir::findOrNull(subprocesses_, declaresIt)) {
+    return subprocess->name;
   }
   return component != nullptr ? component->name : "";
 }

@@ -15,7 +15,6 @@ void addProcessesOf(const std::string& path, const std::vector<std::string>& sea
                     std::vector<ProcessFile>& files) {
   const auto composite = std::make_shared<const Composite>(path);
   const auto checkout = std::make_shared<Checkout>(composite->folder(), searchFolders);
-  const std::size_t before = files.size();
   for (const Component& component : composite->components()) {
     const xml::Attribute& source = component.node->first("implementation.bpel")->require("src");
     if (component.file.empty()) {
@@ -25,7 +24,7 @@ void addProcessesOf(const std::string& path, const std::vector<std::string>& sea
     }
     files.push_back({component.file, checkout, composite, &component});
   }
-  if (files.size() == before) {
+  if (composite->components().empty()) {
     throw ir::Error(ir::code::unsupported, composite->root().place, "no component of this composite is a BPEL process");
   }
 }
