@@ -1,6 +1,7 @@
 #include "frontends/properties/activities.h"
 
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -41,10 +42,10 @@ Activities::Activities(const Model& model)
   }
   for (Id id = 0; id < countOf(model.outline); ++id) {
     const Id field = fieldNamedBy(model, model.outline[id]);
-    const std::optional<Expr> value =
-        field != none ? constantOf(model, model.outline[id].attribute("value"), model.fields[field].sort)
-                      : std::nullopt;
-    if (value) {
+    if (field == none) {
+      continue;
+    }
+    if (const auto value = constantOf(model, model.outline[id].attribute("value"), model.fields[field].sort)) {
       sharedStarts_.push_back({id, field, *value});
       add(id);
     }
@@ -66,11 +67,9 @@ std::vector<Id> Activities::called(const std::string& subject) const {
 }
 
 std::string Activities::ambiguity(const std::string& subject, const std::vector<Id>& matches) const {
-  std::vector<std::string> places;
-  places.reserve(matches.size());
-  for (const Id id : matches) {
-    places.push_back(model_.pathOf(id) + " (line " + std::to_string(model_.outline[id].place.line) + ")");
-  }
+  const std::vector<std::string> places = mapToVector(matches, [&](Id id) {
+    return model_.pathOf(id) + " (line " + std::to_string(model_.outline[id].place.line) + ")";
+  });
   const bool areCopies = llvm::all_of(
       matches, [&](Id id) { return model_.outline[id].place.str() == model_.outline[matches.front()].place.str(); });
   return inQuotes(subject) + " could be " + join(places, " or ") +

@@ -1,6 +1,7 @@
 #include "frontends/properties/computation.h"
 
 #include "frontends/properties/paths.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::props {
 
@@ -46,12 +47,8 @@ std::optional<Term> Computation::evaluate(const WrittenTerm& written) const {
   case WrittenTerm::Kind::String:
     return Term{Expr::string(written.text)};
   case WrittenTerm::Kind::Operator: {
-    std::vector<Term> operands;
-    operands.reserve(written.operands.size());
-    for (const WrittenTerm& each : written.operands) {
-      operands.push_back(operand(each, Signature::Takes::Number));
-    }
-    return applyOperator(written.text, operands);
+    const auto asNumber = [&](const WrittenTerm& each) { return operand(each, Signature::Takes::Number); };
+    return applyOperator(written.text, mapToVector(written.operands, asNumber));
   }
   case WrittenTerm::Kind::Call:
     return call(written);

@@ -1,7 +1,7 @@
 // The value of a written term in a model.
 #pragma once
 
-#include "frontends/properties/functions.h"
+#include "frontends/properties/terms.h"
 #include "frontends/properties/written_term.h"
 
 namespace lowerc::props {

@@ -1,6 +1,5 @@
 // A monitor follows every edge that matches, so mentions that overlap are first cut into letters that do not.
-#include "frontends/properties/deterministic.h"
-
+#include "frontends/properties/automata.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
@@ -17,7 +16,7 @@ using namespace ir;
 namespace {
 
 constexpr std::size_t mostAutomatonStates = 1000;
-constexpr std::size_t mostOpenMentions = 8;
+constexpr std::ptrdiff_t mostOpenMentions = 8;
 constexpr std::int64_t mostListedNumbers = 1000;
 
 /// Whether one event could match both, as far as their constants tell.
@@ -72,8 +71,8 @@ private:
           continue;
         }
         const std::optional<Expr>& wanted = each.arguments[position];
-        if (wanted && wanted->isConstant() && areCompatible(each, event) && !llvm::is_contained(tested, *wanted)) {
-          tested.push_back(*wanted);
+        if (wanted && wanted->isConstant() && areCompatible(each, event)) {
+          addOnce(tested, *wanted);
         }
       }
     }
@@ -98,10 +97,7 @@ private:
 
   /// For each argument, the values that matter. An empty one stands for any other value.
   std::vector<std::vector<std::optional<Expr>>> valuesToTell(const Event& event) const {
-    EventPattern known{event.name};
-    for (const Expr& argument : event.arguments) {
-      known.arguments.emplace_back(argument);
-    }
+    const EventPattern known{event.name, {event.arguments.begin(), event.arguments.end()}};
     std::vector<std::vector<std::optional<Expr>>> values(event.arguments.size());
     for (std::size_t position = 0; position < values.size(); ++position) {
       const Expr& argument = event.arguments[position];
@@ -168,7 +164,7 @@ private:
   }
 
   void add(const EventPattern& event) {
-    if (llvm::any_of(seen_, [&](const auto& entry) { return entry.first == event; })) {
+    if (llvm::is_contained(llvm::make_first_range(seen_), event)) {
       return;
     }
     std::vector<Match> matches;
@@ -212,8 +208,7 @@ private:
     for (const Expr& truth : llvm::make_second_range(truths)) {
       cases.push_back(truth.isTrue() ? std::vector{true} : std::vector{true, false});
     }
-    if (static_cast<std::size_t>(llvm::count_if(cases, [](const auto& each) { return each.size() > 1; })) >
-        mostOpenMentions) {
+    if (llvm::count_if(cases, [](const auto& each) { return each.size() > 1; }) > mostOpenMentions) {
       refuse(event.name, "too many of them depend on parameters; use fewer");
     }
     forEachCombination(cases, [&](const std::vector<bool>& holds) {
@@ -226,8 +221,8 @@ private:
           letter.insert(mention);
         }
       }
-      if (!letter.empty() && !spelling.guard.isFalse() && !llvm::is_contained(letters_[letter], spelling)) {
-        letters_[letter].push_back(spelling);
+      if (!letter.empty() && !spelling.guard.isFalse()) {
+        addOnce(letters_[letter], spelling);
       }
       return true;
     });
@@ -330,8 +325,10 @@ void buildMonitor(const Automaton& automaton, const std::vector<std::vector<Even
     const bool isHopeless =
         !table.accepts[state] && llvm::all_of(table.next[state], [&](Id to) { return classes[to] == from; });
     monitor.states.push_back(isHopeless ? "broken" : from == 0 ? "start" : "s" + std::to_string(from));
-    if (isHopeless || table.accepts[state]) {
-      (isHopeless ? monitor.offending : accepting).push_back(from);
+    if (isHopeless) {
+      monitor.offending.push_back(from);
+    } else if (table.accepts[state]) {
+      accepting.push_back(from);
     }
     for (const auto& [letter, to] : llvm::zip(letters, table.next[state])) {
       if (classes[to] == from) {

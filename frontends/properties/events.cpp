@@ -1,8 +1,6 @@
 #include "frontends/properties/events.h"
 
-#include "frontends/properties/instances.h"
-#include "frontends/properties/partner_links.h"
-#include "frontends/properties/values.h"
+#include "frontends/properties/processes.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 
@@ -99,8 +97,7 @@ void addIdleActivities(const Model& model, const Activities& activities, std::ve
 
 std::vector<EventShape> lifeCyclesOf(const Model& model, const Activities& activities,
                                      const std::vector<EventShape>& shapes) {
-  std::vector<EventShape> starts;
-  llvm::copy_if(shapes, std::back_inserter(starts), [&](const EventShape& shape) {
+  std::vector<EventShape> starts = filterToVector(shapes, [&](const EventShape& shape) {
     const std::vector<Expr>& arguments = shape.event.arguments;
     return model.roleOf(shape.event.name) == EventRole::Start && !arguments.empty() && arguments.front().isConstant() &&
            arguments.front().value().isString();
@@ -247,9 +244,7 @@ std::vector<std::pair<std::size_t, Expr>> Events::exceptionsOf(const EventShape&
     const Expr& argument = shape.event.arguments[position];
     std::vector<Expr> outcomes = outcomesOf(argument);
     if (outcomes.empty() && argument.sort().is(Sort::Kind::Enum)) {
-      for (const Value& member : model_.valuesOf(argument.sort())) {
-        outcomes.push_back(Expr::constant(member));
-      }
+      outcomes = mapToVector(model_.valuesOf(argument.sort()), [](const Value& each) { return Expr::constant(each); });
     }
     for (const Expr& outcome : outcomes) {
       const Value& value = outcome.value();
@@ -403,7 +398,7 @@ Expr Events::sideCondition(const WrittenEvent& written, const Rule& rule, const 
     holds = holds && equal(event.arguments[first], event.arguments[second]);
   }
   if (written.agent.isConstant()) {
-    holds = holds && agentsOf(rule, event).try_emplace(written.agent.text, Expr::boolean(false)).first->second;
+    holds = holds && lookupOr(agentsOf(rule, event), written.agent.text, Expr::boolean(false));
   }
   return holds;
 }

@@ -1,7 +1,9 @@
-#include "frontends/properties/functions.h"
+// The operators and functions of properties. They are XPath's, but exact, and undefined where XPath has NaN or
+// infinity.
+#include "frontends/common/xpath/functions.h"
 
 #include "frontends/common/trees/texts.h"
-#include "frontends/common/xpath/search_pattern.h"
+#include "frontends/properties/terms.h"
 #include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"

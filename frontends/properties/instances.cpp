@@ -1,4 +1,5 @@
-#include "frontends/properties/instances.h"
+// A name in an event of a BPEL process is meant in every instance of the process.
+#include "frontends/properties/processes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,8 +1,6 @@
 #include "frontends/properties/lookup.h"
 
-#include "frontends/properties/instances.h"
-#include "frontends/properties/partner_links.h"
-#include "frontends/properties/values.h"
+#include "frontends/properties/processes.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
 
@@ -132,12 +130,8 @@ private:
   }
 
   std::vector<std::string> wordsAt(std::size_t position) const {
-    std::vector<Expr> arguments;
-    arguments.reserve(shapes_.size());
-    for (const EventShape& shape : shapes_) {
-      arguments.push_back(shape.event.arguments[position]);
-    }
-    return wordsAmong(events_, arguments);
+    const auto argumentOf = [&](const EventShape& shape) { return shape.event.arguments[position]; };
+    return wordsAmong(events_, mapToVector(shapes_, argumentOf));
   }
 
   std::string unknownSubject(const std::string& subject) const {
@@ -200,12 +194,9 @@ private:
                            " has none; in BPEL, events such as 'invoke', 'response', 'receive' and 'reply' have");
     }
     if (llvm::none_of(all, isCalledSo)) {
-      std::vector<std::string> known;
-      known.reserve(all.size());
-      for (const Id each : all) {
-        known.push_back(link.text.find('.') == std::string::npos ? model_.outline[each].name
-                                                                 : nameOfPartnerLink(model_, each));
-      }
+      const std::vector<std::string> known = mapToVector(all, [&](Id each) {
+        return link.text.find('.') == std::string::npos ? model_.outline[each].name : nameOfPartnerLink(model_, each);
+      });
       return mistakeAt(code::unknownName, link.place, unknownNameMessage("partner link", link.text, known));
     }
     std::set<std::string> used;
@@ -228,7 +219,7 @@ private:
     if (!agent.isConstant()) {
       return std::nullopt;
     }
-    std::vector<std::string> emitters = mapToVector(shapes_, std::mem_fn(&EventShape::agent));
+    const std::vector<std::string> emitters = mapToVector(shapes_, &EventShape::agent);
     if (llvm::is_contained(emitters, agent.text)) {
       std::erase_if(shapes_, [&](const EventShape& shape) { return shape.agent != agent.text; });
       return std::nullopt;
@@ -316,15 +307,13 @@ Lookup lookUp(const Events& events, const WrittenEvent& written, const NamedEven
   for (WrittenEvent& each : inEachInstance(events.model(), expand(written, named))) {
     EventCheck check(events, std::move(each));
     const Mistake mistake = check.run(named);
-    if (mistake && mistake->code != code::duplicateName) {
-      if (!first) {
-        first = mistake;
+    if (!mistake || mistake->code == code::duplicateName) {
+      found.selections.push_back(check.selection());
+      if (mistake) {
+        found.mistake = mistake;
       }
-      continue;
-    }
-    found.selections.push_back(check.selection());
-    if (mistake) {
-      found.mistake = mistake;
+    } else if (!first) {
+      first = mistake;
     }
   }
   if (found.selections.empty()) {

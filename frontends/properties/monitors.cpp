@@ -1,9 +1,7 @@
 #include "frontends/properties/monitors.h"
 
+#include "frontends/properties/automata.h"
 #include "frontends/properties/lookup.h"
-#include "frontends/properties/parameters.h"
-#include "frontends/properties/patterns.h"
-#include "frontends/properties/regular.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -195,10 +193,11 @@ private:
       return -1;
     }
     const std::vector<EventPattern> patterns = patternsOf(context);
-    const auto sameText = llvm::find(texts_, context->getText());
-    const auto samePatterns = llvm::find(mentions_, patterns);
-    if (sameText != texts_.end() || (samePatterns != mentions_.end() && !patterns.empty())) {
-      return static_cast<int>(sameText != texts_.end() ? sameText - texts_.begin() : samePatterns - mentions_.begin());
+    if (const auto same = llvm::find(texts_, context->getText()); same != texts_.end()) {
+      return static_cast<int>(same - texts_.begin());
+    }
+    if (const auto same = llvm::find(mentions_, patterns); same != mentions_.end() && !patterns.empty()) {
+      return static_cast<int>(same - mentions_.begin());
     }
     if (isAlphabetClosed_) {
       throw Error(code::unknownName, scope_.parse.place(context), "this is not among those that 'for events' lists");

@@ -1,7 +1,5 @@
-#include "frontends/properties/named_data.h"
-
-#include "frontends/properties/functions.h"
 #include "frontends/properties/paths.h"
+#include "frontends/properties/terms.h"
 #include "frontends/properties/written_term.h"
 #include "ir/logic/formulas.h"
 

@@ -1,8 +1,6 @@
 // Values that a run never mentions behave alike, so as many of them as there are parameters stand for all. This is
 // the instantiation of LocUsT's policies, by Bartoletti, Degano, Ferrari and Zunino.
-#include "frontends/properties/parameters.h"
-
-#include "frontends/properties/values.h"
+#include "frontends/properties/monitors.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
@@ -234,7 +232,7 @@ void restrictParameters(const Expr& condition, Monitor& monitor) {
   monitor.edges.push_back({0, exempt, "", {}, !condition});
 }
 
-void completeParameters(const Events& events, Monitor& monitor, Model& model) {
+void addMonitor(const Events& events, Monitor monitor, Model& model) {
   narrowIntegers(events, monitor);
   for (const Parameter& parameter : monitor.parameters) {
     const Sort& sort = parameter.sort;
@@ -244,6 +242,10 @@ void completeParameters(const Events& events, Monitor& monitor, Model& model) {
       addUnusedResource(spareName, sort, monitor.origin, model);
     }
   }
+  if (monitor.kind != Monitor::Kind::Assume) {
+    model.queries.push_back({monitor.name, MonitorClaim{countOf(model.monitors)}, monitor.origin});
+  }
+  model.monitors.push_back(std::move(monitor));
 }
 
 } // namespace lowerc::props

@@ -1,5 +1,5 @@
-#include "frontends/properties/partner_links.h"
-
+// The partner links on which the messages of a BPEL process travel, as the outline tells them.
+#include "frontends/properties/processes.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,6 @@
 // The specification patterns of Dwyer, Avrunin and Corbett, over events: a small automaton for the pattern, started
 // afresh in each scope. The events that open and close a scope are not within it.
-#include "frontends/properties/patterns.h"
+#include "frontends/properties/automata.h"
 
 namespace lowerc::props {
 

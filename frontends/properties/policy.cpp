@@ -1,8 +1,7 @@
 #include "frontends/properties/policy.h"
 
 #include "frontends/properties/lookup.h"
-#include "frontends/properties/parameters.h"
-#include "frontends/properties/syntax.h"
+#include "frontends/properties/monitors.h"
 #include "ir/core/ranges.h"
 
 #include <PolicyLexer.h>
@@ -26,8 +25,8 @@ std::map<std::string, Expr> framingsOf(const Model& model) {
     }
   }
   std::map<std::string, Expr> framings;
-  for (const auto& entry : each) {
-    framings[entry.first] = anyOf(entry.second);
+  for (const auto& [policy, ways] : each) {
+    framings[policy] = anyOf(ways);
   }
   return framings;
 }
@@ -112,9 +111,7 @@ private:
 
   std::vector<Selection> selectionsOf(PolicyGrammar::EdgeContext* edge) {
     WrittenEvent written{edge->event->getText(), parse_.place(edge->event)};
-    for (PolicyGrammar::ArgumentContext* each : edge->argument()) {
-      written.arguments.push_back(argument(each));
-    }
+    written.arguments = mapToVector(edge->argument(), [&](auto* each) { return argument(each); });
     for (PolicyGrammar::NarrowingContext* each : edge->narrowing()) {
       const WrittenEvent::Argument name = argument(each->argument());
       written.narrow(each->how->getText(), {WrittenEvent::Argument::Kind::Constant, name.text, name.place});
@@ -198,14 +195,11 @@ private:
   /// A resource need not be one that the model has.
   std::optional<Expr> valueFor(const Parameter& variable, const std::string& word, const Place& place) {
     std::optional<Expr> value = constantOf(model_, word, variable.sort);
-    if (!value && isResource(model_, variable.sort)) {
-      const auto [entry, isNew] = resources_.try_emplace({variable.sort.id, word});
-      if (isNew) {
-        entry->second = addUnusedResource(word, variable.sort, {place}, model_);
-      }
-      value = entry->second;
+    if (value || !isResource(model_, variable.sort)) {
+      return value;
     }
-    return value;
+    return getOrCreate(resources_, {variable.sort.id, word},
+                       [&] { return addUnusedResource(word, variable.sort, {place}, model_); });
   }
 
   Expr equality(WrittenEvent::Argument left, WrittenEvent::Argument right) {
@@ -238,12 +232,9 @@ private:
   }
 
   Expr guard(PolicyGrammar::GuardContext* context) {
-    std::vector<Expr> alternatives;
-    for (PolicyGrammar::ConjunctionContext* conjunction : context->conjunction()) {
-      const std::vector<Expr> parts = mapToVector(conjunction->test(), [&](auto* part) { return test(part); });
-      alternatives.push_back(allOf(parts));
-    }
-    return anyOf(alternatives);
+    return anyOf(mapToVector(context->conjunction(), [&](PolicyGrammar::ConjunctionContext* conjunction) {
+      return allOf(mapToVector(conjunction->test(), [&](auto* part) { return test(part); }));
+    }));
   }
 
   const PolicyParse& parse_;
@@ -290,9 +281,7 @@ void Policies::add(const Source& source, Model& model, Warnings& warnings, const
     } else {
       monitor.condition = framings.at(monitor.name);
     }
-    completeParameters(events, monitor, model);
-    model.queries.push_back({monitor.name, MonitorClaim{countOf(model.monitors)}, monitor.origin});
-    model.monitors.push_back(std::move(monitor));
+    addMonitor(events, std::move(monitor), model);
   }
 }
 

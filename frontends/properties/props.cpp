@@ -2,8 +2,6 @@
 
 #include "frontends/properties/computation.h"
 #include "frontends/properties/monitors.h"
-#include "frontends/properties/named_data.h"
-#include "frontends/properties/parameters.h"
 #include "frontends/properties/paths.h"
 #include "ir/build/builder.h"
 #include "ir/core/ranges.h"
@@ -11,9 +9,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
 #include <filesystem>
-#include <numeric>
 
 namespace lowerc::props {
 
@@ -131,14 +127,12 @@ private:
     if (!isAssumed) {
       model_.queries.push_back({name, FairFormula{body, fairness_}, origin});
     } else if (body.isPlain(AG)) {
-      addMonitor({name,
-                  Monitor::Kind::Assume,
-                  {},
-                  {"kept", "broken"},
-                  {1},
-                  {},
-                  {{0, 1, "", {}, !body[0].condition()}},
-                  origin});
+      addMonitor({.name = name,
+                  .kind = Monitor::Kind::Assume,
+                  .states = {"kept", "broken"},
+                  .marked = {1},
+                  .edges = {{.from = 0, .to = 1, .guard = !body[0].condition()}},
+                  .origin = origin});
     } else {
       throw Error(code::unsupported, origin.place,
                   "the only formula that can be assumed is AG with a condition on one state");
@@ -150,11 +144,7 @@ private:
       throw Error(code::duplicateName, monitor.origin.place,
                   inQuotes(monitor.name) + " needs a name that is not taken");
     }
-    completeParameters(events_, monitor, model_);
-    if (monitor.kind != Monitor::Kind::Assume) {
-      model_.queries.push_back({monitor.name, MonitorClaim{countOf(model_.monitors)}, monitor.origin});
-    }
-    model_.monitors.push_back(std::move(monitor));
+    props::addMonitor(events_, std::move(monitor), model_);
   }
 
   [[noreturn]] void refuseRepeat(const std::string& kind, Grammar::NameContext* name) const {
@@ -175,29 +165,24 @@ private:
     if (findNamed(model_.groups, nameOf(context->own)) != none) {
       refuseRepeat("group", context->own);
     }
-    Group made{nameOf(context->own)};
-    for (Grammar::NameContext* member : context->members) {
-      made.agents.push_back(find(model_.agents, member, "agent"));
-    }
-    model_.groups.push_back(std::move(made));
+    const auto agentNamed = [&](Grammar::NameContext* member) { return find(model_.agents, member, "agent"); };
+    model_.groups.push_back({nameOf(context->own), mapToVector(context->members, agentNamed)});
   }
 
   /// A declared group; failing that, `all` is every agent, and an agent's name is a group of one.
   Id groupNamed(Grammar::NameContext* context) {
     const std::string name = nameOf(context);
-    const Id agent = findNamed(model_.agents, name);
-    if (findNamed(model_.groups, name) == none && (agent != none || name == "all")) {
-      std::vector<Id> members(agent != none ? 1 : model_.agents.size());
-      std::iota(members.begin(), members.end(), std::max(agent, environment));
-      model_.groups.push_back({name, members});
+    if (const Id declared = findNamed(model_.groups, name); declared != none) {
+      return declared;
     }
-    if (findNamed(model_.groups, name) == none) {
+    const Id agent = findNamed(model_.agents, name);
+    if (agent == none && name != "all") {
       std::vector<std::string> known = namesOf(model_.groups);
       known.emplace_back("all");
-      std::transform(model_.agents.begin(), model_.agents.end(), std::back_inserter(known), std::mem_fn(&Agent::name));
+      llvm::append_range(known, namesOf(model_.agents));
       throw Error(code::unknownName, parse_.place(context), unknownNameMessage("group", name, known));
     }
-    return findNamed(model_.groups, name);
+    return append(model_.groups, {name, agent != none ? std::vector{agent} : idsOf(model_.agents)});
   }
 
   /// Predicates may be declared in any order, so each is resolved when it is first needed.
@@ -228,8 +213,7 @@ private:
   Formula formula(Grammar::FormulaContext* context) {
     std::vector<Formula> alternatives;
     for (Grammar::ConjunctionContext* conjunction : context->disjunction()->conjunction()) {
-      const std::vector<Formula> parts =
-          mapToVector(conjunction->unary(), [&](Grammar::UnaryContext* part) { return unary(part); });
+      const std::vector<Formula> parts = mapToVector(conjunction->unary(), [&](auto* part) { return unary(part); });
       alternatives.push_back(apply(conjunction, Connective::And, parts));
     }
     const Formula premise = apply(context, Connective::Or, alternatives);
@@ -266,9 +250,7 @@ private:
     const std::vector<Selection> selections = select(eventScope_, written, namesOf(parameters_));
     return locatedAt(written.place, [&] {
       return history_.hasHappened(written.str(), written.place, [&](const Rule& rule, const Event& event) {
-        const std::vector<Expr> ways = mapToVector(
-            selections, [&](const Selection& selection) { return events_.isSelected(selection, rule, event); });
-        return anyOf(ways);
+        return anyOf(mapToVector(selections, [&](const auto& each) { return events_.isSelected(each, rule, event); }));
       });
     });
   }
@@ -427,10 +409,7 @@ private:
       llvm::append_range(events, llvm::make_first_range(named_));
       refuseUnknown(written, isWord ? events : std::vector<std::string>());
     }
-    return truthOf(truthSpelledBy(*data).value_or(*data), written);
-  }
-
-  static Expr truthOf(const Term& read, const WrittenTerm& written) {
+    const Term read = truthSpelledBy(*data).value_or(*data);
     if (!read.value.sort().is(Sort::Kind::Bool)) {
       throw Error(code::sortMismatch, written.place,
                   inQuotes(written.str()) + " is not a condition; compare it with a value" +
@@ -466,18 +445,14 @@ struct PropertyFile::Parsed {
   Grammar::FileContext* file;
 };
 
-PropertyFile::PropertyFile(const Source& source) : parsed_(std::make_unique<Parsed>(source)) {}
-PropertyFile::PropertyFile(PropertyFile&& other) noexcept = default;
-PropertyFile& PropertyFile::operator=(PropertyFile&& other) noexcept = default;
-PropertyFile::~PropertyFile() = default;
+PropertyFile::PropertyFile(const Source& source) : parsed_(std::make_shared<Parsed>(source)) {}
 
 std::vector<std::string> PropertyFile::valueNames(const std::vector<std::string>& predicates) const {
   return dataNamedIn(parsed_->parse, parsed_->file, predicates);
 }
 
 std::vector<std::string> PropertyFile::predicateNames() const {
-  return mapToVector(parsed_->file->predicate(),
-                     [&](Grammar::PredicateContext* predicate) { return predicate->name()->getText(); });
+  return mapToVector(parsed_->file->predicate(), [](auto* predicate) { return predicate->name()->getText(); });
 }
 
 std::vector<std::pair<std::string, std::size_t>> PropertyFile::eventUses() const {

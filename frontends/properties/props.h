@@ -15,9 +15,6 @@ class PropertyFile {
 public:
   /// Throws a located `ir::Error`, as `addTo` does.
   explicit PropertyFile(const ir::Source& source);
-  PropertyFile(PropertyFile&& other) noexcept;
-  PropertyFile& operator=(PropertyFile&& other) noexcept;
-  ~PropertyFile();
 
   /// The names in it that stand for data, given the `predicates` of all files. A model answers with a field of each
   /// name. Besides plain names there are `count(PATH)`, `sum(PATH)`, `string(PATH)` for the datum's own spelling, and
@@ -37,7 +34,7 @@ public:
 
 private:
   struct Parsed;
-  std::unique_ptr<Parsed> parsed_;
+  std::shared_ptr<Parsed> parsed_;
 };
 
 } // namespace lowerc::props

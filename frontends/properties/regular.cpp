@@ -1,6 +1,5 @@
 // Glushkov's position automaton, made deterministic as it is run.
-#include "frontends/properties/regular.h"
-
+#include "frontends/properties/automata.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,7 @@
 #include "frontends/properties/syntax.h"
 
 #include "frontends/properties/lookup.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -73,9 +74,7 @@ WrittenEvent readEvent(const Parse& parse, Grammar::NameContext* name, Grammar::
                        const std::vector<std::string>& parameters) {
   WrittenEvent event{nameOf(name), parse.place(name)};
   if (arguments != nullptr) {
-    for (Grammar::TermContext* term : arguments->term()) {
-      event.arguments.push_back(argumentOf(parse, term, parameters));
-    }
+    event.arguments = mapToVector(arguments->term(), [&](auto* term) { return argumentOf(parse, term, parameters); });
   }
   for (Grammar::NarrowingContext* each : narrowings) {
     const std::string how = each->how->getText();

@@ -5,9 +5,10 @@
 #include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace lowerc::props {
 
@@ -175,8 +176,7 @@ std::optional<Term> Terms::deletableObject(const std::string& name) const {
 }
 
 std::string Terms::unknownName(const std::string& name, const std::vector<Term>& parameters,
-                               std::vector<std::string> others) const {
-  std::vector<std::string> known = std::move(others);
+                               std::vector<std::string> known) const {
   llvm::append_range(known, namesOf(parameters));
   llvm::append_range(known, namesOf(model_.predicates));
   for (const auto& [each, cell] : cells_) {
@@ -225,11 +225,9 @@ Expr Terms::isValue(const Term& parameter, const Expr& constant) const {
   if (!parameter.meaningsOf) {
     return equal(parameter.value, constant);
   }
-  std::vector<Expr> ways;
-  for (const std::string& word : parameter.meaningsOf(wordFor(model_, constant.value()))) {
-    ways.push_back(equal(parameter.value, constant.value().isString() ? Expr::string(word) : constant));
-  }
-  return anyOf(ways);
+  return anyOf(mapToVector(parameter.meaningsOf(wordFor(model_, constant.value())), [&](const std::string& word) {
+    return equal(parameter.value, constant.value().isString() ? Expr::string(word) : constant);
+  }));
 }
 
 Expr Terms::compare(Op op, const Term& left, const Term& right) const {

@@ -1,4 +1,4 @@
-// The data that a property names, and comparisons of it.
+// The data that a property names, and the comparisons, operators and functions on it.
 #pragma once
 
 #include "frontends/properties/values.h"
@@ -35,9 +35,9 @@ public:
   std::optional<Term> field(const std::string& name) const { return rootNamed(name, {}); }
   /// The presence bit of that name, as a term with no value.
   std::optional<Term> presenceOf(const std::string& name) const;
-  /// Says that the name is unknown, and which is nearest. `others` are further suggestions.
+  /// Says that the name is unknown, and which is nearest. `known` has further suggestions.
   std::string unknownName(const std::string& name, const std::vector<Term>& parameters,
-                          std::vector<std::string> others) const;
+                          std::vector<std::string> known) const;
   /// A static object that can be deleted, and so can be asked whether it is present.
   std::optional<Term> deletableObject(const std::string& name) const;
 
@@ -62,5 +62,31 @@ private:
   /// By the name of their datum.
   std::map<std::string, ir::Cell> presenceBits_;
 };
+
+struct Signature {
+  /// What an operand is converted to. A path is not evaluated: the model has a field for the whole call.
+  enum class Takes { Number, String, Path };
+
+  /// The last one repeats.
+  std::vector<Takes> operands;
+  std::size_t least = 1;
+  std::size_t most = 1;
+
+  bool takesPath() const { return operands.front() == Takes::Path; }
+  Takes at(std::size_t position) const { return operands[std::min(position, operands.size() - 1)]; }
+};
+
+/// Null if there is no such function.
+const Signature* signatureOf(const std::string& function);
+std::vector<std::string> functionNames();
+
+/// Errors carry no place, here and below.
+Term numberOf(const ir::Model& model, const Term& term);
+Term stringOf(const ir::Model& model, const Term& term);
+
+/// The operands are numbers.
+Term applyOperator(const std::string& sign, const std::vector<Term>& operands);
+/// The operands are as the signature says, and none is a path.
+Term callFunction(const std::string& function, const std::vector<Term>& operands);
 
 } // namespace lowerc::props

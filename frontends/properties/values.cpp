@@ -1,6 +1,7 @@
 #include "frontends/properties/values.h"
 
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -43,13 +44,10 @@ std::string wordFor(const Model& model, const Value& value) {
 }
 
 std::vector<std::string> wordsFor(const Model& model, const Sort& sort) {
-  std::vector<std::string> words;
-  if (!sort.isNumeric() && !sort.isUnbounded()) {
-    for (const Value& value : model.valuesOf(sort)) {
-      words.push_back(wordFor(model, value));
-    }
+  if (sort.isNumeric() || sort.isUnbounded()) {
+    return {};
   }
-  return words;
+  return mapToVector(model.valuesOf(sort), [&](const Value& value) { return wordFor(model, value); });
 }
 
 std::vector<Expr> outcomesOf(const Expr& expr) {

@@ -1,7 +1,7 @@
 // The values of a model by the words that properties have for them.
 #pragma once
 
-#include "ir/analysis/effect_summary.h"
+#include "ir/analysis/population.h"
 
 #include <set>
 

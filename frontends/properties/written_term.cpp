@@ -1,7 +1,7 @@
 #include "frontends/properties/written_term.h"
 
-#include "frontends/properties/functions.h"
 #include "frontends/properties/paths.h"
+#include "frontends/properties/terms.h"
 #include "ir/core/ranges.h"
 
 namespace lowerc::props {
@@ -24,9 +24,7 @@ public:
 
   std::vector<WrittenTerm> sides(Grammar::UnaryContext* context) {
     std::vector<WrittenTerm> found = all(context->sum());
-    for (Grammar::TermContext* term : context->term()) {
-      found.push_back(read(term));
-    }
+    llvm::append_range(found, all(context->term()));
     if (isCallOfFunction(context)) {
       found.push_back(
           {Kind::Call, context->test->getText(), parse_.place(context), context, all(context->arguments()->term())});

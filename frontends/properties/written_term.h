@@ -46,4 +46,8 @@ Grammar::FactorContext* bracketsOf(Grammar::UnaryContext* context);
 /// Whether a test has the form and the name of a function. An event may have both too.
 bool isCallOfFunction(Grammar::UnaryContext* test);
 
+/// The data that the file asks a front end for, as `PropertyFile::valueNames`.
+std::vector<std::string> dataNamedIn(const Parse& parse, Grammar::FileContext* file,
+                                     const std::vector<std::string>& predicates);
+
 } // namespace lowerc::props

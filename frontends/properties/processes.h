@@ -1,9 +1,17 @@
-// The partner links on which the messages of a BPEL process travel, as the outline tells them.
+// What the events of a BPEL process have besides their arguments: an instance and a partner link.
 #pragma once
 
+#include "frontends/properties/written_event.h"
 #include "ir/core/model.h"
 
 namespace lowerc::props {
+
+/// Each event, and then its variants with the names of later instances. The model need not have all of those.
+std::vector<WrittenEvent> inEachInstance(const ir::Model& model, const std::vector<WrittenEvent>& events);
+
+bool isInstance(const ir::Model& model, ir::Id agent);
+/// The agent whose event it is. That is the rule's, except where the environment chooses what happens to an instance.
+ir::Id emitterOf(const ir::Model& model, const ir::Rule& rule, const ir::Event& event);
 
 /// Whether events of that name are about a message, and have its operation as their first argument.
 bool isAboutMessage(ir::EventRole role);
