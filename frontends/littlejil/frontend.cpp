@@ -1,8 +1,8 @@
 #include "frontends/littlejil/frontend.h"
 
 #include "frontends/littlejil/analyse/static_checks.h"
-#include "frontends/littlejil/lower/process.h"
-#include "frontends/littlejil/read/files.h"
+#include "frontends/littlejil/lower/lowering.h"
+#include "frontends/littlejil/read/reader.h"
 
 namespace lowerc::jil {
 
@@ -58,7 +58,7 @@ LintReport lintModule(const frontends::Request& request) {
   } catch (const Error& error) {
     report = {error.diagnostics(), false};
   }
-  report.diagnostics.insert(report.diagnostics.end(), warnings.all().begin(), warnings.all().end());
+  llvm::append_range(report.diagnostics, warnings.all());
   sortByPlace(path, report.diagnostics);
   return report;
 }

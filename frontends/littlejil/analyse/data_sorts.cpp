@@ -1,8 +1,6 @@
 // Sorts by unification: declarations that are bound to one another share whatever their types, constants and uses say.
 #include "frontends/littlejil/analyse/data_sorts.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::jil {
 
 using namespace ir;
@@ -36,7 +34,7 @@ const Declaration* farEndOf(const Site& site, const Binding& binding) {
 }
 
 DataSorts::DataSorts(const Tree& tree) {
-  for (const Site& site : llvm::drop_begin(tree)) {
+  for (const Site& site : tree) {
     link(site);
   }
   for (const Site& site : tree) {
@@ -45,7 +43,7 @@ DataSorts::DataSorts(const Tree& tree) {
 }
 
 void DataSorts::link(const Site& site) {
-  for (const Binding& binding : site.connector->bindings) {
+  for (const Binding& binding : site.bindings()) {
     const Declaration* own = site.step->find(binding.inChild);
     const Declaration* other = farEndOf(site, binding);
     if (holdsData(own) && holdsData(other) && binding.other == other->name) {
@@ -55,8 +53,8 @@ void DataSorts::link(const Site& site) {
 }
 
 void DataSorts::suggest(const Declaration* declaration, const std::optional<Sort>& sort) {
-  if (holdsData(declaration) && sort && !llvm::is_contained(factsOf(declaration).sorts, *sort)) {
-    factsOf(declaration).sorts.push_back(*sort);
+  if (holdsData(declaration) && sort) {
+    addOnce(factsOf(declaration).sorts, *sort);
   }
 }
 
@@ -78,20 +76,18 @@ void DataSorts::learn(const Site& site) {
       factsOf(receiver).isOpaque = true;
     }
   }
-  if (site.connector != nullptr) {
-    for (const Binding& binding : site.connector->bindings) {
-      const Declaration* own = site.step->find(binding.inChild);
-      const Declaration* other = farEndOf(site, binding);
-      if (holdsData(own) && binding.kind == Binding::Kind::Constant) {
-        suggest(own, sortOf(binding.constant));
-        factsOf(own).isGiven = true;
-        factsOf(own).isOpaque |= !binding.constant.scalar;
-      } else if (!holdsData(own) || !holdsData(other) || binding.other != other->name) {
-        // An element of a list, or one end of a binding whose other end is missing.
-        for (const Declaration* end : {own, other}) {
-          if (holdsData(end)) {
-            factsOf(end).isOpaque = true;
-          }
+  for (const Binding& binding : site.bindings()) {
+    const Declaration* own = site.step->find(binding.inChild);
+    const Declaration* other = farEndOf(site, binding);
+    if (holdsData(own) && binding.kind == Binding::Kind::Constant) {
+      suggest(own, sortOf(binding.constant));
+      factsOf(own).isGiven = true;
+      factsOf(own).isOpaque |= !binding.constant.scalar;
+    } else if (!holdsData(own) || !holdsData(other) || binding.other != other->name) {
+      // An element of a list, or one end of a binding whose other end is missing.
+      for (const Declaration* end : {own, other}) {
+        if (holdsData(end)) {
+          factsOf(end).isOpaque = true;
         }
       }
     }

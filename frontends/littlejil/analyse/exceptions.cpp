@@ -46,7 +46,7 @@ std::optional<int> distance(const Descriptor& wanted, const Descriptor& actual) 
     if (type.empty()) {
       return std::nullopt;
     }
-    type = superclasses().contains(type) ? superclasses().at(type) : "";
+    type = lookupOr(superclasses(), type, "");
   }
 }
 
@@ -66,6 +66,16 @@ Thrown single(Id exception) {
   return {{{exception, 1}}};
 }
 
+Thrown thrownByReactions(const Site& site) {
+  Thrown thrown;
+  for (const Site* child : site.children) {
+    if (child != nullptr && child->connector->role == Connector::Role::Reaction) {
+      thrown.add(child->thrown, Thrown::many);
+    }
+  }
+  return thrown;
+}
+
 } // namespace
 
 bool covers(const Descriptor& wanted, const Descriptor& actual) {
@@ -79,8 +89,7 @@ Throws::Throws(Tree& tree) {
       findFailures(site);
     }
   }
-  for (bool changed = true; changed;) {
-    changed = false;
+  for (bool changed = true; std::exchange(changed, false);) {
     for (Site& site : llvm::reverse(tree)) {
       changed = update(site) || changed;
     }
@@ -96,8 +105,8 @@ Throws::Throws(Tree& tree) {
 
 int Throws::mostAtOnce(Id exception, int bound) const {
   int most = 1;
-  if (const auto counts = handledAtOnce_.find(exception); counts != handledAtOnce_.end()) {
-    for (const int count : counts->second) {
+  if (const std::set<int>* counts = lookupOrNull(handledAtOnce_, exception)) {
+    for (const int count : *counts) {
       most = std::max(most, count == Thrown::many ? bound + 1 : count);
     }
   }
@@ -203,31 +212,23 @@ bool Throws::mayBePassedOver(const Site& substep) const {
 
 Id Throws::exhaustionOf(const Site& site) const {
   const bool triesSubsteps = site.step->kind == Step::Kind::Choice || site.step->kind == Step::Kind::Try;
-  const auto mayFail = [&](const Site* child) {
-    return child == nullptr || child->connector->role != Connector::Role::Substep || mayBePassedOver(*child);
-  };
-  return triesSubsteps && llvm::all_of(site.body().children, mayFail) ? noMoreAlternatives_ : none;
+  const auto mayFail = [&](const Site* child) { return mayBePassedOver(*child); };
+  return triesSubsteps && llvm::all_of(site.body().substeps(), mayFail) ? noMoreAlternatives_ : none;
 }
 
 Thrown Throws::raisedIn(const Site& site) const {
   Thrown raised;
-  Thrown byReactions;
-  bool isReached = true;
-  for (const Site* child : site.children) {
-    if (child != nullptr && child->connector->role == Connector::Role::Reaction) {
-      byReactions.add(child->thrown, Thrown::many);
-    }
-    if (child == nullptr || child->connector->role != Connector::Role::Substep || !isReached) {
-      continue;
-    }
+  for (const Site* child : site.substeps()) {
     if (site.step->kind == Step::Kind::Parallel) {
       raised.add(child->thrown, child->connector->upper);
     } else if (child->connector->upper > 0) {
       raised.include(child->thrown);
     }
-    isReached = site.step->kind != Step::Kind::Try || mayBePassedOver(*child);
+    if (site.step->kind == Step::Kind::Try && !mayBePassedOver(*child)) {
+      break;
+    }
   }
-  raised.include(byReactions);
+  raised.include(thrownByReactions(site));
   return raised;
 }
 
@@ -237,8 +238,12 @@ Thrown Throws::escaping(const Site& site) const {
     const std::vector<const Connector*> handlers = handlersOf(*site.step, exception);
     Thrown once = handlers.empty() ? single(exception) : Thrown();
     for (const Connector* handler : handlers) {
-      once.include(handler->continuation == Continuation::Rethrow ? single(exception) : Thrown());
-      once.include(handler->step != nullptr ? site.child(*handler)->thrown : Thrown());
+      if (handler->continuation == Continuation::Rethrow) {
+        once.include(single(exception));
+      }
+      if (handler->step != nullptr) {
+        once.include(site.child(*handler)->thrown);
+      }
     }
     if (site.raised.several) {
       escaped.add(once, count);
@@ -260,19 +265,21 @@ bool Throws::update(Site& site) const {
   for (const Failure& failure : failures_.at(&site)) {
     thrown.include(single(failure.exception));
   }
-  thrown.include(exhaustionOf(site) != none ? single(exhaustionOf(site)) : Thrown());
-  Thrown byReactions;
+  if (const Id exhaustion = exhaustionOf(site); exhaustion != none) {
+    thrown.include(single(exhaustion));
+  }
   for (const Connector& connector : site.step->connectors) {
-    const Thrown byStep = connector.step != nullptr ? site.child(connector)->thrown : Thrown();
-    if (connector.role == Connector::Role::Prerequisite || connector.role == Connector::Role::Postrequisite) {
-      thrown.include(byStep);
-      thrown.include(connector.predicate ? single(thrownBy(connector)) : Thrown());
-    } else if (connector.role == Connector::Role::Reaction) {
-      byReactions.add(byStep, Thrown::many);
+    if (connector.isRequisite() && connector.step != nullptr) {
+      thrown.include(site.child(connector)->thrown);
+    }
+    if (connector.isRequisite() && connector.predicate) {
+      thrown.include(single(thrownBy(connector)));
     }
   }
   // A step that is failing anyway passes its reactions' exceptions on with its own.
-  thrown.add(thrown.most.empty() ? Thrown() : byReactions);
+  if (!thrown.most.empty()) {
+    thrown.add(thrownByReactions(site));
+  }
   site.thrown.include(thrown);
   return site.thrown != before;
 }

@@ -3,6 +3,7 @@
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <set>
 
@@ -89,13 +90,7 @@ const Step& StepNames::resolve(const Step& written) const {
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 std::vector<const Step*> StepNames::possibleRoots() const {
-  std::vector<const Step*> roots;
-  std::set<const Step*> seen;
-  const auto add = [&](const Step* step) {
-    if (seen.insert(step).second) {
-      roots.push_back(step);
-    }
-  };
+  llvm::SetVector<const Step*> roots;
   std::set<std::string> referenced;
   for (const Step* top : program_.topLevel) {
     addReferences(*top, *top, referenced);
@@ -109,18 +104,18 @@ std::vector<const Step*> StepNames::possibleRoots() const {
     if (step == nullptr) {
       warnings_.add(code::unknownName, mention.place, "this cannot be the root: " + unknownStep(mention.name));
     } else if (roots.empty() || !referenced.contains(step->name)) {
-      add(step);
+      roots.insert(step);
     }
   }
   for (const Step* top : program_.topLevel) {
     if (top->kind != Step::Kind::Reference && (roots.empty() || !referenced.contains(top->name))) {
-      add(top);
+      roots.insert(top);
     }
   }
   if (roots.empty()) {
-    roots.push_back(program_.topLevel.front());
+    roots.insert(program_.topLevel.front());
   }
-  return roots;
+  return {roots.begin(), roots.end()};
 }
 
 const Step& StepNames::chooseRoot(const std::string& wanted) const {
@@ -133,21 +128,17 @@ const Step& StepNames::chooseRoot(const std::string& wanted) const {
   }
   const std::vector<const Step*> roots = possibleRoots();
   const Step& root = *roots.front();
-  std::vector<std::string> others;
-  for (const Step* other : llvm::drop_begin(roots)) {
-    others.push_back(inQuotes(other->name));
-  }
+  std::vector<const Step*> others(roots.begin() + 1, roots.end());
   const auto isRoot = [&](const Mention& each) { return each.name == root.name; };
   const auto isTop = [&](const Step* each) { return each != &root && each->kind != Step::Kind::Reference; };
   if (others.empty() && llvm::none_of(program_.exports, isRoot)) {
     // With nothing exported, the first step may well be one that a later step uses.
-    for (const Step* other : llvm::make_filter_range(program_.topLevel, isTop)) {
-      others.push_back(inQuotes(other->name));
-    }
+    others = filterToVector(program_.topLevel, isTop);
   }
   if (!others.empty() && !(program_.entryPoint && isRoot(*program_.entryPoint))) {
+    const std::vector<std::string> names = mapToVector(others, [](const Step* each) { return inQuotes(each->name); });
     warnings_.add(code::ambiguousRoot, root.place,
-                  inQuotes(root.name) + " is taken as the root; --root can pick " + join(others, " or ") + " instead");
+                  inQuotes(root.name) + " is taken as the root; --root can pick " + join(names, " or ") + " instead");
   }
   return root;
 }

@@ -10,18 +10,10 @@ using namespace ir;
 
 namespace {
 
-std::vector<std::string> namesIn(const Step& step) {
-  std::vector<std::string> names;
-  for (const Declaration& each : step.declarations) {
-    if (!each.name.empty()) {
-      names.push_back(each.name);
-    }
-  }
-  return names;
-}
-
 std::string missingIn(const Step& step, const std::string& name) {
-  return "in " + inQuotes(step.name) + ", " + unknownNameMessage("parameter", name, namesIn(step));
+  std::vector<std::string> known = mapToVector(step.declarations, &Declaration::name);
+  std::erase(known, "");
+  return "in " + inQuotes(step.name) + ", " + unknownNameMessage("parameter", name, known);
 }
 
 /// The step in which the exception that leaves `site` arises.
@@ -135,8 +127,7 @@ void StaticChecks::checkBinding(const Site& site, const Binding& binding) {
   } else if ((binding.copiesIn() || binding.receives()) && own->kind == Declaration::Kind::Out) {
     report(Severity::Warning, subject + " is no in-parameter, but is copied in");
   }
-  const Connector::Role role = site.connector->role;
-  if (leaves && (role == Connector::Role::Prerequisite || role == Connector::Role::Postrequisite)) {
+  if (leaves && site.connector->isRequisite()) {
     report(Severity::Warning, "a requisite has no out-parameters, but " + subject + " is copied out");
   }
   if (other != nullptr && other->name == binding.other && !own->object.type.empty() && !other->object.type.empty() &&
@@ -156,8 +147,10 @@ void StaticChecks::checkExceptions(const Site& site, const Throws& exceptions) {
       continue;
     }
     const Site& origin = originOf(site, exception, exceptions);
-    const auto isGuess = [&](const Failure& each) { return each.exception == exception && !each.approximate.empty(); };
-    if (llvm::any_of(exceptions.failuresOf(origin), isGuess) || site.recursesTo != nullptr) {
+    const auto isApproximate = [&](const Failure& each) {
+      return each.exception == exception && !each.approximate.empty();
+    };
+    if (llvm::any_of(exceptions.failuresOf(origin), isApproximate) || site.recursesTo != nullptr) {
       continue;
     }
     const std::string name = exceptions.all()[exception].simpleName();

@@ -19,12 +19,10 @@ std::map<std::string, std::string> resourcesOf(const Site& site) {
       resources[each.name] = each.name;
     }
   }
-  if (site.connector != nullptr) {
-    for (const Binding& binding : site.connector->bindings) {
-      const auto given = site.parent->resources.find(withoutIndex(binding.other));
-      if (binding.copiesIn() && resources.contains(binding.inChild) && given != site.parent->resources.end()) {
-        resources[binding.inChild] = given->second;
-      }
+  for (const Binding& binding : site.bindings()) {
+    const std::string* given = lookupOrNull(site.parent->resources, withoutIndex(binding.other));
+    if (binding.copiesIn() && resources.contains(binding.inChild) && given != nullptr) {
+      resources[binding.inChild] = *given;
     }
   }
   const Declaration* own = site.step->find("agent");
@@ -60,11 +58,6 @@ public:
   }
 
 private:
-  const Step& resolve(const Step& written) {
-    const auto [entry, isNew] = resolved_.try_emplace(&written);
-    return *(isNew ? entry->second = &names_.resolve(written) : entry->second);
-  }
-
   Site& add(const Step& written, Site* parent, const Connector* connector, int depth) {
     // One level is left for the step's parameters in the outline.
     if (depth >= limits::nesting - 1 || tree_.size() >= mostSteps) {
@@ -73,7 +66,8 @@ private:
                       (tree_.size() >= mostSteps ? "has more than " + std::to_string(mostSteps) + " steps"
                                                  : "is " + std::to_string(depth) + " steps deep, which is too deep"));
     }
-    Site& site = tree_.emplace_back(Site{&written, &resolve(written), parent, connector});
+    const Step* step = getOrCreate(resolved_, &written, [&] { return &names_.resolve(written); });
+    Site& site = tree_.emplace_back(Site{&written, step, parent, connector});
     site.isAbortable = site.step->aborter || (parent != nullptr && parent->isAbortable);
     site.isImported = site.step->kind == Step::Kind::Reference && names_.isImported(written.name);
     site.resources = resourcesOf(site);
@@ -112,6 +106,16 @@ void Thrown::add(const Thrown& other, int times) {
   for (const auto& [exception, count] : other.most) {
     most[exception] = std::min(many, most[exception] + count * std::min(many, times));
   }
+}
+
+std::vector<Site*> Site::substeps() const {
+  return filterToVector(
+      children, [](const Site* each) { return each != nullptr && each->connector->role == Connector::Role::Substep; });
+}
+
+const std::vector<Binding>& Site::bindings() const {
+  static const std::vector<Binding> ofRoot;
+  return connector != nullptr ? connector->bindings : ofRoot;
 }
 
 bool Site::unrollsRecursion() const {

@@ -51,6 +51,9 @@ struct Site {
   const Site& body() const { return recursesTo != nullptr ? *recursesTo : *this; }
   const std::string& agent() const { return resources.at("agent"); }
   const Site* child(const Connector& its) const { return children[&its - step->connectors.data()]; }
+  std::vector<Site*> substeps() const;
+  /// Its connector's.
+  const std::vector<Binding>& bindings() const;
   /// Whether it has state that other threads share, which a stack cannot hold.
   bool unrollsRecursion() const;
   /// The nearest site, from this one up, that declares the channel; null if there is none.

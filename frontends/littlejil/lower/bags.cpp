@@ -1,5 +1,5 @@
 // One exception is a location of the thread that carries it. Several at once are counts in a bag.
-#include "frontends/littlejil/lower/control.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,11 +23,8 @@ void pour(Code& code, Rule& rule, const Thrown& exceptions, Bag& from, Bag& to) 
 }
 
 Expr isEmpty(Code& code, const Thrown& exceptions, Bag& bag) {
-  std::vector<Expr> conditions;
-  for (const Id exception : llvm::make_first_range(exceptions.most)) {
-    conditions.push_back(compared(code.countIn(bag, exception), Op::Equal, 0));
-  }
-  return allOf(conditions);
+  const auto isAbsent = [&](Id exception) { return compared(code.countIn(bag, exception), Op::Equal, 0); };
+  return allOf(mapToVector(keysOf(exceptions.most), isAbsent));
 }
 
 std::map<Outcome, Id> sortOut(Code& code, const Activation& step, Id from, const Thrown& exceptions) {
@@ -35,9 +32,8 @@ std::map<Outcome, Id> sortOut(Code& code, const Activation& step, Id from, const
   std::map<Outcome, Id> exits;
   const auto leave = [&](Id source, Outcome outcome, const Expr& guard) {
     const std::string name = "holds " + code.nameOf(outcome);
-    Rule rule =
-        code.rule(step, name, source, code.location(exits.try_emplace(outcome, none).first->second, step, name));
-    rule.guard = guard;
+    const Id exit = getOrCreate(exits, outcome, [&] { return code.location(step, name); });
+    Rule rule = code.rule(step, name, source, exit, guard);
     if (outcome != severalExceptions) {
       reset(rule, code.countIn(bag, outcome));
     }

@@ -1,6 +1,5 @@
 // A choice step posts its alternatives together, and the one that starts retracts the others.
-#include "frontends/littlejil/lower/control.h"
-#include "frontends/littlejil/lower/parameters.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 namespace lowerc::jil {
 
@@ -14,8 +13,8 @@ public:
 
   void run(Id started) {
     Id from = started;
-    for (const Site* child : step_.body().children) {
-      if (child != nullptr && child->connector->role == Connector::Role::Substep && child->connector->upper > 0) {
+    for (const Site* child : step_.body().substeps()) {
+      if (child->connector->upper > 0) {
         from = addAlternative(*child, from);
       }
     }
@@ -81,9 +80,7 @@ private:
 
   std::map<Outcome, Id> runAlternative(Alternative& chosen) {
     if (chosen.isPosted) {
-      Rule posting = code_.rule(chosen.step, "posted", offering_, offering_);
-      posting.guard = chosen.isLeft && !*chosen.isPosted;
-      post(code_, posting, chosen.step);
+      Rule posting = postingRule(code_, chosen.step, offering_, offering_, chosen.isLeft && !*chosen.isPosted);
       assign(posting, *chosen.isPosted, Expr());
       code_.add(std::move(posting), step_.carrier);
     }

@@ -57,6 +57,14 @@ Expr Carrier::someAt(Id location) const {
   return isFrame() ? Expr::quantifier(Op::Exists, self.name(), self.sort().id, at(location)) : at(location);
 }
 
+void Activation::passOn(const std::map<Outcome, Id>& exits) {
+  for (const auto& [outcome, location] : exits) {
+    if (outcome != completion) {
+      endings.push_back({location, outcome});
+    }
+  }
+}
+
 Code::Code(const Program& program, const Step& root, const StepNames& names, const Options& options, Warnings& warnings)
     : tree_(expand(root, names)), exceptions_(tree_), sorts_(tree_), options_(options), warnings_(warnings) {
   model_.name = root.name;
@@ -137,7 +145,10 @@ Id Code::location(const Activation& of, const std::string& name) {
 }
 
 Id Code::location(Id& known, const Activation& of, const std::string& name) {
-  return known = known == none ? location(of, name) : known;
+  if (known == none) {
+    known = location(of, name);
+  }
+  return known;
 }
 
 Expr Code::holderFor(const Activation& of) const {
@@ -157,26 +168,24 @@ Expr Code::scratchField(Activation& of, const std::string& name, const Sort& sor
 }
 
 Expr Code::parameterField(const Activation& of, const Declaration& parameter, const Sort& sort) {
-  const auto [element, isNew] = parameterElements_.try_emplace({of.site.element, &parameter});
-  if (isNew) {
-    element->second =
-        builder_.addElement("variable", parameter.name, parameter.place, of.site.element, Shape::Variable);
-  }
+  const Id element = getOrCreate(parameterElements_, {of.site.element, &parameter}, [&] {
+    return builder_.addElement("variable", parameter.name, parameter.place, of.site.element, Shape::Variable);
+  });
   return builder_.addFieldTo(holderFor(of), parameterNames_.take(of.step().name + "." + parameter.name), sort,
-                             {parameter.place, element->second});
+                             {parameter.place, element});
 }
 
 Expr Code::countIn(Bag& bag, Id exception) {
-  const auto [entry, isNew] = bag.counts.try_emplace(exception);
-  if (isNew) {
+  return getOrCreate(bag.counts, exception, [&] {
     const Sort counts = Sort::range(0, exceptions_.mostAtOnce(exception, options_.handlers));
-    entry->second = threadField(bag.object, nameOf(exception), counts);
-  }
-  return entry->second;
+    return threadField(bag.object, nameOf(exception), counts);
+  });
 }
 
-Rule Code::rule(const Activation& of, const std::string& name, Id from, Id to) const {
-  return {.name = labelOf(of.site) + " " + name, .moves = {{of.carrier.self, from, to}}, .origin = originOf(of.site)};
+Rule Code::rule(const Activation& of, const std::string& name, Id from, Id to, const Expr& guard) const {
+  Rule made{.name = labelOf(of.site) + " " + name, .guard = guard, .origin = originOf(of.site)};
+  made.moves.push_back({of.carrier.self, from, to});
+  return made;
 }
 
 Rule Code::agentsRule(const Activation& of, const std::string& name, Id from, Id to) const {
@@ -192,7 +201,11 @@ Event Code::event(const std::string& name, const Activation& of, const Expr& con
 void Code::add(Rule rule, const Carrier& carrier) {
   std::optional<Expr> frame;
   forEachRuleExpr(rule, [&](const Expr& expr) {
-    expr.visit([&](const Expr& node) { frame = node.is(Op::Variable) && node.name() == frameVariable ? node : frame; });
+    expr.visit([&](const Expr& node) {
+      if (node.is(Op::Variable) && node.name() == frameVariable) {
+        frame = node;
+      }
+    });
   });
   if (frame) {
     rule.parameters.insert(rule.parameters.begin(), {frameVariable, frame->sort()});
@@ -221,9 +234,7 @@ void Code::addBound(Rule rule, const Carrier& carrier, const Bound& why) {
 }
 
 void Code::jump(const Activation& of, const std::string& name, Id from, Id to, const Expr& guard) {
-  Rule silent = rule(of, name, from, to);
-  silent.guard = guard;
-  add(std::move(silent), of.carrier);
+  add(rule(of, name, from, to, guard), of.carrier);
 }
 
 void raise(Rule& rule, const Expr& count, const Expr& amount) {

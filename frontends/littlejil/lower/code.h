@@ -3,10 +3,22 @@
 
 #include "frontends/littlejil/analyse/data_sorts.h"
 #include "frontends/littlejil/analyse/exceptions.h"
-#include "frontends/littlejil/read/options.h"
 #include "ir/build/builder.h"
 
 namespace lowerc::jil {
+
+struct Options {
+  /// The step to run; empty for the one that the files suggest.
+  std::string root;
+  /// Nested instances of a step whose recursion is unrolled.
+  int depth = 2;
+  /// Optional instances of a substep of a parallel step. Unless it is set, only large cardinalities are cut.
+  std::optional<int> instances;
+  /// Instances of a reaction or handler step that run at once, where the process sets no limit.
+  int handlers = 2;
+  /// Items that wait in a channel.
+  int queue = 4;
+};
 
 /// How many occurrences of each exception are on their way, where there can be several at once.
 struct Bag {
@@ -91,6 +103,8 @@ struct Activation {
 
   const Step& step() const { return *site.step; }
   const Site& body() const { return site.body(); }
+  /// Makes an ending of each exit but completion.
+  void passOn(const std::map<Outcome, ir::Id>& exits);
 };
 
 class Code {
@@ -133,7 +147,8 @@ public:
   ir::Expr countIn(Bag& bag, ir::Id exception);
 
   /// A move of the interpreter's, and one that the step's agent chooses.
-  ir::Rule rule(const Activation& of, const std::string& name, ir::Id from, ir::Id to) const;
+  ir::Rule rule(const Activation& of, const std::string& name, ir::Id from, ir::Id to,
+                const ir::Expr& guard = {}) const;
   ir::Rule agentsRule(const Activation& of, const std::string& name, ir::Id from, ir::Id to) const;
   ir::Id agentOf(const Site& site) const { return agents_.at(site.agent()); }
   ir::Event event(const std::string& name, const Activation& of, const ir::Expr& condition = {}) const;

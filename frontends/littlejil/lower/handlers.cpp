@@ -1,6 +1,6 @@
 // A single exception is handled on the step's own thread, so that a handler can recurse without a bound. Several at
 // once get a thread each.
-#include "frontends/littlejil/lower/control.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -19,7 +19,7 @@ public:
   void run(const std::vector<Raise>& raises) {
     if (handler_.step == nullptr) {
       for (const Raise& raise : raises) {
-        goOn(raise.from, raise);
+        code_.jump(step_, "handles", raise.from, target(raise));
       }
       return;
     }
@@ -30,8 +30,7 @@ public:
       origin = code_.scratchField(step_, "failed substep", Sort::range(0, countOf(raises) - 1));
     }
     for (int index = 0; index < countOf(raises); ++index) {
-      Rule posting = code_.rule(child, "posted", raises[index].from, around.posted);
-      post(code_, posting, child);
+      Rule posting = postingRule(code_, child, raises[index].from, around.posted);
       if (origin) {
         assign(posting, *origin, Expr::number(index));
       }
@@ -39,17 +38,15 @@ public:
     }
     const Id handled = around.exits[completion] = origin ? code_.location(step_, "handled") : target(raises.front());
     perform(code_, child, around);
-    for (int index = 0; origin && index < countOf(raises); ++index) {
-      Rule resume = code_.rule(step_, "continues", handled, raises[index].resume);
-      resume.guard = compared(*origin, Op::Equal, index);
-      reset(resume, *origin);
-      code_.add(std::move(resume), step_.carrier);
-    }
-    for (const auto& [outcome, location] : around.exits) {
-      if (outcome != completion) {
-        step_.endings.push_back({location, outcome});
+    if (origin) {
+      for (int index = 0; index < countOf(raises); ++index) {
+        Rule resume =
+            code_.rule(step_, "continues", handled, raises[index].resume, compared(*origin, Op::Equal, index));
+        reset(resume, *origin);
+        code_.add(std::move(resume), step_.carrier);
       }
     }
+    step_.passOn(around.exits);
   }
 
 private:
@@ -65,8 +62,6 @@ private:
       return step_.endings.emplace_back(Ending{code_.location(step_, "rethrowing"), raise.outcome}).from;
     }
   }
-
-  void goOn(Id from, const Raise& raise) { code_.jump(step_, "handles", from, target(raise)); }
 
   Code& code_;
   Activation& step_;
@@ -96,14 +91,11 @@ private:
   /// Whether a handler with this continuation has completed. For `rethrow`: whether an exception must leave the step
   /// that no handler has rethrown, since none took it or a handler failed.
   Expr flag(Continuation continuation) {
-    const auto [entry, isNew] = flags_.try_emplace(continuation);
-    return entry->second = isNew ? code_.threadField(bag_.object, "continuation", Sort::boolean()) : entry->second;
+    return getOrCreate(flags_, continuation,
+                       [&] { return code_.threadField(bag_.object, "continuation", Sort::boolean()); });
   }
 
-  Expr flagIfAny(Continuation continuation) const {
-    const auto found = flags_.find(continuation);
-    return found == flags_.end() ? Expr::boolean(false) : found->second;
-  }
+  Expr flagIfAny(Continuation continuation) const { return lookupOr(flags_, continuation, Expr::boolean(false)); }
 
   void note(Rule& rule, Continuation continuation, const Expr& condition = {}) {
     assign(rule, flag(continuation), condition || pendingValue(rule, flag(continuation)));
@@ -132,10 +124,9 @@ private:
     }
     if (most == Thrown::many && threads < count.sort().high) {
       const std::string bound = std::to_string(threads);
-      Rule overflow = code_.rule(step_, "handlers", dispatch.moves.front().from, waiting_);
-      overflow.guard = compared(count, Op::Greater, threads);
-      dispatch.guard = dispatch.guard && !overflow.guard;
-      code_.addBound(std::move(overflow), step_.carrier,
+      const Expr overflows = compared(count, Op::Greater, threads);
+      dispatch.guard = dispatch.guard && !overflows;
+      code_.addBound(code_.rule(step_, "handlers", dispatch.moves.front().from, waiting_, overflows), step_.carrier,
                      Bound::raisedBy("handlers", code_.options().handlers,
                                      "more than " + bound + " exceptions of one type would be handled at once"));
     }
@@ -161,8 +152,7 @@ private:
         runHandler(*handler, exception, thread, {.posted = due, .after = ended}, hasWork);
         continue;
       }
-      Rule bare = code_.rule(proxy, "handles", due, ended);
-      bare.guard = hasWork;
+      Rule bare = code_.rule(proxy, "handles", due, ended, hasWork);
       conclude(bare, *handler, exception);
       code_.add(std::move(bare), thread);
     }
@@ -173,10 +163,7 @@ private:
                   const Expr& hasWork) {
     Activation child = activate(code_, *step_.body().child(handler), &step_, thread);
     const Id due = std::exchange(around.posted, code_.location(child, "posted"));
-    Rule posting = code_.rule(child, "posted", due, around.posted);
-    posting.guard = hasWork;
-    post(code_, posting, child);
-    code_.add(std::move(posting), thread);
+    code_.add(postingRule(code_, child, due, around.posted, hasWork), thread);
     around.onEnding = [&](Rule& rule, Outcome outcome) {
       if (outcome == completion) {
         conclude(rule, handler, exception);
@@ -203,8 +190,7 @@ private:
   void goOn(Id handled, Id resume) {
     const Expr noneIsLeft = isEmpty(code_, escaping_, bag_);
     const auto leave = [&](const std::string& name, Id to, const Expr& guard) {
-      Rule rule = code_.rule(step_, name, handled, to);
-      rule.guard = guard;
+      Rule rule = code_.rule(step_, name, handled, to, guard);
       for (const Expr& each : llvm::make_second_range(flags_)) {
         reset(rule, each);
       }
@@ -235,9 +221,7 @@ private:
       const Id failing = code_.location(step_, "failing");
       code_.add(leave("fails", failing, !noneIsLeft || noneIsEarned), step_.carrier);
       escaping_.several = step_.site.thrown.several;
-      for (const auto& [outcome, location] : sortOut(code_, step_, failing, escaping_)) {
-        step_.endings.push_back({location, outcome});
-      }
+      step_.passOn(sortOut(code_, step_, failing, escaping_));
     }
   }
 
@@ -276,8 +260,10 @@ void handle(Code& code, Activation& step, const std::vector<Raise>& raises) {
     for (const Connector* handler : handlers) {
       SingleHandling(code, step, *handler).run(same);
     }
-    for (std::size_t index = 0; handlers.empty() && index < same.size(); ++index) {
-      step.endings.push_back({same[index].from, exception});
+    if (handlers.empty()) {
+      for (const Raise& raise : same) {
+        step.endings.push_back({raise.from, exception});
+      }
     }
   }
 }

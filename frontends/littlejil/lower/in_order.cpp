@@ -1,6 +1,5 @@
 // Sequential and try steps, which differ only in where a substep's completion leads.
-#include "frontends/littlejil/lower/control.h"
-#include "frontends/littlejil/lower/parameters.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 namespace lowerc::jil {
 
@@ -13,8 +12,8 @@ public:
   InOrder(Code& code, Activation& step) : code_(code), step_(step), tries_(step.step().kind == Step::Kind::Try) {}
 
   void run(Id from) {
-    for (const Site* child : step_.body().children) {
-      if (child != nullptr && child->connector->role == Connector::Role::Substep && from != none) {
+    for (const Site* child : step_.body().substeps()) {
+      if (from != none) {
         const Id next = code_.location(step_, "after " + child->step->name);
         substep(*child, from, next);
         from = !tries_ || code_.exceptions().mayBePassedOver(*child) ? next : none;
@@ -64,11 +63,7 @@ private:
 
     Rule posting = code_.rule(child, "posted", head, posted);
     posting.guard = isWanted(posting);
-    if (connector.isConditional() && waitsForChannel(child.site)) {
-      // Once it is wanted, it waits; the question is not asked again.
-      const Id wanted = posting.moves.front().to = code_.location(child, "wanted");
-      code_.add(std::exchange(posting, code_.rule(child, "posted", wanted, posted)), step_.carrier);
-    }
+    waitOnceWanted(code_, posting, child);
     post(code_, posting, child);
     code_.add(std::move(posting), step_.carrier);
   }

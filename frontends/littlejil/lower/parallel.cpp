@@ -1,7 +1,6 @@
 // A parallel step has a thread for each instance of a substep. The first exception halts it: a sibling that is still
 // posted counts as retracted and stays where it is, so that `continue` can post it again.
-#include "frontends/littlejil/lower/control.h"
-#include "frontends/littlejil/lower/parameters.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,10 +15,8 @@ public:
   Parallel(Code& code, Activation& step) : code_(code), step_(step) {}
 
   void run(Id started) {
-    for (const Site* child : step_.body().children) {
-      if (child != nullptr && child->connector->role == Connector::Role::Substep) {
-        addBranches(*child);
-      }
+    for (const Site* child : step_.body().substeps()) {
+      addBranches(*child);
     }
     if (!raised_.most.empty()) {
       code_.grow(step_.site, branches_.size() * branches_.size() / eventsPerStep);
@@ -30,8 +27,7 @@ public:
     for (Branch& branch : branches_) {
       runBranch(branch);
     }
-    Rule join = code_.rule(step_, "joins", waiting_, doneLocation(code_, step_));
-    join.guard = !isHalted_;
+    Rule join = code_.rule(step_, "joins", waiting_, doneLocation(code_, step_), !isHalted_);
     for (const Branch& branch : branches_) {
       release(join, branch, branch.ended);
     }
@@ -50,6 +46,8 @@ private:
     bool isCut;
     /// Where it waits to post itself; `none` if its parent posts it.
     Id pending = none;
+    /// Where it then waits for its channels, if it has a location for that.
+    Id wanted = none;
     Id posted = none;
     Id ended = none;
     /// That the instance before it has made way, and that no further instance will come.
@@ -111,7 +109,7 @@ private:
     }
   }
 
-  void postItself(const Branch& branch) {
+  void postItself(Branch& branch) {
     const Activation& child = branch.step;
     const Expr isDue = Expr::boolean(branch.number < branch.connector().lower);
     const auto isWanted = [&](Rule& rule) { return asksForInstance(code_, rule, step_, branch.connector(), isDue); };
@@ -122,15 +120,14 @@ private:
 
     Rule posting = code_.rule(child, "posted", branch.pending, branch.posted);
     posting.guard = !isHalted_ && branch.mayFollow && isWanted(posting);
-    if (branch.connector().isConditional() && waitsForChannel(child.site)) {
-      // Once it is wanted, it waits; the question is not asked again.
-      const Id wanted = posting.moves.front().to = code_.location(child, "wanted");
-      waitsToBePosted_[&branch] = child.carrier.at(wanted);
-      code_.add(std::exchange(posting, code_.rule(child, "posted", wanted, branch.posted)), child.carrier);
+    branch.wanted = waitOnceWanted(code_, posting, child);
+    if (branch.wanted != none) {
       posting.guard = !isHalted_;
     }
     post(code_, posting, child);
-    set(posting, branch.isOptional() ? std::nullopt : branch.hasMadeWay);
+    if (!branch.isOptional()) {
+      set(posting, branch.hasMadeWay);
+    }
     code_.add(std::move(posting), child.carrier);
   }
 
@@ -147,9 +144,7 @@ private:
     }
     if (branch.isCut) {
       const int allowed = branch.number - branch.connector().lower;
-      Rule start = code_.rule(branch.step, "instances", branch.posted, branch.posted);
-      start.guard = !isHalted_;
-      code_.addBound(std::move(start), thread,
+      code_.addBound(code_.rule(branch.step, "instances", branch.posted, branch.posted, !isHalted_), thread,
                      Bound::raisedBy("instances", allowed,
                                      "more than " + std::to_string(allowed) + " optional instances of " +
                                          inQuotes(branch.step.step().name) + " would start"));
@@ -158,7 +153,9 @@ private:
     Surroundings around{.posted = branch.posted, .after = branch.ended};
     around.onLeaving = [&](Rule& rule) {
       rule.guard = rule.guard && !isHalted_;
-      set(rule, branch.isOptional() ? branch.hasMadeWay : std::nullopt);
+      if (branch.isOptional()) {
+        set(rule, branch.hasMadeWay);
+      }
     };
     around.onEnding = [&](Rule& rule, Outcome outcome) {
       if (outcome != completion) {
@@ -194,10 +191,8 @@ private:
     reset(repost, isHalted_);
     for (const Branch& branch : branches_) {
       const Carrier& thread = branch.step.carrier;
-      const auto waits = waitsToBePosted_.find(&branch);
-      allRest.push_back(anyOf({thread.at(branch.ended), thread.at(branch.posted),
-                               branch.pending != none ? thread.at(branch.pending) : Expr::boolean(false),
-                               waits != waitsToBePosted_.end() ? waits->second : Expr::boolean(false)}));
+      const auto isAt = [&](Id location) { return location != none ? thread.at(location) : Expr::boolean(false); };
+      allRest.push_back(anyOf({isAt(branch.ended), isAt(branch.posted), isAt(branch.pending), isAt(branch.wanted)}));
       postAgain(code_, repost, branch.step, thread.at(branch.posted));
     }
     const auto mayContinue = [&](const Branch& each) { return code_.exceptions().mayContinueAfter(each.step.site); };
@@ -228,7 +223,6 @@ private:
   Code& code_;
   Activation& step_;
   std::deque<Branch> branches_;
-  std::map<const Branch*, Expr> waitsToBePosted_;
   Thrown raised_;
   Expr isHalted_ = Expr::boolean(false);
   Id waiting_ = none;

@@ -1,5 +1,4 @@
-#include "frontends/littlejil/lower/parameters.h"
-
+#include "frontends/littlejil/lower/lowering.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,21 +17,16 @@ std::optional<Expr> fieldOf(const Activation* step, const Declaration* parameter
 /// Null if no step above declares it.
 const Channel* channelOf(const Activation& step, const Binding& binding) {
   for (const Activation* above = step.parent; above != nullptr; above = above->parent) {
-    if (const auto found = above->channels.find(above->step().find(binding.other)); found != above->channels.end()) {
-      return &found->second;
+    if (const Channel* found = lookupOrNull(above->channels, above->step().find(binding.other))) {
+      return found;
     }
   }
   return nullptr;
 }
 
-const std::vector<Binding>& bindingsOf(const Site& site) {
-  static const std::vector<Binding> ofRoot;
-  return site.connector != nullptr ? site.connector->bindings : ofRoot;
-}
-
 bool isTakenFrom(const Tree& tree, const Declaration& channel) {
   return llvm::any_of(tree, [&](const Site& site) {
-    return llvm::any_of(bindingsOf(site), [&](const Binding& binding) {
+    return llvm::any_of(site.bindings(), [&](const Binding& binding) {
       return binding.kind == Binding::Kind::Take && binding.other == channel.name;
     });
   });
@@ -62,9 +56,11 @@ std::optional<Expr> receive(Rule& rule, const Channel& channel, const Binding& b
 
 Expr send(Rule& rule, const Channel& channel, const std::optional<Expr>& item) {
   const Expr length = pendingValue(rule, channel.length);
-  for (int slot = 0; item && slot < countOf(channel.items); ++slot) {
-    assign(rule, channel.items[slot],
-           ifThenElse(compared(length, Op::Equal, slot), *item, pendingValue(rule, channel.items[slot])));
+  if (item) {
+    for (int slot = 0; slot < countOf(channel.items); ++slot) {
+      assign(rule, channel.items[slot],
+             ifThenElse(compared(length, Op::Equal, slot), *item, pendingValue(rule, channel.items[slot])));
+    }
   }
   raise(rule, channel.length, Expr::number(1));
   return channel.isTakenFrom ? compared(length, Op::Less, static_cast<int>(channel.length.sort().high)) : Expr();
@@ -87,13 +83,14 @@ public:
 
   Expr truth(const Condition& condition) {
     if (condition.kind == Condition::Kind::Apply && isConnective(condition.op)) {
-      const std::vector<Expr> operands =
-          mapToVector(condition.operands, [&](const Condition& operand) { return truth(operand); });
-      return Expr::apply(condition.op, operands);
+      return Expr::apply(condition.op, mapToVector(condition.operands, [&](const auto& each) { return truth(each); }));
     }
     const std::optional<Expr> known =
         condition.kind == Condition::Kind::Apply ? comparison(condition) : value(condition);
-    return known && known->sort().is(Sort::Kind::Bool) ? *known : unknown(condition);
+    if (known && known->sort().is(Sort::Kind::Bool)) {
+      return *known;
+    }
+    return getOrCreate(unknowns_, condition.text, [&] { return unknown(condition); });
   }
 
 private:
@@ -119,10 +116,6 @@ private:
   }
 
   Expr unknown(const Condition& condition) {
-    const auto [entry, isNew] = unknowns_.try_emplace(condition.text);
-    if (!isNew) {
-      return entry->second;
-    }
     Parameter answer{condition.text, Sort::boolean()};
     if (isFromOutside(condition)) {
       code_.warnings().add(code::unknownName, place_,
@@ -134,7 +127,7 @@ private:
     }
     // No user's name may pass for the frame's.
     answer.name = "(" + answer.name + ")";
-    return entry->second = addParameter(rule_, answer);
+    return addParameter(rule_, answer);
   }
 
   Code& code_;
@@ -155,20 +148,18 @@ void declareData(Code& code, Activation& step) {
       Channel channel{.isTakenFrom = isTakenFrom(code.tree(), each)};
       const int capacity = channel.isTakenFrom ? code.options().queue : 1;
       channel.length = code.field(step, each.name + " length", Sort::range(0, capacity));
-      for (int slot = 1; sort && slot <= capacity; ++slot) {
-        channel.items.push_back(code.field(step, each.name + " item " + std::to_string(slot), *sort));
+      if (sort) {
+        for (int slot = 1; slot <= capacity; ++slot) {
+          channel.items.push_back(code.field(step, each.name + " item " + std::to_string(slot), *sort));
+        }
       }
       step.channels.emplace(&each, channel);
     }
   }
 }
 
-bool waitsForChannel(const Site& site) {
-  return llvm::any_of(bindingsOf(site), std::mem_fn(&Binding::waits));
-}
-
 bool readsChannel(const Site& site) {
-  return llvm::any_of(bindingsOf(site), std::mem_fn(&Binding::receives));
+  return llvm::any_of(site.bindings(), std::mem_fn(&Binding::receives));
 }
 
 void copyIn(Rule& rule, const Activation& step) {
@@ -182,7 +173,7 @@ void copyIn(Rule& rule, const Activation& step) {
       }
     }
   }
-  for (const Binding& binding : bindingsOf(step.site)) {
+  for (const Binding& binding : step.site.bindings()) {
     const Channel* channel = binding.receives() ? channelOf(step, binding) : nullptr;
     const std::optional<Expr> own = fieldOf(&step, step.step().find(binding.inChild));
     if (channel == nullptr) {
@@ -197,7 +188,7 @@ void copyIn(Rule& rule, const Activation& step) {
 }
 
 void copyInAgain(Rule& rule, const Activation& step) {
-  for (const Binding& binding : bindingsOf(step.site)) {
+  for (const Binding& binding : step.site.bindings()) {
     copyFromScope(rule, step, binding);
   }
 }
@@ -212,7 +203,7 @@ void chooseValues(Rule& rule, const Activation& step, bool (Declaration::*isChos
 
 Expr copyOut(Rule& rule, const Activation& step) {
   Expr hasRoom;
-  for (const Binding& binding : bindingsOf(step.site)) {
+  for (const Binding& binding : step.site.bindings()) {
     const Declaration* declared = step.step().find(binding.inChild);
     const std::optional<Expr> own =
         step.results.contains(declared) ? step.results.at(declared) : fieldOf(&step, declared);

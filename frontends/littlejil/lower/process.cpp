@@ -1,7 +1,4 @@
-#include "frontends/littlejil/lower/process.h"
-
-#include "frontends/littlejil/lower/control.h"
-#include "frontends/littlejil/lower/parameters.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -17,8 +14,7 @@ void runRoot(Code& code) {
   Activation root = activate(code, site, nullptr, thread);
   Surroundings around{.posted = code.location(root, "posted"),
                       .after = code.builder().addLocation(thread.thread->object, "ended", none, true)};
-  Rule posting = code.rule(root, "posted", thread.thread->idle, around.posted);
-  post(code, posting, root);
+  Rule posting = postingRule(code, root, thread.thread->idle, around.posted);
   chooseValues(posting, root, &Declaration::comesIn);
   code.add(std::move(posting), thread);
   perform(code, root, around);
@@ -111,11 +107,9 @@ void runProcess(Code& code) {
   Model& model = code.model();
   addObservations(model, code.threads());
   const Origin origin = Code::originOf(code.tree().front());
-  model.queries.push_back({"deadlock-free", DeadlockFreedom(), origin});
-  model.queries.push_back({"no-dead-activity", FairFormula{allStart(code)}, origin});
-  for (Query& query : model.queries) {
-    query.isBuiltIn = true;
-  }
+  model.queries.push_back({.name = "deadlock-free", .claim = DeadlockFreedom(), .origin = origin, .isBuiltIn = true});
+  model.queries.push_back(
+      {.name = "no-dead-activity", .claim = FairFormula{allStart(code)}, .origin = origin, .isBuiltIn = true});
   if (llvm::any_of(code.tree(), acquiresResources)) {
     model.notes.emplace_back("No step waits for a resource, and acquiring one fails only where the process declares or "
                              "handles that failure.");

@@ -1,5 +1,5 @@
 // A reaction runs on a thread of its own beside the started step, which waits for it before it completes or terminates.
-#include "frontends/littlejil/lower/control.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -49,10 +49,7 @@ void Reactions::react(const Connector& connector) {
     const Id idle = child.carrier.thread->idle;
     Surroundings around{.posted = code_.location(child, "posted"), .after = idle};
     around.onEnding = [&](Rule& rule, Outcome outcome) { collect(code_, rule, child, outcome, bag_); };
-    Rule posting = code_.rule(child, "posted", idle, around.posted);
-    posting.guard = isNext;
-    post(code_, posting, child);
-    code_.add(std::move(posting), child.carrier);
+    code_.add(postingRule(code_, child, idle, around.posted, isNext), child.carrier);
     perform(code_, child, around);
     isNext = isNext && !child.carrier.at(idle);
     allIdle_ = allIdle_ && child.carrier.at(idle);
@@ -66,9 +63,8 @@ void Reactions::react(const Connector& connector) {
 
 Id Reactions::stopListening(const Ending& way) {
   const Id closing = code_.location(step_, "closing");
-  Rule rule = code_.rule(step_, "stops listening", way.from, closing);
+  Rule rule = code_.rule(step_, "stops listening", way.from, closing, way.guard);
   rule.agent = way.isAgentsChoice ? code_.agentOf(step_.site) : environment;
-  rule.guard = way.guard;
   rule.approximate = way.approximate;
   reset(rule, listens_.value_or(Expr()));
   code_.add(std::move(rule), step_.carrier);
@@ -80,8 +76,7 @@ std::map<Outcome, Id> Reactions::joinFailed(Id closing, Outcome own, const Throw
     return {};
   }
   const Id joined = code_.location(step_, "reaction failed");
-  Rule rule = code_.rule(step_, "joins its reactions", closing, joined);
-  rule.guard = allIdle_ && !isEmpty(code_, thrown_, bag_);
+  Rule rule = code_.rule(step_, "joins its reactions", closing, joined, allIdle_ && !isEmpty(code_, thrown_, bag_));
   pour(code_, rule, thrown_, bag_, step_.carrier.thread->bag);
   if (own >= 0) {
     raise(rule, code_.countIn(step_.carrier.thread->bag, own), Expr::number(1));
@@ -103,9 +98,7 @@ void Reactions::close() {
   for (const Ending& ending : std::exchange(step_.endings, {})) {
     const Id closing = stopListening(ending);
     step_.endings.push_back({closing, ending.outcome, wentWell});
-    for (const auto& [outcome, location] : joinFailed(closing, ending.outcome, step_.site.thrown)) {
-      step_.endings.push_back({location, outcome});
-    }
+    step_.passOn(joinFailed(closing, ending.outcome, step_.site.thrown));
   }
   if (step_.done != none) {
     const Id closing = stopListening({std::exchange(step_.done, none), completion});

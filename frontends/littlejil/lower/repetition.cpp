@@ -1,6 +1,5 @@
 // Cardinalities, predicates and control parameters.
-#include "frontends/littlejil/lower/control.h"
-#include "frontends/littlejil/lower/parameters.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -31,6 +30,16 @@ Expr asksForInstance(Code& code, Rule& rule, const Activation& step, const Conne
                         hasMore.approximate.reason + ", so the substeps that it controls may differ in number");
   }
   return asks && (isDue || addParameter(rule, hasMore));
+}
+
+Id waitOnceWanted(Code& code, Rule& posting, const Activation& step) {
+  if (!step.site.connector->isConditional() || llvm::none_of(step.site.bindings(), std::mem_fn(&Binding::waits))) {
+    return none;
+  }
+  const Id wanted = code.location(step, "wanted");
+  const Id posted = std::exchange(posting.moves.front().to, wanted);
+  code.add(std::exchange(posting, code.rule(step, "posted", wanted, posted)), step.carrier);
+  return wanted;
 }
 
 Repetition::Repetition(Code& code, Activation& step, const Connector& connector, bool mayRepeat)

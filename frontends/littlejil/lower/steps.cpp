@@ -1,9 +1,6 @@
 // Every event is a rule of its own, so that other threads can come in between. The exceptions are those that the
 // language ties together: postings of siblings, and retractions with what causes them.
-#include "frontends/littlejil/lower/steps.h"
-
-#include "frontends/littlejil/lower/control.h"
-#include "frontends/littlejil/lower/parameters.h"
+#include "frontends/littlejil/lower/lowering.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -39,11 +36,11 @@ Id runRequisites(Code& code, Activation& step, Connector::Role role, Id from) {
     }
     if (connector.role == role && connector.step != nullptr) {
       const Id after = code.location(step, "checked");
-      for (const auto& [outcome, location] : runInline(code, step, *step.body().child(connector), from, after)) {
-        if (outcome != completion) {
-          step.endings.push_back({location, outcome});
-        }
-      }
+      Activation requisite = activate(code, *step.body().child(connector), &step, step.carrier);
+      Surroundings around{.posted = code.location(requisite, "posted"), .exits = {{completion, after}}};
+      code.add(postingRule(code, requisite, from, around.posted), step.carrier);
+      perform(code, requisite, around);
+      step.passOn(around.exits);
       from = after;
     }
   }
@@ -89,12 +86,6 @@ void complete(Code& code, Activation& step) {
   step.endings.push_back({checked, completion});
 }
 
-Bound recursionBound(const Code& code, const Activation& step) {
-  const int depth = code.options().depth;
-  return Bound::raisedBy("depth", depth,
-                         inQuotes(step.step().name) + " would be nested more than " + std::to_string(depth) + " deep");
-}
-
 bool isWithinCut(const Activation& step) {
   return step.parent != nullptr && (step.parent->isCut || isWithinCut(*step.parent));
 }
@@ -106,7 +97,10 @@ void runBody(Code& code, Activation& step, Id starting) {
   addFailures(code, step, starting, false);
   const Id ready = checks ? runRequisites(code, step, Connector::Role::Prerequisite, starting) : starting;
   if (step.isCut) {
-    code.addBound(code.rule(step, "depth", ready, ready), step.carrier, recursionBound(code, step));
+    const int depth = code.options().depth;
+    const std::string why =
+        inQuotes(step.step().name) + " would be nested more than " + std::to_string(depth) + " deep";
+    code.addBound(code.rule(step, "depth", ready, ready), step.carrier, Bound::raisedBy("depth", depth, why));
     return;
   }
   const Id started = code.location(step, "started");
@@ -164,7 +158,7 @@ bool isCopiedOut(const Code& code, const Site& procedure, const Declaration& par
     return binding.inChild == parameter.name && (binding.copiesOut() || binding.kind == Binding::Kind::Write);
   };
   return llvm::any_of(code.tree(), [&](const Site& site) {
-    return &site.body() == &procedure && site.connector != nullptr && llvm::any_of(site.connector->bindings, handsOn);
+    return &site.body() == &procedure && llvm::any_of(site.bindings(), handsOn);
   });
 }
 
@@ -181,8 +175,7 @@ void runAsProcedure(Code& code, Activation& step, Id starting) {
   call(code, step, procedure, starting);
   runBody(code, inner, code.location(inner, "entered"));
   for (const Ending& ending : inner.endings) {
-    Rule rule = code.rule(inner, "returns", ending.from, ending.from);
-    rule.guard = ending.guard;
+    Rule rule = code.rule(inner, "returns", ending.from, ending.from, ending.guard);
     rule.approximate = ending.approximate;
     for (const Declaration& each : step.step().declarations) {
       if (ending.outcome == completion && procedure.results.contains(&each)) {
@@ -246,11 +239,10 @@ Event terminationOf(Code& code, const Activation& step, Outcome outcome) {
 Rule endingRule(Code& code, const Activation& step, const Ending& ending, Surroundings& around) {
   Id to = around.after;
   if (to == none) {
-    to = code.location(around.exits.try_emplace(ending.outcome, none).first->second, step, code.nameOf(ending.outcome));
+    to = getOrCreate(around.exits, ending.outcome, [&] { return code.location(step, code.nameOf(ending.outcome)); });
   }
-  Rule rule = code.rule(step, code.nameOf(ending.outcome), ending.from, to);
+  Rule rule = code.rule(step, code.nameOf(ending.outcome), ending.from, to, ending.guard);
   rule.agent = ending.isAgentsChoice ? code.agentOf(step.site) : environment;
-  rule.guard = ending.guard;
   rule.approximate = ending.approximate;
   rule.events.push_back(ending.outcome == completion ? code.event("completed", step)
                                                      : terminationOf(code, step, ending.outcome));
@@ -319,17 +311,10 @@ void perform(Code& code, Activation& step, Surroundings& around) {
   }
 }
 
-std::map<Outcome, Id> runInline(Code& code, Activation& parent, const Site& site, Id from, Id completed) {
-  Activation step = activate(code, site, &parent, parent.carrier);
-  Surroundings around{code.location(step, "posted")};
-  if (completed != none) {
-    around.exits[completion] = completed;
-  }
-  Rule rule = code.rule(step, "posted", from, around.posted);
+Rule postingRule(Code& code, const Activation& step, Id from, Id to, const Expr& guard) {
+  Rule rule = code.rule(step, "posted", from, to, guard);
   post(code, rule, step);
-  code.add(std::move(rule), step.carrier);
-  perform(code, step, around);
-  return around.exits;
+  return rule;
 }
 
 Rule optOut(Code& code, const Activation& step, Id from, Id to) {

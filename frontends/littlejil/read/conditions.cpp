@@ -1,5 +1,4 @@
-#include "frontends/littlejil/read/conditions.h"
-
+#include "frontends/littlejil/read/reader.h"
 #include "grammars/parse.h"
 #include "ir/core/ranges.h"
 
@@ -59,13 +58,8 @@ Condition unaryOf(ConditionGrammar::UnaryContext* context) {
 }
 
 Condition disjunctionOf(ConditionGrammar::DisjunctionContext* context) {
-  std::vector<Condition> alternatives;
-  for (ConditionGrammar::ConjunctionContext* conjunction : context->conjunction()) {
-    std::vector<Condition> parts =
-        mapToVector(conjunction->unary(), [&](ConditionGrammar::UnaryContext* part) { return unaryOf(part); });
-    alternatives.push_back(applied(Op::And, std::move(parts)));
-  }
-  return applied(Op::Or, std::move(alternatives));
+  const auto conjunctionOf = [](auto* each) { return applied(Op::And, mapToVector(each->unary(), unaryOf)); };
+  return applied(Op::Or, mapToVector(context->conjunction(), conjunctionOf));
 }
 
 } // namespace

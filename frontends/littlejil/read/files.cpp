@@ -1,13 +1,9 @@
-#include "frontends/littlejil/read/files.h"
-
 #include "frontends/common/xml/locations.h"
-#include "frontends/littlejil/read/module_reader.h"
+#include "frontends/littlejil/read/reader.h"
 #include "ir/core/limits.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <zip.h>
-
-#include <algorithm>
 
 namespace lowerc::jil {
 

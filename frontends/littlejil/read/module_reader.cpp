@@ -1,6 +1,4 @@
-#include "frontends/littlejil/read/module_reader.h"
-
-#include "frontends/littlejil/read/conditions.h"
+#include "frontends/littlejil/read/reader.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -82,9 +80,8 @@ Meaning oneOf(const Node& node, const std::string& attribute, const std::map<std
   const std::string word = node.required(attribute);
   const auto found = words.find(llvm::StringRef(word).lower());
   if (found == words.end()) {
-    const auto keys = llvm::make_first_range(words);
     throw Error(code::invalidDocument, node.require(attribute).place,
-                unknownNameMessage(attribute, word, {keys.begin(), keys.end()}));
+                unknownNameMessage(attribute, word, keysOf(words)));
   }
   return found->second;
 }
@@ -268,9 +265,10 @@ public:
     for (const std::unique_ptr<Node>& child : module.children) {
       if (namesStep(child->name.local)) {
         program_.topLevel.push_back(&step(*child));
+      } else if (child->name.local == "export") {
+        program_.exports.push_back({child->required("step-name"), child->place});
       } else {
-        (child->name.local == "export" ? program_.exports : program_.imports)
-            .push_back({child->required("step-name"), child->place});
+        program_.imports.push_back({child->required("step-name"), child->place});
       }
     }
     ++program_.modules;
@@ -315,9 +313,7 @@ private:
     }
     Connector connector{.place = node.place};
     readRole(*role, connector);
-    for (const Node* binding : node.all("binding")) {
-      connector.bindings.push_back(bindingOf(*binding));
-    }
+    connector.bindings = mapToVector(node.all("binding"), [](const Node* binding) { return bindingOf(*binding); });
     if (const Node* child = soleChild(node, namesStep)) {
       connector.step = &step(*child);
     }

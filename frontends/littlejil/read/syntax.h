@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/expr.h"
+#include "ir/core/ranges.h"
 #include "ir/core/source.h"
 
 #include <deque>
@@ -94,6 +95,7 @@ struct Connector {
   /// The parameter that receives the exception or message.
   std::string parameter;
 
+  bool isRequisite() const { return role == Role::Prerequisite || role == Role::Postrequisite; }
   /// Whether its agent may decline an instance.
   bool isOptional() const { return upper > lower && control.empty(); }
   /// Whether something other than the agent may leave an instance out.
@@ -117,9 +119,18 @@ struct Step {
   std::string labels;
 
   /// The parameter, resource or channel of that name, or null.
-  const Declaration* find(const std::string& wanted) const;
-  bool has(Declaration::Kind wanted) const;
-  bool has(Connector::Role wanted) const;
+  const Declaration* find(const std::string& wanted) const {
+    using enum Declaration::Kind;
+    return ir::findOrNull(declarations, [&](const Declaration& each) {
+      return each.name == wanted && each.kind != Exception && each.kind != Message;
+    });
+  }
+  bool has(Declaration::Kind wanted) const {
+    return llvm::any_of(declarations, [&](const Declaration& each) { return each.kind == wanted; });
+  }
+  bool has(Connector::Role wanted) const {
+    return llvm::any_of(connectors, [&](const Connector& each) { return each.role == wanted; });
+  }
   bool isLeaf() const { return kind == Kind::Leaf || kind == Kind::Reference; }
 };
 
