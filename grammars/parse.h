@@ -55,6 +55,7 @@ public:
   antlr4::CommonTokenStream& tokens() { return tokens_; }
   ir::Place place(const antlr4::Token* token) const { return placeOfCharacter(token->getStartIndex()); }
   ir::Place place(antlr4::ParserRuleContext* context) const { return place(context->getStart()); }
+  ir::Place place(antlr4::tree::TerminalNode* node) const { return place(node->getSymbol()); }
 
 private:
   /// The tree takes some hundred bytes for each.

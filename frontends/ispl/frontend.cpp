@@ -4,6 +4,7 @@
 
 #include "frontends/ispl/lower/formulas.h"
 #include "frontends/ispl/lower/terms.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -74,16 +75,9 @@ private:
       system_.refuse(code::invalidModel, actions, "a protocol line must allow one of the agent's actions");
     }
     const Expr action = agent.action.value_or(Expr());
-    std::vector<Expr> each;
-    for (const antlr4::Token* name : actions->items) {
-      const std::optional<Expr> member = system_.member(action.sort(), name->getText());
-      if (!member) {
-        system_.refuse(code::unknownName, name,
-                       unknownNameMessage("action", name->getText(), model_.enumerations[action.sort().id].members));
-      }
-      each.push_back(equal(action, member.value_or(action)));
-    }
-    return anyOf(each);
+    return anyOf(mapToVector(actions->items, [&](const antlr4::Token* name) {
+      return equal(action, system_.memberNamed(action.sort(), name, "action"));
+    }));
   }
 
   Expr protocol(const Agent& agent) {
@@ -132,8 +126,7 @@ private:
       choice.kind = Effect::Kind::Choose;
       choice.body.push_back(std::move(option));
     }
-    const auto all = llvm::make_second_range(choices);
-    return {all.begin(), all.end()};
+    return mapToVector(choices, [](const auto& entry) { return entry.second; });
   }
 
   std::map<std::string, Expr> atoms() {
@@ -141,12 +134,12 @@ private:
     std::map<std::string, Expr> all;
     for (Grammar::AtomContext* atom : file_->atoms) {
       const std::string name = atom->own->getText();
-      const Predicate read{name, terms.condition(atom->when), {system_.place(atom)}};
-      if (const auto known = all.find(name); known != all.end()) {
+      const Expr body = terms.condition(atom->when);
+      if (const Expr* known = lookupOrNull(all, name)) {
         system_.warn(code::duplicateName, atom, inQuotes(name) + " is defined again; the last definition counts");
-        model_.predicates[known->second.id()].body = read.body;
+        model_.predicates[known->id()].body = body;
       } else {
-        all.emplace(name, system_.builder().addPredicate(name, read.body, read.origin));
+        all.emplace(name, system_.builder().addPredicate(name, body, {system_.place(atom)}));
       }
     }
     return all;

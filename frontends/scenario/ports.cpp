@@ -45,12 +45,8 @@ int highestPositionIn(llvm::StringRef path) {
 
 template <class Entry>
 std::vector<std::string> namesIn(const std::map<std::string, Entry>& table) {
-  std::vector<std::string> names;
-  for (const auto& [name, entry] : table) {
-    if (!name.empty()) {
-      names.push_back(name);
-    }
-  }
+  std::vector<std::string> names = keysOf(table);
+  std::erase(names, "");
   return names;
 }
 

@@ -39,7 +39,13 @@ public:
   Scenario run() {
     refuseUnknownStatements();
     for (Grammar::StatementContext* each : parse_.parser().file()->statement()) {
-      statement(each);
+      if (each->clock() != nullptr) {
+        setClock(each->clock());
+      } else if (each->whenever() != nullptr) {
+        addStandingAnswer(each->whenever());
+      } else if (each->version() == nullptr) {
+        statement(each);
+      }
     }
     return std::move(scenario_);
   }
@@ -70,17 +76,6 @@ private:
 
   void statement(Grammar::StatementContext* context) {
     Statement made{.place = parse_.place(context), .text = textOf(context)};
-    if (context->version() != nullptr) {
-      return;
-    }
-    if (context->clock() != nullptr) {
-      setClock(context->clock());
-      return;
-    }
-    if (context->whenever() != nullptr) {
-      addStandingAnswer(context->whenever());
-      return;
-    }
     if (Grammar::SendContext* send = context->send()) {
       made.message = {name(send->name()), {}, values(send->data(), false)};
     } else if (Grammar::AnswerContext* answer = context->answer()) {
@@ -99,7 +94,7 @@ private:
     if (scenario_.clock || !scenario_.statements.empty()) {
       throw Error(code::syntax, parse_.place(context), "the clock is set once, before anything happens; use 'wait'");
     }
-    scenario_.clock = {string(context->STRING()), parse_.place(context->STRING()->getSymbol())};
+    scenario_.clock = {string(context->STRING()), parse_.place(context->STRING())};
   }
 
   void addStandingAnswer(Grammar::WheneverContext* context) {
@@ -116,7 +111,7 @@ private:
     }
     if (Grammar::ReplyContext* reply = context->reply()) {
       made.kind = Kind::ExpectReply;
-      made.message = {name(reply->name()), fault(reply->fault()), pattern(reply->data())};
+      made.message = {name(reply->name()), fault(reply->fault()), data(reply->data())};
     } else if (context->invoke() != nullptr) {
       made.kind = Kind::ExpectInvoke;
       made.message = call(context->invoke()->call());
@@ -133,14 +128,14 @@ private:
   }
 
   Message call(Grammar::CallContext* context) {
-    Message message{name(context->name()), {}, pattern(context->data())};
+    Message message{name(context->name()), {}, data(context->data())};
     if (context->STRING() != nullptr) {
       message.address = string(context->STRING());
     }
     return message;
   }
 
-  std::vector<Datum> data(Grammar::DataContext* context, bool mayEcho) {
+  std::vector<Datum> data(Grammar::DataContext* context, bool mayEcho = false) {
     std::vector<Datum> all;
     if (context != nullptr) {
       for (Grammar::DatumContext* each : context->datum()) {
@@ -152,8 +147,6 @@ private:
     }
     return all;
   }
-
-  std::vector<Datum> pattern(Grammar::DataContext* context) { return data(context, false); }
 
   /// A number is sent as it is written, as in `007`.
   std::vector<Datum> values(Grammar::DataContext* context, bool mayEcho) {
@@ -186,7 +179,7 @@ private:
     if (context->ECHO() != nullptr) {
       made.kind = Datum::Kind::Echoed;
       made.echo = withoutFirstPositions(
-          {withoutBackticks(context->ECHO()->getText().substr(1)), parse_.place(context->ECHO()->getSymbol())});
+          {withoutBackticks(context->ECHO()->getText().substr(1)), parse_.place(context->ECHO())});
       return made;
     }
     made.value = literal(context->literal());
@@ -223,7 +216,7 @@ private:
   }
 
   std::string string(antlr4::tree::TerminalNode* node) const {
-    return locatedAt(parse_.place(node->getSymbol()), [&] { return unquote(node->getText()); });
+    return locatedAt(parse_.place(node), [&] { return unquote(node->getText()); });
   }
 
   Name name(Grammar::NameContext* context) const {

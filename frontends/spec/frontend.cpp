@@ -115,7 +115,9 @@ private:
     std::int64_t least = update.constant;
     for (const Id source : update.sources) {
       for (const Constraint& test : guard) {
-        least += least < 0 && test.counter == source ? test.low : 0;
+        if (least < 0 && test.counter == source) {
+          least += test.low;
+        }
       }
     }
     return least < 0;
@@ -137,9 +139,8 @@ private:
   }
 
   Formula neverTarget() {
-    std::vector<Expr> targets =
-        mapToVector(net_.targets, [&](const Conjunction& target) { return allOf(conditionsOf(target)); });
-    return Formula::apply(AG, {!anyOf(std::move(targets))});
+    const auto isReached = [&](const Conjunction& target) { return allOf(conditionsOf(target)); };
+    return Formula::apply(AG, {!anyOf(mapToVector(net_.targets, isReached))});
   }
 
   const Net& net_;

@@ -31,9 +31,10 @@ void passToCallers(const std::vector<Term>& terms, std::vector<std::pair<Id, Id>
   for (bool changed = true; std::exchange(changed, false); std::reverse(calls.begin(), calls.end())) {
     for (const auto& [caller, callee] : calls) {
       for (const Id name : needed.at(callee)) {
-        const bool isNew = name < caller && needed.at(caller).insert(name).second;
-        changed = changed || isNew;
-        passed += isNew ? 1 : 0;
+        if (name < caller && needed.at(caller).insert(name).second) {
+          changed = true;
+          ++passed;
+        }
       }
       if (passed > mostPassed) {
         throw Error(code::limit, terms[caller].place,

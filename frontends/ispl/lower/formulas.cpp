@@ -1,5 +1,7 @@
 #include "frontends/ispl/lower/formulas.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::ispl {
@@ -181,9 +183,8 @@ Expr Formulas::atom(Grammar::OperandContext* context) {
   }
   const auto found = atoms_.find(context->subject->getText());
   if (found == atoms_.end()) {
-    const auto known = llvm::make_first_range(atoms_);
     system_.refuse(code::unknownName, context->subject,
-                   unknownNameMessage("atom", context->subject->getText(), {known.begin(), known.end()}));
+                   unknownNameMessage("atom", context->subject->getText(), keysOf(atoms_)));
   }
   return found->second;
 }

@@ -63,8 +63,7 @@ Expr wholeValue(const Fraction& value, const Sort& range) {
   Expr quotient = Expr::number(0);
   std::int64_t digit = 1;
   for (; digit <= std::max(std::abs(range.low), std::abs(range.high)); digit *= 2) {
-    const Expr isSet =
-        Expr::apply(Op::GreaterEqual, {Expr::apply(Op::Modulo, {size, scaled(2 * digit)}), scaled(digit)});
+    const Expr isSet = atLeast(Expr::apply(Op::Modulo, {size, scaled(2 * digit)}), scaled(digit));
     quotient = Expr::apply(Op::Add, {quotient, ifThenElse(isSet, Expr::number(digit), Expr::number(0))});
   }
   const Expr isExact =

@@ -1,5 +1,7 @@
 #include "frontends/ispl/lower/system.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <bit>
@@ -90,11 +92,8 @@ Sort System::sortOf(const Agent& agent, Grammar::VariableContext* variable) {
   if (values.empty()) {
     refuse(code::syntax, variable->values, "an enumeration needs a value");
   }
-  const auto [entry, isNew] = enumerations_.try_emplace({values.begin(), values.end()});
-  if (isNew) {
-    entry->second = addEnumeration(agent.name + "_" + variable->own->getText(), values);
-  }
-  return entry->second;
+  return getOrCreate(enumerations_, {values.begin(), values.end()},
+                     [&] { return addEnumeration(agent.name + "_" + variable->own->getText(), values); });
 }
 
 void System::declareActions(Agent& agent) {
@@ -133,9 +132,7 @@ void System::declareView(Agent& agent) {
     for (antlr4::Token* seen : agent.syntax->seen->items) {
       const std::string name = seen->getText();
       if (!outside.variables.contains(name)) {
-        const auto known = llvm::make_first_range(outside.variables);
-        refuse(code::unknownName, seen,
-               unknownNameMessage("variable of Environment", name, {known.begin(), known.end()}));
+        refuse(code::unknownName, seen, unknownNameMessage("variable of Environment", name, keysOf(outside.variables)));
       }
       if (shared.contains(name)) {
         refuse(code::invalidModel, seen, inQuotes(name) + " is one of the Obsvars, which every agent sees already");
@@ -181,6 +178,13 @@ Agent& System::agentNamed(const antlr4::Token* name) {
 std::optional<Expr> System::member(const Sort& sort, const std::string& name) const {
   const auto found = members_.find({sort.id, name});
   return found == members_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Expr System::memberNamed(const Sort& sort, const antlr4::Token* name, const std::string& kind) {
+  if (const std::optional<Expr> found = member(sort, name->getText())) {
+    return *found;
+  }
+  refuse(code::unknownName, name, unknownNameMessage(kind, name->getText(), model().enumerations[sort.id].members));
 }
 
 Number System::numberOf(Grammar::NumberContext* context) const {

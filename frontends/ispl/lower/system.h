@@ -41,6 +41,8 @@ public:
   Agent& agentNamed(const antlr4::Token* name);
   /// The member of the enumeration `sort` that has this name.
   std::optional<ir::Expr> member(const ir::Sort& sort, const std::string& name) const;
+  /// The same, or an error that calls the name an unknown `kind`.
+  ir::Expr memberNamed(const ir::Sort& sort, const antlr4::Token* name, const std::string& kind);
   ir::Number numberOf(Grammar::NumberContext* context) const;
 
   template <class Part>

@@ -22,12 +22,8 @@ Expr Terms::condition(Grammar::ConditionContext* context) const {
 }
 
 Effect Terms::assignment(Grammar::AssignmentContext* context) const {
-  const auto found = agent_->variables.find(context->target->getText());
-  if (found == agent_->variables.end()) {
-    refuseUnknown(context->target, agent_);
-  }
-  const Sort& sort = found->second.sort();
-  const Term target{Kind::Enumerated, context, found->second};
+  const Term target{Kind::Enumerated, context, variableOf(*agent_, context->target)};
+  const Sort& sort = target.value.sort();
   const Term value = term(context->value);
   if (sort.is(Sort::Kind::Bool)) {
     return Effect::assign(target.value, valueOf(value, Kind::Truth));
@@ -130,7 +126,8 @@ Terms::Term Terms::factor(Grammar::FactorContext* context) const {
 Terms::Term Terms::reference(Grammar::FactorContext* context) const {
   const bool isQualified = context->member != nullptr;
   const Agent* owner = isQualified ? &system_.agentNamed(context->first) : agent_;
-  const std::string name = (isQualified ? context->member : context->first)->getText();
+  const antlr4::Token* word = isQualified ? context->member : context->first;
+  const std::string name = word->getText();
   if (name == "Action") {
     if (section_ != Section::Evolution) {
       system_.refuse(code::invalidModel, context, "only the condition of an evolution line can speak of actions");
@@ -143,26 +140,23 @@ Terms::Term Terms::reference(Grammar::FactorContext* context) const {
   if (!isQualified && (owner == nullptr || !owner->variables.contains(name))) {
     return {Kind::Word, context};
   }
-  return variable(*owner, context);
+  const Expr field = variableOf(*owner, word);
+  if (agent_ != nullptr && agent_ != owner && (owner->id != environment || !agent_->visible.contains(name))) {
+    system_.refuse(code::invalidModel, context,
+                   inQuotes(agent_->name) + " cannot see " + inQuotes(context->getText()) +
+                       (owner->id == environment ? "; list it in its Lobsvars, or make it one of the Obsvars"
+                                                 : "; agents see only one another's actions"));
+  }
+  const Sort& sort = field.sort();
+  return {sort.is(Sort::Kind::Bool) ? Kind::Truth : sort.isNumeric() ? Kind::Number : Kind::Enumerated, context, field};
 }
 
-Terms::Term Terms::variable(const Agent& owner, Grammar::FactorContext* context) const {
-  const antlr4::Token* name = context->member != nullptr ? context->member : context->first;
+Expr Terms::variableOf(const Agent& owner, const antlr4::Token* name) const {
   const auto found = owner.variables.find(name->getText());
   if (found == owner.variables.end()) {
     refuseUnknown(name, &owner);
   }
-  if (agent_ != nullptr && agent_ != &owner && (owner.id != environment || !agent_->visible.contains(found->first))) {
-    system_.refuse(code::invalidModel, context,
-                   inQuotes(agent_->name) + " cannot see " + inQuotes(context->getText()) +
-                       (owner.id == environment ? "; list it in its Lobsvars, or make it one of the Obsvars"
-                                                : "; agents see only one another's actions"));
-  }
-  const Sort& sort = found->second.sort();
-  return {sort.is(Sort::Kind::Bool) ? Kind::Truth
-          : sort.isNumeric()        ? Kind::Number
-                                    : Kind::Enumerated,
-          context, found->second};
+  return found->second;
 }
 
 Expr Terms::comparison(const antlr4::Token* sign, const Term& left, const Term& right) const {
@@ -221,14 +215,8 @@ Expr Terms::sameName(const Term& left, const Term& right) const {
 }
 
 Expr Terms::memberFor(const Term& word, const Term& other) const {
-  const std::string name = word.syntax->getStart()->getText();
-  const std::optional<Expr> member = system_.member(other.value.sort(), name);
-  if (!member) {
-    system_.refuse(code::unknownName, word.syntax,
-                   unknownNameMessage(other.kind == Kind::Action ? "action" : "value", name,
-                                      system_.model().enumerations[other.value.sort().id].members));
-  }
-  return member.value_or(Expr());
+  return system_.memberNamed(other.value.sort(), word.syntax->getStart(),
+                             other.kind == Kind::Action ? "action" : "value");
 }
 
 const Expr& Terms::valueOf(const Term& term, Kind kind) const {

@@ -37,7 +37,7 @@ private:
   Term operation(const antlr4::Token* sign, const Term& left, const Term& right) const;
   Term factor(Grammar::FactorContext* context) const;
   Term reference(Grammar::FactorContext* context) const;
-  Term variable(const Agent& owner, Grammar::FactorContext* context) const;
+  ir::Expr variableOf(const Agent& owner, const antlr4::Token* name) const;
   ir::Expr comparison(const antlr4::Token* sign, const Term& left, const Term& right) const;
   ir::Expr sameName(const Term& left, const Term& right) const;
   ir::Expr memberFor(const Term& word, const Term& other) const;

@@ -1,4 +1,5 @@
-#include "frontends/session/lower/operations.h"
+#include "frontends/session/lower/lowering.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::session {
 
@@ -35,12 +36,10 @@ void lowerArchetypes(System& system) {
   Operations operations(system);
   for (Id id = 0; id < countOf(system.archetypes); ++id) {
     const Archetype& archetype = system.syntax.archetypes[id];
-    std::vector<const Arrow*> arrows;
     for (const AgentMove& move : archetype.moves) {
       lowerMove(system, operations, id, move);
-      arrows.push_back(&move.arrow);
     }
-    warnOfUnreached(system, system.archetypes[id], archetype.states, arrows);
+    warnOfUnreached(system, system.archetypes[id], archetype.states, mapToVector(archetype.moves, &AgentMove::arrow));
   }
 }
 

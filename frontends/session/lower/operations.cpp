@@ -1,4 +1,5 @@
-#include "frontends/session/lower/operations.h"
+#include "frontends/session/lower/lowering.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -85,8 +86,8 @@ Scope Operations::constraintScope(const Site& site, const Scope& roles) {
 }
 
 void Operations::lower(const Operation& operation, Id archetype, const Expr& self, Rule& rule) {
-  const auto site = llvm::find_if(sites_, [&](const Site& each) { return each.operation == &operation; });
-  if (site == sites_.end()) {
+  const Site* site = findOrNull(sites_, [&](const Site& each) { return each.operation == &operation; });
+  if (site == nullptr) {
     rule.events.push_back({"move", {self}});
   } else if (operation.kind == Verb::Spawn) {
     spawn(*site, self, rule);
@@ -147,7 +148,7 @@ void Operations::ask(const Site& site, const Expr& self, Rule& rule) const {
     creation.body.push_back(Effect::assign(system_.read(request, kind.site), *site.mark));
   }
   rule.effects.push_back(std::move(creation));
-  if (operation.kind != Verb::Join) {
+  if (operation.blocks()) {
     rule.effects.push_back(Effect::assign(system_.read(self, system_.archetypes[site.archetype].blocked), Expr()));
   }
   const char* verb = operation.kind == Verb::Join ? "join" : operation.kind == Verb::Query ? "query" : "bjoin";
@@ -164,8 +165,8 @@ Expr Operations::admits(const Site& site, const Expr& session, const Expr& agent
   Scope roles(system_);
   roles.bindRoles(session, protocol);
   std::vector<Expr> conditions = {equal(roles[role].value, nobody())};
-  if (const auto hasLeft = protocol.hasLeft.find(role); hasLeft != protocol.hasLeft.end()) {
-    conditions.push_back(!system_.read(session, hasLeft->second));
+  if (const Id* hasLeft = lookupOrNull(protocol.hasLeft, role)) {
+    conditions.push_back(!system_.read(session, *hasLeft));
   }
   for (const std::string& other : protocol.slots.names()) {
     if (other != role && roles[other].type.archetypes.contains(site.archetype)) {
@@ -215,7 +216,7 @@ void Operations::serve(const Site& site, const Origin& origin) {
     }
     rule.events.push_back({"enter", {agent, session, Expr::string(operation.role.text)}});
   }
-  if (operation.kind != Verb::Join) {
+  if (operation.blocks()) {
     const Expr blocked = system_.read(agent, system_.archetypes[site.archetype].blocked);
     rule.effects.push_back(Effect::assign(blocked, Expr::boolean(false)));
   }

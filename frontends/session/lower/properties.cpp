@@ -12,15 +12,12 @@ using namespace ir;
 
 namespace {
 
-bool mentions(const Expr& expr, const std::string& variable) {
-  return expr.contains([&](const Expr& node) { return node.is(Op::Variable) && node.name() == variable; });
-}
-
 /// Each condition stands under the fewest quantifiers, so that a search for the objects fails early.
 Expr someFit(llvm::ArrayRef<Expr> objects, std::vector<Expr> conditions) {
   for (const Expr& object : llvm::reverse(objects)) {
-    const auto inner = std::stable_partition(conditions.begin(), conditions.end(),
-                                             [&](const Expr& each) { return !mentions(each, object.name()); });
+    const auto isIt = [&](const Expr& node) { return node.is(Op::Variable) && node.name() == object.name(); };
+    const auto isOuter = [&](const Expr& condition) { return !condition.contains(isIt); };
+    const auto inner = std::stable_partition(conditions.begin(), conditions.end(), isOuter);
     const Expr body = allOf({inner, conditions.end()});
     conditions.erase(inner, conditions.end());
     conditions.push_back(Expr::quantifier(Op::Exists, object.name(), object.sort().id, body));
@@ -59,11 +56,10 @@ public:
     }
     std::vector<std::string> shared;
     for (const std::string& name : earlier.nodes_.names()) {
-      const auto again = llvm::find_if(shape_.nodes, [&](const Shape::Node& node) { return node.name.text == name; });
-      if (again == shape_.nodes.end() && used.contains(name)) {
+      if (llvm::any_of(shape_.nodes, [&](const Shape::Node& node) { return node.name.text == name; })) {
+        shared.push_back(name);
+      } else if (used.contains(name)) {
         add({name}, earlier.nodes_[name]);
-      }
-      if (again != shape_.nodes.end() || used.contains(name)) {
         shared.push_back(name);
       }
     }
@@ -98,7 +94,9 @@ public:
       const Expr object = renamed(scope_[name].value);
       conditions.push_back(equal(object, scope_[name].value));
       for (const Expr& other : objects) {
-        conditions.push_back(other.sort() == object.sort() ? !equal(other, object) : Expr());
+        if (other.sort() == object.sort()) {
+          conditions.push_back(!equal(other, object));
+        }
       }
       objects.push_back(object);
     }
@@ -120,9 +118,9 @@ private:
     nodes_.declare(name, type);
     const Expr object = Expr::variable(name.text, system_.sortOf(type));
     scope_.bind(name.text, {.value = object, .type = type, .isOpen = true});
-    const std::vector<Expr> kinds =
-        mapToVector(type.archetypes, [&](const Id archetype) { return system_.isOf(object, archetype); });
-    conditions_.push_back(kinds.empty() ? Expr() : anyOf(kinds));
+    if (!type.archetypes.empty()) {
+      conditions_.push_back(anyOf(mapToVector(type.archetypes, [&](Id each) { return system_.isOf(object, each); })));
+    }
   }
 
   void locate(const Shape::Node& node) {

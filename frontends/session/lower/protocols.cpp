@@ -23,9 +23,7 @@ public:
   }
 
   void run() {
-    const std::vector<const Arrow*> arrows =
-        mapToVector(written_.actions, [&](const Action& action) { return &action.arrow; });
-    warnOfUnreached(system_, protocol_, written_.states, arrows);
+    warnOfUnreached(system_, protocol_, written_.states, mapToVector(written_.actions, &Action::arrow));
     followRoles();
     for (const Action& action : written_.actions) {
       lower(action);

@@ -5,6 +5,7 @@
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/EquivalenceClasses.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::session {
@@ -152,7 +153,9 @@ std::vector<std::set<Id>> System::familiesOfArchetypes() const {
   for (const Property& property : syntax.properties) {
     const Shape later = property.later.value_or(Shape());
     for (const Shape::Node& node : llvm::concat<const Shape::Node>(property.first.nodes, later.nodes)) {
-      mixed.push_back(node.types.size() > 1 ? agentsOf(node.types).archetypes : std::set<Id>());
+      if (node.types.size() > 1) {
+        mixed.push_back(agentsOf(node.types).archetypes);
+      }
     }
   }
   llvm::EquivalenceClasses<Id> classes;
@@ -161,16 +164,11 @@ std::vector<std::set<Id>> System::familiesOfArchetypes() const {
       classes.unionSets(*together.begin(), archetype);
     }
   }
-  std::vector<std::set<Id>> families;
-  std::map<Id, std::size_t> byLeader;
+  llvm::MapVector<Id, std::set<Id>> byLeader;
   for (Id archetype = 0; archetype < countOf(archetypes); ++archetype) {
-    const auto [entry, isNew] = byLeader.try_emplace(classes.getOrInsertLeaderValue(archetype), families.size());
-    if (isNew) {
-      families.emplace_back();
-    }
-    families[entry->second].insert(archetype);
+    byLeader[classes.getOrInsertLeaderValue(archetype)].insert(archetype);
   }
-  return families;
+  return mapToVector(byLeader, [](const auto& entry) { return entry.second; });
 }
 
 /// An object starts at its class's first location, so the archetypes' first states are one.
@@ -181,13 +179,10 @@ void System::declareFamily(const std::set<Id>& family) {
   for (const Id id : family) {
     const Archetype& archetype = syntax.archetypes[id];
     names.push_back(archetype.name.text);
-    if (!archetype.states.empty() && !llvm::is_contained(starts, archetype.states.front().text)) {
-      starts.push_back(archetype.states.front().text);
+    if (!archetype.states.empty()) {
+      addOnce(starts, archetype.states.front().text);
     }
-    mayBlock =
-        mayBlock || llvm::any_of(archetype.moves, [](const AgentMove& move) {
-          return move.operation.kind == Operation::Kind::BlockingJoin || move.operation.kind == Operation::Kind::Query;
-        });
+    mayBlock = mayBlock || llvm::any_of(archetype.moves, [](const AgentMove& move) { return move.operation.blocks(); });
   }
   const Origin origin = archetypes[*family.begin()].origin;
   const Expr self = Expr::variable("self", Sort::ref(builder.addClass(join(names, " or "), origin)));
@@ -200,12 +195,10 @@ void System::declareFamily(const std::set<Id>& family) {
     archetype.owner = self.sort().id;
     archetype.blocked = blocked;
     archetype.kindField = kindField;
-    if (kindField != none) {
-      archetype.initial[kindField] = archetype.kindValue = Expr::constant(EnumMember{kinds.id, position++});
-    }
     const Id firstState = countOf(model.outline);
     declareStates(archetype, syntax.archetypes[id].states);
     if (kindField != none) {
+      archetype.initial[kindField] = archetype.kindValue = Expr::constant(EnumMember{kinds.id, position++});
       // So that a property can tell the first states apart.
       model.outline[firstState].attributes = {{"class", model.classes[archetype.owner].name},
                                               {"field", model.fields[kindField].name},

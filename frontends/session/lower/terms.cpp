@@ -71,15 +71,9 @@ Truth Scope::condition(const Term& term) const {
     const Typed atom = valueFor(term, {});
     return {atom.known && atom.value, !atom.known || atom.value};
   }
-  std::vector<Expr> certain;
-  std::vector<Expr> possible;
-  for (const Term& operand : term.operands) {
-    const Truth part = condition(operand);
-    certain.push_back(part.certain);
-    possible.push_back(part.possible);
-  }
+  const std::vector<Truth> parts = mapToVector(term.operands, [&](const Term& operand) { return condition(operand); });
   const Op op = term.kind == Term::Kind::And ? Op::And : Op::Or;
-  return {Expr::apply(op, certain), Expr::apply(op, possible)};
+  return {Expr::apply(op, mapToVector(parts, &Truth::certain)), Expr::apply(op, mapToVector(parts, &Truth::possible))};
 }
 
 Typed Scope::valueFor(const Term& term, const Type& wanted) const {
@@ -127,16 +121,13 @@ Typed Scope::comparison(const Term& term) const {
           asksIfEmpty ? left.known && right.known : left.isThere() && right.isThere()};
 }
 
-std::vector<Id> Scope::enumerationsWith(const std::string& member) const {
-  return filterToVector(idsOf(system_.syntax.enumerations),
-                        [&](Id id) { return llvm::is_contained(system_.model.enumerations[id].members, member); });
-}
-
 Typed Scope::root(const Name& name, const Type* expected) const {
-  if (const auto bound = names_.find(name.text); bound != names_.end()) {
-    return bound->second;
+  if (const Typed* bound = lookupOrNull(names_, name.text)) {
+    return *bound;
   }
-  std::vector<Id> enumerations = enumerationsWith(name.text);
+  std::vector<Id> enumerations = filterToVector(idsOf(system_.syntax.enumerations), [&](Id id) {
+    return llvm::is_contained(system_.model.enumerations[id].members, name.text);
+  });
   if (expected != nullptr && expected->is(Type::Kind::Member) && llvm::is_contained(enumerations, expected->id)) {
     enumerations = {expected->id};
   } else if (system_.residents.contains(name.text)) {

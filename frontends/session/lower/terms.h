@@ -52,7 +52,6 @@ private:
   Typed root(const Name& name, const Type* expected) const;
   Typed variableOf(const Typed& agent, const Name& name) const;
   Typed roleOf(const Typed& session, const Name& name) const;
-  std::vector<ir::Id> enumerationsWith(const std::string& member) const;
 
   const System& system_;
   bool seesEverything_;

@@ -17,15 +17,17 @@ void addTransitions(System& system, const StateMachine& machine, const Arrow& ar
 }
 
 void warnOfUnreached(const System& system, const StateMachine& machine, const Names& states,
-                     const std::vector<const Arrow*>& arrows) {
+                     const std::vector<Arrow>& arrows) {
   std::set<Id> reached = {0};
   for (const Id object : system.model.objectsOf(machine.owner)) {
     reached.insert(system.model.objects[object].location);
   }
   for (std::size_t before = 0; std::exchange(before, reached.size()) != reached.size();) {
-    for (const Arrow* arrow : arrows) {
-      for (const Name& from : arrow->from) {
-        reached.insert(reached.contains(machine.states.at(from)) ? machine.states.at(arrow->to) : 0);
+    for (const Arrow& arrow : arrows) {
+      for (const Name& from : arrow.from) {
+        if (reached.contains(machine.states.at(from))) {
+          reached.insert(machine.states.at(arrow.to));
+        }
       }
     }
   }
@@ -38,9 +40,8 @@ void warnOfUnreached(const System& system, const StateMachine& machine, const Na
 }
 
 Expr isAtOneOf(const StateMachine& machine, const Expr& object, const Names& states) {
-  const std::vector<Expr> places =
-      mapToVector(states, [&](const Name& state) { return Expr::at(object, machine.states.at(state)); });
-  return states.empty() ? Expr() : anyOf(places);
+  const auto isAt = [&](const Name& state) { return Expr::at(object, machine.states.at(state)); };
+  return states.empty() ? Expr() : anyOf(mapToVector(states, isAt));
 }
 
 } // namespace lowerc::session

@@ -1,5 +1,6 @@
 #include "frontends/session/read/syntax.h"
 #include "grammars/parse.h"
+#include "ir/core/ranges.h"
 
 #include <SessionLexer.h>
 #include <SessionParser.h>
@@ -35,13 +36,10 @@ private:
 
   /// The names that are the context's own children. It may be null.
   Names namesIn(antlr4::ParserRuleContext* context) const {
-    Names names;
-    if (context != nullptr) {
-      for (Grammar::NameContext* each : context->getRuleContexts<Grammar::NameContext>()) {
-        names.push_back(name(each));
-      }
+    if (context == nullptr) {
+      return {};
     }
-    return names;
+    return mapToVector(context->getRuleContexts<Grammar::NameContext>(), [&](auto* each) { return name(each); });
   }
 
   Names path(Grammar::PathContext* context) const {
@@ -54,11 +52,9 @@ private:
 
   template <class Context>
   Term chain(Term::Kind kind, const std::vector<Context*>& parts) const {
-    Term whole{kind, parse_.place(parts.front())};
-    for (Context* part : parts) {
-      whole.operands.push_back(term(part));
-    }
-    return parts.size() == 1 ? std::move(whole.operands.front()) : std::move(whole);
+    std::vector<Term> operands = mapToVector(parts, [&](Context* part) { return term(part); });
+    return parts.size() == 1 ? std::move(operands.front())
+                             : Term{kind, parse_.place(parts.front()), {}, std::move(operands)};
   }
 
   /// An absent condition is true.
@@ -176,7 +172,7 @@ private:
     if (antlr4::tree::TerminalNode* number = context->NUMBER()) {
       int copies = 0;
       if (llvm::StringRef(number->getText()).getAsInteger(10, copies) || copies < 1 || copies > mostCopies) {
-        throw Error(code::limit, parse_.place(number->getSymbol()),
+        throw Error(code::limit, parse_.place(number),
                     "the number of agents is from 1 to " + std::to_string(mostCopies) +
                         "; for any number, write 'arrive " + read.type.text + "'");
       }
@@ -196,9 +192,7 @@ private:
         read.nodes.push_back(node);
       }
     }
-    for (Grammar::WhereContext* condition : context->where()) {
-      read.conditions.push_back(term(condition));
-    }
+    read.conditions = mapToVector(context->where(), [&](auto* condition) { return term(condition); });
     return read;
   }
 

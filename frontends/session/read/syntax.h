@@ -49,6 +49,9 @@ struct Operation {
   /// Those of the session that a query waits for; any, if there is none.
   Names states;
   Term constraint;
+
+  /// Whether the agent waits until it is served.
+  bool blocks() const { return kind == Kind::BlockingJoin || kind == Kind::Query; }
 };
 
 struct AgentMove {

@@ -45,6 +45,9 @@ std::map<std::pair<Id, Id>, Number> changesBy(const NetRule& rule, const HintWei
 } // namespace
 
 void checkHints(const Net& net, const Source& source, Warnings& warnings) {
+  if (net.hints.empty()) {
+    return;
+  }
   HintWeights weights(net.counters.size());
   for (Id hint = 0; hint < countOf(net.hints); ++hint) {
     for (const Constraint& weight : net.hints[hint]) {
@@ -52,7 +55,7 @@ void checkHints(const Net& net, const Source& source, Warnings& warnings) {
     }
   }
   std::map<Id, Id> firstBreaker;
-  for (Id rule = 0; rule < countOf(net.rules) && !net.hints.empty(); ++rule) {
+  for (Id rule = 0; rule < countOf(net.rules); ++rule) {
     const auto changes = [&] { return changesBy(net.rules[rule], weights); };
     for (const auto& [term, amount] : locatedAt(source->placeAt(net.rules[rule].offset), changes)) {
       if (amount != 0) {

@@ -36,12 +36,6 @@ std::string_view wordIn(std::string_view rest) {
   return rest.substr(0, end);
 }
 
-std::string describeCharacter(std::string_view rest) {
-  const bool isComparison = rest.front() == '<' || rest.front() == '>';
-  return grammars::unexpectedCharacter(rest) +
-         (isComparison ? "; a constraint is 'x >= n', 'x = n' or 'x in [a, b]'" : "");
-}
-
 } // namespace
 
 void Scanner::skipBlanksAndComments() {
@@ -89,7 +83,9 @@ Token Scanner::next() {
   if (std::string_view("=,;'+-[]").find(rest.front()) != std::string_view::npos) {
     return take(Token::Kind::Symbol, 1);
   }
-  throw ir::Error(ir::code::syntax, file_.placeAt(offset_), describeCharacter(rest));
+  const bool isComparison = rest.front() == '<' || rest.front() == '>';
+  const char* hint = isComparison ? "; a constraint is 'x >= n', 'x = n' or 'x in [a, b]'" : "";
+  throw ir::Error(ir::code::syntax, file_.placeAt(offset_), grammars::unexpectedCharacter(rest) + hint);
 }
 
 } // namespace lowerc::spec
