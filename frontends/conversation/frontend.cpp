@@ -3,7 +3,7 @@
 #include "frontends/common/trees/choice_names.h"
 #include "frontends/conversation/analyse/stability.h"
 #include "frontends/conversation/lower/lowering.h"
-#include "frontends/conversation/messages/playback.h"
+#include "frontends/conversation/messages/recording.h"
 #include "frontends/conversation/messages/renderer.h"
 #include "ir/core/ranges.h"
 
@@ -53,8 +53,8 @@ const std::string& firstDefinitions(const std::vector<std::string>& files) {
 
 /// The files are WSDL, XSD, WSCL and CLiX files in any order.
 struct Conversation {
-  Conversation(const std::vector<std::string>& files, const Options& options, Warnings& warnings)
-      : library(firstDefinitions(files), options.searchFolders, warnings) {
+  Conversation(const std::vector<std::string>& files, const std::vector<std::string>& searchFolders, Warnings& warnings)
+      : library(firstDefinitions(files), searchFolders, warnings) {
     library.admitWsdl2();
     std::optional<Protocol> written;
     for (const std::string& path : files) {
@@ -116,11 +116,7 @@ struct Conversation {
 };
 
 frontends::Lowered lowerConversation(const frontends::Request& request, Warnings& warnings) {
-  const Options options{.searchFolders = request.values("-I"),
-                        .repeats = request.bound("repeats", Options().repeats),
-                        .eventArities = request.eventArities,
-                        .namedData = request.namedData};
-  const auto read = std::make_shared<Conversation>(request.files, options, warnings);
+  const auto read = std::make_shared<Conversation>(request.files, request.values("-I"), warnings);
   for (const std::string& path : request.recording.value_or(std::vector<std::string>())) {
     read->recording.emplace_back(path);
   }
@@ -133,7 +129,7 @@ frontends::Lowered lowerConversation(const frontends::Request& request, Warnings
     }
     return elements;
   };
-  read->automaton = lowerProtocol(read->protocol, read->rules, read->contents, options,
+  read->automaton = lowerProtocol(read->protocol, read->rules, read->contents, request,
                                   request.recording ? recorded : nullptr, warnings);
   xml::declarePresenceAndLengths(read->automaton->model);
   read->renderer = std::make_unique<Renderer>(*read->automaton->histories);

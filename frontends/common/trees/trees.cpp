@@ -251,6 +251,13 @@ private:
 
 } // namespace
 
+bool NameTest::accepts(const QName& name) const {
+  if (!names::isOfNodes(name) || name.local.ends_with('*') || isAttribute(name) != isForAttributes) {
+    return false;
+  }
+  return (!space || *space == name.space) && (!local || *local == name.local.substr(isForAttributes ? 1 : 0));
+}
+
 std::vector<std::string> textsAroundChildren(const Node& element) {
   const Text& own = element.text;
   std::vector<std::string> texts;

@@ -1,7 +1,6 @@
 #include "frontends/common/xpath/atoms.h"
 
 #include "frontends/common/trees/texts.h"
-#include "frontends/common/xpath/numbers.h"
 #include "frontends/common/xsd/validity.h"
 #include "ir/build/expressions.h"
 

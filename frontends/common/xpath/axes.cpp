@@ -1,5 +1,4 @@
-#include "frontends/common/xpath/axes.h"
-
+// The steps of XPath, without their predicates.
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/node_sets.h"

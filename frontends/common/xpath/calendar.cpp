@@ -1,5 +1,5 @@
-#include "frontends/common/xpath/calendar.h"
-
+// XPath 2.0's dates, times and durations. They are kept as texts, of which it is known that they are valid; only
+// constants are compared exactly.
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xsd/validity.h"
 #include "ir/core/durations.h"

@@ -1,11 +1,9 @@
 // XPath 2.0's constructor functions, such as `xs:int(...)`, and `castable as`.
 #include "frontends/common/xml/library.h"
 #include "frontends/common/xpath/atoms.h"
-#include "frontends/common/xpath/calendar.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/numbers.h"
 #include "frontends/common/xsd/validity.h"
 #include "ir/build/expressions.h"
 

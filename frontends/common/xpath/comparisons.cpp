@@ -1,8 +1,6 @@
 // Comparing two atoms: section 3.4 of XPath 1.0, and section 3.5 of XPath 2.0.
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
-#include "frontends/common/xpath/calendar.h"
-#include "frontends/common/xpath/numbers.h"
 
 namespace lowerc::xpath {
 

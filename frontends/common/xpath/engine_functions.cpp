@@ -1,9 +1,8 @@
 // The functions of a BPEL engine's own namespaces, most of them Oracle's. One that can fail for a reason that the model
 // does not show, such as `parseXML`, is not listed, and so is taken as any function that is not known.
 #include "frontends/common/xpath/atoms.h"
-#include "frontends/common/xpath/calendar.h"
+#include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/outside_values.h"
 #include "ir/build/expressions.h"
 
 namespace lowerc::xpath {

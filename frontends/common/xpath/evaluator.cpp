@@ -1,11 +1,8 @@
 #include "frontends/common/xpath/evaluator.h"
 
 #include "frontends/common/xpath/atoms.h"
-#include "frontends/common/xpath/axes.h"
-#include "frontends/common/xpath/calendar.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>

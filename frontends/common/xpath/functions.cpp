@@ -5,7 +5,6 @@
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/numbers.h"
 #include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>

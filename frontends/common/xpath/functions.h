@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontends/common/xpath/host.h"
+#include "frontends/common/xsd/patterns.h"
 
 namespace lowerc::xpath {
 
@@ -61,5 +62,28 @@ void requireString(Host& host, const Atom& atom, const Context& context);
 Sequence countedItems(Host& host, const Sequence& value, const Context& context);
 /// XPath 1.0 makes any text a number, which may be NaN, and 2.0 fails instead.
 Atom numberForArithmetic(Host& host, const Atom& atom, const Context& context);
+
+// The results of calls that ask the world outside the document.
+
+/// The local name for a call that may repeat an earlier one, and so cannot be fresh input.
+inline constexpr const char* repeatedLookup = "repeated lookup";
+
+Sequence outsideBoolean(const Call& call);
+Sequence outsideString(const Call& call);
+/// A string that is not empty.
+Sequence outsideName(const Call& call);
+/// A whole number above zero.
+Sequence outsideCount(const Call& call);
+/// For `current-date`, `current-time` and `current-dateTime`, also as in `getCurrentDate`.
+Sequence currentMoment(const Call& call);
+/// For a call such as `hours-from-dateTime(current-dateTime())`. Nothing if the argument is not the clock.
+std::optional<Sequence> partOfCurrentMoment(const Call& call);
+
+// What the functions on strings do to a constant.
+
+/// In capital letters if `isUp`, and else in small ones. Nothing if the mapping of some character is not known.
+std::optional<std::string> inCase(const std::string& text, bool isUp);
+/// The pattern of `matches`, for the whole strings that have a match. Errors carry no place.
+xml::Pattern parseSearchPattern(const std::string& text);
 
 } // namespace lowerc::xpath

@@ -1,4 +1,5 @@
-#include "frontends/common/xpath/letter_case.h"
+// Unicode's case mappings, for the letters of European languages.
+#include "frontends/common/xpath/functions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/ConvertUTF.h>

@@ -1,6 +1,7 @@
-#include "frontends/common/xpath/numbers.h"
-
+// XPath's arithmetic, which is that of IEEE 754 doubles with their infinities and NaN. The exact operators of the IR
+// stand in where the operands are whole and small, since then nothing is rounded.
 #include "frontends/common/trees/texts.h"
+#include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xsd/facets.h"
 #include "ir/build/expressions.h"
 #include "ir/core/doubles.h"

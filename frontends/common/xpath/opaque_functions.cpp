@@ -1,8 +1,7 @@
 // Functions of which only the type of the result is known. One that can fail on some arguments is not listed, and so is
 // taken as any function that is not known.
-#include "frontends/common/xpath/calendar.h"
+#include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/functions.h"
-#include "frontends/common/xpath/outside_values.h"
 
 #include <llvm/ADT/StringRef.h>
 

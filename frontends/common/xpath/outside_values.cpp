@@ -1,7 +1,8 @@
-#include "frontends/common/xpath/outside_values.h"
-
-#include "frontends/common/xpath/calendar.h"
-#include "frontends/common/xsd/valid_texts.h"
+// The results of calls that ask the world outside the document: the clock, a setting, a table, a new id. Each is a real
+// choice, as the content of a message is, so a run that depends on it is real.
+#include "frontends/common/xpath/atoms.h"
+#include "frontends/common/xpath/functions.h"
+#include "frontends/common/xsd/input.h"
 #include "ir/build/expressions.h"
 
 #include <llvm/ADT/StringRef.h>

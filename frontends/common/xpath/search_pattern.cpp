@@ -1,6 +1,5 @@
-#include "frontends/common/xpath/search_pattern.h"
-
-#include "frontends/common/xsd/patterns.h"
+// The regular expressions of XPath's `matches`. They are XML Schema's with `^` and `$`, and may match part of a string.
+#include "frontends/common/xpath/functions.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/StringExtras.h>

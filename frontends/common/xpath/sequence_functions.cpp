@@ -1,11 +1,9 @@
 // The functions on nodes and on sequences.
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xpath/atoms.h"
-#include "frontends/common/xpath/axes.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/numbers.h"
 #include "ir/build/expressions.h"
 
 #include <llvm/ADT/ArrayRef.h>

@@ -3,10 +3,7 @@
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"
-#include "frontends/common/xpath/letter_case.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/numbers.h"
-#include "frontends/common/xpath/search_pattern.h"
 #include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,5 @@
-#include "frontends/common/xsd/arrangement.h"
+// Puts the children of an element in an order that its content model allows.
+#include "frontends/common/xsd/instances.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,8 +1,7 @@
 // Dates without a time zone are ordered as their spellings are. A time zone moves a date by less than two days, so
 // only those near the bound are in doubt.
-#include "frontends/common/xsd/calendar_ranges.h"
-
 #include "frontends/common/xsd/lexical.h"
+#include "frontends/common/xsd/patterns.h"
 #include "ir/core/diagnostics.h"
 
 #include <algorithm>

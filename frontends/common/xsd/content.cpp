@@ -1,6 +1,6 @@
 #include "frontends/common/xsd/content.h"
 
-#include "frontends/common/xsd/contradictions.h"
+#include "frontends/common/xsd/facets.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

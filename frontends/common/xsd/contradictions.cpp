@@ -1,8 +1,5 @@
 // Shows that a simple type has no values: by trying the few that could be valid, or by an automaton of its texts.
-#include "frontends/common/xsd/contradictions.h"
-
-#include "frontends/common/xsd/examples.h"
-#include "frontends/common/xsd/spellings.h"
+#include "frontends/common/xsd/facets.h"
 #include "ir/regex/conditions.h"
 #include "ir/regex/search.h"
 

@@ -1,6 +1,7 @@
-#include "frontends/common/xsd/counts.h"
-
+// Chooses how many children of each name valid input has. Every combination of the choices is valid, so nothing has
+// to be assumed of several of them together.
 #include "frontends/common/trees/lists.h"
+#include "frontends/common/xsd/input_choices.h"
 #include "ir/build/expressions.h"
 
 namespace lowerc::xml {

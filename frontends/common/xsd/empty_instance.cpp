@@ -1,7 +1,7 @@
 #include "frontends/common/xsd/empty_instance.h"
 
 #include "frontends/common/trees/trees.h"
-#include "frontends/common/xsd/input_cases.h"
+#include "frontends/common/xsd/input_choices.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

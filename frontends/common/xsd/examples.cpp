@@ -1,6 +1,5 @@
-#include "frontends/common/xsd/examples.h"
-
-#include "frontends/common/xsd/spellings.h"
+// Finds valid texts of a simple type, by trying those that its bounds, lengths and patterns suggest.
+#include "frontends/common/xsd/facets.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

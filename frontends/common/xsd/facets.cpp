@@ -1,6 +1,5 @@
 #include "frontends/common/xsd/facets.h"
 
-#include "frontends/common/xsd/spellings.h"
 #include "ir/core/doubles.h"
 
 #include <llvm/ADT/STLExtras.h>

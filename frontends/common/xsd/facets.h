@@ -1,4 +1,4 @@
-// What a simple type asks of its values, as conditions of the IR.
+// What a simple type asks of its values, as conditions of the IR, and which texts meet them.
 #pragma once
 
 #include "frontends/common/xsd/lexical.h"
@@ -49,5 +49,37 @@ std::vector<std::pair<ir::Op, ir::Number>> boundsOf(const SimpleType& type);
 bool isPlentiful(const SimpleType& type);
 /// Whether every text that is valid for the first type is plainly valid for the second.
 bool isNarrower(const SimpleType& type, const SimpleType& other);
+
+// What it asks of a string that spells one of its values.
+
+/// Which of the valid spellings count.
+enum class Spelled {
+  /// One for each number and truth value, and for each value of an enumeration.
+  Plainly,
+  /// Those that the type's treatment of white space leaves as they are.
+  Normalized,
+  /// Those without any white space, as the items of a list are.
+  AsOneWord,
+  Freely,
+};
+
+std::vector<Facet> facetsOfSpelling(const SimpleType& type, const ir::Expr& text, Spelled spelled);
+/// The same without what the members of a union or the items of a list ask.
+std::vector<Facet> facetsOfRestrictions(const SimpleType& type, const ir::Expr& text, Spelled spelled);
+
+/// That all of the text matches, as it stands.
+Facet matching(const std::string& name, const ir::Expr& text, const Pattern& pattern);
+/// That the text, as it stands, has the form of a built-in type.
+Facet hasFormOf(const std::string& builtIn, const ir::Expr& text);
+/// What is left of the pattern for texts of visible ASCII characters.
+Pattern inAscii(const Pattern& pattern);
+ir::Expr isWhiteSpace(const ir::Expr& text);
+
+/// A text that is valid for the type, if one is found, and else the nearest that was tried.
+std::string exampleText(const SimpleType& type);
+/// A valid text that is not taken, if one is found.
+std::optional<std::string> exampleBeside(const SimpleType& type, const std::set<std::string>& taken);
+/// True only if no text meets all the facets of the type.
+bool isContradictory(const SimpleType& type);
 
 } // namespace lowerc::xml

@@ -1,6 +1,6 @@
-#include "frontends/common/xsd/forms.h"
-
+// The forms in which the values of XML Schema's built-in types are written.
 #include "frontends/common/xml/schema.h"
+#include "frontends/common/xsd/patterns.h"
 
 namespace lowerc::xml {
 

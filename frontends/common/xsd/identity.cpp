@@ -1,7 +1,6 @@
 #include "frontends/common/xsd/identity.h"
 
 #include "frontends/common/trees/texts.h"
-#include "frontends/common/xsd/identity_paths.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,5 @@
-#include "frontends/common/xsd/identity_paths.h"
+// The selectors and fields of identity constraints, and where they lead in the parts of a document that a model lacks.
+#include "frontends/common/xsd/identity.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>

@@ -3,10 +3,8 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/trees/trees.h"
-#include "frontends/common/xsd/counts.h"
 #include "frontends/common/xsd/identity.h"
-#include "frontends/common/xsd/input_cases.h"
-#include "frontends/common/xsd/input_texts.h"
+#include "frontends/common/xsd/input_choices.h"
 #include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 

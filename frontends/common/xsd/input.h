@@ -1,4 +1,4 @@
-// What a partner may send: any element that is valid for a type.
+// What a partner may send: any element or text that is valid for a type.
 #pragma once
 
 #include "frontends/common/trees/tree.h"
@@ -28,5 +28,21 @@ public:
 
 std::shared_ptr<ValidInput> validInput(const Type& type, const QName& element, const InputSite& site, Schemas& schemas,
                                        Choices& choices);
+
+struct TextWish {
+  Use use = Use::Copy;
+  /// As in `Needs`.
+  bool keepsString = false;
+  bool avoidsDefault = false;
+  /// Whether the empty text is wanted too, as for an element that has a default.
+  bool mayBeEmpty = false;
+  /// When the text is there, which it cannot be if the type has no values.
+  ir::Expr present;
+};
+
+/// What may stand between the children of an element that has no text.
+const SimpleType& whiteSpaceType();
+
+Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices);
 
 } // namespace lowerc::xml

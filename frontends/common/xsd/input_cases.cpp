@@ -1,4 +1,6 @@
-#include "frontends/common/xsd/input_cases.h"
+// An element of valid input has its own declaration or that of a substitute, and the declared type or a variant. Cases
+// that agree in all that is asked are grouped, so that a choice is made only where it shows.
+#include "frontends/common/xsd/input_choices.h"
 
 #include <llvm/ADT/STLExtras.h>
 

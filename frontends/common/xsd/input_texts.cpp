@@ -1,7 +1,7 @@
-#include "frontends/common/xsd/input_texts.h"
-
+// Chooses the text that stands directly in an element or attribute of valid input, whichever case it is.
 #include "frontends/common/trees/texts.h"
-#include "frontends/common/xsd/spellings.h"
+#include "frontends/common/xsd/facets.h"
+#include "frontends/common/xsd/input_choices.h"
 
 #include <llvm/ADT/STLExtras.h>
 

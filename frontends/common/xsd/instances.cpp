@@ -1,8 +1,7 @@
 #include "frontends/common/xsd/instances.h"
 
-#include "frontends/common/xsd/examples.h"
 #include "frontends/common/xsd/facets.h"
-#include "frontends/common/xsd/validator.h"
+#include "frontends/common/xsd/validity.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,12 +1,17 @@
 // Makes whole valid documents of the few parts that a step of a model chooses.
 #pragma once
 
-#include "frontends/common/xsd/arrangement.h"
+#include "frontends/common/xsd/content.h"
 #include "frontends/common/xsd/markup.h"
 
 #include <deque>
 
 namespace lowerc::xml {
+
+using Counts = std::map<QName, int>;
+using Children = std::vector<const Particle*>;
+/// A short list of children with exactly those numbers, whose other leaves all pass the test.
+std::optional<Children> arrange(const Particle& content, const Counts& counts, const LeafTest& isUsable);
 
 /// What is settled about an element or attribute. The rest is the least that the schema asks for.
 struct Sketch {

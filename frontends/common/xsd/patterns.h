@@ -1,10 +1,12 @@
-// XML Schema's regular expressions.
+// XML Schema's regular expressions, and those that describe its built-in types.
 #pragma once
 
+#include "ir/core/operators.h"
 #include "ir/core/source.h"
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,5 +39,18 @@ bool mayMatchAnyOf(const Pattern& pattern, const Characters& characters);
 std::string toPosix(const Pattern& pattern, Characters Pattern::* members);
 /// One string that surely matches for each length up to `longest` that has one, of `favourite` characters if possible.
 std::map<int, std::string> examplesOf(const Pattern& pattern, int longest, const std::string& favourite);
+
+/// The form of the values of a built-in type, without white space around it. Null if any text will do.
+const Pattern* formOf(const std::string& builtIn);
+
+/// A bound on dates that are strings. Every text of the right form that matches `sure` is within the bound, and every
+/// one that is within the bound matches `possible`.
+struct CalendarRange {
+  std::string sure;
+  std::string possible;
+};
+
+/// For the values of the built-in type that compare with `bound` as `op` says. Nothing if that cannot be told.
+std::optional<CalendarRange> calendarRange(const std::string& builtIn, ir::Op op, const std::string& bound);
 
 } // namespace lowerc::xml

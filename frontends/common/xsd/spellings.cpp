@@ -1,7 +1,7 @@
-#include "frontends/common/xsd/spellings.h"
-
-#include "frontends/common/xsd/calendar_ranges.h"
-#include "frontends/common/xsd/examples.h"
+// What a simple type asks of a string that spells one of its values. The conditions are mostly regular expressions,
+// which the passes can decide together.
+#include "frontends/common/xsd/facets.h"
+#include "frontends/common/xsd/patterns.h"
 #include "ir/build/expressions.h"
 #include "ir/core/durations.h"
 #include "ir/core/ranges.h"

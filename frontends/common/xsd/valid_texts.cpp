@@ -1,9 +1,7 @@
 // Texts of simple types: choosing one, guessing one, and telling whether one is valid.
-#include "frontends/common/xsd/valid_texts.h"
-
 #include "frontends/common/trees/texts.h"
-#include "frontends/common/xsd/examples.h"
-#include "frontends/common/xsd/spellings.h"
+#include "frontends/common/xsd/facets.h"
+#include "frontends/common/xsd/input.h"
 #include "frontends/common/xsd/validity.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
-#include "frontends/common/xsd/validator.h"
-
+// Checks documents against their schemas.
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/markup.h"
+#include "frontends/common/xsd/validity.h"
 
 #include <llvm/ADT/STLExtras.h>
 

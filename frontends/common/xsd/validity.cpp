@@ -3,8 +3,8 @@
 
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/identity.h"
+#include "frontends/common/xsd/input.h"
 #include "frontends/common/xsd/projection.h"
-#include "frontends/common/xsd/valid_texts.h"
 #include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 

@@ -1,7 +1,7 @@
-// Whether a tree or a text keeps to its schema.
+// Whether a tree, a text or a document keeps to its schema.
 #pragma once
 
-#include "frontends/common/trees/tree.h"
+#include "frontends/common/xsd/content.h"
 
 namespace lowerc::xml {
 
@@ -16,5 +16,21 @@ ir::Expr isValidText(const Lexical& text, const SimpleType& type, const ir::Plac
 /// A text whose guesses can make it any that is valid for the type, as far as `use` can tell, and no other. It assumes
 /// nothing, so a run that does not read the text stays exact.
 Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const Unknown& doubt, Choices& choices);
+
+struct Validation {
+  /// The first thing that the schema forbids.
+  std::optional<ir::Diagnostic> error;
+  /// The first facet that could not be decided.
+  std::optional<ir::Diagnostic> doubt;
+};
+
+/// With `isHolder`, the element is SOAP's, and only its children belong to the message.
+Validation validate(const Node& element, const Type& type, bool isHolder, Contents& contents);
+
+bool isNil(const Node& element);
+/// Null if the element has no such attribute. `name` starts with `@`.
+const Attribute* attributeCalled(const Node& element, const QName& name);
+/// Its text or, if it has none, the default in its declaration.
+std::string textOrDefault(const Node& element, const Node* declaration);
 
 } // namespace lowerc::xml

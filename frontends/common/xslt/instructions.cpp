@@ -1,8 +1,8 @@
-#include "frontends/common/xslt/instructions.h"
-
+// Reads what stands in a template or variable of a stylesheet.
 #include "frontends/common/trees/trees.h"
 #include "frontends/common/xml/locations.h"
 #include "frontends/common/xpath/functions.h"
+#include "frontends/common/xslt/stylesheet.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

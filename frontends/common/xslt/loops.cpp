@@ -1,7 +1,9 @@
-#include "frontends/common/xslt/loops.h"
-
+// Runs a body once for each item of a sequence, as `xsl:for-each` and `xsl:apply-templates` do. The first items of a
+// list get a round each. For the rest, one round on an item that guesses pick stands for any, and is run anew for each
+// item of the result that is looked at.
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "frontends/common/xslt/output.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,4 +1,4 @@
-// What instructions make, and the tree that has it as its content.
+// What instructions and their loops make, and the tree that has it as its content.
 #pragma once
 
 #include "frontends/common/xpath/host.h"
@@ -34,5 +34,10 @@ Outputs unknownOutputs(const xml::Approximator& guess);
 
 /// `content` is called once, when the tree is first asked something. `indents` adds white space between elements.
 xml::TreePtr constructed(xpath::Host& host, std::function<Outputs()> content, bool indents = false);
+
+using Round = std::function<Outputs(const xpath::Focus&)>;
+/// Runs a round for each item. `round` may be called as long as the outputs are in use. With `isSorted`, the order of
+/// the rounds is not known.
+Outputs forEachItem(xpath::Host& host, const xpath::Sequence& items, bool isSorted, const Round& round);
 
 } // namespace lowerc::xslt

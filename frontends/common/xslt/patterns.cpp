@@ -1,8 +1,7 @@
-#include "frontends/common/xslt/patterns.h"
-
-#include "frontends/common/xpath/axes.h"
+// XSLT's patterns, which are matched from the node upwards.
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "frontends/common/xslt/transform.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,6 @@
 #include "frontends/common/xslt/stylesheet.h"
 
 #include "frontends/common/xml/locations.h"
-#include "frontends/common/xslt/instructions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -8,6 +8,8 @@
 
 namespace lowerc::xslt {
 
+inline constexpr const char* xsltNamespace = "http://www.w3.org/1999/XSL/Transform";
+
 struct Instruction {
   enum class Kind {
     Text,      ///< `select` as a string: literal text, `xsl:text` or `xsl:value-of`.
@@ -75,5 +77,10 @@ struct Stylesheet {
 
 /// A mistake in the file is the stylesheet's `error`. Throws only at a limit.
 std::shared_ptr<const Stylesheet> readStylesheet(const std::string& path);
+
+/// The parts of that. All three throw an `ir::Error` for what no engine compiles, and note in `sheet` what may fail.
+std::vector<Instruction> readBody(const xml::Node& holder, Stylesheet& sheet);
+Instruction readInstruction(const xml::Node& node, Stylesheet& sheet);
+xml::XPath readExpression(const xml::Node& holder, const xml::Text& text, Stylesheet& sheet);
 
 } // namespace lowerc::xslt

@@ -5,8 +5,7 @@
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xslt/loops.h"
-#include "frontends/common/xslt/patterns.h"
+#include "frontends/common/xslt/output.h"
 #include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -13,4 +13,8 @@ using Parameters = std::map<std::string, xpath::Sequence>;
 xpath::Sequence transform(xpath::Host& caller, const Stylesheet& sheet, const xpath::NodePtr& source,
                           const Parameters& parameters, const ir::Expr& reached);
 
+/// That one alternative of a pattern matches a node that stands for one.
+ir::Expr matches(xpath::Host& host, const xpath::NodePtr& node, const xml::XPath& pattern,
+                 const xpath::Context& context);
+
 } // namespace lowerc::xslt

@@ -1,7 +1,7 @@
 #include "frontends/conversation/lower/history_document.h"
 
+#include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/node_sets.h"
-#include "frontends/common/xpath/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,6 +1,5 @@
-#include "frontends/conversation/lower/invariants.h"
-
 #include "frontends/common/xpath/node_sets.h"
+#include "frontends/conversation/lower/sending.h"
 #include "ir/build/builder.h"
 #include "ir/build/expressions.h"
 

@@ -1,10 +1,9 @@
 #include "frontends/conversation/lower/lowering.h"
 
 #include "frontends/conversation/lower/evaluator.h"
-#include "frontends/conversation/lower/invariants.h"
-#include "frontends/conversation/lower/observations.h"
-#include "frontends/conversation/lower/validity.h"
+#include "frontends/conversation/lower/sending.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,25 +13,27 @@ using namespace ir;
 
 namespace {
 
+/// How often an element that rules mention may be repeated, or nested in itself.
+constexpr int defaultRepeats = 3;
+
 class ProtocolLowering {
 public:
-  ProtocolLowering(const Protocol& protocol, const RuleSet& rules, const Options& options, Automaton& automaton)
-      : protocol_(protocol), rules_(rules), options_(options), graph_(protocol), automaton_(automaton),
+  ProtocolLowering(const Protocol& protocol, const RuleSet& rules, const frontends::Request& request,
+                   Automaton& automaton)
+      : protocol_(protocol), rules_(rules), request_(request), graph_(protocol), automaton_(automaton),
         model_(automaton.model), builder_(automaton.builder), guards_(graph_.edges.size()) {}
 
   void run(xml::Contents& contents, const Recorded& recorded, Warnings& warnings) {
     model_.name = protocol_.name;
     addConversation();
-    automaton_.histories =
-        std::make_unique<Histories>(builder_, automaton_.conversation, contents, options_.repeats, recorded != nullptr);
+    automaton_.histories = std::make_unique<Histories>(builder_, automaton_.conversation, contents,
+                                                       request_.bound("repeats", defaultRepeats), recorded != nullptr);
     addMessageTypes(recorded);
     lowerConstraints(warnings);
     for (History& history : histories().all()) {
-      const auto arity = options_.eventArities.find(history.type->name);
-      arguments_[&history] =
-          leadingParts(histories(), history, arity != options_.eventArities.end() ? arity->second : 0);
+      arguments_[&history] = leadingParts(histories(), history, lookupOr(request_.eventArities, history.type->name, 0));
     }
-    reflections_ = reflect(options_.namedData, histories(), builder_, automaton_.conversation, warnings);
+    reflections_ = reflect(request_.namedData, histories(), builder_, automaton_.conversation, warnings);
     for (History& history : histories().all()) {
       validity_[&history] = recorded == nullptr ? validityOf(histories(), history) : Validity();
     }
@@ -293,7 +294,7 @@ private:
 
   const Protocol& protocol_;
   const RuleSet& rules_;
-  const Options& options_;
+  const frontends::Request& request_;
   Graph graph_;
   Automaton& automaton_;
   Model& model_;
@@ -319,9 +320,10 @@ private:
 } // namespace
 
 std::unique_ptr<Automaton> lowerProtocol(const Protocol& protocol, const RuleSet& rules, xml::Contents& contents,
-                                         const Options& options, const Recorded& recorded, Warnings& warnings) {
+                                         const frontends::Request& request, const Recorded& recorded,
+                                         Warnings& warnings) {
   auto automaton = std::make_unique<Automaton>();
-  ProtocolLowering(protocol, rules, options, *automaton).run(contents, recorded, warnings);
+  ProtocolLowering(protocol, rules, request, *automaton).run(contents, recorded, warnings);
   return automaton;
 }
 

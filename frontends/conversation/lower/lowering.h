@@ -1,9 +1,9 @@
 // The first-order guarded automaton of Cacciagrano et al. (iiWAS 2008), in the IR.
 #pragma once
 
+#include "frontends/common/frontend.h"
 #include "frontends/conversation/lower/graph.h"
 #include "frontends/conversation/lower/parts.h"
-#include "frontends/conversation/read/options.h"
 
 #include <memory>
 
@@ -32,6 +32,7 @@ struct Automaton {
 
 /// For a recording, the schemas are left to its reader, and there are no bounds. Throws a located `ir::Error`.
 std::unique_ptr<Automaton> lowerProtocol(const Protocol& protocol, const RuleSet& rules, xml::Contents& contents,
-                                         const Options& options, const Recorded& recorded, ir::Warnings& warnings);
+                                         const frontends::Request& request, const Recorded& recorded,
+                                         ir::Warnings& warnings);
 
 } // namespace lowerc::conversation

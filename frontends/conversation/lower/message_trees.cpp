@@ -1,6 +1,6 @@
-#include "frontends/conversation/lower/message_trees.h"
-
+// The parts of one message as a tree for XPath. Each element has as many items as it has slots.
 #include "frontends/common/trees/lists.h"
+#include "frontends/conversation/lower/history_document.h"
 #include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
-#include "frontends/conversation/lower/observations.h"
-
+// What property files see of messages: the arguments of events, and the parts of the last message of each type.
 #include "frontends/common/xpath/named_values.h"
 #include "frontends/conversation/lower/history_document.h"
+#include "frontends/conversation/lower/sending.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

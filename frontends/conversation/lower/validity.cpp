@@ -1,8 +1,7 @@
-#include "frontends/conversation/lower/validity.h"
-
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/projection.h"
+#include "frontends/conversation/lower/sending.h"
 
 #include <llvm/ADT/STLExtras.h>
 

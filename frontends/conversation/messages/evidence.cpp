@@ -1,5 +1,4 @@
-#include "frontends/conversation/messages/evidence.h"
-
+#include "frontends/conversation/messages/recording.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 

@@ -1,7 +1,5 @@
-#include "frontends/conversation/messages/playback.h"
-
-#include "frontends/common/xsd/validator.h"
-#include "frontends/conversation/messages/evidence.h"
+#include "frontends/common/xsd/validity.h"
+#include "frontends/conversation/messages/recording.h"
 
 #include <llvm/ADT/STLExtras.h>
 

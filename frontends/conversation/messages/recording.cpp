@@ -1,6 +1,6 @@
 #include "frontends/conversation/messages/recording.h"
 
-#include "frontends/common/xsd/validator.h"
+#include "frontends/common/xsd/validity.h"
 
 #include <llvm/ADT/STLExtras.h>
 

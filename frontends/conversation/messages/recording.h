@@ -1,7 +1,7 @@
-// The messages of a recorded conversation, with or without SOAP envelopes.
+// The messages of a recorded conversation, with or without SOAP envelopes, and whether the model allows them.
 #pragma once
 
-#include "frontends/conversation/lower/parts.h"
+#include "frontends/conversation/lower/lowering.h"
 
 namespace lowerc::conversation {
 
@@ -26,5 +26,12 @@ private:
 
 /// The parameters of the rule that sends this valid message, by name.
 std::map<std::string, ir::Value> argumentsOf(const xml::Node& element, const History& history, const ir::Model& model);
+
+/// The values that make a guard false, in words: those of the message, and those of the history.
+std::vector<std::string> evidenceAgainst(const ir::Expr& guard, const ir::State& state, const ir::Bindings& arguments,
+                                         const History* sent, Histories& histories);
+
+/// Runs the reference interpreter along the messages, in every way that the conversation can read them.
+frontends::Playback playRecording(const std::vector<RecordedMessage>& messages, Automaton& automaton);
 
 } // namespace lowerc::conversation

@@ -1,5 +1,5 @@
 // Complex types: which children valid input has, and which trees are valid.
-#include "frontends/common/xsd/arrangement.h"
+#include "frontends/common/xsd/instances.h"
 #include "ir/core/strings.h"
 #include "tests/support/schema_trees.h"
 #include "tests/support/texts.h"

@@ -1,11 +1,49 @@
-// Chooses how many children of each name valid input has. Every combination of the choices is valid, so nothing has
-// to be assumed of several of them together.
+// What is chosen for one element of valid input: its declaration and type, the numbers of its children, and its text.
 #pragma once
 
 #include "frontends/common/xsd/input.h"
 #include "frontends/common/xsd/projection.h"
 
 namespace lowerc::xml {
+
+/// A declaration that the element may have.
+struct Declared {
+  ir::Expr when;
+  const Type* type;
+  /// For a part or variable, for whose element others may stand.
+  bool hasSubstitutes = false;
+};
+
+struct Case {
+  const Type* declared;
+  const Type* type;
+  /// Empty unless it stands for the declared element.
+  QName substitute;
+};
+
+/// Cases that agree in all that is asked but the text.
+struct CaseGroup {
+  ir::Expr when;
+  std::vector<Case> cases;
+  Projection projection;
+  /// Of its projection in `ChosenCounts`.
+  int number = 0;
+
+  const Case& first() const { return cases.front(); }
+};
+
+/// Whether the list is one of `names` whose item no declaration describes.
+inline bool isMarker(const QName& name) {
+  return !names::isOfNodes(name) || name == names::nil || name == names::type;
+}
+
+/// None if all are abstract.
+std::vector<Case> casesOf(const Declared& declared, Schemas& schemas);
+/// For any list, a marker's too.
+Occurs occurrencesIn(const Case& option, const QName& name, Contents& contents);
+/// Leaves out the cases whose content cannot be written. If none has an instance, the one group never applies.
+std::vector<CaseGroup> groupsOf(const Declared& declared, const Needs& needs, const Question& question,
+                                Contents& contents);
 
 /// The projections that are added exclude one another, so they share their choices.
 class ChosenCounts {
@@ -61,5 +99,27 @@ std::string pathOfItem(const InputSite& parent, const QName& name, int position)
 Unknown doubtOfOpenContent(const InputSite& site);
 /// The number, if it is in the interval, and else the least that is.
 ir::Expr clamped(const ir::Expr& number, Occurs interval);
+
+/// Cases with the same texts share their choice.
+class ChosenTexts {
+public:
+  /// `wish.mayBeEmpty` says whether the empty text has to stand for a nil element.
+  ChosenTexts(TextWish wish, const InputSite& site, Schemas& schemas, Choices& choices)
+      : wish_(std::move(wish)), site_(site), schemas_(schemas), choices_(choices) {}
+
+  Lexical of(const CaseGroup& group);
+
+private:
+  Lexical of(const Type& type);
+  Lexical spaceBetweenElements();
+
+  TextWish wish_;
+  const InputSite& site_;
+  Schemas& schemas_;
+  Choices& choices_;
+  std::vector<std::pair<const Type*, Lexical>> texts_;
+};
+
+Lexical eitherLexical(const ir::Expr& condition, const Lexical& then, const Lexical& otherwise);
 
 } // namespace lowerc::xml
