@@ -46,9 +46,8 @@ Role roleOfFile(const std::string& path) {
 }
 
 const std::string& firstDefinitions(const std::vector<std::string>& files) {
-  const auto found =
-      llvm::find_if(files, [](const std::string& each) { return roleOfFile(each) == Role::Definitions; });
-  return found != files.end() ? *found : files.front();
+  const auto* found = findOrNull(files, [](const std::string& each) { return roleOfFile(each) == Role::Definitions; });
+  return found != nullptr ? *found : files.front();
 }
 
 /// The files are WSDL, XSD, WSCL and CLiX files in any order.
@@ -142,13 +141,12 @@ frontends::Lowered lowerConversation(const frontends::Request& request, Warnings
 } // namespace
 
 frontends::Frontend frontend() {
-  const auto roots = llvm::make_first_range(rolesOfRoots());
   return {.names = {"conversation", "wsdl"},
           .description = "this is a conversation",
           .extensions = {".wsdl", ".wscl"},
           .partExtensions = {".xsd"},
           .ruleExtensions = {".clix"},
-          .rootElements = {roots.begin(), roots.end()},
+          .rootElements = keysOf(rolesOfRoots()),
           // A folder does not say which files belong together.
           .isFoundInFolders = false,
           .composes = true,

@@ -28,17 +28,15 @@ public:
   Expr has(int position) override { return Expr::boolean(position <= most()); }
   Expr count() override { return Expr::number(most()); }
   TreePtr item(int position) override { return items_.at(position - 1); }
-  TreePtr anyAfter(int skipped) override { return anyAmong(std::min(skipped, most() - 1), most()); }
-
+  TreePtr anyAfter(int skipped) override {
+    const int first = std::min(skipped, most() - 1);
+    return first < 0 ? emptyTree() : select(first, most(), [&](int /*middle*/) { return guess_(); });
+  }
   TreePtr itemAfter(int skipped, const Expr& position) override {
     return select(std::min(skipped, most() - 1), most(), [&](int middle) { return !isAtLeast(position, middle + 1); });
   }
 
 private:
-  TreePtr anyAmong(int first, int end) {
-    return first < 0 ? emptyTree() : select(first, end, [&](int /*middle*/) { return guess_(); });
-  }
-
   /// By halving, so that a long list stays shallow.
   TreePtr select(int first, int end, const std::function<Expr(int)>& isBefore) {
     if (end - first <= 1) {
@@ -145,7 +143,7 @@ public:
   Expr count() override { return sumOf({first_->count(), second_->count()}); }
 
   Expr has(int position) override {
-    if (!has_.contains(position)) {
+    return getOrCreate(has_, position, [&] {
       std::vector<Expr> ways;
       for (int own = std::min(position, first_->most()); own >= 0 && position - own <= second_->most(); --own) {
         const Expr isEnough = hasAtLeast(*first_, own);
@@ -154,9 +152,8 @@ public:
           break;
         }
       }
-      has_.emplace(position, anyOf(ways));
-    }
-    return has_.at(position);
+      return anyOf(ways);
+    });
   }
 
   TreePtr item(int position) override {

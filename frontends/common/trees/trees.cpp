@@ -49,7 +49,8 @@ public:
       return oneItem(textTree(constantText(contentBeside(element_, asked_))));
     }
     if (name == names::splitText) {
-      return onlyIf(isTextSplit(), oneItem(emptyTree()));
+      const auto isFilled = [](const std::string& each) { return !each.empty(); };
+      return llvm::count_if(textsAroundChildren(element_), isFilled) > 1 ? oneItem(emptyTree()) : noItems();
     }
     std::vector<TreePtr> items;
     for (const Attribute& attribute : element_.attributes) {
@@ -90,11 +91,6 @@ public:
   }
 
 private:
-  Expr isTextSplit() const {
-    return Expr::boolean(
-        llvm::count_if(textsAroundChildren(element_), [](const std::string& each) { return !each.empty(); }) > 1);
-  }
-
   /// The elements that are not asked for, as one string.
   static std::string contentBeside(const Node& element, const std::map<QName, Needs::OfList>& asked) {
     std::string text;

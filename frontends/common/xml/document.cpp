@@ -35,7 +35,7 @@ std::string encodingOf(const std::string& name, const std::string& bytes) {
   const pugi::xml_encoding found =
       prolog.load_buffer(bytes.data(), std::min(bytes.size(), prologBytes), pugi::parse_declaration).encoding;
   if (wide.contains(found) || bytes.starts_with("\uFEFF")) {
-    return wide.contains(found) ? wide.at(found) : "UTF-8";
+    return ir::lookupOr(wide, found, "UTF-8");
   }
   const llvm::StringRef declared = prolog.child("xml").attribute("encoding").as_string();
   const auto isDeclared = [&](const char* start) { return declared.startswith_insensitive(start); };

@@ -41,9 +41,6 @@ bool startsWsdl2(const Node& root) {
   return root.name.local == "description" && space.startswith("http://www.w3.org/") && space.endswith("/wsdl");
 }
 
-Library::Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings)
-    : document_(document), searchFolders_(std::move(searchFolders)), warnings_(warnings) {}
-
 void Library::warn(const std::string& code, const ir::Place& place, const std::string& message) {
   if (searchedFolder_) {
     heldBack_.push_back({ir::Severity::Warning, code, place, message});
@@ -58,10 +55,6 @@ void Library::release(const std::function<bool(const ir::Place&)>& matters) {
       warnOnce(warnings_, each.code, each.place, each.message);
     }
   }
-}
-
-const Node& Library::addFile(const std::string& path) {
-  return *load(path, "");
 }
 
 std::vector<fs::path> Library::locate(const std::string& location, const ir::Place& place) const {
@@ -131,8 +124,8 @@ std::vector<std::string> Library::missingFilesFor(const std::string& space) cons
   std::vector<std::string> all;
   for (const auto& [location, own] : missingFiles_) {
     ir::addOnce(all, location);
-    if (own == space && !space.empty() && !llvm::is_contained(named, location)) {
-      named.push_back(location);
+    if (own == space && !space.empty()) {
+      ir::addOnce(named, location);
     }
   }
   // A missing file may import others, but probably none of a namespace that is known.
@@ -214,8 +207,7 @@ void Library::loadFolders() {
   std::vector<std::string> folders = searchFolders_;
   folders.insert(folders.begin(), document_.parent_path().string());
   for (const Node* root : importedRoots_) {
-    const std::string folder = fs::path(root->place.file->name()).parent_path().string();
-    ir::addOnce(folders, folder);
+    ir::addOnce(folders, fs::path(root->place.file->name()).parent_path().string());
   }
   const auto isEarlier = [&](const fs::path& left, const fs::path& right) {
     return std::pair(!isNamedAfterDocument(left), left) < std::pair(!isNamedAfterDocument(right), right);
@@ -317,16 +309,11 @@ void Library::redefine(const Node& redefinition, const std::string& space) {
     const Key key(kindOfDefinition(*child), {space, (*child)["name"]});
     // A file that nothing imports changes no definition that is imported.
     if (child->find("name") != nullptr && (!searchedFolder_ || !imported_.contains(key))) {
-      originals_[child.get()] = definitions_.contains(key) ? definitions_.at(key) : nullptr;
+      originals_[child.get()] = ir::lookupOr(definitions_, key, nullptr);
       definitions_.erase(key);
       define(key.first, *child);
     }
   }
-}
-
-const Node* Library::originalOf(const Node& definition) const {
-  const auto found = originals_.find(&definition);
-  return found != originals_.end() ? found->second : nullptr;
 }
 
 std::vector<const Node*> Library::variantsOf(const std::string& kind, const QName& name) const {
@@ -379,11 +366,6 @@ std::string Library::targetNamespaceOf(const Node& node) const {
   return found != targetNamespaces_.end() ? found->second : targetNamespaceOf(*node.parent);
 }
 
-const Node* Library::findLoaded(const std::string& kind, const QName& name) const {
-  const auto found = definitions_.find({kind, name});
-  return found != definitions_.end() ? found->second : nullptr;
-}
-
 const Node* Library::find(const std::string& kind, const QName& name) {
   const Key key(kind, name);
   if (!definitions_.contains(key)) {
@@ -402,10 +384,6 @@ const Node* Library::find(const std::string& kind, const QName& name) {
                       "; where both files define a name, that one is used");
   }
   return found->second;
-}
-
-const Node* Library::lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
-  return lookUp(kind, user.qualified(attribute), user.placeOf(attribute));
 }
 
 const Node* Library::lookUp(const std::string& kind, const QName& name, const ir::Place& place) {

@@ -2,6 +2,7 @@
 
 #include "frontends/common/xml/document.h"
 #include "ir/core/marks.h"
+#include "ir/core/ranges.h"
 
 #include <filesystem>
 #include <functional>
@@ -32,7 +33,8 @@ class Library {
 public:
   /// What the imports lack is looked for in the WSDL and XSD files beside `document`, first in those that are named
   /// after it, then in `searchFolders`, and then beside the files that were imported.
-  Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings);
+  Library(const std::string& document, std::vector<std::string> searchFolders, ir::Warnings& warnings)
+      : document_(document), searchFolders_(std::move(searchFolders)), warnings_(warnings) {}
 
   /// From now on WSDL 2.0 files are read too, which a BPEL process cannot use.
   void admitWsdl2() { admitsWsdl2_ = true; }
@@ -56,7 +58,7 @@ public:
     return supplied_.contains(node.place.file->name()) && loaded_.contains({node.place.file->name(), ""});
   }
   /// Returns its root element.
-  const Node& addFile(const std::string& path);
+  const Node& addFile(const std::string& path) { return *load(path, ""); }
   /// Follows the location in `attribute` of `importer`. A file that is not there is a warning, and gives null.
   const Node* addImport(const Node& importer, const std::string& attribute, const std::string& includedInto = "");
   /// Reads the folders, if that has not happened yet.
@@ -65,10 +67,14 @@ public:
   /// `kind` is the defining element's name, or `type` for simple and complex types alike.
   const Node* find(const std::string& kind, const QName& name);
   /// The same among the files that have been read so far.
-  const Node* findLoaded(const std::string& kind, const QName& name) const;
+  const Node* findLoaded(const std::string& kind, const QName& name) const {
+    return ir::lookupOr(definitions_, Key(kind, name), nullptr);
+  }
   /// As `find`, for a name that `user` writes at `place`, with a warning if it is defined nowhere.
   const Node* lookUp(const std::string& kind, const QName& name, const ir::Place& place);
-  const Node* lookUp(const std::string& kind, const Node& user, const std::string& attribute);
+  const Node* lookUp(const std::string& kind, const Node& user, const std::string& attribute) {
+    return lookUp(kind, user.qualified(attribute), user.placeOf(attribute));
+  }
 
   /// The root elements of the files that imports, or the command line, lead to.
   const std::vector<const Node*>& imported() const { return importedRoots_; }
@@ -83,7 +89,7 @@ public:
   /// The types that name this one as their base or, for the kind `element`, that name it as their head.
   std::vector<const Node*> variantsOf(const std::string& kind, const QName& name) const;
   /// The definition that this one in a `redefine` takes the place of, or null.
-  const Node* originalOf(const Node& definition) const;
+  const Node* originalOf(const Node& definition) const { return ir::lookupOr(originals_, &definition, nullptr); }
   bool isImported(const std::string& kind, const QName& name) const { return imported_.contains({kind, name}); }
   /// Says that a definition is missing and, where that can be told, from which file. `space` may be empty.
   ir::Approximation whyUndefined(const std::string& space = "") const;

@@ -1,6 +1,7 @@
 #include "frontends/common/xml/schema.h"
 
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -122,15 +123,11 @@ void Schemas::enter(const Node& definition, const Read& read) {
 }
 
 const Type& Schemas::builtIn(const std::string& name) {
-  if (!builtIns_.contains(name)) {
+  return ir::getOrCreate(builtIns_, name, [&] {
     const std::string base = builtInBaseOf(name);
-    Type& type = builtIns_[name];
-    type.simple = true;
-    type.text = builtInType(name);
-    type.name = {"", name};
-    type.base = base.empty() ? nullptr : &builtIn(base);
-  }
-  return builtIns_.at(name);
+    return Type{
+        .simple = true, .text = builtInType(name), .name = {"", name}, .base = base.empty() ? nullptr : &builtIn(base)};
+  });
 }
 
 const SimpleType& Schemas::builtInText(const std::string& name) {
@@ -449,9 +446,11 @@ Particle Schemas::readParticle(const Node& node) {
   if (holder == nullptr) {
     return unknownElements();
   }
-  if (kind == "any" || kind == "choice") {
-    particle.kind = kind == "any" ? Particle::Kind::Any : Particle::Kind::Choice;
-    particle.wildcard = kind == "any" ? readWildcard(node) : Wildcard();
+  if (kind == "any") {
+    particle.kind = Particle::Kind::Any;
+    particle.wildcard = readWildcard(node);
+  } else if (kind == "choice") {
+    particle.kind = Particle::Kind::Choice;
   }
   particle.isUnordered = kind == "all";
   enter(*holder, [&] {

@@ -264,6 +264,8 @@ bool isAbstractElement(const Node& declaration);
 const Node& schemaAround(const Node& node);
 /// Whether the type is `ancestor`, or is derived from it in none of the `blocked` ways.
 bool derivesFrom(const Type& type, const Type& ancestor, const Derivations& blocked);
+/// How a value compares with a `minInclusive` or the like; null for another facet.
+const ir::Op* comparisonOfFacet(const Node& facet);
 /// Adds the facets among the children of `restriction`.
 void restrict(SimpleType& type, const Node& restriction);
 

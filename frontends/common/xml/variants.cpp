@@ -1,18 +1,11 @@
 // The types that `xsi:type` can put in the place of another, and the elements that can stand for the head of a
 // substitution group.
 #include "frontends/common/xml/schema.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::xml {
-
-namespace {
-
-bool isSameDefinition(const Type& left, const Type& right) {
-  return left.definition == right.definition && left.name == right.name;
-}
-
-} // namespace
 
 bool isAbstractElement(const Node& declaration) {
   return declaration["abstract"] == "true" || declaration["abstract"] == "1";
@@ -20,7 +13,7 @@ bool isAbstractElement(const Node& declaration) {
 
 bool derivesFrom(const Type& type, const Type& ancestor, const Derivations& blocked) {
   for (const Type* step = &type; step != nullptr; step = step->base) {
-    if (isSameDefinition(*step, ancestor)) {
+    if (step->definition == ancestor.definition && step->name == ancestor.name) {
       return true;
     }
     if (step->extendsBase ? blocked.extension : blocked.restriction) {
@@ -110,8 +103,7 @@ std::vector<const Type*> Schemas::simpleVariantsCalled(const Type& type, const s
     }
   }
   std::erase_if(variants, [&](const Type* each) { return !derivesFrom(*each, type, type.blocked); });
-  llvm::transform(variants, variants.begin(), [&](const Type* each) { return &inPlaceOf(type, *each); });
-  return variants;
+  return ir::mapToVector(variants, [&](const Type* each) { return &inPlaceOf(type, *each); });
 }
 
 bool Schemas::hasSimpleVariants(const Type& type) {

@@ -38,7 +38,7 @@ const Message& Wsdl::message(const QName& name, const ir::Place& place) {
   if (definition == nullptr) {
     return opaqueMessage(name);
   }
-  if (!messages_.contains(name)) {
+  return ir::getOrCreate(messages_, name, [&] {
     Message message{name};
     for (const Node* part : definition->all("part")) {
       const QName element = part->qualified("element");
@@ -46,9 +46,8 @@ const Message& Wsdl::message(const QName& name, const ir::Place& place) {
           {part->required("name"), element,
            element.empty() ? &schemas_.typeNamed(*part, "type") : &schemas_.elementNamed(*part, "element")});
     }
-    messages_.emplace(name, std::move(message));
-  }
-  return messages_.at(name);
+    return message;
+  });
 }
 
 const Message& Wsdl::opaqueMessage(const QName& name) {
@@ -66,10 +65,8 @@ const Part& Wsdl::header(const Message& message, const std::string& name) {
   // No part has a colon in its name.
   const std::string partName = "header:" + name;
   std::deque<Header>& headers = messages_.at(message.name).headers;
-  for (const Header& known : headers) {
-    if (known.part.name == partName) {
-      return known.part;
-    }
+  if (const Header* known = ir::findOrNull(headers, [&](const Header& each) { return each.part.name == partName; })) {
+    return known->part;
   }
   const auto isInSoapBinding = [&](const Node& node) {
     return node.name.local == "header" && node.find("message") != nullptr && node["part"] == name;
@@ -112,7 +109,7 @@ const Operation* Wsdl::operation(const Node& portType, const std::string& name) 
   if (definition == nullptr || definition->first("input") == nullptr) {
     return nullptr;
   }
-  if (!operations_.contains(definition)) {
+  return &ir::getOrCreate(operations_, definition, [&] {
     const Node* output = definition->first("output");
     Operation operation{name, portType["name"], &message(*definition->first("input"), "message")};
     operation.output = output != nullptr ? &message(*output, "message") : nullptr;
@@ -120,9 +117,8 @@ const Operation* Wsdl::operation(const Node& portType, const std::string& name) 
       operation.faults.push_back(
           {{library_.targetNamespaceOf(portType), fault->required("name")}, &message(*fault, "message")});
     }
-    operations_.emplace(definition, std::move(operation));
-  }
-  return &operations_.at(definition);
+    return operation;
+  });
 }
 
 std::vector<std::string> operationNames(const Node& portType) {

@@ -26,10 +26,6 @@ Sequence stringAt(const Call& call, std::size_t index) {
   return sequenceOf(call.string(index));
 }
 
-Expr spellingAt(const Call& call, std::size_t index) {
-  return spellingOf(call.host, call.string(index));
-}
-
 Sequence comparison(const Call& call) {
   const auto operand = [&](std::size_t index) {
     return call.name() == "compare" ? stringAt(call, index) : standard(call, "lower-case", {stringAt(call, index)});
@@ -39,8 +35,8 @@ Sequence comparison(const Call& call) {
 
 /// From 0, or -1 if the second string is not in the first.
 Sequence indexWithin(const Call& call) {
-  const Expr text = spellingAt(call, 0);
-  const Expr sought = spellingAt(call, 1);
+  const Expr text = spellingOf(call.host, call.string(0));
+  const Expr sought = spellingOf(call.host, call.string(1));
   Expr index = Expr::apply(Op::Length, {Expr::apply(Op::SubstringBefore, {text, sought})});
   if (call.name().starts_with("last")) {
     index = call.approximator().between(index, Expr::apply(Op::Length, {text}));
@@ -58,7 +54,7 @@ Sequence extremeOfNodes(const Call& call) {
 
 /// Exact for a text that has nothing to trim.
 Sequence trimmedAtOneEnd(const Call& call) {
-  const Expr text = spellingAt(call, 0);
+  const Expr text = spellingOf(call.host, call.string(0));
   const Expr hasSpace = matchesRegex(text, call.name() == "left-trim" ? R"(\s[\s\S]*)" : R"([\s\S]*\s)");
   return sequenceOf(Atom::string(xml::Lexical{ifThenElse(hasSpace, call.approximator()(Sort::string()), text)}));
 }

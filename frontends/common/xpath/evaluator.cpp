@@ -3,6 +3,7 @@
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -73,11 +74,7 @@ Operands operandsOf(Host& host, const Sequence& own, const Sequence& other, cons
   if (isBesideTruth && (host.hasTypedNodes() ? llvm::none_of(expanded(host, own), isBoolean) : !context.isXPath2)) {
     return {{Member(), Atom::boolean(truthOf(host, own))}};
   }
-  Operands operands;
-  for (const Member& each : expanded(host, own)) {
-    operands.emplace_back(each, atomOf(host, each));
-  }
-  return operands;
+  return mapToVector(expanded(host, own), [&](const Member& each) { return std::pair(each, atomOf(host, each)); });
 }
 
 Sequence valueComparison(Host& host, Op op, const XPath& expr, const Context& context) {
@@ -348,11 +345,10 @@ Expr quantify(Host& host, bool isUniversal, const std::string& variable, const C
 }
 
 Expr evaluateComparison(Host& host, Op op, const XPath& left, const XPath& right, const Context& context) {
-  std::optional<Expr> ofSize = comparisonOfSize(host, op, left, right, context);
-  if (!ofSize) {
-    ofSize = comparisonOfSize(host, mirrored(op), right, left, context);
+  if (const std::optional<Expr> ofSize = comparisonOfSize(host, op, left, right, context)) {
+    return *ofSize;
   }
-  if (ofSize) {
+  if (const std::optional<Expr> ofSize = comparisonOfSize(host, mirrored(op), right, left, context)) {
     return *ofSize;
   }
   const bool isMonotone = isNoTruthValue(host, left, context) && isNoTruthValue(host, right, context);
@@ -372,11 +368,9 @@ Expr evaluateComparison(Host& host, Op op, const XPath& left, const XPath& right
 }
 
 Expr truthOf(Host& host, const Sequence& value) {
-  std::vector<Expr> ways;
-  for (const Member& member : value) {
-    ways.push_back(member.atom ? some(member, toBoolean(host, *member.atom)) : isNonEmpty({member}));
-  }
-  return anyOf(ways);
+  return anyOf(mapToVector(value, [&](const Member& member) {
+    return member.atom ? some(member, toBoolean(host, *member.atom)) : isNonEmpty({member});
+  }));
 }
 
 Expr conditionOf(Host& host, const Sequence& value, const Context& context) {

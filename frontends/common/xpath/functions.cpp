@@ -6,6 +6,7 @@
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -67,8 +68,8 @@ const Functions& basicFunctions() {
 
 const Function* findIn(std::initializer_list<const Functions*> tables, const std::string& name) {
   for (const Functions* table : tables) {
-    if (const auto found = table->find(name); found != table->end()) {
-      return &found->second;
+    if (const Function* found = lookupOrNull(*table, name)) {
+      return found;
     }
   }
   return nullptr;
@@ -94,7 +95,7 @@ const Function* functionCalled(const xml::QName& name) {
   static const std::set<std::string> asInXPath2 = {"abs",     "upper-case",   "lower-case",   "ends-with",
                                                    "matches", "current-date", "current-time", "current-dateTime"};
   const bool isStandard = asInXPath2.contains(name.local) || name.local.ends_with("-from-dateTime");
-  const Function* own = findIn({&engineFunctions()}, name.local);
+  const Function* own = lookupOrNull(engineFunctions(), name.local);
   return own == nullptr && isStandard ? standardFunction(name.local) : own;
 }
 
@@ -190,7 +191,7 @@ Sequence evaluateCall(Host& host, const XPath& call, const Context& context) {
     if (call.operands.empty() && function->most == 1 && usesFocus(call)) {
       evaluated.arguments.push_back(evaluate(host, {XPath::Kind::Path, call.place}, ofArguments));
     }
-    if (function == findIn({&engineFunctions()}, name)) {
+    if (function == lookupOrNull(engineFunctions(), name)) {
       ++host.impureCalls;
     }
     return function->evaluate(evaluated);

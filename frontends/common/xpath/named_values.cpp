@@ -4,6 +4,7 @@
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -98,9 +99,7 @@ std::vector<NamedValue> namedValues(const std::vector<std::string>& names, const
       }
     }
   }
-  std::vector<NamedValue> all;
-  llvm::append_range(all, llvm::make_second_range(found));
-  return all;
+  return mapToVector(found, [](const auto& entry) { return entry.second; });
 }
 
 } // namespace lowerc::xpath

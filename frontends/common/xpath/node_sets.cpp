@@ -1,5 +1,6 @@
 #include "frontends/common/xpath/node_sets.h"
 
+#include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -191,9 +192,8 @@ Member renewed(Host& host, const Member& member) {
 }
 
 Expr forEvery(const std::string& variable, Id owner, const Expr& body) {
-  const std::vector<Expr> parts = mapToVector(
-      body.conjuncts(), [&](const Expr& conjunct) { return Expr::quantifier(Op::Forall, variable, owner, conjunct); });
-  return allOf(parts);
+  const auto quantified = [&](const Expr& conjunct) { return Expr::quantifier(Op::Forall, variable, owner, conjunct); };
+  return allOf(mapToVector(body.conjuncts(), quantified));
 }
 
 Expr forSome(const std::string& variable, Id owner, const Expr& body) {
@@ -214,15 +214,13 @@ Expr every(const Member& member, const Expr& body) {
     return !member.condition || body;
   }
   const Expr& variable = *member.range->variable;
-  const std::vector<Expr> parts =
-      mapToVector(body.conjuncts(), [&](const Expr& each) { return !member.condition || each; });
-  return forEvery(variable.name(), variable.sort().id, allOf(parts));
+  const auto implied = [&](const Expr& conjunct) { return !member.condition || conjunct; };
+  return forEvery(variable.name(), variable.sort().id, allOf(mapToVector(body.conjuncts(), implied)));
 }
 
 Expr isNonEmpty(const Sequence& set) {
-  const std::vector<Expr> ways = mapToVector(
-      set, [&](const Member& member) { return some(member, member.list != nullptr ? member.list->has(1) : Expr()); });
-  return anyOf(ways);
+  const auto isThere = [](const Member& each) { return some(each, each.list != nullptr ? each.list->has(1) : Expr()); };
+  return anyOf(mapToVector(set, isThere));
 }
 
 Expr hasAtLeast(Host& host, const Sequence& set, int count) {

@@ -26,7 +26,7 @@ double sizeWithinBounds(const xml::SimpleType& type) {
   double above = Atom::anySize;
   double below = Atom::anySize;
   for (const auto& [op, bound] : xml::boundsOf(type)) {
-    double& side = op == Op::Less || op == Op::LessEqual ? above : below;
+    double& side = xml::isLowerBound(op) ? below : above;
     side = std::min(side, nearestDouble(bound.abs()));
   }
   return std::max(above, below);

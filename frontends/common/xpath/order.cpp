@@ -1,5 +1,6 @@
 // The identity and the document order of nodes, from the names and positions on the way down to them.
 #include "frontends/common/xpath/node_sets.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -187,9 +188,7 @@ Sequence distinct(Host& host, const Sequence& set) {
 }
 
 Sequence candidatesForOnly(const Sequence& set) {
-  Sequence candidates;
-  llvm::transform(set, std::back_inserter(candidates), firstItemOf);
-  return candidates;
+  return mapToVector(set, firstItemOf);
 }
 
 Sequence candidatesForFirst(Host& host, const Sequence& set) {
@@ -204,11 +203,8 @@ Sequence candidatesForFirst(Host& host, const Sequence& set) {
   }
   Sequence sorted;
   for (const Member& member : manageable(host, candidates)) {
-    auto place = sorted.end();
-    while (place != sorted.begin() && precedes(host, member.node, std::prev(place)->node).isTrue()) {
-      --place;
-    }
-    sorted.insert(place, member);
+    const auto comesLater = [&](const Member& other) { return precedes(host, member.node, other.node).isTrue(); };
+    sorted.insert(llvm::find_if_not(llvm::reverse(sorted), comesLater).base(), member);
   }
   // One that comes later in this order takes the lead where it does precede.
   candidates = sorted;
@@ -238,13 +234,10 @@ NodePtr onlyNode(const Sequence& set) {
   if (candidates.size() == 1) {
     return candidates.front().node;
   }
-  std::vector<std::pair<Expr, xml::TreePtr>> cases;
-  for (const Member& each : candidates) {
-    cases.emplace_back(each.condition, each.node->tree);
-  }
+  const auto asCase = [](const Member& each) { return std::pair(each.condition, each.node->tree); };
   const auto hasOtherName = [&](const Member& each) { return each.node->name != candidates.front().node->name; };
   const bool agree = !candidates.empty() && llvm::none_of(candidates, hasOtherName);
-  const xml::TreePtr content = xml::firstThatHolds(cases);
+  const xml::TreePtr content = xml::firstThatHolds(mapToVector(candidates, asCase));
   return rootElement(agree ? candidates.front().node->name : xml::names::otherElements, content, content.get());
 }
 

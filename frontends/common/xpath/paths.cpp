@@ -4,6 +4,7 @@
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -96,12 +97,11 @@ std::optional<Sequence> filteredList(Host& host, const Member& whole, const XPat
     return std::nullopt;
   }
   const Sequence& value = *common;
-  const bool isNumber = isOneNumber(value);
   const Atom* only = soleAtom(value);
   if (only != nullptr && only->is(Atom::Type::Unknown)) {
     return std::nullopt;
   }
-  if (isNumber || (&wanted != &predicate && only != nullptr && only->is(Atom::Type::String))) {
+  if (isOneNumber(value) || (&wanted != &predicate && only != nullptr && only->is(Atom::Type::String))) {
     return itemAtPosition(host, whole, toNumber(host, firstAtom(host, value), inner));
   }
   if (&wanted != &predicate) {
@@ -272,11 +272,7 @@ Focus focusAmong(Host& host, const Member& member, const Sequence& set, bool isR
     return Atom::count(xml::sumOf({sizeOf(host, othersBefore(host, member, *members, isReversed)), Expr::number(1)}));
   };
   const auto last = [&host, members] {
-    Sequence all;
-    for (const Member& each : *members) {
-      all.push_back(renewed(host, each));
-    }
-    return Atom::count(sizeOf(host, all));
+    return Atom::count(sizeOf(host, mapToVector(*members, [&](const Member& each) { return renewed(host, each); })));
   };
   return {{.node = member.node, .atom = member.atom}, position, last};
 }

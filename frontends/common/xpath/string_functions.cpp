@@ -5,6 +5,7 @@
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -75,11 +76,8 @@ Sequence stringOf(const Call& call) {
 Sequence concat(const Call& call) {
   const std::vector<Atom> parts = stringsOf(call);
   if (llvm::all_of(parts, [](const Atom& each) { return constantOf(each).has_value(); })) {
-    std::string whole;
-    for (const Atom& each : parts) {
-      whole += constantOf(each).value_or("");
-    }
-    return sequenceOf(stringConstant(whole));
+    const auto textOf = [](const Atom& each) { return constantOf(each).value_or(""); };
+    return sequenceOf(stringConstant(join(mapToVector(parts, textOf), "")));
   }
   return sequenceOf(Atom::string([&host = call.host, parts](Use use) {
     const auto isFilled = [](const Atom& each) { return !constantOf(each).value_or("").empty(); };

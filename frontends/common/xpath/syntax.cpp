@@ -45,9 +45,7 @@ private:
       return build(parts.front());
     }
     XPath result = operation(name, parts.front());
-    for (Context* part : parts) {
-      result.operands.push_back(build(part));
-    }
+    result.operands = ir::mapToVector(parts, [&](Context* part) { return build(part); });
     return result;
   }
 
@@ -218,9 +216,7 @@ private:
       result.text = token;
       // Engines know the prefixes of their own functions, so files often leave them undeclared.
       result.function = token.find(':') == std::string::npos ? QName{"", token} : holder_.nameIn(token);
-      for (Grammar::ExprContext* argument : context->arguments) {
-        result.operands.push_back(build(argument));
-      }
+      result.operands = ir::mapToVector(context->arguments, [&](Grammar::ExprContext* each) { return build(each); });
     } else if (context->VARIABLE() != nullptr) {
       result.text = token.substr(1);
       result.kind = llvm::is_contained(locals_, result.text) ? XPath::Kind::Local : XPath::Kind::Variable;

@@ -93,14 +93,13 @@ const Particle& Contents::of(const Type& type) {
 }
 
 const Particle& Contents::ofAnyVariant(const Type& type) {
-  if (!united_.contains(&type)) {
+  return getOrCreate(united_, &type, [&] {
     Particle choice{Particle::Kind::Choice};
     for (const Type* each : variantsOf(type)) {
       choice.parts.push_back(of(*each));
     }
-    united_.emplace(&type, choice.parts.empty() ? of(type) : choice);
-  }
-  return united_.at(&type);
+    return choice.parts.empty() ? of(type) : choice;
+  });
 }
 
 const Type& Contents::typeOf(const Particle& leaf) {
@@ -119,8 +118,8 @@ bool Contents::hasOwnInstances(const Type& type) {
   }
   bool hasText = true;
   if (type.text && !type.text->restrictions.empty() && !type.valueIfEmpty && !type.isFixed) {
-    const auto [entry, isNew] = hasValues_.try_emplace(type.text->restrictions);
-    hasText = entry->second = isNew ? !isContradictory(*type.text) : entry->second;
+    const SimpleType& text = *type.text;
+    hasText = getOrCreate(hasValues_, text.restrictions, [&] { return !isContradictory(text); });
   }
   return hasInstances_[&type] = hasText && canBeFilled(of(type));
 }
@@ -276,10 +275,8 @@ Admission Contents::admissionOfAttribute(const Type& type, const QName& attribut
 std::vector<const Contents::Path*> Contents::leavesFor(const Type& type, const QName& name) {
   const Index& index = indexOf(type);
   std::vector<const Path*> found;
-  if (index.elements.contains(name)) {
-    for (const Path& path : index.elements.at(name)) {
-      found.push_back(&path);
-    }
+  if (const std::vector<Path>* declared = lookupOrNull(index.elements, name)) {
+    llvm::append_range(found, llvm::make_pointer_range(*declared));
   }
   for (const Path& path : index.wildcards) {
     if (admission(type, *path.back(), name).type != nullptr) {

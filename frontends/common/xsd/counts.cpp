@@ -3,6 +3,7 @@
 #include "frontends/common/trees/lists.h"
 #include "frontends/common/xsd/input_choices.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::xml {
 
@@ -91,36 +92,31 @@ bool ChosenCounts::goesByNumber(const QName& name) const {
 }
 
 Expr ChosenCounts::hasOptional(const Added& added, const QName& name, int position) {
-  const std::tuple key(name, position, isGuessed(added, name));
-  if (!optional_.contains(key)) {
-    if (isGuessed(added, name)) {
-      const Expr guessed = choices_.guess(Sort::boolean(), doubtOfOpenContent(site_));
-      optional_[key] = position <= 1 ? !isUnusual() || guessed : isUnusual() && guessed;
-    } else {
-      optional_[key] = choices_.choose(pathOfItem(site_, name, position) + "?", Sort::boolean());
+  return getOrCreate(optional_, {name, position, isGuessed(added, name)}, [&] {
+    if (!isGuessed(added, name)) {
+      return choices_.choose(pathOfItem(site_, name, position) + "?", Sort::boolean());
     }
-  }
-  return optional_.at(key);
+    const Expr guessed = choices_.guess(Sort::boolean(), doubtOfOpenContent(site_));
+    return position <= 1 ? !isUnusual() || guessed : isUnusual() && guessed;
+  });
 }
 
 Expr ChosenCounts::number(const Added& added, const QName& name) {
   constexpr int smallRange = 8;
-  const std::pair key(name, isGuessed(added, name));
-  if (numbers_.contains(key)) {
-    return numbers_.at(key);
-  }
-  const Occurs span = spans_.at(name);
-  if (isGuessed(added, name)) {
-    const Expr guessed = choices_.guess(Sort::integer(), doubtOfOpenContent(site_));
-    return numbers_[key] = clamped(ifThenElse(isUnusual(), guessed, Expr::number(1)), span);
-  }
-  const bool isSmall = span.most - span.least <= smallRange;
-  const Expr chosen = choices_.choose("count(" + pathOfItem(site_, name, 1) + ")",
-                                      isSmall ? Sort::range(span.least, span.most) : Sort::integer());
-  if (!isSmall) {
-    choices_.assume(isAtLeast(chosen, span.least) && atMost(chosen, Expr::number(span.most)));
-  }
-  return numbers_[key] = chosen;
+  return getOrCreate(numbers_, {name, isGuessed(added, name)}, [&] {
+    const Occurs span = spans_.at(name);
+    if (isGuessed(added, name)) {
+      const Expr guessed = choices_.guess(Sort::integer(), doubtOfOpenContent(site_));
+      return clamped(ifThenElse(isUnusual(), guessed, Expr::number(1)), span);
+    }
+    const bool isSmall = span.most - span.least <= smallRange;
+    Expr chosen = choices_.choose("count(" + pathOfItem(site_, name, 1) + ")",
+                                  isSmall ? Sort::range(span.least, span.most) : Sort::integer());
+    if (!isSmall) {
+      choices_.assume(isAtLeast(chosen, span.least) && atMost(chosen, Expr::number(span.most)));
+    }
+    return chosen;
+  });
 }
 
 Expr ChosenCounts::has(int projection, const QName& name, int position, Occurs limits) {

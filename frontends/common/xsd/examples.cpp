@@ -96,7 +96,7 @@ std::vector<std::string> candidatesOfPatterns(const SimpleType& type) {
 std::string exampleText(const SimpleType& type) {
   const auto isValid = [&](const std::string& text) { return doubtsAbout(type, text).empty(); };
   std::vector<std::string> candidates = type.enumeration.empty() ? plainCandidates(type) : type.enumeration;
-  if (const auto found = llvm::find_if(candidates, isValid); found != candidates.end()) {
+  if (const std::string* found = findOrNull(candidates, isValid)) {
     return *found;
   }
   llvm::append_range(candidates, candidatesOfPatterns(type));

@@ -190,15 +190,11 @@ std::vector<Facet> unmodelledFacetsOf(const SimpleType& type) {
 }
 
 std::vector<std::pair<Op, const Node*>> rangeFacetsOf(const SimpleType& type) {
-  static const std::map<std::string, Op> comparisons = {{"minInclusive", Op::GreaterEqual},
-                                                        {"minExclusive", Op::Greater},
-                                                        {"maxInclusive", Op::LessEqual},
-                                                        {"maxExclusive", Op::Less}};
   std::vector<std::pair<Op, const Node*>> facets;
   for (const Node* restriction : type.restrictions) {
     for (const std::unique_ptr<Node>& facet : restriction->children) {
-      if (comparisons.contains(facet->name.local)) {
-        facets.emplace_back(comparisons.at(facet->name.local), facet.get());
+      if (const Op* op = comparisonOfFacet(*facet)) {
+        facets.emplace_back(*op, facet.get());
       }
     }
   }
@@ -272,8 +268,7 @@ std::vector<std::pair<Op, Number>> boundsOf(const SimpleType& type) {
 
 bool isPlentiful(const SimpleType& type) {
   const auto isNear = [](const std::pair<Op, Number>& bound) {
-    const bool isUpper = bound.first == Op::Less || bound.first == Op::LessEqual;
-    return isUpper ? bound.second < INT16_MAX : bound.second > 1;
+    return isLowerBound(bound.first) ? bound.second > 1 : bound.second < INT16_MAX;
   };
   const auto isShort = [&](const char* facet) { return countFacet(type, facet).value_or(unbounded) < 3; };
   const auto hasPattern = [](const Node* restriction) { return restriction->first("pattern") != nullptr; };

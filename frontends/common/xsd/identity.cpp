@@ -193,9 +193,8 @@ private:
   void doubt(const Expr& when) { require(!when, Expr()); }
 
   static Expr hasMoreWithin(const Occurrence& scope) {
-    const std::vector<Expr> ways = mapToVector(
-        selfAndDescendants(scope), [&](const Selected& each) { return each.present && each.node->hasMore; });
-    return anyOf(ways);
+    const auto hasMore = [](const Selected& each) { return each.present && each.node->hasMore; };
+    return anyOf(mapToVector(selfAndDescendants(scope), hasMore));
   }
 
   static std::vector<Row> rowsOf(const Node& constraint, const Occurrence& scope) {
@@ -203,10 +202,8 @@ private:
     const std::vector<IdentityPaths> fields =
         mapToVector(constraint.all("field"), [&](const Node* field) { return readIdentityPaths(*field); });
     for (const Selected& target : selectAlong(scope, readIdentityPaths(*constraint.first("selector")))) {
-      Row& row = rows.emplace_back(Row{target});
-      for (const IdentityPaths& field : fields) {
-        row.fields.push_back(selectAlong(*target.node, field));
-      }
+      const auto select = [&](const IdentityPaths& field) { return selectAlong(*target.node, field); };
+      rows.push_back({target, mapToVector(fields, select)});
     }
     return rows;
   }

@@ -9,6 +9,7 @@
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace lowerc::xml {
 
@@ -37,8 +38,8 @@ private:
 struct InputWhole {
   Schemas& schemas;
   Choices& choices;
-  std::vector<std::unique_ptr<Tree>> trees;
-  std::vector<std::unique_ptr<List>> lists;
+  /// The trees and lists.
+  std::vector<std::shared_ptr<void>> parts;
   std::weak_ptr<InputWhole> self;
 
   template <class Part>
@@ -47,14 +48,9 @@ struct InputWhole {
   }
   template <class Part, class... Arguments>
   Part* add(Arguments&&... arguments) {
-    auto made = std::make_unique<Part>(std::forward<Arguments>(arguments)...);
-    Part* part = made.get();
-    if constexpr (std::is_base_of_v<Tree, Part>) {
-      trees.push_back(std::move(made));
-    } else {
-      lists.push_back(std::move(made));
-    }
-    return part;
+    const auto made = std::make_shared<Part>(std::forward<Arguments>(arguments)...);
+    parts.push_back(made);
+    return made.get();
   }
 };
 
@@ -109,32 +105,21 @@ public:
   }
 
   ListPtr list(const QName& name) override {
-    if (!lists_.contains(name)) {
-      lists_[name] = whole_.add<Items>(*this, name);
-    }
-    return whole_.shared<List>(lists_.at(name));
+    return whole_.shared<List>(getOrCreate(lists_, name, [&] { return whole_.add<Items>(*this, name); }));
   }
 
   std::vector<QName> names() override {
-    std::vector<QName> all;
-    std::set<QName> seen;
-    const auto add = [&](const QName& name) {
-      if (seen.insert(name).second) {
-        all.push_back(name);
-      }
-    };
+    llvm::SetVector<QName, std::vector<QName>, std::set<QName>> all;
     for (const Case& option : allCases()) {
-      for (const auto& each : contents_.namesIn(*option.type)) {
-        add(each);
-      }
+      all.set_union(contents_.namesIn(*option.type));
       if (option.type->nillable) {
-        add(names::nil);
+        all.insert(names::nil);
       }
       if (option.type != option.declared) {
-        add(names::type);
+        all.insert(names::type);
       }
     }
-    return all;
+    return all.takeVector();
   }
 
   bool mayHaveElements() override {
@@ -199,10 +184,9 @@ private:
     }
 
     TreePtr item(int position) override {
-      if (!items_.contains(position)) {
-        items_[position] = isMarker(name_) ? parent_.markerItem(name_) : parent_.item(name_, position, has(position));
-      }
-      return parent_.whole_.shared(items_.at(position));
+      return parent_.whole_.shared(getOrCreate(items_, position, [&] {
+        return isMarker(name_) ? parent_.markerItem(name_) : parent_.item(name_, position, has(position));
+      }));
     }
 
     TreePtr anyAfter(int skipped) override {
@@ -381,8 +365,7 @@ private:
         own = when && isIt;
         when = when && !isIt;
       }
-      const auto known = llvm::find_if(all, [&](const Declared& each) { return areAlike(*each.type, *type); });
-      if (known != all.end()) {
+      if (Declared* known = findOrNull(all, [&](const Declared& each) { return areAlike(*each.type, *type); })) {
         known->when = known->when || own;
       } else {
         all.push_back({own, type});

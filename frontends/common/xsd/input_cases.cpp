@@ -12,15 +12,12 @@ bool isSkipping(const Wildcard& wildcard) {
   return wildcard.isUnknown || wildcard.processing == Wildcard::Processing::Skip;
 }
 
-bool isSkippingWildcard(const Particle& leaf) {
-  return leaf.kind == Particle::Kind::Any && isSkipping(leaf.wildcard);
-}
-
 bool skipsAny(const Type& type, bool ofAttributes, Contents& contents) {
   if (ofAttributes) {
     return type.isUnknown || type.isSkipped || (type.anyAttribute && isSkipping(type.attributeWildcard));
   }
-  return anyLeaf(contents.of(type), isSkippingWildcard);
+  return anyLeaf(contents.of(type),
+                 [](const Particle& leaf) { return leaf.kind == Particle::Kind::Any && isSkipping(leaf.wildcard); });
 }
 
 bool agreeOn(const QName& name, const Case& left, const Case& right, Contents& contents) {

@@ -191,14 +191,13 @@ std::string InstanceWriter::textOf(const Type& type, const Sketch& sketch) {
   if (type.text->builtIn == "ID" && type.text->restrictions.empty()) {
     return "id" + std::to_string(++identifiers_);
   }
-  if (!examples_.contains(&type)) {
-    examples_[&type] = exampleText(*type.text);
-  }
+  const SimpleType& text = *type.text;
+  const std::string& example = getOrCreate(examples_, &type, [&] { return exampleText(text); });
   if (constraints_ == 0) {
-    return examples_.at(&type);
+    return example;
   }
   std::set<std::string>& taken = taken_[&type];
-  return *taken.insert(exampleBeside(*type.text, taken).value_or(examples_.at(&type))).first;
+  return *taken.insert(exampleBeside(text, taken).value_or(example)).first;
 }
 
 void InstanceWriter::addChildren(const Children& children, const Sketch& sketch, int depth, Markup& parent) {

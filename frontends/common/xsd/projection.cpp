@@ -301,9 +301,8 @@ private:
       return grouped(Shape::Kind::AllOf, std::move(parts));
     }
     for (const Box& box : boxes) {
-      std::vector<Shape> intervals =
-          mapToVector(box, [&](const auto& entry) { return between(entry.first, entry.second); });
-      parts.push_back(grouped(Shape::Kind::AllOf, std::move(intervals)));
+      const auto interval = [](const auto& entry) { return between(entry.first, entry.second); };
+      parts.push_back(grouped(Shape::Kind::AllOf, mapToVector(box, interval)));
     }
     return oneOf(std::move(parts));
   }

@@ -172,7 +172,7 @@ private:
   void addTruthValues() {
     std::vector<std::string> valid;
     for (const std::string word : {"true", "false", "1", "0"}) {
-      if ((spelled_ != Spelled::Plainly || word.size() > 1) && !together(doubtsAbout(type_, word)).possible.isFalse()) {
+      if ((spelled_ != Spelled::Plainly || word.size() > 1) && mayBeValid(type_, word)) {
         valid.push_back(word);
       }
     }
@@ -378,7 +378,7 @@ private:
   void addRanges() {
     for (const auto& [op, facet] : rangeFacetsOf(type_)) {
       const std::string bound = (*facet)["value"];
-      Facet within{facet->name.local + " " + bound, Expr::boolean(false), Expr()};
+      Facet within = Facet::unknown(facet->name.local + " " + bound);
       if (const std::optional<CalendarRange> range = calendarRange(type_.builtIn, op, bound)) {
         within = {within.name, matches(range->sure), matches(range->possible)};
       } else if (type_.builtIn == "duration") {

@@ -2,6 +2,7 @@
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/markup.h"
 #include "frontends/common/xsd/validity.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -60,8 +61,8 @@ private:
     const bool differsInNamespace = child != nullptr && child->name.local == leaf.name.local;
     const std::string name =
         inQuotes(differsInNamespace ? "{" + leaf.name.space + "}" + leaf.name.local : leaf.name.local);
-    if (position == furthest_ && isElement && !llvm::is_contained(expected_, name)) {
-      expected_.push_back(name);
+    if (position == furthest_ && isElement) {
+      addOnce(expected_, name);
     }
     return false;
   }
@@ -144,11 +145,6 @@ public:
     }
   }
 
-  void identity(const Node& node, const Occurrence& root) {
-    const Facet facet = identityOf(root, Rest::IsGiven, contents_.schemas());
-    judge(facet, inQuotes(node.name.local), node.place);
-  }
-
   void children(const Node& node, const Type& type, Occurrence& occurrence) {
     static const Particle anything{Particle::Kind::Any, 0, unbounded};
     ContentMatcher matcher(node);
@@ -170,6 +166,15 @@ public:
       const Node& child = *node.children[matcher.furthest()];
       fail(child.place,
            inQuotes(child.name.local) + " cannot stand here" + (expected.empty() ? "" : ", but " + expected + " can"));
+    }
+  }
+
+  void judge(const Facet& facet, const std::string& subject, const Place& place) {
+    if (facet.possible.isFalse()) {
+      fail(place, subject + " does not meet " + facet.name);
+    } else if (!facet.sure.isTrue() && !result.doubt) {
+      result.doubt = {Severity::Warning, code::approximation, place,
+                      "it is not known whether " + subject + " meets " + facet.name};
     }
   }
 
@@ -234,22 +239,13 @@ private:
     }
   }
 
-  void judge(const Facet& facet, const std::string& subject, const Place& place) {
-    if (facet.possible.isFalse()) {
-      fail(place, subject + " does not meet " + facet.name);
-    } else if (!facet.sure.isTrue() && !result.doubt) {
-      result.doubt = {Severity::Warning, code::approximation, place,
-                      "it is not known whether " + subject + " meets " + facet.name};
-    }
-  }
-
   Contents& contents_;
 };
 
 } // namespace
 
 bool isNil(const Node& element) {
-  const Attribute* nil = attributeCalled(element, {instanceNamespace, "@nil"});
+  const Attribute* nil = attributeCalled(element, names::nil);
   return nil != nullptr && parseValue(Domain::Truth, nil->value) == Value(true);
 }
 
@@ -270,7 +266,7 @@ Validation validate(const Node& element, const Type& type, bool isHolder, Conten
   } else if (!type.opaque) {
     validator.children(element, type, root);
   }
-  validator.identity(element, root);
+  validator.judge(identityOf(root, Rest::IsGiven, contents.schemas()), inQuotes(element.name.local), element.place);
   return validator.result;
 }
 

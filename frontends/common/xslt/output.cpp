@@ -45,8 +45,8 @@ public:
   std::vector<QName> names() override {
     std::vector<QName> found;
     for (const Output& each : outputs()) {
-      if (each.list != nullptr && !llvm::is_contained(found, each.name)) {
-        found.push_back(each.name);
+      if (each.list != nullptr) {
+        addOnce(found, each.name);
       }
     }
     return found;
@@ -121,11 +121,8 @@ private:
   bool sort(std::vector<const Output*>& outputs) {
     std::vector<const Output*> sorted;
     for (const Output* each : outputs) {
-      auto place = sorted.end();
-      while (place != sorted.begin() && surelyPrecedes(*each, **std::prev(place))) {
-        --place;
-      }
-      sorted.insert(place, each);
+      const auto comesLater = [&](const Output* other) { return surelyPrecedes(*each, *other); };
+      sorted.insert(llvm::find_if_not(llvm::reverse(sorted), comesLater).base(), each);
     }
     outputs = sorted;
     const auto isOpen = [&](const Output* one, const Output* next) { return !surelyPrecedes(*one, *next); };

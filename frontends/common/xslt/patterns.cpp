@@ -18,13 +18,10 @@ Expr meetsPredicates(xpath::Host& host, const NodePtr& node, const xml::XPathSte
   if (llvm::none_of(step.predicates, xpath::isPositional)) {
     return xpath::isNonEmpty(xpath::filtered(host, {{node}}, step, context));
   }
-  std::vector<Expr> ways;
   const xpath::Sequence selected =
       xpath::filtered(host, xpath::followAxis(host, node->parent, step, context), step, context);
-  for (const xpath::Member& each : xpath::expanded(host, selected)) {
-    ways.push_back(xpath::some(each, xpath::isSame(host, each.node, node)));
-  }
-  return anyOf(ways);
+  const auto isIt = [&](const xpath::Member& each) { return xpath::some(each, xpath::isSame(host, each.node, node)); };
+  return anyOf(mapToVector(xpath::expanded(host, selected), isIt));
 }
 
 /// That the first `count` steps lead to the node.
@@ -35,10 +32,8 @@ Expr matchesSteps(xpath::Host& host, const NodePtr& node, const xml::XPath& patt
   }
   const xml::XPathStep& step = pattern.steps[count - 1];
   if (step.axis == "descendant-or-self") {
-    const std::vector<Expr> ways = mapToVector(xpath::lineageOf(node), [&](const NodePtr& each) {
-      return matchesSteps(host, each, pattern, count - 1, context);
-    });
-    return anyOf(ways);
+    const auto isReached = [&](const NodePtr& each) { return matchesSteps(host, each, pattern, count - 1, context); };
+    return anyOf(mapToVector(xpath::lineageOf(node), isReached));
   }
   if (node->parent == nullptr || node->is(xpath::Node::Kind::Attribute) != (step.axis == "attribute")) {
     return Expr::boolean(false);

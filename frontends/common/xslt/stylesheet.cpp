@@ -1,6 +1,7 @@
 #include "frontends/common/xslt/stylesheet.h"
 
 #include "frontends/common/xml/locations.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -24,14 +25,6 @@ double defaultPriority(const XPath& pattern) {
     return 0;
   }
   return test == "namespace" || test == "local" ? -0.25 : -0.5;
-}
-
-template <class See>
-void forEachInstruction(const std::vector<Instruction>& body, const See& see) {
-  for (const Instruction& each : body) {
-    see(each);
-    forEachInstruction(each.body, see);
-  }
 }
 
 class StylesheetReader {
@@ -135,8 +128,7 @@ private:
 
   /// A literal result element can be a whole stylesheet.
   void declareSimplified(const Node& root) {
-    const auto isVersion = [](const xml::Attribute& each) { return each.name == xml::QName{xsltNamespace, "version"}; };
-    if (llvm::none_of(root.attributes, isVersion)) {
+    if (root.attributeCalled({xsltNamespace, "version"}) == nullptr) {
       throw Error(code::invalidDocument, root.place, "this is no stylesheet");
     }
     const Template& action = sheet_.templates.emplace_back(Template{{}, {readInstruction(root, sheet_)}});
@@ -167,13 +159,11 @@ private:
   }
 
   void checkNames() {
-    std::vector<Instruction> globals;
-    llvm::append_range(globals, llvm::make_second_range(sheet_.globals));
-    checkBody(globals, {});
+    checkBody(mapToVector(sheet_.globals, [](const auto& entry) { return entry.second; }), {});
     for (const Template& each : sheet_.templates) {
       checkBody(each.body, {});
       std::set<const Template*> reached;
-      if (calls(each, each, reached)) {
+      if (calls(each.body, each, reached)) {
         sheet_.doubts.push_back({"the template " + inQuotes(each.name.local) + " calls itself, and may never end",
                                  each.body.front().place});
       }
@@ -227,16 +217,14 @@ private:
     }
   }
 
-  bool calls(const Template& caller, const Template& wanted, std::set<const Template*>& reached) const {
-    bool isFound = false;
-    forEachInstruction(caller.body, [&](const Instruction& each) {
-      const auto callee = sheet_.named.find(each.name);
-      if (each.kind == Instruction::Kind::CallTemplate && callee != sheet_.named.end() &&
-          reached.insert(callee->second).second) {
-        isFound = isFound || callee->second == &wanted || calls(*callee->second, wanted, reached);
-      }
+  bool calls(const std::vector<Instruction>& body, const Template& wanted, std::set<const Template*>& reached) const {
+    return llvm::any_of(body, [&](const Instruction& each) {
+      const Template* callee = lookupOr(sheet_.named, each.name, nullptr);
+      const bool isNew =
+          each.kind == Instruction::Kind::CallTemplate && callee != nullptr && reached.insert(callee).second;
+      return (isNew && (callee == &wanted || calls(callee->body, wanted, reached))) ||
+             calls(each.body, wanted, reached);
     });
-    return isFound;
   }
 
   Stylesheet& sheet_;

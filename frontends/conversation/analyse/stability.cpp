@@ -2,6 +2,7 @@
 
 #include "frontends/common/xml/locations.h"
 #include "ir/core/model.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -129,14 +130,12 @@ private:
   std::vector<Exchange*> laterReplies(Id receive) {
     std::vector<Exchange*> replies;
     for (const Transition& transition : protocol_.transitions) {
-      Interaction& next = protocol_.interactions[transition.to];
-      if (transition.from == receive && next.kind != "Send") {
-        return {};
-      }
       if (transition.from == receive) {
-        for (Exchange& each : next.openings) {
-          replies.push_back(&each);
+        Interaction& next = protocol_.interactions[transition.to];
+        if (next.kind != "Send") {
+          return {};
         }
+        llvm::append_range(replies, llvm::make_pointer_range(next.openings));
       }
     }
     return replies;
@@ -147,12 +146,7 @@ private:
     if (interaction.kind == "Receive" && interaction.openings.size() == 1 && !operation.mayGoUnanswered) {
       return laterReplies(id);
     }
-    std::vector<Exchange*> replies;
-    replies.reserve(interaction.replies.size());
-    for (Exchange& each : interaction.replies) {
-      replies.push_back(&each);
-    }
-    return replies;
+    return mapToVector(interaction.replies, [](Exchange& each) { return &each; });
   }
 
   /// Those whose first message it names best; among them, the one that the interaction is named after.

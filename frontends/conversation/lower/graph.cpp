@@ -1,6 +1,7 @@
 #include "frontends/conversation/lower/graph.h"
 
 #include "ir/core/model.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -154,12 +155,12 @@ std::vector<std::size_t> edgesGuardedBy(const Constraint& constraint, const Prot
       met.insert(names.begin(), names.end());
     }
   }
-  const auto idle =
-      llvm::find_if(constraint.messages.names, [&](const std::string& name) { return !met.contains(name); });
-  if (guarded.empty() || idle != constraint.messages.names.end()) {
+  const auto* idle =
+      findOrNull(constraint.messages.names, [&](const std::string& name) { return !met.contains(name); });
+  if (guarded.empty() || idle != nullptr) {
     throw Error(code::invalidDocument, constraint.place,
-                "no step" + (idle != constraint.messages.names.end() ? " that sends " + inQuotes(*idle) : "") +
-                    " fits the attachment of " + inQuotes(constraint.name) +
+                "no step" + (idle != nullptr ? " that sends " + inQuotes(*idle) : "") + " fits the attachment of " +
+                    inQuotes(constraint.name) +
                     "; 'from' fits only transitions, and 'to' also the replies that 'message' names");
   }
   return guarded;

@@ -2,6 +2,7 @@
 #include "frontends/conversation/lower/sending.h"
 #include "ir/build/builder.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -76,11 +77,10 @@ private:
 } // namespace
 
 Expr guardKeeping(const Model& model, const Expr& invariant, const Rule& rule) {
-  std::vector<Expr> established = invariant.conjuncts();
-  std::erase_if(established, [&](const Expr& each) { return !onEmptyHistory(model, each).isTrue(); });
-  std::vector<Expr> needed = Afterwards(rule).of(invariant).conjuncts();
-  std::erase_if(needed, [&](const Expr& each) { return llvm::is_contained(established, each); });
-  return allOf(needed);
+  const std::vector<Expr> established =
+      filterToVector(invariant.conjuncts(), [&](const Expr& each) { return onEmptyHistory(model, each).isTrue(); });
+  const auto isNeeded = [&](const Expr& each) { return !llvm::is_contained(established, each); };
+  return allOf(filterToVector(Afterwards(rule).of(invariant).conjuncts(), isNeeded));
 }
 
 } // namespace lowerc::conversation

@@ -223,11 +223,9 @@ private:
       rule.guard.visit([&](const Expr& node) { kept.insert(node.is(Op::Field) ? node.id() : none); });
     }
     for (const History& history : histories().all()) {
-      std::vector<Expr> places;
-      places.reserve(graph_.edges.size());
-      for (const Edge& edge : graph_.edges) {
-        places.push_back(historyOf(edge.exchange) == &history ? isAt(edge.from) : Expr::boolean(false));
-      }
+      const std::vector<Expr> places = mapToVector(graph_.edges, [&](const Edge& edge) {
+        return historyOf(edge.exchange) == &history ? isAt(edge.from) : Expr::boolean(false);
+      });
       for (const auto& [why, place] : shortagesOf(histories(), history, kept)) {
         builder_.addRule({.name = "longer " + history.type->name,
                           .guard = anyOf(places),

@@ -2,6 +2,7 @@
 #include "frontends/common/trees/lists.h"
 #include "frontends/conversation/lower/history_document.h"
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,11 +15,9 @@ namespace {
 
 class Slots : public xml::List {
 public:
-  Slots(Histories& histories, Holder holder, Family& family) : histories_(histories), holder_(std::move(holder)) {
-    for (Part& slot : family.slots) {
-      slots_.push_back(&slot);
-    }
-  }
+  Slots(Histories& histories, Holder holder, Family& family)
+      : histories_(histories), holder_(std::move(holder)),
+        slots_(mapToVector(family.slots, [](Part& slot) { return &slot; })) {}
 
   int most() override { return countOf(slots_); }
   Expr has(int position) override {
@@ -60,8 +59,8 @@ xml::ListPtr PartTree::list(const xml::QName& name) {
 std::vector<xml::QName> PartTree::names() {
   std::vector<xml::QName> found;
   xml::forEachLeaf(histories_.contents().ofAnyVariant(*part_.type), [&](const Particle& leaf) {
-    if (leaf.kind == Particle::Kind::Element && !llvm::is_contained(found, leaf.name)) {
-      found.push_back(leaf.name);
+    if (leaf.kind == Particle::Kind::Element) {
+      addOnce(found, leaf.name);
     }
   });
   return found;

@@ -84,20 +84,6 @@ private:
   History& history_;
 };
 
-void addReflection(const std::string& name, const History& history, const Expr& isThere,
-                   const std::optional<Expr>& value, Builder& builder, Id conversation,
-                   std::vector<Reflection>& reflections) {
-  const Origin origin{history.type->place,
-                      builder.addElement("variable", name, history.type->place, none, Shape::Variable)};
-  const Expr bit = builder.addField(conversation, name + "?", Sort::boolean(), origin);
-  reflections.push_back({&history, bit, isThere});
-  if (value) {
-    const Expr field = builder.addField(conversation, name, value->sort(), origin);
-    builder.model().fields[field.id()].definedWhen = bit;
-    reflections.push_back({&history, field, *value});
-  }
-}
-
 } // namespace
 
 std::vector<Expr> leadingParts(Histories& histories, History& history, std::size_t count) {
@@ -112,6 +98,17 @@ std::vector<Reflection> reflect(const std::vector<std::string>& names, Histories
                                 Id conversation, Warnings& warnings) {
   std::vector<Reflection> reflections;
   for (History& history : histories.all()) {
+    const auto add = [&](const std::string& name, const Expr& isThere, const std::optional<Expr>& value) {
+      const Origin origin{history.type->place,
+                          builder.addElement("variable", name, history.type->place, none, Shape::Variable)};
+      const Expr bit = builder.addField(conversation, name + "?", Sort::boolean(), origin);
+      reflections.push_back({&history, bit, isThere});
+      if (value) {
+        const Expr field = builder.addField(conversation, name, value->sort(), origin);
+        builder.model().fields[field.id()].definedWhen = bit;
+        reflections.push_back({&history, field, *value});
+      }
+    };
     const std::string& type = history.type->name;
     std::set<std::string> plain(names.begin(), names.end());
     for (const xpath::NamedValue& named : xpath::namedValues(names, {type})) {
@@ -121,7 +118,7 @@ std::vector<Reflection> reflect(const std::vector<std::string>& names, Histories
         const xpath::NamedValue::Result result = named.evaluate(message);
         const std::optional<Expr> value = named.use ? std::optional(result.text(*named.use).value) : std::nullopt;
         message.requireNamesFound();
-        addReflection(named.name, history, result.isThere, value, builder, conversation, reflections);
+        add(named.name, result.isThere, value);
       });
     }
     for (const std::string& name : plain) {
@@ -130,10 +127,9 @@ std::vector<Reflection> reflect(const std::vector<std::string>& names, Histories
           isOfType ? partAt(histories, history.message, llvm::StringRef(name).substr(type.size() + 1)) : nullptr;
       if (part != nullptr && part->type->text) {
         part->isObserved = true;
-        addReflection(name, history, histories.hasContent({}, *part), histories.valueOf(*part).parameter(), builder,
-                      conversation, reflections);
+        add(name, histories.hasContent({}, *part), histories.valueOf(*part).parameter());
       } else if (part != nullptr) {
-        addReflection(name, history, histories.isPresent({}, *part), std::nullopt, builder, conversation, reflections);
+        add(name, histories.isPresent({}, *part), std::nullopt);
       }
     }
   }

@@ -100,10 +100,8 @@ void Histories::addSlot(Family& family, const xml::Type& type) {
 }
 
 Family& Histories::family(Part& parent, const xml::QName& name) {
-  for (Family& known : parent.families) {
-    if (known.name == name) {
-      return known;
-    }
+  if (Family* known = findOrNull(parent.families, [&](const Family& each) { return each.name == name; })) {
+    return *known;
   }
   const Particle& content = contents_.ofAnyVariant(*parent.type);
   Family& family = parent.families.emplace_back(Family{&parent, name, xml::occurrencesOf(content, name)});
@@ -147,12 +145,11 @@ Sort Histories::sortOf(const Part& part) {
   if (members.empty() || xml::hasSeveralSpellings(type)) {
     return Sort::string();
   }
-  if (!enumerations_.contains(members)) {
+  return getOrCreate(enumerations_, members, [&] {
     const bool isNamed = part.type->definition != nullptr && !part.type->name.empty();
     const std::string name = isNamed ? part.type->name.local : part.history->type->name + "/" + part.path;
-    enumerations_[members] = builder_.addEnumeration(name, members);
-  }
-  return enumerations_.at(members);
+    return builder_.addEnumeration(name, members);
+  });
 }
 
 Datum& Histories::valueOf(Part& part) {

@@ -2,6 +2,7 @@
 #include "frontends/common/xsd/identity.h"
 #include "frontends/common/xsd/projection.h"
 #include "frontends/conversation/lower/sending.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -83,7 +84,7 @@ Validity validityOfText(Histories& histories, const Part& part) {
   Expr isBlank;
   for (const Datum* datum : {part.value, part.isNaN, part.isInfinite}) {
     if (datum != nullptr) {
-      isBlank = isBlank && equal(datum->parameter(), Expr::constant(Value::defaultOf(datum->sort)));
+      isBlank = isBlank && equal(datum->parameter(), blankOf(datum->parameter()));
     }
   }
   return {(!isThere || validity.sure) && (isThere || isBlank), (!isThere || validity.possible) && (isThere || isBlank),

@@ -1,5 +1,6 @@
 #include "frontends/common/xsd/validity.h"
 #include "frontends/conversation/messages/recording.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -32,15 +33,14 @@ public:
       ways = std::move(next);
     }
     const Ways ends = withSilentSteps(ways);
-    const auto ended =
-        llvm::find_if(ends, [&](const Visit* each) { return interpreter_.isFinal(each->outcome.state); });
-    playback_.hasEnded = ended != ends.end();
+    const auto* ended = findOrNull(ends, [&](const Visit* each) { return interpreter_.isFinal(each->outcome.state); });
+    playback_.hasEnded = ended != nullptr;
     playback_.breach.reset();
     if (!playback_.hasEnded) {
       subject_ = "the end of the conversation";
       blameSilentStep([&](Id stage) { return stages()[stage].final; });
     }
-    return resultAt(playback_.hasEnded ? **ended : *ways.front());
+    return resultAt(ended != nullptr ? **ended : *ways.front());
   }
 
 private:
@@ -119,9 +119,7 @@ private:
       std::vector<Id> reached = {model_.rules[rule].moves.front().to};
       for (std::size_t next = 0; next < reached.size(); ++next) {
         for (const Id onward : rulesFrom(reached[next], false)) {
-          if (const Id stage = model_.rules[onward].moves.front().to; !llvm::is_contained(reached, stage)) {
-            reached.push_back(stage);
-          }
+          addOnce(reached, model_.rules[onward].moves.front().to);
         }
       }
       if (!playback_.breach && llvm::any_of(reached, passes)) {
@@ -146,10 +144,8 @@ private:
       return;
     }
     const auto arguments = argumentsOf(*element, automaton_.histories->of(*document.type), model_);
-    Step step{rule};
-    for (const Parameter& each : model_.rules[rule].parameters) {
-      step.arguments.push_back(arguments.at(each.name));
-    }
+    const auto argumentFor = [&](const Parameter& each) { return arguments.at(each.name); };
+    const Step step{rule, mapToVector(model_.rules[rule].parameters, argumentFor)};
     if (take(from, step, element->place, next)) {
       if (!playback_.doubt) {
         playback_.doubt = validation.doubt;

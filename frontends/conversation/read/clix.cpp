@@ -1,6 +1,7 @@
 #include "frontends/conversation/read/clix.h"
 
 #include "ir/core/model.h"
+#include "ir/core/ranges.h"
 #include "ir/core/strings.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -46,16 +47,15 @@ const FormulaSyntax& syntaxOf(const Node& node) {
                                                              {"lessOrEqual", {Compare, 0, 0, Op::LessEqual}},
                                                              {"greater", {Compare, 0, 0, Op::Greater}},
                                                              {"greaterOrEqual", {Compare, 0, 0, Op::GreaterEqual}}};
-  std::vector<std::string> known;
   for (const auto& [name, syntax] : table) {
-    if (llvm::StringRef(known.emplace_back(name)).equals_insensitive(node.name.local)) {
+    if (llvm::StringRef(name).equals_insensitive(node.name.local)) {
       return syntax;
     }
   }
   if (keywordOf(node) == "operator" || node.name.space != node.parent->name.space) {
     throw Error(code::unsupported, node.place, "operators and macros are not supported; write the formula out");
   }
-  throw Error(code::invalidDocument, node.place, unknownNameMessage("formula", node.name.local, known));
+  throw Error(code::invalidDocument, node.place, unknownNameMessage("formula", node.name.local, keysOf(table)));
 }
 
 xml::XPath pathIn(const Node& node, const std::string& attribute) {
@@ -76,9 +76,7 @@ Formula readFormula(const Node& node) {
   } else if (syntax.mostOperands == 0) {
     formula.paths = {pathIn(node, "op1"), pathIn(node, "op2")};
   }
-  for (const std::unique_ptr<Node>& child : node.children) {
-    formula.operands.push_back(readFormula(*child));
-  }
+  formula.operands = mapToVector(node.children, [](const auto& child) { return readFormula(*child); });
   if (formula.operands.size() < syntax.fewestOperands || formula.operands.size() > syntax.mostOperands) {
     throw Error(code::invalidDocument, node.place,
                 "<" + node.name.local + "> cannot hold " + std::to_string(formula.operands.size()) + " formulas");

@@ -1,6 +1,7 @@
 #include "frontends/conversation/read/service.h"
 
 #include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -116,23 +117,20 @@ private:
     const Node* message = library_.lookUp("message", name, place);
     const std::vector<const Node*> parts = message != nullptr ? bodyParts(*message, bound) : std::vector<const Node*>();
     const bool isElement = !isRpc && parts.size() == 1 && parts.front()->find("element") != nullptr;
-    const MessageType*& known = messages_[{name, isElement}];
-    if (known == nullptr) {
+    return *getOrCreate(messages_, {name, isElement}, [&] {
       MessageType& type = addType(name.local, message != nullptr ? message->place : use.place);
       if (isElement) {
         giveElement(type, *parts.front());
       } else if (message != nullptr) {
         giveWrapper(type, parts);
       }
-      known = &type;
-    }
-    return *known;
+      return &type;
+    });
   }
 
   Document document1(const Node& use, bool isFirst, bool isInbound) {
     const Node& operation = *use.parent;
-    const auto found = bindings_.find({(*operation.parent)["name"], operation["name"]});
-    const Node* binding = found != bindings_.end() ? found->second : nullptr;
+    const Node* binding = lookupOr(bindings_, std::pair((*operation.parent)["name"], operation["name"]), nullptr);
     const bool isFault = use.name.local == "fault";
     const Node* bound = binding != nullptr && !isFault ? binding->first(use.name.local) : nullptr;
     std::string style = attributeOf(soapChild(binding, "operation"), "style");
@@ -179,9 +177,8 @@ private:
     for (std::size_t next = 0; next < lineage.size(); ++next) {
       const Node& heir = *lineage[next];
       for (const std::string& written : xml::words(heir["extends"])) {
-        const Node* base = library_.lookUp("interface", heir.nameIn(written), heir.place);
-        if (base != nullptr && !llvm::is_contained(lineage, base)) {
-          lineage.push_back(base);
+        if (const Node* base = library_.lookUp("interface", heir.nameIn(written), heir.place)) {
+          addOnce(lineage, base);
         }
       }
     }
@@ -207,16 +204,15 @@ private:
     const bool isElement = !written.empty() && !written.starts_with('#');
     const std::string standIn = isFault ? holder["name"] : (*use.parent)["name"] + (isFirst ? "Request" : "Response");
     const QName root = isElement ? holder.qualified("element") : QName{library_.targetNamespaceOf(holder), standIn};
-    const MessageType*& known = messages_[{root, isElement}];
-    if (known == nullptr) {
+    const MessageType* known = getOrCreate(messages_, {root, isElement}, [&] {
       MessageType& type = addType(root.local, holder.place);
       if (isElement) {
         giveElement(type, holder);
       } else if (written == "#none") {
         giveWrapper(type, {});
       }
-      known = &type;
-    }
+      return &type;
+    });
     return {known, use.name.local.starts_with("in"), isFault, root, !isElement, holder["name"], use.place};
   }
 
