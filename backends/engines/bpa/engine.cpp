@@ -2,8 +2,7 @@
 // the question whether some conditions can be reached.
 #include "backends/engines/bpa/engine.h"
 
-#include "backends/engines/bpa/shortest.h"
-#include "backends/flat/searches.h"
+#include "backends/engines/bpa/searches.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
@@ -20,11 +19,15 @@ namespace {
 
 class BpaQuery {
 public:
-  BpaQuery(const Pushdown& pushdown, const Query& query, Reachability problem, const Resources& resources)
+  BpaQuery(const Pushdown& pushdown, const Query& query, const Reachability& problem, const Resources& resources)
       : pushdown_(pushdown), query_(query), resources_(resources), machine_(pushdown, query.monitor(), false),
-        problem_(std::move(problem)), isGoal_(problem_.seeksGoals()) {
-    addTargets();
-    asked_ = targets_.size();
+        isGoal_(problem.seeksGoals()) {
+    machine_.flat.final = machine_.flat.grounding.ground(pushdown.final());
+    machine_.flat.monitors[problem.monitor] = machine_.property;
+    targets_ = asked_ = targetsIn(machine_.flat, problem);
+    if (pushdown.hasLostExits() && llvm::any_of(asked_, std::mem_fn(&FlatTarget::isEnd))) {
+      throw Error(code::unsupported, {}, "a frame can return by an exit that some caller does not take");
+    }
     for (const auto& bound : machine_.flat.bounds) {
       targets_.push_back({bound.second});
     }
@@ -49,37 +52,29 @@ public:
   }
 
 private:
-  void addTargets() {
-    machine_.flat.final = machine_.flat.grounding.ground(pushdown_.final());
-    machine_.flat.monitors[problem_.monitor] = machine_.property;
-    for (const FlatTarget& target : targetsIn(machine_.flat, problem_)) {
-      targets_.push_back({target.condition, target.isEnd});
-    }
-    if (pushdown_.hasLostExits() && llvm::any_of(targets_, std::mem_fn(&Target::needsStuck))) {
-      throw Error(code::unsupported, {}, "a frame can return by an exit that some caller does not take");
-    }
-  }
-
   void follow(std::vector<std::vector<Value>> instances) {
     Stores stores(machine_, std::move(instances));
     const Reached reached = saturate(stores, targets_, resources_);
-    Instances offenders;
     for (std::size_t index = 0; index < targets_.size(); ++index) {
       isReached_[index] = isReached_[index] || reached.targets[index].any();
-      offenders |= index < asked_ ? reached.targets[index] : Instances();
+    }
+    Instances offenders;
+    bool areAllReached = true;
+    for (std::size_t index = 0; index < asked_.size(); ++index) {
+      offenders |= reached.targets[index];
+      areAllReached = areAllReached && reached.targets[index].any();
     }
     if (reached.approximateShape != none) {
       answer_.approximateRule = pushdown_.ruleOf(reached.approximateShape);
     }
-    const std::vector<Target> asked(targets_.begin(), targets_.begin() + static_cast<std::ptrdiff_t>(asked_));
     if (offenders.any() && !isGoal_) {
-      ShortestRun found = shortestRun(stores, asked, offenders, resources_);
-      shortest_ = !shortest_ || found.length < shortest_->length ? std::move(found) : std::move(*shortest_);
+      ShortestRun found = std::move(shortestRuns(stores, asked_, offenders, false, resources_).front());
+      if (!shortest_ || found.length < shortest_->length) {
+        shortest_ = std::move(found);
+      }
     }
-    const bool areAllReached = std::all_of(reached.targets.begin(), reached.targets.begin() + countOf(asked),
-                                           [](const Instances& instances) { return instances.any(); });
     if (isGoal_ && offenders.any() && areAllReached && answer_.goalRuns.empty() && !query_.isProbe) {
-      for (ShortestRun& run : runsToEach(stores, asked, offenders, resources_)) {
+      for (ShortestRun& run : shortestRuns(stores, asked_, offenders, true, resources_)) {
         if (run.isCut()) {
           answer_.fullLength = run.length.visible;
         }
@@ -90,9 +85,9 @@ private:
 
   Answer conclude() {
     for (std::size_t index = 0; index < targets_.size(); ++index) {
-      if (index >= asked_ && isReached_[index]) {
-        answer_.boundRule = pushdown_.ruleOf(machine_.flat.bounds[index - asked_].first);
-      } else if (index < asked_ && isGoal_ && !isReached_[index]) {
+      if (index >= asked_.size() && isReached_[index]) {
+        answer_.boundRule = pushdown_.ruleOf(machine_.flat.bounds[index - asked_.size()].first);
+      } else if (index < asked_.size() && isGoal_ && !isReached_[index]) {
         answer_.unreached.push_back(index);
       }
     }
@@ -108,11 +103,10 @@ private:
   const Query& query_;
   const Resources& resources_;
   Machine machine_;
-  Reachability problem_;
   bool isGoal_;
-  /// The query's own come first, and then the bounds.
-  std::vector<Target> targets_;
-  std::size_t asked_ = 0;
+  std::vector<FlatTarget> asked_;
+  /// Those that the query asks about come first, and then the bounds.
+  std::vector<FlatTarget> targets_;
   std::vector<bool> isReached_;
   std::optional<ShortestRun> shortest_;
   Answer answer_;

@@ -43,12 +43,11 @@ Machine::Machine(const Pushdown& pushdown, Id monitor, bool keepsEvents)
 }
 
 void Machine::findLiveSlots() {
-  constexpr std::size_t followed = 64;
   std::vector<std::uint64_t> read(transitions.size(), 0);
   std::vector<std::uint64_t> kept(transitions.size(), 0);
   for (std::size_t id = 0; id < flat.transitions.size(); ++id) {
     const Transition& transition = flat.transitions[id];
-    for (std::size_t slot = 0; slot < std::min(own.size(), followed); ++slot) {
+    for (std::size_t slot = 0; slot < std::min(own.size(), followedSlots); ++slot) {
       read[transition.step.rule] |= std::uint64_t{llvm::is_contained(reads[id], own[slot]) ? 1U : 0U} << slot;
       kept[transition.step.rule] |= std::uint64_t{transition.assignments.contains(own[slot]) ? 0U : 1U} << slot;
     }

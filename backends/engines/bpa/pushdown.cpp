@@ -4,6 +4,7 @@
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/Hashing.h>
@@ -91,8 +92,8 @@ void Pushdown::findStack() {
   owners.insert(root_ != none ? model_.objects[root_].owner : none);
   for (const Id owner : owners) {
     firstPoints_[owner] = countOf(points_);
-    for (Id location = 0; location < (owner == none ? 1 : std::max(1, countOf(model_.classes[owner].locations)));
-         ++location) {
+    const Id count = owner == none ? 1 : std::max(1, countOf(model_.classes[owner].locations));
+    for (Id location = 0; location < count; ++location) {
       points_.push_back({owner, location});
     }
   }
@@ -301,10 +302,9 @@ void Pushdown::addRule(Id id) {
   }
   shape.guard = translate(rule.guard, frame);
   for (const Event& event : rule.events) {
-    Event& copy = shape.events.emplace_back(Event{event.name, {}, translate(event.condition, frame)});
-    for (const Expr& argument : event.arguments) {
-      copy.arguments.push_back(translate(argument, frame));
-    }
+    shape.events.push_back({event.name, {}, translate(event.condition, frame)});
+    shape.events.back().arguments =
+        mapToVector(event.arguments, [&](const Expr& each) { return translate(each, frame); });
   }
   move.shape = shapeFor(std::move(shape), id);
   if (!rule.marksBound()) {
@@ -321,7 +321,9 @@ void Pushdown::file(Move move, const ir::Move* control) {
   for (Id point = 0; point < countOf(points_); ++point) {
     if (control == nullptr || points_[point].owner == control->object.sort().id) {
       points_[point].moves.push_back(append(moves_, move));
-      moves_.back().to = control == nullptr ? point : move.to;
+      if (control == nullptr) {
+        moves_.back().to = point;
+      }
     }
   }
   if (moves_.size() > limits::groundRules * 10) {

@@ -1,12 +1,10 @@
 // Knuth's generalisation of Dijkstra's algorithm to grammars, on the contexts of summaries.cpp. A context is first
 // entered by a shortest way, and every other caller comes later, so configurations can be settled in the order of their
 // distance from the start. A run is kept as a derivation, which is small even where the run is exponentially long.
-#include "backends/engines/bpa/shortest.h"
-
 #include "backends/common/budget.h"
+#include "backends/engines/bpa/searches.h"
 #include "ir/core/diagnostics.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <queue>
@@ -23,11 +21,10 @@ namespace {
 
 class ShortestSearch {
 public:
-  ShortestSearch(Stores& stores, const std::vector<Target>& targets, const Resources& resources)
+  ShortestSearch(Stores& stores, const std::vector<FlatTarget>& targets, const Resources& resources)
       : stores_(stores), machine_(stores.machine()), pushdown_(machine_.pushdown), targets_(targets),
         resources_(resources), unmet_(idsOf(targets)) {}
 
-  /// With `seeksEach`, it goes on until every target has a run.
   std::vector<ShortestRun> run(const Instances& instances, bool seeksEach) {
     std::vector<ShortestRun> runs;
     visits_.push_back({});
@@ -48,6 +45,14 @@ public:
       }
       const Id link = countOf(links_);
       links_.push_back(item.link);
+      if (item.kind == Item::Kind::Call) {
+        enter(item, link);
+        continue;
+      }
+      if (item.kind == Item::Kind::Return) {
+        leave(item);
+        continue;
+      }
       const Instances hits = expand(item, link);
       if (hits.none()) {
         continue;
@@ -124,22 +129,20 @@ private:
   Instances hitsOf(const Share& share, bool isStuck) {
     Instances hits;
     for (const Id id : unmet_) {
-      const Target& target = targets_[id];
+      const FlatTarget& target = targets_[id];
       const auto [entry, isNew] = satisfying_.try_emplace({id, share.store});
       if (isNew) {
         entry->second = stores_.satisfying(target.condition, share.store);
       }
-      hits |= isStuck || !target.needsStuck ? entry->second : Instances();
+      if (isStuck || !target.isEnd) {
+        hits |= entry->second;
+      }
     }
     return hits & share.instances;
   }
 
   /// Returns the instances for which it is a target.
   Instances expand(const Item& item, Id link) {
-    if (item.kind != Item::Kind::Plain) {
-      item.kind == Item::Kind::Call ? enter(item, link) : leave(item);
-      return {};
-    }
     bool isStuck = true;
     for (const Id id : pushdown_.points()[item.point].moves) {
       const Move& move = pushdown_.moves()[id];
@@ -274,7 +277,7 @@ private:
   Stores& stores_;
   const Machine& machine_;
   const Pushdown& pushdown_;
-  const std::vector<Target>& targets_;
+  const std::vector<FlatTarget>& targets_;
   const Resources& resources_;
   std::vector<Id> unmet_;
   std::priority_queue<Item> open_;
@@ -287,14 +290,9 @@ private:
 
 } // namespace
 
-ShortestRun shortestRun(Stores& stores, const std::vector<Target>& targets, const Instances& instances,
-                        const Resources& resources) {
-  return std::move(ShortestSearch(stores, targets, resources).run(instances, false).front());
-}
-
-std::vector<ShortestRun> runsToEach(Stores& stores, const std::vector<Target>& targets, const Instances& instances,
-                                    const Resources& resources) {
-  return ShortestSearch(stores, targets, resources).run(instances, true);
+std::vector<ShortestRun> shortestRuns(Stores& stores, const std::vector<FlatTarget>& targets,
+                                      const Instances& instances, bool seeksEach, const Resources& resources) {
+  return ShortestSearch(stores, targets, resources).run(instances, seeksEach);
 }
 
 } // namespace lowerc::backends::bpa

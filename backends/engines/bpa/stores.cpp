@@ -3,6 +3,8 @@
 // line.
 #include "backends/engines/bpa/stores.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::bpa {
@@ -49,11 +51,7 @@ std::size_t Stores::bytes() const {
 Id Stores::numberOf(const Expr& constant) {
   // Null is the same value whatever its class.
   const Expr plain = Expr::constant(constant.value());
-  const auto [entry, isNew] = valueNumbers_.try_emplace(plain, countOf(values_));
-  if (isNew) {
-    values_.push_back(plain);
-  }
-  return entry->second;
+  return getOrCreate(valueNumbers_, plain, [&] { return append(values_, plain); });
 }
 
 Id Stores::numberOf(Store store) {
@@ -85,19 +83,17 @@ Instances Stores::satisfying(const Expr& onParameters) {
     }
     return instances;
   }
-  const auto [entry, isNew] = satisfying_.try_emplace(onParameters);
-  Store store = isNew ? blank_ : Store();
-  for (std::size_t instance = 0; isNew && instance < instances_.size(); ++instance) {
-    for (const auto& [variable, value] : llvm::zip(machine_.property.parameters, instances_[instance])) {
-      store[variable] = numberOf(Expr::constant(value));
+  return getOrCreate(satisfying_, onParameters, [&] {
+    Instances instances;
+    Store store = blank_;
+    for (std::size_t instance = 0; instance < instances_.size(); ++instance) {
+      for (const auto& [variable, value] : llvm::zip(machine_.property.parameters, instances_[instance])) {
+        store[variable] = numberOf(Expr::constant(value));
+      }
+      instances[instance] = reduce(onParameters, store).isTrue();
     }
-    entry->second[instance] = reduce(onParameters, store).isTrue();
-  }
-  return entry->second;
-}
-
-Instances Stores::satisfying(const Expr& condition, Id store) {
-  return satisfying(reduce(condition, *stores_[store]));
+    return instances;
+  });
 }
 
 const std::vector<Stores::Writes>& Stores::writesOf(Id transition, const Store& store) {
@@ -209,9 +205,8 @@ const Stores::Transfer& Stores::workOut(Id shape, Id store) {
 }
 
 Id Stores::settle(Id point, Id store) {
-  constexpr std::size_t followed = 64;
   Store next = *stores_[store];
-  for (std::size_t slot = 0; slot < std::min(machine_.own.size(), followed); ++slot) {
+  for (std::size_t slot = 0; slot < std::min(machine_.own.size(), Machine::followedSlots); ++slot) {
     if ((machine_.live[point] >> slot & 1U) == 0) {
       next[machine_.own[slot]] = blank_[machine_.own[slot]];
     }

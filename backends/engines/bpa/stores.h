@@ -46,7 +46,8 @@ struct Machine {
   std::vector<ir::Id> passed;
   ir::Id where;
   ir::Id bottom;
-  /// For each point, a bit for each of the first slots that may still be read before it is written.
+  static constexpr std::size_t followedSlots = 64;
+  /// For each point, a bit for each of the followed slots that may still be read before it is written.
   std::vector<std::uint64_t> live;
 
 private:
@@ -95,7 +96,9 @@ public:
   std::optional<std::pair<ir::Id, Share>> resume(const Move& call, const Share& suspended, ir::Id exit,
                                                  const Share& returned);
   /// The instances for which a flat condition holds.
-  Instances satisfying(const ir::Expr& condition, ir::Id store);
+  Instances satisfying(const ir::Expr& condition, ir::Id store) {
+    return satisfying(reduce(condition, *stores_[store]));
+  }
 
 private:
   static constexpr ir::Id unknown = -2;

@@ -2,11 +2,9 @@
 // context is a class of frames with the store that it is entered with, and its summary says with what it can return.
 // There are finitely many, so no depth is ever cut. Stores move through a context in waves, all that are at a point
 // together, so only calls, returns and the heads of loops have to remember what has passed.
-#include "backends/engines/bpa/summaries.h"
-
 #include "backends/common/budget.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "backends/engines/bpa/searches.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::bpa {
 
@@ -16,13 +14,10 @@ namespace {
 
 class Saturation {
 public:
-  Saturation(Stores& stores, const std::vector<Target>& targets, const Resources& resources)
+  Saturation(Stores& stores, const std::vector<FlatTarget>& targets, const Resources& resources)
       : stores_(stores), pushdown_(stores.machine().pushdown), targets_(targets), resources_(resources),
-        reached_{std::vector<Instances>(targets.size())} {
-    for (const Rule& shape : pushdown_.skeleton().rules) {
-      isApproximate_.push_back(shape.isApproximate());
-    }
-  }
+        reached_{std::vector<Instances>(targets.size())},
+        isApproximate_(mapToVector(pushdown_.skeleton().rules, &Rule::isApproximate)) {}
 
   Reached run() {
     contexts_.emplace_back();
@@ -106,7 +101,7 @@ private:
   void look(const Share& share, bool isStuck) {
     const Instances added = addNew((isStuck ? seenStuck_ : seen_)[share.store], share.instances);
     for (std::size_t index = 0; added.any() && index < targets_.size(); ++index) {
-      if (targets_[index].needsStuck == isStuck && (added & ~reached_.targets[index]).any()) {
+      if (targets_[index].isEnd == isStuck && (added & ~reached_.targets[index]).any()) {
         reached_.targets[index] |= added & stores_.satisfying(targets_[index].condition, share.store);
       }
     }
@@ -114,9 +109,11 @@ private:
 
   void advance(Id context, Id point, std::vector<Share> shares) {
     gather(context, point, shares);
-    const std::vector<Id>& moves = pushdown_.points()[point].moves;
+    if (shares.empty()) {
+      return;
+    }
     isEnabled_.assign(shares.size(), 0);
-    for (const Id id : shares.empty() ? noMoves_ : moves) {
+    for (const Id id : pushdown_.points()[point].moves) {
       const Move& move = pushdown_.moves()[id];
       if (!move.calls && move.exit == none) {
         apply(move.shape, shares, waitingAt(context, move.to));
@@ -125,7 +122,11 @@ private:
       std::vector<Share> outcomes;
       apply(move.shape, shares, outcomes);
       for (const Share& outcome : outcomes) {
-        move.calls ? call(context, id, outcome) : leave(context, move.exit, outcome);
+        if (move.calls) {
+          call(context, id, outcome);
+        } else {
+          leave(context, move.exit, outcome);
+        }
       }
     }
     for (std::size_t index = 0; index < shares.size(); ++index) {
@@ -192,7 +193,7 @@ private:
 
   Stores& stores_;
   const Pushdown& pushdown_;
-  const std::vector<Target>& targets_;
+  const std::vector<FlatTarget>& targets_;
   const Resources& resources_;
   Reached reached_;
   std::vector<bool> isApproximate_;
@@ -207,12 +208,11 @@ private:
   std::vector<Instances> seen_;
   std::vector<Instances> seenStuck_;
   std::vector<unsigned char> isEnabled_;
-  const std::vector<Id> noMoves_;
 };
 
 } // namespace
 
-Reached saturate(Stores& stores, const std::vector<Target>& targets, const Resources& resources) {
+Reached saturate(Stores& stores, const std::vector<FlatTarget>& targets, const Resources& resources) {
   return Saturation(stores, targets, resources).run();
 }
 

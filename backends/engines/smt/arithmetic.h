@@ -1,10 +1,13 @@
+// The IR's numbers and their operators as terms of Z3.
 #pragma once
 
 #include "ir/core/operators.h"
 
 #include <z3++.h>
 
+#include <map>
 #include <optional>
+#include <vector>
 
 namespace lowerc::backends::smt {
 
@@ -29,5 +32,21 @@ z3::expr ceilingOf(const z3::expr& number);
 z3::expr numeral(z3::context& context, const ir::Number& number);
 /// Nothing if it is irrational, or too large for the IR.
 std::optional<ir::Number> numberOf(const z3::expr& numeral);
+
+/// That a real is whole, as an unknown predicate. Z3's own takes an integer for each real, and with many of those it
+/// may branch for ever. Here a branch is added only where a solution needs it, and the caller can stop.
+class Wholeness {
+public:
+  z3::expr of(const z3::expr& number);
+  /// Whether the predicate is right in the solution. If not, it has learned a fact that excludes this one.
+  bool accepts(const z3::model& solution);
+
+  /// What has to be asserted. The list only grows.
+  std::vector<z3::expr> facts;
+
+private:
+  /// By their ids.
+  std::map<unsigned, z3::expr> claims_;
+};
 
 } // namespace lowerc::backends::smt

@@ -129,14 +129,6 @@ ControlGraph::ControlGraph(const Model& model, bool isSequential) : model_(&mode
   }
 }
 
-std::optional<ControlGraph> ControlGraph::of(const Model& model) {
-  return build(model, false);
-}
-
-std::optional<ControlGraph> ControlGraph::sequential(const Model& model) {
-  return build(model, true);
-}
-
 std::optional<ControlGraph> ControlGraph::build(const Model& model, bool isSequential) {
   constexpr std::size_t mostNodes = 2000;
   constexpr std::size_t fewNodes = 40;
@@ -183,12 +175,7 @@ std::vector<bool> ControlGraph::areAtHeadsOf(const ControlGraph& coarse) const {
       heads.insert(locationsOf(coarse.nodes_[head]));
     }
   }
-  std::vector<bool> areAtHeads;
-  areAtHeads.reserve(nodes_.size());
-  for (const Node& node : nodes_) {
-    areAtHeads.push_back(heads.contains(locationsOf(node)));
-  }
-  return areAtHeads;
+  return mapToVector(nodes_, [&](const Node& node) { return heads.contains(locationsOf(node)); });
 }
 
 /// The locations, and the fields by which a rule that moves nothing disables itself, such as a channel's.
@@ -342,18 +329,6 @@ std::optional<Value> ControlGraph::evaluate(const Values& values, const Expr& ex
   return applyFunction(expr.op(), operands);
 } catch (const Error&) {
   return std::nullopt; // It is beyond the limits on values.
-}
-
-bool ControlGraph::hasLoops() const {
-  return llvm::any_of(components_, std::mem_fn(&Component::isLoop));
-}
-
-std::optional<Value> ControlGraph::valueAt(Id node, const Cell& cell) const {
-  return valueOf(nodes_[node].values, cell);
-}
-
-bool ControlGraph::mayHold(Id node, const Expr& condition) const {
-  return evaluate(nodes_[node].values, condition) != Value(false);
 }
 
 bool ControlGraph::isIrreducible(const Component& loop) const {

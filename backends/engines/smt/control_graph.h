@@ -2,6 +2,8 @@
 
 #include "ir/core/model.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <map>
 #include <set>
 
@@ -28,18 +30,22 @@ public:
   };
 
   /// Nothing if objects come and go or move through references, or if the nodes are too many.
-  static std::optional<ControlGraph> of(const ir::Model& model);
+  static std::optional<ControlGraph> of(const ir::Model& model) { return build(model, false); }
   /// Only some runs are paths of this one: a thread moves only where those before it cannot.
-  static std::optional<ControlGraph> sequential(const ir::Model& model);
+  static std::optional<ControlGraph> sequential(const ir::Model& model) { return build(model, true); }
 
   const std::vector<Component>& components() const { return components_; }
   std::size_t size() const { return nodes_.size(); }
   bool hasEveryRun() const { return !isSequential_; }
-  bool hasLoops() const;
+  bool hasLoops() const { return llvm::any_of(components_, std::mem_fn(&Component::isLoop)); }
   const std::vector<Edge>& edgesOf(ir::Id node) const { return nodes_[node].edges; }
   /// The value that the cell always has at the node, if it is known.
-  std::optional<ir::Value> valueAt(ir::Id node, const ir::Cell& cell) const;
-  bool mayHold(ir::Id node, const ir::Expr& condition) const;
+  std::optional<ir::Value> valueAt(ir::Id node, const ir::Cell& cell) const {
+    return valueOf(nodes_[node].values, cell);
+  }
+  bool mayHold(ir::Id node, const ir::Expr& condition) const {
+    return evaluate(nodes_[node].values, condition) != ir::Value(false);
+  }
   /// Whether a loop within this one is entered other than at its head, as where threads loop side by side.
   bool isIrreducible(const Component& loop) const;
   std::set<ir::Cell> changedIn(const Component& loop) const;

@@ -1,10 +1,8 @@
 // A real choice is given a value that works in some state, or the field that it is compared with. An approximate
 // parameter stays an unknown, so that a proof has to hold for each of its values.
-#include "backends/engines/smt/enabling.h"
-
-#include "backends/engines/smt/numerals.h"
+#include "backends/engines/smt/concrete_values.h"
 #include "backends/engines/smt/progress.h"
-#include "ir/core/variables.h"
+#include "ir/core/expr.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -3,9 +3,8 @@
 #include "backends/engines/smt/engine.h"
 
 #include "backends/common/budget.h"
-#include "backends/engines/smt/induction.h"
-#include "backends/engines/smt/numerals.h"
-#include "backends/engines/smt/string_search.h"
+#include "backends/engines/smt/concrete_values.h"
+#include "backends/engines/smt/invariants.h"
 #include "backends/engines/smt/unrolling.h"
 #include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
@@ -27,8 +26,8 @@ public:
   SmtChecker(const Model& model, const Settings& settings)
       : model_(simplifiedForSmt(model)), settings_(settings), progress_(model_, strings_, settings.history),
         exactRules_(rulesWhere(model_, [](const Rule& rule) { return !rule.marksBound() && !rule.isApproximate(); })) {
-    const std::vector<Id> approximate = rulesWhere(model_, [](const Rule& rule) { return rule.isApproximate(); });
-    const std::vector<Id> bounds = rulesWhere(model_, [](const Rule& rule) { return rule.marksBound(); });
+    const std::vector<Id> approximate = rulesWhere(model_, &Rule::isApproximate);
+    const std::vector<Id> bounds = rulesWhere(model_, &Rule::marksBound);
     approximateRule_ = approximate.empty() ? none : approximate.front();
     boundRule_ = bounds.empty() ? none : bounds.front();
   }
@@ -163,8 +162,7 @@ private:
   static void searchAt(Unrolling& runs, std::vector<Question*> open, int length) {
     try {
       while (!open.empty()) {
-        const std::vector<Target> targets = mapToVector(open, std::mem_fn(&Question::target));
-        auto found = runs.reach(targets, length);
+        auto found = runs.reach(mapToVector(open, &Question::target), length);
         if (!found) {
           break;
         }

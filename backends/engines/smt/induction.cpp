@@ -5,12 +5,11 @@
 // It is given a start by Flanagan and Leino's Houdini: of the claims that a state or location implies a predicate,
 // those that keep one another true. Finding these frame by frame takes as many frames as the longest way to such a
 // state.
-#include "backends/engines/smt/induction.h"
-
 #include "backends/engines/smt/arithmetic.h"
-#include "backends/engines/smt/predicates.h"
+#include "backends/engines/smt/invariants.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
 
@@ -202,11 +201,8 @@ private:
       if (!ask(assumptions, {}, false, true)) {
         break;
       }
-      std::vector<bool> values;
-      values.reserve(predicates_.size());
-      for (const Predicate& predicate : predicates_) {
-        values.push_back(solver_.holds(byStep ? predicate.next : predicate.now));
-      }
+      const std::vector<bool> values =
+          mapToVector(predicates_, [&](const Predicate& each) { return solver_.holds(byStep ? each.next : each.now); });
       std::erase_if(claims, [&](const Claim& claim) {
         const bool isReached =
             llvm::all_of(claim.cube, [&](const auto& part) { return values[part.first] == part.second; });

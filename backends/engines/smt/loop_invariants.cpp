@@ -1,10 +1,9 @@
 // Flanagan and Leino's Houdini. Most candidates compare a state with the one in which the loop was entered: a number
 // has only grown, two numbers have moved together, a condition that held still does. The others are what the model
 // tests, and the bounds that those tests suggest.
-#include "backends/engines/smt/loop_invariants.h"
-
 #include "backends/engines/smt/arithmetic.h"
-#include "backends/engines/smt/predicates.h"
+#include "backends/engines/smt/invariants.h"
+#include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -42,10 +41,8 @@ LoopInvariants::LoopInvariants(Solver& solver, const std::vector<Target>& target
   for (const Target& target : targets) {
     if (target.kind == Target::Kind::Condition) {
       sought.push_back(target.condition);
+      addOnce(conditions_, !target.condition);
     }
-  }
-  for (const Expr& condition : sought) {
-    addOnce(conditions_, !condition);
   }
   const Target all{.condition = allOf(sought).isFalse() ? anyOf(sought) : allOf(sought)};
   for (const Expr& condition : vocabularyFor(solver.model(), all, {}).conditions) {
@@ -98,7 +95,7 @@ void LoopInvariants::addForNumbers(const std::vector<Expr>& numbers, const Symbo
       sums.push_back(Expr::apply(Op::Add, {numbers[one], numbers[other]}));
       sums.push_back(Expr::apply(Op::Subtract, {numbers[one], numbers[other]}));
     }
-    addForTruth(claimOf(Expr::apply(Op::GreaterEqual, {numbers[one], Expr::number(0)})), entry, scope, claims);
+    addForTruth(claimOf(atLeast(numbers[one], Expr::number(0))), entry, scope, claims);
     if (!numbers[one].sort().isWhole()) {
       const Claim value = claimOf(numbers[one]);
       addForTruth([this, value](const SymbolicState& state,
@@ -178,12 +175,8 @@ void LoopInvariants::settle() {
     candidate.isBroken = solver_.named(candidate.isBroken);
   }
   while (!left.empty()) {
-    z3::expr_vector broken(solver_.context());
-    std::vector<z3::expr> assumptions;
-    for (const Candidate& candidate : left) {
-      broken.push_back(candidate.isBroken);
-      assumptions.push_back(candidate.isAssumed);
-    }
+    const z3::expr_vector broken = termsFor(solver_.context(), left, std::mem_fn(&Candidate::isBroken));
+    std::vector<z3::expr> assumptions = mapToVector(left, &Candidate::isAssumed);
     assumptions.push_back(solver_.implying(z3::mk_or(broken)));
     if (!solve_(assumptions)) {
       break;

@@ -1,4 +1,6 @@
-#include "backends/engines/smt/measures.h"
+// What the tests that a string passes say about its length, and about the number that it spells.
+#include "backends/engines/smt/string_encoding.h"
+#include "ir/build/expressions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -82,7 +84,7 @@ const Expr& subjectOfTests() {
 }
 
 Expr matchesPattern(const std::string& pattern) {
-  return Expr::apply(Op::Matches, {subjectOfTests(), Expr::string(pattern)});
+  return matchesRegex(subjectOfTests(), pattern);
 }
 
 std::optional<Expr> hasMeasure(Op measure, const Number& value) {

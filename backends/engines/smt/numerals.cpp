@@ -1,6 +1,5 @@
-#include "backends/engines/smt/numerals.h"
-
 #include "backends/engines/smt/arithmetic.h"
+#include "backends/engines/smt/concrete_values.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>

@@ -1,13 +1,13 @@
 // Proofs and searches take turns, with more and more rounds of each loop spelled out. Since the searches begin with the
 // fewest rounds, a run goes through its loops as seldom as it can.
-#include "backends/common/budget.h"
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/engine.h"
 #include "backends/engines/smt/paths.h"
+#include "backends/engines/smt/target.h"
 #include "backends/engines/smt/unrolling.h"
-#include "backends/engines/smt/whole_numbers.h"
-#include "ir/analysis/exact_part.h"
+#include "ir/analysis/taint.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -105,7 +105,7 @@ private:
         questions_.push_back(std::move(question));
       }
     }
-    for (const Id rule : rulesWhere(all_.whole, [](const Rule& each) { return each.marksBound(); })) {
+    for (const Id rule : rulesWhere(all_.whole, &Rule::marksBound)) {
       questions_.push_back({none, {.kind = Target::Kind::Bound, .rule = rule}});
     }
   }
@@ -238,18 +238,15 @@ private:
 
   /// Longer searches would be in vain for a target to which only approximate steps lead.
   void excludeRealRuns() {
-    const auto isApproximate = [](const Rule& rule) { return rule.isApproximate(); };
-    if (llvm::any_of(exact_.model.rules, isApproximate)) {
+    if (llvm::any_of(exact_.model.rules, std::mem_fn(&Rule::isApproximate))) {
       exclude(openWhere([](const Question& each) { return each.exactTarget.has_value(); }), 0, true);
     }
   }
 
   static std::vector<Target> targetsIn(const std::vector<Question*>& questions, bool isExact) {
-    std::vector<Target> targets;
-    llvm::transform(questions, std::back_inserter(targets), [&](const Question* each) {
+    return mapToVector(questions, [&](const Question* each) {
       return isExact ? each->exactTarget.value_or(each->target) : each->target;
     });
-    return targets;
   }
 
   /// Of the paths into the target, which the last solution reaches.

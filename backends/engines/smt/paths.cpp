@@ -264,10 +264,9 @@ z3::expr Paths::reachesWithin(std::size_t target, std::size_t steps) {
   while (lengths_.size() < links_.size()) {
     lengths_.push_back((lengthAfter(links_[lengths_.size()].before) + 1).simplify());
   }
-  z3::expr_vector areShort(solver_.context());
-  for (const Hit& hit : hits_[target]) {
-    areShort.push_back(z3::implies(hit.holds, lengthAfter(hit.links) < static_cast<int>(steps)));
-  }
+  const z3::expr_vector areShort = termsFor(solver_.context(), hits_[target], [&](const Hit& hit) {
+    return z3::implies(hit.holds, lengthAfter(hit.links) < static_cast<int>(steps));
+  });
   return solver_.implying(reaches(target) && z3::mk_and(areShort));
 }
 

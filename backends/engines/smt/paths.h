@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/engines/smt/enabling.h"
-#include "backends/engines/smt/loop_invariants.h"
+#include "backends/engines/smt/invariants.h"
+#include "backends/engines/smt/progress.h"
 
 namespace lowerc::backends::smt {
 

@@ -1,10 +1,11 @@
 // The predicates are those that the model itself tests. A test of a parameter is also made of the fields that it is
 // stored in, and a test of any datum is also made of the monitor's parameters, which stand for the one that goes wrong.
-#include "backends/engines/smt/predicates.h"
-
+#include "backends/engines/smt/invariants.h"
 #include "ir/analysis/histories.h"
 #include "ir/analysis/subterms.h"
-#include "ir/core/variables.h"
+#include "ir/build/expressions.h"
+#include "ir/core/expr.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
 
@@ -24,9 +25,7 @@ class VocabularyBuilder {
 public:
   VocabularyBuilder(const Model& model, const Target& target) : model_(model), target_(target) {
     if (target.monitor != none) {
-      for (const Parameter& parameter : model.monitors[target.monitor].parameters) {
-        witnesses_.push_back(parameter.expr());
-      }
+      witnesses_ = mapToVector(model.monitors[target.monitor].parameters, &Parameter::expr);
     }
   }
 
@@ -83,7 +82,7 @@ private:
   /// A proof has to follow a count through each value up to the one that matters.
   void addCounts(const Expr& count, std::int64_t most) {
     for (std::int64_t least = 1; least <= std::min(most, mostValues); ++least) {
-      addVariants(Expr::apply(Op::GreaterEqual, {count, Expr::number(least)}));
+      addVariants(atLeast(count, Expr::number(least)));
     }
     for (const Expr& wider : widerCounts(count)) {
       addCounts(wider, 1);

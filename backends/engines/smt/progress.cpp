@@ -3,10 +3,9 @@
 // terms of the state, and the instance is added to what a stuck state has to exclude.
 #include "backends/engines/smt/progress.h"
 
-#include "ir/analysis/parameters.h"
 #include "ir/analysis/rules.h"
 #include "ir/build/expressions.h"
-#include "ir/core/variables.h"
+#include "ir/core/expr.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "backends/engines/smt/wholeness.h"
+#include "backends/engines/smt/arithmetic.h"
 #include "ir/core/model.h"
 
 #include <z3++.h>
 
 #include <map>
-#include <set>
 
 namespace lowerc::backends::smt {
 

@@ -7,6 +7,7 @@
 #include "ir/analysis/histories.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -109,11 +110,12 @@ z3::expr Solver::fits(const z3::expr& value, const Sort& sort) {
   if (sort.is(Sort::Kind::Range)) {
     return value >= context_.int_val(sort.low) && value <= context_.int_val(sort.high);
   }
-  z3::expr isObject = sort.is(Sort::Kind::Ref) ? value == none : truth(true);
-  if (sort.is(Sort::Kind::Ref)) {
-    for (const Id object : model_.objectsOf(sort.id)) {
-      isObject = isObject || value == object;
-    }
+  if (!sort.is(Sort::Kind::Ref)) {
+    return truth(true);
+  }
+  z3::expr isObject = value == none;
+  for (const Id object : model_.objectsOf(sort.id)) {
+    isObject = isObject || value == object;
   }
   return isObject;
 }
@@ -194,10 +196,7 @@ z3::expr Solver::translate(const Expr& expr, const SymbolicState& state, const S
 }
 
 z3::expr Solver::translateOnce(const Expr& expr, const SymbolicState& state, const Scope& scope, Translations& known) {
-  if (const auto found = known.find(expr); found != known.end()) {
-    return found->second;
-  }
-  return known.emplace(expr, translateNode(expr, state, scope, known)).first->second;
+  return getOrCreate(known, expr, [&] { return translateNode(expr, state, scope, known); });
 }
 
 z3::expr Solver::translateNode(const Expr& expr, const SymbolicState& state, const Scope& scope, Translations& known) {

@@ -6,13 +6,12 @@
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/expr.h"
 #include "ir/core/ranges.h"
 #include "ir/core/strings.h"
-#include "ir/core/variables.h"
 #include "ir/semantics/values.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace lowerc::backends::smt {
@@ -43,8 +42,7 @@ std::string endOf(const std::string& text) {
 
 /// A pattern for the strings that have one of the characters.
 std::string havingOneOf(const std::vector<std::string>& characters) {
-  std::vector<std::string> escaped = mapToVector(characters, llvm::Regex::escape);
-  return ".*(" + llvm::join(escaped, "|") + ").*";
+  return ".*(" + join(mapToVector(characters, llvm::Regex::escape), "|") + ").*";
 }
 
 } // namespace
@@ -212,9 +210,9 @@ void StringAxioms::describe(const Call& call) {
   case Op::ToNumber:
     readings_.push_back({call.op, first, call.matters});
     use(Op::ToString);
-    if (const auto found = derivations_.find(first.id());
-        found != derivations_.end() && found->second.function.is(Op::NormalizeSpace)) {
-      add(call.result == apply(Op::ToNumber, {found->second.source}, call.matters));
+    if (const auto* found = lookupOrNull(derivations_, first.id());
+        found != nullptr && found->function.is(Op::NormalizeSpace)) {
+      add(call.result == apply(Op::ToNumber, {found->source}, call.matters));
     }
     add(apply(Op::IsNumber, {first}, call.matters) || call.result == 0);
     return;
@@ -259,8 +257,7 @@ StringAxioms::Pieces StringAxioms::piecesOf(const z3::expr& text) const {
   if (const std::optional<Value> value = valueOf(text)) {
     return {value->string(), {value->string()}, value->string()};
   }
-  const auto found = pieces_.find(text.id());
-  return found != pieces_.end() ? found->second : Pieces();
+  return lookupOr(pieces_, text.id(), {});
 }
 
 void StringAxioms::describeConcatenation(const Call& call) {
@@ -278,7 +275,9 @@ void StringAxioms::describeConcatenation(const Call& call) {
       unknown(Op::Contains, {whole, right}));
   Pieces pieces = piecesOf(left);
   const Pieces later = piecesOf(right);
-  pieces.first += valueOf(left) ? later.first : "";
+  if (valueOf(left)) {
+    pieces.first += later.first;
+  }
   pieces.last = valueOf(right) ? pieces.last + later.last : later.last;
   llvm::append_range(pieces.all, later.all);
   pieces.all.resize(std::min(pieces.all.size(), mostPieces));

@@ -1,9 +1,9 @@
-// Two ways to put strings to Z3.
+// Two ways to put strings to Z3, and what tests say about the length of a string and the number that it spells.
 #pragma once
 
-#include "backends/engines/smt/measures.h"
-#include "backends/engines/smt/wholeness.h"
+#include "backends/engines/smt/arithmetic.h"
 #include "ir/core/model.h"
+#include "ir/regex/string_solver.h"
 
 #include <z3++.h>
 
@@ -44,5 +44,26 @@ std::unique_ptr<StringEncoding> sequenceStrings(z3::context& context);
 
 /// An unknown function with the operator's name.
 z3::expr uninterpreted(ir::Op op, const ir::Sort& result, const z3::expr_vector& operands, const z3::sort& texts);
+
+/// The variable that a test is about, where the string itself is a term of Z3.
+const ir::Expr& subjectOfTests();
+ir::Expr matchesPattern(const std::string& pattern);
+
+/// A test that only strings with this length or number pass. `measure` is `Length` or `ToNumber`.
+std::optional<ir::Expr> hasMeasure(ir::Op measure, const ir::Number& value);
+/// Whether, of the strings that meet the demands, that test is passed by all with the length or number.
+bool isTestComplete(ir::Op measure, ir::StringSolver& strings, const ir::StringSolver::Constraints& demands);
+
+struct Limits {
+  std::optional<ir::Number> least;
+  std::optional<ir::Number> most;
+  /// A number that times this is whole.
+  std::optional<ir::Number> scale;
+  /// The value without its sign is at least this.
+  ir::Number leastSize;
+};
+
+/// Limits for the length or number of every string that meets the demands.
+Limits limitsOf(ir::Op measure, ir::StringSolver& strings, const ir::StringSolver::Constraints& demands);
 
 } // namespace lowerc::backends::smt

@@ -1,13 +1,11 @@
 // Search-based test generation, after Korel: a best-first search that changes one string at a time, and prefers the
 // runs that get further and then come nearer to meeting the condition that stops them. The new strings are made of what
 // that condition depends on: constants, computed values, blanks and a letter.
-#include "backends/engines/smt/string_search.h"
-
+#include "backends/engines/smt/concrete_values.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/listing.h"
+#include "ir/core/spelling.h"
 #include "ir/core/strings.h"
 #include "ir/core/walk.h"
-#include "ir/regex/patterns.h"
 #include "ir/regex/regular.h"
 #include "ir/semantics/interpreter.h"
 

@@ -2,6 +2,7 @@
 // stands if each group can be given a string of its own.
 #include "backends/engines/smt/arithmetic.h"
 #include "backends/engines/smt/string_axioms.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -43,8 +44,10 @@ public:
     if (const std::optional<Value> known = axioms_.valueOf(text)) {
       return context_.bool_val(strings_.passes(test, known->string()));
     }
-    for (Id known = tests_.insert(test).second ? countOf(constants_) : 0; known > 0; --known) {
-      noteOutcome(test, known - 1);
+    if (tests_.insert(test).second) {
+      for (Id known = countOf(constants_) - 1; known >= 0; --known) {
+        noteOutcome(test, known);
+      }
     }
     Subject& subject = subjects_.try_emplace(text.id(), Subject{text}).first->second;
     subject.tests.insert(test);
@@ -95,11 +98,7 @@ public:
   }
 
   std::vector<z3::expr> numbers() override {
-    std::vector<z3::expr> measures;
-    for (const StringAxioms::Reading& reading : axioms_.readings()) {
-      measures.push_back(axioms_.measureOf(reading.op, reading.text));
-    }
-    return measures;
+    return mapToVector(axioms_.readings(), [&](const auto& each) { return axioms_.measureOf(each.op, each.text); });
   }
 
 private:
@@ -136,10 +135,7 @@ private:
   static std::string symbolOf(const z3::model& solution, const z3::expr& text) {
     return solution.eval(text, true).decl().name().str();
   }
-  Id constantOf(const std::string& symbol) const {
-    const auto found = constantsBySymbol_.find(symbol);
-    return found != constantsBySymbol_.end() ? found->second : none;
-  }
+  Id constantOf(const std::string& symbol) const { return lookupOr(constantsBySymbol_, symbol, none); }
 
   void formGroups(const z3::model& solution) {
     groups_.clear();

@@ -1,7 +1,8 @@
 #include "backends/engines/smt/target.h"
 
-#include "ir/analysis/effect_summary.h"
+#include "ir/analysis/population.h"
 #include "ir/analysis/subterms.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 
@@ -71,13 +72,7 @@ std::vector<Target> sitesOf(const Model& model, const Query& query) {
 }
 
 std::vector<Id> rulesWhere(const Model& model, const std::function<bool(const Rule&)>& test) {
-  std::vector<Id> rules;
-  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
-    if (test(model.rules[rule])) {
-      rules.push_back(rule);
-    }
-  }
-  return rules;
+  return filterToVector(idsOf(model.rules), [&](Id rule) { return test(model.rules[rule]); });
 }
 
 z3::expr isIn(Machine& machine, const SymbolicState& state, const Target& target, const std::vector<Expr>& progress) {
@@ -99,7 +94,7 @@ z3::expr isIn(Machine& machine, const SymbolicState& state, const Target& target
     return machine.isInOneOf(state, target.monitor, model.monitors[target.monitor].offending) ||
            (mayBeStuck() && !machine.isMarked(state, target.monitor));
   default:
-    return machine.step(state, rulesWhere(model, [](const Rule& rule) { return rule.marksBound(); })).canFire;
+    return machine.step(state, rulesWhere(model, &Rule::marksBound)).canFire;
   }
 }
 

@@ -1,3 +1,4 @@
+// The model and the queries in the form in which they are put to Z3.
 #pragma once
 
 #include "backends/engines/smt/machine.h"
@@ -27,6 +28,10 @@ struct Target {
 
 /// With predicates written out, and with the values of the fields that never change.
 ir::Model simplifiedForSmt(ir::Model model);
+/// A model with the same traces, in which a decimal field that only ever holds whole numbers is an integer, and a
+/// string field that only ever spells one has an integer field beside it, which is read in place of `to_number`.
+ir::Model withWholeNumbers(ir::Model model);
+
 /// What violates the query or, if it seeks goals, each of those.
 std::vector<Target> targetsOf(const ir::Model& model, const ir::Query& query);
 /// The same, but each site by itself for a monitor that lists violations.

@@ -2,11 +2,10 @@
 #include "backends/engines/smt/unrolling.h"
 
 #include "backends/engines/smt/arithmetic.h"
-#include "backends/engines/smt/numerals.h"
-#include "backends/engines/smt/string_search.h"
+#include "backends/engines/smt/concrete_values.h"
 #include "ir/core/diagnostics.h"
 #include "ir/semantics/monitor_run.h"
-#include "ir/semantics/violations.h"
+#include "ir/semantics/replay.h"
 
 #include <llvm/ADT/STLExtras.h>
 

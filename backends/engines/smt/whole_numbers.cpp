@@ -1,7 +1,6 @@
 // Z3 is quick with integers, and may never finish with reals that happen to be whole. A counter that is kept in a
 // decimal or a string is found by a greatest fixed point over the assignments.
-#include "backends/engines/smt/whole_numbers.h"
-
+#include "backends/engines/smt/target.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 

@@ -1,5 +1,3 @@
-#include "backends/engines/smt/wholeness.h"
-
 #include "backends/engines/smt/arithmetic.h"
 
 #include <llvm/ADT/STLExtras.h>

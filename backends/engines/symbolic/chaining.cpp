@@ -1,7 +1,7 @@
 // Roig's chaining, in reverse postorder as in dataflow analysis. After a hundred conditions on as many fields, the
 // states at one distance from the start would have to count the branches taken, which needs large diagrams. Here all
 // the branches that meet at a location have arrived before any step leaves it, so that nothing is counted.
-#include "backends/engines/symbolic/chaining.h"
+#include "backends/engines/symbolic/reachability.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -66,9 +66,7 @@ std::vector<Id> chainOrderOf(const FlatModel& flat) {
   for (const Id id : inReversePostorder(flat)) {
     std::set<Id> woken;
     for (const Id variable : llvm::make_first_range(flat.transitions[id].assignments)) {
-      if (const auto found = readers.find(variable); found != readers.end()) {
-        woken.insert(found->second.begin(), found->second.end());
-      }
+      woken.insert(readers[variable].begin(), readers[variable].end());
     }
     order.push_back(id);
     llvm::append_range(order, woken);

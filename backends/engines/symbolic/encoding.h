@@ -4,7 +4,6 @@
 #include "backends/flat/flat_model.h"
 
 #include <map>
-#include <memory>
 
 namespace lowerc::backends::symbolic {
 

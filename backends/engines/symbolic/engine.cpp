@@ -1,14 +1,12 @@
 #include "backends/engines/symbolic/engine.h"
 
 #include "backends/common/budget.h"
-#include "backends/engines/symbolic/explanation.h"
-#include "backends/engines/symbolic/strategy.h"
-#include "backends/engines/symbolic/tours.h"
+#include "backends/engines/symbolic/evidence.h"
 #include "backends/flat/searches.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/logic/formulas.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <list>
@@ -127,7 +125,7 @@ private:
       trace.monitor = query.monitor();
       for (const Id parameter : flat_.monitors.at(query.monitor()).parameters) {
         const Expr variable = flat_.grounding.variableExpr(parameter);
-        trace.monitorArguments.push_back(encoding_.valueAt(Machine::pointOf(path.states.back()), variable));
+        trace.monitorArguments.push_back(encoding_.valueAt(Point(path.states.back()), variable));
       }
     }
     return trace;
@@ -146,9 +144,9 @@ private:
       reachGoals(reached, query, result);
       return;
     }
-    const auto hit = llvm::find_if(reached, [](const bdd& states) { return !isEmpty(states); });
-    result.resolution = hit == reached.end() ? Resolution::Proved : Resolution::Refuted;
-    if (hit != reached.end() && !query.isProbe) {
+    const bdd* hit = findOrNull(reached, std::not_fn(isEmpty));
+    result.resolution = hit == nullptr ? Resolution::Proved : Resolution::Refuted;
+    if (hit != nullptr && !query.isProbe) {
       result.trace = traceFor(query, machine_.pathTo(*hit));
     }
   }
@@ -184,7 +182,7 @@ private:
       const Path path = machine_.pathTo(states);
       Trace trace = machine_.traceOf(path);
       if (last != nullptr) {
-        trace.steps.push_back(last->stepAt(Machine::pointOf(path.states.back()), condition).value_or(Step()));
+        trace.steps.push_back(last->stepAt(Point(path.states.back()), condition).value_or(Step()));
       }
       Trace& best =
           shortest.try_emplace({violation.edge, last == nullptr ? none : trace.steps.back().rule}, trace).first->second;
@@ -192,18 +190,13 @@ private:
         best = trace;
       }
     }
-    std::vector<Finding> findings;
-    findings.reserve(shortest.size());
-    for (auto& [site, trace] : shortest) {
-      findings.push_back({site.first, std::move(trace)});
-    }
     result.resolution = Resolution::Proved;
-    result.setFindings(std::move(findings));
+    result.setFindings(
+        mapToVector(shortest, [](auto& entry) { return Finding{entry.first.first, std::move(entry.second)}; }));
   }
 
   Evaluator& evaluatorFor(const std::vector<Formula>& fairness, const Query& query) {
-    const auto known = llvm::find_if(evaluators_, [&](const auto& entry) { return entry.first == fairness; });
-    if (known != evaluators_.end()) {
+    if (auto* known = findOrNull(evaluators_, [&](const auto& entry) { return entry.first == fairness; })) {
       return known->second;
     }
     Evaluator& made = evaluators_.emplace_back(fairness, Evaluator(machine_, fairness)).second;

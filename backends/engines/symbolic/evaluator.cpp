@@ -2,7 +2,8 @@
 // Each part of a formula is evaluated only where the rest leaves it a say, which keeps knowledge cheap.
 #include "backends/engines/symbolic/evaluator.h"
 
-#include "backends/engines/symbolic/uniform.h"
+#include "backends/engines/symbolic/game.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,8 +16,7 @@ Evaluator::Evaluator(const Machine& machine, const std::vector<Formula>& fairnes
     : machine_(machine), universe_(machine.reachable()) {
   if (!fairness.empty()) {
     Evaluator unfair(machine, {});
-    llvm::transform(fairness, std::back_inserter(fairness_),
-                    [&](const Formula& each) { return unfair.where(each, true); });
+    fairness_ = mapToVector(fairness, [&](const Formula& each) { return unfair.where(each, true); });
     universe_ = machine.always(universe_, fairness_);
   }
 }
@@ -61,7 +61,7 @@ bdd Evaluator::evaluate(const Formula& formula, const bdd& care) {
                      epistemic == Epistemic::CommonKnowledge ? commonlyKnown(formula, care) : known(formula, care)};
       },
       [&](Strategic) {
-        const bool isUniform = machine_.flat().model().groups[formula.subject()].isUniform;
+        const bool isUniform = machine_.model().groups[formula.subject()].isUniform;
         return Known{isUniform ? care : universe_, enforceable(formula, care)};
       });
   known_[formula] = result;
@@ -109,14 +109,14 @@ bdd Evaluator::lookingLike(const bdd& states, const std::vector<Id>& agents) con
 
 bdd Evaluator::known(const Formula& formula, const bdd& care) {
   bdd result = care;
-  for (const std::vector<Id>& agents : viewpointsOf(machine_.flat().model(), formula)) {
+  for (const std::vector<Id>& agents : viewpointsOf(machine_.model(), formula)) {
     result -= machine_.asSeenBy(where(formula[0], false, lookingLike(result, agents)), agents);
   }
   return result;
 }
 
 bdd Evaluator::commonlyKnown(const Formula& formula, const bdd& care) {
-  const std::vector<std::vector<Id>> viewpoints = viewpointsOf(machine_.flat().model(), formula);
+  const std::vector<std::vector<Id>> viewpoints = viewpointsOf(machine_.model(), formula);
   const auto linkedTo = [&](bdd states) {
     for (std::size_t index = 0, settled = 0; settled < viewpoints.size(); index = (index + 1) % viewpoints.size()) {
       Package::pause();
@@ -131,17 +131,14 @@ bdd Evaluator::commonlyKnown(const Formula& formula, const bdd& care) {
 }
 
 const Tableau& Evaluator::tableauOf(const Formula& formula) {
-  if (!tableaux_.contains(formula)) {
-    const auto truth = [&](const Formula& part) { return part.isAtom() ? evaluate(part, bddtrue) : where(part, true); };
-    auto made =
-        std::make_unique<Tableau>(machine_, universe_, fairness_, formula[0], formula.is(Quantifier::Some), truth);
-    tableaux_.emplace(formula, std::move(made));
-  }
-  return *tableaux_.at(formula);
+  const auto truth = [&](const Formula& part) { return part.isAtom() ? evaluate(part, bddtrue) : where(part, true); };
+  return *getOrCreate(tableaux_, formula, [&] {
+    return std::make_unique<Tableau>(machine_, universe_, fairness_, formula[0], formula.is(Quantifier::Some), truth);
+  });
 }
 
 const Game& Evaluator::gameOf(const Formula& formula) {
-  const std::vector<Id>& coalition = machine_.flat().model().groups[formula.subject()].agents;
+  const std::vector<Id>& coalition = machine_.model().groups[formula.subject()].agents;
   return games_.try_emplace(coalition, machine_, universe_, fairness_, coalition).first->second;
 }
 
@@ -152,9 +149,8 @@ Game::Objective Evaluator::objectiveOf(const Formula& formula) {
 bdd Evaluator::enforceable(const Formula& formula, const bdd& care) {
   const Game::Objective objective = objectiveOf(formula);
   const Game& game = gameOf(formula);
-  return machine_.flat().model().groups[formula.subject()].isUniform
-             ? solveUniformly(game, objective, care).states
-             : game.solve(objective, game.legalMoves(), nullptr);
+  return machine_.model().groups[formula.subject()].isUniform ? solveUniformly(game, objective, care).states
+                                                              : game.solve(objective, game.legalMoves(), nullptr);
 }
 
 } // namespace lowerc::backends::symbolic

@@ -1,6 +1,5 @@
 // Linear counterexamples and witnesses, after Clarke, Grumberg, McMillan and Zhao. Each stage is as short as it can be.
-#include "backends/engines/symbolic/explanation.h"
-
+#include "backends/engines/symbolic/evidence.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -62,7 +61,7 @@ private:
   /// A goal that is out of reach stays so, and a run that then comes to a halt shows it. Where steps are approximate,
   /// only an endless run can be confirmed to be fair.
   void finish() {
-    const std::vector<Rule>& rules = machine_.flat().model().rules;
+    const std::vector<Rule>& rules = machine_.model().rules;
     const auto isExact = [](const Rule& rule) { return !rule.isApproximate(); };
     const Path halting = isGoalLost_ ? machine_.path(here_, bddtrue, machine_.stuck() & evaluator_.universe()) : Path();
     if (!halting.states.empty()) {
@@ -153,7 +152,7 @@ private:
   /// Common knowledge may take a chain of lookalikes, each nearer to a state in which the fact is false.
   bool ignorance(const Formula& formula) {
     settle();
-    const std::vector<std::vector<Id>> viewpoints = viewpointsOf(machine_.flat().model(), formula);
+    const std::vector<std::vector<Id>> viewpoints = viewpointsOf(machine_.model(), formula);
     const auto neighboursOf = [&](const bdd& states) {
       bdd near;
       for (const auto& agents : viewpoints) {

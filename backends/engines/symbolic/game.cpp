@@ -126,7 +126,7 @@ void Game::addOption(const std::vector<const Constraints*>& transitions, Id rule
       }
     }
     option.outcomes.push_back(each->relation(kept));
-    const bool mayHalt = machine_.flat().model().rules[rule].mayHalt;
+    const bool mayHalt = machine_.model().rules[rule].mayHalt;
     option.legal |= mayHalt ? each->allowed(kept) : option.outcomes.back().preimage(bddtrue);
   }
   for (const Change& cluster : clustersOf(machine_.encoding(), std::move(changes))) {
@@ -139,19 +139,9 @@ void Game::addOption(const std::vector<const Constraints*>& transitions, Id rule
   }
 }
 
-bool Game::isMember(Id agent) const {
-  return llvm::is_contained(coalition_, agent);
-}
-
 Id Game::chooserOf(const Option& option, Id parameter) const {
-  const Id chooser = machine_.flat().model().rules[option.example->step.rule].parameters[parameter].chooser;
+  const Id chooser = machine_.model().rules[option.example->step.rule].parameters[parameter].chooser;
   return chooser == none ? option.agent : chooser;
-}
-
-Game::Moves Game::legalMoves() const {
-  Moves moves;
-  llvm::transform(options_, std::back_inserter(moves), std::mem_fn(&Option::legal));
-  return moves;
 }
 
 Game::Decision Game::turnDecision() const {
@@ -179,7 +169,7 @@ Game::Decision Game::proposalDecision(Id agent) const {
 
 Game::Decision Game::inputDecision(std::size_t option, const Transition::Input& input) const {
   Decision decision{chooserOf(options_[option], input.parameter), {option}};
-  for (const Value& value : machine_.flat().model().valuesOf(input.variable.sort())) {
+  for (const Value& value : machine_.model().valuesOf(input.variable.sort())) {
     decision.alternatives.push_back({{option}, machine_.encoding().equals(input.variable, codeOf(value))});
   }
   return decision;

@@ -1,6 +1,8 @@
+// The strategies of a coalition, with perfect information and without.
 #pragma once
 
 #include "backends/engines/symbolic/machine.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::symbolic {
 
@@ -45,9 +47,9 @@ public:
   const bdd& universe() const { return universe_; }
   const std::vector<ir::Id>& coalition() const { return coalition_; }
   const std::vector<Option>& options() const { return options_; }
-  bool isMember(ir::Id agent) const;
+  bool isMember(ir::Id agent) const { return llvm::is_contained(coalition_, agent); }
   ir::Id chooserOf(const Option& option, ir::Id parameter) const;
-  Moves legalMoves() const;
+  Moves legalMoves() const { return ir::mapToVector(options_, &Option::legal); }
 
   /// Which agent has the turn, which of its options an agent proposes, and which of its values an input has.
   Decision turnDecision() const;
@@ -82,5 +84,16 @@ private:
   /// Sorted by agent and rule.
   std::vector<Option> options_;
 };
+
+/// The states for which some strategy wins in all that the coalition cannot tell from them, with each member choosing
+/// by what it sees now.
+struct UniformWins {
+  bdd states;
+  /// Each strategy that was found, with the states from which it is to be played.
+  std::vector<std::pair<bdd, Game::Moves>> strategies;
+};
+
+/// Looks only for those among `wanted`.
+UniformWins solveUniformly(const Game& game, const Game::Objective& objective, const bdd& wanted);
 
 } // namespace lowerc::backends::symbolic

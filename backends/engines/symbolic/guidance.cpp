@@ -2,7 +2,7 @@
 // things have happened. So one input is allowed one more value at a time, and the set is closed before the next. The
 // values that the latest states have made possible come first, so that what was begun is finished. In one long
 // program the earliest come first, so that its branches meet again before it goes on.
-#include "backends/engines/symbolic/guidance.h"
+#include "backends/engines/symbolic/reachability.h"
 
 namespace lowerc::backends::symbolic {
 

@@ -1,5 +1,4 @@
-#include "backends/engines/symbolic/history.h"
-
+#include "backends/engines/symbolic/reachability.h"
 #include "ir/core/diagnostics.h"
 
 #include <algorithm>

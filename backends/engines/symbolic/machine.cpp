@@ -1,8 +1,7 @@
 #include "backends/engines/symbolic/machine.h"
 
-#include "backends/engines/symbolic/guidance.h"
-#include "backends/engines/symbolic/saturation.h"
-#include "backends/engines/symbolic/wide_ties.h"
+#include "backends/engines/symbolic/order.h"
+#include "backends/engines/symbolic/reachability.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 
@@ -14,11 +13,7 @@ namespace lowerc::backends::symbolic {
 
 using namespace ir;
 
-namespace {
-
 constexpr int largeLayer = 20'000;
-
-} // namespace
 
 Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(encoding) {
   std::vector<bdd> conditions = mapToVector(flat().initially.conjuncts(), std::ref(translate_));
@@ -33,7 +28,7 @@ Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(enc
     transitions_.emplace_back(encoding, translate_, transition);
   }
   translate_.forget();
-  if (hasWideInput(flat().model())) {
+  if (hasWideInput(model())) {
     addChain();
   } else {
     addRelations();
@@ -49,7 +44,7 @@ Machine::Machine(const Encoding& encoding) : encoding_(encoding), translate_(enc
   for (const Relation& relation : relations_) {
     stuck_ &= !relation.preimage(bddtrue);
   }
-  idling_ = flat().model().haltsWhenStuck ? bddfalse : stuck_;
+  idling_ = model().haltsWhenStuck ? bddfalse : stuck_;
 }
 
 /// The open transitions come first. Others that start at the same variable share a relation.
@@ -214,15 +209,9 @@ Path Machine::pathTo(const bdd& states) const {
   return pathThrough(layers_, count, states);
 }
 
-Point Machine::pointOf(const bdd& state) {
-  Point point;
-  point.follow(state);
-  return point;
-}
-
 Trace Machine::traceOf(const Path& path) const {
   Trace trace{.loopStart = path.loopStart};
-  const Point start = pointOf(path.states.front());
+  const Point start(path.states.front());
   for (Id id = 0; id < countOf(flat().variables()); ++id) {
     if (const Variable& variable = flat().variables()[id]; !variable.initial && variable.cell.object != none) {
       trace.start.emplace_back(variable.cell, encoding_.valueAt(start, flat().grounding.variableExpr(id)));
@@ -239,8 +228,8 @@ Trace Machine::traceOf(const Path& path) const {
 }
 
 Step Machine::stepBetween(const bdd& source, const bdd& target) const {
-  Point point = pointOf(source);
-  const Point after = pointOf(target);
+  Point point(source);
+  const Point after(target);
   std::vector<Id> changed;
   for (Id id = 0; id < countOf(flat().variables()); ++id) {
     const std::vector<int> bits = encoding_.bits(std::vector{id});
@@ -256,7 +245,7 @@ Step Machine::stepBetween(const bdd& source, const bdd& target) const {
   for (const Constraints& each : transitions_) {
     const auto isWritten = [&](Id variable) { return each.transition().assignments.contains(variable); };
     if (std::optional<Step> step = llvm::all_of(changed, isWritten) ? each.stepAt(point) : std::nullopt) {
-      if (!flat().model().rules[step->rule].isApproximate()) {
+      if (!model().rules[step->rule].isApproximate()) {
         return *step;
       }
       best = std::move(step);

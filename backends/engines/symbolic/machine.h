@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/symbolic/chaining.h"
+#include "backends/engines/symbolic/reachability.h"
 
 namespace lowerc::backends::symbolic {
 
@@ -12,6 +12,7 @@ public:
 
   const Encoding& encoding() const { return encoding_; }
   const FlatModel& flat() const { return encoding_.flat(); }
+  const ir::Model& model() const { return flat().model(); }
   const std::vector<Constraints>& transitions() const { return transitions_; }
   /// Together they have every step.
   const std::vector<Relation>& relations() const { return relations_; }
@@ -38,7 +39,6 @@ public:
   /// From an initial state to one of these, which must be reachable. Only over wide data may there be a shorter one.
   Path pathTo(const bdd& states) const;
   ir::Trace traceOf(const Path& path) const;
-  static Point pointOf(const bdd& state);
 
 private:
   void addRelations();

@@ -4,7 +4,6 @@
 // rule at its topmost variable, and an assumption is read by them all.
 #include "backends/engines/symbolic/order.h"
 
-#include "backends/engines/symbolic/wide_ties.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -45,9 +44,7 @@ public:
       for (const auto& pair : copies) {
         blocks_.join(pair.first, pair.second);
       }
-      for (const Tie& tie : controlDependencesIn(flat, copies)) {
-        ties_.insert(tie);
-      }
+      ties_.merge(controlDependencesIn(flat, copies));
     }
     blocks_.compress();
   }
@@ -93,8 +90,10 @@ private:
 
   /// That the first object to move is where the transition takes it from; true if none moves.
   Expr locationTestOf(const Transition& transition) const {
-    const bool moves = !flat_.movesOf(transition).empty();
-    return moves && transition.guard.is(Op::And) ? transition.guard[0] : moves ? transition.guard : Expr();
+    if (flat_.movesOf(transition).empty()) {
+      return {};
+    }
+    return transition.guard.is(Op::And) ? transition.guard[0] : transition.guard;
   }
 
   Tie readBy(const Expr& expr) {
@@ -230,15 +229,12 @@ public:
 
   Arrangement(const std::set<Tie>& ties, const Tie& leftOut, std::vector<int> widths)
       : widths_(std::move(widths)), tiesOf_(widths_.size()) {
-    for (Id variable = 0; variable < countOf(widths_); ++variable) {
-      if (!leftOut.contains(variable)) {
-        declared_.push_back(variable);
-      }
-    }
+    const auto isKept = [&](Id variable) { return !leftOut.contains(variable); };
+    declared_ = filterToVector(idsOf(widths_), isKept);
     std::set<Order> distinct;
     for (const Tie& tie : ties) {
       Order rest;
-      llvm::copy_if(tie, std::back_inserter(rest), [&](Id variable) { return !leftOut.contains(variable); });
+      llvm::copy_if(tie, std::back_inserter(rest), isKept);
       if (rest.size() > 1 && distinct.insert(rest).second) {
         for (const Id variable : rest) {
           tiesOf_[variable].push_back(countOf(ties_));
@@ -382,12 +378,7 @@ std::vector<std::vector<Id>> orderVariables(const FlatModel& flat) {
   Tie placed = top;
   placed.insert(bottom.begin(), bottom.end());
   const std::vector<Id> rest = Arrangement(ties, placed, widths).best();
-  std::vector<std::vector<Id>> order;
-  order.reserve(blocks.size());
-  for (const Id block : llvm::concat<const Id>(top, rest, bottom)) {
-    order.push_back(blocks[block]);
-  }
-  return order;
+  return mapToVector(llvm::concat<const Id>(top, rest, bottom), [&](Id block) { return blocks[block]; });
 }
 
 } // namespace lowerc::backends::symbolic

@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/APInt.h>
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
@@ -114,9 +113,7 @@ void Package::onCollection(int isBefore, bddGbcStat* statistics) {
   running->live_ = statistics->nodes - statistics->freenodes;
   checkBudget(running->resources_);
   running->resources_.showCount(running->live_, "nodes");
-  if (running->watcher_) {
-    running->watcher_(nodesMade());
-  }
+  running->watcher_(nodesMade());
   if (nodesMade() > running->giveUpAt_) {
     throw TooLarge();
   }

@@ -80,7 +80,7 @@ std::string sizeOf(const bdd& set, const std::vector<int>& variables);
 /// Values of some variables.
 class Point {
 public:
-  Point() : bits_(bdd_varnum(), unset) {}
+  explicit Point(const bdd& state) : bits_(bdd_varnum(), unset) { follow(state); }
 
   bool operator[](int variable) const { return bits_[variable] == 1; }
   void set(int variable, bool bit) { bits_[variable] = bit ? 1 : 0; }

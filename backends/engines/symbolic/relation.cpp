@@ -2,7 +2,7 @@
 // stays in proportion, and each variable is quantified as soon as no further cluster has it.
 #include "backends/engines/symbolic/relation.h"
 
-#include "backends/engines/symbolic/wide_ties.h"
+#include "backends/engines/symbolic/order.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,6 @@
 // Saturation, by Ciardo, Luettgen and Siminiceanu. A relation is applied to the nodes at its own top level rather than
 // to the whole set, and only once everything below is closed under the relations that lie lower.
-#include "backends/engines/symbolic/saturation.h"
+#include "backends/engines/symbolic/reachability.h"
 
 #include <llvm/ADT/DenseMap.h>
 

@@ -1,8 +1,7 @@
 // Writes a strategy as a list of decisions. Each row takes a state that no row covers yet, and drops as many of its
 // variables as it can while the same move stays right in all states that the row then covers.
-#include "backends/engines/symbolic/strategy.h"
-
-#include "backends/engines/symbolic/uniform.h"
+#include "backends/engines/symbolic/evidence.h"
+#include "backends/engines/symbolic/game.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
@@ -42,7 +41,7 @@ public:
   }
 
 private:
-  const Model& model() const { return grounding_.model(); }
+  const Model& model() const { return machine_.model(); }
 
   std::string proposalOf(const Game::Option& option) const {
     std::vector<std::string> arguments;
@@ -81,7 +80,7 @@ private:
       const std::size_t chosen =
           llvm::find_if(right, [&](const bdd& each) { return !isEmpty(each & state); }) - right.begin();
       Strategy::Row row{model().agents[decision.agent].name, textOf(chosen)};
-      const bdd covered = rest & widen(Machine::pointOf(state), readable, rest - right[chosen], row.when);
+      const bdd covered = rest & widen(Point(state), readable, rest - right[chosen], row.when);
       Game::decide(decision, decision.alternatives[chosen], covered, moves_);
       strategy_.rows.push_back(std::move(row));
       rest -= covered;
@@ -119,7 +118,7 @@ private:
 };
 
 void addStrategies(const Formula& formula, const bdd& start, Evaluator& evaluator, std::vector<Strategy>& strategies) {
-  const Model& model = evaluator.machine().flat().model();
+  const Model& model = evaluator.machine().model();
   const Game::Objective objective = evaluator.objectiveOf(formula);
   const Game& game = evaluator.gameOf(formula);
   const bool isUniform = model.groups[formula.subject()].isUniform;

@@ -1,6 +1,6 @@
 // Builds a comparison of sums directly, from the top variable down, with a node for each partial sum that leaves the
 // outcome open, as Bartzis and Bultan do. No adder is built, so a sum over n bits costs about n^2 steps.
-#include "backends/engines/symbolic/sum.h"
+#include "backends/engines/symbolic/translator.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -4,8 +4,6 @@
 
 #include "ir/logic/formulas.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::backends::symbolic {
 
 using namespace ir;

@@ -1,7 +1,7 @@
 // Many goals would need nearly as many shortest paths. A tour instead goes greedily from each goal to the nearest other
 // one, by a beam search. It keeps all the states in which it has met a goal, so that no input is fixed before it
 // matters.
-#include "backends/engines/symbolic/tours.h"
+#include "backends/engines/symbolic/evidence.h"
 
 namespace lowerc::backends::symbolic {
 namespace {

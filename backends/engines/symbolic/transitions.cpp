@@ -1,5 +1,7 @@
 #include "backends/engines/symbolic/transitions.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -39,8 +41,8 @@ bdd simplest(const bdd& set, const bdd& care) {
 } // namespace
 
 Constraints::Constraints(const Encoding& encoding, Translator& translate, const Transition& transition)
-    : encoding_(&encoding), transition_(&transition) {
-  llvm::transform(transition.guard.conjuncts(), std::back_inserter(all_), std::ref(translate));
+    : encoding_(&encoding), transition_(&transition),
+      all_(mapToVector(transition.guard.conjuncts(), std::ref(translate))) {
   for (const Transition::Input& input : transition.inputs) {
     all_.push_back(encoding.hasValidCode(input.variable));
   }

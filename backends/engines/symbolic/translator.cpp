@@ -2,8 +2,6 @@
 
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::backends::symbolic {
 
 using namespace ir;
@@ -12,10 +10,7 @@ bdd Translator::operator()(const Expr& condition) {
   if (condition.isConstant()) {
     return condition.isTrue() ? bddtrue : bddfalse;
   }
-  if (const auto found = known_.find(condition); found != known_.end()) {
-    return found->second;
-  }
-  return known_.emplace(condition, translate(condition)).first->second;
+  return getOrCreate(known_, condition, [&] { return translate(condition); });
 }
 
 bdd Translator::assigned(Id variable, const Expr& value) {

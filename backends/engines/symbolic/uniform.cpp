@@ -1,8 +1,7 @@
 // Searches memoryless uniform strategies by backtracking, after Busard, Pecheur, Qu and Raimondi. What cannot be won
 // with perfect information is pruned. Otherwise it tries to make that strategy uniform, and where a member would have
 // to choose differently in two states that look alike, it tries each choice for those states in turn.
-#include "backends/engines/symbolic/uniform.h"
-
+#include "backends/engines/symbolic/game.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,7 +17,7 @@ public:
   UniformSearch(const Game& game, const Game::Objective& objective, const bdd& wanted)
       : game_(game), machine_(game.machine()), objective_(objective), open_(lookingLike(wanted, game.coalition())) {
     decisions_.push_back(game.turnDecision());
-    for (const Id agent : idsOf(machine_.flat().model().agents)) {
+    for (const Id agent : idsOf(machine_.model().agents)) {
       decisions_.push_back(game.proposalDecision(agent));
     }
     for (std::size_t index = 0; index < game.options().size(); ++index) {
@@ -44,7 +43,7 @@ private:
     for (const Transition::Input& input : option.inputs) {
       decisions_.push_back(game_.inputDecision(index, input));
     }
-    const Rule& rule = machine_.flat().model().rules[option.example->step.rule];
+    const Rule& rule = machine_.model().rules[option.example->step.rule];
     for (Id parameter = 0; parameter < countOf(rule.parameters); ++parameter) {
       const Id chooser = game_.chooserOf(option, parameter);
       const auto isIt = [&](const Transition::Input& input) { return input.parameter == parameter; };

@@ -1,4 +1,5 @@
-#include "backends/engines/symbolic/wide_ties.h"
+// What belongs together in the order of a model with wide messages.
+#include "backends/engines/symbolic/order.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,3 +1,4 @@
+// Proofs by invariants: what they are made of, and two ways to find them.
 #pragma once
 
 #include "backends/engines/smt/target.h"
@@ -5,6 +6,20 @@
 #include <deque>
 
 namespace lowerc::backends::smt {
+
+/// The conditions on a state out of which an invariant is sought. They may use the parameters of the target's monitor.
+struct Vocabulary {
+  std::vector<ir::Expr> conditions;
+  /// The cells with few values that a step or the target depends on.
+  std::vector<ir::Cell> cells;
+};
+
+Vocabulary vocabularyFor(const ir::Model& model, const Target& target, const std::vector<ir::Expr>& progress);
+
+/// Whether it finds an inductive invariant that excludes the target, with at most so many questions to Z3 and so much
+/// effort.
+bool excludes(const ir::Model& model, const Target& target, const std::vector<ir::Expr>& progress,
+              const Resources& resources, std::size_t mostChecks, std::uint64_t mostEffort);
 
 /// Makes candidates for what holds at the heads of loops, and keeps those that prove one another.
 class LoopInvariants {
