@@ -1,14 +1,13 @@
 #include "passes/registry.h"
 
-#include "ir/analysis/exact_part.h"
+#include "ir/analysis/taint.h"
 #include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
-#include "passes/abstract/abstract_data.h"
+#include "passes/abstract/abstract.h"
 #include "passes/common/select.h"
 #include "passes/lower/frames/call_graph.h"
 #include "passes/lower/lower.h"
 #include "passes/optimise/optimise.h"
-#include "passes/optimise/slice.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,19 +1,14 @@
 // Makes data finite in four stages, each with a file under data/: find the fields that take few values; isolate what
 // is inexact and gather the tests made of the rest; choose values for each family of cells; and encode. Where not every
 // kind of value can be found, more is guessed, and the last three stages start again.
-#include "passes/abstract/abstract_data.h"
-
 #include "ir/analysis/features.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
-#include "passes/abstract/data/counters.h"
-#include "passes/abstract/data/encode.h"
-#include "passes/abstract/data/identities.h"
-#include "passes/abstract/data/isolate.h"
-#include "passes/abstract/data/unknowns.h"
+#include "passes/abstract/abstract.h"
+#include "passes/abstract/data/stages.h"
 #include "passes/common/select.h"
-#include "passes/optimise/slice.h"
+#include "passes/optimise/optimise.h"
 
 namespace lowerc::passes {
 

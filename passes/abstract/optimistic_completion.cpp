@@ -1,13 +1,12 @@
 // A model with bounds is a partial Kripke structure, and this is Bruns and Godefroid's optimistic completion of it.
 // Each rule that marks a bound becomes a step that sets a flag for good, and wherever the flag is set, every condition
 // has the value that suits the formula. The other rules go on regardless, so that they stay independent of that step.
-#include "passes/abstract/optimistic_completion.h"
-
 #include "ir/build/builder.h"
 #include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/views.h"
+#include "passes/abstract/abstract.h"
 
 #include <llvm/ADT/STLExtras.h>
 

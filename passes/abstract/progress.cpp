@@ -1,17 +1,16 @@
 // Rules that leave the same locations often cover all cases between them, as the two sides of a condition do. This
 // finds when they do by Shannon expansion over the tests that a finite model may have to guess.
-#include "passes/abstract/progress.h"
-
 #include "ir/analysis/features.h"
 #include "ir/analysis/relevance.h"
 #include "ir/analysis/rules.h"
 #include "ir/build/expressions.h"
 #include "ir/core/spelling.h"
 #include "ir/core/walk.h"
+#include "passes/abstract/abstract.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace lowerc::passes {
@@ -114,18 +113,11 @@ Expr sufficientGuard(const Model& model, const Rule& rule) {
 } // namespace
 
 Expr certainProgress(const Model& model) {
-  std::vector<std::pair<Expr, std::vector<Expr>>> groups;
-  std::unordered_map<Expr, std::size_t, ExprHash> groupOf;
+  llvm::MapVector<Expr, std::vector<Expr>, std::unordered_map<Expr, unsigned, ExprHash>> groups;
   for (const Rule& rule : model.rules) {
-    const auto isStatic = [](const Move& move) { return namedObject(move.object) != none; };
-    if (!std::all_of(rule.moves.begin(), rule.moves.end(), isStatic)) {
-      continue;
+    if (llvm::all_of(rule.moves, [](const Move& move) { return namedObject(move.object) != none; })) {
+      groups[allOf(sourcesOf(rule))].push_back(sufficientGuard(model, rule));
     }
-    const Expr there = allOf(sourcesOf(rule));
-    if (groupOf.emplace(there, groups.size()).second) {
-      groups.emplace_back(there, std::vector<Expr>());
-    }
-    groups[groupOf.at(there)].second.push_back(sufficientGuard(model, rule));
   }
   std::vector<Expr> ways = {model.allFinal()};
   for (const auto& [there, guards] : groups) {

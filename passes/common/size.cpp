@@ -1,5 +1,6 @@
 #include "passes/common/size.h"
 
+#include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 
 #include <bit>
@@ -38,9 +39,7 @@ Size sizeOf(const Model& model) {
     forEachEffect(rule.effects, [&](const Effect& each) { assignments += each.kind == Effect::Kind::Assign ? 1 : 0; });
     events += countOf(rule.events);
   }
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) {
-    expr.visit([&](const Expr& node) { terms += node.isConstant() ? 0 : 1; });
-  });
+  forEachSubterm(model, [&](const Expr& node) { terms += node.isConstant() ? 0 : 1; });
   for (const Object& object : model.objects) {
     const Class& owner = model.classes[object.owner];
     bits += owner.locations.empty() ? 0 : std::bit_width(owner.locations.size() - 1);

@@ -6,10 +6,8 @@
 #include "ir/core/walk.h"
 #include "ir/semantics/replay.h"
 #include "passes/lower/lower.h"
-#include "passes/lower/names/assumptions.h"
-#include "passes/lower/names/candidates.h"
+#include "passes/lower/names/monitor_parameters.h"
 #include "passes/lower/names/object_ids.h"
-#include "passes/lower/objects/tags.h"
 
 #include <llvm/ADT/STLExtras.h>
 

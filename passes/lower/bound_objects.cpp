@@ -3,7 +3,9 @@
 #include "ir/analysis/population.h"
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
+#include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "passes/lower/lower.h"
 #include "passes/lower/names/object_ids.h"
@@ -27,8 +29,11 @@ public:
     for (const Id owner : population_.classes) {
       declarePool(owner);
     }
-    forEachSpecificationExpr(
-        after_, [&](Expr& expr, const Place& /*place*/) { expr = expr.isConstant() ? expr : pooled(expr); });
+    forEachSpecificationExpr(after_, [&](Expr& expr, const Place& /*place*/) {
+      if (!expr.isConstant()) {
+        expr = pooled(expr);
+      }
+    });
     for (Field& field : after_.fields) {
       field.definedWhen = pooled(field.definedWhen);
     }
@@ -202,7 +207,7 @@ private:
   void markBound(const Rule& rule, Id owner, int needed) {
     Expr used = Expr::number(0);
     for (const Expr& slot : pools_.at(owner).slots) {
-      used = Expr::apply(Op::Add, {used, ifThenElse(isThere(slot), Expr::number(1), Expr::number(0))});
+      used = Expr::apply(Op::Add, {used, oneIf(isThere(slot))});
     }
     const Expr isFull = Expr::apply(Op::Greater, {used, Expr::number(instances_ - needed)});
     builder_.addRule({.name = rule.name + " has no room",
@@ -282,14 +287,13 @@ private:
 
   /// The pools have no locations that could be final. So the model never is, and loops where it would have been.
   void keepEnds() {
-    const auto asksForDeadlock = [](const Query& query) {
-      return std::holds_alternative<DeadlockFreedom>(query.claim);
-    };
-    if (llvm::none_of(before_.queries, asksForDeadlock)) {
+    const Query* deadlock = findOrNull(
+        before_.queries, [](const Query& each) { return std::holds_alternative<DeadlockFreedom>(each.claim); });
+    if (deadlock == nullptr) {
       return;
     }
     if (before_.queries.size() > 1) {
-      throw Error(code::unsupported, llvm::find_if(before_.queries, asksForDeadlock)->origin.place,
+      throw Error(code::unsupported, deadlock->origin.place,
                   "among objects that come and go, deadlocks are sought apart from other properties");
     }
     Expr hasEnded;

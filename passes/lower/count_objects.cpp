@@ -2,6 +2,7 @@
 // differ in nothing but their own state, so it is enough to know how many are in each. A rule gets a copy for each
 // state of its objects, and what it does to all that match becomes a transfer or a reset.
 #include "ir/build/expressions.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/interpreter.h"
@@ -46,8 +47,7 @@ public:
              .origin = original_.origin};
     for (const Id state : selection_.states) {
       fates_.push_back({census_.states()[state]});
-      rule_.guard = rule_.guard &&
-                    Expr::apply(Op::GreaterEqual, {census_.counter(state), Expr::number(selection_.countIn(state))});
+      rule_.guard = rule_.guard && atLeast(census_.counter(state), Expr::number(selection_.countIn(state)));
     }
     if (rule_.guard.isFalse() || !moveObjects()) {
       return {};
@@ -204,7 +204,7 @@ private:
     }
     for (Id position = 0; position < countOf(fates_); ++position) {
       const Id before = selection_.states[position];
-      --gains[goesTo.contains(before) ? goesTo.at(before) : before];
+      --gains[lookupOr(goesTo, before, before)];
       ++gains[stateAfter(fates_[position])];
     }
     gains.erase(none);

@@ -68,9 +68,8 @@ public:
   const std::vector<Expr>& arguments() const { return arguments_; }
 
   Expr isMarked() const {
-    const std::vector<Expr> places =
-        mapToVector(monitor_.marked, [&](const Id state) { return equal(state_, constant(state)); });
-    return anyOf(places) && bound(monitor_.condition);
+    const auto isIn = [&](Id state) { return equal(state_, constant(state)); };
+    return anyOf(mapToVector(monitor_.marked, isIn)) && bound(monitor_.condition);
   }
 
   /// That it has read the current state, as far as it must, and does not exclude the run.

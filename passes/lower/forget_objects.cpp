@@ -18,14 +18,19 @@ namespace {
 
 std::set<Id> forgettableClasses(const Model& model, const FreshNames& fresh) {
   std::set<Id> classes = fresh.classes();
+  const auto keep = [&](const Sort& sort) {
+    if (fresh.isFresh(sort)) {
+      classes.erase(sort.id);
+    }
+  };
   forEachSubterm(model, [&](const Expr& node) {
-    if (isEquality(node.op()) && fresh.isFresh(node[0].sort()) && !node[1].isConstant()) {
-      classes.erase(node[0].sort().id);
+    if (isEquality(node.op()) && !node[1].isConstant()) {
+      keep(node[0].sort());
     }
   });
   for (const Monitor& monitor : model.monitors) {
     for (const Parameter& parameter : monitor.parameters) {
-      classes.erase(fresh.isFresh(parameter.sort) ? parameter.sort.id : none);
+      keep(parameter.sort);
     }
   }
   // An agent that sees a field, or the class, can tell the names apart. One that sees everything knows what is true.
@@ -34,7 +39,7 @@ std::set<Id> forgettableClasses(const Model& model, const FreshNames& fresh) {
       continue;
     }
     for (const Id field : fieldsObservedBy(model, viewer)) {
-      classes.erase(fresh.isFresh(model.fields[field].sort) ? model.fields[field].sort.id : none);
+      keep(model.fields[field].sort);
     }
     for (const ClassView& view : model.agents[viewer].observesClasses) {
       classes.erase(view.owner);

@@ -1,6 +1,7 @@
 // LocUsT's regularisation, which keeps a framing from being entered twice. Here a flag says whether one is open: its
 // frame sets the flag, and on return puts back what it found, so only the outermost ever closes it.
 #include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "passes/lower/frames/call_graph.h"
 #include "passes/lower/lower.h"
@@ -60,18 +61,17 @@ private:
   }
 
   Expr flagFor(const std::set<Id>& classes) {
-    const auto [entry, isNew] = flags_.try_emplace(classes);
-    if (isNew) {
+    return getOrCreate(flags_, classes, [&] {
       if (holder_ == none) {
         holder_ = builder_.addSingleton("open", {});
       }
-      entry->second = builder_.addField(holder_, before_.classes[*classes.begin()].name, Sort::boolean(), {});
+      Expr flag = builder_.addField(holder_, before_.classes[*classes.begin()].name, Sort::boolean(), {});
       for (const Id owner : classes) {
         const Expr found = builder_.addFieldTo(Expr::variable("", Sort::ref(owner)), "was open", Sort::boolean(), {});
-        saved_[owner].emplace_back(entry->second, found.id());
+        saved_[owner].emplace_back(flag, found.id());
       }
-    }
-    return entry->second;
+      return flag;
+    });
   }
 
   const Model& before_;

@@ -4,6 +4,7 @@
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
 #include "passes/lower/frames/saved_frames.h"
@@ -217,8 +218,7 @@ private:
   }
 
   FramesRecord::Origin originOf(Id id) const {
-    FramesRecord::Origin origin{id};
-    llvm::append_range(origin.parameters, llvm::map_range(before_.rules[id].parameters, std::mem_fn(&Parameter::sort)));
+    FramesRecord::Origin origin{id, mapToVector(before_.rules[id].parameters, &Parameter::sort)};
     for (const Effect& effect : before_.rules[id].effects) {
       if (effect.creates()) {
         origin.creates.push_back(effect.owner);
@@ -264,8 +264,12 @@ private:
 
   void rewriteCall(const CallSite& site) {
     Rule rule = after_.rules[site.rule];
-    if (const Summary* summary = forgets(site) ? &summaries_.at(graph_.cycleOf(site.callee())) : nullptr) {
-      summary->saved ? summary->saved->push(rule, site) : assign(rule, summary->isDeeper, Expr());
+    if (forgets(site)) {
+      if (const Summary& summary = summaries_.at(graph_.cycleOf(site.callee())); summary.saved) {
+        summary.saved->push(rule, site);
+      } else {
+        assign(rule, summary.isDeeper, Expr());
+      }
     }
     const auto position = rule.effects.begin() + (site.call - before_.rules[site.rule].effects.data());
     const Effect call = *position; // NOLINT(performance-unnecessary-copy-initialization): it is erased below.
@@ -419,11 +423,8 @@ private:
     const Expr isDeeper = addParameter(rule, {"is deeper", Sort::boolean()});
     rule.guard = rule.guard && summary.isDeeper && (isDeeper || anyOf(mayBeBottom));
     assign(rule, summary.isDeeper, isDeeper);
-    const auto [live, isNew] = live_.try_emplace(site.caller());
-    if (isNew) {
-      live->second = liveFields(before_, site.caller());
-    }
-    for (const Id id : live->second[resumption]) {
+    const auto& live = getOrCreate(live_, site.caller(), [&] { return liveFields(before_, site.caller()); });
+    for (const Id id : live[resumption]) {
       const Field& field = before_.fields[id];
       const Expr guess = addParameter(rule, {.name = field.name, .sort = field.sort, .presenceOf = field.presenceOf});
       const Expr isNull =

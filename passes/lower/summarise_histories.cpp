@@ -112,7 +112,7 @@ private:
 
   Expr tallyFor(const Expr& count, const Number& limit) {
     const auto isIt = [&](const Tally& tally) { return tally.count == count && tally.field.sort() == sortFor(limit); };
-    if (const auto known = llvm::find_if(tallies_, isIt); known != tallies_.end()) {
+    if (const Tally* known = findOrNull(tallies_, isIt)) {
       return known->field;
     }
     if (holder_ == none) {

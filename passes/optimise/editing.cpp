@@ -1,7 +1,7 @@
 #include "passes/optimise/editing.h"
 
 #include "ir/analysis/features.h"
-#include "ir/build/builder.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -10,11 +10,24 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-void rewriteNodes(Model& model, const ExprChange& change) {
+void rewriteNodes(Model& model, const std::function<Expr(const Expr&)>& change) {
   const auto rewritten = [&](const Expr& expr) { return expr.isConstant() ? expr : expr.rewrite(change); };
   forEachExpr(model, [&](Expr& expr, const Place& /*place*/) { expr = rewritten(expr); });
   for (Field& field : model.fields) {
     field.definedWhen = rewritten(field.definedWhen);
+  }
+}
+
+void relocate(Model& model, const std::vector<std::vector<Id>>& newIds) {
+  for (Object& object : model.objects) {
+    object.location = newIds[object.owner].empty() ? 0 : newIds[object.owner][object.location];
+  }
+  for (Rule& rule : model.rules) {
+    for (Move& move : rule.moves) {
+      const std::vector<Id>& ids = newIds[move.object.sort().id];
+      move.from = move.from == none ? none : ids[move.from];
+      move.to = ids[move.to];
+    }
   }
 }
 
@@ -29,16 +42,7 @@ void keepLocations(Model& model, const std::vector<std::vector<bool>>& kept) {
       newIds[owner].push_back(kept[owner][id] ? append(model.classes[owner].locations, std::move(all[id])) : none);
     }
   }
-  for (Object& object : model.objects) {
-    object.location = newIds[object.owner].empty() ? 0 : newIds[object.owner][object.location];
-  }
-  for (Rule& rule : model.rules) {
-    for (Move& move : rule.moves) {
-      const std::vector<Id>& ids = newIds[move.object.sort().id];
-      move.from = move.from == none ? none : ids[move.from];
-      move.to = ids[move.to];
-    }
-  }
+  relocate(model, newIds);
   rewriteNodes(model, [&](const Expr& node) {
     if (!node.is(Op::At)) {
       return node;
@@ -49,14 +53,8 @@ void keepLocations(Model& model, const std::vector<std::vector<bool>>& kept) {
 }
 
 Transformed keepRules(Model model, const std::vector<bool>& kept) {
-  std::vector<Rule> all = std::exchange(model.rules, {});
-  std::vector<Id> formerIds;
-  for (Id id = 0; id < countOf(all); ++id) {
-    if (kept[id]) {
-      model.rules.push_back(std::move(all[id]));
-      formerIds.push_back(id);
-    }
-  }
+  std::vector<Id> formerIds = filterToVector(idsOf(model.rules), [&](Id id) { return kept[id]; });
+  model.rules = mapToVector(formerIds, [&](Id id) { return std::move(model.rules[id]); });
   const auto lift = [formerIds = std::move(formerIds)](Trace trace) {
     for (Step& step : trace.steps) {
       step.rule = formerIds[step.rule];
@@ -64,6 +62,15 @@ Transformed keepRules(Model model, const std::vector<bool>& kept) {
     return trace;
   };
   return {std::move(model), lift};
+}
+
+Trace withArguments(Trace trace, const DroppedArguments& dropped) {
+  for (Step& step : trace.steps) {
+    for (const auto& [index, value] : dropped[step.rule]) {
+      step.arguments.insert(step.arguments.begin() + index, value);
+    }
+  }
+  return trace;
 }
 
 Transformed ifStillFinite(const Model& model, Transformed result) {

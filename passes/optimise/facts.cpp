@@ -2,8 +2,6 @@
 // may happen in parallel, with no notion of a thread.
 #include "passes/optimise/facts.h"
 
-#include "ir/core/walk.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::passes {
@@ -11,10 +9,8 @@ namespace lowerc::passes {
 using namespace ir;
 
 Facts::Facts(const Model& model, const Slots& slots, WorkBudget& budget)
-    : model_(model), slots_(slots), budget_(budget), firstBit_(slots.count(), none) {
-  for (const Class& owner : model.classes) {
-    reached_.emplace_back(owner.locations.size());
-  }
+    : model_(model), slots_(slots), budget_(budget), firstBit_(slots.count(), none),
+      reached_(startingLocations(model)) {
   chooseTracked();
   start();
   if (solve()) {
@@ -86,11 +82,6 @@ void Facts::start() {
     if (isTracked(slot)) {
       budget_.spend(cost::insert + cost::read);
       pairs_.start(initial, firstBit_[slot], endBitOf(slot));
-    }
-  }
-  for (const Object& object : model_.objects) {
-    if (!reached_[object.owner].empty()) {
-      reached_[object.owner][object.location] = true;
     }
   }
 }

@@ -1,7 +1,9 @@
 // Constant folding and propagation, conditional as Wegman and Zadeck's, with the facts about pairs in place of a flow
 // graph. Each test is decided given the locations of its rule and the tests before it.
+#include "ir/analysis/subterms.h"
+#include "ir/build/expressions.h"
+#include "ir/core/expr.h"
 #include "ir/core/ranges.h"
-#include "ir/core/variables.h"
 #include "ir/core/walk.h"
 #include "passes/common/size.h"
 #include "passes/optimise/editing.h"
@@ -29,10 +31,10 @@ bool hasDistinctTargets(const Rule& rule) {
   return areDistinct;
 }
 
-/// Replaces the parameters that have one object to stand for. Returns each with its position.
-std::vector<std::pair<Id, Value>> bindSoleObjects(const Model& model, const std::vector<Id>& soleObjects, Rule& rule,
-                                                  WorkBudget& budget) {
-  std::vector<std::pair<Id, Value>> bound;
+/// Replaces the parameters that have one object to stand for. Returns those objects by position.
+std::map<Id, Value> bindSoleObjects(const Model& model, const std::vector<Id>& soleObjects, Rule& rule,
+                                    WorkBudget& budget) {
+  std::map<Id, Value> bound;
   const auto objectFor = [&](const Parameter& parameter) {
     const bool isFree =
         parameter.sort.is(Sort::Kind::Ref) && parameter.approximate.empty() && parameter.chooser == none;
@@ -61,7 +63,7 @@ std::vector<std::pair<Id, Value>> bindSoleObjects(const Model& model, const std:
     if (index == rule.agentParameter) {
       changed.agent = model.agentOf(object);
     }
-    bound.emplace_back(index, ObjectRef{object});
+    bound.emplace(index, ObjectRef{object});
   }
   if (!hasDistinctTargets(changed)) {
     return {};
@@ -72,32 +74,18 @@ std::vector<std::pair<Id, Value>> bindSoleObjects(const Model& model, const std:
 
 /// Names an object directly wherever a variable ranges over a class that has no other.
 Transformed nameSoleObjects(Model model, WorkBudget& budget) {
-  std::vector<Id> soleObjects(model.classes.size(), none);
-  std::vector<bool> isSeen(model.classes.size());
-  for (Id object = 0; object < countOf(model.objects); ++object) {
-    const Id owner = model.objects[object].owner;
-    soleObjects[owner] = isSeen[owner] ? none : object;
-    isSeen[owner] = true;
-  }
+  const std::vector<Id> soleObjects = soleObjectsOf(model);
   rewriteNodes(model, [&](const Expr& node) {
     if (!isQuantifier(node.op()) || soleObjects[node.id()] == none) {
       return node;
     }
     budget.spendOn(node, cost::make);
     const Expr body = withVariable(node[0], node.name(), model.objectExpr(soleObjects[node.id()]));
-    return node.is(Op::Count) ? ifThenElse(body, Expr::number(1), Expr::number(0)) : body;
+    return node.is(Op::Count) ? oneIf(body) : body;
   });
-  std::vector<std::vector<std::pair<Id, Value>>> bound =
+  DroppedArguments bound =
       mapToVector(model.rules, [&](Rule& rule) { return bindSoleObjects(model, soleObjects, rule, budget); });
-  const auto lift = [bound = std::move(bound)](Trace trace) {
-    for (Step& step : trace.steps) {
-      for (const auto& [index, object] : bound[step.rule]) {
-        step.arguments.insert(step.arguments.begin() + index, object);
-      }
-    }
-    return trace;
-  };
-  return {std::move(model), lift};
+  return {std::move(model), [bound = std::move(bound)](const Trace& trace) { return withArguments(trace, bound); }};
 }
 
 class Folder {
@@ -115,17 +103,16 @@ public:
   }
 
   void run() {
-    const auto anywhere = [&](const Expr& expr) { return simplify(expr, facts_.all()); };
+    const auto fold = [&](Expr& expr) { expr = simplify(expr, facts_.all()); };
     for (Predicate& predicate : model_.predicates) {
-      predicate.body = anywhere(predicate.body);
+      fold(predicate.body);
     }
     for (Rule& rule : model_.rules) {
       foldRule(rule);
     }
     for (Monitor& monitor : model_.monitors) {
-      forEachMonitorExpr(monitor, [&](Expr& expr) { expr = anywhere(expr); });
+      forEachMonitorExpr(monitor, fold);
     }
-    const auto fold = [&](Expr& expr) { expr = anywhere(expr); };
     for (Formula& condition : model_.fairness) {
       forEachAtom(condition, fold);
     }
@@ -185,9 +172,8 @@ private:
       const std::vector<Id> codes = facts_.codesIn(states, read.id());
       return codes.size() == 1 ? slots_.valueOf({read.id(), codes.front()}) : read;
     }
-    const bool isFixed = !isWritten_[read.id()] && read[0].isConstant() && read[0].value().object() != none;
-    const std::optional<Value> value =
-        isFixed ? model_.initialValue({read[0].value().object(), read.id()}) : std::nullopt;
+    const Id object = isWritten_[read.id()] ? none : namedObject(read[0]);
+    const std::optional<Value> value = object != none ? model_.initialValue({object, read.id()}) : std::nullopt;
     return value ? Expr::constant(*value, read.sort()) : read;
   }
 

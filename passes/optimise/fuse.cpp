@@ -16,10 +16,8 @@
 #include "passes/common/size.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/facts.h"
-#include "passes/optimise/fusion_record.h"
+#include "passes/optimise/fusion.h"
 #include "passes/optimise/optimise.h"
-#include "passes/optimise/postponement.h"
-#include "passes/optimise/rule_index.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -45,14 +43,14 @@ bool isVeryWide(const Rule& rule) {
 
 class Fuser {
 public:
-  Fuser(const Model& model, const Observation& observation)
-      : before_(model), observation_(observation), budget_(budgetFor(model)), slots_(model, budget_),
+  explicit Fuser(const Model& model)
+      : before_(model), observation_(model), budget_(budgetFor(model)), slots_(model, budget_),
         facts_(model, slots_, budget_), model_(model), isKept_(model.rules.size(), true) {
     record_.sought = takeTargets(model_);
     record_.revisions.resize(record_.sought.size());
     for (Id id = 0; id < countOf(record_.sought); ++id) {
       indexTargets(id);
-      mostParts_.push_back(150 + 3 * partsOf(record_.sought[id].condition));
+      mostParts_.push_back(150 + 3 * record_.sought[id].condition.size());
     }
     findObserved();
     for (Id id = 0; id < countOf(model_.rules); ++id) {
@@ -169,14 +167,14 @@ private:
   /// Whether the rule is exact and unwatched, cannot overflow, and is small enough to be copied into others.
   bool isSilent(const Rule& rule) const {
     constexpr std::size_t mostParts = 120;
-    std::size_t parts = partsOf(rule.guard);
+    std::size_t parts = rule.guard.size();
     const auto isOpaque = [](const Expr& node) { return node.is(Op::Predicate) || needsUnboundedData(node); };
     for (const Effect& effect : rule.effects) {
       if (effect.kind != Effect::Kind::Assign || !slots_.isPlain(effect.field) || effect.value.contains(isOpaque) ||
           !alwaysFits(model_.fields[effect.field].sort, effect.value)) {
         return false;
       }
-      parts += 1 + partsOf(effect.value);
+      parts += 1 + effect.value.size();
     }
     return parts <= mostParts && rule.parameters.empty() && rule.approximate.empty() &&
            !rule.guard.contains(isOpaque) && !observation_.watchesAnEventOf(rule);
@@ -335,11 +333,8 @@ private:
     std::vector<Expr> ways;
     for (const Id id : ending) {
       const Rule& rule = model_.rules[id];
-      bool isSure = llvm::none_of(rule.parameters, [](const Parameter& each) { return each.sort.is(Sort::Kind::Ref); });
-      forEachEffect(rule.effects, [&](const Effect& effect) {
-        const bool assigns = effect.kind == Effect::Kind::Assign;
-        isSure = isSure && (!assigns || alwaysFits(model_.fields[effect.field].sort, effect.value));
-      });
+      bool isSure = !mayOverflow(model_, rule) &&
+                    llvm::none_of(rule.parameters, [](const Parameter& each) { return each.sort.is(Sort::Kind::Ref); });
       std::vector<Expr> needs = {rule.guard};
       for (const Move& move : rule.moves) {
         isSure = isSure && slots_.isPlain(slots_.of(move));
@@ -371,7 +366,7 @@ private:
     for (const Id id : readersIn(seeking_, plan.guards.empty() ? seekingAbsence_ : seeking_, plan.step)) {
       const ReachTarget& sought = record_.sought[id];
       const std::optional<Postponement::Widened> widened = plan.step.widen(sought.condition);
-      if (!widened || partsOf(widened->condition) > mostParts_[id]) {
+      if (!widened || widened->condition.size() > mostParts_[id]) {
         return false;
       }
       // Once a rule has seen the step done, the state before it is past. A goal that was met there stays met.
@@ -428,7 +423,7 @@ private:
 
   void replace(Id id, Rule rule, Id postponed) {
     remove(id);
-    budget_.spend((rule.moves.size() + rule.effects.size() + partsOf(rule.guard)) * cost::insert);
+    budget_.spend((rule.moves.size() + rule.effects.size() + rule.guard.size()) * cost::insert);
     rule.name = model_.rules[id].name;
     model_.rules[id] = std::move(rule);
     record_.rules[id].needs.push_back(postponed);
@@ -439,7 +434,7 @@ private:
   }
 
   const Model& before_;
-  const Observation& observation_;
+  Observation observation_;
   WorkBudget budget_;
   Slots slots_;
   Facts facts_;
@@ -463,8 +458,7 @@ private:
 } // namespace
 
 Transformed fuse(const Model& model) {
-  const Observation observation(model);
-  return ifStillFinite(model, Fuser(model, observation).run());
+  return ifStillFinite(model, Fuser(model).run());
 }
 
 } // namespace lowerc::passes

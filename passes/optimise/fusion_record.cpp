@@ -1,6 +1,5 @@
-#include "passes/optimise/fusion_record.h"
-
 #include "ir/logic/problem.h"
+#include "passes/optimise/fusion.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -105,14 +104,13 @@ void FusionRecord::halt(Retracing& run) const {
     open.insert(recipe.rule);
   }
   const Interpreter interpreter(before);
-  const auto fires = [&](Id rule) {
-    return interpreter.mightFire(run.state(), before.rules[rule]) && run.fire({rule});
-  };
   // Postponed steps form no cycle, so the limit only keeps a run that is not about to halt from going far.
   for (std::size_t known = SIZE_MAX; known != run.length() && run.length() <= length + 2 * postponed.size();) {
     known = run.length();
-    for (const auto& each : open) {
-      fires(each);
+    for (const Id rule : open) {
+      if (interpreter.mightFire(run.state(), before.rules[rule])) {
+        run.fire({rule});
+      }
     }
   }
   if (!run.isStuck()) {

@@ -1,5 +1,6 @@
 // Strong bisimulation of locations by refining signatures, after Blom and Orzan. Steps count as the same only if their
 // rules are written alike. A location that a condition names is like no other.
+#include "ir/analysis/subterms.h"
 #include "ir/core/walk.h"
 #include "ir/core/work_budget.h"
 #include "ir/logic/observation.h"
@@ -9,7 +10,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -21,7 +21,7 @@ namespace {
 
 class Merger {
 public:
-  Merger(const Model& model, const Observation& observation) : model_(model), observation_(observation) {
+  explicit Merger(const Model& model) : model_(model), observation_(model) {
     for (const Class& owner : model.classes) {
       firstPlace_.push_back(countOf(exits_));
       exits_.resize(exits_.size() + owner.locations.size());
@@ -125,12 +125,10 @@ private:
 
   void separateByLooks() {
     std::vector<bool> isNamed(exits_.size());
-    forEachExpr(model_, [&](const Expr& expr, const Place& /*place*/) {
-      expr.visit([&](const Expr& node) {
-        if (node.is(Op::At)) {
-          isNamed[placeOf(node[0], node.id())] = true;
-        }
-      });
+    forEachSubterm(model_, [&](const Expr& node) {
+      if (node.is(Op::At)) {
+        isNamed[placeOf(node[0], node.id())] = true;
+      }
     });
     std::map<Key, Id> firstAlike;
     for (Id owner = 0; owner < countOf(model_.classes); ++owner) {
@@ -147,8 +145,7 @@ private:
     constexpr Work forAnyModel = 250'000 * cost::make;
     constexpr Work rounds = 20;
     WorkBudget budget(forAnyModel + rounds * (exits_.size() + model_.rules.size()) * cost::make);
-    std::vector<Id> open(exits_.size());
-    std::iota(open.begin(), open.end(), 0);
+    std::vector<Id> open = idsOf(exits_);
     while (true) {
       std::map<std::set<std::pair<Id, Id>>, Id> firstAlike;
       std::vector<std::pair<Id, Id>> changes;
@@ -179,29 +176,20 @@ private:
 
   /// Puts leaders in the place of their followers, and returns which locations are leaders.
   std::vector<std::vector<bool>> redirect(Model& merged) const {
-    const auto leaderOf = [&](Id owner, Id location) {
-      return location == none ? none : leaders_[firstPlace_[owner] + location] - firstPlace_[owner];
-    };
-    for (Object& object : merged.objects) {
-      object.location = merged.classes[object.owner].locations.empty() ? 0 : leaderOf(object.owner, object.location);
-    }
-    for (Rule& rule : merged.rules) {
-      for (Move& move : rule.moves) {
-        move.from = leaderOf(move.object.sort().id, move.from);
-        move.to = leaderOf(move.object.sort().id, move.to);
-      }
-    }
+    std::vector<std::vector<Id>> leaders(merged.classes.size());
     std::vector<std::vector<bool>> isLeader(merged.classes.size());
     for (Id owner = 0; owner < countOf(merged.classes); ++owner) {
       for (Id location = 0; location < countOf(merged.classes[owner].locations); ++location) {
-        isLeader[owner].push_back(leaderOf(owner, location) == location);
+        leaders[owner].push_back(leaders_[firstPlace_[owner] + location] - firstPlace_[owner]);
+        isLeader[owner].push_back(leaders[owner].back() == location);
       }
     }
+    relocate(merged, leaders);
     return isLeader;
   }
 
   const Model& model_;
-  const Observation& observation_;
+  Observation observation_;
   std::unordered_map<Expr, Id, ExprHash> exprs_;
   std::map<Key, Id> keys_;
   std::map<Key, Id> labels_;
@@ -217,8 +205,7 @@ private:
 } // namespace
 
 Transformed merge(const Model& model) {
-  const Observation observation(model);
-  return Merger(model, observation).run();
+  return Merger(model).run();
 }
 
 } // namespace lowerc::passes

@@ -1,6 +1,6 @@
 // Interval analysis with widening and narrowing, after Cousot and Cousot, with one interval for each field. A guard's
 // comparisons with constants bound what its rule reads.
-#include "ir/analysis/intervals.h"
+#include "ir/analysis/integers.h"
 #include "ir/core/walk.h"
 #include "passes/common/size.h"
 #include "passes/optimise/editing.h"

@@ -1,12 +1,17 @@
 // The passes that only make a model smaller. Each reads the queries, and leaves alone what it cannot change without
 // changing an answer, a finding, an overflow, or whether an approximate rule fires or a bound is reached. Goals and the
-// edges of monitors keep their positions; rules need not. Each has a budget of work,
-// and throws `OutOfWork` if that is spent before it has a result.
+// edges of monitors keep their positions; rules need not. Each but `slice` has a budget of work, and throws `OutOfWork`
+// if that is spent before it has a result.
 #pragma once
 
 #include "passes/common/pass.h"
 
 namespace lowerc::passes {
+
+/// Drops the fields and parameters outside the cone of influence. Exact for all the model's queries.
+Transformed slice(const ir::Model& model);
+/// The same for only those of unbounded sorts, and for finite ones that are computed from those.
+Transformed sliceUnboundedData(const ir::Model& model);
 
 /// Replaces what has one value wherever it is read by that value. Keeps the reachable states and their steps.
 Transformed fold(const ir::Model& model);

@@ -1,6 +1,6 @@
-#include "passes/optimise/postponement.h"
-
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
+#include "passes/optimise/fusion.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,9 +23,9 @@ Postponement::Postponement(const Slots& slots, const Rule& rule, Setting from, S
 void Postponement::expose(const Rule& other, const std::set<Id>& written) {
   const auto withConstants = [&](const Expr& node) {
     const auto assignsIt = [&](const Effect& effect) { return effect.field == node.id() && effect.value.isConstant(); };
-    const auto found =
-        node.is(Op::Field) && slots_.isPlain(node.id()) ? llvm::find_if(other.effects, assignsIt) : other.effects.end();
-    return found == other.effects.end() ? node : found->value;
+    const Effect* found =
+        node.is(Op::Field) && slots_.isPlain(node.id()) ? findOrNull(other.effects, assignsIt) : nullptr;
+    return found == nullptr ? node : found->value;
   };
   std::erase_if(lasting_, [&](const Expr& conjunct) {
     const bool mayPass = conjunct.contains([&](const Expr& node) { return written.contains(slots_.of(node)); }) &&
@@ -136,14 +136,18 @@ std::optional<Expr> Postponement::widenWhole(const Expr& expr, bool truth, const
   if (!llvm::all_of(passing_, isRequired)) {
     return std::nullopt;
   }
-  std::vector<Expr> lasting = lasting_;
-  std::erase_if(lasting, [&](const Expr& conjunct) { return llvm::is_contained(beside, conjunct); });
+  const std::vector<Expr> lasting =
+      filterToVector(lasting_, [&](const Expr& each) { return !llvm::is_contained(beside, each); });
   const Expr ahead = slots_.testOf(from_) && allOf(lasting) && afterwards;
   return truth ? expr || ahead : expr && !ahead;
 }
 
 Rule Postponement::followedBy(Rule next) const {
-  forEachRuleExpr(next, [&](Expr& expr) { expr = expr.isConstant() ? expr : after(expr); });
+  forEachRuleExpr(next, [&](Expr& expr) {
+    if (!expr.isConstant()) {
+      expr = after(expr);
+    }
+  });
   next.guard = (slots_.isLocation(from_.slot) ? Expr() : slots_.testOf(from_)) && guard_ && next.guard;
   for (Move& move : next.moves) {
     if (slots_.of(move) == from_.slot) {

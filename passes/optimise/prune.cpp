@@ -1,4 +1,5 @@
 // Removes what the facts about pairs show to be out of reach.
+#include "ir/core/ranges.h"
 #include "passes/common/size.h"
 #include "passes/optimise/editing.h"
 #include "passes/optimise/facts.h"
@@ -12,23 +13,10 @@ Transformed prune(const Model& model) {
   WorkBudget budget = budgetFor(model);
   const Slots slots(model, budget);
   const Facts facts(model, slots, budget);
-  std::vector<bool> isLive;
-  isLive.reserve(model.rules.size());
-  for (const Rule& rule : model.rules) {
-    isLive.push_back(!Facts::isEmpty(facts.enabling(rule)));
-  }
-  Transformed result = keepRules(model, isLive);
+  const auto isLive = [&](const Rule& rule) { return !Facts::isEmpty(facts.enabling(rule)); };
+  Transformed result = keepRules(model, mapToVector(model.rules, isLive));
 
-  std::vector<std::vector<bool>> isUsed;
-  isUsed.reserve(model.classes.size());
-  for (const Class& owner : model.classes) {
-    isUsed.emplace_back(owner.locations.size());
-  }
-  for (const Object& object : model.objects) {
-    if (!isUsed[object.owner].empty()) {
-      isUsed[object.owner][object.location] = true;
-    }
-  }
+  std::vector<std::vector<bool>> isUsed = startingLocations(model);
   for (const Rule& rule : result.model.rules) {
     for (const Move& move : rule.moves) {
       isUsed[move.object.sort().id][move.to] = true;

@@ -2,6 +2,7 @@
 // value of each tracked slot: a field can be live in a state only if it is for all the values that the state has.
 // A guard is taken to be read from left to right, and only as far as needed.
 #include "ir/analysis/relevance.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "passes/common/size.h"
 #include "passes/optimise/facts.h"
@@ -81,11 +82,8 @@ private:
     }
   }
 
-  std::vector<Id> bitsOf(Id slot, std::vector<Id> codes) const {
-    for (Id& code : codes) {
-      code = facts_.bitOf({slot, code});
-    }
-    return codes;
+  std::vector<Id> bitsOf(Id slot, const std::vector<Id>& codes) const {
+    return mapToVector(codes, [&](Id code) { return facts_.bitOf({slot, code}); });
   }
 
   void addRule(const Rule& rule) {

@@ -6,12 +6,8 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-namespace {
-
 /// To copy a state costs much more than a step.
 constexpr std::size_t stepsPerCheckpoint = 64;
-
-} // namespace
 
 Retracing::Retracing(const Model& model, const Trace& trace, const Take& take)
     : interpreter_(model), trace_{trace.start, {}, {}, trace.monitor, trace.monitorArguments},

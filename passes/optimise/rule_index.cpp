@@ -1,6 +1,5 @@
-#include "passes/optimise/rule_index.h"
-
 #include "ir/core/walk.h"
+#include "passes/optimise/fusion.h"
 
 namespace lowerc::passes {
 

@@ -1,12 +1,11 @@
 // Weiser's slicing, for data only: control, and so every step, stays.
-#include "passes/optimise/slice.h"
-
 #include "ir/analysis/features.h"
 #include "ir/analysis/relevance.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/state.h"
-
-#include <algorithm>
+#include "passes/optimise/editing.h"
+#include "passes/optimise/optimise.h"
 
 namespace lowerc::passes {
 
@@ -26,24 +25,13 @@ public:
   }
 
   Transformed run() {
-    std::vector<std::vector<std::optional<Value>>> standIns;
-    standIns.reserve(after_.rules.size());
-    for (Id id = 0; id < countOf(after_.rules); ++id) {
-      standIns.push_back(sliceRule(id));
-    }
+    DroppedArguments standIns = mapToVector(idsOf(after_.rules), [&](Id id) { return sliceRule(id); });
     std::vector<Id> formerIds = removeFields();
     const auto lift = [standIns = std::move(standIns), formerIds = std::move(formerIds)](Trace trace) {
       for (auto& [cell, value] : trace.start) {
         cell.field = formerIds[cell.field];
       }
-      for (Step& step : trace.steps) {
-        for (Id index = 0; index < countOf(standIns[step.rule]); ++index) {
-          if (const std::optional<Value>& value = standIns[step.rule][index]) {
-            step.arguments.insert(step.arguments.begin() + index, *value);
-          }
-        }
-      }
-      return trace;
+      return withArguments(std::move(trace), standIns);
     };
     return {std::move(after_), lift};
   }
@@ -79,7 +67,7 @@ private:
   }
 
   /// Returns the stand-in of each parameter that goes.
-  std::vector<std::optional<Value>> sliceRule(Id id) {
+  std::map<Id, Value> sliceRule(Id id) {
     const Rule& original = before_.rules[id];
     Rule& rule = after_.rules[id];
     sliceEffects(rule.effects);
@@ -87,32 +75,31 @@ private:
                   [&](const Event& event) { return !event.condition.isTrue() && !relevance_.ofEvent(event); });
     for (Event& event : rule.events) {
       const auto isComputed = [](const Expr& argument) { return !argument.isConstant(); };
-      const auto firstComputed = std::find_if(event.arguments.begin(), event.arguments.end(), isComputed);
+      const auto firstComputed = llvm::find_if(event.arguments, isComputed);
       if (firstComputed != event.arguments.end() && !relevance_.ofEvent(event)) {
         event.arguments.erase(firstComputed, event.arguments.end());
       }
     }
-    std::vector<std::optional<Value>> standIns;
+    std::map<Id, Value> standIns;
     rule.parameters.clear();
     for (Id index = 0; index < countOf(original.parameters); ++index) {
       const Parameter& parameter = original.parameters[index];
-      const bool kept = relevance_.ofParameter(id, index) || (unboundedOnly_ && !parameter.sort.isUnbounded());
-      standIns.push_back(kept ? std::nullopt : relevance_.standIn(id, index));
-      if (kept) {
+      const std::optional<Value>& standIn = relevance_.standIn(id, index);
+      if (standIn && (!unboundedOnly_ || parameter.sort.isUnbounded())) {
+        standIns.emplace(index, *standIn);
+      } else {
         rule.parameters.push_back(parameter);
         // A mark on a value that cannot matter would only cast doubt on exact verdicts.
-        rule.parameters.back().approximate = relevance_.ofParameter(id, index) ? parameter.approximate : "";
+        rule.parameters.back().approximate = standIn ? "" : parameter.approximate;
       }
     }
     if (original.agentParameter != none) {
       rule.agentParameter = rule.findParameter(original.parameters[original.agentParameter].name);
     }
-    std::vector<Expr> conjuncts = rule.guard.conjuncts();
-    std::erase_if(conjuncts, [&](const Expr& conjunct) {
-      const Id parameter = constrainedParameter(original, conjunct);
-      return parameter != none && standIns[parameter];
-    });
-    rule.guard = allOf(conjuncts);
+    const auto stays = [&](const Expr& conjunct) {
+      return !standIns.contains(constrainedParameter(original, conjunct));
+    };
+    rule.guard = allOf(filterToVector(rule.guard.conjuncts(), stays));
     return standIns;
   }
 
@@ -127,25 +114,21 @@ private:
         formerIds.push_back(id);
       }
     }
-    const auto renumber = [&](Expr& expr, const Place& /*place*/) {
-      expr = expr.rewrite([&](const Expr& node) {
-        const bool moves = node.is(Op::Field) && newIds[node.id()] != node.id();
-        return moves ? Expr::field(node[0], newIds[node.id()], node.sort()) : node;
-      });
-    };
     const auto renumberList = [&](auto& list, const auto& fieldOf) {
       std::erase_if(list, [&](auto item) { return fieldOf(item) != none && dropped_[fieldOf(item)]; });
       for (auto& item : list) {
         fieldOf(item) = fieldOf(item) == none ? none : newIds[fieldOf(item)];
       }
     };
-    forEachExpr(after_, renumber);
     for (Field& field : after_.fields) {
       if (readsDropped(field.definedWhen)) {
         field.definedWhen = Expr();
       }
-      renumber(field.definedWhen, {});
     }
+    rewriteNodes(after_, [&](const Expr& node) {
+      const bool moves = node.is(Op::Field) && newIds[node.id()] != node.id();
+      return moves ? Expr::field(node[0], newIds[node.id()], node.sort()) : node;
+    });
     for (Rule& rule : after_.rules) {
       forEachEffect(rule.effects,
                     [&](Effect& effect) { effect.field = effect.field == none ? none : newIds[effect.field]; });

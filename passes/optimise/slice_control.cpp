@@ -18,12 +18,7 @@ namespace {
 
 /// Whether reports can speak of the rule, whatever it leads to.
 bool isReported(const Model& model, const Rule& rule) {
-  bool mayOverflow = false;
-  forEachEffect(rule.effects, [&](const Effect& effect) {
-    const bool assigns = effect.kind == Effect::Kind::Assign;
-    mayOverflow = mayOverflow || (assigns && !alwaysFits(model.fields[effect.field].sort, effect.value));
-  });
-  return mayOverflow || !rule.events.empty() || rule.marksBound() || rule.isApproximate();
+  return mayOverflow(model, rule) || !rule.events.empty() || rule.marksBound() || rule.isApproximate();
 }
 
 std::vector<bool> neededRules(const Model& model) {

@@ -1,6 +1,8 @@
 #include "passes/optimise/slots.h"
 
 #include "ir/analysis/relevance.h"
+#include "ir/analysis/rules.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 namespace lowerc::passes {
@@ -9,20 +11,15 @@ using namespace ir;
 
 Slots::Slots(const Model& model, WorkBudget& budget)
     : model_(model), budget_(budget), objects_(model.fields.size() + model.classes.size(), none) {
-  std::vector<std::vector<Id>> members(model.classes.size());
-  for (Id object = 0; object < countOf(model.objects); ++object) {
-    members[model.objects[object].owner].push_back(object);
-  }
+  const std::vector<Id> soleObjects = soleObjectsOf(model);
   for (Id slot = 0; slot < count(); ++slot) {
-    const std::vector<Id>& objects = members[ownerOf(slot)];
-    objects_[slot] = objects.size() == 1 ? objects.front() : none;
+    objects_[slot] = soleObjects[ownerOf(slot)];
   }
-  const std::function<void(const Expr&)> noteRead = [&](const Expr& node) {
+  forEachSubterm(model, [&](const Expr& node) {
     if (of(node) != none) {
       noteAccess(of(node), node[0]);
     }
-  };
-  forEachExpr(model, [&](const Expr& expr, const Place& /*place*/) { expr.visit(noteRead); });
+  });
   for (const Rule& rule : model.rules) {
     for (const Move& move : rule.moves) {
       noteAccess(of(move), move.object);
@@ -44,13 +41,9 @@ Slots::Slots(const Model& model, WorkBudget& budget)
 }
 
 void Slots::noteAccess(Id slot, const Expr& object) {
-  if (!object.isConstant() || object.value().object() == none) {
+  if (namedObject(object) == none) {
     objects_[slot] = none;
   }
-}
-
-Id Slots::ownerOf(Id slot) const {
-  return isLocation(slot) ? slot - countOf(model_.fields) : model_.fields[slot].owner;
 }
 
 Id Slots::of(const Expr& node) const {
@@ -163,6 +156,34 @@ Expr Slots::given(const Expr& expr, const Setting& setting) const {
 bool alwaysFits(const Sort& sort, const Expr& value) {
   return value.is(Op::IfThenElse) ? alwaysFits(sort, value[1]) && alwaysFits(sort, value[2])
                                   : !mayBeOutOfRange(sort, value);
+}
+
+bool mayOverflow(const Model& model, const Rule& rule) {
+  return hasEffect(rule, [&](const Effect& effect) {
+    return effect.kind == Effect::Kind::Assign && !alwaysFits(model.fields[effect.field].sort, effect.value);
+  });
+}
+
+std::vector<Id> soleObjectsOf(const Model& model) {
+  std::vector<Id> soleObjects(model.classes.size(), none);
+  std::vector<bool> isSeen(model.classes.size());
+  for (Id object = 0; object < countOf(model.objects); ++object) {
+    const Id owner = model.objects[object].owner;
+    soleObjects[owner] = isSeen[owner] ? none : object;
+    isSeen[owner] = true;
+  }
+  return soleObjects;
+}
+
+std::vector<std::vector<bool>> startingLocations(const Model& model) {
+  auto isStart =
+      mapToVector(model.classes, [](const Class& owner) { return std::vector<bool>(owner.locations.size()); });
+  for (const Object& object : model.objects) {
+    if (!isStart[object.owner].empty()) {
+      isStart[object.owner][object.location] = true;
+    }
+  }
+  return isStart;
 }
 
 } // namespace lowerc::passes

@@ -25,7 +25,7 @@ public:
   bool isLocation(ir::Id slot) const { return slot >= ir::countOf(model_.fields); }
   bool isPlain(ir::Id slot) const { return objects_[slot] != ir::none; }
   ir::Id locationOf(ir::Id owner) const { return ir::countOf(model_.fields) + owner; }
-  ir::Id ownerOf(ir::Id slot) const;
+  ir::Id ownerOf(ir::Id slot) const { return isLocation(slot) ? slot - locationOf(0) : model_.fields[slot].owner; }
   ir::Id of(const ir::Move& move) const { return locationOf(move.object.sort().id); }
   /// The slot that this node itself reads, or `none`.
   ir::Id of(const ir::Expr& node) const;
@@ -63,5 +63,11 @@ private:
 
 /// Whether the value certainly fits a field of the sort.
 bool alwaysFits(const ir::Sort& sort, const ir::Expr& value);
+/// Whether some value that the rule assigns may not.
+bool mayOverflow(const ir::Model& model, const ir::Rule& rule);
+/// For each class, its static object if it has exactly one; else `none`.
+std::vector<ir::Id> soleObjectsOf(const ir::Model& model);
+/// For each class and each of its locations, whether an object starts there.
+std::vector<std::vector<bool>> startingLocations(const ir::Model& model);
 
 } // namespace lowerc::passes

@@ -1,10 +1,7 @@
-#include "passes/optimise/targets.h"
-
 #include "ir/build/builder.h"
 #include "ir/logic/problem.h"
 #include "passes/common/select.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "passes/optimise/fusion.h"
 
 namespace lowerc::passes {
 

@@ -1,9 +1,9 @@
 // Which uses of data the pass abstract-data makes finite without a guess, and that it loses no kind of value.
 #include "ir/analysis/features.h"
 #include "ir/regex/conditions.h"
-#include "ir/text/printer.h"
-#include "passes/abstract/data/numerals.h"
-#include "passes/abstract/data/representatives.h"
+#include "ir/text/lir.h"
+#include "passes/abstract/data/distinctions.h"
+#include "passes/abstract/data/number_tests.h"
 #include "passes/registry.h"
 #include "tests/support/expander.h"
 #include "tests/support/oracle.h"

@@ -1,6 +1,6 @@
 // Each tests/passes/PASS.NAME.lir goes through that pass, and must give the text of its .expected file.
-#include "ir/text/printer.h"
-#include "passes/abstract/data/firing_bounds.h"
+#include "ir/text/lir.h"
+#include "passes/abstract/data/control_net.h"
 #include "passes/registry.h"
 #include "tests/support/program.h"
 

@@ -1,3 +1,4 @@
+// What the control of a model says, whatever its data: what may happen in parallel, and how often.
 #pragma once
 
 #include "ir/analysis/subterms.h"
@@ -5,6 +6,7 @@
 
 #include <llvm/ADT/BitVector.h>
 
+#include <cstdint>
 #include <vector>
 
 namespace lowerc::passes {
@@ -36,5 +38,10 @@ ControlNet controlNetOf(const ir::Model& model);
 
 /// Over-approximates what may happen in parallel, in space quadratic in the places.
 void findConcurrency(const ir::Model& model, ControlNet& net);
+
+inline constexpr std::int64_t unboundedFirings = INT32_MAX;
+
+/// For each rule, a bound on how often it fires in one run, or `unboundedFirings`.
+std::vector<std::int64_t> firingBounds(const ir::Model& model);
 
 } // namespace lowerc::passes

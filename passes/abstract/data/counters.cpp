@@ -1,8 +1,8 @@
-#include "passes/abstract/data/counters.h"
-
+#include "ir/build/expressions.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
-#include "passes/abstract/data/identities.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -64,25 +64,13 @@ private:
     }
     const Number lowest = *counts.begin() - 1;
     const std::optional<Number> blank = values.mayBe(std::string()) ? std::optional(lowest) : std::nullopt;
-    const auto convert = [&](Value& value) { value = countIn(value).value_or(lowest); };
-    std::vector<Value> converted = values.values();
-    for (auto& each : converted) {
-      convert(each);
-    }
-    if (!cells_.makeRange(cells_.ofField(id), ValueSet(converted))) {
+    const auto converted = [&](const Value& value) -> Value { return countIn(value).value_or(lowest); };
+    if (!cells_.makeRange(cells_.ofField(id), ValueSet(mapToVector(values.values(), converted)))) {
       return;
     }
     blanks_[id] = blank;
-    Field& field = model_.fields[id];
-    field.sort = Sort::integer();
-    convert(field.initial);
-    for (const Id object : model_.objectsOf(field.owner)) {
-      for (auto& [given, value] : model_.objects[object].values) {
-        if (given == id) {
-          convert(value);
-        }
-      }
-    }
+    model_.fields[id].sort = Sort::integer();
+    convertInitialValues(model_, id, converted);
   }
 
   void rewrite(Expr& expr) {
@@ -113,7 +101,7 @@ private:
       return ifThenElse(value[0], asCount(value[1], blank), asCount(value[2], blank));
     }
     if (value.sort().isNumeric()) {
-      return value.sort().isWhole() ? value : Expr::apply(Op::Floor, {value});
+      return floorOf(value);
     }
     if (value.is(Op::ToString)) {
       return asCount(value[0], blank);

@@ -2,7 +2,7 @@
 
 #include "ir/analysis/features.h"
 #include "ir/core/ranges.h"
-#include "passes/abstract/data/value_analysis.h"
+#include "passes/abstract/data/value_set.h"
 
 #include <algorithm>
 
@@ -64,12 +64,10 @@ Id DataCells::idOf(const Expr& read, Id rule) {
   if (read.is(Op::Field)) {
     return fields_[read.id()];
   }
-  const auto [entry, isNew] = parameters_.try_emplace({rule, read.name()});
-  if (isNew) {
+  return getOrCreate(parameters_, {rule, read.name()}, [&] {
     const Rule& owner = model_.rules[rule];
-    entry->second = add({rule, owner.findParameter(read.name()), read.sort(), listedValues(owner, read)});
-  }
-  return entry->second;
+    return add({rule, owner.findParameter(read.name()), read.sort(), listedValues(owner, read)});
+  });
 }
 
 std::set<Value> DataCells::constantsOf(Id id) const {
@@ -89,7 +87,8 @@ std::set<Value> DataCells::constantsOf(Id id) const {
 }
 
 ValueSet DataCells::valuesOf(const Expr& expr, Id rule) {
-  return possibleValues(model_, expr, [&](const Expr& cell) { return entries_[idOf(cell, rule)].values; });
+  std::size_t work = 0;
+  return possibleValues(model_, expr, [&](const Expr& cell) { return entries_[idOf(cell, rule)].values; }, work);
 }
 
 bool DataCells::staysArithmetic(const Expr& expr, Id rule) {
@@ -100,7 +99,7 @@ bool DataCells::staysArithmetic(const Expr& expr, Id rule) {
     return false;
   }
   const auto stays = [&](const Expr& operand) { return !operand.sort().isNumeric() || staysArithmetic(operand, rule); };
-  return std::all_of(expr.operands().begin(), expr.operands().end(), stays);
+  return llvm::all_of(expr.operands(), stays);
 }
 
 std::vector<std::vector<Id>> DataCells::families() const {
@@ -112,6 +111,17 @@ std::vector<std::vector<Id>> DataCells::families() const {
   }
   const auto members = llvm::make_second_range(byLeader);
   return {members.begin(), members.end()};
+}
+
+void convertInitialValues(Model& model, Id field, const std::function<Value(const Value&)>& convert) {
+  model.fields[field].initial = convert(model.fields[field].initial);
+  for (const Id object : model.objectsOf(model.fields[field].owner)) {
+    for (auto& [given, value] : model.objects[object].values) {
+      if (given == field) {
+        value = convert(value);
+      }
+    }
+  }
 }
 
 } // namespace lowerc::passes

@@ -86,4 +86,7 @@ private:
   llvm::IntEqClasses families_;
 };
 
+/// Passes the values that the field starts with, in its class and in each object, through `convert`.
+void convertInitialValues(ir::Model& model, ir::Id field, const std::function<ir::Value(const ir::Value&)>& convert);
+
 } // namespace lowerc::passes

@@ -2,15 +2,13 @@
 // That gives finitely many tests as long as no derivation can feed itself without end.
 // Equality with other data is no test of one value. It stays exact where the function only renames values: each result
 // then stands for its operand, and the two families are chosen as if they were one.
-#include "passes/abstract/data/derivations.h"
-
+#include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
 #include "ir/regex/search.h"
-#include "passes/abstract/data/firing_bounds.h"
-#include "passes/abstract/data/identities.h"
+#include "passes/abstract/data/control_net.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace lowerc::passes {
@@ -139,7 +137,7 @@ private:
     if (!pattern || path_.size() > 1 || !leaving_[derived.to].empty()) {
       return false;
     }
-    const Expr image = Expr::apply(Op::Matches, {subjectOf(Sort::string()), Expr::string(*pattern)});
+    const Expr image = matchesRegex(subjectOf(Sort::string()), *pattern);
     derived.image = image;
     const auto isApart = [&](const DerivedValue& other) {
       return other.to != derived.to || (other.from == derived.from && other.function == derived.function) ||

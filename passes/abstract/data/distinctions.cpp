@@ -2,7 +2,6 @@
 
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/doubles.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -234,34 +233,24 @@ Value valueFor(const Expr& expr, const Value& subject) {
   if (expr.operands().empty()) {
     return expr.isConstant() ? expr.value() : subject;
   }
-  std::vector<Value> operands;
-  operands.reserve(expr.operands().size());
-  for (const Expr& operand : expr.operands()) {
-    operands.push_back(valueFor(operand, subject));
-  }
-  return applyFunction(expr.op(), operands);
+  return applyFunction(expr.op(),
+                       mapToVector(expr.operands(), [&](const Expr& each) { return valueFor(each, subject); }));
 }
 
-std::optional<Difficulty> Distinctions::add(const Expr& test, bool isTelling) {
-  try {
-    return TestReader(*this, isTelling).read(test);
-  } catch (const Error&) {
-    return std::nullopt; // A number outgrew exact arithmetic.
-  }
+std::optional<Difficulty> Distinctions::add(const Expr& test, bool isTelling) try {
+  return TestReader(*this, isTelling).read(test);
+} catch (const Error&) {
+  return std::nullopt; // A number outgrew exact arithmetic.
 }
 
 std::optional<Difficulty> difficultyOf(const Expr& test) {
   return Distinctions().add(test, false);
 }
 
-Kinds::Kinds(const Distinctions& distinctions) : distinctions_(distinctions) {
-  for (const Expr& test : distinctions.regular) {
-    automata_.push_back(dfaOf(test));
-  }
-  for (const NumberTests& tests : distinctions.numbers) {
-    intervals_.emplace_back(tests);
-  }
-}
+Kinds::Kinds(const Distinctions& distinctions)
+    : distinctions_(distinctions),
+      automata_(mapToVector(distinctions.regular, [](const Expr& test) { return dfaOf(test); })),
+      intervals_(distinctions.numbers.begin(), distinctions.numbers.end()) {}
 
 Kinds::Kind Kinds::of(const Value& value) const {
   if (value.isString() && distinctions_.words.contains(value.string())) {

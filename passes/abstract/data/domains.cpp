@@ -2,15 +2,13 @@
 // permutation of the values of one kind maps runs to runs. So as many values of each kind as can be held at once
 // give a model that is bisimilar to the real one, also in what agents can tell apart. That number is at most the
 // number of cells, and at most the number of inputs in a run. Without tests of equality, one value is enough.
-#include "passes/abstract/data/domains.h"
-
-#include "ir/analysis/parameters.h"
+#include "ir/analysis/rules.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/semantics/state.h"
-#include "passes/abstract/data/derivations.h"
-#include "passes/abstract/data/firing_bounds.h"
-#include "passes/abstract/data/representatives.h"
+#include "passes/abstract/data/control_net.h"
+#include "passes/abstract/data/distinctions.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
 

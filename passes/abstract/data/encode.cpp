@@ -1,13 +1,11 @@
-#include "passes/abstract/data/encode.h"
-
-#include "ir/analysis/parameters.h"
+#include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
-#include "passes/abstract/data/isolate.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -151,15 +149,9 @@ private:
 
   void encodeField(Id cell) {
     const Id id = cells_[cell].index;
-    Field& field = model_.fields[id];
-    field.sort = sortOf_[cell];
-    field.initial = encoded(cell, field.initial).value_or(Value());
-    for (const Id object : model_.objectsOf(field.owner)) {
-      for (auto& [given, value] : model_.objects[object].values) {
-        if (given == id) {
-          value = encoded(cell, value).value_or(Value());
-        }
-      }
+    model_.fields[id].sort = sortOf_[cell];
+    convertInitialValues(model_, id, [&](const Value& value) { return encoded(cell, value).value_or(Value()); });
+    for (const Id object : model_.objectsOf(model_.fields[id].owner)) {
       if (!model_.initialValue({object, id})) {
         const Domain& domain = *domainOf_[cell];
         model_.initially =
@@ -184,14 +176,13 @@ private:
       effect.value = effect.kind == Effect::Kind::Assign ? assigned(effect.field, effect.value) : encode(effect.value);
     });
     for (Event& event : rule.events) {
-      std::transform(event.arguments.begin(), event.arguments.end(), event.arguments.begin(),
-                     [&](const Expr& argument) { return encode(argument); });
+      event.arguments = mapToVector(event.arguments, [&](const Expr& argument) { return encode(argument); });
       event.condition = encode(event.condition);
     }
     for (Parameter& parameter : rule.parameters) {
       if (parameter.sort.isUnbounded()) {
         const Id cell = cells_.idOf(parameter.expr(), rule_);
-        parameter.sort = ownSorts_.contains(cell) ? ownSorts_.at(cell) : sortOf_[cell];
+        parameter.sort = lookupOr(ownSorts_, cell, sortOf_[cell]);
         parameter.isLength = false; // It now picks a class of values.
         if (!ownSorts_.contains(cell)) {
           conjuncts.push_back(isAmong(parameter.expr(), cell, valuesOf(cell), domainOf_[cell]->values));

@@ -1,15 +1,12 @@
 // Reads each static object's location, and each of its enumerated fields, as an automaton whose edges are rules. With
 // the edges of rules that are already bounded taken out, an edge on no cycle is taken at most once for each time the
 // rest of the automaton is entered. Bounds spread from one automaton to the next until nothing changes.
-#include "passes/abstract/data/firing_bounds.h"
-
 #include "ir/core/walk.h"
 #include "passes/abstract/data/control_net.h"
 
 #include <llvm/ADT/GraphTraits.h>
 #include <llvm/ADT/SCCIterator.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 

@@ -1,9 +1,8 @@
-#include "passes/abstract/data/identities.h"
-
+#include "ir/build/expressions.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/doubles.h"
 #include "ir/core/ranges.h"
 #include "ir/core/strings.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -64,7 +63,7 @@ std::optional<Expr> simplifyReading(const Expr& node) {
     return intoBranches(node);
   }
   if (node.is(Op::IsInteger) && !text[0].sort().isWhole()) {
-    return equal(Expr::apply(Op::Floor, {text[0]}), text[0]);
+    return equal(floorOf(text[0]), text[0]);
   }
   return node.is(Op::ToNumber) ? text[0] : node.is(Op::NormalizeSpace) ? text : Expr::boolean(true);
 }
@@ -113,10 +112,8 @@ std::optional<Expr> sameConcatenation(const Expr& left, const Expr& right) {
     second.pop_back();
   }
   if (first.empty() || second.empty()) {
-    const std::vector<Expr> empties = mapToVector(first.empty() ? second : first, [&](const Expr& piece) {
-      return applySimply(Op::Equal, {piece, Expr::string("")});
-    });
-    return allOf(empties);
+    const auto isEmpty = [](const Expr& piece) { return applySimply(Op::Equal, {piece, Expr::string("")}); };
+    return allOf(mapToVector(first.empty() ? second : first, isEmpty));
   }
   if ((first.front().isConstant() && second.front().isConstant()) ||
       (first.back().isConstant() && second.back().isConstant())) {
@@ -129,7 +126,7 @@ std::optional<Expr> sameConcatenation(const Expr& left, const Expr& right) {
 /// That `changed`, a function of `text`, leaves it as it is.
 std::optional<Expr> isUnchanged(const Expr& changed, const Expr& text) {
   if (changed.is(Op::NormalizeSpace) && changed[0] == text) {
-    return Expr::apply(Op::Matches, {text, Expr::string(normalizedPattern)});
+    return matchesRegex(text, normalizedPattern);
   }
   if (!changed.is(Op::Translate) || changed[0] != text || !changed[1].isConstant() || !changed[2].isConstant()) {
     return std::nullopt;

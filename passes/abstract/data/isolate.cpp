@@ -1,11 +1,9 @@
-#include "passes/abstract/data/isolate.h"
-
 #include "ir/analysis/relevance.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/walk.h"
-#include "passes/abstract/data/identities.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>

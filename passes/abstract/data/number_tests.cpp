@@ -1,6 +1,7 @@
 #include "passes/abstract/data/number_tests.h"
 
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -63,14 +64,9 @@ public:
     if (withFractions) {
       addFractions();
     }
-    std::vector<std::pair<Rank, Number>> ranked;
-    ranked.reserve(found_.size());
-    for (const Number& number : found_) {
-      ranked.emplace_back(rankOf(number), number);
-    }
+    auto ranked = mapToVector(found_, [&](const Number& number) { return std::pair(rankOf(number), number); });
     llvm::sort(ranked);
-    const auto numbers = llvm::make_second_range(ranked);
-    return {numbers.begin(), numbers.end()};
+    return mapToVector(ranked, [](const auto& each) { return each.second; });
   }
 
 private:

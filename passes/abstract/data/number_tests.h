@@ -1,12 +1,32 @@
+// The tests that are made of one number, and the intervals into which they split its values.
 #pragma once
 
-#include "passes/abstract/data/thresholds.h"
+#include "ir/core/expr.h"
+#include "ir/regex/dfa.h"
 
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
 namespace lowerc::passes {
+
+/// Splits the numbers in two, just above or just below one of them.
+struct Cut {
+  ir::Number at;
+  bool isAbove = false;
+
+  bool isBelow(const ir::Number& number) const { return isAbove ? at < number : at <= number; }
+  auto operator<=>(const Cut& other) const = default;
+};
+
+/// The only operand that is not a constant, if the outermost operator is monotone in it.
+const ir::Expr* monotoneOperand(const ir::Expr& term);
+/// The cut at which that operand takes the term across `cut`; nothing if no number does. Throws an `Error` if the cut
+/// has more digits than a number holds.
+std::optional<Cut> cutOnOperand(const ir::Expr& term, const Cut& cut);
+/// The value of that operand for which the term would be `result`, if nothing were rounded.
+ir::Number solvedForOperand(const ir::Expr& term, const ir::Number& result);
 
 /// The tests of one number, which is the placeholder or `to_number` of a string that is made from it.
 struct NumberTests {
@@ -49,5 +69,12 @@ private:
 /// Enough numbers to meet each kind `count` times, the most telling first. Throws an `Error` if that takes more digits
 /// than a number holds.
 std::vector<ir::Number> candidateNumbers(const NumberTests& tests, std::int64_t count, bool withFractions);
+
+/// The outcome of `numeralSorter` for a numeral with an exponent, whose size no automaton can tell.
+inline constexpr int hasExponent = -1;
+
+/// An automaton that has the same outcome for two strings only if the tests agree on their `to_number`, provided that
+/// remainders are taken of whole numbers. Null if a cut has no numeral.
+ir::SharedDfa numeralSorter(const NumberTests& tests);
 
 } // namespace lowerc::passes

@@ -1,8 +1,7 @@
 // Numerals without an exponent are ordered by the number of their digits before the point, and then digit by digit.
 // So it is enough to keep the digits while they start those of some cut, and after that their rank among all cuts.
-#include "passes/abstract/data/numerals.h"
-
 #include "ir/regex/conditions.h"
+#include "passes/abstract/data/number_tests.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,11 +1,11 @@
 // Draws up candidates, the most telling first, and keeps the first few of each kind. For numbers, and for strings that
 // are only read as numbers or compared, the candidates meet every kind. For other strings, automata find the rest.
-#include "passes/abstract/data/representatives.h"
-
 #include "ir/core/diagnostics.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 #include "ir/regex/search.h"
-#include "passes/abstract/data/numerals.h"
+#include "passes/abstract/data/distinctions.h"
+#include "passes/abstract/data/number_tests.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -144,9 +144,7 @@ private:
         tests.seams.insert({readNumeral(word).value_or(0)});
       }
     }
-    std::vector<Number> numbers = candidateNumbers(tests, count_, true);
-    std::erase_if(numbers, [](const Number& number) { return !number.isDecimal(); });
-    return numbers;
+    return filterToVector(candidateNumbers(tests, count_, true), std::mem_fn(&Number::isDecimal));
   }
 
   bool chooseStrings() {
@@ -202,8 +200,7 @@ private:
 
   /// The outcomes start with those for the numbers.
   TextKinds search(const std::vector<Expr>& form) const {
-    Regular words{Regular::Kind::Choice};
-    llvm::transform(tests_.words, std::back_inserter(words.parts), Regular::literal);
+    const Regular words{.kind = Regular::Kind::Choice, .parts = mapToVector(tests_.words, Regular::literal)};
     const SharedDfa isWord = dfaOf(words);
     TextSearch search{.count = input_.count, .isBinary = tests_.numbers.empty()};
     for (const NumberTests& tests : tests_.numbers) {

@@ -1,8 +1,8 @@
+// Where a function of one number that only rises, or only falls, passes a constant.
 // Exact arithmetic is inverted. For arithmetic in doubles, a binary search finds the two neighbouring doubles between
 // which the result passes the cut, and the numbers that round to either meet half way between them.
-#include "passes/abstract/data/thresholds.h"
-
 #include "ir/core/doubles.h"
+#include "passes/abstract/data/number_tests.h"
 
 #include <bit>
 #include <cmath>

@@ -1,12 +1,10 @@
-#include "passes/abstract/data/unknowns.h"
-
-#include "ir/analysis/parameters.h"
+// What the pass does about approximate parameters, which stand for a value that is not known.
 #include "ir/analysis/rules.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/regex/conditions.h"
-#include "passes/abstract/data/identities.h"
+#include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
@@ -26,7 +24,7 @@ void markAsApproximate(Rule& rule, const Parameter& parameter) {
 /// Whether `read` occurs in `expr` other than within `except`.
 bool occursOutside(const Expr& expr, const Expr& read, const Expr& except) {
   const auto occurs = [&](const Expr& operand) { return occursOutside(operand, read, except); };
-  return expr != except && (expr == read || std::any_of(expr.operands().begin(), expr.operands().end(), occurs));
+  return expr != except && (expr == read || llvm::any_of(expr.operands(), occurs));
 }
 
 bool isReadOutside(const Rule& rule, const Expr& read, const Expr& except) {

@@ -3,13 +3,11 @@
 // write also reaches every location that may be concurrent with it. Branches that compute on one field keep each other
 // growing in both, so a third round applies the steps that are in no loop only as often as they can fire in all.
 // Each round has a fixed amount of work, beyond which whatever is assigned may be any value.
-#include "passes/abstract/data/value_analysis.h"
-
 #include "ir/analysis/rules.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "passes/abstract/data/control_net.h"
-#include "passes/abstract/data/firing_bounds.h"
+#include "passes/abstract/data/value_set.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -208,7 +206,7 @@ private:
       if (part.isAny()) {
         return part;
       }
-      all.insert(all.end(), part.values().begin(), part.values().end());
+      llvm::append_range(all, part.values());
     }
     return ValueSet(std::move(all));
   }

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <algorithm>
@@ -41,10 +42,7 @@ public:
     if (isDataCell(expr)) {
       return cellValues_(expr);
     }
-    if (const auto found = known_.find(expr); found != known_.end()) {
-      return found->second;
-    }
-    return known_.emplace(expr, compute(expr)).first->second;
+    return getOrCreate(known_, expr, [&] { return compute(expr); });
   }
 
 private:
@@ -185,11 +183,6 @@ std::vector<Expr> dataCellsIn(const Expr& expr) {
 
 ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues, std::size_t& work) {
   return SetEvaluator(model, cellValues, work).valuesOf(expr);
-}
-
-ValueSet possibleValues(const Model& model, const Expr& expr, const CellValues& cellValues) {
-  std::size_t work = 0;
-  return possibleValues(model, expr, cellValues, work);
 }
 
 } // namespace lowerc::passes

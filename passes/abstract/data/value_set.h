@@ -1,3 +1,4 @@
+// Sets of values, and which of them fields, parameters and expressions can have.
 #pragma once
 
 #include "ir/core/model.h"
@@ -20,7 +21,6 @@ public:
   static ValueSet any() { return ValueSet(nullptr); }
 
   bool isAny() const { return values_ == nullptr; }
-  bool empty() const { return !isAny() && values_->empty(); }
   bool mayBe(const ir::Value& value) const;
   /// Only if it is not any value.
   const std::vector<ir::Value>& values() const { return *values_; }
@@ -45,8 +45,14 @@ std::vector<ir::Expr> dataCellsIn(const ir::Expr& expr);
 using CellValues = std::function<ValueSet(const ir::Expr&)>;
 
 /// The values that an expression may have, given those of its data cells. All else may have any value of its sort.
-ValueSet possibleValues(const ir::Model& model, const ir::Expr& expr, const CellValues& cellValues);
-/// The same, which adds to `work` the number of values that it has handled.
+/// Adds to `work` the number of values that it has handled.
 ValueSet possibleValues(const ir::Model& model, const ir::Expr& expr, const CellValues& cellValues, std::size_t& work);
+
+/// For each field of an unbounded sort, the values that it can ever hold. A field that is computed from constants
+/// alone, like a loop counter, gets a finite set.
+std::vector<ValueSet> analyseValues(const ir::Model& model);
+
+/// The values of a parameter, if its rule lists them.
+ValueSet listedValues(const ir::Rule& rule, const ir::Expr& parameter);
 
 } // namespace lowerc::passes

@@ -3,6 +3,7 @@
 #include "ir/analysis/rules.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -27,8 +28,7 @@ Id CallSite::resumption(const std::string& exit) const {
 }
 
 const Effect* returnOf(const Rule& rule) {
-  const auto found = llvm::find_if(rule.effects, [](const Effect& each) { return each.kind == Effect::Kind::Return; });
-  return found == rule.effects.end() ? nullptr : &*found;
+  return findOrNull(rule.effects, [](const Effect& each) { return each.kind == Effect::Kind::Return; });
 }
 
 CallGraph::CallGraph(const Model& model) : model_(model) {
@@ -219,7 +219,9 @@ std::vector<std::set<Id>> liveFields(const Model& model, Id owner) {
     Flow& flow = flows.emplace_back(Flow{move->from, {move->to}});
     for (const Effect& effect : rule.effects) {
       llvm::append_range(flow.to, llvm::make_second_range(effect.exits));
-      flow.written.insert(effect.kind == Effect::Kind::Assign && effect.object == move->object ? effect.field : none);
+      if (effect.kind == Effect::Kind::Assign && effect.object == move->object) {
+        flow.written.insert(effect.field);
+      }
     }
   }
   spreadBackwards(flows, live);

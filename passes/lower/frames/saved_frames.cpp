@@ -12,12 +12,8 @@ namespace lowerc::passes {
 
 using namespace ir;
 
-namespace {
-
 constexpr std::size_t mostKinds = 24;
 constexpr int several = 2;
-
-} // namespace
 
 std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph& graph, Id owner, Builder& builder,
                                              Id holder) {
@@ -58,9 +54,7 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
 }
 
 Expr SavedFrames::hasAny() const {
-  const std::vector<Expr> some =
-      mapToVector(kinds_, [&](const Kind& kind) { return !equal(kind.count, Expr::number(0)); });
-  return anyOf(some);
+  return anyOf(mapToVector(kinds_, [](const Kind& kind) { return !equal(kind.count, Expr::number(0)); }));
 }
 
 void SavedFrames::push(Rule& rule, const CallSite& site) const {

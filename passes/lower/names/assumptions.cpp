@@ -1,14 +1,12 @@
 // An assumption must hold for every value of its parameters at once, so they cannot be guessed. Named values get a copy
 // of it each. A fresh name is followed by the field that holds it: the copy guesses, as the name is made, whether it
 // is the one, and a monitor follows all its guesses. This is Kaminski and Francez's register automaton, read as a set.
-#include "passes/lower/names/assumptions.h"
-
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/replay.h"
-#include "passes/lower/names/candidates.h"
+#include "passes/lower/names/monitor_parameters.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -115,8 +113,8 @@ class Follower {
 public:
   Follower(const Monitor& instance, const Holders& holders) : instance_(instance), holders_(holders) {
     forEachMonitorExpr(instance, [&](const Expr& expr) {
-      if (isPlaceholder(expr) && !llvm::is_contained(names_, expr)) {
-        names_.push_back(expr);
+      if (isPlaceholder(expr)) {
+        addOnce(names_, expr);
       }
     });
   }

@@ -1,4 +1,4 @@
-#include "passes/lower/names/candidates.h"
+#include "passes/lower/names/monitor_parameters.h"
 
 #include <llvm/ADT/STLExtras.h>
 

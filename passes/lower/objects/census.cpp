@@ -1,6 +1,6 @@
 #include "passes/lower/objects/census.h"
 
-#include "ir/analysis/effect_summary.h"
+#include "ir/analysis/population.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
 
@@ -91,8 +91,9 @@ Id Census::idOf(const Instance& state) {
   const ExprPrinter print(model(), ExprPrinter::Names::Source);
   std::string name = owner.name + (owner.locations.empty() ? "" : " at " + owner.locations[state.location].name);
   for (const auto& [field, value] : state.fields) {
-    name +=
-        value == model().fields[field].initial ? "" : ", " + model().fields[field].name + " = " + print.value(value);
+    if (value != model().fields[field].initial) {
+      name += ", " + model().fields[field].name + " = " + print.value(value);
+    }
   }
   counters_.push_back(builder_.addField(holder_, name, Sort::integer(), {owner.origin.place}));
   // No rule assigns it yet, but it is no constant.

@@ -1,12 +1,11 @@
 // An object with state cannot be replaced by a witness, as a fresh name can. It gets a tag instead, guessed as it is
 // made and given to no other, and a monitor compares tags where it compared objects. The idea is that of Akshay,
 // Hélouët and Mukund for Chinese walls.
-#include "passes/lower/objects/tags.h"
-
 #include "ir/analysis/population.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
 #include "ir/semantics/views.h"
+#include "passes/lower/names/monitor_parameters.h"
 #include "passes/lower/names/object_ids.h"
 
 #include <llvm/ADT/STLExtras.h>
