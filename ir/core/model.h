@@ -399,7 +399,7 @@ Id findNamed(const std::vector<Entity>& list, const std::string& name) {
 
 template <class Entity>
 std::vector<std::string> namesOf(const std::vector<Entity>& list) {
-  return mapToVector(list, &Entity::name);
+  return mapToVector(list, [](const Entity& entity) { return std::string(entity.name); });
 }
 
 } // namespace lowerc::ir
