@@ -3,11 +3,9 @@
 #include "frontends/common/trees/choice_names.h"
 #include "frontends/conversation/analyse/stability.h"
 #include "frontends/conversation/lower/lowering.h"
-#include "frontends/conversation/messages/recording.h"
-#include "frontends/conversation/messages/renderer.h"
+#include "frontends/conversation/messages/messages.h"
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <filesystem>

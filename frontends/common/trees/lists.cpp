@@ -5,7 +5,6 @@
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::xml {
 

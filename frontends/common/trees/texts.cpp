@@ -2,7 +2,6 @@
 
 #include "ir/build/expressions.h"
 
-#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace lowerc::xml {

@@ -84,8 +84,8 @@ inline const QName skippedAttributes{"", "@skipped()"};
 /// Likewise if `xsi:type` may name a simple type that restricts the declared one.
 inline const QName simpleVariant{"", "@variant()"};
 
-inline const QName nil{"http://www.w3.org/2001/XMLSchema-instance", "@nil"};
-inline const QName type{nil.space, "@type"};
+inline const QName nil{instanceNamespace, "@nil"};
+inline const QName type{instanceNamespace, "@type"};
 
 /// Whether the items of the list are elements or attributes.
 inline bool isOfNodes(const QName& name) {

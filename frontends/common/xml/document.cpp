@@ -283,10 +283,6 @@ const Attribute& Node::require(const std::string& attribute) const {
   return *find(attribute);
 }
 
-std::string Node::required(const std::string& attribute) const {
-  return trimmed(require(attribute).value);
-}
-
 const ir::Place& Node::placeOf(const std::string& attribute) const {
   const Attribute* found = find(attribute);
   return found != nullptr ? found->place : place;

@@ -12,6 +12,10 @@
 
 namespace lowerc::xml {
 
+std::string trimmed(const std::string& text);
+/// The items of a list with white space between them.
+std::vector<std::string> words(const std::string& text);
+
 struct QName {
   std::string space;
   std::string local;
@@ -62,7 +66,7 @@ struct Node {
   std::string operator[](const std::string& attribute) const;
   const Attribute& require(const std::string& attribute) const;
   /// The value of an attribute that must be there, without white space around it.
-  std::string required(const std::string& attribute) const;
+  std::string required(const std::string& attribute) const { return trimmed(require(attribute).value); }
   /// Where the attribute stands or, if it is not there, the element.
   const ir::Place& placeOf(const std::string& attribute) const;
   /// An attribute in any namespace, or null.
@@ -104,9 +108,5 @@ bool anyElement(const Node& node, const Test& test) {
 /// Throws a located `ir::Error` unless the bytes are well-formed XML. Never loads anything else.
 std::unique_ptr<Node> parseDocument(const std::string& name, const std::string& bytes);
 std::unique_ptr<Node> parseFile(const std::string& path);
-
-std::string trimmed(const std::string& text);
-/// The items of a list with white space between them.
-std::vector<std::string> words(const std::string& text);
 
 } // namespace lowerc::xml

@@ -4,7 +4,7 @@
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -16,6 +16,7 @@ namespace lowerc::xml {
 
 inline constexpr const char* wsdlNamespace = "http://schemas.xmlsoap.org/wsdl/";
 inline constexpr const char* schemaNamespace = "http://www.w3.org/2001/XMLSchema";
+inline constexpr const char* instanceNamespace = "http://www.w3.org/2001/XMLSchema-instance";
 inline constexpr const char* soapEncodingNamespace = "http://schemas.xmlsoap.org/soap/encoding/";
 
 /// How each reason begins that a missing definition gives for an approximation.

@@ -157,10 +157,6 @@ const Type& Schemas::typeNamed(const Node& user, const std::string& attribute) {
   return definition != nullptr ? typeOfDefinition(*definition) : opaque_;
 }
 
-const Type& Schemas::elementNamed(const Node& user, const std::string& attribute) {
-  return typeOfDeclaration(lookUp("element", user, attribute));
-}
-
 const Type& Schemas::typeOfDeclaration(const Node* declaration) {
   if (declaration == nullptr) {
     return opaque_;

@@ -165,7 +165,9 @@ public:
   /// The type that `attribute` of `user` names.
   const Type& typeNamed(const Node& user, const std::string& attribute);
   /// The type of the element that `attribute` of `user` names.
-  const Type& elementNamed(const Node& user, const std::string& attribute);
+  const Type& elementNamed(const Node& user, const std::string& attribute) {
+    return typeOfDeclaration(lookUp("element", user, attribute));
+  }
   /// The type of an element or attribute declaration; opaque for none.
   const Type& typeOfDeclaration(const Node* declaration);
   /// The type and the complex types that `xsi:type` can put in its place, except for the abstract ones.

@@ -25,14 +25,6 @@ const Type& anyContent() {
 
 } // namespace
 
-const Part* Message::find(const std::string& part) const {
-  return ir::findOrNull(parts, [&](const Part& each) { return each.name == part; });
-}
-
-const Message& Wsdl::message(const Node& user, const std::string& attribute) {
-  return message(user.qualified(attribute), user.placeOf(attribute));
-}
-
 const Message& Wsdl::message(const QName& name, const ir::Place& place) {
   const Node* definition = library_.lookUp("message", name, place);
   if (definition == nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontends/common/xml/schema.h"
+#include "ir/core/ranges.h"
 
 #include <deque>
 #include <map>
@@ -33,7 +34,9 @@ struct Message {
   /// It is opaque, and its one part only stands for whatever it holds.
   bool mayHaveNoParts = false;
 
-  const Part* find(const std::string& part) const;
+  const Part* find(const std::string& part) const {
+    return ir::findOrNull(parts, [&](const Part& each) { return each.name == part; });
+  }
 };
 
 struct Operation {
@@ -59,7 +62,9 @@ public:
   Wsdl(Library& library, Schemas& schemas) : library_(library), schemas_(schemas) {}
 
   /// The message that `attribute` of `user` names.
-  const Message& message(const Node& user, const std::string& attribute);
+  const Message& message(const Node& user, const std::string& attribute) {
+    return message(user.qualified(attribute), user.placeOf(attribute));
+  }
   /// `place` is where it is named.
   const Message& message(const QName& name, const ir::Place& place);
   const Message& opaqueMessage(const QName& name);

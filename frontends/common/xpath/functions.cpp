@@ -1,7 +1,6 @@
 // Finding the function that a call means, and the functions on truth values, numbers and the focus.
 #include "frontends/common/xpath/functions.h"
 
-#include "frontends/common/xml/library.h"
 #include "frontends/common/xpath/atoms.h"
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"

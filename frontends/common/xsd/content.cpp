@@ -102,10 +102,6 @@ const Particle& Contents::ofAnyVariant(const Type& type) {
   });
 }
 
-const Type& Contents::typeOf(const Particle& leaf) {
-  return leaf.type != nullptr ? *leaf.type : schemas_.typeOfDeclaration(leaf.declaration);
-}
-
 bool Contents::hasInstances(const Type& type) {
   return hasOwnInstances(type) ||
          llvm::any_of(variantsOf(type), [&](const Type* variant) { return hasOwnInstances(*variant); });
@@ -263,7 +259,7 @@ Admission Contents::admissionOfAttribute(const Type& type, const QName& attribut
       return {use.type, false, use.required};
     }
   }
-  if (attribute.space == names::nil.space && attribute.local.ends_with("chemaLocation")) {
+  if (attribute.space == instanceNamespace && attribute.local.ends_with("chemaLocation")) {
     return {&schemas_.builtIn("anyURI")};
   }
   if (type.opaque) {

@@ -46,7 +46,9 @@ public:
   /// Of the type or of any that `xsi:type` can put in its place.
   const Particle& ofAnyVariant(const Type& type);
   std::vector<const Type*> variantsOf(const Type& type) { return schemas_.variantsOf(type); }
-  const Type& typeOf(const Particle& leaf);
+  const Type& typeOf(const Particle& leaf) {
+    return leaf.type != nullptr ? *leaf.type : schemas_.typeOfDeclaration(leaf.declaration);
+  }
   /// Whether a leaf that passes the test can stand at any depth within an element of the type.
   bool mayHold(const Type& type, const LeafTest& test);
   /// The same for a node, which a wildcard may admit too.

@@ -76,19 +76,11 @@ void ChosenCounts::unfold(const Shape& shape, const Expr& isActive, Added& added
   }
 }
 
-bool ChosenCounts::isGuessed(const Added& added, const QName& name) {
-  return added.projection.isVague || added.projection.unsure.contains(name);
-}
-
 Expr ChosenCounts::isUnusual() {
   if (!isUnusual_) {
     isUnusual_ = site_.whyUndefined.empty() ? Expr() : choices_.choose(site_.path + " is in doubt", Sort::boolean());
   }
   return *isUnusual_;
-}
-
-bool ChosenCounts::goesByNumber(const QName& name) const {
-  return question_.names.at(name).isCounted && spans_.contains(name) && spans_.at(name).most > 1;
 }
 
 Expr ChosenCounts::hasOptional(const Added& added, const QName& name, int position) {

@@ -94,7 +94,7 @@ std::vector<std::string> candidatesOfPatterns(const SimpleType& type) {
 } // namespace
 
 std::string exampleText(const SimpleType& type) {
-  const auto isValid = [&](const std::string& text) { return doubtsAbout(type, text).empty(); };
+  const auto isValid = [&](const std::string& text) { return isSurelyValid(type, text); };
   std::vector<std::string> candidates = type.enumeration.empty() ? plainCandidates(type) : type.enumeration;
   if (const std::string* found = findOrNull(candidates, isValid)) {
     return *found;
@@ -121,7 +121,7 @@ std::optional<std::string> exampleBeside(const SimpleType& type, const std::set<
     }
   }
   const auto found = llvm::find_if(
-      candidates, [&](const std::string& text) { return !taken.contains(text) && doubtsAbout(type, text).empty(); });
+      candidates, [&](const std::string& text) { return !taken.contains(text) && isSurelyValid(type, text); });
   return found != candidates.end() ? std::optional(*found) : std::nullopt;
 }
 

@@ -124,13 +124,13 @@ Facet membersAllow(const SimpleType& type, const std::string& text) {
   std::vector<Facet> doubts;
   if (type.isList) {
     for (const std::string& item : words(text)) {
-      llvm::append_range(doubts, doubtsAbout(type.members.front(), item));
+      llvm::append_range(doubts, unsureFacets(type.members.front(), item));
     }
     return {"the type of the list's items", together(doubts).sure, together(doubts).possible};
   }
   Facet any{"the union", Expr::boolean(false), Expr::boolean(false)};
   for (const SimpleType& member : type.members) {
-    any = either(any, together(doubtsAbout(member, text)));
+    any = either(any, together(unsureFacets(member, text)));
   }
   return any;
 }
@@ -301,7 +301,7 @@ std::vector<Facet> facetsOf(const SimpleType& type, const Expr& value, const std
                                         : FacetList(type, value, written).run();
 }
 
-std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text) {
+std::vector<Facet> unsureFacets(const SimpleType& type, const std::string& text) {
   std::vector<Facet> doubts = facetsOfWritten(type, text);
   std::erase_if(doubts, [](const Facet& each) { return each.sure.isTrue(); });
   return doubts;

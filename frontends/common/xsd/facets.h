@@ -30,9 +30,12 @@ Facet together(const std::vector<Facet>& facets);
 std::vector<Facet> facetsOf(const SimpleType& type, const ir::Expr& value,
                             const std::optional<std::string>& written = std::nullopt);
 /// The facets that the text does not surely meet; for these, `possible` is a constant.
-std::vector<Facet> doubtsAbout(const SimpleType& type, const std::string& text);
+std::vector<Facet> unsureFacets(const SimpleType& type, const std::string& text);
+inline bool isSurelyValid(const SimpleType& type, const std::string& text) {
+  return unsureFacets(type, text).empty();
+}
 inline bool mayBeValid(const SimpleType& type, const std::string& text) {
-  return !together(doubtsAbout(type, text)).possible.isFalse();
+  return !together(unsureFacets(type, text)).possible.isFalse();
 }
 
 /// One for each step of its derivation that has any, with the name of the facet.

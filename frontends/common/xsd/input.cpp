@@ -465,7 +465,7 @@ private:
     if (!isNil_) {
       return text;
     }
-    const bool staysValid = text.type != nullptr && doubtsAbout(*text.type, "").empty();
+    const bool staysValid = text.type != nullptr && isSurelyValid(*text.type, "");
     return {eitherText(*isNil_, Expr::string(""), text.value), staysValid ? text.type : nullptr, text.mayRound};
   }
 

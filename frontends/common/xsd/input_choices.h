@@ -73,10 +73,14 @@ private:
 
   void unfold(const Shape& shape, const ir::Expr& isActive, Added& added);
   ir::Expr choiceFor(const Shape& shape);
-  static bool isGuessed(const Added& added, const QName& name);
+  static bool isGuessed(const Added& added, const QName& name) {
+    return added.projection.isVague || added.projection.unsure.contains(name);
+  }
   ir::Expr hasOptional(const Added& added, const QName& name, int position);
   ir::Expr number(const Added& added, const QName& name);
-  bool goesByNumber(const QName& name) const;
+  bool goesByNumber(const QName& name) const {
+    return question_.names.at(name).isCounted && spans_.contains(name) && spans_.at(name).most > 1;
+  }
 
   Question question_;
   InputSite site_;

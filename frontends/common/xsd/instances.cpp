@@ -32,7 +32,7 @@ Markup fillerFor(const Wildcard& wildcard) {
 std::string paddedFor(const SimpleType& type, const std::string& numeral) {
   constexpr std::size_t mostZeros = 32;
   for (std::size_t zeros = 0; zeros < mostZeros; ++zeros) {
-    if (std::string padded = std::string(zeros, '0') + numeral; doubtsAbout(type, padded).empty()) {
+    if (std::string padded = std::string(zeros, '0') + numeral; isSurelyValid(type, padded)) {
       return padded;
     }
   }
@@ -228,7 +228,7 @@ Markup InstanceWriter::element(const QName& name, const Type& type, const Sketch
   const std::vector<const Type*> variants = variantsFor(type, own);
   // Where a model asks for no more than the text, an empty one stands for a nil element.
   const bool standsForNil =
-      own.text == "" && type.nillable && type.text && !type.valueIfEmpty && !doubtsAbout(*type.text, "").empty();
+      own.text == "" && type.nillable && type.text && !type.valueIfEmpty && !isSurelyValid(*type.text, "");
   const std::string nil = own.nil.value_or(standsForNil ? "true" : "");
   const bool isNil = nil == "true" || nil == "1";
   const Counts counts = countsFor(variants, own);

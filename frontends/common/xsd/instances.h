@@ -2,11 +2,29 @@
 #pragma once
 
 #include "frontends/common/xsd/content.h"
-#include "frontends/common/xsd/markup.h"
 
 #include <deque>
 
 namespace lowerc::xml {
+
+/// An element that is being written.
+struct Markup {
+  QName name;
+  /// Its `xsi:type`, if it needs one.
+  QName type;
+  std::vector<std::pair<QName, std::string>> attributes;
+  std::string text;
+  std::vector<Markup> children;
+  /// False where white space between the children would matter.
+  bool isIndented = true;
+  /// Whether the text goes on after the children.
+  bool isTextSplit = false;
+};
+
+/// Whether XML can hold all its characters.
+bool isXmlText(const std::string& text);
+/// Indented, without a declaration. A character that XML cannot hold becomes U+FFFD.
+std::string writeMarkup(const Markup& root);
 
 using Counts = std::map<QName, int>;
 using Children = std::vector<const Particle*>;

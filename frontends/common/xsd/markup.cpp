@@ -1,4 +1,4 @@
-#include "frontends/common/xsd/markup.h"
+#include "frontends/common/xsd/instances.h"
 
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/JSON.h>

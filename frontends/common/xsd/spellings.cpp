@@ -430,15 +430,14 @@ private:
   static std::string someItems(const SimpleType& item) {
     std::vector<std::string> valid = {"[a-[a]]"};
     for (const std::string& each : words(exampleText(item) + " 0 1 2 -1 " + join(item.enumeration, " "))) {
-      if (doubtsAbout(item, each).empty()) {
+      if (isSurelyValid(item, each)) {
         valid.push_back(literally(each, false));
       }
     }
     // Between two valid numbers of one length, only a pattern or an enumeration can leave gaps.
     const bool hasNoGaps = isNumeric(domainOf(item)) && item.enumeration.empty() && patternsOf(item).empty();
     for (std::size_t zeros = 0; hasNoGaps && zeros < mostItemDigits; ++zeros) {
-      if (doubtsAbout(item, "1" + std::string(zeros, '0')).empty() &&
-          doubtsAbout(item, std::string(zeros + 1, '9')).empty()) {
+      if (isSurelyValid(item, "1" + std::string(zeros, '0')) && isSurelyValid(item, std::string(zeros + 1, '9'))) {
         valid.push_back("[1-9][0-9]{" + std::to_string(zeros) + "}");
       }
     }

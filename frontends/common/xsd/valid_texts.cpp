@@ -55,10 +55,10 @@ public:
     }
     if (domain_ == Domain::Float) {
       // XPath 1.0 reads `INF` as it does `NaN`.
-      const bool hasNaN = doubtsAbout(type, "NaN").empty();
+      const bool hasNaN = isSurelyValid(type, "NaN");
       isFinite_ = type.enumeration.empty() && (use < Use::Number || (use == Use::Number && hasNaN));
-      keepsString = keepsString || hasNaN ||
-                    (!isFinite_ && (doubtsAbout(type, "INF").empty() || doubtsAbout(type, "-INF").empty()));
+      keepsString =
+          keepsString || hasNaN || (!isFinite_ && (isSurelyValid(type, "INF") || isSurelyValid(type, "-INF")));
     }
     if (isPlainKind && !keepsString && spelled_ == Spelled::Plainly) {
       sort_ = domain_ == Domain::Truth     ? Sort::boolean()
@@ -110,9 +110,9 @@ Unknown doubtAbout(const InputSite& site, const std::string& facet) {
 
 /// Where only emptiness is asked, two constants do.
 Expr chooseEmptiness(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices) {
-  const Facet empty = together(doubtsAbout(type, ""));
+  const Facet empty = together(unsureFacets(type, ""));
   const std::string example = exampleText(type);
-  if (example.empty() && !doubtsAbout(type, " ").empty() && type.enumeration.size() <= 1) {
+  if (example.empty() && !isSurelyValid(type, " ") && type.enumeration.size() <= 1) {
     return Expr::string("");
   }
   const auto listed = llvm::find_if(type.enumeration, [](const std::string& each) { return !each.empty(); });
@@ -140,7 +140,7 @@ Facet validityOfNumber(const Expr& number, const SimpleType& type) {
 
 Facet validityOfText(const Expr& text, const SimpleType& type) {
   if (text.isConstant()) {
-    return together(doubtsAbout(type, asString(text).value().string()));
+    return together(unsureFacets(type, asString(text).value().string()));
   }
   if (text.is(Op::IfThenElse)) {
     const Facet then = validityOfText(text[1], type);
@@ -158,8 +158,7 @@ Facet validityOfText(const Expr& text, const SimpleType& type) {
 }
 
 Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite& site, Choices& choices) {
-  const SimpleType* certain =
-      !type.isUnknown() && (!wish.mayBeEmpty || doubtsAbout(type, "").empty()) ? &type : nullptr;
+  const SimpleType* certain = !type.isUnknown() && (!wish.mayBeEmpty || isSurelyValid(type, "")) ? &type : nullptr;
   const bool rounds = mayRound(type);
   if (wish.use == Use::Emptiness) {
     return {chooseEmptiness(type, wish, site, choices), certain};

@@ -1,6 +1,5 @@
 // Checks documents against their schemas.
 #include "frontends/common/xsd/identity.h"
-#include "frontends/common/xsd/markup.h"
 #include "frontends/common/xsd/validity.h"
 #include "ir/core/ranges.h"
 
@@ -234,7 +233,7 @@ private:
   }
 
   void text(const std::string& name, const std::string& value, const SimpleType& type, const Place& place) {
-    for (const Facet& facet : locatedAt(place, [&] { return doubtsAbout(type, value); })) {
+    for (const Facet& facet : locatedAt(place, [&] { return unsureFacets(type, value); })) {
       judge(facet, name + " = " + inQuotes(value), place);
     }
   }

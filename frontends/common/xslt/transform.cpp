@@ -225,8 +225,7 @@ private:
     case Copy:
       return copy(frame.context.focus->item, &instruction.body, frame);
     case CopyOf:
-      return forEachItem(*this, select(), false,
-                         [this, frame](const xpath::Focus& each) { return copy(each.item, nullptr, frame); });
+      return copyEach(select(), frame);
     case Choose:
       return choose(instruction, frame);
     case ForEach:
@@ -304,12 +303,15 @@ private:
       return run(*body, frame);
     }
     if (node->is(NodeKind::Document)) {
-      const Frame inner{frame.context.focusedOn(node), frame.depth};
-      return forEachItem(*this, childrenOf(inner), false,
-                         [this, frame](const xpath::Focus& each) { return copy(each.item, nullptr, frame); });
+      return copyEach(childrenOf({frame.context.focusedOn(node), frame.depth}), frame);
     }
     const bool hasBody = body != nullptr && node->is(NodeKind::Element);
     return {{node->name, xml::oneItem(hasBody ? contentOf(*body, frame, true) : node->tree)}};
+  }
+
+  Outputs copyEach(const Sequence& items, const Frame& frame) {
+    return forEachItem(*this, items, false,
+                       [this, frame](const xpath::Focus& each) { return copy(each.item, nullptr, frame); });
   }
 
   Outputs choose(const Instruction& choice, const Frame& frame) {

@@ -33,9 +33,6 @@ bool asksForName(const XPathStep& step) {
 
 } // namespace
 
-HistoryDocument::HistoryDocument(Histories& histories, Warnings& warnings)
-    : histories_(histories), warnings_(warnings), document_(xpath::documentOf(xml::emptyTree(), this)) {}
-
 Expr HistoryDocument::Refusal::guess(const Sort& /*sort*/, const xml::Unknown& doubt) {
   llvm::StringRef what(doubt.why.reason);
   what.consume_back(" is taken as unknown");
@@ -88,10 +85,6 @@ Atom HistoryDocument::valueOf(const NodePtr& node) {
   }
   atom.isOfNode = true;
   return atom;
-}
-
-const std::vector<std::string>& HistoryDocument::membersOf(const Sort& enumeration) {
-  return histories_.model().enumerations[enumeration.id].members;
 }
 
 HistoryDocument::Search& HistoryDocument::searchOf(const XPathStep& step) {

@@ -34,7 +34,8 @@ private:
 
 class HistoryDocument : public xpath::Host {
 public:
-  HistoryDocument(Histories& histories, ir::Warnings& warnings);
+  HistoryDocument(Histories& histories, ir::Warnings& warnings)
+      : histories_(histories), warnings_(warnings), document_(xpath::documentOf(xml::emptyTree(), this)) {}
 
   /// Throws for a name that has been looked for in vain wherever it was, which can only be a mistake.
   void requireNamesFound() const;
@@ -46,7 +47,9 @@ public:
   void mayFail(const ir::Expr& condition, const std::string& why) override;
   xpath::Atom valueOf(const xpath::NodePtr& node) override;
   bool hasTypedNodes() const override { return true; }
-  const std::vector<std::string>& membersOf(const ir::Sort& enumeration) override;
+  const std::vector<std::string>& membersOf(const ir::Sort& enumeration) override {
+    return histories_.model().enumerations[enumeration.id].members;
+  }
   xpath::Sequence children(const xpath::NodePtr& parent, const xml::XPathStep& step, bool leadOn,
                            const xpath::Context& context) override;
   ir::Expr hasName(const xpath::NodePtr& node, const xml::XPathStep& step) override;

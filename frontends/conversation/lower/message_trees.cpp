@@ -4,8 +4,6 @@
 #include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::conversation {
 
 using namespace ir;

@@ -3,7 +3,6 @@
 #include "frontends/conversation/lower/history_document.h"
 #include "frontends/conversation/lower/sending.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::conversation {

@@ -89,7 +89,7 @@ void Histories::addSlot(Family& family, const xml::Type& type) {
     slot.presence = &addDatum(slot, slot.path + "?", Sort::boolean());
   }
   // Nil adds nothing to a string that may be empty anyway.
-  if (type.nillable && (!type.text || !xml::doubtsAbout(*type.text, "").empty())) {
+  if (type.nillable && (!type.text || !xml::isSurelyValid(*type.text, ""))) {
     slot.content = &addDatum(slot, slot.path + "/node()?", Sort::boolean());
   }
   for (const xml::Node* node : parent.recorded) {

@@ -70,7 +70,7 @@ Validity validityOfText(Histories& histories, const Part& part) {
   if (part.value->sort.is(Sort::Kind::Enum)) {
     const std::vector<std::string>& members = histories.model().enumerations[value.sort().id].members;
     for (int index = 0; index < countOf(members); ++index) {
-      for (const xml::Facet& facet : xml::doubtsAbout(part.textType(), members[index])) {
+      for (const xml::Facet& facet : xml::unsureFacets(part.textType(), members[index])) {
         require(equal(value, Expr::constant(EnumMember{value.sort().id, index})), facet);
       }
     }

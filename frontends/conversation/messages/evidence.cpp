@@ -1,4 +1,4 @@
-#include "frontends/conversation/messages/recording.h"
+#include "frontends/conversation/messages/messages.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 

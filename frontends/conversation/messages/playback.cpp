@@ -1,5 +1,5 @@
 #include "frontends/common/xsd/validity.h"
-#include "frontends/conversation/messages/recording.h"
+#include "frontends/conversation/messages/messages.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,5 @@
-#include "frontends/conversation/messages/recording.h"
-
 #include "frontends/common/xsd/validity.h"
+#include "frontends/conversation/messages/messages.h"
 
 #include <llvm/ADT/STLExtras.h>
 

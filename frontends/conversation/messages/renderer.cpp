@@ -1,4 +1,4 @@
-#include "frontends/conversation/messages/renderer.h"
+#include "frontends/conversation/messages/messages.h"
 
 namespace lowerc::conversation {
 

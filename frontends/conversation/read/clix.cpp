@@ -4,7 +4,6 @@
 #include "ir/core/ranges.h"
 #include "ir/core/strings.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::conversation {

@@ -1,10 +1,12 @@
-// The messages of a recorded conversation, with or without SOAP envelopes, and whether the model allows them.
+// Between XML messages and the steps of a conversation's model: playing a recording, and writing out a run.
 #pragma once
 
+#include "frontends/common/xsd/instances.h"
 #include "frontends/conversation/lower/lowering.h"
 
 namespace lowerc::conversation {
 
+/// With or without a SOAP envelope.
 class RecordedMessage {
 public:
   /// Throws a located `ir::Error` unless the file is XML.
@@ -33,5 +35,20 @@ std::vector<std::string> evidenceAgainst(const ir::Expr& guard, const ir::State&
 
 /// Runs the reference interpreter along the messages, in every way that the conversation can read them.
 frontends::Playback playRecording(const std::vector<RecordedMessage>& messages, Automaton& automaton);
+
+/// Writes the XML that a step sends.
+class Renderer {
+public:
+  explicit Renderer(Histories& histories) : histories_(histories), writer_(histories.contents()) {}
+
+  /// `choices` are the parameters of the step. What they leave open is the least that the schema asks for.
+  std::string render(const Document& document, const ir::Bindings& choices, ir::Warnings& warnings);
+
+private:
+  xml::Sketch sketchOf(const Part& part, const ir::Bindings& choices) const;
+
+  Histories& histories_;
+  xml::InstanceWriter writer_;
+};
 
 } // namespace lowerc::conversation
