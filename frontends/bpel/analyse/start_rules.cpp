@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
-
 namespace lowerc::bpel {
 
 using Kind = Activity::Kind;

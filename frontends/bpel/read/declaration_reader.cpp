@@ -1,10 +1,9 @@
 #include "frontends/bpel/read/element_readers.h"
 #include "frontends/bpel/read/extensions.h"
 #include "frontends/bpel/read/project/project.h"
+#include "frontends/bpel/read/vocabulary.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <algorithm>
 
 namespace lowerc::bpel {
 

@@ -4,7 +4,6 @@
 #include "frontends/bpel/read/project/project.h"
 #include "frontends/bpel/read/tree_edits.h"
 #include "frontends/bpel/read/xpath_building.h"
-#include "frontends/common/xml/locations.h"
 #include "frontends/common/xpath/functions.h"
 #include "ir/core/ranges.h"
 

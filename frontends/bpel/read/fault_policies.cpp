@@ -33,7 +33,7 @@ public:
   void follow(const Node& user, const std::string& attribute, int retries) {
     const Node& action = referredTo(user, attribute, policy_.listed("Actions", "Action"), "action");
     if (!open_.insert(&action).second) {
-      add({Recovery::Kind::Restart, retries});
+      ir::addOnce(recoveries, {Recovery::Kind::Restart, retries});
       return;
     }
     if (action.children.empty()) {
@@ -46,15 +46,13 @@ public:
   std::vector<Recovery> recoveries;
 
 private:
-  void add(const Recovery& recovery) { ir::addOnce(recoveries, recovery); }
-
   void perform(const Node& action, int retries) {
     static const std::map<std::string, Recovery::Kind> plain = {{"rethrowFault", Recovery::Kind::Rethrow},
                                                                 {"abort", Recovery::Kind::Abort},
                                                                 {"replayScope", Recovery::Kind::Replay},
                                                                 {"humanIntervention", Recovery::Kind::Operator}};
     if (const auto kind = plain.find(action.name.local); kind != plain.end()) {
-      add({kind->second, retries});
+      ir::addOnce(recoveries, {kind->second, retries});
     } else if (llvm::StringRef(action.name.local).equals_insensitive("retry")) {
       retry(action, retries);
     } else if (action.name.local == "javaAction") {
@@ -77,11 +75,11 @@ private:
       throw ir::Error(ir::code::invalidDocument, action.place,
                       "<retry> needs a <retryCount> from 0 to " + std::to_string(most));
     }
-    add({Recovery::Kind::Retry, retries, retries + count});
+    ir::addOnce(recoveries, {Recovery::Kind::Retry, retries, retries + count});
     if (const Node* next = action.first("retryFailureAction")) {
       follow(*next, "ref", retries + count);
     } else {
-      add({Recovery::Kind::Operator, retries + count});
+      ir::addOnce(recoveries, {Recovery::Kind::Operator, retries + count});
     }
   }
 

@@ -116,74 +116,59 @@ std::optional<Expression> plainPath(const Node& exec, const std::string& text) t
   return std::nullopt;
 }
 
-class JavaReader {
-public:
-  JavaReader(Reading& reading, const Node& exec, Tokens tokens, Activity& activity)
-      : reading_(reading), exec_(exec), activity_(activity), tokens_(tokens) {}
-
-  void run() {
-    for (std::size_t index = 0; index + 1 < tokens_.size(); ++index) {
-      const bool sets = tokens_[index] == "setVariableData";
-      if ((sets || tokens_[index] == "getVariableData") && tokens_[index + 1] == "(") {
-        std::vector<std::optional<std::string>> arguments = argumentsIn(tokens_.drop_front(index + 1));
-        arguments.resize(arguments.size() - (sets && !arguments.empty() ? 1 : 0));
-        addAccess(arguments, sets, sets && alwaysRuns(tokens_.take_front(index)));
-      }
+/// What one call of `getVariableData` or `setVariableData` may change. `arguments` are those that name it.
+void addAccess(Reading& reading, const Node& exec, const std::vector<std::optional<std::string>>& arguments,
+               bool followsPath, bool isCertain, Activity& activity) {
+  const auto add = [&](Operand target, bool isUncertain) {
+    activity.copies.push_back({.from = {exec.place},
+                               .to = std::move(target),
+                               .kind = Copy::Kind::Overwrite,
+                               .whyUnknown = "what Java code writes is taken as unknown",
+                               .isUncertain = isUncertain});
+  };
+  const auto textAt = [&](std::size_t index) { return index < arguments.size() ? arguments[index] : std::nullopt; };
+  const std::optional<std::string> name = textAt(0);
+  if (!name) {
+    for (const Variable* each : reading.names.visibleVariables()) {
+      add({.place = exec.place, .reference = {each}}, true);
     }
+    return;
   }
-
-private:
-  void addAccess(const std::vector<std::optional<std::string>>& arguments, bool sets, bool isCertain) {
-    const auto textAt = [&](std::size_t index) { return index < arguments.size() ? arguments[index] : std::nullopt; };
-    const std::optional<std::string> name = textAt(0);
-    if (!name) {
-      for (const Variable* each : reading_.names.visibleVariables()) {
-        add({.reference = {each}}, false);
-      }
-      return;
-    }
-    const Variable* variable = reading_.names.findVariable(*name);
-    if (variable == nullptr) {
-      return; // The call throws, which the code may do in any case.
-    }
-    Operand target{.reference = {variable}};
-    std::size_t used = 1;
-    if (const std::optional<std::string> part = variable->message != nullptr ? textAt(1) : std::nullopt) {
-      target.reference.part = reading_.wsdl.part(*variable->message, *part);
-      used += target.reference.part != nullptr ? 1 : 0;
-    }
-    // From a node that it has fetched, Java can get to any other.
-    const auto climbs = [](llvm::StringRef token) {
-      return token == "getParentNode" || token == "getOwnerDocument" || token.endswith("Sibling");
-    };
-    const std::optional<std::string> path = target.reference.isMessage() ? std::nullopt : textAt(used);
-    if (path && (sets || llvm::none_of(tokens_, climbs))) {
-      target.expression = plainPath(exec_, *path);
-      used += target.expression ? 1 : 0;
-    }
-    add(std::move(target), isCertain && used == arguments.size());
+  const Variable* variable = reading.names.findVariable(*name);
+  if (variable == nullptr) {
+    return; // The call throws, which the code may do in any case.
   }
-
-  void add(Operand target, bool isCertain) {
-    target.place = exec_.place;
-    activity_.copies.push_back({.from = {exec_.place},
-                                .to = std::move(target),
-                                .kind = Copy::Kind::Overwrite,
-                                .whyUnknown = "what Java code writes is taken as unknown",
-                                .isUncertain = !isCertain});
+  Operand target{.place = exec.place, .reference = {variable}};
+  std::size_t used = 1;
+  if (const std::optional<std::string> part = variable->message != nullptr ? textAt(1) : std::nullopt) {
+    target.reference.part = reading.wsdl.part(*variable->message, *part);
+    used += target.reference.part != nullptr ? 1 : 0;
   }
-
-  Reading& reading_;
-  const Node& exec_;
-  Activity& activity_;
-  Tokens tokens_;
-};
+  const std::optional<std::string> path = target.reference.isMessage() ? std::nullopt : textAt(used);
+  if (path && followsPath) {
+    target.expression = plainPath(exec, *path);
+    used += target.expression ? 1 : 0;
+  }
+  add(std::move(target), !isCertain || used != arguments.size());
+}
 
 } // namespace
 
 void readJavaCode(Reading& reading, const Node& exec, Activity& activity) {
   const std::vector<llvm::StringRef> tokens = tokensOf(exec.text.value);
-  JavaReader(reading, exec, tokens, activity).run();
+  // From a node that it has fetched, Java can get to any other.
+  const bool climbs = llvm::any_of(tokens, [](llvm::StringRef token) {
+    return token == "getParentNode" || token == "getOwnerDocument" || token.endswith("Sibling");
+  });
+  for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
+    const bool sets = tokens[index] == "setVariableData";
+    if ((sets || tokens[index] == "getVariableData") && tokens[index + 1] == "(") {
+      std::vector<std::optional<std::string>> arguments = argumentsIn(Tokens(tokens).drop_front(index + 1));
+      arguments.resize(arguments.size() - (sets && !arguments.empty() ? 1 : 0));
+      const bool isCertain = sets && alwaysRuns(Tokens(tokens).take_front(index));
+      addAccess(reading, exec, arguments, sets || !climbs, isCertain, activity);
+    }
+  }
   std::set<std::string> textVariables;
   for (const Variable* named : variablesNamedIn(reading, exec.text.value)) {
     if (named->typeName.local == "string" && xml::isSchemaNamespace(named->typeName.space)) {

@@ -11,8 +11,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
-
 namespace lowerc::bpel {
 
 using ir::inQuotes;

@@ -3,7 +3,6 @@
 #include "frontends/bpel/read/extensions.h"
 #include "ir/core/ranges.h"
 
-#include <algorithm>
 #include <set>
 
 namespace lowerc::bpel {

@@ -35,22 +35,17 @@ Site Group::addWaiting(const std::string& suffix, const std::vector<Expr>& held)
   return site;
 }
 
-Transaction Group::releases(const std::vector<Expr>& held) const {
-  Transaction transaction = threads_.releasing(members_);
-  transaction.reset(held);
-  if (isCutShort_) {
-    transaction.write(*isCutShort_, Expr::boolean(false));
-  }
-  return transaction;
-}
-
 void Group::close(const Point& next) {
   const std::vector<Move> moves =
       mapToVector(members_, [&](const Id member) { return threads_.move(member, none, Threads::idle); });
   const Expr areQuiet = threads_.areQuiet(members_);
   const Expr& outerStop = site_.context.stop;
   for (const auto& [waiting, held] : waiting_) {
-    const Transaction transaction = releases(held);
+    Transaction transaction = threads_.releasing(members_);
+    transaction.reset(held);
+    if (isCutShort_) {
+      transaction.write(*isCutShort_, Expr::boolean(false));
+    }
     const auto terminate = [&, &waiting = waiting](const Expr& cause, const Point& to) {
       threads_.step(waiting.awaiting(cause && areQuiet), "is terminated", transaction, {},
                     event("terminate", {site_.label}), to, moves);

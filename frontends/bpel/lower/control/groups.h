@@ -21,8 +21,6 @@ public:
   void close(const Point& next = {});
 
 private:
-  Transaction releases(const std::vector<ir::Expr>& held) const;
-
   Threads& threads_;
   Faults& faults_;
   Site site_;

@@ -12,15 +12,13 @@ using namespace ir;
 
 namespace {
 
-struct Sender {
+template <class Side>
+struct End {
   const Partners* partners;
-  const Outbound* port;
+  const Side* port;
 };
-
-struct Receiver {
-  const Partners* partners;
-  const Inbound* port;
-};
+using Sender = End<Outbound>;
+using Receiver = End<Inbound>;
 
 struct Ends {
   std::vector<Sender> senders;
@@ -94,9 +92,10 @@ private:
       const Expr isItsRequest = equal(posted, Expr::number(line.number));
       repeated.push_back(isItsRequest && isOutstanding);
       transaction.write(isOutstanding, isOutstanding || isItsRequest);
-      addReplies(sender, line, isOutstanding);
+      const Expr isAwaited = equal(line.channel, line.asked()) && !isItsRequest;
+      addReplies(sender, line, isOutstanding, isAwaited);
       for (const Receiver& receiver : ends_.receivers) {
-        addRelayedFaults(sender, line, isOutstanding, receiver);
+        addRelayedFaults(sender, line, isOutstanding, isAwaited, receiver);
       }
     }
     const Expr canGo = !isBlank(posted) && !anyOf(repeated);
@@ -126,10 +125,9 @@ private:
                 name_ + " has the fault " + inQuotes(fault) + ", which this process's WSDL does not declare");
   }
 
-  void addReplies(const Sender& sender, const Line& line, const Expr& isOutstanding) const {
+  void addReplies(const Sender& sender, const Line& line, const Expr& isOutstanding, const Expr& isAwaited) const {
     const Outbound& caller = *sender.port;
     const Expr number = Expr::number(line.number);
-    const Expr isAwaited = equal(line.channel, line.asked()) && !equal(caller.posted.value_or(Expr()), number);
     for (const auto& [partners, callee] : ends_.receivers) {
       const Expr posted = callee->posted.value_or(Expr());
       Transaction transaction = round_.writing(posted, Expr::number(0));
@@ -172,7 +170,7 @@ private:
     return 0;
   }
 
-  void addRelayedFaults(const Sender& sender, const Line& line, const Expr& isOutstanding,
+  void addRelayedFaults(const Sender& sender, const Line& line, const Expr& isOutstanding, const Expr& isAwaited,
                         const Receiver& receiver) const {
     const Instance& callee = receiver.partners->instance();
     const Outbound& caller = *sender.port;
@@ -180,7 +178,6 @@ private:
       return;
     }
     const Expr number = Expr::number(line.number);
-    const Expr isAwaited = equal(line.channel, line.asked()) && !equal(caller.posted.value_or(Expr()), number);
     for (const Expr& open : receiver.port->callers) {
       const Expr isAbandoned = callee.hasEnded && equal(open, number);
       Transaction transaction = round_.writing(open, Expr::number(0));

@@ -62,70 +62,56 @@ Expr hoistCommon(std::vector<Access>& accesses) {
   return allOf(common);
 }
 
-class RaceFinder {
-public:
-  RaceFinder(Instance& instance, const Threads& threads) : round_(instance.round), threads_(threads) {}
-
-  void examine(const std::string& name, std::vector<Access> all) {
-    if (llvm::none_of(all, [](const Access& access) { return access.writes; })) {
+/// `required` is what every race on the variable requires.
+void addSureRaces(Builder& builder, const std::string& name, const std::vector<Access>& accesses, const Expr& required,
+                  std::vector<Expr>& races) {
+  // Telling the writes apart takes space quadratic in the accesses.
+  constexpr std::size_t mostToldApart = 32;
+  const auto add = [&](const Expr& condition, const Origin& origin) {
+    if (!condition.isFalse()) {
+      races.push_back(builder.addPredicate("a race on " + inQuotes(name), condition && required, origin));
+    }
+  };
+  const std::map<Id, Contention> threads = byThread(accesses);
+  for (const Access& access : accesses) {
+    if (!access.writes) {
+      continue;
+    }
+    if (accesses.size() > mostToldApart) {
+      add(someRace(threads), access.origin);
       return;
     }
-    required_ = hoistCommon(all) && !threads_.isExiting();
-    const auto isSure = [](const Access& access) { return access.whyApproximate.empty(); };
-    const std::vector<Access> sure = filterToVector(all, isSure);
-    addSureRaces(name, sure);
-    if (const auto unsure = std::find_if_not(all.begin(), all.end(), isSure); unsure != all.end()) {
-      round_.builder.addRule({.name = "possible race on " + name,
-                              .guard = someRace(byThread(all)) && !someRace(byThread(sure)) && required_,
-                              .events = {event("race", {name})},
-                              .approximate = unsure->whyApproximate,
-                              .origin = unsure->origin});
-    }
+    const std::vector<Expr> others = mapToVector(threads, [&](const auto& entry) {
+      return Expr::boolean(entry.first != access.thread) && entry.second.accesses;
+    });
+    add(access.isReady && anyOf(others), access.origin);
   }
-
-  const std::vector<Expr>& races() const { return races_; }
-
-private:
-  void add(const std::string& name, const Expr& condition, const Origin& origin) {
-    if (!condition.isFalse()) {
-      races_.push_back(round_.builder.addPredicate("a race on " + inQuotes(name), condition && required_, origin));
-    }
-  }
-
-  void addSureRaces(const std::string& name, const std::vector<Access>& accesses) {
-    // Telling the writes apart takes space quadratic in the accesses.
-    constexpr std::size_t mostToldApart = 32;
-    const std::map<Id, Contention> threads = byThread(accesses);
-    for (const Access& access : accesses) {
-      if (!access.writes) {
-        continue;
-      }
-      if (accesses.size() > mostToldApart) {
-        add(name, someRace(threads), access.origin);
-        return;
-      }
-      const std::vector<Expr> others = mapToVector(threads, [&](const auto& entry) {
-        return Expr::boolean(entry.first != access.thread) && entry.second.accesses;
-      });
-      add(name, access.isReady && anyOf(others), access.origin);
-    }
-  }
-
-  Round& round_;
-  const Threads& threads_;
-  /// What every race on the current variable requires.
-  Expr required_;
-  std::vector<Expr> races_;
-};
+}
 
 } // namespace
 
 std::vector<Expr> findRaces(Instance& instance, const Threads& threads) {
-  RaceFinder finder(instance, threads);
+  const Round& round = instance.round;
+  std::vector<Expr> races;
   for (const auto& [unit, accesses] : threads.accesses()) {
-    finder.examine(instance.round.pieces[unit].name, accesses);
+    if (llvm::none_of(accesses, [](const Access& access) { return access.writes; })) {
+      continue;
+    }
+    const std::string& name = round.pieces[unit].name;
+    std::vector<Access> all = accesses;
+    const Expr required = hoistCommon(all) && !threads.isExiting();
+    const auto isSure = [](const Access& access) { return access.whyApproximate.empty(); };
+    const std::vector<Access> sure = filterToVector(all, isSure);
+    addSureRaces(round.builder, name, sure, required, races);
+    if (const auto unsure = llvm::find_if_not(all, isSure); unsure != all.end()) {
+      round.builder.addRule({.name = "possible race on " + name,
+                             .guard = someRace(byThread(all)) && !someRace(byThread(sure)) && required,
+                             .events = {event("race", {name})},
+                             .approximate = unsure->whyApproximate,
+                             .origin = unsure->origin});
+    }
   }
-  return finder.races();
+  return races;
 }
 
 } // namespace lowerc::bpel

@@ -32,11 +32,11 @@ Replacement Replacement::text(const xml::Lexical& text) {
   return {xml::textTree(text), Keeps::Attributes};
 }
 
-Replacement Replacement::textOf(const xml::TreePtr& source, const xml::Approximator& guess) {
+Replacement Replacement::textOf(const xml::TreePtr& source, const xml::Approximator& approximate) {
   if (DataReader::pieceOf(*source) != nullptr && !source->mayHaveElements()) {
     return {source, Keeps::Attributes};
   }
-  return {xml::textTree([source, guess](xml::Use use) { return xml::stringValue(*source, use, guess); }),
+  return {xml::textTree([source, approximate](xml::Use use) { return xml::stringValue(*source, use, approximate); }),
           Keeps::Attributes};
 }
 
@@ -107,9 +107,9 @@ void Contents::replace(const xpath::Sequence& targets, const Replacement& conten
     if (rest.empty() || (isText && !rest.front()->parent->tree->mayHaveElements())) {
       writer.refill(piece, *content.tree, content.keeps);
     } else {
-      const xml::Approximator guess{&transaction_,
-                                    {"what is written to this node is taken as unknown", reader_.place()}};
-      const xml::TreePtr unknown = xml::unknownTree(guess);
+      const xml::Approximator approximate{&transaction_,
+                                          {"what is written to this node is taken as unknown", reader_.place()}};
+      const xml::TreePtr unknown = xml::unknownTree(approximate);
       const auto anyText = [unknown](xml::Use use) { return unknown->text(use); };
       writer.refill(piece, isText ? *xml::withText(reader_.treeOf(piece), anyText) : *unknown, Keeps::Name);
     }
@@ -166,9 +166,10 @@ void Contents::mayScramble(Store& variable, const xml::Unknown& unknown, const E
 void Contents::chooseHeaders(Store& record) {
   for (const xml::Header& header : record.message->headers) {
     Piece& piece = record.part(header.part);
-    const xml::Unknown doubt{"whether " + inQuotes(piece.name) + " can be left out is not known", record.origin.place};
+    const xml::Unknown unknown{"whether " + inQuotes(piece.name) + " can be left out is not known",
+                               record.origin.place};
     const Expr isThere = header.isOptional ? transaction_.choose(header.part.name + "?", Sort::boolean())
-                                           : transaction_.guess(Sort::boolean(), doubt);
+                                           : transaction_.guess(Sort::boolean(), unknown);
     Writer writer(reader_);
     writer.fill(piece, nullptr, Expr::boolean(false));
     writer.commit();
@@ -189,9 +190,9 @@ void Contents::copyHeaders(Store& to, Store* from, const Expr& when) {
       Piece& source = from->part(header.part);
       writer.fill(target, reader_.treeOf(source).get(), transaction_.isInitialised(source));
     } else {
-      const xml::Approximator guess{&transaction_,
-                                    {"a header that the sender passes on is not known", to.origin.place}};
-      writer.fill(target, xml::unknownTree(guess).get(), guess());
+      const xml::Approximator approximate{&transaction_,
+                                          {"a header that the sender passes on is not known", to.origin.place}};
+      writer.fill(target, xml::unknownTree(approximate).get(), approximate());
     }
   }
   commit(writer, to, when);
@@ -292,12 +293,12 @@ void Contents::validate(Store& variable, const Place& place) {
 
 Expr Contents::wholeText(Store& store, const Place& place) {
   const std::vector<Piece*> parts = store.parts();
-  const xml::Approximator guess{&transaction_,
-                                {"the text of " + inQuotes(store.root->name) + " is taken as unknown", place}};
+  const xml::Approximator approximate{&transaction_,
+                                      {"the text of " + inQuotes(store.root->name) + " is taken as unknown", place}};
   if (parts.size() != 1) {
-    return parts.empty() ? Expr::string("") : guess(Sort::string());
+    return parts.empty() ? Expr::string("") : approximate(Sort::string());
   }
-  return xml::asString(xml::stringValue(*reader_.treeOf(*parts.front()), xml::Use::Number, guess).value);
+  return xml::asString(xml::stringValue(*reader_.treeOf(*parts.front()), xml::Use::Number, approximate).value);
 }
 
 } // namespace lowerc::bpel

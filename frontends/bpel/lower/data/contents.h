@@ -15,7 +15,7 @@ struct Replacement {
   /// Text leaves attributes alone.
   static Replacement text(const xml::Lexical& text);
   /// The string value of a tree.
-  static Replacement textOf(const xml::TreePtr& source, const xml::Approximator& guess);
+  static Replacement textOf(const xml::TreePtr& source, const xml::Approximator& approximate);
 };
 
 /// Reads and writes whole variables and records, and the nodes within them.

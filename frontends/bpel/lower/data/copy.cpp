@@ -289,19 +289,19 @@ private:
   void rename(Evaluator& evaluator, const Member& target, const xpath::NodePtr& source, const Piece* root) {
     const Piece* from = DataReader::pieceOf(*source->tree);
     const bool isAnonymous = from != nullptr && from->declared != nullptr && from->element.empty();
-    const xml::Approximator guess = evaluator_.approximator("an element that may be renamed");
+    const xml::Approximator approximate = evaluator_.approximator("an element that may be renamed");
     if (root == nullptr) {
       const bool isKnown = !isAnonymous && !target.node->is(NodeKind::Unknown);
       const xml::TreePtr changed = isKnown
                                        ? xpath::withReplacedChild(evaluator, target.node, source->name, source->tree)
-                                       : xml::unknownTree(guess);
+                                       : xml::unknownTree(approximate);
       evaluator.contents().replace({{target.node->parent, target.condition}}, {changed});
       return;
     }
     xml::Lexical name = xml::constantText(source->name.str());
     if (isAnonymous || source->name == xml::names::otherElements) {
-      mismatch(guess(), "the source's name is not " + inQuotes(root->element.local));
-      name = {guess(Sort::string())};
+      mismatch(approximate(), "the source's name is not " + inQuotes(root->element.local));
+      name = {approximate(Sort::string())};
     } else if (!variables_.schemas->substitutes(source->name, root->element)) {
       mismatch({}, "the source's name is not " + inQuotes(root->element.local));
       return;

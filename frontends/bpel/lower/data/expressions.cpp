@@ -346,15 +346,15 @@ Sequence Evaluator::startOfPath(const xpath::NodePtr& document, const xml::XPath
     // Only the path tells the name of the element.
     return {{xpath::rootElement(first->name, root->tree, holder)->parent}};
   }
-  const xml::Approximator guess = approximator(xml::Unknown{
+  const xml::Approximator approximate = approximator(xml::Unknown{
       "this path does not start with " + inQuotes(root->name.local) + ", and engines differ on what it selects",
       place});
   Sequence starts;
-  const Expr isOmitted = guess();
+  const Expr isOmitted = approximate();
   xpath::addIf(starts, {root}, isOmitted);
   xpath::addIf(starts,
                {holder->element.empty() ? xpath::rootElement(first->name, root->tree, holder)->parent : document},
-               !isOmitted && (holder->element.empty() ? guess() : Expr()));
+               !isOmitted && (holder->element.empty() ? approximate() : Expr()));
   return starts;
 }
 

@@ -16,8 +16,8 @@ namespace {
 /// Has one element for each of the `known` columns or, if none is known, at most one of any name.
 class RowTree : public xml::LeafTree {
 public:
-  RowTree(xml::Approximator guess, std::vector<xml::QName> known)
-      : guess_(std::move(guess)), known_(std::move(known)) {}
+  RowTree(xml::Approximator approximate, std::vector<xml::QName> known)
+      : approximate_(std::move(approximate)), known_(std::move(known)) {}
 
   xml::Lexical text(xml::Use /*use*/) override { return {}; }
 
@@ -27,12 +27,12 @@ public:
       return xml::noItems();
     }
     return getOrCreate(columns_, name, [&] {
-      const xml::Lexical anyText{guess_(Sort::string())};
+      const xml::Lexical anyText{approximate_(Sort::string())};
       // A null is a nil element.
-      const xml::Edit nil{xml::names::nil, xml::unknownList(xml::names::nil, guess_)};
+      const xml::Edit nil{xml::names::nil, xml::unknownList(xml::names::nil, approximate_)};
       const xml::ListPtr column =
-          xml::onlyIf(known_.empty() ? guess_() : Expr(), xml::oneItem(xml::edited(xml::textTree(anyText), nil)));
-      return name == xml::names::otherElements ? xml::unknownList(name, guess_) : column;
+          xml::onlyIf(known_.empty() ? approximate_() : Expr(), xml::oneItem(xml::edited(xml::textTree(anyText), nil)));
+      return name == xml::names::otherElements ? xml::unknownList(name, approximate_) : column;
     });
   }
 
@@ -44,16 +44,16 @@ public:
   bool mayHold(const xml::NameTest& /*test*/) override { return true; }
 
 private:
-  xml::Approximator guess_;
+  xml::Approximator approximate_;
   std::vector<xml::QName> known_;
   std::map<xml::QName, xml::ListPtr> columns_;
 };
 
 xml::TreePtr anyRow(const Piece& holder, const std::vector<Column>& columns, Transaction& transaction,
                     const Place& place) {
-  const xml::Approximator guess{&transaction, {"what a database holds is taken as unknown", place}};
+  const xml::Approximator approximate{&transaction, {"what a database holds is taken as unknown", place}};
   if (holder.isSimple()) {
-    return xml::unknownTree(guess);
+    return xml::unknownTree(approximate);
   }
   // The columns are in the namespace of the variable's element.
   std::vector<xml::QName> names;
@@ -62,7 +62,7 @@ xml::TreePtr anyRow(const Piece& holder, const std::vector<Column>& columns, Tra
       names.push_back({holder.element.space, column.name});
     }
   }
-  return std::make_shared<RowTree>(guess, std::move(names));
+  return std::make_shared<RowTree>(approximate, std::move(names));
 }
 
 /// That a key which the process has to give may be missing or empty.

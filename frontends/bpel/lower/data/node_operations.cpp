@@ -151,9 +151,9 @@ public:
     }
   }
 
-  void overwrite(const xml::Approximator& guess) {
+  void overwrite(const xml::Approximator& approximate) {
     apply(mapToVector(xpath::expanded(evaluator_, targets_),
-                      [&](const Member& target) { return Change(target, xml::unknownTree(guess)); }));
+                      [&](const Member& target) { return Change(target, xml::unknownTree(approximate)); }));
   }
 
 private:
@@ -279,8 +279,8 @@ void removeNodes(const Operand& target, const Expr& when, Transaction& transacti
 }
 
 void overwrite(const Copy& operation, Transaction& transaction, const Variables& variables) {
-  const xml::Approximator guess{&transaction, {operation.whyUnknown, operation.to.place}};
-  const Expr when = operation.isUncertain ? guess() : Expr();
+  const xml::Approximator approximate{&transaction, {operation.whyUnknown, operation.to.place}};
+  const Expr when = operation.isUncertain ? approximate() : Expr();
   if (operation.isUncertain) {
     transaction.approximateAccesses(operation.whyUnknown);
   }
@@ -290,7 +290,7 @@ void overwrite(const Copy& operation, Transaction& transaction, const Variables&
     return;
   }
   createMissingTarget(operation, when, transaction, variables);
-  NodeOperation(operation.to, transaction, variables, when).overwrite(guess);
+  NodeOperation(operation.to, transaction, variables, when).overwrite(approximate);
 }
 
 } // namespace lowerc::bpel

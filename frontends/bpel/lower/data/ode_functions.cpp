@@ -55,14 +55,14 @@ public:
     const std::optional<std::string> separator = xpath::constantOf(call_.string(1));
     const std::optional<std::string> name = xpath::constantOf(call_.string(2));
     const std::optional<std::string> space = call_.arguments.size() > 3 ? xpath::constantOf(call_.string(3)) : "";
-    const xml::Approximator guess = call_.approximator();
+    const xml::Approximator approximate = call_.approximator();
     if (!separator || separator->find_first_of("([{*+?\\)") != std::string::npos || !name || !space) {
       mayFailIf({}, "needs a regular expression and a name");
-      return {{xpath::rootElement({"", "wrapper"}, xml::unknownTree(guess), &call_.expr)}};
+      return {{xpath::rootElement({"", "wrapper"}, xml::unknownTree(approximate), &call_.expr)}};
     }
-    const auto count = [guess] { return guess.between(Expr::number(1), Expr::number(xml::mostItems)); };
-    const auto piece = [guess] { return xml::textTree(xml::Lexical{guess(Sort::string())}); };
-    const xml::ListPtr pieces = xml::repeated(xml::unbounded, guess(), count, piece);
+    const auto count = [approximate] { return approximate.between(Expr::number(1), Expr::number(xml::mostItems)); };
+    const auto piece = [approximate] { return xml::textTree(xml::Lexical{approximate(Sort::string())}); };
+    const xml::ListPtr pieces = xml::repeated(xml::unbounded, approximate(), count, piece);
     const xml::TreePtr wrapper = xml::withLastChildren(xml::emptyTree(), {*space, *name}, pieces);
     return {{xpath::rootElement({"", "wrapper"}, wrapper, &call_.expr)}};
   }

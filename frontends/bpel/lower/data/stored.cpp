@@ -127,16 +127,16 @@ public:
 private:
   Lexical ownText() override {
     const Facts& facts = piece().facts;
-    const xml::Approximator guess = reader().laterItems();
+    const xml::Approximator approximate = reader().laterItems();
     const xml::SimpleType* type = facts.textType.value_or(nullptr);
     if (facts.kind == TextKind::None) {
       return {Expr::number(0), &xml::unknownTextType()};
     }
     if (!text_ && type != nullptr) {
       text_ = xml::guessValidText(*type, piece().needs.text.value_or(Use::Copy), facts.kind == TextKind::String,
-                                  guess.doubt, *guess.choices);
+                                  approximate.doubt, *approximate.choices);
     } else if (!text_) {
-      text_ = {guess(sortOf(facts.kind)), nullptr, facts.mayRound};
+      text_ = {approximate(sortOf(facts.kind)), nullptr, facts.mayRound};
     }
     return *text_;
   }

@@ -56,18 +56,19 @@ void Transaction::approximate(const Approximation& why, const Place& place, bool
   draft_.approximate = why;
 }
 
-Expr Transaction::addParameter(const std::string& name, const Sort& sort, const xml::Unknown& doubt) {
+Expr Transaction::addParameter(const std::string& name, const Sort& sort, const xml::Unknown& unknown) {
   const std::string unique = parameters_->names.take(name);
-  parameters_->made.try_emplace(unique, parameters_->made.size(), doubt);
+  parameters_->made.try_emplace(unique, parameters_->made.size(), unknown);
   return Expr::variable(unique, sort);
 }
 
-Expr Transaction::guess(const Sort& sort, const xml::Unknown& doubt) {
+Expr Transaction::guess(const Sort& sort, const xml::Unknown& unknown) {
   // One warning is enough for an expression that may fail and whose value is not known either.
   const auto isWarnedOf = [&](const Failure& each) {
-    return each.isApproximate && each.place.str() == doubt.place.str();
+    return each.isApproximate && each.place.str() == unknown.place.str();
   };
-  return addParameter("unknown", sort, {doubt.why, doubt.place, doubt.isQuiet || llvm::any_of(failures_, isWarnedOf)});
+  return addParameter("unknown", sort,
+                      {unknown.why, unknown.place, unknown.isQuiet || llvm::any_of(failures_, isWarnedOf)});
 }
 
 Expr Transaction::unsettled(const std::string& rule, const std::string& why) {
@@ -85,11 +86,11 @@ void Transaction::rehearse(const std::function<void()>& work) {
   assumptions_.resize(before);
 }
 
-void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, const xml::Unknown& doubt) {
+void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, const xml::Unknown& unknown) {
   if (!condition.isFalse()) {
-    const Expr fails =
-        guess(Sort::boolean(), {doubt.why + ", so this is taken to fail or to succeed", doubt.place, doubt.isQuiet});
-    failures_.push_back({condition && fails, fault, doubt.why.reason, doubt.place, true, committed_});
+    const Expr fails = guess(
+        Sort::boolean(), {unknown.why + ", so this is taken to fail or to succeed", unknown.place, unknown.isQuiet});
+    failures_.push_back({condition && fails, fault, unknown.why.reason, unknown.place, true, committed_});
   }
 }
 
@@ -160,10 +161,11 @@ void Transaction::fill(Rule& rule) const {
     if (parameters_->definitions.contains(read.name())) {
       rule.guard = rule.guard && equal(read, parameters_->definitions.at(read.name()));
     }
-    const xml::Unknown& doubt = parameters_->made.at(read.name()).second;
-    rule.parameters.push_back({read.name(), read.sort(), none, doubt.why, parameters_->uniform.contains(read.name())});
-    if (!doubt.why.empty() && !doubt.isQuiet) {
-      warnings_->add(code::approximation, doubt.place, doubt.why.reason);
+    const xml::Unknown& unknown = parameters_->made.at(read.name()).second;
+    rule.parameters.push_back(
+        {read.name(), read.sort(), none, unknown.why, parameters_->uniform.contains(read.name())});
+    if (!unknown.why.empty() && !unknown.isQuiet) {
+      warnings_->add(code::approximation, unknown.place, unknown.why.reason);
     }
   }
 }

@@ -65,18 +65,18 @@ public:
   void approximate(const ir::Approximation& why, const ir::Place& place, bool isQuiet = false);
   ir::Expr choose(const std::string& name, const ir::Sort& sort) override { return addParameter(name, sort, {}); }
   /// It is warned of once a rule uses it.
-  ir::Expr guess(const ir::Sort& sort, const xml::Unknown& doubt) override;
+  ir::Expr guess(const ir::Sort& sort, const xml::Unknown& unknown) override;
   /// Whether the engine follows a rule that is not settled. The answer is the same throughout the model.
   ir::Expr unsettled(const std::string& rule, const std::string& why);
   void assume(const ir::Expr& condition) override { assumptions_.push_back(condition); }
   /// Runs `work` for what it teaches of the pieces, and forgets what it has assumed.
   void rehearse(const std::function<void()>& work);
   /// A fault that may be raised, or not, where the condition holds.
-  void mayFailIf(const ir::Expr& condition, const xml::QName& fault, const xml::Unknown& doubt);
+  void mayFailIf(const ir::Expr& condition, const xml::QName& fault, const xml::Unknown& unknown);
   void failIf(const ir::Expr& condition, const xml::QName& fault, const std::string& detail, const ir::Place& place);
   /// These two take the local name of a standard fault.
-  void mayFailIf(const ir::Expr& condition, const std::string& fault, const xml::Unknown& doubt) {
-    mayFailIf(condition, xml::QName{bpelNamespace, fault}, doubt);
+  void mayFailIf(const ir::Expr& condition, const std::string& fault, const xml::Unknown& unknown) {
+    mayFailIf(condition, xml::QName{bpelNamespace, fault}, unknown);
   }
   void failIf(const ir::Expr& condition, const std::string& fault, const std::string& detail, const ir::Place& place) {
     failIf(condition, xml::QName{bpelNamespace, fault}, detail, place);
@@ -113,14 +113,14 @@ public:
 private:
   struct Parameters {
     ir::UniqueNames names;
-    /// By name: its place in the order of their making, and the doubt that a guess stands for.
+    /// By name: its place in the order of their making, and why it is approximate.
     std::unordered_map<std::string, std::pair<std::size_t, xml::Unknown>> made;
     std::set<std::string> uniform;
     /// The values of those that only name an intermediate result.
     std::unordered_map<std::string, ir::Expr> definitions;
   };
 
-  ir::Expr addParameter(const std::string& name, const ir::Sort& sort, const xml::Unknown& doubt);
+  ir::Expr addParameter(const std::string& name, const ir::Sort& sort, const xml::Unknown& unknown);
 
   Pieces* pieces_;
   ir::Warnings* warnings_;

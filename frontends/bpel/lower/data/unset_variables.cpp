@@ -2,8 +2,6 @@
 #include "frontends/bpel/lower/data/contents.h"
 #include "frontends/bpel/lower/data/variable_access.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::bpel {
 
 using namespace ir;

@@ -4,7 +4,6 @@
 #include "frontends/common/xsd/input.h"
 #include "ir/build/expressions.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace lowerc::bpel {

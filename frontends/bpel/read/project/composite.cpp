@@ -3,9 +3,6 @@
 #include "frontends/common/xml/locations.h"
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
-
 namespace lowerc::bpel {
 
 namespace fs = std::filesystem;

@@ -2,8 +2,6 @@
 
 #include "ir/core/ranges.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace lowerc::bpel {
 
 namespace fs = std::filesystem;
