@@ -10,13 +10,13 @@ folders=("${@:3}")
 
 # The files to start from, and the sources whose quoted words make the dictionary.
 case $reader in
-bpel) seeds='*.bpel' words=(frontends/bpel/source frontends/bpel/data grammars/XPath2.g4) ;;
-imports | wsdl) seeds='*.wsdl' words=(frontends/xml frontends/conversation/read/service.cpp) ;;
-xsd) seeds='*.xsd' words=(frontends/xml frontends/xml/xsd) ;;
+bpel) seeds='*.bpel' words=(frontends/bpel/read frontends/bpel/lower/data grammars/XPath2.g4) ;;
+imports | wsdl) seeds='*.wsdl' words=(frontends/common/xml frontends/conversation/read/service.cpp) ;;
+xsd) seeds='*.xsd' words=(frontends/common/xml frontends/common/xsd) ;;
 wscl) seeds='*.wscl' words=(frontends/conversation/read/protocol.cpp) ;;
-clix) seeds='*.clix' words=(frontends/conversation/read/clix.cpp frontends/conversation/automaton grammars/XPath2.g4) ;;
+clix) seeds='*.clix' words=(frontends/conversation/read/clix.cpp frontends/conversation/lower grammars/XPath2.g4) ;;
 message) seeds='[0-9]*.xml' words=(frontends/conversation/messages) ;;
-ljx) seeds='*.ljx' words=(frontends/littlejil/reading grammars/JilCondition.g4) ;;
+ljx) seeds='*.ljx' words=(frontends/littlejil/read grammars/JilCondition.g4) ;;
 jul) seeds='juliette.xml' words=(frontends/littlejil/read/files.cpp) ;;
 sess) seeds='*.sess' words=(grammars/Session.g4) ;;
 spec) seeds='*.spec' words=(frontends/spec) ;;
