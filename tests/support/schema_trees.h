@@ -42,7 +42,7 @@ public:
     names.push_back(name);
     return variables_.emplace_back(ir::Expr::variable(std::to_string(variables_.size()), sort));
   }
-  ir::Expr guess(const ir::Sort& sort, const xml::Unknown& /*doubt*/) override {
+  ir::Expr approximate(const ir::Sort& sort, const xml::Unknown& /*unknown*/) override {
     ++guesses;
     return choose("guess", sort);
   }

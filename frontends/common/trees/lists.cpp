@@ -21,7 +21,8 @@ Expr hasAtLeast(List& list, int count) {
 
 class ListedItems : public List {
 public:
-  ListedItems(std::vector<TreePtr> items, Approximator guess) : items_(std::move(items)), guess_(std::move(guess)) {}
+  ListedItems(std::vector<TreePtr> items, Approximator approximate)
+      : items_(std::move(items)), approximate_(std::move(approximate)) {}
 
   int most() override { return static_cast<int>(items_.size()); }
   Expr has(int position) override { return Expr::boolean(position <= most()); }
@@ -29,7 +30,7 @@ public:
   TreePtr item(int position) override { return items_.at(position - 1); }
   TreePtr anyAfter(int skipped) override {
     const int first = std::min(skipped, most() - 1);
-    return first < 0 ? emptyTree() : select(first, most(), [&](int /*middle*/) { return guess_(); });
+    return first < 0 ? emptyTree() : select(first, most(), [&](int /*middle*/) { return approximate_(); });
   }
   TreePtr itemAfter(int skipped, const Expr& position) override {
     return select(std::min(skipped, most() - 1), most(), [&](int middle) { return !isAtLeast(position, middle + 1); });
@@ -48,7 +49,7 @@ private:
   }
 
   std::vector<TreePtr> items_;
-  Approximator guess_;
+  Approximator approximate_;
 };
 
 /// Answers as another list does, until told otherwise.
@@ -135,8 +136,8 @@ private:
 
 class Concatenation : public List {
 public:
-  Concatenation(ListPtr first, ListPtr second, Approximator guess)
-      : first_(std::move(first)), second_(std::move(second)), guess_(std::move(guess)) {}
+  Concatenation(ListPtr first, ListPtr second, Approximator approximate)
+      : first_(std::move(first)), second_(std::move(second)), approximate_(std::move(approximate)) {}
 
   int most() override { return saturatedSum(first_->most(), second_->most()); }
   Expr count() override { return sumOf({first_->count(), second_->count()}); }
@@ -174,7 +175,7 @@ public:
     if (first_->most() <= skipped) {
       return second_->anyAfter(0);
     }
-    const Expr isOfFirst = guess_();
+    const Expr isOfFirst = approximate_();
     const TreePtr ofFirst = first_->anyAfter(skipped);
     return either(isOfFirst, ofFirst, second_->anyAfter(0));
   }
@@ -182,7 +183,7 @@ public:
 private:
   ListPtr first_;
   ListPtr second_;
-  Approximator guess_;
+  Approximator approximate_;
   std::map<int, Expr> has_;
 };
 
@@ -210,18 +211,18 @@ private:
   std::optional<Expr> count_;
 };
 
-ListPtr concatenatedRange(llvm::ArrayRef<ListPtr> lists, const Approximator& guess) {
+ListPtr concatenatedRange(llvm::ArrayRef<ListPtr> lists, const Approximator& approximate) {
   if (lists.size() == 1) {
     return lists.front();
   }
   const std::size_t half = lists.size() / 2;
-  return std::make_shared<Concatenation>(concatenatedRange(lists.take_front(half), guess),
-                                         concatenatedRange(lists.drop_front(half), guess), guess);
+  return std::make_shared<Concatenation>(concatenatedRange(lists.take_front(half), approximate),
+                                         concatenatedRange(lists.drop_front(half), approximate), approximate);
 }
 
 } // namespace
 
-Unknown doubtAboutLaterItems(const Place& place) {
+Unknown unknownLaterItems(const Place& place) {
   return {{"this rests on an item far into a list, of which only the type is known; raise --bound repeats",
            "check with a higher --bound repeats, or try real values with 'lowerc run --interactive'"},
           place,
@@ -277,8 +278,8 @@ ListPtr noItems() {
   return listOf({}, {});
 }
 
-ListPtr listOf(std::vector<TreePtr> items, Approximator guess) {
-  return std::make_shared<ListedItems>(std::move(items), std::move(guess));
+ListPtr listOf(std::vector<TreePtr> items, Approximator approximate) {
+  return std::make_shared<ListedItems>(std::move(items), std::move(approximate));
 }
 
 ListPtr oneItem(TreePtr item) {
@@ -292,9 +293,9 @@ ListPtr onlyIf(const Expr& condition, ListPtr list) {
   return std::make_shared<ConditionalList>(condition, std::move(list));
 }
 
-ListPtr concatenated(const std::vector<ListPtr>& lists, const Approximator& guess) {
+ListPtr concatenated(const std::vector<ListPtr>& lists, const Approximator& approximate) {
   const std::vector<ListPtr> filled = filterToVector(lists, [](const ListPtr& each) { return each->most() > 0; });
-  return filled.empty() ? noItems() : concatenatedRange(filled, guess);
+  return filled.empty() ? noItems() : concatenatedRange(filled, approximate);
 }
 
 ListPtr shuffled(const ListPtr& list) {

@@ -14,14 +14,14 @@ inline constexpr std::int64_t mostItems = unbounded;
 inline constexpr int shortList = 5;
 
 /// Why an item that has no fields of its own is not known.
-Unknown doubtAboutLaterItems(const ir::Place& place);
+Unknown unknownLaterItems(const ir::Place& place);
 
 /// Gives arbitrary values, which over-approximate something for one reason.
 struct Approximator {
   Choices* choices;
-  Unknown doubt;
+  Unknown unknown;
 
-  ir::Expr operator()(const ir::Sort& sort = ir::Sort::boolean()) const { return choices->guess(sort, doubt); }
+  ir::Expr operator()(const ir::Sort& sort = ir::Sort::boolean()) const { return choices->approximate(sort, unknown); }
   /// A whole number from `least` to `most`, which is no less. Nothing is assumed, so a run that needs none stays exact.
   ir::Expr between(const ir::Expr& least, const ir::Expr& most) const;
 };
@@ -33,10 +33,10 @@ ir::Expr isAtLeast(const ir::Expr& count, std::int64_t least);
 int saturatedSum(std::int64_t left, std::int64_t right);
 
 ListPtr noItems();
-ListPtr listOf(std::vector<TreePtr> items, Approximator guess);
+ListPtr listOf(std::vector<TreePtr> items, Approximator approximate);
 ListPtr oneItem(TreePtr item);
 ListPtr onlyIf(const ir::Expr& condition, ListPtr list);
-ListPtr concatenated(const std::vector<ListPtr>& lists, const Approximator& guess);
+ListPtr concatenated(const std::vector<ListPtr>& lists, const Approximator& approximate);
 /// The same items in an order that is not known.
 ListPtr shuffled(const ListPtr& list);
 /// As many items as `list` has. Each is what `make` gives for its position, or for any after `skipped` if that is 0.

@@ -13,15 +13,15 @@ namespace {
 
 class StringValue {
 public:
-  StringValue(Use use, Approximator guess)
-      : use_(use == Use::Emptiness ? use : Use::Spelling), guess_(std::move(guess)) {
+  StringValue(Use use, Approximator approximate)
+      : use_(use == Use::Emptiness ? use : Use::Spelling), approximate_(std::move(approximate)) {
     // Most elements that may hold others hold only text where their value is read.
-    guess_.doubt.isQuiet = true;
+    approximate_.unknown.isQuiet = true;
   }
 
   Expr of(Tree& tree) {
     if (--elementsLeft_ < 0) {
-      return guess_(Sort::string());
+      return approximate_(Sort::string());
     }
     Expr own = tree.text(use_).value;
     if (!tree.mayHaveElements()) {
@@ -44,7 +44,7 @@ public:
       return joinedTexts(own, inner);
     }
     const Expr isKnown = isEmptyText(own) && Expr::boolean(isOrdered);
-    return eitherText(hasElements, eitherText(isKnown, inner, guess_(Sort::string())), own);
+    return eitherText(hasElements, eitherText(isKnown, inner, approximate_(Sort::string())), own);
   }
 
 private:
@@ -65,7 +65,7 @@ private:
   }
 
   Expr unknownIf(const Expr& condition) const {
-    return ifThenElse(condition, guess_(Sort::string()), Expr::string(""));
+    return ifThenElse(condition, approximate_(Sort::string()), Expr::string(""));
   }
 
   Expr of(List& list) {
@@ -79,14 +79,14 @@ private:
   }
 
   Use use_;
-  Approximator guess_;
+  Approximator approximate_;
   int elementsLeft_ = 24;
 };
 
 } // namespace
 
-Lexical stringValue(Tree& tree, Use use, const Approximator& guess) {
-  return tree.mayHaveElements() ? Lexical{StringValue(use, guess).of(tree)} : tree.text(use);
+Lexical stringValue(Tree& tree, Use use, const Approximator& approximate) {
+  return tree.mayHaveElements() ? Lexical{StringValue(use, approximate).of(tree)} : tree.text(use);
 }
 
 } // namespace lowerc::xml

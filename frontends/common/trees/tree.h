@@ -51,9 +51,9 @@ public:
   /// A real choice: each value that is not assumed away can occur.
   virtual ir::Expr choose(const std::string& name, const ir::Sort& sort) = 0;
   /// One value that is not known, which is marked approximate.
-  virtual ir::Expr guess(const ir::Sort& sort, const Unknown& doubt) = 0;
-  /// Restricts real choices. Passes handle a condition on one choice best, and one on a guess makes the step
-  /// approximate.
+  virtual ir::Expr approximate(const ir::Sort& sort, const Unknown& unknown) = 0;
+  /// Restricts real choices. Passes handle a condition on one choice best, and one on an approximate value makes the
+  /// step approximate.
   virtual void assume(const ir::Expr& condition) = 0;
 };
 
@@ -124,7 +124,7 @@ public:
   virtual ir::Expr count() = 0;
   /// Is read only where the list has it, and may be asked for only up to `most`.
   virtual TreePtr item(int position) = 0;
-  /// A tree whose guesses and choices can make it any one of the items after the first `skipped`.
+  /// A tree whose approximate values and choices can make it any one of the items after the first `skipped`.
   virtual TreePtr anyAfter(int skipped) = 0;
   /// The same for the item at `position`, which a list may be able to tell better.
   virtual TreePtr itemAfter(int skipped, const ir::Expr& /*position*/) { return anyAfter(skipped); }

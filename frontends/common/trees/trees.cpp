@@ -38,7 +38,8 @@ Lexical textWrittenAt(const Node& element, const std::string& text) {
 
 class LiteralTree : public Tree {
 public:
-  LiteralTree(const Node& element, Approximator guess) : element_(element), guess_(std::move(guess)) {}
+  LiteralTree(const Node& element, Approximator approximate)
+      : element_(element), approximate_(std::move(approximate)) {}
 
   void expect(const Needs& needs) override { asked_ = needs.lists; }
   Lexical text(Use /*use*/) override { return textWrittenAt(element_, element_.text.value); }
@@ -60,10 +61,10 @@ public:
     }
     for (const std::unique_ptr<Node>& child : element_.children) {
       if (child->name == name) {
-        items.push_back(literalTree(*child, guess_));
+        items.push_back(literalTree(*child, approximate_));
       }
     }
-    return listOf(std::move(items), guess_);
+    return listOf(std::move(items), approximate_);
   }
 
   std::vector<QName> names() override {
@@ -105,23 +106,23 @@ private:
   }
 
   const Node& element_;
-  Approximator guess_;
+  Approximator approximate_;
   std::map<QName, Needs::OfList> asked_;
 };
 
 class UnknownTree : public Tree {
 public:
-  explicit UnknownTree(Approximator guess) : guess_(std::move(guess)) {}
+  explicit UnknownTree(Approximator approximate) : approximate_(std::move(approximate)) {}
 
   Lexical text(Use use) override {
     if (!text_) {
-      text_ = guess_(Sort::string());
+      text_ = approximate_(Sort::string());
     }
     return {*text_, nullptr, use == Use::Spelling};
   }
 
   ListPtr list(const QName& name) override {
-    return getOrCreate(lists_, name, [&] { return unknownList(name, guess_); });
+    return getOrCreate(lists_, name, [&] { return unknownList(name, approximate_); });
   }
 
   std::vector<QName> names() override { return {names::otherAttributes, names::otherElements}; }
@@ -130,7 +131,7 @@ public:
   bool mayHold(const NameTest& /*test*/) override { return true; }
 
 private:
-  Approximator guess_;
+  Approximator approximate_;
   std::optional<Expr> text_;
   std::map<QName, ListPtr> lists_;
 };
@@ -299,15 +300,15 @@ TreePtr textTree(const Lexical& text) {
   return textTree([text](Use /*use*/) { return text; });
 }
 
-TreePtr literalTree(const Node& element, const Approximator& guess) {
-  return std::make_shared<LiteralTree>(element, guess);
+TreePtr literalTree(const Node& element, const Approximator& approximate) {
+  return std::make_shared<LiteralTree>(element, approximate);
 }
 
-TreePtr unknownTree(const Approximator& guess) {
-  return std::make_shared<UnknownTree>(guess);
+TreePtr unknownTree(const Approximator& approximate) {
+  return std::make_shared<UnknownTree>(approximate);
 }
 
-ListPtr unknownList(const QName& name, const Approximator& guess) {
+ListPtr unknownList(const QName& name, const Approximator& approximate) {
   if (name == names::substitute) {
     return noItems();
   }
@@ -316,10 +317,11 @@ ListPtr unknownList(const QName& name, const Approximator& guess) {
   const auto make = [=] {
     // A truth value has fewer cases than a string.
     const Sort sort = name == names::nil ? Sort::boolean() : Sort::string();
-    return holdsText ? textTree(Lexical{guess(sort)}) : unknownTree(guess);
+    return holdsText ? textTree(Lexical{approximate(sort)}) : unknownTree(approximate);
   };
   const Expr most = Expr::number(isSingle ? 1 : mostItems);
-  return repeated(isSingle ? 1 : unbounded, guess(), [=] { return guess.between(Expr::number(1), most); }, make);
+  return repeated(
+      isSingle ? 1 : unbounded, approximate(), [=] { return approximate.between(Expr::number(1), most); }, make);
 }
 
 TreePtr either(const Expr& condition, TreePtr then, TreePtr otherwise) {

@@ -27,9 +27,9 @@ public:
 TreePtr emptyTree();
 TreePtr textTree(LazyText text);
 TreePtr textTree(const Lexical& text);
-TreePtr literalTree(const Node& element, const Approximator& guess);
-TreePtr unknownTree(const Approximator& guess);
-ListPtr unknownList(const QName& name, const Approximator& guess);
+TreePtr literalTree(const Node& element, const Approximator& approximate);
+TreePtr unknownTree(const Approximator& approximate);
+ListPtr unknownList(const QName& name, const Approximator& approximate);
 
 TreePtr either(const ir::Expr& condition, TreePtr then, TreePtr otherwise);
 ListPtr eitherList(const ir::Expr& condition, ListPtr then, ListPtr otherwise);
@@ -53,6 +53,6 @@ TreePtr withText(TreePtr base, LazyText text);
 /// `Tree::mayHold` in terms of the tree's lists.
 bool mayHoldAmongLists(Tree& tree, const NameTest& test);
 /// XPath's string value: the texts of the tree and of all the elements within it.
-Lexical stringValue(Tree& tree, Use use, const Approximator& guess);
+Lexical stringValue(Tree& tree, Use use, const Approximator& approximate);
 
 } // namespace lowerc::xml

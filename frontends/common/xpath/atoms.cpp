@@ -18,8 +18,9 @@ namespace {
               "a date or time can be compared with another or with a literal, but is no " + what);
 }
 
-Expr guessOf(Host& host, const Atom& unknown, const Sort& sort) {
-  return unknown.doubt.why.empty() ? host.choices().choose("opaque", sort) : host.choices().guess(sort, unknown.doubt);
+Expr anyValueOf(Host& host, const Atom& unknown, const Sort& sort) {
+  return unknown.whyUnknown.why.empty() ? host.choices().choose("opaque", sort)
+                                        : host.choices().approximate(sort, unknown.whyUnknown);
 }
 
 Expr overCases(Host& host, const Expr& text, const std::function<Expr(const Expr&)>& use) {
@@ -59,7 +60,7 @@ Lexical ownText(Host& host, const Atom& atom, Use use) {
   case Type::Unknown:
     break;
   }
-  return {guessOf(host, atom, Sort::string())};
+  return {anyValueOf(host, atom, Sort::string())};
 }
 
 Lexical textIfUnknown(const Atom& atom) {
@@ -169,8 +170,8 @@ Atom toNumber(Host& host, const Atom& atom, const Context& context) {
   case Type::Unknown:
     break;
   }
-  const Expr value = guessOf(host, atom, Sort::decimal());
-  return Atom::number(value, guessOf(host, atom, Sort::boolean()));
+  const Expr value = anyValueOf(host, atom, Sort::decimal());
+  return Atom::number(value, anyValueOf(host, atom, Sort::boolean()));
 }
 
 Expr toBoolean(Host& host, const Atom& atom) {
@@ -188,7 +189,7 @@ Expr toBoolean(Host& host, const Atom& atom) {
   case Type::Unknown:
     break;
   }
-  return guessOf(host, atom, Sort::boolean());
+  return anyValueOf(host, atom, Sort::boolean());
 }
 
 Atom eitherAtom(Host& host, const Expr& condition, const Atom& then, const Atom& otherwise) {

@@ -43,7 +43,7 @@ double sizeOfValues(const xml::SimpleType& type);
 void describeByType(Atom& number, const xml::Lexical& text);
 /// The text of a number that is not NaN.
 xml::Lexical spelled(Host& host, const Atom& number, xml::Use use);
-/// The IR has no infinity, so a guess tells whether a huge result has overflowed.
+/// The IR has no infinity, so an approximate value tells whether a huge result has overflowed.
 Atom withOverflow(Host& host, const Atom& number);
 
 Atom negated(const Atom& number);

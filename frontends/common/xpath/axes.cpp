@@ -41,16 +41,17 @@ Sequence textNodes(Host& host, const NodePtr& holder) {
     addIf(found, {std::make_shared<const Node>(first)}, hasText);
     return found;
   }
-  const xml::Approximator guess = host.approximator("text that stands between elements");
-  const auto someText = [guess] {
-    const Expr any = guess(Sort::string());
+  const xml::Approximator approximate = host.approximator("text that stands between elements");
+  const auto someText = [approximate] {
+    const Expr any = approximate(Sort::string());
     return xml::textTree(xml::Lexical{ifThenElse(xml::isEmptyText(any), Expr::string(" "), any)});
   };
   const Expr isSplit = hasText && split->has(1);
   Node later = first;
   first.tree = xml::either(isSplit, someText(), first.tree);
   addIf(found, {std::make_shared<const Node>(first)}, hasText);
-  later.among = xml::repeated(xml::unbounded, isSplit, [guess] { return guess(Sort::integer()); }, someText);
+  later.among =
+      xml::repeated(xml::unbounded, isSplit, [approximate] { return approximate(Sort::integer()); }, someText);
   if (later.among->most() > 0) {
     const NodePtr any = anyItem(host, {.node = std::make_shared<const Node>(later), .list = later.among}, 1);
     addIf(found, {any, {}, Range{any}}, isSplit);
@@ -141,7 +142,7 @@ Member selectedFrom(Host& host, const Member& source, Member each, bool keepsRep
   const bool leavesRange =
       each.node != nullptr && liesInRange(source) && !llvm::is_contained(lineageOf(each.node), range.root);
   if (leavesRange && (range.variable || !keepsRepeats)) {
-    // Different roots may lead to different nodes, and guesses pick only one root.
+    // Different roots may lead to different nodes, and approximate values pick only one root.
     const bool isSameForAll = range.variable || llvm::is_contained(lineageOf(range.root), each.node);
     each.condition = some(source, isSameForAll ? each.condition : host.laterItems()());
     if (each.range) {

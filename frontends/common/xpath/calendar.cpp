@@ -62,9 +62,9 @@ xml::LazyText calendarText(xml::LazyText make) {
 
 Atom unknownInCalendar(Host& host, const std::string& type, const std::string& what) {
   const xml::SimpleType& builtIn = builtInCalled(type);
-  const xml::Approximator guess = host.approximator(what);
-  Atom atom = Atom::string(calendarText([&builtIn, guess](xml::Use /*use*/) {
-    return xml::guessValidText(builtIn, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
+  const xml::Approximator approximate = host.approximator(what);
+  Atom atom = Atom::string(calendarText([&builtIn, approximate](xml::Use /*use*/) {
+    return xml::approximateValidText(builtIn, xml::Use::TypedValue, true, approximate.unknown, *approximate.choices);
   }));
   atom.calendarType = &builtIn;
   return atom;
@@ -86,10 +86,10 @@ Atom castToCalendar(Host& host, const Atom& atom, const xml::SimpleType& type, c
   host.fail(context.reached && result.isKnown &&
                 !xml::isValidText(read(xml::Use::TypedValue), type, host.place, host.choices()),
             "a text that is no xsd:" + type.builtIn + " is taken as one");
-  const xml::Approximator guess = host.approximator("the canonical form of a date, time or duration");
-  result.read = [read, guess, &type](xml::Use use) {
+  const xml::Approximator approximate = host.approximator("the canonical form of a date, time or duration");
+  result.read = [read, approximate, &type](xml::Use use) {
     if (use == xml::Use::Spelling) {
-      return xml::guessValidText(type, xml::Use::TypedValue, true, guess.doubt, *guess.choices);
+      return xml::approximateValidText(type, xml::Use::TypedValue, true, approximate.unknown, *approximate.choices);
     }
     return xml::Lexical{read(use).value, &type};
   };

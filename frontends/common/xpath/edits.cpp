@@ -115,11 +115,11 @@ ListPtr withoutItem(Host& host, const ListPtr& old, const Member& child) {
     return spliced(host, old, xml::sumOf({child.node->position, Expr::number(-1)}), xml::noItems(), Expr::number(1));
   }
   const Expr skipped = Expr::number(child.node->skipped);
-  const xml::Approximator guess = host.laterItems();
+  const xml::Approximator approximate = host.laterItems();
   const ListPtr rest = xml::repeated(
-      xml::unbounded, guess(), [guess, old] { return guess.between(Expr::number(1), old->count()); },
+      xml::unbounded, approximate(), [approximate, old] { return approximate.between(Expr::number(1), old->count()); },
       [old] { return old->anyAfter(0); });
-  return xml::concatenated({xml::onlyFirst(old, skipped), rest}, guess);
+  return xml::concatenated({xml::onlyFirst(old, skipped), rest}, approximate);
 }
 
 TreePtr withInsertedAnywhere(Host& host, TreePtr tree, const Sequence& inserted) {

@@ -432,10 +432,10 @@ Sequence nodesIn(Host& host, const Sequence& value, const Context& context) {
     if (!member.atom) {
       nodes.push_back(member);
     } else if (member.atom->mayBeNodes) {
-      const xml::Unknown& doubt = member.atom->doubt;
-      const xml::Approximator guess =
-          doubt.why.empty() ? host.approximator("what lies within an opaque value") : host.approximator(doubt);
-      addIf(nodes, unknownNodesIn(documentOf(xml::unknownTree(guess), &member), guess), member.condition);
+      const xml::Unknown& unknown = member.atom->whyUnknown;
+      const xml::Approximator approximate =
+          unknown.why.empty() ? host.approximator("what lies within an opaque value") : host.approximator(unknown);
+      addIf(nodes, unknownNodesIn(documentOf(xml::unknownTree(approximate), &member), approximate), member.condition);
     } else {
       host.fail(context.reached && member.condition, "nodes are needed");
     }

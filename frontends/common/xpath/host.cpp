@@ -79,9 +79,10 @@ xml::NameTest nameTestOf(const xml::XPathStep& step) {
 }
 
 Atom Host::valueOf(const NodePtr& node) {
-  const xml::Approximator guess =
+  const xml::Approximator approximate =
       approximator("the string value of an element with many others in it, or with text between them,");
-  Atom atom = Atom::string([node, guess](xml::Use use) { return xml::stringValue(*node->tree, use, guess); });
+  Atom atom =
+      Atom::string([node, approximate](xml::Use use) { return xml::stringValue(*node->tree, use, approximate); });
   atom.isOfNode = true;
   return atom;
 }

@@ -98,7 +98,7 @@ public:
   virtual ir::Expr areSameRoots(const Node& left, const Node& right);
   virtual ir::Expr rootPrecedes(const Node& left, const Node& right, bool orIsSame);
 
-  /// May put what it knows from earlier searches in the place of guesses about the nodes that are found.
+  /// May put what it knows from earlier searches in the place of approximate values about the nodes that are found.
   virtual void remember(const PathSoFar& /*path*/, Sequence& /*found*/, const Context& /*context*/) {}
 
   /// These are for a range with a variable: the same root under a new variable, the last of its members if that can be
@@ -111,8 +111,8 @@ public:
   xml::Approximator approximator(const std::string& what) {
     return {&choices(), {what + " is taken as unknown", place}};
   }
-  xml::Approximator approximator(const xml::Unknown& doubt) { return {&choices(), doubt}; }
-  xml::Approximator laterItems() { return {&choices(), xml::doubtAboutLaterItems(place)}; }
+  xml::Approximator approximator(const xml::Unknown& unknown) { return {&choices(), unknown}; }
+  xml::Approximator laterItems() { return {&choices(), xml::unknownLaterItems(place)}; }
 
   ir::Place place;
   /// How many parts of expressions have been evaluated, which has a limit.

@@ -39,11 +39,12 @@ void addItems(Host& host, const Member& whole, int own, Sequence& found) {
   addIf(found, item, {});
 }
 
-/// Several such members can share a root, which one guess cannot make a witness for each; so they are counted together.
-Expr guessedSize(Host& host, const Sequence& members) {
+/// Several such members can share a root, which one approximate value cannot make a witness for each; so they are
+/// counted together.
+Expr approximateSize(Host& host, const Sequence& members) {
   const Member& first = members.front();
   const bool isOneRange = members.size() == 1 && first.list == nullptr && first.range;
-  const Expr count = guessedCount(host, isOneRange ? *first.range : Range());
+  const Expr count = approximateCount(host, isOneRange ? *first.range : Range());
   return ifThenElse(isNonEmpty(members), count, Expr::number(0));
 }
 
@@ -116,10 +117,10 @@ Sequence expanded(Host& host, const Sequence& set) {
     }
     const int most = member.list->most();
     int own = most <= shortList ? most : std::min(most, host.width());
-    const bool isGuessed = member.range && !member.range->variable;
+    const bool isApproximate = member.range && !member.range->variable;
     const bool isFirstOfItsName =
         llvm::all_of(lineageOf(member.node), [](const NodePtr& each) { return each->position == Expr::number(1); });
-    if (most > 1 && (isGuessed || (!isFirstOfItsName && --listsLeft < 0))) {
+    if (most > 1 && (isApproximate || (!isFirstOfItsName && --listsLeft < 0))) {
       own = 0;
     }
     addItems(host, member, own, found);
@@ -136,14 +137,15 @@ NodePtr anyItem(Host& host, const Member& list, int skipped) {
   return std::make_shared<const Node>(std::move(item));
 }
 
-Member unknownNodesIn(const NodePtr& parent, const xml::Approximator& guess) {
-  const NodePtr node = std::make_shared<const Node>(Node{.kind = Node::Kind::Unknown,
-                                                         .parent = parent,
-                                                         .name = xml::names::otherElements,
-                                                         .position = guess(Sort::integer()),
-                                                         .tree = xml::unknownTree(guess),
-                                                         .among = xml::unknownList(xml::names::otherElements, guess)});
-  return {node, guess(), Range{node}};
+Member unknownNodesIn(const NodePtr& parent, const xml::Approximator& approximate) {
+  const NodePtr node =
+      std::make_shared<const Node>(Node{.kind = Node::Kind::Unknown,
+                                        .parent = parent,
+                                        .name = xml::names::otherElements,
+                                        .position = approximate(Sort::integer()),
+                                        .tree = xml::unknownTree(approximate),
+                                        .among = xml::unknownList(xml::names::otherElements, approximate)});
+  return {node, approximate(), Range{node}};
 }
 
 NodePtr movedTo(Host& host, const NodePtr& node, const NodePtr& oldRoot, const NodePtr& root) {
@@ -238,7 +240,7 @@ Expr hasAtLeast(Host& host, const Sequence& set, int count) {
   // Counting in truth values keeps numbers out of the model.
   std::vector<Expr> reached(count + 1, Expr::boolean(false));
   reached.front() = Expr();
-  Sequence guessed;
+  Sequence uncounted;
   for (const Member& member : set) {
     if (!member.range) {
       addToCounts(reached, [&](int own) { return hasAtLeast(host, {member}, own); });
@@ -246,31 +248,31 @@ Expr hasAtLeast(Host& host, const Sequence& set, int count) {
       addToCounts(reached,
                   [&](int own) { return own == 1 ? member.condition : xml::isAtLeast(sizeOf(host, {member}), own); });
     } else {
-      guessed.push_back(member);
+      uncounted.push_back(member);
     }
   }
-  if (!guessed.empty()) {
-    const Expr size = guessedSize(host, guessed);
-    addToCounts(reached, [&](int own) { return own == 1 ? isNonEmpty(guessed) : xml::isAtLeast(size, own); });
+  if (!uncounted.empty()) {
+    const Expr size = approximateSize(host, uncounted);
+    addToCounts(reached, [&](int own) { return own == 1 ? isNonEmpty(uncounted) : xml::isAtLeast(size, own); });
   }
   return reached.back();
 }
 
-Expr guessedCount(Host& host, const Range& range) {
+Expr approximateCount(Host& host, const Range& range) {
   const Expr most = range.most ? range.most() : Expr::number(xml::mostItems);
   return host.laterItems().between(Expr::number(1), most);
 }
 
 Expr sizeOf(Host& host, const Sequence& set) {
   std::vector<Expr> terms;
-  Sequence guessed;
+  Sequence uncounted;
   for (const Member& member : set) {
     const bool isShort = member.list != nullptr && member.list->most() <= (member.range ? shortList : 1);
     const bool isQuantified = member.isQuantified();
     if (member.list != nullptr && (isShort || isQuantified)) {
       for (const Member& item : expanded(host, {member})) {
         if (item.range && !isQuantified && !item.range->isCounted()) {
-          guessed.push_back(item);
+          uncounted.push_back(item);
         } else {
           terms.push_back(sizeOf(host, {item}));
         }
@@ -283,11 +285,11 @@ Expr sizeOf(Host& host, const Sequence& set) {
     } else if (member.range->isCounted() && member.list == nullptr) {
       terms.push_back(ifThenElse(member.condition, member.range->most(), Expr::number(0)));
     } else {
-      guessed.push_back(member);
+      uncounted.push_back(member);
     }
   }
-  if (!guessed.empty()) {
-    terms.push_back(guessedSize(host, guessed));
+  if (!uncounted.empty()) {
+    terms.push_back(approximateSize(host, uncounted));
   }
   return xml::sumOf(terms);
 }

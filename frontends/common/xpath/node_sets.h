@@ -12,7 +12,7 @@ void addIf(Sequence& set, Member member, const ir::Expr& condition);
 /// The atom where the condition holds, and else the empty sequence.
 Sequence atomIf(const Atom& atom, const ir::Expr& condition);
 /// Positions and unions put the conditions of all members into each, step after step. One that has grown too large for
-/// any engine gives way to a guess.
+/// any engine gives way to an approximate value.
 ir::Expr manageable(Host& host, const ir::Expr& condition);
 /// The same for nodes, where each is going to be compared with all the others.
 Sequence manageable(Host& host, const Sequence& nodes);
@@ -21,7 +21,7 @@ Sequence expanded(Host& host, const Sequence& set);
 /// Any item after the first `skipped` of the list for which the member stands.
 NodePtr anyItem(Host& host, const Member& list, int skipped);
 /// Any nodes at all within the parent.
-Member unknownNodesIn(const NodePtr& parent, const xml::Approximator& guess);
+Member unknownNodesIn(const NodePtr& parent, const xml::Approximator& approximate);
 /// Whether the member is a node under the root of its range, rather than something that was computed from one.
 bool liesInRange(const Member& member);
 /// Such a member, for a root that is chosen anew.
@@ -39,7 +39,7 @@ ir::Expr forSome(const std::string& variable, ir::Id owner, const ir::Expr& body
 ir::Expr isNonEmpty(const Sequence& set);
 ir::Expr hasAtLeast(Host& host, const Sequence& set, int count);
 /// Any number of nodes that a member with this range may have, given that it has one.
-ir::Expr guessedCount(Host& host, const Range& range);
+ir::Expr approximateCount(Host& host, const Range& range);
 ir::Expr sizeOf(Host& host, const Sequence& set);
 
 /// These two take nodes that stand for one.

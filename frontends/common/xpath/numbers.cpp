@@ -71,7 +71,7 @@ Expr isAtLeastInSize(const Expr& value, const Number& size) {
   return atLeast(value, Expr::number(size)) || atMost(value, Expr::number(-size));
 }
 
-/// A guess that the user hears of only if a verdict rests on it.
+/// An approximate value that the user hears of only if a verdict rests on it.
 xml::Approximator quietApproximator(Host& host, const std::string& what) {
   return host.approximator(xml::Unknown{what + " is taken as unknown", host.place, true});
 }
@@ -85,7 +85,7 @@ Expr mayHaveOverflowed(const Atom& number) {
   return isAtLeastInSize(valueIf(number, false), Number(rootOfHuge) * rootOfHuge);
 }
 
-Expr guessOverflow(Host& host, const Expr& isPossible) {
+Expr approximateOverflow(Host& host, const Expr& isPossible) {
   return isPossible.isFalse() ? isPossible : isPossible && quietApproximator(host, "whether a huge double overflows")();
 }
 
@@ -130,9 +130,9 @@ bool resultHasUncertainSign(const std::string& name, const Atom& left, const Ato
 /// For where the sign of a zero shows.
 Atom withEitherSign(Host& host, Atom number) {
   if (number.hasUncertainSign && number.precision == Precision::Double && !isZero(number).isFalse()) {
-    // With a real choice between the two, a run in which a zero is spelled plainly rests on no guess.
-    const Expr isInDoubt = host.choices().choose("the sign of a zero is in doubt", Sort::boolean());
-    const Expr isOther = isInDoubt && quietApproximator(host, "whether a zero is spelled as -0")();
+    // With a real choice between the two, a run in which a zero is spelled plainly stays exact.
+    const Expr isUncertain = host.choices().choose("the sign of a zero is in doubt", Sort::boolean());
+    const Expr isOther = isUncertain && quietApproximator(host, "whether a zero is spelled as -0")();
     number.hasMinusSign = !equal(number.hasMinusSign, isOther);
   }
   return number;
@@ -334,7 +334,7 @@ xml::Lexical spelled(Host& host, const Atom& number, xml::Use use) {
 }
 
 Atom withOverflow(Host& host, const Atom& number) {
-  const Expr hasOverflowed = guessOverflow(host, mayHaveOverflowed(number));
+  const Expr hasOverflowed = approximateOverflow(host, mayHaveOverflowed(number));
   Atom result = number;
   result.isInfinite = number.isInfinite || hasOverflowed;
   result.value = ifThenElse(hasOverflowed, signOfProduct(isNegative(number), Expr::boolean(false)), number.value);
@@ -356,7 +356,7 @@ Atom calculate(Host& host, const std::string& name, const Atom& left, const Atom
   }
   try {
     Atom result = applyOperator(name, left, name == "div" ? withEitherSign(host, right) : right, context);
-    result.isKnown = result.isKnown && !guessOverflow(host, mayOverflowToNaN(name, left, right));
+    result.isKnown = result.isKnown && !approximateOverflow(host, mayOverflowToNaN(name, left, right));
     result.extent = extentOfResult(name, left, right);
     result.hasUncertainSign = resultHasUncertainSign(name, left, right);
     return result.value.isConstant() && result.value.value().number().isDecimal() ? constantNumber(result) : result;

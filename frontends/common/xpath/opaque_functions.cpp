@@ -49,13 +49,13 @@ Sequence anyString(const Call& call) {
 }
 
 Sequence anyNumber(const Call& call) {
-  const xml::Approximator guess = call.approximator();
-  const Expr value = guess(Sort::decimal());
-  return sequenceOf(Atom::number(value, guess()));
+  const xml::Approximator approximate = call.approximator();
+  const Expr value = approximate(Sort::decimal());
+  return sequenceOf(Atom::number(value, approximate()));
 }
 
 Sequence anyItems(const Call& call) {
-  return sequenceOf({.doubt = call.approximator().doubt, .mayBeNodes = true});
+  return sequenceOf({.whyUnknown = call.approximator().unknown, .mayBeNodes = true});
 }
 
 const Functions& opaqueFunctions() {

@@ -219,7 +219,7 @@ Sequence candidatesForFirst(Host& host, const Sequence& set) {
 }
 
 Sequence onlyFirstOf(Host& host, const Sequence& set) {
-  // The guesses of a range can pick its first member, which is then the only one.
+  // The approximate values of a range can pick its first member, which is then the only one.
   Sequence found;
   Expr hasEarlier = Expr::boolean(false);
   for (const Member& each : candidatesForFirst(host, set)) {

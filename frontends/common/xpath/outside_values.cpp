@@ -14,7 +14,7 @@ using namespace ir;
 namespace {
 
 /// A lazy value, such as a stylesheet's variable, is evaluated each time that it is read. A second choice could differ
-/// from the first where the real values do not, so it is a guess.
+/// from the first where the real values do not, so it is approximate.
 bool isFirstEvaluation(const Call& call) {
   return call.host.outsideCalls.insert(&call.expr).second;
 }

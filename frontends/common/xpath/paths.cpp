@@ -191,8 +191,8 @@ Sequence filteredBy(Host& host, const Sequence& set, const XPath& predicate, boo
       return {*last};
     }
   }
-  const auto isGuessed = [](const Member& each) { return each.range && !each.range->variable; };
-  if (wantsFirst && !isReversed && llvm::any_of(members, isGuessed)) {
+  const auto isApproximate = [](const Member& each) { return each.range && !each.range->variable; };
+  if (wantsFirst && !isReversed && llvm::any_of(members, isApproximate)) {
     return onlyFirstOf(host, members);
   }
   const std::optional<Member> later =

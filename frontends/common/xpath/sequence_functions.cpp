@@ -25,7 +25,7 @@ Sequence testEmptiness(const Call& call) {
   return sequenceOf(Atom::boolean(call.name() == "exists" ? isThere : !isThere));
 }
 
-/// What the items of a long list add up to after the first: at least its guessed item, unless some can be negative.
+/// What the items of a long list add up to after the first: at least any one of them, unless some can be negative.
 Atom sumOfRange(Host& host, const Member& member, const Atom& item) {
   Atom sum = item;
   const xml::Lexical text = member.node != nullptr ? member.node->tree->text(xml::Use::Number) : xml::Lexical();
@@ -95,7 +95,7 @@ Sequence sumItems(const Call& call) {
                 isThere);
 }
 
-/// The guesses of a range can pick its least or greatest member.
+/// The approximate values of a range can pick its least or greatest member.
 Sequence extreme(const Call& call) {
   Host& host = call.host;
   const Sequence items = expanded(host, call.arguments.front());
@@ -104,7 +104,7 @@ Sequence extreme(const Call& call) {
   };
   constexpr std::size_t mostItems = 12;
   if (items.size() > mostItems || llvm::any_of(items, isOrderedOtherwise)) {
-    return atomIf({.doubt = call.approximator().doubt}, isNonEmpty(items));
+    return atomIf({.whyUnknown = call.approximator().unknown}, isNonEmpty(items));
   }
   std::vector<Atom> numbers;
   Expr areKnown;
@@ -152,10 +152,10 @@ Expr partOfName(const Call& call, const NodePtr& node) {
     own = ifThenElse(substitute->has(1), part, own);
   }
   if (call.name() == "name" && !node->name.space.empty()) {
-    const xml::Approximator guess = call.host.approximator("the prefix of a name");
+    const xml::Approximator approximate = call.host.approximator("the prefix of a name");
     const Expr prefixed =
-        Expr::apply(Op::Concat, {guess(Sort::string()), Expr::apply(Op::Concat, {Expr::string(":"), own})});
-    return ifThenElse(guess(), own, prefixed);
+        Expr::apply(Op::Concat, {approximate(Sort::string()), Expr::apply(Op::Concat, {Expr::string(":"), own})});
+    return ifThenElse(approximate(), own, prefixed);
   }
   return own;
 }

@@ -120,7 +120,7 @@ Sequence endsWith(const Call& call) {
 }
 
 /// Exact for ASCII. Of another text it is known that the result is no ASCII either, but for a few letters.
-Expr anyTextInCase(const Expr& text, bool isUp, const xml::Approximator& guess) {
+Expr anyTextInCase(const Expr& text, bool isUp, const xml::Approximator& approximate) {
   const auto consistsOfAscii = [](const Expr& whole, const std::string& others) {
     return matchesRegex(whole, "([\t\n\r -~]" + others + ")*");
   };
@@ -128,22 +128,22 @@ Expr anyTextInCase(const Expr& text, bool isUp, const xml::Approximator& guess) 
   const Expr capital = Expr::string("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
   const Expr ofAscii = Expr::apply(Op::Translate, {text, isUp ? small : capital, isUp ? capital : small});
   const Expr mayBecomeAscii = consistsOfAscii(text, isUp ? "|ß|ı|ſ|ﬀ|ﬁ|ﬂ|ﬃ|ﬄ|ﬅ|ﬆ" : "|\u212A");
-  const Expr any = guess(Sort::string());
+  const Expr any = approximate(Sort::string());
   const Expr ofOthers = ifThenElse(mayBecomeAscii || !consistsOfAscii(any, ""), any, Expr::string("§"));
   return ifThenElse(consistsOfAscii(text, ""), ofAscii, ofOthers);
 }
 
 Sequence changeCase(const Call& call) {
   const bool isUp = call.name() == "upper-case";
-  const xml::Approximator guess = call.host.approximator("the case of a letter beyond ASCII");
+  const xml::Approximator approximate = call.host.approximator("the case of a letter beyond ASCII");
   const Atom given = call.stringArgument(0);
   return lazyString(call.host, {given}, [=](const std::vector<Expr>& texts) {
     const Expr& text = texts.front();
     if (text.isConstant()) {
       const std::optional<std::string> changed = inCase(text.value().string(), isUp);
-      return changed ? Expr::string(*changed) : guess(Sort::string());
+      return changed ? Expr::string(*changed) : approximate(Sort::string());
     }
-    Expr result = anyTextInCase(text, isUp, guess);
+    Expr result = anyTextInCase(text, isUp, approximate);
     if (const xml::SimpleType* type = given.read(Use::Spelling).type) {
       for (const std::string& member : type->enumeration) {
         const std::optional<std::string> changed = llvm::isASCII(member) ? std::nullopt : inCase(member, isUp);
@@ -195,12 +195,12 @@ Sequence stringJoin(const Call& call) {
       requireString(call.host, *atom, call.context.given(item.condition));
     }
   }
-  const xml::Approximator guess = call.approximator();
-  return sequenceOf(Atom::string([&host = call.host, items, separator, guess](Use /*use*/) {
+  const xml::Approximator approximate = call.approximator();
+  return sequenceOf(Atom::string([&host = call.host, items, separator, approximate](Use /*use*/) {
     const Expr between = toText(host, separator, Use::Spelling).value;
     Expr joined = Expr::string("");
     Expr hasEarlier = Expr::boolean(false);
-    std::vector<Expr> doubts;
+    std::vector<Expr> unknownIf;
     for (std::size_t index = 0; index < items.size(); ++index) {
       const Member& item = items[index];
       const Expr own = joinedTexts(xml::eitherText(hasEarlier, between, Expr::string("")),
@@ -209,9 +209,9 @@ Sequence stringJoin(const Call& call) {
       hasEarlier = hasEarlier || item.condition;
       const bool isInOrder = index == 0 || item.node == nullptr || items[index - 1].node == nullptr ||
                              precedes(host, items[index - 1].node, item.node).isTrue();
-      doubts.push_back(item.range || !isInOrder ? item.condition : Expr::boolean(false));
+      unknownIf.push_back(item.range || !isInOrder ? item.condition : Expr::boolean(false));
     }
-    return Lexical{xml::eitherText(anyOf(doubts), guess(Sort::string()), joined)};
+    return Lexical{xml::eitherText(anyOf(unknownIf), approximate(Sort::string()), joined)};
   }));
 }
 

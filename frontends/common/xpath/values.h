@@ -50,7 +50,7 @@ struct Atom {
   bool hasUncertainType = false;
 
   /// Of an unknown value. Without a reason it is one that the source leaves open.
-  xml::Unknown doubt;
+  xml::Unknown whyUnknown;
   bool mayBeNodes = false;
 
   static Atom boolean(ir::Expr holds) { return {Type::Boolean, std::move(holds)}; }
@@ -66,7 +66,7 @@ struct Atom {
     return string([text](xml::Use /*use*/) { return text; });
   }
   static Atom unknown(const std::string& what, const ir::Place& place, bool mayBeNodes = false) {
-    return {.doubt = {what + " is taken as unknown", place}, .mayBeNodes = mayBeNodes};
+    return {.whyUnknown = {what + " is taken as unknown", place}, .mayBeNodes = mayBeNodes};
   }
 
   bool is(Type other) const { return type == other; }
@@ -90,7 +90,7 @@ struct Node {
   /// In that list.
   ir::Expr position = ir::Expr::number(1);
   xml::TreePtr tree;
-  /// Set if the node stands for any item of this list after the first `skipped`. Its position is then a guess.
+  /// Set if the node stands for any item of this list after the first `skipped`. Its position is then approximate.
   xml::ListPtr among;
   int skipped = 0;
   /// For a document: what tells it from others.
@@ -104,7 +104,8 @@ struct Range {
   /// The outermost node above the member's, or that itself, of which there are many.
   NodePtr root;
   /// If set, there is a root for each object that this variable of the IR ranges over. Otherwise the root is any item
-  /// of a list, and guesses decide which: some item has a property if and only if they can pick one that has.
+  /// of a list, and approximate values decide which: some item has a property if and only if they can pick one that
+  /// has.
   std::optional<ir::Expr> variable;
   /// How many roots there are, if each has at most one of the member's nodes. May be null.
   std::function<ir::Expr()> most;

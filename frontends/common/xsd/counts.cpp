@@ -21,7 +21,7 @@ std::string pathOfItem(const InputSite& parent, const QName& name, int position)
   return parent.path + "/" + name.local + (position > 1 ? "[" + std::to_string(position) + "]" : "");
 }
 
-Unknown doubtOfOpenContent(const InputSite& site) {
+Unknown unknownOpenContent(const InputSite& site) {
   const std::string subject = inQuotes(site.qualifier + site.path);
   if (!site.whyUndefined.empty()) {
     return {site.whyUndefined + ", so what " + subject + " holds is not known", site.place, true};
@@ -84,22 +84,22 @@ Expr ChosenCounts::isUnusual() {
 }
 
 Expr ChosenCounts::hasOptional(const Added& added, const QName& name, int position) {
-  return getOrCreate(optional_, {name, position, isGuessed(added, name)}, [&] {
-    if (!isGuessed(added, name)) {
+  return getOrCreate(optional_, {name, position, isApproximate(added, name)}, [&] {
+    if (!isApproximate(added, name)) {
       return choices_.choose(pathOfItem(site_, name, position) + "?", Sort::boolean());
     }
-    const Expr guessed = choices_.guess(Sort::boolean(), doubtOfOpenContent(site_));
-    return position <= 1 ? !isUnusual() || guessed : isUnusual() && guessed;
+    const Expr approximated = choices_.approximate(Sort::boolean(), unknownOpenContent(site_));
+    return position <= 1 ? !isUnusual() || approximated : isUnusual() && approximated;
   });
 }
 
 Expr ChosenCounts::number(const Added& added, const QName& name) {
   constexpr int smallRange = 8;
-  return getOrCreate(numbers_, {name, isGuessed(added, name)}, [&] {
+  return getOrCreate(numbers_, {name, isApproximate(added, name)}, [&] {
     const Occurs span = spans_.at(name);
-    if (isGuessed(added, name)) {
-      const Expr guessed = choices_.guess(Sort::integer(), doubtOfOpenContent(site_));
-      return clamped(ifThenElse(isUnusual(), guessed, Expr::number(1)), span);
+    if (isApproximate(added, name)) {
+      const Expr approximated = choices_.approximate(Sort::integer(), unknownOpenContent(site_));
+      return clamped(ifThenElse(isUnusual(), approximated, Expr::number(1)), span);
     }
     const bool isSmall = span.most - span.least <= smallRange;
     Expr chosen = choices_.choose("count(" + pathOfItem(site_, name, 1) + ")",
@@ -160,7 +160,7 @@ Expr ChosenCounts::count(int projection, const QName& name, Occurs limits) {
   if (!beyondCaps_.contains(name)) {
     const std::string why = "how often " + inQuotes(site_.qualifier + pathOfItem(site_, name, 1)) +
                             " occurs in its group is not known beyond " + std::to_string(cap - 1);
-    beyondCaps_[name] = choices_.guess(Sort::integer(), {why, site_.place, true});
+    beyondCaps_[name] = choices_.approximate(Sort::integer(), {why, site_.place, true});
   }
   return ifThenElse(isAtLeast(total, cap), clamped(beyondCaps_.at(name), {std::min(cap, limits.most), limits.most}),
                     total);

@@ -65,7 +65,7 @@ private:
     static const NamedPaths nothing;
     Expr isThere = contents_.isRequiredInItsBranch(type_, name) ? Expr() : rules_.hasOptional();
     if (around_.contains(type.definition)) {
-      isThere = isThere && guess("how deep the engine builds a recursive type is not known")();
+      isThere = isThere && approximator("how deep the engine builds a recursive type is not known")();
     }
     return onlyIf(isThere, one(type, nothing));
   }
@@ -77,15 +77,15 @@ private:
         llvm::any_of(contents_.typesOfItems(type_, name, 1, 1), isUnknown)) {
       // The engine's compiler holds each path against the schema, so the missing definition has what is named.
       return named != nullptr ? one(rules_.schemas.opaque(), *named)
-                              : unknownList(name, guess(rules_.schemas.whyUndefined() +
-                                                        ", so the tree that the engine builds is not known"));
+                              : unknownList(name, approximator(rules_.schemas.whyUndefined() +
+                                                               ", so the tree that the engine builds is not known"));
     }
     const auto admitsIt = [&](const Type* variant) { return contents_.occurrences(*variant, name).most > 0; };
     if (named == nullptr || llvm::none_of(contents_.variantsOf(type_), admitsIt)) {
       return noItems();
     }
-    const Approximator isBuilt = guess("whether the engine builds " + inQuotes(name.local) +
-                                       ", which only a wildcard or a derived type admits, is not known");
+    const Approximator isBuilt = approximator("whether the engine builds " + inQuotes(name.local) +
+                                              ", which only a wildcard or a derived type admits, is not known");
     return onlyIf(isBuilt(), one(rules_.schemas.anyType(), *named));
   }
 
@@ -93,7 +93,7 @@ private:
     return oneItem(std::make_shared<EmptyInstance>(type, named, rules_, around_));
   }
 
-  Approximator guess(const ir::Approximation& why) const { return {&rules_.choices, {why, rules_.place, true}}; }
+  Approximator approximator(const ir::Approximation& why) const { return {&rules_.choices, {why, rules_.place, true}}; }
 
   const Type& type_;
   const NamedPaths& named_;

@@ -119,14 +119,14 @@ bool isDerivedBuiltIn(const std::string& name, const std::string& ancestor) {
   return !name.empty() && (name == ancestor || isDerivedBuiltIn(builtInBaseOf(name), ancestor));
 }
 
-/// The doubts about the members of a union, or the items of a list, which can be told better one by one.
+/// What is unsure about the members of a union, or the items of a list, which can be told better one by one.
 Facet membersAllow(const SimpleType& type, const std::string& text) {
-  std::vector<Facet> doubts;
+  std::vector<Facet> unsure;
   if (type.isList) {
     for (const std::string& item : words(text)) {
-      llvm::append_range(doubts, unsureFacets(type.members.front(), item));
+      llvm::append_range(unsure, unsureFacets(type.members.front(), item));
     }
-    return {"the type of the list's items", together(doubts).sure, together(doubts).possible};
+    return {"the type of the list's items", together(unsure).sure, together(unsure).possible};
   }
   Facet any{"the union", Expr::boolean(false), Expr::boolean(false)};
   for (const SimpleType& member : type.members) {
@@ -302,9 +302,9 @@ std::vector<Facet> facetsOf(const SimpleType& type, const Expr& value, const std
 }
 
 std::vector<Facet> unsureFacets(const SimpleType& type, const std::string& text) {
-  std::vector<Facet> doubts = facetsOfWritten(type, text);
-  std::erase_if(doubts, [](const Facet& each) { return each.sure.isTrue(); });
-  return doubts;
+  std::vector<Facet> unsure = facetsOfWritten(type, text);
+  std::erase_if(unsure, [](const Facet& each) { return each.sure.isTrue(); });
+  return unsure;
 }
 
 } // namespace lowerc::xml

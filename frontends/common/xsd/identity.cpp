@@ -190,7 +190,7 @@ private:
       broken_ = name_;
     }
   }
-  void doubt(const Expr& when) { require(!when, Expr()); }
+  void undecidedIf(const Expr& when) { require(!when, Expr()); }
 
   static Expr hasMoreWithin(const Occurrence& scope) {
     const auto hasMore = [](const Selected& each) { return each.present && each.node->hasMore; };
@@ -291,7 +291,7 @@ private:
   }
 
   /// Few possible keys limit the number of rows, whether or not the model has those keys.
-  void doubtRoom(const Node& constraint, const std::vector<Row>& rows) {
+  void checkRoom(const Node& constraint, const std::vector<Row>& rows) {
     const auto isKnown = [](const Selection& field) { return !field.empty() && field.front().node->text; };
     for (std::size_t index = 0; index < rows.size(); ++index) {
       const Row& row = rows[index];
@@ -299,7 +299,7 @@ private:
           row.target.node->isCounted ||
           (index > 0 && (!llvm::all_of(row.fields, isKnown) || !llvm::all_of(rows.front().fields, isKnown)));
       if (needsRoom && !hasManyKeys(constraint, *row.target.node->type)) {
-        doubt(row.target.present);
+        undecidedIf(row.target.present);
       }
     }
   }
@@ -334,7 +334,7 @@ private:
         // A key that the model does not have may be the one, if there is room for it.
         require(any.sure, Expr());
       } else {
-        doubt(isComplete(reference) && !canRefer);
+        undecidedIf(isComplete(reference) && !canRefer);
       }
     }
   }
@@ -358,8 +358,8 @@ private:
            });
   }
 
-  /// Doubts the references that the schema requires and the model lacks. Returns when a free reference finds a key.
-  Expr doubtUnlistedReferences(const Node& keyref, const Node* key, const Occurrence& scope, bool isKeyTested) {
+  /// Required references that the model lacks stay undecided. Returns when a free reference finds a key.
+  Expr checkUnlistedReferences(const Node& keyref, const Node* key, const Occurrence& scope, bool isKeyTested) {
     const std::vector<FieldReach> references = reachOfFields(keyref, scope, schemas_);
     const std::vector<FieldReach> keys =
         key != nullptr ? reachOfFields(*key, scope, schemas_) : std::vector<FieldReach>();
@@ -368,7 +368,7 @@ private:
       canRefer = canRefer && to.canHaveNode && Expr::boolean(canShareValue(from, to, isKeyTested));
     }
     for (const FieldReach& each : references) {
-      doubt(each.mayNeedUnlisted && !canRefer);
+      undecidedIf(each.mayNeedUnlisted && !canRefer);
     }
     return canRefer;
   }
@@ -379,12 +379,12 @@ private:
       requireFields(row, constraint.name.local == "key");
     }
     if (rest_ == Rest::IsGiven) {
-      doubt(hasMoreWithin(scope));
+      undecidedIf(hasMoreWithin(scope));
     }
     if (constraint.name.local != "keyref") {
       requireDistinct(rows);
       if (rest_ == Rest::IsFree) {
-        doubtRoom(constraint, rows);
+        checkRoom(constraint, rows);
       }
       return;
     }
@@ -400,7 +400,7 @@ private:
       }
     }
     const Expr canRefer =
-        rest_ == Rest::IsFree ? doubtUnlistedReferences(constraint, key, scope, isAnyTested(keys)) : Expr();
+        rest_ == Rest::IsFree ? checkUnlistedReferences(constraint, key, scope, isAnyTested(keys)) : Expr();
     addReferences(rows, keys, hasOthers, canRefer);
   }
 
@@ -412,13 +412,13 @@ private:
       if (builtIn == "ID" || builtIn == "IDREF") {
         (builtIn == "ID" ? identifiers : references).push_back({each, {{{each.node}}}});
       } else if (builtIn == "IDREFS" && (rest_ == Rest::IsGiven || each.node->isTested)) {
-        doubt(each.present);
+        undecidedIf(each.present);
       }
     }
     const Expr hasMore = hasMoreWithin(*all.front().node);
     requireDistinct(identifiers);
     if (rest_ == Rest::IsGiven && (!identifiers.empty() || !references.empty())) {
-      doubt(hasMore);
+      undecidedIf(hasMore);
     }
     name_ = "the rule that an IDREF names an ID";
     addReferences(references, identifiers, hasMore, !lacksAll(identifiers));

@@ -36,7 +36,7 @@ enum class Rest {
   IsGiven,
 };
 
-/// What the constraints of the element and of all within it ask, under the name of one that is broken or in doubt.
+/// What the constraints of the element and of all within it ask, under the name of one that is broken or undecided.
 Facet identityOf(const Occurrence& root, Rest rest, Schemas& schemas);
 
 /// One alternative of a selector or field.

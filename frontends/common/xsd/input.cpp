@@ -143,7 +143,7 @@ public:
     choices_.assume(identity.possible);
     if (identity.sure != identity.possible) {
       const std::string why = subject() + " is restricted by " + identity.name + ", which is not applied exactly";
-      choices_.assume(identity.sure || choices_.guess(Sort::boolean(), {why, site_.place, true}));
+      choices_.assume(identity.sure || choices_.approximate(Sort::boolean(), {why, site_.place, true}));
     }
   }
 
@@ -248,7 +248,7 @@ private:
     }
     if (found.empty()) {
       // All that could stand here is abstract, but a partner may know more types and elements than we do.
-      assumeGuess(declared.when, "the schemas allow no " + subject() + ", since something in it is abstract");
+      approximateIf(declared.when, "the schemas allow no " + subject() + ", since something in it is abstract");
       found.push_back({declared.when, {{declared.type, declared.type}}, project(*declared.type, question, contents_)});
     }
     const Expr choice =
@@ -257,7 +257,7 @@ private:
       CaseGroup& group = groups_.emplace_back(std::move(found[index]));
       group.when = declared.when && equal(choice, Expr::number(index + 1));
       if (const std::string& construct = group.first().type->unmodelled; !construct.empty()) {
-        assumeGuess(group.when, subject() + " is restricted by " + construct + ", which is not applied");
+        approximateIf(group.when, subject() + " is restricted by " + construct + ", which is not applied");
       }
     }
   }
@@ -265,8 +265,8 @@ private:
   std::string subject() const { return inQuotes(site_.qualifier + site_.path); }
 
   /// Makes the step approximate where the element is there and the condition holds.
-  void assumeGuess(const Expr& when, const std::string& why) {
-    choices_.assume(!(present_ && when) || choices_.guess(Sort::boolean(), {why, site_.place}));
+  void approximateIf(const Expr& when, const std::string& why) {
+    choices_.assume(!(present_ && when) || choices_.approximate(Sort::boolean(), {why, site_.place}));
   }
 
   /// What `make` gives for the case that has been chosen.
@@ -280,11 +280,11 @@ private:
     return value;
   }
 
-  /// A truth value that is chosen or guessed once.
-  Expr flag(const std::string& name, bool isGuess) {
-    return getOrCreate(flags_, {name, isGuess}, [&] {
-      return isGuess ? choices_.guess(Sort::boolean(), doubtOfOpenContent(site_))
-                     : choices_.choose(name, Sort::boolean());
+  /// A truth value that is chosen or approximated once.
+  Expr flag(const std::string& name, bool isApproximate) {
+    return getOrCreate(flags_, {name, isApproximate}, [&] {
+      return isApproximate ? choices_.approximate(Sort::boolean(), unknownOpenContent(site_))
+                           : choices_.choose(name, Sort::boolean());
     });
   }
 
@@ -325,12 +325,12 @@ private:
       if (name == names::splitText) {
         return !isNil() && flag(site_.path + " has split text", type.isUnknown);
       }
-      const bool isGuess = isMarker(name) ? type.opaque && !(name == names::nil && type.nillable)
-                                          : contents_.admissionOfAttribute(type, name).isUnsure;
+      const bool isApproximate = isMarker(name) ? type.opaque && !(name == names::nil && type.nillable)
+                                                : contents_.admissionOfAttribute(type, name).isUnsure;
       Expr isThere = position > 1 ? lists_.at(name)->has(position - 1) : Expr();
-      const bool isPresumed = isGuess && !isMarker(name) && !site_.whyUndefined.empty() && position == 1;
+      const bool isPresumed = isApproximate && !isMarker(name) && !site_.whyUndefined.empty() && position == 1;
       const Expr isUsual = isPresumed ? !counts_->isUnusual() : Expr::boolean(false);
-      isThere = isThere && (isUsual || flag(pathOfItem(site_, name, position) + "?", isGuess));
+      isThere = isThere && (isUsual || flag(pathOfItem(site_, name, position) + "?", isApproximate));
       return name == names::nil ? isNil() || isThere : isThere;
     });
   }
@@ -340,7 +340,7 @@ private:
     Items& items = *lists_.at(name);
     if (isAttribute(name) || !isExpected(name, unbounded)) {
       const int known = needs_.lists.contains(name) ? needs_.lists.at(name).positions : 0;
-      Expr total = clamped(choices_.guess(Sort::integer(), {doubtOfOpenContent(site_).why, site_.place, true}),
+      Expr total = clamped(choices_.approximate(Sort::integer(), {unknownOpenContent(site_).why, site_.place, true}),
                            {std::min(known, items.most()), items.most()});
       for (int position = known; position > 0; --position) {
         total = ifThenElse(items.has(position), total, Expr::number(position - 1));
@@ -353,13 +353,13 @@ private:
     return ifThenElse(isNil(), Expr::number(0), select(ownCount));
   }
 
-  /// Adds the types, among which a guess chooses.
+  /// Adds the types, among which an approximate value chooses.
   void addDeclared(std::vector<Declared>& all, Expr when, const std::vector<const Type*>& types,
                    const std::string& path) {
     for (const Type* const& type : types) {
       Expr own = when;
       if (&type != &types.back()) {
-        const Expr isIt = choices_.guess(
+        const Expr isIt = choices_.approximate(
             Sort::boolean(),
             {"which declaration " + inQuotes(site_.qualifier + path) + " has is not known", site_.place, true});
         own = when && isIt;
@@ -424,14 +424,14 @@ private:
   }
 
   Lexical textOfType(Use use) {
-    const Unknown doubt{"which type " + subject() + " names is not known", site_.place, true};
+    const Unknown unknown{"which type " + subject() + " names is not known", site_.place, true};
     const Expr local = select([&](const CaseGroup& each) {
       const Type& type = *each.first().type;
       const Expr own = Expr::string(type.name.empty() ? "anyType" : type.name.local);
       // Any simple type that restricts it may be named too.
       const bool isOpen = use == Use::Spelling && (type.opaque || type.simple);
-      return isOpen ? ifThenElse(flag(site_.path + "/@type is in doubt", false), choices_.guess(Sort::string(), doubt),
-                                 own)
+      return isOpen ? ifThenElse(flag(site_.path + "/@type is in doubt", false),
+                                 choices_.approximate(Sort::string(), unknown), own)
                     : own;
     });
     if (use != Use::Spelling) {

@@ -5,7 +5,7 @@
 
 namespace lowerc::xml {
 
-/// Where the input stands, for the names of its choices and the reasons of its guesses.
+/// Where the input stands, for the names of its choices and the reasons of its approximations.
 struct InputSite {
   /// Its path from the message part on, such as `body/item[2]`.
   std::string path;

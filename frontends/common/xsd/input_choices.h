@@ -57,7 +57,7 @@ public:
   ir::Expr has(int projection, const QName& name, int position, Occurs limits);
   ir::Expr count(int projection, const QName& name, Occurs limits);
   /// A definition that is missing is taken to allow one of each child that is asked for, since the process was written
-  /// against it. This is the choice of any other numbers, which are guesses. It is true where nothing is missing.
+  /// against it. This is the choice of any other numbers, which are approximate. It is true where nothing is missing.
   ir::Expr isUnusual();
 
 private:
@@ -73,7 +73,7 @@ private:
 
   void unfold(const Shape& shape, const ir::Expr& isActive, Added& added);
   ir::Expr choiceFor(const Shape& shape);
-  static bool isGuessed(const Added& added, const QName& name) {
+  static bool isApproximate(const Added& added, const QName& name) {
     return added.projection.isVague || added.projection.unsure.contains(name);
   }
   ir::Expr hasOptional(const Added& added, const QName& name, int position);
@@ -89,9 +89,9 @@ private:
   /// Of each name, over all projections.
   std::map<QName, Occurs> spans_;
   std::vector<std::pair<Shape, ir::Expr>> alternatives_;
-  /// By name, position and whether it is a guess. At the position 0 is whether the name's part of a `SomeOf` is taken.
+  /// By name, position and whether it is approximate. Position 0 says whether the name's part of a `SomeOf` is taken.
   std::map<std::tuple<QName, int, bool>, ir::Expr> optional_;
-  /// By name and whether it is a guess.
+  /// By name and whether it is approximate.
   std::map<std::pair<QName, bool>, ir::Expr> numbers_;
   std::map<QName, ir::Expr> beyondCaps_;
   std::optional<ir::Expr> isUnusual_;
@@ -99,8 +99,8 @@ private:
 
 /// The path of a child, such as `body/item[2]`.
 std::string pathOfItem(const InputSite& parent, const QName& name, int position);
-/// The reason for a guess at what an element holds.
-Unknown doubtOfOpenContent(const InputSite& site);
+/// The reason for approximating what an element holds.
+Unknown unknownOpenContent(const InputSite& site);
 /// The number, if it is in the interval, and else the least that is.
 ir::Expr clamped(const ir::Expr& number, Occurs interval);
 

@@ -148,7 +148,7 @@ private:
       if (admitted.isUnsure) {
         result_.unsure.insert(name);
       }
-      // Only a number that is left open is guessed at.
+      // Only a number that is left open is approximated.
       const bool isOpen = admitted.isUnsure && !question_.isClosed && leaf.kind == Particle::Kind::Any;
       if ((admitted.type != nullptr && contents_.hasInstances(*admitted.type)) || leaf.name == name) {
         options.push_back(between(name, {isOpen ? 0 : 1, 1}));

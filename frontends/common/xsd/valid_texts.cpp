@@ -1,4 +1,4 @@
-// Texts of simple types: choosing one, guessing one, and telling whether one is valid.
+// Texts of simple types: choosing one, approximating one, and telling whether one is valid.
 #include "frontends/common/trees/texts.h"
 #include "frontends/common/xsd/facets.h"
 #include "frontends/common/xsd/input.h"
@@ -100,7 +100,7 @@ private:
   Sort sort_ = Sort::string();
 };
 
-Unknown doubtAbout(const InputSite& site, const std::string& facet) {
+Unknown unknownValues(const InputSite& site, const std::string& facet) {
   const std::string subject = inQuotes(site.qualifier + site.path);
   if (!site.whyUndefined.empty()) {
     return {site.whyUndefined + ", so the values of " + subject + " are not known", site.place, true};
@@ -120,9 +120,9 @@ Expr chooseEmptiness(const SimpleType& type, const TextWish& wish, const InputSi
   if (wish.mayBeEmpty || empty.sure.isTrue()) {
     return ifThenElse(choices.choose(site.path + " is empty", Sort::boolean()), Expr::string(""), filled);
   }
-  return empty.possible.isFalse()
-             ? filled
-             : ifThenElse(choices.guess(Sort::boolean(), doubtAbout(site, empty.name)), Expr::string(""), filled);
+  return empty.possible.isFalse() ? filled
+                                  : ifThenElse(choices.approximate(Sort::boolean(), unknownValues(site, empty.name)),
+                                               Expr::string(""), filled);
 }
 
 Facet validityOfNumber(const Expr& number, const SimpleType& type) {
@@ -174,9 +174,9 @@ Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite
   const Facet any = offered.holdsOf(Expr::variable("text", offered.sort()));
   const bool isExact = any.sure == any.possible;
   if (!hasSureValues && !isExact && isTested) {
-    const Expr guessed = choices.guess(offered.sort(), doubtAbout(site, any.name));
-    choices.assume(!wish.present || orEmpty(offered.holdsOf(guessed).possible, guessed));
-    return {guessed, certain, rounds};
+    const Expr approximated = choices.approximate(offered.sort(), unknownValues(site, any.name));
+    choices.assume(!wish.present || orEmpty(offered.holdsOf(approximated).possible, approximated));
+    return {approximated, certain, rounds};
   }
   Expr text = choices.choose(site.path, offered.sort());
   const Facet valid = offered.holdsOf(text);
@@ -187,23 +187,23 @@ Lexical chooseText(const SimpleType& type, const TextWish& wish, const InputSite
     choices.assume(!equal(text, Expr::constant(Value::defaultOf(offered.sort()))));
   }
   if (!isExact && isTested) {
-    Unknown doubt = doubtAbout(site, any.name);
-    doubt.isQuiet = true;
-    // With a real choice between the two, a run that has a sure value rests on no guess.
+    Unknown unknown = unknownValues(site, any.name);
+    unknown.isQuiet = true;
+    // With a real choice between the two, a run that has a sure value stays exact.
     const Expr isOther = choices.choose(site.path + " is in doubt", Sort::boolean());
-    const Expr guessed = choices.guess(offered.sort(), doubt);
-    text = ifThenElse(isOther && offered.holdsOf(guessed).possible, guessed, text);
+    const Expr approximated = choices.approximate(offered.sort(), unknown);
+    text = ifThenElse(isOther && offered.holdsOf(approximated).possible, approximated, text);
   }
   return {text, certain, rounds};
 }
 
-Lexical guessText(const SimpleType& type, Use use, bool keepsString, const Unknown& doubt, Choices& choices) {
+Lexical approximateText(const SimpleType& type, Use use, bool keepsString, const Unknown& unknown, Choices& choices) {
   const OfferedTexts offered(type, use, keepsString);
-  const Expr guessed = choices.guess(offered.sort(), doubt);
-  const Expr isPossible = offered.holdsOf(guessed).possible;
-  const std::optional<Expr> example = isPossible.isTrue() ? guessed : offered.example();
-  return {ifThenElse(isPossible, guessed, example.value_or(guessed)), example && !type.isUnknown() ? &type : nullptr,
-          mayRound(type)};
+  const Expr approximated = choices.approximate(offered.sort(), unknown);
+  const Expr isPossible = offered.holdsOf(approximated).possible;
+  const std::optional<Expr> example = isPossible.isTrue() ? approximated : offered.example();
+  return {ifThenElse(isPossible, approximated, example.value_or(approximated)),
+          example && !type.isUnknown() ? &type : nullptr, mayRound(type)};
 }
 
 /// A type with a facet that cannot be read, such as a pattern of another dialect, is taken as one that is not known.
@@ -227,8 +227,10 @@ Lexical chooseValidText(const SimpleType& type, const TextWish& wish, const Inpu
   return withReadable(type, [&](const SimpleType& own) { return chooseText(own, wish, site, choices); });
 }
 
-Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const Unknown& doubt, Choices& choices) {
-  return withReadable(type, [&](const SimpleType& own) { return guessText(own, use, keepsString, doubt, choices); });
+Lexical approximateValidText(const SimpleType& type, Use use, bool keepsString, const Unknown& unknown,
+                             Choices& choices) {
+  return withReadable(type,
+                      [&](const SimpleType& own) { return approximateText(own, use, keepsString, unknown, choices); });
 }
 
 Expr isValidText(const Lexical& text, const SimpleType& type, const Place& place, Choices& choices) {
@@ -243,8 +245,8 @@ Expr isValidText(const Lexical& text, const SimpleType& type, const Place& place
   if (valid.sure == valid.possible) {
     return valid.sure;
   }
-  const Unknown doubt{"whether a text meets " + valid.name + " is not always known", place, !valid.sure.isFalse()};
-  return valid.sure || (valid.possible && choices.guess(Sort::boolean(), doubt));
+  const Unknown unknown{"whether a text meets " + valid.name + " is not always known", place, !valid.sure.isFalse()};
+  return valid.sure || (valid.possible && choices.approximate(Sort::boolean(), unknown));
 }
 
 } // namespace lowerc::xml

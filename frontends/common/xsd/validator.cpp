@@ -171,9 +171,9 @@ public:
   void judge(const Facet& facet, const std::string& subject, const Place& place) {
     if (facet.possible.isFalse()) {
       fail(place, subject + " does not meet " + facet.name);
-    } else if (!facet.sure.isTrue() && !result.doubt) {
-      result.doubt = {Severity::Warning, code::approximation, place,
-                      "it is not known whether " + subject + " meets " + facet.name};
+    } else if (!facet.sure.isTrue() && !result.undecided) {
+      result.undecided = {Severity::Warning, code::approximation, place,
+                          "it is not known whether " + subject + " meets " + facet.name};
     }
   }
 

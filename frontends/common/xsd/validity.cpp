@@ -1,4 +1,4 @@
-// Whether a tree is valid. Every doubt counts against validity or for it alike, so one guess serves for all of them.
+// Whether a tree is valid. All that is unknown counts for or against validity alike, so one approximate value serves.
 #include "frontends/common/xsd/validity.h"
 
 #include "frontends/common/trees/texts.h"
@@ -65,18 +65,19 @@ public:
     Occurrence whole;
     describe(root, whole);
     const Facet identity = identityOf(whole, Rest::IsGiven, schemas_);
-    return valid && identity.possible && orDoubt(identity.sure == identity.possible ? Expr() : identity.sure);
+    return valid && identity.possible && orUnknown(identity.sure == identity.possible ? Expr() : identity.sure);
   }
 
 private:
-  Expr orDoubt(const Expr& sure) {
-    if (!sure.isTrue() && !guess_) {
-      guess_ = choices_.guess(Sort::boolean(), {"whether " + inQuotes(subject_) + " is valid is taken as unknown",
-                                                place_, !sure.isFalse()});
+  Expr orUnknown(const Expr& sure) {
+    if (!sure.isTrue() && !approximation_) {
+      approximation_ =
+          choices_.approximate(Sort::boolean(), {"whether " + inQuotes(subject_) + " is valid is taken as unknown",
+                                                 place_, !sure.isFalse()});
     }
-    return sure.isTrue() ? sure : sure || guess_.value_or(Expr());
+    return sure.isTrue() ? sure : sure || approximation_.value_or(Expr());
   }
-  Expr doubt() { return orDoubt(Expr::boolean(false)); }
+  Expr unknown() { return orUnknown(Expr::boolean(false)); }
 
   static const std::vector<QName>& namesOf(Examined& node) {
     if (!node.names) {
@@ -163,7 +164,7 @@ private:
         node.type = &declared;
       }
       node.isSkipped = declared.isUnknown || isBeyondBudget(node, declared);
-      const Expr verdict = node.isSkipped ? doubt() : withVariants(node, declared);
+      const Expr verdict = node.isSkipped ? unknown() : withVariants(node, declared);
       node.verdicts[&declared] = verdict;
     }
     return node.verdicts.at(&declared);
@@ -185,7 +186,7 @@ private:
     const Expr isRetyped = has(node, names::type);
     Expr asDeclared = isRetyped.isTrue() || declared.isAbstract ? Expr::boolean(false) : ofType(node, declared);
     if (declared.blocked.restriction && declared.text && !asDeclared.isFalse() && mayHave(node, names::simpleVariant)) {
-      asDeclared = asDeclared && doubt();
+      asDeclared = asDeclared && unknown();
     }
     if (isRetyped.isFalse()) {
       return asDeclared;
@@ -207,14 +208,14 @@ private:
       }
     }
     if (declared.opaque || (declared.simple && !written.isConstant())) {
-      valid.push_back(!anyOf(named) && orDoubt(anyOf(named)));
+      valid.push_back(!anyOf(named) && orUnknown(anyOf(named)));
     }
     return ifThenElse(isRetyped, anyOf(valid), asDeclared);
   }
 
   Expr ofType(Examined& node, const Type& type) {
     const Expr hasNil = has(node, names::nil);
-    const Expr fitsAnyway = attributes(node, type) && orDoubt(Expr::boolean(type.unmodelled.empty()));
+    const Expr fitsAnyway = attributes(node, type) && orUnknown(Expr::boolean(type.unmodelled.empty()));
     if (hasNil.isFalse() || !type.nillable) {
       // Only a declaration can forbid `xsi:nil`.
       const bool isUndeclared = type.opaque && type.declaration == nullptr;
@@ -247,7 +248,7 @@ private:
     Expr valid = isValidText(text, type, place_, choices_);
     if (holdsQNames(type) && (text.type == nullptr || !holdsQNames(*text.type)) && !valid.isFalse()) {
       // Trees do not keep which prefixes are declared.
-      valid = valid && orDoubt(!Expr::apply(Op::Contains, {asString(text.value), Expr::string(":")}));
+      valid = valid && orUnknown(!Expr::apply(Op::Contains, {asString(text.value), Expr::string(":")}));
     }
     return mayBeEmpty ? isEmptyText(text.value) || valid : valid;
   }
@@ -286,9 +287,9 @@ private:
         conditions.push_back(!has(node, name));
       } else if (name == names::otherAttributes) {
         const bool isFree = takesAll(type.opaque ? Wildcard() : type.attributeWildcard, node, names::skippedAttributes);
-        conditions.push_back(isFree ? Expr() : orDoubt(!has(node, name)));
+        conditions.push_back(isFree ? Expr() : orUnknown(!has(node, name)));
       } else if (admitted.isUnsure || !admitted.type->text) {
-        conditions.push_back(orDoubt(!has(node, name)));
+        conditions.push_back(orUnknown(!has(node, name)));
       } else {
         Examined& item = itemOf(node, name, 1);
         item.type = admitted.type;
@@ -321,7 +322,7 @@ private:
       sure.push_back(!occurs(name, 1));
     }
     const Expr possible = allows(projection.shape, question, occurs);
-    return possible.isFalse() ? possible : possible && orDoubt(allOf(sure));
+    return possible.isFalse() ? possible : possible && orUnknown(allOf(sure));
   }
 
   Expr order(Examined& node, const Type& type, const QName& first, const QName& second) {
@@ -331,14 +332,14 @@ private:
     }
     Expr isApart = !atLeast(node, first, 1) || !atLeast(node, second, 1);
     if (allowed == Order::OnceEach) {
-      return orDoubt(isApart || (!atLeast(node, first, 2) && !atLeast(node, second, 2)));
+      return orUnknown(isApart || (!atLeast(node, first, 2) && !atLeast(node, second, 2)));
     }
     if (allowed == Order::Never &&
         // NOLINTNEXTLINE(readability-suspicious-call-argument): it asks about the opposite order.
         (!node.tree->mayPrecede(second, first) || contents_.order(type, second, first) == Order::Never)) {
       return isApart;
     }
-    return orDoubt(isApart);
+    return orUnknown(isApart);
   }
 
   Expr items(Examined& node, const Type& type, const QName& name) {
@@ -346,7 +347,7 @@ private:
       const auto restricts = [&](const Particle& leaf) {
         return leaf.kind == Particle::Kind::Any && !takesAll(leaf.wildcard, node, names::skippedElements);
       };
-      return anyLeaf(contents_.of(type), restricts) ? orDoubt(!atLeast(node, name, 1)) : Expr();
+      return anyLeaf(contents_.of(type), restricts) ? orUnknown(!atLeast(node, name, 1)) : Expr();
     }
     const int listed = childrenOf(node, name).listed;
     std::vector<Expr> conditions;
@@ -361,7 +362,7 @@ private:
       // One item stands for all the rest, and for one of several types.
       const Expr possible = anyOf(verdicts);
       const Expr sure = position <= listed || allOf(verdicts).isTrue() ? allOf(verdicts) : Expr::boolean(false);
-      conditions.push_back(!isThere || (sure == possible ? sure : possible && orDoubt(sure)));
+      conditions.push_back(!isThere || (sure == possible ? sure : possible && orUnknown(sure)));
     }
     return allOf(conditions);
   }
@@ -406,7 +407,7 @@ private:
   Schemas& schemas_;
   Contents& contents_;
   Choices& choices_;
-  std::optional<Expr> guess_;
+  std::optional<Expr> approximation_;
   int checks_ = 0;
   int uncertainChecks_ = 0;
 };

@@ -5,7 +5,7 @@
 
 namespace lowerc::xml {
 
-/// Where that cannot be told, the condition has a guess. `subject` names the tree in the reason of such a guess.
+/// Where that cannot be told, the condition has an approximate value. `subject` names the tree in the reason for that.
 ir::Expr isValid(Tree& tree, const Type& type, const std::string& subject, const ir::Place& place, Schemas& schemas,
                  Choices& choices);
 
@@ -13,15 +13,16 @@ ir::Expr isValid(Tree& tree, const Type& type, const std::string& subject, const
 /// true if the text is known to be valid for that type or one that is derived from it.
 ir::Expr isValidText(const Lexical& text, const SimpleType& type, const ir::Place& place, Choices& choices);
 
-/// A text whose guesses can make it any that is valid for the type, as far as `use` can tell, and no other. It assumes
-/// nothing, so a run that does not read the text stays exact.
-Lexical guessValidText(const SimpleType& type, Use use, bool keepsString, const Unknown& doubt, Choices& choices);
+/// A text whose approximate values can make it any that is valid for the type, as far as `use` can tell, and no other.
+/// It assumes nothing, so a run that does not read the text stays exact.
+Lexical approximateValidText(const SimpleType& type, Use use, bool keepsString, const Unknown& unknown,
+                             Choices& choices);
 
 struct Validation {
   /// The first thing that the schema forbids.
   std::optional<ir::Diagnostic> error;
   /// The first facet that could not be decided.
-  std::optional<ir::Diagnostic> doubt;
+  std::optional<ir::Diagnostic> undecided;
 };
 
 /// With `isHolder`, the element is SOAP's, and only its children belong to the message.

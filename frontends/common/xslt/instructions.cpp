@@ -41,14 +41,15 @@ void noteWhatMayFail(const XPath& expr, Stylesheet& sheet) {
   xml::forEachPart(expr, [&](const XPath& part) {
     if (part.kind == XPath::Kind::Call && !xpath::isKnownCall(part) && !ofXslt.contains(part.text) &&
         part.function.local != "node-set" && (part.text != "document" || !loadDocument(part, sheet))) {
-      sheet.doubts.push_back({"the function " + inQuotes(part.text) + " is not known", part.place});
+      sheet.possibleErrors.push_back({"the function " + inQuotes(part.text) + " is not known", part.place});
     } else if (sheet.isVersion2 && part.kind == XPath::Kind::Operator && part.text != "|" && part.text != "and" &&
                part.text != "or") {
-      sheet.doubts.push_back({"in XSLT 2.0, " + inQuotes(part.text) + " fails on values of other types", part.place});
+      sheet.possibleErrors.push_back(
+          {"in XSLT 2.0, " + inQuotes(part.text) + " fails on values of other types", part.place});
     }
   });
   if (!sheet.isVersion2 && xml::needsXPath2(expr)) {
-    sheet.doubts.push_back({"not every engine takes XPath 2.0 in XSLT 1.0", expr.place});
+    sheet.possibleErrors.push_back({"not every engine takes XPath 2.0 in XSLT 1.0", expr.place});
   }
 }
 
@@ -146,7 +147,7 @@ Instruction readNamedNode(const Node& node, Stylesheet& sheet) {
     made.spaceOfLocalName =
         space != nullptr ? space->value : node.resolve(parts[1].str() + "any", name.place, true).space;
   } else if (written.kind != XPath::Kind::Literal) {
-    sheet.doubts.push_back({"a computed name may be no name", name.place});
+    sheet.possibleErrors.push_back({"a computed name may be no name", name.place});
   } else if (space == nullptr) {
     made.name = node.resolve(xml::trimmed(written.text), name.place, isElement);
   } else if (const XPath uri = readTemplate(node, *space, sheet); uri.kind == XPath::Kind::Literal) {
@@ -208,7 +209,7 @@ std::optional<Instruction> readRegular(const Node& node, Stylesheet& sheet) {
   if (isConverted(node)) {
     read.kind = Kind::Variable;
     read.select = xml::callOf("#unread", {}, node.place);
-    sheet.doubts.push_back({"a value may not have the type that it is declared with", node.place});
+    sheet.possibleErrors.push_back({"a value may not have the type that it is declared with", node.place});
   }
   read.isSorted = node.first("sort") != nullptr;
   addUnknownAttributes(node, read);
@@ -252,7 +253,7 @@ void noteLateAttribute(const std::vector<Instruction>& body, Stylesheet& sheet) 
   bool hasChild = false;
   for (const Instruction& each : body) {
     if (hasChild && plainlyMakes(each, true)) {
-      sheet.doubts.push_back({"not every engine takes an attribute after a child", each.place});
+      sheet.possibleErrors.push_back({"not every engine takes an attribute after a child", each.place});
     }
     hasChild = hasChild || (each.kind != Kind::When && plainlyMakes(each, false));
   }
@@ -275,7 +276,7 @@ XPath readExpression(const Node& holder, const xml::Text& text, Stylesheet& shee
     if (!sheet.isVersion2 || error.diagnostic().code != code::syntax) {
       throw;
     }
-    sheet.doubts.push_back({"this expression is not read", holder.place});
+    sheet.possibleErrors.push_back({"this expression is not read", holder.place});
     return xml::callOf("#unread", {}, holder.place);
   }
 }
@@ -304,7 +305,7 @@ Instruction readInstruction(const Node& node, Stylesheet& sheet) {
   }
   static const std::set<std::string> loops = {"for-each-group", "analyze-string", "matching-substring",
                                               "non-matching-substring"};
-  sheet.doubts.push_back({"the instruction " + inQuotes(name) + " is not followed", node.place});
+  sheet.possibleErrors.push_back({"the instruction " + inQuotes(name) + " is not followed", node.place});
   return loops.contains(name) ? Instruction{Kind::UnknownLoop, node.place, {}, {}, readBody(node, sheet)}
                               : Instruction{Kind::Unknown, node.place};
 }
@@ -326,7 +327,7 @@ std::vector<Instruction> readBody(const Node& holder, Stylesheet& sheet) {
     if (!makesNothing(child)) {
       body.push_back(readInstruction(child, sheet));
     } else if (child.name.local == "message" && child["terminate"] == "yes") {
-      sheet.doubts.push_back({"this message ends the stylesheet", child.place});
+      sheet.possibleErrors.push_back({"this message ends the stylesheet", child.place});
     }
   }
   noteLateAttribute(body, sheet);

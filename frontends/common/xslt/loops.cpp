@@ -1,6 +1,6 @@
 // Runs a body once for each item of a sequence, as `xsl:for-each` and `xsl:apply-templates` do. The first items of a
-// list get a round each. For the rest, one round on an item that guesses pick stands for any, and is run anew for each
-// item of the result that is looked at.
+// list get a round each. For the rest, one round on an item that approximate values pick stands for any, and is run
+// anew for each item of the result that is looked at.
 #include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "frontends/common/xslt/output.h"
@@ -91,9 +91,9 @@ struct Loop {
   }
 
   Outputs forMany(const Member& member, const Expr& isNonEmpty) const {
-    const xml::Approximator guess = host->laterItems();
+    const xml::Approximator approximate = host->laterItems();
     if (!xpath::liesInRange(member)) {
-      return onlyIf(isNonEmpty, unknownOutputs(guess));
+      return onlyIf(isNonEmpty, unknownOutputs(approximate));
     }
     const Outputs sample = runOn(xpath::renewed(*host, member));
     Outputs outputs;
@@ -105,7 +105,7 @@ struct Loop {
       if (each.list != nullptr) {
         outputs.push_back({each.name, repeatedList(member, isNonEmpty, sample, each.name)});
       } else {
-        const auto text = [guess](xml::Use /*use*/) { return xml::Lexical{guess(Sort::string())}; };
+        const auto text = [approximate](xml::Use /*use*/) { return xml::Lexical{approximate(Sort::string())}; };
         llvm::append_range(outputs, onlyIf(isNonEmpty, {{.text = text}}));
       }
     }

@@ -130,7 +130,7 @@ private:
   }
 
   xml::ListPtr gather(const QName& name) {
-    const xml::Approximator later = host_.approximator(xml::doubtAboutLaterItems(place_));
+    const xml::Approximator later = host_.approximator(xml::unknownLaterItems(place_));
     if (!xml::names::isOfNodes(name)) {
       const bool isMixed =
           mayHaveElements() && llvm::any_of(outputs(), [](const Output& each) { return each.list == nullptr; });
@@ -239,12 +239,12 @@ void append(Outputs& whole, Outputs part, const Rank& rank) {
   }
 }
 
-Outputs unknownOutputs(const xml::Approximator& guess) {
+Outputs unknownOutputs(const xml::Approximator& approximate) {
   Outputs outputs;
   for (const QName& name : {xml::names::otherAttributes, xml::names::otherElements}) {
-    outputs.push_back({name, xml::unknownList(name, guess)});
+    outputs.push_back({name, xml::unknownList(name, approximate)});
   }
-  outputs.push_back({.text = [guess](xml::Use /*use*/) { return Lexical{guess(Sort::string())}; }});
+  outputs.push_back({.text = [approximate](xml::Use /*use*/) { return Lexical{approximate(Sort::string())}; }});
   return outputs;
 }
 

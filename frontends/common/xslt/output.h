@@ -30,7 +30,7 @@ using Outputs = std::vector<Output>;
 Outputs onlyIf(const ir::Expr& condition, Outputs outputs);
 void append(Outputs& whole, Outputs part, const Rank& rank);
 /// Any elements, attributes and text.
-Outputs unknownOutputs(const xml::Approximator& guess);
+Outputs unknownOutputs(const xml::Approximator& approximate);
 
 /// `content` is called once, when the tree is first asked something. `indents` adds white space between elements.
 xml::TreePtr constructed(xpath::Host& host, std::function<Outputs()> content, bool indents = false);

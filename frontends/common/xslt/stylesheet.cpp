@@ -164,8 +164,9 @@ private:
       checkBody(each.body, {});
       std::set<const Template*> reached;
       if (calls(each.body, each, reached)) {
-        sheet_.doubts.push_back({"the template " + inQuotes(each.name.local) + " calls itself, and may never end",
-                                 each.body.front().place});
+        sheet_.possibleErrors.push_back(
+            {"the template " + inQuotes(each.name.local) + " calls itself, and may never end",
+             each.body.front().place});
       }
     }
   }
@@ -184,7 +185,7 @@ private:
       const Instruction* variable = part.kind == XPath::Kind::Variable ? &declarationOf(part, locals) : nullptr;
       if (variable != nullptr && variable->kind == Instruction::Kind::Variable && !variable->select &&
           !sheet_.isVersion2) {
-        sheet_.doubts.push_back({"not every engine takes a result tree fragment for nodes", part.place});
+        sheet_.possibleErrors.push_back({"not every engine takes a result tree fragment for nodes", part.place});
       }
     };
     if (needsNodes) {

@@ -70,7 +70,7 @@ struct Stylesheet {
   /// Why no engine can compile it; empty if one can.
   std::string error;
   /// Why it may fail all the same.
-  std::vector<xml::Unknown> doubts;
+  std::vector<xml::Unknown> possibleErrors;
   /// Why nothing is known of its result, if so.
   std::optional<xml::Unknown> obstacle;
 };

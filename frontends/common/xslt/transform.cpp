@@ -33,7 +33,8 @@ constexpr const char* currentNode = "current()";
 /// The source as `xsl:strip-space` may leave it.
 class StrippedTree : public xml::Tree {
 public:
-  StrippedTree(xml::TreePtr base, xml::Approximator guess) : base_(std::move(base)), guess_(std::move(guess)) {}
+  StrippedTree(xml::TreePtr base, xml::Approximator approximate)
+      : base_(std::move(base)), approximate_(std::move(approximate)) {}
 
   xml::Lexical text(xml::Use use) override {
     xml::Lexical own = base_->text(std::max(use, xml::Use::Number));
@@ -42,18 +43,18 @@ public:
     }
     if (const xml::ListPtr split = base_->mayHaveElements() ? base_->list(xml::names::splitText) : xml::noItems();
         split->most() > 0) {
-      own = xml::eitherText(split->has(1), {guess_(Sort::string())}, own);
+      own = xml::eitherText(split->has(1), {approximate_(Sort::string())}, own);
     }
     const Expr isBlank = matchesRegex(own.value, "[ \t\r\n]+");
-    return xml::eitherText(isBlank.isFalse() ? isBlank : isBlank && guess_(), {}, own);
+    return xml::eitherText(isBlank.isFalse() ? isBlank : isBlank && approximate_(), {}, own);
   }
   xml::ListPtr list(const QName& name) override {
     const xml::ListPtr own = base_->list(name);
     if (xml::isAttribute(name) || name == xml::names::splitText) {
-      return name == xml::names::splitText ? xml::onlyIf(guess_(), own) : own;
+      return name == xml::names::splitText ? xml::onlyIf(approximate_(), own) : own;
     }
-    return xml::mapped(own, [own, guess = guess_](int position, int skipped) {
-      return std::make_shared<StrippedTree>(position == 0 ? own->anyAfter(skipped) : own->item(position), guess);
+    return xml::mapped(own, [own, approximate = approximate_](int position, int skipped) {
+      return std::make_shared<StrippedTree>(position == 0 ? own->anyAfter(skipped) : own->item(position), approximate);
     });
   }
   std::vector<QName> names() override { return base_->names(); }
@@ -63,7 +64,7 @@ public:
 
 private:
   xml::TreePtr base_;
-  xml::Approximator guess_;
+  xml::Approximator approximate_;
 };
 
 /// Where instructions run.
@@ -94,7 +95,7 @@ public:
   int width() override { return caller_.width(); }
   void fail(const Expr& condition, const std::string& why) override { mayFail(condition, why); }
   void mayFail(const Expr& condition, const std::string& why) override {
-    if (!condition.isFalse() && sheet_.doubts.empty() && !std::exchange(hasDoubt_, true)) {
+    if (!condition.isFalse() && sheet_.possibleErrors.empty() && !std::exchange(hasPossibleError_, true)) {
       caller_.mayFail(reached_, "in the stylesheet, " + why);
     }
   }
@@ -370,7 +371,7 @@ private:
   Arguments globals_;
   /// The top-level variables that are being evaluated.
   std::set<std::string> open_;
-  bool hasDoubt_ = false;
+  bool hasPossibleError_ = false;
 };
 
 } // namespace
@@ -381,9 +382,9 @@ Sequence transform(xpath::Host& caller, const Stylesheet& sheet, const NodePtr& 
     caller.fail(reached, "the stylesheet cannot be compiled: " + sheet.error);
     return xpath::sequenceOf(xpath::stringConstant("-"));
   }
-  if (sheet.obstacle || !sheet.doubts.empty()) {
-    const xml::Unknown& doubt = sheet.obstacle ? *sheet.obstacle : sheet.doubts.front();
-    caller.mayFail(reached, "at " + doubt.place.str() + ", " + doubt.why.reason);
+  if (sheet.obstacle || !sheet.possibleErrors.empty()) {
+    const xml::Unknown& unknown = sheet.obstacle ? *sheet.obstacle : sheet.possibleErrors.front();
+    caller.mayFail(reached, "at " + unknown.place.str() + ", " + unknown.why.reason);
   }
   if (sheet.obstacle) {
     return xpath::sequenceOf(Atom::unknown("the result of this stylesheet", caller.place, true));

@@ -33,8 +33,8 @@ bool asksForName(const XPathStep& step) {
 
 } // namespace
 
-Expr HistoryDocument::Refusal::guess(const Sort& /*sort*/, const xml::Unknown& doubt) {
-  llvm::StringRef what(doubt.why.reason);
+Expr HistoryDocument::Refusal::approximate(const Sort& /*sort*/, const xml::Unknown& unknown) {
+  llvm::StringRef what(unknown.why.reason);
   what.consume_back(" is taken as unknown");
   throw Error(code::unsupported, {}, "this depends on " + what.rtrim(',').str());
 }

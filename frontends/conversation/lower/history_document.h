@@ -1,5 +1,5 @@
 // The document whose root has all messages so far, for XPath. Its nodes have the values of their schema types, and what
-// would need a guess is refused.
+// would need an approximate value is refused.
 #pragma once
 
 #include "frontends/common/xpath/host.h"
@@ -70,8 +70,8 @@ protected:
 private:
   class Refusal : public xml::Choices {
   public:
-    ir::Expr choose(const std::string& name, const ir::Sort& sort) override { return guess(sort, {name}); }
-    ir::Expr guess(const ir::Sort& sort, const xml::Unknown& doubt) override;
+    ir::Expr choose(const std::string& name, const ir::Sort& sort) override { return approximate(sort, {name}); }
+    ir::Expr approximate(const ir::Sort& sort, const xml::Unknown& unknown) override;
     void assume(const ir::Expr& /*condition*/) override {}
   };
 

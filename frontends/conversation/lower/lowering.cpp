@@ -212,7 +212,7 @@ private:
     add(validity.sure);
     // The values that are in doubt have a rule of their own, so that a run without them is exact.
     if (validity.sure != validity.possible) {
-      rule.approximate = validity.doubt;
+      rule.approximate = validity.whyInexact;
       add(validity.possible && !validity.sure);
     }
   }

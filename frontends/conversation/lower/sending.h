@@ -24,7 +24,7 @@ struct Validity {
   ir::Expr sure;
   ir::Expr possible;
   /// Why the two differ, if they do.
-  std::string doubt;
+  std::string whyInexact;
 };
 
 Validity validityOf(Histories& histories, History& history);

@@ -53,8 +53,8 @@ Validity withSpecialValues(const Validity& finite, const Part& part) {
   const Expr hasSign = isInfinity("INF", Op::GreaterEqual, large) || isInfinity("-INF", Op::LessEqual, -large);
   return {isFinite && finite.sure,
           ifThenElse(flag(part.isInfinite), !flag(part.isNaN) && hasSign, flag(part.isNaN) || finite.possible),
-          finite.doubt.empty() ? inQuotes(part.path) + " may be NaN or infinite, which is not translated exactly"
-                               : finite.doubt};
+          finite.whyInexact.empty() ? inQuotes(part.path) + " may be NaN or infinite, which is not translated exactly"
+                                    : finite.whyInexact};
 }
 
 Validity validityOfText(Histories& histories, const Part& part) {
@@ -64,7 +64,7 @@ Validity validityOfText(Histories& histories, const Part& part) {
     validity.sure = validity.sure && (!applies || facet.sure);
     validity.possible = validity.possible && (!applies || facet.possible);
     if (facet.sure != facet.possible) {
-      validity.doubt = facet.name + " of " + inQuotes(part.path) + " is not translated exactly";
+      validity.whyInexact = facet.name + " of " + inQuotes(part.path) + " is not translated exactly";
     }
   };
   if (part.value->sort.is(Sort::Kind::Enum)) {
@@ -88,7 +88,7 @@ Validity validityOfText(Histories& histories, const Part& part) {
     }
   }
   return {(!isThere || validity.sure) && (isThere || isBlank), (!isThere || validity.possible) && (isThere || isBlank),
-          validity.doubt};
+          validity.whyInexact};
 }
 
 /// As a string if it is a member of an enumeration.
@@ -143,29 +143,29 @@ bool isKept(const Family& family, const std::set<Id>& keptFields) {
 Validity validityOf(Histories& histories, History& history) {
   std::vector<Expr> sure;
   std::vector<Expr> possible;
-  std::string doubt;
+  std::string whyInexact;
   forEachSlot(history.message, [&](const Part& part) {
     locatedAt(histories.model().outline[part.element].place, [&] {
       const Expr shape = part.families.empty() && part.content == nullptr ? Expr() : shapeOf(histories, part);
       const Validity text = part.value != nullptr ? validityOfText(histories, part) : Validity();
       sure.push_back(shape && text.sure);
       possible.push_back(shape && text.possible);
-      if (doubt.empty()) {
-        doubt = text.doubt;
+      if (whyInexact.empty()) {
+        whyInexact = text.whyInexact;
       }
       if (!part.type->unmodelled.empty()) {
         sure.push_back(!histories.isPresent({}, part));
-        doubt = part.type->unmodelled + " of " + history.type->name + " is not translated";
+        whyInexact = part.type->unmodelled + " of " + history.type->name + " is not translated";
       }
     });
   });
   const xml::Facet identity =
       xml::identityOf(occurrenceOf(histories, history.message), xml::Rest::IsFree, histories.contents().schemas());
-  if (doubt.empty() && identity.sure != identity.possible) {
-    doubt = identity.name + " of " + history.type->name + " is not translated exactly";
+  if (whyInexact.empty() && identity.sure != identity.possible) {
+    whyInexact = identity.name + " of " + history.type->name + " is not translated exactly";
   }
   const Expr exists = Expr::boolean(histories.contents().hasInstances(*history.message.type));
-  return {exists && allOf(sure) && identity.sure, exists && allOf(possible) && identity.possible, doubt};
+  return {exists && allOf(sure) && identity.sure, exists && allOf(possible) && identity.possible, whyInexact};
 }
 
 std::vector<std::pair<Bound, Place>> shortagesOf(Histories& histories, const History& history,

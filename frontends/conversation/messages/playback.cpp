@@ -148,7 +148,7 @@ private:
     const Step step{rule, mapToVector(model_.rules[rule].parameters, argumentFor)};
     if (take(from, step, element->place, next)) {
       if (!playback_.doubt) {
-        playback_.doubt = validation.doubt;
+        playback_.doubt = validation.undecided;
       }
     } else if (!playback_.breach || playback_.breach->code != brokenRule) {
       playback_.breach = breachOf(from, step);

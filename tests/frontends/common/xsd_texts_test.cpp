@@ -183,8 +183,8 @@ TEST_CASE("a number is valid as its plain spelling is") {
 TEST_CASE("a guessed text is valid whatever is guessed, and assumes nothing") {
   TestSchema schema(elementOf(restricted("int", "<minInclusive value='5'/><maxInclusive value='6'/>")));
   ListedChoices choices;
-  const xml::Lexical text =
-      xml::guessValidText(schema.element().text.value_or(xml::SimpleType()), xml::Use::Number, false, {}, choices);
+  const xml::Lexical text = xml::approximateValidText(schema.element().text.value_or(xml::SimpleType()),
+                                                      xml::Use::Number, false, {}, choices);
   CHECK(choices.assumed.empty());
   CHECK(choices.outcomes({text.value}, {"4", "5", "6", "7"}) == Outcomes{"5", "6"});
 }

@@ -160,7 +160,7 @@ void Contents::scramble(Store& variable, const ir::Approximation& why, const Pla
 }
 
 void Contents::mayScramble(Store& variable, const xml::Unknown& unknown, const Expr& when) {
-  scramble(variable, unknown.why, unknown.place, when && transaction_.guess(Sort::boolean(), unknown));
+  scramble(variable, unknown.why, unknown.place, when && transaction_.approximate(Sort::boolean(), unknown));
 }
 
 void Contents::chooseHeaders(Store& record) {
@@ -169,7 +169,7 @@ void Contents::chooseHeaders(Store& record) {
     const xml::Unknown unknown{"whether " + inQuotes(piece.name) + " can be left out is not known",
                                record.origin.place};
     const Expr isThere = header.isOptional ? transaction_.choose(header.part.name + "?", Sort::boolean())
-                                           : transaction_.guess(Sort::boolean(), unknown);
+                                           : transaction_.approximate(Sort::boolean(), unknown);
     Writer writer(reader_);
     writer.fill(piece, nullptr, Expr::boolean(false));
     writer.commit();

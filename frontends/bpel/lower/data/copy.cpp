@@ -52,8 +52,8 @@ void requireNotEmpty(xml::Tree& text, const Piece* simple, bool isTextNode, cons
   Expr fails = happens && xml::isEmptyText(text.text(xml::Use::Emptiness).value);
   const std::optional<xml::SimpleType> type = simple != nullptr ? simple->declared->text : std::nullopt;
   if (type && type->builtIn.empty() && !type->isList && !fails.isFalse()) {
-    fails = fails && transaction.guess(Sort::boolean(),
-                                       {"whether " + inQuotes(name) + " is a string is taken as unknown", place});
+    fails = fails && transaction.approximate(Sort::boolean(),
+                                             {"whether " + inQuotes(name) + " is a string is taken as unknown", place});
   }
   transaction.failIf(fails, "mismatchedAssignmentFailure", "the empty string cannot be the text of " + name, place);
 }
@@ -168,12 +168,13 @@ private:
     const Atom* unknown = copy_.from.expression ? unknownSource() : nullptr;
     if (copy_.from.isWholeMessage() && copy_.to.isWholeMessage() && from.variable->message == to.variable->message) {
       evaluator_.contents().copyPartialMessage(variables_[to.variable], variables_[from.variable], happens_);
-    } else if (unknown != nullptr && unknown->doubt.why.empty()) {
+    } else if (unknown != nullptr && unknown->whyUnknown.why.empty()) {
       for (Piece* part : variables_[to.variable].parts()) {
         evaluator_.contents().choose(*part, happens_);
       }
     } else if (unknown != nullptr) {
-      evaluator_.contents().scramble(variables_[to.variable], unknown->doubt.why, unknown->doubt.place, happens_);
+      evaluator_.contents().scramble(variables_[to.variable], unknown->whyUnknown.why, unknown->whyUnknown.place,
+                                     happens_);
     } else {
       mismatch({}, "a message can only be copied to a variable of its type");
     }
@@ -194,7 +195,7 @@ private:
     } else if (copy_.from.partnerLink != nullptr) {
       address = transaction_.read(variables_.addressOf(*copy_.from.partnerLink));
     } else {
-      address = transaction_.guess(Sort::string(), {"a computed address is taken as unknown", copy_.from.place});
+      address = transaction_.approximate(Sort::string(), {"a computed address is taken as unknown", copy_.from.place});
     }
     transaction_.write(field, ifThenElse(happens_, address, transaction_.read(field)));
   }
@@ -238,14 +239,15 @@ private:
         llvm::any_of(xpath::candidatesForOnly(source_), hasChildren)) {
       transaction_.pieces().learn(holder.facts.mayHoldStrayElements);
     }
-    if (unknown != nullptr && unknown->doubt.why.empty() && isRoot) {
+    if (unknown != nullptr && unknown->whyUnknown.why.empty() && isRoot) {
       contents.choose(holder, target.condition);
     } else if (simple != nullptr || target.node->is(NodeKind::Attribute) || target.node->is(NodeKind::Text)) {
       contents.replace({target}, textFor(target, simple));
     } else if (unknown != nullptr) {
       const xml::Unknown open{"what an abstract process leaves open here is taken as unknown", copy_.from.place};
-      contents.replace({target},
-                       {xml::unknownTree(evaluator_.approximator(unknown->doubt.why.empty() ? open : unknown->doubt))});
+      contents.replace(
+          {target},
+          {xml::unknownTree(evaluator_.approximator(unknown->whyUnknown.why.empty() ? open : unknown->whyUnknown))});
     } else {
       writeElement(evaluator, target, isRoot ? &holder : nullptr);
     }

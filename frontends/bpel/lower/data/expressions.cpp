@@ -164,7 +164,7 @@ void Evaluator::requireSome(const Sequence& items, const XPath& path, const Expr
 }
 
 Expr Evaluator::requireOne(const Sequence& items, const XPath& path, const Expr& reached, bool isAllowed) {
-  if (const Atom* only = xpath::soleAtom(items); only != nullptr && only->mayBeNodes && !only->doubt.why.empty()) {
+  if (const Atom* only = xpath::soleAtom(items); only != nullptr && only->mayBeNodes && !only->whyUnknown.why.empty()) {
     transaction_.mayFailIf(reached, "selectionFailure", {"this value is not known to be one node or text", place});
   }
   if (!isAllowed) {
@@ -279,7 +279,7 @@ std::optional<Sequence> Evaluator::call(const XPath& expr, const Context& contex
   }
   if (expr.text == call::unsure) {
     return xpath::sequenceOf(Atom::boolean(
-        transaction_.guess(Sort::boolean(), {{expr.function.local, expr.function.space}, expr.place, true})));
+        transaction_.approximate(Sort::boolean(), {{expr.function.local, expr.function.space}, expr.place, true})));
   }
   if (expr.text == call::several) {
     Sequence items = xpath::evaluate(*this, expr.operands.front(), context);

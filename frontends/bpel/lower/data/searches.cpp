@@ -148,12 +148,12 @@ Member remembered(xpath::Host& host, Transaction& transaction, Search& search, c
   const auto count = [=, &host, &transaction, &search, writes = search.writes] {
     // A value can be worked out after its statement has written a variable.
     if (search.writes != writes) {
-      return xpath::guessedCount(host, range);
+      return xpath::approximateCount(host, range);
     }
     const Expr before = transaction.read(fields.count);
     std::optional<Expr>& known = transaction.searched.at(&search).count;
     if (!known) {
-      known = ifThenElse(xml::isAtLeast(before, 1), before, xpath::guessedCount(host, range));
+      known = ifThenElse(xml::isAtLeast(before, 1), before, xpath::approximateCount(host, range));
     }
     record(isSearched);
     transaction.write(fields.count, ifThenElse(isSearched && exists, *known, before));

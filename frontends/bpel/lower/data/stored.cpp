@@ -133,8 +133,8 @@ private:
       return {Expr::number(0), &xml::unknownTextType()};
     }
     if (!text_ && type != nullptr) {
-      text_ = xml::guessValidText(*type, piece().needs.text.value_or(Use::Copy), facts.kind == TextKind::String,
-                                  approximate.doubt, *approximate.choices);
+      text_ = xml::approximateValidText(*type, piece().needs.text.value_or(Use::Copy), facts.kind == TextKind::String,
+                                        approximate.unknown, *approximate.choices);
     } else if (!text_) {
       text_ = {approximate(sortOf(facts.kind)), nullptr, facts.mayRound};
     }

@@ -19,7 +19,7 @@ public:
   Transaction& transaction() const { return transaction_; }
   Pieces& pieces() const { return transaction_.pieces(); }
   const ir::Place& place() const { return place_; }
-  xml::Approximator laterItems() const { return {&transaction_, xml::doubtAboutLaterItems(place_)}; }
+  xml::Approximator laterItems() const { return {&transaction_, xml::unknownLaterItems(place_)}; }
 
   xml::TreePtr treeOf(Piece& piece);
   /// Null unless the tree's fields are just those of a piece.

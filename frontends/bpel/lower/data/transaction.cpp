@@ -62,7 +62,7 @@ Expr Transaction::addParameter(const std::string& name, const Sort& sort, const 
   return Expr::variable(unique, sort);
 }
 
-Expr Transaction::guess(const Sort& sort, const xml::Unknown& unknown) {
+Expr Transaction::approximate(const Sort& sort, const xml::Unknown& unknown) {
   // One warning is enough for an expression that may fail and whose value is not known either.
   const auto isWarnedOf = [&](const Failure& each) {
     return each.isApproximate && each.place.str() == unknown.place.str();
@@ -88,7 +88,7 @@ void Transaction::rehearse(const std::function<void()>& work) {
 
 void Transaction::mayFailIf(const Expr& condition, const xml::QName& fault, const xml::Unknown& unknown) {
   if (!condition.isFalse()) {
-    const Expr fails = guess(
+    const Expr fails = approximate(
         Sort::boolean(), {unknown.why + ", so this is taken to fail or to succeed", unknown.place, unknown.isQuiet});
     failures_.push_back({condition && fails, fault, unknown.why.reason, unknown.place, true, committed_});
   }

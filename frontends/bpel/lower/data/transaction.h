@@ -65,7 +65,7 @@ public:
   void approximate(const ir::Approximation& why, const ir::Place& place, bool isQuiet = false);
   ir::Expr choose(const std::string& name, const ir::Sort& sort) override { return addParameter(name, sort, {}); }
   /// It is warned of once a rule uses it.
-  ir::Expr guess(const ir::Sort& sort, const xml::Unknown& unknown) override;
+  ir::Expr approximate(const ir::Sort& sort, const xml::Unknown& unknown) override;
   /// Whether the engine follows a rule that is not settled. The answer is the same throughout the model.
   ir::Expr unsettled(const std::string& rule, const std::string& why);
   void assume(const ir::Expr& condition) override { assumptions_.push_back(condition); }
