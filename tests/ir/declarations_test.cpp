@@ -1,6 +1,6 @@
 // What a model declares about its events, data and outline, and how version 1 of `.lir` comes by the same.
-#include "backends/emitters/dot/picture.h"
-#include "ir/text/printer.h"
+#include "backends/emitters/dot/diagram.h"
+#include "ir/text/lir.h"
 #include "tests/support/program.h"
 
 #include <llvm/ADT/StringExtras.h>

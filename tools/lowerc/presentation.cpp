@@ -3,7 +3,6 @@
 #include "tools/lowerc/page/page.h"
 #include "tools/lowerc/process/memory.h"
 #include "tools/lowerc/report/json.h"
-#include "tools/lowerc/report/sarif.h"
 #include "tools/lowerc/report/text.h"
 #include "tools/lowerc/run/run.h"
 

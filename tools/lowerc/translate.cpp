@@ -3,7 +3,7 @@
 #include "tools/lowerc/check/plan.h"
 #include "tools/lowerc/commands.h"
 #include "tools/lowerc/input/file_kinds.h"
-#include "tools/lowerc/report/configuration.h"
+#include "tools/lowerc/report/trace_text.h"
 
 namespace lowerc::driver {
 

@@ -100,8 +100,11 @@ private:
   /// The parts that no rule mentions have no field, but the outline knows them.
   void addOtherParts(Id owner) {
     const Id message = model_.classes[owner].origin.element;
+    if (!isMessage(message)) {
+      return;
+    }
     const Id id = diagram_.classOf[owner];
-    for (Id part = message + 1; isMessage(message) && part < countOf(model_.outline); ++part) {
+    for (Id part = message + 1; part < countOf(model_.outline); ++part) {
       const Element& element = model_.outline[part];
       if (element.parent != message || sourcesOfAttributes_.contains({id, element.name})) {
         continue;

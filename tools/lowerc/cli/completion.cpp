@@ -1,5 +1,4 @@
 #include "ir/core/diagnostics.h"
-#include "tools/lowerc/cli/manual.h"
 #include "tools/lowerc/cli/option_table.h"
 
 #include <llvm/ADT/StringRef.h>

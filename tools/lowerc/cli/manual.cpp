@@ -1,5 +1,3 @@
-#include "tools/lowerc/cli/manual.h"
-
 #include "frontends/registry.h"
 #include "ir/core/diagnostics.h"
 #include "tools/lowerc/cli/option_table.h"

@@ -68,6 +68,7 @@ OptionGroup modelOptions() {
 }
 
 OptionGroup searchOptions() {
+  using enum Command;
   std::vector<std::string> engines = ir::namesOf(backends::engines());
   engines.insert(engines.begin(), "auto");
   return {"The search",
@@ -75,55 +76,41 @@ OptionGroup searchOptions() {
             "ENGINE",
             "By default auto, which picks one for each property",
             engines,
-            {Command::Check, Command::Emit, Command::Lint, Command::Match, Command::Run}},
+            {Check, Emit, Lint, Match, Run}},
            {"--no-refine", "", "For flavers: add no constraints, so that a spurious path is unknown"},
            {"-O", "LEVEL", "2, the default, optimises; 0 runs only the passes that are needed", {"0", "2"}},
            {"--passes",
             "LIST",
             "Run exactly these, such as slice,abstract-data",
             {},
-            {Command::Certify, Command::Check, Command::Emit, Command::Match, Command::Run},
+            {Certify, Check, Emit, Match, Run},
             repeatable},
-           {"--explain",
-            "",
-            "Show what was tried for each property, and why it stopped",
-            {},
-            {Command::Check, Command::Match}},
+           {"--explain", "", "Show what was tried for each property, and why it stopped", {}, {Check, Match}},
            {"--print-after-all", "", "Print the IR to standard error after each pass"},
-           {"--stats",
-            "",
-            "Show what each pass has removed, and how long it took",
-            {},
-            {Command::Certify, Command::Check, Command::Emit, Command::Match}},
+           {"--stats", "", "Show what each pass has removed, and how long it took", {}, {Certify, Check, Emit, Match}},
            {"--time-limit", "SECONDS", "For each model; what is open by then is unknown"},
            {"--memory-limit", "MB", "The same for memory; by default 3/4 of the machine's or container's"},
            {"--threads", "N", "By default, all cores"}}};
 }
 
 OptionGroup gateOptions() {
-  return {"Many models, and CI",
-          {{"--each",
-            "",
-            "Every file, and every model under a folder, is a model of its own",
-            {},
-            {Command::Check, Command::Lint, Command::Match}},
-           {"--skip",
-            "NAME",
-            "This property or diagnostic does not count towards the exit status",
-            {},
-            {Command::Check, Command::Lint},
-            repeatable},
-           {"--baseline", "FILE", "Nor do the findings in this file", {}, {Command::Check, Command::Lint}},
-           {"--write-baseline",
-            "FILE",
-            "Write all findings to this file, and accept them",
-            {},
-            {Command::Check, Command::Lint}},
-           {"--fail-on",
-            "LEVEL",
-            "The mildest outcome that fails; bounded by default",
-            {"never", "violated", "unknown", "bounded", "warning"},
-            {Command::Check, Command::Lint}}}};
+  using enum Command;
+  return {
+      "Many models, and CI",
+      {{"--each", "", "Every file, and every model under a folder, is a model of its own", {}, {Check, Lint, Match}},
+       {"--skip",
+        "NAME",
+        "This property or diagnostic does not count towards the exit status",
+        {},
+        {Check, Lint},
+        repeatable},
+       {"--baseline", "FILE", "Nor do the findings in this file", {}, {Check, Lint}},
+       {"--write-baseline", "FILE", "Write all findings to this file, and accept them", {}, {Check, Lint}},
+       {"--fail-on",
+        "LEVEL",
+        "The mildest outcome that fails; bounded by default",
+        {"never", "violated", "unknown", "bounded", "warning"},
+        {Check, Lint}}}};
 }
 
 OptionGroup runOptions() {
@@ -161,7 +148,7 @@ std::vector<OptionGroup> optionTable() {
 std::vector<OptionEntry> allOptions() {
   std::vector<OptionEntry> all;
   for (const OptionGroup& group : optionTable()) {
-    all.insert(all.end(), group.options.begin(), group.options.end());
+    llvm::append_range(all, group.options);
   }
   return all;
 }

@@ -2,7 +2,7 @@
 
 #include "frontends/registry.h"
 #include "ir/core/diagnostics.h"
-#include "tools/lowerc/cli/manual.h"
+#include "ir/core/ranges.h"
 #include "tools/lowerc/cli/option_table.h"
 #include "tools/lowerc/process/memory.h"
 
@@ -43,8 +43,7 @@ const Meanings<int>& largestBounds() {
 template <class Meaning>
 Meaning choose(const std::string& what, const std::string& word, const Meanings<Meaning>& available) {
   if (!available.contains(word)) {
-    const auto keys = llvm::make_first_range(available);
-    refuseCommandLine(ir::unknownNameMessage(what, word, {keys.begin(), keys.end()}));
+    refuseCommandLine(ir::unknownNameMessage(what, word, ir::keysOf(available)));
   }
   return available.at(word);
 }
@@ -170,9 +169,7 @@ void takeBounds(const Words& words, Options& options) {
     options.givenBounds[name.str()] = value;
   }
   const auto apply = [&](const std::string& name, int& setting) {
-    if (const auto given = options.givenBounds.find(name); given != options.givenBounds.end()) {
-      setting = given->second;
-    }
+    setting = ir::lookupOr(options.givenBounds, name, setting);
   };
   apply("instances", options.bounds.instances);
   apply("depth", options.bounds.depth);
@@ -280,19 +277,20 @@ void takeOutputOptions(const Words& words, Options& options) {
       refuseCommandLine("--write-baseline needs a file");
     }
   }
-  options.failOn = choose<FailOn>("level", words.one("--fail-on", "bounded"),
-                                  {{"never", FailOn::Never},
-                                   {"violated", FailOn::Violated},
-                                   {"error", FailOn::Violated},
-                                   {"unknown", FailOn::Unknown},
-                                   {"bounded", FailOn::Bounded},
-                                   {"warning", FailOn::Warning}});
+  options.failOn = failOnNamed(words.one("--fail-on", "bounded"));
 }
 
 } // namespace
 
+FailOn failOnNamed(const std::string& level) {
+  using enum FailOn;
+  static const Meanings<FailOn> levels = {{"never", Never},     {"violated", Violated}, {"error", Violated},
+                                          {"unknown", Unknown}, {"bounded", Bounded},   {"warning", Warning}};
+  return choose("level", level, levels);
+}
+
 int mostOfBound(const std::string& name) {
-  return largestBounds().contains(name) ? largestBounds().at(name) : 0;
+  return ir::lookupOr(largestBounds(), name, 0);
 }
 
 Options parseOptions(const std::vector<std::string>& arguments) {

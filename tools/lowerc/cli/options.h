@@ -95,6 +95,8 @@ struct Options {
   }
 };
 
+/// The least strict setting under which that verdict or severity fails. Throws an `ir::Error` for an unknown level.
+FailOn failOnNamed(const std::string& level);
 /// The largest value that `--bound` takes for this name, or 0.
 int mostOfBound(const std::string& name);
 

@@ -1,7 +1,8 @@
 #include "tools/lowerc/input/file_kinds.h"
 
 #include "frontends/common/xml/document.h"
-#include "tools/lowerc/cli/manual.h"
+#include "ir/core/ranges.h"
+#include "tools/lowerc/cli/option_table.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -122,13 +123,10 @@ std::vector<std::string> filesPassedOverUnder(const std::string& folder) {
 }
 
 const Frontend* frontendByName(const std::string& path) {
-  for (const Frontend& frontend : registry()) {
-    if (isModelOf(frontend, path) || llvm::is_contained(frontend.partExtensions, extensionOf(path)) ||
-        llvm::is_contained(frontend.ruleExtensions, extensionOf(path))) {
-      return &frontend;
-    }
-  }
-  return nullptr;
+  return findOrNull(registry(), [&](const Frontend& frontend) {
+    return isModelOf(frontend, path) || llvm::is_contained(frontend.partExtensions, extensionOf(path)) ||
+           llvm::is_contained(frontend.ruleExtensions, extensionOf(path));
+  });
 }
 
 const Frontend& frontendOf(const std::string& path, const Options& options) {

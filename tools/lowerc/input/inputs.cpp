@@ -4,7 +4,7 @@
 #include "frontends/properties/props.h"
 #include "ir/analysis/verifier.h"
 #include "passes/common/select.h"
-#include "tools/lowerc/cli/manual.h"
+#include "tools/lowerc/cli/option_table.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -151,10 +151,6 @@ Options withDefaultsOfLanguage(Options options) {
     }
   }
   return options;
-}
-
-Model loadModel(const Options& options, Warnings& warnings, Request request) {
-  return loadInputs(options, warnings, std::move(request)).model;
 }
 
 Loaded loadInputs(const Options& options, Warnings& warnings, Request request) {

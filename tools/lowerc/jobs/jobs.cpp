@@ -3,7 +3,7 @@
 #include "backends/common/budget.h"
 #include "tools/lowerc/input/file_kinds.h"
 #include "tools/lowerc/jobs/worker_result.h"
-#include "tools/lowerc/process/watchdog.h"
+#include "tools/lowerc/process/interruption.h"
 #include "tools/lowerc/report/advice.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,9 +1,7 @@
-// A manifest in the folder lists what lowerc has written there, with a digest of each file. A file that is not listed,
-// or has changed since, is the user's.
-#include "tools/lowerc/output/message_folder.h"
-
+// The folder of `--messages`. A manifest in it lists what lowerc has written there, with a digest of each file. A file
+// that is not listed, or has changed since, is the user's.
 #include "ir/build/builder.h"
-#include "tools/lowerc/output/output_file.h"
+#include "tools/lowerc/output/files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>

@@ -1,6 +1,5 @@
-#include "tools/lowerc/output/output_file.h"
-
 #include "ir/core/diagnostics.h"
+#include "tools/lowerc/output/files.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>

@@ -1,14 +1,11 @@
-#include "tools/lowerc/output/protection.h"
-
+// What an option must not write over.
 #include "ir/core/diagnostics.h"
 #include "tools/lowerc/input/file_kinds.h"
-#include "tools/lowerc/output/output_file.h"
+#include "tools/lowerc/output/files.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
-
-#include <filesystem>
 
 namespace lowerc::driver {
 

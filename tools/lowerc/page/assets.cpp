@@ -1,7 +1,5 @@
 #include "tools/lowerc/page/assets.h"
 
-#include "tools/lowerc/page/graphviz.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::driver {
@@ -40,8 +38,10 @@ std::string Pictures::add(const std::string& graph) {
 
 void Pictures::layOutNew(const Limits& limits, Warnings& warnings) try {
   const std::vector<std::string> graphs = std::exchange(pending_, {});
-  for (const auto& [graph, picture] :
-       llvm::zip(graphs, graphs.empty() ? std::vector<Markup>() : layOut(graphs, limits))) {
+  if (graphs.empty()) {
+    return;
+  }
+  for (const auto& [graph, picture] : llvm::zip(graphs, layOut(graphs, limits))) {
     markup_ += tag("figure", {{"id", ids_.at(graph)}, {"hidden", "hidden"}}, picture);
   }
 } catch (const Error& error) {

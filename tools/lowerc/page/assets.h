@@ -1,14 +1,19 @@
-// The pictures and source listings of a page. Each is there once, however many steps point to it.
+// The charts, pictures and source listings of a page. Each is there once, however many steps point to it.
 #pragma once
 
 #include "ir/core/diagnostics.h"
 #include "tools/lowerc/page/markup.h"
 #include "tools/lowerc/process/workers.h"
+#include "tools/lowerc/traces/source_trace.h"
 
 #include <map>
 #include <set>
 
 namespace lowerc::driver {
+
+/// An SVG for each graph, by Graphviz's `dot`. Throws an `ir::Error` if that is missing, fails, or would keep the
+/// page itself from being written within the limits.
+std::vector<Markup> layOut(const std::vector<std::string>& graphs, const Limits& limits);
 
 class Pictures {
 public:
@@ -39,5 +44,15 @@ private:
 
   std::map<std::string, Listing> listings_;
 };
+
+/// A message sequence chart.
+struct Chart {
+  /// The names of the lifelines.
+  Markup head;
+  std::vector<Markup> strips;
+  int lifelines = 0;
+};
+
+Chart chartOf(const SourceTrace& trace);
 
 } // namespace lowerc::driver

@@ -1,6 +1,6 @@
-#include "tools/lowerc/page/chart.h"
-
+// A message sequence chart, cut into one strip for each step so that it can stand beside the steps.
 #include "ir/core/ranges.h"
+#include "tools/lowerc/page/assets.h"
 #include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -85,12 +85,11 @@ public:
     for (const Strokes& row : strokes) {
       for (const Stroke& stroke : row) {
         for (const std::string& party : {stroke.from, stroke.to}) {
-          if (!party.empty() && !llvm::is_contained(parties_, party)) {
-            parties_.push_back(party);
-          }
+          addOnce(parties_, party);
         }
       }
     }
+    std::erase(parties_, "");
   }
 
   int lifelines() const { return countOf(parties_); }
@@ -159,9 +158,8 @@ Chart chartOf(const SourceTrace& trace) {
       mapToVector(trace.steps, [&](const SourceStep& step) { return strokesOf(step, isAmongObjects); });
   findAddressees(trace.steps, strokes);
   const ChartDrawer drawer(strokes);
-  Chart chart{.head = drawer.head(), .lifelines = drawer.lifelines()};
-  llvm::transform(strokes, std::back_inserter(chart.strips), [&](const Strokes& row) { return drawer.strip(row); });
-  return chart;
+  return {drawer.head(), mapToVector(strokes, [&](const Strokes& row) { return drawer.strip(row); }),
+          drawer.lifelines()};
 }
 
 } // namespace lowerc::driver

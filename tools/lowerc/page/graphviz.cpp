@@ -1,6 +1,5 @@
-#include "tools/lowerc/page/graphviz.h"
-
 #include "ir/core/diagnostics.h"
+#include "tools/lowerc/page/assets.h"
 #include "tools/lowerc/process/memory.h"
 #include "tools/lowerc/report/json.h"
 

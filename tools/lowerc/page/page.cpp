@@ -2,10 +2,9 @@
 // it, and `page.js` shows those.
 #include "tools/lowerc/page/page.h"
 
-#include "backends/emitters/dot/picture.h"
+#include "backends/emitters/dot/diagram.h"
+#include "ir/core/ranges.h"
 #include "tools/lowerc/page/assets.h"
-#include "tools/lowerc/page/chart.h"
-#include "tools/lowerc/report/configuration.h"
 #include "tools/lowerc/report/text.h"
 #include "tools/lowerc/report/trace_text.h"
 
@@ -80,12 +79,15 @@ public:
 
 private:
   void addModel(const std::string& model) {
-    const auto subject = report_.subjects.find(model);
-    const bool isRead = subject != report_.subjects.end();
-    picture_ = isRead ? pictures_.add(subject->second.picture) : "";
-    home_ = isRead && !subject->second.files.empty() ? subject->second.files.front() : Place();
-    links_ += model.empty() ? Markup() : tag("h2", {{"title", model}}, escaped(model));
-    links_ += isRead || model.empty() ? Markup() : tag("p", {}, escaped("No verdict; see the messages."));
+    const Subject* subject = lookupOrNull(report_.subjects, model);
+    picture_ = subject != nullptr ? pictures_.add(subject->picture) : "";
+    home_ = subject != nullptr ? subject->home() : Place();
+    if (!model.empty()) {
+      links_ += tag("h2", {{"title", model}}, escaped(model));
+    }
+    if (!model.empty() && subject == nullptr) {
+      links_ += tag("p", {}, escaped("No verdict; see the messages."));
+    }
     for (const Result& result : report_.results) {
       if (result.model == model) {
         addResult(result);
@@ -108,10 +110,7 @@ private:
         continue;
       }
       const std::string where = shortPlace(finding.violation.place);
-      const bool hasCause = finding.cause && !finding.cause->isSameFault(finding.violation);
-      const std::string what = "At " + where + ", " + finding.violation.inWords() +
-                               (hasCause ? ", after " + finding.cause->inWords() : "") + ". " +
-                               acceptanceOf(finding.mark);
+      const std::string what = "At " + where + ", " + finding.inWords() + ". " + acceptanceOf(finding.mark);
       addCase(heading, result.findings.size() > 1 ? where : "", finding.mark,
               tag("p", {}, escaped(what)) + words + steps(finding.trace) + consequences(finding.mark), home_);
     }

@@ -1,7 +1,10 @@
-// Ctrl-C and SIGTERM.
+// What asks the work to stop: Ctrl-C and SIGTERM, and the deadline.
 #pragma once
 
+#include "backends/common/resources.h"
+
 #include <chrono>
+#include <thread>
 
 namespace lowerc::driver {
 
@@ -18,5 +21,15 @@ Clock::time_point interruptionTime();
 inline bool isInterrupted() {
   return interruptionTime() != Clock::time_point::max();
 }
+
+/// While it exists, a thread asks the work that uses `resources` to stop, at the deadline or upon an interruption. An
+/// engine that obliges keeps the answers that it has.
+class Watchdog {
+public:
+  Watchdog(backends::Resources& resources, backends::Supervision& supervision);
+
+private:
+  std::jthread thread_;
+};
 
 } // namespace lowerc::driver

@@ -1,5 +1,3 @@
-#include "tools/lowerc/process/watchdog.h"
-
 #include "tools/lowerc/process/interruption.h"
 
 #include <condition_variable>

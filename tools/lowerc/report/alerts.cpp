@@ -30,56 +30,51 @@ std::string identityOf(const EventSite& eventSite) {
 }
 
 std::string identityOf(const std::vector<ControlLocation>& controlLocations) {
-  std::vector<std::string> paths = mapToVector(controlLocations, std::mem_fn(&ControlLocation::path));
+  std::vector<std::string> paths = mapToVector(controlLocations, &ControlLocation::path);
   llvm::sort(paths);
   return join(paths, "\n");
 }
 
-Alert alertForFinding(Alert alert, Result::Finding& finding) {
-  alert.message = finding.violation.inWords();
-  if (finding.violation.place) {
-    alert.place = finding.violation.place;
+void moveToSite(Alert& alert, const Place& place, const std::string& path, Mark& mark) {
+  if (place) {
+    alert.place = place;
   }
-  alert.path = finding.violation.path;
+  alert.path = path;
+  alert.mark = &mark;
+}
+
+Alert alertForFinding(Alert alert, Result::Finding& finding) {
+  moveToSite(alert, finding.violation.place, finding.violation.path, finding.mark);
+  alert.message = finding.inWords();
   alert.related = finding.trace.controlLocations;
   alert.identity += identityOf(finding.violation);
-  if (finding.cause && !finding.cause->isSameFault(finding.violation)) {
-    alert.message += ", after " + finding.cause->inWords();
-    alert.related.push_back({finding.cause->path, finding.cause->place});
-    alert.identity += "\n" + identityOf(*finding.cause);
+  if (const EventSite* cause = finding.otherCause()) {
+    alert.related.push_back({cause->path, cause->place});
+    alert.identity += "\n" + identityOf(*cause);
   }
   if (finding.cause && finding.cause->handler) {
     alert.related.push_back({"the handler", finding.cause->handler});
   }
   alert.trace = &finding.trace;
-  alert.mark = &finding.mark;
   return alert;
 }
 
 Alert alertForUnconfirmed(Alert alert, Result::Unconfirmed& unconfirmed) {
+  moveToSite(alert, unconfirmed.violation.place, unconfirmed.violation.path, unconfirmed.mark);
   alert.level = wordFor(Verdict::Unknown);
   alert.message = "perhaps " + unconfirmed.violation.inWords() + "; not certain: " + unconfirmed.reason;
-  if (unconfirmed.violation.place) {
-    alert.place = unconfirmed.violation.place;
-  }
-  alert.path = unconfirmed.violation.path;
   alert.identity += "perhaps\n" + identityOf(unconfirmed.violation);
-  alert.mark = &unconfirmed.mark;
   return alert;
 }
 
 Alert alertForGoal(Alert alert, Result::Unreached& goal) {
+  moveToSite(alert, goal.place, goal.path, goal.mark);
   alert.message = "in no run: " + goal.what;
-  if (goal.place) {
-    alert.place = goal.place;
-  }
-  alert.path = goal.path;
   alert.identity += goal.path.empty() ? goal.what : goal.path;
   for (const EventSite& cause : goal.causes) {
     alert.related.push_back({cause.path, cause.place});
   }
   alert.goal = &goal;
-  alert.mark = &goal.mark;
   return alert;
 }
 
@@ -103,23 +98,20 @@ Alert alertForWhole(Alert alert, const Result& result) {
 }
 
 std::string identityOf(const Report& report, const Result& result) {
-  const auto subject = report.subjects.find(result.model);
-  return (subject != report.subjects.end() ? subject->second.name : "") + "\n" + result.property + "\n" +
-         wordFor(result.verdict) + "\n";
+  const Subject* subject = lookupOrNull(report.subjects, result.model);
+  return (subject != nullptr ? subject->name : "") + "\n" + result.property + "\n" + wordFor(result.verdict) + "\n";
 }
 
 void addAlerts(const Report& report, Result& result, std::vector<Alert>& alerts) {
   Alert common{.name = result.property,
                .level = wordFor(result.verdict),
                .place = result.place,
+               .subject = lookupOrNull(report.subjects, result.model),
                .result = &result,
                .identity = identityOf(report, result),
                .mark = &result.mark};
-  if (const auto subject = report.subjects.find(result.model); subject != report.subjects.end()) {
-    common.subject = &subject->second;
-    if (!common.place && !subject->second.files.empty()) {
-      common.place = subject->second.files.front();
-    }
+  if (!common.place && common.subject != nullptr) {
+    common.place = common.subject->home();
   }
   // To accept one site that is in doubt must not accept the next that a change brings.
   for (Result::Unconfirmed& each : result.unconfirmed) {

@@ -1,6 +1,6 @@
-#include "tools/lowerc/report/baseline.h"
-
+#include "ir/core/ranges.h"
 #include "tools/lowerc/input/json_file.h"
+#include "tools/lowerc/report/gate.h"
 #include "tools/lowerc/report/json.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -63,14 +63,12 @@ std::size_t Baseline::accept(const std::vector<Alert>& alerts, const std::vector
 
 std::string Baseline::format(const std::vector<Alert>& alerts, const std::string& path) {
   // One entry to a line and in a fixed order, so that changes can be reviewed and merged.
-  std::vector<std::string> lines;
-  lines.reserve(alerts.size());
-  for (const Alert& alert : alerts) {
+  std::vector<std::string> lines = mapToVector(alerts, [&](const Alert& alert) -> std::string {
     const auto text = [](const std::string& each) { return llvm::json::Value(asUtf8(each)); };
-    lines.push_back(llvm::formatv(R"(    {{"file": {0}, "name": {1}, "level": {2}, "path": {3}, "fingerprint": {4}})",
-                                  text(seenFrom(path, alert.file())), text(alert.name), text(alert.level),
-                                  text(alert.path), text(alert.mark->fingerprint)));
-  }
+    return llvm::formatv(R"(    {{"file": {0}, "name": {1}, "level": {2}, "path": {3}, "fingerprint": {4}})",
+                         text(seenFrom(path, alert.file())), text(alert.name), text(alert.level), text(alert.path),
+                         text(alert.mark->fingerprint));
+  });
   llvm::sort(lines);
   return "{\n  \"baseline\": " + std::to_string(baselineVersion) + ",\n  \"findings\": [\n" + join(lines, ",\n") +
          (lines.empty() ? "" : "\n") + "  ]\n}\n";

@@ -1,5 +1,7 @@
 #include "tools/lowerc/report/causes.h"
 
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -165,12 +167,8 @@ bool Causes::isConsequence(const Result& result) const {
          llvm::all_of(result.unreached, follows);
 }
 
-const Mark& Causes::rootOf(const Mark& mark) const {
-  return isConsequence(mark) ? rootOf(*causes_.at(&mark)) : mark;
-}
-
 std::vector<Consequence> Causes::consequencesOf(const Mark& root) const {
-  std::vector<Consequence> found = consequences_.contains(&root) ? consequences_.at(&root) : std::vector<Consequence>();
+  std::vector<Consequence> found = ir::lookupOr(consequences_, &root, {});
   std::stable_partition(found.begin(), found.end(), std::mem_fn(&Consequence::isEscape));
   return found;
 }

@@ -32,7 +32,7 @@ public:
   /// Whether the result has findings or goals, and all are consequences.
   bool isConsequence(const Result& result) const;
   /// What it is listed under, or itself.
-  const Mark& rootOf(const Mark& mark) const;
+  const Mark& rootOf(const Mark& mark) const { return isConsequence(mark) ? rootOf(*causes_.at(&mark)) : mark; }
   /// All that follows from it, directly or not. What becomes of its own fault comes first, and dead code last. Of goals
   /// within one another, only the outermost is listed.
   std::vector<Consequence> consequencesOf(const Mark& root) const;

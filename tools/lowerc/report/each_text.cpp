@@ -1,3 +1,4 @@
+#include "ir/core/ranges.h"
 #include "tools/lowerc/report/text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -12,9 +13,7 @@ using namespace ir;
 namespace {
 
 std::string resultsOf(const Report& report, const std::string& model, const Palette& palette) {
-  Report own;
-  llvm::copy_if(report.results, std::back_inserter(own.results),
-                [&](const Result& each) { return each.model == model; });
+  const Report own{filterToVector(report.results, [&](const Result& each) { return each.model == model; })};
   const std::string text =
       report.subjects.contains(model) ? formatResults(own, palette) : "It has no verdict; see the messages above.";
   return llvm::StringRef(text).rtrim().str() + "\n\n";

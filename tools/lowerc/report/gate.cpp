@@ -1,7 +1,6 @@
 #include "tools/lowerc/report/gate.h"
 
 #include "ir/core/ranges.h"
-#include "tools/lowerc/report/ignores.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,16 +11,6 @@ namespace lowerc::driver {
 using namespace ir;
 
 namespace {
-
-/// The least strict setting under which it fails.
-FailOn thresholdOf(const Alert& alert) {
-  static const std::map<std::string, FailOn> thresholds = {{"violated", FailOn::Violated},
-                                                           {"error", FailOn::Violated},
-                                                           {"unknown", FailOn::Unknown},
-                                                           {"bounded", FailOn::Bounded},
-                                                           {"warning", FailOn::Warning}};
-  return thresholds.at(alert.level);
-}
 
 std::vector<std::string> filesChecked(const Report& report, const std::vector<Alert>& alerts) {
   std::vector<std::string> files = mapToVector(alerts, std::mem_fn(&Alert::file));
@@ -90,8 +79,7 @@ std::optional<std::string> Gate::review(Report& report, bool isWhole) const {
   const std::vector<Alert> alerts = alertsOf(report);
   std::optional<std::string> written;
   if (!options_.newBaseline.empty() && isWhole) {
-    std::vector<Alert> open;
-    llvm::copy_if(alerts, std::back_inserter(open), [&](const Alert& alert) {
+    const std::vector<Alert> open = filterToVector(alerts, [&](const Alert& alert) {
       return !alert.mark->acceptance && (alert.level != "warning" || options_.failOn == FailOn::Warning);
     });
     for (const Alert& alert : open) {
@@ -114,7 +102,7 @@ std::optional<std::string> Gate::review(Report& report, bool isWhole) const {
 Status Gate::statusOf(Report& report) const {
   Status status = Status::Success;
   for (const Alert& alert : alertsOf(report)) {
-    const FailOn threshold = thresholdOf(alert);
+    const FailOn threshold = failOnNamed(alert.level);
     if (alert.mark->acceptance || threshold > options_.failOn) {
       continue;
     }

@@ -1,7 +1,7 @@
-#include "tools/lowerc/report/ignores.h"
-
+// `<!-- lowerc-ignore NAME: reason -->`
 #include "frontends/common/xml/comments.h"
-#include "tools/lowerc/report/alerts.h"
+#include "ir/core/ranges.h"
+#include "tools/lowerc/report/gate.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -67,8 +67,8 @@ std::vector<std::string> propertiesAround(const Ignore& ignore, const Report& re
   const auto isItsFile = [&](const Place& place) { return place.file->name() == ignore.comment.place.file->name(); };
   std::vector<std::string> names;
   for (const Result& result : report.results) {
-    const auto subject = report.subjects.find(result.model);
-    if (subject != report.subjects.end() && llvm::any_of(subject->second.files, isItsFile)) {
+    const Subject* subject = lookupOrNull(report.subjects, result.model);
+    if (subject != nullptr && llvm::any_of(subject->files, isItsFile)) {
       names.push_back(result.property);
     }
   }

@@ -53,6 +53,21 @@ private:
   void attribute(const std::string& key, const char* text) { json_.attribute(key, text); }
   void attribute(const std::string& key, std::integral auto value) { json_.attribute(key, value); }
 
+  void attributeIfAny(const char* key, const std::string& text) {
+    if (!text.empty()) {
+      attribute(key, text);
+    }
+  }
+
+  template <class Pairs>
+  void entries(const char* key, const Pairs& pairs) {
+    json_.attributeObject(key, [&] {
+      for (const auto& [name, value] : pairs) {
+        attribute(name, value);
+      }
+    });
+  }
+
   template <class Item, class Write>
   void list(const char* key, const std::vector<Item>& items, const Write& write) {
     json_.attributeArray(key, [&] {
@@ -62,15 +77,18 @@ private:
     });
   }
 
+  template <class Item, class Write>
+  void listIfAny(const char* key, const std::vector<Item>& items, const Write& write) {
+    if (!items.empty()) {
+      list(key, items, write);
+    }
+  }
+
   void pass(const passes::PassStatistics& each) {
     attribute("name", each.name);
     attribute("runs", each.runs);
     attribute("microseconds", static_cast<std::int64_t>(each.seconds * 1e6));
-    json_.attributeObject("removed", [&] {
-      for (const auto& [what, count] : each.removed) {
-        attribute(what, count);
-      }
-    });
+    entries("removed", each.removed);
   }
 
   void strings(const char* key, const std::vector<std::string>& items) {
@@ -92,15 +110,11 @@ private:
   }
 
   void mark(const Mark& each) {
-    if (!each.fingerprint.empty()) {
-      attribute("fingerprint", each.fingerprint);
-    }
+    attributeIfAny("fingerprint", each.fingerprint);
     if (const std::optional<Acceptance>& acceptance = each.acceptance) {
       json_.attributeObject("accepted", [&] {
         attribute("by", wordFor(acceptance->by));
-        if (!acceptance->reason.empty()) {
-          attribute("reason", acceptance->reason);
-        }
+        attributeIfAny("reason", acceptance->reason);
       });
     }
   }
@@ -145,32 +159,22 @@ private:
       values("actions", each.actions);
     }
     values("changes", each.changes);
-    if (!each.message.empty()) {
-      attribute("message", each.message);
-    }
+    attributeIfAny("message", each.message);
   }
 
   void places(const char* key, const std::vector<ControlLocation>& all) {
-    if (!all.empty()) {
-      list(key, all, [&](const ControlLocation& each) {
-        place(each.place);
-        attribute("path", each.path);
-      });
-    }
+    listIfAny(key, all, [&](const ControlLocation& each) {
+      place(each.place);
+      attribute("path", each.path);
+    });
   }
 
   void resident(const Resident& each) {
     attribute("name", each.name);
     attribute("class", each.kind);
-    if (!each.state.empty()) {
-      attribute("state", each.state);
-    }
+    attributeIfAny("state", each.state);
     values("values", each.values);
-    json_.attributeObject("references", [&] {
-      for (const auto& [name, target] : each.references) {
-        attribute(name, target);
-      }
-    });
+    entries("references", each.references);
   }
 
   void trace(const SourceTrace& run) {
@@ -187,15 +191,11 @@ private:
         attribute("steps", std::to_string(run.gap->count));
       });
     }
-    if (!run.monitorPath.empty()) {
-      list("monitor_path", run.monitorPath, [&](const SourceTrace::Visit& each) {
-        attribute("state", each.state);
-        attribute("step", static_cast<std::int64_t>(each.step));
-      });
-    }
-    if (!run.configuration.empty()) {
-      list("configuration", run.configuration, [&](const Resident& each) { resident(each); });
-    }
+    listIfAny("monitor_path", run.monitorPath, [&](const SourceTrace::Visit& each) {
+      attribute("state", each.state);
+      attribute("step", static_cast<std::int64_t>(each.step));
+    });
+    listIfAny("configuration", run.configuration, [&](const Resident& each) { resident(each); });
     places("standing", run.controlLocations);
     places("framings", run.framings);
   }
@@ -215,15 +215,13 @@ private:
     if (const Mark& root = causes_.rootOf(own); &root != &own && !root.fingerprint.empty()) {
       attribute("consequence_of", root.fingerprint);
     }
-    if (const std::vector<Consequence> consequences = causes_.consequencesOf(own); !consequences.empty()) {
-      list("consequences", consequences, [&](const Consequence& each) {
-        attribute("property", each.result->property);
-        attribute("message", each.what);
-        place(each.place);
-        attribute("path", each.path);
-        mark(*each.mark);
-      });
-    }
+    listIfAny("consequences", causes_.consequencesOf(own), [&](const Consequence& each) {
+      attribute("property", each.result->property);
+      attribute("message", each.what);
+      place(each.place);
+      attribute("path", each.path);
+      mark(*each.mark);
+    });
   }
 
   void sites(const Result& each) {
@@ -239,13 +237,11 @@ private:
       });
       attribute("may_have_more", each.mayHaveMore);
     }
-    if (!each.unconfirmed.empty()) {
-      list("suspects", each.unconfirmed, [&](const Result::Unconfirmed& unconfirmed) {
-        eventSite(unconfirmed.violation);
-        attribute("reason", unconfirmed.reason);
-        mark(unconfirmed.mark);
-      });
-    }
+    listIfAny("suspects", each.unconfirmed, [&](const Result::Unconfirmed& unconfirmed) {
+      eventSite(unconfirmed.violation);
+      attribute("reason", unconfirmed.reason);
+      mark(unconfirmed.mark);
+    });
   }
 
   void strategy(const backends::Strategy& each) {
@@ -254,11 +250,7 @@ private:
     list("rows", each.rows, [&](const backends::Strategy::Row& row) {
       attribute("agent", row.agent);
       attribute("move", row.move);
-      json_.attributeObject("when", [&] {
-        for (const auto& [name, value] : row.when) {
-          attribute(name, value);
-        }
-      });
+      entries("when", row.when);
     });
   }
 
@@ -273,15 +265,11 @@ private:
     if (each.verdict) {
       attribute("verdict", wordFor(*each.verdict));
     }
-    if (!each.reason.empty()) {
-      attribute("reason", each.reason);
-    }
+    attributeIfAny("reason", each.reason);
   }
 
   void result(const Result& each) {
-    if (!each.model.empty()) {
-      attribute("model", each.model);
-    }
+    attributeIfAny("model", each.model);
     attribute("property", each.property);
     attribute("verdict", wordFor(each.verdict));
     attribute("engine", each.engine);
@@ -293,12 +281,8 @@ private:
         attribute("is_smallest", conflict->isSmallest);
       });
     }
-    if (!each.method.empty()) {
-      attribute("method", each.method);
-    }
-    if (!each.whyEngine.empty()) {
-      attribute("why_engine", each.whyEngine);
-    }
+    attributeIfAny("method", each.method);
+    attributeIfAny("why_engine", each.whyEngine);
     if (each.dataflow) {
       json_.attributeObject("graph", [&] {
         attribute("nodes", static_cast<std::int64_t>(each.dataflow->nodes));
@@ -306,43 +290,29 @@ private:
       });
       strings("constraints", each.dataflow->constraints);
     }
-    if (!each.reason.empty()) {
-      attribute("reason", each.reason);
-    }
-    if (!each.advice.empty()) {
-      attribute("advice", each.advice);
-    }
-    if (!each.attempts.empty()) {
-      list("attempts", each.attempts, [&](const Result::Attempt& one) { attempt(one); });
-    }
+    attributeIfAny("reason", each.reason);
+    attributeIfAny("advice", each.advice);
+    listIfAny("attempts", each.attempts, [&](const Result::Attempt& one) { attempt(one); });
     if (each.trace) {
       trace(*each.trace);
     }
     if (const std::optional<SourceTrace>& witness = each.witness) {
       json_.attributeObject("witness", [&] { trace(*witness); });
     }
-    if (!each.strategies.empty()) {
-      list("strategies", each.strategies, [&](const backends::Strategy& one) { strategy(one); });
-    }
+    listIfAny("strategies", each.strategies, [&](const backends::Strategy& one) { strategy(one); });
     sites(each);
-    if (!each.indistinguishable.empty()) {
-      list("lookalikes", each.indistinguishable, [&](const Result::IndistinguishableRun& indistinguishable) {
-        strings("agents", indistinguishable.agents);
-        trace(indistinguishable.trace);
-      });
-    }
-    if (!each.unreached.empty()) {
-      list("unreached", each.unreached, [&](const Result::Unreached& goal) {
-        attribute("goal", goal.what);
-        place(goal.place);
-        attribute("path", goal.path);
-        mark(goal.mark);
-        if (!goal.causes.empty()) {
-          list("causes", goal.causes, [&](const EventSite& cause) { eventSite(cause); });
-        }
-        relatives(goal.mark);
-      });
-    }
+    listIfAny("lookalikes", each.indistinguishable, [&](const Result::IndistinguishableRun& indistinguishable) {
+      strings("agents", indistinguishable.agents);
+      trace(indistinguishable.trace);
+    });
+    listIfAny("unreached", each.unreached, [&](const Result::Unreached& goal) {
+      attribute("goal", goal.what);
+      place(goal.place);
+      attribute("path", goal.path);
+      mark(goal.mark);
+      listIfAny("causes", goal.causes, [&](const EventSite& cause) { eventSite(cause); });
+      relatives(goal.mark);
+    });
   }
 
   void diagnostic(const Diagnostic& each) {

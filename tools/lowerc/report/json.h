@@ -1,6 +1,7 @@
+// Reports for programs.
 #pragma once
 
-#include "tools/lowerc/report/report.h"
+#include "tools/lowerc/report/gate.h"
 
 namespace lowerc::driver {
 
@@ -8,6 +9,9 @@ namespace lowerc::driver {
 inline constexpr int schemaVersion = 1;
 
 std::string formatJson(const Report& report);
+/// SARIF 2.1.0, with one result for each alert and its trace as a code flow.
+std::string formatSarif(Report report, Status status, bool hasBaseline);
+
 /// File names are the only text that need not be UTF-8.
 std::string asUtf8(const std::string& text);
 

@@ -2,6 +2,7 @@
 
 #include "backends/common/answer.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "passes/common/statistics.h"
 #include "tools/lowerc/traces/event_site.h"
 #include "tools/lowerc/traces/source_trace.h"
@@ -66,6 +67,12 @@ struct Result {
     std::optional<EventSite> cause;
     SourceTrace trace;
     Mark mark;
+
+    /// The cause, unless that is only the raising of the violation's own fault; else null.
+    const EventSite* otherCause() const { return cause && !cause->isSameFault(violation) ? &*cause : nullptr; }
+    std::string inWords() const {
+      return violation.inWords() + (otherCause() != nullptr ? ", after " + otherCause()->inWords() : "");
+    }
   };
   /// A site that only an approximation reaches.
   struct Unconfirmed {
@@ -144,6 +151,9 @@ struct Subject {
   std::vector<ir::Place> files;
   /// In DOT, if a page is to be made.
   std::string picture;
+
+  /// Where its source begins, if it has any.
+  ir::Place home() const { return files.empty() ? ir::Place() : files.front(); }
 };
 
 /// It is a note, since a diagnostic would be one more finding of the same cause.
@@ -177,7 +187,7 @@ struct Report {
 
   bool hasErrors() const {
     const auto isError = [](const ir::Diagnostic& each) { return each.severity == ir::Severity::Error; };
-    return std::any_of(diagnostics.begin(), diagnostics.end(), isError);
+    return llvm::any_of(diagnostics, isError);
   }
   Mark markOf(std::size_t diagnostic) const {
     return diagnostic < diagnosticMarks.size() ? diagnosticMarks[diagnostic] : Mark();
@@ -185,16 +195,7 @@ struct Report {
 };
 
 inline const char* wordFor(Verdict verdict) {
-  switch (verdict) {
-  case Verdict::Holds:
-    return "holds";
-  case Verdict::Violated:
-    return "violated";
-  case Verdict::Bounded:
-    return "bounded";
-  default:
-    return "unknown";
-  }
+  return std::array{"holds", "violated", "bounded", "unknown"}.at(static_cast<std::size_t>(verdict));
 }
 
 inline const char* wordFor(backends::Resolution resolution) {
@@ -216,12 +217,7 @@ inline const char* wordFor(Acceptance::By by) {
 
 /// The states that each rank has stored, in digits.
 inline std::vector<std::string> sharesOf(const backends::Statistics& statistics) {
-  std::vector<std::string> shares;
-  shares.reserve(statistics.statesPerRank.size());
-  for (const std::uint64_t share : statistics.statesPerRank) {
-    shares.push_back(std::to_string(share));
-  }
-  return shares;
+  return ir::mapToVector(statistics.statesPerRank, [](std::uint64_t share) { return std::to_string(share); });
 }
 
 } // namespace lowerc::driver

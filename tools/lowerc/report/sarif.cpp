@@ -1,11 +1,9 @@
-#include "tools/lowerc/report/sarif.h"
-
 #include "frontends/registry.h"
+#include "ir/core/ranges.h"
 #include "tools/lowerc/report/causes.h"
 #include "tools/lowerc/report/json.h"
 #include "tools/lowerc/report/trace_text.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
@@ -102,8 +100,8 @@ std::string sarifTextOf(const Alert& alert, const Causes& causes) {
   }
   std::vector<std::string> others;
   for (const Consequence& each : causes.consequencesOf(*alert.mark)) {
-    if (each.result != alert.result && !llvm::is_contained(others, each.result->property)) {
-      others.push_back(each.result->property);
+    if (each.result != alert.result) {
+      addOnce(others, each.result->property);
     }
   }
   if (!others.empty()) {

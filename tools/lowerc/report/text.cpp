@@ -1,11 +1,10 @@
 #include "tools/lowerc/report/text.h"
 
+#include "ir/core/ranges.h"
 #include "tools/lowerc/report/trace_text.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
 
-#include <algorithm>
 #include <set>
 
 namespace lowerc::driver {
@@ -58,15 +57,11 @@ std::string conflictLines(const Result& result) {
     return "";
   }
   const auto& [goal, constraints, isSmallest] = *result.conflict;
-  std::string lines = constraints.size() == 1
-                          ? "  This rule alone excludes that " + oneLine(goal)
-                          : "  These " + std::to_string(constraints.size()) + " rules conflict, and exclude that " +
-                                oneLine(goal) + (isSmallest ? "; no fewer do" : "; each of them is needed");
-  lines += ":\n";
-  for (const ControlLocation& each : constraints) {
-    lines += "    " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
-  }
-  return lines;
+  const std::string lead = constraints.size() == 1 ? "  This rule alone excludes that " + oneLine(goal)
+                                                   : "  These " + std::to_string(constraints.size()) +
+                                                         " rules conflict, and exclude that " + oneLine(goal) +
+                                                         (isSmallest ? "; no fewer do" : "; each of them is needed");
+  return lead + ":\n" + formatLocations(constraints);
 }
 
 /// How the flavers engine has come to a verdict that no run shows.
@@ -93,11 +88,8 @@ std::string strategyLines(const std::string& opening, const std::vector<backends
         opening + " has this strategy for " + oneLine(strategy.formula) +
         (strategy.rows.empty() ? ": there is nothing to choose.\n" : "; an agent takes its first line that fits:\n");
     for (const backends::Strategy::Row& row : strategy.rows) {
-      std::vector<std::string> terms;
-      terms.reserve(row.when.size());
-      for (const auto& [name, value] : row.when) {
-        terms.push_back(name + " = " + value);
-      }
+      const std::vector<std::string> terms =
+          mapToVector(row.when, [](const auto& term) { return term.first + " = " + term.second; });
       lines +=
           "    " + oneLine(row.agent + ": " + row.move + (terms.empty() ? "" : " if " + join(terms, " and "))) + "\n";
     }
@@ -249,8 +241,8 @@ private:
         continue;
       }
       lines += opening + where(finding.violation) + ":\n  " + oneLine(finding.violation.inWords()) + "\n";
-      if (finding.cause && !finding.cause->isSameFault(finding.violation)) {
-        lines += "  after " + oneLine(finding.cause->inWords()) + " at " + shortPlace(finding.cause->place) + "\n";
+      if (const EventSite* cause = finding.otherCause()) {
+        lines += "  after " + oneLine(cause->inWords()) + " at " + shortPlace(cause->place) + "\n";
       }
       lines += finding.mark.acceptance ? "  " + acceptanceOf(finding.mark) + "\n"
                                        : formatTrace(finding.trace, std::exchange(above_, &finding.trace));

@@ -1,5 +1,8 @@
 #include "tools/lowerc/report/trace_text.h"
 
+#include "backends/emitters/common/infix.h"
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -7,6 +10,7 @@
 namespace lowerc::driver {
 
 using namespace ir;
+using backends::Diagram;
 
 namespace {
 
@@ -79,19 +83,19 @@ std::string stepsFrom(std::size_t first, const SourceTrace& trace) {
   return lines;
 }
 
+std::string headingOf(const Resident& object) {
+  return object.name + (object.state.empty() ? "" : " at " + object.state);
+}
+
 std::string configurationLines(const std::vector<Resident>& configuration) {
   std::string lines = configuration.empty() ? "" : "  The configuration is then:\n";
   for (const Resident& object : configuration) {
-    std::vector<std::string> parts;
-    parts.reserve(object.references.size() + object.values.size());
-    for (const auto& [name, target] : object.references) {
-      parts.push_back(oneLine(name + " = " + target));
-    }
+    std::vector<std::string> parts =
+        mapToVector(object.references, [](const auto& each) { return oneLine(each.first + " = " + each.second); });
     for (const auto& [name, value] : object.values) {
       parts.push_back(valueLine(name, value));
     }
-    lines += "    " + oneLine(object.name + (object.state.empty() ? "" : " at " + object.state)) +
-             (parts.empty() ? "" : ": " + join(parts, ", ")) + "\n";
+    lines += "    " + oneLine(headingOf(object)) + (parts.empty() ? "" : ": " + join(parts, ", ")) + "\n";
   }
   return lines;
 }
@@ -127,17 +131,15 @@ std::string shortPlace(const Place& place) {
   return full.substr(full.find_last_of('/') + 1);
 }
 
-std::string eventOf(const SourceStep& step) {
-  std::vector<std::string> arguments;
-  for (const Shown& argument : llvm::makeArrayRef(step.arguments).drop_back(hasExplanation(step) ? 1 : 0)) {
-    arguments.push_back(argument.text());
-  }
-  return oneLine(step.event) + (arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
-}
-
 std::string headOf(const SourceStep& step) {
-  return !step.actions.empty() ? jointAction(step, nullptr, "")
-                               : (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") + eventOf(step);
+  if (!step.actions.empty()) {
+    return jointAction(step, nullptr, "");
+  }
+  const std::vector<std::string> arguments =
+      mapToVector(llvm::makeArrayRef(step.arguments).drop_back(hasExplanation(step) ? 1 : 0),
+                  [](const Shown& argument) { return argument.text(); });
+  return (step.agent == "Environment" ? "" : oneLine(step.agent) + ": ") +
+         backends::withArguments(oneLine(step.event), arguments);
 }
 
 std::vector<std::string> detailsOf(const SourceStep& step) {
@@ -180,15 +182,25 @@ std::string formatStep(const SourceStep& step, std::uint64_t number, const Sourc
   return line + "\n";
 }
 
+std::string formatLocations(const std::vector<ControlLocation>& locations) {
+  std::string lines;
+  for (const ControlLocation& each : locations) {
+    lines += "    " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
+  }
+  return lines;
+}
+
 std::string formatStart(const NamedValues& start) {
   constexpr std::size_t longest = 30;
   std::string lines;
   std::size_t zeros = 0;
   for (const auto& [name, value] : start) {
     const auto* number = std::get_if<Number>(&value.value);
-    const bool isLeftOut = start.size() > longest && number != nullptr && *number == 0;
-    zeros += isLeftOut ? 1 : 0;
-    lines += isLeftOut ? "" : "  with " + valueLine(name, value) + "\n";
+    if (start.size() > longest && number != nullptr && *number == 0) {
+      ++zeros;
+    } else {
+      lines += "  with " + valueLine(name, value) + "\n";
+    }
   }
   return zeros == 0 ? lines : lines + "  with 0 for the other " + std::to_string(zeros) + " open values\n";
 }
@@ -219,10 +231,22 @@ std::string formatEnding(const SourceTrace& trace) {
              shortPlace(framing.place) + (index == 0 ? " is open.\n" : ".\n");
   }
   lines += trace.controlLocations.empty() ? "" : "  Control is then at:\n";
-  for (const ControlLocation& each : trace.controlLocations) {
-    lines += "    " + oneLine(each.path) + "  (" + shortPlace(each.place) + ")\n";
+  return lines + formatLocations(trace.controlLocations);
+}
+
+Diagram diagramOf(const std::vector<Resident>& configuration, std::string title) {
+  Diagram diagram{std::move(title)};
+  for (const Resident& object : configuration) {
+    Diagram::Node node{{headingOf(object)}, object.isPassive};
+    for (const auto& [name, value] : object.values) {
+      node.lines.push_back(valueLine(name, value));
+    }
+    for (const auto& [name, target] : object.references) {
+      diagram.edges.push_back({countOf(diagram.nodes), findNamed(configuration, target), name});
+    }
+    diagram.nodes.push_back(std::move(node));
   }
-  return lines;
+  return diagram;
 }
 
 } // namespace lowerc::driver

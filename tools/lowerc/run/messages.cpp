@@ -2,6 +2,7 @@
 
 #include "backends/simulation/solver.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 #include "ir/core/strings.h"
 
@@ -103,15 +104,15 @@ public:
 
   Offer run() const {
     std::vector<Expr> conditions = {rule_.guard};
-    for (const Goal& goal : goals_) {
-      conditions.push_back(goal.condition);
-    }
+    llvm::append_range(conditions, mapToVector(goals_, &Goal::condition));
     const std::optional<std::vector<Value>> arguments = solve(conditions);
     backends::Estimator estimator = simulator_.estimator();
-    for (Id index = 0; arguments && index < countOf(rule_.parameters); ++index) {
-      estimator.bind(rule_.parameters[index].name, {(*arguments)[index]});
+    if (arguments) {
+      for (Id index = 0; index < countOf(rule_.parameters); ++index) {
+        estimator.bind(rule_.parameters[index].name, {(*arguments)[index]});
+      }
     }
-    if (const Taint taint = arguments ? estimator.taint(allOf(conditions)) : doubtAboutRefusal(conditions)) {
+    if (const Taint taint = arguments ? estimator.taint(allOf(conditions)) : taintOfRefusal(conditions)) {
       throw backends::Undecided(taint);
     }
     if (!arguments) {
@@ -123,7 +124,7 @@ public:
     }
     backends::Choice choice{{id_, *arguments}};
     for (Id index = 0; index < countOf(rule_.parameters); ++index) {
-      choice.taints.push_back(doubtOf(index));
+      choice.taints.push_back(taintOf(index));
     }
     return {choice};
   }
@@ -146,8 +147,7 @@ private:
   Expr after(const Expr& expr) const {
     return expr.rewrite([&](const Expr& node) {
       const bool isNamed = node.is(Op::Field) && node[0].isConstant();
-      const auto found = isNamed ? written_.find({node[0].value().object(), node.id()}) : written_.end();
-      return found == written_.end() ? node : found->second;
+      return isNamed ? lookupOr(written_, Cell{node[0].value().object(), node.id()}, node) : node;
     });
   }
 
@@ -173,8 +173,8 @@ private:
   }
 
   /// What is optional and not mentioned is left out, so a list is as short as it can be. Anything else that is not
-  /// mentioned is a guess.
-  Taint doubtOf(Id index) const {
+  /// mentioned is tainted.
+  Taint taintOf(Id index) const {
     const Parameter& parameter = rule_.parameters[index];
     if (!parameter.presenceOf.empty() || parameter.isLength) {
       return nullptr;
@@ -187,7 +187,7 @@ private:
     return backends::taintedBy("the scenario gives no value for " + inQuotes(parameter.name), message_.port.place);
   }
 
-  Taint doubtAboutRefusal(const std::vector<Expr>& conditions) const {
+  Taint taintOfRefusal(const std::vector<Expr>& conditions) const {
     Taint taint = simulator_.estimator().taintWithin(allOf(conditions));
     for (const Goal& goal : goals_) {
       if (!taint) {

@@ -1,7 +1,5 @@
 #include "tools/lowerc/run/observer.h"
 
-#include "ir/core/diagnostics.h"
-
 namespace lowerc::driver {
 
 using namespace ir;
@@ -25,6 +23,13 @@ Comparison compareFaultData(const Observation& seen, const scenario::Statement& 
                           : Comparison{"it carries nothing"};
   }
   return {expectation.carriesNothing && seen.faultData ? "it carries data" : ""};
+}
+
+Comparison withOccasion(Comparison comparison, const Observation& seen) {
+  if (!comparison.difference.empty()) {
+    comparison.difference += " when " + seen.describe();
+  }
+  return comparison;
 }
 
 } // namespace
@@ -58,10 +63,7 @@ Comparison compare(const Observation& seen, const scenario::Message& pattern) {
   if (pattern.address) {
     all.add(compare("the address", seen.address, Op::Equal, *pattern.address));
   }
-  if (!all.difference.empty()) {
-    all.difference += " when " + seen.describe();
-  }
-  return all;
+  return withOccasion(all, seen);
 }
 
 Comparison compare(const Observation& seen, const scenario::Statement& expectation) {
@@ -72,11 +74,7 @@ Comparison compare(const Observation& seen, const scenario::Statement& expectati
       (seen.kind == Kind::ExpectFault && seen.fault != expectation.message.fault.text)) {
     return {seen.describe()};
   }
-  Comparison data = compareFaultData(seen, expectation);
-  if (!data.difference.empty()) {
-    data.difference += " when " + seen.describe();
-  }
-  return data;
+  return withOccasion(compareFaultData(seen, expectation), seen);
 }
 
 std::vector<Observation> Observer::observe(const backends::TakenStep& taken) {
@@ -88,10 +86,6 @@ std::vector<Observation> Observer::observe(const backends::TakenStep& taken) {
     }
   }
   return all;
-}
-
-const Happening* Observer::find(const backends::TakenStep& taken, EventRole role) const {
-  return simulator_.model().findRole(taken.events, role);
 }
 
 std::optional<Observation> Observer::message(const backends::TakenStep& taken, const Rule& rule) const {

@@ -1,7 +1,8 @@
-// What partners can see of a run: replies, invokes, and how instances end.
+// What can be seen of a simulated run: its trace and, for partners, replies, invokes, and how instances end.
 #pragma once
 
 #include "tools/lowerc/run/messages.h"
+#include "tools/lowerc/traces/source_trace.h"
 
 namespace lowerc::driver {
 
@@ -36,7 +37,9 @@ public:
   std::vector<Observation> observe(const backends::TakenStep& taken);
 
 private:
-  const backends::Happening* find(const backends::TakenStep& taken, ir::EventRole role) const;
+  const backends::Happening* find(const backends::TakenStep& taken, ir::EventRole role) const {
+    return simulator_.model().findRole(taken.events, role);
+  }
   std::optional<Observation> message(const backends::TakenStep& taken, const ir::Rule& rule) const;
   std::optional<Observation> ending(const backends::TakenStep& taken, const ir::Rule& rule);
 
@@ -45,5 +48,8 @@ private:
   /// By its agent, whether an instance has failed or exited and has yet to end.
   std::map<ir::Id, bool> failing_;
 };
+
+/// Adds to `trace` the start of the run and then, as it is taken, each step. Tainted values are shown as unknown.
+void recordTrace(backends::Simulator& simulator, SourceTrace& trace);
 
 } // namespace lowerc::driver

@@ -1,5 +1,7 @@
 #include "tools/lowerc/run/player.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace lowerc::driver {
@@ -32,21 +34,20 @@ void Player::note(const Observation& seen) {
   // An earlier call on this line was given up.
   calls_.remove_if([&](const Call& call) { return call.invoke.port == seen.port && call.invoke.line == seen.line; });
   Call& call = calls_.emplace_back(Call{seen});
-  for (const scenario::StandingAnswer& controlLocations : scenario_.standingAnswers) {
-    if (controlLocations.call.port.text != seen.port->name) {
+  for (const scenario::StandingAnswer& standing : scenario_.standingAnswers) {
+    if (standing.call.port.text != seen.port->name) {
       continue;
     }
-    const Comparison comparison = compare(seen, controlLocations.call);
+    const Comparison comparison = compare(seen, standing.call);
     if (comparison.difference.empty()) {
-      call = {seen, &controlLocations.answer, simulator_.now() + controlLocations.delay, comparison.taint};
+      call = {seen, &standing.answer, simulator_.now() + standing.delay, comparison.taint};
       return;
     }
   }
 }
 
 bool Player::isAwaited(const Call& call) const {
-  const std::vector<Id>& rules = call.invoke.port->rules;
-  return std::any_of(rules.begin(), rules.end(), [&](Id rule) {
+  return llvm::any_of(call.invoke.port->rules, [&](Id rule) {
     return eventText(simulator_.model(), simulator_.model().rules[rule], EventRole::Channel) == call.invoke.line &&
            simulator_.mayFire(rule);
   });
@@ -83,7 +84,7 @@ void Player::settle() {
     const auto isDue = [&](const Call& call) {
       return call.answer != nullptr && !call.taint && call.due <= simulator_.now();
     };
-    const auto due = std::find_if(calls_.begin(), calls_.end(), isDue);
+    const auto due = llvm::find_if(calls_, isDue);
     if (due == calls_.end()) {
       return;
     }
@@ -127,7 +128,7 @@ bool Player::waitUntil(const std::function<bool()>& isDone, const std::optional<
 std::string Player::describeRest() const {
   std::vector<std::string> awaited;
   for (const Port& port : ports_.all()) {
-    if (std::any_of(port.rules.begin(), port.rules.end(), [&](Id rule) { return simulator_.mayFire(rule); })) {
+    if (llvm::any_of(port.rules, [&](Id rule) { return simulator_.mayFire(rule); })) {
       awaited.push_back((port.isInbound ? "" : "an answer to ") + port.name);
     }
   }
@@ -145,7 +146,7 @@ void Player::send(const Statement& statement) {
   const Port& port = ports_.named(statement.message.port, true);
   Offer offer;
   const auto isTaken = [&] {
-    return std::any_of(port.rules.begin(), port.rules.end(), [&](Id rule) {
+    return llvm::any_of(port.rules, [&](Id rule) {
       const Offer made = writeMessage(simulator_, rule, port.request, statement.message);
       if (made.choice || !made.wanted.empty()) {
         offer = made;
@@ -169,8 +170,7 @@ void Player::send(const Statement& statement) {
 void Player::answer(const Statement& statement) {
   const Port& port = ports_.named(statement.message.port, false);
   const auto oldest = [&] {
-    return std::find_if(calls_.begin(), calls_.end(),
-                        [&](const Call& call) { return call.invoke.port == &port && call.answer == nullptr; });
+    return llvm::find_if(calls_, [&](const Call& call) { return call.invoke.port == &port && call.answer == nullptr; });
   };
   if (!waitUntil([&] { return oldest() != calls_.end(); }, std::nullopt)) {
     throw Mismatch(statement.place, "there is no call to answer: " + describeRest());
@@ -188,8 +188,7 @@ const Port* Player::portOf(const Statement& expectation) const {
 Taint Player::expect(const Statement& statement) {
   const Port* port = portOf(statement);
   const auto oldest = [&] {
-    return std::find_if(unclaimed_.begin(), unclaimed_.end(),
-                        [&](const Observation& seen) { return seen.port == port; });
+    return llvm::find_if(unclaimed_, [&](const Observation& seen) { return seen.port == port; });
   };
   if (!waitUntil([&] { return oldest() != unclaimed_.end(); }, statement.seconds)) {
     throw Mismatch(statement.place,

@@ -20,7 +20,7 @@ public:
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
 
-  /// Throws a `Mismatch`, or `Undecided` if the run cannot go on. Returns any doubt that concerns only this statement.
+  /// Throws a `Mismatch`, or `Undecided` if the run cannot go on. Returns any taint that concerns only this statement.
   backends::Taint play(const scenario::Statement& statement);
   /// The same for the end of the scenario, where a fault that nothing expected is a mismatch.
   void finish();

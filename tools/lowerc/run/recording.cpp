@@ -1,7 +1,6 @@
-#include "tools/lowerc/run/recording.h"
-
 #include "tools/lowerc/input/inputs.h"
 #include "tools/lowerc/jobs/subject.h"
+#include "tools/lowerc/run/run.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

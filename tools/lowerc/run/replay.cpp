@@ -1,11 +1,9 @@
 // A saved trace names source steps, not rules, so that it outlives changes to the model and to its lowering. To replay
 // it is a search, best first, for a run that shows those steps: it has to find the machinery between them, and to tell
 // apart steps that look alike.
-#include "tools/lowerc/run/replay.h"
-
 #include "ir/core/diagnostics.h"
 #include "tools/lowerc/report/trace_text.h"
-#include "tools/lowerc/run/trace.h"
+#include "tools/lowerc/run/steered.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>

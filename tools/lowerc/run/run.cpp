@@ -2,12 +2,8 @@
 
 #include "backends/simulation/calendar.h"
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/jobs/messages.h"
 #include "tools/lowerc/jobs/subject.h"
 #include "tools/lowerc/run/player.h"
-#include "tools/lowerc/run/recording.h"
-#include "tools/lowerc/run/steered.h"
-#include "tools/lowerc/run/trace.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -96,7 +92,7 @@ bool attempt(Result& result, const std::function<Taint()>& work, Report& report)
   return false;
 }
 
-/// A mismatch outweighs a doubt, and the first of either stands.
+/// A mismatch outweighs what is undecided, and the first of either stands.
 void fold(const Result& part, Result& whole) {
   if (part.verdict == Verdict::Violated || whole.verdict == Verdict::Holds) {
     whole.verdict = part.verdict;

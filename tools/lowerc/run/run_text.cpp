@@ -1,7 +1,5 @@
 #include "tools/lowerc/report/trace_text.h"
-#include "tools/lowerc/run/recording.h"
 #include "tools/lowerc/run/run.h"
-#include "tools/lowerc/run/steered.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,8 +1,7 @@
-#include "tools/lowerc/run/saved_traces.h"
-
+#include "ir/core/ranges.h"
 #include "tools/lowerc/input/json_file.h"
 #include "tools/lowerc/report/json.h"
-#include "tools/lowerc/run/trace.h"
+#include "tools/lowerc/run/steered.h"
 
 #include <array>
 #include <charconv>
@@ -54,7 +53,7 @@ SourceStep savedStep(const llvm::json::Object& saved) {
                   .actions = savedValues(saved, "actions"),
                   .changes = savedValues(saved, "changes")};
   if (const llvm::json::Array* arguments = saved.getArray("args")) {
-    llvm::transform(*arguments, std::back_inserter(step.arguments), savedValue);
+    step.arguments = mapToVector(*arguments, savedValue);
   }
   return step;
 }
@@ -104,10 +103,13 @@ std::vector<SavedTrace> readSavedTraces(const std::string& path, const Options& 
     }
     const std::string property = textIn(*result, "property");
     const std::vector<const llvm::json::Object*> findings = objectsIn(*result, "findings");
-    for (std::size_t index = 0; findings.size() > 1 && index < findings.size(); ++index) {
-      addSavedTrace(property + ", finding " + std::to_string(index + 1), findings[index], all);
+    if (findings.size() > 1) {
+      for (std::size_t index = 0; index < findings.size(); ++index) {
+        addSavedTrace(property + ", finding " + std::to_string(index + 1), findings[index], all);
+      }
+    } else {
+      addSavedTrace(property, result, all);
     }
-    addSavedTrace(property, findings.size() > 1 ? nullptr : result, all);
     addSavedTrace(property + ", witness", result->getObject("witness"), all);
     for (const llvm::json::Object* indistinguishable : objectsIn(*result, "lookalikes")) {
       addSavedTrace(property + ", lookalike", indistinguishable, all);

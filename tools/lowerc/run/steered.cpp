@@ -1,17 +1,11 @@
 #include "tools/lowerc/run/steered.h"
 
-#include "backends/simulation/start.h"
+#include "backends/simulation/solver.h"
 #include "tools/lowerc/input/inputs.h"
-#include "tools/lowerc/jobs/messages.h"
 #include "tools/lowerc/jobs/subject.h"
-#include "tools/lowerc/output/output_file.h"
-#include "tools/lowerc/output/protection.h"
+#include "tools/lowerc/output/files.h"
 #include "tools/lowerc/report/json.h"
-#include "tools/lowerc/run/replay.h"
-#include "tools/lowerc/run/saved_traces.h"
-#include "tools/lowerc/run/stepper.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "tools/lowerc/run/run.h"
 
 #include <ostream>
 

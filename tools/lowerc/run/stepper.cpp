@@ -1,7 +1,6 @@
-#include "tools/lowerc/run/stepper.h"
-
 #include "ir/core/ranges.h"
 #include "tools/lowerc/report/trace_text.h"
+#include "tools/lowerc/run/steered.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Allocator.h>

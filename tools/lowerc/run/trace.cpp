@@ -1,4 +1,6 @@
-#include "tools/lowerc/run/trace.h"
+#include "tools/lowerc/run/observer.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <set>
 
@@ -8,24 +10,26 @@ using namespace ir;
 
 namespace {
 
-std::set<std::string> namesInDoubt(const backends::Simulator& simulator) {
+std::set<std::string> taintedNames(const backends::Simulator& simulator) {
   const Model& model = simulator.model();
   const backends::Estimator estimator = simulator.estimator();
   std::set<std::string> names;
-  for (Id object = 0; !simulator.taints().empty() && object < countOf(model.objects); ++object) {
-    for (const Id field : model.classes[model.objects[object].owner].fields) {
-      if (simulator.taints().contains({object, field}) || estimator.taint(model.fields[field].definedWhen)) {
-        names.insert(model.sourceName(model.objects[object].name, field));
+  if (!simulator.taints().empty()) {
+    for (Id object = 0; object < countOf(model.objects); ++object) {
+      for (const Id field : model.classes[model.objects[object].owner].fields) {
+        if (simulator.taints().contains({object, field}) || estimator.taint(model.fields[field].definedWhen)) {
+          names.insert(model.sourceName(model.objects[object].name, field));
+        }
       }
     }
   }
   return names;
 }
 
-SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, const backends::TakenStep& taken) {
-  const std::set<std::string> doubted = namesInDoubt(simulator);
+SourceStep withTaintsUnknown(SourceStep step, const backends::Simulator& simulator, const backends::TakenStep& taken) {
+  const std::set<std::string> tainted = taintedNames(simulator);
   for (auto& [name, value] : step.changes) {
-    if (doubted.contains(name)) {
+    if (tainted.contains(name)) {
       value = unknownValue();
     }
   }
@@ -34,12 +38,11 @@ SourceStep withDoubts(SourceStep step, const backends::Simulator& simulator, con
       step.choices[index].second = unknownValue();
     }
   }
-  const Id event = findNamed(taken.events, step.event);
-  const backends::Happening* shown = event != none ? &taken.events[event] : nullptr;
-  for (std::size_t index = 0; shown != nullptr && index < std::min(step.arguments.size(), shown->arguments.size());
-       ++index) {
-    if (shown->arguments[index].taint) {
-      step.arguments[index] = unknownValue();
+  if (const Id event = findNamed(taken.events, step.event); event != none) {
+    for (const auto& [shown, estimate] : llvm::zip(step.arguments, taken.events[event].arguments)) {
+      if (estimate.taint) {
+        shown = unknownValue();
+      }
     }
   }
   return step;
@@ -59,7 +62,7 @@ void recordTrace(backends::Simulator& simulator, SourceTrace& trace) {
             trace.steps.push_back(
                 {.event = "clock", .arguments = {{last - start}}, .agent = "Environment", .place = step.place});
           }
-          trace.steps.push_back(withDoubts(step, simulator, taken));
+          trace.steps.push_back(withTaintsUnknown(step, simulator, taken));
         }
       });
 }

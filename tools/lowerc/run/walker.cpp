@@ -1,6 +1,7 @@
 #include "tools/lowerc/run/walker.h"
 
-#include "backends/simulation/outcomes.h"
+#include "backends/simulation/solver.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -36,13 +37,8 @@ Position Walker::at(const State& initial) const {
 }
 
 std::vector<Id> Walker::rulesAt(const Position& from) const {
-  std::vector<Id> rules;
-  for (Id rule = 0; rule < countOf(model_.rules); ++rule) {
-    if (interpreter_.mightFire(from.state, model_.rules[rule])) {
-      rules.push_back(rule);
-    }
-  }
-  return rules;
+  return filterToVector(idsOf(model_.rules),
+                        [&](Id rule) { return interpreter_.mightFire(from.state, model_.rules[rule]); });
 }
 
 std::optional<Value> Walker::valueOf(const Shown& shown, const Sort& sort, const Position& where) const {

@@ -192,10 +192,12 @@ private:
     Stops stops;
     for (const auto& [key, link] : model_.outline[element].attributes) {
       const Id flow = key == attribute::target ? flowOf(element, link) : none;
-      for (Id source = flow + 1; flow != none && source < countOf(model_.outline); ++source) {
-        const std::pair<std::string, std::string> end(attribute::source, link);
-        if (llvm::is_contained(model_.outline[source].attributes, end) && flowOf(source, link) == flow) {
-          addStops(stops, isDead(source) ? before(source) : beforeEndOf(source));
+      if (flow != none) {
+        for (Id source = flow + 1; source < countOf(model_.outline); ++source) {
+          const std::pair<std::string, std::string> end(attribute::source, link);
+          if (llvm::is_contained(model_.outline[source].attributes, end) && flowOf(source, link) == flow) {
+            addStops(stops, isDead(source) ? before(source) : beforeEndOf(source));
+          }
         }
       }
     }

@@ -3,10 +3,10 @@
 #include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <algorithm>
 #include <functional>
 
 namespace lowerc::driver {
@@ -178,16 +178,11 @@ std::optional<EventSite> faultOrExitOf(const Model& model, const Rule& rule) {
 }
 
 std::vector<Id> rulesOf(const Model& model, const EventSite& eventSite) {
-  std::vector<Id> rules;
-  for (Id id = 0; id < countOf(model.rules); ++id) {
-    const auto isIt = [&](const Event& event) {
+  return filterToVector(idsOf(model.rules), [&](Id id) {
+    return llvm::any_of(model.rules[id].events, [&](const Event& event) {
       return event.name == eventSite.event && eventSiteOf(model, model.rules[id], event).key() == eventSite.key();
-    };
-    if (std::any_of(model.rules[id].events.begin(), model.rules[id].events.end(), isIt)) {
-      rules.push_back(id);
-    }
-  }
-  return rules;
+    });
+  });
 }
 
 } // namespace lowerc::driver

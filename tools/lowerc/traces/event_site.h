@@ -24,7 +24,7 @@ struct EventSite {
   bool isMissingReply = false;
   bool isRelayed = false;
 
-  /// Equal for incidents that a reader would take for the same.
+  /// Equal for sites that a reader would take for the same.
   std::string key() const;
   /// A clause that says what happened.
   std::string inWords() const;
@@ -44,7 +44,7 @@ std::optional<EventSite> causeOf(const ir::Model& model, const EventSite& violat
 
 /// The fault that the rule raises, or else the exit that it makes.
 std::optional<EventSite> faultOrExitOf(const ir::Model& model, const ir::Rule& rule);
-/// The rules that emit the incident's event at its place.
+/// The rules that emit the site's event at its place.
 std::vector<ir::Id> rulesOf(const ir::Model& model, const EventSite& eventSite);
 
 } // namespace lowerc::driver

@@ -1,4 +1,4 @@
-#include "tools/lowerc/traces/monitor_path.h"
+#include "tools/lowerc/traces/source_trace.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "ir/analysis/sites.h"
+#include "ir/semantics/monitor_run.h"
 #include "ir/semantics/replay.h"
 
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -23,6 +26,10 @@ struct Shown {
   /// Whether it says that a datum is not there.
   bool isAbsence() const;
 };
+
+inline Shown unknownValue() {
+  return {std::string("(unknown)"), true};
+}
 
 using NamedValues = std::vector<std::pair<std::string, Shown>>;
 
@@ -100,19 +107,41 @@ struct SourceTrace {
   std::vector<Resident> configuration;
 };
 
+/// Follows an instance of a monitor along a run, and remembers a way to each state that it can be in.
+class MonitorPath {
+public:
+  MonitorPath(const ir::Model& model, const ir::Monitor& monitor, const std::vector<ir::Value>& arguments,
+              const ir::State& initial);
+
+  /// Reads an event or, if that is null, the state. `shown` steps of the trace have passed by then.
+  void follow(const ir::Occurrence* event, const ir::State& state, std::uint64_t shown);
+  /// The way to an offending state or, failing that, to any.
+  std::vector<SourceTrace::Visit> toViolation() const;
+
+private:
+  struct Link {
+    ir::Id state;
+    std::uint64_t step;
+    ir::Id before;
+  };
+
+  const ir::Monitor& monitor_;
+  ir::MonitorRun instance_;
+  std::vector<Link> links_ = {{0, 0, ir::none}};
+  /// By state, the last link of its way.
+  std::map<ir::Id, ir::Id> ways_ = {{0, 0}};
+};
+
 /// Puts a run into the source's terms, step by step. Of a very long one it keeps the beginning and the end.
 class TraceWriter {
 public:
   /// `monitor` may be `none`.
   TraceWriter(const ir::Model& model, const ir::State& initial, ir::Id monitor, std::vector<ir::Value> arguments);
-  TraceWriter(const TraceWriter& other);
-  TraceWriter& operator=(const TraceWriter&) = delete;
-  ~TraceWriter();
 
   /// One step; or, where events name their sites, one for each event; or none, for a step that is only machinery.
   std::vector<SourceStep> describe(const ir::State& before, const ir::Outcome& outcome);
   void add(const ir::State& before, const ir::Outcome& outcome);
-  std::uint64_t length() const;
+  std::uint64_t length() const { return length_; }
   SourceTrace finish(const ir::State& end);
   /// An object goes by the name that the steps so far have given it.
   Shown show(const ir::Value& value) const;
@@ -120,8 +149,33 @@ public:
   NamedValues show(const ir::State& state) const;
 
 private:
-  class Describer;
-  std::unique_ptr<Describer> describer_;
+  template <class Datum>
+  NamedValues::value_type named(const Datum& datum, const ir::Value& value) const;
+  NamedValues::value_type named(ir::Id object, ir::Id field, const std::optional<ir::Value>& value) const;
+  void addAddressee(const ir::Outcome& outcome, SourceStep& step) const;
+  void addScene(const ir::State& state, SourceStep& step) const;
+  std::vector<Resident> residents(const ir::State& state) const;
+  Resident resident(ir::Id id, const ir::Instance& object) const;
+  void nameNewObjects(const ir::State& before, const ir::Outcome& outcome);
+  SourceStep eventAt(ir::Id site, const ir::Occurrence& event, const SourceStep& whole) const;
+  SourceStep step(const ir::State& before, const ir::Outcome& outcome) const;
+  std::string nameOf(ir::Id object) const;
+  std::optional<ir::Value> valueIn(const ir::State& state, ir::Id object, ir::Id field) const;
+  void addChanges(ir::Id object, const ir::State& before, const ir::State& after, NamedValues& changes) const;
+  bool isShown(ir::Id field) const { return model_.outline.empty() || model_.fields[field].origin.element != ir::none; }
+
+  const ir::Model& model_;
+  ir::Sites sites_;
+  ir::Id monitor_;
+  std::vector<ir::Value> arguments_;
+  bool isPopulated_;
+  /// Whether steps that only make frames and names are left out.
+  bool hidesMachinery_ = false;
+  std::unordered_map<ir::Id, std::string> names_;
+  std::unordered_map<std::string, std::uint64_t> counts_;
+  std::optional<MonitorPath> path_;
+  std::uint64_t length_ = 0;
+  SourceTrace trace_;
 };
 
 SourceTrace describe(const ir::Model& model, const ir::Run& run, const ir::Query& query);
