@@ -12,7 +12,7 @@ summary() {
 }
 
 corpus_figures() {
-  local file largest median count milliseconds kilobytes status
+  local file largest median count
   while read -r file; do
     measure 3 "${lowerc[@]}" "$corpus/$file"
   done <"$corpus/valid.txt" >"$scratch/times"
@@ -21,8 +21,8 @@ corpus_figures() {
   require "a median under 50 ms" "$median < 50"
 
   largest=$(cd "$corpus" && xargs -d '\n' ls -S <valid.txt | sed -n 1p)
-  read -r milliseconds kilobytes status < <(measure 5 "${lowerc[@]}" "$corpus/$largest")
-  echo "the largest, $largest: $milliseconds ms, $((kilobytes / 1024)) MB"
+  timed 5 "${lowerc[@]}" "$corpus/$largest"
+  echo "the largest, $largest: $milliseconds ms, $megabytes MB"
   require "the largest under 0.5 s and 200 MB" "$status == 0 && $milliseconds < 500 && $kilobytes < 200 * 1024"
 }
 

@@ -8,11 +8,8 @@ large=../shared/corpus/conversations/wsdl/gowsdl/ec2.wsdl
 
 # row LABEL ROUNDS COMMAND...: sets milliseconds, megabytes and status, and prints them.
 row() {
-  local label=$1 kilobytes
-  shift
-  read -r milliseconds kilobytes status < <(measure "$@")
-  megabytes=$((kilobytes / 1024))
-  printf '%-24s %8.0f ms %5d MB\n' "$label" "$milliseconds" "$megabytes"
+  timed "${@:2}"
+  printf '%-24s %8.0f ms %5d MB\n' "$1" "$milliseconds" "$megabytes"
 }
 
 row "login, lowerc" 5 build/bin/lowerc check "${login[@]}"

@@ -5,10 +5,7 @@ source "$(dirname "$0")/measure.sh"
 
 limit=${1:-5}
 corpus=../shared/corpus/coverability
-if [[ ! -d $corpus ]]; then
-  echo "There are no nets to measure: $corpus is missing." >&2
-  exit 2
-fi
+require_corpus "$corpus" nets
 has_mist=1
 if ! command -v mist >/dev/null; then
   echo "mist is not on the PATH, so lowerc runs alone."
@@ -17,8 +14,8 @@ fi
 
 # Each prints its verdict in the corpus's words, its milliseconds and its kilobytes.
 run_lowerc() {
-  local milliseconds kilobytes status verdict=unknown
-  read -r milliseconds kilobytes status < <(measure 3 build/bin/lowerc check --time-limit "$limit" --memory-limit 4000 "$1")
+  local verdict=unknown
+  timed 3 build/bin/lowerc check --time-limit "$limit" --memory-limit 4000 "$1"
   case $status in
   0) verdict=safe ;;
   1) verdict=unsafe ;;
@@ -27,8 +24,8 @@ run_lowerc() {
 }
 
 run_mist() {
-  local milliseconds kilobytes status verdict
-  read -r milliseconds kilobytes status < <(measure 1 timeout "$limit" mist --backward "$1")
+  local verdict
+  timed 1 timeout "$limit" mist --backward "$1"
   verdict=$(sed -n 's/^backward algorithm concludes //p' "$scratch/output")
   if ((status == 124)); then
     verdict=timeout milliseconds=$((limit * 1000))

@@ -5,10 +5,7 @@ source "$(dirname "$0")/measure.sh"
 
 corpus=../shared/corpus/ispl
 families=../shared/bench/ispl_families.py
-if [[ ! -d $corpus ]]; then
-  echo "There are no models to measure: $corpus is missing." >&2
-  exit 2
-fi
+require_corpus "$corpus" models
 install_packages jq python3
 has_mcmas=1
 if ! command -v mcmas >/dev/null; then
@@ -16,10 +13,10 @@ if ! command -v mcmas >/dev/null; then
   has_mcmas=0
 fi
 
-# run_lowerc ROUNDS FILE STATES VERDICTS: sets milliseconds and kilobytes.
+# run_lowerc ROUNDS FILE STATES VERDICTS: sets what timed does.
 run_lowerc() {
   local found
-  read -r milliseconds kilobytes _ < <(measure "$1" build/bin/lowerc check --format=json "$2")
+  timed "$1" build/bin/lowerc check --format=json "$2"
   found=$(jq -r '[.stats.states, ([.results[].verdict | {holds: "T", violated: "F"}[.] // "?"] | add)] | join(" ")' "$scratch/output")
   require "the states and verdicts of $2" "\"$found\" == \"$3 $4\""
   require "1 GB for $2" "$kilobytes < 1024 * 1024"
@@ -70,7 +67,7 @@ fi
 for family in dining:200 muddy:100 server:60; do
   generate "${family%:*}" "${family#*:}"
   run_lowerc 1 "$file" "$states" "$verdicts"
-  printf '%-72s %7.0f ms %4d MB\n' "$family" "$milliseconds" $((kilobytes / 1024))
+  printf '%-72s %7.0f ms %4d MB\n' "$family" "$milliseconds" "$megabytes"
   require "20 s for $family" "$milliseconds < 20000"
 done
 exit "$missed"

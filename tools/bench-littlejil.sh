@@ -5,15 +5,9 @@ source "$(dirname "$0")/measure.sh"
 auction=examples/auction
 seconds=20
 
-# cell ENGINE ROUNDS PROPERTY ARGUMENT...: sets verdict, milliseconds and megabytes, and prints them.
-cell() {
-  local engine=$1 rounds=$2 property=$3 kilobytes
-  shift 3
-  read -r milliseconds kilobytes _ < <(measure "$rounds" build/bin/lowerc check --engine "$engine" \
-    --property "$property" --time-limit "$seconds" --memory-limit 4000 "$@")
-  read -r verdict _ <"$scratch/output" || verdict=unknown
-  megabytes=$((kilobytes / 1024))
-  printf '  %-8s %-8s %8.0f ms %5d MB' "$engine" "$verdict" "$milliseconds" "$megabytes"
+# check_property ENGINE ROUNDS PROPERTY ARGUMENT...
+check_property() {
+  cell "$1" "$2" --time-limit "$seconds" --property "${@:3}"
 }
 
 # row EXPECTED PROPERTY FILE...
@@ -22,7 +16,7 @@ row() {
   shift 2
   for engine in flavers auto explicit; do
     printf '%-22s %-40s' "$property" "$*"
-    cell "$engine" 5 "$property" "${@/#/$auction/}"
+    check_property "$engine" 5 "$property" "${@/#/$auction/}"
     echo
     require "the verdict $expected" "\"$verdict\" == \"$expected\""
     if [[ "$engine" == flavers ]]; then
@@ -63,9 +57,9 @@ property ending: completed(Report) responds to started(Take7)
 EOF
 for property in within across ending; do
   printf '%-8s' "$property"
-  cell flavers 5 "$property" "$scratch/wide.ljx" "$scratch/wide.props"
+  check_property flavers 5 "$property" "$scratch/wide.ljx" "$scratch/wide.props"
   require "a proof in 1 s and 100 MB" "\"$verdict\" == \"holds\" && $milliseconds < 1000 && $megabytes < 100"
-  cell explicit 1 "$property" "$scratch/wide.ljx" "$scratch/wide.props"
+  check_property explicit 1 "$property" "$scratch/wide.ljx" "$scratch/wide.props"
   echo
 done
 
@@ -74,7 +68,7 @@ for process in original corrected; do
   for bidders in 2 3 4 5 6 7 8; do
     printf '%d bidders' "$bidders"
     for engine in flavers explicit; do
-      cell "$engine" 1 no_late_bids "$auction/$process.ljx" "$auction/auction.props" --bound "depth=$bidders"
+      check_property "$engine" 1 no_late_bids "$auction/$process.ljx" "$auction/auction.props" --bound "depth=$bidders"
     done
     echo
   done

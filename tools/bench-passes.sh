@@ -4,17 +4,13 @@
 source "$(dirname "$0")/measure.sh"
 
 corpus=../shared/corpus
-if [[ ! -d $corpus ]]; then
-  echo "There are no models to measure: $corpus is missing." >&2
-  exit 2
-fi
+require_corpus "$corpus" models
 install_packages jq
 limit=10
 
 # explore FILE OPTION...: prints the states, the milliseconds, whether it has finished, and the verdicts.
 explore() {
-  local milliseconds
-  read -r milliseconds _ < <(measure 1 build/bin/lowerc check --format=json --engine=explicit --time-limit "$limit" "$@")
+  timed 1 build/bin/lowerc check --format=json --engine=explicit --time-limit "$limit" "$@"
   jq -r --arg time "$milliseconds" '[.stats.states // 0, $time, .stats.complete // false,
     ([.results[]?.verdict[0:1]] | add // "-")] | join(" ")' "$scratch/output"
 }
@@ -43,10 +39,8 @@ require "ten times fewer states" "$ratio >= 10"
 
 # decide NAME ARGUMENT...
 decide() {
-  local name=$1 milliseconds kilobytes
-  shift
-  read -r milliseconds kilobytes _ < <(measure 1 build/bin/lowerc check --format=json "$@")
-  printf '%-44s %6.0f ms %4d MB  %s\n' "$name" "$milliseconds" $((kilobytes / 1024)) \
+  timed 1 build/bin/lowerc check --format=json "${@:2}"
+  printf '%-44s %6.0f ms %4d MB  %s\n' "$1" "$milliseconds" "$megabytes" \
     "$(jq -r '[.results[].verdict] | join(" ")' "$scratch/output")"
   require "10 s" "$milliseconds < 10000"
   require "a verdict for each property" "$(jq '[.results[] | select(.verdict == "unknown")] | length' "$scratch/output") == 0"

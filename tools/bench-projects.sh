@@ -8,9 +8,8 @@ mapfile -t processes < <(tail -n +2 "$corpus/processes.tsv" | cut -f 1)
 
 # together NAME PATH...
 together() {
-  local milliseconds kilobytes status
-  read -r milliseconds kilobytes status < <(measure 3 build/bin/lowerc check --each --threads 2 "${@:2}")
-  echo "$1: $milliseconds ms, $((kilobytes / 1024)) MB"
+  timed 3 build/bin/lowerc check --each --threads 2 "${@:2}"
+  echo "$1: $milliseconds ms, $megabytes MB"
   require "all checked within 30 s" "$status != 2 && $milliseconds < 30000"
 }
 

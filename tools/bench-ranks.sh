@@ -15,14 +15,14 @@ row() {
 for model in filter philosophers; do
   check=(build/bin/lowerc check -O0 --threads 1 "examples/bench/$model.lir")
   echo "$model"
-  read -r milliseconds kilobytes _ < <(measure 3 "${check[@]}")
+  timed 3 "${check[@]}"
   mv "$scratch/output" "$scratch/alone"
   states=$(sed -n 's/^Explored all \([0-9]*\) states\.$/\1/p' "$scratch/alone")
   row "one process" "$states" "$milliseconds" "$kilobytes"
 
   # shellcheck disable=SC2016 # Each rank's own shell knows its number.
-  read -r milliseconds _ < <(measure 3 "${mpirun[@]}" \
-    sh -c 'exec /usr/bin/time --output="$0$OMPI_COMM_WORLD_RANK" --format=%M "$@"' "$scratch/rank" "${check[@]}")
+  timed 3 "${mpirun[@]}" \
+    sh -c 'exec /usr/bin/time --output="$0$OMPI_COMM_WORLD_RANK" --format=%M "$@"' "$scratch/rank" "${check[@]}"
   read -ra shares < <(sed -n 's/^The ranks stored \([0-9]*\) + \([0-9]*\) states\.$/\1 \2/p' "$scratch/output")
   for rank in 0 1; do
     row "rank $rank" "${shares[rank]}" "$milliseconds" "$(<"$scratch/rank$rank")"

@@ -44,21 +44,18 @@ gone -- close(x) --> closed
 gone -- copy(x, y) --> bad
 END
 
-# cell ENGINE BLOCKS ROUNDS: sets verdict, milliseconds and megabytes, and prints them.
-cell() {
-  local kilobytes
+# row ENGINE BLOCKS ROUNDS
+row() {
   generate "$2" >"$scratch/large.usage"
-  read -r milliseconds kilobytes _ < <(measure "$3" build/bin/lowerc check --engine "$1" --time-limit 10 \
-    --memory-limit 4000 "$scratch/large.usage" "$scratch/guarded.policy")
-  read -r verdict _ <"$scratch/output" || verdict=unknown
-  megabytes=$((kilobytes / 1024))
-  printf '%7d events  %-8s %-8s %8.0f ms %5d MB\n' "$(($2 * 100))" "$1" "$verdict" "$milliseconds" "$megabytes"
+  printf '%7d events' "$(($2 * 100))"
+  cell "$1" "$3" --time-limit 10 "$scratch/large.usage" "$scratch/guarded.policy"
+  echo
 }
 
-cell explicit 100 1
-cell bpa 100 3
+row explicit 100 1
+row bpa 100 3
 small=$milliseconds
-cell bpa 1000 3
+row bpa 1000 3
 require "a proof in 3 s and 500 MB" "\"$verdict\" == \"holds\" && $milliseconds < 3000 && $megabytes < 500"
 require "ten times the size in at most 13 times the time" "$milliseconds <= 13 * $small"
 exit "$missed"

@@ -7,10 +7,10 @@ shapes=${1:-../shared/bench/shapes.py}
 
 # growth SHAPE STATUS ARGUMENT: lowerc must exit with that status.
 growth() {
-  local shape=$1 expected=$2 argument=$3 fields milliseconds kilobytes status times=()
+  local shape=$1 expected=$2 argument=$3 fields times=()
   for fields in 10 100; do
     "$shapes" "$shape" "$fields" "$scratch/process" >/dev/null
-    read -r milliseconds kilobytes status < <(measure 5 build/bin/lowerc "$argument" "$scratch/process/p.bpel")
+    timed 5 build/bin/lowerc "$argument" "$scratch/process/p.bpel"
     require "$shape $fields is decided, or exact" \
       "$status == $expected && $(grep -c '^unknown\|^bounded\|^-- approximate:' "$scratch/output" || true) == 0"
     times+=("$milliseconds")

@@ -21,6 +21,27 @@ measure() {
   done | sort -n | awk 'NR == 1 { printf "%.1f %d %d\n", $1 / 1000, $2, $3 }'
 }
 
+# timed ROUNDS COMMAND...: the same, but sets milliseconds, kilobytes, megabytes and status.
+timed() {
+  read -r milliseconds kilobytes status < <(measure "$@")
+  megabytes=$((kilobytes / 1024))
+}
+
+# cell ENGINE ROUNDS ARGUMENT...: times a check by that engine, and sets verdict too. Prints them, and no end of line.
+cell() {
+  timed "$2" build/bin/lowerc check --engine "$1" --memory-limit 4000 "${@:3}"
+  read -r verdict _ <"$scratch/output" || verdict=unknown
+  printf '  %-8s %-8s %8.0f ms %5d MB' "$1" "$verdict" "$milliseconds" "$megabytes"
+}
+
+# require_corpus FOLDER WHAT
+require_corpus() {
+  if [[ ! -d $1 ]]; then
+    echo "There are no $2 to measure: $1 is missing." >&2
+    exit 2
+  fi
+}
+
 # require TARGET CONDITION
 require() {
   if ! awk "BEGIN { exit !($2) }"; then
