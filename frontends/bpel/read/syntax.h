@@ -187,6 +187,13 @@ struct Expression {
   bool isXPath2 = false;
 };
 
+/// As `value_or`, but without a copy, since a search is known by the address of its syntax.
+template <class Syntax>
+const Syntax& orEmpty(const std::optional<Syntax>& syntax) {
+  static const Syntax empty;
+  return syntax ? *syntax : empty;
+}
+
 /// A from-spec or to-spec: a literal, a partner link, a variable with an optional query, or an expression alone.
 struct Operand {
   ir::Place place;

@@ -86,7 +86,7 @@ private:
     case Kind::RepeatUntil:
       return loop(site, before, to);
     case Kind::ForEach:
-      return lowerForEach(lowering_, activity_, activity_.forEach.value_or(ForEach()), site, before, to);
+      return lowerForEach(lowering_, activity_, orEmpty(activity_.forEach), site, before, to);
     case Kind::Flow:
       return flow(site, before, to);
     case Kind::Extension:

@@ -32,7 +32,7 @@ Expr Timer::isNextAmong(const std::vector<ConstantAlarm>& alarms) const {
 }
 
 Timer setAlarm(Lowering& lowering, const Alarm& alarm, const std::string& name, Transaction& transaction) {
-  const Expression time = alarm.time.value_or(alarm.interval.value_or(Expression()));
+  const Expression& time = alarm.time ? *alarm.time : orEmpty(alarm.interval);
   const Expr timer = Expr::string(lowering.round.timers.take(name));
   const bool isDeadline = alarm.time && alarm.isDeadline;
   const Expr text = evaluateTime(time, isDeadline, transaction, lowering.instance.variables);

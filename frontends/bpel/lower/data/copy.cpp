@@ -420,7 +420,7 @@ void performCopy(const Copy& copy, Transaction& transaction, const Variables& va
     } else if (copy.kind == Copy::Kind::Copy || copy.kind == Copy::Kind::Read) {
       CopyLowering(copy, transaction, variables).run();
     } else if (copy.kind == Copy::Kind::Assert) {
-      const Expr holds = evaluateCondition(copy.from.expression.value_or(Expression()), transaction, variables);
+      const Expr holds = evaluateCondition(orEmpty(copy.from.expression), transaction, variables);
       transaction.failIf(!holds, copy.name, "thrown on purpose, by an assertion", copy.from.place);
     } else if (copy.kind == Copy::Kind::Overwrite) {
       if (copy.from.literal != nullptr || copy.from.expression || copy.from.reference.variable != nullptr) {
