@@ -112,7 +112,9 @@ Claim Claims::ofReachability(const std::string& name, const Reachability& proble
     return goals.empty() ? watching(name, Expr::boolean(false), Reading::ErrorRefutes) : ofGoals(name, goals);
   }
   if (problem.targets.front().kind == Reachability::Target::Kind::Deadlock) {
-    const Expr deadlock = state_.hasEnded.isTrue() ? Expr::boolean(false) : !state_.hasEnded && isStuck();
+    // As its target says, but with the file's own name for the final states.
+    const Expr deadlock =
+        state_.hasEnded.isTrue() ? Expr::boolean(false) : !state_.hasEnded && isStuck() && !state_.isAtBound;
     return watching(name, deadlock, Reading::ErrorRefutes);
   }
   std::vector<Expr> hits;

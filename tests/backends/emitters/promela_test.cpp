@@ -100,6 +100,17 @@ TEST_SUITE("spin" * doctest::skip(!hasSpin())) {
     CHECK(requireSecondOpinion({projectPath("examples/webstore/shared-balance.sess")}) == 1);
   }
 
+  TEST_CASE("a run that is cut at a bound has not ended") {
+    const Spin spin(promelaOf(R"(object o { location a location b } rule go { o: a -> b }
+      rule more { bound "no room" when o at b }
+      monitor finishes { states running, done accept done running -> done on finish }
+      query alive = deadlock_free query finishes = monitor finishes)")
+                        .out,
+                    false);
+    CHECK(spin.reachesBound());
+    CHECK(opinionsOf(spin) == "alive finishes");
+  }
+
   TEST_CASE("SPIN agrees on random interpreted systems") {
     std::size_t compared = 0;
     for (int seed = 0; seed < randomRounds(2); ++seed) {
