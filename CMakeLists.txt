@@ -6,7 +6,7 @@ option(LOWERC_MPI "Build the module for mpirun, if Open MPI is installed" ON)
 option(LOWERC_WERROR "Treat warnings as errors" OFF)
 option(LOWERC_UNITY "Compile each folder as one file: much faster from scratch, slower after a small change" ON)
 set(LOWERC_APART "" CACHE STRING "A regular expression for sources to compile on their own, such as those being edited")
-option(LOWERC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LOWERC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, with Clang; see tools/sanitize.sh" OFF)
 option(LOWERC_FUZZ "Build the fuzzer of the readers, with Clang; see tools/fuzz.sh" OFF)
 
 include(cmake/Toolchain.cmake)

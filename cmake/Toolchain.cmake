@@ -21,16 +21,19 @@ if(LOWERC_WERROR)
   list(APPEND LOWERC_WARNINGS -Werror)
 endif()
 
-if(LOWERC_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_compile_options("SHELL:-include ${PROJECT_SOURCE_DIR}/tools/clang-prelude.h" -Wno-deprecated-declarations)
 endif()
 
-if(LOWERC_FUZZ)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+if(LOWERC_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+elseif(LOWERC_FUZZ)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link")
+endif()
+
+if(LOWERC_SANITIZE OR LOWERC_FUZZ)
   # AddressSanitizer finds most of what the checks of pointers would, and they double the time of the build.
-  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-sanitize=alignment,function,null,object-size,pointer-overflow,vptr)
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -24,7 +24,7 @@ function(lowerc_test_program target)
   foreach(suite ${ARGN})
     get_filename_component(name ${suite} NAME_WE)
     add_test(NAME ${name} COMMAND ${target} --source-file=*/${name}.cpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+    set_tests_properties(${name} PROPERTIES LABELS ${target} SKIP_REGULAR_EXPRESSION "test cases: +0 ")
   endforeach()
 endfunction()
 

@@ -28,10 +28,10 @@ files '*.sh' .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTD
 files '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length=120
 # The build reads whole folders as one file, where a header can lean on what another has included.
 compile_header=(clang++-19 -std=c++20 -fno-char8_t -w -I. "${include_flags[@]}" -xc++-header)
-"${compile_header[@]}" tools/tidy-prelude.h -o build/prelude.pch
-files '*.h' | grep -v ^tools/tidy |
+"${compile_header[@]}" tools/clang-prelude.h -o build/prelude.pch
+files '*.h' | grep -v ^tools/clang-prelude |
   xargs -n 20 -P "$(nproc)" "${compile_header[@]}" -fsyntax-only -include-pch build/prelude.pch
 # libstdc++ 12's own stable_sort uses a function that it deprecates.
 units "$@" | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --config-file=.clang-tidy --quiet \
   --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-deprecated-declarations \
-  --extra-arg=-include --extra-arg="$PWD/tools/tidy-prelude.h"
+  --extra-arg=-include --extra-arg="$PWD/tools/clang-prelude.h"

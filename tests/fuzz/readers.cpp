@@ -11,8 +11,7 @@
 #include "frontends/spec/frontend.h"
 #include "frontends/usage/frontend.h"
 #include "ir/analysis/verifier.h"
-#include "ir/text/printer.h"
-#include "ir/text/reader.h"
+#include "ir/text/lir.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <zip.h>
