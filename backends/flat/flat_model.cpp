@@ -3,9 +3,8 @@
 #include "ir/analysis/fragment.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
@@ -74,9 +73,7 @@ private:
     effects(rule_.effects, Expr());
     for (const Event& event : rule_.events) {
       made_.events.push_back({event.name, {}, ground(event.condition)});
-      for (const Expr& argument : event.arguments) {
-        made_.events.back().arguments.push_back(ground(argument));
-      }
+      made_.events.back().arguments = mapToVector(event.arguments, [&](const Expr& each) { return ground(each); });
     }
     std::erase_if(made_.assignments,
                   [&](const auto& entry) { return entry.second == grounding_.variableExpr(entry.first); });
@@ -240,13 +237,11 @@ bool staysOpen(const Model& model, const Rule& rule, Opening opening) {
 }
 
 bool hasJointRules(const Model& model) {
-  const auto isJoint = [&](const Rule& rule) { return staysOpen(model, rule, Opening::Joint); };
-  return std::any_of(model.rules.begin(), model.rules.end(), isJoint);
+  return llvm::any_of(model.rules, [&](const Rule& rule) { return staysOpen(model, rule, Opening::Joint); });
 }
 
 bool hasWideInput(const Model& model) {
-  const auto isWide = [&](const Rule& rule) { return takesWideInput(model, rule); };
-  return std::any_of(model.rules.begin(), model.rules.end(), isWide);
+  return llvm::any_of(model.rules, [&](const Rule& rule) { return takesWideInput(model, rule); });
 }
 
 FlatModel flattenRules(const Model& model, Opening opening) {

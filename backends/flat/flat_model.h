@@ -72,9 +72,8 @@ struct FlatModel {
   ir::Expr isAtBound() const;
   const ir::Model& model() const { return grounding.model(); }
   const std::vector<Variable>& variables() const { return grounding.variables(); }
-  const std::vector<ir::Move>& movesOf(const Transition& transition) const {
-    return model().rules[transition.step.rule].moves;
-  }
+  const ir::Rule& ruleOf(const Transition& transition) const { return model().rules[transition.step.rule]; }
+  const std::vector<ir::Move>& movesOf(const Transition& transition) const { return ruleOf(transition).moves; }
 };
 
 /// The first thing that keeps the model from being flattened, in words; empty if there is none.

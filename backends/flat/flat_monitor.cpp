@@ -30,7 +30,7 @@ public:
     } else {
       const std::vector<Expr> bits = addSubsets();
       result.marked = isInOneOf(monitor_.marked, bits);
-      std::transform(bits.begin(), bits.end(), std::back_inserter(result.states), std::mem_fn(&Expr::id));
+      result.states = mapToVector(bits, &Expr::id);
       result.offending = isInOneOf(monitor_.offending, bits);
     }
     result.marked = result.marked && flat_.grounding.ground(monitor_.condition, bound_);
@@ -112,8 +112,7 @@ private:
   }
 
   static Expr isInOneOf(const std::vector<Id>& states, const std::vector<Expr>& bits) {
-    const std::vector<Expr> listed = mapToVector(states, [&](const Id state) { return bits[state]; });
-    return anyOf(listed);
+    return anyOf(mapToVector(states, [&](Id state) { return bits[state]; }));
   }
 
   void update(Transition& transition, const std::vector<Expr>& bits) const {

@@ -1,14 +1,11 @@
 #include "backends/flat/grounding.h"
 
-#include "ir/analysis/effect_summary.h"
+#include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/listing.h"
 #include "ir/core/spelling.h"
 #include "ir/semantics/values.h"
 #include "ir/semantics/views.h"
 
-#include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace lowerc::backends {
@@ -83,8 +80,7 @@ Interval<Number> intervalOf(const Expr& expr) {
 
 Expr substitute(const Expr& expr, const std::map<Id, Expr>& values) {
   if (expr.is(Op::Variable)) {
-    const auto found = expr.name().empty() ? values.find(expr.id()) : values.end();
-    return found == values.end() ? expr : found->second;
+    return expr.name().empty() ? lookupOr(values, expr.id(), expr) : expr;
   }
   return settleByRange(expr.mapOperands([&](const Expr& operand) { return substitute(operand, values); }));
 }
@@ -112,15 +108,6 @@ Grounding::Grounding(const Model& model) : model_(&model) {
   }
 }
 
-Expr Grounding::addVariable(Variable variable) {
-  return variableExpr(append(variables_, std::move(variable)));
-}
-
-Id Grounding::variableOf(const Cell& cell) const {
-  const auto found = variableOf_.find(cell);
-  return found == variableOf_.end() ? none : found->second;
-}
-
 std::map<Id, Expr> Grounding::initialValues() const {
   std::map<Id, Expr> values;
   for (Id id = 0; id < countOf(variables_); ++id) {
@@ -142,12 +129,6 @@ std::vector<Id> Grounding::observedBy(Id agent) const {
   return seen;
 }
 
-std::vector<Id> Grounding::ownVariables() const {
-  std::vector<Id> own(variableOf_.size());
-  std::iota(own.begin(), own.end(), 0);
-  return own;
-}
-
 Expr Grounding::locationConstant(Id owner, Id location) const {
   return Expr::constant(EnumMember{countOf(model_->enumerations) + owner, location});
 }
@@ -159,11 +140,8 @@ std::vector<std::pair<Id, Expr>> Grounding::denotations(const Expr& reference) c
     }
     return {{reference.value().object(), Expr()}};
   }
-  std::vector<std::pair<Id, Expr>> found;
-  for (const Id object : model_->objectsOf(reference.sort().id)) {
-    found.emplace_back(object, equal(reference, model_->objectExpr(object)));
-  }
-  return found;
+  return mapToVector(model_->objectsOf(reference.sort().id),
+                     [&](Id object) { return std::pair(object, equal(reference, model_->objectExpr(object))); });
 }
 
 Expr Grounding::read(const Expr& reference, const Expr& access) const {
@@ -217,12 +195,9 @@ Expr Grounding::ground(const Expr& expr, const Substitution& bound) const {
 std::vector<Value> Grounding::valuesOf(Id variable) const {
   const Sort& sort = variables_[variable].sort;
   const Id owner = sort.id - countOf(model_->enumerations);
-  std::vector<Value> values;
   if (sort.is(Sort::Kind::Enum) && owner >= 0) {
-    for (Id location = 0; location < countOf(model_->classes[owner].locations); ++location) {
-      values.emplace_back(EnumMember{sort.id, location});
-    }
-    return values;
+    return mapToVector(idsOf(model_->classes[owner].locations),
+                       [&](Id location) { return Value(EnumMember{sort.id, location}); });
   }
   return fieldValuesOf(*model_, sort);
 }

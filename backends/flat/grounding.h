@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ir/analysis/intervals.h"
+#include "ir/analysis/integers.h"
+#include "ir/core/ranges.h"
 #include "ir/semantics/state.h"
 
 #include <map>
@@ -19,6 +20,8 @@ struct Variable {
   std::optional<ir::Value> initial;
   /// Its object is `none` for part of a monitor.
   ir::Cell cell;
+
+  bool isLocation() const { return cell.object != ir::none && cell.field == ir::none; }
 };
 
 /// In an open transition: whether a flat variable is one of its parameters, or a variable's value after the step.
@@ -40,19 +43,19 @@ public:
 
   const ir::Model& model() const { return *model_; }
   const std::vector<Variable>& variables() const { return variables_; }
-  ir::Expr addVariable(Variable variable);
+  ir::Expr addVariable(Variable variable) { return variableExpr(ir::append(variables_, std::move(variable))); }
   ir::Expr variableExpr(ir::Id variable) const { return ir::Expr::variable("", variables_[variable].sort, variable); }
   ir::Expr afterStep(ir::Id variable) const { return ir::Expr::variable("'", variables_[variable].sort, variable); }
   const std::vector<ir::Sort>& inputs() const { return inputs_; }
   ir::Expr addInput(const ir::Sort& sort) { return ir::Expr::variable("?", sort, ir::append(inputs_, sort)); }
   /// `none` for a cell that never changes.
-  ir::Id variableOf(const ir::Cell& cell) const;
+  ir::Id variableOf(const ir::Cell& cell) const { return ir::lookupOr(variableOf_, cell, ir::none); }
   /// The variables that start with a fixed value.
   std::map<ir::Id, ir::Expr> initialValues() const;
   /// The variables that the agent sees. No agent sees a monitor.
   std::vector<ir::Id> observedBy(ir::Id agent) const;
   /// Those that are no part of a monitor.
-  std::vector<ir::Id> ownVariables() const;
+  std::vector<ir::Id> ownVariables() const { return ir::idsOf(variableOf_); }
   ir::Expr locationConstant(ir::Id owner, ir::Id location) const;
 
   ir::Expr ground(const ir::Expr& expr, const Substitution& bound = {}) const;

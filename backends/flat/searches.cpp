@@ -1,12 +1,9 @@
 #include "backends/flat/searches.h"
 
 #include "ir/core/expr_printer.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 #include "ir/semantics/replay.h"
-
-#include <llvm/ADT/STLExtras.h>
-
-#include <algorithm>
 
 namespace lowerc::backends {
 
@@ -37,31 +34,29 @@ std::optional<Expr> unmetCondition(const Model& model, const State& state, const
   return std::nullopt;
 }
 
+Expr conditionIn(const FlatModel& flat, const Reachability& problem, const Reachability::Target& target) {
+  using enum Reachability::Target::Kind;
+  switch (target.kind) {
+  case Deadlock:
+    return !flat.final && !flat.isAtBound();
+  case Marked:
+    return flat.monitors.at(problem.monitor).marked;
+  case Offending:
+    return flat.monitors.at(problem.monitor).offending;
+  case UnmarkedEnd:
+    return !flat.monitors.at(problem.monitor).marked && !flat.isAtBound();
+  case Condition:
+    break;
+  }
+  return flat.grounding.ground(target.condition);
+}
+
 } // namespace
 
 std::vector<FlatTarget> targetsIn(const FlatModel& flat, const Reachability& problem) {
-  const auto conditionOf = [&](const Reachability::Target& target) {
-    using enum Reachability::Target::Kind;
-    switch (target.kind) {
-    case Deadlock:
-      return !flat.final && !flat.isAtBound();
-    case Marked:
-      return flat.monitors.at(problem.monitor).marked;
-    case Offending:
-      return flat.monitors.at(problem.monitor).offending;
-    case UnmarkedEnd:
-      return !flat.monitors.at(problem.monitor).marked && !flat.isAtBound();
-    case Condition:
-      break;
-    }
-    return flat.grounding.ground(target.condition);
-  };
-  std::vector<FlatTarget> targets;
-  targets.reserve(problem.targets.size());
-  for (const Reachability::Target& target : problem.targets) {
-    targets.push_back({conditionOf(target), target.isEnd()});
-  }
-  return targets;
+  return mapToVector(problem.targets, [&](const Reachability::Target& target) {
+    return FlatTarget{conditionIn(flat, problem, target), target.isEnd()};
+  });
 }
 
 bool listsViolations(const Model& model, const Query& query) {
@@ -105,8 +100,7 @@ void warnOfOverflow(const FlatModel& flat, Id rule, Id variable, Warnings& warni
 }
 
 void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) {
-  const auto isSame = [](const Diagnostic& each) { return each.code == code::deadlock; };
-  if (std::any_of(warnings.all().begin(), warnings.all().end(), isSame)) {
+  if (llvm::any_of(warnings.all(), [](const Diagnostic& each) { return each.code == code::deadlock; })) {
     return;
   }
   const std::optional<Run> run = replay(model, trace);
@@ -116,8 +110,7 @@ void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) 
   const State& end = run->stateAfter(run->steps.size());
   std::vector<Cell> cells;
   for (Id object = 0; object < countOf(model.objects); ++object) {
-    const std::vector<Cell> own = model.cellsOf(object);
-    cells.insert(cells.end(), own.begin(), own.end());
+    llvm::append_range(cells, model.cellsOf(object));
   }
   Place place;
   std::string what = "there is no step";
@@ -125,7 +118,7 @@ void warnOfDeadlock(const Model& model, const Trace& trace, Warnings& warnings) 
   if (model.rules.size() == 1 && model.rules.front().isJoint) {
     const Rule& rule = model.rules.front();
     const std::vector<std::vector<Value>> allowed = Interpreter(model).allowedArguments(end, rule);
-    const auto empty = std::find_if(allowed.begin(), allowed.end(), std::mem_fn(&std::vector<Value>::empty));
+    const auto empty = llvm::find_if(allowed, std::mem_fn(&std::vector<Value>::empty));
     if (empty != allowed.end()) {
       const Id chooser = rule.parameters[empty - allowed.begin()].chooser;
       const Agent& agent = model.agents[chooser == none ? rule.agent : chooser];

@@ -1,5 +1,3 @@
-#include "backends/simulation/outcomes.h"
-
 #include "backends/engines/smt/engine.h"
 #include "backends/simulation/solver.h"
 #include "ir/analysis/histories.h"

@@ -1,13 +1,10 @@
 #include "backends/simulation/simulator.h"
 
 #include "backends/simulation/calendar.h"
-#include "backends/simulation/outcomes.h"
 #include "backends/simulation/solver.h"
-#include "backends/simulation/start.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -26,7 +23,11 @@ constexpr int mostTrialsOfRule = 64;
 Taint taintOfEffects(const Rule& rule, const Estimator& estimator) {
   const bool makesObjects = hasEffect(rule, &Effect::creates);
   Taint found;
-  const auto consider = [&](const Expr& expr) { found = found ? found : estimator.taintWithin(expr); };
+  const auto consider = [&](const Expr& expr) {
+    if (!found) {
+      found = estimator.taintWithin(expr);
+    }
+  };
   for (const Effect& effect : rule.effects) {
     consider(effect.object);
     if (effect.kind != Effect::Kind::Assign || makesObjects) {
@@ -82,12 +83,8 @@ bool Simulator::mayFire(Id id) const {
 }
 
 std::vector<Id> Simulator::rulesThatMayFire(Role role) const {
-  std::vector<Id> found;
-  if (const auto listed = rules_.find(role); listed != rules_.end()) {
-    std::copy_if(listed->second.begin(), listed->second.end(), std::back_inserter(found),
-                 [&](Id rule) { return mayFire(rule); });
-  }
-  return found;
+  const std::vector<Id>* listed = lookupOrNull(rules_, role);
+  return listed != nullptr ? filterToVector(*listed, [&](Id rule) { return mayFire(rule); }) : std::vector<Id>();
 }
 
 Taint Simulator::taintOfParameter(const Rule& rule, const Parameter& parameter) const {
@@ -108,9 +105,8 @@ Taint Simulator::taintOfStep(Id id) const {
   }
   // A real choice may decide either way which of the taints matter.
   const auto isChosen = [&](const Parameter& parameter) { return !taintOfParameter(rule, parameter); };
-  const bool hasChoices = std::any_of(rule.parameters.begin(), rule.parameters.end(), isChosen);
   const Expr test = allOf(conditionsOf(rule));
-  if (Taint found = hasChoices ? open.taintWithin(test) : open.taint(test)) {
+  if (Taint found = llvm::any_of(rule.parameters, isChosen) ? open.taintWithin(test) : open.taint(test)) {
     return found;
   }
   const Estimate* timer = timerOf(id);
@@ -228,8 +224,7 @@ const Estimate* Simulator::timerOf(Id id) const {
   if (event == nullptr || event->arguments.empty() || !event->arguments[0].isConstant()) {
     return nullptr;
   }
-  const auto timer = timers_.find(event->arguments[0].value());
-  return timer == timers_.end() ? nullptr : &timer->second;
+  return lookupOrNull(timers_, event->arguments[0].value());
 }
 
 Number Simulator::dueTimeOf(Id rule) const {
@@ -250,9 +245,7 @@ std::optional<Number> Simulator::nextAlarm() const {
 }
 
 std::vector<Id> Simulator::rulesDue(Role role, const Number& time) const {
-  std::vector<Id> rules = rulesThatMayFire(role);
-  std::erase_if(rules, [&](Id rule) { return dueTimeOf(rule) > time; });
-  return rules;
+  return filterToVector(rulesThatMayFire(role), [&](Id rule) { return dueTimeOf(rule) <= time; });
 }
 
 void Simulator::schedule(std::vector<Id>& rules) {

@@ -1,14 +1,14 @@
+// Finds arguments for a rule by backtracking. Parameters that share no condition are solved apart, so a message with
+// many pieces costs their sum and not their product.
 #include "backends/simulation/solver.h"
 
 #include "backends/simulation/taint.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
-#include "ir/regex/patterns.h"
+#include "ir/regex/regular.h"
 #include "ir/semantics/values.h"
 
 #include <llvm/ADT/IntEqClasses.h>
-
-#include <algorithm>
 
 namespace lowerc::backends {
 
@@ -45,7 +45,7 @@ public:
       members[groups_.findLeader(parameter)].push_back(parameter);
     }
     const auto isSolved = [&](const auto& group) { return assign(group.second, 0); };
-    return std::all_of(members.begin(), members.end(), isSolved) ? std::optional(arguments_) : std::nullopt;
+    return llvm::all_of(members, isSolved) ? std::optional(arguments_) : std::nullopt;
   }
 
 private:
@@ -67,7 +67,7 @@ private:
       }
       arguments_[parameter] = value;
       estimator_.bind(rule_.parameters[parameter].name, {value});
-      if (std::none_of(conditions.begin(), conditions.end(), fails) && assign(group, position + 1)) {
+      if (llvm::none_of(conditions, fails) && assign(group, position + 1)) {
         return true;
       }
     }

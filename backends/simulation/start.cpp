@@ -1,12 +1,8 @@
 // Arbitrary fields are solved for like the parameters of a rule whose guard is the initial condition.
-#include "backends/simulation/start.h"
-
 #include "backends/simulation/solver.h"
 #include "ir/core/diagnostics.h"
-#include "ir/semantics/interpreter.h"
+#include "ir/core/ranges.h"
 #include "ir/semantics/values.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 #include <map>
 
@@ -24,8 +20,7 @@ std::vector<Expr> conditionsOn(const Model& model, const std::map<Cell, Expr>& v
   for (Expr& condition : conditions) {
     condition = condition.rewrite([&](const Expr& node) {
       const bool isNamed = node.is(Op::Field) && node[0].isConstant();
-      const auto found = isNamed ? values.find({node[0].value().object(), node.id()}) : values.end();
-      return found == values.end() ? node : found->second;
+      return isNamed ? lookupOr(values, Cell{node[0].value().object(), node.id()}, node) : node;
     });
   }
   std::erase_if(conditions, readsState);

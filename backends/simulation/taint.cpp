@@ -1,8 +1,7 @@
 #include "backends/simulation/taint.h"
 
 #include "ir/analysis/taint.h"
-
-#include <algorithm>
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends {
 
@@ -46,9 +45,8 @@ Taint Estimator::taintWithin(const Expr& expr) const {
     if (node.is(Op::Variable) && parameters_.contains(node.name())) {
       found = parameters_.at(node.name());
     } else if (node.is(Op::Field)) {
-      const auto isRead = [&](const auto& entry) { return entry.first.field == node.id(); };
-      const auto entry = std::find_if(fields_.begin(), fields_.end(), isRead);
-      found = entry == fields_.end() ? nullptr : entry->second;
+      const auto* entry = findOrNull(fields_, [&](const auto& each) { return each.first.field == node.id(); });
+      found = entry != nullptr ? entry->second : nullptr;
     }
     return found != nullptr;
   });

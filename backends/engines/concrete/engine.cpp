@@ -5,6 +5,7 @@
 #include "backends/engines/concrete/samples.h"
 #include "ir/analysis/features.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
 #include "ir/semantics/monitor_run.h"
 
@@ -140,7 +141,7 @@ private:
       const auto offends = [&](const Occurrence& event) {
         return event.name == edge.event && MonitorRun(model_, monitor, {}, state).matches(edge, &event, state);
       };
-      const bool found = outcome != nullptr ? std::any_of(outcome->events.begin(), outcome->events.end(), offends)
+      const bool found = outcome != nullptr ? llvm::any_of(outcome->events, offends)
                                             : edge.event.empty() && evaluate(model_, state, edge.guard).truth();
       if (found) {
         knownSites_.insert(site);
@@ -211,8 +212,8 @@ private:
   void expand(Id node, const State& state) {
     std::vector<Id> rules = otherRules_;
     for (const auto& [id, object] : state.objects) {
-      if (const auto filed = rulesAt_.find({id, object.location}); filed != rulesAt_.end()) {
-        rules.insert(rules.end(), filed->second.begin(), filed->second.end());
+      if (const auto* filed = lookupOrNull(rulesAt_, std::pair(id, object.location))) {
+        llvm::append_range(rules, *filed);
       }
     }
     bool moves = false;

@@ -2,15 +2,15 @@
 // a parameter takes the constants of its family, their neighbours, and a few small values.
 #include "backends/engines/concrete/samples.h"
 
-#include "ir/analysis/parameters.h"
+#include "ir/analysis/rules.h"
 #include "ir/core/doubles.h"
+#include "ir/core/ranges.h"
 #include "ir/core/walk.h"
-#include "ir/regex/patterns.h"
+#include "ir/regex/regular.h"
 #include "ir/semantics/state.h"
 #include "ir/semantics/values.h"
 
 #include <llvm/ADT/IntEqClasses.h>
-#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <random>
@@ -151,7 +151,7 @@ private:
     const Expr constraint = constraintOn(rule, index);
     std::vector<Value> values;
     for (const Value& value : candidates(firstParameter_[id] + index, sort)) {
-      if (values.size() < mostValues && value.fits(sort) && std::count(values.begin(), values.end(), value) == 0 &&
+      if (values.size() < mostValues && value.fits(sort) && !llvm::is_contained(values, value) &&
           evaluate(model_, {}, constraint, {{parameter.name, value}}).truth()) {
         values.push_back(value);
       }
@@ -171,12 +171,7 @@ private:
 
 std::vector<Samples> boundarySamples(const Model& model) {
   Sampler sampler(model);
-  std::vector<Samples> samples;
-  samples.reserve(model.rules.size());
-  for (Id rule = 0; rule < countOf(model.rules); ++rule) {
-    samples.push_back(sampler.of(rule));
-  }
-  return samples;
+  return mapToVector(idsOf(model.rules), [&](Id rule) { return sampler.of(rule); });
 }
 
 } // namespace lowerc::backends
