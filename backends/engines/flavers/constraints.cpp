@@ -1,6 +1,6 @@
 #include "backends/engines/flavers/constraints.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::flavers {
 
@@ -10,26 +10,31 @@ Constraints::Constraints(const Net& net, const Parallelism& parallelism, const s
                          const Term& excluded)
     : net_(net), tracks_(net.variables()), matters_(net.actions().size()),
       silentMoves_(net.firstFact(net.variables())) {
-  const auto track = [&](Id variable) { tracks_[variable] = true; };
-  for (const auto& each : chosen) {
-    track(each);
-  }
-  for (const auto& each : excluded.reads) {
-    track(each);
-  }
+  const auto track = [&](const auto& variables) {
+    for (const Id variable : variables) {
+      tracks_[variable] = true;
+    }
+  };
+  track(chosen);
+  track(excluded.reads);
   for (const Action& action : net.actions()) {
     for (const Update& notice : action.notices) {
-      for (const auto& each : notice.value.reads) {
-        track(each);
+      track(notice.value.reads);
+    }
+  }
+  // What a monitor reads is only as well known as what that is computed from.
+  const std::vector<bool> watched = tracks_;
+  for (const Action& action : net.actions()) {
+    for (const Update& update : action.updates) {
+      if (watched[update.variable] && !chosen.contains(update.variable)) {
+        track(update.value.reads);
       }
     }
   }
-  trackSources(chosen);
-  for (Id variable = 0; variable < net.variables(); ++variable) {
-    if (tracks_[variable] || variable >= net.modelVariables() || !net.flat().variables()[variable].initial) {
-      track(tracked_.emplace_back(variable));
-    }
-  }
+  tracked_ = filterToVector(idsOf(tracks_), [&](Id variable) {
+    return tracks(variable) || variable >= net.modelVariables() || !net.flat().variables()[variable].initial;
+  });
+  track(tracked_);
   for (Id id = 0; id < countOf(net.actions()); ++id) {
     const Action& action = net.actions()[id];
     std::set<Id> touched = readsOf(action);
@@ -46,41 +51,21 @@ Constraints::Constraints(const Net& net, const Parallelism& parallelism, const s
   }
 }
 
-/// What a monitor reads is only as well known as what that is computed from.
-void Constraints::trackSources(const std::set<Id>& chosen) {
-  const std::vector<bool> watched = tracks_;
-  for (const Action& action : net_.actions()) {
-    for (const Update& update : action.updates) {
-      if (watched[update.variable] && !chosen.contains(update.variable)) {
-        for (const Id variable : update.value.reads) {
-          tracks_[variable] = true;
-        }
-      }
-    }
-  }
-}
-
 std::set<Id> Constraints::readsOf(const Action& action) const {
   std::set<Id> reads;
-  const auto add = [&](const Term& term) { reads.insert(term.reads.begin(), term.reads.end()); };
   for (const Requirement& requirement : action.requirements) {
     reads.insert(requirement.variable);
   }
-  for (const auto& each : action.tests) {
-    add(each);
-  }
-  for (const Update& update : llvm::concat<const Update>(action.updates, action.notices)) {
-    if (tracks(update.variable)) {
-      add(update.value);
-    }
+  for (const Term* term : action.termsFor([&](Id variable) { return tracks(variable); })) {
+    reads.insert(term->reads.begin(), term->reads.end());
   }
   std::erase_if(reads, [&](Id variable) { return !tracks(variable); });
   return reads;
 }
 
 void Constraints::addSilentMoves(const Action& action, Id variable, const FactSet& before) {
-  const auto update = llvm::find_if(action.updates, [&](const Update& each) { return each.variable == variable; });
-  if (update == action.updates.end()) {
+  const Update* update = action.updateOf(variable);
+  if (update == nullptr) {
     return;
   }
   Valuation values(net_.variables(), none);

@@ -26,7 +26,6 @@ public:
   std::set<ir::Id> readsOf(const Action& action) const;
 
 private:
-  void trackSources(const std::set<ir::Id>& chosen);
   void addSilentMoves(const Action& action, ir::Id variable, const FactSet& before);
 
   const Net& net_;

@@ -1,9 +1,8 @@
 // FLAVERS judges a run at the final node, which is sound only if no run stops elsewhere. So this looks for a stuck
 // state among those whose facts may pairwise hold together: a constraint problem, solved by propagation and case splits
 // after Davis, Logemann and Loveland.
-#include "backends/engines/flavers/dead_ends.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "backends/engines/flavers/searches.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::flavers {
 
@@ -19,10 +18,8 @@ public:
   std::optional<Action> run(const Expr& condition) {
     sought_ = net_.actionFor(condition);
     std::optional<FactSet> facts = parallelism_.before(sought_);
-    std::vector<Action> bounds;
-    for (const auto& bound : net_.flat().bounds) {
-      bounds.push_back(net_.actionFor(bound.second));
-    }
+    const std::vector<Action> bounds =
+        mapToVector(net_.flat().bounds, [&](const auto& bound) { return net_.actionFor(bound.second); });
     std::vector<Escape> escapes;
     for (const auto& [action, bound] : llvm::zip(bounds, net_.flat().bounds)) {
       escapes.push_back({&action, bound.second});
@@ -98,8 +95,10 @@ private:
   }
 
   void close(const Action& action, Id variable, FactSet& facts) const {
-    for (const Requirement& requirement :
-         net_.mayFire(action, {nullptr, &facts}) ? action.requirements : noRequirements_) {
+    if (!net_.mayFire(action, {nullptr, &facts})) {
+      return;
+    }
+    for (const Requirement& requirement : action.requirements) {
       if (requirement.variable == variable) {
         for (const Fact fact : requirement.facts) {
           facts.reset(fact);
@@ -108,7 +107,7 @@ private:
     }
   }
 
-  /// Where only its test is in doubt, removes each fact that would pass that test by itself.
+  /// Where only its test is open, removes each fact that would pass that test by itself.
   void closeByTest(const Action& action, const std::vector<Id>& open, FactSet& facts) const {
     if (!net_.mayFire(action, {nullptr, &facts}) || !openVariables({action.requirements}, facts).empty()) {
       return;
@@ -160,13 +159,9 @@ private:
         return false;
       }
       std::set<Id> open;
-      for (const Id variable : openVariables(sought_, facts)) {
-        open.insert(variable);
-      }
+      llvm::copy(openVariables(sought_, facts), std::inserter(open, open.end()));
       for (const Escape& escape : escapes) {
-        for (const Id variable : openVariables(*escape.action, facts)) {
-          open.insert(variable);
-        }
+        llvm::copy(openVariables(*escape.action, facts), std::inserter(open, open.end()));
       }
       for (const Id variable : llvm::reverse(open)) {
         for (const Fact fact : net_.possibleFacts(variable, {nullptr, &facts})) {
@@ -182,7 +177,6 @@ private:
   const Parallelism& parallelism_;
   WorkMeter& effort_;
   Action sought_;
-  const std::vector<Requirement> noRequirements_;
 };
 
 } // namespace

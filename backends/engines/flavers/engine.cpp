@@ -4,13 +4,11 @@
 #include "backends/engines/flavers/engine.h"
 
 #include "backends/common/budget.h"
-#include "backends/engines/flavers/dead_ends.h"
-#include "backends/engines/flavers/feasibility.h"
+#include "backends/engines/flavers/searches.h"
 #include "backends/engines/flavers/watched_net.h"
 #include "ir/core/diagnostics.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
@@ -41,15 +39,10 @@ public:
     constexpr std::uint64_t cheap = 60'000;
     Setting setting = watched_.setting;
     setting.fenced = net_.compile(violation);
-    std::vector<Id> gates;
-    for (Id id = 0; id < countOf(net_.actions()); ++id) {
-      const auto bearsOnIt = [&](const Update& notice) {
-        return llvm::is_contained(setting.fenced.reads, notice.variable);
-      };
-      if (parallelism_.mayFire(id) && llvm::any_of(net_.actions()[id].notices, bearsOnIt)) {
-        gates.push_back(id);
-      }
-    }
+    const auto bearsOnIt = [&](const Update& each) { return llvm::is_contained(setting.fenced.reads, each.variable); };
+    const std::vector<Id> gates = filterToVector(idsOf(net_.actions()), [&](Id id) {
+      return parallelism_.mayFire(id) && llvm::any_of(net_.actions()[id].notices, bearsOnIt);
+    });
     if (gates.size() < 2 || setting.fenced.reads.front() < net_.modelVariables()) {
       return reach(violation);
     }
@@ -145,7 +138,7 @@ private:
     Round round{Constraints(net_, parallelism_, {chosen.begin(), chosen.end()}, setting.excluded)};
     const std::vector<bool>& matters = round.constraints.matters();
     effort.spend((llvm::count(matters, true) + 1) * matters.size() / actionsPerUnit);
-    round.graph = buildGraph(net_, parallelism_, matters, &sought, settings_.resources);
+    round.graph = buildGraph(net_, parallelism_, matters, sought, settings_.resources);
     if (round.graph.nodes.back().action == &sought) {
       round.path = propagate(net_, round.graph, round.constraints, setting, effort);
     }
@@ -160,8 +153,7 @@ private:
     try {
       // The last one is what made the proof go through.
       for (const Id candidate : std::vector(chosen.begin(), chosen.end() - (chosen.empty() ? 0 : 1))) {
-        std::vector<Id> fewer;
-        std::remove_copy(chosen.begin(), chosen.end(), std::back_inserter(fewer), candidate);
+        std::vector<Id> fewer = filterToVector(chosen, [&](Id each) { return each != candidate; });
         if (!analyse(sought, setting, fewer, effort).path) {
           chosen = std::move(fewer);
         }
@@ -178,9 +170,7 @@ private:
       summary_.edges = graph.edgeCount();
     }
     for (const Id variable : constraints) {
-      if (!llvm::is_contained(summary_.constraints, net_.describe(variable))) {
-        summary_.constraints.push_back(net_.describe(variable));
-      }
+      addOnce(summary_.constraints, net_.describe(variable));
     }
   }
 
@@ -270,12 +260,9 @@ private:
 
   /// The run to one goal passes others, most of all if the later ones come first.
   void reachGoals(const Reachability& problem, Analysis& analysis, Answer& answer) const {
-    std::vector<Expr> goals;
-    goals.reserve(problem.targets.size());
-    for (const Reachability::Target& goal : problem.targets) {
-      goals.push_back(problem.monitor != none ? analysis.watched().property.marked
-                                              : bare_.grounding.ground(goal.condition));
-    }
+    const std::vector<Expr> goals = mapToVector(problem.targets, [&](const Reachability::Target& goal) {
+      return problem.monitor != none ? analysis.watched().property.marked : bare_.grounding.ground(goal.condition);
+    });
     const Net& net = analysis.watched().net;
     std::map<std::size_t, Term> open;
     for (const Expr& goal : goals) {
@@ -306,9 +293,9 @@ private:
     }
     Analysis analysis(bare_, parallelism_, none, settings_);
     try {
-      const auto reached =
-          llvm::find_if(bare_.bounds, [&](const auto& bound) { return analysis.reach(bound.second).has_value(); });
-      return boundRule_.emplace(reached == bare_.bounds.end() ? none : reached->first);
+      const auto* reached =
+          findOrNull(bare_.bounds, [&](const auto& bound) { return analysis.reach(bound.second).has_value(); });
+      return boundRule_.emplace(reached != nullptr ? reached->first : none);
     } catch (const OutOfBudget& end) {
       if (end.stop().cause == Stop::Cause::Work) {
         workSpentOnBounds_ = settings_.mostWork;
@@ -340,11 +327,14 @@ Solution checkByFlavers(const Model& model, const Settings& settings, Warnings& 
     limited.mostWork = work;
     for (std::size_t id = 0; id < model.queries.size(); ++id) {
       Answer& answer = solution.answers[id];
+      if (answer.stop.cause != Stop::Cause::Work) {
+        continue;
+      }
       const auto analyse = [&] {
         checkBudget(settings.resources);
         answer = engine.answer(model.queries[id]);
       };
-      if (const Stop stop = answer.stop.cause == Stop::Cause::Work ? stopOf(analyse) : Stop(); !stop.empty()) {
+      if (const Stop stop = stopOf(analyse); !stop.empty()) {
         answer.stop = stop;
       }
     }

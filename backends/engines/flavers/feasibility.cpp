@@ -1,11 +1,9 @@
 // A path names only the actions that matter, so replaying it means finding the hidden ones in between. That is a small
 // planning problem, solved greedily along relaxed plans as in Vidal's YAHSP. Where it fails, going back from what is
 // missing leads to a task or variable that the analysis has ignored, as in Clarke et al.'s abstraction refinement.
-#include "backends/engines/flavers/feasibility.h"
-
 #include "backends/engines/flavers/planning_graph.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "backends/engines/flavers/searches.h"
+#include "ir/core/ranges.h"
 
 #include <deque>
 #include <queue>
@@ -55,13 +53,12 @@ private:
 
   /// Adds what the variable can become by the action, from the `values` that allow it, to `next`.
   void advance(const Action& action, Id variable, const std::set<Fact>& values, std::set<Fact>& next) const {
-    const auto update = llvm::find_if(action.updates, [&](const Update& each) { return each.variable == variable; });
+    const Update* update = action.updateOf(variable);
     Valuation known(net_.variables(), none);
     for (const Fact value : values) {
       known[variable] = value;
       if (net_.mayFire(action, {&known})) {
-        const std::vector<Fact> outcomes =
-            update != action.updates.end() ? net_.outcomes(*update, {&known}) : std::vector{value};
+        const std::vector<Fact> outcomes = update != nullptr ? net_.outcomes(*update, {&known}) : std::vector{value};
         next.insert(outcomes.begin(), outcomes.end());
       }
     }
@@ -71,10 +68,10 @@ private:
   bool objects(Id variable, Fact start, const Path& path) const {
     std::map<Fact, std::set<Fact>> moves;
     for (const Action& action : net_.actions()) {
-      const auto own =
-          llvm::find_if(action.requirements, [&](const Requirement& each) { return each.variable == variable; });
+      const auto* own =
+          findOrNull(action.requirements, [&](const Requirement& each) { return each.variable == variable; });
       if (action.notices.empty() && action.writes(variable)) {
-        for (const Fact from : own != action.requirements.end() ? own->facts : net_.possibleFacts(variable, {})) {
+        for (const Fact from : own != nullptr ? own->facts : net_.possibleFacts(variable, {})) {
           advance(action, variable, {from}, moves[from]);
         }
       }
@@ -193,9 +190,8 @@ private:
     std::deque<Progress> found = {{from}};
     std::set<Valuation> seen = {from};
     // By the length of the plan that is left, and then by age.
-    std::priority_queue<std::pair<std::size_t, std::size_t>, std::vector<std::pair<std::size_t, std::size_t>>,
-                        std::greater<>>
-        open;
+    using Waiting = std::pair<std::size_t, std::size_t>;
+    std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> open;
     open.emplace(0, 0);
     const auto offer = [&](Progress progress, std::size_t distance) {
       if (seen.insert(progress.state).second) {
@@ -216,8 +212,10 @@ private:
       pursue(goal, rest, far);
       offer(std::move(far), rest.size());
       for (const Id id : plan) {
-        if (Progress near = net_.mayFire(net_.actions()[id], {&here.state}) ? here : Progress();
-            !near.state.empty() && attempt(id, near)) {
+        if (!net_.mayFire(net_.actions()[id], {&here.state})) {
+          continue;
+        }
+        if (Progress near = here; attempt(id, near)) {
           offer(std::move(near), plan.size());
         }
       }
@@ -234,7 +232,9 @@ private:
       }
     }
     for (const Term& test : action.tests) {
-      llvm::append_range(variables, net_.mayBe(test, true, view) ? std::vector<Id>() : test.reads);
+      if (!net_.mayBe(test, true, view)) {
+        llvm::append_range(variables, test.reads);
+      }
     }
     return variables;
   }
@@ -248,9 +248,8 @@ private:
       }
       for (Id id = 0; id < countOf(graph_.hidden); ++id) {
         const Action& action = net_.actions()[id];
-        const auto update =
-            llvm::find_if(action.updates, [&](const Update& each) { return each.variable == variable; });
-        if (!graph_.hidden[id] || update == action.updates.end()) {
+        const Update* update = action.updateOf(variable);
+        if (!graph_.hidden[id] || update == nullptr) {
           continue;
         }
         std::vector<Id> obstacles = obstaclesTo(action, spread.view());

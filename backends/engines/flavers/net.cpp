@@ -10,15 +10,14 @@ namespace lowerc::backends::flavers {
 
 using namespace ir;
 
-namespace {
-
-/// The analysis of what may happen in parallel keeps a bit for each pair.
-constexpr std::size_t mostFacts = 40'000;
-
-} // namespace
-
-bool Action::writes(Id variable) const {
-  return llvm::any_of(updates, [&](const Update& update) { return update.variable == variable; });
+std::vector<const Term*> Action::termsFor(llvm::function_ref<bool(Id)> isWanted) const {
+  std::vector<const Term*> terms = mapToVector(tests, [](const Term& test) { return &test; });
+  for (const Update& update : llvm::concat<const Update>(updates, notices)) {
+    if (isWanted(update.variable)) {
+      terms.push_back(&update.value);
+    }
+  }
+  return terms;
 }
 
 Net::Net(const FlatModel& flat, Id modelVariables) : flat_(flat), modelVariables_(modelVariables) {
@@ -32,6 +31,8 @@ Net::Net(const FlatModel& flat, Id modelVariables) : flat_(flat), modelVariables
 }
 
 void Net::addFacts() {
+  // The analysis of what may happen in parallel keeps a bit for each pair.
+  constexpr std::size_t mostFacts = 40'000;
   for (Id variable = 0; variable < countOf(flat_.variables()); ++variable) {
     const Sort& sort = flat_.variables()[variable].sort;
     if (values_.size() + static_cast<std::size_t>(sort.high - sort.low) > mostFacts) {
@@ -65,16 +66,10 @@ void Net::addAction(const Transition& transition) {
       requiring_[fact].push_back(id);
     }
   }
-  const auto noteReads = [&](const Term& term) {
-    for (const Id variable : term.reads) {
+  for (const Term* term : action.termsFor([&](Id variable) { return variable < modelVariables_; })) {
+    for (const Id variable : term->reads) {
       reading_[variable].push_back(id);
     }
-  };
-  for (const auto& each : action.tests) {
-    noteReads(each);
-  }
-  for (const Update& update : action.updates) {
-    noteReads(update.value);
   }
 }
 
@@ -100,6 +95,17 @@ Valuation Net::start() const {
   return values;
 }
 
+FactSet Net::initialFacts() const {
+  FactSet facts(modelFacts());
+  const Valuation values = start();
+  for (Id variable = 0; variable < modelVariables_; ++variable) {
+    for (const Fact fact : possibleFacts(variable, {&values})) {
+      facts.set(fact);
+    }
+  }
+  return facts;
+}
+
 Term Net::compile(const Expr& expr) const {
   if (expr.isConstant()) {
     return {Op::Constant, backends::codeOf(expr.value())};
@@ -119,8 +125,9 @@ Term Net::compile(const Expr& expr) const {
 Requirement Net::requirementFor(const Term& test) const {
   Requirement requirement{test.reads.front()};
   if (test.op == Op::Equal && test.operands[0].op == Op::Variable && test.operands[1].op == Op::Constant) {
-    const Fact fact = factOf(requirement.variable, test.operands[1].leaf);
-    requirement.facts.assign(fact == none ? 0 : 1, fact);
+    if (const Fact fact = factOf(requirement.variable, test.operands[1].leaf); fact != none) {
+      requirement.facts = {fact};
+    }
     return requirement;
   }
   for (Fact fact = firstFact(requirement.variable); fact < firstFact(requirement.variable + 1); ++fact) {
@@ -207,8 +214,8 @@ bool Net::forEachValuation(const std::vector<Id>& variables, const View& view,
 std::vector<Fact> Net::outcomes(const Update& update, const View& view) const {
   std::vector<Fact> facts;
   const auto add = [&](std::int64_t code) {
-    if (const Fact fact = factOf(update.variable, code); fact != none && !llvm::is_contained(facts, fact)) {
-      facts.push_back(fact);
+    if (const Fact fact = factOf(update.variable, code); fact != none) {
+      addOnce(facts, fact);
     }
   };
   const auto [low, high] = range(update.value, view);
@@ -287,13 +294,9 @@ Net::Range Net::compare(const Term& term, const View& view) const {
   const auto [leftLow, leftHigh] = range(subject, view);
   const auto [rightLow, rightHigh] = range(term.operands[1], view);
   if (!isEquality(term.op)) {
-    const bool isStrict = term.op == Op::Less || term.op == Op::Greater;
-    const auto precedes = [&](std::int64_t left, std::int64_t right) {
-      return isStrict ? left < right : left <= right;
-    };
-    return term.op == Op::Less || term.op == Op::LessEqual
-               ? truths(precedes(leftHigh, rightLow), precedes(leftLow, rightHigh))
-               : truths(precedes(rightHigh, leftLow), precedes(rightLow, leftHigh));
+    const bool atLeast = applyToIntegers(term.op, leftLow, rightHigh) != 0;
+    const bool atMost = applyToIntegers(term.op, leftHigh, rightLow) != 0;
+    return truths(atLeast && atMost, atLeast || atMost);
   }
   bool mayBeEqual = leftLow <= rightHigh && rightLow <= leftHigh;
   if (mayBeEqual && leftLow != leftHigh && rightLow == rightHigh && subject.op == Op::Variable &&

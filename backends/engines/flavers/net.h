@@ -46,7 +46,12 @@ struct Action {
   /// Whether it may give a variable that is no task anything but its starting value.
   bool setsVariables = false;
 
-  bool writes(ir::Id variable) const;
+  const Update* updateOf(ir::Id variable) const {
+    return ir::findOrNull(updates, [&](const Update& update) { return update.variable == variable; });
+  }
+  bool writes(ir::Id variable) const { return updateOf(variable) != nullptr; }
+  /// Its tests, and the values that it gives to the variables which are wanted.
+  std::vector<const Term*> termsFor(llvm::function_ref<bool(ir::Id)> isWanted) const;
 };
 
 /// What is known: a variable has its value in `values`, or else one of its `facts`, or else any.
@@ -72,13 +77,13 @@ public:
   std::int64_t codeOf(Fact fact) const { return codes_[fact]; }
   /// `none` if the variable cannot have that value.
   Fact factOf(ir::Id variable, std::int64_t code) const;
-  bool isTask(ir::Id variable) const {
-    return variable < modelVariables_ && flat_.variables()[variable].cell.field == ir::none;
-  }
+  bool isTask(ir::Id variable) const { return flat_.variables()[variable].isLocation(); }
   /// `task NAME` or `variable NAME`.
   std::string describe(ir::Id variable) const;
   /// The fixed starting values.
   Valuation start() const;
+  /// Those of the model that may hold at the start.
+  FactSet initialFacts() const;
 
   Term compile(const ir::Expr& expr) const;
   Action actionFor(const ir::Expr& guard) const;

@@ -11,15 +11,9 @@ namespace lowerc::backends::flavers {
 using namespace ir;
 
 Parallelism::Parallelism(const Net& net, const Resources& resources) : net_(net), mayFire_(net.actions().size()) {
-  FactSet initial(net.modelFacts());
+  const FactSet initial = net.initialFacts();
   checkBudget(resources, std::size_t{initial.size()} * initial.size() / 8);
   pairs_ = PairRelation(net.modelFacts());
-  const Valuation start = net.start();
-  for (Id variable = 0; variable < net.modelVariables(); ++variable) {
-    for (const Fact fact : net.possibleFacts(variable, {&start})) {
-      initial.set(fact);
-    }
-  }
   for (Id variable = 0; variable < net.modelVariables(); ++variable) {
     pairs_.start(initial, net.firstFact(variable), net.firstFact(variable + 1));
   }

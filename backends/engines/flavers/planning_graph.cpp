@@ -33,10 +33,10 @@ PlanningGraph::PlanningGraph(const Net& net, FactSet start, const std::vector<bo
     round.clear();
     for (const Fact fact : added) {
       facts_.set(fact);
-      for (const auto& each : net.waitingFor(fact)) {
+      for (const Id each : net.waitingFor(fact)) {
         queue(each);
       }
-      for (const auto& each : net.reading(net.variableOf(fact))) {
+      for (const Id each : net.reading(net.variableOf(fact))) {
         queue(each);
       }
     }
@@ -61,7 +61,7 @@ void PlanningGraph::advance(const std::vector<Id>& tried, int level, std::vector
       if (update.fixed != none) {
         add(update.fixed);
       } else {
-        for (const auto& each : net_.outcomes(update, view())) {
+        for (const Fact each : net_.outcomes(update, view())) {
           add(each);
         }
       }
@@ -102,7 +102,9 @@ std::optional<PlanningGraph::Support> PlanningGraph::supportFor(const Term& term
     for (const Id variable : term.reads) {
       support.level += levels_[support.facts.emplace_back(values[variable])];
     }
-    offer(net_.evaluate(term, values) == value ? std::optional(support) : std::nullopt);
+    if (net_.evaluate(term, values) == value) {
+      offer(support);
+    }
   });
   return isListed ? best : Support();
 }

@@ -1,10 +1,8 @@
 // The state propagation of FLAVERS: a forward, any-path dataflow analysis whose values are sets of tuples, each with a
 // state of the property and of every constraint. A tuple enters each node at most once, so the work is the number of
 // edges times the number of tuples, and with no constraints that is the number of the property's states.
-#include "backends/engines/flavers/propagation.h"
-
 #include "backends/common/budget.h"
-#include "ir/core/walk.h"
+#include "backends/engines/flavers/searches.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
@@ -42,16 +40,8 @@ class Reading {
 public:
   Reading(const Net& net, const Constraints& constraints, const TraceFlowGraph::Node& node, Id variable)
       : net_(net), constraints_(constraints), node_(node), variable_(variable) {
-    const auto note = [&](const Term& term) {
-      isOnlyTested_ = addTestedCodes(term, variable, tested_) && isOnlyTested_;
-    };
-    for (const auto& each : node.action->tests) {
-      note(each);
-    }
-    for (const Update& update : llvm::concat<const Update>(node.action->updates, node.action->notices)) {
-      if (constraints.tracks(update.variable)) {
-        note(update.value);
-      }
+    for (const Term* term : node.action->termsFor([&](Id written) { return constraints.tracks(written); })) {
+      isOnlyTested_ = addTestedCodes(*term, variable, tested_) && isOnlyTested_;
     }
   }
 
@@ -62,7 +52,10 @@ public:
   const std::vector<Fact>& choicesFrom(Fact current) {
     const auto [entry, isNew] = choices_.try_emplace(current);
     std::vector<Fact>& choices = entry->second;
-    for (const Fact fact : isNew ? constraints_.closureOf(current) : noFacts()) {
+    if (!isNew) {
+      return choices;
+    }
+    for (const Fact fact : constraints_.closureOf(current)) {
       const auto covers = [&](Fact kept) { return isPlain(kept) && isPlain(fact) && constraints_.leadsTo(kept, fact); };
       if ((variable_ >= net_.modelVariables() || node_.before.test(fact)) && llvm::none_of(choices, covers)) {
         choices.push_back(fact);
@@ -72,11 +65,6 @@ public:
   }
 
 private:
-  static const std::vector<Fact>& noFacts() {
-    static const std::vector<Fact> empty;
-    return empty;
-  }
-
   bool isPlain(Fact fact) const { return isOnlyTested_ && !tested_.contains(net_.codeOf(fact)); }
 
   const Net& net_;

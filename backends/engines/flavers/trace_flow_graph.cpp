@@ -19,15 +19,9 @@ std::size_t TraceFlowGraph::edgeCount() const {
 }
 
 TraceFlowGraph buildGraph(const Net& net, const Parallelism& parallelism, const std::vector<bool>& matters,
-                          const Action* sought, const Resources& resources) {
+                          const Action& sought, const Resources& resources) {
   static const Action nothing;
-  TraceFlowGraph graph{{{none, &nothing, FactSet(net.modelFacts())}}, std::vector<bool>(matters.size())};
-  const Valuation start = net.start();
-  for (Id variable = 0; variable < net.modelVariables(); ++variable) {
-    for (const Fact fact : net.possibleFacts(variable, {&start})) {
-      graph.nodes.front().before.set(fact);
-    }
-  }
+  TraceFlowGraph graph{{{none, &nothing, net.initialFacts()}}, std::vector<bool>(matters.size())};
   for (Id id = 0; id < countOf(matters); ++id) {
     graph.hidden[id] = parallelism.mayFire(id) && !matters[id];
     if (parallelism.mayFire(id) && matters[id]) {
@@ -35,8 +29,8 @@ TraceFlowGraph buildGraph(const Net& net, const Parallelism& parallelism, const 
     }
   }
   const std::size_t sources = graph.nodes.size();
-  if (const std::optional<FactSet> before = sought != nullptr ? parallelism.before(*sought) : std::nullopt) {
-    graph.nodes.push_back({none, sought, *before});
+  if (const std::optional<FactSet> before = parallelism.before(sought)) {
+    graph.nodes.push_back({none, &sought, *before});
   }
   for (std::size_t from = 0; from < graph.nodes.size(); ++from) {
     checkBudget(resources, graph.nodes.size() * (graph.nodes.size() + net.modelFacts()) / 8);

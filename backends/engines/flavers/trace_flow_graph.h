@@ -23,8 +23,8 @@ struct TraceFlowGraph {
   std::size_t edgeCount() const;
 };
 
-/// `sought` may be null, and then has no node. Throws `OutOfBudget`.
+/// `sought` has no node if it can never hold. Throws `OutOfBudget`.
 TraceFlowGraph buildGraph(const Net& net, const Parallelism& parallelism, const std::vector<bool>& matters,
-                          const Action* sought, const Resources& resources);
+                          const Action& sought, const Resources& resources);
 
 } // namespace lowerc::backends::flavers

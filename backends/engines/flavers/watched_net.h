@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/flavers/propagation.h"
+#include "backends/engines/flavers/searches.h"
 
 namespace lowerc::backends::flavers {
 

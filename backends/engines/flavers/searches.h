@@ -1,3 +1,5 @@
+// The searches of one analysis: for the states in which a run stops, for a path to what is sought, and for a run
+// along that path.
 #pragma once
 
 #include "backends/engines/flavers/constraints.h"
@@ -36,7 +38,6 @@ public:
 
   WorkMeter(const Resources& resources, std::uint64_t limit) : resources_(resources), limit_(limit) {}
 
-  const Resources& resources() const { return resources_; }
   std::uint64_t spent() const { return spent_; }
   /// Throws `OutOfBudget`.
   void spend(std::uint64_t amount, std::size_t bytesInUse = 0);
@@ -47,8 +48,25 @@ private:
   std::uint64_t spent_ = 0;
 };
 
+/// The condition, on the model's variables, that no transition is possible, no bound is reached and `condition` holds.
+/// It is narrowed to the facts that such a state can have; nothing if there can be no such state.
+std::optional<Action> deadEnds(const Net& net, const Parallelism& parallelism, const ir::Expr& condition,
+                               WorkMeter& effort);
+
 /// Nothing if no path leads to the sought node.
 std::optional<Path> propagate(const Net& net, const TraceFlowGraph& graph, const Constraints& constraints,
                               const Setting& setting, WorkMeter& effort);
+
+struct Replayed {
+  /// If the path is feasible: a run of the model that ends where the sought condition holds.
+  std::optional<std::vector<ir::Id>> run;
+  Valuation start;
+  /// If not: a task or variable, not yet tracked, that is in its way. `none` if all are tracked.
+  ir::Id culprit = ir::none;
+};
+
+/// Fills in what the graph has hidden between the nodes of the path.
+Replayed replayPath(const Net& net, const TraceFlowGraph& graph, const Constraints& constraints, const Setting& setting,
+                    const Path& path, WorkMeter& effort);
 
 } // namespace lowerc::backends::flavers
