@@ -3,17 +3,13 @@
 #include "backends/common/budget.h"
 #include "backends/engines/explicit/jobs.h"
 #include "backends/engines/explicit/labelling.h"
-#include "backends/engines/explicit/reduction/reducer.h"
 #include "backends/engines/explicit/target_tracker.h"
-#include "backends/engines/explicit/witness.h"
 #include "backends/flat/searches.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 #include "ir/logic/observation.h"
 #include "ir/logic/problem.h"
 
-#include <llvm/ADT/STLExtras.h>
-
-#include <algorithm>
 #include <memory>
 
 namespace lowerc::backends {
@@ -67,8 +63,7 @@ public:
       shareOut();
       const std::uint64_t weight = tracker_.reducer() != nullptr ? tracker_.reducer()->weight() : 1;
       search_.run([&] {
-        const bool isDone =
-            !whole && std::all_of(plans_.begin(), plans_.end(), [&](const Plan& each) { return isSettled(each); });
+        const bool isDone = !whole && llvm::all_of(plans_, [&](const Plan& each) { return isSettled(each); });
         // Joint actions can be many more than the states that they lead to.
         constexpr std::uint64_t actionsPerState = 20;
         const Statistics done = search_.statistics();
@@ -125,8 +120,7 @@ public:
 
   Statistics statistics(bool withoutMonitors) const {
     Statistics counted = search_.statistics();
-    const std::vector<Id> own = flat_.grounding.ownVariables();
-    if (withoutMonitors && counted.complete && own.size() < flat_.variables().size()) {
+    if (withoutMonitors && counted.complete && flat_.grounding.ownVariables().size() < flat_.variables().size()) {
       counted.states = search_.countOwnStates();
     }
     return counted;
@@ -199,9 +193,8 @@ private:
   bool hasFound(std::size_t watch) const { return tracker_.hasFound(watch); }
 
   Id reachedBound() const {
-    const auto isReached = [&](const auto& bound) { return hasFound(bound.second); };
-    const auto reached = std::find_if(bounds_.begin(), bounds_.end(), isReached);
-    return reached == bounds_.end() ? none : reached->first;
+    const auto* reached = findOrNull(bounds_, [&](const auto& bound) { return hasFound(bound.second); });
+    return reached != nullptr ? reached->first : none;
   }
 
   /// That no rule can offend says nothing about the rules that a larger bound would add.
@@ -216,9 +209,9 @@ private:
     const auto found = [&](std::size_t watch) { return hasFound(watch); };
     if (plan.method == Method::Avoid ||
         (plan.method == Method::List && search_.statistics().states > statesForFurtherSites)) {
-      return std::any_of(plan.watches.begin(), plan.watches.end(), found);
+      return llvm::any_of(plan.watches, found);
     }
-    return plan.method != Method::Graph && std::all_of(plan.watches.begin(), plan.watches.end(), found);
+    return plan.method != Method::Graph && llvm::all_of(plan.watches, found);
   }
 
   Plan planList(Id query) {
@@ -226,7 +219,7 @@ private:
     for (const Violation& violation : violationsOf(flat_, model_.monitors[model_.queries[query].monitor()])) {
       list.watches.push_back(violation.transition == none
                                  ? watch(violation.condition)
-                                 : tracker_.watchFiring(violation.condition, violation.transition));
+                                 : tracker_.watch(violation.condition, false, violation.transition));
       list.sites.emplace_back(violation.edge,
                               violation.transition == none ? none : flat_.transitions[violation.transition].step.rule);
     }
@@ -302,8 +295,7 @@ private:
       findings.push_back({site.first, tracker_.nearest(watches).trace});
     }
     const auto isOpen = [&](const auto& site) { return !found.contains(site); };
-    answer.mayHaveMore = !knowsAboutBounds() ||
-                         (!search_.statistics().complete && std::any_of(plan.sites.begin(), plan.sites.end(), isOpen));
+    answer.mayHaveMore = !knowsAboutBounds() || (!search_.statistics().complete && llvm::any_of(plan.sites, isOpen));
     answer.resolution = answer.mayHaveMore ? Resolution::Stopped : Resolution::Proved;
     answer.setFindings(std::move(findings));
   }
@@ -333,7 +325,7 @@ private:
 
   void decideReachability(const Query& query, const std::vector<std::size_t>& watches, Answer& answer) const {
     const auto missed = [&](std::size_t each) { return !hasFound(each); };
-    const bool areAllReached = std::none_of(watches.begin(), watches.end(), missed);
+    const bool areAllReached = llvm::none_of(watches, missed);
     if (!query.isProbe && (areAllReached || search_.statistics().complete)) {
       for (TargetTracker::Hit& hit : tracker_.passing(watches)) {
         answer.goalRuns.push_back(traceFor(query, std::move(hit)));
@@ -362,9 +354,8 @@ private:
     const Formula& formula = std::get<FairFormula>(query.claim).formula;
     const NodeSet& truth = (*labelling_)(formula);
     const auto holds = [&](StateId state) { return truth.test(graph_->numbering().nodeOf(state)); };
-    const std::vector<StateId>& initial = search_.initialStates();
-    const bool isTrue = std::all_of(initial.begin(), initial.end(), holds);
-    if (isTrue ? wantsWitness(query) && !initial.empty() : !query.isProbe) {
+    const bool isTrue = llvm::all_of(search_.initialStates(), holds);
+    if (isTrue ? wantsWitness(query) && !search_.initialStates().empty() : !query.isProbe) {
       explain(formula, isTrue, search_, *graph_, *labelling_, answer);
     }
     answer.resolution = isTrue ? Resolution::Proved : Resolution::Refuted;
@@ -428,7 +419,7 @@ void exploreReducedFirst(const Model& model, std::vector<Id> queries, Settings s
                          Solution& report, Warnings& warnings) {
   std::vector<Id> reducible;
   if (settings.reduces && !settings.countsStates && !hasJointRules(model)) {
-    llvm::copy_if(queries, std::back_inserter(reducible), [&](Id id) {
+    reducible = filterToVector(queries, [&](Id id) {
       return reachabilityOf(model, model.queries[id]) || recoveryGoalsOf(model, model.queries[id]);
     });
   }

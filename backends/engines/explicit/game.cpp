@@ -3,6 +3,7 @@
 #include "backends/engines/explicit/game.h"
 
 #include "backends/common/budget.h"
+#include "ir/core/ranges.h"
 
 #include <algorithm>
 #include <set>
@@ -34,9 +35,7 @@ Game::Game(const Search& search, const Graph& graph, const std::vector<Id>& coal
   for (const Id agent : coalition) {
     inCoalition_[agent] = true;
   }
-  for (const Transition& transition : flat_.transitions) {
-    choices_.push_back(choiceOf(transition.step, transition.agent));
-  }
+  choices_ = mapToVector(flat_.transitions, [&](const Transition& each) { return choiceOf(each.step, each.agent); });
   if (!search.stepper().joint().empty()) {
     addJointActions(search);
   }
@@ -64,7 +63,7 @@ void Game::addJointActions(const Search& search) {
     for (const JointStepper& joint : search.stepper().joint()) {
       const Transition& open = flat_.transitions[joint.transition()];
       joint.forEachFiring(state, next.data(), [&](const auto& firing) {
-        if (firing.hasStep || flat_.model().rules[open.step.rule].mayHalt) {
+        if (firing.hasStep || flat_.ruleOf(open).mayHalt) {
           results.emplace(choiceOf(joint.stepOf(firing), open.agent),
                           firing.hasStep ? graph_.numbering().nodeOf(search.store().find(next.data(), &unfolded))
                                          : noState);

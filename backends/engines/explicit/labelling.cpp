@@ -4,6 +4,7 @@
 
 #include "backends/common/budget.h"
 #include "backends/engines/explicit/game.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -37,12 +38,10 @@ NodeSet wholeClasses(const NodeSet& truth, const ClassOf& classOf) {
 } // namespace
 
 const NodeSet& Labelling::operator()(const Formula& formula) {
-  auto found = labels_.find(formula);
-  if (found == labels_.end()) {
+  return getOrCreate(labels_, formula, [&] {
     checkBudget(search_.resources());
-    found = labels_.emplace(formula, compute(formula)).first;
-  }
-  return found->second;
+    return compute(formula);
+  });
 }
 
 NodeSet Labelling::where(const Formula& formula, bool truth) {
@@ -137,21 +136,14 @@ NodeSet Labelling::existsAlways(NodeSet hold) const {
   return complement(lost);
 }
 
-std::vector<std::vector<Id>> Labelling::viewpoints(const Formula& formula) const {
-  return viewpointsOf(search_.stepper().flat().model(), formula);
-}
-
 const std::vector<Node>& Labelling::classesOfView(const std::vector<Id>& agents) {
-  const auto [entry, isNew] = classesOfView_.try_emplace(agents);
-  if (isNew) {
+  return getOrCreate(classesOfView_, agents, [&] {
     std::vector<Id> seen;
     for (const Id agent : agents) {
-      const std::vector<Id> observed = search_.stepper().flat().grounding.observedBy(agent);
-      seen.insert(seen.end(), observed.begin(), observed.end());
+      llvm::append_range(seen, search_.stepper().flat().grounding.observedBy(agent));
     }
-    entry->second = graph_.numbering().partition(search_.stepper().layout().maskOf(seen));
-  }
-  return entry->second;
+    return graph_.numbering().partition(search_.stepper().layout().maskOf(seen));
+  });
 }
 
 NodeSet Labelling::lookingLike(const NodeSet& nodes, const std::vector<Id>& agents) {
@@ -161,7 +153,7 @@ NodeSet Labelling::lookingLike(const NodeSet& nodes, const std::vector<Id>& agen
 
 NodeSet Labelling::known(const Formula& formula) {
   NodeSet result(graph_.size(), true);
-  for (const std::vector<Id>& agents : viewpoints(formula)) {
+  for (const std::vector<Id>& agents : viewpointsOf(search_.stepper().flat().model(), formula)) {
     result.reset(lookingLike(where(formula[0], false), agents));
   }
   return result;
@@ -169,7 +161,7 @@ NodeSet Labelling::known(const Formula& formula) {
 
 NodeSet Labelling::commonlyKnown(const Formula& formula) {
   llvm::IntEqClasses linked(graph_.size());
-  for (const std::vector<Id>& agents : viewpoints(formula)) {
+  for (const std::vector<Id>& agents : viewpointsOf(search_.stepper().flat().model(), formula)) {
     const std::vector<Node>& first = classesOfView(agents);
     for (Node node = 0; node < graph_.size(); ++node) {
       linked.join(node, first[node]);
@@ -180,8 +172,7 @@ NodeSet Labelling::commonlyKnown(const Formula& formula) {
 }
 
 NodeSet Labelling::enforceable(const Formula& formula, Temporal temporal) {
-  const FlatModel& flat = search_.stepper().flat();
-  Game game(search_, graph_, flat.model().groups[formula.subject()].agents);
+  Game game(search_, graph_, search_.stepper().flat().model().groups[formula.subject()].agents);
   const NodeSet& first = (*this)(formula[0]);
   switch (temporal) {
   case Temporal::Next:

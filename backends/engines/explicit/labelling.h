@@ -1,3 +1,4 @@
+// Decides formulas on the graph of a finished search, and explains the verdicts.
 #pragma once
 
 #include "backends/engines/explicit/graph.h"
@@ -19,8 +20,6 @@ public:
   NodeSet canStay(const ir::Expr& condition) { return existsAlways(atom(condition)); }
   /// For each node, the first node that the agents, pooling what they see, cannot tell from it.
   const std::vector<Node>& classesOfView(const std::vector<ir::Id>& agents);
-  /// The sets of agents whose pooled knowledge an epistemic operator consults.
-  std::vector<std::vector<ir::Id>> viewpoints(const ir::Formula& formula) const;
   NodeSet lookingLike(const NodeSet& nodes, const std::vector<ir::Id>& agents);
 
 private:
@@ -40,5 +39,10 @@ private:
   std::unordered_map<ir::Formula, NodeSet, ir::FormulaHash> labels_;
   std::map<std::vector<ir::Id>, std::vector<Node>> classesOfView_;
 };
+
+/// Gives a formula that is false the shortest run that shows as much of that as one run can, if there is any such run,
+/// and for knowledge the runs that look the same. One that is true gets such a run as its witness.
+void explain(const ir::Formula& formula, bool truth, const Search& search, const Graph& graph, Labelling& labelling,
+             Answer& answer);
 
 } // namespace lowerc::backends

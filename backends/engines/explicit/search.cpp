@@ -3,7 +3,7 @@
 #include "backends/engines/explicit/search.h"
 
 #include "backends/common/budget.h"
-#include "backends/engines/explicit/cluster/team.h"
+#include "ir/core/ranges.h"
 
 #include <numeric>
 
@@ -28,24 +28,9 @@ std::uint32_t statesPerShardAndBatch(const Stepper& stepper) {
 Search::Search(const FlatModel& flat, const Resources& resources, std::uint64_t widest)
     : resources_(resources), stepper_(flat, widest), explorer_(stepper_, resources, widest) {}
 
-Search::~Search() = default;
-
-std::size_t Search::watch(const Expr& condition, bool onlyIfStuck) {
+std::size_t Search::watch(const Expr& condition, bool onlyIfStuck, Id transition) {
   found_.push_back(noState);
-  return explorer_.watch(condition, onlyIfStuck, none);
-}
-
-std::size_t Search::watchFiring(const Expr& condition, Id transition) {
-  found_.push_back(noState);
-  return explorer_.watch(condition, false, transition);
-}
-
-void Search::shareOut(Cluster& cluster, const Message& job) {
-  team_ = Team::gather(cluster, job, explorer_);
-}
-
-void Search::follow(Cluster& cluster) {
-  Team::join(cluster, explorer_);
+  return explorer_.watch(condition, onlyIfStuck, transition);
 }
 
 void Search::run(const std::function<bool()>& hasEnough) {
@@ -103,10 +88,6 @@ std::uint64_t Search::countOwnStates() const {
   return team_ ? team_->countOwn() : store().countOwn(resources_.threads);
 }
 
-std::vector<Word> Search::stateOf(StateId state) const {
-  return team_ ? team_->fetch(state).words : store()[state];
-}
-
 std::vector<StateId> Search::pathTo(StateId state) const {
   std::vector<StateId> path;
   for (; state != noState; state = team_ ? team_->fetch(state).parent : store().parentOf(state)) {
@@ -117,11 +98,7 @@ std::vector<StateId> Search::pathTo(StateId state) const {
 }
 
 StateRun Search::runAlong(const std::vector<StateId>& path) const {
-  StateRun run;
-  run.reserve(path.size());
-  for (const StateId id : path) {
-    run.push_back(stateOf(id));
-  }
+  StateRun run = mapToVector(path, [&](StateId id) { return team_ ? team_->fetch(id).words : store()[id]; });
   if (const Reduction* reduction = explorer_.reduction(); reduction != nullptr) {
     reduction->unwind(run);
   }

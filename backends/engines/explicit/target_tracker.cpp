@@ -1,6 +1,5 @@
 #include "backends/engines/explicit/target_tracker.h"
 
-#include "backends/engines/explicit/reduction/reducer.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,24 +10,17 @@ namespace lowerc::backends {
 
 using namespace ir;
 
-TargetTracker::TargetTracker(Search& search, bool reduces) : search_(search), reduces_(reduces) {}
-
-TargetTracker::~TargetTracker() = default;
-
-std::size_t TargetTracker::watch(const Expr& condition, bool onlyIfStuck) {
-  watches_.push_back({condition, onlyIfStuck});
-  transitions_.push_back(none);
-  return search_.watch(condition, onlyIfStuck);
-}
-
-std::size_t TargetTracker::watchFiring(const Expr& condition, Id transition) {
+std::size_t TargetTracker::watch(const Expr& condition, bool onlyIfStuck, Id transition) {
   transitions_.push_back(transition);
   if (!reduces_) {
-    return search_.watchFiring(condition, transition);
+    return search_.watch(condition, onlyIfStuck, transition);
   }
-  // A reduced search may pass the state without taking the transition.
-  watches_.push_back({search_.stepper().flat().transitions[transition].isPossible() && condition});
-  return search_.watch(watches_.back().condition, false);
+  reduction::Watch& added = watches_.emplace_back(reduction::Watch{condition, onlyIfStuck});
+  if (transition != none) {
+    // A reduced search may pass the state without taking the transition.
+    added.condition = search_.stepper().flat().transitions[transition].isPossible() && condition;
+  }
+  return search_.watch(added.condition, onlyIfStuck, none);
 }
 
 void TargetTracker::prepare(std::uint64_t mostStates) try {
@@ -43,10 +35,6 @@ void TargetTracker::prepare(std::uint64_t mostStates) try {
   reduces_ = false; // The analysis needs too much work, or too large an expression.
 }
 
-std::vector<std::size_t> TargetTracker::orbitOf(std::size_t watch) const {
-  return reducer_ ? reducer_->orbitOf(watch) : std::vector{watch};
-}
-
 bool TargetTracker::hasFound(std::size_t watch) const {
   const auto isFound = [&](std::size_t each) { return search_.found(each) != noState; };
   return reducer_ ? llvm::any_of(reducer_->orbitOf(watch), isFound) : isFound(watch);
@@ -54,7 +42,8 @@ bool TargetTracker::hasFound(std::size_t watch) const {
 
 std::pair<std::size_t, std::size_t> TargetTracker::nearestImage(std::size_t watch) const {
   std::pair<std::size_t, std::size_t> best(watch, SIZE_MAX);
-  for (const std::size_t image : orbitOf(watch)) {
+  const std::vector<std::size_t> orbit = reducer_ ? reducer_->orbitOf(watch) : std::vector{watch};
+  for (const std::size_t image : orbit) {
     const std::size_t length = search_.found(image) == noState ? SIZE_MAX : search_.pathTo(search_.found(image)).size();
     if (length < best.second) {
       best = std::pair(image, length);

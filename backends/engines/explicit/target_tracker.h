@@ -1,15 +1,11 @@
 #pragma once
 
+#include "backends/engines/explicit/reduction/reducer.h"
 #include "backends/engines/explicit/search.h"
 
 #include <memory>
 
 namespace lowerc::backends {
-
-namespace reduction {
-class Reducer;
-struct Watch;
-} // namespace reduction
 
 /// Tells what a search has found, and by which runs, whether or not it is reduced.
 class TargetTracker {
@@ -20,12 +16,10 @@ public:
     std::vector<Word> state;
   };
 
-  TargetTracker(Search& search, bool reduces);
-  ~TargetTracker();
+  TargetTracker(Search& search, bool reduces) : search_(search), reduces_(reduces) {}
 
   /// As for `Search`.
-  std::size_t watch(const ir::Expr& condition, bool onlyIfStuck);
-  std::size_t watchFiring(const ir::Expr& condition, ir::Id transition);
+  std::size_t watch(const ir::Expr& condition, bool onlyIfStuck, ir::Id transition = ir::none);
   /// To be called between the last watch and a search of up to `mostStates`. Throws `OutOfBudget`.
   void prepare(std::uint64_t mostStates);
 
@@ -40,7 +34,6 @@ public:
 private:
   /// The watch of its orbit that the search has found nearest to the start, and how near.
   std::pair<std::size_t, std::size_t> nearestImage(std::size_t watch) const;
-  std::vector<std::size_t> orbitOf(std::size_t watch) const;
 
   Search& search_;
   bool reduces_;

@@ -1,8 +1,7 @@
 // Linear counterexamples for branching formulas, after Clarke, Grumberg, McMillan and Zhao. Each claim that a run can
 // show gets a cost at every state: the steps needed to show it from there. Following falling costs then gives a run
 // that is shortest as a whole, rather than stage by stage. A loop is the shortest one at the end of a shortest stem.
-#include "backends/engines/explicit/witness.h"
-
+#include "backends/engines/explicit/labelling.h"
 #include "ir/core/ranges.h"
 #include "ir/logic/formulas.h"
 
@@ -35,8 +34,7 @@ struct Claim {
   NodeSet cyclic;
 
   bool needsSteps() const {
-    return kind == Kind::Either ? std::any_of(parts.begin(), parts.end(), std::mem_fn(&Claim::needsSteps))
-                                : kind != Kind::Evident;
+    return kind == Kind::Either ? llvm::any_of(parts, std::mem_fn(&Claim::needsSteps)) : kind != Kind::Evident;
   }
 };
 
@@ -76,9 +74,8 @@ private:
   };
 
   Trace traceOf(const Path& path) const {
-    const std::vector<StateId> ids =
-        mapToVector(path.nodes, [&](const Node node) { return graph_.numbering().idOf(node); });
-    Trace trace = search_.traceOf(ids);
+    const std::vector<StateId> ids = mapToVector(path.nodes, [&](Node node) { return graph_.numbering().idOf(node); });
+    Trace trace = search_.traceThrough(search_.runAlong(ids));
     trace.loopStart = path.loopStart;
     return trace;
   }
@@ -276,7 +273,7 @@ private:
 
   /// Common knowledge may take a chain of them, each nearer to a state in which the fact is false.
   void followIndistinguishable(const Claim& ignorance) {
-    const std::vector<std::vector<Id>> viewpoints = labelling_.viewpoints(ignorance.formula);
+    const std::vector<std::vector<Id>> viewpoints = viewpointsOf(search_.stepper().flat().model(), ignorance.formula);
     std::vector<NodeSet> nearer;
     for (NodeSet near = labelling_.where(ignorance.formula[0], false); !near.test(here());) {
       nearer.push_back(near);

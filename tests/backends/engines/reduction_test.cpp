@@ -1,6 +1,5 @@
 // Stubborn sets and symmetry against the search that leaves nothing out.
 #include "backends/engines/explicit/engine.h"
-#include "backends/engines/explicit/reduction/cycles.h"
 #include "backends/engines/explicit/reduction/reducer.h"
 #include "ir/semantics/replay.h"
 #include "passes/registry.h"

@@ -5,6 +5,7 @@
 
 #include "backends/common/engine.h"
 #include "backends/engines/explicit/cluster/wire.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends {
 
@@ -61,8 +62,7 @@ private:
     std::vector<Message> parcels(cluster_.size());
     attempt([&] {
       std::vector<Message> made = explorer_.expand(batch);
-      const auto isTooLong = [](const Message& sent) { return sent.size() > Cluster::longestMessage; };
-      if (std::any_of(made.begin(), made.end(), isTooLong)) {
+      if (llvm::any_of(made, [](const Message& sent) { return sent.size() > Cluster::longestMessage; })) {
         throw OutOfBudget("there were too many successors to send");
       }
       parcels = std::move(made);
@@ -195,17 +195,16 @@ std::uint64_t Team::countOwn() {
 }
 
 const Team::Stored& Team::fetch(StateId state) {
-  if (const auto known = fetched_.find(state); known != fetched_.end()) {
-    return known->second;
-  }
-  const unsigned rank = own_.rankOf(StateStore::shardOf(state));
-  if (rank == Cluster::leader) {
-    return fetched_[state] = {own_.store().parentOf(state), own_.store()[state]};
-  }
-  cluster_.send(rank, pack(Order::Fetch, state));
-  auto [parent, words] = unpack<StateId, std::vector<Word>>(cluster_.receive(rank));
-  cluster_.flush();
-  return fetched_[state] = {parent, std::move(words)};
+  return ir::getOrCreate(fetched_, state, [&]() -> Stored {
+    const unsigned rank = own_.rankOf(StateStore::shardOf(state));
+    if (rank == Cluster::leader) {
+      return {own_.store().parentOf(state), own_.store()[state]};
+    }
+    cluster_.send(rank, pack(Order::Fetch, state));
+    auto [parent, words] = unpack<StateId, std::vector<Word>>(cluster_.receive(rank));
+    cluster_.flush();
+    return {parent, std::move(words)};
+  });
 }
 
 } // namespace lowerc::backends

@@ -101,8 +101,7 @@ private:
       return inputs.front();
     }
     llvm::sort(inputs);
-    const auto [entry, isNew] = shared_.try_emplace({threshold, inputs});
-    return isNew ? entry->second = add(threshold, inputs) : entry->second;
+    return getOrCreate(shared_, {threshold, inputs}, [&] { return add(threshold, inputs); });
   }
   Gate all(const std::vector<Gate>& inputs) { return atLeast(countOf(inputs), inputs); }
   Gate any(std::vector<Gate> inputs) { return atLeast(1, std::move(inputs)); }
@@ -127,8 +126,7 @@ private:
     if (!domains_.isWide(variable)) {
       return atLeast(2, factsOf(variable, domains_.of(variable)));
     }
-    const auto [entry, isNew] = wideChanges_.try_emplace(variable);
-    return isNew ? entry->second = addPinned({}, {variable}) : entry->second;
+    return getOrCreate(wideChanges_, variable, [&] { return addPinned({}, {variable}); });
   }
 
   Gate addPinned(const std::vector<Gate>& inputs, const std::vector<Id>& variables) {
@@ -139,13 +137,7 @@ private:
   }
 
   Gate gateOf(const Expr& condition, bool truth) {
-    std::unordered_map<Expr, Gate, ExprHash>& known = truth ? whenTrue_ : whenFalse_;
-    if (const auto found = known.find(condition); found != known.end()) {
-      return found->second;
-    }
-    const Gate gate = wire(condition, truth);
-    known.emplace(condition, gate);
-    return gate;
+    return getOrCreate(truth ? whenTrue_ : whenFalse_, condition, [&] { return wire(condition, truth); });
   }
 
   std::vector<Gate> gatesOf(const std::vector<Expr>& conditions, bool truth) {
@@ -201,7 +193,7 @@ private:
 
   Gate wireCases(const Expr& condition, const std::vector<Id>& variables, bool truth) {
     std::vector<Gate> cases;
-    domains_.all(variables, {}, partsOf(condition), budget_, [&](const std::vector<std::int64_t>& valuation) {
+    domains_.all(variables, {}, condition.size(), budget_, [&](const std::vector<std::int64_t>& valuation) {
       if ((codeIn(condition, valuation) != 0) == truth) {
         cases.push_back(caseOf(variables, valuation, circuit_.always));
       }
@@ -246,7 +238,7 @@ private:
       addFact(all({cause, gateOf(value, true)}), variable, 1);
       addFact(all({cause, gateOf(value, false)}), variable, 0);
     } else if (!domains_.isWide(variable) && domains_.haveAtMost(mostCases, read, needs)) {
-      domains_.all(read, needs, partsOf(value), budget_, [&](const std::vector<std::int64_t>& valuation) {
+      domains_.all(read, needs, value.size(), budget_, [&](const std::vector<std::int64_t>& valuation) {
         addFact(caseOf(read, valuation, cause), variable, codeIn(value, valuation));
         return true;
       });

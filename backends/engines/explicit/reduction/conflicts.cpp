@@ -54,7 +54,7 @@ private:
     constexpr std::size_t mostCases = 1024;
     const std::vector<Id> variables = variablesOf({left, right}, budget_);
     return system_.domains.haveAtMost(mostCases, variables, needs_) &&
-           system_.domains.all(variables, needs_, partsOf(left) + partsOf(right), budget_,
+           system_.domains.all(variables, needs_, left.size() + right.size(), budget_,
                                [&](const std::vector<std::int64_t>& valuation) {
                                  return test(codeIn(left, valuation), codeIn(right, valuation));
                                });

@@ -1,10 +1,8 @@
 // Finds the sticky transitions of Kurshan, Levin, Minea, Peled and Yenigün. Around a cycle of states each variable
 // comes back to its value, so a transition that surely changes a variable, in a way that the others cannot undo, lies
 // on none. Such transitions are taken away until none is left; then the back edges of one variable are, and so on.
-#include "backends/engines/explicit/reduction/cycles.h"
-
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/Sequence.h>
+#include "backends/engines/explicit/reduction/system.h"
+#include "ir/core/ranges.h"
 
 #include <set>
 
@@ -40,13 +38,13 @@ public:
     const std::vector<bool> isAfterCycle = afterCycles(remains, &Node::next);
     const std::vector<bool> isBeforeCycle = afterCycles(remains, &Node::previous);
     std::set<Id> found;
-    std::set<Id> doubtful = mayStay_;
+    std::set<Id> mayReturn = mayStay_;
     for (Id id = countOf(codes_); id < countOf(nodes_); ++id) {
       if (remains[nodes_[id].transition]) {
-        (isAfterCycle[id] && isBeforeCycle[id] ? doubtful : found).insert(nodes_[id].transition);
+        (isAfterCycle[id] && isBeforeCycle[id] ? mayReturn : found).insert(nodes_[id].transition);
       }
     }
-    std::erase_if(found, [&](Id transition) { return doubtful.contains(transition); });
+    std::erase_if(found, [&](Id transition) { return mayReturn.contains(transition); });
     return found;
   }
 
@@ -59,7 +57,9 @@ public:
     std::vector<std::pair<Id, std::size_t>> stack;
     for (Id offset = 0; offset < countOf(codes_); ++offset) {
       const Id root = (nodeOf(start) + offset) % countOf(codes_);
-      stack.assign(marks[root] == Mark::New ? 1 : 0, {root, 0});
+      if (marks[root] == Mark::New) {
+        stack.emplace_back(root, 0);
+      }
       while (!stack.empty()) {
         const auto [id, position] = stack.back();
         ++stack.back().second;
@@ -100,9 +100,7 @@ private:
         entering[next] += isLeft[id] ? 1 : 0;
       }
     }
-    std::vector<Id> pending;
-    llvm::copy_if(llvm::seq(0, countOf(nodes_)), std::back_inserter(pending),
-                  [&](Id id) { return isLeft[id] && entering[id] == 0; });
+    std::vector<Id> pending = filterToVector(idsOf(nodes_), [&](Id id) { return isLeft[id] && entering[id] == 0; });
     while (!pending.empty()) {
       const Id id = pending.back();
       pending.pop_back();
@@ -144,7 +142,7 @@ public:
     for (const bool ofLocations : {true, false}) {
       for (Id id = 0; id < domains_.size(); ++id) {
         const Variable& variable = system_.flat.variables()[id];
-        if (domains_.isWide(id) || ofLocations != (variable.cell.object != none && variable.cell.field == none)) {
+        if (domains_.isWide(id) || ofLocations != variable.isLocation()) {
           continue;
         }
         const std::int64_t start = variable.initial ? codeOf(*variable.initial) : 0;
@@ -155,8 +153,7 @@ public:
         removeThoseWithoutReturn();
       }
     }
-    llvm::copy_if(llvm::seq(0, system_.transitions()), std::back_inserter(breakers),
-                  [&](Id id) { return remains_[id]; });
+    llvm::copy_if(idsOf(remains_), std::back_inserter(breakers), [&](Id id) { return remains_[id]; });
     return breakers;
   }
 
@@ -175,7 +172,7 @@ private:
     if (value.isConstant()) {
       addOne(from, codeOf(value.value()));
     } else if (variablesOf({value}, budget_) == std::vector{variable}) {
-      domains_.all({variable}, system_.actions[transition].needs, partsOf(value), budget_,
+      domains_.all({variable}, system_.actions[transition].needs, value.size(), budget_,
                    [&](const std::vector<std::int64_t>& valuation) {
                      addOne({valuation[variable]}, codeIn(value, valuation));
                      return true;

@@ -1,7 +1,6 @@
 #include "backends/engines/explicit/reduction/reducer.h"
 
 #include "backends/common/budget.h"
-#include "backends/engines/explicit/reduction/cycles.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -187,7 +186,7 @@ void Reducer::shorten(const std::vector<std::size_t>& watches, std::size_t& watc
 }
 
 bool Reducer::provesRecovery(const std::vector<Expr>& goals) {
-  if (llvm::none_of(isSticky_, [](bool isSticky) { return isSticky; })) {
+  if (!llvm::is_contained(isSticky_, true)) {
     return true; // Every run ends.
   }
   const std::unique_ptr<Worker> task = worker();

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "backends/engines/explicit/reduction/plain_trial.h"
+#include "backends/engines/explicit/reduction/side_search.h"
 #include "backends/engines/explicit/reduction/stubborn.h"
 #include "backends/engines/explicit/reduction/symmetry.h"
-
-#include <optional>
 
 namespace lowerc::backends::reduction {
 

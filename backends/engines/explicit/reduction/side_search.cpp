@@ -72,7 +72,9 @@ bool SideSearch::canAllReach(const std::function<bool(const Word*)>& test) const
   std::vector<Index> queue;
   for (Index state = 0; state < size(); ++state) {
     canReach[state] = test((*this)[state]);
-    queue.insert(queue.end(), canReach[state] ? 1 : 0, state);
+    if (canReach[state]) {
+      queue.push_back(state);
+    }
   }
   for (std::size_t index = 0; index < queue.size(); ++index) {
     for (const Index source : states_[queue[index]].predecessors) {
@@ -83,6 +85,26 @@ bool SideSearch::canAllReach(const std::function<bool(const Word*)>& test) const
     }
   }
   return queue.size() == size();
+}
+
+bool PlainTrial::endsWithin(ir::Work work) {
+  constexpr ir::Work mostWork = 100'000'000;
+  if (!search_) {
+    return false;
+  }
+  const std::uint64_t mostStates = mostWork / search_->workToStore();
+  try {
+    const auto goesOn = [&](SideSearch::Index) { return search_->work() < std::min(work, mostWork); };
+    if (search_->run(mostStates, goesOn)) {
+      return true;
+    }
+    if (search_->work() >= mostWork || search_->size() > mostStates) {
+      search_.reset();
+    }
+  } catch (const OutOfBudget&) {
+    search_.reset(); // The reduced search may still fit into the memory.
+  }
+  return false;
 }
 
 } // namespace lowerc::backends::reduction

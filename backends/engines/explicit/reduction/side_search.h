@@ -9,6 +9,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/Allocator.h>
 
+#include <optional>
+
 namespace lowerc::backends::reduction {
 
 /// A small breadth-first search on one thread, which keeps its edges and whose caller picks the steps.
@@ -58,6 +60,20 @@ private:
   ir::Work work_ = 0;
   std::vector<Word> next_;
   std::vector<std::uint32_t> enabled_;
+};
+
+/// The search that leaves nothing out, run a little at a time beside a costly reduction. Once it has ended, all that
+/// the reduction could save is known to be less than what the reduction has cost.
+class PlainTrial {
+public:
+  PlainTrial(const Stepper& stepper, const Resources& resources)
+      : search_(std::in_place, stepper, resources, nullptr) {}
+
+  /// Goes on until it has done this much work in all. False for ever once the graph has proved to be large.
+  bool endsWithin(ir::Work work);
+
+private:
+  std::optional<SideSearch> search_;
 };
 
 } // namespace lowerc::backends::reduction

@@ -19,12 +19,8 @@ StubbornSets::StubbornSets(const System& system, const Circuit& circuit, const C
     : system_(system), circuit_(circuit), conflicts_(conflicts), layout_(layout), isSticky_(isSticky),
       perState_(perState), payer_(payer), valuation_(system.domains.size()) {
   for (const Expr& test : llvm::make_second_range(circuit.tests)) {
-    workOnTests_ += partsOf(test);
+    workOnTests_ += test.size();
   }
-}
-
-const std::optional<std::vector<Id>>& StubbornSets::rivalsOf(std::uint32_t transition) const {
-  return conflicts_.of(static_cast<Id>(transition), payer_);
 }
 
 /// Begins the work on a state.
@@ -113,7 +109,7 @@ bool StubbornSets::start(const Word* state, const Transitions& enabled) {
   }
   signal(circuit_.always);
   for (Id variable = 0; variable < countOf(valuation_); ++variable) {
-    valuation_[variable] = static_cast<std::int64_t>(layout_[variable].load(state)) + layout_[variable].low;
+    valuation_[variable] = layout_[variable].codeIn(state);
     if (!system_.domains.isWide(variable)) {
       signal(circuit_.factOf(variable, valuation_[variable]));
     }

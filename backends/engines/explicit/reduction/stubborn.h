@@ -42,7 +42,9 @@ private:
     std::size_t released;
   };
 
-  const std::optional<std::vector<ir::Id>>& rivalsOf(std::uint32_t transition) const;
+  const std::optional<std::vector<ir::Id>>& rivalsOf(ir::Id transition) const {
+    return conflicts_.of(transition, payer_);
+  }
   bool hasChoice(Transitions& enabled);
   bool mayHold(std::uint32_t transition) const;
   bool start(const Word* state, const Transitions& enabled);

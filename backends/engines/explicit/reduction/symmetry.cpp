@@ -4,7 +4,8 @@
 // Rosenschein's planner: an orbit may have several, which costs states but no verdict.
 #include "backends/engines/explicit/reduction/symmetry.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
+
 #include <llvm/ADT/SmallVector.h>
 
 #include <numeric>
@@ -63,9 +64,7 @@ private:
     traits_[gate].detail = detail;
   }
 
-  Id exactnessOf(Id transition) const {
-    return !system_.flat.model().rules[system_.flat.transitions[transition].step.rule].isApproximate() ? 1 : 0;
-  }
+  Id exactnessOf(Id id) const { return system_.flat.ruleOf(system_.flat.transitions[id]).isApproximate() ? 0 : 1; }
 
   void labelGates() {
     for (Id id = 0; id < system_.transitions(); ++id) {
@@ -118,8 +117,7 @@ Symmetry::Symmetry(const System& system, const Circuit& circuit, const Stepper& 
   for (Id variable = 0; variable < system.domains.size(); ++variable) {
     if (const Codes& codes = system.domains.of(variable); codes.size() > 1) {
       groups.front().push_back(circuit.size() + variable);
-      llvm::transform(codes, std::back_inserter(groups.emplace_back()),
-                      [&](std::int64_t code) { return circuit.factOf(variable, code); });
+      groups.push_back(mapToVector(codes, [&](std::int64_t code) { return circuit.factOf(variable, code); }));
     }
   }
   budget.spend(circuit.size() * cost::make + circuit.outputs.size() * cost::insert);
@@ -198,9 +196,8 @@ Work Symmetry::canonicalise(Word* state, std::vector<std::size_t>* applied) cons
 void Symmetry::permute(const std::vector<Gate>& image, std::vector<Word>& state) const {
   const std::vector<Word> before = state;
   for (Id variable = 0; variable < system_.domains.size(); ++variable) {
-    if (const Slot& slot = layout_[variable]; !system_.domains.isWide(variable)) {
-      const Gate fact =
-          image[circuit_.factOf(variable, static_cast<std::int64_t>(slot.load(before.data())) + slot.low)];
+    if (!system_.domains.isWide(variable)) {
+      const Gate fact = image[circuit_.factOf(variable, layout_[variable].codeIn(before.data()))];
       layout_[circuit_.variableOf[fact]].store(state.data(), circuit_.codeOf(fact));
     }
   }
@@ -209,15 +206,14 @@ void Symmetry::permute(const std::vector<Gate>& image, std::vector<Word>& state)
 /// Those that turn a successor of `state` into `wanted`.
 std::vector<std::size_t> Symmetry::exchangesBetween(const std::vector<Word>& state,
                                                     const std::vector<Word>& wanted) const {
-  std::map<Id, std::vector<std::size_t>> ways;
+  std::map<bool, std::vector<std::size_t>> ways;
   std::vector<Word> next(state.size());
   stepper_.forEachSuccessor(state.data(), next.data(), [&](std::uint32_t transition) {
     std::vector<std::size_t> applied;
     canonicalise(next.data(), &applied);
     if (next == wanted) {
       // An exact step makes the better evidence.
-      const Rule& rule = system_.flat.model().rules[system_.flat.transitions[transition].step.rule];
-      ways.try_emplace(!rule.isApproximate() ? 0 : 1, std::move(applied));
+      ways.try_emplace(system_.flat.ruleOf(system_.flat.transitions[transition]).isApproximate(), std::move(applied));
     }
   });
   if (ways.empty()) {
@@ -243,10 +239,7 @@ void Symmetry::unwind(StateRun& run) const {
 }
 
 void Symmetry::close(std::vector<bool>& transitions) const {
-  std::vector<Id> pending;
-  for (Id id = 0; id < countOf(transitions); ++id) {
-    pending.insert(pending.end(), transitions[id] ? 1 : 0, id);
-  }
+  std::vector<Id> pending = filterToVector(idsOf(transitions), [&](Id id) { return transitions[id]; });
   while (!pending.empty()) {
     const Gate gate = circuit_.actions[pending.back()];
     pending.pop_back();
@@ -276,9 +269,7 @@ std::map<std::size_t, std::pair<std::size_t, std::size_t>> Symmetry::originsFrom
 
 std::vector<std::size_t> Symmetry::orbitOf(std::size_t watch, WorkBudget& budget) const {
   std::vector<std::size_t> orbit = {watch};
-  for (const auto& [other, origin] : originsFrom(watch)) {
-    orbit.insert(orbit.end(), other == watch ? 0 : 1, other);
-  }
+  llvm::copy_if(keysOf(originsFrom(watch)), std::back_inserter(orbit), [&](std::size_t each) { return each != watch; });
   budget.spend(orbit.size() * exchanges_.size() * cost::insert);
   return orbit;
 }

@@ -34,10 +34,6 @@ System::System(const FlatModel& flat, const std::vector<Watch>& watches, Domains
   }
 }
 
-Expr System::uncut(const Expr& expr, WorkBudget& budget) const {
-  return domains.specialise(expr, {}, budget);
-}
-
 Action System::actionOf(const Expr& guard, WorkBudget& budget) const {
   budget.spend(sizeof(Action));
   Action action;

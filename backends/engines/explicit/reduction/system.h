@@ -40,11 +40,14 @@ struct System {
 
   ir::Id transitions() const { return ir::countOf(flat.transitions); }
   /// The same in the states that count.
-  ir::Expr uncut(const ir::Expr& expr, ir::WorkBudget& budget) const;
+  ir::Expr uncut(const ir::Expr& expr, ir::WorkBudget& budget) const { return domains.specialise(expr, {}, budget); }
 
 private:
   Action actionOf(const ir::Expr& guard, ir::WorkBudget& budget) const;
   void addTransition(ir::Id id, ir::WorkBudget& budget);
 };
+
+/// Transitions of which every cycle of states has one. If there are none, every run ends.
+std::vector<ir::Id> cycleBreakers(const System& system, ir::WorkBudget& budget);
 
 } // namespace lowerc::backends::reduction

@@ -2,25 +2,11 @@
 
 #include "backends/engines/explicit/states/program.h"
 #include "ir/analysis/integers.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::reduction {
 
 using namespace ir;
-
-namespace {
-
-void collectVariables(const Expr& expr, std::vector<Id>& variables) {
-  if (expr.is(Op::Variable)) {
-    variables.push_back(expr.id());
-  }
-  for (const Expr& operand : expr.operands()) {
-    collectVariables(operand, variables);
-  }
-}
-
-} // namespace
 
 std::int64_t codeIn(const Expr& expr, const std::vector<std::int64_t>& valuation) {
   const auto holds = [&](const Expr& operand) { return codeIn(operand, valuation) != 0; };
@@ -47,7 +33,11 @@ std::int64_t codeIn(const Expr& expr, const std::vector<std::int64_t>& valuation
 std::vector<Id> variablesOf(const std::vector<Expr>& exprs, WorkBudget& budget) {
   std::vector<Id> variables;
   for (const Expr& expr : exprs) {
-    collectVariables(expr, variables);
+    expr.visit([&](const Expr& node) {
+      if (node.is(Op::Variable)) {
+        variables.push_back(node.id());
+      }
+    });
   }
   budget.spend(cost::make + variables.size() * cost::insert);
   llvm::sort(variables);
@@ -63,7 +53,7 @@ Domains::Domains(const FlatModel& flat, WorkBudget& budget) : codes_(flat.variab
     isWide_.push_back(span >= mostValues);
     if (!isWide_.back()) {
       budget.spend((span + 1) * cost::make);
-      llvm::transform(flat.grounding.valuesOf(id), std::back_inserter(codes_[id]), codeOf);
+      codes_[id] = mapToVector(flat.grounding.valuesOf(id), codeOf);
       llvm::sort(codes_[id]);
     }
   }
@@ -80,7 +70,7 @@ Codes Domains::satisfying(const Expr& condition, Id variable, const Confinement&
     return std::binary_search(codes.begin(), codes.end(), equality->second) ? Codes{equality->second} : Codes();
   }
   Codes codes;
-  all({variable}, within, partsOf(condition), budget, [&](const std::vector<std::int64_t>& valuation) {
+  all({variable}, within, condition.size(), budget, [&](const std::vector<std::int64_t>& valuation) {
     if (codeIn(condition, valuation) != 0) {
       codes.push_back(valuation[variable]);
     }

@@ -3,10 +3,8 @@
 #include "backends/engines/explicit/states/explorer.h"
 
 #include "backends/common/budget.h"
-#include "backends/engines/explicit/states/digest.h"
 #include "ir/analysis/subterms.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
 
 #include <numeric>
 
@@ -15,12 +13,6 @@ namespace lowerc::backends {
 using namespace ir;
 
 namespace {
-
-std::vector<Word> maskOfAll(const Stepper& stepper) {
-  std::vector<Id> variables(stepper.flat().variables().size());
-  std::iota(variables.begin(), variables.end(), 0);
-  return stepper.layout().maskOf(variables);
-}
 
 unsigned threadsFor(std::size_t states, const Resources& resources) {
   // Starting a thread costs about as much as expanding a few hundred states.
@@ -50,11 +42,11 @@ class Explorer::Expansion {
 public:
   Expansion(const Explorer& explorer, Harvest& harvest)
       : explorer_(explorer), stepper_(explorer.stepper_), store_(explorer.store_), harvest_(harvest),
-        guards_(stepper_.memory()), tracker_(explorer.tracker_), isOpen_(explorer.watches_.size()),
-        next_(store_.words()), selects_(explorer.reduction_ != nullptr && explorer.reduction_->selects()),
+        guards_(stepper_.memory()), tracker_(explorer.tracker_),
+        isOpen_(mapToVector(explorer.watches_, &Watch::isOpen)), next_(store_.words()),
+        selects_(explorer.reduction_ != nullptr && explorer.reduction_->selects()),
         permutes_(explorer.reduction_ != nullptr && explorer.reduction_->permutes()),
         isShort_(store_.words() <= Key::words) {
-    llvm::transform(explorer.watches_, isOpen_.begin(), std::mem_fn(&Watch::isOpen));
     if ((selects_ || permutes_) && !harvest.reducer) {
       harvest.reducer = explorer.reduction_->worker();
     }
@@ -229,38 +221,20 @@ private:
 
 Explorer::Explorer(Stepper& stepper, const Resources& resources, std::uint64_t mostInitial)
     : stepper_(stepper), resources_(resources), mostInitial_(mostInitial),
-      store_(maskOfAll(stepper), stepper.layout().maskOf(stepper.flat().grounding.ownVariables())) {
-  const FlatModel& flat = stepper.flat();
-  for (const Transition& transition : flat.transitions) {
-    const bool exact = !flat.model().rules[transition.step.rule].isApproximate();
-    interests_.push_back({exact ? none : transition.step.rule});
+      store_(stepper.layout().maskOf(idsOf(stepper.flat().variables())),
+             stepper.layout().maskOf(stepper.flat().grounding.ownVariables())) {
+  for (const Transition& transition : stepper.flat().transitions) {
+    interests_.push_back({stepper.flat().ruleOf(transition).isApproximate() ? transition.step.rule : none});
   }
 }
 
 std::size_t Explorer::watch(const Expr& condition, bool onlyIfStuck, Id transition) {
-  watches_.push_back({condition, onlyIfStuck, transition});
-  return watches_.size() - 1;
+  return append(watches_, {condition, onlyIfStuck, transition});
 }
 
 void Explorer::takeShare(unsigned rank, unsigned ranks) {
   rank_ = rank;
   ranks_ = ranks;
-}
-
-Word Explorer::digest() const {
-  Digest digest(stepper_.flat());
-  for (const Watch& watch : watches_) {
-    digest.add(watch.condition);
-    digest.add(watch.onlyIfStuck ? 1 : 0);
-    digest.add(watch.transition);
-  }
-  for (const Interest& interest : interests_) {
-    digest.add(interest.approximateRule);
-  }
-  if (reduction_ != nullptr) {
-    digest.add(*reduction_, stepper_);
-  }
-  return digest.value();
 }
 
 void Explorer::compileWatches() {
@@ -306,13 +280,7 @@ void Explorer::addInitialStates() {
 Tally Explorer::start() {
   compileWatches();
   addInitialStates();
-  Tally tally;
-  takeStock(tally);
-  return tally;
-}
-
-Tally Explorer::run(const Batch& batch) {
-  return deliver(expand(batch));
+  return takeStock();
 }
 
 void Explorer::provide(std::size_t harvests) {
@@ -385,19 +353,19 @@ Tally Explorer::deliver(const std::vector<Message>& parcels) {
       }
     }
   });
-  Tally tally;
+  Tally tally = takeStock();
   for (std::size_t task = 0; task < tasks_; ++task) {
     tally.add(std::exchange(harvests_[task].tally, {}));
   }
-  takeStock(tally);
   return tally;
 }
 
-void Explorer::takeStock(Tally& tally) const {
+Tally Explorer::takeStock() const {
+  Tally tally{.bytes = store_.bytes()};
   for (unsigned shard = 0; shard < StateStore::shardCount; ++shard) {
     tally.sizes[shard] = store_.sizeOf(shard);
   }
-  tally.bytes = store_.bytes();
+  return tally;
 }
 
 } // namespace lowerc::backends

@@ -55,7 +55,7 @@ public:
   /// Stores the initial states.
   Tally start();
   /// For a process that has all shards.
-  Tally run(const Batch& batch);
+  Tally run(const Batch& batch) { return deliver(expand(batch)); }
   /// The first half of a batch. Returns, for each rank, the successors that are in its shards.
   std::vector<Message> expand(const Batch& batch);
   /// The second half, with what each rank has returned for this one.
@@ -120,7 +120,7 @@ private:
   /// Makes sure of so many harvests.
   void provide(std::size_t harvests);
   void unpack(std::span<const Word> sent, Harvest& harvest) const;
-  void takeStock(Tally& tally) const;
+  Tally takeStock() const;
 
   Stepper& stepper_;
   const Resources& resources_;

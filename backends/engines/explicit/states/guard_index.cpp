@@ -138,12 +138,7 @@ GuardIndex::GuardIndex(const std::vector<Expr>& conditions, const Layout& layout
 }
 
 GuardIndex::Memory::Memory(const GuardIndex& guardIndex)
-    : state_(guardIndex.words_), truths_(guardIndex.blocks_.size()) {
-  wanted_.reserve(guardIndex.blocks_.size());
-  for (const Block& block : guardIndex.blocks_) {
-    wanted_.push_back(block.all);
-  }
-}
+    : state_(guardIndex.words_), wanted_(mapToVector(guardIndex.blocks_, &Block::all)), truths_(wanted_.size()) {}
 
 Word GuardIndex::evaluate(const Block& block, Word wanted, const Word* state) const {
   Word truths = wanted;

@@ -1,8 +1,7 @@
 #include "backends/engines/explicit/states/joint_stepper.h"
 
-#include "backends/common/budget.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "backends/common/stop.h"
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends {
 
@@ -61,9 +60,7 @@ JointStepper::JointStepper(const FlatModel& flat, std::uint32_t transition, cons
   guard_ = program.compile(allOf({conjuncts.begin(), onState}));
   stateGuard_ = program.compile(allOf({onState, conjuncts.end()}));
   inRange_ = program.compile(open.inRange);
-  for (const std::vector<Case>& cases : open.choices) {
-    choices_.push_back(compile(cases, program));
-  }
+  choices_ = mapToVector(open.choices, [&](const std::vector<Case>& cases) { return compile(cases, program); });
   writes_ = compile(open.assignments, program);
 }
 
@@ -84,7 +81,7 @@ std::vector<JointStepper::Offer> JointStepper::offersFor(const Expr& input, std:
     conjuncts.erase(found);
   }
   const std::int64_t high = flat_->grounding.highestCode(input.sort());
-  if (static_cast<Word>(high) - static_cast<Word>(input.sort().low) >= mostJointActions) {
+  if (layout_->spanOf(input) >= mostJointActions) {
     throw Error(code::limit, {}, "a parameter has too many values for the explicit engine; try --engine=symbolic");
   }
   std::vector<Offer> offers;
@@ -105,9 +102,6 @@ std::vector<JointStepper::Offer> JointStepper::offersFor(const Expr& input, std:
 }
 
 JointStepper::Choice JointStepper::compile(const std::vector<Case>& cases, Program& program) const {
-  const auto widthOf = [&](const Expr& variable) {
-    return static_cast<Word>(flat_->grounding.highestCode(variable.sort())) - static_cast<Word>(variable.sort().low);
-  };
   Choice choice;
   std::vector<Expr> keys;
   for (Id id = 0; id < countOf(cases); ++id) {
@@ -119,8 +113,8 @@ JointStepper::Choice JointStepper::compile(const std::vector<Case>& cases, Progr
     std::optional<std::pair<Expr, std::int64_t>> key;
     for (const Expr& conjunct : cases[id].when.conjuncts()) {
       const auto equality = asEquality(conjunct);
-      if (equality && widthOf(equality->first) < mostJointActions &&
-          (!key || widthOf(equality->first) > widthOf(key->first))) {
+      if (equality && layout_->spanOf(equality->first) < mostJointActions &&
+          (!key || layout_->spanOf(equality->first) > layout_->spanOf(key->first))) {
         key = equality;
       }
     }
@@ -134,7 +128,7 @@ JointStepper::Choice JointStepper::compile(const std::vector<Case>& cases, Progr
       keys.push_back(variable);
       const Slot slot = layout_->slotOf(variable);
       choice.indexes.push_back({slot, variable.sort().low - slot.low});
-      choice.indexes.back().cases.resize(widthOf(variable) + 1);
+      choice.indexes.back().cases.resize(layout_->spanOf(variable) + 1);
     }
     choice.indexes[position].cases.at(code - variable.sort().low).push_back(id);
   }
@@ -185,11 +179,11 @@ void JointStepper::listCases(Scratch& scratch) const {
       }
     };
     cases.clear();
-    for (const auto& each : choice.unindexed) {
+    for (const Id each : choice.unindexed) {
       addIfTrue(each);
     }
     for (const Index& index : choice.indexes) {
-      for (const auto& each : index.cases[index.slot.load(words) - index.low]) {
+      for (const Id each : index.cases[index.slot.load(words) - index.low]) {
         addIfTrue(each);
       }
     }

@@ -18,7 +18,7 @@ constexpr unsigned wordBits = 64;
 /// first variable of its object.
 std::vector<Id> anchorsOf(const FlatModel& flat, const std::vector<Slot>& slots) {
   const std::vector<Variable>& variables = flat.variables();
-  const auto isLocation = [&](Id id) { return variables[id].cell.object != none && variables[id].cell.field == none; };
+  const auto isLocation = [&](Id id) { return variables[id].isLocation(); };
   std::vector<std::map<Id, std::size_t>> votes(variables.size());
   for (const Transition& transition : flat.transitions) {
     const auto assigned = llvm::make_first_range(transition.assignments);
@@ -95,9 +95,7 @@ Word Layout::spanOf(const Expr& variable) const {
 }
 
 Value Layout::valueOf(Id variable, const Word* state) const {
-  const Sort& sort = flat_.variables()[variable].sort;
-  const std::int64_t code = static_cast<std::int64_t>(slots_[variable].load(state)) + sort.low;
-  return valueOfCode(code, sort);
+  return valueOfCode(slots_[variable].codeIn(state), flat_.variables()[variable].sort);
 }
 
 Slot Layout::slotOf(const Expr& variable) const {

@@ -20,6 +20,7 @@ struct Slot {
 
   unsigned bits() const { return std::bit_width(mask); }
   Word load(const Word* state) const { return (state[word] >> shift) & mask; }
+  std::int64_t codeIn(const Word* state) const { return static_cast<std::int64_t>(load(state)) + low; }
   Word place(std::int64_t code) const { return static_cast<Word>(code - low) << shift; }
   void store(Word* state, std::int64_t code) const { state[word] = (state[word] & ~(mask << shift)) | place(code); }
 };

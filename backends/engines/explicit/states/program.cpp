@@ -1,5 +1,6 @@
 #include "backends/engines/explicit/states/program.h"
 
+#include "ir/analysis/integers.h"
 #include "ir/core/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,10 +24,6 @@ std::optional<std::pair<Expr, std::int64_t>> asEquality(const Expr& condition) {
     return std::pair(condition[0], codeOf(condition[1].value()));
   }
   return std::nullopt;
-}
-
-Program::Program(const Layout& layout) : layout_(layout) {
-  compile(Expr());
 }
 
 Program::Entry Program::compile(const Expr& expr) {
@@ -193,7 +190,7 @@ std::int64_t Program::interpret(std::uint32_t start, const Word* state) const {
       value = next->operand;
       break;
     case Code::Load:
-      value = static_cast<std::int64_t>(next->slot.load(state)) + next->slot.low;
+      value = next->slot.codeIn(state);
       break;
     case Code::LookUp:
       value = lookUp(routines_[next->operand], state);
@@ -232,8 +229,7 @@ std::int64_t Program::interpret(std::uint32_t start, const Word* state) const {
       value = *--top * value;
       break;
     case Code::Modulo:
-      --top;
-      value = value == 0 || value == -1 ? 0 : *top % value;
+      value = applyToIntegers(Op::Modulo, *--top, value);
       break;
     case Code::Equal:
       value = static_cast<std::int64_t>(*--top == value);

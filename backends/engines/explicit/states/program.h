@@ -16,7 +16,7 @@ public:
   /// The entry of `true`, which callers need not run.
   static constexpr Entry always = 0;
 
-  explicit Program(const Layout& layout);
+  explicit Program(const Layout& layout) : layout_(layout) { compile(ir::Expr()); }
 
   Entry compile(const ir::Expr& expr);
   std::int64_t run(Entry entry, const Word* state) const {

@@ -5,8 +5,6 @@
 
 #include "backends/common/budget.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <utility>
 
 namespace lowerc::backends {
@@ -134,7 +132,9 @@ void Shard::insert(std::span<const Letter> letters, const Key& widest) {
     putBy[waiting] = &letter;
     waiting += keyAt(guesses[(index - fetchAhead) % guesses.size()]) == letter.key ? 0 : 1;
     if (waiting == mostPutBy || &letter == &letters.back()) {
-      std::for_each_n(putBy.begin(), std::exchange(waiting, 0), [&](const Letter* each) { add(*each); });
+      for (const Letter* each : std::span(putBy).first(std::exchange(waiting, 0))) {
+        add(*each);
+      }
     }
   }
 }

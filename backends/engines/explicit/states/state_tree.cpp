@@ -70,10 +70,6 @@ std::size_t KeyTable::bytes() const {
   return last.entries.size() * sizeof(std::uint32_t) + last.keys.capacity() * sizeof(Key);
 }
 
-void KeyTable::tidy() {
-  generations_.erase(generations_.begin(), generations_.end() - 1);
-}
-
 StateTree::StateTree(const std::vector<Word>& used) : words_(used.size()), usedIfShort_(Key::of(used.data(), words_)) {
   nodes_.push_back({0, words_});
   leafOf_.resize(words_);

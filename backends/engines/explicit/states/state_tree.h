@@ -37,7 +37,7 @@ public:
   std::size_t size() const { return current_.load()->keys.size(); }
   std::size_t bytes() const;
   /// Frees what the table has outgrown.
-  void tidy();
+  void tidy() { generations_.erase(generations_.begin(), generations_.end() - 1); }
 
 private:
   /// A larger one takes the place of one that is full, while other threads may still be reading that.

@@ -1,6 +1,6 @@
 #include "backends/engines/explicit/states/stepper.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
 
 #include <map>
 
@@ -9,45 +9,6 @@ namespace lowerc::backends {
 using namespace ir;
 
 namespace {
-
-/// Assigns the arbitrary variables one at a time, and abandons a branch once the initial condition is false.
-class InitialStates {
-public:
-  InitialStates(const FlatModel& flat, const Layout& layout) : flat_(flat), layout_(layout), state_(layout.words()) {}
-
-  void run(const std::function<bool(const Word*)>& see) {
-    for (Id id = 0; id < countOf(flat_.variables()); ++id) {
-      const Variable& variable = flat_.variables()[id];
-      if (variable.initial) {
-        layout_[id].store(state_.data(), codeOf(*variable.initial));
-      } else {
-        arbitrary_.emplace_back(id, flat_.grounding.valuesOf(id));
-      }
-    }
-    choose(0, substitute(flat_.initially, flat_.grounding.initialValues()), see);
-  }
-
-private:
-  bool choose(std::size_t index, const Expr& condition, const std::function<bool(const Word*)>& see) {
-    if (condition.isFalse()) {
-      return true;
-    }
-    if (index == arbitrary_.size()) {
-      return see(state_.data());
-    }
-    const Id id = arbitrary_[index].first;
-    const std::vector<Value>& values = arbitrary_[index].second;
-    return std::all_of(values.begin(), values.end(), [&](const Value& value) {
-      layout_[id].store(state_.data(), codeOf(value));
-      return choose(index + 1, substitute(condition, {{id, Expr::constant(value, flat_.variables()[id].sort)}}), see);
-    });
-  }
-
-  const FlatModel& flat_;
-  const Layout& layout_;
-  std::vector<Word> state_;
-  std::vector<std::pair<Id, std::vector<Value>>> arbitrary_;
-};
 
 /// The variable and code that best tell when the guard may hold; the variable is `none` if there is none.
 std::pair<Id, std::int64_t> filingOf(const Expr& guard, const FlatModel& flat, const Layout& layout) {
@@ -95,12 +56,35 @@ Stepper::Stepper(const FlatModel& flat, std::uint64_t widest) : flat_(flat), lay
   }
   guards_ = GuardIndex(guards, layout_, program_);
   if (layout_.words() <= Key::words) {
-    llvm::transform(effects_, std::back_inserter(shortEffects_), shortened);
+    shortEffects_ = mapToVector(effects_, shortened);
   }
 }
 
 void Stepper::forEachInitial(const std::function<bool(const Word*)>& see) const {
-  InitialStates(flat_, layout_).run(see);
+  std::vector<Word> state(layout_.words());
+  std::vector<std::pair<Id, std::vector<Value>>> arbitrary;
+  for (Id id = 0; id < countOf(flat_.variables()); ++id) {
+    if (const std::optional<Value>& initial = flat_.variables()[id].initial) {
+      layout_[id].store(state.data(), codeOf(*initial));
+    } else {
+      arbitrary.emplace_back(id, flat_.grounding.valuesOf(id));
+    }
+  }
+  // Assigns the arbitrary variables one at a time, and abandons a branch once the initial condition is false.
+  const auto choose = [&](const auto& self, std::size_t index, const Expr& condition) -> bool {
+    if (condition.isFalse()) {
+      return true;
+    }
+    if (index == arbitrary.size()) {
+      return see(state.data());
+    }
+    const Id id = arbitrary[index].first;
+    return llvm::all_of(arbitrary[index].second, [&](const Value& value) {
+      layout_[id].store(state.data(), codeOf(value));
+      return self(self, index + 1, substitute(condition, {{id, Expr::constant(value, flat_.variables()[id].sort)}}));
+    });
+  };
+  choose(choose, 0, substitute(flat_.initially, flat_.grounding.initialValues()));
 }
 
 Stepper::Effect Stepper::compile(const Transition& transition) {

@@ -4,7 +4,8 @@
 #include "backends/engines/explicit/states/joint_stepper.h"
 #include "backends/engines/explicit/states/key.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -32,10 +33,10 @@ public:
   /// Calls `see` with each initial state, until it returns false.
   void forEachInitial(const std::function<bool(const Word*)>& see) const;
 
-  /// Calls `see(transition)` with each successor in `next`, and `overflow(transition, variable)` for each
-  /// transition that only a value out of range prevents. The variable may be `none`.
-  template <class See, class Overflow>
-  void forEachSuccessor(const Word* state, Word* next, const See& see, const Overflow& overflow) const {
+  /// Calls `see(transition)` with each successor in `next`.
+  template <class See>
+  void forEachSuccessor(const Word* state, Word* next, const See& see) const {
+    const auto overflow = [](std::uint32_t /*transition*/, ir::Id /*variable*/) {};
     const auto take = [&](std::uint32_t transition) {
       fire(transition, state, next);
       see(transition);
@@ -44,14 +45,10 @@ public:
     forEachJointSuccessor(state, next, see, overflow);
   }
 
-  template <class See>
-  void forEachSuccessor(const Word* state, Word* next, const See& see) const {
-    forEachSuccessor(state, next, see, [](std::uint32_t /*transition*/, ir::Id /*variable*/) {});
-  }
-
   /// For `forEachEnabled`, over a series of states.
   GuardIndex::Memory memory() const { return GuardIndex::Memory(guards_); }
-  /// Calls `see` with each transition that has a successor and is not open, without making that successor.
+  /// Calls `see` with each transition that has a successor and is not open, without making that successor, and
+  /// `overflow(transition, variable)` for each that only a value out of range prevents. The variable may be `none`.
   template <class See, class Overflow>
   void forEachEnabled(const Word* state, GuardIndex::Memory& memory, const See& see, const Overflow& overflow) const {
     guards_.forEachTrue(state, memory, [&](std::size_t guard) { offer(guarded_[guard], state, see, overflow); });
@@ -84,12 +81,14 @@ public:
     };
     assign(effect.first);
     if (effect.hasMore) {
-      std::for_each(effects_[transition].computed.begin() + 1, effects_[transition].computed.end(), assign);
+      for (const Computed& computed : llvm::drop_begin(effects_[transition].computed)) {
+        assign(computed);
+      }
     }
     return next;
   }
 
-  /// As `forEachSuccessor`, for the open transitions alone.
+  /// As `forEachSuccessor`, for the open transitions alone, and with `overflow` as for `forEachEnabled`.
   template <class See, class Overflow>
   void forEachJointSuccessor(const Word* state, Word* next, const See& see, const Overflow& overflow) const {
     for (const JointStepper& each : joint_) {
