@@ -6,9 +6,8 @@
 #include "backends/engines/cover/graphs/engine.h"
 #include "backends/engines/cover/induction/checker.h"
 #include "ir/analysis/population.h"
+#include "ir/core/ranges.h"
 #include "ir/logic/problem.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends {
 
@@ -38,7 +37,8 @@ public:
   Questions(const Model& model, const Settings& settings, Warnings& warnings)
       : model_(model), settings_(settings), warnings_(warnings) {}
 
-  Answer answer(const Reachability& problem) const {
+  Answer answer(const Query& query) const {
+    const auto problem = std::get<Reachability>(problemOf(model_, query));
     Answer found = problem.seeksGoals() ? seekGoals(problem) : avoid(*problem.forbidden());
     const auto approximate = llvm::find_if(model_.rules, std::mem_fn(&Rule::isApproximate));
     found.approximateRule = approximate == model_.rules.end() ? none : approximate - model_.rules.begin();
@@ -105,12 +105,8 @@ private:
 
 Solution checkByCover(const Model& model, const Settings& settings, Warnings& warnings) {
   settings.resources.showActivity("cover engine");
-  Solution solution;
-  for (const Query& query : model.queries) {
-    solution.answers.push_back(
-        Questions(model, settings, warnings).answer(std::get<Reachability>(problemOf(model, query))));
-  }
-  return solution;
+  const Questions questions(model, settings, warnings);
+  return {mapToVector(model.queries, [&](const Query& query) { return questions.answer(query); })};
 }
 
 } // namespace

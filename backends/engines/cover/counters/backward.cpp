@@ -5,10 +5,8 @@
 // With zero tests or exact targets the vectors become boxes, of which there may be no end. So upper bounds above a
 // threshold are forgotten, at first all of them, which is monotonic abstraction. A proof then still stands, but a run
 // has to be tried. If it is not real, the search starts again with a higher threshold.
-#include "backends/engines/cover/counters/backward.h"
-
 #include "backends/engines/cover/counters/marking.h"
-#include "backends/engines/cover/counters/predecessors.h"
+#include "backends/engines/cover/counters/search.h"
 #include "backends/engines/cover/counters/upward_set.h"
 #include "ir/core/diagnostics.h"
 
@@ -56,7 +54,7 @@ public:
            counted(invariants_.all().size(), "linear invariant");
   }
 
-  std::string doubt() const override { return doubt_; }
+  std::string obstacle() const override { return obstacle_; }
 
 private:
   struct Node {
@@ -147,8 +145,8 @@ private:
 
   void startAgain(const Box& blocking, const Vector& marking, const std::string& where) {
     const auto isBroken = [&](const Tokens& high) { return countAt(marking, high.place) > high.count; };
-    doubt_ = "the upper bound on " + inQuotes(net_.places[llvm::find_if(blocking.high, isBroken)->place].name) + where +
-             " is outside coverability, and stops the runs that were found";
+    obstacle_ = "the upper bound on " + inQuotes(net_.places[llvm::find_if(blocking.high, isBroken)->place].name) +
+                where + " is outside coverability, and stops the runs that were found";
     threshold_ = threshold_ < 0 ? 1 : times(threshold_, 2);
     work_ += round_.covered.work();
     round_ = {};
@@ -192,7 +190,7 @@ private:
   bool isAsking_ = false;
   Round round_;
   Count threshold_ = -1;
-  std::string doubt_;
+  std::string obstacle_;
   Vector key_;
   std::uint64_t work_ = 0;
 };

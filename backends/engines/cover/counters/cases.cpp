@@ -3,22 +3,11 @@
 
 #include "backends/common/budget.h"
 #include "ir/core/limits.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
 
 namespace lowerc::backends::counters {
 
 using namespace ir;
-
-namespace {
-
-Cases onlyCase(Case whole) {
-  Cases cases;
-  cases.push_back(std::move(whole));
-  return cases;
-}
-
-} // namespace
 
 void CaseSplitter::checkSize(std::size_t cases) {
   constexpr std::size_t checksPerClockReading = 256;
@@ -54,13 +43,11 @@ void CaseSplitter::addWhere(Case whole, const Comparison& comparison, Cases& par
 }
 
 Cases CaseSplitter::splitAsNeeded(const Case& whole) {
-  Cases parts;
-  if (const CellPlaces* cell = neededCell()) {
-    for (Id value = 0; value < countOf(cell->values); ++value) {
-      parts.push_back(whole.with(*cell, value));
-    }
-    return parts;
+  if (std::holds_alternative<const CellPlaces*>(needed_)) {
+    const CellPlaces& cell = *std::get<const CellPlaces*>(needed_);
+    return mapToVector(idsOf(cell.values), [&](Id value) { return whole.with(cell, value); });
   }
+  Cases parts;
   Comparison comparison = std::get<Comparison>(needed_);
   addWhere(whole, comparison, parts);
   comparison.op = opposite(comparison.op);
@@ -81,7 +68,8 @@ void CaseSplitter::forEachValue(Case whole, const Expr& expr, llvm::function_ref
 
 void CaseSplitter::addWhereJoined(Case whole, const Expr& condition, bool truth, Cases& parts) {
   if ((condition.is(Op::And) || condition.is(Op::Forall)) == truth) {
-    Cases remaining = onlyCase(std::move(whole));
+    Cases remaining;
+    remaining.push_back(std::move(whole));
     forEachPart(condition, [&](const Expr& part, bool asItStands) {
       remaining = where(std::move(remaining), part, truth == asItStands);
       return !remaining.empty();

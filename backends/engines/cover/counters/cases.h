@@ -51,10 +51,6 @@ public:
   void forEachValue(Case whole, const ir::Expr& expr, llvm::function_ref<void(Case, const Term&)> see);
   /// Nothing if the value is not the same throughout the case.
   std::optional<Term> evaluate(const Case& within, const ir::Expr& expr);
-  /// The cell that the last evaluation to fail needs, if that is why it failed.
-  const CellPlaces* neededCell() const;
-  /// Splits a case by what the last evaluation to fail needs.
-  Cases splitAsNeeded(const Case& whole);
   /// Throws `OutOfBudget` if time has run out or these are too many.
   void checkSize(std::size_t cases);
 
@@ -66,6 +62,8 @@ private:
     Count bound = 0;
   };
 
+  /// Splits a case by what the last evaluation to fail needs.
+  Cases splitAsNeeded(const Case& whole);
   static Comparison comparisonOf(ir::Op op, const Term& left, const Term& right);
   static std::optional<bool> truthIn(const Box& box, const Comparison& comparison);
   static void addWhere(Case whole, const Comparison& comparison, Cases& parts);

@@ -1,10 +1,9 @@
 #include "backends/engines/cover/counters/cells.h"
 
-#include "ir/analysis/effect_summary.h"
+#include "ir/analysis/population.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"
-#include "ir/core/limits.h"
-#include "ir/core/listing.h"
+#include "ir/core/spelling.h"
 
 namespace lowerc::backends::counters {
 

@@ -1,5 +1,5 @@
 // Vectors are arrays, since a JSON object takes kilobytes of memory and a proof can have a million vectors.
-#include "backends/engines/cover/counters/certificate.h"
+#include "backends/engines/cover/counters/evidence.h"
 
 namespace lowerc::backends::counters {
 

@@ -196,7 +196,9 @@ private:
         continue;
       }
       std::optional<std::vector<Condition>> parts = raised(before, action, box.low);
-      parts = parts ? std::move(parts) : capped(before, action, box.high);
+      if (!parts) {
+        parts = capped(before, action, box.high);
+      }
       if (parts) {
         pending.insert(std::make_move_iterator(parts->begin()), std::make_move_iterator(parts->end()));
       } else if (!isRuledOut(before)) {

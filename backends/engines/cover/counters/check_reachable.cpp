@@ -55,7 +55,9 @@ private:
     for (std::size_t known = 0; std::exchange(known, exact_.size()) < exact_.size();) {
       for (const Action& action : net_.actions) {
         for (const auto& [place, sum] : action.updates) {
-          addAll(exact_.contains(place) ? sum.weights : Amounts());
+          if (exact_.contains(place)) {
+            addAll(sum.weights);
+          }
         }
       }
     }

@@ -46,11 +46,6 @@ void reject(const std::string& why) {
   throw ir::Error(ir::code::badCertificate, {}, why);
 }
 
-Number amountAt(const Amounts& amounts, Id place) {
-  const auto found = amounts.find(place);
-  return found == amounts.end() ? 0 : found->second;
-}
-
 Amounts withoutZeros(Amounts amounts) {
   std::erase_if(amounts, [](const auto& entry) { return entry.second == 0; });
   return amounts;
@@ -59,9 +54,8 @@ Amounts withoutZeros(Amounts amounts) {
 Number dot(const Amounts& weights, const Amounts& amounts) {
   Number sum;
   for (const auto& [place, amount] : amounts) {
-    const auto weight = weights.find(place);
-    if (weight != weights.end()) {
-      sum = sum + weight->second * amount;
+    if (const Number* weight = ir::lookupOrNull(weights, place)) {
+      sum = sum + *weight * amount;
     }
   }
   return sum;

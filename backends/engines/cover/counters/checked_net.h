@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/engines/cover/counters/net.h"
+#include "ir/core/ranges.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/JSON.h>
@@ -44,7 +45,9 @@ struct Action {
 inline ir::Number anyNumber() {
   return omega;
 }
-ir::Number amountAt(const Amounts& amounts, ir::Id place);
+inline ir::Number amountAt(const Amounts& amounts, ir::Id place) {
+  return ir::lookupOr(amounts, place, 0);
+}
 Amounts withoutZeros(Amounts amounts);
 /// Takes time by the size of `amounts`.
 ir::Number dot(const Amounts& weights, const Amounts& amounts);

@@ -1,8 +1,6 @@
 #include "backends/engines/cover/counters/checker.h"
 
-#include "backends/common/budget.h"
 #include "backends/engines/cover/counters/checked_net.h"
-#include "backends/engines/cover/counters/translation.h"
 #include "ir/core/diagnostics.h"
 
 namespace lowerc::backends {

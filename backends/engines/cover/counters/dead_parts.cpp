@@ -1,6 +1,6 @@
 // The sign analysis of ICover (Geffroy, Leroux and Sutre): a place can be marked if it starts so, or if a transition
 // that needs only such places can put a token there.
-#include "backends/engines/cover/counters/dead_parts.h"
+#include "backends/engines/cover/counters/pruning.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,12 +1,8 @@
 #include "backends/engines/cover/counters/engine.h"
 
-#include "backends/common/budget.h"
-#include "backends/engines/cover/counters/backward.h"
-#include "backends/engines/cover/counters/certificate.h"
-#include "backends/engines/cover/counters/dead_parts.h"
-#include "backends/engines/cover/counters/forward.h"
-#include "backends/engines/cover/counters/translation.h"
-#include "backends/engines/cover/counters/witness.h"
+#include "backends/engines/cover/counters/evidence.h"
+#include "backends/engines/cover/counters/pruning.h"
+#include "backends/engines/cover/counters/search.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,10 +23,10 @@ public:
     removed_ = removeDeadParts(net_);
     RaceResult result = searchAllWays(plan_.workBeforePairs);
     if (std::holds_alternative<GaveUp>(result.conclusion)) {
-      const std::string doubt = std::move(result.doubt);
+      const std::string obstacle = std::move(result.obstacle);
       result = searchWithPairs();
-      if (result.doubt.empty()) {
-        result.doubt = doubt;
+      if (result.obstacle.empty()) {
+        result.obstacle = obstacle;
       }
     }
     return answerOf(std::move(result));
@@ -68,7 +64,7 @@ private:
     Answer answer{.method = std::move(result.method)};
     if (const auto* gaveUp = std::get_if<GaveUp>(&result.conclusion)) {
       answer.method = "searching backwards and forwards";
-      answer.stop = gaveUp->stop + (result.doubt.empty() ? "" : "; " + result.doubt);
+      answer.stop = gaveUp->stop + (result.obstacle.empty() ? "" : "; " + result.obstacle);
     } else if (auto* path = std::get_if<Path>(&result.conclusion)) {
       answer.resolution = Resolution::Refuted;
       answer.trace = traceOf(question_.model, net_, std::move(*path));

@@ -1,10 +1,10 @@
 // The value of an expression throughout a case, or else what the case must be split by.
-#include "backends/common/budget.h"
 #include "backends/engines/cover/counters/cases.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace lowerc::backends::counters {
 
@@ -74,11 +74,6 @@ std::optional<bool> CaseSplitter::truthIn(const Box& box, const Comparison& comp
   const bool isSettled =
       holdsOf(least) == holdsOf(most) && holdsOf(least) == holdsOf(std::clamp(comparison.bound, least, most));
   return isSettled ? std::optional(holdsOf(least)) : std::nullopt;
-}
-
-const CellPlaces* CaseSplitter::neededCell() const {
-  const auto* const* cell = std::get_if<const CellPlaces*>(&needed_);
-  return cell != nullptr ? *cell : nullptr;
 }
 
 void CaseSplitter::forEachPart(const Expr& expr, llvm::function_ref<bool(const Expr&, bool)> see) {
@@ -166,8 +161,7 @@ std::optional<Term> CaseSplitter::calculate(const Case& within, const Expr& expr
     operands.push_back(std::move(*term));
   }
   if (llvm::all_of(operands, [](const Term& term) { return term.counters.empty(); })) {
-    const std::vector<Value> values = mapToVector(operands, [&](const Term& term) { return term.value; });
-    return Term{applyFunction(expr.op(), values)};
+    return Term{applyFunction(expr.op(), mapToVector(operands, &Term::value))};
   }
   if (!isComparison(expr.op())) {
     return linearResult(expr.op(), operands.front(), operands.back());

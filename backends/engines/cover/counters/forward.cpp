@@ -1,10 +1,8 @@
 // A best-first search of real runs. More tokens never hurt in a place that no upper bound depends on, so such a place
 // starts with as many as it may, even `omega`. The others try their starting values one by one.
-#include "backends/engines/cover/counters/forward.h"
-
 #include "backends/engines/cover/counters/marking.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "backends/engines/cover/counters/search.h"
+#include "ir/core/ranges.h"
 
 #include <queue>
 
@@ -18,18 +16,13 @@ namespace {
 std::vector<bool> testedPlaces(const Net& net) {
   std::vector<std::vector<Id>> sourcesOf(net.places.size());
   std::vector<Id> pending;
-  const auto addAll = [](const Vector& vector, std::vector<Id>& places) {
-    for (const Tokens& tokens : vector) {
-      places.push_back(tokens.place);
-    }
-  };
   for (const Box& target : net.targets) {
-    addAll(target.high, pending);
+    llvm::append_range(pending, mapToVector(target.high, &Tokens::place));
   }
   for (const Transition& transition : net.transitions) {
-    addAll(transition.guard.high, pending);
+    llvm::append_range(pending, mapToVector(transition.guard.high, &Tokens::place));
     for (const Transfer& transfer : transition.transfers) {
-      addAll(transfer.sources, sourcesOf[transfer.place]);
+      llvm::append_range(sourcesOf[transfer.place], mapToVector(transfer.sources, &Tokens::place));
     }
   }
   std::vector<bool> isTested(net.places.size());

@@ -9,9 +9,6 @@ namespace lowerc::backends::counters {
 
 class Guide {
 public:
-  Guide() = default;
-  Guide(const Guide&) = delete;
-  Guide& operator=(const Guide&) = delete;
   virtual ~Guide() = default;
 
   /// Prepares for the successors of a marking. False if it has to be called again to finish.

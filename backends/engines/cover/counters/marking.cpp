@@ -83,18 +83,11 @@ const std::vector<Id>& BoxIndex::holding(const Vector& marking) {
 }
 
 BoxIndex indexOfGuards(const Net& net) {
-  std::vector<const Box*> guards =
-      mapToVector(net.transitions, [&](const Transition& transition) { return &transition.guard; });
-  return {net.places.size(), std::move(guards)};
+  return {net.places.size(), mapToVector(net.transitions, [](const Transition& each) { return &each.guard; })};
 }
 
 BoxIndex indexOfTargets(const Net& net) {
-  std::vector<const Box*> targets;
-  targets.reserve(net.targets.size());
-  for (const Box& target : net.targets) {
-    targets.push_back(&target);
-  }
-  return {net.places.size(), std::move(targets)};
+  return {net.places.size(), mapToVector(net.targets, [](const Box& target) { return &target; })};
 }
 
 } // namespace lowerc::backends::counters

@@ -1,6 +1,5 @@
 #include "backends/engines/cover/counters/net.h"
 
-#include "backends/common/budget.h"
 #include "ir/core/limits.h"
 
 #include <llvm/ADT/ArrayRef.h>

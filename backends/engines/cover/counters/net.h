@@ -69,6 +69,10 @@ struct Net {
   std::vector<Box> targets;
 };
 
+/// The net has exactly the runs of the model. Throws an `ir::Error` for a model that is outside the fragment, and
+/// `OutOfBudget` for one that is too large.
+Net translateToNet(const ir::Model& model, const ir::Expr& target, const Resources& resources);
+
 /// The sum and the product of finite counts. They throw `OutOfBudget` rather than overflow.
 Count plus(Count left, Count right);
 Count times(Count left, Count right);

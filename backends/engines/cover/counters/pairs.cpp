@@ -1,9 +1,8 @@
 // The pair relation over the tokens of a net. It is Kovalyov and Esparza's concurrency relation, extended to transfers.
 // Unlike the state equation it sees what guards read.
-#include "backends/engines/cover/counters/pairs.h"
-
 #include "backends/common/budget.h"
 #include "backends/engines/cover/counters/marking.h"
+#include "backends/engines/cover/counters/pruning.h"
 
 #include <llvm/ADT/STLExtras.h>
 

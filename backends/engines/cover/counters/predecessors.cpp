@@ -1,4 +1,4 @@
-#include "backends/engines/cover/counters/predecessors.h"
+#include "backends/engines/cover/counters/marking.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -30,19 +30,19 @@ public:
     }
     std::vector<std::string> reasons;
     Stop::Cause cause = Stop::Cause::Incomplete;
-    std::string doubt;
+    std::string obstacle;
     for (Lane& lane : lanes_) {
       if (lane.hasAnswer() && lane.work == winningWork_) {
         return std::move(lane.result);
       }
-      doubt += lane.search != nullptr ? lane.search->doubt() : lane.result.doubt;
+      obstacle += lane.search != nullptr ? lane.search->obstacle() : lane.result.obstacle;
       const auto* gaveUp = std::get_if<GaveUp>(&lane.result.conclusion);
       if (gaveUp != nullptr && !gaveUp->stop.reason.empty() && !llvm::is_contained(reasons, gaveUp->stop.reason)) {
         reasons.push_back(gaveUp->stop.reason);
         cause = std::max(cause, gaveUp->stop.cause);
       }
     }
-    return {GaveUp{{cause, ir::join(reasons, "; ")}}, "", doubt};
+    return {GaveUp{{cause, ir::join(reasons, "; ")}}, "", obstacle};
   }
 
 private:
@@ -82,7 +82,7 @@ private:
     // A turn always counts, so that a search which has only drawn level with the winner cannot tie with it.
     lane.work = std::max(lane.work + 1, lane.search->work());
     if (conclusion) {
-      lane.result = {std::move(*conclusion), lane.search->method(), lane.search->doubt()};
+      lane.result = {std::move(*conclusion), lane.search->method(), lane.search->obstacle()};
       lane.search.reset();
     }
   }

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "backends/common/stop.h"
+#include "backends/engines/cover/counters/guides.h"
 #include "backends/engines/cover/counters/invariants.h"
 #include "backends/engines/cover/counters/marking_store.h"
+#include "backends/engines/cover/counters/pruning.h"
 
 #include <memory>
 #include <variant>
@@ -37,9 +39,6 @@ using Conclusion = std::variant<GaveUp, Path, BackwardProof, ForwardProof>;
 
 class Search {
 public:
-  Search() = default;
-  Search(const Search&) = delete;
-  Search& operator=(const Search&) = delete;
   virtual ~Search() = default;
 
   /// Nothing while there is more to do. May throw `OutOfBudget`.
@@ -50,8 +49,11 @@ public:
   /// What it has done, in a phrase for reports.
   virtual std::string method() const = 0;
   /// Why it may never end, if it has met something outside coverability.
-  virtual std::string doubt() const { return ""; }
+  virtual std::string obstacle() const { return ""; }
 };
+
+std::unique_ptr<Search> backwardSearch(const Net& net, const StateEquation& equation, const Pairs& pairs);
+std::unique_ptr<Search> forwardSearch(const Net& net, std::unique_ptr<Guide> guide);
 
 inline std::string counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
@@ -60,7 +62,7 @@ inline std::string counted(std::size_t count, const std::string& noun) {
 struct RaceResult {
   Conclusion conclusion;
   std::string method;
-  std::string doubt;
+  std::string obstacle;
 };
 
 /// The conclusion of the search that needs the least work, whatever the number of threads. If none has one within

@@ -1,7 +1,5 @@
 #include "backends/engines/cover/counters/simplex.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -16,8 +14,8 @@ constexpr double tolerance = 1e-7;
 
 } // namespace
 
-Simplex::Simplex(Id rows, std::vector<SparseColumn> columns, std::vector<double> costs)
-    : firstSlack_(countOf(columns)), columns_(std::move(columns)), rows_(rows), costs_(std::move(costs)), stock_(rows) {
+Simplex::Simplex(Id rows, std::vector<SparseColumn> columns)
+    : firstSlack_(countOf(columns)), columns_(std::move(columns)), rows_(rows), costs_(firstSlack_, 1.0), stock_(rows) {
   for (Id variable = 0; variable < firstSlack_; ++variable) {
     for (Coefficient& entry : columns_[variable]) {
       entry.value = -entry.value;

@@ -11,8 +11,8 @@ class Simplex {
 public:
   enum class Status { Unfinished, Optimal, Infeasible, Failed };
 
-  /// The costs are positive.
-  Simplex(ir::Id rows, std::vector<SparseColumn> columns, std::vector<double> costs);
+  /// Each column costs about one.
+  Simplex(ir::Id rows, std::vector<SparseColumn> columns);
 
   void ask(const std::vector<double>& stock);
   /// Makes a bounded number of pivots.

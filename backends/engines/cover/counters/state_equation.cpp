@@ -74,8 +74,7 @@ Simplex StateEquation::program(const std::vector<Vector>& extra, const std::vect
       }
     }
   }
-  std::vector<double> costs(columns.size(), 1);
-  return {places + 1, std::move(columns), std::move(costs)};
+  return {places + 1, std::move(columns)};
 }
 
 } // namespace lowerc::backends::counters

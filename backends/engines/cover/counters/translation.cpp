@@ -1,14 +1,11 @@
 // Each case of a rule becomes a transition. A finite cell that a rule sets without reading it, or from its own value
 // alone, is not split by: its token is transferred.
-#include "backends/engines/cover/counters/translation.h"
-
 #include "backends/engines/cover/counters/cases.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <map>
 #include <set>
 
 namespace lowerc::backends::counters {

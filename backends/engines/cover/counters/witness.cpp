@@ -1,7 +1,6 @@
 // A greedy search wanders. Its path is shortened by Nakhost and Mueller's action elimination: leave out a step, and
 // with it those that can then no longer fire, if the rest still reaches a target.
-#include "backends/engines/cover/counters/witness.h"
-
+#include "backends/engines/cover/counters/evidence.h"
 #include "backends/engines/cover/counters/marking.h"
 
 #include <llvm/ADT/STLExtras.h>

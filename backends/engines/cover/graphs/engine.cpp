@@ -3,8 +3,6 @@
 // turns, counted in work rather than time.
 #include "backends/engines/cover/graphs/engine.h"
 
-#include "backends/common/budget.h"
-#include "backends/engines/cover/graphs/pattern_text.h"
 #include "backends/engines/cover/graphs/saturation.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
@@ -18,6 +16,8 @@ using namespace ir;
 using namespace graphs;
 
 namespace {
+
+constexpr const char* methodOfPatterns = "backward search over patterns";
 
 class GraphCover {
 public:
@@ -63,17 +63,17 @@ private:
     case Outcome::Closed:
       return proof(search);
     case Outcome::Reached:
-      return {.resolution = Resolution::Refuted, .trace = search.trace(), .method = method};
+      return {.resolution = Resolution::Refuted, .trace = search.trace(), .method = methodOfPatterns};
     case Outcome::ClosedToPath:
       return {.stop = Stop::at(Bound::raisedBy("path", path,
                                                "the search left out patterns with a chain of more than " +
                                                    std::to_string(path) + " objects")),
-              .method = method};
+              .method = methodOfPatterns};
     default:
       return {
           .stop = {.reason =
                        "only a run that may be spurious was found: patterns cannot say that there is no such object"},
-          .method = method};
+          .method = methodOfPatterns};
     }
   }
 
@@ -90,7 +90,7 @@ private:
   Answer proof(const Saturation& search) const {
     const std::vector<Pattern> basis = search.basis();
     Answer found{.resolution = Resolution::Proved,
-                 .method = std::string(method) + ", for any number of objects, with a basis of " +
+                 .method = std::string(methodOfPatterns) + ", for any number of objects, with a basis of " +
                            std::to_string(basis.size())};
     if (question_.settings.wantsCertificate) {
       found.certificate = std::make_shared<llvm::json::Object>(llvm::json::Object{
@@ -98,8 +98,6 @@ private:
     }
     return found;
   }
-
-  static constexpr const char* method = "backward search over patterns";
 
   const CoverQuestion& question_;
   Schema schema_;
@@ -114,7 +112,7 @@ private:
 Answer coverGraphs(const CoverQuestion& question) try {
   return GraphCover(question).run();
 } catch (const OutOfBudget& limit) {
-  return {.stop = limit.stop(), .method = "backward search over patterns"};
+  return {.stop = limit.stop(), .method = methodOfPatterns};
 }
 
 std::vector<Diagram> drawPatterns(const Model& model, const Expr& condition, const std::vector<Parameter>& objects,

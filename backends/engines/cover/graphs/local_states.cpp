@@ -3,8 +3,7 @@
 #include "backends/engines/cover/graphs/local_states.h"
 
 #include "backends/common/budget.h"
-
-#include <llvm/ADT/STLExtras.h>
+#include "ir/core/ranges.h"
 
 #include <bit>
 
@@ -24,11 +23,7 @@ std::vector<Mask> valuesApart(const Attribute& attribute) {
   if (attribute.isReference()) {
     return {nullBit, ~nullBit};
   }
-  std::vector<Mask> masks(attribute.values.size());
-  for (std::size_t index = 0; index < masks.size(); ++index) {
-    masks[index] = bit(index);
-  }
-  return masks;
+  return mapToVector(idsOf(attribute.values), bit);
 }
 
 } // namespace

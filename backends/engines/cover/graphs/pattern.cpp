@@ -125,10 +125,6 @@ Id Pattern::add(const Schema& schema, Id owner) {
   return size() - 1;
 }
 
-void Pattern::removeLast() {
-  cells_.resize(nodes_.pop_back_val().first);
-}
-
 Pattern Pattern::without(const Schema& schema, Mask nodes) const {
   Pattern rest;
   llvm::SmallVector<Id, 8> kept;

@@ -1,6 +1,7 @@
 // A pattern stands for all states that have distinct objects like its nodes, whatever else they have.
 #pragma once
 
+#include "backends/emitters/dot/diagram.h"
 #include "backends/engines/cover/graphs/schema.h"
 #include "ir/semantics/state.h"
 
@@ -27,7 +28,7 @@ public:
 
   /// A node of which nothing is said.
   ir::Id add(const Schema& schema, ir::Id owner);
-  void removeLast();
+  void removeLast() { cells_.resize(nodes_.pop_back_val().first); }
   /// Keeps references to cells valid while nodes are added.
   void reserveCells(std::size_t count) { cells_.reserve(count); }
   /// Without the nodes whose `nodeBit` is given. A reference that could point to one can then point outside.
@@ -63,5 +64,10 @@ std::optional<Pattern> patternOf(const Schema& schema, const ir::State& state);
 bool hasLongerPath(const Schema& schema, const Pattern& pattern, int most, bool certainOnly);
 /// The pattern with nothing said of where a reference points, unless that is to one node.
 Pattern withCertainLinks(const Schema& schema, Pattern pattern);
+
+/// For the checker: the condition that holds in just the pattern's states.
+ir::Expr conditionOf(const Schema& schema, const Pattern& pattern);
+/// The same for people.
+Diagram diagramOf(const Schema& schema, const Pattern& pattern);
 
 } // namespace lowerc::backends::graphs

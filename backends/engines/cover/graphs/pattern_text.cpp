@@ -1,5 +1,4 @@
-#include "backends/engines/cover/graphs/pattern_text.h"
-
+#include "backends/engines/cover/graphs/pattern.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
@@ -37,12 +36,9 @@ Listed listed(const Schema& schema, const Pattern& pattern, Id node, std::size_t
 
 std::string wordsFor(const Model& model, Id owner, std::size_t index, const Attribute& attribute, const Listed& list) {
   const ExprPrinter print(model, ExprPrinter::Names::Source);
-  std::vector<std::string> words;
-  words.reserve(list.members.size());
-  for (const Id member : list.members) {
-    words.push_back(index == location ? model.classes[owner].locations[member].name
-                                      : print.value(attribute.values[member]));
-  }
+  const std::vector<std::string> words = mapToVector(list.members, [&](Id member) {
+    return index == location ? model.classes[owner].locations[member].name : print.value(attribute.values[member]);
+  });
   const std::string lead = index == identity   ? (list.isNegated ? "is not " : "is ")
                            : index == location ? (list.isNegated ? "not at " : "at ")
                                                : model.fields[attribute.field].name + (list.isNegated ? " != " : " = ");

@@ -1,8 +1,7 @@
 #include "backends/engines/cover/graphs/samples.h"
 
+#include "ir/core/ranges.h"
 #include "ir/semantics/values.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::backends::graphs {
 
@@ -97,7 +96,7 @@ std::optional<Step> Samples::randomStep(const State& state) {
     }
     step.arguments.push_back(oneOf(values));
   }
-  llvm::transform(choicesOf(rule), std::back_inserter(step.choices), oneOf);
+  step.choices = mapToVector(choicesOf(rule), oneOf);
   return step;
 }
 

@@ -12,8 +12,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <bit>
-
 namespace lowerc::backends::graphs {
 
 using namespace ir;
@@ -230,8 +228,6 @@ void Saturation::refute(Id entry, std::size_t obligation, Id sample) {
                                        : embed(schema_, entries_[entry].pattern, samples_.pattern(next)).has_value());
     if (!isReal) {
       next = none;
-    }
-    if (!isReal) {
       sample = samples_.find(predecessor.pattern, sample + 1);
     }
   }

@@ -1,7 +1,7 @@
 #include "backends/engines/cover/graphs/schema.h"
 
-#include "ir/analysis/effect_summary.h"
 #include "ir/analysis/features.h"
+#include "ir/analysis/population.h"
 #include "ir/core/diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -7,8 +7,7 @@
 #include "ir/analysis/verifier.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/spelling.h"
-#include "ir/text/printer.h"
-#include "ir/text/reader.h"
+#include "ir/text/lir.h"
 
 #include <llvm/Support/JSON.h>
 
