@@ -1,20 +1,9 @@
 #include "backends/registry.h"
 
-#include "backends/emitters/alloy/emitter.h"
-#include "backends/emitters/bpa/emitter.h"
-#include "backends/emitters/bsts/emitter.h"
-#include "backends/emitters/graphs/emitter.h"
-#include "backends/emitters/ispl/emitter.h"
-#include "backends/emitters/ocl/emitter.h"
-#include "backends/emitters/promela/emitter.h"
-#include "backends/engines/bpa/engine.h"
-#include "backends/engines/concrete/engine.h"
 #include "backends/engines/cover/engine.h"
 #include "backends/engines/explicit/engine.h"
-#include "backends/engines/flavers/engine.h"
 #include "backends/engines/smt/engine.h"
-#include "backends/engines/symbolic/engine.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 
 namespace lowerc::backends {
 

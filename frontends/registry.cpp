@@ -1,14 +1,5 @@
 #include "frontends/registry.h"
 
-#include "frontends/bpel/frontend.h"
-#include "frontends/conversation/frontend.h"
-#include "frontends/ispl/frontend.h"
-#include "frontends/lir/frontend.h"
-#include "frontends/littlejil/frontend.h"
-#include "frontends/session/frontend.h"
-#include "frontends/spec/frontend.h"
-#include "frontends/usage/frontend.h"
-
 namespace lowerc::frontends {
 
 std::vector<Frontend>& registry() {

@@ -1,5 +1,3 @@
-#include "frontends/bpel/frontend.h"
-
 #include "frontends/bpel/analyse/static_rules.h"
 #include "frontends/bpel/lint.h"
 #include "frontends/bpel/lower/control/built_in_properties.h"
@@ -8,6 +6,7 @@
 #include "frontends/bpel/lower/data/sent_messages.h"
 #include "frontends/bpel/read/reader.h"
 #include "frontends/common/trees/choice_names.h"
+#include "frontends/registry.h"
 #include "ir/core/ranges.h"
 #include "ir/semantics/interpreter.h"
 

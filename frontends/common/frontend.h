@@ -51,7 +51,7 @@ struct Playback {
   /// Why the next message, or the end, is not allowed.
   std::optional<ir::Diagnostic> breach;
   /// What could not be decided.
-  std::optional<ir::Diagnostic> doubt;
+  std::optional<ir::Diagnostic> undecided;
   bool hasEnded = false;
 };
 

@@ -1,9 +1,8 @@
-#include "frontends/conversation/frontend.h"
-
 #include "frontends/common/trees/choice_names.h"
 #include "frontends/conversation/analyse/stability.h"
 #include "frontends/conversation/lower/lowering.h"
 #include "frontends/conversation/messages/messages.h"
+#include "frontends/registry.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/StringRef.h>

@@ -1,9 +1,8 @@
 // An interpreted system, as Fagin, Halpern, Moses and Vardi define it and MCMAS reads it, is one rule: its parameters
 // are the agents' actions, its guard is their protocols, and each set of evolution lines is a choice.
-#include "frontends/ispl/frontend.h"
-
 #include "frontends/ispl/lower/formulas.h"
 #include "frontends/ispl/lower/terms.h"
+#include "frontends/registry.h"
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -1,6 +1,5 @@
-#include "frontends/lir/frontend.h"
-
-#include "ir/text/reader.h"
+#include "frontends/registry.h"
+#include "ir/text/lir.h"
 
 namespace lowerc::lir {
 

@@ -1,8 +1,7 @@
-#include "frontends/littlejil/frontend.h"
-
 #include "frontends/littlejil/analyse/static_checks.h"
 #include "frontends/littlejil/lower/lowering.h"
 #include "frontends/littlejil/read/reader.h"
+#include "frontends/registry.h"
 
 namespace lowerc::jil {
 

@@ -1,7 +1,6 @@
 // The session systems of Akshay, Hélouët and Mukund. Agents, sessions and pending requests are objects, roles are
 // references, and each kind of move is a rule.
-#include "frontends/session/frontend.h"
-
+#include "frontends/registry.h"
 #include "frontends/session/lower/lowering.h"
 
 #include <filesystem>

@@ -1,5 +1,4 @@
-#include "frontends/spec/frontend.h"
-
+#include "frontends/registry.h"
 #include "frontends/spec/read/syntax.h"
 #include "ir/build/builder.h"
 #include "ir/build/expressions.h"

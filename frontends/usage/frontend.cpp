@@ -1,8 +1,7 @@
 // The whole usage, each `mu` and each framing become a class of frames, and each event a rule. A frame gets the fresh
 // names that it needs as arguments, by Johnsson's lambda lifting. Control only moves forward within a frame, so a field
 // is free for another name after the last use of its own.
-#include "frontends/usage/frontend.h"
-
+#include "frontends/registry.h"
 #include "frontends/usage/read/syntax.h"
 #include "ir/build/builder.h"
 #include "ir/core/diagnostics.h"

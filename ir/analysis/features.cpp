@@ -74,7 +74,7 @@ bool hasOnlyCounters(const Model& model) {
 
 bool isSingleThreaded(const Model& model) {
   const auto moves = [&](const Object& object) { return !model.classes[object.owner].locations.empty(); };
-  return std::count_if(model.objects.begin(), model.objects.end(), moves) <= 1;
+  return llvm::count_if(model.objects, moves) <= 1;
 }
 
 bool isCounterSystem(const Model& model) {

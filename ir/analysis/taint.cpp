@@ -48,11 +48,11 @@ bool RunTaint::leavesCertain(const Query& query) const {
     };
     bool readsTaint = false;
     forEachRuleExpr(rule, [&](const Expr& expr) { readsTaint = readsTaint || mayReadTaint(expr); });
-    return readsTaint && std::none_of(rule.moves.begin(), rule.moves.end(), isElsewhere);
+    return readsTaint && llvm::none_of(rule.moves, isElsewhere);
   };
   const bool mayEnd = query.monitor() == none || model_.monitors[query.monitor()].kind == Monitor::Kind::Accept;
   forEachQueryExpr(query, watch);
-  return !isWatched && (!mayEnd || std::none_of(model_.rules.begin(), model_.rules.end(), mayBeBlockedByTaint));
+  return !isWatched && (!mayEnd || llvm::none_of(model_.rules, mayBeBlockedByTaint));
 }
 
 bool RunTaint::mayReadTaint(const Expr& expr) const {
@@ -98,7 +98,7 @@ RunTaint::Source RunTaint::follow(const State& before, const Step& step) {
   taintedEvents_.clear();
   for (const Event& event : rule.events) {
     const auto isOpen = [&](const Expr& argument) { return static_cast<bool>(sourceIn(argument, context)); };
-    if (isOpen(event.condition) || std::any_of(event.arguments.begin(), event.arguments.end(), isOpen)) {
+    if (isOpen(event.condition) || llvm::any_of(event.arguments, isOpen)) {
       taintedEvents_.insert(event.name);
       hasShownTaint_ = hasShownTaint_ || observation_.watches(event);
     }

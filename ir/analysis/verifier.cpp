@@ -288,7 +288,7 @@ private:
 
   void bind(const std::string& name, const Sort& boundSort) {
     sort(boundSort);
-    const bool taken = std::any_of(scope_.begin(), scope_.end(), [&](const Expr& each) { return each.name() == name; });
+    const bool taken = llvm::any_of(scope_, [&](const Expr& each) { return each.name() == name; });
     require(!taken, "the name " + inQuotes(name) + " is bound twice");
     scope_.push_back(Expr::variable(name, boundSort));
   }
@@ -303,14 +303,13 @@ private:
     require(has(model_.agents, rule.agent), "its agent does not exist");
     require(rule.agentParameter == none || rule.parameters[rule.agentParameter].sort.is(Sort::Kind::Ref),
             "only a parameter that is an object can be its agent");
-    const bool onlyWaits = std::all_of(rule.events.begin(), rule.events.end(), [&](const Event& event) {
-      return model_.roleOf(event.name) == EventRole::Timeout;
-    });
+    const bool onlyWaits =
+        llvm::all_of(rule.events, [&](const Event& event) { return model_.roleOf(event.name) == EventRole::Timeout; });
     require(!rule.marksBound() || (rule.moves.empty() && rule.effects.empty() && onlyWaits),
             "a rule that marks a bound has only a guard, and no event but a timeout");
     const auto isObject = [](const Parameter& parameter) { return parameter.sort.is(Sort::Kind::Ref); };
     require(!rule.mayHalt || (model_.haltsWhenStuck && !rule.marksBound() && hasSeparateChoices(rule) &&
-                              std::none_of(rule.parameters.begin(), rule.parameters.end(), isObject)),
+                              llvm::none_of(rule.parameters, isObject)),
             "a rule that halts needs a model that halts, no object as a parameter, and choices that share no field");
     std::unordered_set<Expr, ExprHash> moved;
     for (const Move& move : rule.moves) {
@@ -376,7 +375,7 @@ private:
     } else {
       require(context == Context::Rule && effect.kind != Effect::Kind::Case,
               "only assignments and deletions can stand within another effect");
-      require(effect.kind == Effect::Kind::New || std::any_of(rule.moves.begin(), rule.moves.end(), moves),
+      require(effect.kind == Effect::Kind::New || llvm::any_of(rule.moves, moves),
               "an object that calls or returns must move in the rule");
     }
     if (effect.creates()) {

@@ -71,7 +71,7 @@ private:
     const auto isPickedBySeer = [&](const Parameter& parameter) {
       return parameter.sort == Sort::ref(owner) && parameter.chooser != none && sees(parameter.chooser);
     };
-    return sees(actor_.agent) || std::any_of(rule_.parameters.begin(), rule_.parameters.end(), isPickedBySeer);
+    return sees(actor_.agent) || llvm::any_of(rule_.parameters, isPickedBySeer);
   }
 
   /// The field `none` stands for the location, and for whether the object is there.

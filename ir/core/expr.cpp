@@ -43,7 +43,7 @@ std::optional<std::vector<Expr>> essentialOperands(Op op, const std::vector<Expr
     }
   }
   const auto contradicted = [&](const Expr& part) { return part.is(Op::Not) && seen.contains(&part[0]); };
-  if (std::any_of(kept.begin(), kept.end(), contradicted)) {
+  if (llvm::any_of(kept, contradicted)) {
     return std::nullopt;
   }
   return kept;

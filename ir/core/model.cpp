@@ -90,7 +90,7 @@ std::vector<Value> Model::valuesOf(const Sort& sort) const {
 }
 
 bool Model::hasOneStart() const {
-  return initially.isTrue() && std::none_of(fields.begin(), fields.end(), std::mem_fn(&Field::arbitrary));
+  return initially.isTrue() && llvm::none_of(fields, std::mem_fn(&Field::arbitrary));
 }
 
 Expr Model::allFinal() const {
@@ -207,7 +207,7 @@ void Monitor::keepViolations() {
 
 bool Monitor::isLatch() const {
   const auto marksStart = [&](const Edge& edge) { return edge.from == 0 && isMarked(edge.to); };
-  return !isMarked(0) && offending.empty() && std::all_of(edges.begin(), edges.end(), marksStart);
+  return !isMarked(0) && offending.empty() && llvm::all_of(edges, marksStart);
 }
 
 const Origin& Model::siteOf(const Monitor& monitor, const Monitor::Edge& edge, Id rule) const {

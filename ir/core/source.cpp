@@ -55,6 +55,10 @@ SourceFile::SourceFile(std::string name, std::string text) : name_(std::move(nam
   }
 }
 
+std::string SourceFile::stem() const {
+  return std::filesystem::path(name_).stem().string();
+}
+
 std::size_t SourceFile::continuationsBefore(std::size_t offset) const {
   return std::lower_bound(continuations_.begin(), continuations_.end(), offset) - continuations_.begin();
 }
@@ -153,8 +157,12 @@ Source decodeSource(const std::string& name, std::string bytes, const std::strin
   return source;
 }
 
+std::string asUtf8(const std::string& text) {
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
+
 Source decodeLeniently(const std::string& name, const std::string& bytes) {
-  return decodeSource(name, llvm::json::isUTF8(bytes) ? bytes : llvm::json::fixUTF8(bytes));
+  return decodeSource(name, asUtf8(bytes));
 }
 
 void refuseUndecoded(std::string_view text, const Place& place) {

@@ -29,6 +29,8 @@ public:
   explicit SourceFile(std::string name, std::string text = {});
 
   const std::string& name() const { return name_; }
+  /// The name without its folder and extension.
+  std::string stem() const;
   const std::string& text() const { return text_; }
   Place placeAt(std::size_t offset) const;
   std::size_t offsetOf(int line, int column) const;
@@ -65,9 +67,11 @@ public:
 
 /// Decodes `bytes` and drops a byte-order mark.
 Source decodeSource(const std::string& name, std::string bytes, const std::string& encoding = "UTF-8");
-/// For a language in which only comments can be other than ASCII: what is not UTF-8 becomes U+FFFD.
+/// What is not UTF-8 becomes U+FFFD.
+std::string asUtf8(const std::string& text);
+/// For a language in which only comments can be other than ASCII: it decodes `asUtf8(bytes)`.
 Source decodeLeniently(const std::string& name, const std::string& bytes);
-/// Throws if `text` starts with that character.
+/// Throws if `text` starts with U+FFFD.
 void refuseUndecoded(std::string_view text, const Place& place);
 /// The first `count` characters of `text`.
 std::string_view firstCharacters(std::string_view text, std::size_t count);

@@ -82,8 +82,7 @@ private:
   }
 
   bool isSuspended(Id object) const {
-    return std::any_of(before_.objects.begin(), before_.objects.end(),
-                       [&](const auto& entry) { return entry.second.caller == object; });
+    return llvm::any_of(before_.objects, [&](const auto& entry) { return entry.second.caller == object; });
   }
 
   bool moveObjects() {
@@ -100,7 +99,7 @@ private:
   }
 
   bool performAll(const std::vector<Effect>& effects) {
-    return std::all_of(effects.begin(), effects.end(), [&](const Effect& effect) { return perform(effect); });
+    return llvm::all_of(effects, [&](const Effect& effect) { return perform(effect); });
   }
 
   bool perform(const Effect& effect) {
@@ -173,8 +172,7 @@ private:
     if (choice != none) {
       return choice < countOf(effect.body) && perform(effect.body[choice]);
     }
-    return std::none_of(effect.body.begin(), effect.body.end(),
-                        [&](const Effect& option) { return value(option.value).truth(); });
+    return llvm::none_of(effect.body, [&](const Effect& option) { return value(option.value).truth(); });
   }
 
   /// Impossible through an exit that the caller does not list.
@@ -223,8 +221,7 @@ private:
 };
 
 bool hasUnboundedParameter(const Rule& rule) {
-  return std::any_of(rule.parameters.begin(), rule.parameters.end(),
-                     [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });
+  return llvm::any_of(rule.parameters, [](const Parameter& parameter) { return parameter.sort.isUnbounded(); });
 }
 
 } // namespace
@@ -312,7 +309,7 @@ bool Interpreter::mightFire(const State& state, const Rule& rule) const {
   const auto isParameter = [&](const Expr& node) {
     return node.is(Op::Variable) && rule.findParameter(node.name()) != none;
   };
-  return std::all_of(conditions.begin(), conditions.end(), [&](const Expr& condition) {
+  return llvm::all_of(conditions, [&](const Expr& condition) {
     return condition.contains(isParameter) || evaluate(model_, state, condition).truth();
   });
 }
@@ -340,7 +337,7 @@ std::vector<std::vector<Id>> Interpreter::allowedCases(const State& state, const
                                                        const std::vector<Value>& arguments) const {
   std::vector<std::vector<Id>> cases = choicesOf(rule);
   // A case could name an object that the step makes.
-  if (cases.empty() || std::any_of(rule.effects.begin(), rule.effects.end(), std::mem_fn(&Effect::creates))) {
+  if (cases.empty() || llvm::any_of(rule.effects, std::mem_fn(&Effect::creates))) {
     return cases;
   }
   const Bindings bindings = bindAll(rule.parameters, arguments);
@@ -403,7 +400,7 @@ bool Interpreter::isStuck(const State& state) const {
 }
 
 bool Interpreter::isFinal(const State& state) const {
-  return std::all_of(state.objects.begin(), state.objects.end(), [&](const auto& entry) {
+  return llvm::all_of(state.objects, [&](const auto& entry) {
     const std::vector<Location>& locations = model_.classes[entry.second.owner].locations;
     return locations.empty() || locations[entry.second.location].final;
   });

@@ -22,7 +22,7 @@ bool MonitorRun::isMarked(const State& state) const {
 }
 
 bool MonitorRun::isInOneOf(const std::vector<Id>& listed) const {
-  return std::any_of(listed.begin(), listed.end(), [&](Id id) { return states_.contains(id); });
+  return llvm::any_of(listed, [&](Id id) { return states_.contains(id); });
 }
 
 void MonitorRun::follow(const Occurrence* event, const State& state) {

@@ -196,7 +196,7 @@ bool breaksAssumption(const Model& model, const Run& run, const Monitor& monitor
 /// No finite set of numbers can vouch for all of them.
 bool isAssumedOfAllNumbers(const Monitor& monitor) {
   const auto isNumber = [](const Parameter& each) { return each.sort.isUnbounded() && each.sort.isNumeric(); };
-  return monitor.isAssumed() && std::any_of(monitor.parameters.begin(), monitor.parameters.end(), isNumber);
+  return monitor.isAssumed() && llvm::any_of(monitor.parameters, isNumber);
 }
 
 } // namespace
@@ -226,7 +226,7 @@ std::optional<Run> replay(const Model& model, const Trace& trace) {
 }
 
 bool mayKeepAssumptions(const Model& model, const Run& run) {
-  return std::none_of(model.monitors.begin(), model.monitors.end(), [&](const Monitor& monitor) {
+  return llvm::none_of(model.monitors, [&](const Monitor& monitor) {
     return monitor.isAssumed() && !isAssumedOfAllNumbers(monitor) && breaksAssumption(model, run, monitor);
   });
 }
@@ -266,12 +266,11 @@ bool endsInViolation(const Model& model, const Run& run, const Monitor& monitor,
     return instance.matches(edge, nullptr, end);
   }
   const std::vector<Occurrence>& events = run.steps.back().events;
-  return std::any_of(events.begin(), events.end(),
-                     [&](const Occurrence& event) { return instance.matches(edge, &event, end); });
+  return llvm::any_of(events, [&](const Occurrence& event) { return instance.matches(edge, &event, end); });
 }
 
 bool refutes(const Model& model, const Run& run, const Query& query) {
-  return std::none_of(model.monitors.begin(), model.monitors.end(), isAssumedOfAllNumbers) &&
+  return llvm::none_of(model.monitors, isAssumedOfAllNumbers) &&
          mayRefute(model, run, query, Interpreter(model).isStuck(run.finalState()));
 }
 

@@ -1,7 +1,7 @@
 // Every pass, level of optimisation and engine against the reference interpreter, on random models and on those to
 // which earlier failures were shrunk.
 #include "ir/core/diagnostics.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "passes/registry.h"
 #include "tests/differential/shrinker.h"
 #include "tests/differential/spin.h"

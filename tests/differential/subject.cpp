@@ -3,7 +3,7 @@
 #include "ir/analysis/features.h"
 #include "ir/logic/formulas.h"
 #include "ir/logic/problem.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "tests/support/random_model.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -134,7 +134,12 @@ void Subject::learnFromUnoptimisedCheck() {
 }
 
 std::string plainText(Model model) {
-  const auto forget = [](auto&... lists) { (llvm::for_each(lists, [](auto& each) { each.origin.place = {}; }), ...); };
+  const auto forgetIn = [](auto& list) {
+    for (auto& each : list) {
+      each.origin.place = {};
+    }
+  };
+  const auto forget = [&](auto&... lists) { (forgetIn(lists), ...); };
   forget(model.classes, model.fields, model.objects, model.agents, model.predicates, model.rules, model.monitors,
          model.queries);
   for (Rule& rule : model.rules) {

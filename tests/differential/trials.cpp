@@ -1,8 +1,8 @@
 #include "tests/differential/trials.h"
 
-#include "backends/engines/concrete/engine.h"
+#include "backends/registry.h"
 #include "ir/core/diagnostics.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "passes/common/select.h"
 #include "passes/registry.h"
 #include "tests/differential/spin.h"

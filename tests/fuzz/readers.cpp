@@ -1,15 +1,9 @@
 #include "tests/fuzz/readers.h"
 
-#include "frontends/bpel/frontend.h"
-#include "frontends/conversation/frontend.h"
-#include "frontends/ispl/frontend.h"
-#include "frontends/littlejil/frontend.h"
 #include "frontends/properties/policy.h"
 #include "frontends/properties/props.h"
+#include "frontends/registry.h"
 #include "frontends/scenario/ports.h"
-#include "frontends/session/frontend.h"
-#include "frontends/spec/frontend.h"
-#include "frontends/usage/frontend.h"
 #include "ir/analysis/verifier.h"
 #include "ir/text/lir.h"
 

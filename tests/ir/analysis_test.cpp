@@ -1,10 +1,9 @@
 // The small analyses that passes and back ends share.
-#include "ir/analysis/effect_summary.h"
 #include "ir/analysis/integers.h"
-#include "ir/analysis/intervals.h"
 #include "ir/analysis/pair_relation.h"
+#include "ir/analysis/population.h"
 #include "ir/analysis/subterms.h"
-#include "ir/text/reader.h"
+#include "ir/text/lir.h"
 
 #include <doctest/doctest.h>
 

@@ -1,7 +1,7 @@
 #include "ir/analysis/features.h"
 #include "ir/core/spelling.h"
 #include "ir/semantics/interpreter.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "tests/support/program.h"
 
 #include <regex>

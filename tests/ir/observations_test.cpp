@@ -1,5 +1,5 @@
 // What agents observe of frames and made objects, under every way to check a model.
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "tests/support/oracle.h"
 #include "tests/support/steps.h"
 

@@ -1,6 +1,6 @@
 // One hand-written model for each source language, on the reference interpreter: the IR must fit them all.
 #include "ir/semantics/replay.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "tests/support/oracle.h"
 #include "tests/support/program.h"
 

@@ -1,6 +1,6 @@
 // The optimising passes against no pass at all, on seeded models of threads that give each of them work.
 #include "ir/core/diagnostics.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "passes/optimise/facts.h"
 #include "passes/optimise/optimise.h"
 #include "passes/registry.h"

@@ -2,8 +2,8 @@
 
 #include "backends/engines/smt/engine.h"
 #include "backends/simulation/solver.h"
-#include "frontends/bpel/frontend.h"
 #include "frontends/common/trees/trees.h"
+#include "frontends/registry.h"
 #include "ir/analysis/verifier.h"
 #include "ir/build/builder.h"
 #include "ir/core/doubles.h"

@@ -1,7 +1,7 @@
 #include "tests/support/program.h"
 
 #include "ir/core/diagnostics.h"
-#include "ir/text/reader.h"
+#include "ir/text/lir.h"
 #include "tests/support/schema.h"
 #include "tools/lowerc/driver.h"
 

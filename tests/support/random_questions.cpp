@@ -6,7 +6,7 @@
 #include "ir/core/diagnostics.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/views.h"
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "passes/common/select.h"
 #include "tests/support/program.h"
 #include "tests/support/random_queries.h"

@@ -4,8 +4,7 @@
 #include "backends/emitters/alloy/string_kinds.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/ranges.h"
-
-#include <llvm/Support/JSON.h>
+#include "ir/core/source.h"
 
 namespace lowerc::backends::alloy {
 
@@ -17,8 +16,7 @@ namespace {
 constexpr int mostBits = 12;
 
 std::string shown(const Model& model, const Expr& expr) {
-  const std::string text = ExprPrinter(model, ExprPrinter::Names::Source)(expr);
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+  return asUtf8(ExprPrinter(model, ExprPrinter::Names::Source)(expr));
 }
 
 std::string literal(std::int64_t number) {

@@ -1,9 +1,8 @@
-#include "backends/emitters/alloy/emitter.h"
-
 #include "backends/emitters/alloy/normaliser.h"
 #include "backends/emitters/alloy/runs.h"
 #include "backends/emitters/common/infix.h"
 #include "backends/emitters/common/limitations.h"
+#include "backends/registry.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"
 

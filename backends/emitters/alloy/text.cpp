@@ -1,8 +1,7 @@
 #include "backends/emitters/alloy/text.h"
 
 #include "ir/core/diagnostics.h"
-
-#include <llvm/Support/JSON.h>
+#include "ir/core/source.h"
 
 namespace lowerc::backends::alloy {
 
@@ -11,7 +10,7 @@ std::size_t Text::breakPoint(std::string_view text, std::size_t room) {
 }
 
 void Text::comment(const std::string& text) {
-  std::string clean = ir::oneLine(llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
+  std::string clean = ir::oneLine(ir::asUtf8(text));
   // Java's scanners end a line at these too.
   for (const std::string_view lineEnd : {"\u0085", "\u2028", "\u2029"}) {
     for (std::size_t at = clean.find(lineEnd); at != std::string::npos; at = clean.find(lineEnd, at)) {

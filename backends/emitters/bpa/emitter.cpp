@@ -1,10 +1,9 @@
 // LocUsT's conversion to Basic Process Algebra: a process for each point, each value of the frame's live fields and
 // each exit. BPA has no shared state, so what a rule reads of that may have any value here, as the paper's BPA may make
 // a witness twice.
-#include "backends/emitters/bpa/emitter.h"
-
 #include "backends/emitters/common/infix.h"
 #include "backends/engines/bpa/stores.h"
+#include "backends/registry.h"
 #include "ir/analysis/sites.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/limits.h"

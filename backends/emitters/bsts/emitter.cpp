@@ -1,7 +1,6 @@
 // Lists a model as the BSTS of the MCWS translator: a tuple (S, A, V, R, s0, F) whose transitions are
 // (n, s, vB, vL, vC, p, a, s'). Variables, links and port types are found through the outline.
-#include "backends/emitters/bsts/emitter.h"
-
+#include "backends/registry.h"
 #include "ir/analysis/sites.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/diagnostics.h"

@@ -1,8 +1,8 @@
 #include "backends/emitters/common/limitations.h"
 
 #include "backends/engines/explicit/engine.h"
-#include "backends/engines/symbolic/engine.h"
 #include "backends/flat/flat_model.h"
+#include "backends/registry.h"
 #include "ir/core/doubles.h"
 #include "ir/core/walk.h"
 

@@ -1,9 +1,9 @@
 #include "backends/emitters/dot/diagram.h"
 
 #include "ir/core/diagnostics.h"
+#include "ir/core/source.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/JSON.h>
 
 namespace lowerc::backends {
 
@@ -14,7 +14,7 @@ std::string dotString(const std::string& text) {
   constexpr std::size_t longestPiece = 8000;
   std::string quoted = "\"";
   std::size_t pieceStart = 0;
-  for (const char character : llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text)) {
+  for (const char character : ir::asUtf8(text)) {
     if (quoted.size() - pieceStart > longestPiece && characterCount({&character, 1}) == 1) {
       quoted += R"(" + ")";
       pieceStart = quoted.size();

@@ -1,8 +1,7 @@
-#include "backends/emitters/graphs/emitter.h"
-
 #include "backends/emitters/dot/diagram.h"
 #include "backends/emitters/graphs/trace_flow_graph.h"
 #include "backends/engines/cover/graphs/engine.h"
+#include "backends/registry.h"
 #include "ir/analysis/population.h"
 #include "ir/logic/problem.h"
 

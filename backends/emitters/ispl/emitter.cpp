@@ -2,11 +2,10 @@
 // what it observes in the IR. An agent's actions are its transitions, or `idle` when it has none. Environment's actions
 // are its own transitions and a turn for each agent that can move, and only the action whose turn it is has an effect.
 // That adds no idle steps, so no fairness is needed. The values of a wide input are the actions of added agents.
-#include "backends/emitters/ispl/emitter.h"
-
 #include "backends/emitters/common/limitations.h"
 #include "backends/emitters/ispl/evolution.h"
 #include "backends/emitters/ispl/formulas.h"
+#include "backends/registry.h"
 #include "ir/analysis/subterms.h"
 #include "ir/core/ranges.h"
 #include "ir/core/spelling.h"

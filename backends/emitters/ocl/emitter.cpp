@@ -1,7 +1,6 @@
-#include "backends/emitters/ocl/emitter.h"
-
 #include "backends/emitters/common/limitations.h"
 #include "backends/emitters/ocl/expressions.h"
+#include "backends/registry.h"
 #include "ir/build/expressions.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"

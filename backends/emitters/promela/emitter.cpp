@@ -1,12 +1,11 @@
 // The whole model is one process with one loop, whose options are the transitions: a step of the IR may move several
 // objects at once, which processes of their own could not do in one step. Each property is a never claim, so that one
 // compiled verifier answers them all.
-#include "backends/emitters/promela/emitter.h"
-
 #include "backends/emitters/common/limitations.h"
 #include "backends/emitters/promela/claims.h"
 #include "backends/emitters/promela/start.h"
 #include "backends/emitters/promela/steps.h"
+#include "backends/registry.h"
 #include "ir/core/expr_printer.h"
 #include "ir/core/spelling.h"
 #include "ir/logic/observation.h"

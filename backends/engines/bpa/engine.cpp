@@ -1,8 +1,7 @@
 // The last phase of Bartoletti, Degano, Ferrari and Zunino's LocUsT, for any model with one stack. Every query becomes
 // the question whether some conditions can be reached.
-#include "backends/engines/bpa/engine.h"
-
 #include "backends/engines/bpa/searches.h"
+#include "backends/registry.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"

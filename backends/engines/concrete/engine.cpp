@@ -1,8 +1,7 @@
 // Breadth-first search on the reference interpreter, with real numbers and strings. It is slow, but needs no
 // abstraction, so it follows arithmetic on input and relations between counters.
-#include "backends/engines/concrete/engine.h"
-
 #include "backends/engines/concrete/samples.h"
+#include "backends/registry.h"
 #include "ir/analysis/features.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"

@@ -1,11 +1,10 @@
 // FLAVERS, after Dwyer, Clarke, Cobleigh and Naumovich, with the analyst's part done by refinement. Every query becomes
 // the question whether some condition can be reached. The analysis starts with no constraint, and each path that does
 // not replay adds one.
-#include "backends/engines/flavers/engine.h"
-
 #include "backends/common/budget.h"
 #include "backends/engines/flavers/searches.h"
 #include "backends/engines/flavers/watched_net.h"
+#include "backends/registry.h"
 #include "ir/core/diagnostics.h"
 #include "ir/core/ranges.h"
 #include "ir/logic/problem.h"

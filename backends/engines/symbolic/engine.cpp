@@ -1,8 +1,7 @@
-#include "backends/engines/symbolic/engine.h"
-
 #include "backends/common/budget.h"
 #include "backends/engines/symbolic/evidence.h"
 #include "backends/flat/searches.h"
+#include "backends/registry.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/logic/formulas.h"

@@ -1,7 +1,7 @@
 #include "frontends/common/xsd/instances.h"
+#include "ir/core/source.h"
 
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/JSON.h>
 
 #include <map>
 
@@ -13,7 +13,7 @@ std::string escaped(const std::string& text, bool isInAttribute) {
   static const std::map<char, std::string> references = {{'<', "&lt;"},  {'>', "&gt;"},   {'&', "&amp;"},
                                                          {'\t', "&#9;"}, {'\n', "&#10;"}, {'\r', "&#13;"}};
   std::string written;
-  for (const char each : llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text)) {
+  for (const char each : ir::asUtf8(text)) {
     if (references.contains(each)) {
       written += references.at(each);
     } else if (each == '"' && isInAttribute) {

@@ -147,8 +147,8 @@ private:
     const auto argumentFor = [&](const Parameter& each) { return arguments.at(each.name); };
     const Step step{rule, mapToVector(model_.rules[rule].parameters, argumentFor)};
     if (take(from, step, element->place, next)) {
-      if (!playback_.doubt) {
-        playback_.doubt = validation.undecided;
+      if (!playback_.undecided) {
+        playback_.undecided = validation.undecided;
       }
     } else if (!playback_.breach || playback_.breach->code != brokenRule) {
       playback_.breach = breachOf(from, step);

@@ -132,7 +132,7 @@ ValueSet::ValueSet(std::vector<Value> values) {
   }
   values.erase(std::unique(values.begin(), values.end()), values.end());
   const auto tooLong = [](const Value& value) { return value.isString() && value.string().size() > longestString; };
-  if (values.size() <= capacity && std::none_of(values.begin(), values.end(), tooLong)) {
+  if (values.size() <= capacity && llvm::none_of(values, tooLong)) {
     values_ = std::make_shared<const std::vector<Value>>(std::move(values));
   }
 }

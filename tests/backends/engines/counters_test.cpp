@@ -1,7 +1,7 @@
 // The engine for counters and the checker of its certificates.
 #include "backends/engines/cover/counters/checker.h"
 #include "backends/engines/cover/counters/engine.h"
-#include "frontends/spec/frontend.h"
+#include "frontends/registry.h"
 #include "ir/semantics/replay.h"
 #include "tests/support/program.h"
 #include "tests/support/random_nets.h"

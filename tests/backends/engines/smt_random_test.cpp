@@ -21,7 +21,7 @@ public:
 private:
   bool refutes(ir::Run run, const ir::Query& query, bool isStuck) const {
     if (query.name == "stuck") {
-      return isStuck && !interpreter_.isFinal(run.stateAfter(run.steps.size()));
+      return isStuck && !interpreter_.isFinal(run.finalState());
     }
     if (query.name == "ends") {
       bool isWaiting = false;
@@ -38,13 +38,12 @@ private:
         return ir::refutes(model_, run, query);
       });
     }
-    return !ir::evaluate(model_, run.stateAfter(run.steps.size()),
-                         std::get<ir::FairFormula>(query.claim).formula[0].condition())
+    return !ir::evaluate(model_, run.finalState(), std::get<ir::FairFormula>(query.claim).formula[0].condition())
                 .truth();
   }
 
   void explore(ir::Run& run) {
-    std::vector<ir::Outcome> next = interpreter_.successors(run.stateAfter(run.steps.size()));
+    std::vector<ir::Outcome> next = interpreter_.successors(run.finalState());
     for (const ir::Query& query : model_.queries) {
       const auto known = lengths.find(query.name);
       if ((known == lengths.end() || known->second > run.steps.size()) && refutes(run, query, next.empty())) {

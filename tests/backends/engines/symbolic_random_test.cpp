@@ -1,5 +1,5 @@
 // Seeded comparisons of the symbolic engine with the explicit one, and with the reference interpreter.
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "tests/support/oracle.h"
 #include "tests/support/random_ispl.h"
 #include "tests/support/random_model.h"

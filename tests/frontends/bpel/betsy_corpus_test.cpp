@@ -1,5 +1,5 @@
 // The cases of the betsy conformance suite, each as a scenario for `lowerc run`.
-#include "frontends/bpel/frontend.h"
+#include "frontends/registry.h"
 #include "frontends/scenario/ports.h"
 #include "tests/support/program.h"
 

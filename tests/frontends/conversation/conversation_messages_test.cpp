@@ -1,6 +1,6 @@
 // Schemas: what the model allows, what is written out, and what a recording may hold.
 #include "frontends/common/xsd/patterns.h"
-#include "frontends/conversation/frontend.h"
+#include "frontends/registry.h"
 #include "ir/core/strings.h"
 #include "tests/support/conversations.h"
 

@@ -127,7 +127,7 @@ ir::Run randomRun(const ir::Model& model, std::mt19937& random) {
   const ir::Interpreter interpreter(model);
   ir::Run run{interpreter.initialStates().front()};
   while (run.steps.size() < longest) {
-    std::vector<ir::Outcome> next = interpreter.successors(run.stateAfter(run.steps.size()));
+    std::vector<ir::Outcome> next = interpreter.successors(run.finalState());
     std::erase_if(next, [&](const ir::Outcome& each) { return model.rules[each.step.rule].marksBound(); });
     if (next.empty()) {
       break;

@@ -1,5 +1,5 @@
 // No proof rests on the wording of a reason, except as the IR defines it for parameters.
-#include "ir/text/printer.h"
+#include "ir/text/lir.h"
 #include "passes/lower/lower.h"
 #include "tests/support/program.h"
 

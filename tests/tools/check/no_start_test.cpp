@@ -1,5 +1,5 @@
 // A model without an initial state means the same to every engine.
-#include "backends/engines/concrete/engine.h"
+#include "backends/registry.h"
 #include "tests/support/program.h"
 
 namespace lowerc::test {

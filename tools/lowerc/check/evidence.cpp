@@ -36,7 +36,7 @@ bool isSeenToMove(const Model& model, const State& state) {
   if (interpreter.isStuck(state)) {
     return false;
   }
-  const bool hasJointActions = std::any_of(model.rules.begin(), model.rules.end(), std::mem_fn(&Rule::mayHalt));
+  const bool hasJointActions = llvm::any_of(model.rules, std::mem_fn(&Rule::mayHalt));
   if (!hasJointActions && !interpreter.successors(state).empty()) {
     return true;
   }
@@ -69,8 +69,7 @@ void rejectEvidence(const Query& query, const std::string& defect) {
 }
 
 bool Evidence::isExact(const Trace& lifted) const {
-  return std::all_of(lifted.steps.begin(), lifted.steps.end(),
-                     [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); });
+  return llvm::all_of(lifted.steps, [&](const Step& step) { return relevance_.approximationOf(step.rule).empty(); });
 }
 
 std::optional<Run> Evidence::realRun(const Trace& lifted, const Query* query) const {
@@ -86,8 +85,8 @@ std::optional<Run> Evidence::realRun(const Trace& lifted, const Query* query) co
 }
 
 bool Evidence::isApproximate(const Trace& trace) const {
-  return std::any_of(trace.steps.begin(), trace.steps.end(),
-                     [&](const Step& step) { return transformed_.model.rules[step.rule].isApproximate(); });
+  return llvm::any_of(trace.steps,
+                      [&](const Step& step) { return transformed_.model.rules[step.rule].isApproximate(); });
 }
 
 void Evidence::requireReplay(const Query& query, const Trace& trace, const passes::Aim& aim,

@@ -1,5 +1,6 @@
 #include "tools/lowerc/page/markup.h"
 
+#include "ir/core/source.h"
 #include "tools/lowerc/report/json.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -8,7 +9,7 @@
 namespace lowerc::driver {
 
 Markup escaped(const std::string& text) {
-  std::string clean = asUtf8(text);
+  std::string clean = ir::asUtf8(text);
   const auto isControl = [](unsigned char byte) { return byte < ' ' && byte != '\n' && byte != '\t'; };
   std::replace_if(clean.begin(), clean.end(), isControl, ' ');
   Markup markup;

@@ -328,10 +328,6 @@ private:
 
 } // namespace
 
-std::string asUtf8(const std::string& text) {
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-}
-
 std::string formatJson(const Report& report) {
   std::string text;
   llvm::raw_string_ostream stream(text);

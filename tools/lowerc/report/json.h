@@ -12,7 +12,4 @@ std::string formatJson(const Report& report);
 /// SARIF 2.1.0, with one result for each alert and its trace as a code flow.
 std::string formatSarif(Report report, Status status, bool hasBaseline);
 
-/// File names are the only text that need not be UTF-8.
-std::string asUtf8(const std::string& text);
-
 } // namespace lowerc::driver

@@ -67,7 +67,7 @@ SourceTrace traceOf(const Model& model, const frontends::Playback& playback) {
     }
   }
   if (!playback.hasEnded && !playback.breach) {
-    trace.controlLocations = controlLocationsIn(model, playback.run.stateAfter(playback.run.steps.size()));
+    trace.controlLocations = controlLocationsIn(model, playback.run.finalState());
   }
   return trace;
 }
@@ -90,9 +90,9 @@ Report checkRecording(const std::string& folder, const Options& options, Warning
     run.verdict = Verdict::Violated;
     run.reason = playback.breach->message;
     report.diagnostics.push_back(*playback.breach);
-  } else if (playback.doubt) {
+  } else if (playback.undecided) {
     run.verdict = Verdict::Unknown;
-    run.reason = playback.doubt->message + " (" + playback.doubt->place.str() + ")";
+    run.reason = playback.undecided->message + " (" + playback.undecided->place.str() + ")";
   } else {
     report.notes.emplace_back(playback.hasEnded ? "The recording keeps to the conversation, and ends where it may."
                                                 : "The recording keeps to the conversation, but stops before its end.");

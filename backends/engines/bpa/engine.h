@@ -1,9 +1,0 @@
-#pragma once
-
-#include "backends/common/engine.h"
-
-namespace lowerc::backends {
-
-Engine bpaEngine();
-
-} // namespace lowerc::backends
