@@ -2,6 +2,7 @@
 
 #include "ir/build/expressions.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace lowerc::xml {

@@ -9,6 +9,7 @@
 #include "passes/abstract/data/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace lowerc::passes {
