@@ -60,10 +60,12 @@ TEST_CASE_FIXTURE(WithToys, "the toys work with all that was there before") {
   CHECK(Checked({"check", door, "--engine=symbolic", "--passes=drop-self-loops"}).events("sturdy") == "push slam");
   CHECK(contains(runLowerc({"--emit=ispl", door}).out, "Formulae"));
   CHECK(contains(runLowerc({"--help"}).out, "depth-first"));
-  const std::string counter = scratch.write(
-      "counter.lir", "lir 2 model m object o { field n: integer } rule up { when o.n < 3 do o.n := o.n + 1 } "
-                     "query low = AG o.n < 3");
-  CHECK(Checked({"check", counter, "--engine=depth-first"}).of("low", "trace") == "3");
+  const std::string input =
+      scratch.write("input.lir", "lir 2 model m object o { field n: integer } rule take(x: integer) { do o.n := x } "
+                                 "query low = AG o.n < 3");
+  const Checked abstracted({"check", input, "--engine=depth-first"});
+  CHECK(abstracted.verdict("low") == "violated");
+  CHECK(abstracted.of("low", "engine") == "depth-first");
 }
 
 TEST_CASE_FIXTURE(WithToys, "what a toy has not declared is kept from it") {

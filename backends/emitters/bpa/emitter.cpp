@@ -2,6 +2,7 @@
 // each exit. BPA has no shared state, so what a rule reads of that may have any value here, as the paper's BPA may make
 // a witness twice.
 #include "backends/emitters/common/infix.h"
+#include "backends/emitters/common/limitations.h"
 #include "backends/engines/bpa/stores.h"
 #include "backends/registry.h"
 #include "ir/analysis/sites.h"
@@ -232,6 +233,12 @@ std::string emitBpa(const Translation& task) {
   if (!isSingleThreaded(model)) {
     throw Error(code::unsupported, {},
                 "this model has no equations in BPA, since more than one of its objects has locations");
+  }
+  if (!model.fairness.empty()) {
+    throw Error(code::unsupported, {}, "this model has no equations in BPA, since it has fairness conditions");
+  }
+  for (const auto& [place, why] : differencesFromSource(model)) {
+    task.warnings.add(code::approximation, place, "the equations differ from the source: " + why);
   }
   return EquationWriter(Pushdown(model)).run();
 }

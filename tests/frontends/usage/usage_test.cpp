@@ -97,6 +97,18 @@ TEST_CASE("the equations of a usage are printed") {
   CHECK(contains(output.out, "encrypt("));
 }
 
+TEST_CASE("equations drop neither fairness nor an approximation in silence") {
+  const Scratch scratch;
+  const std::string model = "lir 2 model m object o { location a location b } ";
+  const Output fair = runLowerc({"--emit=bpa", scratch.write("fair.lir", model + "fair o at b rule r { o: a -> b }")});
+  CHECK(fair.status == 2);
+  CHECK(contains(fair.err, "since it has fairness conditions"));
+  const Output approximate =
+      runLowerc({"--emit=bpa", scratch.write("some.lir", model + R"(rule r { approximate "not known" o: a -> b })")});
+  CHECK(approximate.status == 0);
+  CHECK(contains(approximate.err, "the equations differ from the source: not known"));
+}
+
 TEST_CASE("call by contract lists the services that respect it, and why the others do not") {
   const Checked checked(
       {"match", projectPath("examples/usages/services"), projectPath("examples/usages/contract.policy")});

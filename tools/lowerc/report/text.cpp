@@ -60,7 +60,7 @@ std::string conflictLines(const Result& result) {
   const std::string lead = constraints.size() == 1 ? "  This rule alone excludes that " + oneLine(goal)
                                                    : "  These " + std::to_string(constraints.size()) +
                                                          " rules conflict, and exclude that " + oneLine(goal) +
-                                                         (isSmallest ? "; no fewer do" : "; each of them is needed");
+                                                         (isSmallest ? "; no fewer do" : "; fewer may do");
   return lead + ":\n" + formatLocations(constraints);
 }
 
