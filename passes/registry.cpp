@@ -1,7 +1,7 @@
 #include "passes/registry.h"
 
-#include "ir/analysis/taint.h"
 #include "ir/analysis/population.h"
+#include "ir/analysis/taint.h"
 #include "ir/core/diagnostics.h"
 #include "passes/abstract/abstract.h"
 #include "passes/common/select.h"
@@ -28,43 +28,44 @@ auto withoutBounds(Transformed (*run)(const Model&)) {
   return [run](const Model& model, const Bounds& /*bounds*/) { return run(model); };
 }
 
-bool hasPopulation(const Goal& goal) {
-  return !Population(goal.model).classes.empty();
+bool hasPopulation(const PipelineRequest& request) {
+  return !Population(request.model).classes.empty();
 }
 
 /// Each object of a pool is a thread, which a back end for one stack cannot take.
-bool needsPool(const Goal& goal) {
-  return hasPopulation(goal) && !goal.taken.contains(Feature::Calls);
+bool needsPool(const PipelineRequest& request) {
+  return hasPopulation(request) && !request.taken.contains(Feature::Calls);
 }
 
-bool hasNamesToBind(const Goal& goal) {
+bool hasNamesToBind(const PipelineRequest& request) {
   const auto isName = [](const Parameter& each) {
     return each.sort.is(Sort::Kind::String) || each.sort.is(Sort::Kind::Ref);
   };
-  return goal.used.contains(Feature::AssumptionParameters) ||
-         llvm::any_of(goal.model.monitors, [&](const Monitor& each) { return llvm::any_of(each.parameters, isName); });
+  return request.used.contains(Feature::AssumptionParameters) ||
+         llvm::any_of(request.model.monitors,
+                      [&](const Monitor& each) { return llvm::any_of(each.parameters, isName); });
 }
 
-/// What only carried forgotten names would otherwise hide tail calls, and be guessed at each return.
-bool needsSlice(const Goal& goal) {
-  if (goal.taken.contains(Feature::Calls)) {
-    return goal.used.contains(Feature::UnboundedData);
+/// What only carried forgotten names would otherwise hide tail calls, and be approximated at each return.
+bool needsSlice(const PipelineRequest& request) {
+  if (request.taken.contains(Feature::Calls)) {
+    return request.used.contains(Feature::UnboundedData);
   }
-  return !goal.isSpecialCase &&
-         (goal.slices || !(goal.used & FeatureSet{Feature::DynamicObjects, Feature::Calls}).empty());
+  return !request.isSpecialCase &&
+         (request.slices || !(request.used & FeatureSet{Feature::DynamicObjects, Feature::Calls}).empty());
 }
 
-bool recurses(const Goal& goal) {
-  const CallGraph graph(goal.model);
+bool recurses(const PipelineRequest& request) {
+  const CallGraph graph(request.model);
   return llvm::any_of(graph.classes(), [&](Id owner) { return graph.isRecursive(owner); });
 }
 
-bool needsStack(const Goal& goal) {
-  return goal.cutsRecursion || viewerOfFrames(goal.model, CallGraph(goal.model)) != nullptr;
+bool needsStack(const PipelineRequest& request) {
+  return request.cutsRecursion || viewerOfFrames(request.model, CallGraph(request.model)) != nullptr;
 }
 
 Pass optimisation(const char* name, const char* summary, Transformed (*run)(const Model&), Aspects preserves) {
-  // Of a model that halts, warnings quote the very states.
+  // A model that halts is not optimised, since warnings quote its states.
   return {name,
           summary,
           withoutBounds(run),
@@ -83,7 +84,7 @@ std::vector<Pass>& registry() {
        .run = withoutBounds(summariseHistories),
        .preserves = aspectsOfFormulas,
        .removes = {Feature::DynamicObjects},
-       .suits = [](const Goal& goal) { return Population(goal.model).areHistories; }},
+       .suits = [](const PipelineRequest& request) { return Population(request.model).areHistories; }},
       {.name = "bind-monitors",
        .summary = "guesses the parameters of monitors",
        .run = withoutBounds(bindMonitors),
@@ -93,12 +94,15 @@ std::vector<Pass>& registry() {
        .summary = "makes one object of the fresh names that nothing tells apart",
        .run = withoutBounds(forgetObjects),
        .preserves = aspectsOfFormulas,
-       .suits = [](const Goal& goal) { return goal.used.contains(Feature::DynamicObjects); }},
+       .suits = [](const PipelineRequest& request) { return request.used.contains(Feature::DynamicObjects); }},
       {.name = "regularise",
        .summary = "keeps a flag for whether a frame of some classes is on the stack",
        .run = withoutBounds(regularise),
        .preserves = aspectsOfFormulas,
-       .suits = [](const Goal& goal) { return goal.used.contains(Feature::Calls) && asksForFrames(goal.model); }},
+       .suits =
+           [](const PipelineRequest& request) {
+             return request.used.contains(Feature::Calls) && asksForFrames(request.model);
+           }},
       {.name = "bound-objects",
        .summary = "makes objects static up to a number",
        .run = [](const Model& model, const Bounds& bounds) { return boundObjects(model, bounds.instances); },
@@ -116,7 +120,7 @@ std::vector<Pass>& registry() {
        .run = withoutBounds(inlineCalls),
        .preserves = aspectsOfFormulas,
        .removes = {Feature::Calls},
-       .suits = [](const Goal& goal) { return !recurses(goal); }},
+       .suits = [](const PipelineRequest& request) { return !recurses(request); }},
       {.name = "tail-calls",
        .summary = "turns recursion into a loop where no query sees what follows the call",
        .run = withoutBounds(tailCalls),
@@ -130,14 +134,14 @@ std::vector<Pass>& registry() {
        .preserves = aspectsOfFormulas,
        .direction = Over,
        .removes = {Feature::Calls},
-       .suits = [](const Goal& goal) { return recurses(goal) && !needsStack(goal); }},
+       .suits = [](const PipelineRequest& request) { return recurses(request) && !needsStack(request); }},
       {.name = "bound",
        .summary = "makes frames static up to a depth",
        .run = [](const Model& model, const Bounds& bounds) { return boundStack(model, bounds.depth); },
        .preserves = aspectsOfFormulas,
        .direction = Bounded,
        .removes = {Feature::Calls},
-       .suits = [](const Goal& goal) { return recurses(goal) && needsStack(goal); }},
+       .suits = [](const PipelineRequest& request) { return recurses(request) && needsStack(request); }},
       {.name = "abstract-data",
        .summary = "makes numbers and strings finite",
        .run = withoutBounds(abstractData),
@@ -154,7 +158,10 @@ std::vector<Pass>& registry() {
        .summary = "keeps only how many objects are in each state, where that is exact",
        .run = withoutBounds(countObjects),
        .role = Simplifying,
-       .suits = [](const Goal& goal) { return goal.taken.contains(Feature::DynamicObjects) && hasPopulation(goal); }},
+       .suits =
+           [](const PipelineRequest& request) {
+             return request.taken.contains(Feature::DynamicObjects) && hasPopulation(request);
+           }},
       optimisation("slice-control", "drops the events and rules that bear on no query", sliceControl,
                    aspectsOfFormulas),
       optimisation("fold", "replaces what has one value by that value", fold, aspectsOfFormulas),
@@ -185,11 +192,11 @@ std::vector<Pass> pipelineFor(const Model& model, const Fragment& fragment, bool
   }
   const FeatureSet used = Features(model).all();
   const FeatureSet taken = isSpecialCase ? fragment.features | part.features : fragment.features;
-  const Goal goal{model, used, taken, isSpecialCase, slices, cutsRecursion};
+  const PipelineRequest request{model, used, taken, isSpecialCase, slices, cutsRecursion};
   std::vector<Pass> passes;
   for (const Pass& pass : registry()) {
     const bool isWanted = pass.removes.empty() ? pass.suits != nullptr : !(pass.removes & (used - taken)).empty();
-    if (isWanted && (pass.suits == nullptr || pass.suits(goal))) {
+    if (isWanted && (pass.suits == nullptr || pass.suits(request))) {
       passes.push_back(pass);
     }
   }

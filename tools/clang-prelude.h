@@ -6,11 +6,19 @@
 #include <memory>
 #include <string>
 
+template <>
+inline void std::__fill_a(_Bit_iterator first, _Bit_iterator last, const bool& value);
+
 #pragma push_macro("_GLIBCXX20_CONSTEXPR")
 #undef _GLIBCXX20_CONSTEXPR
 #define _GLIBCXX20_CONSTEXPR
-// This overload was declared constexpr before, so it has to become another function.
+// This overload was declared constexpr before, so it has to become another function, which `__fill_a` calls.
 #define __fill_a1 fillBits
 #include <vector>
 #undef __fill_a1
 #pragma pop_macro("_GLIBCXX20_CONSTEXPR")
+
+template <>
+inline void std::__fill_a(_Bit_iterator first, _Bit_iterator last, const bool& value) {
+  fillBits(first, last, value);
+}

@@ -14,8 +14,18 @@ Stop refusal(const Engine& engine, const std::string& clause) {
 
 Stop refusalOfFormulas(const Engine& engine) {
   const std::string ends = engine.accepts.aspects.contains(Aspect::Ends) ? ", deadlock freedom" : "";
-  return refusal(engine, "takes monitors" + ends +
-                             " and, without fairness, AG p and EF p from one initial state; try --engine=auto");
+  return refusal(engine, "takes monitors" + ends + " and, without fairness, AG p and EF p from one initial state");
+}
+
+void assumeMarkedRulesFire(const Model& model, Answer& answer) {
+  for (const Id rule : idsOf(model.rules)) {
+    if (model.rules[rule].isApproximate()) {
+      answer.approximateRule = rule;
+    }
+    if (model.rules[rule].marksBound()) {
+      answer.boundRule = rule;
+    }
+  }
 }
 
 } // namespace
@@ -28,7 +38,7 @@ Stop refusalOf(const Engine& engine, const Model& model, const Query& query) {
   if (!engine.accepts.takesFormulas && !reachabilityOf(model, query)) {
     return refusalOfFormulas(engine);
   }
-  return refusal(engine, std::string("does not take ") + describe(beyond.first()) + "; try --engine=auto");
+  return refusal(engine, std::string("does not take ") + describe(beyond.first()));
 }
 
 Solution solve(const Engine& engine, const Model& model, const Settings& settings, Warnings& warnings) {
@@ -53,14 +63,17 @@ Solution solve(const Engine& engine, const Model& model, const Settings& setting
   } else if (!taken.empty() || model.queries.empty() || settings.countsStates) {
     stop = stopOf([&] {
       solution = taken.size() == answers.size() ? engine.run(model, settings, warnings)
-                                                : engine.run(asking(model, taken), settings, warnings);
+                                                : engine.run(withQueries(model, taken), settings, warnings);
     });
     if (stop.cause == Stop::Cause::Unsupported) {
       stop = refusal(engine, "cannot take this model: " + stop.reason);
     }
   }
   for (std::size_t index = 0; index < solution.answers.size(); ++index) {
-    answers[taken.at(index)] = std::move(solution.answers[index]);
+    Answer& answer = answers[taken.at(index)] = std::move(solution.answers[index]);
+    if (!engine.tracksMarkedRules) {
+      assumeMarkedRulesFire(model, answer);
+    }
   }
   leaveOpen(answers, taken,
             stop.empty() ? Stop{.reason = std::string("the ") + engine.name + " engine has found no answer"} : stop);
@@ -83,7 +96,7 @@ Stop stopOf(const std::function<void()>& work) try {
   return Stop::by(why.code == code::limit ? Stop::Cause::Incomplete : Stop::Cause::Unsupported, why);
 }
 
-Model asking(Model model, const std::vector<Id>& queries) {
+Model withQueries(Model model, const std::vector<Id>& queries) {
   model.queries = mapToVector(queries, [&](Id query) { return model.queries[query]; });
   return model;
 }

@@ -49,7 +49,10 @@ struct Engine {
   const char* summary;
   ir::Fragment accepts;
   /// It gets only what it accepts. It calls `checkBudget` often, and gives a run for each violation and goal.
+  /// Where its search leaves out runs, it sets `Answer::isPartial`.
   Solution (*run)(const ir::Model&, const Settings&, ir::Warnings&);
+  /// Whether it sets `approximateRule` and `boundRule` of its answers. Otherwise each such rule counts as having fired.
+  bool tracksMarkedRules = false;
   /// Whether it gains from the passes that optimise. Otherwise it sees every step of the source.
   bool takesOptimised = false;
   /// How many queries may share the passes, where each adds something that the others must carry.
@@ -65,6 +68,6 @@ Solution solve(const Engine& engine, const ir::Model& model, const Settings& set
 Stop stopOf(const std::function<void()>& work);
 
 /// The model with only these queries. Its monitors keep their positions, by which traces name them.
-ir::Model asking(ir::Model model, const std::vector<ir::Id>& queries);
+ir::Model withQueries(ir::Model model, const std::vector<ir::Id>& queries);
 
 } // namespace lowerc::backends

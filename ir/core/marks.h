@@ -42,7 +42,7 @@ struct Bound {
 
   /// One whose clause ends by naming the option.
   static Bound raisedBy(const std::string& option, int value, const std::string& what) {
-    return {what + "; raise --bound " + option + "=" + std::to_string(value), option, value};
+    return {what + "; raise --bound " + option + ", which is " + std::to_string(value), option, value};
   }
   bool operator==(const Bound& other) const = default;
 };

@@ -13,9 +13,9 @@ namespace lowerc::ir {
 namespace {
 
 /// Works out at which positions of a run a formula is certainly true, or certainly false.
-class Evidence {
+class RunEvaluator {
 public:
-  Evidence(const Model& model, const Run& run, bool isStuck)
+  RunEvaluator(const Model& model, const Run& run, bool isStuck)
       : model_(model), run_(run), last_(run.steps.size()), isStuck_(isStuck),
         alwaysGoesOn_(!model.haltsWhenStuck && !model.hasAssumptions()) {
     const State& end = run.stateAfter(last_);
@@ -241,9 +241,9 @@ bool mayRefute(const Model& model, const Run& run, const Query& query, bool ends
     return false;
   }
   const auto refutesFormula = [&](const FairFormula& fair) -> bool {
-    const Evidence evidence(model, run, endsStuck);
-    const auto isMet = [&](const Formula& condition) { return evidence.isFairTo(condition); };
-    return llvm::all_of(fair.conditions, isMet) && evidence.shows(fair.formula, false).front();
+    const RunEvaluator evaluator(model, run, endsStuck);
+    const auto isMet = [&](const Formula& condition) { return evaluator.isFairTo(condition); };
+    return llvm::all_of(fair.conditions, isMet) && evaluator.shows(fair.formula, false).front();
   };
   const State& end = run.finalState();
   return match(

@@ -41,8 +41,8 @@ private:
   std::function<ir::Trace(const ir::Trace&, const Aim&)> function_;
 };
 
-/// How the runs of a transformed model relate to those of its source. A chain of passes has the last of these that any
-/// of its passes has.
+/// How the runs of a transformed model relate to those of its source. A chain of passes has the greatest direction of
+/// any of its passes, in this order.
 enum class Direction {
   Exact,
   Over,      ///< It may add steps, and marks their rules or parameters as approximate.
@@ -73,7 +73,7 @@ struct Bounds {
 };
 
 /// What a pipeline is to do with a model.
-struct Goal {
+struct PipelineRequest {
   const ir::Model& model;
   ir::FeatureSet used;
   /// What the back end takes as it is.
@@ -100,7 +100,7 @@ struct Pass {
   const char* summary;
   /// It keeps the fields and events that the model's `ir::Observation` reads, and may throw an `unsupported` error.
   std::function<Transformed(const ir::Model&, const Bounds&)> run;
-  /// Besides what can be reached, wherever no approximate rule fires and no bound is reached.
+  /// What it preserves besides reachability, provided that no approximate rule fires and no bound is reached.
   ir::Aspects preserves;
   Direction direction = Direction::Exact;
   Role role = Role::Lowering;
@@ -109,7 +109,7 @@ struct Pass {
   /// A pipeline takes the pass if the back end lacks one of these features, and if it `suits`. With neither, the pass
   /// runs only by name.
   ir::FeatureSet removes;
-  bool (*suits)(const Goal&) = nullptr;
+  bool (*suits)(const PipelineRequest&) = nullptr;
 };
 
 /// The pass manager. It refuses or skips a pass that does not preserve what the model's queries observe, and verifies

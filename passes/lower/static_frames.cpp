@@ -71,6 +71,13 @@ struct FramesRecord {
         stacks[origin.returns].pop_back();
       }
     }
+    for (Value& argument : trace.monitorArguments) {
+      if (argument.isRef() && argument.object() >= staticsAfter) {
+        // An object that the run has not made comes after those that it has.
+        const Id unmade = next + argument.object() - staticsAfter - countOf(others);
+        argument = ObjectRef{lookupOr(others, argument.object(), unmade)};
+      }
+    }
     return trace;
   }
 };

@@ -84,5 +84,16 @@ TEST_CASE_FIXTURE(WithToys, "what a toy has not declared is kept from it") {
   CHECK(contains(refused.of("q", "attempts.0.reason"), "cannot take this model"));
 }
 
+TEST_CASE_FIXTURE(WithToys, "an engine that takes bounds and approximations need not track them") {
+  backends::engines().back().accepts.features = ir::finiteFeatures;
+  const std::string model = "lir 2 model m object o { location a location b } ";
+  const std::string cut =
+      scratch.write("cut.lir", model + R"(rule r { bound "no room" when o at a } query q = AG o at a)");
+  CHECK(Checked({"check", cut, "--engine=depth-first"}).verdict("q") == "bounded");
+  const std::string wide =
+      scratch.write("wide.lir", model + R"(rule r { approximate "not known" o: a -> b } query q = AG o at a)");
+  CHECK(Checked({"check", wide, "--engine=depth-first"}).verdict("q") == "unknown");
+}
+
 } // namespace
 } // namespace lowerc::test

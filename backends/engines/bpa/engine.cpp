@@ -133,6 +133,7 @@ Engine bpaEngine() {
           .summary = "procedure summaries of a pushdown system with one stack",
           .accepts = {finiteFeatures | FeatureSet{Feature::Calls}, aspectsOfReachability},
           .run = checkByBpa,
+          .tracksMarkedRules = true,
           .mostQueries = 4};
 }
 

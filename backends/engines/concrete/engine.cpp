@@ -64,7 +64,8 @@ public:
     }
     exhaustive_ = exhaustive_ && frontier_.empty();
     if (isBrief_ && !exhaustive_) {
-      throw OutOfBudget(Stop{Stop::Cause::Work, "the runs are too many to meet them all"});
+      throw OutOfBudget(Stop{Stop::Cause::Work,
+                             "it cannot meet every run, since they are many or need sample or approximate values"});
     }
     for (Id query = 0; query < countOf(model_.queries); ++query) {
       conclude(query);
@@ -287,7 +288,8 @@ Engine concreteEngine() {
   return {.name = "concrete",
           .summary = "breadth-first search on the reference interpreter, with boundary values",
           .accepts = {features, aspectsOfReachability},
-          .run = searchConcretely};
+          .run = searchConcretely,
+          .tracksMarkedRules = true};
 }
 
 } // namespace lowerc::backends

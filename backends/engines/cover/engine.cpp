@@ -121,6 +121,7 @@ Engine coverEngine() {
           .summary = "coverability in a well-structured transition system",
           .accepts = {features, {Aspect::Steps}, false, counters},
           .run = checkByCover,
+          .tracksMarkedRules = true,
           .mostQueries = 1};
 }
 

@@ -451,6 +451,7 @@ Engine explicitEngine() {
           .summary = "breadth-first search, with partial-order and symmetry reduction",
           .accepts = {finiteFeatures, aspects, true},
           .run = checkExplicitly,
+          .tracksMarkedRules = true,
           .takesOptimised = true};
 }
 

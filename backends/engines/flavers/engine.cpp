@@ -347,7 +347,8 @@ Engine flaversEngine() {
   return {.name = "flavers",
           .summary = "dataflow analysis on a trace flow graph, with refinement",
           .accepts = {finiteFeatures, aspectsOfReachability},
-          .run = checkByFlavers};
+          .run = checkByFlavers,
+          .tracksMarkedRules = true};
 }
 
 } // namespace lowerc::backends

@@ -269,7 +269,8 @@ Engine smtEngine() {
   return {.name = "smt",
           .summary = "bounded model checking and induction, on the real data",
           .accepts = {finiteFeatures | FeatureSet{Feature::UnboundedData}, aspectsOfReachability, false, histories},
-          .run = checkBySmt};
+          .run = checkBySmt,
+          .tracksMarkedRules = true};
 }
 
 std::optional<Trace> solveTrace(const Model& written, const Query& query, const Trace& trace,

@@ -278,6 +278,7 @@ Engine symbolicEngine() {
           .summary = "fixpoints on binary decision diagrams",
           .accepts = {finiteFeatures, aspectsOfFormulas, true},
           .run = symbolic::checkSymbolically,
+          .tracksMarkedRules = true,
           .takesOptimised = true};
 }
 

@@ -2,6 +2,7 @@
 // monitor's witness is resumed once, and only after it was saved.
 #include "passes/lower/frames/saved_frames.h"
 
+#include "ir/analysis/population.h"
 #include "ir/core/ranges.h"
 #include "ir/core/walk.h"
 #include "ir/semantics/values.h"
@@ -18,6 +19,7 @@ constexpr int several = 2;
 std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph& graph, Id owner, Builder& builder,
                                              Id holder) {
   SavedFrames saved(model);
+  const EffectSummary effects(model);
   const std::vector<std::set<Id>> live = liveFields(model, owner);
   for (const CallSite& site : graph.sites()) {
     if (site.caller() != owner || !graph.isRecursive(site)) {
@@ -30,7 +32,7 @@ std::optional<SavedFrames> SavedFrames::make(const Model& model, const CallGraph
     std::vector<std::vector<std::pair<Id, Expr>>> domains;
     for (const Id field : fields) {
       const Sort& sort = model.fields[field].sort;
-      if (!isSmall(sort, mostKinds)) {
+      if (!isSmall(sort, mostKinds) || (sort.is(Sort::Kind::Ref) && effects.mayAppear(sort.id))) {
         return std::nullopt;
       }
       domains.emplace_back();

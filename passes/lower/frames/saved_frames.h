@@ -11,7 +11,8 @@ namespace lowerc::passes {
 /// value of the fields that are read after it, whether there are none, one or several.
 class SavedFrames {
 public:
-  /// Adds the counts to `holder`. Nothing if the class is part of a larger cycle, or would need too many.
+  /// Adds the counts to `holder`. Nothing if the class is part of a larger cycle, if it would need too many, or if a
+  /// saved field can refer to an object that is made during the run.
   static std::optional<SavedFrames> make(const ir::Model& model, const CallGraph& graph, ir::Id owner,
                                          ir::Builder& builder, ir::Id holder);
 

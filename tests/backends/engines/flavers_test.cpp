@@ -99,8 +99,9 @@ TEST_CASE("auto turns to flavers where there are too many states, and says so" *
 }
 
 TEST_CASE("flavers says what it does not take") {
-  CHECK(contains(checkSteps(leaf("A"), "property p: AF completed(A)", {"--engine=flavers"}).of("p", "reason"),
-                 "--engine=auto"));
+  const Checked refused = checkSteps(leaf("A"), "property p: AF completed(A)", {"--engine=flavers"});
+  CHECK(contains(refused.of("p", "reason"), "the flavers engine takes monitors"));
+  CHECK(contains(refused.of("p", "advice"), "leave out --engine"));
 }
 
 TEST_CASE("the trace flow graph is printed whole, or for each property, and can be drawn") {

@@ -1,4 +1,4 @@
-// What --explain says of the attempts.
+// Which attempts are made, and what --explain says of them.
 #include "tests/support/program.h"
 
 namespace lowerc::test {
@@ -49,6 +49,47 @@ TEST_CASE("the concrete engine finds real runs, and proves only where it has met
                                  {"--engine=concrete"});
   CHECK(whole.verdict("q") == "holds");
   CHECK(whole.of("q", "engine") == "concrete");
+}
+
+TEST_CASE("--explain is refused in a format that would not show it") {
+  CHECK(runLowerc({"check", projectPath("examples/loan-approval/loan.bpel"), "--explain", "--format=sarif"}).status ==
+        2);
+}
+
+TEST_CASE("one property does not cost another its attempts") {
+  const Checked goals = checkLir(R"(object o { location a location b field z: 0..2 = any }
+    rule r { approximate "not known" o: a -> b }
+    query near = EF o at a query other = EF (o at b and o.z = 1))");
+  CHECK(goals.verdict("near") == "holds");
+  const Checked paths = checkLir(R"(object o { location a location b location c }
+    rule real { o: a -> b } rule unsure(u: bool approximate "not known") { o: a -> c when u }
+    query stays = A[G (o at a)] query avoids = AG not o at c)");
+  CHECK(paths.verdict("stays") == "violated");
+}
+
+constexpr const char* namesOnStack = R"(class Name { }
+  class Frame { location s location t location u final location e field n: Name }
+  object m { location a final location c field returns: 0..1 }
+  rule go { m: a -> a do new j: Name do call f: Frame(n := j) from m { x -> c } emit made(j) }
+  rule deeper(f: Frame) { f: s -> s do new j: Name do call g: Frame(n := j) from f { x -> u } emit made(j) }
+  rule base(f: Frame) { f: s -> t }
+  rule leave(f: Frame) { f: t -> e do return x from f }
+  rule back(f: Frame) { f: u -> t do m.returns := 1 emit resumed(f.n) }
+  monitor resumes(x: Name) { states s, k, bad never bad s -> k on made(x) k -> bad on resumed(x) }
+  query never_resumed = monitor resumes)";
+
+TEST_CASE("passes in an unusual order give no wrong verdict") {
+  const auto verdictWith = [](const std::string& passes) {
+    return checkLir(namesOnStack, {"--passes=" + passes}).verdict("never_resumed");
+  };
+  CHECK(verdictWith("bind-monitors,forget-objects,forget-stack") == "violated");
+  CHECK(verdictWith("forget-stack,bind-monitors,forget-objects") == "unknown");
+  CHECK(verdictWith("bound,bind-monitors,forget-objects") == "violated");
+  const char* growing = R"(class Job { location a location b } object m { location a location b }
+    rule add { m: a -> a do new j: Job } rule work(j: Job) { j: a -> b }
+    rule end { m: a -> b when count(j: Job) > 5 } query ends = AF m at b)";
+  CHECK(checkLir(growing, {"--passes=bound-objects,fold"}).verdict("ends") == "bounded");
+  CHECK(checkLir(growing, {"--passes=fold,bound-objects"}).verdict("ends") == "unknown");
 }
 
 } // namespace

@@ -65,10 +65,10 @@ Solved solve(Checking& checking, const Attempt& attempt, const Model& model, con
   }
   const bool isMain = attempt.rank != Ledger::Rank::Supplementary;
   const OnEarlyAnswer publishEarly = [&](Id index, EngineAnswer found) {
-    if (!checking.ledger[prepared.queries[index]].isDecided() && !prepared.selected.queries[index].isProbe) {
+    if (!checking.ledger[prepared.queries[index]].isDecided() && !prepared.original.queries[index].isProbe) {
       found.answer = withFirstFinding(std::move(found.answer));
       checking.ledger.add(prepared.queries[index],
-                          found.attribute(Judge(prepared.selected, prepared.made()).judge(index, found.answer)),
+                          found.attribute(Judge(prepared.original, prepared.made()).judge(index, found.answer)),
                           attempt.rank);
     }
   };
@@ -82,25 +82,31 @@ Solved solve(Checking& checking, const Attempt& attempt, const Model& model, con
   return solved;
 }
 
+void explain(Checking& checking, const Attempt& attempt, Id query, const Result& result, const EngineAnswer& found,
+             const std::vector<std::string>& passes) {
+  if (!checking.options.explains) {
+    return;
+  }
+  std::vector<Result::Attempt> turns = found.turns;
+  if (turns.empty()) {
+    turns.push_back({.engine = found.engine, .resolution = found.answer.resolution, .stop = found.answer.stop});
+  }
+  turns.back().verdict = result.verdict;
+  for (Result::Attempt& turn : turns) {
+    turn.purpose = attempt.purpose + (*attempt.why != 0 ? std::string(", since ") + attempt.why : "");
+    turn.passes = passes;
+    turn.reason = turn.verdict ? result.reason : turn.stop.reason;
+    checking.ledger.note(query, std::move(turn));
+  }
+}
+
 void record(Checking& checking, const Attempt& attempt, Id query, Result result, const EngineAnswer& found,
             const std::vector<std::string>& passes) {
   result = found.attribute(std::move(result));
   if (result.whyEngine.empty()) {
     result.whyEngine = attempt.why;
   }
-  if (checking.options.explains) {
-    std::vector<Result::Attempt> turns = found.turns;
-    if (turns.empty()) {
-      turns.push_back({.engine = found.engine, .resolution = found.answer.resolution, .stop = found.answer.stop});
-    }
-    turns.back().verdict = result.verdict;
-    for (Result::Attempt& turn : turns) {
-      turn.purpose = attempt.purpose + (*attempt.why != 0 ? std::string(", since ") + attempt.why : "");
-      turn.passes = passes;
-      turn.reason = turn.verdict ? result.reason : turn.stop.reason;
-      checking.ledger.note(query, std::move(turn));
-    }
-  }
+  explain(checking, attempt, query, result, found, passes);
   checking.ledger.add(query, std::move(result), attempt.rank);
 }
 
@@ -115,7 +121,7 @@ void judgeAll(Checking& checking, const Attempt& attempt, const Solved& solved) 
     return;
   }
   const Prepared& prepared = *solved.prepared;
-  const Judge judge(prepared.selected, prepared.made());
+  const Judge judge(prepared.original, prepared.made());
   checking.options.resources.showActivity("replaying traces");
   // Traces take time, so the verdicts that need none come first, and further findings last.
   std::vector<Id> order = idsOf(answers);
@@ -140,10 +146,22 @@ void judgeAll(Checking& checking, const Attempt& attempt, const Solved& solved) 
 }
 
 void solveAndJudge(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
-  // A pool of objects is made for one query at a time.
-  const std::size_t most = hasConfigurations(checking.model) ? 1 : firstEngineOf(attempt, checking.options).mostQueries;
-  for (llvm::ArrayRef<Id> rest = queries; !rest.empty(); rest = rest.drop_front(std::min(most, rest.size()))) {
-    judgeAll(checking, attempt, solve(checking, attempt, checking.model, rest.take_front(most)));
+  const Model& model = checking.model;
+  const backends::Engine engine = firstEngineOf(attempt, checking.options);
+  const bool hasPool = hasConfigurations(model);
+  Attempt::Queries together;
+  for (const Id query : queries) {
+    // A pool of objects is made for one query at a time. And goals come down to reachability only if slicing leaves one
+    // initial state, which the data of another query may prevent.
+    if (hasPool || (!engine.accepts.takesFormulas && !reachabilityOf(model, model.queries[query]))) {
+      judgeAll(checking, attempt, solve(checking, attempt, model, {query}));
+    } else {
+      together.push_back(query);
+    }
+  }
+  for (llvm::ArrayRef<Id> rest = together; !rest.empty();
+       rest = rest.drop_front(std::min(engine.mostQueries, rest.size()))) {
+    judgeAll(checking, attempt, solve(checking, attempt, model, rest.take_front(engine.mostQueries)));
   }
 }
 

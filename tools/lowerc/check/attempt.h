@@ -19,7 +19,7 @@ struct FiniteAnswer {
 };
 
 /// What the attempts so far tell later ones about a query, besides its result.
-struct Leads {
+struct Hints {
   /// Whether a finite search is to follow although the query is no longer open.
   bool needsFiniteSearch = false;
   /// Null if the passes have refused the query, or have not been asked.
@@ -37,11 +37,11 @@ struct Checking {
   const Pipeline& pipeline;
   ir::Warnings& warnings;
   Ledger ledger;
-  std::vector<Leads> leads{model.queries.size()};
+  std::vector<Hints> hints{model.queries.size()};
   /// Of the largest finite search.
   std::optional<backends::Statistics> statistics;
-  /// Where the solver has found the model worth less work, the last resorts get less too.
-  bool isBrief = false;
+  /// If so, the last resorts get less work too.
+  bool hasSolverGivenUp = false;
   bool hasCalls = ir::structureOf(model).contains(ir::Feature::Calls);
   bool hasPopulation = !ir::Population(model).classes.empty();
 };
@@ -80,7 +80,10 @@ backends::Engine firstEngineOf(const Attempt& attempt, const Options& options);
 /// Runs the attempt's passes and engine on these queries of `model`. It changes nothing in `checking`, unless the
 /// attempt is a main one, whose early answers and warnings it passes on.
 Solved solve(Checking& checking, const Attempt& attempt, const ir::Model& model, const Attempt::Queries& queries);
-/// Adds a result, and what was tried for it, to the ledger.
+/// For `--explain`, notes in the ledger what was tried for a result.
+void explain(Checking& checking, const Attempt& attempt, ir::Id query, const Result& result, const EngineAnswer& found,
+             const std::vector<std::string>& passes);
+/// The same, and adds the result.
 void record(Checking& checking, const Attempt& attempt, ir::Id query, Result result, const EngineAnswer& found,
             const std::vector<std::string>& passes);
 /// Judges the answers, and records the results.

@@ -60,13 +60,14 @@ Verdict concludeFromRefutation(const Grounds& grounds) {
     return Verdict::Unknown;
   }
   if (grounds.dropped != Dropped::Nothing) {
-    const bool isReal = grounds.added == Added::Nothing || grounds.replay == Replay::Real;
-    return isSafety(claim) && isReal ? Verdict::Violated : Verdict::Unknown;
+    // One real run is not enough: of `AG p or AG q`, it may refute only one side.
+    return isSafety(claim) && grounds.added == Added::Nothing ? Verdict::Violated : Verdict::Unknown;
   }
   if (grounds.added != Added::Nothing && !isPossibility(claim)) {
     return Verdict::Unknown;
   }
-  // The runs beyond a bound take none away, and no engine counts a state at a bound as the end of a run.
+  // A violation of safety within a bound is one of the whole model. So is a deadlock, since no engine takes a state at
+  // a bound for the end of a run.
   if (!grounds.isAtBound || isSafety(claim) || claim == Claim::Ends) {
     return Verdict::Violated;
   }

@@ -1,4 +1,4 @@
-// The one place where a verdict is made. docs/checking.md gives the argument for each case.
+// The one place where an engine's answer becomes a verdict. docs/checking.md gives the argument for each case.
 #pragma once
 
 #include "ir/logic/problem.h"
@@ -22,10 +22,11 @@ struct Grounds {
   /// The approximate steps that the engine may have taken.
   enum class Added {
     Nothing,
-    Returns, ///< Returns to forgotten callers, which move no state that is stuck.
+    Returns, ///< Only the returns that `forget-stack` adds. They give no stuck state a step, so they hide no deadlock.
     Anything,
   };
-  /// What the passes or the search have left out, other than at a bound.
+  /// What the passes or the search have left out, other than at a bound. With `Starts`, initial states may be missing
+  /// too.
   enum class Dropped { Nothing, Runs, Starts };
   /// What the reference interpreter has made of the engine's run, on the model as written.
   enum class Replay {
@@ -42,7 +43,7 @@ struct Grounds {
   /// Whether a bound was reached, of the model or of the search.
   bool isAtBound = false;
   Replay replay = Replay::None;
-  /// Whether what has failed at a bound is known to fail only for the bound's sake.
+  /// Whether no violation lies within the bounds, so that a refutation is due only to the cut.
   bool isClearWithinBounds = false;
 };
 

@@ -31,6 +31,11 @@ public:
   /// The same for a trace that ends in a violation. It may pass approximations that have no bearing on it.
   std::optional<ir::Run> offendingRun(const ir::Trace& lifted, const ir::Monitor& monitor,
                                       const ir::Monitor::Edge& edge) const;
+  /// The positions of the query's goals that none of the answer's runs passes. A monitor that seeks a state is one
+  /// goal. With `mayBeSpurious`, a run that rests on an approximate value does not count. Throws an `ir::Error` if data
+  /// outgrows exact arithmetic on the way.
+  std::vector<std::size_t> goalsWithoutWitness(const ir::Query& query, const backends::Answer& answer,
+                                               bool mayBeSpurious) const;
   bool isExact(const ir::Trace& lifted) const;
   /// Whether a trace of the transformed model takes an approximate rule.
   bool isApproximate(const ir::Trace& trace) const;
@@ -55,13 +60,6 @@ private:
 };
 
 [[noreturn]] void rejectEvidence(const ir::Query& query, const std::string& defect);
-
-// A goal counts as reached only if the reference interpreter has followed a run to it.
-
-/// The positions of the query's goals that none of the answer's runs passes, once they are replayed on `original`. A
-/// monitor that seeks a state is one goal. Throws an `ir::Error` if data outgrows exact arithmetic on the way.
-std::vector<std::size_t> goalsWithoutWitness(const ir::Model& original, const passes::Transformed& transformed,
-                                             const ir::Query& query, const backends::Answer& answer);
 
 // Runs that are too long to keep every state of.
 

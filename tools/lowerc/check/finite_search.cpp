@@ -47,13 +47,13 @@ EngineReport enumerate(const Checking& checking, const Model& model, Work mostSt
 void searchOtherCausesOf(Checking& checking, const Attempt& attempt, Id query) {
   constexpr std::uint64_t mostSearches = 16;
   constexpr std::uint64_t mostStates = 1'000'000;
-  const FiniteAnswer& finite = *checking.leads[query].finite;
+  const FiniteAnswer& finite = *checking.hints[query].finite;
   const Prepared& prepared = *finite.prepared;
   const std::uint64_t states = finite.states.value_or(0);
   const bool reduces = checking.options.level != 0;
   bool isLarge = states > fewStates;
   std::set<std::set<Id>> tried;
-  while (const std::optional<std::set<Id>> removed = nextCauses(checking.ledger[query], prepared.selected, tried)) {
+  while (const std::optional<std::set<Id>> removed = nextCauses(checking.ledger[query], prepared.original, tried)) {
     if (tried.size() > mostSearches || tried.size() * states > mostStates) {
       checking.ledger.details(query).mayHaveMore = true;
       return;
@@ -75,7 +75,7 @@ void searchOtherCausesOf(Checking& checking, const Attempt& attempt, Id query) {
       report = enumerate(checking, rest.model, backends::unlimited, reduces);
     }
     const EngineAnswer& found = report.answers.front();
-    record(checking, attempt, query, Judge(prepared.selected, rest).judge(finite.index, found.answer), found, rest.log);
+    record(checking, attempt, query, Judge(prepared.original, rest).judge(finite.index, found.answer), found, rest.log);
   }
 }
 
@@ -89,10 +89,10 @@ void searchFiniteModel(Checking& checking, const Attempt& attempt, const Attempt
   }
   judgeAll(checking, attempt, solved);
   for (const Id query : queries) {
-    checking.leads[query].finite = nullptr;
+    checking.hints[query].finite = nullptr;
   }
   for (Id index = 0; index < countOf(solved.report.answers); ++index) {
-    checking.leads[solved.prepared->queries[index]].finite =
+    checking.hints[solved.prepared->queries[index]].finite =
         std::make_shared<FiniteAnswer>(FiniteAnswer{solved.prepared, index, std::move(solved.report.answers[index]),
                                                     statistics ? std::optional(statistics->states) : std::nullopt});
   }
@@ -101,13 +101,14 @@ void searchFiniteModel(Checking& checking, const Attempt& attempt, const Attempt
 void completeOptimistically(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
   std::map<const Prepared*, Attempt::Queries> byModel;
   for (const Id query : queries) {
-    byModel[checking.leads[query].finite->prepared.get()].push_back(query);
+    byModel[checking.hints[query].finite->prepared.get()].push_back(query);
   }
   for (const auto& [prepared, open] : byModel) {
-    const std::vector<Id> indices = mapToVector(open, [&](Id query) { return checking.leads[query].finite->index; });
+    const std::vector<Id> indices = mapToVector(open, [&](Id query) { return checking.hints[query].finite->index; });
     passes::Transformed completed =
         prepared->beforeOptimising().with(passes::selectQueries(prepared->beforeOptimising().model, indices));
     passes::OptimisticCompletion completion = passes::completeOptimistically(completed.model);
+    completion.transformed.log = {"optimistic-completion"};
     completed.then(std::move(completion.transformed));
     completed.then(checking.pipeline.optimiseAgain(*prepared, completed.model));
     Warnings repeated;
@@ -115,16 +116,16 @@ void completeOptimistically(Checking& checking, const Attempt& attempt, const At
     const EngineReport again =
         checking.options.isAuto() ? runPortfolio(task) : runAlone(backends::engineNamed(checking.options.engine), task);
     for (std::size_t position = 0; position < open.size(); ++position) {
-      const FiniteAnswer& first = *checking.leads[open[position]].finite;
+      const FiniteAnswer& first = *checking.hints[open[position]].finite;
       EngineAnswer found = again.answers[position];
       std::string loss = completion.losses[position];
       Result result;
       if (found.answer.resolution != Resolution::Proved) {
-        result = Judge(prepared->selected, completed).judge(first.index, found.answer);
+        result = Judge(prepared->original, completed).judge(first.index, found.answer);
         loss = result.reason;
       }
       if (!result.isDecided()) {
-        result = Judge(prepared->selected, prepared->made()).judge(first.index, first.found.answer, loss.empty());
+        result = Judge(prepared->original, prepared->made()).judge(first.index, first.found.answer, loss.empty());
         found.engine = first.found.engine;
         found.why = first.found.why;
       }
@@ -136,9 +137,9 @@ void completeOptimistically(Checking& checking, const Attempt& attempt, const At
   }
 }
 
-void shortenTraces(Checking& checking, const Attempt& /*attempt*/, const Attempt::Queries& queries) {
+void shortenTraces(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
   for (const Id query : queries) {
-    const auto& [prepared, index, found, states] = *checking.leads[query].finite;
+    const auto& [prepared, index, found, states] = *checking.hints[query].finite;
     Result& result = checking.ledger.details(query);
     const std::optional<Trace>& fused = result.trace ? found.answer.trace : found.answer.witness;
     if (!prepared->unoptimised || !states || *states > fewStates || !fused || (!result.trace && !result.witness) ||
@@ -146,9 +147,10 @@ void shortenTraces(Checking& checking, const Attempt& /*attempt*/, const Attempt
       continue;
     }
     const passes::Transformed alone =
-        prepared->beforeOptimising().with(backends::asking(prepared->beforeOptimising().model, {index}));
-    Result shorter = Judge(prepared->selected, alone)
-                         .judge(index, enumerate(checking, alone.model, fewStates, false).answers.front().answer);
+        prepared->beforeOptimising().with(backends::withQueries(prepared->beforeOptimising().model, {index}));
+    const EngineAnswer again = enumerate(checking, alone.model, fewStates, false).answers.front();
+    Result shorter = Judge(prepared->original, alone).judge(index, again.answer);
+    explain(checking, attempt, query, shorter, again, alone.log);
     if (shorter.verdict == result.verdict && (shorter.trace || shorter.witness)) {
       result.trace = std::move(shorter.trace);
       result.witness = std::move(shorter.witness);
@@ -185,8 +187,9 @@ void proveProgress(Checking& checking, const Attempt& attempt, const Attempt::Qu
 void searchSamples(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
   const Solved solved = solve(checking, attempt, checking.model, queries);
   judgeAll(checking, attempt, solved);
-  for (const Id query : queries) {
-    checking.leads[query].hasSampledAll = !solved.report.answers.empty() && !solved.report.hasGivenUp;
+  for (const auto& [query, found] : llvm::zip(solved.prepared->queries, solved.report.answers)) {
+    checking.hints[query].hasSampledAll =
+        !solved.report.hasGivenUp && found.answer.stop.cause != backends::Stop::Cause::Unsupported;
   }
 }
 

@@ -1,4 +1,5 @@
 // Follows runs on the reference interpreter, to see which goals they meet.
+#include "ir/analysis/taint.h"
 #include "ir/logic/formulas.h"
 #include "tools/lowerc/check/evidence.h"
 
@@ -62,7 +63,7 @@ private:
 /// One state of an optimised model stands for several of the source. So a run can pass a goal there, and yet has to be
 /// lifted for that very goal in order to meet it.
 void aimAtEach(const passes::Transformed& transformed, const Query& query, const std::vector<Trace>& runs,
-               OpenGoals& open) {
+               const std::function<bool(const Trace&)>& counts, OpenGoals& open) {
   OpenGoals made(transformed.model, transformed.model.queries[findNamed(transformed.model.queries, query.name)]);
   for (const Trace& run : runs) {
     std::vector<std::pair<std::size_t, std::size_t>> meetings;
@@ -70,7 +71,10 @@ void aimAtEach(const passes::Transformed& transformed, const Query& query, const
     for (const auto& [goal, length] : llvm::reverse(meetings)) {
       if (std::binary_search(open.positions().begin(), open.positions().end(), goal)) {
         const Trace beginning{run.start, {run.steps.begin(), run.steps.begin() + static_cast<std::ptrdiff_t>(length)}};
-        open.follow(transformed.lift(beginning, {.query = query.name, .goal = static_cast<Id>(goal)}));
+        if (const Trace lifted = transformed.lift(beginning, {.query = query.name, .goal = static_cast<Id>(goal)});
+            counts(lifted)) {
+          open.follow(lifted);
+        }
       }
       if (open.positions().empty()) {
         return;
@@ -81,17 +85,25 @@ void aimAtEach(const passes::Transformed& transformed, const Query& query, const
 
 } // namespace
 
-std::vector<std::size_t> goalsWithoutWitness(const Model& original, const passes::Transformed& transformed,
-                                             const Query& query, const backends::Answer& answer) {
+std::vector<std::size_t> Evidence::goalsWithoutWitness(const Query& query, const backends::Answer& answer,
+                                                       bool mayBeSpurious) const {
+  const auto counts = [&](const Trace& lifted) {
+    if (!mayBeSpurious || isExact(lifted)) {
+      return true;
+    }
+    const std::optional<Run> run = replay(original_, lifted);
+    return run && !RunTaint(original_, *run).decisive();
+  };
   if (query.monitor() != none) {
     const auto attains = [&](const Trace& trace) {
-      const std::optional<Run> run = replay(original, transformed.lift(trace, {query.name}));
-      return run && mayAttain(original, *run, original.monitors[query.monitor()]);
+      const Trace lifted = transformed_.lift(trace, {query.name});
+      const std::optional<Run> run = counts(lifted) ? replay(original_, lifted) : std::nullopt;
+      return run && mayAttain(original_, *run, original_.monitors[query.monitor()]);
     };
     return llvm::any_of(answer.goalRuns, attains) ? std::vector<std::size_t>() : std::vector<std::size_t>{0};
   }
-  OpenGoals open(original, query);
-  aimAtEach(transformed, query, answer.goalRuns, open);
+  OpenGoals open(original_, query);
+  aimAtEach(transformed_, query, answer.goalRuns, counts, open);
   return open.positions();
 }
 

@@ -71,6 +71,9 @@ Result Judge::resultOf(const Query& query, const Answer& answer, const Grounds& 
                                  ? ""
                                  : "a bound is reached, and a violation within the bounds is not ruled out; ";
     result.setStop({Stop::Cause::Bound, lead + "at " + rule.origin.place.str() + ", " + rule.bound.reason, rule.bound});
+  } else if (grounds.dropped != Grounds::Dropped::Nothing && grounds.added == Grounds::Added::Nothing &&
+             !answer.trace) {
+    result.reason = "only some runs were searched, and those do not settle it";
   } else {
     const Obstacle obstacle = evidence_.obstacleIn(answer.trace, answer);
     const char* finding = answer.resolution == Resolution::Proved
@@ -210,7 +213,8 @@ Result Judge::judgeReachedGoals(const Query& query, const Answer& answer, const 
   std::vector<std::size_t> open;
   // A run that is too long to replay counts as it does for a violation: the model is exact.
   if (!answer.fullLength) {
-    const Stop stop = backends::stopOf([&] { open = goalsWithoutWitness(original_, transformed_, query, answer); });
+    const bool mayBeSpurious = grounds.added != Grounds::Added::Nothing;
+    const Stop stop = backends::stopOf([&] { open = evidence_.goalsWithoutWitness(query, answer, mayBeSpurious); });
     if (!stop.empty()) {
       return stoppedResult(query.name, {stop.cause, "the run to a goal cannot be replayed, since " + stop.reason});
     }

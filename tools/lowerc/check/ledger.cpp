@@ -51,6 +51,7 @@ void mergeGoals(Result& known, Result further) {
   }
 }
 
+/// Keeps `known` unless the other says more: a decided verdict more than `bounded`, and that more than `unknown`.
 void merge(Result& known, Result further) {
   if (!further.findings.empty()) {
     mergeFindings(known, std::move(further));
@@ -81,11 +82,14 @@ void Ledger::add(Id query, Result further, Rank rank) {
   if (rank == Rank::Leading && !further.isDecided() && further.cause != backends::Stop::Cause::Unsupported) {
     entry.leading = further;
   }
-  if (rank != Rank::Supplementary) {
-    std::swap(entry.known, further);
-  }
-  if (wasDecided || rank == Rank::Supplementary || !entry.leading) {
+  if (rank == Rank::Supplementary) {
     merge(entry.known, std::move(further));
+  } else {
+    Result earlier = std::exchange(entry.known, std::move(further));
+    // An undecided result of a leading attempt is kept in `leading`, and must not stop the attempts after this one.
+    if (wasDecided || !entry.leading) {
+      merge(entry.known, std::move(earlier));
+    }
   }
   if (!wasDecided && entry.known.isDecided()) {
     publish(query, false);

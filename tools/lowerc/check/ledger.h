@@ -13,11 +13,11 @@ using OnResult = std::function<void(std::size_t, Result)>;
 /// What is known about each query, from all attempts so far. A decided verdict never changes.
 class Ledger {
 public:
-  /// Whose runs are shown first, and whose reason is given while a query is open.
+  /// Whose runs are shown first, and whose reason is given while a query is undecided.
   enum class Rank {
     Supplementary, ///< It only adds to what is known.
-    Main,          ///< It takes the place of an open result.
-    Leading,       ///< The same, and its open result is the one that is reported unless the query gets decided.
+    Main,          ///< It is preferred to an earlier result that says no more.
+    Leading,       ///< The same, and its undecided result is the one that is reported unless the query gets decided.
   };
 
   Ledger(const ir::Model& model, OnResult onResult);
@@ -30,7 +30,7 @@ public:
   /// Throws an `internal-error` if one result holds and the other is violated.
   void add(ir::Id query, Result further, Rank rank);
   void note(ir::Id query, Result::Attempt attempt) { entries_[query].attempts.push_back(std::move(attempt)); }
-  /// Once no attempt is left for the query, an open result is safe to report too.
+  /// Once no attempt is left for the query, an undecided result is safe to report too.
   void close(ir::Id query);
   /// With the attempts that were noted.
   Result resultOf(ir::Id query) const;

@@ -112,10 +112,10 @@ Prepared Pipeline::prepare(const Model& model, const std::vector<Id>& queries, c
   Prepared prepared{queries, passes::selectQueries(model, queries)};
   Diagnostic failure;
   try {
-    const std::vector<passes::Pass> all = passesFor(prepared.selected, preparation);
+    const std::vector<passes::Pass> all = passesFor(prepared.original, preparation);
     const llvm::ArrayRef<passes::Pass> rest = llvm::makeArrayRef(all).drop_until(isOptimising);
     passes::Transformed made =
-        runEach(prepared.selected, llvm::makeArrayRef(all).drop_back(rest.size()), preparation.isShown);
+        runEach(prepared.original, llvm::makeArrayRef(all).drop_back(rest.size()), preparation.isShown);
     if (!rest.empty()) {
       passes::Transformed optimised = made.with({});
       optimised.then(runEach(made.model, rest, preparation.isShown));

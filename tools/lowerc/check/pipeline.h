@@ -25,14 +25,14 @@ struct Preparation {
 
 /// A model made ready for a back end, for some of its queries.
 struct Prepared {
-  /// The queries that `selected` has, by their ids in the whole model.
+  /// The queries that `original` has, by their ids in the whole model.
   std::vector<ir::Id> queries;
   /// As the front end produced it.
-  ir::Model selected;
+  ir::Model original;
   /// Nothing if the passes cannot take the model for any query.
   std::optional<passes::Transformed> transformed;
   /// The same before the passes that optimise, if there are any. Its rules are at the positions that they have in
-  /// `selected`.
+  /// `original`.
   std::optional<passes::Transformed> unoptimised;
   /// The queries that the passes cannot take, and why.
   std::map<ir::Id, ir::Diagnostic> refused;

@@ -26,7 +26,7 @@ bool mayPickPasses(const Checking& checking) {
   return !checking.options.passes;
 }
 
-bool isFree(const Checking& checking) {
+bool mayPickEngineAndPasses(const Checking& checking) {
   return checking.options.isAuto() && mayPickPasses(checking);
 }
 
@@ -100,18 +100,18 @@ bool isSmall(const Checking& checking) {
   return !checking.hasPopulation && checking.model.rules.size() <= mostRules;
 }
 
-bool isBrief(const Checking& checking) {
-  return checking.isBrief;
+bool hasSolverGivenUp(const Checking& checking) {
+  return checking.hasSolverGivenUp;
 }
 
-bool isWorthMore(const Checking& checking) {
-  return !checking.isBrief;
+bool hasNoSolverGivenUp(const Checking& checking) {
+  return !checking.hasSolverGivenUp;
 }
 
 /// Beyond a bound, neither case could be proved.
 bool isWithinBoundsAndTime(const Checking& checking) {
   const auto isBounded = [&](Id query) { return checking.ledger[query].verdict == Verdict::Bounded; };
-  return !checking.options.resources.isOver() && llvm::none_of(idsOf(checking.leads), isBounded);
+  return !checking.options.resources.isOver() && llvm::none_of(idsOf(checking.hints), isBounded);
 }
 
 // Conditions on a query.
@@ -120,41 +120,44 @@ bool always(const Checking& /*checking*/, Id /*query*/) {
   return true;
 }
 
-bool isOpen(const Checking& checking, Id query) {
+bool isUnknown(const Checking& checking, Id query) {
   return checking.ledger[query].verdict == Verdict::Unknown;
 }
 
-bool isOpenReachability(const Checking& checking, Id query) {
-  return isOpen(checking, query) && reachabilityOf(checking.model, checking.model.queries[query]);
+bool isUnknownReachability(const Checking& checking, Id query) {
+  return isUnknown(checking, query) && reachabilityOf(checking.model, checking.model.queries[query]);
 }
 
 bool isUnsettled(const Checking& checking, Id query) {
-  return isOpen(checking, query) || !checking.ledger[query].unconfirmed.empty();
+  return isUnknown(checking, query) || !checking.ledger[query].unconfirmed.empty();
 }
 
 /// The finite search has answered, but only for an approximation.
 bool restsOnApproximation(const Checking& checking, Id query) {
-  const FiniteAnswer* finite = checking.leads[query].finite.get();
+  const FiniteAnswer* finite = checking.hints[query].finite.get();
   return finite != nullptr && !finite->found.answer.isStopped() && isUnsettled(checking, query);
 }
 
 /// The bound may have been reached only through an approximation.
 bool mayBeWithinBounds(const Checking& checking, Id query) {
-  const FiniteAnswer* finite = checking.leads[query].finite.get();
+  const FiniteAnswer* finite = checking.hints[query].finite.get();
   return checking.ledger[query].verdict == Verdict::Bounded &&
          (finite == nullptr || finite->found.answer.approximateRule != none);
 }
 
+/// With `--passes`, calls or dynamic objects may be removed only after an optimising pass, and the completion takes
+/// neither.
 bool failsAtBound(const Checking& checking, Id query) {
-  const FiniteAnswer* finite = checking.leads[query].finite.get();
+  const FiniteAnswer* finite = checking.hints[query].finite.get();
   return finite != nullptr && finite->found.answer.resolution == backends::Resolution::Refuted &&
-         finite->found.answer.boundRule != none && isOpen(checking, query) && !checking.model.queries[query].isProbe &&
-         !reachabilityOf(checking.model, checking.model.queries[query]);
+         finite->found.answer.boundRule != none && isUnknown(checking, query) &&
+         !checking.model.queries[query].isProbe && !reachabilityOf(checking.model, checking.model.queries[query]) &&
+         structureOf(finite->prepared->beforeOptimising().model).isWithin({Feature::Halting});
 }
 
 /// The stack cannot be forgotten, or forgetting it has left the query open.
 bool needsStack(const Checking& checking, Id query) {
-  const FiniteAnswer* finite = checking.leads[query].finite.get();
+  const FiniteAnswer* finite = checking.hints[query].finite.get();
   if (finite == nullptr) {
     return true;
   }
@@ -163,12 +166,12 @@ bool needsStack(const Checking& checking, Id query) {
 }
 
 bool hasOneEnumeratedTrace(const Checking& checking, Id query) {
-  const FiniteAnswer* finite = checking.leads[query].finite.get();
+  const FiniteAnswer* finite = checking.hints[query].finite.get();
   return finite != nullptr && finite->found.engine == "explicit" && checking.ledger[query].findings.empty();
 }
 
 bool hasCountedFindings(const Checking& checking, Id query) {
-  const FiniteAnswer* finite = checking.leads[query].finite.get();
+  const FiniteAnswer* finite = checking.hints[query].finite.get();
   return finite != nullptr && finite->states && !checking.ledger[query].findings.empty();
 }
 
@@ -178,39 +181,39 @@ bool isApproximatedDeadlock(const Checking& checking, Id query) {
 }
 
 bool mayGainFromRuns(const Checking& checking, Id query) {
-  return restsOnApproximation(checking, query) && checking.leads[query].mayHaveRun;
+  return restsOnApproximation(checking, query) && checking.hints[query].mayHaveRun;
 }
 
 bool mayGainFromSamples(const Checking& checking, Id query) {
-  return mayGainFromRuns(checking, query) && !checking.leads[query].hasSampledAll;
+  return mayGainFromRuns(checking, query) && !checking.hints[query].hasSampledAll;
 }
 
 bool hasUnconfirmedTrace(const Checking& checking, Id query) {
-  return mayGainFromRuns(checking, query) && checking.leads[query].finite->found.answer.trace;
+  return mayGainFromRuns(checking, query) && checking.hints[query].finite->found.answer.trace;
 }
 
 bool mayGainFromInduction(const Checking& checking, Id query) {
-  return restsOnApproximation(checking, query) && isOpen(checking, query) && checking.leads[query].mayHaveProof;
+  return restsOnApproximation(checking, query) && isUnknown(checking, query) && checking.hints[query].mayHaveProof;
 }
 
 bool isApproximatedAndUnsolved(const Checking& checking, Id query) {
-  return restsOnApproximation(checking, query) && !checking.leads[query].hasMetSolver;
+  return restsOnApproximation(checking, query) && !checking.hints[query].hasMetSolver;
 }
 
 bool isLeftAndUnsolved(const Checking& checking, Id query) {
-  return (isUnsettled(checking, query) || mayBeWithinBounds(checking, query)) && !checking.leads[query].hasMetSolver;
+  return (isUnsettled(checking, query) || mayBeWithinBounds(checking, query)) && !checking.hints[query].hasMetSolver;
 }
 
 /// What an engine that `--engine` names has refused stays unknown.
 bool isLeftForRuns(const Checking& checking, Id query) {
   if (!checking.options.isAuto()) {
-    const FiniteAnswer* finite = checking.leads[query].finite.get();
+    const FiniteAnswer* finite = checking.hints[query].finite.get();
     if ((finite != nullptr && finite->found.answer.stop.cause == backends::Stop::Cause::Unsupported) ||
         !refusalOf(engineNamed(checking.options.engine), checking.model, checking.model.queries[query]).empty()) {
       return false;
     }
   }
-  return (isUnsettled(checking, query) || mayBeWithinBounds(checking, query)) && checking.leads[query].mayHaveRun;
+  return (isUnsettled(checking, query) || mayBeWithinBounds(checking, query)) && checking.hints[query].mayHaveRun;
 }
 
 // The plan.
@@ -241,32 +244,32 @@ std::vector<Attempt> openingAttempts(const Options& options) {
            .preparation = forPaths(),
            .run = solveAlongPaths},
           {.purpose = "Summarise the calls",
-           .when = {isFree, hasCalls, hasOneThread},
-           .takes = isOpenReachability,
+           .when = {mayPickEngineAndPasses, hasCalls, hasOneThread},
+           .takes = isUnknownReachability,
            .engine = engineNamed("bpa"),
            .rank = Rank::Main,
            .why = "the model has one thread, and calls"},
           {.purpose = "Search short runs, and try induction",
-           .when = {isFree, hasHistoriesWithData},
-           .takes = isOpen,
+           .when = {mayPickEngineAndPasses, hasHistoriesWithData},
+           .takes = isUnknown,
            .engine = engineNamed("smt"),
            .rank = Rank::Leading,
            .why = "histories with data grow without limit"},
           {.purpose = "Decide coverability",
-           .when = {isFree, objectsComeAndGo},
-           .takes = isOpen,
+           .when = {mayPickEngineAndPasses, objectsComeAndGo},
+           .takes = isUnknown,
            .engine = engineNamed("cover"),
            .rank = Rank::Leading,
            .why = "objects come and go without limit"},
           {.purpose = "Decide coverability",
-           .when = {isFree, isNet},
-           .takes = isOpen,
+           .when = {mayPickEngineAndPasses, isNet},
+           .takes = isUnknown,
            .engine = engineNamed("cover"),
            .rank = Rank::Leading,
            .why = "the model is a system of counters"},
           {.purpose = "Follow the control flow with the real data",
-           .when = {isFree, maySolve, computesOnInput},
-           .takes = isOpen,
+           .when = {mayPickEngineAndPasses, maySolve, computesOnInput},
+           .takes = isUnknown,
            .engine = backends::pathEngine(),
            .preparation = forPaths(),
            .why = "the model counts on its input",
@@ -298,7 +301,7 @@ std::vector<Attempt> attemptsForGroup() {
            .preparation = {.optimises = true},
            .run = proveProgress},
           {.purpose = "Follow every real run, if they are few",
-           .when = {isFree, mayInterpret},
+           .when = {mayPickEngineAndPasses, mayInterpret},
            .takes = mayGainFromRuns,
            .engine = engineNamed("concrete"),
            .mostWork = briefConcrete,
@@ -310,22 +313,22 @@ std::vector<Attempt> attemptsForGroup() {
            .preparation = forPaths(),
            .run = solveAlongPaths},
           {.purpose = "Search the exact part with sample values",
-           .when = {isWorthMore, mayEnumerate, hasApproximateValues},
+           .when = {hasNoSolverGivenUp, mayEnumerate, hasApproximateValues},
            .takes = mayGainFromSamples,
            .engine = engineNamed("explicit"),
            .mostWork = 20'000,
            .preparation = withRealData({exactPart, passes::samplingPass()}),
            .run = searchSamples},
           {.purpose = "Search the exact rules with sample values",
-           .when = {isWorthMore},
+           .when = {hasNoSolverGivenUp},
            .takes = mayGainFromSamples,
            .preparation = withRealData({passes::samplingPass()})},
           {.purpose = "Solve for values that make the trace real",
-           .when = {isFree},
+           .when = {mayPickEngineAndPasses},
            .takes = hasUnconfirmedTrace,
            .run = solveTraces},
           {.purpose = "Try induction on the real data",
-           .when = {isFree, isSmall},
+           .when = {mayPickEngineAndPasses, isSmall},
            .takes = mayGainFromInduction,
            .engine = engineNamed("smt"),
            .mostWork = 400'000},
@@ -339,12 +342,12 @@ std::vector<Attempt> attemptsForGroup() {
            .preparation = forPaths(),
            .run = solveAlongPaths},
           {.purpose = "Search real runs with boundary values",
-           .when = {isWorthMore, mayInterpret},
+           .when = {hasNoSolverGivenUp, mayInterpret},
            .takes = isLeftForRuns,
            .engine = engineNamed("concrete"),
            .preparation = withRealData({exactPart})},
           {.purpose = "Follow every real run, if they are few",
-           .when = {isBrief, mayInterpret},
+           .when = {hasSolverGivenUp, mayInterpret},
            .takes = isLeftForRuns,
            .engine = engineNamed("concrete"),
            .mostWork = briefConcrete,
@@ -355,13 +358,13 @@ std::vector<Attempt> attemptsForGroup() {
 std::vector<Attempt> closingAttempts() {
   return {{.purpose = "Check each case of a value that is not known",
            .when = {isWithinBoundsAndTime},
-           .takes = isOpen,
+           .takes = isUnknown,
            .rank = Rank::Main,
            .run = splitCases},
           {.purpose = "See whether there is an initial state", .takes = always, .run = settleIfNoStart}};
 }
 
-void make(Checking& checking, const std::vector<Attempt>& attempts, const Attempt::Queries& queries) {
+void runAttempts(Checking& checking, const std::vector<Attempt>& attempts, const Attempt::Queries& queries) {
   for (const Attempt& attempt : attempts) {
     const Attempt::Queries taken = filterToVector(queries, [&](Id query) { return attempt.takes(checking, query); });
     // A model without queries still has its states counted.
@@ -377,14 +380,14 @@ bool needsFiniteSearch(const Checking& checking, Id query) {
     // Enumeration may decide what smt has searched only up to its bound.
     const bool mayBeFinite = Population(checking.model).areHistories && canSummarise(checking);
     return !checking.options.resources.isOver() &&
-           (isOpen(checking, query) || (mayBeFinite && !checking.ledger[query].isDecided()));
+           (isUnknown(checking, query) || (mayBeFinite && !checking.ledger[query].isDecided()));
   }
-  return isOpen(checking, query) || checking.leads[query].needsFiniteSearch;
+  return isUnknown(checking, query) || checking.hints[query].needsFiniteSearch;
 }
 
-/// What the passes make of a model depends on the queries, so those that would spoil it for others are kept apart:
-/// views keep all data alive, next keeps all steps, a parameter adds a choice, whatever sees past a call keeps it from
-/// being a jump, and a pool of objects has an end of its own for deadlocks.
+/// Queries that would keep the passes from shrinking the model for the others get a model of their own: those about
+/// knowledge, which keep all observed data; those about single steps, which prevent `fuse`; monitors with parameters;
+/// and each query of a model with calls or dynamic objects.
 std::vector<Attempt::Queries> groupsOf(const Checking& checking) {
   const Model& model = checking.model;
   const Options& options = checking.options;
@@ -431,19 +434,19 @@ Decided decide(const Model& model, const Options& options, const Pipeline& pipel
                const OnResult& onResult) {
   Checking checking{model, options, pipeline, warnings, Ledger(model, onResult)};
   const Attempt::Queries all = idsOf(model.queries);
-  make(checking, openingAttempts(options), all);
+  runAttempts(checking, openingAttempts(options), all);
   if (searchesFinitely(checking)) {
     const std::vector<Attempt> attempts = attemptsForGroup();
     for (const Attempt::Queries& group : groupsOf(checking)) {
-      make(checking, attempts, group);
+      runAttempts(checking, attempts, group);
       for (const Id query : group) {
-        checking.leads[query].finite = nullptr;
+        checking.hints[query].finite = nullptr;
         noteLimit(options, checking.ledger.details(query));
         checking.ledger.close(query);
       }
     }
   }
-  make(checking, closingAttempts(), all);
+  runAttempts(checking, closingAttempts(), all);
   return {mapToVector(all, [&](Id query) { return checking.ledger.resultOf(query); }), checking.statistics};
 }
 

@@ -61,12 +61,12 @@ std::string whyOnlySymbolic(const EngineTask& task, Id query) {
   return task.settings.showsStrategies && observation.has(Aspect::Strategies) ? "only it shows strategies" : "";
 }
 
-/// Keeps the answer that says more.
-void takeOver(EngineAnswer& known, EngineAnswer further) {
+/// Keeps the answer that says more. If only the further engine takes the query, its stop says more than a refusal.
+void takeOver(EngineAnswer& known, EngineAnswer further, bool isOnlyEngine) {
   std::vector<Result::Attempt> turns = std::move(known.turns);
   const bool isFirst = turns.empty();
   llvm::append_range(turns, further.turns);
-  if (isFirst || !further.answer.isStopped() ||
+  if (isFirst || (isOnlyEngine && known.answer.isStopped()) || !further.answer.isStopped() ||
       (known.answer.isStopped() && further.answer.stop.cause > known.answer.stop.cause)) {
     known = std::move(further);
   }
@@ -117,7 +117,7 @@ private:
     }
     answerEarly();
     const std::optional<Model> part =
-        open.size() < report_.answers.size() ? std::optional(backends::asking(task_.model, open)) : std::nullopt;
+        open.size() < report_.answers.size() ? std::optional(backends::withQueries(task_.model, open)) : std::nullopt;
     EngineTask own{part ? *part : task_.model, task_.settings, task_.warnings};
     own.settings.mostWork = enumerates && own.settings.countsStates ? unlimited : turn.mostWork;
     if (task_.onEarlyAnswer) {
@@ -132,11 +132,12 @@ private:
       report_.statistics = found.statistics;
     }
     for (std::size_t index = 0; index < open.size(); ++index) {
+      const std::string why = enumerates ? "" : whyOnlySymbolic(task_, open[index]);
       if (!enumerates) {
-        const std::string why = whyOnlySymbolic(task_, open[index]);
         found.answers[index].why = why.empty() ? tooManyStates : why;
       }
-      takeOver(report_.answers[open[index]], std::move(found.answers[index]));
+      takeOver(report_.answers[open[index]], std::move(found.answers[index]),
+               !why.empty() && turn.takes == Turn::Takes::Rest);
     }
   }
 

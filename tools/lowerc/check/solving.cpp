@@ -34,21 +34,21 @@ Model withOpenGoals(const Checking& checking, const Attempt::Queries& queries) {
 void judgePaths(Checking& checking, const Attempt& attempt, Solved solved) {
   const std::vector<EngineAnswer> answers = std::exchange(solved.report.answers, {});
   judgeAll(checking, attempt, solved);
-  checking.isBrief = checking.isBrief || solved.report.hasGivenUp;
+  checking.hasSolverGivenUp = checking.hasSolverGivenUp || solved.report.hasGivenUp;
   for (Id index = 0; index < countOf(answers); ++index) {
     const Prepared& prepared = *solved.prepared;
     const Id query = prepared.queries[index];
     const backends::Answer& answer = answers[index].answer;
-    Result result = Judge(prepared.selected, prepared.made()).judge(index, answer);
+    Result result = Judge(prepared.original, prepared.made()).judge(index, answer);
     if (const std::vector<Result::Unreached>& open = checking.ledger[query].unreached; !open.empty()) {
       for (Result::Unreached& goal : result.unreached) {
         goal.position = open[goal.position].position;
       }
     }
     const bool isAccepted = (answer.isStopped() || result.isDecided()) && result.unconfirmed.empty();
-    Leads& leads = checking.leads[query];
-    leads.mayHaveProof = leads.mayHaveProof && answer.mayHaveProof;
-    leads.mayHaveRun = leads.mayHaveRun && (answer.mayHaveRun || !isAccepted);
+    Hints& hints = checking.hints[query];
+    hints.mayHaveProof = hints.mayHaveProof && answer.mayHaveProof;
+    hints.mayHaveRun = hints.mayHaveRun && (answer.mayHaveRun || !isAccepted);
     record(checking, attempt, query, std::move(result), answers[index], prepared.made().log);
   }
 }
@@ -62,7 +62,7 @@ void solveAlongPaths(Checking& checking, const Attempt& attempt, const Attempt::
   std::array<Attempt, 2> attempts = {attempt, attempt};
   attempts.back().preparation.optimises = false;
   for (const Id query : queries) {
-    checking.leads[query].hasMetSolver = true;
+    checking.hints[query].hasMetSolver = true;
     if (const std::optional<Reachability> problem = reachabilityOf(checking.model, checking.model.queries[query])) {
       (problem->isAboutEnds() ? groups.back() : groups.front()).push_back(query);
     }
@@ -84,9 +84,9 @@ void solveFirst(Checking& checking, const Attempt& attempt, const Attempt::Queri
   solveAlongPaths(checking, attempt, queries);
   for (const Id query : queries) {
     Result& result = checking.ledger.details(query);
-    Leads& leads = checking.leads[query];
+    Hints& hints = checking.hints[query];
     const bool isWhole =
-        result.verdict == Verdict::Holds || (result.isDecided() && (!result.mayHaveMore || !leads.mayHaveRun));
+        result.verdict == Verdict::Holds || (result.isDecided() && (!result.mayHaveMore || !hints.mayHaveRun));
     if (isWhole) {
       result.whyEngine = attempt.why;
       // The solver shows one cause for each site.
@@ -94,19 +94,19 @@ void solveFirst(Checking& checking, const Attempt& attempt, const Attempt::Queri
         return each.cause && !each.cause->isSameFault(each.violation);
       };
       result.mayHaveMore = result.mayHaveMore || llvm::any_of(result.findings, hasOwnCause);
-    } else if (!checking.isBrief) {
+    } else if (!checking.hasSolverGivenUp) {
       // With what the finite search adds, a second turn may get further.
-      leads = {};
+      hints = {};
     }
-    leads.needsFiniteSearch = !isWhole;
+    hints.needsFiniteSearch = !isWhole;
   }
 }
 
 void solveTraces(Checking& checking, const Attempt& attempt, const Attempt::Queries& queries) {
   for (const Id query : queries) {
-    const FiniteAnswer& finite = *checking.leads[query].finite;
+    const FiniteAnswer& finite = *checking.hints[query].finite;
     const passes::Transformed& abstract = finite.prepared->made();
-    const Model exact = exactPartOf(finite.prepared->selected);
+    const Model exact = exactPartOf(finite.prepared->original);
     passes::Transformed solved = abstract;
     solved.lift = [&](const Trace& trace, const passes::Aim& aim) {
       Trace lifted = abstract.lift(trace, aim);
@@ -118,8 +118,12 @@ void solveTraces(Checking& checking, const Attempt& attempt, const Attempt::Quer
           .value_or(lifted);
     };
     const backends::Answer& answer = finite.found.answer;
-    record(checking, attempt, query, Judge(finite.prepared->selected, solved).judge(finite.index, answer),
-           {{answer.resolution}, "smt"}, {});
+    Result result = Judge(finite.prepared->original, solved).judge(finite.index, answer);
+    EngineAnswer found{{answer.resolution}, "smt"};
+    if (!result.isDecided()) {
+      found.answer = {.stop = {.reason = "it has found no such values"}};
+    }
+    record(checking, attempt, query, std::move(result), found, {});
   }
 }
 

@@ -258,6 +258,9 @@ void takeOutputOptions(const Words& words, Options& options) {
   if (options.command == Command::Emit && options.format != Format::Text && options.format != Format::Json) {
     refuseCommandLine("--format=" + words.one("--format") + " is for results; a translation takes text or json");
   }
+  if (words.has("--explain") && options.format != Format::Text && options.format != Format::Json) {
+    refuseCommandLine("--format=" + words.one("--format") + " has no place for --explain, which takes text or json");
+  }
   for (const char* option : {"-o", "--certificate", "--messages"}) {
     if (words.has(option) && words.one(option).empty()) {
       refuseCommandLine(option + std::string(" needs a name, and has an empty one"));

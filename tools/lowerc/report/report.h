@@ -111,7 +111,7 @@ struct Result {
   /// For a formula that holds: a run that it says there is, and the strategies that it says there are.
   std::optional<SourceTrace> witness;
   std::vector<backends::Strategy> strategies;
-  /// Unless the verdict is `violated`, the goals that were not seen to be reached.
+  /// The goals that were not reached. With `violated`, they are proved to be out of reach.
   std::vector<Unreached> unreached;
   /// The shortest first; its trace is also `trace`.
   std::vector<Finding> findings;
