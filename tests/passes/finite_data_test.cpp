@@ -315,7 +315,7 @@ TEST_CASE("no way in which compared strings can agree is lost") {
 }
 
 TEST_CASE("no kind of number is lost") {
-  const int rounds = randomRounds(60);
+  const int rounds = randomRounds(60, 20);
   std::vector<ir::Value> whole;
   std::vector<ir::Value> fractions;
   for (int index = -70; index <= 70; ++index) {

@@ -178,9 +178,9 @@ bool hasShared() {
   return std::filesystem::exists(sharedPath("corpus"));
 }
 
-int randomRounds(int usual) {
+int randomRounds(int usual, int least) {
   const char* asked = std::getenv("LOWERC_RANDOM_ROUNDS");
-  return asked != nullptr ? std::stoi(asked) : usual;
+  return asked != nullptr ? std::max(std::stoi(asked), least) : usual;
 }
 
 } // namespace lowerc::test

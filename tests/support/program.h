@@ -83,6 +83,7 @@ constexpr bool isSanitized() {
 #endif
 }
 /// LOWERC_RANDOM_ROUNDS if it is set, for a longer hunt or a quicker run, and else `usual`.
-int randomRounds(int usual);
+/// A test that asserts how many outcomes it has met names the `least` rounds with which it does.
+int randomRounds(int usual, int least = 0);
 
 } // namespace lowerc::test

@@ -94,7 +94,7 @@ private:
     std::string name = spelled(point.owner == none ? model_.name : model_.classes[point.owner].name);
     name += point.location == 0 ? "" : "@" + std::to_string(point.location);
     name += pushdown_.exits().size() > 1 && process.exit != none ? "/" + spelled(pushdown_.exits()[process.exit]) : "";
-    std::vector<std::string> arguments =
+    const std::vector<std::string> arguments =
         mapToVector(process.fields, [&](const auto& field) { return machine_.flat.grounding.listed(field.second); });
     return "<" + withArguments(name, arguments) + ">";
   }

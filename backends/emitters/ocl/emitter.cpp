@@ -68,7 +68,7 @@ public:
     }
     UniqueNames names("_");
     for (const Invariant& each : invariants_) {
-      std::vector<std::string> ways = mapToVector(
+      const std::vector<std::string> ways = mapToVector(
           each.rules, [&](const Id rule) { return "self.via = " + stringLiteral(model_.rules[rule].name); });
       const bool isGeneral = ways.size() == class_.rules.size();
       const std::string body = isGeneral ? each.body : "(" + join(ways, " or ") + ") implies (" + each.body + ")";

@@ -15,13 +15,19 @@ z3::expr floorOf(const z3::expr& number) {
 }
 
 z3::expr remainder(const z3::expr& left, const z3::expr& right) {
-  const z3::expr size = z3::abs(left);
-  const z3::expr step = z3::abs(right);
+  const z3::expr size = absolute(left);
+  const z3::expr step = absolute(right);
   const z3::expr rest = left.is_int() ? z3::mod(size, step) : size - asReal(floorOf(size / step)) * step;
   return z3::ite(right == 0, right, z3::ite(left < 0, -rest, rest));
 }
 
 } // namespace
+
+z3::expr absolute(const z3::expr& number) {
+  const z3::expr zero = number.ctx().num_val(0, number.get_sort());
+  const z3::expr negated = -number;
+  return z3::ite(number >= zero, number, negated);
+}
 
 z3::expr asReal(const z3::expr& number) {
   return number.is_int() ? z3::to_real(number) : number;

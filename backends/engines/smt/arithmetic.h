@@ -26,6 +26,8 @@ z3::expr_vector termsFor(z3::context& context, const Items& items, const Make& m
   return made;
 }
 
+/// In place of `z3::abs`, which in Z3 4.8 can use a freed term, depending on the compiler's order of evaluation.
+z3::expr absolute(const z3::expr& number);
 z3::expr asReal(const z3::expr& number);
 z3::expr isWhole(const z3::expr& number);
 z3::expr ceilingOf(const z3::expr& number);

@@ -110,7 +110,7 @@ private:
       return;
     }
     const auto size = [&] { return -(-numberOf(solver_.solution().eval(number, true)).value_or(0).abs()).floor(); };
-    const auto isAtMost = [&](const Number& most) { return z3::abs(number) <= numeral(solver_.context(), most); };
+    const auto isAtMost = [&](const Number& most) { return absolute(number) <= numeral(solver_.context(), most); };
     Number least = 0;
     Number most = size();
     for (bool isFirst = true; least < most && ++trials_ < mostTrials; isFirst = false) {

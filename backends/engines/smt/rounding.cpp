@@ -145,7 +145,7 @@ void Rounding::describe(Call& call) {
   } else if (call.op == Op::DoubleModulo) {
     facts.push_back(z3::ite(left >= 0, result >= 0 && result <= left, result <= 0 && result >= left));
     facts.push_back(
-        z3::ite(right == 0, result == 0, isAtMost(result, z3::abs(right)) && z3::abs(result) != z3::abs(right)));
+        z3::ite(right == 0, result == 0, isAtMost(result, absolute(right)) && absolute(result) != absolute(right)));
   } else {
     describeProduct(call);
   }
@@ -166,7 +166,7 @@ void Rounding::describe(Call& call) {
     // Each number is off its double by 2^-53 of its size at most, and so is the rounded result.
     // Tiny coefficients make Z3 slow with integers, and a larger bound is true too.
     const int errorExponent = result.is_int() ? -2 : -15;
-    const z3::expr size = call.op == Op::DoubleAdd ? z3::abs(left) + z3::abs(right) : z3::abs(exact);
+    const z3::expr size = call.op == Op::DoubleAdd ? absolute(left) + absolute(right) : absolute(exact);
     call.deferred.push_back(
         z3::implies(isNormal(left) && isNormal(right) && isNormal(exact),
                     isAtMost(asReal(result - exact), powerOfTen(context_, errorExponent) * asReal(size))));
@@ -187,19 +187,19 @@ void Rounding::describeSum(const Call& call) {
 void Rounding::describeProduct(const Call& call) {
   const z3::expr& left = call.left;
   const z3::expr& right = call.right;
-  const z3::expr size = z3::abs(call.result);
+  const z3::expr size = absolute(call.result);
   facts.push_back(z3::implies(left == 0 || right == 0, call.result == 0));
   facts.push_back(z3::ite((left > 0) == (right > 0), call.result >= 0, call.result <= 0));
   if (call.op == Op::DoubleDivide) {
-    facts.push_back(z3::implies(z3::abs(right) >= 1, size <= z3::abs(left)));
-    facts.push_back(z3::implies(z3::abs(right) <= 1 && right != 0, size >= z3::abs(left)));
+    facts.push_back(z3::implies(absolute(right) >= 1, size <= absolute(left)));
+    facts.push_back(z3::implies(absolute(right) <= 1 && right != 0, size >= absolute(left)));
     return;
   }
   for (const auto& [one, other] : {std::pair(left, right), std::pair(right, left)}) {
-    facts.push_back(z3::implies(z3::abs(other) >= 1, size >= z3::abs(one)) &&
-                    z3::implies(z3::abs(other) <= 1, size <= z3::abs(one)));
+    facts.push_back(z3::implies(absolute(other) >= 1, size >= absolute(one)) &&
+                    z3::implies(absolute(other) <= 1, size <= absolute(one)));
     // More than half of the smallest double is not rounded to 0.
-    facts.push_back(z3::implies(2 * z3::abs(other) > 1 && one != 0, size > 0));
+    facts.push_back(z3::implies(2 * absolute(other) > 1 && one != 0, size > 0));
   }
   if (!right.is_numeral()) {
     // NOLINTNEXTLINE(readability-suspicious-call-argument): the operation commutes.

@@ -155,7 +155,7 @@ z3::expr Solver::countInPast(const Expr& count, const SymbolicState& state, cons
   };
   const Id shape = shapes_.try_emplace(split.shape, countOf(shapes_)).first->second;
   const std::string name = "past" + std::to_string(shape) + (split.shape[0].contains(hasGrown) ? "later" : "");
-  z3::expr number = z3::abs(context_.function(name.c_str(), domain, context_.int_sort())(arguments));
+  z3::expr number = absolute(context_.function(name.c_str(), domain, context_.int_sort())(arguments));
   for (const Expr& wider : widerCounts(count)) {
     number = z3::min(number, countInPast(wider, state, scope));
   }

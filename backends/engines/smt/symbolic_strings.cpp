@@ -233,7 +233,7 @@ private:
     };
     const z3::expr isWithin =
         compare(Op::GreaterEqual, term, limits.least) && compare(Op::LessEqual, term, limits.most) &&
-        compare(Op::GreaterEqual, z3::abs(term), limits.leastSize) &&
+        compare(Op::GreaterEqual, absolute(term), limits.leastSize) &&
         (limits.scale ? wholeness_.of(compare(Op::Multiply, term, limits.scale).simplify()) : context_.bool_val(true));
     if (limitsLearned_.emplace(text.id(), measure, demands).second) {
       facts.push_back(z3::implies(meets(demands, text), isWithin));

@@ -196,7 +196,7 @@ TEST_CASE("random rules break where a naive evaluator says") {
   const std::string wsdl =
       scratch.write("s.wsdl", wsdlReceiving({"A", "B"}, recordElement("A", parts) + recordElement("B", parts)));
   std::set<std::size_t> outcomes;
-  for (int seed = 0; seed < randomRounds(120); ++seed) {
+  for (int seed = 0; seed < randomRounds(120, 10); ++seed) {
     RandomRules random(seed);
     const bool isAttached = seed % 3 == 0;
     std::string formula =

@@ -10,22 +10,24 @@
 namespace lowerc::backends {
 
 // The bindings make a member that is left out a compile error.
+// NOLINTBEGIN(misc-use-internal-linkage): cereal looks these up by their namespace.
 template <class Archive>
-static void serialize(Archive& archive, Batch& batch) {
+void serialize(Archive& archive, Batch& batch) {
   auto& [begin, end, found] = batch;
   archive(begin, end, found);
 }
 
 template <class Archive>
-static void serialize(Archive& archive, Tally& tally) {
+void serialize(Archive& archive, Tally& tally) {
   auto& [sizes, bytes, transitions, approximateRule, overflows, hits] = tally;
   archive(sizes, bytes, transitions, approximateRule, overflows, hits);
 }
 
 template <class Archive>
-static void serialize(Archive& archive, Stop& stop) {
+void serialize(Archive& archive, Stop& stop) {
   archive(stop.cause, stop.reason); // No rank stops at a bound.
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
