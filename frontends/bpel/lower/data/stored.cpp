@@ -215,13 +215,14 @@ public:
     const Expr cursor = transaction.pieces().cursor(first());
     const Expr before = transaction.read(cursor);
     Piece& held = itemPiece(Step::anyItem);
-    const Expr movesCursor = xml::isAtLeast(position, skipped + 1) && !equal(before, position);
+    const Expr isElsewhere = xml::isAtLeast(position, skipped + 1) && !equal(before, position);
     // Where this statement has moved the cursor already, it is at the position.
-    if (!(before.is(Op::IfThenElse) && before[1] == position) && !movesCursor.isFalse()) {
+    if (!(before.is(Op::IfThenElse) && before[1] == position) && !isElsewhere.isFalse()) {
       Writer writer(reader());
       writer.fill(held, anyAfter(skipped).get(), {});
-      writer.commit(movesCursor);
-      transaction.write(cursor, ifThenElse(movesCursor, position, before));
+      writer.commit(isElsewhere);
+      // NOLINTNEXTLINE(readability-suspicious-call-argument): `position` only looks like `condition`.
+      transaction.write(cursor, ifThenElse(isElsewhere, position, before));
     }
     return reader().treeOf(held);
   }
