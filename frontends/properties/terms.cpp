@@ -8,6 +8,7 @@
 #include "ir/core/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace lowerc::props {

@@ -6,6 +6,7 @@
 #include "ir/core/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace lowerc::backends {
 

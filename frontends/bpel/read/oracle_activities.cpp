@@ -7,6 +7,7 @@
 #include "frontends/bpel/read/xpath_building.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace lowerc::bpel {
 

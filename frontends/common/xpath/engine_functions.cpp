@@ -1,6 +1,7 @@
 // The functions of a BPEL engine's own namespaces, most of them Oracle's. One that can fail for a reason that the model
 // does not show, such as `parseXML`, is not listed, and so is taken as any function that is not known.
 #include "frontends/common/xpath/atoms.h"
+#include "frontends/common/xpath/evaluator.h"
 #include "frontends/common/xpath/functions.h"
 #include "frontends/common/xpath/node_sets.h"
 #include "ir/build/expressions.h"

@@ -2,6 +2,7 @@
 #include "frontends/common/xpath/functions.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
 #include <array>

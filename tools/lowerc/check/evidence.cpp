@@ -7,6 +7,7 @@
 #include "passes/optimise/retracing.h"
 #include "tools/lowerc/check/conclude.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace lowerc::driver {

@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <filesystem>
 #include <set>
 
 namespace lowerc::driver {

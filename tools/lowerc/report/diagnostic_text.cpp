@@ -1,5 +1,6 @@
 #include "tools/lowerc/report/text.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Unicode.h>
 
 namespace lowerc::driver {

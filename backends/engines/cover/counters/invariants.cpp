@@ -1,5 +1,6 @@
 #include "backends/engines/cover/counters/invariants.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
